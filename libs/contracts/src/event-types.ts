@@ -1,0 +1,94 @@
+import { ATTEMPT_ENDINGS } from './statuses.js';
+
+/** The events that Hookline names, by area: each past tense, with the verbs that also stand for it. */
+const VOCABULARY: Record<string, Record<string, string[]>> = {
+  task: {
+    created: ['create'],
+    ready: [],
+    started: ['start'],
+    submitted: ['submit'],
+    approved: ['approve'],
+    rejected: ['reject', 'changes_requested'],
+    blocked: ['block'],
+    unblocked: ['unblock'],
+    reopened: ['reopen'],
+    completed: ['complete'],
+  },
+  chain: {
+    created: ['create'],
+    started: ['start'],
+    completed: ['complete'],
+    approved: ['approve'],
+    rejected: ['reject', 'changes_requested'],
+  },
+  workflow: {
+    started: ['start'],
+    paused: ['pause'],
+    resumed: ['resume'],
+    completed: ['complete'],
+    cancelled: ['cancel'],
+  },
+  stage: { entered: ['enter'], exited: ['exit'] },
+  session: {
+    created: ['create'],
+    started: ['start'],
+    completed: ['complete'],
+    failed: ['fail'],
+    cancelled: ['cancel'],
+    abandoned: ['abandon'],
+  },
+  message: { posted: ['post'] },
+  spec: { 'status-changed': [], 'step-completed': [] },
+  git: {
+    committed: ['commit'],
+    pushed: ['push'],
+    merged: ['merge'],
+    'checked-out': ['checkout'],
+    'pull-request-created': [],
+  },
+  file: { created: ['create'], changed: ['change'], deleted: ['delete'] },
+  execution: Object.fromEntries([...ATTEMPT_ENDINGS, 'skipped'].map((ending) => [ending, []])),
+  hook: { defined: [], removed: [], configured: [], checked: [] },
+};
+
+/** Every spelling of a built-in type, with the type that it stands for. */
+export const BUILT_IN_SPELLINGS: ReadonlyMap<string, string> = new Map(
+  Object.entries(VOCABULARY).flatMap(([area, events]) =>
+    Object.entries(events).flatMap(([event, verbs]) =>
+      [event, ...verbs].map((spelling) => [`${area}:${spelling}`, `${area}:${event}`] as const),
+    ),
+  ),
+);
+
+export const RESERVED_AREAS = ['execution', 'action', 'hook'];
+
+/** Each part becomes one token of a NATS subject. */
+export const EVENT_TYPE = /^(?=.{1,200}$)[\w-]+([:.][\w-]+)*$/;
+export const EVENT_TYPE_RULE =
+  'up to 200 letters, digits, "_" and "-", in parts joined by ":" or ".", such as deploy:finished';
+export const EVENT_TYPE_PATTERN = /^(?=.{1,200}$)[\w*-]+([:.][\w*-]+)*$/;
+
+/** `Task.submit` is `task:submitted`, and `task.*` is `task:*`. A type that is not built in stays as written. */
+export function canonicalType(type: string): string {
+  const spelling = type.toLowerCase().replace('.', ':');
+  if (spelling.endsWith(':*') && isBuiltInArea(spelling.slice(0, -2))) return spelling;
+  return BUILT_IN_SPELLINGS.get(spelling) ?? type;
+}
+
+export function areaOf(type: string): string {
+  return type.toLowerCase().replace(/[:.].*/, '');
+}
+
+export function isBuiltInArea(area: string): boolean {
+  return Object.hasOwn(VOCABULARY, area);
+}
+
+/** Hookline's own record: nobody else may emit these, and no pattern matches them. */
+export function isReserved(type: string): boolean {
+  return /[:.]/.test(type) && RESERVED_AREAS.includes(areaOf(type));
+}
+
+/** Whether events of a type go out on the bus. The dispatcher's steps stay in the store until an execution ends. */
+export function isPublished(type: string): boolean {
+  return !isReserved(type) || BUILT_IN_SPELLINGS.has(type);
+}

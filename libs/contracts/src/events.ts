@@ -1,0 +1,67 @@
+import type { JsonObject } from './json.js';
+
+/** What happened, before it is given a place in the history. */
+export interface Fact<Type extends string = string, Data = JsonObject> {
+  type: Type;
+  subject?: string;
+  data: Data;
+}
+
+/** Where an event stands in its line of causes. Attribute names are lower case, as CloudEvents requires. */
+export type Cause = {
+  /** The id of the root event. */
+  correlationid: string;
+  /** The id of the event that led to this one; a root has none. */
+  causationid?: string;
+  /** The execution through which it did. */
+  executionid?: string;
+  /** How many executions lie between the root and this event. */
+  chaindepth: number;
+};
+
+export type Envelope = Cause & {
+  specversion: '1.0';
+  id: string;
+  source: string;
+  time: string;
+  user?: string;
+};
+
+/** An event that is ready to be appended. */
+export type Draft<F extends Fact<string, unknown> = Fact> = F & Envelope;
+
+/** A committed event: a CloudEvent in structured JSON. */
+export type HooklineEvent<F extends Fact<string, unknown> = Fact> = Draft<F> & {
+  position: number;
+  /** Only what Hookline itself decided is in a stream. An emitted event has none, so it can change no state. */
+  stream?: string;
+  streamversion?: number;
+};
+
+export type StreamKind = 'task' | 'chain' | 'session' | 'message' | 'execution';
+
+export const DEFINITIONS_STREAM = 'definitions';
+
+export function streamName(kind: StreamKind, id: string): string {
+  return `${kind}/${id}`;
+}
+
+export function isInStream(event: { stream?: string }, kind: StreamKind): boolean {
+  return event.stream?.startsWith(`${kind}/`) ?? false;
+}
+
+/** The cause of whatever an execution does in answer to `trigger`. */
+export function causedByExecution(trigger: Envelope, executionId: string): Cause {
+  return {
+    correlationid: trigger.correlationid,
+    causationid: trigger.id,
+    executionid: executionId,
+    chaindepth: trigger.chaindepth + 1,
+  };
+}
+
+/** The cause of what follows from `event` with no execution between them. */
+export function causedByEvent(event: Envelope): Cause {
+  const { correlationid, id, executionid, chaindepth } = event;
+  return { correlationid, causationid: id, executionid, chaindepth };
+}

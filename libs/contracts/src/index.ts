@@ -1,0 +1,11 @@
+export * from './definitions.js';
+export * from './errors.js';
+export * from './event-types.js';
+export * from './events.js';
+export * from './json.js';
+export * from './limits.js';
+export * from './names.js';
+export * from './spelling.js';
+export * from './statuses.js';
+export type * from './views.js';
+export * from './work.js';

@@ -1,0 +1,49 @@
+export type Json = string | number | boolean | null | Json[] | JsonObject;
+
+/** A key whose value is `undefined` is absent once serialised. */
+export interface JsonObject {
+  [key: string]: Json | undefined;
+}
+
+export function isJsonObject(value: unknown): value is JsonObject {
+  return typeof value === 'object' && value !== null && !Array.isArray(value);
+}
+
+/** Follows a dotted name through own properties, so `constructor` is as absent as any other missing key. */
+export function valueAt(root: Json | undefined, name: string): Json | undefined {
+  let value = root;
+  for (const key of name.split('.')) {
+    if (typeof value !== 'object' || value === null || !Object.hasOwn(value, key)) return undefined;
+    value = (value as JsonObject)[key];
+  }
+  return value;
+}
+
+/** Rebuilds a value with each of its strings replaced. */
+export function mapStrings(
+  value: Json,
+  replace: (text: string) => Json,
+  replaceKey: (key: string) => string = (key) => key,
+): Json {
+  const visit = (item: Json): Json => {
+    if (typeof item === 'string') return replace(item);
+    if (Array.isArray(item)) return item.map(visit);
+    if (!isJsonObject(item)) return item;
+    return Object.fromEntries(
+      Object.entries(item).flatMap(([key, child]) =>
+        child === undefined ? [] : [[replaceKey(key), visit(child)]],
+      ),
+    );
+  };
+  return visit(value);
+}
+
+/** Never descends past the limit, so it is safe on input that would overflow the stack. */
+export function nestsDeeperThan(value: unknown, limit: number): boolean {
+  if (typeof value !== 'object' || value === null) return false;
+  return limit === 0 || Object.values(value).some((child) => nestsDeeperThan(child, limit - 1));
+}
+
+export function jsonBytes(value: unknown): number {
+  return Buffer.byteLength(JSON.stringify(value));
+}

@@ -1,0 +1,19 @@
+export const KIB = 1024;
+export const MIB = 1024 * KIB;
+
+/** Each of these is stated in docs/guarantees.md. */
+export const LIMITS = {
+  eventBytes: 256 * KIB,
+  eventDepth: 64,
+  batchEvents: 1000,
+  requestBytes: 8 * MIB,
+  pageItems: 1000,
+  commandValueBytes: 100 * KIB,
+  /** Kept from each end of an action's output. */
+  outputEdgeBytes: 32 * KIB,
+  /** An action with its variables must fit in one message, which NATS caps at 1 MiB by default. */
+  assignmentBytes: 960 * KIB,
+  definitionFileBytes: MIB,
+  hooks: 10_000,
+  hookNameLength: 100,
+} as const;

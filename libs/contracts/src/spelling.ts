@@ -1,0 +1,30 @@
+import { closest, distance } from 'fastest-levenshtein';
+
+/** The candidate that `word` is probably a misspelling of. */
+export function nearest(word: string, candidates: readonly string[]): string | undefined {
+  if (candidates.length === 0) return undefined;
+  const folded = candidates.map(fold);
+  const best = closest(fold(word), folded);
+  const tolerance = best.length < 4 ? 1 : best.length < 12 ? 2 : 3;
+  return distance(fold(word), best) <= tolerance ? candidates[folded.indexOf(best)] : undefined;
+}
+
+/** Whether one slip of the hand turns `intended` into `word`: letter case, one wrong key, or two swapped. */
+export function isSlipOf(word: string, intended: string): boolean {
+  const [a, b] = [fold(word), fold(intended)];
+  const letters = (text: string): string => text.split('').sort().join('');
+  return distance(a, b) <= (letters(a) === letters(b) ? 2 : 1);
+}
+
+/** The end of a message about an unknown word: the likely one, else the choices when they are few. */
+export function suggestion(word: string, candidates: readonly string[]): string {
+  const likely = nearest(word, candidates);
+  if (likely !== undefined) return `; did you mean "${likely}"?`;
+  return candidates.length > 0 && candidates.length <= 16
+    ? `; expected one of: ${candidates.join(', ')}`
+    : '';
+}
+
+function fold(word: string): string {
+  return word.toLowerCase().replace(/[-_ ]/g, '');
+}

@@ -1,0 +1,29 @@
+export const TASK_STATUSES = ['backlog', 'todo', 'in-progress', 'in-review', 'done', 'blocked'] as const;
+export type TaskStatus = (typeof TASK_STATUSES)[number];
+
+/** Each transition of a task, with the event that records it. */
+export const TASK_EVENTS = {
+  ready: 'task:ready',
+  start: 'task:started',
+  submit: 'task:submitted',
+  approve: 'task:approved',
+  reject: 'task:rejected',
+  block: 'task:blocked',
+  unblock: 'task:unblocked',
+  reopen: 'task:reopened',
+} as const;
+export type TaskVerb = keyof typeof TASK_EVENTS;
+export const TASK_VERBS = Object.keys(TASK_EVENTS) as TaskVerb[];
+
+export const ATTEMPT_ENDINGS = ['succeeded', 'failed', 'timed-out', 'interrupted', 'cancelled'] as const;
+export type AttemptEnding = (typeof ATTEMPT_ENDINGS)[number];
+
+export const EXECUTION_STATUSES = ['queued', 'running', ...ATTEMPT_ENDINGS, 'skipped'] as const;
+export type ExecutionStatus = (typeof EXECUTION_STATUSES)[number];
+
+export const SESSION_STATUSES = ['waiting', 'running', 'completed', 'failed', 'cancelled'] as const;
+export type SessionStatus = (typeof SESSION_STATUSES)[number];
+
+export function isUnfinished(status: ExecutionStatus | SessionStatus): boolean {
+  return status === 'queued' || status === 'waiting' || status === 'running';
+}

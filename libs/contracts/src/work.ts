@@ -1,0 +1,82 @@
+import type { JsonObject } from './json.js';
+import type { AttemptEnding } from './statuses.js';
+import type { QueueStatus } from './views.js';
+
+/** What the dispatcher and its workers say to each other. A job is an execution or a session, named by its stream. */
+
+/** A queue message. It only names an attempt; the claim decides who runs it. */
+export type Offer = { job: string; action: number; attempt: number };
+
+/** One worker's hold on an attempt. The nonce lets it ask again without becoming its own rival. */
+export type Claim = Offer & { worker: string; nonce: string };
+
+export interface Assignment {
+  type: string;
+  fields: JsonObject;
+  timeout: number;
+  /** The event that the action answers. The worker derives its variables from it. */
+  event: JsonObject;
+  /** Variables beside the event's own. */
+  variables: JsonObject;
+  /** The names of the declared secrets. */
+  secrets: string[];
+  api: string;
+  token: string;
+}
+
+export type Outcome = {
+  status: AttemptEnding;
+  output?: JsonObject;
+  error?: string;
+  /** Another attempt would fail in the same way. */
+  permanent?: boolean;
+};
+
+export interface Heartbeat {
+  worker: string;
+  queues: string[];
+  claims: Claim[];
+}
+
+export type StopReason = 'superseded' | 'cancelled';
+
+export interface DispatcherRequests {
+  claim(claim: Claim): { assignment?: Assignment };
+  report(report: { claim: Claim; outcome: Outcome }): { accepted: boolean };
+  heartbeat(heartbeat: Heartbeat): { stop: { nonce: string; reason: StopReason }[]; api: string };
+  cancel(request: { job: string; user?: string }): { refusal?: string };
+  retry(request: { job: string; user?: string }): { refusal?: string };
+  /** Why each of these jobs is not running; one that runs or has ended is left out. */
+  explain(request: { jobs: string[] }): Record<string, string>;
+  overview(request: object): { queues: QueueStatus[]; attention: string[] };
+}
+
+export type DispatcherRequest<Name extends keyof DispatcherRequests> = Parameters<
+  DispatcherRequests[Name]
+>[0];
+export type DispatcherAnswer<Name extends keyof DispatcherRequests> = ReturnType<DispatcherRequests[Name]>;
+
+export function dispatcherPattern(name: keyof DispatcherRequests): string {
+  return `dispatcher.${name}`;
+}
+
+export const DEFAULT_PORT = 7433;
+
+export const HEARTBEAT_MS = 1000;
+
+/** The queue, and the action type, that runs an agent session. */
+export const SESSION_QUEUE = 'session';
+
+export type SessionFields = {
+  sessionId: string;
+  role: string;
+  /** The task, as `CHAIN/id`. */
+  task?: string;
+  context: JsonObject;
+  /** From the hook, already rendered. */
+  prompt?: string;
+  /** From the role, still a template. */
+  rolePrompt?: string;
+  command: string[];
+  env: Record<string, string>;
+};

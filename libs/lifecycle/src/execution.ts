@@ -1,0 +1,193 @@
+import { isUnfinished } from '#contracts';
+import type {
+  Action,
+  ActionRun,
+  AttemptEnding,
+  Claim,
+  ExecutionStatus,
+  Fact,
+  JsonObject,
+  Outcome,
+} from '#contracts';
+import type { Hold } from './hold.js';
+
+/** Which hook answers which event. */
+export type Trigger = {
+  executionId: string;
+  hookId: string;
+  hookName: string;
+  eventId: string;
+  eventType: string;
+};
+
+export type Triggered = Trigger & {
+  actions: Action[];
+  /** The execution before this one in its line of causes; none at the root or after real progress. */
+  parentId?: string;
+};
+
+export type AttemptResult = Outcome & {
+  action: number;
+  attempt: number;
+  /** The worker did not report this; its lease ran out. */
+  lapsed?: true;
+};
+
+export type Ending = Trigger & { error?: string; result?: AttemptResult };
+
+export type ExecutionStart =
+  | Fact<'execution:triggered', Triggered>
+  | Fact<'execution:skipped', Triggered & { error: string; cycle?: string[] }>;
+
+export type ExecutionChange =
+  | Fact<'action:claimed', Omit<Claim, 'job'>>
+  | Fact<'action:finished', { result: AttemptResult; retryAt?: string }>
+  | Fact<'execution:cancel-requested', Record<string, never>>
+  | Fact<'execution:retried', Record<string, never>>
+  | Fact<`execution:${AttemptEnding}`, Ending>;
+
+export type ExecutionFact = ExecutionStart | ExecutionChange;
+
+export interface Step extends Omit<ActionRun, 'type' | 'id'> {
+  action: Action;
+  /** Attempts made before a person retried the execution; `retry.attempts` counts from there. */
+  earlierAttempts: number;
+}
+
+export interface ExecutionState {
+  trigger: Trigger;
+  status: ExecutionStatus;
+  triggeredAt: string;
+  completedAt?: string;
+  error?: string;
+  steps: Step[];
+  /** The step that is running, due, or at which the execution ended. */
+  current: number;
+  hold?: Hold;
+  retryAt?: string;
+  cancelling: boolean;
+}
+
+type Timed<F> = F & { time: string };
+
+export function isExecutionStart<F extends { type: string }>(
+  fact: F,
+): fact is Extract<F, { type: ExecutionStart['type'] }> {
+  return fact.type === 'execution:triggered' || fact.type === 'execution:skipped';
+}
+
+export function startExecution(fact: Timed<ExecutionStart>): ExecutionState {
+  const { executionId, hookId, hookName, eventId, eventType, actions } = fact.data;
+  const queued: ExecutionState = {
+    trigger: { executionId, hookId, hookName, eventId, eventType },
+    status: 'queued',
+    triggeredAt: fact.time,
+    steps: actions.map((action) => ({ action, status: 'queued', attempts: 0, earlierAttempts: 0 })),
+    current: 0,
+    cancelling: false,
+  };
+  return fact.type === 'execution:skipped' ? end(queued, 'skipped', fact.time, fact.data.error) : queued;
+}
+
+export function evolveExecution(state: ExecutionState, fact: Timed<ExecutionChange>): ExecutionState {
+  switch (fact.type) {
+    case 'action:claimed': {
+      const { action, attempt } = fact.data;
+      const steps = changeStep(state, action, {
+        status: 'running',
+        attempts: attempt,
+        startedAt: fact.time,
+        ...NO_RESULT,
+      });
+      return {
+        ...state,
+        status: 'running',
+        steps,
+        hold: { ...fact.data, state: 'running' },
+        retryAt: undefined,
+      };
+    }
+    case 'action:finished': {
+      const { result, retryAt } = fact.data;
+      const current = retryAt === undefined ? result.action + 1 : result.action;
+      return { ...withResult(resume(state), result, fact.time), current, retryAt };
+    }
+    case 'execution:cancel-requested':
+      return { ...state, cancelling: true };
+    case 'execution:retried': {
+      const earlierAttempts = currentStep(state).attempts;
+      const steps = changeStep(state, state.current, { status: 'queued', earlierAttempts });
+      return { ...resume({ ...state, steps }), status: 'queued', hold: undefined, cancelling: false };
+    }
+    case 'execution:succeeded':
+    case 'execution:failed':
+    case 'execution:timed-out':
+    case 'execution:interrupted':
+    case 'execution:cancelled': {
+      const { result, error } = fact.data;
+      const status = fact.type.slice('execution:'.length) as AttemptEnding;
+      return end(result ? withResult(state, result, fact.time) : state, status, fact.time, error);
+    }
+  }
+}
+
+/** The state after a stream's records; none when there are none. */
+export function foldExecution(history: Timed<ExecutionFact>[]): ExecutionState | undefined {
+  return history.reduce<ExecutionState | undefined>(
+    (state, fact) => (isExecutionStart(fact) ? startExecution(fact) : state && evolveExecution(state, fact)),
+    undefined,
+  );
+}
+
+export function currentStep(state: ExecutionState): Step {
+  return stepAt(state, state.current);
+}
+
+export function stepAt({ steps, trigger }: ExecutionState, index: number): Step {
+  const step = steps[index];
+  if (!step) throw new Error(`execution ${trigger.executionId} has no action ${index}`);
+  return step;
+}
+
+/** The `steps` variable: what each earlier action with an id gave. */
+export function stepOutputs({ steps, current }: ExecutionState): JsonObject {
+  return Object.fromEntries(
+    steps
+      .slice(0, current)
+      .flatMap(({ action, status, error, output }) =>
+        action.id ? [[action.id, { status, error, ...output }]] : [],
+      ),
+  );
+}
+
+const NO_RESULT = { output: undefined, error: undefined, completedAt: undefined };
+
+function changeStep(state: ExecutionState, index: number, change: Partial<Step>): Step[] {
+  return state.steps.with(index, { ...stepAt(state, index), ...change });
+}
+
+function withResult(state: ExecutionState, result: AttemptResult, time: string): ExecutionState {
+  const { action, status, output, error, lapsed } = result;
+  return {
+    ...state,
+    steps: changeStep(state, action, { status, output, error, completedAt: time }),
+    // An execution that is cancelled just as an action succeeds resumes after that action.
+    current: status === 'succeeded' ? Math.min(action + 1, state.steps.length - 1) : action,
+    hold: state.hold && { ...state.hold, state: lapsed ? 'lapsed' : 'settled' },
+  };
+}
+
+function end(state: ExecutionState, status: ExecutionStatus, time: string, error?: string): ExecutionState {
+  const steps = state.steps.map((step): Step =>
+    step.status === 'queued' ? { ...step, status: 'skipped' } : step,
+  );
+  return { ...state, status, steps, completedAt: time, error, retryAt: undefined };
+}
+
+function resume(state: ExecutionState): ExecutionState {
+  if (isUnfinished(state.status)) return state;
+  const steps = state.steps.map((step): Step =>
+    step.status === 'skipped' ? { ...step, status: 'queued' } : step,
+  );
+  return { ...state, status: 'running', steps, completedAt: undefined, error: undefined };
+}

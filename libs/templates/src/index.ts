@@ -1,0 +1,4 @@
+export { Renderer } from './renderer.js';
+export type { ShellCommand } from './shell.js';
+export { parseTemplate, TemplateError } from './template.js';
+export * from './variables.js';

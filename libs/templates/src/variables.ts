@@ -1,0 +1,88 @@
+import { isJsonObject, nearest, valueAt } from '#contracts';
+import type { JsonObject } from '#contracts';
+
+/** Variables that every template may name, whether or not the event gives them a value. */
+export const STANDARD_VARIABLES = [
+  ...['timestamp', 'triggerType', 'user', 'branch', 'feature', 'reason'],
+  ...['taskId', 'chainId', 'chainIds', 'workflowId', 'requestId', 'stageIndex', 'stageName', 'stageType'],
+  ...['specId', 'specPath', 'oldStatus', 'newStatus', 'changeAuthor'],
+  ...['operation', 'commitHash', 'prNumber', 'fileName'],
+  ...['task', 'chain', 'event', 'steps', 'secrets'],
+];
+
+const MEMBERS = new Map([
+  [
+    'task',
+    [
+      ...[
+        'id',
+        'chainId',
+        'title',
+        'body',
+        'status',
+        'reason',
+        'lastRejection',
+        'file',
+        'branch',
+        'worktree',
+      ],
+      ...['metadata', 'createdAt', 'updatedAt'],
+    ],
+  ],
+  ['chain', ['id', 'title', 'status', 'requestId', 'metadata', 'createdAt']],
+  [
+    'event',
+    [
+      ...['id', 'source', 'type', 'subject', 'time', 'data', 'position', 'user', 'specversion'],
+      ...['correlationid', 'causationid', 'executionid', 'chaindepth', 'stream', 'streamversion'],
+    ],
+  ],
+]);
+
+/** An event's variables: its `data`, under the values that Hookline supplies. */
+export function variablesOf(event: JsonObject): JsonObject {
+  const data = isJsonObject(event.data) ? event.data : {};
+  return {
+    ...data,
+    timestamp: event.time,
+    triggerType: event.type,
+    user: event.user ?? data.user,
+    event,
+    steps: undefined,
+    secrets: undefined,
+  };
+}
+
+export interface UnknownVariable {
+  /** The name, as far as its first unknown part. */
+  name: string;
+  likely?: string;
+}
+
+/** Tells a name that means nothing from one that merely has no value for this event. */
+export function findUnknown(name: string, variables: JsonObject): UnknownVariable | undefined {
+  const [root = '', member, leaf] = name.split('.');
+  const check = (prefix: string, part: string, standard: string[]): UnknownVariable | undefined => {
+    const parent = prefix === '' ? variables : valueAt(variables, prefix.slice(0, -1));
+    const known = [...standard, ...(isJsonObject(parent) ? Object.keys(parent) : [])];
+    if (known.includes(part)) return undefined;
+    const likely = nearest(part, known);
+    return { name: prefix + part, likely: likely && prefix + likely };
+  };
+
+  const unknownRoot = check('', root, STANDARD_VARIABLES);
+  if (unknownRoot || member === undefined) return unknownRoot;
+  const members = MEMBERS.get(root) ?? (root === 'steps' || root === 'secrets' ? [] : undefined);
+  const unknownMember = members && check(`${root}.`, member, members);
+  if (unknownMember || root !== 'steps' || leaf === undefined) return unknownMember;
+  // A step's outputs vary with how it ended, so only a near miss is a mistake.
+  const unknownOutput = check(`steps.${member}.`, leaf, ['status', 'error']);
+  return unknownOutput?.likely === undefined ? undefined : unknownOutput;
+}
+
+export function describeUnknown({ name, likely }: UnknownVariable): string {
+  if (likely !== undefined) return `unknown variable "${name}"; did you mean "${likely}"?`;
+  if (name.startsWith('secrets.')) return `"${name}" is not declared; list it under "secrets" in config.yaml`;
+  if (name.startsWith('steps.')) return `unknown variable "${name}"; no earlier action has that id`;
+  return `unknown variable "${name}"; the event's data has no such key`;
+}
