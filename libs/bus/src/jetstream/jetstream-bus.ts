@@ -1,0 +1,178 @@
+import { connect, Events, headers } from 'nats';
+import type { JetStreamClient, JetStreamPublishOptions, Msg, NatsConnection } from 'nats';
+import { hasCode, HooklineError, KIB, messageOf } from '#contracts';
+import type { HooklineEvent } from '#contracts';
+import { Bus, NoAnswer } from '../bus.js';
+import type { QueueHandler, Responder, Stop } from '../bus.js';
+import { Puller } from './puller.js';
+import { Topology } from './topology.js';
+
+const PREVIOUS = 'Hookline-Previous';
+const NO_STREAM = '503';
+
+export class JetStreamBus extends Bus {
+  readonly kind = 'nats';
+  connected = true;
+  private readonly jetstream: JetStreamClient;
+  private readonly pullers = new Set<Puller>();
+
+  private constructor(
+    private readonly connection: NatsConnection,
+    private readonly topology: Topology,
+    private readonly warn: (message: string) => void,
+  ) {
+    super();
+    this.jetstream = connection.jetstream();
+    void this.followConnection();
+  }
+
+  /** `urls` is one URL or several with commas; the first may carry `user:password@` or `token@`. */
+  static async connect(
+    urls: string,
+    namespace: string,
+    warn: (message: string) => void,
+  ): Promise<JetStreamBus> {
+    let connection: NatsConnection | undefined;
+    try {
+      const servers = urls.split(',').map((url) => new URL(url.trim()));
+      const [user, pass] = [servers[0]?.username, servers[0]?.password].map((part) =>
+        decodeURIComponent(part ?? ''),
+      );
+      connection = await connect({
+        name: 'hookline',
+        servers: servers.map(({ host }) => host),
+        ...(pass ? { user, pass } : user ? { token: user } : {}),
+        ...(servers[0]?.protocol === 'tls:' ? { tls: {} } : {}),
+        maxReconnectAttempts: -1,
+        reconnectTimeWait: 500,
+        ignoreAuthErrorAbort: true,
+        pingInterval: 2000,
+        noAsyncTraces: true,
+      });
+      const topology = new Topology(await connection.jetstreamManager(), namespace);
+      await topology.ensureStreams();
+      return new JetStreamBus(connection, topology, warn);
+    } catch (error) {
+      await connection?.close();
+      const cause = hasCode(error, NO_STREAM)
+        ? 'JetStream is off; start nats-server with -js'
+        : messageOf(error);
+      throw new HooklineError('unavailable', `cannot use NATS at HOOKLINE_NATS_URL: ${cause}`);
+    }
+  }
+
+  async publish(event: HooklineEvent, previous: number): Promise<void> {
+    const payload = Buffer.from(JSON.stringify(event));
+    if (payload.length + KIB > (this.connection.info?.max_payload ?? Infinity)) {
+      this.warn(`event ${event.position} is over NATS's max_payload; it is in the store, but not on the bus`);
+      return;
+    }
+    const header = headers();
+    header.set(PREVIOUS, String(previous));
+    const options = { headers: header, msgID: `${event.position}-${event.time}` };
+    await this.store(this.topology.subject('events', event.type), payload, options);
+  }
+
+  subscribe(handler: (event: HooklineEvent, previous: number) => void): Stop {
+    return this.listen(this.topology.subject('events', '>'), (message) => {
+      const previous = message.headers?.get(PREVIOUS);
+      // Only the relay sets this header; a stray publisher's message is no part of the history.
+      if (previous) handler(message.json(), Number(previous));
+    });
+  }
+
+  signal(name: string): void {
+    if (!this.connection.isClosed()) this.connection.publish(this.topology.subject('signals', name));
+  }
+
+  onSignal(name: string, handler: () => void): Stop {
+    return this.listen(this.topology.subject('signals', name), handler);
+  }
+
+  async request(name: string, request: unknown, timeout: number): Promise<unknown> {
+    try {
+      const subject = this.topology.subject('requests', name);
+      return (await this.connection.request(subject, JSON.stringify(request), { timeout })).json();
+    } catch (error) {
+      throw new NoAnswer(`no answer to ${name}: ${messageOf(error)}`);
+    }
+  }
+
+  respond(name: string, responder: Responder): Stop {
+    return this.listen(this.topology.subject('requests', name), (message) => {
+      responder(message.json())
+        .then((answer) => answer !== undefined && message.respond(JSON.stringify(answer)))
+        .catch((error: unknown) => {
+          this.warn(`could not answer ${name}: ${messageOf(error)}`);
+        });
+    });
+  }
+
+  enqueue(queue: string, message: unknown): Promise<void> {
+    return this.store(this.topology.subject('actions', queue), JSON.stringify(message));
+  }
+
+  async consume(queue: string, slots: number, handler: QueueHandler): Promise<Stop> {
+    await this.topology.ensureConsumer(queue);
+    const puller = new Puller(this.connection, this.topology, queue, slots, handler);
+    this.pullers.add(puller);
+    return () => {
+      puller.stop();
+      this.pullers.delete(puller);
+    };
+  }
+
+  depth(queue: string): Promise<number> {
+    return this.topology.depth(queue);
+  }
+
+  async close(): Promise<void> {
+    for (const puller of this.pullers) puller.stop();
+    await this.connection.close();
+  }
+
+  private async store(
+    subject: string,
+    payload: string | Buffer,
+    options?: Partial<JetStreamPublishOptions>,
+  ): Promise<void> {
+    if (!this.connected) throw new Error('NATS is not connected');
+    try {
+      await this.jetstream.publish(subject, payload, options);
+    } catch (error) {
+      if (hasCode(error, NO_STREAM, 'TIMEOUT')) await this.topology.ensureStreams();
+      throw error;
+    }
+  }
+
+  private listen(subject: string, handler: (message: Msg) => void): Stop {
+    const subscription = this.connection.subscribe(subject, {
+      callback: (error, message) => {
+        try {
+          if (error) throw error;
+          handler(message);
+        } catch (failure) {
+          this.warn(`dropped a message on ${subject}: ${messageOf(failure)}`);
+        }
+      },
+    });
+    return () => {
+      subscription.unsubscribe();
+    };
+  }
+
+  private async followConnection(): Promise<void> {
+    for await (const { type } of this.connection.status()) {
+      if (type === Events.Disconnect) {
+        this.connected = false;
+        this.warn('lost the connection to NATS; reconnecting');
+      } else if (type === Events.Reconnect) {
+        this.connected = true;
+        this.warn('connected to NATS again');
+        // The server may have come back empty. If this fails, the next publish tries again.
+        this.topology.ensureStreams().catch(() => undefined);
+        for (const puller of this.pullers) puller.mend();
+      }
+    }
+  }
+}

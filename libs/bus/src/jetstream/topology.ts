@@ -1,0 +1,84 @@
+import { AckPolicy, nanos, RetentionPolicy } from 'nats';
+import type { JetStreamManager } from 'nats';
+import { hasCode } from '#contracts';
+
+const WEEK_MS = 7 * 24 * 3_600_000;
+
+/** Covers only the time to claim: a message is acknowledged before its action runs. */
+export const ACK_WAIT_MS = 5000;
+
+/** A namespace's subjects, streams and consumers. Everything here works on NATS 2.9. */
+export class Topology {
+  readonly eventStream: string;
+  readonly actionStream: string;
+  private creating?: Promise<void>;
+
+  constructor(
+    private readonly manager: JetStreamManager,
+    private readonly namespace: string,
+  ) {
+    this.eventStream = `${namespace}_events`;
+    this.actionStream = `${namespace}_actions`;
+  }
+
+  subject(area: 'events' | 'actions' | 'signals' | 'requests', name: string): string {
+    return `${this.namespace}.${area}.${name.replaceAll(':', '.')}`;
+  }
+
+  /** Creates what is missing. A stream that exists is left as its operator has tuned it. */
+  ensureStreams(): Promise<void> {
+    const { streams } = this.manager;
+    const create = async (): Promise<void> => {
+      await streams.info(this.eventStream).catch(
+        orCreate(() =>
+          streams.add({
+            name: this.eventStream,
+            subjects: [this.subject('events', '>')],
+            max_age: nanos(WEEK_MS),
+          }),
+        ),
+      );
+      await streams.info(this.actionStream).catch(
+        orCreate(() =>
+          streams.add({
+            name: this.actionStream,
+            subjects: [this.subject('actions', '>')],
+            retention: RetentionPolicy.Workqueue,
+          }),
+        ),
+      );
+    };
+    return (this.creating ??= create().finally(() => (this.creating = undefined)));
+  }
+
+  async ensureConsumer(queue: string): Promise<void> {
+    await this.ensureStreams();
+    const { consumers } = this.manager;
+    await consumers.info(this.actionStream, queue).catch(
+      orCreate(() =>
+        consumers.add(this.actionStream, {
+          durable_name: queue,
+          filter_subject: this.subject('actions', queue),
+          ack_policy: AckPolicy.Explicit,
+          ack_wait: nanos(ACK_WAIT_MS),
+          max_ack_pending: -1,
+          max_waiting: 100_000,
+        }),
+      ),
+    );
+  }
+
+  async depth(queue: string): Promise<number> {
+    const subject = this.subject('actions', queue);
+    await this.ensureStreams();
+    const { state } = await this.manager.streams.info(this.actionStream, { subjects_filter: subject });
+    return state.subjects?.[subject] ?? 0;
+  }
+}
+
+function orCreate(create: () => Promise<unknown>): (error: unknown) => Promise<unknown> {
+  return (error) => {
+    if (hasCode(error, '404')) return create();
+    throw error;
+  };
+}

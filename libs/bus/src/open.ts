@@ -1,0 +1,12 @@
+import type { Bus } from './bus.js';
+import { InProcessBus } from './in-process-bus.js';
+
+export async function openBus(
+  natsUrl: string | undefined,
+  namespace: string,
+  warn: (message: string) => void,
+): Promise<Bus> {
+  if (natsUrl === undefined) return new InProcessBus();
+  const { JetStreamBus } = await import('./jetstream/jetstream-bus.js');
+  return JetStreamBus.connect(natsUrl, namespace, warn);
+}

@@ -1,0 +1,3 @@
+export { createLog, Log, throttled } from './log.js';
+export { Startup } from './service.js';
+export type { Service } from './service.js';

@@ -1,0 +1,97 @@
+import { DataSource } from 'typeorm';
+import { HooklineError, messageOf } from '#contracts';
+import { migrate, MIGRATIONS } from './migrations/migrate.js';
+import { READ_MODELS } from './read-models/tables.js';
+
+export type Location = { url: string } | { dataDir: string };
+
+/** One deployment's schema, on PostgreSQL or on PGlite. The SQL is the same for both. */
+export class Database {
+  /** Quoted, to stand before a table's name. */
+  readonly schema: string;
+
+  private constructor(
+    readonly source: DataSource,
+    readonly isEmbedded: boolean,
+    namespace: string,
+  ) {
+    this.schema = `"${namespace}"`;
+  }
+
+  static async open(
+    location: Location,
+    namespace: string,
+    onError: (error: unknown) => void,
+  ): Promise<Database> {
+    const connection =
+      'url' in location
+        ? { url: location.url }
+        : { driver: await (await import('./embedded/pglite-driver.js')).openEmbedded(location.dataDir) };
+    const source = new DataSource({
+      type: 'postgres',
+      ...connection,
+      schema: namespace,
+      entities: Object.values(READ_MODELS),
+      migrations: MIGRATIONS,
+      installExtensions: false,
+      applicationName: 'hookline',
+      connectTimeoutMS: 5000,
+      poolErrorHandler: onError,
+    });
+    await source.initialize().catch((error: unknown) => {
+      const place = 'url' in location ? 'PostgreSQL at HOOKLINE_DATABASE_URL' : location.dataDir;
+      throw new HooklineError('unavailable', `cannot open ${place}: ${messageOf(error)}`);
+    });
+    await migrate(source, namespace).catch(async (error: unknown) => {
+      await source.destroy();
+      throw error;
+    });
+    const database = new Database(source, 'dataDir' in location, namespace);
+    // With the folder locked, whoever holds a lease in it is dead.
+    if (database.isEmbedded)
+      await database.rows(`update ${database.schema}.consumers set expires_at = '-infinity'`);
+    return database;
+  }
+
+  /** Runs one autocommit statement. */
+  async rows<Row>(sql: string, parameters: unknown[] = []): Promise<Row[]> {
+    const runner = this.source.createQueryRunner();
+    try {
+      return (await runner.query(sql, parameters, true)).records as Row[];
+    } finally {
+      await runner.release();
+    }
+  }
+
+  async setting(name: 'token-key' | 'api-url'): Promise<string | undefined> {
+    const [row] = await this.rows<{ value: string }>(
+      `select value from ${this.schema}.settings where name = $1`,
+      [name],
+    );
+    return row?.value;
+  }
+
+  async setSetting(name: 'api-url', value: string): Promise<void> {
+    await this.rows(
+      `insert into ${this.schema}.settings values ($1, $2)
+       on conflict (name) do update set value = excluded.value where settings.value <> excluded.value`,
+      [name, value],
+    );
+  }
+
+  close(): Promise<void> {
+    return this.source.destroy();
+  }
+}
+
+/** SQLSTATE classes for a lost connection, exhausted resources, a shutdown and a read-only standby, and the socket's own codes. */
+const OUTAGE_CODES = /^(08|53|57P|25006|E[A-Z_]+$)/;
+
+/** Whether a query failed because PostgreSQL is away, so that trying again later may succeed. */
+export function isOutage(error: unknown): boolean {
+  const code = error instanceof Error && 'code' in error ? String(error.code) : '';
+  return (
+    OUTAGE_CODES.test(code) ||
+    /Connection terminated|trying to connect|not queryable|already released/.test(messageOf(error))
+  );
+}

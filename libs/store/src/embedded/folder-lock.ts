@@ -1,0 +1,32 @@
+import { closeSync, ftruncateSync, openSync, readFileSync, writeSync } from 'node:fs';
+import { hostname } from 'node:os';
+import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { tryLock } from 'fs-native-extensions';
+import { HooklineError } from '#contracts';
+
+/** A process that was just killed keeps its files open for a moment. */
+const PATIENCE_MS = 1500;
+
+/** Takes the operating system's lock on a folder, which ends with the process however it dies. Returns the release. */
+export async function lockFolder(folder: string): Promise<() => void> {
+  const path = join(folder, 'lock');
+  const file = openSync(path, 'a+');
+  const deadline = Date.now() + PATIENCE_MS;
+  while (!tryLock(file)) {
+    if (Date.now() > deadline) {
+      closeSync(file);
+      const holder = readFileSync(path, 'utf8');
+      throw new HooklineError(
+        'conflict',
+        `${folder} is held by ${holder}; use that server, or stop it first`,
+      );
+    }
+    await sleep(50);
+  }
+  ftruncateSync(file);
+  writeSync(file, `process ${process.pid} on ${hostname()}, started ${new Date().toISOString()}`);
+  return () => {
+    closeSync(file);
+  };
+}

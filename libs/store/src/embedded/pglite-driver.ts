@@ -1,0 +1,100 @@
+import { EventEmitter } from 'node:events';
+import { existsSync } from 'node:fs';
+import { rename, rm } from 'node:fs/promises';
+import { join } from 'node:path';
+import { PGlite } from '@electric-sql/pglite';
+import { lockFolder } from './folder-lock.js';
+
+/** PGlite has no autovacuum. */
+const VACUUM_EVERY_MS = 60_000;
+
+/** What TypeORM takes in place of the `pg` module. */
+export interface Driver {
+  Pool: new () => unknown;
+}
+
+export async function openEmbedded(dataDir: string): Promise<Driver> {
+  const unlock = await lockFolder(dataDir);
+  const folder = join(dataDir, 'pglite');
+  if (!existsSync(folder)) await initialise(folder);
+  const pglite = await PGlite.create(folder);
+  return {
+    Pool: class extends SingleConnectionPool {
+      constructor() {
+        super(pglite, unlock);
+      }
+    },
+  };
+}
+
+/** Made aside and then renamed, so that a kill during the first start leaves no half-made store. */
+async function initialise(folder: string): Promise<void> {
+  const unfinished = `${folder}.new`;
+  await rm(unfinished, { recursive: true, force: true });
+  await (await PGlite.create(unfinished)).close();
+  await rename(unfinished, folder);
+}
+
+/** Lends PGlite's one connection to one caller at a time, so that no two share a transaction. */
+class SingleConnectionPool extends EventEmitter {
+  private returned: Promise<void> = Promise.resolve();
+  private readonly connection = Object.assign(new EventEmitter(), { query: this.query.bind(this) });
+  private readonly housekeeping = setInterval(() => {
+    this.vacuum();
+  }, VACUUM_EVERY_MS).unref();
+
+  constructor(
+    private readonly pglite: PGlite,
+    private readonly unlock: () => void,
+  ) {
+    super();
+  }
+
+  connect(lend: (error: undefined, connection: unknown, release: () => void) => void): void {
+    const previous = this.returned;
+    this.returned = new Promise((release) => {
+      // PGlite's promises settle without a turn of the event loop; without this pause they would starve timers.
+      void previous.then(() => setImmediate(lend, undefined, this.connection, release));
+    });
+  }
+
+  end(done: (error?: unknown) => void): void {
+    clearInterval(this.housekeeping);
+    this.connect((_error, _connection, release) => {
+      this.pglite.close().then(this.unlock).then(done, done).finally(release);
+    });
+  }
+
+  /** Like `pg`, it takes either parameters or a callback. */
+  private query(
+    sql: string,
+    given?: unknown[] | ((error: unknown, result?: unknown) => void),
+  ): Promise<unknown> {
+    const result = this.pglite
+      .query(sql, Array.isArray(given) ? given : undefined)
+      .then(({ rows, affectedRows }) => ({ rows, rowCount: affectedRows }));
+    if (typeof given !== 'function') return result;
+    return result.then((value) => {
+      given(undefined, value);
+    }, given);
+  }
+
+  /** A plain VACUUM skips the pages that have not changed since the last one. */
+  private vacuum(): void {
+    this.connect((_error, _connection, release) => {
+      this.maintain()
+        .catch((error: unknown) => this.emit('error', error))
+        .finally(release);
+    });
+  }
+
+  private async maintain(): Promise<void> {
+    // Analysing samples a table afresh, so it is done only for those that have grown by a tenth.
+    const { rows } = await this.pglite.query<{ name: string; grown: boolean }>(
+      `select oid::regclass::text as name,
+         pg_relation_size(oid) > relpages * 1.1 * current_setting('block_size')::int as grown
+       from pg_class where relkind = 'r' and relnamespace::regnamespace::text not in ('pg_catalog', 'information_schema')`,
+    );
+    for (const { name, grown } of rows) await this.pglite.query(`vacuum (analyze ${String(grown)}) ${name}`);
+  }
+}

@@ -1,0 +1,168 @@
+import { EventEmitter } from 'node:events';
+import { MIB, RESERVED_AREAS } from '#contracts';
+import type { Envelope, Fact, HooklineEvent, JsonObject } from '#contracts';
+import { Appender } from './appender.js';
+import type { Fence, Write, WriteResult } from './appender.js';
+import type { Database } from './database.js';
+import type { Leader } from './leadership.js';
+
+export interface EventFilter {
+  /** The position to read on from, itself left out. */
+  after?: number;
+  /** Newest first; `after` then counts downwards. */
+  descending?: boolean;
+  limit?: number;
+  /** A type, or a pattern with `*`. */
+  type?: string;
+  subject?: string;
+  correlationId?: string;
+  /** Only what goes out on the bus. */
+  published?: boolean;
+  /** `false` leaves out Hookline's own record. */
+  records?: boolean;
+}
+
+interface EventRow {
+  position: string;
+  id: string;
+  type: string;
+  subject: string | null;
+  time: Date;
+  correlation_id: string;
+  stream: string | null;
+  version: number | null;
+  attributes: Omit<Envelope, 'id' | 'time' | 'correlationid'>;
+  data: JsonObject;
+}
+
+type AnyFact = Fact<string, unknown>;
+
+const PAGE_EVENTS = 500;
+const PAGE_BYTES = 16 * MIB;
+
+/** The history. `committed` is emitted after each commit that this process makes. */
+export class EventStore extends EventEmitter<{ committed: [published: boolean] }> {
+  private readonly appender: Appender;
+  private readonly events: string;
+
+  constructor(readonly database: Database) {
+    super();
+    this.appender = new Appender(database, (published) => this.emit('committed', published));
+    this.events = `${database.schema}.events`;
+  }
+
+  append(write: Write): Promise<WriteResult> {
+    return this.appender.append(write);
+  }
+
+  appendAsLeader(writes: Write[], fence: Fence): Promise<void> {
+    return this.appender.appendAsLeader(writes, fence);
+  }
+
+  /** One page, which is short of `limit` when its events are large. */
+  async read(filter: EventFilter): Promise<{ events: HooklineEvent[]; more: boolean }> {
+    const { after, descending, limit = PAGE_EVENTS, type, subject, correlationId } = filter;
+    const parameters: unknown[] = [];
+    const conditions = ['true'];
+    const where = (test: string, value: unknown): void => {
+      if (value !== undefined) conditions.push(`${test} $${parameters.push(value)}`);
+    };
+    where(descending ? 'position <' : 'position >', after);
+    where('subject =', subject);
+    where('correlation_id =', correlationId);
+    if (type?.includes('*')) where('type ilike', type.replaceAll('_', '\\_').replaceAll('*', '%'));
+    else where('type =', type);
+    if (filter.published) conditions.push('published');
+    if (filter.records === false) where(`type !~`, `^(${RESERVED_AREAS.join('|')}):`);
+
+    const order = `order by position ${descending ? 'desc' : 'asc'}`;
+    const rows = await this.database.rows<EventRow & { bytes_so_far: string }>(
+      `select * from (
+         select *, sum(bytes) over (${order}) as bytes_so_far
+         from (select * from ${this.events} where ${conditions.join(' and ')} ${order} limit ${limit}) as page
+       ) as sized where bytes_so_far - bytes < ${PAGE_BYTES} ${order}`,
+      parameters,
+    );
+    return {
+      events: rows.map(eventOf),
+      more: rows.length === limit || Number(rows.at(-1)?.bytes_so_far) >= PAGE_BYTES,
+    };
+  }
+
+  /** The events of these streams, in order. The caller knows which facts a stream holds. */
+  readStreams<F extends AnyFact>(...streams: string[]): Promise<HooklineEvent<F>[]> {
+    return this.select(`select * from ${this.events} where stream = any($1) order by position`, [streams]);
+  }
+
+  async byIds(ids: string[]): Promise<Map<string, HooklineEvent>> {
+    const events = await this.select<Fact>(`select * from ${this.events} where id = any($1)`, [ids]);
+    return new Map(events.map((event) => [event.id, event]));
+  }
+
+  /** The events of these types that descend from these roots. */
+  descendants<F extends AnyFact>(correlationIds: string[], types: F['type'][]): Promise<HooklineEvent<F>[]> {
+    return this.select(
+      `select * from ${this.events} where correlation_id = any($1) and type = any($2) order by position`,
+      [correlationIds, types],
+    );
+  }
+
+  /** The subject of every task that has this id, in a chain or not. */
+  async taskSubjects(taskId: string): Promise<string[]> {
+    const rows = await this.database.rows<{ subject: string }>(
+      `select subject from ${this.events}
+       where type = 'task:created' and stream is not null and split_part(subject, '/', -1) = $1`,
+      [taskId],
+    );
+    return rows.map(({ subject }) => subject).sort();
+  }
+
+  /** The streams of unfinished work, oldest first. */
+  async openStreams(): Promise<string[]> {
+    const rows = await this.database.rows<{ stream: string }>(
+      `select stream from ${this.database.schema}.open_streams order by position`,
+    );
+    return rows.map(({ stream }) => stream);
+  }
+
+  head(): Promise<number> {
+    return this.position(`select max(position) as position from ${this.events}`);
+  }
+
+  /** How far a leader has read. */
+  checkpoint(consumer: Leader): Promise<number> {
+    return this.position(`select position from ${this.database.schema}.consumers where name = $1`, [
+      consumer,
+    ]);
+  }
+
+  async isLed(role: Leader): Promise<boolean> {
+    const sql = `select from ${this.database.schema}.consumers where name = $1 and expires_at > now()`;
+    return (await this.database.rows(sql, [role])).length > 0;
+  }
+
+  private async position(sql: string, parameters?: unknown[]): Promise<number> {
+    const [row] = await this.database.rows<{ position: string | null }>(sql, parameters);
+    return Number(row?.position ?? 0);
+  }
+
+  private async select<F extends AnyFact>(sql: string, parameters: unknown[]): Promise<HooklineEvent<F>[]> {
+    const rows = await this.database.rows<EventRow>(sql, parameters);
+    return rows.map(eventOf) as HooklineEvent<F>[];
+  }
+}
+
+function eventOf(row: EventRow): HooklineEvent {
+  return {
+    id: row.id,
+    type: row.type,
+    subject: row.subject ?? undefined,
+    time: row.time.toISOString(),
+    position: Number(row.position),
+    correlationid: row.correlation_id,
+    ...row.attributes,
+    stream: row.stream ?? undefined,
+    streamversion: row.version ?? undefined,
+    data: row.data,
+  };
+}

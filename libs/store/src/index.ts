@@ -1,0 +1,10 @@
+export type { Fence, Write, WriteResult } from './appender.js';
+export { Database, isOutage } from './database.js';
+export { derivedId, draft, drafts, newId } from './drafts.js';
+export { EventStore } from './event-store.js';
+export type { EventFilter } from './event-store.js';
+export { Leaders } from './leadership.js';
+export type { Term } from './leadership.js';
+export * from './read-models/tables.js';
+export { Reader } from './reader.js';
+export { ScopedTokens } from './scoped-tokens.js';

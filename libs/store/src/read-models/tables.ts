@@ -1,0 +1,68 @@
+import { EntitySchema } from 'typeorm';
+import type { EntitySchemaColumnOptions } from 'typeorm';
+import type { Chain, Hook, Message, Task } from '#contracts';
+import type { ExecutionState, SessionState } from '#lifecycle';
+
+/** A read model's row: its whole state as JSON text, beside the columns that queries filter by. */
+export interface Row<State = unknown> {
+  key: string;
+  /** Of the event that created it. Lists are in this order. */
+  position: number;
+  state: State;
+}
+
+export type ExecutionRow = Row<ExecutionState> & {
+  hook_id: string;
+  event_id: string;
+  subject: string | null;
+  status: string;
+};
+export type TaskRow = Row<Task> & { chain_id: string | null; status: string };
+export type ChainRow = Row<Chain>;
+export type SessionRow = Row<SessionState> & {
+  role: string;
+  status: string;
+  started_position: number | null;
+  ended_position: number | null;
+};
+export type MessageRow = Row<Message> & { target: string };
+export type HookRow = Row<{ hook: Hook; executionCount: number; lastExecutedAt?: string }> & {
+  name: string;
+  removed: boolean;
+};
+
+const text: EntitySchemaColumnOptions = { type: 'text' };
+const position: EntitySchemaColumnOptions = {
+  type: 'bigint',
+  transformer: {
+    to: (value: unknown) => value,
+    from: (value: string | null) => (value === null ? null : Number(value)),
+  },
+};
+
+function table<R extends Row>(
+  name: string,
+  columns: Record<Exclude<keyof R, keyof Row>, EntitySchemaColumnOptions>,
+): EntitySchema<R> {
+  const all = { key: { ...text, primary: true }, position, state: { type: 'simple-json' }, ...columns };
+  return new EntitySchema<R>({ name, columns: all });
+}
+
+export const READ_MODELS = {
+  executions: table<ExecutionRow>('executions', {
+    hook_id: text,
+    event_id: text,
+    subject: text,
+    status: text,
+  }),
+  tasks: table<TaskRow>('tasks', { chain_id: text, status: text }),
+  chains: table<ChainRow>('chains', {}),
+  sessions: table<SessionRow>('sessions', {
+    role: text,
+    status: text,
+    started_position: position,
+    ended_position: position,
+  }),
+  messages: table<MessageRow>('messages', { target: text }),
+  hooks: table<HookRow>('hooks', { name: text, removed: { type: 'boolean' } }),
+};

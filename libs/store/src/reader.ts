@@ -1,0 +1,81 @@
+import type { HooklineEvent } from '#contracts';
+import type { EventFilter, EventStore } from './event-store.js';
+
+const QUIET_MS = 1000;
+const MOST_BUFFERED = 1000;
+
+/**
+ * Reads the history in order, with nothing missed or repeated. The bus is only a shortcut: an event is taken
+ * from it when it is the next one due, and from the store at the start, on a gap, and after a quiet second.
+ */
+export class Reader {
+  private delivered: { event: HooklineEvent; previous: number }[] = [];
+  private behind = true;
+  private wake?: () => void;
+
+  constructor(
+    private readonly store: Pick<EventStore, 'read' | 'head'>,
+    private position: number,
+    private readonly filter: Omit<EventFilter, 'after' | 'descending'> = {},
+  ) {}
+
+  /** Takes a published event from the bus; `previous` is the position of the one published before it. */
+  deliver(event: HooklineEvent, previous: number): void {
+    if (this.delivered.length < MOST_BUFFERED) this.delivered.push({ event, previous });
+    else this.behind = true;
+    this.wake?.();
+  }
+
+  /** Says that the store has more. */
+  readonly nudge = (): void => {
+    this.behind = true;
+    this.wake?.();
+  };
+
+  async *batches(signal: AbortSignal): AsyncGenerator<HooklineEvent[], void> {
+    const stop = (): void => this.wake?.();
+    signal.addEventListener('abort', stop);
+    try {
+      while (!signal.aborted) {
+        let batch = this.takeDelivered();
+        if (batch.length === 0 && this.behind) batch = await this.takeStored();
+        if (batch.length > 0) yield batch;
+        else await this.rest(signal);
+      }
+    } finally {
+      signal.removeEventListener('abort', stop);
+    }
+  }
+
+  private takeDelivered(): HooklineEvent[] {
+    const batch: HooklineEvent[] = [];
+    for (const { event, previous } of this.delivered.splice(0)) {
+      if (event.position <= this.position) continue;
+      if (previous > this.position) {
+        this.behind = true;
+      } else {
+        batch.push(event);
+        this.position = event.position;
+      }
+    }
+    return batch;
+  }
+
+  private async takeStored(): Promise<HooklineEvent[]> {
+    this.behind = false;
+    // Without this, a filter that seldom matches would be tried on the same events again and again.
+    const searched = (this.filter.type ?? this.filter.subject) === undefined ? 0 : await this.store.head();
+    const { events, more } = await this.store.read({ ...this.filter, after: this.position });
+    this.position = events.at(-1)?.position ?? this.position;
+    if (more) this.behind = true;
+    else this.position = Math.max(this.position, searched);
+    return events;
+  }
+
+  private async rest(signal: AbortSignal): Promise<void> {
+    if (signal.aborted || this.behind || this.delivered.length > 0) return;
+    const quiet = setTimeout(this.nudge, QUIET_MS);
+    await new Promise<void>((resolve) => (this.wake = resolve));
+    clearTimeout(quiet);
+  }
+}

@@ -1,0 +1,48 @@
+import { existsSync, readFileSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import { join, relative, resolve } from 'node:path';
+import { ancestors, DEFINITIONS_DIR, Workspace } from './workspace.js';
+
+/** How a client in the workspace finds its server. */
+interface Address {
+  url: string;
+  pid: number;
+}
+
+function addressPath({ dataDir }: Workspace): string {
+  return join(dataDir, 'server.json');
+}
+
+function readAddress(workspace: Workspace): Address | undefined {
+  const path = addressPath(workspace);
+  return existsSync(path) ? (JSON.parse(readFileSync(path, 'utf8')) as Address) : undefined;
+}
+
+export function publishAddress(workspace: Workspace, url: string): void {
+  if (readAddress(workspace)?.url === url) return;
+  workspace.createDataDir();
+  const draft = `${addressPath(workspace)}.${process.pid}`;
+  writeFileSync(draft, JSON.stringify({ url, pid: process.pid } satisfies Address));
+  renameSync(draft, addressPath(workspace));
+}
+
+export function withdrawAddress(workspace: Workspace, url: string): void {
+  if (readAddress(workspace)?.url === url) rmSync(addressPath(workspace), { force: true });
+}
+
+/** The workspace that a client in `folder` means, and its server if one has left an address. */
+export function findServer(folder: string): { workspace: Workspace; url?: string } {
+  const root = ancestors(folder).find((path) => existsSync(join(path, DEFINITIONS_DIR)));
+  const workspace = root === undefined ? Workspace.around(folder) : new Workspace(root);
+  const url = readAddress(workspace)?.url;
+  const twin = url === undefined ? inMainCheckout(folder) : undefined;
+  return twin === undefined ? { workspace, url } : findServer(twin);
+}
+
+/** For a folder in a git worktree, the nearest one like it in the repository's main checkout. */
+function inMainCheckout(folder: string): string | undefined {
+  const top = ancestors(folder).find((path) => existsSync(join(path, '.git')));
+  if (top === undefined || !statSync(join(top, '.git')).isFile()) return undefined;
+  const gitDir = readFileSync(join(top, '.git'), 'utf8').replace('gitdir:', '').trim();
+  const [, main] = /^(.+)\/\.git\/worktrees\/[^/]+$/.exec(resolve(top, gitDir)) ?? [];
+  return main && main !== top ? ancestors(join(main, relative(top, folder))).find(existsSync) : undefined;
+}

@@ -1,0 +1,5 @@
+export * from './address.js';
+export * from './installation.js';
+export * from './settings.js';
+export * from './trust.js';
+export * from './workspace.js';

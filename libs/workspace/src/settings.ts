@@ -1,0 +1,43 @@
+import { HooklineError } from '#contracts';
+
+/** An empty variable, as Compose and CI systems pass for one that is not set, is not set. */
+export function setting(name: string): string | undefined {
+  return process.env[`HOOKLINE_${name}`]?.trim() || undefined;
+}
+
+/** How a server process was told to run. */
+export class Settings {
+  readonly databaseUrl = url('DATABASE_URL', ['postgres', 'postgresql']);
+  readonly natsUrl = url('NATS_URL', ['nats', 'tls']);
+  /** Where workers and their children reach the API, when that is not the address it listens on. */
+  readonly apiUrl = url('URL', ['http', 'https']);
+  readonly adminToken = setting('TOKEN');
+  readonly namespace =
+    checked(
+      'NAMESPACE',
+      /^[A-Za-z][\w-]{0,49}$/,
+      'up to 50 letters, digits, "_" and "-", starting with a letter',
+    ) ?? 'hookline';
+  readonly logLevel =
+    checked('LOG_LEVEL', /^(debug|info|warn|error|silent)$/, 'debug, info, warn, error or silent') ?? 'info';
+  /** How long a worker may be silent before its action counts as interrupted. */
+  readonly leaseSeconds = Number(
+    checked('LEASE_SECONDS', /^([2-9]|[1-9]\d{1,4})$/, 'a whole number of seconds, 2 or more') ??
+      // In one process a worker cannot be cut off from its dispatcher, only die with it.
+      (this.natsUrl === undefined ? 3 : 10),
+  );
+  /** How long a worker that is told to stop lets its running actions finish. */
+  readonly drainSeconds = Number(checked('DRAIN_SECONDS', /^\d{1,5}$/, 'a whole number of seconds') ?? 10);
+}
+
+function checked(name: string, form: RegExp, rule: string): string | undefined {
+  const value = setting(name);
+  // The value is not repeated, since a URL may hold a password.
+  if (value !== undefined && !form.test(value))
+    throw new HooklineError('invalid-request', `HOOKLINE_${name} must be ${rule}`);
+  return value;
+}
+
+function url(name: string, schemes: string[]): string | undefined {
+  return checked(name, new RegExp(`^(${schemes.join('|')})://`), `a URL that starts with ${schemes[0]}://`);
+}

@@ -1,0 +1,49 @@
+import { createHash, randomBytes } from 'node:crypto';
+import { existsSync, linkSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import envPaths from 'env-paths';
+import { hasCode, HooklineError } from '#contracts';
+import type { Workspace } from './workspace.js';
+
+/** Kept in the user's own config folder, so that nothing a repository holds can vouch for it. */
+function recordPath({ root }: Workspace, name: 'trusted' | 'token'): string {
+  const key = createHash('sha256').update(root).digest('hex').slice(0, 32);
+  return join(envPaths('hookline', { suffix: '' }).config, 'workspaces', key, name);
+}
+
+/** Linked into place, so that processes which start together all read the same, whole, content. */
+function writeOnce(path: string, content: string): void {
+  mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
+  const draft = `${path}.${randomBytes(8).toString('hex')}`;
+  writeFileSync(draft, content, { mode: 0o600 });
+  try {
+    linkSync(draft, path);
+  } catch (error) {
+    if (!hasCode(error, 'EEXIST')) throw error;
+  } finally {
+    rmSync(draft);
+  }
+}
+
+export function trust(workspace: Workspace): void {
+  writeOnce(recordPath(workspace, 'trusted'), `${workspace.root}\n`);
+}
+
+export function requireTrust(workspace: Workspace): void {
+  if (existsSync(recordPath(workspace, 'trusted'))) return;
+  throw new HooklineError(
+    'forbidden',
+    `${workspace.root} is not trusted, and its hooks can run any command; read .hookline/, then run "hookline trust" or pass --trust`,
+  );
+}
+
+export function savedAdminToken(workspace: Workspace): string | undefined {
+  const path = recordPath(workspace, 'token');
+  return existsSync(path) ? readFileSync(path, 'utf8').trim() : undefined;
+}
+
+export function ensureAdminToken(workspace: Workspace): string {
+  const path = recordPath(workspace, 'token');
+  writeOnce(path, `hla_${randomBytes(32).toString('base64url')}\n`);
+  return readFileSync(path, 'utf8').trim();
+}
