@@ -1,0 +1,32 @@
+import type { z } from 'zod';
+import type { Config, JsonObject } from '#contracts';
+import type { Renderer } from '#templates';
+
+/** What the workspace has, for advice about an action that is valid but will not do what it seems to. */
+export interface Provisions {
+  config: Config;
+  handlers: string[];
+}
+
+/** An action type as a hook file sees it. It does no I/O; the executor beside it does. */
+export interface ActionDefinition<Fields extends JsonObject = JsonObject, Input = unknown> {
+  type: string;
+  /** The service whose workers run it. */
+  service: string;
+  /** Safe to run again after a crash. */
+  repeatable: boolean;
+  /** What it is given goes into the history, so it is given masks in place of secrets. */
+  isRecorded: boolean;
+  /** Checks its fields and brings every spelling of them into one. */
+  fields: z.ZodType<Fields>;
+  render(fields: Fields, renderer: Renderer): Input;
+  /** What the workspace lacks before it can run. Until then it waits. */
+  lacks?(fields: Fields, provisions: Provisions): string | undefined;
+  warn?(fields: Fields, provisions: Provisions): { field: string; message: string } | undefined;
+}
+
+export function defineAction<Fields extends JsonObject, Input>(
+  definition: ActionDefinition<Fields, Input>,
+): ActionDefinition<Fields, Input> {
+  return definition;
+}

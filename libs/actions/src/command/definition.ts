@@ -1,0 +1,14 @@
+import { defineAction } from '../action-definition.js';
+import { environment, mapping, word } from '../fields.js';
+
+export const command = defineAction({
+  type: 'command',
+  service: 'command-worker',
+  repeatable: false,
+  isRecorded: false,
+  fields: mapping({ command: word, cwd: word.optional(), env: environment.optional() }),
+  render: ({ command, cwd = '.', env = {} }, renderer) => {
+    const { script, env: values } = renderer.command(command);
+    return { script, cwd: renderer.exact(cwd), env: { ...renderer.texts(env), ...values } };
+  },
+});

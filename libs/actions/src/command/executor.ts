@@ -1,0 +1,14 @@
+import { stat } from 'node:fs/promises';
+import { ifMissing } from '#contracts';
+import { implement, runProcess } from '#worker';
+import { insideWorkspace } from '../inside-workspace.js';
+import { command } from './definition.js';
+
+export const commandExecutor = implement(command, async ({ script, cwd, env }, attempt) => {
+  const folder = await insideWorkspace(attempt.workspace.root, cwd);
+  if (!(await stat(folder).catch(ifMissing))?.isDirectory()) throw new Error(`cwd "${cwd}" is not a folder`);
+  return runProcess(
+    { argv: ['/bin/sh', '-c', script], cwd: folder, env, input: `${JSON.stringify(attempt.event)}\n` },
+    attempt,
+  );
+});

@@ -1,0 +1,7 @@
+import { implement } from '#worker';
+import { emitEvent } from './definition.js';
+
+export const emitEventExecutor = implement(emitEvent, async (event, attempt) => {
+  const { id } = await attempt.api((hookline, once) => hookline.emit(event, once));
+  return { eventId: id };
+});

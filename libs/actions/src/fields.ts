@@ -1,0 +1,115 @@
+import parseDuration from 'parse-duration';
+import { z } from 'zod';
+import { isJsonObject, NAME, NAME_RULE } from '#contracts';
+import type { JsonObject } from '#contracts';
+
+/** The kinds of value in definition files, each read as people write it. */
+
+/** Timers cannot be set much further ahead. */
+const LONGEST_MS = 24 * 24 * 3_600_000;
+const DURATION = /^(\d+(\.\d+)?\s*(ms|s|m|h|d|secs?|mins?|hrs?|(milli)?seconds?|minutes?|hours?|days?)\s*)+$/;
+
+const isScalar = (value: unknown): value is number | boolean =>
+  typeof value === 'number' || typeof value === 'boolean';
+
+/** YAML reads `true` and `42` as other types, even where only text makes sense. */
+export const text = z.preprocess((value) => (isScalar(value) ? String(value) : value), z.string());
+
+/** A name, path or keyword: spaces around it mean nothing. */
+export const word = text.pipe(z.string().trim().min(1, 'must not be empty'));
+
+export const flag = z.preprocess(
+  (value) => (isScalar(value) ? String(value) : typeof value === 'string' ? value.trim() : value),
+  z.stringbool({ error: 'must be true or false' }),
+);
+
+export function count(least: number, most: number): z.ZodType<number> {
+  const error = `must be a whole number from ${least} to ${most}`;
+  return word.transform(Number).pipe(z.int({ error }).min(least, { error }).max(most, { error }));
+}
+
+/** In milliseconds. */
+export function duration(least: number): z.ZodType<number> {
+  const error = `must be a duration from ${least}ms to 24d, such as 30s, 10m or 1h30m; a bare number is milliseconds`;
+  const milliseconds = (value: string): number | null =>
+    /^\d+$/.test(value)
+      ? Number(value)
+      : value.length < 100 && DURATION.test(value)
+        ? parseDuration(value)
+        : null;
+  return word
+    .transform((value) => milliseconds(value.toLowerCase()))
+    .pipe(z.number({ error }).min(least, { error }).max(LONGEST_MS, { error }))
+    .transform(Math.round);
+}
+
+/** One of some words, whatever its letter case. `synonyms` maps other spellings to them. */
+export function keyword<const Word extends string>(
+  words: readonly Word[],
+  synonyms: Record<string, Word> = {},
+): z.ZodType<Word> {
+  const spellings = new Map<string, string>(Object.entries(synonyms));
+  return word
+    .transform((value) => spellings.get(value.toLowerCase()) ?? value.toLowerCase())
+    .pipe(z.enum(words));
+}
+
+/** One value or a list of them. Empty entries are dropped. */
+export function list<Item>(item: z.ZodType<Item>): z.ZodType<Item[]> {
+  const entry = z.preprocess((value) => (value === '' ? null : value), item.nullable());
+  return z
+    .preprocess(
+      (value): unknown[] => (Array.isArray(value) ? value : value === undefined ? [] : [value]),
+      z.array(entry),
+    )
+    .transform((items) => items.filter((value) => value !== null));
+}
+
+/** A mapping with known keys. A key with nothing after it counts as absent. */
+export function mapping<Shape extends z.ZodRawShape>(shape: Shape): z.ZodType<z.output<z.ZodObject<Shape>>> {
+  const given = (value: unknown): unknown =>
+    isJsonObject(value)
+      ? Object.fromEntries(
+          Object.entries(value).filter(([key, item]) => item !== null || !Object.hasOwn(shape, key)),
+        )
+      : (value ?? {});
+  return z.preprocess(given, z.strictObject(shape));
+}
+
+/** Any mapping, passed on as it is. */
+export const data = z.record(z.string(), z.unknown()) as unknown as z.ZodType<JsonObject>;
+
+export const variableName = word.pipe(
+  z
+    .string()
+    .regex(/^[A-Za-z_]\w*$/, 'must be an environment variable\'s name: letters, digits and "_"')
+    .refine(
+      (name) => !name.startsWith('HOOKLINE_'),
+      "cannot start with HOOKLINE_, which is for Hookline's own settings",
+    ),
+);
+
+export const environment = z.record(
+  variableName,
+  z.preprocess((value) => value ?? '', text),
+);
+
+/** Checks a field now, unless it is a template, whose value is known only when it runs. */
+export function unlessTemplate(schema: z.ZodType<string, string>): z.ZodType<string> {
+  return word.transform((value, context) => {
+    if (value.includes('{')) return value;
+    const result = schema.safeParse(value);
+    for (const { message } of result.error?.issues ?? []) context.addIssue(message);
+    return result.data ?? value;
+  });
+}
+
+/** For a field that has two spellings, of which one must be given. */
+export function required<Value>(value: Value | undefined, name: string, context: z.RefinementCtx): Value {
+  if (value !== undefined) return value;
+  context.addIssue({ code: 'custom', path: [name], message: 'is missing' });
+  return z.NEVER;
+}
+
+/** A role's or a runner's. */
+export const name = z.string().regex(NAME, `must be ${NAME_RULE}`);

@@ -1,0 +1,26 @@
+import { canonicalRole, runnerOf, runnerAdvice } from '#contracts';
+import { defineAction } from '../action-definition.js';
+import { data, flag, mapping, name, text, unlessTemplate } from '../fields.js';
+
+export const spawnAgent = defineAction({
+  type: 'spawn_agent',
+  service: 'agent-spawner',
+  repeatable: true,
+  isRecorded: true,
+  fields: mapping({
+    role: unlessTemplate(name),
+    context: data.optional(),
+    prompt: text.optional(),
+    wait: flag.optional(),
+  }),
+  render: ({ role, context = {}, prompt, wait = false }, renderer) => ({
+    role: renderer.exact(role),
+    context: renderer.data(context),
+    prompt: prompt && renderer.text(prompt),
+    wait,
+  }),
+  warn: ({ role }, { config }) => {
+    if (role.includes('{') || runnerOf(config, canonicalRole(role))) return undefined;
+    return { field: 'role', message: `its sessions will wait: ${runnerAdvice(canonicalRole(role))}` };
+  },
+});

@@ -1,0 +1,29 @@
+import { TASK_VERBS } from '#contracts';
+import { defineAction } from '../action-definition.js';
+import { keyword, mapping, required, text, word } from '../fields.js';
+
+const verb = keyword(TASK_VERBS, { complete: 'submit' }).optional();
+
+export const taskTransition = defineAction({
+  type: 'task_transition',
+  service: 'messenger',
+  repeatable: true,
+  isRecorded: true,
+  fields: mapping({
+    transition: verb,
+    taskTransition: verb,
+    taskId: word.optional(),
+    reason: text.optional(),
+  }).transform(({ transition, taskTransition, ...rest }, context) => ({
+    transition: required(transition ?? taskTransition, 'transition', context),
+    ...rest,
+  })),
+  render: ({ transition, taskId, reason }, renderer) => {
+    const task = taskId ?? '{{#if chainId}}{{chainId}}/{{/if}}{{taskId}}';
+    return {
+      transition,
+      task: renderer.exact(task === 'next' ? '{{chainId}}/next' : task),
+      reason: renderer.text(reason ?? '') || undefined,
+    };
+  },
+});

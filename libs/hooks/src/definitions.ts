@@ -1,0 +1,40 @@
+import { DEFAULT_CONFIG } from '#contracts';
+import type { Config, DefinitionFact, Diagnostic, Hook } from '#contracts';
+import { HookIndex } from './hook-index.js';
+
+/** The hooks and configuration in force at one position of the history. */
+export class Definitions {
+  config: Config = DEFAULT_CONFIG;
+  /** The names of the workspace's `custom` handlers. */
+  handlers: string[] = [];
+  diagnostics: Diagnostic[] = [];
+  readonly hooks = new Map<string, Hook>();
+  private cachedIndex?: HookIndex;
+
+  constructor(facts: DefinitionFact[] = []) {
+    for (const fact of facts) this.apply(fact);
+  }
+
+  get index(): HookIndex {
+    return (this.cachedIndex ??= new HookIndex([...this.hooks.values()]));
+  }
+
+  apply(fact: DefinitionFact): void {
+    switch (fact.type) {
+      case 'hook:defined':
+        this.hooks.set(fact.data.hook.id, fact.data.hook);
+        this.cachedIndex = undefined;
+        break;
+      case 'hook:removed':
+        this.hooks.delete(fact.data.hookId);
+        this.cachedIndex = undefined;
+        break;
+      case 'hook:configured':
+        ({ config: this.config, handlers: this.handlers } = fact.data);
+        break;
+      case 'hook:checked':
+        this.diagnostics = fact.data.diagnostics;
+        break;
+    }
+  }
+}

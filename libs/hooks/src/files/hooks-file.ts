@@ -1,0 +1,184 @@
+import { createHash } from 'node:crypto';
+import { basename, extname } from 'node:path';
+import { v4, validate, version } from 'uuid';
+import { z } from 'zod';
+import { field } from '#actions';
+import type { Provisions } from '#actions';
+import { isJsonObject, LABEL, LIMITS } from '#contracts';
+import type { Action, Hook } from '#contracts';
+import { readAction } from './action-entry.js';
+import type { Path, SourceFile } from './source-file.js';
+import { checkVariable } from './template-checks.js';
+import { isLifecycleTrigger, readTrigger } from './triggers.js';
+
+const { flag, keyword, list, mapping, text, word } = field;
+
+const anything = z.unknown().optional();
+/** Keeps the place of each entry, empty ones too, so that an error points at the right line. */
+const entries = z.preprocess(
+  (value): unknown[] => (Array.isArray(value) ? value : [value]),
+  z.array(z.unknown()),
+);
+
+const hookName = word.pipe(
+  z
+    .string()
+    .max(LIMITS.hookNameLength, `is over the limit of ${LIMITS.hookNameLength} characters`)
+    .regex(LABEL, 'must be one line'),
+);
+const pattern = word.pipe(z.string().max(1000, 'is over the limit of 1000 characters'));
+const conditions = z.record(
+  word,
+  list(pattern).refine((values) => values.length > 0, 'needs a value to match'),
+);
+const triggers = list(word).refine((values) => values.length > 0, 'is missing');
+const timing = keyword(['after', 'before']).refine(
+  (value) => value === 'after',
+  'cannot be "before": this release has no guards, and would run the hook too late to refuse anything',
+);
+
+const triggerObject = mapping({
+  type: triggers,
+  conditions: conditions.optional(),
+  timing: timing.optional(),
+});
+
+const hookEntry = mapping({
+  name: hookName.optional(),
+  id: hookName.optional(),
+  description: text.optional(),
+  enabled: flag.default(true),
+  trigger: anything,
+  when: conditions.optional(),
+  timing: timing.optional(),
+  actions: entries.optional(),
+  action: anything,
+  // An exported hook's bookkeeping. Hookline keeps its own.
+  createdAt: anything,
+  modifiedAt: anything,
+  executionCount: anything,
+  lastExecutedAt: anything,
+});
+
+const hooksFile = mapping({ hooks: entries.default([]), $schema: anything });
+
+export interface Located {
+  hook: Hook;
+  path: Path;
+}
+
+/** A file is `hooks:` with a list, a bare list, or one hook. */
+export function readHooks(file: SourceFile, provisions: Provisions): Located[] {
+  if (file.isBroken) return [];
+  const { content } = file;
+  let written: [entry: unknown, path: Path][];
+  if (Array.isArray(content)) {
+    written = content.map((entry, index) => [entry, [index]]);
+  } else if (isJsonObject(content) && 'trigger' in content && !('hooks' in content)) {
+    written = [[content, []]];
+  } else {
+    // Keys that start with "x-" are a place for YAML anchors.
+    const own = isJsonObject(content)
+      ? Object.fromEntries(Object.entries(content).filter(([key]) => !key.startsWith('x-')))
+      : content;
+    written = (file.check(hooksFile, own, [])?.hooks ?? []).map((entry, index) => [entry, ['hooks', index]]);
+  }
+  if (written.length > LIMITS.hooks) {
+    file.error([], `the file is over the limit of ${LIMITS.hooks} hooks`);
+    return [];
+  }
+
+  const unnamed = new Map<string, number>();
+  return written
+    .filter(([entry]) => entry !== null)
+    .flatMap(([entry, path], index) => {
+      const hook = readHook(file, entry, path, provisions, unnamed);
+      return hook ? { hook: { ...hook, file: file.name, index }, path } : [];
+    });
+}
+
+function readHook(
+  file: SourceFile,
+  entry: unknown,
+  path: Path,
+  provisions: Provisions,
+  unnamed: Map<string, number>,
+): Omit<Hook, 'file' | 'index'> | undefined {
+  const given = file.check(hookEntry, entry, path);
+  if (!given) return undefined;
+
+  const triggerPath = [...path, 'trigger'];
+  const nested = isJsonObject(given.trigger)
+    ? file.check(triggerObject, given.trigger, triggerPath)
+    : undefined;
+  const types = isJsonObject(given.trigger) ? nested?.type : file.check(triggers, given.trigger, triggerPath);
+  if (!types) return undefined;
+  const canonical = types.flatMap((type, index) => readTrigger(file, type, [...triggerPath, 'type', index]));
+
+  const scope = {
+    secrets: provisions.config.secrets,
+    steps: [] as string[],
+    isDataKnown: canonical.length > 0 && canonical.every(isLifecycleTrigger),
+  };
+  for (const [when, at] of [
+    [given.when, [...path, 'when']],
+    [nested?.conditions, [...triggerPath, 'conditions']],
+  ] as const) {
+    for (const name of Object.keys(when ?? {}))
+      checkVariable(file, name, [...at, name], { ...scope, secrets: [] }, 'key');
+  }
+
+  const written: [entry: unknown, path: Path][] = (given.actions ?? []).map((action, index) => [
+    action,
+    [...path, 'actions', index],
+  ]);
+  if (given.action !== undefined) written.push([given.action, [...path, 'action']]);
+  if (given.action !== undefined && given.actions)
+    file.error([...path, 'action'], 'give "action" or "actions", not both', 'key');
+  if (written.every(([action]) => action === null))
+    file.error([...path, 'actions'], 'a hook needs at least one entry under "actions"');
+
+  const actions: Action[] = [];
+  for (const [item, at] of written.filter(([action]) => action !== null)) {
+    const action = readAction(file, item, at, { scope, provisions, mayNest: given.action !== undefined });
+    // Even a faulty action's id is known, so that its readers are not blamed as well.
+    const id = action?.id ?? (isJsonObject(item) && typeof item.id === 'string' ? item.id : undefined);
+    if (id !== undefined && scope.steps.includes(id))
+      file.error([...at, 'id'], `another action of this hook has the id "${id}"`);
+    if (id !== undefined) scope.steps.push(id);
+    if (action) actions.push(action);
+  }
+
+  const uuid =
+    given.id !== undefined && validate(given.id) && version(given.id) === 4
+      ? given.id.toLowerCase()
+      : undefined;
+  const ownName = given.name ?? (uuid === undefined ? given.id : undefined);
+  const name = ownName ?? defaultName(file.name, canonical, unnamed);
+  return {
+    id: uuid ?? idFrom(ownName ?? `${file.name}\n${name}`),
+    name,
+    enabled: given.enabled,
+    triggers: [...new Set(canonical)],
+    when: { ...nested?.conditions, ...given.when },
+    timing: 'after',
+    actions,
+  };
+}
+
+/** From the trigger, not the place in the file, so that adding another hook above does not rename this one. */
+function defaultName(file: string, [trigger = 'manual']: string[], taken: Map<string, number>): string {
+  const prefix = file.includes('/hooks/') ? `${basename(file, extname(file))}-` : '';
+  const name = `${prefix}on-${trigger.replaceAll('*', 'any').replace(/[:.]/g, '-')}`.slice(
+    0,
+    LIMITS.hookNameLength - 6,
+  );
+  const count = (taken.get(name) ?? 0) + 1;
+  taken.set(name, count);
+  return count === 1 ? name : `${name}-${count}`;
+}
+
+/** In the form of a version 4 UUID, but the same on every load, so that a hook keeps its history. */
+function idFrom(name: string): string {
+  return v4({ random: createHash('sha256').update(name).digest().subarray(0, 16) });
+}

@@ -1,0 +1,26 @@
+import type { z } from 'zod';
+import { suggestion } from '#contracts';
+
+const KINDS: Partial<Record<string, string>> = {
+  string: 'text',
+  object: 'a mapping of keys and values',
+  record: 'a mapping of keys and values',
+  array: 'a list',
+};
+
+/** Words a schema's complaint for the author of a file. All but an unknown key follow the field's name. */
+export function describeIssue(issue: z.core.$ZodRawIssue, alsoKnown: string[] = []): string | undefined {
+  if (issue.code === 'unrecognized_keys') {
+    const [key = ''] = issue.keys;
+    const known = [...Object.keys((issue.inst as z.ZodObject).shape), ...alsoKnown];
+    const others = issue.keys.length > 1 ? ` (also ${issue.keys.slice(1).join(', ')})` : '';
+    return `unknown key "${key}"${others}${suggestion(key, known)}`;
+  }
+  if (issue.input === undefined) return 'is missing';
+  if (issue.code === 'invalid_type') return `must be ${KINDS[issue.expected] ?? issue.expected}`;
+  if (issue.code === 'invalid_key') return issue.issues[0]?.message;
+  if (issue.code === 'invalid_value' && typeof issue.input === 'string') {
+    return `cannot be "${issue.input}"${suggestion(issue.input, issue.values.map(String))}`;
+  }
+  return undefined;
+}

@@ -1,0 +1,74 @@
+import { isSlipOf, messageOf } from '#contracts';
+import type { JsonObject } from '#contracts';
+import { describeUnknown, findUnknown, parseTemplate } from '#templates';
+import type { Path, SourceFile } from './source-file.js';
+
+/** What can be known about a template's variables before any event has happened. */
+export interface Scope {
+  secrets: string[];
+  /** The ids of earlier actions. */
+  steps: string[];
+  /** Every trigger is one of Hookline's own events, whose data has no surprises. */
+  isDataKnown: boolean;
+  /** The action is recorded, so a secret in it would be masked. */
+  masksSecrets?: boolean;
+}
+
+/** The keys in the data of Hookline's own events, beside the standard variables. */
+const BUILT_IN_DATA = [
+  ...[
+    'previousStatus',
+    'firstCompletion',
+    'sessionId',
+    'role',
+    'runner',
+    'context',
+    'prompt',
+    'output',
+    'error',
+  ],
+  ...['messageId', 'target', 'content', 'metadata', 'from'],
+  ...['executionId', 'hookId', 'hookName', 'eventId', 'eventType', 'result', 'cycle', 'hook', 'diagnostics'],
+];
+
+const STEP_OUTPUTS = { stdout: '', stderr: '', exitCode: 0, sessionId: '' };
+
+/** Checks every string in `value` as a template. */
+export function checkTemplates(file: SourceFile, value: unknown, path: Path, scope: Scope): void {
+  if (typeof value === 'object' && value !== null) {
+    for (const [key, item] of Object.entries(value)) {
+      checkTemplates(file, item, [...path, Array.isArray(value) ? Number(key) : key], scope);
+    }
+  }
+  if (typeof value !== 'string' || !/[{\0]/.test(value)) return;
+  try {
+    const names = parseTemplate(value).placeholders.flatMap(({ name, single, scoped }) =>
+      single || scoped ? [] : name,
+    );
+    for (const name of new Set(names)) checkVariable(file, name, path, scope);
+  } catch (error) {
+    file.error(path, messageOf(error));
+  }
+}
+
+/** An emitted event may hold any key, so an unknown name is an error only where it is surely a mistake. */
+export function checkVariable(file: SourceFile, name: string, path: Path, scope: Scope, part?: 'key'): void {
+  const variables: JsonObject = {
+    ...Object.fromEntries(BUILT_IN_DATA.map((key) => [key, ''])),
+    secrets: Object.fromEntries(scope.secrets.map((secret) => [secret, ''])),
+    steps: Object.fromEntries(scope.steps.map((id) => [id, STEP_OUTPUTS])),
+  };
+  const unknown = findUnknown(name, variables);
+  if (!unknown) {
+    if (scope.masksSecrets && name.startsWith('secrets.')) {
+      file.warn(path, `this action is kept in the history, so it gets "***" in place of ${name}`, part);
+    }
+    return;
+  }
+
+  const { likely } = unknown;
+  const isSlip = likely !== undefined && isSlipOf(unknown.name, likely);
+  const isClosed = /^(secrets|steps)\.[^.]+$/.test(unknown.name);
+  if (isClosed || (isSlip && scope.isDataKnown)) file.error(path, describeUnknown(unknown), part);
+  else if (isSlip || scope.isDataKnown) file.warn(path, describeUnknown(unknown), part);
+}

@@ -1,0 +1,70 @@
+import {
+  areaOf,
+  BUILT_IN_SPELLINGS,
+  canonicalType,
+  EVENT_TYPE_PATTERN,
+  isBuiltInArea,
+  isReserved,
+  isSlipOf,
+  nearest,
+} from '#contracts';
+import type { Path, SourceFile } from './source-file.js';
+
+const ALIASES = new Map([
+  ['spec-status-change', 'spec:status-changed'],
+  ['git-operation', 'git:*'],
+  ['file-change', 'file:*'],
+]);
+
+const SPELLINGS = [...BUILT_IN_SPELLINGS.keys()];
+const KNOWN = [...SPELLINGS, ...ALIASES.keys(), ...new Set(SPELLINGS.map((type) => `${areaOf(type)}:*`))];
+
+/** Runs only on request, so no event triggers it. */
+const MANUAL = 'manual';
+
+/** The event types and patterns that one written trigger stands for. */
+export function readTrigger(file: SourceFile, written: string, path: Path): string[] {
+  if (written.toLowerCase() === MANUAL) return [];
+  const trigger = ALIASES.get(written.toLowerCase()) ?? canonicalType(written);
+  if (KNOWN.includes(trigger) && !(isReserved(trigger) && trigger.includes('*'))) return [trigger];
+
+  const likely = nearest(trigger, KNOWN);
+  const isSlip = likely !== undefined && isSlipOf(trigger, likely);
+  const hint = likely === undefined ? '' : `; did you mean "${likely}"?`;
+  if (isReserved(trigger)) {
+    const exact = SPELLINGS.filter((type) => areaOf(type) === areaOf(trigger));
+    const choices =
+      exact.length > 0 ? `use one of: ${exact.join(', ')}` : 'use a trigger such as execution:failed';
+    file.error(
+      path,
+      `"${written}" can never match, as Hookline's own record takes exact triggers only; ${choices}`,
+    );
+  } else if (!EVENT_TYPE_PATTERN.test(trigger) || trigger.split('*').length > 4) {
+    file.error(
+      path,
+      `"${written}" is not an event type or pattern${hint || '; write one such as task:submit or deploy:*, or a list of them'}`,
+    );
+  } else if (isSlip && isMeantAsBuiltIn(trigger, likely)) {
+    file.error(path, `unknown trigger "${written}"${hint}`);
+  } else if (isSlip || (isBuiltInArea(areaOf(trigger)) && !trigger.includes('*'))) {
+    file.warn(path, `Hookline never emits "${written}" itself${hint}`);
+  }
+  return [trigger];
+}
+
+/** `mask:created` may be someone's own event, where `task:craeted` and `taks:created` are not. */
+function isMeantAsBuiltIn(trigger: string, likely: string): boolean {
+  const [area, intended] = [areaOf(trigger), areaOf(likely)];
+  return (
+    !/[:.]/.test(trigger) ||
+    area.startsWith(intended) ||
+    area.split('').sort().join() === intended.split('').sort().join()
+  );
+}
+
+/** Whether Hookline itself emits every event that a trigger matches, and so knows its data. */
+export function isLifecycleTrigger(trigger: string): boolean {
+  return (
+    KNOWN.includes(trigger) && ['task', 'chain', 'session', 'message', 'execution'].includes(areaOf(trigger))
+  );
+}

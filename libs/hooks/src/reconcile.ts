@@ -1,0 +1,28 @@
+import type { DefinitionFact } from '#contracts';
+import type { Definitions } from './definitions.js';
+import type { Loaded } from './files/workspace-files.js';
+
+/** The facts that take the definitions in force to those that were just loaded. */
+export function reconcile(
+  current: Definitions,
+  { hooks, config, handlers, diagnostics }: Loaded,
+): DefinitionFact[] {
+  const facts: DefinitionFact[] = [];
+  if (differ([current.config, current.handlers], [config, handlers])) {
+    facts.push({ type: 'hook:configured', data: { config, handlers } });
+  }
+  const kept = new Set(hooks.map(({ id }) => id));
+  for (const { id, name } of current.hooks.values()) {
+    if (!kept.has(id)) facts.push({ type: 'hook:removed', data: { hookId: id, hookName: name } });
+  }
+  for (const hook of hooks) {
+    if (differ(current.hooks.get(hook.id), hook)) facts.push({ type: 'hook:defined', data: { hook } });
+  }
+  if (differ(current.diagnostics, diagnostics)) facts.push({ type: 'hook:checked', data: { diagnostics } });
+  return facts;
+}
+
+/** One side has been through the store, so they are compared as JSON. */
+function differ(stored: unknown, loaded: unknown): boolean {
+  return JSON.stringify(stored) !== JSON.stringify(loaded);
+}

@@ -1,0 +1,150 @@
+import type {
+  Chain,
+  ChainDetail,
+  Committed,
+  EventProgress,
+  Execution,
+  HooklineEvent,
+  HookSummary,
+  JsonObject,
+  Message,
+  Page,
+  Receipt,
+  Session,
+  Status,
+  Task,
+  TaskVerb,
+} from '#contracts';
+import type { NewChain, NewTask } from '#lifecycle';
+import { open, send } from './http.js';
+import type { Connection } from './http.js';
+
+export interface CommandOptions {
+  /** Repeating a command under the same key does nothing, and answers as the first time. */
+  idempotencyKey?: string;
+}
+
+export interface ListQuery {
+  limit?: number;
+  after?: string;
+  order?: 'asc' | 'desc';
+}
+
+export interface EventQuery {
+  type?: string;
+  subject?: string;
+  /** `false` leaves out Hookline's own record. */
+  records?: boolean;
+}
+
+export interface NewEvent {
+  type: string;
+  id?: string;
+  subject?: string;
+  data?: JsonObject;
+}
+
+export interface NewMessage {
+  content: string;
+  metadata?: JsonObject;
+}
+
+export interface NewSession {
+  role: string;
+  context?: JsonObject;
+  prompt?: string;
+  taskId?: string;
+  chainId?: string;
+}
+
+/** The HTTP API, typed. A refusal is thrown as a `HooklineError` with the problem's `code`. */
+export class Hookline {
+  constructor(readonly connection: Connection) {}
+
+  readonly tasks = {
+    add: (task: NewTask, options?: CommandOptions): Promise<Committed<Task>> =>
+      this.post(['tasks'], task, options),
+    get: (id: string): Promise<Task> => this.get(['tasks', id]),
+    list: (query?: ListQuery & { chain?: string; status?: string }): Promise<Page<Task>> =>
+      this.get(['tasks'], query),
+    /** For `CHAIN/next` when no task is left, the answer has no task and no events. */
+    transition: (
+      id: string,
+      verb: TaskVerb,
+      reason?: string,
+      options?: CommandOptions,
+    ): Promise<Committed<Partial<Task>>> => this.post(['tasks', id, verb], { reason }, options),
+  };
+
+  readonly chains = {
+    add: (chain: NewChain, options?: CommandOptions): Promise<Committed<Chain>> =>
+      this.post(['chains'], chain, options),
+    get: (id: string): Promise<ChainDetail> => this.get(['chains', id]),
+    list: (query?: ListQuery): Promise<Page<Chain>> => this.get(['chains'], query),
+  };
+
+  readonly events = {
+    list: (query?: ListQuery & EventQuery): Promise<Page<HooklineEvent>> => this.get(['events'], query),
+    progress: (id: string): Promise<EventProgress> => this.get(['events', id, 'executions']),
+    follow: (query?: EventQuery & { after?: number }): AsyncGenerator<HooklineEvent, void> =>
+      this.follow(query),
+  };
+
+  readonly executions = {
+    list: (
+      query?: ListQuery & { hook?: string; status?: string; subject?: string },
+    ): Promise<Page<Execution>> => this.get(['executions'], query),
+    get: (id: string): Promise<Execution> => this.get(['executions', id]),
+    cancel: (id: string): Promise<Execution> => this.post(['executions', id, 'cancel'], {}),
+    retry: (id: string): Promise<Execution> => this.post(['executions', id, 'retry'], {}),
+  };
+
+  readonly sessions = {
+    create: (session: NewSession, options?: CommandOptions): Promise<Committed<Session>> =>
+      this.post(['sessions'], session, options),
+    list: (query?: ListQuery & { role?: string; status?: string }): Promise<Page<Session>> =>
+      this.get(['sessions'], query),
+    get: (id: string): Promise<Session> => this.get(['sessions', id]),
+    cancel: (id: string): Promise<Session> => this.post(['sessions', id, 'cancel'], {}),
+  };
+
+  readonly messages = {
+    post: (target: string, message: NewMessage, options?: CommandOptions): Promise<Committed<Message>> =>
+      this.post(['sessions', target, 'messages'], message, options),
+    list: (target: string, query?: ListQuery): Promise<Page<Message>> =>
+      this.get(['sessions', target, 'messages'], query),
+  };
+
+  readonly hooks = {
+    list: (query?: ListQuery): Promise<Page<HookSummary>> => this.get(['hooks'], query),
+    get: (nameOrId: string): Promise<HookSummary> => this.get(['hooks', nameOrId]),
+  };
+
+  emit(event: NewEvent, options?: CommandOptions): Promise<Receipt> {
+    return this.post(['events'], event, options);
+  }
+
+  status(): Promise<Status> {
+    return this.get(['status']);
+  }
+
+  private get<Answer>(path: string[], query?: object): Promise<Answer> {
+    return send(this.connection, { method: 'GET', path, query });
+  }
+
+  private post<Answer>(path: string[], body: object, options?: CommandOptions): Promise<Answer> {
+    return send(this.connection, { method: 'POST', path, body, ...options });
+  }
+
+  /** Ends when the connection does. */
+  private async *follow(query?: object): AsyncGenerator<HooklineEvent, void> {
+    const { createParser } = await import('eventsource-parser');
+    const response = await open(this.connection, { method: 'GET', path: ['events', 'stream'], query });
+    const arrived: HooklineEvent[] = [];
+    const parser = createParser({ onEvent: ({ data }) => arrived.push(JSON.parse(data) as HooklineEvent) });
+    for await (const chunk of response.setEncoding('utf8')) {
+      parser.feed(chunk as string);
+      yield* arrived.splice(0);
+    }
+  }
+}

@@ -1,0 +1,77 @@
+import type { IncomingMessage } from 'node:http';
+import { text } from 'node:stream/consumers';
+import { HooklineError, messageOf } from '#contracts';
+import type { ErrorCode, Json, Problem } from '#contracts';
+import type { Secrets } from './secrets.js';
+
+export interface Connection {
+  url: string;
+  token: string;
+  /** Who acts. */
+  user?: string;
+  /** Masked in every request, since what is sent is recorded. */
+  secrets?: Secrets;
+  signal?: AbortSignal;
+}
+
+export interface Call {
+  method: 'GET' | 'POST';
+  /** The segments after `/v1`, each of which is escaped. */
+  path: string[];
+  query?: object;
+  body?: object;
+  idempotencyKey?: string;
+}
+
+/** No Hookline answered, so the request may or may not have taken effect. */
+export class Unreachable extends HooklineError {
+  constructor(url: string, cause: string) {
+    super('unavailable', `no Hookline server answers at ${url} (${cause}); start one with "hookline up"`);
+  }
+}
+
+/** On `node:http`, as `fetch` is slow to load and gives up on an answer after five minutes. */
+export async function open(connection: Connection, call: Call): Promise<IncomingMessage> {
+  const { token, user, secrets, signal } = connection;
+  const url = new URL(
+    `${connection.url.replace(/\/+$/, '')}/v1/${call.path.map(encodeURIComponent).join('/')}`,
+  );
+  for (const [name, value] of Object.entries(call.query ?? {})) {
+    if (value !== undefined) url.searchParams.set(name, String(value));
+  }
+  const body = call.body && JSON.stringify(secrets ? secrets.redact(call.body as Json) : call.body);
+  const headers = {
+    authorization: `Bearer ${token}`,
+    ...(body && { 'content-type': 'application/json' }),
+    ...(user && { 'hookline-user': encodeURIComponent(user) }),
+    ...(call.idempotencyKey && { 'idempotency-key': call.idempotencyKey }),
+  };
+
+  const { request } = await (url.protocol === 'https:' ? import('node:https') : import('node:http'));
+  const response = await new Promise<IncomingMessage>((resolve, reject) => {
+    request(url, { method: call.method, headers, signal }, resolve)
+      .on('error', (error) => {
+        reject(signal?.aborted ? error : new Unreachable(connection.url, messageOf(error)));
+      })
+      .end(body);
+  });
+  if (response.statusCode !== undefined && response.statusCode < 300) return response;
+
+  const { code, detail, ...details } = await readJson<Problem>(connection, response);
+  throw new HooklineError(code as ErrorCode, detail, details);
+}
+
+export async function send<Answer>(connection: Connection, call: Call): Promise<Answer> {
+  return readJson(connection, await open(connection, call));
+}
+
+async function readJson<Answer>({ url }: Connection, response: IncomingMessage): Promise<Answer> {
+  const status = response.statusCode ?? 0;
+  const content = await text(response).catch((error: unknown) => {
+    throw new Unreachable(url, messageOf(error));
+  });
+  const expected = status < 300 ? 'application/json' : 'application/problem+json';
+  if (!response.headers['content-type']?.startsWith(expected))
+    throw new Unreachable(url, `something else answered ${status}`);
+  return JSON.parse(content) as Answer;
+}

@@ -1,0 +1,63 @@
+import type { JsonObject } from '#contracts';
+import type { CommandOptions, Hookline, Secrets } from '#sdk';
+import type { Log } from '#service';
+import type { Renderer } from '#templates';
+import type { Workspace } from '#workspace';
+
+/** What an executor is given beside its input. */
+export interface Attempt {
+  /** The same for every attempt at one action. */
+  key: string;
+  /** Counted from 1. */
+  number: number;
+  event: JsonObject;
+  /** Without the secrets. */
+  variables: JsonObject;
+  /** Aborts on a timeout, a cancellation or a shutdown, and when a newer attempt has taken over. */
+  signal: AbortSignal;
+  workspace: Workspace;
+  secrets: Secrets;
+  log: Log;
+  /** What lets a child process call Hookline as this attempt. */
+  env: Record<string, string>;
+  /**
+   * Calls the API under the attempt's token, again and again while it is unavailable. Given `once`,
+   * a command takes effect one time however many calls and attempts there are.
+   */
+  api<Answer>(
+    call: (hookline: Hookline, once: CommandOptions) => Promise<Answer>,
+    until?: AbortSignal,
+  ): Promise<Answer>;
+}
+
+export interface Executor {
+  /** The action type, which is also the name of its queue. */
+  type: string;
+  /** What it is given goes into the history, so it is given masks in place of secrets. */
+  isRecorded: boolean;
+  execute(fields: JsonObject, renderer: Renderer, attempt: Attempt): Promise<JsonObject>;
+  /** Releases what it keeps between attempts. */
+  close?(): Promise<void>;
+}
+
+/** An action that did not succeed, with whatever it had to show. */
+export class ActionFailure extends Error {
+  constructor(
+    message: string,
+    readonly output?: JsonObject,
+  ) {
+    super(message);
+  }
+}
+
+export function implement<Fields, Input>(
+  definition: { type: string; isRecorded: boolean; render: (fields: Fields, renderer: Renderer) => Input },
+  run: (input: Input, attempt: Attempt) => Promise<JsonObject>,
+): Executor {
+  return {
+    type: definition.type,
+    isRecorded: definition.isRecorded,
+    // The fields were checked against this definition when their file was loaded.
+    execute: (fields, renderer, attempt) => run(definition.render(fields as Fields, renderer), attempt),
+  };
+}

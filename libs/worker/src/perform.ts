@@ -1,0 +1,102 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import prettyMs from 'pretty-ms';
+import { hasCode, messageOf } from '#contracts';
+import type { Assignment, AttemptEnding, Claim, JsonObject, Outcome } from '#contracts';
+import { Hookline, Secrets } from '#sdk';
+import type { Log } from '#service';
+import { Renderer, TemplateError, variablesOf } from '#templates';
+import type { Workspace } from '#workspace';
+import { ActionFailure } from './attempt.js';
+import type { Attempt, Executor } from './attempt.js';
+import { clip } from './processes/output.js';
+
+/** Why an attempt was aborted, and so how it ends. */
+export class Stopped extends Error {
+  constructor(
+    readonly status: Exclude<AttemptEnding, 'succeeded' | 'failed'>,
+    message: string,
+  ) {
+    super(message);
+  }
+}
+
+export interface Surroundings {
+  workspace: Workspace;
+  log: Log;
+  /** The API's latest address, which changes when an orchestrator is replaced. */
+  apiUrl: () => string;
+}
+
+const API_RETRY_MS = 500;
+
+/** Renders an action and runs it to an outcome that is safe to record. It never throws. */
+export async function perform(
+  executor: Executor,
+  claim: Claim,
+  assignment: Assignment,
+  stop: AbortController,
+  surroundings: Surroundings,
+): Promise<Outcome> {
+  const secrets = new Secrets(assignment.secrets);
+  const attempt = attemptOf(claim, assignment, secrets, stop.signal, surroundings);
+  const timer = setTimeout(() => {
+    stop.abort(new Stopped('timed-out', `timed out after ${prettyMs(assignment.timeout)}`));
+  }, assignment.timeout);
+
+  try {
+    const values = executor.isRecorded ? secrets.redact(secrets.values) : secrets.values;
+    const renderer = new Renderer({ ...attempt.variables, secrets: values });
+    stop.signal.throwIfAborted();
+    return {
+      status: 'succeeded',
+      output: secrets.redact(await executor.execute(assignment.fields, renderer, attempt)),
+    };
+  } catch (error) {
+    const output = error instanceof ActionFailure && error.output ? secrets.redact(error.output) : undefined;
+    const stopped = stop.signal.reason as Stopped | undefined;
+    if (stopped) return { status: stopped.status, error: stopped.message, output };
+    const permanent = error instanceof TemplateError || undefined;
+    return { status: 'failed', error: clip(secrets.redact(messageOf(error))), output, permanent };
+  } finally {
+    clearTimeout(timer);
+  }
+}
+
+function attemptOf(
+  claim: Claim,
+  { event, variables, token }: Assignment,
+  secrets: Secrets,
+  signal: AbortSignal,
+  { workspace, log, apiUrl }: Surroundings,
+): Attempt {
+  const key = `${claim.job}/${claim.action}`;
+  const all: JsonObject = { ...variablesOf(event), ...variables };
+  return {
+    key,
+    number: claim.attempt,
+    event,
+    variables: all,
+    signal,
+    workspace,
+    secrets,
+    log,
+    env: {
+      HOOKLINE_URL: apiUrl(),
+      HOOKLINE_TOKEN: token,
+      HOOKLINE_CAUSE: `${key}/${claim.attempt}`,
+      HOOKLINE_SECRETS: secrets.names.join(','),
+    },
+    api: async (call, until = signal) => {
+      for (;;) {
+        try {
+          return await call(new Hookline({ url: apiUrl(), token, secrets, signal: until }), {
+            idempotencyKey: key,
+          });
+        } catch (error) {
+          if (!hasCode(error, 'unavailable')) throw error;
+          await sleep(API_RETRY_MS, undefined, { signal: until });
+        }
+      }
+    },
+  };
+}

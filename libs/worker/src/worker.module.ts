@@ -1,0 +1,56 @@
+import { Controller, Module } from '@nestjs/common';
+import type { DynamicModule, OnApplicationBootstrap, OnModuleDestroy, Type } from '@nestjs/common';
+import { Ctx, Payload } from '@nestjs/microservices';
+import { DispatcherClient, QueuePattern } from '#bus';
+import type { QueueContext } from '#bus';
+import type { Offer } from '#contracts';
+import { Log, Startup } from '#service';
+import { Settings, Workspace } from '#workspace';
+import type { Executor } from './attempt.js';
+import { Worker } from './worker.js';
+
+@Module({})
+export class WorkerModule implements OnApplicationBootstrap, OnModuleDestroy {
+  constructor(
+    private readonly worker: Worker,
+    private readonly settings: Settings,
+    private readonly startup: Startup,
+  ) {}
+
+  /** A worker for these action types, with a queue and slots of its own for each. */
+  static running(service: string, executors: Executor[]): DynamicModule {
+    return {
+      module: WorkerModule,
+      controllers: executors.map(queueController),
+      providers: [
+        {
+          provide: Worker,
+          inject: [DispatcherClient, Workspace, Log],
+          useFactory: (dispatcher: DispatcherClient, workspace: Workspace, log: Log) =>
+            new Worker(service, executors, dispatcher, workspace, log),
+        },
+      ],
+    };
+  }
+
+  onApplicationBootstrap(): void {
+    this.startup.at('serve', () => this.worker.start());
+  }
+
+  onModuleDestroy(): Promise<void> {
+    return this.worker.drain(this.settings.drainSeconds * 1000);
+  }
+}
+
+function queueController(executor: Executor): Type {
+  @Controller()
+  class QueueController {
+    constructor(private readonly worker: Worker) {}
+
+    @QueuePattern(executor.type)
+    take(@Payload() offer: Offer, @Ctx() { acknowledge }: QueueContext): Promise<void> {
+      return this.worker.take(executor, offer, acknowledge);
+    }
+  }
+  return QueueController;
+}

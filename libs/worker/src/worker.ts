@@ -1,0 +1,139 @@
+import { randomUUID } from 'node:crypto';
+import { hostname } from 'node:os';
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { DispatcherClient } from '#bus';
+import { HEARTBEAT_MS, messageOf } from '#contracts';
+import type { Claim, DispatcherAnswer, DispatcherRequest, Offer } from '#contracts';
+import type { Log } from '#service';
+import type { Workspace } from '#workspace';
+import type { Executor } from './attempt.js';
+import { perform, Stopped } from './perform.js';
+
+interface Held {
+  claim: Claim;
+  stop: AbortController;
+  /** Settles once the dispatcher has the result, or has refused the claim. */
+  done: Promise<void>;
+}
+
+const ASK_AGAIN_MS = 250;
+/** After a shutdown has stopped the actions: the time to kill their processes and to report. */
+const LAST_WORDS_MS = 6000;
+
+/** What every worker does, whatever it runs: claim, keep the lease alive, stop when told, and report. */
+export class Worker {
+  private readonly id: string;
+  private readonly held = new Map<string, Held>();
+  /** The nonces of the claims that were granted. */
+  private readonly granted = new Set<string>();
+  private state: 'serving' | 'draining' | 'stopped' = 'serving';
+  private apiUrl = '';
+  private heartbeats?: NodeJS.Timeout;
+
+  constructor(
+    service: string,
+    private readonly executors: Executor[],
+    private readonly dispatcher: DispatcherClient,
+    private readonly workspace: Workspace,
+    private readonly log: Log,
+  ) {
+    this.id = `${service}@${hostname()}:${process.pid}`;
+  }
+
+  /** Resolves when a dispatcher knows of this worker, or none answers. */
+  async start(): Promise<void> {
+    this.heartbeats = setInterval(() => void this.beat(), HEARTBEAT_MS);
+    await this.beat();
+  }
+
+  /** Resolves when the slot is free again, which is before the result is confirmed. */
+  take(executor: Executor, offer: Offer, acknowledge: () => void): Promise<void> {
+    const claim = { ...offer, worker: this.id, nonce: randomUUID() };
+    const stop = new AbortController();
+    return new Promise((freeSlot) => {
+      const done = this.work(executor, claim, stop, acknowledge, freeSlot)
+        .catch((error: unknown) => {
+          this.log.error({ job: claim.job }, `lost hold of ${claim.job}: ${messageOf(error)}`);
+        })
+        .finally(() => {
+          this.held.delete(claim.nonce);
+          this.granted.delete(claim.nonce);
+          freeSlot();
+        });
+      this.held.set(claim.nonce, { claim, stop, done });
+    });
+  }
+
+  /** Lets running actions finish for a while, then interrupts the rest. */
+  async drain(graceMs: number): Promise<void> {
+    this.state = 'draining';
+    const finishedWithin = (ms: number): Promise<unknown> =>
+      Promise.race([
+        Promise.all([...this.held.values()].map(({ done }) => done)),
+        sleep(ms, undefined, { ref: false }),
+      ]);
+    if (this.held.size > 0)
+      this.log.info({}, `waiting up to ${graceMs / 1000} s for ${this.held.size} running`);
+    await finishedWithin(graceMs);
+    for (const { stop } of this.held.values())
+      stop.abort(new Stopped('interrupted', 'its worker was shut down'));
+    await finishedWithin(LAST_WORDS_MS);
+    this.state = 'stopped';
+    clearInterval(this.heartbeats);
+    for (const executor of this.executors) await executor.close?.();
+  }
+
+  private async work(
+    executor: Executor,
+    claim: Claim,
+    stop: AbortController,
+    acknowledge: () => void,
+    freeSlot: () => void,
+  ): Promise<void> {
+    const answer = await this.insist('claim', claim);
+    if (!answer) return;
+    acknowledge();
+    if (!answer.assignment) return;
+
+    this.granted.add(claim.nonce);
+    this.apiUrl = answer.assignment.api;
+    const { workspace, log } = this;
+    const outcome = await perform(executor, claim, answer.assignment, stop, {
+      workspace,
+      log,
+      apiUrl: () => this.apiUrl,
+    });
+    freeSlot();
+    await this.insist('report', { claim, outcome });
+  }
+
+  /** Both requests are safe to repeat, and silence does not tell whether one was recorded. */
+  private async insist<Name extends 'claim' | 'report'>(
+    name: Name,
+    request: DispatcherRequest<Name>,
+  ): Promise<DispatcherAnswer<Name> | undefined> {
+    while (this.state !== 'stopped') {
+      const answer = await this.dispatcher.ask(name, request);
+      if (answer) return answer;
+      await sleep(ASK_AGAIN_MS);
+    }
+    return undefined;
+  }
+
+  /** Silence stops nothing: the dispatcher may be the one that is cut off, and then leases do not age. */
+  private async beat(): Promise<void> {
+    // A claim still in flight is sent too, since only its answer may be lost; but a verdict on it would be early.
+    const granted = new Set(this.granted);
+    const answer = await this.dispatcher.ask('heartbeat', {
+      worker: this.id,
+      queues: this.state === 'serving' ? this.executors.map(({ type }) => type) : [],
+      claims: [...this.held.values()].map(({ claim }) => claim),
+    });
+    if (!answer) return;
+    this.apiUrl = answer.api;
+    for (const { nonce, reason } of answer.stop.filter(({ nonce }) => granted.has(nonce))) {
+      const why = reason === 'cancelled' ? 'cancelled on request' : 'a newer attempt has taken over';
+      this.held.get(nonce)?.stop.abort(new Stopped('cancelled', why));
+    }
+  }
+}
