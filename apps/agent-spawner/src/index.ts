@@ -1,0 +1,10 @@
+import { Module } from '@nestjs/common';
+import { spawnAgentExecutor } from '#actions/spawn-agent';
+import type { Service } from '#service';
+import { WorkerModule } from '#worker';
+import { sessionExecutor } from './session-executor.js';
+
+@Module({ imports: [WorkerModule.running('agent-spawner', [spawnAgentExecutor, sessionExecutor])] })
+class AgentSpawnerModule {}
+
+export const service: Service = { module: AgentSpawnerModule, usesStore: false, usesWorkspace: true };

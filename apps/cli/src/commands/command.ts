@@ -1,0 +1,87 @@
+import { spawnSync } from 'node:child_process';
+import { InvalidArgumentError, Option } from 'commander';
+import type { Command } from 'commander';
+import { isJsonObject, messageOf } from '#contracts';
+import type { JsonObject, Page } from '#contracts';
+import { collect, connect } from '#sdk';
+import type { Hookline, ListQuery } from '#sdk';
+import { setting } from '#workspace';
+import { Output } from '../output/output.js';
+
+/** What the commands share: their output, their connection, and the options that several of them take. */
+
+const HISTORY_ROWS = 50;
+
+export function outputOf(command: Command): Output {
+  return new Output(command.optsWithGlobals<{ json?: boolean }>().json ?? false);
+}
+
+/** Connects for a command that changes something, and so records who did it. */
+export function connectAsUser(): Hookline {
+  if (setting('USER') !== undefined || setting('CAUSE') !== undefined) return connect();
+  const git = spawnSync('git', ['config', 'user.name'], { encoding: 'utf8' });
+  return connect({ user: (git.status === 0 && git.stdout.trim()) || undefined });
+}
+
+export function wholeNumber(least: number, most: number): (value: string) => number {
+  return (value) => {
+    if (/^\d+$/.test(value) && Number(value) >= least && Number(value) <= most) return Number(value);
+    throw new InvalidArgumentError(`It must be a whole number from ${least} to ${most}.`);
+  };
+}
+
+export function jsonObject(value: string): JsonObject {
+  let parsed: unknown;
+  try {
+    parsed = JSON.parse(value);
+  } catch (error) {
+    throw new InvalidArgumentError(`It is not JSON: ${messageOf(error)}.`);
+  }
+  if (!isJsonObject(parsed))
+    throw new InvalidArgumentError(`It must be a JSON object, such as '{"taskId":"001"}'.`);
+  return parsed;
+}
+
+export function limitOption(): Option {
+  return new Option(
+    '--limit <n>',
+    `only the latest n (default: ${HISTORY_ROWS}, or all with --json)`,
+  ).argParser(wholeNumber(1, 1e9));
+}
+
+export interface Listing<Item> {
+  list: (page: ListQuery) => Promise<Page<Item>>;
+  describe: (items: Item[]) => string;
+  empty: string;
+}
+
+export async function printAll<Item>(
+  output: Output,
+  { list, describe, empty }: Listing<Item>,
+): Promise<void> {
+  const { items } = await collect(list);
+  output.result(items, () => (items.length === 0 ? empty : describe(items)));
+}
+
+/** The latest items of a list that only grows, oldest first. */
+export async function latest<Item>(
+  output: Output,
+  list: Listing<Item>['list'],
+  limit: number | undefined,
+): Promise<Item[]> {
+  const { items, more } = await collect(
+    (page) => list({ ...page, order: 'desc' }),
+    limit ?? (output.json ? Infinity : HISTORY_ROWS),
+  );
+  if (more && limit === undefined) output.note(`Showing the latest ${items.length}; --limit shows more.`);
+  return items.reverse();
+}
+
+export async function printLatest<Item>(
+  output: Output,
+  limit: number | undefined,
+  { list, describe, empty }: Listing<Item>,
+): Promise<void> {
+  const items = await latest(output, list, limit);
+  output.result(items, () => (items.length === 0 ? empty : describe(items)));
+}

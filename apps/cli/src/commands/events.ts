@@ -1,0 +1,85 @@
+import type { Command } from 'commander';
+import type { HooklineEvent, JsonObject } from '#contracts';
+import { connect } from '#sdk';
+import type { EventQuery } from '#sdk';
+import { table, when } from '../output/layout.js';
+import { paint } from '../output/output.js';
+import type { Output } from '../output/output.js';
+import { connectAsUser, jsonObject, latest, limitOption, outputOf, printLatest } from './command.js';
+import { reconnecting } from './reconnecting.js';
+import { report, waitOption } from './wait.js';
+
+interface EmitFlags {
+  data?: JsonObject;
+  subject?: string;
+  id?: string;
+  wait?: boolean;
+}
+
+interface ListFlags {
+  type?: string;
+  subject?: string;
+  all?: boolean;
+  follow?: boolean;
+  limit?: number;
+}
+
+export function addEventCommands(program: Command): void {
+  program
+    .command('emit <type>')
+    .description('emit an event, which fires hooks and changes no task')
+    .option('--data <json>', 'its variables', jsonObject)
+    .option('--subject <subject>', 'what it is about; events about one subject are handled in order')
+    .option('--id <id>', 'an id of your own; a repeated id is stored once')
+    .addOption(waitOption())
+    .action(async (type: string, { wait, ...event }: EmitFlags, command: Command) => {
+      const receipt = await connectAsUser().emit({ type, ...event });
+      const headline = `${receipt.duplicate ? 'Already stored:' : 'Emitted'} ${receipt.type} ${receipt.id}`;
+      await report(outputOf(command), receipt, headline, [receipt], wait);
+    });
+
+  program
+    .command('events')
+    .description('show the history')
+    .option('--type <pattern>', 'only one type, or a pattern such as "task:*"')
+    .option('--subject <subject>', 'only those about one subject')
+    .option('--all', "include Hookline's own record of hooks, executions and actions")
+    .option('--follow', 'go on printing events as they happen')
+    .addOption(limitOption())
+    .action(async ({ type, subject, all = false, follow, limit }: ListFlags, command: Command) => {
+      const output = outputOf(command);
+      const filter = { type, subject, records: all || type !== undefined };
+      const { events } = connect();
+      const list: typeof events.list = (page) => events.list({ ...filter, ...page });
+      if (follow) await followEvents(output, filter, await latest(output, list, limit));
+      else await printLatest(output, limit, { list, describe: eventTable, empty: 'No events.' });
+    });
+}
+
+async function followEvents(output: Output, filter: EventQuery, earlier: HooklineEvent[]): Promise<never> {
+  let after = 0;
+  const print = (event: HooklineEvent): void => {
+    after = event.position;
+    const { position, time, type, subject = '' } = event;
+    output.result(event, () =>
+      `${paint.dim(`${String(position).padStart(6)}  ${when(time)}`)}  ${type.padEnd(22)}  ${subject}`.trimEnd(),
+    );
+  };
+  earlier.forEach(print);
+  for (;;) {
+    await reconnecting(output, async ({ events }) => {
+      for await (const event of events.follow({ ...filter, after })) print(event);
+    });
+  }
+}
+
+function eventTable(events: HooklineEvent[]): string {
+  return table(events, {
+    POSITION: ({ position }) => position,
+    TIME: ({ time }) => when(time),
+    TYPE: ({ type }) => type,
+    SUBJECT: ({ subject }) => subject,
+    BY: ({ user }) => user,
+    EVENT: ({ id }) => paint.dim(id),
+  });
+}

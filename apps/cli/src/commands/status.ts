@@ -1,0 +1,53 @@
+import type { Command } from 'commander';
+import type { Status } from '#contracts';
+import { connect } from '#sdk';
+import { counted, details, indented, table } from '../output/layout.js';
+import { paint } from '../output/output.js';
+import { outputOf } from './command.js';
+
+export function addStatusCommand(program: Command): void {
+  program
+    .command('status')
+    .description('show what is running, what waits, and what needs a person')
+    .action(async (_flags: object, command: Command) => {
+      const hookline = connect();
+      const status = { url: hookline.connection.url, ...(await hookline.status()) };
+      outputOf(command).result(status, () => describe(status));
+    });
+}
+
+function describe({
+  url,
+  version,
+  store,
+  bus,
+  position,
+  hooks,
+  queues,
+  unsuccessful,
+  attention,
+}: Status & { url: string }): string {
+  const endings = Object.entries(unsuccessful).flatMap(([status, count]) =>
+    count > 0 ? `${count} ${status}` : [],
+  );
+  const head = details({
+    server: `${url} (Hookline ${version}, ${store} store, ${bus} bus)`,
+    history: counted(position, 'event'),
+    hooks,
+    executions:
+      endings.length > 0
+        ? `${endings.join(', ')}; see "hookline executions list --status STATUS"`
+        : undefined,
+  });
+  const load = table(queues, {
+    QUEUE: ({ queue }) => queue,
+    WORKERS: ({ workers }) => workers,
+    RUNNING: ({ running }) => running,
+    WAITING: ({ waiting }) => waiting,
+  });
+  const needs =
+    attention.length === 0
+      ? 'Nothing is held up.'
+      : [paint.yellow('Needs attention:'), ...attention.map((line) => indented(line))].join('\n');
+  return [head, ...(queues.length > 0 ? [load] : []), needs].join('\n\n');
+}

@@ -1,0 +1,77 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { Option } from 'commander';
+import { isUnfinished } from '#contracts';
+import type { EventProgress, Execution, Receipt } from '#contracts';
+import { setting } from '#workspace';
+import { executionProgress } from '../output/execution.js';
+import type { Output } from '../output/output.js';
+import { reconnecting } from './reconnecting.js';
+
+const POLL_MS = 100;
+
+export function waitOption(): Option {
+  return new Option('--wait', 'show its hooks as they run, and exit 1 if one fails');
+}
+
+/** Prints what a command did. With `wait`, it then follows the hooks of the command's events to their end. */
+export async function report(
+  output: Output,
+  answer: object,
+  headline: string,
+  events: Receipt[],
+  wait = false,
+): Promise<void> {
+  const isScoped = setting('CAUSE') !== undefined || setting('TOKEN')?.startsWith('hls_');
+  if (wait && isScoped)
+    output.note('Not waiting: inside a hook or a session, these hooks may be queued behind the caller.');
+  if (!wait || isScoped) {
+    output.result(answer, () => headline);
+    return;
+  }
+
+  output.text(headline);
+  const executions = await follow(output, events);
+  if (executions.length === 0) output.text('No hook matched.');
+  if (output.json) output.result({ ...answer, executions }, () => '');
+  if (executions.some(({ status }) => status !== 'succeeded')) process.exitCode = 1;
+}
+
+async function follow(output: Output, events: Receipt[]): Promise<Execution[]> {
+  const live = output.isLive
+    ? (await import('log-update')).createLogUpdate(process.stdout, { showCursor: true })
+    : undefined;
+  const said = new Set<string>();
+  const sayOnce = (key: string, say: () => void): void => {
+    if (!said.has(key)) say();
+    said.add(key);
+  };
+
+  for (;;) {
+    const progress: EventProgress[] = await reconnecting(output, (hookline) =>
+      Promise.all(events.map(({ id }) => hookline.events.progress(id))),
+    );
+    const executions = progress.flatMap(({ items }) => items);
+    const unfinished = executions.filter(({ status }) => isUnfinished(status));
+
+    for (const execution of executions.filter((each) => !unfinished.includes(each))) {
+      sayOnce(execution.executionId, () => {
+        live?.clear();
+        output.text(executionProgress(execution));
+      });
+    }
+    if (unfinished.length === 0 && progress.every(({ dispatched }) => dispatched)) return executions;
+
+    const obstacles = progress.flatMap(({ waiting }) => waiting ?? []);
+    if (live) {
+      live([...new Set(obstacles), ...unfinished.map(executionProgress)].join('\n'));
+    } else {
+      // Waiting for a slot, or behind another hook, passes by itself and would only be noise in a log.
+      const lasting = unfinished.flatMap(({ waiting }) =>
+        waiting === undefined || /^(for a free|behind) /.test(waiting) ? [] : waiting,
+      );
+      for (const reason of [...obstacles, ...lasting])
+        sayOnce(reason, output.note.bind(output, `Waiting: ${reason}`));
+    }
+    await sleep(POLL_MS);
+  }
+}

@@ -1,0 +1,92 @@
+import { cpSync } from 'node:fs';
+import { join, relative, resolve } from 'node:path';
+import type { Command } from 'commander';
+import { formatDiagnostic, HooklineError } from '#contracts';
+import { PACKAGE_DIR, trust, Workspace } from '#workspace';
+import { counted } from '../output/layout.js';
+import { paint, plain } from '../output/output.js';
+import type { Output } from '../output/output.js';
+import { outputOf } from './command.js';
+
+export function addWorkspaceCommands(program: Command): void {
+  program
+    .command('init')
+    .description('write starter definitions in .hookline/, and trust this workspace')
+    .action(async (_flags: object, command: Command) => {
+      await init(Workspace.around(process.cwd()), outputOf(command));
+    });
+
+  program
+    .command('trust')
+    .description("let this workspace's definitions run on this machine")
+    .action((_flags: object, command: Command) => {
+      const workspace = Workspace.around(process.cwd());
+      trust(workspace);
+      outputOf(command).result({ root: workspace.root, trusted: true }, () => `Trusted ${workspace.root}.`);
+    });
+
+  program
+    .command('validate [files...]')
+    .description("check definition files (default: the workspace's) without running them")
+    .action((files: string[], _flags: object, command: Command) =>
+      validate(Workspace.around(process.cwd()), files, outputOf(command)),
+    );
+}
+
+/** A workspace that has definitions keeps them, and gets no starter hooks beside its own. */
+async function init(workspace: Workspace, output: Output): Promise<void> {
+  const { listDefinitions } = await import('#hooks');
+  const { root } = workspace;
+  const kept = await listDefinitions(root);
+  if (kept.length === 0)
+    cpSync(join(PACKAGE_DIR, 'examples/starter'), workspace.definitionsDir, {
+      recursive: true,
+      force: false,
+    });
+  const written = kept.length === 0 ? await listDefinitions(root) : [];
+  trust(workspace);
+
+  output.result({ root, written, kept, trusted: true }, () =>
+    [
+      ...written.map((file) => `Wrote ${file}`),
+      ...kept.map((file) => `Kept ${file}`),
+      `Trusted ${root}. Start Hookline with "hookline up".`,
+    ].join('\n'),
+  );
+}
+
+async function validate(workspace: Workspace, given: string[], output: Output): Promise<void> {
+  const { isConfigPath, isHandlerPath, listDefinitions, loadDefinitions } = await import('#hooks');
+  const { root } = workspace;
+  if (given.length === 0 && !workspace.isInitialised) {
+    throw new HooklineError(
+      'invalid-request',
+      `${root} has no .hookline folder; run "hookline init", or name the files to check`,
+    );
+  }
+
+  // Named files are still read beside the workspace's secrets, roles and handlers.
+  const own = await listDefinitions(root);
+  const named = given
+    .map((file) => relative(root, resolve(file)))
+    .map((file) => (file.startsWith('..') ? resolve(root, file) : file));
+  const beside = own.filter(
+    (file) => isHandlerPath(file) || (isConfigPath(file) && !named.some(isConfigPath)),
+  );
+  const loaded = await loadDefinitions(root, given.length === 0 ? own : [...new Set([...named, ...beside])]);
+  const files = given.length === 0 ? loaded.files : named;
+  const diagnostics = loaded.diagnostics.filter(({ file }) => files.includes(file));
+  const errors = diagnostics.filter(({ severity }) => severity === 'error').length;
+
+  output.result({ valid: errors === 0, files, hooks: loaded.hooks.length, diagnostics }, () => {
+    const lines = diagnostics.map((each) =>
+      (each.severity === 'error' ? paint.red : paint.yellow)(plain(formatDiagnostic(each))),
+    );
+    const verdict =
+      errors > 0
+        ? `${counted(errors, 'error')}.`
+        : `Valid: ${counted(loaded.hooks.length, 'hook')} in ${counted(files.length, 'file')}.`;
+    return [...lines, verdict].join('\n');
+  });
+  if (errors > 0) process.exitCode = 2;
+}

@@ -1,0 +1,82 @@
+import type { ActionRun, Execution, JsonObject } from '#contracts';
+import { brief, compact, details, duration, indented, status, table, when } from './layout.js';
+import { paint, plain } from './output.js';
+
+const MARKS: Partial<Record<string, string>> = {
+  succeeded: paint.green('✓'),
+  running: paint.cyan('▸'),
+  queued: '·',
+  skipped: '-',
+};
+const FAILURE_LINES = 20;
+
+export function executionTable(executions: Execution[]): string {
+  return table(executions, {
+    EXECUTION: ({ executionId }) => executionId,
+    TIME: ({ triggeredAt }) => when(triggeredAt),
+    HOOK: ({ hookName }) => hookName,
+    SUBJECT: ({ subject }) => subject,
+    STATUS: (execution) => status(execution.status),
+    TOOK: (execution) => duration(execution.duration),
+    NOTE: ({ waiting, error }) => brief(waiting ?? error),
+  });
+}
+
+export function executionDetail(execution: Execution): string {
+  const head = details({
+    execution: execution.executionId,
+    hook: execution.hookName,
+    event: `${execution.eventType} ${execution.eventId}`,
+    subject: execution.subject,
+    status: status(execution.status),
+    waiting: execution.waiting,
+    error: execution.error && plain(execution.error),
+    triggered: when(execution.triggeredAt),
+    took: duration(execution.duration),
+    depth: execution.chainDepth || undefined,
+  });
+  const actions = execution.actions.flatMap((action) => [actionLine(action), ...outputLines(action.output)]);
+  return [head, '', ...actions].join('\n');
+}
+
+/** A hook with its actions, as `--wait` shows it: output appears only where something went wrong. */
+export function executionProgress({
+  hookName,
+  status: word,
+  waiting,
+  error,
+  duration: ms,
+  actions,
+}: Execution): string {
+  const state = waiting === undefined ? status(word) : `${status('waiting')}: ${waiting}`;
+  const head = `${mark(word)} ${paint.bold(hookName)}  ${state}${ms === undefined ? '' : paint.dim(`  ${duration(ms)}`)}`;
+  if (word === 'skipped') return `${head}\n${indented(error ?? '')}`;
+  const lines = actions.flatMap((action) => [
+    `  ${actionLine(action)}`,
+    ...(action.error === undefined ? [] : outputLines(action.output, 6).slice(-FAILURE_LINES)),
+  ]);
+  return [head, ...lines].join('\n');
+}
+
+export function outputLines(output: JsonObject = {}, depth = 4): string[] {
+  const { stdout, stderr, stack, exitCode: _, truncated: __, ...rest } = output;
+  const texts = [stdout, stderr, stack, compact(rest)].flatMap((text) =>
+    typeof text === 'string' && text !== '' ? text : [],
+  );
+  return texts.flatMap((text) => indented(text, depth).split('\n'));
+}
+
+function actionLine({ type, id, status: word, attempts, error }: ActionRun): string {
+  const notes = [
+    attempts > 1 ? `${attempts} attempts` : undefined,
+    word === 'skipped' ? 'not run' : brief(error, 400),
+  ];
+  return [
+    `${mark(word)} ${id === undefined ? type : `${id} (${type})`}`,
+    ...notes.flatMap((note) => note ?? []),
+  ].join('  ');
+}
+
+function mark(word: string): string {
+  return MARKS[word] ?? paint.red('✗');
+}

@@ -1,0 +1,33 @@
+import { stripVTControlCharacters } from 'node:util';
+import picocolors from 'picocolors';
+
+const isTerminal = process.stdout.isTTY && process.env.TERM !== 'dumb';
+export const paint = picocolors.createColors(isTerminal && !process.env.NO_COLOR);
+
+/** Where a command's results go: JSON for programs, text for people. Notes go to stderr in both. */
+export class Output {
+  readonly isLive: boolean;
+
+  constructor(readonly json: boolean) {
+    this.isLive = isTerminal && !json;
+  }
+
+  result(value: unknown, describe: () => string): void {
+    process.stdout.write(`${this.json ? JSON.stringify(value) : describe()}\n`);
+  }
+
+  text(text: string): void {
+    if (!this.json) process.stdout.write(`${text}\n`);
+  }
+
+  note(text: string): void {
+    process.stderr.write(`${text}\n`);
+  }
+}
+
+/** What a command, an agent or an event's sender wrote must not be able to drive the terminal. */
+export function plain(text: string): string {
+  return stripVTControlCharacters(text)
+    .replace(/\r\n?/g, '\n')
+    .replace(/[^\P{Cc}\n\t]/gu, '�');
+}

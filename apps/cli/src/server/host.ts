@@ -1,0 +1,108 @@
+import 'reflect-metadata';
+import { isIPv6 } from 'node:net';
+import type { AddressInfo } from 'node:net';
+import { Module } from '@nestjs/common';
+import type { DynamicModule, LoggerService } from '@nestjs/common';
+import { NestFactory } from '@nestjs/core';
+import { FastifyAdapter } from '@nestjs/platform-fastify';
+import type { NestFastifyApplication } from '@nestjs/platform-fastify';
+import type { FastifyInstance } from 'fastify';
+import getPort from 'get-port';
+import { BusServer } from '#bus';
+import { DEFAULT_PORT, hasCode, HooklineError, LIMITS, messageOf } from '#contracts';
+import type { Log, Service } from '#service';
+import type { Settings, Workspace } from '#workspace';
+import { openInfrastructure } from './infrastructure.js';
+import type { Infrastructure } from './infrastructure.js';
+
+export interface HostOptions {
+  services: Service[];
+  settings: Settings;
+  workspace: Workspace;
+  log: Log;
+  host: string;
+  /** `usual` is the default port, or a free one if that is taken. */
+  port: number | 'usual';
+  /** Slots for each queue. */
+  concurrency: number;
+}
+
+export interface Host {
+  url: string;
+  stop(): Promise<void>;
+}
+
+@Module({})
+class HostModule {}
+
+/** Runs any set of services as one Nest application: one of them under `serve`, and all under `up`. */
+export async function startHost(options: HostOptions): Promise<Host> {
+  const { services, settings, workspace, log, host, concurrency } = options;
+  const infrastructure = await openInfrastructure(
+    settings,
+    workspace,
+    log,
+    services.some(({ usesStore }) => usesStore),
+  );
+  const { bus, providers, startup } = infrastructure;
+  const root: DynamicModule = {
+    module: HostModule,
+    global: true,
+    imports: services.map(({ module }) => module),
+    providers,
+    exports: providers.map(({ provide }) => provide),
+  };
+
+  const http = new FastifyAdapter({
+    bodyLimit: LIMITS.requestBytes,
+    routerOptions: { maxParamLength: 5000 },
+  });
+  const app = await NestFactory.create<NestFastifyApplication>(root, http, {
+    logger: nestLogger(log),
+    bodyParser: false,
+    abortOnError: false,
+  });
+  const transport = new BusServer(bus, concurrency);
+  app.connectMicroservice({ strategy: transport });
+  serveHealth(http.getInstance(), infrastructure);
+  for (const service of services) service.configure?.(app);
+  await app.init();
+
+  const port = options.port === 'usual' ? await getPort({ port: DEFAULT_PORT, host }) : options.port;
+  await app.listen(port, host).catch((error: unknown) => {
+    const cause = hasCode(error, 'EADDRINUSE')
+      ? 'another program has that port; choose one with --port'
+      : messageOf(error);
+    throw new HooklineError('unavailable', `cannot listen on ${host}:${port}: ${cause}`);
+  });
+  await app.startAllMicroservices();
+  const url = `http://${isIPv6(host) ? `[${host}]` : host}:${(app.getHttpServer().address() as AddressInfo).port}`;
+  await startup.run(url);
+
+  return {
+    url,
+    stop: async () => {
+      startup.isComplete = false;
+      transport.stopConsuming();
+      await app.close();
+      await infrastructure.close();
+    },
+  };
+}
+
+/** These take no token, so they are outside Nest and its guard. */
+function serveHealth(server: FastifyInstance, infrastructure: Infrastructure): void {
+  server.get('/healthz', () => ({ status: 'ok' }));
+  server.get('/readyz', async (_request, reply) => {
+    const unreachable = await infrastructure.outages();
+    const isReady = infrastructure.startup.isComplete && unreachable.length === 0;
+    return reply.status(isReady ? 200 : 503).send({ status: isReady ? 'ready' : 'not ready', unreachable });
+  });
+}
+
+function nestLogger(log: Log): LoggerService {
+  const at = (level: keyof Log) => (message: unknown) => {
+    log[level]({ stack: message instanceof Error ? message.stack : undefined }, messageOf(message));
+  };
+  return { log: at('debug'), warn: at('warn'), error: at('error') };
+}

@@ -1,0 +1,64 @@
+import type { ValueProvider } from '@nestjs/common';
+import { Bus, BusClient, DispatcherClient, openBus } from '#bus';
+import { messageOf } from '#contracts';
+import { Log, Startup, throttled } from '#service';
+import { Settings, Workspace } from '#workspace';
+
+/** What the services of one process share. */
+export interface Infrastructure {
+  bus: Bus;
+  startup: Startup;
+  providers: ValueProvider[];
+  /** What is unreachable now. */
+  outages(): Promise<string[]>;
+  close(): Promise<void>;
+}
+
+export async function openInfrastructure(
+  settings: Settings,
+  workspace: Workspace,
+  log: Log,
+  usesStore: boolean,
+): Promise<Infrastructure> {
+  const warn = throttled(log);
+  const startup = new Startup();
+  const bus = await openBus(settings.natsUrl, settings.namespace, warn);
+  const providers: ValueProvider[] = [
+    { provide: Settings, useValue: settings },
+    { provide: Workspace, useValue: workspace },
+    { provide: Log, useValue: log },
+    { provide: Startup, useValue: startup },
+    { provide: Bus, useValue: bus },
+    { provide: DispatcherClient, useValue: new DispatcherClient(new BusClient(bus)) },
+  ];
+  const busOutage = (): string[] => (bus.connected ? [] : ['NATS']);
+  if (!usesStore)
+    return { bus, startup, providers, outages: () => Promise.resolve(busOutage()), close: () => bus.close() };
+
+  const { Database, EventStore, Leaders } = await import('#store');
+  if (settings.databaseUrl === undefined) workspace.createDataDir();
+  const location =
+    settings.databaseUrl === undefined ? { dataDir: workspace.dataDir } : { url: settings.databaseUrl };
+  const database = await Database.open(location, settings.namespace, (error) => {
+    warn(`the store reported: ${messageOf(error)}`);
+  });
+  const store = new EventStore(database).on('committed', (published) => {
+    if (published) bus.signal('publishable');
+    bus.signal('committed');
+  });
+  providers.push(
+    { provide: EventStore, useValue: store },
+    { provide: Leaders, useValue: new Leaders(database, log, startup) },
+  );
+
+  return {
+    bus,
+    startup,
+    providers,
+    outages: () => store.head().then(busOutage, () => ['PostgreSQL', ...busOutage()]),
+    close: async () => {
+      await bus.close();
+      await database.close();
+    },
+  };
+}

@@ -1,0 +1,15 @@
+import type { Service } from '#service';
+
+/** Each is loaded only when it is to run. */
+export const SERVICES = {
+  orchestrator: () => import('../../../orchestrator/src/index.js'),
+  'event-store': () => import('../../../event-store/src/index.js'),
+  'hook-dispatcher': () => import('../../../hook-dispatcher/src/index.js'),
+  watcher: () => import('../../../watcher/src/index.js'),
+  'command-worker': () => import('../../../command-worker/src/index.js'),
+  'agent-spawner': () => import('../../../agent-spawner/src/index.js'),
+  messenger: () => import('../../../messenger/src/index.js'),
+} satisfies Record<string, () => Promise<{ service: Service }>>;
+
+export type ServiceName = keyof typeof SERVICES;
+export const SERVICE_NAMES = Object.keys(SERVICES) as ServiceName[];

@@ -1,0 +1,123 @@
+import type { EntitySchema } from 'typeorm';
+import { DEFINITIONS_STREAM, isInStream, isUnfinished } from '#contracts';
+import type { DefinitionFact, Fact, HooklineEvent } from '#contracts';
+import {
+  evolveExecution,
+  evolveSession,
+  isExecutionStart,
+  messageFrom,
+  startExecution,
+  startSession,
+} from '#lifecycle';
+import type { ChainFact, Ending, ExecutionFact, MessageFact, SessionFact, TaskFact } from '#lifecycle';
+import { READ_MODELS } from '#store';
+import type { ChainRow, ExecutionRow, HookRow, MessageRow, Row, SessionRow, TaskRow } from '#store';
+
+/** How events become the rows of one read model. It sees only events, so the rows can always be made again. */
+export interface Projection<R extends Row = Row, F extends Fact<string, unknown> = Fact> {
+  table: EntitySchema<R>;
+  /** The row that an event changes. It goes by the event's stream, which an emitted look-alike does not have. */
+  keyOf(event: HooklineEvent<F>): string | undefined;
+  /** The event says all that the row holds, so the stored row need not be read. */
+  startsRow(event: HooklineEvent<F>): boolean;
+  evolve(row: R | undefined, event: HooklineEvent<F>): Partial<R>;
+}
+
+const isOnBoard = (event: { stream?: string }): boolean =>
+  isInStream(event, 'chain') || isInStream(event, 'task');
+const idOf = ({ stream = '' }: { stream?: string }): string => stream.slice(stream.indexOf('/') + 1);
+
+function existing<R>(row: R | undefined, { position }: { position: number }): R {
+  if (!row) throw new Error(`the read model has no row for event ${position} to change`);
+  return row;
+}
+
+const executions: Projection<ExecutionRow, ExecutionFact> = {
+  table: READ_MODELS.executions,
+  keyOf: (event) => (isInStream(event, 'execution') ? idOf(event) : undefined),
+  startsRow: isExecutionStart,
+  evolve: (row, event) => {
+    const state = isExecutionStart(event)
+      ? startExecution(event)
+      : evolveExecution(existing(row, event).state, event);
+    const { hookId, eventId } = state.trigger;
+    return {
+      state,
+      status: state.status,
+      hook_id: hookId,
+      event_id: eventId,
+      subject: event.subject ?? null,
+    };
+  },
+};
+
+const tasks: Projection<TaskRow, TaskFact> = {
+  table: READ_MODELS.tasks,
+  keyOf: (event) => (isOnBoard(event) && event.type.startsWith('task:') ? event.subject : undefined),
+  startsRow: () => true,
+  evolve: (_row, { data: { task } }) => ({
+    state: task,
+    status: task.status,
+    chain_id: task.chainId ?? null,
+  }),
+};
+
+const chains: Projection<ChainRow, ChainFact> = {
+  table: READ_MODELS.chains,
+  keyOf: (event) => (isInStream(event, 'chain') ? idOf(event) : undefined),
+  startsRow: () => true,
+  evolve: (_row, { data }) => ({ state: data.chain }),
+};
+
+const sessions: Projection<SessionRow, SessionFact> = {
+  table: READ_MODELS.sessions,
+  keyOf: (event) => (isInStream(event, 'session') ? idOf(event) : undefined),
+  startsRow: ({ type }) => type === 'session:created',
+  evolve: (row, event) => {
+    const state =
+      event.type === 'session:created'
+        ? startSession(event)
+        : evolveSession(existing(row, event).state, event);
+    const { role, status } = state.session;
+    return {
+      state,
+      role,
+      status,
+      started_position: event.type === 'session:started' ? event.position : (row?.started_position ?? null),
+      ended_position: isUnfinished(status) ? null : event.position,
+    };
+  },
+};
+
+const messages: Projection<MessageRow, MessageFact> = {
+  table: READ_MODELS.messages,
+  keyOf: (event) => (isInStream(event, 'message') ? idOf(event) : undefined),
+  startsRow: () => true,
+  evolve: (_row, event) => ({ state: messageFrom(event), target: event.data.target }),
+};
+
+/** A removed hook keeps its row, so that its executions can still be found by name and its count survives a return. */
+const hooks: Projection<
+  HookRow,
+  Extract<DefinitionFact, { type: 'hook:defined' | 'hook:removed' }> | Fact<'execution:succeeded', Ending>
+> = {
+  table: READ_MODELS.hooks,
+  keyOf: (event) => {
+    if (event.stream === DEFINITIONS_STREAM && event.type === 'hook:defined') return event.data.hook.id;
+    return event.type === 'hook:removed' || event.type === 'execution:succeeded'
+      ? event.data.hookId
+      : undefined;
+  },
+  startsRow: () => false,
+  evolve: (row, event) => {
+    if (event.type === 'hook:removed') return { removed: true };
+    if (event.type === 'hook:defined') {
+      const { hook } = event.data;
+      return { state: { executionCount: 0, ...row?.state, hook }, name: hook.name, removed: false };
+    }
+    const { state } = existing(row, event);
+    return { state: { ...state, executionCount: state.executionCount + 1, lastExecutedAt: event.time } };
+  },
+};
+
+export const PROJECTIONS = [executions, tasks, chains, sessions, messages, hooks] as unknown as Projection[];

@@ -1,0 +1,101 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { Injectable } from '@nestjs/common';
+import type { OnApplicationBootstrap } from '@nestjs/common';
+import { Bus } from '#bus';
+import { DEFAULT_PORT, DEFINITIONS_STREAM, HEARTBEAT_MS } from '#contracts';
+import type { DefinitionFact, HooklineEvent } from '#contracts';
+import { Definitions } from '#hooks';
+import { Log, throttled } from '#service';
+import { EventStore, Leaders, Reader, ScopedTokens } from '#store';
+import type { Term } from '#store';
+import { Settings } from '#workspace';
+import { Dispatch } from './dispatch.js';
+import { Families } from './families.js';
+import { jobsStartedBy } from './jobs/load.js';
+import { Offers } from './offers.js';
+import { Turns } from './turns.js';
+
+/** Runs the dispatcher's terms. Each rebuilds its state from the store, so a failure of any kind has one remedy. */
+@Injectable()
+export class DispatcherService implements OnApplicationBootstrap {
+  private active?: { reader: Reader; turns: Turns };
+
+  constructor(
+    private readonly store: EventStore,
+    private readonly bus: Bus,
+    private readonly leaders: Leaders,
+    private readonly settings: Settings,
+    private readonly log: Log,
+  ) {}
+
+  onApplicationBootstrap(): void {
+    this.leaders.contend('dispatcher', (term, ready) => this.lead(term, ready));
+  }
+
+  deliver(event: HooklineEvent, previous: number): void {
+    this.active?.reader.deliver(event, previous);
+  }
+
+  /** Answers once whatever `step` recorded is committed. `jobs` are loaded first, even if they have ended. */
+  async ask<Answer>(jobs: string[], step: (dispatch: Dispatch) => Answer): Promise<Answer | undefined> {
+    // A failure ends the term, which reports it. The caller sees silence, and asks again.
+    return this.active?.turns.take(jobs, step).catch(() => undefined);
+  }
+
+  private async lead(term: Term, ready: () => void): Promise<void> {
+    const { store, bus, settings, log } = this;
+    const history = await store.readStreams<DefinitionFact>(DEFINITIONS_STREAM);
+    const offers = new Offers(bus, throttled(log));
+    const dispatch = new Dispatch({
+      definitions: new Definitions(history.filter(({ position }) => position <= term.position)),
+      tokens: await ScopedTokens.load(store.database),
+      leaseTicks: (settings.leaseSeconds * 1000) / HEARTBEAT_MS,
+      apiUrl: await this.apiUrl(),
+      offers,
+      log,
+    });
+    const turns = new Turns(store, term, dispatch);
+    const reader = new Reader(store, term.position, { published: true });
+    const signal = AbortSignal.any([term.signal, turns.failed]);
+
+    try {
+      await turns.recover();
+      await offers.sweep();
+      this.active = { reader, turns };
+      ready();
+      const loops = [this.follow(reader, turns, signal), this.keepTime(turns, offers, signal)];
+      await Promise.allSettled(loops.map((loop) => loop.catch(turns.fail)));
+      turns.failed.throwIfAborted();
+    } finally {
+      this.active = undefined;
+      await turns.close();
+      offers.close();
+    }
+  }
+
+  private async follow(reader: Reader, turns: Turns, signal: AbortSignal): Promise<void> {
+    const families = new Families(this.store);
+    for await (const events of reader.batches(signal)) {
+      const kin = await families.of(events);
+      await turns.take(jobsStartedBy(events), (dispatch) => {
+        for (const event of events) dispatch.handle(event, kin(event));
+      });
+    }
+  }
+
+  private async keepTime(turns: Turns, offers: Offers, signal: AbortSignal): Promise<void> {
+    for (;;) {
+      await sleep(HEARTBEAT_MS, undefined, { signal }).catch(() => undefined);
+      if (signal.aborted) return;
+      const apiUrl = await this.apiUrl();
+      await turns.take([], (dispatch) => {
+        dispatch.tick(this.bus.connected, apiUrl);
+      });
+      void offers.sweep();
+    }
+  }
+
+  private async apiUrl(): Promise<string> {
+    return (await this.store.database.setting('api-url')) ?? `http://127.0.0.1:${DEFAULT_PORT}`;
+  }
+}

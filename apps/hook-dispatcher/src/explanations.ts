@@ -1,0 +1,63 @@
+import { ACTIONS } from '#actions';
+import { SESSION_QUEUE } from '#contracts';
+import type { DispatcherAnswer, QueueStatus } from '#contracts';
+import type { Dispatch } from './dispatch.js';
+import type { Due, Job } from './jobs/job.js';
+
+/** Why work is not running, in words for a person. */
+
+const SERVICES = new Map([...ACTIONS.values()].map(({ type, service }) => [type, service])).set(
+  SESSION_QUEUE,
+  'agent-spawner',
+);
+
+export function explain(dispatch: Dispatch, streams: string[]): DispatcherAnswer<'explain'> {
+  return Object.fromEntries(
+    streams.flatMap((stream) => {
+      const job = dispatch.jobs.get(stream);
+      const due = job?.due(dispatch.definitions);
+      return job && due ? [[stream, reasonFor(dispatch, job, due)]] : [];
+    }),
+  );
+}
+
+export function overview(dispatch: Dispatch): DispatcherAnswer<'overview'> {
+  const queues = new Map(
+    [...SERVICES.keys()].map((queue): [string, QueueStatus] => [
+      queue,
+      { queue, workers: workersOn(dispatch, queue), waiting: 0, running: 0 },
+    ]),
+  );
+  const stuck = new Map<string, number>();
+  for (const job of dispatch.jobs.values()) {
+    const counts = job.isUnfinished ? queues.get(job.queue) : undefined;
+    if (!counts) continue;
+    const due = job.due(dispatch.definitions);
+    counts[due ? 'waiting' : 'running']++;
+    const obstacle = due && obstacleTo(due, counts.workers);
+    if (obstacle) stuck.set(obstacle, (stuck.get(obstacle) ?? 0) + 1);
+  }
+  return {
+    queues: [...queues.values()],
+    attention: [...stuck].map(([obstacle, count]) => `${count} waiting: ${obstacle}`),
+  };
+}
+
+function reasonFor(dispatch: Dispatch, job: Job, due: Due): string {
+  const ahead = dispatch.lanes.ahead(job);
+  if (ahead) return `behind ${ahead.label} (${ahead.stream.replace('/', ' ')})`;
+  if (due.notBefore !== undefined && due.notBefore > Date.now()) {
+    return `attempt ${due.offer.attempt} is due at ${new Date(due.notBefore).toISOString()}`;
+  }
+  return obstacleTo(due, workersOn(dispatch, due.queue)) ?? `for a free ${due.queue} slot`;
+}
+
+/** What will not pass by itself. */
+function obstacleTo({ lacks, queue }: Due, workers: number): string | undefined {
+  if (lacks !== undefined || workers > 0) return lacks;
+  return `no worker serves the ${queue} queue; start one with "hookline serve ${SERVICES.get(queue)}"`;
+}
+
+function workersOn({ workers }: Dispatch, queue: string): number {
+  return [...workers.values()].filter(({ queues }) => queues.includes(queue)).length;
+}

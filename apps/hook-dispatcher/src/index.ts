@@ -1,0 +1,9 @@
+import { Module } from '@nestjs/common';
+import type { Service } from '#service';
+import { DispatcherController } from './dispatcher.controller.js';
+import { DispatcherService } from './dispatcher.service.js';
+
+@Module({ controllers: [DispatcherController], providers: [DispatcherService] })
+class HookDispatcherModule {}
+
+export const service: Service = { module: HookDispatcherModule, usesStore: true, usesWorkspace: false };

@@ -1,0 +1,109 @@
+import { ACTIONS } from '#actions';
+import { causedByExecution, isUnfinished, streamName } from '#contracts';
+import type { Cause, Claim, Draft, HooklineEvent, Outcome } from '#contracts';
+import type { Definitions } from '#hooks';
+import {
+  awaitsResult,
+  cancelExecution,
+  canRetry,
+  currentStep,
+  evolveExecution,
+  finishAttempt,
+  startExecution,
+  stepOutputs,
+} from '#lifecycle';
+import type { ExecutionChange, ExecutionStart, ExecutionState, Hold } from '#lifecycle';
+import type { Due, Job, Work } from './job.js';
+
+export class ExecutionJob implements Job {
+  readonly stream: string;
+  version = 1;
+  private state: ExecutionState;
+
+  constructor(
+    start: Draft<ExecutionStart>,
+    private readonly event: HooklineEvent,
+  ) {
+    this.stream = streamName('execution', start.data.executionId);
+    this.state = startExecution(start);
+  }
+
+  /** Even with no subject, one event's hooks run one after another. No subject holds a line break. */
+  get lane(): string {
+    return this.event.subject ?? `\n${this.event.id}`;
+  }
+
+  get subject(): string | undefined {
+    return this.event.subject;
+  }
+
+  get cause(): Cause {
+    return causedByExecution(this.event, this.state.trigger.executionId);
+  }
+
+  get label(): string {
+    return `hook ${this.state.trigger.hookName}`;
+  }
+
+  get status(): string {
+    return this.state.status;
+  }
+
+  get error(): string | undefined {
+    return this.state.error;
+  }
+
+  get isUnfinished(): boolean {
+    return isUnfinished(this.state.status);
+  }
+
+  get isCancelling(): boolean {
+    return this.state.cancelling;
+  }
+
+  get hold(): Hold | undefined {
+    return awaitsResult(this.state) ? this.state.hold : undefined;
+  }
+
+  get queue(): string {
+    return currentStep(this.state).action.type;
+  }
+
+  apply(record: Draft<ExecutionChange>): void {
+    this.state = evolveExecution(this.state, record);
+    this.version++;
+  }
+
+  due(definitions: Definitions): Due | undefined {
+    const { current, hold, retryAt } = this.state;
+    if (!this.isUnfinished || hold?.state === 'running') return undefined;
+    const { action, attempts } = currentStep(this.state);
+    return {
+      offer: { job: this.stream, action: current, attempt: attempts + 1 },
+      queue: action.type,
+      notBefore: retryAt === undefined ? undefined : Date.parse(retryAt),
+      lacks: ACTIONS.get(action.type)?.lacks?.(action.fields, definitions),
+    };
+  }
+
+  work(): Work {
+    const { type, fields, timeout } = currentStep(this.state).action;
+    return { type, fields, timeout, event: { ...this.event }, variables: { steps: stepOutputs(this.state) } };
+  }
+
+  claimed(claim: Omit<Claim, 'job'>): ExecutionChange {
+    return { type: 'action:claimed', data: claim };
+  }
+
+  finished({ action, attempt }: Hold, outcome: Outcome, now: string): ExecutionChange {
+    return finishAttempt(this.state, { action, attempt, ...outcome }, now);
+  }
+
+  cancelled(): ExecutionChange {
+    return cancelExecution(this.state);
+  }
+
+  retried(): ExecutionChange | undefined {
+    return canRetry(this.state) ? { type: 'execution:retried', data: {} } : undefined;
+  }
+}

@@ -1,0 +1,49 @@
+import type { Assignment, Cause, Claim, Draft, Fact, Offer, Outcome } from '#contracts';
+import type { Definitions } from '#hooks';
+import type { Hold } from '#lifecycle';
+
+export type JobFact = Fact<string, unknown>;
+
+/** The next attempt of a job. */
+export interface Due {
+  offer: Offer;
+  queue: string;
+  /** The end of a retry's backoff, in epoch milliseconds. */
+  notBefore?: number;
+  /** What the workspace lacks before it can run. */
+  lacks?: string;
+}
+
+export type Work = Pick<Assignment, 'type' | 'fields' | 'timeout' | 'event' | 'variables'>;
+
+/** What the dispatcher supervises: an execution or an agent session. The rules themselves are in `#lifecycle`. */
+export interface Job {
+  readonly stream: string;
+  readonly version: number;
+  readonly lane: string | undefined;
+  /** The subject and cause of its records. */
+  readonly subject: string | undefined;
+  readonly cause: Cause;
+  /** For people. */
+  readonly label: string;
+  readonly status: string;
+  readonly error: string | undefined;
+
+  readonly isUnfinished: boolean;
+  readonly isCancelling: boolean;
+  /** The claim whose result would count. */
+  readonly hold: Hold | undefined;
+  /** The queue of the attempt that is running or due. */
+  readonly queue: string;
+
+  apply(record: Draft<JobFact>): void;
+  due(definitions: Definitions): Due | undefined;
+  /** What the holder is to do. */
+  work(definitions: Definitions): Work | undefined;
+
+  claimed(claim: Omit<Claim, 'job'>, definitions: Definitions): JobFact;
+  finished(hold: Hold, outcome: Outcome & { lapsed?: true }, now: string): JobFact;
+  cancelled(): JobFact;
+  /** `undefined` when it cannot be retried. */
+  retried(): JobFact | undefined;
+}

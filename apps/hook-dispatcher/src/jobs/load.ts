@@ -1,0 +1,33 @@
+import type { HooklineEvent } from '#contracts';
+import { isExecutionStart } from '#lifecycle';
+import type { ExecutionFact, SessionFact } from '#lifecycle';
+import type { EventStore } from '#store';
+import { ExecutionJob } from './execution-job.js';
+import type { Job } from './job.js';
+import { SessionJob } from './session-job.js';
+
+/** In the order asked for. A stream that does not exist is left out. */
+export async function loadJobs(store: EventStore, streams: string[]): Promise<Job[]> {
+  if (streams.length === 0) return [];
+  const records = await store.readStreams<ExecutionFact | SessionFact>(...streams);
+  const triggers = await store.byIds(
+    records.flatMap((record) => (isExecutionStart(record) ? record.data.eventId : [])),
+  );
+
+  const jobs = new Map<string | undefined, Job>();
+  for (const record of records) {
+    if (isExecutionStart(record)) {
+      jobs.set(record.stream, new ExecutionJob(record, triggers.get(record.data.eventId) as HooklineEvent));
+    } else if (record.type === 'session:created') {
+      jobs.set(record.stream, new SessionJob(record));
+    } else {
+      jobs.get(record.stream)?.apply(record);
+    }
+  }
+  return streams.flatMap((stream) => jobs.get(stream) ?? []);
+}
+
+/** The orchestrator creates sessions; the dispatcher takes each over when it reads of it. */
+export function jobsStartedBy(events: HooklineEvent[]): string[] {
+  return events.flatMap(({ type, stream }) => (type === 'session:created' ? (stream ?? []) : []));
+}

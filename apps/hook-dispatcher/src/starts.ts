@@ -1,0 +1,50 @@
+import { causedByExecution } from '#contracts';
+import type { Draft, HooklineEvent } from '#contracts';
+import { plan } from '#hooks';
+import type { Definitions } from '#hooks';
+import type { ExecutionStart } from '#lifecycle';
+import { draft, newId } from '#store';
+import type { Family } from './families.js';
+
+export const SOURCE = 'hookline/hook-dispatcher';
+
+/** The first record of each execution that an event gives rise to. */
+export function startsFor(
+  event: HooklineEvent,
+  definitions: Definitions,
+  family: Family,
+): Draft<ExecutionStart>[] {
+  const isProgress = event.stream !== undefined && event.data.firstCompletion === true;
+  const parentId = isProgress ? undefined : event.executionid;
+
+  return plan(event, definitions, family.ancestry(parentId)).flatMap((planned) => {
+    if (planned.verdict === 'disabled' || planned.verdict === 'unmatched') return [];
+    // A skip that a skip caused is not recorded, or a hook on execution:skipped would loop on its own refusals.
+    if (planned.verdict === 'limited' && event.type === 'execution:skipped') return [];
+
+    const { id: hookId, name: hookName, actions } = planned.hook;
+    const data = {
+      executionId: newId(),
+      hookId,
+      hookName,
+      eventId: event.id,
+      eventType: event.type,
+      parentId,
+      actions,
+    };
+    const start: ExecutionStart =
+      planned.verdict === 'run'
+        ? { type: 'execution:triggered', subject: event.subject, data }
+        : {
+            type: 'execution:skipped',
+            subject: event.subject,
+            data: { ...data, error: planned.reason, cycle: planned.cycle },
+          };
+    family.add(start);
+    return draft(start, {
+      source: SOURCE,
+      time: new Date().toISOString(),
+      cause: causedByExecution(event, data.executionId),
+    });
+  });
+}

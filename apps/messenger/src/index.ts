@@ -1,0 +1,15 @@
+import { Module } from '@nestjs/common';
+import { emitEventExecutor } from '#actions/emit-event';
+import { postMessageExecutor } from '#actions/post-message';
+import { taskTransitionExecutor } from '#actions/task-transition';
+import type { Service } from '#service';
+import { WorkerModule } from '#worker';
+
+@Module({
+  imports: [
+    WorkerModule.running('messenger', [postMessageExecutor, emitEventExecutor, taskTransitionExecutor]),
+  ],
+})
+class MessengerModule {}
+
+export const service: Service = { module: MessengerModule, usesStore: false, usesWorkspace: false };

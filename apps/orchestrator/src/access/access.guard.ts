@@ -1,0 +1,41 @@
+import { unescape } from 'node:querystring';
+import { Injectable } from '@nestjs/common';
+import type { CanActivate, ExecutionContext } from '@nestjs/common';
+import { Reflector } from '@nestjs/core';
+import { HooklineError, LABEL, LABEL_RULE } from '#contracts';
+import { derivedId } from '#store';
+import { Authenticator } from './authenticator.js';
+import type { AuthenticatedRequest } from './caller.js';
+
+/** Who may call a route. One that does not say is for the admin token alone. */
+export const Allow = Reflector.createDecorator<'admin' | 'any-token'>();
+
+@Injectable()
+export class AccessGuard implements CanActivate {
+  constructor(
+    private readonly authenticator: Authenticator,
+    private readonly reflector: Reflector,
+  ) {}
+
+  async canActivate(context: ExecutionContext): Promise<boolean> {
+    const request = context.switchToHttp().getRequest<AuthenticatedRequest>();
+    const { authorization = '', 'hookline-user': named, 'idempotency-key': key } = request.headers;
+    const { scope, user } = await this.authenticator.identify(/^Bearer +(\S.*)$/i.exec(authorization)?.[1]);
+    if (scope && this.reflector.get(Allow, context.getHandler()) !== 'any-token') {
+      throw new HooklineError(
+        'forbidden',
+        "this needs the admin token; a hook's or agent's token cannot do it",
+      );
+    }
+
+    const claimed = typeof named === 'string' ? unescape(named) : undefined;
+    if (claimed !== undefined && !LABEL.test(claimed))
+      throw new HooklineError('invalid-request', `the user must be ${LABEL_RULE}`);
+    request.caller = {
+      scope,
+      user: scope ? user : claimed,
+      commandId: typeof key === 'string' && key !== '' ? derivedId(request.url, key) : undefined,
+    };
+    return true;
+  }
+}

@@ -1,0 +1,90 @@
+import { createHash, timingSafeEqual } from 'node:crypto';
+import { Injectable } from '@nestjs/common';
+import type { OnModuleInit } from '@nestjs/common';
+import { causedByEvent, causedByExecution, HooklineError, isInStream } from '#contracts';
+import type { HooklineEvent, Offer } from '#contracts';
+import { awaitsResult, foldExecution, foldSession } from '#lifecycle';
+import type { ExecutionFact, SessionFact } from '#lifecycle';
+import { EventStore, ScopedTokens } from '#store';
+import { variablesOf } from '#templates';
+import { ensureAdminToken, Settings, Workspace } from '#workspace';
+import type { Caller } from './caller.js';
+
+type Identity = Pick<Caller, 'scope' | 'user'>;
+
+const digest = (token: string): Buffer => createHash('sha256').update(token).digest();
+
+@Injectable()
+export class Authenticator implements OnModuleInit {
+  private readonly admin: Buffer;
+  private tokens!: ScopedTokens;
+
+  constructor(
+    private readonly store: EventStore,
+    settings: Settings,
+    workspace: Workspace,
+  ) {
+    this.admin = digest(settings.adminToken ?? ensureAdminToken(workspace));
+  }
+
+  async onModuleInit(): Promise<void> {
+    this.tokens = await ScopedTokens.load(this.store.database);
+  }
+
+  async identify(token: string | undefined): Promise<Identity> {
+    if (token === undefined)
+      throw new HooklineError('unauthorized', 'send a token as "Authorization: Bearer TOKEN"');
+    if (timingSafeEqual(digest(token), this.admin)) return {};
+
+    const attempt = this.tokens.read(token);
+    if (!attempt) {
+      throw new HooklineError(
+        'unauthorized',
+        "this is not the server's token; set HOOKLINE_TOKEN to the one that it uses",
+      );
+    }
+    const identity = await (isInStream({ stream: attempt.job }, 'session')
+      ? this.session(attempt)
+      : this.execution(attempt));
+    if (!identity)
+      throw new HooklineError(
+        'unauthorized',
+        'this token ended with the action or session that it was given to',
+      );
+    return identity;
+  }
+
+  private async execution({ job, action, attempt }: Offer): Promise<Identity | undefined> {
+    const state = foldExecution(await this.store.readStreams<ExecutionFact>(job));
+    if (!state || !awaitsResult(state) || state.hold?.action !== action || state.hold.attempt !== attempt)
+      return undefined;
+
+    const { executionId, eventId, hookName } = state.trigger;
+    const event = (await this.store.byIds([eventId])).get(eventId) as HooklineEvent;
+    const cause = causedByExecution(event, executionId);
+    return {
+      user: event.user,
+      scope: { cause, name: hookName, subject: event.subject, variables: variablesOf({ ...event }) },
+    };
+  }
+
+  private async session({ job }: Offer): Promise<Identity | undefined> {
+    const history = await this.store.readStreams<SessionFact>(job);
+    const [created] = history;
+    if (created?.type !== 'session:created' || foldSession(history)?.session.status !== 'running')
+      return undefined;
+
+    const { sessionId, role, taskId, chainId, variables } = created.data;
+    const { subject } = created;
+    return {
+      user: role,
+      scope: {
+        cause: causedByEvent(created),
+        name: role,
+        sessionId,
+        subject,
+        variables: { ...variables, taskId, chainId },
+      },
+    };
+  }
+}

@@ -1,0 +1,38 @@
+import { createParamDecorator } from '@nestjs/common';
+import type { ExecutionContext } from '@nestjs/common';
+import type { FastifyRequest } from 'fastify';
+import { NAME } from '#contracts';
+import type { Cause, JsonObject } from '#contracts';
+
+/** What a scoped token stands for: one running attempt of an execution, or one session. */
+export interface Scope {
+  cause: Cause;
+  /** The hook's name, or the session's role. */
+  name: string;
+  sessionId?: string;
+  /** Of the event that it answers. */
+  subject?: string;
+  variables: JsonObject;
+}
+
+export interface Caller {
+  user?: string;
+  /** None for the admin token. */
+  scope?: Scope;
+  /** From `Idempotency-Key`: the id that the command's first event gets, by which a repeat is known. */
+  commandId?: string;
+}
+
+export type AuthenticatedRequest = FastifyRequest & { caller: Caller };
+
+export const Who = createParamDecorator(
+  (_: unknown, context: ExecutionContext) => context.switchToHttp().getRequest<AuthenticatedRequest>().caller,
+);
+
+/** The variable of the caller's event that names a task or chain, if it has one. */
+export function scopedId({ scope }: Caller, name: 'taskId' | 'chainId'): string | undefined {
+  const value = scope?.variables[name];
+  return (typeof value === 'string' || typeof value === 'number') && NAME.test(String(value))
+    ? String(value)
+    : undefined;
+}

@@ -1,0 +1,36 @@
+import { Injectable } from '@nestjs/common';
+import { DispatcherClient } from '#bus';
+import { HooklineError } from '#contracts';
+
+export const NO_DISPATCHER =
+  'no dispatcher is answering, so no hook runs; start one with "hookline serve hook-dispatcher"';
+
+/** Executions and running sessions are the dispatcher's, so the API asks it to change or explain them. */
+@Injectable()
+export class Supervisor {
+  constructor(private readonly dispatcher: DispatcherClient) {}
+
+  async steer(verb: 'cancel' | 'retry', job: string, user: string | undefined): Promise<void> {
+    const answer = await this.dispatcher.ask(verb, { job, user });
+    if (!answer) throw new HooklineError('unavailable', NO_DISPATCHER);
+    if (answer.refusal)
+      throw new HooklineError(
+        'transition-refused',
+        `cannot ${verb} ${job.replace('/', ' ')}: ${answer.refusal}`,
+      );
+  }
+
+  /** What to tell a person when no dispatcher is active. */
+  async absence(): Promise<string | undefined> {
+    return (await this.dispatcher.ask('explain', { jobs: [] })) ? undefined : NO_DISPATCHER;
+  }
+
+  /** Why each of these unfinished jobs is not running, by stream. */
+  async explain(jobs: string[]): Promise<Partial<Record<string, string>>> {
+    if (jobs.length === 0) return {};
+    return (
+      (await this.dispatcher.ask('explain', { jobs })) ??
+      Object.fromEntries(jobs.map((job) => [job, NO_DISPATCHER]))
+    );
+  }
+}

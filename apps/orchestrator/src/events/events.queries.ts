@@ -1,0 +1,82 @@
+import { Query, QueryHandler } from '@nestjs/cqrs';
+import type { IQueryHandler } from '@nestjs/cqrs';
+import { HooklineError, isPublished } from '#contracts';
+import type { EventProgress, HooklineEvent, Page } from '#contracts';
+import { EventStore, READ_MODELS } from '#store';
+import { Supervisor } from '../deciding/supervisor.js';
+import { ExecutionViews } from '../executions/execution-views.js';
+import { rangeOf } from '../reading/page.dto.js';
+import { ReadModels } from '../reading/read-models.js';
+import { filterOf } from './events.dto.js';
+import type { ListEventsQuery } from './events.dto.js';
+
+export class ListEvents extends Query<Page<HooklineEvent>> {
+  constructor(readonly query: ListEventsQuery) {
+    super();
+  }
+}
+
+@QueryHandler(ListEvents)
+class ListEventsHandler implements IQueryHandler<ListEvents> {
+  constructor(private readonly store: EventStore) {}
+
+  async execute({ query }: ListEvents): Promise<Page<HooklineEvent>> {
+    const range = rangeOf(query);
+    const filter = {
+      ...filterOf(query),
+      ...range,
+      correlationId: query.correlationId,
+      limit: range.limit + 1,
+    };
+    const { events, more } = await this.store.read(filter);
+    const items = events.slice(0, range.limit);
+    return { items, next: more ? String(items.at(-1)?.position) : null };
+  }
+}
+
+export class GetEvent extends Query<HooklineEvent> {
+  constructor(readonly id: string) {
+    super();
+  }
+}
+
+@QueryHandler(GetEvent)
+class GetEventHandler implements IQueryHandler<GetEvent> {
+  constructor(private readonly store: EventStore) {}
+
+  async execute({ id }: GetEvent): Promise<HooklineEvent> {
+    const event = (await this.store.byIds([id])).get(id);
+    if (!event) throw new HooklineError('not-found', `there is no event ${id}`);
+    return event;
+  }
+}
+
+export class GetProgress extends Query<EventProgress> {
+  constructor(readonly event: HooklineEvent) {
+    super();
+  }
+}
+
+@QueryHandler(GetProgress)
+class GetProgressHandler implements IQueryHandler<GetProgress> {
+  constructor(
+    private readonly store: EventStore,
+    private readonly models: ReadModels,
+    private readonly views: ExecutionViews,
+    private readonly supervisor: Supervisor,
+  ) {}
+
+  async execute({ event }: GetProgress): Promise<EventProgress> {
+    // The checkpoint is committed with the executions, so it is read first.
+    if (isPublished(event.type) && (await this.store.checkpoint('dispatcher')) < event.position) {
+      return { dispatched: false, waiting: await this.supervisor.absence(), items: [] };
+    }
+    await this.models.catchUp();
+    const rows = await this.models
+      .of(READ_MODELS.executions)
+      .find({ where: { event_id: event.id }, order: { position: 'ASC' } });
+    return { dispatched: true, items: await this.views.of(rows) };
+  }
+}
+
+export const EVENT_QUERIES = [ListEventsHandler, GetEventHandler, GetProgressHandler];

@@ -1,0 +1,50 @@
+import { Injectable } from '@nestjs/common';
+import { isUnfinished, streamName } from '#contracts';
+import type { Execution, HooklineEvent } from '#contracts';
+import { EventStore } from '#store';
+import type { ExecutionRow } from '#store';
+import { variablesOf } from '#templates';
+import { Supervisor } from '../deciding/supervisor.js';
+
+/** Completes rows with what they do not repeat: their event, and the dispatcher's word on why they wait. */
+@Injectable()
+export class ExecutionViews {
+  constructor(
+    private readonly store: EventStore,
+    private readonly supervisor: Supervisor,
+  ) {}
+
+  async of(rows: ExecutionRow[]): Promise<Execution[]> {
+    const unfinished = rows.filter(
+      ({ state }) => isUnfinished(state.status) && state.hold?.state !== 'running',
+    );
+    const [events, reasons] = await Promise.all([
+      this.store.byIds(rows.map(({ event_id }) => event_id)),
+      this.supervisor.explain(unfinished.map(({ key }) => streamName('execution', key))),
+    ]);
+
+    return rows.map(
+      ({ key, event_id, state: { trigger, status, triggeredAt, completedAt, error, steps } }) => {
+        const event = events.get(event_id) as HooklineEvent;
+        return {
+          ...trigger,
+          subject: event.subject,
+          correlationId: event.correlationid,
+          chainDepth: event.chaindepth,
+          status,
+          waiting: reasons[streamName('execution', key)],
+          triggeredAt,
+          completedAt,
+          duration: completedAt === undefined ? undefined : Date.parse(completedAt) - Date.parse(triggeredAt),
+          error,
+          actions: steps.map(({ action: { type, id }, earlierAttempts: _, ...run }) => ({
+            type,
+            id,
+            ...run,
+          })),
+          contextSnapshot: variablesOf({ ...event }),
+        };
+      },
+    );
+  }
+}

@@ -1,0 +1,31 @@
+import { Command, CommandHandler, QueryBus } from '@nestjs/cqrs';
+import type { ICommandHandler } from '@nestjs/cqrs';
+import { streamName } from '#contracts';
+import type { Execution } from '#contracts';
+import type { Caller } from '../access/caller.js';
+import { Supervisor } from '../deciding/supervisor.js';
+import { GetExecution } from './executions.queries.js';
+
+export class SteerExecution extends Command<Execution> {
+  constructor(
+    readonly caller: Caller,
+    readonly verb: 'cancel' | 'retry',
+    readonly id: string,
+  ) {
+    super();
+  }
+}
+
+@CommandHandler(SteerExecution)
+export class SteerExecutionHandler implements ICommandHandler<SteerExecution> {
+  constructor(
+    private readonly supervisor: Supervisor,
+    private readonly queries: QueryBus,
+  ) {}
+
+  async execute({ caller, verb, id }: SteerExecution): Promise<Execution> {
+    const { executionId } = await this.queries.execute(new GetExecution(id));
+    await this.supervisor.steer(verb, streamName('execution', executionId), caller.user);
+    return this.queries.execute(new GetExecution(id));
+  }
+}

@@ -1,0 +1,71 @@
+import { Query, QueryHandler } from '@nestjs/cqrs';
+import type { IQueryHandler } from '@nestjs/cqrs';
+import { In } from 'typeorm';
+import { EXECUTION_STATUSES, HooklineError } from '#contracts';
+import type { Execution, ExecutionStatus, Page } from '#contracts';
+import { READ_MODELS } from '#store';
+import { hooksNamed } from '../hooks/hooks.queries.js';
+import { Label, OneOf } from '../http/validation.js';
+import { PageQuery } from '../reading/page.dto.js';
+import { ReadModels } from '../reading/read-models.js';
+import { ExecutionViews } from './execution-views.js';
+
+export class ListExecutionsQuery extends PageQuery {
+  @Label('optional') hook?: string;
+  @OneOf('optional', EXECUTION_STATUSES) status?: ExecutionStatus;
+  @Label('optional') subject?: string;
+}
+
+export class ListExecutions extends Query<Page<Execution>> {
+  constructor(readonly query: ListExecutionsQuery) {
+    super();
+  }
+}
+
+@QueryHandler(ListExecutions)
+class ListExecutionsHandler implements IQueryHandler<ListExecutions> {
+  constructor(
+    private readonly models: ReadModels,
+    private readonly views: ExecutionViews,
+  ) {}
+
+  async execute({ query }: ListExecutions): Promise<Page<Execution>> {
+    await this.models.catchUp();
+    const { hook, status, subject } = query;
+    const hook_id =
+      hook === undefined ? undefined : In((await hooksNamed(this.models, hook)).map(({ key }) => key));
+    const { items, next } = await this.models.page(READ_MODELS.executions, query, {
+      hook_id,
+      status,
+      subject,
+    });
+    return { items: await this.views.of(items), next };
+  }
+}
+
+export class GetExecution extends Query<Execution> {
+  constructor(readonly id: string) {
+    super();
+  }
+}
+
+@QueryHandler(GetExecution)
+class GetExecutionHandler implements IQueryHandler<GetExecution> {
+  constructor(
+    private readonly models: ReadModels,
+    private readonly views: ExecutionViews,
+  ) {}
+
+  async execute({ id }: GetExecution): Promise<Execution> {
+    await this.models.catchUp();
+    const [execution] = await this.views.of(await this.models.of(READ_MODELS.executions).findBy({ key: id }));
+    if (!execution)
+      throw new HooklineError(
+        'not-found',
+        `there is no execution ${id}; "hookline executions list" shows them`,
+      );
+    return execution;
+  }
+}
+
+export const EXECUTION_QUERIES = [ListExecutionsHandler, GetExecutionHandler];

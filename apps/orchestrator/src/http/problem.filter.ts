@@ -1,0 +1,54 @@
+import { STATUS_CODES } from 'node:http';
+import { Catch, HttpException } from '@nestjs/common';
+import type { ArgumentsHost, ExceptionFilter } from '@nestjs/common';
+import type { FastifyReply } from 'fastify';
+import { ERROR_STATUS, HooklineError, LIMITS, messageOf, MIB } from '#contracts';
+import type { Problem } from '#contracts';
+import { Log } from '#service';
+import { isOutage } from '#store';
+
+/** Answers every failure as an RFC 9457 problem. */
+@Catch()
+export class ProblemFilter implements ExceptionFilter {
+  constructor(private readonly log: Log) {}
+
+  catch(thrown: unknown, host: ArgumentsHost): void {
+    const { code, message, details } = this.classify(thrown);
+    const status = ERROR_STATUS[code];
+    const problem: Problem = {
+      ...details,
+      type: 'about:blank',
+      title: STATUS_CODES[status] ?? code,
+      status,
+      detail: message,
+      code,
+    };
+    const reply = host.switchToHttp().getResponse<FastifyReply>();
+    if (code === 'unauthorized') reply.header('www-authenticate', 'Bearer');
+    // The rest of an oversized body is then read and dropped, so that its sender gets this answer and not a reset.
+    if (code === 'too-large') reply.removeHeader('connection');
+    reply.status(status).type('application/problem+json').send(problem);
+  }
+
+  private classify(thrown: unknown): HooklineError {
+    if (thrown instanceof HooklineError) return thrown;
+    const status = thrown instanceof HttpException ? thrown.getStatus() : 500;
+    if (status === 404)
+      return new HooklineError('not-found', `${messageOf(thrown)}; the routes are in /v1/openapi.json`);
+    if (status === 413)
+      return new HooklineError(
+        'too-large',
+        `the request is over the limit of ${LIMITS.requestBytes / MIB} MiB`,
+      );
+    if (status < 500) return new HooklineError('invalid-request', messageOf(thrown));
+    if (isOutage(thrown))
+      return new HooklineError('unavailable', `the store is unavailable (${messageOf(thrown)}); try again`);
+
+    // Not the error itself: a failed query carries its parameters, which are users' data.
+    this.log.error(
+      { stack: thrown instanceof Error ? thrown.stack : undefined },
+      `a request failed: ${messageOf(thrown)}`,
+    );
+    return new HooklineError('internal', "the request failed; the orchestrator's log has the cause");
+  }
+}

@@ -1,0 +1,69 @@
+import { Module } from '@nestjs/common';
+import { APP_FILTER, APP_GUARD, APP_PIPE } from '@nestjs/core';
+import { CqrsModule } from '@nestjs/cqrs';
+import type { Service } from '#service';
+import { AccessGuard } from './access/access.guard.js';
+import { Authenticator } from './access/authenticator.js';
+import { Announcer } from './announcer.js';
+import { Decisions } from './deciding/decisions.js';
+import { Supervisor } from './deciding/supervisor.js';
+import { EventStreams } from './events/event-streams.js';
+import { EmitEventsHandler } from './events/events.commands.js';
+import { EventsController } from './events/events.controller.js';
+import { EVENT_QUERIES } from './events/events.queries.js';
+import { ExecutionViews } from './executions/execution-views.js';
+import { SteerExecutionHandler } from './executions/executions.commands.js';
+import { ExecutionsController } from './executions/executions.controller.js';
+import { EXECUTION_QUERIES } from './executions/executions.queries.js';
+import { HooksController } from './hooks/hooks.controller.js';
+import { HOOK_QUERIES } from './hooks/hooks.queries.js';
+import { acceptJson } from './http/json-body.js';
+import { OpenApi } from './http/openapi.js';
+import { ProblemFilter } from './http/problem.filter.js';
+import { ValidationPipe } from './http/validation.js';
+import { ReadModels } from './reading/read-models.js';
+import { SESSION_COMMANDS } from './sessions/sessions.commands.js';
+import { SessionsController } from './sessions/sessions.controller.js';
+import { SESSION_QUERIES } from './sessions/sessions.queries.js';
+import { StatusController } from './status/status.controller.js';
+import { GetStatusHandler } from './status/status.query.js';
+import { ChainsController } from './tasks/chains.controller.js';
+import { TaskLocator } from './tasks/task-locator.js';
+import { TASK_COMMANDS } from './tasks/tasks.commands.js';
+import { TasksController } from './tasks/tasks.controller.js';
+import { TASK_QUERIES } from './tasks/tasks.queries.js';
+
+@Module({
+  imports: [CqrsModule.forRoot()],
+  controllers: [
+    TasksController,
+    ChainsController,
+    EventsController,
+    ExecutionsController,
+    SessionsController,
+    HooksController,
+    StatusController,
+  ],
+  providers: [
+    { provide: APP_GUARD, useClass: AccessGuard },
+    { provide: APP_PIPE, useClass: ValidationPipe },
+    { provide: APP_FILTER, useClass: ProblemFilter },
+    ...[Announcer, Authenticator, Decisions, OpenApi, ReadModels, Supervisor],
+    ...[TaskLocator, ...TASK_COMMANDS, ...TASK_QUERIES],
+    ...[EventStreams, EmitEventsHandler, ...EVENT_QUERIES],
+    ...[ExecutionViews, SteerExecutionHandler, ...EXECUTION_QUERIES],
+    ...[...SESSION_COMMANDS, ...SESSION_QUERIES],
+    ...[...HOOK_QUERIES, GetStatusHandler],
+  ],
+})
+class OrchestratorModule {}
+
+export const service: Service = {
+  module: OrchestratorModule,
+  usesStore: true,
+  usesWorkspace: false,
+  configure: (app) => {
+    acceptJson(app.getHttpAdapter().getInstance());
+    app.get(OpenApi).describe(app);
+  },
+};

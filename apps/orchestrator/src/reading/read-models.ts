@@ -1,0 +1,74 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { Injectable } from '@nestjs/common';
+import { And, FindOperator, LessThan, MoreThan } from 'typeorm';
+import type { EntitySchema, FindOptionsOrder, FindOptionsWhere, Repository } from 'typeorm';
+import { HooklineError } from '#contracts';
+import type { Page } from '#contracts';
+import { EventStore } from '#store';
+import type { Row } from '#store';
+import { rangeOf } from './page.dto.js';
+import type { PageQuery } from './page.dto.js';
+
+const PATIENCE_MS = 5000;
+const LONGEST_PAUSE_MS = 100;
+
+type Where<R> = FindOptionsWhere<R>;
+
+/** Queries on the read models. */
+@Injectable()
+export class ReadModels {
+  constructor(private readonly store: EventStore) {}
+
+  /** Waits until the read models hold all that was committed before now, so that a client reads its own writes. */
+  async catchUp(): Promise<void> {
+    const head = await this.store.head();
+    const deadline = Date.now() + PATIENCE_MS;
+    for (
+      let pause = 10;
+      (await this.store.checkpoint('projector')) < head;
+      pause = Math.min(pause * 1.5, LONGEST_PAUSE_MS)
+    ) {
+      if (Date.now() > deadline) {
+        throw new HooklineError(
+          'unavailable',
+          'the read models are behind the history; check that "hookline serve event-store" is running',
+        );
+      }
+      await sleep(pause);
+    }
+  }
+
+  of<R extends Row>(table: EntitySchema<R>): Repository<R> {
+    return this.store.database.source.getRepository(table);
+  }
+
+  /** A page of the rows that meet any of `filters`. A filter's undefined values ask nothing. */
+  async page<R extends Row>(
+    table: EntitySchema<R>,
+    query: PageQuery,
+    ...filters: Where<R>[]
+  ): Promise<Page<R>> {
+    const { limit, after, descending } = rangeOf(query);
+    const beyond = after === undefined ? [] : [descending ? LessThan(after) : MoreThan(after)];
+    const where = filters.map(({ position, ...filter }) => {
+      const bounds = [
+        ...beyond,
+        ...(position instanceof FindOperator ? [position as FindOperator<number>] : []),
+      ];
+      const given = Object.entries({ ...filter, position: bounds.length > 0 ? And(...bounds) : undefined });
+      return Object.fromEntries(given.filter(([, value]) => value !== undefined)) as Where<R>;
+    });
+    const order = { position: descending ? 'DESC' : 'ASC' } as FindOptionsOrder<R>;
+    const rows = await this.of(table).find({
+      where: where.length === 1 ? where[0] : where,
+      order,
+      take: limit + 1,
+    });
+    const items = rows.slice(0, limit);
+    return { items, next: rows.length > limit ? String(items.at(-1)?.position) : null };
+  }
+}
+
+export function states<State>({ items, next }: Page<Row<State>>): Page<State> {
+  return { items: items.map(({ state }) => state), next };
+}

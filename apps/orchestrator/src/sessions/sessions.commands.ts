@@ -1,0 +1,124 @@
+import { Command, CommandHandler } from '@nestjs/cqrs';
+import type { ICommandHandler } from '@nestjs/cqrs';
+import { canonicalRole, HooklineError, NAME, streamName, taskSubject } from '#contracts';
+import type { Committed, Message, Session } from '#contracts';
+import { foldSession, messageFrom } from '#lifecycle';
+import type { MessageFact, SessionStart } from '#lifecycle';
+import { EventStore, newId } from '#store';
+import { scopedId } from '../access/caller.js';
+import type { Caller } from '../access/caller.js';
+import { Decisions } from '../deciding/decisions.js';
+import { Supervisor } from '../deciding/supervisor.js';
+import { readSession, readTarget } from './inbox.js';
+import type { CreateSessionBody, PostMessageBody } from './sessions.dto.js';
+
+export class CreateSession extends Command<Committed<Partial<Session>>> {
+  constructor(
+    readonly caller: Caller,
+    readonly request: CreateSessionBody,
+  ) {
+    super();
+  }
+}
+
+@CommandHandler(CreateSession)
+class CreateSessionHandler implements ICommandHandler<CreateSession> {
+  constructor(private readonly decisions: Decisions) {}
+
+  async execute({ caller, request }: CreateSession): Promise<Committed<Partial<Session>>> {
+    const { context = {}, prompt } = request;
+    const [sessionId, role] = [newId(), canonicalRole(request.role)];
+    // Its task is the one that the request names, else its context, else the event that led here.
+    const [taskId, chainId] = (['taskId', 'chainId'] as const).map((name) => {
+      const given = request[name] ?? context[name];
+      return typeof given === 'string' && NAME.test(given) ? given : scopedId(caller, name);
+    });
+    const subject =
+      taskId === undefined ? (caller.scope?.subject ?? `role:${role}`) : taskSubject(taskId, chainId);
+    const { event: _, steps: __, secrets: ___, ...variables } = caller.scope?.variables ?? {};
+
+    const { events, receipts } = await this.decisions.make<SessionStart>(caller, {
+      stream: () => streamName('session', sessionId),
+      opens: true,
+      decide: () => [
+        {
+          type: 'session:created',
+          subject,
+          data: { sessionId, role, taskId, chainId, context, prompt, variables },
+        },
+      ],
+    });
+    return { ...foldSession(events)?.session, events: receipts };
+  }
+}
+
+export class CancelSession extends Command<Session> {
+  constructor(
+    readonly caller: Caller,
+    readonly id: string,
+  ) {
+    super();
+  }
+}
+
+@CommandHandler(CancelSession)
+class CancelSessionHandler implements ICommandHandler<CancelSession> {
+  constructor(
+    private readonly store: EventStore,
+    private readonly supervisor: Supervisor,
+  ) {}
+
+  async execute({ caller: { scope, user }, id }: CancelSession): Promise<Session> {
+    const { created } = await readSession(this.store, id);
+    if (scope && (scope.sessionId !== undefined || scope.cause.executionid !== created.executionid)) {
+      throw new HooklineError(
+        'forbidden',
+        'only the admin token, or the execution that spawned it, can cancel a session',
+      );
+    }
+    await this.supervisor.steer('cancel', streamName('session', id), user);
+    return (await readSession(this.store, id)).session;
+  }
+}
+
+export class PostMessage extends Command<Committed<Partial<Message>>> {
+  constructor(
+    readonly caller: Caller,
+    readonly target: string,
+    readonly message: PostMessageBody,
+  ) {
+    super();
+  }
+}
+
+@CommandHandler(PostMessage)
+class PostMessageHandler implements ICommandHandler<PostMessage> {
+  constructor(
+    private readonly decisions: Decisions,
+    private readonly store: EventStore,
+  ) {}
+
+  async execute({
+    caller,
+    target: written,
+    message: { content, metadata = {} },
+  }: PostMessage): Promise<Committed<Partial<Message>>> {
+    const { target, isSession } = readTarget(written);
+    if (isSession) await readSession(this.store, target);
+    const [messageId, from] = [newId(), caller.scope?.name ?? caller.user];
+
+    const { events, receipts } = await this.decisions.make<MessageFact>(caller, {
+      stream: () => streamName('message', messageId),
+      decide: () => [
+        {
+          type: 'message:posted',
+          subject: `inbox:${target}`,
+          data: { messageId, target, content, metadata, from },
+        },
+      ],
+    });
+    return { ...events.map(messageFrom)[0], events: receipts };
+  }
+}
+
+export const SESSION_COMMANDS = [CreateSessionHandler, CancelSessionHandler, PostMessageHandler];

@@ -1,0 +1,22 @@
+import { SESSION_STATUSES } from '#contracts';
+import type { JsonObject, SessionStatus } from '#contracts';
+import { Data, Name, OneOf, Text } from '../http/validation.js';
+import { PageQuery } from '../reading/page.dto.js';
+
+export class CreateSessionBody {
+  @Name('required') role!: string;
+  @Data() context?: JsonObject;
+  @Text('optional') prompt?: string;
+  @Name('optional') taskId?: string;
+  @Name('optional') chainId?: string;
+}
+
+export class PostMessageBody {
+  @Text('required') content!: string;
+  @Data() metadata?: JsonObject;
+}
+
+export class ListSessionsQuery extends PageQuery {
+  @Name('optional') role?: string;
+  @OneOf('optional', SESSION_STATUSES) status?: SessionStatus;
+}

@@ -1,0 +1,106 @@
+import { Query, QueryHandler } from '@nestjs/cqrs';
+import type { IQueryHandler } from '@nestjs/cqrs';
+import { Between, LessThan } from 'typeorm';
+import type { FindOptionsWhere } from 'typeorm';
+import { canonicalRole, streamName } from '#contracts';
+import type { Message, Page, Session } from '#contracts';
+import { EventStore, READ_MODELS } from '#store';
+import type { MessageRow } from '#store';
+import { Supervisor } from '../deciding/supervisor.js';
+import type { PageQuery } from '../reading/page.dto.js';
+import { ReadModels, states } from '../reading/read-models.js';
+import { readSession, readTarget } from './inbox.js';
+import type { ListSessionsQuery } from './sessions.dto.js';
+
+async function explained(sessions: Session[], supervisor: Supervisor): Promise<Session[]> {
+  const streamOf = ({ sessionId }: Session): string => streamName('session', sessionId);
+  const reasons = await supervisor.explain(
+    sessions.filter(({ status }) => status === 'waiting').map(streamOf),
+  );
+  return sessions.map((session) => ({ ...session, waiting: reasons[streamOf(session)] }));
+}
+
+export class ListSessions extends Query<Page<Session>> {
+  constructor(readonly query: ListSessionsQuery) {
+    super();
+  }
+}
+
+@QueryHandler(ListSessions)
+class ListSessionsHandler implements IQueryHandler<ListSessions> {
+  constructor(
+    private readonly models: ReadModels,
+    private readonly supervisor: Supervisor,
+  ) {}
+
+  async execute({ query }: ListSessions): Promise<Page<Session>> {
+    await this.models.catchUp();
+    const filter = { role: query.role && canonicalRole(query.role), status: query.status };
+    const { items, next } = await this.models.page(READ_MODELS.sessions, query, filter);
+    return {
+      items: await explained(
+        items.map(({ state }) => state.session),
+        this.supervisor,
+      ),
+      next,
+    };
+  }
+}
+
+export class GetSession extends Query<Session> {
+  constructor(readonly id: string) {
+    super();
+  }
+}
+
+@QueryHandler(GetSession)
+class GetSessionHandler implements IQueryHandler<GetSession> {
+  constructor(
+    private readonly store: EventStore,
+    private readonly supervisor: Supervisor,
+  ) {}
+
+  async execute({ id }: GetSession): Promise<Session> {
+    const { session } = await readSession(this.store, id);
+    return (await explained([session], this.supervisor))[0] ?? session;
+  }
+}
+
+export class ListMessages extends Query<Page<Message>> {
+  constructor(
+    readonly target: string,
+    readonly query: PageQuery,
+  ) {
+    super();
+  }
+}
+
+@QueryHandler(ListMessages)
+class ListMessagesHandler implements IQueryHandler<ListMessages> {
+  constructor(
+    private readonly store: EventStore,
+    private readonly models: ReadModels,
+  ) {}
+
+  async execute({ target: written, query }: ListMessages): Promise<Page<Message>> {
+    const { target, isSession } = readTarget(written);
+    if (isSession) await readSession(this.store, target);
+    await this.models.catchUp();
+    const shared = isSession ? [await this.shareOfRoleInbox(target)] : [];
+    return states(await this.models.page(READ_MODELS.messages, query, { target }, ...shared));
+  }
+
+  /** A session's conversation has its role's messages from when the role's last session started until its own end. */
+  private async shareOfRoleInbox(sessionId: string): Promise<FindOptionsWhere<MessageRow>> {
+    const sessions = this.models.of(READ_MODELS.sessions);
+    const { role, started_position, ended_position } = await sessions.findOneByOrFail({ key: sessionId });
+    const end = ended_position ?? Number.MAX_SAFE_INTEGER;
+    const previous = await sessions.findOne({
+      where: { role, started_position: LessThan(started_position ?? end) },
+      order: { started_position: 'DESC' },
+    });
+    return { target: role, position: Between(previous?.started_position ?? 0, end) };
+  }
+}
+
+export const SESSION_QUERIES = [ListSessionsHandler, GetSessionHandler, ListMessagesHandler];

@@ -1,0 +1,31 @@
+import { Controller, Get } from '@nestjs/common';
+import { QueryBus } from '@nestjs/cqrs';
+import { ApiExcludeEndpoint } from '@nestjs/swagger';
+import type { OpenAPIObject } from '@nestjs/swagger';
+import type { Status } from '#contracts';
+import { status } from '#contracts/views';
+import { Allow } from '../access/access.guard.js';
+import { Answers, OpenApi } from '../http/openapi.js';
+import { GetStatus } from './status.query.js';
+
+@Controller('v1')
+export class StatusController {
+  constructor(
+    private readonly queries: QueryBus,
+    private readonly openApi: OpenApi,
+  ) {}
+
+  @Get('status')
+  @Allow('any-token')
+  @Answers(200, status, 'See what is running, what waits, and what needs a person')
+  status(): Promise<Status> {
+    return this.queries.execute(new GetStatus());
+  }
+
+  @Get('openapi.json')
+  @Allow('any-token')
+  @ApiExcludeEndpoint()
+  document(): OpenAPIObject {
+    return this.openApi.document;
+  }
+}

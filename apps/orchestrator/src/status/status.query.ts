@@ -1,0 +1,69 @@
+import { Query, QueryHandler } from '@nestjs/cqrs';
+import type { IQueryHandler } from '@nestjs/cqrs';
+import { Bus, DispatcherClient } from '#bus';
+import { DEFINITIONS_STREAM, formatDiagnostic, HooklineError } from '#contracts';
+import type { DefinitionFact, Status } from '#contracts';
+import { Definitions } from '#hooks';
+import { EventStore, READ_MODELS } from '#store';
+import { VERSION } from '#workspace';
+import { NO_DISPATCHER } from '../deciding/supervisor.js';
+import { ReadModels } from '../reading/read-models.js';
+
+const BAD_ENDINGS = ['failed', 'timed-out', 'interrupted', 'skipped'];
+
+export class GetStatus extends Query<Status> {}
+
+/** It answers whichever other services are down, since that is when it is asked. */
+@QueryHandler(GetStatus)
+export class GetStatusHandler implements IQueryHandler<GetStatus> {
+  constructor(
+    private readonly store: EventStore,
+    private readonly models: ReadModels,
+    private readonly bus: Bus,
+    private readonly dispatcher: DispatcherClient,
+  ) {}
+
+  async execute(): Promise<Status> {
+    const [history, overview, lag, isWatched] = await Promise.all([
+      this.store.readStreams<DefinitionFact>(DEFINITIONS_STREAM),
+      this.dispatcher.ask('overview', {}),
+      this.lag(),
+      this.store.isLed('watcher'),
+    ]);
+    const { hooks, diagnostics } = new Definitions(history);
+    const executions = this.models.of(READ_MODELS.executions);
+    const counts = await Promise.all(
+      BAD_ENDINGS.map(async (status) => [status, await executions.countBy({ status })] as const),
+    );
+
+    return {
+      version: VERSION,
+      store: this.store.database.isEmbedded ? 'embedded' : 'postgresql',
+      bus: this.bus.kind,
+      position: await this.store.head(),
+      hooks: hooks.size,
+      queues: overview?.queues ?? [],
+      unsuccessful: Object.fromEntries(counts),
+      attention: [
+        ...diagnostics.filter(({ severity }) => severity === 'error').map(formatDiagnostic),
+        ...(isWatched
+          ? []
+          : ['no watcher is loading the definition files; start one with "hookline serve watcher"']),
+        ...(overview?.attention ?? [
+          this.bus.connected ? NO_DISPATCHER : 'NATS is unreachable; events are stored, and their hooks wait',
+        ]),
+        ...lag,
+      ],
+    };
+  }
+
+  private async lag(): Promise<string[]> {
+    try {
+      await this.models.catchUp();
+      return [];
+    } catch (error) {
+      if (error instanceof HooklineError) return [error.message];
+      throw error;
+    }
+  }
+}

@@ -1,0 +1,36 @@
+import { Injectable } from '@nestjs/common';
+import { HooklineError, parseTaskName, streamName, taskSubject } from '#contracts';
+import { EventStore } from '#store';
+import { scopedId } from '../access/caller.js';
+import type { Caller } from '../access/caller.js';
+
+export function boardStream(taskId: string, chainId: string | undefined): string {
+  return chainId === undefined ? streamName('task', taskId) : streamName('chain', chainId);
+}
+
+/** Finds the stream of a task that is named as `CHAIN/id`, or by a bare id. */
+@Injectable()
+export class TaskLocator {
+  constructor(private readonly store: EventStore) {}
+
+  /** A bare id means, in this order: the one in the caller's own chain, the one in no chain, the only one. */
+  async streamOf(name: string, caller: Caller): Promise<string> {
+    const ownChain = scopedId(caller, 'chainId');
+    if (name === 'next' && ownChain !== undefined) return streamName('chain', ownChain);
+    const subjects = name.includes('/') ? [name] : await this.store.taskSubjects(name);
+    const preferred = [taskSubject(name, ownChain), name].find((subject) => subjects.includes(subject));
+    const [subject, ...others] = preferred === undefined ? subjects : [preferred];
+
+    if (subject === undefined)
+      throw new HooklineError('not-found', `there is no task ${name}; "hookline task list" shows them`);
+    if (others.length > 0) {
+      throw new HooklineError(
+        'ambiguous-id',
+        `several chains have a task ${name}; name one of: ${subjects.join(', ')}`,
+        { candidates: subjects },
+      );
+    }
+    const { taskId, chainId } = parseTaskName(subject);
+    return boardStream(taskId, chainId);
+  }
+}

@@ -1,0 +1,59 @@
+import { Injectable } from '@nestjs/common';
+import type { OnApplicationBootstrap } from '@nestjs/common';
+import { DEFINITIONS_STREAM, formatDiagnostic } from '#contracts';
+import type { DefinitionFact } from '#contracts';
+import { Definitions, listDefinitions, loadDefinitions, reconcile } from '#hooks';
+import { Log } from '#service';
+import { drafts, EventStore, Leaders } from '#store';
+import type { Term } from '#store';
+import { Workspace } from '#workspace';
+import { definitionChanges } from './definition-changes.js';
+
+/** Records the workspace's definitions in the history, which is where every other service reads them. */
+@Injectable()
+export class DefinitionSync implements OnApplicationBootstrap {
+  constructor(
+    private readonly store: EventStore,
+    private readonly workspace: Workspace,
+    private readonly leaders: Leaders,
+    private readonly log: Log,
+  ) {}
+
+  onApplicationBootstrap(): void {
+    this.leaders.contend('watcher', (term, ready) => this.sync(term, ready));
+  }
+
+  private async sync({ name, epoch, signal }: Term, ready: () => void): Promise<void> {
+    const { root } = this.workspace;
+    const history = await this.store.readStreams<DefinitionFact>(DEFINITIONS_STREAM);
+    const inForce = new Definitions(history);
+    let version = history.length;
+
+    for await (const { isFirst } of definitionChanges(root, signal)) {
+      const loaded = await loadDefinitions(root, await listDefinitions(root), inForce);
+      const facts = reconcile(inForce, loaded);
+      if (facts.length > 0) {
+        const events = drafts(facts, { source: 'hookline/watcher', time: new Date().toISOString() });
+        await this.store.appendAsLeader([{ events, stream: { name: DEFINITIONS_STREAM, version } }], {
+          name,
+          epoch,
+        });
+        version += facts.length;
+        for (const fact of facts) inForce.apply(fact);
+      }
+      if (facts.length > 0 || isFirst) this.report(inForce);
+      ready();
+    }
+  }
+
+  private report({ hooks, diagnostics }: Definitions): void {
+    for (const diagnostic of diagnostics)
+      this.log[diagnostic.severity === 'error' ? 'error' : 'warn']({}, formatDiagnostic(diagnostic));
+    const isBroken = diagnostics.some(({ severity }) => severity === 'error');
+    const kept = isBroken ? '; a file with an error keeps its last good version' : '';
+    this.log.info(
+      { hooks: hooks.size },
+      `${hooks.size} ${hooks.size === 1 ? 'hook' : 'hooks'} in force${kept}`,
+    );
+  }
+}
