@@ -1,0 +1,46 @@
+import { randomUUID } from 'node:crypto';
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { Deployment } from '../test/harness/deployment.js';
+import { until } from '../test/harness/until.js';
+
+const CLIENTS = 64;
+const LATENCY_SAMPLES = 200;
+const PAUSE_MS = 20;
+
+/** One hook, whose handler does nothing but read the clock. */
+export const FILES = {
+  '.hookline/hooks.yaml':
+    'hooks: [{ name: bench, trigger: bench:submitted, actions: [{ type: custom, handler: clock }] }]',
+  '.hookline/handlers/clock.mjs':
+    'export default () => ({ startedAt: Number(process.hrtime.bigint() / 1000n) });',
+};
+
+/** Executions a second: one event a request, each on its own subject, until the history shows that all succeeded. */
+export async function throughput({ api }: Deployment, events: number): Promise<number> {
+  const succeeded = async (): Promise<number> => (await api.hooks.get('bench')).executionCount;
+  const goal = (await succeeded()) + events;
+  let left = events;
+
+  const begin = performance.now();
+  const client = async (): Promise<void> => {
+    while (left-- > 0) await api.emit({ type: 'bench:submitted', subject: randomUUID() });
+  };
+  await Promise.all(Array.from({ length: CLIENTS }, client));
+  await until('the outcomes', async () => (await succeeded()) === goal, 600_000);
+  return events / ((performance.now() - begin) / 1000);
+}
+
+/** Milliseconds from sending an event to its handler's start, one event at a time. Processes share the monotonic clock. */
+export async function latencies(deployment: Deployment): Promise<number[]> {
+  const delays: number[] = [];
+  while (delays.length < LATENCY_SAMPLES) {
+    const sentAt = Number(process.hrtime.bigint() / 1000n);
+    const receipt = await deployment.api.emit({ type: 'bench:submitted', subject: randomUUID() });
+    // Asking at once would compete with the hops that are being timed.
+    await sleep(2 * PAUSE_MS);
+    const [execution] = await deployment.settled(receipt);
+    delays.push((Number(execution?.actions[0]?.output?.startedAt) - sentAt) / 1000);
+    await sleep(PAUSE_MS);
+  }
+  return delays;
+}

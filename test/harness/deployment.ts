@@ -1,0 +1,149 @@
+import { isUnfinished } from '#contracts';
+import type { Execution, JsonObject, Receipt } from '#contracts';
+import { collect, Hookline } from '#sdk';
+import type { Program } from './program.js';
+import { Repository } from './repository.js';
+import { freePort, startNats, startPostgres } from './servers.js';
+import type { Server } from './servers.js';
+import { until } from './until.js';
+
+export const MODES = ['embedded', 'distributed'] as const;
+export type Mode = (typeof MODES)[number];
+
+const WITH_STORE = ['orchestrator', 'event-store', 'hook-dispatcher', 'watcher'];
+export const WORKERS = ['command-worker', 'agent-spawner', 'messenger'];
+export const TOKEN = 'admin-token-of-the-tests';
+
+export interface Options {
+  files?: Record<string, string>;
+  /** For every server process. */
+  env?: NodeJS.ProcessEnv;
+  flags?: string[];
+  /** Services that are not started. */
+  without?: string[];
+}
+
+/** Hookline as its users run it: the built CLI in a repository, as one process or one for each service. */
+export class Deployment {
+  readonly repo: Repository;
+  readonly programs: { service: string; program: Program }[] = [];
+  servers!: { postgres: Server; nats: Server };
+  api!: Hookline;
+  private port = 0;
+
+  /** Starts nothing, so that a test can make one before `beforeAll` runs. */
+  constructor(
+    readonly mode: Mode,
+    private readonly options: Options = {},
+  ) {
+    this.repo = new Repository({ '.hookline/config.yaml': '', ...options.files });
+    this.repo.env.HOOKLINE_TOKEN = TOKEN;
+  }
+
+  async start(): Promise<this> {
+    this.port = await freePort();
+    this.api = new Hookline({ url: `http://127.0.0.1:${this.port}`, token: TOKEN });
+    if (this.mode === 'embedded') {
+      await this.serve('up');
+      return this;
+    }
+    const [postgres, nats] = await Promise.all([startPostgres(), startNats()]);
+    this.servers = { postgres, nats };
+    const services = [...WITH_STORE, ...WORKERS].filter(
+      (service) => !this.options.without?.includes(service),
+    );
+    await Promise.all(services.map((service) => this.serve(service)));
+    return this;
+  }
+
+  /** Starts one more process, and waits until it is ready. A worker is not given the database. */
+  async serve(service: string, flags = this.options.flags ?? []): Promise<Program> {
+    const urls = service !== 'up' && {
+      HOOKLINE_NATS_URL: this.servers.nats.url,
+      HOOKLINE_DATABASE_URL: WITH_STORE.includes(service) ? this.servers.postgres.url : undefined,
+    };
+    const port = service === 'up' || service === 'orchestrator' ? ['--port', `${this.port}`] : [];
+    const command = service === 'up' ? ['up'] : ['serve', service];
+    const program = this.repo.launch([...command, '--trust', ...port, ...flags], {
+      ...urls,
+      ...this.options.env,
+    });
+    this.programs.push({ service, program });
+    await program.says(/is ready at/);
+    return program;
+  }
+
+  /** The oldest live process that runs a service. */
+  running(service: string): Program {
+    const found = this.programs.find(
+      (each) => [service, 'up'].includes(each.service) && !each.program.hasExited,
+    );
+    if (!found) throw new Error(`${service} is not running`);
+    return found.program;
+  }
+
+  /** Kills the process that runs a service, and starts another. */
+  async crash(service: string): Promise<void> {
+    await this.running(service).stop('SIGKILL');
+    await this.serve(this.mode === 'embedded' ? 'up' : service);
+  }
+
+  get logs(): string {
+    return this.programs.map(({ program }) => program.stderr).join('');
+  }
+
+  /** Writes a definition file, and waits until the edit is in force. */
+  async define(path: string, content: string): Promise<void> {
+    const latest = async () =>
+      (await this.api.events.list({ type: 'hook:*', order: 'desc', limit: 1 })).items[0]?.id;
+    const before = await latest();
+    this.repo.write(`.hookline/${path}`, content);
+    await until(`${path} to be loaded`, async () => (await latest()) !== before);
+  }
+
+  /** The executions of some events, once all have ended. */
+  settled(...events: Pick<Receipt, 'id'>[]): Promise<Execution[]> {
+    return until('the hooks to end', async () => {
+      const progress = await Promise.all(events.map(({ id }) => this.api.events.progress(id)));
+      const executions = progress.flatMap(({ items }) => items);
+      return (
+        progress.every(({ dispatched }) => dispatched) &&
+        !executions.some(({ status }) => isUnfinished(status)) &&
+        executions
+      );
+    });
+  }
+
+  /** Emits an event that one hook answers, and returns that execution once it has ended. */
+  async fire(type: string, data?: JsonObject, subject?: string): Promise<Execution> {
+    const [execution, ...others] = await this.settled(await this.api.emit({ type, data, subject }));
+    if (!execution || others.length > 0)
+      throw new Error(`${type} did not run exactly one hook\n${this.logs}`);
+    return execution;
+  }
+
+  async executions(hook?: string): Promise<Execution[]> {
+    return (await collect((page) => this.api.executions.list({ ...page, hook }))).items;
+  }
+
+  /** Waits until nothing is running and nothing more is about to. */
+  async idle(): Promise<void> {
+    await until('all work to end', async () => {
+      const [last] = (await this.api.events.list({ order: 'desc', limit: 1 })).items;
+      if (!last || !(await this.api.events.progress(last.id)).dispatched) return false;
+      const { queues, position } = await this.api.status();
+      return (
+        position === last.position &&
+        queues.length > 0 &&
+        queues.every(({ running, waiting }) => running + waiting === 0)
+      );
+    });
+  }
+
+  async destroy(): Promise<void> {
+    await Promise.all(this.programs.map(({ program }) => program.stop('SIGKILL')));
+    if (this.mode === 'distributed')
+      await Promise.all([this.servers.postgres.destroy(), this.servers.nats.destroy()]);
+    this.repo.destroy();
+  }
+}

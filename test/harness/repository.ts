@@ -1,0 +1,76 @@
+import {
+  existsSync,
+  mkdirSync,
+  mkdtempSync,
+  readFileSync,
+  realpathSync,
+  rmSync,
+  writeFileSync,
+} from 'node:fs';
+import { tmpdir } from 'node:os';
+import { dirname, join } from 'node:path';
+import { execa, execaSync } from 'execa';
+import { BIN_DIR } from '#workspace';
+import { Program } from './program.js';
+
+export const BIN = join(BIN_DIR, 'hookline');
+
+/** A git repository in a temporary folder, and a user with a home of their own who types commands in it. */
+export class Repository {
+  readonly scratch = realpathSync(mkdtempSync(join(tmpdir(), 'hookline-test-')));
+  readonly root = join(this.scratch, 'repo');
+  readonly env: NodeJS.ProcessEnv = {
+    PATH: process.env.PATH,
+    HOME: this.scratch,
+    XDG_CONFIG_HOME: join(this.scratch, 'config'),
+  };
+
+  constructor(files: Record<string, string> = {}) {
+    mkdirSync(this.root);
+    this.git('init', '--quiet');
+    this.git('config', 'user.name', 'Zoë Tester');
+    this.git('config', 'user.email', 'tester@example.com');
+    for (const [path, content] of Object.entries(files)) this.write(path, content);
+  }
+
+  git(...args: string[]): string {
+    return execaSync('git', args, { cwd: this.root, env: this.env, extendEnv: false }).stdout;
+  }
+
+  path(path: string): string {
+    return join(this.root, path);
+  }
+
+  write(path: string, content: string | Buffer): void {
+    mkdirSync(dirname(this.path(path)), { recursive: true });
+    writeFileSync(this.path(path), content);
+  }
+
+  has(path: string): boolean {
+    return existsSync(this.path(path));
+  }
+
+  read(path: string): string {
+    return readFileSync(this.path(path), 'utf8');
+  }
+
+  /** None when the file does not exist yet. */
+  lines(path: string): string[] {
+    return this.has(path) ? this.read(path).split('\n').slice(0, -1) : [];
+  }
+
+  async run(args: string[], { env = {}, cwd = this.root }: { env?: NodeJS.ProcessEnv; cwd?: string } = {}) {
+    const options = { cwd, env: { ...this.env, ...env }, extendEnv: false, reject: false, timeout: 100_000 };
+    const { exitCode, stdout, stderr } = await execa(process.execPath, [BIN, ...args], options);
+    return { exitCode, stdout, stderr };
+  }
+
+  launch(args: string[], env: NodeJS.ProcessEnv = {}): Program {
+    const options = { cwd: this.root, env: { ...this.env, ...env } };
+    return new Program(`hookline ${args.join(' ')}`, [process.execPath, BIN, ...args], options);
+  }
+
+  destroy(): void {
+    rmSync(this.scratch, { recursive: true, force: true });
+  }
+}

@@ -1,0 +1,22 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { messageOf } from '#contracts';
+
+/** Waits for a condition, and returns the value that met it. A check that throws has not met it yet. */
+export async function until<Value>(
+  what: string,
+  check: () => Value | Promise<Value>,
+  patienceMs = 60_000,
+): Promise<Exclude<Value, false | undefined | null>> {
+  const deadline = Date.now() + patienceMs;
+  for (let lastError = ''; ;) {
+    try {
+      const value = await check();
+      if (value !== false && value !== undefined && value !== null)
+        return value as Exclude<Value, false | undefined | null>;
+    } catch (error) {
+      lastError = `; last error: ${messageOf(error)}`;
+    }
+    if (Date.now() > deadline) throw new Error(`gave up waiting for ${what}${lastError}`);
+    await sleep(25);
+  }
+}
