@@ -6,10 +6,11 @@ import type { DynamicModule, LoggerService } from '@nestjs/common';
 import { NestFactory } from '@nestjs/core';
 import { FastifyAdapter } from '@nestjs/platform-fastify';
 import type { NestFastifyApplication } from '@nestjs/platform-fastify';
-import type { FastifyInstance } from 'fastify';
+import type { FastifyInstance, FastifyReply } from 'fastify';
 import getPort from 'get-port';
 import { BusServer } from '#bus';
 import { DEFAULT_PORT, hasCode, HooklineError, LIMITS, messageOf } from '#contracts';
+import { sendProblem } from '#service';
 import type { Log, Service } from '#service';
 import type { Settings, Workspace } from '#workspace';
 import { openInfrastructure } from './infrastructure.js';
@@ -56,6 +57,10 @@ export async function startHost(options: HostOptions): Promise<Host> {
   const http = new FastifyAdapter({
     bodyLimit: LIMITS.requestBytes,
     routerOptions: { maxParamLength: 5000 },
+    // A URL that cannot be decoded never reaches Nest and its filter.
+    frameworkErrors: (error: Error, _request: unknown, reply: FastifyReply) => {
+      sendProblem(reply, new HooklineError('invalid-request', error.message));
+    },
   });
   const app = await NestFactory.create<NestFastifyApplication>(root, http, {
     logger: nestLogger(log),

@@ -1,10 +1,8 @@
-import { STATUS_CODES } from 'node:http';
 import { Catch, HttpException } from '@nestjs/common';
 import type { ArgumentsHost, ExceptionFilter } from '@nestjs/common';
 import type { FastifyReply } from 'fastify';
-import { ERROR_STATUS, HooklineError, LIMITS, messageOf, MIB } from '#contracts';
-import type { Problem } from '#contracts';
-import { Log } from '#service';
+import { HooklineError, LIMITS, messageOf, MIB } from '#contracts';
+import { Log, sendProblem } from '#service';
 import { isOutage } from '#store';
 
 /** Answers every failure as an RFC 9457 problem. */
@@ -13,21 +11,7 @@ export class ProblemFilter implements ExceptionFilter {
   constructor(private readonly log: Log) {}
 
   catch(thrown: unknown, host: ArgumentsHost): void {
-    const { code, message, details } = this.classify(thrown);
-    const status = ERROR_STATUS[code];
-    const problem: Problem = {
-      ...details,
-      type: 'about:blank',
-      title: STATUS_CODES[status] ?? code,
-      status,
-      detail: message,
-      code,
-    };
-    const reply = host.switchToHttp().getResponse<FastifyReply>();
-    if (code === 'unauthorized') reply.header('www-authenticate', 'Bearer');
-    // The rest of an oversized body is then read and dropped, so that its sender gets this answer and not a reset.
-    if (code === 'too-large') reply.removeHeader('connection');
-    reply.status(status).type('application/problem+json').send(problem);
+    sendProblem(host.switchToHttp().getResponse<FastifyReply>(), this.classify(thrown));
   }
 
   private classify(thrown: unknown): HooklineError {

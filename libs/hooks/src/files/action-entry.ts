@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { ACTIONS, field } from '#actions';
 import type { Provisions } from '#actions';
-import { isJsonObject, suggestion } from '#contracts';
+import { isJsonObject, isSlipOf, suggestion } from '#contracts';
 import type { Action } from '#contracts';
 import type { Path, SourceFile } from './source-file.js';
 import { checkTemplates } from './template-checks.js';
@@ -43,6 +43,11 @@ export function readAction(
   const pick = (isCommon: boolean): Record<string, unknown> =>
     Object.fromEntries(Object.entries(written).filter(([key]) => COMMON_KEYS.includes(key) === isCommon));
 
+  const misspelt = 'type' in written ? undefined : Object.keys(written).find((key) => isSlipOf(key, 'type'));
+  if (misspelt !== undefined) {
+    file.error([...path, misspelt], `unknown key "${misspelt}"; did you mean "type"?`, 'key');
+    return undefined;
+  }
   const settings = file.check(common, pick(true), path);
   if (!settings) return undefined;
   const definition = ACTIONS.get(settings.type.toLowerCase().replaceAll('-', '_'));

@@ -13,7 +13,7 @@ export function describeIssue(issue: z.core.$ZodRawIssue, alsoKnown: string[] = 
   if (issue.code === 'unrecognized_keys') {
     const [key = ''] = issue.keys;
     const known = [...Object.keys((issue.inst as z.ZodObject).shape), ...alsoKnown];
-    const others = issue.keys.length > 1 ? ` (also ${issue.keys.slice(1).join(', ')})` : '';
+    const others = issue.keys.length > 1 ? ` (also ${issue.keys.slice(1, 6).join(', ')})` : '';
     return `unknown key "${key}"${others}${suggestion(key, known)}`;
   }
   if (issue.input === undefined) return 'is missing';

@@ -2,12 +2,14 @@ import { isUtf8 } from 'node:buffer';
 import { isAlias, isMap, isScalar, isSeq, LineCounter, parseDocument, visit } from 'yaml';
 import type { Document, Node, YAMLError } from 'yaml';
 import type { z } from 'zod';
-import { jsonBytes, LIMITS, messageOf, MIB, nestsDeeperThan } from '#contracts';
+import { LIMITS, messageOf, MIB } from '#contracts';
 import type { Diagnostic } from '#contracts';
 import { describeIssue } from './issues.js';
 
 export type Path = PropertyKey[];
 
+/** For one file. Finding a fault's line takes a search, so a file that is all faults is cut short. */
+export const MOST_DIAGNOSTICS = 50;
 const EXPANDED_BYTES = 8 * LIMITS.definitionFileBytes;
 
 /** A YAML or JSON file that can say on which line any of its values stands. */
@@ -51,7 +53,7 @@ export class SourceFile {
     otherKeys: string[] = [],
   ): Value | undefined {
     const result = schema.safeParse(value, { error: (issue) => describeIssue(issue, otherKeys) });
-    const issues = result.error?.issues ?? [];
+    const issues = result.error?.issues.slice(0, MOST_DIAGNOSTICS) ?? [];
     // A misspelt key also shows as a missing one, which would say the same thing twice.
     const hasUnknownKey = issues.some(({ code }) => code === 'unrecognized_keys');
     for (const issue of issues.filter(({ message }) => !hasUnknownKey || message !== 'is missing')) {
@@ -70,6 +72,8 @@ export class SourceFile {
     const document = parseDocument(text, {
       lineCounter,
       merge: true,
+      // The parser's own check compares every pair of keys, which takes a minute on a large mapping.
+      uniqueKeys: false,
       prettyErrors: false,
       logLevel: 'error',
     });
@@ -85,6 +89,13 @@ export class SourceFile {
       return undefined;
     }
     visit(document, {
+      Map: (_, { items }) => {
+        const seen = new Set<string>();
+        for (const key of items.map((item) => item.key).filter(isScalar)) {
+          if (seen.has(String(key.source))) this.report('error', key.range?.[0] ?? 0, GIVEN_TWICE);
+          if (key.source !== '<<') seen.add(String(key.source));
+        }
+      },
       Pair: (_, { key }) => {
         if (isMap(key))
           this.report('error', (key.range?.[0] ?? 1) - 1, `a value that starts with "{{" ${NEEDS_QUOTES}`);
@@ -98,10 +109,7 @@ export class SourceFile {
     if (this.isBroken) return undefined;
 
     const content: unknown = document.toJS({ maxAliasCount: LIMITS.hooks });
-    if (nestsDeeperThan(content, LIMITS.eventDepth))
-      throw new Error(`nests deeper than the limit of ${LIMITS.eventDepth}`);
-    if (jsonBytes(content) > EXPANDED_BYTES)
-      throw new Error(`its aliases expand past the limit of ${EXPANDED_BYTES / MIB} MiB`);
+    refuseOversized(content);
     return content;
   }
 
@@ -135,6 +143,8 @@ export class SourceFile {
   }
 }
 
+const TOO_DEEP = `it nests deeper than the limit of ${LIMITS.eventDepth}`;
+const GIVEN_TWICE = 'this key is given twice; keep one, or start a new item with "- "';
 const NEEDS_QUOTES = 'needs quotes around it, or YAML reads it as a mapping';
 
 function decode(bytes: Uint8Array): string {
@@ -147,9 +157,23 @@ function decode(bytes: Uint8Array): string {
   return new TextDecoder().decode(bytes).replace(/\r\n?/g, '\n');
 }
 
+/** Aliases let a small file stand for a vast or circular value, so this stops as soon as a limit is passed. */
+function refuseOversized(content: unknown): void {
+  let size = 0;
+  const measure = (value: unknown, depth: number): void => {
+    size += typeof value === 'string' ? value.length + 2 : 4;
+    if (size > EXPANDED_BYTES)
+      throw new Error(`its aliases expand past the limit of ${EXPANDED_BYTES / MIB} MiB`);
+    if (typeof value !== 'object' || value === null) return;
+    if (depth > LIMITS.eventDepth) throw new Error(TOO_DEEP);
+    for (const item of Array.isArray(value) ? value : Object.entries(value).flat()) measure(item, depth + 1);
+  };
+  measure(content, 1);
+}
+
 function explain({ code, message }: YAMLError, line = ''): string {
   if (code === 'TAB_AS_INDENT') return 'a tab cannot indent YAML; use spaces';
-  if (code === 'DUPLICATE_KEY') return 'this key is given twice; keep one, or start a new item with "- "';
+  if (code === 'RESOURCE_EXHAUSTION') return TOO_DEEP;
   if (code === 'MULTIPLE_DOCS') return 'a file holds one YAML document; remove this "---"';
   if (/[:-] +\{\{/.test(line)) return `a value that starts with "{{" ${NEEDS_QUOTES}`;
   if (/: +\*/.test(line))

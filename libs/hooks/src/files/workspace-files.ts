@@ -10,7 +10,7 @@ import { Definitions } from '../definitions.js';
 import { readConfig } from './config-file.js';
 import { readHooks } from './hooks-file.js';
 import type { Located } from './hooks-file.js';
-import { SourceFile } from './source-file.js';
+import { MOST_DIAGNOSTICS, SourceFile } from './source-file.js';
 
 export interface Loaded {
   hooks: Hook[];
@@ -27,7 +27,6 @@ const PATTERNS = [
   'hooks/*.{yaml,yml,json}',
   `handlers/*${HANDLER_EXTENSION}`,
 ].map((pattern) => `.hookline/${pattern}`);
-const MOST_DIAGNOSTICS_PER_FILE = 50;
 
 /** Whether a path, relative to the workspace, is a file that Hookline loads. */
 export const isDefinitionPath: (path: string) => boolean = picomatch(PATTERNS, { nocase: true });
@@ -126,5 +125,5 @@ async function read(root: string, path: string): Promise<SourceFile> {
 function diagnosticsOf({ diagnostics }: SourceFile): Diagnostic[] {
   return diagnostics
     .toSorted((a, b) => a.severity.localeCompare(b.severity) || a.line - b.line)
-    .slice(0, MOST_DIAGNOSTICS_PER_FILE);
+    .slice(0, MOST_DIAGNOSTICS);
 }

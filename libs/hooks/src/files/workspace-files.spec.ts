@@ -1,0 +1,247 @@
+import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { dirname, join } from 'node:path';
+import { describe, expect, it } from '@jest/globals';
+import { formatDiagnostic } from '#contracts';
+import { Definitions } from '../definitions.js';
+import { reconcile } from '../reconcile.js';
+import { listDefinitions, loadDefinitions } from './workspace-files.js';
+
+async function load(files: Record<string, string | Buffer>, inForce = new Definitions()) {
+  const root = mkdtempSync(join(tmpdir(), 'hookline-files-'));
+  for (const [name, content] of Object.entries(files)) {
+    mkdirSync(dirname(join(root, '.hookline', name)), { recursive: true });
+    writeFileSync(join(root, '.hookline', name), content);
+  }
+  const loaded = await loadDefinitions(root, await listDefinitions(root), inForce);
+  rmSync(root, { recursive: true });
+  const facts = reconcile(inForce, loaded);
+  for (const fact of facts) inForce.apply(fact);
+  const said = loaded.diagnostics.map((each) => formatDiagnostic(each).replace('.hookline/', ''));
+  return { ...loaded, facts, said, names: loaded.hooks.map(({ name }) => name) };
+}
+
+const CLEAN = `hooks:
+  - name: build
+    trigger: task:submit
+    when: { taskId: 001 }
+    actions:
+      - type: command
+        command: |
+          make
+          make check
+        timeout: 1m30s
+        retry: { attempts: 3, backoff: 2s }
+        blocking: false
+`;
+const hook = (name: string) =>
+  `hooks: [{ name: ${name}, trigger: a:b, actions: [{ type: command, command: x }] }]`;
+const withAction = (...lines: string[]) =>
+  `hooks:\n  - trigger: task:submit\n    actions:\n      - ${lines.join('\n        ')}\n`;
+
+describe('a hooks file', () => {
+  it('is read into one model', async () => {
+    const { hooks, said } = await load({ 'hooks.yaml': CLEAN });
+    expect(said).toEqual([]);
+    expect(hooks).toMatchObject([
+      {
+        name: 'build',
+        enabled: true,
+        triggers: ['task:submitted'],
+        when: { taskId: ['001'] },
+        actions: [
+          {
+            timeout: 90_000,
+            retry: { attempts: 3, backoff: 2000 },
+            blocking: false,
+            fields: { command: 'make\nmake check' },
+          },
+        ],
+      },
+    ]);
+    expect(hooks[0]?.id).toMatch(/^[\da-f]{8}-[\da-f]{4}-4[\da-f]{3}-[89ab][\da-f]{3}-[\da-f]{12}$/);
+  });
+
+  it.each(
+    Object.entries({
+      'a BOM and CRLF': `\ufeff${CLEAN.replaceAll('\n', '\r\n')}`,
+      'spaces after values': CLEAN.replace(/(:.*[^|\n])\n/g, '$1  \n').replace(
+        'task:submit',
+        '" task:submit "',
+      ),
+      'other letter case': CLEAN.replace('task:submit', 'Task:Submit')
+        .replace('type: command', 'type: Command')
+        .replace('false', 'No')
+        .replace('1m30s', '1M30S'),
+      'empty entries': `${CLEAN.replace('    actions:', '    enabled:\n    actions:\n      -')}  -\n`,
+      'dotted and past-tense triggers': CLEAN.replace('task:submit', '[task.submitted, task:submit, ""]'),
+      'milliseconds and words': CLEAN.replace('1m30s', '90000').replace('2s', '2 seconds'),
+      anchors: `x-retry: &retry { attempts: 3, backoff: 2s }\n${CLEAN.replace('{ attempts: 3, backoff: 2s }', '*retry')}`,
+    }),
+  )('gives the same hooks with %s', async (_form, text) => {
+    const [clean, other] = [await load({ 'hooks.yaml': CLEAN }), await load({ 'hooks.yaml': text })];
+    expect(other.said).toEqual([]);
+    expect(other.hooks).toEqual(clean.hooks);
+  });
+
+  it('may be an exported hook object', async () => {
+    const exported = {
+      id: 'not-a-uuid',
+      name: 'Tell control',
+      trigger: { type: 'spec-status-change', conditions: { newStatus: 'approved' } },
+      action: { type: 'post_message', params: { target: 'control', content: '{feature}' } },
+      createdAt: 1,
+      executionCount: 4,
+    };
+    expect((await load({ 'hooks/a.json': JSON.stringify(exported, undefined, '\t') })).hooks).toMatchObject([
+      {
+        triggers: ['spec:status-changed'],
+        when: { newStatus: ['approved'] },
+        actions: [{ fields: { content: '{feature}' } }],
+      },
+    ]);
+  });
+
+  it.each(['', '# nothing yet\n', 'hooks:\n', 'hooks: []'])('may be empty: %j', async (text) => {
+    expect(await load({ 'hooks.yaml': text, 'config.yaml': '# nothing\n' })).toMatchObject({
+      hooks: [],
+      said: [],
+    });
+  });
+});
+
+describe('a mistake is named with its place and its remedy', () => {
+  it.each(
+    [
+      [
+        withAction('type: spawn-agnet'),
+        '4:15 unknown action type "spawn-agnet"; did you mean "spawn_agent"?',
+      ],
+      [withAction('type: command', 'comand: x'), '5:9 unknown key "comand"; did you mean "command"?'],
+      [
+        withAction('type: command', 'command: x', 'timout: 1s'),
+        '6:9 unknown key "timout"; did you mean "timeout"?',
+      ],
+      [withAction('tpye: command', 'command: x'), '4:9 unknown key "tpye"; did you mean "type"?'],
+      [withAction('type: command', 'command: x', 'timeout: soon'), '6:18 "timeout" must be a duration'],
+      [
+        withAction('type: command', 'command: echo {{taskID}}'),
+        '5:18 unknown variable "taskID"; did you mean "taskId"?',
+      ],
+      [withAction('type: command', 'command: echo {{secrets.KEY}}'), '5:18 "secrets.KEY" is not declared'],
+      [
+        withAction('type: command', 'command: echo {{steps.later.stdout}}'),
+        '5:18 unknown variable "steps.later"',
+      ],
+      [withAction('type: command', 'command: echo {{taskId'), '5:18 invalid template'],
+      [withAction('type: command', 'command: {{taskId}}'), '5:18 a value that starts with "{{" needs quotes'],
+      [withAction('type: command', 'command: {{taskId}} done'), 'a value that starts with "{{" needs quotes'],
+      [withAction('type: command', 'command: x', 'type: command'), '6:9 this key is given twice'],
+      [withAction('type: file_move', 'from: a'), '4:9 "to" is missing'],
+      [
+        withAction('type: task_transition', 'transition: aprove'),
+        '5:21 "transition" cannot be "aprove"; did you mean "approve"?',
+      ],
+      [withAction('type: emit_event', 'eventType: execution:failed'), '5:20 "eventType" is reserved'],
+      [withAction('type: custom', 'handler: ../x'), '5:18 "handler" must be the name of a file'],
+      [
+        CLEAN.replace('task:submit', 'task:sumbit'),
+        '3:14 unknown trigger "task:sumbit"; did you mean "task:submit"?',
+      ],
+      [CLEAN.replace('task:submit', 'execution:*'), '3:14 "execution:*" can never match'],
+      [CLEAN.replace('trigger:', 'Trigger:'), '3:5 unknown key "Trigger"; did you mean "trigger"?'],
+      [CLEAN.replace('    trigger: task:submit\n', ''), '2:5 "trigger" is missing'],
+      [CLEAN.replace('taskId: 001', 'taskid: 1'), '4:13 unknown variable "taskid"; did you mean "taskId"?'],
+      [CLEAN.replace('    when', '   when'), '4:1 invalid YAML'],
+      [CLEAN.replace('    when', '\twhen'), 'a tab cannot indent YAML'],
+      [CLEAN.replace('hooks:', 'hoks:'), '1:1 unknown key "hoks"; did you mean "hooks"?'],
+      [CLEAN.replace('build', 'n'.repeat(101)), '2:11 "name" is over the limit of 100 characters'],
+      [
+        CLEAN + CLEAN.replace('hooks:\n', ''),
+        '13:11 another hook in .hookline/hooks.yaml has the name or id of "build"',
+      ],
+      ['hooks: [{ trigger: a:b, actions: [] }]', 'a hook needs at least one entry'],
+      ['just text', '1:1 the file must be a mapping'],
+    ].map(([text = '', message = '']) => ({ text, message })),
+  )('$message', async ({ text, message }) => {
+    expect(await load({ 'hooks.yaml': text })).toMatchObject({
+      hooks: [],
+      said: [expect.stringContaining(message)],
+    });
+  });
+
+  it.each([
+    [
+      'roles: { review: { runner: scrpt } }\nrunners: { script: { command: [x] } }',
+      '1:28 unknown runner "scrpt"; did you mean "script"?',
+    ],
+    ['secrets: [HOOKLINE_TOKEN]', '1:11 "secrets" cannot start with HOOKLINE_'],
+    ['limits:\n  repeats: 0', '2:12 "repeats" must be a whole number from 1 to 1000'],
+    ['runners: { a: {} }', '"command" is missing'],
+  ])('in config.yaml: %j', async (text, message) => {
+    expect((await load({ 'config.yaml': text })).said).toEqual([expect.stringContaining(message)]);
+  });
+
+  const bomb = [
+    'a0: &a0 [x]',
+    ...Array.from({ length: 12 }, (_, n) => `a${n + 1}: &a${n + 1} [${Array(9).fill(`*a${n}`).join()}]`),
+  ];
+  it.each([
+    { message: 'limit of 1 MiB', content: `#${'x'.repeat(2 ** 20)}` },
+    { message: 'save it as UTF-8', content: Buffer.from(`\ufeff${CLEAN}`, 'utf16le') },
+    { message: 'alias', content: bomb.join('\n') },
+    {
+      message: 'aliases expand',
+      content: `a: &a ${'x'.repeat(500_000)}\nb: [${Array(5000).fill('*a').join()}]`,
+    },
+    { message: 'nests deeper', content: 'hooks: &loop [*loop]' },
+    { message: 'limit of 10000 hooks', content: `hooks: [${Array(10_001).fill('{}').join()}]` },
+  ])('past a limit: $message', async ({ message, content }) => {
+    expect((await load({ 'hooks.yaml': content })).said).toEqual([expect.stringContaining(message)]);
+  });
+
+  it.each(
+    [
+      [withAction('type: emit_event', 'eventType: task:completed'), 'Hookline emits task:completed itself'],
+      [withAction('type: spawn_agent', 'role: review'), 'set roles.review.runner'],
+      [withAction('type: custom', 'handler: absent'), 'add .hookline/handlers/absent.mjs'],
+      [withAction('type: command', 'command: echo {{ticket}}'), 'unknown variable "ticket"'],
+      [CLEAN.replace('task:submit', 'task:escalated'), 'Hookline never emits "task:escalated"'],
+    ].map(([text = '', message = '']) => ({ text, message })),
+  )('only as a warning: $message', async ({ text, message }) => {
+    const { hooks, diagnostics } = await load({ 'hooks.yaml': text });
+    expect(hooks).toHaveLength(1);
+    expect(diagnostics).toMatchObject([{ severity: 'warning', message: expect.stringContaining(message) }]);
+  });
+});
+
+describe('an edit', () => {
+  it('that breaks a file keeps its last good version, and disables no other', async () => {
+    const inForce = new Definitions();
+    await load({ 'hooks.yaml': hook('a'), 'hooks/b.yml': hook('b'), 'config.yaml': 'secrets: KEY' }, inForce);
+    const edited = await load(
+      { 'hooks.yaml': 'hooks: [', 'hooks/b.yml': hook('c'), 'config.yaml': 'secrest: []' },
+      inForce,
+    );
+    expect(edited).toMatchObject({ names: ['a', 'c'], config: { secrets: ['KEY'] } });
+  });
+
+  it('that takes the name of a hook in another file is the one refused', async () => {
+    const inForce = new Definitions();
+    await load({ 'hooks/b.yml': hook('b') }, inForce);
+    expect(await load({ 'hooks.yaml': hook('b'), 'hooks/b.yml': hook('b') }, inForce)).toMatchObject({
+      hooks: [{ file: '.hookline/hooks/b.yml' }],
+      said: [expect.stringMatching(/^hooks.yaml.*rename one/)],
+    });
+  });
+
+  it('that moves a hook to another file keeps its id, and one that changes nothing records nothing', async () => {
+    const inForce = new Definitions();
+    const [before] = (await load({ 'hooks.yaml': hook('a') }, inForce)).hooks;
+    const moved = { 'hooks.yaml': '', 'hooks/a.yaml': hook('a') };
+    expect((await load(moved, inForce)).facts).toMatchObject([
+      { type: 'hook:defined', data: { hook: { id: before?.id } } },
+    ]);
+    expect((await load(moved, inForce)).facts).toEqual([]);
+  });
+});

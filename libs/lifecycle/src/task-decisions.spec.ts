@@ -1,0 +1,124 @@
+import { describe, expect, it } from '@jest/globals';
+import fc from 'fast-check';
+import { HooklineError, TASK_VERBS } from '#contracts';
+import type { TaskVerb } from '#contracts';
+import { chainStatus, foldBoard, tasksOf } from './board.js';
+import type { Board, BoardFact } from './board.js';
+import { addChain, addTask, allowedVerbs, transitionTask } from './task-decisions.js';
+
+const NOW = '2030-01-01T00:00:00.000Z';
+type Step = (board: Board) => BoardFact[];
+
+const add =
+  (id: string, status?: 'backlog'): Step =>
+  (board) =>
+    addTask(board, { id, chainId: 'C', status }, NOW);
+const move =
+  (verb: TaskVerb, name = 'a', reason?: string): Step =>
+  (board) =>
+    transitionTask(board, { name, verb, reason }, NOW);
+const finish = (id: string) => [move('start', id), move('submit', id), move('approve', id)];
+
+function given(...steps: Step[]) {
+  const history: BoardFact[] = [];
+  for (const step of steps) history.push(...step(foldBoard(history)));
+  return { history, when: (step: Step) => step(foldBoard(history)) };
+}
+const types = (facts: BoardFact[]) => facts.map(({ type }) => type);
+
+describe('a task', () => {
+  it('brings a new chain into being, and has CHAIN/id as its subject', () => {
+    expect(given().when(add('a'))).toMatchObject([
+      { type: 'chain:created', subject: 'C' },
+      { type: 'task:created', subject: 'C/a', data: { taskId: 'a', chainId: 'C', task: { status: 'todo' } } },
+    ]);
+  });
+
+  it('goes back to its author when rejected, and remembers why', () => {
+    const { history } = given(
+      add('a'),
+      move('start'),
+      move('submit'),
+      move('reject', 'a', 'no tests'),
+      move('submit'),
+    );
+    expect(history.at(-2)).toMatchObject({
+      type: 'task:rejected',
+      data: { reason: 'no tests', task: { status: 'in-progress' } },
+    });
+    expect(tasksOf(foldBoard(history))).toMatchObject([
+      { status: 'in-review', reason: undefined, lastRejection: 'no tests' },
+    ]);
+  });
+
+  it.each([
+    ['backlog', [add('a', 'backlog')]],
+    ['todo', [add('a', 'backlog'), move('ready')]],
+    ['in-review', [add('a'), move('start'), move('submit')]],
+  ])('returns to %s when unblocked', (status, steps) => {
+    expect(given(...steps, move('block')).when(move('unblock'))).toMatchObject([
+      { data: { task: { status } } },
+    ]);
+  });
+
+  it('is refused a transition with the ones that are allowed', () => {
+    expect(() => given(add('a')).when(move('approve'))).toThrow(
+      'cannot approve task C/a: it is todo; allowed now: start, block',
+    );
+  });
+
+  it('counts only its first completion as progress', () => {
+    const { history } = given(add('a'), ...finish('a'), move('reopen'), move('submit'), move('approve'));
+    const completions = history.filter(({ type }) => type === 'task:completed');
+    expect(completions).toMatchObject([
+      { data: { firstCompletion: true } },
+      { data: { firstCompletion: undefined } },
+    ]);
+  });
+
+  it('cannot be added twice, nor be called "next"', () => {
+    expect(() => given(add('a')).when(add('a'))).toThrow('task C/a already exists');
+    expect(() => given().when(add('next'))).toThrow('choose another id');
+    expect(() => given(add('a')).when((board) => addChain(board, { id: 'C' }, NOW))).toThrow(
+      'chain C already exists',
+    );
+  });
+});
+
+describe('a chain', () => {
+  it('starts with its first task and completes with its last', () => {
+    const { history } = given(add('a'), add('b'), ...finish('a'), ...finish('b'));
+    expect(types(history).slice(3)).toEqual([
+      ...['task:started', 'chain:started', 'task:submitted', 'task:approved', 'task:completed'],
+      ...['task:started', 'task:submitted', 'task:approved', 'task:completed', 'chain:completed'],
+    ]);
+  });
+
+  it('takes "next" as its first task that is todo, and as nothing when none is', () => {
+    expect(given(add('a'), add('b'), move('start')).when(move('start', 'C/next'))).toMatchObject([
+      { subject: 'C/b' },
+    ]);
+    expect(given(add('a'), move('start')).when(move('start', 'C/next'))).toEqual([]);
+  });
+
+  it('accepts exactly the transitions that it offers, whatever came before', () => {
+    const commands = fc.array(fc.tuple(fc.constantFrom(...TASK_VERBS), fc.constantFrom('a', 'b')), {
+      minLength: 20,
+      maxLength: 150,
+    });
+    const property = fc.property(commands, (sequence) => {
+      const { history, when } = given(add('a'), add('b', 'backlog'));
+      for (const [verb, id] of sequence) {
+        const status = foldBoard(history).tasks.get(id)?.task.status ?? 'done';
+        if (allowedVerbs(status).includes(verb)) history.push(...when(move(verb, id)));
+        else expect(() => when(move(verb, id))).toThrow(HooklineError);
+      }
+      const board = foldBoard(history);
+      expect(board.chain?.status).toBe(chainStatus(tasksOf(board).map(({ status }) => status)));
+      expect(types(history).filter((type) => type === 'chain:started').length).toBe(
+        Number(types(history).includes('task:started')),
+      );
+    });
+    fc.assert(property, { seed: 1, numRuns: 50 });
+  });
+});
