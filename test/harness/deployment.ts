@@ -25,7 +25,7 @@ export interface Options {
 
 /** Hookline as its users run it: the built CLI in a repository, as one process or one for each service. */
 export class Deployment {
-  readonly repo: Repository;
+  readonly repo = new Repository();
   readonly programs: { service: string; program: Program }[] = [];
   servers!: { postgres: Server; nats: Server };
   api!: Hookline;
@@ -36,11 +36,11 @@ export class Deployment {
     readonly mode: Mode,
     private readonly options: Options = {},
   ) {
-    this.repo = new Repository({ '.hookline/config.yaml': '', ...options.files });
     this.repo.env.HOOKLINE_TOKEN = TOKEN;
   }
 
   async start(): Promise<this> {
+    this.repo.create({ '.hookline/config.yaml': '', ...this.options.files });
     this.port = await freePort();
     this.api = new Hookline({ url: `http://127.0.0.1:${this.port}`, token: TOKEN });
     if (this.mode === 'embedded') {

@@ -1,12 +1,5 @@
-import {
-  existsSync,
-  mkdirSync,
-  mkdtempSync,
-  readFileSync,
-  realpathSync,
-  rmSync,
-  writeFileSync,
-} from 'node:fs';
+import { randomUUID } from 'node:crypto';
+import { existsSync, mkdirSync, readFileSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { execa, execaSync } from 'execa';
@@ -17,7 +10,7 @@ export const BIN = join(BIN_DIR, 'hookline');
 
 /** A git repository in a temporary folder, and a user with a home of their own who types commands in it. */
 export class Repository {
-  readonly scratch = realpathSync(mkdtempSync(join(tmpdir(), 'hookline-test-')));
+  readonly scratch = join(realpathSync(tmpdir()), `hookline-test-${randomUUID()}`);
   readonly root = join(this.scratch, 'repo');
   readonly env: NodeJS.ProcessEnv = {
     PATH: process.env.PATH,
@@ -25,12 +18,13 @@ export class Repository {
     XDG_CONFIG_HOME: join(this.scratch, 'config'),
   };
 
-  constructor(files: Record<string, string> = {}) {
-    mkdirSync(this.root);
+  create(files: Record<string, string> = {}): this {
+    mkdirSync(this.root, { recursive: true });
     this.git('init', '--quiet');
     this.git('config', 'user.name', 'Zoë Tester');
     this.git('config', 'user.email', 'tester@example.com');
     for (const [path, content] of Object.entries(files)) this.write(path, content);
+    return this;
   }
 
   git(...args: string[]): string {
