@@ -19,7 +19,7 @@ describe('with no server', () => {
     await repo.run(['init']);
     expect(await repo.run(['validate'])).toEqual({
       exitCode: 0,
-      stdout: 'Valid: 1 hook in 2 files.',
+      stdout: expect.stringMatching(/Valid: 4 hooks and 1 workflow template in 3 files.$/),
       stderr: '',
     });
     repo.write('.hookline/hooks.yaml', 'hooks: []');
@@ -66,11 +66,11 @@ describe('with no server', () => {
     });
   });
 
-  it('demo works a task through a rejection to done', async () => {
+  it('demo works a workflow through a rejection, a verification and an approval', async () => {
     const { exitCode, stdout } = await repo.run(['demo']);
     expect(exitCode).toBe(0);
     expect(stdout).toMatch(
-      /small scripts.*task:rejected.*task:approved.*is done and committed.*docs\/tasks\/done\/001-greeting.md/s,
+      /small scripts.*✓ verify.*task:rejected.*is done and committed.*WF-1 is completed.*tag: v1.*docs\/tasks\/done\/003-thanks.md/s,
     );
   });
 });

@@ -161,7 +161,7 @@ inEachMode(
       await hookline.running('event-store').stop();
       const database = new pg.Client(hookline.servers.postgres.url);
       await database.connect();
-      await database.query(`set search_path to hookline; truncate executions, tasks, chains, sessions, messages, hooks;
+      await database.query(`set search_path to hookline; truncate executions, tasks, chains, workflows, sessions, messages, hooks;
                             update consumers set position = 0 where name = 'projector'`);
       await database.end();
       await expect(api.tasks.list()).rejects.toThrow('hookline serve event-store');

@@ -68,10 +68,9 @@ inEachMode(options, (hookline) => {
     );
     await until('some of the work', () => repo.has('out/8'));
 
-    const live = hookline.programs.filter(({ program }) => !program.hasExited);
-    await Promise.all(live.map(({ program }) => program.stop('SIGKILL')));
-    expect(numbers.filter((n) => repo.has(`in/${n}`))).not.toEqual([]);
-    await Promise.all(live.map(({ service }) => hookline.serve(service)));
+    await hookline.crashAll(() => {
+      expect(numbers.filter((n) => repo.has(`in/${n}`))).not.toEqual([]);
+    });
     await hookline.idle();
 
     expect((await hookline.executions('safe')).map(({ status }) => status)).toEqual(

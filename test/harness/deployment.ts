@@ -88,6 +88,14 @@ export class Deployment {
     await this.serve(this.mode === 'embedded' ? 'up' : service);
   }
 
+  /** Kills every process, and starts each again. `meanwhile` runs while all are down. */
+  async crashAll(meanwhile?: () => void): Promise<void> {
+    const live = this.programs.filter(({ program }) => !program.hasExited);
+    await Promise.all(live.map(({ program }) => program.stop('SIGKILL')));
+    meanwhile?.();
+    await Promise.all(live.map(({ service }) => this.serve(service)));
+  }
+
   get logs(): string {
     return this.programs.map(({ program }) => program.stderr).join('');
   }

@@ -1,25 +1,31 @@
 import { taskSubject } from '#contracts';
-import type { JsonObject, Message, Task } from '#contracts';
+import type { JsonObject, Message, Task, WorkflowDetail } from '#contracts';
 
 export interface Briefing {
   role: string;
+  systemPrompt?: string;
   rolePrompt: string;
   prompt?: string;
   task?: Task;
+  /** For an agent that works a stage, not a task. */
+  workflow?: WorkflowDetail;
   context: JsonObject;
   unread: Message[];
 }
 
-export function buildPrompt({ role, rolePrompt, prompt = '', task, context, unread }: Briefing): string {
-  const instructions = [rolePrompt, prompt].filter((text) => text.trim() !== '');
+export function buildPrompt(briefing: Briefing): string {
+  const { role, systemPrompt = '', rolePrompt, prompt = '', task, workflow, context, unread } = briefing;
+  const rejection = (task ?? workflow)?.lastRejection;
+  const instructions = [systemPrompt, rolePrompt, prompt].filter((text) => text.trim() !== '');
   const sections = [
     ...(instructions.length > 0 ? instructions : [`You are the ${role} agent.`]),
     task && `## Task ${taskSubject(task.id, task.chainId)}: ${task.title}\n\n${task.body}`,
+    workflow && `## Workflow ${workflow.id}, stage ${workflow.stageName}\n\n${workflow.input ?? ''}`,
     Object.keys(context).length > 0 && `## Context\n\n${JSON.stringify(context, undefined, 2)}`,
-    task?.lastRejection && `## Why it was last rejected\n\n${task.lastRejection}`,
+    rejection && `## Why it was last rejected\n\n${rejection}`,
     unread.length > 0 &&
       `## Unread messages\n\n${unread.map(({ from = 'unknown', content }) => `- ${from}: ${content}`).join('\n')}`,
-    `## How to finish\n\n${howToFinish(task)}`,
+    `## How to finish\n\n${workflow ? howToFinishStage(workflow) : howToFinish(task)}`,
   ];
   return `${sections.flatMap((section) => (section ? section.trim() : [])).join('\n\n')}\n`;
 }
@@ -33,4 +39,25 @@ function howToFinish(task: Task | undefined): string {
   if (task?.status === 'todo')
     return `Run \`hookline task start ${id}\`, do the work, then run \`hookline task submit ${id}\`.`;
   return 'Print your answer, and exit.';
+}
+
+function howToFinishStage({ id, stages, stageIndex, chainIds }: WorkflowDetail): string {
+  const gate = stages[stageIndex]?.gate;
+  const lines = [
+    stages.slice(stageIndex).some((stage) => stage.gate.type === 'chain_complete') &&
+      'Plan work as chains of tasks: `hookline chain add CHAIN --title TITLE [--depends-on OTHER]`, then ' +
+        '`hookline task add CHAIN/ID --title TITLE --body TEXT` for each task, in order. Your chains join this workflow.',
+    chainIds.length > 0 &&
+      `Its chains so far: ${chainIds.join(', ')}. \`hookline chain show CHAIN\` lists the tasks of one.`,
+    gate?.type === 'chain_complete' &&
+      'This stage ends when its chains are complete. `hookline chain start CHAIN` starts one; ' +
+        '`hookline task start|submit|approve CHAIN/ID` moves a task.',
+    gate?.type === 'human_approval' &&
+      `A person must approve this stage. When your work is ready, run \`hookline workflow request-approval ${id}\`, and exit.`,
+    gate?.type === 'verification_pass' &&
+      `When you exit, Hookline runs these, and each must succeed: ${gate.commands?.map((line) => `\`${line}\``).join(', ')}.`,
+    gate?.type === 'auto' && 'This stage ends when you exit.',
+    `\`hookline workflow show ${id}\` says where the workflow stands.`,
+  ];
+  return lines.flatMap((line) => (line ? `- ${line}` : [])).join('\n');
 }

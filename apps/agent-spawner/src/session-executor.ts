@@ -1,9 +1,8 @@
 import { hasCode, KIB, LIMITS, SESSION_QUEUE } from '#contracts';
-import type { SessionFields, Task } from '#contracts';
+import type { SessionFields } from '#contracts';
 import { collect } from '#sdk';
 import type { Renderer } from '#templates';
 import { implement, runProcess } from '#worker';
-import type { Attempt } from '#worker';
 import { buildPrompt } from './prompt.js';
 
 const session = {
@@ -25,7 +24,10 @@ export const sessionExecutor = implement(session, async (input, attempt) => {
       `its context is over the limit of ${LIMITS.commandValueBytes / KIB} KiB for one environment variable`,
     );
   }
-  const task = input.task === undefined ? undefined : await findTask(input.task, attempt);
+  const task = await find(input.task, (id) => attempt.api(({ tasks }) => tasks.get(id)));
+  const workflow = task
+    ? undefined
+    : await find(input.workflowId, (id) => attempt.api(({ workflows }) => workflows.get(id)));
   const { items: unread } = await attempt.api(({ messages }) =>
     collect((page) => messages.list(sessionId, page)),
   );
@@ -35,16 +37,19 @@ export const sessionExecutor = implement(session, async (input, attempt) => {
       argv: command,
       cwd: attempt.workspace.root,
       env: { ...input.env, HOOKLINE_SESSION_ID: sessionId, HOOKLINE_CONTEXT: contextJson },
-      input: buildPrompt({ ...input, task, unread }),
+      input: buildPrompt({ ...input, task, workflow, unread }),
     },
     attempt,
   );
 });
 
-/** An outside orchestrator's event may name a task that Hookline does not keep. */
-async function findTask(id: string, attempt: Attempt): Promise<Task | undefined> {
+/** An outside orchestrator's event may name a task or workflow that Hookline does not keep. */
+async function find<Found>(
+  id: string | undefined,
+  get: (id: string) => Promise<Found>,
+): Promise<Found | undefined> {
   try {
-    return await attempt.api(({ tasks }) => tasks.get(id));
+    return id === undefined ? undefined : await get(id);
   } catch (error) {
     if (hasCode(error, 'not-found', 'ambiguous-id')) return undefined;
     throw error;

@@ -11,6 +11,7 @@ import { addServerCommands } from './commands/server.js';
 import { addSessionCommands } from './commands/sessions.js';
 import { addStatusCommand } from './commands/status.js';
 import { addTaskCommands } from './commands/task.js';
+import { addWorkflowCommands } from './commands/workflow.js';
 import { addWorkspaceCommands } from './commands/workspace.js';
 import { plain } from './output/output.js';
 
@@ -27,6 +28,7 @@ for (const addCommands of [
   addStatusCommand,
   addTaskCommands,
   addChainCommands,
+  addWorkflowCommands,
   addEventCommands,
   addExecutionCommands,
   addHookCommands,

@@ -1,17 +1,37 @@
 import type { EntitySchema } from 'typeorm';
-import { DEFINITIONS_STREAM, isInStream, isUnfinished } from '#contracts';
+import { DEFINITIONS_STREAM, idInStream, isInStream, isOnBoard, isReserved, isUnfinished } from '#contracts';
 import type { DefinitionFact, Fact, HooklineEvent } from '#contracts';
 import {
   evolveExecution,
   evolveSession,
+  evolveWorkflow,
   isExecutionStart,
   messageFrom,
   startExecution,
   startSession,
+  startWorkflowState,
 } from '#lifecycle';
-import type { ChainFact, Ending, ExecutionFact, MessageFact, SessionFact, TaskFact } from '#lifecycle';
+import type {
+  ChainFact,
+  Ending,
+  ExecutionFact,
+  ExecutionStart,
+  MessageFact,
+  SessionFact,
+  TaskFact,
+  WorkflowFact,
+} from '#lifecycle';
 import { READ_MODELS } from '#store';
-import type { ChainRow, ExecutionRow, HookRow, MessageRow, Row, SessionRow, TaskRow } from '#store';
+import type {
+  ChainRow,
+  ExecutionRow,
+  HookRow,
+  MessageRow,
+  Row,
+  SessionRow,
+  TaskRow,
+  WorkflowRow,
+} from '#store';
 
 /** How events become the rows of one read model. It sees only events, so the rows can always be made again. */
 export interface Projection<R extends Row = Row, F extends Fact<string, unknown> = Fact> {
@@ -23,10 +43,6 @@ export interface Projection<R extends Row = Row, F extends Fact<string, unknown>
   evolve(row: R | undefined, event: HooklineEvent<F>): Partial<R>;
 }
 
-const isOnBoard = (event: { stream?: string }): boolean =>
-  isInStream(event, 'chain') || isInStream(event, 'task');
-const idOf = ({ stream = '' }: { stream?: string }): string => stream.slice(stream.indexOf('/') + 1);
-
 function existing<R>(row: R | undefined, { position }: { position: number }): R {
   if (!row) throw new Error(`the read model has no row for event ${position} to change`);
   return row;
@@ -34,7 +50,7 @@ function existing<R>(row: R | undefined, { position }: { position: number }): R 
 
 const executions: Projection<ExecutionRow, ExecutionFact> = {
   table: READ_MODELS.executions,
-  keyOf: (event) => (isInStream(event, 'execution') ? idOf(event) : undefined),
+  keyOf: (event) => (isInStream(event, 'execution') ? idInStream(event) : undefined),
   startsRow: isExecutionStart,
   evolve: (row, event) => {
     const state = isExecutionStart(event)
@@ -64,14 +80,31 @@ const tasks: Projection<TaskRow, TaskFact> = {
 
 const chains: Projection<ChainRow, ChainFact> = {
   table: READ_MODELS.chains,
-  keyOf: (event) => (isInStream(event, 'chain') ? idOf(event) : undefined),
+  keyOf: (event) => (isInStream(event, 'chain') && !isReserved(event.type) ? idInStream(event) : undefined),
   startsRow: () => true,
-  evolve: (_row, { data }) => ({ state: data.chain }),
+  evolve: (_row, { data }) => ({
+    state: data.chain,
+    status: data.chain.status,
+    workflow_id: data.workflowId ?? null,
+  }),
+};
+
+const workflows: Projection<WorkflowRow, WorkflowFact> = {
+  table: READ_MODELS.workflows,
+  keyOf: (event) => (isInStream(event, 'workflow') ? idInStream(event) : undefined),
+  startsRow: ({ type }) => type === 'workflow:started',
+  evolve: (row, event) => {
+    const state =
+      event.type === 'workflow:started'
+        ? startWorkflowState(event)
+        : evolveWorkflow(existing(row, event).state, event);
+    return { state, status: state.status };
+  },
 };
 
 const sessions: Projection<SessionRow, SessionFact> = {
   table: READ_MODELS.sessions,
-  keyOf: (event) => (isInStream(event, 'session') ? idOf(event) : undefined),
+  keyOf: (event) => (isInStream(event, 'session') ? idInStream(event) : undefined),
   startsRow: ({ type }) => type === 'session:created',
   evolve: (row, event) => {
     const state =
@@ -84,26 +117,32 @@ const sessions: Projection<SessionRow, SessionFact> = {
       role,
       status,
       started_position: event.type === 'session:started' ? event.position : (row?.started_position ?? null),
-      ended_position: isUnfinished(status) ? null : event.position,
+      ended_position: isUnfinished(status) ? null : (row?.ended_position ?? event.position),
     };
   },
 };
 
 const messages: Projection<MessageRow, MessageFact> = {
   table: READ_MODELS.messages,
-  keyOf: (event) => (isInStream(event, 'message') ? idOf(event) : undefined),
+  keyOf: (event) => (isInStream(event, 'message') ? idInStream(event) : undefined),
   startsRow: () => true,
   evolve: (_row, event) => ({ state: messageFrom(event), target: event.data.target }),
 };
 
-/** A removed hook keeps its row, so that its executions can still be found by name and its count survives a return. */
+/**
+ * A removed hook keeps its row, so that its executions can still be found by name and its count survives a return.
+ * The hook of a task, chain or stage gets such a row when it first runs.
+ */
 const hooks: Projection<
   HookRow,
-  Extract<DefinitionFact, { type: 'hook:defined' | 'hook:removed' }> | Fact<'execution:succeeded', Ending>
+  | Extract<DefinitionFact, { type: 'hook:defined' | 'hook:removed' }>
+  | Fact<'execution:succeeded', Ending>
+  | ExecutionStart
 > = {
   table: READ_MODELS.hooks,
   keyOf: (event) => {
     if (event.stream === DEFINITIONS_STREAM && event.type === 'hook:defined') return event.data.hook.id;
+    if (isExecutionStart(event)) return event.data.carried && event.data.hookId;
     return event.type === 'hook:removed' || event.type === 'execution:succeeded'
       ? event.data.hookId
       : undefined;
@@ -115,9 +154,19 @@ const hooks: Projection<
       const { hook } = event.data;
       return { state: { executionCount: 0, ...row?.state, hook }, name: hook.name, removed: false };
     }
+    if (isExecutionStart(event))
+      return row ?? { state: { executionCount: 0 }, name: event.data.hookName, removed: true };
     const { state } = existing(row, event);
     return { state: { ...state, executionCount: state.executionCount + 1, lastExecutedAt: event.time } };
   },
 };
 
-export const PROJECTIONS = [executions, tasks, chains, sessions, messages, hooks] as unknown as Projection[];
+export const PROJECTIONS = [
+  executions,
+  tasks,
+  chains,
+  workflows,
+  sessions,
+  messages,
+  hooks,
+] as unknown as Projection[];

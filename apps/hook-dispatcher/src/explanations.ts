@@ -1,5 +1,5 @@
 import { ACTIONS } from '#actions';
-import { SESSION_QUEUE } from '#contracts';
+import { guardQueue, SESSION_QUEUE } from '#contracts';
 import type { DispatcherAnswer, QueueStatus } from '#contracts';
 import type { Dispatch } from './dispatch.js';
 import type { Due, Job } from './jobs/job.js';
@@ -10,6 +10,8 @@ const SERVICES = new Map([...ACTIONS.values()].map(({ type, service }) => [type,
   SESSION_QUEUE,
   'agent-spawner',
 );
+
+const GUARD_SERVICES = new Map([...SERVICES.values()].map((service) => [guardQueue(service), service]));
 
 export function explain(dispatch: Dispatch, streams: string[]): DispatcherAnswer<'explain'> {
   return Object.fromEntries(
@@ -23,7 +25,7 @@ export function explain(dispatch: Dispatch, streams: string[]): DispatcherAnswer
 
 export function overview(dispatch: Dispatch): DispatcherAnswer<'overview'> {
   const queues = new Map(
-    [...SERVICES.keys()].map((queue): [string, QueueStatus] => [
+    [...SERVICES.keys(), ...GUARD_SERVICES.keys()].map((queue): [string, QueueStatus] => [
       queue,
       { queue, workers: workersOn(dispatch, queue), waiting: 0, running: 0 },
     ]),
@@ -38,7 +40,9 @@ export function overview(dispatch: Dispatch): DispatcherAnswer<'overview'> {
     if (obstacle) stuck.set(obstacle, (stuck.get(obstacle) ?? 0) + 1);
   }
   return {
-    queues: [...queues.values()],
+    queues: [...queues.values()].filter(
+      ({ queue, waiting, running }) => SERVICES.has(queue) || waiting + running > 0,
+    ),
     attention: [...stuck].map(([obstacle, count]) => `${count} waiting: ${obstacle}`),
   };
 }
@@ -55,7 +59,7 @@ function reasonFor(dispatch: Dispatch, job: Job, due: Due): string {
 /** What will not pass by itself. */
 function obstacleTo({ lacks, queue }: Due, workers: number): string | undefined {
   if (lacks !== undefined || workers > 0) return lacks;
-  return `no worker serves the ${queue} queue; start one with "hookline serve ${SERVICES.get(queue)}"`;
+  return `no worker serves the ${queue} queue; start one with "hookline serve ${SERVICES.get(queue) ?? GUARD_SERVICES.get(queue)}"`;
 }
 
 function workersOn({ workers }: Dispatch, queue: string): number {

@@ -1,9 +1,9 @@
-import { causedByExecution } from '#contracts';
+import { asHookRequest, carriedHooks, causedByExecution } from '#contracts';
 import type { Draft, HooklineEvent } from '#contracts';
 import { plan } from '#hooks';
 import type { Definitions } from '#hooks';
 import type { ExecutionStart } from '#lifecycle';
-import { draft, newId } from '#store';
+import { draft, newId, requestedExecutionId } from '#store';
 import type { Family } from './families.js';
 
 export const SOURCE = 'hookline/hook-dispatcher';
@@ -16,6 +16,7 @@ export function startsFor(
 ): Draft<ExecutionStart>[] {
   const isProgress = event.stream !== undefined && event.data.firstCompletion === true;
   const parentId = isProgress ? undefined : event.executionid;
+  const request = asHookRequest(event)?.data;
 
   return plan(event, definitions, family.ancestry(parentId)).flatMap((planned) => {
     if (planned.verdict === 'disabled' || planned.verdict === 'unmatched') return [];
@@ -24,11 +25,13 @@ export function startsFor(
 
     const { id: hookId, name: hookName, actions } = planned.hook;
     const data = {
-      executionId: newId(),
+      executionId: request ? requestedExecutionId(event.stream ?? '', request.number, hookId) : newId(),
       hookId,
       hookName,
       eventId: event.id,
-      eventType: event.type,
+      eventType: request?.trigger.type ?? event.type,
+      awaitedBy: request && event.stream,
+      carried: carriedHooks(event).includes(planned.hook) || undefined,
       parentId,
       actions,
     };

@@ -6,6 +6,8 @@ import { AccessGuard } from './access/access.guard.js';
 import { Authenticator } from './access/authenticator.js';
 import { Announcer } from './announcer.js';
 import { Decisions } from './deciding/decisions.js';
+import { DefinitionsInForce } from './deciding/definitions-in-force.js';
+import { Streams } from './deciding/streams.js';
 import { Supervisor } from './deciding/supervisor.js';
 import { EventStreams } from './events/event-streams.js';
 import { EmitEventsHandler } from './events/events.commands.js';
@@ -21,23 +23,35 @@ import { acceptJson } from './http/json-body.js';
 import { OpenApi } from './http/openapi.js';
 import { ProblemFilter } from './http/problem.filter.js';
 import { ValidationPipe } from './http/validation.js';
+import { ProcessManager } from './process-manager/process-manager.js';
+import { Reactions } from './process-manager/reactions.js';
 import { ReadModels } from './reading/read-models.js';
 import { SESSION_COMMANDS } from './sessions/sessions.commands.js';
 import { SessionsController } from './sessions/sessions.controller.js';
 import { SESSION_QUERIES } from './sessions/sessions.queries.js';
+import { LineStatus } from './status/line-status.js';
 import { StatusController } from './status/status.controller.js';
 import { GetStatusHandler } from './status/status.query.js';
+import { Additions } from './tasks/additions.js';
+import { CHAIN_COMMANDS } from './tasks/chains.commands.js';
 import { ChainsController } from './tasks/chains.controller.js';
+import { Moves } from './tasks/moves.js';
 import { TaskLocator } from './tasks/task-locator.js';
 import { TASK_COMMANDS } from './tasks/tasks.commands.js';
 import { TasksController } from './tasks/tasks.controller.js';
 import { TASK_QUERIES } from './tasks/tasks.queries.js';
+import { WorkflowViews } from './workflows/workflow-views.js';
+import { WORKFLOW_COMMANDS } from './workflows/workflows.commands.js';
+import { WorkflowsController } from './workflows/workflows.controller.js';
+import { Workflows } from './workflows/workflows.js';
+import { WORKFLOW_QUERIES } from './workflows/workflows.queries.js';
 
 @Module({
   imports: [CqrsModule.forRoot()],
   controllers: [
     TasksController,
     ChainsController,
+    WorkflowsController,
     EventsController,
     ExecutionsController,
     SessionsController,
@@ -48,12 +62,14 @@ import { TASK_QUERIES } from './tasks/tasks.queries.js';
     { provide: APP_GUARD, useClass: AccessGuard },
     { provide: APP_PIPE, useClass: ValidationPipe },
     { provide: APP_FILTER, useClass: ProblemFilter },
-    ...[Announcer, Authenticator, Decisions, OpenApi, ReadModels, Supervisor],
-    ...[TaskLocator, ...TASK_COMMANDS, ...TASK_QUERIES],
+    ...[Announcer, Authenticator, OpenApi, ReadModels],
+    ...[Decisions, DefinitionsInForce, Streams, Supervisor, ProcessManager, Reactions],
+    ...[Additions, Moves, TaskLocator, ...TASK_COMMANDS, ...CHAIN_COMMANDS, ...TASK_QUERIES],
+    ...[Workflows, WorkflowViews, ...WORKFLOW_COMMANDS, ...WORKFLOW_QUERIES],
     ...[EventStreams, EmitEventsHandler, ...EVENT_QUERIES],
     ...[ExecutionViews, SteerExecutionHandler, ...EXECUTION_QUERIES],
     ...[...SESSION_COMMANDS, ...SESSION_QUERIES],
-    ...[...HOOK_QUERIES, GetStatusHandler],
+    ...[...HOOK_QUERIES, LineStatus, GetStatusHandler],
   ],
 })
 class OrchestratorModule {}

@@ -2,11 +2,10 @@ import { once } from 'node:events';
 import { relative } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { watch } from 'chokidar';
-import { isDefinitionPath } from '#hooks';
+import { isDefinitionFolder, isDefinitionPath } from '#hooks';
 
 /** An editor empties a file before it writes it; reading in between would remove its hooks. */
 const SETTLE_MS = 150;
-const FOLDERS = /^(\.hookline(\/(hooks|handlers))?)?$/i;
 
 /** Yields at once, and then each time that the definition files have changed and settled. */
 export async function* definitionChanges(
@@ -15,7 +14,7 @@ export async function* definitionChanges(
 ): AsyncGenerator<{ isFirst: boolean }, void> {
   const watcher = watch(root, {
     ignoreInitial: true,
-    ignored: (path) => !FOLDERS.test(relative(root, path)) && !isDefinitionPath(relative(root, path)),
+    ignored: (path) => !isDefinitionFolder(relative(root, path)) && !isDefinitionPath(relative(root, path)),
   });
   let [changes, seen] = [0, 0];
   let failure: unknown;

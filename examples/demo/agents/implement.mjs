@@ -1,11 +1,13 @@
-// A script that stands in for a coding agent. It overlooks a case until its prompt says that it was rejected.
+// A script that stands in for a coding agent. In its first task it overlooks a case, until it is rejected.
 import { execFileSync } from 'node:child_process';
 import { writeFileSync } from 'node:fs';
 import { text } from 'node:stream/consumers';
 
-const prompt = await text(process.stdin);
-const [, task] = /^## Task (\S+):/m.exec(prompt);
-const parameter = prompt.includes('last rejected') ? "name = 'world'" : 'name';
+const WORDS = { greeting: 'Hello', farewell: 'Goodbye', thanks: 'Thank you' };
 
-writeFileSync('greet.mjs', `export const greet = (${parameter}) => \`Hello, \${name}!\`;\n`);
+const prompt = await text(process.stdin);
+const [, task, name] = /^## Task (\S+-(\w+)):/m.exec(prompt);
+const parameter = name === 'greeting' && !prompt.includes('last rejected') ? 'name' : "name = 'world'";
+
+writeFileSync(`${name}.mjs`, `export const ${name} = (${parameter}) => \`${WORDS[name]}, \${name}!\`;\n`);
 execFileSync('hookline', ['task', 'submit', task], { stdio: 'inherit' });

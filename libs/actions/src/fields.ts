@@ -3,7 +3,7 @@ import { z } from 'zod';
 import { isJsonObject, NAME, NAME_RULE } from '#contracts';
 import type { JsonObject } from '#contracts';
 
-/** The kinds of value in definition files, each read as people write it. */
+/** The kinds of value in definition files, each read as people write it. Their `meta` goes into the JSON Schemas. */
 
 /** Timers cannot be set much further ahead. */
 const LONGEST_MS = 24 * 24 * 3_600_000;
@@ -18,14 +18,19 @@ export const text = z.preprocess((value) => (isScalar(value) ? String(value) : v
 /** A name, path or keyword: spaces around it mean nothing. */
 export const word = text.pipe(z.string().trim().min(1, 'must not be empty'));
 
-export const flag = z.preprocess(
-  (value) => (isScalar(value) ? String(value) : typeof value === 'string' ? value.trim() : value),
-  z.stringbool({ error: 'must be true or false' }),
-);
+export const flag = z
+  .preprocess(
+    (value) => (isScalar(value) ? String(value) : typeof value === 'string' ? value.trim() : value),
+    z.stringbool({ error: 'must be true or false' }),
+  )
+  .meta({ type: 'boolean' });
 
 export function count(least: number, most: number): z.ZodType<number> {
   const error = `must be a whole number from ${least} to ${most}`;
-  return word.transform(Number).pipe(z.int({ error }).min(least, { error }).max(most, { error }));
+  return word
+    .transform(Number)
+    .pipe(z.int({ error }).min(least, { error }).max(most, { error }))
+    .meta({ type: 'integer', minimum: least, maximum: most });
 }
 
 /** In milliseconds. */
@@ -40,7 +45,8 @@ export function duration(least: number): z.ZodType<number> {
   return word
     .transform((value) => milliseconds(value.toLowerCase()))
     .pipe(z.number({ error }).min(least, { error }).max(LONGEST_MS, { error }))
-    .transform(Math.round);
+    .transform(Math.round)
+    .meta({ description: 'A duration such as 30s, 10m or 1h30m; a bare number is milliseconds.' });
 }
 
 /** One of some words, whatever its letter case. `synonyms` maps other spellings to them. */
@@ -51,7 +57,8 @@ export function keyword<const Word extends string>(
   const spellings = new Map<string, string>(Object.entries(synonyms));
   return word
     .transform((value) => spellings.get(value.toLowerCase()) ?? value.toLowerCase())
-    .pipe(z.enum(words));
+    .pipe(z.enum(words))
+    .meta({ enum: [...new Set([...words, ...spellings.keys()])] });
 }
 
 /** One value or a list of them. Empty entries are dropped. */
@@ -62,7 +69,8 @@ export function list<Item>(item: z.ZodType<Item>): z.ZodType<Item[]> {
       (value): unknown[] => (Array.isArray(value) ? value : value === undefined ? [] : [value]),
       z.array(entry),
     )
-    .transform((items) => items.filter((value) => value !== null));
+    .transform((items) => items.filter((value) => value !== null))
+    .meta({ orItem: true });
 }
 
 /** A mapping with known keys. A key with nothing after it counts as absent. */

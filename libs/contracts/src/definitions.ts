@@ -1,5 +1,6 @@
 import type { Fact } from './events.js';
 import type { JsonObject } from './json.js';
+import type { WorkflowTemplate } from './workflow-template.js';
 
 /** One step of a hook, in the single form that every spelling is normalised to. Durations are milliseconds. */
 export type Action = {
@@ -22,19 +23,48 @@ export type Hook = {
   triggers: string[];
   /** For each variable, the values and globs that it may match. */
   when: Record<string, string[]>;
-  timing: 'after';
+  /** `before` makes it a guard. */
+  timing: 'before' | 'after';
   actions: Action[];
   /** Relative to the workspace. Hooks are in order of file, then of `index`. */
   file: string;
   index: number;
 };
 
+/** A hook that needs no trigger, because the event that it answers carries it. */
+export type CarriedHook = Pick<Hook, 'id' | 'name' | 'actions'>;
+
+/** The hooks of one task or chain, by the type of the event that each answers. */
+export type AttachedHooks = Partial<Record<string, CarriedHook>>;
+
+export const HOOK_POINTS = {
+  task: {
+    onStart: 'task:started',
+    onSubmit: 'task:submitted',
+    onApprove: 'task:approved',
+    onReject: 'task:rejected',
+  },
+  chain: {
+    onStart: 'chain:started',
+    onComplete: 'chain:completed',
+    onApprove: 'chain:approved',
+    onReject: 'chain:rejected',
+  },
+} as const;
+
 export function inDefinitionOrder(a: Pick<Hook, 'file' | 'index'>, b: Pick<Hook, 'file' | 'index'>): number {
   return a.file === b.file ? a.index - b.index : a.file < b.file ? -1 : 1;
 }
 
 export type Runner = { type: 'command'; command: string[]; env: Record<string, string> };
-export type Role = { runner?: string; prompt?: string; args: string[]; timeout: number };
+export type Role = {
+  runner?: string;
+  /** Plain text, where `prompt` is a template. */
+  systemPrompt?: string;
+  prompt?: string;
+  args: string[];
+  timeout: number;
+};
 
 export type Config = {
   defaultRunner?: string;
@@ -42,7 +72,7 @@ export type Config = {
   runners: Record<string, Runner>;
   /** Names of environment variables, never their values. */
   secrets: string[];
-  limits: { repeats: number; executions: number };
+  limits: { repeats: number; executions: number; rejections: number };
 };
 
 export const DEFAULT_ROLE: Role = { args: [], timeout: 3_600_000 };
@@ -50,7 +80,7 @@ export const DEFAULT_CONFIG: Config = {
   roles: {},
   runners: {},
   secrets: [],
-  limits: { repeats: 10, executions: 1000 },
+  limits: { repeats: 10, executions: 1000, rejections: 3 },
 };
 
 /** How a role's sessions are run, if the configuration says. */
@@ -84,4 +114,6 @@ export type DefinitionFact =
   | Fact<'hook:defined', { hook: Hook }>
   | Fact<'hook:removed', { hookId: string; hookName: string }>
   | Fact<'hook:configured', { config: Config; handlers: string[] }>
+  | Fact<'hook:template-defined', { template: WorkflowTemplate }>
+  | Fact<'hook:template-removed', { name: string }>
   | Fact<'hook:checked', { diagnostics: Diagnostic[] }>;

@@ -1,3 +1,4 @@
+import { HOOK_REQUESTED } from './requests.js';
 import { ATTEMPT_ENDINGS } from './statuses.js';
 
 /** The events that Hookline names, by area: each past tense, with the verbs that also stand for it. */
@@ -27,6 +28,11 @@ const VOCABULARY: Record<string, Record<string, string[]>> = {
     resumed: ['resume'],
     completed: ['complete'],
     cancelled: ['cancel'],
+    'approval-requested': [],
+    approved: ['approve'],
+    rejected: ['reject'],
+    'chain-attached': [],
+    stalled: [],
   },
   stage: { entered: ['enter'], exited: ['exit'] },
   session: {
@@ -48,7 +54,18 @@ const VOCABULARY: Record<string, Record<string, string[]>> = {
   },
   file: { created: ['create'], changed: ['change'], deleted: ['delete'] },
   execution: Object.fromEntries([...ATTEMPT_ENDINGS, 'skipped'].map((ending) => [ending, []])),
-  hook: { defined: [], removed: [], configured: [], checked: [] },
+  hook: Object.fromEntries(
+    [
+      'defined',
+      'removed',
+      'configured',
+      'checked',
+      'template-defined',
+      'template-removed',
+      'passed',
+      'refused',
+    ].map((event) => [event, []]),
+  ),
 };
 
 /** Every spelling of a built-in type, with the type that it stands for. */
@@ -90,5 +107,5 @@ export function isReserved(type: string): boolean {
 
 /** Whether events of a type go out on the bus. The dispatcher's steps stay in the store until an execution ends. */
 export function isPublished(type: string): boolean {
-  return !isReserved(type) || BUILT_IN_SPELLINGS.has(type);
+  return !isReserved(type) || BUILT_IN_SPELLINGS.has(type) || type === HOOK_REQUESTED;
 }

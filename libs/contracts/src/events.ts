@@ -38,7 +38,7 @@ export type HooklineEvent<F extends Fact<string, unknown> = Fact> = Draft<F> & {
   streamversion?: number;
 };
 
-export type StreamKind = 'task' | 'chain' | 'session' | 'message' | 'execution';
+export type StreamKind = 'task' | 'chain' | 'workflow' | 'session' | 'message' | 'execution';
 
 export const DEFINITIONS_STREAM = 'definitions';
 
@@ -48,6 +48,19 @@ export function streamName(kind: StreamKind, id: string): string {
 
 export function isInStream(event: { stream?: string }, kind: StreamKind): boolean {
   return event.stream?.startsWith(`${kind}/`) ?? false;
+}
+
+/** Whether an event belongs to a chain, or to a task that has none. */
+export function isOnBoard(event: { stream?: string }): boolean {
+  return isInStream(event, 'chain') || isInStream(event, 'task');
+}
+
+export function boardStream(taskId: string, chainId: string | undefined): string {
+  return chainId === undefined ? streamName('task', taskId) : streamName('chain', chainId);
+}
+
+export function idInStream({ stream = '' }: { stream?: string }): string {
+  return stream.slice(stream.indexOf('/') + 1);
 }
 
 /** The cause of whatever an execution does in answer to `trigger`. */

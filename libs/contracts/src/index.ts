@@ -9,3 +9,5 @@ export * from './spelling.js';
 export * from './statuses.js';
 export type * from './views.js';
 export * from './work.js';
+export * from './workflow-template.js';
+export * from './requests.js';

@@ -16,4 +16,5 @@ export const LIMITS = {
   definitionFileBytes: MIB,
   hooks: 10_000,
   hookNameLength: 100,
+  stages: 100,
 } as const;

@@ -15,6 +15,24 @@ export const TASK_EVENTS = {
 export type TaskVerb = keyof typeof TASK_EVENTS;
 export const TASK_VERBS = Object.keys(TASK_EVENTS) as TaskVerb[];
 
+export const CHAIN_VERBS = ['start', 'approve', 'reject'] as const;
+export type ChainVerb = (typeof CHAIN_VERBS)[number];
+
+export const WORKFLOW_STATUSES = ['active', 'paused', 'completed', 'cancelled', 'discarded'] as const;
+export type WorkflowStatus = (typeof WORKFLOW_STATUSES)[number];
+
+export const WORKFLOW_VERBS = [
+  'approve',
+  'request-approval',
+  'advance',
+  'reject',
+  'pause',
+  'resume',
+  'cancel',
+  'discard',
+] as const;
+export type WorkflowVerb = (typeof WORKFLOW_VERBS)[number];
+
 export const ATTEMPT_ENDINGS = ['succeeded', 'failed', 'timed-out', 'interrupted', 'cancelled'] as const;
 export type AttemptEnding = (typeof ATTEMPT_ENDINGS)[number];
 

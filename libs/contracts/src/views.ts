@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import type { JsonObject } from './json.js';
-import { EXECUTION_STATUSES, SESSION_STATUSES, TASK_STATUSES } from './statuses.js';
+import { EXECUTION_STATUSES, SESSION_STATUSES, TASK_STATUSES, WORKFLOW_STATUSES } from './statuses.js';
+import { GATE_TYPES } from './workflow-template.js';
 
 /**
  * What the API answers. These schemas are the source of both the types and the OpenAPI document.
@@ -42,23 +43,101 @@ export const task = z.object({
   status: z.enum(TASK_STATUSES),
   reason: z.string().optional().describe('Given with the latest transition.'),
   lastRejection: z.string().optional().describe('The reason given with the latest rejection.'),
+  rejections: z.int().describe('Since it was last unblocked or approved.'),
   createdAt: time,
   updatedAt: time,
 });
 export type Task = z.infer<typeof task>;
 
+/** What only a task's or chain's own page shows. */
+const particulars = {
+  hooks: z.record(z.string(), z.array(object)).describe('Its own actions, by hook point.'),
+  guarding: z
+    .object({ verb: z.string(), eventId: z.string() })
+    .optional()
+    .describe("A transition that waits for guards, which are that event's executions."),
+};
+
+export const taskDetail = task.extend(particulars);
+export type TaskDetail = z.infer<typeof taskDetail>;
+
 export const chain = z.object({
   id: z.string(),
   title: z.string(),
   requestId: z.string().optional(),
+  workflowId: z.string().optional(),
+  dependsOn: z.array(z.string()),
   metadata: object,
   status: z.enum(TASK_STATUSES),
+  review: z.enum(['approved', 'rejected']).optional().describe('The verdict on it since it was last done.'),
   createdAt: time,
 });
 export type Chain = z.infer<typeof chain>;
 
-export const chainDetail = chain.extend({ tasks: z.array(task) });
+export const chainDetail = chain.extend({
+  ...particulars,
+  tasks: z.array(task),
+  waitsFor: z.array(z.string()).describe('The chains that must complete before it starts.'),
+});
 export type ChainDetail = z.infer<typeof chainDetail>;
+
+export const workflow = z.object({
+  id: z.string(),
+  template: z.string(),
+  templateVersion: z.string().optional(),
+  requestId: z.string().optional(),
+  input: z.string().optional(),
+  variables: object,
+  status: z.enum(WORKFLOW_STATUSES),
+  stageIndex: z.int(),
+  stageName: z.string(),
+  chainIds: z.array(z.string()),
+  lastRejection: z.string().optional().describe('Why it was sent back to the stage that it is in.'),
+  createdAt: time,
+  updatedAt: time,
+});
+export type Workflow = z.infer<typeof workflow>;
+
+export const workflowWait = z.object({
+  for: z.enum(['hooks', 'agent', 'chains', 'approval', 'retry', 'resume']),
+  reason: z.string(),
+  needsPerson: z.boolean().describe('It will not pass by itself.'),
+  executionId: z.string().optional(),
+  sessionId: z.string().optional(),
+});
+export type WorkflowWait = z.infer<typeof workflowWait>;
+
+export const workflowDetail = workflow.extend({
+  waiting: workflowWait.optional(),
+  stages: z.array(
+    z.object({
+      name: z.string(),
+      type: z.string().optional(),
+      role: z.string().optional(),
+      gate: z.looseObject({ type: z.enum(GATE_TYPES), commands: z.array(z.string()).optional() }),
+      status: z.enum(['done', 'current', 'pending']),
+      enteredAt: time.optional(),
+      exitedAt: time.optional(),
+      approval: z.object({ by: z.string().optional(), at: time }).optional(),
+    }),
+  ),
+  instructions: z
+    .string()
+    .optional()
+    .describe("The current stage's `initPrompt`, when no agent is given it."),
+});
+export type WorkflowDetail = z.infer<typeof workflowDetail>;
+
+export const templateSummary = z.object({
+  name: z.string(),
+  displayName: z.string().optional(),
+  description: z.string().optional(),
+  version: z.string().optional(),
+  stages: z.array(z.string()),
+  variables: z.array(z.string()),
+  file: z.string(),
+});
+export type TemplateSummary = z.infer<typeof templateSummary>;
 
 /** A command answers with what it changed, and the events that it appended. */
 export const committed = { events: z.array(receipt) };
@@ -110,6 +189,8 @@ export const session = z.object({
   waiting: z.string().optional().describe('Why it has not started.'),
   taskId: z.string().optional(),
   chainId: z.string().optional(),
+  workflowId: z.string().optional(),
+  abandoned: z.literal(true).optional().describe('It ended without moving its task.'),
   context: object,
   prompt: z.string().optional(),
   runner: z.string().optional(),
@@ -163,7 +244,9 @@ export const status = z.object({
   hooks: z.int(),
   queues: z.array(queueStatus),
   unsuccessful: z.record(z.string(), z.int()).describe('How many executions have ended in each bad way.'),
-  attention: z.array(z.string()).describe('What needs a person, each with what to do.'),
+  attention: z.array(z.string()).describe('What is wrong with the deployment, each with what to do.'),
+  waitingForPerson: z.array(z.string()).describe('Gates, blocked tasks and chains, each with what to do.'),
+  unattended: z.array(task).describe('Tasks in progress or in review, with no session and no hook at work.'),
 });
 export type Status = z.infer<typeof status>;
 

@@ -67,12 +67,19 @@ export const HEARTBEAT_MS = 1000;
 /** The queue, and the action type, that runs an agent session. */
 export const SESSION_QUEUE = 'session';
 
+/** A guard's caller may hold the very slot that the guard would wait for, so each service has a queue for guards. */
+export function guardQueue(service: string): string {
+  return `guards-${service}`;
+}
+
 export type SessionFields = {
   sessionId: string;
   role: string;
   /** The task, as `CHAIN/id`. */
   task?: string;
+  workflowId?: string;
   context: JsonObject;
+  systemPrompt?: string;
   /** From the hook, already rendered. */
   prompt?: string;
   /** From the role, still a template. */

@@ -1,14 +1,15 @@
 import { DEFAULT_CONFIG } from '#contracts';
-import type { Config, DefinitionFact, Diagnostic, Hook } from '#contracts';
+import type { Config, DefinitionFact, Diagnostic, Hook, WorkflowTemplate } from '#contracts';
 import { HookIndex } from './hook-index.js';
 
-/** The hooks and configuration in force at one position of the history. */
+/** The hooks, workflow templates and configuration in force at one position of the history. */
 export class Definitions {
   config: Config = DEFAULT_CONFIG;
   /** The names of the workspace's `custom` handlers. */
   handlers: string[] = [];
   diagnostics: Diagnostic[] = [];
   readonly hooks = new Map<string, Hook>();
+  readonly templates = new Map<string, WorkflowTemplate>();
   private cachedIndex?: HookIndex;
 
   constructor(facts: DefinitionFact[] = []) {
@@ -31,6 +32,12 @@ export class Definitions {
         break;
       case 'hook:configured':
         ({ config: this.config, handlers: this.handlers } = fact.data);
+        break;
+      case 'hook:template-defined':
+        this.templates.set(fact.data.template.name, fact.data.template);
+        break;
+      case 'hook:template-removed':
+        this.templates.delete(fact.data.name);
         break;
       case 'hook:checked':
         this.diagnostics = fact.data.diagnostics;

@@ -1,13 +1,12 @@
 export { Definitions } from './definitions.js';
-export {
-  isConfigPath,
-  isDefinitionPath,
-  isHandlerPath,
-  listDefinitions,
-  loadDefinitions,
-} from './files/workspace-files.js';
+export { readAttachedHooks } from './files/attached-hooks.js';
+export type { Owner } from './files/attached-hooks.js';
+export * from './files/definition-paths.js';
+export { jsonSchemas } from './files/json-schemas.js';
+export { decode, SourceFile } from './files/source-file.js';
+export { loadDefinitions, readSource } from './files/workspace-files.js';
 export type { Loaded } from './files/workspace-files.js';
 export { HookIndex } from './hook-index.js';
-export { plan } from './planner.js';
+export { guardsOf, plan } from './planner.js';
 export type { Ancestor, Ancestry, Planned } from './planner.js';
-export { reconcile } from './reconcile.js';
+export { differ, reconcile } from './reconcile.js';

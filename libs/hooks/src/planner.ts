@@ -1,4 +1,5 @@
-import type { Config, Hook, HooklineEvent } from '#contracts';
+import { carriedHooks, HOOK_REQUESTED } from '#contracts';
+import type { CarriedHook, Config, Fact, Hook, HooklineEvent } from '#contracts';
 import { variablesOf } from '#templates';
 import { failedCondition } from './conditions.js';
 import type { HookIndex } from './hook-index.js';
@@ -18,28 +19,26 @@ export interface Ancestry {
 }
 
 export type Planned =
-  | { hook: Hook; verdict: 'run' }
-  | { hook: Hook; verdict: 'disabled' }
-  | { hook: Hook; verdict: 'unmatched'; condition: string }
-  | { hook: Hook; verdict: 'limited'; reason: string; cycle?: string[] };
+  | { hook: CarriedHook; verdict: 'run' }
+  | { hook: CarriedHook; verdict: 'disabled' }
+  | { hook: CarriedHook; verdict: 'unmatched'; condition: string }
+  | { hook: CarriedHook; verdict: 'limited'; reason: string; cycle?: string[] };
 
-/** The verdict on each hook that an event's type triggers, in the order in which they run. */
+/** The verdict on each hook that an event's type triggers and then on each that it carries: the order in which they run. */
 export function plan(
   event: HooklineEvent,
   { index, config }: { index: HookIndex; config: Pick<Config, 'limits'> },
   { line, total }: Ancestry,
 ): Planned[] {
-  const hooks = index.triggeredBy(event.type);
-  if (hooks.length === 0) return [];
-  const variables = variablesOf({ ...event });
+  if (event.stream !== undefined && event.data.imported === true) return [];
+  const triggered = event.type === HOOK_REQUESTED ? [] : screen(event, index, 'after');
+  const hooks = [...triggered, ...carriedHooks(event).map((hook): Planned => ({ hook, verdict: 'run' }))];
   const { repeats, executions } = config.limits;
   let caused = total;
 
-  return hooks.map((hook): Planned => {
-    if (!hook.enabled) return { hook, verdict: 'disabled' };
-    const condition = failedCondition(hook.when, variables);
-    if (condition !== undefined) return { hook, verdict: 'unmatched', condition };
-
+  return hooks.map((planned): Planned => {
+    if (planned.verdict !== 'run') return planned;
+    const { hook } = planned;
     const isRepeat = ({ hookId, subject }: Ancestor): boolean =>
       hookId === hook.id && subject === event.subject;
     if (line.filter(isRepeat).length >= repeats) {
@@ -53,5 +52,23 @@ export function plan(
     }
     caused++;
     return { hook, verdict: 'run' };
+  });
+}
+
+/** The guards that an event must pass before it may happen. */
+export function guardsOf(event: Fact & { time: string; user?: string }, index: HookIndex): CarriedHook[] {
+  return screen(event, index, 'before').flatMap(({ hook: { id, name, actions }, verdict }) =>
+    verdict === 'run' ? { id, name, actions } : [],
+  );
+}
+
+function screen(event: Fact, index: HookIndex, timing: Hook['timing']): Planned[] {
+  const hooks = index.triggeredBy(event.type).filter((hook) => hook.timing === timing);
+  if (hooks.length === 0) return [];
+  const variables = variablesOf({ ...event });
+  return hooks.map((hook): Planned => {
+    if (!hook.enabled) return { hook, verdict: 'disabled' };
+    const condition = failedCondition(hook.when, variables);
+    return condition === undefined ? { hook, verdict: 'run' } : { hook, verdict: 'unmatched', condition };
   });
 }

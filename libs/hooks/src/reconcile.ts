@@ -5,7 +5,7 @@ import type { Loaded } from './files/workspace-files.js';
 /** The facts that take the definitions in force to those that were just loaded. */
 export function reconcile(
   current: Definitions,
-  { hooks, config, handlers, diagnostics }: Loaded,
+  { hooks, templates, config, handlers, diagnostics }: Loaded,
 ): DefinitionFact[] {
   const facts: DefinitionFact[] = [];
   if (differ([current.config, current.handlers], [config, handlers])) {
@@ -18,11 +18,19 @@ export function reconcile(
   for (const hook of hooks) {
     if (differ(current.hooks.get(hook.id), hook)) facts.push({ type: 'hook:defined', data: { hook } });
   }
+  for (const name of current.templates.keys()) {
+    if (!templates.some((template) => template.name === name))
+      facts.push({ type: 'hook:template-removed', data: { name } });
+  }
+  for (const template of templates) {
+    if (differ(current.templates.get(template.name), template))
+      facts.push({ type: 'hook:template-defined', data: { template } });
+  }
   if (differ(current.diagnostics, diagnostics)) facts.push({ type: 'hook:checked', data: { diagnostics } });
   return facts;
 }
 
 /** One side has been through the store, so they are compared as JSON. */
-function differ(stored: unknown, loaded: unknown): boolean {
+export function differ(stored: unknown, loaded: unknown): boolean {
   return JSON.stringify(stored) !== JSON.stringify(loaded);
 }

@@ -18,12 +18,16 @@ export type Trigger = {
   hookName: string;
   eventId: string;
   eventType: string;
+  /** The stream of the transition or stage that waits for its result. */
+  awaitedBy?: string;
 };
 
 export type Triggered = Trigger & {
   actions: Action[];
   /** The execution before this one in its line of causes; none at the root or after real progress. */
   parentId?: string;
+  /** Its event carried the hook. */
+  carried?: true;
 };
 
 export type AttemptResult = Outcome & {
@@ -77,9 +81,9 @@ export function isExecutionStart<F extends { type: string }>(
 }
 
 export function startExecution(fact: Timed<ExecutionStart>): ExecutionState {
-  const { executionId, hookId, hookName, eventId, eventType, actions } = fact.data;
+  const { executionId, hookId, hookName, eventId, eventType, awaitedBy, actions } = fact.data;
   const queued: ExecutionState = {
-    trigger: { executionId, hookId, hookName, eventId, eventType },
+    trigger: { executionId, hookId, hookName, eventId, eventType, awaitedBy },
     status: 'queued',
     triggeredAt: fact.time,
     steps: actions.map((action) => ({ action, status: 'queued', attempts: 0, earlierAttempts: 0 })),

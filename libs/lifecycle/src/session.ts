@@ -1,7 +1,9 @@
 import type { Claim, Fact, JsonObject, Outcome, Session } from '#contracts';
+import { isTaskFact, subjectOf } from './board/board.js';
+import type { Board, BoardFact } from './board/board.js';
 import type { Hold } from './hold.js';
 
-type Identity = { sessionId: string; role: string; taskId?: string; chainId?: string };
+type Identity = { sessionId: string; role: string; taskId?: string; chainId?: string; workflowId?: string };
 
 export type SessionStart = Fact<
   'session:created',
@@ -16,6 +18,7 @@ export type SessionStart = Fact<
 export type SessionChange =
   | Fact<'session:started', Identity & { runner: string; claim: Omit<Claim, 'job'> }>
   | Fact<'action:cancel-requested', Identity>
+  | Fact<'session:abandoned', Identity & { taskStatus: string; error?: string }>
   | Fact<
       'session:completed' | 'session:failed' | 'session:cancelled',
       Identity & { output?: JsonObject; error?: string }
@@ -47,6 +50,8 @@ export function evolveSession(state: SessionState, fact: SessionChange & { time:
       };
     case 'action:cancel-requested':
       return { ...state, cancelling: true };
+    case 'session:abandoned':
+      return { ...state, session: { ...state.session, abandoned: true } };
     case 'session:completed':
     case 'session:failed':
     case 'session:cancelled': {
@@ -94,12 +99,31 @@ export function cancelSession({ session }: SessionState): SessionChange {
     : { type: 'session:cancelled', data: { ...identityOf(session), error: 'cancelled on request' } };
 }
 
+/**
+ * `since` is what has happened on its task's board from the session's creation on. A task that is done or blocked
+ * waits for no agent, and one whose transition is with its guards may yet move.
+ */
+export function abandonSession({ session }: SessionState, board: Board, since: BoardFact[]): SessionChange[] {
+  const { taskId = '', status, abandoned, error } = session;
+  const task = board.tasks.get(taskId)?.task;
+  if (!task || abandoned || (status !== 'completed' && status !== 'failed')) return [];
+  const subject = subjectOf(task);
+  const hasMoved = since.some(
+    (fact) => isTaskFact(fact) && fact.subject === subject && fact.type !== 'task:created',
+  );
+  if (hasMoved || board.pending.has(subject) || task.status === 'done' || task.status === 'blocked')
+    return [];
+  return [
+    { type: 'session:abandoned', subject, data: { ...identityOf(session), taskStatus: task.status, error } },
+  ];
+}
+
 const ENDINGS = {
   'session:completed': 'completed',
   'session:failed': 'failed',
   'session:cancelled': 'cancelled',
 } as const;
 
-function identityOf({ sessionId, role, taskId, chainId }: Identity): Identity {
-  return { sessionId, role, taskId, chainId };
+function identityOf({ sessionId, role, taskId, chainId, workflowId }: Identity): Identity {
+  return { sessionId, role, taskId, chainId, workflowId };
 }

@@ -1,6 +1,7 @@
 import type {
   Chain,
   ChainDetail,
+  ChainVerb,
   Committed,
   EventProgress,
   Execution,
@@ -13,9 +14,14 @@ import type {
   Session,
   Status,
   Task,
+  TaskDetail,
   TaskVerb,
+  TemplateSummary,
+  Workflow,
+  WorkflowDetail,
+  WorkflowVerb,
 } from '#contracts';
-import type { NewChain, NewTask } from '#lifecycle';
+import type { NewChain, NewTask, NewWorkflow } from '#lifecycle';
 import { open, send } from './http.js';
 import type { Connection } from './http.js';
 
@@ -62,9 +68,11 @@ export class Hookline {
   constructor(readonly connection: Connection) {}
 
   readonly tasks = {
-    add: (task: NewTask, options?: CommandOptions): Promise<Committed<Task>> =>
+    add: (task: NewTask<JsonObject>, options?: CommandOptions): Promise<Committed<Task>> =>
       this.post(['tasks'], task, options),
-    get: (id: string): Promise<Task> => this.get(['tasks', id]),
+    /** Takes any status, and fires no hook. */
+    import: (task: NewTask<JsonObject>): Promise<Committed<Task>> => this.post(['tasks', 'import'], task),
+    get: (id: string): Promise<TaskDetail> => this.get(['tasks', id]),
     list: (query?: ListQuery & { chain?: string; status?: string }): Promise<Page<Task>> =>
       this.get(['tasks'], query),
     /** For `CHAIN/next` when no task is left, the answer has no task and no events. */
@@ -77,10 +85,37 @@ export class Hookline {
   };
 
   readonly chains = {
-    add: (chain: NewChain, options?: CommandOptions): Promise<Committed<Chain>> =>
+    add: (chain: NewChain<JsonObject>, options?: CommandOptions): Promise<Committed<Chain>> =>
       this.post(['chains'], chain, options),
     get: (id: string): Promise<ChainDetail> => this.get(['chains', id]),
-    list: (query?: ListQuery): Promise<Page<Chain>> => this.get(['chains'], query),
+    list: (query?: ListQuery & { workflow?: string; status?: string }): Promise<Page<Chain>> =>
+      this.get(['chains'], query),
+    /** Fires no hook. */
+    import: (chain: NewChain<JsonObject>): Promise<Committed<Chain>> =>
+      this.post(['chains', 'import'], chain),
+    /** Starting a chain that waits for another gives no events: it starts by itself. */
+    transition: (
+      id: string,
+      verb: ChainVerb,
+      reason?: string,
+      options?: CommandOptions,
+    ): Promise<Committed<ChainDetail>> => this.post(['chains', id, verb], { reason }, options),
+  };
+
+  readonly workflows = {
+    start: (workflow: NewWorkflow, options?: CommandOptions): Promise<Committed<WorkflowDetail>> =>
+      this.post(['workflows'], workflow, options),
+    get: (id: string): Promise<WorkflowDetail> => this.get(['workflows', id]),
+    list: (query?: ListQuery & { status?: string }): Promise<Page<Workflow>> =>
+      this.get(['workflows'], query),
+    templates: (): Promise<Page<TemplateSummary>> => this.get(['workflow-templates']),
+    /** `to` is the stage that `reject` goes back to. With `stage`, the command is refused in any other stage. */
+    transition: (
+      id: string,
+      verb: WorkflowVerb,
+      details: { reason?: string; to?: string; stage?: string } = {},
+      options?: CommandOptions,
+    ): Promise<Committed<WorkflowDetail>> => this.post(['workflows', id, verb], details, options),
   };
 
   readonly events = {

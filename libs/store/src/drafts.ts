@@ -24,6 +24,11 @@ export function derivedId(...parts: string[]): string {
   return v5(JSON.stringify(parts), NIL);
 }
 
+/** The id of the execution that answers a `hook:requested` with one of its hooks. */
+export function requestedExecutionId(stream: string, number: number, hookId: string): string {
+  return derivedId(stream, String(number), hookId);
+}
+
 export function draft<F extends Fact<string, unknown>>(fact: F, origin: Origin): Draft<F> {
   const { source, time, user, id = newId(), cause = { correlationid: id, chaindepth: 0 } } = origin;
   return { specversion: '1.0', id, source, time, user, ...cause, ...fact };

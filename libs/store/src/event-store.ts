@@ -94,6 +94,29 @@ export class EventStore extends EventEmitter<{ committed: [published: boolean] }
     return this.select(`select * from ${this.events} where stream = any($1) order by position`, [streams]);
   }
 
+  /** A stream's events past a version, for a reader that has the earlier ones. */
+  readStreamAfter<F extends AnyFact>(stream: string, version: number): Promise<HooklineEvent<F>[]> {
+    return this.select(`select * from ${this.events} where stream = $1 and version > $2 order by version`, [
+      stream,
+      version,
+    ]);
+  }
+
+  /** Every event of one type that Hookline itself decided. */
+  readDecided<F extends AnyFact>(type: F['type']): Promise<HooklineEvent<F>[]> {
+    return this.select(
+      `select * from ${this.events} where type = $1 and stream is not null order by position`,
+      [type],
+    );
+  }
+
+  countDecided(type: string): Promise<number> {
+    return this.position(
+      `select count(*) as position from ${this.events} where type = $1 and stream is not null`,
+      [type],
+    );
+  }
+
   async byIds(ids: string[]): Promise<Map<string, HooklineEvent>> {
     const events = await this.select<Fact>(`select * from ${this.events} where id = any($1)`, [ids]);
     return new Map(events.map((event) => [event.id, event]));

@@ -1,6 +1,7 @@
 export type { Fence, Write, WriteResult } from './appender.js';
+export { LazyCheckpoint } from './checkpoints.js';
 export { Database, isOutage } from './database.js';
-export { derivedId, draft, drafts, newId } from './drafts.js';
+export { derivedId, draft, drafts, newId, requestedExecutionId } from './drafts.js';
 export { EventStore } from './event-store.js';
 export type { EventFilter } from './event-store.js';
 export { Leaders } from './leadership.js';

@@ -19,7 +19,7 @@ export interface Term {
 export type Lead = (term: Term, ready: () => void) => Promise<void>;
 
 /** The roles that have one leader, each with its own lease and checkpoint. */
-export type Leader = 'projector' | 'relay' | 'dispatcher' | 'watcher';
+export type Leader = 'projector' | 'relay' | 'dispatcher' | 'watcher' | 'process-manager';
 
 const LEASE_SECONDS = 6;
 const RENEW_MS = 2000;

@@ -11,6 +11,8 @@ export interface Placeholder {
   single: boolean;
   /** Inside `each` or `with`, where it may name a key of the current item instead of a variable. */
   scoped: boolean;
+  /** In a block or its condition, so that the template can do without a value. */
+  optional: boolean;
 }
 
 export interface Template {
@@ -38,6 +40,7 @@ export function parseTemplate(source: string): Template {
 /** Rewrites each placeholder into a call of one helper, so that the caller alone decides how a value is written. */
 function compile(source: string): Template {
   const placeholders: Placeholder[] = [];
+  let blocks = 0;
 
   const note = (expression: hbs.AST.Expression, scoped: boolean, single = false): number => {
     if (expression.type === 'SubExpression') {
@@ -53,9 +56,16 @@ function compile(source: string): Template {
       return params.map((param) => note(param, scoped))[0] ?? -1;
     }
     if (expression.type !== 'PathExpression')
-      return placeholders.push({ name: 'text', single, scoped: true }) - 1;
+      return placeholders.push({ name: 'text', single, scoped: true, optional: true }) - 1;
     const { parts, data } = expression as hbs.AST.PathExpression;
-    return placeholders.push({ name: parts.join('.') || 'this', single, scoped: scoped || data }) - 1;
+    return (
+      placeholders.push({
+        name: parts.join('.') || 'this',
+        single,
+        scoped: scoped || data,
+        optional: blocks > 0,
+      }) - 1
+    );
   };
 
   const written = (node: hbs.AST.MustacheStatement, scoped: boolean, single = false): hbs.AST.Statement => {
@@ -82,9 +92,11 @@ function compile(source: string): Template {
           `a template block is one of ${BLOCKS.map((name) => `{{#${name} x}}`).join(', ')}`,
         );
       }
+      blocks++;
       note(condition, scoped);
       rewrite(block.program, scoped || ['each', 'with'].includes(block.path.original));
       rewrite(block.inverse, scoped);
+      blocks--;
       return [node];
     });
   };

@@ -5,6 +5,7 @@ import type { JsonObject } from '#contracts';
 export const STANDARD_VARIABLES = [
   ...['timestamp', 'triggerType', 'user', 'branch', 'feature', 'reason'],
   ...['taskId', 'chainId', 'chainIds', 'workflowId', 'requestId', 'stageIndex', 'stageName', 'stageType'],
+  ...['template', 'input'],
   ...['specId', 'specPath', 'oldStatus', 'newStatus', 'changeAuthor'],
   ...['operation', 'commitHash', 'prNumber', 'fileName'],
   ...['task', 'chain', 'event', 'steps', 'secrets'],
@@ -22,6 +23,7 @@ const MEMBERS = new Map([
         'status',
         'reason',
         'lastRejection',
+        'rejections',
         'file',
         'branch',
         'worktree',
@@ -29,7 +31,10 @@ const MEMBERS = new Map([
       ...['metadata', 'createdAt', 'updatedAt'],
     ],
   ],
-  ['chain', ['id', 'title', 'status', 'requestId', 'metadata', 'createdAt']],
+  [
+    'chain',
+    ['id', 'title', 'status', 'review', 'requestId', 'workflowId', 'dependsOn', 'metadata', 'createdAt'],
+  ],
   [
     'event',
     [

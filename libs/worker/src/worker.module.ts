@@ -7,7 +7,7 @@ import type { Offer } from '#contracts';
 import { Log, Startup } from '#service';
 import { Settings, Workspace } from '#workspace';
 import type { Executor } from './attempt.js';
-import { Worker } from './worker.js';
+import { queuesOf, Worker } from './worker.js';
 
 @Module({})
 export class WorkerModule implements OnApplicationBootstrap, OnModuleDestroy {
@@ -21,7 +21,7 @@ export class WorkerModule implements OnApplicationBootstrap, OnModuleDestroy {
   static running(service: string, executors: Executor[]): DynamicModule {
     return {
       module: WorkerModule,
-      controllers: executors.map(queueController),
+      controllers: queuesOf(service, executors).map(queueController),
       providers: [
         {
           provide: Worker,
@@ -42,14 +42,14 @@ export class WorkerModule implements OnApplicationBootstrap, OnModuleDestroy {
   }
 }
 
-function queueController(executor: Executor): Type {
+function queueController(queue: string): Type {
   @Controller()
   class QueueController {
     constructor(private readonly worker: Worker) {}
 
-    @QueuePattern(executor.type)
+    @QueuePattern(queue)
     take(@Payload() offer: Offer, @Ctx() { acknowledge }: QueueContext): Promise<void> {
-      return this.worker.take(executor, offer, acknowledge);
+      return this.worker.take(queue, offer, acknowledge);
     }
   }
   return QueueController;

@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { hostname } from 'node:os';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { DispatcherClient } from '#bus';
-import { HEARTBEAT_MS, messageOf } from '#contracts';
+import { guardQueue, HEARTBEAT_MS, messageOf } from '#contracts';
 import type { Claim, DispatcherAnswer, DispatcherRequest, Offer } from '#contracts';
 import type { Log } from '#service';
 import type { Workspace } from '#workspace';
@@ -20,6 +20,10 @@ const ASK_AGAIN_MS = 250;
 /** After a shutdown has stopped the actions: the time to kill their processes and to report. */
 const LAST_WORDS_MS = 6000;
 
+export function queuesOf(service: string, executors: Executor[]): string[] {
+  return [...executors.map(({ type }) => type), guardQueue(service)];
+}
+
 /** What every worker does, whatever it runs: claim, keep the lease alive, stop when told, and report. */
 export class Worker {
   private readonly id: string;
@@ -31,7 +35,7 @@ export class Worker {
   private heartbeats?: NodeJS.Timeout;
 
   constructor(
-    service: string,
+    private readonly service: string,
     private readonly executors: Executor[],
     private readonly dispatcher: DispatcherClient,
     private readonly workspace: Workspace,
@@ -46,12 +50,16 @@ export class Worker {
     await this.beat();
   }
 
-  /** Resolves when the slot is free again, which is before the result is confirmed. */
-  take(executor: Executor, offer: Offer, acknowledge: () => void): Promise<void> {
+  /** Resolves when the slot is free again: before the result is confirmed, and for a guard as soon as it is claimed. */
+  take(queue: string, offer: Offer, acknowledge: () => void): Promise<void> {
     const claim = { ...offer, worker: this.id, nonce: randomUUID() };
     const stop = new AbortController();
     return new Promise((freeSlot) => {
-      const done = this.work(executor, claim, stop, acknowledge, freeSlot)
+      const onClaimed = (): void => {
+        acknowledge();
+        if (queue === guardQueue(this.service)) freeSlot();
+      };
+      const done = this.work(claim, stop, onClaimed, freeSlot)
         .catch((error: unknown) => {
           this.log.error({ job: claim.job }, `lost hold of ${claim.job}: ${messageOf(error)}`);
         })
@@ -84,16 +92,18 @@ export class Worker {
   }
 
   private async work(
-    executor: Executor,
     claim: Claim,
     stop: AbortController,
-    acknowledge: () => void,
+    onClaimed: () => void,
     freeSlot: () => void,
   ): Promise<void> {
     const answer = await this.insist('claim', claim);
     if (!answer) return;
-    acknowledge();
+    onClaimed();
     if (!answer.assignment) return;
+    const executor = this.executors.find(({ type }) => type === answer.assignment?.type);
+    if (!executor)
+      throw new Error(`${this.service} cannot run ${answer.assignment.type}; is it an older release?`);
 
     this.granted.add(claim.nonce);
     this.apiUrl = answer.assignment.api;
@@ -126,7 +136,7 @@ export class Worker {
     const granted = new Set(this.granted);
     const answer = await this.dispatcher.ask('heartbeat', {
       worker: this.id,
-      queues: this.state === 'serving' ? this.executors.map(({ type }) => type) : [],
+      queues: this.state === 'serving' ? queuesOf(this.service, this.executors) : [],
       claims: [...this.held.values()].map(({ claim }) => claim),
     });
     if (!answer) return;

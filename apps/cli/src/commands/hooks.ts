@@ -47,6 +47,6 @@ export function addHookCommands(program: Command): void {
     });
 }
 
-function triggerOf({ triggers }: HookSummary): string {
-  return triggers.join(', ') || 'manual';
+function triggerOf({ triggers, timing }: HookSummary): string {
+  return `${timing === 'before' ? 'before ' : ''}${triggers.join(', ') || 'manual'}`;
 }

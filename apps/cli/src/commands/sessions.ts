@@ -70,10 +70,12 @@ function sessionTable(sessions: Session[]): string {
     SESSION: ({ sessionId }) => sessionId,
     TIME: ({ createdAt }) => when(createdAt),
     ROLE: ({ role }) => role,
+    WORKFLOW: ({ workflowId }) => workflowId,
     TASK: taskOf,
     STATUS: (session) => status(session.status),
     TOOK: took,
-    NOTE: ({ waiting, error }) => brief(waiting ?? error, 140),
+    NOTE: ({ waiting, error, abandoned }) =>
+      brief(waiting ?? error ?? (abandoned && 'did not move its task'), 140),
   });
 }
 
@@ -81,6 +83,7 @@ function sessionDetail(session: Session): string {
   return details({
     session: session.sessionId,
     role: session.role,
+    workflow: session.workflowId,
     task: taskOf(session),
     status: status(session.status),
     waiting: session.waiting,

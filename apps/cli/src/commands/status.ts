@@ -1,7 +1,8 @@
 import type { Command } from 'commander';
+import { taskSubject } from '#contracts';
 import type { Status } from '#contracts';
 import { connect } from '#sdk';
-import { counted, details, indented, table } from '../output/layout.js';
+import { counted, details, indented, table, when } from '../output/layout.js';
 import { paint } from '../output/output.js';
 import { outputOf } from './command.js';
 
@@ -26,6 +27,8 @@ function describe({
   queues,
   unsuccessful,
   attention,
+  waitingForPerson,
+  unattended,
 }: Status & { url: string }): string {
   const endings = Object.entries(unsuccessful).flatMap(([status, count]) =>
     count > 0 ? `${count} ${status}` : [],
@@ -45,9 +48,19 @@ function describe({
     RUNNING: ({ running }) => running,
     WAITING: ({ waiting }) => waiting,
   });
-  const needs =
-    attention.length === 0
-      ? 'Nothing is held up.'
-      : [paint.yellow('Needs attention:'), ...attention.map((line) => indented(line))].join('\n');
-  return [head, ...(queues.length > 0 ? [load] : []), needs].join('\n\n');
+  const idle = unattended.map(
+    (task) => `${taskSubject(task.id, task.chainId)} is ${task.status} since ${when(task.updatedAt)}`,
+  );
+  const needs = Object.entries({
+    'Needs attention:': attention,
+    'Waiting for a person:': waitingForPerson,
+    'Tasks with no live session:': idle,
+  }).flatMap(([title, lines]) =>
+    lines.length === 0 ? [] : [paint.yellow(title), ...lines.map((line) => indented(line))].join('\n'),
+  );
+  return [
+    head,
+    ...(queues.length > 0 ? [load] : []),
+    ...(needs.length > 0 ? needs : ['Nothing is held up.']),
+  ].join('\n\n');
 }

@@ -1,24 +1,12 @@
-import { isUtf8 } from 'node:buffer';
-import { readFile, stat } from 'node:fs/promises';
-import { relative, resolve } from 'node:path';
 import { Option } from 'commander';
 import type { Command } from 'commander';
-import {
-  HooklineError,
-  ifMissing,
-  KIB,
-  LIMITS,
-  parseTaskName,
-  TASK_STATUSES,
-  TASK_VERBS,
-  taskSubject,
-} from '#contracts';
-import type { JsonObject, Task, TaskVerb } from '#contracts';
+import { parseTaskName, TASK_STATUSES, TASK_VERBS, taskSubject } from '#contracts';
+import type { JsonObject, Task, TaskDetail, TaskVerb } from '#contracts';
 import { connect } from '#sdk';
-import { Workspace } from '#workspace';
-import { brief, compact, details, status, table, when } from '../output/layout.js';
+import { brief, compact, counted, details, status, table, when } from '../output/layout.js';
 import { plain } from '../output/output.js';
 import { connectAsUser, jsonObject, outputOf, printAll } from './command.js';
+import { guarded } from './guarded.js';
 import { report, waitOption } from './wait.js';
 
 const TRANSITIONS: Record<TaskVerb, string> = {
@@ -51,17 +39,28 @@ export function addTaskCommands(program: Command): void {
     .option('--chain <id>', 'its chain, which is created if it is new')
     .option('--title <text>', "its title (default: the file's first heading, else the id)")
     .option('--body <text>', 'what is to be done')
-    .addOption(new Option('--file <path>', 'read the body from a file').conflicts('body'))
+    .addOption(
+      new Option('--file <path>', 'read the body, metadata and hooks from a Markdown file').conflicts('body'),
+    )
     .option('--metadata <json>', 'values for templates, as task.metadata', jsonObject)
     .option('--backlog', 'start in the backlog instead of todo')
     .addOption(waitOption())
     .action(async (name: string, flags: AddFlags, command: Command) => {
       const { taskId: id, chainId } =
         flags.chain === undefined ? parseTaskName(name) : { taskId: name, chainId: flags.chain };
-      const { title, body, file } = flags.file === undefined ? flags : await readTaskFile(flags.file);
-      const request = { id, chainId, title: flags.title ?? title, body, file, metadata: flags.metadata };
+      const read =
+        flags.file === undefined
+          ? undefined
+          : await (
+              await import('../task-files/one-task.js')
+            ).readOneTask(flags.file, taskSubject(id, chainId), outputOf(command));
       const added = await connectAsUser().tasks.add({
-        ...request,
+        ...read,
+        id,
+        chainId,
+        title: flags.title ?? read?.title,
+        body: flags.body ?? read?.body,
+        metadata: { ...read?.metadata, ...flags.metadata },
         status: flags.backlog ? 'backlog' : 'todo',
       });
       const inNewChain = added.events.some(({ type }) => type === 'chain:created') ? ', in a new chain' : '';
@@ -72,6 +71,15 @@ export function addTaskCommands(program: Command): void {
         added.events,
         flags.wait,
       );
+    });
+
+  task
+    .command('import <dir>')
+    .description('add the tasks and chains of a docs/tasks tree that are new, firing no hooks')
+    .option('--dry-run', 'only show what the files hold; needs no server')
+    .action(async (folder: string, { dryRun }: { dryRun?: boolean }, command: Command) => {
+      const { importTasks } = await import('../task-files/import.js');
+      await importTasks(folder, dryRun ? undefined : connectAsUser(), outputOf(command));
     });
 
   task
@@ -103,28 +111,23 @@ export function addTaskCommands(program: Command): void {
       .option('--reason <text>', 'why; hooks see it as {{reason}}')
       .addOption(waitOption())
       .action(async (id: string, { reason, wait }: { reason?: string; wait?: boolean }, command: Command) => {
-        const moved = await connectAsUser().tasks.transition(id, verb, reason);
+        const output = outputOf(command);
+        const moved = await guarded(
+          output,
+          ({ tasks }, once) => tasks.transition(id, verb, reason, once),
+          ({ tasks }) => tasks.get(id),
+        );
+        const limit =
+          verb === 'reject' && moved.status === 'blocked'
+            ? `, after ${counted(moved.rejections ?? 0, 'rejection')}`
+            : '';
         const headline =
           moved.id === undefined
             ? 'No task is left in that chain.'
-            : `Task ${taskSubject(moved.id, moved.chainId)} is ${status(moved.status ?? '')}.`;
-        await report(outputOf(command), moved, headline, moved.events, wait);
+            : `Task ${taskSubject(moved.id, moved.chainId)} is ${status(moved.status ?? '')}${limit}.`;
+        await report(output, moved, headline, moved.events, wait);
       });
   }
-}
-
-async function readTaskFile(path: string): Promise<{ title?: string; body: string; file: string }> {
-  const refuse = (cause: string): HooklineError => new HooklineError('invalid-request', `${path} ${cause}`);
-  const stats = await stat(path).catch(ifMissing);
-  if (!stats || stats.isDirectory()) throw refuse('is not a file');
-  if (stats.size > LIMITS.eventBytes)
-    throw refuse(`is over the limit of ${LIMITS.eventBytes / KIB} KiB for a task`);
-  const bytes = await readFile(path);
-  if (!isUtf8(bytes) || bytes.includes(0)) throw refuse('is not UTF-8 text; save it as UTF-8');
-
-  const body = new TextDecoder().decode(bytes).replace(/\r\n?/g, '\n');
-  const title = brief(/^# +(?:Task: *)?(.+)$/im.exec(body)?.[1], 500) || undefined;
-  return { title, body, file: relative(Workspace.around(process.cwd()).root, resolve(path)) };
 }
 
 function nameOf({ id, chainId }: Task): string {
@@ -140,12 +143,28 @@ export function taskTable(tasks: Task[]): string {
   });
 }
 
-function taskDetail(task: Task): string {
+/** The lines that a task's page and a chain's share. */
+export function particulars({
+  hooks,
+  guarding,
+}: Pick<TaskDetail, 'hooks' | 'guarding'>): Record<string, string | undefined> {
+  const points = Object.entries(hooks).map(
+    ([point, actions]) => `${point}: ${actions.map(({ type }) => type as string).join(', ')}`,
+  );
+  return {
+    hooks: points.join('\n'),
+    waiting: guarding && `a request to ${guarding.verb} is with its guards`,
+  };
+}
+
+function taskDetail(task: TaskDetail): string {
   const head = details({
     task: nameOf(task),
     title: task.title,
     status: status(task.status),
     reason: task.reason && plain(task.reason),
+    rejections: task.rejections || undefined,
+    ...particulars(task),
     file: task.file,
     metadata: compact(task.metadata),
     created: when(task.createdAt),

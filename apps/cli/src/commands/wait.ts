@@ -21,22 +21,25 @@ export async function report(
   events: Receipt[],
   wait = false,
 ): Promise<void> {
-  const isScoped = setting('CAUSE') !== undefined || setting('TOKEN')?.startsWith('hls_');
-  if (wait && isScoped)
-    output.note('Not waiting: inside a hook or a session, these hooks may be queued behind the caller.');
-  if (!wait || isScoped) {
+  if (!mayWait(output, wait)) {
     output.result(answer, () => headline);
     return;
   }
-
   output.text(headline);
   const executions = await follow(output, events);
   if (executions.length === 0) output.text('No hook matched.');
   if (output.json) output.result({ ...answer, executions }, () => '');
-  if (executions.some(({ status }) => status !== 'succeeded')) process.exitCode = 1;
 }
 
-async function follow(output: Output, events: Receipt[]): Promise<Execution[]> {
+export function mayWait(output: Output, isAsked = false): boolean {
+  const isScoped = setting('CAUSE') !== undefined || setting('TOKEN')?.startsWith('hls_');
+  if (isAsked && isScoped)
+    output.note('Not waiting: inside a hook or a session, these hooks may be queued behind the caller.');
+  return isAsked && !isScoped;
+}
+
+/** Shows the hooks of some events as they run. If one does not succeed, the command exits 1. */
+export async function follow(output: Output, events: Pick<Receipt, 'id'>[]): Promise<Execution[]> {
   const live = output.isLive
     ? (await import('log-update')).createLogUpdate(process.stdout, { showCursor: true })
     : undefined;
@@ -59,7 +62,10 @@ async function follow(output: Output, events: Receipt[]): Promise<Execution[]> {
         output.text(executionProgress(execution));
       });
     }
-    if (unfinished.length === 0 && progress.every(({ dispatched }) => dispatched)) return executions;
+    if (unfinished.length === 0 && progress.every(({ dispatched }) => dispatched)) {
+      if (executions.some(({ status }) => status !== 'succeeded')) process.exitCode = 1;
+      return executions;
+    }
 
     const obstacles = progress.flatMap(({ waiting }) => waiting ?? []);
     if (live) {

@@ -1,8 +1,8 @@
-import { cpSync } from 'node:fs';
+import { cpSync, mkdirSync, writeFileSync } from 'node:fs';
 import { join, relative, resolve } from 'node:path';
 import type { Command } from 'commander';
 import { formatDiagnostic, HooklineError } from '#contracts';
-import { PACKAGE_DIR, trust, Workspace } from '#workspace';
+import { DEFINITIONS_DIR, PACKAGE_DIR, trust, Workspace } from '#workspace';
 import { counted } from '../output/layout.js';
 import { paint, plain } from '../output/output.js';
 import type { Output } from '../output/output.js';
@@ -33,17 +33,25 @@ export function addWorkspaceCommands(program: Command): void {
     );
 }
 
-/** A workspace that has definitions keeps them, and gets no starter hooks beside its own. */
+/** A workspace that has definitions keeps them, and gets no starter beside its own. Its schemas are always renewed. */
 async function init(workspace: Workspace, output: Output): Promise<void> {
-  const { listDefinitions } = await import('#hooks');
+  const { jsonSchemas, listDefinitions } = await import('#hooks');
   const { root } = workspace;
-  const kept = await listDefinitions(root);
+  const own = async (): Promise<string[]> =>
+    (await listDefinitions(root)).filter((file) => file.startsWith(DEFINITIONS_DIR));
+  const kept = await own();
   if (kept.length === 0)
     cpSync(join(PACKAGE_DIR, 'examples/starter'), workspace.definitionsDir, {
       recursive: true,
       force: false,
     });
-  const written = kept.length === 0 ? await listDefinitions(root) : [];
+  const written = kept.length === 0 ? await own() : [];
+  mkdirSync(join(workspace.definitionsDir, 'schema'), { recursive: true });
+  for (const [name, schema] of Object.entries(jsonSchemas())) {
+    const file = `${DEFINITIONS_DIR}/schema/${name}`;
+    writeFileSync(join(root, file), `${JSON.stringify(schema, undefined, 2)}\n`);
+    written.push(file);
+  }
   trust(workspace);
 
   output.result({ root, written, kept, trusted: true }, () =>
@@ -58,7 +66,7 @@ async function init(workspace: Workspace, output: Output): Promise<void> {
 async function validate(workspace: Workspace, given: string[], output: Output): Promise<void> {
   const { isConfigPath, isHandlerPath, listDefinitions, loadDefinitions } = await import('#hooks');
   const { root } = workspace;
-  if (given.length === 0 && !workspace.isInitialised) {
+  if (given.length === 0 && !workspace.isInitialised && (await listDefinitions(root)).length === 0) {
     throw new HooklineError(
       'invalid-request',
       `${root} has no .hookline folder; run "hookline init", or name the files to check`,
@@ -78,15 +86,24 @@ async function validate(workspace: Workspace, given: string[], output: Output): 
   const diagnostics = loaded.diagnostics.filter(({ file }) => files.includes(file));
   const errors = diagnostics.filter(({ severity }) => severity === 'error').length;
 
-  output.result({ valid: errors === 0, files, hooks: loaded.hooks.length, diagnostics }, () => {
-    const lines = diagnostics.map((each) =>
-      (each.severity === 'error' ? paint.red : paint.yellow)(plain(formatDiagnostic(each))),
-    );
-    const verdict =
-      errors > 0
-        ? `${counted(errors, 'error')}.`
-        : `Valid: ${counted(loaded.hooks.length, 'hook')} in ${counted(files.length, 'file')}.`;
-    return [...lines, verdict].join('\n');
-  });
+  output.result(
+    {
+      valid: errors === 0,
+      files,
+      hooks: loaded.hooks.length,
+      templates: loaded.templates.length,
+      diagnostics,
+    },
+    () => {
+      const lines = diagnostics.map((each) =>
+        (each.severity === 'error' ? paint.red : paint.yellow)(plain(formatDiagnostic(each))),
+      );
+      const verdict =
+        errors > 0
+          ? `${counted(errors, 'error')}.`
+          : `Valid: ${counted(loaded.hooks.length, 'hook')} and ${counted(loaded.templates.length, 'workflow template')} in ${counted(files.length, 'file')}.`;
+      return [...lines, verdict].join('\n');
+    },
+  );
   if (errors > 0) process.exitCode = 2;
 }

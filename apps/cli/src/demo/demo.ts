@@ -6,51 +6,14 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { execa } from 'execa';
 import { glob } from 'tinyglobby';
 import { HooklineError } from '#contracts';
-import type { Execution, Status, Task } from '#contracts';
-import { BIN_DIR, PACKAGE_DIR } from '#workspace';
+import type { Execution, Status, Task, WorkflowDetail } from '#contracts';
+import { PACKAGE_DIR } from '#workspace';
 import { indented } from '../output/layout.js';
-import { paint } from '../output/output.js';
 import type { Output } from '../output/output.js';
+import { BIN, Terminal } from './terminal.js';
 
-const BIN = join(BIN_DIR, 'hookline');
-const TASK = '001-greeting';
-const PATIENCE_MS = 60_000;
-
-/** The demo types the same commands that a person would, against a real `hookline up`. */
-class Terminal {
-  readonly options: { cwd: string; env: NodeJS.ProcessEnv; extendEnv: false };
-
-  constructor(
-    scratch: string,
-    readonly repository: string,
-    private readonly output: Output,
-  ) {
-    // Its own home keeps the trust record and token out of the user's; their settings would point it elsewhere.
-    const inherited = Object.entries(process.env).filter(([name]) => !/^(HOOKLINE|GIT)_/.test(name));
-    const env = { ...Object.fromEntries(inherited), HOME: scratch, XDG_CONFIG_HOME: join(scratch, 'config') };
-    this.options = { cwd: repository, env, extendEnv: false };
-  }
-
-  say(text: string): void {
-    this.output.text(`\n${paint.bold(text)}`);
-  }
-
-  async show(program: 'hookline' | 'git', ...args: string[]): Promise<void> {
-    this.output.text(
-      paint.cyan(`$ ${program} ${args.map((arg) => (/[ *]/.test(arg) ? `'${arg}'` : arg)).join(' ')}`),
-    );
-    const stdout = this.output.json ? 'ignore' : 'inherit';
-    await (program === 'git'
-      ? execa(program, args, { ...this.options, stdout })
-      : execa(process.execPath, [BIN, ...args], { ...this.options, stdout }));
-  }
-
-  async read<Answer>(...args: string[]): Promise<Answer> {
-    return JSON.parse(
-      (await execa(process.execPath, [BIN, ...args, '--json'], this.options)).stdout,
-    ) as Answer;
-  }
-}
+const WORKFLOW = 'WF-1';
+const PATIENCE_MS = 120_000;
 
 export async function runDemo(output: Output, keep: boolean): Promise<void> {
   const scratch = await realpath(await mkdtemp(join(tmpdir(), 'hookline-demo-')));
@@ -58,13 +21,13 @@ export async function runDemo(output: Output, keep: boolean): Promise<void> {
   try {
     await createRepository(terminal);
     output.text(
-      'This is the real engine, in a temporary git repository. The two agents are small scripts, not models.',
+      'This is the real engine, in a temporary git repository. Its agents are small scripts, not models.',
     );
-    terminal.say('The hooks, in .hookline/hooks.yaml');
-    output.text(
-      indented((await readFile(join(terminal.repository, '.hookline/hooks.yaml'), 'utf8')).trimEnd()),
-    );
-    await whileServing(terminal, () => workTheTask(terminal, output));
+    for (const file of ['.hookline/workflows/feature.yaml', '.hookline/hooks.yaml']) {
+      terminal.say(file);
+      output.text(indented((await readFile(join(terminal.repository, file), 'utf8')).trimEnd()));
+    }
+    await whileServing(terminal, () => workTheLine(terminal, output));
   } finally {
     if (keep)
       output.note(
@@ -81,7 +44,7 @@ async function createRepository({ repository, options }: Terminal): Promise<void
   await git`git config user.name demo`;
   await git`git config user.email demo@example.com`;
   await git`git add --all`;
-  await git`git commit --quiet --message ${'Describe the first task'}`;
+  await git`git commit --quiet --message ${'Describe the tasks'}`;
 }
 
 async function whileServing(terminal: Terminal, work: () => Promise<void>): Promise<void> {
@@ -100,52 +63,51 @@ async function whileServing(terminal: Terminal, work: () => Promise<void>): Prom
   }
 }
 
-async function workTheTask(terminal: Terminal, output: Output): Promise<void> {
-  await terminal.show('hookline', 'hooks', 'list');
-  terminal.say('Add a task and start it. From there on, hooks and agents do the rest');
+async function workTheLine(terminal: Terminal, output: Output): Promise<void> {
+  terminal.say('Start a workflow. Hooks and agents take it as far as the gate that needs a person');
   await terminal.show(
     'hookline',
-    'task',
-    'add',
-    TASK,
-    '--chain',
-    'CHAIN-001',
-    '--file',
-    `docs/tasks/todo/${TASK}.md`,
+    'workflow',
+    'start',
+    'feature',
+    '--request',
+    'v1',
+    '--input',
+    'Teach it manners',
   );
-  await terminal.show('hookline', 'task', 'start', TASK, '--wait');
-
-  const deadline = Date.now() + PATIENCE_MS;
-  const isBusy = async (): Promise<boolean> => {
-    const { status } = await terminal.read<Task>('task', 'show', TASK);
-    return (
-      status !== 'done' ||
-      (await terminal.read<Status>('status')).queues.some(({ running, waiting }) => running + waiting > 0)
-    );
-  };
-  while ((await isBusy()) && Date.now() < deadline) await sleep(200);
-
-  terminal.say('The reviewer rejected the first try and approved the second');
+  await untilItRests(terminal);
+  await terminal.show('hookline', 'workflow', 'show', WORKFLOW);
+  terminal.say('The chain drove itself, and the reviewer rejected one try');
   await terminal.show('hookline', 'events', '--type', 'task:*');
   await terminal.show('hookline', 'sessions', 'list');
-  terminal.say('The orchestrator was kept informed');
+  terminal.say('The orchestrator was kept informed, and control was asked');
   await terminal.show('hookline', 'messages', 'list', 'orchestrator');
-  terminal.say("The task's file followed it, and the work was committed");
-  await terminal.show('git', '--no-pager', 'log', '--name-status', '--format=%s');
+  await terminal.show('hookline', 'messages', 'list', 'control');
+  terminal.say('Approve it');
+  await terminal.show('hookline', 'workflow', 'approve', WORKFLOW, '--wait');
+  terminal.say("Each task's file followed it, and the work was committed and tagged");
+  await terminal.show('git', '--no-pager', 'log', '--name-status', '--format=%s%d');
   terminal.say('Every run of every hook is in the history');
   await terminal.show('hookline', 'executions', 'list');
 
-  const task = await terminal.read<Task>('task', 'show', TASK);
+  const workflow = await terminal.read<WorkflowDetail>('workflow', 'show', WORKFLOW);
+  const tasks = await terminal.read<Task[]>('task', 'list');
   const executions = await terminal.read<Execution[]>('executions', 'list');
-  if (task.status !== 'done' || executions.some(({ status }) => status !== 'succeeded')) {
-    throw new HooklineError(
-      'internal',
-      `the demo did not reach its end: the task is ${task.status}; run it with --keep to look into it`,
-    );
+  if (workflow.status !== 'completed' || executions.some(({ status }) => status !== 'succeeded')) {
+    throw new HooklineError('internal', 'the demo did not reach its end; run it with --keep to look into it');
   }
   const files = await glob('docs/**', { cwd: terminal.repository });
   output.result(
-    { task, files, executions },
+    { workflow, tasks, files, executions },
     () => '\nTo try it on a repository of your own: hookline init, then hookline up.',
   );
+}
+
+async function untilItRests(terminal: Terminal): Promise<void> {
+  for (const deadline = Date.now() + PATIENCE_MS; Date.now() < deadline;) {
+    await sleep(1000);
+    const { waitingForPerson, queues } = await terminal.read<Status>('status');
+    if (waitingForPerson.length > 0 && queues.every(({ running, waiting }) => running + waiting === 0))
+      return;
+  }
 }

@@ -61,8 +61,8 @@ export function compact(data: object): string | undefined {
 const COLOURS: [RegExp, (text: string) => string][] = [
   [/^(succeeded|completed|done)$/, paint.green],
   [/^(failed|timed-out|interrupted|blocked)$/, paint.red],
-  [/^(running|in-progress|in-review)$/, paint.cyan],
-  [/^(queued|waiting|skipped|cancelled)$/, paint.yellow],
+  [/^(running|active|in-progress|in-review)$/, paint.cyan],
+  [/^(queued|waiting|skipped|paused|cancelled|discarded)$/, paint.yellow],
 ];
 
 export function status(word: string): string {

@@ -1,5 +1,12 @@
 import { ACTIONS } from '#actions';
-import { causedByExecution, isUnfinished, streamName } from '#contracts';
+import {
+  asHookRequest,
+  causedByExecution,
+  guardQueue,
+  isUnfinished,
+  streamName,
+  triggerOf,
+} from '#contracts';
 import type { Cause, Claim, Draft, HooklineEvent, Outcome } from '#contracts';
 import type { Definitions } from '#hooks';
 import {
@@ -30,7 +37,12 @@ export class ExecutionJob implements Job {
 
   /** Even with no subject, one event's hooks run one after another. No subject holds a line break. */
   get lane(): string {
-    return this.event.subject ?? `\n${this.event.id}`;
+    return (this.isGuard ? undefined : this.event.subject) ?? `\n${this.event.id}`;
+  }
+
+  /** Its caller may be a hook of the same subject, which is waiting for it. */
+  private get isGuard(): boolean {
+    return asHookRequest(this.event)?.data.guarding !== undefined;
   }
 
   get subject(): string | undefined {
@@ -66,7 +78,8 @@ export class ExecutionJob implements Job {
   }
 
   get queue(): string {
-    return currentStep(this.state).action.type;
+    const { type } = currentStep(this.state).action;
+    return this.isGuard ? guardQueue(ACTIONS.get(type)?.service ?? type) : type;
   }
 
   apply(record: Draft<ExecutionChange>): void {
@@ -80,7 +93,7 @@ export class ExecutionJob implements Job {
     const { action, attempts } = currentStep(this.state);
     return {
       offer: { job: this.stream, action: current, attempt: attempts + 1 },
-      queue: action.type,
+      queue: this.queue,
       notBefore: retryAt === undefined ? undefined : Date.parse(retryAt),
       lacks: ACTIONS.get(action.type)?.lacks?.(action.fields, definitions),
     };
@@ -88,7 +101,13 @@ export class ExecutionJob implements Job {
 
   work(): Work {
     const { type, fields, timeout } = currentStep(this.state).action;
-    return { type, fields, timeout, event: { ...this.event }, variables: { steps: stepOutputs(this.state) } };
+    return {
+      type,
+      fields,
+      timeout,
+      event: { ...triggerOf(this.event) },
+      variables: { steps: stepOutputs(this.state) },
+    };
   }
 
   claimed(claim: Omit<Claim, 'job'>): ExecutionChange {

@@ -72,14 +72,16 @@ export class SessionJob implements Job {
 
   work({ config }: Definitions): Work | undefined {
     const { variables, ...data } = this.created.data;
-    const { sessionId, role, taskId, chainId, context, prompt } = data;
+    const { sessionId, role, taskId, chainId, workflowId, context, prompt } = data;
     const how = runnerOf(config, role);
     if (!how) return undefined;
     const fields: SessionFields = {
       sessionId,
       role,
       task: taskId && taskSubject(taskId, chainId),
+      workflowId,
       context,
+      systemPrompt: how.role.systemPrompt,
       prompt,
       rolePrompt: how.role.prompt,
       command: [...how.runner.command, ...how.role.args],

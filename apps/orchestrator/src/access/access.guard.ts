@@ -34,6 +34,7 @@ export class AccessGuard implements CanActivate {
     request.caller = {
       scope,
       user: scope ? user : claimed,
+      hasHungUp: () => request.socket.destroyed,
       commandId: typeof key === 'string' && key !== '' ? derivedId(request.url, key) : undefined,
     };
     return true;

@@ -1,7 +1,7 @@
 import { createHash, timingSafeEqual } from 'node:crypto';
 import { Injectable } from '@nestjs/common';
 import type { OnModuleInit } from '@nestjs/common';
-import { causedByEvent, causedByExecution, HooklineError, isInStream } from '#contracts';
+import { causedByEvent, causedByExecution, HooklineError, isInStream, triggerOf } from '#contracts';
 import type { HooklineEvent, Offer } from '#contracts';
 import { awaitsResult, foldExecution, foldSession } from '#lifecycle';
 import type { ExecutionFact, SessionFact } from '#lifecycle';
@@ -64,7 +64,12 @@ export class Authenticator implements OnModuleInit {
     const cause = causedByExecution(event, executionId);
     return {
       user: event.user,
-      scope: { cause, name: hookName, subject: event.subject, variables: variablesOf({ ...event }) },
+      scope: {
+        cause,
+        name: hookName,
+        subject: event.subject,
+        variables: variablesOf({ ...triggerOf(event) }),
+      },
     };
   }
 

@@ -21,6 +21,13 @@ export interface Caller {
   scope?: Scope;
   /** From `Idempotency-Key`: the id that the command's first event gets, by which a repeat is known. */
   commandId?: string;
+  /** For a command that waits. */
+  hasHungUp?: () => boolean;
+}
+
+/** Hookline itself, going on from something that happened. With a `commandId`, it does so once. */
+export function asHookline(cause: Cause, user?: string, commandId?: string): Caller {
+  return { user, commandId, scope: { cause, name: 'hookline', variables: {} } };
 }
 
 export type AuthenticatedRequest = FastifyRequest & { caller: Caller };
@@ -29,8 +36,8 @@ export const Who = createParamDecorator(
   (_: unknown, context: ExecutionContext) => context.switchToHttp().getRequest<AuthenticatedRequest>().caller,
 );
 
-/** The variable of the caller's event that names a task or chain, if it has one. */
-export function scopedId({ scope }: Caller, name: 'taskId' | 'chainId'): string | undefined {
+/** The variable of the caller's event that names a task, chain or workflow, if it has one. */
+export function scopedId({ scope }: Caller, name: 'taskId' | 'chainId' | 'workflowId'): string | undefined {
   const value = scope?.variables[name];
   return (typeof value === 'string' || typeof value === 'number') && NAME.test(String(value))
     ? String(value)

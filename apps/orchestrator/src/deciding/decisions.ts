@@ -9,7 +9,7 @@ export const SOURCE = 'hookline/orchestrator';
 export interface Decision<F extends Fact<string, unknown>> {
   /** Found only when the command is not a repeat, since what it names may have changed since the first time. */
   stream: () => string | Promise<string>;
-  decide: (history: HooklineEvent<F>[], now: string) => F[];
+  decide: (history: HooklineEvent<F>[], now: string) => F[] | Promise<F[]>;
   /** The dispatcher supervises this stream until it ends. */
   opens?: true;
 }
@@ -63,7 +63,7 @@ export class Decisions {
         cause: caller.scope?.cause,
         user: caller.user,
       };
-      const events = drafts(decision.decide(history, time), origin);
+      const events = drafts(await decision.decide(history, time), origin);
       if (events.length === 0) return { events: [], receipts: [] };
       const receipts = await this.store.append({
         events,

@@ -20,6 +20,12 @@ export class Supervisor {
       );
   }
 
+  /** Cancels a job unless it has ended meanwhile. */
+  async stop(job: string): Promise<void> {
+    if (!(await this.dispatcher.ask('cancel', { job })))
+      throw new HooklineError('unavailable', NO_DISPATCHER);
+  }
+
   /** What to tell a person when no dispatcher is active. */
   async absence(): Promise<string | undefined> {
     return (await this.dispatcher.ask('explain', { jobs: [] })) ? undefined : NO_DISPATCHER;

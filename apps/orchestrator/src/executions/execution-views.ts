@@ -1,5 +1,5 @@
 import { Injectable } from '@nestjs/common';
-import { isUnfinished, streamName } from '#contracts';
+import { isUnfinished, streamName, triggerOf } from '#contracts';
 import type { Execution, HooklineEvent } from '#contracts';
 import { EventStore } from '#store';
 import type { ExecutionRow } from '#store';
@@ -28,6 +28,7 @@ export class ExecutionViews {
         const event = events.get(event_id) as HooklineEvent;
         return {
           ...trigger,
+          awaitedBy: undefined,
           subject: event.subject,
           correlationId: event.correlationid,
           chainDepth: event.chaindepth,
@@ -42,7 +43,7 @@ export class ExecutionViews {
             id,
             ...run,
           })),
-          contextSnapshot: variablesOf({ ...event }),
+          contextSnapshot: variablesOf({ ...triggerOf(event) }),
         };
       },
     );

@@ -1,7 +1,7 @@
 import { Query, QueryHandler } from '@nestjs/cqrs';
 import type { IQueryHandler } from '@nestjs/cqrs';
 import { HooklineError, suggestion } from '#contracts';
-import type { HookSummary, Page } from '#contracts';
+import type { Action, Hook, HookSummary, JsonObject, Page } from '#contracts';
 import { READ_MODELS } from '#store';
 import type { HookRow } from '#store';
 import type { PageQuery } from '../reading/page.dto.js';
@@ -18,10 +18,15 @@ export async function hooksNamed(models: ReadModels, nameOrId: string): Promise<
   throw new HooklineError('not-found', `there is no hook "${nameOrId}"${suggestion(nameOrId, names)}`);
 }
 
+/** Actions as a file would give them, with each type's own fields beside the common ones. */
+export function flatActions(actions: Action[]): JsonObject[] {
+  return actions.map(({ fields, repeatable: _, ...settings }) => ({ ...settings, ...fields }));
+}
+
+/** Of a row that is not `removed`, and so has its hook. */
 function summaryOf({ state: { hook, executionCount, lastExecutedAt } }: HookRow): HookSummary {
-  const { actions, ...rest } = hook;
-  const flat = actions.map(({ fields, repeatable: _, ...settings }) => ({ ...settings, ...fields }));
-  return { ...rest, actions: flat, executionCount, lastExecutedAt };
+  const { actions, ...rest } = hook as Hook;
+  return { ...rest, actions: flatActions(actions), executionCount, lastExecutedAt };
 }
 
 export class ListHooks extends Query<Page<HookSummary>> {
@@ -54,7 +59,7 @@ class GetHookHandler implements IQueryHandler<GetHook> {
   async execute({ nameOrId }: GetHook): Promise<HookSummary> {
     await this.models.catchUp();
     const [row, ...others] = (await hooksNamed(this.models, nameOrId)).filter(({ removed }) => !removed);
-    if (!row) throw new HooklineError('not-found', `hook "${nameOrId}" has been removed`);
+    if (!row) throw new HooklineError('not-found', `hook "${nameOrId}" is in no hooks file now`);
     if (others.length > 0)
       throw new HooklineError('ambiguous-id', `several hooks are named "${nameOrId}"; use an id`);
     return summaryOf(row);

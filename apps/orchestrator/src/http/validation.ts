@@ -1,7 +1,7 @@
 import { applyDecorators, Injectable } from '@nestjs/common';
 import type { ArgumentMetadata, PipeTransform, Type } from '@nestjs/common';
 import { ApiProperty, ApiPropertyOptional } from '@nestjs/swagger';
-import { IsIn, IsObject, IsOptional, IsString, Matches, validateSync } from 'class-validator';
+import { ArrayMaxSize, IsIn, IsObject, IsOptional, IsString, Matches, validateSync } from 'class-validator';
 import {
   HooklineError,
   isJsonObject,
@@ -15,6 +15,8 @@ import {
   nestsDeeperThan,
   suggestion,
 } from '#contracts';
+
+const MOST_NAMES = 100;
 
 type Presence = 'required' | 'optional';
 
@@ -35,6 +37,14 @@ export const Matching = (presence: Presence, form: RegExp, rule: string): Proper
   );
 
 export const Name = (presence: Presence): PropertyDecorator => Matching(presence, NAME, NAME_RULE);
+
+export const Names = (): PropertyDecorator =>
+  field(
+    'optional',
+    { type: [String] },
+    ArrayMaxSize(MOST_NAMES, { message: `$property must be a list of up to ${MOST_NAMES} names` }),
+    Matches(NAME, { each: true, message: `each of $property must be ${NAME_RULE}` }),
+  );
 
 export const Label = (presence: Presence): PropertyDecorator => Matching(presence, LABEL, LABEL_RULE);
 
@@ -72,6 +82,14 @@ export function validated<Dto extends object>(type: Type<Dto>, input: unknown = 
   );
   if (faults.length > 0) throw new HooklineError('invalid-request', `in ${where}, ${faults.join('; ')}`);
   return dto;
+}
+
+/** The last part of a route such as `/v1/tasks/:id/:verb`. */
+export function verbOf<Verb extends string>(noun: string, verbs: readonly Verb[], word: string): Verb {
+  const verb = verbs.find((known) => known === word);
+  if (!verb)
+    throw new HooklineError('not-found', `a ${noun} has no transition "${word}"${suggestion(word, verbs)}`);
+  return verb;
 }
 
 /** Nest's own pipe would copy every event's data, recursively, before its depth is known. */

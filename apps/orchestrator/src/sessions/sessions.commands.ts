@@ -33,6 +33,7 @@ class CreateSessionHandler implements ICommandHandler<CreateSession> {
       const given = request[name] ?? context[name];
       return typeof given === 'string' && NAME.test(given) ? given : scopedId(caller, name);
     });
+    const workflowId = scopedId(caller, 'workflowId');
     const subject =
       taskId === undefined ? (caller.scope?.subject ?? `role:${role}`) : taskSubject(taskId, chainId);
     const { event: _, steps: __, secrets: ___, ...variables } = caller.scope?.variables ?? {};
@@ -44,7 +45,7 @@ class CreateSessionHandler implements ICommandHandler<CreateSession> {
         {
           type: 'session:created',
           subject,
-          data: { sessionId, role, taskId, chainId, context, prompt, variables },
+          data: { sessionId, role, taskId, chainId, workflowId, context, prompt, variables },
         },
       ],
     });

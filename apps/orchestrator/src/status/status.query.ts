@@ -1,13 +1,14 @@
 import { Query, QueryHandler } from '@nestjs/cqrs';
 import type { IQueryHandler } from '@nestjs/cqrs';
 import { Bus, DispatcherClient } from '#bus';
-import { DEFINITIONS_STREAM, formatDiagnostic, HooklineError } from '#contracts';
-import type { DefinitionFact, Status } from '#contracts';
-import { Definitions } from '#hooks';
+import { formatDiagnostic, HooklineError } from '#contracts';
+import type { Status } from '#contracts';
 import { EventStore, READ_MODELS } from '#store';
 import { VERSION } from '#workspace';
+import { DefinitionsInForce } from '../deciding/definitions-in-force.js';
 import { NO_DISPATCHER } from '../deciding/supervisor.js';
 import { ReadModels } from '../reading/read-models.js';
+import { LineStatus } from './line-status.js';
 
 const BAD_ENDINGS = ['failed', 'timed-out', 'interrupted', 'skipped'];
 
@@ -21,16 +22,17 @@ export class GetStatusHandler implements IQueryHandler<GetStatus> {
     private readonly models: ReadModels,
     private readonly bus: Bus,
     private readonly dispatcher: DispatcherClient,
+    private readonly definitions: DefinitionsInForce,
+    private readonly line: LineStatus,
   ) {}
 
   async execute(): Promise<Status> {
-    const [history, overview, lag, isWatched] = await Promise.all([
-      this.store.readStreams<DefinitionFact>(DEFINITIONS_STREAM),
+    const [{ hooks, diagnostics }, overview, lag, isWatched] = await Promise.all([
+      this.definitions.read(),
       this.dispatcher.ask('overview', {}),
       this.lag(),
       this.store.isLed('watcher'),
     ]);
-    const { hooks, diagnostics } = new Definitions(history);
     const executions = this.models.of(READ_MODELS.executions);
     const counts = await Promise.all(
       BAD_ENDINGS.map(async (status) => [status, await executions.countBy({ status })] as const),
@@ -54,6 +56,7 @@ export class GetStatusHandler implements IQueryHandler<GetStatus> {
         ]),
         ...lag,
       ],
+      ...(await this.line.read()),
     };
   }
 

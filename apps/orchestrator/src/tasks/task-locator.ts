@@ -1,12 +1,8 @@
 import { Injectable } from '@nestjs/common';
-import { HooklineError, parseTaskName, streamName, taskSubject } from '#contracts';
+import { boardStream, HooklineError, parseTaskName, streamName, taskSubject } from '#contracts';
 import { EventStore } from '#store';
 import { scopedId } from '../access/caller.js';
 import type { Caller } from '../access/caller.js';
-
-export function boardStream(taskId: string, chainId: string | undefined): string {
-  return chainId === undefined ? streamName('task', taskId) : streamName('chain', chainId);
-}
 
 /** Finds the stream of a task that is named as `CHAIN/id`, or by a bare id. */
 @Injectable()

@@ -1,15 +1,16 @@
 import { Body, Controller, Get, Param, Post, Query } from '@nestjs/common';
 import { ApiParam } from '@nestjs/swagger';
-import { HooklineError, suggestion, TASK_VERBS, taskSubject } from '#contracts';
-import type { Committed, Page, Task, TaskVerb } from '#contracts';
-import { committed, task } from '#contracts/views';
+import { TASK_VERBS, taskSubject } from '#contracts';
+import type { Committed, Page, Task, TaskDetail } from '#contracts';
+import { committed, task, taskDetail } from '#contracts/views';
 import { Allow } from '../access/access.guard.js';
 import { Who } from '../access/caller.js';
 import type { Caller } from '../access/caller.js';
 import { CqrsController } from '../http/cqrs-controller.js';
 import { Answers, pageOf } from '../http/openapi.js';
+import { verbOf } from '../http/validation.js';
 import { AddTask, TransitionTask } from './tasks.commands.js';
-import { AddTaskBody, ListTasksQuery, TransitionBody } from './tasks.dto.js';
+import { AddTaskBody, ImportTaskBody, ListTasksQuery, TransitionBody } from './tasks.dto.js';
 import { GetTask, ListTasks } from './tasks.queries.js';
 
 const transitioned = task.partial().extend(committed);
@@ -23,6 +24,13 @@ export class TasksController extends CqrsController {
     return this.commands.execute(new AddTask(caller, body));
   }
 
+  @Post('import')
+  @Allow('admin')
+  @Answers(201, task.extend(committed), 'Add a task in any status, and fire no hook')
+  import(@Who() caller: Caller, @Body() body: ImportTaskBody): Promise<Committed<Partial<Task>>> {
+    return this.commands.execute(new AddTask(caller, body, true));
+  }
+
   @Get()
   @Allow('any-token')
   @Answers(200, pageOf(task), 'List tasks')
@@ -32,29 +40,33 @@ export class TasksController extends CqrsController {
 
   @Get(':id')
   @Allow('any-token')
-  @Answers(200, task, 'Read a task')
-  get(@Who() caller: Caller, @Param('id') id: string): Promise<Task> {
+  @Answers(200, taskDetail, 'Read a task')
+  get(@Who() caller: Caller, @Param('id') id: string): Promise<TaskDetail> {
     return this.queries.execute(new GetTask(caller, id));
   }
 
   @Get(':chain/:id')
   @Allow('any-token')
-  @Answers(200, task, "Read a chain's task")
-  getInChain(@Who() caller: Caller, @Param('chain') chain: string, @Param('id') id: string): Promise<Task> {
+  @Answers(200, taskDetail, "Read a chain's task")
+  getInChain(
+    @Who() caller: Caller,
+    @Param('chain') chain: string,
+    @Param('id') id: string,
+  ): Promise<TaskDetail> {
     return this.get(caller, taskSubject(id, chain));
   }
 
   @Post(':id/:verb')
   @Allow('any-token')
   @ApiParam({ name: 'verb', enum: TASK_VERBS })
-  @Answers(200, transitioned, 'Transition a task')
+  @Answers(200, transitioned, 'Transition a task; the answer waits for its guards')
   transition(
     @Who() caller: Caller,
     @Param('id') id: string,
     @Param('verb') verb: string,
     @Body() { reason }: TransitionBody,
   ): Promise<Committed<Partial<Task>>> {
-    return this.commands.execute(new TransitionTask(caller, id, taskVerb(verb), reason));
+    return this.commands.execute(new TransitionTask(caller, id, verbOf('task', TASK_VERBS, verb), reason));
   }
 
   @Post(':chain/:id/:verb')
@@ -70,11 +82,4 @@ export class TasksController extends CqrsController {
   ): Promise<Committed<Partial<Task>>> {
     return this.transition(caller, taskSubject(id, chain), verb, body);
   }
-}
-
-function taskVerb(word: string): TaskVerb {
-  const verb = TASK_VERBS.find((known) => known === word);
-  if (!verb)
-    throw new HooklineError('not-found', `a task has no transition "${word}"${suggestion(word, TASK_VERBS)}`);
-  return verb;
 }

@@ -1,17 +1,18 @@
 import { Query, QueryHandler } from '@nestjs/cqrs';
 import type { IQueryHandler } from '@nestjs/cqrs';
-import { HooklineError, streamName } from '#contracts';
-import type { Chain, ChainDetail, Page, Task } from '#contracts';
-import { findTask, foldBoard, tasksOf } from '#lifecycle';
-import type { BoardFact } from '#lifecycle';
+import { HOOK_POINTS, streamName } from '#contracts';
+import type { AttachedHooks, Chain, ChainDetail, HooklineEvent, Page, Task, TaskDetail } from '#contracts';
+import { findChain, findTask, foldBoard, subjectOf, tasksOf } from '#lifecycle';
+import type { Board, BoardFact } from '#lifecycle';
 import { EventStore, READ_MODELS } from '#store';
 import type { Caller } from '../access/caller.js';
-import type { PageQuery } from '../reading/page.dto.js';
+import { Streams } from '../deciding/streams.js';
+import { flatActions } from '../hooks/hooks.queries.js';
 import { ReadModels, states } from '../reading/read-models.js';
 import { TaskLocator } from './task-locator.js';
-import type { ListTasksQuery } from './tasks.dto.js';
+import type { ListChainsQuery, ListTasksQuery } from './tasks.dto.js';
 
-export class GetTask extends Query<Task> {
+export class GetTask extends Query<TaskDetail> {
   constructor(
     readonly caller: Caller,
     readonly name: string,
@@ -28,9 +29,11 @@ class GetTaskHandler implements IQueryHandler<GetTask> {
     private readonly locator: TaskLocator,
   ) {}
 
-  async execute({ caller, name }: GetTask): Promise<Task> {
+  async execute({ caller, name }: GetTask): Promise<TaskDetail> {
     const history = await this.store.readStreams<BoardFact>(await this.locator.streamOf(name, caller));
-    return findTask(foldBoard(history), name).task;
+    const board = foldBoard(history);
+    const { task, hooks } = findTask(board, name);
+    return { ...task, hooks: byPoint('task', hooks), guarding: guarding(board, history, subjectOf(task)) };
   }
 }
 
@@ -42,14 +45,37 @@ export class GetChain extends Query<ChainDetail> {
 
 @QueryHandler(GetChain)
 class GetChainHandler implements IQueryHandler<GetChain> {
-  constructor(private readonly store: EventStore) {}
+  constructor(
+    private readonly store: EventStore,
+    private readonly streams: Streams,
+  ) {}
 
   async execute({ id }: GetChain): Promise<ChainDetail> {
-    const board = foldBoard(await this.store.readStreams<BoardFact>(streamName('chain', id)));
-    if (!board.chain)
-      throw new HooklineError('not-found', `there is no chain ${id}; "hookline chain list" shows them`);
-    return { ...board.chain, tasks: tasksOf(board) };
+    const history = await this.store.readStreams<BoardFact>(streamName('chain', id));
+    const board = foldBoard(history);
+    return {
+      ...findChain(board, id),
+      hooks: byPoint('chain', board.hooks),
+      guarding: guarding(board, history, board.pending.has(id) ? id : [...board.pending.keys()][0]),
+      waitsFor: await this.streams.waitsFor(board),
+      tasks: tasksOf(board),
+    };
   }
+}
+
+function byPoint(kind: keyof typeof HOOK_POINTS, hooks: AttachedHooks): TaskDetail['hooks'] {
+  return Object.fromEntries(
+    Object.entries(HOOK_POINTS[kind]).flatMap(([point, type]) =>
+      hooks[type] ? [[point, flatActions(hooks[type].actions)]] : [],
+    ),
+  );
+}
+
+function guarding(board: Board, history: HooklineEvent<BoardFact>[], subject = ''): TaskDetail['guarding'] {
+  const pending = board.pending.get(subject);
+  const request =
+    pending && history.findLast((event) => event.type === 'hook:requested' && event.subject === subject);
+  return request && { verb: pending.move.verb, eventId: request.id };
 }
 
 export class ListTasks extends Query<Page<Task>> {
@@ -71,7 +97,7 @@ class ListTasksHandler implements IQueryHandler<ListTasks> {
 }
 
 export class ListChains extends Query<Page<Chain>> {
-  constructor(readonly query: PageQuery) {
+  constructor(readonly query: ListChainsQuery) {
     super();
   }
 }
@@ -82,7 +108,12 @@ class ListChainsHandler implements IQueryHandler<ListChains> {
 
   async execute({ query }: ListChains): Promise<Page<Chain>> {
     await this.models.catchUp();
-    return states(await this.models.page(READ_MODELS.chains, query, {}));
+    return states(
+      await this.models.page(READ_MODELS.chains, query, {
+        workflow_id: query.workflow,
+        status: query.status,
+      }),
+    );
   }
 }
 

@@ -16,7 +16,7 @@ const retry = mapping({ attempts: count(1, 100), backoff: duration(0).default(DE
 
 /** The keys that every action has. */
 const COMMON = {
-  type: word,
+  type: word.meta({ enum: [...ACTIONS.keys()] }),
   id: word
     .pipe(
       z.string().regex(/^[A-Za-z_][\w-]*$/, 'must be letters, digits, "_" and "-", starting with a letter'),
@@ -25,14 +25,50 @@ const COMMON = {
   timeout: duration(1).default(DEFAULT_TIMEOUT_MS),
   retry: z
     .preprocess((value) => (isJsonObject(value) ? value : { attempts: value }), retry)
+    .meta({ type: ['object', 'integer'] })
     .default({ attempts: 1, backoff: DEFAULT_BACKOFF_MS }),
   blocking: flag.default(true),
 };
-const common = mapping(COMMON);
+export const common = mapping(COMMON);
 const COMMON_KEYS = Object.keys(COMMON);
 
+/** Keeps the place of each entry, empty ones too, so that an error points at the right line. */
+export const entries = z.preprocess(
+  (value): unknown[] => (Array.isArray(value) ? value : [value]),
+  z.array(z.unknown()),
+);
+export const actionEntries = entries.meta({ $ref: '#/definitions/actions' });
+
+export interface ActionContext {
+  provisions: Provisions;
+  isDataKnown: boolean;
+  mayNest?: boolean;
+}
+
+/** Reads a hook's list of actions, which stands at `path`. With `mayNest` it is one action, written without a list. */
+export function readActions(
+  file: SourceFile,
+  written: unknown[],
+  path: Path,
+  context: ActionContext,
+): Action[] {
+  const { provisions, isDataKnown, mayNest = false } = context;
+  const scope: Scope = { secrets: provisions.config.secrets, steps: [], isDataKnown };
+  return written.flatMap((item, index) => {
+    if (item === null) return [];
+    const at = mayNest ? path : [...path, index];
+    const action = readAction(file, item, at, { scope, provisions, mayNest });
+    // Even a faulty action's id is known, so that its readers are not blamed as well.
+    const id = action?.id ?? (isJsonObject(item) && typeof item.id === 'string' ? item.id : undefined);
+    if (id !== undefined && scope.steps.includes(id))
+      file.error([...at, 'id'], `another action of this hook has the id "${id}"`);
+    if (id !== undefined) scope.steps.push(id);
+    return action ?? [];
+  });
+}
+
 /** Reads one action. In the form `action: { type, params }`, its own fields stand under `params` or `parameters`. */
-export function readAction(
+function readAction(
   file: SourceFile,
   entry: unknown,
   path: Path,

@@ -25,11 +25,12 @@ const runner = mapping({
       (value) => (typeof value === 'string' ? ['/bin/sh', '-c', `${value.trim()} "$@"`, 'sh'] : value),
       args,
     )
-    .refine((words) => words.length > 0, 'must name a program'),
+    .refine((words) => words.length > 0, 'must name a program')
+    .meta({ type: ['array', 'string'] }),
   env: environment.default({}),
 });
 
-const config = mapping({
+export const config = mapping({
   defaultRunner: runnerName.optional(),
   roles: z.record(word.pipe(name).transform(canonicalRole), role).default({}),
   runners: z.record(runnerName.pipe(name), runner).default({}),
@@ -37,6 +38,7 @@ const config = mapping({
   limits: mapping({
     repeats: count(1, 1000).default(DEFAULT_CONFIG.limits.repeats),
     executions: count(1, 100_000).default(DEFAULT_CONFIG.limits.executions),
+    rejections: count(1, 1000).default(DEFAULT_CONFIG.limits.rejections),
   }).default(DEFAULT_CONFIG.limits),
 });
 

@@ -1,24 +1,19 @@
-import { createHash } from 'node:crypto';
 import { basename, extname } from 'node:path';
-import { v4, validate, version } from 'uuid';
+import { validate, version } from 'uuid';
 import { z } from 'zod';
 import { field } from '#actions';
 import type { Provisions } from '#actions';
 import { isJsonObject, LABEL, LIMITS } from '#contracts';
-import type { Action, Hook } from '#contracts';
-import { readAction } from './action-entry.js';
+import type { Hook } from '#contracts';
+import { actionEntries, entries, readActions } from './action-entry.js';
+import { idFrom } from './ids.js';
 import type { Path, SourceFile } from './source-file.js';
 import { checkVariable } from './template-checks.js';
-import { isLifecycleTrigger, readTrigger } from './triggers.js';
+import { canBeGuarded, isLifecycleTrigger, readTrigger } from './triggers.js';
 
 const { flag, keyword, list, mapping, text, word } = field;
 
 const anything = z.unknown().optional();
-/** Keeps the place of each entry, empty ones too, so that an error points at the right line. */
-const entries = z.preprocess(
-  (value): unknown[] => (Array.isArray(value) ? value : [value]),
-  z.array(z.unknown()),
-);
 
 const hookName = word.pipe(
   z
@@ -32,26 +27,23 @@ const conditions = z.record(
   list(pattern).refine((values) => values.length > 0, 'needs a value to match'),
 );
 const triggers = list(word).refine((values) => values.length > 0, 'is missing');
-const timing = keyword(['after', 'before']).refine(
-  (value) => value === 'after',
-  'cannot be "before": this release has no guards, and would run the hook too late to refuse anything',
-);
+const timing = keyword(['after', 'before']);
 
-const triggerObject = mapping({
+export const triggerObject = mapping({
   type: triggers,
   conditions: conditions.optional(),
   timing: timing.optional(),
 });
 
-const hookEntry = mapping({
+export const hookEntry = mapping({
   name: hookName.optional(),
   id: hookName.optional(),
   description: text.optional(),
   enabled: flag.default(true),
-  trigger: anything,
+  trigger: anything.meta({ $ref: '#/definitions/trigger' }),
   when: conditions.optional(),
   timing: timing.optional(),
-  actions: entries.optional(),
+  actions: actionEntries.optional(),
   action: anything,
   // An exported hook's bookkeeping. Hookline keeps its own.
   createdAt: anything,
@@ -115,39 +107,36 @@ function readHook(
   if (!types) return undefined;
   const canonical = types.flatMap((type, index) => readTrigger(file, type, [...triggerPath, 'type', index]));
 
-  const scope = {
-    secrets: provisions.config.secrets,
-    steps: [] as string[],
-    isDataKnown: canonical.length > 0 && canonical.every(isLifecycleTrigger),
-  };
+  const timing = given.timing ?? nested?.timing ?? 'after';
+  const unguardable =
+    timing === 'before' ? types.find((_, index) => !canBeGuarded(canonical[index] ?? '')) : undefined;
+  if (unguardable !== undefined && !file.isBroken) {
+    file.error(
+      given.timing ? [...path, 'timing'] : [...triggerPath, 'timing'],
+      `"before" needs a transition of a task or chain, such as task:submit; "${unguardable}" cannot be refused`,
+    );
+  }
+
+  const isDataKnown = canonical.length > 0 && canonical.every(isLifecycleTrigger);
   for (const [when, at] of [
     [given.when, [...path, 'when']],
     [nested?.conditions, [...triggerPath, 'conditions']],
   ] as const) {
     for (const name of Object.keys(when ?? {}))
-      checkVariable(file, name, [...at, name], { ...scope, secrets: [] }, 'key');
+      checkVariable(file, name, [...at, name], { isDataKnown, secrets: [], steps: [] }, 'key');
   }
 
-  const written: [entry: unknown, path: Path][] = (given.actions ?? []).map((action, index) => [
-    action,
-    [...path, 'actions', index],
-  ]);
-  if (given.action !== undefined) written.push([given.action, [...path, 'action']]);
-  if (given.action !== undefined && given.actions)
+  const mayNest = given.action !== undefined;
+  const written = mayNest ? [given.action] : (given.actions ?? []);
+  if (mayNest && given.actions)
     file.error([...path, 'action'], 'give "action" or "actions", not both', 'key');
-  if (written.every(([action]) => action === null))
+  if (written.every((action) => action === null))
     file.error([...path, 'actions'], 'a hook needs at least one entry under "actions"');
-
-  const actions: Action[] = [];
-  for (const [item, at] of written.filter(([action]) => action !== null)) {
-    const action = readAction(file, item, at, { scope, provisions, mayNest: given.action !== undefined });
-    // Even a faulty action's id is known, so that its readers are not blamed as well.
-    const id = action?.id ?? (isJsonObject(item) && typeof item.id === 'string' ? item.id : undefined);
-    if (id !== undefined && scope.steps.includes(id))
-      file.error([...at, 'id'], `another action of this hook has the id "${id}"`);
-    if (id !== undefined) scope.steps.push(id);
-    if (action) actions.push(action);
-  }
+  const actions = readActions(file, written, [...path, mayNest ? 'action' : 'actions'], {
+    provisions,
+    isDataKnown,
+    mayNest,
+  });
 
   const uuid =
     given.id !== undefined && validate(given.id) && version(given.id) === 4
@@ -161,7 +150,7 @@ function readHook(
     enabled: given.enabled,
     triggers: [...new Set(canonical)],
     when: { ...nested?.conditions, ...given.when },
-    timing: 'after',
+    timing,
     actions,
   };
 }
@@ -176,9 +165,4 @@ function defaultName(file: string, [trigger = 'manual']: string[], taken: Map<st
   const count = (taken.get(name) ?? 0) + 1;
   taken.set(name, count);
   return count === 1 ? name : `${name}-${count}`;
-}
-
-/** In the form of a version 4 UUID, but the same on every load, so that a hook keeps its history. */
-function idFrom(name: string): string {
-  return v4({ random: createHash('sha256').update(name).digest().subarray(0, 16) });
 }

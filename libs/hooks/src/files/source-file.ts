@@ -147,7 +147,7 @@ const TOO_DEEP = `it nests deeper than the limit of ${LIMITS.eventDepth}`;
 const GIVEN_TWICE = 'this key is given twice; keep one, or start a new item with "- "';
 const NEEDS_QUOTES = 'needs quotes around it, or YAML reads it as a mapping';
 
-function decode(bytes: Uint8Array): string {
+export function decode(bytes: Uint8Array): string {
   if (bytes.length > LIMITS.definitionFileBytes) {
     throw new Error(
       `the file is over the limit of ${LIMITS.definitionFileBytes / MIB} MiB; split it into .hookline/hooks/`,

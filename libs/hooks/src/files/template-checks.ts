@@ -27,6 +27,7 @@ const BUILT_IN_DATA = [
     'output',
     'error',
   ],
+  ...['rejectionLimit', 'taskStatus'],
   ...['messageId', 'target', 'content', 'metadata', 'from'],
   ...['executionId', 'hookId', 'hookName', 'eventId', 'eventType', 'result', 'cycle', 'hook', 'diagnostics'],
 ];

@@ -17,7 +17,11 @@ const ALIASES = new Map([
 ]);
 
 const SPELLINGS = [...BUILT_IN_SPELLINGS.keys()];
-const KNOWN = [...SPELLINGS, ...ALIASES.keys(), ...new Set(SPELLINGS.map((type) => `${areaOf(type)}:*`))];
+export const KNOWN = [
+  ...SPELLINGS,
+  ...ALIASES.keys(),
+  ...new Set(SPELLINGS.map((type) => `${areaOf(type)}:*`)),
+];
 
 /** Runs only on request, so no event triggers it. */
 const MANUAL = 'manual';
@@ -67,4 +71,9 @@ export function isLifecycleTrigger(trigger: string): boolean {
   return (
     KNOWN.includes(trigger) && ['task', 'chain', 'session', 'message', 'execution'].includes(areaOf(trigger))
   );
+}
+
+/** Only a transition has a caller who waits, and can be told no. */
+export function canBeGuarded(trigger: string): boolean {
+  return KNOWN.includes(trigger) && /^(task|chain):(?!created$)/.test(trigger);
 }

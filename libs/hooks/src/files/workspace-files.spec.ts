@@ -1,25 +1,6 @@
-import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
-import { tmpdir } from 'node:os';
-import { dirname, join } from 'node:path';
 import { describe, expect, it } from '@jest/globals';
-import { formatDiagnostic } from '#contracts';
+import { load } from '../../../../test/harness/definitions.js';
 import { Definitions } from '../definitions.js';
-import { reconcile } from '../reconcile.js';
-import { listDefinitions, loadDefinitions } from './workspace-files.js';
-
-async function load(files: Record<string, string | Buffer>, inForce = new Definitions()) {
-  const root = mkdtempSync(join(tmpdir(), 'hookline-files-'));
-  for (const [name, content] of Object.entries(files)) {
-    mkdirSync(dirname(join(root, '.hookline', name)), { recursive: true });
-    writeFileSync(join(root, '.hookline', name), content);
-  }
-  const loaded = await loadDefinitions(root, await listDefinitions(root), inForce);
-  rmSync(root, { recursive: true });
-  const facts = reconcile(inForce, loaded);
-  for (const fact of facts) inForce.apply(fact);
-  const said = loaded.diagnostics.map((each) => formatDiagnostic(each).replace('.hookline/', ''));
-  return { ...loaded, facts, said, names: loaded.hooks.map(({ name }) => name) };
-}
 
 const CLEAN = `hooks:
   - name: build
@@ -161,6 +142,10 @@ describe('a mistake is named with its place and its remedy', () => {
         '13:11 another hook in .hookline/hooks.yaml has the name or id of "build"',
       ],
       ['hooks: [{ trigger: a:b, actions: [] }]', 'a hook needs at least one entry'],
+      [
+        CLEAN.replace('task:submit', 'deploy:done\n    timing: before'),
+        '4:13 "before" needs a transition of a task or chain',
+      ],
       ['just text', '1:1 the file must be a mapping'],
     ].map(([text = '', message = '']) => ({ text, message })),
   )('$message', async ({ text, message }) => {

@@ -1,40 +1,33 @@
 import { createReadStream } from 'node:fs';
-import { basename, resolve } from 'node:path';
+import { basename, dirname, resolve } from 'node:path';
 import { buffer } from 'node:stream/consumers';
-import picomatch from 'picomatch';
-import { glob } from 'tinyglobby';
 import { HANDLER_EXTENSION } from '#actions';
-import { DEFAULT_CONFIG, hasCode, LIMITS, messageOf } from '#contracts';
-import type { Config, Diagnostic, Hook } from '#contracts';
+import type { Provisions } from '#actions';
+import { DEFAULT_CONFIG, hasCode, isJsonObject, LIMITS, messageOf } from '#contracts';
+import type { Config, Diagnostic, Hook, WorkflowTemplate } from '#contracts';
 import { Definitions } from '../definitions.js';
 import { readConfig } from './config-file.js';
+import {
+  isConfigPath,
+  isDefinitionPath,
+  isHandlerPath,
+  isRolesPath,
+  isTemplatePath,
+} from './definition-paths.js';
 import { readHooks } from './hooks-file.js';
 import type { Located } from './hooks-file.js';
+import { withSystemPrompts } from './roles-file.js';
 import { MOST_DIAGNOSTICS, SourceFile } from './source-file.js';
+import { readTemplate } from './template-file.js';
 
 export interface Loaded {
   hooks: Hook[];
+  templates: WorkflowTemplate[];
   config: Config;
   handlers: string[];
   diagnostics: Diagnostic[];
-  /** The configuration and hook files that were read. */
+  /** The files that were read, which handlers are not. */
   files: string[];
-}
-
-const PATTERNS = [
-  'config.{yaml,yml}',
-  'hooks.{yaml,yml,json}',
-  'hooks/*.{yaml,yml,json}',
-  `handlers/*${HANDLER_EXTENSION}`,
-].map((pattern) => `.hookline/${pattern}`);
-
-/** Whether a path, relative to the workspace, is a file that Hookline loads. */
-export const isDefinitionPath: (path: string) => boolean = picomatch(PATTERNS, { nocase: true });
-
-/** The definition files of a workspace, relative to its root, in the order in which their hooks run. */
-export async function listDefinitions(root: string): Promise<string[]> {
-  const options = { cwd: root, caseSensitiveMatch: false, expandDirectories: false, deep: 3 };
-  return (await glob(PATTERNS, options)).sort();
 }
 
 /** Loads files, given relative to `root`. A file with an error keeps what it defined in `inForce`, and affects no other. */
@@ -45,19 +38,28 @@ export async function loadDefinitions(
 ): Promise<Loaded> {
   const handlers = paths.filter(isHandlerPath).map((path) => basename(path, HANDLER_EXTENSION));
   const files: SourceFile[] = [];
-  for (const path of paths.filter((path) => !isHandlerPath(path))) files.push(await read(root, path));
+  for (const path of paths.filter((path) => !isHandlerPath(path))) files.push(await readSource(root, path));
 
   const [configFile, ...rivals] = files.filter(({ name }) => isConfigPath(name));
   for (const rival of rivals)
     rival.error([], `${configFile?.name} is the configuration; merge this file into it`);
-  const config = configFile ? (readConfig(configFile) ?? inForce.config) : DEFAULT_CONFIG;
+  const config = withSystemPrompts(
+    configFile ? (readConfig(configFile) ?? inForce.config) : DEFAULT_CONFIG,
+    files.find(({ name }) => isRolesPath(name)),
+    inForce.config,
+  );
 
-  const parsed = files
-    .filter(({ name }) => !isConfigPath(name))
+  const others = files.filter(({ name }) => !isConfigPath(name) && !isRolesPath(name));
+  const isTemplate = ({ name, content }: SourceFile): boolean =>
+    isTemplatePath(name) || (!isDefinitionPath(name) && isJsonObject(content) && 'stages' in content);
+  const parsed = others
+    .filter((file) => !isTemplate(file))
     .map((file) => ({ file, located: readHooks(file, { config, handlers }) }));
+  const templates = readTemplates(others.filter(isTemplate), { config, handlers }, inForce);
   const hooks = merge(parsed, [...inForce.hooks.values()]);
   return {
     hooks,
+    templates,
     config,
     handlers,
     diagnostics: files.flatMap(diagnosticsOf),
@@ -65,12 +67,25 @@ export async function loadDefinitions(
   };
 }
 
-export function isHandlerPath(path: string): boolean {
-  return path.toLowerCase().endsWith(HANDLER_EXTENSION);
-}
-
-export function isConfigPath(path: string): boolean {
-  return /(^|\/)config\.ya?ml$/i.test(path) && !/(^|\/)hooks\/[^/]+$/i.test(path);
+/** A template in `.hookline` takes the place of one with its name in `.choragen`. */
+function readTemplates(
+  files: SourceFile[],
+  provisions: Provisions,
+  inForce: Definitions,
+): WorkflowTemplate[] {
+  const templates = new Map<string, WorkflowTemplate>();
+  for (const file of files) {
+    const template =
+      readTemplate(file, provisions) ?? [...inForce.templates.values()].find((old) => old.file === file.name);
+    if (!template) continue;
+    const rival = templates.get(template.name);
+    if (rival && dirname(rival.file) === dirname(file.name)) {
+      file.error(['name'], `${rival.file} also has the name "${template.name}"; rename one`);
+    } else {
+      templates.set(template.name, template);
+    }
+  }
+  return [...templates.values()];
 }
 
 /** Where two files want one id, the file that has it now keeps it, and the newcomer is the broken one. */
@@ -111,7 +126,7 @@ function merge(parsed: { file: SourceFile; located: Located[] }[], inForce: Hook
 }
 
 /** Reads one byte past the limit, which is enough to refuse a file of any size. */
-async function read(root: string, path: string): Promise<SourceFile> {
+export async function readSource(root: string, path: string): Promise<SourceFile> {
   const bytes = await buffer(
     createReadStream(resolve(root, path), { end: LIMITS.definitionFileBytes }),
   ).catch(

@@ -110,8 +110,9 @@ const READ_MODELS = [
     'hook_id text collate "C" not null, event_id text collate "C" not null, subject text collate "C", status text not null,',
     ['hook_id', 'event_id', 'subject', 'status'],
   ),
-  ...readModel('tasks', 'chain_id text, status text not null,', ['chain_id']),
-  ...readModel('chains', '', []),
+  ...readModel('tasks', 'chain_id text, status text not null,', ['chain_id', 'status']),
+  ...readModel('chains', 'status text not null, workflow_id text,', ['status', 'workflow_id']),
+  ...readModel('workflows', 'status text not null,', ['status']),
   ...readModel(
     'sessions',
     'role text not null, status text not null, started_position bigint, ended_position bigint,',

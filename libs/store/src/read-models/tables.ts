@@ -1,7 +1,7 @@
 import { EntitySchema } from 'typeorm';
 import type { EntitySchemaColumnOptions } from 'typeorm';
 import type { Chain, Hook, Message, Task } from '#contracts';
-import type { ExecutionState, SessionState } from '#lifecycle';
+import type { ExecutionState, SessionState, WorkflowState } from '#lifecycle';
 
 /** A read model's row: its whole state as JSON text, beside the columns that queries filter by. */
 export interface Row<State = unknown> {
@@ -18,7 +18,8 @@ export type ExecutionRow = Row<ExecutionState> & {
   status: string;
 };
 export type TaskRow = Row<Task> & { chain_id: string | null; status: string };
-export type ChainRow = Row<Chain>;
+export type ChainRow = Row<Chain> & { status: string; workflow_id: string | null };
+export type WorkflowRow = Row<WorkflowState> & { status: string };
 export type SessionRow = Row<SessionState> & {
   role: string;
   status: string;
@@ -26,7 +27,7 @@ export type SessionRow = Row<SessionState> & {
   ended_position: number | null;
 };
 export type MessageRow = Row<Message> & { target: string };
-export type HookRow = Row<{ hook: Hook; executionCount: number; lastExecutedAt?: string }> & {
+export type HookRow = Row<{ hook?: Hook; executionCount: number; lastExecutedAt?: string }> & {
   name: string;
   removed: boolean;
 };
@@ -56,7 +57,8 @@ export const READ_MODELS = {
     status: text,
   }),
   tasks: table<TaskRow>('tasks', { chain_id: text, status: text }),
-  chains: table<ChainRow>('chains', {}),
+  chains: table<ChainRow>('chains', { status: text, workflow_id: text }),
+  workflows: table<WorkflowRow>('workflows', { status: text }),
   sessions: table<SessionRow>('sessions', {
     role: text,
     status: text,

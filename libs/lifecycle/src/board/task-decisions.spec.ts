@@ -4,9 +4,12 @@ import { HooklineError, TASK_VERBS } from '#contracts';
 import type { TaskVerb } from '#contracts';
 import { chainStatus, foldBoard, tasksOf } from './board.js';
 import type { Board, BoardFact } from './board.js';
-import { addChain, addTask, allowedVerbs, transitionTask } from './task-decisions.js';
+import { addChain, firstMove, reviewChain } from './chain-decisions.js';
+import { requestMove, taskMove } from './guards.js';
+import { addTask, allowedVerbs } from './task-decisions.js';
 
 const NOW = '2030-01-01T00:00:00.000Z';
+const RULES = { now: NOW, rejectionLimit: 3, waitsFor: [], guardsOf: () => [] };
 type Step = (board: Board) => BoardFact[];
 
 const add =
@@ -15,8 +18,14 @@ const add =
     addTask(board, { id, chainId: 'C', status }, NOW);
 const move =
   (verb: TaskVerb, name = 'a', reason?: string): Step =>
+  (board) => {
+    const found = taskMove(board, name, verb, reason);
+    return found ? requestMove(board, found, {}, RULES) : [];
+  };
+const review =
+  (verb: 'approve' | 'reject'): Step =>
   (board) =>
-    transitionTask(board, { name, verb, reason }, NOW);
+    reviewChain(board, { of: 'chain', subject: 'C', verb });
 const finish = (id: string) => [move('start', id), move('submit', id), move('approve', id)];
 
 function given(...steps: Step[]) {
@@ -76,6 +85,37 @@ describe('a task', () => {
     ]);
   });
 
+  it('is blocked, not reworked, by its third rejection, and gets three more once unblocked', () => {
+    const round = [move('submit'), move('reject', 'a', 'no')];
+    const { history } = given(
+      add('a'),
+      move('start'),
+      ...round,
+      ...round,
+      ...round,
+      move('unblock'),
+      ...round,
+      ...round,
+    );
+    expect(
+      types(history)
+        .slice(4)
+        .filter((type) => type !== 'task:submitted'),
+    ).toEqual([
+      ...[
+        'task:rejected',
+        'task:rejected',
+        'task:blocked',
+        'task:unblocked',
+        'task:rejected',
+        'task:rejected',
+      ],
+    ]);
+    expect(history.find(({ type }) => type === 'task:blocked')).toMatchObject({
+      data: { rejectionLimit: 3, task: { status: 'blocked', lastRejection: 'no' } },
+    });
+  });
+
   it('cannot be added twice, nor be called "next"', () => {
     expect(() => given(add('a')).when(add('a'))).toThrow('task C/a already exists');
     expect(() => given().when(add('next'))).toThrow('choose another id');
@@ -92,6 +132,32 @@ describe('a chain', () => {
       ...['task:started', 'chain:started', 'task:submitted', 'task:approved', 'task:completed'],
       ...['task:started', 'task:submitted', 'task:approved', 'task:completed', 'chain:completed'],
     ]);
+  });
+
+  it('is judged only when done, takes tasks again only when rejected, and can then complete again', () => {
+    const done = [add('a'), ...finish('a')];
+    expect(() => given(add('a')).when(review('approve'))).toThrow('not all of its tasks are done');
+    expect(() => given(...done).when(add('b'))).toThrow('"hookline chain reject C" opens it');
+    expect(() => given(...done, review('approve')).when(review('reject'))).toThrow('already approved');
+
+    const { history } = given(...done, review('reject'), add('b'), ...finish('b'), review('approve'));
+    expect(types(history).filter((type) => type.startsWith('chain:'))).toEqual([
+      ...[
+        'chain:created',
+        'chain:started',
+        'chain:completed',
+        'chain:rejected',
+        'chain:completed',
+        'chain:approved',
+      ],
+    ]);
+  });
+
+  it('starts at its first task that is todo, and not twice', () => {
+    const board = (...steps: Step[]) => foldBoard(given(add('a', 'backlog'), ...steps).history);
+    expect(firstMove(board(add('b'), add('c')), 'C')).toMatchObject({ subject: 'C/b', verb: 'start' });
+    expect(() => firstMove(board(), 'C')).toThrow('in the backlog');
+    expect(() => firstMove(board(add('b'), add('c'), move('start', 'b')), 'C')).toThrow('it is in-progress');
   });
 
   it('takes "next" as its first task that is todo, and as nothing when none is', () => {

@@ -1,0 +1,147 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { InvalidArgumentError, Option } from 'commander';
+import type { Command } from 'commander';
+import { isInStream, WORKFLOW_STATUSES, WORKFLOW_VERBS } from '#contracts';
+import type { Committed, Execution, JsonObject, WorkflowDetail, WorkflowVerb } from '#contracts';
+import { collect, connect } from '#sdk';
+import { brief, table } from '../output/layout.js';
+import type { Output } from '../output/output.js';
+import { workflowDetail, workflowHeadline, workflowTable } from '../output/workflow.js';
+import { connectAsUser, outputOf, printAll } from './command.js';
+import { reconnecting } from './reconnecting.js';
+import { follow, mayWait, waitOption } from './wait.js';
+
+const VERBS: Record<WorkflowVerb, string> = {
+  approve: "open the current stage's human gate",
+  'request-approval': 'ask a person to open that gate',
+  advance: 'try again what failed, or go on without an agent that will not run',
+  reject: 'send a workflow back to an earlier stage',
+  pause: 'keep a workflow where it is',
+  resume: 'let a paused workflow move again',
+  cancel: 'end a workflow, and stop what its stage is running',
+  discard: 'end a workflow whose request is not wanted',
+};
+
+interface StartFlags {
+  id?: string;
+  request?: string;
+  input?: string;
+  var?: JsonObject;
+  wait?: boolean;
+}
+
+const POLL_MS = 100;
+
+export function addWorkflowCommands(program: Command): void {
+  const workflow = program.command('workflow').description("walk a request through a template's stages");
+
+  workflow
+    .command('start <template>')
+    .description('start a workflow')
+    .option('--request <id>', 'the request that it serves; hooks see it as {{requestId}}')
+    .option('--input <text>', "what is wanted; each stage's agent is given it")
+    .option('--var <name=value>', "a variable of the template's own; may be repeated", variable)
+    .option('--id <id>', 'its id (default: WF-1, WF-2 and so on)')
+    .addOption(waitOption())
+    .action(async (template: string, flags: StartFlags, command: Command) => {
+      const { id, request: requestId, input, var: variables } = flags;
+      const started = await connectAsUser().workflows.start({ template, id, requestId, input, variables });
+      await reportOn(started, outputOf(command), flags.wait);
+    });
+
+  for (const verb of WORKFLOW_VERBS) {
+    const steer = workflow.command(`${verb} <id>`).description(VERBS[verb]);
+    if (verb === 'reject') steer.requiredOption('--to <stage>', 'the stage to go back to');
+    steer
+      .option('--reason <text>', 'why; hooks see it as {{reason}}')
+      .option('--stage <stage>', 'refuse unless the workflow is in this stage')
+      .addOption(waitOption())
+      .action(
+        async (id: string, { wait, ...details }: { wait?: boolean; reason?: string }, command: Command) => {
+          await reportOn(
+            await connectAsUser().workflows.transition(id, verb, details),
+            outputOf(command),
+            wait,
+          );
+        },
+      );
+  }
+
+  workflow
+    .command('show <id>')
+    .description("draw a workflow's stages, and say what it waits for")
+    .action(async (id: string, _flags: object, command: Command) => {
+      const found = await connect().workflows.get(id);
+      outputOf(command).result(found, () => workflowDetail(found));
+    });
+
+  workflow
+    .command('list')
+    .description('list workflows')
+    .addOption(new Option('--status <status>', 'only those in one status').choices(WORKFLOW_STATUSES))
+    .action((filter: { status?: string }, command: Command) => {
+      const { workflows } = connect();
+      return printAll(outputOf(command), {
+        list: (page) => workflows.list({ ...filter, ...page }),
+        describe: workflowTable,
+        empty: 'No workflows. Start one with "hookline workflow start TEMPLATE".',
+      });
+    });
+
+  workflow
+    .command('templates')
+    .description('list the templates in force')
+    .action((_flags: object, command: Command) =>
+      printAll(outputOf(command), {
+        list: connect().workflows.templates,
+        describe: (templates) =>
+          table(templates, {
+            TEMPLATE: ({ name }) => name,
+            VARIABLES: ({ variables }) => variables.join(', '),
+            STAGES: ({ stages }) => brief(stages.join(' → ')),
+          }),
+        empty: 'No templates. Write one in .hookline/workflows/.',
+      }),
+    );
+}
+
+function variable(pair: string, given: JsonObject = {}): JsonObject {
+  const [, name, value] = /^\s*([A-Za-z_]\w*)\s*=(.*)$/s.exec(pair) ?? [];
+  if (name === undefined)
+    throw new InvalidArgumentError('It must be NAME=VALUE, with a name of letters, digits and "_".');
+  return { ...given, [name]: value };
+}
+
+/** With `wait`, follows the workflow from stage to stage until it waits for something other than its hooks. */
+async function reportOn(answer: Committed<WorkflowDetail>, output: Output, wait?: boolean): Promise<void> {
+  if (!mayWait(output, wait)) {
+    output.result(answer, () => workflowHeadline(answer));
+    return;
+  }
+  const executions: Execution[] = await follow(output, answer.events);
+  for (let position = answer.events.at(-1)?.position; ;) {
+    const { now, later } = await reconnecting(output, async ({ workflows, events }) => ({
+      now: await workflows.get(answer.id),
+      later:
+        position === undefined
+          ? []
+          : (
+              await collect((page) =>
+                events.list({ ...page, after: page.after ?? String(position), subject: answer.id }),
+              )
+            ).items,
+    }));
+    executions.push(
+      ...(await follow(
+        output,
+        later.filter((event) => isInStream(event, 'workflow')),
+      )),
+    );
+    position = later.at(-1)?.position ?? position;
+    if (now.waiting?.for !== 'hooks') {
+      output.result({ ...now, events: answer.events, executions }, () => workflowHeadline(now));
+      return;
+    }
+    await sleep(POLL_MS);
+  }
+}

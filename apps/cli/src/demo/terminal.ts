@@ -1,0 +1,43 @@
+import { join } from 'node:path';
+import { execa } from 'execa';
+import { BIN_DIR } from '#workspace';
+import { paint } from '../output/output.js';
+import type { Output } from '../output/output.js';
+
+export const BIN = join(BIN_DIR, 'hookline');
+
+/** The demo types the same commands that a person would, against a real `hookline up`. */
+export class Terminal {
+  readonly options: { cwd: string; env: NodeJS.ProcessEnv; extendEnv: false };
+
+  constructor(
+    scratch: string,
+    readonly repository: string,
+    private readonly output: Output,
+  ) {
+    // Its own home keeps the trust record and token out of the user's; their settings would point it elsewhere.
+    const inherited = Object.entries(process.env).filter(([name]) => !/^(HOOKLINE|GIT)_/.test(name));
+    const env = { ...Object.fromEntries(inherited), HOME: scratch, XDG_CONFIG_HOME: join(scratch, 'config') };
+    this.options = { cwd: repository, env, extendEnv: false };
+  }
+
+  say(text: string): void {
+    this.output.text(`\n${paint.bold(text)}`);
+  }
+
+  async show(program: 'hookline' | 'git', ...args: string[]): Promise<void> {
+    this.output.text(
+      paint.cyan(`$ ${program} ${args.map((arg) => (/[ *]/.test(arg) ? `'${arg}'` : arg)).join(' ')}`),
+    );
+    const stdout = this.output.json ? 'ignore' : 'inherit';
+    await (program === 'git'
+      ? execa(program, args, { ...this.options, stdout })
+      : execa(process.execPath, [BIN, ...args], { ...this.options, stdout }));
+  }
+
+  async read<Answer>(...args: string[]): Promise<Answer> {
+    return JSON.parse(
+      (await execa(process.execPath, [BIN, ...args, '--json'], this.options)).stdout,
+    ) as Answer;
+  }
+}

@@ -1,0 +1,54 @@
+import { basename, extname, relative } from 'node:path';
+import { z } from 'zod';
+import { field } from '#actions';
+import { isJsonObject } from '#contracts';
+import type { JsonObject } from '#contracts';
+import { readSource } from '#hooks';
+import type { NewChain } from '#lifecycle';
+import { brief } from '../output/layout.js';
+import { checkedHooks } from './task-file.js';
+import type { Reading } from './task-file.js';
+
+const { list, name, text, word } = field;
+
+export type ChainFile = NewChain<JsonObject> & { taskOrder: string[]; file?: string };
+
+const id = word.pipe(name);
+const chainFile = z.looseObject({
+  id: id.optional(),
+  chainId: id.optional(),
+  title: text.optional(),
+  requestId: id.optional(),
+  dependsOn: list(id).default([]),
+  taskOrder: list(word).default([]),
+});
+
+/** Reads `.chains/<id>.json`. Keys that Hookline has no use for are its metadata. */
+export async function readChainFile(
+  path: string,
+  { root, provisions, diagnostics }: Reading,
+): Promise<ChainFile | undefined> {
+  const file = await readSource(root, relative(root, path));
+  const content = isJsonObject(file.content)
+    ? Object.fromEntries(Object.entries(file.content).filter(([, value]) => value !== null && value !== ''))
+    : file.content;
+  const given = file.isBroken ? undefined : file.check(chainFile, content ?? '', []);
+  let chain: ChainFile | undefined;
+  if (given) {
+    const { id, chainId, title, requestId, dependsOn, taskOrder, hooks: _, ...metadata } = given;
+    const subject = id ?? chainId ?? basename(path, extname(path));
+    const hooks = checkedHooks(file, given as JsonObject, { kind: 'chain', subject }, provisions);
+    chain = {
+      id: subject,
+      title: brief(title, 500) || undefined,
+      requestId,
+      dependsOn,
+      taskOrder,
+      hooks,
+      metadata: metadata as JsonObject,
+      file: file.name,
+    };
+  }
+  diagnostics.push(...file.diagnostics);
+  return file.isBroken ? undefined : chain;
+}

@@ -1,0 +1,125 @@
+import { stat } from 'node:fs/promises';
+import { relative, resolve } from 'node:path';
+import { formatDiagnostic, hasCode, HooklineError, ifMissing, messageOf, taskSubject } from '#contracts';
+import type { Diagnostic } from '#contracts';
+import { collect } from '#sdk';
+import type { Hookline } from '#sdk';
+import { brief, counted, table } from '../output/layout.js';
+import { paint, plain } from '../output/output.js';
+import type { Output } from '../output/output.js';
+import type { ChainFile } from './chain-file.js';
+import { startReading } from './reading.js';
+import { fault } from './task-file.js';
+import { readTaskTree } from './task-tree.js';
+import type { TaskTree } from './task-tree.js';
+
+type Tally = { added: string[]; present: string[] };
+
+/** Adds what is new and leaves the rest as Hookline has it. With no server it only shows what it read. */
+export async function importTasks(
+  given: string,
+  hookline: Hookline | undefined,
+  output: Output,
+): Promise<void> {
+  const folder = resolve(given);
+  if (!(await stat(folder).catch(ifMissing))?.isDirectory())
+    throw new HooklineError('invalid-request', `${given} is not a folder`);
+  const reading = await startReading();
+  const { diagnostics } = reading;
+  const tree = await readTaskTree(folder, reading);
+  if (tree.tasks.length + tree.chains.length === 0) {
+    diagnostics.push(
+      fault(
+        relative(reading.root, folder) || '.',
+        'no task was found; name the folder that holds todo/, done/ and the like',
+      ),
+    );
+  }
+
+  const tallies = hookline && (await send(tree, hookline, diagnostics));
+  output.result({ ...(tallies ?? tree), diagnostics }, () =>
+    [
+      ...diagnostics.map((each) =>
+        (each.severity === 'error' ? paint.red : paint.yellow)(plain(formatDiagnostic(each))),
+      ),
+      tallies ? summary(tallies) : preview(tree),
+    ].join('\n'),
+  );
+  if (diagnostics.some(({ severity }) => severity === 'error')) process.exitCode = 1;
+}
+
+async function send(
+  { chains, tasks }: TaskTree,
+  hookline: Hookline,
+  diagnostics: Diagnostic[],
+): Promise<{ chains: Tally; tasks: Tally }> {
+  const tallies = { chains: { added: [], present: [] } as Tally, tasks: { added: [], present: [] } as Tally };
+  const add = async (
+    tally: Tally,
+    name: string,
+    file: string,
+    call: () => Promise<unknown>,
+  ): Promise<boolean> => {
+    try {
+      await call();
+      tally.added.push(name);
+    } catch (error) {
+      if (!hasCode(error, 'already-exists', 'invalid-request', 'too-large')) throw error;
+      if (!hasCode(error, 'already-exists')) {
+        diagnostics.push(fault(file, messageOf(error)));
+        return false;
+      }
+      tally.present.push(name);
+    }
+    return true;
+  };
+
+  const existing = new Set((await collect(hookline.chains.list)).items.map(({ id }) => id));
+  for (const { taskOrder: _, file = '', dependsOn = [], ...chain } of dependenciesFirst(chains)) {
+    // Finished chains are often archived, and waiting for one that is gone would be waiting for ever.
+    const absent = existing.has(chain.id) ? [] : dependsOn.filter((id) => !existing.has(id));
+    if (absent.length > 0) {
+      const message = `it will not wait for ${absent.join(', ')}, which is absent or waits for it; see its metadata.dependsOn`;
+      diagnostics.push(fault(file, message, 'warning'));
+      chain.metadata = { ...chain.metadata, dependsOn };
+    }
+    const request = { ...chain, dependsOn: dependsOn.filter((id) => existing.has(id)) };
+    if (await add(tallies.chains, chain.id, file, () => hookline.chains.import(request)))
+      existing.add(chain.id);
+  }
+  for (const task of tasks) {
+    if (task.chainId !== undefined && !existing.has(task.chainId))
+      diagnostics.push(fault(task.file, 'left out with its chain'));
+    else
+      await add(tallies.tasks, taskSubject(task.id, task.chainId), task.file, () =>
+        hookline.tasks.import(task),
+      );
+  }
+  return tallies;
+}
+
+function dependenciesFirst(chains: ChainFile[]): ChainFile[] {
+  const unvisited = new Map(chains.map((chain) => [chain.id, chain]));
+  const visit = (id: string): ChainFile[] => {
+    const chain = unvisited.get(id);
+    unvisited.delete(id);
+    return chain ? [...(chain.dependsOn ?? []).flatMap(visit), chain] : [];
+  };
+  return chains.flatMap(({ id }) => visit(id));
+}
+
+function summary({ chains, tasks }: { chains: Tally; tasks: Tally }): string {
+  const count = (kind: keyof Tally): string =>
+    `${counted(tasks[kind].length, 'task')} and ${counted(chains[kind].length, 'chain')}`;
+  return `Imported ${count('added')}.${tasks.present.length + chains.present.length > 0 ? ` Hookline already had ${count('present')}.` : ''}`;
+}
+
+function preview({ chains, tasks }: TaskTree): string {
+  const rows = table(tasks, {
+    TASK: ({ id, chainId }) => taskSubject(id, chainId),
+    STATUS: ({ status }) => status,
+    HOOKS: ({ hooks = {} }) => Object.keys(hooks).join(', '),
+    TITLE: ({ title }) => brief(title),
+  });
+  return `${rows}\nRead ${counted(tasks.length, 'task')} and ${counted(chains.length, 'chain')}, and imported nothing.`.trimStart();
+}

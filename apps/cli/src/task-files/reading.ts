@@ -1,0 +1,10 @@
+import { isConfigPath, isHandlerPath, listDefinitions, loadDefinitions } from '#hooks';
+import { Workspace } from '#workspace';
+import type { Reading } from './task-file.js';
+
+/** The hooks in task files are checked against the secrets, roles and handlers of the workspace around this folder. */
+export async function startReading(): Promise<Reading> {
+  const { root } = Workspace.around(process.cwd());
+  const paths = (await listDefinitions(root)).filter((path) => isConfigPath(path) || isHandlerPath(path));
+  return { root, provisions: await loadDefinitions(root, paths), diagnostics: [] };
+}

@@ -1,0 +1,106 @@
+import { createReadStream } from 'node:fs';
+import { relative } from 'node:path';
+import { buffer } from 'node:stream/consumers';
+import type { Provisions } from '#actions';
+import { isJsonObject, isSlipOf, KIB, LIMITS, messageOf } from '#contracts';
+import type { Diagnostic, JsonObject } from '#contracts';
+import { decode, readAttachedHooks, SourceFile } from '#hooks';
+import type { Owner } from '#hooks';
+import { brief } from '../output/layout.js';
+
+export interface TaskFile {
+  title?: string;
+  body: string;
+  /** Relative to the workspace. */
+  file: string;
+  metadata: JsonObject;
+  hooks?: JsonObject;
+}
+
+export interface Reading {
+  root: string;
+  provisions: Provisions;
+  /** Every fault that is found goes here. */
+  diagnostics: Diagnostic[];
+}
+
+const FRONT_MATTER = /^(\s*)---[ \t]*\n((?:.*\n)*?)(?:---|\.\.\.)[ \t]*(?:\n|$)/;
+const FIELD = /^ {0,3}\*\*([\p{L}\p{N} _-]+?) *(?:\*\* *:|: *\*\*)(.*)$/gmu;
+/** Hookline takes these from the file's name and place, and keeps the status itself. */
+const NOT_METADATA = ['chain', 'task', 'status', 'title', 'hooks'];
+
+/** Reads a task's Markdown. `chain` is what the file itself says, if anything. */
+export async function readTaskFile(
+  path: string,
+  subject: string,
+  { root, provisions, diagnostics }: Reading,
+): Promise<{ task: TaskFile; chain?: string } | undefined> {
+  const file = relative(root, path);
+  let text: string;
+  try {
+    const bytes = await buffer(createReadStream(path, { end: LIMITS.eventBytes }));
+    if (bytes.length > LIMITS.eventBytes)
+      throw new Error(`the file is over the limit of ${LIMITS.eventBytes / KIB} KiB for a task`);
+    text = decode(bytes);
+  } catch (error) {
+    diagnostics.push(fault(file, messageOf(error)));
+    return undefined;
+  }
+
+  const [block = '', blank = '', yaml = ''] = FRONT_MATTER.exec(text) ?? [];
+  // The lines before it are kept, so that an error has the file's own line number.
+  const front = new SourceFile(file, Buffer.from(`${blank.replace(/[^\n]/g, '')}\n${yaml}`));
+  if (block === '' && /^\s*---[ \t]*\n(?:.*\n)*?hooks *:/.test(text))
+    front.error([], 'the front matter has no closing "---"');
+  const isProse = typeof front.content === 'string' || Array.isArray(front.content);
+  const body = isProse ? text : text.slice(block.length).replace(/^\n+/, '');
+  const given = isJsonObject(front.content) ? front.content : {};
+  const hooks = checkedHooks(front, given, { kind: 'task', subject }, provisions);
+  diagnostics.push(...front.diagnostics);
+  if (front.isBroken) return undefined;
+
+  // Bold lines further down, under a heading of their own, are prose.
+  const [head = ''] = body.split(/^ {0,3}#{2,} /m);
+  const lines = [...head.matchAll(FIELD)].map(([, key = '', value = '']): [string, string] => [
+    camelCase(key),
+    value.replace(/\\$/, '').trim(),
+  ]);
+  const fields: JsonObject = { ...Object.fromEntries(lines.filter(([, value]) => value !== '')), ...given };
+  const heading =
+    typeof fields.title === 'string' ? fields.title : /^ {0,3}#[ \t]+(?:Task *: *)?(.+)$/im.exec(body)?.[1];
+  const metadata = Object.fromEntries(
+    Object.entries(fields).filter(([key]) => !NOT_METADATA.includes(key.toLowerCase())),
+  );
+  return {
+    task: { title: brief(heading, 500) || undefined, body, file, metadata, hooks },
+    chain: typeof fields.chain === 'string' ? fields.chain : undefined,
+  };
+}
+
+/** The `hooks` of a file as written, after checking them here, where a fault can be given its line. */
+export function checkedHooks(
+  file: SourceFile,
+  content: JsonObject,
+  owner: Owner,
+  provisions: Provisions,
+): JsonObject | undefined {
+  const slip = Object.keys(content).find(
+    (key) => key !== 'hooks' && /^h/i.test(key) && isSlipOf(key, 'hooks'),
+  );
+  if (slip !== undefined) file.error([slip], `unknown key "${slip}"; did you mean "hooks"?`, 'key');
+  const attached = readAttachedHooks(file, content.hooks, ['hooks'], owner, provisions);
+  return Object.values(attached).some((hook) => hook !== undefined)
+    ? (content.hooks as JsonObject)
+    : undefined;
+}
+
+export function fault(file: string, message: string, severity: Diagnostic['severity'] = 'error'): Diagnostic {
+  return { severity, file, line: 1, column: 1, message };
+}
+
+function camelCase(key: string): string {
+  return key
+    .trim()
+    .toLowerCase()
+    .replace(/[ _-]+(.)/g, (_, first: string) => first.toUpperCase());
+}

@@ -1,0 +1,107 @@
+import { basename, extname, join, relative } from 'node:path';
+import { glob } from 'tinyglobby';
+import { NAME, NAME_RULE, suggestion, TASK_STATUSES, taskSubject } from '#contracts';
+import type { JsonObject, TaskStatus } from '#contracts';
+import type { NewTask } from '#lifecycle';
+import { readChainFile } from './chain-file.js';
+import type { ChainFile } from './chain-file.js';
+import { fault, readTaskFile } from './task-file.js';
+import type { Reading } from './task-file.js';
+
+export type FoundTask = NewTask<JsonObject> & { file: string };
+
+export interface TaskTree {
+  chains: ChainFile[];
+  /** Those of one chain are in its order. */
+  tasks: FoundTask[];
+}
+
+const byName = new Intl.Collator('en', { numeric: true }).compare;
+
+/** Reads `<status>/[<chain>/]<id>.md` and `.chains/<id>.json` under a folder. */
+export async function readTaskTree(folder: string, reading: Reading): Promise<TaskTree> {
+  const chains = new Map<string, ChainFile>();
+  const unread = new Set<string>();
+  for (const path of (
+    await glob('.chains/*.json', { cwd: folder, absolute: true, caseSensitiveMatch: false })
+  ).sort()) {
+    const chain = await readChainFile(path, reading);
+    const rival = chain && chains.get(chain.id);
+    if (rival)
+      reading.diagnostics.push(fault(chain.file ?? path, `${rival.file} also describes chain ${chain.id}`));
+    else if (chain) chains.set(chain.id, chain);
+    else unread.add(basename(path, extname(path)));
+  }
+
+  const found = new Map<string, FoundTask[]>();
+  for (const path of (await glob('**', { cwd: folder })).sort()) {
+    const task = await readTask(folder, path, reading);
+    if (!task) continue;
+    const subject = taskSubject(task.id, task.chainId);
+    found.set(subject, [...(found.get(subject) ?? []), task]);
+  }
+
+  const tasks = [...found.values()].flatMap(([task, ...twins]) => {
+    if (!task) return [];
+    // Adding the task would create its chain without what that file says, which a later import could not put right.
+    const obstacle = unread.has(task.chainId ?? '')
+      ? `left out until the file of chain ${task.chainId} can be read`
+      : twins.length > 0 &&
+        `the same task is also at ${twins.map(({ file }) => file).join(', ')}; remove the stale one`;
+    if (obstacle) reading.diagnostics.push(fault(task.file, obstacle));
+    return obstacle ? [] : task;
+  });
+  for (const { chainId } of tasks) {
+    if (chainId !== undefined && !chains.has(chainId)) chains.set(chainId, { id: chainId, taskOrder: [] });
+  }
+  const rank = ({ id, chainId = '' }: FoundTask): number => {
+    const order = chains.get(chainId)?.taskOrder ?? [];
+    const index = order.findIndex((entry) => entry.replace(/\.md$/i, '') === id);
+    return index < 0 ? order.length : index;
+  };
+  return {
+    chains: [...chains.values()].sort((a, b) => byName(a.id, b.id)),
+    tasks: tasks.sort(
+      (a, b) => byName(a.chainId ?? '', b.chainId ?? '') || rank(a) - rank(b) || byName(a.id, b.id),
+    ),
+  };
+}
+
+async function readTask(folder: string, path: string, reading: Reading): Promise<FoundTask | undefined> {
+  const file = relative(reading.root, join(folder, path));
+  const place = placeOf(path);
+  if ('fault' in place) {
+    reading.diagnostics.push(fault(file, place.fault, place.severity));
+    return undefined;
+  }
+  const { id, status, inFolder } = place;
+  const read = await readTaskFile(join(folder, path), taskSubject(id, inFolder), reading);
+  if (!read) return undefined;
+
+  const named = read.chain?.replace(/^[`[]+|[`\]]+(\(.*\))?$/g, '');
+  const chainId =
+    inFolder ?? (named === undefined || /^(none|n\/a|tbd|[-–—]+)$/i.test(named) ? undefined : named);
+  const unfit = [id, chainId].find((each) => each !== undefined && !NAME.test(each));
+  if (unfit === undefined) return { ...read.task, id, chainId, status };
+  reading.diagnostics.push(fault(file, `"${unfit}" cannot be an id, which is ${NAME_RULE}`));
+  return undefined;
+}
+
+/** What a file's path says of its task. */
+function placeOf(
+  path: string,
+): { id: string; status: TaskStatus; inFolder?: string } | { fault: string; severity?: 'warning' } {
+  const [first = '', ...rest] = path.split('/');
+  const rule = 'a task is STATUS/CHAIN/ID.md or STATUS/ID.md';
+  if (rest.length === 0 || !/\.md$/i.test(path) || /\/readme\.md$/i.test(path)) {
+    return { fault: `passed over, as ${rule}`, severity: 'warning' };
+  }
+  const status = TASK_STATUSES.find((known) => known === first.trim().toLowerCase().replace(/[ _]/g, '-'));
+  if (!status) return { fault: `the folder "${first}" is not a status${suggestion(first, TASK_STATUSES)}` };
+  if (rest.length > 2) return { fault: `it lies too deep; ${rule}` };
+  return {
+    id: basename(path, extname(path)).trim(),
+    status,
+    inFolder: rest.length === 2 ? rest[0]?.trim() : undefined,
+  };
+}

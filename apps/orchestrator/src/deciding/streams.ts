@@ -1,0 +1,52 @@
+import { Injectable } from '@nestjs/common';
+import { idInStream, streamName } from '#contracts';
+import type { Fact, HooklineEvent, Session } from '#contracts';
+import { foldBoard, foldExecution, foldSession, isComplete } from '#lifecycle';
+import type { Board, BoardFact, ExecutionFact, ExecutionState, SessionFact } from '#lifecycle';
+import { EventStore, requestedExecutionId } from '#store';
+
+/** What a decision needs from streams other than its own. Unlike a read model, a stream is never behind. */
+@Injectable()
+export class Streams {
+  constructor(private readonly store: EventStore) {}
+
+  /** By id; a chain that does not exist is left out. */
+  async chains(ids: string[]): Promise<Map<string, Board>> {
+    const histories = await this.histories<BoardFact>(ids.map((id) => streamName('chain', id)));
+    return new Map([...histories].map(([id, history]) => [id, foldBoard(history)]));
+  }
+
+  /** The chains that must complete before this one may start. */
+  async waitsFor({ chain, started }: Board): Promise<string[]> {
+    const dependsOn = started ? [] : (chain?.dependsOn ?? []);
+    const boards = await this.chains(dependsOn);
+    return dependsOn.filter((id) => !isComplete(boards.get(id)?.chain));
+  }
+
+  /** The executions of a stream's requests; `undefined` for one that the dispatcher has not started yet. */
+  async requested(
+    stream: string,
+    runs: { number: number; hookId: string }[],
+  ): Promise<(ExecutionState | undefined)[]> {
+    const ids = runs.map(({ number, hookId }) => requestedExecutionId(stream, number, hookId));
+    const histories = await this.histories<ExecutionFact>(ids.map((id) => streamName('execution', id)));
+    return ids.map((id) => foldExecution(histories.get(id) ?? []));
+  }
+
+  /** The session that an execution's first action has spawned. */
+  async spawnedBy(execution: ExecutionState | undefined): Promise<Session | undefined> {
+    const id = execution?.steps[0]?.output?.sessionId;
+    if (typeof id !== 'string') return undefined;
+    return foldSession(await this.store.readStreams<SessionFact>(streamName('session', id)))?.session;
+  }
+
+  private async histories<F extends Fact<string, unknown>>(
+    streams: string[],
+  ): Promise<Map<string, HooklineEvent<F>[]>> {
+    const histories = new Map<string, HooklineEvent<F>[]>();
+    for (const event of streams.length === 0 ? [] : await this.store.readStreams<F>(...streams)) {
+      if (!histories.get(idInStream(event))?.push(event)) histories.set(idInStream(event), [event]);
+    }
+    return histories;
+  }
+}

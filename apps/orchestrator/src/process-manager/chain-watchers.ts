@@ -1,0 +1,29 @@
+import { namedChains } from '#lifecycle';
+import type { ChainFact, WorkflowStart } from '#lifecycle';
+import type { EventStore } from '#store';
+
+/** Who waits for a chain without that chain's knowledge: chains that depend on it, and workflows whose gates name it. */
+export class ChainWatchers {
+  private readonly watchers = new Map<string, { chains: Set<string>; workflows: Set<string> }>();
+
+  static async load(store: EventStore): Promise<ChainWatchers> {
+    const watchers = new ChainWatchers();
+    for (const fact of await store.readDecided<ChainFact>('chain:created')) watchers.addChain(fact);
+    for (const fact of await store.readDecided<WorkflowStart>('workflow:started')) watchers.addWorkflow(fact);
+    return watchers;
+  }
+
+  addChain({ data: { chain } }: ChainFact): void {
+    for (const id of chain.dependsOn) this.of(id).chains.add(chain.id);
+  }
+
+  addWorkflow({ data: { definition, workflowId } }: WorkflowStart): void {
+    for (const id of namedChains(definition)) this.of(id).workflows.add(workflowId);
+  }
+
+  of(chainId: string): { chains: Set<string>; workflows: Set<string> } {
+    const found = this.watchers.get(chainId) ?? { chains: new Set(), workflows: new Set() };
+    this.watchers.set(chainId, found);
+    return found;
+  }
+}

@@ -1,0 +1,41 @@
+import { taskSubject } from '#contracts';
+import type { DefinitionFact, Hook } from '#contracts';
+import { differ } from '#hooks';
+import type { Definitions } from '#hooks';
+import type { LineEvent } from './reactions.js';
+
+/** What `control` is told, so that the line never stalls in silence. */
+
+export function noticeOf({ type, data, subject }: LineEvent): string | undefined {
+  if (type === 'session:abandoned') {
+    const { role, sessionId, taskId = '', chainId, taskStatus, error } = data;
+    const ending = error === undefined ? 'ended' : `failed (${error})`;
+    return `The ${role} session ${sessionId} ${ending} without moving task ${taskSubject(taskId, chainId)}, which is still ${taskStatus}.`;
+  }
+  if (type === 'task:blocked' && data.rejectionLimit !== undefined) {
+    const last = data.reason === undefined ? '' : ` The last reason: ${data.reason}`;
+    return `Task ${subject} is blocked: its rejections have reached the limit of ${data.rejectionLimit}. "hookline task unblock ${subject}" resets the count.${last}`;
+  }
+  if (type === 'hook:refused' && data.automatic) return `A chain could not start by itself: ${data.reason}`;
+  if (type === 'workflow:stalled')
+    return `Workflow ${subject} is held in stage ${data.stageName}: ${data.reason}.`;
+  if (type === 'workflow:approval-requested') {
+    return `Workflow ${subject} waits for a person in stage ${data.stageName}. ${data.prompt}${data.reason === undefined ? '' : `\n${data.reason}`}`;
+  }
+  return undefined;
+}
+
+/** Agents can edit the workspace, and so the guards that judge them. */
+export function guardNotice(fact: DefinitionFact, before: Definitions): string | undefined {
+  if (fact.type !== 'hook:defined' && fact.type !== 'hook:removed') return undefined;
+  const old = before.hooks.get(fact.type === 'hook:defined' ? fact.data.hook.id : fact.data.hookId);
+  if (old?.timing !== 'before' || !old.enabled) return undefined;
+  if (fact.type === 'hook:removed') return `Guard "${old.name}" was removed from ${old.file}.`;
+
+  const { hook } = fact.data;
+  const keys: (keyof Hook)[] = ['enabled', 'timing', 'triggers', 'when', 'actions'];
+  const changed = keys.filter((key) => differ(old[key], hook[key]));
+  return changed.length === 0
+    ? undefined
+    : `Guard "${old.name}" was changed in ${hook.file}: ${changed.join(', ')}.`;
+}

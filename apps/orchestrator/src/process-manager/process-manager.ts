@@ -1,0 +1,60 @@
+import { Injectable } from '@nestjs/common';
+import type { OnApplicationBootstrap } from '@nestjs/common';
+import { Bus } from '#bus';
+import { DEFINITIONS_STREAM, HooklineError } from '#contracts';
+import type { DefinitionFact } from '#contracts';
+import { Definitions } from '#hooks';
+import { Log } from '#service';
+import { EventStore, LazyCheckpoint, Leaders, Reader } from '#store';
+import type { Term } from '#store';
+import { ChainWatchers } from './chain-watchers.js';
+import { Reactions } from './reactions.js';
+import type { LineEvent } from './reactions.js';
+
+/** Follows the history, and does what no caller is there to do. After a crash it repeats reactions, which is harmless. */
+@Injectable()
+export class ProcessManager implements OnApplicationBootstrap {
+  constructor(
+    private readonly store: EventStore,
+    private readonly bus: Bus,
+    private readonly leaders: Leaders,
+    private readonly reactions: Reactions,
+    private readonly log: Log,
+  ) {}
+
+  onApplicationBootstrap(): void {
+    this.leaders.contend('process-manager', (term, ready) => this.lead(term, ready));
+  }
+
+  private async lead(term: Term, ready: () => void): Promise<void> {
+    const history = await this.store.readStreams<DefinitionFact>(DEFINITIONS_STREAM);
+    const memory = {
+      definitions: new Definitions(history.filter(({ position }) => position <= term.position)),
+      watchers: await ChainWatchers.load(this.store),
+    };
+    const reader = new Reader(this.store, term.position, { published: true });
+    const checkpoint = new LazyCheckpoint(this.store, term);
+    const unsubscribe = this.bus.subscribe(reader.deliver.bind(reader));
+    ready();
+
+    try {
+      for await (const events of reader.batches(term.signal)) {
+        for (const event of events) {
+          if (term.signal.aborted) return;
+          if (event.stream !== undefined)
+            await this.reactions.to(event as LineEvent, memory).catch(this.unlessPassing);
+          checkpoint.position = event.position;
+        }
+      }
+    } finally {
+      unsubscribe();
+      await checkpoint.close();
+    }
+  }
+
+  /** A refusal will not change, and must not hold up the events behind it. Anything else is tried again in a new term. */
+  private readonly unlessPassing = (error: unknown): void => {
+    if (!(error instanceof HooklineError) || error.code === 'unavailable') throw error;
+    this.log.warn({}, `the process manager was refused: ${error.message}`);
+  };
+}

@@ -1,0 +1,156 @@
+import { Injectable } from '@nestjs/common';
+import { CommandBus } from '@nestjs/cqrs';
+import {
+  boardStream,
+  causedByEvent,
+  DEFINITIONS_STREAM,
+  HooklineError,
+  idInStream,
+  isInStream,
+  isOnBoard,
+  streamName,
+} from '#contracts';
+import type { DefinitionFact, HooklineEvent, HookRequest } from '#contracts';
+import type { Definitions } from '#hooks';
+import { abandonSession, firstMove, foldBoard, foldSession, isComplete, isTaskFact } from '#lifecycle';
+import type {
+  BoardFact,
+  ChainData,
+  Ending,
+  ExecutionFact,
+  Guarding,
+  SessionFact,
+  WorkflowFact,
+} from '#lifecycle';
+import { derivedId, EventStore } from '#store';
+import { asHookline } from '../access/caller.js';
+import type { Caller } from '../access/caller.js';
+import { Decisions } from '../deciding/decisions.js';
+import { PostMessage } from '../sessions/sessions.commands.js';
+import { Moves } from '../tasks/moves.js';
+import { Workflows } from '../workflows/workflows.js';
+import type { ChainWatchers } from './chain-watchers.js';
+import { guardNotice, noticeOf } from './notices.js';
+
+/** An event that Hookline itself decided. */
+export type LineEvent = HooklineEvent<
+  BoardFact | WorkflowFact | SessionFact | ExecutionFact | DefinitionFact
+>;
+
+/** What the process manager knows, as of the event that it has reached. */
+export interface Memory {
+  definitions: Definitions;
+  watchers: ChainWatchers;
+}
+
+/** What follows from an event. Each reaction goes by the state that it finds, or has a key, so it takes effect once. */
+@Injectable()
+export class Reactions {
+  constructor(
+    private readonly store: EventStore,
+    private readonly decisions: Decisions,
+    private readonly commands: CommandBus,
+    private readonly moves: Moves,
+    private readonly workflows: Workflows,
+  ) {}
+
+  async to(event: LineEvent, { definitions, watchers }: Memory): Promise<void> {
+    if (isInStream(event, 'execution')) {
+      await this.toEnding(event, event.data as Ending);
+    } else if (event.stream === DEFINITIONS_STREAM) {
+      await this.tell(event, guardNotice(event as DefinitionFact, definitions));
+      definitions.apply(event as DefinitionFact);
+    } else {
+      await this.tell(event, noticeOf(event));
+      if (isOnBoard(event)) await this.toBoard(event as HooklineEvent<BoardFact>, watchers);
+      if (isInStream(event, 'session')) await this.toSession(event as HooklineEvent<SessionFact>);
+      if (isInStream(event, 'workflow'))
+        await this.toWorkflow(event as HooklineEvent<WorkflowFact>, watchers);
+    }
+  }
+
+  private async toEnding(event: LineEvent, { awaitedBy: stream, eventId }: Ending): Promise<void> {
+    if (stream === undefined) return;
+    if (isInStream({ stream }, 'workflow'))
+      return this.workflows.proceed(following(event), idInStream({ stream }));
+    const request: unknown = (await this.store.byIds([eventId])).get(eventId);
+    await this.moves.settle(request as HooklineEvent<HookRequest<{ guarding: Guarding }>>);
+  }
+
+  private async toBoard(event: HooklineEvent<BoardFact>, watchers: ChainWatchers): Promise<void> {
+    if (event.type === 'chain:created') watchers.addChain(event);
+    if (event.type === 'hook:refused' && event.data.sessionId)
+      await this.checkAbandoned(event, event.data.sessionId);
+    // An import starts no chain, but a gate must not wait for ever for what it has brought.
+    const isImport = isTaskFact(event) && event.data.imported;
+    if (event.type !== 'chain:completed' && event.type !== 'chain:approved' && !isImport) return;
+
+    const { chain } = event.data as Partial<ChainData>;
+    if (!chain || !isComplete(chain)) return;
+    const { chains, workflows } = watchers.of(chain.id);
+    for (const id of isImport ? [] : chains) await this.startDependent(event, id);
+    for (const id of new Set([...workflows, chain.workflowId ?? []].flat()))
+      await this.workflows.proceed(following(event), id);
+  }
+
+  private async toSession(event: HooklineEvent<SessionFact>): Promise<void> {
+    if (!['session:completed', 'session:failed', 'session:cancelled'].includes(event.type)) return;
+    const { sessionId, taskId, workflowId } = event.data;
+    if (taskId !== undefined) await this.checkAbandoned(event, sessionId);
+    if (workflowId !== undefined) await this.workflows.proceed(following(event), workflowId);
+  }
+
+  private async toWorkflow(event: HooklineEvent<WorkflowFact>, watchers: ChainWatchers): Promise<void> {
+    if (event.type === 'workflow:started') watchers.addWorkflow(event);
+    if (['stage:exited', 'workflow:rejected', 'workflow:cancelled'].includes(event.type)) {
+      await this.workflows.proceed(following(event), idInStream(event));
+    }
+  }
+
+  private async startDependent(event: LineEvent, id: string): Promise<void> {
+    try {
+      await this.moves.request(
+        following(event, `start ${id}`),
+        {
+          stream: () => streamName('chain', id),
+          move: (board, { waitsFor }) =>
+            board.started || waitsFor.length > 0 ? undefined : firstMove(board, id),
+        },
+        true,
+      );
+    } catch (error) {
+      if (!(error instanceof HooklineError)) throw error;
+      await this.tell(event, `Chain ${id} waits no longer, but ${error.message}.`, id);
+    }
+  }
+
+  private async checkAbandoned(event: LineEvent, sessionId: string): Promise<void> {
+    await this.decisions.make<SessionFact>(following(event), {
+      stream: () => streamName('session', sessionId),
+      decide: async (history) => {
+        const [state, created] = [foldSession(history), history[0]];
+        if (!state || !created || state.session.taskId === undefined) return [];
+        const onBoard = await this.store.readStreams<BoardFact>(
+          boardStream(state.session.taskId, state.session.chainId),
+        );
+        return abandonSession(
+          state,
+          foldBoard(onBoard),
+          onBoard.filter(({ position }) => position > created.position),
+        );
+      },
+    });
+  }
+
+  private async tell(event: LineEvent, content: string | undefined, about = ''): Promise<void> {
+    if (content === undefined) return;
+    const metadata = { eventId: event.id, eventType: event.type, subject: event.subject };
+    await this.commands.execute(
+      new PostMessage(following(event, `tell ${about}`), 'control', { content, metadata }),
+    );
+  }
+}
+
+function following(event: LineEvent, once?: string): Caller {
+  return asHookline(causedByEvent(event), undefined, once && derivedId(event.id, once));
+}

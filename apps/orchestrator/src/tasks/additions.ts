@@ -1,0 +1,96 @@
+import { Injectable } from '@nestjs/common';
+import { boardStream, HooklineError, streamName, taskSubject } from '#contracts';
+import type { AttachedHooks, JsonObject } from '#contracts';
+import { readAttachedHooks, SourceFile } from '#hooks';
+import type { Owner } from '#hooks';
+import { addChain, addTask, foldBoard, isChainFact, isOver } from '#lifecycle';
+import type { BoardFact, NewChain, NewTask, WorkflowState } from '#lifecycle';
+import { scopedId } from '../access/caller.js';
+import type { Caller } from '../access/caller.js';
+import { Decisions } from '../deciding/decisions.js';
+import type { Decided } from '../deciding/decisions.js';
+import { DefinitionsInForce } from '../deciding/definitions-in-force.js';
+import { Streams } from '../deciding/streams.js';
+import { Workflows } from '../workflows/workflows.js';
+
+/** Adds tasks and chains, with what that takes beyond their own stream: their hooks, workflow and dependencies. */
+@Injectable()
+export class Additions {
+  constructor(
+    private readonly decisions: Decisions,
+    private readonly definitions: DefinitionsInForce,
+    private readonly streams: Streams,
+    private readonly workflows: Workflows,
+  ) {}
+
+  async task(caller: Caller, task: NewTask<JsonObject>, imported?: true): Promise<Decided<BoardFact>> {
+    const hooks = await this.hooksOf(
+      caller,
+      { kind: 'task', subject: taskSubject(task.id, task.chainId) },
+      task.hooks,
+    );
+    return this.decisions.make<BoardFact>(caller, {
+      stream: () => boardStream(task.id, task.chainId),
+      decide: async (history, now) => {
+        const workflow = history.length === 0 ? await this.workflowFor(caller) : undefined;
+        const input = { ...task, hooks, imported, workflowId: workflow?.id, requestId: workflow?.requestId };
+        return this.attached(caller, addTask(foldBoard(history), input, now));
+      },
+    });
+  }
+
+  async chain(caller: Caller, chain: NewChain<JsonObject>, imported?: true): Promise<Decided<BoardFact>> {
+    const hooks = await this.hooksOf(caller, { kind: 'chain', subject: chain.id }, chain.hooks);
+    // A chain can depend only on older ones, so dependencies never form a cycle.
+    const dependsOn = [...new Set(chain.dependsOn)];
+    const existing = await this.streams.chains(dependsOn);
+    const unknown = dependsOn.find((id) => !existing.has(id));
+    if (unknown !== undefined)
+      throw new HooklineError('not-found', `there is no chain ${unknown} to depend on; add it first`);
+
+    const workflow = await this.workflowFor(caller, chain.workflowId);
+    const input = {
+      ...chain,
+      hooks,
+      imported,
+      dependsOn,
+      workflowId: workflow?.id,
+      requestId: chain.requestId ?? workflow?.requestId,
+    };
+    return this.decisions.make<BoardFact>(caller, {
+      stream: () => streamName('chain', chain.id),
+      decide: (history, now) => this.attached(caller, addChain(foldBoard(history), input, now)),
+    });
+  }
+
+  /** The one that is named, else the one that the caller works for, while that lasts. */
+  private async workflowFor(caller: Caller, named?: string): Promise<WorkflowState | undefined> {
+    if (named !== undefined) return (await this.workflows.scene(named)).state;
+    const own = scopedId(caller, 'workflowId');
+    const state = own === undefined ? undefined : await this.workflows.find(own);
+    return state && !isOver(state) ? state : undefined;
+  }
+
+  /** The workflow learns of a chain before the chain exists, so that no gate can open without having seen it. */
+  private async attached(caller: Caller, facts: BoardFact[]): Promise<BoardFact[]> {
+    const chain = facts.find(isChainFact)?.data.chain;
+    if (chain?.workflowId !== undefined) await this.workflows.attach(caller, chain.workflowId, chain.id);
+    return facts;
+  }
+
+  private async hooksOf(
+    caller: Caller,
+    owner: Owner,
+    written?: JsonObject,
+  ): Promise<AttachedHooks | undefined> {
+    if (written === undefined) return undefined;
+    if (caller.scope) throw new HooklineError('forbidden', "a hook's or agent's token cannot attach hooks");
+    const file = new SourceFile('hooks', Buffer.from(JSON.stringify(written)));
+    const hooks = readAttachedHooks(file, file.content, ['hooks'], owner, await this.definitions.read());
+    const errors = file.diagnostics
+      .filter(({ severity }) => severity === 'error')
+      .map(({ message }) => message);
+    if (errors.length > 0) throw new HooklineError('invalid-request', `in hooks, ${errors.join('; ')}`);
+    return hooks;
+  }
+}

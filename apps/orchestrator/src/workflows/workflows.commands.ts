@@ -1,0 +1,78 @@
+import { Command, CommandHandler } from '@nestjs/cqrs';
+import type { ICommandHandler } from '@nestjs/cqrs';
+import { HooklineError } from '#contracts';
+import type { Committed, WorkflowDetail, WorkflowVerb } from '#contracts';
+import type { NewWorkflow } from '#lifecycle';
+import type { Caller } from '../access/caller.js';
+import { WorkflowViews } from './workflow-views.js';
+import type { SteerWorkflowBody } from './workflows.dto.js';
+import { Workflows } from './workflows.js';
+
+export class StartWorkflow extends Command<Committed<WorkflowDetail>> {
+  constructor(
+    readonly caller: Caller,
+    readonly request: NewWorkflow,
+  ) {
+    super();
+  }
+}
+
+@CommandHandler(StartWorkflow)
+class StartWorkflowHandler implements ICommandHandler<StartWorkflow> {
+  constructor(
+    private readonly workflows: Workflows,
+    private readonly views: WorkflowViews,
+  ) {}
+
+  async execute({ caller, request }: StartWorkflow): Promise<Committed<WorkflowDetail>> {
+    const { events, receipts } = await this.workflows.start(caller, request);
+    return { ...(await this.views.of(events[0]?.subject ?? '')), events: receipts };
+  }
+}
+
+export class SteerWorkflow extends Command<Committed<WorkflowDetail>> {
+  constructor(
+    readonly caller: Caller,
+    readonly id: string,
+    readonly verb: WorkflowVerb,
+    readonly details: SteerWorkflowBody,
+  ) {
+    super();
+  }
+}
+
+/** These open a human gate, or undo a person's pause. */
+const FOR_PEOPLE: WorkflowVerb[] = ['approve', 'discard', 'resume'];
+
+@CommandHandler(SteerWorkflow)
+class SteerWorkflowHandler implements ICommandHandler<SteerWorkflow> {
+  constructor(
+    private readonly workflows: Workflows,
+    private readonly views: WorkflowViews,
+  ) {}
+
+  async execute({
+    caller,
+    id,
+    verb,
+    details: { reason, to, stage },
+  }: SteerWorkflow): Promise<Committed<WorkflowDetail>> {
+    const isPerson = caller.scope === undefined;
+    if (!isPerson && FOR_PEOPLE.includes(verb)) {
+      const instead =
+        verb === 'resume' ? '' : `; ask for one with "hookline workflow request-approval ${id}"`;
+      throw new HooklineError('forbidden', `only a person can ${verb} a workflow${instead}`);
+    }
+    const events = await this.workflows.command(caller, id, {
+      reason,
+      to,
+      stage,
+      verb,
+      user: caller.user,
+      isPerson,
+    });
+    return { ...(await this.views.of(id)), events };
+  }
+}
+
+export const WORKFLOW_COMMANDS = [StartWorkflowHandler, SteerWorkflowHandler];

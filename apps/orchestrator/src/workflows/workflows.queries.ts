@@ -1,0 +1,59 @@
+import { Query, QueryHandler } from '@nestjs/cqrs';
+import type { IQueryHandler } from '@nestjs/cqrs';
+import type { Page, TemplateSummary, Workflow, WorkflowDetail } from '#contracts';
+import { summariseWorkflow } from '#lifecycle';
+import { READ_MODELS } from '#store';
+import { DefinitionsInForce } from '../deciding/definitions-in-force.js';
+import { ReadModels } from '../reading/read-models.js';
+import { WorkflowViews } from './workflow-views.js';
+import type { ListWorkflowsQuery } from './workflows.dto.js';
+
+export class GetWorkflow extends Query<WorkflowDetail> {
+  constructor(readonly id: string) {
+    super();
+  }
+}
+
+@QueryHandler(GetWorkflow)
+class GetWorkflowHandler implements IQueryHandler<GetWorkflow> {
+  constructor(private readonly views: WorkflowViews) {}
+
+  execute({ id }: GetWorkflow): Promise<WorkflowDetail> {
+    return this.views.of(id);
+  }
+}
+
+export class ListWorkflows extends Query<Page<Workflow>> {
+  constructor(readonly query: ListWorkflowsQuery) {
+    super();
+  }
+}
+
+@QueryHandler(ListWorkflows)
+class ListWorkflowsHandler implements IQueryHandler<ListWorkflows> {
+  constructor(private readonly models: ReadModels) {}
+
+  async execute({ query }: ListWorkflows): Promise<Page<Workflow>> {
+    await this.models.catchUp();
+    const { items, next } = await this.models.page(READ_MODELS.workflows, query, { status: query.status });
+    return { items: items.map(({ state }) => summariseWorkflow(state)), next };
+  }
+}
+
+export class ListTemplates extends Query<Page<TemplateSummary>> {}
+
+@QueryHandler(ListTemplates)
+class ListTemplatesHandler implements IQueryHandler<ListTemplates> {
+  constructor(private readonly definitions: DefinitionsInForce) {}
+
+  async execute(): Promise<Page<TemplateSummary>> {
+    const { templates } = await this.definitions.read();
+    const items = [...templates.values()].map(({ stages, needs: _, ...about }) => ({
+      ...about,
+      stages: stages.map(({ name }) => name),
+    }));
+    return { items: items.sort((a, b) => a.name.localeCompare(b.name)), next: null };
+  }
+}
+
+export const WORKFLOW_QUERIES = [GetWorkflowHandler, ListWorkflowsHandler, ListTemplatesHandler];

@@ -1,0 +1,133 @@
+import { Injectable } from '@nestjs/common';
+import { HooklineError, isUnfinished, streamName, suggestion } from '#contracts';
+import type { HooklineEvent, Receipt, WorkflowTemplate } from '#contracts';
+import { attachChain, commandWorkflow, foldWorkflow, namedChains, proceed, startWorkflow } from '#lifecycle';
+import type { NewWorkflow, Scene, WorkflowCommand, WorkflowFact, WorkflowState } from '#lifecycle';
+import { EventStore } from '#store';
+import type { Caller } from '../access/caller.js';
+import { Decisions } from '../deciding/decisions.js';
+import type { Decided } from '../deciding/decisions.js';
+import { DefinitionsInForce } from '../deciding/definitions-in-force.js';
+import { Streams } from '../deciding/streams.js';
+import { Supervisor } from '../deciding/supervisor.js';
+
+/** Reads what a workflow waits for, and commits what its rules make of that. */
+@Injectable()
+export class Workflows {
+  constructor(
+    private readonly store: EventStore,
+    private readonly decisions: Decisions,
+    private readonly definitions: DefinitionsInForce,
+    private readonly streams: Streams,
+    private readonly supervisor: Supervisor,
+  ) {}
+
+  async find(id: string): Promise<WorkflowState | undefined> {
+    return foldWorkflow(await this.store.readStreams<WorkflowFact>(streamName('workflow', id)));
+  }
+
+  async scene(id: string): Promise<Scene> {
+    return this.sceneOf(id, await this.find(id));
+  }
+
+  /** With no id given, workflows are numbered: WF-1, WF-2 and so on. */
+  async start(caller: Caller, request: NewWorkflow): Promise<Decided<WorkflowFact>> {
+    for (let number = (await this.store.countDecided('workflow:started')) + 1; ; number++) {
+      const id = request.id ?? `WF-${number}`;
+      const decided = await this.decisions.make<WorkflowFact>(caller, {
+        stream: () => streamName('workflow', id),
+        decide: async (history, now) => {
+          if (history.length > 0) return [];
+          const template = await this.template(request.template);
+          return startWorkflow(
+            template,
+            { ...request, id },
+            await this.streams.chains(namedChains(template)),
+            now,
+          );
+        },
+      });
+      if (decided.events.length > 0) return decided;
+      if (request.id !== undefined)
+        throw new HooklineError('already-exists', `workflow ${id} already exists`);
+    }
+  }
+
+  async command(caller: Caller, id: string, command: WorkflowCommand): Promise<Receipt[]> {
+    let resumed: Scene['execution'];
+    const { receipts } = await this.decide(caller, id, (scene, now) => {
+      const answer = commandWorkflow(scene, command, now);
+      resumed = answer === 'resume' ? scene.execution : undefined;
+      return answer === 'resume' ? [] : answer;
+    });
+    if (!resumed) return receipts;
+
+    const { executionId, eventId } = resumed.trigger;
+    await this.supervisor.steer('retry', streamName('execution', executionId), caller.user);
+    const { type, position } = (await this.store.byIds([eventId])).get(eventId) as HooklineEvent;
+    return [{ id: eventId, type, position, duplicate: true }];
+  }
+
+  async attach(caller: Caller, id: string, chainId: string): Promise<void> {
+    await this.decide({ ...caller, commandId: undefined }, id, (scene) => attachChain(scene, chainId));
+  }
+
+  /** Moves a workflow as far as it can go, and stops what it has left behind. It is safe to call at any time, and again. */
+  async proceed(caller: Caller, id: string): Promise<void> {
+    if (!(await this.find(id))) return;
+    await this.decide(caller, id, proceed);
+
+    const { left } = (await this.find(id)) as WorkflowState;
+    for (const [index, execution] of (
+      await this.streams.requested(streamName('workflow', id), left)
+    ).entries()) {
+      if (execution && isUnfinished(execution.status))
+        await this.supervisor.stop(streamName('execution', execution.trigger.executionId));
+      const session = left[index]?.phase === 'agent' ? await this.streams.spawnedBy(execution) : undefined;
+      if (session?.status === 'waiting' || (session?.status === 'running' && left[index]?.dropped)) {
+        await this.supervisor.stop(streamName('session', session.sessionId));
+      }
+    }
+  }
+
+  private decide(
+    caller: Caller,
+    id: string,
+    rule: (scene: Scene, now: string) => WorkflowFact[],
+  ): Promise<Decided<WorkflowFact>> {
+    return this.decisions.make<WorkflowFact>(caller, {
+      stream: () => streamName('workflow', id),
+      decide: async (history, now) => rule(await this.sceneOf(id, foldWorkflow(history)), now),
+    });
+  }
+
+  private async sceneOf(id: string, state: WorkflowState | undefined): Promise<Scene> {
+    if (!state)
+      throw new HooklineError('not-found', `there is no workflow ${id}; "hookline workflow list" shows them`);
+    const own = await this.streams.chains([
+      ...state.chains.map((chain) => chain.id),
+      ...namedChains(state.definition),
+    ]);
+    const dependencies = [...own.values()]
+      .flatMap(({ chain }) => chain?.dependsOn ?? [])
+      .filter((other) => !own.has(other));
+    const [execution] = await this.streams.requested(
+      streamName('workflow', id),
+      state.run ? [state.run] : [],
+    );
+    return {
+      state,
+      boards: new Map([...own, ...(await this.streams.chains(dependencies))]),
+      execution,
+      session: state.run?.phase === 'agent' ? await this.streams.spawnedBy(execution) : undefined,
+    };
+  }
+
+  private async template(name: string): Promise<WorkflowTemplate> {
+    const { templates } = await this.definitions.read();
+    const template = templates.get(name);
+    if (template) return template;
+    const advice = suggestion(name, [...templates.keys()]) || '; write one in .hookline/workflows/';
+    throw new HooklineError('not-found', `there is no workflow template "${name}"${advice}`);
+  }
+}

@@ -1,0 +1,24 @@
+# yaml-language-server: $schema=../schema/workflow.json
+#
+#   hookline workflow start feature --input 'Let people log in'
+#   hookline workflow show WF-1
+name: feature
+stages:
+  - name: plan
+    role: planner
+    initPrompt: Break this request into a chain of small tasks.
+    gate: { type: human_approval, prompt: 'Build this plan?' }
+
+  - name: build
+    onEnter:
+      - { type: command, command: 'hookline chain start --workflow {{workflowId}}' }
+    gate: { type: chain_complete }
+
+  # Replace `true` with your build and tests.
+  - name: verify
+    gate: { type: verification_pass, commands: ['true'] }
+
+  - name: accept
+    gate: { type: human_approval, prompt: 'Accept the work?' }
+    onExit:
+      - { type: post_message, target: orchestrator, content: 'Workflow {{workflowId}} is accepted' }

@@ -1,0 +1,37 @@
+import type { CarriedHook } from './definitions.js';
+import type { Fact, HooklineEvent } from './events.js';
+
+/**
+ * Asks the dispatcher to run some hooks, for a transition or a stage that waits on their result.
+ * `Why` is what the asking stream needs in order to go on afterwards.
+ */
+export type HookRequest<Why = object> = Fact<
+  typeof HOOK_REQUESTED,
+  Why & {
+    /** Counts the requests of its stream. It names their executions, so those can be read without a search. */
+    number: number;
+    hooks: CarriedHook[];
+    /** What the hooks see as their event. */
+    trigger: Fact;
+    /** They are guards, which wait for no subject and no slot. */
+    guarding?: object;
+  }
+>;
+
+export const HOOK_REQUESTED = 'hook:requested';
+
+export function asHookRequest(event: Fact): HookRequest | undefined {
+  return event.type === HOOK_REQUESTED ? (event as HookRequest) : undefined;
+}
+
+/** An emitted event has no stream, so whatever its data holds is only data. */
+export function carriedHooks({ stream, data }: HooklineEvent): CarriedHook[] {
+  return stream === undefined ? [] : ((data.hooks as CarriedHook[] | undefined) ?? []);
+}
+
+/** An event as its hooks see it. */
+export function triggerOf(event: HooklineEvent): HooklineEvent {
+  const request = asHookRequest(event);
+  if (request) return { ...event, ...request.data.trigger };
+  return carriedHooks(event).length > 0 ? { ...event, data: { ...event.data, hooks: undefined } } : event;
+}

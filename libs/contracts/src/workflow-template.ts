@@ -1,0 +1,47 @@
+import type { CarriedHook } from './definitions.js';
+
+export const GATE_TYPES = ['auto', 'human_approval', 'chain_complete', 'verification_pass'] as const;
+
+export type Gate =
+  | { type: 'auto' }
+  | {
+      type: 'human_approval';
+      prompt?: string;
+      options: { label: string; action: 'advance' | 'discard' }[];
+      /** Nobody is asked until an agent requests it. */
+      agentTriggered: boolean;
+    }
+  | { type: 'chain_complete'; chainId?: string }
+  | { type: 'verification_pass'; commands: string[] };
+
+/** What a stage runs, in this order. */
+export type Phase = 'onEnter' | 'agent' | 'verification' | 'onExit';
+
+export type Stage = {
+  name: string;
+  type?: string;
+  role?: string;
+  initPrompt?: string;
+  gate: Gate;
+  /** Its agent is a `spawn_agent` action and its checks are `command`s, so one mechanism runs all four. */
+  hooks: Partial<Record<Phase, CarriedHook>>;
+};
+
+export type WorkflowTemplate = {
+  name: string;
+  displayName?: string;
+  description?: string;
+  version?: string;
+  stages: Stage[];
+  /** The variables without which one of its actions would fail, and which only `workflow start` can give. */
+  needs: string[];
+  /** Variables of its own that it names anywhere. */
+  variables: string[];
+  file: string;
+};
+
+/** What Hookline gives to every event of a workflow. */
+export const WORKFLOW_VARIABLES = [
+  ...['workflowId', 'template', 'requestId', 'input', 'reason'],
+  ...['stageIndex', 'stageName', 'stageType', 'chainId', 'chainIds'],
+];

@@ -1,0 +1,55 @@
+import picomatch from 'picomatch';
+import { glob } from 'tinyglobby';
+import { HANDLER_EXTENSION } from '#actions';
+
+const ROLES = '.choragen/roles/index.yaml';
+const TEMPLATES = ['.hookline/workflows/*.{yaml,yml,json}', '.choragen/workflow-templates/*.{yaml,yml}'];
+const PATTERNS = [
+  ...[
+    'config.{yaml,yml}',
+    'hooks.{yaml,yml,json}',
+    'hooks/*.{yaml,yml,json}',
+    `handlers/*${HANDLER_EXTENSION}`,
+  ].map((pattern) => `.hookline/${pattern}`),
+  ...TEMPLATES,
+  ROLES,
+];
+/** Choragen's list of its templates. */
+const IGNORED = '.choragen/workflow-templates/index.yaml';
+
+/** Paths are relative to the workspace. */
+export const isDefinitionPath: (path: string) => boolean = picomatch(PATTERNS, {
+  nocase: true,
+  ignore: IGNORED,
+});
+export const isTemplatePath: (path: string) => boolean = picomatch(TEMPLATES, { nocase: true });
+
+export function isDefinitionFolder(path: string): boolean {
+  return path === '' || PATTERNS.some((pattern) => pattern.startsWith(`${path.toLowerCase()}/`));
+}
+
+/** The definition files of a workspace, in the order in which their hooks run. */
+export async function listDefinitions(root: string): Promise<string[]> {
+  const options = {
+    cwd: root,
+    caseSensitiveMatch: false,
+    expandDirectories: false,
+    deep: 3,
+    ignore: IGNORED,
+  };
+  return (await glob(PATTERNS, options)).sort();
+}
+
+export function isHandlerPath(path: string): boolean {
+  return path.toLowerCase().endsWith(HANDLER_EXTENSION);
+}
+
+export function isConfigPath(path: string): boolean {
+  return (
+    /(^|\/)config\.ya?ml$/i.test(path) && !/(^|\/)(hooks|workflows|workflow-templates)\/[^/]+$/i.test(path)
+  );
+}
+
+export function isRolesPath(path: string): boolean {
+  return path.toLowerCase().endsWith(ROLES);
+}

@@ -1,0 +1,14 @@
+import { createHash } from 'node:crypto';
+import { v4 } from 'uuid';
+import type { Action, CarriedHook } from '#contracts';
+
+/** In the form of a version 4 UUID, but the same on every load, so that a hook keeps its history. */
+export function idFrom(name: string): string {
+  return v4({ random: createHash('sha256').update(name).digest().subarray(0, 16) });
+}
+
+/** The hook of a task, chain or stage, named as `OWNER.POINT`. A list with no action is no hook. */
+export function hookAt(owner: string, point: string, actions: Action[]): CarriedHook | undefined {
+  const name = `${owner}.${point}`;
+  return actions.length === 0 ? undefined : { id: idFrom(`carried\n${name}`), name, actions };
+}

@@ -1,0 +1,95 @@
+import { z } from 'zod';
+import { ACTIONS } from '#actions';
+import { GATE_TYPES } from '#contracts';
+import { common } from './action-entry.js';
+import { config } from './config-file.js';
+import { hookEntry, triggerObject } from './hooks-file.js';
+import { GATES, stageEntry, templateHead } from './template-file.js';
+import { KNOWN } from './triggers.js';
+
+type Schema = z.core.JSONSchema.BaseSchema;
+
+const ref = (name: string): Schema => ({ $ref: `#/definitions/${name}` });
+const listOf = (items: Schema): Schema => ({ type: 'array', items });
+
+/** JSON Schemas for editors, by file name, made from the very definitions that check the files. */
+export function jsonSchemas(): Record<string, Schema> {
+  const shared = convert(common);
+  const action = oneOfTypes(
+    [...ACTIONS.values()].map(({ type, fields }) => {
+      const own = convert(fields);
+      return [type, { ...own, properties: { ...shared.properties, ...own.properties } }];
+    }),
+  );
+  const actions = listOf(action);
+  const trigger: Schema = { anyOf: [{ enum: KNOWN }, { type: 'string' }] };
+  const gate = oneOfTypes(GATE_TYPES.map((type) => [type, convert(GATES[type])]));
+  const $schema = 'http://json-schema.org/draft-07/schema#' as const;
+
+  return {
+    'config.json': { $schema, ...convert(config), type: ['object', 'null'] as never },
+    'hooks.json': {
+      $schema,
+      anyOf: [
+        {
+          type: 'object',
+          properties: { hooks: listOf(ref('hook')) },
+          patternProperties: { '^(x-|\\$schema$)': {} },
+          additionalProperties: false,
+        },
+        listOf(ref('hook')),
+        ref('hook'),
+      ],
+      definitions: {
+        hook: { ...convert(hookEntry), required: ['trigger'] },
+        trigger: { anyOf: [trigger, listOf(trigger), convert(triggerObject)] },
+        actions,
+      },
+    },
+    'workflow.json': {
+      $schema,
+      ...convert(templateHead),
+      additionalProperties: true,
+      definitions: {
+        stages: listOf(convert(stageEntry)),
+        gate: { anyOf: [{ enum: [...GATE_TYPES] }, gate] },
+        actions,
+      },
+    },
+  };
+}
+
+function convert(schema: z.ZodType): Schema {
+  const { $schema: _, ...converted } = z.toJSONSchema(schema, {
+    target: 'draft-7',
+    io: 'input',
+    override: ({ zodSchema, jsonSchema }) => {
+      // zod takes every field that is preprocessed for an optional one.
+      if (zodSchema instanceof z.ZodObject) {
+        const shape = Object.entries<z.ZodType>(zodSchema.shape);
+        jsonSchema.required = shape.flatMap(([key, value]) =>
+          value.safeParse(undefined).success ? [] : key,
+        );
+      }
+      // YAML's numbers and booleans are read as text wherever text is meant.
+      if (jsonSchema.type === 'string') jsonSchema.type = ['string', 'number', 'boolean'] as never;
+      // A list may be written as its one item.
+      if (jsonSchema.orItem === true) {
+        const { items } = jsonSchema;
+        for (const key of ['orItem', 'type', 'items']) Reflect.deleteProperty(jsonSchema, key);
+        jsonSchema.anyOf = [items as Schema, listOf(items as Schema)];
+      }
+    },
+  });
+  return converted;
+}
+
+/** `if` and `then` let an editor blame one key, where `anyOf` would fault the whole mapping. */
+function oneOfTypes(variants: [type: string, schema: Schema][]): Schema {
+  return {
+    type: 'object',
+    required: ['type'],
+    properties: { type: { enum: variants.map(([type]) => type) } },
+    allOf: variants.map(([type, then]) => ({ if: { properties: { type: { const: type } } }, then })),
+  };
+}

@@ -1,0 +1,206 @@
+import { HooklineError, parseTaskName, suggestion, taskSubject } from '#contracts';
+import type {
+  AttachedHooks,
+  CarriedHook,
+  Chain,
+  Fact,
+  HookRequest,
+  Task,
+  TASK_EVENTS,
+  TaskStatus,
+  TaskVerb,
+} from '#contracts';
+
+/** A chain with its tasks, or one task that has no chain. A board is one stream, so its changes have one order. */
+export interface Board {
+  chain?: Chain;
+  /** The chain's own. */
+  hooks: AttachedHooks;
+  /** In the order in which they were added. */
+  tasks: ReadonlyMap<string, Entry>;
+  /** Whether `chain:started` has happened. */
+  started: boolean;
+  /** How many times `chain:completed` has. */
+  completions: number;
+  /** The transitions that wait for their guards, by subject. */
+  pending: ReadonlyMap<string, Pending>;
+  requests: number;
+}
+
+export interface Entry {
+  task: Task;
+  hooks: AttachedHooks;
+  /** The status that `unblock` restores. */
+  previousStatus?: TaskStatus;
+  everCompleted: boolean;
+}
+
+/** A transition of one task, or a verdict on the chain. */
+export type Move =
+  | { of: 'task'; subject: string; verb: TaskVerb; reason?: string }
+  | { of: 'chain'; subject: string; verb: 'approve' | 'reject'; reason?: string };
+
+export type Guarding = {
+  move: Move;
+  /** The number of its first request, by which its caller knows its verdict. */
+  ticket: number;
+  /** The ids of the guards that earlier requests have satisfied. */
+  passed: string[];
+  /** The session that asked. */
+  sessionId?: string;
+  /** Hookline itself asked, so nobody is waiting to hear of a refusal. */
+  automatic?: true;
+};
+
+export type Pending = Guarding & {
+  number: number;
+  hooks: CarriedHook[];
+  /** What the guards are judging has changed since they were asked. */
+  isStale: boolean;
+};
+
+type Extras = {
+  reason?: string;
+  /** On a creation: the hooks that it will have. */
+  attached?: AttachedHooks;
+  /** On a transition: the one of them that answers it. */
+  hooks?: CarriedHook[];
+  /** It was read from files, and fires no hook. */
+  imported?: true;
+};
+
+export type ChainData = Extras & { chainId: string; requestId?: string; workflowId?: string; chain: Chain };
+
+/** Carries the task as it stood, so a hook or listener needs nothing but the event. */
+export type TaskData = Partial<ChainData> & {
+  taskId: string;
+  task: Task;
+  previousStatus?: TaskStatus;
+  /** Real progress, which restarts the count of repeats in a line of causes. */
+  firstCompletion?: true;
+  /** It is blocked by the rejection that reached this limit. */
+  rejectionLimit?: number;
+};
+
+export type TaskFact = Fact<'task:created' | 'task:completed' | (typeof TASK_EVENTS)[TaskVerb], TaskData>;
+export type ChainFact = Fact<
+  `chain:${'created' | 'started' | 'completed' | 'approved' | 'rejected'}`,
+  ChainData
+>;
+
+export type GuardFailure = {
+  executionId: string;
+  hookName: string;
+  status: string;
+  error?: string;
+  output: string;
+};
+export type Verdict =
+  Fact<'hook:passed', Guarding> | Fact<'hook:refused', Guarding & { reason: string; guards: GuardFailure[] }>;
+
+export type BoardFact = TaskFact | ChainFact | HookRequest<{ guarding: Guarding }> | Verdict;
+
+export const EMPTY_BOARD: Board = {
+  hooks: {},
+  tasks: new Map(),
+  started: false,
+  completions: 0,
+  pending: new Map(),
+  requests: 0,
+};
+
+export function isTaskFact<F extends BoardFact>(fact: F): fact is Extract<F, TaskFact> {
+  return fact.type.startsWith('task:');
+}
+
+export function isChainFact<F extends BoardFact>(fact: F): fact is Extract<F, ChainFact> {
+  return fact.type.startsWith('chain:');
+}
+
+export function evolveBoard(board: Board, fact: BoardFact): Board {
+  if (isTaskFact(fact)) return withTask(board, fact.data);
+  if (isChainFact(fact)) {
+    return {
+      ...board,
+      chain: fact.data.chain,
+      hooks: fact.data.attached ?? board.hooks,
+      started: board.started || fact.type === 'chain:started',
+      completions: board.completions + Number(fact.type === 'chain:completed'),
+    };
+  }
+
+  const pending = new Map(board.pending);
+  if (fact.type === 'hook:requested') {
+    const { guarding, number, hooks } = fact.data;
+    pending.set(guarding.move.subject, { ...guarding, number, hooks, isStale: false });
+    return { ...board, pending, requests: number };
+  }
+  pending.delete(fact.data.move.subject);
+  return { ...board, pending };
+}
+
+function withTask(board: Board, { task, chain, previousStatus, attached, imported }: TaskData): Board {
+  const before = board.tasks.get(task.id);
+  const entry: Entry = {
+    task,
+    previousStatus,
+    hooks: attached ?? before?.hooks ?? {},
+    everCompleted: task.status === 'done' || (before?.everCompleted ?? false),
+  };
+  const onChain = chain && board.pending.get(chain.id);
+  return {
+    ...board,
+    chain,
+    tasks: new Map(board.tasks).set(task.id, entry),
+    started:
+      board.started || (imported === true && ['in-progress', 'in-review', 'done'].includes(task.status)),
+    pending: onChain ? new Map(board.pending).set(chain.id, { ...onChain, isStale: true }) : board.pending,
+  };
+}
+
+export function foldBoard(history: BoardFact[]): Board {
+  return history.reduce(evolveBoard, EMPTY_BOARD);
+}
+
+export function tasksOf(board: Board): Task[] {
+  return [...board.tasks.values()].map(({ task }) => task);
+}
+
+export function subjectOf({ id, chainId }: Pick<Task, 'id' | 'chainId'>): string {
+  return taskSubject(id, chainId);
+}
+
+export function findTask(board: Board, name: string): Entry {
+  const { taskId } = parseTaskName(name);
+  const entry = board.tasks.get(taskId);
+  if (!entry)
+    throw new HooklineError(
+      'not-found',
+      `there is no task ${name}${suggestion(taskId, [...board.tasks.keys()])}`,
+    );
+  return entry;
+}
+
+export function findChain(board: Board, id: string): Chain {
+  if (!board.chain)
+    throw new HooklineError('not-found', `there is no chain ${id}; "hookline chain list" shows them`);
+  return board.chain;
+}
+
+export function nextTask(board: Board): Task | undefined {
+  return tasksOf(board).find(({ status }) => status === 'todo');
+}
+
+export function chainStatus(statuses: TaskStatus[]): TaskStatus {
+  const active = (['blocked', 'in-progress', 'in-review'] as const).find((status) =>
+    statuses.includes(status),
+  );
+  if (active) return active;
+  if (statuses.length > 0 && statuses.every((status) => status === 'done')) return 'done';
+  return statuses.includes('todo') ? 'todo' : 'backlog';
+}
+
+/** What a gate or a dependent chain waits for. */
+export function isComplete(chain: Chain | undefined): boolean {
+  return chain?.status === 'done' && chain.review !== 'rejected';
+}

@@ -1,0 +1,89 @@
+import { HooklineError } from '#contracts';
+import type { AttachedHooks, Chain, JsonObject } from '#contracts';
+import { findChain, isComplete, nextTask, subjectOf } from './board.js';
+import type { Board, ChainData, ChainFact, Move } from './board.js';
+
+export interface NewChain<Hooks = AttachedHooks> {
+  id: string;
+  title?: string;
+  requestId?: string;
+  workflowId?: string;
+  dependsOn?: string[];
+  metadata?: JsonObject;
+  hooks?: Hooks;
+}
+
+export function addChain(board: Board, input: NewChain & { imported?: true }, now: string): ChainFact[] {
+  const { id, title = id, requestId, workflowId, dependsOn = [], metadata = {}, hooks, imported } = input;
+  if (board.chain) throw new HooklineError('already-exists', `chain ${id} already exists`);
+  const chain: Chain = {
+    id,
+    title,
+    requestId,
+    workflowId,
+    dependsOn,
+    metadata,
+    status: 'backlog',
+    createdAt: now,
+  };
+  return [{ type: 'chain:created', subject: id, data: { ...chainData(chain), attached: hooks, imported } }];
+}
+
+/** Starting a chain is starting its next task, when none is under way. */
+export function firstMove(board: Board, id: string, reason?: string): Move {
+  const { status } = findChain(board, id);
+  const next = nextTask(board);
+  if (status === 'todo' && next) return { of: 'task', subject: subjectOf(next), verb: 'start', reason };
+  const cause =
+    board.tasks.size === 0
+      ? `it has no tasks; add one with "hookline task add ${id}/ID"`
+      : status === 'backlog'
+        ? 'its unfinished tasks are in the backlog; use "hookline task ready"'
+        : `it is ${status}`;
+  throw new HooklineError('transition-refused', `cannot start chain ${id}: ${cause}`, {
+    chainStatus: status,
+  });
+}
+
+/** A rejection can be overruled; an approval stands until a task is reopened. */
+export function reviewChain(
+  board: Board,
+  { subject, verb, reason }: Extract<Move, { of: 'chain' }>,
+): ChainFact[] {
+  const chain = findChain(board, subject);
+  const review = verb === 'approve' ? 'approved' : 'rejected';
+  const obstacle =
+    chain.status !== 'done'
+      ? `it is ${chain.status}, and not all of its tasks are done`
+      : chain.review === 'approved' || chain.review === review
+        ? `it is already ${chain.review}`
+        : undefined;
+  if (obstacle !== undefined) {
+    throw new HooklineError('transition-refused', `cannot ${verb} chain ${subject}: ${obstacle}`, {
+      chainStatus: chain.status,
+    });
+  }
+  return [chainFact(board, `chain:${review}`, { ...chain, review }, reason)];
+}
+
+/** Gates and dependent chains have acted on its completion, so more work needs a verdict that says so. */
+export function refuseIfComplete({ chain }: Board): void {
+  if (!chain || !isComplete(chain)) return;
+  const advice =
+    chain.review === 'approved'
+      ? 'add the task to a new chain'
+      : `"hookline chain reject ${chain.id}" opens it for more tasks`;
+  throw new HooklineError(
+    'transition-refused',
+    `chain ${chain.id} is ${chain.review ?? 'complete'}; ${advice}`,
+  );
+}
+
+export function chainData(chain: Chain): ChainData {
+  return { chainId: chain.id, requestId: chain.requestId, workflowId: chain.workflowId, chain };
+}
+
+export function chainFact(board: Board, type: ChainFact['type'], chain: Chain, reason?: string): ChainFact {
+  const hook = board.hooks[type];
+  return { type, subject: chain.id, data: { ...chainData(chain), reason, hooks: hook && [hook] } };
+}

@@ -1,0 +1,134 @@
+import { HooklineError, isUnfinished, KIB, parseTaskName, TASK_EVENTS } from '#contracts';
+import type { CarriedHook, Fact, TaskVerb } from '#contracts';
+import { currentStep } from '../execution.js';
+import type { ExecutionState } from '../execution.js';
+import { findTask, nextTask, subjectOf } from './board.js';
+import type { Board, BoardFact, GuardFailure, Guarding, Move, Pending } from './board.js';
+import { reviewChain } from './chain-decisions.js';
+import { transitionTask } from './task-decisions.js';
+import type { Circumstances } from './task-decisions.js';
+
+/** Every transition is decided here, so none can get round its guards. */
+
+export interface Guarded extends Circumstances {
+  /** The guards in force for an event that is about to happen. */
+  guardsOf: (fact: Fact) => CarriedHook[];
+}
+
+const OUTPUT_CHARACTERS = 16 * KIB;
+const MOST_FAILURES = 5;
+
+/** `name` is `CHAIN/id` or a bare id. The id `next` is the chain's next task, and no move when none is left. */
+export function taskMove(board: Board, name: string, verb: TaskVerb, reason?: string): Move | undefined {
+  const meansNext = board.chain !== undefined && parseTaskName(name).taskId === 'next';
+  const task = meansNext ? nextTask(board) : findTask(board, name).task;
+  return task && { of: 'task', subject: subjectOf(task), verb, reason };
+}
+
+/** The move's own facts, or a request for its guards, or nothing when the same move is already waiting for them. */
+export function requestMove(
+  board: Board,
+  move: Move,
+  asker: Pick<Guarding, 'sessionId' | 'automatic'>,
+  rules: Guarded,
+): BoardFact[] {
+  const pending = board.pending.get(move.subject);
+  if (pending?.move.verb === move.verb && pending.move.reason === move.reason) return [];
+  if (pending) {
+    throw new HooklineError(
+      'conflict',
+      `cannot ${describe(move)}: a request to ${pending.move.verb} it is waiting for ${named(pending.hooks)}; try again when that has ended, or stop it with "hookline executions cancel"`,
+    );
+  }
+  const { facts, request } = attempt(
+    board,
+    { ...asker, move, ticket: board.requests + 1, passed: [] },
+    rules,
+  );
+  return request ? [request] : facts;
+}
+
+/** What follows once a request's guards have all ended; until then, nothing. */
+export function settleMove(
+  board: Board,
+  pending: Pending,
+  executions: (ExecutionState | undefined)[],
+  rules: Guarded,
+): BoardFact[] {
+  const ended = executions.flatMap((each) => (each && !isUnfinished(each.status) ? each : []));
+  if (ended.length < executions.length) return [];
+
+  const { number: _, hooks, isStale, ...guarding } = pending;
+  const { move } = guarding;
+  const refusal = (reason: string, guards: GuardFailure[] = []): BoardFact[] => [
+    { type: 'hook:refused', subject: move.subject, data: { ...guarding, reason, guards } },
+  ];
+  const failures = ended
+    .filter(({ status }) => status !== 'succeeded')
+    .slice(0, MOST_FAILURES)
+    .map(failureOf);
+  if (failures.length > 0)
+    return refusal(`cannot ${describe(move)}: ${failures.map(explain).join('\n')}`, failures);
+  if (isStale) return refusal(`cannot ${describe(move)}: it changed while ${named(hooks)} ran; ask again`);
+
+  try {
+    // Decided afresh: with its neighbours done meanwhile, an approval may now complete the chain, which has guards too.
+    const passed = { ...guarding, passed: [...guarding.passed, ...hooks.map(({ id }) => id)] };
+    const { facts, request } = attempt(board, passed, rules);
+    return request ? [request] : [{ type: 'hook:passed', subject: move.subject, data: passed }, ...facts];
+  } catch (error) {
+    if (error instanceof HooklineError) return refusal(error.message);
+    throw error;
+  }
+}
+
+/** A move's facts, and the request for the first of their guards that have not passed yet. */
+function attempt(
+  board: Board,
+  guarding: Guarding,
+  rules: Guarded,
+): { facts: BoardFact[]; request?: BoardFact } {
+  const { move, passed } = guarding;
+  const facts = move.of === 'task' ? transitionTask(board, move, rules) : reviewChain(board, move);
+  // A rejection that blocks its task is still a rejection to its guards.
+  const asked =
+    move.of === 'task' ? facts.slice(0, 1).map((fact) => ({ ...fact, type: TASK_EVENTS[move.verb] })) : [];
+
+  for (const { type, subject, data } of [...asked, ...facts]) {
+    const trigger = { type, subject, data: { ...data, hooks: undefined } };
+    const hooks = rules.guardsOf(trigger).filter(({ id }) => !passed.includes(id));
+    if (hooks.length === 0) continue;
+    const number = board.requests + 1;
+    return {
+      facts,
+      request: { type: 'hook:requested', subject, data: { number, hooks, trigger, guarding } },
+    };
+  }
+  return { facts };
+}
+
+function failureOf(execution: ExecutionState): GuardFailure {
+  const { stdout, stderr } = currentStep(execution).output ?? {};
+  const output = [stdout, stderr]
+    .flatMap((text) => (typeof text === 'string' && text !== '' ? tail(text) : []))
+    .join('\n');
+  const { trigger, status, error } = execution;
+  return { executionId: trigger.executionId, hookName: trigger.hookName, status, error, output };
+}
+
+function tail(text: string): string {
+  return text.length <= OUTPUT_CHARACTERS ? text : `[earlier output cut]\n${text.slice(-OUTPUT_CHARACTERS)}`;
+}
+
+function explain({ hookName, status, error, output }: GuardFailure): string {
+  const ending = status === 'failed' ? status : status === 'timed-out' ? 'timed out' : `was ${status}`;
+  return `guard "${hookName}" ${ending} (${error})${output && `\n${output}`}`;
+}
+
+function describe({ of, verb, subject }: Move): string {
+  return `${verb} ${of} ${subject}`;
+}
+
+function named(hooks: CarriedHook[]): string {
+  return `${hooks.length === 1 ? 'guard' : 'guards'} ${hooks.map(({ name }) => `"${name}"`).join(', ')}`;
+}

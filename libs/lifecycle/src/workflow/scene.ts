@@ -1,0 +1,54 @@
+import type { Session, WorkflowTemplate } from '#contracts';
+import { isComplete } from '../board/board.js';
+import type { Board } from '../board/board.js';
+import type { ExecutionState } from '../execution.js';
+import { currentStage } from './workflow.js';
+import type { StageData, WorkflowState } from './workflow.js';
+
+/** A workflow, with what it waits for in other streams. */
+export interface Scene {
+  state: WorkflowState;
+  /** Its chains, those that its gates name, and those that they depend on. */
+  boards: ReadonlyMap<string, Board>;
+  /** Of its current run, once the dispatcher has started that. */
+  execution?: ExecutionState;
+  /** The one that its current run has spawned. */
+  session?: Session;
+}
+
+/** The chains that the current stage is about: at a `chain_complete` gate those that it waits for, elsewhere all. */
+export function chainIdsOf({ state, boards }: Scene): string[] {
+  const { gate } = currentStage(state);
+  if (gate.type === 'chain_complete' && gate.chainId !== undefined) return [gate.chainId];
+  // A chain is attached before it is created, so a crash between the two leaves a name that means nothing.
+  const own = state.chains.filter(({ id }) => boards.get(id)?.chain?.workflowId === state.id);
+  const isOpen = state.run?.phase === 'onExit';
+  return own
+    .filter(
+      (chain) =>
+        gate.type !== 'chain_complete' ||
+        chain.gate === state.stageIndex ||
+        (chain.gate === undefined && !isOpen),
+    )
+    .map(({ id }) => id);
+}
+
+export function namedChains({ stages }: WorkflowTemplate): string[] {
+  return stages.flatMap(({ gate }) => (gate.type === 'chain_complete' ? (gate.chainId ?? []) : []));
+}
+
+export function completionsOf({ boards }: Scene): number {
+  return [...boards.values()].reduce((sum, { completions }) => sum + completions, 0);
+}
+
+export function stageData(scene: Scene): StageData {
+  const { id, definition, requestId, input, variables, stageIndex, rejection } = scene.state;
+  const { name, type } = currentStage(scene.state);
+  const chainIds = chainIdsOf(scene);
+  const chainId = chainIds.find((each) => !isComplete(scene.boards.get(each)?.chain)) ?? chainIds.at(-1);
+  return {
+    ...variables,
+    ...{ workflowId: id, template: definition.name, requestId, input, reason: rejection?.reason },
+    ...{ stageIndex, stageName: name, stageType: type, chainId, chainIds },
+  };
+}

@@ -1,0 +1,257 @@
+import { HooklineError, isSlipOf, suggestion, WORKFLOW_VARIABLES } from '#contracts';
+import type { CarriedHook, JsonObject, WorkflowTemplate, WorkflowVerb } from '#contracts';
+import { completionsOf, stageData } from './scene.js';
+import type { Scene } from './scene.js';
+import { question, standingOf } from './standing.js';
+import type { Due } from './standing.js';
+import { currentStage, currentVisit, evolveWorkflow, isOver, startWorkflowState } from './workflow.js';
+import type { WorkflowChange, WorkflowFact, WorkflowStart, WorkflowState } from './workflow.js';
+
+export interface NewWorkflow {
+  template: string;
+  id?: string;
+  requestId?: string;
+  input?: string;
+  variables?: JsonObject;
+}
+
+export interface WorkflowCommand {
+  verb: WorkflowVerb;
+  reason?: string;
+  /** For `reject`: the stage to go back to. */
+  to?: string;
+  /** The command is refused unless the workflow is in this stage. */
+  stage?: string;
+  user?: string;
+  isPerson: boolean;
+}
+
+/** Keys of an event's data that mean something to Hookline, or that it would overwrite. */
+const RESERVED = [
+  ...WORKFLOW_VARIABLES,
+  ...[
+    'timestamp',
+    'triggerType',
+    'user',
+    'event',
+    'steps',
+    'secrets',
+    'hooks',
+    'imported',
+    'firstCompletion',
+  ],
+];
+
+export function startWorkflow(
+  definition: WorkflowTemplate,
+  { id, requestId, input, variables = {} }: NewWorkflow & { id: string },
+  boards: Scene['boards'],
+  now: string,
+): WorkflowFact[] {
+  checkVariables(definition, variables, { requestId, input });
+  const names = { workflowId: id, template: definition.name, requestId, input };
+  const first = { stageIndex: 0, stageName: definition.stages[0]?.name ?? '', chainIds: [] };
+  const start: WorkflowStart = {
+    type: 'workflow:started',
+    subject: id,
+    data: { ...variables, ...names, ...first, definition, variables },
+  };
+  const scene = { state: startWorkflowState({ ...start, time: now }), boards };
+  return [start, ...andOnward(scene, [entry(scene, 0)], now)];
+}
+
+/** Everything that the workflow can do by itself now. */
+export function proceed(scene: Scene, now: string): WorkflowChange[] {
+  return andOnward(scene, [], now);
+}
+
+/** `resume` stands for a retry of the current execution, which is the dispatcher's to record. */
+export function commandWorkflow(
+  scene: Scene,
+  command: WorkflowCommand,
+  now: string,
+): WorkflowChange[] | 'resume' {
+  const { state } = scene;
+  const { verb, reason, stage } = command;
+  const { name } = currentStage(state);
+  if (isOver(state)) throw refusal(state, verb, `it is ${state.status}`);
+  if (stage !== undefined && stage !== name)
+    throw refusal(state, verb, `it is in stage ${name}, not ${stage}`);
+  if (state.status === 'paused' && ['approve', 'advance', 'reject', 'pause'].includes(verb)) {
+    throw refusal(state, verb, `it is paused; "hookline workflow resume ${state.id}" lets it move again`);
+  }
+
+  const about = { subject: state.id, data: { ...stageData(scene), reason } };
+  switch (verb) {
+    case 'pause':
+      return [{ type: 'workflow:paused', ...about }];
+    case 'resume':
+      if (state.status !== 'paused') throw refusal(state, verb, 'it is not paused');
+      return andOnward(scene, [{ type: 'workflow:resumed', ...about }], now);
+    case 'cancel':
+    case 'discard':
+      return [
+        { ...about, type: 'workflow:cancelled', data: { ...about.data, discarded: verb === 'discard' } },
+      ];
+    case 'request-approval':
+      requireHumanGate(state, verb);
+      return currentVisit(state).isAsked || currentVisit(state).approval ? [] : factsOf(scene, 'ask', reason);
+    case 'approve':
+      checkApproval(scene);
+      return andOnward(
+        scene,
+        [{ ...about, type: 'workflow:approved', data: { ...about.data, approvedBy: command.user } }],
+        now,
+      );
+    case 'reject': {
+      const index = earlierStage(state, command.to);
+      const data = {
+        ...about.data,
+        to: state.definition.stages[index]?.name ?? '',
+        completions: completionsOf(scene),
+      };
+      const rejected: WorkflowChange = { ...about, type: 'workflow:rejected', data };
+      return andOnward(scene, [rejected, entry(after(scene, rejected, now), index)], now);
+    }
+    case 'advance':
+      return advance(scene, command, now);
+  }
+}
+
+export function attachChain(scene: Scene, chainId: string): WorkflowChange[] {
+  const { state } = scene;
+  if (isOver(state)) throw refusal(state, 'add a chain to', `it is ${state.status}`);
+  if (state.chains.some(({ id }) => id === chainId)) return [];
+  return [{ type: 'workflow:chain-attached', subject: state.id, data: { ...stageData(scene), chainId } }];
+}
+
+function advance(scene: Scene, { isPerson }: WorkflowCommand, now: string): WorkflowChange[] | 'resume' {
+  const standing = standingOf(scene);
+  if ('due' in standing) return proceed(scene, now);
+  const { remedy, isOverride, reason } = standing.waiting;
+  if (remedy === undefined) throw refusal(scene.state, 'advance', reason);
+  if (isOverride && !isPerson)
+    throw refusal(scene.state, 'advance', `only a person can pass over this: ${reason}`);
+  return remedy === 'resume' ? remedy : andOnward(scene, factsOf(scene, remedy), now);
+}
+
+/** These facts, and then each step that becomes due, until the workflow has to wait. */
+function andOnward(from: Scene, first: WorkflowChange[], now: string): WorkflowChange[] {
+  const facts: WorkflowChange[] = [];
+  let scene = from;
+  for (let next = first; ;) {
+    for (const fact of next) scene = after(scene, fact, now);
+    facts.push(...next);
+    if (scene.state.status !== 'active') return facts;
+
+    const standing = standingOf(scene);
+    if ('due' in standing) {
+      next = factsOf(scene, standing.due);
+      continue;
+    }
+    const { stall, reason } = standing.waiting;
+    if (stall === undefined || currentVisit(scene.state).told.includes(stall)) return facts;
+    return [
+      ...facts,
+      { type: 'workflow:stalled', subject: scene.state.id, data: { ...stageData(scene), reason, stall } },
+    ];
+  }
+}
+
+function after(scene: Scene, fact: WorkflowChange, time: string): Scene {
+  const state = evolveWorkflow(scene.state, { ...fact, time });
+  return state.run === scene.state.run ? { ...scene, state } : { state, boards: scene.boards };
+}
+
+function factsOf(scene: Scene, due: Due, reason?: string): WorkflowChange[] {
+  const { state } = scene;
+  const { hooks, gate } = currentStage(state);
+  const [subject, data] = [state.id, stageData(scene)];
+  if (due === 'ask') {
+    const prompt = gate.type === 'human_approval' ? question(state.id, gate) : undefined;
+    return [{ type: 'workflow:approval-requested', subject, data: { ...data, reason, prompt } }];
+  }
+  if (due !== 'leave') {
+    const trigger = { type: due === 'onExit' ? 'stage:exited' : 'stage:entered', data };
+    const request = { phase: due, number: state.requests + 1, hooks: [hooks[due] as CarriedHook], trigger };
+    return [{ type: 'hook:requested', subject, data: request }];
+  }
+
+  const exited: WorkflowChange = { type: 'stage:exited', subject, data };
+  const left = after(scene, exited, state.updatedAt);
+  if (state.stageIndex + 1 < state.definition.stages.length)
+    return [exited, entry(left, state.stageIndex + 1)];
+  return [exited, { type: 'workflow:completed', subject, data: stageData(left) }];
+}
+
+function entry({ state, boards }: Scene, stageIndex: number): WorkflowChange {
+  return {
+    type: 'stage:entered',
+    subject: state.id,
+    data: stageData({ state: { ...state, stageIndex }, boards }),
+  };
+}
+
+/** An approval may come while `onEnter` or the agent is at work, and counts once `onEnter` has succeeded. */
+function checkApproval(scene: Scene): void {
+  const { state } = scene;
+  const { agentTriggered } = requireHumanGate(state, 'approve');
+  const { approval, isAsked } = currentVisit(state);
+  const standing = standingOf(scene);
+  const waiting = 'waiting' in standing ? standing.waiting : undefined;
+  if (approval)
+    throw refusal(state, 'approve', `it is approved already, and ${waiting?.reason ?? 'is moving on'}`);
+  if (waiting?.for === 'retry' && waiting.executionId !== undefined)
+    throw refusal(state, 'approve', waiting.reason);
+  if (agentTriggered && !isAsked) {
+    throw refusal(
+      state,
+      'approve',
+      `its gate asks only after "hookline workflow request-approval ${state.id}"`,
+    );
+  }
+}
+
+function requireHumanGate(state: WorkflowState, verb: string): { agentTriggered: boolean } {
+  const { name, gate } = currentStage(state);
+  if (gate.type === 'human_approval') return gate;
+  const doing = verb === 'approve' ? verb : 'request approval of';
+  throw refusal(state, doing, `the gate of stage ${name} is ${gate.type}, which no approval opens`);
+}
+
+function earlierStage(state: WorkflowState, to: string | undefined): number {
+  const earlier = state.definition.stages.slice(0, state.stageIndex).map(({ name }) => name);
+  const index = earlier.findIndex((name) => name.toLowerCase() === to?.trim().toLowerCase());
+  if (index >= 0) return index;
+  if (earlier.length === 0) throw refusal(state, 'reject', 'it is in its first stage');
+  throw refusal(
+    state,
+    'reject',
+    `${to === undefined ? 'name' : `"${to}" is not`} an earlier stage${suggestion(to ?? '', earlier)}`,
+  );
+}
+
+function checkVariables(definition: WorkflowTemplate, variables: JsonObject, standard: JsonObject): void {
+  const refuse = (cause: string): HooklineError =>
+    new HooklineError('invalid-request', `cannot start ${definition.name}: ${cause}`);
+  for (const name of Object.keys(variables)) {
+    if (RESERVED.includes(name))
+      throw refuse(`Hookline itself gives "${name}" its value; name the variable otherwise`);
+    const intended = definition.variables.find((known) => !(known in variables) && isSlipOf(name, known));
+    if (intended !== undefined) throw refuse(`it has no variable "${name}"; did you mean "${intended}"?`);
+  }
+  const given = { ...variables, ...standard };
+  const flags: Partial<Record<string, string>> = { requestId: '--request ID', input: '--input TEXT' };
+  const missing = definition.needs.filter((name) => (given[name] ?? '') === '');
+  if (missing.length > 0) {
+    throw refuse(
+      `its actions need ${missing.map((name) => `${name} (${flags[name] ?? `--var ${name}=VALUE`})`).join(', ')}`,
+    );
+  }
+}
+
+function refusal({ id, status }: WorkflowState, verb: string, cause: string): HooklineError {
+  return new HooklineError('transition-refused', `cannot ${verb} workflow ${id}: ${cause}`, {
+    workflowStatus: status,
+  });
+}

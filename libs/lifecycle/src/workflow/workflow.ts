@@ -1,0 +1,199 @@
+import type {
+  Fact,
+  HookRequest,
+  JsonObject,
+  Phase,
+  Stage,
+  Workflow,
+  WorkflowStatus,
+  WorkflowTemplate,
+} from '#contracts';
+
+/** The variables of a workflow's events: those given at its start, and over them Hookline's own. */
+export type StageData = JsonObject & {
+  workflowId: string;
+  template: string;
+  requestId?: string;
+  input?: string;
+  stageIndex: number;
+  stageName: string;
+  stageType?: string;
+  chainId?: string;
+  chainIds: string[];
+  reason?: string;
+};
+
+export type WorkflowStart = Fact<
+  'workflow:started',
+  StageData & { definition: WorkflowTemplate; variables: JsonObject }
+>;
+
+export type WorkflowChange =
+  | Fact<'stage:entered' | 'stage:exited' | `workflow:${'paused' | 'resumed' | 'completed'}`, StageData>
+  | Fact<'workflow:cancelled', StageData & { discarded: boolean }>
+  | Fact<'workflow:approval-requested', StageData & { prompt?: string }>
+  | Fact<'workflow:approved', StageData & { approvedBy?: string }>
+  | Fact<'workflow:rejected', StageData & { to: string; completions: number }>
+  | Fact<'workflow:chain-attached', StageData & { chainId: string }>
+  | Fact<'workflow:stalled', StageData & { reason: string; stall: string }>
+  | HookRequest<{ phase: Phase; trigger: Fact<string, StageData> }>;
+
+export type WorkflowFact = WorkflowStart | WorkflowChange;
+
+/** One of a stage's hooks, as it was requested. */
+export interface Run {
+  phase: Phase;
+  number: number;
+  hookId: string;
+}
+
+/** The latest time in one stage. */
+export interface Visit {
+  enteredAt: string;
+  exitedAt?: string;
+  isAsked?: true;
+  approval?: { by?: string; at: string };
+  /** The stalls that `control` has been told of. */
+  told: string[];
+}
+
+export interface WorkflowState {
+  id: string;
+  /** As it stood at the start. */
+  definition: WorkflowTemplate;
+  requestId?: string;
+  input?: string;
+  variables: JsonObject;
+  status: WorkflowStatus;
+  stageIndex: number;
+  /** For each stage up to the current one. */
+  visits: Visit[];
+  /** `gate` is the stage whose `chain_complete` gate has counted it. */
+  chains: { id: string; gate?: number }[];
+  run?: Run;
+  requests: number;
+  /** Runs that it has moved on from. What a `dropped` one started is stopped even if it is running. */
+  left: (Run & { dropped: boolean })[];
+  /** While it is in the stage that it was sent back to. `completions` counts its chains' until then. */
+  rejection?: { reason?: string; completions: number };
+  createdAt: string;
+  updatedAt: string;
+}
+
+type Timed<F> = F & { time: string };
+
+export function startWorkflowState({ data, time }: Timed<WorkflowStart>): WorkflowState {
+  const { workflowId: id, definition, requestId, input, variables } = data;
+  return {
+    ...{ id, definition, requestId, input, variables, status: 'active', createdAt: time, updatedAt: time },
+    ...{ stageIndex: 0, visits: [], chains: [], requests: 0, left: [] },
+  };
+}
+
+export function evolveWorkflow(before: WorkflowState, fact: Timed<WorkflowChange>): WorkflowState {
+  const state = { ...before, updatedAt: fact.time };
+  switch (fact.type) {
+    case 'stage:entered': {
+      const { stageIndex } = fact.data;
+      return {
+        ...state,
+        stageIndex,
+        visits: [...state.visits.slice(0, stageIndex), { enteredAt: fact.time, told: [] }],
+      };
+    }
+    case 'hook:requested': {
+      const { phase, number, hooks, trigger } = fact.data;
+      const counted = phase === 'onExit' ? openGate(state, trigger.data) : state;
+      return {
+        ...leaveRun(counted, false),
+        run: { phase, number, hookId: hooks[0]?.id ?? '' },
+        requests: number,
+      };
+    }
+    case 'stage:exited':
+      return {
+        ...visiting(leaveRun(openGate(state, fact.data), false), { exitedAt: fact.time }),
+        rejection: undefined,
+      };
+    case 'workflow:approval-requested':
+      return visiting(state, { isAsked: true });
+    case 'workflow:approved':
+      return visiting(state, { approval: { by: fact.data.approvedBy, at: fact.time } });
+    case 'workflow:stalled':
+      return visiting(state, { told: [...currentVisit(state).told, fact.data.stall] });
+    case 'workflow:rejected':
+      return {
+        ...leaveRun(state, true),
+        rejection: { reason: fact.data.reason, completions: fact.data.completions },
+      };
+    case 'workflow:chain-attached':
+      return { ...state, chains: [...state.chains, { id: fact.data.chainId }] };
+    case 'workflow:paused':
+      return { ...state, status: 'paused' };
+    case 'workflow:resumed':
+      return { ...state, status: 'active' };
+    case 'workflow:completed':
+      return { ...state, status: 'completed' };
+    case 'workflow:cancelled':
+      return { ...leaveRun(state, true), status: fact.data.discarded ? 'discarded' : 'cancelled' };
+  }
+}
+
+/** The state after a stream's events; none when there are none. */
+export function foldWorkflow(history: Timed<WorkflowFact>[]): WorkflowState | undefined {
+  return history.reduce<WorkflowState | undefined>(
+    (state, fact) =>
+      fact.type === 'workflow:started' ? startWorkflowState(fact) : state && evolveWorkflow(state, fact),
+    undefined,
+  );
+}
+
+export function isOver({ status }: Pick<WorkflowState, 'status'>): boolean {
+  return status !== 'active' && status !== 'paused';
+}
+
+export function currentStage({ definition, stageIndex }: WorkflowState): Stage {
+  return definition.stages[stageIndex] as Stage;
+}
+
+export function currentVisit({ visits, stageIndex }: WorkflowState): Visit {
+  return visits[stageIndex] as Visit;
+}
+
+export function summariseWorkflow(state: WorkflowState): Workflow {
+  const { id, definition, requestId, input, variables, status, stageIndex, createdAt, updatedAt } = state;
+  return {
+    ...{
+      id,
+      template: definition.name,
+      templateVersion: definition.version,
+      requestId,
+      input,
+      variables,
+      status,
+    },
+    ...{ stageIndex, stageName: currentStage(state).name, chainIds: state.chains.map((chain) => chain.id) },
+    ...{ lastRejection: state.rejection?.reason, createdAt, updatedAt },
+  };
+}
+
+function visiting(state: WorkflowState, change: Partial<Visit>): WorkflowState {
+  return { ...state, visits: state.visits.with(state.stageIndex, { ...currentVisit(state), ...change }) };
+}
+
+/** Only an agent outlives its run, so no other run that has ended is remembered. */
+function leaveRun({ run, ...state }: WorkflowState, dropped: boolean): WorkflowState {
+  return run && (dropped || run.phase === 'agent')
+    ? { ...state, left: [...state.left, { ...run, dropped }] }
+    : state;
+}
+
+/** The gate opens once: at the request for `onExit`, or at the exit of a stage that has none. */
+function openGate(state: WorkflowState, { chainIds }: StageData): WorkflowState {
+  if (currentStage(state).gate.type !== 'chain_complete' || state.run?.phase === 'onExit') return state;
+  const chains = state.chains.map(({ id, gate }) => ({
+    id,
+    gate: gate ?? (chainIds.includes(id) ? state.stageIndex : undefined),
+  }));
+  return { ...state, chains };
+}
