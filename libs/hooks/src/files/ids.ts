@@ -4,7 +4,7 @@ import type { Action, CarriedHook } from '#contracts';
 
 /** In the form of a version 4 UUID, but the same on every load, so that a hook keeps its history. */
 export function idFrom(name: string): string {
-  return v4({ random: createHash('sha256').update(name).digest().subarray(0, 16) });
+  return v4({ random: createHash('sha256').update(name.normalize()).digest().subarray(0, 16) });
 }
 
 /** The hook of a task, chain or stage, named as `OWNER.POINT`. A list with no action is no hook. */

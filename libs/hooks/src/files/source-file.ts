@@ -175,6 +175,9 @@ function explain({ code, message }: YAMLError, line = ''): string {
   if (code === 'TAB_AS_INDENT') return 'a tab cannot indent YAML; use spaces';
   if (code === 'RESOURCE_EXHAUSTION') return TOO_DEEP;
   if (code === 'MULTIPLE_DOCS') return 'a file holds one YAML document; remove this "---"';
+  if (/^\s*```/.test(line)) return 'a Markdown code fence is not YAML; remove this line and the closing one';
+  if (/^\s*\/\//.test(line)) return 'a comment starts with "#", not "//"';
+  if (line.includes('\u00a0')) return 'this line has a no-break space; type a plain space in its place';
   if (/[:-] +\{\{/.test(line)) return `a value that starts with "{{" ${NEEDS_QUOTES}`;
   if (/: +\*/.test(line))
     return 'a value that starts with "*" needs quotes around it, or YAML reads it as an alias';

@@ -70,7 +70,7 @@ const HEAD = {
   displayName: text.optional(),
   description: text.optional(),
   version: word.optional(),
-  stages: entries.meta({ $ref: '#/definitions/stages' }),
+  stages: entries.meta({ $ref: '#/definitions/stages' }).default([]),
 };
 export const templateHead = mapping(HEAD);
 

@@ -146,6 +146,8 @@ describe('a mistake is named with its place and its remedy', () => {
         CLEAN.replace('task:submit', 'deploy:done\n    timing: before'),
         '4:13 "before" needs a transition of a task or chain',
       ],
+      [`\`\`\`yaml\n${CLEAN}\`\`\`\n`, '1:1 a Markdown code fence'],
+      [CLEAN.replace('name: ', 'name:\u00a0'), '2:5 this line has a no-break space'],
       ['just text', '1:1 the file must be a mapping'],
     ].map(([text = '', message = '']) => ({ text, message })),
   )('$message', async ({ text, message }) => {
