@@ -25,7 +25,7 @@ const WORKERS = [
   'apps/{command-worker,agent-spawner,messenger}/**/*.ts',
   'libs/{worker,actions,service}/**/*.ts',
 ];
-const CLIENTS = ['apps/cli/**/*.ts', 'libs/{sdk,workspace}/**/*.ts'];
+const CLIENTS = ['apps/cli/**/*.ts', 'libs/{sdk,workspace,git,mcp}/**/*.ts'];
 
 export default defineConfig(
   globalIgnores(['dist', 'coverage']),

@@ -17,6 +17,6 @@ export default {
     ],
   },
   // An end-to-end test runs up to nine processes of its own.
-  maxWorkers: '25%',
+  maxWorkers: 2,
   testTimeout: 120_000,
 };

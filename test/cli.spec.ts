@@ -1,4 +1,4 @@
-import { readdirSync, statSync } from 'node:fs';
+import { chmodSync, readdirSync, statSync } from 'node:fs';
 import { createServer } from 'node:net';
 import type { AddressInfo } from 'node:net';
 import { join } from 'node:path';
@@ -25,6 +25,16 @@ describe('with no server', () => {
     repo.write('.hookline/hooks.yaml', 'hooks: []');
     expect((await repo.run(['init'])).stdout).toContain('Kept .hookline/hooks.yaml');
     expect(repo.read('.hookline/hooks.yaml')).toBe('hooks: []');
+  });
+
+  it('init gives its roles to the agent CLI that it finds, and prints the MCP entry', async () => {
+    repo.write('bin/codex', '');
+    chmodSync(repo.path('bin/codex'), 0o755);
+    const env = { PATH: repo.path('bin') };
+    expect((await repo.run(['init'], { env })).stdout).toMatch(
+      /Found (codex|claude|copilot),.*"args":\["mcp"\]/s,
+    );
+    expect((await repo.run(['validate'])).stdout).toMatch(/^Valid/);
   });
 
   it('validate exits 2 with file, line and cause', async () => {

@@ -1,31 +1,39 @@
 import { taskSubject } from '#contracts';
-import type { JsonObject, Message, Task, WorkflowDetail } from '#contracts';
+import type { Message, SessionFields, Task, WorkflowDetail } from '#contracts';
 
-export interface Briefing {
-  role: string;
-  systemPrompt?: string;
-  rolePrompt: string;
-  prompt?: string;
+export interface Briefing extends Pick<SessionFields, 'roleName' | 'role' | 'prompt' | 'context' | 'call'> {
+  /** It comes first, where a CLI looks for a slash command. */
+  opening: string;
   task?: Task;
   /** For an agent that works a stage, not a task. */
   workflow?: WorkflowDetail;
-  context: JsonObject;
   unread: Message[];
+  /** It is sure to have Hookline's MCP tools. */
+  hasTools: boolean;
 }
 
+const ANSWER = 'Print your answer, and exit.';
+const TOOLS =
+  'The tools of the `hookline` MCP server do the same as these commands (`transition_task`, `add_task`, ' +
+  '`request_approval` and others). Prefer them: they work where your shell is restricted. `read_inbox` has any new messages for you.';
+
 export function buildPrompt(briefing: Briefing): string {
-  const { role, systemPrompt = '', rolePrompt, prompt = '', task, workflow, context, unread } = briefing;
+  const { roleName, role, opening, prompt = '', task, workflow, context, unread, call, hasTools } = briefing;
   const rejection = (task ?? workflow)?.lastRejection;
-  const instructions = [systemPrompt, rolePrompt, prompt].filter((text) => text.trim() !== '');
+  const instructions = [opening, role.systemPrompt ?? '', role.prompt ?? '', prompt].filter(
+    (text) => text.trim() !== '',
+  );
+  const finish = call ? ANSWER : workflow ? howToFinishStage(workflow) : howToFinish(task);
   const sections = [
-    ...(instructions.length > 0 ? instructions : [`You are the ${role} agent.`]),
+    ...(instructions.length > 0 ? instructions : [`You are the ${roleName} agent.`]),
     task && `## Task ${taskSubject(task.id, task.chainId)}: ${task.title}\n\n${task.body}`,
     workflow && `## Workflow ${workflow.id}, stage ${workflow.stageName}\n\n${workflow.input ?? ''}`,
     Object.keys(context).length > 0 && `## Context\n\n${JSON.stringify(context, undefined, 2)}`,
     rejection && `## Why it was last rejected\n\n${rejection}`,
     unread.length > 0 &&
       `## Unread messages\n\n${unread.map(({ from = 'unknown', content }) => `- ${from}: ${content}`).join('\n')}`,
-    `## How to finish\n\n${workflow ? howToFinishStage(workflow) : howToFinish(task)}`,
+    `## How to finish\n\n${finish}`,
+    hasTools && finish !== ANSWER && TOOLS,
   ];
   return `${sections.flatMap((section) => (section ? section.trim() : [])).join('\n\n')}\n`;
 }
@@ -38,7 +46,7 @@ function howToFinish(task: Task | undefined): string {
   if (task?.status === 'in-progress') return `When the work is done, run \`hookline task submit ${id}\`.`;
   if (task?.status === 'todo')
     return `Run \`hookline task start ${id}\`, do the work, then run \`hookline task submit ${id}\`.`;
-  return 'Print your answer, and exit.';
+  return ANSWER;
 }
 
 function howToFinishStage({ id, stages, stageIndex, chainIds }: WorkflowDetail): string {

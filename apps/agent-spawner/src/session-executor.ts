@@ -1,47 +1,148 @@
-import { hasCode, KIB, LIMITS, SESSION_QUEUE } from '#contracts';
-import type { SessionFields } from '#contracts';
-import { collect } from '#sdk';
+import { CLI_OPTIONS } from '#actions';
+import {
+  agentAdvice,
+  findAgent,
+  hasCode,
+  installAdvice,
+  KIB,
+  LIMITS,
+  MissingDependency,
+  runnerAdvice,
+  SESSION_QUEUE,
+} from '#contracts';
+import type { JsonObject, Runner, SessionFields } from '#contracts';
+import { isAgentPath, listDefinitions, readAgents } from '#hooks';
 import type { Renderer } from '#templates';
-import { implement, runProcess } from '#worker';
+import { ActionFailure, implement } from '#worker';
+import type { Attempt } from '#worker';
+import { hasProgram } from '#workspace';
+import { serversFor, withServersFile } from './handed-servers.js';
 import { buildPrompt } from './prompt.js';
+import { runAgent } from './run-agent.js';
+import { textAt } from './runners/adapter.js';
+import type { Launch } from './runners/adapter.js';
+import { ADAPTERS } from './runners/index.js';
+import { Transcript } from './transcript.js';
+import { worktreeFor } from './workplace.js';
+
+/** A CLI reports each step, so its silence means something. A `command` may well say nothing until its answer. */
+const CLI_STALL_MS = 15 * 60_000;
 
 const session = {
   type: SESSION_QUEUE,
   isRecorded: false,
-  render: ({ rolePrompt = '', env, ...fields }: SessionFields, renderer: Renderer) => ({
+  render: ({ role, runner, ...fields }: SessionFields, renderer: Renderer): SessionFields => ({
     ...fields,
-    rolePrompt: renderer.text(rolePrompt),
-    env: renderer.texts(env),
+    role: { ...role, prompt: renderer.text(role.prompt ?? '') },
+    runner: runner && { ...runner, env: renderer.texts(runner.env) },
   }),
 };
 
-/** Runs a session's agent: the prompt goes to its stdin, and its stdout is its answer. */
-export const sessionExecutor = implement(session, async (input, attempt) => {
-  const { sessionId, command, context } = input;
-  const contextJson = JSON.stringify(context);
-  if (Buffer.byteLength(contextJson) > LIMITS.commandValueBytes) {
+export const sessionExecutor = implement(session, async (fields, attempt) => {
+  const transcript = new Transcript(fields.sessionId, attempt);
+  try {
+    return await runSession(fields, transcript, attempt);
+  } finally {
+    await transcript.close();
+  }
+});
+
+async function runSession(
+  fields: SessionFields,
+  transcript: Transcript,
+  attempt: Attempt,
+): Promise<JsonObject> {
+  const { sessionId, role, call } = fields;
+  const runner = await installedRunner(fields, attempt);
+  const opening = await openingOf(fields, attempt);
+  const context = JSON.stringify(fields.context);
+  if (Buffer.byteLength(context) > LIMITS.commandValueBytes) {
     throw new Error(
       `its context is over the limit of ${LIMITS.commandValueBytes / KIB} KiB for one environment variable`,
     );
   }
-  const task = await find(input.task, (id) => attempt.api(({ tasks }) => tasks.get(id)));
+  const task = await find(fields.task, (id) => attempt.api(({ tasks }) => tasks.get(id)));
   const workflow = task
     ? undefined
-    : await find(input.workflowId, (id) => attempt.api(({ workflows }) => workflows.get(id)));
-  const { items: unread } = await attempt.api(({ messages }) =>
-    collect((page) => messages.list(sessionId, page)),
-  );
+    : await find(fields.workflowId, (id) => attempt.api(({ workflows }) => workflows.get(id)));
+  const servers = await serversFor(fields, attempt);
+  const worktree = await worktreeFor(fields, transcript, attempt);
 
-  return runProcess(
-    {
-      argv: command,
-      cwd: attempt.workspace.root,
-      env: { ...input.env, HOOKLINE_SESSION_ID: sessionId, HOOKLINE_CONTEXT: contextJson },
-      input: buildPrompt({ ...input, task, workflow, unread }),
-    },
-    attempt,
-  );
-});
+  return withServersFile(servers, async (serversFile) => {
+    const adapter = ADAPTERS[runner.type];
+    const cliOptions = call?.cliOptions ?? {};
+    const launch: Launch = {
+      ...{ cliOptions, servers, serversFile, allowTools: role.allowTools },
+      permissions: call?.permissions ?? role.permissions,
+      model: call?.model ?? textAt(cliOptions, 'modelId') ?? role.model,
+    };
+    const { args, env, warnings } = adapter.launch(launch);
+    for (const name of CLI_OPTIONS.idle)
+      if (name in cliOptions) warnings.push(`no agent CLI has a flag for ${name}, so it has no effect`);
+    for (const text of warnings) transcript.add({ kind: 'note', text });
+
+    // Last of all, so that a session that cannot start leaves its messages for the next.
+    const { items: unread } = await attempt.api(({ messages }, once) => messages.take(sessionId, once));
+    const prompt = buildPrompt({
+      ...fields,
+      opening,
+      task,
+      workflow,
+      unread,
+      hasTools: runner.type !== 'command',
+    });
+    transcript.add({ kind: 'prompt', text: prompt });
+    const { output, error } = await runAgent(
+      {
+        ...{ adapter, launch, prompt, transcript },
+        argv: [...runner.command, ...args, ...role.args],
+        cwd: worktree?.folder ?? attempt.workspace.root,
+        env: { ...env, ...runner.env, HOOKLINE_SESSION_ID: sessionId, HOOKLINE_CONTEXT: context },
+        stallTimeout: role.stallTimeout ?? (runner.type === 'command' ? undefined : CLI_STALL_MS),
+      },
+      attempt,
+    );
+    const whole = {
+      ...output,
+      worktree: worktree?.folder,
+      branch: worktree?.branch,
+      warnings: warnings.length > 0 ? warnings : undefined,
+    };
+    if (error !== undefined) throw new ActionFailure(error, whole);
+    return whole;
+  });
+}
+
+async function installedRunner(
+  { runner, roleName, call }: SessionFields,
+  { workspace }: Attempt,
+): Promise<Runner> {
+  if (!runner) {
+    const unknown =
+      call?.runner &&
+      `there is no runner "${call.runner}"; define it under "runners" in .hookline/config.yaml`;
+    throw new MissingDependency(unknown ?? runnerAdvice(roleName));
+  }
+  if (await hasProgram(runner.command[0] ?? '', workspace.root, runner.env.PATH)) return runner;
+  throw new MissingDependency(installAdvice(runner));
+}
+
+/** How the prompt starts: with an agent file's text, else with the agent's or command's name, and then the arguments. */
+async function openingOf(
+  { role, call = {} }: SessionFields,
+  { workspace: { root } }: Attempt,
+): Promise<string> {
+  const { agent: name = role.agent, mention, arguments: given = '' } = call;
+  if (name === undefined) return given;
+  const { agents } = await readAgents(root, (await listDefinitions(root)).filter(isAgentPath));
+  const body = findAgent(agents, name)?.body;
+  if (body !== undefined)
+    return body.includes('$ARGUMENTS')
+      ? body.replaceAll('$ARGUMENTS', () => given)
+      : `${body.trim()}\n\n${given}`;
+  if (mention === undefined) throw new MissingDependency(agentAdvice(agents, name));
+  return `${mention} ${given}`;
+}
 
 /** An outside orchestrator's event may name a task or workflow that Hookline does not keep. */
 async function find<Found>(

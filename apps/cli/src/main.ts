@@ -1,6 +1,7 @@
 import { Command, CommanderError } from 'commander';
 import { hasCode, HooklineError, messageOf } from '#contracts';
 import { VERSION } from '#workspace';
+import { addAgentCommands } from './commands/agents.js';
 import { addChainCommands } from './commands/chain.js';
 import { addDemoCommand } from './commands/demo.js';
 import { addEventCommands } from './commands/events.js';
@@ -32,6 +33,7 @@ for (const addCommands of [
   addEventCommands,
   addExecutionCommands,
   addHookCommands,
+  addAgentCommands,
   addSessionCommands,
   addMessageCommands,
   addDemoCommand,

@@ -17,6 +17,7 @@ import type {
   ExecutionFact,
   ExecutionStart,
   MessageFact,
+  ReadFact,
   SessionFact,
   TaskFact,
   WorkflowFact,
@@ -122,11 +123,16 @@ const sessions: Projection<SessionRow, SessionFact> = {
   },
 };
 
-const messages: Projection<MessageRow, MessageFact> = {
+const messages: Projection<MessageRow, MessageFact | ReadFact> = {
   table: READ_MODELS.messages,
   keyOf: (event) => (isInStream(event, 'message') ? idInStream(event) : undefined),
-  startsRow: () => true,
-  evolve: (_row, event) => ({ state: messageFrom(event), target: event.data.target }),
+  startsRow: ({ type }) => type === 'message:posted',
+  evolve: (row, event) => {
+    if (event.type === 'message:posted')
+      return { state: messageFrom(event), target: event.data.target, role: event.data.role };
+    const { readBy, receipt = null } = event.data;
+    return { state: { ...existing(row, event).state, readBy }, read_by: readBy, receipt };
+  },
 };
 
 /**

@@ -1,4 +1,4 @@
-import { DEFINITIONS_STREAM, jsonBytes, KIB, LIMITS } from '#contracts';
+import { DEFINITIONS_STREAM, isInStream, isOnBoard, jsonBytes, KIB, LIMITS, SESSION_QUEUE } from '#contracts';
 import type {
   Assignment,
   Claim,
@@ -10,14 +10,17 @@ import type {
   Outcome,
 } from '#contracts';
 import type { Definitions } from '#hooks';
+import type { SessionFact } from '#lifecycle';
 import type { Log } from '#service';
 import { draft } from '#store';
 import type { ScopedTokens, Write } from '#store';
 import type { Family } from './families.js';
 import { ExecutionJob } from './jobs/execution-job.js';
 import type { Due, Job, JobFact } from './jobs/job.js';
+import { SessionJob } from './jobs/session-job.js';
 import { Lanes } from './lanes.js';
 import type { Offers } from './offers.js';
+import { Sessions } from './sessions.js';
 import { SOURCE, startsFor } from './starts.js';
 
 interface Parts {
@@ -44,7 +47,8 @@ export class Dispatch {
   /** Unfinished jobs, and for one turn those that were loaded to answer a request. */
   readonly jobs = new Map<string, Job>();
   readonly lanes = new Lanes();
-  readonly workers = new Map<string, { queues: string[]; ticksLeft: number }>();
+  readonly workers = new Map<string, { queues: string[]; programs: string[]; ticksLeft: number }>();
+  readonly sessions = new Sessions();
   readonly definitions: Definitions;
   /** Counted in ticks, not by the clock, so that they age only while heartbeats could be heard. */
   private readonly leases = new Map<Job, number>();
@@ -58,6 +62,7 @@ export class Dispatch {
 
   adopt(job: Job): void {
     this.jobs.set(job.stream, job);
+    if (job instanceof SessionJob) this.sessions.add(job);
     this.place(job);
   }
 
@@ -65,6 +70,9 @@ export class Dispatch {
     if (event.stream === DEFINITIONS_STREAM) this.definitions.apply(event as HooklineEvent<DefinitionFact>);
     // What was waiting for a runner or a handler may have one now.
     if (event.type === 'hook:configured') for (const job of this.jobs.values()) this.changed.add(job);
+    const spawned = isInStream(event, 'session') ? this.jobs.get(event.stream ?? '') : undefined;
+    if (spawned) this.changed.add(spawned);
+    if (event.type === 'task:completed' && isOnBoard(event)) this.dropRunnerless(event);
     for (const start of startsFor(event, this.definitions, family)) {
       const job = new ExecutionJob(start, event);
       this.uncommitted.set(job, [start]);
@@ -99,8 +107,8 @@ export class Dispatch {
     return { accepted: true };
   }
 
-  heartbeat({ worker, queues, claims }: Heartbeat): DispatcherAnswer<'heartbeat'> {
-    this.workers.set(worker, { queues, ticksLeft: PRESENCE_TICKS });
+  heartbeat({ worker, queues, programs, claims }: Heartbeat): DispatcherAnswer<'heartbeat'> {
+    this.workers.set(worker, { queues, programs, ticksLeft: PRESENCE_TICKS });
     const stop: DispatcherAnswer<'heartbeat'>['stop'] = [];
     for (const { job: stream, nonce } of claims) {
       const job = this.jobs.get(stream);
@@ -111,7 +119,12 @@ export class Dispatch {
       if (job.isCancelling) stop.push({ nonce, reason: 'cancelled' });
       if (this.leases.has(job)) this.leases.set(job, this.parts.leaseTicks);
     }
-    return { stop, api: this.parts.apiUrl };
+    const runners = queues.includes(SESSION_QUEUE) ? Object.values(this.definitions.config.runners) : [];
+    return {
+      stop,
+      api: this.parts.apiUrl,
+      programs: [...new Set(runners.flatMap(({ command }) => command.slice(0, 1)))],
+    };
   }
 
   cancel(stream: string, user?: string): DispatcherAnswer<'cancel'> {
@@ -130,6 +143,16 @@ export class Dispatch {
     return {};
   }
 
+  /** Lets every held session of this one's root start, on a fresh budget. */
+  release(stream: string, user?: string): DispatcherAnswer<'release'> {
+    const job = this.jobs.get(stream);
+    if (job?.status !== 'held') return { refusal: `it is ${job?.status}, not held` };
+    for (const each of this.sessions.purseOf(job.cause.correlationid).sessions) {
+      if (each.status === 'held') this.record(each, each.released(), user);
+    }
+    return {};
+  }
+
   /** One heartbeat period has passed. */
   tick(isConnected: boolean, apiUrl: string): void {
     this.parts.apiUrl = apiUrl;
@@ -142,6 +165,10 @@ export class Dispatch {
   }
 
   takeUncommitted(): { writes: Write[]; checkpoint?: number } {
+    for (const job of this.changed) {
+      const held = job instanceof SessionJob ? job.held(this.definitions) : undefined;
+      if (held) this.record(job, held);
+    }
     const writes = [...this.uncommitted].map(([job, events]) => ({
       events,
       stream: { name: job.stream, version: job.version - events.length, open: job.isUnfinished },
@@ -156,10 +183,20 @@ export class Dispatch {
       this.parts.offers.set(job.stream, this.offered(job));
       if (job.isUnfinished) continue;
       this.jobs.delete(job.stream);
+      if (job instanceof SessionJob) this.sessions.forget(job);
       if (this.uncommitted.has(job)) this.announce(job);
     }
     this.changed.clear();
     this.uncommitted.clear();
+  }
+
+  /** A task that was worked by hand must not start its old agents on the day that their roles get a runner. */
+  private dropRunnerless({ subject, position }: HooklineEvent): void {
+    for (const job of this.sessions.all()) {
+      if (job.subject !== subject || job.position > position || !job.lacksRunner(this.definitions.config))
+        continue;
+      this.record(job, job.cancelled('its task was done before its role had a runner'));
+    }
   }
 
   /** The attempt that a worker may claim. */
@@ -180,6 +217,9 @@ export class Dispatch {
     job.apply(record);
     this.uncommitted.set(job, [...(this.uncommitted.get(job) ?? []), record]);
     this.place(job);
+    if (!(job instanceof SessionJob)) return;
+    this.sessions.note(record.correlationid, fact as SessionFact);
+    for (const sibling of this.sessions.purseOf(record.correlationid).sessions) this.changed.add(sibling);
   }
 
   /** Brings the lanes and leases in line with a job's state. */

@@ -44,6 +44,11 @@ export class DispatcherController {
     return this.service.ask([job], (dispatch) => dispatch.retry(job, user));
   }
 
+  @MessagePattern(dispatcherPattern('release'))
+  release({ job, user }: DispatcherRequest<'release'>): Answer<'release'> {
+    return this.service.ask([job], (dispatch) => dispatch.release(job, user));
+  }
+
   @MessagePattern(dispatcherPattern('explain'))
   explain({ jobs }: DispatcherRequest<'explain'>): Answer<'explain'> {
     return this.service.ask([], (dispatch) => explain(dispatch, jobs));

@@ -36,13 +36,15 @@ export function overview(dispatch: Dispatch): DispatcherAnswer<'overview'> {
     if (!counts) continue;
     const due = job.due(dispatch.definitions);
     counts[due ? 'waiting' : 'running']++;
-    const obstacle = due && obstacleTo(due, counts.workers);
+    // A held session is a person's to release, and is listed as such.
+    const obstacle = due && job.status !== 'held' && obstacleTo(due, counts.workers);
     if (obstacle) stuck.set(obstacle, (stuck.get(obstacle) ?? 0) + 1);
   }
   return {
     queues: [...queues.values()].filter(
       ({ queue, waiting, running }) => SERVICES.has(queue) || waiting + running > 0,
     ),
+    programs: [...new Set([...dispatch.workers.values()].flatMap(({ programs }) => programs))],
     attention: [...stuck].map(([obstacle, count]) => `${count} waiting: ${obstacle}`),
   };
 }

@@ -36,7 +36,11 @@ export class Turns {
   async recover(): Promise<void> {
     const open = await this.store.openStreams();
     for (let from = 0; from < open.length; from += RECOVERY_PAGE) {
-      for (const job of await loadJobs(this.store, open.slice(from, from + RECOVERY_PAGE)))
+      for (const job of await loadJobs(
+        this.store,
+        open.slice(from, from + RECOVERY_PAGE),
+        this.dispatch.sessions,
+      ))
         this.dispatch.adopt(job);
     }
     this.dispatch.afterCommit();
@@ -74,7 +78,7 @@ export class Turns {
     const missing = new Set(
       requests.flatMap(({ jobs }) => jobs).filter((stream) => !dispatch.jobs.has(stream)),
     );
-    for (const job of await loadJobs(store, [...missing])) dispatch.adopt(job);
+    for (const job of await loadJobs(store, [...missing], dispatch.sessions)) dispatch.adopt(job);
 
     const answers = requests.map(({ step }) => step());
     const { writes, checkpoint } = dispatch.takeUncommitted();

@@ -4,6 +4,8 @@ import { CqrsModule } from '@nestjs/cqrs';
 import type { Service } from '#service';
 import { AccessGuard } from './access/access.guard.js';
 import { Authenticator } from './access/authenticator.js';
+import { AgentsController } from './agents/agents.controller.js';
+import { ListAgentsHandler } from './agents/agents.query.js';
 import { Announcer } from './announcer.js';
 import { Decisions } from './deciding/decisions.js';
 import { DefinitionsInForce } from './deciding/definitions-in-force.js';
@@ -26,9 +28,11 @@ import { ValidationPipe } from './http/validation.js';
 import { ProcessManager } from './process-manager/process-manager.js';
 import { Reactions } from './process-manager/reactions.js';
 import { ReadModels } from './reading/read-models.js';
+import { TakeUnreadHandler } from './sessions/inbox.commands.js';
 import { SESSION_COMMANDS } from './sessions/sessions.commands.js';
 import { SessionsController } from './sessions/sessions.controller.js';
 import { SESSION_QUERIES } from './sessions/sessions.queries.js';
+import { TRANSCRIPT_HANDLERS } from './sessions/transcripts.js';
 import { LineStatus } from './status/line-status.js';
 import { StatusController } from './status/status.controller.js';
 import { GetStatusHandler } from './status/status.query.js';
@@ -55,6 +59,7 @@ import { WORKFLOW_QUERIES } from './workflows/workflows.queries.js';
     EventsController,
     ExecutionsController,
     SessionsController,
+    AgentsController,
     HooksController,
     StatusController,
   ],
@@ -68,7 +73,13 @@ import { WORKFLOW_QUERIES } from './workflows/workflows.queries.js';
     ...[Workflows, WorkflowViews, ...WORKFLOW_COMMANDS, ...WORKFLOW_QUERIES],
     ...[EventStreams, EmitEventsHandler, ...EVENT_QUERIES],
     ...[ExecutionViews, SteerExecutionHandler, ...EXECUTION_QUERIES],
-    ...[...SESSION_COMMANDS, ...SESSION_QUERIES],
+    ...[
+      ...SESSION_COMMANDS,
+      ...SESSION_QUERIES,
+      ...TRANSCRIPT_HANDLERS,
+      TakeUnreadHandler,
+      ListAgentsHandler,
+    ],
     ...[...HOOK_QUERIES, LineStatus, GetStatusHandler],
   ],
 })

@@ -1,11 +1,12 @@
 import type { z } from 'zod';
-import type { Config, JsonObject } from '#contracts';
+import type { Config, JsonObject, LocalAgent } from '#contracts';
 import type { Renderer } from '#templates';
 
 /** What the workspace has, for advice about an action that is valid but will not do what it seems to. */
 export interface Provisions {
   config: Config;
   handlers: string[];
+  agents: LocalAgent[];
 }
 
 /** An action type as a hook file sees it. It does no I/O; the executor beside it does. */
@@ -19,6 +20,12 @@ export interface ActionDefinition<Fields extends JsonObject = JsonObject, Input 
   isRecorded: boolean;
   /** Checks its fields and brings every spelling of them into one. */
   fields: z.ZodType<Fields>;
+  /** In milliseconds, where it differs from that of other types. */
+  timeout?: { usual: number; least: number; most: number };
+  /** Another type whose executor runs this form of it. */
+  runsAs?(fields: Fields): string | undefined;
+  /** The part of the configuration that its executor is given with the fields. */
+  settings?(config: Config): JsonObject;
   render(fields: Fields, renderer: Renderer): Input;
   /** What the workspace lacks before it can run. Until then it waits. */
   lacks?(fields: Fields, provisions: Provisions): string | undefined;

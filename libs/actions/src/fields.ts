@@ -33,6 +33,22 @@ export function count(least: number, most: number): z.ZodType<number> {
     .meta({ type: 'integer', minimum: least, maximum: most });
 }
 
+export function amount(least: number, most: number): z.ZodType<number> {
+  const error = `must be a number from ${least} to ${most}`;
+  return word
+    .transform(Number)
+    .pipe(z.number({ error }).min(least, { error }).max(most, { error }))
+    .meta({ type: 'number', minimum: least, maximum: most });
+}
+
+/** For a value that exports leave as an empty string when it is not set. */
+export function blankable<Value>(schema: z.ZodType<Value>): z.ZodType<Value | undefined> {
+  return z.preprocess(
+    (value) => (typeof value === 'string' && value.trim() === '' ? undefined : value),
+    schema.optional(),
+  );
+}
+
 /** In milliseconds. */
 export function duration(least: number): z.ZodType<number> {
   const error = `must be a duration from ${least}ms to 24d, such as 30s, 10m or 1h30m; a bare number is milliseconds`;

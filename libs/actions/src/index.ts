@@ -1,20 +1,33 @@
+import type { Action } from '#contracts';
 import type { ActionDefinition } from './action-definition.js';
+import { agent } from './agent/definition.js';
 import { command } from './command/definition.js';
 import { custom } from './custom/definition.js';
 import { emitEvent } from './emit-event/definition.js';
 import { fileMove } from './file-move/definition.js';
+import { mcp } from './mcp/definition.js';
 import { postMessage } from './post-message/definition.js';
 import { spawnAgent } from './spawn-agent/definition.js';
 import { taskTransition } from './task-transition/definition.js';
 
 export type { ActionDefinition, Provisions } from './action-definition.js';
+export { agentCall, callOf } from './agent/definition.js';
+export type { AgentFields } from './agent/definition.js';
+export { CLI_OPTIONS } from './agent/cli-options.js';
+export { mcpServer } from './mcp/server-entry.js';
+export { modelAdvice } from './mcp/definition.js';
+export type { McpFields } from './mcp/definition.js';
 export { HANDLER_EXTENSION } from './custom/definition.js';
 export * as field from './fields.js';
 
 /** Every action type. Its executor is registered by the service that it names. */
 export const ACTIONS: ReadonlyMap<string, ActionDefinition> = new Map(
-  [command, fileMove, taskTransition, spawnAgent, postMessage, emitEvent, custom].map((definition) => [
-    definition.type,
-    definition as ActionDefinition,
-  ]),
+  [command, fileMove, taskTransition, spawnAgent, postMessage, emitEvent, custom, agent, mcp].map(
+    (definition) => [definition.type, definition as ActionDefinition],
+  ),
 );
+
+/** The type of the executor, and so of the queue, that an action goes to. */
+export function executorOf({ type, fields }: Action): string {
+  return ACTIONS.get(type)?.runsAs?.(fields) ?? type;
+}

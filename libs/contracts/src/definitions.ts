@@ -1,3 +1,4 @@
+import type { Config, LocalAgent } from './config.js';
 import type { Fact } from './events.js';
 import type { JsonObject } from './json.js';
 import type { WorkflowTemplate } from './workflow-template.js';
@@ -56,48 +57,6 @@ export function inDefinitionOrder(a: Pick<Hook, 'file' | 'index'>, b: Pick<Hook,
   return a.file === b.file ? a.index - b.index : a.file < b.file ? -1 : 1;
 }
 
-export type Runner = { type: 'command'; command: string[]; env: Record<string, string> };
-export type Role = {
-  runner?: string;
-  /** Plain text, where `prompt` is a template. */
-  systemPrompt?: string;
-  prompt?: string;
-  args: string[];
-  timeout: number;
-};
-
-export type Config = {
-  defaultRunner?: string;
-  roles: Record<string, Role>;
-  runners: Record<string, Runner>;
-  /** Names of environment variables, never their values. */
-  secrets: string[];
-  limits: { repeats: number; executions: number; rejections: number };
-};
-
-export const DEFAULT_ROLE: Role = { args: [], timeout: 3_600_000 };
-export const DEFAULT_CONFIG: Config = {
-  roles: {},
-  runners: {},
-  secrets: [],
-  limits: { repeats: 10, executions: 1000, rejections: 3 },
-};
-
-/** How a role's sessions are run, if the configuration says. */
-export function runnerOf(
-  config: Config,
-  roleName: string,
-): { name: string; runner: Runner; role: Role } | undefined {
-  const role = Object.hasOwn(config.roles, roleName) ? config.roles[roleName] : DEFAULT_ROLE;
-  const name = role?.runner ?? config.defaultRunner;
-  const runner = name === undefined ? undefined : config.runners[name];
-  return role && runner && name !== undefined ? { name, runner, role } : undefined;
-}
-
-export function runnerAdvice(role: string): string {
-  return `role "${role}" has no runner; in .hookline/config.yaml, set roles.${role}.runner to a command listed under runners`;
-}
-
 export type Diagnostic = {
   severity: 'error' | 'warning';
   file: string;
@@ -113,7 +72,7 @@ export function formatDiagnostic({ file, line, column, severity, message }: Diag
 export type DefinitionFact =
   | Fact<'hook:defined', { hook: Hook }>
   | Fact<'hook:removed', { hookId: string; hookName: string }>
-  | Fact<'hook:configured', { config: Config; handlers: string[] }>
+  | Fact<'hook:configured', { config: Config; handlers: string[]; agents: LocalAgent[] }>
   | Fact<'hook:template-defined', { template: WorkflowTemplate }>
   | Fact<'hook:template-removed', { name: string }>
   | Fact<'hook:checked', { diagnostics: Diagnostic[] }>;

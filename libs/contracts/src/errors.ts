@@ -29,6 +29,13 @@ export class HooklineError extends Error {
   }
 }
 
+/** Something that must be installed or configured first, so another attempt would fail in the same way. */
+export class MissingDependency extends Error {
+  constructor(advice: string) {
+    super(`missing dependency: ${advice}`);
+  }
+}
+
 export function messageOf(error: unknown): string {
   // A refused connection to a host with several addresses is an AggregateError with no message of its own.
   if (error instanceof AggregateError && error.message === '') return messageOf(error.errors[0]);

@@ -1,3 +1,4 @@
+import { HooklineError } from './errors.js';
 import { HOOK_REQUESTED } from './requests.js';
 import { ATTEMPT_ENDINGS } from './statuses.js';
 
@@ -42,6 +43,8 @@ const VOCABULARY: Record<string, Record<string, string[]>> = {
     failed: ['fail'],
     cancelled: ['cancel'],
     abandoned: ['abandon'],
+    held: [],
+    released: ['release'],
   },
   message: { posted: ['post'] },
   spec: { 'status-changed': [], 'step-completed': [] },
@@ -98,6 +101,20 @@ export function areaOf(type: string): string {
 
 export function isBuiltInArea(area: string): boolean {
   return Object.hasOwn(VOCABULARY, area);
+}
+
+/** A type that Hookline emits when a task, chain, workflow or session moves, or a message is posted. */
+export function isLifecycleType(type: string): boolean {
+  return (
+    BUILT_IN_SPELLINGS.has(canonicalType(type)) &&
+    ['task', 'chain', 'workflow', 'stage', 'session', 'message'].includes(areaOf(type))
+  );
+}
+
+/** An agent that could emit `task:approved` would set off the hooks of an approval that never happened. */
+export function refuseLifecycleType(type: string): void {
+  if (isLifecycleType(type))
+    throw new HooklineError('forbidden', `an agent cannot emit ${type}; make the transition itself`);
 }
 
 /** Hookline's own record: nobody else may emit these, and no pattern matches them. */

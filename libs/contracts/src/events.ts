@@ -38,7 +38,7 @@ export type HooklineEvent<F extends Fact<string, unknown> = Fact> = Draft<F> & {
   streamversion?: number;
 };
 
-export type StreamKind = 'task' | 'chain' | 'workflow' | 'session' | 'message' | 'execution';
+export type StreamKind = 'task' | 'chain' | 'workflow' | 'session' | 'transcript' | 'message' | 'execution';
 
 export const DEFINITIONS_STREAM = 'definitions';
 

@@ -11,3 +11,5 @@ export type * from './views.js';
 export * from './work.js';
 export * from './workflow-template.js';
 export * from './requests.js';
+export * from './agents.js';
+export * from './config.js';

@@ -17,4 +17,5 @@ export const LIMITS = {
   hooks: 10_000,
   hookNameLength: 100,
   stages: 100,
+  transcriptBytes: 8 * MIB,
 } as const;

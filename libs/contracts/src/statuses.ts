@@ -39,9 +39,9 @@ export type AttemptEnding = (typeof ATTEMPT_ENDINGS)[number];
 export const EXECUTION_STATUSES = ['queued', 'running', ...ATTEMPT_ENDINGS, 'skipped'] as const;
 export type ExecutionStatus = (typeof EXECUTION_STATUSES)[number];
 
-export const SESSION_STATUSES = ['waiting', 'running', 'completed', 'failed', 'cancelled'] as const;
+export const SESSION_STATUSES = ['waiting', 'held', 'running', 'completed', 'failed', 'cancelled'] as const;
 export type SessionStatus = (typeof SESSION_STATUSES)[number];
 
 export function isUnfinished(status: ExecutionStatus | SessionStatus): boolean {
-  return status === 'queued' || status === 'waiting' || status === 'running';
+  return status === 'queued' || status === 'waiting' || status === 'held' || status === 'running';
 }

@@ -14,6 +14,8 @@ export interface Assignment {
   type: string;
   fields: JsonObject;
   timeout: number;
+  /** Earlier attempts at this action that ended for another reason than a lost worker. */
+  failures: number;
   /** The event that the action answers. The worker derives its variables from it. */
   event: JsonObject;
   /** Variables beside the event's own. */
@@ -36,6 +38,8 @@ export interface Heartbeat {
   worker: string;
   queues: string[];
   claims: Claim[];
+  /** Those of the runners' programs that it has. */
+  programs: string[];
 }
 
 export type StopReason = 'superseded' | 'cancelled';
@@ -43,12 +47,17 @@ export type StopReason = 'superseded' | 'cancelled';
 export interface DispatcherRequests {
   claim(claim: Claim): { assignment?: Assignment };
   report(report: { claim: Claim; outcome: Outcome }): { accepted: boolean };
-  heartbeat(heartbeat: Heartbeat): { stop: { nonce: string; reason: StopReason }[]; api: string };
+  heartbeat(heartbeat: Heartbeat): {
+    stop: { nonce: string; reason: StopReason }[];
+    api: string;
+    programs: string[];
+  };
   cancel(request: { job: string; user?: string }): { refusal?: string };
   retry(request: { job: string; user?: string }): { refusal?: string };
+  release(request: { job: string; user?: string }): { refusal?: string };
   /** Why each of these jobs is not running; one that runs or has ended is left out. */
   explain(request: { jobs: string[] }): Record<string, string>;
-  overview(request: object): { queues: QueueStatus[]; attention: string[] };
+  overview(request: object): { queues: QueueStatus[]; attention: string[]; programs: string[] };
 }
 
 export type DispatcherRequest<Name extends keyof DispatcherRequests> = Parameters<
@@ -71,19 +80,3 @@ export const SESSION_QUEUE = 'session';
 export function guardQueue(service: string): string {
   return `guards-${service}`;
 }
-
-export type SessionFields = {
-  sessionId: string;
-  role: string;
-  /** The task, as `CHAIN/id`. */
-  task?: string;
-  workflowId?: string;
-  context: JsonObject;
-  systemPrompt?: string;
-  /** From the hook, already rendered. */
-  prompt?: string;
-  /** From the role, still a template. */
-  rolePrompt?: string;
-  command: string[];
-  env: Record<string, string>;
-};

@@ -1,5 +1,5 @@
 import { DEFAULT_CONFIG } from '#contracts';
-import type { Config, DefinitionFact, Diagnostic, Hook, WorkflowTemplate } from '#contracts';
+import type { Config, DefinitionFact, Diagnostic, Hook, LocalAgent, WorkflowTemplate } from '#contracts';
 import { HookIndex } from './hook-index.js';
 
 /** The hooks, workflow templates and configuration in force at one position of the history. */
@@ -7,6 +7,7 @@ export class Definitions {
   config: Config = DEFAULT_CONFIG;
   /** The names of the workspace's `custom` handlers. */
   handlers: string[] = [];
+  agents: LocalAgent[] = [];
   diagnostics: Diagnostic[] = [];
   readonly hooks = new Map<string, Hook>();
   readonly templates = new Map<string, WorkflowTemplate>();
@@ -31,7 +32,7 @@ export class Definitions {
         this.cachedIndex = undefined;
         break;
       case 'hook:configured':
-        ({ config: this.config, handlers: this.handlers } = fact.data);
+        ({ config: this.config, handlers: this.handlers, agents: this.agents } = fact.data);
         break;
       case 'hook:template-defined':
         this.templates.set(fact.data.template.name, fact.data.template);

@@ -1,10 +1,13 @@
 export { Definitions } from './definitions.js';
+export { readAgents } from './files/agent-files.js';
+export type { AgentFile } from './files/agent-files.js';
 export { readAttachedHooks } from './files/attached-hooks.js';
 export type { Owner } from './files/attached-hooks.js';
 export * from './files/definition-paths.js';
+export { splitFrontMatter } from './files/front-matter.js';
 export { jsonSchemas } from './files/json-schemas.js';
-export { decode, SourceFile } from './files/source-file.js';
-export { loadDefinitions, readSource } from './files/workspace-files.js';
+export { decode, readSource, SourceFile } from './files/source-file.js';
+export { loadDefinitions } from './files/workspace-files.js';
 export type { Loaded } from './files/workspace-files.js';
 export { HookIndex } from './hook-index.js';
 export { guardsOf, plan } from './planner.js';

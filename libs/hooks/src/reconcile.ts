@@ -5,11 +5,11 @@ import type { Loaded } from './files/workspace-files.js';
 /** The facts that take the definitions in force to those that were just loaded. */
 export function reconcile(
   current: Definitions,
-  { hooks, templates, config, handlers, diagnostics }: Loaded,
+  { hooks, templates, config, handlers, agents, diagnostics }: Loaded,
 ): DefinitionFact[] {
   const facts: DefinitionFact[] = [];
-  if (differ([current.config, current.handlers], [config, handlers])) {
-    facts.push({ type: 'hook:configured', data: { config, handlers } });
+  if (differ([current.config, current.handlers, current.agents], [config, handlers, agents])) {
+    facts.push({ type: 'hook:configured', data: { config, handlers, agents } });
   }
   const kept = new Set(hooks.map(({ id }) => id));
   for (const { id, name } of current.hooks.values()) {

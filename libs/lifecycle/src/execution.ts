@@ -56,6 +56,8 @@ export interface Step extends Omit<ActionRun, 'type' | 'id'> {
   action: Action;
   /** Attempts made before a person retried the execution; `retry.attempts` counts from there. */
   earlierAttempts: number;
+  /** Attempts that ended for another reason than a lost worker. */
+  failures: number;
 }
 
 export interface ExecutionState {
@@ -86,7 +88,13 @@ export function startExecution(fact: Timed<ExecutionStart>): ExecutionState {
     trigger: { executionId, hookId, hookName, eventId, eventType, awaitedBy },
     status: 'queued',
     triggeredAt: fact.time,
-    steps: actions.map((action) => ({ action, status: 'queued', attempts: 0, earlierAttempts: 0 })),
+    steps: actions.map((action) => ({
+      action,
+      status: 'queued',
+      attempts: 0,
+      earlierAttempts: 0,
+      failures: 0,
+    })),
     current: 0,
     cancelling: false,
   };
@@ -172,9 +180,11 @@ function changeStep(state: ExecutionState, index: number, change: Partial<Step>)
 
 function withResult(state: ExecutionState, result: AttemptResult, time: string): ExecutionState {
   const { action, status, output, error, lapsed } = result;
+  const failures =
+    stepAt(state, action).failures + Number(status !== 'succeeded' && status !== 'interrupted');
   return {
     ...state,
-    steps: changeStep(state, action, { status, output, error, completedAt: time }),
+    steps: changeStep(state, action, { status, output, error, failures, completedAt: time }),
     // An execution that is cancelled just as an action succeeds resumes after that action.
     current: status === 'succeeded' ? Math.min(action + 1, state.steps.length - 1) : action,
     hold: state.hold && { ...state.hold, state: lapsed ? 'lapsed' : 'settled' },

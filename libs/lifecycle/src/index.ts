@@ -2,6 +2,7 @@ export * from './board/board.js';
 export * from './board/chain-decisions.js';
 export * from './board/guards.js';
 export * from './board/task-decisions.js';
+export * from './budget.js';
 export * from './execution.js';
 export * from './execution-decisions.js';
 export * from './hold.js';

@@ -2,9 +2,24 @@ import type { Fact, HooklineEvent, JsonObject, Message } from '#contracts';
 
 export type MessageFact = Fact<
   'message:posted',
-  { messageId: string; target: string; content: string; metadata: JsonObject; from?: string }
+  {
+    messageId: string;
+    target: string;
+    /** The target itself, or the role of the session that it names. */
+    role: string;
+    content: string;
+    metadata: JsonObject;
+    from?: string;
+  }
 >;
 
-export function messageFrom({ data, time, position }: HooklineEvent<MessageFact>): Message {
+/** The second and last event of a message's stream, so it has one reader. `receipt` lets that reader ask again. */
+export type ReadFact = Fact<'action:read', { readBy: string; receipt?: string }>;
+
+export function messageFrom({
+  data: { role: _, ...data },
+  time,
+  position,
+}: HooklineEvent<MessageFact>): Message {
   return { ...data, postedAt: time, position };
 }

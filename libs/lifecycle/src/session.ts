@@ -1,4 +1,4 @@
-import type { Claim, Fact, JsonObject, Outcome, Session } from '#contracts';
+import type { AgentCall, Claim, Fact, JsonObject, Outcome, Session } from '#contracts';
 import { isTaskFact, subjectOf } from './board/board.js';
 import type { Board, BoardFact } from './board/board.js';
 import type { Hold } from './hold.js';
@@ -12,12 +12,18 @@ export type SessionStart = Fact<
     prompt?: string;
     /** Those of the hook that spawned it, for the role's own prompt. */
     variables: JsonObject;
+    worktree?: boolean;
+    /** An action waits for its answer, and expects no more of it than that. */
+    call?: AgentCall;
+    /** A guard waits for it, so it takes no slot. */
+    forGuard?: true;
   }
 >;
 
 export type SessionChange =
   | Fact<'session:started', Identity & { runner: string; claim: Omit<Claim, 'job'> }>
-  | Fact<'action:cancel-requested', Identity>
+  | Fact<'action:cancel-requested' | 'session:released', Identity>
+  | Fact<'session:held', Identity & { reason: string }>
   | Fact<'session:abandoned', Identity & { taskStatus: string; error?: string }>
   | Fact<
       'session:completed' | 'session:failed' | 'session:cancelled',
@@ -30,6 +36,7 @@ export interface SessionState {
   session: Session;
   hold?: Hold;
   cancelling: boolean;
+  isCall: boolean;
 }
 
 export function startSession({ data, time }: SessionStart & { time: string }): SessionState {
@@ -37,6 +44,7 @@ export function startSession({ data, time }: SessionStart & { time: string }): S
   return {
     session: { ...identityOf(data), status: 'waiting', context, prompt, createdAt: time },
     cancelling: false,
+    isCall: data.call !== undefined,
   };
 }
 
@@ -50,6 +58,10 @@ export function evolveSession(state: SessionState, fact: SessionChange & { time:
       };
     case 'action:cancel-requested':
       return { ...state, cancelling: true };
+    case 'session:held':
+      return { ...state, session: { ...state.session, status: 'held', waiting: fact.data.reason } };
+    case 'session:released':
+      return { ...state, session: { ...state.session, status: 'waiting', waiting: undefined } };
     case 'session:abandoned':
       return { ...state, session: { ...state.session, abandoned: true } };
     case 'session:completed':
@@ -59,7 +71,7 @@ export function evolveSession(state: SessionState, fact: SessionChange & { time:
       const status = ENDINGS[fact.type];
       return {
         ...state,
-        session: { ...state.session, status, output, error, completedAt: fact.time },
+        session: { ...state.session, status, waiting: undefined, output, error, completedAt: fact.time },
         hold: state.hold && { ...state.hold, state: 'settled' },
       };
     }
@@ -93,20 +105,24 @@ export function finishSession(
   return { type, data: { ...identityOf(session), output, error } };
 }
 
-export function cancelSession({ session }: SessionState): SessionChange {
+export function cancelSession({ session }: SessionState, error = 'cancelled on request'): SessionChange {
   return session.status === 'running'
     ? { type: 'action:cancel-requested', data: identityOf(session) }
-    : { type: 'session:cancelled', data: { ...identityOf(session), error: 'cancelled on request' } };
+    : { type: 'session:cancelled', data: { ...identityOf(session), error } };
 }
 
 /**
  * `since` is what has happened on its task's board from the session's creation on. A task that is done or blocked
  * waits for no agent, and one whose transition is with its guards may yet move.
  */
-export function abandonSession({ session }: SessionState, board: Board, since: BoardFact[]): SessionChange[] {
+export function abandonSession(
+  { session, isCall }: SessionState,
+  board: Board,
+  since: BoardFact[],
+): SessionChange[] {
   const { taskId = '', status, abandoned, error } = session;
   const task = board.tasks.get(taskId)?.task;
-  if (!task || abandoned || (status !== 'completed' && status !== 'failed')) return [];
+  if (!task || isCall || abandoned || (status !== 'completed' && status !== 'failed')) return [];
   const subject = subjectOf(task);
   const hasMoved = since.some(
     (fact) => isTaskFact(fact) && fact.subject === subject && fact.type !== 'task:created',
@@ -124,6 +140,6 @@ const ENDINGS = {
   'session:cancelled': 'cancelled',
 } as const;
 
-function identityOf({ sessionId, role, taskId, chainId, workflowId }: Identity): Identity {
+export function identityOf({ sessionId, role, taskId, chainId, workflowId }: Identity): Identity {
   return { sessionId, role, taskId, chainId, workflowId };
 }

@@ -1,4 +1,6 @@
 import type {
+  Agent,
+  AgentCall,
   Chain,
   ChainDetail,
   ChainVerb,
@@ -17,6 +19,7 @@ import type {
   TaskDetail,
   TaskVerb,
   TemplateSummary,
+  TranscriptEntry,
   Workflow,
   WorkflowDetail,
   WorkflowVerb,
@@ -61,6 +64,8 @@ export interface NewSession {
   prompt?: string;
   taskId?: string;
   chainId?: string;
+  worktree?: boolean;
+  call?: AgentCall;
 }
 
 /** The HTTP API, typed. A refusal is thrown as a `HooklineError` with the problem's `code`. */
@@ -141,6 +146,16 @@ export class Hookline {
       this.get(['sessions'], query),
     get: (id: string): Promise<Session> => this.get(['sessions', id]),
     cancel: (id: string): Promise<Session> => this.post(['sessions', id, 'cancel'], {}),
+    release: (id: string): Promise<Session> => this.post(['sessions', id, 'release'], {}),
+    /** `next` is null once the session has ended; until then, ask again with it as `after`. */
+    transcript: (id: string, after?: string): Promise<Page<TranscriptEntry>> =>
+      this.get(['sessions', id, 'transcript'], { after }),
+    transcribe: (id: string, part: number, entries: TranscriptEntry[]): Promise<object> =>
+      this.post(['sessions', id, 'transcript'], { part, entries }),
+  };
+
+  readonly agents = {
+    list: (): Promise<Page<Agent>> => this.get(['agents']),
   };
 
   readonly messages = {
@@ -148,6 +163,9 @@ export class Hookline {
       this.post(['sessions', target, 'messages'], message, options),
     list: (target: string, query?: ListQuery): Promise<Page<Message>> =>
       this.get(['sessions', target, 'messages'], query),
+    /** The unread ones, which then count as read. */
+    take: (target: string, options?: CommandOptions): Promise<Page<Message>> =>
+      this.post(['sessions', target, 'inbox'], {}, options),
   };
 
   readonly hooks = {

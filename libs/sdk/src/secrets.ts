@@ -6,7 +6,7 @@ const MASK = '***';
 /** The declared secrets, as this process's environment has them. */
 export class Secrets {
   private readonly pattern?: RegExp;
-  private readonly longest: number;
+  private readonly forms: string[];
 
   constructor(readonly names: string[]) {
     const values = names.flatMap((name) => process.env[name] || []);
@@ -16,7 +16,7 @@ export class Secrets {
       .sort((a, b) => b.length - a.length);
     const escaped = forms.map((form) => form.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&'));
     this.pattern = forms.length > 0 ? new RegExp(escaped.join('|'), 'g') : undefined;
-    this.longest = forms[0]?.length ?? 0;
+    this.forms = forms;
   }
 
   /** The `secrets` variable. */
@@ -31,12 +31,12 @@ export class Secrets {
     return mapStrings(value, mask, mask) as T;
   }
 
-  /** Holds back just enough of each chunk to catch a secret that is split between two. */
+  /** Holds back the end of a chunk only if it could be the start of a secret that the next one completes. */
   async *redactStream(chunks: AsyncIterable<string>): AsyncGenerator<string, void> {
     let held = '';
     for await (const chunk of chunks) {
       held += chunk;
-      let end = Math.max(0, held.length - Math.max(0, this.longest - 1));
+      let end = this.forms.reduce((least, form) => Math.min(least, startOfPart(held, form)), held.length);
       for (const { index, 0: match } of this.pattern ? held.matchAll(this.pattern) : []) {
         if (index < end) end = Math.max(end, index + match.length);
       }
@@ -46,4 +46,12 @@ export class Secrets {
     }
     yield this.redact(held);
   }
+}
+
+/** Where the longest end of `text` that begins `secret` starts; the text's length if there is none. */
+function startOfPart(text: string, secret: string): number {
+  const first = secret.charAt(0);
+  let start = text.indexOf(first, text.length - secret.length + 1);
+  while (start >= 0 && !secret.startsWith(text.slice(start))) start = text.indexOf(first, start + 1);
+  return start < 0 ? text.length : start;
 }

@@ -148,6 +148,12 @@ export class EventStore extends EventEmitter<{ committed: [published: boolean] }
     return rows.map(({ stream }) => stream);
   }
 
+  /** Whether an execution or session about this subject has yet to end. */
+  async hasOpenWork(subject: string): Promise<boolean> {
+    const sql = `select from ${this.database.schema}.open_streams join ${this.events} using (position) where subject = $1 limit 1`;
+    return (await this.database.rows(sql, [subject])).length > 0;
+  }
+
   head(): Promise<number> {
     return this.position(`select max(position) as position from ${this.events}`);
   }

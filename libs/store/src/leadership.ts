@@ -19,7 +19,8 @@ export interface Term {
 export type Lead = (term: Term, ready: () => void) => Promise<void>;
 
 /** The roles that have one leader, each with its own lease and checkpoint. */
-export type Leader = 'projector' | 'relay' | 'dispatcher' | 'watcher' | 'process-manager';
+export type Leader =
+  'projector' | 'relay' | 'dispatcher' | 'watcher' | 'process-manager' | 'worktree-sweeper';
 
 const LEASE_SECONDS = 6;
 const RENEW_MS = 2000;

@@ -1,3 +1,4 @@
+import { existsSync } from 'node:fs';
 import type { JsonObject } from '#contracts';
 import type { CommandOptions, Hookline, Secrets } from '#sdk';
 import type { Log } from '#service';
@@ -10,12 +11,16 @@ export interface Attempt {
   key: string;
   /** Counted from 1. */
   number: number;
+  /** Earlier attempts that ended for another reason than a lost worker. */
+  failures: number;
   event: JsonObject;
   /** Without the secrets. */
   variables: JsonObject;
   /** Aborts on a timeout, a cancellation or a shutdown, and when a newer attempt has taken over. */
   signal: AbortSignal;
   workspace: Workspace;
+  /** That of the event's task, if it has one. */
+  worktree?: { folder: string; branch: string };
   secrets: Secrets;
   log: Log;
   /** What lets a child process call Hookline as this attempt. */
@@ -48,6 +53,13 @@ export class ActionFailure extends Error {
   ) {
     super(message);
   }
+}
+
+/** Where a task's commands run. Falling back to the main checkout would let a guard test the wrong code. */
+export function workplaceOf({ workspace, worktree }: Attempt): string {
+  if (!worktree) return workspace.root;
+  if (existsSync(worktree.folder)) return worktree.folder;
+  throw new Error(`the task's worktree is gone; its next session checks out ${worktree.branch} again`);
 }
 
 export function implement<Fields, Input>(

@@ -1,7 +1,8 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import prettyMs from 'pretty-ms';
-import { hasCode, messageOf } from '#contracts';
+import { hasCode, isJsonObject, messageOf, MissingDependency, NAME, taskSubject } from '#contracts';
 import type { Assignment, AttemptEnding, Claim, JsonObject, Outcome } from '#contracts';
+import { Worktree } from '#git';
 import { Hookline, Secrets } from '#sdk';
 import type { Log } from '#service';
 import { Renderer, TemplateError, variablesOf } from '#templates';
@@ -55,7 +56,7 @@ export async function perform(
     const output = error instanceof ActionFailure && error.output ? secrets.redact(error.output) : undefined;
     const stopped = stop.signal.reason as Stopped | undefined;
     if (stopped) return { status: stopped.status, error: stopped.message, output };
-    const permanent = error instanceof TemplateError || undefined;
+    const permanent = error instanceof TemplateError || error instanceof MissingDependency || undefined;
     return { status: 'failed', error: clip(secrets.redact(messageOf(error))), output, permanent };
   } finally {
     clearTimeout(timer);
@@ -64,16 +65,26 @@ export async function perform(
 
 function attemptOf(
   claim: Claim,
-  { event, variables, token }: Assignment,
+  { event, variables, token, failures }: Assignment,
   secrets: Secrets,
   signal: AbortSignal,
   { workspace, log, apiUrl }: Surroundings,
 ): Attempt {
   const key = `${claim.job}/${claim.action}`;
   const all: JsonObject = { ...variablesOf(event), ...variables };
+  const worktree = worktreeOf(all, workspace);
+  if (worktree) {
+    const { folder, branch } = worktree;
+    Object.assign(all, {
+      branch: all.branch ?? branch,
+      task: { ...(isJsonObject(all.task) && all.task), branch, worktree: folder },
+    });
+  }
   return {
     key,
     number: claim.attempt,
+    failures,
+    worktree,
     event,
     variables: all,
     signal,
@@ -99,4 +110,14 @@ function attemptOf(
       }
     },
   };
+}
+
+function worktreeOf({ taskId, chainId }: JsonObject, workspace: Workspace): Attempt['worktree'] {
+  const isName = (value: unknown): value is string => typeof value === 'string' && NAME.test(value);
+  if (!isName(taskId)) return undefined;
+  const { folder, branch } = new Worktree(
+    workspace,
+    taskSubject(taskId, isName(chainId) ? chainId : undefined),
+  );
+  return folder === undefined ? undefined : { folder, branch };
 }

@@ -5,6 +5,7 @@ import type { DispatcherClient } from '#bus';
 import { guardQueue, HEARTBEAT_MS, messageOf } from '#contracts';
 import type { Claim, DispatcherAnswer, DispatcherRequest, Offer } from '#contracts';
 import type { Log } from '#service';
+import { hasProgram } from '#workspace';
 import type { Workspace } from '#workspace';
 import type { Executor } from './attempt.js';
 import { perform, Stopped } from './perform.js';
@@ -32,6 +33,7 @@ export class Worker {
   private readonly granted = new Set<string>();
   private state: 'serving' | 'draining' | 'stopped' = 'serving';
   private apiUrl = '';
+  private programs: string[] = [];
   private heartbeats?: NodeJS.Timeout;
 
   constructor(
@@ -47,7 +49,9 @@ export class Worker {
   /** Resolves when a dispatcher knows of this worker, or none answers. */
   async start(): Promise<void> {
     this.heartbeats = setInterval(() => void this.beat(), HEARTBEAT_MS);
+    // The first answer names the programs to look for, and the second beat reports them.
     await this.beat();
+    if (this.programs.length > 0) await this.beat();
   }
 
   /** Resolves when the slot is free again: before the result is confirmed, and for a guard as soon as it is claimed. */
@@ -137,6 +141,7 @@ export class Worker {
     const answer = await this.dispatcher.ask('heartbeat', {
       worker: this.id,
       queues: this.state === 'serving' ? queuesOf(this.service, this.executors) : [],
+      programs: this.programs,
       claims: [...this.held.values()].map(({ claim }) => claim),
     });
     if (!answer) return;
@@ -145,5 +150,9 @@ export class Worker {
       const why = reason === 'cancelled' ? 'cancelled on request' : 'a newer attempt has taken over';
       this.held.get(nonce)?.stop.abort(new Stopped('cancelled', why));
     }
+    const found = await Promise.all(
+      answer.programs.map((program) => hasProgram(program, this.workspace.root)),
+    );
+    this.programs = answer.programs.filter((_, index) => found[index]);
   }
 }

@@ -3,3 +3,4 @@ export * from './installation.js';
 export * from './settings.js';
 export * from './trust.js';
 export * from './workspace.js';
+export * from './programs.js';

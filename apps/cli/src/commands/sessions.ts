@@ -1,12 +1,12 @@
 import { Option } from 'commander';
 import type { Command } from 'commander';
-import { isUnfinished, SESSION_STATUSES, taskSubject } from '#contracts';
+import { SESSION_STATUSES, taskSubject } from '#contracts';
 import type { Session } from '#contracts';
 import { connect } from '#sdk';
-import { outputLines } from '../output/execution.js';
-import { brief, compact, details, duration, status, table, when } from '../output/layout.js';
+import { brief, compact, counted, details, duration, status, table, when } from '../output/layout.js';
 import { plain } from '../output/output.js';
 import { connectAsUser, limitOption, outputOf, printLatest } from './command.js';
+import { printTranscript } from './transcript.js';
 
 export function addSessionCommands(program: Command): void {
   const sessions = program.command('sessions').description("see and stop agents' sessions");
@@ -36,13 +36,18 @@ export function addSessionCommands(program: Command): void {
 
   sessions
     .command('logs <id>')
-    .description("print what a session's agent wrote, once it has ended")
+    .description("print a session's transcript")
+    .option('--follow', 'go on printing until the session ends')
+    .option('--prompt', 'include the prompt that it was given')
+    .action((id: string, flags: { follow?: boolean; prompt?: boolean }, command: Command) =>
+      printTranscript(id, flags, outputOf(command)),
+    );
+
+  sessions
+    .command('release <id>')
+    .description('let a held session start, with the others of its root event, on a fresh budget')
     .action(async (id: string, _flags: object, command: Command) => {
-      const output = outputOf(command);
-      const session = await connect().sessions.get(id);
-      if (isUnfinished(session.status))
-        output.note(`The session is ${session.status}; its output is recorded when it ends.`);
-      output.result(session.output ?? {}, () => outputLines(session.output, 0).join('\n'));
+      outputOf(command).result(await connectAsUser().sessions.release(id), () => `Released session ${id}.`);
     });
 
   sessions
@@ -65,6 +70,23 @@ function took({ startedAt, completedAt }: Session): string | undefined {
   return startedAt && completedAt && duration(Date.parse(completedAt) - Date.parse(startedAt));
 }
 
+function usageOf({ output }: Session): string {
+  const { inputTokens, outputTokens, costUsd, premiumRequests } = (output?.usage ?? {}) as Partial<
+    Record<string, number>
+  >;
+  return [
+    inputTokens && `${inputTokens} tokens in, ${outputTokens ?? 0} out`,
+    premiumRequests && counted(premiumRequests, 'premium request'),
+    costUsd && `$${costUsd.toFixed(costUsd < 0.1 ? 4 : 2)}`,
+  ]
+    .filter(Boolean)
+    .join(', ');
+}
+
+function linesAt({ output }: Session, key: string): string {
+  return plain([(output?.[key] ?? []) as string | string[]].flat().join('\n'));
+}
+
 function sessionTable(sessions: Session[]): string {
   return table(sessions, {
     SESSION: ({ sessionId }) => sessionId,
@@ -74,6 +96,7 @@ function sessionTable(sessions: Session[]): string {
     TASK: taskOf,
     STATUS: (session) => status(session.status),
     TOOK: took,
+    USED: usageOf,
     NOTE: ({ waiting, error, abandoned }) =>
       brief(waiting ?? error ?? (abandoned && 'did not move its task'), 140),
   });
@@ -92,5 +115,11 @@ function sessionDetail(session: Session): string {
     context: compact(session.context),
     created: when(session.createdAt),
     took: took(session),
+    used: usageOf(session),
+    worktree: linesAt(session, 'worktree'),
+    conversation: linesAt(session, 'conversationId'),
+    denied: linesAt(session, 'denials'),
+    warnings: linesAt(session, 'warnings'),
+    answer: brief(linesAt(session, 'stdout'), 2000),
   });
 }

@@ -1,8 +1,7 @@
-import { cpSync, mkdirSync, writeFileSync } from 'node:fs';
-import { join, relative, resolve } from 'node:path';
+import { relative, resolve } from 'node:path';
 import type { Command } from 'commander';
 import { formatDiagnostic, HooklineError } from '#contracts';
-import { DEFINITIONS_DIR, PACKAGE_DIR, trust, Workspace } from '#workspace';
+import { trust, Workspace } from '#workspace';
 import { counted } from '../output/layout.js';
 import { paint, plain } from '../output/output.js';
 import type { Output } from '../output/output.js';
@@ -13,7 +12,7 @@ export function addWorkspaceCommands(program: Command): void {
     .command('init')
     .description('write starter definitions in .hookline/, and trust this workspace')
     .action(async (_flags: object, command: Command) => {
-      await init(Workspace.around(process.cwd()), outputOf(command));
+      await (await import('./init.js')).init(Workspace.around(process.cwd()), outputOf(command));
     });
 
   program
@@ -33,38 +32,8 @@ export function addWorkspaceCommands(program: Command): void {
     );
 }
 
-/** A workspace that has definitions keeps them, and gets no starter beside its own. Its schemas are always renewed. */
-async function init(workspace: Workspace, output: Output): Promise<void> {
-  const { jsonSchemas, listDefinitions } = await import('#hooks');
-  const { root } = workspace;
-  const own = async (): Promise<string[]> =>
-    (await listDefinitions(root)).filter((file) => file.startsWith(DEFINITIONS_DIR));
-  const kept = await own();
-  if (kept.length === 0)
-    cpSync(join(PACKAGE_DIR, 'examples/starter'), workspace.definitionsDir, {
-      recursive: true,
-      force: false,
-    });
-  const written = kept.length === 0 ? await own() : [];
-  mkdirSync(join(workspace.definitionsDir, 'schema'), { recursive: true });
-  for (const [name, schema] of Object.entries(jsonSchemas())) {
-    const file = `${DEFINITIONS_DIR}/schema/${name}`;
-    writeFileSync(join(root, file), `${JSON.stringify(schema, undefined, 2)}\n`);
-    written.push(file);
-  }
-  trust(workspace);
-
-  output.result({ root, written, kept, trusted: true }, () =>
-    [
-      ...written.map((file) => `Wrote ${file}`),
-      ...kept.map((file) => `Kept ${file}`),
-      `Trusted ${root}. Start Hookline with "hookline up".`,
-    ].join('\n'),
-  );
-}
-
 async function validate(workspace: Workspace, given: string[], output: Output): Promise<void> {
-  const { isConfigPath, isHandlerPath, listDefinitions, loadDefinitions } = await import('#hooks');
+  const { isConfigPath, isProvisionPath, listDefinitions, loadDefinitions } = await import('#hooks');
   const { root } = workspace;
   if (given.length === 0 && !workspace.isInitialised && (await listDefinitions(root)).length === 0) {
     throw new HooklineError(
@@ -79,11 +48,11 @@ async function validate(workspace: Workspace, given: string[], output: Output): 
     .map((file) => relative(root, resolve(file)))
     .map((file) => (file.startsWith('..') ? resolve(root, file) : file));
   const beside = own.filter(
-    (file) => isHandlerPath(file) || (isConfigPath(file) && !named.some(isConfigPath)),
+    (file) => isProvisionPath(file) && !(isConfigPath(file) && named.some(isConfigPath)),
   );
   const loaded = await loadDefinitions(root, given.length === 0 ? own : [...new Set([...named, ...beside])]);
   const files = given.length === 0 ? loaded.files : named;
-  const diagnostics = loaded.diagnostics.filter(({ file }) => files.includes(file));
+  const diagnostics = loaded.diagnostics.filter(({ file }) => given.length === 0 || files.includes(file));
   const errors = diagnostics.filter(({ severity }) => severity === 'error').length;
 
   output.result(

@@ -58,12 +58,12 @@ export function executionProgress({
   return [head, ...lines].join('\n');
 }
 
-export function outputLines(output: JsonObject = {}, depth = 4): string[] {
-  const { stdout, stderr, stack, exitCode: _, truncated: __, ...rest } = output;
-  const texts = [stdout, stderr, stack, compact(rest)].flatMap((text) =>
-    typeof text === 'string' && text !== '' ? text : [],
+function outputLines(output: JsonObject = {}, depth = 4): string[] {
+  const { answer, text, stdout, stderr, stack, exitCode: _, truncated: __, ...rest } = output;
+  const texts = [answer, text, stdout, stderr, stack, compact(rest)].flatMap((each) =>
+    typeof each === 'string' && each !== '' ? each : [],
   );
-  return texts.flatMap((text) => indented(text, depth).split('\n'));
+  return texts.flatMap((each) => indented(each, depth).split('\n'));
 }
 
 function actionLine({ type, id, status: word, attempts, error }: ActionRun): string {

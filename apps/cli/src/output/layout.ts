@@ -62,7 +62,7 @@ const COLOURS: [RegExp, (text: string) => string][] = [
   [/^(succeeded|completed|done)$/, paint.green],
   [/^(failed|timed-out|interrupted|blocked)$/, paint.red],
   [/^(running|active|in-progress|in-review)$/, paint.cyan],
-  [/^(queued|waiting|skipped|paused|cancelled|discarded)$/, paint.yellow],
+  [/^(queued|waiting|held|skipped|paused|cancelled|discarded)$/, paint.yellow],
 ];
 
 export function status(word: string): string {

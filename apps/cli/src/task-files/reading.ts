@@ -1,10 +1,10 @@
-import { isConfigPath, isHandlerPath, listDefinitions, loadDefinitions } from '#hooks';
+import { isProvisionPath, listDefinitions, loadDefinitions } from '#hooks';
 import { Workspace } from '#workspace';
 import type { Reading } from './task-file.js';
 
 /** The hooks in task files are checked against the secrets, roles and handlers of the workspace around this folder. */
 export async function startReading(): Promise<Reading> {
   const { root } = Workspace.around(process.cwd());
-  const paths = (await listDefinitions(root)).filter((path) => isConfigPath(path) || isHandlerPath(path));
+  const paths = (await listDefinitions(root)).filter(isProvisionPath);
   return { root, provisions: await loadDefinitions(root, paths), diagnostics: [] };
 }

@@ -4,7 +4,7 @@ import { buffer } from 'node:stream/consumers';
 import type { Provisions } from '#actions';
 import { isJsonObject, isSlipOf, KIB, LIMITS, messageOf } from '#contracts';
 import type { Diagnostic, JsonObject } from '#contracts';
-import { decode, readAttachedHooks, SourceFile } from '#hooks';
+import { decode, readAttachedHooks, SourceFile, splitFrontMatter } from '#hooks';
 import type { Owner } from '#hooks';
 import { brief } from '../output/layout.js';
 
@@ -24,7 +24,6 @@ export interface Reading {
   diagnostics: Diagnostic[];
 }
 
-const FRONT_MATTER = /^(\s*)---[ \t]*\n((?:.*\n)*?)(?:---|\.\.\.)[ \t]*(?:\n|$)/;
 const FIELD = /^ {0,3}\*\*([\p{L}\p{N} _-]+?) *(?:\*\* *:|: *\*\*)(.*)$/gmu;
 /** Hookline takes these from the file's name and place, and keeps the status itself. */
 const NOT_METADATA = ['chain', 'task', 'status', 'title', 'hooks'];
@@ -47,13 +46,12 @@ export async function readTaskFile(
     return undefined;
   }
 
-  const [block = '', blank = '', yaml = ''] = FRONT_MATTER.exec(text) ?? [];
-  // The lines before it are kept, so that an error has the file's own line number.
-  const front = new SourceFile(file, Buffer.from(`${blank.replace(/[^\n]/g, '')}\n${yaml}`));
-  if (block === '' && /^\s*---[ \t]*\n(?:.*\n)*?hooks *:/.test(text))
+  const { yaml, body: below } = splitFrontMatter(text);
+  const front = new SourceFile(file, Buffer.from(yaml ?? ''));
+  if (yaml === undefined && /^\s*---[ \t]*\n(?:.*\n)*?hooks *:/.test(text))
     front.error([], 'the front matter has no closing "---"');
   const isProse = typeof front.content === 'string' || Array.isArray(front.content);
-  const body = isProse ? text : text.slice(block.length).replace(/^\n+/, '');
+  const body = isProse ? text : below;
   const given = isJsonObject(front.content) ? front.content : {};
   const hooks = checkedHooks(front, given, { kind: 'task', subject }, provisions);
   diagnostics.push(...front.diagnostics);

@@ -1,4 +1,4 @@
-import { ACTIONS } from '#actions';
+import { ACTIONS, executorOf } from '#actions';
 import {
   asHookRequest,
   causedByExecution,
@@ -78,7 +78,7 @@ export class ExecutionJob implements Job {
   }
 
   get queue(): string {
-    const { type } = currentStep(this.state).action;
+    const type = executorOf(currentStep(this.state).action);
     return this.isGuard ? guardQueue(ACTIONS.get(type)?.service ?? type) : type;
   }
 
@@ -99,12 +99,13 @@ export class ExecutionJob implements Job {
     };
   }
 
-  work(): Work {
-    const { type, fields, timeout } = currentStep(this.state).action;
+  work({ config }: Definitions): Work {
+    const { action, failures } = currentStep(this.state);
     return {
-      type,
-      fields,
-      timeout,
+      type: executorOf(action),
+      fields: { ...action.fields, ...ACTIONS.get(action.type)?.settings?.(config) },
+      timeout: action.timeout,
+      failures,
       event: { ...triggerOf(this.event) },
       variables: { steps: stepOutputs(this.state) },
     };

@@ -14,7 +14,7 @@ export interface Due {
   lacks?: string;
 }
 
-export type Work = Pick<Assignment, 'type' | 'fields' | 'timeout' | 'event' | 'variables'>;
+export type Work = Pick<Assignment, 'type' | 'fields' | 'timeout' | 'failures' | 'event' | 'variables'>;
 
 /** What the dispatcher supervises: an execution or an agent session. The rules themselves are in `#lifecycle`. */
 export interface Job {

@@ -2,16 +2,22 @@ import type { HooklineEvent } from '#contracts';
 import { isExecutionStart } from '#lifecycle';
 import type { ExecutionFact, SessionFact } from '#lifecycle';
 import type { EventStore } from '#store';
+import type { Sessions } from '../sessions.js';
 import { ExecutionJob } from './execution-job.js';
 import type { Job } from './job.js';
 import { SessionJob } from './session-job.js';
 
 /** In the order asked for. A stream that does not exist is left out. */
-export async function loadJobs(store: EventStore, streams: string[]): Promise<Job[]> {
+export async function loadJobs(store: EventStore, streams: string[], sessions: Sessions): Promise<Job[]> {
   if (streams.length === 0) return [];
   const records = await store.readStreams<ExecutionFact | SessionFact>(...streams);
   const triggers = await store.byIds(
     records.flatMap((record) => (isExecutionStart(record) ? record.data.eventId : [])),
+  );
+
+  await sessions.open(
+    store,
+    records.flatMap(({ type, correlationid }) => (type === 'session:created' ? correlationid : [])),
   );
 
   const jobs = new Map<string | undefined, Job>();
@@ -19,7 +25,7 @@ export async function loadJobs(store: EventStore, streams: string[]): Promise<Jo
     if (isExecutionStart(record)) {
       jobs.set(record.stream, new ExecutionJob(record, triggers.get(record.data.eventId) as HooklineEvent));
     } else if (record.type === 'session:created') {
-      jobs.set(record.stream, new SessionJob(record));
+      jobs.set(record.stream, new SessionJob(record, sessions.purseOf(record.correlationid)));
     } else {
       jobs.get(record.stream)?.apply(record);
     }

@@ -1,33 +1,52 @@
 import {
   causedByEvent,
+  guardQueue,
   isUnfinished,
+  roleOf,
   runnerAdvice,
   runnerOf,
   SESSION_QUEUE,
   streamName,
   taskSubject,
 } from '#contracts';
-import type { Cause, Claim, Draft, HooklineEvent, Outcome, SessionFields } from '#contracts';
+import type { Cause, Claim, Config, Draft, HooklineEvent, Outcome, SessionFields } from '#contracts';
 import type { Definitions } from '#hooks';
-import { cancelSession, claimSession, evolveSession, finishSession, startSession } from '#lifecycle';
-import type { Hold, SessionChange, SessionStart, SessionState } from '#lifecycle';
+import {
+  cancelSession,
+  claimSession,
+  evolveSession,
+  finishSession,
+  identityOf,
+  overspent,
+  startSession,
+} from '#lifecycle';
+import type { Hold, SessionChange, SessionStart, SessionState, Spending } from '#lifecycle';
 import type { Due, Job, Work } from './job.js';
 
 /** A session is in no lane: its agent must be able to move the very task whose hook spawned it. */
 export class SessionJob implements Job {
   readonly stream: string;
   readonly lane = undefined;
-  readonly queue = SESSION_QUEUE;
+  readonly queue: string;
   version = 1;
   private state: SessionState;
 
-  constructor(private readonly created: HooklineEvent<SessionStart>) {
+  constructor(
+    private readonly created: HooklineEvent<SessionStart>,
+    /** Shared by the sessions of one root event. */
+    readonly purse: { spent: Spending },
+  ) {
+    this.queue = created.data.forGuard ? guardQueue('agent-spawner') : SESSION_QUEUE;
     this.stream = streamName('session', created.data.sessionId);
     this.state = startSession(created);
   }
 
   get subject(): string | undefined {
     return this.created.subject;
+  }
+
+  get position(): number {
+    return this.created.position;
   }
 
   get cause(): Cause {
@@ -64,48 +83,64 @@ export class SessionJob implements Job {
   }
 
   due({ config }: Definitions): Due | undefined {
-    const { status, role } = this.state.session;
-    if (status !== 'waiting') return undefined;
-    const lacks = runnerOf(config, role) ? undefined : runnerAdvice(role);
+    const { status, role, waiting } = this.state.session;
+    if (status !== 'waiting' && status !== 'held') return undefined;
+    const lacks = this.lacksRunner(config)
+      ? runnerAdvice(role)
+      : (waiting ?? overspent(this.purse.spent, config.limits));
     return { offer: { job: this.stream, action: 0, attempt: 1 }, queue: this.queue, lacks };
   }
 
-  work({ config }: Definitions): Work | undefined {
-    const { variables, ...data } = this.created.data;
-    const { sessionId, role, taskId, chainId, workflowId, context, prompt } = data;
-    const how = runnerOf(config, role);
-    if (!how) return undefined;
+  lacksRunner(config: Config): boolean {
+    const { call, role } = this.created.data;
+    return this.status === 'waiting' && !call && !runnerOf(config, role);
+  }
+
+  work({ config }: Definitions): Work {
+    const { variables, call, worktree, ...data } = this.created.data;
+    const { sessionId, role: roleName, taskId, chainId, workflowId, context, prompt } = data;
+    const role = roleOf(config, roleName);
     const fields: SessionFields = {
-      sessionId,
-      role,
+      ...{ sessionId, roleName, role, call, workflowId, context, prompt },
+      runner: runnerOf(config, roleName, call?.runner),
       task: taskId && taskSubject(taskId, chainId),
-      workflowId,
-      context,
-      systemPrompt: how.role.systemPrompt,
-      prompt,
-      rolePrompt: how.role.prompt,
-      command: [...how.runner.command, ...how.role.args],
-      env: how.runner.env,
+      wantsWorktree: worktree ?? role.worktree,
+      worktree: config.worktree,
+      mcpServers: call?.tools ? config.mcpServers : {},
     };
     return {
       type: SESSION_QUEUE,
       fields,
-      timeout: how.role.timeout,
+      timeout: role.timeout,
+      failures: 0,
       event: { ...this.created, data },
-      variables: { ...context, ...variables, sessionId, role, taskId, chainId },
+      variables: { ...context, ...variables, sessionId, role: roleName, taskId, chainId },
     };
   }
 
   claimed(claim: Omit<Claim, 'job'>, { config }: Definitions): SessionChange {
-    return claimSession(this.state, runnerOf(config, this.state.session.role)?.name ?? '', claim);
+    const { role, call } = this.created.data;
+    return claimSession(this.state, runnerOf(config, role, call?.runner)?.name ?? '', claim);
+  }
+
+  /** `undefined` while it is within its budget. */
+  held({ config }: Definitions): SessionChange | undefined {
+    const reason = this.status === 'waiting' ? overspent(this.purse.spent, config.limits) : undefined;
+    return reason === undefined
+      ? undefined
+      : { type: 'session:held', data: { ...identityOf(this.state.session), reason } };
+  }
+
+  released(): SessionChange {
+    return { type: 'session:released', data: identityOf(this.state.session) };
   }
 
   finished(_hold: Hold, outcome: Outcome): SessionChange {
     return finishSession(this.state, outcome);
   }
 
-  cancelled(): SessionChange {
-    return cancelSession(this.state);
+  cancelled(reason?: string): SessionChange {
+    return cancelSession(this.state, reason);
   }
 
   retried(): undefined {

@@ -1,7 +1,14 @@
 import { createHash, timingSafeEqual } from 'node:crypto';
 import { Injectable } from '@nestjs/common';
 import type { OnModuleInit } from '@nestjs/common';
-import { causedByEvent, causedByExecution, HooklineError, isInStream, triggerOf } from '#contracts';
+import {
+  asHookRequest,
+  causedByEvent,
+  causedByExecution,
+  HooklineError,
+  isInStream,
+  triggerOf,
+} from '#contracts';
 import type { HooklineEvent, Offer } from '#contracts';
 import { awaitsResult, foldExecution, foldSession } from '#lifecycle';
 import type { ExecutionFact, SessionFact } from '#lifecycle';
@@ -67,6 +74,7 @@ export class Authenticator implements OnModuleInit {
       scope: {
         cause,
         name: hookName,
+        isGuard: asHookRequest(event)?.data.guarding && true,
         subject: event.subject,
         variables: variablesOf({ ...triggerOf(event) }),
       },

@@ -10,6 +10,7 @@ export interface Scope {
   /** The hook's name, or the session's role. */
   name: string;
   sessionId?: string;
+  isGuard?: true;
   /** Of the event that it answers. */
   subject?: string;
   variables: JsonObject;

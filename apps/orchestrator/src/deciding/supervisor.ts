@@ -10,7 +10,7 @@ export const NO_DISPATCHER =
 export class Supervisor {
   constructor(private readonly dispatcher: DispatcherClient) {}
 
-  async steer(verb: 'cancel' | 'retry', job: string, user: string | undefined): Promise<void> {
+  async steer(verb: 'cancel' | 'retry' | 'release', job: string, user: string | undefined): Promise<void> {
     const answer = await this.dispatcher.ask(verb, { job, user });
     if (!answer) throw new HooklineError('unavailable', NO_DISPATCHER);
     if (answer.refusal)

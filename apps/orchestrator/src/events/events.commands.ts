@@ -1,6 +1,6 @@
 import { Command, CommandHandler } from '@nestjs/cqrs';
 import type { ICommandHandler } from '@nestjs/cqrs';
-import { NAME, taskSubject } from '#contracts';
+import { NAME, refuseLifecycleType, taskSubject } from '#contracts';
 import type { JsonObject, Receipt } from '#contracts';
 import { derivedId, draft, EventStore } from '#store';
 import type { Caller } from '../access/caller.js';
@@ -20,6 +20,7 @@ export class EmitEventsHandler implements ICommandHandler<EmitEvents> {
   constructor(private readonly store: EventStore) {}
 
   async execute({ caller: { commandId, scope, user }, events }: EmitEvents): Promise<Receipt[]> {
+    if (scope?.sessionId !== undefined) for (const { type } of events) refuseLifecycleType(type);
     const drafted = events.map(
       ({ type, id, subject, data = {}, source = 'hookline/api', time, extensions }, index) => ({
         ...extensions,

@@ -38,7 +38,7 @@ export class ExecutionViews {
           completedAt,
           duration: completedAt === undefined ? undefined : Date.parse(completedAt) - Date.parse(triggeredAt),
           error,
-          actions: steps.map(({ action: { type, id }, earlierAttempts: _, ...run }) => ({
+          actions: steps.map(({ action: { type, id }, earlierAttempts: _, failures: __, ...run }) => ({
             type,
             id,
             ...run,

@@ -1,7 +1,17 @@
 import { applyDecorators, Injectable } from '@nestjs/common';
 import type { ArgumentMetadata, PipeTransform, Type } from '@nestjs/common';
 import { ApiProperty, ApiPropertyOptional } from '@nestjs/swagger';
-import { ArrayMaxSize, IsIn, IsObject, IsOptional, IsString, Matches, validateSync } from 'class-validator';
+import {
+  ArrayMaxSize,
+  IsBoolean,
+  IsIn,
+  IsObject,
+  IsOptional,
+  IsString,
+  Matches,
+  validateSync,
+} from 'class-validator';
+import { z } from 'zod';
 import {
   HooklineError,
   isJsonObject,
@@ -51,6 +61,8 @@ export const Label = (presence: Presence): PropertyDecorator => Matching(presenc
 export const OneOf = (presence: Presence, words: readonly string[]): PropertyDecorator =>
   field(presence, { type: String, enum: words }, IsIn(words));
 
+export const Flag = (): PropertyDecorator => field('optional', { type: Boolean }, IsBoolean());
+
 export const Data = (): PropertyDecorator =>
   field('optional', { type: 'object', additionalProperties: true }, IsObject());
 
@@ -82,6 +94,14 @@ export function validated<Dto extends object>(type: Type<Dto>, input: unknown = 
   );
   if (faults.length > 0) throw new HooklineError('invalid-request', `in ${where}, ${faults.join('; ')}`);
   return dto;
+}
+
+/** For a part of a body that has a schema of its own. */
+export function parsed<Value>(schema: z.ZodType<Value>, input: unknown, where: string): Value {
+  const { data, error } = schema.safeParse(input);
+  if (error)
+    throw new HooklineError('invalid-request', `in ${where}, ${z.prettifyError(error).replace(/\s+/g, ' ')}`);
+  return data;
 }
 
 /** The last part of a route such as `/v1/tasks/:id/:verb`. */

@@ -12,6 +12,9 @@ export function noticeOf({ type, data, subject }: LineEvent): string | undefined
     const ending = error === undefined ? 'ended' : `failed (${error})`;
     return `The ${role} session ${sessionId} ${ending} without moving task ${taskSubject(taskId, chainId)}, which is still ${taskStatus}.`;
   }
+  if (type === 'session:held') {
+    return `A ${data.role} session is held, as ${data.reason}. "hookline sessions release ${data.sessionId}" lets that work go on.`;
+  }
   if (type === 'task:blocked' && data.rejectionLimit !== undefined) {
     const last = data.reason === undefined ? '' : ` The last reason: ${data.reason}`;
     return `Task ${subject} is blocked: its rejections have reached the limit of ${data.rejectionLimit}. "hookline task unblock ${subject}" resets the count.${last}`;

@@ -1,5 +1,6 @@
 import { Command, CommandHandler } from '@nestjs/cqrs';
 import type { ICommandHandler } from '@nestjs/cqrs';
+import { agentCall } from '#actions';
 import { canonicalRole, HooklineError, NAME, streamName, taskSubject } from '#contracts';
 import type { Committed, Message, Session } from '#contracts';
 import { foldSession, messageFrom } from '#lifecycle';
@@ -9,6 +10,7 @@ import { scopedId } from '../access/caller.js';
 import type { Caller } from '../access/caller.js';
 import { Decisions } from '../deciding/decisions.js';
 import { Supervisor } from '../deciding/supervisor.js';
+import { parsed } from '../http/validation.js';
 import { readSession, readTarget } from './inbox.js';
 import type { CreateSessionBody, PostMessageBody } from './sessions.dto.js';
 
@@ -26,7 +28,15 @@ class CreateSessionHandler implements ICommandHandler<CreateSession> {
   constructor(private readonly decisions: Decisions) {}
 
   async execute({ caller, request }: CreateSession): Promise<Committed<Partial<Session>>> {
-    const { context = {}, prompt } = request;
+    const { context = {}, prompt, worktree } = request;
+    if (request.call && caller.scope?.sessionId !== undefined) {
+      throw new HooklineError(
+        'forbidden',
+        "an agent can spawn a role, but not choose that role's runner or permissions",
+      );
+    }
+    const call = request.call && parsed(agentCall, request.call, 'call');
+    const forGuard = caller.scope?.isGuard;
     const [sessionId, role] = [newId(), canonicalRole(request.role)];
     // Its task is the one that the request names, else its context, else the event that led here.
     const [taskId, chainId] = (['taskId', 'chainId'] as const).map((name) => {
@@ -45,7 +55,19 @@ class CreateSessionHandler implements ICommandHandler<CreateSession> {
         {
           type: 'session:created',
           subject,
-          data: { sessionId, role, taskId, chainId, workflowId, context, prompt, variables },
+          data: {
+            sessionId,
+            role,
+            taskId,
+            chainId,
+            workflowId,
+            context,
+            prompt,
+            variables,
+            worktree,
+            call,
+            forGuard,
+          },
         },
       ],
     });
@@ -53,23 +75,24 @@ class CreateSessionHandler implements ICommandHandler<CreateSession> {
   }
 }
 
-export class CancelSession extends Command<Session> {
+export class SteerSession extends Command<Session> {
   constructor(
     readonly caller: Caller,
+    readonly verb: 'cancel' | 'release',
     readonly id: string,
   ) {
     super();
   }
 }
 
-@CommandHandler(CancelSession)
-class CancelSessionHandler implements ICommandHandler<CancelSession> {
+@CommandHandler(SteerSession)
+class SteerSessionHandler implements ICommandHandler<SteerSession> {
   constructor(
     private readonly store: EventStore,
     private readonly supervisor: Supervisor,
   ) {}
 
-  async execute({ caller: { scope, user }, id }: CancelSession): Promise<Session> {
+  async execute({ caller: { scope, user }, verb, id }: SteerSession): Promise<Session> {
     const { created } = await readSession(this.store, id);
     if (scope && (scope.sessionId !== undefined || scope.cause.executionid !== created.executionid)) {
       throw new HooklineError(
@@ -77,7 +100,7 @@ class CancelSessionHandler implements ICommandHandler<CancelSession> {
         'only the admin token, or the execution that spawned it, can cancel a session',
       );
     }
-    await this.supervisor.steer('cancel', streamName('session', id), user);
+    await this.supervisor.steer(verb, streamName('session', id), user);
     return (await readSession(this.store, id)).session;
   }
 }
@@ -105,7 +128,7 @@ class PostMessageHandler implements ICommandHandler<PostMessage> {
     message: { content, metadata = {} },
   }: PostMessage): Promise<Committed<Partial<Message>>> {
     const { target, isSession } = readTarget(written);
-    if (isSession) await readSession(this.store, target);
+    const role = isSession ? (await readSession(this.store, target)).session.role : target;
     const [messageId, from] = [newId(), caller.scope?.name ?? caller.user];
 
     const { events, receipts } = await this.decisions.make<MessageFact>(caller, {
@@ -114,7 +137,7 @@ class PostMessageHandler implements ICommandHandler<PostMessage> {
         {
           type: 'message:posted',
           subject: `inbox:${target}`,
-          data: { messageId, target, content, metadata, from },
+          data: { messageId, target, role, content, metadata, from },
         },
       ],
     });
@@ -122,4 +145,4 @@ class PostMessageHandler implements ICommandHandler<PostMessage> {
   }
 }
 
-export const SESSION_COMMANDS = [CreateSessionHandler, CancelSessionHandler, PostMessageHandler];
+export const SESSION_COMMANDS = [CreateSessionHandler, SteerSessionHandler, PostMessageHandler];

@@ -1,6 +1,6 @@
 import { SESSION_STATUSES } from '#contracts';
 import type { JsonObject, SessionStatus } from '#contracts';
-import { Data, Name, OneOf, Text } from '../http/validation.js';
+import { Data, Flag, Matching, Name, OneOf, Text } from '../http/validation.js';
 import { PageQuery } from '../reading/page.dto.js';
 
 export class CreateSessionBody {
@@ -9,6 +9,8 @@ export class CreateSessionBody {
   @Text('optional') prompt?: string;
   @Name('optional') taskId?: string;
   @Name('optional') chainId?: string;
+  @Flag() worktree?: boolean;
+  @Data() call?: JsonObject;
 }
 
 export class PostMessageBody {
@@ -19,4 +21,8 @@ export class PostMessageBody {
 export class ListSessionsQuery extends PageQuery {
   @Name('optional') role?: string;
   @OneOf('optional', SESSION_STATUSES) status?: SessionStatus;
+}
+
+export class TranscriptQuery {
+  @Matching('optional', /^\d{1,9}$/, 'the "next" of an earlier page') after?: string;
 }

@@ -1,6 +1,6 @@
 import { Query, QueryHandler } from '@nestjs/cqrs';
 import type { IQueryHandler } from '@nestjs/cqrs';
-import { Between, LessThan } from 'typeorm';
+import { Between, IsNull, LessThan } from 'typeorm';
 import type { FindOptionsWhere } from 'typeorm';
 import { canonicalRole, streamName } from '#contracts';
 import type { Message, Page, Session } from '#contracts';
@@ -17,7 +17,7 @@ async function explained(sessions: Session[], supervisor: Supervisor): Promise<S
   const reasons = await supervisor.explain(
     sessions.filter(({ status }) => status === 'waiting').map(streamOf),
   );
-  return sessions.map((session) => ({ ...session, waiting: reasons[streamOf(session)] }));
+  return sessions.map((session) => ({ ...session, waiting: session.waiting ?? reasons[streamOf(session)] }));
 }
 
 export class ListSessions extends Query<Page<Session>> {
@@ -86,20 +86,20 @@ class ListMessagesHandler implements IQueryHandler<ListMessages> {
     const { target, isSession } = readTarget(written);
     if (isSession) await readSession(this.store, target);
     await this.models.catchUp();
-    const shared = isSession ? [await this.shareOfRoleInbox(target)] : [];
+    const shared = isSession ? await this.shareOfRoleInbox(target) : [];
     return states(await this.models.page(READ_MODELS.messages, query, { target }, ...shared));
   }
 
-  /** A session's conversation has its role's messages from when the role's last session started until its own end. */
-  private async shareOfRoleInbox(sessionId: string): Promise<FindOptionsWhere<MessageRow>> {
+  /** A session's conversation also has its role's messages: those that it took, came while it ran, or wait for it. */
+  private async shareOfRoleInbox(sessionId: string): Promise<FindOptionsWhere<MessageRow>[]> {
     const sessions = this.models.of(READ_MODELS.sessions);
     const { role, started_position, ended_position } = await sessions.findOneByOrFail({ key: sessionId });
     const end = ended_position ?? Number.MAX_SAFE_INTEGER;
-    const previous = await sessions.findOne({
-      where: { role, started_position: LessThan(started_position ?? end) },
-      order: { started_position: 'DESC' },
-    });
-    return { target: role, position: Between(previous?.started_position ?? 0, end) };
+    return [
+      { role, read_by: sessionId },
+      { target: role, position: Between(started_position ?? end, end) },
+      { target: role, read_by: IsNull(), position: LessThan(end) },
+    ];
   }
 }
 

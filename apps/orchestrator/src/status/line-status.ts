@@ -19,7 +19,12 @@ export class LineStatus {
   ) {}
 
   async read(): Promise<Pick<Status, 'waitingForPerson' | 'unattended'>> {
-    const waits = await Promise.all([this.workflows(), this.blockedTasks(), this.releasedChains()]);
+    const waits = await Promise.all([
+      this.workflows(),
+      this.blockedTasks(),
+      this.releasedChains(),
+      this.heldSessions(),
+    ]);
     return { waitingForPerson: waits.flat(), unattended: await this.unattended() };
   }
 
@@ -39,6 +44,14 @@ export class LineStatus {
     return rows.map(
       ({ key, state: { reason } }) =>
         `task ${key} is blocked${reason === undefined ? '' : ` (${reason})`}; "hookline task unblock ${key}" frees it`,
+    );
+  }
+
+  private async heldSessions(): Promise<string[]> {
+    const rows = await this.models.of(READ_MODELS.sessions).find({ where: { status: 'held' }, ...MOST });
+    return rows.map(
+      ({ key, role, state }) =>
+        `a ${role} session is held, as ${state.session.waiting}; "hookline sessions release ${key}" frees it`,
     );
   }
 
@@ -68,7 +81,7 @@ export class LineStatus {
       this.models
         .of(READ_MODELS.tasks)
         .find({ where: { status: In(['in-progress', 'in-review']) }, order: MOST.order }),
-      this.models.of(READ_MODELS.sessions).findBy({ status: In(['waiting', 'running']) }),
+      this.models.of(READ_MODELS.sessions).findBy({ status: In(['waiting', 'held', 'running']) }),
     ]);
     const executions = await this.models
       .of(READ_MODELS.executions)

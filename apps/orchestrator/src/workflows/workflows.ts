@@ -84,7 +84,7 @@ export class Workflows {
       if (execution && isUnfinished(execution.status))
         await this.supervisor.stop(streamName('execution', execution.trigger.executionId));
       const session = left[index]?.phase === 'agent' ? await this.streams.spawnedBy(execution) : undefined;
-      if (session?.status === 'waiting' || (session?.status === 'running' && left[index]?.dropped)) {
+      if (session && isUnfinished(session.status) && (session.status !== 'running' || left[index]?.dropped)) {
         await this.supervisor.stop(streamName('session', session.sessionId));
       }
     }

@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { nearest } from '#contracts';
 import { defineAction } from '../action-definition.js';
 import type { Provisions } from '../action-definition.js';
+import { CALL_FIELDS, NAMING_FIELDS, warnOfCall } from '../agent/definition.js';
 import { data, mapping, word } from '../fields.js';
 
 export const HANDLER_EXTENSION = '.mjs';
@@ -15,15 +16,45 @@ const handler = word.pipe(
     ),
 );
 
+/** Either a handler of the workspace's, or an agent. */
+const fields = mapping({
+  handler: handler.optional(),
+  params: data.optional(),
+  ...NAMING_FIELDS,
+  ...CALL_FIELDS,
+}).superRefine(({ handler, params, ...call }, context) => {
+  const complain = (field: string, message: string): void => {
+    context.addIssue({ code: 'custom', path: [field], message });
+  };
+  const [stray] = Object.entries(call).flatMap(([key, value]) => (value === undefined ? [] : key));
+  if (handler !== undefined) {
+    if (stray !== undefined) complain(stray, 'is for an agent, and cannot stand beside "handler"');
+  } else if (call.agentId === undefined && call.agentName === undefined) {
+    complain('handler', 'is missing; give it, or "agentId" to call an agent');
+  } else if (params !== undefined) {
+    complain('params', 'is for a handler; an agent takes "arguments"');
+  } else if (
+    call.agentId === undefined &&
+    !/^[A-Za-z\d]([A-Za-z\d-]*[A-Za-z\d])?$/.test(call.agentName ?? '')
+  ) {
+    complain(
+      'agentName',
+      'must be letters, digits and inner hyphens; for any other name use agentId: local:NAME',
+    );
+  }
+});
+
 export const custom = defineAction({
   type: 'custom',
   service: 'command-worker',
   repeatable: false,
   isRecorded: false,
-  fields: mapping({ handler, params: data.optional() }),
-  render: ({ handler, params = {} }, renderer) => ({ handler, params: renderer.data(params) }),
-  lacks: ({ handler }, provisions) => missingHandler(handler, provisions),
-  warn: ({ handler }, provisions) => {
+  fields,
+  runsAs: ({ handler }) => (handler === undefined ? 'agent' : undefined),
+  render: ({ handler = '', params = {} }, renderer) => ({ handler, params: renderer.data(params) }),
+  lacks: ({ handler }, provisions) => handler && missingHandler(handler, provisions),
+  warn: ({ handler, ...call }, provisions) => {
+    if (handler === undefined) return warnOfCall(call, provisions);
     const lack = missingHandler(handler, provisions);
     return lack === undefined ? undefined : { field: 'handler', message: `this action will wait: ${lack}` };
   },

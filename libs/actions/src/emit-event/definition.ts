@@ -1,12 +1,5 @@
 import { z } from 'zod';
-import {
-  areaOf,
-  BUILT_IN_SPELLINGS,
-  canonicalType,
-  EVENT_TYPE,
-  EVENT_TYPE_RULE,
-  isReserved,
-} from '#contracts';
+import { canonicalType, EVENT_TYPE, EVENT_TYPE_RULE, isLifecycleType, isReserved } from '#contracts';
 import { defineAction } from '../action-definition.js';
 import { data, mapping, unlessTemplate, word } from '../fields.js';
 
@@ -15,8 +8,6 @@ const eventType = z
   .regex(EVENT_TYPE, `must be ${EVENT_TYPE_RULE}`)
   .refine((type) => !isReserved(type), "is reserved for Hookline's own record; choose another prefix")
   .transform(canonicalType);
-
-const LIFECYCLE_AREAS = ['task', 'chain', 'workflow', 'stage', 'session', 'message'];
 
 export const emitEvent = defineAction({
   type: 'emit_event',
@@ -35,7 +26,7 @@ export const emitEvent = defineAction({
       subject === undefined ? renderer.text('{{event.subject}}') || undefined : renderer.exact(subject),
   }),
   warn: ({ eventType }) => {
-    if (!BUILT_IN_SPELLINGS.has(eventType) || !LIFECYCLE_AREAS.includes(areaOf(eventType))) return undefined;
+    if (!isLifecycleType(eventType)) return undefined;
     return {
       field: 'eventType',
       message: `Hookline emits ${eventType} itself; emitting it too runs its hooks again, and changes nothing`,

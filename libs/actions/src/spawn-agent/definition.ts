@@ -12,12 +12,14 @@ export const spawnAgent = defineAction({
     context: data.optional(),
     prompt: text.optional(),
     wait: flag.optional(),
+    worktree: flag.optional(),
   }),
-  render: ({ role, context = {}, prompt, wait = false }, renderer) => ({
+  render: ({ role, context = {}, prompt, wait = false, worktree }, renderer) => ({
     role: renderer.exact(role),
     context: renderer.data(context),
     prompt: prompt && renderer.text(prompt),
     wait,
+    worktree,
   }),
   warn: ({ role }, { config }) => {
     if (role.includes('{') || runnerOf(config, canonicalRole(role))) return undefined;

@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { ACTIONS, field } from '#actions';
 import type { Provisions } from '#actions';
 import { isJsonObject, isSlipOf, suggestion } from '#contracts';
-import type { Action } from '#contracts';
+import type { Action, Json } from '#contracts';
 import type { Path, SourceFile } from './source-file.js';
 import { checkTemplates } from './template-checks.js';
 import type { Scope } from './template-checks.js';
@@ -22,7 +22,7 @@ const COMMON = {
       z.string().regex(/^[A-Za-z_][\w-]*$/, 'must be letters, digits, "_" and "-", starting with a letter'),
     )
     .optional(),
-  timeout: duration(1).default(DEFAULT_TIMEOUT_MS),
+  timeout: duration(1).optional(),
   retry: z
     .preprocess((value) => (isJsonObject(value) ? value : { attempts: value }), retry)
     .meta({ type: ['object', 'integer'] })
@@ -99,11 +99,39 @@ function readAction(
   const [only, ...others] = Object.keys(own);
   const isNested = mayNest && others.length === 0 && (only === 'params' || only === 'parameters');
   const [given, at] = isNested ? [own[only], [...path, only]] : [own, path];
-  const fields = file.check(definition.fields, given, at, isNested ? [] : COMMON_KEYS);
+  // An export has its timeout among the action's own fields.
+  const { timeout: inner, ...rest } = isJsonObject(given) ? given : {};
+  const fields = file.check(
+    definition.fields,
+    isJsonObject(given) ? rest : given,
+    at,
+    isNested ? [] : COMMON_KEYS,
+  );
+  const { usual = DEFAULT_TIMEOUT_MS, least = 1, most = Infinity } = definition.timeout ?? {};
+  const timeout =
+    settings.timeout ?? file.check(COMMON.timeout, inner ?? undefined, [...at, 'timeout']) ?? usual;
+  if (timeout < least || timeout > most) {
+    file.error(
+      [...at, 'timeout'],
+      `"timeout" of ${definition.type} must be from ${least / 1000}s to ${most / 1000}s`,
+    );
+  }
   if (!fields) return undefined;
 
-  checkTemplates(file, given, at, { ...scope, masksSecrets: definition.isRecorded });
+  const { isRecorded } = ACTIONS.get(definition.runsAs?.(fields) ?? '') ?? definition;
+  checkTemplates(file, withoutLiterals(given), at, { ...scope, masksSecrets: isRecorded });
   const warning = definition.warn?.(fields, provisions);
   if (warning) file.warn([...at, warning.field], warning.message);
-  return { ...settings, type: definition.type, repeatable: definition.repeatable, fields };
+  return { ...settings, timeout, type: definition.type, repeatable: definition.repeatable, fields };
+}
+
+/** The value of a `literal` parameter mapping is no template, whatever braces it holds. */
+function withoutLiterals(given: unknown): unknown {
+  if (!isJsonObject(given) || !Array.isArray(given.parameterMappings)) return given;
+  const isLiteral = (entry: Json): boolean =>
+    isJsonObject(entry) && /^\s*literal\s*$/i.test(entry.source as string);
+  return {
+    ...given,
+    parameterMappings: given.parameterMappings.map((entry) => (isLiteral(entry) ? null : entry)),
+  };
 }

@@ -1,11 +1,22 @@
 import { z } from 'zod';
-import { field } from '#actions';
-import { canonicalRole, DEFAULT_CONFIG, DEFAULT_ROLE, suggestion } from '#contracts';
-import type { Config } from '#contracts';
+import { field, mcpServer } from '#actions';
+import {
+  agentAdvice,
+  canonicalRole,
+  DEFAULT_CONFIG,
+  DEFAULT_ROLE,
+  findAgent,
+  PERMISSIONS,
+  PROVIDERS,
+  suggestion,
+  VENDORS,
+} from '#contracts';
+import type { Config, LocalAgent, Runner } from '#contracts';
 import type { Path, SourceFile } from './source-file.js';
 import { checkTemplates } from './template-checks.js';
 
-const { count, duration, environment, keyword, list, mapping, name, text, variableName, word } = field;
+const { amount, count, duration, environment, flag, keyword, list, mapping, name, text, variableName, word } =
+  field;
 
 const runnerName = word.transform((value) => value.toLowerCase());
 /** Unlike other lists, arguments may be empty strings. */
@@ -13,54 +24,99 @@ const args = z.array(text.nullable()).transform((items) => items.filter((item) =
 
 const role = mapping({
   runner: runnerName.optional(),
+  agent: word.optional(),
+  model: word.optional(),
   prompt: text.optional(),
+  permissions: keyword(PERMISSIONS).default(DEFAULT_ROLE.permissions),
+  allowTools: list(word).default([]),
   args: args.default([]),
+  worktree: flag.default(false),
   timeout: duration(1).default(DEFAULT_ROLE.timeout),
+  stallTimeout: duration(1).optional(),
 });
 
 const runner = mapping({
-  type: keyword(['command']).default('command'),
+  type: keyword(['command', ...VENDORS]).optional(),
   command: z
     .preprocess(
       (value) => (typeof value === 'string' ? ['/bin/sh', '-c', `${value.trim()} "$@"`, 'sh'] : value),
       args,
     )
     .refine((words) => words.length > 0, 'must name a program')
-    .meta({ type: ['array', 'string'] }),
+    .meta({ type: ['array', 'string'] })
+    .optional(),
   env: environment.default({}),
 });
+
+const model = mapping({
+  provider: keyword(PROVIDERS),
+  model: word.optional(),
+  baseUrl: word.optional(),
+  apiKey: word
+    .refine(
+      (value) => /\{\{|\$\{/.test(value),
+      'would be kept in the history; write "{{secrets.NAME}}", and list NAME under "secrets"',
+    )
+    .optional(),
+}).refine(({ provider, baseUrl }) => provider !== 'openai-compatible' || baseUrl !== undefined, {
+  path: ['baseUrl'],
+  message: 'is missing',
+});
+
+const insideWorkspace = word.refine(
+  (path) => !/^\/|(^|\/)\.\.(\/|$)/.test(path),
+  'must be inside the workspace',
+);
+const { limits } = DEFAULT_CONFIG;
 
 export const config = mapping({
   defaultRunner: runnerName.optional(),
   roles: z.record(word.pipe(name).transform(canonicalRole), role).default({}),
   runners: z.record(runnerName.pipe(name), runner).default({}),
+  worktree: mapping({ setup: word.optional(), copy: list(insideWorkspace).default([]) }).default(
+    DEFAULT_CONFIG.worktree,
+  ),
+  mcpServers: z.record(word, mcpServer).default({}),
+  models: z.record(word, model).default({}),
   secrets: list(variableName).default([]),
   limits: mapping({
-    repeats: count(1, 1000).default(DEFAULT_CONFIG.limits.repeats),
-    executions: count(1, 100_000).default(DEFAULT_CONFIG.limits.executions),
-    rejections: count(1, 1000).default(DEFAULT_CONFIG.limits.rejections),
-  }).default(DEFAULT_CONFIG.limits),
+    repeats: count(1, 1000).default(limits.repeats),
+    executions: count(1, 100_000).default(limits.executions),
+    rejections: count(1, 1000).default(limits.rejections),
+    agentStarts: count(1, 100_000).default(limits.agentStarts),
+    agentCost: amount(0.01, 1_000_000).optional(),
+    mcpCalls: count(1, 1000).default(limits.mcpCalls),
+  }).default(limits),
 });
 
-export function readConfig(file: SourceFile): Config | undefined {
+export function readConfig(file: SourceFile, agents: LocalAgent[]): Config | undefined {
   const parsed = file.isBroken ? undefined : file.check(config, file.content, []);
   if (!parsed) return undefined;
-
-  const runners = Object.keys(parsed.runners);
-  const checkRunner = (given: string | undefined, path: Path): void => {
-    if (given === undefined || runners.includes(given)) return;
-    file.error(
-      path,
-      `unknown runner "${given}"${suggestion(given, runners) || '; define it under "runners"'}`,
-    );
-  };
   const scope = { secrets: parsed.secrets, steps: [], isDataKnown: false };
+
+  const runners: Record<string, Runner> = { ...DEFAULT_CONFIG.runners };
+  for (const [
+    key,
+    { type = VENDORS.find((vendor) => vendor === key) ?? 'command', command, env },
+  ] of Object.entries(parsed.runners)) {
+    if (!command && type === 'command') file.error(['runners', key], '"command" is missing');
+    checkTemplates(file, env, ['runners', key, 'env'], scope);
+    runners[key] = { type, command: command ?? [type], env };
+  }
+
+  const checkRunner = (given: string | undefined, path: Path): void => {
+    if (given === undefined || Object.hasOwn(runners, given)) return;
+    file.error(path, `unknown runner "${given}"${suggestion(given, Object.keys(runners))}`);
+  };
   checkRunner(parsed.defaultRunner, ['defaultRunner']);
-  for (const [key, { runner, prompt }] of Object.entries(parsed.roles)) {
+  for (const [key, { runner, prompt, agent }] of Object.entries(parsed.roles)) {
     checkRunner(runner, ['roles', key, 'runner']);
     checkTemplates(file, prompt, ['roles', key, 'prompt'], scope);
+    if (agent !== undefined && !findAgent(agents, agent)) {
+      file.warn(['roles', key, 'agent'], `its sessions will fail: ${agentAdvice(agents, agent)}`);
+    }
   }
-  for (const [key, { env }] of Object.entries(parsed.runners))
-    checkTemplates(file, env, ['runners', key, 'env'], scope);
-  return file.isBroken ? undefined : parsed;
+  for (const key of ['mcpServers', 'models', 'worktree'] as const)
+    checkTemplates(file, parsed[key], [key], scope);
+  return file.isBroken ? undefined : { ...parsed, runners };
 }

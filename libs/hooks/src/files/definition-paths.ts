@@ -4,6 +4,12 @@ import { HANDLER_EXTENSION } from '#actions';
 
 const ROLES = '.choragen/roles/index.yaml';
 const TEMPLATES = ['.hookline/workflows/*.{yaml,yml,json}', '.choragen/workflow-templates/*.{yaml,yml}'];
+export const AGENT_FILES = [
+  '.hookline/agents/*.md',
+  '.github/agents/*.md',
+  '.claude/agents/*.md',
+  'resources/agents/*.agent.md',
+];
 const PATTERNS = [
   ...[
     'config.{yaml,yml}',
@@ -12,6 +18,7 @@ const PATTERNS = [
     `handlers/*${HANDLER_EXTENSION}`,
   ].map((pattern) => `.hookline/${pattern}`),
   ...TEMPLATES,
+  ...AGENT_FILES,
   ROLES,
 ];
 /** Choragen's list of its templates. */
@@ -23,6 +30,17 @@ export const isDefinitionPath: (path: string) => boolean = picomatch(PATTERNS, {
   ignore: IGNORED,
 });
 export const isTemplatePath: (path: string) => boolean = picomatch(TEMPLATES, { nocase: true });
+
+const matchesAgent = picomatch(AGENT_FILES, { nocase: true });
+
+export function isAgentPath(path: string): boolean {
+  return matchesAgent(path);
+}
+
+/** What a hook may refer to: the configuration, handlers and agents. */
+export function isProvisionPath(path: string): boolean {
+  return isConfigPath(path) || isHandlerPath(path) || isAgentPath(path);
+}
 
 export function isDefinitionFolder(path: string): boolean {
   return path === '' || PATTERNS.some((pattern) => pattern.startsWith(`${path.toLowerCase()}/`));

@@ -1,8 +1,11 @@
 import { isUtf8 } from 'node:buffer';
+import { createReadStream } from 'node:fs';
+import { resolve } from 'node:path';
+import { buffer } from 'node:stream/consumers';
 import { isAlias, isMap, isScalar, isSeq, LineCounter, parseDocument, visit } from 'yaml';
 import type { Document, Node, YAMLError } from 'yaml';
 import type { z } from 'zod';
-import { LIMITS, messageOf, MIB } from '#contracts';
+import { hasCode, LIMITS, messageOf, MIB } from '#contracts';
 import type { Diagnostic } from '#contracts';
 import { describeIssue } from './issues.js';
 
@@ -26,7 +29,6 @@ export class SourceFile {
   ) {
     this.lines.addNewLine(0);
     try {
-      if (bytes instanceof Error) throw bytes;
       this.content = this.parse(decode(bytes));
     } catch (error) {
       this.report('error', 0, messageOf(error));
@@ -147,11 +149,22 @@ const TOO_DEEP = `it nests deeper than the limit of ${LIMITS.eventDepth}`;
 const GIVEN_TWICE = 'this key is given twice; keep one, or start a new item with "- "';
 const NEEDS_QUOTES = 'needs quotes around it, or YAML reads it as a mapping';
 
-export function decode(bytes: Uint8Array): string {
+/** Reads one byte past the limit, which is enough to refuse a file of any size. */
+export function readBytes(root: string, path: string): Promise<Uint8Array | Error> {
+  return buffer(createReadStream(resolve(root, path), { end: LIMITS.definitionFileBytes })).catch(
+    (error: unknown) =>
+      new Error(hasCode(error, 'ENOENT') ? 'there is no such file' : `cannot read it: ${messageOf(error)}`),
+  );
+}
+
+export async function readSource(root: string, path: string): Promise<SourceFile> {
+  return new SourceFile(path, await readBytes(root, path));
+}
+
+export function decode(bytes: Uint8Array | Error): string {
+  if (bytes instanceof Error) throw bytes;
   if (bytes.length > LIMITS.definitionFileBytes) {
-    throw new Error(
-      `the file is over the limit of ${LIMITS.definitionFileBytes / MIB} MiB; split it into .hookline/hooks/`,
-    );
+    throw new Error(`the file is over the limit of ${LIMITS.definitionFileBytes / MIB} MiB; split it up`);
   }
   if (!isUtf8(bytes) || bytes.includes(0)) throw new Error('the file is not UTF-8 text; save it as UTF-8');
   return new TextDecoder().decode(bytes).replace(/\r\n?/g, '\n');

@@ -32,7 +32,7 @@ const BUILT_IN_DATA = [
   ...['executionId', 'hookId', 'hookName', 'eventId', 'eventType', 'result', 'cycle', 'hook', 'diagnostics'],
 ];
 
-const STEP_OUTPUTS = { stdout: '', stderr: '', exitCode: 0, sessionId: '' };
+const STEP_OUTPUTS = { stdout: '', stderr: '', exitCode: 0, sessionId: '', answer: '', text: '' };
 
 /** Checks every string in `value` as a template. */
 export function checkTemplates(file: SourceFile, value: unknown, path: Path, scope: Scope): void {

@@ -148,6 +148,20 @@ describe('a mistake is named with its place and its remedy', () => {
       ],
       [`\`\`\`yaml\n${CLEAN}\`\`\`\n`, '1:1 a Markdown code fence'],
       [CLEAN.replace('name: ', 'name:\u00a0'), '2:5 this line has a no-break space'],
+      [
+        withAction('type: custom', 'agentName: my.agent'),
+        '5:20 "agentName" must be letters, digits and inner hyphens',
+      ],
+      [withAction('type: custom', 'handler: a', 'prompt: b'), '6:17 "prompt" is for an agent'],
+      [
+        withAction('type: agent', 'command: /a', 'cliOptions: { alowAll: true }'),
+        '6:23 unknown key "alowAll"; did you mean "allowAll"?',
+      ],
+      [withAction('type: mcp', 'serverId: a'), '4:9 "selectedTools" is missing'],
+      [
+        withAction('type: mcp', 'serverId: a', 'toolName: b', 'timeout: 6m'),
+        '7:18 "timeout" of mcp must be from 1s to 300s',
+      ],
       ['just text', '1:1 the file must be a mapping'],
     ].map(([text = '', message = '']) => ({ text, message })),
   )('$message', async ({ text, message }) => {
@@ -162,6 +176,9 @@ describe('a mistake is named with its place and its remedy', () => {
       'roles: { review: { runner: scrpt } }\nrunners: { script: { command: [x] } }',
       '1:28 unknown runner "scrpt"; did you mean "script"?',
     ],
+    ['models: { m: { provider: openai, apiKey: sk-1 } }', '"apiKey" would be kept in the history'],
+    ['mcpServers: { a: { args: [x] } }', 'needs "command" for stdio'],
+    ['worktree: { copy: ../.env }', 'must be inside the workspace'],
     ['secrets: [HOOKLINE_TOKEN]', '1:11 "secrets" cannot start with HOOKLINE_'],
     ['limits:\n  repeats: 0', '2:12 "repeats" must be a whole number from 1 to 1000'],
     ['runners: { a: {} }', '"command" is missing'],
@@ -191,6 +208,11 @@ describe('a mistake is named with its place and its remedy', () => {
     [
       [withAction('type: emit_event', 'eventType: task:completed'), 'Hookline emits task:completed itself'],
       [withAction('type: spawn_agent', 'role: review'), 'set roles.review.runner'],
+      [withAction('type: custom', 'agentId: local:absent'), 'add .github/agents/absent.agent.md'],
+      [
+        withAction('type: agent', 'command: /a', 'runner: codex', 'cliOptions: { temperature: 0.7 }'),
+        'no agent CLI has a flag for temperature',
+      ],
       [withAction('type: custom', 'handler: absent'), 'add .hookline/handlers/absent.mjs'],
       [withAction('type: command', 'command: echo {{ticket}}'), 'unknown variable "ticket"'],
       [CLEAN.replace('task:submit', 'task:escalated'), 'Hookline never emits "task:escalated"'],
@@ -200,6 +222,24 @@ describe('a mistake is named with its place and its remedy', () => {
     expect(hooks).toHaveLength(1);
     expect(diagnostics).toMatchObject([{ severity: 'warning', message: expect.stringContaining(message) }]);
   });
+});
+
+it('finds agents by the names of their files, however their front matter is written', async () => {
+  const { agents, said } = await load({
+    '../.github/agents/speckit.plan.agent.md':
+      '\ufeff---\r\nname: "The Planner"\r\ndescription: >\r\n  Plans\r\n  things\r\nhandoffs: [\r\n---\r\nBody',
+    '../.github/agents/README.md': 'Not an agent',
+    '../.claude/agents/bare.md': 'No front matter',
+    '../.claude/agents/loose.md': '---\ndescription: shadowed\n---\n',
+    'agents/loose.md': '---\nDescription: Use when: the user says "go"\n---\n',
+    'agents/binary.md': Buffer.from([0xff, 0xfe, 0]),
+  });
+  expect(agents).toMatchObject([
+    { name: 'bare', description: undefined },
+    { name: 'loose', description: 'Use when: the user says "go"' },
+    { name: 'speckit.plan', displayName: 'The Planner', description: 'Plans things' },
+  ]);
+  expect(said).toEqual([expect.stringContaining('agents/binary.md:1:1 warning: this agent is left out')]);
 });
 
 describe('an edit', () => {

@@ -1,13 +1,13 @@
-import { createReadStream } from 'node:fs';
-import { basename, dirname, resolve } from 'node:path';
-import { buffer } from 'node:stream/consumers';
+import { basename, dirname } from 'node:path';
 import { HANDLER_EXTENSION } from '#actions';
 import type { Provisions } from '#actions';
-import { DEFAULT_CONFIG, hasCode, isJsonObject, LIMITS, messageOf } from '#contracts';
-import type { Config, Diagnostic, Hook, WorkflowTemplate } from '#contracts';
+import { DEFAULT_CONFIG, isJsonObject, LIMITS } from '#contracts';
+import type { Config, Diagnostic, Hook, LocalAgent, WorkflowTemplate } from '#contracts';
 import { Definitions } from '../definitions.js';
+import { readAgents } from './agent-files.js';
 import { readConfig } from './config-file.js';
 import {
+  isAgentPath,
   isConfigPath,
   isDefinitionPath,
   isHandlerPath,
@@ -17,7 +17,8 @@ import {
 import { readHooks } from './hooks-file.js';
 import type { Located } from './hooks-file.js';
 import { withSystemPrompts } from './roles-file.js';
-import { MOST_DIAGNOSTICS, SourceFile } from './source-file.js';
+import { MOST_DIAGNOSTICS, readSource } from './source-file.js';
+import type { SourceFile } from './source-file.js';
 import { readTemplate } from './template-file.js';
 
 export interface Loaded {
@@ -25,8 +26,9 @@ export interface Loaded {
   templates: WorkflowTemplate[];
   config: Config;
   handlers: string[];
+  agents: LocalAgent[];
   diagnostics: Diagnostic[];
-  /** The files that were read, which handlers are not. */
+  /** The files that were read, which handlers and agents are not among. */
   files: string[];
 }
 
@@ -37,14 +39,17 @@ export async function loadDefinitions(
   inForce = new Definitions(),
 ): Promise<Loaded> {
   const handlers = paths.filter(isHandlerPath).map((path) => basename(path, HANDLER_EXTENSION));
+  const found = await readAgents(root, paths.filter(isAgentPath));
+  const agents = found.agents.map(({ body: _, ...agent }) => agent);
   const files: SourceFile[] = [];
-  for (const path of paths.filter((path) => !isHandlerPath(path))) files.push(await readSource(root, path));
+  for (const path of paths.filter((path) => !isHandlerPath(path) && !isAgentPath(path)))
+    files.push(await readSource(root, path));
 
   const [configFile, ...rivals] = files.filter(({ name }) => isConfigPath(name));
   for (const rival of rivals)
     rival.error([], `${configFile?.name} is the configuration; merge this file into it`);
   const config = withSystemPrompts(
-    configFile ? (readConfig(configFile) ?? inForce.config) : DEFAULT_CONFIG,
+    configFile ? (readConfig(configFile, agents) ?? inForce.config) : DEFAULT_CONFIG,
     files.find(({ name }) => isRolesPath(name)),
     inForce.config,
   );
@@ -54,15 +59,16 @@ export async function loadDefinitions(
     isTemplatePath(name) || (!isDefinitionPath(name) && isJsonObject(content) && 'stages' in content);
   const parsed = others
     .filter((file) => !isTemplate(file))
-    .map((file) => ({ file, located: readHooks(file, { config, handlers }) }));
-  const templates = readTemplates(others.filter(isTemplate), { config, handlers }, inForce);
+    .map((file) => ({ file, located: readHooks(file, { config, handlers, agents }) }));
+  const templates = readTemplates(others.filter(isTemplate), { config, handlers, agents }, inForce);
   const hooks = merge(parsed, [...inForce.hooks.values()]);
   return {
     hooks,
     templates,
     config,
     handlers,
-    diagnostics: files.flatMap(diagnosticsOf),
+    agents,
+    diagnostics: [...files.flatMap(diagnosticsOf), ...found.diagnostics],
     files: files.map(({ name }) => name),
   };
 }
@@ -123,17 +129,6 @@ function merge(parsed: { file: SourceFile; located: Located[] }[], inForce: Hook
     for (const hook of taken) if (!hooks.has(hook.id)) hooks.set(hook.id, hook);
   }
   return [...hooks.values()];
-}
-
-/** Reads one byte past the limit, which is enough to refuse a file of any size. */
-export async function readSource(root: string, path: string): Promise<SourceFile> {
-  const bytes = await buffer(
-    createReadStream(resolve(root, path), { end: LIMITS.definitionFileBytes }),
-  ).catch(
-    (error: unknown) =>
-      new Error(hasCode(error, 'ENOENT') ? 'there is no such file' : `cannot read it: ${messageOf(error)}`),
-  );
-  return new SourceFile(path, bytes);
 }
 
 /** Errors first, so that the cut never hides why a file was refused. */

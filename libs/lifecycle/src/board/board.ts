@@ -33,6 +33,8 @@ export interface Entry {
   /** The status that `unblock` restores. */
   previousStatus?: TaskStatus;
   everCompleted: boolean;
+  /** The session that last submitted it. */
+  submittedBy?: string;
 }
 
 /** A transition of one task, or a verdict on the chain. */
@@ -76,6 +78,8 @@ export type TaskData = Partial<ChainData> & {
   taskId: string;
   task: Task;
   previousStatus?: TaskStatus;
+  /** The session that moved it. */
+  sessionId?: string;
   /** Real progress, which restarts the count of repeats in a line of causes. */
   firstCompletion?: true;
   /** It is blocked by the rejection that reached this limit. */
@@ -118,7 +122,7 @@ export function isChainFact<F extends BoardFact>(fact: F): fact is Extract<F, Ch
 }
 
 export function evolveBoard(board: Board, fact: BoardFact): Board {
-  if (isTaskFact(fact)) return withTask(board, fact.data);
+  if (isTaskFact(fact)) return withTask(board, fact);
   if (isChainFact(fact)) {
     return {
       ...board,
@@ -139,11 +143,13 @@ export function evolveBoard(board: Board, fact: BoardFact): Board {
   return { ...board, pending };
 }
 
-function withTask(board: Board, { task, chain, previousStatus, attached, imported }: TaskData): Board {
+function withTask(board: Board, { type, data }: TaskFact): Board {
+  const { task, chain, previousStatus, attached, imported, sessionId } = data;
   const before = board.tasks.get(task.id);
   const entry: Entry = {
     task,
     previousStatus,
+    submittedBy: type === 'task:submitted' ? sessionId : before?.submittedBy,
     hooks: attached ?? before?.hooks ?? {},
     everCompleted: task.status === 'done' || (before?.everCompleted ?? false),
   };

@@ -32,6 +32,7 @@ export function requestMove(
   asker: Pick<Guarding, 'sessionId' | 'automatic'>,
   rules: Guarded,
 ): BoardFact[] {
+  refuseOwnApproval(board, move, asker.sessionId);
   const pending = board.pending.get(move.subject);
   if (pending?.move.verb === move.verb && pending.move.reason === move.reason) return [];
   if (pending) {
@@ -88,8 +89,9 @@ function attempt(
   guarding: Guarding,
   rules: Guarded,
 ): { facts: BoardFact[]; request?: BoardFact } {
-  const { move, passed } = guarding;
-  const facts = move.of === 'task' ? transitionTask(board, move, rules) : reviewChain(board, move);
+  const { move, passed, sessionId } = guarding;
+  const facts =
+    move.of === 'task' ? transitionTask(board, { ...move, sessionId }, rules) : reviewChain(board, move);
   // A rejection that blocks its task is still a rejection to its guards.
   const asked =
     move.of === 'task' ? facts.slice(0, 1).map((fact) => ({ ...fact, type: TASK_EVENTS[move.verb] })) : [];
@@ -105,6 +107,17 @@ function attempt(
     };
   }
   return { facts };
+}
+
+function refuseOwnApproval(board: Board, move: Move, sessionId: string | undefined): void {
+  if (move.verb !== 'approve' || sessionId === undefined) return;
+  const entries = move.of === 'task' ? [findTask(board, move.subject)] : [...board.tasks.values()];
+  if (entries.some(({ submittedBy }) => submittedBy === sessionId)) {
+    throw new HooklineError(
+      'forbidden',
+      `cannot ${describe(move)}: this session submitted that work, so another must approve it`,
+    );
+  }
 }
 
 function failureOf(execution: ExecutionState): GuardFailure {

@@ -75,7 +75,7 @@ export function addTask(
 
 export function transitionTask(
   board: Board,
-  { subject, verb, reason }: Extract<Move, { of: 'task' }>,
+  { subject, verb, reason, sessionId }: Extract<Move, { of: 'task' }> & { sessionId?: string },
   { now, rejectionLimit, waitsFor }: Circumstances,
 ): (TaskFact | ChainFact)[] {
   const entry = findTask(board, subject);
@@ -116,7 +116,7 @@ export function transitionTask(
   }
 
   const firstCompletion = (verb === 'approve' && !entry.everCompleted) || undefined;
-  const data: TaskData = { ...taskData(board, task), previousStatus, reason, firstCompletion };
+  const data: TaskData = { ...taskData(board, task), previousStatus, reason, sessionId, firstCompletion };
   const hook = entry.hooks[TASK_EVENTS[verb]];
   const facts: (TaskFact | ChainFact)[] = [
     { type: TASK_EVENTS[verb], subject, data: { ...data, hooks: hook && [hook] } },

@@ -99,8 +99,8 @@ function waitOnAgent({ state, session }: Scene): Waiting | undefined {
   if (!session) return undefined;
   const { sessionId, role, status, error } = session;
   if (isUnfinished(status)) {
-    const reason = `its ${role} agent ${status === 'running' ? 'is running' : 'has not started'}`;
-    return { for: 'agent', reason, needsPerson: false, sessionId };
+    const reason = `its ${role} agent ${status === 'waiting' ? 'has not started' : `is ${status}`}`;
+    return { for: 'agent', reason, needsPerson: status === 'held', sessionId };
   }
   if (status !== 'failed') return undefined;
   const reason = `its ${role} agent failed (${error}); "hookline workflow advance ${state.id}" starts it again`;

@@ -118,6 +118,9 @@ const READ_MODELS = [
     'role text not null, status text not null, started_position bigint, ended_position bigint,',
     ['role', 'status'],
   ),
-  ...readModel('messages', 'target text not null,', ['target']),
+  ...readModel('messages', 'target text not null, role text not null, read_by text, receipt text,', [
+    'target',
+    'role, read_by',
+  ]),
   ...readModel('hooks', 'name text not null, removed boolean not null,', ['name']),
 ];

@@ -26,7 +26,12 @@ export type SessionRow = Row<SessionState> & {
   started_position: number | null;
   ended_position: number | null;
 };
-export type MessageRow = Row<Message> & { target: string };
+export type MessageRow = Row<Message> & {
+  target: string;
+  role: string;
+  read_by: string | null;
+  receipt: string | null;
+};
 export type HookRow = Row<{ hook?: Hook; executionCount: number; lastExecutedAt?: string }> & {
   name: string;
   removed: boolean;
@@ -65,6 +70,6 @@ export const READ_MODELS = {
     started_position: position,
     ended_position: position,
   }),
-  messages: table<MessageRow>('messages', { target: text }),
+  messages: table<MessageRow>('messages', { target: text, role: text, read_by: text, receipt: text }),
   hooks: table<HookRow>('hooks', { name: text, removed: { type: 'boolean' } }),
 };

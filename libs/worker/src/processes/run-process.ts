@@ -1,5 +1,5 @@
 import { once } from 'node:events';
-import type { Readable, Writable } from 'node:stream';
+import type { Writable } from 'node:stream';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { execa } from 'execa';
 import type { Secrets } from '#sdk';
@@ -14,6 +14,8 @@ export interface ProcessRequest {
   cwd: string;
   env: Record<string, string>;
   input: string;
+  /** Sees the output as it comes, before it is redacted. What it yields is kept in its place. */
+  tap?: (source: 'stdout' | 'stderr', chunks: AsyncIterable<string>) => AsyncIterable<string>;
 }
 
 export type ProcessOutput = { stdout: string; stderr: string; exitCode?: number; truncated?: true };
@@ -30,6 +32,7 @@ const WITH_LIFELINE = `( (trap '' TERM; read -r _ <&3 || kill -KILL 0) </dev/nul
 /** Runs a program until it has exited and its output is closed. Anything but exit code 0 is an `ActionFailure`. */
 export async function runProcess(request: ProcessRequest, attempt: Attempt): Promise<ProcessOutput> {
   const { signal, secrets } = attempt;
+  const { tap = (_source, chunks) => chunks } = request;
   signal.throwIfAborted();
   const child = execa('/bin/sh', ['-c', WITH_LIFELINE, 'hookline', ...request.argv], {
     cwd: request.cwd,
@@ -49,8 +52,8 @@ export async function runProcess(request: ProcessRequest, attempt: Attempt): Pro
   const exited = once(child, 'exit');
   const finished = Promise.allSettled([
     exited,
-    keep(child.stdout, stdout, secrets),
-    keep(child.stderr, stderr, secrets),
+    keep(tap('stdout', child.stdout.setEncoding('utf8')), stdout, secrets),
+    keep(tap('stderr', child.stderr.setEncoding('utf8')), stderr, secrets),
   ]);
 
   await Promise.race([finished, once(signal, 'abort')]);
@@ -80,6 +83,6 @@ export async function runProcess(request: ProcessRequest, attempt: Attempt): Pro
 }
 
 /** Redacts before cutting, so that a cut cannot leave part of a secret behind. */
-async function keep(stream: Readable, ends: Ends, secrets: Secrets): Promise<void> {
-  for await (const text of secrets.redactStream(stream.setEncoding('utf8'))) ends.add(text);
+async function keep(chunks: AsyncIterable<string>, ends: Ends, secrets: Secrets): Promise<void> {
+  for await (const text of secrets.redactStream(chunks)) ends.add(text);
 }

@@ -1,0 +1,118 @@
+import { existsSync } from 'node:fs';
+import prettyMs from 'pretty-ms';
+import { isJsonObject, MIB } from '#contracts';
+import type { JsonObject } from '#contracts';
+import { ActionFailure, clip, runProcess } from '#worker';
+import type { Attempt } from '#worker';
+import type { Adapter, Launch, Report } from './runners/adapter.js';
+import type { Transcript } from './transcript.js';
+
+export interface AgentRun {
+  adapter: Adapter;
+  launch: Launch;
+  argv: string[];
+  cwd: string;
+  env: Record<string, string>;
+  prompt: string;
+  /** How long it may print nothing. */
+  stallTimeout?: number;
+  transcript: Transcript;
+}
+
+const WATCH_MS = 500;
+const LONGEST_LINE = 16 * MIB;
+const MOST_DENIALS = 50;
+
+/** Runs an agent's process to its outcome. It has succeeded only if it exits 0 and its own last word says so too. */
+export async function runAgent(
+  run: AgentRun,
+  attempt: Attempt,
+): Promise<{ output: JsonObject; error?: string }> {
+  const { adapter, argv, cwd, env, prompt, stallTimeout = Infinity, transcript } = run;
+  const { secrets } = attempt;
+  const report: Report = { answer: '', hasEnded: false, denials: [], calls: new Map() };
+  let lastHeard = Date.now();
+
+  async function* heard(chunks: AsyncIterable<string>): AsyncGenerator<string, void> {
+    for await (const chunk of chunks) {
+      lastHeard = Date.now();
+      yield chunk;
+    }
+  }
+  async function* tap(
+    source: 'stdout' | 'stderr',
+    chunks: AsyncIterable<string>,
+  ): AsyncGenerator<string, void> {
+    const isJson = source === 'stdout' && adapter.read;
+    for await (const text of secrets.redactStream(isJson ? unparsed(heard(chunks)) : heard(chunks))) {
+      transcript.add({ kind: source, text });
+      yield text;
+    }
+  }
+  /** Gives each JSON line to the adapter, and yields the others. */
+  async function* unparsed(chunks: AsyncIterable<string>): AsyncGenerator<string, void> {
+    for await (const line of linesOf(chunks)) {
+      const event = parsed(line);
+      if (event) for (const entry of adapter.read?.(event, report) ?? []) transcript.add(entry);
+      else yield line;
+    }
+  }
+
+  const trouble = new AbortController();
+  const watch = (): void => {
+    if (!existsSync(cwd)) trouble.abort(`its folder ${cwd} was removed while it ran`);
+    else if (Date.now() - lastHeard > stallTimeout)
+      trouble.abort(`it stalled: no output for ${prettyMs(stallTimeout)}`);
+  };
+  const watching = setInterval(watch, WATCH_MS);
+  const signal = AbortSignal.any([attempt.signal, trouble.signal]);
+  let exit: { output?: JsonObject; error?: string };
+  try {
+    exit = { output: await runProcess({ argv, cwd, env, input: prompt, tap }, { ...attempt, signal }) };
+  } catch (error) {
+    if (!(error instanceof ActionFailure)) throw error;
+    exit = { output: error.output, error: error.message };
+  } finally {
+    clearInterval(watching);
+  }
+  if (!existsSync(cwd)) watch();
+
+  const cause = trouble.signal.reason as string | undefined;
+  if (!adapter.read) return { output: exit.output ?? {}, error: cause ?? exit.error };
+  const { answer, hasEnded, error, denials, conversationId } = report;
+  const usage = { ...report.usage, ...(await adapter.collect?.(run.launch)) };
+  const denied = denials.slice(0, MOST_DENIALS).map((call) => secrets.redact(call).slice(0, 500));
+  return {
+    output: {
+      ...exit.output,
+      stdout: clip(secrets.redact(answer)),
+      usage,
+      conversationId,
+      denials: denied.length > 0 ? denied : undefined,
+    },
+    error: cause ?? error ?? exit.error ?? (hasEnded ? undefined : 'it exited without a result'),
+  };
+}
+
+/** Each with its line break. A line that never ends is given up in pieces, so that it cannot fill the memory. */
+async function* linesOf(chunks: AsyncIterable<string>): AsyncGenerator<string, void> {
+  let rest = '';
+  for await (const chunk of chunks) {
+    for (const piece of chunk.split(/(?<=\n)/)) {
+      rest += piece;
+      if (!piece.endsWith('\n') && rest.length < LONGEST_LINE) continue;
+      yield rest;
+      rest = '';
+    }
+  }
+  if (rest !== '') yield rest;
+}
+
+function parsed(line: string): JsonObject | undefined {
+  try {
+    const value: unknown = JSON.parse(line);
+    return isJsonObject(value) ? value : undefined;
+  } catch {
+    return undefined;
+  }
+}

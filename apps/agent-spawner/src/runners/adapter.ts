@@ -1,0 +1,107 @@
+import { CLI_OPTIONS } from '#actions';
+import { isJsonObject, valueAt } from '#contracts';
+import type { Json, JsonObject, McpServer, Permissions, TranscriptEntry } from '#contracts';
+
+/** An MCP server that is handed to an agent. With no `tools`, it may use them all. */
+export type Handed = McpServer & {
+  tools?: string[];
+  /** Variables of the agent's own environment that it must get. */
+  inherits?: string[];
+};
+
+export interface Launch {
+  permissions: Permissions;
+  allowTools: string[];
+  model?: string;
+  cliOptions: JsonObject;
+  servers: Record<string, Handed>;
+  /** A private file that lists `servers`, since arguments are there for every user of the machine to see. Its folder is the session's own. */
+  serversFile: string;
+}
+
+export type Usage = {
+  inputTokens?: number;
+  outputTokens?: number;
+  costUsd?: number;
+  premiumRequests?: number;
+};
+
+/** What an agent's output has said so far. */
+export interface Report {
+  answer: string;
+  /** Its last word has come. An exit without one is a failure, whatever the code. */
+  hasEnded: boolean;
+  error?: string;
+  usage?: Usage;
+  denials: string[];
+  /** The CLI's own id for the conversation, by which a person can resume it. */
+  conversationId?: string;
+  /** The tool calls that have no result yet, by id. */
+  calls: Map<string, string>;
+}
+
+export type Line = Omit<TranscriptEntry, 'time'>;
+
+/** One kind of runner. The prompt always goes to stdin. */
+export interface Adapter {
+  launch(launch: Launch): { args: string[]; env?: Record<string, string>; warnings: string[] };
+  /** Adds what the CLI has written beside `serversFile`, once it has exited. */
+  collect?(launch: Launch): Promise<Usage>;
+  /** Takes one JSON line of stdout. An adapter without it has plain text for output. */
+  read?(event: JsonObject, report: Report): Line[];
+}
+
+const RESTRICTIONS = [
+  'denyTool',
+  'denyUrl',
+  'excludedTools',
+  'availableTools',
+  'disableMcpServer',
+  'disallowTempDir',
+];
+
+/** For a CLI that does not have Copilot's flags. Doing without a restriction would give the agent more than was meant. */
+export function withoutCliOptions(runner: string, options: JsonObject, understood: string[] = []): string[] {
+  const isSet = (value: Json | undefined): boolean =>
+    value !== undefined && value !== false && !(Array.isArray(value) && value.length === 0);
+  const given = Object.keys(options).filter(
+    (name) => isSet(options[name]) && !['modelId', ...CLI_OPTIONS.idle, ...understood].includes(name),
+  );
+  const restriction = given.find((name) => RESTRICTIONS.includes(name));
+  if (restriction !== undefined) {
+    throw new Error(
+      `cliOptions.${restriction} is a flag of copilot, and the ${runner} runner cannot keep it; set "runner: copilot"`,
+    );
+  }
+  return given.map(
+    (name) => `cliOptions.${name} is a flag of copilot, and has no effect on the ${runner} runner`,
+  );
+}
+
+/** A CLI's output is read leniently: what is absent, or of another type than expected, is nothing. */
+
+export function textAt(event: Json | undefined, path: string): string | undefined {
+  const value = valueAt(event, path);
+  return typeof value === 'string' ? value : undefined;
+}
+
+export function numberAt(event: Json | undefined, path: string): number | undefined {
+  const value = valueAt(event, path);
+  return typeof value === 'number' ? value : undefined;
+}
+
+export function listAt(event: Json | undefined, path: string): Json[] {
+  const value = valueAt(event, path);
+  return Array.isArray(value) ? value : [];
+}
+
+/** Text, or the text of content blocks. */
+export function contentOf(value: Json | undefined): string {
+  if (Array.isArray(value)) return value.map(contentOf).join('\n');
+  if (isJsonObject(value)) return contentOf(value.text ?? value.content ?? value.message ?? '');
+  return value === undefined || value === null ? '' : String(value);
+}
+
+export function callText(name: string | undefined, input: Json | undefined): string {
+  return `${name} ${typeof input === 'string' ? input : JSON.stringify(input ?? {})}`;
+}

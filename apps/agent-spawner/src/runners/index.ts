@@ -1,0 +1,21 @@
+import type { Runner } from '#contracts';
+import { withoutCliOptions } from './adapter.js';
+import type { Adapter } from './adapter.js';
+import { claude } from './claude.js';
+import { codex } from './codex.js';
+import { copilot } from './copilot.js';
+
+/** Hookline cannot hold an unknown program to any permissions, so it only tells it of them. */
+const command: Adapter = {
+  launch: ({ permissions, model, cliOptions, serversFile }) => ({
+    args: [],
+    env: {
+      HOOKLINE_MCP_CONFIG: serversFile,
+      HOOKLINE_PERMISSIONS: permissions,
+      ...(model && { HOOKLINE_MODEL: model }),
+    },
+    warnings: withoutCliOptions('command', cliOptions),
+  }),
+};
+
+export const ADAPTERS: Record<Runner['type'], Adapter> = { claude, copilot, codex, command };

@@ -1,0 +1,44 @@
+import { formatDiagnostic, messageOf } from '#contracts';
+import { listDefinitions, loadDefinitions } from '#hooks';
+import { Secrets } from '#sdk';
+import { hasProgram, requireTrust, Workspace } from '#workspace';
+import { counted } from '../output/layout.js';
+import { paint, plain } from '../output/output.js';
+import type { Output } from '../output/output.js';
+import { Needs } from './needs.js';
+import type { Check } from './needs.js';
+
+/** Finds now what would otherwise fail a hook later. It needs no server, and looks only at this machine. */
+export async function doctor(output: Output): Promise<void> {
+  const workspace = Workspace.around(process.cwd());
+  const loaded = await loadDefinitions(workspace.root, await listDefinitions(workspace.root));
+  const errors = loaded.diagnostics.filter(({ severity }) => severity === 'error').map(formatDiagnostic);
+  const needs = new Needs(workspace, loaded);
+  const basics: Record<string, Check> = {
+    workspace: () => {
+      if (!workspace.isInitialised) return `${workspace.root} has no .hookline folder; run "hookline init"`;
+      requireTrust(workspace);
+      return undefined;
+    },
+    definitions: () => errors.join('\n  ') || undefined,
+    git: async () => ((await hasProgram('git', workspace.root)) ? undefined : 'install git'),
+  };
+
+  const secrets = new Secrets(loaded.config.secrets);
+  const results: { name: string; ok: boolean; problem?: string }[] = [];
+  for (const [name, check] of [...Object.entries(basics), ...needs.checks]) {
+    const found = await Promise.resolve().then(check).catch(messageOf);
+    const problem = found && secrets.redact(found).replace(/^missing dependency: /, '');
+    results.push({ name, ok: problem === undefined, problem });
+    output.text(
+      problem === undefined
+        ? `${paint.green('✓')} ${plain(name)}`
+        : `${paint.red('✗')} ${plain(`${name}: ${problem}`)}`,
+    );
+  }
+  await needs.close();
+
+  const problems = results.filter(({ ok }) => !ok).length;
+  output.result(results, () => (problems === 0 ? 'All is in place.' : `${counted(problems, 'problem')}.`));
+  if (problems > 0) process.exitCode = 1;
+}

@@ -1,0 +1,134 @@
+import { callOf, executorOf, modelAdvice } from '#actions';
+import type { AgentFields, McpFields } from '#actions';
+import {
+  agentAdvice,
+  CALL_ROLE,
+  canonicalRole,
+  findAgent,
+  installAdvice,
+  roleOf,
+  runnerAdvice,
+  runnerOf,
+} from '#contracts';
+import type { Action, SelectedTool } from '#contracts';
+import { Git } from '#git';
+import type { Loaded } from '#hooks';
+import { McpClients, readServers, refuseStrays } from '#mcp';
+import { Secrets } from '#sdk';
+import { hasProgram, requireTrust } from '#workspace';
+import type { Workspace } from '#workspace';
+
+/** Says what is lacking, or throws it; nothing when all is well. */
+export type Check = () => Promise<string | undefined> | string | undefined;
+
+const MCP_PATIENCE_MS = 60_000;
+
+/** What the definitions need from the machine, each thing once, by a name for people. */
+export class Needs {
+  readonly checks = new Map<string, Check>();
+  private readonly clients = new McpClients();
+
+  constructor(
+    private readonly workspace: Workspace,
+    private readonly loaded: Loaded,
+  ) {
+    const { config, hooks, templates } = loaded;
+    for (const name of config.secrets)
+      this.checks.set(`secret ${name}`, () => (process.env[name] ? undefined : 'it is not set'));
+    for (const role of Object.keys(config.roles)) if (runnerOf(config, role)) this.role(role);
+    const stageHooks = templates.flatMap(({ stages }) =>
+      stages.flatMap((stage) => Object.values(stage.hooks)),
+    );
+    for (const { actions } of [...hooks.filter(({ enabled }) => enabled), ...stageHooks])
+      for (const action of actions) this.action(action);
+  }
+
+  close(): Promise<void> {
+    return this.clients.close();
+  }
+
+  private action(action: Action): void {
+    const { role, worktree, handler } = action.fields;
+    const type = executorOf(action);
+    if (type === 'spawn_agent' && typeof role === 'string' && !role.includes('{'))
+      this.role(canonicalRole(role));
+    if (worktree === true) this.worktrees();
+    if (type === 'custom' && typeof handler === 'string') {
+      this.checks.set(`handler ${handler}`, () =>
+        this.loaded.handlers.includes(handler) ? undefined : `add .hookline/handlers/${handler}.mjs`,
+      );
+    }
+    if (type === 'agent') {
+      const fields = action.fields as AgentFields;
+      const { runner, agent, mention, tools = [] } = callOf(fields);
+      this.role(fields.role ?? CALL_ROLE, runner);
+      if (agent !== undefined && mention === undefined) this.agent(agent);
+      if (tools.length > 0) this.tools(tools, []);
+    }
+    if (type === 'mcp') {
+      const { tools, arguments: templates, literals, modelId } = action.fields as McpFields;
+      this.tools(tools, Object.keys({ ...templates, ...literals }), modelId === undefined);
+      if (modelId !== undefined) this.model(modelId);
+    }
+  }
+
+  private role(name: string, asked?: string): void {
+    const { config } = this.loaded;
+    const { agent, worktree } = roleOf(config, name);
+    const runner = runnerOf(config, name, asked);
+    if (agent !== undefined) this.agent(agent);
+    if (worktree) this.worktrees();
+    if (!runner) {
+      this.checks.set(asked ? `runner ${asked}` : `role ${name}`, () =>
+        asked ? 'define it under "runners" in .hookline/config.yaml' : runnerAdvice(name),
+      );
+      return;
+    }
+    this.checks.set(`runner ${runner.name}`, async () =>
+      (await hasProgram(runner.command[0] ?? '', this.workspace.root)) ? undefined : installAdvice(runner),
+    );
+  }
+
+  private agent(id: string): void {
+    const { agents } = this.loaded;
+    this.checks.set(`agent ${id}`, () => (findAgent(agents, id) ? undefined : agentAdvice(agents, id)));
+  }
+
+  private worktrees(): void {
+    const git = new Git(this.workspace.root, new AbortController().signal);
+    this.checks.set('worktrees', async () =>
+      (await git.commitOf('HEAD')) ? undefined : 'they need a git repository with a commit',
+    );
+  }
+
+  private tools(selected: SelectedTool[], parameters: string[], isCalledDirectly = false): void {
+    const names = selected.map(({ server, tool }) => `${server}/${tool}`).join(', ');
+    this.checks.set(`MCP ${names}${parameters.length > 0 ? ` (${parameters.join(', ')})` : ''}`, async () => {
+      // Asking a server for its tools means running it.
+      requireTrust(this.workspace);
+      const servers = await readServers(this.where, this.loaded.config.mcpServers);
+      const tools = await this.clients.find(selected, servers, 1, AbortSignal.timeout(MCP_PATIENCE_MS));
+      refuseStrays(tools, parameters);
+      const unmapped = tools
+        .flatMap(({ schema }) => schema.required ?? [])
+        .filter((name) => !parameters.includes(name));
+      return isCalledDirectly && unmapped.length > 0
+        ? `nothing is mapped to the required ${unmapped.join(', ')}`
+        : undefined;
+    });
+  }
+
+  private model(modelId: string): void {
+    const { models } = this.loaded.config;
+    this.checks.set(`model ${modelId}`, async () => {
+      const model = Object.hasOwn(models, modelId) ? models[modelId] : undefined;
+      if (!model) return modelAdvice(modelId, models);
+      (await import('#mcp/model-loop')).languageModel({ modelId, model }, this.where);
+      return undefined;
+    });
+  }
+
+  private get where(): Parameters<typeof readServers>[0] {
+    return { root: this.workspace.root, secrets: new Secrets(this.loaded.config.secrets).values };
+  }
+}

@@ -1,0 +1,171 @@
+import { z } from 'zod';
+import {
+  CHAIN_VERBS,
+  HooklineError,
+  refuseLifecycleType,
+  TASK_STATUSES,
+  TASK_VERBS,
+  taskSubject,
+} from '#contracts';
+import type { JsonObject, Session } from '#contracts';
+import type { Hookline } from '#sdk';
+
+/** Who is at the other end: a session that Hookline spawned, or an agent that a person started in a role. */
+export interface Self {
+  sessionId?: string;
+  role: string;
+}
+
+export interface AgentTool {
+  description: string;
+  input: z.ZodObject;
+  isReadOnly: boolean;
+  run(input: never, hookline: Hookline, self: Self): Promise<object>;
+}
+
+function tool<Shape extends z.ZodRawShape>(
+  kind: 'reads' | 'acts',
+  description: string,
+  shape: Shape,
+  run: (input: z.output<z.ZodObject<Shape>>, hookline: Hookline, self: Self) => Promise<object>,
+): AgentTool {
+  return { description, input: z.strictObject(shape), isReadOnly: kind === 'reads', run };
+}
+
+const text = z.string().optional();
+const data = z.record(z.string(), z.unknown()).optional() as z.ZodType<JsonObject | undefined>;
+const taskId = text.describe('CHAIN/id. Default: your own task.');
+const ownOrNamed = text.describe('Default: your own.');
+
+/** There is no tool that opens a human gate or attaches a hook, whichever token the server has. */
+export const TOOLS: Record<string, AgentTool> = {
+  get_task: tool(
+    'reads',
+    'Read a task: its body, its status, and why it was last rejected.',
+    { taskId },
+    async (input, hookline, self) => hookline.tasks.get(input.taskId ?? (await own('task', hookline, self))),
+  ),
+  list_tasks: tool(
+    'reads',
+    'List tasks, without their bodies.',
+    {
+      chain: text,
+      status: z.enum(TASK_STATUSES).optional(),
+      after: text.describe('The `next` of an earlier answer.'),
+    },
+    async (query, { tasks }) => {
+      const { items, next } = await tasks.list(query);
+      return {
+        items: items.map(({ id, chainId, title, status }) => ({
+          taskId: taskSubject(id, chainId),
+          title,
+          status,
+        })),
+        next,
+      };
+    },
+  ),
+  transition_task: tool(
+    'acts',
+    'Move a task: submit your work, or approve or reject what you reviewed. If a guard refuses, mend what its output shows and try again.',
+    { verb: z.enum(TASK_VERBS), reason: text.describe('For a rejection: what must change.'), taskId },
+    async (input, hookline, self) =>
+      hookline.tasks.transition(
+        input.taskId ?? (await own('task', hookline, self)),
+        input.verb,
+        input.reason,
+      ),
+  ),
+  add_task: tool(
+    'acts',
+    'Add a task at the end of a chain, which is created if it is new.',
+    { id: z.string(), chainId: text, title: text, body: text, metadata: data },
+    (task, { tasks }) => tasks.add(task),
+  ),
+  get_chain: tool(
+    'reads',
+    'Read a chain, with its tasks in order.',
+    { chainId: ownOrNamed },
+    async ({ chainId }, hookline, self) =>
+      hookline.chains.get(chainId ?? (await own('chain', hookline, self))),
+  ),
+  add_chain: tool(
+    'acts',
+    'Add a chain, an ordered list of tasks. It joins your workflow, if you have one.',
+    {
+      id: z.string(),
+      title: text,
+      dependsOn: z.array(z.string()).optional(),
+      workflowId: text,
+      metadata: data,
+    },
+    (chain, { chains }) => chains.add(chain),
+  ),
+  transition_chain: tool(
+    'acts',
+    'Start a chain, or approve or reject one whose tasks are all done.',
+    { verb: z.enum(CHAIN_VERBS), reason: text, chainId: ownOrNamed },
+    async ({ verb, reason, chainId }, hookline, self) =>
+      hookline.chains.transition(chainId ?? (await own('chain', hookline, self)), verb, reason),
+  ),
+  get_workflow: tool(
+    'reads',
+    'Read a workflow: its stages, and what it waits for.',
+    { workflowId: ownOrNamed },
+    async ({ workflowId }, hookline, self) =>
+      hookline.workflows.get(workflowId ?? (await own('workflow', hookline, self))),
+  ),
+  request_approval: tool(
+    'acts',
+    "Ask a person to open the gate of a workflow's current stage.",
+    { summary: text.describe('What they should know before they decide.'), workflowId: ownOrNamed },
+    async ({ summary, workflowId }, hookline, self) =>
+      hookline.workflows.transition(
+        workflowId ?? (await own('workflow', hookline, self)),
+        'request-approval',
+        { reason: summary },
+      ),
+  ),
+  read_inbox: tool(
+    'acts',
+    'Take your unread messages. Each is given once.',
+    {},
+    async (_input, { messages }, { sessionId, role }) => ({
+      messages: (await messages.take(sessionId ?? role)).items,
+    }),
+  ),
+  post_message: tool(
+    'acts',
+    'Post a message.',
+    {
+      target: z
+        .string()
+        .describe("A role, such as orchestrator or control (the people in charge), or a session's id."),
+      content: z.string(),
+      metadata: data,
+    },
+    ({ target, ...message }, { messages }) => messages.post(target, message),
+  ),
+  emit_event: tool(
+    'acts',
+    'Emit an event of your own, such as docs:stale, for hooks to answer. It changes no task.',
+    { type: z.string(), subject: text, data },
+    (event, hookline) => {
+      refuseLifecycleType(event.type);
+      return hookline.emit(event);
+    },
+  ),
+};
+
+async function own(
+  kind: 'task' | 'chain' | 'workflow',
+  { sessions }: Hookline,
+  { sessionId }: Self,
+): Promise<string> {
+  const { taskId, chainId, workflowId }: Partial<Session> =
+    sessionId === undefined ? {} : await sessions.get(sessionId);
+  const id = { task: taskId && taskSubject(taskId, chainId), chain: chainId, workflow: workflowId }[kind];
+  if (id === undefined)
+    throw new HooklineError('invalid-request', `you have no ${kind} of your own; name one as ${kind}Id`);
+  return id;
+}

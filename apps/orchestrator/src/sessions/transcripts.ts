@@ -1,0 +1,70 @@
+import { Command, CommandHandler, Query, QueryHandler } from '@nestjs/cqrs';
+import type { ICommandHandler, IQueryHandler } from '@nestjs/cqrs';
+import { z } from 'zod';
+import { HooklineError, isUnfinished, streamName } from '#contracts';
+import type { Fact, Page, TranscriptEntry } from '#contracts';
+import { transcriptEntry } from '#contracts/views';
+import { draft, EventStore } from '#store';
+import type { Caller } from '../access/caller.js';
+import { SOURCE } from '../deciding/decisions.js';
+import { parsed } from '../http/validation.js';
+import { readSession } from './inbox.js';
+
+type Transcribed = Fact<'action:transcribed', { entries: TranscriptEntry[] }>;
+
+/** `part` counts from 0. It is the stream's version, so a part that is sent twice is stored once. */
+export const transcriptPart = z.strictObject({
+  part: z.int().min(0).max(1e9),
+  entries: z.array(transcriptEntry),
+});
+
+export class Transcribe extends Command<object> {
+  constructor(
+    readonly caller: Caller,
+    readonly id: string,
+    readonly body: unknown,
+  ) {
+    super();
+  }
+}
+
+@CommandHandler(Transcribe)
+class TranscribeHandler implements ICommandHandler<Transcribe> {
+  constructor(private readonly store: EventStore) {}
+
+  async execute({ caller: { scope }, id, body }: Transcribe): Promise<object> {
+    if (scope?.sessionId !== id)
+      throw new HooklineError('forbidden', "only a session's own token can add to its transcript");
+    const { part, entries } = parsed(transcriptPart, body, 'the body');
+    const fact: Transcribed = { type: 'action:transcribed', data: { entries } };
+    const events = [draft(fact, { source: SOURCE, time: new Date().toISOString(), cause: scope.cause })];
+    await this.store.append({ events, stream: { name: streamName('transcript', id), version: part } });
+    return {};
+  }
+}
+
+export class GetTranscript extends Query<Page<TranscriptEntry>> {
+  constructor(
+    readonly id: string,
+    readonly after: number,
+  ) {
+    super();
+  }
+}
+
+@QueryHandler(GetTranscript)
+class GetTranscriptHandler implements IQueryHandler<GetTranscript> {
+  constructor(private readonly store: EventStore) {}
+
+  async execute({ id, after }: GetTranscript): Promise<Page<TranscriptEntry>> {
+    // The session is read first: its transcript is whole before it ends.
+    const { session } = await readSession(this.store, id);
+    const parts = await this.store.readStreamAfter<Transcribed>(streamName('transcript', id), after);
+    return {
+      items: parts.flatMap(({ data }) => data.entries),
+      next: isUnfinished(session.status) ? String(parts.at(-1)?.streamversion ?? after) : null,
+    };
+  }
+}
+
+export const TRANSCRIPT_HANDLERS = [TranscribeHandler, GetTranscriptHandler];

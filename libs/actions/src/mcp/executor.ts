@@ -1,0 +1,63 @@
+import { isJsonObject, jsonBytes, LIMITS, MissingDependency } from '#contracts';
+import type { JsonObject } from '#contracts';
+import type { McpClients, ToolCall } from '#mcp';
+import { ActionFailure, clip, implement } from '#worker';
+import type { Attempt, Executor } from '#worker';
+import { mcp, modelAdvice } from './definition.js';
+
+const BRIEF_CHARACTERS = 1000;
+
+export function mcpExecutor(): Executor {
+  // Loaded on first use: the SDKs are large, and most workspaces never call a tool.
+  let clients: McpClients | undefined;
+
+  return {
+    ...implement(mcp, async (input, attempt) => {
+      const { modelId, models, values } = input;
+      const { workspace, secrets, signal } = attempt;
+      const model = modelId !== undefined && Object.hasOwn(models, modelId) ? models[modelId] : undefined;
+      if (modelId !== undefined && !model) throw new MissingDependency(modelAdvice(modelId, models));
+
+      const sdk = await import('#mcp');
+      const pool = (clients ??= new sdk.McpClients());
+      const where = { root: workspace.root, secrets: secrets.values };
+      const tools = await pool.find(
+        input.tools,
+        await sdk.readServers(where, input.mcpServers),
+        input.pool,
+        signal,
+      );
+      const { calls, failure, ...answer } =
+        model && modelId !== undefined
+          ? await (
+              await import('#mcp/model-loop')
+            ).runModelLoop({ ...input, modelId, model }, tools, where, signal)
+          : await sdk.callEach(tools, values, signal);
+
+      const output = outputOf(calls, answer, attempt);
+      if (failure !== undefined) throw new ActionFailure(failure, output);
+      return output;
+    }),
+    close: async () => clients?.close(),
+  };
+}
+
+/** The last call's text and data in full, for later actions, and a line about each call. Cuts come after redaction. */
+function outputOf(
+  calls: ToolCall[],
+  answer: { text?: string; usage?: JsonObject },
+  { secrets }: Attempt,
+): JsonObject {
+  const last = calls.at(-1);
+  const data =
+    isJsonObject(last?.data) && jsonBytes(last.data) <= 2 * LIMITS.outputEdgeBytes ? last.data : undefined;
+  return {
+    text: clip(secrets.redact(answer.text ?? last?.text ?? '')),
+    data,
+    usage: answer.usage,
+    calls: calls.slice(-100).map(({ server, tool, text, isError }) => ({
+      ...{ server, tool, isError: isError || undefined },
+      text: secrets.redact(text).slice(0, BRIEF_CHARACTERS),
+    })),
+  };
+}

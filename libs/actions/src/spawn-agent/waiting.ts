@@ -1,0 +1,40 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { isUnfinished, messageOf } from '#contracts';
+import type { JsonObject, Session } from '#contracts';
+import { ActionFailure, Stopped } from '#worker';
+import type { Attempt } from '#worker';
+
+const POLL_MS = 250;
+const CANCEL_MS = 3000;
+
+/** Waits for a session to complete. If the attempt is stopped, so is the session, unless a later attempt `resumes` the wait. */
+export async function outcomeOf(
+  sessionId: string,
+  attempt: Attempt,
+  { resumes }: { resumes: boolean },
+): Promise<JsonObject> {
+  const { status, output, error } = await ending(sessionId, attempt).catch(async (failure: unknown) => {
+    if (!(attempt.signal.reason instanceof Stopped)) throw failure;
+    if (!resumes || attempt.signal.reason.status !== 'interrupted') await cancel(sessionId, attempt);
+    throw new ActionFailure('stopped waiting', { sessionId });
+  });
+  if (status !== 'completed')
+    throw new ActionFailure(`session ${status}: ${error}`, { sessionId, ...output });
+  return { sessionId, ...output };
+}
+
+async function ending(sessionId: string, attempt: Attempt): Promise<Session> {
+  for (;;) {
+    const session = await attempt.api(({ sessions }) => sessions.get(sessionId));
+    if (!isUnfinished(session.status)) return session;
+    await sleep(POLL_MS, undefined, { signal: attempt.signal });
+  }
+}
+
+async function cancel(sessionId: string, attempt: Attempt): Promise<void> {
+  await attempt
+    .api(({ sessions }) => sessions.cancel(sessionId), AbortSignal.timeout(CANCEL_MS))
+    .catch((error: unknown) => {
+      attempt.log.warn({ sessionId }, `session ${sessionId} was not cancelled: ${messageOf(error)}`);
+    });
+}

@@ -1,0 +1,58 @@
+import type { Config, LocalAgent, Permissions, Role, Runner } from './config.js';
+import type { JsonObject } from './json.js';
+import { suggestion } from './spelling.js';
+
+export type SelectedTool = { server: string; tool: string };
+
+/** What an `agent` or `custom` action asks of its session, over what the role says. */
+export type AgentCall = {
+  runner?: string;
+  /** The name of a local agent. */
+  agent?: string;
+  /** How the prompt starts when no file has that name: `@name` or `/name`. With none, the file must exist. */
+  mention?: string;
+  arguments?: string;
+  model?: string;
+  permissions?: Permissions;
+  tools?: SelectedTool[];
+  cliOptions?: JsonObject;
+};
+
+/** The role of such a session, unless the action names one. */
+export const CALL_ROLE = 'agent';
+
+/** What a worker is given to run a session. */
+export type SessionFields = Pick<Config, 'mcpServers'> & {
+  sessionId: string;
+  roleName: string;
+  role: Role;
+  /** None only for a call, which fails where any other session would wait. */
+  runner?: Runner;
+  call?: AgentCall;
+  /** The task, as `CHAIN/id`. */
+  task?: string;
+  workflowId?: string;
+  context: JsonObject;
+  /** From the hook, already rendered. */
+  prompt?: string;
+  /** Whether it makes a worktree for its task. One that exists is used in any case. */
+  wantsWorktree: boolean;
+  worktree: Config['worktree'];
+};
+
+export function localAgentName(id: string): string {
+  return id.replace(/^(local|file):/i, '');
+}
+
+export function findAgent<Agent extends LocalAgent>(agents: Agent[], id: string): Agent | undefined {
+  return agents.find(({ name }) => name.toLowerCase() === localAgentName(id).toLowerCase());
+}
+
+export function agentAdvice(agents: LocalAgent[], id: string): string {
+  const name = localAgentName(id);
+  const likely = suggestion(
+    name,
+    agents.map((agent) => agent.name),
+  );
+  return `there is no agent local:${name}${likely.startsWith('; did') ? likely : `; add .github/agents/${name}.agent.md`}`;
+}

@@ -1,0 +1,109 @@
+export const VENDORS = ['claude', 'copilot', 'codex'] as const;
+export type Vendor = (typeof VENDORS)[number];
+
+export const PERMISSIONS = ['read', 'edit', 'all'] as const;
+export type Permissions = (typeof PERMISSIONS)[number];
+
+export type Runner = { type: Vendor | 'command'; command: string[]; env: Record<string, string> };
+
+export type Role = {
+  runner?: string;
+  /** The id of a local agent, whose file opens the prompt. */
+  agent?: string;
+  model?: string;
+  /** Plain text, where `prompt` is a template. */
+  systemPrompt?: string;
+  prompt?: string;
+  permissions: Permissions;
+  allowTools: string[];
+  args: string[];
+  worktree: boolean;
+  timeout: number;
+  stallTimeout?: number;
+};
+
+export type McpServer =
+  | { type: 'stdio'; command: string; args: string[]; env: Record<string, string>; cwd?: string }
+  | { type: 'http' | 'sse'; url: string; headers: Record<string, string> };
+
+export const PROVIDERS = ['anthropic', 'openai', 'openai-compatible'] as const;
+export type Model = {
+  provider: (typeof PROVIDERS)[number];
+  model?: string;
+  baseUrl?: string;
+  apiKey?: string;
+};
+
+export type Config = {
+  defaultRunner?: string;
+  roles: Record<string, Role>;
+  runners: Record<string, Runner>;
+  worktree: { setup?: string; copy: string[] };
+  mcpServers: Record<string, McpServer>;
+  models: Record<string, Model>;
+  /** Names of environment variables, never their values. */
+  secrets: string[];
+  limits: {
+    repeats: number;
+    executions: number;
+    rejections: number;
+    agentStarts: number;
+    /** In US dollars. */
+    agentCost?: number;
+    mcpCalls: number;
+  };
+};
+
+/** An agent that a Markdown file describes. */
+export type LocalAgent = { name: string; file: string; displayName?: string; description?: string };
+
+export const DEFAULT_ROLE: Role = {
+  permissions: 'read',
+  allowTools: [],
+  args: [],
+  worktree: false,
+  timeout: 3_600_000,
+};
+
+export const DEFAULT_CONFIG: Config = {
+  roles: {},
+  runners: Object.fromEntries(VENDORS.map((type) => [type, { type, command: [type], env: {} }])),
+  worktree: { copy: [] },
+  mcpServers: {},
+  models: {},
+  secrets: [],
+  limits: { repeats: 10, executions: 1000, rejections: 3, agentStarts: 100, mcpCalls: 5 },
+};
+
+export function roleOf({ roles }: Config, name: string): Role {
+  return (Object.hasOwn(roles, name) ? roles[name] : undefined) ?? DEFAULT_ROLE;
+}
+
+/** The runner that is asked for, else the role's, else the default one. */
+export function runnerOf(
+  config: Config,
+  role: string,
+  asked?: string,
+): (Runner & { name: string }) | undefined {
+  const name = asked ?? roleOf(config, role).runner ?? config.defaultRunner;
+  const runner = name !== undefined && Object.hasOwn(config.runners, name) ? config.runners[name] : undefined;
+  return runner && name !== undefined ? { ...runner, name } : undefined;
+}
+
+export function runnerAdvice(role: string): string {
+  return `role "${role}" has no runner; in .hookline/config.yaml, set roles.${role}.runner or defaultRunner to ${VENDORS.join(', ')} or a runner of your own`;
+}
+
+const PACKAGES: Record<Vendor, string> = {
+  claude: '@anthropic-ai/claude-code',
+  copilot: '@github/copilot',
+  codex: '@openai/codex',
+};
+
+export function installAdvice({ type, command: [program] }: Runner): string {
+  const remedy =
+    type === 'command'
+      ? 'install it, or correct the runner'
+      : `install it with "npm install --global ${PACKAGES[type]}"`;
+  return `the program "${program}" was not found; ${remedy}`;
+}

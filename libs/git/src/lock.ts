@@ -1,0 +1,22 @@
+import { mkdir, open } from 'node:fs/promises';
+import { dirname } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+
+const RETRY_MS = 25;
+
+/** One caller at a time, in any process. The system frees the lock of a process that dies. */
+export async function withLock<Result>(
+  path: string,
+  signal: AbortSignal,
+  work: () => Promise<Result>,
+): Promise<Result> {
+  const { tryLock } = await import('fs-native-extensions');
+  await mkdir(dirname(path), { recursive: true });
+  const file = await open(path, 'a');
+  try {
+    while (!tryLock(file.fd)) await sleep(RETRY_MS, undefined, { signal });
+    return await work();
+  } finally {
+    await file.close();
+  }
+}

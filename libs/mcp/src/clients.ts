@@ -1,0 +1,190 @@
+import { Client, SSEClientTransport, StreamableHTTPClientTransport } from '@modelcontextprotocol/client';
+import type { Tool, Transport } from '@modelcontextprotocol/client';
+import { StdioClientTransport } from '@modelcontextprotocol/client/stdio';
+import pLimit from 'p-limit';
+import { messageOf, MissingDependency, suggestion } from '#contracts';
+import type { JsonObject, McpServer, SelectedTool } from '#contracts';
+import { childPath, hasProgram, VERSION } from '#workspace';
+import type { Servers } from './servers.js';
+
+export interface ToolCall extends SelectedTool {
+  text: string;
+  data?: unknown;
+  isError: boolean;
+}
+
+export interface FoundTool extends SelectedTool {
+  description?: string;
+  schema: Tool['inputSchema'];
+  call(input: JsonObject, signal: AbortSignal): Promise<ToolCall>;
+}
+
+interface Connection {
+  client: Client;
+  tools: Tool[];
+  /** The end of what a stdio server has written to stderr. */
+  lastWords: () => string;
+}
+
+/** The action's own timeout ends a request, so the SDK's default of a minute is put out of its way. */
+const NO_TIMEOUT = 2 ** 31 - 1;
+const CONNECT_MS = 300_000;
+const IDLE_MS = 10 * 60_000;
+
+/** A worker's connections to MCP servers. Each is kept, with its list of tools, until it fails or has long been idle. */
+export class McpClients {
+  /** By the server's whole description, so that an edit makes a new one. */
+  private readonly open = new Map<
+    string,
+    { connection: Promise<Connection>; idle: NodeJS.Timeout; stop: AbortController }
+  >();
+  private readonly pool = pLimit(1);
+
+  /** `poolSize` is how many calls may run at once, over all servers. */
+  async find(
+    selected: SelectedTool[],
+    servers: Servers,
+    poolSize: number,
+    signal: AbortSignal,
+  ): Promise<FoundTool[]> {
+    this.pool.concurrency = poolSize;
+    const found: FoundTool[] = [];
+    for (const { server: name, tool } of selected) {
+      const server = await servers.get(name);
+      const connection = await unlessAborted(this.connect(name, server), signal);
+      const named = (): Tool | undefined => connection.tools.find((each) => each.name === tool);
+      if (!named())
+        connection.tools = (
+          await connection.client.listTools(undefined, { signal, cacheMode: 'refresh' })
+        ).tools;
+      const { description, inputSchema: schema } = named() ?? {};
+      if (!schema) {
+        throw new MissingDependency(
+          `MCP server "${name}" has no tool "${tool}"${suggestion(
+            tool,
+            connection.tools.map((each) => each.name),
+          )}`,
+        );
+      }
+      found.push({
+        server: name,
+        tool,
+        description,
+        schema,
+        call: (input, stop) => this.call({ server: name, tool }, server, input, stop),
+      });
+    }
+    return found;
+  }
+
+  async close(): Promise<void> {
+    await Promise.all([...this.open.keys()].map((key) => this.drop(key)));
+  }
+
+  private call(
+    selected: SelectedTool,
+    server: McpServer,
+    input: JsonObject,
+    signal: AbortSignal,
+  ): Promise<ToolCall> {
+    const calling = this.pool(async () => {
+      signal.throwIfAborted();
+      const { client, lastWords } = await unlessAborted(this.connect(selected.server, server), signal);
+      const {
+        content,
+        structuredContent: data,
+        isError = false,
+      } = await client
+        .callTool({ name: selected.tool, arguments: input }, { signal, timeout: NO_TIMEOUT })
+        .catch((error: unknown) => {
+          // An HTTP server that has restarted no longer knows the session, and says so only by failing.
+          if (server.type !== 'stdio' && !signal.aborted) void this.drop(JSON.stringify(server));
+          throw new Error(`${selected.server}/${selected.tool} failed: ${messageOf(error)}${lastWords()}`);
+        });
+      const text = content.map((part) => (part.type === 'text' ? part.text : `[${part.type}]`)).join('\n');
+      return { ...selected, text, data, isError };
+    });
+    return unlessAborted(calling, signal);
+  }
+
+  private connect(name: string, server: McpServer): Promise<Connection> {
+    const key = JSON.stringify(server);
+    const known = this.open.get(key);
+    if (known?.idle.refresh()) return known.connection;
+
+    const stop = new AbortController();
+    const forget = (): void => {
+      if (this.open.get(key)?.stop === stop) void this.drop(key);
+    };
+    const connection = handshake(name, server, stop.signal, forget);
+    connection.catch(forget);
+    this.open.set(key, { connection, stop, idle: setTimeout(forget, IDLE_MS).unref() });
+    return connection;
+  }
+
+  private async drop(key: string): Promise<void> {
+    const entry = this.open.get(key);
+    this.open.delete(key);
+    clearTimeout(entry?.idle);
+    entry?.stop.abort();
+    // One that never opened has told its caller why.
+    await entry?.connection.then(({ client }) => client.close()).catch(() => undefined);
+  }
+}
+
+async function handshake(
+  name: string,
+  server: McpServer,
+  signal: AbortSignal,
+  onClose: () => void,
+): Promise<Connection> {
+  if (server.type === 'stdio' && !(await hasProgram(server.command, server.cwd ?? '.', server.env.PATH))) {
+    throw new MissingDependency(`MCP server "${name}" needs the program "${server.command}"; install it`);
+  }
+  let stderr = '';
+  const lastWords = (): string =>
+    stderr.trim() === '' ? '' : ` (its last output: ${stderr.trim().split('\n').at(-1)})`;
+  const client = new Client(
+    { name: 'hookline', version: VERSION },
+    { versionNegotiation: { mode: server.type === 'http' ? 'auto' : 'legacy' } },
+  );
+  try {
+    const transport = transportFor(server, (text) => (stderr = (stderr + text).slice(-4000)));
+    await client.connect(transport, { signal, timeout: CONNECT_MS });
+    client.onclose = onClose;
+    return { client, tools: (await client.listTools(undefined, { signal })).tools, lastWords };
+  } catch (error) {
+    await client.close();
+    throw new Error(`cannot connect to MCP server "${name}": ${messageOf(error)}${lastWords()}`, {
+      cause: error,
+    });
+  }
+}
+
+function transportFor(server: McpServer, onStderr: (text: string) => void): Transport {
+  if (server.type !== 'stdio') {
+    const Http = server.type === 'http' ? StreamableHTTPClientTransport : SSEClientTransport;
+    return new Http(new URL(server.url), { requestInit: { headers: server.headers } });
+  }
+  // With a cause set, a `hookline` that it runs does not look up the admin token.
+  const env = { ...server.env, PATH: childPath(server.env.PATH), HOOKLINE_CAUSE: 'mcp' };
+  const transport = new StdioClientTransport({ ...server, env, stderr: 'pipe' });
+  transport.stderr?.on('data', (chunk: Buffer) => {
+    onStderr(chunk.toString());
+  });
+  return transport;
+}
+
+/** For work that is shared or queued, and so goes on when one of those who wait for it gives up. */
+function unlessAborted<Result>(work: Promise<Result>, signal: AbortSignal): Promise<Result> {
+  return new Promise((resolve, reject) => {
+    const giveUp = (): void => {
+      reject(signal.reason as Error);
+    };
+    if (signal.aborted) giveUp();
+    signal.addEventListener('abort', giveUp);
+    work.then(resolve, reject).finally(() => {
+      signal.removeEventListener('abort', giveUp);
+    });
+  });
+}

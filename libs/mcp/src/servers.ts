@@ -1,0 +1,107 @@
+import { readFile } from 'node:fs/promises';
+import { homedir } from 'node:os';
+import { join, resolve } from 'node:path';
+import { parseEnv } from 'node:util';
+import { parse, printParseErrorCode } from 'jsonc-parser';
+import type { ParseError } from 'jsonc-parser';
+import { mcpServer } from '#actions';
+import { ifMissing, isJsonObject, mapStrings, MissingDependency, suggestion } from '#contracts';
+import type { Json, JsonObject, McpServer } from '#contracts';
+import { Renderer } from '#templates';
+
+export interface Where {
+  root: string;
+  secrets: JsonObject;
+}
+
+/** Later ones win a shared name. They often hold keys, so they are read where they are used and never recorded. */
+const FILES = ['.vscode/mcp.json', '.mcp.json'];
+const KEYS = ['type', 'command', 'args', 'env', 'cwd', 'url', 'headers'];
+
+/** The MCP servers of a workspace. A fault in one is raised only when that one is asked for. */
+export class Servers {
+  constructor(
+    private readonly entries: Map<string, () => Promise<McpServer>>,
+    private readonly unreadable: string[],
+  ) {}
+
+  async get(name: string): Promise<McpServer> {
+    const found =
+      this.entries.get(name) ??
+      [...this.entries].find(([key]) => key.toLowerCase() === name.toLowerCase())?.[1];
+    if (found) return found();
+    const advice =
+      suggestion(name, [...this.entries.keys()]) ||
+      '; add it to .mcp.json, or under "mcpServers" in .hookline/config.yaml';
+    throw new MissingDependency([`there is no MCP server "${name}"${advice}`, ...this.unreadable].join('; '));
+  }
+}
+
+export async function readServers(where: Where, configured: Record<string, McpServer>): Promise<Servers> {
+  const entries = new Map<string, () => Promise<McpServer>>();
+  const unreadable: string[] = [];
+  for (const file of FILES) {
+    const bytes = await readFile(join(where.root, file)).catch(ifMissing);
+    const [text, errors] = [new TextDecoder().decode(bytes), [] as ParseError[]];
+    const content = parse(text, errors, { allowTrailingComma: true, allowEmptyContent: true }) as
+      Json | undefined;
+    const [error] = errors;
+    if (error) {
+      unreadable.push(
+        `${file}:${text.slice(0, error.offset).split('\n').length} is not JSON (${printParseErrorCode(error.error)})`,
+      );
+      continue;
+    }
+    const listed = isJsonObject(content) ? (content.mcpServers ?? content.servers ?? content) : {};
+    for (const [name, entry] of Object.entries(isJsonObject(listed) ? listed : {})) {
+      if (isJsonObject(entry)) entries.set(name, () => fromFile(entry, `"${name}" in ${file}`, where));
+    }
+  }
+  for (const [name, server] of Object.entries(configured)) {
+    entries.set(name, () => Promise.resolve(settled(server, where, true)));
+  }
+  return new Servers(entries, unreadable);
+}
+
+async function fromFile(entry: JsonObject, place: string, where: Where): Promise<McpServer> {
+  // Other keys belong to the editor or agent whose file this is.
+  const { data: server, error } = mcpServer.safeParse(
+    Object.fromEntries(Object.entries(entry).filter(([key]) => KEYS.includes(key))),
+  );
+  if (!server)
+    throw new Error(
+      `${place}: ${error.issues.map(({ path, message }) => `${path.join('.')} ${message}`.trim()).join('; ')}`,
+    );
+  const ready = settled(server, where, false);
+  if (ready.type !== 'stdio' || typeof entry.envFile !== 'string') return ready;
+  const fromEnvFile = parseEnv(
+    await readFile(resolve(where.root, expand(entry.envFile, where, false)), 'utf8'),
+  );
+  return { ...ready, env: { ...(fromEnvFile as Record<string, string>), ...ready.env } };
+}
+
+function settled(server: McpServer, where: Where, isTemplate: boolean): McpServer {
+  const ready = mapStrings(server, (text) => expand(text, where, isTemplate)) as McpServer;
+  return ready.type === 'stdio' ? { ...ready, cwd: resolve(where.root, ready.cwd ?? '.') } : ready;
+}
+
+/** Fills `${VAR}`, `${VAR:-default}` and VS Code's forms; and in `config.yaml`, which `isTemplate`, `{{secrets.NAME}}`. */
+export function expand(text: string, { root, secrets }: Where, isTemplate = true): string {
+  const valueOf = (inside: string): string => {
+    if (inside === 'workspaceFolder' || inside === 'userHome')
+      return inside === 'userHome' ? homedir() : root;
+    const [, input, given = '', fallback] = /^(?:env:|(input:))?(.*?)(?::-(.*))?$/s.exec(inside) ?? [];
+    // Nobody is there to answer an input's prompt, so it comes from the variable of its name.
+    const name = input ? given.toUpperCase().replace(/\W/g, '_') : given;
+    const value = (name.startsWith('HOOKLINE_') ? undefined : process.env[name]) || fallback;
+    if (value === undefined)
+      throw new MissingDependency(`\${${inside}} has no value; set ${name} in the worker's environment`);
+    return value;
+  };
+  return text
+    .split(/\$\{([^{}]+)\}/)
+    .map((part, index) =>
+      index % 2 === 1 ? valueOf(part) : isTemplate ? new Renderer({ secrets }).text(part) : part,
+    )
+    .join('');
+}
