@@ -134,7 +134,7 @@ inEachMode({ files, env: { KEY: 'sk-very-secret', OPENAI_API_KEY: 'sk-usual' } }
         counter: { command: 'node', args: ['counter.mjs'] },
       },
       models: {
-        anthropic: { provider: 'anthropic', model: 'claude-x', baseUrl, apiKey: '{{secrets.KEY}}' },
+        anthropic: { provider: 'anthropic', model: 'claude-haiku-4-5', baseUrl, apiKey: '{{secrets.KEY}}' },
         openai: { provider: 'openai', model: 'gpt-4o', baseUrl },
         local: { provider: 'openai-compatible', baseUrl },
       },

@@ -43,7 +43,7 @@ export async function runAgent(
     source: 'stdout' | 'stderr',
     chunks: AsyncIterable<string>,
   ): AsyncGenerator<string, void> {
-    const isJson = source === 'stdout' && adapter.read;
+    const isJson = source === 'stdout' && adapter.read !== undefined;
     for await (const text of secrets.redactStream(isJson ? unparsed(heard(chunks)) : heard(chunks))) {
       transcript.add({ kind: source, text });
       yield text;

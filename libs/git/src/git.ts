@@ -62,7 +62,8 @@ export class Git {
     if (hasCode(result, 'ENOENT') && !result.message?.includes('"cwd"'))
       throw new MissingDependency('install git');
     return {
-      ...result,
+      exitCode: result.exitCode,
+      stdout: result.stdout,
       stderr: result.stderr || (result.exitCode === undefined ? (result.message ?? '') : ''),
     };
   }

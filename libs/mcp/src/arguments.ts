@@ -65,7 +65,7 @@ function typesOf(schema: unknown): Json[] {
 /** A file's literal is always text. What cannot be converted is left for the schema to refuse. */
 function converted(value: Json, types: Json[]): Json {
   if (typeof value !== 'string')
-    return types.join() === 'string' && typeof value !== 'object' ? String(value) : value;
+    return types.length === 1 && types[0] === 'string' && typeof value !== 'object' ? String(value) : value;
   if (types.length === 0 || types.includes('string')) return value;
   try {
     return JSON.parse(types.includes('boolean') ? value.toLowerCase() : value) as Json;

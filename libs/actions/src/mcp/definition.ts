@@ -26,7 +26,7 @@ const parameterMapping = mapping({
   value: text,
 }).refine(({ source, value }) => source !== 'context' || /^[$\s{]*[A-Za-z_][\w.-]*[\s}]*$/.test(value), {
   path: ['value'],
-  message: "must be a variable's name, such as taskId",
+  error: "must be a variable's name, such as taskId",
 });
 
 const fields = mapping({

@@ -60,7 +60,7 @@ const model = mapping({
     .optional(),
 }).refine(({ provider, baseUrl }) => provider !== 'openai-compatible' || baseUrl !== undefined, {
   path: ['baseUrl'],
-  message: 'is missing',
+  error: 'is missing',
 });
 
 const insideWorkspace = word.refine(
