@@ -4,7 +4,8 @@ import ts from 'typescript-eslint';
 
 const ban = (regex, message, allowTypeImports = false) => ({ regex, message, allowTypeImports });
 
-const APPS = 'orchestrator|event-store|hook-dispatcher|watcher|command-worker|agent-spawner|messenger|cli';
+const APPS =
+  'orchestrator|event-store|hook-dispatcher|watcher|command-worker|agent-spawner|messenger|git-worker|cli';
 const ACROSS = ban(
   `^(\\.\\./)+((apps|libs)/|(${APPS})/src/|[a-z-]+/src/)`,
   'Reach a lib as "#name". No app imports another, except the composition in apps/cli/src/server.',
@@ -22,7 +23,7 @@ const boundary = (files, patterns, ignores = []) => ({
 
 const PURE = ['libs/{contracts,lifecycle,templates}/**/*.ts', 'libs/hooks/src/*.ts'];
 const WORKERS = [
-  'apps/{command-worker,agent-spawner,messenger}/**/*.ts',
+  'apps/{command-worker,agent-spawner,messenger,git-worker}/**/*.ts',
   'libs/{worker,actions,service}/**/*.ts',
 ];
 const CLIENTS = ['apps/cli/**/*.ts', 'libs/{sdk,workspace,git,mcp}/**/*.ts'];

@@ -21,6 +21,8 @@ export interface Options {
   flags?: string[];
   /** Services that are not started. */
   without?: string[];
+  /** The git-worker is started only for the tests that need it. */
+  usesGit?: boolean;
 }
 
 /** Hookline as its users run it: the built CLI in a repository, as one process or one for each service. */
@@ -49,7 +51,7 @@ export class Deployment {
     }
     const [postgres, nats] = await Promise.all([startPostgres(), startNats()]);
     this.servers = { postgres, nats };
-    const services = [...WITH_STORE, ...WORKERS].filter(
+    const services = [...WITH_STORE, ...WORKERS, ...(this.options.usesGit ? ['git-worker'] : [])].filter(
       (service) => !this.options.without?.includes(service),
     );
     await Promise.all(services.map((service) => this.serve(service)));

@@ -20,7 +20,7 @@ export class Repository {
 
   create(files: Record<string, string> = {}): this {
     mkdirSync(this.root, { recursive: true });
-    this.git('init', '--quiet');
+    this.git('init', '--quiet', '--initial-branch=main');
     this.git('config', 'user.name', 'Zoë Tester');
     this.git('config', 'user.email', 'tester@example.com');
     for (const [path, content] of Object.entries(files)) this.write(path, content);
@@ -29,6 +29,22 @@ export class Repository {
 
   git(...args: string[]): string {
     return execaSync('git', args, { cwd: this.root, env: this.env, extendEnv: false }).stdout;
+  }
+
+  /** Commits all that there is, and these files. Returns the commit. */
+  commit(message: string, files: Record<string, string> = {}): string {
+    for (const [path, content] of Object.entries(files)) this.write(path, content);
+    this.git('add', '--all');
+    this.git('commit', '--quiet', '--allow-empty', '--message', message);
+    return this.git('rev-parse', 'HEAD');
+  }
+
+  /** Makes a bare repository its `origin`, and returns a way to run git in that. */
+  addRemote(): (...args: string[]) => string {
+    const bare = join(this.scratch, 'origin.git');
+    this.git('init', '--quiet', '--bare', '--initial-branch=main', bare);
+    this.git('remote', 'add', 'origin', bare);
+    return (...args) => this.git('--git-dir', bare, ...args);
   }
 
   path(path: string): string {

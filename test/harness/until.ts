@@ -8,7 +8,8 @@ export async function until<Value>(
   patienceMs = 60_000,
 ): Promise<Exclude<Value, false | undefined | null>> {
   const deadline = Date.now() + patienceMs;
-  for (let lastError = ''; ;) {
+  // Asking often is costly for the servers, which share two cores with the tests.
+  for (let lastError = '', pause = 20; ; pause = Math.min(pause * 1.4, 250)) {
     try {
       const value = await check();
       if (value !== false && value !== undefined && value !== null)
@@ -17,6 +18,6 @@ export async function until<Value>(
       lastError = `; last error: ${messageOf(error)}`;
     }
     if (Date.now() > deadline) throw new Error(`gave up waiting for ${what}${lastError}`);
-    await sleep(25);
+    await sleep(pause);
   }
 }

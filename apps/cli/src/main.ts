@@ -6,6 +6,7 @@ import { addChainCommands } from './commands/chain.js';
 import { addDemoCommand } from './commands/demo.js';
 import { addEventCommands } from './commands/events.js';
 import { addExecutionCommands } from './commands/executions.js';
+import { addGitCommands } from './commands/git.js';
 import { addHookCommands } from './commands/hooks.js';
 import { addMessageCommands } from './commands/messages.js';
 import { addServerCommands } from './commands/server.js';
@@ -33,6 +34,7 @@ for (const addCommands of [
   addEventCommands,
   addExecutionCommands,
   addHookCommands,
+  addGitCommands,
   addAgentCommands,
   addSessionCommands,
   addMessageCommands,

@@ -60,7 +60,8 @@ const executions: Projection<ExecutionRow, ExecutionFact> = {
     const { hookId, eventId } = state.trigger;
     return {
       state,
-      status: state.status,
+      // A debounced execution is skipped, but nothing went wrong with it.
+      status: state.supersededBy === undefined ? state.status : 'debounced',
       hook_id: hookId,
       event_id: eventId,
       subject: event.subject ?? null,
@@ -135,35 +136,50 @@ const messages: Projection<MessageRow, MessageFact | ReadFact> = {
   },
 };
 
+const RUNS = [
+  'execution:succeeded',
+  'execution:failed',
+  'execution:timed-out',
+  'execution:interrupted',
+] as const;
+
+type HookFact =
+  | Extract<DefinitionFact, { data: { hook: object } | { hookId: string } }>
+  | Fact<(typeof RUNS)[number], Ending>
+  | ExecutionStart;
+
 /**
  * A removed hook keeps its row, so that its executions can still be found by name and its count survives a return.
  * The hook of a task, chain or stage gets such a row when it first runs.
  */
-const hooks: Projection<
-  HookRow,
-  | Extract<DefinitionFact, { type: 'hook:defined' | 'hook:removed' }>
-  | Fact<'execution:succeeded', Ending>
-  | ExecutionStart
-> = {
+const hooks: Projection<HookRow, HookFact> = {
   table: READ_MODELS.hooks,
   keyOf: (event) => {
-    if (event.stream === DEFINITIONS_STREAM && event.type === 'hook:defined') return event.data.hook.id;
+    if (event.stream === DEFINITIONS_STREAM) return event.subject;
     if (isExecutionStart(event)) return event.data.carried && event.data.hookId;
-    return event.type === 'hook:removed' || event.type === 'execution:succeeded'
-      ? event.data.hookId
-      : undefined;
+    return RUNS.some((type) => type === event.type) ? (event.data as Ending).hookId : undefined;
   },
   startsRow: () => false,
   evolve: (row, event) => {
-    if (event.type === 'hook:removed') return { removed: true };
-    if (event.type === 'hook:defined') {
-      const { hook } = event.data;
-      return { state: { executionCount: 0, ...row?.state, hook }, name: hook.name, removed: false };
+    const { type, time } = event;
+    if (type === 'hook:removed') return { removed: true };
+    if (type === 'hook:defined') {
+      const { hook, version } = event.data;
+      const old = row?.state ?? { executionCount: 0 };
+      const times = {
+        createdAt: old.createdAt ?? time,
+        modifiedAt: old.version === version ? old.modifiedAt : time,
+      };
+      const switchedOff = hook.file !== undefined && old.switchedOff;
+      return { state: { ...old, ...times, hook, version, switchedOff }, name: hook.name, removed: false };
     }
     if (isExecutionStart(event))
       return row ?? { state: { executionCount: 0 }, name: event.data.hookName, removed: true };
     const { state } = existing(row, event);
-    return { state: { ...state, executionCount: state.executionCount + 1, lastExecutedAt: event.time } };
+    if (type === 'hook:disabled' || type === 'hook:enabled')
+      return { state: { ...state, switchedOff: type === 'hook:disabled' } };
+    const executionCount = state.executionCount + Number(type === 'execution:succeeded');
+    return { state: { ...state, executionCount, lastExecutedAt: time } };
   },
 };
 

@@ -19,6 +19,8 @@ import { ExecutionJob } from './jobs/execution-job.js';
 import type { Due, Job, JobFact } from './jobs/job.js';
 import { SessionJob } from './jobs/session-job.js';
 import { Lanes } from './lanes.js';
+import { Debounces } from './debounces.js';
+import { Slots } from './slots.js';
 import type { Offers } from './offers.js';
 import { Sessions } from './sessions.js';
 import { SOURCE, startsFor } from './starts.js';
@@ -30,6 +32,8 @@ interface Parts {
   log: Log;
   leaseTicks: number;
   apiUrl: string;
+  /** Takes a step that no request asked for, in a turn of its own. */
+  later: (step: () => void) => void;
 }
 
 /** A worker that has missed this many heartbeats no longer counts as serving its queues. */
@@ -47,6 +51,12 @@ export class Dispatch {
   /** Unfinished jobs, and for one turn those that were loaded to answer a request. */
   readonly jobs = new Map<string, Job>();
   readonly lanes = new Lanes();
+  readonly slots = new Slots();
+  readonly debounces = new Debounces((job) => {
+    this.parts.later(() => {
+      if (this.debounces.endWait(job)) this.place(job);
+    });
+  });
   readonly workers = new Map<string, { queues: string[]; programs: string[]; ticksLeft: number }>();
   readonly sessions = new Sessions();
   readonly definitions: Definitions;
@@ -63,6 +73,10 @@ export class Dispatch {
   adopt(job: Job): void {
     this.jobs.set(job.stream, job);
     if (job instanceof SessionJob) this.sessions.add(job);
+    if (job instanceof ExecutionJob) {
+      const earlier = this.debounces.add(job);
+      if (earlier) this.record(earlier, earlier.superseded(job.event));
+    }
     this.place(job);
   }
 
@@ -201,8 +215,9 @@ export class Dispatch {
 
   /** The attempt that a worker may claim. */
   private offered(job: Job): Due | undefined {
-    const due = this.lanes.ahead(job) ? undefined : job.due(this.definitions);
-    return due?.lacks === undefined ? due : undefined;
+    const due =
+      this.debounces.isWaiting(job) || this.lanes.ahead(job) ? undefined : job.due(this.definitions);
+    return due && due.lacks === undefined && this.slots.take(job) ? due : undefined;
   }
 
   private finish(job: Job, outcome: Outcome): void {
@@ -215,6 +230,7 @@ export class Dispatch {
       { source: SOURCE, time: new Date().toISOString(), cause: job.cause, user },
     );
     job.apply(record);
+    this.debounces.forget(job);
     this.uncommitted.set(job, [...(this.uncommitted.get(job) ?? []), record]);
     this.place(job);
     if (!(job instanceof SessionJob)) return;
@@ -222,17 +238,17 @@ export class Dispatch {
     for (const sibling of this.sessions.purseOf(record.correlationid).sessions) this.changed.add(sibling);
   }
 
-  /** Brings the lanes and leases in line with a job's state. */
+  /** Brings the lanes, slots and leases in line with a job's state. */
   private place(job: Job): void {
     this.changed.add(job);
     if (job.hold?.state === 'running') this.leases.set(job, this.parts.leaseTicks);
     else this.leases.delete(job);
 
     if (job.isUnfinished) {
-      this.lanes.join(job);
+      if (!this.debounces.isWaiting(job)) this.lanes.join(job);
+      if (job.status === 'running') this.slots.take(job);
     } else {
-      const next = this.lanes.leave(job);
-      if (next) this.changed.add(next);
+      for (const next of [this.lanes.leave(job), ...this.slots.leave(job)]) if (next) this.changed.add(next);
     }
   }
 

@@ -53,8 +53,9 @@ export class DispatcherService implements OnApplicationBootstrap {
       apiUrl: await this.apiUrl(),
       offers,
       log,
+      later: (step) => void turns.take([], step).catch(turns.fail),
     });
-    const turns = new Turns(store, term, dispatch);
+    const turns: Turns = new Turns(store, term, dispatch);
     const reader = new Reader(store, term.position, { published: true });
     const signal = AbortSignal.any([term.signal, turns.failed]);
 
@@ -69,6 +70,7 @@ export class DispatcherService implements OnApplicationBootstrap {
     } finally {
       this.active = undefined;
       await turns.close();
+      dispatch.debounces.close();
       offers.close();
     }
   }

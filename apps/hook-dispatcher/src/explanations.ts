@@ -50,10 +50,14 @@ export function overview(dispatch: Dispatch): DispatcherAnswer<'overview'> {
 }
 
 function reasonFor(dispatch: Dispatch, job: Job, due: Due): string {
+  if (job.debounce && dispatch.debounces.isWaiting(job))
+    return `debounced until ${new Date(job.debounce.until).toISOString()}`;
   const ahead = dispatch.lanes.ahead(job);
   if (ahead) return `behind ${ahead.label} (${ahead.stream.replace('/', ' ')})`;
+  if (dispatch.slots.isWaiting(job))
+    return `for a free place under its hook's concurrency limit of ${job.slot?.limit}`;
   if (due.notBefore !== undefined && due.notBefore > Date.now()) {
-    return `attempt ${due.offer.attempt} is due at ${new Date(due.notBefore).toISOString()}`;
+    return `its next attempt is due at ${new Date(due.notBefore).toISOString()} (${due.lastError})`;
   }
   return obstacleTo(due, workersOn(dispatch, due.queue)) ?? `for a free ${due.queue} slot`;
 }

@@ -34,6 +34,7 @@ export function startsFor(
       carried: carriedHooks(event).includes(planned.hook) || undefined,
       parentId,
       actions,
+      pace: planned.verdict === 'run' ? planned.pace : undefined,
     };
     const start: ExecutionStart =
       planned.verdict === 'run'

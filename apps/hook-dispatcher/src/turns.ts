@@ -1,6 +1,7 @@
 import { setImmediate as nextTurnOfTheLoop } from 'node:timers/promises';
 import type { EventStore, Term } from '#store';
 import type { Dispatch } from './dispatch.js';
+import type { Job } from './jobs/job.js';
 import { loadJobs } from './jobs/load.js';
 
 interface Request {
@@ -35,14 +36,15 @@ export class Turns {
 
   async recover(): Promise<void> {
     const open = await this.store.openStreams();
+    const jobs: Job[] = [];
     for (let from = 0; from < open.length; from += RECOVERY_PAGE) {
-      for (const job of await loadJobs(
-        this.store,
-        open.slice(from, from + RECOVERY_PAGE),
-        this.dispatch.sessions,
-      ))
-        this.dispatch.adopt(job);
+      jobs.push(
+        ...(await loadJobs(this.store, open.slice(from, from + RECOVERY_PAGE), this.dispatch.sessions)),
+      );
     }
+    // A debounced execution joins its lane late, so an older one may be behind the one that has begun.
+    for (const job of jobs) if (job.status === 'running') this.dispatch.adopt(job);
+    for (const job of jobs) if (job.status !== 'running') this.dispatch.adopt(job);
     this.dispatch.afterCommit();
   }
 

@@ -1,5 +1,6 @@
 import { Module } from '@nestjs/common';
 import { emitEventExecutor } from '#actions/emit-event';
+import { httpExecutor } from '#actions/http';
 import { postMessageExecutor } from '#actions/post-message';
 import { taskTransitionExecutor } from '#actions/task-transition';
 import type { Service } from '#service';
@@ -7,7 +8,12 @@ import { WorkerModule } from '#worker';
 
 @Module({
   imports: [
-    WorkerModule.running('messenger', [postMessageExecutor, emitEventExecutor, taskTransitionExecutor]),
+    WorkerModule.running('messenger', [
+      postMessageExecutor,
+      emitEventExecutor,
+      taskTransitionExecutor,
+      httpExecutor,
+    ]),
   ],
 })
 class MessengerModule {}

@@ -19,6 +19,10 @@ import { ExecutionViews } from './executions/execution-views.js';
 import { SteerExecutionHandler } from './executions/executions.commands.js';
 import { ExecutionsController } from './executions/executions.controller.js';
 import { EXECUTION_QUERIES } from './executions/executions.queries.js';
+import { HOOK_COMMANDS } from './hooks/hooks.commands.js';
+import { RegistryChanges } from './hooks/registry-changes.js';
+import { ReceiveDeliveryHandler } from './webhooks/webhooks.commands.js';
+import { WebhooksController } from './webhooks/webhooks.controller.js';
 import { HooksController } from './hooks/hooks.controller.js';
 import { HOOK_QUERIES } from './hooks/hooks.queries.js';
 import { acceptJson } from './http/json-body.js';
@@ -61,6 +65,7 @@ import { WORKFLOW_QUERIES } from './workflows/workflows.queries.js';
     SessionsController,
     AgentsController,
     HooksController,
+    WebhooksController,
     StatusController,
   ],
   providers: [
@@ -80,7 +85,8 @@ import { WORKFLOW_QUERIES } from './workflows/workflows.queries.js';
       TakeUnreadHandler,
       ListAgentsHandler,
     ],
-    ...[...HOOK_QUERIES, LineStatus, GetStatusHandler],
+    ...[RegistryChanges, ...HOOK_COMMANDS, ...HOOK_QUERIES],
+    ...[ReceiveDeliveryHandler, LineStatus, GetStatusHandler],
   ],
 })
 class OrchestratorModule {}

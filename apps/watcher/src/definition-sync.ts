@@ -8,6 +8,7 @@ import { drafts, EventStore, Leaders } from '#store';
 import type { Term } from '#store';
 import { Workspace } from '#workspace';
 import { definitionChanges } from './definition-changes.js';
+import { SOURCE } from './origin.js';
 
 /** Records the workspace's definitions in the history, which is where every other service reads them. */
 @Injectable()
@@ -25,20 +26,23 @@ export class DefinitionSync implements OnApplicationBootstrap {
 
   private async sync({ name, epoch, signal }: Term, ready: () => void): Promise<void> {
     const { root } = this.workspace;
-    const history = await this.store.readStreams<DefinitionFact>(DEFINITIONS_STREAM);
-    const inForce = new Definitions(history);
-    let version = history.length;
-
+    const inForce = new Definitions();
     for await (const { isFirst } of definitionChanges(root, signal)) {
+      // The API writes to this stream too. Should it do so again before the append, the term starts anew.
+      for (const fact of await this.store.readStreamAfter<DefinitionFact>(
+        DEFINITIONS_STREAM,
+        inForce.version,
+      ))
+        inForce.apply(fact);
+      const { version } = inForce;
       const loaded = await loadDefinitions(root, await listDefinitions(root), inForce);
       const facts = reconcile(inForce, loaded);
       if (facts.length > 0) {
-        const events = drafts(facts, { source: 'hookline/watcher', time: new Date().toISOString() });
+        const events = drafts(facts, { source: SOURCE, time: new Date().toISOString() });
         await this.store.appendAsLeader([{ events, stream: { name: DEFINITIONS_STREAM, version } }], {
           name,
           epoch,
         });
-        version += facts.length;
         for (const fact of facts) inForce.apply(fact);
       }
       if (facts.length > 0 || isFirst) this.report(inForce);

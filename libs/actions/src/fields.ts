@@ -1,6 +1,6 @@
 import parseDuration from 'parse-duration';
 import { z } from 'zod';
-import { isJsonObject, NAME, NAME_RULE } from '#contracts';
+import { isJsonObject, NAME, NAME_RULE, REPOSITORY } from '#contracts';
 import type { JsonObject } from '#contracts';
 
 /** The kinds of value in definition files, each read as people write it. Their `meta` goes into the JSON Schemas. */
@@ -137,3 +137,5 @@ export function required<Value>(value: Value | undefined, name: string, context:
 
 /** A role's or a runner's. */
 export const name = z.string().regex(NAME, `must be ${NAME_RULE}`);
+
+export const repository = z.string().regex(REPOSITORY, 'must be OWNER/NAME');

@@ -5,6 +5,9 @@ import { command } from './command/definition.js';
 import { custom } from './custom/definition.js';
 import { emitEvent } from './emit-event/definition.js';
 import { fileMove } from './file-move/definition.js';
+import { git } from './git/definition.js';
+import { github } from './github/definition.js';
+import { http } from './http/definition.js';
 import { mcp } from './mcp/definition.js';
 import { postMessage } from './post-message/definition.js';
 import { spawnAgent } from './spawn-agent/definition.js';
@@ -22,9 +25,20 @@ export * as field from './fields.js';
 
 /** Every action type. Its executor is registered by the service that it names. */
 export const ACTIONS: ReadonlyMap<string, ActionDefinition> = new Map(
-  [command, fileMove, taskTransition, spawnAgent, postMessage, emitEvent, custom, agent, mcp].map(
-    (definition) => [definition.type, definition as ActionDefinition],
-  ),
+  [
+    command,
+    fileMove,
+    taskTransition,
+    spawnAgent,
+    postMessage,
+    emitEvent,
+    custom,
+    agent,
+    mcp,
+    git,
+    github,
+    http,
+  ].map((definition) => [definition.type, definition as ActionDefinition]),
 );
 
 /** The type of the executor, and so of the queue, that an action goes to. */

@@ -41,6 +41,15 @@ export type Config = {
   worktree: { setup?: string; copy: string[] };
   mcpServers: Record<string, McpServer>;
   models: Record<string, Model>;
+  watch: {
+    /** Globs, beside those that hooks name. */
+    paths: string[];
+    /** The folder that holds a folder for each spec. */
+    specs: string;
+    /** How long a file must be left alone before its change counts. */
+    settle: number;
+  };
+  github: { baseUrl?: string; repository?: string };
   /** Names of environment variables, never their values. */
   secrets: string[];
   limits: {
@@ -71,6 +80,8 @@ export const DEFAULT_CONFIG: Config = {
   worktree: { copy: [] },
   mcpServers: {},
   models: {},
+  watch: { paths: [], specs: 'specs', settle: 200 },
+  github: {},
   secrets: [],
   limits: { repeats: 10, executions: 1000, rejections: 3, agentStarts: 100, mcpCalls: 5 },
 };

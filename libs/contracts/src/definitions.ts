@@ -27,13 +27,23 @@ export type Hook = {
   /** `before` makes it a guard. */
   timing: 'before' | 'after';
   actions: Action[];
-  /** Relative to the workspace. Hooks are in order of file, then of `index`. */
-  file: string;
+  /** It runs only once `wait` has passed with no newer event that has the same key. Keys are templates. */
+  debounce?: { key: string; wait: number };
+  /** At most `limit` of its executions with one key run at once. */
+  concurrency?: { key: string; limit: number };
+  /** Relative to the workspace; none for a hook that was made through the API. */
+  file?: string;
   index: number;
+  /** As its author gave it, which is what an export or an edit starts from. */
+  written: JsonObject;
 };
 
 /** A hook that needs no trigger, because the event that it answers carries it. */
-export type CarriedHook = Pick<Hook, 'id' | 'name' | 'actions'>;
+export type CarriedHook = Pick<Hook, 'id' | 'name' | 'actions' | 'concurrency'>;
+
+export function asCarried({ id, name, actions, concurrency }: CarriedHook): CarriedHook {
+  return { id, name, actions, concurrency };
+}
 
 /** The hooks of one task or chain, by the type of the event that each answers. */
 export type AttachedHooks = Partial<Record<string, CarriedHook>>;
@@ -53,8 +63,10 @@ export const HOOK_POINTS = {
   },
 } as const;
 
+/** By file, then by place in it. Hooks with no file come last, oldest first. */
 export function inDefinitionOrder(a: Pick<Hook, 'file' | 'index'>, b: Pick<Hook, 'file' | 'index'>): number {
-  return a.file === b.file ? a.index - b.index : a.file < b.file ? -1 : 1;
+  if (a.file === b.file) return a.index - b.index;
+  return b.file === undefined || (a.file !== undefined && a.file < b.file) ? -1 : 1;
 }
 
 export type Diagnostic = {
@@ -70,7 +82,9 @@ export function formatDiagnostic({ file, line, column, severity, message }: Diag
 }
 
 export type DefinitionFact =
-  | Fact<'hook:defined', { hook: Hook }>
+  | Fact<'hook:defined', { hook: Hook; version: number }>
+  // A switch at run time, over what a hook's file says.
+  | Fact<'hook:disabled' | 'hook:enabled', { hookId: string; hookName: string }>
   | Fact<'hook:removed', { hookId: string; hookName: string }>
   | Fact<'hook:configured', { config: Config; handlers: string[]; agents: LocalAgent[] }>
   | Fact<'hook:template-defined', { template: WorkflowTemplate }>

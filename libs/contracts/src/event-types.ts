@@ -61,6 +61,8 @@ const VOCABULARY: Record<string, Record<string, string[]>> = {
     [
       'defined',
       'removed',
+      'disabled',
+      'enabled',
       'configured',
       'checked',
       'template-defined',
@@ -102,6 +104,21 @@ export function areaOf(type: string): string {
 export function isBuiltInArea(area: string): boolean {
   return Object.hasOwn(VOCABULARY, area);
 }
+
+/** The `operation` of each git and file event. */
+export const OPERATIONS: ReadonlyMap<string, string> = new Map([
+  ['git:committed', 'commit'],
+  ['git:pushed', 'push'],
+  ['git:merged', 'merge'],
+  ['git:checked-out', 'checkout'],
+  ['git:pull-request-created', 'pull-request-created'],
+  ['file:created', 'create'],
+  ['file:changed', 'change'],
+  ['file:deleted', 'delete'],
+]);
+
+/** The trigger of a hook that runs only on request, and the `triggerType` of such a run. */
+export const MANUAL = 'manual';
 
 /** A type that Hookline emits when a task, chain, workflow or session moves, or a message is posted. */
 export function isLifecycleType(type: string): boolean {

@@ -38,7 +38,8 @@ export type HooklineEvent<F extends Fact<string, unknown> = Fact> = Draft<F> & {
   streamversion?: number;
 };
 
-export type StreamKind = 'task' | 'chain' | 'workflow' | 'session' | 'transcript' | 'message' | 'execution';
+export type StreamKind =
+  'task' | 'chain' | 'workflow' | 'session' | 'transcript' | 'message' | 'execution' | 'run';
 
 export const DEFINITIONS_STREAM = 'definitions';
 

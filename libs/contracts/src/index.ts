@@ -13,3 +13,5 @@ export * from './workflow-template.js';
 export * from './requests.js';
 export * from './agents.js';
 export * from './config.js';
+export * from './pull-requests.js';
+export * from './specs.js';

@@ -7,6 +7,8 @@ export const LIMITS = {
   eventDepth: 64,
   batchEvents: 1000,
   requestBytes: 8 * MIB,
+  /** The most that GitHub sends. */
+  webhookBytes: 25 * MIB,
   pageItems: 1000,
   commandValueBytes: 100 * KIB,
   /** Kept from each end of an action's output. */

@@ -6,6 +6,9 @@ export const NAME_RULE = 'up to 200 letters, digits and "_.+@#-", starting with 
 export const LABEL = /^[^\p{Cc}\p{Cs}]{1,500}$/u;
 export const LABEL_RULE = 'one line of 1 to 500 characters';
 
+/** On GitHub. */
+export const REPOSITORY = /^[\w-]+\/(?!\.\.?$)[\w.-]+$/;
+
 export function taskSubject(taskId: string, chainId?: string): string {
   return chainId === undefined ? taskId : `${chainId}/${taskId}`;
 }

@@ -169,6 +169,7 @@ export const execution = z.object({
   triggeredAt: time,
   completedAt: time.optional(),
   duration: z.int().optional().describe('Milliseconds from trigger to completion.'),
+  supersededBy: z.string().optional().describe('It was debounced: the later event that took its place.'),
   contextSnapshot: object,
   error: z.string().optional(),
   actions: z.array(actionRun),
@@ -248,12 +249,41 @@ export const hookSummary = z.object({
   when: z.record(z.string(), z.array(z.string())),
   timing: z.string(),
   actions: z.array(object),
-  file: z.string(),
-  index: z.int().describe('Its place in that file. Hooks run in order of file, then of index.'),
+  debounce: z.object({ key: z.string(), wait: z.int() }).optional(),
+  concurrency: z.object({ key: z.string(), limit: z.int() }).optional(),
+  file: z.string().optional().describe('None for a hook that was made through the API.'),
+  index: z.int().describe('Hooks run in order of file, then of index. Those with no file come last.'),
+  definition: object.describe('As it was written.'),
+  version: z.int(),
+  createdAt: time,
+  modifiedAt: time,
   executionCount: z.int().describe('Successful runs.'),
-  lastExecutedAt: time.optional(),
+  lastExecutedAt: time.optional().describe('When its latest run ended, well or not.'),
 });
 export type HookSummary = z.infer<typeof hookSummary>;
+
+export const savedHook = hookSummary.extend({ warnings: z.array(z.string()) });
+export type SavedHook = z.infer<typeof savedHook>;
+
+export const hookChange = z.object({
+  change: z.enum(['defined', 'removed', 'disabled', 'enabled']),
+  time,
+  user: z.string().optional(),
+  version: z.int().optional(),
+  file: z.string().optional(),
+  definition: object.optional(),
+});
+export type HookChange = z.infer<typeof hookChange>;
+
+export const importedHook = z.object({
+  index: z.int().describe('Its place among the entries, from 0.'),
+  name: z.string().optional(),
+  id: z.uuid().optional(),
+  result: z.enum(['created', 'updated', 'unchanged', 'refused']),
+  errors: z.array(z.string()),
+  warnings: z.array(z.string()),
+});
+export type ImportedHook = z.infer<typeof importedHook>;
 
 export const queueStatus = z.object({
   queue: z.string(),

@@ -32,6 +32,10 @@ export type Outcome = {
   error?: string;
   /** Another attempt would fail in the same way. */
   permanent?: boolean;
+  /** The least time before another attempt, in milliseconds. */
+  retryAfter?: number;
+  /** It was told to come back later, which uses up no attempt. */
+  postponed?: boolean;
 };
 
 export interface Heartbeat {

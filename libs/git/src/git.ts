@@ -1,9 +1,18 @@
+import { addAbortListener } from 'node:events';
 import { join } from 'node:path';
 import { execa } from 'execa';
 import { hasCode, MissingDependency } from '#contracts';
 import { withLock } from './lock.js';
 
 export class GitError extends Error {}
+
+interface Ending {
+  exitCode?: number;
+  stdout: string;
+  stderr: string;
+}
+
+const GRACE_MS = 2000;
 
 const NEVER_PROMPT = {
   GIT_TERMINAL_PROMPT: '0',
@@ -16,7 +25,7 @@ const NEVER_PROMPT = {
 export class Git {
   constructor(
     readonly cwd: string,
-    private readonly signal: AbortSignal,
+    readonly signal: AbortSignal,
     private readonly env: Record<string, string> = {},
   ) {}
 
@@ -26,9 +35,17 @@ export class Git {
 
   /** What it printed. A failure throws git's own words. */
   async run(...args: string[]): Promise<string> {
-    const { exitCode, stdout, stderr } = await this.attempt(args);
-    if (exitCode !== 0) throw new GitError(`git ${args[0]} failed: ${[stderr, stdout].join('\n').trim()}`);
-    return stdout;
+    return succeeded(args, await this.attempt(args));
+  }
+
+  /** For a command that reads names from stdin, each ended by a NUL. */
+  async feed(names: string[], ...args: string[]): Promise<string> {
+    return succeeded(args, await this.attempt(args, names.map((name) => `${name}\0`).join('')));
+  }
+
+  /** For a command that prints names, each ended by a NUL. */
+  async names(...args: string[]): Promise<string[]> {
+    return (await this.run(...args)).split('\0').filter(Boolean);
   }
 
   /** For a question that git answers with its exit code: what it printed, or `undefined` for no. */
@@ -41,23 +58,42 @@ export class Git {
     return this.ask('rev-parse', '--verify', '--quiet', '--end-of-options', `${ref}^{commit}`);
   }
 
-  /** git's own locks fail a second writer where this one makes it wait. It covers the repository's worktrees too. */
-  async exclusively<Result>(work: () => Promise<Result>): Promise<Result> {
-    const shared = await this.run('rev-parse', '--path-format=absolute', '--git-common-dir');
-    return withLock(join(shared, 'hookline-lock'), this.signal, work);
+  /** None when HEAD is detached. */
+  async branch(): Promise<string | undefined> {
+    return (await this.ask('symbolic-ref', '--quiet', 'HEAD'))?.replace(/^refs\/heads\//, '');
   }
 
-  private async attempt(args: string[]): Promise<{ exitCode?: number; stdout: string; stderr: string }> {
+  /** The folder that all of the repository's worktrees share. */
+  sharedFolder(): Promise<string> {
+    return this.run('rev-parse', '--path-format=absolute', '--git-common-dir');
+  }
+
+  /** git's own locks fail a second writer where this one makes it wait. It covers the repository's worktrees too. */
+  async exclusively<Result>(work: () => Promise<Result>): Promise<Result> {
+    return withLock(join(await this.sharedFolder(), 'hookline-lock'), this.signal, work);
+  }
+
+  async attempt(args: string[], input = ''): Promise<Ending> {
+    this.signal.throwIfAborted();
     const inherited = Object.entries(process.env).filter(([name]) => !name.startsWith('HOOKLINE_'));
-    const result = await execa('git', args, {
+    const child = execa('git', args, {
       cwd: this.cwd,
       env: { ...Object.fromEntries(inherited), ...NEVER_PROMPT, LC_ALL: 'C', ...this.env },
       extendEnv: false,
-      stdin: 'ignore',
+      input,
       detached: true,
-      cancelSignal: this.signal,
       reject: false,
     });
+    // The whole group, since one of git's hooks or its ssh may be what hangs.
+    const stopping = addAbortListener(this.signal, () => {
+      signalGroup(child.pid, 'SIGTERM');
+      const last = setTimeout(signalGroup, GRACE_MS, child.pid, 'SIGKILL');
+      void child.then(() => {
+        clearTimeout(last);
+      });
+    });
+    const result = await child;
+    stopping[Symbol.dispose]();
     this.signal.throwIfAborted();
     if (hasCode(result, 'ENOENT') && !result.message?.includes('"cwd"'))
       throw new MissingDependency('install git');
@@ -66,5 +102,18 @@ export class Git {
       stdout: result.stdout,
       stderr: result.stderr || (result.exitCode === undefined ? (result.message ?? '') : ''),
     };
+  }
+}
+
+function succeeded([command]: string[], { exitCode, stdout, stderr }: Ending): string {
+  if (exitCode !== 0) throw new GitError(`git ${command} failed: ${[stderr, stdout].join('\n').trim()}`);
+  return stdout;
+}
+
+function signalGroup(pid: number | undefined, signal: NodeJS.Signals): void {
+  try {
+    if (pid !== undefined) process.kill(-pid, signal);
+  } catch (error) {
+    if (!hasCode(error, 'ESRCH', 'EPERM')) throw error;
   }
 }

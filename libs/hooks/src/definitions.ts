@@ -1,6 +1,7 @@
 import { DEFAULT_CONFIG } from '#contracts';
 import type { Config, DefinitionFact, Diagnostic, Hook, LocalAgent, WorkflowTemplate } from '#contracts';
 import { HookIndex } from './hook-index.js';
+import { differ } from './reconcile.js';
 
 /** The hooks, workflow templates and configuration in force at one position of the history. */
 export class Definitions {
@@ -11,6 +12,11 @@ export class Definitions {
   diagnostics: Diagnostic[] = [];
   readonly hooks = new Map<string, Hook>();
   readonly templates = new Map<string, WorkflowTemplate>();
+  /** How many facts it has applied. */
+  version = 0;
+  /** These two outlive a hook's removal, since checking out another branch may remove it for a while. */
+  private readonly revisions = new Map<string, { hook: Hook; version: number }>();
+  private readonly switchedOff = new Set<string>();
   private cachedIndex?: HookIndex;
 
   constructor(facts: DefinitionFact[] = []) {
@@ -18,13 +24,34 @@ export class Definitions {
   }
 
   get index(): HookIndex {
-    return (this.cachedIndex ??= new HookIndex([...this.hooks.values()]));
+    return (this.cachedIndex ??= new HookIndex(
+      [...this.hooks.values()].map((hook) => ({ ...hook, enabled: this.isEnabled(hook) })),
+    ));
+  }
+
+  isEnabled({ id, enabled }: Hook): boolean {
+    return enabled && !this.switchedOff.has(id);
+  }
+
+  /** The fact that puts a hook in force. One that has only moved, or come back, keeps its version. */
+  defining(hook: Hook): DefinitionFact {
+    const { hook: last, version = 0 } = this.revisions.get(hook.id) ?? {};
+    const data = { hook, version: version + Number(differ(last?.written, hook.written)) };
+    return { type: 'hook:defined', subject: hook.id, data };
   }
 
   apply(fact: DefinitionFact): void {
+    this.version++;
     switch (fact.type) {
       case 'hook:defined':
         this.hooks.set(fact.data.hook.id, fact.data.hook);
+        this.revisions.set(fact.data.hook.id, fact.data);
+        if (fact.data.hook.file === undefined) this.switchedOff.delete(fact.data.hook.id);
+        this.cachedIndex = undefined;
+        break;
+      case 'hook:disabled':
+      case 'hook:enabled':
+        this.switchedOff[fact.type === 'hook:disabled' ? 'add' : 'delete'](fact.data.hookId);
         this.cachedIndex = undefined;
         break;
       case 'hook:removed':

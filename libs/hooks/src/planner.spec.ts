@@ -17,6 +17,7 @@ function verdicts(
     when: {},
     timing: 'after' as const,
     actions: [],
+    written: {},
     file: 'hooks.yaml',
   };
   const index = new HookIndex(

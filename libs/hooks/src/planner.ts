@@ -1,6 +1,6 @@
-import { carriedHooks, HOOK_REQUESTED } from '#contracts';
+import { asCarried, carriedHooks, HOOK_REQUESTED, messageOf, triggerOf } from '#contracts';
 import type { CarriedHook, Config, Fact, Hook, HooklineEvent } from '#contracts';
-import { variablesOf } from '#templates';
+import { Renderer, variablesOf } from '#templates';
 import { failedCondition } from './conditions.js';
 import type { HookIndex } from './hook-index.js';
 
@@ -18,8 +18,11 @@ export interface Ancestry {
   total: number;
 }
 
+/** A hook's debounce and concurrency, with their keys filled in from one event. */
+export type Pace = Pick<Hook, 'debounce' | 'concurrency'>;
+
 export type Planned =
-  | { hook: CarriedHook; verdict: 'run' }
+  | { hook: CarriedHook; verdict: 'run'; pace?: Pace }
   | { hook: CarriedHook; verdict: 'disabled' }
   | { hook: CarriedHook; verdict: 'unmatched'; condition: string }
   | { hook: CarriedHook; verdict: 'limited'; reason: string; cycle?: string[] };
@@ -51,14 +54,27 @@ export function plan(
       return { hook, verdict: 'limited', reason };
     }
     caused++;
-    return { hook, verdict: 'run' };
+    return paced(hook, event);
   });
+}
+
+function paced(hook: CarriedHook & Pace, event: HooklineEvent): Planned {
+  const { debounce, concurrency } = hook;
+  if (!debounce && !concurrency) return { hook, verdict: 'run' };
+  const renderer = new Renderer(variablesOf({ ...triggerOf(event) }));
+  const filled = <Rule extends { key: string }>(rule?: Rule): Rule | undefined =>
+    rule && { ...rule, key: renderer.text(rule.key) };
+  try {
+    return { hook, verdict: 'run', pace: { debounce: filled(debounce), concurrency: filled(concurrency) } };
+  } catch (error) {
+    return { hook, verdict: 'limited', reason: `its key cannot be filled in: ${messageOf(error)}` };
+  }
 }
 
 /** The guards that an event must pass before it may happen. */
 export function guardsOf(event: Fact & { time: string; user?: string }, index: HookIndex): CarriedHook[] {
-  return screen(event, index, 'before').flatMap(({ hook: { id, name, actions }, verdict }) =>
-    verdict === 'run' ? { id, name, actions } : [],
+  return screen(event, index, 'before').flatMap(({ hook, verdict }) =>
+    verdict === 'run' ? asCarried(hook) : [],
   );
 }
 

@@ -1,4 +1,4 @@
-import type { DefinitionFact } from '#contracts';
+import type { DefinitionFact, Hook } from '#contracts';
 import type { Definitions } from './definitions.js';
 import type { Loaded } from './files/workspace-files.js';
 
@@ -12,11 +12,11 @@ export function reconcile(
     facts.push({ type: 'hook:configured', data: { config, handlers, agents } });
   }
   const kept = new Set(hooks.map(({ id }) => id));
-  for (const { id, name } of current.hooks.values()) {
-    if (!kept.has(id)) facts.push({ type: 'hook:removed', data: { hookId: id, hookName: name } });
+  for (const hook of current.hooks.values()) {
+    if (hook.file !== undefined && !kept.has(hook.id)) facts.push(factAbout(hook, 'hook:removed'));
   }
   for (const hook of hooks) {
-    if (differ(current.hooks.get(hook.id), hook)) facts.push({ type: 'hook:defined', data: { hook } });
+    if (differ(current.hooks.get(hook.id), hook)) facts.push(current.defining(hook));
   }
   for (const name of current.templates.keys()) {
     if (!templates.some((template) => template.name === name))
@@ -28,6 +28,13 @@ export function reconcile(
   }
   if (differ(current.diagnostics, diagnostics)) facts.push({ type: 'hook:checked', data: { diagnostics } });
   return facts;
+}
+
+export function factAbout(
+  { id, name }: Hook,
+  type: 'hook:removed' | 'hook:disabled' | 'hook:enabled',
+): DefinitionFact {
+  return { type, subject: id, data: { hookId: id, hookName: name } };
 }
 
 /** One side has been through the store, so they are compared as JSON. */

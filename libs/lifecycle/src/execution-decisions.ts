@@ -16,12 +16,17 @@ export function finishAttempt(state: ExecutionState, result: AttemptResult, now:
   });
   const retryIn = (delay: number): ExecutionChange => ({
     type: 'action:finished',
-    data: { result, retryAt: new Date(Date.parse(now) + delay).toISOString() },
+    data: {
+      result,
+      retryAt: new Date(
+        Date.parse(now) + Math.min(Math.max(delay, result.retryAfter ?? 0), LONGEST_BACKOFF_MS),
+      ).toISOString(),
+    },
   });
 
   if (state.cancelling && !(succeeded && isLast)) return ending('cancelled', 'cancelled on request');
   if (!succeeded) {
-    if (result.status === 'interrupted' && action.repeatable) return retryIn(0);
+    if (result.postponed || (result.status === 'interrupted' && action.repeatable)) return retryIn(0);
     const used = result.attempt - earlierAttempts;
     if (used < action.retry.attempts && !result.permanent) {
       return retryIn(Math.min(action.retry.backoff * 2 ** (used - 1), LONGEST_BACKOFF_MS));

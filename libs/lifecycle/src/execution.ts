@@ -6,6 +6,7 @@ import type {
   Claim,
   ExecutionStatus,
   Fact,
+  Hook,
   JsonObject,
   Outcome,
 } from '#contracts';
@@ -28,6 +29,8 @@ export type Triggered = Trigger & {
   parentId?: string;
   /** Its event carried the hook. */
   carried?: true;
+  /** With the keys filled in. The wait counts from this record. */
+  pace?: Pick<Hook, 'debounce' | 'concurrency'>;
 };
 
 export type AttemptResult = Outcome & {
@@ -47,6 +50,7 @@ export type ExecutionChange =
   | Fact<'action:claimed', Omit<Claim, 'job'>>
   | Fact<'action:finished', { result: AttemptResult; retryAt?: string }>
   | Fact<'execution:cancel-requested', Record<string, never>>
+  | Fact<'execution:debounced', { supersededBy: string }>
   | Fact<'execution:retried', Record<string, never>>
   | Fact<`execution:${AttemptEnding}`, Ending>;
 
@@ -54,8 +58,9 @@ export type ExecutionFact = ExecutionStart | ExecutionChange;
 
 export interface Step extends Omit<ActionRun, 'type' | 'id'> {
   action: Action;
-  /** Attempts made before a person retried the execution; `retry.attempts` counts from there. */
+  /** Attempts that `retry.attempts` does not count: postponed ones, and those before a person retried the execution. */
   earlierAttempts: number;
+  postponements?: number;
   /** Attempts that ended for another reason than a lost worker. */
   failures: number;
 }
@@ -71,6 +76,8 @@ export interface ExecutionState {
   current: number;
   hold?: Hold;
   retryAt?: string;
+  /** The id of the event that took its place. */
+  supersededBy?: string;
   cancelling: boolean;
 }
 
@@ -121,11 +128,14 @@ export function evolveExecution(state: ExecutionState, fact: Timed<ExecutionChan
     }
     case 'action:finished': {
       const { result, retryAt } = fact.data;
+      if (result.postponed && retryAt !== undefined) return { ...postpone(resume(state), result), retryAt };
       const current = retryAt === undefined ? result.action + 1 : result.action;
       return { ...withResult(resume(state), result, fact.time), current, retryAt };
     }
     case 'execution:cancel-requested':
       return { ...state, cancelling: true };
+    case 'execution:debounced':
+      return { ...end(state, 'skipped', fact.time), ...fact.data };
     case 'execution:retried': {
       const earlierAttempts = currentStep(state).attempts;
       const steps = changeStep(state, state.current, { status: 'queued', earlierAttempts });
@@ -188,6 +198,16 @@ function withResult(state: ExecutionState, result: AttemptResult, time: string):
     // An execution that is cancelled just as an action succeeds resumes after that action.
     current: status === 'succeeded' ? Math.min(action + 1, state.steps.length - 1) : action,
     hold: state.hold && { ...state.hold, state: lapsed ? 'lapsed' : 'settled' },
+  };
+}
+
+function postpone(state: ExecutionState, { action, error }: AttemptResult): ExecutionState {
+  const { earlierAttempts, postponements = 0 } = stepAt(state, action);
+  const counts = { earlierAttempts: earlierAttempts + 1, postponements: postponements + 1 };
+  return {
+    ...state,
+    steps: changeStep(state, action, { status: 'queued', error, ...counts }),
+    hold: state.hold && { ...state.hold, state: 'settled' },
   };
 }
 

@@ -8,7 +8,10 @@ import type {
   EventProgress,
   Execution,
   HooklineEvent,
+  HookChange,
   HookSummary,
+  ImportedHook,
+  SavedHook,
   JsonObject,
   Message,
   Page,
@@ -171,6 +174,24 @@ export class Hookline {
   readonly hooks = {
     list: (query?: ListQuery): Promise<Page<HookSummary>> => this.get(['hooks'], query),
     get: (nameOrId: string): Promise<HookSummary> => this.get(['hooks', nameOrId]),
+    history: (nameOrId: string): Promise<Page<HookChange>> => this.get(['hooks', nameOrId, 'history']),
+    create: (definition: JsonObject, options?: CommandOptions): Promise<Committed<SavedHook>> =>
+      this.post(['hooks'], definition, options),
+    /** Each key replaces the hook's own, and a null removes it. A hook from a file takes only `enabled`. */
+    edit: (nameOrId: string, patch: JsonObject, options?: CommandOptions): Promise<Committed<SavedHook>> =>
+      send(this.connection, { method: 'PATCH', path: ['hooks', nameOrId], body: patch, ...options }),
+    delete: (nameOrId: string, options?: CommandOptions): Promise<Committed<{ id: string }>> =>
+      send(this.connection, { method: 'DELETE', path: ['hooks', nameOrId], ...options }),
+    import: (entries: unknown[]): Promise<{ items: ImportedHook[] }> =>
+      this.post(['hooks', 'import'], entries),
+    export: (): Promise<JsonObject[]> => this.get(['hooks-export']),
+    /** With `eventId`, the hook sees that past event. */
+    run: (
+      nameOrId: string,
+      request: { data?: JsonObject; subject?: string; eventId?: string } = {},
+      options?: CommandOptions,
+    ): Promise<Committed<{ id: string; name: string }>> =>
+      this.post(['hooks', nameOrId, 'run'], request, options),
   };
 
   emit(event: NewEvent, options?: CommandOptions): Promise<Receipt> {

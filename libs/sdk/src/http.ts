@@ -15,7 +15,7 @@ export interface Connection {
 }
 
 export interface Call {
-  method: 'GET' | 'POST';
+  method: 'GET' | 'POST' | 'PATCH' | 'DELETE';
   /** The segments after `/v1`, each of which is escaped. */
   path: string[];
   query?: object;

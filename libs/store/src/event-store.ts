@@ -37,6 +37,8 @@ interface EventRow {
 
 type AnyFact = Fact<string, unknown>;
 
+/** Subjects and times have no index, so this bounds a search by them. */
+const LATELY_EVENTS = 10_000;
 const PAGE_EVENTS = 500;
 const PAGE_BYTES = 16 * MIB;
 
@@ -152,6 +154,18 @@ export class EventStore extends EventEmitter<{ committed: [published: boolean] }
   async hasOpenWork(subject: string): Promise<boolean> {
     const sql = `select from ${this.database.schema}.open_streams join ${this.events} using (position) where subject = $1 limit 1`;
     return (await this.database.rows(sql, [subject])).length > 0;
+  }
+
+  /** The streams of the executions and sessions about these subjects that are unfinished, or ended lately and after `time`. */
+  async workSince(time: Date, subjects: string[]): Promise<string[]> {
+    const rows = await this.database.rows<{ stream: string }>(
+      `select e.stream from ${this.database.schema}.open_streams join ${this.events} e using (position) where subject = any($2)
+       union select stream from ${this.events}
+       where position > (select max(position) - ${LATELY_EVENTS} from ${this.events})
+         and time >= $1 and subject = any($2) and stream ~ '^(execution|session)/'`,
+      [time.toISOString(), subjects],
+    );
+    return rows.map(({ stream }) => stream);
   }
 
   head(): Promise<number> {

@@ -9,3 +9,4 @@ export type { Term } from './leadership.js';
 export * from './read-models/tables.js';
 export { Reader } from './reader.js';
 export { ScopedTokens } from './scoped-tokens.js';
+export { Sightings } from './sightings.js';

@@ -20,7 +20,15 @@ export type Lead = (term: Term, ready: () => void) => Promise<void>;
 
 /** The roles that have one leader, each with its own lease and checkpoint. */
 export type Leader =
-  'projector' | 'relay' | 'dispatcher' | 'watcher' | 'process-manager' | 'worktree-sweeper';
+  | 'projector'
+  | 'relay'
+  | 'dispatcher'
+  | 'watcher'
+  | 'process-manager'
+  | 'worktree-sweeper'
+  | 'file-watch'
+  | 'spec-watch'
+  | 'git-watch';
 
 const LEASE_SECONDS = 6;
 const RENEW_MS = 2000;
@@ -37,9 +45,9 @@ export class Leaders {
   ) {}
 
   /** The process is ready once `lead` says so, or once it is standing by. */
-  contend(name: Leader, lead: Lead): void {
+  contend(name: Leader, lead: Lead, phase: 'lead' | 'serve' = 'lead'): void {
     this.startup.at(
-      'lead',
+      phase,
       () =>
         new Promise((ready) => this.entered.push(new Leadership(this.database, name, lead, this.log, ready))),
     );
@@ -102,7 +110,8 @@ class Leadership {
         if (won) await this.serve(won.epoch, Number(won.position));
         else this.ready();
       } catch (error) {
-        warn(`${this.name} stopped, and will start again: ${messageOf(error)}`);
+        if (!this.stopping.signal.aborted)
+          warn(`${this.name} stopped, and will start again: ${messageOf(error)}`);
       }
       await sleep(CONTEND_MS, undefined, { signal }).catch(() => undefined);
     }

@@ -1,4 +1,4 @@
-export { Renderer } from './renderer.js';
+export { HOST_RULE, Renderer } from './renderer.js';
 export type { ShellCommand } from './shell.js';
 export { parseTemplate, TemplateError } from './template.js';
 export type { Placeholder } from './template.js';

@@ -7,7 +7,10 @@ import { parseTemplate, TemplateError } from './template.js';
 import type { Placeholder } from './template.js';
 import { describeUnknown, findUnknown } from './variables.js';
 
-type Write = (value: Json | undefined, name: string) => string;
+type Write = (value: Json | undefined, name: string, isJson?: boolean) => string;
+
+export const HOST_RULE =
+  'only a declared secret may stand in the host of a URL; write the host out, or use {{secrets.NAME}}';
 
 /** Fills templates from one set of variables. Each method is one kind of place in which a value can land. */
 export class Renderer {
@@ -41,6 +44,40 @@ export class Renderer {
     }) as JsonObject;
   }
 
+  /** A URL. Only a secret may stand in its host; any other value is one escaped part of its path or query. */
+  url(template: string): string {
+    const values: string[] = [];
+    const marked = this.fill(template, (value, name) => {
+      if (name.startsWith('secrets.')) return asText(value).trim();
+      values.push(asExactText(value, name));
+      return MARK;
+    });
+    if (values.length > 0 && !/^https?:\/\/[^/\\?#\0]+[/?#]/i.test(marked))
+      throw new TemplateError(HOST_RULE);
+    const url = marked.replaceAll(MARK, () => escapeInUrl(values.shift() ?? ''));
+    if (/\/\.\.?(\/|$)/.test(url.replace(/[?#].*/s, '')))
+      throw new TemplateError('a URL cannot have "." or ".." in its path');
+    return url;
+  }
+
+  /** The text of a form, as `a={{x}}&b=2`. */
+  form(template: string): string {
+    return this.fill(template, (value) => escapeInUrl(asText(value)));
+  }
+
+  /** JSON text. A value is part of the string that it stands in, or else one whole JSON value. */
+  json(template: string): string {
+    const values: { text: string; whole: string }[] = [];
+    const marked = this.fill(template, (value, _name, isJson) => {
+      values.push({ text: asText(value), whole: isJson ? asText(value) : JSON.stringify(value ?? null) });
+      return MARK;
+    });
+    const next = (): (typeof values)[number] => values.shift() as (typeof values)[number];
+    return marked.replace(/"(?:[^"\\]|\\.)*"|\0/gs, (piece) =>
+      piece === MARK ? next().whole : piece.replaceAll(MARK, () => JSON.stringify(next().text).slice(1, -1)),
+    );
+  }
+
   /** A shell script whose values travel in the environment. Single braces are the shell's own. */
   command(template: string): ShellCommand {
     const values: ShellValue[] = [];
@@ -61,7 +98,7 @@ export class Renderer {
       const { name, single } = placeholder;
       if (single && value === undefined && findUnknown(name, this.variables)) return `{${name}}`;
       this.refuseUnknown(value, placeholder);
-      return write(value, name);
+      return write(value, name, placeholder.isJson);
     });
   }
 
@@ -78,6 +115,10 @@ function asText(value: Json | undefined): string {
   if (value === undefined || value === null) return '';
   if (Array.isArray(value)) return value.map(asText).join(', ');
   return typeof value === 'object' ? JSON.stringify(value) : String(value);
+}
+
+function escapeInUrl(text: string): string {
+  return encodeURIComponent(text.toWellFormed());
 }
 
 /** An empty value would turn `docs/{{name}}` into the folder itself. */

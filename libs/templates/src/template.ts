@@ -13,6 +13,8 @@ export interface Placeholder {
   scoped: boolean;
   /** In a block or its condition, so that the template can do without a value. */
   optional: boolean;
+  /** Written as `{{json name}}`. */
+  isJson?: boolean;
 }
 
 export interface Template {
@@ -53,7 +55,9 @@ function compile(source: string): Template {
       if (params.length !== (path.original === 'json' ? 1 : 2)) {
         throw new TemplateError('write {{json value}} or {{lookup value key}}');
       }
-      return params.map((param) => note(param, scoped))[0] ?? -1;
+      const [first = -1] = params.map((param) => note(param, scoped));
+      Object.assign(placeholders[first] ?? {}, { isJson: path.original === 'json' });
+      return first;
     }
     if (expression.type !== 'PathExpression')
       return placeholders.push({ name: 'text', single, scoped: true, optional: true }) - 1;

@@ -1,4 +1,4 @@
-import { isJsonObject, nearest, valueAt } from '#contracts';
+import { isJsonObject, OPERATIONS, nearest, valueAt } from '#contracts';
 import type { JsonObject } from '#contracts';
 
 /** Variables that every template may name, whether or not the event gives them a value. */
@@ -7,7 +7,17 @@ export const STANDARD_VARIABLES = [
   ...['taskId', 'chainId', 'chainIds', 'workflowId', 'requestId', 'stageIndex', 'stageName', 'stageType'],
   ...['template', 'input'],
   ...['specId', 'specPath', 'oldStatus', 'newStatus', 'changeAuthor'],
-  ...['operation', 'commitHash', 'prNumber', 'fileName'],
+  ...[
+    'operation',
+    'commitHash',
+    'commitMessage',
+    'baseBranch',
+    'remote',
+    'repository',
+    'prNumber',
+    'issueNumber',
+  ],
+  ...['fileName', 'baseName'],
   ...['task', 'chain', 'event', 'steps', 'secrets'],
 ];
 
@@ -33,7 +43,18 @@ const MEMBERS = new Map([
   ],
   [
     'chain',
-    ['id', 'title', 'status', 'review', 'requestId', 'workflowId', 'dependsOn', 'metadata', 'createdAt'],
+    [
+      'id',
+      'title',
+      'status',
+      'review',
+      'requestId',
+      'workflowId',
+      'dependsOn',
+      'branch',
+      'metadata',
+      'createdAt',
+    ],
   ],
   [
     'event',
@@ -47,7 +68,9 @@ const MEMBERS = new Map([
 /** An event's variables: its `data`, under the values that Hookline supplies. */
 export function variablesOf(event: JsonObject): JsonObject {
   const data = isJsonObject(event.data) ? event.data : {};
+  const operation = OPERATIONS.get(event.type as string);
   return {
+    ...(operation && { operation }),
     ...data,
     timestamp: event.time,
     triggerType: event.type,

@@ -1,5 +1,5 @@
 import { existsSync } from 'node:fs';
-import type { JsonObject } from '#contracts';
+import type { JsonObject, Outcome } from '#contracts';
 import type { CommandOptions, Hookline, Secrets } from '#sdk';
 import type { Log } from '#service';
 import type { Renderer } from '#templates';
@@ -50,6 +50,7 @@ export class ActionFailure extends Error {
   constructor(
     message: string,
     readonly output?: JsonObject,
+    readonly advice: Pick<Outcome, 'permanent' | 'retryAfter' | 'postponed'> = {},
   ) {
     super(message);
   }

@@ -57,7 +57,8 @@ export async function perform(
     const stopped = stop.signal.reason as Stopped | undefined;
     if (stopped) return { status: stopped.status, error: stopped.message, output };
     const permanent = error instanceof TemplateError || error instanceof MissingDependency || undefined;
-    return { status: 'failed', error: clip(secrets.redact(messageOf(error))), output, permanent };
+    const advice = error instanceof ActionFailure && error.advice;
+    return { status: 'failed', error: clip(secrets.redact(messageOf(error))), output, permanent, ...advice };
   } finally {
     clearTimeout(timer);
   }
@@ -72,6 +73,9 @@ function attemptOf(
 ): Attempt {
   const key = `${claim.job}/${claim.action}`;
   const all: JsonObject = { ...variablesOf(event), ...variables };
+  const { chain } = all;
+  if (isJsonObject(chain) && typeof chain.id === 'string' && isJsonObject(chain.metadata))
+    all.chain = { ...chain, branch: Worktree.branchOfChain({ id: chain.id, metadata: chain.metadata }) };
   const worktree = worktreeOf(all, workspace);
   if (worktree) {
     const { folder, branch } = worktree;

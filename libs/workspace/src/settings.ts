@@ -12,6 +12,7 @@ export class Settings {
   /** Where workers and their children reach the API, when that is not the address it listens on. */
   readonly apiUrl = url('URL', ['http', 'https']);
   readonly adminToken = setting('TOKEN');
+  readonly webhookSecret = setting('GITHUB_WEBHOOK_SECRET');
   readonly namespace =
     checked(
       'NAMESPACE',

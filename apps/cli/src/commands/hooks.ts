@@ -1,12 +1,21 @@
 import type { Command } from 'commander';
 import { inDefinitionOrder } from '#contracts';
-import type { HookSummary } from '#contracts';
+import type { HookSummary, JsonObject } from '#contracts';
 import { connect } from '#sdk';
-import { compact, details, table, when } from '../output/layout.js';
-import { outputOf, printAll } from './command.js';
+import { brief, compact, details, table, when } from '../output/layout.js';
+import { connectAsUser, jsonObject, outputOf, printAll } from './command.js';
+import { addRegistryCommands } from './registry.js';
+import { report, waitOption } from './wait.js';
+
+interface RunFlags {
+  data?: JsonObject;
+  event?: string;
+  subject?: string;
+  wait?: boolean;
+}
 
 export function addHookCommands(program: Command): void {
-  const hooks = program.command('hooks').description('see the hooks in force');
+  const hooks = program.command('hooks').description('see, change and run hooks');
 
   hooks
     .command('list')
@@ -35,16 +44,51 @@ export function addHookCommands(program: Command): void {
         details({
           hook: hook.name,
           id: hook.id,
-          file: hook.file,
+          file: hook.file ?? 'none; it is kept in the registry',
+          version: `${hook.version}, of ${when(hook.modifiedAt)}`,
           enabled: String(hook.enabled),
           trigger: triggerOf(hook),
           when: compact(hook.when),
+          debounce: hook.debounce && compact(hook.debounce),
+          concurrency: hook.concurrency && compact(hook.concurrency),
           actions: hook.actions.map(compact).join('\n'),
           succeeded: hook.executionCount,
           last: when(hook.lastExecutedAt),
         }),
       );
     });
+
+  hooks
+    .command('history <hook>')
+    .description("list a hook's versions, and who switched or removed it")
+    .action((nameOrId: string, _flags: object, command: Command) =>
+      printAll(outputOf(command), {
+        list: () => connect().hooks.history(nameOrId),
+        describe: (changes) =>
+          table(changes, {
+            TIME: ({ time }) => when(time),
+            CHANGE: ({ change, version }) => (version === undefined ? change : `version ${version}`),
+            BY: ({ user, file }) => user ?? file,
+            DEFINITION: ({ definition }) =>
+              definition && brief(compact({ ...definition, id: undefined }), 120),
+          }),
+        empty: 'It belongs to a task, chain or stage, and has no versions.',
+      }),
+    );
+
+  hooks
+    .command('run <hook>')
+    .description('run one hook now, whatever its trigger and conditions')
+    .option('--data <json>', 'its variables', jsonObject)
+    .option('--event <id>', 'a past event to run it with')
+    .option('--subject <subject>', 'what it is about; runs about one subject are handled in order')
+    .addOption(waitOption())
+    .action(async (nameOrId: string, { wait, event, ...request }: RunFlags, command: Command) => {
+      const run = await connectAsUser().hooks.run(nameOrId, { ...request, eventId: event });
+      await report(outputOf(command), run, `Asked for hook ${run.name}.`, run.events, wait);
+    });
+
+  addRegistryCommands(hooks);
 }
 
 function triggerOf({ triggers, timing }: HookSummary): string {

@@ -63,7 +63,8 @@ export async function follow(output: Output, events: Pick<Receipt, 'id'>[]): Pro
       });
     }
     if (unfinished.length === 0 && progress.every(({ dispatched }) => dispatched)) {
-      if (executions.some(({ status }) => status !== 'succeeded')) process.exitCode = 1;
+      if (executions.some(({ status, supersededBy }) => status !== 'succeeded' && supersededBy === undefined))
+        process.exitCode = 1;
       return executions;
     }
 

@@ -2,6 +2,7 @@ import { callOf, executorOf, modelAdvice } from '#actions';
 import type { AgentFields, McpFields } from '#actions';
 import {
   agentAdvice,
+  areaOf,
   CALL_ROLE,
   canonicalRole,
   findAgent,
@@ -10,8 +11,8 @@ import {
   runnerAdvice,
   runnerOf,
 } from '#contracts';
-import type { Action, SelectedTool } from '#contracts';
-import { Git } from '#git';
+import type { Action, Hook, SelectedTool } from '#contracts';
+import { Git, GitHooks, githubToken, repositoryOf } from '#git';
 import type { Loaded } from '#hooks';
 import { McpClients, readServers, refuseStrays } from '#mcp';
 import { Secrets } from '#sdk';
@@ -36,6 +37,8 @@ export class Needs {
     for (const name of config.secrets)
       this.checks.set(`secret ${name}`, () => (process.env[name] ? undefined : 'it is not set'));
     for (const role of Object.keys(config.roles)) if (runnerOf(config, role)) this.role(role);
+    const triggers = hooks.flatMap((hook) => (hook.enabled && !isOnPullRequests(hook) ? hook.triggers : []));
+    if (triggers.some((trigger) => areaOf(trigger) === 'git')) this.gitHooks();
     const stageHooks = templates.flatMap(({ stages }) =>
       stages.flatMap((stage) => Object.values(stage.hooks)),
     );
@@ -65,6 +68,7 @@ export class Needs {
       if (agent !== undefined && mention === undefined) this.agent(agent);
       if (tools.length > 0) this.tools(tools, []);
     }
+    if (type === 'github') this.github(action.fields.repository as string | undefined);
     if (type === 'mcp') {
       const { tools, arguments: templates, literals, modelId } = action.fields as McpFields;
       this.tools(tools, Object.keys({ ...templates, ...literals }), modelId === undefined);
@@ -95,10 +99,24 @@ export class Needs {
   }
 
   private worktrees(): void {
-    const git = new Git(this.workspace.root, new AbortController().signal);
     this.checks.set('worktrees', async () =>
-      (await git.commitOf('HEAD')) ? undefined : 'they need a git repository with a commit',
+      (await this.git.commitOf('HEAD')) ? undefined : 'they need a git repository with a commit',
     );
+  }
+
+  private gitHooks(): void {
+    this.checks.set('git hooks', async () =>
+      (await (await GitHooks.of(this.git)).areInstalled()) ? undefined : 'run "hookline git install-hooks"',
+    );
+  }
+
+  private github(repository = this.loaded.config.github.repository): void {
+    this.checks.set('GitHub token', () => githubToken() && undefined);
+    if (repository === undefined)
+      this.checks.set(
+        'GitHub repository',
+        async () => (await repositoryOf(undefined, this.git)) && undefined,
+      );
   }
 
   private tools(selected: SelectedTool[], parameters: string[], isCalledDirectly = false): void {
@@ -128,7 +146,16 @@ export class Needs {
     });
   }
 
+  private get git(): Git {
+    return new Git(this.workspace.root, new AbortController().signal);
+  }
+
   private get where(): Parameters<typeof readServers>[0] {
     return { root: this.workspace.root, secrets: new Secrets(this.loaded.config.secrets).values };
   }
+}
+
+/** Those come from GitHub, not from git's hooks. */
+function isOnPullRequests({ triggers, when }: Hook): boolean {
+  return (when.operation ?? triggers).every((name) => name.endsWith('pull-request-created'));
 }

@@ -18,7 +18,7 @@ export function executionTable(executions: Execution[]): string {
     SUBJECT: ({ subject }) => subject,
     STATUS: (execution) => status(execution.status),
     TOOK: (execution) => duration(execution.duration),
-    NOTE: ({ waiting, error }) => brief(waiting ?? error),
+    NOTE: (execution) => brief(execution.waiting ?? execution.error ?? debounced(execution)),
   });
 }
 
@@ -30,6 +30,7 @@ export function executionDetail(execution: Execution): string {
     subject: execution.subject,
     status: status(execution.status),
     waiting: execution.waiting,
+    note: debounced(execution),
     error: execution.error && plain(execution.error),
     triggered: when(execution.triggeredAt),
     took: duration(execution.duration),
@@ -47,15 +48,20 @@ export function executionProgress({
   error,
   duration: ms,
   actions,
+  supersededBy,
 }: Execution): string {
   const state = waiting === undefined ? status(word) : `${status('waiting')}: ${waiting}`;
   const head = `${mark(word)} ${paint.bold(hookName)}  ${state}${ms === undefined ? '' : paint.dim(`  ${duration(ms)}`)}`;
-  if (word === 'skipped') return `${head}\n${indented(error ?? '')}`;
+  if (word === 'skipped') return `${head}\n${indented(error ?? debounced({ supersededBy }) ?? '')}`;
   const lines = actions.flatMap((action) => [
     `  ${actionLine(action)}`,
     ...(action.error === undefined ? [] : outputLines(action.output, 6).slice(-FAILURE_LINES)),
   ]);
   return [head, ...lines].join('\n');
+}
+
+function debounced({ supersededBy }: Pick<Execution, 'supersededBy'>): string | undefined {
+  return supersededBy && `debounced: event ${supersededBy} took its place`;
 }
 
 function outputLines(output: JsonObject = {}, depth = 4): string[] {

@@ -9,6 +9,7 @@ export const SERVICES = {
   'command-worker': () => import('../../../command-worker/src/index.js'),
   'agent-spawner': () => import('../../../agent-spawner/src/index.js'),
   messenger: () => import('../../../messenger/src/index.js'),
+  'git-worker': () => import('../../../git-worker/src/index.js'),
 } satisfies Record<string, () => Promise<{ service: Service }>>;
 
 export type ServiceName = keyof typeof SERVICES;

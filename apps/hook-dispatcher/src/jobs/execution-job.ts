@@ -24,15 +24,23 @@ import type { Due, Job, Work } from './job.js';
 
 export class ExecutionJob implements Job {
   readonly stream: string;
+  readonly slot?: Job['slot'];
+  readonly debounce?: Job['debounce'];
   version = 1;
   private state: ExecutionState;
 
   constructor(
     start: Draft<ExecutionStart>,
-    private readonly event: HooklineEvent,
+    readonly event: HooklineEvent,
   ) {
     this.stream = streamName('execution', start.data.executionId);
     this.state = startExecution(start);
+    const { hookId, pace: { debounce, concurrency } = {} } = start.data;
+    this.slot = concurrency && { ...concurrency, key: `${hookId} ${concurrency.key}` };
+    this.debounce = debounce && {
+      key: `${hookId} ${debounce.key}`,
+      until: Date.parse(start.time) + debounce.wait,
+    };
   }
 
   /** Even with no subject, one event's hooks run one after another. No subject holds a line break. */
@@ -90,11 +98,12 @@ export class ExecutionJob implements Job {
   due(definitions: Definitions): Due | undefined {
     const { current, hold, retryAt } = this.state;
     if (!this.isUnfinished || hold?.state === 'running') return undefined;
-    const { action, attempts } = currentStep(this.state);
+    const { action, attempts, error } = currentStep(this.state);
     return {
       offer: { job: this.stream, action: current, attempt: attempts + 1 },
       queue: this.queue,
       notBefore: retryAt === undefined ? undefined : Date.parse(retryAt),
+      lastError: error,
       lacks: ACTIONS.get(action.type)?.lacks?.(action.fields, definitions),
     };
   }
@@ -121,6 +130,10 @@ export class ExecutionJob implements Job {
 
   cancelled(): ExecutionChange {
     return cancelExecution(this.state);
+  }
+
+  superseded(by: HooklineEvent): ExecutionChange {
+    return { type: 'execution:debounced', data: { supersededBy: by.id } };
   }
 
   retried(): ExecutionChange | undefined {

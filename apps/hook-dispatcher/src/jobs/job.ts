@@ -10,6 +10,7 @@ export interface Due {
   queue: string;
   /** The end of a retry's backoff, in epoch milliseconds. */
   notBefore?: number;
+  lastError?: string;
   /** What the workspace lacks before it can run. */
   lacks?: string;
 }
@@ -21,6 +22,10 @@ export interface Job {
   readonly stream: string;
   readonly version: number;
   readonly lane: string | undefined;
+  /** The concurrency limit that it counts against. */
+  readonly slot?: { key: string; limit: number };
+  /** `until` is in epoch milliseconds. */
+  readonly debounce?: { key: string; until: number };
   /** The subject and cause of its records. */
   readonly subject: string | undefined;
   readonly cause: Cause;

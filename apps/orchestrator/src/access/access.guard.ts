@@ -8,7 +8,7 @@ import { Authenticator } from './authenticator.js';
 import type { AuthenticatedRequest } from './caller.js';
 
 /** Who may call a route. One that does not say is for the admin token alone. */
-export const Allow = Reflector.createDecorator<'admin' | 'any-token'>();
+export const Allow = Reflector.createDecorator<'admin' | 'any-token' | 'signed'>();
 
 @Injectable()
 export class AccessGuard implements CanActivate {
@@ -18,10 +18,13 @@ export class AccessGuard implements CanActivate {
   ) {}
 
   async canActivate(context: ExecutionContext): Promise<boolean> {
+    const allowed = this.reflector.get(Allow, context.getHandler());
+    // Such a route checks the signature itself, in place of a token.
+    if (allowed === 'signed') return true;
     const request = context.switchToHttp().getRequest<AuthenticatedRequest>();
     const { authorization = '', 'hookline-user': named, 'idempotency-key': key } = request.headers;
     const { scope, user } = await this.authenticator.identify(/^Bearer +(\S.*)$/i.exec(authorization)?.[1]);
-    if (scope && this.reflector.get(Allow, context.getHandler()) !== 'any-token') {
+    if (scope && allowed !== 'any-token') {
       throw new HooklineError(
         'forbidden',
         "this needs the admin token; a hook's or agent's token cannot do it",
@@ -35,7 +38,8 @@ export class AccessGuard implements CanActivate {
       scope,
       user: scope ? user : claimed,
       hasHungUp: () => request.socket.destroyed,
-      commandId: typeof key === 'string' && key !== '' ? derivedId(request.url, key) : undefined,
+      commandId:
+        typeof key === 'string' && key !== '' ? derivedId(request.method, request.url, key) : undefined,
     };
     return true;
   }

@@ -8,16 +8,17 @@ import { EventStore } from '#store';
 @Injectable()
 export class DefinitionsInForce {
   private readonly definitions = new Definitions();
-  private version = 0;
 
   constructor(private readonly store: EventStore) {}
 
   async read(): Promise<Definitions> {
-    for (const fact of await this.store.readStreamAfter<DefinitionFact>(DEFINITIONS_STREAM, this.version)) {
-      if (fact.streamversion !== this.version + 1) continue;
-      this.definitions.apply(fact);
-      this.version++;
+    const { definitions } = this;
+    for (const fact of await this.store.readStreamAfter<DefinitionFact>(
+      DEFINITIONS_STREAM,
+      definitions.version,
+    )) {
+      if (fact.streamversion === definitions.version + 1) definitions.apply(fact);
     }
-    return this.definitions;
+    return definitions;
   }
 }

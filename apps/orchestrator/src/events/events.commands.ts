@@ -42,7 +42,7 @@ export class EmitEventsHandler implements ICommandHandler<EmitEvents> {
 }
 
 /** An event that names a task is about that task, and so keeps its place among the task's other events. */
-function subjectOf({ taskId, chainId }: JsonObject): string | undefined {
+export function subjectOf({ taskId, chainId }: JsonObject): string | undefined {
   const asName = (value: unknown): string | undefined =>
     typeof value === 'string' && NAME.test(value) ? value : undefined;
   const task = asName(taskId);

@@ -24,7 +24,11 @@ export class ExecutionViews {
     ]);
 
     return rows.map(
-      ({ key, event_id, state: { trigger, status, triggeredAt, completedAt, error, steps } }) => {
+      ({
+        key,
+        event_id,
+        state: { trigger, status, triggeredAt, completedAt, error, steps, supersededBy },
+      }) => {
         const event = events.get(event_id) as HooklineEvent;
         return {
           ...trigger,
@@ -38,11 +42,15 @@ export class ExecutionViews {
           completedAt,
           duration: completedAt === undefined ? undefined : Date.parse(completedAt) - Date.parse(triggeredAt),
           error,
-          actions: steps.map(({ action: { type, id }, earlierAttempts: _, failures: __, ...run }) => ({
-            type,
-            id,
-            ...run,
-          })),
+          supersededBy,
+          actions: steps.map(
+            ({ action: { type, id }, earlierAttempts: _, failures: __, postponements = 0, ...run }) => ({
+              type,
+              id,
+              ...run,
+              attempts: run.attempts - postponements,
+            }),
+          ),
           contextSnapshot: variablesOf({ ...triggerOf(event) }),
         };
       },

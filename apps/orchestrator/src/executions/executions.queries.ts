@@ -36,7 +36,7 @@ class ListExecutionsHandler implements IQueryHandler<ListExecutions> {
       hook === undefined ? undefined : In((await hooksNamed(this.models, hook)).map(({ key }) => key));
     const { items, next } = await this.models.page(READ_MODELS.executions, query, {
       hook_id,
-      status,
+      status: status === 'skipped' ? In([status, 'debounced']) : status,
       subject,
     });
     return { items: await this.views.of(items), next };

@@ -1,8 +1,9 @@
 import { Query, QueryHandler } from '@nestjs/cqrs';
 import type { IQueryHandler } from '@nestjs/cqrs';
-import { HooklineError, suggestion } from '#contracts';
-import type { Action, Hook, HookSummary, JsonObject, Page } from '#contracts';
-import { READ_MODELS } from '#store';
+import { DEFINITIONS_STREAM, HooklineError, inDefinitionOrder, suggestion } from '#contracts';
+import type { Action, DefinitionFact, HookChange, HookSummary, JsonObject, Page } from '#contracts';
+import { exported } from '#hooks';
+import { EventStore, READ_MODELS } from '#store';
 import type { HookRow } from '#store';
 import type { PageQuery } from '../reading/page.dto.js';
 import { ReadModels } from '../reading/read-models.js';
@@ -24,9 +25,16 @@ export function flatActions(actions: Action[]): JsonObject[] {
 }
 
 /** Of a row that is not `removed`, and so has its hook. */
-function summaryOf({ state: { hook, executionCount, lastExecutedAt } }: HookRow): HookSummary {
-  const { actions, ...rest } = hook as Hook;
-  return { ...rest, actions: flatActions(actions), executionCount, lastExecutedAt };
+function summaryOf({ state }: HookRow): HookSummary {
+  const { hook, switchedOff, ...record } = state as Required<HookRow['state']>;
+  const { actions, written, enabled, ...rest } = hook;
+  return {
+    ...rest,
+    enabled: enabled && !switchedOff,
+    actions: flatActions(actions),
+    definition: written,
+    ...record,
+  };
 }
 
 export class ListHooks extends Query<Page<HookSummary>> {
@@ -59,11 +67,69 @@ class GetHookHandler implements IQueryHandler<GetHook> {
   async execute({ nameOrId }: GetHook): Promise<HookSummary> {
     await this.models.catchUp();
     const [row, ...others] = (await hooksNamed(this.models, nameOrId)).filter(({ removed }) => !removed);
-    if (!row) throw new HooklineError('not-found', `hook "${nameOrId}" is in no hooks file now`);
+    if (!row) throw new HooklineError('not-found', `hook "${nameOrId}" has been removed`);
     if (others.length > 0)
       throw new HooklineError('ambiguous-id', `several hooks are named "${nameOrId}"; use an id`);
     return summaryOf(row);
   }
 }
 
-export const HOOK_QUERIES = [ListHooksHandler, GetHookHandler];
+export class ExportHooks extends Query<JsonObject[]> {}
+
+@QueryHandler(ExportHooks)
+class ExportHooksHandler implements IQueryHandler<ExportHooks> {
+  constructor(private readonly models: ReadModels) {}
+
+  async execute(): Promise<JsonObject[]> {
+    await this.models.catchUp();
+    const rows = await this.models.of(READ_MODELS.hooks).findBy({ removed: false });
+    return rows
+      .map(summaryOf)
+      .sort(inDefinitionOrder)
+      .map(({ definition, createdAt, modifiedAt, executionCount, lastExecutedAt, ...hook }) => ({
+        ...exported({ ...hook, written: definition }),
+        ...{ createdAt: Date.parse(createdAt), modifiedAt: Date.parse(modifiedAt), executionCount },
+        lastExecutedAt: lastExecutedAt && Date.parse(lastExecutedAt),
+      }));
+  }
+}
+
+export class GetHookHistory extends Query<Page<HookChange>> {
+  constructor(readonly nameOrId: string) {
+    super();
+  }
+}
+
+@QueryHandler(GetHookHistory)
+class GetHookHistoryHandler implements IQueryHandler<GetHookHistory> {
+  constructor(
+    private readonly models: ReadModels,
+    private readonly store: EventStore,
+  ) {}
+
+  async execute({ nameOrId }: GetHookHistory): Promise<Page<HookChange>> {
+    await this.models.catchUp();
+    const ids = (await hooksNamed(this.models, nameOrId)).map(({ key }) => key);
+    const facts = await this.store.readStreams<DefinitionFact>(DEFINITIONS_STREAM);
+    const items = facts
+      .filter(({ subject = '' }) => ids.includes(subject))
+      .map((fact): HookChange => {
+        const change = {
+          change: fact.type.slice('hook:'.length) as HookChange['change'],
+          time: fact.time,
+          user: fact.user,
+        };
+        if (fact.type !== 'hook:defined') return change;
+        const { hook, version } = fact.data;
+        return { ...change, version, file: hook.file, definition: hook.written };
+      });
+    // A hook is recorded anew when it only moves within its file.
+    const isMove = (item: HookChange, index: number): boolean =>
+      item.change === 'defined' &&
+      item.version === items[index - 1]?.version &&
+      item.file === items[index - 1]?.file;
+    return { items: items.filter((item, index) => !isMove(item, index)), next: null };
+  }
+}
+
+export const HOOK_QUERIES = [ListHooksHandler, GetHookHandler, ExportHooksHandler, GetHookHistoryHandler];

@@ -2,13 +2,23 @@ import { isUtf8 } from 'node:buffer';
 import type { FastifyInstance } from 'fastify';
 import { HooklineError, LIMITS, messageOf } from '#contracts';
 
+/** A signature is of the very bytes, so these routes get them unread. */
+export const WEBHOOKS = '/v1/webhooks/';
+
 /** Reads every body as JSON, whatever it is labelled: CloudEvents have their own type, and `curl -d` sets a wrong one. */
 export function acceptJson(server: FastifyInstance): void {
+  server.addHook('onRoute', (route) => {
+    if (route.url.startsWith(WEBHOOKS)) route.bodyLimit = LIMITS.webhookBytes;
+  });
   server.removeAllContentTypeParsers();
   server.addContentTypeParser(
     '*',
     { parseAs: 'buffer', bodyLimit: LIMITS.requestBytes },
-    (_request, body: Buffer, done) => {
+    (request, body: Buffer, done) => {
+      if (request.routeOptions.url?.startsWith(WEBHOOKS)) {
+        done(null, body);
+        return;
+      }
       try {
         if (!isUtf8(body)) throw new Error('it is not UTF-8');
         done(null, body.length === 0 ? undefined : JSON.parse(new TextDecoder().decode(body)));

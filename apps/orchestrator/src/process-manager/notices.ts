@@ -30,15 +30,16 @@ export function noticeOf({ type, data, subject }: LineEvent): string | undefined
 
 /** Agents can edit the workspace, and so the guards that judge them. */
 export function guardNotice(fact: DefinitionFact, before: Definitions): string | undefined {
-  if (fact.type !== 'hook:defined' && fact.type !== 'hook:removed') return undefined;
-  const old = before.hooks.get(fact.type === 'hook:defined' ? fact.data.hook.id : fact.data.hookId);
-  if (old?.timing !== 'before' || !old.enabled) return undefined;
-  if (fact.type === 'hook:removed') return `Guard "${old.name}" was removed from ${old.file}.`;
-
+  const old = before.hooks.get(fact.subject ?? '');
+  if (old?.timing !== 'before' || !before.isEnabled(old)) return undefined;
+  if (fact.type === 'hook:disabled') return `Guard "${old.name}" was disabled.`;
+  if (fact.type === 'hook:removed')
+    return `Guard "${old.name}" was removed from ${old.file ?? 'the registry'}.`;
+  if (fact.type !== 'hook:defined') return undefined;
   const { hook } = fact.data;
   const keys: (keyof Hook)[] = ['enabled', 'timing', 'triggers', 'when', 'actions'];
   const changed = keys.filter((key) => differ(old[key], hook[key]));
   return changed.length === 0
     ? undefined
-    : `Guard "${old.name}" was changed in ${hook.file}: ${changed.join(', ')}.`;
+    : `Guard "${old.name}" was changed in ${hook.file ?? 'the registry'}: ${changed.join(', ')}.`;
 }

@@ -73,6 +73,7 @@ export class Reactions {
     if (stream === undefined) return;
     if (isInStream({ stream }, 'workflow'))
       return this.workflows.proceed(following(event), idInStream({ stream }));
+    if (!isOnBoard({ stream })) return;
     const request: unknown = (await this.store.byIds([eventId])).get(eventId);
     await this.moves.settle(request as HooklineEvent<HookRequest<{ guarding: Guarding }>>);
   }

@@ -85,11 +85,9 @@ export class Additions {
   ): Promise<AttachedHooks | undefined> {
     if (written === undefined) return undefined;
     if (caller.scope) throw new HooklineError('forbidden', "a hook's or agent's token cannot attach hooks");
-    const file = new SourceFile('hooks', Buffer.from(JSON.stringify(written)));
+    const file = SourceFile.of('hooks', written);
     const hooks = readAttachedHooks(file, file.content, ['hooks'], owner, await this.definitions.read());
-    const errors = file.diagnostics
-      .filter(({ severity }) => severity === 'error')
-      .map(({ message }) => message);
+    const errors = file.messages('error');
     if (errors.length > 0) throw new HooklineError('invalid-request', `in hooks, ${errors.join('; ')}`);
     return hooks;
   }

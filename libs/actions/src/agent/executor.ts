@@ -1,4 +1,7 @@
+import { SPEC_TOOLS, STEP_FILES } from '#contracts';
+import type { AgentCall } from '#contracts';
 import { implement } from '#worker';
+import type { Attempt } from '#worker';
 import { outcomeOf } from '../spawn-agent/waiting.js';
 import { agent } from './definition.js';
 
@@ -13,5 +16,20 @@ export const agentExecutor = implement(agent, async (request, attempt) => {
   const once = { idempotencyKey: `${attempt.key}/${attempt.number}` };
   const { sessionId } = await attempt.api(({ sessions }) => sessions.create({ ...request, context }, once));
   const { stdout, ...rest } = await outcomeOf(sessionId, attempt, { resumes: false });
+  await completeStep(request.call, attempt);
   return { answer: stdout, ...rest };
 });
+
+/** A spec's step that writes no file of its own, such as `/speckit.clarify`, is complete when its command has run. */
+async function completeStep({ agent: name = '' }: AgentCall, attempt: Attempt): Promise<void> {
+  const [tool, operation] = name.toLowerCase().split(/[.:]/);
+  if (!SPEC_TOOLS.some((known) => known === tool) || !operation || Object.hasOwn(STEP_FILES, operation))
+    return;
+  const { specId, specPath, feature, branch, changeAuthor } = attempt.variables;
+  const event = {
+    type: 'spec:step-completed',
+    subject: typeof specPath === 'string' ? specPath : undefined,
+    data: { operation, specId, specPath, feature, branch, changeAuthor },
+  };
+  await attempt.api((hookline, once) => hookline.emit(event, once));
+}

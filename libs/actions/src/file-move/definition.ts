@@ -1,6 +1,6 @@
-import { isDynamicPattern } from 'tinyglobby';
 import { defineAction } from '../action-definition.js';
 import { flag, mapping, required, word } from '../fields.js';
+import { patternOf } from '../path-pattern.js';
 
 const paths = { from: word.optional(), to: word.optional(), overwrite: flag.optional() };
 
@@ -15,15 +15,10 @@ export const fileMove = defineAction({
       return { from: required(from, 'from', context), to: required(to, 'to', context), overwrite };
     },
   ),
-  render: ({ from, to, overwrite }, renderer) => {
-    // Brackets and parentheses are common in folder names, so they alone make no glob.
-    const pattern = renderer.glob(from);
-    const isGlob = /[*?{]/.test(pattern.replace(/\\./g, '')) && isDynamicPattern(pattern);
-    return {
-      from: renderer.exact(from),
-      pattern: isGlob ? pattern : undefined,
-      to: renderer.exact(to),
-      overwrite,
-    };
-  },
+  render: ({ from, to, overwrite }, renderer) => ({
+    from: renderer.exact(from),
+    pattern: patternOf(from, renderer),
+    to: renderer.exact(to),
+    overwrite,
+  }),
 });

@@ -1,8 +1,9 @@
 import { z } from 'zod';
 import { ACTIONS, field } from '#actions';
 import type { Provisions } from '#actions';
-import { isJsonObject, isSlipOf, suggestion } from '#contracts';
-import type { Action, Json } from '#contracts';
+import { isJsonObject, isSlipOf, mapStrings, suggestion } from '#contracts';
+import type { Action, Json, JsonObject } from '#contracts';
+import { STANDARD_VARIABLES } from '#templates';
 import type { Path, SourceFile } from './source-file.js';
 import { checkTemplates } from './template-checks.js';
 import type { Scope } from './template-checks.js';
@@ -11,6 +12,9 @@ const { count, data, duration, flag, mapping, word } = field;
 
 const DEFAULT_TIMEOUT_MS = 600_000;
 const DEFAULT_BACKOFF_MS = 1000;
+const DOLLAR_VARIABLES = STANDARD_VARIABLES.filter(
+  (name) => !['task', 'chain', 'event', 'steps', 'secrets'].includes(name),
+);
 
 const retry = mapping({ attempts: count(1, 100), backoff: duration(0).default(DEFAULT_BACKOFF_MS) });
 
@@ -76,7 +80,7 @@ function readAction(
 ): Action | undefined {
   const written = file.check(data, entry, path);
   if (!written) return undefined;
-  const pick = (isCommon: boolean): Record<string, unknown> =>
+  const pick = (isCommon: boolean): JsonObject =>
     Object.fromEntries(Object.entries(written).filter(([key]) => COMMON_KEYS.includes(key) === isCommon));
 
   const misspelt = 'type' in written ? undefined : Object.keys(written).find((key) => isSlipOf(key, 'type'));
@@ -98,7 +102,7 @@ function readAction(
   const own = pick(false);
   const [only, ...others] = Object.keys(own);
   const isNested = mayNest && others.length === 0 && (only === 'params' || only === 'parameters');
-  const [given, at] = isNested ? [own[only], [...path, only]] : [own, path];
+  const [given, at] = isNested ? [withoutDollars(own[only], definition.type), [...path, only]] : [own, path];
   // An export has its timeout among the action's own fields.
   const { timeout: inner, ...rest } = isJsonObject(given) ? given : {};
   const fields = file.check(
@@ -125,13 +129,33 @@ function readAction(
   return { ...settings, timeout, type: definition.type, repeatable: definition.repeatable, fields };
 }
 
+/** Exports write `$name` for a variable. In a shell command, and in a literal, it keeps its own meaning. */
+function withoutDollars(given: Json | undefined, type: string): Json | undefined {
+  if (type === 'command' || !isJsonObject(given)) return given;
+  const converted = (value: Json): Json =>
+    mapStrings(value, (text) =>
+      text.replace(/(?<![\\${])\$([A-Za-z]\w*)/g, (whole, name: string) =>
+        DOLLAR_VARIABLES.includes(name) ? `{{${name}}}` : whole,
+      ),
+    );
+  const { parameterMappings: mappings } = given;
+  return {
+    ...(converted(given) as JsonObject),
+    ...(Array.isArray(mappings) && {
+      parameterMappings: mappings.map((entry) => (isLiteral(entry) ? entry : converted(entry))),
+    }),
+  };
+}
+
 /** The value of a `literal` parameter mapping is no template, whatever braces it holds. */
 function withoutLiterals(given: unknown): unknown {
   if (!isJsonObject(given) || !Array.isArray(given.parameterMappings)) return given;
-  const isLiteral = (entry: Json): boolean =>
-    isJsonObject(entry) && /^\s*literal\s*$/i.test(entry.source as string);
   return {
     ...given,
     parameterMappings: given.parameterMappings.map((entry) => (isLiteral(entry) ? null : entry)),
   };
+}
+
+function isLiteral(mapping: Json): boolean {
+  return isJsonObject(mapping) && /^\s*literal\s*$/i.test(mapping.source as string);
 }

@@ -1,3 +1,4 @@
+import { posix } from 'node:path';
 import { z } from 'zod';
 import { field, mcpServer } from '#actions';
 import {
@@ -6,6 +7,7 @@ import {
   DEFAULT_CONFIG,
   DEFAULT_ROLE,
   findAgent,
+  isJsonObject,
   PERMISSIONS,
   PROVIDERS,
   suggestion,
@@ -15,8 +17,21 @@ import type { Config, LocalAgent, Runner } from '#contracts';
 import type { Path, SourceFile } from './source-file.js';
 import { checkTemplates } from './template-checks.js';
 
-const { amount, count, duration, environment, flag, keyword, list, mapping, name, text, variableName, word } =
-  field;
+const {
+  amount,
+  count,
+  duration,
+  environment,
+  flag,
+  keyword,
+  list,
+  mapping,
+  name,
+  repository,
+  text,
+  variableName,
+  word,
+} = field;
 
 const runnerName = word.transform((value) => value.toLowerCase());
 /** Unlike other lists, arguments may be empty strings. */
@@ -67,7 +82,7 @@ const insideWorkspace = word.refine(
   (path) => !/^\/|(^|\/)\.\.(\/|$)/.test(path),
   'must be inside the workspace',
 );
-const { limits } = DEFAULT_CONFIG;
+const { limits, watch } = DEFAULT_CONFIG;
 
 export const config = mapping({
   defaultRunner: runnerName.optional(),
@@ -78,6 +93,25 @@ export const config = mapping({
   ),
   mcpServers: z.record(word, mcpServer).default({}),
   models: z.record(word, model).default({}),
+  watch: z
+    .preprocess(
+      (value) => (isJsonObject(value) ? value : { paths: value }),
+      mapping({
+        paths: list(
+          word.refine((path) => !/(^|\/)\.\.(\/|$)/.test(path), 'must be inside the workspace'),
+        ).default([]),
+        specs: insideWorkspace.transform((path) => posix.normalize(`${path}/.`)).default(watch.specs),
+        settle: duration(10).default(watch.settle),
+      }),
+    )
+    .meta({ type: ['object', 'array', 'string'] })
+    .default(watch),
+  github: mapping({
+    baseUrl: word
+      .pipe(z.url({ protocol: /^https?$/, error: 'must be a URL such as https://HOST/api/v3' }))
+      .optional(),
+    repository: word.pipe(repository).optional(),
+  }).default({}),
   secrets: list(variableName).default([]),
   limits: mapping({
     repeats: count(1, 1000).default(limits.repeats),

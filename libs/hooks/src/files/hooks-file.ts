@@ -1,17 +1,17 @@
 import { basename, extname } from 'node:path';
-import { validate, version } from 'uuid';
 import { z } from 'zod';
 import { field } from '#actions';
 import type { Provisions } from '#actions';
-import { isJsonObject, LABEL, LIMITS } from '#contracts';
-import type { Hook } from '#contracts';
+import { isJsonObject, LABEL, LIMITS, SPEC_TOOLS } from '#contracts';
+import type { Hook, JsonObject } from '#contracts';
+import { isOnFiles, pathsNamedBy } from '../watched-paths.js';
 import { actionEntries, entries, readActions } from './action-entry.js';
-import { idFrom } from './ids.js';
+import { asUuid, idFrom } from './ids.js';
 import type { Path, SourceFile } from './source-file.js';
-import { checkVariable } from './template-checks.js';
+import { checkTemplates, checkVariable } from './template-checks.js';
 import { canBeGuarded, isLifecycleTrigger, readTrigger } from './triggers.js';
 
-const { flag, keyword, list, mapping, text, word } = field;
+const { count, duration, flag, keyword, list, mapping, text, word } = field;
 
 const anything = z.unknown().optional();
 
@@ -30,10 +30,40 @@ const triggers = list(word).refine((values) => values.length > 0, 'is missing');
 const timing = keyword(['after', 'before']);
 
 export const triggerObject = mapping({
-  type: triggers,
+  type: triggers.optional(),
   conditions: conditions.optional(),
   timing: timing.optional(),
-});
+  agent: keyword(SPEC_TOOLS).optional(),
+  operation: word.optional(),
+}).transform(({ type, conditions, timing, agent, operation }, context) => ({
+  // An export names a spec's step by its tool and operation, with no type.
+  type: field.required(
+    type ?? (agent && operation ? ['spec:step-completed'] : undefined),
+    agent ? 'operation' : 'type',
+    context,
+  ),
+  conditions: { ...conditions, ...(operation && { operation: [operation] }) },
+  timing,
+}));
+
+/** `{ key, NAME: value }`, or only the value. */
+const keyed = <Shape extends z.ZodRawShape>(
+  shape: Shape,
+): z.ZodType<z.output<z.ZodObject<Shape>> & { key: string }> =>
+  z
+    .preprocess(
+      (value) => (isJsonObject(value) ? value : { [Object.keys(shape)[0] as string]: value }),
+      mapping({ key: text.default(''), ...shape }),
+    )
+    .meta({ type: ['object', 'string', 'integer'] }) as never;
+
+/** Of an exported hook. Hookline keeps its own. */
+const BOOKKEEPING = {
+  createdAt: anything,
+  modifiedAt: anything,
+  executionCount: anything,
+  lastExecutedAt: anything,
+};
 
 export const hookEntry = mapping({
   name: hookName.optional(),
@@ -43,13 +73,11 @@ export const hookEntry = mapping({
   trigger: anything.meta({ $ref: '#/definitions/trigger' }),
   when: conditions.optional(),
   timing: timing.optional(),
+  debounce: keyed({ wait: duration(1) }).optional(),
+  concurrency: keyed({ limit: count(1, 10_000).default(1) }).optional(),
   actions: actionEntries.optional(),
   action: anything,
-  // An exported hook's bookkeeping. Hookline keeps its own.
-  createdAt: anything,
-  modifiedAt: anything,
-  executionCount: anything,
-  lastExecutedAt: anything,
+  ...BOOKKEEPING,
 });
 
 const hooksFile = mapping({ hooks: entries.default([]), $schema: anything });
@@ -60,36 +88,34 @@ export interface Located {
 }
 
 /** A file is `hooks:` with a list, a bare list, or one hook. */
-export function readHooks(file: SourceFile, provisions: Provisions): Located[] {
+export function hookEntries(file: SourceFile): [entry: unknown, path: Path][] {
   if (file.isBroken) return [];
   const { content } = file;
-  let written: [entry: unknown, path: Path][];
-  if (Array.isArray(content)) {
-    written = content.map((entry, index) => [entry, [index]]);
-  } else if (isJsonObject(content) && 'trigger' in content && !('hooks' in content)) {
-    written = [[content, []]];
-  } else {
-    // Keys that start with "x-" are a place for YAML anchors.
-    const own = isJsonObject(content)
-      ? Object.fromEntries(Object.entries(content).filter(([key]) => !key.startsWith('x-')))
-      : content;
-    written = (file.check(hooksFile, own, [])?.hooks ?? []).map((entry, index) => [entry, ['hooks', index]]);
-  }
+  if (isJsonObject(content) && 'trigger' in content && !('hooks' in content)) return [[content, []]];
+  // Keys that start with "x-" are a place for YAML anchors.
+  const own = isJsonObject(content)
+    ? Object.fromEntries(Object.entries(content).filter(([key]) => !key.startsWith('x-')))
+    : content;
+  const [written, at] = Array.isArray(own)
+    ? [own, []]
+    : [file.check(hooksFile, own, [])?.hooks ?? [], ['hooks']];
   if (written.length > LIMITS.hooks) {
     file.error([], `the file is over the limit of ${LIMITS.hooks} hooks`);
     return [];
   }
-
-  const unnamed = new Map<string, number>();
-  return written
-    .filter(([entry]) => entry !== null)
-    .flatMap(([entry, path], index) => {
-      const hook = readHook(file, entry, path, provisions, unnamed);
-      return hook ? { hook: { ...hook, file: file.name, index }, path } : [];
-    });
+  return written.flatMap((entry: unknown, index) => (entry === null ? [] : [[entry, [...at, index]]]));
 }
 
-function readHook(
+export function readHooks(file: SourceFile, provisions: Provisions): Located[] {
+  const unnamed = new Map<string, number>();
+  return hookEntries(file).flatMap(([entry, path], index) => {
+    const hook = readHook(file, entry, path, provisions, unnamed);
+    return hook ? { hook: { ...hook, file: file.name, index }, path } : [];
+  });
+}
+
+/** `unnamed` counts the default names that are taken. */
+export function readHook(
   file: SourceFile,
   entry: unknown,
   path: Path,
@@ -126,6 +152,20 @@ function readHook(
       checkVariable(file, name, [...at, name], { isDataKnown, secrets: [], steps: [] }, 'key');
   }
 
+  const { debounce, concurrency } = given;
+  for (const [name, rule] of Object.entries({ debounce, concurrency }))
+    checkTemplates(file, rule?.key, [...path, name, 'key'], { isDataKnown, secrets: [], steps: [] });
+  if (debounce && timing === 'before')
+    file.error([...path, 'debounce'], 'a guard cannot be debounced, since its caller is waiting', 'key');
+
+  const when = { ...nested?.conditions, ...given.when };
+  if (
+    isOnFiles({ triggers: canonical }) &&
+    [...pathsNamedBy({ when }), ...provisions.config.watch.paths].length === 0
+  ) {
+    file.warn(triggerPath, 'no path is watched; add "when: { fileName: GLOB }", or "watch" in config.yaml');
+  }
+
   const mayNest = given.action !== undefined;
   const written = mayNest ? [given.action] : (given.actions ?? []);
   if (mayNest && given.actions)
@@ -138,10 +178,7 @@ function readHook(
     mayNest,
   });
 
-  const uuid =
-    given.id !== undefined && validate(given.id) && version(given.id) === 4
-      ? given.id.toLowerCase()
-      : undefined;
+  const uuid = asUuid(given.id);
   const ownName = given.name ?? (uuid === undefined ? given.id : undefined);
   const name = ownName ?? defaultName(file.name, canonical, unnamed);
   return {
@@ -149,9 +186,12 @@ function readHook(
     name,
     enabled: given.enabled,
     triggers: [...new Set(canonical)],
-    when: { ...nested?.conditions, ...given.when },
+    when,
     timing,
     actions,
+    debounce,
+    concurrency,
+    written: Object.fromEntries(Object.entries(entry as JsonObject).filter(([key]) => !(key in BOOKKEEPING))),
   };
 }
 

@@ -1,10 +1,16 @@
 import { createHash } from 'node:crypto';
-import { v4 } from 'uuid';
+import { v4, validate, version } from 'uuid';
 import type { Action, CarriedHook } from '#contracts';
 
 /** In the form of a version 4 UUID, but the same on every load, so that a hook keeps its history. */
 export function idFrom(name: string): string {
   return v4({ random: createHash('sha256').update(name.normalize()).digest().subarray(0, 16) });
+}
+
+/** The id that a hook was given, if it can be kept. */
+export function asUuid(given: unknown): string | undefined {
+  const id = typeof given === 'string' ? given.trim().toLowerCase() : '';
+  return validate(id) && version(id) === 4 ? id : undefined;
 }
 
 /** The hook of a task, chain or stage, named as `OWNER.POINT`. A list with no action is no hook. */

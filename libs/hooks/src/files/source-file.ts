@@ -35,6 +35,20 @@ export class SourceFile {
     }
   }
 
+  /** For a definition that came in a request. */
+  static of(name: string, value: unknown): SourceFile {
+    return new SourceFile(name, Buffer.from(JSON.stringify(value)));
+  }
+
+  /** Without their places, which mean nothing to the sender of a request. */
+  messages(severity: Diagnostic['severity']): string[] {
+    return this.diagnostics.flatMap((each) => (each.severity === severity ? each.message : []));
+  }
+
+  lineOf(path: Path): number {
+    return Math.max(this.lines.linePos(this.offsetOf(path, 'value')).line, 1);
+  }
+
   get isBroken(): boolean {
     return this.diagnostics.some(({ severity }) => severity === 'error');
   }

@@ -6,6 +6,7 @@ import {
   isBuiltInArea,
   isReserved,
   isSlipOf,
+  MANUAL,
   nearest,
 } from '#contracts';
 import type { Path, SourceFile } from './source-file.js';
@@ -22,9 +23,6 @@ export const KNOWN = [
   ...ALIASES.keys(),
   ...new Set(SPELLINGS.map((type) => `${areaOf(type)}:*`)),
 ];
-
-/** Runs only on request, so no event triggers it. */
-const MANUAL = 'manual';
 
 /** The event types and patterns that one written trigger stands for. */
 export function readTrigger(file: SourceFile, written: string, path: Path): string[] {

@@ -62,7 +62,7 @@ describe('a hooks file', () => {
   )('gives the same hooks with %s', async (_form, text) => {
     const [clean, other] = [await load({ 'hooks.yaml': CLEAN }), await load({ 'hooks.yaml': text })];
     expect(other.said).toEqual([]);
-    expect(other.hooks).toEqual(clean.hooks);
+    expect(other.hooks).toEqual(clean.hooks.map((hook) => ({ ...hook, written: expect.anything() })));
   });
 
   it('may be an exported hook object', async () => {

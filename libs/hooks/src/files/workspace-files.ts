@@ -104,7 +104,7 @@ function merge(parsed: { file: SourceFile; located: Located[] }[], inForce: Hook
   );
   const owners = new Map(
     inForce
-      .filter(({ id, file }) => wanted.get(file)?.file.isBroken || wanted.get(file)?.ids.has(id))
+      .filter(({ id, file = '' }) => wanted.get(file)?.file.isBroken || wanted.get(file)?.ids.has(id))
       .map(({ id, file }) => [id, file]),
   );
   const hooks = new Map<string, Hook>();

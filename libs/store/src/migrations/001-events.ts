@@ -46,6 +46,8 @@ const COORDINATION = [
     expires_at timestamptz not null,
     position bigint not null default 0
   )`,
+  // What the watcher last saw of each file, so that it can tell what changed while it was down.
+  `create table sightings (watch text, path text collate "C", state text not null, primary key (watch, path))`,
   `create table settings (name text primary key, value text not null)`,
   `insert into settings values ('token-key', gen_random_uuid()::text || gen_random_uuid()::text)`,
 ];

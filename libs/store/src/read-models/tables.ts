@@ -32,7 +32,15 @@ export type MessageRow = Row<Message> & {
   read_by: string | null;
   receipt: string | null;
 };
-export type HookRow = Row<{ hook?: Hook; executionCount: number; lastExecutedAt?: string }> & {
+export type HookRow = Row<{
+  hook?: Hook;
+  version?: number;
+  createdAt?: string;
+  modifiedAt?: string;
+  switchedOff?: boolean;
+  executionCount: number;
+  lastExecutedAt?: string;
+}> & {
   name: string;
   removed: boolean;
 };

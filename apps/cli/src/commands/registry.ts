@@ -1,0 +1,94 @@
+import type { Command } from 'commander';
+import { formatDiagnostic, HooklineError } from '#contracts';
+import type { JsonObject, SavedHook } from '#contracts';
+import { connect } from '#sdk';
+import { paint, plain } from '../output/output.js';
+import type { Output } from '../output/output.js';
+import { connectAsUser, jsonObject, outputOf } from './command.js';
+
+/** The subcommands of `hooks` that change the registry. */
+export function addRegistryCommands(hooks: Command): void {
+  hooks
+    .command('create')
+    .description('add a hook that is kept in the registry, not in a file')
+    .argument('<json>', 'the hook, as in a hooks file', jsonObject)
+    .action(async (definition: JsonObject, _flags: object, command: Command) => {
+      printSaved(outputOf(command), await connectAsUser().hooks.create(definition), 'Created');
+    });
+
+  hooks
+    .command('edit')
+    .description('change a hook of the registry')
+    .argument('<hook>')
+    .argument('<json>', 'the keys to replace; null removes one', jsonObject)
+    .action(async (nameOrId: string, patch: JsonObject, _flags: object, command: Command) => {
+      printSaved(outputOf(command), await connectAsUser().hooks.edit(nameOrId, patch), 'Saved');
+    });
+
+  for (const [verb, done, description] of [
+    ['enable', 'Enabled', 'let a disabled hook run again'],
+    ['disable', 'Disabled', 'stop a hook from running, without touching its file'],
+  ] as const) {
+    hooks
+      .command(`${verb} <hook>`)
+      .description(description)
+      .action(async (nameOrId: string, _flags: object, command: Command) => {
+        printSaved(
+          outputOf(command),
+          await connectAsUser().hooks.edit(nameOrId, { enabled: verb === 'enable' }),
+          done,
+        );
+      });
+  }
+
+  hooks
+    .command('delete <hook>')
+    .description('remove a hook from the registry; its history stays')
+    .action(async (nameOrId: string, _flags: object, command: Command) => {
+      outputOf(command).result(
+        await connectAsUser().hooks.delete(nameOrId),
+        () => `Deleted hook ${nameOrId}.`,
+      );
+    });
+
+  hooks
+    .command('import <file>')
+    .description('add or replace the hooks of a JSON or YAML file; a faulty one stops no other')
+    .action((file: string, _flags: object, command: Command) => importHooks(file, outputOf(command)));
+
+  hooks
+    .command('export')
+    .description('print every hook as JSON, which an import or a hooks file takes')
+    .action(async (_flags: object, command: Command) => {
+      const all = await connect().hooks.export();
+      outputOf(command).result(all, () => JSON.stringify(all, undefined, 2));
+    });
+}
+
+function printSaved(output: Output, hook: SavedHook, done: string): void {
+  for (const warning of hook.warnings) output.note(`warning: ${plain(warning)}`);
+  output.result(hook, () => `${done} hook ${hook.name} (version ${hook.version}).`);
+}
+
+async function importHooks(path: string, output: Output): Promise<void> {
+  const { hookEntries, readSource } = await import('#hooks');
+  const file = await readSource(process.cwd(), path);
+  const entries = hookEntries(file);
+  if (file.isBroken)
+    throw new HooklineError('invalid-request', file.diagnostics.map(formatDiagnostic).join('\n'));
+
+  const { items } = await connectAsUser().hooks.import(entries.map(([entry]) => entry));
+  const refused = items.filter(({ result }) => result === 'refused').length;
+  output.result(items, () => {
+    const lines = items.flatMap(({ index, name = `entry ${index + 1}`, result, errors, warnings }) => {
+      const place = `${path}:${file.lineOf(entries[index]?.[1] ?? [])}`;
+      const head = plain(`${result.padEnd(9)} ${name}`);
+      return [
+        result === 'refused' ? paint.red(`${head} (${place})`) : head,
+        ...[...errors, ...warnings.map((warning) => `warning: ${warning}`)].map((text) => `  ${plain(text)}`),
+      ];
+    });
+    return [...lines, `Imported ${items.length - refused} of ${items.length}.`].join('\n');
+  });
+  if (refused > 0) process.exitCode = 1;
+}

@@ -1,0 +1,129 @@
+import { Command, CommandHandler, QueryBus } from '@nestjs/cqrs';
+import type { ICommandHandler } from '@nestjs/cqrs';
+import { asCarried, HOOK_REQUESTED, HooklineError, MANUAL, streamName, triggerOf } from '#contracts';
+import type { Committed, Fact, HookRequest, ImportedHook, JsonObject, SavedHook } from '#contracts';
+import { Registry } from '#hooks';
+import { newId } from '#store';
+import type { Caller } from '../access/caller.js';
+import { Decisions } from '../deciding/decisions.js';
+import { DefinitionsInForce } from '../deciding/definitions-in-force.js';
+import { GetEvent } from '../events/events.queries.js';
+import { subjectOf } from '../events/events.commands.js';
+import type { RunHookBody } from './hooks.dto.js';
+import { GetHook } from './hooks.queries.js';
+import { RegistryChanges } from './registry-changes.js';
+
+export class SaveHook extends Command<Committed<SavedHook>> {
+  constructor(
+    readonly caller: Caller,
+    readonly definition: JsonObject,
+    /** None makes a new hook. */
+    readonly nameOrId?: string,
+  ) {
+    super();
+  }
+}
+
+@CommandHandler(SaveHook)
+class SaveHookHandler implements ICommandHandler<SaveHook> {
+  constructor(
+    private readonly changes: RegistryChanges,
+    private readonly queries: QueryBus,
+  ) {}
+
+  async execute({ caller, definition, nameOrId }: SaveHook): Promise<Committed<SavedHook>> {
+    const { result, events, hookId } = await this.changes.make(caller, (registry) =>
+      nameOrId === undefined ? registry.create(definition) : registry.edit(nameOrId, definition),
+    );
+    const hook = await this.queries.execute(new GetHook(hookId ?? result?.hook.id ?? ''));
+    return { ...hook, warnings: result?.warnings ?? [], events };
+  }
+}
+
+export class DeleteHook extends Command<Committed<{ id?: string }>> {
+  constructor(
+    readonly caller: Caller,
+    readonly nameOrId: string,
+  ) {
+    super();
+  }
+}
+
+@CommandHandler(DeleteHook)
+class DeleteHookHandler implements ICommandHandler<DeleteHook> {
+  constructor(private readonly changes: RegistryChanges) {}
+
+  async execute({ caller, nameOrId }: DeleteHook): Promise<Committed<{ id?: string }>> {
+    const { hookId, events } = await this.changes.make(caller, (registry) => registry.remove(nameOrId));
+    return { id: hookId, events };
+  }
+}
+
+export class ImportHooks extends Command<{ items: ImportedHook[] }> {
+  constructor(
+    readonly caller: Caller,
+    readonly entries: unknown[],
+  ) {
+    super();
+  }
+}
+
+@CommandHandler(ImportHooks)
+class ImportHooksHandler implements ICommandHandler<ImportHooks> {
+  constructor(private readonly changes: RegistryChanges) {}
+
+  async execute({ caller, entries }: ImportHooks): Promise<{ items: ImportedHook[] }> {
+    // An import is safe to repeat as it is, and a repeat must still name what it refuses.
+    const { result = [] } = await this.changes.make({ ...caller, commandId: undefined }, (registry) =>
+      registry.import(entries),
+    );
+    return { items: result };
+  }
+}
+
+export class RunHook extends Command<Committed<{ id: string; name: string }>> {
+  constructor(
+    readonly caller: Caller,
+    readonly nameOrId: string,
+    readonly request: RunHookBody,
+  ) {
+    super();
+  }
+}
+
+/** Asks for one hook and no other, whatever its trigger and conditions. */
+@CommandHandler(RunHook)
+class RunHookHandler implements ICommandHandler<RunHook> {
+  constructor(
+    private readonly decisions: Decisions,
+    private readonly definitions: DefinitionsInForce,
+    private readonly queries: QueryBus,
+  ) {}
+
+  async execute({ caller, nameOrId, request }: RunHook): Promise<Committed<{ id: string; name: string }>> {
+    const definitions = await this.definitions.read();
+    const hook = new Registry(definitions).find(nameOrId);
+    if (!definitions.isEnabled(hook))
+      throw new HooklineError('transition-refused', `hook "${hook.name}" is disabled; enable it first`);
+    const trigger = await this.triggerFor(request);
+    const { receipts } = await this.decisions.make<HookRequest<{ eventId?: string }>>(caller, {
+      stream: () => streamName('run', newId()),
+      decide: () => [
+        {
+          type: HOOK_REQUESTED,
+          subject: trigger.subject,
+          data: { number: 1, hooks: [asCarried(hook)], trigger, eventId: request.eventId },
+        },
+      ],
+    });
+    return { id: hook.id, name: hook.name, events: receipts };
+  }
+
+  private async triggerFor({ eventId, subject, data = {} }: RunHookBody): Promise<Fact> {
+    if (eventId === undefined) return { type: MANUAL, subject: subject ?? subjectOf(data), data };
+    const past = triggerOf(await this.queries.execute(new GetEvent(eventId)));
+    return { type: past.type, subject: subject ?? past.subject, data: { ...past.data, ...data } };
+  }
+}
+
+export const HOOK_COMMANDS = [SaveHookHandler, DeleteHookHandler, ImportHooksHandler, RunHookHandler];

@@ -1,0 +1,28 @@
+import { Injectable } from '@nestjs/common';
+import { DEFINITIONS_STREAM } from '#contracts';
+import type { DefinitionFact, Receipt } from '#contracts';
+import { Definitions, Registry } from '#hooks';
+import type { Caller } from '../access/caller.js';
+import { Decisions } from '../deciding/decisions.js';
+
+@Injectable()
+export class RegistryChanges {
+  constructor(private readonly decisions: Decisions) {}
+
+  /** A repeat under one `Idempotency-Key` has no `result`, only what the first time recorded. */
+  async make<Result>(
+    caller: Caller,
+    change: (registry: Registry) => Result,
+  ): Promise<{ result?: Result; events: Receipt[]; hookId?: string }> {
+    let result: Result | undefined;
+    const { events, receipts } = await this.decisions.make<DefinitionFact>(caller, {
+      stream: () => DEFINITIONS_STREAM,
+      decide: (history) => {
+        const registry = new Registry(new Definitions(history));
+        result = change(registry);
+        return registry.facts;
+      },
+    });
+    return { result, events: receipts, hookId: events[0]?.subject };
+  }
+}

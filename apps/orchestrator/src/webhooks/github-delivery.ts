@@ -1,0 +1,115 @@
+import {
+  EVENT_TYPE,
+  HooklineError,
+  isJsonObject,
+  jsonBytes,
+  KIB,
+  LABEL,
+  LIMITS,
+  messageOf,
+  nestsDeeperThan,
+  pullRequestCreated,
+  valueAt,
+} from '#contracts';
+import type { Fact, Json, JsonObject, OpenedPullRequest } from '#contracts';
+
+export interface Delivery {
+  /** The same when it is delivered again. */
+  id: string;
+  /** Of GitHub's event, such as `issues`. */
+  name: string;
+  bytes: Buffer;
+}
+
+/** Each variable, with the places in a payload where it may stand. */
+const VARIABLES = {
+  action: ['action'],
+  repository: ['repository.full_name'],
+  prNumber: ['pull_request.number'],
+  issueNumber: ['issue.number'],
+  branch: ['pull_request.head.ref', 'workflow_run.head_branch', 'check_suite.head_branch'],
+  baseBranch: ['pull_request.base.ref'],
+  commitHash: ['pull_request.head.sha', 'workflow_run.head_sha', 'check_suite.head_sha', 'after'],
+  title: ['pull_request.title', 'issue.title', 'release.name'],
+  url: ['comment', 'review', 'pull_request', 'issue', 'release', 'workflow_run'].map(
+    (key) => `${key}.html_url`,
+  ),
+};
+const VARIABLE_CHARACTERS = 1000;
+/** The rest of an event's limit is for its variables. */
+const PAYLOAD_BYTES = LIMITS.eventBytes - 64 * KIB;
+
+/** An opened pull request is `git:pull-request-created`. All else is `github:EVENT`, or `github:EVENT.ACTION`. */
+export function eventOf({ id, name, bytes }: Delivery): Fact & { id: string; user?: string } {
+  if (!/^[\w-]{1,100}$/.test(id))
+    throw new HooklineError('invalid-request', 'X-GitHub-Delivery must be the id of the delivery');
+  const payload = parse(bytes);
+  const variables = variablesIn(payload);
+  const { action, repository, prNumber, issueNumber } = variables;
+  const type = `github:${name}${action === undefined ? '' : `.${action}`}`;
+  if (!EVENT_TYPE.test(type))
+    throw new HooklineError('invalid-request', 'X-GitHub-Event must be the name of the event');
+
+  const sender = valueAt(payload, 'sender.login');
+  const user = typeof sender === 'string' && LABEL.test(sender) ? sender : undefined;
+  const rest = { deliveryId: id, ...fitted(payload) };
+  const number = prNumber ?? issueNumber;
+  const subject = number === undefined ? `${repository ?? 'github'}` : `${repository}#${number}`;
+  if (!LABEL.test(subject))
+    throw new HooklineError('invalid-request', 'the payload names no repository that GitHub could have');
+  if (type !== 'github:pull_request.opened' || repository === undefined || prNumber === undefined)
+    return { id: `github:${id}`, type, subject, user, data: { ...variables, ...rest } };
+  const opened = pullRequestCreated(variables as OpenedPullRequest);
+  return { ...opened, user, data: { ...opened.data, ...rest } };
+}
+
+/** A webhook may be set to send a form, whose one field holds the JSON. */
+function parse(bytes: Buffer): JsonObject {
+  const text = bytes.toString();
+  try {
+    const payload: unknown = JSON.parse(
+      text.startsWith('payload=') ? (new URLSearchParams(text).get('payload') ?? '') : text,
+    );
+    if (!isJsonObject(payload)) throw new Error('it is no object');
+    if (nestsDeeperThan(payload, LIMITS.eventDepth - 2))
+      throw new Error(`it nests deeper than the limit of ${LIMITS.eventDepth}`);
+    return payload;
+  } catch (error) {
+    throw new HooklineError('invalid-request', `the body is not a JSON payload: ${messageOf(error)}`);
+  }
+}
+
+function variablesIn(payload: JsonObject): Partial<Record<keyof typeof VARIABLES, string | number>> {
+  const at = (place: string): string | number | [] => {
+    const value = valueAt(payload, place);
+    return typeof value === 'number'
+      ? value
+      : typeof value === 'string'
+        ? value.slice(0, VARIABLE_CHARACTERS)
+        : [];
+  };
+  const found = Object.fromEntries(
+    Object.entries(VARIABLES).map(([name, places]) => [name, places.flatMap(at)[0]]),
+  );
+  const pushed = /^refs\/heads\/(.+)/.exec(String(at('ref')))?.[1];
+  return { ...found, branch: found.branch ?? pushed };
+}
+
+/** Long texts and lists are cut, harder and harder, until the payload fits. Its keys stay where hooks expect them. */
+function fitted(payload: JsonObject): { payload: Json; trimmed?: true } {
+  if (jsonBytes(payload) <= PAYLOAD_BYTES) return { payload };
+  for (let items = 256; items >= 1; items /= 2) {
+    const smaller = cut(payload, items);
+    if (jsonBytes(smaller) <= PAYLOAD_BYTES) return { payload: smaller, trimmed: true };
+  }
+  return { payload: {}, trimmed: true };
+}
+
+function cut(value: Json, items: number): Json {
+  const characters = items * 256;
+  if (typeof value === 'string')
+    return value.length > characters ? `${value.slice(0, characters).toWellFormed()}…` : value;
+  if (Array.isArray(value)) return value.slice(0, items).map((item) => cut(item, items));
+  if (!isJsonObject(value)) return value;
+  return Object.fromEntries(Object.entries(value).map(([key, item]) => [key, cut(item ?? null, items)]));
+}

@@ -1,0 +1,97 @@
+import { Injectable } from '@nestjs/common';
+import type { OnApplicationBootstrap } from '@nestjs/common';
+import { DEFINITIONS_STREAM } from '#contracts';
+import type { DefinitionFact } from '#contracts';
+import { Git } from '#git';
+import { Definitions, differ } from '#hooks';
+import { Log, throttled } from '#service';
+import { EventStore, Leaders, Sightings } from '#store';
+import type { Term } from '#store';
+import { Workspace } from '#workspace';
+import { fileWatch } from './files.js';
+import { Selection } from './selection.js';
+import type { Choice } from './selection.js';
+import { specWatch } from './specs.js';
+import { Stirrings } from './stirrings.js';
+import { Tracker } from './tracker.js';
+import type { Sighting, Watch } from './watch.js';
+
+const REVIEW_MS = 1000;
+
+/** Turns changes to files and specs into events. It starts with a look at every file, so it misses none by being down. */
+@Injectable()
+export class ChangeWatcher implements OnApplicationBootstrap {
+  constructor(
+    private readonly store: EventStore,
+    private readonly workspace: Workspace,
+    private readonly leaders: Leaders,
+    private readonly log: Log,
+  ) {}
+
+  onApplicationBootstrap(): void {
+    const { root } = this.workspace;
+    this.contend(fileWatch(root));
+    this.contend(specWatch(root, throttled(this.log)));
+  }
+
+  private contend<Content extends object>(watch: Watch<Content>): void {
+    // After the definitions have been loaded. A watch that cannot start says so, and keeps no other service from it.
+    this.leaders.contend(watch.name, (term, ready) => this.lead(watch, term, ready).finally(ready), 'serve');
+  }
+
+  private async lead<Content extends object>(
+    watch: Watch<Content>,
+    term: Term,
+    ready: () => void,
+  ): Promise<void> {
+    const { store, workspace } = this;
+    const sightings = await Sightings.load<Content & Sighting>(store.database, watch.name);
+    const choices = await Sightings.load<Choice>(store.database, 'choices');
+    const tracker = new Tracker(watch, sightings, store, new Git(workspace.root, term.signal), term);
+    const definitions = new Definitions();
+    const settings = (): [Choice, number] => [watch.choose(definitions), definitions.config.watch.settle];
+    const isOver = (): boolean => term.signal.aborted;
+
+    // A file that is newly watched has changed only if it did so after the definition that names it.
+    const earlier = choices.at(watch.name);
+    const lastDefined = (await this.catchUp(definitions)).at(-1);
+    let past = {
+      selection: earlier && new Selection(workspace, earlier),
+      until: (earlier && lastDefined) ?? Infinity,
+    };
+
+    while (!isOver()) {
+      const [choice, settle] = settings();
+      const selection = new Selection(workspace, choice);
+      const stirrings = new Stirrings(workspace.root, selection, settle);
+      const scope = { definitions, selection, postpone: stirrings.add.bind(stirrings) };
+      try {
+        await stirrings.ready();
+        await tracker.check([...new Set([...(await selection.list()), ...sightings.paths])], {
+          ...scope,
+          past,
+        });
+        if (isOver()) return;
+        await choices.save(new Map([[watch.name, choice]]));
+        ready();
+
+        let until: number | undefined;
+        while (!isOver() && until === undefined) {
+          await tracker.check(await stirrings.next(() => sightings.paths, REVIEW_MS, term.signal), scope);
+          const [defined] = await this.catchUp(definitions);
+          until = defined !== undefined && differ([choice, settle], settings()) ? defined : stirrings.staleAt;
+        }
+        past = { selection, until: until ?? Infinity };
+      } finally {
+        await stirrings.close();
+      }
+    }
+  }
+
+  /** Returns the time of each change, in epoch milliseconds. */
+  private async catchUp(definitions: Definitions): Promise<number[]> {
+    const facts = await this.store.readStreamAfter<DefinitionFact>(DEFINITIONS_STREAM, definitions.version);
+    for (const fact of facts) definitions.apply(fact);
+    return facts.map(({ time }) => Date.parse(time));
+  }
+}

@@ -1,0 +1,88 @@
+import { createHash } from 'node:crypto';
+import { basename, dirname, join, relative } from 'node:path';
+import picomatch from 'picomatch';
+import { escapePath } from 'tinyglobby';
+import { featureOf, messageOf, STEP_FILES } from '#contracts';
+import type { Fact } from '#contracts';
+import type { Git } from '#git';
+import { decode, readBytes } from '#hooks';
+import { splitStatus } from './spec-status.js';
+import type { Watch } from './watch.js';
+
+const SPEC_FILE = 'spec.md';
+const STEPS = Object.entries(STEP_FILES).map(([step, glob]) => ({
+  step,
+  matches: picomatch(glob, { nocase: true }),
+}));
+
+/** `spec:` events: a status that has changed, and a step whose file was written. */
+export function specWatch(
+  root: string,
+  warn: (message: string) => void,
+): Watch<{ digest?: string; status?: string }> {
+  return {
+    name: 'spec-watch',
+    remembersGone: true,
+    choose: ({ config }) => ({
+      globs: Object.values(STEP_FILES).map((file) => join(escapePath(config.watch.specs), '*', file)),
+      honoursIgnores: false,
+      ignoresCase: true,
+    }),
+
+    read: async (path, before) => {
+      try {
+        const text = decode(await readBytes(root, path));
+        const { status, rest } = isSpecFile(path) ? splitStatus(text) : { status: undefined, rest: text };
+        const words = rest.replace(/\s+/g, ' ').trim();
+        // An empty file completes no step, and a status that is being retyped has not changed yet.
+        return {
+          digest: words === '' ? before?.digest : createHash('sha256').update(words).digest('base64url'),
+          status: status ?? before?.status,
+        };
+      } catch (error) {
+        warn(`${path} is passed over: ${messageOf(error)}`);
+        return undefined;
+      }
+    },
+
+    subjectOf: (path, { config: { watch } }) => {
+      const [specId = ''] = relative(watch.specs, path).split('/');
+      return isSpecFile(path) && basename(dirname(path)) === specId
+        ? path
+        : join(watch.specs, specId, SPEC_FILE);
+    },
+
+    factsOf: async ({ path, before, after }, { subject: specPath, user, git }) => {
+      const facts: Fact[] = [];
+      if (!after) return facts;
+      const operation = STEPS.find(({ matches }) => matches(relative(dirname(specPath), path)))?.step;
+      if (after.digest !== before?.digest) facts.push({ type: 'spec:step-completed', data: { operation } });
+      if (before && path === specPath && after.status !== before.status)
+        facts.push({
+          type: 'spec:status-changed',
+          data: { oldStatus: before.status, newStatus: after.status },
+        });
+      if (facts.length === 0) return facts;
+
+      const specId = basename(dirname(specPath));
+      const spec = {
+        specId,
+        specPath,
+        feature: featureOf(specId),
+        changeAuthor: (await committedBy(git, path)) ?? user,
+      };
+      return facts.map(({ type, data }) => ({ type, data: { ...spec, ...data } }));
+    },
+  };
+}
+
+function isSpecFile(path: string): boolean {
+  return basename(path).toLowerCase() === SPEC_FILE;
+}
+
+/** A change that is committed already came by a pull or a checkout, and is its author's. */
+async function committedBy(git: Git, path: string): Promise<string | undefined> {
+  const spec = `:(literal)${path}`;
+  const isClean = (await git.ask('--no-optional-locks', 'status', '--porcelain', '--', spec)) === '';
+  return (isClean && (await git.ask('log', '-1', '--format=%an', '--', spec))) || undefined;
+}

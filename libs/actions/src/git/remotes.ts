@@ -1,0 +1,43 @@
+import { suggestion } from '#contracts';
+import type { Git } from '#git';
+
+/** The remote that is asked for, else the branch's, else `origin`. It must be one of the repository's, never a URL. */
+export async function remoteFor(
+  git: Git,
+  asked: string | undefined,
+  branch: string | undefined,
+  use: 'push' | 'upstream',
+): Promise<string> {
+  const own =
+    branch && (await git.run('for-each-ref', `--format=%(${use}:remotename)`, `refs/heads/${branch}`));
+  const name = asked ?? (own && own !== '.' ? own : 'origin');
+  const known = (await git.run('remote')).split('\n').filter(Boolean);
+  if (known.includes(name)) return name;
+  throw new Error(
+    `there is no remote "${name}"${suggestion(name, known) || '; add one with "git remote add"'}`,
+  );
+}
+
+/** To the branch of the same name, never by force. */
+export async function pushBranch(git: Git, branch: string, asked: string | undefined): Promise<string> {
+  const remote = await remoteFor(git, asked, branch, 'push');
+  const tracks = (await git.ask('config', `branch.${branch}.remote`)) !== undefined;
+  const ref = `refs/heads/${branch}`;
+  await git.run('push', '--quiet', ...(tracks ? [] : ['--set-upstream']), '--', remote, `${ref}:${ref}`);
+  return remote;
+}
+
+/** Returns the commit of the remote's branch. By default that is the one which `local` tracks. */
+export async function fetchBranch(
+  git: Git,
+  local: string,
+  asked: { remote?: string; name?: string },
+): Promise<{ source: string; commit: string }> {
+  const remote = await remoteFor(git, asked.remote, local, 'upstream');
+  const tracked = (await git.ask('config', `branch.${local}.merge`))?.replace(/^refs\/heads\//, '');
+  const name = asked.name ?? tracked ?? local;
+  // Not FETCH_HEAD, which an editor's own fetch may overwrite at any moment.
+  const ref = `refs/remotes/${remote}/${name}`;
+  await git.run('fetch', '--quiet', '--', remote, `+refs/heads/${name}:${ref}`);
+  return { source: `${remote}/${name}`, commit: await git.run('rev-parse', '--verify', ref) };
+}

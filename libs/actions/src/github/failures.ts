@@ -1,0 +1,51 @@
+import { messageOf } from '#contracts';
+import { ActionFailure } from '#worker';
+import { retryAfter } from '../retry-after.js';
+
+/** What Octokit throws. It gives a request that got no answer the status 500. */
+interface Refusal extends Error {
+  status: number;
+  response?: { headers: Record<string, string | number | undefined> };
+}
+
+/** GitHub asks for at least this, and for more each time, when it names no time itself. */
+const USUAL_WAIT_MS = 60_000;
+const LEAST_WAIT_MS = 1000;
+
+const ADVICE: Partial<Record<number, string>> = {
+  401: '; check the token',
+  404: '; check the repository and the number, and that the token may see them',
+};
+
+function isRefusal(error: unknown): error is Refusal {
+  return error instanceof Error && error.name === 'HttpError';
+}
+
+/** The request may or may not have taken effect. */
+export function isUncertain(error: unknown): boolean {
+  return isRefusal(error) && error.status >= 500;
+}
+
+/** A rate limit postpones the action. `attempt` is its number, which makes the wait grow. */
+export function failureOf(error: unknown, attempt: number): unknown {
+  if (!isRefusal(error)) return error;
+  const { status, message, response } = error;
+  if (!response) return new Error(`GitHub did not answer: ${message || messageOf(error.cause)}`);
+
+  const {
+    'retry-after': after,
+    'x-ratelimit-remaining': remaining,
+    'x-ratelimit-reset': reset,
+  } = response.headers;
+  const untilReset =
+    String(remaining) === '0' && Number(reset) > 0 ? Number(reset) * 1000 - Date.now() : undefined;
+  const named = retryAfter(after) ?? untilReset;
+  if (status === 429 || (status === 403 && (named !== undefined || /rate limit/i.test(message)))) {
+    const wait = Math.max(named ?? USUAL_WAIT_MS * 2 ** Math.min(attempt - 1, 6), LEAST_WAIT_MS);
+    return new ActionFailure("GitHub's rate limit is reached", undefined, {
+      postponed: true,
+      retryAfter: wait,
+    });
+  }
+  return new Error(`GitHub answered ${status}: ${message.slice(0, 1000)}${ADVICE[status] ?? ''}`);
+}

@@ -1,0 +1,162 @@
+import type { Octokit } from '@octokit/rest';
+import type { JsonObject, OpenedPullRequest } from '#contracts';
+import type { GithubRequest } from './definition.js';
+
+export interface Call extends GithubRequest {
+  octokit: Octokit;
+  repo: { owner: string; repo: string };
+  /** GitHub has no idempotency key, so what is created carries this in its body, where it does not show. */
+  marker: string;
+  /** Set when an earlier request may have taken effect: a time before the first of them. */
+  since?: string;
+  currentBranch(): Promise<string>;
+}
+
+export type Done = JsonObject & { opened?: Omit<OpenedPullRequest, 'repository'> };
+
+const PAGE = { per_page: 100 };
+
+export const OPERATIONS: Record<GithubRequest['operation'], (call: Call) => Promise<Done>> = {
+  'create-issue': async (call) => {
+    const { octokit, repo, title = '', labels, assignees, since } = call;
+    const earlier = await ours(call, () =>
+      octokit.paginate(octokit.issues.listForRepo, { ...repo, ...PAGE, state: 'all', since }),
+    );
+    return outputOf(
+      earlier ??
+        (await octokit.issues.create({ ...repo, title, body: marked(call), labels, assignees })).data,
+    );
+  },
+
+  'update-issue': async (call) => {
+    const { octokit, title, body, labels, assignees } = call;
+    const lists = { ...(labels.length > 0 && { labels }), ...(assignees.length > 0 && { assignees }) };
+    return outputOf((await octokit.issues.update({ ...issueOf(call), title, body, ...lists })).data);
+  },
+
+  'close-issue': async (call) =>
+    outputOf((await call.octokit.issues.update({ ...issueOf(call), state: 'closed' })).data),
+
+  'add-comment': async (call) => {
+    const { octokit, number, since } = call;
+    const earlier = await ours(call, () =>
+      octokit.paginate(octokit.issues.listComments, { ...issueOf(call), ...PAGE, since }),
+    );
+    const comment =
+      earlier ?? (await octokit.issues.createComment({ ...issueOf(call), body: marked(call) })).data;
+    return outputOf({ ...comment, number });
+  },
+
+  'add-label': async (call) => {
+    const { octokit, labels } = call;
+    if (labels.length > 0) await octokit.issues.addLabels({ ...issueOf(call), labels });
+    return outputOf((await octokit.issues.get(issueOf(call))).data);
+  },
+
+  // Only those that the issue has are named in a request, so a repeat is no error.
+  'remove-label': async (call) => {
+    const { octokit, labels } = call;
+    const { data: issue } = await octokit.issues.get(issueOf(call));
+    const names = issue.labels.map((label) => (typeof label === 'string' ? label : (label.name ?? '')));
+    const removed = names.filter((name) =>
+      labels.some((label) => label.toLowerCase() === name.toLowerCase()),
+    );
+    for (const name of removed) await octokit.issues.removeLabel({ ...issueOf(call), name });
+    return { ...outputOf(issue), removed };
+  },
+
+  'assign-issue': async (call) => {
+    const { assignees } = call;
+    const { data: issue } = await call.octokit.issues.addAssignees({ ...issueOf(call), assignees });
+    // GitHub answers 201 even when it has passed over a name.
+    const ignored = assignees.filter(
+      (name) => !issue.assignees?.some(({ login }) => login.toLowerCase() === name.toLowerCase()),
+    );
+    if (ignored.length > 0)
+      throw new Error(`GitHub did not assign ${ignored.join(', ')}; each needs access to the repository`);
+    return outputOf(issue);
+  },
+
+  'create-pr': async (call) => {
+    const { octokit, repo, title, draft, marker } = call;
+    const head = call.head ?? (await call.currentBranch());
+    const base = call.base ?? (await octokit.repos.get(repo)).data.default_branch;
+    const filter = { head: head.includes(':') ? head : `${repo.owner}:${head}`, base, state: 'all' } as const;
+    const found = (await octokit.paginate(octokit.pulls.list, { ...repo, ...PAGE, ...filter })).find(
+      ({ state, body }) => state === 'open' || body?.includes(marker),
+    );
+    const pull =
+      found ?? (await octokit.pulls.create({ ...repo, head, base, title, body: marked(call), draft })).data;
+    return {
+      ...outputOf(pull),
+      note: pull.body?.includes(marker) ? undefined : `a pull request from ${head} was open already`,
+      opened: {
+        ...{ prNumber: pull.number, title: pull.title, url: pull.html_url },
+        ...{ branch: pull.head.ref, baseBranch: pull.base.ref, commitHash: pull.head.sha },
+      },
+    };
+  },
+
+  'merge-pr': async (call) => {
+    const { octokit, mergeMethod } = call;
+    const { data: pull } = await octokit.pulls.get(pullOf(call));
+    if (pull.merged) return { ...outputOf(pull), commitHash: pull.merge_commit_sha };
+    const { data } = await octokit.pulls.merge({ ...pullOf(call), merge_method: mergeMethod });
+    return { ...outputOf(pull), commitHash: data.sha };
+  },
+
+  'close-pr': async (call) =>
+    outputOf((await call.octokit.pulls.update({ ...pullOf(call), state: 'closed' })).data),
+
+  'request-review': async (call) => {
+    const reviewers = call.reviewers.filter((name) => !name.includes('/'));
+    const teams = call.reviewers.flatMap((name) => name.split('/')[1] ?? []);
+    return outputOf(
+      (await call.octokit.pulls.requestReviewers({ ...pullOf(call), reviewers, team_reviewers: teams })).data,
+    );
+  },
+
+  'create-release': async (call) => {
+    const { octokit, repo, tag, title: name, draft, prerelease } = call;
+    // A draft cannot be found by its tag.
+    const earlier = await ours(call, () =>
+      octokit.paginate(octokit.repos.listReleases, { ...repo, ...PAGE }),
+    );
+    const release =
+      earlier ??
+      (
+        await octokit.repos.createRelease({
+          ...repo,
+          tag_name: tag,
+          name,
+          body: marked(call),
+          draft,
+          prerelease,
+        })
+      ).data;
+    return { url: release.html_url, tag };
+  },
+};
+
+async function ours<Item extends { body?: string | null }>(
+  { since, marker }: Call,
+  list: () => Promise<Item[]>,
+): Promise<Item | undefined> {
+  return since === undefined ? undefined : (await list()).find(({ body }) => body?.includes(marker));
+}
+
+function marked({ body, marker }: Call): string {
+  return body ? `${body}\n\n${marker}` : marker;
+}
+
+function issueOf({ repo, number }: Call): Call['repo'] & { issue_number: number } {
+  return { ...repo, issue_number: number };
+}
+
+function pullOf({ repo, number }: Call): Call['repo'] & { pull_number: number } {
+  return { ...repo, pull_number: number };
+}
+
+function outputOf({ number, html_url: url }: { number: number; html_url: string }): JsonObject {
+  return { number, url };
+}

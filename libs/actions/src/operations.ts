@@ -1,0 +1,25 @@
+import type { z } from 'zod';
+
+/** For an action with an `operation`: the fields that each one needs, and those that it may have. */
+export type Operations = Record<string, { needs?: string[]; takes?: string[] }>;
+
+/** Exports fill in every field of their form, so one that is blank or false counts as absent. */
+export function checkOperation(
+  { operation, ...fields }: { operation: string } & Record<string, unknown>,
+  operations: Operations,
+  shared: string[],
+  context: z.RefinementCtx,
+): void {
+  const { needs = [], takes = [] } = operations[operation] ?? {};
+  const isGiven = (name: string): boolean => {
+    const value = fields[name];
+    return Array.isArray(value) ? value.length > 0 : value !== undefined && value !== false;
+  };
+  const complain = (name: string, message: string): void => {
+    context.addIssue({ code: 'custom', path: [name], message });
+  };
+  for (const name of needs) if (!isGiven(name)) complain(name, `is needed for ${operation}`);
+  for (const name of Object.keys(fields).filter(isGiven)) {
+    if (![...needs, ...takes, ...shared].includes(name)) complain(name, `has no meaning for ${operation}`);
+  }
+}

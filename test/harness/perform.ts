@@ -1,0 +1,54 @@
+import { randomUUID } from 'node:crypto';
+import { ACTIONS } from '#actions';
+import type { Action, Hook, JsonObject, Outcome } from '#contracts';
+import { createLog } from '#service';
+import type { Executor } from '#worker';
+import { Workspace } from '#workspace';
+import { perform } from '../../libs/worker/src/perform.js';
+import { load } from './definitions.js';
+
+export interface Occasion {
+  type?: string;
+  data?: JsonObject;
+  /** The same `job` with a later `attempt` is a retry. */
+  job?: string;
+  attempt?: number;
+  config?: object;
+  /** Where its calls to Hookline go. */
+  api?: string;
+}
+
+/** Reads an action as a hooks file gives it, and runs it as a worker does, with no server around it. */
+export async function performed(
+  executor: Executor,
+  root: string,
+  written: object,
+  occasion: Occasion = {},
+): Promise<Outcome> {
+  const { type = 'go', data = {}, job = `execution/${randomUUID()}`, attempt = 1, api = '' } = occasion;
+  const { hooks, config, said } = await load({
+    'hooks.json': JSON.stringify({ trigger: 'go', actions: [{ type: executor.type, ...written }] }),
+    'config.yaml': JSON.stringify(occasion.config ?? {}),
+  });
+  if (hooks.length === 0) throw new Error(said.join('\n'));
+  const { fields, timeout } = (hooks[0] as Hook).actions[0] as Action;
+  return perform(
+    executor,
+    { job, action: 0, attempt, worker: 'test', nonce: '' },
+    {
+      ...{
+        type: executor.type,
+        timeout,
+        failures: 0,
+        variables: {},
+        secrets: config.secrets,
+        api,
+        token: 'none',
+      },
+      fields: { ...fields, ...ACTIONS.get(executor.type)?.settings?.(config) },
+      event: { type, time: new Date().toISOString(), data },
+    },
+    new AbortController(),
+    { workspace: new Workspace(root), log: await createLog('test', 'silent', 'json'), apiUrl: () => api },
+  );
+}
