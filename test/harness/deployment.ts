@@ -1,7 +1,11 @@
+import { cpSync } from 'node:fs';
+import { join } from 'node:path';
+import { execaSync } from 'execa';
 import { isUnfinished } from '#contracts';
 import type { Execution, JsonObject, Receipt } from '#contracts';
 import { collect, Hookline } from '#sdk';
 import type { Program } from './program.js';
+import { cached } from './cache.js';
 import { Repository } from './repository.js';
 import { freePort, startNats, startPostgres } from './servers.js';
 import type { Server } from './servers.js';
@@ -46,6 +50,7 @@ export class Deployment {
     this.port = await freePort();
     this.api = new Hookline({ url: `http://127.0.0.1:${this.port}`, token: TOKEN });
     if (this.mode === 'embedded') {
+      cpSync(emptyCluster(), this.repo.path('.hookline/data/pglite'), { recursive: true });
       await this.serve('up');
       return this;
     }
@@ -156,4 +161,14 @@ export class Deployment {
       await Promise.all([this.servers.postgres.destroy(), this.servers.nats.destroy()]);
     this.repo.destroy();
   }
+}
+
+/** What PGlite's `initdb` leaves, which takes longer than the rest of a start. The CLI's tests start from nothing. */
+function emptyCluster(): string {
+  return cached('pglite', (scratch) => {
+    const script =
+      "await (await (await import('@electric-sql/pglite')).PGlite.create(process.argv[1])).close()";
+    execaSync(process.execPath, ['--input-type=module', '--eval', script, join(scratch, 'pglite')]);
+    return 'pglite';
+  });
 }

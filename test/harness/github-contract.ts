@@ -1,11 +1,9 @@
-import { existsSync, mkdirSync, mkdtempSync, readFileSync, renameSync, rmSync } from 'node:fs';
-import { join } from 'node:path';
+import { readFileSync } from 'node:fs';
 import { Ajv } from 'ajv';
 import { execaSync } from 'execa';
-import { PACKAGE_DIR } from '#workspace';
+import { cached } from './cache.js';
 
 const VERSION = '24.0.0';
-const CACHE = join(PACKAGE_DIR, 'node_modules/.cache');
 
 type Operation = {
   operationId: string;
@@ -16,10 +14,7 @@ type Operation = {
 
 /** GitHub's OpenAPI description. Its package is over 400 MB unpacked, so only this file of it is kept. */
 function description(): { paths: Record<string, Record<string, Operation | undefined>>; components: object } {
-  const file = join(CACHE, `github-openapi-${VERSION}.json`);
-  if (!existsSync(file)) {
-    mkdirSync(CACHE, { recursive: true });
-    const cwd = mkdtempSync(join(CACHE, 'github-'));
+  const file = cached(`github-openapi-${VERSION}.json`, (cwd) => {
     const wanted = 'package/generated/api.github.com.json';
     const { stdout } = execaSync('npm', [
       'pack',
@@ -29,9 +24,8 @@ function description(): { paths: Record<string, Record<string, Operation | undef
       `@octokit/openapi@${VERSION}`,
     ]);
     execaSync('tar', ['-xzf', stdout.trim(), wanted], { cwd });
-    renameSync(join(cwd, wanted), file);
-    rmSync(cwd, { recursive: true });
-  }
+    return wanted;
+  });
   // OpenAPI 3.0 lets `nullable` stand where JSON Schema's validators want a type beside it.
   return JSON.parse(readFileSync(file, 'utf8'), (_key, value: Record<string, unknown> | null) =>
     value?.nullable === true

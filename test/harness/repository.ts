@@ -8,6 +8,11 @@ import { Program } from './program.js';
 
 export const BIN = join(BIN_DIR, 'hookline');
 
+/** A test's processes are short-lived, and these spare a third of the time that each takes to start. A benchmark has none. */
+const NODE_FLAGS = process.env.JEST_WORKER_ID
+  ? ['--no-opt', '--liftoff-only', '--single-threaded', '--min-semi-space-size=32']
+  : [];
+
 /** A git repository in a temporary folder, and a user with a home of their own who types commands in it. */
 export class Repository {
   readonly scratch = join(realpathSync(tmpdir()), `hookline-test-${randomUUID()}`);
@@ -71,13 +76,21 @@ export class Repository {
 
   async run(args: string[], { env = {}, cwd = this.root }: { env?: NodeJS.ProcessEnv; cwd?: string } = {}) {
     const options = { cwd, env: { ...this.env, ...env }, extendEnv: false, reject: false, timeout: 100_000 };
-    const { exitCode, stdout, stderr } = await execa(process.execPath, [BIN, ...args], options);
+    const { exitCode, stdout, stderr } = await execa(
+      process.execPath,
+      [...NODE_FLAGS, BIN, ...args],
+      options,
+    );
     return { exitCode, stdout, stderr };
   }
 
   launch(args: string[], env: NodeJS.ProcessEnv = {}): Program {
     const options = { cwd: this.root, env: { ...this.env, ...env } };
-    return new Program(`hookline ${args.join(' ')}`, [process.execPath, BIN, ...args], options);
+    return new Program(
+      `hookline ${args.join(' ')}`,
+      [process.execPath, ...NODE_FLAGS, BIN, ...args],
+      options,
+    );
   }
 
   destroy(): void {
