@@ -182,13 +182,14 @@ describe.each([...MODES])('%s', (mode) => {
       );
     });
 
-    it("completes a step when its file is written, and not again for its own hook's edit", async () => {
+    it("completes a step when its file is written, and not again for its own hook's edit or a return to an earlier text", async () => {
       repo.write('specs/001-user-login/plan.md', 'A plan.\n');
       await hookline.settled((await arrived(2, 'spec:step-completed'))[1] as HooklineEvent);
+      expect(repo.read('specs/001-user-login/plan.md')).toBe('A plan.\nMore.\n');
+      repo.write('specs/001-user-login/plan.md', 'A plan.\n');
       repo.write('specs/001-user-login/checklists/ux.md', '- [ ] Looks right');
       const steps = await arrived(3, 'spec:step-completed');
       expect(steps.map(({ data }) => data.operation)).toEqual(['clarify', 'plan', 'checklist']);
-      expect(repo.read('specs/001-user-login/plan.md')).toBe('A plan.\nMore.\n');
     });
   });
 

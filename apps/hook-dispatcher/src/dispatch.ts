@@ -57,7 +57,10 @@ export class Dispatch {
       if (this.debounces.endWait(job)) this.place(job);
     });
   });
-  readonly workers = new Map<string, { queues: string[]; programs: string[]; ticksLeft: number }>();
+  readonly workers = new Map<
+    string,
+    { queues: string[]; programs: Heartbeat['programs']; ticksLeft: number }
+  >();
   readonly sessions = new Sessions();
   readonly definitions: Definitions;
   /** Counted in ticks, not by the clock, so that they age only while heartbeats could be heard. */

@@ -44,7 +44,12 @@ export function overview(dispatch: Dispatch): DispatcherAnswer<'overview'> {
     queues: [...queues.values()].filter(
       ({ queue, waiting, running }) => SERVICES.has(queue) || waiting + running > 0,
     ),
-    programs: [...new Set([...dispatch.workers.values()].flatMap(({ programs }) => programs))],
+    // The later entry wins, so one worker that has a program is enough.
+    programs: Object.fromEntries(
+      [...dispatch.workers.values()]
+        .flatMap(({ programs }) => Object.entries(programs))
+        .sort(([, a], [, b]) => Number(a) - Number(b)),
+    ),
     attention: [...stuck].map(([obstacle, count]) => `${count} waiting: ${obstacle}`),
   };
 }

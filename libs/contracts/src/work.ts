@@ -42,8 +42,8 @@ export interface Heartbeat {
   worker: string;
   queues: string[];
   claims: Claim[];
-  /** Those of the runners' programs that it has. */
-  programs: string[];
+  /** Whether it has each of the runners' programs that it has looked for. */
+  programs: Record<string, boolean>;
 }
 
 export type StopReason = 'superseded' | 'cancelled';
@@ -61,7 +61,7 @@ export interface DispatcherRequests {
   release(request: { job: string; user?: string }): { refusal?: string };
   /** Why each of these jobs is not running; one that runs or has ended is left out. */
   explain(request: { jobs: string[] }): Record<string, string>;
-  overview(request: object): { queues: QueueStatus[]; attention: string[]; programs: string[] };
+  overview(request: object): { queues: QueueStatus[]; attention: string[]; programs: Heartbeat['programs'] };
 }
 
 export type DispatcherRequest<Name extends keyof DispatcherRequests> = Parameters<

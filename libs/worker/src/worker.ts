@@ -33,7 +33,7 @@ export class Worker {
   private readonly granted = new Set<string>();
   private state: 'serving' | 'draining' | 'stopped' = 'serving';
   private apiUrl = '';
-  private programs: string[] = [];
+  private programs: Record<string, boolean> = {};
   private heartbeats?: NodeJS.Timeout;
 
   constructor(
@@ -51,7 +51,7 @@ export class Worker {
     this.heartbeats = setInterval(() => void this.beat(), HEARTBEAT_MS);
     // The first answer names the programs to look for, and the second beat reports them.
     await this.beat();
-    if (this.programs.length > 0) await this.beat();
+    if (Object.keys(this.programs).length > 0) await this.beat();
   }
 
   /** Resolves when the slot is free again: before the result is confirmed, and for a guard as soon as it is claimed. */
@@ -153,6 +153,8 @@ export class Worker {
     const found = await Promise.all(
       answer.programs.map((program) => hasProgram(program, this.workspace.root)),
     );
-    this.programs = answer.programs.filter((_, index) => found[index]);
+    this.programs = Object.fromEntries(
+      answer.programs.map((program, index) => [program, found[index] === true]),
+    );
   }
 }

@@ -1,9 +1,12 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import { Query, QueryHandler } from '@nestjs/cqrs';
 import type { IQueryHandler } from '@nestjs/cqrs';
 import { DispatcherClient } from '#bus';
-import { CALL_ROLE, installAdvice, runnerOf, SESSION_QUEUE } from '#contracts';
+import { CALL_ROLE, HEARTBEAT_MS, installAdvice, runnerOf, SESSION_QUEUE } from '#contracts';
 import type { Agent, Page, Runner } from '#contracts';
 import { DefinitionsInForce } from '../deciding/definitions-in-force.js';
+
+const MOST_BEATS = 4;
 
 export class ListAgents extends Query<Page<Agent>> {}
 
@@ -16,15 +19,12 @@ export class ListAgentsHandler implements IQueryHandler<ListAgents> {
   ) {}
 
   async execute(): Promise<Page<Agent>> {
-    const [{ agents, config }, overview] = await Promise.all([
-      this.definitions.read(),
-      this.dispatcher.ask('overview', {}),
-    ]);
-    const isServed = overview?.queues.some(({ queue, workers }) => queue === SESSION_QUEUE && workers > 0);
+    const { agents, config } = await this.definitions.read();
+    const programs = await this.lookFor(Object.values(config.runners).map(({ command }) => command[0] ?? ''));
     const availability = (runner: Runner | undefined): Pick<Agent, 'available' | 'reason'> => {
-      if (!isServed) return { available: false, reason: 'no agent-spawner is running' };
+      if (!programs) return { available: false, reason: 'no agent-spawner is running' };
       if (!runner) return { available: false, reason: 'set defaultRunner in .hookline/config.yaml' };
-      return overview?.programs.includes(runner.command[0] ?? '')
+      return programs[runner.command[0] ?? '']
         ? { available: true }
         : { available: false, reason: installAdvice(runner) };
     };
@@ -42,5 +42,17 @@ export class ListAgentsHandler implements IQueryHandler<ListAgents> {
       ...availability(runner),
     }));
     return { items: [...local, ...background], next: null };
+  }
+
+  /** Workers hear of a new runner with their next heartbeat, and answer with the one after. None when there is no worker. */
+  private async lookFor(wanted: string[]): Promise<Record<string, boolean> | undefined> {
+    for (let beats = 0; ; beats++) {
+      const overview = await this.dispatcher.ask('overview', {});
+      if (!overview?.queues.some(({ queue, workers }) => queue === SESSION_QUEUE && workers > 0))
+        return undefined;
+      if (beats === MOST_BEATS || wanted.every((program) => program in overview.programs))
+        return overview.programs;
+      await sleep(HEARTBEAT_MS);
+    }
   }
 }

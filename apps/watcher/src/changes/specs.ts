@@ -10,6 +10,8 @@ import { splitStatus } from './spec-status.js';
 import type { Watch } from './watch.js';
 
 const SPEC_FILE = 'spec.md';
+/** Going back to one of a file's last texts, as a switch of branches does, is no new work. */
+const REMEMBERED = 20;
 const STEPS = Object.entries(STEP_FILES).map(([step, glob]) => ({
   step,
   matches: picomatch(glob, { nocase: true }),
@@ -19,7 +21,7 @@ const STEPS = Object.entries(STEP_FILES).map(([step, glob]) => ({
 export function specWatch(
   root: string,
   warn: (message: string) => void,
-): Watch<{ digest?: string; status?: string }> {
+): Watch<{ digests?: string[]; status?: string }> {
   return {
     name: 'spec-watch',
     remembersGone: true,
@@ -34,9 +36,12 @@ export function specWatch(
         const text = decode(await readBytes(root, path));
         const { status, rest } = isSpecFile(path) ? splitStatus(text) : { status: undefined, rest: text };
         const words = rest.replace(/\s+/g, ' ').trim();
+        const digest = createHash('sha256').update(words).digest('base64url');
+        const { digests = [] } = before ?? {};
         // An empty file completes no step, and a status that is being retyped has not changed yet.
+        const isNew = words !== '' && !digests.includes(digest);
         return {
-          digest: words === '' ? before?.digest : createHash('sha256').update(words).digest('base64url'),
+          digests: isNew ? [digest, ...digests].slice(0, REMEMBERED) : digests,
           status: status ?? before?.status,
         };
       } catch (error) {
@@ -56,7 +61,8 @@ export function specWatch(
       const facts: Fact[] = [];
       if (!after) return facts;
       const operation = STEPS.find(({ matches }) => matches(relative(dirname(specPath), path)))?.step;
-      if (after.digest !== before?.digest) facts.push({ type: 'spec:step-completed', data: { operation } });
+      if (after.digests?.[0] !== before?.digests?.[0])
+        facts.push({ type: 'spec:step-completed', data: { operation } });
       if (before && path === specPath && after.status !== before.status)
         facts.push({
           type: 'spec:status-changed',
