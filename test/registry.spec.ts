@@ -205,7 +205,7 @@ inEachMode(
           'three to run',
           async () => (await statuses('deploy')) === 'running running queued queued running',
         );
-        await hookline.api.emit([1, 2, 3].map((n) => ({ type: 'typed', data: { n } })) as never);
+        await hookline.api.emit([1, 2, 3].map((n) => ({ type: 'typed', data: { n } })));
         await until('the events to be dispatched', async () =>
           (await statuses('soon')).startsWith('skipped skipped '),
         );

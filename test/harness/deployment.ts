@@ -45,17 +45,20 @@ export class Deployment {
     this.repo.env.HOOKLINE_TOKEN = TOKEN;
   }
 
-  async start(): Promise<this> {
+  /** `prepare` runs when the repository and the servers are there, before any of Hookline's own processes. */
+  async start(prepare?: () => Promise<void>): Promise<this> {
     this.repo.create({ '.hookline/config.yaml': '', ...this.options.files });
     this.port = await freePort();
     this.api = new Hookline({ url: `http://127.0.0.1:${this.port}`, token: TOKEN });
     if (this.mode === 'embedded') {
       cpSync(emptyCluster(), this.repo.path('.hookline/data/pglite'), { recursive: true });
+      await prepare?.();
       await this.serve('up');
       return this;
     }
     const [postgres, nats] = await Promise.all([startPostgres(), startNats()]);
     this.servers = { postgres, nats };
+    await prepare?.();
     const services = [...WITH_STORE, ...WORKERS, ...(this.options.usesGit ? ['git-worker'] : [])].filter(
       (service) => !this.options.without?.includes(service),
     );

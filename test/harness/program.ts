@@ -34,8 +34,9 @@ export class Program {
   /** Waits until it has printed this, and fails with its output if it exits first. */
   async says(pattern: RegExp): Promise<void> {
     const hasSaid = () => pattern.test(this.stdout + this.stderr);
-    await until(`${this.name} to print ${pattern}`, () => hasSaid() || this.hasExited);
-    if (!hasSaid()) throw new Error(`${this.name} exited:\n${this.stdout}${this.stderr}`);
+    await until(`${this.name} to print ${pattern}`, () => hasSaid() || this.hasExited).catch(() => undefined);
+    if (!hasSaid())
+      throw new Error(`${this.name} did not print ${pattern}, but:\n${this.stdout}${this.stderr}`);
   }
 
   signal(signal: NodeJS.Signals): void {

@@ -93,6 +93,14 @@ export class Repository {
     );
   }
 
+  /** Runs a program of the user's own in the repository. */
+  launchScript(file: string, env: NodeJS.ProcessEnv = {}): Program {
+    return new Program(file, [process.execPath, ...NODE_FLAGS, file], {
+      cwd: this.root,
+      env: { ...this.env, ...env },
+    });
+  }
+
   destroy(): void {
     rmSync(this.scratch, { recursive: true, force: true });
   }

@@ -6,6 +6,10 @@ import { addChainCommands } from './commands/chain.js';
 import { addDemoCommand } from './commands/demo.js';
 import { addEventCommands } from './commands/events.js';
 import { addExecutionCommands } from './commands/executions.js';
+import { addBackupCommands } from './commands/backup.js';
+import { addListenCommands } from './commands/listen.js';
+import { addQuestionCommands } from './commands/questions.js';
+import { addReplayCommands } from './commands/replay.js';
 import { addGitCommands } from './commands/git.js';
 import { addHookCommands } from './commands/hooks.js';
 import { addMessageCommands } from './commands/messages.js';
@@ -34,6 +38,10 @@ for (const addCommands of [
   addEventCommands,
   addExecutionCommands,
   addHookCommands,
+  addQuestionCommands,
+  addListenCommands,
+  addReplayCommands,
+  addBackupCommands,
   addGitCommands,
   addAgentCommands,
   addSessionCommands,

@@ -1,9 +1,12 @@
 import { Module } from '@nestjs/common';
 import type { Service } from '#service';
 import { Projector } from './projector.js';
+import { Rebuilder } from './rebuilder.js';
 import { Relay } from './relay.js';
 
-@Module({ providers: [Relay, Projector] })
+@Module({ controllers: [Rebuilder], providers: [Relay, Projector] })
 class EventStoreModule {}
 
 export const service: Service = { module: EventStoreModule, usesStore: true, usesWorkspace: false };
+
+export { Tables } from './tables.js';

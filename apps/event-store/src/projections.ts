@@ -45,7 +45,10 @@ export interface Projection<R extends Row = Row, F extends Fact<string, unknown>
 }
 
 function existing<R>(row: R | undefined, { position }: { position: number }): R {
-  if (!row) throw new Error(`the read model has no row for event ${position} to change`);
+  if (!row)
+    throw new Error(
+      `the read models are damaged: there is no row for event ${position} to change; run "hookline rebuild"`,
+    );
   return row;
 }
 

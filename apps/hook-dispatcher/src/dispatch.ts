@@ -32,6 +32,8 @@ interface Parts {
   log: Log;
   leaseTicks: number;
   apiUrl: string;
+  /** The head of the backup that this store was restored from. The deployment that made it may have done what was left. */
+  restoredThrough: number;
   /** Takes a step that no request asked for, in a turn of its own. */
   later: (step: () => void) => void;
 }
@@ -94,8 +96,17 @@ export class Dispatch {
       const job = new ExecutionJob(start, event);
       this.uncommitted.set(job, [start]);
       this.adopt(job);
+      if (event.position <= this.parts.restoredThrough) this.interrupt([job.stream]);
     }
     this.checkpoint = event.position;
+  }
+
+  /** Ends what was unfinished in a backup. */
+  interrupt(streams: string[]): void {
+    for (const job of streams.map((stream) => this.jobs.get(stream))) {
+      if (job?.isUnfinished)
+        this.record(job, job.interrupted('it was unfinished in the backup that was restored'));
+    }
   }
 
   claim({ job: stream, ...claim }: Claim): DispatcherAnswer<'claim'> {
@@ -115,6 +126,10 @@ export class Dispatch {
     if (jsonBytes(assignment) <= LIMITS.assignmentBytes) return { assignment };
     this.finish(job, TOO_LARGE);
     return {};
+  }
+
+  offers(queue: string, most: number): DispatcherAnswer<'offers'> {
+    return { offers: this.parts.offers.counter.handOut(queue, most) };
   }
 
   report({ job: stream, nonce }: Claim, outcome: Outcome): DispatcherAnswer<'report'> {

@@ -23,6 +23,11 @@ export class DispatcherController {
     return this.service.ask([], (dispatch) => dispatch.claim(claim));
   }
 
+  @MessagePattern(dispatcherPattern('offers'))
+  offers({ queue, most }: DispatcherRequest<'offers'>): Answer<'offers'> {
+    return this.service.ask([], (dispatch) => dispatch.offers(queue, most));
+  }
+
   @MessagePattern(dispatcherPattern('report'))
   report({ claim, outcome }: DispatcherRequest<'report'>): Answer<'report'> {
     return this.service.ask([claim.job], (dispatch) => dispatch.report(claim, outcome));

@@ -45,12 +45,14 @@ export class DispatcherService implements OnApplicationBootstrap {
   private async lead(term: Term, ready: () => void): Promise<void> {
     const { store, bus, settings, log } = this;
     const history = await store.readStreams<DefinitionFact>(DEFINITIONS_STREAM);
+    const restoredThrough = Number((await store.database.setting('restored-through')) ?? 0);
     const offers = new Offers(bus, throttled(log));
     const dispatch = new Dispatch({
       definitions: new Definitions(history.filter(({ position }) => position <= term.position)),
       tokens: await ScopedTokens.load(store.database),
       leaseTicks: (settings.leaseSeconds * 1000) / HEARTBEAT_MS,
       apiUrl: await this.apiUrl(),
+      restoredThrough,
       offers,
       log,
       later: (step) => void turns.take([], step).catch(turns.fail),
@@ -61,6 +63,8 @@ export class DispatcherService implements OnApplicationBootstrap {
 
     try {
       await turns.recover();
+      const inherited = await store.openStreams(restoredThrough);
+      await turns.take([], dispatch.interrupt.bind(dispatch, inherited));
       await offers.sweep();
       this.active = { reader, turns };
       ready();

@@ -1,5 +1,5 @@
 import { ACTIONS } from '#actions';
-import { guardQueue, SESSION_QUEUE } from '#contracts';
+import { guardQueue, isHandlerQueue, SESSION_QUEUE } from '#contracts';
 import type { DispatcherAnswer, QueueStatus } from '#contracts';
 import type { Dispatch } from './dispatch.js';
 import type { Due, Job } from './jobs/job.js';
@@ -24,16 +24,20 @@ export function explain(dispatch: Dispatch, streams: string[]): DispatcherAnswer
 }
 
 export function overview(dispatch: Dispatch): DispatcherAnswer<'overview'> {
-  const queues = new Map(
-    [...SERVICES.keys(), ...GUARD_SERVICES.keys()].map((queue): [string, QueueStatus] => [
-      queue,
-      { queue, workers: workersOn(dispatch, queue), waiting: 0, running: 0 },
-    ]),
-  );
+  const empty = (queue: string): QueueStatus => ({
+    queue,
+    workers: workersOn(dispatch, queue),
+    waiting: 0,
+    running: 0,
+  });
+  const served = [...dispatch.workers.values()].flatMap(({ queues }) => queues.filter(isHandlerQueue));
+  const queues = new Map([...SERVICES.keys(), ...served].map((queue) => [queue, empty(queue)]));
   const stuck = new Map<string, number>();
   for (const job of dispatch.jobs.values()) {
-    const counts = job.isUnfinished ? queues.get(job.queue) : undefined;
-    if (!counts) continue;
+    if (!job.isUnfinished) continue;
+    const queue = job.queueIn(dispatch.definitions);
+    const counts = queues.get(queue) ?? empty(queue);
+    queues.set(queue, counts);
     const due = job.due(dispatch.definitions);
     counts[due ? 'waiting' : 'running']++;
     // A held session is a person's to release, and is listed as such.
@@ -41,9 +45,7 @@ export function overview(dispatch: Dispatch): DispatcherAnswer<'overview'> {
     if (obstacle) stuck.set(obstacle, (stuck.get(obstacle) ?? 0) + 1);
   }
   return {
-    queues: [...queues.values()].filter(
-      ({ queue, waiting, running }) => SERVICES.has(queue) || waiting + running > 0,
-    ),
+    queues: [...queues.values()],
     // The later entry wins, so one worker that has a program is enough.
     programs: Object.fromEntries(
       [...dispatch.workers.values()]
@@ -68,9 +70,12 @@ function reasonFor(dispatch: Dispatch, job: Job, due: Due): string {
 }
 
 /** What will not pass by itself. */
-function obstacleTo({ lacks, queue }: Due, workers: number): string | undefined {
+function obstacleTo({ lacks, unserved, queue }: Due, workers: number): string | undefined {
   if (lacks !== undefined || workers > 0) return lacks;
-  return `no worker serves the ${queue} queue; start one with "hookline serve ${SERVICES.get(queue) ?? GUARD_SERVICES.get(queue)}"`;
+  return (
+    unserved ??
+    `no worker serves the ${queue} queue; start one with "hookline serve ${SERVICES.get(queue) ?? GUARD_SERVICES.get(queue)}"`
+  );
 }
 
 function workersOn({ workers }: Dispatch, queue: string): number {

@@ -1,6 +1,7 @@
 import type { Bus } from '#bus';
-import { messageOf } from '#contracts';
+import { isHandlerQueue, messageOf } from '#contracts';
 import type { Offer } from '#contracts';
+import { Counter } from './counter.js';
 import type { Due } from './jobs/job.js';
 
 interface Open {
@@ -17,6 +18,7 @@ const SENDS_AT_ONCE = 500;
 export class Offers {
   private readonly open = new Map<string, Open>();
   private readonly unsent = new Set<Open>();
+  readonly counter = new Counter();
   private senders = 0;
   private sweeping = false;
   /** Until the first sweep, the last dispatcher's messages are taken to be there still. */
@@ -30,7 +32,13 @@ export class Offers {
   /** Says which attempt of a job, if any, is now to be had. */
   set(job: string, due: Due | undefined): void {
     const old = this.open.get(job);
-    if (old && old.offer.action === due?.offer.action && old.offer.attempt === due.offer.attempt) return;
+    if (
+      old &&
+      old.queue === due?.queue &&
+      old.offer.action === due.offer.action &&
+      old.offer.attempt === due.offer.attempt
+    )
+      return;
     if (old) this.withdraw(old);
     if (!due) return;
 
@@ -38,7 +46,7 @@ export class Offers {
     this.open.set(job, entry);
     const delay = (due.notBefore ?? 0) - Date.now();
     if (delay > 0) entry.timer = setTimeout(this.send.bind(this, entry), delay);
-    else if (this.inherited) entry.state = 'sent';
+    else if (this.inherited && !isHandlerQueue(due.queue)) entry.state = 'sent';
     else this.send(entry);
   }
 
@@ -75,9 +83,15 @@ export class Offers {
     clearTimeout(entry.timer);
     this.open.delete(entry.offer.job);
     this.unsent.delete(entry);
+    this.counter.remove(entry.queue, entry.offer);
   }
 
   private send(entry: Open): void {
+    if (isHandlerQueue(entry.queue)) {
+      this.counter.add(entry.queue, entry.offer);
+      this.bus.signal('offered');
+      return;
+    }
     entry.state = 'unsent';
     this.unsent.add(entry);
     if (this.senders < SENDS_AT_ONCE) void this.sendUnsent();

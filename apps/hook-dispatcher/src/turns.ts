@@ -20,7 +20,7 @@ const RECOVERY_PAGE = 1000;
 export class Turns {
   private readonly failure = new AbortController();
   /** After a failed commit, memory is ahead of the store and cannot be used again. */
-  readonly failed = this.failure.signal;
+  readonly failed: AbortSignal = this.failure.signal;
   private waiting: Request[] = [];
   private turning?: Promise<void>;
 

@@ -2,6 +2,7 @@ import { Module } from '@nestjs/common';
 import { APP_FILTER, APP_GUARD, APP_PIPE } from '@nestjs/core';
 import { CqrsModule } from '@nestjs/cqrs';
 import type { Service } from '#service';
+import { EventStore, Listeners } from '#store';
 import { AccessGuard } from './access/access.guard.js';
 import { Authenticator } from './access/authenticator.js';
 import { AgentsController } from './agents/agents.controller.js';
@@ -19,6 +20,14 @@ import { ExecutionViews } from './executions/execution-views.js';
 import { SteerExecutionHandler } from './executions/executions.commands.js';
 import { ExecutionsController } from './executions/executions.controller.js';
 import { EXECUTION_QUERIES } from './executions/executions.queries.js';
+import { Ingest } from './events/ingest.js';
+import { HistoryController } from './history/history.controller.js';
+import { QUESTIONS } from './history/questions.queries.js';
+import { ReplayEventsHandler } from './history/replay.command.js';
+import { GetTraceHandler } from './history/trace.query.js';
+import { ListenersController } from './listeners/listeners.controller.js';
+import { WorkController } from './listeners/work.controller.js';
+import { HookRuns } from './hooks/hook-runs.js';
 import { HOOK_COMMANDS } from './hooks/hooks.commands.js';
 import { RegistryChanges } from './hooks/registry-changes.js';
 import { ReceiveDeliveryHandler } from './webhooks/webhooks.commands.js';
@@ -66,6 +75,9 @@ import { WORKFLOW_QUERIES } from './workflows/workflows.queries.js';
     AgentsController,
     HooksController,
     WebhooksController,
+    HistoryController,
+    ListenersController,
+    WorkController,
     StatusController,
   ],
   providers: [
@@ -85,7 +97,9 @@ import { WORKFLOW_QUERIES } from './workflows/workflows.queries.js';
       TakeUnreadHandler,
       ListAgentsHandler,
     ],
-    ...[RegistryChanges, ...HOOK_COMMANDS, ...HOOK_QUERIES],
+    { provide: Listeners, inject: [EventStore], useFactory: (store: EventStore) => new Listeners(store) },
+    ...[Ingest, ReplayEventsHandler, GetTraceHandler, ...QUESTIONS],
+    ...[RegistryChanges, HookRuns, ...HOOK_COMMANDS, ...HOOK_QUERIES],
     ...[ReceiveDeliveryHandler, LineStatus, GetStatusHandler],
   ],
 })

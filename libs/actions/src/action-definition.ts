@@ -27,8 +27,8 @@ export interface ActionDefinition<Fields extends JsonObject = JsonObject, Input 
   /** The part of the configuration that its executor is given with the fields. */
   settings?(config: Config): JsonObject;
   render(fields: Fields, renderer: Renderer): Input;
-  /** What the workspace lacks before it can run. Until then it waits. */
-  lacks?(fields: Fields, provisions: Provisions): string | undefined;
+  /** When no service of Hookline's can run it: the queue on which it waits, and what to say while nobody serves that. */
+  elsewhere?(fields: Fields, provisions: Provisions): { queue: string; advice: string } | undefined;
   warn?(fields: Fields, provisions: Provisions): { field: string; message: string } | undefined;
 }
 

@@ -8,8 +8,8 @@ export type QueueHandler = (message: unknown, acknowledge: () => void) => Promis
 /** Resolving with `undefined` leaves the request to another process. */
 export type Responder = (request: unknown) => Promise<unknown>;
 
-/** The store has more: `committed` follows every commit, and `publishable` one that has something for the relay. */
-export type Signal = 'committed' | 'publishable';
+/** The store has more: `committed` follows every commit, and `publishable` one that has something for the relay. `offered` is work for a handler that the SDK serves. */
+export type Signal = 'committed' | 'publishable' | 'offered';
 
 export class NoAnswer extends Error {}
 
@@ -29,6 +29,9 @@ export abstract class Bus {
   /** Every responder is asked, and the first answer counts. Throws `NoAnswer` when none comes. */
   abstract request(name: string, request: unknown, timeoutMs: number): Promise<unknown>;
   abstract respond(name: string, responder: Responder): Stop;
+
+  /** Answers what outsiders send to `NAMESPACE.ingest`. Each message goes to one process. */
+  abstract ingest(take: (body: Uint8Array) => Promise<object>): Stop;
 
   abstract enqueue(queue: string, message: unknown): Promise<void>;
   /** Takes messages only for free slots, so none waits behind a busy consumer. */

@@ -61,6 +61,11 @@ export class InProcessBus extends Bus {
     return this.listen(`request ${name}`, responder);
   }
 
+  /** No outsider can reach this bus. */
+  ingest(): Stop {
+    return () => undefined;
+  }
+
   enqueue(name: string, message: unknown): Promise<void> {
     const queue = this.queue(name);
     queue.messages.add({ text: JSON.stringify(message) });

@@ -1,3 +1,4 @@
+import type { EventBrief } from './history-views.js';
 import type { JsonObject } from './json.js';
 
 /** What happened, before it is given a place in the history. */
@@ -78,4 +79,8 @@ export function causedByExecution(trigger: Envelope, executionId: string): Cause
 export function causedByEvent(event: Envelope): Cause {
   const { correlationid, id, executionid, chaindepth } = event;
   return { correlationid, causationid: id, executionid, chaindepth };
+}
+
+export function briefOf({ id, position, type, subject, time }: HooklineEvent): EventBrief {
+  return { id, position, type, subject, time };
 }

@@ -18,6 +18,7 @@ export const LIMITS = {
   definitionFileBytes: MIB,
   hooks: 10_000,
   hookNameLength: 100,
+  traceEvents: 100_000,
   stages: 100,
   transcriptBytes: 8 * MIB,
 } as const;

@@ -15,6 +15,8 @@ export type HookRequest<Why = object> = Fact<
     trigger: Fact;
     /** They are guards, which wait for no subject and no slot. */
     guarding?: object;
+    /** The id of the past event that `trigger` repeats. */
+    replayOf?: string;
   }
 >;
 

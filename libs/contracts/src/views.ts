@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { listener } from './history-views.js';
 import type { JsonObject } from './json.js';
 import { EXECUTION_STATUSES, SESSION_STATUSES, TASK_STATUSES, WORKFLOW_STATUSES } from './statuses.js';
 import { GATE_TYPES } from './workflow-template.js';
@@ -169,6 +170,8 @@ export const execution = z.object({
   triggeredAt: time,
   completedAt: time.optional(),
   duration: z.int().optional().describe('Milliseconds from trigger to completion.'),
+  replayOf: z.string().optional().describe('It is a replay: the past event that it was run with.'),
+  isGuard: z.literal(true).optional(),
   supersededBy: z.string().optional().describe('It was debounced: the later event that took its place.'),
   contextSnapshot: object,
   error: z.string().optional(),
@@ -300,6 +303,7 @@ export const status = z.object({
   position: z.int(),
   hooks: z.int(),
   queues: z.array(queueStatus),
+  listeners: z.array(listener),
   unsuccessful: z.record(z.string(), z.int()).describe('How many executions have ended in each bad way.'),
   attention: z.array(z.string()).describe('What is wrong with the deployment, each with what to do.'),
   waitingForPerson: z.array(z.string()).describe('Gates, blocked tasks and chains, each with what to do.'),

@@ -56,6 +56,8 @@ export interface DispatcherRequests {
     api: string;
     programs: string[];
   };
+  /** For a worker that is not on the bus, and so asks for what a queue would bring it. */
+  offers(request: { queue: string; most: number }): { offers: Offer[] };
   cancel(request: { job: string; user?: string }): { refusal?: string };
   retry(request: { job: string; user?: string }): { refusal?: string };
   release(request: { job: string; user?: string }): { refusal?: string };
@@ -84,3 +86,14 @@ export const SESSION_QUEUE = 'session';
 export function guardQueue(service: string): string {
   return `guards-${service}`;
 }
+
+/** For a `custom` handler that is in no file, which a program may serve through the SDK. */
+export function handlerQueue(handler: string): string {
+  return `handler:${handler}`;
+}
+
+export function isHandlerQueue(queue: string): boolean {
+  return queue.startsWith(handlerQueue(''));
+}
+
+export const REBUILD_PATTERN = 'event-store.rebuild';

@@ -78,7 +78,8 @@ export function guardsOf(event: Fact & { time: string; user?: string }, index: H
   );
 }
 
-function screen(event: Fact, index: HookIndex, timing: Hook['timing']): Planned[] {
+/** The verdict of triggers and conditions alone. */
+export function screen(event: Fact, index: HookIndex, timing: Hook['timing']): Planned[] {
   const hooks = index.triggeredBy(event.type).filter((hook) => hook.timing === timing);
   if (hooks.length === 0) return [];
   const variables = variablesOf({ ...event });

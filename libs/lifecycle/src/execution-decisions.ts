@@ -44,6 +44,14 @@ export function cancelExecution(state: ExecutionState): ExecutionChange {
     : { type: 'execution:cancelled', data: { ...state.trigger, error: 'cancelled on request' } };
 }
 
+export function interruptExecution({ trigger, hold }: ExecutionState, error: string): ExecutionChange {
+  const result =
+    hold?.state === 'running'
+      ? { action: hold.action, attempt: hold.attempt, status: 'interrupted' as const, error }
+      : undefined;
+  return { type: 'execution:interrupted', data: { ...trigger, error, result } };
+}
+
 export function canRetry({ status }: ExecutionState): boolean {
   return !isUnfinished(status) && status !== 'succeeded' && status !== 'skipped';
 }

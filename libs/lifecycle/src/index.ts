@@ -12,3 +12,4 @@ export * from './workflow/scene.js';
 export * from './workflow/standing.js';
 export * from './workflow/workflow.js';
 export * from './workflow/workflow-decisions.js';
+export * from './trace.js';

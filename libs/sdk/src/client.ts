@@ -1,5 +1,13 @@
+import { CHAIN_VERBS, TASK_VERBS } from '#contracts';
 import type {
   Agent,
+  Backtest,
+  Listener,
+  Range,
+  Rebuild,
+  Replay,
+  Trace,
+  Why,
   AgentCall,
   Chain,
   ChainDetail,
@@ -28,6 +36,12 @@ import type {
   WorkflowVerb,
 } from '#contracts';
 import type { NewChain, NewTask, NewWorkflow } from '#lifecycle';
+import type { EventOf } from './event-types.js';
+import type { HandleOptions, Handler } from './handle.js';
+import { ListenerCopy } from './listen.js';
+import type { ListenOptions, OnEvent } from './listen.js';
+import { subscribe } from './subscription.js';
+import type { Subscription } from './subscription.js';
 import { open, send } from './http.js';
 import type { Connection } from './http.js';
 
@@ -71,11 +85,20 @@ export interface NewSession {
   call?: AgentCall;
 }
 
+export type ReplayRequest = Range & { after?: string } & (
+    { listener: string; parked?: boolean } | { hook: string; execute?: boolean }
+  );
+
 /** The HTTP API, typed. A refusal is thrown as a `HooklineError` with the problem's `code`. */
 export class Hookline {
   constructor(readonly connection: Connection) {}
 
   readonly tasks = {
+    ...byVerb(
+      TASK_VERBS,
+      (verb) => (id: string, reason?: string, options?: CommandOptions) =>
+        this.post<Committed<Task>>(['tasks', id, verb], { reason }, options),
+    ),
     add: (task: NewTask<JsonObject>, options?: CommandOptions): Promise<Committed<Task>> =>
       this.post(['tasks'], task, options),
     /** Takes any status, and fires no hook. */
@@ -93,6 +116,11 @@ export class Hookline {
   };
 
   readonly chains = {
+    ...byVerb(
+      CHAIN_VERBS,
+      (verb) => (id: string, reason?: string, options?: CommandOptions) =>
+        this.post<Committed<ChainDetail>>(['chains', id, verb], { reason }, options),
+    ),
     add: (chain: NewChain<JsonObject>, options?: CommandOptions): Promise<Committed<Chain>> =>
       this.post(['chains'], chain, options),
     get: (id: string): Promise<ChainDetail> => this.get(['chains', id]),
@@ -194,8 +222,56 @@ export class Hookline {
       this.post(['hooks', nameOrId, 'run'], request, options),
   };
 
-  emit(event: NewEvent, options?: CommandOptions): Promise<Receipt> {
-    return this.post(['events'], event, options);
+  readonly listeners = {
+    list: (): Promise<Page<Listener>> => this.get(['listeners']),
+    delete: (name: string): Promise<{ name: string }> =>
+      send(this.connection, { method: 'DELETE', path: ['listeners', name] }),
+  };
+
+  readonly history = {
+    /** Takes an event's id or position. */
+    why: (event: string): Promise<Why> => this.get(['events', event, 'why']),
+    /** Takes an event, execution, session, task or commit. */
+    trace: (target: string): Promise<Trace> => this.get(['traces', target]),
+    backtest: (request: Range & { file: string; content: string; limit?: number }): Promise<Backtest> =>
+      this.post(['backtests'], request),
+    /** One page. Send its `next` as `after` until that is null. */
+    replay: (request: ReplayRequest, options?: CommandOptions): Promise<Replay> =>
+      this.post(['replays'], request, options),
+    startRebuild: (): Promise<Rebuild> => this.post(['rebuild'], {}),
+    latestRebuild: (): Promise<Rebuild> => this.get(['rebuild']),
+    backup: (): Promise<AsyncIterable<Uint8Array>> =>
+      open(this.connection, { method: 'GET', path: ['backup'] }),
+  };
+
+  /** Durable under its name: each matching event comes at least once, in order, to one copy of the listener. */
+  listen<const Pattern extends string>(
+    name: string,
+    types: Pattern | Pattern[],
+    onEvent: OnEvent<EventOf<Pattern>>,
+    options: ListenOptions = {},
+  ): Subscription {
+    const copy = new ListenerCopy(this.connection, name, [types].flat(), onEvent as OnEvent, options);
+    return subscribe((signal, isReady) => copy.run(signal, isReady));
+  }
+
+  /** Serves the `custom` actions that name this handler, unless `.hookline/handlers` has a file of that name. */
+  handle<Params = JsonObject>(
+    name: string,
+    handler: Handler<Params>,
+    options: HandleOptions = {},
+  ): Subscription {
+    return subscribe(async (signal, isReady) => {
+      const { serveHandler } = await import('./handle.js');
+      await serveHandler(this.connection, { name, handler: handler as Handler, options }, signal, isReady);
+    });
+  }
+
+  emit(event: NewEvent, options?: CommandOptions): Promise<Receipt>;
+  /** A fault in one refuses them all. */
+  emit(events: NewEvent[], options?: CommandOptions): Promise<{ items: Receipt[] }>;
+  emit(events: NewEvent | NewEvent[], options?: CommandOptions): Promise<object> {
+    return this.post(['events'], events, options);
   }
 
   status(): Promise<Status> {
@@ -221,4 +297,12 @@ export class Hookline {
       yield* arrived.splice(0);
     }
   }
+}
+
+/** A method for each transition, as in `tasks.submit(id)`. */
+function byVerb<Verb extends string, Method>(
+  verbs: readonly Verb[],
+  method: (verb: Verb) => Method,
+): Record<Verb, Method> {
+  return Object.fromEntries(verbs.map((verb) => [verb, method(verb)])) as Record<Verb, Method>;
 }

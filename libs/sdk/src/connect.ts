@@ -31,5 +31,6 @@ export function connect(options: ConnectOptions = {}): Hookline {
     throw new HooklineError('unauthorized', `there is no token for ${url}; set HOOKLINE_TOKEN`);
 
   const secrets = new Secrets(setting('SECRETS')?.split(',') ?? []);
-  return new Hookline({ url, token, secrets, user: options.user ?? setting('USER') });
+  const locate = url === found.url ? () => findServer(found.workspace.root).url : undefined;
+  return new Hookline({ url, token, secrets, locate, user: options.user ?? setting('USER') });
 }

@@ -1,6 +1,6 @@
 import type { IncomingMessage } from 'node:http';
 import { text } from 'node:stream/consumers';
-import { HooklineError, messageOf } from '#contracts';
+import { hasCode, HooklineError, messageOf } from '#contracts';
 import type { ErrorCode, Json, Problem } from '#contracts';
 import type { Secrets } from './secrets.js';
 
@@ -12,6 +12,8 @@ export interface Connection {
   /** Masked in every request, since what is sent is recorded. */
   secrets?: Secrets;
   signal?: AbortSignal;
+  /** Where the server is now, if it was found by its workspace. One that restarts may take another port. */
+  locate?: () => string | undefined;
 }
 
 export interface Call {
@@ -21,6 +23,7 @@ export interface Call {
   query?: object;
   body?: object;
   idempotencyKey?: string;
+  signal?: AbortSignal;
 }
 
 /** No Hookline answered, so the request may or may not have taken effect. */
@@ -32,7 +35,8 @@ export class Unreachable extends HooklineError {
 
 /** On `node:http`, as `fetch` is slow to load and gives up on an answer after five minutes. */
 export async function open(connection: Connection, call: Call): Promise<IncomingMessage> {
-  const { token, user, secrets, signal } = connection;
+  const { token, user, secrets } = connection;
+  const signal = call.signal ?? connection.signal;
   const url = new URL(
     `${connection.url.replace(/\/+$/, '')}/v1/${call.path.map(encodeURIComponent).join('/')}`,
   );
@@ -51,7 +55,9 @@ export async function open(connection: Connection, call: Call): Promise<Incoming
   const response = await new Promise<IncomingMessage>((resolve, reject) => {
     request(url, { method: call.method, headers, signal }, resolve)
       .on('error', (error) => {
-        reject(signal?.aborted ? error : new Unreachable(connection.url, messageOf(error)));
+        const { url: tried } = connection;
+        connection.url = connection.locate?.() ?? tried;
+        reject(signal?.aborted ? error : new Unreachable(tried, messageOf(error)));
       })
       .end(body);
   });
@@ -59,6 +65,11 @@ export async function open(connection: Connection, call: Call): Promise<Incoming
 
   const { code, detail, ...details } = await readJson<Problem>(connection, response);
   throw new HooklineError(code as ErrorCode, detail, details);
+}
+
+/** For what must go on through a restart of the server. */
+export function isPassing(error: unknown): boolean {
+  return hasCode(error, 'unavailable', 'internal');
 }
 
 export async function send<Answer>(connection: Connection, call: Call): Promise<Answer> {

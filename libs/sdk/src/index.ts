@@ -4,3 +4,7 @@ export { connect } from './connect.js';
 export { Unreachable } from './http.js';
 export { Secrets } from './secrets.js';
 export { collect } from './pages.js';
+export type { ReplayRequest } from './client.js';
+export type { ConnectOptions } from './connect.js';
+export type { ListenOptions } from './listen.js';
+export type { Subscription } from './subscription.js';

@@ -1,4 +1,4 @@
 export { createLog, Log, throttled } from './log.js';
 export { Startup } from './service.js';
 export type { Service } from './service.js';
-export { sendProblem } from './problem.js';
+export { problemOf, sendProblem } from './problem.js';

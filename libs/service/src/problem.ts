@@ -3,11 +3,22 @@ import type { FastifyReply } from 'fastify';
 import { ERROR_STATUS } from '#contracts';
 import type { HooklineError, Problem } from '#contracts';
 
-/** Answers with an RFC 9457 problem. */
-export function sendProblem(reply: FastifyReply, { code, message, details }: HooklineError): void {
+/** RFC 9457. */
+export function problemOf({ code, message, details }: HooklineError): Problem {
   const status = ERROR_STATUS[code];
-  const title = STATUS_CODES[status] ?? code;
-  const problem: Problem = { ...details, type: 'about:blank', title, status, detail: message, code };
+  return {
+    ...details,
+    type: 'about:blank',
+    title: STATUS_CODES[status] ?? code,
+    status,
+    detail: message,
+    code,
+  };
+}
+
+export function sendProblem(reply: FastifyReply, error: HooklineError): void {
+  const problem = problemOf(error);
+  const { code, status } = problem;
   if (code === 'unauthorized') reply.header('www-authenticate', 'Bearer');
   // The rest of an oversized body is then read and dropped, so that its sender gets this answer and not a reset.
   if (code === 'too-large') reply.removeHeader('connection');

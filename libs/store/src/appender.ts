@@ -114,7 +114,7 @@ export class Appender {
 }
 
 /** `attributes` and `data` travel as strings, so that `jsonb` never has to read what they hold. */
-function rowsOf({ events, stream }: Write): {
+export function rowsOf({ events, stream }: Write): {
   id: string;
   type: string;
   stream?: string;

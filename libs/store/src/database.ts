@@ -63,7 +63,7 @@ export class Database {
     }
   }
 
-  async setting(name: 'token-key' | 'api-url'): Promise<string | undefined> {
+  async setting(name: 'token-key' | 'api-url' | 'restored-through'): Promise<string | undefined> {
     const [row] = await this.rows<{ value: string }>(
       `select value from ${this.schema}.settings where name = $1`,
       [name],

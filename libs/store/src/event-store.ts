@@ -1,26 +1,12 @@
 import { EventEmitter } from 'node:events';
-import { MIB, RESERVED_AREAS } from '#contracts';
+import { MIB } from '#contracts';
 import type { Envelope, Fact, HooklineEvent, JsonObject } from '#contracts';
 import { Appender } from './appender.js';
 import type { Fence, Write, WriteResult } from './appender.js';
 import type { Database } from './database.js';
 import type { Leader } from './leadership.js';
-
-export interface EventFilter {
-  /** The position to read on from, itself left out. */
-  after?: number;
-  /** Newest first; `after` then counts downwards. */
-  descending?: boolean;
-  limit?: number;
-  /** A type, or a pattern with `*`. */
-  type?: string;
-  subject?: string;
-  correlationId?: string;
-  /** Only what goes out on the bus. */
-  published?: boolean;
-  /** `false` leaves out Hookline's own record. */
-  records?: boolean;
-}
+import { conditionOf } from './event-filter.js';
+import type { EventFilter } from './event-filter.js';
 
 interface EventRow {
   position: string;
@@ -40,6 +26,7 @@ type AnyFact = Fact<string, unknown>;
 /** Subjects and times have no index, so this bounds a search by them. */
 const LATELY_EVENTS = 10_000;
 const PAGE_EVENTS = 500;
+const SCAN_EVENTS = 2000;
 const PAGE_BYTES = 16 * MIB;
 
 /** The history. `committed` is emitted after each commit that this process makes. */
@@ -63,25 +50,14 @@ export class EventStore extends EventEmitter<{ committed: [published: boolean] }
 
   /** One page, which is short of `limit` when its events are large. */
   async read(filter: EventFilter): Promise<{ events: HooklineEvent[]; more: boolean }> {
-    const { after, descending, limit = PAGE_EVENTS, type, subject, correlationId } = filter;
+    const { descending, limit = PAGE_EVENTS } = filter;
     const parameters: unknown[] = [];
-    const conditions = ['true'];
-    const where = (test: string, value: unknown): void => {
-      if (value !== undefined) conditions.push(`${test} $${parameters.push(value)}`);
-    };
-    where(descending ? 'position <' : 'position >', after);
-    where('subject =', subject);
-    where('correlation_id =', correlationId);
-    if (type?.includes('*')) where('type ilike', type.replaceAll('_', '\\_').replaceAll('*', '%'));
-    else where('type =', type);
-    if (filter.published) conditions.push('published');
-    if (filter.records === false) where(`type !~`, `^(${RESERVED_AREAS.join('|')}):`);
-
+    const condition = conditionOf(filter, parameters);
     const order = `order by position ${descending ? 'desc' : 'asc'}`;
     const rows = await this.database.rows<EventRow & { bytes_so_far: string }>(
       `select * from (
          select *, sum(bytes) over (${order}) as bytes_so_far
-         from (select * from ${this.events} where ${conditions.join(' and ')} ${order} limit ${limit}) as page
+         from (select * from ${this.events} where ${condition} ${order} limit ${limit}) as page
        ) as sized where bytes_so_far - bytes < ${PAGE_BYTES} ${order}`,
       parameters,
     );
@@ -89,6 +65,33 @@ export class EventStore extends EventEmitter<{ committed: [published: boolean] }
       events: rows.map(eventOf),
       more: rows.length === limit || Number(rows.at(-1)?.bytes_so_far) >= PAGE_BYTES,
     };
+  }
+
+  /** All that a filter matches, oldest first. The next page is read while the caller works on one. */
+  async *pages(filter: EventFilter): AsyncGenerator<HooklineEvent[], void> {
+    const read = (after?: number): ReturnType<EventStore['read']> => {
+      const page = this.read({ limit: SCAN_EVENTS, ...filter, after });
+      // A failure is thrown where the page is awaited, which a caller that stops early never does.
+      page.catch(() => undefined);
+      return page;
+    };
+    for (let next: ReturnType<typeof read> | undefined = read(filter.after); next;) {
+      const { events, more }: Awaited<typeof next> = await next;
+      next = more ? read(events.at(-1)?.position) : undefined;
+      if (events.length > 0) yield events;
+    }
+  }
+
+  count(filter: EventFilter): Promise<number> {
+    const parameters: unknown[] = [];
+    const condition = conditionOf(filter, parameters);
+    return this.position(`select count(*) as position from ${this.events} where ${condition}`, parameters);
+  }
+
+  atPositions(positions: number[]): Promise<HooklineEvent[]> {
+    return this.select(`select * from ${this.events} where position = any($1) order by position`, [
+      positions,
+    ]);
   }
 
   /** The events of these streams, in order. The caller knows which facts a stream holds. */
@@ -143,9 +146,10 @@ export class EventStore extends EventEmitter<{ committed: [published: boolean] }
   }
 
   /** The streams of unfinished work, oldest first. */
-  async openStreams(): Promise<string[]> {
+  async openStreams(openedBy = Number.MAX_SAFE_INTEGER): Promise<string[]> {
     const rows = await this.database.rows<{ stream: string }>(
-      `select stream from ${this.database.schema}.open_streams order by position`,
+      `select stream from ${this.database.schema}.open_streams where position <= $1 order by position`,
+      [openedBy],
     );
     return rows.map(({ stream }) => stream);
   }

@@ -21,6 +21,7 @@ export type Lead = (term: Term, ready: () => void) => Promise<void>;
 /** The roles that have one leader, each with its own lease and checkpoint. */
 export type Leader =
   | 'projector'
+  | 'rebuilder'
   | 'relay'
   | 'dispatcher'
   | 'watcher'

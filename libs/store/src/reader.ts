@@ -1,5 +1,6 @@
 import type { HooklineEvent } from '#contracts';
-import type { EventFilter, EventStore } from './event-store.js';
+import type { EventFilter } from './event-filter.js';
+import type { EventStore } from './event-store.js';
 
 const QUIET_MS = 1000;
 const MOST_BUFFERED = 1000;

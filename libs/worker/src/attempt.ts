@@ -36,8 +36,9 @@ export interface Attempt {
 }
 
 export interface Executor {
-  /** The action type, which is also the name of its queue. */
+  /** The action type, which is also the name of its queue unless it names another. */
   type: string;
+  queue?: string;
   /** What it is given goes into the history, so it is given masks in place of secrets. */
   isRecorded: boolean;
   execute(fields: JsonObject, renderer: Renderer, attempt: Attempt): Promise<JsonObject>;

@@ -7,3 +7,4 @@ export { runProcess } from './processes/run-process.js';
 export type { ProcessOutput } from './processes/run-process.js';
 export { Stopped } from './perform.js';
 export { WorkerModule } from './worker.module.js';
+export { contextOf, outputOf } from './handlers.js';

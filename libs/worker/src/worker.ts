@@ -22,12 +22,12 @@ const ASK_AGAIN_MS = 250;
 const LAST_WORDS_MS = 6000;
 
 export function queuesOf(service: string, executors: Executor[]): string[] {
-  return [...executors.map(({ type }) => type), guardQueue(service)];
+  return [...executors.map(({ type, queue = type }) => queue), guardQueue(service)];
 }
 
 /** What every worker does, whatever it runs: claim, keep the lease alive, stop when told, and report. */
 export class Worker {
-  private readonly id: string;
+  readonly id: string;
   private readonly held = new Map<string, Held>();
   /** The nonces of the claims that were granted. */
   private readonly granted = new Set<string>();
@@ -39,7 +39,7 @@ export class Worker {
   constructor(
     private readonly service: string,
     private readonly executors: Executor[],
-    private readonly dispatcher: DispatcherClient,
+    private readonly dispatcher: Pick<DispatcherClient, 'ask'>,
     private readonly workspace: Workspace,
     private readonly log: Log,
   ) {

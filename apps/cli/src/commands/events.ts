@@ -2,6 +2,7 @@ import type { Command } from 'commander';
 import type { HooklineEvent, JsonObject } from '#contracts';
 import { connect } from '#sdk';
 import type { EventQuery } from '#sdk';
+import { eventLine } from '../output/history.js';
 import { table, when } from '../output/layout.js';
 import { paint } from '../output/output.js';
 import type { Output } from '../output/output.js';
@@ -60,10 +61,7 @@ async function followEvents(output: Output, filter: EventQuery, earlier: Hooklin
   let after = 0;
   const print = (event: HooklineEvent): void => {
     after = event.position;
-    const { position, time, type, subject = '' } = event;
-    output.result(event, () =>
-      `${paint.dim(`${String(position).padStart(6)}  ${when(time)}`)}  ${type.padEnd(22)}  ${subject}`.trimEnd(),
-    );
+    output.result(event, () => eventLine(event));
   };
   earlier.forEach(print);
   for (;;) {

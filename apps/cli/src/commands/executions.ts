@@ -1,8 +1,10 @@
 import { Option } from 'commander';
 import type { Command } from 'commander';
-import { EXECUTION_STATUSES } from '#contracts';
-import { connect } from '#sdk';
+import { ATTEMPT_ENDINGS, EXECUTION_STATUSES } from '#contracts';
+import type { Execution } from '#contracts';
+import { collect, connect } from '#sdk';
 import { executionDetail, executionTable } from '../output/execution.js';
+import { counted } from '../output/layout.js';
 import { connectAsUser, limitOption, outputOf, printLatest } from './command.js';
 
 export function addExecutionCommands(program: Command): void {
@@ -47,10 +49,33 @@ export function addExecutionCommands(program: Command): void {
     });
 
   executions
-    .command('retry <id>')
-    .description('resume an execution at the action where it stopped')
-    .action(async (id: string, _flags: object, command: Command) => {
-      const execution = await connectAsUser().executions.retry(id);
-      outputOf(command).result(execution, () => `Resumed execution ${id} of ${execution.hookName}.`);
+    .command('retry [id]')
+    .description('resume an execution at the action where it stopped, or with --status all that ended so')
+    .addOption(
+      new Option('--status <status>', 'all in this status, oldest first; guards are left out').choices(
+        ATTEMPT_ENDINGS.filter((ending) => ending !== 'succeeded'),
+      ),
+    )
+    .option('--hook <hook>', 'with --status: only those of one hook')
+    .option('--subject <subject>', 'with --status: only those about one subject')
+    .action(async (id: string | undefined, filter: { status?: string }, command: Command) => {
+      if (id === undefined ? filter.status === undefined : Object.keys(filter).length > 0)
+        command.error("error: give either an execution's id, or --status");
+      const [output, { executions }] = [outputOf(command), connectAsUser()];
+      const resumed = ({ executionId, hookName }: Execution): string =>
+        `Resumed execution ${executionId} of ${hookName}.`;
+      if (id !== undefined) {
+        const execution = await executions.retry(id);
+        output.result(execution, () => resumed(execution));
+        return;
+      }
+      // A guard's caller has had its refusal, and asks again if it wants to.
+      const { items } = await collect((page) => executions.list({ ...filter, ...page }));
+      const retried: Execution[] = [];
+      for (const execution of items.filter(({ isGuard }) => !isGuard)) {
+        retried.push(await executions.retry(execution.executionId));
+        output.text(resumed(execution));
+      }
+      output.result(retried, () => `Resumed ${counted(retried.length, 'execution')}.`);
     });
 }

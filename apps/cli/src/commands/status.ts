@@ -2,7 +2,7 @@ import type { Command } from 'commander';
 import { taskSubject } from '#contracts';
 import type { Status } from '#contracts';
 import { connect } from '#sdk';
-import { counted, details, indented, table, when } from '../output/layout.js';
+import { brief, counted, details, indented, table, when } from '../output/layout.js';
 import { paint } from '../output/output.js';
 import { outputOf } from './command.js';
 
@@ -25,6 +25,7 @@ function describe({
   position,
   hooks,
   queues,
+  listeners,
   unsuccessful,
   attention,
   waitingForPerson,
@@ -48,11 +49,22 @@ function describe({
     RUNNING: ({ running }) => running,
     WAITING: ({ waiting }) => waiting,
   });
+  const listening = table(listeners, {
+    LISTENER: ({ name }) => name,
+    EVENTS: ({ types }) => types.join(', '),
+    CONNECTED: ({ connected }) => (connected ? 'yes' : 'no'),
+    LAG: ({ lag }) => lag,
+    PARKED: ({ parkedCount }) => parkedCount,
+  });
+  const parked = listeners.flatMap(({ name, parked }) =>
+    parked.map(({ type, position, error }) => `${name}: ${type} at ${position}: ${brief(error)}`),
+  );
   const idle = unattended.map(
     (task) => `${taskSubject(task.id, task.chainId)} is ${task.status} since ${when(task.updatedAt)}`,
   );
   const needs = Object.entries({
     'Needs attention:': attention,
+    'Parked; "hookline replay --listener NAME --parked" sends them again:': parked,
     'Waiting for a person:': waitingForPerson,
     'Tasks with no live session:': idle,
   }).flatMap(([title, lines]) =>
@@ -61,6 +73,7 @@ function describe({
   return [
     head,
     ...(queues.length > 0 ? [load] : []),
+    ...(listeners.length > 0 ? [listening] : []),
     ...(needs.length > 0 ? needs : ['Nothing is held up.']),
   ].join('\n\n');
 }

@@ -14,7 +14,7 @@ export function executionTable(executions: Execution[]): string {
   return table(executions, {
     EXECUTION: ({ executionId }) => executionId,
     TIME: ({ triggeredAt }) => when(triggeredAt),
-    HOOK: ({ hookName }) => hookName,
+    HOOK: ({ hookName, replayOf }) => (replayOf === undefined ? hookName : `${hookName} (replay)`),
     SUBJECT: ({ subject }) => subject,
     STATUS: (execution) => status(execution.status),
     TOOK: (execution) => duration(execution.duration),
@@ -27,6 +27,7 @@ export function executionDetail(execution: Execution): string {
     execution: execution.executionId,
     hook: execution.hookName,
     event: `${execution.eventType} ${execution.eventId}`,
+    'replay of': execution.replayOf,
     subject: execution.subject,
     status: status(execution.status),
     waiting: execution.waiting,

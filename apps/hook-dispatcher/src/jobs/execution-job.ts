@@ -16,6 +16,7 @@ import {
   currentStep,
   evolveExecution,
   finishAttempt,
+  interruptExecution,
   startExecution,
   stepOutputs,
 } from '#lifecycle';
@@ -85,7 +86,9 @@ export class ExecutionJob implements Job {
     return awaitsResult(this.state) ? this.state.hold : undefined;
   }
 
-  get queue(): string {
+  queueIn(definitions: Definitions): string {
+    const elsewhere = this.elsewhere(definitions);
+    if (elsewhere) return elsewhere.queue;
     const type = executorOf(currentStep(this.state).action);
     return this.isGuard ? guardQueue(ACTIONS.get(type)?.service ?? type) : type;
   }
@@ -98,13 +101,13 @@ export class ExecutionJob implements Job {
   due(definitions: Definitions): Due | undefined {
     const { current, hold, retryAt } = this.state;
     if (!this.isUnfinished || hold?.state === 'running') return undefined;
-    const { action, attempts, error } = currentStep(this.state);
+    const { attempts, error } = currentStep(this.state);
     return {
       offer: { job: this.stream, action: current, attempt: attempts + 1 },
-      queue: this.queue,
+      queue: this.queueIn(definitions),
       notBefore: retryAt === undefined ? undefined : Date.parse(retryAt),
       lastError: error,
-      lacks: ACTIONS.get(action.type)?.lacks?.(action.fields, definitions),
+      unserved: this.elsewhere(definitions)?.advice,
     };
   }
 
@@ -132,11 +135,20 @@ export class ExecutionJob implements Job {
     return cancelExecution(this.state);
   }
 
+  interrupted(error: string): ExecutionChange {
+    return interruptExecution(this.state, error);
+  }
+
   superseded(by: HooklineEvent): ExecutionChange {
     return { type: 'execution:debounced', data: { supersededBy: by.id } };
   }
 
   retried(): ExecutionChange | undefined {
     return canRetry(this.state) ? { type: 'execution:retried', data: {} } : undefined;
+  }
+
+  private elsewhere(definitions: Definitions): { queue: string; advice: string } | undefined {
+    const { type, fields } = currentStep(this.state).action;
+    return ACTIONS.get(type)?.elsewhere?.(fields, definitions);
   }
 }

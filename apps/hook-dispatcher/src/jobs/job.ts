@@ -13,6 +13,8 @@ export interface Due {
   lastError?: string;
   /** What the workspace lacks before it can run. */
   lacks?: string;
+  /** What to say while its queue has no worker, if no service of Hookline's would serve it. */
+  unserved?: string;
 }
 
 export type Work = Pick<Assignment, 'type' | 'fields' | 'timeout' | 'failures' | 'event' | 'variables'>;
@@ -39,7 +41,7 @@ export interface Job {
   /** The claim whose result would count. */
   readonly hold: Hold | undefined;
   /** The queue of the attempt that is running or due. */
-  readonly queue: string;
+  queueIn(definitions: Definitions): string;
 
   apply(record: Draft<JobFact>): void;
   due(definitions: Definitions): Due | undefined;
@@ -49,6 +51,8 @@ export interface Job {
   claimed(claim: Omit<Claim, 'job'>, definitions: Definitions): JobFact;
   finished(hold: Hold, outcome: Outcome & { lapsed?: true }, now: string): JobFact;
   cancelled(): JobFact;
+  /** Ends it for good, whether or not it has begun or could be repeated. */
+  interrupted(error: string): JobFact;
   /** `undefined` when it cannot be retried. */
   retried(): JobFact | undefined;
 }

@@ -27,7 +27,7 @@ import type { Due, Job, Work } from './job.js';
 export class SessionJob implements Job {
   readonly stream: string;
   readonly lane = undefined;
-  readonly queue: string;
+  private readonly queue: string;
   version = 1;
   private state: SessionState;
 
@@ -75,6 +75,10 @@ export class SessionJob implements Job {
 
   get hold(): Hold | undefined {
     return this.isUnfinished ? this.state.hold : undefined;
+  }
+
+  queueIn(): string {
+    return this.queue;
   }
 
   apply(record: Draft<SessionChange>): void {
@@ -141,6 +145,10 @@ export class SessionJob implements Job {
 
   cancelled(reason?: string): SessionChange {
     return cancelSession(this.state, reason);
+  }
+
+  interrupted(error: string): SessionChange {
+    return finishSession(this.state, { status: 'interrupted', error });
   }
 
   retried(): undefined {

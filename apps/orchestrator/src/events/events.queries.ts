@@ -34,6 +34,12 @@ class ListEventsHandler implements IQueryHandler<ListEvents> {
   }
 }
 
+/** By its id, or else by its position. */
+export async function findEvent(store: EventStore, id: string): Promise<HooklineEvent | undefined> {
+  const event = (await store.byIds([id])).get(id);
+  return event ?? (/^\d{1,15}$/.test(id) ? (await store.atPositions([Number(id)]))[0] : undefined);
+}
+
 export class GetEvent extends Query<HooklineEvent> {
   constructor(readonly id: string) {
     super();
@@ -45,8 +51,12 @@ class GetEventHandler implements IQueryHandler<GetEvent> {
   constructor(private readonly store: EventStore) {}
 
   async execute({ id }: GetEvent): Promise<HooklineEvent> {
-    const event = (await this.store.byIds([id])).get(id);
-    if (!event) throw new HooklineError('not-found', `there is no event ${id}`);
+    const event = await findEvent(this.store, id);
+    if (!event)
+      throw new HooklineError(
+        'not-found',
+        `there is no event ${id}; "hookline events" shows their ids and positions`,
+      );
     return event;
   }
 }

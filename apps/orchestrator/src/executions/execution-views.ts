@@ -1,5 +1,5 @@
 import { Injectable } from '@nestjs/common';
-import { isUnfinished, streamName, triggerOf } from '#contracts';
+import { asHookRequest, isUnfinished, streamName, triggerOf } from '#contracts';
 import type { Execution, HooklineEvent } from '#contracts';
 import { EventStore } from '#store';
 import type { ExecutionRow } from '#store';
@@ -43,6 +43,8 @@ export class ExecutionViews {
           duration: completedAt === undefined ? undefined : Date.parse(completedAt) - Date.parse(triggeredAt),
           error,
           supersededBy,
+          replayOf: asHookRequest(event)?.data.replayOf,
+          isGuard: asHookRequest(event)?.data.guarding && true,
           actions: steps.map(
             ({ action: { type, id }, earlierAttempts: _, failures: __, postponements = 0, ...run }) => ({
               type,

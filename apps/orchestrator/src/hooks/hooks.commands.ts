@@ -1,14 +1,11 @@
 import { Command, CommandHandler, QueryBus } from '@nestjs/cqrs';
 import type { ICommandHandler } from '@nestjs/cqrs';
-import { asCarried, HOOK_REQUESTED, HooklineError, MANUAL, streamName, triggerOf } from '#contracts';
-import type { Committed, Fact, HookRequest, ImportedHook, JsonObject, SavedHook } from '#contracts';
-import { Registry } from '#hooks';
-import { newId } from '#store';
+import { MANUAL, triggerOf } from '#contracts';
+import type { Committed, ImportedHook, JsonObject, SavedHook } from '#contracts';
 import type { Caller } from '../access/caller.js';
-import { Decisions } from '../deciding/decisions.js';
-import { DefinitionsInForce } from '../deciding/definitions-in-force.js';
 import { GetEvent } from '../events/events.queries.js';
 import { subjectOf } from '../events/events.commands.js';
+import { HookRuns } from './hook-runs.js';
 import type { RunHookBody } from './hooks.dto.js';
 import { GetHook } from './hooks.queries.js';
 import { RegistryChanges } from './registry-changes.js';
@@ -95,34 +92,17 @@ export class RunHook extends Command<Committed<{ id: string; name: string }>> {
 @CommandHandler(RunHook)
 class RunHookHandler implements ICommandHandler<RunHook> {
   constructor(
-    private readonly decisions: Decisions,
-    private readonly definitions: DefinitionsInForce,
+    private readonly runs: HookRuns,
     private readonly queries: QueryBus,
   ) {}
 
   async execute({ caller, nameOrId, request }: RunHook): Promise<Committed<{ id: string; name: string }>> {
-    const definitions = await this.definitions.read();
-    const hook = new Registry(definitions).find(nameOrId);
-    if (!definitions.isEnabled(hook))
-      throw new HooklineError('transition-refused', `hook "${hook.name}" is disabled; enable it first`);
-    const trigger = await this.triggerFor(request);
-    const { receipts } = await this.decisions.make<HookRequest<{ eventId?: string }>>(caller, {
-      stream: () => streamName('run', newId()),
-      decide: () => [
-        {
-          type: HOOK_REQUESTED,
-          subject: trigger.subject,
-          data: { number: 1, hooks: [asCarried(hook)], trigger, eventId: request.eventId },
-        },
-      ],
-    });
-    return { id: hook.id, name: hook.name, events: receipts };
-  }
-
-  private async triggerFor({ eventId, subject, data = {} }: RunHookBody): Promise<Fact> {
-    if (eventId === undefined) return { type: MANUAL, subject: subject ?? subjectOf(data), data };
-    const past = triggerOf(await this.queries.execute(new GetEvent(eventId)));
-    return { type: past.type, subject: subject ?? past.subject, data: { ...past.data, ...data } };
+    const hook = await this.runs.find(nameOrId, { mustBeEnabled: true });
+    const { eventId, subject, data = {} } = request;
+    const past = eventId === undefined ? undefined : await this.queries.execute(new GetEvent(eventId));
+    const given = past ? triggerOf(past) : { type: MANUAL, subject: subjectOf(data), data: {} };
+    const trigger = { type: given.type, subject: subject ?? given.subject, data: { ...given.data, ...data } };
+    return { id: hook.id, name: hook.name, events: await this.runs.request(caller, hook, trigger, past?.id) };
   }
 }
 

@@ -1,5 +1,4 @@
 import { Body, Controller, Delete, Get, Param, Patch, Post, Query } from '@nestjs/common';
-import { ApiBody } from '@nestjs/swagger';
 import { z } from 'zod';
 import type {
   Committed,
@@ -15,7 +14,7 @@ import { Allow } from '../access/access.guard.js';
 import { Who } from '../access/caller.js';
 import type { Caller } from '../access/caller.js';
 import { CqrsController } from '../http/cqrs-controller.js';
-import { Answers, pageOf, schemaOf } from '../http/openapi.js';
+import { Answers, pageOf, Takes } from '../http/openapi.js';
 import { PageQuery } from '../reading/page.dto.js';
 import { DeleteHook, ImportHooks, RunHook, SaveHook } from './hooks.commands.js';
 import { readDefinition, readEntries, RunHookBody } from './hooks.dto.js';
@@ -34,7 +33,7 @@ export class HooksController extends CqrsController {
 
   @Post('hooks')
   @Allow('admin')
-  @ApiBody({ schema: schemaOf(definition) })
+  @Takes(definition)
   @Answers(201, savedHook.extend(committed), 'Create a hook')
   create(@Who() caller: Caller, @Body() body: unknown): Promise<Committed<SavedHook>> {
     return this.commands.execute(new SaveHook(caller, readDefinition(body)));
@@ -42,7 +41,7 @@ export class HooksController extends CqrsController {
 
   @Post('hooks/import')
   @Allow('admin')
-  @ApiBody({ schema: schemaOf(z.array(definition)) })
+  @Takes(z.array(definition))
   @Answers(
     200,
     z.object({ items: z.array(importedHook) }),
@@ -76,7 +75,7 @@ export class HooksController extends CqrsController {
 
   @Patch('hooks/:id')
   @Allow('admin')
-  @ApiBody({ schema: schemaOf(definition) })
+  @Takes(definition)
   @Answers(
     200,
     savedHook.extend(committed),

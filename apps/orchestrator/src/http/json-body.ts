@@ -20,11 +20,19 @@ export function acceptJson(server: FastifyInstance): void {
         return;
       }
       try {
-        if (!isUtf8(body)) throw new Error('it is not UTF-8');
-        done(null, body.length === 0 ? undefined : JSON.parse(new TextDecoder().decode(body)));
+        done(null, parseBody(body));
       } catch (error) {
-        done(new HooklineError('invalid-request', `the body is not JSON: ${messageOf(error)}`));
+        done(error as Error);
       }
     },
   );
+}
+
+export function parseBody(body: Uint8Array): unknown {
+  try {
+    if (!isUtf8(body)) throw new Error('it is not UTF-8');
+    return body.length === 0 ? undefined : JSON.parse(new TextDecoder().decode(body));
+  } catch (error) {
+    throw new HooklineError('invalid-request', `the body is not JSON: ${messageOf(error)}`);
+  }
 }

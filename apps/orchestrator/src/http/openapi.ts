@@ -1,6 +1,6 @@
 import { applyDecorators, HttpCode, Injectable } from '@nestjs/common';
 import type { INestApplication } from '@nestjs/common';
-import { ApiOperation, ApiResponse, DocumentBuilder, SwaggerModule } from '@nestjs/swagger';
+import { ApiBody, ApiOperation, ApiResponse, DocumentBuilder, SwaggerModule } from '@nestjs/swagger';
 import type { OpenAPIObject, SchemaObject } from '@nestjs/swagger';
 import { z } from 'zod';
 import { problem } from '#contracts/views';
@@ -17,6 +17,11 @@ export function Answers(status: number, view: z.ZodType, summary: string): Metho
     ApiOperation({ summary }),
     ApiResponse({ status, description: summary, schema: schemaOf(view) }),
   );
+}
+
+/** Documents a body that is checked by its schema, not by a class. */
+export function Takes(body: z.ZodType): MethodDecorator {
+  return ApiBody({ schema: schemaOf(body) });
 }
 
 export function pageOf(view: z.ZodType): z.ZodType {

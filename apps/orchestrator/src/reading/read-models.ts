@@ -31,7 +31,7 @@ export class ReadModels {
       if (Date.now() > deadline) {
         throw new HooklineError(
           'unavailable',
-          'the read models are behind the history; check that "hookline serve event-store" is running',
+          'the read models are behind the history; check that "hookline serve event-store" is running; if its log says that they are damaged, run "hookline rebuild"',
         );
       }
       await sleep(pause);

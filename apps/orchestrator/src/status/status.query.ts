@@ -3,7 +3,7 @@ import type { IQueryHandler } from '@nestjs/cqrs';
 import { Bus, DispatcherClient } from '#bus';
 import { formatDiagnostic, HooklineError } from '#contracts';
 import type { Status } from '#contracts';
-import { EventStore, READ_MODELS } from '#store';
+import { EventStore, Listeners, READ_MODELS } from '#store';
 import { VERSION } from '#workspace';
 import { DefinitionsInForce } from '../deciding/definitions-in-force.js';
 import { NO_DISPATCHER } from '../deciding/supervisor.js';
@@ -24,6 +24,7 @@ export class GetStatusHandler implements IQueryHandler<GetStatus> {
     private readonly dispatcher: DispatcherClient,
     private readonly definitions: DefinitionsInForce,
     private readonly line: LineStatus,
+    private readonly listeners: Listeners,
   ) {}
 
   async execute(): Promise<Status> {
@@ -45,6 +46,7 @@ export class GetStatusHandler implements IQueryHandler<GetStatus> {
       position: await this.store.head(),
       hooks: hooks.size,
       queues: overview?.queues ?? [],
+      listeners: await this.listeners.list(),
       unsuccessful: Object.fromEntries(counts),
       attention: [
         ...diagnostics.filter(({ severity }) => severity === 'error').map(formatDiagnostic),

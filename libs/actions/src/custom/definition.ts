@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { nearest } from '#contracts';
+import { handlerQueue, nearest } from '#contracts';
 import { defineAction } from '../action-definition.js';
 import type { Provisions } from '../action-definition.js';
 import { CALL_FIELDS, NAMING_FIELDS, warnOfCall } from '../agent/definition.js';
@@ -52,7 +52,10 @@ export const custom = defineAction({
   fields,
   runsAs: ({ handler }) => (handler === undefined ? 'agent' : undefined),
   render: ({ handler = '', params = {} }, renderer) => ({ handler, params: renderer.data(params) }),
-  lacks: ({ handler }, provisions) => handler && missingHandler(handler, provisions),
+  elsewhere: ({ handler = '' }, provisions) => {
+    const advice = handler && missingHandler(handler, provisions);
+    return advice ? { queue: handlerQueue(handler), advice } : undefined;
+  },
   warn: ({ handler, ...call }, provisions) => {
     if (handler === undefined) return warnOfCall(call, provisions);
     const lack = missingHandler(handler, provisions);
@@ -65,7 +68,7 @@ function missingHandler(handler: string, { handlers }: Provisions): string | und
   const likely = nearest(handler.replace(HANDLER_EXTENSION, ''), handlers);
   const advice =
     likely === undefined
-      ? `add .hookline/handlers/${handler}${HANDLER_EXTENSION}`
+      ? `add .hookline/handlers/${handler}${HANDLER_EXTENSION}, or serve it with the SDK`
       : `did you mean "${likely}"?`;
   return `there is no handler "${handler}"; ${advice}`;
 }

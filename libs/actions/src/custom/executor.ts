@@ -1,8 +1,6 @@
 import { statSync } from 'node:fs';
 import { join } from 'node:path';
-import { isJsonObject, jsonBytes, LIMITS, nestsDeeperThan } from '#contracts';
-import type { Json, JsonObject } from '#contracts';
-import { ActionFailure, clip, implement } from '#worker';
+import { ActionFailure, clip, contextOf, implement, outputOf } from '#worker';
 import type { Attempt, Executor } from '#worker';
 import { custom, HANDLER_EXTENSION } from './definition.js';
 import { HandlerProcess } from './handler-process.js';
@@ -27,22 +25,18 @@ export function customExecutor(): Executor {
 
   return {
     ...implement(custom, async ({ handler, params }, attempt) => {
-      const { variables, key, number, env, secrets, signal } = attempt;
-      const context = { ...variables, idempotencyKey: key, attempt: number, env };
-      const { value, error, stack } = await processFor(handler, attempt).call(params, context, signal);
+      const { secrets, signal } = attempt;
+      const { value, error, stack } = await processFor(handler, attempt).call(
+        params,
+        contextOf(attempt),
+        signal,
+      );
       if (error !== undefined)
         throw new ActionFailure(error, stack ? { stack: clip(secrets.redact(stack)) } : undefined);
-      if (nestsDeeperThan(value, LIMITS.eventDepth))
-        throw new Error(`its result nests deeper than ${LIMITS.eventDepth}`);
-      return value === undefined ? {} : asOutput(secrets.redact(value));
+      return outputOf(value, attempt);
     }),
     close: async () => {
       await Promise.all([...processes.values()].flatMap((each) => (each.isRetired ? [] : each.retire())));
     },
   };
-}
-
-function asOutput(value: Json): JsonObject {
-  if (jsonBytes(value) <= 2 * LIMITS.outputEdgeBytes) return isJsonObject(value) ? value : { result: value };
-  return { result: clip(typeof value === 'string' ? value : JSON.stringify(value)), truncated: true };
 }

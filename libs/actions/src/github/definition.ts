@@ -31,7 +31,7 @@ const OPERATIONS = {
   'create-release': { needs: ['tagName'], takes: ['releaseName', 'releaseBody', 'draft', 'prerelease'] },
 };
 
-const NUMBER = /^#?[1-9]\d{0,9}$/;
+export const NUMBER = /^#?[1-9]\d{0,9}$/;
 const number = blankable(
   unlessTemplate(z.string().regex(NUMBER, 'must be a number, or a template that gives one')),
 );
@@ -83,7 +83,7 @@ export const github = defineAction({
       ...{ operation, mergeMethod, draft, prerelease, baseUrl: settings.baseUrl },
       repository: exact(fields.repository) ?? settings.repository,
       number: operation.startsWith('create-')
-        ? 0
+        ? undefined
         : numberOf(operation, fields.issueNumber ?? fields.prNumber, renderer),
       title: prose(fields.titleTemplate ?? fields.releaseName),
       body: prose(fields.bodyTemplate ?? fields.releaseBody),
@@ -98,17 +98,13 @@ export const github = defineAction({
 });
 
 /** By default it is the issue or pull request that the event is about. */
-function numberOf(operation: string, template: string | undefined, renderer: Renderer): number {
+function numberOf(operation: string, template: string | undefined, renderer: Renderer): string {
   const field = /-(pr|review)$/.test(operation) ? 'prNumber' : 'issueNumber';
   const own =
     field === 'prNumber' ? '{{prNumber}}' : '{{#if issueNumber}}{{issueNumber}}{{else}}{{prNumber}}{{/if}}';
   const given = (template === undefined ? renderer.text(own) : renderer.exact(template)).trim();
-  if (NUMBER.test(given)) return Number(given.replace('#', ''));
-  throw new TemplateError(
-    given === ''
-      ? `give "${field}", since this event has none`
-      : `"${field}" must be a number, not "${given}"`,
-  );
+  if (given === '') throw new TemplateError(`give "${field}", since this event has none`);
+  return given;
 }
 
 /** A placeholder that holds a list gives all of its items, and one with no value gives none. */

@@ -2,11 +2,12 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import pLimit from 'p-limit';
 import { pullRequestCreated } from '#contracts';
 import { Git, githubToken, repositoryOf } from '#git';
+import { TemplateError } from '#templates';
 import { implement, workplaceOf } from '#worker';
 import type { Attempt } from '#worker';
 import { VERSION } from '#workspace';
 import { currentBranch } from '../git/checks.js';
-import { github } from './definition.js';
+import { github, NUMBER } from './definition.js';
 import { failureOf, isUncertain } from './failures.js';
 import { OPERATIONS } from './operations.js';
 import type { Call, Done } from './operations.js';
@@ -21,6 +22,8 @@ const inTurn = pLimit(1);
 
 export const githubExecutor = implement(github, async (request, attempt) => {
   const { signal, workspace, key } = attempt;
+  if (request.number !== undefined && !NUMBER.test(request.number))
+    throw new TemplateError(`the issue or pull request must be a number, not "${request.number}"`);
   const auth = githubToken();
   const git = new Git(workspace.root, signal);
   const repository = await repositoryOf(request.repository, git);
@@ -42,6 +45,7 @@ export const githubExecutor = implement(github, async (request, attempt) => {
   const { opened, ...output } = await persist(
     {
       ...request,
+      number: Number(request.number?.replace('#', '')),
       octokit,
       repo: { owner, repo },
       marker: `<!-- hookline:${key} -->`,

@@ -2,7 +2,8 @@ import type { Octokit } from '@octokit/rest';
 import type { JsonObject, OpenedPullRequest } from '#contracts';
 import type { GithubRequest } from './definition.js';
 
-export interface Call extends GithubRequest {
+export interface Call extends Omit<GithubRequest, 'number'> {
+  number: number;
   octokit: Octokit;
   repo: { owner: string; repo: string };
   /** GitHub has no idempotency key, so what is created carries this in its body, where it does not show. */

@@ -68,6 +68,7 @@ export class JetStreamBus extends Bus {
       return;
     }
     const header = headers();
+    header.set('Content-Type', 'application/cloudevents+json');
     header.set(PREVIOUS, String(previous));
     const options = { headers: header, msgID: `${event.position}-${event.time}` };
     await this.store(this.topology.subject('events', event.type), payload, options);
@@ -99,13 +100,11 @@ export class JetStreamBus extends Bus {
   }
 
   respond(name: string, responder: Responder): Stop {
-    return this.listen(this.topology.subject('requests', name), (message) => {
-      responder(message.json())
-        .then((answer) => answer !== undefined && message.respond(JSON.stringify(answer)))
-        .catch((error: unknown) => {
-          this.warn(`could not answer ${name}: ${messageOf(error)}`);
-        });
-    });
+    return this.serve(this.topology.subject('requests', name), (message) => responder(message.json()));
+  }
+
+  ingest(take: (body: Uint8Array) => Promise<object>): Stop {
+    return this.serve(this.topology.ingestSubject, ({ data }) => take(data), 'orchestrators');
   }
 
   enqueue(queue: string, message: unknown): Promise<void> {
@@ -145,8 +144,20 @@ export class JetStreamBus extends Bus {
     }
   }
 
-  private listen(subject: string, handler: (message: Msg) => void): Stop {
+  private serve(subject: string, answer: (message: Msg) => Promise<unknown>, group?: string): Stop {
+    const respond = (message: Msg): void => {
+      answer(message)
+        .then((result) => result !== undefined && message.respond(JSON.stringify(result)))
+        .catch((error: unknown) => {
+          this.warn(`could not answer on ${subject}: ${messageOf(error)}`);
+        });
+    };
+    return this.listen(subject, respond, group);
+  }
+
+  private listen(subject: string, handler: (message: Msg) => void, queue?: string): Stop {
     const subscription = this.connection.subscribe(subject, {
+      queue,
       callback: (error, message) => {
         try {
           if (error) throw error;

@@ -11,6 +11,7 @@ export const ACK_WAIT_MS = 5000;
 export class Topology {
   readonly eventStream: string;
   readonly actionStream: string;
+  readonly ingestSubject: string;
   private creating?: Promise<void>;
 
   constructor(
@@ -19,6 +20,7 @@ export class Topology {
   ) {
     this.eventStream = `${namespace}_events`;
     this.actionStream = `${namespace}_actions`;
+    this.ingestSubject = `${namespace}.ingest`;
   }
 
   subject(area: 'events' | 'actions' | 'signals' | 'requests', name: string): string {

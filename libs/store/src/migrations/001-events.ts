@@ -48,6 +48,20 @@ const COORDINATION = [
   )`,
   // What the watcher last saw of each file, so that it can tell what changed while it was down.
   `create table sightings (watch text, path text collate "C", state text not null, primary key (watch, path))`,
+  `create table listeners (
+    name text collate "C" primary key,
+    types text[] not null,
+    position bigint not null,
+    holder text,
+    expires_at timestamptz not null
+  )`,
+  // Events that a listener has passed. One with an error is parked; one with none is to be sent again.
+  `create table redeliveries (
+    listener text collate "C" references listeners on delete cascade,
+    position bigint,
+    error text,
+    primary key (listener, position)
+  )`,
   `create table settings (name text primary key, value text not null)`,
   `insert into settings values ('token-key', gen_random_uuid()::text || gen_random_uuid()::text)`,
 ];

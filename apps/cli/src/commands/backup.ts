@@ -1,0 +1,67 @@
+import { createWriteStream } from 'node:fs';
+import { rename, rm, stat } from 'node:fs/promises';
+import { pipeline } from 'node:stream/promises';
+import type { Command } from 'commander';
+import { hasCode, HooklineError, ifMissing, messageOf } from '#contracts';
+import { connect } from '#sdk';
+import { setting } from '#workspace';
+import { counted } from '../output/layout.js';
+import { outputOf } from './command.js';
+
+export function addBackupCommands(program: Command): void {
+  program
+    .command('backup <file>')
+    .description('write the whole history to a file, or with "-" to stdout; Hookline may be running or not')
+    .action(async (file: string, _flags: object, command: Command) => {
+      const text = await source();
+      if (file === '-') return pipeline(text, process.stdout, { end: false });
+      const events = await save(text, file);
+      outputOf(command).result({ file, events }, () => `Wrote ${counted(events, 'event')} to ${file}.`);
+    });
+
+  program
+    .command('restore <file>')
+    .description('fill an empty store from a backup, or with "-" from stdin; Hookline must be stopped')
+    .action(async (file: string, _flags: object, command: Command) => {
+      const output = outputOf(command);
+      const events = await (await import('../server/offline.js')).restoreFrom(file, output);
+      output.result(
+        { file, events },
+        () =>
+          `Restored ${counted(events, 'event')}. What was unfinished in them ends as interrupted when Hookline starts.`,
+      );
+    });
+}
+
+/** From the server, which holds an embedded store's lock; with none running, from the store itself. */
+async function source(): Promise<AsyncIterable<Uint8Array | string>> {
+  try {
+    return await connect().history.backup();
+  } catch (error) {
+    if (!hasCode(error, 'unavailable') || setting('URL') !== undefined || setting('CAUSE') !== undefined)
+      throw error;
+    return (await import('../server/offline.js')).backUpStore();
+  }
+}
+
+/** Written aside and then renamed, so that a failure leaves an earlier backup of that name whole. Returns its count of events. */
+async function save(text: AsyncIterable<Uint8Array | string>, file: string): Promise<number> {
+  if ((await stat(file).catch(ifMissing))?.isFile() === false)
+    throw new HooklineError('invalid-request', `${file} is not a file; "-" writes to stdout`);
+  const unfinished = `${file}.${process.pid}.partial`;
+  let header = '';
+  async function* noteHeader(pieces: typeof text): typeof text {
+    for await (const piece of pieces) {
+      if (!header.includes('\n')) header += Buffer.from(piece).toString('utf8', 0, 1000);
+      yield piece;
+    }
+  }
+  try {
+    await pipeline(noteHeader(text), createWriteStream(unfinished, { mode: 0o600, flush: true }));
+    await rename(unfinished, file);
+  } catch (error) {
+    await rm(unfinished, { force: true });
+    throw new HooklineError('unavailable', `no backup was written to ${file}: ${messageOf(error)}`);
+  }
+  return (JSON.parse(header.slice(0, header.indexOf('\n'))) as { events: number }).events;
+}

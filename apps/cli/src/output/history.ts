@@ -1,0 +1,107 @@
+import type { Backtest, Difference, EventBrief, JsonObject, Trace, TraceNode, Why } from '#contracts';
+import { brief, counted, duration, status, table, when } from './layout.js';
+import { paint, plain } from './output.js';
+
+/** Past this, a long line of causes goes on at the left margin. */
+const DEEPEST = 24;
+
+export function eventLine({ position, time, type, subject = '' }: EventBrief): string {
+  return `${paint.dim(`${String(position).padStart(6)}  ${when(time)}`)}  ${type.padEnd(22)}  ${plain(subject)}`.trimEnd();
+}
+
+export function whyReport({ event, note, hooks }: Why): string {
+  const rows = table(hooks, {
+    HOOK: ({ hookName }) => hookName,
+    RAN: ({ ran, verdict }) =>
+      ran ? paint.green('yes') : verdict === 'waiting' ? paint.yellow('not yet') : 'no',
+    WHY: ({ reason }) => brief(reason, 200),
+    EXECUTION: ({ executionId }) => executionId && paint.dim(executionId),
+  });
+  return `${eventLine(event).trimStart()}\n\n${note ?? rows}`;
+}
+
+export function traceTree({ items, costUsd }: Trace): string {
+  const lastChildren = new Set(new Map(items.map(({ parentId, id }) => [parentId, id])).values());
+  const rails: string[] = [];
+  const lines = items.map((node) => {
+    const { depth, id } = node;
+    const isLast = lastChildren.has(id);
+    const above = rails.slice(Math.max(depth - (depth % DEEPEST), 1), depth).join('');
+    const fork = depth === 0 ? '' : depth % DEEPEST === 0 ? '⋯ ' : isLast ? '└ ' : '├ ';
+    rails[depth] = isLast ? '  ' : '│ ';
+    return paint.dim(above + fork) + nodeLine(node);
+  });
+  const count = (kind: TraceNode['kind']): string =>
+    counted(items.filter((node) => node.kind === kind).length, kind);
+  const totals = [
+    count('event'),
+    count('execution'),
+    count('session'),
+    ...(costUsd === undefined ? [] : [dollars(costUsd)]),
+  ];
+  return [...lines, '', totals.join(', ')].join('\n');
+}
+
+function nodeLine(node: TraceNode): string {
+  const { kind, name, subject, depth, costUsd } = node;
+  const label = { event: name, execution: `hook ${name}`, session: `${name} session` }[kind];
+  const parts = [
+    node.asked ? paint.bold(`${label} ◀`) : label,
+    kind === 'event' && brief(subject),
+    node.status && status(node.status),
+    duration(node.duration),
+    costUsd !== undefined && dollars(costUsd),
+    brief(node.error),
+    depth === 0 && paint.dim([when(node.time), node.user].filter(Boolean).join(' by ')),
+    paint.dim(node.id),
+  ];
+  return parts.filter(Boolean).join('  ');
+}
+
+function dollars(amount: number): string {
+  return `$${amount.toFixed(amount < 0.1 ? 4 : 2)}`;
+}
+
+export function backtestReport(result: Backtest): string {
+  const { replaces, events, gained, lost, changed, unchanged, hooks, differences, note } = result;
+  const total = gained + lost + changed;
+  const counts = table(hooks, {
+    HOOK: ({ hookName }) => hookName,
+    GAINED: (hook) => hook.gained,
+    LOST: (hook) => hook.lost,
+    CHANGED: (hook) => hook.changed,
+    UNCHANGED: (hook) => hook.unchanged,
+  });
+  return [
+    `${replaces.length > 0 ? `In place of ${replaces.join(', ')}` : 'Beside the hooks that there were'}, over ${counted(events, 'event')}:`,
+    ...differences.map(differenceLines),
+    ...(total > differences.length ? [`… and ${total - differences.length} more; --limit shows more.`] : []),
+    total === 0 ? `No difference in ${counted(unchanged, 'execution')}.` : counts,
+    paint.dim(note),
+  ].join('\n\n');
+}
+
+function differenceLines({ change, hookName, event, before = [], after = [] }: Difference): string {
+  const [old, fresh] = [before.map(actionText), after.map(actionText)];
+  // What is left out of a line for brevity may be the very thing that changed.
+  const [was, is] = old.join() === fresh.join() ? [before.map(fullText), after.map(fullText)] : [old, fresh];
+  return [
+    `${paint.bold(`${change} ${hookName}`)}  ${eventLine(event).trimStart()}`,
+    ...(was.length > is.length ? was : is).flatMap((_, index) => {
+      const [from, to] = [was[index], is[index]];
+      if (from === to) return `    ${to}`;
+      return [from && paint.red(`  - ${from}`), to && paint.green(`  + ${to}`)].filter(Boolean);
+    }),
+  ].join('\n');
+}
+
+function actionText({ timeout: _, retry: __, blocking: ___, ...action }: JsonObject): string {
+  const isTelling = ([key, value]: [string, unknown]): boolean =>
+    !['{}', '[]', 'false', '""'].includes(JSON.stringify(value)) && !(key === 'cwd' && value === '.');
+  return fullText(Object.fromEntries(Object.entries(action).filter(isTelling)));
+}
+
+function fullText({ type, ...fields }: JsonObject): string {
+  const pairs = Object.entries(fields).map(([key, value]) => `${key}: ${JSON.stringify(value)}`);
+  return plain([...(typeof type === 'string' ? [type] : []), ...pairs].join('  '));
+}

@@ -1,0 +1,24 @@
+import type { Output } from './output.js';
+
+const LOG_EVERY_MS = 2000;
+
+/** Says on stderr how far a long pass over the history has come: in place on a terminal, and otherwise now and then. */
+export function progress(
+  output: Output,
+  doing: string,
+): { show: (position: number, head: number) => void; end: () => void } {
+  const isLive = output.isLive && process.stderr.isTTY;
+  let shownAt = Date.now();
+  return {
+    show: (position, head) => {
+      const line = `${doing}: ${position} of ${head} events (${Math.floor((100 * position) / Math.max(head, 1))}%)`;
+      if (isLive) process.stderr.write(`\r${line}`);
+      if (isLive || Date.now() - shownAt < LOG_EVERY_MS) return;
+      shownAt = Date.now();
+      output.note(line);
+    },
+    end: () => {
+      if (isLive) process.stderr.write('\r\x1b[K');
+    },
+  };
+}

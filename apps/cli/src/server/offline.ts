@@ -1,0 +1,64 @@
+import { existsSync } from 'node:fs';
+import { open } from 'node:fs/promises';
+import { createInterface } from 'node:readline';
+import { HooklineError, messageOf } from '#contracts';
+import { backUp, Database, EventStore, restore } from '#store';
+import { Settings, Workspace } from '#workspace';
+import { Tables } from '../../../event-store/src/index.js';
+import type { Output } from '../output/output.js';
+import { progress } from '../output/progress.js';
+
+/** What is done to a store with no server running. */
+
+async function openStore(mustExist: boolean): Promise<EventStore> {
+  const { databaseUrl: url, namespace } = new Settings();
+  const workspace = Workspace.around(process.cwd());
+  if (url === undefined && mustExist && !existsSync(workspace.dataDir))
+    throw new HooklineError('not-found', `${workspace.root} has no store, and no server is running for it`);
+  if (url === undefined) workspace.createDataDir();
+  // A connection that fails also fails the statement that needs it, which says so.
+  return new EventStore(
+    await Database.open(
+      url === undefined ? { dataDir: workspace.dataDir } : { url },
+      namespace,
+      () => undefined,
+    ),
+  );
+}
+
+export async function* backUpStore(): AsyncGenerator<string, void> {
+  const store = await openStore(true);
+  try {
+    yield* backUp(store);
+  } finally {
+    await store.database.close();
+  }
+}
+
+/** It also makes the read models, which the first start would otherwise have to do before it could answer. */
+export async function restoreFrom(file: string, output: Output): Promise<number> {
+  const handle =
+    file === '-'
+      ? undefined
+      : await open(file).catch((error: unknown) => {
+          throw new HooklineError('invalid-request', `cannot read ${file}: ${messageOf(error)}`);
+        });
+  async function* lines(): AsyncGenerator<string, void> {
+    yield* handle?.readLines() ?? createInterface({ input: process.stdin });
+  }
+
+  const store = await openStore(false);
+  try {
+    const reading = progress(output, 'Restoring');
+    const head = await restore(store, lines(), reading.show).finally(reading.end);
+    const [tables, projecting] = [new Tables(store.database), progress(output, 'Making the read models')];
+    for await (const events of store.pages({})) {
+      await tables.project(events, { name: 'projector', epoch: 0 });
+      projecting.show(events.at(-1)?.position ?? 0, head);
+    }
+    projecting.end();
+    return head;
+  } finally {
+    await store.database.close();
+  }
+}

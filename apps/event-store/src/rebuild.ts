@@ -1,0 +1,69 @@
+import type { EventStore, Fence, Term } from '#store';
+import { PROJECTIONS } from './projections.js';
+import { Tables } from './tables.js';
+
+/** Once a pass has no more than this left to do, the rest is done with the projector stopped. */
+const LAST_EVENTS = 5000;
+
+/** Fills a second set of tables while the live one goes on serving, and then puts it in that one's place. */
+export async function rebuild(
+  store: EventStore,
+  term: Term,
+  onProgress: (position: number, head: number) => void,
+): Promise<void> {
+  const { database } = store;
+  const [live, shadow] = [new Tables(database), new Tables(database, '_next')];
+  const consumers = `${database.schema}.consumers`;
+  let position = 0;
+  const fill = async (through: number): Promise<void> => {
+    for await (const events of store.pages({ after: position, through })) {
+      term.signal.throwIfAborted();
+      await shadow.project(events, term);
+      onProgress((position = events.at(-1)?.position ?? position), through);
+    }
+  };
+  /** Several statements as one, which no frozen process can leave half done. It does nothing unless `fence` still leads. */
+  const atomically = ({ name, epoch }: Fence, statements: string[]): Promise<unknown> =>
+    database.rows(`do $$ begin
+      set local lock_timeout = '10s';
+      perform from ${consumers} where name = '${name}' and epoch = ${epoch} for update;
+      if not found then raise exception 'another ${name} has taken over'; end if;
+      ${statements.join('; ')};
+    end $$`);
+
+  await atomically(
+    term,
+    PROJECTIONS.flatMap((each) => [
+      `drop table if exists ${shadow.nameOf(each)}`,
+      `create table ${shadow.nameOf(each)} (like ${live.nameOf(each)} including all)`,
+    ]),
+  );
+  for (
+    let head = await store.head();
+    head - position > LAST_EVENTS || (position === 0 && head > 0);
+    head = await store.head()
+  )
+    await fill(head);
+  for (const each of PROJECTIONS) await database.rows(`analyze ${shadow.nameOf(each)}`);
+
+  // Taking the projector's lease stops its writes, so the new tables are not behind what a client has already read.
+  const [{ epoch } = { epoch: 0 }] = await database.rows<{ epoch: number }>(
+    `insert into ${consumers} as c values ('projector', 'rebuild', 1, now() + interval '30 seconds')
+     on conflict (name) do update set holder = 'rebuild', epoch = c.epoch + 1, expires_at = excluded.expires_at returning epoch`,
+  );
+  try {
+    await fill(await store.head());
+    await atomically({ name: 'projector', epoch }, [
+      ...PROJECTIONS.flatMap((each) => [
+        `drop table ${live.nameOf(each)}`,
+        `alter table ${shadow.nameOf(each)} rename to ${each.table.options.name}`,
+      ]),
+      `update ${consumers} set position = ${position} where name = 'projector'`,
+    ]);
+  } finally {
+    await database.rows(
+      `update ${consumers} set expires_at = '-infinity' where name = 'projector' and epoch = $1`,
+      [epoch],
+    );
+  }
+}

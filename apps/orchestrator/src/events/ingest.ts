@@ -1,0 +1,48 @@
+import { Injectable } from '@nestjs/common';
+import type { OnApplicationBootstrap, OnModuleDestroy } from '@nestjs/common';
+import { CommandBus } from '@nestjs/cqrs';
+import { Bus } from '#bus';
+import type { Stop } from '#bus';
+import { HooklineError, messageOf } from '#contracts';
+import { problemOf, Startup } from '#service';
+import { parseBody } from '../http/json-body.js';
+import { EmitEvents } from './events.commands.js';
+import { readEvents } from './events.dto.js';
+
+/** `POST /v1/events`, over NATS. Whoever may publish there is let in, so it takes no token. */
+@Injectable()
+export class Ingest implements OnApplicationBootstrap, OnModuleDestroy {
+  private stop?: Stop;
+
+  constructor(
+    private readonly bus: Bus,
+    private readonly commands: CommandBus,
+    private readonly startup: Startup,
+  ) {}
+
+  onApplicationBootstrap(): void {
+    this.startup.at('announce', () => {
+      this.stop = this.bus.ingest((bytes) => this.take(bytes));
+    });
+  }
+
+  onModuleDestroy(): void {
+    this.stop?.();
+  }
+
+  private async take(bytes: Uint8Array): Promise<object> {
+    try {
+      const body = parseBody(bytes);
+      const items = await this.commands.execute(new EmitEvents({}, readEvents(body)));
+      return Array.isArray(body) ? { items } : { ...items[0] };
+    } catch (error) {
+      if (error instanceof HooklineError) return problemOf(error);
+      return problemOf(
+        new HooklineError(
+          'unavailable',
+          `it may not have been stored (${messageOf(error)}); send it again with the same id`,
+        ),
+      );
+    }
+  }
+}

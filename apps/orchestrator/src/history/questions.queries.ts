@@ -1,0 +1,71 @@
+import { Query, QueryBus, QueryHandler } from '@nestjs/cqrs';
+import type { IQueryHandler } from '@nestjs/cqrs';
+import { briefOf, DEFINITIONS_STREAM, formatDiagnostic, HooklineError } from '#contracts';
+import type { Backtest, DefinitionFact, Why } from '#contracts';
+import { Backtester, Definitions, explain, readHooks, SourceFile } from '#hooks';
+import { EventStore } from '#store';
+import { GetEvent, GetProgress } from '../events/events.queries.js';
+import { filterOf } from './history.dto.js';
+import type { BacktestBody } from './history.dto.js';
+
+export class AskWhy extends Query<Why> {
+  constructor(readonly eventId: string) {
+    super();
+  }
+}
+
+@QueryHandler(AskWhy)
+class AskWhyHandler implements IQueryHandler<AskWhy> {
+  constructor(
+    private readonly store: EventStore,
+    private readonly queries: QueryBus,
+  ) {}
+
+  async execute({ eventId }: AskWhy): Promise<Why> {
+    const event = await this.queries.execute(new GetEvent(eventId));
+    const { items: executions, waiting: undispatched } = await this.queries.execute(new GetProgress(event));
+    const history = await this.store.readStreams<DefinitionFact>(DEFINITIONS_STREAM);
+    const then = new Definitions(history.filter(({ position }) => position <= event.position));
+    return {
+      event: briefOf(event),
+      ...explain(event, { then, now: new Definitions(history), executions, undispatched }),
+    };
+  }
+}
+
+export class RunBacktest extends Query<Backtest> {
+  constructor(
+    readonly request: BacktestBody,
+    readonly hasHungUp?: () => boolean,
+  ) {
+    super();
+  }
+}
+
+@QueryHandler(RunBacktest)
+class RunBacktestHandler implements IQueryHandler<RunBacktest> {
+  constructor(private readonly store: EventStore) {}
+
+  async execute({ request, hasHungUp }: RunBacktest): Promise<Backtest> {
+    const through = await this.store.head();
+    const history = await this.store.readStreams<DefinitionFact>(DEFINITIONS_STREAM);
+    const file = new SourceFile(request.file, Buffer.from(request.content));
+    const edited = readHooks(file, new Definitions(history)).map(({ hook }) => hook);
+    const errors = file.diagnostics.filter(({ severity }) => severity === 'error');
+    if (errors.length > 0)
+      throw new HooklineError('invalid-request', errors.map(formatDiagnostic).join('\n'));
+
+    const backtester = new Backtester(edited, request.file, history, request.limit);
+    for await (const events of this.store.pages({
+      ...filterOf(request),
+      triggers: backtester.triggers,
+      through,
+    })) {
+      if (hasHungUp?.()) break;
+      for (const event of events) backtester.take(event);
+    }
+    return backtester.result;
+  }
+}
+
+export const QUESTIONS = [AskWhyHandler, RunBacktestHandler];

@@ -1,0 +1,78 @@
+import { Query, QueryHandler } from '@nestjs/cqrs';
+import type { IQueryHandler } from '@nestjs/cqrs';
+import { hasCode, HooklineError, LIMITS, parseTaskName, streamName } from '#contracts';
+import type { HooklineEvent, Trace } from '#contracts';
+import { traceOf } from '#lifecycle';
+import { EventStore } from '#store';
+import { findEvent } from '../events/events.queries.js';
+import { TaskLocator } from '../tasks/task-locator.js';
+
+export class GetTrace extends Query<Trace> {
+  constructor(readonly target: string) {
+    super();
+  }
+}
+
+@QueryHandler(GetTrace)
+export class GetTraceHandler implements IQueryHandler<GetTrace> {
+  constructor(
+    private readonly store: EventStore,
+    private readonly tasks: TaskLocator,
+  ) {}
+
+  async execute({ target }: GetTrace): Promise<Trace> {
+    const asked = await this.find(target);
+    const events: HooklineEvent[] = [];
+    for (const correlationId of new Set(asked.map(({ correlationid }) => correlationid))) {
+      for await (const page of this.store.pages({ correlationId })) {
+        // Transcripts are most of the bytes, and no part of the tree.
+        events.push(...page.filter(({ stream }) => !stream?.startsWith('transcript/')));
+        if (events.length > LIMITS.traceEvents)
+          throw new HooklineError('too-large', `a trace is limited to ${LIMITS.traceEvents} events`);
+      }
+    }
+    return traceOf(
+      events.sort((a, b) => a.position - b.position),
+      new Set(asked.map(({ id }) => id)),
+    );
+  }
+
+  /** A task comes before a position, since tasks are often numbered. */
+  private async find(target: string): Promise<HooklineEvent[]> {
+    const { store } = this;
+    const ofTask = await this.eventsOfTask(target);
+    if (ofTask.length > 0) return ofTask;
+    const [job] = await store.readStreams<HooklineEvent>(
+      streamName('execution', target),
+      streamName('session', target),
+    );
+    const event = job ?? (await findEvent(store, target)) ?? (await this.commit(target));
+    if (event) return [event];
+    throw new HooklineError(
+      'not-found',
+      `"${target}" is no event, execution, session or task, and no commit that Hookline knows of`,
+    );
+  }
+
+  private async eventsOfTask(name: string): Promise<HooklineEvent[]> {
+    const stream = await this.tasks.streamOf(name, {}).catch((error: unknown) => {
+      if (!hasCode(error, 'not-found')) throw error;
+    });
+    const events = stream ? await this.store.readStreams<HooklineEvent>(stream) : [];
+    const isOwn = ({ type, subject = '' }: HooklineEvent): boolean =>
+      !type.startsWith('chain:') && parseTaskName(subject).taskId === parseTaskName(name).taskId;
+    return events.filter(isOwn);
+  }
+
+  /** The event that git's own hooks gave. */
+  private async commit(hash: string): Promise<HooklineEvent | undefined> {
+    if (!/^[\da-f]{7,64}$/.test(hash)) return undefined;
+    for await (const events of this.store.pages({ type: 'git:committed' })) {
+      const found = events.find(
+        ({ data }) => typeof data.commitHash === 'string' && data.commitHash.startsWith(hash),
+      );
+      if (found) return found;
+    }
+    return undefined;
+  }
+}

@@ -1,0 +1,13 @@
+// Prints each completed task. Stop it and start it again: it goes on where it was.
+import { connect } from 'hookline';
+
+const hookline = await connect();
+const listener = hookline.listen(
+  'billing',
+  'task:completed',
+  ({ data }) => console.log(`bill for ${data.task.title}`),
+  {
+    from: 'beginning',
+  },
+);
+process.once('SIGTERM', listener.close).once('SIGINT', listener.close);

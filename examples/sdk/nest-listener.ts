@@ -1,0 +1,26 @@
+// A NestJS microservice on Hookline's events. Its handlers share one durable listener.
+import { Controller, Module } from '@nestjs/common';
+import { NestFactory } from '@nestjs/core';
+import { EventPattern, Payload } from '@nestjs/microservices';
+import type { EventOf } from 'hookline';
+import { HooklineServer } from 'hookline/nestjs';
+
+@Controller()
+class ReleaseNotes {
+  @EventPattern('task:completed')
+  add(@Payload() { data }: EventOf<'task:completed'>): void {
+    console.log(`- ${data.task.title}`);
+  }
+
+  @EventPattern('chain:completed')
+  finish(@Payload() { data }: EventOf<'chain:completed'>): void {
+    console.log(`That completes ${data.chain.title}.`);
+  }
+}
+
+@Module({ controllers: [ReleaseNotes] })
+class AppModule {}
+
+const strategy = new HooklineServer({ name: 'release-notes', from: 'beginning' });
+const app = await NestFactory.createMicroservice(AppModule, { strategy });
+await app.enableShutdownHooks().listen();

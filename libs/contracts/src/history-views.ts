@@ -1,0 +1,122 @@
+import { z } from 'zod';
+import type { JsonObject } from './json.js';
+import { EXECUTION_STATUSES } from './statuses.js';
+
+/** What the API answers about the history. */
+
+const object = z.record(z.string(), z.unknown()) as unknown as z.ZodType<JsonObject>;
+
+export const eventBrief = z.object({
+  id: z.string(),
+  position: z.int(),
+  type: z.string(),
+  subject: z.string().optional(),
+  time: z.iso.datetime(),
+});
+export type EventBrief = z.infer<typeof eventBrief>;
+
+export const listener = z.object({
+  name: z.string(),
+  types: z.array(z.string()),
+  position: z.int().describe('It has dealt with every event up to this one.'),
+  lag: z.int().describe('How many events it has yet to get, replayed ones included.'),
+  connected: z.boolean(),
+  parkedCount: z.int(),
+  parked: z
+    .array(eventBrief.extend({ error: z.string() }))
+    .describe('The oldest events that its handler gave up on.'),
+});
+export type Listener = z.infer<typeof listener>;
+
+export const replay = z.object({
+  items: z.array(
+    eventBrief.extend({
+      requestId: z.string().optional().describe('The event whose execution is the replay.'),
+    }),
+  ),
+  next: z.string().nullable().describe('Send it as `after` to go on; a page may be empty before the last.'),
+});
+export type Replay = z.infer<typeof replay>;
+
+export const rebuild = z.object({
+  id: z.string(),
+  status: z.enum(['running', 'done', 'failed']),
+  position: z.int(),
+  head: z.int(),
+  error: z.string().optional(),
+});
+export type Rebuild = z.infer<typeof rebuild>;
+
+export const why = z.object({
+  event: eventBrief,
+  note: z.string().optional().describe('What holds for all of its hooks.'),
+  hooks: z.array(
+    z.object({
+      hookId: z.string(),
+      hookName: z.string(),
+      ran: z.boolean(),
+      verdict: z.enum([
+        'ran',
+        'waiting',
+        'unmatched',
+        'disabled',
+        'debounced',
+        'limited',
+        'cancelled',
+        'guard',
+        'undefined',
+      ]),
+      reason: z.string(),
+      condition: z
+        .object({ variable: z.string(), expected: z.array(z.string()), actual: z.unknown().optional() })
+        .optional(),
+      executionId: z.string().optional(),
+      status: z.enum(EXECUTION_STATUSES).optional(),
+    }),
+  ),
+});
+export type Why = z.infer<typeof why>;
+
+export const traceNode = z.object({
+  kind: z.enum(['event', 'execution', 'session']),
+  id: z.string(),
+  parentId: z.string().optional(),
+  depth: z.int(),
+  name: z.string().describe("The event's type, the hook's name, or the session's role."),
+  subject: z.string().optional(),
+  user: z.string().optional(),
+  time: z.iso.datetime(),
+  status: z.string().optional(),
+  error: z.string().optional(),
+  duration: z.int().optional(),
+  costUsd: z.number().optional(),
+  asked: z.literal(true).optional().describe('The trace is of this one.'),
+});
+export type TraceNode = z.infer<typeof traceNode>;
+
+export const trace = z.object({
+  items: z.array(traceNode).describe('Depth first, each after its parent.'),
+  costUsd: z.number().optional().describe('Of the sessions whose CLIs reported one.'),
+});
+export type Trace = z.infer<typeof trace>;
+
+const counts = { gained: z.int(), lost: z.int(), changed: z.int(), unchanged: z.int() };
+
+export const difference = z.object({
+  change: z.enum(['gained', 'lost', 'changed']),
+  hookName: z.string(),
+  event: eventBrief,
+  before: z.array(object).optional().describe('The rendered actions.'),
+  after: z.array(object).optional(),
+});
+export type Difference = z.infer<typeof difference>;
+
+export const backtest = z.object({
+  replaces: z.array(z.string()).describe('The files whose hooks it was compared with.'),
+  events: z.int().describe('How many events could have triggered a hook of either side.'),
+  ...counts,
+  hooks: z.array(z.object({ hookName: z.string(), ...counts })),
+  differences: z.array(difference).describe('The first ones, up to `limit`.'),
+  note: z.string(),
+});
+export type Backtest = z.infer<typeof backtest>;

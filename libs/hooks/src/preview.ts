@@ -1,0 +1,58 @@
+import { ACTIONS, executorOf } from '#actions';
+import type { ActionDefinition } from '#actions';
+import { isJsonObject, mapStrings, messageOf } from '#contracts';
+import type { Action, JsonObject } from '#contracts';
+import { parseTemplate, Renderer } from '#templates';
+
+/** Only a worker knows these. */
+const LATE = /^(steps|secrets)\.|^task\.(branch|worktree)$|^chain\.branch$/;
+
+/** An action as a worker would render it, with `<name>` for each value that is not known until it runs. */
+export function preview(action: Action, variables: JsonObject): JsonObject {
+  const { fields, repeatable: _, ...settings } = action;
+  const definition = ACTIONS.get(executorOf(action)) as ActionDefinition;
+  try {
+    const renderer = new Renderer(withMasks(variables, action));
+    const rendered = definition.render({ ...fields, settings: {} }, renderer) as JsonObject;
+    return {
+      ...settings,
+      ...(action.type === 'command' ? readable(rendered) : rendered),
+      settings: undefined,
+    };
+  } catch (error) {
+    return { ...settings, error: messageOf(error) };
+  }
+}
+
+function withMasks(variables: JsonObject, { fields }: Action): JsonObject {
+  const masked = { ...variables };
+  mapStrings(fields, (source) => {
+    for (const { name } of /(steps|secrets|task|chain)\./.test(source)
+      ? parseTemplate(source).placeholders
+      : []) {
+      if (!LATE.test(name)) continue;
+      const keys = name.split('.');
+      let parent = masked;
+      for (const key of keys.slice(0, -1))
+        parent = parent[key] = { ...(isJsonObject(parent[key]) && parent[key]) };
+      const isHost = source === fields.url && source.search(/[^{\s]/) === source.indexOf(name);
+      parent[keys.at(-1) ?? ''] = `${isHost ? 'https://' : ''}<${name}>`;
+    }
+    return source;
+  });
+  return masked;
+}
+
+/** A command's values travel in its environment, but a person wants to see them in their places. */
+function readable({ script, cwd, env }: JsonObject): JsonObject {
+  const values = env as Record<string, string>;
+  const command = (script as string).replace(
+    /\$\{(HOOKLINE_VALUE_\d+)\}/g,
+    (whole, name: string) => values[name] ?? whole,
+  );
+  return {
+    command,
+    cwd,
+    env: Object.fromEntries(Object.entries(values).filter(([name]) => !name.startsWith('HOOKLINE_'))),
+  };
+}

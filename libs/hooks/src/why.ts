@@ -1,0 +1,100 @@
+import { asHookRequest, triggerOf, valueAt } from '#contracts';
+import type { CarriedHook, Execution, Hook, HooklineEvent, Why } from '#contracts';
+import { variablesOf } from '#templates';
+import type { Definitions } from './definitions.js';
+import { plan, screen } from './planner.js';
+import type { Planned } from './planner.js';
+
+type Finding = Omit<Why['hooks'][number], 'hookId' | 'hookName'>;
+
+export interface Evidence {
+  /** As they stood at the event. */
+  then: Definitions;
+  now: Definitions;
+  executions: Execution[];
+  /** Why the event has not been dispatched, if it has not. */
+  undispatched?: string;
+}
+
+/** For each hook that an event's type could have set off: whether it ran, and if not, why not. */
+export function explain(
+  event: HooklineEvent,
+  { then, now, executions, undispatched }: Evidence,
+): Omit<Why, 'event'> {
+  if (event.stream !== undefined && event.data.imported === true)
+    return { note: 'It was imported, which fires no hook.', hooks: [] };
+  const isRequest = asHookRequest(event) !== undefined;
+  // The loop limits are not judged again, since the executions record what the dispatcher found.
+  const planned = plan(event, then, { line: [], total: -Infinity });
+  const guards = isRequest ? [] : screen(event, then.index, 'before');
+  const judged = new Set([...planned, ...guards].map(({ hook }) => hook.id));
+  const later = isRequest ? [] : now.index.triggeredBy(event.type).filter(({ id }) => !judged.has(id));
+
+  const about = ({ id, name }: CarriedHook, finding: Finding): Why['hooks'][number] => ({
+    hookId: id,
+    hookName: name,
+    ...finding,
+  });
+  const hooks = [
+    ...guards.map((each) => about(each.hook, refusalOf(each, event) ?? asGuard(event))),
+    ...planned.map((each) =>
+      about(
+        each.hook,
+        refusalOf(each, event) ??
+          outcomeOf(
+            executions.find(({ hookId }) => hookId === each.hook.id),
+            undispatched,
+          ),
+      ),
+    ),
+    ...later.map((hook) =>
+      about(hook, {
+        ran: false,
+        verdict: 'undefined',
+        reason: `it did not ${then.hooks.has(hook.id) ? 'have this trigger' : 'exist'} then`,
+      }),
+    ),
+  ];
+  return { note: hooks.length === 0 ? `No hook has a trigger for ${event.type}.` : undefined, hooks };
+}
+
+function refusalOf(planned: Planned, event: HooklineEvent): Finding | undefined {
+  if (planned.verdict === 'disabled') return { ran: false, verdict: 'disabled', reason: 'it was disabled' };
+  if (planned.verdict !== 'unmatched') return undefined;
+  const { condition: variable, hook } = planned;
+  const expected = (hook as Hook).when[variable] ?? [];
+  const actual = valueAt(variablesOf({ ...triggerOf(event) }), variable);
+  const found = actual === undefined ? 'has no value' : `is ${JSON.stringify(actual).slice(0, 200)}`;
+  const reason = `${variable} ${found}, and it wants ${expected.map((value) => JSON.stringify(value)).join(' or ')}`;
+  return { ran: false, verdict: 'unmatched', reason, condition: { variable, expected, actual } };
+}
+
+function asGuard({ stream }: HooklineEvent): Finding {
+  return stream === undefined
+    ? { ran: false, verdict: 'guard', reason: 'it is a guard, and an emitted event is no transition' }
+    : { ran: true, verdict: 'guard', reason: 'it is a guard, and passed before this was recorded' };
+}
+
+function outcomeOf(
+  execution: Execution | undefined,
+  undispatched = 'the event is not dispatched yet',
+): Finding {
+  if (!execution) return { ran: false, verdict: 'waiting', reason: undispatched };
+  const { executionId, status, error, waiting, supersededBy, actions } = execution;
+  const found = (verdict: Finding['verdict'], reason: string): Finding => ({
+    ran: verdict === 'ran',
+    verdict,
+    reason,
+    executionId,
+    status,
+  });
+  if (supersededBy !== undefined)
+    return found('debounced', `debounced: event ${supersededBy} took its place`);
+  if (status === 'skipped') return found('limited', error ?? status);
+  if (status === 'queued') return found('waiting', `waiting: ${waiting ?? 'for a worker to claim it'}`);
+  const detail = waiting === undefined ? error : `waiting: ${waiting}`;
+  return found(
+    actions.some(({ attempts }) => attempts > 0) ? 'ran' : 'cancelled',
+    detail === undefined ? status : `${status}; ${detail}`,
+  );
+}

@@ -1,0 +1,123 @@
+import { asHookRequest, isInStream } from '#contracts';
+import type { HooklineEvent, Trace, TraceNode } from '#contracts';
+import { foldExecution } from './execution.js';
+import type { ExecutionFact } from './execution.js';
+import { foldSession } from './session.js';
+import type { SessionFact } from './session.js';
+
+interface Branch {
+  node: Omit<TraceNode, 'depth'>;
+  /** An execution or a session is all the records of its stream. */
+  records: HooklineEvent[];
+  parent?: Branch;
+  children: Branch[];
+}
+
+/** The tree of causes among some events, which are in order. It keeps what was asked for, what led to it, and what followed. */
+export function traceOf(events: HooklineEvent[], asked: ReadonlySet<string>): Trace {
+  const byEvent = new Map<string | undefined, Branch>();
+  const byStream = new Map<string | undefined, Branch>();
+  const roots: Branch[] = [];
+  for (const event of events) {
+    if (isInStream(event, 'transcript') || event.type === 'action:read') continue;
+    const isJob = isInStream(event, 'execution') || isInStream(event, 'session');
+    let branch = isJob ? byStream.get(event.stream) : undefined;
+    if (!branch) {
+      // What an execution does names the event that the execution answers, and the execution beside it.
+      const through = byStream.get(`execution/${event.executionid}`);
+      const cause = byEvent.get(event.causationid);
+      const parent = through && through.records[0]?.causationid === event.causationid ? through : cause;
+      branch = { node: eventNode(event), records: [], parent, children: [] };
+      (parent?.children ?? roots).push(branch);
+      if (isJob) byStream.set(event.stream, branch);
+    }
+    branch.records.push(event);
+    byEvent.set(event.id, branch);
+  }
+
+  const focus = new Set([...asked].flatMap((id) => byEvent.get(id) ?? []));
+  const leading = new Set<Branch>();
+  for (const start of focus)
+    for (let each: Branch | undefined = start; each && !leading.has(each); each = each.parent)
+      leading.add(each);
+
+  // Not recursive, since a chain that drives itself is one very long line.
+  const items: TraceNode[] = [];
+  const stack = roots
+    .map((branch) => ({ branch, depth: 0, follows: false, parentId: undefined as string | undefined }))
+    .reverse();
+  for (let next = stack.pop(); next; next = stack.pop()) {
+    const { branch, depth, follows, parentId } = next;
+    if (!follows && !leading.has(branch)) continue;
+    const node = {
+      ...branch.node,
+      ...jobNode(branch.records),
+      parentId,
+      depth,
+      asked: focus.has(branch) || undefined,
+    };
+    items.push(node);
+    for (const child of branch.children.toReversed())
+      stack.push({
+        branch: child,
+        depth: depth + 1,
+        follows: follows || focus.has(branch),
+        parentId: node.id,
+      });
+  }
+  const costs = items.flatMap(({ costUsd }) => costUsd ?? []);
+  return { items, costUsd: costs.length === 0 ? undefined : costs.reduce((sum, cost) => sum + cost) };
+}
+
+function eventNode(event: HooklineEvent): Branch['node'] {
+  const { id, type, subject, user, time } = event;
+  const request = asHookRequest(event)?.data;
+  const purpose = request?.guarding
+    ? 'guards of'
+    : request?.replayOf === undefined
+      ? 'hook for'
+      : 'replay of';
+  return {
+    kind: 'event',
+    id,
+    name: request ? `${purpose} ${request.trigger.type}` : type,
+    subject,
+    user,
+    time,
+  };
+}
+
+function jobNode(records: HooklineEvent[]): Partial<TraceNode> {
+  const [first = {}] = records;
+  const between = (from?: string, to?: string): number | undefined =>
+    from && to ? Date.parse(to) - Date.parse(from) : undefined;
+  const execution = isInStream(first, 'execution')
+    ? foldExecution(records as HooklineEvent<ExecutionFact>[])
+    : undefined;
+  if (execution) {
+    const { trigger, status, error, triggeredAt, completedAt } = execution;
+    return {
+      kind: 'execution',
+      id: trigger.executionId,
+      name: trigger.hookName,
+      status,
+      error,
+      duration: between(triggeredAt, completedAt),
+    };
+  }
+  const session = isInStream(first, 'session')
+    ? foldSession(records as HooklineEvent<SessionFact>[])?.session
+    : undefined;
+  if (!session) return {};
+  const { sessionId, role, status, error, startedAt, completedAt, output } = session;
+  const { costUsd } = (output?.usage ?? {}) as { costUsd?: number };
+  return {
+    kind: 'session',
+    id: sessionId,
+    name: role,
+    status,
+    error,
+    duration: between(startedAt, completedAt),
+    costUsd,
+  };
+}

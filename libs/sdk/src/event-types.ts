@@ -1,0 +1,42 @@
+import type { Fact, HooklineEvent, OpenedPullRequest } from '#contracts';
+import type { BoardFact, ExecutionFact, MessageFact, SessionFact, WorkflowFact } from '#lifecycle';
+
+type Spec = { specId: string; specPath: string; feature: string; branch?: string; changeAuthor?: string };
+
+type KnownFact =
+  | BoardFact
+  | WorkflowFact
+  | SessionFact
+  | MessageFact
+  | ExecutionFact
+  | Fact<'spec:status-changed', Spec & { oldStatus?: string; newStatus: string }>
+  | Fact<'spec:step-completed', Partial<Spec> & { operation: string }>
+  | Fact<
+      `file:${'created' | 'changed' | 'deleted'}`,
+      { operation: string; fileName: string; baseName: string; branch?: string }
+    >
+  | Fact<
+      `git:${'committed' | 'merged' | 'checked-out' | 'pushed'}`,
+      { operation: string; commitHash: string; commitMessage?: string; branch?: string; remote?: string }
+    >
+  | Fact<'git:pull-request-created', OpenedPullRequest & { operation: string }>;
+
+type BuiltInData = { [Known in KnownFact as Known['type']]: Known['data'] };
+
+/**
+ * The `data` of each event type, as Hookline itself emits it. Add your own types with
+ * `declare module 'hookline' { interface EventData { 'deploy:finished': { url: string } } }`.
+ */
+// eslint-disable-next-line @typescript-eslint/no-empty-object-type -- only an interface can be augmented
+export interface EventData extends BuiltInData {}
+
+type Named<Type> = Type extends keyof EventData ? HooklineEvent<Fact<Type, EventData[Type]>> : never;
+
+/** What a type or a pattern such as `task:*` gives. */
+export type EventOf<Pattern extends string> = Pattern extends keyof EventData
+  ? Named<Pattern>
+  : Pattern extends `${infer Area}:*`
+    ? [Extract<keyof EventData, `${Area}:${string}`>] extends [never]
+      ? HooklineEvent
+      : Named<Extract<keyof EventData, `${Area}:${string}`>>
+    : HooklineEvent;

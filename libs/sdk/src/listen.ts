@@ -1,0 +1,121 @@
+import { randomUUID } from 'node:crypto';
+import { LISTENER_LEASE_MS, messageOf } from '#contracts';
+import type { Acknowledgement, HooklineEvent, Pull, Pulled } from '#contracts';
+import { send } from './http.js';
+import type { Connection } from './http.js';
+import { pause, persistently, reporter } from './subscription.js';
+import type { SubscriptionOptions } from './subscription.js';
+
+export interface ListenOptions extends SubscriptionOptions {
+  /** Where a listener of a new name starts. Default: `now`. */
+  from?: Pull['from'];
+  /** How often one event is tried before it is parked. Default: 5. */
+  attempts?: number;
+  /** Milliseconds before the second try, which double after each. Default: 1,000. */
+  backoff?: number;
+}
+
+export type OnEvent<Event = HooklineEvent> = (
+  event: Event,
+  delivery: { attempt: number; replayed: boolean },
+) => unknown;
+
+/** Quick events share an acknowledgement, so a crash repeats at most those of this long. */
+const ACKNOWLEDGE_MS = 250;
+const LONGEST_BACKOFF_MS = 300_000;
+
+/** One running copy of a named listener. It asks for events only when it has dealt with the last, so nothing piles up. */
+export class ListenerCopy {
+  private readonly holder = randomUUID();
+  private readonly report: (error: unknown) => void;
+  /** What it has dealt with and the server may not know yet. */
+  private unsaid: Omit<Acknowledgement, 'holder'> = {};
+  private confirmedAt = 0;
+
+  constructor(
+    private readonly connection: Connection,
+    private readonly name: string,
+    private readonly types: string[],
+    private readonly onEvent: OnEvent,
+    private readonly options: ListenOptions,
+  ) {
+    this.report = reporter(`listener ${name}`, options);
+  }
+
+  async run(signal: AbortSignal, isReady: () => void): Promise<void> {
+    const { connection, name, holder, types, options } = this;
+    for (let isFirst = true; !signal.aborted; isFirst = false) {
+      const body = { holder, types, from: options.from, wait: !isFirst };
+      const pull = (): Promise<Pulled> =>
+        send(connection, { method: 'POST', path: ['listeners', name, 'pull'], body, signal });
+      const pulled = await persistently(pull, signal, this.report);
+      if (!pulled) break;
+      isReady();
+      if (pulled.events.length > 0) await this.work(pulled, signal);
+    }
+    await this.say({ ...this.unsaid, leaving: true }, AbortSignal.timeout(LISTENER_LEASE_MS)).catch(
+      this.report,
+    );
+  }
+
+  private async work({ events, replayed }: Pulled, signal: AbortSignal): Promise<void> {
+    // This keeps the lease through a slow handler. If it fails, the next acknowledgement finds out.
+    const renewing = setInterval(() => void this.say({}).catch(() => undefined), LISTENER_LEASE_MS / 3);
+    try {
+      this.confirmedAt = Date.now();
+      for (const event of events) {
+        const ending = await this.deliver(event, replayed, signal);
+        if (!ending) return;
+        const { position } = event;
+        this.unsaid = replayed ? { replayed: [...(this.unsaid.replayed ?? []), position] } : { position };
+        if (ending.error !== undefined) this.unsaid.parked = { position, error: ending.error };
+        const isDue =
+          this.unsaid.parked !== undefined ||
+          event === events.at(-1) ||
+          Date.now() - this.confirmedAt > ACKNOWLEDGE_MS;
+        if (isDue && !(await this.acknowledge(signal))) return;
+      }
+    } finally {
+      clearInterval(renewing);
+    }
+  }
+
+  /** `undefined` if it was stopped, or another copy took over, before the event was dealt with. */
+  private async deliver(
+    event: HooklineEvent,
+    replayed: boolean,
+    signal: AbortSignal,
+  ): Promise<{ error?: string } | undefined> {
+    const { attempts = 5, backoff = 1000 } = this.options;
+    for (let attempt = 1; !signal.aborted; attempt++) {
+      try {
+        await this.onEvent(event, { attempt, replayed });
+        return {};
+      } catch (error) {
+        const isLast = attempt >= attempts;
+        const next = isLast ? 'it is parked' : 'it will be tried again';
+        this.report(
+          new Error(`${event.type} at ${event.position} failed, and ${next}: ${messageOf(error)}`, {
+            cause: error,
+          }),
+        );
+        if (isLast) return { error: messageOf(error).slice(0, 2000) };
+        await pause(Math.min(backoff * 2 ** (attempt - 1), LONGEST_BACKOFF_MS), signal);
+        if (!(await this.acknowledge(signal))) break;
+      }
+    }
+    return undefined;
+  }
+
+  /** Returns whether this copy is still the active one. */
+  private async acknowledge(signal: AbortSignal): Promise<boolean> {
+    const answer = await persistently(() => this.say(this.unsaid, signal), signal, this.report);
+    if (answer) [this.unsaid, this.confirmedAt] = [{}, Date.now()];
+    return answer?.active ?? false;
+  }
+
+  private say(news: Omit<Acknowledgement, 'holder'>, signal?: AbortSignal): Promise<{ active: boolean }> {
+    const path = ['listeners', this.name, 'acknowledge'];
+    return send(this.connection, { method: 'POST', path, body: { ...news, holder: this.holder }, signal });
+  }
+}

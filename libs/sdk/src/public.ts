@@ -1,0 +1,41 @@
+import type { Hookline } from './client.js';
+import { connect as find } from './connect.js';
+import type { ConnectOptions } from './connect.js';
+
+/** What `import … from 'hookline'` gives. All of it keeps working in later releases, so add to it with care. */
+export { HooklineError } from '#contracts';
+export type {
+  Backtest,
+  Chain,
+  ChainDetail,
+  ErrorCode,
+  Execution,
+  HooklineEvent,
+  HookSummary,
+  Json,
+  JsonObject,
+  Listener,
+  Message,
+  Page,
+  Receipt,
+  Session,
+  Status,
+  Task,
+  TaskDetail,
+  Trace,
+  Why,
+  Workflow,
+  WorkflowDetail,
+} from '#contracts';
+export type { CommandOptions, Hookline, NewEvent } from './client.js';
+export type { ConnectOptions } from './connect.js';
+export type { EventData, EventOf } from './event-types.js';
+export type { HandleOptions, Handler, HandlerContext } from './handle.js';
+export type { ListenOptions } from './listen.js';
+export { collect } from './pages.js';
+export type { Subscription } from './subscription.js';
+
+/** Finds the server and its token: from the options, else the environment, else the workspace around this folder. */
+export function connect(options?: ConnectOptions): Promise<Hookline> {
+  return Promise.resolve(options).then(find);
+}

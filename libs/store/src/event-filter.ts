@@ -1,0 +1,55 @@
+import { RESERVED_AREAS } from '#contracts';
+
+export interface EventFilter {
+  /** The position to read on from, itself left out. */
+  after?: number;
+  /** The last position. */
+  through?: number;
+  /** Newest first; `after` then counts downwards. */
+  descending?: boolean;
+  limit?: number;
+  /** A type, or a pattern with `*`. */
+  type?: string;
+  /** Any of these types and patterns, as a hook takes them: in any letter case, and no pattern matches a reserved type. */
+  triggers?: string[];
+  subject?: string;
+  correlationId?: string;
+  since?: string;
+  /** Itself left out. */
+  until?: string;
+  /** Only what goes out on the bus. */
+  published?: boolean;
+  /** `false` leaves out Hookline's own record. */
+  records?: boolean;
+}
+
+const RESERVED = `'^(${RESERVED_AREAS.join('|')}):'`;
+
+/** The SQL condition on `events`. It adds its values to `parameters`. */
+export function conditionOf(filter: EventFilter, parameters: unknown[]): string {
+  const { type, triggers } = filter;
+  const bound = (value: unknown): string => `$${parameters.push(value)}`;
+  const tests = Object.entries({
+    [filter.descending ? 'position <' : 'position >']: filter.after,
+    'position <=': filter.through,
+    'subject =': filter.subject,
+    'correlation_id =': filter.correlationId,
+    'time >=': filter.since,
+    'time <': filter.until,
+    ...(type?.includes('*') ? { 'type ilike': asLike(type) } : { 'type =': type }),
+  }).flatMap(([test, value]) => (value === undefined ? [] : `${test} ${bound(value)}`));
+  if (triggers) {
+    const lower = triggers.map((trigger) => trigger.toLowerCase());
+    const patterns = lower.filter((trigger) => trigger.includes('*')).map(asLike);
+    tests.push(
+      `(lower(type) = any(${bound(lower)}) or lower(type) like any(${bound(patterns)}) and type !~ ${RESERVED})`,
+    );
+  }
+  if (filter.published) tests.push('published');
+  if (filter.records === false) tests.push(`type !~ ${RESERVED}`);
+  return tests.join(' and ') || 'true';
+}
+
+function asLike(pattern: string): string {
+  return pattern.replaceAll('_', '\\_').replaceAll('*', '%');
+}
