@@ -8,11 +8,16 @@ import { FILES, throughput } from './workload.js';
 /** `npm run bench:history -- [EVENTS…]` prints one JSON line for each size of history, on PostgreSQL. It needs Linux's /proc. */
 
 const SEED_EXECUTIONS = 500;
+/** A service whose memory grew with the history would die at this. */
+const HEAP_MIB = 192;
 const HOOKS = '.hookline/hooks.yaml';
 const { positionals } = parseArgs({ allowPositionals: true });
 
 for (const size of positionals.length > 0 ? positionals.map(Number) : [100_000, 1_000_000]) {
-  const deployment = new Deployment('distributed', { files: FILES });
+  const deployment = new Deployment('distributed', {
+    files: FILES,
+    env: { NODE_OPTIONS: `--max-old-space-size=${HEAP_MIB}` },
+  });
   try {
     await deployment.start();
     await throughput(deployment, SEED_EXECUTIONS);
@@ -66,6 +71,7 @@ async function multiply(deployment: Deployment, size: number): Promise<number> {
     from generate_series(1, ${Math.ceil(size / (4 * SEED_EXECUTIONS)) - 1}) as copy, seed order by 1;
     update consumers set position = (select max(position) from events)`);
   await database.query('vacuum analyze events');
+  await database.query('checkpoint');
   await database.end();
   await Promise.all(services.map((service) => deployment.serve(service)));
   return (await deployment.api.status()).position;

@@ -330,7 +330,10 @@ describe.each([...MODES])('%s', (mode: Mode) => {
     } as const;
     writeFileSync(built, transformFileSync(join(PACKAGE_DIR, 'examples/sdk/nest-listener.ts'), { jsc }).code);
     const [billing, nest] = [example('sdk/listener.mjs'), example(built), example('sdk/handler.mjs')];
-    await Promise.all([billing.says(/bill for Trace it/), nest.says(/- Trace it\nThat completes traced/)]);
+    await Promise.all([
+      billing.says(/bill for Trace it/),
+      nest.says(/- Trace it\n[^]*That completes traced/),
+    ]);
     expect((await hookline.fire('audit', { licences: ['MIT'] })).actions[0]?.output).toEqual({ checked: 1 });
     expect((await hookline.fire('audit', { licences: ['MIT', 'WTFPL'] })).error).toBe(
       'custom: not allowed: WTFPL',

@@ -16,11 +16,11 @@ export async function rebuild(
   const consumers = `${database.schema}.consumers`;
   let position = 0;
   const fill = async (through: number): Promise<void> => {
-    for await (const events of store.pages({ after: position, through })) {
+    await shadow.projectAll(store.pages({ after: position, through, decided: true }), term, (reached) => {
       term.signal.throwIfAborted();
-      await shadow.project(events, term);
-      onProgress((position = events.at(-1)?.position ?? position), through);
-    }
+      onProgress(reached, through);
+    });
+    onProgress((position = through), through);
   };
   /** Several statements as one, which no frozen process can leave half done. It does nothing unless `fence` still leads. */
   const atomically = ({ name, epoch }: Fence, statements: string[]): Promise<unknown> =>
@@ -35,16 +35,25 @@ export async function rebuild(
     term,
     PROJECTIONS.flatMap((each) => [
       `drop table if exists ${shadow.nameOf(each)}`,
-      `create table ${shadow.nameOf(each)} (like ${live.nameOf(each)} including all)`,
+      `create table ${shadow.nameOf(each)} (like ${live.nameOf(each)})`,
+      `alter table ${shadow.nameOf(each)} add primary key (key)`,
     ]),
   );
-  for (
-    let head = await store.head();
-    head - position > LAST_EVENTS || (position === 0 && head > 0);
-    head = await store.head()
-  )
+  await fill(await store.head());
+  // An index is made much faster at once than row by row.
+  for (const each of PROJECTIONS) {
+    const indexes = await database.rows<{ definition: string }>(
+      'select pg_get_indexdef(indexrelid) as definition from pg_index where indrelid = $1::text::regclass and not indisprimary',
+      [live.nameOf(each)],
+    );
+    for (const { definition } of indexes)
+      await database.rows(
+        `create index on ${shadow.nameOf(each)} ${definition.slice(definition.indexOf(' USING '))}`,
+      );
+    await database.rows(`analyze ${shadow.nameOf(each)}`);
+  }
+  for (let head = await store.head(); head - position > LAST_EVENTS; head = await store.head())
     await fill(head);
-  for (const each of PROJECTIONS) await database.rows(`analyze ${shadow.nameOf(each)}`);
 
   // Taking the projector's lease stops its writes, so the new tables are not behind what a client has already read.
   const [{ epoch } = { epoch: 0 }] = await database.rows<{ epoch: number }>(

@@ -19,6 +19,8 @@ export interface EventFilter {
   until?: string;
   /** Only what goes out on the bus. */
   published?: boolean;
+  /** Only what Hookline itself decided, which is all that can change a read model. */
+  decided?: boolean;
   /** `false` leaves out Hookline's own record. */
   records?: boolean;
 }
@@ -46,6 +48,7 @@ export function conditionOf(filter: EventFilter, parameters: unknown[]): string 
     );
   }
   if (filter.published) tests.push('published');
+  if (filter.decided) tests.push('stream is not null');
   if (filter.records === false) tests.push(`type !~ ${RESERVED}`);
   return tests.join(' and ') || 'true';
 }

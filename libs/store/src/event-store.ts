@@ -13,7 +13,7 @@ interface EventRow {
   id: string;
   type: string;
   subject: string | null;
-  time: Date;
+  time: string;
   correlation_id: string;
   stream: string | null;
   version: number | null;
@@ -25,6 +25,10 @@ type AnyFact = Fact<string, unknown>;
 
 /** Subjects and times have no index, so this bounds a search by them. */
 const LATELY_EVENTS = 10_000;
+/** PostgreSQL writes the time as an event has it, which is much cheaper than going through a `Date`. */
+const COLUMNS = `position, id, type, subject, correlation_id, stream, version, attributes, data,
+  to_char(time at time zone 'UTC', 'YYYY-MM-DD"T"HH24:MI:SS.MS"Z"') as time`;
+
 const PAGE_EVENTS = 500;
 const SCAN_EVENTS = 2000;
 const PAGE_BYTES = 16 * MIB;
@@ -55,7 +59,7 @@ export class EventStore extends EventEmitter<{ committed: [published: boolean] }
     const condition = conditionOf(filter, parameters);
     const order = `order by position ${descending ? 'desc' : 'asc'}`;
     const rows = await this.database.rows<EventRow & { bytes_so_far: string }>(
-      `select * from (
+      `select ${COLUMNS}, bytes_so_far from (
          select *, sum(bytes) over (${order}) as bytes_so_far
          from (select * from ${this.events} where ${condition} ${order} limit ${limit}) as page
        ) as sized where bytes_so_far - bytes < ${PAGE_BYTES} ${order}`,
@@ -89,28 +93,30 @@ export class EventStore extends EventEmitter<{ committed: [published: boolean] }
   }
 
   atPositions(positions: number[]): Promise<HooklineEvent[]> {
-    return this.select(`select * from ${this.events} where position = any($1) order by position`, [
+    return this.select(`select ${COLUMNS} from ${this.events} where position = any($1) order by position`, [
       positions,
     ]);
   }
 
   /** The events of these streams, in order. The caller knows which facts a stream holds. */
   readStreams<F extends AnyFact>(...streams: string[]): Promise<HooklineEvent<F>[]> {
-    return this.select(`select * from ${this.events} where stream = any($1) order by position`, [streams]);
+    return this.select(`select ${COLUMNS} from ${this.events} where stream = any($1) order by position`, [
+      streams,
+    ]);
   }
 
   /** A stream's events past a version, for a reader that has the earlier ones. */
   readStreamAfter<F extends AnyFact>(stream: string, version: number): Promise<HooklineEvent<F>[]> {
-    return this.select(`select * from ${this.events} where stream = $1 and version > $2 order by version`, [
-      stream,
-      version,
-    ]);
+    return this.select(
+      `select ${COLUMNS} from ${this.events} where stream = $1 and version > $2 order by version`,
+      [stream, version],
+    );
   }
 
   /** Every event of one type that Hookline itself decided. */
   readDecided<F extends AnyFact>(type: F['type']): Promise<HooklineEvent<F>[]> {
     return this.select(
-      `select * from ${this.events} where type = $1 and stream is not null order by position`,
+      `select ${COLUMNS} from ${this.events} where type = $1 and stream is not null order by position`,
       [type],
     );
   }
@@ -123,14 +129,14 @@ export class EventStore extends EventEmitter<{ committed: [published: boolean] }
   }
 
   async byIds(ids: string[]): Promise<Map<string, HooklineEvent>> {
-    const events = await this.select<Fact>(`select * from ${this.events} where id = any($1)`, [ids]);
+    const events = await this.select<Fact>(`select ${COLUMNS} from ${this.events} where id = any($1)`, [ids]);
     return new Map(events.map((event) => [event.id, event]));
   }
 
   /** The events of these types that descend from these roots. */
   descendants<F extends AnyFact>(correlationIds: string[], types: F['type'][]): Promise<HooklineEvent<F>[]> {
     return this.select(
-      `select * from ${this.events} where correlation_id = any($1) and type = any($2) order by position`,
+      `select ${COLUMNS} from ${this.events} where correlation_id = any($1) and type = any($2) order by position`,
       [correlationIds, types],
     );
   }
@@ -204,7 +210,7 @@ function eventOf(row: EventRow): HooklineEvent {
     id: row.id,
     type: row.type,
     subject: row.subject ?? undefined,
-    time: row.time.toISOString(),
+    time: row.time,
     position: Number(row.position),
     correlationid: row.correlation_id,
     ...row.attributes,

@@ -1,5 +1,6 @@
 import { existsSync } from 'node:fs';
 import { open } from 'node:fs/promises';
+import { join } from 'node:path';
 import { createInterface } from 'node:readline';
 import { HooklineError, messageOf } from '#contracts';
 import { backUp, Database, EventStore, restore } from '#store';
@@ -13,8 +14,11 @@ import { progress } from '../output/progress.js';
 async function openStore(mustExist: boolean): Promise<EventStore> {
   const { databaseUrl: url, namespace } = new Settings();
   const workspace = Workspace.around(process.cwd());
-  if (url === undefined && mustExist && !existsSync(workspace.dataDir))
-    throw new HooklineError('not-found', `${workspace.root} has no store, and no server is running for it`);
+  if (url === undefined && mustExist && !existsSync(join(workspace.dataDir, 'pglite')))
+    throw new HooklineError(
+      'not-found',
+      `no server is running, and ${workspace.root} has no embedded store; start Hookline, or set HOOKLINE_DATABASE_URL`,
+    );
   if (url === undefined) workspace.createDataDir();
   // A connection that fails also fails the statement that needs it, which says so.
   return new EventStore(
@@ -52,10 +56,9 @@ export async function restoreFrom(file: string, output: Output): Promise<number>
     const reading = progress(output, 'Restoring');
     const head = await restore(store, lines(), reading.show).finally(reading.end);
     const [tables, projecting] = [new Tables(store.database), progress(output, 'Making the read models')];
-    for await (const events of store.pages({})) {
-      await tables.project(events, { name: 'projector', epoch: 0 });
-      projecting.show(events.at(-1)?.position ?? 0, head);
-    }
+    await tables.projectAll(store.pages({}), { name: 'projector', epoch: 0 }, (position) => {
+      projecting.show(position, head);
+    });
     projecting.end();
     return head;
   } finally {
