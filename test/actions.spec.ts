@@ -60,7 +60,7 @@ const files = {
   'env.sh': 'env; hookline task add from-hook; hookline executions cancel any',
 };
 
-inEachMode({ files, env: { API_KEY: SECRET } }, (hookline) => {
+inEachMode({ quickly: 'embedded', files, env: { API_KEY: SECRET } }, (hookline) => {
   const { repo } = hookline;
   const script = async (name: string) => (await hookline.fire('run:script', { script: name })).actions[0];
 

@@ -67,7 +67,7 @@ const files = {
   'fake-claude.sh': FAKE_CLAUDE,
 };
 
-inEachMode({ files, env: { KEY: 'sk-very-secret' } }, (hookline) => {
+inEachMode({ quickly: 'embedded', files, env: { KEY: 'sk-very-secret' } }, (hookline) => {
   const { repo } = hookline;
   const spawn = async (session: NewSession) => (await hookline.api.sessions.create(session)).sessionId;
   const ended = (id: string) =>

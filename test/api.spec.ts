@@ -6,7 +6,7 @@ import { inEachMode } from './harness/in-each-mode.js';
 const HOOKS =
   'hooks: [{ name: verdict, trigger: [task:approve, task:reject], actions: [{ type: post_message, target: control, content: x }] }]';
 
-inEachMode({ files: { '.hookline/hooks.yaml': HOOKS } }, (hookline) => {
+inEachMode({ quickly: 'embedded', files: { '.hookline/hooks.yaml': HOOKS } }, (hookline) => {
   async function call(
     path: string,
     body?: unknown,

@@ -78,7 +78,7 @@ const files = {
   'planner.sh': PLANNER,
 };
 
-inEachMode({ files, env: { HOOKLINE_LEASE_SECONDS: '3' } }, (hookline) => {
+inEachMode({ quickly: 'embedded', files, env: { HOOKLINE_LEASE_SECONDS: '3' } }, (hookline) => {
   const { repo } = hookline;
   const move = async (name: string, ...verbs: ('start' | 'submit' | 'approve' | 'reject')[]) => {
     for (const verb of verbs) await hookline.api.tasks.transition(name, verb, 'because');

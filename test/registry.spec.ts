@@ -32,6 +32,7 @@ const PACED = `
 
 inEachMode(
   {
+    quickly: 'embedded',
     files: { '.hookline/hooks.yaml': inFile('one'), '.hookline/hooks/paced.yaml': PACED },
     env: { HOOKLINE_LEASE_SECONDS: '3' },
   },

@@ -2,13 +2,14 @@ import { afterAll, beforeAll, describe } from '@jest/globals';
 import { Deployment, MODES } from './deployment.js';
 import type { Mode, Options } from './deployment.js';
 
-/** Describes tests that share one deployment, once for each way of running Hookline. */
+/** Describes tests that share one deployment, once for each way of running Hookline. With `quickly`, that is only so under `npm run test:full`. */
 export function inEachMode(
-  options: Options,
+  options: Options & { quickly?: 'embedded' },
   tests: (deployment: Deployment) => void,
   modes: readonly Mode[] = MODES,
 ): void {
-  describe.each([...modes])('%s', (mode) => {
+  const chosen = options.quickly && !process.env.ALL_MODES ? [options.quickly] : modes;
+  describe.each([...chosen])('%s', (mode) => {
     const deployment = new Deployment(mode, options);
     beforeAll(() => deployment.start());
     afterAll(() => deployment.destroy());
