@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import prettyMs from 'pretty-ms';
-import { isJsonObject, MIB } from '#contracts';
+import { MIB, parseJsonObject } from '#contracts';
 import type { JsonObject } from '#contracts';
 import { ActionFailure, clip, runProcess } from '#worker';
 import type { Attempt } from '#worker';
@@ -52,7 +52,7 @@ export async function runAgent(
   /** Gives each JSON line to the adapter, and yields the others. */
   async function* unparsed(chunks: AsyncIterable<string>): AsyncGenerator<string, void> {
     for await (const line of linesOf(chunks)) {
-      const event = parsed(line);
+      const event = parseJsonObject(line);
       if (event) for (const entry of adapter.read?.(event, report) ?? []) transcript.add(entry);
       else yield line;
     }
@@ -106,13 +106,4 @@ async function* linesOf(chunks: AsyncIterable<string>): AsyncGenerator<string, v
     }
   }
   if (rest !== '') yield rest;
-}
-
-function parsed(line: string): JsonObject | undefined {
-  try {
-    const value: unknown = JSON.parse(line);
-    return isJsonObject(value) ? value : undefined;
-  } catch {
-    return undefined;
-  }
 }

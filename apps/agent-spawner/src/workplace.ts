@@ -46,7 +46,7 @@ export async function worktreeFor(
   };
   const git = new Git(workspace.root, signal, attempt.env);
   return {
-    folder: await worktree.ensure(git, chain && Worktree.branchOfChain(chain), signal, prepare),
+    folder: await worktree.ensure(git, chain && Worktree.branchOfChain(chain), prepare),
     branch: worktree.branch,
   };
 }

@@ -48,7 +48,7 @@ export class DispatcherService implements OnApplicationBootstrap {
     const restoredThrough = Number((await store.database.setting('restored-through')) ?? 0);
     const offers = new Offers(bus, throttled(log));
     const dispatch = new Dispatch({
-      definitions: new Definitions(history.filter(({ position }) => position <= term.position)),
+      definitions: Definitions.at(term.position, history),
       tokens: await ScopedTokens.load(store.database),
       leaseTicks: (settings.leaseSeconds * 1000) / HEARTBEAT_MS,
       apiUrl: await this.apiUrl(),

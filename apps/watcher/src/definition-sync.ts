@@ -1,7 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import type { OnApplicationBootstrap } from '@nestjs/common';
 import { DEFINITIONS_STREAM, formatDiagnostic } from '#contracts';
-import type { DefinitionFact } from '#contracts';
 import { Definitions, listDefinitions, loadDefinitions, reconcile } from '#hooks';
 import { Log } from '#service';
 import { drafts, EventStore, Leaders } from '#store';
@@ -29,11 +28,7 @@ export class DefinitionSync implements OnApplicationBootstrap {
     const inForce = new Definitions();
     for await (const { isFirst } of definitionChanges(root, signal)) {
       // The API writes to this stream too. Should it do so again before the append, the term starts anew.
-      for (const fact of await this.store.readStreamAfter<DefinitionFact>(
-        DEFINITIONS_STREAM,
-        inForce.version,
-      ))
-        inForce.apply(fact);
+      await inForce.catchUp(this.store);
       const { version } = inForce;
       const loaded = await loadDefinitions(root, await listDefinitions(root), inForce);
       const facts = reconcile(inForce, loaded);

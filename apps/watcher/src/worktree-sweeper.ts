@@ -43,7 +43,7 @@ export class WorktreeSweeper implements OnApplicationBootstrap {
         if (!(await this.isIdle(subject))) continue;
 
         const isRemoved = await worktree
-          .removeIfMerged(git, signal, () => this.isIdle(subject))
+          .removeIfMerged(git, () => this.isIdle(subject))
           .catch((error: unknown) => {
             if (!signal.aborted) warn(`cannot remove the worktree of ${subject}: ${messageOf(error)}`);
           });

@@ -9,6 +9,16 @@ export function isJsonObject(value: unknown): value is JsonObject {
   return typeof value === 'object' && value !== null && !Array.isArray(value);
 }
 
+/** `undefined` for text that is not JSON, or is JSON of another kind. */
+export function parseJsonObject(text: string): JsonObject | undefined {
+  try {
+    const value: unknown = JSON.parse(text);
+    return isJsonObject(value) ? value : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
 /** Follows a dotted name through own properties, so `constructor` is as absent as any other missing key. */
 export function valueAt(root: Json | undefined, name: string): Json | undefined {
   let value = root;

@@ -1,3 +1,5 @@
+import type { JsonObject } from './json.js';
+
 /** The id of a task or chain, or the name of a role. It is safe as one segment of a path or URL. */
 export const NAME = /^[\p{L}\p{N}_][\p{L}\p{M}\p{N}_.+@#-]{0,199}$/u;
 export const NAME_RULE = 'up to 200 letters, digits and "_.+@#-", starting with a letter, digit or "_"';
@@ -11,6 +13,14 @@ export const REPOSITORY = /^[\w-]+\/(?!\.\.?$)[\w.-]+$/;
 
 export function taskSubject(taskId: string, chainId?: string): string {
   return chainId === undefined ? taskId : `${chainId}/${taskId}`;
+}
+
+/** The subject of the task that an event's data names, if it names one. */
+export function taskNamedIn({ taskId, chainId }: JsonObject): string | undefined {
+  const asName = (value: unknown): string | undefined =>
+    typeof value === 'string' && NAME.test(value) ? value : undefined;
+  const task = asName(taskId);
+  return task && taskSubject(task, asName(chainId));
 }
 
 export function parseTaskName(name: string): { taskId: string; chainId?: string } {

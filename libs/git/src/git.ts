@@ -2,6 +2,7 @@ import { addAbortListener } from 'node:events';
 import { join } from 'node:path';
 import { execa } from 'execa';
 import { hasCode, MissingDependency } from '#contracts';
+import { inheritedEnvironment, sendSignal } from '#workspace';
 import { withLock } from './lock.js';
 
 export class GitError extends Error {}
@@ -75,10 +76,9 @@ export class Git {
 
   async attempt(args: string[], input = ''): Promise<Ending> {
     this.signal.throwIfAborted();
-    const inherited = Object.entries(process.env).filter(([name]) => !name.startsWith('HOOKLINE_'));
     const child = execa('git', args, {
       cwd: this.cwd,
-      env: { ...Object.fromEntries(inherited), ...NEVER_PROMPT, LC_ALL: 'C', ...this.env },
+      env: { ...inheritedEnvironment(), ...NEVER_PROMPT, LC_ALL: 'C', ...this.env },
       extendEnv: false,
       input,
       detached: true,
@@ -86,8 +86,9 @@ export class Git {
     });
     // The whole group, since one of git's hooks or its ssh may be what hangs.
     const stopping = addAbortListener(this.signal, () => {
-      signalGroup(child.pid, 'SIGTERM');
-      const last = setTimeout(signalGroup, GRACE_MS, child.pid, 'SIGKILL');
+      if (child.pid === undefined) return;
+      sendSignal(-child.pid, 'SIGTERM');
+      const last = setTimeout(sendSignal, GRACE_MS, -child.pid, 'SIGKILL');
       void child.then(() => {
         clearTimeout(last);
       });
@@ -108,12 +109,4 @@ export class Git {
 function succeeded([command]: string[], { exitCode, stdout, stderr }: Ending): string {
   if (exitCode !== 0) throw new GitError(`git ${command} failed: ${[stderr, stdout].join('\n').trim()}`);
   return stdout;
-}
-
-function signalGroup(pid: number | undefined, signal: NodeJS.Signals): void {
-  try {
-    if (pid !== undefined) process.kill(-pid, signal);
-  } catch (error) {
-    if (!hasCode(error, 'ESRCH', 'EPERM')) throw error;
-  }
 }

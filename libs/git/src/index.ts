@@ -1,5 +1,4 @@
 export { Git, GitError } from './git.js';
-export { withLock } from './lock.js';
 export { Worktree } from './worktree.js';
 export { GitHooks, readNote } from './git-hooks.js';
 export type { Note } from './git-hooks.js';

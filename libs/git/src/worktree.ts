@@ -46,10 +46,9 @@ export class Worktree {
   async ensure(
     git: Git,
     base: string | undefined,
-    signal: AbortSignal,
     prepare: (folder: string) => Promise<void>,
   ): Promise<string> {
-    return withLock(`${this.path}.lock`, signal, async () => {
+    return withLock(`${this.path}.lock`, git.signal, async () => {
       const { folder: ready } = this;
       if (ready !== undefined && existsSync(ready)) return ready;
       if ((await git.commitOf('HEAD')) === undefined)
@@ -66,8 +65,8 @@ export class Worktree {
   }
 
   /** Removes it only if nothing would be lost: no uncommitted work, and no commit that only a task's branch has. */
-  async removeIfMerged(git: Git, signal: AbortSignal, isStillIdle: () => Promise<boolean>): Promise<boolean> {
-    return withLock(`${this.path}.lock`, signal, async () => {
+  async removeIfMerged(git: Git, isStillIdle: () => Promise<boolean>): Promise<boolean> {
+    return withLock(`${this.path}.lock`, git.signal, async () => {
       const isThere = existsSync(join(this.path, '.git'));
       const inside = git.in(this.path);
       if (isThere && (await inside.run('status', '--porcelain', '--untracked-files=normal')) !== '')

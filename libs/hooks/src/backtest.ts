@@ -3,7 +3,7 @@ import type { Backtest, DefinitionFact, Difference, Hook, HooklineEvent, JsonObj
 import { variablesOf } from '#templates';
 import { Definitions } from './definitions.js';
 import { HookIndex } from './hook-index.js';
-import { guardsOf, plan } from './planner.js';
+import { guardsOf, isImported, plan } from './planner.js';
 import { preview } from './preview.js';
 import { differ } from './reconcile.js';
 
@@ -138,7 +138,7 @@ function filesReplaced(file: string, edited: Hook[], ever: Hook[], inForce: Hook
 
 function runBy(event: HooklineEvent, index: HookIndex): Set<string> {
   const planned = plan(event, { index, config: NO_LIMITS }, { line: [], total: 0 });
-  const guards = event.stream === undefined || event.data.imported === true ? [] : guardsOf(event, index);
+  const guards = event.stream === undefined || isImported(event) ? [] : guardsOf(event, index);
   return new Set(
     [...guards, ...planned.flatMap(({ hook, verdict }) => (verdict === 'run' ? hook : []))].map(
       ({ id }) => id,

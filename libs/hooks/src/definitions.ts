@@ -1,5 +1,13 @@
-import { DEFAULT_CONFIG } from '#contracts';
-import type { Config, DefinitionFact, Diagnostic, Hook, LocalAgent, WorkflowTemplate } from '#contracts';
+import { DEFAULT_CONFIG, DEFINITIONS_STREAM } from '#contracts';
+import type {
+  Config,
+  DefinitionFact,
+  Diagnostic,
+  Hook,
+  HooklineEvent,
+  LocalAgent,
+  WorkflowTemplate,
+} from '#contracts';
 import { HookIndex } from './hook-index.js';
 import { differ } from './reconcile.js';
 
@@ -21,6 +29,20 @@ export class Definitions {
 
   constructor(facts: DefinitionFact[] = []) {
     for (const fact of facts) this.apply(fact);
+  }
+
+  /** As they stood at a position of the history. */
+  static at(position: number, history: HooklineEvent<DefinitionFact>[]): Definitions {
+    return new Definitions(history.filter((fact) => fact.position <= position));
+  }
+
+  /** Applies what has been recorded since it last did, and returns that. Calls may overlap. */
+  async catchUp(store: {
+    readStreamAfter(stream: string, version: number): Promise<HooklineEvent<DefinitionFact>[]>;
+  }): Promise<HooklineEvent<DefinitionFact>[]> {
+    const facts = await store.readStreamAfter(DEFINITIONS_STREAM, this.version);
+    for (const fact of facts) if (fact.streamversion === this.version + 1) this.apply(fact);
+    return facts;
   }
 
   get index(): HookIndex {

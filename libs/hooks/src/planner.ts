@@ -27,13 +27,18 @@ export type Planned =
   | { hook: CarriedHook; verdict: 'unmatched'; condition: string }
   | { hook: CarriedHook; verdict: 'limited'; reason: string; cycle?: string[] };
 
+/** Such an event fires no hook. An emitted one has no stream, so whatever its data says is only data. */
+export function isImported({ stream, data }: HooklineEvent): boolean {
+  return stream !== undefined && data.imported === true;
+}
+
 /** The verdict on each hook that an event's type triggers and then on each that it carries: the order in which they run. */
 export function plan(
   event: HooklineEvent,
   { index, config }: { index: HookIndex; config: Pick<Config, 'limits'> },
   { line, total }: Ancestry,
 ): Planned[] {
-  if (event.stream !== undefined && event.data.imported === true) return [];
+  if (isImported(event)) return [];
   const triggered = event.type === HOOK_REQUESTED ? [] : screen(event, index, 'after');
   const hooks = [...triggered, ...carriedHooks(event).map((hook): Planned => ({ hook, verdict: 'run' }))];
   const { repeats, executions } = config.limits;

@@ -81,7 +81,6 @@ export class Registry {
     const replacesActions = 'action' in patch || 'actions' in patch;
     const merged = {
       ...old.written,
-      name: old.name,
       ...(replacesActions && { action: null, actions: null }),
       ...patch,
     };

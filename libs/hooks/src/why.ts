@@ -2,7 +2,7 @@ import { asHookRequest, triggerOf, valueAt } from '#contracts';
 import type { CarriedHook, Execution, Hook, HooklineEvent, Why } from '#contracts';
 import { variablesOf } from '#templates';
 import type { Definitions } from './definitions.js';
-import { plan, screen } from './planner.js';
+import { isImported, plan, screen } from './planner.js';
 import type { Planned } from './planner.js';
 
 type Finding = Omit<Why['hooks'][number], 'hookId' | 'hookName'>;
@@ -21,8 +21,7 @@ export function explain(
   event: HooklineEvent,
   { then, now, executions, undispatched }: Evidence,
 ): Omit<Why, 'event'> {
-  if (event.stream !== undefined && event.data.imported === true)
-    return { note: 'It was imported, which fires no hook.', hooks: [] };
+  if (isImported(event)) return { note: 'It was imported, which fires no hook.', hooks: [] };
   const isRequest = asHookRequest(event) !== undefined;
   // The loop limits are not judged again, since the executions record what the dispatcher found.
   const planned = plan(event, then, { line: [], total: -Infinity });

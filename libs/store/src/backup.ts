@@ -1,5 +1,5 @@
 import { createHash } from 'node:crypto';
-import { HooklineError, isJsonObject, MIB } from '#contracts';
+import { HooklineError, MIB, parseJsonObject } from '#contracts';
 import type { HooklineEvent, JsonObject } from '#contracts';
 import { rowsOf } from './appender.js';
 import type { EventStore } from './event-store.js';
@@ -131,7 +131,7 @@ async function* recordsIn(
     if (line === '') continue;
     if (hasEnded) throw fault(`line ${number} comes after the end of the backup`);
     if (head < 0 && !line.startsWith('{"hookline":"backup"')) throw fault('this is not a Hookline backup');
-    const record = parse(line);
+    const record = parseJsonObject(line);
     if (!record) throw fault(`the backup is cut short or damaged at line ${number}`);
 
     hasEnded = record.hookline === 'end';
@@ -144,13 +144,4 @@ async function* recordsIn(
     head = record.events as number;
   }
   if (!hasEnded) throw fault(head < 0 ? 'the file is empty' : `the backup is cut short after line ${number}`);
-}
-
-function parse(line: string): JsonObject | undefined {
-  try {
-    const record: unknown = JSON.parse(line);
-    return isJsonObject(record) ? record : undefined;
-  } catch {
-    return undefined;
-  }
 }

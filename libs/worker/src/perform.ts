@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import prettyMs from 'pretty-ms';
-import { hasCode, isJsonObject, messageOf, MissingDependency, NAME, taskSubject } from '#contracts';
+import { hasCode, isJsonObject, messageOf, MissingDependency, taskNamedIn } from '#contracts';
 import type { Assignment, AttemptEnding, Claim, JsonObject, Outcome } from '#contracts';
 import { Worktree } from '#git';
 import { Hookline, Secrets } from '#sdk';
@@ -116,12 +116,9 @@ function attemptOf(
   };
 }
 
-function worktreeOf({ taskId, chainId }: JsonObject, workspace: Workspace): Attempt['worktree'] {
-  const isName = (value: unknown): value is string => typeof value === 'string' && NAME.test(value);
-  if (!isName(taskId)) return undefined;
-  const { folder, branch } = new Worktree(
-    workspace,
-    taskSubject(taskId, isName(chainId) ? chainId : undefined),
-  );
+function worktreeOf(variables: JsonObject, workspace: Workspace): Attempt['worktree'] {
+  const task = taskNamedIn(variables);
+  if (task === undefined) return undefined;
+  const { folder, branch } = new Worktree(workspace, task);
   return folder === undefined ? undefined : { folder, branch };
 }

@@ -1,5 +1,6 @@
 import { delimiter, dirname, resolve } from 'node:path';
 import which from 'which';
+import { hasCode } from '#contracts';
 import { BIN_DIR } from './installation.js';
 
 /** The PATH of what Hookline starts, which always has `hookline` and `node`. */
@@ -10,4 +11,18 @@ export function childPath(inherited = process.env.PATH): string {
 export async function hasProgram(program: string, cwd: string, path?: string): Promise<boolean> {
   const name = program.includes('/') ? resolve(cwd, program) : program;
   return (await which(name, { path: childPath(path), nothrow: true })) !== null;
+}
+
+/** This process's environment, less Hookline's own settings, which hold its credentials. */
+export function inheritedEnvironment(): NodeJS.ProcessEnv {
+  return Object.fromEntries(Object.entries(process.env).filter(([name]) => !name.startsWith('HOOKLINE_')));
+}
+
+/** To a process, or with a negative id to its group. One that has ended, or is another user's, is passed over. */
+export function sendSignal(pid: number, signal: NodeJS.Signals): void {
+  try {
+    process.kill(pid, signal);
+  } catch (error) {
+    if (!hasCode(error, 'ESRCH', 'EPERM')) throw error;
+  }
 }

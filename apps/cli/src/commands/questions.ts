@@ -1,7 +1,7 @@
 import { spawnSync } from 'node:child_process';
 import { relative, resolve } from 'node:path';
 import type { Command } from 'commander';
-import { HooklineError, LIMITS, messageOf } from '#contracts';
+import { hasCode, HooklineError, LIMITS, messageOf } from '#contracts';
 import type { Range } from '#contracts';
 import { connect } from '#sdk';
 import { Workspace } from '#workspace';
@@ -24,8 +24,7 @@ export function addQuestionCommands(program: Command): void {
     .action(async (target: string, _flags: object, command: Command) => {
       const { history } = connect();
       const trace = await history.trace(target).catch((error: unknown) => {
-        const behind =
-          error instanceof HooklineError && error.code === 'not-found' ? behindCommit(target) : undefined;
+        const behind = hasCode(error, 'not-found') ? behindCommit(target) : undefined;
         if (behind === undefined) throw error;
         return history.trace(behind);
       });

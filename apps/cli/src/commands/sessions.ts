@@ -3,7 +3,17 @@ import type { Command } from 'commander';
 import { SESSION_STATUSES, taskSubject } from '#contracts';
 import type { Session } from '#contracts';
 import { connect } from '#sdk';
-import { brief, compact, counted, details, duration, status, table, when } from '../output/layout.js';
+import {
+  brief,
+  compact,
+  counted,
+  details,
+  dollars,
+  duration,
+  status,
+  table,
+  when,
+} from '../output/layout.js';
 import { plain } from '../output/output.js';
 import { connectAsUser, limitOption, outputOf, printLatest } from './command.js';
 import { printTranscript } from './transcript.js';
@@ -77,7 +87,7 @@ function usageOf({ output }: Session): string {
   return [
     inputTokens && `${inputTokens} tokens in, ${outputTokens ?? 0} out`,
     premiumRequests && counted(premiumRequests, 'premium request'),
-    costUsd && `$${costUsd.toFixed(costUsd < 0.1 ? 4 : 2)}`,
+    costUsd && dollars(costUsd),
   ]
     .filter(Boolean)
     .join(', ');

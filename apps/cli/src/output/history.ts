@@ -1,5 +1,5 @@
 import type { Backtest, Difference, EventBrief, JsonObject, Trace, TraceNode, Why } from '#contracts';
-import { brief, counted, duration, status, table, when } from './layout.js';
+import { brief, counted, dollars, duration, status, table, when } from './layout.js';
 import { paint, plain } from './output.js';
 
 /** Past this, a long line of causes goes on at the left margin. */
@@ -56,10 +56,6 @@ function nodeLine(node: TraceNode): string {
     paint.dim(node.id),
   ];
   return parts.filter(Boolean).join('  ');
-}
-
-function dollars(amount: number): string {
-  return `$${amount.toFixed(amount < 0.1 ? 4 : 2)}`;
 }
 
 export function backtestReport(result: Backtest): string {

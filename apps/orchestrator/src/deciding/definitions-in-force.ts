@@ -1,6 +1,4 @@
 import { Injectable } from '@nestjs/common';
-import { DEFINITIONS_STREAM } from '#contracts';
-import type { DefinitionFact } from '#contracts';
 import { Definitions } from '#hooks';
 import { EventStore } from '#store';
 
@@ -12,13 +10,7 @@ export class DefinitionsInForce {
   constructor(private readonly store: EventStore) {}
 
   async read(): Promise<Definitions> {
-    const { definitions } = this;
-    for (const fact of await this.store.readStreamAfter<DefinitionFact>(
-      DEFINITIONS_STREAM,
-      definitions.version,
-    )) {
-      if (fact.streamversion === definitions.version + 1) definitions.apply(fact);
-    }
-    return definitions;
+    await this.definitions.catchUp(this.store);
+    return this.definitions;
   }
 }

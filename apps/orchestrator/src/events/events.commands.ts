@@ -1,7 +1,7 @@
 import { Command, CommandHandler } from '@nestjs/cqrs';
 import type { ICommandHandler } from '@nestjs/cqrs';
-import { NAME, refuseLifecycleType, taskSubject } from '#contracts';
-import type { JsonObject, Receipt } from '#contracts';
+import { refuseLifecycleType, taskNamedIn } from '#contracts';
+import type { Receipt } from '#contracts';
 import { derivedId, draft, EventStore } from '#store';
 import type { Caller } from '../access/caller.js';
 import type { IncomingEvent } from './events.dto.js';
@@ -25,7 +25,8 @@ export class EmitEventsHandler implements ICommandHandler<EmitEvents> {
       ({ type, id, subject, data = {}, source = 'hookline/api', time, extensions }, index) => ({
         ...extensions,
         ...draft(
-          { type, subject: subject ?? subjectOf(data), data },
+          // An event that names a task is about that task, and so keeps its place among the task's other events.
+          { type, subject: subject ?? taskNamedIn(data), data },
           {
             id: id ?? (commandId && derivedId(commandId, String(index))),
             time: new Date(time ?? Date.now()).toISOString(),
@@ -39,12 +40,4 @@ export class EmitEventsHandler implements ICommandHandler<EmitEvents> {
     // With no stream there is no version to conflict with.
     return (await this.store.append({ events: drafted })) as Receipt[];
   }
-}
-
-/** An event that names a task is about that task, and so keeps its place among the task's other events. */
-export function subjectOf({ taskId, chainId }: JsonObject): string | undefined {
-  const asName = (value: unknown): string | undefined =>
-    typeof value === 'string' && NAME.test(value) ? value : undefined;
-  const task = asName(taskId);
-  return task && taskSubject(task, asName(chainId));
 }

@@ -25,7 +25,7 @@ class AskWhyHandler implements IQueryHandler<AskWhy> {
     const event = await this.queries.execute(new GetEvent(eventId));
     const { items: executions, waiting: undispatched } = await this.queries.execute(new GetProgress(event));
     const history = await this.store.readStreams<DefinitionFact>(DEFINITIONS_STREAM);
-    const then = new Definitions(history.filter(({ position }) => position <= event.position));
+    const then = Definitions.at(event.position, history);
     return {
       event: briefOf(event),
       ...explain(event, { then, now: new Definitions(history), executions, undispatched }),

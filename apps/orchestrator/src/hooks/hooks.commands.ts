@@ -1,10 +1,9 @@
 import { Command, CommandHandler, QueryBus } from '@nestjs/cqrs';
 import type { ICommandHandler } from '@nestjs/cqrs';
-import { MANUAL, triggerOf } from '#contracts';
+import { MANUAL, taskNamedIn, triggerOf } from '#contracts';
 import type { Committed, ImportedHook, JsonObject, SavedHook } from '#contracts';
 import type { Caller } from '../access/caller.js';
 import { GetEvent } from '../events/events.queries.js';
-import { subjectOf } from '../events/events.commands.js';
 import { HookRuns } from './hook-runs.js';
 import type { RunHookBody } from './hooks.dto.js';
 import { GetHook } from './hooks.queries.js';
@@ -100,7 +99,7 @@ class RunHookHandler implements ICommandHandler<RunHook> {
     const hook = await this.runs.find(nameOrId, { mustBeEnabled: true });
     const { eventId, subject, data = {} } = request;
     const past = eventId === undefined ? undefined : await this.queries.execute(new GetEvent(eventId));
-    const given = past ? triggerOf(past) : { type: MANUAL, subject: subjectOf(data), data: {} };
+    const given = past ? triggerOf(past) : { type: MANUAL, subject: taskNamedIn(data), data: {} };
     const trigger = { type: given.type, subject: subject ?? given.subject, data: { ...given.data, ...data } };
     return { id: hook.id, name: hook.name, events: await this.runs.request(caller, hook, trigger, past?.id) };
   }

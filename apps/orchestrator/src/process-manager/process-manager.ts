@@ -29,7 +29,7 @@ export class ProcessManager implements OnApplicationBootstrap {
   private async lead(term: Term, ready: () => void): Promise<void> {
     const history = await this.store.readStreams<DefinitionFact>(DEFINITIONS_STREAM);
     const memory = {
-      definitions: new Definitions(history.filter(({ position }) => position <= term.position)),
+      definitions: Definitions.at(term.position, history),
       watchers: await ChainWatchers.load(this.store),
     };
     const reader = new Reader(this.store, term.position, { published: true });

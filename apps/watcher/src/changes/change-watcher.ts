@@ -1,7 +1,5 @@
 import { Injectable } from '@nestjs/common';
 import type { OnApplicationBootstrap } from '@nestjs/common';
-import { DEFINITIONS_STREAM } from '#contracts';
-import type { DefinitionFact } from '#contracts';
 import { Git } from '#git';
 import { Definitions, differ } from '#hooks';
 import { Log, throttled } from '#service';
@@ -90,8 +88,6 @@ export class ChangeWatcher implements OnApplicationBootstrap {
 
   /** Returns the time of each change, in epoch milliseconds. */
   private async catchUp(definitions: Definitions): Promise<number[]> {
-    const facts = await this.store.readStreamAfter<DefinitionFact>(DEFINITIONS_STREAM, definitions.version);
-    for (const fact of facts) definitions.apply(fact);
-    return facts.map(({ time }) => Date.parse(time));
+    return (await definitions.catchUp(this.store)).map(({ time }) => Date.parse(time));
   }
 }

@@ -3,7 +3,7 @@ import { handlerQueue, nearest } from '#contracts';
 import { defineAction } from '../action-definition.js';
 import type { Provisions } from '../action-definition.js';
 import { CALL_FIELDS, NAMING_FIELDS, warnOfCall } from '../agent/definition.js';
-import { data, mapping, word } from '../fields.js';
+import { complain, data, mapping, word } from '../fields.js';
 
 export const HANDLER_EXTENSION = '.mjs';
 
@@ -23,21 +23,19 @@ const fields = mapping({
   ...NAMING_FIELDS,
   ...CALL_FIELDS,
 }).superRefine(({ handler, params, ...call }, context) => {
-  const complain = (field: string, message: string): void => {
-    context.addIssue({ code: 'custom', path: [field], message });
-  };
   const [stray] = Object.entries(call).flatMap(([key, value]) => (value === undefined ? [] : key));
   if (handler !== undefined) {
-    if (stray !== undefined) complain(stray, 'is for an agent, and cannot stand beside "handler"');
+    if (stray !== undefined) complain(context, stray, 'is for an agent, and cannot stand beside "handler"');
   } else if (call.agentId === undefined && call.agentName === undefined) {
-    complain('handler', 'is missing; give it, or "agentId" to call an agent');
+    complain(context, 'handler', 'is missing; give it, or "agentId" to call an agent');
   } else if (params !== undefined) {
-    complain('params', 'is for a handler; an agent takes "arguments"');
+    complain(context, 'params', 'is for a handler; an agent takes "arguments"');
   } else if (
     call.agentId === undefined &&
     !/^[A-Za-z\d]([A-Za-z\d-]*[A-Za-z\d])?$/.test(call.agentName ?? '')
   ) {
     complain(
+      context,
       'agentName',
       'must be letters, digits and inner hyphens; for any other name use agentId: local:NAME',
     );

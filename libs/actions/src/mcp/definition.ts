@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { suggestion } from '#contracts';
 import type { Config, JsonObject, SelectedTool } from '#contracts';
 import { defineAction } from '../action-definition.js';
-import { amount, blankable, count, data, keyword, list, mapping, text, word } from '../fields.js';
+import { amount, blankable, complain, count, data, keyword, list, mapping, text, word } from '../fields.js';
 import { selectedTools } from './selected-tools.js';
 
 export type McpFields = {
@@ -52,13 +52,10 @@ const fields = mapping({
     prompt,
   } = given;
   const tools = selected.length === 0 && server && tool ? [{ server, tool }] : selected;
-  const complain = (field: string, message: string): never => {
-    context.addIssue({ code: 'custom', path: [field], message });
-    return z.NEVER;
-  };
   if (tools.length === 0)
-    return complain('selectedTools', 'is missing; give it, or "serverId" and "toolName"');
-  if (modelId !== undefined && prompt === undefined) return complain('prompt', 'is needed with "modelId"');
+    return complain(context, 'selectedTools', 'is missing; give it, or "serverId" and "toolName"');
+  if (modelId !== undefined && prompt === undefined)
+    return complain(context, 'prompt', 'is needed with "modelId"');
 
   const [templates, literals] = [{ ...given.arguments }, {} as Record<string, string>];
   for (const { toolParam, source, value } of parameterMappings) {

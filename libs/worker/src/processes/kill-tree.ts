@@ -1,12 +1,12 @@
 import { readdir, readFile } from 'node:fs/promises';
-import { hasCode } from '#contracts';
+import { sendSignal } from '#workspace';
 
 /**
  * Signals a process group, and on Linux also each process that has left the group but still has
  * `HOOKLINE_CAUSE=cause` in its environment.
  */
 export async function killTree(group: number, cause: string, signal: NodeJS.Signals): Promise<void> {
-  send(-group, signal);
+  sendSignal(-group, signal);
   if (process.platform !== 'linux') return;
   for (const pid of (await readdir('/proc')).filter((name) => /^\d+$/.test(name))) {
     // It may have ended, or belong to another user.
@@ -15,14 +15,6 @@ export async function killTree(group: number, cause: string, signal: NodeJS.Sign
     const stat = await readFile(`/proc/${pid}/stat`, 'latin1').catch(() => '');
     const [, , itsGroup] = stat.slice(stat.lastIndexOf(')') + 2).split(' ');
     // A second SIGTERM would cut short a member's clean-up.
-    if (Number(itsGroup) !== group) send(Number(pid), signal);
-  }
-}
-
-function send(pid: number, signal: NodeJS.Signals): void {
-  try {
-    process.kill(pid, signal);
-  } catch (error) {
-    if (!hasCode(error, 'ESRCH', 'EPERM')) throw error;
+    if (Number(itsGroup) !== group) sendSignal(Number(pid), signal);
   }
 }
