@@ -79,7 +79,7 @@ export class Registry {
       throw new HooklineError('invalid-request', "a hook's id cannot change");
 
     const replacesActions = 'action' in patch || 'actions' in patch;
-    const merged = {
+    const merged: JsonObject = {
       ...old.written,
       ...(replacesActions && { action: null, actions: null }),
       ...patch,

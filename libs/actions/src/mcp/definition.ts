@@ -1,4 +1,3 @@
-import { z } from 'zod';
 import { suggestion } from '#contracts';
 import type { Config, JsonObject, SelectedTool } from '#contracts';
 import { defineAction } from '../action-definition.js';
