@@ -83,13 +83,17 @@ export class Deployment {
     return program;
   }
 
-  /** The oldest live process that runs a service. */
-  running(service: string): Program {
-    const found = this.programs.find(
-      (each) => [service, 'up'].includes(each.service) && !each.program.hasExited,
+  /** The processes that run a service, oldest first. */
+  live(service: string): Program[] {
+    return this.programs.flatMap((each) =>
+      [service, 'up'].includes(each.service) && !each.program.hasExited ? each.program : [],
     );
-    if (!found) throw new Error(`${service} is not running`);
-    return found.program;
+  }
+
+  running(service: string): Program {
+    const [oldest] = this.live(service);
+    if (!oldest) throw new Error(`${service} is not running`);
+    return oldest;
   }
 
   /** Kills the process that runs a service, and starts another. */

@@ -1,0 +1,63 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { Deployment } from '../harness/deployment.js';
+import { until } from '../harness/until.js';
+
+/** `trail` is not safe to repeat, and leaves a line for each attempt. `deliver` is, and runs for even numbers. */
+export const HOOKS = `
+hooks:
+  - name: trail
+    trigger: parcel:sent
+    actions:
+      - type: command
+        command: echo $HOOKLINE_CAUSE {{n}} >> trail; sleep 0.05
+        retry: { attempts: 2, backoff: 0 }
+  - name: deliver
+    trigger: parcel:sent
+    when: { parity: even }
+    actions:
+      - { type: file_move, from: 'in/{{n}}', to: out/ }
+      - { type: post_message, target: tally, content: '{{n}}' }
+      - { type: emit_event, eventType: parcel:delivered, payload: { n: '{{n}}' } }
+`;
+
+const SUBJECTS = 50;
+const PER_SECOND = 25;
+
+export interface Parcel {
+  id: string;
+  n: number;
+  subject: string;
+}
+
+/** Sends numbered events at a steady rate. Each subject's are acknowledged in the order of their numbers. */
+export class Load {
+  readonly acknowledged: Parcel[] = [];
+  private readonly lanes = new Map<string, Promise<void>>();
+  private next = 0;
+
+  constructor(private readonly hookline: Deployment) {}
+
+  /** Resolves when all are on their way. */
+  async send(count: number): Promise<void> {
+    for (const last = this.next + count; this.next < last; this.next++) {
+      const parcel = { id: `parcel-${this.next}`, n: this.next, subject: `lane-${this.next % SUBJECTS}` };
+      const earlier = this.lanes.get(parcel.subject) ?? Promise.resolve();
+      this.lanes.set(parcel.subject, earlier.then(this.insist.bind(this, parcel)));
+      await sleep(1000 / PER_SECOND);
+    }
+  }
+
+  async finish(): Promise<void> {
+    await Promise.all(this.lanes.values());
+  }
+
+  /** As a careful sender does: with the same id, until it is answered. */
+  private async insist({ id, n, subject }: Parcel): Promise<void> {
+    const parity = n % 2 === 0 ? 'even' : 'odd';
+    if (parity === 'even') this.hookline.repo.write(`in/${n}`, id);
+    await until(`${id} to be taken`, () =>
+      this.hookline.api.emit({ id, type: 'parcel:sent', subject, data: { n, parity } }),
+    );
+    this.acknowledged.push({ id, n, subject });
+  }
+}
