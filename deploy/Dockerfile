@@ -1,0 +1,21 @@
+# From the repository's root: docker build --file deploy/Dockerfile --tag hookline .
+FROM node:22-bookworm-slim AS build
+WORKDIR /opt/hookline
+COPY . .
+RUN npm ci --ignore-scripts && npm run build && npm prune --omit=dev --ignore-scripts
+
+FROM node:22-bookworm-slim
+RUN apt-get update \
+    && apt-get install --yes --no-install-recommends ca-certificates curl git openssh-client tini \
+    && rm -rf /var/lib/apt/lists/* \
+    && git config --system safe.directory /workspace \
+    && install --directory --owner=node /workspace
+COPY --from=build /opt/hookline /opt/hookline
+
+# The home is one that any user can write, so that the container can run as the workspace's owner.
+ENV PATH=/opt/hookline/bin:$PATH HOME=/tmp
+USER 1000:1000
+WORKDIR /workspace
+EXPOSE 7433
+# tini reaps what hooks leave behind.
+ENTRYPOINT ["tini", "--", "hookline"]

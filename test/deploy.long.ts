@@ -1,0 +1,99 @@
+import { afterAll, beforeAll, describe, expect, it } from '@jest/globals';
+import { connect } from 'nats';
+import { Hookline } from '#sdk';
+import { composeConfig, fromCompose, fromKubernetes, manifests, SECRETS } from './deploy/containers.js';
+import { Stage } from './deploy/stage.js';
+import { until } from './harness/until.js';
+
+const HOOKS = `
+hooks:
+  - trigger: job:run
+    actions:
+      - { type: command, command: hookline emit job:ran }
+      - { type: git, operation: commit, messageTemplate: Run }
+      - { type: spawn_agent, role: review }
+      - { type: post_message, target: review, content: done }
+`;
+
+it.each(['POSTGRES_PASSWORD', 'NATS_PASSWORD', 'LISTENER_PASSWORD', 'TOKEN'])(
+  'has no default for %s',
+  async (name) => {
+    await expect(
+      composeConfig({ ...SECRETS, HOOKLINE_WORKSPACE: '/repository', [`HOOKLINE_${name}`]: '' }),
+    ).rejects.toThrow(`HOOKLINE_${name} is missing a value`);
+  },
+);
+
+describe.each([
+  ['Compose', fromCompose],
+  ['Kubernetes', fromKubernetes],
+])("%s's commands and environments", (_, read) => {
+  const stage = new Stage();
+  let api: Hookline;
+
+  beforeAll(async () => {
+    const containers = await read();
+    const scaled = containers.flatMap((each) =>
+      each.name === 'command-worker' ? [each, { ...each }] : each,
+    );
+    await stage.start(scaled, { '.hookline/hooks.yaml': HOOKS });
+    api = new Hookline({
+      url: `http://${stage.addressOf('orchestrator')}:7433`,
+      token: SECRETS.HOOKLINE_TOKEN,
+    });
+  });
+  afterAll(() => stage.destroy());
+
+  it('run a hook on every kind of worker, while a listener hears events and nothing else', async () => {
+    const servers = stage.addressOf('nats');
+    await expect(connect({ servers })).rejects.toThrow('Authorization Violation');
+    const listener = await connect({
+      servers,
+      reconnect: false,
+      user: 'listener',
+      pass: SECRETS.HOOKLINE_LISTENER_PASSWORD,
+    });
+    const heard: string[] = [];
+    listener.subscribe('>', { callback: (_, { subject }) => void heard.push(subject) });
+    await expect(listener.request('hookline.ingest', '{"type":"job:run"}')).rejects.toThrow(
+      /permissions.violation/i,
+    );
+
+    await until('two workers', async () => (await api.status()).queues.some(({ workers }) => workers === 2));
+    expect((await api.status()).attention).toEqual([]);
+    await api.emit({ type: 'job:run' });
+    const { status, error } = await until('the hook to end', async () =>
+      (await api.executions.list()).items.find(({ completedAt }) => completedAt),
+    );
+    expect({ status, error }).toEqual({ status: 'succeeded' });
+    await until('the last event', () => heard.includes('hookline.events.execution.succeeded'));
+    await listener.close();
+    expect(stage.repo.git('log', '--format=%s')).toBe('Run');
+    expect(heard).toContain('hookline.events.job.ran');
+    expect(heard.filter((subject) => !subject.startsWith('hookline.events.'))).toEqual([]);
+  });
+
+  it('have a consumer for each queue that KEDA watches, and no other but for guards', async () => {
+    const answer = await fetch(`http://${stage.addressOf('nats')}:8222/jsz?acc=HOOKLINE&consumers=true`);
+    const { account_details: accounts } = (await answer.json()) as {
+      account_details: {
+        name: string;
+        stream_detail: { name: string; consumer_detail?: { name: string }[] }[];
+      }[];
+    };
+    const there = accounts.flatMap((account) =>
+      account.stream_detail.flatMap((stream) =>
+        (stream.consumer_detail ?? []).map(({ name }) => `${account.name} ${stream.name} ${name}`),
+      ),
+    );
+    const watched = (await manifests('ScaledObject'))
+      .flatMap(({ spec }) => spec.triggers)
+      .map(({ metadata: { account, stream, consumer } }) => `${account} ${stream} ${consumer}`);
+    expect(there.filter((name) => !name.includes(' guards-')).sort()).toEqual(watched.sort());
+  });
+
+  it('stop cleanly on SIGTERM', async () => {
+    const [, ...services] = stage.programs;
+    expect(await Promise.all(services.map((program) => program.stop()))).toEqual(services.map(() => 0));
+  });
+});
