@@ -3,6 +3,7 @@ import { connect } from 'nats';
 import pg from 'pg';
 import type { HooklineEvent } from '#contracts';
 import { collect } from '#sdk';
+import { TOKEN } from './harness/deployment.js';
 import { inEachMode } from './harness/in-each-mode.js';
 import { isRunning, waitFor } from './harness/processes.js';
 import { until } from './harness/until.js';
@@ -17,7 +18,7 @@ hooks:
 `;
 const options = {
   files: { '.hookline/hooks.yaml': HOOKS },
-  env: { HOOKLINE_LEASE_SECONDS: '4' },
+  env: { HOOKLINE_LEASE_SECONDS: '4', HOOKLINE_METRICS_TOKEN: 'for-prometheus' },
   flags: ['--concurrency', '5'],
   without: ['command-worker'],
 };
@@ -53,6 +54,27 @@ inEachMode(
         Array(101).fill('succeeded'),
       );
       expect(repo.lines('backlog')).toHaveLength(101);
+    });
+
+    it('serves metrics on every service, to those who have a token', async () => {
+      const scrape = (service: string, token: string) =>
+        fetch(`${/http\S+/.exec(hookline.running(service).stdout)?.[0]}/metrics`, {
+          headers: { authorization: `Bearer ${token}` },
+        });
+      const expected = {
+        orchestrator:
+          /^hookline_http_request_seconds_count\{method="POST",route="\/v1\/events",status="20\d"\} 101$/m,
+        'hook-dispatcher':
+          /start_delay_seconds_count 101\n.*executions_total\{status="succeeded"\} 101\n.*queue_waiting\{queue="command"\} 0\n.*queue_workers\{queue="command"\} 2\n/s,
+        'event-store': /^hookline_reader_lag\{reader="dispatcher"\} 0$/m,
+        'command-worker': /^hookline_attempt_seconds_count\{type="command",status="succeeded"\} [1-9]/m,
+        messenger: /^process_resident_memory_bytes [1-9]/m,
+      };
+      for (const [service, metric] of Object.entries(expected)) {
+        expect(await (await scrape(service, 'for-prometheus')).text()).toMatch(metric);
+        expect((await scrape(service, TOKEN)).status).toBe(200);
+        expect((await scrape(service, 'a-guess')).status).toBe(401);
+      }
     });
 
     it('publishes events where a plain NATS client finds them', async () => {

@@ -1,10 +1,11 @@
 import { Module } from '@nestjs/common';
 import type { Service } from '#service';
+import { Lag } from './lag.js';
 import { Projector } from './projector.js';
 import { Rebuilder } from './rebuilder.js';
 import { Relay } from './relay.js';
 
-@Module({ controllers: [Rebuilder], providers: [Relay, Projector] })
+@Module({ controllers: [Rebuilder], providers: [Relay, Projector, Lag] })
 class EventStoreModule {}
 
 export const service: Service = { module: EventStoreModule, usesStore: true, usesWorkspace: false };

@@ -21,6 +21,7 @@ import { SessionJob } from './jobs/session-job.js';
 import { Lanes } from './lanes.js';
 import { Debounces } from './debounces.js';
 import { Slots } from './slots.js';
+import type { Meter } from './meter.js';
 import type { Offers } from './offers.js';
 import { Sessions } from './sessions.js';
 import { SOURCE, startsFor } from './starts.js';
@@ -30,8 +31,9 @@ interface Parts {
   tokens: ScopedTokens;
   offers: Offers;
   log: Log;
+  meter: Meter;
   leaseTicks: number;
-  apiUrl: string;
+  api: { readonly url: string };
   /** The head of the backup that this store was restored from. The deployment that made it may have done what was left. */
   restoredThrough: number;
   /** Takes a step that no request asked for, in a turn of its own. */
@@ -115,14 +117,15 @@ export class Dispatch {
     const offered = this.offered(job)?.offer;
     if (offered?.action === claim.action && offered.attempt === claim.attempt) {
       this.record(job, job.claimed(claim, this.definitions));
+      if (claim.action === 0 && claim.attempt === 1) this.parts.meter.started(job);
     }
     const work =
       job.hold?.state === 'running' && job.hold.nonce === claim.nonce && job.work(this.definitions);
     if (!work) return {};
 
-    const { tokens, apiUrl } = this.parts;
+    const { tokens, api } = this.parts;
     const token = tokens.issue({ job: stream, action: claim.action, attempt: claim.attempt });
-    const assignment: Assignment = { ...work, secrets: this.definitions.config.secrets, api: apiUrl, token };
+    const assignment: Assignment = { ...work, secrets: this.definitions.config.secrets, api: api.url, token };
     if (jsonBytes(assignment) <= LIMITS.assignmentBytes) return { assignment };
     this.finish(job, TOO_LARGE);
     return {};
@@ -154,7 +157,7 @@ export class Dispatch {
     const runners = queues.includes(SESSION_QUEUE) ? Object.values(this.definitions.config.runners) : [];
     return {
       stop,
-      api: this.parts.apiUrl,
+      api: this.parts.api.url,
       programs: [...new Set(runners.flatMap(({ command }) => command.slice(0, 1)))],
     };
   }
@@ -186,8 +189,7 @@ export class Dispatch {
   }
 
   /** One heartbeat period has passed. */
-  tick(isConnected: boolean, apiUrl: string): void {
-    this.parts.apiUrl = apiUrl;
+  tick(isConnected: boolean): void {
     for (const [id, worker] of this.workers) if (--worker.ticksLeft < 0) this.workers.delete(id);
     for (const [job, ticksLeft] of this.leases) {
       if (!isConnected) this.leases.set(job, this.parts.leaseTicks);
@@ -270,7 +272,9 @@ export class Dispatch {
     }
   }
 
-  private announce({ stream, label, status, error, subject, cause }: Job): void {
+  private announce(job: Job): void {
+    const { stream, label, status, error, subject, cause } = job;
+    this.parts.meter.ended(job);
     const message = `${label} ${status}${subject === undefined ? '' : ` on ${subject}`}${error === undefined ? '' : `: ${error}`}`;
     this.parts.log[error === undefined ? 'info' : 'warn'](
       { job: stream, correlationId: cause.correlationid },

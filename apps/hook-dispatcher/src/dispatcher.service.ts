@@ -2,16 +2,19 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { Injectable } from '@nestjs/common';
 import type { OnApplicationBootstrap } from '@nestjs/common';
 import { Bus } from '#bus';
-import { DEFAULT_PORT, DEFINITIONS_STREAM, HEARTBEAT_MS } from '#contracts';
+import { DEFINITIONS_STREAM, HEARTBEAT_MS } from '#contracts';
 import type { DefinitionFact, HooklineEvent } from '#contracts';
 import { Definitions } from '#hooks';
 import { Log, throttled } from '#service';
 import { EventStore, Leaders, Reader, ScopedTokens } from '#store';
 import type { Term } from '#store';
 import { Settings } from '#workspace';
+import { ApiAddress } from './api-address.js';
 import { Dispatch } from './dispatch.js';
+import { overview } from './explanations.js';
 import { Families } from './families.js';
 import { jobsStartedBy } from './jobs/load.js';
+import { Meter } from './meter.js';
 import { Offers } from './offers.js';
 import { Turns } from './turns.js';
 
@@ -19,6 +22,7 @@ import { Turns } from './turns.js';
 @Injectable()
 export class DispatcherService implements OnApplicationBootstrap {
   private active?: { reader: Reader; turns: Turns };
+  private readonly api: ApiAddress;
 
   constructor(
     private readonly store: EventStore,
@@ -26,10 +30,14 @@ export class DispatcherService implements OnApplicationBootstrap {
     private readonly leaders: Leaders,
     private readonly settings: Settings,
     private readonly log: Log,
-  ) {}
+    private readonly meter: Meter,
+  ) {
+    this.api = new ApiAddress(store.database);
+  }
 
   onApplicationBootstrap(): void {
     this.leaders.contend('dispatcher', (term, ready) => this.lead(term, ready));
+    this.meter.watchQueues(async () => (await this.ask([], overview))?.queues ?? []);
   }
 
   deliver(event: HooklineEvent, previous: number): void {
@@ -43,7 +51,8 @@ export class DispatcherService implements OnApplicationBootstrap {
   }
 
   private async lead(term: Term, ready: () => void): Promise<void> {
-    const { store, bus, settings, log } = this;
+    const { store, bus, settings, log, meter, api } = this;
+    await api.refresh();
     const history = await store.readStreams<DefinitionFact>(DEFINITIONS_STREAM);
     const restoredThrough = Number((await store.database.setting('restored-through')) ?? 0);
     const offers = new Offers(bus, throttled(log));
@@ -51,10 +60,11 @@ export class DispatcherService implements OnApplicationBootstrap {
       definitions: Definitions.at(term.position, history),
       tokens: await ScopedTokens.load(store.database),
       leaseTicks: (settings.leaseSeconds * 1000) / HEARTBEAT_MS,
-      apiUrl: await this.apiUrl(),
+      api,
       restoredThrough,
       offers,
       log,
+      meter,
       later: (step) => void turns.take([], step).catch(turns.fail),
     });
     const turns: Turns = new Turns(store, term, dispatch);
@@ -82,6 +92,8 @@ export class DispatcherService implements OnApplicationBootstrap {
   private async follow(reader: Reader, turns: Turns, signal: AbortSignal): Promise<void> {
     const families = new Families(this.store);
     for await (const events of reader.batches(signal)) {
+      // On a first start, an event may come before the next tick has read the address.
+      if (this.api.isGuess) await this.api.refresh();
       const kin = await families.of(events);
       await turns.take(jobsStartedBy(events), (dispatch) => {
         for (const event of events) dispatch.handle(event, kin(event));
@@ -93,15 +105,11 @@ export class DispatcherService implements OnApplicationBootstrap {
     for (;;) {
       await sleep(HEARTBEAT_MS, undefined, { signal }).catch(() => undefined);
       if (signal.aborted) return;
-      const apiUrl = await this.apiUrl();
+      await this.api.refresh();
       await turns.take([], (dispatch) => {
-        dispatch.tick(this.bus.connected, apiUrl);
+        dispatch.tick(this.bus.connected);
       });
       void offers.sweep();
     }
-  }
-
-  private async apiUrl(): Promise<string> {
-    return (await this.store.database.setting('api-url')) ?? `http://127.0.0.1:${DEFAULT_PORT}`;
   }
 }

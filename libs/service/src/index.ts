@@ -1,4 +1,6 @@
-export { createLog, Log, throttled } from './log.js';
+export { bearerIn, tokenTest } from './bearer.js';
+export { createLog, Log, logWriter, throttled } from './log.js';
+export { Metrics } from './metrics.js';
 export { Startup } from './service.js';
 export type { Service } from './service.js';
 export { problemOf, sendProblem } from './problem.js';

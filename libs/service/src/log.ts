@@ -1,4 +1,5 @@
 import { pino } from 'pino';
+import type { DestinationStream } from 'pino';
 
 type Write = (details: object, message: string) => void;
 
@@ -9,16 +10,23 @@ export abstract class Log {
   abstract error: Write;
 }
 
-/** Logs go to stderr: one JSON object a line, or short lines for a person who is watching. */
-export async function createLog(name: string, level: string, format: 'json' | 'text'): Promise<Log> {
-  if (format === 'json') return pino<never>({ name, level }, pino.destination({ fd: 2, sync: true }));
+type Format = 'json' | 'text';
+
+export async function createLog(name: string, level: string, format: Format): Promise<Log> {
+  return pino<never>(format === 'json' ? { name, level } : { level, base: null }, await logWriter(format));
+}
+
+/** Takes pino's lines to stderr: as the JSON that they are, or shortened for a person who is watching. */
+export async function logWriter(format: Format): Promise<DestinationStream> {
+  if (format === 'json') return pino.destination({ fd: 2, sync: true });
   const { prettyFactory } = await import('pino-pretty');
   const pretty = prettyFactory({
     colorize: process.stderr.isTTY && !process.env.NO_COLOR,
     hideObject: true,
+    ignore: 'hostname',
     translateTime: 'SYS:HH:MM:ss',
   });
-  return pino<never>({ level, base: null }, { write: (line) => process.stderr.write(pretty(line)) });
+  return { write: (line) => process.stderr.write(pretty(line)) };
 }
 
 const REPEAT_AFTER_MS = 60_000;

@@ -4,7 +4,7 @@ import { Ctx, Payload } from '@nestjs/microservices';
 import { DispatcherClient, QueuePattern } from '#bus';
 import type { QueueContext } from '#bus';
 import type { Offer } from '#contracts';
-import { Log, Startup } from '#service';
+import { Log, Metrics, Startup } from '#service';
 import { Settings, Workspace } from '#workspace';
 import type { Executor } from './attempt.js';
 import { queuesOf, Worker } from './worker.js';
@@ -25,9 +25,16 @@ export class WorkerModule implements OnApplicationBootstrap, OnModuleDestroy {
       providers: [
         {
           provide: Worker,
-          inject: [DispatcherClient, Workspace, Log],
-          useFactory: (dispatcher: DispatcherClient, workspace: Workspace, log: Log) =>
-            new Worker(service, executors, dispatcher, workspace, log),
+          inject: [DispatcherClient, Workspace, Log, Metrics],
+          useFactory: (dispatcher: DispatcherClient, workspace: Workspace, log: Log, metrics: Metrics) => {
+            const attempts = metrics.seconds('attempt', 'How long attempts at actions ran.', [
+              'type',
+              'status',
+            ]);
+            return new Worker(service, executors, dispatcher, workspace, log, (labels, seconds) => {
+              attempts.observe(labels, seconds);
+            });
+          },
         },
       ],
     };

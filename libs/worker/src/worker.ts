@@ -42,6 +42,7 @@ export class Worker {
     private readonly dispatcher: Pick<DispatcherClient, 'ask'>,
     private readonly workspace: Workspace,
     private readonly log: Log,
+    private readonly onAttempt?: (labels: { type: string; status: string }, seconds: number) => void,
   ) {
     this.id = `${service}@${hostname()}:${process.pid}`;
   }
@@ -112,12 +113,14 @@ export class Worker {
     this.granted.add(claim.nonce);
     this.apiUrl = answer.assignment.api;
     const { workspace, log } = this;
+    const begin = performance.now();
     const outcome = await perform(executor, claim, answer.assignment, stop, {
       workspace,
       log,
       apiUrl: () => this.apiUrl,
     });
     freeSlot();
+    this.onAttempt?.({ type: executor.type, status: outcome.status }, (performance.now() - begin) / 1000);
     await this.insist('report', { claim, outcome });
   }
 

@@ -12,6 +12,8 @@ export class Settings {
   /** Where workers and their children reach the API, when that is not the address it listens on. */
   readonly apiUrl = url('URL', ['http', 'https']);
   readonly adminToken = setting('TOKEN');
+  /** Opens `/metrics` and nothing else. */
+  readonly metricsToken = setting('METRICS_TOKEN');
   readonly webhookSecret = setting('GITHUB_WEBHOOK_SECRET');
   readonly namespace =
     checked(

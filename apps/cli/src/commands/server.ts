@@ -1,16 +1,23 @@
-import { Argument } from 'commander';
+import { Argument, InvalidArgumentError } from 'commander';
 import type { Command } from 'commander';
-import { DEFAULT_PORT } from '#contracts';
+import { DEFAULT_PORT, HooklineError } from '#contracts';
 import type { ServerFlags } from '../server/run.js';
 import { SERVICE_NAMES } from '../server/services.js';
 import type { ServiceName } from '../server/services.js';
 import { outputOf, wholeNumber } from './command.js';
 
 const DEFAULT_CONCURRENCY = 16;
+const MOST_COPIES = 64;
 
 export function addServerCommands(program: Command): void {
   withServerOptions(program.command('up'))
-    .description('run every service in one process')
+    .description('run every service in one process, or with --cluster each in its own')
+    .option('--cluster', 'use PostgreSQL and NATS, and start those for which there is no URL')
+    .option(
+      '--scale <service=n>',
+      'with --cluster, how many copies of a service to run; may be repeated',
+      scale,
+    )
     .action((flags: ServerFlags, command: Command) => run(undefined, flags, command));
 
   withServerOptions(program.command('serve'))
@@ -36,7 +43,18 @@ function withServerOptions(command: Command): Command {
     );
 }
 
+function scale(value: string, earlier: ServerFlags['scale']): ServerFlags['scale'] {
+  const [, given, copies = ''] = /^(.*)=(.*)$/.exec(value) ?? [];
+  const service = SERVICE_NAMES.find((name) => name === given);
+  if (!service)
+    throw new InvalidArgumentError(
+      `It must be like command-worker=3, with one of: ${SERVICE_NAMES.join(', ')}.`,
+    );
+  return { ...earlier, [service]: wholeNumber(service === 'orchestrator' ? 1 : 0, MOST_COPIES)(copies) };
+}
+
 async function run(service: ServiceName | undefined, flags: ServerFlags, command: Command): Promise<void> {
-  const { runServer } = await import('../server/run.js');
-  await runServer(service, flags, outputOf(command));
+  if (flags.scale && !flags.cluster) throw new HooklineError('invalid-request', '--scale needs --cluster');
+  const { runCluster, runServer } = await import('../server/run.js');
+  await (flags.cluster ? runCluster(flags, outputOf(command)) : runServer(service, flags, outputOf(command)));
 }

@@ -6,7 +6,7 @@ import type { DynamicModule, LoggerService } from '@nestjs/common';
 import { NestFactory } from '@nestjs/core';
 import { FastifyAdapter } from '@nestjs/platform-fastify';
 import type { NestFastifyApplication } from '@nestjs/platform-fastify';
-import type { FastifyInstance, FastifyReply } from 'fastify';
+import type { FastifyReply } from 'fastify';
 import getPort from 'get-port';
 import { BusServer } from '#bus';
 import { DEFAULT_PORT, hasCode, HooklineError, LIMITS, messageOf } from '#contracts';
@@ -14,7 +14,7 @@ import { sendProblem } from '#service';
 import type { Log, Service } from '#service';
 import type { Settings, Workspace } from '#workspace';
 import { openInfrastructure } from './infrastructure.js';
-import type { Infrastructure } from './infrastructure.js';
+import { serveHealth, serveMetrics } from './monitoring.js';
 
 export interface HostOptions {
   services: Service[];
@@ -69,6 +69,7 @@ export async function startHost(options: HostOptions): Promise<Host> {
   });
   const transport = new BusServer(bus, concurrency);
   app.connectMicroservice({ strategy: transport });
+  serveMetrics(http.getInstance(), infrastructure.metrics, settings, workspace);
   serveHealth(http.getInstance(), infrastructure);
   for (const service of services) service.configure?.(app);
   await app.init();
@@ -93,16 +94,6 @@ export async function startHost(options: HostOptions): Promise<Host> {
       await infrastructure.close();
     },
   };
-}
-
-/** These take no token, so they are outside Nest and its guard. */
-function serveHealth(server: FastifyInstance, infrastructure: Infrastructure): void {
-  server.get('/healthz', () => ({ status: 'ok' }));
-  server.get('/readyz', async (_request, reply) => {
-    const unreachable = await infrastructure.outages();
-    const isReady = infrastructure.startup.isComplete && unreachable.length === 0;
-    return reply.status(isReady ? 200 : 503).send({ status: isReady ? 'ready' : 'not ready', unreachable });
-  });
 }
 
 function nestLogger(log: Log): LoggerService {

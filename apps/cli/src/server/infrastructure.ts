@@ -1,13 +1,14 @@
 import type { ValueProvider } from '@nestjs/common';
 import { Bus, BusClient, DispatcherClient, openBus } from '#bus';
 import { messageOf } from '#contracts';
-import { Log, Startup, throttled } from '#service';
+import { Log, Metrics, Startup, throttled } from '#service';
 import { Settings, Workspace } from '#workspace';
 
 /** What the services of one process share. */
 export interface Infrastructure {
   bus: Bus;
   startup: Startup;
+  metrics: Metrics;
   providers: ValueProvider[];
   /** What is unreachable now. */
   outages(): Promise<string[]>;
@@ -22,18 +23,27 @@ export async function openInfrastructure(
 ): Promise<Infrastructure> {
   const warn = throttled(log);
   const startup = new Startup();
+  const metrics = new Metrics();
   const bus = await openBus(settings.natsUrl, settings.namespace, warn);
   const providers: ValueProvider[] = [
     { provide: Settings, useValue: settings },
     { provide: Workspace, useValue: workspace },
     { provide: Log, useValue: log },
     { provide: Startup, useValue: startup },
+    { provide: Metrics, useValue: metrics },
     { provide: Bus, useValue: bus },
     { provide: DispatcherClient, useValue: new DispatcherClient(new BusClient(bus)) },
   ];
   const busOutage = (): string[] => (bus.connected ? [] : ['NATS']);
   if (!usesStore)
-    return { bus, startup, providers, outages: () => Promise.resolve(busOutage()), close: () => bus.close() };
+    return {
+      bus,
+      startup,
+      metrics,
+      providers,
+      outages: () => Promise.resolve(busOutage()),
+      close: () => bus.close(),
+    };
 
   const { Database, EventStore, Leaders } = await import('#store');
   if (settings.databaseUrl === undefined) workspace.createDataDir();
@@ -54,6 +64,7 @@ export async function openInfrastructure(
   return {
     bus,
     startup,
+    metrics,
     providers,
     outages: () => store.head().then(busOutage, () => ['PostgreSQL', ...busOutage()]),
     close: async () => {

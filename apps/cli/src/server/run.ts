@@ -3,6 +3,7 @@ import { HooklineError } from '#contracts';
 import { createLog } from '#service';
 import { requireTrust, Settings, trust, Workspace } from '#workspace';
 import type { Output } from '../output/output.js';
+import type { Host } from './host.js';
 import { SERVICE_NAMES, SERVICES } from './services.js';
 import type { ServiceName } from './services.js';
 
@@ -11,6 +12,8 @@ export interface ServerFlags {
   host: string;
   trust?: boolean;
   concurrency: number;
+  cluster?: boolean;
+  scale?: Partial<Record<ServiceName, number>>;
 }
 
 /** Runs one service, or with none named all of them, until the process is told to stop. */
@@ -32,15 +35,7 @@ export async function runServer(
       settings,
       services.some(({ usesStore }) => usesStore),
     );
-  if (services.some(({ usesWorkspace }) => usesWorkspace)) {
-    if (!workspace.isInitialised)
-      throw new HooklineError(
-        'not-found',
-        `${workspace.root} has no .hookline folder; run "hookline init" there`,
-      );
-    if (flags.trust) trust(workspace);
-    requireTrust(workspace);
-  }
+  if (services.some(({ usesWorkspace }) => usesWorkspace)) requireWorkspace(workspace, flags);
 
   const log = await createLog(name ?? 'hookline', settings.logLevel, name || output.json ? 'json' : 'text');
   const port = flags.port ?? (name === undefined || name === 'orchestrator' ? 'usual' : 0);
@@ -54,16 +49,46 @@ export async function runServer(
     concurrency: flags.concurrency,
   });
 
-  const told = stopSignal();
   const store = settings.databaseUrl === undefined ? 'embedded store' : 'PostgreSQL';
   const bus = settings.natsUrl === undefined ? 'in-process bus' : 'NATS';
-  output.result({ url: host.url, pid: process.pid }, () =>
-    name
-      ? `${name} is ready at ${host.url}`
-      : `Hookline is ready at ${host.url} (${store}, ${bus}). Stop it with Ctrl-C.`,
+  await serveUntilTold(
+    host,
+    output,
+    name ? `${name} is ready at ${host.url}` : readyAt(host, `${store}, ${bus}`),
   );
+}
+
+/** Runs every service as a process of its own, until this one is told to stop. */
+export async function runCluster(flags: ServerFlags, output: Output): Promise<void> {
+  const settings = new Settings();
+  const workspace = Workspace.around(process.cwd());
+  requireWorkspace(workspace, flags);
+  const logFormat = output.json ? 'json' : 'text';
+  const log = await createLog('hookline', settings.logLevel, logFormat);
+  const { startCluster } = await import('./cluster/cluster.js');
+  const host = await startCluster({ flags, settings, workspace, log, logFormat });
+  await serveUntilTold(host, output, readyAt(host, 'a process for each service, PostgreSQL, NATS'));
+}
+
+function readyAt({ url }: Host, how: string): string {
+  return `Hookline is ready at ${url} (${how}). Stop it with Ctrl-C.`;
+}
+
+async function serveUntilTold(host: Host, output: Output, announcement: string): Promise<void> {
+  const told = stopSignal();
+  output.result({ url: host.url, pid: process.pid }, () => announcement);
   await told;
   await host.stop();
+}
+
+function requireWorkspace(workspace: Workspace, flags: ServerFlags): void {
+  if (!workspace.isInitialised)
+    throw new HooklineError(
+      'not-found',
+      `${workspace.root} has no .hookline folder; run "hookline init" there`,
+    );
+  if (flags.trust) trust(workspace);
+  requireTrust(workspace);
 }
 
 function requireUrls(name: ServiceName, { natsUrl, databaseUrl }: Settings, usesStore: boolean): void {

@@ -3,6 +3,7 @@ import { Injectable } from '@nestjs/common';
 import type { CanActivate, ExecutionContext } from '@nestjs/common';
 import { Reflector } from '@nestjs/core';
 import { HooklineError, LABEL, LABEL_RULE } from '#contracts';
+import { bearerIn } from '#service';
 import { derivedId } from '#store';
 import { Authenticator } from './authenticator.js';
 import type { AuthenticatedRequest } from './caller.js';
@@ -22,8 +23,8 @@ export class AccessGuard implements CanActivate {
     // Such a route checks the signature itself, in place of a token.
     if (allowed === 'signed') return true;
     const request = context.switchToHttp().getRequest<AuthenticatedRequest>();
-    const { authorization = '', 'hookline-user': named, 'idempotency-key': key } = request.headers;
-    const { scope, user } = await this.authenticator.identify(/^Bearer +(\S.*)$/i.exec(authorization)?.[1]);
+    const { authorization, 'hookline-user': named, 'idempotency-key': key } = request.headers;
+    const { scope, user } = await this.authenticator.identify(bearerIn(authorization));
     if (scope && allowed !== 'any-token') {
       throw new HooklineError(
         'forbidden',

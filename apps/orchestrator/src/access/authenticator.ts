@@ -1,4 +1,3 @@
-import { createHash, timingSafeEqual } from 'node:crypto';
 import { Injectable } from '@nestjs/common';
 import type { OnModuleInit } from '@nestjs/common';
 import {
@@ -12,6 +11,7 @@ import {
 import type { HooklineEvent, Offer } from '#contracts';
 import { awaitsResult, foldExecution, foldSession } from '#lifecycle';
 import type { ExecutionFact, SessionFact } from '#lifecycle';
+import { tokenTest } from '#service';
 import { EventStore, ScopedTokens } from '#store';
 import { variablesOf } from '#templates';
 import { ensureAdminToken, Settings, Workspace } from '#workspace';
@@ -19,11 +19,9 @@ import type { Caller } from './caller.js';
 
 type Identity = Pick<Caller, 'scope' | 'user'>;
 
-const digest = (token: string): Buffer => createHash('sha256').update(token).digest();
-
 @Injectable()
 export class Authenticator implements OnModuleInit {
-  private readonly admin: Buffer;
+  private readonly isAdmin: (token: string) => boolean;
   private tokens!: ScopedTokens;
 
   constructor(
@@ -31,7 +29,7 @@ export class Authenticator implements OnModuleInit {
     settings: Settings,
     workspace: Workspace,
   ) {
-    this.admin = digest(settings.adminToken ?? ensureAdminToken(workspace));
+    this.isAdmin = tokenTest(settings.adminToken ?? ensureAdminToken(workspace));
   }
 
   async onModuleInit(): Promise<void> {
@@ -41,7 +39,7 @@ export class Authenticator implements OnModuleInit {
   async identify(token: string | undefined): Promise<Identity> {
     if (token === undefined)
       throw new HooklineError('unauthorized', 'send a token as "Authorization: Bearer TOKEN"');
-    if (timingSafeEqual(digest(token), this.admin)) return {};
+    if (this.isAdmin(token)) return {};
 
     const attempt = this.tokens.read(token);
     if (!attempt) {

@@ -1,0 +1,39 @@
+import { Injectable } from '@nestjs/common';
+import type { OnApplicationBootstrap } from '@nestjs/common';
+import { Metrics } from '#service';
+import { EventStore, Listeners } from '#store';
+
+/** Each reader of the history, with the events that are its business. */
+const READERS = [
+  ['projector', {}],
+  ['relay', { published: true }],
+  ['dispatcher', { published: true }],
+] as const;
+
+/** How far behind each reader is. It comes from the store, so it is right even when that reader is down. */
+@Injectable()
+export class Lag implements OnApplicationBootstrap {
+  constructor(
+    private readonly store: EventStore,
+    private readonly metrics: Metrics,
+  ) {}
+
+  onApplicationBootstrap(): void {
+    const { store, metrics } = this;
+    const listeners = new Listeners(store);
+    metrics.gauge('reader_lag', 'Events that a service has yet to read.', 'reader', () =>
+      Promise.all(
+        READERS.map(async ([name, filter]) => [
+          name,
+          await store.count({ ...filter, after: await store.checkpoint(name) }),
+        ]),
+      ),
+    );
+    metrics.gauge('listener_lag', 'Events that a listener has yet to handle.', 'listener', async () =>
+      (await listeners.list()).map(({ name, lag }) => [name, lag]),
+    );
+    metrics.gauge('listener_parked', 'Events that a listener has given up on.', 'listener', async () =>
+      (await listeners.list()).map(({ name, parkedCount }) => [name, parkedCount]),
+    );
+  }
+}

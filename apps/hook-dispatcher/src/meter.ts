@@ -1,0 +1,47 @@
+import { Injectable } from '@nestjs/common';
+import type { QueueStatus } from '#contracts';
+import { Metrics } from '#service';
+import { ExecutionJob } from './jobs/execution-job.js';
+import type { Job } from './jobs/job.js';
+
+const QUEUE_GAUGES = {
+  waiting: 'Actions and sessions that have yet to start.',
+  running: 'Actions and sessions that a worker holds.',
+  workers: 'Workers that serve the queue.',
+} as const;
+
+/** The dispatcher's metrics. A standby has no queues, and counts nothing. */
+@Injectable()
+export class Meter {
+  private readonly delays;
+  private readonly executions;
+  private readonly sessions;
+
+  constructor(private readonly metrics: Metrics) {
+    this.delays = metrics.seconds(
+      'start_delay',
+      "From an event to the claim of its hook's first action.",
+      [],
+    );
+    this.executions = metrics.counter('executions', 'Executions that have ended.', ['status']);
+    this.sessions = metrics.counter('sessions', 'Agent sessions that have ended.', ['status']);
+  }
+
+  watchQueues(read: () => Promise<QueueStatus[]>): void {
+    let reading: Promise<QueueStatus[]> | undefined;
+    for (const [key, help] of Object.entries(QUEUE_GAUGES) as [keyof typeof QUEUE_GAUGES, string][]) {
+      this.metrics.gauge(`queue_${key}`, help, 'queue', async () => {
+        reading ??= read().finally(() => (reading = undefined));
+        return (await reading).map((status) => [status.queue, status[key]]);
+      });
+    }
+  }
+
+  started(job: Job): void {
+    if (job instanceof ExecutionJob) this.delays.observe((Date.now() - Date.parse(job.event.time)) / 1000);
+  }
+
+  ended(job: Job): void {
+    (job instanceof ExecutionJob ? this.executions : this.sessions).inc({ status: job.status });
+  }
+}
