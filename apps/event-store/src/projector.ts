@@ -7,7 +7,8 @@ import { Tables } from './tables.js';
 
 const BATCH_EVENTS = 2000;
 /** Under load this gathers an execution's records into one batch, so that its row is written once. */
-const GATHER_MS = 20;
+const GATHER_MS = { quiet: 20, busy: 100 };
+const BUSY_BATCH = 50;
 
 /** Keeps the read models up with the history. */
 @Injectable()
@@ -25,17 +26,19 @@ export class Projector implements OnApplicationBootstrap {
   private async project(term: Term, ready: () => void): Promise<void> {
     const reader = new Reader(this.store, term.position, { limit: BATCH_EVENTS });
     const tables = new Tables(this.store.database);
+    let pace: keyof typeof GATHER_MS = 'quiet';
     let gathering: NodeJS.Timeout | undefined;
     const stopListening = this.bus.onSignal('committed', () => {
       gathering ??= setTimeout(() => {
         gathering = undefined;
         reader.nudge();
-      }, GATHER_MS);
+      }, GATHER_MS[pace]);
     });
     ready();
 
     try {
       for await (const events of reader.batches(term.signal)) {
+        pace = events.length < BUSY_BATCH ? 'quiet' : 'busy';
         await tables.project(events, term);
       }
     } finally {

@@ -1,4 +1,4 @@
-import { setImmediate as nextTurnOfTheLoop } from 'node:timers/promises';
+import { gather } from '#store';
 import type { EventStore, Term } from '#store';
 import type { Dispatch } from './dispatch.js';
 import type { Job } from './jobs/job.js';
@@ -22,6 +22,7 @@ export class Turns {
   /** After a failed commit, memory is ahead of the store and cannot be used again. */
   readonly failed: AbortSignal = this.failure.signal;
   private waiting: Request[] = [];
+  private lastTurn = 0;
   private turning?: Promise<void>;
 
   constructor(
@@ -61,9 +62,10 @@ export class Turns {
 
   private async turn(): Promise<void> {
     do {
-      await nextTurnOfTheLoop();
+      await gather(this.lastTurn);
       const requests = this.waiting;
       this.waiting = [];
+      this.lastTurn = requests.length;
       try {
         await this.commit(requests);
       } catch (error) {

@@ -1,6 +1,7 @@
 import { isPublished, MIB } from '#contracts';
 import type { Draft, Fact, Receipt } from '#contracts';
 import type { Database } from './database.js';
+import { gather } from './gather.js';
 
 export interface Write {
   events: Draft<Fact<string, unknown>>[];
@@ -33,6 +34,7 @@ const BATCH_BYTES = 8 * MIB;
 export class Appender {
   private waiting: Waiting[] = [];
   private flushing = false;
+  private lastBatch = 0;
 
   constructor(
     private readonly database: Database,
@@ -44,7 +46,7 @@ export class Appender {
       this.waiting.push({ write, rows: rowsOf(write), resolve, reject });
       if (this.flushing) return;
       this.flushing = true;
-      setImmediate(() => void this.flush());
+      void this.flush();
     });
   }
 
@@ -57,7 +59,9 @@ export class Appender {
 
   private async flush(): Promise<void> {
     while (this.waiting.length > 0) {
+      await gather(this.lastBatch);
       const batch = this.takeBatch();
+      this.lastBatch = batch.length;
       try {
         const results = await this.commit(batch.map(({ rows }) => rows));
         for (const [index, { resolve }] of batch.entries()) resolve(results[index]);

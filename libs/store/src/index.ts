@@ -1,3 +1,4 @@
+export { gather } from './gather.js';
 export type { Fence, Write, WriteResult } from './appender.js';
 export { LazyCheckpoint } from './checkpoints.js';
 export { Database, isOutage } from './database.js';

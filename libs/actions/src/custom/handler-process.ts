@@ -7,6 +7,7 @@ import { Readable } from 'node:stream';
 import type { JsonObject } from '#contracts';
 import { childEnvironment, killTree } from '#worker';
 import type { Attempt } from '#worker';
+import { batched } from './protocol.js';
 import type { HostReply, HostRequest } from './protocol.js';
 
 /** How long a handler has to act on its abort signal. */
@@ -25,6 +26,7 @@ export class HandlerProcess {
   private readonly idle = setTimeout(() => {
     if (this.calls.size === 0) void this.retire();
   }, IDLE_MS).unref();
+  private readonly send = batched<HostRequest>((requests) => this.child.send(requests));
   private lastId = 0;
 
   constructor(
@@ -52,7 +54,9 @@ export class HandlerProcess {
         settle({ error: `the handler's process ${how}; the worker's log has its output` });
     };
     this.child
-      .on('message', ({ id, ...reply }: HostReply) => this.calls.get(id)?.(reply))
+      .on('message', (replies: HostReply[]) => {
+        for (const { id, ...reply } of replies) this.calls.get(id)?.(reply);
+      })
       .on('error', (error) => {
         ended(`failed: ${error.message}`);
       })
@@ -87,9 +91,5 @@ export class HandlerProcess {
     if (this.calls.size > 0 || this.child.pid === undefined) return;
     clearTimeout(this.idle);
     await killTree(this.child.pid, this.cause, 'SIGKILL');
-  }
-
-  private send(request: HostRequest): void {
-    this.child.send(request);
   }
 }

@@ -1,6 +1,7 @@
 import { basename } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import type { Json, JsonObject } from '#contracts';
+import { batched } from './protocol.js';
 import type { HostReply, HostRequest } from './protocol.js';
 
 /** The program in which one handler runs, so that its crash, endless loop or `process.exit` spares the worker. */
@@ -9,6 +10,7 @@ type Handler = (params: JsonObject, context: object) => Json | undefined | Promi
 
 const file = process.argv[2] as string;
 const running = new Map<number, AbortController>();
+const reply = batched<HostReply>((replies) => process.send?.(replies));
 
 async function call(id: number, params: JsonObject, context: JsonObject): Promise<void> {
   const stop = new AbortController();
@@ -17,7 +19,10 @@ async function call(id: number, params: JsonObject, context: JsonObject): Promis
     const { default: handler } = (await import(pathToFileURL(file).href)) as { default?: Handler };
     if (typeof handler !== 'function')
       throw new Error(`${basename(file)} must export a function as its default`);
-    reply({ id, value: await handler(params, { ...context, signal: stop.signal }) });
+    const value = await handler(params, { ...context, signal: stop.signal });
+    // What cannot be sent must fail this call, and not the others of its batch.
+    JSON.stringify(value);
+    reply({ id, value });
   } catch (error) {
     reply(
       error instanceof Error
@@ -29,13 +34,11 @@ async function call(id: number, params: JsonObject, context: JsonObject): Promis
   }
 }
 
-function reply(message: HostReply): void {
-  process.send?.(message);
-}
-
-process.on('message', (request: HostRequest) => {
-  if ('abort' in request) running.get(request.id)?.abort();
-  else void call(request.id, request.params, request.context);
+process.on('message', (requests: HostRequest[]) => {
+  for (const request of requests) {
+    if ('abort' in request) running.get(request.id)?.abort();
+    else void call(request.id, request.params, request.context);
+  }
 });
 
 // The worker has died, and what the handler started must not outlive it.

@@ -93,7 +93,9 @@ export class JetStreamBus extends Bus {
   async request(name: string, request: unknown, timeout: number): Promise<unknown> {
     try {
       const subject = this.topology.subject('requests', name);
-      return (await this.connection.request(subject, JSON.stringify(request), { timeout })).json();
+      return (
+        await untraced(() => this.connection.request(subject, JSON.stringify(request), { timeout }))
+      ).json();
     } catch (error) {
       throw new NoAnswer(`no answer to ${name}: ${messageOf(error)}`);
     }
@@ -137,7 +139,7 @@ export class JetStreamBus extends Bus {
   ): Promise<void> {
     if (!this.connected) throw new Error('NATS is not connected');
     try {
-      await this.jetstream.publish(subject, payload, options);
+      await untraced(() => this.jetstream.publish(subject, payload, options));
     } catch (error) {
       if (hasCode(error, NO_STREAM, 'TIMEOUT')) await this.topology.ensureStreams();
       throw error;
@@ -185,5 +187,16 @@ export class JetStreamBus extends Bus {
         for (const puller of this.pullers) puller.mend();
       }
     }
+  }
+}
+
+/** The client makes its timeout error in advance for every request, and the stack trace costs more than the request. */
+function untraced<Result>(call: () => Result): Result {
+  const { stackTraceLimit } = Error;
+  Error.stackTraceLimit = 0;
+  try {
+    return call();
+  } finally {
+    Error.stackTraceLimit = stackTraceLimit;
   }
 }

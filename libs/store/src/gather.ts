@@ -1,0 +1,12 @@
+import { setImmediate as nextTurnOfTheLoop, setTimeout as sleep } from 'node:timers/promises';
+
+const BUSY_BATCH = 6;
+const LINGER_MS = 3;
+
+/**
+ * The pause before a batch, given the size of the last. Much of a statement's cost is the same for any size, so
+ * under load it pays to let more arrive; work that comes alone never waits.
+ */
+export function gather(lastBatch: number): Promise<void> {
+  return lastBatch < BUSY_BATCH ? nextTurnOfTheLoop() : sleep(LINGER_MS);
+}
