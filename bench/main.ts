@@ -1,22 +1,18 @@
 import { cpus, totalmem } from 'node:os';
 import { parseArgs } from 'node:util';
 import { Deployment, MODES } from '../test/harness/deployment.js';
+import { quantile } from './measures.js';
 import { FILES, latencies, throughput } from './workload.js';
 
 /** `npm run bench -- [--events N] [--runs N] [MODE…]` prints one JSON line for each run, then each mode's medians. */
 
 const { values, positionals } = parseArgs({
   allowPositionals: true,
-  options: { events: { type: 'string', default: '5000' }, runs: { type: 'string', default: '3' } },
+  options: { events: { type: 'string', default: '10000' }, runs: { type: 'string', default: '3' } },
 });
 const [events, runs] = [Number(values.events), Number(values.runs)];
 const modes = MODES.filter((mode) => positionals.length === 0 || positionals.includes(mode));
 if (modes.length === 0) throw new Error(`a mode is one of: ${MODES.join(', ')}`);
-
-function quantile(samples: number[], share: number): number {
-  const value = samples.toSorted((a, b) => a - b)[Math.ceil(samples.length * share) - 1] ?? NaN;
-  return Math.round(value * 10) / 10;
-}
 
 console.log(
   JSON.stringify({

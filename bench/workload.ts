@@ -1,11 +1,12 @@
 import { randomUUID } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Deployment } from '../test/harness/deployment.js';
-import { until } from '../test/harness/until.js';
 
 const CLIENTS = 64;
 const LATENCY_SAMPLES = 200;
 const PAUSE_MS = 20;
+const POLL_MS = 25;
+const PATIENCE_MS = 600_000;
 
 /** One hook, whose handler does nothing but read the clock. */
 export const FILES = {
@@ -26,7 +27,8 @@ export async function throughput({ api }: Deployment, events: number): Promise<n
     while (left-- > 0) await api.emit({ type: 'bench:submitted', subject: randomUUID() });
   };
   await Promise.all(Array.from({ length: CLIENTS }, client));
-  await until('the outcomes', async () => (await succeeded()) === goal, 600_000);
+  for (const deadline = Date.now() + PATIENCE_MS; (await succeeded()) < goal; await sleep(POLL_MS))
+    if (Date.now() > deadline) throw new Error('not all of the executions succeeded');
   return events / ((performance.now() - begin) / 1000);
 }
 

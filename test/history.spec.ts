@@ -180,6 +180,7 @@ describe.each([...MODES])('%s', (mode: Mode) => {
       await until('the advice', async () =>
         (await hookline.executions('outside'))[0]?.waiting?.includes('serve it with the SDK'),
       );
+      expect((await repo.run(['doctor'])).stdout).toContain('✗ handler slow');
       const calls: { n: unknown; end: (value: unknown) => void; signal: AbortSignal }[] = [];
       subscriptions.push(
         hookline.api.handle(
@@ -189,6 +190,7 @@ describe.each([...MODES])('%s', (mode: Mode) => {
         ),
       );
       await until('two calls', () => calls.length === 2);
+      expect((await repo.run(['doctor'])).stdout).toContain('✓ handler slow');
       const executions = await hookline.executions('outside');
       expect(executions.map(({ status }) => status)).toEqual(['running', 'running', 'queued']);
 

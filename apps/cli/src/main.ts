@@ -1,24 +1,7 @@
 import { Command, CommanderError } from 'commander';
 import { hasCode, HooklineError, messageOf } from '#contracts';
 import { VERSION } from '#workspace';
-import { addAgentCommands } from './commands/agents.js';
-import { addChainCommands } from './commands/chain.js';
-import { addDemoCommand } from './commands/demo.js';
-import { addEventCommands } from './commands/events.js';
-import { addExecutionCommands } from './commands/executions.js';
-import { addBackupCommands } from './commands/backup.js';
-import { addListenCommands } from './commands/listen.js';
-import { addQuestionCommands } from './commands/questions.js';
-import { addReplayCommands } from './commands/replay.js';
-import { addGitCommands } from './commands/git.js';
-import { addHookCommands } from './commands/hooks.js';
-import { addMessageCommands } from './commands/messages.js';
-import { addServerCommands } from './commands/server.js';
-import { addSessionCommands } from './commands/sessions.js';
-import { addStatusCommand } from './commands/status.js';
-import { addTaskCommands } from './commands/task.js';
-import { addWorkflowCommands } from './commands/workflow.js';
-import { addWorkspaceCommands } from './commands/workspace.js';
+import { addCommands } from './commands/index.js';
 import { plain } from './output/output.js';
 
 const program = new Command('hookline')
@@ -28,28 +11,7 @@ const program = new Command('hookline')
   .configureHelp({ showGlobalOptions: true })
   .exitOverride();
 
-for (const addCommands of [
-  addWorkspaceCommands,
-  addServerCommands,
-  addStatusCommand,
-  addTaskCommands,
-  addChainCommands,
-  addWorkflowCommands,
-  addEventCommands,
-  addExecutionCommands,
-  addHookCommands,
-  addQuestionCommands,
-  addListenCommands,
-  addReplayCommands,
-  addBackupCommands,
-  addGitCommands,
-  addAgentCommands,
-  addSessionCommands,
-  addMessageCommands,
-  addDemoCommand,
-]) {
-  addCommands(program);
-}
+await addCommands(program, process.argv[2]);
 
 // `hookline events | head` closes the pipe early, which is no failure.
 process.stdout.on('error', (error) => {

@@ -8,7 +8,7 @@ import type { Output } from '../output/output.js';
 import { Needs } from './needs.js';
 import type { Check } from './needs.js';
 
-/** Finds now what would otherwise fail a hook later. It needs no server, and looks only at this machine. */
+/** Finds now what would otherwise fail a hook later. It needs no server, and looks for programs only on this machine. */
 export async function doctor(output: Output): Promise<void> {
   const workspace = Workspace.around(process.cwd());
   const loaded = await loadDefinitions(workspace.root, await listDefinitions(workspace.root));

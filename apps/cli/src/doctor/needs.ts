@@ -6,6 +6,7 @@ import {
   CALL_ROLE,
   canonicalRole,
   findAgent,
+  handlerQueue,
   installAdvice,
   roleOf,
   runnerAdvice,
@@ -15,7 +16,7 @@ import type { Action, Hook, SelectedTool } from '#contracts';
 import { Git, GitHooks, githubToken, repositoryOf } from '#git';
 import type { Loaded } from '#hooks';
 import { McpClients, readServers, refuseStrays } from '#mcp';
-import { Secrets } from '#sdk';
+import { connect, Secrets } from '#sdk';
 import { hasProgram, requireTrust } from '#workspace';
 import type { Workspace } from '#workspace';
 
@@ -50,17 +51,26 @@ export class Needs {
     return this.clients.close();
   }
 
+  private handler(name: string): void {
+    const isServed = async (): Promise<boolean> =>
+      (await connect().status()).queues.some(
+        ({ queue, workers }) => queue === handlerQueue(name) && workers > 0,
+      );
+    this.checks.set(`handler ${name}`, async () =>
+      // With no server to ask, no program can be serving it.
+      this.loaded.handlers.includes(name) || (await isServed().catch(() => false))
+        ? undefined
+        : `add .hookline/handlers/${name}.mjs, or start the program that serves it`,
+    );
+  }
+
   private action(action: Action): void {
     const { role, worktree, handler } = action.fields;
     const type = executorOf(action);
     if (type === 'spawn_agent' && typeof role === 'string' && !role.includes('{'))
       this.role(canonicalRole(role));
     if (worktree === true) this.worktrees();
-    if (type === 'custom' && typeof handler === 'string') {
-      this.checks.set(`handler ${handler}`, () =>
-        this.loaded.handlers.includes(handler) ? undefined : `add .hookline/handlers/${handler}.mjs`,
-      );
-    }
+    if (type === 'custom' && typeof handler === 'string') this.handler(handler);
     if (type === 'agent') {
       const fields = action.fields as AgentFields;
       const { runner, agent, mention, tools = [] } = callOf(fields);

@@ -1,0 +1,30 @@
+import type { Command } from 'commander';
+
+/** In the order of the help, each under the names of its commands. */
+const GROUPS: Record<string, () => Promise<(program: Command) => void>> = {
+  'init trust validate': async () => (await import('./workspace.js')).addWorkspaceCommands,
+  'up serve': async () => (await import('./server.js')).addServerCommands,
+  status: async () => (await import('./status.js')).addStatusCommand,
+  task: async () => (await import('./task.js')).addTaskCommands,
+  chain: async () => (await import('./chain.js')).addChainCommands,
+  workflow: async () => (await import('./workflow.js')).addWorkflowCommands,
+  'emit events': async () => (await import('./events.js')).addEventCommands,
+  executions: async () => (await import('./executions.js')).addExecutionCommands,
+  hooks: async () => (await import('./hooks.js')).addHookCommands,
+  'why trace backtest': async () => (await import('./questions.js')).addQuestionCommands,
+  'listen listeners': async () => (await import('./listen.js')).addListenCommands,
+  'replay rebuild': async () => (await import('./replay.js')).addReplayCommands,
+  'backup restore': async () => (await import('./backup.js')).addBackupCommands,
+  git: async () => (await import('./git.js')).addGitCommands,
+  'agents mcp doctor': async () => (await import('./agents.js')).addAgentCommands,
+  sessions: async () => (await import('./sessions.js')).addSessionCommands,
+  messages: async () => (await import('./messages.js')).addMessageCommands,
+  demo: async () => (await import('./demo.js')).addDemoCommand,
+};
+
+/** Loading is most of a command's time, so only the group that is named is added; for help or a typo, all are. */
+export async function addCommands(program: Command, name = ''): Promise<void> {
+  const named = Object.entries(GROUPS).find(([names]) => names.split(' ').includes(name));
+  const loaders = named ? [named[1]] : Object.values(GROUPS);
+  for (const add of await Promise.all(loaders.map((load) => load()))) add(program);
+}
