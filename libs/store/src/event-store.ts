@@ -1,4 +1,5 @@
 import { EventEmitter } from 'node:events';
+import { LRUCache } from 'lru-cache';
 import { MIB } from '#contracts';
 import type { Envelope, Fact, HooklineEvent, JsonObject } from '#contracts';
 import { Appender } from './appender.js';
@@ -37,10 +38,16 @@ const PAGE_BYTES = 16 * MIB;
 export class EventStore extends EventEmitter<{ committed: [published: boolean] }> {
   private readonly appender: Appender;
   private readonly events: string;
+  private commits = 0;
+  /** For each poll that found nothing, how many commits there had been. */
+  private readonly fruitless = new LRUCache<string, number>({ max: 100 });
 
   constructor(readonly database: Database) {
     super();
-    this.appender = new Appender(database, (published) => this.emit('committed', published));
+    this.appender = new Appender(database, (published) => {
+      this.commits++;
+      this.emit('committed', published);
+    });
     this.events = `${database.schema}.events`;
   }
 
@@ -58,7 +65,7 @@ export class EventStore extends EventEmitter<{ committed: [published: boolean] }
     const parameters: unknown[] = [];
     const condition = conditionOf(filter, parameters);
     const order = `order by position ${descending ? 'desc' : 'asc'}`;
-    const rows = await this.database.rows<EventRow & { bytes_so_far: string }>(
+    const rows = await this.poll<EventRow & { bytes_so_far: string }>(
       `select ${COLUMNS}, bytes_so_far from (
          select *, sum(bytes) over (${order}) as bytes_so_far
          from (select * from ${this.events} where ${condition} ${order} limit ${limit}) as page
@@ -106,11 +113,12 @@ export class EventStore extends EventEmitter<{ committed: [published: boolean] }
   }
 
   /** A stream's events past a version, for a reader that has the earlier ones. */
-  readStreamAfter<F extends AnyFact>(stream: string, version: number): Promise<HooklineEvent<F>[]> {
-    return this.select(
+  async readStreamAfter<F extends AnyFact>(stream: string, version: number): Promise<HooklineEvent<F>[]> {
+    const rows = await this.poll<EventRow>(
       `select ${COLUMNS} from ${this.events} where stream = $1 and version > $2 order by version`,
       [stream, version],
     );
+    return rows.map(eventOf) as HooklineEvent<F>[];
   }
 
   /** Every event of one type that Hookline itself decided. */
@@ -192,6 +200,16 @@ export class EventStore extends EventEmitter<{ committed: [published: boolean] }
   async isLed(role: Leader): Promise<boolean> {
     const sql = `select from ${this.database.schema}.consumers where name = $1 and expires_at > now()`;
     return (await this.database.rows(sql, [role])).length > 0;
+  }
+
+  /** No other process writes an embedded store, so what found nothing will find nothing until this one commits. */
+  private async poll<Row>(sql: string, parameters: unknown[]): Promise<Row[]> {
+    if (!this.database.isEmbedded) return this.database.rows(sql, parameters);
+    const [key, { commits }] = [sql + JSON.stringify(parameters), this];
+    if (this.fruitless.get(key) === commits) return [];
+    const rows = await this.database.rows<Row>(sql, parameters);
+    if (rows.length === 0) this.fruitless.set(key, commits);
+    return rows;
   }
 
   private async position(sql: string, parameters?: unknown[]): Promise<number> {

@@ -4,14 +4,11 @@ import { messageOf } from '#contracts';
 import { throttled } from '#service';
 import type { Log, Startup } from '#service';
 import type { Database } from './database.js';
+import { Leases } from './leases.js';
+import type { Lease } from './leases.js';
 
 /** One unbroken time as leader. */
-export interface Term {
-  name: string;
-  /** Every write of the leader checks it, so one that was frozen and replaced can do no harm. */
-  epoch: number;
-  /** The checkpoint that the last leader left. */
-  position: number;
+export interface Term extends Lease {
   signal: AbortSignal;
 }
 
@@ -31,26 +28,27 @@ export type Leader =
   | 'spec-watch'
   | 'git-watch';
 
-const LEASE_SECONDS = 6;
-const RENEW_MS = 2000;
 const CONTEND_MS = 1000;
 
 /** Enters this process for the roles that have one leader. */
 export class Leaders {
   private readonly entered: Leadership[] = [];
+  private readonly leases: Leases;
 
   constructor(
-    private readonly database: Database,
+    database: Database,
     private readonly log: Log,
     private readonly startup: Startup,
-  ) {}
+  ) {
+    this.leases = new Leases(database);
+  }
 
   /** The process is ready once `lead` says so, or once it is standing by. */
   contend(name: Leader, lead: Lead, phase: 'lead' | 'serve' = 'lead'): void {
     this.startup.at(
       phase,
       () =>
-        new Promise((ready) => this.entered.push(new Leadership(this.database, name, lead, this.log, ready))),
+        new Promise((ready) => this.entered.push(new Leadership(this.leases, name, lead, this.log, ready))),
     );
   }
 
@@ -64,17 +62,15 @@ export class Leaders {
 class Leadership {
   private readonly holder = randomUUID();
   private readonly stopping = new AbortController();
-  private readonly consumers: string;
   private readonly contending: Promise<void>;
 
   constructor(
-    private readonly database: Database,
+    private readonly leases: Leases,
     private readonly name: string,
     private readonly lead: Lead,
     private readonly log: Log,
     private readonly ready: () => void,
   ) {
-    this.consumers = `${database.schema}.consumers`;
     this.contending = this.contend();
   }
 
@@ -82,14 +78,9 @@ class Leadership {
   async stop(): Promise<void> {
     this.stopping.abort();
     await this.contending;
-    await this.database
-      .rows(`update ${this.consumers} set expires_at = '-infinity' where name = $1 and holder = $2`, [
-        this.name,
-        this.holder,
-      ])
-      .catch((error: unknown) => {
-        this.log.warn({}, `${this.name} could not give up its lease: ${messageOf(error)}`);
-      });
+    await this.leases.giveUp(this.name, this.holder).catch((error: unknown) => {
+      this.log.warn({}, `${this.name} could not give up its lease: ${messageOf(error)}`);
+    });
   }
 
   private async contend(): Promise<void> {
@@ -98,17 +89,11 @@ class Leadership {
     let standingBy = false;
     while (!signal.aborted) {
       try {
-        const [won] = await this.database.rows<{ epoch: number; position: string }>(
-          `insert into ${this.consumers} as c values ($1, $2, 1, now() + make_interval(secs => $3))
-           on conflict (name) do update set holder = $2, epoch = c.epoch + 1, expires_at = excluded.expires_at
-           where c.holder = $2 or c.expires_at < now()
-           returning epoch, position`,
-          [this.name, this.holder, LEASE_SECONDS],
-        );
+        const won = await this.leases.take(this.name, this.holder);
         if (standingBy !== !won)
           this.log.info({}, `${this.name} ${won ? 'has taken over' : 'is standing by'}`);
         standingBy = !won;
-        if (won) await this.serve(won.epoch, Number(won.position));
+        if (won) await this.serve(won);
         else this.ready();
       } catch (error) {
         if (!this.stopping.signal.aborted)
@@ -118,7 +103,7 @@ class Leadership {
     }
   }
 
-  private async serve(epoch: number, position: number): Promise<void> {
+  private async serve(lease: Lease): Promise<void> {
     const ended = new AbortController();
     const end = (): void => {
       ended.abort();
@@ -126,21 +111,11 @@ class Leadership {
     this.stopping.signal.addEventListener('abort', end, { signal: ended.signal });
     if (this.stopping.signal.aborted) return;
 
-    const renewing = setInterval(() => {
-      this.database
-        .rows(
-          `update ${this.consumers} set expires_at = now() + make_interval(secs => $3)
-           where name = $1 and epoch = $2 returning true`,
-          [this.name, epoch, LEASE_SECONDS],
-        )
-        .then((renewed) => {
-          if (renewed.length === 0) end();
-        }, end);
-    }, RENEW_MS);
+    const stopRenewing = this.leases.keep(lease, end);
     try {
-      await this.lead({ name: this.name, epoch, position, signal: ended.signal }, this.ready);
+      await this.lead({ ...lease, signal: ended.signal }, this.ready);
     } finally {
-      clearInterval(renewing);
+      stopRenewing();
       end();
     }
   }

@@ -1,0 +1,69 @@
+import type { Database } from './database.js';
+
+const LEASE_SECONDS = 6;
+const RENEW_MS = 2000;
+
+export interface Lease {
+  name: string;
+  /** Every write of the leader checks it, so one that was frozen and replaced can do no harm. */
+  epoch: number;
+  /** The checkpoint that the last holder left. */
+  position: number;
+}
+
+/** The leases of one process's leaders. */
+export class Leases {
+  private readonly kept = new Map<Lease, () => void>();
+  private readonly consumers: string;
+  private renewing?: NodeJS.Timeout;
+
+  constructor(private readonly database: Database) {
+    this.consumers = `${database.schema}.consumers`;
+  }
+
+  /** `undefined` while another holds it. */
+  async take(name: string, holder: string): Promise<Lease | undefined> {
+    const [won] = await this.database.rows<{ epoch: number; position: string }>(
+      `insert into ${this.consumers} as c values ($1, $2, 1, now() + make_interval(secs => $3))
+       on conflict (name) do update set holder = $2, epoch = c.epoch + 1, expires_at = excluded.expires_at
+       where c.holder = $2 or c.expires_at < now()
+       returning epoch, position`,
+      [name, holder, LEASE_SECONDS],
+    );
+    return won && { name, epoch: won.epoch, position: Number(won.position) };
+  }
+
+  /** Renews it until the function that is returned is called. `onLost` is called if that fails. */
+  keep(lease: Lease, onLost: () => void): () => void {
+    this.kept.set(lease, onLost);
+    this.renewing ??= setInterval(() => {
+      const all = [...this.kept];
+      // One statement is cheaper, but on PostgreSQL it would hold each lease's row while it waited for another's.
+      for (const some of this.database.isEmbedded ? [all] : all.map((one) => [one])) void this.renew(some);
+    }, RENEW_MS);
+    return () => {
+      this.kept.delete(lease);
+      if (this.kept.size > 0) return;
+      clearInterval(this.renewing);
+      this.renewing = undefined;
+    };
+  }
+
+  async giveUp(name: string, holder: string): Promise<void> {
+    await this.database.rows(
+      `update ${this.consumers} set expires_at = '-infinity' where name = $1 and holder = $2`,
+      [name, holder],
+    );
+  }
+
+  private async renew(kept: [Lease, onLost: () => void][]): Promise<void> {
+    const renewed = await this.database
+      .rows<{ name: string }>(
+        `update ${this.consumers} set expires_at = now() + make_interval(secs => $3)
+         where (name, epoch) in (select * from unnest($1::text[], $2::integer[])) returning name`,
+        [kept.map(([{ name }]) => name), kept.map(([{ epoch }]) => epoch), LEASE_SECONDS],
+      )
+      .catch(() => []);
+    for (const [{ name }, onLost] of kept) if (!renewed.some((row) => row.name === name)) onLost();
+  }
+}
