@@ -14,7 +14,9 @@ import { FILES, throughput } from './workload.js';
 const RUNS = 3;
 const BURST = 3000;
 const BACKLOG = 100_000;
-const IDLE_SECONDS = 30;
+/** One whole period of the embedded store's housekeeping. */
+const IDLE_SECONDS = 60;
+const SETTLE_SECONDS = 30;
 const HOOKS = '.hookline/hooks.yaml';
 
 async function on<Result>(
@@ -126,7 +128,7 @@ const MEASURES: Record<string, () => Promise<object>> = {
       const nodeMs = await median(21, () => milliseconds(() => node('-e', '0')));
 
       const up = hookline.running('up');
-      await sleep(IDLE_SECONDS * 1000);
+      await sleep(SETTLE_SECONDS * 1000);
       const before = cpuSeconds(up);
       await sleep(IDLE_SECONDS * 1000);
       const idle = {

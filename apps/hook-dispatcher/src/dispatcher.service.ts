@@ -1,4 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
+import { setFlagsFromString } from 'node:v8';
 import { Injectable } from '@nestjs/common';
 import type { OnApplicationBootstrap } from '@nestjs/common';
 import { Bus } from '#bus';
@@ -36,6 +37,8 @@ export class DispatcherService implements OnApplicationBootstrap {
   }
 
   onApplicationBootstrap(): void {
+    // The backlog is on the heap, which V8 would let reach four times what is in use.
+    setFlagsFromString('--heap-growing-percent=30');
     this.leaders.contend('dispatcher', (term, ready) => this.lead(term, ready));
     this.meter.watchQueues(async () => (await this.ask([], overview))?.queues ?? []);
   }

@@ -18,6 +18,7 @@ interface Held {
 }
 
 const ASK_AGAIN_MS = 250;
+const LOOK_AGAIN_MS = 5000;
 /** After a shutdown has stopped the actions: the time to kill their processes and to report. */
 const LAST_WORDS_MS = 6000;
 
@@ -34,6 +35,7 @@ export class Worker {
   private state: 'serving' | 'draining' | 'stopped' = 'serving';
   private apiUrl = '';
   private programs: Record<string, boolean> = {};
+  private lookedAt = 0;
   private heartbeats?: NodeJS.Timeout;
 
   constructor(
@@ -153,11 +155,14 @@ export class Worker {
       const why = reason === 'cancelled' ? 'cancelled on request' : 'a newer attempt has taken over';
       this.held.get(nonce)?.stop.abort(new Stopped('cancelled', why));
     }
-    const found = await Promise.all(
-      answer.programs.map((program) => hasProgram(program, this.workspace.root)),
-    );
-    this.programs = Object.fromEntries(
-      answer.programs.map((program, index) => [program, found[index] === true]),
-    );
+    await this.lookFor(answer.programs);
+  }
+
+  private async lookFor(programs: string[]): Promise<void> {
+    const isKnown = programs.join() === Object.keys(this.programs).join();
+    if (isKnown && performance.now() - this.lookedAt < LOOK_AGAIN_MS) return;
+    this.lookedAt = performance.now();
+    const found = await Promise.all(programs.map((program) => hasProgram(program, this.workspace.root)));
+    this.programs = Object.fromEntries(programs.map((program, index) => [program, found[index] === true]));
   }
 }
