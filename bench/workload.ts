@@ -27,8 +27,11 @@ export async function throughput({ api }: Deployment, events: number): Promise<n
     while (left-- > 0) await api.emit({ type: 'bench:submitted', subject: randomUUID() });
   };
   await Promise.all(Array.from({ length: CLIENTS }, client));
-  for (const deadline = Date.now() + PATIENCE_MS; (await succeeded()) < goal; await sleep(POLL_MS))
+  const deadline = Date.now() + PATIENCE_MS;
+  while ((await succeeded()) < goal) {
     if (Date.now() > deadline) throw new Error('not all of the executions succeeded');
+    await sleep(POLL_MS);
+  }
   return events / ((performance.now() - begin) / 1000);
 }
 
