@@ -21,19 +21,19 @@ export class Lag implements OnApplicationBootstrap {
   onApplicationBootstrap(): void {
     const { store, metrics } = this;
     const listeners = new Listeners(store);
-    metrics.gauge('reader_lag', 'Events that a service has yet to read.', 'reader', () =>
+    metrics.gauges('reader', { lag: 'Events that a service has yet to read.' }, () =>
       Promise.all(
         READERS.map(async ([name, filter]) => [
           name,
-          await store.count({ ...filter, after: await store.checkpoint(name) }),
+          { lag: await store.count({ ...filter, after: await store.checkpoint(name) }) },
         ]),
       ),
     );
-    metrics.gauge('listener_lag', 'Events that a listener has yet to handle.', 'listener', async () =>
-      (await listeners.list()).map(({ name, lag }) => [name, lag]),
-    );
-    metrics.gauge('listener_parked', 'Events that a listener has given up on.', 'listener', async () =>
-      (await listeners.list()).map(({ name, parkedCount }) => [name, parkedCount]),
+    metrics.gauges(
+      'listener',
+      { lag: 'Events that a listener has yet to handle.', parked: 'Events that a listener has given up on.' },
+      async () =>
+        (await listeners.list()).map(({ name, lag, parkedCount }) => [name, { lag, parked: parkedCount }]),
     );
   }
 }

@@ -28,13 +28,9 @@ export class Meter {
   }
 
   watchQueues(read: () => Promise<QueueStatus[]>): void {
-    let reading: Promise<QueueStatus[]> | undefined;
-    for (const [key, help] of Object.entries(QUEUE_GAUGES) as [keyof typeof QUEUE_GAUGES, string][]) {
-      this.metrics.gauge(`queue_${key}`, help, 'queue', async () => {
-        reading ??= read().finally(() => (reading = undefined));
-        return (await reading).map((status) => [status.queue, status[key]]);
-      });
-    }
+    this.metrics.gauges('queue', QUEUE_GAUGES, async () =>
+      (await read()).map((status) => [status.queue, status]),
+    );
   }
 
   started(job: Job): void {

@@ -3,7 +3,7 @@ import { collectDefaultMetrics, Counter, exponentialBuckets, Gauge, Histogram, R
 /** From a millisecond to over an hour, since an action may be a function call or an agent's whole session. */
 const BUCKETS = exponentialBuckets(0.001, 4, 12);
 
-type Reading = [label: string, value: number];
+type Reading<Name extends string> = [labelValue: string, values: Record<Name, number>];
 
 /** One process's Prometheus metrics. */
 export class Metrics {
@@ -24,17 +24,28 @@ export class Metrics {
       : new Histogram({ ...description, labelNames, buckets: BUCKETS });
   }
 
-  /** `read` runs at each scrape. When it fails the gauge is absent, and the other metrics are still served. */
-  gauge(name: string, help: string, label: string, read: () => Promise<Reading[]>): void {
-    new Gauge({
-      ...this.described(name, help),
-      labelNames: [label],
-      async collect() {
-        const readings = await read().catch(() => []);
-        this.reset();
-        for (const [key, value] of readings) this.set({ [label]: key }, value);
-      },
-    });
+  /**
+   * One gauge, `LABEL_NAME`, for each of `helps`. `read` runs once at each scrape for all of them. When it fails they
+   * are absent, and the other metrics are still served.
+   */
+  gauges<Name extends string>(
+    label: string,
+    helps: Record<Name, string>,
+    read: () => Promise<Reading<NoInfer<Name>>[]>,
+  ): void {
+    let reading: Promise<Reading<Name>[]> | undefined;
+    for (const [name, help] of Object.entries(helps) as [Name, string][]) {
+      new Gauge({
+        ...this.described(`${label}_${name}`, help),
+        labelNames: [label],
+        async collect() {
+          reading ??= read().finally(() => (reading = undefined));
+          const readings = await reading.catch(() => []);
+          this.reset();
+          for (const [key, values] of readings) this.set({ [label]: key }, values[name]);
+        },
+      });
+    }
   }
 
   scrape(): Promise<string> {
