@@ -10,8 +10,7 @@ export const SEED_EXECUTIONS = 500;
 export async function multiply(deployment: Deployment, size: number): Promise<number> {
   const database = new pg.Client(deployment.servers.postgres.url);
   await database.connect();
-  const services = deployment.programs.map(({ service }) => service);
-  await Promise.all(deployment.programs.map(({ program }) => program.stop()));
+  const startAll = await deployment.stopAll();
   const renamed = (column: string): string =>
     `regexp_replace(${column}::text, '(?<![\\w-])\\w{8}(-\\w{4}-7\\w{3}-)', lpad(to_hex(copy), 8, '0') || '\\1', 'g')`;
   await database.query(`
@@ -25,7 +24,7 @@ export async function multiply(deployment: Deployment, size: number): Promise<nu
   await database.query('vacuum analyze events');
   await database.query('checkpoint');
   await database.end();
-  await Promise.all(services.map((service) => deployment.serve(service)));
+  await startAll();
   return (await deployment.api.status()).position;
 }
 

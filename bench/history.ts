@@ -1,7 +1,7 @@
 import { parseArgs } from 'node:util';
 import { Deployment } from '../test/harness/deployment.js';
 import { multiply, rebuild, SEED_EXECUTIONS } from './grow.js';
-import { peakMiB } from './measures.js';
+import { milliseconds, peakMiB } from './measures.js';
 import { FILES, throughput } from './workload.js';
 
 /** `npm run bench:history -- [EVENTS…]` prints one JSON line for each size of history, on PostgreSQL. It needs Linux's /proc. */
@@ -47,8 +47,6 @@ async function measure(
   events: number,
   work: () => Promise<void>,
 ): Promise<object> {
-  const begin = performance.now();
-  await work();
-  const seconds = (performance.now() - begin) / 1000;
+  const seconds = (await milliseconds(work)) / 1000;
   return { eventsPerSecond: Math.round(events / seconds), peakMiB: peakMiB(deployment.running(service)) };
 }

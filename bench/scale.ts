@@ -33,10 +33,9 @@ async function on<Result>(
 }
 
 async function restart(hookline: Deployment): Promise<number> {
-  const live = hookline.programs.filter(({ program }) => !program.hasExited);
-  await Promise.all(live.map(({ program }) => program.stop()));
+  const startAll = await hookline.stopAll();
   return milliseconds(async () => {
-    await Promise.all(live.map(({ service }) => hookline.serve(service)));
+    await startAll();
     await hookline.api.executions.list({ limit: 1 });
   });
 }

@@ -102,12 +102,18 @@ export class Deployment {
     await this.serve(this.mode === 'embedded' ? 'up' : service);
   }
 
+  /** Stops every process, and returns the function that starts each again. */
+  async stopAll(signal?: NodeJS.Signals): Promise<() => Promise<unknown>> {
+    const live = this.programs.filter(({ program }) => !program.hasExited);
+    await Promise.all(live.map(({ program }) => program.stop(signal)));
+    return () => Promise.all(live.map(({ service }) => this.serve(service)));
+  }
+
   /** Kills every process, and starts each again. `meanwhile` runs while all are down. */
   async crashAll(meanwhile?: () => void): Promise<void> {
-    const live = this.programs.filter(({ program }) => !program.hasExited);
-    await Promise.all(live.map(({ program }) => program.stop('SIGKILL')));
+    const startAll = await this.stopAll('SIGKILL');
     meanwhile?.();
-    await Promise.all(live.map(({ service }) => this.serve(service)));
+    await startAll();
   }
 
   get logs(): string {
