@@ -1,11 +1,12 @@
 import js from '@eslint/js';
 import { defineConfig, globalIgnores } from 'eslint/config';
+import reactHooks from 'eslint-plugin-react-hooks';
 import ts from 'typescript-eslint';
 
 const ban = (regex, message, allowTypeImports = false) => ({ regex, message, allowTypeImports });
 
 const APPS =
-  'orchestrator|event-store|hook-dispatcher|watcher|command-worker|agent-spawner|messenger|git-worker|cli';
+  'orchestrator|event-store|hook-dispatcher|watcher|command-worker|agent-spawner|messenger|git-worker|cli|dashboard';
 const ACROSS = ban(
   `^(\\.\\./)+((apps|libs)/|(${APPS})/src/|[a-z-]+/src/)`,
   'Reach a lib as "#name". No app imports another, except the composition in apps/cli/src/server.',
@@ -14,6 +15,7 @@ const NATS = ban('^nats$', 'Only libs/bus speaks to NATS.');
 const NEST = ban('^@nestjs/|^#(bus|service|worker)$', 'This code runs without Nest.', true);
 const STORE = ban('^(#store|typeorm|pg|@electric-sql/pglite)$', 'This code runs without the store.', true);
 const IO = ban('^(node:|execa$|chokidar$|#(sdk|workspace)$)', 'Rules are pure: no I/O.');
+const NODE = ban('^(node:|#(sdk|workspace)$)', 'This code runs in a browser, and knows only the public API.');
 
 const boundary = (files, patterns, ignores = []) => ({
   files,
@@ -36,7 +38,7 @@ export default defineConfig(
     languageOptions: { globals: { process: 'readonly', console: 'readonly', performance: 'readonly' } },
   },
   {
-    files: ['**/*.ts'],
+    files: ['**/*.{ts,tsx}'],
     extends: [ts.configs.strictTypeChecked],
     languageOptions: { parserOptions: { projectService: true } },
     rules: {
@@ -59,12 +61,14 @@ export default defineConfig(
     files: ['**/*.spec.ts', 'test/**/*.ts'],
     rules: { '@typescript-eslint/explicit-function-return-type': 'off' },
   },
+  { files: ['apps/dashboard/**/*.{ts,tsx}'], extends: [reactHooks.configs.flat.recommended] },
 
   boundary(['{apps,libs}/**/*.ts'], [ACROSS, NATS]),
   boundary(['libs/bus/**/*.ts'], [ACROSS, STORE]),
   boundary(WORKERS, [ACROSS, NATS, STORE]),
   boundary(CLIENTS, [ACROSS, NATS, NEST, STORE], ['apps/cli/src/server/**']),
   boundary(['apps/cli/src/server/**/*.ts'], [NATS]),
+  boundary(['apps/dashboard/src/**/*.{ts,tsx}'], [ACROSS, NATS, NEST, STORE, NODE]),
   boundary(PURE, [ACROSS, NATS, NEST, STORE, IO]),
   {
     files: PURE,

@@ -1,4 +1,4 @@
-// Runs Node with the given arguments, and with nats-server and PostgreSQL's programs on PATH.
+// Runs Node with the given arguments, and with nats-server, PostgreSQL's programs and Chromium on PATH.
 // What is missing is installed with the system's package manager, when that needs no password.
 import { spawnSync } from 'node:child_process';
 import { existsSync, readdirSync } from 'node:fs';
@@ -7,6 +7,7 @@ import { delimiter, join } from 'node:path';
 const NEEDS = [
   { programs: ['nats-server'], apt: 'nats-server', brew: 'nats-server' },
   { programs: ['initdb', 'postgres'], apt: 'postgresql', brew: 'postgresql@17' },
+  { programs: ['chromium'], apt: 'chromium', brew: 'chromium' },
 ];
 
 /** Debian and Homebrew both keep PostgreSQL's programs off PATH. */
@@ -31,7 +32,8 @@ function install(needs) {
     run(...sudo, 'env', 'DEBIAN_FRONTEND=noninteractive', 'sh', '-c', apt);
     return `Run: sudo sh -c '${apt}'`;
   }
-  if (!has('brew')) return 'Install nats-server 2.9.10+ and PostgreSQL 15+, and put their programs on PATH.';
+  if (!has('brew'))
+    return 'Install nats-server 2.9.10+, PostgreSQL 15+ and Chromium, and put their programs on PATH.';
   run('sh', '-c', brew);
   return `Run: ${brew}`;
 }

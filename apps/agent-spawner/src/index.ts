@@ -1,20 +1,25 @@
 import { Module } from '@nestjs/common';
 import { agentExecutor } from '#actions/agent';
-import { mcpExecutor } from '#actions/mcp';
+import { mcpExecutor, McpPool } from '#actions/mcp';
 import { spawnAgentExecutor } from '#actions/spawn-agent';
 import type { Service } from '#service';
 import { WorkerModule } from '#worker';
 import { sessionExecutor } from './session-executor.js';
+import { ToolsController } from './tools.controller.js';
+
+const pool = new McpPool();
 
 @Module({
   imports: [
     WorkerModule.running('agent-spawner', [
       spawnAgentExecutor,
       agentExecutor,
-      mcpExecutor(),
+      mcpExecutor(pool),
       sessionExecutor,
     ]),
   ],
+  controllers: [ToolsController],
+  providers: [{ provide: McpPool, useValue: pool }],
 })
 class AgentSpawnerModule {}
 

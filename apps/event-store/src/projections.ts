@@ -61,6 +61,7 @@ const executions: Projection<ExecutionRow, ExecutionFact> = {
       ? startExecution(event)
       : evolveExecution(existing(row, event).state, event);
     const { hookId, eventId } = state.trigger;
+    const triggeredAt = Date.parse(state.triggeredAt);
     return {
       state,
       // A debounced execution is skipped, but nothing went wrong with it.
@@ -68,6 +69,8 @@ const executions: Projection<ExecutionRow, ExecutionFact> = {
       hook_id: hookId,
       event_id: eventId,
       subject: event.subject ?? null,
+      triggered_at: triggeredAt,
+      duration: state.completedAt === undefined ? null : Date.parse(state.completedAt) - triggeredAt,
     };
   },
 };

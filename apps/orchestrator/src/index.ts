@@ -5,9 +5,12 @@ import type { Service } from '#service';
 import { EventStore, Listeners } from '#store';
 import { AccessGuard } from './access/access.guard.js';
 import { Authenticator } from './access/authenticator.js';
+import { SignInController } from './access/sign-in.controller.js';
 import { AgentsController } from './agents/agents.controller.js';
 import { ListAgentsHandler } from './agents/agents.query.js';
 import { Announcer } from './announcer.js';
+import { AuthoringController } from './authoring/authoring.controller.js';
+import { AUTHORING_QUERIES } from './authoring/authoring.queries.js';
 import { Decisions } from './deciding/decisions.js';
 import { DefinitionsInForce } from './deciding/definitions-in-force.js';
 import { Streams } from './deciding/streams.js';
@@ -20,6 +23,7 @@ import { ExecutionViews } from './executions/execution-views.js';
 import { SteerExecutionHandler } from './executions/executions.commands.js';
 import { ExecutionsController } from './executions/executions.controller.js';
 import { EXECUTION_QUERIES } from './executions/executions.queries.js';
+import { GetTimelineHandler } from './executions/timeline.query.js';
 import { Ingest } from './events/ingest.js';
 import { HistoryController } from './history/history.controller.js';
 import { QUESTIONS } from './history/questions.queries.js';
@@ -34,6 +38,7 @@ import { ReceiveDeliveryHandler } from './webhooks/webhooks.commands.js';
 import { WebhooksController } from './webhooks/webhooks.controller.js';
 import { HooksController } from './hooks/hooks.controller.js';
 import { HOOK_QUERIES } from './hooks/hooks.queries.js';
+import { serveDashboard } from './http/dashboard.js';
 import { acceptJson } from './http/json-body.js';
 import { OpenApi } from './http/openapi.js';
 import { ProblemFilter } from './http/problem.filter.js';
@@ -47,6 +52,7 @@ import { SessionsController } from './sessions/sessions.controller.js';
 import { SESSION_QUERIES } from './sessions/sessions.queries.js';
 import { TRANSCRIPT_HANDLERS } from './sessions/transcripts.js';
 import { LineStatus } from './status/line-status.js';
+import { GetStatisticsHandler } from './status/statistics.query.js';
 import { StatusController } from './status/status.controller.js';
 import { GetStatusHandler } from './status/status.query.js';
 import { Additions } from './tasks/additions.js';
@@ -74,11 +80,13 @@ import { WORKFLOW_QUERIES } from './workflows/workflows.queries.js';
     SessionsController,
     AgentsController,
     HooksController,
+    AuthoringController,
     WebhooksController,
     HistoryController,
     ListenersController,
     WorkController,
     StatusController,
+    SignInController,
   ],
   providers: [
     { provide: APP_GUARD, useClass: AccessGuard },
@@ -89,7 +97,7 @@ import { WORKFLOW_QUERIES } from './workflows/workflows.queries.js';
     ...[Additions, Moves, TaskLocator, ...TASK_COMMANDS, ...CHAIN_COMMANDS, ...TASK_QUERIES],
     ...[Workflows, WorkflowViews, ...WORKFLOW_COMMANDS, ...WORKFLOW_QUERIES],
     ...[EventStreams, EmitEventsHandler, ...EVENT_QUERIES],
-    ...[ExecutionViews, SteerExecutionHandler, ...EXECUTION_QUERIES],
+    ...[ExecutionViews, SteerExecutionHandler, GetTimelineHandler, ...EXECUTION_QUERIES],
     ...[
       ...SESSION_COMMANDS,
       ...SESSION_QUERIES,
@@ -99,8 +107,8 @@ import { WORKFLOW_QUERIES } from './workflows/workflows.queries.js';
     ],
     { provide: Listeners, inject: [EventStore], useFactory: (store: EventStore) => new Listeners(store) },
     ...[Ingest, ReplayEventsHandler, GetTraceHandler, ...QUESTIONS],
-    ...[RegistryChanges, HookRuns, ...HOOK_COMMANDS, ...HOOK_QUERIES],
-    ...[ReceiveDeliveryHandler, LineStatus, GetStatusHandler],
+    ...[RegistryChanges, HookRuns, ...HOOK_COMMANDS, ...HOOK_QUERIES, ...AUTHORING_QUERIES],
+    ...[ReceiveDeliveryHandler, LineStatus, GetStatusHandler, GetStatisticsHandler],
   ],
 })
 class OrchestratorModule {}
@@ -111,6 +119,7 @@ export const service: Service = {
   usesWorkspace: false,
   configure: (app) => {
     acceptJson(app.getHttpAdapter().getInstance());
+    serveDashboard(app.getHttpAdapter().getInstance());
     app.get(OpenApi).describe(app);
   },
 };

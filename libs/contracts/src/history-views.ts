@@ -1,17 +1,15 @@
 import { z } from 'zod';
-import type { JsonObject } from './json.js';
+import { object, time } from './schemas.js';
 import { EXECUTION_STATUSES } from './statuses.js';
 
 /** What the API answers about the history. */
-
-const object = z.record(z.string(), z.unknown()) as unknown as z.ZodType<JsonObject>;
 
 export const eventBrief = z.object({
   id: z.string(),
   position: z.int(),
   type: z.string(),
   subject: z.string().optional(),
-  time: z.iso.datetime(),
+  time,
 });
 export type EventBrief = z.infer<typeof eventBrief>;
 
@@ -85,7 +83,7 @@ export const traceNode = z.object({
   name: z.string().describe("The event's type, the hook's name, or the session's role."),
   subject: z.string().optional(),
   user: z.string().optional(),
-  time: z.iso.datetime(),
+  time,
   status: z.string().optional(),
   error: z.string().optional(),
   duration: z.int().optional(),
@@ -120,3 +118,39 @@ export const backtest = z.object({
   note: z.string(),
 });
 export type Backtest = z.infer<typeof backtest>;
+
+export const attemptRun = z.object({
+  status: z.enum(EXECUTION_STATUSES),
+  worker: z.string(),
+  startedAt: time,
+  completedAt: time.optional(),
+  output: object.optional(),
+  error: z.string().optional(),
+});
+export type AttemptRun = z.infer<typeof attemptRun>;
+
+export const timeline = z.object({
+  actions: z.array(
+    z.object({
+      input: object.describe('Rendered, with `<name>` for a secret or a value that only its worker has.'),
+      attempts: z.array(attemptRun),
+    }),
+  ),
+});
+export type Timeline = z.infer<typeof timeline>;
+
+const tally = z.object({
+  counts: z.partialRecord(z.enum(EXECUTION_STATUSES), z.int()),
+  p50: z.int().optional().describe('Milliseconds from trigger to completion, of those that ran to an end.'),
+  p95: z.int().optional(),
+});
+export type Tally = z.infer<typeof tally>;
+
+export const statistics = tally.extend({
+  step: z.int().describe('How many milliseconds each period lasts.'),
+  periods: z
+    .array(tally.extend({ start: time }))
+    .describe('Oldest first, by when executions were triggered.'),
+  hooks: z.array(z.object({ hookId: z.string(), counts: tally.shape.counts })),
+});
+export type Statistics = z.infer<typeof statistics>;

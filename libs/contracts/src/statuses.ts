@@ -45,3 +45,6 @@ export type SessionStatus = (typeof SESSION_STATUSES)[number];
 export function isUnfinished(status: ExecutionStatus | SessionStatus): boolean {
   return status === 'queued' || status === 'waiting' || status === 'held' || status === 'running';
 }
+
+/** The endings that call for a person. */
+export const FAILURES = ['failed', 'timed-out', 'interrupted'] as const;

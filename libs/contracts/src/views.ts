@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { listener } from './history-views.js';
-import type { JsonObject } from './json.js';
+import { object, time } from './schemas.js';
 import { EXECUTION_STATUSES, SESSION_STATUSES, TASK_STATUSES, WORKFLOW_STATUSES } from './statuses.js';
 import { GATE_TYPES } from './workflow-template.js';
 
@@ -8,9 +8,6 @@ import { GATE_TYPES } from './workflow-template.js';
  * What the API answers. These schemas are the source of both the types and the OpenAPI document.
  * The index exports only the types, so that a client does not load zod.
  */
-
-const object = z.record(z.string(), z.unknown()) as unknown as z.ZodType<JsonObject>;
-const time = z.iso.datetime();
 
 export const event = z.looseObject({
   specversion: z.literal('1.0'),
@@ -115,7 +112,11 @@ export const workflowDetail = workflow.extend({
       name: z.string(),
       type: z.string().optional(),
       role: z.string().optional(),
-      gate: z.looseObject({ type: z.enum(GATE_TYPES), commands: z.array(z.string()).optional() }),
+      gate: z.looseObject({
+        type: z.enum(GATE_TYPES),
+        prompt: z.string().optional(),
+        commands: z.array(z.string()).optional(),
+      }),
       status: z.enum(['done', 'current', 'pending']),
       enteredAt: time.optional(),
       exitedAt: time.optional(),
@@ -296,6 +297,18 @@ export const queueStatus = z.object({
 });
 export type QueueStatus = z.infer<typeof queueStatus>;
 
+export const need = z.object({
+  kind: z.enum(['workflow', 'task', 'chain', 'session']),
+  id: z.string(),
+  stage: z.string().optional().describe('Of a workflow.'),
+  verb: z
+    .enum(['approve', 'advance', 'resume', 'unblock', 'start', 'release'])
+    .optional()
+    .describe('The command that answers it, where one does.'),
+  reason: z.string(),
+});
+export type Need = z.infer<typeof need>;
+
 export const status = z.object({
   version: z.string(),
   store: z.enum(['embedded', 'postgresql']),
@@ -307,9 +320,16 @@ export const status = z.object({
   unsuccessful: z.record(z.string(), z.int()).describe('How many executions have ended in each bad way.'),
   attention: z.array(z.string()).describe('What is wrong with the deployment, each with what to do.'),
   waitingForPerson: z.array(z.string()).describe('Gates, blocked tasks and chains, each with what to do.'),
+  needs: z.array(need).describe('The same, one for one, for a program to act on.'),
   unattended: z.array(task).describe('Tasks in progress or in review, with no session and no hook at work.'),
 });
 export type Status = z.infer<typeof status>;
+
+export const signIn = z.object({
+  token: z.string().describe("It has the admin token's rights."),
+  expiresAt: time,
+});
+export type SignIn = z.infer<typeof signIn>;
 
 export const problem = z.looseObject({
   type: z.string(),

@@ -77,6 +77,8 @@ export function dispatcherPattern(name: keyof DispatcherRequests): string {
 
 export const DEFAULT_PORT = 7433;
 
+export const DASHBOARD_PATH = '/dashboard/';
+
 export const HEARTBEAT_MS = 1000;
 
 /** The queue, and the action type, that runs an agent session. */
@@ -97,3 +99,7 @@ export function isHandlerQueue(queue: string): boolean {
 }
 
 export const REBUILD_PATTERN = 'event-store.rebuild';
+
+export const TOOLS_PATTERN = 'agent-spawner.tools';
+/** How long an MCP server is given to start and list its tools. */
+export const TOOLS_PATIENCE_MS = 20_000;

@@ -29,7 +29,7 @@ export class Backtester {
 
   constructor(
     edited: Hook[],
-    file: string,
+    file: string | undefined,
     private readonly history: HooklineEvent<DefinitionFact>[],
     private readonly limit: number,
   ) {
@@ -42,7 +42,8 @@ export class Backtester {
     this.edited = edited.map((hook) =>
       ids.has(hook.id) ? hook : { ...hook, id: idsByName.get(hook.name) ?? hook.id },
     );
-    this.replaces = filesReplaced(file, this.edited, ever, [...new Definitions(history).hooks.values()]);
+    const inForce = [...new Definitions(history).hooks.values()];
+    this.replaces = file === undefined ? [] : filesReplaced(file, this.edited, ever, inForce);
     const sides = [...this.edited, ...this.replaced(ever)];
     this.triggers = [...new Set(sides.flatMap(({ triggers }) => triggers))];
   }

@@ -13,6 +13,7 @@ export type { Loaded } from './files/workspace-files.js';
 export { HookIndex } from './hook-index.js';
 export { guardsOf, plan } from './planner.js';
 export type { Ancestor, Ancestry, Pace, Planned } from './planner.js';
+export { preview } from './preview.js';
 export { differ, reconcile } from './reconcile.js';
 export { exported, Registry } from './registry.js';
 export type { Saved } from './registry.js';

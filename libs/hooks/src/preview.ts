@@ -1,6 +1,6 @@
 import { ACTIONS, executorOf } from '#actions';
 import type { ActionDefinition } from '#actions';
-import { isJsonObject, mapStrings, messageOf } from '#contracts';
+import { isJsonObject, mapStrings, messageOf, valueAt } from '#contracts';
 import type { Action, JsonObject } from '#contracts';
 import { parseTemplate, Renderer } from '#templates';
 
@@ -30,7 +30,7 @@ function withMasks(variables: JsonObject, { fields }: Action): JsonObject {
     for (const { name } of /(steps|secrets|task|chain)\./.test(source)
       ? parseTemplate(source).placeholders
       : []) {
-      if (!LATE.test(name)) continue;
+      if (!LATE.test(name) || valueAt(variables, name) !== undefined) continue;
       const keys = name.split('.');
       let parent = masked;
       for (const key of keys.slice(0, -1))

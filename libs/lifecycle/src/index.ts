@@ -13,3 +13,4 @@ export * from './workflow/standing.js';
 export * from './workflow/workflow.js';
 export * from './workflow/workflow-decisions.js';
 export * from './trace.js';
+export * from './attempts.js';

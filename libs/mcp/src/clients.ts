@@ -77,6 +77,10 @@ export class McpClients {
     return found;
   }
 
+  async toolsOf(name: string, servers: Servers, signal: AbortSignal): Promise<Tool[]> {
+    return (await unlessAborted(this.connect(name, await servers.get(name)), signal)).tools;
+  }
+
   async close(): Promise<void> {
     await Promise.all([...this.open.keys()].map((key) => this.drop(key)));
   }

@@ -22,8 +22,13 @@ const KEYS = ['type', 'command', 'args', 'env', 'cwd', 'url', 'headers'];
 export class Servers {
   constructor(
     private readonly entries: Map<string, () => Promise<McpServer>>,
-    private readonly unreadable: string[],
+    /** For each file that is not JSON, where it fails. */
+    readonly unreadable: Map<string, string>,
   ) {}
+
+  get names(): string[] {
+    return [...this.entries.keys()];
+  }
 
   async get(name: string): Promise<McpServer> {
     const found =
@@ -31,15 +36,16 @@ export class Servers {
       [...this.entries].find(([key]) => key.toLowerCase() === name.toLowerCase())?.[1];
     if (found) return found();
     const advice =
-      suggestion(name, [...this.entries.keys()]) ||
-      '; add it to .mcp.json, or under "mcpServers" in .hookline/config.yaml';
-    throw new MissingDependency([`there is no MCP server "${name}"${advice}`, ...this.unreadable].join('; '));
+      suggestion(name, this.names) || '; add it to .mcp.json, or under "mcpServers" in .hookline/config.yaml';
+    throw new MissingDependency(
+      [`there is no MCP server "${name}"${advice}`, ...this.unreadable.values()].join('; '),
+    );
   }
 }
 
 export async function readServers(where: Where, configured: Record<string, McpServer>): Promise<Servers> {
   const entries = new Map<string, () => Promise<McpServer>>();
-  const unreadable: string[] = [];
+  const unreadable = new Map<string, string>();
   for (const file of FILES) {
     const bytes = await readFile(join(where.root, file)).catch(ifMissing);
     const [text, errors] = [new TextDecoder().decode(bytes), [] as ParseError[]];
@@ -47,7 +53,8 @@ export async function readServers(where: Where, configured: Record<string, McpSe
       Json | undefined;
     const [error] = errors;
     if (error) {
-      unreadable.push(
+      unreadable.set(
+        file,
         `${file}:${text.slice(0, error.offset).split('\n').length} is not JSON (${printParseErrorCode(error.error)})`,
       );
       continue;

@@ -2,6 +2,8 @@ import type { IncomingMessage } from 'node:http';
 import { text } from 'node:stream/consumers';
 import { hasCode, HooklineError, messageOf } from '#contracts';
 import type { ErrorCode, Json, Problem } from '#contracts';
+import { urlOf } from './routes.js';
+import type { Call } from './routes.js';
 import type { Secrets } from './secrets.js';
 
 export interface Connection {
@@ -16,16 +18,6 @@ export interface Connection {
   locate?: () => string | undefined;
 }
 
-export interface Call {
-  method: 'GET' | 'POST' | 'PATCH' | 'DELETE';
-  /** The segments after `/v1`, each of which is escaped. */
-  path: string[];
-  query?: object;
-  body?: object;
-  idempotencyKey?: string;
-  signal?: AbortSignal;
-}
-
 /** No Hookline answered, so the request may or may not have taken effect. */
 export class Unreachable extends HooklineError {
   constructor(url: string, cause: string) {
@@ -37,12 +29,7 @@ export class Unreachable extends HooklineError {
 export async function open(connection: Connection, call: Call): Promise<IncomingMessage> {
   const { token, user, secrets } = connection;
   const signal = call.signal ?? connection.signal;
-  const url = new URL(
-    `${connection.url.replace(/\/+$/, '')}/v1/${call.path.map(encodeURIComponent).join('/')}`,
-  );
-  for (const [name, value] of Object.entries(call.query ?? {})) {
-    if (value !== undefined) url.searchParams.set(name, String(value));
-  }
+  const url = urlOf(connection.url, call);
   const body = call.body && JSON.stringify(secrets ? secrets.redact(call.body as Json) : call.body);
   const headers = {
     authorization: `Bearer ${token}`,

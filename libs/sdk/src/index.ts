@@ -1,10 +1,17 @@
 export { Hookline } from './client.js';
-export type { CommandOptions, EventQuery, ListQuery, NewEvent, NewMessage, NewSession } from './client.js';
+export type {
+  CommandOptions,
+  EventQuery,
+  ListQuery,
+  NewEvent,
+  NewMessage,
+  NewSession,
+  ReplayRequest,
+} from './routes.js';
 export { connect } from './connect.js';
 export { Unreachable } from './http.js';
 export { Secrets } from './secrets.js';
 export { collect } from './pages.js';
-export type { ReplayRequest } from './client.js';
 export type { ConnectOptions } from './connect.js';
 export type { ListenOptions } from './listen.js';
 export type { Subscription } from './subscription.js';

@@ -1,6 +1,6 @@
 import { LIMITS } from '#contracts';
 import type { Page } from '#contracts';
-import type { ListQuery } from './client.js';
+import type { ListQuery } from './routes.js';
 
 /** Reads a list page by page, up to `most` items. `more` says whether some were left. */
 export async function collect<Item>(

@@ -27,7 +27,8 @@ export type {
   Workflow,
   WorkflowDetail,
 } from '#contracts';
-export type { CommandOptions, Hookline, NewEvent } from './client.js';
+export type { Hookline } from './client.js';
+export type { CommandOptions, NewEvent } from './routes.js';
 export type { ConnectOptions } from './connect.js';
 export type { EventData, EventOf } from './event-types.js';
 export type { HandleOptions, Handler, HandlerContext } from './handle.js';

@@ -1,11 +1,10 @@
-import { spawnSync } from 'node:child_process';
 import { InvalidArgumentError, Option } from 'commander';
 import type { Command } from 'commander';
 import { isJsonObject, messageOf } from '#contracts';
 import type { JsonObject, Page } from '#contracts';
 import { collect, connect } from '#sdk';
 import type { Hookline, ListQuery } from '#sdk';
-import { setting } from '#workspace';
+import { currentUser } from '#workspace';
 import { Output } from '../output/output.js';
 
 /** What the commands share: their output, their connection, and the options that several of them take. */
@@ -18,9 +17,7 @@ export function outputOf(command: Command): Output {
 
 /** Connects for a command that changes something, and so records who did it. */
 export function connectAsUser(): Hookline {
-  if (setting('USER') !== undefined || setting('CAUSE') !== undefined) return connect();
-  const git = spawnSync('git', ['config', 'user.name'], { encoding: 'utf8' });
-  return connect({ user: (git.status === 0 && git.stdout.trim()) || undefined });
+  return connect({ user: currentUser() });
 }
 
 export function wholeNumber(least: number, most: number): (value: string) => number {

@@ -5,6 +5,7 @@ const GROUPS: Record<string, () => Promise<(program: Command) => void>> = {
   'init trust validate': async () => (await import('./workspace.js')).addWorkspaceCommands,
   'up serve': async () => (await import('./server.js')).addServerCommands,
   status: async () => (await import('./status.js')).addStatusCommand,
+  dashboard: async () => (await import('./dashboard.js')).addDashboardCommand,
   task: async () => (await import('./task.js')).addTaskCommands,
   chain: async () => (await import('./chain.js')).addChainCommands,
   workflow: async () => (await import('./workflow.js')).addWorkflowCommands,

@@ -1,19 +1,9 @@
 import { Option } from 'commander';
 import type { Command } from 'commander';
-import { SESSION_STATUSES, taskSubject } from '#contracts';
+import { dollars, SESSION_STATUSES, taskSubject, usageOf } from '#contracts';
 import type { Session } from '#contracts';
 import { connect } from '#sdk';
-import {
-  brief,
-  compact,
-  counted,
-  details,
-  dollars,
-  duration,
-  status,
-  table,
-  when,
-} from '../output/layout.js';
+import { brief, compact, counted, details, duration, status, table, when } from '../output/layout.js';
 import { plain } from '../output/output.js';
 import { connectAsUser, limitOption, outputOf, printLatest } from './command.js';
 import { printTranscript } from './transcript.js';
@@ -80,10 +70,8 @@ function took({ startedAt, completedAt }: Session): string | undefined {
   return startedAt && completedAt && duration(Date.parse(completedAt) - Date.parse(startedAt));
 }
 
-function usageOf({ output }: Session): string {
-  const { inputTokens, outputTokens, costUsd, premiumRequests } = (output?.usage ?? {}) as Partial<
-    Record<string, number>
-  >;
+function used(session: Session): string {
+  const { inputTokens, outputTokens, costUsd, premiumRequests } = usageOf(session);
   return [
     inputTokens && `${inputTokens} tokens in, ${outputTokens ?? 0} out`,
     premiumRequests && counted(premiumRequests, 'premium request'),
@@ -106,7 +94,7 @@ function sessionTable(sessions: Session[]): string {
     TASK: taskOf,
     STATUS: (session) => status(session.status),
     TOOK: took,
-    USED: usageOf,
+    USED: used,
     NOTE: ({ waiting, error, abandoned }) =>
       brief(waiting ?? error ?? (abandoned && 'did not move its task'), 140),
   });
@@ -125,7 +113,7 @@ function sessionDetail(session: Session): string {
     context: compact(session.context),
     created: when(session.createdAt),
     took: took(session),
-    used: usageOf(session),
+    used: used(session),
     worktree: linesAt(session, 'worktree'),
     conversation: linesAt(session, 'conversationId'),
     denied: linesAt(session, 'denials'),

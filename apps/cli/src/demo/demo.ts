@@ -2,6 +2,7 @@ import { once } from 'node:events';
 import { cp, mkdtemp, readFile, realpath, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { createInterface } from 'node:readline';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { execa } from 'execa';
 import { glob } from 'tinyglobby';
@@ -27,7 +28,10 @@ export async function runDemo(output: Output, keep: boolean): Promise<void> {
       terminal.say(file);
       output.text(indented((await readFile(join(terminal.repository, file), 'utf8')).trimEnd()));
     }
-    await whileServing(terminal, () => workTheLine(terminal, output));
+    await whileServing(terminal, async () => {
+      await workTheLine(terminal, output);
+      if (output.isLive && process.stdin.isTTY) await offerDashboard(terminal, output);
+    });
   } finally {
     if (keep)
       output.note(
@@ -101,6 +105,16 @@ async function workTheLine(terminal: Terminal, output: Output): Promise<void> {
     { workflow, tasks, files, executions },
     () => '\nTo try it on a repository of your own: hookline init, then hookline up.',
   );
+}
+
+async function offerDashboard(terminal: Terminal, output: Output): Promise<void> {
+  terminal.say('All of this is in the dashboard, for as long as the demo runs');
+  await terminal.show('hookline', 'dashboard');
+  output.text('Press Enter to end the demo.');
+  // It takes Ctrl-C and Ctrl-D as well, so that the temporary repository is removed either way.
+  const keys = createInterface({ input: process.stdin, output: process.stdout });
+  await Promise.race(['line', 'SIGINT', 'close'].map((ending) => once(keys, ending)));
+  keys.close();
 }
 
 async function untilItRests(terminal: Terminal): Promise<void> {

@@ -1,5 +1,6 @@
+import { dollars } from '#contracts';
 import type { Backtest, Difference, EventBrief, JsonObject, Trace, TraceNode, Why } from '#contracts';
-import { brief, counted, dollars, duration, status, table, when } from './layout.js';
+import { brief, counted, duration, status, table, when } from './layout.js';
 import { paint, plain } from './output.js';
 
 /** Past this, a long line of causes goes on at the left margin. */

@@ -73,10 +73,6 @@ export function duration(ms: number | undefined): string | undefined {
   return ms === undefined ? undefined : prettyMs(Math.max(ms, 0));
 }
 
-export function dollars(amount: number): string {
-  return `$${amount.toFixed(amount < 0.1 ? 4 : 2)}`;
-}
-
 /** Local time, with the date unless it is today's. */
 export function when(time: string | undefined): string | undefined {
   if (time === undefined) return undefined;

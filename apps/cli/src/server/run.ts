@@ -1,7 +1,7 @@
 import { once } from 'node:events';
 import { HooklineError } from '#contracts';
 import { createLog } from '#service';
-import { requireTrust, Settings, trust, Workspace } from '#workspace';
+import { currentUser, ensureAdminToken, Passes, requireTrust, Settings, trust, Workspace } from '#workspace';
 import type { Output } from '../output/output.js';
 import type { Host } from './host.js';
 import { SERVICE_NAMES, SERVICES } from './services.js';
@@ -51,11 +51,11 @@ export async function runServer(
 
   const store = settings.databaseUrl === undefined ? 'embedded store' : 'PostgreSQL';
   const bus = settings.natsUrl === undefined ? 'in-process bus' : 'NATS';
-  await serveUntilTold(
-    host,
-    output,
-    name ? `${name} is ready at ${host.url}` : readyAt(host, `${store}, ${bus}`),
-  );
+  // What a service prints is a log that others may read, so it has no link.
+  const announcement = name
+    ? { text: `${name} is ready at ${host.url}` }
+    : welcome(host, `${store}, ${bus}`, settings, workspace);
+  await serveUntilTold(host, output, announcement);
 }
 
 /** Runs every service as a process of its own, until this one is told to stop. */
@@ -67,16 +67,29 @@ export async function runCluster(flags: ServerFlags, output: Output): Promise<vo
   const log = await createLog('hookline', settings.logLevel, logFormat);
   const { startCluster } = await import('./cluster/cluster.js');
   const host = await startCluster({ flags, settings, workspace, log, logFormat });
-  await serveUntilTold(host, output, readyAt(host, 'a process for each service, PostgreSQL, NATS'));
+  await serveUntilTold(
+    host,
+    output,
+    welcome(host, 'a process for each service, PostgreSQL, NATS', settings, workspace),
+  );
 }
 
-function readyAt({ url }: Host, how: string): string {
-  return `Hookline is ready at ${url} (${how}). Stop it with Ctrl-C.`;
+interface Announcement {
+  text: string;
+  dashboard?: string;
 }
 
-async function serveUntilTold(host: Host, output: Output, announcement: string): Promise<void> {
+function welcome({ url }: Host, how: string, settings: Settings, workspace: Workspace): Announcement {
+  const dashboard = new Passes(settings.adminToken ?? ensureAdminToken(workspace)).link(url, currentUser());
+  return {
+    text: `Hookline is ready at ${url} (${how}). Stop it with Ctrl-C.\nDashboard: ${dashboard}`,
+    dashboard,
+  };
+}
+
+async function serveUntilTold(host: Host, output: Output, { text, dashboard }: Announcement): Promise<void> {
   const told = stopSignal();
-  output.result({ url: host.url, pid: process.pid }, () => announcement);
+  output.result({ url: host.url, pid: process.pid, dashboard }, () => text);
   await told;
   await host.stop();
 }

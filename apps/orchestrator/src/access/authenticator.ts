@@ -8,13 +8,13 @@ import {
   isInStream,
   triggerOf,
 } from '#contracts';
-import type { HooklineEvent, Offer } from '#contracts';
+import type { HooklineEvent, Offer, SignIn } from '#contracts';
 import { awaitsResult, foldExecution, foldSession } from '#lifecycle';
 import type { ExecutionFact, SessionFact } from '#lifecycle';
 import { tokenTest } from '#service';
 import { EventStore, ScopedTokens } from '#store';
 import { variablesOf } from '#templates';
-import { ensureAdminToken, Settings, Workspace } from '#workspace';
+import { ensureAdminToken, Passes, Settings, Workspace } from '#workspace';
 import type { Caller } from './caller.js';
 
 type Identity = Pick<Caller, 'scope' | 'user'>;
@@ -22,6 +22,7 @@ type Identity = Pick<Caller, 'scope' | 'user'>;
 @Injectable()
 export class Authenticator implements OnModuleInit {
   private readonly isAdmin: (token: string) => boolean;
+  private readonly passes: Passes;
   private tokens!: ScopedTokens;
 
   constructor(
@@ -29,17 +30,29 @@ export class Authenticator implements OnModuleInit {
     settings: Settings,
     workspace: Workspace,
   ) {
-    this.isAdmin = tokenTest(settings.adminToken ?? ensureAdminToken(workspace));
+    const adminToken = settings.adminToken ?? ensureAdminToken(workspace);
+    this.isAdmin = tokenTest(adminToken);
+    this.passes = new Passes(adminToken);
   }
 
   async onModuleInit(): Promise<void> {
     this.tokens = await ScopedTokens.load(this.store.database);
   }
 
+  signIn(code: string): SignIn {
+    if (this.passes.isValid('link', code) || this.isAdmin(code)) return this.passes.issue('browser');
+    throw new HooklineError(
+      'unauthorized',
+      code.startsWith('hll_')
+        ? 'that link has expired, or is for another server; "hookline dashboard" prints a new one'
+        : "that is not this server's admin token",
+    );
+  }
+
   async identify(token: string | undefined): Promise<Identity> {
     if (token === undefined)
       throw new HooklineError('unauthorized', 'send a token as "Authorization: Bearer TOKEN"');
-    if (this.isAdmin(token)) return {};
+    if (this.isAdmin(token) || this.passes.isValid('browser', token)) return {};
 
     const attempt = this.tokens.read(token);
     if (!attempt) {

@@ -12,12 +12,8 @@ import {
 } from '#contracts';
 import type { JsonObject } from '#contracts';
 import type { EventFilter } from '#store';
-import { Data, Label, Matching, OneOf, validated } from '../http/validation.js';
+import { Data, Label, Matching, OneOf, Time, validated } from '../http/validation.js';
 import { PageQuery } from '../reading/page.dto.js';
-
-const TIME =
-  /^(19[7-9]\d|2\d{3})-(0[1-9]|1[0-2])-(0[1-9]|[12]\d|3[01])T([01]\d|2[0-3])(:[0-5]\d){2}(\.\d+)?(Z|[+-]([01]\d|2[0-3]):[0-5]\d)$/i;
-const TIME_RULE = 'an RFC 3339 time such as 2030-01-31T09:00:00Z';
 
 export class EventBody {
   @Matching('required', EVENT_TYPE, EVENT_TYPE_RULE) type!: string;
@@ -26,8 +22,7 @@ export class EventBody {
   @Data() data?: JsonObject;
   @OneOf('optional', ['1.0']) specversion?: '1.0';
   @Label('optional') source?: string;
-  @Matching('optional', TIME, TIME_RULE)
-  time?: string;
+  @Time() time?: string;
 }
 
 export type IncomingEvent = EventBody & { extensions: JsonObject };

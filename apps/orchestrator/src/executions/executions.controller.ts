@@ -1,5 +1,6 @@
 import { Controller, Get, Param, Post, Query } from '@nestjs/common';
-import type { Execution, Page } from '#contracts';
+import type { Execution, Page, Timeline } from '#contracts';
+import { timeline } from '#contracts/history-views';
 import { execution } from '#contracts/views';
 import { Allow } from '../access/access.guard.js';
 import { Who } from '../access/caller.js';
@@ -8,6 +9,7 @@ import { CqrsController } from '../http/cqrs-controller.js';
 import { Answers, pageOf } from '../http/openapi.js';
 import { SteerExecution } from './executions.commands.js';
 import { GetExecution, ListExecutions, ListExecutionsQuery } from './executions.queries.js';
+import { GetTimeline } from './timeline.query.js';
 
 @Controller('v1/executions')
 export class ExecutionsController extends CqrsController {
@@ -23,6 +25,13 @@ export class ExecutionsController extends CqrsController {
   @Answers(200, execution, 'Read an execution')
   get(@Param('id') id: string): Promise<Execution> {
     return this.queries.execute(new GetExecution(id));
+  }
+
+  @Get(':id/timeline')
+  @Allow('any-token')
+  @Answers(200, timeline, "Read each action's rendered input, and every attempt at it")
+  async timeline(@Param('id') id: string): Promise<Timeline> {
+    return this.queries.execute(new GetTimeline(await this.get(id)));
   }
 
   @Post(':id/cancel')

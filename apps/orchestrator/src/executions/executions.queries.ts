@@ -1,19 +1,24 @@
 import { Query, QueryHandler } from '@nestjs/cqrs';
 import type { IQueryHandler } from '@nestjs/cqrs';
-import { In } from 'typeorm';
+import { Between, In } from 'typeorm';
 import { EXECUTION_STATUSES, HooklineError } from '#contracts';
-import type { Execution, ExecutionStatus, Page } from '#contracts';
+import type { Execution, Page } from '#contracts';
 import { READ_MODELS } from '#store';
 import { hooksNamed } from '../hooks/hooks.queries.js';
-import { Label, OneOf } from '../http/validation.js';
+import { Label, SomeOf, Time } from '../http/validation.js';
 import { PageQuery } from '../reading/page.dto.js';
 import { ReadModels } from '../reading/read-models.js';
 import { ExecutionViews } from './execution-views.js';
 
+const [FIRST_TIME, LAST_TIME] = ['1970-01-01', '9999-01-01'];
+
 export class ListExecutionsQuery extends PageQuery {
   @Label('optional') hook?: string;
-  @OneOf('optional', EXECUTION_STATUSES) status?: ExecutionStatus;
+  @SomeOf(EXECUTION_STATUSES) status?: string;
   @Label('optional') subject?: string;
+  @Time() since?: string;
+  /** Itself left out. */
+  @Time() until?: string;
 }
 
 export class ListExecutions extends Query<Page<Execution>> {
@@ -31,13 +36,17 @@ class ListExecutionsHandler implements IQueryHandler<ListExecutions> {
 
   async execute({ query }: ListExecutions): Promise<Page<Execution>> {
     await this.models.catchUp();
-    const { hook, status, subject } = query;
+    const { hook, status, subject, since, until } = query;
     const hook_id =
       hook === undefined ? undefined : In((await hooksNamed(this.models, hook)).map(({ key }) => key));
     const { items, next } = await this.models.page(READ_MODELS.executions, query, {
       hook_id,
-      status: status === 'skipped' ? In([status, 'debounced']) : status,
+      status: status && In(status.replace('skipped', 'skipped,debounced').split(',')),
       subject,
+      triggered_at:
+        (since ?? until) === undefined
+          ? undefined
+          : Between(Date.parse(since ?? FIRST_TIME), Date.parse(until ?? LAST_TIME) - 1),
     });
     return { items: await this.views.of(items), next };
   }

@@ -38,7 +38,14 @@ export const replayBody = z
 export type ReplayBody = z.infer<typeof replayBody>;
 
 export const backtestBody = z.strictObject({
-  file: label.describe('Its path from the root of the workspace.'),
+  file: label
+    .optional()
+    .describe(
+      'Its path from the root of the workspace. Without it, only hooks of the same name or id are replaced.',
+    ),
+  hook: label
+    .optional()
+    .describe('The name or id of the one hook that `content` replaces, whatever it is named there.'),
   content: z.string().describe('The text of the edited hooks file.'),
   limit: z
     .int()

@@ -2,7 +2,7 @@ import { Query, QueryBus, QueryHandler } from '@nestjs/cqrs';
 import type { IQueryHandler } from '@nestjs/cqrs';
 import { briefOf, DEFINITIONS_STREAM, formatDiagnostic, HooklineError } from '#contracts';
 import type { Backtest, DefinitionFact, Why } from '#contracts';
-import { Backtester, Definitions, explain, readHooks, SourceFile } from '#hooks';
+import { Backtester, Definitions, explain, readHooks, Registry, SourceFile } from '#hooks';
 import { EventStore } from '#store';
 import { GetEvent, GetProgress } from '../events/events.queries.js';
 import { filterOf } from './history.dto.js';
@@ -49,8 +49,12 @@ class RunBacktestHandler implements IQueryHandler<RunBacktest> {
   async execute({ request, hasHungUp }: RunBacktest): Promise<Backtest> {
     const through = await this.store.head();
     const history = await this.store.readStreams<DefinitionFact>(DEFINITIONS_STREAM);
-    const file = new SourceFile(request.file, Buffer.from(request.content));
-    const edited = readHooks(file, new Definitions(history)).map(({ hook }) => hook);
+    const definitions = new Definitions(history);
+    const file = new SourceFile(request.file ?? 'content', Buffer.from(request.content));
+    const replaced = request.hook === undefined ? undefined : new Registry(definitions).find(request.hook);
+    const edited = readHooks(file, definitions).map(({ hook }) => ({ ...hook, id: replaced?.id ?? hook.id }));
+    if (replaced && edited.length > 1)
+      file.error([], `it replaces hook "${replaced.name}", so it must hold one hook`);
     const errors = file.diagnostics.filter(({ severity }) => severity === 'error');
     if (errors.length > 0)
       throw new HooklineError('invalid-request', errors.map(formatDiagnostic).join('\n'));

@@ -27,6 +27,8 @@ import {
 } from '#contracts';
 
 const MOST_NAMES = 100;
+const TIME =
+  /^(19[7-9]\d|2\d{3})-(0[1-9]|1[0-2])-(0[1-9]|[12]\d|3[01])T([01]\d|2[0-3])(:[0-5]\d){2}(\.\d+)?(Z|[+-]([01]\d|2[0-3]):[0-5]\d)$/i;
 
 type Presence = 'required' | 'optional';
 
@@ -60,6 +62,17 @@ export const Label = (presence: Presence): PropertyDecorator => Matching(presenc
 
 export const OneOf = (presence: Presence, words: readonly string[]): PropertyDecorator =>
   field(presence, { type: String, enum: words }, IsIn(words));
+
+/** One word, or several joined by commas. */
+export const SomeOf = (words: readonly string[]): PropertyDecorator =>
+  Matching(
+    'optional',
+    new RegExp(`^(${words.join('|')})(,(${words.join('|')}))*$`),
+    `one of the following values, or several joined by ",": ${words.join(', ')}`,
+  );
+
+export const Time = (): PropertyDecorator =>
+  Matching('optional', TIME, 'an RFC 3339 time such as 2030-01-31T09:00:00Z');
 
 export const Flag = (): PropertyDecorator => field('optional', { type: Boolean }, IsBoolean());
 

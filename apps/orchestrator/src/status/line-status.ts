@@ -1,7 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import { In } from 'typeorm';
 import { taskSubject } from '#contracts';
-import type { Status, Task } from '#contracts';
+import type { Need, Status, Task, WorkflowWait } from '#contracts';
 import { isComplete, subjectOf } from '#lifecycle';
 import { READ_MODELS } from '#store';
 import { ReadModels } from '../reading/read-models.js';
@@ -9,6 +9,12 @@ import { WorkflowViews } from '../workflows/workflow-views.js';
 
 /** Of each kind, oldest first. */
 const MOST = { take: 100, order: { position: 'ASC' } } as const;
+
+const WORKFLOW_REMEDIES: Partial<Record<WorkflowWait['for'], Need['verb']>> = {
+  approval: 'approve',
+  retry: 'advance',
+  resume: 'resume',
+};
 
 /** What on the line will not move by itself. */
 @Injectable()
@@ -18,50 +24,57 @@ export class LineStatus {
     private readonly views: WorkflowViews,
   ) {}
 
-  async read(): Promise<Pick<Status, 'waitingForPerson' | 'unattended'>> {
+  async read(): Promise<Pick<Status, 'waitingForPerson' | 'needs' | 'unattended'>> {
     const waits = await Promise.all([
       this.workflows(),
       this.blockedTasks(),
       this.releasedChains(),
       this.heldSessions(),
     ]);
-    return { waitingForPerson: waits.flat(), unattended: await this.unattended() };
+    const needs = waits.flat();
+    return { waitingForPerson: needs.map(sentenceOf), needs, unattended: await this.unattended() };
   }
 
-  private async workflows(): Promise<string[]> {
-    const lines: string[] = [];
+  private async workflows(): Promise<Need[]> {
+    const needs: Need[] = [];
     for (const { key } of await this.models
       .of(READ_MODELS.workflows)
       .find({ where: { status: In(['active', 'paused']) }, ...MOST })) {
       const { stageName, waiting } = await this.views.of(key);
-      if (waiting?.needsPerson) lines.push(`workflow ${key}, in stage ${stageName}: ${waiting.reason}`);
+      if (!waiting?.needsPerson) continue;
+      const verb = WORKFLOW_REMEDIES[waiting.for];
+      needs.push({ kind: 'workflow', id: key, stage: stageName, verb, reason: waiting.reason });
     }
-    return lines;
+    return needs;
   }
 
-  private async blockedTasks(): Promise<string[]> {
+  private async blockedTasks(): Promise<Need[]> {
     const rows = await this.models.of(READ_MODELS.tasks).find({ where: { status: 'blocked' }, ...MOST });
-    return rows.map(
-      ({ key, state: { reason } }) =>
-        `task ${key} is blocked${reason === undefined ? '' : ` (${reason})`}; "hookline task unblock ${key}" frees it`,
-    );
+    return rows.map(({ key, state: { reason } }) => ({
+      kind: 'task',
+      id: key,
+      verb: 'unblock',
+      reason: `is blocked${reason === undefined ? '' : ` (${reason})`}`,
+    }));
   }
 
-  private async heldSessions(): Promise<string[]> {
+  private async heldSessions(): Promise<Need[]> {
     const rows = await this.models.of(READ_MODELS.sessions).find({ where: { status: 'held' }, ...MOST });
-    return rows.map(
-      ({ key, role, state }) =>
-        `a ${role} session is held, as ${state.session.waiting}; "hookline sessions release ${key}" frees it`,
-    );
+    return rows.map(({ key, role, state }) => ({
+      kind: 'session',
+      id: key,
+      verb: 'release',
+      reason: `a ${role} session is held, as ${state.session.waiting}`,
+    }));
   }
 
   /** A chain starts by itself only at the moment when its last dependency completes. */
-  private async releasedChains(): Promise<string[]> {
+  private async releasedChains(): Promise<Need[]> {
     const chains = this.models.of(READ_MODELS.chains);
     const dependents = (await chains.findBy({ status: 'todo' }))
       .filter(({ state }) => state.dependsOn.length > 0)
       .slice(0, MOST.take);
-    const lines: string[] = [];
+    const needs: Need[] = [];
     for (const { key, state } of dependents) {
       const isReleased = (await chains.findBy({ key: In(state.dependsOn) })).every((row) =>
         isComplete(row.state),
@@ -70,10 +83,10 @@ export class LineStatus {
         isReleased &&
         !(await this.models.of(READ_MODELS.tasks).existsBy({ chain_id: key, status: 'done' }))
       ) {
-        lines.push(`chain ${key} waits for no other chain now; "hookline chain start ${key}" starts it`);
+        needs.push({ kind: 'chain', id: key, verb: 'start', reason: 'waits for no other chain now' });
       }
     }
-    return lines;
+    return needs;
   }
 
   private async unattended(): Promise<Task[]> {
@@ -102,4 +115,13 @@ export class LineStatus {
       .filter((task) => !attended.has(subjectOf(task)))
       .slice(0, MOST.take);
   }
+}
+
+function sentenceOf({ kind, id, stage, reason }: Need): string {
+  return {
+    workflow: `workflow ${id}, in stage ${stage}: ${reason}`,
+    task: `task ${id} ${reason}; "hookline task unblock ${id}" frees it`,
+    chain: `chain ${id} ${reason}; "hookline chain start ${id}" starts it`,
+    session: `${reason}; "hookline sessions release ${id}" frees it`,
+  }[kind];
 }

@@ -1,7 +1,7 @@
 import { Query, QueryHandler } from '@nestjs/cqrs';
 import type { IQueryHandler } from '@nestjs/cqrs';
 import { Bus, DispatcherClient } from '#bus';
-import { formatDiagnostic, HooklineError } from '#contracts';
+import { FAILURES, formatDiagnostic, HooklineError } from '#contracts';
 import type { Status } from '#contracts';
 import { EventStore, Listeners, READ_MODELS } from '#store';
 import { VERSION } from '#workspace';
@@ -10,7 +10,7 @@ import { NO_DISPATCHER } from '../deciding/supervisor.js';
 import { ReadModels } from '../reading/read-models.js';
 import { LineStatus } from './line-status.js';
 
-const BAD_ENDINGS = ['failed', 'timed-out', 'interrupted', 'skipped'];
+const BAD_ENDINGS = [...FAILURES, 'skipped'];
 
 export class GetStatus extends Query<Status> {}
 

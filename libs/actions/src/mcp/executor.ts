@@ -7,10 +7,21 @@ import { mcp, modelAdvice } from './definition.js';
 
 const BRIEF_CHARACTERS = 1000;
 
-export function mcpExecutor(): Executor {
-  // Loaded on first use: the SDKs are large, and most workspaces never call a tool.
-  let clients: McpClients | undefined;
+/** A worker's connections. They are made on first use: the SDKs are large, and most workspaces never call a tool. */
+export class McpPool {
+  private clients?: McpClients;
 
+  async open(): Promise<McpClients> {
+    const { McpClients } = await import('#mcp');
+    return (this.clients ??= new McpClients());
+  }
+
+  async close(): Promise<void> {
+    await this.clients?.close();
+  }
+}
+
+export function mcpExecutor(pool: McpPool): Executor {
   return {
     ...implement(mcp, async (input, attempt) => {
       const { modelId, models, values } = input;
@@ -19,9 +30,9 @@ export function mcpExecutor(): Executor {
       if (modelId !== undefined && !model) throw new MissingDependency(modelAdvice(modelId, models));
 
       const sdk = await import('#mcp');
-      const pool = (clients ??= new sdk.McpClients());
+      const clients = await pool.open();
       const where = { root: workspace.root, secrets: secrets.values };
-      const tools = await pool.find(
+      const tools = await clients.find(
         input.tools,
         await sdk.readServers(where, input.mcpServers),
         input.pool,
@@ -38,7 +49,7 @@ export function mcpExecutor(): Executor {
       if (failure !== undefined) throw new ActionFailure(failure, output);
       return output;
     }),
-    close: async () => clients?.close(),
+    close: () => pool.close(),
   };
 }
 

@@ -1,14 +1,11 @@
-import type { MigrationInterface, QueryRunner } from 'typeorm';
+import type { QueryRunner } from 'typeorm';
+import { Migration } from './migration.js';
 
-/** Storage format 1. A released migration is never edited; a change is a new one. */
-export class Events1000000000001 implements MigrationInterface {
+/** Storage format 1. */
+export class Events1000000000001 extends Migration {
   async up(runner: QueryRunner): Promise<void> {
     for (const statement of [...HISTORY, ...COORDINATION, APPEND, ...READ_MODELS])
       await runner.query(statement);
-  }
-
-  down(): Promise<void> {
-    return Promise.reject(new Error('the history is never migrated down; restore a backup instead'));
   }
 }
 

@@ -2,8 +2,9 @@ import { MigrationExecutor } from 'typeorm';
 import type { DataSource } from 'typeorm';
 import { HooklineError } from '#contracts';
 import { Events1000000000001 } from './001-events.js';
+import { ExecutionTimes1000000000002 } from './002-execution-times.js';
 
-export const MIGRATIONS = [Events1000000000001];
+export const MIGRATIONS = [Events1000000000001, ExecutionTimes1000000000002];
 
 /** One transaction under one lock: of several services that start at once, one migrates and the rest find it done. */
 export async function migrate(source: DataSource, namespace: string): Promise<void> {

@@ -16,6 +16,9 @@ export type ExecutionRow = Row<ExecutionState> & {
   event_id: string;
   subject: string | null;
   status: string;
+  /** Milliseconds since 1970. */
+  triggered_at: number;
+  duration: number | null;
 };
 export type TaskRow = Row<Task> & { chain_id: string | null; status: string };
 export type ChainRow = Row<Chain> & { status: string; workflow_id: string | null };
@@ -46,7 +49,7 @@ export type HookRow = Row<{
 };
 
 const text: EntitySchemaColumnOptions = { type: 'text' };
-const position: EntitySchemaColumnOptions = {
+const bigint: EntitySchemaColumnOptions = {
   type: 'bigint',
   transformer: {
     to: (value: unknown) => value,
@@ -58,7 +61,12 @@ function table<R extends Row>(
   name: string,
   columns: Record<Exclude<keyof R, keyof Row>, EntitySchemaColumnOptions>,
 ): EntitySchema<R> {
-  const all = { key: { ...text, primary: true }, position, state: { type: 'simple-json' }, ...columns };
+  const all = {
+    key: { ...text, primary: true },
+    position: bigint,
+    state: { type: 'simple-json' },
+    ...columns,
+  };
   return new EntitySchema<R>({ name, columns: all });
 }
 
@@ -68,6 +76,8 @@ export const READ_MODELS = {
     event_id: text,
     subject: text,
     status: text,
+    triggered_at: bigint,
+    duration: bigint,
   }),
   tasks: table<TaskRow>('tasks', { chain_id: text, status: text }),
   chains: table<ChainRow>('chains', { status: text, workflow_id: text }),
@@ -75,8 +85,8 @@ export const READ_MODELS = {
   sessions: table<SessionRow>('sessions', {
     role: text,
     status: text,
-    started_position: position,
-    ended_position: position,
+    started_position: bigint,
+    ended_position: bigint,
   }),
   messages: table<MessageRow>('messages', { target: text, role: text, read_by: text, receipt: text }),
   hooks: table<HookRow>('hooks', { name: text, removed: { type: 'boolean' } }),

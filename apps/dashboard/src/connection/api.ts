@@ -1,0 +1,59 @@
+import { HooklineError } from '#contracts';
+import type { ErrorCode, Problem } from '#contracts';
+import { Routes, urlOf } from '#sdk/routes';
+import type { Call } from '#sdk/routes';
+import { Cell } from './cell.js';
+
+export interface Credentials {
+  token?: string;
+  /** Who the history says acted. */
+  user?: string;
+  /** Why there is no token, when one was tried. */
+  refusal?: string;
+}
+
+export const credentials = new Cell<Credentials>({});
+
+export class Unreachable extends HooklineError {
+  constructor() {
+    super('unavailable', 'the server does not answer');
+  }
+}
+
+/** The SDK's routes, over `fetch`. */
+export class Api extends Routes {
+  constructor(private readonly signal?: AbortSignal) {
+    super();
+  }
+
+  override async open(call: Call): Promise<ReadableStream<Uint8Array>> {
+    const { token, user } = credentials.get();
+    const response = await fetch(urlOf(location.origin, call), {
+      method: call.method,
+      signal: this.signal,
+      body: call.body && JSON.stringify(call.body),
+      headers: {
+        ...(token && { authorization: `Bearer ${token}` }),
+        ...(user && { 'hookline-user': encodeURIComponent(user) }),
+        ...(call.body && { 'content-type': 'application/json' }),
+      },
+    }).catch(() => undefined);
+    if (response?.ok && response.body) return response.body;
+    if (!response?.headers.get('content-type')?.startsWith('application/problem+json'))
+      throw new Unreachable();
+
+    const { code, detail, ...details } = (await response.json()) as Problem;
+    if (code === 'unauthorized' && call.path[0] !== 'sign-in' && token === credentials.get().token)
+      credentials.set({
+        user,
+        refusal: 'your sign-in has expired, or was for another server at this address',
+      });
+    throw new HooklineError(code as ErrorCode, detail, details);
+  }
+
+  protected async send<Answer>(call: Call): Promise<Answer> {
+    return (await new Response(await this.open(call)).json()) as Answer;
+  }
+}
+
+export const api = new Api();

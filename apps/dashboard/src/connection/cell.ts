@@ -1,0 +1,24 @@
+import { useSyncExternalStore } from 'react';
+
+/** A value that lives outside React, and that components can follow. */
+export class Cell<Value> {
+  private readonly followers = new Set<() => void>();
+
+  constructor(private value: Value) {}
+
+  readonly get = (): Value => this.value;
+
+  set(value: Value): void {
+    this.value = value;
+    for (const follower of this.followers) follower();
+  }
+
+  readonly follow = (follower: () => void): (() => void) => {
+    this.followers.add(follower);
+    return () => this.followers.delete(follower);
+  };
+}
+
+export function useCell<Value>(cell: Cell<Value>): Value {
+  return useSyncExternalStore(cell.follow, cell.get);
+}

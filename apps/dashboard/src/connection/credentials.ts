@@ -1,0 +1,39 @@
+import { messageOf, parseJsonObject } from '#contracts';
+import { api, credentials } from './api.js';
+
+/** Not a cookie, which the browser would also send to every other port of this host. */
+const KEY = 'hookline.credentials';
+
+function load(): void {
+  credentials.set(parseJsonObject(localStorage.getItem(KEY) ?? '') ?? {});
+}
+
+load();
+// Another tab has signed in or out.
+addEventListener('storage', ({ key }) => {
+  if (key === KEY) load();
+});
+
+/** `code` is that of a link, or the admin token. Neither is kept. */
+export async function signIn(code: string, user: string | undefined): Promise<void> {
+  try {
+    const { token } = await api.signIn(code);
+    localStorage.setItem(KEY, JSON.stringify({ token, user }));
+    load();
+  } catch (error) {
+    credentials.set({ ...credentials.get(), refusal: messageOf(error) });
+  }
+}
+
+export function signOut(): void {
+  localStorage.removeItem(KEY);
+  load();
+}
+
+export async function signInFromLink(): Promise<void> {
+  const given = new URLSearchParams(location.hash.slice(1));
+  const code = given.get('code');
+  if (code === null) return;
+  history.replaceState(history.state, '', location.pathname + location.search);
+  await signIn(code, given.get('user') ?? undefined);
+}

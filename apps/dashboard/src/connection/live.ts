@@ -1,0 +1,67 @@
+import { QueryClient, useQuery } from '@tanstack/react-query';
+import type { UseQueryResult } from '@tanstack/react-query';
+import { Api } from './api.js';
+import { followStream } from './stream.js';
+
+const TICK_MS = 100;
+const LEAST_REST_MS = 400;
+/** After a question, the server gets this many times as long to itself as it took to answer. */
+const REST_RATIO = 4;
+/** A worker or a listener comes and goes with no event. */
+const QUIET_MS = 5000;
+
+// The server may be on this machine, so it is asked even when the browser believes itself offline.
+export const queries = new QueryClient({
+  defaultOptions: {
+    queries: { networkMode: 'always', retry: false, refetchOnWindowFocus: false, gcTime: 60_000 },
+    mutations: { networkMode: 'always' },
+  },
+});
+
+interface Pace {
+  /** The least time between two questions, for one that is costly. */
+  restMs?: number;
+  paused?: boolean;
+}
+
+const askedAt = new WeakMap<object, number>();
+queries.getQueryCache().subscribe((change) => {
+  if (change.type === 'updated' && change.action.type === 'fetch') askedAt.set(change.query, Date.now());
+});
+
+/** An answer that keeps itself up to date. */
+export function useLive<Answer>(
+  key: unknown[],
+  ask: (api: Api) => Promise<Answer>,
+  { restMs = LEAST_REST_MS, paused = false }: Pace = {},
+): UseQueryResult<Answer> {
+  return useQuery({ queryKey: key, queryFn: ({ signal }) => ask(new Api(signal)), meta: { restMs, paused } });
+}
+
+/** After a command of the user's own, whose effect should show at once. */
+export function refreshNow(): Promise<void> {
+  return queries.refetchQueries({ type: 'active', predicate: ({ meta }) => meta !== undefined });
+}
+
+/** Keeps what is on the screen current, until `stopped`. */
+export function keepLive(stopped: AbortSignal): void {
+  let newsAt = 0;
+  void followStream(() => (newsAt = Date.now()), stopped);
+  const ticking = setInterval(() => {
+    void queries.refetchQueries({
+      type: 'active',
+      fetchStatus: 'idle',
+      predicate: (query) => {
+        const { restMs, paused } = (query.meta ?? {}) as Pace;
+        if (restMs === undefined || paused) return false;
+        const asked = askedAt.get(query) ?? 0;
+        const answered = Math.max(query.state.dataUpdatedAt, query.state.errorUpdatedAt);
+        const rest = Math.max(restMs, REST_RATIO * (answered - asked), newsAt < asked ? QUIET_MS : 0);
+        return Date.now() - answered >= rest;
+      },
+    });
+  }, TICK_MS);
+  stopped.addEventListener('abort', () => {
+    clearInterval(ticking);
+  });
+}

@@ -1,0 +1,35 @@
+import { Api } from './api.js';
+import { Cell } from './cell.js';
+
+const RETRY_MS = 1000;
+/** The server writes something every 15 s. */
+const SILENCE_MS = 35_000;
+
+export const connection = new Cell<'opening' | 'live' | 'lost'>('opening');
+
+/**
+ * Calls `onNews` whenever the event stream stirs, and when it opens. The events are not parsed: views ask the API what
+ * they now show, so a thousand events a second cost the page no more than two.
+ */
+export async function followStream(onNews: () => void, stopped: AbortSignal): Promise<void> {
+  for (;;) {
+    await listen(onNews, stopped).catch(() => undefined);
+    if (stopped.aborted) return;
+    connection.set('lost');
+    await new Promise((resolve) => setTimeout(resolve, RETRY_MS));
+  }
+}
+
+async function listen(onNews: () => void, stopped: AbortSignal): Promise<void> {
+  const silent = new AbortController();
+  const wait = (): number => window.setTimeout(silent.abort.bind(silent), SILENCE_MS);
+  let timer = wait();
+  const api = new Api(AbortSignal.any([stopped, silent.signal]));
+  const reader = (await api.open({ method: 'GET', path: ['events', 'stream'] })).getReader();
+  connection.set('live');
+  while (!(await reader.read()).done) {
+    clearTimeout(timer);
+    timer = wait();
+    onNews();
+  }
+}

@@ -1,0 +1,83 @@
+import type { ReactNode } from 'react';
+import { Link, useParams } from 'react-router';
+import { useLive } from '../connection/live.js';
+import { exactly } from '../parts/figures.js';
+import { to } from '../parts/links.js';
+import { Answered, Facts, Page, PageOf, Panel } from '../parts/page.js';
+import { Status } from '../parts/status.js';
+import { Opens, Table } from '../parts/table.js';
+import { Advice, Text } from '../parts/text.js';
+import { TracePanel } from './trace.js';
+
+export function EventPage(): ReactNode {
+  const { id = '' } = useParams();
+  const query = useLive(['event', id], (api) => api.events.get(id), { restMs: 60_000 });
+  return (
+    <PageOf query={query} noun="Event">
+      {({ id: eventId, type, subject, position, time, user, source, causationid, data }) => (
+        <Page title={type} within={['Events', '/events']} badge={<span className="muted">{subject}</span>}>
+          <div className="columns with-side">
+            <div className="stack">
+              <Verdicts eventId={eventId} />
+              <TracePanel target={eventId} />
+            </div>
+            <div className="stack">
+              <Panel title="Details">
+                <Facts
+                  of={{
+                    Subject: subject && <Link to={to.events({ subject })}>{subject}</Link>,
+                    Time: exactly(time),
+                    By: user,
+                    Source: source,
+                    Cause: causationid && <Link to={to.event(causationid)}>an earlier event</Link>,
+                    Position: position,
+                    Id: <code>{eventId}</code>,
+                  }}
+                />
+              </Panel>
+              <Panel title="Data">
+                <div className="padded">
+                  <Text>{data}</Text>
+                </div>
+              </Panel>
+            </div>
+          </div>
+        </Page>
+      )}
+    </PageOf>
+  );
+}
+
+function Verdicts({ eventId }: { eventId: string }): ReactNode {
+  const why = useLive(['why', eventId], (api) => api.history.why(eventId));
+  return (
+    <Panel title="Why each hook ran, or did not">
+      <Answered query={why}>
+        {({ hooks, note }) => (
+          <Table
+            items={note === undefined ? hooks : []}
+            keyOf={(_, index) => index}
+            empty={note ?? 'No hook has this trigger.'}
+            columns={{
+              Verdict: {
+                width: 122,
+                cell: ({ verdict, status }) => (
+                  <Status of={verdict === 'ran' ? (status ?? verdict) : verdict} />
+                ),
+              },
+              Hook: {
+                width: 200,
+                cell: ({ hookId, hookName, executionId }) => (
+                  <Opens to={executionId === undefined ? to.hook(hookId) : to.execution(executionId)}>
+                    {hookName}
+                  </Opens>
+                ),
+              },
+              Why: { kind: 'wraps', cell: ({ reason }) => <Advice>{reason}</Advice> },
+            }}
+          />
+        )}
+      </Answered>
+    </Panel>
+  );
+}

@@ -1,0 +1,81 @@
+import { useState } from 'react';
+import type { ReactNode } from 'react';
+import { isReserved } from '#contracts';
+import type { HooklineEvent } from '#contracts';
+import { useLive } from '../connection/live.js';
+import { Ago } from '../parts/figures.js';
+import { Choice, ClearFilters, NEWEST, Pager, PauseButton, Search, useFilters } from '../parts/filters.js';
+import { to } from '../parts/links.js';
+import { Answered, Page, Panel } from '../parts/page.js';
+import { Opens, Table } from '../parts/table.js';
+import { plain } from '../parts/text.js';
+
+export function EventsPage(): ReactNode {
+  const [filters] = useFilters();
+  const { type, subject, records, after } = filters;
+  const [paused, setPaused] = useState(false);
+  const page = useLive(
+    ['events', filters],
+    // A type that is asked for by name is shown, even if it is one of Hookline's own records.
+    (api) =>
+      api.events.list({
+        ...NEWEST,
+        type,
+        subject,
+        after,
+        records: records !== undefined || isReserved(type ?? ''),
+      }),
+    { paused },
+  );
+  return (
+    <Page title="Events" actions={<PauseButton paused={paused} onChange={setPaused} />}>
+      <search className="row">
+        <Search name="type" label="Type" hint="Type, such as task:*" />
+        <Search name="subject" label="Subject" />
+        <Choice
+          name="records"
+          label="Hookline's own record"
+          choices={{ '': 'Without records', all: "With Hookline's own record" }}
+        />
+        <ClearFilters />
+      </search>
+      <Panel>
+        <Answered query={page}>
+          {({ items, next }) => (
+            <>
+              <Table
+                items={items}
+                keyOf={({ position }) => position}
+                empty={
+                  (type ?? subject)
+                    ? 'No event matches yet. One that does will appear here.'
+                    : 'Nothing has happened yet. "hookline task add ID" or "hookline emit TYPE" makes the first event.'
+                }
+                columns={{
+                  Position: { width: 90, cell: ({ position }) => <span className="muted">{position}</span> },
+                  Type: {
+                    width: 230,
+                    cell: (event) => <Opens to={to.event(event.position)}>{event.type}</Opens>,
+                  },
+                  Subject: { width: 230, cell: (event) => event.subject },
+                  By: { width: 130, cell: ({ user }) => user },
+                  Data: { cell: (event) => <code className="muted">{gist(event)}</code> },
+                  Time: { width: 96, kind: 'figure', cell: ({ time }) => <Ago time={time} /> },
+                }}
+              />
+              <Pager next={next} />
+            </>
+          )}
+        </Answered>
+      </Panel>
+    </Page>
+  );
+}
+
+/** Its plain values, as far as they could fit on a line. */
+function gist({ data }: HooklineEvent): string {
+  const values = Object.entries(data)
+    .filter(([, value]) => typeof value !== 'object')
+    .slice(0, 8);
+  return plain(values.map(([key, value]) => `${key}=${JSON.stringify(value).slice(0, 80)}`).join(' '));
+}

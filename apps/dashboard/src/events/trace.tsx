@@ -1,0 +1,87 @@
+import { Activity, Bot, Webhook } from 'lucide-react';
+import { useState } from 'react';
+import type { ReactNode } from 'react';
+import { dollars } from '#contracts';
+import type { Trace, TraceNode } from '#contracts';
+import { useLive } from '../connection/live.js';
+import { counted, duration } from '../parts/figures.js';
+import { to } from '../parts/links.js';
+import { Answered, Panel } from '../parts/page.js';
+import { Status } from '../parts/status.js';
+import { Opens } from '../parts/table.js';
+import { plain } from '../parts/text.js';
+import './trace.css';
+
+const ICONS = { event: Activity, execution: Webhook, session: Bot };
+const INDENT_PX = 14;
+/** A long line of causes goes on at this depth, in place of running off the page. */
+const DEEPEST = 24;
+const AT_ONCE = 300;
+
+export function TracePanel({ target }: { target: string }): ReactNode {
+  const trace = useLive(['trace', target], (api) => api.history.trace(target), { restMs: 1000 });
+  const [most, setMost] = useState(AT_ONCE);
+  return (
+    <Panel title="Trace" aside={trace.data && <span className="muted">{totals(trace.data)}</span>}>
+      <Answered query={trace}>
+        {({ items }) => (
+          <>
+            <ol className="trace">
+              {items.slice(0, most).map((node) => (
+                <Node key={node.kind + node.id} {...node} />
+              ))}
+            </ol>
+            {items.length > most && (
+              <footer>
+                <button
+                  onClick={() => {
+                    setMost(most * 2);
+                  }}
+                >
+                  Show more
+                </button>
+              </footer>
+            )}
+          </>
+        )}
+      </Answered>
+    </Panel>
+  );
+}
+
+function totals({ items, costUsd }: Trace): string {
+  const counts = Object.keys(ICONS).map((kind) =>
+    counted(items.filter((node) => node.kind === kind).length, kind),
+  );
+  return [...counts, ...(costUsd === undefined ? [] : [dollars(costUsd)])].join(' · ');
+}
+
+function Node({
+  kind,
+  id,
+  depth,
+  name,
+  subject,
+  status,
+  error = '',
+  costUsd,
+  asked,
+  ...node
+}: TraceNode): ReactNode {
+  const Icon = ICONS[kind];
+  const notes = [
+    kind === 'event' && subject,
+    duration(node.duration),
+    costUsd && dollars(costUsd),
+    plain(error.slice(0, 80)),
+  ];
+  return (
+    <li aria-level={depth + 1} aria-current={asked}>
+      <span className="rails" style={{ width: Math.min(depth, DEEPEST) * INDENT_PX }} />
+      <Icon className="muted" role="img" aria-label={kind} />
+      <Opens to={to[kind](id)}>{name}</Opens>
+      {status && <Status of={status} />}
+      <span className="muted">{notes.filter(Boolean).join(' · ')}</span>
+    </li>
+  );
+}

@@ -1,0 +1,68 @@
+import type { ReactNode } from 'react';
+import { Link } from 'react-router';
+import type { Execution } from '#contracts';
+import { useLive } from '../connection/live.js';
+import { Ago, duration } from '../parts/figures.js';
+import { to } from '../parts/links.js';
+import { Answered, Panel } from '../parts/page.js';
+import { Status, Tag } from '../parts/status.js';
+import { Opens, Table } from '../parts/table.js';
+import { plain } from '../parts/text.js';
+
+const LATEST = 10;
+const NOTE_CHARACTERS = 200;
+
+export function ExecutionTable({
+  items,
+  empty,
+  isBrief = false,
+}: {
+  items: Execution[];
+  empty: string;
+  isBrief?: boolean;
+}): ReactNode {
+  return (
+    <Table
+      items={items}
+      empty={empty}
+      keyOf={({ executionId }) => executionId}
+      columns={{
+        Status: { width: 122, cell: ({ status }) => <Status of={status} /> },
+        Hook: {
+          cell: (each) => (
+            <>
+              <Opens to={to.execution(each.executionId)}>{each.hookName}</Opens> <Kind {...each} />
+            </>
+          ),
+        },
+        Event: { cell: ({ eventType }) => <code>{eventType}</code> },
+        Subject: { cell: ({ subject }) => subject },
+        Note: !isBrief && {
+          cell: ({ waiting, error }) => (
+            <span className="muted">{plain((waiting ?? error ?? '').slice(0, NOTE_CHARACTERS))}</span>
+          ),
+        },
+        Took: { width: 76, kind: 'figure', cell: (each) => duration(each.duration) },
+        Triggered: { width: 96, kind: 'figure', cell: ({ triggeredAt }) => <Ago time={triggeredAt} /> },
+      }}
+    />
+  );
+}
+
+export function Kind({ isGuard, replayOf, supersededBy }: Execution): ReactNode {
+  const kind = (isGuard && 'guard') ?? (replayOf && 'replay') ?? (supersededBy && 'debounced');
+  return kind && <Tag>{kind}</Tag>;
+}
+
+export function LatestExecutions({ of: filter }: { of: { hook: string } | { subject: string } }): ReactNode {
+  const latest = useLive(['latest executions', filter], (api) =>
+    api.executions.list({ ...filter, order: 'desc', limit: LATEST }),
+  );
+  return (
+    <Panel title="Latest executions" aside={<Link to={to.executions(filter)}>See all</Link>}>
+      <Answered query={latest}>
+        {({ items }) => <ExecutionTable items={items} empty="None yet." isBrief />}
+      </Answered>
+    </Panel>
+  );
+}

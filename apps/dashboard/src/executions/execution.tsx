@@ -1,0 +1,106 @@
+import type { ReactNode } from 'react';
+import { Link, useParams } from 'react-router';
+import { isUnfinished } from '#contracts';
+import type { Execution } from '#contracts';
+import { useLive } from '../connection/live.js';
+import { exactly, Took } from '../parts/figures.js';
+import { to } from '../parts/links.js';
+import { Callout, Facts, Page, PageOf, Panel } from '../parts/page.js';
+import { Status } from '../parts/status.js';
+import { Advice, Text } from '../parts/text.js';
+import { CancelButton, RetryButton } from './controls.js';
+import { Kind } from './execution-table.js';
+import { Actions, Waterfall } from './timeline.js';
+
+export function ExecutionPage(): ReactNode {
+  const { id = '' } = useParams();
+  const query = useLive(['execution', id], ({ executions }) =>
+    Promise.all([executions.get(id), executions.timeline(id)]),
+  );
+  return (
+    <PageOf query={query} noun="Execution">
+      {([execution, timeline]) => {
+        const { hookName, status, waiting, error, contextSnapshot } = execution;
+        const canRetry = status !== 'succeeded' && status !== 'skipped';
+        return (
+          <Page
+            title={hookName}
+            within={['Executions', '/executions']}
+            badge={
+              <>
+                <Status of={status} />
+                <Kind {...execution} />
+              </>
+            }
+            actions={
+              isUnfinished(status) ? (
+                <CancelButton id={id} />
+              ) : (
+                canRetry && <RetryButton id={id} look="primary" />
+              )
+            }
+          >
+            {waiting && (
+              <Callout tone="warn">
+                <Advice>{`Waiting: ${waiting}`}</Advice>
+              </Callout>
+            )}
+            {error && (
+              <Callout tone="bad">
+                <Advice>{error.split('\n', 1).join('')}</Advice>
+              </Callout>
+            )}
+            <div className="columns with-side">
+              <div className="stack">
+                <Panel title="Timeline">
+                  <Waterfall execution={execution} timeline={timeline} />
+                </Panel>
+                <Actions execution={execution} timeline={timeline} />
+              </div>
+              <div className="stack">
+                <Panel title="Details">
+                  <Details {...execution} />
+                </Panel>
+                <Panel title="Context snapshot">
+                  <div className="padded">
+                    <Text>{contextSnapshot}</Text>
+                  </div>
+                </Panel>
+              </div>
+            </div>
+          </Page>
+        );
+      }}
+    </PageOf>
+  );
+}
+
+function Details(execution: Execution): ReactNode {
+  const {
+    executionId,
+    hookId,
+    hookName,
+    eventId,
+    eventType,
+    subject,
+    triggeredAt,
+    completedAt,
+    replayOf,
+    supersededBy,
+  } = execution;
+  return (
+    <Facts
+      of={{
+        Hook: <Link to={to.hook(hookId)}>{hookName}</Link>,
+        Event: <Link to={to.event(eventId)}>{eventType}: why and trace</Link>,
+        Subject: subject && <Link to={to.executions({ subject })}>{subject}</Link>,
+        'Replay of': replayOf && <Link to={to.event(replayOf)}>an earlier event</Link>,
+        'Gave way to': supersededBy && <Link to={to.event(supersededBy)}>a later event</Link>,
+        Triggered: exactly(triggeredAt),
+        Took: <Took from={triggeredAt} to={completedAt} />,
+        Depth: execution.chainDepth,
+        Id: <code>{executionId}</code>,
+      }}
+    />
+  );
+}

@@ -1,0 +1,118 @@
+import { useQuery } from '@tanstack/react-query';
+import { useState } from 'react';
+import type { ReactNode } from 'react';
+import type { Difference, JsonObject } from '#contracts';
+import { Api } from '../../connection/api.js';
+import { Ago, counted, number } from '../../parts/figures.js';
+import { ago, SPANS } from '../../parts/filters.js';
+import { Answered } from '../../parts/page.js';
+import { Tag } from '../../parts/status.js';
+import { filled, plain } from '../../parts/text.js';
+
+/** What `content` would have done in place of `hook`, or beside the hooks that there were. */
+export function Backtest({ content, hook }: { content: string; hook?: string }): ReactNode {
+  const [span, setSpan] = useState('7d');
+  const query = useQuery({
+    queryKey: ['backtest', content, hook, span],
+    queryFn: ({ signal }) =>
+      new Api(signal).history.backtest({ content, hook, since: span === '' ? undefined : ago(span) }),
+    staleTime: 10_000,
+  });
+  const { data } = query;
+  return (
+    <div>
+      <div className="row padded">
+        <select
+          aria-label="Events to try it on"
+          value={span}
+          onChange={({ target }) => {
+            setSpan(target.value);
+          }}
+        >
+          {Object.entries({ ...SPANS, '': 'All of the history' }).map(([value, text]) => (
+            <option key={value} value={value}>
+              {text}
+            </option>
+          ))}
+        </select>
+        {data && (
+          <p>
+            Over {counted(data.events, 'event')}:{' '}
+            <strong>
+              {(['gained', 'lost', 'changed', 'unchanged'] as const)
+                .map((kind) => `${number(data[kind])} ${kind}`)
+                .join(', ')}
+            </strong>
+          </p>
+        )}
+      </div>
+      <Answered query={query}>
+        {({ differences, gained, lost, changed, note }) => (
+          <>
+            {differences.length > 0 && (
+              <ol className="items differences" tabIndex={0} aria-label="Differences">
+                {differences.map((difference) => (
+                  <DifferenceRow key={difference.event.id} {...difference} />
+                ))}
+              </ol>
+            )}
+            <p className="muted padded">
+              {gained + lost + changed > differences.length && `These are the first ${differences.length}. `}
+              {note}
+            </p>
+          </>
+        )}
+      </Answered>
+    </div>
+  );
+}
+
+function DifferenceRow({ change, event, before = [], after = [] }: Difference): ReactNode {
+  const [old, fresh] = [before.flatMap(linesOf), after.flatMap(linesOf)];
+  const only = (lines: Line[], others: Line[]): Line[] =>
+    lines.filter(({ key }) => !others.some((other) => other.key === key));
+  // A setting is worth a line only where it is what changed.
+  const isShown = ({ text }: Line): boolean =>
+    change === 'changed' || !/^(timeout|retry|blocking):/.test(text);
+  return (
+    <li>
+      <div className="row">
+        <Tag>{change}</Tag>
+        <strong>{event.type}</strong>
+        {event.subject}
+        <span className="push">
+          <Ago time={event.time} />
+        </span>
+      </div>
+      <pre>
+        {only(old, fresh)
+          .filter(isShown)
+          .map(({ key }) => (
+            <del key={key} className="bad">
+              − {key}
+            </del>
+          ))}
+        {only(fresh, old)
+          .filter(isShown)
+          .map(({ key }) => (
+            <ins key={key} className="good">
+              + {key}
+            </ins>
+          ))}
+      </pre>
+    </li>
+  );
+}
+
+interface Line {
+  text: string;
+  /** With the number of its action. */
+  key: string;
+}
+
+function linesOf(action: JsonObject, index: number): Line[] {
+  return Object.entries(filled(action)).map(([name, value]) => {
+    const text = `${name}: ${plain(typeof value === 'string' ? value : JSON.stringify(value))}`;
+    return { text, key: `${index + 1}. ${text}` };
+  });
+}

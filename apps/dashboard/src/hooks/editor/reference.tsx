@@ -1,0 +1,111 @@
+import { keepPreviousData, useQuery } from '@tanstack/react-query';
+import type { UseQueryResult } from '@tanstack/react-query';
+import { useState } from 'react';
+import type { ReactNode } from 'react';
+import { isJsonObject, MANUAL } from '#contracts';
+import type { Variable } from '#contracts';
+import { api } from '../../connection/api.js';
+import { Answered, Empty, Panel } from '../../parts/page.js';
+import { plain } from '../../parts/text.js';
+
+/** What a hook can refer to. */
+
+/** While the text is too broken to have a trigger, those of the last one stay. */
+export function useVariables(given: string[] = []): UseQueryResult<Variable[]> {
+  const [triggers, setTriggers] = useState([MANUAL]);
+  if (given.length > 0 && given.join() !== triggers.join()) setTriggers(given);
+  return useQuery({
+    queryKey: ['variables', triggers],
+    queryFn: async () => {
+      const all = (await Promise.all(triggers.map(api.hooks.variables))).flatMap(({ items }) => items);
+      return [...new Map(all.map((variable) => [variable.name, variable])).values()];
+    },
+    placeholderData: keepPreviousData,
+  });
+}
+
+export function Variables({
+  query,
+  onPick,
+}: {
+  query: UseQueryResult<Variable[]>;
+  onPick: (name: string) => void;
+}): ReactNode {
+  return (
+    <Answered query={query}>
+      {(variables) => (
+        <ul className="reference variables">
+          {variables.map(({ name, example }) => (
+            <li key={name}>
+              <button
+                className="quiet"
+                title={`Insert {{${name}}}`}
+                onClick={() => {
+                  onPick(name);
+                }}
+              >
+                <code>{name}</code>
+                <span className="clipped push">
+                  {example !== undefined && JSON.stringify(example).slice(0, 80)}
+                </span>
+              </button>
+            </li>
+          ))}
+        </ul>
+      )}
+    </Answered>
+  );
+}
+
+/** Only on request, since listing a server's tools starts it. */
+export function Tools(): ReactNode {
+  const tools = useQuery({
+    queryKey: ['tools'],
+    queryFn: api.agents.tools,
+    enabled: false,
+    gcTime: Infinity,
+  });
+  return (
+    <Panel
+      title="MCP tools"
+      aside={
+        <button aria-disabled={tools.isFetching} onClick={() => void tools.refetch({ cancelRefetch: false })}>
+          List tools
+        </button>
+      }
+    >
+      {tools.isPending && !tools.isFetching ? (
+        <Empty>Listing them starts the workspace's MCP servers.</Empty>
+      ) : (
+        <Answered query={tools}>
+          {({ items }) =>
+            items.length === 0 ? (
+              <Empty>
+                No MCP servers. Add one to .mcp.json, or under mcpServers in .hookline/config.yaml.
+              </Empty>
+            ) : (
+              <ul className="items reference" tabIndex={0}>
+                {items.flatMap(({ server, tools: own, error }) => [
+                  error !== undefined && (
+                    <li key={server}>
+                      <code>{server}</code>
+                      <p className="bad">{plain(error)}</p>
+                    </li>
+                  ),
+                  ...own.map(({ name, description = '', inputSchema: { properties } }) => (
+                    <li key={`${server}/${name}`}>
+                      <code>
+                        {server}/{name}({isJsonObject(properties) && Object.keys(properties).join(', ')})
+                      </code>
+                      <p className="muted">{plain(description)}</p>
+                    </li>
+                  )),
+                ])}
+              </ul>
+            )
+          }
+        </Answered>
+      )}
+    </Panel>
+  );
+}

@@ -1,0 +1,100 @@
+import { useMutation } from '@tanstack/react-query';
+import { useRef } from 'react';
+import type { ReactNode } from 'react';
+import { formatDiagnostic, LIMITS, MIB } from '#contracts';
+import type { ImportedHook } from '#contracts';
+import { api } from '../connection/api.js';
+import { refreshNow } from '../connection/live.js';
+import { Command } from '../parts/command.js';
+import { CloseButton, Dialog } from '../parts/dialog.js';
+import { tell } from '../parts/notice.js';
+import { Table } from '../parts/table.js';
+import { Advice } from '../parts/text.js';
+
+export function ExportButton(): ReactNode {
+  return (
+    <Command run={download} done="Exported every hook.">
+      Export
+    </Command>
+  );
+}
+
+async function download(): Promise<void> {
+  const file = new Blob([`${JSON.stringify(await api.hooks.export(), undefined, 2)}\n`], {
+    type: 'application/json',
+  });
+  const href = URL.createObjectURL(file);
+  Object.assign(document.createElement('a'), { href, download: 'hooks.json' }).click();
+  URL.revokeObjectURL(href);
+}
+
+export function ImportButton(): ReactNode {
+  const picker = useRef<HTMLInputElement>(null);
+  const { mutate, data, reset } = useMutation({
+    mutationFn: importFile,
+    onSuccess: refreshNow,
+    onError: ({ message }) => {
+      tell('bad', message);
+    },
+  });
+  return (
+    <>
+      <button onClick={() => picker.current?.click()}>Import</button>
+      <input
+        ref={picker}
+        type="file"
+        accept=".json,.yaml,.yml"
+        hidden
+        onChange={({ target }) => {
+          const [file] = target.files ?? [];
+          if (file) mutate(file);
+          // Choosing the same file again, once it is mended, must count as a change.
+          target.value = '';
+        }}
+      />
+      {data && (
+        <Dialog
+          title={`Imported ${data.filter(({ result }) => result !== 'refused').length} of ${data.length}`}
+          onClose={reset}
+        >
+          <Table
+            items={data}
+            keyOf={({ index }) => index}
+            empty="The file has no hooks."
+            columns={{
+              Result: {
+                width: 110,
+                cell: ({ result }) => <span className={result === 'refused' ? 'bad' : 'good'}>{result}</span>,
+              },
+              Hook: { width: 220, cell: ({ name, index }) => name ?? `entry ${index + 1}` },
+              Note: {
+                kind: 'wraps',
+                cell: ({ errors, warnings }) => <Advice>{[...errors, ...warnings].join('\n')}</Advice>,
+              },
+            }}
+          />
+          <footer className="row">
+            <CloseButton>Close</CloseButton>
+          </footer>
+        </Dialog>
+      )}
+    </>
+  );
+}
+
+/** The server reads the text, so that a file means here what it means to the command line. */
+async function importFile(file: File): Promise<ImportedHook[]> {
+  if (file.size > LIMITS.definitionFileBytes)
+    throw new Error(`${file.name} is over the limit of ${LIMITS.definitionFileBytes / MIB} MiB; split it up`);
+  const bytes = await file.arrayBuffer();
+  let text: string;
+  try {
+    text = new TextDecoder('utf-8', { fatal: true }).decode(bytes);
+  } catch {
+    throw new Error(`${file.name} is not UTF-8 text; save it as UTF-8`);
+  }
+  const { entries, diagnostics } = await api.hooks.validate(text);
+  if (entries.length === 0 && diagnostics.length > 0)
+    throw new Error(diagnostics.map((each) => formatDiagnostic({ ...each, file: file.name })).join('\n'));
+  return (await api.hooks.import(entries)).items;
+}

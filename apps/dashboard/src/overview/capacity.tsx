@@ -1,0 +1,59 @@
+import type { ReactNode } from 'react';
+import type { Listener, QueueStatus } from '#contracts';
+import { number } from '../parts/figures.js';
+import { Panel } from '../parts/page.js';
+import { Status } from '../parts/status.js';
+import { Table } from '../parts/table.js';
+import type { Column } from '../parts/table.js';
+
+function count<Key extends string>(key: Key): Column<Record<Key, number>> {
+  return {
+    kind: 'figure',
+    width: 84,
+    cell: (item) => <span className={item[key] === 0 ? 'muted' : undefined}>{number(item[key])}</span>,
+  };
+}
+
+export function Queues({ queues }: { queues: QueueStatus[] }): ReactNode {
+  return (
+    <Panel title="Workers and backlog">
+      <Table
+        items={queues.toSorted(
+          (a, b) => Number(b.waiting + b.running > 0) - Number(a.waiting + a.running > 0),
+        )}
+        keyOf={({ queue }) => queue}
+        empty='No dispatcher is answering. Start one with "hookline serve hook-dispatcher".'
+        columns={{
+          Queue: { cell: ({ queue }) => <code>{queue}</code> },
+          Workers: {
+            kind: 'figure',
+            width: 110,
+            cell: ({ workers, waiting }) =>
+              workers === 0 && waiting > 0 ? <Status of="no worker" /> : workers,
+          },
+          Running: count('running'),
+          Waiting: count('waiting'),
+        }}
+      />
+    </Panel>
+  );
+}
+
+export function Listeners({ listeners }: { listeners: Listener[] }): ReactNode {
+  return (
+    <Panel title="Listeners and lag">
+      <Table
+        items={listeners}
+        keyOf={({ name }) => name}
+        empty={`No listeners. "hookline listen NAME 'task:*'" or the SDK starts one.`}
+        columns={{
+          Listener: { cell: ({ name }) => name },
+          Events: { cell: ({ types }) => <code>{types.join(', ')}</code> },
+          State: { width: 110, cell: ({ connected }) => <Status of={connected ? 'connected' : 'away'} /> },
+          Lag: count('lag'),
+          Parked: count('parkedCount'),
+        }}
+      />
+    </Panel>
+  );
+}

@@ -1,0 +1,112 @@
+import { useMutation } from '@tanstack/react-query';
+import { useState } from 'react';
+import type { ReactNode } from 'react';
+import { refreshNow } from '../connection/live.js';
+import { CloseButton, Dialog } from './dialog.js';
+import { tell } from './notice.js';
+import { Callout } from './page.js';
+import { Advice } from './text.js';
+import './command.css';
+
+/** What was typed into a question's fields, by name. An empty field is left out. */
+export type Answers = Partial<Record<string, string>>;
+
+interface CommandProps {
+  children: string;
+  run: (answers: Answers) => Promise<unknown>;
+  /** Told once it has succeeded. */
+  done: string;
+  look?: 'primary' | 'danger';
+  disabled?: boolean;
+  /** Asked first, for a command that needs more or cannot be undone. */
+  question?: { title: string; body: ReactNode };
+}
+
+/** A button that changes something. A refusal leaves what was typed where it is. */
+export function Command({ children: label, run, done, look, disabled, question }: CommandProps): ReactNode {
+  const [isAsking, setAsking] = useState(false);
+  const { mutate, isPending, error, reset } = useMutation({
+    mutationFn: run,
+    onSuccess: async () => {
+      setAsking(false);
+      tell('good', done);
+      await refreshNow();
+    },
+    onError: ({ message }) => {
+      if (!isAsking) tell('bad', message);
+    },
+  });
+  const start = (answers: Answers): void => {
+    if (!isPending) mutate(answers);
+  };
+
+  return (
+    <>
+      <button
+        className={look}
+        disabled={disabled}
+        aria-disabled={isPending}
+        onClick={() => {
+          if (!question) start({});
+          else if (!isPending) {
+            reset();
+            setAsking(true);
+          }
+        }}
+      >
+        {label}
+      </button>
+      {question && isAsking && (
+        <Dialog
+          title={question.title}
+          onClose={() => {
+            setAsking(false);
+          }}
+        >
+          <form
+            className="stack"
+            onSubmit={(event) => {
+              event.preventDefault();
+              start(answersIn(event.currentTarget));
+            }}
+          >
+            {question.body}
+            {error && (
+              <div role="alert">
+                <Callout tone="bad">
+                  <Advice>{error.message}</Advice>
+                </Callout>
+              </div>
+            )}
+            <footer className="row">
+              <CloseButton>Go back</CloseButton>
+              <button className={look ?? 'primary'} aria-disabled={isPending}>
+                {label}
+              </button>
+            </footer>
+          </form>
+        </Dialog>
+      )}
+    </>
+  );
+}
+
+export function answersIn(form: HTMLFormElement): Answers {
+  const given = [...new FormData(form)].map(([name, value]) => [name, (value as string).trim()] as const);
+  return Object.fromEntries(given.filter(([, value]) => value !== ''));
+}
+
+export function Field({ label, children }: { label: string; children: ReactNode }): ReactNode {
+  return (
+    <label className="field">
+      {label}
+      {children}
+    </label>
+  );
+}
+
+export const REASON = (
+  <Field label="Reason">
+    <textarea name="reason" rows={3} />
+  </Field>
+);

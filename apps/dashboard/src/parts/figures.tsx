@@ -1,0 +1,71 @@
+import prettyMs from 'pretty-ms';
+import type { ReactNode } from 'react';
+import { FAILURES } from '#contracts';
+import type { Tally } from '#contracts';
+import { Cell, useCell } from '../connection/cell.js';
+
+const clock = new Cell(Date.now());
+setInterval(() => {
+  clock.set(Date.now());
+}, 1000);
+
+const NUMBER = new Intl.NumberFormat();
+const EXACT = new Intl.DateTimeFormat(undefined, {
+  dateStyle: 'medium',
+  timeStyle: 'medium',
+  hourCycle: 'h23',
+});
+
+export function useNow(): number {
+  return useCell(clock);
+}
+
+export function number(count: number): string {
+  return NUMBER.format(count);
+}
+
+export function counted(count: number, noun: string): string {
+  return `${number(count)} ${noun}${count === 1 ? '' : 's'}`;
+}
+
+export function duration(ms: number | undefined): string | undefined {
+  return ms === undefined ? undefined : prettyMs(Math.max(ms, 0), { unitCount: 2 });
+}
+
+export function exactly(time: string): string {
+  return EXACT.format(new Date(time));
+}
+
+export function Ago({ time }: { time: string }): ReactNode {
+  const age = useNow() - Date.parse(time);
+  const text =
+    age < -5000 ? exactly(time) : age < 2000 ? 'just now' : `${prettyMs(age, { compact: true })} ago`;
+  return (
+    <time className="muted" dateTime={time} title={exactly(time)}>
+      {text}
+    </time>
+  );
+}
+
+/** It goes on counting while there is no end. */
+export function Took({ from, to }: { from?: string; to?: string }): ReactNode {
+  const now = useNow();
+  return from && duration((to === undefined ? now : Date.parse(to)) - Date.parse(from));
+}
+
+export function outcomesOf(
+  counts: Tally['counts'] = {},
+): Record<'succeeded' | 'failed' | 'other' | 'all', number> {
+  const { succeeded = 0 } = counts;
+  const failed = FAILURES.reduce((sum, status) => sum + (counts[status] ?? 0), 0);
+  const all = Object.values(counts).reduce((sum, count) => sum + count, 0);
+  return { succeeded, failed, other: all - succeeded - failed, all };
+}
+
+/** Of those that ran to an end. It is rounded down, so that 100% means none failed. */
+export function successRate(counts?: Tally['counts']): string | undefined {
+  const { succeeded, failed } = outcomesOf(counts);
+  return succeeded + failed === 0
+    ? undefined
+    : `${Math.floor((1000 * succeeded) / (succeeded + failed)) / 10}%`;
+}

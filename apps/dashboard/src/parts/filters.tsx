@@ -1,0 +1,180 @@
+import { Pause, Play, X } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { useSearchParams } from 'react-router';
+import parseDuration from 'parse-duration';
+
+/** A view's filters live in its address, so that it can be shared and gone back to. */
+
+export function useFilters(): [Partial<Record<string, string>>, (name: string, value?: string) => void] {
+  const [search, setSearch] = useSearchParams();
+  const filters = Object.fromEntries([...search].filter(([, value]) => value !== ''));
+  const set = (name: string, value = ''): void => {
+    // Another filter starts again from the first page.
+    const changed = { ...filters, after: '', [name]: value };
+    setSearch(Object.entries(changed).filter(([, each]) => each !== ''));
+  };
+  return [filters, set];
+}
+
+interface ChoiceProps {
+  name: string;
+  label: string;
+  /** By value. The value '' is the one when none is chosen. */
+  choices: Record<string, string>;
+}
+
+export function Choice({ name, label, choices }: ChoiceProps): ReactNode {
+  const [{ [name]: value = '' }, set] = useFilters();
+  const all = { ...choices, [value]: choices[value] ?? value };
+  return (
+    <select
+      aria-label={label}
+      value={value}
+      onChange={({ target }) => {
+        set(name, target.value);
+      }}
+    >
+      {Object.entries(all).map(([each, text]) => (
+        <option key={each} value={each}>
+          {text}
+        </option>
+      ))}
+    </select>
+  );
+}
+
+export function asChoices(words: readonly string[]): Record<string, string> {
+  return Object.fromEntries(words.map((word) => [word, word]));
+}
+
+/** It applies on Enter, or when it is left. */
+export function Search({ name, label, hint }: { name: string; label: string; hint?: string }): ReactNode {
+  const [{ [name]: value = '' }, set] = useFilters();
+  const apply = ({ currentTarget }: { currentTarget: HTMLInputElement }): void => {
+    if (currentTarget.value.trim() !== value) set(name, currentTarget.value.trim());
+  };
+  return (
+    <input
+      ref={(input) => {
+        if (input && input !== document.activeElement) input.value = value;
+      }}
+      type="search"
+      aria-label={label}
+      placeholder={hint ?? label}
+      onBlur={apply}
+      onKeyDown={(event) => {
+        if (event.key === 'Enter') apply(event);
+      }}
+      onInput={(event) => {
+        if (event.currentTarget.value === '') apply(event);
+      }}
+    />
+  );
+}
+
+/** A time, kept in the address as UTC and shown as local. */
+export function Moment({ name, label }: { name: string; label: string }): ReactNode {
+  const [{ [name]: value }, set] = useFilters();
+  const time = new Date(value ?? NaN);
+  const local = new Date(time.getTime() - time.getTimezoneOffset() * 60_000).toJSON() as string | null;
+  return (
+    <label className="row muted">
+      {label}
+      <input
+        type="datetime-local"
+        defaultValue={local?.slice(0, 16)}
+        key={value}
+        onBlur={({ target }) => {
+          if (target.value !== (local?.slice(0, 16) ?? ''))
+            set(name, target.value && new Date(target.value).toISOString());
+        }}
+      />
+    </label>
+  );
+}
+
+export const SPANS = {
+  '1h': 'Last hour',
+  '24h': 'Last 24 hours',
+  '7d': 'Last 7 days',
+  '30d': 'Last 30 days',
+};
+
+/** The time that lies a span such as `7d` back. */
+export function ago(span: string): string {
+  return new Date(Date.now() - (parseDuration(span) ?? 0)).toISOString();
+}
+
+export function ClearFilters(): ReactNode {
+  const [search, setSearch] = useSearchParams();
+  return (
+    search.size > 0 && (
+      <button
+        className="quiet"
+        onClick={() => {
+          setSearch({});
+        }}
+      >
+        <X />
+        Clear
+      </button>
+    )
+  );
+}
+
+export function PauseButton({
+  paused,
+  onChange,
+}: {
+  paused: boolean;
+  onChange: (paused: boolean) => void;
+}): ReactNode {
+  return (
+    <button
+      onClick={() => {
+        onChange(!paused);
+      }}
+    >
+      {paused ? (
+        <>
+          <Play />
+          Resume
+        </>
+      ) : (
+        <>
+          <Pause />
+          Pause
+        </>
+      )}
+    </button>
+  );
+}
+
+/** For a list that is newest first. */
+export function Pager({ next }: { next: string | null }): ReactNode {
+  const [{ after }, set] = useFilters();
+  if (after === undefined && next === null) return null;
+  return (
+    <footer className="row">
+      <button
+        className="push"
+        disabled={after === undefined}
+        onClick={() => {
+          set('after');
+        }}
+      >
+        Newest
+      </button>
+      <button
+        disabled={next === null}
+        onClick={() => {
+          set('after', next ?? undefined);
+        }}
+      >
+        Older
+      </button>
+    </footer>
+  );
+}
+
+export const NEWEST = { order: 'desc', limit: 50 } as const;

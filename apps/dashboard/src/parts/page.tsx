@@ -1,0 +1,126 @@
+import type { UseQueryResult } from '@tanstack/react-query';
+import { Fragment, useEffect, useRef } from 'react';
+import type { ReactNode } from 'react';
+import { Link, useLocation } from 'react-router';
+import { Unreachable } from '../connection/api.js';
+import type { Tone } from './status.js';
+import { Advice } from './text.js';
+import './page.css';
+
+interface PageProps {
+  title: string;
+  /** The name of the view that it belongs to, and its address. */
+  within?: [name: string, to: string];
+  badge?: ReactNode;
+  actions?: ReactNode;
+  children: ReactNode;
+}
+
+export function Page({ title, within, badge, actions, children }: PageProps): ReactNode {
+  const heading = useRef<HTMLHeadingElement>(null);
+  const { pathname } = useLocation();
+  // The keyboard and a screen reader go on from the top of the new view.
+  useEffect(() => heading.current?.focus({ preventScroll: true }), [pathname]);
+  return (
+    <div className="page">
+      <title>{`${title} · Hookline`}</title>
+      <header className="row">
+        {within && (
+          <Link className="crumb" to={within[1]}>
+            {within[0]}
+          </Link>
+        )}
+        <h1 ref={heading} tabIndex={-1}>
+          {title}
+        </h1>
+        {badge}
+        <div className="row push">{actions}</div>
+      </header>
+      {children}
+    </div>
+  );
+}
+
+export function Panel({
+  title,
+  aside,
+  children,
+}: {
+  title?: string;
+  aside?: ReactNode;
+  children: ReactNode;
+}): ReactNode {
+  return (
+    <section className="panel" aria-label={title}>
+      {title !== undefined && (
+        <header className="row">
+          <h2>{title}</h2>
+          <div className="row push">{aside}</div>
+        </header>
+      )}
+      {children}
+    </section>
+  );
+}
+
+/** Says what to do next. */
+export function Empty({ children }: { children: string }): ReactNode {
+  return (
+    <p className="empty">
+      <Advice>{children}</Advice>
+    </p>
+  );
+}
+
+export function Callout({ tone, children }: { tone: Tone; children: ReactNode }): ReactNode {
+  return (
+    <div className={`callout ${tone}`}>
+      <div>{children}</div>
+    </div>
+  );
+}
+
+/** Names beside values, for those that have one. */
+export function Facts({ of }: { of: Record<string, ReactNode> }): ReactNode {
+  const given = Object.entries(of).filter(([, value]) => value === 0 || Boolean(value));
+  return (
+    <dl className="facts">
+      {given.map(([name, value]) => (
+        <Fragment key={name}>
+          <dt>{name}</dt>
+          <dd>{value}</dd>
+        </Fragment>
+      ))}
+    </dl>
+  );
+}
+
+interface AnsweredProps<Answer> {
+  query: UseQueryResult<Answer>;
+  children: (answer: Answer) => ReactNode;
+}
+
+/** Through a failure, the last answer stays on the screen. A lost connection is told once, by the shell. */
+export function Answered<Answer>({ query: { data, error }, children }: AnsweredProps<Answer>): ReactNode {
+  const isTold = error instanceof Unreachable && data !== undefined;
+  return (
+    <>
+      {error && !isTold && (
+        <Callout tone="bad">
+          <Advice>{error.message}</Advice>
+        </Callout>
+      )}
+      {data === undefined ? !error && <p className="empty loading">Loading…</p> : children(data)}
+    </>
+  );
+}
+
+/** A view of one thing, which has no title until that thing has come. */
+export function PageOf<Answer>({
+  query,
+  noun,
+  children,
+}: AnsweredProps<Answer> & { noun: string }): ReactNode {
+  const answered = <Answered query={query}>{children}</Answered>;
+  return query.data === undefined ? <Page title={noun}>{answered}</Page> : answered;
+}

@@ -1,0 +1,38 @@
+import { Circle, CircleCheck, CircleDot, CircleMinus, CirclePause, CircleX } from 'lucide-react';
+import type { LucideIcon } from 'lucide-react';
+import type { ReactNode } from 'react';
+import './status.css';
+
+export type Tone = 'good' | 'bad' | 'warn' | 'busy' | 'muted';
+
+/** Each has a shape as well as a colour. */
+const LOOKS: [RegExp, Tone, LucideIcon][] = [
+  [/^(succeeded|completed|done|approved|ran|available|connected)$/, 'good', CircleCheck],
+  [/^(failed|timed-out|interrupted|blocked|rejected|limited|no worker)$/, 'bad', CircleX],
+  [/^(running|active|current|in-progress|in-review)$/, 'busy', CircleDot],
+  [/^(queued|waiting|held|paused|away)$/, 'warn', CirclePause],
+  [/^(backlog|todo|pending)$/, 'muted', Circle],
+];
+
+function lookOf(status: string): { tone: Tone; Icon: LucideIcon } {
+  const [, tone = 'muted', Icon = CircleMinus] = LOOKS.find(([words]) => words.test(status)) ?? [];
+  return { tone, Icon };
+}
+
+export function toneOf(status: string): Tone {
+  return lookOf(status).tone;
+}
+
+export function Status({ of }: { of: string }): ReactNode {
+  const { tone, Icon } = lookOf(of);
+  return (
+    <span className={`status ${tone}`}>
+      <Icon />
+      {of}
+    </span>
+  );
+}
+
+export function Tag({ children }: { children: string }): ReactNode {
+  return <span className="tag">{children}</span>;
+}

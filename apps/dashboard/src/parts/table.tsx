@@ -1,0 +1,66 @@
+import type { MouseEvent, ReactNode } from 'react';
+import { Link } from 'react-router';
+import { Empty } from './page.js';
+import './table.css';
+
+export interface Column<Item> {
+  cell: (item: Item) => ReactNode;
+  /** In pixels. Columns with none share what is left. */
+  width?: number;
+  kind?: 'figure' | 'wraps';
+}
+
+interface TableProps<Item> {
+  items: Item[];
+  keyOf: (item: Item, index: number) => string | number;
+  columns: Record<string, Column<Item> | false>;
+  empty: string;
+}
+
+const LEAST_WIDTH = 120;
+
+export function Table<Item>({ items, keyOf, columns, empty }: TableProps<Item>): ReactNode {
+  if (items.length === 0) return <Empty>{empty}</Empty>;
+  const shown = Object.entries(columns).flatMap(([name, column]) => (column ? { name, ...column } : []));
+  return (
+    <div className="scrolls">
+      <table style={{ minWidth: shown.reduce((sum, { width = LEAST_WIDTH }) => sum + width, 0) }}>
+        <thead>
+          <tr>
+            {shown.map(({ name, width, kind }) => (
+              <th key={name} className={kind} style={{ width }}>
+                {name}
+              </th>
+            ))}
+          </tr>
+        </thead>
+        <tbody>
+          {items.map((item, index) => (
+            <tr key={keyOf(item, index)} onClick={openRow}>
+              {shown.map(({ name, cell, kind }) => (
+                <td key={name} className={kind}>
+                  {cell(item)}
+                </td>
+              ))}
+            </tr>
+          ))}
+        </tbody>
+      </table>
+    </div>
+  );
+}
+
+/** The link that its row, or card, stands for. The keys j and k move between these. */
+export function Opens({ to, children }: { to: string; children: ReactNode }): ReactNode {
+  return (
+    <Link className="opens" to={to}>
+      {children}
+    </Link>
+  );
+}
+
+function openRow({ target, currentTarget }: MouseEvent<HTMLElement>): void {
+  const isElsewhere =
+    (target as Element).closest('a, button, dialog') !== null || getSelection()?.type === 'Range';
+  if (!isElsewhere) currentTarget.querySelector<HTMLElement>('.opens')?.click();
+}

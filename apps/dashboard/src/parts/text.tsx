@@ -1,0 +1,62 @@
+import { Fragment } from 'react';
+import type { ReactNode } from 'react';
+import stripAnsi from 'strip-ansi';
+import type { JsonObject } from '#contracts';
+import './text.css';
+
+/** What a command, an agent or an event's sender wrote. It is only ever a text node. */
+
+/** Past either, a block may scroll, and so must be reachable by keyboard. */
+const FITS = { lines: 12, characters: 600 };
+
+/** Without terminal colours, and with the marks that would reorder it made visible. */
+export function plain(text: string): string {
+  return stripAnsi(text)
+    .replace(/\r\n?/g, '\n')
+    .replace(/[^\P{Cc}\n\t]|[\u202a-\u202e\u2066-\u2069]/gu, '�');
+}
+
+export function Text({ children }: { children: unknown }): ReactNode {
+  const text = plain(
+    typeof children === 'string' ? children : JSON.stringify(children, undefined, 2),
+  ).trimEnd();
+  const isLong = text.length > FITS.characters || text.split('\n').length > FITS.lines;
+  return (
+    <pre className="text" tabIndex={isLong ? 0 : undefined}>
+      {text}
+    </pre>
+  );
+}
+
+/** The keys of an object that hold anything. */
+export function filled(object: JsonObject): JsonObject {
+  const isEmpty = (value: unknown): boolean =>
+    value === undefined || ['{}', '[]', '""', 'null'].includes(JSON.stringify(value));
+  return Object.fromEntries(Object.entries(object).filter(([, value]) => !isEmpty(value)));
+}
+
+/** Each key with its value, so that a text shows its lines where JSON would escape them. */
+export function Fields({ of }: { of: JsonObject }): ReactNode {
+  return (
+    <dl className="fields">
+      {Object.entries(filled(of)).map(([name, value]) => (
+        <Fragment key={name}>
+          <dt>{name}</dt>
+          <dd>
+            <Text>{value}</Text>
+          </dd>
+        </Fragment>
+      ))}
+    </dl>
+  );
+}
+
+/** A message in which each quoted `hookline` command is set as code. */
+export function Advice({ children }: { children: string }): ReactNode {
+  const parts = plain(children).split(/"(hookline [^"]+)"/);
+  return (
+    <span className="advice">
+      {parts.map((part, index) => (index % 2 ? <code key={index}>{part}</code> : part))}
+    </span>
+  );
+}

@@ -1,0 +1,81 @@
+import { useMutation } from '@tanstack/react-query';
+import { useState } from 'react';
+import type { ReactNode } from 'react';
+import { api } from '../connection/api.js';
+import { refreshNow, useLive } from '../connection/live.js';
+import { Ago } from '../parts/figures.js';
+import { NEWEST } from '../parts/filters.js';
+import { tell } from '../parts/notice.js';
+import { Answered, Empty } from '../parts/page.js';
+import { Tag } from '../parts/status.js';
+import { Advice } from '../parts/text.js';
+
+/** The latest messages to a role or a session, newest first. */
+export function Conversation({ target, isOver = false }: { target: string; isOver?: boolean }): ReactNode {
+  const messages = useLive(['messages', target], ({ messages }) => messages.list(target, NEWEST));
+  return (
+    <>
+      <Answered query={messages}>
+        {({ items }) =>
+          items.length === 0 ? (
+            <Empty>No messages.</Empty>
+          ) : (
+            <ul className="items conversation" tabIndex={0} aria-label="Messages">
+              {items.map(({ messageId, from, content, postedAt, readBy }) => (
+                <li key={messageId}>
+                  <div className="row">
+                    <strong>{from ?? 'someone'}</strong>
+                    <Ago time={postedAt} />
+                    {readBy !== undefined && <Tag>read</Tag>}
+                  </div>
+                  <p>
+                    <Advice>{content}</Advice>
+                  </p>
+                </li>
+              ))}
+            </ul>
+          )
+        }
+      </Answered>
+      {!isOver && (
+        <footer>
+          <Compose target={target} />
+        </footer>
+      )}
+    </>
+  );
+}
+
+function Compose({ target }: { target: string }): ReactNode {
+  const [content, setContent] = useState('');
+  const { mutate, isPending } = useMutation({
+    mutationFn: () => api.messages.post(target, { content }),
+    onSuccess: () => {
+      setContent('');
+      return refreshNow();
+    },
+    onError: ({ message }) => {
+      tell('bad', message);
+    },
+  });
+  return (
+    <form
+      className="row compose"
+      onSubmit={(event) => {
+        event.preventDefault();
+        if (!isPending) mutate();
+      }}
+    >
+      <input
+        aria-label="Message"
+        placeholder="Write a message"
+        required
+        value={content}
+        onChange={({ target: input }) => {
+          setContent(input.value);
+        }}
+      />
+      <button aria-disabled={isPending}>Send</button>
+    </form>
+  );
+}

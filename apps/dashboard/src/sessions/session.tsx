@@ -1,0 +1,111 @@
+import type { ReactNode } from 'react';
+import { Link, useParams } from 'react-router';
+import { dollars, isUnfinished, taskSubject, usageOf } from '#contracts';
+import type { Session } from '#contracts';
+import { useLive } from '../connection/live.js';
+import { TracePanel } from '../events/trace.js';
+import { exactly, number, Took } from '../parts/figures.js';
+import { to } from '../parts/links.js';
+import { Callout, Facts, Page, PageOf, Panel } from '../parts/page.js';
+import { Status } from '../parts/status.js';
+import { Advice, filled, Text } from '../parts/text.js';
+import { CancelButton, ReleaseButton } from './controls.js';
+import { Conversation } from './conversation.js';
+import { Transcript } from './transcript.js';
+
+export function SessionPage(): ReactNode {
+  const { id = '' } = useParams();
+  const query = useLive(['session', id], ({ sessions }) => sessions.get(id));
+  return (
+    <PageOf query={query} noun="Session">
+      {(session) => {
+        const { role, status, waiting, error, abandoned } = session;
+        return (
+          <Page
+            title={`${role} session`}
+            within={['Sessions', '/sessions']}
+            badge={<Status of={status} />}
+            actions={
+              isUnfinished(status) && (
+                <>
+                  <CancelButton id={id} />
+                  {status === 'held' && <ReleaseButton id={id} />}
+                </>
+              )
+            }
+          >
+            {waiting && (
+              <Callout tone="warn">
+                <Advice>{`Waiting: ${waiting}`}</Advice>
+              </Callout>
+            )}
+            {error && (
+              <Callout tone="bad">
+                <Advice>{error}</Advice>
+              </Callout>
+            )}
+            {abandoned && <Callout tone="warn">It ended without moving its task.</Callout>}
+            <div className="columns with-side">
+              <div className="stack">
+                <Panel title="Transcript">
+                  <Transcript id={id} />
+                </Panel>
+                <TracePanel target={id} />
+              </div>
+              <div className="stack">
+                <Panel title="Details">
+                  <Details {...session} />
+                </Panel>
+                <Panel title="Messages">
+                  <Conversation target={id} isOver={!isUnfinished(status)} />
+                </Panel>
+              </div>
+            </div>
+          </Page>
+        );
+      }}
+    </PageOf>
+  );
+}
+
+function Details(session: Session): ReactNode {
+  const {
+    sessionId,
+    taskId,
+    chainId,
+    workflowId,
+    runner,
+    context,
+    output = {},
+    createdAt,
+    startedAt,
+    completedAt,
+  } = session;
+  const { inputTokens, outputTokens = 0, costUsd, premiumRequests } = usageOf(session);
+  const task = taskId && taskSubject(taskId, chainId);
+  const texts = filled({
+    Context: context,
+    Denied: output.denials,
+    Warnings: output.warnings,
+    Worktree: output.worktree,
+  });
+  return (
+    <Facts
+      of={{
+        Task: task && <Link to={to.task(task)}>{task}</Link>,
+        Workflow: workflowId && <Link to={to.workflow(workflowId)}>{workflowId}</Link>,
+        Runner: runner,
+        Created: exactly(createdAt),
+        Took: startedAt && <Took from={startedAt} to={completedAt} />,
+        Cost:
+          costUsd === undefined
+            ? completedAt && <span className="muted">not reported</span>
+            : dollars(costUsd),
+        Tokens: inputTokens !== undefined && `${number(inputTokens)} in, ${number(outputTokens)} out`,
+        'Premium requests': premiumRequests,
+        ...Object.fromEntries(Object.entries(texts).map(([name, value]) => [name, <Text>{value}</Text>])),
+        Id: <code>{sessionId}</code>,
+      }}
+    />
+  );
+}

@@ -1,0 +1,11 @@
+import { Activity, Bot, Gauge, ListChecks, SquareKanban, Webhook } from 'lucide-react';
+
+/** `key` follows g, to go there. */
+export const SECTIONS = [
+  { name: 'Overview', to: '/', key: 'o', Icon: Gauge },
+  { name: 'Work', to: '/work', key: 'w', Icon: SquareKanban },
+  { name: 'Executions', to: '/executions', key: 'x', Icon: ListChecks },
+  { name: 'Events', to: '/events', key: 'e', Icon: Activity },
+  { name: 'Hooks', to: '/hooks', key: 'h', Icon: Webhook },
+  { name: 'Sessions', to: '/sessions', key: 's', Icon: Bot },
+];

@@ -1,0 +1,102 @@
+import { Contrast, LogOut } from 'lucide-react';
+import { useEffect } from 'react';
+import type { ReactNode } from 'react';
+import { NavLink, Outlet, ScrollRestoration, useRouteError } from 'react-router';
+import { messageOf } from '#contracts';
+import { credentials } from '../connection/api.js';
+import { Cell, useCell } from '../connection/cell.js';
+import { signOut } from '../connection/credentials.js';
+import { keepLive, queries } from '../connection/live.js';
+import { connection } from '../connection/stream.js';
+import { Notice } from '../parts/notice.js';
+import { Callout, Empty, Page } from '../parts/page.js';
+import { Brand, SignIn } from './sign-in.js';
+import { SECTIONS } from './sections.js';
+import { Shortcuts } from './shortcuts.js';
+import { switchTheme } from './theme.js';
+import './shell.css';
+
+const isVisible = new Cell(!document.hidden);
+document.addEventListener('visibilitychange', () => {
+  isVisible.set(!document.hidden);
+});
+
+export function Shell(): ReactNode {
+  const { token } = useCell(credentials);
+  const isWatched = useCell(isVisible);
+  useEffect(() => {
+    if (token === undefined) queries.clear();
+    // A browser allows six connections to a server, so a hidden tab gives its own up.
+    if (token === undefined || !isWatched) return;
+    const stop = new AbortController();
+    keepLive(stop.signal);
+    return stop.abort.bind(stop);
+  }, [token, isWatched]);
+  return token === undefined ? <SignIn /> : <Console />;
+}
+
+function Console(): ReactNode {
+  const state = useCell(connection);
+  const [tone, word] = { opening: ['muted', 'Opening'], live: ['good', 'Live'], lost: ['bad', 'Offline'] }[
+    state
+  ];
+  return (
+    <div className="shell">
+      <button className="skip" onClick={() => document.querySelector('h1')?.focus()}>
+        Skip to the content
+      </button>
+      <aside className="side">
+        <div>
+          <Brand />
+          <nav>
+            {SECTIONS.map(({ name, to, Icon }) => (
+              <NavLink key={to} to={to} end={to === '/'}>
+                <Icon />
+                {name}
+              </NavLink>
+            ))}
+          </nav>
+          <footer className="row">
+            <span className={`pulse ${tone}`}>{word}</span>
+            <button className="quiet push" title="Switch between light and dark" onClick={switchTheme}>
+              <Contrast />
+            </button>
+            <Shortcuts />
+            <button className="quiet" title="Sign out" onClick={signOut}>
+              <LogOut />
+            </button>
+          </footer>
+        </div>
+      </aside>
+      <main>
+        {state === 'lost' && (
+          <div className="lost" role="alert">
+            <Callout tone="bad">
+              The connection to Hookline is lost, so this may be out of date. Trying again…
+            </Callout>
+          </div>
+        )}
+        <Outlet />
+        <Notice />
+      </main>
+      <ScrollRestoration />
+    </div>
+  );
+}
+
+export function Missing(): ReactNode {
+  return (
+    <Page title="No such view">
+      <Empty>Choose one from the menu.</Empty>
+    </Page>
+  );
+}
+
+export function Broken(): ReactNode {
+  return (
+    <Page title="This view failed">
+      <Callout tone="bad">{messageOf(useRouteError())}</Callout>
+      <Empty>If Hookline has been upgraded or restarted, load the page again.</Empty>
+    </Page>
+  );
+}

@@ -1,0 +1,58 @@
+import type { ReactNode } from 'react';
+import { credentials } from '../connection/api.js';
+import { useCell } from '../connection/cell.js';
+import { signIn } from '../connection/credentials.js';
+import { answersIn, Field } from '../parts/command.js';
+import { Callout } from '../parts/page.js';
+import { Advice } from '../parts/text.js';
+import logo from './logo.svg';
+
+export function Brand(): ReactNode {
+  return (
+    <p className="brand">
+      <img src={logo} alt="" width={22} height={22} />
+      Hookline
+    </p>
+  );
+}
+
+export function SignIn(): ReactNode {
+  const { refusal, user } = useCell(credentials);
+  return (
+    <main className="sign-in panel stack">
+      <title>Sign in · Hookline</title>
+      <Brand />
+      <h1>Sign in</h1>
+      {refusal && (
+        <div role="alert">
+          <Callout tone="bad">
+            <Advice>{refusal}</Advice>
+          </Callout>
+        </div>
+      )}
+      <p>
+        <Advice>
+          {
+            'Run "hookline dashboard" in your workspace, and open the link that it prints. Or give the admin token here.'
+          }
+        </Advice>
+      </p>
+      <form
+        className="stack"
+        onSubmit={(event) => {
+          event.preventDefault();
+          const { code = '', name } = answersIn(event.currentTarget);
+          void signIn(code, name);
+        }}
+      >
+        <Field label="Admin token">
+          <input name="code" type="password" required autoComplete="current-password" />
+        </Field>
+        <Field label="Your name, for the history">
+          <input name="name" defaultValue={user} maxLength={500} autoComplete="username" />
+        </Field>
+        <button className="primary">Sign in</button>
+      </form>
+    </main>
+  );
+}

@@ -1,0 +1,74 @@
+import type { ReactNode } from 'react';
+import { Link, useParams } from 'react-router';
+import { taskSubject } from '#contracts';
+import { allowedVerbs } from '#lifecycle';
+import { api } from '../connection/api.js';
+import { useLive } from '../connection/live.js';
+import { LatestExecutions } from '../executions/execution-table.js';
+import { exactly } from '../parts/figures.js';
+import { to } from '../parts/links.js';
+import { Callout, Facts, Page, PageOf, Panel } from '../parts/page.js';
+import { Status } from '../parts/status.js';
+import { plain, Text } from '../parts/text.js';
+import { Guarding, Particulars, Transition } from './transition.js';
+
+export function TaskPage(): ReactNode {
+  const { '*': name = '' } = useParams();
+  const query = useLive(['task', name], ({ tasks }) => tasks.get(name));
+  return (
+    <PageOf query={query} noun="Task">
+      {(task) => {
+        const { id, chainId, title, body, status, reason, lastRejection } = task;
+        const subject = taskSubject(id, chainId);
+        return (
+          <Page
+            title={title}
+            within={['Work', '/work']}
+            badge={<Status of={status} />}
+            actions={allowedVerbs(status)
+              .toReversed()
+              .map((verb) => (
+                <Transition
+                  key={verb}
+                  verb={verb}
+                  of={`task ${subject}`}
+                  run={(why) => api.tasks.transition(subject, verb, why)}
+                />
+              ))}
+          >
+            <Guarding {...task} />
+            {status === 'blocked' && reason && <Callout tone="bad">{plain(reason)}</Callout>}
+            <div className="columns with-side">
+              <div className="stack">
+                {body && (
+                  <Panel title="Body">
+                    <div className="padded">
+                      <Text>{body}</Text>
+                    </div>
+                  </Panel>
+                )}
+                <LatestExecutions of={{ subject }} />
+              </div>
+              <div className="stack">
+                <Panel title="Details" aside={<Link to={to.events({ subject })}>Its events</Link>}>
+                  <Facts
+                    of={{
+                      Id: <code>{subject}</code>,
+                      Chain: chainId && <Link to={to.chain(chainId)}>{chainId}</Link>,
+                      File: task.file && <code>{task.file}</code>,
+                      Rejections: task.rejections || undefined,
+                      'Last rejection': lastRejection && plain(lastRejection),
+                      Created: exactly(task.createdAt),
+                      Updated: exactly(task.updatedAt),
+                    }}
+                  />
+                </Panel>
+                <Particulars {...task} />
+              </div>
+            </div>
+          </Page>
+        );
+      }}
+    </PageOf>
+  );
+}

@@ -1,0 +1,86 @@
+import { Query, QueryHandler } from '@nestjs/cqrs';
+import type { IQueryHandler } from '@nestjs/cqrs';
+import { Bus, NoAnswer } from '#bus';
+import { canonicalType, HooklineError, TOOLS_PATIENCE_MS, TOOLS_PATTERN, triggerOf } from '#contracts';
+import type { Page, ToolServer, Validation, Variable } from '#contracts';
+import { hookEntries, readHooks, SourceFile } from '#hooks';
+import { EventStore } from '#store';
+import { variablesFor, variablesOf } from '#templates';
+import { DefinitionsInForce } from '../deciding/definitions-in-force.js';
+
+export class ValidateHooks extends Query<Validation> {
+  constructor(readonly content: string) {
+    super();
+  }
+}
+
+@QueryHandler(ValidateHooks)
+class ValidateHooksHandler implements IQueryHandler<ValidateHooks> {
+  constructor(private readonly definitions: DefinitionsInForce) {}
+
+  async execute({ content }: ValidateHooks): Promise<Validation> {
+    const read = (): SourceFile => new SourceFile('', Buffer.from(content));
+    const file = read();
+    const hooks = readHooks(file, await this.definitions.read());
+    return {
+      diagnostics: file.diagnostics.map(({ file: _, ...diagnostic }) => diagnostic),
+      // A file in which a fault has been found gives no entries.
+      entries: hookEntries(file.isBroken ? read() : file).map(([entry]) => entry),
+      triggers: [...new Set(hooks.flatMap(({ hook }) => hook.triggers))],
+    };
+  }
+}
+
+export class ListVariables extends Query<Page<Variable>> {
+  constructor(readonly trigger: string) {
+    super();
+  }
+}
+
+@QueryHandler(ListVariables)
+class ListVariablesHandler implements IQueryHandler<ListVariables> {
+  constructor(
+    private readonly store: EventStore,
+    private readonly definitions: DefinitionsInForce,
+  ) {}
+
+  async execute({ trigger }: ListVariables): Promise<Page<Variable>> {
+    const type = canonicalType(trigger);
+    const { events } = await this.store.read({
+      type,
+      records: !type.includes('*'),
+      descending: true,
+      limit: 1,
+    });
+    const latest = events[0] ? variablesOf({ ...triggerOf(events[0]) }) : {};
+    const { config } = await this.definitions.read();
+    return { items: variablesFor(type, latest, config.secrets), next: null };
+  }
+}
+
+export class ListTools extends Query<Page<ToolServer>> {}
+
+/** Only a worker has the workspace's files and the servers' keys, so one is asked. */
+@QueryHandler(ListTools)
+class ListToolsHandler implements IQueryHandler<ListTools> {
+  constructor(
+    private readonly bus: Bus,
+    private readonly definitions: DefinitionsInForce,
+  ) {}
+
+  async execute(): Promise<Page<ToolServer>> {
+    const { mcpServers, secrets } = (await this.definitions.read()).config;
+    const items = await this.bus
+      .request(TOOLS_PATTERN, { mcpServers, secrets }, 1.5 * TOOLS_PATIENCE_MS)
+      .catch((error: unknown) => {
+        if (!(error instanceof NoAnswer)) throw error;
+        throw new HooklineError(
+          'unavailable',
+          'no agent-spawner is answering; start one with "hookline serve agent-spawner"',
+        );
+      });
+    return { items: items as ToolServer[], next: null };
+  }
+}
+
+export const AUTHORING_QUERIES = [ValidateHooksHandler, ListVariablesHandler, ListToolsHandler];

@@ -1,0 +1,7 @@
+import { z } from 'zod';
+import type { JsonObject } from './json.js';
+
+/** Parts of the views' schemas. */
+
+export const object = z.record(z.string(), z.unknown()) as unknown as z.ZodType<JsonObject>;
+export const time = z.iso.datetime();

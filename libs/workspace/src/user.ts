@@ -1,0 +1,9 @@
+import { spawnSync } from 'node:child_process';
+import { setting } from './settings.js';
+
+/** Who acts. Inside a hook or a session, the server knows that from the token. */
+export function currentUser(): string | undefined {
+  if (setting('USER') !== undefined || setting('CAUSE') !== undefined) return setting('USER');
+  const git = spawnSync('git', ['config', 'user.name'], { encoding: 'utf8' });
+  return (git.status === 0 && git.stdout.trim()) || undefined;
+}
