@@ -1,6 +1,7 @@
 import { cpSync } from 'node:fs';
 import { join } from 'node:path';
 import { execaSync } from 'execa';
+import pg from 'pg';
 import { isUnfinished } from '#contracts';
 import type { Execution, JsonObject, Receipt } from '#contracts';
 import { collect, Hookline } from '#sdk';
@@ -109,6 +110,18 @@ export class Deployment {
     return () => Promise.all(live.map(({ service }) => this.serve(service)));
   }
 
+  /** Runs SQL on the store while every process is stopped. */
+  async withStoreAlone(sql: string): Promise<void> {
+    const startAll = await this.stopAll();
+    if (this.mode === 'embedded') {
+      inPglite(this.repo.path('.hookline/data/pglite'), sql);
+    } else {
+      const client = await new pg.Client(this.servers.postgres.url).connect();
+      await client.query(sql).finally(() => client.end());
+    }
+    await startAll();
+  }
+
   /** Kills every process, and starts each again. `meanwhile` runs while all are down. */
   async crashAll(meanwhile?: () => void): Promise<void> {
     const startAll = await this.stopAll('SIGKILL');
@@ -179,9 +192,15 @@ export class Deployment {
 /** What PGlite's `initdb` leaves, which takes longer than the rest of a start. The CLI's tests start from nothing. */
 function emptyCluster(): string {
   return cached('pglite', (scratch) => {
-    const script =
-      "await (await (await import('@electric-sql/pglite')).PGlite.create(process.argv[1])).close()";
-    execaSync(process.execPath, ['--input-type=module', '--eval', script, join(scratch, 'pglite')]);
+    inPglite(join(scratch, 'pglite'), 'select');
     return 'pglite';
   });
+}
+
+function inPglite(folder: string, sql: string): void {
+  const script = `
+    const database = await (await import('@electric-sql/pglite')).PGlite.create(process.argv[1]);
+    await database.exec(process.argv[2]);
+    await database.close();`;
+  execaSync(process.execPath, ['--input-type=module', '--eval', script, folder, sql]);
 }

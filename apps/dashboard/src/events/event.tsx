@@ -62,7 +62,9 @@ function Verdicts({ eventId }: { eventId: string }): ReactNode {
               Verdict: {
                 width: 122,
                 cell: ({ verdict, status }) => (
-                  <Status of={verdict === 'ran' ? (status ?? verdict) : verdict} />
+                  <Status
+                    of={verdict === 'ran' ? (status ?? verdict) : verdict.replace('undefined', 'not defined')}
+                  />
                 ),
               },
               Hook: {

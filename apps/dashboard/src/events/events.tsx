@@ -10,6 +10,8 @@ import { Answered, Page, Panel } from '../parts/page.js';
 import { Opens, Table } from '../parts/table.js';
 import { plain } from '../parts/text.js';
 
+const UUID = /^[\da-f-]{36}$/;
+
 export function EventsPage(): ReactNode {
   const [filters] = useFilters();
   const { type, subject, records, after } = filters;
@@ -72,10 +74,10 @@ export function EventsPage(): ReactNode {
   );
 }
 
-/** Its plain values, as far as they could fit on a line. */
+/** Its plain values that a person can read, as far as they could fit on a line. */
 function gist({ data }: HooklineEvent): string {
   const values = Object.entries(data)
-    .filter(([, value]) => typeof value !== 'object')
+    .filter(([, value]) => typeof value !== 'object' && !UUID.test(String(value)))
     .slice(0, 8);
   return plain(values.map(([key, value]) => `${key}=${JSON.stringify(value).slice(0, 80)}`).join(' '));
 }

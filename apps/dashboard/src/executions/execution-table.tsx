@@ -12,15 +12,14 @@ import { plain } from '../parts/text.js';
 const LATEST = 10;
 const NOTE_CHARACTERS = 200;
 
-export function ExecutionTable({
-  items,
-  empty,
-  isBrief = false,
-}: {
+interface TableProps {
   items: Execution[];
   empty: string;
-  isBrief?: boolean;
-}): ReactNode {
+  /** Columns for which there is no room, or no need. */
+  without?: ('Event' | 'Subject' | 'Note')[];
+}
+
+export function ExecutionTable({ items, empty, without = [] }: TableProps): ReactNode {
   return (
     <Table
       items={items}
@@ -35,9 +34,12 @@ export function ExecutionTable({
             </>
           ),
         },
-        Event: { cell: ({ eventType }) => <code>{eventType}</code> },
-        Subject: { cell: ({ subject }) => subject },
-        Note: !isBrief && {
+        Event: !without.includes('Event') && {
+          width: 150,
+          cell: ({ eventType }) => <code>{eventType}</code>,
+        },
+        Subject: !without.includes('Subject') && { width: 170, cell: ({ subject }) => subject },
+        Note: !without.includes('Note') && {
           cell: ({ waiting, error }) => (
             <span className="muted">{plain((waiting ?? error ?? '').slice(0, NOTE_CHARACTERS))}</span>
           ),
@@ -61,7 +63,13 @@ export function LatestExecutions({ of: filter }: { of: { hook: string } | { subj
   return (
     <Panel title="Latest executions" aside={<Link to={to.executions(filter)}>See all</Link>}>
       <Answered query={latest}>
-        {({ items }) => <ExecutionTable items={items} empty="None yet." isBrief />}
+        {({ items }) => (
+          <ExecutionTable
+            items={items}
+            empty="None yet."
+            without={['Note', 'hook' in filter ? 'Event' : 'Subject']}
+          />
+        )}
       </Answered>
     </Panel>
   );

@@ -67,7 +67,11 @@ export function HooksPage(): ReactNode {
                       ),
                     },
                     Trigger: { cell: ({ triggers }) => <code>{triggers.join(', ') || 'manual'}</code> },
-                    'Kept in': { cell: ({ file = 'the registry' }) => <span className="muted">{file}</span> },
+                    'Kept in': {
+                      cell: ({ file = 'the registry' }) => (
+                        <span className="muted">{file.replace('.hookline/', '')}</span>
+                      ),
+                    },
                     Successes: {
                       width: 90,
                       kind: 'figure',

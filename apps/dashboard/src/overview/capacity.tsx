@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
 import type { Listener, QueueStatus } from '#contracts';
-import { number } from '../parts/figures.js';
+import { counted, number } from '../parts/figures.js';
 import { Panel } from '../parts/page.js';
 import { Status } from '../parts/status.js';
 import { Table } from '../parts/table.js';
@@ -15,26 +15,40 @@ function count<Key extends string>(key: Key): Column<Record<Key, number>> {
 }
 
 export function Queues({ queues }: { queues: QueueStatus[] }): ReactNode {
+  const isBusy = ({ waiting, running }: QueueStatus): boolean => waiting + running > 0;
+  const idle = Map.groupBy(
+    queues.filter((queue) => !isBusy(queue)),
+    ({ workers }) => workers,
+  );
   return (
     <Panel title="Workers and backlog">
       <Table
-        items={queues.toSorted(
-          (a, b) => Number(b.waiting + b.running > 0) - Number(a.waiting + a.running > 0),
-        )}
+        items={queues.filter(isBusy)}
         keyOf={({ queue }) => queue}
-        empty='No dispatcher is answering. Start one with "hookline serve hook-dispatcher".'
+        empty={
+          queues.length > 0
+            ? 'Nothing is running or waiting.'
+            : 'No dispatcher is answering. Start one with "hookline serve hook-dispatcher".'
+        }
         columns={{
           Queue: { cell: ({ queue }) => <code>{queue}</code> },
           Workers: {
             kind: 'figure',
             width: 110,
-            cell: ({ workers, waiting }) =>
-              workers === 0 && waiting > 0 ? <Status of="no worker" /> : workers,
+            cell: ({ workers }) => (workers === 0 ? <Status of="no worker" /> : workers),
           },
           Running: count('running'),
           Waiting: count('waiting'),
         }}
       />
+      {[...idle].map(([workers, same]) => (
+        <footer key={workers}>
+          <span className={workers === 0 ? 'warn' : undefined}>
+            Idle, with {workers === 0 ? 'no worker' : counted(workers, 'worker')}:{' '}
+          </span>
+          <code className="muted">{same.map(({ queue }) => queue).join(', ')}</code>
+        </footer>
+      ))}
     </Panel>
   );
 }

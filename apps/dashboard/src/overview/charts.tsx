@@ -153,5 +153,5 @@ function Line({ tone, shares }: { tone: Tone; shares: number[] }): ReactNode {
 /** To a figure whose half is round too. */
 function roundedUp(value: number): number {
   const unit = 10 ** Math.floor(Math.log10(Math.max(value, 1)));
-  return 2 * unit * Math.max(Math.ceil(value / (2 * unit)), 1);
+  return unit * ([1, 2, 3, 4, 6, 8].find((step) => step * unit >= value && (step * unit) % 2 === 0) ?? 10);
 }

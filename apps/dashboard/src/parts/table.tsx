@@ -38,7 +38,7 @@ export function Table<Item>({ items, keyOf, columns, empty }: TableProps<Item>):
           {items.map((item, index) => (
             <tr key={keyOf(item, index)} onClick={openRow}>
               {shown.map(({ name, cell, kind }) => (
-                <td key={name} className={kind}>
+                <td key={name} className={kind} onPointerEnter={showIfCut}>
                   {cell(item)}
                 </td>
               ))}
@@ -63,4 +63,8 @@ function openRow({ target, currentTarget }: MouseEvent<HTMLElement>): void {
   const isElsewhere =
     (target as Element).closest('a, button, dialog') !== null || getSelection()?.type === 'Range';
   if (!isElsewhere) currentTarget.querySelector<HTMLElement>('.opens')?.click();
+}
+
+function showIfCut({ currentTarget: cell }: MouseEvent<HTMLElement>): void {
+  cell.title = cell.scrollWidth > cell.clientWidth ? cell.textContent : '';
 }

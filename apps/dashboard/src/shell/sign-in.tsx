@@ -45,11 +45,11 @@ export function SignIn(): ReactNode {
           void signIn(code, name);
         }}
       >
-        <Field label="Admin token">
-          <input name="code" type="password" required autoComplete="current-password" />
-        </Field>
         <Field label="Your name, for the history">
           <input name="name" defaultValue={user} maxLength={500} autoComplete="username" />
+        </Field>
+        <Field label="Admin token">
+          <input name="code" type="password" required autoComplete="current-password" />
         </Field>
         <button className="primary">Sign in</button>
       </form>

@@ -14,10 +14,10 @@ import { WorkflowButton } from './workflow-controls.js';
 type Stage = WorkflowDetail['stages'][number];
 
 const GATES: Record<Stage['gate']['type'], string> = {
-  auto: 'moves on by itself',
-  human_approval: "needs a person's approval",
-  chain_complete: 'waits for its chains',
-  verification_pass: 'waits for its checks',
+  auto: 'no gate',
+  human_approval: "gate: a person's approval",
+  chain_complete: 'gate: its chains',
+  verification_pass: 'gate: its checks',
 };
 
 export function WorkflowPage(): ReactNode {

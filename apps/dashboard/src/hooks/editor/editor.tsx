@@ -122,8 +122,10 @@ function Editor({ hook }: { hook?: HookSummary }): ReactNode {
               variables={variables.data?.map(({ name }) => name) ?? []}
               onChange={setText}
             />
-            <footer role="status">
-              <Answered query={check}>{(validation) => <Problems {...validation} />}</Answered>
+            <footer>
+              <div role="status">
+                <Answered query={check}>{(validation) => <Problems {...validation} />}</Answered>
+              </div>
             </footer>
           </Panel>
           {tested === text && (

@@ -22,6 +22,7 @@ const LOOK = [
     '.cm-content': { padding: '10px 0', caretColor: 'var(--text)' },
     '.cm-gutters': { padding: '0 6px 0 10px', border: 'none', background: 'none', color: 'var(--muted)' },
     '.cm-tooltip': { border: '1px solid var(--edge)', background: 'var(--surface)' },
+    '.cm-tooltip.cm-tooltip-autocomplete > ul': { maxHeight: 'none' },
     '.cm-lintRange-error': wavy('--bad'),
     '.cm-lintRange-warning': wavy('--warn'),
   }),
@@ -73,7 +74,7 @@ export function Source({ initial, diagnostics, variables, onChange, ref }: Sourc
           EditorView.lineWrapping,
           keymap.of([...defaultKeymap, ...historyKeymap]),
         ],
-        autocompletion({ override: [(context) => complete(context)], icons: false }),
+        autocompletion({ override: [(context) => complete(context)], icons: false, maxRenderedOptions: 10 }),
         EditorView.contentAttributes.of({ 'aria-label': 'The hook, as YAML' }),
         EditorView.updateListener.of(({ docChanged, state }) => {
           if (docChanged) changed(state.doc.toString());

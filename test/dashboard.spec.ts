@@ -1,0 +1,317 @@
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { afterAll, afterEach, beforeAll, expect, it } from '@jest/globals';
+import type { Browser, Locator, Page } from 'playwright-core';
+import { PACKAGE_DIR } from '#workspace';
+import { accessibilityFaults, launchBrowser, visit } from './harness/browser.js';
+import { TOKEN } from './harness/deployment.js';
+import { inEachMode } from './harness/in-each-mode.js';
+import { until } from './harness/until.js';
+
+const HOSTILE = '<img src=x onerror=alert(1)><script>alert(2)</script> [a](javascript:alert(3))';
+const EVERYTHING = join(PACKAGE_DIR, 'node_modules/@modelcontextprotocol/server-everything/dist/index.js');
+
+const files = {
+  '.hookline/config.yaml': `
+    secrets: [DEPLOY_KEY]
+    roles: { talker: { runner: script } }
+    runners: { script: { type: command, command: [sh, talk.sh] } }
+    mcpServers: { everything: { command: node, args: ['${EVERYTHING}'] }, absent: { command: no-such-program } }`,
+  'talk.sh': 'cat hostile.txt; until test -f go-on; do sleep 0.05; done; echo second thoughts; sleep 600',
+  'hostile.txt': `\x1b[31m${HOSTILE}\u202e\n`,
+  '.hookline/hooks.yaml': `
+    - name: deploy
+      trigger: deploy:asked
+      actions:
+        - { type: command, id: build, command: 'echo built {{version}}' }
+        - { type: command, command: 'test -f fixed && echo {{steps.build.stdout}} {{secrets.DEPLOY_KEY}}' }
+    - { name: shout, trigger: text:given, actions: [{ type: command, command: 'cat hostile.txt; echo {{text}} >&2; false' }] }
+    - { name: only-v9, trigger: deploy:asked, when: { version: v9 }, actions: [{ type: command, command: 'true' }] }
+    - { name: slow, trigger: slow:asked, actions: [{ type: command, command: sleep 600 }] }
+    - { name: unserved, trigger: lost:cause, actions: [{ type: custom, handler: nobody }] }
+    - { name: strict, trigger: task:submit, timing: before, actions: [{ type: command, command: 'echo 2 tests fail; false' }] }`,
+  '.hookline/workflows/release.yaml': `
+    name: release
+    stages: [{ name: sign-off, gate: { type: human_approval, prompt: 'Ship it?' } }]`,
+};
+
+let browser: Browser;
+beforeAll(async () => {
+  browser = await launchBrowser();
+});
+afterAll(() => browser.close());
+
+inEachMode({ files, env: { DEPLOY_KEY: 'hunter2-key' }, quickly: 'embedded' }, (deployment) => {
+  const { repo } = deployment;
+  let page: Page;
+  let mishaps: string[];
+  const address = (view = '') => `${deployment.api.connection.url}/dashboard/${view}`;
+  const open = (view: string) => page.goto(address(view));
+  const panel = (name: string) => page.getByRole('region', { name, exact: true });
+  const press = (name: string, within: Page | Locator = page) =>
+    within.getByRole('button', { name, exact: true }).click();
+  const confirm = (name: string) => press(name, page.getByRole('dialog'));
+  const shows = (text: string | RegExp, within: Page | Locator = page) =>
+    within.getByText(text).first().waitFor();
+  const isAccessible = async () => {
+    expect(await accessibilityFaults(page)).toEqual([]);
+  };
+
+  beforeAll(async () => {
+    const printed =
+      deployment.mode === 'embedded'
+        ? deployment.running('up').stdout
+        : (await repo.run(['dashboard'])).stdout;
+    ({ page, mishaps } = await visit(browser, /http\S+#\S+/.exec(printed)?.[0] ?? ''));
+  });
+  afterEach(() => {
+    expect(mishaps.splice(0)).toEqual([]);
+  });
+  afterAll(() => page.close());
+
+  it('signs in with the printed link, and keeps no token in the address and no admin token at all', async () => {
+    await shows('Nothing is held up.');
+    await shows('No hook has run in this time.');
+    expect(page.url()).toBe(address());
+    expect(JSON.stringify(await page.context().storageState())).not.toContain(TOKEN);
+    expect(deployment.running('orchestrator').stdout).not.toContain(TOKEN);
+    await isAccessible();
+  });
+
+  it('shows nothing without a token, says why a wrong one fails, and goes on to the view that was asked for', async () => {
+    const { page: stranger } = await visit(browser, `${address('hooks')}#code=hll_1_stale`);
+    await shows('that link has expired', stranger);
+    expect(await stranger.content()).not.toContain('only-v9');
+    expect(await accessibilityFaults(stranger)).toEqual([]);
+
+    await stranger.getByLabel('Admin token').fill('wrong');
+    await press('Sign in', stranger);
+    await shows("not this server's admin token", stranger);
+    await stranger.getByLabel('Admin token').fill(TOKEN);
+    await press('Sign in', stranger);
+    await shows('only-v9', stranger);
+
+    await stranger.evaluate(`localStorage.setItem('hookline.credentials', '{"token":"hlb_1_old"}')`);
+    await stranger.reload();
+    await shows('your sign-in has expired', stranger);
+    await stranger.close();
+  });
+
+  it('shows a gate as it comes to need a person, and approves it in their name', async () => {
+    const { id } = await deployment.api.workflows.start({ template: 'release' });
+    await shows('Ship it?', panel('Needs a person'));
+    await page.getByRole('link', { name: `Workflow ${id}` }).click();
+    await shows('Waiting: Ship it?');
+    await isAccessible();
+    await press('Approve');
+    await shows('approved by Zoë Tester');
+    await until(
+      'the workflow to end',
+      async () => (await deployment.api.workflows.get(id)).status === 'completed',
+    );
+  });
+
+  it("shows a failure's rendered input and attempts, and retries it", async () => {
+    const [failed] = await deployment.settled(
+      await deployment.api.emit({ type: 'deploy:asked', subject: 'site', data: { version: 'v2' } }),
+    );
+    await open('');
+    await panel('Needs a person').getByRole('link', { name: 'deploy on site' }).click();
+    await shows('test -f fixed && echo "built v2" "<secrets.DEPLOY_KEY>"');
+    expect(page.url()).toBe(address(`executions/${failed?.executionId}`));
+
+    repo.write('fixed', '');
+    await press('Retry');
+    await shows('built v2 ***');
+    expect(await panel('2. command').locator('summary').allTextContents()).toEqual([
+      expect.stringMatching(/^Attempt 1failed/),
+      expect.stringMatching(/^Attempt 2succeeded/),
+    ]);
+    expect(await page.content()).not.toContain('hunter2');
+    await isAccessible();
+  });
+
+  it('tails events, and tells why each hook ran for one, by keyboard', async () => {
+    await page.keyboard.type('ge');
+    await page.getByRole('heading', { name: 'Events' }).waitFor();
+    await page.keyboard.type('/deploy:*\n');
+    await deployment.api.emit({ type: 'deploy:asked', subject: 'live-one', data: { version: 'v3' } });
+    await shows('live-one');
+    expect(page.url()).toBe(address('events?type=deploy%3A*'));
+    await isAccessible();
+
+    await page.getByLabel('Type').blur();
+    await page.keyboard.type('j\n');
+    await shows('version is "v3", and it wants "v9"');
+    await shows('succeeded', panel('Trace'));
+    await isAccessible();
+  });
+
+  it('filters executions by its address, and cancels one', async () => {
+    await deployment.api.emit({ type: 'slow:asked' });
+    await open('executions?status=running&span=1h');
+    await page.getByRole('link', { name: 'slow' }).waitFor();
+    expect(await page.getByRole('row').count()).toBe(2);
+    await isAccessible();
+    await page.getByRole('cell', { name: 'slow:asked' }).click();
+    await press('Cancel execution');
+    await confirm('Cancel execution');
+    await shows('cancelled on request');
+    expect(await deployment.executions('slow')).toMatchObject([{ status: 'cancelled' }]);
+  });
+
+  it('validates a hook as it is typed, backtests it, and saves it', async () => {
+    const actions = [{ type: 'post_message', target: 'control', content: 'Deploying {{version}}' }];
+    const { id } = await deployment.api.hooks.create({
+      name: 'announce',
+      description: 'old',
+      trigger: 'deploy:asked',
+      actions,
+    });
+    await deployment.settled(await deployment.api.emit({ type: 'deploy:asked', data: { version: 'v4' } }));
+    await open(`hooks/${id}/edit`);
+    const source = page.getByRole('textbox', { name: 'The hook, as YAML' });
+    const rewrite = async (text: string) => {
+      await source.press('ControlOrMeta+a');
+      await source.press('Backspace');
+      await page.keyboard.insertText(text);
+    };
+    const edited = (type: string) =>
+      `name: herald\ntrigger: deploy:asked\nactions: [{ type: ${type}, target: control, content: 'Shipping {{version}}' }]`;
+
+    await rewrite(edited('post_mesage'));
+    await shows(/Line 3: .*did you mean "post_message"/);
+    expect(await page.getByRole('button', { name: 'Save' }).isDisabled()).toBe(true);
+    await panel('Variables').getByRole('button', { name: 'version "v4"' }).waitFor();
+    await shows('background:script', panel('Agents'));
+    await press('List tools');
+    await shows('everything/get-sum(a, b)');
+    await shows('needs the program "no-such-program"');
+
+    await rewrite(edited('post_message'));
+    await press('Backtest');
+    await shows('2 gained, 0 lost, 1 changed');
+    await shows('− 1. content: Deploying v4');
+    await shows('+ 1. content: Shipping v4');
+    await isAccessible();
+    expect((await deployment.api.hooks.get(id)).version).toBe(1);
+
+    await page.getByRole('link', { name: 'Work' }).click();
+    await confirm('Keep editing');
+    await press('Save');
+    await confirm('Save');
+    await shows('version 2 by Zoë Tester');
+    expect((await deployment.api.hooks.get(id)).definition).toEqual({
+      ...{ id, name: 'herald', enabled: true, trigger: 'deploy:asked' },
+      actions: [{ ...actions[0], content: 'Shipping {{version}}' }],
+    });
+    await isAccessible();
+  });
+
+  it('imports, disables, runs, exports and deletes hooks', async () => {
+    await open('hooks');
+    const yaml =
+      '\ufeff- { name: greet, trigger: manual, actions: [{ type: command, command: "echo {{who}} > greeted" }] }\r\n- { name: bad, trigger: a:b }\r\n';
+    await page
+      .locator('input[type=file]')
+      .setInputFiles({ name: 'mine.yaml', mimeType: 'text/yaml', buffer: Buffer.from(yaml) });
+    await shows('Imported 1 of 2');
+    await shows('a hook needs at least one entry');
+    await confirm('Close');
+
+    await page.getByRole('switch', { name: 'Enable slow' }).click();
+    await page.getByRole('switch', { name: 'Enable slow', checked: false }).waitFor();
+    expect((await deployment.api.hooks.get('slow')).enabled).toBe(false);
+    const [download] = await Promise.all([page.waitForEvent('download'), press('Export')]);
+    expect(JSON.parse(readFileSync(await download.path(), 'utf8'))).toEqual(
+      await deployment.api.hooks.export(),
+    );
+    await isAccessible();
+
+    await press('Run', page.getByRole('row', { name: /greet/ }));
+    await page.getByLabel('Data').fill('{ who: 1 }');
+    await confirm('Run');
+    await shows('must be a JSON object');
+    await page.getByLabel('Data').fill('{ "who": "Ann" }');
+    await confirm('Run');
+    await shows('succeeded', panel('Trace'));
+    expect(repo.read('greeted')).toBe('Ann\n');
+
+    await open('hooks/greet');
+    await press('Delete');
+    await confirm('Delete');
+    await page.waitForURL(address('hooks'));
+    await expect(deployment.api.hooks.get('greet')).rejects.toThrow('removed');
+  });
+
+  it("moves a task across the board, and shows a guard's refusal", async () => {
+    await deployment.api.tasks.add({ id: 'form#1', chainId: 'login', title: HOSTILE });
+    await open('work');
+    await page.getByRole('list', { name: 'todo' }).getByRole('link').click();
+    await press('Start');
+    await press('Submit');
+    await shows('2 tests fail', page.getByRole('status'));
+    await isAccessible();
+    await page.getByRole('link', { name: 'login', exact: true }).click();
+    await shows(HOSTILE, page.getByRole('list', { name: 'in-progress' }));
+    await isAccessible();
+  });
+
+  it("shows a command's hostile output as text, under a policy that would stop it anyway", async () => {
+    const { executionId } = await deployment.fire('text:given', { text: HOSTILE }, HOSTILE);
+    const response = await open(`executions/${executionId}`);
+    await panel('1. command').waitFor();
+    expect(await panel('1. command').locator('pre').allTextContents()).toEqual(
+      expect.arrayContaining([`${HOSTILE}�`, HOSTILE]),
+    );
+    expect(await page.locator('main img, main script').count()).toBe(0);
+
+    expect(response?.headers()['content-security-policy']).toMatch(
+      /^default-src 'none'; script-src 'self'; style-src 'self';/,
+    );
+    expect(mishaps).toEqual([]);
+    await expect(page.evaluate("document.body.innerHTML = '<b>'")).rejects.toThrow('TrustedHTML');
+    await until('the breach to be reported', () => mishaps.splice(0).length > 0);
+  });
+
+  it("follows a session's transcript, posts to it, and cancels it", async () => {
+    const { sessionId } = await deployment.api.sessions.create({ role: 'talker' });
+    await open('sessions');
+    await shows('background:claude');
+    await isAccessible();
+    await page.getByRole('link', { name: 'talker' }).click();
+    await shows(HOSTILE, page.getByRole('log'));
+    repo.write('go-on', '');
+    await shows('second thoughts', page.getByRole('log'));
+    expect(await page.getByRole('log').getByText(HOSTILE).count()).toBe(1);
+
+    await page.getByRole('textbox', { name: 'Message' }).fill('Wrap it up');
+    await press('Send');
+    await shows('Wrap it up', page.getByRole('list', { name: 'Messages' }));
+    await isAccessible();
+    await press('Cancel session');
+    await confirm('Cancel session');
+    await until(
+      'the session to end',
+      async () => (await deployment.api.sessions.get(sessionId)).status === 'cancelled',
+    );
+  });
+
+  it('shows a lost connection, mends it, and then what is wrong with the deployment', async () => {
+    await open('');
+    await shows('Live');
+    await shows('shout', panel('Needs a person'));
+    await deployment.running('orchestrator').stop('SIGKILL');
+    await shows('The connection to Hookline is lost');
+    await shows('shout', panel('Needs a person'));
+    await deployment.serve(deployment.mode === 'embedded' ? 'up' : 'orchestrator');
+    await page.getByRole('alert').waitFor({ state: 'detached' });
+
+    await deployment.api.emit({ type: 'lost:cause' });
+    repo.write('.hookline/hooks/broken.yaml', 'hooks: [{ trigger: task:sumbit }]');
+    await shows('.hookline/hooks/broken.yaml:1:', panel('Needs a person'));
+    await shows('no worker', panel('Workers and backlog').getByRole('row', { name: /handler:nobody/ }));
+    await shows('failed 2', panel('Outcomes'));
+    await isAccessible();
+  });
+});
