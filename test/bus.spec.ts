@@ -67,6 +67,16 @@ describe.each(['in-process', 'JetStream'])('the %s bus', (kind) => {
     expect(taken).toEqual(['a', 'a', 'b']);
   });
 
+  it('counts a queue whose first megabytes are gone', async () => {
+    for (let message = 0; message < 30; message++) await bus.enqueue('work', 'x'.repeat(900_000));
+    let taken = 0;
+    await bus.consume('work', 1, (_message, acknowledge) => {
+      acknowledge();
+      return ++taken < 20 ? Promise.resolve() : new Promise(ignore);
+    });
+    await until('ten messages to be left', async () => (await bus.depth('work')) === 10, 20_000);
+  });
+
   it('gives a consumer no more than its free slots, and leaves the rest to others', async () => {
     const taken: string[] = [];
     const busy = (name: string, slots: number) =>

@@ -71,10 +71,12 @@ export class Topology {
   }
 
   async depth(queue: string): Promise<number> {
-    const subject = this.subject('actions', queue);
     await this.ensureStreams();
-    const { state } = await this.manager.streams.info(this.actionStream, { subjects_filter: subject });
-    return state.subjects?.[subject] ?? 0;
+    // Asked for one literal subject, NATS 2.9.10 counts none once the stream's first block is gone.
+    const { state } = await this.manager.streams.info(this.actionStream, {
+      subjects_filter: this.subject('actions', '>'),
+    });
+    return state.subjects?.[this.subject('actions', queue)] ?? 0;
   }
 }
 
