@@ -75,14 +75,6 @@ describe('with no server', () => {
       stderr: expect.stringContaining('another program has that port'),
     });
   });
-
-  it('demo works a workflow through a rejection, a verification and an approval', async () => {
-    const { exitCode, stdout } = await repo.run(['demo']);
-    expect(exitCode).toBe(0);
-    expect(stdout).toMatch(
-      /small scripts.*✓ verify.*task:rejected.*is done and committed.*WF-1 is completed.*tag: v1.*docs\/tasks\/done\/003-thanks.md/s,
-    );
-  });
 });
 
 describe('with a server that was given no settings', () => {

@@ -2,7 +2,7 @@ import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { formatDiagnostic } from '#contracts';
-import { Definitions, listDefinitions, loadDefinitions, reconcile } from '#hooks';
+import { Definitions, loadWorkspace, reconcile } from '#hooks';
 
 /** Loads files, named relative to `.hookline`, as the watcher would. */
 export async function load(files: Record<string, string | Buffer>, inForce = new Definitions()) {
@@ -11,7 +11,7 @@ export async function load(files: Record<string, string | Buffer>, inForce = new
     mkdirSync(dirname(join(root, '.hookline', name)), { recursive: true });
     writeFileSync(join(root, '.hookline', name), content);
   }
-  const loaded = await loadDefinitions(root, await listDefinitions(root), inForce);
+  const loaded = await loadWorkspace(root, inForce);
   rmSync(root, { recursive: true });
   const facts = reconcile(inForce, loaded);
   for (const fact of facts) inForce.apply(fact);

@@ -9,6 +9,7 @@ const program = new Command('hookline')
   .version(VERSION)
   .option('--json', 'print JSON: one array for a list, one object a line for a stream')
   .configureHelp({ showGlobalOptions: true })
+  .showHelpAfterError('(add --help to see what it takes)')
   .exitOverride();
 
 await addCommands(program, process.argv[2]);

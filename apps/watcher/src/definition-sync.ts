@@ -1,7 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import type { OnApplicationBootstrap } from '@nestjs/common';
 import { DEFINITIONS_STREAM, formatDiagnostic } from '#contracts';
-import { Definitions, listDefinitions, loadDefinitions, reconcile } from '#hooks';
+import { Definitions, loadWorkspace, reconcile } from '#hooks';
 import { Log } from '#service';
 import { drafts, EventStore, Leaders } from '#store';
 import type { Term } from '#store';
@@ -30,7 +30,7 @@ export class DefinitionSync implements OnApplicationBootstrap {
       // The API writes to this stream too. Should it do so again before the append, the term starts anew.
       await inForce.catchUp(this.store);
       const { version } = inForce;
-      const loaded = await loadDefinitions(root, await listDefinitions(root), inForce);
+      const loaded = await loadWorkspace(root, inForce);
       const facts = reconcile(inForce, loaded);
       if (facts.length > 0) {
         const events = drafts(facts, { source: SOURCE, time: new Date().toISOString() });

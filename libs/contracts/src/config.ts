@@ -1,3 +1,6 @@
+import { canonicalRole } from './names.js';
+import { isSlipOf } from './spelling.js';
+
 export const VENDORS = ['claude', 'copilot', 'codex'] as const;
 export type Vendor = (typeof VENDORS)[number];
 
@@ -99,6 +102,13 @@ export function runnerOf(
   const name = asked ?? roleOf(config, role).runner ?? config.defaultRunner;
   const runner = name !== undefined && Object.hasOwn(config.runners, name) ? config.runners[name] : undefined;
   return runner && name !== undefined ? { ...runner, name } : undefined;
+}
+
+/** Any name is a role, so only one that is a slip away from a known role is doubted. */
+export function roleSlipAdvice({ roles }: Config, written: string): string | undefined {
+  const [role, known] = [canonicalRole(written), [...Object.keys(roles), 'orchestrator', 'control']];
+  const likely = known.includes(role) ? undefined : known.find((each) => isSlipOf(role, each));
+  return likely && `config.yaml has no role "${written}"; did you mean "${likely}"?`;
 }
 
 export function runnerAdvice(role: string): string {

@@ -321,7 +321,9 @@ export const status = z.object({
   attention: z.array(z.string()).describe('What is wrong with the deployment, each with what to do.'),
   waitingForPerson: z.array(z.string()).describe('Gates, blocked tasks and chains, each with what to do.'),
   needs: z.array(need).describe('The same, one for one, for a program to act on.'),
-  unattended: z.array(task).describe('Tasks in progress or in review, with no session and no hook at work.'),
+  unattended: z
+    .array(task.extend({ sessionError: z.string().optional().describe('Why its latest session failed.') }))
+    .describe('Tasks in progress or in review, with no session and no hook at work.'),
 });
 export type Status = z.infer<typeof status>;
 

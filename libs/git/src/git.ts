@@ -107,6 +107,10 @@ export class Git {
 }
 
 function succeeded([command]: string[], { exitCode, stdout, stderr }: Ending): string {
+  if (exitCode !== 0 && stderr.startsWith('fatal: not a git repository'))
+    throw new GitError(
+      `git ${command} failed, as the workspace is not a git repository; run "git init" in it`,
+    );
   if (exitCode !== 0) throw new GitError(`git ${command} failed: ${[stderr, stdout].join('\n').trim()}`);
   return stdout;
 }

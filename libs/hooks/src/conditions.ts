@@ -8,6 +8,9 @@ type Fold = (text: string) => string;
 
 const compiled = new WeakMap<string[], Test>();
 
+/** The variables that hold one of a task's statuses. */
+export const BOARD_STATUSES = ['task.status', 'chain.status', 'previousStatus'];
+
 const status: Fold = (text) => text.replace(/[^*?{},]+/g, canonicalStatus);
 
 /** `committed` is `commit`, and `Changed` is `change`. */
@@ -40,8 +43,11 @@ function compile(name: string, patterns: string[]): Test {
 /** A few standard variables have several spellings of one value. */
 function matcherFor(name: string, pattern: string): (value: string) => boolean {
   if (name === 'fileName') return matcher(pathGlob(pattern), true);
-  const fold =
-    name === 'oldStatus' || name === 'newStatus' ? status : name === 'operation' ? operation : undefined;
+  const fold = [...BOARD_STATUSES, 'oldStatus', 'newStatus'].includes(name)
+    ? status
+    : name === 'operation'
+      ? operation
+      : undefined;
   if (!fold) return matcher(pattern);
   const matches = matcher(fold(pattern));
   return (value) => matches(fold(value));
@@ -52,7 +58,10 @@ function matcher(pattern: string, isGlob = /[*?{]/.test(pattern)): (value: strin
   if (pattern === '*') return (value) => value !== '';
   if (!isGlob) return (value) => value === pattern;
   const matches = picomatch(pattern, { dot: true, nonegate: true, noextglob: true, windows: false });
-  return (value) => matches(value);
+  // To a pattern that is no path, a slash is one more character: `Security*` matches `Security: fix /login`.
+  return pattern.includes('/')
+    ? (value) => matches(value)
+    : (value) => matches(value.replaceAll('/', '\u2215'));
 }
 
 function scalarsOf(value: Json | undefined): string[] {

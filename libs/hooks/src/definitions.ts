@@ -1,4 +1,4 @@
-import { DEFAULT_CONFIG, DEFINITIONS_STREAM } from '#contracts';
+import { DEFAULT_CONFIG, DEFINITIONS_STREAM, formatDiagnostic } from '#contracts';
 import type {
   Config,
   DefinitionFact,
@@ -49,6 +49,12 @@ export class Definitions {
     return (this.cachedIndex ??= new HookIndex(
       [...this.hooks.values()].map((hook) => ({ ...hook, enabled: this.isEnabled(hook) })),
     ));
+  }
+
+  /** The end of a message about a definition that is not there, when a broken file may be why. */
+  get brokenFileAdvice(): string {
+    const error = this.diagnostics.find(({ severity }) => severity === 'error');
+    return error ? `\nIt may be in a file that has an error: ${formatDiagnostic(error)}` : '';
   }
 
   isEnabled({ id, enabled }: Hook): boolean {

@@ -57,6 +57,9 @@ it.each([
   [['docs/**/*.md'], 'docs/.a/b.md', true],
   [['fix (urgent)'], 'fix (urgent)', true],
   [['*'], 'feature/x', true],
+  [['Security*'], 'Security: fix /login', true],
+  [['!wip*'], 'wip: src/a.ts\n\nMore', false],
+  [['docs/*.md'], 'docs/a/b.md', false],
   [['*'], undefined, false],
   [['!main'], 'main', false],
   [['!main'], undefined, true],
@@ -65,6 +68,15 @@ it.each([
   expect(verdicts([{ when: { 'a.b': patterns } }], 't', { a: { b: value } })[0]?.verdict).toBe(
     holds ? 'run' : 'unmatched',
   );
+});
+
+it("takes a task's status in any spelling", () => {
+  const hooks = ['in_review', 'In Review', 'done'].map((status) => ({ when: { 'task.status': [status] } }));
+  expect(verdicts(hooks, 't', { task: { status: 'in-review' } }).map(({ verdict }) => verdict)).toEqual([
+    'run',
+    'run',
+    'unmatched',
+  ]);
 });
 
 it('stops the eleventh run on one subject in one line, and shows the cycle', () => {

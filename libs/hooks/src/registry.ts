@@ -30,7 +30,10 @@ export class Registry {
     const [hook, ...others] = all.filter(({ id, name }) => id === nameOrId || name === nameOrId);
     if (!hook) {
       const names = all.map(({ name }) => name);
-      throw new HooklineError('not-found', `there is no hook "${nameOrId}"${suggestion(nameOrId, names)}`);
+      throw new HooklineError(
+        'not-found',
+        `there is no hook "${nameOrId}"${suggestion(nameOrId, names)}${this.definitions.brokenFileAdvice}`,
+      );
     }
     if (others.length > 0)
       throw new HooklineError('ambiguous-id', `several hooks are named "${nameOrId}"; use an id`);

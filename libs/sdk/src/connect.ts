@@ -29,6 +29,11 @@ export function connect(options: ConnectOptions = {}): Hookline {
   const token = options.token ?? setting('TOKEN') ?? saved;
   if (token === undefined)
     throw new HooklineError('unauthorized', `there is no token for ${url}; set HOOKLINE_TOKEN`);
+  if (/[^\x20-\xff]/.test(token))
+    throw new HooklineError(
+      'unauthorized',
+      'the token has a character that no token has, such as a curly quote; set HOOKLINE_TOKEN again',
+    );
 
   const secrets = new Secrets(setting('SECRETS')?.split(',') ?? []);
   const locate = url === found.url ? () => findServer(found.workspace.root).url : undefined;

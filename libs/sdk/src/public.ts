@@ -1,3 +1,4 @@
+import { currentUser } from '#workspace';
 import type { Hookline } from './client.js';
 import { connect as find } from './connect.js';
 import type { ConnectOptions } from './connect.js';
@@ -38,5 +39,5 @@ export type { Subscription } from './subscription.js';
 
 /** Finds the server and its token: from the options, else the environment, else the workspace around this folder. */
 export function connect(options?: ConnectOptions): Promise<Hookline> {
-  return Promise.resolve(options).then(find);
+  return Promise.resolve().then(() => find({ ...options, user: options?.user ?? currentUser() }));
 }

@@ -140,6 +140,7 @@ async function* recordsIn(
     hash.update(`${line}\n`);
     if (head >= 0 && !hasEnded) yield { record, size: line.length, head };
     if (head >= 0) continue;
+    if (typeof record.format !== 'number') throw fault(`the backup is damaged at line ${number}`);
     if (record.format !== FORMAT) throw fault('this backup was made by a newer Hookline');
     head = record.events as number;
   }

@@ -1,5 +1,7 @@
 import { describe, expect, it } from '@jest/globals';
+import fc from 'fast-check';
 import { Renderer } from './renderer.js';
+import { TemplateError } from './template.js';
 import { variablesOf } from './variables.js';
 
 const data = {
@@ -81,5 +83,69 @@ it("does not let an event's data overwrite what Hookline supplies", () => {
     triggerType: 'task:submitted',
     user: 'ann',
     event: given,
+  });
+});
+
+describe('whatever a value holds', () => {
+  const pieces = [
+    '{{',
+    '}}',
+    '{',
+    '}',
+    'x',
+    'taskId',
+    '#if ',
+    '/if',
+    '#each list',
+    '/each',
+    'else',
+    'json ',
+    '\\',
+    '"',
+    '&',
+    '<',
+    '/',
+    '?',
+    '.',
+    ' ',
+    '\n',
+    '~',
+    '[',
+    '(',
+    '@',
+  ];
+  const soup = fc.array(fc.constantFrom(...pieces), { maxLength: 12 }).map((chosen) => chosen.join(''));
+  const check = (holds: (text: string) => void) => {
+    fc.assert(fc.property(soup, holds), { seed: 5, numRuns: 500 });
+  };
+
+  it('it is written once, as it is', () => {
+    check((x) => {
+      expect(new Renderer({ x, taskId: 'again' }).text('<{{x}}|{x}>')).toBe(`<${x}|${x}>`);
+    });
+  });
+
+  it('it is one value in JSON, and one parameter in a URL', () => {
+    check((text) => {
+      const x = `a${text}`;
+      expect(JSON.parse(new Renderer({ x }).json('{"in":"-{{x}}-","whole":{{x}}}'))).toEqual({
+        in: `-${x}-`,
+        whole: x,
+      });
+      const { host, searchParams } = new URL(new Renderer({ x }).url('https://example.com/?q={{x}}'));
+      expect([host, ...searchParams]).toEqual(['example.com', ['q', x]]);
+    });
+  });
+
+  it('as a template, it renders or is refused with a reason', () => {
+    check((template) => {
+      for (const place of ['text', 'command'] as const) {
+        try {
+          renderer[place](template);
+        } catch (error) {
+          expect(error).toBeInstanceOf(TemplateError);
+        }
+      }
+    });
   });
 });

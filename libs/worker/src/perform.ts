@@ -10,6 +10,7 @@ import type { Workspace } from '#workspace';
 import { ActionFailure } from './attempt.js';
 import type { Attempt, Executor } from './attempt.js';
 import { clip } from './processes/output.js';
+import { whereNow } from './task-file.js';
 
 /** Why an attempt was aborted, and so how it ends. */
 export class Stopped extends Error {
@@ -73,7 +74,9 @@ function attemptOf(
 ): Attempt {
   const key = `${claim.job}/${claim.action}`;
   const all: JsonObject = { ...variablesOf(event), ...variables };
-  const { chain } = all;
+  const { chain, task } = all;
+  if (isJsonObject(task) && typeof task.file === 'string')
+    all.task = { ...task, file: whereNow(workspace.root, task.file) };
   if (isJsonObject(chain) && typeof chain.id === 'string' && isJsonObject(chain.metadata))
     all.chain = { ...chain, branch: Worktree.branchOfChain({ id: chain.id, metadata: chain.metadata }) };
   const worktree = worktreeOf(all, workspace);

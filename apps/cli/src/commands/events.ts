@@ -1,4 +1,5 @@
 import type { Command } from 'commander';
+import { BUILT_IN_SPELLINGS, isSlipOf } from '#contracts';
 import type { HooklineEvent, JsonObject } from '#contracts';
 import { connect } from '#sdk';
 import type { EventQuery } from '#sdk';
@@ -36,6 +37,11 @@ export function addEventCommands(program: Command): void {
     .action(async (type: string, { wait, ...event }: EmitFlags, command: Command) => {
       const receipt = await connectAsUser().emit({ type, ...event });
       const headline = `${receipt.duplicate ? 'Already stored:' : 'Emitted'} ${receipt.type} ${receipt.id}`;
+      const likely = [...BUILT_IN_SPELLINGS.keys()].find((known) => isSlipOf(type, known));
+      if (likely !== undefined && !BUILT_IN_SPELLINGS.has(receipt.type))
+        outputOf(command).note(
+          `warning: "${type}" is not one of Hookline's own types; did you mean "${likely}"?`,
+        );
       await report(outputOf(command), receipt, headline, [receipt], wait);
     });
 

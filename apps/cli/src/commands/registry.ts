@@ -76,6 +76,7 @@ async function importHooks(path: string, output: Output): Promise<void> {
   const entries = hookEntries(file);
   if (file.isBroken)
     throw new HooklineError('invalid-request', file.diagnostics.map(formatDiagnostic).join('\n'));
+  if (entries.length === 0) output.note(`warning: ${path} has no hooks`);
 
   const { items } = await connectAsUser().hooks.import(entries.map(([entry]) => entry));
   const refused = items.filter(({ result }) => result === 'refused').length;

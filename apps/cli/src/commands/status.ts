@@ -60,7 +60,8 @@ function describe({
     parked.map(({ type, position, error }) => `${name}: ${type} at ${position}: ${brief(error)}`),
   );
   const idle = unattended.map(
-    (task) => `${taskSubject(task.id, task.chainId)} is ${task.status} since ${when(task.updatedAt)}`,
+    (task) =>
+      `${taskSubject(task.id, task.chainId)} is ${task.status} since ${when(task.updatedAt)}${task.sessionError === undefined ? '' : `; its last session failed: ${brief(task.sessionError, 300)}`}`,
   );
   const needs = Object.entries({
     'Needs attention:': attention,

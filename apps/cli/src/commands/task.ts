@@ -92,7 +92,10 @@ export function addTaskCommands(program: Command): void {
       return printAll(outputOf(command), {
         list: (page) => tasks.list({ ...filter, ...page }),
         describe: taskTable,
-        empty: 'No tasks. Add one with "hookline task add ID".',
+        empty:
+          (filter.chain ?? filter.status) === undefined
+            ? 'No tasks. Add one with "hookline task add ID".'
+            : 'No task matches. "hookline chain list" shows the chains, and "hookline task list" every task.',
       });
     });
 

@@ -33,7 +33,8 @@ export function addWorkspaceCommands(program: Command): void {
 }
 
 async function validate(workspace: Workspace, given: string[], output: Output): Promise<void> {
-  const { isConfigPath, isProvisionPath, listDefinitions, loadDefinitions } = await import('#hooks');
+  const { isConfigPath, isProvisionPath, listDefinitions, loadDefinitions, loadWorkspace } =
+    await import('#hooks');
   const { root } = workspace;
   if (given.length === 0 && !workspace.isInitialised && (await listDefinitions(root)).length === 0) {
     throw new HooklineError(
@@ -50,7 +51,9 @@ async function validate(workspace: Workspace, given: string[], output: Output): 
   const beside = own.filter(
     (file) => isProvisionPath(file) && !(isConfigPath(file) && named.some(isConfigPath)),
   );
-  const loaded = await loadDefinitions(root, given.length === 0 ? own : [...new Set([...named, ...beside])]);
+  const loaded = await (given.length === 0
+    ? loadWorkspace(root)
+    : loadDefinitions(root, [...new Set([...named, ...beside])]));
   const files = given.length === 0 ? loaded.files : named;
   const diagnostics = loaded.diagnostics.filter(({ file }) => given.length === 0 || files.includes(file));
   const errors = diagnostics.filter(({ severity }) => severity === 'error').length;

@@ -1,5 +1,5 @@
 import { formatDiagnostic, messageOf } from '#contracts';
-import { listDefinitions, loadDefinitions } from '#hooks';
+import { loadWorkspace } from '#hooks';
 import { Secrets } from '#sdk';
 import { hasProgram, requireTrust, Workspace } from '#workspace';
 import { counted } from '../output/layout.js';
@@ -11,7 +11,7 @@ import type { Check } from './needs.js';
 /** Finds now what would otherwise fail a hook later. It needs no server, and looks for programs only on this machine. */
 export async function doctor(output: Output): Promise<void> {
   const workspace = Workspace.around(process.cwd());
-  const loaded = await loadDefinitions(workspace.root, await listDefinitions(workspace.root));
+  const loaded = await loadWorkspace(workspace.root);
   const errors = loaded.diagnostics.filter(({ severity }) => severity === 'error').map(formatDiagnostic);
   const needs = new Needs(workspace, loaded);
   const basics: Record<string, Check> = {

@@ -20,7 +20,8 @@ const chainFile = z.looseObject({
   title: text.optional(),
   requestId: id.optional(),
   dependsOn: list(id).default([]),
-  taskOrder: list(word).default([]),
+  // An entry may be the path of the task's file.
+  taskOrder: list(word.transform((entry) => entry.replace(/^.*[\\/]|\.md$/gi, ''))).default([]),
 });
 
 /** Reads `.chains/<id>.json`. Keys that Hookline has no use for are its metadata. */
@@ -30,7 +31,11 @@ export async function readChainFile(
 ): Promise<ChainFile | undefined> {
   const file = await readSource(root, relative(root, path));
   const content = isJsonObject(file.content)
-    ? Object.fromEntries(Object.entries(file.content).filter(([, value]) => value !== null && value !== ''))
+    ? Object.fromEntries(
+        Object.entries(file.content).flatMap(([key, value]) =>
+          value === null || value === '' ? [] : [[ownSpelling(key), value]],
+        ),
+      )
     : file.content;
   const given = file.isBroken ? undefined : file.check(chainFile, content ?? '', []);
   let chain: ChainFile | undefined;
@@ -51,4 +56,10 @@ export async function readChainFile(
   }
   diagnostics.push(...file.diagnostics);
   return file.isBroken ? undefined : chain;
+}
+
+/** `DependsOn` and `depends_on` are `dependsOn`. */
+function ownSpelling(key: string): string {
+  const folded = key.replace(/[-_ ]/g, '').toLowerCase();
+  return Object.keys(chainFile.shape).find((own) => own.toLowerCase() === folded) ?? key;
 }

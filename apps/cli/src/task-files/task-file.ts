@@ -2,9 +2,9 @@ import { createReadStream } from 'node:fs';
 import { relative } from 'node:path';
 import { buffer } from 'node:stream/consumers';
 import type { Provisions } from '#actions';
-import { isJsonObject, isSlipOf, KIB, LIMITS, messageOf } from '#contracts';
+import { HOOK_POINTS, isJsonObject, isSlipOf, KIB, LIMITS, messageOf } from '#contracts';
 import type { Diagnostic, JsonObject } from '#contracts';
-import { decode, readAttachedHooks, SourceFile, splitFrontMatter } from '#hooks';
+import { decode, proseOf, readAttachedHooks, SourceFile, splitFrontMatter } from '#hooks';
 import type { Owner } from '#hooks';
 import { brief } from '../output/layout.js';
 
@@ -24,7 +24,9 @@ export interface Reading {
   diagnostics: Diagnostic[];
 }
 
-const FIELD = /^ {0,3}\*\*([\p{L}\p{N} _-]+?) *(?:\*\* *:|: *\*\*)(.*)$/gmu;
+const FIELD = /^ {0,3}\*\*([\p{L}\p{N} _-]{1,100}?) *(?:\*\* *:|: *\*\*)(.*)$/gmu;
+const LISTED_CHAIN = /^ {0,3}[-*+] +\*\*chain(?:\*\*:|:\*\*)(.+)$/im;
+const HEADING = /^ {0,3}#[^\S\n]+(.+)$|^(.+)\n=+ *$/m;
 /** Hookline takes these from the file's name and place, and keeps the status itself. */
 const NOT_METADATA = ['chain', 'task', 'status', 'title', 'hooks'];
 
@@ -50,6 +52,11 @@ export async function readTaskFile(
   const front = new SourceFile(file, Buffer.from(yaml ?? ''));
   if (yaml === undefined && /^\s*---[ \t]*\n(?:.*\n)*?hooks *:/.test(text))
     front.error([], 'the front matter has no closing "---"');
+  else if (yaml === undefined && /^hooks:\s+on[A-Z]/m.test(proseOf(text)))
+    front.warn(
+      [],
+      'these hooks are read as text; front matter starts on the first line, and stands between two lines of "---"',
+    );
   const isProse = typeof front.content === 'string' || Array.isArray(front.content);
   const body = isProse ? text : below;
   const given = isJsonObject(front.content) ? front.content : {};
@@ -64,14 +71,14 @@ export async function readTaskFile(
     value.replace(/\\$/, '').trim(),
   ]);
   const fields: JsonObject = { ...Object.fromEntries(lines.filter(([, value]) => value !== '')), ...given };
-  const heading =
-    typeof fields.title === 'string' ? fields.title : /^ {0,3}#[ \t]+(?:Task *: *)?(.+)$/im.exec(body)?.[1];
+  const [, marked, underlined] = HEADING.exec(proseOf(body)) ?? [];
+  const heading = textAt(fields, 'title') ?? (marked ?? underlined)?.replace(/^Task *: *(?=.)/i, '');
   const metadata = Object.fromEntries(
     Object.entries(fields).filter(([key]) => !NOT_METADATA.includes(key.toLowerCase())),
   );
   return {
     task: { title: brief(heading, 500) || undefined, body, file, metadata, hooks },
-    chain: typeof fields.chain === 'string' ? fields.chain : undefined,
+    chain: textAt(fields, 'chain') ?? textAt(fields, 'chainid') ?? LISTED_CHAIN.exec(head)?.[1]?.trim(),
   };
 }
 
@@ -86,6 +93,8 @@ export function checkedHooks(
     (key) => key !== 'hooks' && /^h/i.test(key) && isSlipOf(key, 'hooks'),
   );
   if (slip !== undefined) file.error([slip], `unknown key "${slip}"; did you mean "hooks"?`, 'key');
+  for (const point of Object.keys(HOOK_POINTS[owner.kind]))
+    if (point in content) file.error([point], `"${point}" belongs under "hooks"`, 'key');
   const attached = readAttachedHooks(file, content.hooks, ['hooks'], owner, provisions);
   return Object.values(attached).some((hook) => hook !== undefined)
     ? (content.hooks as JsonObject)
@@ -101,4 +110,10 @@ function camelCase(key: string): string {
     .trim()
     .toLowerCase()
     .replace(/[ _-]+(.)/g, (_, first: string) => first.toUpperCase());
+}
+
+/** The value of a key in any letter case. Front matter comes last among the fields, and wins. */
+function textAt(fields: JsonObject, name: string): string | undefined {
+  const value = Object.entries(fields).findLast(([key]) => camelCase(key).toLowerCase() === name)?.[1];
+  return typeof value === 'string' || typeof value === 'number' ? String(value) : undefined;
 }

@@ -54,9 +54,16 @@ export async function readTaskTree(folder: string, reading: Reading): Promise<Ta
   for (const { chainId } of tasks) {
     if (chainId !== undefined && !chains.has(chainId)) chains.set(chainId, { id: chainId, taskOrder: [] });
   }
+  for (const { id, taskOrder, file = '' } of chains.values()) {
+    const absent = taskOrder.filter((entry) => !found.has(taskSubject(entry, id)));
+    if (absent.length > 0)
+      reading.diagnostics.push(
+        fault(file, `"taskOrder" names ${absent.join(', ')}, which the chain does not have`, 'warning'),
+      );
+  }
   const rank = ({ id, chainId = '' }: FoundTask): number => {
     const order = chains.get(chainId)?.taskOrder ?? [];
-    const index = order.findIndex((entry) => entry.replace(/\.md$/i, '') === id);
+    const index = order.indexOf(id);
     return index < 0 ? order.length : index;
   };
   return {

@@ -79,7 +79,12 @@ export function Attention({ status, span }: { status: ServerStatus; span: string
             {counted(unattended.length, 'task')} under way with no agent or hook at work
           </Opens>
         }
-        detail={unattended.map(({ id, chainId }) => taskSubject(id, chainId)).join(', ')}
+        detail={unattended
+          .map(
+            ({ id, chainId, sessionError }) =>
+              taskSubject(id, chainId) + (sessionError ? ` (${sessionError})` : ''),
+          )
+          .join(', ')}
       />
     ),
   ].filter(Boolean);

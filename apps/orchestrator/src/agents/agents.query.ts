@@ -3,12 +3,12 @@ import { Query, QueryHandler } from '@nestjs/cqrs';
 import type { IQueryHandler } from '@nestjs/cqrs';
 import { DispatcherClient } from '#bus';
 import { CALL_ROLE, HEARTBEAT_MS, installAdvice, runnerOf, SESSION_QUEUE } from '#contracts';
-import type { Agent, Page, Runner } from '#contracts';
+import type { Agent, Runner } from '#contracts';
 import { DefinitionsInForce } from '../deciding/definitions-in-force.js';
 
 const MOST_BEATS = 4;
 
-export class ListAgents extends Query<Page<Agent>> {}
+export class ListAgents extends Query<Agent[]> {}
 
 /** An agent is available when a worker that is running now has found its runner's program. */
 @QueryHandler(ListAgents)
@@ -18,7 +18,7 @@ export class ListAgentsHandler implements IQueryHandler<ListAgents> {
     private readonly dispatcher: DispatcherClient,
   ) {}
 
-  async execute(): Promise<Page<Agent>> {
+  async execute(): Promise<Agent[]> {
     const { agents, config } = await this.definitions.read();
     const programs = await this.lookFor(Object.values(config.runners).map(({ command }) => command[0] ?? ''));
     const availability = (runner: Runner | undefined): Pick<Agent, 'available' | 'reason'> => {
@@ -41,7 +41,7 @@ export class ListAgentsHandler implements IQueryHandler<ListAgents> {
       name,
       ...availability(runner),
     }));
-    return { items: [...local, ...background], next: null };
+    return [...local, ...background];
   }
 
   /** Workers hear of a new runner with their next heartbeat, and answer with the one after. None when there is no worker. */

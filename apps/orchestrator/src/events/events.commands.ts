@@ -38,6 +38,11 @@ export class EmitEventsHandler implements ICommandHandler<EmitEvents> {
       }),
     );
     // With no stream there is no version to conflict with.
-    return (await this.store.append({ events: drafted })) as Receipt[];
+    const receipts = (await this.store.append({ events: drafted })) as Receipt[];
+    const repeated = receipts.flatMap(({ id, duplicate }) => (duplicate ? id : []));
+    if (repeated.length === 0) return receipts;
+    // A receipt is for the event that is stored, even if its id came again with another.
+    const stored = await this.store.byIds(repeated);
+    return receipts.map((receipt) => ({ ...receipt, type: stored.get(receipt.id)?.type ?? receipt.type }));
   }
 }

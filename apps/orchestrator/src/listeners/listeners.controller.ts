@@ -1,4 +1,4 @@
-import { Body, Controller, Delete, Get, Param, Post } from '@nestjs/common';
+import { Body, Controller, Delete, Get, Param, Post, Query } from '@nestjs/common';
 import { z } from 'zod';
 import { Bus } from '#bus';
 import { HooklineError, NAME, NAME_RULE } from '#contracts';
@@ -12,6 +12,7 @@ import type { Caller } from '../access/caller.js';
 import { longPoll } from '../http/long-poll.js';
 import { Answers, pageOf, Takes } from '../http/openapi.js';
 import { parsed } from '../http/validation.js';
+import { pageFrom, PageQuery } from '../reading/page.dto.js';
 import { acknowledgement, pull } from './listeners.dto.js';
 
 /** A listener's place is no part of the history, so these are neither commands nor queries on it. */
@@ -25,8 +26,8 @@ export class ListenersController {
   @Get()
   @Allow('any-token')
   @Answers(200, pageOf(listener), 'List the named listeners')
-  async list(): Promise<Page<Listener>> {
-    return { items: await this.listeners.list(), next: null };
+  async list(@Query() query: PageQuery): Promise<Page<Listener>> {
+    return pageFrom(await this.listeners.list(), query);
   }
 
   @Post(':name/pull')

@@ -1,4 +1,5 @@
 import { LIMITS } from '#contracts';
+import type { Page } from '#contracts';
 import { Matching, OneOf } from '../http/validation.js';
 
 const DEFAULT_LIMIT = 100;
@@ -19,5 +20,15 @@ export function rangeOf({ limit, after, order }: PageQuery): {
     limit: Number(limit ?? DEFAULT_LIMIT),
     after: after === undefined ? undefined : Number(after),
     descending: order === 'desc',
+  };
+}
+
+/** A page of a short list that is known whole. With no `limit` it is all of it. */
+export function pageFrom<Item>(all: Item[], query: PageQuery): Page<Item> {
+  const { limit, after = 0, descending } = rangeOf(query);
+  const end = query.limit === undefined ? all.length : after + limit;
+  return {
+    items: (descending ? all.toReversed() : all).slice(after, end),
+    next: end < all.length ? String(end) : null,
   };
 }

@@ -1,9 +1,10 @@
 import { Injectable } from '@nestjs/common';
 import { In } from 'typeorm';
 import { taskSubject } from '#contracts';
-import type { Need, Status, Task, WorkflowWait } from '#contracts';
-import { isComplete, subjectOf } from '#lifecycle';
+import type { Need, Status, WorkflowWait } from '#contracts';
+import { isComplete } from '#lifecycle';
 import { READ_MODELS } from '#store';
+import type { SessionRow } from '#store';
 import { ReadModels } from '../reading/read-models.js';
 import { WorkflowViews } from '../workflows/workflow-views.js';
 
@@ -89,7 +90,7 @@ export class LineStatus {
     return needs;
   }
 
-  private async unattended(): Promise<Task[]> {
+  private async unattended(): Promise<Status['unattended']> {
     const [tasks, sessions] = await Promise.all([
       this.models
         .of(READ_MODELS.tasks)
@@ -104,16 +105,14 @@ export class LineStatus {
         subjects: tasks.map(({ key }) => key),
       })
       .getRawMany<{ subject: string }>();
-    const attended = new Set([
-      ...sessions.map(
-        ({ state: { session } }) => session.taskId && taskSubject(session.taskId, session.chainId),
-      ),
-      ...executions.map(({ subject }) => subject),
-    ]);
-    return tasks
-      .map(({ state }) => state)
-      .filter((task) => !attended.has(subjectOf(task)))
-      .slice(0, MOST.take);
+    const attended = new Set([...sessions.map(taskOf), ...executions.map(({ subject }) => subject)]);
+    const idle = tasks.filter(({ key }) => !attended.has(key)).slice(0, MOST.take);
+    if (idle.length === 0) return [];
+    const recent = await this.models.of(READ_MODELS.sessions).find({ ...MOST, order: { position: 'DESC' } });
+    return idle.map(({ key, state }) => ({
+      ...state,
+      sessionError: recent.find((row) => taskOf(row) === key)?.state.session.error,
+    }));
   }
 }
 
@@ -124,4 +123,8 @@ function sentenceOf({ kind, id, stage, reason }: Need): string {
     chain: `chain ${id} ${reason}; "hookline chain start ${id}" starts it`,
     session: `${reason}; "hookline sessions release ${id}" frees it`,
   }[kind];
+}
+
+function taskOf({ state: { session } }: SessionRow): string | undefined {
+  return session.taskId && taskSubject(session.taskId, session.chainId);
 }

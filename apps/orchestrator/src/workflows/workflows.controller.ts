@@ -9,6 +9,7 @@ import type { Caller } from '../access/caller.js';
 import { CqrsController } from '../http/cqrs-controller.js';
 import { Answers, pageOf } from '../http/openapi.js';
 import { verbOf } from '../http/validation.js';
+import { pageFrom, PageQuery } from '../reading/page.dto.js';
 import { StartWorkflow, SteerWorkflow } from './workflows.commands.js';
 import { ListWorkflowsQuery, StartWorkflowBody, SteerWorkflowBody } from './workflows.dto.js';
 import { GetWorkflow, ListTemplates, ListWorkflows } from './workflows.queries.js';
@@ -58,7 +59,7 @@ export class WorkflowsController extends CqrsController {
   @Get('workflow-templates')
   @Allow('any-token')
   @Answers(200, pageOf(templateSummary), 'List the templates in force')
-  templates(): Promise<Page<TemplateSummary>> {
-    return this.queries.execute(new ListTemplates());
+  async templates(@Query() query: PageQuery): Promise<Page<TemplateSummary>> {
+    return pageFrom(await this.queries.execute(new ListTemplates()), query);
   }
 }

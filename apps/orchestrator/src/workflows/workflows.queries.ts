@@ -40,19 +40,19 @@ class ListWorkflowsHandler implements IQueryHandler<ListWorkflows> {
   }
 }
 
-export class ListTemplates extends Query<Page<TemplateSummary>> {}
+export class ListTemplates extends Query<TemplateSummary[]> {}
 
 @QueryHandler(ListTemplates)
 class ListTemplatesHandler implements IQueryHandler<ListTemplates> {
   constructor(private readonly definitions: DefinitionsInForce) {}
 
-  async execute(): Promise<Page<TemplateSummary>> {
+  async execute(): Promise<TemplateSummary[]> {
     const { templates } = await this.definitions.read();
     const items = [...templates.values()].map(({ stages, needs: _, ...about }) => ({
       ...about,
       stages: stages.map(({ name }) => name),
     }));
-    return { items: items.sort((a, b) => a.name.localeCompare(b.name)), next: null };
+    return items.sort((a, b) => a.name.localeCompare(b.name));
   }
 }
 

@@ -124,10 +124,13 @@ export class Workflows {
   }
 
   private async template(name: string): Promise<WorkflowTemplate> {
-    const { templates } = await this.definitions.read();
+    const { templates, brokenFileAdvice } = await this.definitions.read();
     const template = templates.get(name);
     if (template) return template;
     const advice = suggestion(name, [...templates.keys()]) || '; write one in .hookline/workflows/';
-    throw new HooklineError('not-found', `there is no workflow template "${name}"${advice}`);
+    throw new HooklineError(
+      'not-found',
+      `there is no workflow template "${name}"${advice}${brokenFileAdvice}`,
+    );
   }
 }

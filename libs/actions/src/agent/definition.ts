@@ -99,7 +99,9 @@ export function callOf(fields: AgentFields): AgentCall {
   const named = agentId ?? agentName;
   if (named === undefined) return call;
   const bare = localAgentName(named).replace(/^background:/i, '');
-  if ((agentType ?? (/^background:/i.test(named) ? 'background' : 'local')) === 'background')
+  // Every agent runs in a CLI, so an id that names a file means that file, whatever the type says.
+  const isFile = /^(local|file):/i.test(named);
+  if (!isFile && (agentType ?? (/^background:/i.test(named) ? 'background' : 'local')) === 'background')
     return { ...call, runner: bare.toLowerCase() };
   return { ...call, agent: bare, mention: agentId === undefined ? `@${bare}` : undefined };
 }

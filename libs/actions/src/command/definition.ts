@@ -1,3 +1,4 @@
+import { STANDARD_VARIABLES } from '#templates';
 import { defineAction } from '../action-definition.js';
 import { environment, mapping, word } from '../fields.js';
 
@@ -10,5 +11,16 @@ export const command = defineAction({
   render: ({ command, cwd = '.', env = {} }, renderer) => {
     const { script, env: values } = renderer.command(command);
     return { script, cwd: renderer.exact(cwd), env: { ...renderer.texts(env), ...values } };
+  },
+  warn: ({ command }) => {
+    const [, single] =
+      [...command.matchAll(/(?<![{$%])\{(\w+)\}/g)].find(([, name = '']) =>
+        STANDARD_VARIABLES.includes(name),
+      ) ?? [];
+    if (single)
+      return { field: 'command', message: `in a command, {${single}} is the shell's; write {{${single}}}` };
+    return command.includes('${{ ')
+      ? { field: 'command', message: 'the "$" of "${{" stays in the text; write only {{name}}' }
+      : undefined;
   },
 });

@@ -78,10 +78,20 @@ export const mcp = defineAction({
     values: { ...renderer.data(templates), ...literals },
     prompt: renderer.text(prompt),
   }),
-  warn: ({ modelId }, { config }) =>
-    modelId === undefined || Object.hasOwn(config.models, modelId)
-      ? undefined
-      : { field: 'modelId', message: `this action will fail: ${modelAdvice(modelId, config.models)}` },
+  warn: ({ modelId, prompt, arguments: templates, literals }, { config }) => {
+    if (modelId !== undefined && !Object.hasOwn(config.models, modelId))
+      return { field: 'modelId', message: `this action will fail: ${modelAdvice(modelId, config.models)}` };
+    if (
+      modelId === undefined &&
+      prompt !== undefined &&
+      Object.keys({ ...templates, ...literals }).length === 0
+    )
+      return {
+        field: 'prompt',
+        message: 'with no "modelId" nothing reads this prompt, and each tool is called with no arguments',
+      };
+    return undefined;
+  },
 });
 
 export function modelAdvice(modelId: string, models: Config['models']): string {

@@ -1,3 +1,4 @@
+import { roleSlipAdvice } from '#contracts';
 import { defineAction } from '../action-definition.js';
 import { data, mapping, name, text, unlessTemplate } from '../fields.js';
 
@@ -12,4 +13,8 @@ export const postMessage = defineAction({
     content: renderer.text(content),
     metadata: renderer.data(metadata),
   }),
+  warn: ({ target }, { config }) => {
+    const slip = roleSlipAdvice(config, target);
+    return slip === undefined ? undefined : { field: 'target', message: slip };
+  },
 });

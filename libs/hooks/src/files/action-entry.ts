@@ -4,6 +4,7 @@ import type { Provisions } from '#actions';
 import { isJsonObject, isSlipOf, mapStrings, suggestion } from '#contracts';
 import type { Action, Json, JsonObject } from '#contracts';
 import { STANDARD_VARIABLES } from '#templates';
+import { checkPath } from './path-checks.js';
 import type { Path, SourceFile } from './source-file.js';
 import { checkTemplates } from './template-checks.js';
 import type { Scope } from './template-checks.js';
@@ -15,6 +16,8 @@ const DEFAULT_BACKOFF_MS = 1000;
 const DOLLAR_VARIABLES = STANDARD_VARIABLES.filter(
   (name) => !['task', 'chain', 'event', 'steps', 'secrets'].includes(name),
 );
+
+const PATH_FIELDS = ['cwd', 'from', 'to', 'paths'];
 
 const retry = mapping({ attempts: count(1, 100), backoff: duration(0).default(DEFAULT_BACKOFF_MS) });
 
@@ -78,11 +81,23 @@ function readAction(
   path: Path,
   { scope, provisions, mayNest }: { scope: Scope; provisions: Provisions; mayNest: boolean },
 ): Action | undefined {
+  if (typeof entry === 'string') {
+    file.error(
+      path,
+      `an action is a mapping of keys and values, such as { type: command, command: ${entry.slice(0, 60)} }`,
+    );
+    return undefined;
+  }
   const written = file.check(data, entry, path);
   if (!written) return undefined;
   const pick = (isCommon: boolean): JsonObject =>
     Object.fromEntries(Object.entries(written).filter(([key]) => COMMON_KEYS.includes(key) === isCommon));
 
+  const runTogether = Object.keys(written).find((key) => /^\w+:\S/.test(key));
+  if (runTogether !== undefined) {
+    file.error([...path, runTogether], `put a space after the colon in "${runTogether}"`, 'key');
+    return undefined;
+  }
   const misspelt = 'type' in written ? undefined : Object.keys(written).find((key) => isSlipOf(key, 'type'));
   if (misspelt !== undefined) {
     file.error([...path, misspelt], `unknown key "${misspelt}"; did you mean "type"?`, 'key');
@@ -120,8 +135,14 @@ function readAction(
       `"timeout" of ${definition.type} must be from ${least / 1000}s to ${most / 1000}s`,
     );
   }
+  if (typeof written.timeout === 'number' && written.timeout < 1000)
+    file.warn(
+      [...path, 'timeout'],
+      `a bare number is milliseconds; write ${written.timeout}s or ${written.timeout}ms`,
+    );
   if (!fields) return undefined;
 
+  for (const key of PATH_FIELDS) checkPath(file, fields[key], [...at, key]);
   const { isRecorded } = ACTIONS.get(definition.runsAs?.(fields) ?? '') ?? definition;
   checkTemplates(file, withoutLiterals(given), at, { ...scope, masksSecrets: isRecorded });
   const warning = definition.warn?.(fields, provisions);

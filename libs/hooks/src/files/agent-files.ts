@@ -3,8 +3,8 @@ import { parseDocument } from 'yaml';
 import { messageOf } from '#contracts';
 import type { Diagnostic, LocalAgent } from '#contracts';
 import { AGENT_FILES } from './definition-paths.js';
-import { splitFrontMatter } from './front-matter.js';
-import { decode, readBytes } from './source-file.js';
+import { decode, readBytes } from './bytes.js';
+import { splitFrontMatter } from './markdown.js';
 
 export type AgentFile = LocalAgent & { body: string };
 

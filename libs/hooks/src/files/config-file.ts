@@ -14,6 +14,7 @@ import {
   VENDORS,
 } from '#contracts';
 import type { Config, LocalAgent, Runner } from '#contracts';
+import { checkPath } from './path-checks.js';
 import type { Path, SourceFile } from './source-file.js';
 import { checkTemplates } from './template-checks.js';
 
@@ -142,6 +143,8 @@ export function readConfig(file: SourceFile, agents: LocalAgent[]): Config | und
     if (given === undefined || Object.hasOwn(runners, given)) return;
     file.error(path, `unknown runner "${given}"${suggestion(given, Object.keys(runners))}`);
   };
+  for (const key of ['paths', 'specs'] as const) checkPath(file, parsed.watch[key], ['watch', key]);
+  checkPath(file, parsed.worktree.copy, ['worktree', 'copy']);
   checkRunner(parsed.defaultRunner, ['defaultRunner']);
   for (const [key, { runner, prompt, agent }] of Object.entries(parsed.roles)) {
     checkRunner(runner, ['roles', key, 'runner']);

@@ -71,3 +71,13 @@ export function isConfigPath(path: string): boolean {
 export function isRolesPath(path: string): boolean {
   return path.toLowerCase().endsWith(ROLES);
 }
+
+/** Files that look like definitions and are not read, such as the `hooks.yaml.txt` that Notepad saves. */
+export async function listStrays(root: string): Promise<string[]> {
+  const near = ['{hook,hooks,config,workflow,workflows}', '{hook,hooks,workflow,workflows}/**/*'];
+  const found = await glob(
+    near.map((stem) => `.hookline/${stem}.{yaml,yml,json}{,.txt}`),
+    { cwd: root, caseSensitiveMatch: false, expandDirectories: false, deep: 4, ignore: '**/node_modules' },
+  );
+  return found.filter((path) => !isDefinitionPath(path)).sort();
+}

@@ -6,9 +6,10 @@ import { isJsonObject, LABEL, LIMITS, SPEC_TOOLS } from '#contracts';
 import type { Hook, JsonObject } from '#contracts';
 import { isOnFiles, pathsNamedBy } from '../watched-paths.js';
 import { actionEntries, entries, readActions } from './action-entry.js';
+import { checkConditions } from './condition-checks.js';
 import { asUuid, idFrom } from './ids.js';
 import type { Path, SourceFile } from './source-file.js';
-import { checkTemplates, checkVariable } from './template-checks.js';
+import { checkTemplates } from './template-checks.js';
 import { canBeGuarded, isLifecycleTrigger, readTrigger } from './triggers.js';
 
 const { count, duration, flag, keyword, list, mapping, text, word } = field;
@@ -144,13 +145,8 @@ export function readHook(
   }
 
   const isDataKnown = canonical.length > 0 && canonical.every(isLifecycleTrigger);
-  for (const [when, at] of [
-    [given.when, [...path, 'when']],
-    [nested?.conditions, [...triggerPath, 'conditions']],
-  ] as const) {
-    for (const name of Object.keys(when ?? {}))
-      checkVariable(file, name, [...at, name], { isDataKnown, secrets: [], steps: [] }, 'key');
-  }
+  checkConditions(file, given.when ?? {}, [...path, 'when'], isDataKnown);
+  checkConditions(file, nested?.conditions ?? {}, [...triggerPath, 'conditions'], isDataKnown);
 
   const { debounce, concurrency } = given;
   for (const [name, rule] of Object.entries({ debounce, concurrency }))

@@ -8,13 +8,31 @@ const KINDS: Partial<Record<string, string>> = {
   array: 'a list',
 };
 
+/** Keys that each belong at one level of a file, and so are more likely misplaced than misspelt. */
+const LEVELLED = [
+  'trigger',
+  'when',
+  'timing',
+  'actions',
+  'stages',
+  'gate',
+  'onEnter',
+  'onExit',
+  'roles',
+  'runners',
+];
+
 /** Words a schema's complaint for the author of a file. All but an unknown key follow the field's name. */
 export function describeIssue(issue: z.core.$ZodRawIssue, alsoKnown: string[] = []): string | undefined {
   if (issue.code === 'unrecognized_keys') {
     const [key = ''] = issue.keys;
     const known = [...Object.keys((issue.inst as z.ZodObject).shape), ...alsoKnown];
     const others = issue.keys.length > 1 ? ` (also ${issue.keys.slice(1, 6).join(', ')})` : '';
-    return `unknown key "${key}"${others}${suggestion(key, known)}`;
+    const isAstray = LEVELLED.includes(key) && !known.includes(key);
+    const advice = isAstray
+      ? `; check its indentation, as the keys here are: ${known.join(', ')}`
+      : suggestion(key, known);
+    return `unknown key "${key}"${others}${advice}`;
   }
   if (issue.input === undefined) return 'is missing';
   if (issue.code === 'invalid_type') return `must be ${KINDS[issue.expected] ?? issue.expected}`;

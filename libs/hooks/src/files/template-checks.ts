@@ -43,10 +43,18 @@ export function checkTemplates(file: SourceFile, value: unknown, path: Path, sco
   }
   if (typeof value !== 'string' || !/[{\0]/.test(value)) return;
   try {
-    const names = parseTemplate(value).placeholders.flatMap(({ name, single, scoped }) =>
-      single || scoped ? [] : name,
-    );
-    for (const name of new Set(names)) checkVariable(file, name, path, scope);
+    const { placeholders } = parseTemplate(value);
+    const names = (isSingle: boolean): Set<string> =>
+      new Set(
+        placeholders.flatMap(({ name, single, scoped }) => (single === isSingle && !scoped ? name : [])),
+      );
+    for (const name of names(false)) checkVariable(file, name, path, scope);
+    for (const name of names(true)) {
+      const likely = findUnknown(name, {})?.likely;
+      // `${USER}` is the shell's, and a short name is near to many.
+      if (likely !== undefined && name.length > 4 && isSlipOf(name, likely) && !value.includes(`\${${name}}`))
+        file.warn(path, `{${name}} is no variable, and stays as it is; did you mean {${likely}}?`);
+    }
   } catch (error) {
     file.error(path, messageOf(error));
   }

@@ -118,6 +118,13 @@ function readStage(
   const stageRole = given.role ?? given.roleId;
   const { gate, timeout } = readGate(file, given.gate, [...path, 'gate']);
 
+  if (given.gate === undefined && gateType.safeParse(type).success && type !== 'auto') {
+    const advice = `this stage has no gate, as "type: ${type}" is not indented under "gate:"`;
+    // An empty `gate:` above it leaves no doubt, and the stage would pass with nobody asked.
+    if (isJsonObject(entry) && 'gate' in entry) file.error([...path, 'type'], advice, 'key');
+    else file.warn([...path, 'type'], advice, 'key');
+  }
+
   const hooks: Stage['hooks'] = {};
   const define = (phase: Phase, actions: unknown[], at: Path): void => {
     const hook = hookAt(

@@ -39,7 +39,7 @@ export function readTrigger(file: SourceFile, written: string, path: Path): stri
       exact.length > 0 ? `use one of: ${exact.join(', ')}` : 'use a trigger such as execution:failed';
     file.error(
       path,
-      `"${written}" can never match, as Hookline's own record takes exact triggers only; ${choices}`,
+      `"${written}" can never match, as only some of Hookline's own record can be a trigger, and never by a pattern; ${choices}`,
     );
   } else if (!EVENT_TYPE_PATTERN.test(trigger) || trigger.split('*').length > 4) {
     file.error(
@@ -50,6 +50,11 @@ export function readTrigger(file: SourceFile, written: string, path: Path): stri
     file.error(path, `unknown trigger "${written}"${hint}`);
   } else if (isSlip || (isBuiltInArea(areaOf(trigger)) && !trigger.includes('*'))) {
     file.warn(path, `Hookline never emits "${written}" itself${hint}`);
+  } else if (!/[:.*]/.test(trigger)) {
+    // `submit`, `onSubmit` and `post-commit` have a verb of Hookline's, and no area.
+    const verb = trigger.toLowerCase().replace(/^(on|pre|post)[-_]?/, '');
+    const meant = SPELLINGS.find((type) => type.endsWith(`:${verb}`));
+    if (meant) file.warn(path, `Hookline never emits "${written}" itself; did you mean "${meant}"?`);
   }
   return [trigger];
 }

@@ -13,6 +13,8 @@ import {
   isHandlerPath,
   isRolesPath,
   isTemplatePath,
+  listDefinitions,
+  listStrays,
 } from './definition-paths.js';
 import { readHooks } from './hooks-file.js';
 import type { Located } from './hooks-file.js';
@@ -30,6 +32,17 @@ export interface Loaded {
   diagnostics: Diagnostic[];
   /** The files that were read, which handlers and agents are not among. */
   files: string[];
+}
+
+const STRAY =
+  'this file is not read; in .hookline, Hookline reads config.yaml, hooks.yaml, hooks/*.yaml and workflows/*.yaml';
+
+/** Loads all of a workspace's files. */
+export async function loadWorkspace(root: string, inForce?: Definitions): Promise<Loaded> {
+  const loaded = await loadDefinitions(root, await listDefinitions(root), inForce);
+  for (const file of (await listStrays(root)).slice(0, MOST_DIAGNOSTICS))
+    loaded.diagnostics.push({ severity: 'warning', file, line: 1, column: 1, message: STRAY });
+  return loaded;
 }
 
 /** Loads files, given relative to `root`. A file with an error keeps what it defined in `inForce`, and affects no other. */

@@ -182,7 +182,7 @@ export function findTask(board: Board, name: string): Entry {
   if (!entry)
     throw new HooklineError(
       'not-found',
-      `there is no task ${name}${suggestion(taskId, [...board.tasks.keys()])}`,
+      `there is no task ${name}${suggestion(taskId, [...board.tasks.keys()]) || '; "hookline task list" shows them'}`,
     );
   return entry;
 }

@@ -39,7 +39,7 @@ export function firstMove(board: Board, id: string, reason?: string): Move {
       ? `it has no tasks; add one with "hookline task add ${id}/ID"`
       : status === 'backlog'
         ? 'its unfinished tasks are in the backlog; use "hookline task ready"'
-        : `it is ${status}`;
+        : `it is ${status}; "hookline chain show ${id}" shows its tasks`;
   throw new HooklineError('transition-refused', `cannot start chain ${id}: ${cause}`, {
     chainStatus: status,
   });

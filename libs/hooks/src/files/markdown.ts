@@ -9,3 +9,8 @@ export function splitFrontMatter(text: string): { yaml?: string; body: string } 
     body: text.slice(block.length).replace(/^\n+/, ''),
   };
 }
+
+/** Without its code blocks and comments. A comment that is never closed runs to the end. */
+export function proseOf(markdown: string): string {
+  return markdown.replace(/^ *(```|~~~)[^]*?^ *\1|<!--[^]*?(?:-->|(?![^]))/gm, '');
+}

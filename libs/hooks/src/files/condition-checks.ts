@@ -1,0 +1,39 @@
+import { canonicalStatus, NAME, suggestion, TASK_STATUSES } from '#contracts';
+import { BOARD_STATUSES } from '../conditions.js';
+import { checkPath } from './path-checks.js';
+import type { Path, SourceFile } from './source-file.js';
+import { checkVariable } from './template-checks.js';
+
+const FROM_WORKER = ['branch', 'task.branch', 'task.worktree', 'chain.branch'];
+
+/** A condition that can never hold switches its hook off in silence, and a guard that is off refuses nothing. */
+export function checkConditions(
+  file: SourceFile,
+  when: Record<string, string[]>,
+  path: Path,
+  isDataKnown: boolean,
+): void {
+  for (const [name, patterns] of Object.entries(when)) {
+    checkVariable(file, name, [...path, name], { isDataKnown, secrets: [], steps: [] }, 'key');
+    if (name === 'fileName') checkPath(file, patterns, [...path, name]);
+    if (!isDataKnown) continue;
+    if (FROM_WORKER.includes(name))
+      file.warn(
+        [...path, name],
+        `"${name}" has no value until an action runs, so no condition can see it`,
+        'key',
+      );
+    for (const [index, pattern] of patterns.entries()) {
+      const obstacle = /[*?{]/.test(pattern) ? undefined : obstacleTo(name, pattern.replace(/^!/, ''));
+      if (obstacle) file.warn([...path, name, index], `"${name}" is never ${obstacle}`);
+    }
+  }
+}
+
+function obstacleTo(name: string, value: string): string | undefined {
+  if (BOARD_STATUSES.includes(name) && !TASK_STATUSES.some((status) => status === canonicalStatus(value)))
+    return `"${value}"${suggestion(value, TASK_STATUSES)}`;
+  if (['taskId', 'chainId'].includes(name) && !NAME.test(value))
+    return `"${value}", which cannot be an id; write several as [a, b], and a task's chain as chainId`;
+  return undefined;
+}

@@ -1,0 +1,139 @@
+import { isAlias, isCollection, isMap, isNode, isPair, isScalar, parseDocument, visit } from 'yaml';
+import type { Document, LineCounter, Scalar, YAMLError } from 'yaml';
+import { LIMITS, MIB } from '#contracts';
+import type { Diagnostic } from '#contracts';
+
+/** YAML as people write it by hand: what they surely meant is kept, and the rest is explained. */
+
+type Report = (severity: Diagnostic['severity'], offset: number, message: string) => void;
+
+const EXPANDED_BYTES = 8 * LIMITS.definitionFileBytes;
+const TOO_DEEP = `it nests deeper than the limit of ${LIMITS.eventDepth}`;
+const GIVEN_TWICE = 'this key is given twice; keep one, or start a new item with "- "';
+const BRACES = 'a value that starts with "{{" needs quotes around it, or YAML reads it as a mapping';
+const STAR = 'a value that starts with "*" needs quotes around it, or YAML reads it as an alias';
+const NO_BREAK = 'this line has a no-break space; type a plain space in its place';
+
+/** By the look of the line at which the parser gave up. */
+const LIKELY_CAUSES: [line: RegExp, cause: string][] = [
+  [/^\s*```/, 'a Markdown code fence is not YAML; remove this line and the closing one'],
+  [/^\s*\/\//, 'a comment starts with "#", not "//"'],
+  [/\u00a0/, NO_BREAK],
+  [/[:-] +\{\{/, BRACES],
+  [/: +\*/, STAR],
+];
+
+/** The document has no aliases left. It throws when it is past a limit. */
+export function parseYaml(text: string, lines: LineCounter, report: Report): Document {
+  lines.lineStarts = [];
+  const document = parseDocument(text, {
+    lineCounter: lines,
+    merge: true,
+    // The parser's own check compares every pair of keys, which takes a minute on a large mapping.
+    uniqueKeys: false,
+    prettyErrors: false,
+    logLevel: 'error',
+  });
+  // The errors after the first mostly follow from it.
+  const [error] = document.errors;
+  if (error) {
+    const conflict = text.search(/^<{7} /m);
+    if (conflict >= 0)
+      report('error', conflict, 'this is an unfinished merge; keep one side, and remove the markers');
+    else
+      report('error', error.pos[0], explain(error, text.split('\n')[lines.linePos(error.pos[0]).line - 1]));
+    return document;
+  }
+
+  visit(document, {
+    Map: (_, { items }) => {
+      const seen = new Set<string>();
+      for (const { source = '', range } of items.map(({ key }) => key).filter(isScalar)) {
+        if (seen.has(source)) report('error', range?.[0] ?? 0, GIVEN_TWICE);
+        if (source.startsWith('\u00a0')) report('error', range?.[0] ?? 0, NO_BREAK);
+        if (source !== '<<') seen.add(source);
+      }
+    },
+    Pair: (_, { key }) => {
+      if (isMap(key)) report('error', (key.range?.[0] ?? 1) - 1, BRACES);
+    },
+    Scalar: (_, node) => {
+      if (node.type === 'PLAIN') readAsWritten(node, report);
+    },
+  });
+  expandAliases(document, report);
+  return document;
+}
+
+function readAsWritten(node: Scalar, report: Report): void {
+  const { value, source = '', tag, range } = node;
+  // `001` and `1.10` are ids and versions, which a number would not keep.
+  if (typeof value === 'number' && source !== JSON.stringify(value)) node.value = source;
+  // To YAML the "!" of `! grep x` and of `!main` is a tag, and dropping it would turn a guard into its opposite.
+  if (tag?.startsWith('!')) node.value = `${tag} ${source}`.trim();
+  if (/^[“„‘].*[”“’]$/s.test(source))
+    report(
+      'warning',
+      range?.[0] ?? 0,
+      "these curly quotes are part of the value; type straight ones (') to quote it",
+    );
+}
+
+interface Extent {
+  node: unknown;
+  bytes: number;
+  height: number;
+}
+
+/**
+ * Puts in each alias's place the node that it names. A small file can stand for a vast or circular value, so this
+ * measures as it goes and never walks a node twice. The parser's own way takes time with the square of the aliases.
+ */
+function expandAliases(document: Document, report: Report): void {
+  const anchors = new Map<string, Extent>();
+  const expand = (node: unknown): Extent => {
+    if (isAlias(node)) {
+      if (!anchors.has(node.source))
+        report('error', node.range?.[0] ?? 0, `no anchor "&${node.source}" comes before this; ${STAR}`);
+      return anchors.get(node.source) ?? { node, bytes: 0, height: 0 };
+    }
+    const anchor = isNode(node) ? node.anchor : undefined;
+    // An alias of it that lies within it has no end.
+    if (anchor !== undefined) anchors.set(anchor, { node, bytes: 0, height: Infinity });
+    const extent = {
+      node,
+      bytes: isScalar(node) && typeof node.value === 'string' ? node.value.length + 2 : 4,
+      height: 0,
+    };
+    const take = (child: unknown): unknown => {
+      const inner = expand(child);
+      extent.bytes += inner.bytes;
+      extent.height = Math.max(extent.height, inner.height + 1);
+      return inner.node;
+    };
+    if (isCollection(node)) {
+      node.items = node.items.map((item) =>
+        isPair(item) ? Object.assign(item, { key: take(item.key), value: take(item.value) }) : take(item),
+      );
+    }
+    if (extent.height > LIMITS.eventDepth) throw new Error(TOO_DEEP);
+    if (extent.bytes > EXPANDED_BYTES)
+      throw new Error(`its aliases expand past the limit of ${EXPANDED_BYTES / MIB} MiB`);
+    if (anchor !== undefined) anchors.set(anchor, extent);
+    return extent;
+  };
+  expand(document.contents);
+}
+
+function explain({ code, message }: YAMLError, line = ''): string {
+  if (code === 'TAB_AS_INDENT') return 'a tab cannot indent YAML; use spaces';
+  if (code === 'RESOURCE_EXHAUSTION') return TOO_DEEP;
+  if (code === 'MULTIPLE_DOCS') return 'a file holds one YAML document; remove this "---"';
+  if (code === 'BAD_DQ_ESCAPE')
+    return 'in double quotes a backslash starts an escape; write "/" in a path, or use single quotes';
+  const cause = message.charAt(0).toLowerCase() + message.slice(1);
+  return (
+    LIKELY_CAUSES.find(([look]) => look.test(line))?.[1] ??
+    `invalid YAML: ${cause}; check the indentation here, and put quotes around a value that holds ": "`
+  );
+}
