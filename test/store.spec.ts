@@ -5,6 +5,7 @@ import { afterAll, beforeAll, describe, expect, it } from '@jest/globals';
 import pg from 'pg';
 import type { HooklineEvent, JsonObject } from '#contracts';
 import { Database, draft, EventStore, Reader } from '#store';
+import { MIGRATIONS } from '../libs/store/src/migrations/migrate.js';
 import { startPostgres } from './harness/servers.js';
 import type { Server } from './harness/servers.js';
 import { until } from './harness/until.js';
@@ -139,7 +140,9 @@ describe('on PostgreSQL', () => {
     );
     await Promise.all(stores.map((store) => store.append({ events: [event()] })));
     expect(await stores[0]?.head()).toBe(6);
-    expect(await stores[0]?.database.rows('select from "Started-Together".migrations')).toHaveLength(1);
+    expect(await stores[0]?.database.rows('select from "Started-Together".migrations')).toHaveLength(
+      MIGRATIONS.length,
+    );
   });
 
   it('a store from a newer release is refused', async () => {

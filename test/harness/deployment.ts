@@ -16,7 +16,7 @@ export const MODES = ['embedded', 'distributed'] as const;
 export type Mode = (typeof MODES)[number];
 
 const WITH_STORE = ['orchestrator', 'event-store', 'hook-dispatcher', 'watcher'];
-export const WORKERS = ['command-worker', 'agent-spawner', 'messenger'];
+const WORKERS = ['command-worker', 'agent-spawner', 'messenger'];
 export const TOKEN = 'admin-token-of-the-tests';
 
 export interface Options {

@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { ifMissing } from '#contracts';
 import type { Git } from './git.js';
 
-export const GIT_HOOKS = ['post-commit', 'post-merge', 'post-checkout', 'pre-push'] as const;
+const GIT_HOOKS = ['post-commit', 'post-merge', 'post-checkout', 'pre-push'] as const;
 export type GitHook = (typeof GIT_HOOKS)[number];
 
 export interface Installed {

@@ -19,7 +19,7 @@ export interface Connection {
 }
 
 /** No Hookline answered, so the request may or may not have taken effect. */
-export class Unreachable extends HooklineError {
+class Unreachable extends HooklineError {
   constructor(url: string, cause: string) {
     super('unavailable', `no Hookline server answers at ${url} (${cause}); start one with "hookline up"`);
   }

@@ -9,7 +9,6 @@ export type {
   ReplayRequest,
 } from './routes.js';
 export { connect } from './connect.js';
-export { Unreachable } from './http.js';
 export { Secrets } from './secrets.js';
 export { collect } from './pages.js';
 export type { ConnectOptions } from './connect.js';

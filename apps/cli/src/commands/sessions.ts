@@ -1,6 +1,6 @@
 import { Option } from 'commander';
 import type { Command } from 'commander';
-import { dollars, SESSION_STATUSES, taskSubject, usageOf } from '#contracts';
+import { dollars, SESSION_STATUSES, taskNamedIn, usageOf } from '#contracts';
 import type { Session } from '#contracts';
 import { connect } from '#sdk';
 import { brief, compact, counted, details, duration, status, table, when } from '../output/layout.js';
@@ -62,10 +62,6 @@ export function addSessionCommands(program: Command): void {
     });
 }
 
-function taskOf({ taskId, chainId }: Session): string | undefined {
-  return taskId && taskSubject(taskId, chainId);
-}
-
 function took({ startedAt, completedAt }: Session): string | undefined {
   return startedAt && completedAt && duration(Date.parse(completedAt) - Date.parse(startedAt));
 }
@@ -91,7 +87,7 @@ function sessionTable(sessions: Session[]): string {
     TIME: ({ createdAt }) => when(createdAt),
     ROLE: ({ role }) => role,
     WORKFLOW: ({ workflowId }) => workflowId,
-    TASK: taskOf,
+    TASK: taskNamedIn,
     STATUS: (session) => status(session.status),
     TOOK: took,
     USED: used,
@@ -105,7 +101,7 @@ function sessionDetail(session: Session): string {
     session: session.sessionId,
     role: session.role,
     workflow: session.workflowId,
-    task: taskOf(session),
+    task: taskNamedIn(session),
     status: status(session.status),
     waiting: session.waiting,
     error: session.error && plain(session.error),

@@ -3,10 +3,10 @@ import { Link, useParams } from 'react-router';
 import { useLive } from '../connection/live.js';
 import { exactly } from '../parts/figures.js';
 import { to } from '../parts/links.js';
-import { Answered, Facts, Page, PageOf, Panel } from '../parts/page.js';
+import { Answered, Facts, Page, PageOf, Panel, TextPanel } from '../parts/page.js';
 import { Status } from '../parts/status.js';
 import { Opens, Table } from '../parts/table.js';
-import { Advice, Text } from '../parts/text.js';
+import { Advice } from '../parts/text.js';
 import { TracePanel } from './trace.js';
 
 export function EventPage(): ReactNode {
@@ -35,11 +35,7 @@ export function EventPage(): ReactNode {
                   }}
                 />
               </Panel>
-              <Panel title="Data">
-                <div className="padded">
-                  <Text>{data}</Text>
-                </div>
-              </Panel>
+              <TextPanel title="Data">{data}</TextPanel>
             </div>
           </div>
         </Page>

@@ -2,14 +2,16 @@ import type { ReactNode } from 'react';
 import { Link, useParams } from 'react-router';
 import { isUnfinished } from '#contracts';
 import type { Execution } from '#contracts';
+import { api } from '../connection/api.js';
 import { useLive } from '../connection/live.js';
+import { CancelButton } from '../parts/command.js';
 import { exactly, Took } from '../parts/figures.js';
 import { to } from '../parts/links.js';
-import { Callout, Facts, Page, PageOf, Panel } from '../parts/page.js';
+import { Callout, Facts, Page, PageOf, Panel, TextPanel } from '../parts/page.js';
 import { Status } from '../parts/status.js';
-import { Advice, Text } from '../parts/text.js';
-import { CancelButton, RetryButton } from './controls.js';
+import { Advice } from '../parts/text.js';
 import { Kind } from './execution-table.js';
+import { RetryButton } from './retry-button.js';
 import { Actions, Waterfall } from './timeline.js';
 
 export function ExecutionPage(): ReactNode {
@@ -34,7 +36,11 @@ export function ExecutionPage(): ReactNode {
             }
             actions={
               isUnfinished(status) ? (
-                <CancelButton id={id} />
+                <CancelButton
+                  noun="execution"
+                  effect="A running action is killed, and the later ones do not run."
+                  run={() => api.executions.cancel(id)}
+                />
               ) : (
                 canRetry && <RetryButton id={id} look="primary" />
               )
@@ -61,11 +67,7 @@ export function ExecutionPage(): ReactNode {
                 <Panel title="Details">
                   <Details {...execution} />
                 </Panel>
-                <Panel title="Context snapshot">
-                  <div className="padded">
-                    <Text>{contextSnapshot}</Text>
-                  </div>
-                </Panel>
+                <TextPanel title="Context snapshot">{contextSnapshot}</TextPanel>
               </div>
             </div>
           </Page>

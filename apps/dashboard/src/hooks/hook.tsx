@@ -8,7 +8,7 @@ import { Charts } from '../overview/charts.js';
 import { Ago, exactly, number, successRate } from '../parts/figures.js';
 import { ago } from '../parts/filters.js';
 import { to } from '../parts/links.js';
-import { Answered, Callout, Facts, Page, PageOf, Panel } from '../parts/page.js';
+import { Answered, Callout, Facts, Page, PageOf, Panel, TextPanel } from '../parts/page.js';
 import { Text } from '../parts/text.js';
 import { asYaml } from './as-yaml.js';
 import { DeleteButton, RunButton, Switch } from './controls.js';
@@ -58,11 +58,7 @@ function HookInForce(hook: HookSummary): ReactNode {
       <Answered query={week}>{(statistics) => <Charts {...statistics} hook={id} />}</Answered>
       <div className="columns with-side">
         <div className="stack">
-          <Panel title="Definition">
-            <div className="padded">
-              <Text>{asYaml(definition)}</Text>
-            </div>
-          </Panel>
+          <TextPanel title="Definition">{asYaml(definition)}</TextPanel>
           <LatestExecutions of={{ hook: id }} />
         </div>
         <div className="stack">

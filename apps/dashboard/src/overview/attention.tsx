@@ -5,7 +5,7 @@ import { FAILURES, taskSubject } from '#contracts';
 import type { Need, Status as ServerStatus } from '#contracts';
 import { api } from '../connection/api.js';
 import { useLive } from '../connection/live.js';
-import { RetryButton } from '../executions/controls.js';
+import { RetryButton } from '../executions/retry-button.js';
 import { Command } from '../parts/command.js';
 import { Ago, counted } from '../parts/figures.js';
 import { ago } from '../parts/filters.js';
@@ -13,7 +13,7 @@ import { to } from '../parts/links.js';
 import { Status } from '../parts/status.js';
 import { Opens } from '../parts/table.js';
 import { Advice, plain } from '../parts/text.js';
-import { ReleaseButton } from '../sessions/controls.js';
+import { ReleaseButton } from '../sessions/release-button.js';
 import { WorkflowButton } from '../work/workflow-controls.js';
 
 const MOST_FAILURES = 5;

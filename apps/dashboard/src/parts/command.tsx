@@ -91,6 +91,27 @@ export function Command({ children: label, run, done, look, disabled, question }
   );
 }
 
+export function CancelButton({
+  noun,
+  effect,
+  run,
+}: {
+  noun: string;
+  effect: string;
+  run: CommandProps['run'];
+}): ReactNode {
+  return (
+    <Command
+      look="danger"
+      question={{ title: `Cancel this ${noun}?`, body: <p>{effect}</p> }}
+      run={run}
+      done={`Cancelling the ${noun}.`}
+    >
+      {`Cancel ${noun}`}
+    </Command>
+  );
+}
+
 export function answersIn(form: HTMLFormElement): Answers {
   const given = [...new FormData(form)].map(([name, value]) => [name, (value as string).trim()] as const);
   return Object.fromEntries(given.filter(([, value]) => value !== ''));

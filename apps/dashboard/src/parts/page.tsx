@@ -4,7 +4,7 @@ import type { ReactNode } from 'react';
 import { Link, useLocation } from 'react-router';
 import { Unreachable } from '../connection/api.js';
 import type { Tone } from './status.js';
-import { Advice } from './text.js';
+import { Advice, Text } from './text.js';
 import './page.css';
 
 interface PageProps {
@@ -60,6 +60,16 @@ export function Panel({
       )}
       {children}
     </section>
+  );
+}
+
+export function TextPanel({ title, children }: { title: string; children: unknown }): ReactNode {
+  return (
+    <Panel title={title}>
+      <div className="padded">
+        <Text>{children}</Text>
+      </div>
+    </Panel>
   );
 }
 

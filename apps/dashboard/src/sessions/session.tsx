@@ -1,16 +1,18 @@
 import type { ReactNode } from 'react';
 import { Link, useParams } from 'react-router';
-import { dollars, isUnfinished, taskSubject, usageOf } from '#contracts';
+import { dollars, isUnfinished, taskNamedIn, usageOf } from '#contracts';
 import type { Session } from '#contracts';
+import { api } from '../connection/api.js';
 import { useLive } from '../connection/live.js';
 import { TracePanel } from '../events/trace.js';
+import { CancelButton } from '../parts/command.js';
 import { exactly, number, Took } from '../parts/figures.js';
 import { to } from '../parts/links.js';
 import { Callout, Facts, Page, PageOf, Panel } from '../parts/page.js';
 import { Status } from '../parts/status.js';
 import { Advice, filled, Text } from '../parts/text.js';
-import { CancelButton, ReleaseButton } from './controls.js';
 import { Conversation } from './conversation.js';
+import { ReleaseButton } from './release-button.js';
 import { Transcript } from './transcript.js';
 
 export function SessionPage(): ReactNode {
@@ -28,7 +30,11 @@ export function SessionPage(): ReactNode {
             actions={
               isUnfinished(status) && (
                 <>
-                  <CancelButton id={id} />
+                  <CancelButton
+                    noun="session"
+                    effect="Its agent is killed. What it has changed so far stays."
+                    run={() => api.sessions.cancel(id)}
+                  />
                   {status === 'held' && <ReleaseButton id={id} />}
                 </>
               )
@@ -69,20 +75,9 @@ export function SessionPage(): ReactNode {
 }
 
 function Details(session: Session): ReactNode {
-  const {
-    sessionId,
-    taskId,
-    chainId,
-    workflowId,
-    runner,
-    context,
-    output = {},
-    createdAt,
-    startedAt,
-    completedAt,
-  } = session;
+  const { sessionId, workflowId, runner, context, output = {}, createdAt, startedAt, completedAt } = session;
   const { inputTokens, outputTokens = 0, costUsd, premiumRequests } = usageOf(session);
-  const task = taskId && taskSubject(taskId, chainId);
+  const task = taskNamedIn(session);
   const texts = filled({
     Context: context,
     Denied: output.denials,

@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import { dollars, SESSION_STATUSES, taskSubject, usageOf } from '#contracts';
+import { dollars, SESSION_STATUSES, taskNamedIn, usageOf } from '#contracts';
 import type { Session } from '#contracts';
 import { useLive } from '../connection/live.js';
 import { Ago, Took } from '../parts/figures.js';
@@ -70,7 +70,7 @@ function SessionTable(props: { items: Session[]; empty: string }): ReactNode {
         Status: { width: 122, cell: ({ status }) => <Status of={status} /> },
         Role: { width: 130, cell: ({ sessionId, role }) => <Opens to={to.session(sessionId)}>{role}</Opens> },
         'Works on': {
-          cell: ({ taskId, chainId, workflowId }) => (taskId ? taskSubject(taskId, chainId) : workflowId),
+          cell: (session) => taskNamedIn(session) ?? session.workflowId,
         },
         Runner: { width: 110, cell: ({ runner }) => runner },
         Note: {

@@ -7,9 +7,9 @@ import { useLive } from '../connection/live.js';
 import { LatestExecutions } from '../executions/execution-table.js';
 import { exactly } from '../parts/figures.js';
 import { to } from '../parts/links.js';
-import { Callout, Facts, Page, PageOf, Panel } from '../parts/page.js';
+import { Callout, Facts, Page, PageOf, Panel, TextPanel } from '../parts/page.js';
 import { Status } from '../parts/status.js';
-import { plain, Text } from '../parts/text.js';
+import { plain } from '../parts/text.js';
 import { Guarding, Particulars, Transition } from './transition.js';
 
 export function TaskPage(): ReactNode {
@@ -40,13 +40,7 @@ export function TaskPage(): ReactNode {
             {status === 'blocked' && reason && <Callout tone="bad">{plain(reason)}</Callout>}
             <div className="columns with-side">
               <div className="stack">
-                {body && (
-                  <Panel title="Body">
-                    <div className="padded">
-                      <Text>{body}</Text>
-                    </div>
-                  </Panel>
-                )}
+                {body && <TextPanel title="Body">{body}</TextPanel>}
                 <LatestExecutions of={{ subject }} />
               </div>
               <div className="stack">

@@ -1,12 +1,13 @@
 import { Query, QueryHandler } from '@nestjs/cqrs';
 import type { IQueryHandler } from '@nestjs/cqrs';
-import { Bus, NoAnswer } from '#bus';
-import { canonicalType, HooklineError, TOOLS_PATIENCE_MS, TOOLS_PATTERN, triggerOf } from '#contracts';
+import { Bus } from '#bus';
+import { canonicalType, TOOLS_PATIENCE_MS, TOOLS_PATTERN, triggerOf } from '#contracts';
 import type { Page, ToolServer, Validation, Variable } from '#contracts';
 import { hookEntries, readHooks, SourceFile } from '#hooks';
 import { EventStore } from '#store';
 import { variablesFor, variablesOf } from '#templates';
 import { DefinitionsInForce } from '../deciding/definitions-in-force.js';
+import { askService } from '../reading/ask-service.js';
 
 export class ValidateHooks extends Query<Validation> {
   constructor(readonly content: string) {
@@ -70,16 +71,8 @@ class ListToolsHandler implements IQueryHandler<ListTools> {
 
   async execute(): Promise<Page<ToolServer>> {
     const { mcpServers, secrets } = (await this.definitions.read()).config;
-    const items = await this.bus
-      .request(TOOLS_PATTERN, { mcpServers, secrets }, 1.5 * TOOLS_PATIENCE_MS)
-      .catch((error: unknown) => {
-        if (!(error instanceof NoAnswer)) throw error;
-        throw new HooklineError(
-          'unavailable',
-          'no agent-spawner is answering; start one with "hookline serve agent-spawner"',
-        );
-      });
-    return { items: items as ToolServer[], next: null };
+    const request = { mcpServers, secrets };
+    return { items: await askService(this.bus, TOOLS_PATTERN, request, 1.5 * TOOLS_PATIENCE_MS), next: null };
   }
 }
 

@@ -2,7 +2,7 @@ import { Readable } from 'node:stream';
 import { Body, Controller, Get, Param, Post, StreamableFile } from '@nestjs/common';
 import { CommandBus, QueryBus } from '@nestjs/cqrs';
 import { ApiOperation, ApiResponse } from '@nestjs/swagger';
-import { Bus, NoAnswer } from '#bus';
+import { Bus } from '#bus';
 import { HooklineError, REBUILD_PATTERN } from '#contracts';
 import type { Backtest, Rebuild, Replay, Trace, Why } from '#contracts';
 import { backtest, rebuild, replay, trace, why } from '#contracts/history-views';
@@ -13,6 +13,7 @@ import type { Caller } from '../access/caller.js';
 import { CqrsController } from '../http/cqrs-controller.js';
 import { Answers, Takes } from '../http/openapi.js';
 import { parsed } from '../http/validation.js';
+import { askService } from '../reading/ask-service.js';
 import { backtestBody, replayBody } from './history.dto.js';
 import { AskWhy, RunBacktest } from './questions.queries.js';
 import { ReplayEvents } from './replay.command.js';
@@ -85,15 +86,7 @@ export class HistoryController extends CqrsController {
   }
 
   private async rebuild(request: { start: boolean }): Promise<Rebuild> {
-    const { latest } = (await this.bus
-      .request(REBUILD_PATTERN, request, ANSWER_MS)
-      .catch((error: unknown) => {
-        if (!(error instanceof NoAnswer)) throw error;
-        throw new HooklineError(
-          'unavailable',
-          'no event-store is answering; start one with "hookline serve event-store"',
-        );
-      })) as { latest?: Rebuild };
+    const { latest } = await askService<{ latest?: Rebuild }>(this.bus, REBUILD_PATTERN, request, ANSWER_MS);
     if (!latest)
       throw new HooklineError(
         'not-found',

@@ -6,7 +6,7 @@ import { z } from 'zod';
 import { problem } from '#contracts/views';
 import { VERSION } from '#workspace';
 
-export function schemaOf(view: z.ZodType): SchemaObject {
+function schemaOf(view: z.ZodType): SchemaObject {
   return z.toJSONSchema(view, { target: 'openapi-3.0', io: 'input' }) as SchemaObject;
 }
 

@@ -13,7 +13,7 @@ import { readSession } from './inbox.js';
 type Transcribed = Fact<'action:transcribed', { entries: TranscriptEntry[] }>;
 
 /** `part` counts from 0. It is the stream's version, so a part that is sent twice is stored once. */
-export const transcriptPart = z.strictObject({
+const transcriptPart = z.strictObject({
   part: z.int().min(0).max(1e9),
   entries: z.array(transcriptEntry),
 });

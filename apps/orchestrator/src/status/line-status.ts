@@ -1,10 +1,9 @@
 import { Injectable } from '@nestjs/common';
 import { In } from 'typeorm';
-import { taskSubject } from '#contracts';
+import { taskNamedIn } from '#contracts';
 import type { Need, Status, WorkflowWait } from '#contracts';
 import { isComplete } from '#lifecycle';
 import { READ_MODELS } from '#store';
-import type { SessionRow } from '#store';
 import { ReadModels } from '../reading/read-models.js';
 import { WorkflowViews } from '../workflows/workflow-views.js';
 
@@ -105,13 +104,16 @@ export class LineStatus {
         subjects: tasks.map(({ key }) => key),
       })
       .getRawMany<{ subject: string }>();
-    const attended = new Set([...sessions.map(taskOf), ...executions.map(({ subject }) => subject)]);
+    const attended = new Set([
+      ...sessions.map(({ state }) => taskNamedIn(state.session)),
+      ...executions.map(({ subject }) => subject),
+    ]);
     const idle = tasks.filter(({ key }) => !attended.has(key)).slice(0, MOST.take);
     if (idle.length === 0) return [];
     const recent = await this.models.of(READ_MODELS.sessions).find({ ...MOST, order: { position: 'DESC' } });
     return idle.map(({ key, state }) => ({
       ...state,
-      sessionError: recent.find((row) => taskOf(row) === key)?.state.session.error,
+      sessionError: recent.find((row) => taskNamedIn(row.state.session) === key)?.state.session.error,
     }));
   }
 }
@@ -123,8 +125,4 @@ function sentenceOf({ kind, id, stage, reason }: Need): string {
     chain: `chain ${id} ${reason}; "hookline chain start ${id}" starts it`,
     session: `${reason}; "hookline sessions release ${id}" frees it`,
   }[kind];
-}
-
-function taskOf({ state: { session } }: SessionRow): string | undefined {
-  return session.taskId && taskSubject(session.taskId, session.chainId);
 }

@@ -5,7 +5,7 @@ import { hasCode } from '#contracts';
 const WEEK_MS = 7 * 24 * 3_600_000;
 
 /** Covers only the time to claim: a message is acknowledged before its action runs. */
-export const ACK_WAIT_MS = 5000;
+const ACK_WAIT_MS = 5000;
 
 /** A namespace's subjects, streams and consumers. Everything here works on NATS 2.9. */
 export class Topology {

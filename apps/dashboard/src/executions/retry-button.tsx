@@ -13,19 +13,3 @@ export function RetryButton({ id, look }: { id: string; look?: 'primary' }): Rea
     </Command>
   );
 }
-
-export function CancelButton({ id }: { id: string }): ReactNode {
-  return (
-    <Command
-      look="danger"
-      question={{
-        title: 'Cancel this execution?',
-        body: <p>A running action is killed, and the later ones do not run.</p>,
-      }}
-      run={() => api.executions.cancel(id)}
-      done="Cancelling the execution."
-    >
-      Cancel execution
-    </Command>
-  );
-}

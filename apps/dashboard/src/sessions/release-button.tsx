@@ -13,19 +13,3 @@ export function ReleaseButton({ id }: { id: string }): ReactNode {
     </Command>
   );
 }
-
-export function CancelButton({ id }: { id: string }): ReactNode {
-  return (
-    <Command
-      look="danger"
-      question={{
-        title: 'Cancel this session?',
-        body: <p>Its agent is killed. What it has changed so far stays.</p>,
-      }}
-      run={() => api.sessions.cancel(id)}
-      done="Cancelling the session."
-    >
-      Cancel session
-    </Command>
-  );
-}
