@@ -1,7 +1,9 @@
 import { expect, it } from '@jest/globals';
 import type { HooklineEvent } from '#contracts';
+import { Passes } from '#workspace';
 import { TOKEN } from './harness/deployment.js';
 import { inEachMode } from './harness/in-each-mode.js';
+import { until } from './harness/until.js';
 
 const HOOKS =
   'hooks: [{ name: verdict, trigger: [task:approve, task:reject], actions: [{ type: post_message, target: control, content: x }] }]';
@@ -203,6 +205,56 @@ inEachMode({ quickly: 'embedded', files: { '.hookline/hooks.yaml': HOOKS } }, (h
     expect(
       [...text.matchAll(/^data: (.*)$/gm)].map(([, json = '']) => (JSON.parse(json) as HooklineEvent).id),
     ).toEqual(['missed', 'live']);
+  });
+
+  it("answers a repeated id with the stored event's type", async () => {
+    await hookline.api.emit({ type: 'first:type', id: 'reused' });
+    expect(await hookline.api.emit({ type: 'second:type', id: 'reused' })).toMatchObject({
+      type: 'first:type',
+      duplicate: true,
+    });
+  });
+
+  it('pages the lists that it knows whole', async () => {
+    expect((await call('/v1/agents?limit=2')).body).toMatchObject({
+      items: [{ name: 'claude' }, { name: 'copilot' }],
+      next: '2',
+    });
+    expect((await call('/v1/agents?limit=2&after=2')).body).toMatchObject({
+      items: [{ name: 'codex' }],
+      next: null,
+    });
+  });
+
+  it("takes a link's code only to sign in, and a browser's token for all else", async () => {
+    const code = new Passes(TOKEN).issue('link').token;
+    const statusWith = async (token: string) =>
+      (await call('/v1/hooks/validate', { content: '' }, { authorization: `Bearer ${token}` })).status;
+    const { token } = await hookline.api.signIn(code);
+    expect([await statusWith(code), await statusWith(token)]).toEqual([401, 200]);
+    await expect(hookline.api.signIn(token)).rejects.toThrow('admin token');
+  });
+
+  it("serves no file but the dashboard's own", async () => {
+    expect(await call('/dashboard/assets/..%2F..%2Fcli%2Fsrc%2Fmain.js')).toMatchObject({ status: 404 });
+  });
+
+  it('says why the last session of an unattended task failed', async () => {
+    await hookline.define(
+      'config.yaml',
+      'roles: { impl: { runner: gone } }\nrunners: { gone: { command: [no-such-cli] } }',
+    );
+    await hookline.api.tasks.add({ id: 'orphan' });
+    await hookline.api.tasks.start('orphan');
+    await hookline.api.sessions.create({ role: 'impl', taskId: 'orphan' });
+    const errorOf = async () =>
+      (await hookline.api.status()).unattended.find(({ id }) => id === 'orphan')?.sessionError;
+    expect(await until('the session to fail', errorOf)).toContain('"no-such-cli" was not found');
+  });
+
+  it('says that a missing template may be in a broken file', async () => {
+    await hookline.define('workflows/w.yaml', 'stages: [{ nmae: a }]');
+    await expect(hookline.api.workflows.start({ template: 'w' })).rejects.toThrow('workflows/w.yaml:1:');
   });
 
   it('describes its routes in OpenAPI', async () => {

@@ -153,6 +153,11 @@ inEachMode({ files, env: { DEPLOY_KEY: 'hunter2-key' }, quickly: 'embedded' }, (
     await page.getByRole('link', { name: 'slow' }).waitFor();
     expect(await page.getByRole('row').count()).toBe(2);
     await isAccessible();
+    await page.getByLabel('Time').selectOption('custom');
+    await page.getByLabel('from').fill('2999-01-01T00:00');
+    await page.keyboard.press('Enter');
+    await shows('No execution matches.');
+    await page.goBack();
     await page.getByRole('cell', { name: 'slow:asked' }).click();
     await press('Cancel execution');
     await confirm('Cancel execution');

@@ -1,5 +1,5 @@
 import { Pause, Play, X } from 'lucide-react';
-import type { ReactNode } from 'react';
+import type { ComponentProps, ReactNode } from 'react';
 import { useSearchParams } from 'react-router';
 import parseDuration from 'parse-duration';
 
@@ -47,27 +47,43 @@ export function asChoices(words: readonly string[]): Record<string, string> {
   return Object.fromEntries(words.map((word) => [word, word]));
 }
 
-/** It applies on Enter, or when it is left. */
-export function Search({ name, label, hint }: { name: string; label: string; hint?: string }): ReactNode {
-  const [{ [name]: value = '' }, set] = useFilters();
+/** An input that shows `value` unless it is being typed in, and applies on Enter, or when it is left or emptied. */
+function appliedLate(value: string, onApply: (typed: string) => void): ComponentProps<'input'> {
   const apply = ({ currentTarget }: { currentTarget: HTMLInputElement }): void => {
-    if (currentTarget.value.trim() !== value) set(name, currentTarget.value.trim());
+    if (currentTarget.value.trim() !== value) onApply(currentTarget.value.trim());
   };
+  return {
+    ref: (input) => {
+      if (input && input !== document.activeElement) input.value = value;
+    },
+    onBlur: apply,
+    onKeyDown: (event) => {
+      if (event.key === 'Enter') apply(event);
+    },
+    onInput: (event) => {
+      if (event.currentTarget.value === '') apply(event);
+    },
+  };
+}
+
+export function Search({
+  name,
+  label,
+  hint = label,
+}: {
+  name: string;
+  label: string;
+  hint?: string;
+}): ReactNode {
+  const [{ [name]: value = '' }, set] = useFilters();
   return (
     <input
-      ref={(input) => {
-        if (input && input !== document.activeElement) input.value = value;
-      }}
       type="search"
       aria-label={label}
-      placeholder={hint ?? label}
-      onBlur={apply}
-      onKeyDown={(event) => {
-        if (event.key === 'Enter') apply(event);
-      }}
-      onInput={(event) => {
-        if (event.currentTarget.value === '') apply(event);
-      }}
+      placeholder={hint}
+      {...appliedLate(value, (typed) => {
+        set(name, typed);
+      })}
     />
   );
 }
@@ -82,12 +98,10 @@ export function Moment({ name, label }: { name: string; label: string }): ReactN
       {label}
       <input
         type="datetime-local"
-        defaultValue={local?.slice(0, 16)}
-        key={value}
-        onBlur={({ target }) => {
-          if (target.value !== (local?.slice(0, 16) ?? ''))
-            set(name, target.value && new Date(target.value).toISOString());
-        }}
+        max="2999-12-31T23:59"
+        {...appliedLate(local?.slice(0, 16) ?? '', (typed) => {
+          set(name, typed && new Date(typed).toISOString());
+        })}
       />
     </label>
   );
