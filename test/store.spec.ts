@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { afterAll, beforeAll, describe, expect, it } from '@jest/globals';
 import pg from 'pg';
 import type { HooklineEvent, JsonObject } from '#contracts';
-import { Database, draft, EventStore, Reader } from '#store';
+import { Database, draft, EventStore, Listeners, Reader } from '#store';
 import { MIGRATIONS } from '../libs/store/src/migrations/migrate.js';
 import { startPostgres } from './harness/servers.js';
 import type { Server } from './harness/servers.js';
@@ -37,6 +37,17 @@ describe.each(['PGlite', 'PostgreSQL'])('the event store on %s', (kind) => {
   let store: EventStore;
   beforeAll(async () => {
     store = await open(kind === 'PGlite' ? { dataDir } : { url: postgres.url });
+  });
+
+  it("lets no late request of a listener's copy that has left keep the next one waiting", async () => {
+    const listeners = new Listeners(store);
+    const pull = (holder: string) =>
+      listeners.next('late', { holder, types: ['x'], from: 'now', wait: false });
+    await pull('first');
+    await listeners.acknowledge('late', { holder: 'first', leaving: true });
+    expect(await listeners.acknowledge('late', { holder: 'first' })).toBe(false);
+    expect(await pull('first')).toBeUndefined();
+    expect(await pull('second')).toEqual({ events: [], replayed: false });
   });
 
   it('gives concurrent appends gapless positions, in one commit', async () => {

@@ -7,6 +7,9 @@ const BATCH = 100;
 const REPLAY_BATCH = 25;
 const PARKED_SHOWN = 10;
 const LEASE = `now() + interval '${LISTENER_LEASE_MS} milliseconds'`;
+/** A request that a copy gave up on may be served after it has left, and must not take the lease again for it. */
+const STRAGGLERS = `interval '2 seconds'`;
+const left = (holder: string): string => `'left ' || ${holder}`;
 
 /** The place of each named listener, which copy of it is active, and what it is to get again. */
 export class Listeners {
@@ -25,7 +28,7 @@ export class Listeners {
     const [held] = await store.database.rows<{ position: string; again: string[] }>(
       `insert into ${this.listeners} as l values ($1, $2, $3, $4, ${LEASE})
        on conflict (name) do update set types = $2, holder = $4, expires_at = excluded.expires_at
-       where l.holder = $4 or l.expires_at < now()
+       where l.holder = $4 or l.expires_at + case when l.holder = ${left('$4')} then ${STRAGGLERS} else '0' end <= now()
        returning position, array(
          select r.position::text from ${this.redeliveries} r
          where listener = $1 and error is null order by r.position limit ${REPLAY_BATCH}) as again`,
@@ -52,7 +55,7 @@ export class Listeners {
       `with held as (
          update ${this.listeners} set
            position = greatest(position, least($3, (select max(position) from ${this.store.database.schema}.events))),
-           expires_at = ${leaving ? `'-infinity'` : LEASE}
+           ${leaving ? `expires_at = now(), holder = ${left('$2')}` : `expires_at = ${LEASE}`}
          where name = $1 and holder = $2 returning true
        ), done as (
          delete from ${this.redeliveries}
