@@ -41,8 +41,7 @@ describe.each(['PGlite', 'PostgreSQL'])('the event store on %s', (kind) => {
 
   it("lets no late request of a listener's copy that has left keep the next one waiting", async () => {
     const listeners = new Listeners(store);
-    const pull = (holder: string) =>
-      listeners.next('late', { holder, types: ['x'], from: 'now', wait: false });
+    const pull = (holder: string) => listeners.next('late', { holder, types: ['x'], from: 'now' });
     await pull('first');
     await listeners.acknowledge('late', { holder: 'first', leaving: true });
     expect(await listeners.acknowledge('late', { holder: 'first' })).toBe(false);

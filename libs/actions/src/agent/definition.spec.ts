@@ -9,5 +9,7 @@ it.each([
     { agent: 'critic', runner: undefined },
   ],
 ])('takes %j to mean %j', (fields, meant) => {
-  expect(callOf(fields)).toMatchObject(meant);
+  expect(
+    callOf({ model: undefined, agentId: undefined, agentName: undefined, agentType: undefined, ...fields }),
+  ).toMatchObject(meant);
 });
