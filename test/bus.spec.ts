@@ -1,4 +1,5 @@
 import { afterAll, afterEach, beforeAll, beforeEach, describe, expect, it } from '@jest/globals';
+import { AckPolicy, connect, nanos } from 'nats';
 import { NoAnswer, openBus } from '#bus';
 import type { Bus } from '#bus';
 import type { HooklineEvent } from '#contracts';
@@ -104,6 +105,24 @@ describe.each(['in-process', 'JetStream'])('the %s bus', (kind) => {
     await until('the acknowledgement', async () => (await bus.depth('work')) === 0);
     expect(deliveries).toBe(2);
   });
+});
+
+it('does not count a message that JetStream keeps and will never deliver', async () => {
+  const bus = await openBus(withPassword('p@ss'), 'stranded', ignore);
+  const operator = await connect({ servers: nats.url, user: 'hookline', pass: 'p@ss' });
+  try {
+    const { consumers, streams } = await operator.jetstreamManager();
+    await bus.enqueue('work', 'x');
+    await consumers.add('stranded_actions', {
+      ...{ durable_name: 'work', filter_subject: 'stranded.actions.work', ack_policy: AckPolicy.Explicit },
+      ...{ ack_wait: nanos(100), max_deliver: 1 },
+    });
+    await bus.consume('work', 1, () => Promise.reject(new Error('crashed')));
+    await until('the queue to count as empty', async () => (await bus.depth('work')) === 0);
+    expect((await streams.info('stranded_actions')).state.messages).toBe(1);
+  } finally {
+    await Promise.all([bus.close(), operator.close()]);
+  }
 });
 
 it('says why NATS cannot be used, without repeating the password', async () => {

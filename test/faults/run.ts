@@ -47,7 +47,12 @@ export async function runWithFaults({ mode, events, faults, seed, env, report }:
       await Promise.all([load.send(sentBefore(index + 1) - sentBefore(index)), strike()]);
     }
     await load.finish();
-    await hookline.idle();
+    await hookline.idle().catch(async (error: unknown) => {
+      const { queues, attention } = await hookline.api.status();
+      const { items } = await hookline.api.executions.list({ status: 'queued,running', limit: 5 });
+      const oldest = items.map(({ hookName, subject, waiting }) => `${hookName} on ${subject}: ${waiting}`);
+      throw new Error(`work is left: ${JSON.stringify({ oldest, attention, queues })}`, { cause: error });
+    });
     if (load.acknowledged.length !== events)
       throw new Error(`only ${load.acknowledged.length} were acknowledged`);
     return await violations(hookline, load.acknowledged);

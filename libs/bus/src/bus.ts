@@ -36,7 +36,7 @@ export abstract class Bus {
   abstract enqueue(queue: string, message: unknown): Promise<void>;
   /** Takes messages only for free slots, so none waits behind a busy consumer. */
   abstract consume(queue: string, slots: number, handler: QueueHandler): Promise<Stop>;
-  /** How many messages of a queue are not yet acknowledged. */
+  /** How many messages of a queue are not yet acknowledged, and can still be delivered. */
   abstract depth(queue: string): Promise<number>;
 
   abstract close(): Promise<void>;

@@ -32,7 +32,7 @@ export class Topology {
     const { streams } = this.manager;
     const create = async (): Promise<void> => {
       await streams.info(this.eventStream).catch(
-        orCreate(() =>
+        orElse(() =>
           streams.add({
             name: this.eventStream,
             subjects: [this.subject('events', '>')],
@@ -41,7 +41,7 @@ export class Topology {
         ),
       );
       await streams.info(this.actionStream).catch(
-        orCreate(() =>
+        orElse(() =>
           streams.add({
             name: this.actionStream,
             subjects: [this.subject('actions', '>')],
@@ -57,7 +57,7 @@ export class Topology {
     await this.ensureStreams();
     const { consumers } = this.manager;
     await consumers.info(this.actionStream, queue).catch(
-      orCreate(() =>
+      orElse(() =>
         consumers.add(this.actionStream, {
           durable_name: queue,
           filter_subject: this.subject('actions', queue),
@@ -76,13 +76,27 @@ export class Topology {
     const { state } = await this.manager.streams.info(this.actionStream, {
       subjects_filter: this.subject('actions', '>'),
     });
-    return state.subjects?.[this.subject('actions', queue)] ?? 0;
+    const stored = state.subjects?.[this.subject('actions', queue)] ?? 0;
+    return stored > 0 && (await this.isStarved(queue)) ? 0 : stored;
+  }
+
+  /** Workers are asking, and nothing is left to give them. A message that is stored all the same will never be delivered. */
+  private async isStarved(queue: string): Promise<boolean> {
+    const consumer = await this.manager.consumers
+      .info(this.actionStream, queue)
+      .catch(orElse(() => undefined));
+    return (
+      consumer !== undefined &&
+      consumer.num_waiting > 0 &&
+      consumer.num_pending + consumer.num_ack_pending === 0
+    );
   }
 }
 
-function orCreate(create: () => Promise<unknown>): (error: unknown) => Promise<unknown> {
+/** For `.catch`: what to do when the stream or consumer does not exist. */
+function orElse<Result>(instead: () => Result): (error: unknown) => Result {
   return (error) => {
-    if (hasCode(error, '404')) return create();
+    if (hasCode(error, '404')) return instead();
     throw error;
   };
 }
