@@ -3,15 +3,15 @@ import { closest, distance } from 'fastest-levenshtein';
 /** The candidate that `word` is probably a misspelling of. */
 export function nearest(word: string, candidates: readonly string[]): string | undefined {
   if (candidates.length === 0) return undefined;
-  const folded = candidates.map(fold);
-  const best = closest(fold(word), folded);
+  const folded = candidates.map(foldName);
+  const best = closest(foldName(word), folded);
   const tolerance = best.length < 4 ? 1 : best.length < 12 ? 2 : 3;
-  return distance(fold(word), best) <= tolerance ? candidates[folded.indexOf(best)] : undefined;
+  return distance(foldName(word), best) <= tolerance ? candidates[folded.indexOf(best)] : undefined;
 }
 
 /** Whether one slip of the hand turns `intended` into `word`: letter case, one wrong key, or two swapped. */
 export function isSlipOf(word: string, intended: string): boolean {
-  const [a, b] = [fold(word), fold(intended)];
+  const [a, b] = [foldName(word), foldName(intended)];
   const letters = (text: string): string => text.split('').sort().join('');
   return distance(a, b) <= (letters(a) === letters(b) ? 2 : 1);
 }
@@ -25,6 +25,7 @@ export function suggestion(word: string, candidates: readonly string[]): string 
     : '';
 }
 
-function fold(word: string): string {
+/** Without letter case or what joins its words. */
+export function foldName(word: string): string {
   return word.toLowerCase().replace(/[-_ ]/g, '');
 }

@@ -42,8 +42,10 @@ export class Backtester {
     this.edited = edited.map((hook) =>
       ids.has(hook.id) ? hook : { ...hook, id: idsByName.get(hook.name) ?? hook.id },
     );
-    const inForce = [...new Definitions(history).hooks.values()];
-    this.replaces = file === undefined ? [] : filesReplaced(file, this.edited, ever, inForce);
+    this.replaces =
+      file === undefined
+        ? []
+        : filesReplaced(file, this.edited, ever, [...new Definitions(history).hooks.values()]);
     const sides = [...this.edited, ...this.replaced(ever)];
     this.triggers = [...new Set(sides.flatMap(({ triggers }) => triggers))];
   }

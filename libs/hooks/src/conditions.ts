@@ -54,7 +54,11 @@ function matcherFor(name: string, pattern: string): (value: string) => boolean {
 }
 
 /** Only `*`, `?` and `{` make a glob; any other value, brackets and all, is compared as it is. */
-function matcher(pattern: string, isGlob = /[*?{]/.test(pattern)): (value: string) => boolean {
+export function hasWildcard(pattern: string): boolean {
+  return /[*?{]/.test(pattern);
+}
+
+function matcher(pattern: string, isGlob = hasWildcard(pattern)): (value: string) => boolean {
   if (pattern === '*') return (value) => value !== '';
   if (!isGlob) return (value) => value === pattern;
   const matches = picomatch(pattern, { dot: true, nonegate: true, noextglob: true, windows: false });

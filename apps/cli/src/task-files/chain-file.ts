@@ -1,7 +1,7 @@
 import { basename, extname, relative } from 'node:path';
 import { z } from 'zod';
 import { field } from '#actions';
-import { isJsonObject } from '#contracts';
+import { foldName, isJsonObject } from '#contracts';
 import type { JsonObject } from '#contracts';
 import { readSource } from '#hooks';
 import type { NewChain } from '#lifecycle';
@@ -60,6 +60,5 @@ export async function readChainFile(
 
 /** `DependsOn` and `depends_on` are `dependsOn`. */
 function ownSpelling(key: string): string {
-  const folded = key.replace(/[-_ ]/g, '').toLowerCase();
-  return Object.keys(chainFile.shape).find((own) => own.toLowerCase() === folded) ?? key;
+  return Object.keys(chainFile.shape).find((own) => foldName(own) === foldName(key)) ?? key;
 }

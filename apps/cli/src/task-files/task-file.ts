@@ -2,7 +2,7 @@ import { createReadStream } from 'node:fs';
 import { relative } from 'node:path';
 import { buffer } from 'node:stream/consumers';
 import type { Provisions } from '#actions';
-import { HOOK_POINTS, isJsonObject, isSlipOf, KIB, LIMITS, messageOf } from '#contracts';
+import { foldName, HOOK_POINTS, isJsonObject, isSlipOf, KIB, LIMITS, messageOf } from '#contracts';
 import type { Diagnostic, JsonObject } from '#contracts';
 import { decode, proseOf, readAttachedHooks, SourceFile, splitFrontMatter } from '#hooks';
 import type { Owner } from '#hooks';
@@ -114,6 +114,6 @@ function camelCase(key: string): string {
 
 /** The value of a key in any letter case. Front matter comes last among the fields, and wins. */
 function textAt(fields: JsonObject, name: string): string | undefined {
-  const value = Object.entries(fields).findLast(([key]) => camelCase(key).toLowerCase() === name)?.[1];
+  const value = Object.entries(fields).findLast(([key]) => foldName(key) === name)?.[1];
   return typeof value === 'string' || typeof value === 'number' ? String(value) : undefined;
 }

@@ -7,9 +7,8 @@ import { useLive } from '../connection/live.js';
 import { CancelButton } from '../parts/command.js';
 import { exactly, Took } from '../parts/figures.js';
 import { to } from '../parts/links.js';
-import { Callout, Facts, Page, PageOf, Panel, TextPanel } from '../parts/page.js';
+import { Message, Facts, Page, PageOf, Panel, TextPanel } from '../parts/page.js';
 import { Status } from '../parts/status.js';
-import { Advice } from '../parts/text.js';
 import { Kind } from './execution-table.js';
 import { RetryButton } from './retry-button.js';
 import { Actions, Waterfall } from './timeline.js';
@@ -46,16 +45,8 @@ export function ExecutionPage(): ReactNode {
               )
             }
           >
-            {waiting && (
-              <Callout tone="warn">
-                <Advice>{`Waiting: ${waiting}`}</Advice>
-              </Callout>
-            )}
-            {error && (
-              <Callout tone="bad">
-                <Advice>{error.split('\n', 1).join('')}</Advice>
-              </Callout>
-            )}
+            {waiting && <Message tone="warn">{`Waiting: ${waiting}`}</Message>}
+            {error && <Message tone="bad">{error.split('\n', 1).join('')}</Message>}
             <div className="columns with-side">
               <div className="stack">
                 <Panel title="Timeline">

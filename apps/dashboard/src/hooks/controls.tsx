@@ -1,23 +1,15 @@
-import { useMutation } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
 import { useNavigate } from 'react-router';
 import { parseJsonObject } from '#contracts';
 import type { HookSummary } from '#contracts';
 import { api } from '../connection/api.js';
-import { refreshNow } from '../connection/live.js';
 import { Command, Field } from '../parts/command.js';
 import { to } from '../parts/links.js';
-import { tell } from '../parts/notice.js';
+import { useChange } from '../parts/use-change.js';
 import './hooks.css';
 
 export function Switch({ id, name, enabled }: HookSummary): ReactNode {
-  const { mutate } = useMutation({
-    mutationFn: () => api.hooks.edit(id, { enabled: !enabled }),
-    onSuccess: refreshNow,
-    onError: ({ message }) => {
-      tell('bad', message);
-    },
-  });
+  const { mutate } = useChange(() => api.hooks.edit(id, { enabled: !enabled }));
   return (
     <button
       className="switch"

@@ -1,13 +1,11 @@
-import { useMutation } from '@tanstack/react-query';
 import { useRef } from 'react';
 import type { ReactNode } from 'react';
 import { formatDiagnostic, LIMITS, MIB } from '#contracts';
 import type { ImportedHook } from '#contracts';
 import { api } from '../connection/api.js';
-import { refreshNow } from '../connection/live.js';
 import { Command } from '../parts/command.js';
 import { CloseButton, Dialog } from '../parts/dialog.js';
-import { tell } from '../parts/notice.js';
+import { useChange } from '../parts/use-change.js';
 import { Table } from '../parts/table.js';
 import { Advice } from '../parts/text.js';
 
@@ -30,13 +28,7 @@ async function download(): Promise<void> {
 
 export function ImportButton(): ReactNode {
   const picker = useRef<HTMLInputElement>(null);
-  const { mutate, data, reset } = useMutation({
-    mutationFn: importFile,
-    onSuccess: refreshNow,
-    onError: ({ message }) => {
-      tell('bad', message);
-    },
-  });
+  const { mutate, data, reset } = useChange(importFile);
   return (
     <>
       <button onClick={() => picker.current?.click()}>Import</button>

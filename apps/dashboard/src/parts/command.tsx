@@ -4,8 +4,7 @@ import type { ReactNode } from 'react';
 import { refreshNow } from '../connection/live.js';
 import { CloseButton, Dialog } from './dialog.js';
 import { tell } from './notice.js';
-import { Callout } from './page.js';
-import { Advice } from './text.js';
+import { Message } from './page.js';
 import './command.css';
 
 /** What was typed into a question's fields, by name. An empty field is left out. */
@@ -73,9 +72,7 @@ export function Command({ children: label, run, done, look, disabled, question }
             {question.body}
             {error && (
               <div role="alert">
-                <Callout tone="bad">
-                  <Advice>{error.message}</Advice>
-                </Callout>
+                <Message tone="bad">{error.message}</Message>
               </div>
             )}
             <footer className="row">

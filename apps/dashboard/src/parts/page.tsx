@@ -90,6 +90,15 @@ export function Callout({ tone, children }: { tone: Tone; children: ReactNode })
   );
 }
 
+/** A callout for what the server said. */
+export function Message({ tone, children }: { tone: Tone; children: string }): ReactNode {
+  return (
+    <Callout tone={tone}>
+      <Advice>{children}</Advice>
+    </Callout>
+  );
+}
+
 /** Names beside values, for those that have one. */
 export function Facts({ of }: { of: Record<string, ReactNode> }): ReactNode {
   const given = Object.entries(of).filter(([, value]) => value === 0 || Boolean(value));
@@ -115,11 +124,7 @@ export function Answered<Answer>({ query: { data, error }, children }: AnsweredP
   const isTold = error instanceof Unreachable && data !== undefined;
   return (
     <>
-      {error && !isTold && (
-        <Callout tone="bad">
-          <Advice>{error.message}</Advice>
-        </Callout>
-      )}
+      {error && !isTold && <Message tone="bad">{error.message}</Message>}
       {data === undefined ? !error && <p className="empty loading">Loading…</p> : children(data)}
     </>
   );

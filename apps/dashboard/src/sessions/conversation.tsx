@@ -1,11 +1,10 @@
-import { useMutation } from '@tanstack/react-query';
 import { useState } from 'react';
 import type { ReactNode } from 'react';
 import { api } from '../connection/api.js';
-import { refreshNow, useLive } from '../connection/live.js';
+import { useLive } from '../connection/live.js';
 import { Ago } from '../parts/figures.js';
 import { NEWEST } from '../parts/filters.js';
-import { tell } from '../parts/notice.js';
+import { useChange } from '../parts/use-change.js';
 import { Answered, Empty } from '../parts/page.js';
 import { Tag } from '../parts/status.js';
 import { Advice } from '../parts/text.js';
@@ -48,15 +47,9 @@ export function Conversation({ target, isOver = false }: { target: string; isOve
 
 function Compose({ target }: { target: string }): ReactNode {
   const [content, setContent] = useState('');
-  const { mutate, isPending } = useMutation({
-    mutationFn: () => api.messages.post(target, { content }),
-    onSuccess: () => {
-      setContent('');
-      return refreshNow();
-    },
-    onError: ({ message }) => {
-      tell('bad', message);
-    },
+  const { mutate, isPending } = useChange(async () => {
+    await api.messages.post(target, { content });
+    setContent('');
   });
   return (
     <form

@@ -8,9 +8,9 @@ import { TracePanel } from '../events/trace.js';
 import { CancelButton } from '../parts/command.js';
 import { exactly, number, Took } from '../parts/figures.js';
 import { to } from '../parts/links.js';
-import { Callout, Facts, Page, PageOf, Panel } from '../parts/page.js';
+import { Callout, Message, Facts, Page, PageOf, Panel } from '../parts/page.js';
 import { Status } from '../parts/status.js';
-import { Advice, filled, Text } from '../parts/text.js';
+import { filled, Text } from '../parts/text.js';
 import { Conversation } from './conversation.js';
 import { ReleaseButton } from './release-button.js';
 import { Transcript } from './transcript.js';
@@ -40,16 +40,8 @@ export function SessionPage(): ReactNode {
               )
             }
           >
-            {waiting && (
-              <Callout tone="warn">
-                <Advice>{`Waiting: ${waiting}`}</Advice>
-              </Callout>
-            )}
-            {error && (
-              <Callout tone="bad">
-                <Advice>{error}</Advice>
-              </Callout>
-            )}
+            {waiting && <Message tone="warn">{`Waiting: ${waiting}`}</Message>}
+            {error && <Message tone="bad">{error}</Message>}
             {abandoned && <Callout tone="warn">It ended without moving its task.</Callout>}
             <div className="columns with-side">
               <div className="stack">

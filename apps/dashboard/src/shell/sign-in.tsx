@@ -3,7 +3,7 @@ import { credentials } from '../connection/api.js';
 import { useCell } from '../connection/cell.js';
 import { signIn } from '../connection/credentials.js';
 import { answersIn, Field } from '../parts/command.js';
-import { Callout } from '../parts/page.js';
+import { Message } from '../parts/page.js';
 import { Advice } from '../parts/text.js';
 import logo from './logo.svg';
 
@@ -25,9 +25,7 @@ export function SignIn(): ReactNode {
       <h1>Sign in</h1>
       {refusal && (
         <div role="alert">
-          <Callout tone="bad">
-            <Advice>{refusal}</Advice>
-          </Callout>
+          <Message tone="bad">{refusal}</Message>
         </div>
       )}
       <p>

@@ -5,9 +5,9 @@ import { useLive } from '../connection/live.js';
 import { LatestExecutions } from '../executions/execution-table.js';
 import { exactly, Took } from '../parts/figures.js';
 import { to } from '../parts/links.js';
-import { Callout, Facts, Page, PageOf, Panel } from '../parts/page.js';
+import { Message, Facts, Page, PageOf, Panel } from '../parts/page.js';
 import { Status, Tag } from '../parts/status.js';
-import { Advice, plain, Text } from '../parts/text.js';
+import { plain, Text } from '../parts/text.js';
 import { ChainLinks } from './chain.js';
 import { WorkflowButton } from './workflow-controls.js';
 
@@ -117,9 +117,7 @@ function Standing({
     <>
       {lastRejection && <p>Sent back: {plain(lastRejection)}</p>}
       {instructions && <Text>{instructions}</Text>}
-      <Callout tone={waiting.needsPerson ? 'warn' : 'busy'}>
-        <Advice>{`Waiting: ${waiting.reason}`}</Advice>
-      </Callout>
+      <Message tone={waiting.needsPerson ? 'warn' : 'busy'}>{`Waiting: ${waiting.reason}`}</Message>
       {status === 'active' && (
         <div className="row">
           {canApprove && <WorkflowButton {...here} verb="approve" />}

@@ -20,13 +20,13 @@ class ValidateHooksHandler implements IQueryHandler<ValidateHooks> {
   constructor(private readonly definitions: DefinitionsInForce) {}
 
   async execute({ content }: ValidateHooks): Promise<Validation> {
-    const read = (): SourceFile => new SourceFile('', Buffer.from(content));
-    const file = read();
+    const file = new SourceFile('', Buffer.from(content));
+    // First, as a file in which a fault has been found gives no entries.
+    const entries = hookEntries(file).map(([entry]) => entry);
     const hooks = readHooks(file, await this.definitions.read());
     return {
       diagnostics: file.diagnostics.map(({ file: _, ...diagnostic }) => diagnostic),
-      // A file in which a fault has been found gives no entries.
-      entries: hookEntries(file.isBroken ? read() : file).map(([entry]) => entry),
+      entries,
       triggers: [...new Set(hooks.flatMap(({ hook }) => hook.triggers))],
     };
   }

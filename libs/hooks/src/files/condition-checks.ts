@@ -1,5 +1,5 @@
 import { canonicalStatus, NAME, suggestion, TASK_STATUSES } from '#contracts';
-import { BOARD_STATUSES } from '../conditions.js';
+import { BOARD_STATUSES, hasWildcard } from '../conditions.js';
 import { checkPath } from './path-checks.js';
 import type { Path, SourceFile } from './source-file.js';
 import { checkVariable } from './template-checks.js';
@@ -24,7 +24,7 @@ export function checkConditions(
         'key',
       );
     for (const [index, pattern] of patterns.entries()) {
-      const obstacle = /[*?{]/.test(pattern) ? undefined : obstacleTo(name, pattern.replace(/^!/, ''));
+      const obstacle = hasWildcard(pattern) ? undefined : obstacleTo(name, pattern.replace(/^!/, ''));
       if (obstacle) file.warn([...path, name, index], `"${name}" is never ${obstacle}`);
     }
   }
