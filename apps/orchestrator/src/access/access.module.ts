@@ -1,0 +1,11 @@
+import { Module } from '@nestjs/common';
+import { APP_GUARD } from '@nestjs/core';
+import { AccessGuard } from './access.guard.js';
+import { Authenticator } from './authenticator.js';
+import { SignInController } from './sign-in.controller.js';
+
+@Module({
+  controllers: [SignInController],
+  providers: [Authenticator, { provide: APP_GUARD, useClass: AccessGuard }],
+})
+export class AccessModule {}

@@ -1,0 +1,15 @@
+import { Module } from '@nestjs/common';
+import { HooksModule } from '../hooks/hooks.module.js';
+import { ListenersModule } from '../listeners/listeners.module.js';
+import { TasksModule } from '../tasks/tasks.module.js';
+import { HistoryController } from './history.controller.js';
+import { QUESTIONS } from './questions.queries.js';
+import { ReplayEventsHandler } from './replay.command.js';
+import { GetTraceHandler } from './trace.query.js';
+
+@Module({
+  imports: [HooksModule, ListenersModule, TasksModule],
+  controllers: [HistoryController],
+  providers: [ReplayEventsHandler, GetTraceHandler, ...QUESTIONS],
+})
+export class HistoryModule {}

@@ -1,0 +1,16 @@
+import { Module } from '@nestjs/common';
+import { DecidingModule } from '../deciding/deciding.module.js';
+import { ReadingModule } from '../reading/reading.module.js';
+import { HookRuns } from './hook-runs.js';
+import { HOOK_COMMANDS } from './hooks.commands.js';
+import { HooksController } from './hooks.controller.js';
+import { HOOK_QUERIES } from './hooks.queries.js';
+import { RegistryChanges } from './registry-changes.js';
+
+@Module({
+  imports: [DecidingModule, ReadingModule],
+  controllers: [HooksController],
+  providers: [RegistryChanges, HookRuns, ...HOOK_COMMANDS, ...HOOK_QUERIES],
+  exports: [HookRuns],
+})
+export class HooksModule {}

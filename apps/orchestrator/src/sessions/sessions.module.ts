@@ -1,0 +1,15 @@
+import { Module } from '@nestjs/common';
+import { DecidingModule } from '../deciding/deciding.module.js';
+import { ReadingModule } from '../reading/reading.module.js';
+import { TakeUnreadHandler } from './inbox.commands.js';
+import { SESSION_COMMANDS } from './sessions.commands.js';
+import { SessionsController } from './sessions.controller.js';
+import { SESSION_QUERIES } from './sessions.queries.js';
+import { TRANSCRIPT_HANDLERS } from './transcripts.js';
+
+@Module({
+  imports: [DecidingModule, ReadingModule],
+  controllers: [SessionsController],
+  providers: [TakeUnreadHandler, ...SESSION_COMMANDS, ...SESSION_QUERIES, ...TRANSCRIPT_HANDLERS],
+})
+export class SessionsModule {}

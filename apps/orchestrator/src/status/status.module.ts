@@ -1,0 +1,17 @@
+import { Module } from '@nestjs/common';
+import { DecidingModule } from '../deciding/deciding.module.js';
+import { HttpModule } from '../http/http.module.js';
+import { ListenersModule } from '../listeners/listeners.module.js';
+import { ReadingModule } from '../reading/reading.module.js';
+import { WorkflowsModule } from '../workflows/workflows.module.js';
+import { LineStatus } from './line-status.js';
+import { GetStatisticsHandler } from './statistics.query.js';
+import { StatusController } from './status.controller.js';
+import { GetStatusHandler } from './status.query.js';
+
+@Module({
+  imports: [DecidingModule, HttpModule, ListenersModule, ReadingModule, WorkflowsModule],
+  controllers: [StatusController],
+  providers: [LineStatus, GetStatusHandler, GetStatisticsHandler],
+})
+export class StatusModule {}
