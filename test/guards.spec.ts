@@ -11,6 +11,7 @@ hooks:
 ${guard('TESTED', 'cat > event.json; echo 1 test failed; test -e mended')}
 ${guard('SLOW', `echo {{taskId}} >> slow.log; ${waitFor('go-{{taskId}}')}`)}
 ${guard('NESTED', 'true')}
+${guard('REFUSING', 'false')}
 ${guard('SELFISH', 'hookline task submit {{taskId}}')}
 ${guard('RETRIED', 'test -e second || { touch second; false; }')}
 ${guard('WHOLE', 'echo not yet; test -e whole', '[chain:complete, chain:approve]')}
@@ -93,6 +94,18 @@ inEachMode(options, (hookline) => {
     expect(await hookline.settled(...(await start('RETRIED')))).toMatchObject([
       { status: 'succeeded', actions: [{ attempts: 2 }] },
     ]);
+  });
+
+  it('is not retried by hand, since it runs only for a transition that is being asked for', async () => {
+    const { tasks, executions } = hookline.api;
+    await start('REFUSING');
+    await expect(tasks.transition('REFUSING/a', 'submit')).rejects.toThrow('guard "guard-REFUSING" failed');
+    await tasks.transition('REFUSING/a', 'block', 'do not ship');
+    const [failed] = await hookline.executions('guard-REFUSING');
+    await expect(executions.retry(failed?.executionId ?? '')).rejects.toThrow(
+      'ask again with "hookline task submit REFUSING/a"',
+    );
+    expect(await hookline.executions('guard-REFUSING')).toEqual([failed]);
   });
 
   it("holds the approval that would complete a chain, and the chain's own", async () => {

@@ -74,6 +74,7 @@ const files = {
   '.hookline/workflows/ship.yaml': SHIP,
   '.hookline/workflows/relay.yaml': RELAY,
   '.choragen/workflow-templates/ponder.yaml': 'stages: [{ name: think, roleId: slow, initPrompt: Think. }]',
+  '.hookline/workflows/release.yaml': 'stages: [{ name: a, onExit: [{ type: command, command: "false" }] }]',
   'mover.mjs': MOVER,
   'planner.sh': PLANNER,
 };
@@ -305,6 +306,18 @@ inEachMode({ quickly: 'embedded', files, env: { HOOKLINE_LEASE_SECONDS: '3' } },
       await expect(hookline.api.chains.add({ id: 'late', workflowId: 'idea' })).rejects.toThrow(
         'it is discarded',
       );
+    });
+
+    it('lets its failed step be retried, until it is cancelled', async () => {
+      const { workflows, executions } = hookline.api;
+      await workflows.start({ template: 'release', id: 'dropped' });
+      const isHeld = ({ waiting }: WorkflowDetail) => waiting?.for === 'retry';
+      const id = (await reaches('dropped', isHeld)).waiting?.executionId ?? '';
+      await executions.retry(id);
+      await reaches('dropped', isHeld);
+      await workflows.transition('dropped', 'cancel');
+      await expect(executions.retry(id)).rejects.toThrow('workflow dropped is cancelled');
+      expect(await executions.get(id)).toMatchObject({ status: 'failed', actions: [{ attempts: 2 }] });
     });
 
     it('neither repeats nor skips an action when every process is killed in a change of stage', async () => {

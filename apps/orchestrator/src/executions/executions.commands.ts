@@ -3,6 +3,7 @@ import type { ICommandHandler } from '@nestjs/cqrs';
 import { streamName } from '#contracts';
 import type { Execution } from '#contracts';
 import type { Caller } from '../access/caller.js';
+import { Reruns } from '../deciding/reruns.js';
 import { Supervisor } from '../deciding/supervisor.js';
 import { GetExecution } from './executions.queries.js';
 
@@ -20,12 +21,15 @@ export class SteerExecution extends Command<Execution> {
 export class SteerExecutionHandler implements ICommandHandler<SteerExecution> {
   constructor(
     private readonly supervisor: Supervisor,
+    private readonly reruns: Reruns,
     private readonly queries: QueryBus,
   ) {}
 
   async execute({ caller, verb, id }: SteerExecution): Promise<Execution> {
     const { executionId } = await this.queries.execute(new GetExecution(id));
-    await this.supervisor.steer(verb, streamName('execution', executionId), caller.user);
+    const steer = (): Promise<void> =>
+      this.supervisor.steer(verb, streamName('execution', executionId), caller.user);
+    await (verb === 'retry' ? this.reruns.retry(executionId, steer) : steer());
     return this.queries.execute(new GetExecution(id));
   }
 }

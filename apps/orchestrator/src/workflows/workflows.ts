@@ -8,6 +8,7 @@ import type { Caller } from '../access/caller.js';
 import { Decisions } from '../deciding/decisions.js';
 import type { Decided } from '../deciding/decisions.js';
 import { DefinitionsInForce } from '../deciding/definitions-in-force.js';
+import { Reruns } from '../deciding/reruns.js';
 import { Streams } from '../deciding/streams.js';
 import { Supervisor } from '../deciding/supervisor.js';
 
@@ -19,6 +20,7 @@ export class Workflows {
     private readonly decisions: Decisions,
     private readonly definitions: DefinitionsInForce,
     private readonly streams: Streams,
+    private readonly reruns: Reruns,
     private readonly supervisor: Supervisor,
   ) {}
 
@@ -63,7 +65,9 @@ export class Workflows {
     if (!resumed) return receipts;
 
     const { executionId, eventId } = resumed.trigger;
-    await this.supervisor.steer('retry', streamName('execution', executionId), caller.user);
+    await this.reruns.retry(executionId, () =>
+      this.supervisor.steer('retry', streamName('execution', executionId), caller.user),
+    );
     const { type, position } = (await this.store.byIds([eventId])).get(eventId) as HooklineEvent;
     return [{ id: eventId, type, position, duplicate: true }];
   }

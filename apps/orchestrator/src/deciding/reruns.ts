@@ -1,0 +1,63 @@
+import { Injectable } from '@nestjs/common';
+import {
+  boardStream,
+  HooklineError,
+  isInStream,
+  parseTaskName,
+  streamName,
+  taskNamedIn,
+  triggerOf,
+} from '#contracts';
+import type { Fact, HooklineEvent } from '#contracts';
+import { canRetry, foldBoard, foldExecution, foldWorkflow } from '#lifecycle';
+import type { Board, BoardFact, ExecutionFact, WorkflowFact } from '#lifecycle';
+import { EventStore } from '#store';
+import { retryRefusal } from './rerun-refusal.js';
+import { Supervisor } from './supervisor.js';
+
+/** Keeps a hook from being run again for a transition, a stage or an approval that no longer stands. */
+@Injectable()
+export class Reruns {
+  constructor(
+    private readonly store: EventStore,
+    private readonly supervisor: Supervisor,
+  ) {}
+
+  /** Calls `resume`, which has the dispatcher retry the execution, unless the rules refuse that. */
+  async retry(executionId: string, resume: () => Promise<void>): Promise<void> {
+    const job = streamName('execution', executionId);
+    const execution = foldExecution(await this.store.readStreams<ExecutionFact>(job));
+    // The dispatcher refuses such a retry, and gives the status as its reason.
+    if (!execution || !canRetry(execution)) return resume();
+
+    const { eventId, awaitedBy: stream = '' } = execution.trigger;
+    const event = (await this.store.byIds([eventId])).get(eventId) as HooklineEvent;
+    const trigger = triggerOf(event);
+    const actions = execution.steps.slice(execution.current).map(({ action }) => action);
+    const findRefusal = async (): Promise<string | undefined> => {
+      const workflow = isInStream({ stream }, 'workflow')
+        ? foldWorkflow(await this.store.readStreams<WorkflowFact>(stream))
+        : undefined;
+      return retryRefusal({ event, trigger, actions, workflow, board: await this.boardOf(trigger) });
+    };
+
+    let refusal = await findRefusal();
+    if (refusal === undefined) {
+      await resume();
+      // A workflow that was cancelled between the check and the retry found nothing to stop.
+      refusal = await findRefusal();
+      if (refusal === undefined) return;
+      await this.supervisor.stop(job);
+    }
+    throw new HooklineError('transition-refused', `cannot retry execution ${executionId}: ${refusal}`);
+  }
+
+  private async boardOf({ data }: Fact): Promise<Board | undefined> {
+    const task = taskNamedIn(data);
+    const stream =
+      task === undefined
+        ? typeof data.chainId === 'string' && streamName('chain', data.chainId)
+        : boardStream(parseTaskName(task).taskId, parseTaskName(task).chainId);
+    return stream ? foldBoard(await this.store.readStreams<BoardFact>(stream)) : undefined;
+  }
+}
