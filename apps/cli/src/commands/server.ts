@@ -1,7 +1,7 @@
 import { Argument, InvalidArgumentError } from 'commander';
 import type { Command } from 'commander';
 import { DEFAULT_PORT, HooklineError } from '#contracts';
-import type { ServerFlags } from '../server/run.js';
+import type { ServerFlags } from '../server/flags.js';
 import { SERVICE_NAMES } from '../server/services.js';
 import type { ServiceName } from '../server/services.js';
 import { outputOf, wholeNumber } from './command.js';

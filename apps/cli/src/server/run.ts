@@ -3,18 +3,10 @@ import { HooklineError } from '#contracts';
 import { createLog } from '#service';
 import { currentUser, ensureAdminToken, Passes, requireTrust, Settings, trust, Workspace } from '#workspace';
 import type { Output } from '../output/output.js';
+import type { ServerFlags } from './flags.js';
 import type { Host } from './host.js';
 import { SERVICE_NAMES, SERVICES } from './services.js';
 import type { ServiceName } from './services.js';
-
-export interface ServerFlags {
-  port?: number;
-  host: string;
-  trust?: boolean;
-  concurrency: number;
-  cluster?: boolean;
-  scale?: Partial<Record<ServiceName, number>>;
-}
 
 /** Runs one service, or with none named all of them, until the process is told to stop. */
 export async function runServer(
