@@ -47,5 +47,8 @@ if (missing().length > 0) {
   }
 }
 
+// Tests and benchmarks run the bundle, as users do, also after a compile that left it behind.
+await import('./bundle.mjs');
+
 const env = { ...process.env, PATH: searchPath().join(delimiter) };
 process.exit(spawnSync(process.execPath, process.argv.slice(2), { stdio: 'inherit', env }).status ?? 1);

@@ -77,6 +77,8 @@ export class Deployment {
     const command = service === 'up' ? ['up'] : ['serve', service];
     const program = this.repo.launch([...command, '--trust', ...port, ...flags], {
       ...urls,
+      // A preloaded module can patch only modules that are loaded from their own files.
+      ...(this.options.env?.NODE_OPTIONS?.includes('--import') && { HOOKLINE_UNBUNDLED: '1' }),
       ...this.options.env,
     });
     this.programs.push({ service, program });

@@ -12,21 +12,25 @@ const program = new Command('hookline')
   .showHelpAfterError('(add --help to see what it takes)')
   .exitOverride();
 
-await addCommands(program, process.argv[2]);
-
 // `hookline events | head` closes the pipe early, which is no failure.
 process.stdout.on('error', (error) => {
   if (!hasCode(error, 'EPIPE')) throw error;
   process.exit();
 });
 
-try {
-  await program.parseAsync();
-} catch (error) {
-  process.exitCode = exitCodeFor(error);
+// The bundle is CommonJS, which has no top-level await.
+void main();
+
+async function main(): Promise<void> {
+  await addCommands(program, process.argv[2]);
+  try {
+    await program.parseAsync();
+  } catch (error) {
+    process.exitCode = exitCodeFor(error);
+  }
+  // A server that failed half-way through its start may have left connections open.
+  process.stdout.write('', () => process.stderr.write('', () => process.exit()));
 }
-// A server that failed half-way through its start may have left connections open.
-process.stdout.write('', () => process.stderr.write('', () => process.exit()));
 
 /** Says what went wrong. 1 is a refusal or a failure, and 2 is wrong usage. */
 function exitCodeFor(error: unknown): number {

@@ -1,0 +1,94 @@
+// Bundles the compiled CLI and services into dist/bundle, unless the bundle is already newer than they are.
+// Node takes far longer to find and link thousands of modules than to run them, and longer for ESM than for CommonJS.
+import { readdirSync, readFileSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import { basename, join, relative, resolve } from 'node:path';
+import { URL, fileURLToPath } from 'node:url';
+
+const ROOT = fileURLToPath(new URL('..', import.meta.url));
+const BUNDLE = join(ROOT, 'dist/bundle');
+/** These load WebAssembly or a native addon from their own folders. */
+const EXTERNAL = ['@electric-sql/pglite', 'fs-native-extensions'];
+/** Loading a module of these libs does nothing but define its exports, so a command skips those that it does not use. */
+const WITHOUT_SIDE_EFFECTS = /\/dist\/libs\/(contracts|sdk|workspace)\//;
+
+const packageFolderOf = (id) => /^.*\/node_modules\/(@[^/]+\/)?[^/]+/.exec(id)?.[0];
+const isOurs = (id) => id.startsWith(join(ROOT, 'dist/'));
+
+/** Keeps `import.meta.url` pointing at the compiled module, so that paths relative to it still hold. */
+const originalUrls = {
+  name: 'original-urls',
+  transform: {
+    filter: { code: 'import.meta.url' },
+    handler(code, id) {
+      if (!isOurs(id)) return undefined;
+      const path = `require('node:path').join(__dirname, ${JSON.stringify(relative(BUNDLE, id))})`;
+      return code.replaceAll('import.meta.url', `require('node:url').pathToFileURL(${path}).href`);
+    },
+  },
+};
+
+/** One `import()`, even of a built-in module, would start the ESM loader. */
+const requiredBuiltins = {
+  name: 'required-builtins',
+  renderChunk: (code) => code.replace(/\bimport(\("node:[\w/]+"\))/g, 'Promise.resolve(require$1)'),
+};
+
+/** Names a chunk after the module that it was made for, which is what a stack trace then shows. */
+function chunkFileName({ facadeModuleId, moduleIds }) {
+  const id = facadeModuleId ?? moduleIds.at(-1) ?? 'runtime';
+  const source = packageFolderOf(id) ?? (isOurs(id) ? id : basename(id));
+  const name = source.replace(/^.*\/(node_modules\/@?|dist\/(apps|libs)\/)|\/src(?=\/)|(\/index)?\.js$/g, '');
+  return `${name.replace(/\W+/g, '-').replace(/^-/, '')}.cjs`;
+}
+
+function licenceOf(folder) {
+  const { name, version, license } = JSON.parse(readFileSync(join(folder, 'package.json'), 'utf8'));
+  const texts = readdirSync(folder, { withFileTypes: true })
+    .filter((entry) => entry.isFile() && /^(licen[cs]e|copying|notice)/i.test(entry.name))
+    .map((entry) => readFileSync(join(folder, entry.name), 'utf8').trim());
+  return [`## ${name} ${version} (${license})`, ...texts].join('\n\n');
+}
+
+async function bundle() {
+  const { build } = await import('rolldown');
+  // The bundle is made aside and then renamed, so that a half-written one never runs.
+  const draft = `${BUNDLE}.${process.pid}`;
+  const { output } = await build({
+    cwd: ROOT,
+    input: { hookline: 'dist/apps/cli/src/main.js' },
+    platform: 'node',
+    tsconfig: false,
+    checks: { ineffectiveChunkOptimization: false },
+    external: EXTERNAL,
+    // This package's main entry is UMD, whose calls to require cannot be followed.
+    resolve: { alias: { 'jsonc-parser': 'jsonc-parser/lib/esm/main.js' } },
+    plugins: [originalUrls, requiredBuiltins],
+    treeshake: { moduleSideEffects: [{ test: WITHOUT_SIDE_EFFECTS, sideEffects: false }] },
+    onLog(level, log, report) {
+      // Libraries try to import drivers and transports that Hookline neither installs nor uses.
+      if (log.code !== 'UNRESOLVED_IMPORT') report(level, log);
+      else if (!packageFolderOf(resolve(ROOT, log.id))) report('error', log);
+    },
+    output: {
+      dir: draft,
+      format: 'cjs',
+      strict: true,
+      entryFileNames: '[name].cjs',
+      chunkFileNames: chunkFileName,
+      // Nest and TypeORM go by the names of classes.
+      keepNames: true,
+      comments: false,
+    },
+  });
+  const packages = new Set(
+    output.flatMap(({ moduleIds = [] }) => moduleIds.flatMap((id) => packageFolderOf(id) ?? [])),
+  );
+  const licences = ['# Licences of the bundled packages', ...[...packages].sort().map(licenceOf)];
+  writeFileSync(join(draft, 'licences.md'), `${licences.join('\n\n')}\n`);
+  rmSync(BUNDLE, { recursive: true, force: true });
+  renameSync(draft, BUNDLE);
+}
+
+const modified = (path) => statSync(join(ROOT, path), { throwIfNoEntry: false })?.mtimeMs ?? 0;
+const inputs = ['dist/build.tsbuildinfo', 'package-lock.json', 'scripts/bundle.mjs'];
+if (inputs.some((input) => modified(input) > modified('dist/bundle/hookline.cjs'))) await bundle();
