@@ -15,6 +15,7 @@ ${guard('REFUSING', 'false')}
 ${guard('SELFISH', 'hookline task submit {{taskId}}')}
 ${guard('RETRIED', 'test -e second || { touch second; false; }')}
 ${guard('WHOLE', 'echo not yet; test -e whole', '[chain:complete, chain:approve]')}
+${guard('STALE', `touch merging; ${waitFor('never')}`, 'chain:approve')}
   - { trigger: task:start, when: { chainId: NESTED }, actions: [{ type: command, command: "hookline task submit {{taskId}}" }] }
   - trigger: task:start
     when: { chainId: RETRIED }
@@ -119,6 +120,19 @@ inEachMode(options, (hookline) => {
     await tasks.transition('WHOLE/a', 'approve');
     expect(await chains.transition('WHOLE', 'approve')).toMatchObject({ review: 'approved' });
     expect(await hookline.executions('guard-WHOLE')).toHaveLength(3);
+  });
+
+  it("stops a chain's guard when one of its tasks is reopened", async () => {
+    const { tasks, chains } = hookline.api;
+    await start('STALE');
+    for (const verb of ['submit', 'approve'] as const) await tasks.transition('STALE/a', verb);
+    await Promise.all([
+      expect(chains.transition('STALE', 'approve')).rejects.toThrow(
+        'it changed while guard "guard-STALE" ran',
+      ),
+      until('the guard', () => repo.has('merging')).then(() => tasks.transition('STALE/a', 'reopen')),
+    ]);
+    expect(await hookline.executions('guard-STALE')).toMatchObject([{ status: 'cancelled' }]);
   });
 
   it('is not got round by a crash: a guard that was cut off refuses, and its caller hears of it', async () => {

@@ -1,16 +1,22 @@
 import { Injectable } from '@nestjs/common';
+import { DEFINITIONS_STREAM } from '#contracts';
 import { Definitions } from '#hooks';
 import { EventStore } from '#store';
+import { StreamVersions } from './stream-versions.js';
 
 /** Asks the store each time, so that a command made after an edit is in force cannot miss the guard that it added. */
 @Injectable()
 export class DefinitionsInForce {
   private readonly definitions = new Definitions();
 
-  constructor(private readonly store: EventStore) {}
+  constructor(
+    private readonly store: EventStore,
+    private readonly versions: StreamVersions,
+  ) {}
 
   async read(): Promise<Definitions> {
-    await this.definitions.catchUp(this.store);
+    const version = await this.versions.of(DEFINITIONS_STREAM);
+    if (version > this.definitions.version) await this.definitions.catchUp(this.store);
     return this.definitions;
   }
 }

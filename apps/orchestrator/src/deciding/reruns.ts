@@ -9,9 +9,10 @@ import {
   triggerOf,
 } from '#contracts';
 import type { Fact, HooklineEvent } from '#contracts';
-import { canRetry, foldBoard, foldExecution, foldWorkflow } from '#lifecycle';
-import type { Board, BoardFact, ExecutionFact, WorkflowFact } from '#lifecycle';
+import { canRetry, foldExecution, foldWorkflow } from '#lifecycle';
+import type { Board, ExecutionFact, WorkflowFact } from '#lifecycle';
 import { EventStore } from '#store';
+import { Boards } from './boards.js';
 import { retryRefusal } from './rerun-refusal.js';
 import { Supervisor } from './supervisor.js';
 
@@ -20,6 +21,7 @@ import { Supervisor } from './supervisor.js';
 export class Reruns {
   constructor(
     private readonly store: EventStore,
+    private readonly boards: Boards,
     private readonly supervisor: Supervisor,
   ) {}
 
@@ -58,6 +60,6 @@ export class Reruns {
       task === undefined
         ? typeof data.chainId === 'string' && streamName('chain', data.chainId)
         : boardStream(parseTaskName(task).taskId, parseTaskName(task).chainId);
-    return stream ? foldBoard(await this.store.readStreams<BoardFact>(stream)) : undefined;
+    return stream ? (await this.boards.read(stream)).board : undefined;
   }
 }

@@ -1,19 +1,23 @@
 import { Injectable } from '@nestjs/common';
 import { idInStream, streamName } from '#contracts';
 import type { Fact, HooklineEvent, Session } from '#contracts';
-import { foldBoard, foldExecution, foldSession, isComplete } from '#lifecycle';
-import type { Board, BoardFact, ExecutionFact, ExecutionState, SessionFact } from '#lifecycle';
+import { foldExecution, foldSession, isComplete } from '#lifecycle';
+import type { Board, ExecutionFact, ExecutionState, SessionFact } from '#lifecycle';
 import { EventStore, requestedExecutionId } from '#store';
+import { Boards } from './boards.js';
 
 /** What a decision needs from streams other than its own. Unlike a read model, a stream is never behind. */
 @Injectable()
 export class Streams {
-  constructor(private readonly store: EventStore) {}
+  constructor(
+    private readonly store: EventStore,
+    private readonly boards: Boards,
+  ) {}
 
   /** By id; a chain that does not exist is left out. */
   async chains(ids: string[]): Promise<Map<string, Board>> {
-    const histories = await this.histories<BoardFact>(ids.map((id) => streamName('chain', id)));
-    return new Map([...histories].map(([id, history]) => [id, foldBoard(history)]));
+    const snapshots = await Promise.all(ids.map((id) => this.boards.read(streamName('chain', id))));
+    return new Map(snapshots.flatMap(({ board }) => (board.chain ? [[board.chain.id, board]] : [])));
   }
 
   /** The chains that must complete before this one may start. */

@@ -2,11 +2,10 @@ import { taskSubject } from '#contracts';
 import type { DefinitionFact, Hook } from '#contracts';
 import { differ } from '#hooks';
 import type { Definitions } from '#hooks';
-import type { LineEvent } from './reactions.js';
+import type { DecidedEvent } from './decided-event.js';
 
-/** What `control` is told, so that the line never stalls in silence. */
-
-export function noticeOf({ type, data, subject }: LineEvent): string | undefined {
+/** The message that `control` gets about an event, so that no work stalls in silence. */
+export function noticeOf({ type, data, subject }: DecidedEvent): string | undefined {
   if (type === 'session:abandoned') {
     const { role, sessionId, taskId = '', chainId, taskStatus, error } = data;
     const ending = error === undefined ? 'ended' : `failed (${error})`;

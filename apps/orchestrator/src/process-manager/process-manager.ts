@@ -8,8 +8,10 @@ import { Log } from '#service';
 import { EventStore, LazyCheckpoint, Leaders, Reader } from '#store';
 import type { Term } from '#store';
 import { ChainWatchers } from './chain-watchers.js';
+import { endsGuard } from './decided-event.js';
+import type { DecidedEvent } from './decided-event.js';
 import { Reactions } from './reactions.js';
-import type { LineEvent } from './reactions.js';
+import type { Memory } from './reactions.js';
 
 /** Follows the history, and does what no caller is there to do. After a crash it repeats reactions, which is harmless. */
 @Injectable()
@@ -39,16 +41,27 @@ export class ProcessManager implements OnApplicationBootstrap {
 
     try {
       for await (const events of reader.batches(term.signal)) {
-        for (const event of events) {
-          if (term.signal.aborted) return;
-          if (event.stream !== undefined)
-            await this.reactions.to(event as LineEvent, memory).catch(this.unlessPassing);
-          checkpoint.position = event.position;
-        }
+        const decided = events.filter(({ stream }) => stream !== undefined) as DecidedEvent[];
+        // A guard is settled by the state that it finds, so guards need no order, and share their reads and commits.
+        const sequences = [
+          decided.filter((event) => !endsGuard(event)),
+          ...decided.filter(endsGuard).map((event) => [event]),
+        ];
+        const results = await Promise.allSettled(sequences.map((each) => this.react(each, memory, term)));
+        for (const result of results) if (result.status === 'rejected') throw result.reason;
+        if (term.signal.aborted) return;
+        checkpoint.position = (events.at(-1) ?? checkpoint).position;
       }
     } finally {
       unsubscribe();
       await checkpoint.close();
+    }
+  }
+
+  private async react(events: DecidedEvent[], memory: Memory, { signal }: Term): Promise<void> {
+    for (const event of events) {
+      if (signal.aborted) return;
+      await this.reactions.to(event, memory).catch(this.unlessPassing);
     }
   }
 

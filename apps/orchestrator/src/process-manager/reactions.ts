@@ -9,33 +9,23 @@ import {
   isInStream,
   isOnBoard,
   streamName,
+  taskSubject,
 } from '#contracts';
-import type { DefinitionFact, HooklineEvent, HookRequest } from '#contracts';
+import type { DefinitionFact, HooklineEvent } from '#contracts';
 import type { Definitions } from '#hooks';
-import { abandonSession, firstMove, foldBoard, foldSession, isComplete, isTaskFact } from '#lifecycle';
-import type {
-  BoardFact,
-  ChainData,
-  Ending,
-  ExecutionFact,
-  Guarding,
-  SessionFact,
-  WorkflowFact,
-} from '#lifecycle';
+import { abandonSession, firstMove, foldSession, isComplete, isTaskFact } from '#lifecycle';
+import type { BoardFact, ChainData, Ending, SessionFact, TaskFact, WorkflowFact } from '#lifecycle';
 import { derivedId, EventStore } from '#store';
 import { asHookline } from '../access/caller.js';
 import type { Caller } from '../access/caller.js';
+import { Boards } from '../deciding/boards.js';
 import { Decisions } from '../deciding/decisions.js';
 import { PostMessage } from '../sessions/sessions.commands.js';
 import { Moves } from '../tasks/moves.js';
 import { Workflows } from '../workflows/workflows.js';
 import type { ChainWatchers } from './chain-watchers.js';
+import type { DecidedEvent } from './decided-event.js';
 import { guardNotice, noticeOf } from './notices.js';
-
-/** An event that Hookline itself decided. */
-export type LineEvent = HooklineEvent<
-  BoardFact | WorkflowFact | SessionFact | ExecutionFact | DefinitionFact
->;
 
 /** What the process manager knows, as of the event that it has reached. */
 export interface Memory {
@@ -48,13 +38,14 @@ export interface Memory {
 export class Reactions {
   constructor(
     private readonly store: EventStore,
+    private readonly boards: Boards,
     private readonly decisions: Decisions,
     private readonly commands: CommandBus,
     private readonly moves: Moves,
     private readonly workflows: Workflows,
   ) {}
 
-  async to(event: LineEvent, { definitions, watchers }: Memory): Promise<void> {
+  async to(event: DecidedEvent, { definitions, watchers }: Memory): Promise<void> {
     if (isInStream(event, 'execution')) {
       await this.toEnding(event, event.data as Ending);
     } else if (event.stream === DEFINITIONS_STREAM) {
@@ -69,19 +60,19 @@ export class Reactions {
     }
   }
 
-  private async toEnding(event: LineEvent, { awaitedBy: stream, eventId }: Ending): Promise<void> {
+  private async toEnding(event: DecidedEvent, { awaitedBy: stream, eventId }: Ending): Promise<void> {
     if (stream === undefined) return;
     if (isInStream({ stream }, 'workflow'))
       return this.workflows.proceed(following(event), idInStream({ stream }));
-    if (!isOnBoard({ stream })) return;
-    const request: unknown = (await this.store.byIds([eventId])).get(eventId);
-    await this.moves.settle(request as HooklineEvent<HookRequest<{ guarding: Guarding }>>);
+    if (isOnBoard({ stream })) await this.moves.settle(stream, eventId);
   }
 
   private async toBoard(event: HooklineEvent<BoardFact>, watchers: ChainWatchers): Promise<void> {
     if (event.type === 'chain:created') watchers.addChain(event);
     if (event.type === 'hook:refused' && event.data.sessionId)
       await this.checkAbandoned(event, event.data.sessionId);
+    if (event.type === 'task:reopened' && event.data.chainId !== undefined)
+      await this.moves.stopStaleGuards(event.data.chainId);
     // An import starts no chain, but a gate must not wait for ever for what it has brought.
     const isImport = isTaskFact(event) && event.data.imported;
     if (event.type !== 'chain:completed' && event.type !== 'chain:approved' && !isImport) return;
@@ -108,7 +99,7 @@ export class Reactions {
     }
   }
 
-  private async startDependent(event: LineEvent, id: string): Promise<void> {
+  private async startDependent(event: DecidedEvent, id: string): Promise<void> {
     try {
       await this.moves.request(
         following(event, `start ${id}`),
@@ -125,25 +116,29 @@ export class Reactions {
     }
   }
 
-  private async checkAbandoned(event: LineEvent, sessionId: string): Promise<void> {
+  private async checkAbandoned(event: DecidedEvent, sessionId: string): Promise<void> {
     await this.decisions.make<SessionFact>(following(event), {
       stream: () => streamName('session', sessionId),
       decide: async (history) => {
         const [state, created] = [foldSession(history), history[0]];
         if (!state || !created || state.session.taskId === undefined) return [];
-        const onBoard = await this.store.readStreams<BoardFact>(
-          boardStream(state.session.taskId, state.session.chainId),
-        );
-        return abandonSession(
-          state,
-          foldBoard(onBoard),
-          onBoard.filter(({ position }) => position > created.position),
-        );
+        const { taskId, chainId } = state.session;
+        const { board } = await this.boards.read(boardStream(taskId, chainId));
+        if (abandonSession(state, board, []).length === 0) return [];
+        // Only the first of a task's events is not a move, so two are enough to tell whether it has moved.
+        const { events } = await this.store.read({
+          after: created.position,
+          subject: taskSubject(taskId, chainId),
+          type: 'task:*',
+          decided: true,
+          limit: 2,
+        });
+        return abandonSession(state, board, events as HooklineEvent<TaskFact>[]);
       },
     });
   }
 
-  private async tell(event: LineEvent, content: string | undefined, about = ''): Promise<void> {
+  private async tell(event: DecidedEvent, content: string | undefined, about = ''): Promise<void> {
     if (content === undefined) return;
     const metadata = { eventId: event.id, eventType: event.type, subject: event.subject };
     await this.commands.execute(
@@ -152,6 +147,6 @@ export class Reactions {
   }
 }
 
-function following(event: LineEvent, once?: string): Caller {
+function following(event: DecidedEvent, once?: string): Caller {
   return asHookline(causedByEvent(event), undefined, once && derivedId(event.id, once));
 }

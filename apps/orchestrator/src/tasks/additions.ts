@@ -3,7 +3,7 @@ import { boardStream, HooklineError, streamName, taskSubject } from '#contracts'
 import type { AttachedHooks, JsonObject } from '#contracts';
 import { readAttachedHooks, SourceFile } from '#hooks';
 import type { Owner } from '#hooks';
-import { addChain, addTask, foldBoard, isChainFact, isOver } from '#lifecycle';
+import { addChain, addTask, isChainFact, isOver } from '#lifecycle';
 import type { BoardFact, NewChain, NewTask, WorkflowState } from '#lifecycle';
 import { scopedId } from '../access/caller.js';
 import type { Caller } from '../access/caller.js';
@@ -29,12 +29,12 @@ export class Additions {
       { kind: 'task', subject: taskSubject(task.id, task.chainId) },
       task.hooks,
     );
-    return this.decisions.make<BoardFact>(caller, {
+    return this.decisions.makeOnBoard(caller, {
       stream: () => boardStream(task.id, task.chainId),
-      decide: async (history, now) => {
-        const workflow = history.length === 0 ? await this.workflowFor(caller) : undefined;
+      decide: async ({ board, version }, now) => {
+        const workflow = version === 0 ? await this.workflowFor(caller) : undefined;
         const input = { ...task, hooks, imported, workflowId: workflow?.id, requestId: workflow?.requestId };
-        return this.attached(caller, addTask(foldBoard(history), input, now));
+        return this.attached(caller, addTask(board, input, now));
       },
     });
   }
@@ -57,9 +57,9 @@ export class Additions {
       workflowId: workflow?.id,
       requestId: chain.requestId ?? workflow?.requestId,
     };
-    return this.decisions.make<BoardFact>(caller, {
+    return this.decisions.makeOnBoard(caller, {
       stream: () => streamName('chain', chain.id),
-      decide: (history, now) => this.attached(caller, addChain(foldBoard(history), input, now)),
+      decide: ({ board }, now) => this.attached(caller, addChain(board, input, now)),
     });
   }
 

@@ -1,18 +1,19 @@
-import { setTimeout as sleep } from 'node:timers/promises';
 import { Injectable } from '@nestjs/common';
-import type { BeforeApplicationShutdown } from '@nestjs/common';
-import { causedByEvent, HooklineError } from '#contracts';
-import type { HooklineEvent, HookRequest } from '#contracts';
+import { causedByEvent, HooklineError, streamName } from '#contracts';
 import { guardsOf } from '#hooks';
-import { foldBoard, requestMove, settleMove } from '#lifecycle';
-import type { Board, BoardFact, Guarded, Guarding, Move, Verdict } from '#lifecycle';
-import { derivedId, EventStore } from '#store';
+import type { Definitions } from '#hooks';
+import { requestMove, settleMove } from '#lifecycle';
+import type { Board, BoardFact, Guarded, Move } from '#lifecycle';
+import { derivedId, requestedExecutionId } from '#store';
 import { asHookline } from '../access/caller.js';
 import type { Caller } from '../access/caller.js';
+import { Boards } from '../deciding/boards.js';
+import type { GuardRequest, Snapshot } from '../deciding/boards.js';
 import { Decisions } from '../deciding/decisions.js';
 import type { Decided } from '../deciding/decisions.js';
-import { DefinitionsInForce } from '../deciding/definitions-in-force.js';
 import { Streams } from '../deciding/streams.js';
+import { Supervisor } from '../deciding/supervisor.js';
+import { Verdicts } from './verdicts.js';
 
 export interface MoveRequest {
   stream: () => string | Promise<string>;
@@ -20,18 +21,15 @@ export interface MoveRequest {
   move: (board: Board, rules: Guarded) => Move | undefined;
 }
 
-const LONGEST_PAUSE_MS = 250;
-
 /** Makes the transitions of tasks and chains, through their guards. */
 @Injectable()
-export class Moves implements BeforeApplicationShutdown {
-  private isStopping = false;
-
+export class Moves {
   constructor(
-    private readonly store: EventStore,
+    private readonly boards: Boards,
     private readonly decisions: Decisions,
-    private readonly definitions: DefinitionsInForce,
     private readonly streams: Streams,
+    private readonly supervisor: Supervisor,
+    private readonly verdicts: Verdicts,
   ) {}
 
   /** Answers once the move is committed, and throws if a guard refuses it. Nothing is held while the guards run. */
@@ -40,7 +38,8 @@ export class Moves implements BeforeApplicationShutdown {
     if (!waiting) return decided;
 
     const isRepeat = decided.receipts.some(({ duplicate }) => duplicate);
-    const { verdict, outcome, wasWaitedFor } = await this.verdictOn(waiting, caller);
+    const isNew = decided.events.length > 0 && !isRepeat;
+    const { verdict, outcome, wasWaitedFor } = await this.verdicts.waitFor(waiting, isNew, caller.hasHungUp);
     if (verdict.type === 'hook:passed') {
       const receipts = outcome.map(({ id, type, position }) => ({ id, type, position, duplicate: isRepeat }));
       return { events: outcome, receipts };
@@ -55,106 +54,79 @@ export class Moves implements BeforeApplicationShutdown {
     caller: Caller,
     request: MoveRequest,
     automatic?: true,
-  ): Promise<{ decided: Decided<BoardFact>; waiting?: { stream: string; ticket: number } }> {
-    let joined: { stream: string; ticket: number } | undefined;
-    let stream = '';
-    const decided = await this.decisions.make<BoardFact>(caller, {
-      stream: async () => (stream = await request.stream()),
-      decide: async (history, now) => {
-        const board = foldBoard(history);
-        const rules = await this.rules(board, now, caller.user);
+  ): Promise<{ decided: Decided<BoardFact>; waiting?: GuardRequest }> {
+    let joined: GuardRequest | undefined;
+    const decided = await this.decisions.makeOnBoard(caller, {
+      stream: request.stream,
+      decide: async ({ board, requests }, now, definitions) => {
+        const rules = await this.rules(board, now, definitions, caller.user);
         const move = request.move(board, rules);
+        joined = move && requests.get(move.subject);
         if (!move) return [];
-        const pending = board.pending.get(move.subject);
-        if (pending && isAmongGuards(caller, history, pending.number)) {
+        // Joining the request that waits for it would leave a guard waiting for itself.
+        if (joined && joined.id === caller.scope?.cause.causationid) {
           throw new HooklineError(
             'conflict',
             `a guard cannot move ${move.subject}, whose transition is waiting for it`,
           );
         }
-        joined = pending && { stream, ticket: pending.ticket };
         return requestMove(board, move, { sessionId: caller.scope?.sessionId, automatic }, rules);
       },
     });
     const [first] = decided.events;
-    const own = first?.type === 'hook:requested' && {
-      stream: first.stream ?? stream,
-      ticket: first.data.guarding.ticket,
-    };
-    return { decided, waiting: own || joined };
+    if (!first) return { decided, waiting: joined };
+    return { decided, waiting: first.type === 'hook:requested' ? first : undefined };
   }
 
   /** Commits or refuses a move once its guards have ended. It is safe to call at any time, and again. */
-  async settle(request: HooklineEvent<HookRequest<{ guarding: Guarding }>>): Promise<void> {
-    const { stream = '', user, data } = request;
-    await this.decisions.make<BoardFact>(asHookline(causedByEvent(request), user), {
+  async settle(stream: string, requestId: string): Promise<void> {
+    const findIn = ({ requests }: Snapshot): GuardRequest | undefined =>
+      [...requests.values()].find(({ id }) => id === requestId);
+    const request = findIn(this.boards.cached(stream)) ?? findIn(await this.boards.read(stream));
+    if (!request) return;
+
+    const { number, hooks, guarding } = request.data;
+    const executions = await this.streams.requested(
+      stream,
+      hooks.map(({ id }) => ({ number, hookId: id })),
+    );
+    const { events } = await this.decisions.makeOnBoard(asHookline(causedByEvent(request), request.user), {
       stream: () => stream,
-      decide: async (history, now) => {
-        const board = foldBoard(history);
-        const pending = board.pending.get(data.guarding.move.subject);
-        if (pending?.number !== data.number) return [];
-        const runs = pending.hooks.map(({ id }) => ({ number: pending.number, hookId: id }));
+      decide: async ({ board }, now, definitions) => {
+        const pending = board.pending.get(guarding.move.subject);
+        if (pending?.number !== number) return [];
         return settleMove(
           board,
           pending,
-          await this.streams.requested(stream, runs),
-          await this.rules(board, now, user),
+          executions,
+          await this.rules(board, now, definitions, request.user),
         );
       },
     });
+    this.verdicts.tell(events);
   }
 
-  beforeApplicationShutdown(): void {
-    this.isStopping = true;
+  /** A chain's own transition will be refused once its tasks have changed, so its guards must not go on to merge it. */
+  async stopStaleGuards(chainId: string): Promise<void> {
+    const stream = streamName('chain', chainId);
+    const pending = (await this.boards.read(stream)).board.pending.get(chainId);
+    if (!pending?.isStale) return;
+    // Guards run in order, so stopping the first would start the second.
+    for (const { id } of pending.hooks.toReversed())
+      await this.supervisor.stop(streamName('execution', requestedExecutionId(stream, pending.number, id)));
   }
 
-  private async rules(board: Board, now: string, user: string | undefined): Promise<Guarded> {
-    const [{ index, config }, waitsFor] = await Promise.all([
-      this.definitions.read(),
-      this.streams.waitsFor(board),
-    ]);
+  private async rules(
+    board: Board,
+    now: string,
+    { index, config }: Definitions,
+    user: string | undefined,
+  ): Promise<Guarded> {
     return {
       now,
-      waitsFor,
+      waitsFor: await this.streams.waitsFor(board),
       rejectionLimit: config.limits.rejections,
       guardsOf: (fact) => guardsOf({ ...fact, time: now, user }, index),
     };
   }
-
-  private async verdictOn(
-    { stream, ticket }: { stream: string; ticket: number },
-    { hasHungUp }: Caller,
-  ): Promise<{
-    verdict: HooklineEvent<Verdict>;
-    outcome: HooklineEvent<BoardFact>[];
-    wasWaitedFor: boolean;
-  }> {
-    for (let version = 0, pause = 10; ; pause = Math.min(pause * 1.5, LONGEST_PAUSE_MS)) {
-      const events = await this.store.readStreamAfter<BoardFact>(stream, version);
-      const verdict = events.find(
-        (event): event is HooklineEvent<Verdict> =>
-          (event.type === 'hook:passed' || event.type === 'hook:refused') && event.data.ticket === ticket,
-      );
-      if (verdict) {
-        const outcome = events.filter(
-          ({ causationid, executionid }) => causationid === verdict.id && executionid === verdict.executionid,
-        );
-        return { verdict, outcome, wasWaitedFor: version > 0 };
-      }
-      if (this.isStopping || hasHungUp?.()) {
-        throw new HooklineError(
-          'unavailable',
-          'the server is stopping; the guards still count, and the same request joins them',
-        );
-      }
-      version += events.length;
-      await sleep(pause);
-    }
-  }
-}
-
-/** Joining the request that waits for it would leave a guard waiting for itself. */
-function isAmongGuards({ scope }: Caller, history: HooklineEvent<BoardFact>[], number: number): boolean {
-  const request = history.find((event) => event.type === 'hook:requested' && event.data.number === number);
-  return scope !== undefined && scope.cause.causationid === request?.id;
 }

@@ -3,16 +3,24 @@ import { boardStream, HooklineError, parseTaskName, streamName, taskSubject } fr
 import { EventStore } from '#store';
 import { scopedId } from '../access/caller.js';
 import type { Caller } from '../access/caller.js';
+import { Boards } from '../deciding/boards.js';
 
 /** Finds the stream of a task that is named as `CHAIN/id`, or by a bare id. */
 @Injectable()
 export class TaskLocator {
-  constructor(private readonly store: EventStore) {}
+  constructor(
+    private readonly store: EventStore,
+    private readonly boards: Boards,
+  ) {}
 
   /** A bare id means, in this order: the one in the caller's own chain, the one in no chain, the only one. */
   async streamOf(name: string, caller: Caller): Promise<string> {
     const ownChain = scopedId(caller, 'chainId');
     if (name === 'next' && ownChain !== undefined) return streamName('chain', ownChain);
+    // No task is ever removed, so a first choice that the cache has needs no search.
+    const firstChoice = boardStream(name, ownChain);
+    if (this.boards.cached(firstChoice).board.tasks.has(name)) return firstChoice;
+
     const subjects = name.includes('/') ? [name] : await this.store.taskSubjects(name);
     const preferred = [taskSubject(name, ownChain), name].find((subject) => subjects.includes(subject));
     const [subject, ...others] = preferred === undefined ? subjects : [preferred];

@@ -10,11 +10,12 @@ import { TaskLocator } from './task-locator.js';
 import { TASK_COMMANDS } from './tasks.commands.js';
 import { TasksController } from './tasks.controller.js';
 import { TASK_QUERIES } from './tasks.queries.js';
+import { Verdicts } from './verdicts.js';
 
 @Module({
   imports: [DecidingModule, ReadingModule, WorkflowsModule],
   controllers: [TasksController, ChainsController],
-  providers: [Additions, Moves, TaskLocator, ...TASK_COMMANDS, ...CHAIN_COMMANDS, ...TASK_QUERIES],
+  providers: [Additions, Moves, TaskLocator, Verdicts, ...TASK_COMMANDS, ...CHAIN_COMMANDS, ...TASK_QUERIES],
   exports: [Moves, TaskLocator],
 })
 export class TasksModule {}

@@ -1,11 +1,12 @@
 import { Query, QueryHandler } from '@nestjs/cqrs';
 import type { IQueryHandler } from '@nestjs/cqrs';
 import { HOOK_POINTS, streamName } from '#contracts';
-import type { AttachedHooks, Chain, ChainDetail, HooklineEvent, Page, Task, TaskDetail } from '#contracts';
-import { findChain, findTask, foldBoard, subjectOf, tasksOf } from '#lifecycle';
-import type { Board, BoardFact } from '#lifecycle';
-import { EventStore, READ_MODELS } from '#store';
+import type { AttachedHooks, Chain, ChainDetail, Page, Task, TaskDetail } from '#contracts';
+import { findChain, findTask, subjectOf, tasksOf } from '#lifecycle';
+import { READ_MODELS } from '#store';
 import type { Caller } from '../access/caller.js';
+import { Boards } from '../deciding/boards.js';
+import type { GuardRequest } from '../deciding/boards.js';
 import { Streams } from '../deciding/streams.js';
 import { flatActions } from '../hooks/hooks.queries.js';
 import { ReadModels, states } from '../reading/read-models.js';
@@ -25,15 +26,14 @@ export class GetTask extends Query<TaskDetail> {
 @QueryHandler(GetTask)
 class GetTaskHandler implements IQueryHandler<GetTask> {
   constructor(
-    private readonly store: EventStore,
+    private readonly boards: Boards,
     private readonly locator: TaskLocator,
   ) {}
 
   async execute({ caller, name }: GetTask): Promise<TaskDetail> {
-    const history = await this.store.readStreams<BoardFact>(await this.locator.streamOf(name, caller));
-    const board = foldBoard(history);
+    const { board, requests } = await this.boards.read(await this.locator.streamOf(name, caller));
     const { task, hooks } = findTask(board, name);
-    return { ...task, hooks: byPoint('task', hooks), guarding: guarding(board, history, subjectOf(task)) };
+    return { ...task, hooks: byPoint('task', hooks), guarding: guarding(requests.get(subjectOf(task))) };
   }
 }
 
@@ -46,17 +46,16 @@ export class GetChain extends Query<ChainDetail> {
 @QueryHandler(GetChain)
 class GetChainHandler implements IQueryHandler<GetChain> {
   constructor(
-    private readonly store: EventStore,
+    private readonly boards: Boards,
     private readonly streams: Streams,
   ) {}
 
   async execute({ id }: GetChain): Promise<ChainDetail> {
-    const history = await this.store.readStreams<BoardFact>(streamName('chain', id));
-    const board = foldBoard(history);
+    const { board, requests } = await this.boards.read(streamName('chain', id));
     return {
       ...findChain(board, id),
       hooks: byPoint('chain', board.hooks),
-      guarding: guarding(board, history, board.pending.has(id) ? id : [...board.pending.keys()][0]),
+      guarding: guarding(requests.get(id) ?? [...requests.values()][0]),
       waitsFor: await this.streams.waitsFor(board),
       tasks: tasksOf(board),
     };
@@ -71,11 +70,8 @@ function byPoint(kind: keyof typeof HOOK_POINTS, hooks: AttachedHooks): TaskDeta
   );
 }
 
-function guarding(board: Board, history: HooklineEvent<BoardFact>[], subject = ''): TaskDetail['guarding'] {
-  const pending = board.pending.get(subject);
-  const request =
-    pending && history.findLast((event) => event.type === 'hook:requested' && event.subject === subject);
-  return request && { verb: pending.move.verb, eventId: request.id };
+function guarding(request: GuardRequest | undefined): TaskDetail['guarding'] {
+  return request && { verb: request.data.guarding.move.verb, eventId: request.id };
 }
 
 export class ListTasks extends Query<Page<Task>> {

@@ -3,7 +3,7 @@ import { HooklineError, isUnfinished, streamName, suggestion } from '#contracts'
 import type { HooklineEvent, Receipt, WorkflowTemplate } from '#contracts';
 import { attachChain, commandWorkflow, foldWorkflow, namedChains, proceed, startWorkflow } from '#lifecycle';
 import type { NewWorkflow, Scene, WorkflowCommand, WorkflowFact, WorkflowState } from '#lifecycle';
-import { EventStore } from '#store';
+import { EventStore, requestedExecutionId } from '#store';
 import type { Caller } from '../access/caller.js';
 import { Decisions } from '../deciding/decisions.js';
 import type { Decided } from '../deciding/decisions.js';
@@ -82,15 +82,16 @@ export class Workflows {
     await this.decide(caller, id, proceed);
 
     const { left } = (await this.find(id)) as WorkflowState;
-    for (const [index, execution] of (
-      await this.streams.requested(streamName('workflow', id), left)
-    ).entries()) {
-      if (execution && isUnfinished(execution.status))
-        await this.supervisor.stop(streamName('execution', execution.trigger.executionId));
-      const session = left[index]?.phase === 'agent' ? await this.streams.spawnedBy(execution) : undefined;
-      if (session && isUnfinished(session.status) && (session.status !== 'running' || left[index]?.dropped)) {
+    const stream = streamName('workflow', id);
+    const executions = await this.streams.requested(stream, left);
+    for (const [index, { number, hookId, phase, dropped }] of left.entries()) {
+      const execution = executions[index];
+      // With no execution yet, the dispatcher is behind or away, and would run the step when it reached the request.
+      if (execution ? isUnfinished(execution.status) : dropped)
+        await this.supervisor.stop(streamName('execution', requestedExecutionId(stream, number, hookId)));
+      const session = phase === 'agent' ? await this.streams.spawnedBy(execution) : undefined;
+      if (session && isUnfinished(session.status) && (session.status !== 'running' || dropped))
         await this.supervisor.stop(streamName('session', session.sessionId));
-      }
     }
   }
 

@@ -121,51 +121,49 @@ export function isChainFact<F extends BoardFact>(fact: F): fact is Extract<F, Ch
   return fact.type.startsWith('chain:');
 }
 
-export function evolveBoard(board: Board, fact: BoardFact): Board {
-  if (isTaskFact(fact)) return withTask(board, fact);
-  if (isChainFact(fact)) {
-    return {
-      ...board,
-      chain: fact.data.chain,
-      hooks: fact.data.attached ?? board.hooks,
-      started: board.started || fact.type === 'chain:started',
-      completions: board.completions + Number(fact.type === 'chain:completed'),
-    };
-  }
-
-  const pending = new Map(board.pending);
-  if (fact.type === 'hook:requested') {
-    const { guarding, number, hooks } = fact.data;
-    pending.set(guarding.move.subject, { ...guarding, number, hooks, isStale: false });
-    return { ...board, pending, requests: number };
-  }
-  pending.delete(fact.data.move.subject);
-  return { ...board, pending };
+/** The board after some more facts. Its maps are copied once, however many facts there are, and `from` stays as it is. */
+export function foldBoard(facts: BoardFact[], from: Board = EMPTY_BOARD): Board {
+  const board: BoardDraft = { ...from, tasks: new Map(from.tasks), pending: new Map(from.pending) };
+  for (const fact of facts) applyFact(board, fact);
+  return board;
 }
 
-function withTask(board: Board, { type, data }: TaskFact): Board {
+type BoardDraft = Omit<Board, 'tasks' | 'pending'> & {
+  tasks: Map<string, Entry>;
+  pending: Map<string, Pending>;
+};
+
+function applyFact(board: BoardDraft, fact: BoardFact): void {
+  if (isTaskFact(fact)) {
+    applyTaskFact(board, fact);
+  } else if (isChainFact(fact)) {
+    board.chain = fact.data.chain;
+    board.hooks = fact.data.attached ?? board.hooks;
+    board.started ||= fact.type === 'chain:started';
+    board.completions += Number(fact.type === 'chain:completed');
+  } else if (fact.type === 'hook:requested') {
+    const { guarding, number, hooks } = fact.data;
+    board.pending.set(guarding.move.subject, { ...guarding, number, hooks, isStale: false });
+    board.requests = number;
+  } else {
+    board.pending.delete(fact.data.move.subject);
+  }
+}
+
+function applyTaskFact(board: BoardDraft, { type, data }: TaskFact): void {
   const { task, chain, previousStatus, attached, imported, sessionId } = data;
   const before = board.tasks.get(task.id);
-  const entry: Entry = {
+  board.tasks.set(task.id, {
     task,
     previousStatus,
     submittedBy: type === 'task:submitted' ? sessionId : before?.submittedBy,
     hooks: attached ?? before?.hooks ?? {},
     everCompleted: task.status === 'done' || (before?.everCompleted ?? false),
-  };
+  });
+  board.chain = chain;
+  board.started ||= imported === true && ['in-progress', 'in-review', 'done'].includes(task.status);
   const onChain = chain && board.pending.get(chain.id);
-  return {
-    ...board,
-    chain,
-    tasks: new Map(board.tasks).set(task.id, entry),
-    started:
-      board.started || (imported === true && ['in-progress', 'in-review', 'done'].includes(task.status)),
-    pending: onChain ? new Map(board.pending).set(chain.id, { ...onChain, isStale: true }) : board.pending,
-  };
-}
-
-export function foldBoard(history: BoardFact[]): Board {
-  return history.reduce(evolveBoard, EMPTY_BOARD);
+  if (onChain) board.pending.set(chain.id, { ...onChain, isStale: true });
 }
 
 export function tasksOf(board: Board): Task[] {

@@ -82,15 +82,18 @@ it("runs the chain's guard when two approvals together complete it, though neith
   expect(types(end('C/b')).at(-1)).toBe('chain:completed');
 });
 
-it('refuses a verdict on a chain that changed while its guard ran', () => {
-  const { ask, request, end } = line('chain:approved');
-  for (const verb of ['start', 'submit', 'approve'] as const) for (const id of ['a', 'b']) ask(verb, id);
-  request({ of: 'chain', subject: 'C', verb: 'approve' });
-  for (const verb of ['reopen', 'submit', 'approve'] as const) ask(verb);
-  expect(end('C')).toMatchObject([
-    { type: 'hook:refused', data: { reason: expect.stringContaining('it changed') } },
-  ]);
-});
+it.each(['succeeded', 'cancelled'] as const)(
+  'refuses a verdict on a chain that changed before its guard %s',
+  (status) => {
+    const { ask, request, end } = line('chain:approved');
+    for (const verb of ['start', 'submit', 'approve'] as const) for (const id of ['a', 'b']) ask(verb, id);
+    request({ of: 'chain', subject: 'C', verb: 'approve' });
+    for (const verb of ['reopen', 'submit', 'approve'] as const) ask(verb);
+    expect(end('C', status)).toMatchObject([
+      { type: 'hook:refused', data: { reason: expect.stringContaining('it changed') } },
+    ]);
+  },
+);
 
 it('reaches no illegal state, and no guarded event without its guard, whatever the order of commands and results', () => {
   const GUARDABLE = [

@@ -64,8 +64,9 @@ export function settleMove(
   const refusal = (reason: string, guards: GuardFailure[] = []): BoardFact[] => [
     { type: 'hook:refused', subject: move.subject, data: { ...guarding, reason, guards } },
   ];
+  // The guards of a stale request are cancelled by Hookline, and the change is then the reason to give.
   const failures = ended
-    .filter(({ status }) => status !== 'succeeded')
+    .filter(({ status }) => status !== 'succeeded' && !(isStale && status === 'cancelled'))
     .slice(0, MOST_FAILURES)
     .map(failureOf);
   if (failures.length > 0)

@@ -35,6 +35,15 @@ function given(...steps: Step[]) {
 }
 const types = (facts: BoardFact[]) => facts.map(({ type }) => type);
 
+it('folds a history in two parts as it does whole, and leaves the first part as it was', () => {
+  const { history } = given(add('a'), add('b'), ...finish('a'), ...finish('b'), review('reject'), add('c'));
+  for (const cut of history.keys()) {
+    const first = foldBoard(history.slice(0, cut));
+    expect(foldBoard(history.slice(cut), first)).toEqual(foldBoard(history));
+    expect(first).toEqual(foldBoard(history.slice(0, cut)));
+  }
+});
+
 describe('a task', () => {
   it('brings a new chain into being, and has CHAIN/id as its subject', () => {
     expect(given().when(add('a'))).toMatchObject([

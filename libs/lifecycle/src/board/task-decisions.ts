@@ -1,6 +1,6 @@
 import { HooklineError, TASK_EVENTS, TASK_VERBS, taskSubject } from '#contracts';
 import type { AttachedHooks, JsonObject, Task, TaskStatus, TaskVerb } from '#contracts';
-import { chainStatus, EMPTY_BOARD, evolveBoard, findTask, tasksOf } from './board.js';
+import { chainStatus, EMPTY_BOARD, findTask, foldBoard } from './board.js';
 import type { Board, ChainFact, Move, TaskData, TaskFact } from './board.js';
 import { addChain, chainData, chainFact, refuseIfComplete } from './chain-decisions.js';
 
@@ -69,7 +69,11 @@ export function addTask(
     createdAt: now,
     updatedAt: now,
   };
-  const data = { ...taskData(creation.reduce(evolveBoard, board), task), attached: hooks, imported };
+  const data = {
+    ...taskData(creation.length > 0 ? foldBoard(creation) : board, task),
+    attached: hooks,
+    imported,
+  };
   return [...creation, { type: 'task:created', subject, data }];
 }
 
@@ -130,7 +134,8 @@ export function transitionTask(
 
 function taskData(board: Board, task: Task): TaskData {
   if (!board.chain) return { taskId: task.id, task };
-  const others = tasksOf(board).filter(({ id }) => id !== task.id);
-  const status = chainStatus([...others, task].map((each) => each.status));
+  const statuses = new Set([task.status]);
+  for (const { task: other } of board.tasks.values()) if (other.id !== task.id) statuses.add(other.status);
+  const status = chainStatus([...statuses]);
   return { taskId: task.id, task, ...chainData({ ...board.chain, status, review: undefined }) };
 }

@@ -1,0 +1,85 @@
+import { Injectable } from '@nestjs/common';
+import { LRUCache } from 'lru-cache';
+import { MIB } from '#contracts';
+import type { HooklineEvent, HookRequest } from '#contracts';
+import { EMPTY_BOARD, foldBoard, isTaskFact } from '#lifecycle';
+import type { Board, BoardFact, Guarding } from '#lifecycle';
+import { EventStore } from '#store';
+import { StreamVersions } from './stream-versions.js';
+
+export type GuardRequest = HooklineEvent<HookRequest<{ guarding: Guarding }>>;
+
+/** A board as of one version of its stream. It never changes, so it may be held across an `await`. */
+export interface Snapshot {
+  board: Board;
+  version: number;
+  /** The event behind each of the board's pending transitions, by subject. */
+  requests: ReadonlyMap<string, GuardRequest>;
+  /** The length of the board's tasks as JSON, which stands for their size in memory. */
+  taskBytes: number;
+}
+
+const EMPTY: Snapshot = { board: EMPTY_BOARD, version: 0, requests: new Map(), taskBytes: 0 };
+const MOST_BOARDS = 2000;
+const MOST_BYTES = 64 * MIB;
+
+/** Keeps the boards that were used last, so that a command or query reads only the events that are new. */
+@Injectable()
+export class Boards {
+  private readonly cache = new LRUCache<string, Snapshot>({
+    max: MOST_BOARDS,
+    maxSize: MOST_BYTES,
+    sizeCalculation: ({ board, taskBytes }) => taskBytes + lengthOf([board.chain, board.hooks]),
+  });
+
+  constructor(
+    private readonly store: EventStore,
+    private readonly versions: StreamVersions,
+  ) {}
+
+  /** Holds every commit before this call, whichever orchestrator made it. */
+  async read(stream: string): Promise<Snapshot> {
+    const cachedVersion = this.cached(stream).version;
+    const version = await this.versions.of(stream);
+    // A database that has failed over to a replica may have lost events, and an append must not leave a gap.
+    if (version < cachedVersion) this.cache.delete(stream);
+    const known = this.cached(stream);
+    if (known.version >= version) return known;
+    return this.extend(stream, known, await this.store.readStreamAfter<BoardFact>(stream, known.version));
+  }
+
+  /** The later of `known` and what is in the cache. It may be behind the store. */
+  cached(stream: string, known = EMPTY): Snapshot {
+    const cached = this.cache.get(stream);
+    return cached && cached.version > known.version ? cached : known;
+  }
+
+  /** Takes the committed events that directly follow `from`. */
+  extend(stream: string, from: Snapshot, events: HooklineEvent<BoardFact>[]): Snapshot {
+    const known = this.cached(stream, from);
+    const fresh = events.slice(known.version - from.version);
+    if (fresh.length === 0) return known;
+    const snapshot = extended(known, fresh);
+    this.cache.set(stream, snapshot);
+    return snapshot;
+  }
+}
+
+function extended(before: Snapshot, events: HooklineEvent<BoardFact>[]): Snapshot {
+  const board = foldBoard(events, before.board);
+  const requests = new Map(before.requests);
+  const changed = new Set<string>();
+  for (const event of events) {
+    if (isTaskFact(event)) changed.add(event.data.task.id);
+    if (event.type === 'hook:requested') requests.set(event.data.guarding.move.subject, event);
+  }
+  for (const subject of requests.keys()) if (!board.pending.has(subject)) requests.delete(subject);
+
+  let { taskBytes } = before;
+  for (const id of changed) taskBytes += lengthOf(board.tasks.get(id)) - lengthOf(before.board.tasks.get(id));
+  return { board, requests, taskBytes, version: before.version + events.length };
+}
+
+function lengthOf(value: object | undefined): number {
+  return value ? JSON.stringify(value).length : 0;
+}

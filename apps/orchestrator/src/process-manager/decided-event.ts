@@ -1,0 +1,12 @@
+import { isInStream, isOnBoard } from '#contracts';
+import type { DefinitionFact, HooklineEvent } from '#contracts';
+import type { BoardFact, Ending, ExecutionFact, SessionFact, WorkflowFact } from '#lifecycle';
+
+/** An event that Hookline itself decided, as opposed to one that was emitted. */
+export type DecidedEvent = HooklineEvent<
+  BoardFact | WorkflowFact | SessionFact | ExecutionFact | DefinitionFact
+>;
+
+export function endsGuard(event: DecidedEvent): boolean {
+  return isInStream(event, 'execution') && isOnBoard({ stream: (event.data as Ending).awaitedBy });
+}

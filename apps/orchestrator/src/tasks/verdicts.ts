@@ -1,0 +1,121 @@
+import { Injectable } from '@nestjs/common';
+import type { BeforeApplicationShutdown } from '@nestjs/common';
+import { Bus } from '#bus';
+import { HooklineError } from '#contracts';
+import type { HooklineEvent } from '#contracts';
+import type { BoardFact, Verdict } from '#lifecycle';
+import { EventStore } from '#store';
+import type { GuardRequest } from '../deciding/boards.js';
+
+type BoardEvent = HooklineEvent<BoardFact>;
+
+export interface Settled {
+  verdict: HooklineEvent<Verdict>;
+  /** The transition's own events, which were committed with the verdict. */
+  outcome: BoardEvent[];
+  /** False when the verdict was there already. */
+  wasWaitedFor: boolean;
+}
+
+interface Waiter {
+  request: GuardRequest;
+  /** The commit that holds the verdict, when this process made it. */
+  commit?: BoardEvent[];
+  /** The store may have the verdict. */
+  isReadDue: boolean;
+  wake?: () => void;
+}
+
+/** The bus may lose a notice, so a caller that has heard nothing for this long reads the store. */
+const QUIET_MS = 2000;
+
+/** Tells the callers of guarded transitions what their guards decided. */
+@Injectable()
+export class Verdicts implements BeforeApplicationShutdown {
+  private readonly waiters = new Set<Waiter>();
+  private readonly unsubscribe: () => void;
+  private isStopping = false;
+
+  constructor(
+    private readonly store: EventStore,
+    bus: Bus,
+  ) {
+    // The notice of a commit by this process can come before `tell`, which saves the read if it gets there first.
+    this.unsubscribe = bus.subscribe((event) => {
+      for (const waiter of this.waitersFor(event as BoardEvent)) setImmediate(nudge, waiter);
+    });
+  }
+
+  /** Takes the events of a commit that this process has made. */
+  tell(commit: BoardEvent[]): void {
+    for (const waiter of commit.flatMap((event) => this.waitersFor(event))) {
+      waiter.commit = commit;
+      nudge(waiter);
+    }
+  }
+
+  /** `isNew` says that the request has just been committed, and so has no verdict yet. */
+  async waitFor(request: GuardRequest, isNew: boolean, hasHungUp?: () => boolean): Promise<Settled> {
+    const waiter: Waiter = { request, isReadDue: !isNew };
+    this.waiters.add(waiter);
+    try {
+      for (let version = request.streamversion ?? 0, wasWaitedFor = false; ; wasWaitedFor = true) {
+        const events = await this.newsFor(waiter, version);
+        const verdict = events.find((event) => isVerdictOn(request, event));
+        if (verdict) {
+          const outcome = events.filter(
+            ({ causationid, executionid }) =>
+              causationid === verdict.id && executionid === verdict.executionid,
+          );
+          return { verdict, outcome, wasWaitedFor };
+        }
+        if (this.isStopping || hasHungUp?.()) {
+          throw new HooklineError(
+            'unavailable',
+            'the server is stopping; the guards still count, and the same request joins them',
+          );
+        }
+        version += events.length;
+        await untilNudged(waiter);
+      }
+    } finally {
+      this.waiters.delete(waiter);
+    }
+  }
+
+  beforeApplicationShutdown(): void {
+    this.isStopping = true;
+    this.unsubscribe();
+    for (const waiter of this.waiters) nudge(waiter);
+  }
+
+  private async newsFor(waiter: Waiter, version: number): Promise<BoardEvent[]> {
+    if (waiter.commit || !waiter.isReadDue) return waiter.commit ?? [];
+    waiter.isReadDue = false;
+    return this.store.readStreamAfter<BoardFact>(waiter.request.stream ?? '', version);
+  }
+
+  private waitersFor(event: BoardEvent): Waiter[] {
+    return isVerdict(event) ? [...this.waiters].filter(({ request }) => isVerdictOn(request, event)) : [];
+  }
+}
+
+function isVerdict(event: BoardEvent): event is HooklineEvent<Verdict> {
+  return event.type === 'hook:passed' || event.type === 'hook:refused';
+}
+
+function isVerdictOn({ stream, data }: GuardRequest, event: BoardEvent): event is HooklineEvent<Verdict> {
+  return isVerdict(event) && event.stream === stream && event.data.ticket === data.guarding.ticket;
+}
+
+function nudge(waiter: Waiter): void {
+  waiter.isReadDue = true;
+  waiter.wake?.();
+}
+
+async function untilNudged(waiter: Waiter): Promise<void> {
+  if (waiter.isReadDue) return;
+  const quiet = setTimeout(nudge, QUIET_MS, waiter);
+  await new Promise<void>((resolve) => (waiter.wake = resolve));
+  clearTimeout(quiet);
+}
