@@ -1,5 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
+import type { Subscription } from '#sdk';
 import type { Deployment } from '../test/harness/deployment.js';
 
 const CLIENTS = 64;
@@ -8,13 +9,21 @@ const PAUSE_MS = 20;
 const POLL_MS = 25;
 const PATIENCE_MS = 600_000;
 
+const readClock = (): { startedAt: number } => ({ startedAt: Number(process.hrtime.bigint() / 1000n) });
+
 /** One hook, whose handler does nothing but read the clock. */
-export const FILES = {
+export const HOOKS = {
   '.hookline/hooks.yaml':
     'hooks: [{ name: bench, trigger: bench:submitted, actions: [{ type: custom, handler: clock }] }]',
-  '.hookline/handlers/clock.mjs':
-    'export default () => ({ startedAt: Number(process.hrtime.bigint() / 1000n) });',
 };
+
+/** The hook, with its handler in the workspace. */
+export const FILES = { ...HOOKS, '.hookline/handlers/clock.mjs': `export default ${readClock.toString()};` };
+
+/** Serves the handler from this process instead. */
+export function serveWithSdk({ api }: Deployment): Subscription {
+  return api.handle('clock', readClock, { concurrency: CLIENTS });
+}
 
 /** Executions a second: one event a request, each on its own subject, until the history shows that all succeeded. */
 export async function throughput({ api }: Deployment, events: number): Promise<number> {
@@ -36,10 +45,10 @@ export async function throughput({ api }: Deployment, events: number): Promise<n
 }
 
 /** Milliseconds from sending an event to its handler's start, one event at a time. Processes share the monotonic clock. */
-export async function latencies(deployment: Deployment): Promise<number[]> {
+export async function latencies(deployment: Deployment, samples = LATENCY_SAMPLES): Promise<number[]> {
   const delays: number[] = [];
-  while (delays.length < LATENCY_SAMPLES) {
-    const sentAt = Number(process.hrtime.bigint() / 1000n);
+  while (delays.length < samples) {
+    const sentAt = readClock().startedAt;
     const receipt = await deployment.api.emit({ type: 'bench:submitted', subject: randomUUID() });
     // Asking at once would compete with the hops that are being timed.
     await sleep(2 * PAUSE_MS);

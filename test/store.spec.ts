@@ -3,7 +3,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { afterAll, beforeAll, describe, expect, it } from '@jest/globals';
 import pg from 'pg';
-import type { HooklineEvent, JsonObject } from '#contracts';
+import type { Commit, HooklineEvent, JsonObject } from '#contracts';
 import { Database, draft, EventStore, Listeners, Reader } from '#store';
 import { MIGRATIONS } from '../libs/store/src/migrations/migrate.js';
 import { startPostgres } from './harness/servers.js';
@@ -124,18 +124,17 @@ describe.each(['PGlite', 'PostgreSQL'])('the event store on %s', (kind) => {
 
     await store.append({ events: [event('a')] });
     await until('the store to be read with no help from the bus', () => seen.length === 1);
-    await store.append({
-      events: [event('b'), event('private', {}, 'action:claimed'), event('c'), event('d')],
-    });
-    const [a, b, c, d] = (await store.read({ after: head, published: true })).events as [
-      HooklineEvent,
-      HooklineEvent,
-      HooklineEvent,
-      HooklineEvent,
-    ];
-    reader.deliver(d, c.position);
-    reader.deliver(b, a.position);
-    reader.deliver(b, a.position);
+    const commits: Commit[] = [];
+    const note = (commit: Commit) => commits.push(commit);
+    store.on('committed', note);
+    await store.append({ events: [event('b'), event('private', {}, 'action:claimed')] });
+    await store.append({ events: [event('c')] });
+    await store.append({ events: [event('d')] });
+    store.off('committed', note);
+    // A writer announces its events just as the store gives them.
+    const stored = (await store.read({ after: head + 1, published: true })).events;
+    expect(commits.flatMap(({ events = [] }) => events)).toEqual(stored);
+    for (const index of [2, 0, 0]) reader.deliver(commits[index] as Commit);
     await until('the gap to be filled', () => seen.length >= 4);
     stop.abort();
     await reading;

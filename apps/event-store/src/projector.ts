@@ -1,6 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import type { OnApplicationBootstrap } from '@nestjs/common';
 import { Bus } from '#bus';
+import type { HooklineEvent } from '#contracts';
 import { EventStore, Leaders, Reader } from '#store';
 import type { Term } from '#store';
 import { Tables } from './tables.js';
@@ -40,6 +41,7 @@ export class Projector implements OnApplicationBootstrap {
       for await (const events of reader.batches(term.signal)) {
         pace = events.length < BUSY_BATCH ? 'quiet' : 'busy';
         await tables.project(events, term);
+        this.bus.signal('projected', (events.at(-1) as HooklineEvent).position);
       }
     } finally {
       stopListening();

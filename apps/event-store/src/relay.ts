@@ -4,7 +4,7 @@ import { Bus } from '#bus';
 import { EventStore, LazyCheckpoint, Leaders, Reader } from '#store';
 import type { Term } from '#store';
 
-/** Puts committed events on the bus, in order. What it repeats after a crash, JetStream drops by its id. */
+/** Puts committed events on JetStream for outside listeners, in order. What it repeats after a crash, JetStream drops by its id. */
 @Injectable()
 export class Relay implements OnApplicationBootstrap {
   constructor(
@@ -20,7 +20,7 @@ export class Relay implements OnApplicationBootstrap {
   private async relay(term: Term, ready: () => void): Promise<void> {
     const reader = new Reader(this.store, term.position, { published: true });
     const published = new LazyCheckpoint(this.store, term);
-    const stopListening = this.bus.onSignal('publishable', reader.nudge);
+    const stopListening = this.bus.onSignal('committed', reader.deliver);
     ready();
 
     try {

@@ -9,7 +9,7 @@ export class Debounces {
   private readonly latest = new Map<string, ExecutionJob>();
   private readonly timers = new Map<Job, NodeJS.Timeout>();
 
-  /** `onTime` is to call `endWait`, in a turn. */
+  /** `onTime` is to call `endWait`. */
   constructor(private readonly onTime: (job: Job) => void) {}
 
   /** Returns the execution whose place it takes. */

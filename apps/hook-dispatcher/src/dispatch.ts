@@ -1,58 +1,44 @@
-import { DEFINITIONS_STREAM, isInStream, isOnBoard, jsonBytes, KIB, LIMITS, SESSION_QUEUE } from '#contracts';
+import { DEFINITIONS_STREAM, isInStream, isOnBoard } from '#contracts';
 import type {
-  Assignment,
   Claim,
   DefinitionFact,
   DispatcherAnswer,
   Draft,
-  Heartbeat,
   HooklineEvent,
+  Offer,
   Outcome,
 } from '#contracts';
 import type { Definitions } from '#hooks';
 import type { SessionFact } from '#lifecycle';
 import type { Log } from '#service';
 import { draft } from '#store';
-import type { ScopedTokens, Write } from '#store';
+import type { Write } from '#store';
 import type { Family } from './families.js';
 import { ExecutionJob } from './jobs/execution-job.js';
-import type { Due, Job, JobFact } from './jobs/job.js';
+import type { Job, JobFact } from './jobs/job.js';
 import { SessionJob } from './jobs/session-job.js';
 import { Lanes } from './lanes.js';
 import { Debounces } from './debounces.js';
 import { Slots } from './slots.js';
 import type { Meter } from './meter.js';
-import type { Offers } from './offers.js';
+import { ReadyQueues } from './ready-queues.js';
 import { Sessions } from './sessions.js';
 import { SOURCE, startsFor } from './starts.js';
 
 interface Parts {
   definitions: Definitions;
-  tokens: ScopedTokens;
-  offers: Offers;
   log: Log;
-  meter: Meter;
+  meter: Pick<Meter, 'started' | 'ended'>;
   leaseTicks: number;
-  api: { readonly url: string };
   /** The head of the backup that this store was restored from. The deployment that made it may have done what was left. */
   restoredThrough: number;
-  /** Takes a step that no request asked for, in a turn of its own. */
+  /** Runs a step that no request asked for, and commits it. */
   later: (step: () => void) => void;
 }
 
-/** A worker that has missed this many heartbeats no longer counts as serving its queues. */
-const PRESENCE_TICKS = 3;
-
-const LAPSED = { status: 'interrupted', error: 'its worker stopped answering', lapsed: true } as const;
-const TOO_LARGE = {
-  status: 'failed',
-  error: `the action, its event and its steps' output are together over the limit of ${LIMITS.assignmentBytes / KIB} KiB`,
-  permanent: true,
-} as const;
-
-/** The dispatcher's state and its decisions. Each method changes memory at once; `Turns` then commits what it recorded. */
+/** The dispatcher's jobs, and which of them may run. Each method changes memory at once; `CommitBatcher` commits it. */
 export class Dispatch {
-  /** Unfinished jobs, and for one turn those that were loaded to answer a request. */
+  /** Unfinished jobs, and until the next commit those that were loaded to answer a request. */
   readonly jobs = new Map<string, Job>();
   readonly lanes = new Lanes();
   readonly slots = new Slots();
@@ -61,20 +47,28 @@ export class Dispatch {
       if (this.debounces.endWait(job)) this.place(job);
     });
   });
-  readonly workers = new Map<
-    string,
-    { queues: string[]; programs: Heartbeat['programs']; ticksLeft: number }
-  >();
+  readonly ready = new ReadyQueues((job) => {
+    this.parts.later(() => this.changed.add(job));
+  });
   readonly sessions = new Sessions();
   readonly definitions: Definitions;
-  /** Counted in ticks, not by the clock, so that they age only while heartbeats could be heard. */
-  private readonly leases = new Map<Job, number>();
+  /** The jobs that a worker is running, each with the heartbeat periods left of its lease. */
+  readonly leases = new Map<Job, number>();
   private readonly uncommitted = new Map<Job, Draft<JobFact>[]>();
+  /** The jobs whose place in `ready` may be out of date. */
   private readonly changed = new Set<Job>();
+  private readonly ended = new Set<Job>();
   private checkpoint?: number;
 
   constructor(private readonly parts: Parts) {
     this.definitions = parts.definitions;
+  }
+
+  /** Takes over the unfinished jobs of an earlier dispatcher. What has begun keeps its lane and its slot. */
+  recover(jobs: Job[]): void {
+    const rank = ({ hold, status }: Job): number =>
+      hold?.state === 'running' ? 0 : status === 'running' ? 1 : 2;
+    for (const job of jobs.toSorted((a, b) => rank(a) - rank(b))) this.adopt(job);
   }
 
   adopt(job: Job): void {
@@ -111,55 +105,29 @@ export class Dispatch {
     }
   }
 
-  claim({ job: stream, ...claim }: Claim): DispatcherAnswer<'claim'> {
-    const job = this.jobs.get(stream);
-    if (!job) return {};
-    const offered = this.offered(job)?.offer;
-    if (offered?.action === claim.action && offered.attempt === claim.attempt) {
-      this.record(job, job.claimed(claim, this.definitions));
-      if (claim.action === 0 && claim.attempt === 1) this.parts.meter.started(job);
-    }
-    const work =
-      job.hold?.state === 'running' && job.hold.nonce === claim.nonce && job.work(this.definitions);
-    if (!work) return {};
-
-    const { tokens, api } = this.parts;
-    const token = tokens.issue({ job: stream, action: claim.action, attempt: claim.attempt });
-    const assignment: Assignment = { ...work, secrets: this.definitions.config.secrets, api: api.url, token };
-    if (jsonBytes(assignment) <= LIMITS.assignmentBytes) return { assignment };
-    this.finish(job, TOO_LARGE);
-    return {};
+  /** The first attempts in a queue, in the order in which they are to be claimed. */
+  offers(queue: string, most: number): [Job, Offer][] {
+    this.refresh();
+    return this.ready.first(queue, most);
   }
 
-  offers(queue: string, most: number): DispatcherAnswer<'offers'> {
-    return { offers: this.parts.offers.counter.handOut(queue, most) };
+  /** The attempt of this job that a worker may claim now. */
+  claimable(job: Job): Offer | undefined {
+    this.refresh();
+    return this.ready.dueOf(job)?.offer;
   }
 
-  report({ job: stream, nonce }: Claim, outcome: Outcome): DispatcherAnswer<'report'> {
-    const job = this.jobs.get(stream);
-    if (job?.hold?.nonce !== nonce) return { accepted: false };
-    this.finish(job, outcome);
-    return { accepted: true };
+  claim(job: Job, claim: Omit<Claim, 'job'>): void {
+    this.record(job, job.claimed(claim, this.definitions));
+    if (claim.action === 0 && claim.attempt === 1) this.parts.meter.started(job);
   }
 
-  heartbeat({ worker, queues, programs, claims }: Heartbeat): DispatcherAnswer<'heartbeat'> {
-    this.workers.set(worker, { queues, programs, ticksLeft: PRESENCE_TICKS });
-    const stop: DispatcherAnswer<'heartbeat'>['stop'] = [];
-    for (const { job: stream, nonce } of claims) {
-      const job = this.jobs.get(stream);
-      if (job?.hold?.nonce !== nonce) {
-        stop.push({ nonce, reason: 'superseded' });
-        continue;
-      }
-      if (job.isCancelling) stop.push({ nonce, reason: 'cancelled' });
-      if (this.leases.has(job)) this.leases.set(job, this.parts.leaseTicks);
-    }
-    const runners = queues.includes(SESSION_QUEUE) ? Object.values(this.definitions.config.runners) : [];
-    return {
-      stop,
-      api: this.parts.api.url,
-      programs: [...new Set(runners.flatMap(({ command }) => command.slice(0, 1)))],
-    };
+  renewLease(job: Job): void {
+    if (this.leases.has(job)) this.leases.set(job, this.parts.leaseTicks);
+  }
+
+  finish(job: Job, outcome: Outcome): void {
+    if (job.hold) this.record(job, job.finished(job.hold, outcome, new Date().toISOString()));
   }
 
   cancel(stream: string, user?: string): DispatcherAnswer<'cancel'> {
@@ -169,11 +137,11 @@ export class Dispatch {
     return {};
   }
 
-  retry(stream: string, user?: string): DispatcherAnswer<'retry'> {
+  retry(stream: string, user?: string, latest?: boolean): DispatcherAnswer<'retry'> {
     const job = this.jobs.get(stream);
-    const fact = job?.retried();
-    if (!job || !fact)
-      return { refusal: `its status is ${job?.status}, not failed, timed-out, interrupted or cancelled` };
+    if (!(job instanceof ExecutionJob)) return { refusal: 'it is not an execution' };
+    const fact = job.retried(latest ? this.definitions : undefined);
+    if ('refusal' in fact) return fact;
     this.record(job, fact, user);
     return {};
   }
@@ -188,21 +156,14 @@ export class Dispatch {
     return {};
   }
 
-  /** One heartbeat period has passed. */
-  tick(isConnected: boolean): void {
-    for (const [id, worker] of this.workers) if (--worker.ticksLeft < 0) this.workers.delete(id);
-    for (const [job, ticksLeft] of this.leases) {
-      if (!isConnected) this.leases.set(job, this.parts.leaseTicks);
-      else if (ticksLeft > 0) this.leases.set(job, ticksLeft - 1);
-      else this.finish(job, LAPSED);
-    }
+  /** The queues that have gained work since the last call. */
+  takeGrownQueues(): string[] {
+    this.refresh();
+    return this.ready.takeGrown();
   }
 
   takeUncommitted(): { writes: Write[]; checkpoint?: number } {
-    for (const job of this.changed) {
-      const held = job instanceof SessionJob ? job.held(this.definitions) : undefined;
-      if (held) this.record(job, held);
-    }
+    this.refresh();
     const writes = [...this.uncommitted].map(([job, events]) => ({
       events,
       stream: { name: job.stream, version: job.version - events.length, open: job.isUnfinished },
@@ -213,15 +174,19 @@ export class Dispatch {
   }
 
   afterCommit(): void {
-    for (const job of this.changed) {
-      this.parts.offers.set(job.stream, this.offered(job));
+    for (const job of this.ended) {
       if (job.isUnfinished) continue;
       this.jobs.delete(job.stream);
       if (job instanceof SessionJob) this.sessions.forget(job);
       if (this.uncommitted.has(job)) this.announce(job);
     }
-    this.changed.clear();
+    this.ended.clear();
     this.uncommitted.clear();
+  }
+
+  close(): void {
+    this.debounces.close();
+    this.ready.close();
   }
 
   /** A task that was worked by hand must not start its old agents on the day that their roles get a runner. */
@@ -233,15 +198,16 @@ export class Dispatch {
     }
   }
 
-  /** The attempt that a worker may claim. */
-  private offered(job: Job): Due | undefined {
-    const due =
-      this.debounces.isWaiting(job) || this.lanes.ahead(job) ? undefined : job.due(this.definitions);
-    return due && due.lacks === undefined && this.slots.take(job) ? due : undefined;
-  }
-
-  private finish(job: Job, outcome: Outcome): void {
-    if (job.hold) this.record(job, job.finished(job.hold, outcome, new Date().toISOString()));
+  /** Brings `ready` up to date with the jobs that have changed. */
+  private refresh(): void {
+    const { definitions, debounces, lanes, slots } = this;
+    for (const job of this.changed) {
+      const held = job instanceof SessionJob ? job.held(definitions) : undefined;
+      if (held) this.record(job, held);
+      this.changed.delete(job);
+      const due = debounces.isWaiting(job) || lanes.ahead(job) ? undefined : job.due(definitions);
+      this.ready.set(job, due && due.lacks === undefined && slots.take(job) ? due : undefined);
+    }
   }
 
   private record(job: Job, fact: JobFact, user?: string): void {
@@ -266,8 +232,9 @@ export class Dispatch {
 
     if (job.isUnfinished) {
       if (!this.debounces.isWaiting(job)) this.lanes.join(job);
-      if (job.status === 'running') this.slots.take(job);
+      if (this.leases.has(job)) this.slots.take(job);
     } else {
+      this.ended.add(job);
       for (const next of [this.lanes.leave(job), ...this.slots.leave(job)]) if (next) this.changed.add(next);
     }
   }

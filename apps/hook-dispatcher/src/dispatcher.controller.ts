@@ -1,8 +1,8 @@
 import { Controller } from '@nestjs/common';
-import { Ctx, EventPattern, MessagePattern, Payload } from '@nestjs/microservices';
-import type { EventContext } from '#bus';
+import { EventPattern, MessagePattern } from '@nestjs/microservices';
+import type { Signal } from '#bus';
 import { dispatcherPattern } from '#contracts';
-import type { DispatcherAnswer, DispatcherRequest, DispatcherRequests, HooklineEvent } from '#contracts';
+import type { Commit, DispatcherAnswer, DispatcherRequest, DispatcherRequests } from '#contracts';
 import { DispatcherService } from './dispatcher.service.js';
 import { explain, overview } from './explanations.js';
 
@@ -13,50 +13,71 @@ type Answer<Name extends keyof DispatcherRequests> = Promise<DispatcherAnswer<Na
 export class DispatcherController {
   constructor(private readonly service: DispatcherService) {}
 
-  @EventPattern<string>('*')
-  event(@Payload() event: HooklineEvent, @Ctx() { previous }: EventContext): void {
-    this.service.deliver(event, previous);
+  @EventPattern<Signal>('committed')
+  committed(commit: Commit): void {
+    this.service.deliver(commit);
   }
 
-  @MessagePattern(dispatcherPattern('claim'))
-  claim(claim: DispatcherRequest<'claim'>): Answer<'claim'> {
-    return this.service.ask([], (dispatch) => dispatch.claim(claim));
+  @EventPattern<Signal>('api-url')
+  apiUrl(url: string): void {
+    this.service.apiUrl = url;
+  }
+
+  @MessagePattern(dispatcherPattern('work'))
+  work(request: DispatcherRequest<'work'>): Answer<'work'> {
+    const jobs = [...request.results, ...request.running].map(({ job }) => job);
+    return this.service.ask(jobs, ({ workers }) => workers.receive(request));
   }
 
   @MessagePattern(dispatcherPattern('offers'))
   offers({ queue, most }: DispatcherRequest<'offers'>): Answer<'offers'> {
-    return this.service.ask([], (dispatch) => dispatch.offers(queue, most));
+    return this.service.ask([], ({ dispatch }) => ({
+      offers: dispatch.offers(queue, most).map(([, offer]) => offer),
+    }));
+  }
+
+  @MessagePattern(dispatcherPattern('claim'))
+  claim(claim: DispatcherRequest<'claim'>): Answer<'claim'> {
+    return this.service.ask([], ({ workers }) => ({ assignment: workers.claim(claim) }));
   }
 
   @MessagePattern(dispatcherPattern('report'))
   report({ claim, outcome }: DispatcherRequest<'report'>): Answer<'report'> {
-    return this.service.ask([claim.job], (dispatch) => dispatch.report(claim, outcome));
+    return this.service.ask([claim.job], ({ workers }) => ({ accepted: workers.report(claim, outcome) }));
   }
 
   @MessagePattern(dispatcherPattern('heartbeat'))
-  heartbeat(heartbeat: DispatcherRequest<'heartbeat'>): Answer<'heartbeat'> {
-    const jobs = heartbeat.claims.map(({ job }) => job);
-    return this.service.ask(jobs, (dispatch) => dispatch.heartbeat(heartbeat));
+  heartbeat({ worker, queues, claims }: DispatcherRequest<'heartbeat'>): Answer<'heartbeat'> {
+    return this.service.ask(
+      claims.map(({ job }) => job),
+      ({ workers }) => {
+        workers.notePresence(worker, Object.fromEntries(queues.map((queue) => [queue, 0])), {});
+        const stop = claims.flatMap((claim) =>
+          workers.renew(claim).map(({ reason }) => ({ nonce: claim.nonce, reason })),
+        );
+        return { stop, api: workers.apiUrl(), programs: [] };
+      },
+    );
   }
 
   @MessagePattern(dispatcherPattern('cancel'))
   cancel({ job, user }: DispatcherRequest<'cancel'>): Answer<'cancel'> {
-    return this.service.ask([job], (dispatch) => dispatch.cancel(job, user));
+    return this.service.ask([job], ({ dispatch }) => dispatch.cancel(job, user));
   }
 
   @MessagePattern(dispatcherPattern('retry'))
-  retry({ job, user }: DispatcherRequest<'retry'>): Answer<'retry'> {
-    return this.service.ask([job], (dispatch) => dispatch.retry(job, user));
+  retry({ job, user, latest }: DispatcherRequest<'retry'>): Answer<'retry'> {
+    return this.service.ask([job], ({ dispatch }) => dispatch.retry(job, user, latest));
   }
 
   @MessagePattern(dispatcherPattern('release'))
   release({ job, user }: DispatcherRequest<'release'>): Answer<'release'> {
-    return this.service.ask([job], (dispatch) => dispatch.release(job, user));
+    return this.service.ask([job], ({ dispatch }) => dispatch.release(job, user));
   }
 
   @MessagePattern(dispatcherPattern('explain'))
   explain({ jobs }: DispatcherRequest<'explain'>): Answer<'explain'> {
-    return this.service.ask([], (dispatch) => explain(dispatch, jobs));
+    return this.service.ask([], (state) => explain(state, jobs));
   }
 
   @MessagePattern(dispatcherPattern('overview'))

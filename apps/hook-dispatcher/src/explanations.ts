@@ -1,8 +1,9 @@
 import { ACTIONS } from '#actions';
 import { guardQueue, isHandlerQueue, SESSION_QUEUE } from '#contracts';
-import type { DispatcherAnswer, QueueStatus } from '#contracts';
-import type { Dispatch } from './dispatch.js';
+import type { DispatcherAnswer, QueueStatus, WaitReason } from '#contracts';
+import type { DispatcherState } from './commit-batcher.js';
 import type { Due, Job } from './jobs/job.js';
+import type { Workers } from './workers.js';
 
 /** Why work is not running, in words for a person. */
 
@@ -13,24 +14,27 @@ const SERVICES = new Map([...ACTIONS.values()].map(({ type, service }) => [type,
 
 const GUARD_SERVICES = new Map([...SERVICES.values()].map((service) => [guardQueue(service), service]));
 
-export function explain(dispatch: Dispatch, streams: string[]): DispatcherAnswer<'explain'> {
+export function explain(state: DispatcherState, streams: string[]): DispatcherAnswer<'explain'> {
+  const { dispatch } = state;
   return Object.fromEntries(
     streams.flatMap((stream) => {
       const job = dispatch.jobs.get(stream);
       const due = job?.due(dispatch.definitions);
-      return job && due ? [[stream, reasonFor(dispatch, job, due)]] : [];
+      return job && due ? [[stream, reasonFor(state, job, due)]] : [];
     }),
   );
 }
 
-export function overview(dispatch: Dispatch): DispatcherAnswer<'overview'> {
+export function overview({ dispatch, workers }: DispatcherState): DispatcherAnswer<'overview'> {
   const empty = (queue: string): QueueStatus => ({
     queue,
-    workers: workersOn(dispatch, queue),
+    workers: workersOn(workers, queue),
     waiting: 0,
     running: 0,
   });
-  const served = [...dispatch.workers.values()].flatMap(({ queues }) => queues.filter(isHandlerQueue));
+  const served = [...workers.present.values()].flatMap(({ free }) =>
+    Object.keys(free).filter(isHandlerQueue),
+  );
   const queues = new Map([...SERVICES.keys(), ...served].map((queue) => [queue, empty(queue)]));
   const stuck = new Map<string, number>();
   for (const job of dispatch.jobs.values()) {
@@ -41,14 +45,14 @@ export function overview(dispatch: Dispatch): DispatcherAnswer<'overview'> {
     const due = job.due(dispatch.definitions);
     counts[due ? 'waiting' : 'running']++;
     // A held session is a person's to release, and is listed as such.
-    const obstacle = due && job.status !== 'held' && obstacleTo(due, counts.workers);
+    const obstacle = due && job.status !== 'held' && obstacleTo(due, counts.workers)?.text;
     if (obstacle) stuck.set(obstacle, (stuck.get(obstacle) ?? 0) + 1);
   }
   return {
     queues: [...queues.values()],
     // The later entry wins, so one worker that has a program is enough.
     programs: Object.fromEntries(
-      [...dispatch.workers.values()]
+      [...workers.present.values()]
         .flatMap(({ programs }) => Object.entries(programs))
         .sort(([, a], [, b]) => Number(a) - Number(b)),
     ),
@@ -56,28 +60,34 @@ export function overview(dispatch: Dispatch): DispatcherAnswer<'overview'> {
   };
 }
 
-function reasonFor(dispatch: Dispatch, job: Job, due: Due): string {
+function reasonFor({ dispatch, workers }: DispatcherState, job: Job, due: Due): WaitReason {
   if (job.debounce && dispatch.debounces.isWaiting(job))
-    return `debounced until ${new Date(job.debounce.until).toISOString()}`;
+    return { code: 'debounce', text: `debounced until ${new Date(job.debounce.until).toISOString()}` };
   const ahead = dispatch.lanes.ahead(job);
-  if (ahead) return `behind ${ahead.label} (${ahead.stream.replace('/', ' ')})`;
+  if (ahead) return { code: 'order', text: `behind ${ahead.label} (${ahead.stream.replace('/', ' ')})` };
   if (dispatch.slots.isWaiting(job))
-    return `for a free place under its hook's concurrency limit of ${job.slot?.limit}`;
+    return {
+      code: 'slot',
+      text: `for a free place under its hook's concurrency limit of ${job.slot?.limit}`,
+    };
   if (due.notBefore !== undefined && due.notBefore > Date.now()) {
-    return `its next attempt is due at ${new Date(due.notBefore).toISOString()} (${due.lastError})`;
+    const text = `its next attempt is due at ${new Date(due.notBefore).toISOString()} (${due.lastError})`;
+    return { code: 'retry', text };
   }
-  return obstacleTo(due, workersOn(dispatch, due.queue)) ?? `for a free ${due.queue} slot`;
-}
-
-/** What will not pass by itself. */
-function obstacleTo({ lacks, unserved, queue }: Due, workers: number): string | undefined {
-  if (lacks !== undefined || workers > 0) return lacks;
   return (
-    unserved ??
-    `no worker serves the ${queue} queue; start one with "hookline serve ${SERVICES.get(queue) ?? GUARD_SERVICES.get(queue)}"`
+    obstacleTo(due, workersOn(workers, due.queue)) ?? { code: 'slot', text: `for a free ${due.queue} slot` }
   );
 }
 
-function workersOn({ workers }: Dispatch, queue: string): number {
-  return [...workers.values()].filter(({ queues }) => queues.includes(queue)).length;
+/** What will not pass by itself. */
+function obstacleTo({ lacks, unserved, queue }: Due, workers: number): WaitReason | undefined {
+  if (lacks !== undefined) return { code: 'setup', text: lacks };
+  if (workers > 0) return undefined;
+  const service = SERVICES.get(queue) ?? GUARD_SERVICES.get(queue);
+  const text = unserved ?? `no worker serves the ${queue} queue; start one with "hookline serve ${service}"`;
+  return { code: 'no-worker', text };
+}
+
+function workersOn({ present }: Workers, queue: string): number {
+  return [...present.values()].filter(({ free }) => queue in free).length;
 }

@@ -6,14 +6,14 @@ export class Slots {
 
   /**
    * Whether the job may run; if not, it is put in line. Only a job that is first in its lane may ask, so that no
-   * holder waits for a job that waits for a slot. One that began under an earlier dispatcher is never refused.
+   * holder waits for a job that waits for a slot. One that a worker is already running is never refused.
    */
   take(job: Job): boolean {
     if (!job.slot) return true;
     const group = this.groups.get(job.slot.key) ?? { holders: new Set(), waiting: new Set() };
     this.groups.set(job.slot.key, group);
     const isFree = group.waiting.size === 0 && group.holders.size < job.slot.limit;
-    const mayRun = isFree || group.holders.has(job) || job.status === 'running';
+    const mayRun = isFree || group.holders.has(job) || job.hold?.state === 'running';
     group[mayRun ? 'holders' : 'waiting'].add(job);
     return mayRun;
   }

@@ -1,6 +1,7 @@
 import { hostname } from 'node:os';
 import { Injectable } from '@nestjs/common';
 import type { OnApplicationBootstrap, OnApplicationShutdown } from '@nestjs/common';
+import { Bus } from '#bus';
 import { messageOf } from '#contracts';
 import { Log, Startup, throttled } from '#service';
 import { EventStore } from '#store';
@@ -10,13 +11,14 @@ import { publishAddress, Settings, withdrawAddress, Workspace } from '#workspace
 const ANNOUNCE_MS = 2000;
 const EVERY_INTERFACE = /0\.0\.0\.0|\[::\]/;
 
-/** Tells workers, through the store, and clients in the workspace, through a file, where the API is. */
+/** Tells the dispatcher, which tells workers, and clients in the workspace, through a file, where the API is. */
 @Injectable()
 export class Announcer implements OnApplicationBootstrap, OnApplicationShutdown {
   private withdraw?: () => void;
 
   constructor(
     private readonly store: EventStore,
+    private readonly bus: Bus,
     private readonly workspace: Workspace,
     private readonly settings: Settings,
     private readonly startup: Startup,
@@ -24,15 +26,17 @@ export class Announcer implements OnApplicationBootstrap, OnApplicationShutdown 
   ) {}
 
   onApplicationBootstrap(): void {
-    const { store, workspace, settings } = this;
-    const tellWorkers = (url: string): Promise<void> => {
-      // Without NATS every worker is in this process, and a HOOKLINE_URL left in the shell means another server.
-      const configured = settings.natsUrl === undefined ? undefined : settings.apiUrl;
-      return store.database.setSetting('api-url', configured ?? url.replace(EVERY_INTERFACE, hostname()));
-    };
+    const { store, bus, workspace, settings } = this;
+    // Without NATS every worker is in this process, and a HOOKLINE_URL left in the shell means another server.
+    const configured = settings.natsUrl === undefined ? undefined : settings.apiUrl;
+    const forWorkers = (url: string): string => configured ?? url.replace(EVERY_INTERFACE, hostname());
     const warn = throttled(this.log);
 
-    this.startup.at('announce', tellWorkers);
+    // The stored address is for a dispatcher that starts between two signals.
+    this.startup.at('announce', async (url) => {
+      await store.database.setSetting('api-url', forWorkers(url));
+      bus.signal('api-url', forWorkers(url));
+    });
     this.startup.at('ready', (url) => {
       const local = url.replace(EVERY_INTERFACE, '127.0.0.1');
       const tellClients = (): void => {
@@ -40,11 +44,12 @@ export class Announcer implements OnApplicationBootstrap, OnApplicationShutdown 
       };
       tellClients();
       const timer = setInterval(() => {
-        tellWorkers(url)
-          .then(tellClients)
-          .catch((error: unknown) => {
-            warn(`cannot announce the API's address: ${messageOf(error)}`);
-          });
+        bus.signal('api-url', forWorkers(url));
+        try {
+          tellClients();
+        } catch (error) {
+          warn(`cannot announce the API's address: ${messageOf(error)}`);
+        }
       }, ANNOUNCE_MS);
       this.withdraw = () => {
         clearInterval(timer);

@@ -1,15 +1,28 @@
-import type { HooklineEvent } from '#contracts';
+import { isHandlerQueue } from '#contracts';
+import type { Commit, HooklineEvent } from '#contracts';
 
 export type Stop = () => void;
-
-/** Takes a slot until it settles. A message that it does not acknowledge is delivered again. */
-export type QueueHandler = (message: unknown, acknowledge: () => void) => Promise<void>;
 
 /** Resolving with `undefined` leaves the request to another process. */
 export type Responder = (request: unknown) => Promise<unknown>;
 
-/** The store has more: `committed` follows every commit, and `publishable` one that has something for the relay. `offered` is work for a handler that the SDK serves. */
-export type Signal = 'committed' | 'publishable' | 'offered';
+/** Each signal, with what it carries. */
+export interface Signals {
+  committed: Commit;
+  /** The read models have reached this position. */
+  projected: number;
+  /** An orchestrator serves the API at this URL. */
+  'api-url': string;
+  /** This queue has new work. */
+  [name: `work.${string}`]: string;
+}
+
+export type Signal = keyof Signals;
+
+/** Each queue has a signal of its own, so that other workers sleep on. Handlers share one: users choose their names. */
+export function workSignal(queue: string): `work.${string}` {
+  return `work.${isHandlerQueue(queue) ? 'handlers' : queue}`;
+}
 
 export class NoAnswer extends Error {}
 
@@ -17,14 +30,14 @@ export class NoAnswer extends Error {}
 export abstract class Bus {
   abstract readonly kind: 'in-process' | 'nats';
   abstract readonly connected: boolean;
+  abstract readonly maxMessageBytes: number;
 
-  /** `previous` is the position of the event published before this one, by which a reader sees a gap. */
+  /** Stores an event for outside listeners. `previous` is the position of the one published before it. */
   abstract publish(event: HooklineEvent, previous: number): Promise<void>;
-  abstract subscribe(handler: (event: HooklineEvent, previous: number) => void): Stop;
 
-  /** A hint to whoever is listening now. */
-  abstract signal(name: Signal): void;
-  abstract onSignal(name: Signal, handler: () => void): Stop;
+  /** A hint to whoever is listening now. The handlers of one process share the value, and must not change it. */
+  abstract signal<Name extends Signal>(name: Name, value: Signals[Name]): void;
+  abstract onSignal<Name extends Signal>(name: Name, handler: (value: Signals[Name]) => void): Stop;
 
   /** Every responder is asked, and the first answer counts. Throws `NoAnswer` when none comes. */
   abstract request(name: string, request: unknown, timeoutMs: number): Promise<unknown>;
@@ -32,12 +45,6 @@ export abstract class Bus {
 
   /** Answers what outsiders send to `NAMESPACE.ingest`. Each message goes to one process. */
   abstract ingest(take: (body: Uint8Array) => Promise<object>): Stop;
-
-  abstract enqueue(queue: string, message: unknown): Promise<void>;
-  /** Takes messages only for free slots, so none waits behind a busy consumer. */
-  abstract consume(queue: string, slots: number, handler: QueueHandler): Promise<Stop>;
-  /** How many messages of a queue are not yet acknowledged, and can still be delivered. */
-  abstract depth(queue: string): Promise<number>;
 
   abstract close(): Promise<void>;
 }

@@ -1,43 +1,26 @@
 import { EventEmitter } from 'node:events';
-import type { HooklineEvent } from '#contracts';
+import { MIB } from '#contracts';
 import { Bus, NoAnswer } from './bus.js';
-import type { QueueHandler, Responder, Stop } from './bus.js';
-
-interface Consumer {
-  free: number;
-  handler: QueueHandler;
-}
-
-/** Sets keep their order, and unlike arrays give up their first item cheaply. */
-interface Queue {
-  messages: Set<{ text: string }>;
-  consumers: Set<Consumer>;
-  unacknowledged: number;
-}
-
-const REDELIVER_MS = 1000;
+import type { Responder, Signal, Signals, Stop } from './bus.js';
 
 /** Messages pass through JSON, as they do over NATS, so that no service can come to rely on sharing an object. */
 export class InProcessBus extends Bus {
   readonly kind = 'in-process';
   readonly connected = true;
+  /** NATS's default, so that both modes cut the same results. */
+  readonly maxMessageBytes = MIB;
   private readonly topics = new EventEmitter().setMaxListeners(0);
-  private readonly queues = new Map<string, Queue>();
 
-  publish(event: HooklineEvent, previous: number): Promise<void> {
-    this.topics.emit('event', copy(event), previous);
+  /** No outsider can reach this bus. */
+  publish(): Promise<void> {
     return Promise.resolve();
   }
 
-  subscribe(handler: (event: HooklineEvent, previous: number) => void): Stop {
-    return this.listen('event', handler);
+  signal<Name extends Signal>(name: Name, value: Signals[Name]): void {
+    this.topics.emit(`signal ${name}`, copy(value));
   }
 
-  signal(name: string): void {
-    this.topics.emit(`signal ${name}`);
-  }
-
-  onSignal(name: string, handler: () => void): Stop {
+  onSignal<Name extends Signal>(name: Name, handler: (value: Signals[Name]) => void): Stop {
     return this.listen(`signal ${name}`, handler);
   }
 
@@ -61,34 +44,12 @@ export class InProcessBus extends Bus {
     return this.listen(`request ${name}`, responder);
   }
 
-  /** No outsider can reach this bus. */
   ingest(): Stop {
     return () => undefined;
   }
 
-  enqueue(name: string, message: unknown): Promise<void> {
-    const queue = this.queue(name);
-    queue.messages.add({ text: JSON.stringify(message) });
-    queue.unacknowledged++;
-    this.deliver(queue);
-    return Promise.resolve();
-  }
-
-  consume(name: string, slots: number, handler: QueueHandler): Promise<Stop> {
-    const queue = this.queue(name);
-    const consumer = { free: slots, handler };
-    queue.consumers.add(consumer);
-    this.deliver(queue);
-    return Promise.resolve(() => queue.consumers.delete(consumer));
-  }
-
-  depth(name: string): Promise<number> {
-    return Promise.resolve(this.queue(name).unacknowledged);
-  }
-
   close(): Promise<void> {
     this.topics.removeAllListeners();
-    for (const { consumers } of this.queues.values()) consumers.clear();
     return Promise.resolve();
   }
 
@@ -96,39 +57,6 @@ export class InProcessBus extends Bus {
     const handler = listener as (...values: unknown[]) => void;
     this.topics.on(topic, handler);
     return () => this.topics.off(topic, handler);
-  }
-
-  private queue(name: string): Queue {
-    const queue = this.queues.get(name) ?? { messages: new Set(), consumers: new Set(), unacknowledged: 0 };
-    this.queues.set(name, queue);
-    return queue;
-  }
-
-  private deliver(queue: Queue): void {
-    for (const message of queue.messages) {
-      const [consumer] = [...queue.consumers].sort((a, b) => b.free - a.free);
-      if (!consumer?.free) return;
-      queue.messages.delete(message);
-      void this.handle(queue, consumer, message);
-    }
-  }
-
-  private async handle(queue: Queue, consumer: Consumer, message: { text: string }): Promise<void> {
-    const delivery = { acknowledged: false };
-    consumer.free--;
-    await Promise.allSettled([
-      consumer.handler(JSON.parse(message.text), () => {
-        if (!delivery.acknowledged) queue.unacknowledged--;
-        delivery.acknowledged = true;
-      }),
-    ]);
-    consumer.free++;
-    this.deliver(queue);
-    if (delivery.acknowledged) return;
-    setTimeout(() => {
-      queue.messages.add(message);
-      this.deliver(queue);
-    }, REDELIVER_MS).unref();
   }
 }
 

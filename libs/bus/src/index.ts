@@ -1,6 +1,5 @@
-export { Bus, NoAnswer } from './bus.js';
-export type { Signal, Stop } from './bus.js';
+export { Bus, NoAnswer, workSignal } from './bus.js';
+export type { Signal, Signals, Stop } from './bus.js';
 export { DispatcherClient } from './dispatcher-client.js';
 export { openBus } from './open.js';
-export { BusClient, BusServer, QueuePattern } from './transport.js';
-export type { EventContext, QueueContext } from './transport.js';
+export { BusClient, BusServer } from './transport.js';

@@ -84,3 +84,11 @@ export function causedByEvent(event: Envelope): Cause {
 export function briefOf({ id, position, type, subject, time }: HooklineEvent): EventBrief {
   return { id, position, type, subject, time };
 }
+
+/** What a writer announces: it has stored the positions above `after`, up to and including `through`. */
+export interface Commit {
+  after: number;
+  through: number;
+  /** The published events among them. Left out when they are too large to send. */
+  events?: HooklineEvent[];
+}

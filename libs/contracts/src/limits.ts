@@ -15,6 +15,9 @@ export const LIMITS = {
   outputEdgeBytes: 32 * KIB,
   /** An action with its variables must fit in one message, which NATS caps at 1 MiB by default. */
   assignmentBytes: 960 * KIB,
+  /** How often in a row an action that is safe to repeat may lose its worker before it fails. */
+  lostWorkers: 5,
+  retryAfterMs: 24 * 3_600_000,
   definitionFileBytes: MIB,
   hooks: 10_000,
   hookNameLength: 100,

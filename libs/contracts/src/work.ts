@@ -4,10 +4,10 @@ import type { QueueStatus } from './views.js';
 
 /** What the dispatcher and its workers say to each other. A job is an execution or a session, named by its stream. */
 
-/** A queue message. It only names an attempt; the claim decides who runs it. */
+/** Names one attempt at one action of a job. */
 export type Offer = { job: string; action: number; attempt: number };
 
-/** One worker's hold on an attempt. The nonce lets it ask again without becoming its own rival. */
+/** An attempt that is assigned to a worker. `worker` is for people; `nonce` tells one run of a worker from any other. */
 export type Claim = Offer & { worker: string; nonce: string };
 
 export interface Assignment {
@@ -38,32 +38,66 @@ export type Outcome = {
   postponed?: boolean;
 };
 
-export interface Heartbeat {
-  worker: string;
-  queues: string[];
-  claims: Claim[];
-  /** Whether it has each of the runners' programs that it has looked for. */
-  programs: Record<string, boolean>;
-}
-
 export type StopReason = 'superseded' | 'cancelled';
 
+/** All that a worker tells the dispatcher. It is safe to lose or repeat, and it renews the worker's leases. */
+export interface WorkRequest extends Pick<Claim, 'worker' | 'nonce'> {
+  /** Free slots, for each queue that the worker serves. They are offered to this request alone. */
+  free: Record<string, number>;
+  /** The attempts that the worker has received, and whose results are neither confirmed nor in `results`. */
+  running: Offer[];
+  results: (Offer & { outcome: Outcome })[];
+  /** Whether the worker has each of the runners' programs that it has looked for. */
+  programs: Record<string, boolean>;
+  /** The size of the largest answer that can reach the worker. */
+  maxBytes: number;
+}
+
+export type ActionCommand = Offer & { queue: string; assignment: Assignment };
+
+/** Sent once the request's results and the new claims are committed. */
+export interface WorkAnswer {
+  commands: ActionCommand[];
+  /** More commands did not fit in this answer. */
+  more?: true;
+  stop: (Offer & { reason: StopReason })[];
+  api: string;
+  /** The programs that the worker is to look for. */
+  programs: string[];
+}
+
+/** Why a job is not running. `slot` and `order` pass by themselves, and soon. */
+export interface WaitReason {
+  code: 'slot' | 'order' | 'debounce' | 'retry' | 'no-worker' | 'no-dispatcher' | 'setup';
+  text: string;
+}
+
 export interface DispatcherRequests {
+  work(request: WorkRequest): WorkAnswer;
+  /** These four are the steps of `work` one at a time, as older SDKs ask for them. */
+  offers(request: { queue: string; most: number }): { offers: Offer[] };
   claim(claim: Claim): { assignment?: Assignment };
   report(report: { claim: Claim; outcome: Outcome }): { accepted: boolean };
-  heartbeat(heartbeat: Heartbeat): {
+  heartbeat(heartbeat: { worker: string; queues: string[]; claims: Claim[] }): {
     stop: { nonce: string; reason: StopReason }[];
     api: string;
     programs: string[];
   };
-  /** For a worker that is not on the bus, and so asks for what a queue would bring it. */
-  offers(request: { queue: string; most: number }): { offers: Offer[] };
   cancel(request: { job: string; user?: string }): { refusal?: string };
-  retry(request: { job: string; user?: string }): { refusal?: string };
+  /** With `latest`, the actions that are left come from the hook as it is now. */
+  retry(request: { job: string; user?: string; latest?: boolean }): { refusal?: string };
   release(request: { job: string; user?: string }): { refusal?: string };
   /** Why each of these jobs is not running; one that runs or has ended is left out. */
-  explain(request: { jobs: string[] }): Record<string, string>;
-  overview(request: object): { queues: QueueStatus[]; attention: string[]; programs: Heartbeat['programs'] };
+  explain(request: { jobs: string[] }): Record<string, WaitReason>;
+  overview(request: object): {
+    queues: QueueStatus[];
+    attention: string[];
+    programs: WorkRequest['programs'];
+  };
+}
+
+export function attemptKey({ job, action, attempt }: Offer): string {
+  return `${job}/${action}/${attempt}`;
 }
 
 export type DispatcherRequest<Name extends keyof DispatcherRequests> = Parameters<
@@ -80,6 +114,9 @@ export const DEFAULT_PORT = 7433;
 export const DASHBOARD_PATH = '/dashboard/';
 
 export const HEARTBEAT_MS = 1000;
+
+/** The injection token for the number of slots that a worker has on each of its queues. */
+export const WORKER_SLOTS = 'worker-slots';
 
 /** The queue, and the action type, that runs an agent session. */
 export const SESSION_QUEUE = 'session';

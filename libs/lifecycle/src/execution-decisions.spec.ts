@@ -1,6 +1,12 @@
 import { describe, expect, it } from '@jest/globals';
 import type { Action, AttemptEnding } from '#contracts';
-import { awaitsResult, cancelExecution, canRetry, finishAttempt } from './execution-decisions.js';
+import {
+  awaitsResult,
+  cancelExecution,
+  canRetry,
+  finishAttempt,
+  remainingActions,
+} from './execution-decisions.js';
 import { currentStep, evolveExecution, startExecution, stepOutputs } from './execution.js';
 import type { AttemptResult, ExecutionChange } from './execution.js';
 
@@ -50,6 +56,34 @@ describe('an execution', () => {
       .attempt('failed', { error: 'exit 1' });
     expect(run.statuses()).toEqual(['failed', 'succeeded', 'failed', 'skipped']);
     expect(run.state.error).toBe('build: exit 1');
+  });
+
+  it('waits as long as it is told to, up to a day, and beyond that fails and says so', () => {
+    const told = (hours: number) =>
+      executionOf({}).attempt('failed', { error: '429', postponed: true, retryAfter: hours * 3_600_000 })
+        .state;
+    expect(told(5).retryAt).toBe('2030-01-01T05:00:00.000Z');
+    expect(told(48)).toMatchObject({
+      status: 'failed',
+      error: 'command: 429; it was told to wait 48 hours, and the limit is 24',
+    });
+  });
+
+  it("resumes with a hook's latest actions, if those that ran are still in their places", () => {
+    const run = executionOf({ id: 'build' }, { id: 'typo' }).attempt('succeeded').attempt('failed');
+    const actionsOf = (...ids: string[]) =>
+      executionOf(...ids.map((id) => ({ id }))).state.steps.map(({ action }) => action);
+    expect(remainingActions(run.state, actionsOf('lint', 'build', 'mended'))).toBeUndefined();
+    expect(remainingActions(run.state, actionsOf('build'))).toBeUndefined();
+
+    const actions = remainingActions(run.state, actionsOf('build', 'mended', 'added'));
+    run.apply({ type: 'execution:retried', data: { actions } }).attempt('succeeded').attempt('succeeded');
+    expect(run.state.status).toBe('succeeded');
+    expect(run.state.steps.map(({ action, attempts }) => [action.id, attempts])).toEqual([
+      ['build', 1],
+      ['mended', 2],
+      ['added', 1],
+    ]);
   });
 
   it('goes on past an action that is not blocking, whose failure later actions can read', () => {

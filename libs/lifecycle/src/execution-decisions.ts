@@ -1,40 +1,68 @@
-import { isUnfinished } from '#contracts';
-import type { AttemptEnding } from '#contracts';
+import { isUnfinished, LIMITS } from '#contracts';
+import type { Action, AttemptEnding } from '#contracts';
 import { stepAt } from './execution.js';
-import type { AttemptResult, ExecutionChange, ExecutionState } from './execution.js';
+import type { AttemptResult, ExecutionChange, ExecutionState, Step } from './execution.js';
 
-const LONGEST_BACKOFF_MS = 3_600_000;
+const HOUR_MS = 3_600_000;
+const LONGEST_BACKOFF_MS = HOUR_MS;
 
 /** What follows an attempt: another attempt, the next action, or the end of the execution. */
-export function finishAttempt(state: ExecutionState, result: AttemptResult, now: string): ExecutionChange {
-  const { action, earlierAttempts } = stepAt(state, result.action);
+export function finishAttempt(state: ExecutionState, reported: AttemptResult, now: string): ExecutionChange {
+  const step = stepAt(state, reported.action);
+  const { action } = step;
+  const wanted = retryDelay(step, reported);
+  const limit = wanted === undefined ? undefined : limitReached(step, reported);
+  const result: AttemptResult =
+    limit === undefined
+      ? reported
+      : { ...reported, status: 'failed', error: `${reported.error}; ${limit}`, postponed: undefined };
   const isLast = result.action === state.steps.length - 1;
   const succeeded = result.status === 'succeeded';
   const ending = (status: AttemptEnding, error?: string): ExecutionChange => ({
     type: `execution:${status}`,
     data: { ...state.trigger, error, result },
   });
-  const retryIn = (delay: number): ExecutionChange => ({
-    type: 'action:finished',
-    data: {
-      result,
-      retryAt: new Date(
-        Date.parse(now) + Math.min(Math.max(delay, result.retryAfter ?? 0), LONGEST_BACKOFF_MS),
-      ).toISOString(),
-    },
-  });
 
   if (state.cancelling && !(succeeded && isLast)) return ending('cancelled', 'cancelled on request');
-  if (!succeeded) {
-    if (result.postponed || (result.status === 'interrupted' && action.repeatable)) return retryIn(0);
-    const used = result.attempt - earlierAttempts;
-    if (used < action.retry.attempts && !result.permanent) {
-      return retryIn(Math.min(action.retry.backoff * 2 ** (used - 1), LONGEST_BACKOFF_MS));
-    }
-    if (action.blocking)
-      return ending(result.status, `${action.id ?? action.type}: ${result.error ?? result.status}`);
+  if (wanted !== undefined && limit === undefined) {
+    const retryAt = new Date(Date.parse(now) + Math.max(wanted, result.retryAfter ?? 0)).toISOString();
+    return { type: 'action:finished', data: { result, retryAt } };
   }
+  if (!succeeded && action.blocking)
+    return ending(result.status, `${action.id ?? action.type}: ${result.error ?? result.status}`);
   return isLast ? ending('succeeded') : { type: 'action:finished', data: { result } };
+}
+
+/** The milliseconds until the action's next attempt; `undefined` if it is to have none. */
+function retryDelay({ action, earlierAttempts }: Step, result: AttemptResult): number | undefined {
+  if (result.status === 'succeeded') return undefined;
+  if (result.postponed || (result.status === 'interrupted' && action.repeatable)) return 0;
+  const used = result.attempt - earlierAttempts;
+  if (used >= action.retry.attempts || result.permanent) return undefined;
+  return Math.min(action.retry.backoff * 2 ** (used - 1), LONGEST_BACKOFF_MS);
+}
+
+/** Why the action gets no further attempt, although it would otherwise have one. */
+function limitReached(
+  { action, lostWorkers = 0 }: Step,
+  { lapsed, retryAfter = 0 }: AttemptResult,
+): string | undefined {
+  if (lapsed && action.repeatable && lostWorkers + 1 >= LIMITS.lostWorkers)
+    return `that has happened ${LIMITS.lostWorkers} times in a row, so the action may be what stops its worker`;
+  if (retryAfter > LIMITS.retryAfterMs)
+    return `it was told to wait ${Math.ceil(retryAfter / HOUR_MS)} hours, and the limit is ${LIMITS.retryAfterMs / HOUR_MS}`;
+  return undefined;
+}
+
+/**
+ * The actions of a hook's latest version from where an execution stopped. `undefined` if the actions before that place
+ * are no longer the same ones, so that there is no telling where to resume.
+ */
+export function remainingActions({ steps, current }: ExecutionState, latest: Action[]): Action[] | undefined {
+  const isAligned = steps
+    .slice(0, current)
+    .every(({ action: { type, id } }, index) => latest[index]?.type === type && latest[index].id === id);
+  return isAligned && latest.length > current ? latest.slice(current) : undefined;
 }
 
 /** A running action is stopped first, so that its subject's next event cannot overlap it. */

@@ -51,7 +51,8 @@ export type ExecutionChange =
   | Fact<'action:finished', { result: AttemptResult; retryAt?: string }>
   | Fact<'execution:cancel-requested', Record<string, never>>
   | Fact<'execution:debounced', { supersededBy: string }>
-  | Fact<'execution:retried', Record<string, never>>
+  /** `actions` takes the place of the stopped action and of those after it. */
+  | Fact<'execution:retried', { actions?: Action[] }>
   | Fact<`execution:${AttemptEnding}`, Ending>;
 
 export type ExecutionFact = ExecutionStart | ExecutionChange;
@@ -61,6 +62,8 @@ export interface Step extends Omit<ActionRun, 'type' | 'id'> {
   /** Attempts that `retry.attempts` does not count: postponed ones, and those before a person retried the execution. */
   earlierAttempts: number;
   postponements?: number;
+  /** How many of its latest attempts in a row lost their worker. */
+  lostWorkers?: number;
   /** Attempts that ended for another reason than a lost worker. */
   failures: number;
 }
@@ -95,13 +98,7 @@ export function startExecution(fact: Timed<ExecutionStart>): ExecutionState {
     trigger: { executionId, hookId, hookName, eventId, eventType, awaitedBy },
     status: 'queued',
     triggeredAt: fact.time,
-    steps: actions.map((action) => ({
-      action,
-      status: 'queued',
-      attempts: 0,
-      earlierAttempts: 0,
-      failures: 0,
-    })),
+    steps: actions.map(queuedStep),
     current: 0,
     cancelling: false,
   };
@@ -137,8 +134,14 @@ export function evolveExecution(state: ExecutionState, fact: Timed<ExecutionChan
     case 'execution:debounced':
       return { ...end(state, 'skipped', fact.time), ...fact.data };
     case 'execution:retried': {
-      const earlierAttempts = currentStep(state).attempts;
-      const steps = changeStep(state, state.current, { status: 'queued', earlierAttempts });
+      const stopped = currentStep(state);
+      const [action = stopped.action, ...later] =
+        fact.data.actions ?? state.steps.slice(state.current).map((step) => step.action);
+      const steps: Step[] = [
+        ...state.steps.slice(0, state.current),
+        { ...stopped, action, status: 'queued', earlierAttempts: stopped.attempts, lostWorkers: undefined },
+        ...later.map(queuedStep),
+      ];
       return { ...resume({ ...state, steps }), status: 'queued', hold: undefined, cancelling: false };
     }
     case 'execution:succeeded':
@@ -182,6 +185,10 @@ export function stepOutputs({ steps, current }: ExecutionState): JsonObject {
   );
 }
 
+function queuedStep(action: Action): Step {
+  return { action, status: 'queued', attempts: 0, earlierAttempts: 0, failures: 0 };
+}
+
 const NO_RESULT = { output: undefined, error: undefined, completedAt: undefined };
 
 function changeStep(state: ExecutionState, index: number, change: Partial<Step>): Step[] {
@@ -190,11 +197,12 @@ function changeStep(state: ExecutionState, index: number, change: Partial<Step>)
 
 function withResult(state: ExecutionState, result: AttemptResult, time: string): ExecutionState {
   const { action, status, output, error, lapsed } = result;
-  const failures =
-    stepAt(state, action).failures + Number(status !== 'succeeded' && status !== 'interrupted');
+  const step = stepAt(state, action);
+  const failures = step.failures + Number(status !== 'succeeded' && status !== 'interrupted');
+  const lostWorkers = lapsed && (step.lostWorkers ?? 0) + 1;
   return {
     ...state,
-    steps: changeStep(state, action, { status, output, error, failures, completedAt: time }),
+    steps: changeStep(state, action, { status, output, error, failures, lostWorkers, completedAt: time }),
     // An execution that is cancelled just as an action succeeds resumes after that action.
     current: status === 'succeeded' ? Math.min(action + 1, state.steps.length - 1) : action,
     hold: state.hold && { ...state.hold, state: lapsed ? 'lapsed' : 'settled' },

@@ -1,12 +1,14 @@
 import { once } from 'node:events';
-import { handlerQueue, HooklineError } from '#contracts';
-import type { DispatcherAnswer, DispatcherRequest, DispatcherRequests, Json, JsonObject } from '#contracts';
+import type { IncomingMessage } from 'node:http';
+import { finished } from 'node:stream/promises';
+import { handlerQueue, HooklineError, MIB } from '#contracts';
+import type { Json, JsonObject, WorkAnswer } from '#contracts';
 import { contextOf, outputOf, Worker } from '#worker/runtime';
 import type { Executor } from '#worker/runtime';
 import { Workspace } from '#workspace';
-import { send } from './http.js';
+import { open, send } from './http.js';
 import type { Connection } from './http.js';
-import { persistently, reporter } from './subscription.js';
+import { pause, persistently, reporter } from './subscription.js';
 import type { SubscriptionOptions } from './subscription.js';
 
 export interface HandleOptions extends SubscriptionOptions {
@@ -28,6 +30,8 @@ export type HandlerContext = Record<string, unknown> & {
 export type Handler<Params = JsonObject> = (params: Params, context: HandlerContext) => unknown;
 
 const DRAIN_MS = 10_000;
+const ANSWER_MS = 5000;
+const RECONNECT_MS = 100;
 
 /** A worker like Hookline's own, for one `custom` handler, that reaches the dispatcher through the API. */
 export async function serveHandler(
@@ -40,47 +44,39 @@ export async function serveHandler(
   if (!Number.isInteger(concurrency) || concurrency < 1)
     throw new HooklineError('invalid-request', 'concurrency must be a whole number, 1 or more');
   const [queue, report] = [handlerQueue(name), reporter(`handler ${name}`, options)];
-  const call = <Name extends keyof DispatcherRequests>(
-    request: Name,
-    body: DispatcherRequest<Name>,
-    until?: AbortSignal,
-  ): Promise<DispatcherAnswer<Name>> =>
-    send(connection, { method: 'POST', path: ['work', request], body, signal: until });
   const say = (_details: object, message: string): void => {
     report(new Error(message));
   };
-  const worker = new Worker(
-    name,
-    [executorOf(queue, handler)],
+  const worker = new Worker({
+    service: name,
+    executors: [executorOf(queue, handler)],
+    slots: { [queue]: concurrency },
     // To a worker every failure is silence, and it asks again. The loop below reports outages and ends on a refusal.
-    { ask: (request, body) => call(request, body).catch(() => undefined) },
-    Workspace.around(process.cwd()),
-    { debug: String, info: String, warn: say, error: say },
-  );
+    ask: (body) =>
+      send<WorkAnswer>(connection, {
+        method: 'POST',
+        path: ['work'],
+        body,
+        signal: AbortSignal.timeout(ANSWER_MS),
+      }).catch(() => undefined),
+    // The orchestrator passes each request on to the bus, whose limit is not known here.
+    maxMessageBytes: MIB,
+    workspace: Workspace.around(process.cwd()),
+    log: { debug: String, info: String, warn: say, error: say },
+  });
+  const openSignals = (): Promise<IncomingMessage> =>
+    open(connection, { method: 'GET', path: ['work', 'signals'], query: { queue }, signal });
 
-  const running = new Set<Promise<void>>();
-  const stopped = once(signal, 'abort');
+  let signals = await persistently(openSignals, signal, report);
+  if (!signals) return;
   try {
-    await persistently(
-      () => call('heartbeat', { worker: worker.id, queues: [queue], claims: [], programs: {} }, signal),
-      signal,
-      report,
-    );
     await worker.start();
     isReady();
-    while (!signal.aborted) {
-      const fetched = await persistently(
-        () => call('offers', { queue, most: concurrency - running.size }, signal),
-        signal,
-        report,
-      );
-      for (const offer of fetched?.offers ?? []) {
-        const slot: Promise<void> = worker
-          .take(queue, offer, () => undefined)
-          .finally(() => running.delete(slot));
-        running.add(slot);
-      }
-      if (running.size >= concurrency) await Promise.race([...running, stopped]);
+    while (signals) {
+      // Any byte says that the queue has new work. The first comes at once, for what came while there was no stream.
+      await finished(signals.on('data', worker.wake.bind(worker, queue))).catch(() => undefined);
+      await pause(RECONNECT_MS, signal);
+      signals = await persistently(openSignals, signal, report);
     }
   } finally {
     await worker.drain(DRAIN_MS);

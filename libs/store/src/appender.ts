@@ -1,5 +1,5 @@
-import { isPublished, MIB } from '#contracts';
-import type { Draft, Fact, Receipt } from '#contracts';
+import { isPublished, KIB, MIB } from '#contracts';
+import type { Commit, Draft, Fact, HooklineEvent, Receipt } from '#contracts';
 import type { Database } from './database.js';
 import { gather } from './gather.js';
 
@@ -22,13 +22,20 @@ export interface Fence {
 interface Waiting {
   write: Write;
   rows: Row[];
+  bytes: number;
   resolve: (result: WriteResult) => void;
   reject: (error: unknown) => void;
 }
 
 type Row = ReturnType<typeof rowsOf>[number];
 
-const BATCH_BYTES = 8 * MIB;
+/** What the SQL function `append` says of one row. */
+type Answer = { ordinal: string; at_position: string; is_new: boolean };
+
+/** The most that one statement carries, unless a single write is larger. */
+export const BATCH_BYTES = 8 * MIB;
+/** A commit with more published data than this is announced without its events. */
+const ANNOUNCED_BYTES = 256 * KIB;
 
 /** Gathers the appends that arrive during one commit into the next, which is what makes them cheap. */
 export class Appender {
@@ -37,13 +44,14 @@ export class Appender {
   private lastBatch = 0;
 
   constructor(
-    private readonly database: Database,
-    private readonly onCommit: (published: boolean) => void,
+    private readonly database: Pick<Database, 'rows' | 'schema'>,
+    private readonly onCommit: (commit: Commit) => void,
   ) {}
 
   append(write: Write): Promise<WriteResult> {
     return new Promise((resolve, reject) => {
-      this.waiting.push({ write, rows: rowsOf(write), resolve, reject });
+      const rows = rowsOf(write);
+      this.waiting.push({ write, rows, bytes: bytesOf(rows), resolve, reject });
       if (this.flushing) return;
       this.flushing = true;
       void this.flush();
@@ -52,7 +60,10 @@ export class Appender {
 
   /** A leader's writes and its checkpoint, in one commit. It alone writes these streams, so a conflict is a fault. */
   async appendAsLeader(writes: Write[], fence: Fence): Promise<void> {
-    const results = await this.commit(writes.map(rowsOf), fence);
+    const results = await this.commit(
+      writes.map((write) => ({ write, rows: rowsOf(write) })),
+      fence,
+    );
     const refused = writes[results.indexOf(undefined)];
     if (refused) throw new Error(`${refused.stream?.name} was written by another process`);
   }
@@ -63,7 +74,7 @@ export class Appender {
       const batch = this.takeBatch();
       this.lastBatch = batch.length;
       try {
-        const results = await this.commit(batch.map(({ rows }) => rows));
+        const results = await this.commit(batch);
         for (const [index, { resolve }] of batch.entries()) resolve(results[index]);
       } catch (error) {
         for (const { reject } of batch) reject(error);
@@ -79,32 +90,38 @@ export class Appender {
     let bytes = 0;
     this.waiting = this.waiting.filter((entry) => {
       const keys = entry.rows.map(({ id }) => `id ${id}`).concat(entry.write.stream?.name ?? []);
-      if (bytes > BATCH_BYTES || keys.some((key) => taken.has(key))) return true;
+      const isTooLarge = batch.length > 0 && bytes + entry.bytes > BATCH_BYTES;
+      if (isTooLarge || keys.some((key) => taken.has(key))) return true;
       for (const key of keys) taken.add(key);
-      for (const { data } of entry.rows) bytes += data.length;
+      bytes += entry.bytes;
       batch.push(entry);
       return false;
     });
     return batch;
   }
 
-  private async commit(writes: Row[][], fence?: Fence): Promise<WriteResult[]> {
-    // An id that repeats within one write is stored once.
-    const ordinals = new Map<string, number>();
-    const rows = writes.flatMap((list, write) =>
-      list.flatMap((row) =>
-        ordinals.has(row.id) ? [] : { ...row, write, n: ordinals.set(row.id, ordinals.size).size - 1 },
-      ),
-    );
-    const answers = await this.database.rows<{ ordinal: string; at_position: string; is_new: boolean }>(
+  private async commit(writes: Pick<Waiting, 'write' | 'rows'>[], fence?: Fence): Promise<WriteResult[]> {
+    const rows: (Row & { write: number; n: number })[] = [];
+    const drafts: Write['events'] = [];
+    const ids = new Set<string>();
+    for (const [write, entry] of writes.entries()) {
+      for (const [index, row] of entry.rows.entries()) {
+        // An id that repeats within one write is stored once.
+        if (ids.has(row.id)) continue;
+        ids.add(row.id);
+        rows.push(Object.assign(row, { write, n: rows.length }));
+        drafts.push(entry.write.events[index] as Draft);
+      }
+    }
+    const answers = await this.database.rows<Answer>(
       `select * from ${this.database.schema}.append($1::text::jsonb, $2, $3, $4)`,
       [JSON.stringify(rows), fence?.name ?? null, fence?.epoch ?? null, fence?.checkpoint ?? null],
     );
     const stored = answers.filter(({ is_new }) => is_new);
-    if (stored.length > 0) this.onCommit(stored.some(({ ordinal }) => rows[Number(ordinal)]?.published));
+    if (stored.length > 0) this.onCommit(commitOf(stored, rows, drafts));
 
     const byId = new Map(answers.map((answer) => [rows[Number(answer.ordinal)]?.id, answer]));
-    return writes.map((list) => {
+    return writes.map(({ rows: list }) => {
       const receipts: Receipt[] = [];
       for (const { id, type, stream } of list) {
         const answer = byId.get(id);
@@ -117,12 +134,38 @@ export class Appender {
   }
 }
 
+function commitOf(stored: Answer[], rows: Row[], drafts: Write['events']): Commit {
+  const events: HooklineEvent[] = [];
+  let [through, bytes] = [0, 0];
+  for (const { ordinal, at_position } of stored) {
+    const [row, position] = [rows[Number(ordinal)] as Row, Number(at_position)];
+    through = Math.max(through, position);
+    if (!row.published) continue;
+    bytes += bytesOf([row]);
+    events.push({
+      ...(drafts[Number(ordinal)] as Draft),
+      position,
+      stream: row.stream,
+      streamversion: row.version,
+    });
+  }
+  events.sort((a, b) => a.position - b.position);
+  // Positions have no gaps, so one commit's are consecutive.
+  return { after: through - stored.length, through, events: bytes > ANNOUNCED_BYTES ? undefined : events };
+}
+
+function bytesOf(rows: Row[]): number {
+  return rows.reduce((sum, row) => sum + Buffer.byteLength(row.data) + Buffer.byteLength(row.attributes), 0);
+}
+
 /** `attributes` and `data` travel as strings, so that `jsonb` never has to read what they hold. */
 export function rowsOf({ events, stream }: Write): {
   id: string;
   type: string;
   stream?: string;
+  version?: number;
   published: boolean;
+  attributes: string;
   data: string;
 }[] {
   return events.map(({ id, type, subject, time, correlationid, data, ...attributes }, index) => ({

@@ -1,7 +1,7 @@
 import { EventEmitter } from 'node:events';
 import { LRUCache } from 'lru-cache';
 import { MIB } from '#contracts';
-import type { Envelope, Fact, HooklineEvent, JsonObject } from '#contracts';
+import type { Commit, Envelope, Fact, HooklineEvent, JsonObject } from '#contracts';
 import { Appender } from './appender.js';
 import type { Fence, Write, WriteResult } from './appender.js';
 import type { Database } from './database.js';
@@ -35,7 +35,7 @@ const SCAN_EVENTS = 2000;
 const PAGE_BYTES = 16 * MIB;
 
 /** The history. `committed` is emitted after each commit that this process makes. */
-export class EventStore extends EventEmitter<{ committed: [published: boolean] }> {
+export class EventStore extends EventEmitter<{ committed: [Commit] }> {
   private readonly appender: Appender;
   private readonly events: string;
   private commits = 0;
@@ -44,9 +44,9 @@ export class EventStore extends EventEmitter<{ committed: [published: boolean] }
 
   constructor(readonly database: Database) {
     super();
-    this.appender = new Appender(database, (published) => {
+    this.appender = new Appender(database, (commit) => {
       this.commits++;
-      this.emit('committed', published);
+      this.emit('committed', commit);
     });
     this.events = `${database.schema}.events`;
   }

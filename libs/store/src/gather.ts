@@ -1,5 +1,3 @@
-import { setImmediate as nextTurnOfTheLoop, setTimeout as sleep } from 'node:timers/promises';
-
 const BUSY_BATCH = 6;
 const LINGER_MS = 3;
 
@@ -8,5 +6,7 @@ const LINGER_MS = 3;
  * under load it pays to let more arrive; work that comes alone never waits.
  */
 export function gather(lastBatch: number): Promise<void> {
-  return lastBatch < BUSY_BATCH ? nextTurnOfTheLoop() : sleep(LINGER_MS);
+  return new Promise((resolve) =>
+    lastBatch < BUSY_BATCH ? setImmediate(resolve) : setTimeout(resolve, LINGER_MS),
+  );
 }

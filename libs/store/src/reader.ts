@@ -1,4 +1,4 @@
-import type { HooklineEvent } from '#contracts';
+import type { Commit, HooklineEvent } from '#contracts';
 import type { EventFilter } from './event-filter.js';
 import type { EventStore } from './event-store.js';
 
@@ -6,11 +6,13 @@ const QUIET_MS = 1000;
 const MOST_BUFFERED = 1000;
 
 /**
- * Reads the history in order, with nothing missed or repeated. The bus is only a shortcut: an event is taken
- * from it when it is the next one due, and from the store at the start, on a gap, and after a quiet second.
+ * Reads the history in order, with nothing missed or repeated. The bus is only a shortcut: a commit's events are taken
+ * from it when that commit is the next one due, and from the store at the start, on a gap, and after a quiet second.
  */
 export class Reader {
-  private delivered: { event: HooklineEvent; previous: number }[] = [];
+  private delivered: Commit[] = [];
+  /** The highest position that a writer has announced. */
+  private announced = 0;
   private behind = true;
   private wake?: () => void;
 
@@ -20,12 +22,13 @@ export class Reader {
     private readonly filter: Omit<EventFilter, 'after' | 'descending'> = {},
   ) {}
 
-  /** Takes a published event from the bus; `previous` is the position of the one published before it. */
-  deliver(event: HooklineEvent, previous: number): void {
-    if (this.delivered.length < MOST_BUFFERED) this.delivered.push({ event, previous });
+  /** Takes a commit from the bus. It is only for a reader whose filter is `published`, which is all that a commit carries. */
+  readonly deliver = (commit: Commit): void => {
+    this.announced = Math.max(this.announced, commit.through);
+    if (this.delivered.length < MOST_BUFFERED) this.delivered.push(commit);
     else this.behind = true;
     this.wake?.();
-  }
+  };
 
   /** Says that the store has more. */
   readonly nudge = (): void => {
@@ -50,13 +53,13 @@ export class Reader {
 
   private takeDelivered(): HooklineEvent[] {
     const batch: HooklineEvent[] = [];
-    for (const { event, previous } of this.delivered.splice(0)) {
-      if (event.position <= this.position) continue;
-      if (previous > this.position) {
+    for (const { after, through, events } of this.delivered.splice(0).sort((a, b) => a.after - b.after)) {
+      if (through <= this.position) continue;
+      if (after > this.position || !events) {
         this.behind = true;
       } else {
-        batch.push(event);
-        this.position = event.position;
+        batch.push(...events.filter(({ position }) => position > this.position));
+        this.position = through;
       }
     }
     return batch;
@@ -65,7 +68,8 @@ export class Reader {
   private async takeStored(): Promise<HooklineEvent[]> {
     this.behind = false;
     // Without this, a filter that seldom matches would be tried on the same events again and again.
-    const searched = (this.filter.type ?? this.filter.subject) === undefined ? 0 : await this.store.head();
+    const searched =
+      (this.filter.type ?? this.filter.subject) === undefined ? this.announced : await this.store.head();
     const { events, more } = await this.store.read({ ...this.filter, after: this.position });
     this.position = events.at(-1)?.position ?? this.position;
     if (more) this.behind = true;

@@ -1,13 +1,11 @@
-import { Controller, Module } from '@nestjs/common';
-import type { DynamicModule, OnApplicationBootstrap, OnModuleDestroy, Type } from '@nestjs/common';
-import { Ctx, Payload } from '@nestjs/microservices';
-import { DispatcherClient, QueuePattern } from '#bus';
-import type { QueueContext } from '#bus';
-import type { Offer } from '#contracts';
+import { Module } from '@nestjs/common';
+import type { DynamicModule, OnApplicationBootstrap, OnModuleDestroy } from '@nestjs/common';
+import { Bus, DispatcherClient, workSignal } from '#bus';
+import { WORKER_SLOTS } from '#contracts';
 import { Log, Metrics, Startup } from '#service';
 import { Settings, Workspace } from '#workspace';
 import type { Executor } from './attempt.js';
-import { queuesOf, Worker } from './worker.js';
+import { slotsOf, Worker } from './worker.js';
 
 @Module({})
 export class WorkerModule implements OnApplicationBootstrap, OnModuleDestroy {
@@ -19,25 +17,27 @@ export class WorkerModule implements OnApplicationBootstrap, OnModuleDestroy {
 
   /** A worker for these action types, with a queue and slots of its own for each. */
   static running(service: string, executors: Executor[]): DynamicModule {
-    return {
-      module: WorkerModule,
-      controllers: queuesOf(service, executors).map(queueController),
-      providers: [
-        {
-          provide: Worker,
-          inject: [DispatcherClient, Workspace, Log, Metrics],
-          useFactory: (dispatcher: DispatcherClient, workspace: Workspace, log: Log, metrics: Metrics) => {
-            const attempts = metrics.seconds('attempt', 'How long attempts at actions ran.', [
-              'type',
-              'status',
-            ]);
-            return new Worker(service, executors, dispatcher, workspace, log, (labels, seconds) => {
-              attempts.observe(labels, seconds);
-            });
-          },
-        },
-      ],
+    const useFactory = (
+      bus: Bus,
+      dispatcher: DispatcherClient,
+      slotsPerQueue: number,
+      workspace: Workspace,
+      log: Log,
+      metrics: Metrics,
+    ): Worker => {
+      const attempts = metrics.seconds('attempt', 'How long attempts at actions ran.', ['type', 'status']);
+      const slots = slotsOf(service, executors, slotsPerQueue);
+      const worker = new Worker({
+        ...{ service, executors, slots, workspace, log },
+        ask: (request) => dispatcher.ask('work', request),
+        maxMessageBytes: bus.maxMessageBytes,
+        onAttempt: attempts.observe.bind(attempts),
+      });
+      for (const queue of Object.keys(slots)) bus.onSignal(workSignal(queue), worker.wake.bind(worker));
+      return worker;
     };
+    const inject = [Bus, DispatcherClient, WORKER_SLOTS, Workspace, Log, Metrics];
+    return { module: WorkerModule, providers: [{ provide: Worker, inject, useFactory }] };
   }
 
   onApplicationBootstrap(): void {
@@ -47,17 +47,4 @@ export class WorkerModule implements OnApplicationBootstrap, OnModuleDestroy {
   onModuleDestroy(): Promise<void> {
     return this.worker.drain(this.settings.drainSeconds * 1000);
   }
-}
-
-function queueController(queue: string): Type {
-  @Controller()
-  class QueueController {
-    constructor(private readonly worker: Worker) {}
-
-    @QueuePattern(queue)
-    take(@Payload() offer: Offer, @Ctx() { acknowledge }: QueueContext): Promise<void> {
-      return this.worker.take(queue, offer, acknowledge);
-    }
-  }
-  return QueueController;
 }

@@ -1,168 +1,211 @@
 import { randomUUID } from 'node:crypto';
 import { hostname } from 'node:os';
-import { setTimeout as sleep } from 'node:timers/promises';
-import type { DispatcherClient } from '#bus';
-import { guardQueue, HEARTBEAT_MS, messageOf } from '#contracts';
-import type { Claim, DispatcherAnswer, DispatcherRequest, Offer } from '#contracts';
+import { attemptKey, guardQueue, HEARTBEAT_MS, jsonBytes, KIB, messageOf } from '#contracts';
+import type { ActionCommand, Offer, Outcome, WorkAnswer, WorkRequest } from '#contracts';
 import type { Log } from '#service';
 import { hasProgram } from '#workspace';
 import type { Workspace } from '#workspace';
 import type { Executor } from './attempt.js';
+import { fitOutcome } from './fit-outcome.js';
 import { perform, Stopped } from './perform.js';
 
-interface Held {
-  claim: Claim;
-  stop: AbortController;
-  /** Settles once the dispatcher has the result, or has refused the claim. */
-  done: Promise<void>;
+export interface WorkerOptions {
+  service: string;
+  executors: Executor[];
+  /** Each queue that it serves, with the number of actions that it runs at once from that queue. */
+  slots: Record<string, number>;
+  /** Sends a request to the dispatcher. `undefined` when no answer comes. */
+  ask: (request: WorkRequest) => Promise<WorkAnswer | undefined>;
+  maxMessageBytes: number;
+  workspace: Workspace;
+  log: Log;
+  onAttempt?: (labels: { type: string; status: string }, seconds: number) => void;
 }
 
-const ASK_AGAIN_MS = 250;
+/** An attempt from its arrival until the dispatcher has confirmed its result. */
+interface Received {
+  attempt: Offer;
+  queue: string;
+  stop: AbortController;
+  outcome?: Outcome;
+}
+
+/** A guard's caller may hold the very slot that the guard would wait for, so guards have next to no limit. */
+const GUARD_SLOTS = 1000;
 const LOOK_AGAIN_MS = 5000;
 /** After a shutdown has stopped the actions: the time to kill their processes and to report. */
-const LAST_WORDS_MS = 6000;
+const FINAL_REPORT_MS = 6000;
 
-export function queuesOf(service: string, executors: Executor[]): string[] {
-  return [...executors.map(({ type, queue = type }) => queue), guardQueue(service)];
+export function slotsOf(service: string, executors: Executor[], slots: number): WorkerOptions['slots'] {
+  const queues = executors.map(({ type, queue = type }): [string, number] => [queue, slots]);
+  return { ...Object.fromEntries(queues), [guardQueue(service)]: GUARD_SLOTS };
 }
 
-/** What every worker does, whatever it runs: claim, keep the lease alive, stop when told, and report. */
+/**
+ * What every worker does, whatever it runs: ask for work, run it, stop when told, and report. It has one request under
+ * way at a time, so each request lists all that earlier answers brought, and no attempt is sent to it twice.
+ */
 export class Worker {
-  readonly id: string;
-  private readonly held = new Map<string, Held>();
-  /** The nonces of the claims that were granted. */
-  private readonly granted = new Set<string>();
-  private state: 'serving' | 'draining' | 'stopped' = 'serving';
+  private readonly identity: Pick<WorkRequest, 'worker' | 'nonce'>;
+  private readonly received = new Map<string, Received>();
+  private state: 'starting' | 'serving' | 'draining' | 'stopped' = 'starting';
+  private hasNews = false;
+  private asking?: Promise<void>;
+  private onEmpty?: () => void;
+  private heartbeats?: NodeJS.Timeout;
   private apiUrl = '';
   private programs: Record<string, boolean> = {};
   private lookedAt = 0;
-  private heartbeats?: NodeJS.Timeout;
 
-  constructor(
-    private readonly service: string,
-    private readonly executors: Executor[],
-    private readonly dispatcher: Pick<DispatcherClient, 'ask'>,
-    private readonly workspace: Workspace,
-    private readonly log: Log,
-    private readonly onAttempt?: (labels: { type: string; status: string }, seconds: number) => void,
-  ) {
-    this.id = `${service}@${hostname()}:${process.pid}`;
+  constructor(private readonly options: WorkerOptions) {
+    this.identity = { worker: `${options.service}@${hostname()}:${process.pid}`, nonce: randomUUID() };
   }
 
   /** Resolves when a dispatcher knows of this worker, or none answers. */
   async start(): Promise<void> {
-    this.heartbeats = setInterval(() => void this.beat(), HEARTBEAT_MS);
-    // The first answer names the programs to look for, and the second beat reports them.
-    await this.beat();
-    if (Object.keys(this.programs).length > 0) await this.beat();
+    this.state = 'serving';
+    // Asking renews the leases, and makes up for a lost signal or answer.
+    this.heartbeats = setInterval(() => void this.ask(), HEARTBEAT_MS);
+    await this.ask();
+    // The first answer names the programs to look for, and the next request reports them.
+    await this.asking;
   }
 
-  /** Resolves when the slot is free again: before the result is confirmed, and for a guard as soon as it is claimed. */
-  take(queue: string, offer: Offer, acknowledge: () => void): Promise<void> {
-    const claim = { ...offer, worker: this.id, nonce: randomUUID() };
-    const stop = new AbortController();
-    return new Promise((freeSlot) => {
-      const onClaimed = (): void => {
-        acknowledge();
-        if (queue === guardQueue(this.service)) freeSlot();
-      };
-      const done = this.work(claim, stop, onClaimed, freeSlot)
-        .catch((error: unknown) => {
-          this.log.error({ job: claim.job }, `lost hold of ${claim.job}: ${messageOf(error)}`);
-        })
-        .finally(() => {
-          this.held.delete(claim.nonce);
-          this.granted.delete(claim.nonce);
-          freeSlot();
-        });
-      this.held.set(claim.nonce, { claim, stop, done });
-    });
+  /** Says that a queue has new work. */
+  wake(queue: string): void {
+    if ((this.freeSlots()[queue] ?? 0) > 0) void this.ask();
   }
 
   /** Lets running actions finish for a while, then interrupts the rest. */
   async drain(graceMs: number): Promise<void> {
+    const { log, executors } = this.options;
     this.state = 'draining';
-    const finishedWithin = (ms: number): Promise<unknown> =>
-      Promise.race([
-        Promise.all([...this.held.values()].map(({ done }) => done)),
-        sleep(ms, undefined, { ref: false }),
-      ]);
-    if (this.held.size > 0)
-      this.log.info({}, `waiting up to ${graceMs / 1000} s for ${this.held.size} running`);
-    await finishedWithin(graceMs);
-    for (const { stop } of this.held.values())
+    if (this.received.size > 0)
+      log.info({}, `waiting up to ${graceMs / 1000} s for ${this.received.size} running`);
+    await this.emptied(graceMs);
+    for (const { stop } of this.received.values())
       stop.abort(new Stopped('interrupted', 'its worker was shut down'));
-    await finishedWithin(LAST_WORDS_MS);
+    if (this.received.size > 0) await this.emptied(FINAL_REPORT_MS);
     this.state = 'stopped';
     clearInterval(this.heartbeats);
-    for (const executor of this.executors) await executor.close?.();
+    for (const executor of executors) await executor.close?.();
   }
 
-  private async work(
-    claim: Claim,
-    stop: AbortController,
-    onClaimed: () => void,
-    freeSlot: () => void,
-  ): Promise<void> {
-    const answer = await this.insist('claim', claim);
-    if (!answer) return;
-    onClaimed();
-    if (!answer.assignment) return;
-    const executor = this.executors.find(({ type }) => type === answer.assignment?.type);
-    if (!executor)
-      throw new Error(`${this.service} cannot run ${answer.assignment.type}; is it an older release?`);
-
-    this.granted.add(claim.nonce);
-    this.apiUrl = answer.assignment.api;
-    const { workspace, log } = this;
-    const begin = performance.now();
-    const outcome = await perform(executor, claim, answer.assignment, stop, {
-      workspace,
-      log,
-      apiUrl: () => this.apiUrl,
+  private emptied(withinMs: number): Promise<void> {
+    return new Promise((resolve) => {
+      this.onEmpty = resolve;
+      setTimeout(resolve, withinMs).unref();
+      void this.ask();
     });
-    freeSlot();
-    this.onAttempt?.({ type: executor.type, status: outcome.status }, (performance.now() - begin) / 1000);
-    await this.insist('report', { claim, outcome });
   }
 
-  /** Both requests are safe to repeat, and silence does not tell whether one was recorded. */
-  private async insist<Name extends 'claim' | 'report'>(
-    name: Name,
-    request: DispatcherRequest<Name>,
-  ): Promise<DispatcherAnswer<Name> | undefined> {
-    while (this.state !== 'stopped') {
-      const answer = await this.dispatcher.ask(name, request);
-      if (answer) return answer;
-      await sleep(ASK_AGAIN_MS);
-    }
-    return undefined;
+  /** Makes sure that a request is sent after this moment. Resolves when the first one to end has ended. */
+  private ask(): Promise<void> {
+    this.hasNews = true;
+    // What finishes in one turn of the event loop shares a request.
+    return (this.asking ??= new Promise((resolve) => setImmediate(resolve))
+      .then(() => this.exchange())
+      .catch((error: unknown) => {
+        this.options.log.error({}, `cannot ask for work: ${messageOf(error)}`);
+      })
+      .finally(() => {
+        this.asking = undefined;
+        if (this.hasNews) void this.ask();
+        else if (this.received.size === 0) this.onEmpty?.();
+      }));
   }
 
   /** Silence stops nothing: the dispatcher may be the one that is cut off, and then leases do not age. */
-  private async beat(): Promise<void> {
-    // A claim still in flight is sent too, since only its answer may be lost; but a verdict on it would be early.
-    const granted = new Set(this.granted);
-    const answer = await this.dispatcher.ask('heartbeat', {
-      worker: this.id,
-      queues: this.state === 'serving' ? queuesOf(this.service, this.executors) : [],
-      programs: this.programs,
-      claims: [...this.held.values()].map(({ claim }) => claim),
-    });
+  private async exchange(): Promise<void> {
+    this.hasNews = false;
+    if (this.state === 'stopped') return;
+    const request = this.nextRequest();
+    const answer = await this.options.ask(request);
     if (!answer) return;
+
     this.apiUrl = answer.api;
-    for (const { nonce, reason } of answer.stop.filter(({ nonce }) => granted.has(nonce))) {
-      const why = reason === 'cancelled' ? 'cancelled on request' : 'a newer attempt has taken over';
-      this.held.get(nonce)?.stop.abort(new Stopped('cancelled', why));
+    for (const result of request.results) this.received.delete(attemptKey(result));
+    for (const { job, action, attempt, queue } of answer.commands) {
+      const id = { job, action, attempt };
+      this.received.set(attemptKey(id), { attempt: id, queue, stop: new AbortController() });
     }
+    for (const { reason, ...attempt } of answer.stop) {
+      const why = reason === 'cancelled' ? 'cancelled on request' : 'a newer attempt has taken over';
+      this.received.get(attemptKey(attempt))?.stop.abort(new Stopped('cancelled', why));
+    }
+    if (answer.more || [...this.received.values()].some(({ outcome }) => outcome)) this.hasNews = true;
+    for (const command of answer.commands) void this.run(command);
     await this.lookFor(answer.programs);
+  }
+
+  /** Results that do not fit in one message are listed as running, and go with a later request. */
+  private nextRequest(): WorkRequest {
+    const { maxMessageBytes: maxBytes } = this.options;
+    const all = [...this.received.values()];
+    const request: WorkRequest = {
+      ...this.identity,
+      free: this.freeSlots(),
+      running: all.map(({ attempt }) => attempt),
+      results: [],
+      programs: this.programs,
+      maxBytes,
+    };
+    let room = maxBytes - KIB - jsonBytes(request);
+    request.running = [];
+    for (const { attempt, outcome } of all) {
+      const fitted = outcome && request.results.length === 0 ? fitOutcome(outcome, room) : outcome;
+      const bytes = fitted ? jsonBytes({ outcome: fitted }) : 0;
+      if (fitted && (bytes <= room || request.results.length === 0)) {
+        request.results.push({ ...attempt, outcome: fitted });
+        room -= bytes;
+      } else {
+        request.running.push(attempt);
+      }
+    }
+    return request;
+  }
+
+  private freeSlots(): WorkRequest['free'] {
+    if (this.state !== 'serving') return {};
+    const free = { ...this.options.slots };
+    for (const { queue, outcome } of this.received.values())
+      if (!outcome && queue in free) free[queue] = (free[queue] ?? 0) - 1;
+    return free;
+  }
+
+  private async run({ assignment, ...id }: ActionCommand): Promise<void> {
+    const { service, executors, workspace, log, onAttempt } = this.options;
+    const received = this.received.get(attemptKey(id)) as Received;
+    const executor = executors.find(({ type }) => type === assignment.type);
+    const claim = { ...received.attempt, ...this.identity };
+    const begin = performance.now();
+    try {
+      if (!executor)
+        throw new Error(`this ${service} cannot run ${assignment.type}; is it an older release?`);
+      const apiUrl = (): string => this.apiUrl;
+      received.outcome = await perform(executor, claim, assignment, received.stop, {
+        workspace,
+        log,
+        apiUrl,
+      });
+    } catch (error) {
+      received.outcome = { status: 'failed', error: messageOf(error) };
+    }
+    onAttempt?.(
+      { type: assignment.type, status: received.outcome.status },
+      (performance.now() - begin) / 1000,
+    );
+    void this.ask();
   }
 
   private async lookFor(programs: string[]): Promise<void> {
     const isKnown = programs.join() === Object.keys(this.programs).join();
     if (isKnown && performance.now() - this.lookedAt < LOOK_AGAIN_MS) return;
     this.lookedAt = performance.now();
-    const found = await Promise.all(programs.map((program) => hasProgram(program, this.workspace.root)));
+    const found = await Promise.all(
+      programs.map((program) => hasProgram(program, this.options.workspace.root)),
+    );
     this.programs = Object.fromEntries(programs.map((program, index) => [program, found[index] === true]));
+    if (!isKnown) this.hasNews = true;
   }
 }

@@ -9,7 +9,7 @@ import type { NestFastifyApplication } from '@nestjs/platform-fastify';
 import type { FastifyReply } from 'fastify';
 import getPort from 'get-port';
 import { BusServer } from '#bus';
-import { DEFAULT_PORT, hasCode, HooklineError, LIMITS, messageOf } from '#contracts';
+import { DEFAULT_PORT, hasCode, HooklineError, LIMITS, messageOf, WORKER_SLOTS } from '#contracts';
 import { sendProblem } from '#service';
 import type { Log, Service } from '#service';
 import type { Settings, Workspace } from '#workspace';
@@ -45,7 +45,8 @@ export async function startHost(options: HostOptions): Promise<Host> {
     log,
     services.some(({ usesStore }) => usesStore),
   );
-  const { bus, providers, startup } = infrastructure;
+  const { bus, startup } = infrastructure;
+  const providers = [...infrastructure.providers, { provide: WORKER_SLOTS, useValue: concurrency }];
   const root: DynamicModule = {
     module: HostModule,
     global: true,
@@ -67,8 +68,7 @@ export async function startHost(options: HostOptions): Promise<Host> {
     bodyParser: false,
     abortOnError: false,
   });
-  const transport = new BusServer(bus, concurrency);
-  app.connectMicroservice({ strategy: transport });
+  app.connectMicroservice({ strategy: new BusServer(bus) });
   serveMetrics(http.getInstance(), infrastructure.metrics, settings, workspace);
   serveHealth(http.getInstance(), infrastructure);
   for (const service of services) service.configure?.(app);
@@ -89,7 +89,6 @@ export async function startHost(options: HostOptions): Promise<Host> {
     url,
     stop: async () => {
       startup.isComplete = false;
-      transport.stopConsuming();
       await app.close();
       await infrastructure.close();
     },

@@ -52,9 +52,8 @@ export async function openInfrastructure(
   const database = await Database.open(location, settings.namespace, (error) => {
     warn(`the store reported: ${messageOf(error)}`);
   });
-  const store = new EventStore(database).on('committed', (published) => {
-    if (published) bus.signal('publishable');
-    bus.signal('committed');
+  const store = new EventStore(database).on('committed', (commit) => {
+    bus.signal('committed', commit);
   });
   providers.push(
     { provide: EventStore, useValue: store },

@@ -17,6 +17,7 @@ import {
   evolveExecution,
   finishAttempt,
   interruptExecution,
+  remainingActions,
   startExecution,
   stepOutputs,
 } from '#lifecycle';
@@ -143,8 +144,21 @@ export class ExecutionJob implements Job {
     return { type: 'execution:debounced', data: { supersededBy: by.id } };
   }
 
-  retried(): ExecutionChange | undefined {
-    return canRetry(this.state) ? { type: 'execution:retried', data: {} } : undefined;
+  /** Given `latest`, the actions that are left are taken from the hook as it stands there. */
+  retried(latest?: Definitions): ExecutionChange | { refusal: string } {
+    if (!canRetry(this.state))
+      return { refusal: `its status is ${this.status}, not failed, timed-out, interrupted or cancelled` };
+    if (!latest) return { type: 'execution:retried', data: {} };
+    const hook = latest.hooks.get(this.state.trigger.hookId);
+    if (!hook)
+      return {
+        refusal: 'its hook was removed, or belongs to a task, chain or stage, so it has no later version',
+      };
+    const actions = remainingActions(this.state, hook.actions);
+    if (actions) return { type: 'execution:retried', data: { actions } };
+    return {
+      refusal: `its hook's actions no longer line up with those that ran; "hookline replay" runs the hook from its start`,
+    };
   }
 
   private elsewhere(definitions: Definitions): { queue: string; advice: string } | undefined {

@@ -46,13 +46,11 @@ export interface Job {
   apply(record: Draft<JobFact>): void;
   due(definitions: Definitions): Due | undefined;
   /** What the holder is to do. */
-  work(definitions: Definitions): Work | undefined;
+  work(definitions: Definitions): Work;
 
   claimed(claim: Omit<Claim, 'job'>, definitions: Definitions): JobFact;
   finished(hold: Hold, outcome: Outcome & { lapsed?: true }, now: string): JobFact;
   cancelled(): JobFact;
   /** Ends it for good, whether or not it has begun or could be repeated. */
   interrupted(error: string): JobFact;
-  /** `undefined` when it cannot be retried. */
-  retried(): JobFact | undefined;
 }

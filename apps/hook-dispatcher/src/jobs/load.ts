@@ -7,6 +7,8 @@ import { ExecutionJob } from './execution-job.js';
 import type { Job } from './job.js';
 import { SessionJob } from './session-job.js';
 
+const PAGE_JOBS = 1000;
+
 /** In the order asked for. A stream that does not exist is left out. */
 export async function loadJobs(store: EventStore, streams: string[], sessions: Sessions): Promise<Job[]> {
   if (streams.length === 0) return [];
@@ -31,6 +33,15 @@ export async function loadJobs(store: EventStore, streams: string[], sessions: S
     }
   }
   return streams.flatMap((stream) => jobs.get(stream) ?? []);
+}
+
+/** Every job that has not ended, oldest first. */
+export async function loadUnfinishedJobs(store: EventStore, sessions: Sessions): Promise<Job[]> {
+  const open = await store.openStreams();
+  const jobs: Job[] = [];
+  for (let from = 0; from < open.length; from += PAGE_JOBS)
+    jobs.push(...(await loadJobs(store, open.slice(from, from + PAGE_JOBS), sessions)));
+  return jobs;
 }
 
 /** The orchestrator creates sessions; the dispatcher takes each over when it reads of it. */

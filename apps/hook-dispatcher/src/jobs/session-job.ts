@@ -150,8 +150,4 @@ export class SessionJob implements Job {
   interrupted(error: string): SessionChange {
     return finishSession(this.state, { status: 'interrupted', error });
   }
-
-  retried(): undefined {
-    return undefined;
-  }
 }

@@ -1,6 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import { DispatcherClient } from '#bus';
 import { HooklineError } from '#contracts';
+import type { WaitReason } from '#contracts';
 
 export const NO_DISPATCHER =
   'no dispatcher is answering, so no hook runs; start one with "hookline serve hook-dispatcher"';
@@ -32,11 +33,18 @@ export class Supervisor {
   }
 
   /** Why each of these unfinished jobs is not running, by stream. */
-  async explain(jobs: string[]): Promise<Partial<Record<string, string>>> {
+  async waitReasons(jobs: string[]): Promise<Partial<Record<string, WaitReason>>> {
     if (jobs.length === 0) return {};
     return (
       (await this.dispatcher.ask('explain', { jobs })) ??
-      Object.fromEntries(jobs.map((job) => [job, NO_DISPATCHER]))
+      Object.fromEntries(jobs.map((job) => [job, { code: 'no-dispatcher', text: NO_DISPATCHER }]))
+    );
+  }
+
+  /** As `waitReasons`, in words alone. */
+  async explain(jobs: string[]): Promise<Partial<Record<string, string>>> {
+    return Object.fromEntries(
+      Object.entries(await this.waitReasons(jobs)).map(([job, reason]) => [job, reason?.text]),
     );
   }
 }

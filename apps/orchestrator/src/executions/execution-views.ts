@@ -46,7 +46,14 @@ export class ExecutionViews {
           replayOf: asHookRequest(event)?.data.replayOf,
           isGuard: asHookRequest(event)?.data.guarding && true,
           actions: steps.map(
-            ({ action: { type, id }, earlierAttempts: _, failures: __, postponements = 0, ...run }) => ({
+            ({
+              action: { type, id },
+              earlierAttempts: _,
+              failures: __,
+              lostWorkers: ___,
+              postponements = 0,
+              ...run
+            }) => ({
               type,
               id,
               ...run,

@@ -51,7 +51,7 @@ export class ListenersController {
       return pulled?.events.length ? pulled : undefined;
     };
     return (
-      (await (request.wait ? longPoll(this.bus, 'publishable', look, hasHungUp) : look())) ?? {
+      (await (request.wait ? longPoll(this.bus, 'committed', look, hasHungUp) : look())) ?? {
         events: [],
         replayed: false,
       }

@@ -1,7 +1,10 @@
-import { Body, Controller, Post } from '@nestjs/common';
+import type { ServerResponse } from 'node:http';
+import { Body, Controller, Get, Post, Query, Res } from '@nestjs/common';
+import type { BeforeApplicationShutdown } from '@nestjs/common';
 import { ApiExcludeController } from '@nestjs/swagger';
+import type { FastifyReply } from 'fastify';
 import { z } from 'zod';
-import { Bus, DispatcherClient } from '#bus';
+import { Bus, DispatcherClient, workSignal } from '#bus';
 import { ATTEMPT_ENDINGS, HooklineError, isHandlerQueue, jsonBytes, LIMITS } from '#contracts';
 import type { DispatcherAnswer, DispatcherRequest, JsonObject, Offer } from '#contracts';
 import { Allow } from '../access/access.guard.js';
@@ -12,28 +15,29 @@ import { longPoll } from '../http/long-poll.js';
 import { parsed } from '../http/validation.js';
 
 const name = z.string().regex(/^[\x20-\x7e]{1,300}$/);
-const claim = z.object({
-  job: name.startsWith('execution/'),
-  action: z.int(),
-  attempt: z.int(),
-  worker: name,
-  nonce: name,
-});
+const queue = name.refine(isHandlerQueue);
+const attempt = z.object({ job: name.startsWith('execution/'), action: z.int(), attempt: z.int() });
+const claim = attempt.extend({ worker: name, nonce: name });
 const output = z
   .record(z.string(), z.unknown())
   .refine((value) => jsonBytes(value) <= LIMITS.eventBytes) as unknown as z.ZodType<JsonObject>;
+const outcome = z.object({
+  status: z.enum(ATTEMPT_ENDINGS),
+  output: output.optional(),
+  error: z.string().max(LIMITS.eventBytes).optional(),
+  permanent: z.boolean().optional(),
+});
 
 const BODIES = {
-  offers: z.object({ queue: name.refine(isHandlerQueue), most: z.int().min(1).max(10_000) }),
-  report: z.object({
-    claim,
-    outcome: z.object({
-      status: z.enum(ATTEMPT_ENDINGS),
-      output: output.optional(),
-      error: z.string().max(LIMITS.eventBytes).optional(),
-      permanent: z.boolean().optional(),
-    }),
+  work: z.object({
+    worker: name,
+    nonce: name,
+    free: z.record(queue, z.int()),
+    running: z.array(attempt),
+    results: z.array(attempt.extend({ outcome })),
   }),
+  offers: z.object({ queue, most: z.int().min(1).max(10_000) }),
+  report: z.object({ claim, outcome }),
   heartbeat: z.object({
     worker: name,
     queues: z.array(name).transform((queues) => queues.filter(isHandlerQueue)),
@@ -44,11 +48,38 @@ const BODIES = {
 /** What a worker says to the dispatcher, for the SDK's `handle`, which reaches Hookline only by HTTP. */
 @Controller('v1/work')
 @ApiExcludeController()
-export class WorkController {
+export class WorkController implements BeforeApplicationShutdown {
+  private readonly streams = new Set<ServerResponse>();
+
   constructor(
     private readonly dispatcher: DispatcherClient,
     private readonly bus: Bus,
   ) {}
+
+  @Post()
+  @Allow('admin')
+  work(@Body() body: unknown): Promise<DispatcherAnswer<'work'>> {
+    const request = parsed(BODIES.work, body, 'the body');
+    return this.ask('work', { ...request, programs: {}, maxBytes: this.bus.maxMessageBytes });
+  }
+
+  /** A stream with a line break at its start, and another each time that the queue has new work. */
+  @Get('signals')
+  @Allow('admin')
+  signals(@Query('queue') named: unknown, @Res() reply: FastifyReply): void {
+    const wanted = parsed(queue, named, 'the queue');
+    const response = reply.hijack().raw;
+    if (response.destroyed) return;
+    const stop = this.bus.onSignal(workSignal(wanted), (grown) => {
+      if (grown === wanted && !response.writableNeedDrain) response.write('\n');
+    });
+    this.streams.add(response.on('close', stop).on('close', () => this.streams.delete(response)));
+    response.writeHead(200, { 'content-type': 'text/event-stream', 'cache-control': 'no-store' }).write('\n');
+  }
+
+  beforeApplicationShutdown(): void {
+    for (const response of this.streams) response.destroy();
+  }
 
   @Post('offers')
   @Allow('admin')
@@ -58,7 +89,7 @@ export class WorkController {
       const { offers } = await this.ask('offers', request);
       return offers.length > 0 ? offers : undefined;
     };
-    return { offers: (await longPoll(this.bus, 'offered', look, hasHungUp)) ?? [] };
+    return { offers: (await longPoll(this.bus, workSignal(request.queue), look, hasHungUp)) ?? [] };
   }
 
   @Post('claim')
@@ -76,7 +107,7 @@ export class WorkController {
   @Post('heartbeat')
   @Allow('admin')
   heartbeat(@Body() body: unknown): Promise<DispatcherAnswer<'heartbeat'>> {
-    return this.ask('heartbeat', { ...parsed(BODIES.heartbeat, body, 'the body'), programs: {} });
+    return this.ask('heartbeat', parsed(BODIES.heartbeat, body, 'the body'));
   }
 
   private async ask<Name extends keyof typeof BODIES | 'claim'>(

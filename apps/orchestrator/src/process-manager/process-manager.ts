@@ -36,7 +36,7 @@ export class ProcessManager implements OnApplicationBootstrap {
     };
     const reader = new Reader(this.store, term.position, { published: true });
     const checkpoint = new LazyCheckpoint(this.store, term);
-    const unsubscribe = this.bus.subscribe(reader.deliver.bind(reader));
+    const unsubscribe = this.bus.onSignal('committed', reader.deliver);
     ready();
 
     try {

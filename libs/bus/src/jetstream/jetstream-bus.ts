@@ -1,10 +1,10 @@
+import { EventEmitter } from 'node:events';
 import { connect, Events, headers } from 'nats';
-import type { JetStreamClient, JetStreamPublishOptions, Msg, NatsConnection } from 'nats';
-import { hasCode, HooklineError, KIB, messageOf } from '#contracts';
+import type { JetStreamClient, Msg, NatsConnection } from 'nats';
+import { hasCode, HooklineError, KIB, messageOf, MIB } from '#contracts';
 import type { HooklineEvent } from '#contracts';
 import { Bus, NoAnswer } from '../bus.js';
-import type { QueueHandler, Responder, Stop } from '../bus.js';
-import { Puller } from './puller.js';
+import type { Responder, Signal, Signals, Stop } from '../bus.js';
 import { Topology } from './topology.js';
 
 const PREVIOUS = 'Hookline-Previous';
@@ -14,7 +14,8 @@ export class JetStreamBus extends Bus {
   readonly kind = 'nats';
   connected = true;
   private readonly jetstream: JetStreamClient;
-  private readonly pullers = new Set<Puller>();
+  private readonly signals = new EventEmitter().setMaxListeners(0);
+  private readonly subscribed = new Set<Signal>();
 
   private constructor(
     private readonly connection: NatsConnection,
@@ -50,7 +51,7 @@ export class JetStreamBus extends Bus {
         noAsyncTraces: true,
       });
       const topology = new Topology(await connection.jetstreamManager(), namespace);
-      await topology.ensureStreams();
+      await Promise.all([topology.ensureStream(), topology.removeActionStream()]);
       return new JetStreamBus(connection, topology, warn);
     } catch (error) {
       await connection?.close();
@@ -61,9 +62,13 @@ export class JetStreamBus extends Bus {
     }
   }
 
+  get maxMessageBytes(): number {
+    return this.connection.info?.max_payload ?? MIB;
+  }
+
   async publish(event: HooklineEvent, previous: number): Promise<void> {
     const payload = Buffer.from(JSON.stringify(event));
-    if (payload.length + KIB > (this.connection.info?.max_payload ?? Infinity)) {
+    if (payload.length + KIB > this.maxMessageBytes) {
       this.warn(`event ${event.position} is over NATS's max_payload; it is in the store, but not on the bus`);
       return;
     }
@@ -71,23 +76,34 @@ export class JetStreamBus extends Bus {
     header.set('Content-Type', 'application/cloudevents+json');
     header.set(PREVIOUS, String(previous));
     const options = { headers: header, msgID: `${event.position}-${event.time}` };
-    await this.store(this.topology.subject('events', event.type), payload, options);
+    if (!this.connected) throw new Error('NATS is not connected');
+    try {
+      await untraced(() =>
+        this.jetstream.publish(this.topology.subject('events', event.type), payload, options),
+      );
+    } catch (error) {
+      if (hasCode(error, NO_STREAM, 'TIMEOUT')) await this.topology.ensureStream();
+      throw error;
+    }
   }
 
-  subscribe(handler: (event: HooklineEvent, previous: number) => void): Stop {
-    return this.listen(this.topology.subject('events', '>'), (message) => {
-      const previous = message.headers?.get(PREVIOUS);
-      // Only the relay sets this header; a stray publisher's message is no part of the history.
-      if (previous) handler(message.json(), Number(previous));
-    });
+  signal<Name extends Signal>(name: Name, value: Signals[Name]): void {
+    try {
+      this.connection.publish(this.topology.subject('signals', name), JSON.stringify(value));
+    } catch (error) {
+      if (!this.connection.isClosed()) this.warn(`could not send the signal ${name}: ${messageOf(error)}`);
+    }
   }
 
-  signal(name: string): void {
-    if (!this.connection.isClosed()) this.connection.publish(this.topology.subject('signals', name));
-  }
-
-  onSignal(name: string, handler: () => void): Stop {
-    return this.listen(this.topology.subject('signals', name), handler);
+  /** The process subscribes once to each signal, so that a message is received and parsed once. */
+  onSignal<Name extends Signal>(name: Name, handler: (value: Signals[Name]) => void): Stop {
+    if (!this.subscribed.has(name))
+      this.listen(this.topology.subject('signals', name), (message) =>
+        this.signals.emit(name, message.json()),
+      );
+    this.subscribed.add(name);
+    this.signals.on(name, handler);
+    return () => this.signals.off(name, handler);
   }
 
   async request(name: string, request: unknown, timeout: number): Promise<unknown> {
@@ -109,41 +125,8 @@ export class JetStreamBus extends Bus {
     return this.serve(this.topology.ingestSubject, ({ data }) => take(data), 'orchestrators');
   }
 
-  enqueue(queue: string, message: unknown): Promise<void> {
-    return this.store(this.topology.subject('actions', queue), JSON.stringify(message));
-  }
-
-  async consume(queue: string, slots: number, handler: QueueHandler): Promise<Stop> {
-    await this.topology.ensureConsumer(queue);
-    const puller = new Puller(this.connection, this.topology, queue, slots, handler);
-    this.pullers.add(puller);
-    return () => {
-      puller.stop();
-      this.pullers.delete(puller);
-    };
-  }
-
-  depth(queue: string): Promise<number> {
-    return this.topology.depth(queue);
-  }
-
-  async close(): Promise<void> {
-    for (const puller of this.pullers) puller.stop();
-    await this.connection.close();
-  }
-
-  private async store(
-    subject: string,
-    payload: string | Buffer,
-    options?: Partial<JetStreamPublishOptions>,
-  ): Promise<void> {
-    if (!this.connected) throw new Error('NATS is not connected');
-    try {
-      await untraced(() => this.jetstream.publish(subject, payload, options));
-    } catch (error) {
-      if (hasCode(error, NO_STREAM, 'TIMEOUT')) await this.topology.ensureStreams();
-      throw error;
-    }
+  close(): Promise<void> {
+    return this.connection.close();
   }
 
   private serve(subject: string, answer: (message: Msg) => Promise<unknown>, group?: string): Stop {
@@ -183,8 +166,7 @@ export class JetStreamBus extends Bus {
         this.connected = true;
         this.warn('connected to NATS again');
         // The server may have come back empty. If this fails, the next publish tries again.
-        this.topology.ensureStreams().catch(() => undefined);
-        for (const puller of this.pullers) puller.mend();
+        this.topology.ensureStream().catch(() => undefined);
       }
     }
   }

@@ -1,0 +1,162 @@
+import { attemptKey, jsonBytes, KIB, LIMITS, SESSION_QUEUE } from '#contracts';
+import type { Assignment, Claim, Offer, Outcome, StopReason, WorkAnswer, WorkRequest } from '#contracts';
+import type { ScopedTokens } from '#store';
+import type { Dispatch } from './dispatch.js';
+import type { Job } from './jobs/job.js';
+
+/** A worker that has missed this many heartbeats no longer counts as serving its queues. */
+const PRESENCE_TICKS = 3;
+/** Kept free in a message, for all that is not an assignment. */
+const ENVELOPE_BYTES = 64 * KIB;
+
+const LAPSED = { status: 'interrupted', error: 'its worker stopped answering', lapsed: true } as const;
+
+type Presence = Pick<WorkRequest, 'free' | 'programs'> & { ticksLeft: number };
+
+/**
+ * The dispatcher's dealings with workers. Work is assigned only in the answer to a request, so a worker that has died
+ * can be given none after the one request that it may have had under way.
+ */
+export class Workers {
+  /** By nonce. */
+  readonly present = new Map<string, Presence>();
+  private readonly unanswered: { request: WorkRequest; answer: WorkAnswer }[] = [];
+
+  constructor(
+    private readonly dispatch: Dispatch,
+    private readonly tokens: Pick<ScopedTokens, 'issue'>,
+    readonly apiUrl: () => string,
+  ) {}
+
+  /** Records a request's results. `assign` then fills in the answer, once all that shares its commit is known. */
+  receive(request: WorkRequest): WorkAnswer {
+    const { nonce, free, programs, results, running } = request;
+    this.notePresence(nonce, free, programs);
+    for (const { outcome, ...attempt } of results) this.report({ ...attempt, nonce }, outcome);
+    const runners = SESSION_QUEUE in free ? Object.values(this.dispatch.definitions.config.runners) : [];
+    const answer: WorkAnswer = {
+      commands: [],
+      stop: running.flatMap((attempt) => this.renew({ ...attempt, nonce })),
+      api: this.apiUrl(),
+      programs: [...new Set(runners.flatMap(({ command }) => command.slice(0, 1)))],
+    };
+    this.unanswered.push({ request, answer });
+    return answer;
+  }
+
+  /** Gives each request that was received the work for its free slots. */
+  assign(): void {
+    for (const { request, answer } of this.unanswered.splice(0)) this.fill(request, answer);
+  }
+
+  /** Whether a worker had a slot left on this queue when it last asked. */
+  hasFreeSlot(queue: string): boolean {
+    return [...this.present.values()].some(({ free }) => (free[queue] ?? 0) > 0);
+  }
+
+  notePresence(nonce: string, free: Presence['free'], programs: Presence['programs']): void {
+    this.present.set(nonce, { free, programs, ticksLeft: PRESENCE_TICKS });
+  }
+
+  /** Returns whether the result counted. */
+  report(claim: Omit<Claim, 'worker'>, outcome: Outcome): boolean {
+    const job = this.claimedJob(claim);
+    if (job) this.dispatch.finish(job, outcome);
+    return job !== undefined;
+  }
+
+  /** Renews a claim's lease. Returns the order to stop, if its attempt is not to go on. */
+  renew({ nonce, ...attempt }: Omit<Claim, 'worker'>): (Offer & { reason: StopReason })[] {
+    const job = this.claimedJob({ ...attempt, nonce });
+    if (job) this.dispatch.renewLease(job);
+    return !job || job.isCancelling ? [{ ...attempt, reason: job ? 'cancelled' : 'superseded' }] : [];
+  }
+
+  /** One attempt for a worker that names it. Asking again with the same nonce gives the same assignment. */
+  claim({ job: stream, ...claim }: Claim): Assignment | undefined {
+    const job = this.dispatch.jobs.get(stream);
+    const due = job && this.dispatch.claimable(job);
+    if (job && due?.action === claim.action && due.attempt === claim.attempt) this.dispatch.claim(job, claim);
+    if (job?.hold?.state !== 'running' || job.hold.nonce !== claim.nonce) return undefined;
+    const assignment = this.assignmentOf(job, { job: stream, ...claim });
+    if (jsonBytes(assignment) <= LIMITS.assignmentBytes) return assignment;
+    this.dispatch.finish(job, tooLarge(LIMITS.assignmentBytes));
+    return undefined;
+  }
+
+  /** One heartbeat period has passed. Leases age only while heartbeats could be heard. */
+  tick(isConnected: boolean): void {
+    const { dispatch, present } = this;
+    for (const [nonce, worker] of present) if (--worker.ticksLeft < 0) present.delete(nonce);
+    for (const [job, ticksLeft] of dispatch.leases) {
+      if (!isConnected) dispatch.renewLease(job);
+      else if (ticksLeft > 0) dispatch.leases.set(job, ticksLeft - 1);
+      else dispatch.finish(job, LAPSED);
+    }
+  }
+
+  private fill({ worker, nonce, free, running, maxBytes }: WorkRequest, answer: WorkAnswer): void {
+    const { dispatch } = this;
+    const limit = Math.min(LIMITS.assignmentBytes, maxBytes - ENVELOPE_BYTES);
+    let room = limit;
+
+    /** Returns whether the answer has room for more. */
+    const send = (job: Job, attempt: Offer): boolean => {
+      const queue = job.queueIn(dispatch.definitions);
+      const command = { ...attempt, queue, assignment: this.assignmentOf(job, attempt) };
+      const bytes = jsonBytes(command);
+      if (bytes > room && bytes <= limit) {
+        answer.more = true;
+        return false;
+      }
+      if (!dispatch.leases.has(job))
+        dispatch.claim(job, { action: attempt.action, attempt: attempt.attempt, worker, nonce });
+      if (bytes > limit) {
+        dispatch.finish(job, tooLarge(limit));
+        return true;
+      }
+      room -= bytes;
+      if (queue in free) free[queue] = (free[queue] ?? 0) - 1;
+      answer.commands.push(command);
+      answer.stop.push(...this.renew({ ...attempt, nonce }));
+      return true;
+    };
+
+    // A worker lists each attempt until its result is confirmed, so a claim that it does not list never arrived.
+    const received = new Set(running.map(attemptKey));
+    for (const job of [...dispatch.leases.keys()]) {
+      if (job.hold?.nonce !== nonce) continue;
+      const attempt = { job: job.stream, action: job.hold.action, attempt: job.hold.attempt };
+      if (!received.has(attemptKey(attempt)) && !send(job, attempt)) return;
+    }
+    for (const queue of Object.keys(free)) {
+      while ((free[queue] ?? 0) > 0) {
+        const [next] = dispatch.offers(queue, 1);
+        if (!next) break;
+        if (!send(...next)) return;
+      }
+    }
+  }
+
+  private assignmentOf(job: Job, attempt: Offer): Assignment {
+    const { definitions } = this.dispatch;
+    return {
+      ...job.work(definitions),
+      secrets: definitions.config.secrets,
+      api: this.apiUrl(),
+      token: this.tokens.issue(attempt),
+    };
+  }
+
+  /** The job, if this claim is still the one whose result would count. */
+  private claimedJob({ job: stream, action, attempt, nonce }: Omit<Claim, 'worker'>): Job | undefined {
+    const job = this.dispatch.jobs.get(stream);
+    const hold = job?.hold;
+    return hold?.nonce === nonce && hold.action === action && hold.attempt === attempt ? job : undefined;
+  }
+}
+
+function tooLarge(limit: number): Outcome {
+  const error = `the action, its event and its steps' output are together over the limit of ${Math.floor(limit / KIB)} KiB`;
+  return { status: 'failed', error, permanent: true };
+}
