@@ -3,7 +3,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { afterAll, beforeAll, describe, expect, it } from '@jest/globals';
 import pg from 'pg';
-import type { Commit, HooklineEvent, JsonObject } from '#contracts';
+import type { Commit, JsonObject } from '#contracts';
 import { Database, draft, EventStore, Listeners, Reader } from '#store';
 import { MIGRATIONS } from '../libs/store/src/migrations/migrate.js';
 import { startPostgres } from './harness/servers.js';

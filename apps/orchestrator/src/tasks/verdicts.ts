@@ -41,8 +41,9 @@ export class Verdicts implements BeforeApplicationShutdown {
     bus: Bus,
   ) {
     // The notice of a commit by this process can come before `tell`, which saves the read if it gets there first.
-    this.unsubscribe = bus.subscribe((event) => {
-      for (const waiter of this.waitersFor(event as BoardEvent)) setImmediate(nudge, waiter);
+    this.unsubscribe = bus.onSignal('committed', ({ events }) => {
+      const told = events?.flatMap((event) => this.waitersFor(event as BoardEvent)) ?? this.waiters;
+      for (const waiter of told) setImmediate(nudge, waiter);
     });
   }
 
