@@ -5,7 +5,7 @@ import type { Deployment } from '../test/harness/deployment.js';
 
 const CLIENTS = 64;
 const LATENCY_SAMPLES = 200;
-const PAUSE_MS = 20;
+const PAUSE_MS = 30;
 const POLL_MS = 25;
 const PATIENCE_MS = 600_000;
 
@@ -46,15 +46,17 @@ export async function throughput({ api }: Deployment, events: number): Promise<n
 
 /** Milliseconds from sending an event to its handler's start, one event at a time. Processes share the monotonic clock. */
 export async function latencies(deployment: Deployment, samples = LATENCY_SAMPLES): Promise<number[]> {
-  const delays: number[] = [];
-  while (delays.length < samples) {
-    const sentAt = readClock().startedAt;
-    const receipt = await deployment.api.emit({ type: 'bench:submitted', subject: randomUUID() });
-    // Asking at once would compete with the hops that are being timed.
-    await sleep(2 * PAUSE_MS);
-    const [execution] = await deployment.settled(receipt);
-    delays.push((Number(execution?.actions[0]?.output?.startedAt) - sentAt) / 1000);
+  const sent: { at: number; id: string }[] = [];
+  while (sent.length < samples) {
+    const at = readClock().startedAt;
+    sent.push({ at, ...(await deployment.api.emit({ type: 'bench:submitted', subject: randomUUID() })) });
     await sleep(PAUSE_MS);
+  }
+  // The results are read afterwards, so that reading does not compete with the hops that are being timed.
+  const delays: number[] = [];
+  for (const { at, id } of sent) {
+    const [execution] = await deployment.settled({ id });
+    delays.push((Number(execution?.actions[0]?.output?.startedAt) - at) / 1000);
   }
   return delays;
 }
