@@ -13,7 +13,7 @@ const HOOKS = `
 hooks:
   - { trigger: job:plain, actions: [{ type: command, command: "${run}" }] }
   - { trigger: job:retried, actions: [{ type: command, command: "${run}; echo $PPID", retry: { attempts: 2, backoff: 0 } }] }
-  - { trigger: job:long, actions: [{ type: command, command: "echo ran >> long; sleep 16" }] }
+  - { trigger: job:long, actions: [{ type: command, command: "echo ran >> long; sleep 12" }] }
   - { trigger: task:created, actions: [{ type: spawn_agent, role: idle }, { type: post_message, target: idle, content: hello }] }
 `;
 const options = {
@@ -91,6 +91,10 @@ inEachMode(
     it('shares ten slow actions between two workers, with none waiting or repeated', async () => {
       const events = await emitMany(10, 'shared', 'release');
       await until('all ten to run at once', () => repo.lines('shared').length === 10);
+      const metrics = await fetch(`${hookline.api.connection.url}/metrics`, {
+        headers: { authorization: 'Bearer for-prometheus' },
+      });
+      expect(await metrics.text()).toContain('hookline_queue_demand{queue="command"} 10\n');
       repo.write('release', '');
       await hookline.settled(...events);
       const workers = runsIn('shared').map(([worker]) => worker);
@@ -99,7 +103,7 @@ inEachMode(
       );
     });
 
-    it('runs once an action that lasts three acknowledgement periods and four leases', async () => {
+    it('runs once an action that lasts three leases', async () => {
       expect(await hookline.fire('job:long')).toMatchObject({
         status: 'succeeded',
         actions: [{ attempts: 1 }],

@@ -73,23 +73,15 @@ describe.each([
     expect(heard.filter((subject) => !subject.startsWith('hookline.events.'))).toEqual([]);
   });
 
-  it('have a consumer for each queue that KEDA watches, and no other but for guards', async () => {
-    const answer = await fetch(`http://${stage.addressOf('nats')}:8222/jsz?acc=HOOKLINE&consumers=true`);
-    const { account_details: accounts } = (await answer.json()) as {
-      account_details: {
-        name: string;
-        stream_detail: { name: string; consumer_detail?: { name: string }[] }[];
-      }[];
-    };
-    const there = accounts.flatMap((account) =>
-      account.stream_detail.flatMap((stream) =>
-        (stream.consumer_detail ?? []).map(({ name }) => `${account.name} ${stream.name} ${name}`),
-      ),
-    );
+  it('report each metric that KEDA watches, and the demand of no other queue but for guards', async () => {
+    const answer = await fetch(`http://${stage.addressOf('orchestrator')}:7433/metrics`, {
+      headers: { authorization: `Bearer ${SECRETS.HOOKLINE_TOKEN}` },
+    });
+    const reported = (await answer.text()).match(/^hookline_queue_demand\{queue="(?!guards-).*\}/gm);
     const watched = (await manifests('ScaledObject'))
       .flatMap(({ spec }) => spec.triggers)
-      .map(({ metadata: { account, stream, consumer } }) => `${account} ${stream} ${consumer}`);
-    expect(there.filter((name) => !name.includes(' guards-')).sort()).toEqual(watched.sort());
+      .map(({ metadata }) => metadata.valueLocation);
+    expect(reported?.sort()).toEqual(watched.sort());
   });
 
   it('stop cleanly on SIGTERM', async () => {

@@ -52,4 +52,3 @@ spec:
   selector: { app: hookline, service: nats }
   ports:
     - { name: client, port: 4222 }
-    - { name: monitor, port: 8222 }

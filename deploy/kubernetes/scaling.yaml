@@ -1,7 +1,13 @@
-# Each worker scales on the backlog of its queues. One stays up, since a worker creates its queues' consumers.
+# Each worker scales on the waiting and running work of its queues. One stays up, so that a guard waits for no pod.
 apiVersion: v1
 kind: List
 items:
+  - apiVersion: keda.sh/v1alpha1
+    kind: TriggerAuthentication
+    metadata: { name: hookline-metrics }
+    spec:
+      secretTargetRef: [{ parameter: token, name: hookline, key: HOOKLINE_METRICS_TOKEN }]
+
   - apiVersion: keda.sh/v1alpha1
     kind: ScaledObject
     metadata: { name: command-worker }
@@ -10,17 +16,22 @@ items:
       minReplicaCount: 1
       maxReplicaCount: 10
       triggers:
-        - type: nats-jetstream
+        - <<: &trigger
+            type: metrics-api
+            authenticationRef: { name: hookline-metrics }
           metadata:
-            <<: &queue # KEDA runs in a namespace of its own.
-              natsServerMonitoringEndpoint: nats.hookline.svc:8222
-              account: HOOKLINE
-              stream: hookline_actions
+            <<: &metrics # KEDA runs in a namespace of its own.
+              url: http://hookline.hookline.svc:7433/metrics
+              format: prometheus
+              authMode: bearer
               # As many as one worker runs at once.
-              lagThreshold: '16'
-            consumer: command
-        - { type: nats-jetstream, metadata: { <<: *queue, consumer: file_move } }
-        - { type: nats-jetstream, metadata: { <<: *queue, consumer: custom } }
+              targetValue: '16'
+            valueLocation: 'hookline_queue_demand{queue="command"}'
+        - {
+            <<: *trigger,
+            metadata: { <<: *metrics, valueLocation: 'hookline_queue_demand{queue="file_move"}' },
+          }
+        - { <<: *trigger, metadata: { <<: *metrics, valueLocation: 'hookline_queue_demand{queue="custom"}' } }
 
   - apiVersion: keda.sh/v1alpha1
     kind: ScaledObject
@@ -30,10 +41,16 @@ items:
       minReplicaCount: 1
       maxReplicaCount: 10
       triggers:
-        - { type: nats-jetstream, metadata: { <<: *queue, consumer: session } }
-        - { type: nats-jetstream, metadata: { <<: *queue, consumer: spawn_agent } }
-        - { type: nats-jetstream, metadata: { <<: *queue, consumer: agent } }
-        - { type: nats-jetstream, metadata: { <<: *queue, consumer: mcp } }
+        - {
+            <<: *trigger,
+            metadata: { <<: *metrics, valueLocation: 'hookline_queue_demand{queue="session"}' },
+          }
+        - {
+            <<: *trigger,
+            metadata: { <<: *metrics, valueLocation: 'hookline_queue_demand{queue="spawn_agent"}' },
+          }
+        - { <<: *trigger, metadata: { <<: *metrics, valueLocation: 'hookline_queue_demand{queue="agent"}' } }
+        - { <<: *trigger, metadata: { <<: *metrics, valueLocation: 'hookline_queue_demand{queue="mcp"}' } }
 
   - apiVersion: keda.sh/v1alpha1
     kind: ScaledObject
@@ -43,8 +60,8 @@ items:
       minReplicaCount: 1
       maxReplicaCount: 10
       triggers:
-        - { type: nats-jetstream, metadata: { <<: *queue, consumer: git } }
-        - { type: nats-jetstream, metadata: { <<: *queue, consumer: github } }
+        - { <<: *trigger, metadata: { <<: *metrics, valueLocation: 'hookline_queue_demand{queue="git"}' } }
+        - { <<: *trigger, metadata: { <<: *metrics, valueLocation: 'hookline_queue_demand{queue="github"}' } }
 
   - apiVersion: keda.sh/v1alpha1
     kind: ScaledObject
@@ -54,7 +71,16 @@ items:
       minReplicaCount: 1
       maxReplicaCount: 10
       triggers:
-        - { type: nats-jetstream, metadata: { <<: *queue, consumer: post_message } }
-        - { type: nats-jetstream, metadata: { <<: *queue, consumer: emit_event } }
-        - { type: nats-jetstream, metadata: { <<: *queue, consumer: task_transition } }
-        - { type: nats-jetstream, metadata: { <<: *queue, consumer: http } }
+        - {
+            <<: *trigger,
+            metadata: { <<: *metrics, valueLocation: 'hookline_queue_demand{queue="post_message"}' },
+          }
+        - {
+            <<: *trigger,
+            metadata: { <<: *metrics, valueLocation: 'hookline_queue_demand{queue="emit_event"}' },
+          }
+        - {
+            <<: *trigger,
+            metadata: { <<: *metrics, valueLocation: 'hookline_queue_demand{queue="task_transition"}' },
+          }
+        - { <<: *trigger, metadata: { <<: *metrics, valueLocation: 'hookline_queue_demand{queue="http"}' } }

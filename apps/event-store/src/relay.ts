@@ -1,8 +1,12 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import { Injectable } from '@nestjs/common';
 import type { OnApplicationBootstrap } from '@nestjs/common';
 import { Bus } from '#bus';
 import { EventStore, LazyCheckpoint, Leaders, Reader } from '#store';
 import type { Term } from '#store';
+
+/** This pause leaves the cores to the dispatcher and the worker first, and under load makes the batches larger. */
+const GATHER_MS = 8;
 
 /** Puts committed events on JetStream for outside listeners, in order. What it repeats after a crash, JetStream drops by its id. */
 @Injectable()
@@ -25,6 +29,7 @@ export class Relay implements OnApplicationBootstrap {
 
     try {
       for await (const events of reader.batches(term.signal)) {
+        await sleep(GATHER_MS);
         await Promise.all(
           events.map((event, index) => this.bus.publish(event, (events[index - 1] ?? published).position)),
         );

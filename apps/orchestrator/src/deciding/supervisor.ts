@@ -2,6 +2,7 @@ import { Injectable } from '@nestjs/common';
 import { DispatcherClient } from '#bus';
 import { HooklineError } from '#contracts';
 import type { WaitReason } from '#contracts';
+import { Metrics } from '#service';
 
 export const NO_DISPATCHER =
   'no dispatcher is answering, so no hook runs; start one with "hookline serve hook-dispatcher"';
@@ -9,7 +10,16 @@ export const NO_DISPATCHER =
 /** Executions and running sessions are the dispatcher's, so the API asks it to change or explain them. */
 @Injectable()
 export class Supervisor {
-  constructor(private readonly dispatcher: DispatcherClient) {}
+  constructor(
+    private readonly dispatcher: DispatcherClient,
+    metrics: Metrics,
+  ) {
+    // An autoscaler reads one address. Any orchestrator can answer it, where a standby dispatcher could not.
+    metrics.gauges('queue', { demand: 'Actions and sessions that are waiting or running.' }, async () => {
+      const { queues = [] } = (await dispatcher.ask('overview', {})) ?? {};
+      return queues.map(({ queue, waiting, running }) => [queue, { demand: waiting + running }]);
+    });
+  }
 
   async steer(verb: 'cancel' | 'retry' | 'release', job: string, user: string | undefined): Promise<void> {
     const answer = await this.dispatcher.ask(verb, { job, user });
