@@ -54,7 +54,8 @@ const files = {
     echo started
     sleep 300 & echo $! >> pids
     (trap '' TERM; sleep 300 & echo $! >> pids; wait) & echo $! >> pids
-    ${process.platform === 'linux' ? 'setsid' : ''} sleep 300 & echo $! >> pids`,
+    ${process.platform === 'linux' ? 'setsid' : ''} sleep 300 & echo $! >> pids
+    wait`,
   'odd.sh': String.raw`printf 'nul:\000 bytes:\355\240\275 text:\\u0000'`,
   'long.sh': 'echo begin; yes middle | head -c 5000000; echo end',
   'env.sh': 'env; hookline task add from-hook; hookline executions cancel any',

@@ -31,20 +31,13 @@ export async function runAgent(
   const { adapter, argv, cwd, env, prompt, stallTimeout = Infinity, transcript } = run;
   const { secrets } = attempt;
   const report: Report = { answer: '', hasEnded: false, denials: [], calls: new Map() };
-  let lastHeard = Date.now();
 
-  async function* heard(chunks: AsyncIterable<string>): AsyncGenerator<string, void> {
-    for await (const chunk of chunks) {
-      lastHeard = Date.now();
-      yield chunk;
-    }
-  }
   async function* tap(
     source: 'stdout' | 'stderr',
     chunks: AsyncIterable<string>,
   ): AsyncGenerator<string, void> {
     const isJson = source === 'stdout' && adapter.read !== undefined;
-    for await (const text of secrets.redactStream(isJson ? unparsed(heard(chunks)) : heard(chunks))) {
+    for await (const text of secrets.redactStream(isJson ? unparsed(chunks) : chunks)) {
       transcript.add({ kind: source, text });
       yield text;
     }
@@ -61,21 +54,24 @@ export async function runAgent(
   const trouble = new AbortController();
   const watch = (): void => {
     if (!existsSync(cwd)) trouble.abort(`its folder ${cwd} was removed while it ran`);
-    else if (Date.now() - lastHeard > stallTimeout)
-      trouble.abort(`it stalled: no output for ${prettyMs(stallTimeout)}`);
   };
+  const onStall = (): void => {
+    trouble.abort(`it stalled: no output for ${prettyMs(stallTimeout)}`);
+  };
+  const stall = { timeout: stallTimeout, onStall };
   const watching = setInterval(watch, WATCH_MS);
   const signal = AbortSignal.any([attempt.signal, trouble.signal]);
   let exit: { output?: JsonObject; error?: string };
   try {
-    exit = { output: await runProcess({ argv, cwd, env, input: prompt, tap }, { ...attempt, signal }) };
+    const request = { argv, cwd, env, input: prompt, tap, stall, stopsBackground: true };
+    exit = { output: await runProcess(request, { ...attempt, signal }) };
   } catch (error) {
     if (!(error instanceof ActionFailure)) throw error;
     exit = { output: error.output, error: error.message };
   } finally {
     clearInterval(watching);
   }
-  if (!existsSync(cwd)) watch();
+  watch();
 
   const cause = trouble.signal.reason as string | undefined;
   if (!adapter.read) return { output: exit.output ?? {}, error: cause ?? exit.error };

@@ -1,11 +1,13 @@
 import { once } from 'node:events';
-import type { Writable } from 'node:stream';
-import { setTimeout as sleep } from 'node:timers/promises';
+import type { Socket } from 'node:net';
+import { PassThrough } from 'node:stream';
 import { execa } from 'execa';
 import type { Secrets } from '#sdk';
 import { ActionFailure } from '../attempt.js';
 import type { Attempt } from '../attempt.js';
+import { AwakeTimer } from './awake-timer.js';
 import { childEnvironment } from './environment.js';
+import { errorLine } from './error-line.js';
 import { killTree } from './kill-tree.js';
 import { Ends } from './output.js';
 
@@ -16,12 +18,21 @@ export interface ProcessRequest {
   input: string;
   /** Sees the output as it comes, before it is redacted. What it yields is kept in its place. */
   tap?: (source: 'stdout' | 'stderr', chunks: AsyncIterable<string>) => AsyncIterable<string>;
+  /** `onStall` is called when the program has printed nothing for `timeout` of time awake. */
+  stall?: { timeout: number; onStall: () => void };
+  /** At its end, stop the background processes that hold the output of any program of this attempt. */
+  stopsBackground?: boolean;
 }
 
 export type ProcessOutput = { stdout: string; stderr: string; exitCode?: number; truncated?: true };
 
 /** Between SIGTERM and SIGKILL. */
 const GRACE_MS = 2000;
+/** How long output is still read after the exit, when a background process keeps it open. */
+const DRAIN_MS = 1000;
+
+/** The process groups that still hold the output of a program that has exited. */
+const background = new Set<{ cause: string; stop: () => Promise<void> }>();
 
 /**
  * Runs its arguments beside a watcher that reads descriptor 3. If the worker dies, even by SIGKILL, that read
@@ -29,7 +40,7 @@ const GRACE_MS = 2000;
  */
 const WITH_LIFELINE = `( (trap '' TERM; read -r _ <&3 || kill -KILL 0) </dev/null >/dev/null 2>&1 & ); exec "$@" 3<&-`;
 
-/** Runs a program until it has exited and its output is closed. Anything but exit code 0 is an `ActionFailure`. */
+/** Runs a program until it exits. Anything but exit code 0 is an `ActionFailure`. */
 export async function runProcess(request: ProcessRequest, attempt: Attempt): Promise<ProcessOutput> {
   const { signal, secrets } = attempt;
   const { tap = (_source, chunks) => chunks } = request;
@@ -47,39 +58,72 @@ export async function runProcess(request: ProcessRequest, attempt: Attempt): Pro
   const { pid } = child;
   if (pid === undefined) throw new ActionFailure(`could not start: ${(await child).originalMessage}`);
 
+  const cause = attempt.env.HOOKLINE_CAUSE ?? '';
+  const lifeline = (child.stdio[3] as unknown as Socket).on('error', () => undefined);
+  const stall = request.stall && new AwakeTimer(request.stall.timeout, request.stall.onStall);
   const [stdout, stderr] = [new Ends(), new Ends()];
-  const lifeline = (child.stdio[3] as unknown as Writable).on('error', () => undefined);
+  const streams = (['stdout', 'stderr'] as const).map((source) => {
+    const pipe = child[source] as Socket;
+    const copy = pipe.on('data', () => stall?.restart()).pipe(new PassThrough({ encoding: 'utf8' }));
+    const kept = keep(tap(source, copy), source === 'stdout' ? stdout : stderr, secrets);
+    return { pipe, copy, kept };
+  });
   const exited = once(child, 'exit');
-  const finished = Promise.allSettled([
+  const allKept = Promise.allSettled(streams.map(({ kept }) => kept));
+  const closed = Promise.all([
     exited,
-    keep(tap('stdout', child.stdout.setEncoding('utf8')), stdout, secrets),
-    keep(tap('stderr', child.stderr.setEncoding('utf8')), stderr, secrets),
+    ...streams.map(({ pipe }) => once(pipe, 'close').catch(() => undefined)),
   ]);
-
-  await Promise.race([finished, once(signal, 'abort')]);
-  if (signal.aborted) {
-    const cause = attempt.env.HOOKLINE_CAUSE ?? '';
+  const stop = async (): Promise<void> => {
     await killTree(pid, cause, 'SIGTERM');
-    await Promise.race([finished, sleep(GRACE_MS)]);
+    await within(GRACE_MS, closed);
     await killTree(pid, cause, 'SIGKILL');
-    // What escaped even that must not keep the action open by holding its output.
-    await Promise.race([finished, sleep(GRACE_MS / 4)]);
-    child.stdout.destroy();
-    child.stderr.destroy();
+    await within(GRACE_MS / 4, closed);
+  };
+  const group = { cause, stop };
+  background.add(group);
+  void closed.then(() => {
+    background.delete(group);
+    lifeline.end('\n');
+  });
+
+  await Promise.race([exited, once(signal, 'abort')]);
+  stall?.clear();
+  const wasAborted = signal.aborted;
+  await (wasAborted ? stop() : within(DRAIN_MS, closed));
+  // Later output is read and dropped, as a closed pipe would kill a background process at its next write.
+  for (const { pipe, copy } of streams) {
+    pipe.unpipe(copy).resume().unref();
+    copy.end();
   }
-  lifeline.end('\n');
-  const result = await child;
+  lifeline.unref();
+  await Promise.all([allKept, exited]);
+  if (request.stopsBackground)
+    await Promise.all([...background].filter((each) => each.cause === cause).map((each) => each.stop()));
 
   const output: ProcessOutput = {
     stdout: stdout.toString().replace(/\r?\n$/, ''),
     stderr: stderr.toString().replace(/\r?\n$/, ''),
-    exitCode: result.exitCode,
+    exitCode: child.exitCode ?? undefined,
     truncated: stdout.isCut || stderr.isCut || undefined,
   };
-  if (result.exitCode === 0 && !signal.aborted) return output;
-  const ending = result.signal ? `was killed by ${result.signal}` : `exited with code ${result.exitCode}`;
-  const lastWords = output.stderr.trim().split('\n').at(-1)?.slice(0, 300);
-  throw new ActionFailure(lastWords ? `${ending}: ${lastWords}` : ending, output);
+  if (child.exitCode === 0 && !wasAborted) return output;
+  const ending = child.signalCode
+    ? `was killed by ${child.signalCode}`
+    : `exited with code ${child.exitCode}`;
+  const line = errorLine(output);
+  throw new ActionFailure(line ? `${ending}: ${line}` : ending, output);
+}
+
+/** Waits for `work`, but for no more than `ms` of time awake. */
+function within(ms: number, work: Promise<unknown>): Promise<void> {
+  return new Promise((resolve) => {
+    const timer = new AwakeTimer(ms, resolve);
+    void work.then(() => {
+      timer.clear();
+      resolve();
+    });
+  });
 }
 
 /** Redacts before cutting, so that a cut cannot leave part of a secret behind. */
