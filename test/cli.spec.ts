@@ -5,6 +5,7 @@ import { join } from 'node:path';
 import { afterAll, afterEach, beforeAll, beforeEach, describe, expect, it } from '@jest/globals';
 import type { Program } from './harness/program.js';
 import { Repository } from './harness/repository.js';
+import { until } from './harness/until.js';
 
 describe('with no server', () => {
   let repo: Repository;
@@ -35,6 +36,25 @@ describe('with no server', () => {
       /Found (codex|claude|copilot),.*"args":\["mcp"\]/s,
     );
     expect((await repo.run(['validate'])).stdout).toMatch(/^Valid/);
+  });
+
+  it('init in a subfolder says where it writes, and writes there with --here', async () => {
+    repo.write('app/.keep', '');
+    const inApp = (...args: string[]) => repo.run(args, { cwd: repo.path('app') });
+    expect((await inApp('init')).stderr).toMatch(/^Writing to \S+\/repo\/\.hookline,.*init --here/);
+    expect(repo.has('app/.hookline')).toBe(false);
+    expect(await inApp('init', '--here')).toMatchObject({ exitCode: 0, stderr: '' });
+    expect(repo.has('app/.hookline/hooks.yaml')).toBe(true);
+  });
+
+  it('trust --revoke keeps a server from starting', async () => {
+    await repo.run(['init']);
+    expect((await repo.run(['trust', '--revoke'])).stdout).toContain('is no longer trusted');
+    expect((await repo.run(['up'])).stderr).toContain('is not trusted');
+    expect(await repo.run(['trust', '--revoke'])).toMatchObject({
+      exitCode: 0,
+      stdout: expect.stringContaining('was not trusted'),
+    });
   });
 
   it('validate exits 2 with file, line and cause', async () => {
@@ -145,6 +165,17 @@ describe('with a server that was given no settings', () => {
     const { exitCode, stdout } = await repo.run(['emit', 'a:b', '--wait']);
     expect(exitCode).toBe(1);
     expect(stdout).toMatch(/✗ doomed {2}failed.*\n {2}✗ command {2}exited with code 1\n {6}boom$/);
+  });
+
+  it('says under --wait that a hook file is broken, until it is mended', async () => {
+    const says = (text: RegExp) =>
+      until(String(text), async () => text.test((await repo.run(['emit', 'c:d', '--wait'])).stdout));
+    repo.write('.hookline/hooks/new.yaml', '[{ trigger: c:d, actions: [{ type: comand }] }]');
+    await says(
+      /No hook matched\. A file has an error.*\n {2}\.hookline\/hooks\/new\.yaml:1:\d+ unknown action/,
+    );
+    repo.write('.hookline/hooks/new.yaml', '[]');
+    await says(/No hook matched\.$/);
   });
 
   it('aligns tables by the width that characters take', async () => {

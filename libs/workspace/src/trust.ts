@@ -29,6 +29,14 @@ export function trust(workspace: Workspace): void {
   writeOnce(recordPath(workspace, 'trusted'), `${workspace.root}\n`);
 }
 
+/** Returns whether the workspace was trusted. Its admin token stays, since a running server still uses it. */
+export function revokeTrust(workspace: Workspace): boolean {
+  const path = recordPath(workspace, 'trusted');
+  const wasTrusted = existsSync(path);
+  rmSync(path, { force: true });
+  return wasTrusted;
+}
+
 export function requireTrust(workspace: Workspace): void {
   if (existsSync(recordPath(workspace, 'trusted'))) return;
   throw new HooklineError(

@@ -1,13 +1,15 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Option } from 'commander';
-import { isUnfinished } from '#contracts';
-import type { EventProgress, Execution, Receipt } from '#contracts';
+import { formatDiagnostic, isUnfinished } from '#contracts';
+import type { Diagnostic, EventProgress, Execution, Receipt } from '#contracts';
 import { setting } from '#workspace';
 import { executionProgress } from '../output/execution.js';
+import { plain } from '../output/output.js';
 import type { Output } from '../output/output.js';
 import { reconnecting } from './reconnecting.js';
 
 const POLL_MS = 100;
+const BROKEN_FILE = 'A file has an error, so the hooks now in it are not in force:';
 
 export function waitOption(): Option {
   return new Option('--wait', 'show its hooks as they run, and exit 1 if one fails');
@@ -27,8 +29,22 @@ export async function report(
   }
   output.text(headline);
   const executions = await follow(output, events);
-  if (executions.length === 0) output.text('No hook matched.');
-  if (output.json) output.result({ ...answer, executions }, () => '');
+  const diagnostics = await hookFileErrors(output);
+  const errors = diagnostics.map((each) => `\n  ${plain(formatDiagnostic(each))}`).join('');
+  if (executions.length === 0)
+    output.text(errors ? `No hook matched. ${BROKEN_FILE}${errors}` : 'No hook matched.');
+  else if (errors) output.note(`warning: ${BROKEN_FILE}${errors}`);
+  if (output.json) output.result({ ...answer, executions, ...(errors && { diagnostics }) }, () => '');
+}
+
+/** The errors that the server last found in the definition files, leaving out workflow templates, which hold no hooks. */
+async function hookFileErrors(output: Output): Promise<Diagnostic[]> {
+  const { items } = await reconnecting(output, ({ events }) =>
+    events.list({ type: 'hook:checked', records: true, order: 'desc', limit: 1 }),
+  );
+  return ((items[0]?.data.diagnostics ?? []) as Diagnostic[]).filter(
+    ({ severity, file }) => severity === 'error' && !/\/workflow(s|-templates)\//i.test(file),
+  );
 }
 
 export function mayWait(output: Output, isAsked = false): boolean {

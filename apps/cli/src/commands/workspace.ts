@@ -1,7 +1,7 @@
 import { relative, resolve } from 'node:path';
 import type { Command } from 'commander';
 import { formatDiagnostic, HooklineError } from '#contracts';
-import { trust, Workspace } from '#workspace';
+import { revokeTrust, trust, Workspace } from '#workspace';
 import { counted } from '../output/layout.js';
 import { paint, plain } from '../output/output.js';
 import type { Output } from '../output/output.js';
@@ -11,17 +11,29 @@ export function addWorkspaceCommands(program: Command): void {
   program
     .command('init')
     .description('write starter definitions in .hookline/, and trust this workspace')
-    .action(async (_flags: object, command: Command) => {
-      await (await import('./init.js')).init(Workspace.around(process.cwd()), outputOf(command));
+    .option('--here', "make this folder the workspace, rather than the repository's root")
+    .action(async ({ here }: { here?: boolean }, command: Command) => {
+      const [output, current] = [outputOf(command), new Workspace(process.cwd())];
+      const workspace = here ? current : Workspace.around(current.root);
+      if (workspace.root !== current.root)
+        output.note(
+          `Writing to ${workspace.definitionsDir}, above this folder. To make this folder the workspace, run "hookline init --here".`,
+        );
+      await (await import('./init.js')).init(workspace, output);
     });
 
   program
     .command('trust')
     .description("let this workspace's definitions run on this machine")
-    .action((_flags: object, command: Command) => {
+    .option('--revoke', 'withdraw that trust')
+    .action(({ revoke = false }: { revoke?: boolean }, command: Command) => {
       const workspace = Workspace.around(process.cwd());
-      trust(workspace);
-      outputOf(command).result({ root: workspace.root, trusted: true }, () => `Trusted ${workspace.root}.`);
+      const { root } = workspace;
+      let text = `Trusted ${root}.`;
+      if (!revoke) trust(workspace);
+      else if (!revokeTrust(workspace)) text = `${root} was not trusted.`;
+      else text = `${root} is no longer trusted. A server that is running there goes on until you stop it.`;
+      outputOf(command).result({ root, trusted: !revoke }, () => text);
     });
 
   program
