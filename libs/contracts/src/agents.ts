@@ -44,8 +44,13 @@ export function localAgentName(id: string): string {
   return id.replace(/^(local|file):/i, '');
 }
 
+/** By an agent's name, or else by the `name` that its file declares. */
 export function findAgent<Agent extends LocalAgent>(agents: Agent[], id: string): Agent | undefined {
-  return agents.find(({ name }) => name.toLowerCase() === localAgentName(id).toLowerCase());
+  const wanted = localAgentName(id).toLowerCase();
+  return (
+    agents.find(({ name }) => name.toLowerCase() === wanted) ??
+    agents.find(({ displayName }) => displayName?.toLowerCase() === wanted)
+  );
 }
 
 export function agentAdvice(agents: LocalAgent[], id: string): string {

@@ -1,73 +1,9 @@
 import type { Config, LocalAgent } from './config.js';
 import type { Fact } from './events.js';
-import type { JsonObject } from './json.js';
+import type { Hook } from './hook.js';
 import type { WorkflowTemplate } from './workflow-template.js';
 
-/** One step of a hook, in the single form that every spelling is normalised to. Durations are milliseconds. */
-export type Action = {
-  type: string;
-  id?: string;
-  timeout: number;
-  retry: { attempts: number; backoff: number };
-  blocking: boolean;
-  /** Safe to run again when its worker dies. */
-  repeatable: boolean;
-  /** The action type's own fields, as templates. */
-  fields: JsonObject;
-};
-
-export type Hook = {
-  id: string;
-  name: string;
-  enabled: boolean;
-  /** Event types, and patterns of them. */
-  triggers: string[];
-  /** For each variable, the values and globs that it may match. */
-  when: Record<string, string[]>;
-  /** `before` makes it a guard. */
-  timing: 'before' | 'after';
-  actions: Action[];
-  /** It runs only once `wait` has passed with no newer event that has the same key. Keys are templates. */
-  debounce?: { key: string; wait: number };
-  /** At most `limit` of its executions with one key run at once. */
-  concurrency?: { key: string; limit: number };
-  /** Relative to the workspace; none for a hook that was made through the API. */
-  file?: string;
-  index: number;
-  /** As its author gave it, which is what an export or an edit starts from. */
-  written: JsonObject;
-};
-
-/** A hook that needs no trigger, because the event that it answers carries it. */
-export type CarriedHook = Pick<Hook, 'id' | 'name' | 'actions' | 'concurrency'>;
-
-export function asCarried({ id, name, actions, concurrency }: CarriedHook): CarriedHook {
-  return { id, name, actions, concurrency };
-}
-
-/** The hooks of one task or chain, by the type of the event that each answers. */
-export type AttachedHooks = Partial<Record<string, CarriedHook>>;
-
-export const HOOK_POINTS = {
-  task: {
-    onStart: 'task:started',
-    onSubmit: 'task:submitted',
-    onApprove: 'task:approved',
-    onReject: 'task:rejected',
-  },
-  chain: {
-    onStart: 'chain:started',
-    onComplete: 'chain:completed',
-    onApprove: 'chain:approved',
-    onReject: 'chain:rejected',
-  },
-} as const;
-
-/** By file, then by place in it. Hooks with no file come last, oldest first. */
-export function inDefinitionOrder(a: Pick<Hook, 'file' | 'index'>, b: Pick<Hook, 'file' | 'index'>): number {
-  if (a.file === b.file) return a.index - b.index;
-  return b.file === undefined || (a.file !== undefined && a.file < b.file) ? -1 : 1;
-}
+export * from './hook.js';
 
 export type Diagnostic = {
   severity: 'error' | 'warning';

@@ -1,4 +1,4 @@
-import type { CarriedHook } from './definitions.js';
+import type { CarriedHook } from './hook.js';
 
 export const GATE_TYPES = ['auto', 'human_approval', 'chain_complete', 'verification_pass'] as const;
 

@@ -5,7 +5,7 @@ import { Definitions } from './definitions.js';
 import { HookIndex } from './hook-index.js';
 import { guardsOf, isImported, plan } from './planner.js';
 import { preview } from './preview.js';
-import { differ } from './reconcile.js';
+import { differ } from './differ.js';
 
 type Counts = Backtest['hooks'][number];
 

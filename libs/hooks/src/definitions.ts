@@ -8,8 +8,8 @@ import type {
   LocalAgent,
   WorkflowTemplate,
 } from '#contracts';
+import { differ } from './differ.js';
 import { HookIndex } from './hook-index.js';
-import { differ } from './reconcile.js';
 
 /** The hooks, workflow templates and configuration in force at one position of the history. */
 export class Definitions {

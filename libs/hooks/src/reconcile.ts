@@ -1,5 +1,6 @@
 import type { DefinitionFact, Hook } from '#contracts';
 import type { Definitions } from './definitions.js';
+import { differ } from './differ.js';
 import type { Loaded } from './files/workspace-files.js';
 
 /** The facts that take the definitions in force to those that were just loaded. */
@@ -35,9 +36,4 @@ export function factAbout(
   type: 'hook:removed' | 'hook:disabled' | 'hook:enabled',
 ): DefinitionFact {
   return { type, subject: id, data: { hookId: id, hookName: name } };
-}
-
-/** One side has been through the store, so they are compared as JSON. */
-export function differ(stored: unknown, loaded: unknown): boolean {
-  return JSON.stringify(stored) !== JSON.stringify(loaded);
 }

@@ -1,10 +1,11 @@
 import { HooklineError, isJsonObject, jsonBytes, KIB, LIMITS, nestsDeeperThan, suggestion } from '#contracts';
 import type { DefinitionFact, Hook, ImportedHook, JsonObject } from '#contracts';
 import type { Definitions } from './definitions.js';
+import { differ } from './differ.js';
 import { readHook } from './files/hooks-file.js';
 import { asUuid, idFrom } from './files/ids.js';
 import { SourceFile } from './files/source-file.js';
-import { differ, factAbout } from './reconcile.js';
+import { factAbout } from './reconcile.js';
 
 export interface Saved {
   hook: Hook;

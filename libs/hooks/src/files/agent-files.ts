@@ -1,57 +1,50 @@
 import { basename } from 'node:path';
-import { parseDocument } from 'yaml';
 import { messageOf } from '#contracts';
 import type { Diagnostic, LocalAgent } from '#contracts';
-import { AGENT_FILES } from './definition-paths.js';
+import { parseMarkdownAgent, parseTomlAgent } from './agent-formats.js';
 import { decode, readBytes } from './bytes.js';
-import { splitFrontMatter } from './markdown.js';
+import { agentSourceOf } from './definition-paths.js';
+import { MOST_DIAGNOSTICS } from './source-file.js';
 
 export type AgentFile = LocalAgent & { body: string };
 
-const MOST_CHARACTERS = 300;
-
-/** Reads agent files. Of two with one name, the one in the earlier of `AGENT_FILES` counts. */
+/** Reads agent files. Of two with one name, the one whose source has the lower rank counts. */
 export async function readAgents(
   root: string,
   paths: string[],
 ): Promise<{ agents: AgentFile[]; diagnostics: Diagnostic[] }> {
-  const rank = (path: string): number =>
-    AGENT_FILES.findIndex((pattern) => path.toLowerCase().startsWith(pattern.replace(/\*.*/, '')));
   const agents = new Map<string, AgentFile>();
   const diagnostics: Diagnostic[] = [];
-  for (const file of paths.toSorted((a, b) => rank(a) - rank(b))) {
-    const name = basename(file).replace(/(\.agent)?\.md$/i, '');
-    if (agents.has(name.toLowerCase()) || name.toLowerCase() === 'readme') continue;
+  const files = paths.filter((path) => !/^readme(\.agent)?\.md$/i.test(basename(path)));
+  for (const file of files.sort((a, b) => agentSourceOf(a).rank - agentSourceOf(b).rank)) {
     try {
-      const { yaml = '', body } = splitFrontMatter(decode(await readBytes(root, file)));
-      agents.set(name.toLowerCase(), {
-        name,
-        file,
-        displayName: valueOf('name', yaml),
-        description: valueOf('description', yaml),
-        body,
-      });
+      const agent = await readAgent(root, file);
+      const rival = agents.get(agent.name.toLowerCase());
+      if (!rival) agents.set(agent.name.toLowerCase(), agent);
+      // Teams keep one agent in the folders of several CLIs on purpose, but two in one folder are a mistake.
+      else if (rival.file.split('/')[0] === file.split('/')[0])
+        throw new Error(`${rival.file} also has the name "${agent.name}"; rename one`);
     } catch (error) {
-      diagnostics.push({
-        severity: 'warning',
-        file,
-        line: 1,
-        column: 1,
-        message: `this agent is left out: ${messageOf(error)}`,
-      });
+      const message = `this agent is left out: ${messageOf(error)}`;
+      diagnostics.push({ severity: 'warning', file, line: 1, column: 1, message });
     }
   }
-  return { agents: [...agents.values()].sort((a, b) => a.name.localeCompare(b.name)), diagnostics };
+  return {
+    agents: [...agents.values()].sort((a, b) => a.name.localeCompare(b.name)),
+    diagnostics: diagnostics.slice(0, MOST_DIAGNOSTICS),
+  };
 }
 
-/** Front matter is often no valid YAML (`description: Use when: …`), so each key is read by itself, and as plain text if need be. */
-function valueOf(key: string, yaml: string): string | undefined {
-  const [entry, plain = ''] = new RegExp(`^${key}[ \\t]*:(.*(?:\\n[ \\t].*)*)`, 'im').exec(yaml) ?? [];
-  if (entry === undefined) return undefined;
-  const { errors, contents } = parseDocument(plain.slice(0, 10 * MOST_CHARACTERS), { logLevel: 'silent' });
-  const value =
-    errors.length === 0 && contents && 'value' in contents && typeof contents.value === 'string'
-      ? contents.value
-      : plain;
-  return value.replace(/\s+/g, ' ').trim().slice(0, MOST_CHARACTERS) || undefined;
+async function readAgent(root: string, file: string): Promise<AgentFile> {
+  const parse = /\.toml$/i.test(file) ? parseTomlAgent : parseMarkdownAgent;
+  const { name: declared, description, body } = parse(decode(await readBytes(root, file)));
+  const { usesDeclaredName } = agentSourceOf(file);
+  if (usesDeclaredName && declared === undefined && description === undefined)
+    throw new Error('it has no name and no description; add them, or move the file if it is no agent');
+  // An agent's id cannot hold a colon or a slash.
+  const name =
+    usesDeclaredName && declared !== undefined && !/[:/]/.test(declared)
+      ? declared
+      : basename(file).replace(/(\.agent)?\.(md|toml)$/i, '');
+  return { name, file, displayName: declared, description, body };
 }

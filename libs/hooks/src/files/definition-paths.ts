@@ -4,12 +4,22 @@ import { HANDLER_EXTENSION } from '#actions';
 
 const ROLES = '.choragen/roles/index.yaml';
 const TEMPLATES = ['.hookline/workflows/*.{yaml,yml,json}', '.choragen/workflow-templates/*.{yaml,yml}'];
-export const AGENT_FILES = [
-  '.hookline/agents/*.md',
-  '.github/agents/*.md',
-  '.claude/agents/*.md',
-  'resources/agents/*.agent.md',
-];
+/**
+ * Where agent files are, in order of precedence. With `usesDeclaredName` an agent goes by the `name` in its file, as
+ * its CLI has it. Hooks know those at the top of `.claude/agents` by their stems, so that stays their name.
+ */
+const AGENT_SOURCES = [
+  { pattern: '.hookline/agents/*.md' },
+  { pattern: '.github/agents/*.md' },
+  { pattern: '.claude/agents/*.md' },
+  { pattern: 'resources/agents/*.agent.md' },
+  { pattern: '.hookline/agents/**/*.md' },
+  { pattern: '.github/agents/**/*.agent.md' },
+  { pattern: '.claude/agents/**/*.md', usesDeclaredName: true },
+  { pattern: '.codex/agents/**/*.toml', usesDeclaredName: true },
+  { pattern: '.gemini/agents/[^_]*.md', usesDeclaredName: true },
+].map((source, rank) => ({ ...source, rank, matches: picomatch(source.pattern, { nocase: true }) }));
+const AGENT_FILES = AGENT_SOURCES.map(({ pattern }) => pattern);
 const PATTERNS = [
   ...[
     'config.{yaml,yml}',
@@ -31,10 +41,12 @@ export const isDefinitionPath: (path: string) => boolean = picomatch(PATTERNS, {
 });
 export const isTemplatePath: (path: string) => boolean = picomatch(TEMPLATES, { nocase: true });
 
-const matchesAgent = picomatch(AGENT_FILES, { nocase: true });
-
 export function isAgentPath(path: string): boolean {
-  return matchesAgent(path);
+  return AGENT_SOURCES.some(({ matches }) => matches(path));
+}
+
+export function agentSourceOf(path: string): { rank: number; usesDeclaredName?: boolean } {
+  return AGENT_SOURCES.find(({ matches }) => matches(path)) ?? { rank: AGENT_SOURCES.length };
 }
 
 /** What a hook may refer to: the configuration, handlers and agents. */
@@ -43,7 +55,10 @@ export function isProvisionPath(path: string): boolean {
 }
 
 export function isDefinitionFolder(path: string): boolean {
-  return path === '' || PATTERNS.some((pattern) => pattern.startsWith(`${path.toLowerCase()}/`));
+  const folder = `${path.toLowerCase()}/`;
+  const leadsTo = (pattern: string): boolean =>
+    pattern.startsWith(folder) || (pattern.includes('**') && folder.startsWith(pattern.replace(/\*.*/, '')));
+  return path === '' || PATTERNS.some(leadsTo);
 }
 
 /** The definition files of a workspace, in the order in which their hooks run. */
@@ -52,7 +67,7 @@ export async function listDefinitions(root: string): Promise<string[]> {
     cwd: root,
     caseSensitiveMatch: false,
     expandDirectories: false,
-    deep: 3,
+    deep: 10,
     ignore: IGNORED,
   };
   return (await glob(PATTERNS, options)).sort();

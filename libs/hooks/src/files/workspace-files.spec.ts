@@ -242,6 +242,29 @@ it('finds agents by the names of their files, however their front matter is writ
   expect(said).toEqual([expect.stringContaining('agents/binary.md:1:1 warning: this agent is left out')]);
 });
 
+it("finds agents in each CLI's folder and its subfolders, and warns of those that it leaves out", async () => {
+  const named = (name: string) => `---\nname: ${name}\n---\n`;
+  const { agents, said } = await load({
+    '../.claude/agents/top.md': named('lead'),
+    '../.claude/agents/api/reviewer.md': named('api-reviewer'),
+    '../.claude/agents/web/a/b/c/reviewer.md': named('web-reviewer'),
+    '../.claude/agents/web/twin.md': named('top'),
+    '../.claude/agents/web/notes.md': 'Notes',
+    '../.claude/worktrees/x/.claude/agents/copy.md': named('copy'),
+    '../.github/agents/team/triage.agent.md': named('Triage Bot'),
+    '../.gemini/agents/g.md': named('scout'),
+    '../.gemini/agents/_off.md': named('off'),
+    '../.codex/agents/c.toml': `name = 'mapper' # short\r\ndeveloper_instructions = """\nname = "no"\n[x]"""\ndescription = "Caf\\u00e9 \\"maps\\""\n[mcp]\nname = "no"`,
+    'hooks.yaml': withAction('type: custom', 'agentId: local:lead'),
+  });
+  expect(agents.map(({ name }) => name).join()).toBe('api-reviewer,mapper,scout,top,triage,web-reviewer');
+  expect(agents[1]?.description).toBe('Café "maps"');
+  expect(said.filter((line) => !line.includes('has no runner'))).toEqual([
+    expect.stringMatching(/notes.md.*left out: it has no name/),
+    expect.stringMatching(/twin.md.*left out: .claude\/agents\/top.md also has the name "top"/),
+  ]);
+});
+
 describe('an edit', () => {
   it('that breaks a file keeps its last good version, and disables no other', async () => {
     const inForce = new Definitions();
