@@ -81,6 +81,10 @@ const files = {
       trigger: file-change
       when: { fileName: 'game/*' }
       actions: [{ type: command, command: 'if [ {{baseName}} = ping ]; then echo >> game/pong; else echo >> game/ping; fi' }]
+    - name: breed
+      trigger: file:created
+      when: { fileName: 'brood/*' }
+      actions: [{ type: command, command: 'touch {{fileName}}x' }]
     - name: elaborate
       trigger: { agent: speckit, operation: plan }
       actions: [{ type: command, command: 'echo More. >> specs/{{specId}}/plan.md' }]
@@ -240,6 +244,32 @@ describe.each([...MODES])('%s', (mode) => {
       expect(repo.lines('loop.txt')).toHaveLength(4);
       repo.write('game/ping', '');
       expect((await stopped('ping-pong')).error).toMatch(/^loop limit/);
+    });
+
+    it('stops a hook that makes a new file on each run', async () => {
+      repo.write('brood/x', '');
+      const stopped = await until('the loop limit', async () =>
+        (await hookline.executions('breed')).find(({ status }) => status === 'skipped'),
+      );
+      expect(stopped.error).toMatch(/^loop limit: it has run 3 times.*breed → breed/);
+    });
+
+    it("follows an edit to the repository's info/exclude", async () => {
+      repo.write('.git/info/exclude', '*.bak\n');
+      await flush();
+      await flush();
+      repo.write('bulk/a.bak', '');
+      await flush();
+      expect(await events('file:*', 'bulk/a.bak')).toEqual([]);
+    });
+
+    it('notices an agent file in a new subfolder, and its removal', async () => {
+      const isListed = async () =>
+        (await hookline.api.agents.list()).items.some(({ id }) => id === 'local:deep');
+      repo.write('.claude/agents/web/ui/reviewer.md', '---\nname: deep\n---\n');
+      await until('the agent', isListed);
+      rmSync(repo.path('.claude/agents/web'), { recursive: true });
+      await until('the agent to go', async () => !(await isListed()));
     });
 
     it('watches what a new hook names at once, and takes no old file for news', async () => {

@@ -91,6 +91,15 @@ it('stops the eleventh run on one subject in one line, and shows the cycle', () 
   expect(after(10)).toMatchObject([{ verdict: 'limited', cycle: ['h0', 'b', 'h0'] }]);
 });
 
+it('counts the runs on new files together', () => {
+  const line = Array.from({ length: 10 }, (_, lap) => ({
+    hookId: 'h0',
+    hookName: 'h0',
+    subject: `${lap}.md`,
+  }));
+  expect(verdicts([{}], 'file:created', {}, { line, total: 0 })).toMatchObject([{ verdict: 'limited' }]);
+});
+
 it('lets one root cause a thousand executions, and no more', () => {
   expect(verdicts([{}, {}], 't', {}, { line: [], total: 999 })).toMatchObject([
     { verdict: 'run' },

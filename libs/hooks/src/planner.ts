@@ -48,7 +48,7 @@ export function plan(
     if (planned.verdict !== 'run') return planned;
     const { hook } = planned;
     const isRepeat = ({ hookId, subject }: Ancestor): boolean =>
-      hookId === hook.id && subject === event.subject;
+      hookId === hook.id && (subject === event.subject || isAboutNewFile(event));
     if (line.filter(isRepeat).length >= repeats) {
       const cycle = [...line.slice(line.findLastIndex(isRepeat)).map(({ hookName }) => hookName), hook.name];
       const reason = `loop limit: it has run ${repeats} times in this line of causes (${cycle.join(' → ')}); see limits.repeats`;
@@ -61,6 +61,11 @@ export function plan(
     caused++;
     return paced(hook, event);
   });
+}
+
+/** A loop through new files has a new subject on each lap, so its runs are counted over all subjects. */
+function isAboutNewFile({ type, data }: HooklineEvent): boolean {
+  return type === 'file:created' || (type === 'spec:step-completed' && data.operation === 'specify');
 }
 
 function paced(hook: CarriedHook & Pace, event: HooklineEvent): Planned {

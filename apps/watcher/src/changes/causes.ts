@@ -1,25 +1,9 @@
 import { LRUCache } from 'lru-cache';
 import type { Cause, HooklineEvent } from '#contracts';
 import type { EventStore } from '#store';
+import { FEW, NewFileLoops, runningAt } from './new-file-loops.js';
+import type { Attribution, Run, Write } from './new-file-loops.js';
 
-export interface Write {
-  subject: string;
-  /** In epoch milliseconds. */
-  time: number;
-}
-
-/** When an execution or a session was at work. */
-interface Shift {
-  subject?: string;
-  from: number;
-  to: number;
-  cause: Cause;
-}
-
-/** A file's times come from a coarser clock, which runs a little behind. */
-const TICK_MS = 20;
-/** More files than this at once are a checkout or a build, not a loop. */
-const FEW = 50;
 const COINCIDENCES = 3;
 const BEGINNINGS = ['action:claimed', 'session:started'];
 const ENDING = /^(execution|session):(succeeded|completed|failed|timed-out|interrupted|cancelled)$/;
@@ -28,6 +12,7 @@ const ENDING = /^(execution|session):(succeeded|completed|failed|timed-out|inter
 export class Causes {
   /** For each subject that changed lately: how many times in a row it did so while another's hook was at work. */
   private readonly recent = new LRUCache<string, number>({ max: FEW, ttl: 3_600_000 });
+  private readonly newFiles = new NewFileLoops();
 
   constructor(private readonly store: EventStore) {}
 
@@ -35,33 +20,43 @@ export class Causes {
    * A write is taken for the work of the hook that was running on that very subject. Two hooks may also write each
    * other's files, so a subject that keeps changing while another's hook runs is put down to that one.
    */
-  async of(writes: Write[]): Promise<(Cause | undefined)[]> {
+  async of(writes: Write[], settle: number): Promise<Attribution[]> {
     if (writes.length === 0) return [];
     const isFew = writes.length <= FEW;
-    const subjects = [...writes.map(({ subject }) => subject), ...(isFew ? this.recent.keys() : [])];
+    const subjects = [
+      ...writes.map(({ subject }) => subject),
+      ...(isFew ? this.recent.keys() : []),
+      ...(writes.some(({ isNew }) => isNew) ? this.newFiles.subjects : []),
+    ];
     const since = new Date(Math.min(...writes.map(({ time }) => time)));
-    const shifts = shiftsIn(await this.store.readStreams(...(await this.store.workSince(since, subjects))));
-    return writes.map(({ subject, time }) => {
-      const atWork = shifts.filter(({ from, to }) => from - TICK_MS <= time && time <= to);
-      const own = atWork.findLast((shift) => shift.subject === subject);
-      if (!isFew) return own?.cause;
-      const coincidences = atWork.length > 0 ? (this.recent.get(subject) ?? 0) + 1 : 0;
+    const runs = runsIn(await this.store.readStreams(...(await this.store.workSince(since, subjects))));
+    const ownRun = ({ subject, time }: Write): Run | undefined =>
+      runningAt(time, runs).findLast((run) => run.subject === subject);
+    const created = writes.filter((write) => write.isNew && !ownRun(write));
+    const ofCreated = this.newFiles.attribute(created, runs, Date.now() - settle);
+
+    return writes.map((write) => {
+      const { subject, time } = write;
+      if (ofCreated.get(subject)) return ofCreated.get(subject);
+      if (!isFew) return ownRun(write)?.cause;
+      const running = runningAt(time, runs);
+      const coincidences = running.length > 0 ? (this.recent.get(subject) ?? 0) + 1 : 0;
       this.recent.set(subject, coincidences);
-      return (own ?? (coincidences >= COINCIDENCES ? atWork.at(-1) : undefined))?.cause;
+      return (ownRun(write) ?? (coincidences >= COINCIDENCES ? running.at(-1) : undefined))?.cause;
     });
   }
 }
 
-function shiftsIn(records: HooklineEvent[]): Shift[] {
-  const shifts = new Map<string | undefined, Shift>();
+function runsIn(records: HooklineEvent[]): Run[] {
+  const runs = new Map<string | undefined, Run>();
   for (const record of records) {
     const { stream, type, subject } = record;
-    const [shift, time] = [shifts.get(stream), Date.parse(record.time)];
+    const [run, time] = [runs.get(stream), Date.parse(record.time)];
     if (BEGINNINGS.includes(type))
-      shifts.set(stream, { subject, from: shift?.from ?? time, to: Infinity, cause: causeIn(record) });
-    else if (shift && ENDING.test(type)) shift.to = time;
+      runs.set(stream, { subject, from: run?.from ?? time, to: Infinity, cause: causeIn(record) });
+    else if (run && ENDING.test(type)) run.to = time;
   }
-  return [...shifts.values()];
+  return [...runs.values()];
 }
 
 /** The record of a claim has the cause of all that its holder does. */
@@ -72,5 +67,5 @@ function causeIn({ correlationid, causationid, executionid, chaindepth }: Hookli
 /** From the value of `HOOKLINE_CAUSE`, which starts with a stream's name. */
 export async function causeNamed(store: EventStore, name: string | undefined): Promise<Cause | undefined> {
   const [stream] = /^(execution|session)\/[\w-]+/.exec(name ?? '') ?? [];
-  return stream === undefined ? undefined : shiftsIn(await store.readStreams(stream))[0]?.cause;
+  return stream === undefined ? undefined : runsIn(await store.readStreams(stream))[0]?.cause;
 }

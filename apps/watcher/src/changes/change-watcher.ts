@@ -1,5 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import type { OnApplicationBootstrap } from '@nestjs/common';
+import { Bus } from '#bus';
 import { Git } from '#git';
 import { Definitions, differ } from '#hooks';
 import { Log, throttled } from '#service';
@@ -7,20 +8,25 @@ import { EventStore, Leaders, Sightings } from '#store';
 import type { Term } from '#store';
 import { Workspace } from '#workspace';
 import { fileWatch } from './files.js';
+import { GitIgnores } from './git-ignores.js';
+import { PendingChanges } from './pending-changes.js';
 import { Selection } from './selection.js';
 import type { Choice } from './selection.js';
 import { specWatch } from './specs.js';
-import { Stirrings } from './stirrings.js';
 import { Tracker } from './tracker.js';
 import type { Sighting, Watch } from './watch.js';
 
-const REVIEW_MS = 1000;
+/** A commit may have changed the definitions. Commits come in runs, so they are read this long after the first. */
+const AFTER_COMMIT_MS = 500;
+/** The bus may lose a signal. */
+const UNSIGNALLED_MS = 30_000;
 
 /** Turns changes to files and specs into events. It starts with a look at every file, so it misses none by being down. */
 @Injectable()
 export class ChangeWatcher implements OnApplicationBootstrap {
   constructor(
     private readonly store: EventStore,
+    private readonly bus: Bus,
     private readonly workspace: Workspace,
     private readonly leaders: Leaders,
     private readonly log: Log,
@@ -45,7 +51,14 @@ export class ChangeWatcher implements OnApplicationBootstrap {
     const { store, workspace } = this;
     const sightings = await Sightings.load<Content & Sighting>(store.database, watch.name);
     const choices = await Sightings.load<Choice>(store.database, 'choices');
-    const tracker = new Tracker(watch, sightings, store, new Git(workspace.root, term.signal), term);
+    const git = new Git(workspace.root, term.signal);
+    const tracker = new Tracker(watch, sightings, store, git, term);
+    const select = async (choice: Choice): Promise<Selection> =>
+      new Selection(
+        workspace,
+        choice,
+        choice.honoursIgnores && choice.globs.length > 0 ? await GitIgnores.load(git) : undefined,
+      );
     const definitions = new Definitions();
     const settings = (): [Choice, number] => [watch.choose(definitions), definitions.config.watch.settle];
     const isOver = (): boolean => term.signal.aborted;
@@ -54,17 +67,22 @@ export class ChangeWatcher implements OnApplicationBootstrap {
     const earlier = choices.at(watch.name);
     const lastDefined = (await this.catchUp(definitions)).at(-1);
     let past = {
-      selection: earlier && new Selection(workspace, earlier),
+      selection: earlier && (await select(earlier)),
       until: (earlier && lastDefined) ?? Infinity,
     };
 
     while (!isOver()) {
       const [choice, settle] = settings();
-      const selection = new Selection(workspace, choice);
-      const stirrings = new Stirrings(workspace.root, selection, settle);
-      const scope = { definitions, selection, postpone: stirrings.add.bind(stirrings) };
+      const selection = await select(choice);
+      const pending = new PendingChanges(workspace.root, selection, settle);
+      const scope = { definitions, selection, postpone: pending.add.bind(pending) };
+      const stopListening = this.bus.onSignal('committed', () => {
+        pending.wakeIn(AFTER_COMMIT_MS);
+      });
       try {
-        await stirrings.ready();
+        // The definitions may have changed since they were read, before anything listened.
+        pending.wakeIn(AFTER_COMMIT_MS);
+        await pending.ready();
         await tracker.check([...new Set([...(await selection.list()), ...sightings.paths])], {
           ...scope,
           past,
@@ -75,13 +93,15 @@ export class ChangeWatcher implements OnApplicationBootstrap {
 
         let until: number | undefined;
         while (!isOver() && until === undefined) {
-          await tracker.check(await stirrings.next(() => sightings.paths, REVIEW_MS, term.signal), scope);
+          pending.wakeIn(UNSIGNALLED_MS);
+          await tracker.check(await pending.next(() => sightings.paths, term.signal), scope);
           const [defined] = await this.catchUp(definitions);
-          until = defined !== undefined && differ([choice, settle], settings()) ? defined : stirrings.staleAt;
+          until = defined !== undefined && differ([choice, settle], settings()) ? defined : pending.staleAt;
         }
         past = { selection, until: until ?? Infinity };
       } finally {
-        await stirrings.close();
+        stopListening();
+        await pending.close();
       }
     }
   }

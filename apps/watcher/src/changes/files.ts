@@ -3,7 +3,7 @@ import { createReadStream } from 'node:fs';
 import { basename, join } from 'node:path';
 import { OPERATIONS } from '#contracts';
 import { watchedPaths } from '#hooks';
-import { unlessUnreadable } from './selection.js';
+import { unlessUnreadable } from './unreadable.js';
 import type { Watch } from './watch.js';
 
 /** `file:` events. They go by content, so a save of the same bytes is none. */

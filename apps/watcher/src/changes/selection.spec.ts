@@ -1,8 +1,10 @@
 import { afterAll, expect, it } from '@jest/globals';
 import { DEFAULT_CONFIG } from '#contracts';
+import { Git } from '#git';
 import { watchedPaths } from '#hooks';
 import { Workspace } from '#workspace';
 import { Repository } from '../../../../test/harness/repository.js';
+import { GitIgnores } from './git-ignores.js';
 import { Selection } from './selection.js';
 
 const paths = [
@@ -19,9 +21,14 @@ afterAll(() => {
   repo.destroy();
 });
 
-function select(...patterns: string[]) {
+async function select(...patterns: string[]) {
   const globs = watchedPaths([], { ...DEFAULT_CONFIG, watch: { ...DEFAULT_CONFIG.watch, paths: patterns } });
-  return new Selection(new Workspace(repo.root), { globs, honoursIgnores: true, ignoresCase: false });
+  const ignores = await GitIgnores.load(new Git(repo.root, new AbortController().signal));
+  return new Selection(
+    new Workspace(repo.root),
+    { globs, honoursIgnores: true, ignoresCase: false },
+    ignores,
+  );
 }
 
 it.each([
@@ -41,11 +48,11 @@ it.each([
   [['app/*/(auth)/*'], ['app/[id]/(auth)/page.ts']],
   [[], []],
 ])('finds the files of %j that git does not ignore', async (patterns, found) => {
-  expect((await select(...patterns).list()).sort()).toEqual(found);
+  expect((await (await select(...patterns)).list()).sort()).toEqual(found);
 });
 
-it('enters no folder that cannot hold a match', () => {
-  const selection = select('docs/*.md');
+it('enters no folder that cannot hold a match', async () => {
+  const selection = await select('docs/*.md');
   expect(['docs', 'docs/deep', 'app'].map((folder) => selection.enters(folder))).toEqual([
     true,
     false,

@@ -1,13 +1,9 @@
-import { readFileSync } from 'node:fs';
 import { readdir } from 'node:fs/promises';
 import { join, relative } from 'node:path';
-import ignore from 'ignore';
-import type { Ignore } from 'ignore';
 import picomatch from 'picomatch';
-import { hasCode } from '#contracts';
 import type { Workspace } from '#workspace';
-
-export const IGNORE_FILE = '.gitignore';
+import type { GitIgnores } from './git-ignores.js';
+import { unlessUnreadable } from './unreadable.js';
 
 export interface Choice {
   globs: string[];
@@ -19,12 +15,12 @@ export interface Choice {
 export class Selection {
   private readonly matches: (path: string) => boolean;
   private readonly reaches: { base: string; depth: number }[];
-  private readonly ignores = new Map<string, Ignore | undefined>();
   private readonly ownFolders: string[];
 
   constructor(
     private readonly workspace: Workspace,
-    private readonly choice: Choice,
+    choice: Choice,
+    readonly ignores?: GitIgnores,
   ) {
     const wanted = choice.globs.filter((glob) => !glob.startsWith('!'));
     const unwanted = choice.globs.flatMap((glob) => (glob.startsWith('!') ? glob.slice(1) : []));
@@ -44,7 +40,7 @@ export class Selection {
   }
 
   has(path: string): boolean {
-    return this.matches(path) && !this.isLeftOut(path, '');
+    return this.matches(path) && !this.isLeftOut(path, false);
   }
 
   enters(folder: string): boolean {
@@ -52,7 +48,7 @@ export class Selection {
     const leadsTo = ({ base, depth }: (typeof this.reaches)[number]): boolean =>
       base.startsWith(`${folder}/`) ||
       ((base === '' || `${folder}/`.startsWith(`${base}/`)) && folder.split('/').length < depth);
-    return this.reaches.some(leadsTo) && !this.ownFolders.includes(folder) && !this.isLeftOut(folder, '/');
+    return this.reaches.some(leadsTo) && !this.ownFolders.includes(folder) && !this.isLeftOut(folder, true);
   }
 
   async list(folder = ''): Promise<string[]> {
@@ -68,37 +64,7 @@ export class Selection {
     return found.flat();
   }
 
-  /** As in git, the nearest `.gitignore` with a rule for a path decides, and nothing in an ignored folder comes back. */
-  private isLeftOut(path: string, suffix: '' | '/'): boolean {
-    const parts = path.split('/');
-    if (parts.includes('.git')) return true;
-    if (!this.choice.honoursIgnores) return false;
-    if (parts.length > 1 && this.isLeftOut(parts.slice(0, -1).join('/'), '/')) return true;
-    for (let depth = parts.length - 1; depth >= 0; depth--) {
-      const verdict = this.rulesIn(parts.slice(0, depth).join('/'))?.test(
-        parts.slice(depth).join('/') + suffix,
-      );
-      if (verdict?.ignored || verdict?.unignored) return verdict.ignored;
-    }
-    return false;
+  private isLeftOut(path: string, isFolder: boolean): boolean {
+    return path.split('/').includes('.git') || this.ignores?.has(path, isFolder) === true;
   }
-
-  private rulesIn(folder: string): Ignore | undefined {
-    if (this.ignores.has(folder)) return this.ignores.get(folder);
-    let rules: Ignore | undefined;
-    try {
-      const text = readFileSync(join(this.workspace.root, folder, IGNORE_FILE), 'utf8');
-      rules = ignore({ ignorecase: false, allowRelativePaths: true }).add(text);
-    } catch (error) {
-      unlessUnreadable(error);
-    }
-    this.ignores.set(folder, rules);
-    return rules;
-  }
-}
-
-/** For `.catch`: what has just gone, or is not ours to read, is not there. */
-export function unlessUnreadable(error: unknown): undefined {
-  if (hasCode(error, 'ENOENT', 'ENOTDIR', 'EISDIR', 'EACCES', 'EPERM', 'ELOOP')) return undefined;
-  throw error;
 }

@@ -25,6 +25,53 @@ it.each([
 });
 
 it.each([
+  ...['Approved - by the team', 'Approved. Work starts soon.', 'Approved, with notes', 'Approved; see below'],
+  ...[
+    'Approved: ship it',
+    'Approved!',
+    'Approved—at last',
+    'Approved -- Ann',
+    'Approved / frozen',
+    'Approved。开始',
+  ],
+  ...['✅ **APPROVED - all met**', 'Approved ✅ by Ann', ':white_check_mark: Approved :tada:', 'ℹ️ Approved'],
+  ...[
+    '**Approved** by Ann',
+    '`approved` for now',
+    '_Approved_ by Ann',
+    'Approved *by Ann*',
+    '"Approved" by Ann',
+  ],
+  ...[
+    '[x] Approved',
+    'Approved [PR 12](http://a.test)',
+    '[Approved][1]',
+    '![Approved](a.svg)',
+    'Approved（第2轮）',
+  ],
+  ...['<span style="color: green">Approved</span> by Ann', 'Approved<br>Owner: Ann', '&nbsp;Approved'],
+  ...['Approved 2026-01-02', 'Approved on 2 March 2026', 'Approved as of Jan 5', 'Approved #12'],
+  ...['Draft → In Review → **Approved**', 'Approved -> see the plan', '<del>Draft</del> Approved'],
+])('leaves the remark and the markup out of %j', (written) => {
+  expect(splitStatus(`**Status**: ${written}\n`).status).toBe('approved');
+});
+
+it.each([
+  ['In Progress - half done', 'in-progress'],
+  ['in_progress', 'in-progress'],
+  ['On Hold. Ask Ann.', 'on-hold'],
+  ['Ready for **Review**', 'ready-for-review'],
+  ['Approved for Implementation', 'approved-for-implementation'],
+  ["Won't do", 'won-t-do'],
+  ['Phase 1: Done', 'phase-1-done'],
+  ['v1.2 Released', 'v1-2-released'],
+  ['N/A', 'n-a'],
+  ['En révision, à relire', 'en-révision'],
+])('keeps the words of %j together', (written, status) => {
+  expect(splitStatus(`**Status**: ${written}\n`).status).toBe(status);
+});
+
+it.each([
   '# Status',
   'Statuses: many',
   'The status: good',

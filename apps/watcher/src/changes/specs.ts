@@ -17,11 +17,15 @@ const STEPS = Object.entries(STEP_FILES).map(([step, glob]) => ({
   matches: picomatch(glob, { nocase: true }),
 }));
 
+interface SpecState {
+  digests?: string[];
+  status?: string;
+  /** See `splitStatus`. A state that an earlier release stored has none, and its status may include a remark. */
+  withRemark?: string;
+}
+
 /** `spec:` events: a status that has changed, and a step whose file was written. */
-export function specWatch(
-  root: string,
-  warn: (message: string) => void,
-): Watch<{ digests?: string[]; status?: string }> {
+export function specWatch(root: string, warn: (message: string) => void): Watch<SpecState> {
   return {
     name: 'spec-watch',
     remembersGone: true,
@@ -34,7 +38,9 @@ export function specWatch(
     read: async (path, before) => {
       try {
         const text = decode(await readBytes(root, path));
-        const { status, rest } = isSpecFile(path) ? splitStatus(text) : { status: undefined, rest: text };
+        const { status, withRemark, rest }: SpecState & { rest: string } = isSpecFile(path)
+          ? splitStatus(text)
+          : { rest: text };
         const words = rest.replace(/\s+/g, ' ').trim();
         const digest = createHash('sha256').update(words).digest('base64url');
         const { digests = [] } = before ?? {};
@@ -43,6 +49,7 @@ export function specWatch(
         return {
           digests: isNew ? [digest, ...digests].slice(0, REMEMBERED) : digests,
           status: status ?? before?.status,
+          withRemark,
         };
       } catch (error) {
         warn(`${path} is passed over: ${messageOf(error)}`);
@@ -63,7 +70,7 @@ export function specWatch(
       const operation = STEPS.find(({ matches }) => matches(relative(dirname(specPath), path)))?.step;
       if (after.digests?.[0] !== before?.digests?.[0])
         facts.push({ type: 'spec:step-completed', data: { operation } });
-      if (before && path === specPath && after.status !== before.status)
+      if (before && path === specPath && hasNewStatus(before, after))
         facts.push({
           type: 'spec:status-changed',
           data: { oldStatus: before.status, newStatus: after.status },
@@ -80,6 +87,15 @@ export function specWatch(
       return facts.map(({ type, data }) => ({ type, data: { ...spec, ...data } }));
     },
   };
+}
+
+function hasNewStatus(before: SpecState, after: SpecState): boolean {
+  const startsWith = (text = '', words = ''): boolean => `${text}-`.startsWith(`${words}-`);
+  const heldRemark =
+    before.withRemark === undefined &&
+    startsWith(before.status, after.status) &&
+    startsWith(after.withRemark, before.status);
+  return after.status !== before.status && !heldRemark;
 }
 
 function isSpecFile(path: string): boolean {

@@ -8,8 +8,8 @@ import { derivedId, draft } from '#store';
 import type { EventStore, Sightings, Term } from '#store';
 import { SOURCE, userOf } from '../origin.js';
 import { Causes } from './causes.js';
-import { unlessUnreadable } from './selection.js';
 import type { Selection } from './selection.js';
+import { unlessUnreadable } from './unreadable.js';
 import type { Change, Sighting, Watch } from './watch.js';
 
 export interface Scope {
@@ -17,7 +17,7 @@ export interface Scope {
   selection: Selection;
   /** What was watched until a time. Of any other file, nothing that happened before then is news. */
   past?: { selection?: Selection; until: number };
-  /** It is still being written, so it is to be given again. */
+  /** Has a path given again later: it is still being written, or its event is held. */
   postpone(path: string): void;
 }
 
@@ -44,13 +44,15 @@ export class Tracker<Content extends object> {
     for (let from = 0; from < paths.length && !this.term.signal.aborted; from += BATCH) {
       const looks = await this.reading.map(paths.slice(from, from + BATCH), (path) => this.look(path, scope));
       const changes = looks.filter((change) => change !== undefined);
-      const events = await this.eventsOf(
+      const { events, held } = await this.eventsOf(
         changes.filter(({ isQuiet }) => !isQuiet),
         scope,
       );
       // An event's id comes from its change, so what is found again after a crash between these two is stored once.
       if (events.length > 0) await this.store.appendAsLeader([{ events }], this.term);
-      await this.sightings.save(new Map(changes.map(({ path, after }) => [path, after])));
+      const recorded = changes.filter(({ path }) => !held.has(path));
+      await this.sightings.save(new Map(recorded.map(({ path, after }) => [path, after])));
+      for (const path of held) scope.postpone(path);
     }
   }
 
@@ -76,8 +78,12 @@ export class Tracker<Content extends object> {
     return content && { path, before: unread ?? before, after: { ...content, stamp }, time, isQuiet };
   }
 
-  private async eventsOf(changes: Seen<Content>[], { definitions }: Scope): Promise<Draft[]> {
-    if (changes.length === 0) return [];
+  private async eventsOf(
+    changes: Seen<Content>[],
+    { definitions }: Scope,
+  ): Promise<{ events: Draft[]; held: Set<string> }> {
+    const held = new Set<string>();
+    if (changes.length === 0) return { events: [], held };
     const { git, watch } = this;
     const [user, branch] = await Promise.all([userOf(git), git.branch()]);
     const found: (Seen<Content> & { subject: string; facts: Fact[] })[] = [];
@@ -87,11 +93,18 @@ export class Tracker<Content extends object> {
       if (facts.length > 0) found.push({ ...change, subject, facts });
     }
 
-    const causes = await this.causes.of(found);
+    const causes = await this.causes.of(
+      found.map(({ subject, time, before }) => ({ subject, time, isNew: !before })),
+      definitions.config.watch.settle,
+    );
     const time = new Date().toISOString();
     const events: Draft[] = [];
     for (const [index, { path, subject, before, after, facts }] of found.entries()) {
       const cause = causes[index];
+      if (cause === 'held') {
+        held.add(path);
+        continue;
+      }
       for (const { type, data } of facts) {
         const fact = { type, subject, data: { ...data, branch } };
         if (cause && (await this.isRepeatedStep(fact, cause))) continue;
@@ -99,7 +112,7 @@ export class Tracker<Content extends object> {
         events.push(draft(fact, { id, source: SOURCE, time, user, cause }));
       }
     }
-    return events;
+    return { events, held };
   }
 
   /** The agent that a step sets off often edits that step's file, which must not complete the step again. */
