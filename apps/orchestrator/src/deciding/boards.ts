@@ -1,13 +1,18 @@
 import { Injectable } from '@nestjs/common';
 import { LRUCache } from 'lru-cache';
 import { MIB } from '#contracts';
-import type { HooklineEvent, HookRequest } from '#contracts';
+import type { Draft, HookRequest } from '#contracts';
 import { EMPTY_BOARD, foldBoard, isTaskFact } from '#lifecycle';
 import type { Board, BoardFact, Guarding } from '#lifecycle';
 import { EventStore } from '#store';
 import { StreamVersions } from './stream-versions.js';
 
-export type GuardRequest = HooklineEvent<HookRequest<{ guarding: Guarding }>>;
+/** An event with its place in a board's stream, which it has before it is committed. */
+export type BoardEvent<F extends BoardFact = BoardFact> = Draft<F> & {
+  stream?: string;
+  streamversion?: number;
+};
+export type GuardRequest = BoardEvent<HookRequest<{ guarding: Guarding }>>;
 
 /** A board as of one version of its stream. It never changes, so it may be held across an `await`. */
 export interface Snapshot {
@@ -45,7 +50,9 @@ export class Boards {
     if (version < cachedVersion) this.cache.delete(stream);
     const known = this.cached(stream);
     if (known.version >= version) return known;
-    return this.extend(stream, known, await this.store.readStreamAfter<BoardFact>(stream, known.version));
+    const snapshot = extended(known, await this.store.readStreamAfter<BoardFact>(stream, known.version));
+    this.keep(stream, snapshot);
+    return snapshot;
   }
 
   /** The later of `known` and what is in the cache. It may be behind the store. */
@@ -54,18 +61,15 @@ export class Boards {
     return cached && cached.version > known.version ? cached : known;
   }
 
-  /** Takes the committed events that directly follow `from`. */
-  extend(stream: string, from: Snapshot, events: HooklineEvent<BoardFact>[]): Snapshot {
-    const known = this.cached(stream, from);
-    const fresh = events.slice(known.version - from.version);
-    if (fresh.length === 0) return known;
-    const snapshot = extended(known, fresh);
-    this.cache.set(stream, snapshot);
-    return snapshot;
+  /** Takes a snapshot whose events are all committed. */
+  keep(stream: string, snapshot: Snapshot): void {
+    if (snapshot.version > this.cached(stream).version) this.cache.set(stream, snapshot);
   }
 }
 
-function extended(before: Snapshot, events: HooklineEvent<BoardFact>[]): Snapshot {
+/** The snapshot after the events that directly follow it. */
+export function extended(before: Snapshot, events: BoardEvent[]): Snapshot {
+  if (events.length === 0) return before;
   const board = foldBoard(events, before.board);
   const requests = new Map(before.requests);
   const changed = new Set<string>();

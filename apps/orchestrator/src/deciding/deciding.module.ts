@@ -1,4 +1,5 @@
 import { Module } from '@nestjs/common';
+import { BoardDecisions } from './board-decisions.js';
 import { Boards } from './boards.js';
 import { Decisions } from './decisions.js';
 import { DefinitionsInForce } from './definitions-in-force.js';
@@ -9,7 +10,16 @@ import { Supervisor } from './supervisor.js';
 
 /** What every command needs: streams to read, the definitions in force, and a way to append a decision. */
 @Module({
-  providers: [Boards, Decisions, DefinitionsInForce, Reruns, Streams, StreamVersions, Supervisor],
-  exports: [Boards, Decisions, DefinitionsInForce, Reruns, Streams, Supervisor],
+  providers: [
+    BoardDecisions,
+    Boards,
+    Decisions,
+    DefinitionsInForce,
+    Reruns,
+    Streams,
+    StreamVersions,
+    Supervisor,
+  ],
+  exports: [BoardDecisions, Boards, Decisions, DefinitionsInForce, Reruns, Streams, Supervisor],
 })
 export class DecidingModule {}

@@ -8,12 +8,12 @@ import {
   taskNamedIn,
   triggerOf,
 } from '#contracts';
-import type { Fact, HooklineEvent } from '#contracts';
+import type { Fact, Hook, HooklineEvent } from '#contracts';
 import { canRetry, foldExecution, foldWorkflow } from '#lifecycle';
 import type { Board, ExecutionFact, WorkflowFact } from '#lifecycle';
 import { EventStore } from '#store';
 import { Boards } from './boards.js';
-import { retryRefusal } from './rerun-refusal.js';
+import { retryRefusal, runRefusal } from './rerun-refusal.js';
 import { Supervisor } from './supervisor.js';
 
 /** Keeps a hook from being run again for a transition, a stage or an approval that no longer stands. */
@@ -52,6 +52,16 @@ export class Reruns {
       await this.supervisor.stop(job);
     }
     throw new HooklineError('transition-refused', `cannot retry execution ${executionId}: ${refusal}`);
+  }
+
+  /** Why a hook must not be run by hand or in a replay. A trigger with no time is happening now. */
+  async refusalToRun({ actions, timing }: Hook, trigger: Fact & { time?: string }): Promise<string | undefined> {
+    return runRefusal({
+      trigger: { ...trigger, time: trigger.time ?? new Date().toISOString() },
+      actions,
+      isGuard: timing === 'before',
+      board: await this.boardOf(trigger),
+    });
   }
 
   private async boardOf({ data }: Fact): Promise<Board | undefined> {

@@ -7,7 +7,7 @@ import { addChain, addTask, isChainFact, isOver } from '#lifecycle';
 import type { BoardFact, NewChain, NewTask, WorkflowState } from '#lifecycle';
 import { scopedId } from '../access/caller.js';
 import type { Caller } from '../access/caller.js';
-import { Decisions } from '../deciding/decisions.js';
+import { BoardDecisions } from '../deciding/board-decisions.js';
 import type { Decided } from '../deciding/decisions.js';
 import { DefinitionsInForce } from '../deciding/definitions-in-force.js';
 import { Streams } from '../deciding/streams.js';
@@ -17,7 +17,7 @@ import { Workflows } from '../workflows/workflows.js';
 @Injectable()
 export class Additions {
   constructor(
-    private readonly decisions: Decisions,
+    private readonly decisions: BoardDecisions,
     private readonly definitions: DefinitionsInForce,
     private readonly streams: Streams,
     private readonly workflows: Workflows,
@@ -29,7 +29,7 @@ export class Additions {
       { kind: 'task', subject: taskSubject(task.id, task.chainId) },
       task.hooks,
     );
-    return this.decisions.makeOnBoard(caller, {
+    return this.decisions.make(caller, {
       stream: () => boardStream(task.id, task.chainId),
       decide: async ({ board, version }, now) => {
         const workflow = version === 0 ? await this.workflowFor(caller) : undefined;
@@ -57,7 +57,7 @@ export class Additions {
       workflowId: workflow?.id,
       requestId: chain.requestId ?? workflow?.requestId,
     };
-    return this.decisions.makeOnBoard(caller, {
+    return this.decisions.make(caller, {
       stream: () => streamName('chain', chain.id),
       decide: ({ board }, now) => this.attached(caller, addChain(board, input, now)),
     });

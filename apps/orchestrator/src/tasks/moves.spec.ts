@@ -9,6 +9,7 @@ import type { AttemptEnding, Fact, TaskVerb } from '#contracts';
 import { addTask, foldBoard, taskMove } from '#lifecycle';
 import type { BoardFact } from '#lifecycle';
 import { Database, drafts, EventStore, requestedExecutionId } from '#store';
+import { BoardDecisions } from '../deciding/board-decisions.js';
 import { Boards } from '../deciding/boards.js';
 import { Decisions } from '../deciding/decisions.js';
 import { DefinitionsInForce } from '../deciding/definitions-in-force.js';
@@ -42,14 +43,19 @@ function orchestrator(chainId: string) {
   const stream = streamName('chain', chainId);
   const versions = new StreamVersions(store);
   const boards = new Boards(store, versions);
-  const decisions = new Decisions(store, boards, new DefinitionsInForce(store, versions));
+  const decisions = new BoardDecisions(
+    store,
+    boards,
+    new DefinitionsInForce(store, versions),
+    new Decisions(store),
+  );
   const verdicts = new Verdicts(store, bus);
   const moves = new Moves(boards, decisions, new Streams(store, boards), {} as Supervisor, verdicts);
   return {
     verdicts,
     read: () => boards.read(stream),
     add: (id: string, commandId?: string) =>
-      decisions.makeOnBoard(
+      decisions.make(
         { commandId },
         { stream: () => stream, decide: ({ board }, now) => addTask(board, { id, chainId }, now) },
       ),
@@ -113,6 +119,40 @@ describe('a command on a chain', () => {
     ]);
   });
 
+  it('shares its commit with those that queue behind it, each of which sees the one before', async () => {
+    const { add, move } = orchestrator('SHARED');
+    const appends = jest.spyOn(store, 'append');
+    const results = await Promise.allSettled([add('a'), add('b'), add('b'), move('b', 'start'), add('c')]);
+    expect(results).toMatchObject([
+      { value: { receipts: [{ type: 'chain:created' }, { type: 'task:created' }] } },
+      { value: { receipts: [{ type: 'task:created' }] } },
+      { reason: { code: 'already-exists' } },
+      { value: { receipts: [{ type: 'task:started' }, { type: 'chain:started' }] } },
+      { value: { receipts: [{ type: 'task:created' }] } },
+    ]);
+    expect(appends).toHaveBeenCalledTimes(2);
+    const answered = results.flatMap((each) => (each.status === 'fulfilled' ? each.value.events : []));
+    const stored = await store.readStreams('chain/SHARED');
+    expect(answered.sort((a, b) => a.position - b.position)).toEqual(stored);
+  });
+
+  it('takes effect once when its repeats arrive with it or later, and holds up no other command', async () => {
+    const { add, read } = orchestrator('KEYS');
+    await add('a', 'used');
+    await Promise.all([add('b'), add('c', 'used'), add('d'), add('e', 'twice'), add('f', 'twice'), add('g')]);
+    const { board } = await read();
+    expect([...board.tasks.keys()].sort().join('')).toMatch(/^abd[ef]g$/);
+    expect(board).toEqual(foldBoard(await store.readStreams<BoardFact>('chain/KEYS')));
+  });
+
+  it('leaves nothing in the cache when its commit fails', async () => {
+    const { add, read } = orchestrator('OUTAGE');
+    jest.spyOn(store, 'append').mockRejectedValueOnce(new Error('connection lost'));
+    await expect(add('a')).rejects.toThrow('connection lost');
+    await add('b');
+    expect([...(await read()).board.tasks.keys()]).toEqual(['b']);
+  });
+
   it('sees what other orchestrators commit, and one of two rivals wins', async () => {
     const [one, other] = [orchestrator('RIVALS'), orchestrator('RIVALS')];
     const ids = ['a', 'b', 'c', 'd'];
@@ -167,7 +207,9 @@ describe("a guard's verdict", () => {
     stopTimeouts();
     const submitting = one.move('a', 'submit');
     await other.endGuard('failed');
-    for (const event of await store.readStreams<Fact>('chain/TOLD')) await bus.publish(event, 0);
+    const events = (await store.readStreams<Fact>('chain/TOLD')).slice(-1);
+    const through = await store.head();
+    bus.signal('committed', { after: through - 1, through, events });
     await expect(submitting).rejects.toThrow('guard "TOLD" failed');
   });
 

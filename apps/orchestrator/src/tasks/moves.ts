@@ -9,7 +9,7 @@ import { asHookline } from '../access/caller.js';
 import type { Caller } from '../access/caller.js';
 import { Boards } from '../deciding/boards.js';
 import type { GuardRequest, Snapshot } from '../deciding/boards.js';
-import { Decisions } from '../deciding/decisions.js';
+import { BoardDecisions } from '../deciding/board-decisions.js';
 import type { Decided } from '../deciding/decisions.js';
 import { Streams } from '../deciding/streams.js';
 import { Supervisor } from '../deciding/supervisor.js';
@@ -26,7 +26,7 @@ export interface MoveRequest {
 export class Moves {
   constructor(
     private readonly boards: Boards,
-    private readonly decisions: Decisions,
+    private readonly decisions: BoardDecisions,
     private readonly streams: Streams,
     private readonly supervisor: Supervisor,
     private readonly verdicts: Verdicts,
@@ -56,7 +56,7 @@ export class Moves {
     automatic?: true,
   ): Promise<{ decided: Decided<BoardFact>; waiting?: GuardRequest }> {
     let joined: GuardRequest | undefined;
-    const decided = await this.decisions.makeOnBoard(caller, {
+    const decided = await this.decisions.make(caller, {
       stream: request.stream,
       decide: async ({ board, requests }, now, definitions) => {
         const rules = await this.rules(board, now, definitions, caller.user);
@@ -90,7 +90,7 @@ export class Moves {
       stream,
       hooks.map(({ id }) => ({ number, hookId: id })),
     );
-    const { events } = await this.decisions.makeOnBoard(asHookline(causedByEvent(request), request.user), {
+    const { events } = await this.decisions.make(asHookline(causedByEvent(request), request.user), {
       stream: () => stream,
       decide: async ({ board }, now, definitions) => {
         const pending = board.pending.get(guarding.move.subject);

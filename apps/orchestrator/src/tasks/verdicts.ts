@@ -7,12 +7,12 @@ import type { BoardFact, Verdict } from '#lifecycle';
 import { EventStore } from '#store';
 import type { GuardRequest } from '../deciding/boards.js';
 
-type BoardEvent = HooklineEvent<BoardFact>;
+type StoredEvent = HooklineEvent<BoardFact>;
 
 export interface Settled {
   verdict: HooklineEvent<Verdict>;
   /** The transition's own events, which were committed with the verdict. */
-  outcome: BoardEvent[];
+  outcome: StoredEvent[];
   /** False when the verdict was there already. */
   wasWaitedFor: boolean;
 }
@@ -20,7 +20,7 @@ export interface Settled {
 interface Waiter {
   request: GuardRequest;
   /** The commit that holds the verdict, when this process made it. */
-  commit?: BoardEvent[];
+  commit?: StoredEvent[];
   /** The store may have the verdict. */
   isReadDue: boolean;
   wake?: () => void;
@@ -42,13 +42,13 @@ export class Verdicts implements BeforeApplicationShutdown {
   ) {
     // The notice of a commit by this process can come before `tell`, which saves the read if it gets there first.
     this.unsubscribe = bus.onSignal('committed', ({ events }) => {
-      const told = events?.flatMap((event) => this.waitersFor(event as BoardEvent)) ?? this.waiters;
+      const told = events?.flatMap((event) => this.waitersFor(event as StoredEvent)) ?? this.waiters;
       for (const waiter of told) setImmediate(nudge, waiter);
     });
   }
 
   /** Takes the events of a commit that this process has made. */
-  tell(commit: BoardEvent[]): void {
+  tell(commit: StoredEvent[]): void {
     for (const waiter of commit.flatMap((event) => this.waitersFor(event))) {
       waiter.commit = commit;
       nudge(waiter);
@@ -90,22 +90,22 @@ export class Verdicts implements BeforeApplicationShutdown {
     for (const waiter of this.waiters) nudge(waiter);
   }
 
-  private async newsFor(waiter: Waiter, version: number): Promise<BoardEvent[]> {
+  private async newsFor(waiter: Waiter, version: number): Promise<StoredEvent[]> {
     if (waiter.commit || !waiter.isReadDue) return waiter.commit ?? [];
     waiter.isReadDue = false;
     return this.store.readStreamAfter<BoardFact>(waiter.request.stream ?? '', version);
   }
 
-  private waitersFor(event: BoardEvent): Waiter[] {
+  private waitersFor(event: StoredEvent): Waiter[] {
     return isVerdict(event) ? [...this.waiters].filter(({ request }) => isVerdictOn(request, event)) : [];
   }
 }
 
-function isVerdict(event: BoardEvent): event is HooklineEvent<Verdict> {
+function isVerdict(event: StoredEvent): event is HooklineEvent<Verdict> {
   return event.type === 'hook:passed' || event.type === 'hook:refused';
 }
 
-function isVerdictOn({ stream, data }: GuardRequest, event: BoardEvent): event is HooklineEvent<Verdict> {
+function isVerdictOn({ stream, data }: GuardRequest, event: StoredEvent): event is HooklineEvent<Verdict> {
   return isVerdict(event) && event.stream === stream && event.data.ticket === data.guarding.ticket;
 }
 
