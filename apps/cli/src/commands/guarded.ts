@@ -1,12 +1,15 @@
 import { randomUUID } from 'node:crypto';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { hasCode } from '#contracts';
 import type { TaskDetail } from '#contracts';
 import type { CommandOptions, Hookline } from '#sdk';
 import type { Output } from '../output/output.js';
 import { connectAsUser } from './command.js';
+import { nextEvent } from './next-event.js';
 import { reconnecting } from './reconnecting.js';
 
-const LOOK_MS = 1000;
+/** Guards that end sooner than this are not mentioned. */
+const QUIET_MS = 1000;
 
 /**
  * Makes a transition, whose answer waits for its guards. While they run it says so, and why if they cannot;
@@ -20,19 +23,34 @@ export async function guarded<Answer>(
   const hookline = connectAsUser();
   const once = { idempotencyKey: randomUUID() };
   const said = new Set<string>();
+  const answered = new AbortController();
+  const { signal } = answered;
 
-  const describe = async (): Promise<void> => {
+  /** Says what the transition waits for, then waits for its subject's next event, and returns the position reached. */
+  const describe = async (seen?: number): Promise<number | undefined> => {
     const { guarding } = await look(hookline);
-    if (!guarding) return;
-    const { waiting, items } = await hookline.events.progress(guarding.eventId);
+    if (!guarding) return undefined;
+    const [{ waiting, items }, { subject, position }] = await Promise.all([
+      hookline.events.progress(guarding.eventId),
+      hookline.events.get(guarding.eventId),
+    ]);
     const current = items.find(({ completedAt }) => completedAt === undefined);
     const obstacle = waiting ?? current?.waiting;
     const note = `Waiting for ${current ? `guard "${current.hookName}"` : 'guards'}${obstacle === undefined ? '' : `: ${obstacle}`}`;
-    if (!said.has(note)) output.note(note);
+    if (!said.has(note) && !signal.aborted) output.note(note);
     said.add(note);
+    const after = seen ?? position;
+    return (await nextEvent(hookline, { subject, after }, signal)) ?? after;
   };
-  // Only a courtesy: whatever makes it fail is reported by the transition itself.
-  const looking = setInterval(() => void describe().catch(() => undefined), LOOK_MS);
+  const keepDescribing = async (): Promise<void> => {
+    for (let seen: number | undefined; ;) {
+      if (seen === undefined) await sleep(QUIET_MS, undefined, { signal }).catch(() => undefined);
+      if (signal.aborted) return;
+      // The notes are only a courtesy: whatever makes one fail is reported by the transition itself.
+      seen = await describe(seen).catch(() => undefined);
+    }
+  };
+  void keepDescribing();
 
   try {
     return await transition(hookline, once);
@@ -40,6 +58,6 @@ export async function guarded<Answer>(
     if (said.size === 0 || !hasCode(error, 'unavailable')) throw error;
     return await reconnecting(output, () => transition(connectAsUser(), once));
   } finally {
-    clearInterval(looking);
+    answered.abort();
   }
 }

@@ -1,4 +1,3 @@
-import { setTimeout as sleep } from 'node:timers/promises';
 import { InvalidArgumentError, Option } from 'commander';
 import type { Command } from 'commander';
 import { isInStream, WORKFLOW_STATUSES, WORKFLOW_VERBS } from '#contracts';
@@ -8,6 +7,7 @@ import { brief, table } from '../output/layout.js';
 import type { Output } from '../output/output.js';
 import { workflowDetail, workflowHeadline, workflowTable } from '../output/workflow.js';
 import { connectAsUser, outputOf, printAll } from './command.js';
+import { nextEvent } from './next-event.js';
 import { reconnecting } from './reconnecting.js';
 import { follow, mayWait, waitOption } from './wait.js';
 
@@ -29,8 +29,6 @@ interface StartFlags {
   var?: JsonObject;
   wait?: boolean;
 }
-
-const POLL_MS = 100;
 
 export function addWorkflowCommands(program: Command): void {
   const workflow = program.command('workflow').description("walk a request through a template's stages");
@@ -120,14 +118,15 @@ async function reportOn(answer: Committed<WorkflowDetail>, output: Output, wait?
   }
   const executions: Execution[] = await follow(output, answer.events);
   for (let position = answer.events.at(-1)?.position; ;) {
-    const { now, later } = await reconnecting(output, async ({ workflows, events }) => ({
-      now: await workflows.get(answer.id),
+    const { hookline, now, later } = await reconnecting(output, async (hookline) => ({
+      hookline,
+      now: await hookline.workflows.get(answer.id),
       later:
         position === undefined
           ? []
           : (
               await collect((page) =>
-                events.list({ ...page, after: page.after ?? String(position), subject: answer.id }),
+                hookline.events.list({ ...page, after: page.after ?? String(position), subject: answer.id }),
               )
             ).items,
     }));
@@ -142,6 +141,7 @@ async function reportOn(answer: Committed<WorkflowDetail>, output: Output, wait?
       output.result({ ...now, events: answer.events, executions }, () => workflowHeadline(now));
       return;
     }
-    await sleep(POLL_MS);
+    // With later events, `now` may be older than they are, so it is read again at once.
+    if (later.length === 0) await nextEvent(hookline, { subject: answer.id, after: position });
   }
 }

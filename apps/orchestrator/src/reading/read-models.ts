@@ -1,7 +1,7 @@
-import { setTimeout as sleep } from 'node:timers/promises';
 import { Injectable } from '@nestjs/common';
 import { And, FindOperator, LessThan, MoreThan } from 'typeorm';
 import type { EntitySchema, FindOptionsOrder, FindOptionsWhere, Repository } from 'typeorm';
+import { Bus } from '#bus';
 import { HooklineError } from '#contracts';
 import type { Page } from '#contracts';
 import { EventStore } from '#store';
@@ -10,31 +10,53 @@ import { rangeOf } from './page.dto.js';
 import type { PageQuery } from './page.dto.js';
 
 const PATIENCE_MS = 5000;
-const LONGEST_PAUSE_MS = 100;
+/** The bus may lose the projector's signal, so its checkpoint is read after this long without one. */
+const QUIET_MS = 1000;
 
 type Where<R> = FindOptionsWhere<R>;
 
 /** Queries on the read models. */
 @Injectable()
 export class ReadModels {
-  constructor(private readonly store: EventStore) {}
+  constructor(
+    private readonly store: EventStore,
+    private readonly bus: Bus,
+  ) {}
 
   /** Waits until the read models hold all that was committed before now, so that a client reads its own writes. */
   async catchUp(): Promise<void> {
-    const head = await this.store.head();
     const deadline = Date.now() + PATIENCE_MS;
-    for (
-      let pause = 10;
-      (await this.store.checkpoint('projector')) < head;
-      pause = Math.min(pause * 1.5, LONGEST_PAUSE_MS)
-    ) {
-      if (Date.now() > deadline) {
-        throw new HooklineError(
-          'unavailable',
-          'the read models are behind the history; check that "hookline serve event-store" is running; if its log says that they are damaged, run "hookline rebuild"',
-        );
+    let projected = 0;
+    let wake: (() => void) | undefined;
+    const stopListening = this.bus.onSignal('projected', (position) => {
+      projected = Math.max(projected, position);
+      wake?.();
+    });
+    const readCheckpoint = async (): Promise<void> => {
+      const position = await this.store.checkpoint('projector');
+      projected = Math.max(projected, position);
+    };
+
+    try {
+      const [head] = await Promise.all([this.store.head(), readCheckpoint()]);
+      while (projected < head) {
+        if (Date.now() >= deadline) {
+          throw new HooklineError(
+            'unavailable',
+            'the read models are behind the history; check that "hookline serve event-store" is running; if its log says that they are damaged, run "hookline rebuild"',
+          );
+        }
+        const wasSignalled = await new Promise<boolean>((resolve) => {
+          const quiet = setTimeout(resolve, Math.min(QUIET_MS, deadline - Date.now()), false);
+          wake = () => {
+            clearTimeout(quiet);
+            resolve(true);
+          };
+        });
+        if (!wasSignalled) await readCheckpoint();
       }
-      await sleep(pause);
+    } finally {
+      stopListening();
     }
   }
 
