@@ -55,7 +55,10 @@ export class Reruns {
   }
 
   /** Why a hook must not be run by hand or in a replay. A trigger with no time is happening now. */
-  async refusalToRun({ actions, timing }: Hook, trigger: Fact & { time?: string }): Promise<string | undefined> {
+  async refusalToRun(
+    { actions, timing }: Hook,
+    trigger: Fact & { time?: string },
+  ): Promise<string | undefined> {
     return runRefusal({
       trigger: { ...trigger, time: trigger.time ?? new Date().toISOString() },
       actions,
