@@ -1,6 +1,6 @@
 import { asHookRequest, taskNamedIn } from '#contracts';
 import type { Action, Chain, Fact, Task, TaskStatus } from '#contracts';
-import { currentStage, isComplete, isOver, subjectOf } from '#lifecycle';
+import { currentStage, isComplete, isMerge, isOver, subjectOf } from '#lifecycle';
 import type { Board, Guarding, WorkflowState } from '#lifecycle';
 
 /** Actions that a person asks to have run for an earlier event: by a retry, a replay or `hooks run`. */
@@ -72,8 +72,4 @@ function mergeRefusal({ trigger, actions, board }: Rerun): string | undefined {
   return isSentBack
     ? `it would merge task ${subject}, which has been rejected or reopened since; submit it again, and its hooks run again`
     : undefined;
-}
-
-function isMerge({ type, fields: { operation } }: Action): boolean {
-  return (type === 'git' && operation === 'merge') || (type === 'github' && operation === 'merge-pr');
 }

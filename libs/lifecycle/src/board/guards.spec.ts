@@ -1,7 +1,7 @@
 import { expect, it } from '@jest/globals';
 import fc from 'fast-check';
 import { EXECUTION_STATUSES, HooklineError, TASK_VERBS } from '#contracts';
-import type { ExecutionStatus, TaskVerb } from '#contracts';
+import type { Action, ExecutionStatus, TaskVerb } from '#contracts';
 import type { ExecutionState } from '../execution.js';
 import { chainStatus, foldBoard, isChainFact, isTaskFact, tasksOf } from './board.js';
 import type { BoardFact, Move } from './board.js';
@@ -38,7 +38,7 @@ function line(...guarded: string[]) {
   };
   add('a');
   add('b');
-  return { history, board, add, request, ask, end };
+  return { rules, history, board, add, request, ask, end };
 }
 const types = (facts: BoardFact[]) => facts.map(({ type }) => type);
 
@@ -64,6 +64,23 @@ it.each(['failed', 'timed-out', 'interrupted', 'cancelled', 'skipped'] as const)
     ]);
   },
 );
+
+it('asks for a guard that merges only once the guards before it have passed', () => {
+  const { rules, ask, end } = line();
+  const merge = { type: 'git', fields: { operation: 'merge' } } as unknown as Action;
+  rules.guardsOf = ({ type }) =>
+    type === 'task:started'
+      ? [
+          { id: 'tests', name: 'tests', actions: [] },
+          { id: 'merge', name: 'merge', actions: [merge] },
+        ]
+      : [];
+  expect(ask('start')).toMatchObject([{ data: { hooks: [{ id: 'tests' }] } }]);
+  expect(types(end('C/a', 'failed'))).toEqual(['hook:refused']);
+  ask('start');
+  expect(end('C/a')).toMatchObject([{ type: 'hook:requested', data: { hooks: [{ id: 'merge' }] } }]);
+  expect(types(end('C/a'))).toContain('task:started');
+});
 
 it('lets the same request join, and refuses a rival', () => {
   const { ask } = line('task:started');

@@ -1,5 +1,5 @@
 import { HooklineError, isUnfinished, KIB, parseTaskName, TASK_EVENTS } from '#contracts';
-import type { CarriedHook, Fact, TaskVerb } from '#contracts';
+import type { Action, CarriedHook, Fact, TaskVerb } from '#contracts';
 import { currentStep } from '../execution.js';
 import type { ExecutionState } from '../execution.js';
 import { findTask, nextTask, subjectOf } from './board.js';
@@ -99,7 +99,7 @@ function attempt(
 
   for (const { type, subject, data } of [...asked, ...facts]) {
     const trigger = { type, subject, data: { ...data, hooks: undefined } };
-    const hooks = rules.guardsOf(trigger).filter(({ id }) => !passed.includes(id));
+    const hooks = untilNextMerge(rules.guardsOf(trigger).filter(({ id }) => !passed.includes(id)));
     if (hooks.length === 0) continue;
     const number = board.requests + 1;
     return {
@@ -108,6 +108,16 @@ function attempt(
     };
   }
   return { facts };
+}
+
+/** Every guard of a request runs, even after one fails. A merge cannot be taken back, so it starts a request of its own. */
+function untilNextMerge(guards: CarriedHook[]): CarriedHook[] {
+  const end = guards.findIndex(({ actions }, index) => index > 0 && actions.some(isMerge));
+  return end < 0 ? guards : guards.slice(0, end);
+}
+
+export function isMerge({ type, fields: { operation } }: Action): boolean {
+  return (type === 'git' && operation === 'merge') || (type === 'github' && operation === 'merge-pr');
 }
 
 function refuseOwnApproval(board: Board, move: Move, sessionId: string | undefined): void {
