@@ -34,7 +34,8 @@ const lengths = values.chains.split(',').map((length) => wholeNumber('chains', l
 const modes = MODES.filter((mode) => positionals.length === 0 || positionals.includes(mode));
 if (modes.length === 0) throw new Error(`a mode is one of: ${MODES.join(', ')}`);
 
-const PAUSE_MS = 20;
+/** Long enough for the hooks of add and start, and their projection, which would compete with the timed submit. */
+const PAUSE_MS = 60;
 const POLL_MS = 25;
 const PATIENCE_MS = 600_000;
 const ACTIONS = 'actions: [{ type: custom, handler: nothing }]';
