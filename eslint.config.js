@@ -13,6 +13,11 @@ const ACROSS = ban(
 );
 const NATS = ban('^nats$', 'Only libs/bus speaks to NATS.');
 const NEST = ban('^@nestjs/|^#(bus|service|worker)$', 'This code runs without Nest.', true);
+const API = ban(
+  '^#api$',
+  'A client imports only types from the routes, whose schemas are slow to load.',
+  true,
+);
 const STORE = ban('^(#store|typeorm|pg|@electric-sql/pglite)$', 'This code runs without the store.', true);
 const IO = ban('^(node:|execa$|chokidar$|#(sdk|workspace)$)', 'Rules are pure: no I/O.');
 const NODE = ban('^(node:|#(sdk|workspace)$)', 'This code runs in a browser, and knows only the public API.');
@@ -23,7 +28,7 @@ const boundary = (files, patterns, ignores = []) => ({
   rules: { '@typescript-eslint/no-restricted-imports': ['error', { patterns }] },
 });
 
-const PURE = ['libs/{contracts,lifecycle,templates}/**/*.ts', 'libs/hooks/src/*.ts'];
+const PURE = ['libs/{api,contracts,lifecycle,templates}/**/*.ts', 'libs/hooks/src/*.ts'];
 const WORKERS = [
   'apps/{command-worker,agent-spawner,messenger,git-worker}/**/*.ts',
   'libs/{worker,actions,service}/**/*.ts',
@@ -66,9 +71,9 @@ export default defineConfig(
   boundary(['{apps,libs}/**/*.ts'], [ACROSS, NATS]),
   boundary(['libs/bus/**/*.ts'], [ACROSS, STORE]),
   boundary(WORKERS, [ACROSS, NATS, STORE]),
-  boundary(CLIENTS, [ACROSS, NATS, NEST, STORE], ['apps/cli/src/server/**']),
+  boundary(CLIENTS, [ACROSS, NATS, NEST, STORE, API], ['apps/cli/src/server/**']),
   boundary(['apps/cli/src/server/**/*.ts'], [NATS]),
-  boundary(['apps/dashboard/src/**/*.{ts,tsx}'], [ACROSS, NATS, NEST, STORE, NODE]),
+  boundary(['apps/dashboard/src/**/*.{ts,tsx}'], [ACROSS, NATS, NEST, STORE, API, NODE]),
   boundary(PURE, [ACROSS, NATS, NEST, STORE, IO]),
   {
     files: PURE,

@@ -12,7 +12,6 @@ import { HooksModule } from './hooks/hooks.module.js';
 import { serveDashboard } from './http/dashboard.js';
 import { HttpModule } from './http/http.module.js';
 import { acceptJson } from './http/json-body.js';
-import { OpenApi } from './http/openapi.js';
 import { ListenersModule } from './listeners/listeners.module.js';
 import { ProcessManagerModule } from './process-manager/process-manager.module.js';
 import { SessionsModule } from './sessions/sessions.module.js';
@@ -51,6 +50,5 @@ export const service: Service = {
   configure: (app) => {
     acceptJson(app.getHttpAdapter().getInstance());
     serveDashboard(app.getHttpAdapter().getInstance());
-    app.get(OpenApi).describe(app);
   },
 };

@@ -1,4 +1,5 @@
 import type { JsonObject } from '#contracts';
+import type { Call } from './call.js';
 import type { EventOf } from './event-types.js';
 import type { HandleOptions, Handler } from './handle.js';
 import { open, send } from './http.js';
@@ -6,7 +7,6 @@ import type { Connection } from './http.js';
 import { ListenerCopy } from './listen.js';
 import type { ListenOptions, OnEvent } from './listen.js';
 import { Routes } from './routes.js';
-import type { Call } from './routes.js';
 import { subscribe } from './subscription.js';
 import type { Subscription } from './subscription.js';
 

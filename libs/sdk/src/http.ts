@@ -2,8 +2,8 @@ import type { IncomingMessage } from 'node:http';
 import { text } from 'node:stream/consumers';
 import { hasCode, HooklineError, messageOf } from '#contracts';
 import type { ErrorCode, Json, Problem } from '#contracts';
-import { urlOf } from './routes.js';
-import type { Call } from './routes.js';
+import { urlOf } from './call.js';
+import type { Call } from './call.js';
 import type { Secrets } from './secrets.js';
 
 export interface Connection {

@@ -1,13 +1,6 @@
 export { Hookline } from './client.js';
-export type {
-  CommandOptions,
-  EventQuery,
-  ListQuery,
-  NewEvent,
-  NewMessage,
-  NewSession,
-  ReplayRequest,
-} from './routes.js';
+export type { EventQuery, ListQuery, NewEvent, NewMessage, NewSession, ReplayRequest } from './routes.js';
+export type { CommandOptions } from './call.js';
 export { connect } from './connect.js';
 export { Secrets } from './secrets.js';
 export { collect } from './pages.js';

@@ -1,6 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { LISTENER_LEASE_MS, messageOf } from '#contracts';
 import type { Acknowledgement, HooklineEvent, Pull, Pulled } from '#contracts';
+import { callTo } from './call.js';
 import { send } from './http.js';
 import type { Connection } from './http.js';
 import { pause, persistently, reporter } from './subscription.js';
@@ -47,7 +48,7 @@ export class ListenerCopy {
     for (let isFirst = true; !signal.aborted; isFirst = false) {
       const body = { holder, types, from: options.from, wait: !isFirst };
       const pull = (): Promise<Pulled> =>
-        send(connection, { method: 'POST', path: ['listeners', name, 'pull'], body, signal });
+        send(connection, callTo('POST /v1/listeners/:name/pull', { name, body, signal }));
       const pulled = await persistently(pull, signal, this.report);
       if (!pulled) break;
       isReady();
@@ -115,7 +116,10 @@ export class ListenerCopy {
   }
 
   private say(news: Omit<Acknowledgement, 'holder'>, signal?: AbortSignal): Promise<{ active: boolean }> {
-    const path = ['listeners', this.name, 'acknowledge'];
-    return send(this.connection, { method: 'POST', path, body: { ...news, holder: this.holder }, signal });
+    const { connection, name, holder } = this;
+    return send(
+      connection,
+      callTo('POST /v1/listeners/:name/acknowledge', { name, body: { ...news, holder }, signal }),
+    );
   }
 }

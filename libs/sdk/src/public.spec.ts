@@ -18,7 +18,7 @@ export const narrowed = [
   (event: EventOf<'task:completed'>): unknown => event.data.fileName,
 ];
 
-it('loads neither Nest nor the store', () => {
+it('loads neither Nest, the store nor a validator', () => {
   const script = "const { connect } = await import('hookline'); console.log(typeof connect)";
   const { stdout, stderr } = execaSync(process.execPath, ['--input-type=module', '--eval', script], {
     env: { NODE_DEBUG: 'esm' },
@@ -27,6 +27,8 @@ it('loads neither Nest nor the store', () => {
   expect(stdout).toBe('function');
   expect(packages).toContain('env-paths');
   expect(
-    ['@nestjs', 'typeorm', 'pg', '@electric-sql', 'nats', 'zod'].filter((name) => packages.has(name)),
+    ['@nestjs', 'typeorm', 'pg', '@electric-sql', 'nats', 'zod', 'class-validator'].filter((name) =>
+      packages.has(name),
+    ),
   ).toEqual([]);
 });

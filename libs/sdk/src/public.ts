@@ -29,7 +29,8 @@ export type {
   WorkflowDetail,
 } from '#contracts';
 export type { Hookline } from './client.js';
-export type { CommandOptions, NewEvent } from './routes.js';
+export type { CommandOptions } from './call.js';
+export type { NewEvent } from './routes.js';
 export type { ConnectOptions } from './connect.js';
 export type { EventData, EventOf } from './event-types.js';
 export type { HandleOptions, Handler, HandlerContext } from './handle.js';

@@ -1,7 +1,8 @@
 import { HooklineError } from '#contracts';
 import type { ErrorCode, Problem } from '#contracts';
-import { Routes, urlOf } from '#sdk/routes';
-import type { Call } from '#sdk/routes';
+import { urlOf } from '#sdk/call';
+import type { Call } from '#sdk/call';
+import { Routes } from '#sdk/routes';
 import { Cell } from './cell.js';
 
 export interface Credentials {

@@ -1,3 +1,4 @@
+import { callTo } from '#sdk/call';
 import { Api } from './api.js';
 import { Cell } from './cell.js';
 
@@ -25,7 +26,7 @@ async function listen(onNews: () => void, stopped: AbortSignal): Promise<void> {
   const wait = (): number => window.setTimeout(silent.abort.bind(silent), SILENCE_MS);
   let timer = wait();
   const api = new Api(AbortSignal.any([stopped, silent.signal]));
-  const reader = (await api.open({ method: 'GET', path: ['events', 'stream'] })).getReader();
+  const reader = (await api.open(callTo('GET /v1/events/stream', {}))).getReader();
   connection.set('live');
   while (!(await reader.read()).done) {
     clearTimeout(timer);

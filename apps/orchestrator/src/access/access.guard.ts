@@ -2,14 +2,15 @@ import { unescape } from 'node:querystring';
 import { Injectable } from '@nestjs/common';
 import type { CanActivate, ExecutionContext } from '@nestjs/common';
 import { Reflector } from '@nestjs/core';
+import type { RouteDefinition } from '#api';
 import { HooklineError, LABEL, LABEL_RULE } from '#contracts';
 import { bearerIn } from '#service';
 import { derivedId } from '#store';
 import { Authenticator } from './authenticator.js';
 import type { AuthenticatedRequest } from './caller.js';
 
-/** Who may call a route. One that does not say is for the admin token alone. */
-export const Allow = Reflector.createDecorator<'admin' | 'any-token' | 'signed'>();
+/** Carries the `allow` of a route's definition to the guard. A method without it needs the admin token. */
+export const Allow = Reflector.createDecorator<RouteDefinition['allow']>();
 
 @Injectable()
 export class AccessGuard implements CanActivate {

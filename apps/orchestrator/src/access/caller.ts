@@ -1,5 +1,3 @@
-import { createParamDecorator } from '@nestjs/common';
-import type { ExecutionContext } from '@nestjs/common';
 import type { FastifyRequest } from 'fastify';
 import { NAME } from '#contracts';
 import type { Cause, JsonObject } from '#contracts';
@@ -32,10 +30,6 @@ export function asHookline(cause: Cause, user?: string, commandId?: string): Cal
 }
 
 export type AuthenticatedRequest = FastifyRequest & { caller: Caller };
-
-export const Who = createParamDecorator(
-  (_: unknown, context: ExecutionContext) => context.switchToHttp().getRequest<AuthenticatedRequest>().caller,
-);
 
 /** The variable of the caller's event that names a task, chain or workflow, if it has one. */
 export function scopedId({ scope }: Caller, name: 'taskId' | 'chainId' | 'workflowId'): string | undefined {

@@ -1,23 +1,15 @@
-import { Body, Controller, Post } from '@nestjs/common';
+import { Controller } from '@nestjs/common';
 import type { SignIn } from '#contracts';
-import { signIn } from '#contracts/views';
-import { Answers } from '../http/openapi.js';
-import { Text } from '../http/validation.js';
-import { Allow } from './access.guard.js';
+import { Route } from '../http/route.js';
+import type { Input } from '../http/route.js';
 import { Authenticator } from './authenticator.js';
 
-class SignInBody {
-  @Text('required') code!: string;
-}
-
-@Controller('v1')
+@Controller()
 export class SignInController {
   constructor(private readonly authenticator: Authenticator) {}
 
-  @Post('sign-in')
-  @Allow('signed')
-  @Answers(200, signIn, "Trade a dashboard link's code, or the admin token, for a token that expires")
-  signIn(@Body() { code }: SignInBody): SignIn {
-    return this.authenticator.signIn(code);
+  @Route('POST /v1/sign-in')
+  signIn({ body }: Input<'POST /v1/sign-in'>): SignIn {
+    return this.authenticator.signIn(body.code);
   }
 }

@@ -3,12 +3,12 @@ import type { ServerResponse } from 'node:http';
 import { Injectable } from '@nestjs/common';
 import type { BeforeApplicationShutdown } from '@nestjs/common';
 import type { FastifyReply } from 'fastify';
+import type { StreamQuery } from '#api';
 import { Bus } from '#bus';
 import { HooklineError, messageOf } from '#contracts';
 import { Log } from '#service';
 import { EventStore, Reader } from '#store';
-import { filterOf } from './events.dto.js';
-import type { StreamQuery } from './events.dto.js';
+import { filterOf } from './event-filter.js';
 
 const KEEP_ALIVE_MS = 15_000;
 

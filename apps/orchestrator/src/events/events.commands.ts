@@ -4,7 +4,7 @@ import { refuseLifecycleType, taskNamedIn } from '#contracts';
 import type { Receipt } from '#contracts';
 import { derivedId, draft, EventStore } from '#store';
 import type { Caller } from '../access/caller.js';
-import type { IncomingEvent } from './events.dto.js';
+import type { IncomingEvent } from './read-events.js';
 
 export class EmitEvents extends Command<Receipt[]> {
   constructor(

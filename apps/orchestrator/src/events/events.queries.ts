@@ -1,5 +1,6 @@
 import { Query, QueryHandler } from '@nestjs/cqrs';
 import type { IQueryHandler } from '@nestjs/cqrs';
+import type { ListEventsQuery } from '#api';
 import { HooklineError, isPublished } from '#contracts';
 import type { EventProgress, HooklineEvent, Page } from '#contracts';
 import { EventStore, READ_MODELS } from '#store';
@@ -7,8 +8,7 @@ import { Supervisor } from '../deciding/supervisor.js';
 import { ExecutionViews } from '../executions/execution-views.js';
 import { rangeOf } from '../reading/page.dto.js';
 import { ReadModels } from '../reading/read-models.js';
-import { filterOf } from './events.dto.js';
-import type { ListEventsQuery } from './events.dto.js';
+import { filterOf } from './event-filter.js';
 
 export class ListEvents extends Query<Page<HooklineEvent>> {
   constructor(readonly query: ListEventsQuery) {

@@ -7,7 +7,7 @@ import { HooklineError, messageOf } from '#contracts';
 import { problemOf, Startup } from '#service';
 import { parseBody } from '../http/json-body.js';
 import { EmitEvents } from './events.commands.js';
-import { readEvents } from './events.dto.js';
+import { readEvents } from './read-events.js';
 
 /** `POST /v1/events`, over NATS. Whoever may publish there is let in, so it takes no token. */
 @Injectable()

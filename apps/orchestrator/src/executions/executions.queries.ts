@@ -1,25 +1,15 @@
 import { Query, QueryHandler } from '@nestjs/cqrs';
 import type { IQueryHandler } from '@nestjs/cqrs';
 import { Between, In } from 'typeorm';
-import { EXECUTION_STATUSES, HooklineError } from '#contracts';
+import type { ListExecutionsQuery } from '#api';
+import { HooklineError } from '#contracts';
 import type { Execution, Page } from '#contracts';
 import { READ_MODELS } from '#store';
 import { hooksNamed } from '../hooks/hooks.queries.js';
-import { Label, SomeOf, Time } from '../http/validation.js';
-import { PageQuery } from '../reading/page.dto.js';
 import { ReadModels } from '../reading/read-models.js';
 import { ExecutionViews } from './execution-views.js';
 
 const [FIRST_TIME, LAST_TIME] = ['1970-01-01', '9999-01-01'];
-
-export class ListExecutionsQuery extends PageQuery {
-  @Label('optional') hook?: string;
-  @SomeOf(EXECUTION_STATUSES) status?: string;
-  @Label('optional') subject?: string;
-  @Time() since?: string;
-  /** Itself left out. */
-  @Time() until?: string;
-}
 
 export class ListExecutions extends Query<Page<Execution>> {
   constructor(readonly query: ListExecutionsQuery) {

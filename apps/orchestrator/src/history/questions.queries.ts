@@ -1,12 +1,12 @@
 import { Query, QueryBus, QueryHandler } from '@nestjs/cqrs';
 import type { IQueryHandler } from '@nestjs/cqrs';
+import type { BacktestBody } from '#api';
 import { briefOf, DEFINITIONS_STREAM, formatDiagnostic, HooklineError } from '#contracts';
 import type { Backtest, DefinitionFact, Why } from '#contracts';
 import { Backtester, Definitions, explain, readHooks, Registry, SourceFile } from '#hooks';
 import { EventStore } from '#store';
 import { GetEvent, GetProgress } from '../events/events.queries.js';
-import { filterOf } from './history.dto.js';
-import type { BacktestBody } from './history.dto.js';
+import { filterOf } from './range-filter.js';
 
 export class AskWhy extends Query<Why> {
   constructor(readonly eventId: string) {

@@ -1,5 +1,6 @@
 import { Command, CommandHandler } from '@nestjs/cqrs';
 import type { ICommandHandler } from '@nestjs/cqrs';
+import type { ReplayBody } from '#api';
 import { briefOf, DEFAULT_CONFIG, HooklineError, LIMITS, triggerOf } from '#contracts';
 import type { HooklineEvent, Replay } from '#contracts';
 import { HookIndex, plan } from '#hooks';
@@ -8,8 +9,7 @@ import type { EventFilter } from '#store';
 import type { Caller } from '../access/caller.js';
 import { HookRuns } from '../hooks/hook-runs.js';
 import { requireListener } from '../listeners/listeners.controller.js';
-import { filterOf } from './history.dto.js';
-import type { ReplayBody } from './history.dto.js';
+import { filterOf } from './range-filter.js';
 
 export class ReplayEvents extends Command<Replay> {
   constructor(

@@ -1,11 +1,11 @@
 import { Command, CommandHandler, QueryBus } from '@nestjs/cqrs';
 import type { ICommandHandler } from '@nestjs/cqrs';
+import type { RunHookBody } from '#api';
 import { MANUAL, taskNamedIn, triggerOf } from '#contracts';
 import type { Committed, ImportedHook, JsonObject, SavedHook } from '#contracts';
 import type { Caller } from '../access/caller.js';
 import { GetEvent } from '../events/events.queries.js';
 import { HookRuns } from './hook-runs.js';
-import type { RunHookBody } from './hooks.dto.js';
 import { GetHook } from './hooks.queries.js';
 import { RegistryChanges } from './registry-changes.js';
 

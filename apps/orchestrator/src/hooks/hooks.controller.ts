@@ -1,5 +1,5 @@
-import { Body, Controller, Delete, Get, Param, Patch, Post, Query } from '@nestjs/common';
-import { z } from 'zod';
+import { Controller } from '@nestjs/common';
+import { HooklineError, isJsonObject, LIMITS } from '#contracts';
 import type {
   Committed,
   HookChange,
@@ -9,101 +9,71 @@ import type {
   Page,
   SavedHook,
 } from '#contracts';
-import { committed, hookChange, hookSummary, importedHook, savedHook } from '#contracts/views';
-import { Allow } from '../access/access.guard.js';
-import { Who } from '../access/caller.js';
-import type { Caller } from '../access/caller.js';
 import { CqrsController } from '../http/cqrs-controller.js';
-import { Answers, pageOf, Takes } from '../http/openapi.js';
-import { PageQuery } from '../reading/page.dto.js';
+import { Route } from '../http/route.js';
+import type { Input } from '../http/route.js';
 import { DeleteHook, ImportHooks, RunHook, SaveHook } from './hooks.commands.js';
-import { readDefinition, readEntries, RunHookBody } from './hooks.dto.js';
 import { ExportHooks, GetHook, GetHookHistory, ListHooks } from './hooks.queries.js';
 
-const definition = z.looseObject({}).describe('A hook, as in a hooks file.');
-
-@Controller('v1')
+@Controller()
 export class HooksController extends CqrsController {
-  @Get('hooks')
-  @Allow('any-token')
-  @Answers(200, pageOf(hookSummary), 'List the hooks in force')
-  list(@Query() query: PageQuery): Promise<Page<HookSummary>> {
+  @Route('GET /v1/hooks')
+  list({ query }: Input<'GET /v1/hooks'>): Promise<Page<HookSummary>> {
     return this.queries.execute(new ListHooks(query));
   }
 
-  @Post('hooks')
-  @Allow('admin')
-  @Takes(definition)
-  @Answers(201, savedHook.extend(committed), 'Create a hook')
-  create(@Who() caller: Caller, @Body() body: unknown): Promise<Committed<SavedHook>> {
-    return this.commands.execute(new SaveHook(caller, readDefinition(body)));
+  @Route('POST /v1/hooks')
+  create({ caller, body }: Input<'POST /v1/hooks'>): Promise<Committed<SavedHook>> {
+    return this.commands.execute(new SaveHook(caller, body));
   }
 
-  @Post('hooks/import')
-  @Allow('admin')
-  @Takes(z.array(definition))
-  @Answers(
-    200,
-    z.object({ items: z.array(importedHook) }),
-    'Create or replace hooks; a faulty entry stops no other',
-  )
-  import(@Who() caller: Caller, @Body() body: unknown): Promise<{ items: ImportedHook[] }> {
+  @Route('POST /v1/hooks/import')
+  import({ caller, body }: Input<'POST /v1/hooks/import'>): Promise<{ items: ImportedHook[] }> {
     return this.commands.execute(new ImportHooks(caller, readEntries(body)));
   }
 
-  // Not under `hooks/`, where it would hide a hook that is named so.
-  @Get('hooks-export')
-  @Allow('any-token')
-  @Answers(200, z.array(definition), 'Export every hook, in a form that an import or a hooks file takes')
+  @Route('GET /v1/hooks-export')
   export(): Promise<JsonObject[]> {
     return this.queries.execute(new ExportHooks());
   }
 
-  @Get('hooks/:id')
-  @Allow('any-token')
-  @Answers(200, hookSummary, 'Read a hook, by name or id')
-  get(@Param('id') id: string): Promise<HookSummary> {
+  @Route('GET /v1/hooks/:id')
+  get({ id }: Input<'GET /v1/hooks/:id'>): Promise<HookSummary> {
     return this.queries.execute(new GetHook(id));
   }
 
-  @Get('hooks/:id/history')
-  @Allow('any-token')
-  @Answers(200, pageOf(hookChange), "List a hook's versions and switches")
-  history(@Param('id') id: string): Promise<Page<HookChange>> {
+  @Route('GET /v1/hooks/:id/history')
+  history({ id }: Input<'GET /v1/hooks/:id/history'>): Promise<Page<HookChange>> {
     return this.queries.execute(new GetHookHistory(id));
   }
 
-  @Patch('hooks/:id')
-  @Allow('admin')
-  @Takes(definition)
-  @Answers(
-    200,
-    savedHook.extend(committed),
-    'Replace some keys of a hook; of one from a file, only `enabled`',
-  )
-  edit(@Who() caller: Caller, @Param('id') id: string, @Body() body: unknown): Promise<Committed<SavedHook>> {
-    return this.commands.execute(new SaveHook(caller, readDefinition(body), id));
+  @Route('PATCH /v1/hooks/:id')
+  edit({ caller, id, body }: Input<'PATCH /v1/hooks/:id'>): Promise<Committed<SavedHook>> {
+    return this.commands.execute(new SaveHook(caller, body, id));
   }
 
-  @Delete('hooks/:id')
-  @Allow('admin')
-  @Answers(200, z.object({ id: z.uuid(), ...committed }), 'Delete a hook that is in no file')
-  delete(@Who() caller: Caller, @Param('id') id: string): Promise<Committed<{ id?: string }>> {
-    return this.commands.execute(new DeleteHook(caller, id));
+  @Route('DELETE /v1/hooks/:id')
+  delete({ caller, id }: Input<'DELETE /v1/hooks/:id'>): Promise<Committed<{ id: string }>> {
+    return this.commands.execute(new DeleteHook(caller, id)) as Promise<Committed<{ id: string }>>;
   }
 
-  @Post('hooks/:id/run')
-  @Allow('admin')
-  @Answers(
-    200,
-    z.object({ id: z.uuid(), name: z.string(), ...committed }),
-    'Run a hook, with given data or a past event',
-  )
-  run(
-    @Who() caller: Caller,
-    @Param('id') id: string,
-    @Body() body: RunHookBody,
-  ): Promise<Committed<{ id: string; name: string }>> {
+  @Route('POST /v1/hooks/:id/run')
+  run({
+    caller,
+    id,
+    body,
+  }: Input<'POST /v1/hooks/:id/run'>): Promise<Committed<{ id: string; name: string }>> {
     return this.commands.execute(new RunHook(caller, id, body));
   }
+}
+
+/** An import takes a list, `{ hooks }` with a list, or one hook. */
+function readEntries(body: unknown): unknown[] {
+  const listed = isJsonObject(body) && 'hooks' in body ? body.hooks : body;
+  if (isJsonObject(listed)) return [listed];
+  if (!Array.isArray(listed))
+    throw new HooklineError('invalid-request', 'the body must be a JSON object, or a list of them');
+  if (listed.length > LIMITS.hooks)
+    throw new HooklineError('too-large', `an import is limited to ${LIMITS.hooks} hooks`);
+  return listed;
 }

@@ -1,11 +1,11 @@
 import { Query, QueryHandler } from '@nestjs/cqrs';
 import type { IQueryHandler } from '@nestjs/cqrs';
+import type { PageQuery } from '#api';
 import { DEFINITIONS_STREAM, HooklineError, inDefinitionOrder, suggestion } from '#contracts';
 import type { Action, DefinitionFact, HookChange, HookSummary, JsonObject, Page } from '#contracts';
 import { exported } from '#hooks';
 import { EventStore, READ_MODELS } from '#store';
 import type { HookRow } from '#store';
-import type { PageQuery } from '../reading/page.dto.js';
 import { ReadModels } from '../reading/read-models.js';
 
 /** The hooks, present or removed, that have this name or id. */

@@ -1,15 +1,6 @@
 import { Module } from '@nestjs/common';
-import { APP_FILTER, APP_PIPE } from '@nestjs/core';
-import { OpenApi } from './openapi.js';
+import { APP_FILTER } from '@nestjs/core';
 import { ProblemFilter } from './problem.filter.js';
-import { ValidationPipe } from './validation.js';
 
-@Module({
-  providers: [
-    OpenApi,
-    { provide: APP_PIPE, useClass: ValidationPipe },
-    { provide: APP_FILTER, useClass: ProblemFilter },
-  ],
-  exports: [OpenApi],
-})
+@Module({ providers: [{ provide: APP_FILTER, useClass: ProblemFilter }] })
 export class HttpModule {}

@@ -3,7 +3,7 @@ import type { FastifyInstance } from 'fastify';
 import { HooklineError, LIMITS, messageOf } from '#contracts';
 
 /** A signature is of the very bytes, so these routes get them unread. */
-export const WEBHOOKS = '/v1/webhooks/';
+const WEBHOOKS = '/v1/webhooks/';
 
 /** Reads every body as JSON, whatever it is labelled: CloudEvents have their own type, and `curl -d` sets a wrong one. */
 export function acceptJson(server: FastifyInstance): void {

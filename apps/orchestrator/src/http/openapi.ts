@@ -1,55 +1,94 @@
-import { applyDecorators, HttpCode, Injectable } from '@nestjs/common';
-import type { INestApplication } from '@nestjs/common';
-import { ApiBody, ApiOperation, ApiResponse, DocumentBuilder, SwaggerModule } from '@nestjs/swagger';
-import type { OpenAPIObject, SchemaObject } from '@nestjs/swagger';
 import { z } from 'zod';
+import { parametersOf, ROUTES } from '#api';
+import type { RouteDefinition } from '#api';
+import type { JsonObject } from '#contracts';
 import { problem } from '#contracts/views';
 import { VERSION } from '#workspace';
+import { BINDINGS } from './route.js';
 
-function schemaOf(view: z.ZodType): SchemaObject {
-  return z.toJSONSchema(view, { target: 'openapi-3.0', io: 'input' }) as SchemaObject;
-}
-
-/** Sets a route's status, and documents what it does and answers. */
-export function Answers(status: number, view: z.ZodType, summary: string): MethodDecorator {
-  return applyDecorators(
-    HttpCode(status),
-    ApiOperation({ summary }),
-    ApiResponse({ status, description: summary, schema: schemaOf(view) }),
-  );
-}
-
-/** Documents a body that is checked by its schema, not by a class. */
-export function Takes(body: z.ZodType): MethodDecorator {
-  return ApiBody({ schema: schemaOf(body) });
-}
-
-export function pageOf(view: z.ZodType): z.ZodType {
-  return z.object({ items: z.array(view), next: z.string().nullable() });
-}
-
-/** The document is made when it is first asked for, which keeps that work out of the start. */
-@Injectable()
-export class OpenApi {
-  private app!: INestApplication;
-  private made?: OpenAPIObject;
-
-  describe(app: INestApplication): void {
-    this.app = app;
+/** Describes each route that a controller serves, from its definition. */
+export function openApiDocument(): JsonObject {
+  const schemas: JsonObject = {};
+  const paths: Record<string, JsonObject> = {};
+  for (const [name, { controller, method }] of BINDINGS) {
+    const [httpMethod, path] = name.split(' ') as [string, string];
+    const operations = (paths[path.replace(/:(\w+)/g, '{$1}')] ??= {});
+    operations[httpMethod.toLowerCase()] = {
+      operationId: `${controller}_${method}`,
+      tags: [controller.replace(/Controller$/, '')],
+      ...operationOf(path, ROUTES[name], schemas),
+    };
   }
+  return {
+    openapi: '3.0.0',
+    info: {
+      title: 'Hookline',
+      version: VERSION,
+      description: 'A POST that appends events honours `Idempotency-Key`. `Hookline-User` names who acts.',
+    },
+    security: [{ bearer: [] }],
+    paths,
+    components: {
+      securitySchemes: { bearer: { type: 'http', scheme: 'bearer', bearerFormat: 'opaque' } },
+      schemas,
+    },
+  };
+}
 
-  get document(): OpenAPIObject {
-    const head = new DocumentBuilder()
-      .setTitle('Hookline')
-      .setVersion(VERSION)
-      .setDescription('A POST that appends events honours `Idempotency-Key`. `Hookline-User` names who acts.')
-      .addBearerAuth({ type: 'http', scheme: 'bearer', bearerFormat: 'opaque' })
-      .addSecurityRequirements('bearer')
-      .addGlobalResponse({
-        status: 'default',
-        description: 'An RFC 9457 problem',
-        content: { 'application/problem+json': { schema: schemaOf(problem) } },
-      });
-    return (this.made ??= SwaggerModule.createDocument(this.app, head.build()));
-  }
+function operationOf(path: string, route: RouteDefinition, schemas: JsonObject): JsonObject {
+  const { summary, allow, status = 200, answer, stream } = route;
+  const body = route.body ?? route.uncheckedBody;
+  const content = (schema: z.ZodType, type = 'application/json'): JsonObject => ({
+    [type]: { schema: jsonSchemaOf(schema, schemas) },
+  });
+  return {
+    summary,
+    security: allow === 'signed' ? [{}] : undefined,
+    parameters: parametersIn(path, route),
+    requestBody: body && { required: true, content: content(body) },
+    responses: {
+      [status]: stream
+        ? { description: stream.description, content: { [stream.contentType]: {} } }
+        : { description: summary, content: answer && content(answer) },
+      default: { description: 'An RFC 9457 problem', content: content(problem, 'application/problem+json') },
+    },
+  };
+}
+
+function parametersIn(path: string, { transitions, query, headers = [] }: RouteDefinition): JsonObject[] {
+  const text = (choices?: readonly string[]): JsonObject => ({
+    type: 'string',
+    enum: choices && [...choices],
+  });
+  return [
+    ...(path.match(/(?<=:)\w+/g) ?? []).map((name) => ({
+      name,
+      in: 'path',
+      required: true,
+      schema: text(name === 'verb' ? transitions?.verbs : undefined),
+    })),
+    ...parametersOf(query ?? null).map(({ name, required = false, description, choices }) => ({
+      name,
+      in: 'query',
+      required,
+      description,
+      schema: text(choices),
+    })),
+    ...headers.map((name) => ({ name, in: 'header', required: false, schema: text() })),
+  ];
+}
+
+/** A schema with an `id` is added to `named`, and referred to there. Generated clients name their types after it. */
+function jsonSchemaOf(schema: z.ZodType, named: JsonObject): JsonObject {
+  // The wrapper makes zod treat an `id` on the schema itself as it does one on a part.
+  const generated = z.toJSONSchema(z.object({ schema }), {
+    target: 'openapi-3.0',
+    io: 'input',
+    unrepresentable: 'any',
+  });
+  const { properties, definitions } = JSON.parse(
+    JSON.stringify(generated).replaceAll('"#/definitions/', '"#/components/schemas/'),
+  ) as { properties: { schema: JsonObject }; definitions?: JsonObject };
+  Object.assign(named, definitions);
+  return properties.schema;
 }

@@ -1,15 +1,9 @@
-import { LIMITS } from '#contracts';
+import type { PageQuery } from '#api';
 import type { Page } from '#contracts';
-import { Matching, OneOf } from '../http/validation.js';
+
+export type { PageQuery };
 
 const DEFAULT_LIMIT = 100;
-
-export class PageQuery {
-  @Matching('optional', /^([1-9]\d{0,2}|1000)$/, `a whole number from 1 to ${LIMITS.pageItems}`)
-  limit?: string;
-  @Matching('optional', /^\d{1,15}$/, 'the "next" of an earlier page') after?: string;
-  @OneOf('optional', ['asc', 'desc']) order?: 'asc' | 'desc';
-}
 
 export function rangeOf({ limit, after, order }: PageQuery): {
   limit: number;
@@ -17,7 +11,7 @@ export function rangeOf({ limit, after, order }: PageQuery): {
   descending: boolean;
 } {
   return {
-    limit: Number(limit ?? DEFAULT_LIMIT),
+    limit: limit ?? DEFAULT_LIMIT,
     after: after === undefined ? undefined : Number(after),
     descending: order === 'desc',
   };

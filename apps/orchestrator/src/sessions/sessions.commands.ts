@@ -1,6 +1,7 @@
 import { Command, CommandHandler } from '@nestjs/cqrs';
 import type { ICommandHandler } from '@nestjs/cqrs';
 import { agentCall } from '#actions';
+import type { CreateSessionBody, PostMessageBody } from '#api';
 import { canonicalRole, HooklineError, NAME, streamName, taskSubject } from '#contracts';
 import type { Committed, Message, Session } from '#contracts';
 import { foldSession, messageFrom } from '#lifecycle';
@@ -10,9 +11,8 @@ import { scopedId } from '../access/caller.js';
 import type { Caller } from '../access/caller.js';
 import { Decisions } from '../deciding/decisions.js';
 import { Supervisor } from '../deciding/supervisor.js';
-import { parsed } from '../http/validation.js';
+import { checkedJson } from '../http/validation.js';
 import { readSession, readTarget } from './inbox.js';
-import type { CreateSessionBody, PostMessageBody } from './sessions.dto.js';
 
 export class CreateSession extends Command<Committed<Partial<Session>>> {
   constructor(
@@ -35,7 +35,7 @@ class CreateSessionHandler implements ICommandHandler<CreateSession> {
         "an agent can spawn a role, but not choose that role's runner or permissions",
       );
     }
-    const call = request.call && parsed(agentCall, request.call, 'call');
+    const call = request.call && checkedJson(agentCall, request.call, 'call');
     const forGuard = caller.scope?.isGuard;
     const [sessionId, role] = [newId(), canonicalRole(request.role)];
     // Its task is the one that the request names, else its context, else the event that led here.

@@ -2,15 +2,14 @@ import { Query, QueryHandler } from '@nestjs/cqrs';
 import type { IQueryHandler } from '@nestjs/cqrs';
 import { Between, IsNull, LessThan } from 'typeorm';
 import type { FindOptionsWhere } from 'typeorm';
+import type { ListSessionsQuery, PageQuery } from '#api';
 import { canonicalRole, streamName } from '#contracts';
 import type { Message, Page, Session } from '#contracts';
 import { EventStore, READ_MODELS } from '#store';
 import type { MessageRow } from '#store';
 import { Supervisor } from '../deciding/supervisor.js';
-import type { PageQuery } from '../reading/page.dto.js';
 import { ReadModels, states } from '../reading/read-models.js';
 import { readSession, readTarget } from './inbox.js';
-import type { ListSessionsQuery } from './sessions.dto.js';
 
 async function explained(sessions: Session[], supervisor: Supervisor): Promise<Session[]> {
   const streamOf = ({ sessionId }: Session): string => streamName('session', sessionId);

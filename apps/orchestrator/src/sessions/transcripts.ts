@@ -1,28 +1,20 @@
 import { Command, CommandHandler, Query, QueryHandler } from '@nestjs/cqrs';
 import type { ICommandHandler, IQueryHandler } from '@nestjs/cqrs';
-import { z } from 'zod';
+import type { TranscriptPart } from '#api';
 import { HooklineError, isUnfinished, streamName } from '#contracts';
 import type { Fact, Page, TranscriptEntry } from '#contracts';
-import { transcriptEntry } from '#contracts/views';
 import { draft, EventStore } from '#store';
 import type { Caller } from '../access/caller.js';
 import { SOURCE } from '../deciding/decisions.js';
-import { parsed } from '../http/validation.js';
 import { readSession } from './inbox.js';
 
 type Transcribed = Fact<'action:transcribed', { entries: TranscriptEntry[] }>;
-
-/** `part` counts from 0. It is the stream's version, so a part that is sent twice is stored once. */
-const transcriptPart = z.strictObject({
-  part: z.int().min(0).max(1e9),
-  entries: z.array(transcriptEntry),
-});
 
 export class Transcribe extends Command<object> {
   constructor(
     readonly caller: Caller,
     readonly id: string,
-    readonly body: unknown,
+    readonly body: TranscriptPart,
   ) {
     super();
   }
@@ -35,9 +27,10 @@ class TranscribeHandler implements ICommandHandler<Transcribe> {
   async execute({ caller: { scope }, id, body }: Transcribe): Promise<object> {
     if (scope?.sessionId !== id)
       throw new HooklineError('forbidden', "only a session's own token can add to its transcript");
-    const { part, entries } = parsed(transcriptPart, body, 'the body');
+    const { part, entries } = body;
     const fact: Transcribed = { type: 'action:transcribed', data: { entries } };
     const events = [draft(fact, { source: SOURCE, time: new Date().toISOString(), cause: scope.cause })];
+    // The part's number is the stream's version, so a part that is sent twice is stored once.
     await this.store.append({ events, stream: { name: streamName('transcript', id), version: part } });
     return {};
   }

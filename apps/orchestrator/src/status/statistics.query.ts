@@ -1,10 +1,10 @@
 import { Query, QueryHandler } from '@nestjs/cqrs';
 import type { IQueryHandler } from '@nestjs/cqrs';
+import type { StatisticsQuery } from '#api';
 import { FAILURES, HooklineError } from '#contracts';
 import type { ExecutionStatus, Statistics, Tally } from '#contracts';
 import { EventStore } from '#store';
 import { hooksNamed } from '../hooks/hooks.queries.js';
-import { Label, Time } from '../http/validation.js';
 import { ReadModels } from '../reading/read-models.js';
 
 const MINUTE_MS = 60_000;
@@ -13,13 +13,6 @@ const STEPS = [1, 5, 15, 30, 60, 180, 360, 720, 1440].map((minutes) => minutes *
 const MOST_PERIODS = 64;
 /** Durations are counted in classes that each are 2 % wider than the last, which spares the store a sort. */
 const CLASS_RATIO = 1.02;
-
-export class StatisticsQuery {
-  @Label('optional') hook?: string;
-  /** Default: a day before `until`. */
-  @Time() since?: string;
-  @Time() until?: string;
-}
 
 export class GetStatistics extends Query<Statistics> {
   constructor(readonly query: StatisticsQuery) {

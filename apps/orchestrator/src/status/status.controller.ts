@@ -1,40 +1,29 @@
-import { Controller, Get, Query } from '@nestjs/common';
-import { QueryBus } from '@nestjs/cqrs';
-import { ApiExcludeEndpoint } from '@nestjs/swagger';
-import type { OpenAPIObject } from '@nestjs/swagger';
-import type { Statistics, Status } from '#contracts';
-import { statistics } from '#contracts/history-views';
-import { status } from '#contracts/views';
-import { Allow } from '../access/access.guard.js';
-import { Answers, OpenApi } from '../http/openapi.js';
-import { GetStatistics, StatisticsQuery } from './statistics.query.js';
+import { Controller } from '@nestjs/common';
+import type { JsonObject, Statistics, Status } from '#contracts';
+import { CqrsController } from '../http/cqrs-controller.js';
+import { openApiDocument } from '../http/openapi.js';
+import { Route } from '../http/route.js';
+import type { Input } from '../http/route.js';
+import { GetStatistics } from './statistics.query.js';
 import { GetStatus } from './status.query.js';
 
-@Controller('v1')
-export class StatusController {
-  constructor(
-    private readonly queries: QueryBus,
-    private readonly openApi: OpenApi,
-  ) {}
+@Controller()
+export class StatusController extends CqrsController {
+  /** Made when it is first asked for, which keeps that work out of the start. */
+  private openApi?: JsonObject;
 
-  @Get('status')
-  @Allow('any-token')
-  @Answers(200, status, 'See what is running, what waits, and what needs a person')
+  @Route('GET /v1/status')
   status(): Promise<Status> {
     return this.queries.execute(new GetStatus());
   }
 
-  @Get('statistics')
-  @Allow('any-token')
-  @Answers(200, statistics, 'Count executions by status, with their latency, over time and by hook')
-  statistics(@Query() query: StatisticsQuery): Promise<Statistics> {
+  @Route('GET /v1/statistics')
+  statistics({ query }: Input<'GET /v1/statistics'>): Promise<Statistics> {
     return this.queries.execute(new GetStatistics(query));
   }
 
-  @Get('openapi.json')
-  @Allow('any-token')
-  @ApiExcludeEndpoint()
-  document(): OpenAPIObject {
-    return this.openApi.document;
+  @Route('GET /v1/openapi.json')
+  document(): JsonObject {
+    return (this.openApi ??= openApiDocument());
   }
 }

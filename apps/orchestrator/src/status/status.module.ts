@@ -1,6 +1,5 @@
 import { Module } from '@nestjs/common';
 import { DecidingModule } from '../deciding/deciding.module.js';
-import { HttpModule } from '../http/http.module.js';
 import { ListenersModule } from '../listeners/listeners.module.js';
 import { ReadingModule } from '../reading/reading.module.js';
 import { WorkflowsModule } from '../workflows/workflows.module.js';
@@ -10,7 +9,7 @@ import { StatusController } from './status.controller.js';
 import { GetStatusHandler } from './status.query.js';
 
 @Module({
-  imports: [DecidingModule, HttpModule, ListenersModule, ReadingModule, WorkflowsModule],
+  imports: [DecidingModule, ListenersModule, ReadingModule, WorkflowsModule],
   controllers: [StatusController],
   providers: [LineStatus, GetStatusHandler, GetStatisticsHandler],
 })

@@ -1,22 +1,15 @@
-import { Body, Controller, Headers, Post } from '@nestjs/common';
-import { ApiBody, ApiSecurity } from '@nestjs/swagger';
+import { Controller, Headers } from '@nestjs/common';
 import type { Receipt } from '#contracts';
-import { receipt } from '#contracts/views';
-import { Allow } from '../access/access.guard.js';
 import { CqrsController } from '../http/cqrs-controller.js';
-import { WEBHOOKS } from '../http/json-body.js';
-import { Answers } from '../http/openapi.js';
+import { Route } from '../http/route.js';
+import type { Input } from '../http/route.js';
 import { ReceiveDelivery } from './webhooks.commands.js';
 
-@Controller(WEBHOOKS)
+@Controller()
 export class WebhooksController extends CqrsController {
-  @Post('github')
-  @Allow('signed')
-  @ApiSecurity({})
-  @ApiBody({ schema: { type: 'object' } })
-  @Answers(202, receipt, "Take a delivery from GitHub, which is signed with the webhook's secret")
+  @Route('POST /v1/webhooks/github')
   github(
-    @Body() body: unknown,
+    { body }: Input<'POST /v1/webhooks/github'>,
     @Headers('x-hub-signature-256') signature = '',
     @Headers('x-github-event') name = '',
     @Headers('x-github-delivery') id = '',

@@ -1,10 +1,9 @@
 import { z } from 'zod';
-import { LABEL, LABEL_RULE, LIMITS } from '#contracts';
-import type { Range } from '#contracts';
-import type { EventFilter } from '#store';
-import { typePattern } from '../listeners/listeners.dto.js';
+import { LIMITS } from '#contracts';
+import { backtest, rebuild, replay, trace, why } from '#contracts/history-views';
+import type { RouteTable } from '../definition.js';
+import { label, typePattern } from '../json-fields.js';
 
-const label = z.string().regex(LABEL, `must be ${LABEL_RULE}`);
 const time = z.iso.datetime({ offset: true }).optional();
 
 const RANGE = {
@@ -15,7 +14,7 @@ const RANGE = {
   subject: label.optional(),
 };
 
-export const replayBody = z
+const replayBody = z
   .strictObject({
     listener: label.optional(),
     hook: label.optional(),
@@ -37,7 +36,7 @@ export const replayBody = z
   .refine(({ hook, parked }) => hook === undefined || !parked, 'only a listener has parked events');
 export type ReplayBody = z.infer<typeof replayBody>;
 
-export const backtestBody = z.strictObject({
+const backtestBody = z.strictObject({
   file: label
     .optional()
     .describe(
@@ -57,6 +56,45 @@ export const backtestBody = z.strictObject({
 });
 export type BacktestBody = z.infer<typeof backtestBody>;
 
-export function filterOf({ since, until, from, type, subject }: Range): EventFilter {
-  return { since, until, type, subject, after: from === undefined ? undefined : from - 1 };
-}
+export const HISTORY_ROUTES = {
+  'GET /v1/events/:id/why': {
+    summary: 'See why each hook ran for an event, or did not',
+    allow: 'any-token',
+    answer: why,
+  },
+  'GET /v1/traces/:target': {
+    summary: 'Trace the causes and effects of an event, execution, session, task or commit',
+    allow: 'any-token',
+    answer: trace,
+  },
+  'POST /v1/backtests': {
+    summary: 'Try edited hooks on the history, with no effect',
+    allow: 'admin',
+    body: backtestBody,
+    largeBody: true,
+    answer: backtest,
+  },
+  'POST /v1/replays': {
+    summary: 'Give a page of past events to a listener or a hook again',
+    allow: 'admin',
+    body: replayBody,
+    largeBody: true,
+    answer: replay,
+  },
+  'POST /v1/rebuild': {
+    summary: 'Start making the read models again from the events',
+    allow: 'admin',
+    status: 202,
+    answer: rebuild,
+  },
+  'GET /v1/rebuild': {
+    summary: 'See how far the latest rebuild has come',
+    allow: 'any-token',
+    answer: rebuild,
+  },
+  'GET /v1/backup': {
+    summary: 'Stream a backup',
+    allow: 'admin',
+    stream: { contentType: 'application/x-ndjson', description: 'One JSON object a line' },
+  },
+} satisfies RouteTable;

@@ -1,0 +1,35 @@
+import type { z } from 'zod';
+
+/**
+ * Everything about one route. Its name, such as `GET /v1/tasks/:id`, is its key in a table under `routes/`.
+ *
+ * Two libraries check input, and no shape is declared in both: class-validator checks query strings, and zod
+ * describes JSON (bodies, answers and definition files).
+ */
+export interface RouteDefinition {
+  summary: string;
+  /**
+   * Who may call it. `any-token` includes the scoped tokens of hooks and agents. A `signed` route takes no token,
+   * and its handler checks a signature instead.
+   */
+  allow: 'admin' | 'any-token' | 'signed';
+  /** The values of a `:verb` in its path, and the kind of thing that they act on. Another value is a 404. */
+  transitions?: { of: string; verbs: readonly string[] };
+  /** A class whose fields have the decorators of `query-parameters.ts`. Without one, the query string is ignored. */
+  query?: new () => object;
+  /** Checked before the controller runs. It must fit in an event, unless `largeBody` is set. */
+  body?: z.ZodType;
+  /** Only the limit on the size of a request applies to `body`. */
+  largeBody?: true;
+  /** In place of `body`, when the handler checks the body itself. It only types the SDK and documents the route. */
+  uncheckedBody?: z.ZodType;
+  /** The optional request headers that it reads, beside those that every route takes. */
+  headers?: string[];
+  /** Of a success. Default: 200. */
+  status?: number;
+  answer?: z.ZodType;
+  /** In place of `answer`, when the answer is not one JSON value. */
+  stream?: { contentType: string; description: string };
+}
+
+export type RouteTable = Record<`${'GET' | 'POST' | 'PATCH' | 'DELETE'} /v1/${string}`, RouteDefinition>;

@@ -1,0 +1,42 @@
+import { EXECUTION_STATUSES } from '#contracts';
+import { timeline } from '#contracts/history-views';
+import { execution } from '#contracts/views';
+import type { RouteTable } from '../definition.js';
+import { FORMATS } from '../formats.js';
+import { pageOf } from '../json-fields.js';
+import { Matching, PageQuery, SomeOf } from '../query-parameters.js';
+
+export class ListExecutionsQuery extends PageQuery {
+  @Matching(FORMATS.label) hook?: string;
+  /** One status, or several joined by commas. */
+  @SomeOf(EXECUTION_STATUSES) status?: string;
+  @Matching(FORMATS.label) subject?: string;
+  @Matching(FORMATS.time) since?: string;
+  /** Exclusive. */
+  @Matching(FORMATS.time) until?: string;
+}
+
+export const EXECUTION_ROUTES = {
+  'GET /v1/executions': {
+    summary: 'List executions',
+    allow: 'any-token',
+    query: ListExecutionsQuery,
+    answer: pageOf(execution),
+  },
+  'GET /v1/executions/:id': { summary: 'Read an execution', allow: 'any-token', answer: execution },
+  'GET /v1/executions/:id/timeline': {
+    summary: "Read each action's rendered input, and every attempt at it",
+    allow: 'any-token',
+    answer: timeline,
+  },
+  'POST /v1/executions/:id/cancel': {
+    summary: 'Cancel an execution; a running action is stopped first',
+    allow: 'admin',
+    answer: execution,
+  },
+  'POST /v1/executions/:id/retry': {
+    summary: 'Resume an execution at the action where it stopped',
+    allow: 'admin',
+    answer: execution,
+  },
+} satisfies RouteTable;

@@ -1,0 +1,96 @@
+import { z } from 'zod';
+import { toolServer, validation, variable } from '#contracts/authoring-views';
+import { hookChange, hookSummary, importedHook, savedHook } from '#contracts/views';
+import type { RouteTable } from '../definition.js';
+import { FORMATS } from '../formats.js';
+import { data, label, pageOf, withEvents } from '../json-fields.js';
+import { Matching, PageQuery } from '../query-parameters.js';
+
+/** The registry checks its keys, with the same rules as for a hooks file. */
+const definition = data.describe('A hook, as in a hooks file.');
+
+const runHookBody = z
+  .strictObject({
+    /** A past event to run it with. `data` and `subject` then replace that event's. */
+    eventId: label.optional(),
+    subject: label.optional(),
+    data: data.optional(),
+  })
+  .meta({ id: 'RunHookBody' });
+export type RunHookBody = z.infer<typeof runHookBody>;
+
+export class VariablesQuery {
+  @Matching(FORMATS.typePattern, { required: true }) trigger!: string;
+}
+
+export const HOOK_ROUTES = {
+  'GET /v1/hooks': {
+    summary: 'List the hooks in force',
+    allow: 'any-token',
+    query: PageQuery,
+    answer: pageOf(hookSummary),
+  },
+  'POST /v1/hooks': {
+    summary: 'Create a hook',
+    allow: 'admin',
+    body: definition,
+    largeBody: true,
+    status: 201,
+    answer: withEvents(savedHook),
+  },
+  'POST /v1/hooks/import': {
+    summary: 'Create or replace hooks; a faulty entry stops no other',
+    allow: 'admin',
+    uncheckedBody: z.array<z.ZodType>(definition),
+    answer: z.object({ items: z.array(importedHook) }),
+  },
+  // Not under `hooks/`, where it would hide a hook that is named so.
+  'GET /v1/hooks-export': {
+    summary: 'Export every hook, in a form that an import or a hooks file takes',
+    allow: 'any-token',
+    answer: z.array(definition),
+  },
+  'GET /v1/hooks/:id': { summary: 'Read a hook, by name or id', allow: 'any-token', answer: hookSummary },
+  'GET /v1/hooks/:id/history': {
+    summary: "List a hook's versions and switches",
+    allow: 'any-token',
+    answer: pageOf(hookChange),
+  },
+  'PATCH /v1/hooks/:id': {
+    summary: 'Replace some keys of a hook; of one from a file, only `enabled`',
+    allow: 'admin',
+    body: definition,
+    largeBody: true,
+    answer: withEvents(savedHook),
+  },
+  'DELETE /v1/hooks/:id': {
+    summary: 'Delete a hook that is in no file',
+    allow: 'admin',
+    answer: withEvents(z.object({ id: z.uuid() })),
+  },
+  'POST /v1/hooks/:id/run': {
+    summary: 'Run a hook, with given data or a past event',
+    allow: 'admin',
+    body: runHookBody,
+    answer: withEvents(z.object({ id: z.uuid(), name: z.string() })),
+  },
+
+  'POST /v1/hooks/validate': {
+    summary: 'Check hooks against the configuration in force, and save nothing',
+    allow: 'admin',
+    body: z.strictObject({ content: z.string().describe('The text of a hooks file, or of one hook.') }),
+    largeBody: true,
+    answer: validation,
+  },
+  'GET /v1/variables': {
+    summary: "List a trigger's variables",
+    allow: 'any-token',
+    query: VariablesQuery,
+    answer: pageOf(variable),
+  },
+  'GET /v1/mcp-tools': {
+    summary: "Connect to the workspace's MCP servers, and list their tools",
+    allow: 'admin',
+    answer: pageOf(toolServer),
+  },
+} satisfies RouteTable;

@@ -1,0 +1,109 @@
+import { z } from 'zod';
+import { SESSION_STATUSES } from '#contracts';
+import type { AgentCall, JsonObject } from '#contracts';
+import { agent, message, session, transcript, transcriptEntry } from '#contracts/views';
+import type { RouteTable } from '../definition.js';
+import { FORMATS } from '../formats.js';
+import { data, name, pageOf, withEvents } from '../json-fields.js';
+import { Matching, OneOf, PageQuery } from '../query-parameters.js';
+
+const createSessionBody = z
+  .strictObject({
+    role: name,
+    context: data.optional(),
+    prompt: z.string().optional(),
+    taskId: name.optional(),
+    chainId: name.optional(),
+    worktree: z.boolean().optional(),
+    // The handler checks it against the `agent` action's schema, once it knows that the caller may send one.
+    call: (data as z.ZodType as z.ZodType<JsonObject, AgentCall>).optional(),
+  })
+  .meta({ id: 'CreateSessionBody' });
+export type CreateSessionBody = z.infer<typeof createSessionBody>;
+
+const postMessageBody = z
+  .strictObject({ content: z.string(), metadata: data.optional() })
+  .meta({ id: 'PostMessageBody' });
+export type PostMessageBody = z.infer<typeof postMessageBody>;
+
+const transcriptPart = z.strictObject({
+  part: z.int().min(0).max(1e9).describe('Counts from 0. A part that is sent twice is stored once.'),
+  entries: z.array(transcriptEntry),
+});
+export type TranscriptPart = z.infer<typeof transcriptPart>;
+
+export class ListSessionsQuery extends PageQuery {
+  @Matching(FORMATS.name) role?: string;
+  @OneOf(SESSION_STATUSES) status?: string;
+}
+
+export class TranscriptQuery {
+  @Matching({ pattern: /^\d{1,9}$/, rule: 'the "next" of an earlier page' }) after?: string;
+}
+
+export const SESSION_ROUTES = {
+  'POST /v1/sessions': {
+    summary: 'Create a session, which runs once its role has a runner',
+    allow: 'any-token',
+    body: createSessionBody,
+    status: 201,
+    answer: withEvents(session),
+  },
+  'GET /v1/sessions': {
+    summary: 'List sessions',
+    allow: 'any-token',
+    query: ListSessionsQuery,
+    answer: pageOf(session),
+  },
+  'GET /v1/sessions/:id': { summary: 'Read a session', allow: 'any-token', answer: session },
+  'POST /v1/sessions/:id/cancel': {
+    summary: 'Cancel a session; a running agent is stopped first',
+    allow: 'any-token',
+    answer: session,
+  },
+  'POST /v1/sessions/:id/release': {
+    summary: 'Release a held session, and the others of its root event, on a fresh budget',
+    allow: 'admin',
+    answer: session,
+  },
+  'GET /v1/sessions/:id/transcript': {
+    summary: "Read what a session's agent has said and done so far",
+    allow: 'any-token',
+    query: TranscriptQuery,
+    answer: transcript,
+  },
+  'POST /v1/sessions/:id/transcript': {
+    summary: "Internal: add to a session's transcript, with that session's own token",
+    allow: 'any-token',
+    body: transcriptPart,
+    largeBody: true,
+    status: 201,
+    answer: z.custom<object>().meta({ type: 'object' }),
+  },
+
+  'POST /v1/sessions/:target/messages': {
+    summary: 'Post a message to a role or a session',
+    allow: 'any-token',
+    body: postMessageBody,
+    status: 201,
+    answer: withEvents(message),
+  },
+  'GET /v1/sessions/:target/messages': {
+    summary: "Read a role's inbox, or a session's conversation",
+    allow: 'any-token',
+    query: PageQuery,
+    answer: pageOf(message),
+  },
+  'POST /v1/sessions/:target/inbox': {
+    summary: "Take a session's or role's unread messages, up to 100, which marks them as read",
+    allow: 'any-token',
+    answer: pageOf(message),
+  },
+
+  'GET /v1/agents': {
+    summary: 'List the agents that files and runners define, and whether each can run now',
+    allow: 'any-token',
+    query: PageQuery,
+    answer: pageOf(agent),
+  },
+} satisfies RouteTable;

@@ -1,0 +1,116 @@
+import { z } from 'zod';
+import { CHAIN_VERBS, TASK_STATUSES, TASK_VERBS } from '#contracts';
+import { chain, chainDetail, task, taskDetail } from '#contracts/views';
+import type { RouteTable } from '../definition.js';
+import { FORMATS } from '../formats.js';
+import { data, label, name, pageOf, withEvents } from '../json-fields.js';
+import { Matching, OneOf, PageQuery } from '../query-parameters.js';
+
+const MOST_DEPENDENCIES = 100;
+
+const taskFields = {
+  id: name,
+  chainId: name.optional(),
+  title: label.optional(),
+  body: z.string().optional(),
+  file: label.optional(),
+  metadata: data.optional(),
+  hooks: data.optional(),
+};
+
+const addChainBody = z
+  .strictObject({
+    id: name,
+    title: label.optional(),
+    requestId: name.optional(),
+    workflowId: name.optional(),
+    dependsOn: z
+      .array(name)
+      .max(MOST_DEPENDENCIES, `must be a list of up to ${MOST_DEPENDENCIES} names`)
+      .optional(),
+    metadata: data.optional(),
+    hooks: data.optional(),
+  })
+  .meta({ id: 'AddChainBody' });
+
+const transitionBody = z.strictObject({ reason: z.string().optional() }).meta({ id: 'TransitionBody' });
+
+const taskTransition = {
+  allow: 'any-token',
+  transitions: { of: 'task', verbs: TASK_VERBS },
+  body: transitionBody,
+  answer: withEvents(task.partial()),
+} as const;
+
+export class ListTasksQuery extends PageQuery {
+  @Matching(FORMATS.name) chain?: string;
+  @OneOf(TASK_STATUSES) status?: string;
+}
+
+export class ListChainsQuery extends PageQuery {
+  @Matching(FORMATS.name) workflow?: string;
+  @OneOf(TASK_STATUSES) status?: string;
+}
+
+export const TASK_ROUTES = {
+  'POST /v1/tasks': {
+    summary: 'Add a task, and its chain if that is new',
+    allow: 'any-token',
+    body: z
+      .strictObject({ ...taskFields, status: z.enum(['backlog', 'todo']).optional() })
+      .meta({ id: 'AddTaskBody' }),
+    status: 201,
+    answer: withEvents(task),
+  },
+  'POST /v1/tasks/import': {
+    summary: 'Add a task in any status, and fire no hook',
+    allow: 'admin',
+    body: z.strictObject({ ...taskFields, status: z.enum(TASK_STATUSES) }).meta({ id: 'ImportTaskBody' }),
+    status: 201,
+    answer: withEvents(task),
+  },
+  'GET /v1/tasks': { summary: 'List tasks', allow: 'any-token', query: ListTasksQuery, answer: pageOf(task) },
+  'GET /v1/tasks/:id': { summary: 'Read a task', allow: 'any-token', answer: taskDetail },
+  'GET /v1/tasks/:chain/:id': { summary: "Read a chain's task", allow: 'any-token', answer: taskDetail },
+  'POST /v1/tasks/:id/:verb': {
+    summary: 'Transition a task; the answer waits for its guards',
+    ...taskTransition,
+  },
+  'POST /v1/tasks/:chain/:id/:verb': {
+    summary: "Transition a chain's task; the id `next` does nothing when no task is left",
+    ...taskTransition,
+  },
+
+  'POST /v1/chains': {
+    summary: 'Add a chain',
+    allow: 'any-token',
+    body: addChainBody,
+    status: 201,
+    answer: withEvents(chain),
+  },
+  'POST /v1/chains/import': {
+    summary: 'Add a chain, and fire no hook',
+    allow: 'admin',
+    body: addChainBody,
+    status: 201,
+    answer: withEvents(chain),
+  },
+  'GET /v1/chains': {
+    summary: 'List chains',
+    allow: 'any-token',
+    query: ListChainsQuery,
+    answer: pageOf(chain),
+  },
+  'GET /v1/chains/:id': {
+    summary: 'Read a chain, with its tasks in order',
+    allow: 'any-token',
+    answer: chainDetail,
+  },
+  'POST /v1/chains/:id/:verb': {
+    summary: 'Start, approve or reject a chain; the answer waits for its guards',
+    allow: 'any-token',
+    transitions: { of: 'chain', verbs: CHAIN_VERBS },
+    body: transitionBody,
+    answer: withEvents(chainDetail),
+  },
+} satisfies RouteTable;

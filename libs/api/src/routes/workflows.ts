@@ -1,0 +1,59 @@
+import { z } from 'zod';
+import { WORKFLOW_STATUSES, WORKFLOW_VERBS } from '#contracts';
+import { templateSummary, workflow, workflowDetail } from '#contracts/views';
+import type { RouteTable } from '../definition.js';
+import { data, label, name, pageOf, withEvents } from '../json-fields.js';
+import { OneOf, PageQuery } from '../query-parameters.js';
+
+const startWorkflowBody = z
+  .strictObject({
+    template: name,
+    id: name.optional(),
+    requestId: name.optional(),
+    input: z.string().optional(),
+    variables: data.optional(),
+  })
+  .meta({ id: 'StartWorkflowBody' });
+
+const steerWorkflowBody = z
+  .strictObject({ reason: z.string().optional(), to: label.optional(), stage: label.optional() })
+  .meta({ id: 'SteerWorkflowBody' });
+export type SteerWorkflowBody = z.infer<typeof steerWorkflowBody>;
+
+export class ListWorkflowsQuery extends PageQuery {
+  @OneOf(WORKFLOW_STATUSES) status?: string;
+}
+
+export const WORKFLOW_ROUTES = {
+  'POST /v1/workflows': {
+    summary: 'Start a workflow from a template',
+    allow: 'any-token',
+    body: startWorkflowBody,
+    status: 201,
+    answer: withEvents(workflowDetail),
+  },
+  'GET /v1/workflows': {
+    summary: 'List workflows',
+    allow: 'any-token',
+    query: ListWorkflowsQuery,
+    answer: pageOf(workflow),
+  },
+  'GET /v1/workflows/:id': {
+    summary: 'Read a workflow, with its stages and what it waits for',
+    allow: 'any-token',
+    answer: workflowDetail,
+  },
+  'POST /v1/workflows/:id/:verb': {
+    summary: 'Steer a workflow; approve, discard and resume need the admin token',
+    allow: 'any-token',
+    transitions: { of: 'workflow', verbs: WORKFLOW_VERBS },
+    body: steerWorkflowBody,
+    answer: withEvents(workflowDetail),
+  },
+  'GET /v1/workflow-templates': {
+    summary: 'List the templates in force',
+    allow: 'any-token',
+    query: PageQuery,
+    answer: pageOf(templateSummary),
+  },
+} satisfies RouteTable;
