@@ -1,12 +1,11 @@
 import { EventEmitter } from 'node:events';
-import { existsSync } from 'node:fs';
-import { rename, rm } from 'node:fs/promises';
 import { join } from 'node:path';
-import { PGlite } from '@electric-sql/pglite';
+import type { PGlite } from '@electric-sql/pglite';
 import { lockFolder } from './folder-lock.js';
+import { startPglite } from './start-pglite.js';
 
-/** PGlite has no autovacuum. */
-const VACUUM_EVERY_MS = 60_000;
+/** PGlite has no autovacuum, so a vacuum follows this long after a query. An unused store has no timer. */
+const VACUUM_AFTER_MS = 60_000;
 
 /** What TypeORM takes in place of the `pg` module. */
 export interface Driver {
@@ -15,9 +14,7 @@ export interface Driver {
 
 export async function openEmbedded(dataDir: string): Promise<Driver> {
   const unlock = await lockFolder(dataDir);
-  const folder = join(dataDir, 'pglite');
-  if (!existsSync(folder)) await initialise(folder);
-  const pglite = await PGlite.create(folder);
+  const pglite = await startPglite(join(dataDir, 'pglite'));
   return {
     Pool: class extends SingleConnectionPool {
       constructor() {
@@ -27,21 +24,11 @@ export async function openEmbedded(dataDir: string): Promise<Driver> {
   };
 }
 
-/** Made aside and then renamed, so that a kill during the first start leaves no half-made store. */
-async function initialise(folder: string): Promise<void> {
-  const unfinished = `${folder}.new`;
-  await rm(unfinished, { recursive: true, force: true });
-  await (await PGlite.create(unfinished)).close();
-  await rename(unfinished, folder);
-}
-
 /** Lends PGlite's one connection to one caller at a time, so that no two share a transaction. */
 class SingleConnectionPool extends EventEmitter {
   private returned: Promise<void> = Promise.resolve();
   private readonly connection = Object.assign(new EventEmitter(), { query: this.query.bind(this) });
-  private readonly housekeeping = setInterval(() => {
-    this.vacuum();
-  }, VACUUM_EVERY_MS).unref();
+  private nextVacuum?: NodeJS.Timeout;
 
   constructor(
     private readonly pglite: PGlite,
@@ -59,8 +46,8 @@ class SingleConnectionPool extends EventEmitter {
   }
 
   end(done: (error?: unknown) => void): void {
-    clearInterval(this.housekeeping);
     this.connect((_error, _connection, release) => {
+      clearTimeout(this.nextVacuum);
       this.pglite.close().then(this.unlock).then(done, done).finally(release);
     });
   }
@@ -70,6 +57,10 @@ class SingleConnectionPool extends EventEmitter {
     sql: string,
     given?: unknown[] | ((error: unknown, result?: unknown) => void),
   ): Promise<unknown> {
+    this.nextVacuum ??= setTimeout(() => {
+      this.nextVacuum = undefined;
+      this.vacuum();
+    }, VACUUM_AFTER_MS).unref();
     const result = this.pglite
       .query(sql, Array.isArray(given) ? given : undefined)
       .then(({ rows, affectedRows }) => ({ rows, rowCount: affectedRows }));
