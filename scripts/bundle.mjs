@@ -27,12 +27,6 @@ const originalUrls = {
   },
 };
 
-/** One `import()`, even of a built-in module, would start the ESM loader. */
-const requiredBuiltins = {
-  name: 'required-builtins',
-  renderChunk: (code) => code.replace(/\bimport(\("node:[\w/]+"\))/g, 'Promise.resolve(require$1)'),
-};
-
 /** Names a chunk after the module that it was made for, which is what a stack trace then shows. */
 function chunkFileName({ facadeModuleId, moduleIds }) {
   const id = facadeModuleId ?? moduleIds.at(-1) ?? 'runtime';
@@ -62,7 +56,7 @@ async function bundle() {
     external: EXTERNAL,
     // This package's main entry is UMD, whose calls to require cannot be followed.
     resolve: { alias: { 'jsonc-parser': 'jsonc-parser/lib/esm/main.js' } },
-    plugins: [originalUrls, requiredBuiltins],
+    plugins: [originalUrls],
     treeshake: { moduleSideEffects: [{ test: WITHOUT_SIDE_EFFECTS, sideEffects: false }] },
     onLog(level, log, report) {
       // Libraries try to import drivers and transports that Hookline neither installs nor uses.
@@ -73,6 +67,8 @@ async function bundle() {
       dir: draft,
       format: 'cjs',
       strict: true,
+      // Code from the cache cannot call import(), and one call would start the ESM loader.
+      dynamicImportInCjs: false,
       entryFileNames: '[name].cjs',
       chunkFileNames: chunkFileName,
       // Nest and TypeORM go by the names of classes.
