@@ -1,5 +1,6 @@
 // Keeps V8's compiled form of the bundle's files between runs, which Node 20 cannot do by itself.
 // The cache is inside the bundle's folder, so that only someone who can change the code can change the cache.
+/* global __dirname, process */
 const fs = require('node:fs');
 const { basename, dirname, join } = require('node:path');
 const { setImmediate } = require('node:timers');

@@ -1,4 +1,6 @@
 import type { Command } from 'commander';
+// A static import puts the commands that agents run most, and the client that all commands use, in the bundle's first file.
+import { addTaskCommands } from './task.js';
 
 /** In the order of the help, each under the names of its commands. */
 const GROUPS: Record<string, () => Promise<(program: Command) => void>> = {
@@ -6,7 +8,7 @@ const GROUPS: Record<string, () => Promise<(program: Command) => void>> = {
   'up serve': async () => (await import('./server.js')).addServerCommands,
   status: async () => (await import('./status.js')).addStatusCommand,
   dashboard: async () => (await import('./dashboard.js')).addDashboardCommand,
-  task: async () => (await import('./task.js')).addTaskCommands,
+  task: () => Promise.resolve(addTaskCommands),
   chain: async () => (await import('./chain.js')).addChainCommands,
   workflow: async () => (await import('./workflow.js')).addWorkflowCommands,
   'emit events': async () => (await import('./events.js')).addEventCommands,

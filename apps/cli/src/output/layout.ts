@@ -1,29 +1,29 @@
-import Table from 'cli-table3';
 import prettyMs from 'pretty-ms';
+import stringWidth from 'string-width';
 import { paint, plain } from './output.js';
 
 type Cell = string | number | undefined;
 
-const BORDERS = [
-  'top',
-  'top-mid',
-  'top-left',
-  'top-right',
-  'bottom',
-  'bottom-mid',
-  'bottom-left',
-  'bottom-right',
-];
-const RULES = ['left', 'left-mid', 'mid', 'mid-mid', 'right', 'right-mid'];
-const CHARS = { ...Object.fromEntries([...BORDERS, ...RULES].map((name) => [name, ''])), middle: '  ' };
+const COLUMN_GAP = '  ';
 
+/** ASCII is measured by its length, because compiling the expression that finds emoji takes milliseconds. */
+function widthOf(line: string): number {
+  return /^[ -~]*$/.test(line) ? line.length : stringWidth(line);
+}
+
+/** Pads the cells into columns. A cell with several lines makes its row as tall as it is. */
 function aligned(rows: Cell[][]): string {
-  const grid = new Table({
-    chars: CHARS,
-    style: { 'padding-left': 0, 'padding-right': 0, head: [], border: [] },
+  const lines = rows.flatMap((row) => {
+    const cells = row.map((cell) => String(cell ?? '').split('\n'));
+    const height = Math.max(...cells.map(({ length }) => length));
+    return Array.from({ length: height }, (_, line) => cells.map((cell) => cell[line] ?? ''));
   });
-  for (const row of rows) grid.push(row.map((cell) => String(cell ?? '')));
-  return grid.toString().replace(/ +$/gm, '');
+  const widths: number[] = [];
+  for (const line of lines)
+    for (const [column, text] of line.entries()) widths[column] = Math.max(widths[column] ?? 0, widthOf(text));
+  const padded = (text: string, column: number): string =>
+    text + ' '.repeat((widths[column] ?? 0) - widthOf(text));
+  return lines.map((line) => line.map(padded).join(COLUMN_GAP).trimEnd()).join('\n');
 }
 
 /** One row for each item. A column in which every cell is empty is left out. */
