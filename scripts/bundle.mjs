@@ -28,7 +28,8 @@ const originalUrls = {
 };
 
 /** Names a chunk after the module that it was made for, which is what a stack trace then shows. */
-function chunkFileName({ facadeModuleId, moduleIds }) {
+function chunkFileName({ name: group, facadeModuleId, moduleIds }) {
+  if (group === 'client') return 'client.cjs';
   const id = facadeModuleId ?? moduleIds.at(-1) ?? 'runtime';
   const source = packageFolderOf(id) ?? (isOurs(id) ? id : basename(id));
   const name = source.replace(/^.*\/(node_modules\/@?|dist\/(apps|libs)\/)|\/src(?=\/)|(\/index)?\.js$/g, '');
@@ -69,6 +70,7 @@ async function bundle() {
       strict: true,
       // Code from the cache cannot call import(), and one call would start the ESM loader.
       dynamicImportInCjs: false,
+      codeSplitting: { groups: [{ name: 'client', tags: ['$initial'] }] },
       entryFileNames: '[name].cjs',
       chunkFileNames: chunkFileName,
       // Nest and TypeORM go by the names of classes.

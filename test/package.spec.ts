@@ -1,14 +1,15 @@
-import { cpSync, readFileSync, symlinkSync } from 'node:fs';
+import { cpSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, beforeAll, expect, it } from '@jest/globals';
 import { execa } from 'execa';
-import { PACKAGE_DIR } from '#workspace';
+import { PACKAGE_DIR, VERSION } from '#workspace';
 import { launchBrowser, visit } from './harness/browser.js';
 import { Program } from './harness/program.js';
 import { Repository } from './harness/repository.js';
 
 /** Hookline as a stranger gets it: packed, and installed with none of its development dependencies into a project elsewhere. */
 
+const manifest = JSON.parse(readFileSync(join(PACKAGE_DIR, 'package.json'), 'utf8')) as object;
 const project = new Repository();
 const options = { cwd: project.root, env: project.env, extendEnv: false };
 const installed = project.path('node_modules/.bin/hookline');
@@ -18,10 +19,14 @@ let server: Program | undefined;
 
 beforeAll(async () => {
   project.create({ 'package.json': '{ "type": "module" }', '.gitignore': 'node_modules' });
-  // From a copy, since npm 10 builds again when it packs, and other tests are running the build.
+  // From a copy without scripts, since npm 10 would build again when it packs.
   const copy = join(project.scratch, 'checkout');
-  cpSync(PACKAGE_DIR, copy, { recursive: true, filter: (path) => !/\/(node_modules|\.git)$/.test(path) });
-  symlinkSync(join(PACKAGE_DIR, 'node_modules'), join(copy, 'node_modules'));
+  cpSync(PACKAGE_DIR, copy, {
+    recursive: true,
+    filter: (path) => !/\/(node_modules|\.git)$|\.cache$/.test(path),
+  });
+  writeFileSync(join(copy, 'package.json'), JSON.stringify({ ...manifest, scripts: {} }));
+  writeFileSync(join(copy, 'dist/bundle/left-by-a-run.cache'), '');
   const { stdout } = await execa({ cwd: copy })`npm pack --ignore-scripts --silent`;
   const tarball = join(copy, stdout.trim().split('\n').at(-1) ?? '');
   packed = (await execa({ lines: true })`tar -tzf ${tarball}`).stdout;
@@ -35,9 +40,35 @@ afterAll(async () => {
 
 it('holds the program, the dashboard with its licences, and no tests', () => {
   expect(packed).toEqual(
-    expect.arrayContaining(['package/LICENSE', 'package/dist/apps/dashboard/licences.md']),
+    expect.arrayContaining([
+      'package/LICENSE',
+      'package/dist/bundle/licences.md',
+      'package/dist/apps/dashboard/licences.md',
+    ]),
   );
-  expect(packed.filter((path) => /\.spec\.|\/(test|bench|fixtures)\/|tsbuildinfo/.test(path))).toEqual([]);
+  expect(
+    packed.filter((path) => /\.spec\.|\/(test|bench|fixtures)\/|tsbuildinfo|\.cache$/.test(path)),
+  ).toEqual([]);
+});
+
+it('takes less than 150 MB', async () => {
+  const { stdout } = await execa('du', ['-sk', 'node_modules'], options);
+  expect(parseInt(stdout) * 1024).toBeLessThan(150e6);
+});
+
+it('can load every file of the bundle, and all that its exports load on demand', async () => {
+  project.write(
+    'load.mjs',
+    `import { readdirSync } from 'node:fs';
+    import { createRequire } from 'node:module';
+    await import('hookline/nestjs');
+    await import('./node_modules/hookline/dist/libs/sdk/src/handle.js');
+    const require = createRequire(import.meta.resolve('hookline'));
+    require.resolve('eventsource-parser');
+    const bundle = process.cwd() + '/node_modules/hookline/dist/bundle/';
+    for (const file of readdirSync(bundle)) if (file.endsWith('.cjs')) require(bundle + file);`,
+  );
+  expect((await execa(process.execPath, ['load.mjs', '--version'], options)).stdout).toBe(VERSION);
 });
 
 it('takes a reader of "Getting started" to a first hook, and to the dashboard', async () => {
