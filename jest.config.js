@@ -16,7 +16,10 @@ export default {
       },
     ],
   },
-  // An end-to-end test runs up to nine processes of its own.
-  maxWorkers: 2,
+  globalSetup: './test/harness/global-setup.mjs',
+  globalTeardown: './test/harness/global-teardown.mjs',
+  testSequencer: './test/harness/sequencer.mjs',
+  // End-to-end tests wait for leases and timeouts about as long as they compute, so four suites fill two cores.
+  maxWorkers: 4,
   testTimeout: 120_000,
 };

@@ -16,4 +16,5 @@ if (!existsSync(STAMP) || readFileSync(STAMP, 'utf8') !== lock) {
   npm('ci', '--include=dev', '--ignore-scripts', '--no-audit', '--no-fund');
   writeFileSync(STAMP, lock);
 }
-npm('run', '--silent', 'build');
+// CI sets this once it has built.
+if (!process.env.HOOKLINE_BUILT) npm('run', '--silent', 'build');

@@ -9,7 +9,7 @@ const files = {
     - { name: stuck, trigger: stuck:asked, actions: [{ type: custom, handler: nobody }] }`,
 };
 
-inEachMode({ files, quickly: 'embedded' }, (deployment) => {
+inEachMode({ files, quickly: 'embedded', sharesServers: false }, (deployment) => {
   const naps: Execution[] = [];
   let failure: Execution;
   beforeAll(async () => {

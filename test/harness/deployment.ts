@@ -1,3 +1,4 @@
+import { randomBytes } from 'node:crypto';
 import { cpSync } from 'node:fs';
 import { join } from 'node:path';
 import { execaSync } from 'execa';
@@ -28,15 +29,17 @@ export interface Options {
   without?: string[];
   /** The git-worker is started only for the tests that need it. */
   usesGit?: boolean;
+  /** Uses a namespace on the test run's PostgreSQL and NATS, and so has no `servers` to stop or to query. */
+  sharesServers?: boolean;
 }
 
 /** Hookline as its users run it: the built CLI in a repository, as one process or one for each service. */
 export class Deployment {
   readonly repo = new Repository();
   readonly programs: { service: string; program: Program }[] = [];
-  servers!: { postgres: Server; nats: Server };
   api!: Hookline;
   private port = 0;
+  private ownServers?: { postgres: Server; nats: Server };
 
   /** Starts nothing, so that a test can make one before `beforeAll` runs. */
   constructor(
@@ -44,6 +47,13 @@ export class Deployment {
     private readonly options: Options = {},
   ) {
     this.repo.env.HOOKLINE_TOKEN = TOKEN;
+  }
+
+  get servers(): { postgres: Server; nats: Server } {
+    if (this.ownServers) return this.ownServers;
+    throw new Error(
+      'this deployment has no servers of its own; make it distributed, with sharesServers: false',
+    );
   }
 
   /** `prepare` runs when the repository and the servers are there, before any of Hookline's own processes. */
@@ -57,8 +67,12 @@ export class Deployment {
       await this.serve('up');
       return this;
     }
-    const [postgres, nats] = await Promise.all([startPostgres(), startNats()]);
-    this.servers = { postgres, nats };
+    if (this.options.sharesServers) {
+      this.repo.env.HOOKLINE_NAMESPACE = `test_${randomBytes(8).toString('hex')}`;
+    } else {
+      const [postgres, nats] = await Promise.all([startPostgres(), startNats()]);
+      this.ownServers = { postgres, nats };
+    }
     await prepare?.();
     const services = [...WITH_STORE, ...WORKERS, ...(this.options.usesGit ? ['git-worker'] : [])].filter(
       (service) => !this.options.without?.includes(service),
@@ -69,9 +83,10 @@ export class Deployment {
 
   /** Starts one more process, and waits until it is ready. A worker is not given the database. */
   async serve(service: string, flags = this.options.flags ?? []): Promise<Program> {
+    const databaseUrl = this.ownServers?.postgres.url ?? process.env.SHARED_DATABASE_URL;
     const urls = service !== 'up' && {
-      HOOKLINE_NATS_URL: this.servers.nats.url,
-      HOOKLINE_DATABASE_URL: WITH_STORE.includes(service) ? this.servers.postgres.url : undefined,
+      HOOKLINE_NATS_URL: this.ownServers?.nats.url ?? process.env.SHARED_NATS_URL,
+      HOOKLINE_DATABASE_URL: WITH_STORE.includes(service) ? databaseUrl : undefined,
     };
     const port = service === 'up' || service === 'orchestrator' ? ['--port', `${this.port}`] : [];
     const command = service === 'up' ? ['up'] : ['serve', service];
@@ -185,8 +200,7 @@ export class Deployment {
 
   async destroy(): Promise<void> {
     await Promise.all(this.programs.map(({ program }) => program.stop('SIGKILL')));
-    if (this.mode === 'distributed')
-      await Promise.all([this.servers.postgres.destroy(), this.servers.nats.destroy()]);
+    await Promise.all([this.ownServers?.postgres.destroy(), this.ownServers?.nats.destroy()]);
     this.repo.destroy();
   }
 }

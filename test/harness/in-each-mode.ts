@@ -10,7 +10,8 @@ export function inEachMode(
 ): void {
   const chosen = options.quickly && !process.env.ALL_MODES ? [options.quickly] : modes;
   describe.each([...chosen])('%s', (mode) => {
-    const deployment = new Deployment(mode, options);
+    // Tests that also run embedded have no use for servers of their own.
+    const deployment = new Deployment(mode, { sharesServers: modes.includes('embedded'), ...options });
     beforeAll(() => deployment.start());
     afterAll(() => deployment.destroy());
     tests(deployment);

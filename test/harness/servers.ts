@@ -52,7 +52,7 @@ export async function startNats(...flags: string[]): Promise<Server> {
   return new Server(`nats://127.0.0.1:${port}`, folder, launch, 'SIGKILL').start();
 }
 
-export async function startPostgres(): Promise<Server> {
+export async function startPostgres(...flags: string[]): Promise<Server> {
   const [folder, port] = await Promise.all([mkdtemp(join(tmpdir(), 'hookline-postgres-')), freePort()]);
   // PostgreSQL refuses to run as root.
   const idOfNobody = async (flag: string) => Number((await execa('id', [flag, 'nobody'])).stdout);
@@ -69,11 +69,18 @@ export async function startPostgres(): Promise<Server> {
   const launch = async () => {
     const program = new Program(
       'postgres',
-      ['postgres', '-D', folder, '-h', '127.0.0.1', '-p', `${port}`, '-k', ''],
+      ['postgres', '-D', folder, '-h', '127.0.0.1', '-p', `${port}`, '-k', '', ...flags],
       options,
     );
     await program.says(/ready to accept connections/);
     return program;
   };
   return new Server(`postgres://hookline@127.0.0.1:${port}/postgres`, folder, launch, 'SIGQUIT').start();
+}
+
+/** Starts the PostgreSQL and the NATS that suites share, and names them in the environment. Returns their end. */
+export async function startSharedServers(): Promise<() => Promise<unknown>> {
+  const [postgres, nats] = await Promise.all([startPostgres('-c', 'max_connections=400'), startNats()]);
+  Object.assign(process.env, { SHARED_DATABASE_URL: postgres.url, SHARED_NATS_URL: nats.url });
+  return () => Promise.all([postgres.destroy(), nats.destroy()]);
 }

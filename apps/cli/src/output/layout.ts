@@ -20,7 +20,8 @@ function aligned(rows: Cell[][]): string {
   });
   const widths: number[] = [];
   for (const line of lines)
-    for (const [column, text] of line.entries()) widths[column] = Math.max(widths[column] ?? 0, widthOf(text));
+    for (const [column, text] of line.entries())
+      widths[column] = Math.max(widths[column] ?? 0, widthOf(text));
   const padded = (text: string, column: number): string =>
     text + ' '.repeat((widths[column] ?? 0) - widthOf(text));
   return lines.map((line) => line.map(padded).join(COLUMN_GAP).trimEnd()).join('\n');

@@ -1,0 +1,13 @@
+import { basename } from 'node:path';
+import Sequencer from '@jest/test-sequencer';
+
+/** On a new machine Jest goes by the size of a file, which says too little about these. */
+const LONGEST = ['mcp', 'package', 'cluster', 'faults', 'crashes'].map((name) => `${name}.spec.ts`);
+
+/** Starts the longest suites first, so that none is left to run alone at the end. */
+export default class LongestFirst extends Sequencer {
+  async sort(tests) {
+    const isLong = ({ path }) => Number(LONGEST.includes(basename(path)));
+    return (await super.sort(tests)).sort((a, b) => isLong(b) - isLong(a));
+  }
+}
