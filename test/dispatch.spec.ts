@@ -111,6 +111,24 @@ inEachMode(
       );
     });
 
+    it('retries with the version of a hook that ran, or on request with the mended one', async () => {
+      const typed = (command: string) =>
+        `hooks: [{ name: typo, trigger: step:typo, actions: [{ type: command, command: "echo first >> typo.log" }, { type: command, command: ${command} }] }]`;
+      await hookline.define('hooks/typo.yaml', typed('ehco hello'));
+      const { executionId, eventId } = await hookline.fire('step:typo');
+      await hookline.define('hooks/typo.yaml', typed('echo hello'));
+
+      expect((await repo.run(['executions', 'retry', executionId])).stdout).toContain(
+        'with the version of the hook that ran; --latest',
+      );
+      expect(await hookline.settled({ id: eventId })).toMatchObject([{ status: 'failed' }]);
+      await repo.run(['executions', 'retry', executionId, '--latest']);
+      expect(await hookline.settled({ id: eventId })).toMatchObject([
+        { status: 'succeeded', actions: [{ attempts: 1 }, { attempts: 3, output: { stdout: 'hello' } }] },
+      ]);
+      expect(repo.lines('typo.log')).toEqual(['first']);
+    });
+
     it('applies an edit to later events only, and keeps the last good version of a broken file', async () => {
       const outputs = (executions: Execution[]) =>
         executions.map(({ actions }) => actions[0]?.output?.stdout);

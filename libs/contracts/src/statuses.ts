@@ -39,6 +39,17 @@ export type AttemptEnding = (typeof ATTEMPT_ENDINGS)[number];
 export const EXECUTION_STATUSES = ['queued', 'running', ...ATTEMPT_ENDINGS, 'skipped'] as const;
 export type ExecutionStatus = (typeof EXECUTION_STATUSES)[number];
 
+/** Why an execution or a session is not running. `slot` and `order` pass by themselves, and soon. */
+export const WAIT_CODES = [
+  'slot',
+  'order',
+  'debounce',
+  'retry',
+  'no-worker',
+  'no-dispatcher',
+  'setup',
+] as const;
+
 export const SESSION_STATUSES = ['waiting', 'held', 'running', 'completed', 'failed', 'cancelled'] as const;
 export type SessionStatus = (typeof SESSION_STATUSES)[number];
 

@@ -1,7 +1,13 @@
 import { z } from 'zod';
 import { listener } from './history-views.js';
 import { object, time } from './schemas.js';
-import { EXECUTION_STATUSES, SESSION_STATUSES, TASK_STATUSES, WORKFLOW_STATUSES } from './statuses.js';
+import {
+  EXECUTION_STATUSES,
+  SESSION_STATUSES,
+  TASK_STATUSES,
+  WAIT_CODES,
+  WORKFLOW_STATUSES,
+} from './statuses.js';
 import { GATE_TYPES } from './workflow-template.js';
 
 /**
@@ -168,6 +174,7 @@ export const execution = z.object({
   chainDepth: z.int(),
   status: z.enum(EXECUTION_STATUSES),
   waiting: z.string().optional().describe('Why it is not running now.'),
+  waitingCode: z.enum(WAIT_CODES).optional().describe('The kind of that reason, for programs.'),
   triggeredAt: time,
   completedAt: time.optional(),
   duration: z.int().optional().describe('Milliseconds from trigger to completion.'),

@@ -1,5 +1,5 @@
 import type { JsonObject } from './json.js';
-import type { AttemptEnding } from './statuses.js';
+import type { AttemptEnding, WAIT_CODES } from './statuses.js';
 import type { QueueStatus } from './views.js';
 
 /** What the dispatcher and its workers say to each other. A job is an execution or a session, named by its stream. */
@@ -66,9 +66,9 @@ export interface WorkAnswer {
   programs: string[];
 }
 
-/** Why a job is not running. `slot` and `order` pass by themselves, and soon. */
+/** Why a job is not running. */
 export interface WaitReason {
-  code: 'slot' | 'order' | 'debounce' | 'retry' | 'no-worker' | 'no-dispatcher' | 'setup';
+  code: (typeof WAIT_CODES)[number];
   text: string;
 }
 

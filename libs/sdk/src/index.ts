@@ -7,3 +7,4 @@ export { collect } from './pages.js';
 export type { ConnectOptions } from './connect.js';
 export type { ListenOptions } from './listen.js';
 export type { Subscription } from './subscription.js';
+export { latestPosition, nextEvent } from './next-event.js';

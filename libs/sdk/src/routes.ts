@@ -106,7 +106,8 @@ export abstract class Routes {
     timeline: (id: string) => this.call('GET /v1/executions/:id/timeline', { id }),
     statistics: (query?: QueryOf<'GET /v1/statistics'>) => this.call('GET /v1/statistics', { query }),
     cancel: (id: string) => this.call('POST /v1/executions/:id/cancel', { id }),
-    retry: (id: string) => this.call('POST /v1/executions/:id/retry', { id }),
+    retry: (id: string, { latest }: { latest?: boolean } = {}) =>
+      this.call('POST /v1/executions/:id/retry', { id, body: { latest } }),
   };
 
   readonly sessions = {

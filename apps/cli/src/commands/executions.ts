@@ -1,6 +1,6 @@
 import { Option } from 'commander';
 import type { Command } from 'commander';
-import { ATTEMPT_ENDINGS, EXECUTION_STATUSES } from '#contracts';
+import { ATTEMPT_ENDINGS, EXECUTION_STATUSES, hasCode, messageOf } from '#contracts';
 import type { Execution } from '#contracts';
 import { collect, connect } from '#sdk';
 import { executionDetail, executionTable } from '../output/execution.js';
@@ -58,24 +58,36 @@ export function addExecutionCommands(program: Command): void {
     )
     .option('--hook <hook>', 'with --status: only those of one hook')
     .option('--subject <subject>', 'with --status: only those about one subject')
-    .action(async (id: string | undefined, filter: { status?: string }, command: Command) => {
-      if (id === undefined ? filter.status === undefined : Object.keys(filter).length > 0)
-        command.error("error: give either an execution's id, or --status");
-      const [output, { executions }] = [outputOf(command), connectAsUser()];
-      const resumed = ({ executionId, hookName }: Execution): string =>
-        `Resumed execution ${executionId} of ${hookName}.`;
-      if (id !== undefined) {
-        const execution = await executions.retry(id);
-        output.result(execution, () => resumed(execution));
-        return;
-      }
-      // A guard's caller has had its refusal, and asks again if it wants to.
-      const { items } = await collect((page) => executions.list({ ...filter, ...page }));
-      const retried: Execution[] = [];
-      for (const execution of items.filter(({ isGuard }) => !isGuard)) {
-        retried.push(await executions.retry(execution.executionId));
-        output.text(resumed(execution));
-      }
-      output.result(retried, () => `Resumed ${counted(retried.length, 'execution')}.`);
-    });
+    .option('--latest', 'use the hook as it is now, and not the version that ran')
+    .action(
+      async (id: string | undefined, flags: { status?: string; latest?: boolean }, command: Command) => {
+        const { latest, ...filter } = flags;
+        if (id === undefined ? filter.status === undefined : Object.keys(filter).length > 0)
+          command.error("error: give either an execution's id, or --status");
+        const [output, { executions }] = [outputOf(command), connectAsUser()];
+        const version = latest
+          ? 'the hook as it is now'
+          : 'the version of the hook that ran; --latest uses it as it is now';
+        const resumed = ({ executionId, hookName }: Execution): string =>
+          `Resumed execution ${executionId} of ${hookName}, with ${version}.`;
+        if (id !== undefined) {
+          const execution = await executions.retry(id, { latest });
+          output.result(execution, () => resumed(execution));
+          return;
+        }
+        // A guard's caller has had its refusal, and asks again if it wants to.
+        const { items } = await collect((page) => executions.list({ ...filter, ...page }));
+        const retried: Execution[] = [];
+        for (const execution of items.filter(({ isGuard }) => !isGuard)) {
+          try {
+            retried.push(await executions.retry(execution.executionId, { latest }));
+            output.text(resumed(execution));
+          } catch (error) {
+            if (!hasCode(error, 'transition-refused')) throw error;
+            output.note(`Left out: ${messageOf(error)}`);
+          }
+        }
+        output.result(retried, () => `Resumed ${counted(retried.length, 'execution')}.`);
+      },
+    );
 }

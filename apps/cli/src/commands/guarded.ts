@@ -2,10 +2,10 @@ import { randomUUID } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { hasCode } from '#contracts';
 import type { TaskDetail } from '#contracts';
+import { nextEvent } from '#sdk';
 import type { CommandOptions, Hookline } from '#sdk';
 import type { Output } from '../output/output.js';
 import { connectAsUser } from './command.js';
-import { nextEvent } from './next-event.js';
 import { reconnecting } from './reconnecting.js';
 
 /** Guards that end sooner than this are not mentioned. */

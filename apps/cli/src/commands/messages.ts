@@ -1,14 +1,11 @@
-import { setTimeout as sleep } from 'node:timers/promises';
 import type { Command } from 'commander';
 import type { JsonObject, Message } from '#contracts';
-import { connect } from '#sdk';
+import { connect, latestPosition, nextEvent } from '#sdk';
 import { table, when } from '../output/layout.js';
 import { paint, plain } from '../output/output.js';
 import type { Output } from '../output/output.js';
 import { connectAsUser, jsonObject, latest, limitOption, outputOf, printLatest } from './command.js';
 import { reconnecting } from './reconnecting.js';
-
-const POLL_MS = 500;
 
 export function addMessageCommands(program: Command): void {
   const messages = program
@@ -48,6 +45,7 @@ export function addMessageCommands(program: Command): void {
 
 async function followMessages(output: Output, target: string, earlier: Message[]): Promise<never> {
   let after = '0';
+  let seen: number | undefined;
   for (let arrived = earlier; ;) {
     for (const message of arrived) {
       const { position, postedAt, from, content } = message;
@@ -57,7 +55,9 @@ async function followMessages(output: Output, target: string, earlier: Message[]
       );
       after = String(position);
     }
-    if (arrived.length === 0) await sleep(POLL_MS);
+    if (arrived.length === 0 && seen !== undefined)
+      await reconnecting(output, (hookline) => nextEvent(hookline, { type: 'message:posted', after: seen }));
+    seen = await reconnecting(output, latestPosition);
     arrived = (await reconnecting(output, ({ messages }) => messages.list(target, { after }))).items;
   }
 }

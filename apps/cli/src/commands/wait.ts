@@ -89,8 +89,8 @@ export async function follow(output: Output, events: Pick<Receipt, 'id'>[]): Pro
       live([...new Set(obstacles), ...unfinished.map(executionProgress)].join('\n'));
     } else {
       // Waiting for a slot, or behind another hook, passes by itself and would only be noise in a log.
-      const lasting = unfinished.flatMap(({ waiting }) =>
-        waiting === undefined || /^(for a free|behind) /.test(waiting) ? [] : waiting,
+      const lasting = unfinished.flatMap(({ waiting = [], waitingCode }) =>
+        waitingCode === 'slot' || waitingCode === 'order' ? [] : waiting,
       );
       for (const reason of [...obstacles, ...lasting])
         sayOnce(reason, output.note.bind(output, `Waiting: ${reason}`));

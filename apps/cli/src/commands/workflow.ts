@@ -2,12 +2,11 @@ import { InvalidArgumentError, Option } from 'commander';
 import type { Command } from 'commander';
 import { isInStream, WORKFLOW_STATUSES, WORKFLOW_VERBS } from '#contracts';
 import type { Committed, Execution, JsonObject, WorkflowDetail, WorkflowVerb } from '#contracts';
-import { collect, connect } from '#sdk';
+import { collect, connect, nextEvent } from '#sdk';
 import { brief, table } from '../output/layout.js';
 import type { Output } from '../output/output.js';
 import { workflowDetail, workflowHeadline, workflowTable } from '../output/workflow.js';
 import { connectAsUser, outputOf, printAll } from './command.js';
-import { nextEvent } from './next-event.js';
 import { reconnecting } from './reconnecting.js';
 import { follow, mayWait, waitOption } from './wait.js';
 

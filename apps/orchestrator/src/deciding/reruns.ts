@@ -13,6 +13,7 @@ import { canRetry, foldExecution, foldWorkflow } from '#lifecycle';
 import type { Board, ExecutionFact, WorkflowFact } from '#lifecycle';
 import { EventStore } from '#store';
 import { Boards } from './boards.js';
+import { DefinitionsInForce } from './definitions-in-force.js';
 import { retryRefusal, runRefusal } from './rerun-refusal.js';
 import { Supervisor } from './supervisor.js';
 
@@ -22,11 +23,12 @@ export class Reruns {
   constructor(
     private readonly store: EventStore,
     private readonly boards: Boards,
+    private readonly definitions: DefinitionsInForce,
     private readonly supervisor: Supervisor,
   ) {}
 
   /** Calls `resume`, which has the dispatcher retry the execution, unless the rules refuse that. */
-  async retry(executionId: string, resume: () => Promise<void>): Promise<void> {
+  async retry(executionId: string, resume: () => Promise<void>, latest = false): Promise<void> {
     const job = streamName('execution', executionId);
     const execution = foldExecution(await this.store.readStreams<ExecutionFact>(job));
     // The dispatcher refuses such a retry, and gives the status as its reason.
@@ -35,7 +37,8 @@ export class Reruns {
     const { eventId, awaitedBy: stream = '' } = execution.trigger;
     const event = (await this.store.byIds([eventId])).get(eventId) as HooklineEvent;
     const trigger = triggerOf(event);
-    const actions = execution.steps.slice(execution.current).map(({ action }) => action);
+    const hook = latest ? (await this.definitions.read()).hooks.get(execution.trigger.hookId) : undefined;
+    const actions = (hook?.actions ?? execution.steps.map(({ action }) => action)).slice(execution.current);
     const findRefusal = async (): Promise<string | undefined> => {
       const workflow = isInStream({ stream }, 'workflow')
         ? foldWorkflow(await this.store.readStreams<WorkflowFact>(stream))

@@ -21,8 +21,13 @@ export class Supervisor {
     });
   }
 
-  async steer(verb: 'cancel' | 'retry' | 'release', job: string, user: string | undefined): Promise<void> {
-    const answer = await this.dispatcher.ask(verb, { job, user });
+  async steer(
+    verb: 'cancel' | 'retry' | 'release',
+    job: string,
+    user: string | undefined,
+    latest?: boolean,
+  ): Promise<void> {
+    const answer = await this.dispatcher.ask(verb, { job, user, latest });
     if (!answer) throw new HooklineError('unavailable', NO_DISPATCHER);
     if (answer.refusal)
       throw new HooklineError(

@@ -20,7 +20,7 @@ export class ExecutionViews {
     );
     const [events, reasons] = await Promise.all([
       this.store.byIds(rows.map(({ event_id }) => event_id)),
-      this.supervisor.explain(unfinished.map(({ key }) => streamName('execution', key))),
+      this.supervisor.waitReasons(unfinished.map(({ key }) => streamName('execution', key))),
     ]);
 
     return rows.map(
@@ -30,6 +30,7 @@ export class ExecutionViews {
         state: { trigger, status, triggeredAt, completedAt, error, steps, supersededBy },
       }) => {
         const event = events.get(event_id) as HooklineEvent;
+        const reason = reasons[streamName('execution', key)];
         return {
           ...trigger,
           awaitedBy: undefined,
@@ -37,7 +38,8 @@ export class ExecutionViews {
           correlationId: event.correlationid,
           chainDepth: event.chaindepth,
           status,
-          waiting: reasons[streamName('execution', key)],
+          waiting: reason?.text,
+          waitingCode: reason?.code,
           triggeredAt,
           completedAt,
           duration: completedAt === undefined ? undefined : Date.parse(completedAt) - Date.parse(triggeredAt),

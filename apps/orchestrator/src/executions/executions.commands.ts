@@ -12,6 +12,8 @@ export class SteerExecution extends Command<Execution> {
     readonly caller: Caller,
     readonly verb: 'cancel' | 'retry',
     readonly id: string,
+    /** For a retry: use the hook's latest version. */
+    readonly latest?: boolean,
   ) {
     super();
   }
@@ -25,11 +27,11 @@ export class SteerExecutionHandler implements ICommandHandler<SteerExecution> {
     private readonly queries: QueryBus,
   ) {}
 
-  async execute({ caller, verb, id }: SteerExecution): Promise<Execution> {
+  async execute({ caller, verb, id, latest }: SteerExecution): Promise<Execution> {
     const { executionId } = await this.queries.execute(new GetExecution(id));
     const steer = (): Promise<void> =>
-      this.supervisor.steer(verb, streamName('execution', executionId), caller.user);
-    await (verb === 'retry' ? this.reruns.retry(executionId, steer) : steer());
+      this.supervisor.steer(verb, streamName('execution', executionId), caller.user, latest);
+    await (verb === 'retry' ? this.reruns.retry(executionId, steer, latest) : steer());
     return this.queries.execute(new GetExecution(id));
   }
 }

@@ -30,7 +30,7 @@ export class ExecutionsController extends CqrsController {
   }
 
   @Route('POST /v1/executions/:id/retry')
-  retry({ caller, id }: Input<'POST /v1/executions/:id/retry'>): Promise<Execution> {
-    return this.commands.execute(new SteerExecution(caller, 'retry', id));
+  retry({ caller, id, body }: Input<'POST /v1/executions/:id/retry'>): Promise<Execution> {
+    return this.commands.execute(new SteerExecution(caller, 'retry', id, body.latest));
   }
 }

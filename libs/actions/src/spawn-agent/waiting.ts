@@ -1,10 +1,9 @@
-import { setTimeout as sleep } from 'node:timers/promises';
 import { isUnfinished, messageOf } from '#contracts';
 import type { JsonObject, Session } from '#contracts';
+import { latestPosition, nextEvent } from '#sdk';
 import { ActionFailure, Stopped } from '#worker';
 import type { Attempt } from '#worker';
 
-const POLL_MS = 250;
 const CANCEL_MS = 3000;
 
 /** Waits for a session to complete. If the attempt is stopped, so is the session, unless a later attempt `resumes` the wait. */
@@ -25,9 +24,11 @@ export async function outcomeOf(
 
 async function ending(sessionId: string, attempt: Attempt): Promise<Session> {
   for (;;) {
+    const after = await attempt.api(latestPosition);
     const session = await attempt.api(({ sessions }) => sessions.get(sessionId));
     if (!isUnfinished(session.status)) return session;
-    await sleep(POLL_MS, undefined, { signal: attempt.signal });
+    await attempt.api((hookline) => nextEvent(hookline, { type: 'session:*', after }, attempt.signal));
+    attempt.signal.throwIfAborted();
   }
 }
 

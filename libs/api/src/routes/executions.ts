@@ -1,3 +1,4 @@
+import { z } from 'zod';
 import { EXECUTION_STATUSES } from '#contracts';
 import { timeline } from '#contracts/history-views';
 import { execution } from '#contracts/views';
@@ -37,6 +38,9 @@ export const EXECUTION_ROUTES = {
   'POST /v1/executions/:id/retry': {
     summary: 'Resume an execution at the action where it stopped',
     allow: 'admin',
+    body: z.object({
+      latest: z.boolean().optional().describe('Use the hook as it is now, and not the version that ran.'),
+    }),
     answer: execution,
   },
 } satisfies RouteTable;

@@ -1,17 +1,17 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { Hookline } from '#sdk';
+import { Hookline } from './client.js';
 
 /** An obstacle, such as a missing worker, comes and goes with no event, so a caller looks again after this long. */
 const PATIENCE_MS = 5000;
 const RECONNECT_MS = 500;
 
 /**
- * The position of a subject's next event, or nothing after a few seconds or on `signal`. It never fails: the caller's
+ * The position of the next event that matches, or nothing after a few seconds or on `signal`. It never fails: the caller's
  * next request reports a server that has gone.
  */
 export async function nextEvent(
   { connection }: Hookline,
-  query: { subject?: string; after?: number },
+  query: { type?: string; subject?: string; after?: number },
   signal?: AbortSignal,
 ): Promise<number | undefined> {
   const done = new AbortController();
@@ -31,4 +31,9 @@ export async function nextEvent(
     clearTimeout(patience);
     stop();
   }
+}
+
+/** The position of the latest event. Taken before a read, it lets `nextEvent` miss nothing that follows the read. */
+export async function latestPosition({ events }: Hookline): Promise<number> {
+  return (await events.list({ order: 'desc', limit: 1 })).items[0]?.position ?? 0;
 }
