@@ -24,7 +24,7 @@ export function spend({ starts, cost }: Spending, { type, data }: SessionFact): 
   return { starts: starts + Number(type === 'session:started'), cost: cost + (usage?.costUsd ?? 0) };
 }
 
-/** Why no further agent may start. A cost is known only when its session ends, so running ones can overshoot. */
+/** Why no further agent may start. A cost is known only when its session ends, so running sessions can overshoot. */
 export function overspent(
   { starts, cost }: Spending,
   { agentStarts, agentCost }: Config['limits'],

@@ -84,7 +84,7 @@ export function canRetry({ status }: ExecutionState): boolean {
   return !isUnfinished(status) && status !== 'succeeded' && status !== 'skipped';
 }
 
-/** Whether the holder's result would still count. */
+/** Whether a result from the worker with the latest claim would still count. */
 export function awaitsResult({ hold, status }: ExecutionState): boolean {
   return (
     hold?.state === 'running' ||

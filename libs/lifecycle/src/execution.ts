@@ -19,24 +19,24 @@ export type Trigger = {
   hookName: string;
   eventId: string;
   eventType: string;
-  /** The stream of the transition or stage that waits for its result. */
+  /** The stream of the transition or stage that waits for the execution's result. */
   awaitedBy?: string;
 };
 
 export type Triggered = Trigger & {
   actions: Action[];
-  /** The execution before this one in its line of causes; none at the root or after real progress. */
+  /** The execution before this one in its causal chain; none at the root, or after a task's first completion. */
   parentId?: string;
-  /** Its event carried the hook. */
+  /** The hook belongs to a task, chain or stage, and came with the event. */
   carried?: true;
-  /** With the keys filled in. The wait counts from this record. */
+  /** The hook's debounce and concurrency, with their keys filled in. A debounce's wait counts from this record. */
   pace?: Pick<Hook, 'debounce' | 'concurrency'>;
 };
 
 export type AttemptResult = Outcome & {
   action: number;
   attempt: number;
-  /** The worker did not report this; its lease ran out. */
+  /** The worker's lease ran out, so the dispatcher made this result. */
   lapsed?: true;
 };
 
@@ -62,7 +62,7 @@ export interface Step extends Omit<ActionRun, 'type' | 'id'> {
   /** Attempts that `retry.attempts` does not count: postponed ones, and those before a person retried the execution. */
   earlierAttempts: number;
   postponements?: number;
-  /** How many of its latest attempts in a row lost their worker. */
+  /** How many of the latest attempts in a row lost their worker. */
   lostWorkers?: number;
   /** Attempts that ended for another reason than a lost worker. */
   failures: number;
@@ -77,9 +77,10 @@ export interface ExecutionState {
   steps: Step[];
   /** The step that is running, due, or at which the execution ended. */
   current: number;
+  /** The latest claim. Read models store this field under this name. */
   hold?: Hold;
   retryAt?: string;
-  /** The id of the event that took its place. */
+  /** For a debounced execution: the id of the later event that replaced it. */
   supersededBy?: string;
   cancelling: boolean;
 }

@@ -13,7 +13,7 @@ export type MessageFact = Fact<
   }
 >;
 
-/** The second and last event of a message's stream, so it has one reader. `receipt` lets that reader ask again. */
+/** A message is read once: this event ends its stream. `receipt` lets the same reader ask again after a lost answer. */
 export type ReadFact = Fact<'action:read', { readBy: string; receipt?: string }>;
 
 export function messageFrom({

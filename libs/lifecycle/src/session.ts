@@ -10,12 +10,12 @@ export type SessionStart = Fact<
   Identity & {
     context: JsonObject;
     prompt?: string;
-    /** Those of the hook that spawned it, for the role's own prompt. */
+    /** The variables of the hook that spawned the session, for the role's prompt template. */
     variables: JsonObject;
     worktree?: boolean;
-    /** An action waits for its answer, and expects no more of it than that. */
+    /** Set when an action only wants the agent's answer. Such a session need not move a task. */
     call?: AgentCall;
-    /** A guard waits for it, so it takes no slot. */
+    /** A guard waits for the session, which therefore takes no slot. */
     forGuard?: true;
   }
 >;
@@ -112,7 +112,8 @@ export function cancelSession({ session }: SessionState, error = 'cancelled on r
 }
 
 /**
- * `since` is what has happened on its task's board from the session's creation on. A task that is done or blocked
+ * Marks a session that ended without moving its task. `since` holds the task's events from the session's creation on.
+ * A task that is done or blocked
  * waits for no agent, and one whose transition is with its guards may yet move.
  */
 export function abandonSession(

@@ -7,13 +7,13 @@ import type { SessionFact } from './session.js';
 
 interface Branch {
   node: Omit<TraceNode, 'depth'>;
-  /** An execution or a session is all the records of its stream. */
+  /** One event, or for an execution or a session all the records of its stream. */
   records: HooklineEvent[];
   parent?: Branch;
   children: Branch[];
 }
 
-/** The tree of causes among some events, which are in order. It keeps what was asked for, what led to it, and what followed. */
+/** The causal tree of some events, given in order: the events in `asked`, with their causes and their effects. */
 export function traceOf(events: HooklineEvent[], asked: ReadonlySet<string>): Trace {
   const byEvent = new Map<string | undefined, Branch>();
   const byStream = new Map<string | undefined, Branch>();
@@ -23,7 +23,7 @@ export function traceOf(events: HooklineEvent[], asked: ReadonlySet<string>): Tr
     const isJob = isInStream(event, 'execution') || isInStream(event, 'session');
     let branch = isJob ? byStream.get(event.stream) : undefined;
     if (!branch) {
-      // What an execution does names the event that the execution answers, and the execution beside it.
+      // An event that an execution caused has the execution's trigger as its `causationid`, but belongs under the execution.
       const through = byStream.get(`execution/${event.executionid}`);
       const cause = byEvent.get(event.causationid);
       const parent = through && through.records[0]?.causationid === event.causationid ? through : cause;
@@ -41,7 +41,7 @@ export function traceOf(events: HooklineEvent[], asked: ReadonlySet<string>): Tr
     for (let each: Branch | undefined = start; each && !leading.has(each); each = each.parent)
       leading.add(each);
 
-  // Not recursive, since a chain that drives itself is one very long line.
+  // Not recursive, since a chain that starts its own tasks makes a very deep tree.
   const items: TraceNode[] = [];
   const stack = roots
     .map((branch) => ({ branch, depth: 0, follows: false, parentId: undefined as string | undefined }))

@@ -14,16 +14,17 @@ import type {
 /** A chain with its tasks, or one task that has no chain. A board is one stream, so its changes have one order. */
 export interface Board {
   chain?: Chain;
-  /** The chain's own. */
+  /** The hooks that are attached to the chain. */
   hooks: AttachedHooks;
   /** In the order in which they were added. */
   tasks: ReadonlyMap<string, Entry>;
   /** Whether `chain:started` has happened. */
   started: boolean;
-  /** How many times `chain:completed` has. */
+  /** How many times `chain:completed` has happened. */
   completions: number;
   /** The transitions that wait for their guards, by subject. */
   pending: ReadonlyMap<string, Pending>;
+  /** How many times guards have been requested. */
   requests: number;
 }
 
@@ -33,7 +34,7 @@ export interface Entry {
   /** The status that `unblock` restores. */
   previousStatus?: TaskStatus;
   everCompleted: boolean;
-  /** The session that last submitted it. */
+  /** The session that last submitted the task. */
   submittedBy?: string;
 }
 
@@ -44,11 +45,11 @@ export type Move =
 
 export type Guarding = {
   move: Move;
-  /** The number of its first request, by which its caller knows its verdict. */
+  /** The number of the transition's first guard request. The caller finds the verdict by it. */
   ticket: number;
   /** The ids of the guards that earlier requests have satisfied. */
   passed: string[];
-  /** The session that asked. */
+  /** The session that asked for the transition. */
   sessionId?: string;
   /** Hookline itself asked, so nobody is waiting to hear of a refusal. */
   automatic?: true;
@@ -63,11 +64,11 @@ export type Pending = Guarding & {
 
 type Extras = {
   reason?: string;
-  /** On a creation: the hooks that it will have. */
+  /** On a creation: the hooks of the new task or chain. */
   attached?: AttachedHooks;
-  /** On a transition: the one of them that answers it. */
+  /** On a transition: the attached hook that runs for it. */
   hooks?: CarriedHook[];
-  /** It was read from files, and fires no hook. */
+  /** The task or chain was read from files, so its creation fires no hook. */
   imported?: true;
 };
 
@@ -78,11 +79,11 @@ export type TaskData = Partial<ChainData> & {
   taskId: string;
   task: Task;
   previousStatus?: TaskStatus;
-  /** The session that moved it. */
+  /** The session that made the transition. */
   sessionId?: string;
-  /** Real progress, which restarts the count of repeats in a line of causes. */
+  /** The task is done for the first time, which restarts the loop limit's count in its causal chain. */
   firstCompletion?: true;
-  /** It is blocked by the rejection that reached this limit. */
+  /** The task is blocked by the rejection that reached this limit. */
   rejectionLimit?: number;
 };
 

@@ -66,7 +66,7 @@ export function reviewChain(
   return [chainFact(board, `chain:${review}`, { ...chain, review }, reason)];
 }
 
-/** Gates and dependent chains have acted on its completion, so more work needs a verdict that says so. */
+/** Gates and dependent chains have acted on a chain's completion, so it takes new tasks only after it is rejected. */
 export function refuseIfComplete({ chain }: Board): void {
   if (!chain || !isComplete(chain)) return;
   const advice =

@@ -18,14 +18,14 @@ export interface Guarded extends Circumstances {
 const OUTPUT_CHARACTERS = 16 * KIB;
 const MOST_FAILURES = 5;
 
-/** `name` is `CHAIN/id` or a bare id. The id `next` is the chain's next task, and no move when none is left. */
+/** `name` is `CHAIN/id` or a bare id. The id `next` is the chain's next task, and gives `undefined` when none is left. */
 export function taskMove(board: Board, name: string, verb: TaskVerb, reason?: string): Move | undefined {
   const meansNext = board.chain !== undefined && parseTaskName(name).taskId === 'next';
   const task = meansNext ? nextTask(board) : findTask(board, name).task;
   return task && { of: 'task', subject: subjectOf(task), verb, reason };
 }
 
-/** The move's own facts, or a request for its guards, or nothing when the same move is already waiting for them. */
+/** The transition's own facts, or a request for its guards, or nothing when the same transition is already waiting for them. */
 export function requestMove(
   board: Board,
   move: Move,
@@ -41,7 +41,7 @@ export function requestMove(
       `cannot ${describe(move)}: a request to ${pending.move.verb} it is waiting for ${named(pending.hooks)}; try again when that has ended, or stop it with "hookline executions cancel"`,
     );
   }
-  const { facts, request } = attempt(
+  const { facts, request } = decideWithGuards(
     board,
     { ...asker, move, ticket: board.requests + 1, passed: [] },
     rules,
@@ -76,7 +76,7 @@ export function settleMove(
   try {
     // Decided afresh: with its neighbours done meanwhile, an approval may now complete the chain, which has guards too.
     const passed = { ...guarding, passed: [...guarding.passed, ...hooks.map(({ id }) => id)] };
-    const { facts, request } = attempt(board, passed, rules);
+    const { facts, request } = decideWithGuards(board, passed, rules);
     return request ? [request] : [{ type: 'hook:passed', subject: move.subject, data: passed }, ...facts];
   } catch (error) {
     if (error instanceof HooklineError) return refusal(error.message);
@@ -84,8 +84,8 @@ export function settleMove(
   }
 }
 
-/** A move's facts, and the request for the first of their guards that have not passed yet. */
-function attempt(
+/** A transition's facts, and the request for the first of their guards that have not passed yet. */
+function decideWithGuards(
   board: Board,
   guarding: Guarding,
   rules: Guarded,
@@ -93,7 +93,7 @@ function attempt(
   const { move, passed, sessionId } = guarding;
   const facts =
     move.of === 'task' ? transitionTask(board, { ...move, sessionId }, rules) : reviewChain(board, move);
-  // A rejection that blocks its task is still a rejection to its guards.
+  // A rejection that reaches the limit emits task:blocked, but must still pass the guards of task:rejected.
   const asked =
     move.of === 'task' ? facts.slice(0, 1).map((fact) => ({ ...fact, type: TASK_EVENTS[move.verb] })) : [];
 

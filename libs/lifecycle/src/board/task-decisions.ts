@@ -11,7 +11,7 @@ export interface NewTask<Hooks = AttachedHooks> {
   body?: string;
   file?: string;
   metadata?: JsonObject;
-  /** Only an import may give another than `backlog` or `todo`. */
+  /** Only an import may give a status other than `backlog` or `todo`. */
   status?: TaskStatus;
   hooks?: Hooks;
 }
@@ -24,7 +24,7 @@ export interface Circumstances {
   waitsFor: string[];
 }
 
-const MOVES: Record<TaskVerb, { from: TaskStatus[]; to: TaskStatus | 'previous' }> = {
+const TRANSITIONS: Record<TaskVerb, { from: TaskStatus[]; to: TaskStatus | 'previous' }> = {
   ready: { from: ['backlog'], to: 'todo' },
   start: { from: ['todo'], to: 'in-progress' },
   submit: { from: ['in-progress'], to: 'in-review' },
@@ -36,7 +36,7 @@ const MOVES: Record<TaskVerb, { from: TaskStatus[]; to: TaskStatus | 'previous' 
 };
 
 export function allowedVerbs(status: TaskStatus): TaskVerb[] {
-  return TASK_VERBS.filter((verb) => MOVES[verb].from.includes(status));
+  return TASK_VERBS.filter((verb) => TRANSITIONS[verb].from.includes(status));
 }
 
 /** Naming a chain that does not exist yet creates it, in `workflowId` if one is given. */
@@ -89,7 +89,7 @@ export function transitionTask(
       taskStatus: previousStatus,
       ...details,
     });
-  const { from, to } = MOVES[verb];
+  const { from, to } = TRANSITIONS[verb];
   if (!from.includes(previousStatus)) {
     const allowed = allowedVerbs(previousStatus);
     throw refuse(`it is ${previousStatus}; allowed now: ${allowed.join(', ')}`, { allowed });
