@@ -345,6 +345,27 @@ inEachMode({ quickly: 'embedded', files, env: { KEY: 'sk-very-secret' } }, (hook
         true,
       ]);
       expect(repo.git('branch', '--list', '*/t3')).toBe('');
+
+      await until('doctor to say why', async () =>
+        /✗ worktree of TREES\/t1: .*uncommitted\.txt/.test((await repo.run(['doctor'])).stdout),
+      );
+      rmSync(join(folder('t1'), 'uncommitted.txt'));
+      repo.git('branch', 'later/t2', 'hookline/tasks/TREES/t2');
+      await until('both to go', () => !existsSync(folder('t1')) && !existsSync(folder('t2')));
+    });
+
+    it("are made for a guard that comes while the task's session is still waiting", async () => {
+      await hookline.define(
+        'config.yaml',
+        `${CONFIG.replace('defaultRunner: claude', '')}  idle: { worktree: true }`,
+      );
+      const id = await spawn({ role: 'idle', taskId: 'early', chainId: 'TREES' });
+      await hookline.api.tasks.add({ id: 'early', chainId: 'TREES' });
+      repo.write('work.txt', 'in the main checkout');
+      await expect(finish('early')).rejects.toThrow('exited with code 1');
+      expect(existsSync(join(folder('early'), 'setup.log'))).toBe(true);
+      await hookline.api.sessions.cancel(id);
+      await hookline.define('config.yaml', CONFIG);
     });
 
     it('fail their session and their guards when they vanish, and come back with the next session', async () => {

@@ -73,6 +73,16 @@ describe('commit', () => {
     expect([remote('rev-parse', 'main'), status()]).toEqual([commitHash, ' M a.txt']);
   });
 
+  it('leaves a clean index after a formatter, and does not wait for what a hook leaves running', async () => {
+    repo.script(
+      '.git/hooks/pre-commit',
+      `echo tidy > a.txt; git add a.txt; while [ -d .git ]; do sleep 0.1; done &`,
+    );
+    repo.write('a.txt', 'untidy');
+    await run({ ...COMMIT, paths: 'a.txt' });
+    expect([repo.git('show', 'HEAD:a.txt'), status()]).toEqual(['tidy', '']);
+  });
+
   it('takes turns with other commits', async () => {
     const names = ['1', '2', '3', '4', '5', '6'];
     for (const name of names) repo.write(name, name);

@@ -15,6 +15,10 @@ roles:
     prompt: Review task {{taskId}}.
     allowTools: []
 
+# A role with `worktree: true` gives each task its own checkout. With `root` those lie outside the repository, where
+# your tests and searches do not find them.
+# worktree: { root: ../my-project.worktrees, setup: npm ci, copy: [.env] }
+
 # Any command can be a runner: it gets the prompt on stdin, and has `hookline` on its PATH.
 # runners:
 #   script: { type: command, command: [node, agents/run.mjs] }

@@ -11,9 +11,10 @@ import {
   SESSION_QUEUE,
 } from '#contracts';
 import type { JsonObject, Runner, SessionFields } from '#contracts';
+import { Worktree } from '#git';
 import { isAgentPath, listDefinitions, readAgents } from '#hooks';
 import type { Renderer } from '#templates';
-import { ActionFailure, implement } from '#worker';
+import { ActionFailure, ensureWorktree, implement } from '#worker';
 import type { Attempt } from '#worker';
 import { hasProgram } from '#workspace';
 import { serversFor, withServersFile } from './handed-servers.js';
@@ -23,7 +24,6 @@ import { textAt } from './runners/adapter.js';
 import type { Launch } from './runners/adapter.js';
 import { ADAPTERS } from './runners/index.js';
 import { Transcript } from './transcript.js';
-import { worktreeFor } from './workplace.js';
 
 /** A CLI reports each step, so its silence means something. A `command` may well say nothing until its answer. */
 const CLI_STALL_MS = 15 * 60_000;
@@ -53,6 +53,7 @@ async function runSession(
   attempt: Attempt,
 ): Promise<JsonObject> {
   const { sessionId, role, call } = fields;
+  const worktree = await worktreeOf(fields, attempt);
   const runner = await installedRunner(fields, attempt);
   const opening = await openingOf(fields, attempt);
   const context = JSON.stringify(fields.context);
@@ -66,7 +67,11 @@ async function runSession(
     ? undefined
     : await find(fields.workflowId, (id) => attempt.api(({ workflows }) => workflows.get(id)));
   const servers = await serversFor(fields, attempt);
-  const worktree = await worktreeFor(fields, transcript, attempt);
+  if (worktree) {
+    await ensureWorktree(worktree, fields.worktree, attempt, (text) => {
+      transcript.add({ kind: 'note', text });
+    });
+  }
 
   return withServersFile(servers, async (serversFile) => {
     const adapter = ADAPTERS[runner.type];
@@ -111,6 +116,17 @@ async function runSession(
     if (error !== undefined) throw new ActionFailure(error, whole);
     return whole;
   });
+}
+
+/** The worktree that a session runs in. It is requested before anything can fail, so the task's hooks know of it. */
+async function worktreeOf(
+  { task, wantsWorktree }: SessionFields,
+  attempt: Attempt,
+): Promise<Worktree | undefined> {
+  if (task === undefined) return undefined;
+  const worktree = new Worktree(attempt.workspace, task);
+  if (wantsWorktree) await worktree.request(attempt.signal);
+  return worktree.isWanted ? worktree : undefined;
 }
 
 async function installedRunner(

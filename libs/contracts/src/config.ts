@@ -41,7 +41,7 @@ export type Config = {
   defaultRunner?: string;
   roles: Record<string, Role>;
   runners: Record<string, Runner>;
-  worktree: { setup?: string; copy: string[] };
+  worktree: { root?: string; setup?: string; copy: string[] };
   mcpServers: Record<string, McpServer>;
   models: Record<string, Model>;
   watch: {
@@ -91,6 +91,14 @@ export const DEFAULT_CONFIG: Config = {
 
 export function roleOf({ roles }: Config, name: string): Role {
   return (Object.hasOwn(roles, name) ? roles[name] : undefined) ?? DEFAULT_ROLE;
+}
+
+/** What an action that runs in its task's worktree needs, to make that if the task's session has not yet. */
+export type WorktreeSettings = Config['worktree'] & { roles: string[] };
+
+export function worktreeSettings({ worktree, roles }: Config): { worktreeSettings: WorktreeSettings } {
+  const names = Object.entries(roles).flatMap(([name, role]) => (role.worktree ? name : []));
+  return { worktreeSettings: { ...worktree, roles: names } };
 }
 
 /** The runner that is asked for, else the role's, else the default one. */

@@ -1,11 +1,11 @@
 import { existsSync } from 'node:fs';
-import { lstat, mkdir, readFile, rename, stat, writeFile } from 'node:fs/promises';
-import { join } from 'node:path';
+import { lstat, mkdir, readdir, readFile, rename, stat, writeFile } from 'node:fs/promises';
+import { basename, dirname, join } from 'node:path';
 import { ifMissing } from '#contracts';
 import type { Git } from './git.js';
-
-const GIT_HOOKS = ['post-commit', 'post-merge', 'post-checkout', 'pre-push'] as const;
-export type GitHook = (typeof GIT_HOOKS)[number];
+import { chainingScript, MARK, newScript, withLine, withoutLine } from './hook-scripts.js';
+import { GIT_HOOKS, RECORDER } from './notes.js';
+import type { GitHook } from './notes.js';
 
 export interface Installed {
   path: string;
@@ -13,62 +13,15 @@ export interface Installed {
   change: 'written' | 'joined' | 'chained' | 'kept';
 }
 
-/** It only leaves a note for the watcher, so it needs neither Node nor a server. `readNote` reads that note. */
-const RECORDER = `#!/bin/sh
-# Written by "hookline git install-hooks". Notes what git has done, for Hookline to pick up.
-own=$(git rev-parse --git-dir) || exit
-# A rebase checks out and commits many times, and none of them is its result.
-[ "$1" != pre-push ] && { [ -d "$own/rebase-merge" ] || [ -d "$own/rebase-apply" ]; } && exit
-# A push to a URL leaves no trace to confirm it by, and the URL may hold a password.
-case $2 in *:*) exit ;; esac
-note=$(mktemp "\${0%/*}/notes/XXXXXXXXXX") || exit
-printf '%s\\n' "$1" "$2" "$4" "$(git rev-parse HEAD)" "$(git symbolic-ref --quiet HEAD)" "$HOOKLINE_CAUSE" end >"$note"
-`;
-
-export interface Note {
-  hook: GitHook;
-  /** The previous commit of a checkout, or the remote of a push. */
-  argument: string;
-  /** A checkout changed the branch, not only some files. */
-  isSwitch: boolean;
-  commit: string;
-  branch?: string;
-  /** `HOOKLINE_CAUSE`, if a hook or an agent ran git. */
-  cause?: string;
-}
-
-/** `undefined` for one that is not all there. */
-export function readNote(text: string): Note | undefined {
-  const [name, argument = '', flag, commit = '', ref, cause, end] = text.split('\n');
-  const hook = GIT_HOOKS.find((known) => known === name);
-  if (!hook || end !== 'end') return undefined;
-  const branch = ref?.replace(/^refs\/heads\//, '');
-  return {
-    hook,
-    argument,
-    isSwitch: flag === '1',
-    commit,
-    branch: branch || undefined,
-    cause: cause || undefined,
-  };
-}
-
-const MARK = '# added by "hookline git install-hooks"';
-const SHELL = /^#![^\n]*\b(ba|da|k|z)?sh\b[^\n]*\n/;
-
-/** It names no path of this machine and does nothing in another repository, so it may be committed or shared. */
-function lineFor(hook: GitHook): string {
-  return `sh "$(git rev-parse --git-common-dir)/hookline/record" ${hook} "$@" </dev/null >/dev/null 2>&1 || : ${MARK}\n`;
-}
-
 /** Hookline's part in one repository's git hooks. */
 export class GitHooks {
   readonly notesFolder: string;
-  private readonly recorder: string;
+  /** It exists once the user has asked for the hooks. */
+  readonly recorder: string;
 
   private constructor(
     private readonly git: Git,
-    shared: string,
+    readonly shared: string,
   ) {
     this.recorder = join(shared, 'hookline', 'record');
     this.notesFolder = join(shared, 'hookline', 'notes');
@@ -81,10 +34,10 @@ export class GitHooks {
   /** Whether git would tell Hookline of all four. Another tool may have written its own hooks over ours. */
   async areInstalled(): Promise<boolean> {
     const folder = await this.folder();
-    const scripts = await Promise.all(
-      GIT_HOOKS.map((hook) => readFile(join(folder, hook), 'latin1').catch(ifMissing)),
-    );
-    return existsSync(this.recorder) && scripts.every((script) => script?.includes(MARK));
+    const isActive = async (path: string): Promise<boolean> =>
+      (await readScript(path)).includes(MARK) && ((await stat(path)).mode & 0o100) !== 0;
+    const active = await Promise.all(GIT_HOOKS.map((hook) => isActive(join(folder, hook))));
+    return existsSync(this.recorder) && active.every(Boolean);
   }
 
   async install(): Promise<Installed[]> {
@@ -93,40 +46,85 @@ export class GitHooks {
       throw new Error(`core.hooksPath is ${folder}, so git runs no hook; unset it first`);
     await mkdir(folder, { recursive: true });
     await mkdir(this.notesFolder, { recursive: true });
-    await writeFile(this.recorder, RECORDER);
-    const installed: Installed[] = [];
-    for (const hook of GIT_HOOKS) {
-      const path = join(folder, hook);
-      installed.push({ path, change: await addTo(path, hook) });
+    return this.git.holding(join(this.shared, 'hookline', 'install-lock'), async () => {
+      if ((await readScript(this.recorder)) !== RECORDER) await replace(this.recorder, RECORDER, 0o644);
+      const installed: Installed[] = [];
+      for (const hook of GIT_HOOKS) {
+        const path = join(folder, hook);
+        installed.push({ path, change: await this.addTo(path, hook) });
+      }
+      return installed;
+    });
+  }
+
+  /** Installs again what another tool has replaced, unless that would show as a change in the user's checkout. */
+  async restore(): Promise<Installed[]> {
+    if (!existsSync(this.recorder)) return [];
+    const [folder, top] = [await this.folder(), await this.git.top()];
+    if ((await stat(folder).catch(ifMissing))?.isDirectory() !== true) return [];
+    if (`${folder}/`.startsWith(`${top.cwd}/`) && !folder.startsWith(`${this.shared}/`)) {
+      const ignored = await top.ask('check-ignore', '--', ...GIT_HOOKS.map((hook) => join(folder, hook)));
+      if (ignored?.split('\n').length !== GIT_HOOKS.length) return [];
     }
-    return installed;
+    return (await this.install()).filter(({ change }) => change !== 'kept');
   }
 
   /** Follows `core.hooksPath`. */
-  private folder(): Promise<string> {
+  folder(): Promise<string> {
     return this.git.run('rev-parse', '--path-format=absolute', '--git-path', 'hooks');
+  }
+
+  /** A shell script keeps its name and place, since hook managers go by both. */
+  private async addTo(path: string, hook: GitHook): Promise<Installed['change']> {
+    const [stats, script] = await Promise.all([lstat(path).catch(ifMissing), readScript(path)]);
+    if (stats?.isSymbolicLink() && script.includes(MARK)) return 'kept';
+    const isOnlyOurs = !stats || (script.includes(MARK) && withoutLine(script) === '#!/bin/sh\n');
+    const isRun = stats?.isFile() && (stats.mode & 0o100) !== 0;
+    const text = isOnlyOurs
+      ? newScript(hook, await this.expectsLfs())
+      : isRun
+        ? withLine(hook, script)
+        : undefined;
+    if (isRun && text === script) return 'kept';
+
+    await removeLineFromCopies(path);
+    if (text !== undefined) {
+      await replace(path, text, stats && isRun ? stats.mode : 0o755);
+      return isOnlyOurs ? 'written' : 'joined';
+    }
+    const earlier = `${path}.before-hookline`;
+    if (existsSync(earlier) && (await readScript(earlier)) !== script)
+      throw new Error(`${earlier} is in the way; move or delete it`);
+    await rename(path, earlier);
+    await replace(path, chainingScript(hook), 0o755);
+    return 'chained';
+  }
+
+  /** The pre-commit framework runs the hook that it displaces, and cannot run one without a "#!" line. */
+  private async expectsLfs(): Promise<boolean> {
+    if ((await this.git.ask('lfs', 'version')) === undefined) return false;
+    return !existsSync(join((await this.git.top()).cwd, '.pre-commit-config.yaml'));
   }
 }
 
-/** A shell script keeps its name and place, since hook managers go by both. Our line comes first, as theirs may exit. */
-async function addTo(path: string, hook: GitHook): Promise<Installed['change']> {
-  const [stats, script = ''] = await Promise.all([
-    lstat(path).catch(ifMissing),
-    readFile(path, 'latin1').catch(ifMissing),
-  ]);
-  if (script.includes(MARK)) return 'kept';
-  if (stats?.isFile() && (stats.mode & 0o100) !== 0 && SHELL.test(script)) {
-    await writeFile(
-      path,
-      script.replace(SHELL, (first) => first + lineFor(hook)),
-      'latin1',
-    );
-    return 'joined';
+/** A tool that displaced our hook may go on calling it as `NAME.legacy`, which would note everything twice. */
+async function removeLineFromCopies(path: string): Promise<void> {
+  for (const entry of await readdir(dirname(path), { withFileTypes: true })) {
+    if (!entry.isFile() || !entry.name.startsWith(`${basename(path)}.`)) continue;
+    const copy = join(dirname(path), entry.name);
+    const script = await readScript(copy);
+    if (script.includes(MARK)) await replace(copy, withoutLine(script), (await stat(copy)).mode);
   }
-  const earlier = `${path}.before-hookline`;
-  if (stats && existsSync(earlier)) throw new Error(`${earlier} is in the way; move or delete it`);
-  if (stats) await rename(path, earlier);
-  const chain = stats ? '[ ! -x "$0.before-hookline" ] || exec "$0.before-hookline" "$@"\n' : '';
-  await writeFile(path, `#!/bin/sh\n${lineFor(hook)}${chain}`, { mode: 0o755 });
-  return stats ? 'chained' : 'written';
+}
+
+/** As `latin1`, which gives any bytes back as they were. */
+async function readScript(path: string): Promise<string> {
+  return (await readFile(path, 'latin1').catch(ifMissing)) ?? '';
+}
+
+/** By a rename, since a shell may be reading the old text. */
+async function replace(path: string, script: string, mode: number): Promise<void> {
+  const draft = join(dirname(path), `.${basename(path)}.new`);
+  await writeFile(draft, script, { encoding: 'latin1', mode });
+  await rename(draft, path);
 }

@@ -1,37 +1,38 @@
-import { addAbortListener } from 'node:events';
 import { join } from 'node:path';
-import { execa } from 'execa';
-import { hasCode, MissingDependency } from '#contracts';
-import { inheritedEnvironment, sendSignal } from '#workspace';
 import { withLock } from './lock.js';
+import { gitEnvironment } from './settings.js';
+import type { Settings } from './settings.js';
+import { spawnGit } from './spawn-git.js';
+import type { Ending } from './spawn-git.js';
 
 export class GitError extends Error {}
 
-interface Ending {
-  exitCode?: number;
-  stdout: string;
-  stderr: string;
-}
-
-const GRACE_MS = 2000;
-
-const NEVER_PROMPT = {
-  GIT_TERMINAL_PROMPT: '0',
-  GIT_EDITOR: 'true',
-  GCM_INTERACTIVE: 'never',
-  SSH_ASKPASS_REQUIRE: 'never',
-};
-
-/** git in one folder: with no shell, no terminal to prompt on, and none of Hookline's own settings. */
+/** git in one folder: with no terminal to prompt on, and the settings of `settings.ts` in place of the user's. */
 export class Git {
   constructor(
     readonly cwd: string,
     readonly signal: AbortSignal,
     private readonly env: Record<string, string> = {},
+    private readonly settings: Settings = {},
+    private readonly locks: number[] = [],
   ) {}
 
   in(cwd: string): Git {
-    return new Git(cwd, this.signal, this.env);
+    return new Git(cwd, this.signal, this.env, this.settings, this.locks);
+  }
+
+  with(settings: Settings): Git {
+    return new Git(this.cwd, this.signal, this.env, { ...this.settings, ...settings }, this.locks);
+  }
+
+  /** One that also stops at another signal. */
+  until(signal: AbortSignal): Git {
+    return new Git(this.cwd, AbortSignal.any([this.signal, signal]), this.env, this.settings, this.locks);
+  }
+
+  /** At the top of this checkout. */
+  async top(): Promise<Git> {
+    return this.in(await this.run('rev-parse', '--show-toplevel'));
   }
 
   /** What it printed. A failure throws git's own words. */
@@ -59,6 +60,15 @@ export class Git {
     return this.ask('rev-parse', '--verify', '--quiet', '--end-of-options', `${ref}^{commit}`);
   }
 
+  async contains(later: string, earlier: string): Promise<boolean> {
+    return (await this.ask('merge-base', '--is-ancestor', earlier, later)) !== undefined;
+  }
+
+  /** The folder that holds this checkout's index and HEAD. */
+  ownFolder(): Promise<string> {
+    return this.run('rev-parse', '--absolute-git-dir');
+  }
+
   /** None when HEAD is detached. */
   async branch(): Promise<string | undefined> {
     return (await this.ask('symbolic-ref', '--quiet', 'HEAD'))?.replace(/^refs\/heads\//, '');
@@ -70,44 +80,25 @@ export class Git {
   }
 
   /** git's own locks fail a second writer where this one makes it wait. It covers the repository's worktrees too. */
-  async exclusively<Result>(work: () => Promise<Result>): Promise<Result> {
-    return withLock(join(await this.sharedFolder(), 'hookline-lock'), this.signal, work);
+  async exclusively<Result>(work: (git: Git) => Promise<Result>): Promise<Result> {
+    return this.holding(join(await this.sharedFolder(), 'hookline-lock'), work);
   }
 
-  async attempt(args: string[], input = ''): Promise<Ending> {
-    this.signal.throwIfAborted();
-    const child = execa('git', args, {
-      cwd: this.cwd,
-      env: { ...inheritedEnvironment(), ...NEVER_PROMPT, LC_ALL: 'C', ...this.env },
-      extendEnv: false,
-      input,
-      detached: true,
-      reject: false,
-    });
-    // The whole group, since one of git's hooks or its ssh may be what hangs.
-    const stopping = addAbortListener(this.signal, () => {
-      if (child.pid === undefined) return;
-      sendSignal(-child.pid, 'SIGTERM');
-      const last = setTimeout(sendSignal, GRACE_MS, -child.pid, 'SIGKILL');
-      void child.then(() => {
-        clearTimeout(last);
-      });
-    });
-    const result = await child;
-    stopping[Symbol.dispose]();
-    this.signal.throwIfAborted();
-    if (hasCode(result, 'ENOENT') && !result.message?.includes('"cwd"'))
-      throw new MissingDependency('install git');
-    return {
-      exitCode: result.exitCode,
-      stdout: result.stdout,
-      stderr: result.stderr || (result.exitCode === undefined ? (result.message ?? '') : ''),
-    };
+  /** Takes a lock. The commands of the `git` that `work` is given keep it even if this process dies. */
+  holding<Result>(path: string, work: (git: Git) => Promise<Result>): Promise<Result> {
+    return withLock(path, this.signal, (lock) =>
+      work(new Git(this.cwd, this.signal, this.env, this.settings, [...this.locks, lock])),
+    );
+  }
+
+  attempt(args: string[], input = ''): Promise<Ending> {
+    const { cwd, signal, locks } = this;
+    return spawnGit({ args, input, cwd, signal, locks, env: gitEnvironment(this.env, this.settings) });
   }
 }
 
 function succeeded([command]: string[], { exitCode, stdout, stderr }: Ending): string {
-  if (exitCode !== 0 && stderr.startsWith('fatal: not a git repository'))
+  if (exitCode !== 0 && stderr.startsWith('fatal: not a git repository ('))
     throw new GitError(
       `git ${command} failed, as the workspace is not a git repository; run "git init" in it`,
     );

@@ -1,5 +1,14 @@
+export { branchClash, createBranch, moveBranch, tipOf } from './branches.js';
+export { changesIn, listed, requireQuiet } from './checkout-state.js';
+export { commitPaths, syncIndex } from './commit-paths.js';
 export { Git, GitError } from './git.js';
-export { Worktree } from './worktree.js';
-export { GitHooks, readNote } from './git-hooks.js';
-export type { Note } from './git-hooks.js';
+export { GitHooks } from './git-hooks.js';
 export { githubToken, repositoryOf } from './github-access.js';
+export { mergeCommit } from './merge-commit.js';
+export { readNote } from './notes.js';
+export type { Note } from './notes.js';
+export { fixedForRemote } from './settings.js';
+export { addCheckout, deleteCheckout } from './worktrees/checkouts.js';
+export { prepareCheckout } from './worktrees/prepare.js';
+export type { TaskWork } from './worktrees/task-work.js';
+export { Worktree } from './worktrees/worktree.js';

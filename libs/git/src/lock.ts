@@ -8,14 +8,14 @@ const RETRY_MS = 25;
 export async function withLock<Result>(
   path: string,
   signal: AbortSignal,
-  work: () => Promise<Result>,
+  work: (descriptor: number) => Promise<Result>,
 ): Promise<Result> {
   const { tryLock } = await import('fs-native-extensions');
   await mkdir(dirname(path), { recursive: true });
   const file = await open(path, 'a');
   try {
     while (!tryLock(file.fd)) await sleep(RETRY_MS, undefined, { signal });
-    return await work();
+    return await work(file.fd);
   } finally {
     await file.close();
   }

@@ -1,5 +1,5 @@
-import { existsSync } from 'node:fs';
 import type { JsonObject, Outcome } from '#contracts';
+import type { Worktree } from '#git';
 import type { CommandOptions, Hookline, Secrets } from '#sdk';
 import type { Log } from '#service';
 import type { Renderer } from '#templates';
@@ -19,8 +19,8 @@ export interface Attempt {
   /** Aborts on a timeout, a cancellation or a shutdown, and when a newer attempt has taken over. */
   signal: AbortSignal;
   workspace: Workspace;
-  /** That of the event's task, if it has one. */
-  worktree?: { folder: string; branch: string };
+  /** That of the event's task, if it has one or is to have one. */
+  worktree?: Worktree;
   secrets: Secrets;
   log: Log;
   /** What lets a child process call Hookline as this attempt. */
@@ -60,8 +60,9 @@ export class ActionFailure extends Error {
 /** Where a task's commands run. Falling back to the main checkout would let a guard test the wrong code. */
 export function workplaceOf({ workspace, worktree }: Attempt): string {
   if (!worktree) return workspace.root;
-  if (existsSync(worktree.folder)) return worktree.folder;
-  throw new Error(`the task's worktree is gone; its next session checks out ${worktree.branch} again`);
+  const { problem } = worktree;
+  if (problem !== undefined) throw new Error(problem);
+  return worktree.folder;
 }
 
 export function implement<Fields, Input>(

@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import prettyMs from 'pretty-ms';
 import { hasCode, isJsonObject, messageOf, MissingDependency, taskNamedIn } from '#contracts';
-import type { Assignment, AttemptEnding, Claim, JsonObject, Outcome } from '#contracts';
+import type { Assignment, AttemptEnding, Claim, JsonObject, Outcome, WorktreeSettings } from '#contracts';
 import { Worktree } from '#git';
 import { Hookline, Secrets } from '#sdk';
 import type { Log } from '#service';
@@ -11,6 +11,7 @@ import { ActionFailure } from './attempt.js';
 import type { Attempt, Executor } from './attempt.js';
 import { clip } from './processes/output.js';
 import { whereNow } from './task-file.js';
+import { awaitWorktree, worktreeVariables } from './task-worktree.js';
 
 /** Why an attempt was aborted, and so how it ends. */
 export class Stopped extends Error {
@@ -46,6 +47,7 @@ export async function perform(
   }, assignment.timeout);
 
   try {
+    await attachWorktree(attempt, assignment.fields.worktreeSettings as WorktreeSettings | undefined);
     const values = executor.isRecorded ? secrets.redact(secrets.values) : secrets.values;
     const renderer = new Renderer({ ...attempt.variables, secrets: values });
     stop.signal.throwIfAborted();
@@ -79,19 +81,10 @@ function attemptOf(
     all.task = { ...task, file: whereNow(workspace.root, task.file) };
   if (isJsonObject(chain) && typeof chain.id === 'string' && isJsonObject(chain.metadata))
     all.chain = { ...chain, branch: Worktree.branchOfChain({ id: chain.id, metadata: chain.metadata }) };
-  const worktree = worktreeOf(all, workspace);
-  if (worktree) {
-    const { folder, branch } = worktree;
-    Object.assign(all, {
-      branch: all.branch ?? branch,
-      task: { ...(isJsonObject(all.task) && all.task), branch, worktree: folder },
-    });
-  }
   return {
     key,
     number: claim.attempt,
     failures,
-    worktree,
     event,
     variables: all,
     signal,
@@ -119,9 +112,13 @@ function attemptOf(
   };
 }
 
-function worktreeOf(variables: JsonObject, workspace: Workspace): Attempt['worktree'] {
-  const task = taskNamedIn(variables);
-  if (task === undefined) return undefined;
-  const { folder, branch } = new Worktree(workspace, task);
-  return folder === undefined ? undefined : { folder, branch };
+/** Only the action types that run in the worktree have `settings`, and wait for it. The others just get its variables. */
+async function attachWorktree(attempt: Attempt, settings: WorktreeSettings | undefined): Promise<void> {
+  const task = taskNamedIn(attempt.variables);
+  if (task === undefined) return;
+  const worktree = new Worktree(attempt.workspace, task);
+  if (settings) await awaitWorktree(worktree, settings, attempt);
+  if (!worktree.isWanted) return;
+  attempt.worktree = worktree;
+  if (!worktree.isPending) Object.assign(attempt.variables, worktreeVariables(attempt.variables, worktree));
 }

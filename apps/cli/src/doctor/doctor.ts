@@ -7,6 +7,7 @@ import { paint, plain } from '../output/output.js';
 import type { Output } from '../output/output.js';
 import { Needs } from './needs.js';
 import type { Check } from './needs.js';
+import { worktreeStates } from './worktrees.js';
 
 /** Finds now what would otherwise fail a hook later. It needs no server, and looks for programs only on this machine. */
 export async function doctor(output: Output): Promise<void> {
@@ -25,14 +26,16 @@ export async function doctor(output: Output): Promise<void> {
   };
 
   const secrets = new Secrets(loaded.config.secrets);
-  const results: { name: string; ok: boolean; problem?: string }[] = [];
-  for (const [name, check] of [...Object.entries(basics), ...needs.checks]) {
+  const results: { name: string; ok: boolean; problem?: string; note?: string }[] = [];
+  const worktrees = await worktreeStates(workspace);
+  for (const [name, check] of [...Object.entries(basics), ...needs.checks, ...worktrees.checks]) {
     const found = await Promise.resolve().then(check).catch(messageOf);
     const problem = found && secrets.redact(found).replace(/^missing dependency: /, '');
-    results.push({ name, ok: problem === undefined, problem });
+    const note = worktrees.notes.get(name);
+    results.push({ name, ok: problem === undefined, problem, note });
     output.text(
       problem === undefined
-        ? `${paint.green('✓')} ${plain(name)}`
+        ? `${paint.green('✓')} ${plain(note === undefined ? name : `${name}: ${note}`)}`
         : `${paint.red('✗')} ${plain(`${name}: ${problem}`)}`,
     );
   }

@@ -19,6 +19,7 @@ import { McpClients, readServers, refuseStrays } from '#mcp';
 import { connect, Secrets } from '#sdk';
 import { hasProgram, requireTrust } from '#workspace';
 import type { Workspace } from '#workspace';
+import { worktreeObstacle } from './worktrees.js';
 
 /** Says what is lacking, or throws it; nothing when all is well. */
 export type Check = () => Promise<string | undefined> | string | undefined;
@@ -109,9 +110,7 @@ export class Needs {
   }
 
   private worktrees(): void {
-    this.checks.set('worktrees', async () =>
-      (await this.git.commitOf('HEAD')) ? undefined : 'they need a git repository with a commit',
-    );
+    this.checks.set('worktrees', () => worktreeObstacle(this.git));
   }
 
   private gitHooks(): void {

@@ -3,13 +3,7 @@ import type { Fact, JsonObject } from '#contracts';
 import { Worktree } from '#git';
 import type { Git, Note } from '#git';
 import type { Workspace } from '#workspace';
-
-export interface Push {
-  branch: string;
-  commit: string;
-  /** In epoch seconds. */
-  time: number;
-}
+import type { Push } from './pushes.js';
 
 const TYPES = {
   'post-commit': 'git:committed',
@@ -18,57 +12,31 @@ const TYPES = {
   'pre-push': 'git:pushed',
 };
 const MESSAGE_CHARACTERS = 10_000;
-const MOST_PUSHES = 1000;
 
-/** None for a checkout that only restored files, or that made a new worktree. */
+/** None for a checkout that only restored files, or that made a new worktree. A push's note needs its `push`. */
 export async function factOf(
-  { hook, argument, isSwitch, commit, branch }: Note,
+  note: Note,
+  push: Push | undefined,
   git: Git,
   workspace: Workspace,
 ): Promise<Fact | undefined> {
+  const { hook, argument, isSwitch } = note;
   if (hook === 'post-checkout' && (!isSwitch || /^0+$/.test(argument))) return undefined;
   const type = TYPES[hook];
-  const message = await git.ask(
-    'log',
-    '-1',
-    '--no-show-signature',
-    '--format=%B',
-    '--end-of-options',
-    commit,
-    '--',
-  );
+  const ref = push?.ref ?? (note.branch === undefined ? 'HEAD' : `refs/heads/${note.branch}`);
+  const [, branch, tag] = /^refs\/(?:heads\/(.+)|tags\/(.+))$/.exec(ref) ?? [];
+  const commit = push ? ((await git.commitOf(push.object)) ?? push.object) : note.commit;
+  const message = await git.ask('log', '-1', '--format=%B', '--end-of-options', commit, '--');
   const task = (await Worktree.list(workspace)).find((worktree) => worktree.branch === branch);
   const data: JsonObject = {
     operation: OPERATIONS.get(type),
     branch,
+    tag,
     feature: branch && featureOf(branch) !== branch ? featureOf(branch) : undefined,
     commitHash: commit,
     commitMessage: message?.trim().slice(0, MESSAGE_CHARACTERS),
-    remote: hook === 'pre-push' ? argument : undefined,
+    remote: push && argument,
     ...(task && parseTaskName(task.subject)),
   };
-  return { type, subject: task?.subject ?? (branch === undefined ? 'HEAD' : `refs/heads/${branch}`), data };
-}
-
-/** git has no hook for a push that has succeeded, but it logs one where it moves the remote-tracking branch. Oldest first. */
-export async function pushesTo(remote: string, git: Git): Promise<Push[]> {
-  const log = await git.ask(
-    ...[
-      'log',
-      '--walk-reflogs',
-      '--no-show-signature',
-      `--remotes=${remote}`,
-      '--grep-reflog=^update by push',
-    ],
-    ...[`--max-count=${MOST_PUSHES}`, '--date=unix', '--format=%H %gD'],
-  );
-  const entries = [...(log ?? '').matchAll(/^(\w+) (?:refs\/remotes\/)?(.+)@\{(\d+)\}$/gm)];
-  return entries
-    .map(([, commit = '', ref = '', time]) => ({
-      commit,
-      branch: ref.slice(remote.length + 1),
-      time: Number(time),
-    }))
-    .filter(({ branch }) => branch !== 'HEAD' && branch !== '')
-    .reverse();
+  return { type, subject: task?.subject ?? ref, data };
 }

@@ -1,3 +1,4 @@
+import { worktreeSettings } from '#contracts';
 import { STANDARD_VARIABLES } from '#templates';
 import { defineAction } from '../action-definition.js';
 import { environment, mapping, word } from '../fields.js';
@@ -8,6 +9,7 @@ export const command = defineAction({
   repeatable: false,
   isRecorded: false,
   fields: mapping({ command: word, cwd: word.optional(), env: environment.optional() }),
+  settings: worktreeSettings,
   render: ({ command, cwd = '.', env = {} }, renderer) => {
     const { script, env: values } = renderer.command(command);
     return { script, cwd: renderer.exact(cwd), env: { ...renderer.texts(env), ...values } };

@@ -1,71 +1,76 @@
-import { resolve } from 'node:path';
-import { areaOf, MANUAL } from '#contracts';
+import { join, relative, resolve } from 'node:path';
+import { areaOf, MANUAL, taskNamedIn } from '#contracts';
 import type { JsonObject } from '#contracts';
-import type { Git } from '#git';
+import { changesIn, commitPaths, listed, requireQuiet, syncIndex } from '#git';
+import type { Git, TaskWork } from '#git';
 import { workplaceOf } from '#worker';
 import type { Attempt } from '#worker';
 import { insideWorkspace } from '../inside-workspace.js';
-import { requireQuiet } from './checks.js';
 import type { GitRequest } from './definition.js';
 import { earlierCommit, withTrailer } from './trailer.js';
 
 const MOST_FILES = 100;
 
-/** Commits the changes under some paths. Whatever else the user has staged stays staged. */
+/** Commits all of a task's work, or else the changes under some paths. */
 export async function commit(
   git: Git,
-  { message, paths }: GitRequest,
+  request: GitRequest,
   attempt: Attempt,
+  work?: TaskWork,
 ): Promise<JsonObject> {
-  await requireQuiet(git);
-  const earlier = await earlierCommit(git, attempt);
-  if (earlier !== undefined) return { committed: true, commitHash: earlier };
+  const { message, paths, cwd } = request;
   if (message === undefined) throw new Error('"messageTemplate" is empty for this event');
+  await requireQuiet(git, () => work?.clearLocks());
+  const earlier = await earlierCommit(git, attempt);
+  // The earlier attempt may have been killed before it wrote the index.
+  if (earlier !== undefined && earlier === (await git.commitOf('HEAD'))) await syncIndex(await git.top());
 
+  const text = withTrailer(message, attempt);
+  const isWhole = paths.length === 0 && cwd === '.' && triggerPath(attempt) === undefined;
+  let [files, leftOut]: [string[], string[]] = [[], []];
+  if (work && isWhole) {
+    files = await work.commit(text);
+  } else if (earlier === undefined) {
+    const pathspecs = await pathspecsOf(git, request, attempt);
+    const isTasks = taskNamedIn(attempt.variables) !== undefined;
+    leftOut = await uncommittable(git, pathspecs, isTasks && isWhole);
+    if (isTasks && leftOut.length > 0) {
+      throw new Error(
+        `a commit would leave out ${listed(leftOut)}, in a nested repository or outside the workspace; commit that by hand, ignore it, or give "paths"`,
+      );
+    }
+    files = await commitPaths(git, pathspecs, text);
+  }
+
+  const left = leftOut.length > 0 ? { leftOut: leftOut.slice(0, MOST_FILES) } : {};
+  if (files.length > 0)
+    return {
+      committed: true,
+      commitHash: await git.commitOf('HEAD'),
+      files: files.slice(0, MOST_FILES),
+      ...left,
+    };
+  return earlier === undefined
+    ? { committed: false, note: 'nothing to commit', ...left }
+    : { committed: true, commitHash: earlier };
+}
+
+async function pathspecsOf(git: Git, { paths }: GitRequest, attempt: Attempt): Promise<string[]> {
   const given = paths.length > 0 ? paths : [{ path: triggerPath(attempt) ?? '.', pattern: undefined }];
   for (const { path } of given) await insideWorkspace(workplaceOf(attempt), resolve(git.cwd, path));
-  const specs = given.map(({ path, pattern }) =>
+  return given.map(({ path, pattern }) =>
     pattern === undefined ? `:(literal)${path}` : `:(glob)${pattern}`,
   );
+}
 
-  // `git add` and `git commit` both fail on a path that matches nothing, so each is given exact names.
-  const top = git.in(await git.run('rev-parse', '--show-toplevel'));
-  const changes = await git.names(
-    'status',
-    '--porcelain',
-    '-z',
-    '--untracked-files=all',
-    '--no-renames',
-    '--',
-    ...specs,
-  );
-  const changed = changes.map((line) => line.slice('XY '.length));
-  await top.feed(changed, 'update-index', '--add', '--remove', '--replace', '-z', '--stdin');
-  const files = await git.names(
-    'diff',
-    '--cached',
-    '--name-only',
-    '--no-relative',
-    '--no-renames',
-    '-z',
-    '--',
-    ...specs,
-  );
-  if (files.length === 0) return { committed: false, note: 'nothing to commit' };
-
-  await top.feed(
-    files.map((file) => `:(literal)${file}`),
-    ...[
-      'commit',
-      '--quiet',
-      '--only',
-      '--pathspec-from-file=-',
-      '--pathspec-file-nul',
-      '--cleanup=whitespace',
-    ],
-    `--message=${withTrailer(message, attempt)}`,
-  );
-  return { committed: true, commitHash: await git.commitOf('HEAD'), files: files.slice(0, MOST_FILES) };
+/** The changes that belong to another repository, and with `anywhere` also those outside the folder. */
+async function uncommittable(git: Git, pathspecs: string[], anywhere: boolean): Promise<string[]> {
+  const { cwd: top } = await git.top();
+  const isOutside = (path: string): boolean => relative(git.cwd, join(top, path)).split('/')[0] === '..';
+  const changes = await changesIn(git, anywhere ? [] : pathspecs);
+  return changes
+    .filter(({ path, isInNested }) => isInNested || (anywhere && isOutside(path)))
+    .map(({ path }) => path);
 }
 
 /** A spec's folder, or the file that changed. */

@@ -1,3 +1,4 @@
+import { worktreeSettings } from '#contracts';
 import { defineAction } from '../action-definition.js';
 import { blankable, flag, keyword, list, mapping, text, word } from '../fields.js';
 import { checkOperation } from '../operations.js';
@@ -39,6 +40,7 @@ export const git = defineAction({
   }).superRefine((fields, context) => {
     checkOperation(fields, OPERATIONS, ['cwd', 'messageTemplate'], context);
   }),
+  settings: worktreeSettings,
   render: ({ operation, pushToRemote, paths, ...fields }, renderer) => {
     const exact = (template?: string): string | undefined => template && renderer.exact(template);
     const message = fields.stashMessage ?? fields.tagMessage ?? fields.messageTemplate ?? '';

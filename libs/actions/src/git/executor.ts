@@ -1,14 +1,15 @@
 import type { JsonObject } from '#contracts';
-import { Git, Worktree } from '#git';
+import { createBranch, Git, requireQuiet, tipOf, Worktree } from '#git';
+import type { TaskWork } from '#git';
 import { implement, workplaceOf } from '#worker';
 import type { Attempt } from '#worker';
 import { insideWorkspace } from '../inside-workspace.js';
-import { currentBranch, refName, requireQuiet } from './checks.js';
+import { currentBranch, refName } from './checks.js';
 import { commit } from './commit.js';
 import { git as definition } from './definition.js';
 import type { GitRequest } from './definition.js';
 import { merge } from './merge.js';
-import { fetchBranch, pushBranch, remoteFor } from './remotes.js';
+import { fetchBranch, pushBranch, pushRef, remoteFor } from './remotes.js';
 import { trailerOf, withTrailer } from './trailer.js';
 
 /** Each finds out whether it has been done, so a second attempt changes nothing. `branch` is the one to push. */
@@ -16,13 +17,16 @@ type Operation = (
   git: Git,
   request: GitRequest,
   attempt: Attempt,
+  /** What is in the worktree of the event's task, if it has one. */
+  work?: TaskWork,
 ) => Promise<JsonObject & { branch?: string }>;
 
 const OPERATIONS: Record<GitRequest['operation'], Operation> = {
-  commit: async (git, request, attempt) => ({
-    branch: await (request.pushToRemote ? currentBranch(git) : git.branch()),
-    ...(await commit(git, request, attempt)),
-  }),
+  commit: async (git, request, attempt, work) => {
+    if (request.pushToRemote && !work) await currentBranch(git);
+    const output = await commit(git, request, attempt, work);
+    return { branch: await (request.pushToRemote ? currentBranch(git) : git.branch()), ...output };
+  },
 
   push: async (git, { name }) => ({ branch: name ?? (await currentBranch(git)) }),
 
@@ -35,7 +39,7 @@ const OPERATIONS: Record<GitRequest['operation'], Operation> = {
     const source = name ?? attempt.worktree?.branch;
     if (source === undefined)
       throw new Error('give "branchName", since this event has no task with a worktree');
-    const commit = (await git.commitOf(`refs/heads/${source}`)) ?? (await git.commitOf(source));
+    const commit = await commitToMerge(git, source, attempt);
     if (commit === undefined) throw new Error(`there is no branch "${source}"`);
     return merge(git, { source, commit, into: into ?? (await usualTarget(git, attempt)), message }, attempt);
   },
@@ -49,12 +53,10 @@ const OPERATIONS: Record<GitRequest['operation'], Operation> = {
     return (await isStashed()) ? { stashed: true } : { stashed: false, note: 'nothing to stash' };
   },
 
-  'create-branch': async (git, { name = '' }) => {
-    if ((await git.commitOf(`refs/heads/${name}`)) !== undefined)
-      return { branch: name, note: 'it exists already' };
-    await git.run('branch', '--', name);
-    return { branch: name };
-  },
+  'create-branch': async (git, { name = '' }) => ({
+    branch: name,
+    note: (await createBranch(git, name)) ? undefined : 'it exists already',
+  }),
 
   'checkout-branch': async (git, { name = '' }) => {
     await requireQuiet(git);
@@ -79,22 +81,32 @@ const OPERATIONS: Record<GitRequest['operation'], Operation> = {
     ) {
       throw new Error(`the tag "${name}" is on another commit; delete it, or choose another name`);
     }
-    if (pushToRemote)
-      await git.run('push', '--quiet', '--', await remoteFor(git, remote, await git.branch(), 'push'), ref);
+    if (pushToRemote) await pushRef(git, await remoteFor(git, remote, await git.branch(), 'push'), ref);
     return { tag: name, commitHash: tagged ?? head };
   },
 };
 
 export const gitExecutor = implement(definition, async (request, attempt) => {
   const { operation, pushToRemote, name, into, remote, cwd } = request;
-  const git = new Git(await insideWorkspace(workplaceOf(attempt), cwd), attempt.signal, attempt.env);
-  for (const given of [name, into]) if (given !== undefined) await refName(git, given);
-  return git.exclusively(async () => {
-    const output = await OPERATIONS[operation](git, request, attempt);
+  const folder = await insideWorkspace(workplaceOf(attempt), cwd);
+  const main = new Git(attempt.workspace.root, attempt.signal, attempt.env);
+  for (const given of [name, into]) if (given !== undefined) await refName(main, given);
+  return main.in(folder).exclusively(async (locked) => {
+    const { git: inside = locked, work } = (await attempt.worktree?.open(locked)) ?? {};
+    await work?.clearLocks();
+    const git = inside.in(folder);
+    const output = await OPERATIONS[operation](git, request, attempt, work);
     if (output.branch === undefined || !(pushToRemote || operation === 'push')) return output;
     return { ...output, pushedTo: await pushBranch(git, output.branch, remote) };
   });
 });
+
+/** A task's branch stands for all of that task's work, whichever event's hook names it. */
+async function commitToMerge(git: Git, source: string, attempt: Attempt): Promise<string | undefined> {
+  const worktree = (await Worktree.list(attempt.workspace)).find(({ branch }) => branch === source);
+  if (worktree && worktree.problem === undefined) return (await worktree.open(git)).work.wholeCommit();
+  return (await tipOf(git, source)) ?? git.commitOf(source);
+}
 
 /** For a task in a chain, the chain's branch. Otherwise the one that the main checkout is on. */
 async function usualTarget(git: Git, attempt: Attempt): Promise<string> {
@@ -106,6 +118,6 @@ async function usualTarget(git: Git, attempt: Attempt): Promise<string> {
     git,
     Worktree.branchOfChain(await attempt.api(({ chains }) => chains.get(chainId))),
   );
-  if ((await git.commitOf(`refs/heads/${branch}`)) === undefined) await main.run('branch', '--', branch);
+  await createBranch(main, branch);
   return branch;
 }

@@ -1,4 +1,5 @@
 import { suggestion } from '#contracts';
+import { fixedForRemote } from '#git';
 import type { Git } from '#git';
 
 /** The remote that is asked for, else the branch's, else `origin`. It must be one of the repository's, never a URL. */
@@ -22,9 +23,13 @@ export async function remoteFor(
 export async function pushBranch(git: Git, branch: string, asked: string | undefined): Promise<string> {
   const remote = await remoteFor(git, asked, branch, 'push');
   const tracks = (await git.ask('config', `branch.${branch}.remote`)) !== undefined;
-  const ref = `refs/heads/${branch}`;
-  await git.run('push', '--quiet', ...(tracks ? [] : ['--set-upstream']), '--', remote, `${ref}:${ref}`);
+  await pushRef(git, remote, `refs/heads/${branch}`, tracks ? [] : ['--set-upstream']);
   return remote;
+}
+
+/** With both names given, so that no `remote.NAME.push` sends it elsewhere. */
+export async function pushRef(git: Git, remote: string, ref: string, options: string[] = []): Promise<void> {
+  await git.with(fixedForRemote(remote)).run('push', '--quiet', ...options, '--', remote, `${ref}:${ref}`);
 }
 
 /** Returns the commit of the remote's branch. By default that is the one which `local` tracks. */
@@ -38,6 +43,8 @@ export async function fetchBranch(
   const name = asked.name ?? tracked ?? local;
   // Not FETCH_HEAD, which an editor's own fetch may overwrite at any moment.
   const ref = `refs/remotes/${remote}/${name}`;
-  await git.run('fetch', '--quiet', '--', remote, `+refs/heads/${name}:${ref}`);
+  await git
+    .with(fixedForRemote(remote))
+    .run('fetch', '--quiet', '--refmap=', '--', remote, `+refs/heads/${name}:${ref}`);
   return { source: `${remote}/${name}`, commit: await git.run('rev-parse', '--verify', ref) };
 }

@@ -13,14 +13,6 @@ export function withTrailer(message: string, attempt: Attempt): string {
 /** The commit that an earlier attempt made. */
 export async function earlierCommit(git: Git, attempt: Attempt): Promise<string | undefined> {
   if (attempt.number === 1) return undefined;
-  const found = await git.ask(
-    'log',
-    '-1',
-    '--format=%H',
-    '--basic-regexp',
-    `--grep=^${trailerOf(attempt)}$`,
-    'HEAD',
-    '--',
-  );
+  const found = await git.ask('log', '-1', '--format=%H', `--grep=^${trailerOf(attempt)}$`, 'HEAD', '--');
   return found || undefined;
 }

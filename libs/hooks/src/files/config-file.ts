@@ -89,9 +89,14 @@ export const config = mapping({
   defaultRunner: runnerName.optional(),
   roles: z.record(word.pipe(name).transform(canonicalRole), role).default({}),
   runners: z.record(runnerName.pipe(name), runner).default({}),
-  worktree: mapping({ setup: word.optional(), copy: list(insideWorkspace).default([]) }).default(
-    DEFAULT_CONFIG.worktree,
-  ),
+  worktree: mapping({
+    root: word
+      .refine((path) => !/\{\{|\$|\0/.test(path), 'must be a plain path, with no template or variable')
+      .refine((path) => !/^~[^/]/.test(path), 'can start with "~/", but not with another user\'s home')
+      .optional(),
+    setup: word.optional(),
+    copy: list(insideWorkspace).default([]),
+  }).default(DEFAULT_CONFIG.worktree),
   mcpServers: z.record(word, mcpServer).default({}),
   models: z.record(word, model).default({}),
   watch: z
@@ -144,7 +149,7 @@ export function readConfig(file: SourceFile, agents: LocalAgent[]): Config | und
     file.error(path, `unknown runner "${given}"${suggestion(given, Object.keys(runners))}`);
   };
   for (const key of ['paths', 'specs'] as const) checkPath(file, parsed.watch[key], ['watch', key]);
-  checkPath(file, parsed.worktree.copy, ['worktree', 'copy']);
+  for (const key of ['root', 'copy'] as const) checkPath(file, parsed.worktree[key], ['worktree', key]);
   checkRunner(parsed.defaultRunner, ['defaultRunner']);
   for (const [key, { runner, prompt, agent }] of Object.entries(parsed.roles)) {
     checkRunner(runner, ['roles', key, 'runner']);

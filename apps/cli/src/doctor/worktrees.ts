@@ -1,0 +1,34 @@
+import { branchClash, Worktree } from '#git';
+import type { Git } from '#git';
+import type { Workspace } from '#workspace';
+import type { Check } from './needs.js';
+
+/** What would keep any new worktree from being made. */
+export async function worktreeObstacle(git: Git): Promise<string | undefined> {
+  if (!(await git.commitOf('HEAD'))) return 'they need a git repository with a commit';
+  for (const kind of ['task', 'tasks', 'chain']) {
+    const clash = await branchClash(git, `hookline/${kind}/<ID>`);
+    if (clash !== undefined) return clash;
+  }
+  return undefined;
+}
+
+/** A check for each worktree that could not be made, or not be removed, and a note for each that waits for a merge. */
+export async function worktreeStates(
+  workspace: Workspace,
+): Promise<{ checks: [string, Check][]; notes: Map<string, string> }> {
+  const checks: [string, Check][] = [];
+  const notes = new Map<string, string>();
+  for (const { subject, path, kept, problem, isPending } of await Worktree.list(workspace)) {
+    const name = `worktree of ${subject}`;
+    const found = kept
+      ? `its task is done, but ${path} is kept: ${kept.reason}`
+      : isPending
+        ? undefined
+        : problem;
+    if (found === undefined) continue;
+    if (kept?.isUnmerged) notes.set(name, found);
+    checks.push([name, () => (kept?.isUnmerged ? undefined : found)]);
+  }
+  return { checks, notes };
+}

@@ -1,0 +1,54 @@
+import { changesIn } from './checkout-state.js';
+import type { Git } from './git.js';
+
+const FROM_STDIN = ['--pathspec-from-file=-', '--pathspec-file-nul'];
+
+/** Commits the changes under some pathspecs, and returns their paths. Whatever else is staged stays staged. */
+export async function commitPaths(git: Git, pathspecs: string[], message: string): Promise<string[]> {
+  // `git add` and `git commit` both fail on a path that matches nothing, so each is given exact names.
+  const top = await git.top();
+  const changed = (await changesIn(git, pathspecs)).map(({ path }) => path);
+  await top.feed(changed, 'update-index', '--add', '--remove', '--replace', '-z', '--stdin');
+  const files = await stagedIn(git, pathspecs);
+  if (files.length === 0) return files;
+  await top.feed(files.map(literally), ...commitArguments(message), '--only', ...FROM_STDIN);
+  await syncIndex(top);
+  return files;
+}
+
+/** Commits all changes in a checkout but those to `except`, and returns their paths. */
+export async function commitAll(top: Git, except: string[], message: string): Promise<string[]> {
+  const pathspecs = ['.', ...except.map((path) => `:(exclude,literal)${path}`)];
+  await top.feed(pathspecs, 'add', '--all', '--sparse', ...FROM_STDIN);
+  const files = await stagedIn(top, []);
+  if (files.length > 0) await top.run(...commitArguments(message));
+  return files;
+}
+
+/**
+ * Brings the index up to the last commit, for that commit's files. With `--only`, what a pre-commit hook stages goes
+ * into a temporary index, and the real one keeps the earlier text.
+ */
+export async function syncIndex(top: Git): Promise<void> {
+  const committed = new Set(
+    await top.names('diff-tree', '-r', '--root', '--no-commit-id', '--name-only', '-z', 'HEAD'),
+  );
+  const behind = (await stagedIn(top, [])).filter((path) => committed.has(path));
+  if (behind.length > 0) await top.feed(behind.map(literally), 'reset', '--quiet', ...FROM_STDIN);
+}
+
+function stagedIn(git: Git, pathspecs: string[]): Promise<string[]> {
+  return git.names(
+    ...['diff', '--cached', '--name-only', '--no-renames', '--ignore-submodules=none', '-z'],
+    ...['--', ...pathspecs],
+  );
+}
+
+/** Without `--allow-empty`, git sees no change in a submodule that is set to be ignored. */
+function commitArguments(message: string): string[] {
+  return ['commit', '--quiet', '--allow-empty', `--message=${message}`];
+}
+
+function literally(path: string): string {
+  return `:(literal)${path}`;
+}

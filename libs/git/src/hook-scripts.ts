@@ -1,0 +1,48 @@
+import type { GitHook } from './notes.js';
+
+export const MARK = '# added by "hookline git install-hooks"';
+const SHELL = /^#![^\n]*\b(ba|da|k|z)?sh\b[^\n]*\n/;
+const RECORD = 'sh "$(git rev-parse --git-common-dir)/hookline/record"';
+const SILENT = '>/dev/null 2>&1';
+
+/**
+ * Git LFS installs the same four hooks. It compares the first 1,024 bytes of each, without white space at the ends,
+ * with its own text. It replaces a blank one, keeps its own, and refuses any other.
+ */
+const PAST_LFS = `${' '.repeat(1024)}\n`;
+const LFS_HOOK = /^#!\/bin\/sh\ncommand -v git-lfs [^\n]*\ngit lfs [\w-]+ "\$@"\s*$/;
+
+/** It names no path of this machine and does nothing in another repository, so it may be committed or shared. */
+function lineFor(hook: GitHook): string {
+  if (hook !== 'pre-push') return `${RECORD} ${hook} "$@" </dev/null ${SILENT} || : ${MARK}\n`;
+  // The refs come on stdin, which the rest of the script may need too.
+  const copy = '"$hookline_refs"';
+  return `hookline_refs=$(mktemp) && cat >${copy} && { ${RECORD} ${hook} "$@" <${copy} ${SILENT}; exec <${copy}; rm -f ${copy}; } || : ${MARK}\n`;
+}
+
+/** A hook of our own. With `yieldsToLfs` it has no "#!" line, so git runs it with `sh` and Git LFS may replace it. */
+export function newScript(hook: GitHook, yieldsToLfs: boolean): string {
+  return `${yieldsToLfs ? PAST_LFS : '#!/bin/sh\n'}${lineFor(hook)}`;
+}
+
+/** A hook that calls the program which was in its place. */
+export function chainingScript(hook: GitHook): string {
+  return `${newScript(hook, false)}[ ! -x "$0.before-hookline" ] || exec "$0.before-hookline" "$@"\n`;
+}
+
+/** The script as it would be without Hookline. */
+export function withoutLine(script: string): string {
+  const lines = script.split(/(?<=\n)/).filter((line) => !line.includes(MARK) && line !== PAST_LFS);
+  return lines.join('') || '#!/bin/sh\n';
+}
+
+/** A shell script with today's line, which comes first as the script may exit. `undefined` for any other program. */
+export function withLine(hook: GitHook, script: string): string | undefined {
+  const theirs = withoutLine(script);
+  if (LFS_HOOK.test(theirs)) {
+    const last = `hookline_status=$?; ${RECORD} ${hook} "$@" unlisted </dev/null ${SILENT}; exit $hookline_status ${MARK}\n`;
+    return `${theirs.trimEnd()}\n${PAST_LFS}${last}`;
+  }
+  if (script.includes(lineFor(hook))) return script;
+  return SHELL.test(theirs) ? theirs.replace(SHELL, (first) => first + lineFor(hook)) : undefined;
+}

@@ -1,0 +1,93 @@
+import { spawn } from 'node:child_process';
+import type { ChildProcessWithoutNullStreams } from 'node:child_process';
+import { addAbortListener, once } from 'node:events';
+import { existsSync } from 'node:fs';
+import type { Socket } from 'node:net';
+import type { Writable } from 'node:stream';
+import { setImmediate as afterIo, setTimeout as sleep } from 'node:timers/promises';
+import { hasCode, messageOf, MissingDependency } from '#contracts';
+import { sendSignal } from '#workspace';
+
+export interface Ending {
+  exitCode?: number;
+  stdout: string;
+  stderr: string;
+}
+
+interface Invocation {
+  args: string[];
+  cwd: string;
+  env: NodeJS.ProcessEnv;
+  input: string;
+  /** The descriptors of the locks that the caller holds. */
+  locks: number[];
+  signal: AbortSignal;
+}
+
+/** Between SIGTERM and SIGKILL. */
+const GRACE_MS = 2000;
+/** How long git's output may stay open after it has exited, held by something that one of its hooks left running. */
+const DRAIN_MS = 200;
+const ORPHAN_SECONDS = 30;
+const NOT_FOUND = 127;
+
+/**
+ * A shell that keeps the caller's locks until git exits, so a git that outlives its worker still excludes the next
+ * attempt. git itself does not get them, as it may start a daemon. Descriptor 3 closes when the worker dies, which
+ * limits the time that such a git has left.
+ */
+function holding(locks: number[]): string {
+  const closed = locks.map((_, index) => `${index + 4}<&-`).join(' ');
+  const limit = `(read -r _ <&3 || { sleep ${ORPHAN_SECONDS}; kill 0; }) </dev/null >/dev/null 2>&1 ${closed}`;
+  return `${limit} & trap : TERM; git "$@" 3<&- ${closed}; code=$?; { kill -9 $!; wait; } 2>/dev/null; exit $code`;
+}
+
+/** Runs git in a process group of its own, until it exits or the signal aborts. */
+export async function spawnGit({ args, cwd, env, input, locks, signal }: Invocation): Promise<Ending> {
+  signal.throwIfAborted();
+  const isLocked = locks.length > 0;
+  const child = spawn(isLocked ? '/bin/sh' : 'git', isLocked ? ['-c', holding(locks), 'sh', ...args] : args, {
+    cwd,
+    env,
+    detached: true,
+    stdio: ['pipe', 'pipe', 'pipe', ...(isLocked ? ['pipe' as const, ...locks] : [])],
+  }) as ChildProcessWithoutNullStreams;
+  const { pid } = child;
+  if (pid === undefined) {
+    const [error] = (await once(child, 'error')) as [Error];
+    if (!existsSync(cwd)) return { stdout: '', stderr: `the folder ${cwd} does not exist` };
+    if (hasCode(error, 'ENOENT')) throw new MissingDependency('install git');
+    throw new Error(`git could not start: ${messageOf(error)}`);
+  }
+
+  const [stdout, stderr]: [string[], string[]] = [[], []];
+  child.stdout.setEncoding('utf8').on('data', (text: string) => stdout.push(text));
+  child.stderr.setEncoding('utf8').on('data', (text: string) => stderr.push(text));
+  child.stdin.on('error', () => undefined).end(input);
+  const lifeline = (child.stdio[3] as Writable | undefined)?.on('error', () => undefined);
+  const closed = once(child, 'close');
+
+  // The whole group, since one of git's hooks or its ssh may be what hangs.
+  let killing: NodeJS.Timeout | undefined;
+  const stopping = addAbortListener(signal, () => {
+    sendSignal(-pid, 'SIGTERM');
+    killing = setTimeout(sendSignal, GRACE_MS, -pid, 'SIGKILL');
+  });
+  const [exitCode] = (await once(child, 'exit')) as [number | null];
+  lifeline?.destroy();
+  await Promise.race([closed, sleep(killing ? GRACE_MS : DRAIN_MS, 0, { ref: false }).then(() => afterIo())]);
+  stopping[Symbol.dispose]();
+  clearTimeout(killing);
+  // Closing them would kill what is left running with SIGPIPE.
+  for (const output of [child.stdout, child.stderr] as Socket[])
+    output.removeAllListeners('data').resume().unref();
+
+  signal.throwIfAborted();
+  if (isLocked && exitCode === NOT_FOUND && /git: (command )?not found/.test(stderr.join('')))
+    throw new MissingDependency('install git');
+  return {
+    exitCode: exitCode ?? undefined,
+    stdout: stdout.join('').replace(/\n$/, ''),
+    stderr: stderr.join('').trimEnd() || (exitCode === null ? `it was killed by ${child.signalCode}` : ''),
+  };
+}

@@ -1,0 +1,55 @@
+import { execFile } from 'node:child_process';
+import { existsSync } from 'node:fs';
+import { readdir, readFile, readlink, rm, stat } from 'node:fs/promises';
+import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { ifMissing } from '#contracts';
+import type { Git } from './git.js';
+
+/** A program that is not git, such as an editor with its own git library, holds a lock for less than this. */
+const BRIEF_MS = 1000;
+
+/** Clears the locks that a killed git left on a worktree of Hookline's, and on its branch. */
+export async function clearWorktreeLocks(git: Git, branch: string): Promise<void> {
+  const own = await git.ownFolder();
+  const locks = (await readdir(own)).filter((name) => name.endsWith('.lock')).map((name) => join(own, name));
+  await clearStale(locks, git);
+  await clearBranchLock(git, branch);
+}
+
+/** The same for one branch, if it is one of Hookline's own. */
+export async function clearBranchLock(git: Git, branch: string): Promise<void> {
+  if (branch.startsWith('hookline/'))
+    await clearStale([join(await git.sharedFolder(), 'refs/heads', `${branch}.lock`)], git);
+}
+
+/** A lock names no process. It is stale if it has not changed for a while, and no git is running in the checkout. */
+async function clearStale(locks: string[], { cwd, signal }: Git): Promise<void> {
+  for (const lock of locks) {
+    const seen = await stat(lock).catch(ifMissing);
+    if (!seen) continue;
+    await sleep(Math.min(Math.max(seen.mtimeMs + BRIEF_MS - Date.now(), 0), BRIEF_MS), undefined, { signal });
+    const folders = await foldersOfRunningGits();
+    if (!folders || folders.some((folder) => `${folder}/`.startsWith(`${cwd}/`))) return;
+    if ((await stat(lock).catch(ifMissing))?.mtimeMs === seen.mtimeMs) await rm(lock, { force: true });
+  }
+}
+
+/** `undefined` where the system does not say. */
+async function foldersOfRunningGits(): Promise<string[] | undefined> {
+  if (!existsSync('/proc/self/cwd')) {
+    return new Promise((resolve) => {
+      // lsof exits with 1 when it finds none.
+      execFile('lsof', ['-a', '-c', '/^git$/', '-d', 'cwd', '-Fn'], (error, stdout) => {
+        resolve(error && error.code !== 1 ? undefined : (stdout.match(/(?<=^n).+/gm) ?? []));
+      });
+    });
+  }
+  const folderOf = async (pid: string): Promise<string[]> =>
+    (await readFile(`/proc/${pid}/comm`, 'utf8')) === 'git\n' ? [await readlink(`/proc/${pid}/cwd`)] : [];
+  const pids = (await readdir('/proc')).filter((name) => /^\d+$/.test(name));
+  const folders: string[] = [];
+  // A process may end while it is read.
+  for (const pid of pids) folders.push(...(await folderOf(pid).catch(() => [])));
+  return folders;
+}

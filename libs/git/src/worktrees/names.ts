@@ -1,0 +1,32 @@
+import { createHash } from 'node:crypto';
+import { parseTaskName } from '#contracts';
+
+/** A file's name has at most 255 bytes, and git adds ".lock" to a branch's. */
+const MOST_BYTES = 250;
+const SHORTENED_CHARACTERS = 40;
+
+export function digestOf(text: string, length = 8): string {
+  return createHash('sha256').update(text).digest('hex').slice(0, length);
+}
+
+/** A task's place under the worktrees' root, and under `hookline/` among the branches. */
+export function nameOfTask(subject: string): string {
+  const { chainId, taskId } = parseTaskName(subject);
+  return chainId === undefined
+    ? `task/${asSegment(taskId)}`
+    : `tasks/${asSegment(chainId)}/${asSegment(taskId)}`;
+}
+
+/** An id may be longer than a part of a branch's name, and hold dots where that may not. */
+export function asSegment(id: string): string {
+  const isLong = Buffer.byteLength(id) > MOST_BYTES;
+  if (!isLong && !/\.\.|\.$|\.lock$/.test(id)) return id;
+  const plain = id.replaceAll('.', '_');
+  const fits = Buffer.byteLength(`${plain}-${digestOf(id)}`) <= MOST_BYTES;
+  return `${fits ? plain : Array.from(plain).slice(0, SHORTENED_CHARACTERS).join('')}-${digestOf(id)}`;
+}
+
+/** For a name that is taken: the same with a digest at its end. */
+export function madeUnique(name: string, salt: string): string {
+  return name.replace(/[^/]+$/, (last) => asSegment(`${last}-${digestOf(salt)}`));
+}

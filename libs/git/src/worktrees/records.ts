@@ -1,0 +1,100 @@
+import { existsSync, readFileSync } from 'node:fs';
+import { mkdir, readdir, readFile, rename, rm, writeFile } from 'node:fs/promises';
+import { join, relative } from 'node:path';
+import { ifMissing } from '#contracts';
+import type { Workspace } from '#workspace';
+import { digestOf, nameOfTask } from './names.js';
+import type { Prepared } from './prepare.js';
+
+/** What is known of a task's worktree. Each step is recorded before it starts, so one that a crash cut short is seen. */
+export interface WorktreeRecord extends Partial<Prepared> {
+  subject: string;
+  state: 'requested' | 'checking-out' | 'preparing' | 'ready' | 'removing';
+  /** From the workspace's root. */
+  path: string;
+  branch: string;
+  /** The folder in it that stands for the workspace's root. */
+  prefix: string;
+  /** The branch that it started from. */
+  base?: string;
+  /** Why it could not be made ready. */
+  failure?: string;
+  /** Why it is still there although its task is done. */
+  kept?: Kept;
+}
+
+export interface Kept {
+  reason: string;
+  /** It only waits to be merged, as it may for days. */
+  isUnmerged?: true;
+}
+
+/** The records of one workspace, a file for each task. They stay here whatever `worktree.root` is. */
+export class Records {
+  readonly home: string;
+  readonly folder: string;
+  /** Release 0.1 kept a file here for each ready worktree, with only its prefix. */
+  private readonly markers: string;
+
+  constructor(private readonly workspace: Workspace) {
+    this.home = join(workspace.definitionsDir, 'worktrees');
+    this.folder = join(this.home, 'records');
+    this.markers = join(this.home, 'ready');
+  }
+
+  /** The record that a task has before anything is done for it. */
+  initial(subject: string): WorktreeRecord {
+    const name = nameOfTask(subject);
+    const path = relative(this.workspace.root, join(this.home, name));
+    return { subject, state: 'requested', path, branch: `hookline/${name}`, prefix: '' };
+  }
+
+  read(subject: string): WorktreeRecord | undefined {
+    const [file, marker] = [this.fileOf(subject), this.markerOf(subject)];
+    try {
+      if (existsSync(file)) return JSON.parse(readFileSync(file, 'utf8')) as WorktreeRecord;
+      if (!existsSync(marker)) return undefined;
+      return { ...this.initial(subject), state: 'ready', prefix: readFileSync(marker, 'utf8') };
+    } catch (error) {
+      ifMissing(error);
+      return undefined;
+    }
+  }
+
+  async subjects(): Promise<string[]> {
+    const marked = (await readdir(this.markers).catch(ifMissing)) ?? [];
+    const subjects = new Set(marked.map((name) => name.replace('=', '/')));
+    for (const name of (await readdir(this.folder).catch(ifMissing)) ?? []) {
+      const text =
+        name.endsWith('.json') && (await readFile(join(this.folder, name), 'utf8').catch(ifMissing));
+      if (text) subjects.add((JSON.parse(text) as WorktreeRecord).subject);
+    }
+    return [...subjects];
+  }
+
+  /** The caller holds the record's lock. */
+  async write(record: WorktreeRecord): Promise<void> {
+    const [file, ignore] = [this.fileOf(record.subject), join(this.home, '.gitignore')];
+    await mkdir(this.folder, { recursive: true });
+    if (!existsSync(ignore)) await writeFile(ignore, '*\n');
+    await writeFile(`${file}.new`, JSON.stringify(record), { flush: true });
+    await rename(`${file}.new`, file);
+  }
+
+  async delete(subject: string): Promise<void> {
+    for (const file of [this.markerOf(subject), this.fileOf(subject)]) if (existsSync(file)) await rm(file);
+  }
+
+  lockOf(subject: string): string {
+    return join(this.home, 'locks', digestOf(subject, 32));
+  }
+
+  /** A subject may be too long for a file's name, or differ from another only in case. */
+  private fileOf(subject: string): string {
+    return join(this.folder, `${digestOf(subject, 32)}.json`);
+  }
+
+  private markerOf(subject: string): string {
+    return join(this.markers, subject.replace('/', '='));
+  }
+}

@@ -1,0 +1,222 @@
+import { lstatSync } from 'node:fs';
+import { join } from 'node:path';
+import { createBranch, tipOf } from '../branches.js';
+import { changesIn, listed, requireQuiet } from '../checkout-state.js';
+import { commitAll } from '../commit-paths.js';
+import type { Git } from '../git.js';
+import { NO_PERSONAL_EXCLUDES } from '../settings.js';
+import { clearWorktreeLocks } from '../stale-locks.js';
+import { headLogOf } from './head-log.js';
+import type { HeadLog } from './head-log.js';
+import type { WorktreeRecord } from './records.js';
+import { workInSubmodules } from './submodules.js';
+
+/** What systems, editors and tools leave behind. Where the user's own ignore file lists it, it is nobody's work. */
+const GENERATED = [
+  ...['.DS_Store', '._*', 'Thumbs.db', '*~', '.*.sw?', '.idea/', '.vscode/', '.direnv/'],
+  ...['**/.claude/settings.local.json', 'node_modules/', '__pycache__/', '.*_cache/', '.venv/'],
+];
+/** A second round takes what a pre-commit hook rewrote and did not stage. */
+const COMMIT_ROUNDS = 2;
+
+/** All that was done in a task's worktree, wherever git has it. Whoever changes it holds the repository's lock. */
+export class TaskWork {
+  /** `inside` and `main` are at the tops of the worktree and of the main checkout. */
+  constructor(
+    private readonly inside: Git,
+    private readonly main: Git,
+    private readonly record: WorktreeRecord,
+  ) {}
+
+  /** Commits all of it and returns the paths, or fails and names what a commit would leave out. */
+  async commit(message: string): Promise<string[]> {
+    const { inside, record } = this;
+    let { uncommitted, copies, log } = await this.inspect('a commit');
+    const current = await inside.branch();
+    if (!(await this.follow(log)) && (current === undefined || current === record.base))
+      throw await this.onAnotherBranch();
+
+    const files = new Set<string>();
+    for (let round = 0; round < COMMIT_ROUNDS && uncommitted.length > 0; round++) {
+      for (const file of await commitAll(inside, copies, message)) files.add(file);
+      ({ uncommitted, copies, log } = await this.inspect('the commit'));
+    }
+    await this.follow(log);
+    if (uncommitted.length > 0)
+      throw new Error(
+        `the commit left out ${listed(uncommitted)}, which changed again in ${inside.cwd}; commit again`,
+      );
+    return [...files];
+  }
+
+  /** The commit that holds all of it, to which the task's branch is brought. It fails and names what no commit holds. */
+  async wholeCommit(): Promise<string> {
+    const { inside, record } = this;
+    const { uncommitted, log } = await this.inspect(`a merge of ${record.branch}`);
+    if (!(await this.follow(log))) throw await this.onAnotherBranch();
+    if (uncommitted.length > 0) {
+      throw new Error(
+        `a merge of ${record.branch} would leave out uncommitted work in ${inside.cwd}: ${listed(uncommitted)}; commit, ignore or delete it, then retry`,
+      );
+    }
+    return inside.run('rev-parse', '--verify', 'HEAD');
+  }
+
+  /** Fails and names what deleting the worktree would lose, apart from the commits of its HEAD and its branch. */
+  async requireSaved(): Promise<void> {
+    const { uncommitted } = await this.inspect('its branch');
+    if (uncommitted.length > 0)
+      throw new Error(`it has uncommitted work: ${listed(uncommitted)}; commit or delete that`);
+  }
+
+  /** Clears the locks that a killed git left. */
+  clearLocks(): Promise<void> {
+    return clearWorktreeLocks(this.inside, this.record.branch);
+  }
+
+  /** Sorts the changes, and fails on work that no commit of them would hold. `what` is the message's subject. */
+  private async inspect(what: string): Promise<{ uncommitted: string[]; copies: string[]; log: HeadLog }> {
+    const { inside, main } = this;
+    await requireQuiet(inside, () => this.clearLocks());
+    await this.revealHiddenChanges();
+    const [changes, log] = await Promise.all([changesIn(inside), headLogOf(inside)]);
+    const copied = new Map(Object.entries(this.record.copied ?? {}));
+    const copies = changes.flatMap(({ path, isStaged }) => (copied.has(path) && !isStaged ? path : []));
+    const uncommitted = changes.flatMap(({ path, isStaged }) => (copied.has(path) && !isStaged ? [] : path));
+
+    const edited = copies.filter((path) => this.statOf(path)?.mtimeMs !== copied.get(path));
+    const nested = uncommitted.filter((path) => path.endsWith('/'));
+    const ignored = await this.ignoredByUser(changes.map(({ path }) => path));
+    const naming = (paths: string[], text: string): string[] =>
+      paths.length > 0 ? [listed(paths) + text] : [];
+    const leftOut = [
+      ...naming(nested, ', a nested repository (delete its .git, or make it a submodule)'),
+      ...naming(
+        edited,
+        ', copied from your checkout and then changed ("git add" it, or list it in .gitignore)',
+      ),
+      ...naming(
+        ignored,
+        ', which only your global ignore file lists ("git add --force" it, or list it in .gitignore)',
+      ),
+      ...(await workInSubmodules(inside, main)),
+      ...(await this.stashes(log)),
+      ...(await this.commitsElsewhere(log)),
+    ];
+    if (leftOut.length > 0)
+      throw new Error(`${what} would leave out work in ${inside.cwd}: ${leftOut.join('; ')}`);
+    return { uncommitted, copies, log };
+  }
+
+  /** git does not look at a file that is marked assume-unchanged or skip-worktree. */
+  private async revealHiddenChanges(): Promise<void> {
+    const entries = await this.inside.names('ls-files', '-v', '-z');
+    const marked = (tags: RegExp): string[] =>
+      entries.flatMap((entry) => (tags.test(entry) ? entry.slice(2) : []));
+    const flags = {
+      '--no-assume-unchanged': marked(/^[a-z]/),
+      // One that is absent is outside a sparse checkout, not deleted.
+      '--no-skip-worktree': marked(/^s/i).filter((path) => this.statOf(path)),
+    };
+    for (const [flag, paths] of Object.entries(flags))
+      if (paths.length > 0) await this.inside.feed(paths, 'update-index', flag, '-z', '--stdin');
+  }
+
+  /** New files that the repository would take. They may be work, or secrets, so they are neither committed nor dropped. */
+  private async ignoredByUser(visible: string[]): Promise<string[]> {
+    const { ignored } = this.record;
+    if (!ignored) return [];
+    const known = new Set([...visible, ...ignored]);
+    const folders = ignored.filter((path) => path.endsWith('/'));
+    const untracked = await this.inside
+      .with(NO_PERSONAL_EXCLUDES)
+      .names(
+        'ls-files',
+        '-z',
+        '--others',
+        '--exclude-standard',
+        ...GENERATED.map((glob) => `--exclude=${glob}`),
+      );
+    return untracked.filter((path) => !known.has(path) && !folders.some((folder) => path.startsWith(folder)));
+  }
+
+  /** All worktrees share one list of stashes. One that a hook's `stash` made was set aside on purpose. */
+  private async stashes({ seen, visited }: HeadLog): Promise<string[]> {
+    const { branch, base } = this.record;
+    const list = await this.inside.run('stash', 'list', '--format=%gd %P%x09%gs');
+    return [...list.matchAll(/^(\S+) (\w+).*?\t((?:WIP on|On) ([^:]+):.*)$/gm)].flatMap(
+      ([, name, parent = '', subject = '', on = '']) => {
+        const wasHere = seen.has(parent) && on !== base && (on === '(no branch)' || visited.has(on));
+        const isWork = (on === branch || wasHere) && !subject.includes('(Hookline-Cause: ');
+        return isWork ? `the stash ${name}, "${subject}" (pop or drop it)` : [];
+      },
+    );
+  }
+
+  /** Commits that were made here, on a branch or a detached HEAD that was then left. */
+  private async commitsElsewhere({ made, visited }: HeadLog): Promise<string[]> {
+    const found: string[] = [];
+    for (const name of visited) {
+      if (name === this.record.branch) continue;
+      const isDetached = made.has(name);
+      const tip = isDetached ? name : await tipOf(this.inside, name);
+      if (tip === undefined) continue;
+      const missing = await this.inside.run(
+        ...['rev-list', '--cherry-pick', '--right-only', '--no-merges', `HEAD...${tip}`],
+        ...['--not', ...(await this.startingPoints())],
+      );
+      if (!missing.split('\n').some((commit) => made.has(commit))) continue;
+      found.push(
+        isDetached
+          ? `the commit ${name.slice(0, 12)}, which is on no branch (merge it into ${this.record.branch}, or forget it with "git reflog expire --expire=all HEAD")`
+          : `the commits on the branch ${name} (merge it into ${this.record.branch}, or delete it)`,
+      );
+    }
+    return found;
+  }
+
+  /**
+   * Brings the task's branch up to a HEAD that is elsewhere, and says whether the two now agree. It does so only if
+   * that loses no commit, and adds none but those made here.
+   */
+  private async follow({ made }: HeadLog): Promise<boolean> {
+    const { inside } = this;
+    const { branch, base } = this.record;
+    const [current, head, tip] = await Promise.all([
+      inside.branch(),
+      inside.commitOf('HEAD'),
+      tipOf(inside, branch),
+    ]);
+    if (current === branch) return true;
+    if (head === undefined || (current !== undefined && current === base)) return false;
+    if (tip !== undefined && !(await inside.contains(head, tip))) return false;
+    const known = [...(tip === undefined ? [] : [tip]), ...(await this.startingPoints())];
+    const added = await inside.run('rev-list', '--first-parent', head, '--not', ...known);
+    if (added.split('\n').some((commit) => commit !== '' && !made.has(commit))) return false;
+
+    if (tip === undefined) await createBranch(inside, branch, head);
+    else if (tip !== head) await inside.run('branch', '--force', '--no-track', '--', branch, head);
+    if (current === undefined) await inside.run('symbolic-ref', 'HEAD', `refs/heads/${branch}`);
+    return true;
+  }
+
+  private async onAnotherBranch(): Promise<Error> {
+    const { inside, record } = this;
+    const head =
+      (await inside.branch()) ?? `the detached commit ${(await inside.commitOf('HEAD'))?.slice(0, 12)}`;
+    return new Error(
+      `the worktree ${inside.cwd} is on ${head}, which does not continue the task's branch ${record.branch}; switch back to that, merge what belongs to the task, then retry`,
+    );
+  }
+
+  /** Where the main checkout and the worktree's base are now. What they hold is not the task's own. */
+  private async startingPoints(): Promise<string[]> {
+    const { base } = this.record;
+    const commits = [await this.main.commitOf('HEAD'), base && (await tipOf(this.main, base))];
+    return commits.flatMap((commit) => commit || []);
+  }
+
+  private statOf(path: string): { mtimeMs: number } | undefined {
+    return lstatSync(join(this.inside.cwd, path), { throwIfNoEntry: false });
+  }
+}
