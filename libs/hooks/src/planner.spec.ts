@@ -91,6 +91,14 @@ it('stops the eleventh run on one subject in one line, and shows the cycle', () 
   expect(after(10)).toMatchObject([{ verdict: 'limited', cycle: ['h0', 'b', 'h0'] }]);
 });
 
+it("sees a task's branch", () => {
+  const hooks = ['hookline/tasks/web/*', 'main'].map((branch) => ({ when: { branch: [branch] } }));
+  expect(verdicts(hooks, 'task:submitted', { taskId: '1', chainId: 'web' })).toMatchObject([
+    { verdict: 'run' },
+    { verdict: 'unmatched' },
+  ]);
+});
+
 it('counts the runs on new files together', () => {
   const line = Array.from({ length: 10 }, (_, lap) => ({
     hookId: 'h0',

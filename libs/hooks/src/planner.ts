@@ -1,6 +1,7 @@
 import { asCarried, carriedHooks, HOOK_REQUESTED, messageOf, triggerOf } from '#contracts';
 import type { CarriedHook, Config, Fact, Hook, HooklineEvent } from '#contracts';
 import { Renderer, variablesOf } from '#templates';
+import { conditionVariables } from './condition-variables.js';
 import { failedCondition } from './conditions.js';
 import type { HookIndex } from './hook-index.js';
 
@@ -92,7 +93,7 @@ export function guardsOf(event: Fact & { time: string; user?: string }, index: H
 export function screen(event: Fact, index: HookIndex, timing: Hook['timing']): Planned[] {
   const hooks = index.triggeredBy(event.type).filter((hook) => hook.timing === timing);
   if (hooks.length === 0) return [];
-  const variables = variablesOf({ ...event });
+  const variables = conditionVariables({ ...event });
   return hooks.map((hook): Planned => {
     if (!hook.enabled) return { hook, verdict: 'disabled' };
     const condition = failedCondition(hook.when, variables);

@@ -1,6 +1,6 @@
 import { asHookRequest, triggerOf, valueAt } from '#contracts';
 import type { CarriedHook, Execution, Hook, HooklineEvent, Why } from '#contracts';
-import { variablesOf } from '#templates';
+import { conditionVariables } from './condition-variables.js';
 import type { Definitions } from './definitions.js';
 import { isImported, plan, screen } from './planner.js';
 import type { Planned } from './planner.js';
@@ -62,7 +62,7 @@ function refusalOf(planned: Planned, event: HooklineEvent): Finding | undefined 
   if (planned.verdict !== 'unmatched') return undefined;
   const { condition: variable, hook } = planned;
   const expected = (hook as Hook).when[variable] ?? [];
-  const actual = valueAt(variablesOf({ ...triggerOf(event) }), variable);
+  const actual = valueAt(conditionVariables({ ...triggerOf(event) }), variable);
   const found = actual === undefined ? 'has no value' : `is ${JSON.stringify(actual).slice(0, 200)}`;
   const reason = `${variable} ${found}, and it wants ${expected.map((value) => JSON.stringify(value)).join(' or ')}`;
   return { ran: false, verdict: 'unmatched', reason, condition: { variable, expected, actual } };

@@ -4,8 +4,6 @@ import { checkPath } from './path-checks.js';
 import type { Path, SourceFile } from './source-file.js';
 import { checkVariable } from './template-checks.js';
 
-const FROM_WORKER = ['branch', 'task.branch', 'task.worktree', 'chain.branch'];
-
 /** A condition that can never hold switches its hook off in silence, and a guard that is off refuses nothing. */
 export function checkConditions(
   file: SourceFile,
@@ -17,7 +15,7 @@ export function checkConditions(
     checkVariable(file, name, [...path, name], { isDataKnown, secrets: [], steps: [] }, 'key');
     if (name === 'fileName') checkPath(file, patterns, [...path, name]);
     if (!isDataKnown) continue;
-    if (FROM_WORKER.includes(name))
+    if (name === 'task.worktree')
       file.warn(
         [...path, name],
         `"${name}" has no value until an action runs, so no condition can see it`,

@@ -25,7 +25,7 @@ describe('a hook that would not do what it seems to', () => {
     ['"task.status" is never "in-reveiw"; did you mean "in-review"?', when('task.status: in-reveiw')],
     ['"chainId" is never "c, d"', when('chainId: c, d')],
     ['curly quotes', when('task.title: “Log in”')],
-    ['no condition can see it', when("task.branch: '*'")],
+    ['no condition can see it', when("task.worktree: '*'")],
     ['write "src/*.js"', when(String.raw`fileName: src\*.js`, 'file:changed')],
     ['write "docs/sub"', onSubmit(String.raw`{ type: command, command: make, cwd: docs\sub }`)],
     ['did you mean "task:submit"?', hook('trigger: onSubmit')],
