@@ -1,7 +1,7 @@
 import { addAbortListener, once } from 'node:events';
-import { watch as watchFolder } from 'node:fs';
+import { lstatSync, watch as watchFolder } from 'node:fs';
 import type { FSWatcher as FolderWatcher } from 'node:fs';
-import { basename, dirname, relative } from 'node:path';
+import { basename, dirname, join, relative } from 'node:path';
 import { watch } from 'chokidar';
 import type { FSWatcher } from 'chokidar';
 import { IGNORE_FILE } from './git-ignores.js';
@@ -10,12 +10,16 @@ import { unlessUnreadable } from './unreadable.js';
 
 /** The system drops notifications in a flood, and does not say so. After this many at once, every file is looked at. */
 const FLOOD = 100;
+/** How many paths are given out at a time. The newest go first, so that an edit need not wait behind a whole checkout. */
+const MOST_AT_ONCE = 200;
 
 /** The paths at which something may have changed. Each is given out once it has been left alone for a while. */
 export class PendingChanges {
   /** When a file of ignore rules changed, which puts the selection out of date. */
   staleAt?: number;
   private readonly due = new Map<string, number>();
+  /** The settled paths that are not given out yet, with the times of their changes. */
+  private readonly backlog = new Map<string, number>();
   private readonly watcher: FSWatcher;
   private readonly outerWatchers: FolderWatcher[];
   private surveyAt?: number;
@@ -26,7 +30,7 @@ export class PendingChanges {
   private wake?: () => void;
 
   constructor(
-    root: string,
+    private readonly root: string,
     private readonly selection: Selection,
     private readonly settle: number,
   ) {
@@ -94,9 +98,15 @@ export class PendingChanges {
     const isSurveyDue = this.surveyAt !== undefined && this.surveyAt <= now;
     if (isSurveyDue) this.surveyAt = undefined;
     if (this.due.size > 0 || this.surveyAt !== undefined) this.wakeIn(this.settle / 2);
-    if (!isSurveyDue) return settled;
-    const all = new Set([...settled, ...(await this.selection.list()), ...known()]);
-    return [...all].filter((path) => !this.due.has(path));
+    const surveyed = isSurveyDue ? [...(await this.selection.list()), ...known()] : [];
+    for (const path of new Set([...settled, ...surveyed])) this.backlog.set(path, this.changedAt(path));
+    const newest = [...this.backlog]
+      .sort(([, a], [, b]) => a - b)
+      .slice(-MOST_AT_ONCE)
+      .map(([path]) => path);
+    for (const path of newest) this.backlog.delete(path);
+    if (this.backlog.size > 0) this.wakeIn(0);
+    return newest.filter((path) => !this.due.has(path));
   }
 
   close(): Promise<void> {
@@ -104,6 +114,16 @@ export class PendingChanges {
     clearTimeout(this.alarm);
     for (const watcher of this.outerWatchers) watcher.close();
     return this.watcher.close();
+  }
+
+  /** In a flood, notifications come out of order, so the file is asked. A file that is gone goes last. */
+  private changedAt(path: string): number {
+    try {
+      return lstatSync(join(this.root, path), { throwIfNoEntry: false })?.ctimeMs ?? 0;
+    } catch (error) {
+      unlessUnreadable(error);
+      return 0;
+    }
   }
 
   private survey(): void {

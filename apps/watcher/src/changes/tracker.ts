@@ -28,7 +28,7 @@ const BATCH = 500;
 /** Compares files with what was last seen of them, and records each difference as events. */
 export class Tracker<Content extends object> {
   private readonly causes: Causes;
-  private readonly reading = pLimit(16);
+  private readonly reading = pLimit(64);
 
   constructor(
     private readonly watch: Watch<Content>,
