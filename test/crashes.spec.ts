@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import { expect, it } from '@jest/globals';
 import { inEachMode } from './harness/in-each-mode.js';
 import { isRunning, waitFor } from './harness/processes.js';
@@ -9,6 +10,8 @@ hooks:
     actions: [{ type: command, command: "echo $$ >> {{log}}; ${waitFor('{{gate}}')}" }]
   - trigger: job:retried
     actions: [{ type: command, command: "echo $$ >> {{log}}; ${waitFor('{{gate}}')}", retry: { attempts: 2, backoff: 0 } }]
+  - trigger: job:timed
+    actions: [{ type: command, command: "echo $$ >> {{log}}; ${waitFor('{{gate}}')}", timeout: 4500ms }]
   - trigger: job:agent
     actions: [{ type: spawn_agent, role: slow, wait: true }]
   - name: safe
@@ -82,6 +85,18 @@ inEachMode(options, (hookline) => {
     );
     expect(tally.toSorted((a, b) => a - b)).toEqual(numbers);
     expect((await hookline.api.tasks.list({ status: 'in-progress', limit: 1000 })).items).toHaveLength(120);
+  });
+
+  it('counts no time towards a timeout while every process is stopped, as on a sleeping laptop', async () => {
+    const event = await emit('job:timed', 'asleep', 'woken');
+    await until('the command', () => repo.has('asleep'));
+    const programs = hookline.programs.filter(({ program }) => !program.hasExited);
+    for (const { program } of programs) program.signal('SIGSTOP');
+    await sleep(5000);
+    for (const { program } of programs) program.signal('SIGCONT');
+    await hookline.api.status();
+    repo.write('woken', '');
+    expect(await hookline.settled(event)).toMatchObject([{ status: 'succeeded' }]);
   });
 
   it('on SIGTERM lets an action finish, interrupts one that outlasts the drain, and exits 0', async () => {

@@ -1,5 +1,6 @@
 import { tmpdir } from 'node:os';
 import { expect, it } from '@jest/globals';
+import { branchOfChain } from '#contracts/branch-names';
 import { Worktree } from '#git';
 import { Workspace } from '#workspace';
 import { conditionVariables } from './condition-variables.js';
@@ -11,7 +12,7 @@ it.each(['login', 'v1..2', 'a.lock'])("gives %s the branches that a worker's tem
   expect(conditionVariables({ data: { taskId: id, chainId: id, chain } })).toMatchObject({
     branch: branchOf(`${id}/${id}`),
     task: { branch: branchOf(`${id}/${id}`) },
-    chain: { branch: Worktree.branchOfChain(chain) },
+    chain: { branch: branchOfChain(chain) },
   });
 });
 

@@ -1,14 +1,14 @@
 import { isJsonObject, taskNamedIn } from '#contracts';
 import type { JsonObject } from '#contracts';
 import { variablesOf } from '#templates';
-import { branchOfChain, branchOfTask } from './files/branch-names.js';
+import { branchOfChain, branchOfTask } from '#contracts/branch-names';
 
 /** What conditions see: an event's variables, and the branches that a worker adds. */
 export function conditionVariables(event: JsonObject): JsonObject {
   const variables = variablesOf(event);
   const { chain, task } = variables;
   if (isJsonObject(chain) && typeof chain.id === 'string' && isJsonObject(chain.metadata))
-    variables.chain = { ...chain, branch: branchOfChain(chain.id, chain.metadata) };
+    variables.chain = { ...chain, branch: branchOfChain({ id: chain.id, metadata: chain.metadata }) };
   const subject = taskNamedIn(variables);
   if (subject === undefined) return variables;
   const branch = branchOfTask(subject);

@@ -35,6 +35,7 @@ const BY_AREA = new Map(
       'commitHash',
       'commitMessage',
       'remote',
+      'tag',
       'prNumber',
       'baseBranch',
     ],

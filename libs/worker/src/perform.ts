@@ -2,6 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import prettyMs from 'pretty-ms';
 import { hasCode, isJsonObject, messageOf, MissingDependency, taskNamedIn } from '#contracts';
 import type { Assignment, AttemptEnding, Claim, JsonObject, Outcome, WorktreeSettings } from '#contracts';
+import { branchOfChain } from '#contracts/branch-names';
 import { Worktree } from '#git';
 import { Hookline, Secrets } from '#sdk';
 import type { Log } from '#service';
@@ -9,6 +10,7 @@ import { Renderer, TemplateError, variablesOf } from '#templates';
 import type { Workspace } from '#workspace';
 import { ActionFailure } from './attempt.js';
 import type { Attempt, Executor } from './attempt.js';
+import { AwakeTimer } from './processes/awake-timer.js';
 import { clip } from './processes/output.js';
 import { whereNow } from './task-file.js';
 import { awaitWorktree, worktreeVariables } from './task-worktree.js';
@@ -42,9 +44,9 @@ export async function perform(
 ): Promise<Outcome> {
   const secrets = new Secrets(assignment.secrets);
   const attempt = attemptOf(claim, assignment, secrets, stop.signal, surroundings);
-  const timer = setTimeout(() => {
+  const timer = new AwakeTimer(assignment.timeout, () => {
     stop.abort(new Stopped('timed-out', `timed out after ${prettyMs(assignment.timeout)}`));
-  }, assignment.timeout);
+  });
 
   try {
     await attachWorktree(attempt, assignment.fields.worktreeSettings as WorktreeSettings | undefined);
@@ -63,7 +65,7 @@ export async function perform(
     const advice = error instanceof ActionFailure && error.advice;
     return { status: 'failed', error: clip(secrets.redact(messageOf(error))), output, permanent, ...advice };
   } finally {
-    clearTimeout(timer);
+    timer.clear();
   }
 }
 
@@ -80,7 +82,7 @@ function attemptOf(
   if (isJsonObject(task) && typeof task.file === 'string')
     all.task = { ...task, file: whereNow(workspace.root, task.file) };
   if (isJsonObject(chain) && typeof chain.id === 'string' && isJsonObject(chain.metadata))
-    all.chain = { ...chain, branch: Worktree.branchOfChain({ id: chain.id, metadata: chain.metadata }) };
+    all.chain = { ...chain, branch: branchOfChain({ id: chain.id, metadata: chain.metadata }) };
   return {
     key,
     number: claim.attempt,

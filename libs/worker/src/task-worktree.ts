@@ -1,5 +1,6 @@
 import { isJsonObject, messageOf, parseTaskName } from '#contracts';
 import type { Config, JsonObject, WorktreeSettings } from '#contracts';
+import { branchOfChain } from '#contracts/branch-names';
 import { Git, Worktree } from '#git';
 import { Renderer } from '#templates';
 import { ActionFailure } from './attempt.js';
@@ -17,7 +18,7 @@ export async function ensureWorktree(
   const chain = chainId === undefined ? undefined : await attempt.api(({ chains }) => chains.get(chainId));
   await worktree.ensure(new Git(attempt.workspace.root, attempt.signal, attempt.env), {
     ...{ root, copy, note },
-    base: chain && Worktree.branchOfChain(chain),
+    base: chain && branchOfChain(chain),
     setup: (folder) => runSetup(setup, folder, attempt),
     describe: (error) => attempt.secrets.redact(messageOf(error)),
   });

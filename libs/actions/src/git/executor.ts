@@ -1,4 +1,5 @@
 import type { JsonObject } from '#contracts';
+import { branchOfChain } from '#contracts/branch-names';
 import { createBranch, Git, requireQuiet, tipOf, Worktree } from '#git';
 import type { TaskWork } from '#git';
 import { implement, workplaceOf } from '#worker';
@@ -114,10 +115,7 @@ async function usualTarget(git: Git, attempt: Attempt): Promise<string> {
   const main = git.in(attempt.workspace.root);
   if (taskId === undefined || typeof chainId !== 'string')
     return currentBranch(attempt.worktree ? main : git);
-  const branch = await refName(
-    git,
-    Worktree.branchOfChain(await attempt.api(({ chains }) => chains.get(chainId))),
-  );
+  const branch = await refName(git, branchOfChain(await attempt.api(({ chains }) => chains.get(chainId))));
   await createBranch(main, branch);
   return branch;
 }

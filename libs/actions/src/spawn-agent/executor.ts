@@ -1,3 +1,5 @@
+import { taskSubject } from '#contracts';
+import { Worktree } from '#git';
 import { implement } from '#worker';
 import { spawnAgent } from './definition.js';
 import { outcomeOf } from './waiting.js';
@@ -5,6 +7,9 @@ import { outcomeOf } from './waiting.js';
 export const spawnAgentExecutor = implement(spawnAgent, async ({ wait, ...request }, attempt) => {
   // After a lost worker it waits for the same session; after that session's failure, a retry needs a new one.
   const once = { idempotencyKey: `${attempt.key}/${wait ? attempt.failures : 0}` };
-  const { sessionId } = await attempt.api(({ sessions }) => sessions.create(request, once));
+  const { sessionId, taskId, chainId } = await attempt.api(({ sessions }) => sessions.create(request, once));
+  // The session may wait for a slot, and the task's other actions must not run in the main checkout meanwhile.
+  if (request.worktree && taskId !== undefined)
+    await new Worktree(attempt.workspace, taskSubject(taskId, chainId)).request(attempt.signal);
   return wait ? outcomeOf(sessionId, attempt, { resumes: true }) : { sessionId };
 });

@@ -3,7 +3,7 @@ import { mkdir, readdir, readFile, rename, rm, writeFile } from 'node:fs/promise
 import { join, relative } from 'node:path';
 import { ifMissing } from '#contracts';
 import type { Workspace } from '#workspace';
-import { digestOf, nameOfTask } from './names.js';
+import { digestOf, nameOfTask } from '#contracts/branch-names';
 import type { Prepared } from './prepare.js';
 
 /** What is known of a task's worktree. Each step is recorded before it starts, so one that a crash cut short is seen. */

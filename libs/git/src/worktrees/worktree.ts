@@ -3,6 +3,7 @@ import { mkdir, readFile, rename, writeFile } from 'node:fs/promises';
 import { homedir } from 'node:os';
 import { join, relative, resolve } from 'node:path';
 import { ifMissing, messageOf, MissingDependency } from '#contracts';
+import { madeUnique, nameOfTask } from '#contracts/branch-names';
 import type { Workspace } from '#workspace';
 import { branchesOf, createBranch, nameFolding, tipOf } from '../branches.js';
 import type { Git } from '../git.js';
@@ -17,7 +18,6 @@ import {
   registrationOf,
 } from './checkouts.js';
 import { headLogOf } from './head-log.js';
-import { asSegment, madeUnique, nameOfTask } from './names.js';
 import { prepareCheckout } from './prepare.js';
 import type { Preparation } from './prepare.js';
 import { Records } from './records.js';
@@ -72,10 +72,6 @@ export class Worktree {
   }
 
   /** Where a chain's tasks start from, and are merged. */
-  static branchOfChain({ id, metadata }: { id: string; metadata: { branch?: unknown } }): string {
-    return typeof metadata.branch === 'string' ? metadata.branch : `hookline/chain/${asSegment(id)}`;
-  }
-
   get branch(): string {
     return this.record.branch;
   }

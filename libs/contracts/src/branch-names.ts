@@ -1,5 +1,5 @@
 import { createHash } from 'node:crypto';
-import { parseTaskName } from '#contracts';
+import { parseTaskName } from './names.js';
 
 /** A file's name has at most 255 bytes, and git adds ".lock" to a branch's. */
 const MOST_BYTES = 250;
@@ -29,4 +29,13 @@ export function asSegment(id: string): string {
 /** For a name that is taken: the same with a digest at its end. */
 export function madeUnique(name: string, salt: string): string {
   return name.replace(/[^/]+$/, (last) => asSegment(`${last}-${digestOf(salt)}`));
+}
+
+/** The branch that a task's worktree gets, unless that name is taken. */
+export function branchOfTask(subject: string): string {
+  return `hookline/${nameOfTask(subject)}`;
+}
+
+export function branchOfChain({ id, metadata }: { id: string; metadata: { branch?: unknown } }): string {
+  return typeof metadata.branch === 'string' ? metadata.branch : `hookline/chain/${asSegment(id)}`;
 }
