@@ -4,7 +4,7 @@ import { addTask, foldBoard, reviewChain, transitionTask } from '#lifecycle';
 import type { BoardFact, WorkflowState } from '#lifecycle';
 import { retryRefusal, runRefusal } from './rerun-refusal.js';
 
-const action = (type: string, operation?: string) => ({ type, fields: { operation } }) as Action;
+const action = (type: string, operation?: string) => ({ type, fields: { operation } }) as unknown as Action;
 const [MERGE, COMMAND] = [action('git', 'merge'), action('command')];
 const timeAt = (step: number) => new Date(step * 1000).toISOString();
 
