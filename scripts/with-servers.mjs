@@ -24,7 +24,7 @@ const has = (program) => searchPath().some((folder) => existsSync(join(folder, p
 const missing = () => NEEDS.filter(({ programs }) => !programs.every(has));
 
 function install(needs) {
-  const apt = `apt-get update && apt-get install -y ${needs.map((need) => need.apt).join(' ')}`;
+  const apt = `apt-get update && apt-get install -y --no-install-recommends ${needs.map((need) => need.apt).join(' ')}`;
   const brew = `brew install ${needs.map((need) => need.brew).join(' ')}`;
   const run = (...argv) => spawnSync(argv[0], argv.slice(1), { stdio: ['ignore', 2, 2] });
   if (has('apt-get')) {

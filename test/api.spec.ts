@@ -1,6 +1,6 @@
 import { expect, it } from '@jest/globals';
 import type { HooklineEvent } from '#contracts';
-import { Passes } from '#workspace';
+import { SignInTokens } from '#workspace';
 import { TOKEN } from './harness/deployment.js';
 import { inEachMode } from './harness/in-each-mode.js';
 import { until } from './harness/until.js';
@@ -227,7 +227,7 @@ inEachMode({ quickly: 'embedded', files: { '.hookline/hooks.yaml': HOOKS } }, (h
   });
 
   it("takes a link's code only to sign in, and a browser's token for all else", async () => {
-    const code = new Passes(TOKEN).issue('link').token;
+    const code = new SignInTokens(TOKEN).issue('link').token;
     const statusWith = async (token: string) =>
       (await call('/v1/hooks/validate', { content: '' }, { authorization: `Bearer ${token}` })).status;
     const { token } = await hookline.api.signIn(code);

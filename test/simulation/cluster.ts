@@ -8,7 +8,7 @@ import { Worker } from '#worker/runtime';
 import { Workspace } from '#workspace';
 import { CommitBatcher } from '../../apps/hook-dispatcher/src/commit-batcher.js';
 import { Dispatch } from '../../apps/hook-dispatcher/src/dispatch.js';
-import { Family } from '../../apps/hook-dispatcher/src/families.js';
+import { CausedExecutions } from '../../apps/hook-dispatcher/src/caused-executions.js';
 import { loadUnfinishedJobs } from '../../apps/hook-dispatcher/src/jobs/load.js';
 import { Workers } from '../../apps/hook-dispatcher/src/workers.js';
 
@@ -112,7 +112,7 @@ export class Cluster {
         })),
       ),
       ...{ log, leaseTicks: LEASE_MS / HEARTBEAT_MS, restoredThrough: 0 },
-      meter: { started: ignore, ended: ignore },
+      jobMetrics: { started: ignore, ended: ignore },
       later: (step) => void batcher.run([], step).catch(ignore),
     });
     const workers = new Workers(dispatch, { issue: attemptKey }, () => '');
@@ -169,7 +169,7 @@ export class Cluster {
     this.read = this.store.events.length;
     this.batcher
       .run([], ({ dispatch }) => {
-        for (const event of events) dispatch.handle(event, new Family());
+        for (const event of events) dispatch.handle(event, new CausedExecutions());
       })
       .catch(ignore);
   }

@@ -1,7 +1,7 @@
 import { taskSubject } from '#contracts';
 import type { Message, SessionFields, Task, WorkflowDetail } from '#contracts';
 
-export interface Briefing extends Pick<SessionFields, 'roleName' | 'role' | 'prompt' | 'context' | 'call'> {
+export interface PromptInput extends Pick<SessionFields, 'roleName' | 'role' | 'prompt' | 'context' | 'call'> {
   /** It comes first, where a CLI looks for a slash command. */
   opening: string;
   task?: Task;
@@ -17,7 +17,7 @@ const TOOLS =
   'The tools of the `hookline` MCP server do the same as these commands (`transition_task`, `add_task`, ' +
   '`request_approval` and others). Prefer them: they work where your shell is restricted. `read_inbox` has any new messages for you.';
 
-export function buildPrompt(briefing: Briefing): string {
+export function buildPrompt(briefing: PromptInput): string {
   const { roleName, role, opening, prompt = '', task, workflow, context, unread, call, hasTools } = briefing;
   const rejection = (task ?? workflow)?.lastRejection;
   const instructions = [opening, role.systemPrompt ?? '', role.prompt ?? '', prompt].filter(

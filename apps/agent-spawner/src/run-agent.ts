@@ -4,12 +4,12 @@ import { MIB, parseJsonObject } from '#contracts';
 import type { JsonObject } from '#contracts';
 import { ActionFailure, clip, runProcess } from '#worker';
 import type { Attempt } from '#worker';
-import type { Adapter, Launch, Report } from './runners/adapter.js';
+import type { RunnerAdapter, LaunchOptions, RunReport } from './runners/adapter.js';
 import type { Transcript } from './transcript.js';
 
 export interface AgentRun {
-  adapter: Adapter;
-  launch: Launch;
+  adapter: RunnerAdapter;
+  launch: LaunchOptions;
   argv: string[];
   cwd: string;
   env: Record<string, string>;
@@ -30,7 +30,7 @@ export async function runAgent(
 ): Promise<{ output: JsonObject; error?: string }> {
   const { adapter, argv, cwd, env, prompt, stallTimeout = Infinity, transcript } = run;
   const { secrets } = attempt;
-  const report: Report = { answer: '', hasEnded: false, denials: [], calls: new Map() };
+  const report: RunReport = { answer: '', hasEnded: false, denials: [], calls: new Map() };
 
   async function* tap(
     source: 'stdout' | 'stderr',

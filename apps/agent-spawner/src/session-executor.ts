@@ -17,11 +17,11 @@ import type { Renderer } from '#templates';
 import { ActionFailure, ensureWorktree, implement } from '#worker';
 import type { Attempt } from '#worker';
 import { hasProgram } from '#workspace';
-import { serversFor, withServersFile } from './handed-servers.js';
+import { serversFor, withServersFile } from './mcp-servers.js';
 import { buildPrompt } from './prompt.js';
 import { runAgent } from './run-agent.js';
 import { textAt } from './runners/adapter.js';
-import type { Launch } from './runners/adapter.js';
+import type { LaunchOptions } from './runners/adapter.js';
 import { ADAPTERS } from './runners/index.js';
 import { Transcript } from './transcript.js';
 
@@ -76,7 +76,7 @@ async function runSession(
   return withServersFile(servers, async (serversFile) => {
     const adapter = ADAPTERS[runner.type];
     const cliOptions = call?.cliOptions ?? {};
-    const launch: Launch = {
+    const launch: LaunchOptions = {
       ...{ cliOptions, servers, serversFile, allowTools: role.allowTools },
       permissions: call?.permissions ?? role.permissions,
       model: call?.model ?? textAt(cliOptions, 'modelId') ?? role.model,

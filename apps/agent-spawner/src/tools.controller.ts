@@ -1,7 +1,7 @@
 import { Controller } from '@nestjs/common';
 import { MessagePattern } from '@nestjs/microservices';
 import { McpPool } from '#actions/mcp';
-import { messageOf, TOOLS_PATIENCE_MS, TOOLS_PATTERN } from '#contracts';
+import { messageOf, TOOLS_TIMEOUT_MS, TOOLS_PATTERN } from '#contracts';
 import type { Config, JsonObject, ToolServer } from '#contracts';
 import { Secrets } from '#sdk';
 import { Workspace } from '#workspace';
@@ -24,7 +24,7 @@ export class ToolsController {
       { root: this.workspace.root, secrets: secrets.values },
       config.mcpServers,
     );
-    const signal = AbortSignal.timeout(TOOLS_PATIENCE_MS);
+    const signal = AbortSignal.timeout(TOOLS_TIMEOUT_MS);
     const listed = servers.names.map(async (server): Promise<ToolServer> => {
       try {
         const tools = (await clients.toolsOf(server, servers, signal)).map(

@@ -2,7 +2,7 @@ import { LIMITS, messageOf, MIB } from '#contracts';
 import type { TranscriptEntry } from '#contracts';
 import { clip } from '#worker';
 import type { Attempt } from '#worker';
-import type { Line } from './runners/adapter.js';
+import type { TranscriptLine } from './runners/adapter.js';
 
 const FLUSH_MS = 300;
 /** For the last part, which is sent even when the session has been stopped. */
@@ -23,7 +23,7 @@ export class Transcript {
     private readonly attempt: Attempt,
   ) {}
 
-  add({ kind, text }: Line): void {
+  add({ kind, text }: TranscriptLine): void {
     if (text === '' || this.bytes > LIMITS.transcriptBytes) return;
     const entry = { time: new Date().toISOString(), kind, text: clip(this.attempt.secrets.redact(text)) };
     this.bytes += Buffer.byteLength(JSON.stringify(entry));

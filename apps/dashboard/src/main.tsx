@@ -13,7 +13,7 @@ import { HooksPage } from './hooks/hooks.js';
 import { OverviewPage } from './overview/overview.js';
 import { SessionPage } from './sessions/session.js';
 import { SessionsPage } from './sessions/sessions.js';
-import { Broken, Missing, Shell } from './shell/shell.js';
+import { ErrorPage, NotFoundPage, Shell } from './shell/shell.js';
 import { ChainPage } from './work/chain.js';
 import { TaskPage } from './work/task.js';
 import { WorkPage } from './work/work.js';
@@ -42,11 +42,11 @@ const views = [
   { path: 'hooks/:id/edit', lazy: editor },
   { path: 'sessions', Component: SessionsPage },
   { path: 'sessions/:id', Component: SessionPage },
-  { path: '*', Component: Missing },
+  { path: '*', Component: NotFoundPage },
 ];
 
 const router = createBrowserRouter(
-  [{ Component: Shell, HydrateFallback: () => null, children: [{ ErrorBoundary: Broken, children: views }] }],
+  [{ Component: Shell, HydrateFallback: () => null, children: [{ ErrorBoundary: ErrorPage, children: views }] }],
   { basename: import.meta.env.BASE_URL },
 );
 

@@ -1,11 +1,11 @@
 import { Module } from '@nestjs/common';
 import type { Service } from '#service';
-import { Lag } from './lag.js';
+import { LagMetrics } from './lag-metrics.js';
 import { Projector } from './projector.js';
 import { Rebuilder } from './rebuilder.js';
 import { Relay } from './relay.js';
 
-@Module({ controllers: [Rebuilder], providers: [Relay, Projector, Lag] })
+@Module({ controllers: [Rebuilder], providers: [Relay, Projector, LagMetrics] })
 class EventStoreModule {}
 
 export const service: Service = { module: EventStoreModule, usesStore: true, usesWorkspace: false };

@@ -13,7 +13,7 @@ import {
 } from '#lifecycle';
 import type {
   ChainFact,
-  Ending,
+  ExecutionEnd,
   ExecutionFact,
   ExecutionStart,
   MessageFact,
@@ -151,7 +151,7 @@ const RUNS = [
 
 type HookFact =
   | Extract<DefinitionFact, { data: { hook: object } | { hookId: string } }>
-  | Fact<(typeof RUNS)[number], Ending>
+  | Fact<(typeof RUNS)[number], ExecutionEnd>
   | ExecutionStart;
 
 /**
@@ -163,7 +163,7 @@ const hooks: Projection<HookRow, HookFact> = {
   keyOf: (event) => {
     if (event.stream === DEFINITIONS_STREAM) return event.subject;
     if (isExecutionStart(event)) return event.data.carried && event.data.hookId;
-    return RUNS.some((type) => type === event.type) ? (event.data as Ending).hookId : undefined;
+    return RUNS.some((type) => type === event.type) ? (event.data as ExecutionEnd).hookId : undefined;
   },
   startsRow: () => false,
   evolve: (row, event) => {

@@ -1,4 +1,4 @@
-import { gather } from '#store';
+import { waitForBatch } from '#store';
 import type { EventStore, Fence } from '#store';
 import type { Dispatch } from './dispatch.js';
 import { loadJobs } from './jobs/load.js';
@@ -58,7 +58,7 @@ export class CommitBatcher {
 
   private async flush(): Promise<void> {
     do {
-      await gather(this.lastBatch);
+      await waitForBatch(this.lastBatch);
       const batch: Step[] = [];
       try {
         await this.commit(batch);

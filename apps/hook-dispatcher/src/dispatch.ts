@@ -5,7 +5,7 @@ import type {
   DispatcherAnswer,
   Draft,
   HooklineEvent,
-  Offer,
+  AttemptId,
   Outcome,
 } from '#contracts';
 import type { Definitions } from '#hooks';
@@ -13,22 +13,22 @@ import type { SessionFact } from '#lifecycle';
 import type { Log } from '#service';
 import { draft } from '#store';
 import type { Write } from '#store';
-import type { Family } from './families.js';
+import type { CausedExecutions } from './caused-executions.js';
 import { ExecutionJob } from './jobs/execution-job.js';
 import type { Job, JobFact } from './jobs/job.js';
 import { SessionJob } from './jobs/session-job.js';
 import { Lanes } from './lanes.js';
 import { Debounces } from './debounces.js';
-import { Slots } from './slots.js';
-import type { Meter } from './meter.js';
+import { ConcurrencyLimits } from './concurrency-limits.js';
+import type { DispatcherMetrics } from './dispatcher-metrics.js';
 import { ReadyQueues } from './ready-queues.js';
 import { Sessions } from './sessions.js';
 import { SOURCE, startsFor } from './starts.js';
 
-interface Parts {
+interface DispatchOptions {
   definitions: Definitions;
   log: Log;
-  meter: Pick<Meter, 'started' | 'ended'>;
+  jobMetrics: Pick<DispatcherMetrics, 'started' | 'ended'>;
   leaseTicks: number;
   /** The head of the backup that this store was restored from. The deployment that made it may have done what was left. */
   restoredThrough: number;
@@ -41,14 +41,14 @@ export class Dispatch {
   /** Unfinished jobs, and until the next commit those that were loaded to answer a request. */
   readonly jobs = new Map<string, Job>();
   readonly lanes = new Lanes();
-  readonly slots = new Slots();
+  readonly slots = new ConcurrencyLimits();
   readonly debounces = new Debounces((job) => {
-    this.parts.later(() => {
+    this.options.later(() => {
       if (this.debounces.endWait(job)) this.place(job);
     });
   });
   readonly ready = new ReadyQueues((job) => {
-    this.parts.later(() => this.changed.add(job));
+    this.options.later(() => this.changed.add(job));
   });
   readonly sessions = new Sessions();
   readonly definitions: Definitions;
@@ -60,14 +60,14 @@ export class Dispatch {
   private readonly ended = new Set<Job>();
   private checkpoint?: number;
 
-  constructor(private readonly parts: Parts) {
-    this.definitions = parts.definitions;
+  constructor(private readonly options: DispatchOptions) {
+    this.definitions = options.definitions;
   }
 
   /** Takes over the unfinished jobs of an earlier dispatcher. What has begun keeps its lane and its slot. */
   recover(jobs: Job[]): void {
-    const rank = ({ hold, status }: Job): number =>
-      hold?.state === 'running' ? 0 : status === 'running' ? 1 : 2;
+    const rank = ({ lease, status }: Job): number =>
+      lease?.state === 'running' ? 0 : status === 'running' ? 1 : 2;
     for (const job of jobs.toSorted((a, b) => rank(a) - rank(b))) this.adopt(job);
   }
 
@@ -81,18 +81,18 @@ export class Dispatch {
     this.place(job);
   }
 
-  handle(event: HooklineEvent, family: Family): void {
+  handle(event: HooklineEvent, caused: CausedExecutions): void {
     if (event.stream === DEFINITIONS_STREAM) this.definitions.apply(event as HooklineEvent<DefinitionFact>);
     // What was waiting for a runner or a handler may have one now.
     if (event.type === 'hook:configured') for (const job of this.jobs.values()) this.changed.add(job);
     const spawned = isInStream(event, 'session') ? this.jobs.get(event.stream ?? '') : undefined;
     if (spawned) this.changed.add(spawned);
     if (event.type === 'task:completed' && isOnBoard(event)) this.dropRunnerless(event);
-    for (const start of startsFor(event, this.definitions, family)) {
+    for (const start of startsFor(event, this.definitions, caused)) {
       const job = new ExecutionJob(start, event);
       this.uncommitted.set(job, [start]);
       this.adopt(job);
-      if (event.position <= this.parts.restoredThrough) this.interrupt([job.stream]);
+      if (event.position <= this.options.restoredThrough) this.interrupt([job.stream]);
     }
     this.checkpoint = event.position;
   }
@@ -106,28 +106,28 @@ export class Dispatch {
   }
 
   /** The first attempts in a queue, in the order in which they are to be claimed. */
-  offers(queue: string, most: number): [Job, Offer][] {
+  offers(queue: string, most: number): [Job, AttemptId][] {
     this.refresh();
     return this.ready.first(queue, most);
   }
 
   /** The attempt of this job that a worker may claim now. */
-  claimable(job: Job): Offer | undefined {
+  claimable(job: Job): AttemptId | undefined {
     this.refresh();
     return this.ready.dueOf(job)?.offer;
   }
 
   claim(job: Job, claim: Omit<Claim, 'job'>): void {
     this.record(job, job.claimed(claim, this.definitions));
-    if (claim.action === 0 && claim.attempt === 1) this.parts.meter.started(job);
+    if (claim.action === 0 && claim.attempt === 1) this.options.jobMetrics.started(job);
   }
 
   renewLease(job: Job): void {
-    if (this.leases.has(job)) this.leases.set(job, this.parts.leaseTicks);
+    if (this.leases.has(job)) this.leases.set(job, this.options.leaseTicks);
   }
 
   finish(job: Job, outcome: Outcome): void {
-    if (job.hold) this.record(job, job.finished(job.hold, outcome, new Date().toISOString()));
+    if (job.lease) this.record(job, job.finished(job.lease, outcome, new Date().toISOString()));
   }
 
   cancel(stream: string, user?: string): DispatcherAnswer<'cancel'> {
@@ -150,7 +150,7 @@ export class Dispatch {
   release(stream: string, user?: string): DispatcherAnswer<'release'> {
     const job = this.jobs.get(stream);
     if (job?.status !== 'held') return { refusal: `it is ${job?.status}, not held` };
-    for (const each of this.sessions.purseOf(job.cause.correlationid).sessions) {
+    for (const each of this.sessions.budgetOf(job.cause.correlationid).sessions) {
       if (each.status === 'held') this.record(each, each.released(), user);
     }
     return {};
@@ -221,13 +221,13 @@ export class Dispatch {
     this.place(job);
     if (!(job instanceof SessionJob)) return;
     this.sessions.note(record.correlationid, fact as SessionFact);
-    for (const sibling of this.sessions.purseOf(record.correlationid).sessions) this.changed.add(sibling);
+    for (const sibling of this.sessions.budgetOf(record.correlationid).sessions) this.changed.add(sibling);
   }
 
   /** Brings the lanes, slots and leases in line with a job's state. */
   private place(job: Job): void {
     this.changed.add(job);
-    if (job.hold?.state === 'running') this.leases.set(job, this.parts.leaseTicks);
+    if (job.lease?.state === 'running') this.leases.set(job, this.options.leaseTicks);
     else this.leases.delete(job);
 
     if (job.isUnfinished) {
@@ -241,9 +241,9 @@ export class Dispatch {
 
   private announce(job: Job): void {
     const { stream, label, status, error, subject, cause } = job;
-    this.parts.meter.ended(job);
+    this.options.jobMetrics.ended(job);
     const message = `${label} ${status}${subject === undefined ? '' : ` on ${subject}`}${error === undefined ? '' : `: ${error}`}`;
-    this.parts.log[error === undefined ? 'info' : 'warn'](
+    this.options.log[error === undefined ? 'info' : 'warn'](
       { job: stream, correlationId: cause.correlationid },
       message,
     );

@@ -14,9 +14,9 @@ import { CommitBatcher } from './commit-batcher.js';
 import type { DispatcherState } from './commit-batcher.js';
 import { Dispatch } from './dispatch.js';
 import { overview } from './explanations.js';
-import { Families } from './families.js';
+import { CausedExecutionsCache } from './caused-executions.js';
 import { jobsStartedBy, loadUnfinishedJobs } from './jobs/load.js';
-import { Meter } from './meter.js';
+import { DispatcherMetrics } from './dispatcher-metrics.js';
 import { Workers } from './workers.js';
 
 /** Runs the dispatcher's terms. Each rebuilds its state from the store, so a failure of any kind has one remedy. */
@@ -32,14 +32,14 @@ export class DispatcherService implements OnApplicationBootstrap {
     private readonly leaders: Leaders,
     private readonly settings: Settings,
     private readonly log: Log,
-    private readonly meter: Meter,
+    private readonly jobMetrics: DispatcherMetrics,
   ) {}
 
   onApplicationBootstrap(): void {
     // The backlog is on the heap, which V8 would let reach four times what is in use.
     setFlagsFromString('--heap-growing-percent=30');
     this.leaders.contend('dispatcher', (term, ready) => this.lead(term, ready));
-    this.meter.watchQueues(async () => (await this.ask([], overview))?.queues ?? []);
+    this.jobMetrics.watchQueues(async () => (await this.ask([], overview))?.queues ?? []);
   }
 
   deliver(commit: Commit): void {
@@ -53,7 +53,7 @@ export class DispatcherService implements OnApplicationBootstrap {
   }
 
   private async lead(term: Term, ready: () => void): Promise<void> {
-    const { store, bus, settings, log, meter } = this;
+    const { store, bus, settings, log, jobMetrics } = this;
     const storedUrl = await store.database.setting('api-url');
     const history = await store.readStreams<DefinitionFact>(DEFINITIONS_STREAM);
     const restoredThrough = Number((await store.database.setting('restored-through')) ?? 0);
@@ -62,7 +62,7 @@ export class DispatcherService implements OnApplicationBootstrap {
       leaseTicks: (settings.leaseSeconds * 1000) / HEARTBEAT_MS,
       restoredThrough,
       log,
-      meter,
+      jobMetrics,
       later: (step) => void batcher.run([], step).catch(batcher.fail),
     });
     const apiUrl = (): string => this.apiUrl ?? storedUrl ?? `http://127.0.0.1:${DEFAULT_PORT}`;
@@ -93,11 +93,11 @@ export class DispatcherService implements OnApplicationBootstrap {
   }
 
   private async follow(reader: Reader, batcher: CommitBatcher, signal: AbortSignal): Promise<void> {
-    const families = new Families(this.store);
+    const causedExecutions = new CausedExecutionsCache(this.store);
     for await (const events of reader.batches(signal)) {
-      const kin = await families.of(events);
+      const causedBy = await causedExecutions.of(events);
       await batcher.run(jobsStartedBy(events), ({ dispatch }) => {
-        for (const event of events) dispatch.handle(event, kin(event));
+        for (const event of events) dispatch.handle(event, causedBy(event));
       });
     }
   }

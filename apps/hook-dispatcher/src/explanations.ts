@@ -2,7 +2,7 @@ import { ACTIONS } from '#actions';
 import { guardQueue, isHandlerQueue, SESSION_QUEUE } from '#contracts';
 import type { DispatcherAnswer, QueueStatus, WaitReason } from '#contracts';
 import type { DispatcherState } from './commit-batcher.js';
-import type { Due, Job } from './jobs/job.js';
+import type { NextAttempt, Job } from './jobs/job.js';
 import type { Workers } from './workers.js';
 
 /** Why work is not running, in words for a person. */
@@ -60,7 +60,7 @@ export function overview({ dispatch, workers }: DispatcherState): DispatcherAnsw
   };
 }
 
-function reasonFor({ dispatch, workers }: DispatcherState, job: Job, due: Due): WaitReason {
+function reasonFor({ dispatch, workers }: DispatcherState, job: Job, due: NextAttempt): WaitReason {
   if (job.debounce && dispatch.debounces.isWaiting(job))
     return { code: 'debounce', text: `debounced until ${new Date(job.debounce.until).toISOString()}` };
   const ahead = dispatch.lanes.ahead(job);
@@ -80,7 +80,7 @@ function reasonFor({ dispatch, workers }: DispatcherState, job: Job, due: Due): 
 }
 
 /** What will not pass by itself. */
-function obstacleTo({ lacks, unserved, queue }: Due, workers: number): WaitReason | undefined {
+function obstacleTo({ lacks, unserved, queue }: NextAttempt, workers: number): WaitReason | undefined {
   if (lacks !== undefined) return { code: 'setup', text: lacks };
   if (workers > 0) return undefined;
   const service = SERVICES.get(queue) ?? GUARD_SERVICES.get(queue);

@@ -1,5 +1,5 @@
-import type { Offer } from '#contracts';
-import type { Due, Job } from './jobs/job.js';
+import type { AttemptId } from '#contracts';
+import type { NextAttempt, Job } from './jobs/job.js';
 
 /**
  * The jobs whose next attempt needs only a worker, by queue. Within a queue, hooks take turns, so that one hook's
@@ -7,14 +7,14 @@ import type { Due, Job } from './jobs/job.js';
  */
 export class ReadyQueues {
   private readonly queues = new Map<string, Map<string, Set<Job>>>();
-  private readonly entries = new Map<Job, { due: Due; backoff?: NodeJS.Timeout }>();
+  private readonly entries = new Map<Job, { due: NextAttempt; backoff?: NodeJS.Timeout }>();
   private readonly grown = new Set<string>();
 
   /** `onBackoffEnd` is to call `set` for the job again. */
   constructor(private readonly onBackoffEnd: (job: Job) => void) {}
 
   /** Says which attempt of a job, if any, is now to be had. A job that stays in its queue keeps its place. */
-  set(job: Job, due: Due | undefined): void {
+  set(job: Job, due: NextAttempt | undefined): void {
     const delay = (due?.notBefore ?? 0) - Date.now();
     const old = this.entries.get(job)?.due.queue;
     clearTimeout(this.entries.get(job)?.backoff);
@@ -25,16 +25,16 @@ export class ReadyQueues {
   }
 
   /** The attempt of this job that may be claimed now. */
-  dueOf(job: Job): Due | undefined {
+  dueOf(job: Job): NextAttempt | undefined {
     const entry = this.entries.get(job);
     return entry?.backoff ? undefined : entry?.due;
   }
 
   /** A queue's first attempts, starting with the hook whose turn it is. */
-  first(queue: string, most: number): [Job, Offer][] {
-    const first: [Job, Offer][] = [];
+  first(queue: string, most: number): [Job, AttemptId][] {
+    const first: [Job, AttemptId][] = [];
     for (const jobs of this.queues.get(queue)?.values() ?? [])
-      for (const job of jobs) if (first.push([job, (this.dueOf(job) as Due).offer]) === most) return first;
+      for (const job of jobs) if (first.push([job, (this.dueOf(job) as NextAttempt).offer]) === most) return first;
     return first;
   }
 
@@ -49,7 +49,7 @@ export class ReadyQueues {
     for (const { backoff } of this.entries.values()) clearTimeout(backoff);
   }
 
-  private add(job: Job, due: Due): void {
+  private add(job: Job, due: NextAttempt): void {
     this.entries.set(job, { due });
     const groups = this.queues.get(due.queue) ?? new Map<string, Set<Job>>();
     const jobs = groups.get(job.label) ?? new Set();

@@ -3,44 +3,44 @@ import type { SessionFact, Spending } from '#lifecycle';
 import type { EventStore } from '#store';
 import type { SessionJob } from './jobs/session-job.js';
 
-export interface Purse {
+export interface RootBudget {
   spent: Spending;
   sessions: Set<SessionJob>;
 }
 
 /** The sessions in memory, by root event, with what each root has spent. */
 export class Sessions {
-  private readonly purses = new Map<string, Purse>();
+  private readonly budgets = new Map<string, RootBudget>();
 
   /** A purse that is not in memory has no uncommitted record, so the store has all of its spending. */
   async open(store: EventStore, roots: string[]): Promise<void> {
-    const unread = [...new Set(roots)].filter((root) => !this.purses.has(root));
+    const unread = [...new Set(roots)].filter((root) => !this.budgets.has(root));
     if (unread.length === 0) return;
     const facts = await store.descendants<SessionFact>(unread, SPENDING_TYPES);
-    for (const root of unread) this.purses.set(root, { spent: NOTHING_SPENT, sessions: new Set() });
+    for (const root of unread) this.budgets.set(root, { spent: NOTHING_SPENT, sessions: new Set() });
     for (const fact of facts) if (fact.stream !== undefined) this.note(fact.correlationid, fact);
   }
 
-  purseOf(root: string): Purse {
-    return this.purses.get(root) as Purse;
+  budgetOf(root: string): RootBudget {
+    return this.budgets.get(root) as RootBudget;
   }
 
   note(root: string, fact: SessionFact): void {
-    const purse = this.purseOf(root);
-    purse.spent = spend(purse.spent, fact);
+    const budget = this.budgetOf(root);
+    budget.spent = spend(budget.spent, fact);
   }
 
   all(): SessionJob[] {
-    return [...this.purses.values()].flatMap(({ sessions }) => [...sessions]);
+    return [...this.budgets.values()].flatMap(({ sessions }) => [...sessions]);
   }
 
   add(job: SessionJob): void {
-    this.purseOf(job.cause.correlationid).sessions.add(job);
+    this.budgetOf(job.cause.correlationid).sessions.add(job);
   }
 
   forget(job: SessionJob): void {
     const { correlationid } = job.cause;
-    const { sessions } = this.purseOf(correlationid);
-    if (sessions.delete(job) && sessions.size === 0) this.purses.delete(correlationid);
+    const { sessions } = this.budgetOf(correlationid);
+    if (sessions.delete(job) && sessions.size === 0) this.budgets.delete(correlationid);
   }
 }

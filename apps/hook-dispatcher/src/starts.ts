@@ -1,10 +1,10 @@
-import { asHookRequest, carriedHooks, causedByExecution } from '#contracts';
+import { asHookRequest, inlineHooks, causedByExecution } from '#contracts';
 import type { Draft, HooklineEvent } from '#contracts';
 import { plan } from '#hooks';
 import type { Definitions } from '#hooks';
 import type { ExecutionStart } from '#lifecycle';
 import { draft, newId, requestedExecutionId } from '#store';
-import type { Family } from './families.js';
+import type { CausedExecutions } from './caused-executions.js';
 
 export const SOURCE = 'hookline/hook-dispatcher';
 
@@ -12,13 +12,13 @@ export const SOURCE = 'hookline/hook-dispatcher';
 export function startsFor(
   event: HooklineEvent,
   definitions: Definitions,
-  family: Family,
+  caused: CausedExecutions,
 ): Draft<ExecutionStart>[] {
   const isProgress = event.stream !== undefined && event.data.firstCompletion === true;
   const parentId = isProgress ? undefined : event.executionid;
   const request = asHookRequest(event)?.data;
 
-  return plan(event, definitions, family.ancestry(parentId)).flatMap((planned) => {
+  return plan(event, definitions, caused.ancestry(parentId)).flatMap((planned) => {
     if (planned.verdict === 'disabled' || planned.verdict === 'unmatched') return [];
     // A skip that a skip caused is not recorded, or a hook on execution:skipped would loop on its own refusals.
     if (planned.verdict === 'limited' && event.type === 'execution:skipped') return [];
@@ -31,7 +31,7 @@ export function startsFor(
       eventId: event.id,
       eventType: request?.trigger.type ?? event.type,
       awaitedBy: request && event.stream,
-      carried: carriedHooks(event).includes(planned.hook) || undefined,
+      carried: inlineHooks(event).includes(planned.hook) || undefined,
       parentId,
       actions,
       pace: planned.verdict === 'run' ? planned.pace : undefined,
@@ -44,7 +44,7 @@ export function startsFor(
             subject: event.subject,
             data: { ...data, error: planned.reason, cycle: planned.cycle },
           };
-    family.add(start);
+    caused.add(start);
     return draft(start, {
       source: SOURCE,
       time: new Date().toISOString(),

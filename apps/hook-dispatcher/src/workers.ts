@@ -1,5 +1,5 @@
 import { attemptKey, jsonBytes, KIB, LIMITS, SESSION_QUEUE } from '#contracts';
-import type { Assignment, Claim, Offer, Outcome, StopReason, WorkAnswer, WorkRequest } from '#contracts';
+import type { Assignment, Claim, AttemptId, Outcome, StopReason, WorkAnswer, WorkRequest } from '#contracts';
 import type { ScopedTokens } from '#store';
 import type { Dispatch } from './dispatch.js';
 import type { Job } from './jobs/job.js';
@@ -11,7 +11,7 @@ const ENVELOPE_BYTES = 64 * KIB;
 
 const LAPSED = { status: 'interrupted', error: 'its worker stopped answering', lapsed: true } as const;
 
-type Presence = Pick<WorkRequest, 'free' | 'programs'> & { ticksLeft: number };
+type ConnectedWorker = Pick<WorkRequest, 'free' | 'programs'> & { ticksLeft: number };
 
 /**
  * The dispatcher's dealings with workers. Work is assigned only in the answer to a request, so a worker that has died
@@ -19,7 +19,7 @@ type Presence = Pick<WorkRequest, 'free' | 'programs'> & { ticksLeft: number };
  */
 export class Workers {
   /** By nonce. */
-  readonly present = new Map<string, Presence>();
+  readonly present = new Map<string, ConnectedWorker>();
   private readonly unanswered: { request: WorkRequest; answer: WorkAnswer }[] = [];
 
   constructor(
@@ -54,7 +54,7 @@ export class Workers {
     return [...this.present.values()].some(({ free }) => (free[queue] ?? 0) > 0);
   }
 
-  notePresence(nonce: string, free: Presence['free'], programs: Presence['programs']): void {
+  notePresence(nonce: string, free: ConnectedWorker['free'], programs: ConnectedWorker['programs']): void {
     this.present.set(nonce, { free, programs, ticksLeft: PRESENCE_TICKS });
   }
 
@@ -66,7 +66,7 @@ export class Workers {
   }
 
   /** Renews a claim's lease. Returns the order to stop, if its attempt is not to go on. */
-  renew({ nonce, ...attempt }: Omit<Claim, 'worker'>): (Offer & { reason: StopReason })[] {
+  renew({ nonce, ...attempt }: Omit<Claim, 'worker'>): (AttemptId & { reason: StopReason })[] {
     const job = this.claimedJob({ ...attempt, nonce });
     if (job) this.dispatch.renewLease(job);
     return !job || job.isCancelling ? [{ ...attempt, reason: job ? 'cancelled' : 'superseded' }] : [];
@@ -77,7 +77,7 @@ export class Workers {
     const job = this.dispatch.jobs.get(stream);
     const due = job && this.dispatch.claimable(job);
     if (job && due?.action === claim.action && due.attempt === claim.attempt) this.dispatch.claim(job, claim);
-    if (job?.hold?.state !== 'running' || job.hold.nonce !== claim.nonce) return undefined;
+    if (job?.lease?.state !== 'running' || job.lease.nonce !== claim.nonce) return undefined;
     const assignment = this.assignmentOf(job, { job: stream, ...claim });
     if (jsonBytes(assignment) <= LIMITS.assignmentBytes) return assignment;
     this.dispatch.finish(job, tooLarge(LIMITS.assignmentBytes));
@@ -101,7 +101,7 @@ export class Workers {
     let room = limit;
 
     /** Returns whether the answer has room for more. */
-    const send = (job: Job, attempt: Offer): boolean => {
+    const send = (job: Job, attempt: AttemptId): boolean => {
       const queue = job.queueIn(dispatch.definitions);
       const command = { ...attempt, queue, assignment: this.assignmentOf(job, attempt) };
       const bytes = jsonBytes(command);
@@ -125,8 +125,8 @@ export class Workers {
     // A worker lists each attempt until its result is confirmed, so a claim that it does not list never arrived.
     const received = new Set(running.map(attemptKey));
     for (const job of [...dispatch.leases.keys()]) {
-      if (job.hold?.nonce !== nonce) continue;
-      const attempt = { job: job.stream, action: job.hold.action, attempt: job.hold.attempt };
+      if (job.lease?.nonce !== nonce) continue;
+      const attempt = { job: job.stream, action: job.lease.action, attempt: job.lease.attempt };
       if (!received.has(attemptKey(attempt)) && !send(job, attempt)) return;
     }
     for (const queue of Object.keys(free)) {
@@ -138,7 +138,7 @@ export class Workers {
     }
   }
 
-  private assignmentOf(job: Job, attempt: Offer): Assignment {
+  private assignmentOf(job: Job, attempt: AttemptId): Assignment {
     const { definitions } = this.dispatch;
     return {
       ...job.work(definitions),
@@ -151,8 +151,8 @@ export class Workers {
   /** The job, if this claim is still the one whose result would count. */
   private claimedJob({ job: stream, action, attempt, nonce }: Omit<Claim, 'worker'>): Job | undefined {
     const job = this.dispatch.jobs.get(stream);
-    const hold = job?.hold;
-    return hold?.nonce === nonce && hold.action === action && hold.attempt === attempt ? job : undefined;
+    const lease = job?.lease;
+    return lease?.nonce === nonce && lease.action === action && lease.attempt === attempt ? job : undefined;
   }
 }
 

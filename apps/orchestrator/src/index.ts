@@ -3,7 +3,7 @@ import { CqrsModule } from '@nestjs/cqrs';
 import type { Service } from '#service';
 import { AccessModule } from './access/access.module.js';
 import { AgentsModule } from './agents/agents.module.js';
-import { Announcer } from './announcer.js';
+import { AddressPublisher } from './address-publisher.js';
 import { AuthoringModule } from './authoring/authoring.module.js';
 import { EventsModule } from './events/events.module.js';
 import { ExecutionsModule } from './executions/executions.module.js';
@@ -39,7 +39,7 @@ import { WorkflowsModule } from './workflows/workflows.module.js';
     WebhooksModule,
     WorkflowsModule,
   ],
-  providers: [Announcer],
+  providers: [AddressPublisher],
 })
 class OrchestratorModule {}
 

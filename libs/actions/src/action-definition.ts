@@ -3,7 +3,7 @@ import type { Config, JsonObject, LocalAgent } from '#contracts';
 import type { Renderer } from '#templates';
 
 /** What the workspace has, for advice about an action that is valid but will not do what it seems to. */
-export interface Provisions {
+export interface WorkspaceContext {
   config: Config;
   handlers: string[];
   agents: LocalAgent[];
@@ -28,8 +28,8 @@ export interface ActionDefinition<Fields extends JsonObject = JsonObject, Input 
   settings?(config: Config): JsonObject;
   render(fields: Fields, renderer: Renderer): Input;
   /** When no service of Hookline's can run it: the queue on which it waits, and what to say while nobody serves that. */
-  elsewhere?(fields: Fields, provisions: Provisions): { queue: string; advice: string } | undefined;
-  warn?(fields: Fields, provisions: Provisions): { field: string; message: string } | undefined;
+  elsewhere?(fields: Fields, workspace: WorkspaceContext): { queue: string; advice: string } | undefined;
+  warn?(fields: Fields, workspace: WorkspaceContext): { field: string; message: string } | undefined;
 }
 
 export function defineAction<Fields extends JsonObject, Input>(

@@ -131,11 +131,11 @@ export function unlessTemplate(schema: z.ZodType<string, string>): z.ZodType<str
 /** For a field that has two spellings, of which one must be given. */
 export function required<Value>(value: Value | undefined, name: string, context: z.RefinementCtx): Value {
   if (value !== undefined) return value;
-  return complain(context, name, 'is missing');
+  return addFieldIssue(context, name, 'is missing');
 }
 
 /** Reports a fault in one field of a mapping. */
-export function complain(context: z.RefinementCtx, name: string, message: string): never {
+export function addFieldIssue(context: z.RefinementCtx, name: string, message: string): never {
   context.addIssue({ code: 'custom', path: [name], message });
   return z.NEVER;
 }

@@ -1,5 +1,5 @@
 import type { z } from 'zod';
-import { complain } from './fields.js';
+import { addFieldIssue } from './fields.js';
 
 /** For an action with an `operation`: the fields that each one needs, and those that it may have. */
 export type Operations = Record<string, { needs?: string[]; takes?: string[] }>;
@@ -16,9 +16,9 @@ export function checkOperation(
     const value = fields[name];
     return Array.isArray(value) ? value.length > 0 : value !== undefined && value !== false;
   };
-  for (const name of needs) if (!isGiven(name)) complain(context, name, `is needed for ${operation}`);
+  for (const name of needs) if (!isGiven(name)) addFieldIssue(context, name, `is needed for ${operation}`);
   for (const name of Object.keys(fields).filter(isGiven)) {
     if (![...needs, ...takes, ...shared].includes(name))
-      complain(context, name, `has no meaning for ${operation}`);
+      addFieldIssue(context, name, `has no meaning for ${operation}`);
   }
 }

@@ -1,5 +1,5 @@
 import { canonicalRole } from './names.js';
-import { isSlipOf } from './spelling.js';
+import { isTypoOf } from './spelling.js';
 
 export const VENDORS = ['claude', 'copilot', 'codex'] as const;
 export type Vendor = (typeof VENDORS)[number];
@@ -113,9 +113,9 @@ export function runnerOf(
 }
 
 /** Any name is a role, so only one that is a slip away from a known role is doubted. */
-export function roleSlipAdvice({ roles }: Config, written: string): string | undefined {
+export function roleTypoAdvice({ roles }: Config, written: string): string | undefined {
   const [role, known] = [canonicalRole(written), [...Object.keys(roles), 'orchestrator', 'control']];
-  const likely = known.includes(role) ? undefined : known.find((each) => isSlipOf(role, each));
+  const likely = known.includes(role) ? undefined : known.find((each) => isTypoOf(role, each));
   return likely && `config.yaml has no role "${written}"; did you mean "${likely}"?`;
 }
 

@@ -1,6 +1,6 @@
 import { HooklineError } from './errors.js';
 import { HOOK_REQUESTED } from './requests.js';
-import { ATTEMPT_ENDINGS } from './statuses.js';
+import { ATTEMPT_STATUSES } from './statuses.js';
 
 /** The events that Hookline names, by area: each past tense, with the verbs that also stand for it. */
 const VOCABULARY: Record<string, Record<string, string[]>> = {
@@ -56,7 +56,7 @@ const VOCABULARY: Record<string, Record<string, string[]>> = {
     'pull-request-created': [],
   },
   file: { created: ['create'], changed: ['change'], deleted: ['delete'] },
-  execution: Object.fromEntries([...ATTEMPT_ENDINGS, 'skipped'].map((ending) => [ending, []])),
+  execution: Object.fromEntries([...ATTEMPT_STATUSES, 'skipped'].map((ending) => [ending, []])),
   hook: Object.fromEntries(
     [
       'defined',

@@ -36,14 +36,14 @@ export type Hook = {
 };
 
 /** A hook that needs no trigger, because the event that it answers carries it. */
-export type CarriedHook = Pick<Hook, 'id' | 'name' | 'actions' | 'concurrency'>;
+export type InlineHook = Pick<Hook, 'id' | 'name' | 'actions' | 'concurrency'>;
 
-export function asCarried({ id, name, actions, concurrency }: CarriedHook): CarriedHook {
+export function asInlineHook({ id, name, actions, concurrency }: InlineHook): InlineHook {
   return { id, name, actions, concurrency };
 }
 
 /** The hooks of one task or chain, by the type of the event that each answers. */
-export type AttachedHooks = Partial<Record<string, CarriedHook>>;
+export type AttachedHooks = Partial<Record<string, InlineHook>>;
 
 export const HOOK_POINTS = {
   task: {

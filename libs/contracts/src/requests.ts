@@ -1,4 +1,4 @@
-import type { CarriedHook } from './definitions.js';
+import type { InlineHook } from './definitions.js';
 import type { Fact, HooklineEvent } from './events.js';
 
 /**
@@ -10,7 +10,7 @@ export type HookRequest<Why = object> = Fact<
   Why & {
     /** Counts the requests of its stream. It names their executions, so those can be read without a search. */
     number: number;
-    hooks: CarriedHook[];
+    hooks: InlineHook[];
     /** What the hooks see as their event. */
     trigger: Fact;
     /** They are guards, which wait for no subject and no slot. */
@@ -27,13 +27,13 @@ export function asHookRequest(event: Fact): HookRequest | undefined {
 }
 
 /** An emitted event has no stream, so whatever its data holds is only data. */
-export function carriedHooks({ stream, data }: HooklineEvent): CarriedHook[] {
-  return stream === undefined ? [] : ((data.hooks as CarriedHook[] | undefined) ?? []);
+export function inlineHooks({ stream, data }: HooklineEvent): InlineHook[] {
+  return stream === undefined ? [] : ((data.hooks as InlineHook[] | undefined) ?? []);
 }
 
 /** An event as its hooks see it. */
 export function triggerOf(event: HooklineEvent): HooklineEvent {
   const request = asHookRequest(event);
   if (request) return { ...event, ...request.data.trigger };
-  return carriedHooks(event).length > 0 ? { ...event, data: { ...event.data, hooks: undefined } } : event;
+  return inlineHooks(event).length > 0 ? { ...event, data: { ...event.data, hooks: undefined } } : event;
 }

@@ -10,7 +10,7 @@ export function nearest(word: string, candidates: readonly string[]): string | u
 }
 
 /** Whether one slip of the hand turns `intended` into `word`: letter case, one wrong key, or two swapped. */
-export function isSlipOf(word: string, intended: string): boolean {
+export function isTypoOf(word: string, intended: string): boolean {
   const [a, b] = [foldName(word), foldName(intended)];
   const letters = (text: string): string => text.split('').sort().join('');
   return distance(a, b) <= (letters(a) === letters(b) ? 2 : 1);

@@ -33,10 +33,10 @@ export const WORKFLOW_VERBS = [
 ] as const;
 export type WorkflowVerb = (typeof WORKFLOW_VERBS)[number];
 
-export const ATTEMPT_ENDINGS = ['succeeded', 'failed', 'timed-out', 'interrupted', 'cancelled'] as const;
-export type AttemptEnding = (typeof ATTEMPT_ENDINGS)[number];
+export const ATTEMPT_STATUSES = ['succeeded', 'failed', 'timed-out', 'interrupted', 'cancelled'] as const;
+export type AttemptStatus = (typeof ATTEMPT_STATUSES)[number];
 
-export const EXECUTION_STATUSES = ['queued', 'running', ...ATTEMPT_ENDINGS, 'skipped'] as const;
+export const EXECUTION_STATUSES = ['queued', 'running', ...ATTEMPT_STATUSES, 'skipped'] as const;
 export type ExecutionStatus = (typeof EXECUTION_STATUSES)[number];
 
 /** Why an execution or a session is not running. `slot` and `order` pass by themselves, and soon. */

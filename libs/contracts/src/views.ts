@@ -54,7 +54,7 @@ export const task = z.object({
 export type Task = z.infer<typeof task>;
 
 /** What only a task's or chain's own page shows. */
-const particulars = {
+const detailFields = {
   hooks: z.record(z.string(), z.array(object)).describe('Its own actions, by hook point.'),
   guarding: z
     .object({ verb: z.string(), eventId: z.string() })
@@ -62,7 +62,7 @@ const particulars = {
     .describe("A transition that waits for guards, which are that event's executions."),
 };
 
-export const taskDetail = task.extend(particulars);
+export const taskDetail = task.extend(detailFields);
 export type TaskDetail = z.infer<typeof taskDetail>;
 
 export const chain = z.object({
@@ -79,7 +79,7 @@ export const chain = z.object({
 export type Chain = z.infer<typeof chain>;
 
 export const chainDetail = chain.extend({
-  ...particulars,
+  ...detailFields,
   tasks: z.array(task),
   waitsFor: z.array(z.string()).describe('The chains that must complete before it starts.'),
 });

@@ -1,14 +1,14 @@
 import type { JsonObject } from './json.js';
-import type { AttemptEnding, WAIT_CODES } from './statuses.js';
+import type { AttemptStatus, WAIT_CODES } from './statuses.js';
 import type { QueueStatus } from './views.js';
 
 /** What the dispatcher and its workers say to each other. A job is an execution or a session, named by its stream. */
 
 /** Names one attempt at one action of a job. */
-export type Offer = { job: string; action: number; attempt: number };
+export type AttemptId = { job: string; action: number; attempt: number };
 
 /** An attempt that is assigned to a worker. `worker` is for people; `nonce` tells one run of a worker from any other. */
-export type Claim = Offer & { worker: string; nonce: string };
+export type Claim = AttemptId & { worker: string; nonce: string };
 
 export interface Assignment {
   type: string;
@@ -27,7 +27,7 @@ export interface Assignment {
 }
 
 export type Outcome = {
-  status: AttemptEnding;
+  status: AttemptStatus;
   output?: JsonObject;
   error?: string;
   /** Another attempt would fail in the same way. */
@@ -45,22 +45,22 @@ export interface WorkRequest extends Pick<Claim, 'worker' | 'nonce'> {
   /** Free slots, for each queue that the worker serves. They are offered to this request alone. */
   free: Record<string, number>;
   /** The attempts that the worker has received, and whose results are neither confirmed nor in `results`. */
-  running: Offer[];
-  results: (Offer & { outcome: Outcome })[];
+  running: AttemptId[];
+  results: (AttemptId & { outcome: Outcome })[];
   /** Whether the worker has each of the runners' programs that it has looked for. */
   programs: Record<string, boolean>;
   /** The size of the largest answer that can reach the worker. */
   maxBytes: number;
 }
 
-export type ActionCommand = Offer & { queue: string; assignment: Assignment };
+export type ActionCommand = AttemptId & { queue: string; assignment: Assignment };
 
 /** Sent once the request's results and the new claims are committed. */
 export interface WorkAnswer {
   commands: ActionCommand[];
   /** More commands did not fit in this answer. */
   more?: true;
-  stop: (Offer & { reason: StopReason })[];
+  stop: (AttemptId & { reason: StopReason })[];
   api: string;
   /** The programs that the worker is to look for. */
   programs: string[];
@@ -75,7 +75,7 @@ export interface WaitReason {
 export interface DispatcherRequests {
   work(request: WorkRequest): WorkAnswer;
   /** These four are the steps of `work` one at a time, as older SDKs ask for them. */
-  offers(request: { queue: string; most: number }): { offers: Offer[] };
+  offers(request: { queue: string; most: number }): { offers: AttemptId[] };
   claim(claim: Claim): { assignment?: Assignment };
   report(report: { claim: Claim; outcome: Outcome }): { accepted: boolean };
   heartbeat(heartbeat: { worker: string; queues: string[]; claims: Claim[] }): {
@@ -96,7 +96,7 @@ export interface DispatcherRequests {
   };
 }
 
-export function attemptKey({ job, action, attempt }: Offer): string {
+export function attemptKey({ job, action, attempt }: AttemptId): string {
   return `${job}/${action}/${attempt}`;
 }
 
@@ -139,4 +139,4 @@ export const REBUILD_PATTERN = 'event-store.rebuild';
 
 export const TOOLS_PATTERN = 'agent-spawner.tools';
 /** How long an MCP server is given to start and list its tools. */
-export const TOOLS_PATIENCE_MS = 20_000;
+export const TOOLS_TIMEOUT_MS = 20_000;

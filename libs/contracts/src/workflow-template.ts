@@ -1,4 +1,4 @@
-import type { CarriedHook } from './hook.js';
+import type { InlineHook } from './hook.js';
 
 export const GATE_TYPES = ['auto', 'human_approval', 'chain_complete', 'verification_pass'] as const;
 
@@ -24,7 +24,7 @@ export type Stage = {
   initPrompt?: string;
   gate: Gate;
   /** Its agent is a `spawn_agent` action and its checks are `command`s, so one mechanism runs all four. */
-  hooks: Partial<Record<Phase, CarriedHook>>;
+  hooks: Partial<Record<Phase, InlineHook>>;
 };
 
 export type WorkflowTemplate = {

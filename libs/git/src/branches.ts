@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { readdir, readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { ifMissing } from '#contracts';
-import { requireQuiet } from './checkout-state.js';
+import { requireNoOperationInProgress } from './checkout-state.js';
 import { GitError } from './git.js';
 import type { Git } from './git.js';
 import { fixedForBranch } from './settings.js';
@@ -60,7 +60,7 @@ export async function moveBranch(
   const ref = `refs/heads/${branch}`;
   const folder = await git.run('for-each-ref', '--format=%(worktreepath)', ref);
   const checkout = folder !== '' && existsSync(join(folder, '.git')) ? git.in(folder) : undefined;
-  if (checkout) await requireQuiet(checkout);
+  if (checkout) await requireNoOperationInProgress(checkout);
   else await refuseRebaseOf(git, ref);
   if ((await tipOf(git, branch)) !== from || (checkout && (await checkout.branch()) !== branch))
     return 'outdated';

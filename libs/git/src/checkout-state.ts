@@ -45,7 +45,7 @@ export async function changesIn(git: Git, pathspecs: string[] = []): Promise<Cha
 }
 
 /** Paths for a message. */
-export function listed(paths: string[]): string {
+export function pathList(paths: string[]): string {
   const others = paths.length > MOST_NAMED ? ` and ${paths.length - MOST_NAMED} more` : '';
   return paths.slice(0, MOST_NAMED).join(', ') + others;
 }
@@ -54,7 +54,7 @@ export function listed(paths: string[]): string {
  * Waits for a git that we did not start, such as a person's or an editor's. Then it refuses a checkout in which
  * someone is resolving conflicts, since staging would mark them as resolved. `whileLocked` may clear the lock.
  */
-export async function requireQuiet(git: Git, whileLocked?: () => Promise<void> | undefined): Promise<void> {
+export async function requireNoOperationInProgress(git: Git, whileLocked?: () => Promise<void> | undefined): Promise<void> {
   const own = await git.ownFolder();
   const deadline = Date.now() + LOCK_PATIENCE_MS;
   while (existsSync(join(own, 'index.lock'))) {

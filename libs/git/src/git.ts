@@ -3,7 +3,7 @@ import { withLock } from './lock.js';
 import { gitEnvironment } from './settings.js';
 import type { Settings } from './settings.js';
 import { spawnGit } from './spawn-git.js';
-import type { Ending } from './spawn-git.js';
+import type { GitResult } from './spawn-git.js';
 
 export class GitError extends Error {}
 
@@ -91,13 +91,13 @@ export class Git {
     );
   }
 
-  attempt(args: string[], input = ''): Promise<Ending> {
+  attempt(args: string[], input = ''): Promise<GitResult> {
     const { cwd, signal, locks } = this;
     return spawnGit({ args, input, cwd, signal, locks, env: gitEnvironment(this.env, this.settings) });
   }
 }
 
-function succeeded([command]: string[], { exitCode, stdout, stderr }: Ending): string {
+function succeeded([command]: string[], { exitCode, stdout, stderr }: GitResult): string {
   if (exitCode !== 0 && stderr.startsWith('fatal: not a git repository ('))
     throw new GitError(
       `git ${command} failed, as the workspace is not a git repository; run "git init" in it`,

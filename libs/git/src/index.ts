@@ -1,5 +1,5 @@
 export { branchClash, createBranch, moveBranch, tipOf } from './branches.js';
-export { changesIn, listed, requireQuiet } from './checkout-state.js';
+export { changesIn, pathList, requireNoOperationInProgress } from './checkout-state.js';
 export { commitPaths, syncIndex } from './commit-paths.js';
 export { Git, GitError } from './git.js';
 export { GitHooks } from './git-hooks.js';

@@ -8,7 +8,7 @@ import { setImmediate as afterIo, setTimeout as sleep } from 'node:timers/promis
 import { hasCode, messageOf, MissingDependency } from '#contracts';
 import { sendSignal } from '#workspace';
 
-export interface Ending {
+export interface GitResult {
   exitCode?: number;
   stdout: string;
   stderr: string;
@@ -43,7 +43,7 @@ function holding(locks: number[]): string {
 }
 
 /** Runs git in a process group of its own, until it exits or the signal aborts. */
-export async function spawnGit({ args, cwd, env, input, locks, signal }: Invocation): Promise<Ending> {
+export async function spawnGit({ args, cwd, env, input, locks, signal }: Invocation): Promise<GitResult> {
   signal.throwIfAborted();
   const isLocked = locks.length > 0;
   const child = spawn(isLocked ? '/bin/sh' : 'git', isLocked ? ['-c', holding(locks), 'sh', ...args] : args, {

@@ -140,7 +140,7 @@ function filesReplaced(file: string, edited: Hook[], ever: Hook[], inForce: Hook
 }
 
 function runBy(event: HooklineEvent, index: HookIndex): Set<string> {
-  const planned = plan(event, { index, config: NO_LIMITS }, { line: [], total: 0 });
+  const planned = plan(event, { index, config: NO_LIMITS }, { ancestors: [], total: 0 });
   const guards = event.stream === undefined || isImported(event) ? [] : guardsOf(event, index);
   return new Set(
     [...guards, ...planned.flatMap(({ hook, verdict }) => (verdict === 'run' ? hook : []))].map(

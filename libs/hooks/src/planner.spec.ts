@@ -9,7 +9,7 @@ function verdicts(
   hooks: Partial<Hook>[],
   type: string,
   data: JsonObject = {},
-  ancestry: Ancestry = { line: [], total: 0 },
+  ancestry: Ancestry = { ancestors: [], total: 0 },
 ) {
   const defaults = {
     enabled: true,
@@ -85,7 +85,7 @@ it('stops the eleventh run on one subject in one line, and shows the cycle', () 
     { hookId: 'b', hookName: 'b', subject },
   ];
   const after = (laps: number, subject = 's') =>
-    verdicts([{}], 't', {}, { line: Array<string>(laps).fill(subject).flatMap(lap), total: 0 });
+    verdicts([{}], 't', {}, { ancestors: Array<string>(laps).fill(subject).flatMap(lap), total: 0 });
   expect(after(9)).toMatchObject([{ verdict: 'run' }]);
   expect(after(10, 'another')).toMatchObject([{ verdict: 'run' }]);
   expect(after(10)).toMatchObject([{ verdict: 'limited', cycle: ['h0', 'b', 'h0'] }]);
@@ -100,16 +100,16 @@ it("sees a task's branch", () => {
 });
 
 it('counts the runs on new files together', () => {
-  const line = Array.from({ length: 10 }, (_, lap) => ({
+  const ancestors = Array.from({ length: 10 }, (_, lap) => ({
     hookId: 'h0',
     hookName: 'h0',
     subject: `${lap}.md`,
   }));
-  expect(verdicts([{}], 'file:created', {}, { line, total: 0 })).toMatchObject([{ verdict: 'limited' }]);
+  expect(verdicts([{}], 'file:created', {}, { ancestors, total: 0 })).toMatchObject([{ verdict: 'limited' }]);
 });
 
 it('lets one root cause a thousand executions, and no more', () => {
-  expect(verdicts([{}, {}], 't', {}, { line: [], total: 999 })).toMatchObject([
+  expect(verdicts([{}, {}], 't', {}, { ancestors: [], total: 999 })).toMatchObject([
     { verdict: 'run' },
     { verdict: 'limited' },
   ]);

@@ -1,5 +1,5 @@
-import { asCarried, carriedHooks, HOOK_REQUESTED, messageOf, triggerOf } from '#contracts';
-import type { CarriedHook, Config, Fact, Hook, HooklineEvent } from '#contracts';
+import { asInlineHook, inlineHooks, HOOK_REQUESTED, messageOf, triggerOf } from '#contracts';
+import type { InlineHook, Config, Fact, Hook, HooklineEvent } from '#contracts';
 import { Renderer, variablesOf } from '#templates';
 import { conditionVariables } from './condition-variables.js';
 import { failedCondition } from './conditions.js';
@@ -14,19 +14,19 @@ export interface Ancestor {
 /** What an event's root has caused so far. */
 export interface Ancestry {
   /** The executions that led to the event, oldest first. */
-  line: Ancestor[];
+  ancestors: Ancestor[];
   /** How many executions the root has caused, along every line. */
   total: number;
 }
 
 /** A hook's debounce and concurrency, with their keys filled in from one event. */
-export type Pace = Pick<Hook, 'debounce' | 'concurrency'>;
+export type RunLimits = Pick<Hook, 'debounce' | 'concurrency'>;
 
-export type Planned =
-  | { hook: CarriedHook; verdict: 'run'; pace?: Pace }
-  | { hook: CarriedHook; verdict: 'disabled' }
-  | { hook: CarriedHook; verdict: 'unmatched'; condition: string }
-  | { hook: CarriedHook; verdict: 'limited'; reason: string; cycle?: string[] };
+export type PlannedHook =
+  | { hook: InlineHook; verdict: 'run'; pace?: RunLimits }
+  | { hook: InlineHook; verdict: 'disabled' }
+  | { hook: InlineHook; verdict: 'unmatched'; condition: string }
+  | { hook: InlineHook; verdict: 'limited'; reason: string; cycle?: string[] };
 
 /** Such an event fires no hook. An emitted one has no stream, so whatever its data says is only data. */
 export function isImported({ stream, data }: HooklineEvent): boolean {
@@ -37,21 +37,21 @@ export function isImported({ stream, data }: HooklineEvent): boolean {
 export function plan(
   event: HooklineEvent,
   { index, config }: { index: HookIndex; config: Pick<Config, 'limits'> },
-  { line, total }: Ancestry,
-): Planned[] {
+  { ancestors, total }: Ancestry,
+): PlannedHook[] {
   if (isImported(event)) return [];
-  const triggered = event.type === HOOK_REQUESTED ? [] : screen(event, index, 'after');
-  const hooks = [...triggered, ...carriedHooks(event).map((hook): Planned => ({ hook, verdict: 'run' }))];
+  const triggered = event.type === HOOK_REQUESTED ? [] : matchHooks(event, index, 'after');
+  const hooks = [...triggered, ...inlineHooks(event).map((hook): PlannedHook => ({ hook, verdict: 'run' }))];
   const { repeats, executions } = config.limits;
   let caused = total;
 
-  return hooks.map((planned): Planned => {
+  return hooks.map((planned): PlannedHook => {
     if (planned.verdict !== 'run') return planned;
     const { hook } = planned;
     const isRepeat = ({ hookId, subject }: Ancestor): boolean =>
       hookId === hook.id && (subject === event.subject || isAboutNewFile(event));
-    if (line.filter(isRepeat).length >= repeats) {
-      const cycle = [...line.slice(line.findLastIndex(isRepeat)).map(({ hookName }) => hookName), hook.name];
+    if (ancestors.filter(isRepeat).length >= repeats) {
+      const cycle = [...ancestors.slice(ancestors.findLastIndex(isRepeat)).map(({ hookName }) => hookName), hook.name];
       const reason = `loop limit: it has run ${repeats} times in this line of causes (${cycle.join(' → ')}); see limits.repeats`;
       return { hook, verdict: 'limited', reason, cycle };
     }
@@ -69,7 +69,7 @@ function isAboutNewFile({ type, data }: HooklineEvent): boolean {
   return type === 'file:created' || (type === 'spec:step-completed' && data.operation === 'specify');
 }
 
-function paced(hook: CarriedHook & Pace, event: HooklineEvent): Planned {
+function paced(hook: InlineHook & RunLimits, event: HooklineEvent): PlannedHook {
   const { debounce, concurrency } = hook;
   if (!debounce && !concurrency) return { hook, verdict: 'run' };
   const renderer = new Renderer(variablesOf({ ...triggerOf(event) }));
@@ -83,18 +83,18 @@ function paced(hook: CarriedHook & Pace, event: HooklineEvent): Planned {
 }
 
 /** The guards that an event must pass before it may happen. */
-export function guardsOf(event: Fact & { time: string; user?: string }, index: HookIndex): CarriedHook[] {
-  return screen(event, index, 'before').flatMap(({ hook, verdict }) =>
-    verdict === 'run' ? asCarried(hook) : [],
+export function guardsOf(event: Fact & { time: string; user?: string }, index: HookIndex): InlineHook[] {
+  return matchHooks(event, index, 'before').flatMap(({ hook, verdict }) =>
+    verdict === 'run' ? asInlineHook(hook) : [],
   );
 }
 
 /** The verdict of triggers and conditions alone. */
-export function screen(event: Fact, index: HookIndex, timing: Hook['timing']): Planned[] {
+export function matchHooks(event: Fact, index: HookIndex, timing: Hook['timing']): PlannedHook[] {
   const hooks = index.triggeredBy(event.type).filter((hook) => hook.timing === timing);
   if (hooks.length === 0) return [];
   const variables = conditionVariables({ ...event });
-  return hooks.map((hook): Planned => {
+  return hooks.map((hook): PlannedHook => {
     if (!hook.enabled) return { hook, verdict: 'disabled' };
     const condition = failedCondition(hook.when, variables);
     return condition === undefined ? { hook, verdict: 'run' } : { hook, verdict: 'unmatched', condition };

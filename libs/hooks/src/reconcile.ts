@@ -1,12 +1,12 @@
 import type { DefinitionFact, Hook } from '#contracts';
 import type { Definitions } from './definitions.js';
 import { differ } from './differ.js';
-import type { Loaded } from './files/workspace-files.js';
+import type { LoadedWorkspace } from './files/workspace-files.js';
 
 /** The facts that take the definitions in force to those that were just loaded. */
 export function reconcile(
   current: Definitions,
-  { hooks, templates, config, handlers, agents, diagnostics }: Loaded,
+  { hooks, templates, config, handlers, agents, diagnostics }: LoadedWorkspace,
 ): DefinitionFact[] {
   const facts: DefinitionFact[] = [];
   if (differ([current.config, current.handlers, current.agents], [config, handlers, agents])) {

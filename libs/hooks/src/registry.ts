@@ -7,7 +7,7 @@ import { asUuid, idFrom } from './files/ids.js';
 import { SourceFile } from './files/source-file.js';
 import { factAbout } from './reconcile.js';
 
-export interface Saved {
+export interface SaveResult {
   hook: Hook;
   result: Exclude<ImportedHook['result'], 'refused'>;
   warnings: string[];
@@ -41,7 +41,7 @@ export class Registry {
     return hook;
   }
 
-  create(entry: unknown): Saved {
+  create(entry: unknown): SaveResult {
     const { read, warnings } = this.read(entry);
     const rival = this.sameAs(read);
     if (!rival) return this.save(read, warnings);
@@ -73,7 +73,7 @@ export class Registry {
   }
 
   /** Each key of `patch` replaces the hook's own, and a null removes it. A hook from a file can only be switched. */
-  edit(nameOrId: string, patch: JsonObject): Saved {
+  edit(nameOrId: string, patch: JsonObject): SaveResult {
     const old = this.find(nameOrId);
     const { enabled, ...others } = patch;
     if (old.file !== undefined && typeof enabled === 'boolean' && Object.keys(others).length === 0)
@@ -103,7 +103,7 @@ export class Registry {
     return hook;
   }
 
-  private switch(hook: Hook, enabled: boolean): Saved {
+  private switch(hook: Hook, enabled: boolean): SaveResult {
     if (enabled && !hook.enabled)
       throw new HooklineError(
         'conflict',
@@ -136,7 +136,7 @@ export class Registry {
     return uuid === undefined ? this.byName.get(name) : this.definitions.hooks.get(uuid);
   }
 
-  private save(read: Read, warnings: string[], old?: Hook): Saved {
+  private save(read: Read, warnings: string[], old?: Hook): SaveResult {
     const { hooks } = this.definitions;
     if (old) refuseIfInFile(old);
     else if (hooks.size >= LIMITS.hooks)

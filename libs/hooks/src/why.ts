@@ -1,9 +1,9 @@
 import { asHookRequest, triggerOf, valueAt } from '#contracts';
-import type { CarriedHook, Execution, Hook, HooklineEvent, Why } from '#contracts';
+import type { InlineHook, Execution, Hook, HooklineEvent, Why } from '#contracts';
 import { conditionVariables } from './condition-variables.js';
 import type { Definitions } from './definitions.js';
-import { isImported, plan, screen } from './planner.js';
-import type { Planned } from './planner.js';
+import { isImported, plan, matchHooks } from './planner.js';
+import type { PlannedHook } from './planner.js';
 
 type Finding = Omit<Why['hooks'][number], 'hookId' | 'hookName'>;
 
@@ -24,12 +24,12 @@ export function explain(
   if (isImported(event)) return { note: 'It was imported, which fires no hook.', hooks: [] };
   const isRequest = asHookRequest(event) !== undefined;
   // The loop limits are not judged again, since the executions record what the dispatcher found.
-  const planned = plan(event, then, { line: [], total: -Infinity });
-  const guards = isRequest ? [] : screen(event, then.index, 'before');
+  const planned = plan(event, then, { ancestors: [], total: -Infinity });
+  const guards = isRequest ? [] : matchHooks(event, then.index, 'before');
   const judged = new Set([...planned, ...guards].map(({ hook }) => hook.id));
   const later = isRequest ? [] : now.index.triggeredBy(event.type).filter(({ id }) => !judged.has(id));
 
-  const about = ({ id, name }: CarriedHook, finding: Finding): Why['hooks'][number] => ({
+  const about = ({ id, name }: InlineHook, finding: Finding): Why['hooks'][number] => ({
     hookId: id,
     hookName: name,
     ...finding,
@@ -57,7 +57,7 @@ export function explain(
   return { note: hooks.length === 0 ? `No hook has a trigger for ${event.type}.` : undefined, hooks };
 }
 
-function refusalOf(planned: Planned, event: HooklineEvent): Finding | undefined {
+function refusalOf(planned: PlannedHook, event: HooklineEvent): Finding | undefined {
   if (planned.verdict === 'disabled') return { ran: false, verdict: 'disabled', reason: 'it was disabled' };
   if (planned.verdict !== 'unmatched') return undefined;
   const { condition: variable, hook } = planned;

@@ -1,5 +1,5 @@
 import { describe, expect, it } from '@jest/globals';
-import type { Action, AttemptEnding } from '#contracts';
+import type { Action, AttemptStatus } from '#contracts';
 import {
   awaitsResult,
   cancelExecution,
@@ -39,11 +39,11 @@ function executionOf(...changes: Partial<Action>[]) {
           nonce: 'n',
         },
       }),
-    report(status: AttemptEnding, more: Partial<AttemptResult> = {}) {
+    report(status: AttemptStatus, more: Partial<AttemptResult> = {}) {
       const { action = 0, attempt = 0 } = run.state.hold ?? {};
       return run.apply(finishAttempt(run.state, { action, attempt, status, ...more }, time));
     },
-    attempt: (status: AttemptEnding, more?: Partial<AttemptResult>) => run.claim().report(status, more),
+    attempt: (status: AttemptStatus, more?: Partial<AttemptResult>) => run.claim().report(status, more),
     statuses: () => [run.state.status, ...run.state.steps.map(({ status }) => status)],
   };
   return run;

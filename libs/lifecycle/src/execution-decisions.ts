@@ -1,5 +1,5 @@
 import { isUnfinished, LIMITS } from '#contracts';
-import type { Action, AttemptEnding } from '#contracts';
+import type { Action, AttemptStatus } from '#contracts';
 import { stepAt } from './execution.js';
 import type { AttemptResult, ExecutionChange, ExecutionState, Step } from './execution.js';
 
@@ -18,7 +18,7 @@ export function finishAttempt(state: ExecutionState, reported: AttemptResult, no
       : { ...reported, status: 'failed', error: `${reported.error}; ${limit}`, postponed: undefined };
   const isLast = result.action === state.steps.length - 1;
   const succeeded = result.status === 'succeeded';
-  const ending = (status: AttemptEnding, error?: string): ExecutionChange => ({
+  const ending = (status: AttemptStatus, error?: string): ExecutionChange => ({
     type: `execution:${status}`,
     data: { ...state.trigger, error, result },
   });
@@ -72,10 +72,10 @@ export function cancelExecution(state: ExecutionState): ExecutionChange {
     : { type: 'execution:cancelled', data: { ...state.trigger, error: 'cancelled on request' } };
 }
 
-export function interruptExecution({ trigger, hold }: ExecutionState, error: string): ExecutionChange {
+export function interruptExecution({ trigger, lease }: ExecutionState, error: string): ExecutionChange {
   const result =
-    hold?.state === 'running'
-      ? { action: hold.action, attempt: hold.attempt, status: 'interrupted' as const, error }
+    lease?.state === 'running'
+      ? { action: lease.action, attempt: lease.attempt, status: 'interrupted' as const, error }
       : undefined;
   return { type: 'execution:interrupted', data: { ...trigger, error, result } };
 }
@@ -85,9 +85,9 @@ export function canRetry({ status }: ExecutionState): boolean {
 }
 
 /** Whether a result from the worker with the latest claim would still count. */
-export function awaitsResult({ hold, status }: ExecutionState): boolean {
+export function awaitsResult({ hold: lease, status }: ExecutionState): boolean {
   return (
-    hold?.state === 'running' ||
-    (hold?.state === 'lapsed' && (isUnfinished(status) || status === 'interrupted'))
+    lease?.state === 'running' ||
+    (lease?.state === 'lapsed' && (isUnfinished(status) || status === 'interrupted'))
   );
 }

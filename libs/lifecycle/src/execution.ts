@@ -2,7 +2,7 @@ import { isUnfinished } from '#contracts';
 import type {
   Action,
   ActionRun,
-  AttemptEnding,
+  AttemptStatus,
   Claim,
   ExecutionStatus,
   Fact,
@@ -10,7 +10,7 @@ import type {
   JsonObject,
   Outcome,
 } from '#contracts';
-import type { Hold } from './hold.js';
+import type { AttemptLease } from './attempt-lease.js';
 
 /** Which hook answers which event. */
 export type Trigger = {
@@ -40,7 +40,7 @@ export type AttemptResult = Outcome & {
   lapsed?: true;
 };
 
-export type Ending = Trigger & { error?: string; result?: AttemptResult };
+export type ExecutionEnd = Trigger & { error?: string; result?: AttemptResult };
 
 export type ExecutionStart =
   | Fact<'execution:triggered', Triggered>
@@ -53,7 +53,7 @@ export type ExecutionChange =
   | Fact<'execution:debounced', { supersededBy: string }>
   /** `actions` takes the place of the stopped action and of those after it. */
   | Fact<'execution:retried', { actions?: Action[] }>
-  | Fact<`execution:${AttemptEnding}`, Ending>;
+  | Fact<`execution:${AttemptStatus}`, ExecutionEnd>;
 
 export type ExecutionFact = ExecutionStart | ExecutionChange;
 
@@ -78,7 +78,7 @@ export interface ExecutionState {
   /** The step that is running, due, or at which the execution ended. */
   current: number;
   /** The latest claim. Read models store this field under this name. */
-  hold?: Hold;
+  hold?: AttemptLease;
   retryAt?: string;
   /** For a debounced execution: the id of the later event that replaced it. */
   supersededBy?: string;
@@ -151,7 +151,7 @@ export function evolveExecution(state: ExecutionState, fact: Timed<ExecutionChan
     case 'execution:interrupted':
     case 'execution:cancelled': {
       const { result, error } = fact.data;
-      const status = fact.type.slice('execution:'.length) as AttemptEnding;
+      const status = fact.type.slice('execution:'.length) as AttemptStatus;
       return end(result ? withResult(state, result, fact.time) : state, status, fact.time, error);
     }
   }

@@ -1,7 +1,7 @@
 import type { AgentCall, Claim, Fact, JsonObject, Outcome, Session } from '#contracts';
 import { isTaskFact, subjectOf } from './board/board.js';
 import type { Board, BoardFact } from './board/board.js';
-import type { Hold } from './hold.js';
+import type { AttemptLease } from './attempt-lease.js';
 
 type Identity = { sessionId: string; role: string; taskId?: string; chainId?: string; workflowId?: string };
 
@@ -34,7 +34,8 @@ export type SessionFact = SessionStart | SessionChange;
 
 export interface SessionState {
   session: Session;
-  hold?: Hold;
+  /** The latest claim. Read models store this field under this name. */
+  hold?: AttemptLease;
   cancelling: boolean;
   isCall: boolean;
 }

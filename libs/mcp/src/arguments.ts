@@ -11,7 +11,7 @@ export async function callEach(
   values: JsonObject,
   signal: AbortSignal,
 ): Promise<{ calls: ToolCall[]; failure?: string }> {
-  refuseStrays(tools, Object.keys(values));
+  refuseUnknownArguments(tools, Object.keys(values));
   const inputs = tools.map((tool) => {
     const input = argumentsFor(tool, values);
     const { errorMessage } = validator.getValidator(tool.schema as object)(input);
@@ -36,7 +36,7 @@ export function failureOf({ server, tool, text }: ToolCall): string {
   return `${server}/${tool} reported an error: ${text}`;
 }
 
-export function refuseStrays(tools: FoundTool[], names: string[]): void {
+export function refuseUnknownArguments(tools: FoundTool[], names: string[]): void {
   const stray = names.find((name) => !tools.some((tool) => takes(tool, name)));
   if (stray === undefined) return;
   const known = [...new Set(tools.flatMap(({ schema }) => Object.keys(schema.properties ?? {})))];

@@ -5,10 +5,10 @@ import { dynamicTool, generateText, jsonSchema, stepCountIs } from 'ai';
 import type { LanguageModel, Tool } from 'ai';
 import { messageOf, MissingDependency } from '#contracts';
 import type { JsonObject, Model } from '#contracts';
-import { argumentsFor, failureOf, refuseStrays } from './arguments.js';
+import { argumentsFor, failureOf, refuseUnknownArguments } from './arguments.js';
 import type { FoundTool, ToolCall } from './clients.js';
 import { expand } from './servers.js';
-import type { Where } from './servers.js';
+import type { ServerContext } from './servers.js';
 
 export interface LoopRequest {
   modelId: string;
@@ -27,11 +27,11 @@ const KEY_VARIABLES = { anthropic: 'ANTHROPIC_API_KEY', openai: 'OPENAI_API_KEY'
 export async function runModelLoop(
   request: LoopRequest,
   tools: FoundTool[],
-  where: Where,
+  where: ServerContext,
   signal: AbortSignal,
 ): Promise<{ calls: ToolCall[]; text: string; usage: JsonObject; failure?: string }> {
   const { prompt, values, maxSteps, temperature, maxTokens } = request;
-  refuseStrays(tools, Object.keys(values));
+  refuseUnknownArguments(tools, Object.keys(values));
   const calls: ToolCall[] = [];
 
   const offer = (tool: FoundTool): Tool => {
@@ -83,7 +83,7 @@ export async function runModelLoop(
 
 export function languageModel(
   { modelId, model }: Pick<LoopRequest, 'modelId' | 'model'>,
-  where: Where,
+  where: ServerContext,
 ): LanguageModel {
   const [baseURL, given] = [model.baseUrl, model.apiKey].map((text) => text && expand(text, where));
   const name = model.model ?? modelId;

@@ -9,7 +9,7 @@ import { ifMissing, isJsonObject, mapStrings, MissingDependency, suggestion } fr
 import type { Json, JsonObject, McpServer } from '#contracts';
 import { Renderer } from '#templates';
 
-export interface Where {
+export interface ServerContext {
   root: string;
   secrets: JsonObject;
 }
@@ -43,7 +43,7 @@ export class Servers {
   }
 }
 
-export async function readServers(where: Where, configured: Record<string, McpServer>): Promise<Servers> {
+export async function readServers(where: ServerContext, configured: Record<string, McpServer>): Promise<Servers> {
   const entries = new Map<string, () => Promise<McpServer>>();
   const unreadable = new Map<string, string>();
   for (const file of FILES) {
@@ -70,7 +70,7 @@ export async function readServers(where: Where, configured: Record<string, McpSe
   return new Servers(entries, unreadable);
 }
 
-async function fromFile(entry: JsonObject, place: string, where: Where): Promise<McpServer> {
+async function fromFile(entry: JsonObject, place: string, where: ServerContext): Promise<McpServer> {
   // Other keys belong to the editor or agent whose file this is.
   const { data: server, error } = mcpServer.safeParse(
     Object.fromEntries(Object.entries(entry).filter(([key]) => KEYS.includes(key))),
@@ -87,13 +87,13 @@ async function fromFile(entry: JsonObject, place: string, where: Where): Promise
   return { ...ready, env: { ...(fromEnvFile as Record<string, string>), ...ready.env } };
 }
 
-function settled(server: McpServer, where: Where, isTemplate: boolean): McpServer {
+function settled(server: McpServer, where: ServerContext, isTemplate: boolean): McpServer {
   const ready = mapStrings(server, (text) => expand(text, where, isTemplate)) as McpServer;
   return ready.type === 'stdio' ? { ...ready, cwd: resolve(where.root, ready.cwd ?? '.') } : ready;
 }
 
 /** Fills `${VAR}`, `${VAR:-default}` and VS Code's forms; and in `config.yaml`, which `isTemplate`, `{{secrets.NAME}}`. */
-export function expand(text: string, { root, secrets }: Where, isTemplate = true): string {
+export function expand(text: string, { root, secrets }: ServerContext, isTemplate = true): string {
   const valueOf = (inside: string): string => {
     if (inside === 'workspaceFolder' || inside === 'userHome')
       return inside === 'userHome' ? homedir() : root;

@@ -8,7 +8,7 @@ import type { Executor } from '#worker/runtime';
 import { Workspace } from '#workspace';
 import { open, send } from './http.js';
 import type { Connection } from './http.js';
-import { pause, persistently, reporter } from './subscription.js';
+import { pause, untilAnswered, reporter } from './subscription.js';
 import type { SubscriptionOptions } from './subscription.js';
 
 export interface HandleOptions extends SubscriptionOptions {
@@ -67,7 +67,7 @@ export async function serveHandler(
   const openSignals = (): Promise<IncomingMessage> =>
     open(connection, { method: 'GET', path: ['work', 'signals'], query: { queue }, signal });
 
-  let signals = await persistently(openSignals, signal, report);
+  let signals = await untilAnswered(openSignals, signal, report);
   if (!signals) return;
   try {
     await worker.start();
@@ -76,7 +76,7 @@ export async function serveHandler(
       // Any byte says that the queue has new work. The first comes at once, for what came while there was no stream.
       await finished(signals.on('data', worker.wake.bind(worker, queue))).catch(() => undefined);
       await pause(RECONNECT_MS, signal);
-      signals = await persistently(openSignals, signal, report);
+      signals = await untilAnswered(openSignals, signal, report);
     }
   } finally {
     await worker.drain(DRAIN_MS);

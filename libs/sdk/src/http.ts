@@ -55,7 +55,7 @@ export async function open(connection: Connection, call: Call): Promise<Incoming
 }
 
 /** For what must go on through a restart of the server. */
-export function isPassing(error: unknown): boolean {
+export function isTransient(error: unknown): boolean {
   return hasCode(error, 'unavailable', 'internal');
 }
 

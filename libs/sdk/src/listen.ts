@@ -4,7 +4,7 @@ import type { Acknowledgement, HooklineEvent, Pull, Pulled } from '#contracts';
 import { callTo } from './call.js';
 import { send } from './http.js';
 import type { Connection } from './http.js';
-import { pause, persistently, reporter } from './subscription.js';
+import { pause, untilAnswered, reporter } from './subscription.js';
 import type { SubscriptionOptions } from './subscription.js';
 
 export interface ListenOptions extends SubscriptionOptions {
@@ -49,7 +49,7 @@ export class ListenerCopy {
       const body = { holder, types, from: options.from, wait: !isFirst };
       const pull = (): Promise<Pulled> =>
         send(connection, callTo('POST /v1/listeners/:name/pull', { name, body, signal }));
-      const pulled = await persistently(pull, signal, this.report);
+      const pulled = await untilAnswered(pull, signal, this.report);
       if (!pulled) break;
       isReady();
       if (pulled.events.length > 0) await this.work(pulled, signal);
@@ -110,7 +110,7 @@ export class ListenerCopy {
 
   /** Returns whether this copy is still the active one. */
   private async acknowledge(signal: AbortSignal): Promise<boolean> {
-    const answer = await persistently(() => this.say(this.unsaid, signal), signal, this.report);
+    const answer = await untilAnswered(() => this.say(this.unsaid, signal), signal, this.report);
     if (answer) [this.unsaid, this.confirmedAt] = [{}, Date.now()];
     return answer?.active ?? false;
   }

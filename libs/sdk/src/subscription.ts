@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { hasCode, messageOf } from '#contracts';
-import { isPassing } from './http.js';
+import { isTransient } from './http.js';
 
 /** A listener or a handler that is running. */
 export interface Subscription {
@@ -42,7 +42,7 @@ export function reporter(name: string, { onError }: SubscriptionOptions): (error
 }
 
 /** Calls until the server answers, and reports an outage once. `undefined` if it is stopped first. */
-export async function persistently<Answer>(
+export async function untilAnswered<Answer>(
   call: () => Promise<Answer>,
   signal: AbortSignal,
   report: (error: unknown) => void,
@@ -52,7 +52,7 @@ export async function persistently<Answer>(
       return await call();
     } catch (error) {
       if (hasCode(error, 'ABORT_ERR')) break;
-      if (!isPassing(error)) throw error;
+      if (!isTransient(error)) throw error;
       if (tries === 0) report(error);
       await pause(RETRY_MS, signal);
     }

@@ -1,7 +1,7 @@
 import { isPublished, KIB, MIB } from '#contracts';
 import type { Commit, Draft, Fact, HooklineEvent, Receipt } from '#contracts';
 import type { Database } from './database.js';
-import { gather } from './gather.js';
+import { waitForBatch } from './wait-for-batch.js';
 
 export interface Write {
   events: Draft<Fact<string, unknown>>[];
@@ -70,7 +70,7 @@ export class Appender {
 
   private async flush(): Promise<void> {
     while (this.waiting.length > 0) {
-      await gather(this.lastBatch);
+      await waitForBatch(this.lastBatch);
       const batch = this.takeBatch();
       this.lastBatch = batch.length;
       try {

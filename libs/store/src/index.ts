@@ -1,4 +1,4 @@
-export { gather } from './gather.js';
+export { waitForBatch } from './wait-for-batch.js';
 export type { Fence, Write, WriteResult } from './appender.js';
 export { LazyCheckpoint } from './checkpoints.js';
 export { Database, isOutage } from './database.js';
@@ -10,6 +10,6 @@ export type { Term } from './leadership.js';
 export * from './read-models/tables.js';
 export { Reader } from './reader.js';
 export { ScopedTokens } from './scoped-tokens.js';
-export { Sightings } from './sightings.js';
+export { FileStates } from './file-states.js';
 export { Listeners } from './listeners.js';
 export { backUp, restore } from './backup.js';

@@ -1,5 +1,5 @@
 import { createHmac, timingSafeEqual } from 'node:crypto';
-import type { Offer } from '#contracts';
+import type { AttemptId } from '#contracts';
 import type { Database } from './database.js';
 
 const FORM = /^hls_([a-z]+)\.([\w-]+)\.(\d+)\.(\d+)\.([\w-]{43})$/;
@@ -14,12 +14,12 @@ export class ScopedTokens {
     return new ScopedTokens(key);
   }
 
-  issue({ job, action, attempt }: Offer): string {
+  issue({ job, action, attempt }: AttemptId): string {
     const claim = `hls_${job.replace('/', '.')}.${action}.${attempt}`;
     return `${claim}.${createHmac('sha256', this.key).update(claim).digest('base64url')}`;
   }
 
-  read(token: string): Offer | undefined {
+  read(token: string): AttemptId | undefined {
     const [, kind, id, action, attempt] = FORM.exec(token) ?? [];
     if (kind === undefined) return undefined;
     const scope = { job: `${kind}/${id}`, action: Number(action), attempt: Number(attempt) };

@@ -58,7 +58,7 @@ export class ActionFailure extends Error {
 }
 
 /** Where a task's commands run. Falling back to the main checkout would let a guard test the wrong code. */
-export function workplaceOf({ workspace, worktree }: Attempt): string {
+export function workingFolderOf({ workspace, worktree }: Attempt): string {
   if (!worktree) return workspace.root;
   const { problem } = worktree;
   if (problem !== undefined) throw new Error(problem);

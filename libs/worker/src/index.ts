@@ -1,7 +1,7 @@
-export { ActionFailure, implement, workplaceOf } from './attempt.js';
+export { ActionFailure, implement, workingFolderOf } from './attempt.js';
 export type { Attempt, Executor } from './attempt.js';
 export { childEnvironment } from './processes/environment.js';
-export { clip, Ends } from './processes/output.js';
+export { clip, TruncatedOutput } from './processes/output.js';
 export { killTree } from './processes/kill-tree.js';
 export { runProcess } from './processes/run-process.js';
 export { ensureWorktree, runSetup } from './task-worktree.js';

@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import prettyMs from 'pretty-ms';
 import { hasCode, isJsonObject, messageOf, MissingDependency, taskNamedIn } from '#contracts';
-import type { Assignment, AttemptEnding, Claim, JsonObject, Outcome, WorktreeSettings } from '#contracts';
+import type { Assignment, AttemptStatus, Claim, JsonObject, Outcome, WorktreeSettings } from '#contracts';
 import { branchOfChain } from '#contracts/branch-names';
 import { Worktree } from '#git';
 import { Hookline, Secrets } from '#sdk';
@@ -12,20 +12,20 @@ import { ActionFailure } from './attempt.js';
 import type { Attempt, Executor } from './attempt.js';
 import { AwakeTimer } from './processes/awake-timer.js';
 import { clip } from './processes/output.js';
-import { whereNow } from './task-file.js';
+import { currentTaskFile } from './task-file.js';
 import { awaitWorktree, worktreeVariables } from './task-worktree.js';
 
 /** Why an attempt was aborted, and so how it ends. */
 export class Stopped extends Error {
   constructor(
-    readonly status: Exclude<AttemptEnding, 'succeeded' | 'failed'>,
+    readonly status: Exclude<AttemptStatus, 'succeeded' | 'failed'>,
     message: string,
   ) {
     super(message);
   }
 }
 
-export interface Surroundings {
+export interface WorkerContext {
   workspace: Workspace;
   log: Log;
   /** The API's latest address, which changes when an orchestrator is replaced. */
@@ -40,10 +40,10 @@ export async function perform(
   claim: Claim,
   assignment: Assignment,
   stop: AbortController,
-  surroundings: Surroundings,
+  context: WorkerContext,
 ): Promise<Outcome> {
   const secrets = new Secrets(assignment.secrets);
-  const attempt = attemptOf(claim, assignment, secrets, stop.signal, surroundings);
+  const attempt = attemptOf(claim, assignment, secrets, stop.signal, context);
   const timer = new AwakeTimer(assignment.timeout, () => {
     stop.abort(new Stopped('timed-out', `timed out after ${prettyMs(assignment.timeout)}`));
   });
@@ -74,13 +74,13 @@ function attemptOf(
   { event, variables, token, failures }: Assignment,
   secrets: Secrets,
   signal: AbortSignal,
-  { workspace, log, apiUrl }: Surroundings,
+  { workspace, log, apiUrl }: WorkerContext,
 ): Attempt {
   const key = `${claim.job}/${claim.action}`;
   const all: JsonObject = { ...variablesOf(event), ...variables };
   const { chain, task } = all;
   if (isJsonObject(task) && typeof task.file === 'string')
-    all.task = { ...task, file: whereNow(workspace.root, task.file) };
+    all.task = { ...task, file: currentTaskFile(workspace.root, task.file) };
   if (isJsonObject(chain) && typeof chain.id === 'string' && isJsonObject(chain.metadata))
     all.chain = { ...chain, branch: branchOfChain({ id: chain.id, metadata: chain.metadata }) };
   return {

@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { hostname } from 'node:os';
 import { attemptKey, guardQueue, HEARTBEAT_MS, jsonBytes, KIB, messageOf } from '#contracts';
-import type { ActionCommand, Offer, Outcome, WorkAnswer, WorkRequest } from '#contracts';
+import type { ActionCommand, AttemptId, Outcome, WorkAnswer, WorkRequest } from '#contracts';
 import type { Log } from '#service';
 import { hasProgram } from '#workspace';
 import type { Workspace } from '#workspace';
@@ -24,7 +24,7 @@ export interface WorkerOptions {
 
 /** An attempt from its arrival until the dispatcher has confirmed its result. */
 interface Received {
-  attempt: Offer;
+  attempt: AttemptId;
   queue: string;
   stop: AbortController;
   outcome?: Outcome;

@@ -1,6 +1,6 @@
 export * from './address.js';
 export * from './installation.js';
-export * from './passes.js';
+export * from './sign-in-tokens.js';
 export * from './settings.js';
 export * from './trust.js';
 export * from './user.js';

@@ -3,18 +3,18 @@ import { isJsonObject, valueAt } from '#contracts';
 import type { Json, JsonObject, McpServer, Permissions, TranscriptEntry } from '#contracts';
 
 /** An MCP server that is handed to an agent. With no `tools`, it may use them all. */
-export type Handed = McpServer & {
+export type AgentMcpServer = McpServer & {
   tools?: string[];
   /** Variables of the agent's own environment that it must get. */
   inherits?: string[];
 };
 
-export interface Launch {
+export interface LaunchOptions {
   permissions: Permissions;
   allowTools: string[];
   model?: string;
   cliOptions: JsonObject;
-  servers: Record<string, Handed>;
+  servers: Record<string, AgentMcpServer>;
   /** A private file that lists `servers`, since arguments are there for every user of the machine to see. Its folder is the session's own. */
   serversFile: string;
 }
@@ -27,7 +27,7 @@ export type Usage = {
 };
 
 /** What an agent's output has said so far. */
-export interface Report {
+export interface RunReport {
   answer: string;
   /** Its last word has come. An exit without one is a failure, whatever the code. */
   hasEnded: boolean;
@@ -40,15 +40,15 @@ export interface Report {
   calls: Map<string, string>;
 }
 
-export type Line = Omit<TranscriptEntry, 'time'>;
+export type TranscriptLine = Omit<TranscriptEntry, 'time'>;
 
 /** One kind of runner. The prompt always goes to stdin. */
-export interface Adapter {
-  launch(launch: Launch): { args: string[]; env?: Record<string, string>; warnings: string[] };
+export interface RunnerAdapter {
+  launch(launch: LaunchOptions): { args: string[]; env?: Record<string, string>; warnings: string[] };
   /** Adds what the CLI has written beside `serversFile`, once it has exited. */
-  collect?(launch: Launch): Promise<Usage>;
+  collect?(launch: LaunchOptions): Promise<Usage>;
   /** Takes one JSON line of stdout. An adapter without it has plain text for output. */
-  read?(event: JsonObject, report: Report): Line[];
+  read?(event: JsonObject, report: RunReport): TranscriptLine[];
 }
 
 const RESTRICTIONS = [

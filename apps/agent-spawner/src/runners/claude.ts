@@ -1,12 +1,12 @@
 import { valueAt } from '#contracts';
 import type { Json } from '#contracts';
 import { callText, contentOf, listAt, numberAt, textAt, withoutCliOptions } from './adapter.js';
-import type { Adapter, Line } from './adapter.js';
+import type { RunnerAdapter, TranscriptLine } from './adapter.js';
 
 const MODES = { read: 'dontAsk', edit: 'acceptEdits', all: 'bypassPermissions' };
 const EDITING = ['Edit', 'Write', 'NotebookEdit'];
 
-export const claude: Adapter = {
+export const claude: RunnerAdapter = {
   launch({ permissions, allowTools, model, cliOptions, servers, serversFile }) {
     const handed = Object.entries(servers).flatMap(
       ([name, { tools }]) => tools?.map((tool) => `mcp__${name}__${tool}`) ?? `mcp__${name}`,
@@ -69,7 +69,7 @@ export const claude: Adapter = {
   },
 };
 
-function lineOf(block: Json): Line[] {
+function lineOf(block: Json): TranscriptLine[] {
   switch (textAt(block, 'type') ?? '') {
     case 'text':
       return [{ kind: 'text', text: contentOf(block) }];

@@ -1,11 +1,11 @@
 import { valueAt } from '#contracts';
 import type { JsonObject } from '#contracts';
 import { callText, contentOf, listAt, numberAt, textAt, withoutCliOptions } from './adapter.js';
-import type { Adapter, Handed, Line, Report } from './adapter.js';
+import type { RunnerAdapter, AgentMcpServer, TranscriptLine, RunReport } from './adapter.js';
 
 const SANDBOXES = { read: 'read-only', edit: 'workspace-write', all: 'danger-full-access' };
 
-export const codex: Adapter = {
+export const codex: RunnerAdapter = {
   launch({ permissions, allowTools, model, cliOptions, servers }) {
     const env: Record<string, string> = {};
     return {
@@ -62,7 +62,7 @@ function callOf({ item }: JsonObject): string | undefined {
     : undefined;
 }
 
-function completed(event: JsonObject, report: Report): Line[] {
+function completed(event: JsonObject, report: RunReport): TranscriptLine[] {
   const { item } = event;
   const [type, status, call] = [textAt(item, 'type'), textAt(item, 'status'), callOf(event)];
   if (type === 'agent_message') return [{ kind: 'text', text: (report.answer = contentOf(item)) }];
@@ -82,7 +82,7 @@ function completed(event: JsonObject, report: Report): Line[] {
 }
 
 /** A TOML table. Values that may be secret go into `env`, and the table only names them. */
-function serverTable(server: Handed, env: Record<string, string>): string {
+function serverTable(server: AgentMcpServer, env: Record<string, string>): string {
   const table = (entries: Record<string, string | undefined>): string =>
     `{${Object.entries(entries)
       .flatMap(([key, value]) => (value === undefined ? [] : `${JSON.stringify(key)}=${value}`))

@@ -4,7 +4,7 @@ import { CLI_OPTIONS } from '#actions';
 import { isJsonObject, valueAt } from '#contracts';
 import type { Json, JsonObject } from '#contracts';
 import { callText, contentOf, listAt, numberAt, textAt } from './adapter.js';
-import type { Adapter } from './adapter.js';
+import type { RunnerAdapter } from './adapter.js';
 
 const GRANTS = { read: [], edit: ['--allow-tool=write'], all: ['--allow-all'] };
 
@@ -13,7 +13,7 @@ const RETIRED = 'disableParallelToolsExecution';
 
 const usageFile = (serversFile: string): string => join(dirname(serversFile), 'usage.json');
 
-export const copilot: Adapter = {
+export const copilot: RunnerAdapter = {
   launch({ permissions, allowTools, model, cliOptions, servers, serversFile }) {
     const handed = Object.entries(servers).flatMap(
       ([name, { tools }]) => tools?.map((tool) => `${name}(${tool})`) ?? name,

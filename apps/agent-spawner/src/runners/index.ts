@@ -1,12 +1,12 @@
 import type { Runner } from '#contracts';
 import { withoutCliOptions } from './adapter.js';
-import type { Adapter } from './adapter.js';
+import type { RunnerAdapter } from './adapter.js';
 import { claude } from './claude.js';
 import { codex } from './codex.js';
 import { copilot } from './copilot.js';
 
 /** Hookline cannot hold an unknown program to any permissions, so it only tells it of them. */
-const command: Adapter = {
+const command: RunnerAdapter = {
   launch: ({ permissions, model, cliOptions, serversFile }) => ({
     args: [],
     env: {
@@ -18,4 +18,4 @@ const command: Adapter = {
   }),
 };
 
-export const ADAPTERS: Record<Runner['type'], Adapter> = { claude, copilot, codex, command };
+export const ADAPTERS: Record<Runner['type'], RunnerAdapter> = { claude, copilot, codex, command };

@@ -1,20 +1,20 @@
 import { describe, expect, it } from '@jest/globals';
 import type { JsonObject, Vendor } from '#contracts';
-import type { Launch, Report } from './adapter.js';
+import type { LaunchOptions, RunReport } from './adapter.js';
 import { ADAPTERS } from './index.js';
 
 /** The events here are written by hand, in the shapes that the CLIs document and print. */
 
 function read(vendor: Vendor, ...events: JsonObject[]) {
-  const report: Report = { answer: '', hasEnded: false, denials: [], calls: new Map() };
+  const report: RunReport = { answer: '', hasEnded: false, denials: [], calls: new Map() };
   const lines = [{ type: 'yet.to.be.invented' }, ...events].flatMap(
     (event) => ADAPTERS[vendor].read?.(event, report) ?? [],
   );
   return { ...report, lines: lines.map(({ kind, text }) => `${kind}: ${text}`) };
 }
 
-function launch(vendor: Vendor, given: Partial<Launch> = {}) {
-  const servers: Launch['servers'] = {
+function launch(vendor: Vendor, given: Partial<LaunchOptions> = {}) {
+  const servers: LaunchOptions['servers'] = {
     hookline: {
       type: 'stdio',
       command: 'hookline',

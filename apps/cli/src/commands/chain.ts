@@ -6,8 +6,8 @@ import { collect, connect } from '#sdk';
 import { brief, compact, details, status, table, when } from '../output/layout.js';
 import type { Output } from '../output/output.js';
 import { connectAsUser, jsonObject, outputOf, printAll } from './command.js';
-import { guarded } from './guarded.js';
-import { particulars, taskTable } from './task.js';
+import { waitForGuards } from './wait-for-guards.js';
+import { detailLines, taskTable } from './task.js';
 import { report, waitOption } from './wait.js';
 
 interface AddFlags {
@@ -20,7 +20,7 @@ interface AddFlags {
   wait?: boolean;
 }
 
-interface MoveFlags {
+interface TransitionFlags {
   reason?: string;
   wait?: boolean;
 }
@@ -66,7 +66,7 @@ export function addChainCommands(program: Command): void {
     .action(
       async (
         id: string | undefined,
-        { workflow, wait }: MoveFlags & { workflow?: string },
+        { workflow, wait }: TransitionFlags & { workflow?: string },
         command: Command,
       ) => {
         if ((id === undefined) === (workflow === undefined))
@@ -87,7 +87,7 @@ export function addChainCommands(program: Command): void {
       .description(VERDICTS[verb])
       .option('--reason <text>', 'why; hooks see it as {{reason}}')
       .addOption(waitOption())
-      .action(async (id: string, { reason, wait }: MoveFlags, command: Command) => {
+      .action(async (id: string, { reason, wait }: TransitionFlags, command: Command) => {
         const moved = await move(outputOf(command), id, verb, reason);
         const headline = `Chain ${id} is ${verb === 'approve' ? 'approved' : 'rejected, and can take more tasks'}.`;
         await report(outputOf(command), moved, headline, moved.events, wait);
@@ -126,7 +126,7 @@ export function addChainCommands(program: Command): void {
 }
 
 function move(output: Output, id: string, verb: ChainVerb, reason?: string): Promise<Committed<ChainDetail>> {
-  return guarded(
+  return waitForGuards(
     output,
     ({ chains }, once) => chains.transition(id, verb, reason, once),
     ({ chains }) => chains.get(id),
@@ -162,7 +162,7 @@ function chainDetail(chain: ChainDetail): string {
     after: chain.dependsOn
       .map((id) => (chain.waitsFor.includes(id) ? `${id} (waiting for it)` : id))
       .join(', '),
-    ...particulars(chain),
+    ...detailLines(chain),
     metadata: compact(chain.metadata),
   });
   return `${head}\n\n${chain.tasks.length === 0 ? 'No tasks.' : taskTable(chain.tasks)}`;

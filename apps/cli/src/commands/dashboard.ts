@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import { Passes } from '#workspace';
+import { SignInTokens } from '#workspace';
 import { connectAsUser, outputOf } from './command.js';
 
 export function addDashboardCommand(program: Command): void {
@@ -11,7 +11,7 @@ export function addDashboardCommand(program: Command): void {
       const { url, token, user } = hookline.connection;
       // A link made with another token than the admin's would fail only in the browser.
       await hookline.signIn(token);
-      const dashboard = new Passes(token).link(url, user);
+      const dashboard = new SignInTokens(token).link(url, user);
       outputOf(command).result({ dashboard }, () => dashboard);
     });
 }

@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import { BUILT_IN_SPELLINGS, isSlipOf } from '#contracts';
+import { BUILT_IN_SPELLINGS, isTypoOf } from '#contracts';
 import type { HooklineEvent, JsonObject } from '#contracts';
 import { connect } from '#sdk';
 import type { EventQuery } from '#sdk';
@@ -37,7 +37,7 @@ export function addEventCommands(program: Command): void {
     .action(async (type: string, { wait, ...event }: EmitFlags, command: Command) => {
       const receipt = await connectAsUser().emit({ type, ...event });
       const headline = `${receipt.duplicate ? 'Already stored:' : 'Emitted'} ${receipt.type} ${receipt.id}`;
-      const likely = [...BUILT_IN_SPELLINGS.keys()].find((known) => isSlipOf(type, known));
+      const likely = [...BUILT_IN_SPELLINGS.keys()].find((known) => isTypoOf(type, known));
       if (likely !== undefined && !BUILT_IN_SPELLINGS.has(receipt.type))
         outputOf(command).note(
           `warning: "${type}" is not one of Hookline's own types; did you mean "${likely}"?`,

@@ -1,6 +1,6 @@
 import { Option } from 'commander';
 import type { Command } from 'commander';
-import { ATTEMPT_ENDINGS, EXECUTION_STATUSES, hasCode, messageOf } from '#contracts';
+import { ATTEMPT_STATUSES, EXECUTION_STATUSES, hasCode, messageOf } from '#contracts';
 import type { Execution } from '#contracts';
 import { collect, connect } from '#sdk';
 import { executionDetail, executionTable } from '../output/execution.js';
@@ -53,7 +53,7 @@ export function addExecutionCommands(program: Command): void {
     .description('resume an execution at the action where it stopped, or with --status all that ended so')
     .addOption(
       new Option('--status <status>', 'all in this status, oldest first; guards are left out').choices(
-        ATTEMPT_ENDINGS.filter((ending) => ending !== 'succeeded'),
+        ATTEMPT_STATUSES.filter((ending) => ending !== 'succeeded'),
       ),
     )
     .option('--hook <hook>', 'with --status: only those of one hook')

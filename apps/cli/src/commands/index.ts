@@ -14,7 +14,7 @@ const GROUPS: Record<string, () => Promise<(program: Command) => void>> = {
   'emit events': async () => (await import('./events.js')).addEventCommands,
   executions: async () => (await import('./executions.js')).addExecutionCommands,
   hooks: async () => (await import('./hooks.js')).addHookCommands,
-  'why trace backtest': async () => (await import('./questions.js')).addQuestionCommands,
+  'why trace backtest': async () => (await import('./history.js')).addHistoryCommands,
   'listen listeners': async () => (await import('./listen.js')).addListenCommands,
   'replay rebuild': async () => (await import('./replay.js')).addReplayCommands,
   'backup restore': async () => (await import('./backup.js')).addBackupCommands,

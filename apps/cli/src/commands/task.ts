@@ -6,7 +6,7 @@ import { connect } from '#sdk';
 import { brief, compact, counted, details, status, table, when } from '../output/layout.js';
 import { plain } from '../output/output.js';
 import { connectAsUser, jsonObject, outputOf, printAll } from './command.js';
-import { guarded } from './guarded.js';
+import { waitForGuards } from './wait-for-guards.js';
 import { report, waitOption } from './wait.js';
 
 const TRANSITIONS: Record<TaskVerb, string> = {
@@ -115,7 +115,7 @@ export function addTaskCommands(program: Command): void {
       .addOption(waitOption())
       .action(async (id: string, { reason, wait }: { reason?: string; wait?: boolean }, command: Command) => {
         const output = outputOf(command);
-        const moved = await guarded(
+        const moved = await waitForGuards(
           output,
           ({ tasks }, once) => tasks.transition(id, verb, reason, once),
           ({ tasks }) => tasks.get(id),
@@ -147,7 +147,7 @@ export function taskTable(tasks: Task[]): string {
 }
 
 /** The lines that a task's page and a chain's share. */
-export function particulars({
+export function detailLines({
   hooks,
   guarding,
 }: Pick<TaskDetail, 'hooks' | 'guarding'>): Record<string, string | undefined> {
@@ -167,7 +167,7 @@ function taskDetail(task: TaskDetail): string {
     status: status(task.status),
     reason: task.reason && plain(task.reason),
     rejections: task.rejections || undefined,
-    ...particulars(task),
+    ...detailLines(task),
     file: task.file,
     metadata: compact(task.metadata),
     created: when(task.createdAt),

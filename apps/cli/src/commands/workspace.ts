@@ -45,7 +45,7 @@ export function addWorkspaceCommands(program: Command): void {
 }
 
 async function validate(workspace: Workspace, given: string[], output: Output): Promise<void> {
-  const { isConfigPath, isProvisionPath, listDefinitions, loadDefinitions, loadWorkspace } =
+  const { isConfigPath, isWorkspaceContextPath, listDefinitions, loadDefinitions, loadWorkspace } =
     await import('#hooks');
   const { root } = workspace;
   if (given.length === 0 && !workspace.isInitialised && (await listDefinitions(root)).length === 0) {
@@ -61,7 +61,7 @@ async function validate(workspace: Workspace, given: string[], output: Output): 
     .map((file) => relative(root, resolve(file)))
     .map((file) => (file.startsWith('..') ? resolve(root, file) : file));
   const beside = own.filter(
-    (file) => isProvisionPath(file) && !(isConfigPath(file) && named.some(isConfigPath)),
+    (file) => isWorkspaceContextPath(file) && !(isConfigPath(file) && named.some(isConfigPath)),
   );
   const loaded = await (given.length === 0
     ? loadWorkspace(root)

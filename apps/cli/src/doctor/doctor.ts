@@ -5,8 +5,8 @@ import { hasProgram, requireTrust, Workspace } from '#workspace';
 import { counted } from '../output/layout.js';
 import { paint, plain } from '../output/output.js';
 import type { Output } from '../output/output.js';
-import { Needs } from './needs.js';
-import type { Check } from './needs.js';
+import { Requirements } from './requirements.js';
+import type { Check } from './requirements.js';
 import { worktreeStates } from './worktrees.js';
 
 /** Finds now what would otherwise fail a hook later. It needs no server, and looks for programs only on this machine. */
@@ -14,7 +14,7 @@ export async function doctor(output: Output): Promise<void> {
   const workspace = Workspace.around(process.cwd());
   const loaded = await loadWorkspace(workspace.root);
   const errors = loaded.diagnostics.filter(({ severity }) => severity === 'error').map(formatDiagnostic);
-  const needs = new Needs(workspace, loaded);
+  const needs = new Requirements(workspace, loaded);
   const basics: Record<string, Check> = {
     workspace: () => {
       if (!workspace.isInitialised) return `${workspace.root} has no .hookline folder; run "hookline init"`;

@@ -1,7 +1,7 @@
 import { branchClash, Worktree } from '#git';
 import type { Git } from '#git';
 import type { Workspace } from '#workspace';
-import type { Check } from './needs.js';
+import type { Check } from './requirements.js';
 
 /** What would keep any new worktree from being made. */
 export async function worktreeObstacle(git: Git): Promise<string | undefined> {

@@ -11,7 +11,7 @@ import type { JsonObject, Session } from '#contracts';
 import type { Hookline } from '#sdk';
 
 /** Who is at the other end: a session that Hookline spawned, or an agent that a person started in a role. */
-export interface Self {
+export interface AgentIdentity {
   sessionId?: string;
   role: string;
 }
@@ -20,14 +20,14 @@ export interface AgentTool {
   description: string;
   input: z.ZodObject;
   isReadOnly: boolean;
-  run(input: never, hookline: Hookline, self: Self): Promise<object>;
+  run(input: never, hookline: Hookline, self: AgentIdentity): Promise<object>;
 }
 
 function tool<Shape extends z.ZodRawShape>(
   kind: 'reads' | 'acts',
   description: string,
   shape: Shape,
-  run: (input: z.output<z.ZodObject<Shape>>, hookline: Hookline, self: Self) => Promise<object>,
+  run: (input: z.output<z.ZodObject<Shape>>, hookline: Hookline, self: AgentIdentity) => Promise<object>,
 ): AgentTool {
   return { description, input: z.strictObject(shape), isReadOnly: kind === 'reads', run };
 }
@@ -160,7 +160,7 @@ export const TOOLS: Record<string, AgentTool> = {
 async function own(
   kind: 'task' | 'chain' | 'workflow',
   { sessions }: Hookline,
-  { sessionId }: Self,
+  { sessionId }: AgentIdentity,
 ): Promise<string> {
   const { taskId, chainId, workflowId }: Partial<Session> =
     sessionId === undefined ? {} : await sessions.get(sessionId);

@@ -1,7 +1,7 @@
 import { once } from 'node:events';
 import { HooklineError } from '#contracts';
 import { createLog } from '#service';
-import { currentUser, ensureAdminToken, Passes, requireTrust, Settings, trust, Workspace } from '#workspace';
+import { currentUser, ensureAdminToken, SignInTokens, requireTrust, Settings, trust, Workspace } from '#workspace';
 import type { Output } from '../output/output.js';
 import type { ServerFlags } from './flags.js';
 import type { Host } from './host.js';
@@ -66,20 +66,20 @@ export async function runCluster(flags: ServerFlags, output: Output): Promise<vo
   );
 }
 
-interface Announcement {
+interface StartupInfo {
   text: string;
   dashboard?: string;
 }
 
-function welcome({ url }: Host, how: string, settings: Settings, workspace: Workspace): Announcement {
-  const dashboard = new Passes(settings.adminToken ?? ensureAdminToken(workspace)).link(url, currentUser());
+function welcome({ url }: Host, how: string, settings: Settings, workspace: Workspace): StartupInfo {
+  const dashboard = new SignInTokens(settings.adminToken ?? ensureAdminToken(workspace)).link(url, currentUser());
   return {
     text: `Hookline is ready at ${url} (${how}). Stop it with Ctrl-C.\nDashboard: ${dashboard}`,
     dashboard,
   };
 }
 
-async function serveUntilTold(host: Host, output: Output, { text, dashboard }: Announcement): Promise<void> {
+async function serveUntilTold(host: Host, output: Output, { text, dashboard }: StartupInfo): Promise<void> {
   const told = stopSignal();
   output.result({ url: host.url, pid: process.pid, dashboard }, () => text);
   await told;

@@ -7,7 +7,7 @@ import { readSource } from '#hooks';
 import type { NewChain } from '#lifecycle';
 import { brief } from '../output/layout.js';
 import { checkedHooks } from './task-file.js';
-import type { Reading } from './task-file.js';
+import type { ReadContext } from './task-file.js';
 
 const { list, name, text, word } = field;
 
@@ -27,7 +27,7 @@ const chainFile = z.looseObject({
 /** Reads `.chains/<id>.json`. Keys that Hookline has no use for are its metadata. */
 export async function readChainFile(
   path: string,
-  { root, provisions, diagnostics }: Reading,
+  { root, provisions, diagnostics }: ReadContext,
 ): Promise<ChainFile | undefined> {
   const file = await readSource(root, relative(root, path));
   const content = isJsonObject(file.content)

@@ -8,12 +8,12 @@ import { brief, counted, table } from '../output/layout.js';
 import { paint, plain } from '../output/output.js';
 import type { Output } from '../output/output.js';
 import type { ChainFile } from './chain-file.js';
-import { startReading } from './reading.js';
-import { fault } from './task-file.js';
+import { loadReadContext } from './read-context.js';
+import { fileDiagnostic } from './task-file.js';
 import { readTaskTree } from './task-tree.js';
 import type { TaskTree } from './task-tree.js';
 
-type Tally = { added: string[]; present: string[] };
+type ImportResult = { added: string[]; present: string[] };
 
 /** Adds what is new and leaves the rest as Hookline has it. With no server it only shows what it read. */
 export async function importTasks(
@@ -24,12 +24,12 @@ export async function importTasks(
   const folder = resolve(given);
   if (!(await stat(folder).catch(ifMissing))?.isDirectory())
     throw new HooklineError('invalid-request', `${given} is not a folder`);
-  const reading = await startReading();
+  const reading = await loadReadContext();
   const { diagnostics } = reading;
   const tree = await readTaskTree(folder, reading);
   if (tree.tasks.length + tree.chains.length === 0) {
     diagnostics.push(
-      fault(
+      fileDiagnostic(
         relative(reading.root, folder) || '.',
         'no task was found; name the folder that holds todo/, done/ and the like',
       ),
@@ -52,10 +52,10 @@ async function send(
   { chains, tasks }: TaskTree,
   hookline: Hookline,
   diagnostics: Diagnostic[],
-): Promise<{ chains: Tally; tasks: Tally }> {
-  const tallies = { chains: { added: [], present: [] } as Tally, tasks: { added: [], present: [] } as Tally };
+): Promise<{ chains: ImportResult; tasks: ImportResult }> {
+  const tallies = { chains: { added: [], present: [] } as ImportResult, tasks: { added: [], present: [] } as ImportResult };
   const add = async (
-    tally: Tally,
+    tally: ImportResult,
     name: string,
     file: string,
     call: () => Promise<unknown>,
@@ -66,7 +66,7 @@ async function send(
     } catch (error) {
       if (!hasCode(error, 'already-exists', 'invalid-request', 'too-large')) throw error;
       if (!hasCode(error, 'already-exists')) {
-        diagnostics.push(fault(file, messageOf(error)));
+        diagnostics.push(fileDiagnostic(file, messageOf(error)));
         return false;
       }
       tally.present.push(name);
@@ -80,7 +80,7 @@ async function send(
     const absent = existing.has(chain.id) ? [] : dependsOn.filter((id) => !existing.has(id));
     if (absent.length > 0) {
       const message = `it will not wait for ${absent.join(', ')}, which is absent or waits for it; see its metadata.dependsOn`;
-      diagnostics.push(fault(file, message, 'warning'));
+      diagnostics.push(fileDiagnostic(file, message, 'warning'));
       chain.metadata = { ...chain.metadata, dependsOn };
     }
     const request = { ...chain, dependsOn: dependsOn.filter((id) => existing.has(id)) };
@@ -89,7 +89,7 @@ async function send(
   }
   for (const task of tasks) {
     if (task.chainId !== undefined && !existing.has(task.chainId))
-      diagnostics.push(fault(task.file, 'left out with its chain'));
+      diagnostics.push(fileDiagnostic(task.file, 'left out with its chain'));
     else
       await add(tallies.tasks, taskSubject(task.id, task.chainId), task.file, () =>
         hookline.tasks.import(task),
@@ -108,8 +108,8 @@ function dependenciesFirst(chains: ChainFile[]): ChainFile[] {
   return chains.flatMap(({ id }) => visit(id));
 }
 
-function summary({ chains, tasks }: { chains: Tally; tasks: Tally }): string {
-  const count = (kind: keyof Tally): string =>
+function summary({ chains, tasks }: { chains: ImportResult; tasks: ImportResult }): string {
+  const count = (kind: keyof ImportResult): string =>
     `${counted(tasks[kind].length, 'task')} and ${counted(chains[kind].length, 'chain')}`;
   return `Imported ${count('added')}.${tasks.present.length + chains.present.length > 0 ? ` Hookline already had ${count('present')}.` : ''}`;
 }

@@ -1,8 +1,8 @@
 import { createReadStream } from 'node:fs';
 import { relative } from 'node:path';
 import { buffer } from 'node:stream/consumers';
-import type { Provisions } from '#actions';
-import { foldName, HOOK_POINTS, isJsonObject, isSlipOf, KIB, LIMITS, messageOf } from '#contracts';
+import type { WorkspaceContext } from '#actions';
+import { foldName, HOOK_POINTS, isJsonObject, isTypoOf, KIB, LIMITS, messageOf } from '#contracts';
 import type { Diagnostic, JsonObject } from '#contracts';
 import { decode, proseOf, readAttachedHooks, SourceFile, splitFrontMatter } from '#hooks';
 import type { Owner } from '#hooks';
@@ -17,9 +17,9 @@ export interface TaskFile {
   hooks?: JsonObject;
 }
 
-export interface Reading {
+export interface ReadContext {
   root: string;
-  provisions: Provisions;
+  provisions: WorkspaceContext;
   /** Every fault that is found goes here. */
   diagnostics: Diagnostic[];
 }
@@ -34,7 +34,7 @@ const NOT_METADATA = ['chain', 'task', 'status', 'title', 'hooks'];
 export async function readTaskFile(
   path: string,
   subject: string,
-  { root, provisions, diagnostics }: Reading,
+  { root, provisions, diagnostics }: ReadContext,
 ): Promise<{ task: TaskFile; chain?: string } | undefined> {
   const file = relative(root, path);
   let text: string;
@@ -44,7 +44,7 @@ export async function readTaskFile(
       throw new Error(`the file is over the limit of ${LIMITS.eventBytes / KIB} KiB for a task`);
     text = decode(bytes);
   } catch (error) {
-    diagnostics.push(fault(file, messageOf(error)));
+    diagnostics.push(fileDiagnostic(file, messageOf(error)));
     return undefined;
   }
 
@@ -87,10 +87,10 @@ export function checkedHooks(
   file: SourceFile,
   content: JsonObject,
   owner: Owner,
-  provisions: Provisions,
+  provisions: WorkspaceContext,
 ): JsonObject | undefined {
   const slip = Object.keys(content).find(
-    (key) => key !== 'hooks' && /^h/i.test(key) && isSlipOf(key, 'hooks'),
+    (key) => key !== 'hooks' && /^h/i.test(key) && isTypoOf(key, 'hooks'),
   );
   if (slip !== undefined) file.error([slip], `unknown key "${slip}"; did you mean "hooks"?`, 'key');
   for (const point of Object.keys(HOOK_POINTS[owner.kind]))
@@ -101,7 +101,7 @@ export function checkedHooks(
     : undefined;
 }
 
-export function fault(file: string, message: string, severity: Diagnostic['severity'] = 'error'): Diagnostic {
+export function fileDiagnostic(file: string, message: string, severity: Diagnostic['severity'] = 'error'): Diagnostic {
   return { severity, file, line: 1, column: 1, message };
 }
 

@@ -4,7 +4,7 @@ import { dirname, join } from 'node:path';
 import { expect, it } from '@jest/globals';
 import fc from 'fast-check';
 import { Definitions } from '#hooks';
-import type { Reading } from './task-file.js';
+import type { ReadContext } from './task-file.js';
 import { readTaskTree } from './task-tree.js';
 
 async function read(files: Record<string, string>) {
@@ -13,7 +13,7 @@ async function read(files: Record<string, string>) {
     mkdirSync(dirname(join(root, path)), { recursive: true });
     writeFileSync(join(root, path), content);
   }
-  const reading: Reading = { root, provisions: new Definitions(), diagnostics: [] };
+  const reading: ReadContext = { root, provisions: new Definitions(), diagnostics: [] };
   const tree = await readTaskTree(root, reading);
   rmSync(root, { recursive: true });
   return { ...tree, said: reading.diagnostics.map(({ message }) => message) };

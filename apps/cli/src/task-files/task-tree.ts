@@ -5,8 +5,8 @@ import type { JsonObject, TaskStatus } from '#contracts';
 import type { NewTask } from '#lifecycle';
 import { readChainFile } from './chain-file.js';
 import type { ChainFile } from './chain-file.js';
-import { fault, readTaskFile } from './task-file.js';
-import type { Reading } from './task-file.js';
+import { fileDiagnostic, readTaskFile } from './task-file.js';
+import type { ReadContext } from './task-file.js';
 
 export type FoundTask = NewTask<JsonObject> & { file: string };
 
@@ -19,7 +19,7 @@ export interface TaskTree {
 const byName = new Intl.Collator('en', { numeric: true }).compare;
 
 /** Reads `<status>/[<chain>/]<id>.md` and `.chains/<id>.json` under a folder. */
-export async function readTaskTree(folder: string, reading: Reading): Promise<TaskTree> {
+export async function readTaskTree(folder: string, reading: ReadContext): Promise<TaskTree> {
   const chains = new Map<string, ChainFile>();
   const unread = new Set<string>();
   for (const path of (
@@ -28,7 +28,7 @@ export async function readTaskTree(folder: string, reading: Reading): Promise<Ta
     const chain = await readChainFile(path, reading);
     const rival = chain && chains.get(chain.id);
     if (rival)
-      reading.diagnostics.push(fault(chain.file ?? path, `${rival.file} also describes chain ${chain.id}`));
+      reading.diagnostics.push(fileDiagnostic(chain.file ?? path, `${rival.file} also describes chain ${chain.id}`));
     else if (chain) chains.set(chain.id, chain);
     else unread.add(basename(path, extname(path)));
   }
@@ -48,7 +48,7 @@ export async function readTaskTree(folder: string, reading: Reading): Promise<Ta
       ? `left out until the file of chain ${task.chainId} can be read`
       : twins.length > 0 &&
         `the same task is also at ${twins.map(({ file }) => file).join(', ')}; remove the stale one`;
-    if (obstacle) reading.diagnostics.push(fault(task.file, obstacle));
+    if (obstacle) reading.diagnostics.push(fileDiagnostic(task.file, obstacle));
     return obstacle ? [] : task;
   });
   for (const { chainId } of tasks) {
@@ -58,7 +58,7 @@ export async function readTaskTree(folder: string, reading: Reading): Promise<Ta
     const absent = taskOrder.filter((entry) => !found.has(taskSubject(entry, id)));
     if (absent.length > 0)
       reading.diagnostics.push(
-        fault(file, `"taskOrder" names ${absent.join(', ')}, which the chain does not have`, 'warning'),
+        fileDiagnostic(file, `"taskOrder" names ${absent.join(', ')}, which the chain does not have`, 'warning'),
       );
   }
   const rank = ({ id, chainId = '' }: FoundTask): number => {
@@ -74,11 +74,11 @@ export async function readTaskTree(folder: string, reading: Reading): Promise<Ta
   };
 }
 
-async function readTask(folder: string, path: string, reading: Reading): Promise<FoundTask | undefined> {
+async function readTask(folder: string, path: string, reading: ReadContext): Promise<FoundTask | undefined> {
   const file = relative(reading.root, join(folder, path));
   const place = placeOf(path);
   if ('fault' in place) {
-    reading.diagnostics.push(fault(file, place.fault, place.severity));
+    reading.diagnostics.push(fileDiagnostic(file, place.fault, place.severity));
     return undefined;
   }
   const { id, status, inFolder } = place;
@@ -90,7 +90,7 @@ async function readTask(folder: string, path: string, reading: Reading): Promise
     inFolder ?? (named === undefined || /^(none|n\/a|tbd|[-–—]+)$/i.test(named) ? undefined : named);
   const unfit = [id, chainId].find((each) => each !== undefined && !NAME.test(each));
   if (unfit === undefined) return { ...read.task, id, chainId, status };
-  reading.diagnostics.push(fault(file, `"${unfit}" cannot be an id, which is ${NAME_RULE}`));
+  reading.diagnostics.push(fileDiagnostic(file, `"${unfit}" cannot be an id, which is ${NAME_RULE}`));
   return undefined;
 }
 

@@ -3,7 +3,7 @@ import type { ErrorCode, Problem } from '#contracts';
 import { urlOf } from '#sdk/call';
 import type { Call } from '#sdk/call';
 import { Routes } from '#sdk/routes';
-import { Cell } from './cell.js';
+import { Store } from './store.js';
 
 export interface Credentials {
   token?: string;
@@ -13,7 +13,7 @@ export interface Credentials {
   refusal?: string;
 }
 
-export const credentials = new Cell<Credentials>({});
+export const credentials = new Store<Credentials>({});
 
 export class Unreachable extends HooklineError {
   constructor() {

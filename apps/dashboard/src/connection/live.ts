@@ -18,7 +18,7 @@ export const queries = new QueryClient({
   },
 });
 
-interface Pace {
+interface RefreshOptions {
   /** The least time between two questions, for one that is costly. */
   restMs?: number;
   paused?: boolean;
@@ -33,7 +33,7 @@ queries.getQueryCache().subscribe((change) => {
 export function useLive<Answer>(
   key: unknown[],
   ask: (api: Api) => Promise<Answer>,
-  { restMs = LEAST_REST_MS, paused = false }: Pace = {},
+  { restMs = LEAST_REST_MS, paused = false }: RefreshOptions = {},
 ): UseQueryResult<Answer> {
   return useQuery({ queryKey: key, queryFn: ({ signal }) => ask(new Api(signal)), meta: { restMs, paused } });
 }
@@ -52,7 +52,7 @@ export function keepLive(stopped: AbortSignal): void {
       type: 'active',
       fetchStatus: 'idle',
       predicate: (query) => {
-        const { restMs, paused } = (query.meta ?? {}) as Pace;
+        const { restMs, paused } = (query.meta ?? {}) as RefreshOptions;
         if (restMs === undefined || paused) return false;
         const asked = askedAt.get(query) ?? 0;
         const answered = Math.max(query.state.dataUpdatedAt, query.state.errorUpdatedAt);

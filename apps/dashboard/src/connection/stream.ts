@@ -1,12 +1,12 @@
 import { callTo } from '#sdk/call';
 import { Api } from './api.js';
-import { Cell } from './cell.js';
+import { Store } from './store.js';
 
 const RETRY_MS = 1000;
 /** The server writes something every 15 s. */
 const SILENCE_MS = 35_000;
 
-export const connection = new Cell<'opening' | 'live' | 'lost'>('opening');
+export const connection = new Store<'opening' | 'live' | 'lost'>('opening');
 
 /**
  * Calls `onNews` whenever the event stream stirs, and when it opens. The events are not parsed: views ask the API what

@@ -1,11 +1,11 @@
 import type { ReactNode } from 'react';
 import { Link, useParams } from 'react-router';
 import { useLive } from '../connection/live.js';
-import { exactly } from '../parts/figures.js';
+import { exactTime } from '../parts/figures.js';
 import { to } from '../parts/links.js';
-import { Answered, Facts, Page, PageOf, Panel, TextPanel } from '../parts/page.js';
+import { QueryResult, DetailList, Page, PageOf, Panel, TextPanel } from '../parts/page.js';
 import { Status } from '../parts/status.js';
-import { Opens, Table } from '../parts/table.js';
+import { RowLink, Table } from '../parts/table.js';
 import { Advice } from '../parts/text.js';
 import { TracePanel } from './trace.js';
 
@@ -23,10 +23,10 @@ export function EventPage(): ReactNode {
             </div>
             <div className="stack">
               <Panel title="Details">
-                <Facts
+                <DetailList
                   of={{
                     Subject: subject && <Link to={to.events({ subject })}>{subject}</Link>,
-                    Time: exactly(time),
+                    Time: exactTime(time),
                     By: user,
                     Source: source,
                     Cause: causationid && <Link to={to.event(causationid)}>an earlier event</Link>,
@@ -48,7 +48,7 @@ function Verdicts({ eventId }: { eventId: string }): ReactNode {
   const why = useLive(['why', eventId], (api) => api.history.why(eventId));
   return (
     <Panel title="Why each hook ran, or did not">
-      <Answered query={why}>
+      <QueryResult query={why}>
         {({ hooks, note }) => (
           <Table
             items={note === undefined ? hooks : []}
@@ -66,16 +66,16 @@ function Verdicts({ eventId }: { eventId: string }): ReactNode {
               Hook: {
                 width: 200,
                 cell: ({ hookId, hookName, executionId }) => (
-                  <Opens to={executionId === undefined ? to.hook(hookId) : to.execution(executionId)}>
+                  <RowLink to={executionId === undefined ? to.hook(hookId) : to.execution(executionId)}>
                     {hookName}
-                  </Opens>
+                  </RowLink>
                 ),
               },
               Why: { kind: 'wraps', cell: ({ reason }) => <Advice>{reason}</Advice> },
             }}
           />
         )}
-      </Answered>
+      </QueryResult>
     </Panel>
   );
 }

@@ -4,10 +4,10 @@ import { isReserved } from '#contracts';
 import type { HooklineEvent } from '#contracts';
 import { useLive } from '../connection/live.js';
 import { Ago } from '../parts/figures.js';
-import { Choice, ClearFilters, NEWEST, Pager, PauseButton, Search, useFilters } from '../parts/filters.js';
+import { SelectFilter, ClearFilters, NEWEST, Pager, PauseButton, Search, useFilters } from '../parts/filters.js';
 import { to } from '../parts/links.js';
-import { Answered, Page, Panel } from '../parts/page.js';
-import { Opens, Table } from '../parts/table.js';
+import { QueryResult, Page, Panel } from '../parts/page.js';
+import { RowLink, Table } from '../parts/table.js';
 import { plain } from '../parts/text.js';
 
 const UUID = /^[\da-f-]{36}$/;
@@ -34,7 +34,7 @@ export function EventsPage(): ReactNode {
       <search className="row">
         <Search name="type" label="Type" hint="Type, such as task:*" />
         <Search name="subject" label="Subject" />
-        <Choice
+        <SelectFilter
           name="records"
           label="Hookline's own record"
           choices={{ '': 'Without records', all: "With Hookline's own record" }}
@@ -42,7 +42,7 @@ export function EventsPage(): ReactNode {
         <ClearFilters />
       </search>
       <Panel>
-        <Answered query={page}>
+        <QueryResult query={page}>
           {({ items, next }) => (
             <>
               <Table
@@ -57,7 +57,7 @@ export function EventsPage(): ReactNode {
                   Position: { width: 90, cell: ({ position }) => <span className="muted">{position}</span> },
                   Type: {
                     width: 230,
-                    cell: (event) => <Opens to={to.event(event.position)}>{event.type}</Opens>,
+                    cell: (event) => <RowLink to={to.event(event.position)}>{event.type}</RowLink>,
                   },
                   Subject: { width: 230, cell: (event) => event.subject },
                   By: { width: 130, cell: ({ user }) => user },
@@ -68,7 +68,7 @@ export function EventsPage(): ReactNode {
               <Pager next={next} />
             </>
           )}
-        </Answered>
+        </QueryResult>
       </Panel>
     </Page>
   );

@@ -6,9 +6,9 @@ import type { Trace, TraceNode } from '#contracts';
 import { useLive } from '../connection/live.js';
 import { counted, duration } from '../parts/figures.js';
 import { to } from '../parts/links.js';
-import { Answered, Panel } from '../parts/page.js';
+import { QueryResult, Panel } from '../parts/page.js';
 import { Status } from '../parts/status.js';
-import { Opens } from '../parts/table.js';
+import { RowLink } from '../parts/table.js';
 import { plain } from '../parts/text.js';
 import './trace.css';
 
@@ -23,7 +23,7 @@ export function TracePanel({ target }: { target: string }): ReactNode {
   const [most, setMost] = useState(AT_ONCE);
   return (
     <Panel title="Trace" aside={trace.data && <span className="muted">{totals(trace.data)}</span>}>
-      <Answered query={trace}>
+      <QueryResult query={trace}>
         {({ items }) => (
           <>
             <ol className="trace">
@@ -44,7 +44,7 @@ export function TracePanel({ target }: { target: string }): ReactNode {
             )}
           </>
         )}
-      </Answered>
+      </QueryResult>
     </Panel>
   );
 }
@@ -79,7 +79,7 @@ function Node({
     <li aria-level={depth + 1} aria-current={asked}>
       <span className="rails" style={{ width: Math.min(depth, DEEPEST) * INDENT_PX }} />
       <Icon className="muted" role="img" aria-label={kind} />
-      <Opens to={to[kind](id)}>{name}</Opens>
+      <RowLink to={to[kind](id)}>{name}</RowLink>
       {status && <Status of={status} />}
       <span className="muted">{notes.filter(Boolean).join(' · ')}</span>
     </li>

@@ -4,9 +4,9 @@ import type { Execution } from '#contracts';
 import { useLive } from '../connection/live.js';
 import { Ago, duration } from '../parts/figures.js';
 import { to } from '../parts/links.js';
-import { Answered, Panel } from '../parts/page.js';
+import { QueryResult, Panel } from '../parts/page.js';
 import { Status, Tag } from '../parts/status.js';
-import { Opens, Table } from '../parts/table.js';
+import { RowLink, Table } from '../parts/table.js';
 import { plain } from '../parts/text.js';
 
 const LATEST = 10;
@@ -30,7 +30,7 @@ export function ExecutionTable({ items, empty, without = [] }: TableProps): Reac
         Hook: {
           cell: (each) => (
             <>
-              <Opens to={to.execution(each.executionId)}>{each.hookName}</Opens> <Kind {...each} />
+              <RowLink to={to.execution(each.executionId)}>{each.hookName}</RowLink> <Kind {...each} />
             </>
           ),
         },
@@ -62,7 +62,7 @@ export function LatestExecutions({ of: filter }: { of: { hook: string } | { subj
   );
   return (
     <Panel title="Latest executions" aside={<Link to={to.executions(filter)}>See all</Link>}>
-      <Answered query={latest}>
+      <QueryResult query={latest}>
         {({ items }) => (
           <ExecutionTable
             items={items}
@@ -70,7 +70,7 @@ export function LatestExecutions({ of: filter }: { of: { hook: string } | { subj
             without={['Note', 'hook' in filter ? 'Event' : 'Subject']}
           />
         )}
-      </Answered>
+      </QueryResult>
     </Panel>
   );
 }

@@ -5,9 +5,9 @@ import type { Execution } from '#contracts';
 import { api } from '../connection/api.js';
 import { useLive } from '../connection/live.js';
 import { CancelButton } from '../parts/command.js';
-import { exactly, Took } from '../parts/figures.js';
+import { exactTime, Elapsed } from '../parts/figures.js';
 import { to } from '../parts/links.js';
-import { Message, Facts, Page, PageOf, Panel, TextPanel } from '../parts/page.js';
+import { Message, DetailList, Page, PageOf, Panel, TextPanel } from '../parts/page.js';
 import { Status } from '../parts/status.js';
 import { Kind } from './execution-table.js';
 import { RetryButton } from './retry-button.js';
@@ -82,15 +82,15 @@ function Details(execution: Execution): ReactNode {
     supersededBy,
   } = execution;
   return (
-    <Facts
+    <DetailList
       of={{
         Hook: <Link to={to.hook(hookId)}>{hookName}</Link>,
         Event: <Link to={to.event(eventId)}>{eventType}: why and trace</Link>,
         Subject: subject && <Link to={to.executions({ subject })}>{subject}</Link>,
         'Replay of': replayOf && <Link to={to.event(replayOf)}>an earlier event</Link>,
         'Gave way to': supersededBy && <Link to={to.event(supersededBy)}>a later event</Link>,
-        Triggered: exactly(triggeredAt),
-        Took: <Took from={triggeredAt} to={completedAt} />,
+        Triggered: exactTime(triggeredAt),
+        Took: <Elapsed from={triggeredAt} to={completedAt} />,
         Depth: execution.chainDepth,
         Id: <code>{executionId}</code>,
       }}

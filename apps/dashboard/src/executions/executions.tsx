@@ -6,9 +6,9 @@ import { useHooks } from '../hooks/use-hooks.js';
 import {
   ago,
   asChoices,
-  Choice,
+  SelectFilter,
   ClearFilters,
-  Moment,
+  TimeFilter,
   NEWEST,
   Pager,
   PauseButton,
@@ -16,7 +16,7 @@ import {
   SPANS,
   useFilters,
 } from '../parts/filters.js';
-import { Answered, Page, Panel } from '../parts/page.js';
+import { QueryResult, Page, Panel } from '../parts/page.js';
 import { ExecutionTable } from './execution-table.js';
 
 const STATUSES = { '': 'Any status', [FAILURES.join(',')]: 'Any failure', ...asChoices(EXECUTION_STATUSES) };
@@ -44,24 +44,24 @@ export function ExecutionsPage(): ReactNode {
   return (
     <Page title="Executions" actions={<PauseButton paused={paused} onChange={setPaused} />}>
       <search className="row">
-        <Choice
+        <SelectFilter
           name="hook"
           label="Hook"
           choices={{ '': 'Any hook', ...asChoices(hooks.map(({ name }) => name).sort()) }}
         />
-        <Choice name="status" label="Status" choices={STATUSES} />
+        <SelectFilter name="status" label="Status" choices={STATUSES} />
         <Search name="subject" label="Subject" hint="Subject, such as CHAIN/task" />
-        <Choice name="span" label="Time" choices={{ '': 'Any time', ...SPANS, custom: 'Between…' }} />
+        <SelectFilter name="span" label="Time" choices={{ '': 'Any time', ...SPANS, custom: 'Between…' }} />
         {isCustom && (
           <>
-            <Moment name="since" label="from" />
-            <Moment name="until" label="to" />
+            <TimeFilter name="since" label="from" />
+            <TimeFilter name="until" label="to" />
           </>
         )}
         <ClearFilters />
       </search>
       <Panel>
-        <Answered query={page}>
+        <QueryResult query={page}>
           {({ items, next }) => (
             <>
               <ExecutionTable
@@ -75,7 +75,7 @@ export function ExecutionsPage(): ReactNode {
               <Pager next={next} />
             </>
           )}
-        </Answered>
+        </QueryResult>
       </Panel>
     </Page>
   );

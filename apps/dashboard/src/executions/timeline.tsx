@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
 import { Link } from 'react-router';
 import type { ActionRun, AttemptRun, Execution, Timeline } from '#contracts';
-import { counted, duration, exactly, Took, useNow } from '../parts/figures.js';
+import { counted, duration, exactTime, Elapsed, useNow } from '../parts/figures.js';
 import { to } from '../parts/links.js';
 import { Panel } from '../parts/page.js';
 import { Status, toneOf } from '../parts/status.js';
@@ -105,9 +105,9 @@ function Attempt({
         Attempt {number}
         <Status of={status} />
         <span>
-          <Took from={startedAt} to={completedAt} />
+          <Elapsed from={startedAt} to={completedAt} />
         </span>
-        <span>{exactly(startedAt)}</span>
+        <span>{exactTime(startedAt)}</span>
       </summary>
       <div className="stack">
         <Fields of={{ error, ...output }} />

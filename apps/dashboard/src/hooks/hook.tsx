@@ -5,10 +5,10 @@ import type { HookSummary } from '#contracts';
 import { useLive } from '../connection/live.js';
 import { LatestExecutions } from '../executions/execution-table.js';
 import { Charts } from '../overview/charts.js';
-import { Ago, exactly, number, successRate } from '../parts/figures.js';
+import { Ago, exactTime, number, successRate } from '../parts/figures.js';
 import { ago } from '../parts/filters.js';
 import { to } from '../parts/links.js';
-import { Answered, Callout, Facts, Page, PageOf, Panel, TextPanel } from '../parts/page.js';
+import { QueryResult, Callout, DetailList, Page, PageOf, Panel, TextPanel } from '../parts/page.js';
 import { Text } from '../parts/text.js';
 import { asYaml } from './as-yaml.js';
 import { DeleteButton, RunButton, Switch } from './controls.js';
@@ -55,7 +55,7 @@ function HookInForce(hook: HookSummary): ReactNode {
         </>
       }
     >
-      <Answered query={week}>{(statistics) => <Charts {...statistics} hook={id} />}</Answered>
+      <QueryResult query={week}>{(statistics) => <Charts {...statistics} hook={id} />}</QueryResult>
       <div className="columns with-side">
         <div className="stack">
           <TextPanel title="Definition">{asYaml(definition)}</TextPanel>
@@ -63,14 +63,14 @@ function HookInForce(hook: HookSummary): ReactNode {
         </div>
         <div className="stack">
           <Panel title="Details">
-            <Facts
+            <DetailList
               of={{
                 [timing === 'before' ? 'Guards' : 'Trigger']: <code>{triggers.join(', ') || 'manual'}</code>,
                 'Kept in': file ?? 'the registry',
                 Version: version,
                 Successes: number(executionCount),
                 'Success, 7d': successRate(week.data?.counts),
-                'Last run': lastExecutedAt && exactly(lastExecutedAt),
+                'Last run': lastExecutedAt && exactTime(lastExecutedAt),
                 Id: <code>{id}</code>,
               }}
             />
@@ -86,7 +86,7 @@ function Changes({ id }: { id: string }): ReactNode {
   const changes = useLive(['hook changes', id], ({ hooks }) => hooks.history(id), { restMs: 2000 });
   return (
     <Panel title="Changes">
-      <Answered query={changes}>
+      <QueryResult query={changes}>
         {({ items }) => (
           <ol className="items">
             {items
@@ -113,7 +113,7 @@ function Changes({ id }: { id: string }): ReactNode {
               .reverse()}
           </ol>
         )}
-      </Answered>
+      </QueryResult>
     </Panel>
   );
 }

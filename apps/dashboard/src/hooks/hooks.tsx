@@ -6,9 +6,9 @@ import { useLive } from '../connection/live.js';
 import { Ago, number, outcomesOf, successRate } from '../parts/figures.js';
 import { ago, ClearFilters, Search, useFilters } from '../parts/filters.js';
 import { to } from '../parts/links.js';
-import { Answered, Page, Panel } from '../parts/page.js';
+import { QueryResult, Page, Panel } from '../parts/page.js';
 import { Tag } from '../parts/status.js';
-import { Opens, Table } from '../parts/table.js';
+import { RowLink, Table } from '../parts/table.js';
 import { RunButton, Switch } from './controls.js';
 import { ExportButton, ImportButton } from './transfer.js';
 import { useHooks } from './use-hooks.js';
@@ -44,7 +44,7 @@ export function HooksPage(): ReactNode {
         <ClearFilters />
       </search>
       <Panel>
-        <Answered query={hooks}>
+        <QueryResult query={hooks}>
           {(all) => {
             const found = all.filter(isFound);
             return (
@@ -62,7 +62,7 @@ export function HooksPage(): ReactNode {
                     Hook: {
                       cell: ({ id, name, timing }) => (
                         <>
-                          <Opens to={to.hook(id)}>{name}</Opens> {timing === 'before' && <Tag>guard</Tag>}
+                          <RowLink to={to.hook(id)}>{name}</RowLink> {timing === 'before' && <Tag>guard</Tag>}
                         </>
                       ),
                     },
@@ -108,7 +108,7 @@ export function HooksPage(): ReactNode {
               </>
             );
           }}
-        </Answered>
+        </QueryResult>
       </Panel>
     </Page>
   );

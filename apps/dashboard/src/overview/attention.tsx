@@ -11,7 +11,7 @@ import { Ago, counted } from '../parts/figures.js';
 import { ago } from '../parts/filters.js';
 import { to } from '../parts/links.js';
 import { Status } from '../parts/status.js';
-import { Opens } from '../parts/table.js';
+import { RowLink } from '../parts/table.js';
 import { Advice, plain } from '../parts/text.js';
 import { ReleaseButton } from '../sessions/release-button.js';
 import { WorkflowButton } from '../work/workflow-controls.js';
@@ -41,10 +41,10 @@ export function Attention({ status, span }: { status: ServerStatus; span: string
           status={ending}
           title={
             <>
-              <Opens to={to.execution(executionId)}>
+              <RowLink to={to.execution(executionId)}>
                 {hookName}
                 {subject && ` on ${subject}`}
-              </Opens>{' '}
+              </RowLink>{' '}
               <Ago time={triggeredAt} />
             </>
           }
@@ -75,9 +75,9 @@ export function Attention({ status, span }: { status: ServerStatus; span: string
         key="unattended"
         status="waiting"
         title={
-          <Opens to="/work">
+          <RowLink to="/work">
             {counted(unattended.length, 'task')} under way with no agent or hook at work
-          </Opens>
+          </RowLink>
         }
         detail={unattended
           .map(
@@ -100,7 +100,7 @@ export function Attention({ status, span }: { status: ServerStatus; span: string
 }
 
 function NeedRow({ kind, id, stage, verb, reason }: Need): ReactNode {
-  const link = (text: string): ReactNode => <Opens to={to[kind](id)}>{text}</Opens>;
+  const link = (text: string): ReactNode => <RowLink to={to[kind](id)}>{text}</RowLink>;
   switch (kind) {
     case 'workflow':
       return (

@@ -2,8 +2,8 @@ import type { ReactNode } from 'react';
 import type { Statistics } from '#contracts';
 import { useLive } from '../connection/live.js';
 import { counted, duration, number, outcomesOf, successRate } from '../parts/figures.js';
-import { ago, Choice, SPANS, useFilters } from '../parts/filters.js';
-import { Answered, Page, Panel } from '../parts/page.js';
+import { ago, SelectFilter, SPANS, useFilters } from '../parts/filters.js';
+import { QueryResult, Page, Panel } from '../parts/page.js';
 import { Attention } from './attention.js';
 import { Listeners, Queues } from './capacity.js';
 import { Charts } from './charts.js';
@@ -28,19 +28,19 @@ export function OverviewPage(): ReactNode {
           </span>
         )
       }
-      actions={<Choice name="span" label="Time" choices={{ '': usual, ...others }} />}
+      actions={<SelectFilter name="span" label="Time" choices={{ '': usual, ...others }} />}
     >
       <Panel title="Needs a person">
-        <Answered query={status}>{(answer) => <Attention status={answer} span={span} />}</Answered>
+        <QueryResult query={status}>{(answer) => <Attention status={answer} span={span} />}</QueryResult>
       </Panel>
-      <Answered query={statistics}>
+      <QueryResult query={statistics}>
         {(answer) => (
           <>
             <Totals {...answer} />
             <Charts {...answer} />
           </>
         )}
-      </Answered>
+      </QueryResult>
       {data && (
         <div className="columns">
           <Queues queues={data.queues} />

@@ -3,16 +3,16 @@ import { useState } from 'react';
 import type { ReactNode } from 'react';
 import { refreshNow } from '../connection/live.js';
 import { CloseButton, Dialog } from './dialog.js';
-import { tell } from './notice.js';
+import { showNotice } from './notice.js';
 import { Message } from './page.js';
 import './command.css';
 
 /** What was typed into a question's fields, by name. An empty field is left out. */
-export type Answers = Partial<Record<string, string>>;
+export type FormValues = Partial<Record<string, string>>;
 
 interface CommandProps {
   children: string;
-  run: (answers: Answers) => Promise<unknown>;
+  run: (answers: FormValues) => Promise<unknown>;
   /** Told once it has succeeded. */
   done: string;
   look?: 'primary' | 'danger';
@@ -28,14 +28,14 @@ export function Command({ children: label, run, done, look, disabled, question }
     mutationFn: run,
     onSuccess: async () => {
       setAsking(false);
-      tell('good', done);
+      showNotice('good', done);
       await refreshNow();
     },
     onError: ({ message }) => {
-      if (!isAsking) tell('bad', message);
+      if (!isAsking) showNotice('bad', message);
     },
   });
-  const start = (answers: Answers): void => {
+  const start = (answers: FormValues): void => {
     if (!isPending) mutate(answers);
   };
 
@@ -66,7 +66,7 @@ export function Command({ children: label, run, done, look, disabled, question }
             className="stack"
             onSubmit={(event) => {
               event.preventDefault();
-              start(answersIn(event.currentTarget));
+              start(formValuesOf(event.currentTarget));
             }}
           >
             {question.body}
@@ -109,7 +109,7 @@ export function CancelButton({
   );
 }
 
-export function answersIn(form: HTMLFormElement): Answers {
+export function formValuesOf(form: HTMLFormElement): FormValues {
   const given = [...new FormData(form)].map(([name, value]) => [name, (value as string).trim()] as const);
   return Object.fromEntries(given.filter(([, value]) => value !== ''));
 }

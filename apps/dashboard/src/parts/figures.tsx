@@ -2,9 +2,9 @@ import prettyMs from 'pretty-ms';
 import type { ReactNode } from 'react';
 import { FAILURES } from '#contracts';
 import type { Tally } from '#contracts';
-import { Cell, useCell } from '../connection/cell.js';
+import { Store, useStore } from '../connection/store.js';
 
-const clock = new Cell(Date.now());
+const clock = new Store(Date.now());
 setInterval(() => {
   clock.set(Date.now());
 }, 1000);
@@ -17,7 +17,7 @@ const EXACT = new Intl.DateTimeFormat(undefined, {
 });
 
 export function useNow(): number {
-  return useCell(clock);
+  return useStore(clock);
 }
 
 export function number(count: number): string {
@@ -32,23 +32,23 @@ export function duration(ms: number | undefined): string | undefined {
   return ms === undefined ? undefined : prettyMs(Math.max(ms, 0), { unitCount: 2 });
 }
 
-export function exactly(time: string): string {
+export function exactTime(time: string): string {
   return EXACT.format(new Date(time));
 }
 
 export function Ago({ time }: { time: string }): ReactNode {
   const age = useNow() - Date.parse(time);
   const text =
-    age < -5000 ? exactly(time) : age < 2000 ? 'just now' : `${prettyMs(age, { compact: true })} ago`;
+    age < -5000 ? exactTime(time) : age < 2000 ? 'just now' : `${prettyMs(age, { compact: true })} ago`;
   return (
-    <time className="muted" dateTime={time} title={exactly(time)}>
+    <time className="muted" dateTime={time} title={exactTime(time)}>
       {text}
     </time>
   );
 }
 
 /** It goes on counting while there is no end. */
-export function Took({ from, to }: { from?: string; to?: string }): ReactNode {
+export function Elapsed({ from, to }: { from?: string; to?: string }): ReactNode {
   const now = useNow();
   return from && duration((to === undefined ? now : Date.parse(to)) - Date.parse(from));
 }

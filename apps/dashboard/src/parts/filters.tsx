@@ -16,14 +16,14 @@ export function useFilters(): [Partial<Record<string, string>>, (name: string, v
   return [filters, set];
 }
 
-interface ChoiceProps {
+interface SelectFilterProps {
   name: string;
   label: string;
   /** By value. The value '' is the one when none is chosen. */
   choices: Record<string, string>;
 }
 
-export function Choice({ name, label, choices }: ChoiceProps): ReactNode {
+export function SelectFilter({ name, label, choices }: SelectFilterProps): ReactNode {
   const [{ [name]: value = '' }, set] = useFilters();
   const all = { ...choices, [value]: choices[value] ?? value };
   return (
@@ -89,7 +89,7 @@ export function Search({
 }
 
 /** A time, kept in the address as UTC and shown as local. */
-export function Moment({ name, label }: { name: string; label: string }): ReactNode {
+export function TimeFilter({ name, label }: { name: string; label: string }): ReactNode {
   const [{ [name]: value }, set] = useFilters();
   const time = new Date(value ?? NaN);
   const local = new Date(time.getTime() - time.getTimezoneOffset() * 60_000).toJSON() as string | null;

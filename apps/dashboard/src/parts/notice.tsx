@@ -1,14 +1,14 @@
 import { X } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { Cell, useCell } from '../connection/cell.js';
+import { Store, useStore } from '../connection/store.js';
 import { Callout } from './page.js';
 import { Advice } from './text.js';
 
 const SHOWN_MS = 4000;
-const latest = new Cell<{ tone: 'good' | 'bad'; text: string } | undefined>(undefined);
+const latest = new Store<{ tone: 'good' | 'bad'; text: string } | undefined>(undefined);
 
 /** Bad news stays until it is dismissed. */
-export function tell(tone: 'good' | 'bad', text: string): void {
+export function showNotice(tone: 'good' | 'bad', text: string): void {
   const notice = { tone, text };
   latest.set(notice);
   setTimeout(() => {
@@ -17,7 +17,7 @@ export function tell(tone: 'good' | 'bad', text: string): void {
 }
 
 export function Notice(): ReactNode {
-  const notice = useCell(latest);
+  const notice = useStore(latest);
   return (
     <div className="notice" role="status">
       {notice && (

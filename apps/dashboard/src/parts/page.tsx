@@ -100,7 +100,7 @@ export function Message({ tone, children }: { tone: Tone; children: string }): R
 }
 
 /** Names beside values, for those that have one. */
-export function Facts({ of }: { of: Record<string, ReactNode> }): ReactNode {
+export function DetailList({ of }: { of: Record<string, ReactNode> }): ReactNode {
   const given = Object.entries(of).filter(([, value]) => value === 0 || Boolean(value));
   return (
     <dl className="facts">
@@ -114,13 +114,13 @@ export function Facts({ of }: { of: Record<string, ReactNode> }): ReactNode {
   );
 }
 
-interface AnsweredProps<Answer> {
+interface QueryResultProps<Answer> {
   query: UseQueryResult<Answer>;
   children: (answer: Answer) => ReactNode;
 }
 
 /** Through a failure, the last answer stays on the screen. A lost connection is told once, by the shell. */
-export function Answered<Answer>({ query: { data, error }, children }: AnsweredProps<Answer>): ReactNode {
+export function QueryResult<Answer>({ query: { data, error }, children }: QueryResultProps<Answer>): ReactNode {
   const isTold = error instanceof Unreachable && data !== undefined;
   return (
     <>
@@ -135,7 +135,7 @@ export function PageOf<Answer>({
   query,
   noun,
   children,
-}: AnsweredProps<Answer> & { noun: string }): ReactNode {
-  const answered = <Answered query={query}>{children}</Answered>;
+}: QueryResultProps<Answer> & { noun: string }): ReactNode {
+  const answered = <QueryResult query={query}>{children}</QueryResult>;
   return query.data === undefined ? <Page title={noun}>{answered}</Page> : answered;
 }

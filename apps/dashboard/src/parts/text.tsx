@@ -29,7 +29,7 @@ export function Text({ children }: { children: unknown }): ReactNode {
 }
 
 /** The keys of an object that hold anything. */
-export function filled(object: JsonObject): JsonObject {
+export function withoutEmpty(object: JsonObject): JsonObject {
   const isEmpty = (value: unknown): boolean =>
     value === undefined || ['{}', '[]', '""', 'null'].includes(JSON.stringify(value));
   return Object.fromEntries(Object.entries(object).filter(([, value]) => !isEmpty(value)));
@@ -39,7 +39,7 @@ export function filled(object: JsonObject): JsonObject {
 export function Fields({ of }: { of: JsonObject }): ReactNode {
   return (
     <dl className="fields">
-      {Object.entries(filled(of)).map(([name, value]) => (
+      {Object.entries(withoutEmpty(of)).map(([name, value]) => (
         <Fragment key={name}>
           <dt>{name}</dt>
           <dd>

@@ -1,7 +1,7 @@
 import { useMutation } from '@tanstack/react-query';
 import type { UseMutationResult } from '@tanstack/react-query';
 import { refreshNow } from '../connection/live.js';
-import { tell } from './notice.js';
+import { showNotice } from './notice.js';
 
 /** A change whose effect is its own confirmation: the view is refreshed, and only a refusal is told. */
 export function useChange<Answer, Input = void>(
@@ -11,7 +11,7 @@ export function useChange<Answer, Input = void>(
     mutationFn: run,
     onSuccess: refreshNow,
     onError: ({ message }) => {
-      tell('bad', message);
+      showNotice('bad', message);
     },
   });
 }

@@ -1,13 +1,13 @@
 import type { ReactNode } from 'react';
 import { useLive } from '../connection/live.js';
-import { Answered } from '../parts/page.js';
+import { QueryResult } from '../parts/page.js';
 import { Status } from '../parts/status.js';
 import { plain } from '../parts/text.js';
 
 export function Agents(): ReactNode {
   const agents = useLive(['agents'], (api) => api.agents.list(), { restMs: 5000 });
   return (
-    <Answered query={agents}>
+    <QueryResult query={agents}>
       {({ items }) => (
         <ul className="items">
           {items
@@ -25,6 +25,6 @@ export function Agents(): ReactNode {
             ))}
         </ul>
       )}
-    </Answered>
+    </QueryResult>
   );
 }

@@ -5,7 +5,7 @@ import { useLive } from '../connection/live.js';
 import { Ago } from '../parts/figures.js';
 import { NEWEST } from '../parts/filters.js';
 import { useChange } from '../parts/use-change.js';
-import { Answered, Empty } from '../parts/page.js';
+import { QueryResult, Empty } from '../parts/page.js';
 import { Tag } from '../parts/status.js';
 import { Advice } from '../parts/text.js';
 
@@ -14,7 +14,7 @@ export function Conversation({ target, isOver = false }: { target: string; isOve
   const messages = useLive(['messages', target], ({ messages }) => messages.list(target, NEWEST));
   return (
     <>
-      <Answered query={messages}>
+      <QueryResult query={messages}>
         {({ items }) =>
           items.length === 0 ? (
             <Empty>No messages.</Empty>
@@ -35,7 +35,7 @@ export function Conversation({ target, isOver = false }: { target: string; isOve
             </ul>
           )
         }
-      </Answered>
+      </QueryResult>
       {!isOver && (
         <footer>
           <Compose target={target} />

@@ -6,11 +6,11 @@ import { api } from '../connection/api.js';
 import { useLive } from '../connection/live.js';
 import { TracePanel } from '../events/trace.js';
 import { CancelButton } from '../parts/command.js';
-import { exactly, number, Took } from '../parts/figures.js';
+import { exactTime, number, Elapsed } from '../parts/figures.js';
 import { to } from '../parts/links.js';
-import { Callout, Message, Facts, Page, PageOf, Panel } from '../parts/page.js';
+import { Callout, Message, DetailList, Page, PageOf, Panel } from '../parts/page.js';
 import { Status } from '../parts/status.js';
-import { filled, Text } from '../parts/text.js';
+import { withoutEmpty, Text } from '../parts/text.js';
 import { Conversation } from './conversation.js';
 import { ReleaseButton } from './release-button.js';
 import { Transcript } from './transcript.js';
@@ -70,20 +70,20 @@ function Details(session: Session): ReactNode {
   const { sessionId, workflowId, runner, context, output = {}, createdAt, startedAt, completedAt } = session;
   const { inputTokens, outputTokens = 0, costUsd, premiumRequests } = usageOf(session);
   const task = taskNamedIn(session);
-  const texts = filled({
+  const texts = withoutEmpty({
     Context: context,
     Denied: output.denials,
     Warnings: output.warnings,
     Worktree: output.worktree,
   });
   return (
-    <Facts
+    <DetailList
       of={{
         Task: task && <Link to={to.task(task)}>{task}</Link>,
         Workflow: workflowId && <Link to={to.workflow(workflowId)}>{workflowId}</Link>,
         Runner: runner,
-        Created: exactly(createdAt),
-        Took: startedAt && <Took from={startedAt} to={completedAt} />,
+        Created: exactTime(createdAt),
+        Took: startedAt && <Elapsed from={startedAt} to={completedAt} />,
         Cost:
           costUsd === undefined
             ? completedAt && <span className="muted">not reported</span>

@@ -2,12 +2,12 @@ import type { ReactNode } from 'react';
 import { dollars, SESSION_STATUSES, taskNamedIn, usageOf } from '#contracts';
 import type { Session } from '#contracts';
 import { useLive } from '../connection/live.js';
-import { Ago, Took } from '../parts/figures.js';
-import { asChoices, Choice, ClearFilters, NEWEST, Pager, Search, useFilters } from '../parts/filters.js';
+import { Ago, Elapsed } from '../parts/figures.js';
+import { asChoices, SelectFilter, ClearFilters, NEWEST, Pager, Search, useFilters } from '../parts/filters.js';
 import { to } from '../parts/links.js';
-import { Answered, Page, Panel } from '../parts/page.js';
+import { QueryResult, Page, Panel } from '../parts/page.js';
 import { Status } from '../parts/status.js';
-import { Opens, Table } from '../parts/table.js';
+import { RowLink, Table } from '../parts/table.js';
 import { plain } from '../parts/text.js';
 import { Agents } from './agents.js';
 import { Conversation } from './conversation.js';
@@ -28,12 +28,12 @@ export function SessionsPage(): ReactNode {
   return (
     <Page title="Sessions">
       <search className="row">
-        <Choice name="status" label="Status" choices={{ '': 'Any status', ...asChoices(SESSION_STATUSES) }} />
+        <SelectFilter name="status" label="Status" choices={{ '': 'Any status', ...asChoices(SESSION_STATUSES) }} />
         <Search name="role" label="Role" />
         <ClearFilters />
       </search>
       <Panel>
-        <Answered query={page}>
+        <QueryResult query={page}>
           {({ items, next }) => (
             <>
               <SessionTable
@@ -47,13 +47,13 @@ export function SessionsPage(): ReactNode {
               <Pager next={next} />
             </>
           )}
-        </Answered>
+        </QueryResult>
       </Panel>
       <div className="columns">
         <Panel title="Agents">
           <Agents />
         </Panel>
-        <Panel title="Inbox" aside={<Choice name="inbox" label="Whose inbox" choices={inboxes} />}>
+        <Panel title="Inbox" aside={<SelectFilter name="inbox" label="Whose inbox" choices={inboxes} />}>
           <Conversation target={inbox} />
         </Panel>
       </div>
@@ -68,7 +68,7 @@ function SessionTable(props: { items: Session[]; empty: string }): ReactNode {
       keyOf={({ sessionId }) => sessionId}
       columns={{
         Status: { width: 122, cell: ({ status }) => <Status of={status} /> },
-        Role: { width: 130, cell: ({ sessionId, role }) => <Opens to={to.session(sessionId)}>{role}</Opens> },
+        Role: { width: 130, cell: ({ sessionId, role }) => <RowLink to={to.session(sessionId)}>{role}</RowLink> },
         'Works on': {
           cell: (session) => taskNamedIn(session) ?? session.workflowId,
         },
@@ -91,7 +91,7 @@ function SessionTable(props: { items: Session[]; empty: string }): ReactNode {
         Took: {
           width: 76,
           kind: 'figure',
-          cell: ({ startedAt, completedAt }) => <Took from={startedAt} to={completedAt} />,
+          cell: ({ startedAt, completedAt }) => <Elapsed from={startedAt} to={completedAt} />,
         },
         Created: { width: 96, kind: 'figure', cell: ({ createdAt }) => <Ago time={createdAt} /> },
       }}

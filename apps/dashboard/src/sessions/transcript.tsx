@@ -2,8 +2,8 @@ import { useState } from 'react';
 import type { ReactNode } from 'react';
 import type { Page, TranscriptEntry } from '#contracts';
 import { queries, useLive } from '../connection/live.js';
-import { exactly } from '../parts/figures.js';
-import { Answered, Empty } from '../parts/page.js';
+import { exactTime } from '../parts/figures.js';
+import { QueryResult, Empty } from '../parts/page.js';
 import type { Tone } from '../parts/status.js';
 import { plain, Text } from '../parts/text.js';
 
@@ -22,7 +22,7 @@ export function Transcript({ id }: { id: string }): ReactNode {
   });
   const [most, setMost] = useState(AT_ONCE);
   return (
-    <Answered query={transcript}>
+    <QueryResult query={transcript}>
       {({ items, next }) => {
         if (items.length === 0)
           return (
@@ -51,7 +51,7 @@ export function Transcript({ id }: { id: string }): ReactNode {
           </div>
         );
       }}
-    </Answered>
+    </QueryResult>
   );
 }
 
@@ -59,7 +59,7 @@ function Entry({ kind, time, text }: TranscriptEntry): ReactNode {
   const isFolded = kind === 'prompt' || (kind === 'result' && text.length > FOLDED_CHARACTERS);
   return (
     <li>
-      <span className={TONES[kind] ?? 'muted'} title={exactly(time)}>
+      <span className={TONES[kind] ?? 'muted'} title={exactTime(time)}>
         {kind}
       </span>
       {isFolded ? (

@@ -4,7 +4,7 @@ import type { ReactNode } from 'react';
 import { NavLink, Outlet, ScrollRestoration, useRouteError } from 'react-router';
 import { messageOf } from '#contracts';
 import { credentials } from '../connection/api.js';
-import { Cell, useCell } from '../connection/cell.js';
+import { Store, useStore } from '../connection/store.js';
 import { signOut } from '../connection/credentials.js';
 import { keepLive, queries } from '../connection/live.js';
 import { connection } from '../connection/stream.js';
@@ -16,14 +16,14 @@ import { Shortcuts } from './shortcuts.js';
 import { switchTheme } from './theme.js';
 import './shell.css';
 
-const isVisible = new Cell(!document.hidden);
+const isVisible = new Store(!document.hidden);
 document.addEventListener('visibilitychange', () => {
   isVisible.set(!document.hidden);
 });
 
 export function Shell(): ReactNode {
-  const { token } = useCell(credentials);
-  const isWatched = useCell(isVisible);
+  const { token } = useStore(credentials);
+  const isWatched = useStore(isVisible);
   useEffect(() => {
     if (token === undefined) queries.clear();
     // A browser allows six connections to a server, so a hidden tab gives its own up.
@@ -36,7 +36,7 @@ export function Shell(): ReactNode {
 }
 
 function Console(): ReactNode {
-  const state = useCell(connection);
+  const state = useStore(connection);
   const [tone, word] = { opening: ['muted', 'Opening'], live: ['good', 'Live'], lost: ['bad', 'Offline'] }[
     state
   ];
@@ -84,7 +84,7 @@ function Console(): ReactNode {
   );
 }
 
-export function Missing(): ReactNode {
+export function NotFoundPage(): ReactNode {
   return (
     <Page title="No such view">
       <Empty>Choose one from the menu.</Empty>
@@ -92,7 +92,7 @@ export function Missing(): ReactNode {
   );
 }
 
-export function Broken(): ReactNode {
+export function ErrorPage(): ReactNode {
   return (
     <Page title="This view failed">
       <Callout tone="bad">{messageOf(useRouteError())}</Callout>

@@ -4,7 +4,7 @@ import type { ReactNode } from 'react';
 import { useNavigate } from 'react-router';
 import { createKeybindingsHandler } from 'tinykeys';
 import { CloseButton, Dialog } from '../parts/dialog.js';
-import { Facts } from '../parts/page.js';
+import { DetailList } from '../parts/page.js';
 import { SECTIONS } from './sections.js';
 
 export function Shortcuts(): ReactNode {
@@ -57,7 +57,7 @@ export function Shortcuts(): ReactNode {
             setOpen(false);
           }}
         >
-          <Facts
+          <DetailList
             of={{
               ...Object.fromEntries(
                 SECTIONS.map(({ name, key }) => [

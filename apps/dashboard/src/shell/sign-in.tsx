@@ -1,8 +1,8 @@
 import type { ReactNode } from 'react';
 import { credentials } from '../connection/api.js';
-import { useCell } from '../connection/cell.js';
+import { useStore } from '../connection/store.js';
 import { signIn } from '../connection/credentials.js';
-import { answersIn, Field } from '../parts/command.js';
+import { formValuesOf, Field } from '../parts/command.js';
 import { Message } from '../parts/page.js';
 import { Advice } from '../parts/text.js';
 import logo from './logo.svg';
@@ -17,7 +17,7 @@ export function Brand(): ReactNode {
 }
 
 export function SignIn(): ReactNode {
-  const { refusal, user } = useCell(credentials);
+  const { refusal, user } = useStore(credentials);
   return (
     <main className="sign-in panel stack">
       <title>Sign in · Hookline</title>
@@ -39,7 +39,7 @@ export function SignIn(): ReactNode {
         className="stack"
         onSubmit={(event) => {
           event.preventDefault();
-          const { code = '', name } = answersIn(event.currentTarget);
+          const { code = '', name } = formValuesOf(event.currentTarget);
           void signIn(code, name);
         }}
       >

@@ -5,9 +5,9 @@ import type { Task } from '#contracts';
 import { useLive } from '../connection/live.js';
 import { counted } from '../parts/figures.js';
 import { to } from '../parts/links.js';
-import { Answered, Empty } from '../parts/page.js';
+import { QueryResult, Empty } from '../parts/page.js';
 import { Status } from '../parts/status.js';
-import { Opens } from '../parts/table.js';
+import { RowLink } from '../parts/table.js';
 
 /** For each status, the newest. */
 const MOST = { ofAll: 100, ofOneChain: 1000 };
@@ -19,7 +19,7 @@ export function Board({ chain }: { chain?: string }): ReactNode {
     Promise.all(TASK_STATUSES.map((status) => api.tasks.list({ chain, status, order: 'desc', limit }))),
   );
   return (
-    <Answered query={columns}>
+    <QueryResult query={columns}>
       {(pages) => {
         const tasks = pages.flatMap(({ items }) => items.toReversed());
         if (tasks.length === 0)
@@ -52,7 +52,7 @@ export function Board({ chain }: { chain?: string }): ReactNode {
           </div>
         );
       }}
-    </Answered>
+    </QueryResult>
   );
 }
 
@@ -78,7 +78,7 @@ function Lane({ id, tasks }: { id?: string; tasks: Task[] }): ReactNode {
               .filter((task) => task.status === status)
               .map((task) => (
                 <li key={task.id} className="card">
-                  <Opens to={to.task(taskSubject(task.id, id))}>
+                  <RowLink to={to.task(taskSubject(task.id, id))}>
                     {task.title}
                     <small>
                       {[
@@ -88,7 +88,7 @@ function Lane({ id, tasks }: { id?: string; tasks: Task[] }): ReactNode {
                         .filter(Boolean)
                         .join(' · ')}
                     </small>
-                  </Opens>
+                  </RowLink>
                 </li>
               ))}
           </ul>

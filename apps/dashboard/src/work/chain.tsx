@@ -4,12 +4,12 @@ import type { ChainDetail, ChainVerb } from '#contracts';
 import { api } from '../connection/api.js';
 import { useLive } from '../connection/live.js';
 import { LatestExecutions } from '../executions/execution-table.js';
-import { exactly } from '../parts/figures.js';
+import { exactTime } from '../parts/figures.js';
 import { to } from '../parts/links.js';
-import { Callout, Facts, Page, PageOf, Panel } from '../parts/page.js';
+import { Callout, DetailList, Page, PageOf, Panel } from '../parts/page.js';
 import { Status } from '../parts/status.js';
 import { Board } from './board.js';
-import { Guarding, Particulars, Transition } from './transition.js';
+import { RunningGuards, MetadataAndHooks, Transition } from './transition.js';
 
 export function ChainPage(): ReactNode {
   const { id = '' } = useParams();
@@ -35,7 +35,7 @@ export function ChainPage(): ReactNode {
             />
           ))}
         >
-          <Guarding {...chain} />
+          <RunningGuards {...chain} />
           {chain.waitsFor.length > 0 && (
             <Callout tone="warn">It starts once these are complete: {chain.waitsFor.join(', ')}.</Callout>
           )}
@@ -46,7 +46,7 @@ export function ChainPage(): ReactNode {
             <LatestExecutions of={{ subject: id }} />
             <div className="stack">
               <Panel title="Details">
-                <Facts
+                <DetailList
                   of={{
                     Id: <code>{id}</code>,
                     Workflow: chain.workflowId && (
@@ -54,11 +54,11 @@ export function ChainPage(): ReactNode {
                     ),
                     Request: chain.requestId,
                     'Depends on': chain.dependsOn.length > 0 && <ChainLinks ids={chain.dependsOn} />,
-                    Created: exactly(chain.createdAt),
+                    Created: exactTime(chain.createdAt),
                   }}
                 />
               </Panel>
-              <Particulars {...chain} />
+              <MetadataAndHooks {...chain} />
             </div>
           </div>
         </Page>

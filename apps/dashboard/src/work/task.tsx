@@ -5,12 +5,12 @@ import { allowedVerbs } from '#lifecycle';
 import { api } from '../connection/api.js';
 import { useLive } from '../connection/live.js';
 import { LatestExecutions } from '../executions/execution-table.js';
-import { exactly } from '../parts/figures.js';
+import { exactTime } from '../parts/figures.js';
 import { to } from '../parts/links.js';
-import { Callout, Facts, Page, PageOf, Panel, TextPanel } from '../parts/page.js';
+import { Callout, DetailList, Page, PageOf, Panel, TextPanel } from '../parts/page.js';
 import { Status } from '../parts/status.js';
 import { plain } from '../parts/text.js';
-import { Guarding, Particulars, Transition } from './transition.js';
+import { RunningGuards, MetadataAndHooks, Transition } from './transition.js';
 
 export function TaskPage(): ReactNode {
   const { '*': name = '' } = useParams();
@@ -36,7 +36,7 @@ export function TaskPage(): ReactNode {
                 />
               ))}
           >
-            <Guarding {...task} />
+            <RunningGuards {...task} />
             {status === 'blocked' && reason && <Callout tone="bad">{plain(reason)}</Callout>}
             <div className="columns with-side">
               <div className="stack">
@@ -45,19 +45,19 @@ export function TaskPage(): ReactNode {
               </div>
               <div className="stack">
                 <Panel title="Details" aside={<Link to={to.events({ subject })}>Its events</Link>}>
-                  <Facts
+                  <DetailList
                     of={{
                       Id: <code>{subject}</code>,
                       Chain: chainId && <Link to={to.chain(chainId)}>{chainId}</Link>,
                       File: task.file && <code>{task.file}</code>,
                       Rejections: task.rejections || undefined,
                       'Last rejection': lastRejection && plain(lastRejection),
-                      Created: exactly(task.createdAt),
-                      Updated: exactly(task.updatedAt),
+                      Created: exactTime(task.createdAt),
+                      Updated: exactTime(task.updatedAt),
                     }}
                   />
                 </Panel>
-                <Particulars {...task} />
+                <MetadataAndHooks {...task} />
               </div>
             </div>
           </Page>

@@ -5,7 +5,7 @@ import type { TaskDetail, TaskVerb } from '#contracts';
 import { Command, REASON } from '../parts/command.js';
 import { to } from '../parts/links.js';
 import { Callout, Panel } from '../parts/page.js';
-import { filled, Fields } from '../parts/text.js';
+import { withoutEmpty, Fields } from '../parts/text.js';
 
 /** What the pages of a task and of a chain share. */
 
@@ -31,7 +31,7 @@ export function Transition({ verb, of, run }: TransitionProps): ReactNode {
   );
 }
 
-export function Guarding({ guarding }: Pick<TaskDetail, 'guarding'>): ReactNode {
+export function RunningGuards({ guarding }: Pick<TaskDetail, 'guarding'>): ReactNode {
   return (
     guarding && (
       <Callout tone="busy">
@@ -43,10 +43,10 @@ export function Guarding({ guarding }: Pick<TaskDetail, 'guarding'>): ReactNode 
   );
 }
 
-export function Particulars({ metadata, hooks }: Pick<TaskDetail, 'metadata' | 'hooks'>): ReactNode {
+export function MetadataAndHooks({ metadata, hooks }: Pick<TaskDetail, 'metadata' | 'hooks'>): ReactNode {
   return Object.entries({ Metadata: metadata, 'Its own hooks': hooks }).map(
     ([title, fields]) =>
-      Object.keys(filled(fields)).length > 0 && (
+      Object.keys(withoutEmpty(fields)).length > 0 && (
         <Panel key={title} title={title}>
           <div className="padded">
             <Fields of={fields} />

@@ -3,9 +3,9 @@ import { useLive } from '../connection/live.js';
 import { Ago } from '../parts/figures.js';
 import { ClearFilters, Pager, Search, useFilters } from '../parts/filters.js';
 import { to } from '../parts/links.js';
-import { Answered, Page, Panel } from '../parts/page.js';
+import { QueryResult, Page, Panel } from '../parts/page.js';
 import { Status, Tag } from '../parts/status.js';
-import { Opens, Table } from '../parts/table.js';
+import { RowLink, Table } from '../parts/table.js';
 import { plain } from '../parts/text.js';
 import { Board } from './board.js';
 import './work.css';
@@ -19,7 +19,7 @@ export function WorkPage(): ReactNode {
   return (
     <Page title="Work">
       <Panel title="Workflows">
-        <Answered query={workflows}>
+        <QueryResult query={workflows}>
           {({ items, next }) => (
             <>
               <Table
@@ -28,7 +28,7 @@ export function WorkPage(): ReactNode {
                 empty='No workflows. "hookline workflow templates" lists what you can start, and "hookline workflow start TEMPLATE" starts one.'
                 columns={{
                   Status: { width: 122, cell: ({ status }) => <Status of={status} /> },
-                  Workflow: { width: 110, cell: ({ id }) => <Opens to={to.workflow(id)}>{id}</Opens> },
+                  Workflow: { width: 110, cell: ({ id }) => <RowLink to={to.workflow(id)}>{id}</RowLink> },
                   Template: { width: 150, cell: ({ template }) => template },
                   Stage: {
                     cell: ({ id, status, stageName }) =>
@@ -51,7 +51,7 @@ export function WorkPage(): ReactNode {
               <Pager next={next} />
             </>
           )}
-        </Answered>
+        </QueryResult>
       </Panel>
       <Panel
         title="Tasks"

@@ -3,9 +3,9 @@ import { Link, useParams } from 'react-router';
 import type { WorkflowDetail } from '#contracts';
 import { useLive } from '../connection/live.js';
 import { LatestExecutions } from '../executions/execution-table.js';
-import { exactly, Took } from '../parts/figures.js';
+import { exactTime, Elapsed } from '../parts/figures.js';
 import { to } from '../parts/links.js';
-import { Message, Facts, Page, PageOf, Panel } from '../parts/page.js';
+import { Message, DetailList, Page, PageOf, Panel } from '../parts/page.js';
 import { Status, Tag } from '../parts/status.js';
 import { plain, Text } from '../parts/text.js';
 import { ChainLinks } from './chain.js';
@@ -53,7 +53,7 @@ export function WorkflowPage(): ReactNode {
                 <LatestExecutions of={{ subject: id }} />
               </div>
               <Panel title="Details" aside={<Link to={to.events({ subject: id })}>Its events</Link>}>
-                <Facts
+                <DetailList
                   of={{
                     Template:
                       templateVersion === undefined ? template : `${template}, version ${templateVersion}`,
@@ -61,8 +61,8 @@ export function WorkflowPage(): ReactNode {
                     Input: input && plain(input),
                     Variables: Object.keys(variables).length > 0 && <Text>{variables}</Text>,
                     Chains: chainIds.length > 0 && <ChainLinks ids={chainIds} />,
-                    Started: exactly(workflow.createdAt),
-                    Updated: exactly(workflow.updatedAt),
+                    Started: exactTime(workflow.createdAt),
+                    Updated: exactTime(workflow.updatedAt),
                   }}
                 />
               </Panel>
@@ -87,21 +87,21 @@ function StageRow({ stage, workflow }: { stage: Stage; workflow: WorkflowDetail 
           {role && <Tag>{role}</Tag>}
           <span className="muted">
             {approval
-              ? `approved${approval.by ? ` by ${approval.by}` : ''}, ${exactly(approval.at)}`
+              ? `approved${approval.by ? ` by ${approval.by}` : ''}, ${exactTime(approval.at)}`
               : GATES[gate.type]}
           </span>
           <span className="muted push">
-            <Took from={enteredAt} to={hasStopped ? workflow.updatedAt : exitedAt} />
+            <Elapsed from={enteredAt} to={hasStopped ? workflow.updatedAt : exitedAt} />
           </span>
         </div>
-        {isCurrent && <Standing stage={stage} workflow={workflow} />}
+        {isCurrent && <StageStatus stage={stage} workflow={workflow} />}
       </div>
     </li>
   );
 }
 
 /** What the current stage waits for, and what a person can do about it. */
-function Standing({
+function StageStatus({
   stage: { name, gate, approval },
   workflow,
 }: {

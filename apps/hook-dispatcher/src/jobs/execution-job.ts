@@ -21,8 +21,8 @@ import {
   startExecution,
   stepOutputs,
 } from '#lifecycle';
-import type { ExecutionChange, ExecutionStart, ExecutionState, Hold } from '#lifecycle';
-import type { Due, Job, Work } from './job.js';
+import type { ExecutionChange, ExecutionStart, ExecutionState, AttemptLease } from '#lifecycle';
+import type { NextAttempt, Job, AttemptInput } from './job.js';
 
 export class ExecutionJob implements Job {
   readonly stream: string;
@@ -83,7 +83,7 @@ export class ExecutionJob implements Job {
     return this.state.cancelling;
   }
 
-  get hold(): Hold | undefined {
+  get lease(): AttemptLease | undefined {
     return awaitsResult(this.state) ? this.state.hold : undefined;
   }
 
@@ -99,9 +99,9 @@ export class ExecutionJob implements Job {
     this.version++;
   }
 
-  due(definitions: Definitions): Due | undefined {
-    const { current, hold, retryAt } = this.state;
-    if (!this.isUnfinished || hold?.state === 'running') return undefined;
+  due(definitions: Definitions): NextAttempt | undefined {
+    const { current, hold: lease, retryAt } = this.state;
+    if (!this.isUnfinished || lease?.state === 'running') return undefined;
     const { attempts, error } = currentStep(this.state);
     return {
       offer: { job: this.stream, action: current, attempt: attempts + 1 },
@@ -112,7 +112,7 @@ export class ExecutionJob implements Job {
     };
   }
 
-  work({ config }: Definitions): Work {
+  work({ config }: Definitions): AttemptInput {
     const { action, failures } = currentStep(this.state);
     return {
       type: executorOf(action),
@@ -128,7 +128,7 @@ export class ExecutionJob implements Job {
     return { type: 'action:claimed', data: claim };
   }
 
-  finished({ action, attempt }: Hold, outcome: Outcome, now: string): ExecutionChange {
+  finished({ action, attempt }: AttemptLease, outcome: Outcome, now: string): ExecutionChange {
     return finishAttempt(this.state, { action, attempt, ...outcome }, now);
   }
 

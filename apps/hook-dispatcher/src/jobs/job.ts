@@ -1,12 +1,12 @@
-import type { Assignment, Cause, Claim, Draft, Fact, Offer, Outcome } from '#contracts';
+import type { Assignment, Cause, Claim, Draft, Fact, AttemptId, Outcome } from '#contracts';
 import type { Definitions } from '#hooks';
-import type { Hold } from '#lifecycle';
+import type { AttemptLease } from '#lifecycle';
 
 export type JobFact = Fact<string, unknown>;
 
 /** The next attempt of a job. */
-export interface Due {
-  offer: Offer;
+export interface NextAttempt {
+  offer: AttemptId;
   queue: string;
   /** The end of a retry's backoff, in epoch milliseconds. */
   notBefore?: number;
@@ -17,7 +17,7 @@ export interface Due {
   unserved?: string;
 }
 
-export type Work = Pick<Assignment, 'type' | 'fields' | 'timeout' | 'failures' | 'event' | 'variables'>;
+export type AttemptInput = Pick<Assignment, 'type' | 'fields' | 'timeout' | 'failures' | 'event' | 'variables'>;
 
 /** What the dispatcher supervises: an execution or an agent session. The rules themselves are in `#lifecycle`. */
 export interface Job {
@@ -39,17 +39,17 @@ export interface Job {
   readonly isUnfinished: boolean;
   readonly isCancelling: boolean;
   /** The claim whose result would count. */
-  readonly hold: Hold | undefined;
+  readonly lease: AttemptLease | undefined;
   /** The queue of the attempt that is running or due. */
   queueIn(definitions: Definitions): string;
 
   apply(record: Draft<JobFact>): void;
-  due(definitions: Definitions): Due | undefined;
+  due(definitions: Definitions): NextAttempt | undefined;
   /** What the holder is to do. */
-  work(definitions: Definitions): Work;
+  work(definitions: Definitions): AttemptInput;
 
   claimed(claim: Omit<Claim, 'job'>, definitions: Definitions): JobFact;
-  finished(hold: Hold, outcome: Outcome & { lapsed?: true }, now: string): JobFact;
+  finished(lease: AttemptLease, outcome: Outcome & { lapsed?: true }, now: string): JobFact;
   cancelled(): JobFact;
   /** Ends it for good, whether or not it has begun or could be repeated. */
   interrupted(error: string): JobFact;

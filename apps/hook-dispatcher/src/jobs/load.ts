@@ -27,7 +27,7 @@ export async function loadJobs(store: EventStore, streams: string[], sessions: S
     if (isExecutionStart(record)) {
       jobs.set(record.stream, new ExecutionJob(record, triggers.get(record.data.eventId) as HooklineEvent));
     } else if (record.type === 'session:created') {
-      jobs.set(record.stream, new SessionJob(record, sessions.purseOf(record.correlationid)));
+      jobs.set(record.stream, new SessionJob(record, sessions.budgetOf(record.correlationid)));
     } else {
       jobs.get(record.stream)?.apply(record);
     }

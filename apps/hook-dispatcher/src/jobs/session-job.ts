@@ -20,8 +20,8 @@ import {
   overspent,
   startSession,
 } from '#lifecycle';
-import type { Hold, SessionChange, SessionStart, SessionState, Spending } from '#lifecycle';
-import type { Due, Job, Work } from './job.js';
+import type { AttemptLease, SessionChange, SessionStart, SessionState, Spending } from '#lifecycle';
+import type { NextAttempt, Job, AttemptInput } from './job.js';
 
 /** A session is in no lane: its agent must be able to move the very task whose hook spawned it. */
 export class SessionJob implements Job {
@@ -34,7 +34,7 @@ export class SessionJob implements Job {
   constructor(
     private readonly created: HooklineEvent<SessionStart>,
     /** Shared by the sessions of one root event. */
-    readonly purse: { spent: Spending },
+    readonly budget: { spent: Spending },
   ) {
     this.queue = created.data.forGuard ? guardQueue('agent-spawner') : SESSION_QUEUE;
     this.stream = streamName('session', created.data.sessionId);
@@ -73,7 +73,7 @@ export class SessionJob implements Job {
     return this.state.cancelling;
   }
 
-  get hold(): Hold | undefined {
+  get lease(): AttemptLease | undefined {
     return this.isUnfinished ? this.state.hold : undefined;
   }
 
@@ -86,12 +86,12 @@ export class SessionJob implements Job {
     this.version++;
   }
 
-  due({ config }: Definitions): Due | undefined {
+  due({ config }: Definitions): NextAttempt | undefined {
     const { status, role, waiting } = this.state.session;
     if (status !== 'waiting' && status !== 'held') return undefined;
     const lacks = this.lacksRunner(config)
       ? runnerAdvice(role)
-      : (waiting ?? overspent(this.purse.spent, config.limits));
+      : (waiting ?? overspent(this.budget.spent, config.limits));
     return { offer: { job: this.stream, action: 0, attempt: 1 }, queue: this.queue, lacks };
   }
 
@@ -100,7 +100,7 @@ export class SessionJob implements Job {
     return this.status === 'waiting' && !call && !runnerOf(config, role);
   }
 
-  work({ config }: Definitions): Work {
+  work({ config }: Definitions): AttemptInput {
     const { variables, call, worktree, ...data } = this.created.data;
     const { sessionId, role: roleName, taskId, chainId, workflowId, context, prompt } = data;
     const role = roleOf(config, roleName);
@@ -129,7 +129,7 @@ export class SessionJob implements Job {
 
   /** `undefined` while it is within its budget. */
   held({ config }: Definitions): SessionChange | undefined {
-    const reason = this.status === 'waiting' ? overspent(this.purse.spent, config.limits) : undefined;
+    const reason = this.status === 'waiting' ? overspent(this.budget.spent, config.limits) : undefined;
     return reason === undefined
       ? undefined
       : { type: 'session:held', data: { ...identityOf(this.state.session), reason } };
@@ -139,7 +139,7 @@ export class SessionJob implements Job {
     return { type: 'session:released', data: identityOf(this.state.session) };
   }
 
-  finished(_hold: Hold, outcome: Outcome): SessionChange {
+  finished(_hold: AttemptLease, outcome: Outcome): SessionChange {
     return finishSession(this.state, outcome);
   }
 

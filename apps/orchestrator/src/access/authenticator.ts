@@ -8,13 +8,13 @@ import {
   isInStream,
   triggerOf,
 } from '#contracts';
-import type { HooklineEvent, Offer, SignIn } from '#contracts';
+import type { HooklineEvent, AttemptId, SignIn } from '#contracts';
 import { awaitsResult, foldExecution, foldSession } from '#lifecycle';
 import type { ExecutionFact, SessionFact } from '#lifecycle';
 import { tokenTest } from '#service';
 import { EventStore, ScopedTokens } from '#store';
 import { variablesOf } from '#templates';
-import { ensureAdminToken, Passes, Settings, Workspace } from '#workspace';
+import { ensureAdminToken, SignInTokens, Settings, Workspace } from '#workspace';
 import type { Caller } from './caller.js';
 
 type Identity = Pick<Caller, 'scope' | 'user'>;
@@ -22,7 +22,7 @@ type Identity = Pick<Caller, 'scope' | 'user'>;
 @Injectable()
 export class Authenticator implements OnModuleInit {
   private readonly isAdmin: (token: string) => boolean;
-  private readonly passes: Passes;
+  private readonly signInTokens: SignInTokens;
   private tokens!: ScopedTokens;
 
   constructor(
@@ -32,7 +32,7 @@ export class Authenticator implements OnModuleInit {
   ) {
     const adminToken = settings.adminToken ?? ensureAdminToken(workspace);
     this.isAdmin = tokenTest(adminToken);
-    this.passes = new Passes(adminToken);
+    this.signInTokens = new SignInTokens(adminToken);
   }
 
   async onModuleInit(): Promise<void> {
@@ -40,7 +40,7 @@ export class Authenticator implements OnModuleInit {
   }
 
   signIn(code: string): SignIn {
-    if (this.passes.isValid('link', code) || this.isAdmin(code)) return this.passes.issue('browser');
+    if (this.signInTokens.isValid('link', code) || this.isAdmin(code)) return this.signInTokens.issue('browser');
     throw new HooklineError(
       'unauthorized',
       code.startsWith('hll_')
@@ -52,7 +52,7 @@ export class Authenticator implements OnModuleInit {
   async identify(token: string | undefined): Promise<Identity> {
     if (token === undefined)
       throw new HooklineError('unauthorized', 'send a token as "Authorization: Bearer TOKEN"');
-    if (this.isAdmin(token) || this.passes.isValid('browser', token)) return {};
+    if (this.isAdmin(token) || this.signInTokens.isValid('browser', token)) return {};
 
     const attempt = this.tokens.read(token);
     if (!attempt) {
@@ -72,7 +72,7 @@ export class Authenticator implements OnModuleInit {
     return identity;
   }
 
-  private async execution({ job, action, attempt }: Offer): Promise<Identity | undefined> {
+  private async execution({ job, action, attempt }: AttemptId): Promise<Identity | undefined> {
     const state = foldExecution(await this.store.readStreams<ExecutionFact>(job));
     if (!state || !awaitsResult(state) || state.hold?.action !== action || state.hold.attempt !== attempt)
       return undefined;
@@ -92,7 +92,7 @@ export class Authenticator implements OnModuleInit {
     };
   }
 
-  private async session({ job }: Offer): Promise<Identity | undefined> {
+  private async session({ job }: AttemptId): Promise<Identity | undefined> {
     const history = await this.store.readStreams<SessionFact>(job);
     const [created] = history;
     if (created?.type !== 'session:created' || foldSession(history)?.session.status !== 'running')

@@ -4,7 +4,7 @@ import type { IQueryHandler } from '@nestjs/cqrs';
 import { DispatcherClient } from '#bus';
 import { CALL_ROLE, HEARTBEAT_MS, installAdvice, runnerOf, SESSION_QUEUE } from '#contracts';
 import type { Agent, Runner } from '#contracts';
-import { DefinitionsInForce } from '../deciding/definitions-in-force.js';
+import { CurrentDefinitions } from '../deciding/current-definitions.js';
 
 const MOST_BEATS = 4;
 
@@ -14,7 +14,7 @@ export class ListAgents extends Query<Agent[]> {}
 @QueryHandler(ListAgents)
 export class ListAgentsHandler implements IQueryHandler<ListAgents> {
   constructor(
-    private readonly definitions: DefinitionsInForce,
+    private readonly definitions: CurrentDefinitions,
     private readonly dispatcher: DispatcherClient,
   ) {}
 

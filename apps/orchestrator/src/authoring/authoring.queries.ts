@@ -1,12 +1,12 @@
 import { Query, QueryHandler } from '@nestjs/cqrs';
 import type { IQueryHandler } from '@nestjs/cqrs';
 import { Bus } from '#bus';
-import { canonicalType, TOOLS_PATIENCE_MS, TOOLS_PATTERN, triggerOf } from '#contracts';
+import { canonicalType, TOOLS_TIMEOUT_MS, TOOLS_PATTERN, triggerOf } from '#contracts';
 import type { Page, ToolServer, Validation, Variable } from '#contracts';
 import { hookEntries, readHooks, SourceFile } from '#hooks';
 import { EventStore } from '#store';
 import { variablesFor, variablesOf } from '#templates';
-import { DefinitionsInForce } from '../deciding/definitions-in-force.js';
+import { CurrentDefinitions } from '../deciding/current-definitions.js';
 import { askService } from '../reading/ask-service.js';
 
 export class ValidateHooks extends Query<Validation> {
@@ -17,7 +17,7 @@ export class ValidateHooks extends Query<Validation> {
 
 @QueryHandler(ValidateHooks)
 class ValidateHooksHandler implements IQueryHandler<ValidateHooks> {
-  constructor(private readonly definitions: DefinitionsInForce) {}
+  constructor(private readonly definitions: CurrentDefinitions) {}
 
   async execute({ content }: ValidateHooks): Promise<Validation> {
     const file = new SourceFile('', Buffer.from(content));
@@ -42,7 +42,7 @@ export class ListVariables extends Query<Page<Variable>> {
 class ListVariablesHandler implements IQueryHandler<ListVariables> {
   constructor(
     private readonly store: EventStore,
-    private readonly definitions: DefinitionsInForce,
+    private readonly definitions: CurrentDefinitions,
   ) {}
 
   async execute({ trigger }: ListVariables): Promise<Page<Variable>> {
@@ -66,13 +66,13 @@ export class ListTools extends Query<Page<ToolServer>> {}
 class ListToolsHandler implements IQueryHandler<ListTools> {
   constructor(
     private readonly bus: Bus,
-    private readonly definitions: DefinitionsInForce,
+    private readonly definitions: CurrentDefinitions,
   ) {}
 
   async execute(): Promise<Page<ToolServer>> {
     const { mcpServers, secrets } = (await this.definitions.read()).config;
     const request = { mcpServers, secrets };
-    return { items: await askService(this.bus, TOOLS_PATTERN, request, 1.5 * TOOLS_PATIENCE_MS), next: null };
+    return { items: await askService(this.bus, TOOLS_PATTERN, request, 1.5 * TOOLS_TIMEOUT_MS), next: null };
   }
 }
 

@@ -5,11 +5,11 @@ import type { Definitions } from '#hooks';
 import type { BoardFact } from '#lifecycle';
 import { EventStore } from '#store';
 import type { Caller } from '../access/caller.js';
-import { Boards, extended } from './boards.js';
+import { Boards, applyEvents } from './boards.js';
 import type { BoardEvent, Snapshot } from './boards.js';
 import { Decisions, draftsBy, MOST_TRIES, tooManyConflicts } from './decisions.js';
 import type { Decided } from './decisions.js';
-import { DefinitionsInForce } from './definitions-in-force.js';
+import { CurrentDefinitions } from './current-definitions.js';
 
 export interface BoardDecision {
   stream: () => string | Promise<string>;
@@ -40,7 +40,7 @@ export class BoardDecisions {
   constructor(
     private readonly store: EventStore,
     private readonly boards: Boards,
-    private readonly definitions: DefinitionsInForce,
+    private readonly definitions: CurrentDefinitions,
     private readonly decisions: Decisions,
   ) {}
 
@@ -107,7 +107,7 @@ export class BoardDecisions {
           stream,
           streamversion: snapshot.version + index + 1,
         }));
-        snapshot = extended(snapshot, events);
+        snapshot = applyEvents(snapshot, events);
         results.push({ command, events });
       } catch (error) {
         results.push({ command, events: [], failure: { error } });

@@ -3,7 +3,7 @@ import { LRUCache } from 'lru-cache';
 import { MIB } from '#contracts';
 import type { Draft, HookRequest } from '#contracts';
 import { EMPTY_BOARD, foldBoard, isTaskFact } from '#lifecycle';
-import type { Board, BoardFact, Guarding } from '#lifecycle';
+import type { Board, BoardFact, GuardedTransition } from '#lifecycle';
 import { EventStore } from '#store';
 import { StreamVersions } from './stream-versions.js';
 
@@ -12,7 +12,7 @@ export type BoardEvent<F extends BoardFact = BoardFact> = Draft<F> & {
   stream?: string;
   streamversion?: number;
 };
-export type GuardRequest = BoardEvent<HookRequest<{ guarding: Guarding }>>;
+export type GuardRequest = BoardEvent<HookRequest<{ guarding: GuardedTransition }>>;
 
 /** A board as of one version of its stream. It never changes, so it may be held across an `await`. */
 export interface Snapshot {
@@ -50,7 +50,7 @@ export class Boards {
     if (version < cachedVersion) this.cache.delete(stream);
     const known = this.cached(stream);
     if (known.version >= version) return known;
-    const snapshot = extended(known, await this.store.readStreamAfter<BoardFact>(stream, known.version));
+    const snapshot = applyEvents(known, await this.store.readStreamAfter<BoardFact>(stream, known.version));
     this.keep(stream, snapshot);
     return snapshot;
   }
@@ -68,7 +68,7 @@ export class Boards {
 }
 
 /** The snapshot after the events that directly follow it. */
-export function extended(before: Snapshot, events: BoardEvent[]): Snapshot {
+export function applyEvents(before: Snapshot, events: BoardEvent[]): Snapshot {
   if (events.length === 0) return before;
   const board = foldBoard(events, before.board);
   const requests = new Map(before.requests);

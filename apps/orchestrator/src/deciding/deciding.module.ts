@@ -2,11 +2,11 @@ import { Module } from '@nestjs/common';
 import { BoardDecisions } from './board-decisions.js';
 import { Boards } from './boards.js';
 import { Decisions } from './decisions.js';
-import { DefinitionsInForce } from './definitions-in-force.js';
+import { CurrentDefinitions } from './current-definitions.js';
 import { Reruns } from './reruns.js';
 import { StreamVersions } from './stream-versions.js';
 import { Streams } from './streams.js';
-import { Supervisor } from './supervisor.js';
+import { JobControl } from './job-control.js';
 
 /** What every command needs: streams to read, the definitions in force, and a way to append a decision. */
 @Module({
@@ -14,12 +14,12 @@ import { Supervisor } from './supervisor.js';
     BoardDecisions,
     Boards,
     Decisions,
-    DefinitionsInForce,
+    CurrentDefinitions,
     Reruns,
     Streams,
     StreamVersions,
-    Supervisor,
+    JobControl,
   ],
-  exports: [BoardDecisions, Boards, Decisions, DefinitionsInForce, Reruns, Streams, Supervisor],
+  exports: [BoardDecisions, Boards, Decisions, CurrentDefinitions, Reruns, Streams, JobControl],
 })
 export class DecidingModule {}

@@ -1,7 +1,7 @@
 import { asHookRequest, taskNamedIn } from '#contracts';
 import type { Action, Chain, Fact, Task, TaskStatus } from '#contracts';
 import { currentStage, isComplete, isMerge, isOver, subjectOf } from '#lifecycle';
-import type { Board, Guarding, WorkflowState } from '#lifecycle';
+import type { Board, GuardedTransition, WorkflowState } from '#lifecycle';
 
 /** Actions that a person asks to have run for an earlier event: by a retry, a replay or `hooks run`. */
 export interface Rerun {
@@ -26,7 +26,7 @@ const PROGRESS: TaskStatus[] = ['backlog', 'todo', 'in-progress', 'in-review', '
 export function retryRefusal(retry: Retry): string | undefined {
   const request = asHookRequest(retry.event)?.data;
   if (request?.guarding) {
-    const { of, verb, subject } = (request.guarding as Guarding).move;
+    const { of, verb, subject } = (request.guarding as GuardedTransition).move;
     return `it is a guard, which runs only for a transition that is being asked for; ask again with "hookline ${of} ${verb} ${subject}"`;
   }
   return request && retry.workflow ? stepRefusal(retry.workflow, request.number) : mergeRefusal(retry);

@@ -13,9 +13,9 @@ import { canRetry, foldExecution, foldWorkflow } from '#lifecycle';
 import type { Board, ExecutionFact, WorkflowFact } from '#lifecycle';
 import { EventStore } from '#store';
 import { Boards } from './boards.js';
-import { DefinitionsInForce } from './definitions-in-force.js';
+import { CurrentDefinitions } from './current-definitions.js';
 import { retryRefusal, runRefusal } from './rerun-refusal.js';
-import { Supervisor } from './supervisor.js';
+import { JobControl } from './job-control.js';
 
 /** Keeps a hook from being run again for a transition, a stage or an approval that no longer stands. */
 @Injectable()
@@ -23,8 +23,8 @@ export class Reruns {
   constructor(
     private readonly store: EventStore,
     private readonly boards: Boards,
-    private readonly definitions: DefinitionsInForce,
-    private readonly supervisor: Supervisor,
+    private readonly definitions: CurrentDefinitions,
+    private readonly jobs: JobControl,
   ) {}
 
   /** Calls `resume`, which has the dispatcher retry the execution, unless the rules refuse that. */
@@ -52,7 +52,7 @@ export class Reruns {
       // A workflow that was cancelled between the check and the retry found nothing to stop.
       refusal = await findRefusal();
       if (refusal === undefined) return;
-      await this.supervisor.stop(job);
+      await this.jobs.stop(job);
     }
     throw new HooklineError('transition-refused', `cannot retry execution ${executionId}: ${refusal}`);
   }

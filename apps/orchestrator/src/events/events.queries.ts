@@ -4,7 +4,7 @@ import type { ListEventsQuery } from '#api';
 import { HooklineError, isPublished } from '#contracts';
 import type { EventProgress, HooklineEvent, Page } from '#contracts';
 import { EventStore, READ_MODELS } from '#store';
-import { Supervisor } from '../deciding/supervisor.js';
+import { JobControl } from '../deciding/job-control.js';
 import { ExecutionViews } from '../executions/execution-views.js';
 import { rangeOf } from '../reading/page.dto.js';
 import { ReadModels } from '../reading/read-models.js';
@@ -73,13 +73,13 @@ class GetProgressHandler implements IQueryHandler<GetProgress> {
     private readonly store: EventStore,
     private readonly models: ReadModels,
     private readonly views: ExecutionViews,
-    private readonly supervisor: Supervisor,
+    private readonly jobs: JobControl,
   ) {}
 
   async execute({ event }: GetProgress): Promise<EventProgress> {
     // The checkpoint is committed with the executions, so it is read first.
     if (isPublished(event.type) && (await this.store.checkpoint('dispatcher')) < event.position) {
-      return { dispatched: false, waiting: await this.supervisor.absence(), items: [] };
+      return { dispatched: false, waiting: await this.jobs.absence(), items: [] };
     }
     await this.models.catchUp();
     const rows = await this.models

@@ -4,14 +4,14 @@ import type { Execution, HooklineEvent } from '#contracts';
 import { EventStore } from '#store';
 import type { ExecutionRow } from '#store';
 import { variablesOf } from '#templates';
-import { Supervisor } from '../deciding/supervisor.js';
+import { JobControl } from '../deciding/job-control.js';
 
 /** Completes rows with what they do not repeat: their event, and the dispatcher's word on why they wait. */
 @Injectable()
 export class ExecutionViews {
   constructor(
     private readonly store: EventStore,
-    private readonly supervisor: Supervisor,
+    private readonly jobs: JobControl,
   ) {}
 
   async of(rows: ExecutionRow[]): Promise<Execution[]> {
@@ -20,7 +20,7 @@ export class ExecutionViews {
     );
     const [events, reasons] = await Promise.all([
       this.store.byIds(rows.map(({ event_id }) => event_id)),
-      this.supervisor.waitReasons(unfinished.map(({ key }) => streamName('execution', key))),
+      this.jobs.waitReasons(unfinished.map(({ key }) => streamName('execution', key))),
     ]);
 
     return rows.map(

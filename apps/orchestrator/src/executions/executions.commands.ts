@@ -4,10 +4,10 @@ import { streamName } from '#contracts';
 import type { Execution } from '#contracts';
 import type { Caller } from '../access/caller.js';
 import { Reruns } from '../deciding/reruns.js';
-import { Supervisor } from '../deciding/supervisor.js';
+import { JobControl } from '../deciding/job-control.js';
 import { GetExecution } from './executions.queries.js';
 
-export class SteerExecution extends Command<Execution> {
+export class ControlExecution extends Command<Execution> {
   constructor(
     readonly caller: Caller,
     readonly verb: 'cancel' | 'retry',
@@ -19,18 +19,18 @@ export class SteerExecution extends Command<Execution> {
   }
 }
 
-@CommandHandler(SteerExecution)
-export class SteerExecutionHandler implements ICommandHandler<SteerExecution> {
+@CommandHandler(ControlExecution)
+export class ControlExecutionHandler implements ICommandHandler<ControlExecution> {
   constructor(
-    private readonly supervisor: Supervisor,
+    private readonly jobs: JobControl,
     private readonly reruns: Reruns,
     private readonly queries: QueryBus,
   ) {}
 
-  async execute({ caller, verb, id, latest }: SteerExecution): Promise<Execution> {
+  async execute({ caller, verb, id, latest }: ControlExecution): Promise<Execution> {
     const { executionId } = await this.queries.execute(new GetExecution(id));
     const steer = (): Promise<void> =>
-      this.supervisor.steer(verb, streamName('execution', executionId), caller.user, latest);
+      this.jobs.send(verb, streamName('execution', executionId), caller.user, latest);
     await (verb === 'retry' ? this.reruns.retry(executionId, steer, latest) : steer());
     return this.queries.execute(new GetExecution(id));
   }

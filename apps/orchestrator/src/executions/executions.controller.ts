@@ -3,7 +3,7 @@ import type { Execution, Page, Timeline } from '#contracts';
 import { CqrsController } from '../http/cqrs-controller.js';
 import { Route } from '../http/route.js';
 import type { Input } from '../http/route.js';
-import { SteerExecution } from './executions.commands.js';
+import { ControlExecution } from './executions.commands.js';
 import { GetExecution, ListExecutions } from './executions.queries.js';
 import { GetTimeline } from './timeline.query.js';
 
@@ -26,11 +26,11 @@ export class ExecutionsController extends CqrsController {
 
   @Route('POST /v1/executions/:id/cancel')
   cancel({ caller, id }: Input<'POST /v1/executions/:id/cancel'>): Promise<Execution> {
-    return this.commands.execute(new SteerExecution(caller, 'cancel', id));
+    return this.commands.execute(new ControlExecution(caller, 'cancel', id));
   }
 
   @Route('POST /v1/executions/:id/retry')
   retry({ caller, id, body }: Input<'POST /v1/executions/:id/retry'>): Promise<Execution> {
-    return this.commands.execute(new SteerExecution(caller, 'retry', id, body.latest));
+    return this.commands.execute(new ControlExecution(caller, 'retry', id, body.latest));
   }
 }

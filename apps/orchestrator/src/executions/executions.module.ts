@@ -2,7 +2,7 @@ import { Module } from '@nestjs/common';
 import { DecidingModule } from '../deciding/deciding.module.js';
 import { ReadingModule } from '../reading/reading.module.js';
 import { ExecutionViews } from './execution-views.js';
-import { SteerExecutionHandler } from './executions.commands.js';
+import { ControlExecutionHandler } from './executions.commands.js';
 import { ExecutionsController } from './executions.controller.js';
 import { EXECUTION_QUERIES } from './executions.queries.js';
 import { GetTimelineHandler } from './timeline.query.js';
@@ -10,7 +10,7 @@ import { GetTimelineHandler } from './timeline.query.js';
 @Module({
   imports: [DecidingModule, ReadingModule],
   controllers: [ExecutionsController],
-  providers: [ExecutionViews, SteerExecutionHandler, GetTimelineHandler, ...EXECUTION_QUERIES],
+  providers: [ExecutionViews, ControlExecutionHandler, GetTimelineHandler, ...EXECUTION_QUERIES],
   exports: [ExecutionViews],
 })
 export class ExecutionsModule {}

@@ -10,7 +10,7 @@ import { CqrsController } from '../http/cqrs-controller.js';
 import { Route } from '../http/route.js';
 import type { Input } from '../http/route.js';
 import { askService } from '../reading/ask-service.js';
-import { AskWhy, RunBacktest } from './questions.queries.js';
+import { AskWhy, RunBacktest } from './history.queries.js';
 import { ReplayEvents } from './replay.command.js';
 import { GetTrace } from './trace.query.js';
 

@@ -3,13 +3,13 @@ import { HooksModule } from '../hooks/hooks.module.js';
 import { ListenersModule } from '../listeners/listeners.module.js';
 import { TasksModule } from '../tasks/tasks.module.js';
 import { HistoryController } from './history.controller.js';
-import { QUESTIONS } from './questions.queries.js';
+import { HISTORY_QUERIES } from './history.queries.js';
 import { ReplayEventsHandler } from './replay.command.js';
 import { GetTraceHandler } from './trace.query.js';
 
 @Module({
   imports: [HooksModule, ListenersModule, TasksModule],
   controllers: [HistoryController],
-  providers: [ReplayEventsHandler, GetTraceHandler, ...QUESTIONS],
+  providers: [ReplayEventsHandler, GetTraceHandler, ...HISTORY_QUERIES],
 })
 export class HistoryModule {}

@@ -71,7 +71,7 @@ export class ReplayEventsHandler implements ICommandHandler<ReplayEvents> {
       );
     const alone = { index: new HookIndex([{ ...hook, enabled: true }]), config: DEFAULT_CONFIG };
     const wouldRun = (event: HooklineEvent): boolean =>
-      plan(event, alone, { line: [], total: 0 }).some(
+      plan(event, alone, { ancestors: [], total: 0 }).some(
         (planned) => planned.hook.id === hook.id && planned.verdict === 'run',
       );
 

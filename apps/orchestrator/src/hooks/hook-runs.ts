@@ -1,18 +1,18 @@
 import { Injectable } from '@nestjs/common';
-import { asCarried, HOOK_REQUESTED, HooklineError, streamName } from '#contracts';
+import { asInlineHook, HOOK_REQUESTED, HooklineError, streamName } from '#contracts';
 import type { Fact, Hook, HookRequest, Receipt } from '#contracts';
 import { Registry } from '#hooks';
 import { newId } from '#store';
 import type { Caller } from '../access/caller.js';
 import { Decisions } from '../deciding/decisions.js';
-import { DefinitionsInForce } from '../deciding/definitions-in-force.js';
+import { CurrentDefinitions } from '../deciding/current-definitions.js';
 
 /** Runs one hook and no other, for `hooks run` and for a replay. */
 @Injectable()
 export class HookRuns {
   constructor(
     private readonly decisions: Decisions,
-    private readonly definitions: DefinitionsInForce,
+    private readonly definitions: CurrentDefinitions,
   ) {}
 
   async find(nameOrId: string, { mustBeEnabled }: { mustBeEnabled: boolean }): Promise<Hook> {
@@ -35,7 +35,7 @@ export class HookRuns {
         {
           type: HOOK_REQUESTED,
           subject,
-          data: { number: 1, hooks: [asCarried(hook)], trigger: { type, subject, data }, replayOf },
+          data: { number: 1, hooks: [asInlineHook(hook)], trigger: { type, subject, data }, replayOf },
         },
       ],
     });

@@ -4,8 +4,8 @@ import type { BeforeApplicationShutdown } from '@nestjs/common';
 import type { FastifyReply } from 'fastify';
 import { Bus, DispatcherClient, workSignal } from '#bus';
 import { HooklineError } from '#contracts';
-import type { DispatcherAnswer, DispatcherRequest, DispatcherRequests, Offer } from '#contracts';
-import { NO_DISPATCHER } from '../deciding/supervisor.js';
+import type { DispatcherAnswer, DispatcherRequest, DispatcherRequests, AttemptId } from '#contracts';
+import { NO_DISPATCHER } from '../deciding/job-control.js';
 import { longPoll } from '../http/long-poll.js';
 import { Route } from '../http/route.js';
 import type { Input } from '../http/route.js';
@@ -38,7 +38,7 @@ export class WorkController implements BeforeApplicationShutdown {
 
   @Route('POST /v1/work/offers')
   async offers({ caller, body }: Input<'POST /v1/work/offers'>): Promise<DispatcherAnswer<'offers'>> {
-    const look = async (): Promise<Offer[] | undefined> => {
+    const look = async (): Promise<AttemptId[] | undefined> => {
       const { offers } = await this.ask('offers', body);
       return offers.length > 0 ? offers : undefined;
     };

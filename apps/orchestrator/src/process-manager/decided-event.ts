@@ -1,6 +1,6 @@
 import { isInStream, isOnBoard } from '#contracts';
 import type { DefinitionFact, HooklineEvent } from '#contracts';
-import type { BoardFact, Ending, ExecutionFact, SessionFact, WorkflowFact } from '#lifecycle';
+import type { BoardFact, ExecutionEnd, ExecutionFact, SessionFact, WorkflowFact } from '#lifecycle';
 
 /** An event that Hookline itself decided, as opposed to one that was emitted. */
 export type DecidedEvent = HooklineEvent<
@@ -8,5 +8,5 @@ export type DecidedEvent = HooklineEvent<
 >;
 
 export function endsGuard(event: DecidedEvent): boolean {
-  return isInStream(event, 'execution') && isOnBoard({ stream: (event.data as Ending).awaitedBy });
+  return isInStream(event, 'execution') && isOnBoard({ stream: (event.data as ExecutionEnd).awaitedBy });
 }

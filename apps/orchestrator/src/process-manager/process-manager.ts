@@ -7,11 +7,11 @@ import { Definitions } from '#hooks';
 import { Log } from '#service';
 import { EventStore, LazyCheckpoint, Leaders, Reader } from '#store';
 import type { Term } from '#store';
-import { ChainWatchers } from './chain-watchers.js';
+import { ChainDependents } from './chain-dependents.js';
 import { endsGuard } from './decided-event.js';
 import type { DecidedEvent } from './decided-event.js';
 import { Reactions } from './reactions.js';
-import type { Memory } from './reactions.js';
+import type { ProcessState } from './reactions.js';
 
 /** Follows the history, and does what no caller is there to do. After a crash it repeats reactions, which is harmless. */
 @Injectable()
@@ -30,9 +30,9 @@ export class ProcessManager implements OnApplicationBootstrap {
 
   private async lead(term: Term, ready: () => void): Promise<void> {
     const history = await this.store.readStreams<DefinitionFact>(DEFINITIONS_STREAM);
-    const memory = {
+    const state = {
       definitions: Definitions.at(term.position, history),
-      watchers: await ChainWatchers.load(this.store),
+      dependents: await ChainDependents.load(this.store),
     };
     const reader = new Reader(this.store, term.position, { published: true });
     const checkpoint = new LazyCheckpoint(this.store, term);
@@ -47,7 +47,7 @@ export class ProcessManager implements OnApplicationBootstrap {
           decided.filter((event) => !endsGuard(event)),
           ...decided.filter(endsGuard).map((event) => [event]),
         ];
-        const results = await Promise.allSettled(sequences.map((each) => this.react(each, memory, term)));
+        const results = await Promise.allSettled(sequences.map((each) => this.react(each, state, term)));
         for (const result of results) if (result.status === 'rejected') throw result.reason;
         if (term.signal.aborted) return;
         checkpoint.position = (events.at(-1) ?? checkpoint).position;
@@ -58,15 +58,15 @@ export class ProcessManager implements OnApplicationBootstrap {
     }
   }
 
-  private async react(events: DecidedEvent[], memory: Memory, { signal }: Term): Promise<void> {
+  private async react(events: DecidedEvent[], state: ProcessState, { signal }: Term): Promise<void> {
     for (const event of events) {
       if (signal.aborted) return;
-      await this.reactions.to(event, memory).catch(this.unlessPassing);
+      await this.reactions.to(event, state).catch(this.logRefusal);
     }
   }
 
   /** A refusal will not change, and must not hold up the events behind it. Anything else is tried again in a new term. */
-  private readonly unlessPassing = (error: unknown): void => {
+  private readonly logRefusal = (error: unknown): void => {
     if (!(error instanceof HooklineError) || error.code === 'unavailable') throw error;
     this.log.warn({}, `the process manager was refused: ${error.message}`);
   };

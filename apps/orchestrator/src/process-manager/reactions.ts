@@ -13,24 +13,24 @@ import {
 } from '#contracts';
 import type { DefinitionFact, HooklineEvent } from '#contracts';
 import type { Definitions } from '#hooks';
-import { abandonSession, firstMove, foldSession, isComplete, isTaskFact } from '#lifecycle';
-import type { BoardFact, ChainData, Ending, SessionFact, TaskFact, WorkflowFact } from '#lifecycle';
+import { abandonSession, firstTransition, foldSession, isComplete, isTaskFact } from '#lifecycle';
+import type { BoardFact, ChainData, ExecutionEnd, SessionFact, TaskFact, WorkflowFact } from '#lifecycle';
 import { derivedId, EventStore } from '#store';
 import { asHookline } from '../access/caller.js';
 import type { Caller } from '../access/caller.js';
 import { Boards } from '../deciding/boards.js';
 import { Decisions } from '../deciding/decisions.js';
 import { PostMessage } from '../sessions/sessions.commands.js';
-import { Moves } from '../tasks/moves.js';
+import { Transitions } from '../tasks/transitions.js';
 import { Workflows } from '../workflows/workflows.js';
-import type { ChainWatchers } from './chain-watchers.js';
+import type { ChainDependents } from './chain-dependents.js';
 import type { DecidedEvent } from './decided-event.js';
 import { guardNotice, noticeOf } from './notices.js';
 
 /** What the process manager knows, as of the event that it has reached. */
-export interface Memory {
+export interface ProcessState {
   definitions: Definitions;
-  watchers: ChainWatchers;
+  dependents: ChainDependents;
 }
 
 /** What follows from an event. Each reaction goes by the state that it finds, or has a key, so it takes effect once. */
@@ -41,45 +41,45 @@ export class Reactions {
     private readonly boards: Boards,
     private readonly decisions: Decisions,
     private readonly commands: CommandBus,
-    private readonly moves: Moves,
+    private readonly transitions: Transitions,
     private readonly workflows: Workflows,
   ) {}
 
-  async to(event: DecidedEvent, { definitions, watchers }: Memory): Promise<void> {
+  async to(event: DecidedEvent, { definitions, dependents }: ProcessState): Promise<void> {
     if (isInStream(event, 'execution')) {
-      await this.toEnding(event, event.data as Ending);
+      await this.toEnding(event, event.data as ExecutionEnd);
     } else if (event.stream === DEFINITIONS_STREAM) {
       await this.tell(event, guardNotice(event as DefinitionFact, definitions));
       definitions.apply(event as DefinitionFact);
     } else {
       await this.tell(event, noticeOf(event));
-      if (isOnBoard(event)) await this.toBoard(event as HooklineEvent<BoardFact>, watchers);
+      if (isOnBoard(event)) await this.toBoard(event as HooklineEvent<BoardFact>, dependents);
       if (isInStream(event, 'session')) await this.toSession(event as HooklineEvent<SessionFact>);
       if (isInStream(event, 'workflow'))
-        await this.toWorkflow(event as HooklineEvent<WorkflowFact>, watchers);
+        await this.toWorkflow(event as HooklineEvent<WorkflowFact>, dependents);
     }
   }
 
-  private async toEnding(event: DecidedEvent, { awaitedBy: stream, eventId }: Ending): Promise<void> {
+  private async toEnding(event: DecidedEvent, { awaitedBy: stream, eventId }: ExecutionEnd): Promise<void> {
     if (stream === undefined) return;
     if (isInStream({ stream }, 'workflow'))
       return this.workflows.proceed(following(event), idInStream({ stream }));
-    if (isOnBoard({ stream })) await this.moves.settle(stream, eventId);
+    if (isOnBoard({ stream })) await this.transitions.settle(stream, eventId);
   }
 
-  private async toBoard(event: HooklineEvent<BoardFact>, watchers: ChainWatchers): Promise<void> {
-    if (event.type === 'chain:created') watchers.addChain(event);
+  private async toBoard(event: HooklineEvent<BoardFact>, dependents: ChainDependents): Promise<void> {
+    if (event.type === 'chain:created') dependents.addChain(event);
     if (event.type === 'hook:refused' && event.data.sessionId)
       await this.checkAbandoned(event, event.data.sessionId);
     if (event.type === 'task:reopened' && event.data.chainId !== undefined)
-      await this.moves.stopStaleGuards(event.data.chainId);
+      await this.transitions.stopStaleGuards(event.data.chainId);
     // An import starts no chain, but a gate must not wait for ever for what it has brought.
     const isImport = isTaskFact(event) && event.data.imported;
     if (event.type !== 'chain:completed' && event.type !== 'chain:approved' && !isImport) return;
 
     const { chain } = event.data as Partial<ChainData>;
     if (!chain || !isComplete(chain)) return;
-    const { chains, workflows } = watchers.of(chain.id);
+    const { chains, workflows } = dependents.of(chain.id);
     for (const id of isImport ? [] : chains) await this.startDependent(event, id);
     for (const id of new Set([...workflows, chain.workflowId ?? []].flat()))
       await this.workflows.proceed(following(event), id);
@@ -92,8 +92,8 @@ export class Reactions {
     if (workflowId !== undefined) await this.workflows.proceed(following(event), workflowId);
   }
 
-  private async toWorkflow(event: HooklineEvent<WorkflowFact>, watchers: ChainWatchers): Promise<void> {
-    if (event.type === 'workflow:started') watchers.addWorkflow(event);
+  private async toWorkflow(event: HooklineEvent<WorkflowFact>, dependents: ChainDependents): Promise<void> {
+    if (event.type === 'workflow:started') dependents.addWorkflow(event);
     if (['stage:exited', 'workflow:rejected', 'workflow:cancelled'].includes(event.type)) {
       await this.workflows.proceed(following(event), idInStream(event));
     }
@@ -101,12 +101,12 @@ export class Reactions {
 
   private async startDependent(event: DecidedEvent, id: string): Promise<void> {
     try {
-      await this.moves.request(
+      await this.transitions.request(
         following(event, `start ${id}`),
         {
           stream: () => streamName('chain', id),
           move: (board, { waitsFor }) =>
-            board.started || waitsFor.length > 0 ? undefined : firstMove(board, id),
+            board.started || waitsFor.length > 0 ? undefined : firstTransition(board, id),
         },
         true,
       );

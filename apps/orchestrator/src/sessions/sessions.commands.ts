@@ -10,7 +10,7 @@ import { EventStore, newId } from '#store';
 import { scopedId } from '../access/caller.js';
 import type { Caller } from '../access/caller.js';
 import { Decisions } from '../deciding/decisions.js';
-import { Supervisor } from '../deciding/supervisor.js';
+import { JobControl } from '../deciding/job-control.js';
 import { checkedJson } from '../http/validation.js';
 import { readSession, readTarget } from './inbox.js';
 
@@ -75,7 +75,7 @@ class CreateSessionHandler implements ICommandHandler<CreateSession> {
   }
 }
 
-export class SteerSession extends Command<Session> {
+export class ControlSession extends Command<Session> {
   constructor(
     readonly caller: Caller,
     readonly verb: 'cancel' | 'release',
@@ -85,14 +85,14 @@ export class SteerSession extends Command<Session> {
   }
 }
 
-@CommandHandler(SteerSession)
-class SteerSessionHandler implements ICommandHandler<SteerSession> {
+@CommandHandler(ControlSession)
+class ControlSessionHandler implements ICommandHandler<ControlSession> {
   constructor(
     private readonly store: EventStore,
-    private readonly supervisor: Supervisor,
+    private readonly jobs: JobControl,
   ) {}
 
-  async execute({ caller: { scope, user }, verb, id }: SteerSession): Promise<Session> {
+  async execute({ caller: { scope, user }, verb, id }: ControlSession): Promise<Session> {
     const { created } = await readSession(this.store, id);
     if (scope && (scope.sessionId !== undefined || scope.cause.executionid !== created.executionid)) {
       throw new HooklineError(
@@ -100,7 +100,7 @@ class SteerSessionHandler implements ICommandHandler<SteerSession> {
         'only the admin token, or the execution that spawned it, can cancel a session',
       );
     }
-    await this.supervisor.steer(verb, streamName('session', id), user);
+    await this.jobs.send(verb, streamName('session', id), user);
     return (await readSession(this.store, id)).session;
   }
 }
@@ -145,4 +145,4 @@ class PostMessageHandler implements ICommandHandler<PostMessage> {
   }
 }
 
-export const SESSION_COMMANDS = [CreateSessionHandler, SteerSessionHandler, PostMessageHandler];
+export const SESSION_COMMANDS = [CreateSessionHandler, ControlSessionHandler, PostMessageHandler];

@@ -4,7 +4,7 @@ import { CqrsController } from '../http/cqrs-controller.js';
 import { Route } from '../http/route.js';
 import type { Input } from '../http/route.js';
 import { TakeUnread } from './inbox.commands.js';
-import { CreateSession, PostMessage, SteerSession } from './sessions.commands.js';
+import { CreateSession, PostMessage, ControlSession } from './sessions.commands.js';
 import { GetSession, ListMessages, ListSessions } from './sessions.queries.js';
 import { GetTranscript, Transcribe } from './transcripts.js';
 
@@ -27,12 +27,12 @@ export class SessionsController extends CqrsController {
 
   @Route('POST /v1/sessions/:id/cancel')
   cancel({ caller, id }: Input<'POST /v1/sessions/:id/cancel'>): Promise<Session> {
-    return this.commands.execute(new SteerSession(caller, 'cancel', id));
+    return this.commands.execute(new ControlSession(caller, 'cancel', id));
   }
 
   @Route('POST /v1/sessions/:id/release')
   release({ caller, id }: Input<'POST /v1/sessions/:id/release'>): Promise<Session> {
-    return this.commands.execute(new SteerSession(caller, 'release', id));
+    return this.commands.execute(new ControlSession(caller, 'release', id));
   }
 
   @Route('GET /v1/sessions/:id/transcript')

@@ -7,13 +7,13 @@ import { canonicalRole, streamName } from '#contracts';
 import type { Message, Page, Session } from '#contracts';
 import { EventStore, READ_MODELS } from '#store';
 import type { MessageRow } from '#store';
-import { Supervisor } from '../deciding/supervisor.js';
+import { JobControl } from '../deciding/job-control.js';
 import { ReadModels, states } from '../reading/read-models.js';
 import { readSession, readTarget } from './inbox.js';
 
-async function explained(sessions: Session[], supervisor: Supervisor): Promise<Session[]> {
+async function explained(sessions: Session[], jobs: JobControl): Promise<Session[]> {
   const streamOf = ({ sessionId }: Session): string => streamName('session', sessionId);
-  const reasons = await supervisor.explain(
+  const reasons = await jobs.explain(
     sessions.filter(({ status }) => status === 'waiting').map(streamOf),
   );
   return sessions.map((session) => ({ ...session, waiting: session.waiting ?? reasons[streamOf(session)] }));
@@ -29,7 +29,7 @@ export class ListSessions extends Query<Page<Session>> {
 class ListSessionsHandler implements IQueryHandler<ListSessions> {
   constructor(
     private readonly models: ReadModels,
-    private readonly supervisor: Supervisor,
+    private readonly jobs: JobControl,
   ) {}
 
   async execute({ query }: ListSessions): Promise<Page<Session>> {
@@ -39,7 +39,7 @@ class ListSessionsHandler implements IQueryHandler<ListSessions> {
     return {
       items: await explained(
         items.map(({ state }) => state.session),
-        this.supervisor,
+        this.jobs,
       ),
       next,
     };
@@ -56,12 +56,12 @@ export class GetSession extends Query<Session> {
 class GetSessionHandler implements IQueryHandler<GetSession> {
   constructor(
     private readonly store: EventStore,
-    private readonly supervisor: Supervisor,
+    private readonly jobs: JobControl,
   ) {}
 
   async execute({ id }: GetSession): Promise<Session> {
     const { session } = await readSession(this.store, id);
-    return (await explained([session], this.supervisor))[0] ?? session;
+    return (await explained([session], this.jobs))[0] ?? session;
   }
 }
 

@@ -3,7 +3,7 @@ import { DecidingModule } from '../deciding/deciding.module.js';
 import { ListenersModule } from '../listeners/listeners.module.js';
 import { ReadingModule } from '../reading/reading.module.js';
 import { WorkflowsModule } from '../workflows/workflows.module.js';
-import { LineStatus } from './line-status.js';
+import { StalledWork } from './stalled-work.js';
 import { GetStatisticsHandler } from './statistics.query.js';
 import { StatusController } from './status.controller.js';
 import { GetStatusHandler } from './status.query.js';
@@ -11,6 +11,6 @@ import { GetStatusHandler } from './status.query.js';
 @Module({
   imports: [DecidingModule, ListenersModule, ReadingModule, WorkflowsModule],
   controllers: [StatusController],
-  providers: [LineStatus, GetStatusHandler, GetStatisticsHandler],
+  providers: [StalledWork, GetStatusHandler, GetStatisticsHandler],
 })
 export class StatusModule {}

@@ -5,10 +5,10 @@ import { FAILURES, formatDiagnostic, HooklineError } from '#contracts';
 import type { Status } from '#contracts';
 import { EventStore, Listeners, READ_MODELS } from '#store';
 import { VERSION } from '#workspace';
-import { DefinitionsInForce } from '../deciding/definitions-in-force.js';
-import { NO_DISPATCHER } from '../deciding/supervisor.js';
+import { CurrentDefinitions } from '../deciding/current-definitions.js';
+import { NO_DISPATCHER } from '../deciding/job-control.js';
 import { ReadModels } from '../reading/read-models.js';
-import { LineStatus } from './line-status.js';
+import { StalledWork } from './stalled-work.js';
 
 const BAD_ENDINGS = [...FAILURES, 'skipped'];
 
@@ -22,8 +22,8 @@ export class GetStatusHandler implements IQueryHandler<GetStatus> {
     private readonly models: ReadModels,
     private readonly bus: Bus,
     private readonly dispatcher: DispatcherClient,
-    private readonly definitions: DefinitionsInForce,
-    private readonly line: LineStatus,
+    private readonly definitions: CurrentDefinitions,
+    private readonly line: StalledWork,
     private readonly listeners: Listeners,
   ) {}
 

@@ -2,11 +2,11 @@ import { Command, CommandHandler, QueryBus } from '@nestjs/cqrs';
 import type { ICommandHandler } from '@nestjs/cqrs';
 import { streamName } from '#contracts';
 import type { Chain, ChainDetail, ChainVerb, Committed, JsonObject } from '#contracts';
-import { firstMove, foldBoard } from '#lifecycle';
+import { firstTransition, foldBoard } from '#lifecycle';
 import type { NewChain } from '#lifecycle';
 import type { Caller } from '../access/caller.js';
-import { Additions } from './additions.js';
-import { Moves } from './moves.js';
+import { TaskCreator } from './task-creator.js';
+import { Transitions } from './transitions.js';
 import { GetChain } from './tasks.queries.js';
 
 export class AddChain extends Command<Committed<Partial<Chain>>> {
@@ -21,10 +21,10 @@ export class AddChain extends Command<Committed<Partial<Chain>>> {
 
 @CommandHandler(AddChain)
 class AddChainHandler implements ICommandHandler<AddChain> {
-  constructor(private readonly additions: Additions) {}
+  constructor(private readonly creator: TaskCreator) {}
 
   async execute({ caller, chain, imported }: AddChain): Promise<Committed<Partial<Chain>>> {
-    const { events, receipts } = await this.additions.chain(caller, chain, imported);
+    const { events, receipts } = await this.creator.chain(caller, chain, imported);
     return { ...foldBoard(events).chain, events: receipts };
   }
 }
@@ -43,17 +43,17 @@ export class TransitionChain extends Command<Committed<ChainDetail>> {
 @CommandHandler(TransitionChain)
 class TransitionChainHandler implements ICommandHandler<TransitionChain> {
   constructor(
-    private readonly moves: Moves,
+    private readonly transitions: Transitions,
     private readonly queries: QueryBus,
   ) {}
 
   async execute({ caller, id, verb, reason }: TransitionChain): Promise<Committed<ChainDetail>> {
-    const { receipts } = await this.moves.make(caller, {
+    const { receipts } = await this.transitions.make(caller, {
       stream: () => streamName('chain', id),
       move: (board, { waitsFor }) => {
         if (verb !== 'start') return { of: 'chain', subject: id, verb, reason };
         // It will start by itself, so there is nothing to do and nothing to refuse.
-        return waitsFor.length > 0 ? undefined : firstMove(board, id, reason);
+        return waitsFor.length > 0 ? undefined : firstTransition(board, id, reason);
       },
     });
     return { ...(await this.queries.execute(new GetChain(id))), events: receipts };

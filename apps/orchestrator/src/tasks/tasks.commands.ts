@@ -1,12 +1,12 @@
 import { Command, CommandHandler } from '@nestjs/cqrs';
 import type { ICommandHandler } from '@nestjs/cqrs';
 import type { Committed, JsonObject, Task, TaskVerb } from '#contracts';
-import { isTaskFact, taskMove } from '#lifecycle';
+import { isTaskFact, taskTransition } from '#lifecycle';
 import type { BoardFact, NewTask } from '#lifecycle';
 import type { Caller } from '../access/caller.js';
 import type { Decided } from '../deciding/decisions.js';
-import { Additions } from './additions.js';
-import { Moves } from './moves.js';
+import { TaskCreator } from './task-creator.js';
+import { Transitions } from './transitions.js';
 import { TaskLocator } from './task-locator.js';
 
 export class AddTask extends Command<Committed<Partial<Task>>> {
@@ -21,10 +21,10 @@ export class AddTask extends Command<Committed<Partial<Task>>> {
 
 @CommandHandler(AddTask)
 class AddTaskHandler implements ICommandHandler<AddTask> {
-  constructor(private readonly additions: Additions) {}
+  constructor(private readonly creator: TaskCreator) {}
 
   async execute({ caller, task, imported }: AddTask): Promise<Committed<Partial<Task>>> {
-    return changedTask(await this.additions.task(caller, task, imported));
+    return changedTask(await this.creator.task(caller, task, imported));
   }
 }
 
@@ -42,14 +42,14 @@ export class TransitionTask extends Command<Committed<Partial<Task>>> {
 @CommandHandler(TransitionTask)
 class TransitionTaskHandler implements ICommandHandler<TransitionTask> {
   constructor(
-    private readonly moves: Moves,
+    private readonly transitions: Transitions,
     private readonly locator: TaskLocator,
   ) {}
 
   async execute({ caller, name, verb, reason }: TransitionTask): Promise<Committed<Partial<Task>>> {
-    const decided = await this.moves.make(caller, {
+    const decided = await this.transitions.make(caller, {
       stream: () => this.locator.streamOf(name, caller),
-      move: (board) => taskMove(board, name, verb, reason),
+      move: (board) => taskTransition(board, name, verb, reason),
     });
     return changedTask(decided);
   }

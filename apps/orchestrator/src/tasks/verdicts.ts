@@ -9,7 +9,7 @@ import type { GuardRequest } from '../deciding/boards.js';
 
 type StoredEvent = HooklineEvent<BoardFact>;
 
-export interface Settled {
+export interface GuardResult {
   verdict: HooklineEvent<Verdict>;
   /** The transition's own events, which were committed with the verdict. */
   outcome: StoredEvent[];
@@ -56,7 +56,7 @@ export class Verdicts implements BeforeApplicationShutdown {
   }
 
   /** `isNew` says that the request has just been committed, and so has no verdict yet. */
-  async waitFor(request: GuardRequest, isNew: boolean, hasHungUp?: () => boolean): Promise<Settled> {
+  async waitFor(request: GuardRequest, isNew: boolean, hasHungUp?: () => boolean): Promise<GuardResult> {
     const waiter: Waiter = { request, isReadDue: !isNew };
     this.waiters.add(waiter);
     try {

@@ -1,22 +1,22 @@
 import { Injectable } from '@nestjs/common';
 import { streamName } from '#contracts';
 import type { WorkflowDetail, WorkflowWait } from '#contracts';
-import { currentStage, isOver, stageData, standingOf, summariseWorkflow } from '#lifecycle';
-import type { Scene } from '#lifecycle';
+import { currentStage, isOver, stageData, nextStepOf, summariseWorkflow } from '#lifecycle';
+import type { WorkflowContext } from '#lifecycle';
 import { Renderer, TemplateError } from '#templates';
-import { Supervisor } from '../deciding/supervisor.js';
+import { JobControl } from '../deciding/job-control.js';
 import { Workflows } from './workflows.js';
 
 @Injectable()
 export class WorkflowViews {
   constructor(
     private readonly workflows: Workflows,
-    private readonly supervisor: Supervisor,
+    private readonly jobs: JobControl,
   ) {}
 
   async of(id: string): Promise<WorkflowDetail> {
-    const scene = await this.workflows.scene(id);
-    const { state } = scene;
+    const context = await this.workflows.context(id);
+    const { state } = context;
     const stages = state.definition.stages.map(({ name, type, role, gate }, index) => {
       const { enteredAt, exitedAt, approval } = state.visits[index] ?? {};
       const status = exitedAt !== undefined ? 'done' : index === state.stageIndex ? 'current' : 'pending';
@@ -26,13 +26,13 @@ export class WorkflowViews {
     return {
       ...summariseWorkflow(state),
       stages,
-      waiting: await this.waitOf(scene),
-      instructions: instructionsOf(scene),
+      waiting: await this.waitOf(context),
+      instructions: instructionsOf(context),
     };
   }
 
-  private async waitOf(scene: Scene): Promise<WorkflowWait> {
-    const { id, status } = scene.state;
+  private async waitOf(context: WorkflowContext): Promise<WorkflowWait> {
+    const { id, status } = context.state;
     if (status === 'paused') {
       return {
         for: 'resume',
@@ -40,27 +40,27 @@ export class WorkflowViews {
         needsPerson: true,
       };
     }
-    const standing = standingOf(scene);
-    if ('due' in standing) return { for: 'hooks', reason: 'it is about to move on', needsPerson: false };
+    const nextStep = nextStepOf(context);
+    if ('due' in nextStep) return { for: 'hooks', reason: 'it is about to move on', needsPerson: false };
 
-    const { stall: _, remedy: __, isOverride: ___, ...wait } = standing.waiting;
+    const { stall: _, remedy: __, isOverride: ___, ...wait } = nextStep.waiting;
     const { executionId, sessionId } = wait;
     // Only the dispatcher knows why work has not started.
     const job =
       wait.for === 'hooks'
         ? streamName('execution', executionId ?? '')
-        : scene.session?.status === 'waiting' && streamName('session', sessionId ?? '');
-    const obstacle = job && (await this.supervisor.explain([job]))[job];
+        : context.session?.status === 'waiting' && streamName('session', sessionId ?? '');
+    const obstacle = job && (await this.jobs.explain([job]))[job];
     return obstacle ? { ...wait, reason: `${wait.reason} (waiting: ${obstacle})` } : wait;
   }
 }
 
 /** A stage that has a prompt and no role is worked by hand, so its reader is whoever asks. */
-function instructionsOf(scene: Scene): string | undefined {
-  const { initPrompt, hooks } = currentStage(scene.state);
+function instructionsOf(context: WorkflowContext): string | undefined {
+  const { initPrompt, hooks } = currentStage(context.state);
   if (initPrompt === undefined || hooks.agent) return undefined;
   try {
-    return new Renderer(stageData(scene)).text(initPrompt).trim();
+    return new Renderer(stageData(context)).text(initPrompt).trim();
   } catch (error) {
     if (error instanceof TemplateError) return initPrompt.trim();
     throw error;

@@ -5,7 +5,7 @@ import type { Committed, WorkflowDetail, WorkflowVerb } from '#contracts';
 import type { NewWorkflow } from '#lifecycle';
 import type { Caller } from '../access/caller.js';
 import { WorkflowViews } from './workflow-views.js';
-import type { SteerWorkflowBody } from './workflows.dto.js';
+import type { ControlWorkflowBody } from './workflows.dto.js';
 import { Workflows } from './workflows.js';
 
 export class StartWorkflow extends Command<Committed<WorkflowDetail>> {
@@ -30,12 +30,12 @@ class StartWorkflowHandler implements ICommandHandler<StartWorkflow> {
   }
 }
 
-export class SteerWorkflow extends Command<Committed<WorkflowDetail>> {
+export class ControlWorkflow extends Command<Committed<WorkflowDetail>> {
   constructor(
     readonly caller: Caller,
     readonly id: string,
     readonly verb: WorkflowVerb,
-    readonly details: SteerWorkflowBody,
+    readonly details: ControlWorkflowBody,
   ) {
     super();
   }
@@ -44,8 +44,8 @@ export class SteerWorkflow extends Command<Committed<WorkflowDetail>> {
 /** These open a human gate, or undo a person's pause. */
 const FOR_PEOPLE: WorkflowVerb[] = ['approve', 'discard', 'resume'];
 
-@CommandHandler(SteerWorkflow)
-class SteerWorkflowHandler implements ICommandHandler<SteerWorkflow> {
+@CommandHandler(ControlWorkflow)
+class ControlWorkflowHandler implements ICommandHandler<ControlWorkflow> {
   constructor(
     private readonly workflows: Workflows,
     private readonly views: WorkflowViews,
@@ -56,7 +56,7 @@ class SteerWorkflowHandler implements ICommandHandler<SteerWorkflow> {
     id,
     verb,
     details: { reason, to, stage },
-  }: SteerWorkflow): Promise<Committed<WorkflowDetail>> {
+  }: ControlWorkflow): Promise<Committed<WorkflowDetail>> {
     const isPerson = caller.scope === undefined;
     if (!isPerson && FOR_PEOPLE.includes(verb)) {
       const instead =
@@ -75,4 +75,4 @@ class SteerWorkflowHandler implements ICommandHandler<SteerWorkflow> {
   }
 }
 
-export const WORKFLOW_COMMANDS = [StartWorkflowHandler, SteerWorkflowHandler];
+export const WORKFLOW_COMMANDS = [StartWorkflowHandler, ControlWorkflowHandler];

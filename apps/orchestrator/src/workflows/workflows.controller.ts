@@ -4,7 +4,7 @@ import { CqrsController } from '../http/cqrs-controller.js';
 import { Route } from '../http/route.js';
 import type { Input } from '../http/route.js';
 import { pageFrom } from '../reading/page.dto.js';
-import { StartWorkflow, SteerWorkflow } from './workflows.commands.js';
+import { StartWorkflow, ControlWorkflow } from './workflows.commands.js';
 import { GetWorkflow, ListTemplates, ListWorkflows } from './workflows.queries.js';
 
 @Controller()
@@ -31,7 +31,7 @@ export class WorkflowsController extends CqrsController {
     verb,
     body,
   }: Input<'POST /v1/workflows/:id/:verb'>): Promise<Committed<WorkflowDetail>> {
-    return this.commands.execute(new SteerWorkflow(caller, id, verb, body));
+    return this.commands.execute(new ControlWorkflow(caller, id, verb, body));
   }
 
   @Route('GET /v1/workflow-templates')

@@ -1,1 +1,1 @@
-export type { ListWorkflowsQuery, SteerWorkflowBody } from '#api';
+export type { ListWorkflowsQuery, ControlWorkflowBody } from '#api';

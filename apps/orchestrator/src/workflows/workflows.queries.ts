@@ -3,7 +3,7 @@ import type { IQueryHandler } from '@nestjs/cqrs';
 import type { Page, TemplateSummary, Workflow, WorkflowDetail } from '#contracts';
 import { summariseWorkflow } from '#lifecycle';
 import { READ_MODELS } from '#store';
-import { DefinitionsInForce } from '../deciding/definitions-in-force.js';
+import { CurrentDefinitions } from '../deciding/current-definitions.js';
 import { ReadModels } from '../reading/read-models.js';
 import { WorkflowViews } from './workflow-views.js';
 import type { ListWorkflowsQuery } from './workflows.dto.js';
@@ -44,7 +44,7 @@ export class ListTemplates extends Query<TemplateSummary[]> {}
 
 @QueryHandler(ListTemplates)
 class ListTemplatesHandler implements IQueryHandler<ListTemplates> {
-  constructor(private readonly definitions: DefinitionsInForce) {}
+  constructor(private readonly definitions: CurrentDefinitions) {}
 
   async execute(): Promise<TemplateSummary[]> {
     const { templates } = await this.definitions.read();

@@ -2,15 +2,15 @@ import { Injectable } from '@nestjs/common';
 import { HooklineError, isUnfinished, streamName, suggestion } from '#contracts';
 import type { HooklineEvent, Receipt, WorkflowTemplate } from '#contracts';
 import { attachChain, commandWorkflow, foldWorkflow, namedChains, proceed, startWorkflow } from '#lifecycle';
-import type { NewWorkflow, Scene, WorkflowCommand, WorkflowFact, WorkflowState } from '#lifecycle';
+import type { NewWorkflow, WorkflowContext, WorkflowCommand, WorkflowFact, WorkflowState } from '#lifecycle';
 import { EventStore, requestedExecutionId } from '#store';
 import type { Caller } from '../access/caller.js';
 import { Decisions } from '../deciding/decisions.js';
 import type { Decided } from '../deciding/decisions.js';
-import { DefinitionsInForce } from '../deciding/definitions-in-force.js';
+import { CurrentDefinitions } from '../deciding/current-definitions.js';
 import { Reruns } from '../deciding/reruns.js';
 import { Streams } from '../deciding/streams.js';
-import { Supervisor } from '../deciding/supervisor.js';
+import { JobControl } from '../deciding/job-control.js';
 
 /** Reads what a workflow waits for, and commits what its rules make of that. */
 @Injectable()
@@ -18,17 +18,17 @@ export class Workflows {
   constructor(
     private readonly store: EventStore,
     private readonly decisions: Decisions,
-    private readonly definitions: DefinitionsInForce,
+    private readonly definitions: CurrentDefinitions,
     private readonly streams: Streams,
     private readonly reruns: Reruns,
-    private readonly supervisor: Supervisor,
+    private readonly jobs: JobControl,
   ) {}
 
   async find(id: string): Promise<WorkflowState | undefined> {
     return foldWorkflow(await this.store.readStreams<WorkflowFact>(streamName('workflow', id)));
   }
 
-  async scene(id: string): Promise<Scene> {
+  async context(id: string): Promise<WorkflowContext> {
     return this.sceneOf(id, await this.find(id));
   }
 
@@ -56,24 +56,24 @@ export class Workflows {
   }
 
   async command(caller: Caller, id: string, command: WorkflowCommand): Promise<Receipt[]> {
-    let resumed: Scene['execution'];
-    const { receipts } = await this.decide(caller, id, (scene, now) => {
-      const answer = commandWorkflow(scene, command, now);
-      resumed = answer === 'resume' ? scene.execution : undefined;
+    let resumed: WorkflowContext['execution'];
+    const { receipts } = await this.decide(caller, id, (context, now) => {
+      const answer = commandWorkflow(context, command, now);
+      resumed = answer === 'resume' ? context.execution : undefined;
       return answer === 'resume' ? [] : answer;
     });
     if (!resumed) return receipts;
 
     const { executionId, eventId } = resumed.trigger;
     await this.reruns.retry(executionId, () =>
-      this.supervisor.steer('retry', streamName('execution', executionId), caller.user),
+      this.jobs.send('retry', streamName('execution', executionId), caller.user),
     );
     const { type, position } = (await this.store.byIds([eventId])).get(eventId) as HooklineEvent;
     return [{ id: eventId, type, position, duplicate: true }];
   }
 
   async attach(caller: Caller, id: string, chainId: string): Promise<void> {
-    await this.decide({ ...caller, commandId: undefined }, id, (scene) => attachChain(scene, chainId));
+    await this.decide({ ...caller, commandId: undefined }, id, (context) => attachChain(context, chainId));
   }
 
   /** Moves a workflow as far as it can go, and stops what it has left behind. It is safe to call at any time, and again. */
@@ -88,17 +88,17 @@ export class Workflows {
       const execution = executions[index];
       // With no execution yet, the dispatcher is behind or away, and would run the step when it reached the request.
       if (execution ? isUnfinished(execution.status) : dropped)
-        await this.supervisor.stop(streamName('execution', requestedExecutionId(stream, number, hookId)));
+        await this.jobs.stop(streamName('execution', requestedExecutionId(stream, number, hookId)));
       const session = phase === 'agent' ? await this.streams.spawnedBy(execution) : undefined;
       if (session && isUnfinished(session.status) && (session.status !== 'running' || dropped))
-        await this.supervisor.stop(streamName('session', session.sessionId));
+        await this.jobs.stop(streamName('session', session.sessionId));
     }
   }
 
   private decide(
     caller: Caller,
     id: string,
-    rule: (scene: Scene, now: string) => WorkflowFact[],
+    rule: (context: WorkflowContext, now: string) => WorkflowFact[],
   ): Promise<Decided<WorkflowFact>> {
     return this.decisions.make<WorkflowFact>(caller, {
       stream: () => streamName('workflow', id),
@@ -106,7 +106,7 @@ export class Workflows {
     });
   }
 
-  private async sceneOf(id: string, state: WorkflowState | undefined): Promise<Scene> {
+  private async sceneOf(id: string, state: WorkflowState | undefined): Promise<WorkflowContext> {
     if (!state)
       throw new HooklineError('not-found', `there is no workflow ${id}; "hookline workflow list" shows them`);
     const own = await this.streams.chains([

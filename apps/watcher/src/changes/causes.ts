@@ -9,7 +9,7 @@ const BEGINNINGS = ['action:claimed', 'session:started'];
 const ENDING = /^(execution|session):(succeeded|completed|failed|timed-out|interrupted|cancelled)$/;
 
 /** Finds the hook that wrote a file, which no file system tells. Without it the loop limit would never be reached. */
-export class Causes {
+export class FileChangeCauses {
   /** For each subject that changed lately: how many times in a row it did so while another's hook was at work. */
   private readonly recent = new LRUCache<string, number>({ max: FEW, ttl: 3_600_000 });
   private readonly newFiles = new NewFileLoops();

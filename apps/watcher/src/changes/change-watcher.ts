@@ -4,17 +4,17 @@ import { Bus } from '#bus';
 import { Git } from '#git';
 import { Definitions, differ } from '#hooks';
 import { Log, throttled } from '#service';
-import { EventStore, Leaders, Sightings } from '#store';
+import { EventStore, Leaders, FileStates } from '#store';
 import type { Term } from '#store';
 import { Workspace } from '#workspace';
 import { fileWatch } from './files.js';
 import { GitIgnores } from './git-ignores.js';
 import { PendingChanges } from './pending-changes.js';
-import { Selection } from './selection.js';
-import type { Choice } from './selection.js';
+import { WatchedPaths } from './watched-paths.js';
+import type { PathPatterns } from './watched-paths.js';
 import { specWatch } from './specs.js';
-import { Tracker } from './tracker.js';
-import type { Sighting, Watch } from './watch.js';
+import { ChangeTracker } from './change-tracker.js';
+import type { FileState, Watch } from './watch.js';
 
 /** A commit may have changed the definitions. Commits come in runs, so they are read this long after the first. */
 const AFTER_COMMIT_MS = 500;
@@ -49,18 +49,18 @@ export class ChangeWatcher implements OnApplicationBootstrap {
     ready: () => void,
   ): Promise<void> {
     const { store, workspace } = this;
-    const sightings = await Sightings.load<Content & Sighting>(store.database, watch.name);
-    const choices = await Sightings.load<Choice>(store.database, 'choices');
+    const fileStates = await FileStates.load<Content & FileState>(store.database, watch.name);
+    const choices = await FileStates.load<PathPatterns>(store.database, 'choices');
     const git = new Git(workspace.root, term.signal);
-    const tracker = new Tracker(watch, sightings, store, git, term);
-    const select = async (choice: Choice): Promise<Selection> =>
-      new Selection(
+    const tracker = new ChangeTracker(watch, fileStates, store, git, term);
+    const select = async (choice: PathPatterns): Promise<WatchedPaths> =>
+      new WatchedPaths(
         workspace,
         choice,
         choice.honoursIgnores && choice.globs.length > 0 ? await GitIgnores.load(git) : undefined,
       );
     const definitions = new Definitions();
-    const settings = (): [Choice, number] => [watch.choose(definitions), definitions.config.watch.settle];
+    const settings = (): [PathPatterns, number] => [watch.choose(definitions), definitions.config.watch.settle];
     const isOver = (): boolean => term.signal.aborted;
 
     // A file that is newly watched has changed only if it did so after the definition that names it.
@@ -83,7 +83,7 @@ export class ChangeWatcher implements OnApplicationBootstrap {
         // The definitions may have changed since they were read, before anything listened.
         pending.wakeIn(AFTER_COMMIT_MS);
         await pending.ready();
-        await tracker.check([...new Set([...(await selection.list()), ...sightings.paths])], {
+        await tracker.check([...new Set([...(await selection.list()), ...fileStates.paths])], {
           ...scope,
           past,
         });
@@ -94,7 +94,7 @@ export class ChangeWatcher implements OnApplicationBootstrap {
         let until: number | undefined;
         while (!isOver() && until === undefined) {
           pending.wakeIn(UNSIGNALLED_MS);
-          await tracker.check(await pending.next(() => sightings.paths, term.signal), scope);
+          await tracker.check(await pending.next(() => fileStates.paths, term.signal), scope);
           const [defined] = await this.catchUp(definitions);
           until = defined !== undefined && differ([choice, settle], settings()) ? defined : pending.staleAt;
         }

@@ -3,7 +3,7 @@ import { Git } from '#git';
 import { Workspace } from '#workspace';
 import { Repository } from '../../../../test/harness/repository.js';
 import { GitIgnores } from './git-ignores.js';
-import { Selection } from './selection.js';
+import { WatchedPaths } from './watched-paths.js';
 
 const paths = [
   ...[
@@ -39,7 +39,7 @@ async function watchedIn(folder: string) {
   const workspace = new Workspace(repo.path(folder));
   const ignores = await GitIgnores.load(new Git(workspace.root, new AbortController().signal));
   const choice = { globs: ['**'], honoursIgnores: true, ignoresCase: false };
-  return (await new Selection(workspace, choice, ignores).list()).sort();
+  return (await new WatchedPaths(workspace, choice, ignores).list()).sort();
 }
 
 it.each(['.', 'packages', 'packages/app'])('agrees with git in %s', async (folder) => {

@@ -5,7 +5,7 @@ import { basename, dirname, join, relative } from 'node:path';
 import { watch } from 'chokidar';
 import type { FSWatcher } from 'chokidar';
 import { IGNORE_FILE } from './git-ignores.js';
-import type { Selection } from './selection.js';
+import type { WatchedPaths } from './watched-paths.js';
 import { unlessUnreadable } from './unreadable.js';
 
 /** The system drops notifications in a flood, and does not say so. After this many at once, every file is looked at. */
@@ -31,7 +31,7 @@ export class PendingChanges {
 
   constructor(
     private readonly root: string,
-    private readonly selection: Selection,
+    private readonly selection: WatchedPaths,
     private readonly settle: number,
   ) {
     const isIgnoreFile = (path: string): boolean => basename(path) === IGNORE_FILE;

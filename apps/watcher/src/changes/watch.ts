@@ -1,9 +1,9 @@
 import type { Fact } from '#contracts';
 import type { Git } from '#git';
 import type { Definitions } from '#hooks';
-import type { Choice } from './selection.js';
+import type { PathPatterns } from './watched-paths.js';
 
-export interface Sighting {
+export interface FileState {
   /** Differs after any write, so a file that keeps it need not be read. */
   stamp: string;
 }
@@ -19,7 +19,7 @@ export interface Change<State> {
 /** One kind of file that is watched: what to remember of each, and which events a change gives. */
 export interface Watch<Content extends object> {
   name: 'file-watch' | 'spec-watch';
-  choose(definitions: Definitions): Choice;
+  choose(definitions: Definitions): PathPatterns;
   /** `undefined` leaves the file as it was last seen. */
   read(path: string, before?: Content): Promise<Content | undefined>;
   /** What is gone is remembered, so that its return is judged against it. */

@@ -12,7 +12,7 @@ import {
 } from '#contracts';
 import type { AgentCall } from '#contracts';
 import { defineAction } from '../action-definition.js';
-import type { Provisions } from '../action-definition.js';
+import type { WorkspaceContext } from '../action-definition.js';
 import { blankable, keyword, mapping, name, text, word } from '../fields.js';
 import { selectedTools } from '../mcp/selected-tools.js';
 import { CLI_OPTIONS, cliOptions } from './cli-options.js';
@@ -108,7 +108,7 @@ export function callOf(fields: AgentFields): AgentCall {
 
 export function warnOfCall(
   fields: AgentFields,
-  { config, agents }: Provisions,
+  { config, agents }: WorkspaceContext,
 ): { field: string; message: string } | undefined {
   const { agent: named, mention, runner, cliOptions = {} } = callOf(fields);
   const { role = CALL_ROLE } = fields;

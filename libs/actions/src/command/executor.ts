@@ -1,11 +1,11 @@
 import { stat } from 'node:fs/promises';
 import { ifMissing } from '#contracts';
-import { implement, runProcess, workplaceOf } from '#worker';
+import { implement, runProcess, workingFolderOf } from '#worker';
 import { insideWorkspace } from '../inside-workspace.js';
 import { command } from './definition.js';
 
 export const commandExecutor = implement(command, async ({ script, cwd, env }, attempt) => {
-  const folder = await insideWorkspace(workplaceOf(attempt), cwd);
+  const folder = await insideWorkspace(workingFolderOf(attempt), cwd);
   if (!(await stat(folder).catch(ifMissing))?.isDirectory()) throw new Error(`cwd "${cwd}" is not a folder`);
   return runProcess(
     { argv: ['/bin/sh', '-c', script], cwd: folder, env, input: `${JSON.stringify(attempt.event)}\n` },

@@ -1,9 +1,9 @@
 import { z } from 'zod';
 import { handlerQueue, nearest } from '#contracts';
 import { defineAction } from '../action-definition.js';
-import type { Provisions } from '../action-definition.js';
+import type { WorkspaceContext } from '../action-definition.js';
 import { CALL_FIELDS, NAMING_FIELDS, warnOfCall } from '../agent/definition.js';
-import { complain, data, mapping, word } from '../fields.js';
+import { addFieldIssue, data, mapping, word } from '../fields.js';
 
 export const HANDLER_EXTENSION = '.mjs';
 
@@ -25,16 +25,16 @@ const fields = mapping({
 }).superRefine(({ handler, params, ...call }, context) => {
   const [stray] = Object.entries(call).flatMap(([key, value]) => (value === undefined ? [] : key));
   if (handler !== undefined) {
-    if (stray !== undefined) complain(context, stray, 'is for an agent, and cannot stand beside "handler"');
+    if (stray !== undefined) addFieldIssue(context, stray, 'is for an agent, and cannot stand beside "handler"');
   } else if (call.agentId === undefined && call.agentName === undefined) {
-    complain(context, 'handler', 'is missing; give it, or "agentId" to call an agent');
+    addFieldIssue(context, 'handler', 'is missing; give it, or "agentId" to call an agent');
   } else if (params !== undefined) {
-    complain(context, 'params', 'is for a handler; an agent takes "arguments"');
+    addFieldIssue(context, 'params', 'is for a handler; an agent takes "arguments"');
   } else if (
     call.agentId === undefined &&
     !/^[A-Za-z\d]([A-Za-z\d-]*[A-Za-z\d])?$/.test(call.agentName ?? '')
   ) {
-    complain(
+    addFieldIssue(
       context,
       'agentName',
       'must be letters, digits and inner hyphens; for any other name use agentId: local:NAME',
@@ -50,18 +50,18 @@ export const custom = defineAction({
   fields,
   runsAs: ({ handler }) => (handler === undefined ? 'agent' : undefined),
   render: ({ handler = '', params = {} }, renderer) => ({ handler, params: renderer.data(params) }),
-  elsewhere: ({ handler = '' }, provisions) => {
-    const advice = handler && missingHandler(handler, provisions);
+  elsewhere: ({ handler = '' }, workspace) => {
+    const advice = handler && missingHandler(handler, workspace);
     return advice ? { queue: handlerQueue(handler), advice } : undefined;
   },
-  warn: ({ handler, ...call }, provisions) => {
-    if (handler === undefined) return warnOfCall(call, provisions);
-    const lack = missingHandler(handler, provisions);
+  warn: ({ handler, ...call }, workspace) => {
+    if (handler === undefined) return warnOfCall(call, workspace);
+    const lack = missingHandler(handler, workspace);
     return lack === undefined ? undefined : { field: 'handler', message: `this action will wait: ${lack}` };
   },
 });
 
-function missingHandler(handler: string, { handlers }: Provisions): string | undefined {
+function missingHandler(handler: string, { handlers }: WorkspaceContext): string | undefined {
   if (handlers.includes(handler)) return undefined;
   const likely = nearest(handler.replace(HANDLER_EXTENSION, ''), handlers);
   const advice =

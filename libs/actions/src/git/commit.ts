@@ -1,9 +1,9 @@
 import { join, relative, resolve } from 'node:path';
 import { areaOf, MANUAL, taskNamedIn } from '#contracts';
 import type { JsonObject } from '#contracts';
-import { changesIn, commitPaths, listed, requireQuiet, syncIndex } from '#git';
+import { changesIn, commitPaths, pathList, requireNoOperationInProgress, syncIndex } from '#git';
 import type { Git, TaskWork } from '#git';
-import { workplaceOf } from '#worker';
+import { workingFolderOf } from '#worker';
 import type { Attempt } from '#worker';
 import { insideWorkspace } from '../inside-workspace.js';
 import type { GitRequest } from './definition.js';
@@ -20,7 +20,7 @@ export async function commit(
 ): Promise<JsonObject> {
   const { message, paths, cwd } = request;
   if (message === undefined) throw new Error('"messageTemplate" is empty for this event');
-  await requireQuiet(git, () => work?.clearLocks());
+  await requireNoOperationInProgress(git, () => work?.clearLocks());
   const earlier = await earlierCommit(git, attempt);
   // The earlier attempt may have been killed before it wrote the index.
   if (earlier !== undefined && earlier === (await git.commitOf('HEAD'))) await syncIndex(await git.top());
@@ -36,7 +36,7 @@ export async function commit(
     leftOut = await uncommittable(git, pathspecs, isTasks && isWhole);
     if (isTasks && leftOut.length > 0) {
       throw new Error(
-        `a commit would leave out ${listed(leftOut)}, in a nested repository or outside the workspace; commit that by hand, ignore it, or give "paths"`,
+        `a commit would leave out ${pathList(leftOut)}, in a nested repository or outside the workspace; commit that by hand, ignore it, or give "paths"`,
       );
     }
     files = await commitPaths(git, pathspecs, text);
@@ -57,7 +57,7 @@ export async function commit(
 
 async function pathspecsOf(git: Git, { paths }: GitRequest, attempt: Attempt): Promise<string[]> {
   const given = paths.length > 0 ? paths : [{ path: triggerPath(attempt) ?? '.', pattern: undefined }];
-  for (const { path } of given) await insideWorkspace(workplaceOf(attempt), resolve(git.cwd, path));
+  for (const { path } of given) await insideWorkspace(workingFolderOf(attempt), resolve(git.cwd, path));
   return given.map(({ path, pattern }) =>
     pattern === undefined ? `:(literal)${path}` : `:(glob)${pattern}`,
   );
@@ -78,5 +78,5 @@ function triggerPath(attempt: Attempt): string | undefined {
   const { triggerType, specPath, fileName } = attempt.variables;
   if (!['spec', 'file', MANUAL].includes(areaOf(triggerType as string))) return undefined;
   const path = typeof specPath === 'string' ? specPath.replace(/[^/]+\.md$/i, '') : fileName;
-  return typeof path === 'string' ? resolve(workplaceOf(attempt), path) : undefined;
+  return typeof path === 'string' ? resolve(workingFolderOf(attempt), path) : undefined;
 }

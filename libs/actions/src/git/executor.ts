@@ -1,8 +1,8 @@
 import type { JsonObject } from '#contracts';
 import { branchOfChain } from '#contracts/branch-names';
-import { createBranch, Git, requireQuiet, tipOf, Worktree } from '#git';
+import { createBranch, Git, requireNoOperationInProgress, tipOf, Worktree } from '#git';
 import type { TaskWork } from '#git';
-import { implement, workplaceOf } from '#worker';
+import { implement, workingFolderOf } from '#worker';
 import type { Attempt } from '#worker';
 import { insideWorkspace } from '../inside-workspace.js';
 import { currentBranch, refName } from './checks.js';
@@ -46,7 +46,7 @@ const OPERATIONS: Record<GitRequest['operation'], Operation> = {
   },
 
   stash: async (git, { message = 'Stashed by Hookline' }, attempt) => {
-    await requireQuiet(git);
+    await requireNoOperationInProgress(git);
     const mark = `(${trailerOf(attempt)})`;
     const isStashed = async (): Promise<boolean> =>
       (await git.run('stash', 'list', '--format=%gs')).includes(mark);
@@ -60,7 +60,7 @@ const OPERATIONS: Record<GitRequest['operation'], Operation> = {
   }),
 
   'checkout-branch': async (git, { name = '' }) => {
-    await requireQuiet(git);
+    await requireNoOperationInProgress(git);
     if ((await git.branch()) !== name) await git.run('switch', '--quiet', '--no-overwrite-ignore', name);
     return { branch: name };
   },
@@ -89,7 +89,7 @@ const OPERATIONS: Record<GitRequest['operation'], Operation> = {
 
 export const gitExecutor = implement(definition, async (request, attempt) => {
   const { operation, pushToRemote, name, into, remote, cwd } = request;
-  const folder = await insideWorkspace(workplaceOf(attempt), cwd);
+  const folder = await insideWorkspace(workingFolderOf(attempt), cwd);
   const main = new Git(attempt.workspace.root, attempt.signal, attempt.env);
   for (const given of [name, into]) if (given !== undefined) await refName(main, given);
   return main.in(folder).exclusively(async (locked) => {

@@ -1,5 +1,5 @@
 import type { JsonObject } from '#contracts';
-import { GitHooks, listed, mergeCommit, moveBranch, tipOf } from '#git';
+import { GitHooks, pathList, mergeCommit, moveBranch, tipOf } from '#git';
 import type { Git } from '#git';
 import { ActionFailure } from '#worker';
 import type { Attempt } from '#worker';
@@ -33,7 +33,7 @@ export async function merge(git: Git, request: Merge, attempt: Attempt): Promise
         : await mergeCommit(git, { ours: tip, theirs: commit, message: text });
     if ('conflicts' in result) {
       throw new ActionFailure(
-        `${source} conflicts with ${into} in ${listed(result.conflicts)}; nothing was changed`,
+        `${source} conflicts with ${into} in ${pathList(result.conflicts)}; nothing was changed`,
         {
           conflicts: result.conflicts.slice(0, MOST_CONFLICTS),
         },

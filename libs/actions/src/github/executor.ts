@@ -3,14 +3,14 @@ import pLimit from 'p-limit';
 import { pullRequestCreated } from '#contracts';
 import { Git, githubToken, repositoryOf } from '#git';
 import { TemplateError } from '#templates';
-import { implement, workplaceOf } from '#worker';
+import { implement, workingFolderOf } from '#worker';
 import type { Attempt } from '#worker';
 import { VERSION } from '#workspace';
 import { currentBranch } from '../git/checks.js';
 import { github, NUMBER } from './definition.js';
 import { failureOf, isUncertain } from './failures.js';
 import { OPERATIONS } from './operations.js';
-import type { Call, Done } from './operations.js';
+import type { Call, OperationResult } from './operations.js';
 
 const PAUSES_MS = [1000, 4000];
 /** Our clock and GitHub's may differ. */
@@ -49,7 +49,7 @@ export const githubExecutor = implement(github, async (request, attempt) => {
       octokit,
       repo: { owner, repo },
       marker: `<!-- hookline:${key} -->`,
-      currentBranch: () => currentBranch(git.in(workplaceOf(attempt))),
+      currentBranch: () => currentBranch(git.in(workingFolderOf(attempt))),
     },
     attempt,
   );
@@ -58,7 +58,7 @@ export const githubExecutor = implement(github, async (request, attempt) => {
 });
 
 /** After a 5xx or no answer it tries again, and each operation then first looks for what it may have made. */
-async function persist(call: Call, { number, variables, signal }: Attempt): Promise<Done> {
+async function persist(call: Call, { number, variables, signal }: Attempt): Promise<OperationResult> {
   const since = new Date(
     Math.min(Date.parse(variables.timestamp as string), Date.now()) - SKEW_MS,
   ).toISOString();

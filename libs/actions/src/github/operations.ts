@@ -13,11 +13,11 @@ export interface Call extends Omit<GithubRequest, 'number'> {
   currentBranch(): Promise<string>;
 }
 
-export type Done = JsonObject & { opened?: Omit<OpenedPullRequest, 'repository'> };
+export type OperationResult = JsonObject & { opened?: Omit<OpenedPullRequest, 'repository'> };
 
 const PAGE = { per_page: 100 };
 
-export const OPERATIONS: Record<GithubRequest['operation'], (call: Call) => Promise<Done>> = {
+export const OPERATIONS: Record<GithubRequest['operation'], (call: Call) => Promise<OperationResult>> = {
   'create-issue': async (call) => {
     const { octokit, repo, title = '', labels, assignees, since } = call;
     const earlier = await ours(call, () =>

@@ -1,6 +1,6 @@
 import { LIMITS, messageOf, nestsDeeperThan } from '#contracts';
 import type { Json } from '#contracts';
-import { ActionFailure, Ends, implement } from '#worker';
+import { ActionFailure, TruncatedOutput, implement } from '#worker';
 import type { Attempt } from '#worker';
 import { VERSION } from '#workspace';
 import { retryAfter } from '../retry-after.js';
@@ -56,14 +56,14 @@ export const httpExecutor = implement(http, async ({ url, method, headers, body 
   );
 });
 
-async function read({ body }: Response, { secrets }: Attempt): Promise<Ends> {
-  const ends = new Ends();
+async function read({ body }: Response, { secrets }: Attempt): Promise<TruncatedOutput> {
+  const ends = new TruncatedOutput();
   if (body)
     for await (const text of secrets.redactStream(body.pipeThrough(new TextDecoderStream()))) ends.add(text);
   return ends;
 }
 
-function dataOf({ headers }: Response, text: Ends): Json | undefined {
+function dataOf({ headers }: Response, text: TruncatedOutput): Json | undefined {
   if (text.isCut || !headers.get('content-type')?.includes('json')) return undefined;
   try {
     const data = JSON.parse(String(text)) as Json;

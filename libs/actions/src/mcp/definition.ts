@@ -1,7 +1,7 @@
 import { suggestion } from '#contracts';
 import type { Config, JsonObject, SelectedTool } from '#contracts';
 import { defineAction } from '../action-definition.js';
-import { amount, blankable, complain, count, data, keyword, list, mapping, text, word } from '../fields.js';
+import { amount, blankable, addFieldIssue, count, data, keyword, list, mapping, text, word } from '../fields.js';
 import { selectedTools } from './selected-tools.js';
 
 export type McpFields = {
@@ -52,9 +52,9 @@ const fields = mapping({
   } = given;
   const tools = selected.length === 0 && server && tool ? [{ server, tool }] : selected;
   if (tools.length === 0)
-    return complain(context, 'selectedTools', 'is missing; give it, or "serverId" and "toolName"');
+    return addFieldIssue(context, 'selectedTools', 'is missing; give it, or "serverId" and "toolName"');
   if (modelId !== undefined && prompt === undefined)
-    return complain(context, 'prompt', 'is needed with "modelId"');
+    return addFieldIssue(context, 'prompt', 'is needed with "modelId"');
 
   const [templates, literals] = [{ ...given.arguments }, {} as Record<string, string>];
   for (const { toolParam, source, value } of parameterMappings) {

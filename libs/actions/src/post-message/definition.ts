@@ -1,4 +1,4 @@
-import { roleSlipAdvice } from '#contracts';
+import { roleTypoAdvice } from '#contracts';
 import { defineAction } from '../action-definition.js';
 import { data, mapping, name, text, unlessTemplate } from '../fields.js';
 
@@ -14,7 +14,7 @@ export const postMessage = defineAction({
     metadata: renderer.data(metadata),
   }),
   warn: ({ target }, { config }) => {
-    const slip = roleSlipAdvice(config, target);
-    return slip === undefined ? undefined : { field: 'target', message: slip };
+    const typo = roleTypoAdvice(config, target);
+    return typo === undefined ? undefined : { field: 'target', message: typo };
   },
 });

@@ -1,4 +1,4 @@
-import { canonicalRole, roleSlipAdvice, runnerOf, runnerAdvice } from '#contracts';
+import { canonicalRole, roleTypoAdvice, runnerOf, runnerAdvice } from '#contracts';
 import { defineAction } from '../action-definition.js';
 import { data, flag, mapping, name, text, unlessTemplate } from '../fields.js';
 
@@ -22,8 +22,8 @@ export const spawnAgent = defineAction({
     worktree,
   }),
   warn: ({ role }, { config }) => {
-    const slip = roleSlipAdvice(config, role);
-    if (slip) return { field: 'role', message: slip };
+    const typo = roleTypoAdvice(config, role);
+    if (typo) return { field: 'role', message: typo };
     if (role.includes('{') || runnerOf(config, canonicalRole(role))) return undefined;
     return { field: 'role', message: `its sessions will wait: ${runnerAdvice(canonicalRole(role))}` };
   },

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { ATTEMPT_ENDINGS, handlerQueue, isHandlerQueue, jsonBytes, LIMITS } from '#contracts';
+import { ATTEMPT_STATUSES, handlerQueue, isHandlerQueue, jsonBytes, LIMITS } from '#contracts';
 import type { DispatcherAnswer } from '#contracts';
 import type { RouteTable } from '../definition.js';
 import { data } from '../json-fields.js';
@@ -13,7 +13,7 @@ const attempt = z.object({ job: name.startsWith('execution/'), action: z.int(), 
 const claim = attempt.extend({ worker: name, nonce: name });
 const output = data.refine((value) => jsonBytes(value) <= LIMITS.eventBytes, 'must fit in an event');
 const outcome = z.object({
-  status: z.enum(ATTEMPT_ENDINGS),
+  status: z.enum(ATTEMPT_STATUSES),
   output: output.optional(),
   error: z.string().max(LIMITS.eventBytes).optional(),
   permanent: z.boolean().optional(),

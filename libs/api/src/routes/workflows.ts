@@ -18,7 +18,7 @@ const startWorkflowBody = z
 const steerWorkflowBody = z
   .strictObject({ reason: z.string().optional(), to: label.optional(), stage: label.optional() })
   .meta({ id: 'SteerWorkflowBody' });
-export type SteerWorkflowBody = z.infer<typeof steerWorkflowBody>;
+export type ControlWorkflowBody = z.infer<typeof steerWorkflowBody>;
 
 export class ListWorkflowsQuery extends PageQuery {
   @OneOf(WORKFLOW_STATUSES) status?: string;

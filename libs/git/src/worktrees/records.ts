@@ -20,17 +20,17 @@ export interface WorktreeRecord extends Partial<Prepared> {
   /** Why it could not be made ready. */
   failure?: string;
   /** Why it is still there although its task is done. */
-  kept?: Kept;
+  kept?: KeepReason;
 }
 
-export interface Kept {
+export interface KeepReason {
   reason: string;
   /** It only waits to be merged, as it may for days. */
   isUnmerged?: true;
 }
 
 /** The records of one workspace, a file for each task. They stay here whatever `worktree.root` is. */
-export class Records {
+export class WorktreeRecords {
   readonly home: string;
   readonly folder: string;
   /** Release 0.1 kept a file here for each ready worktree, with only its prefix. */

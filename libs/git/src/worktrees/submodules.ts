@@ -2,7 +2,7 @@ import { existsSync, readdirSync } from 'node:fs';
 import { mkdir, rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { messageOf } from '#contracts';
-import { changesIn, listed } from '../checkout-state.js';
+import { changesIn, pathList } from '../checkout-state.js';
 import type { Git } from '../git.js';
 import type { Settings } from '../settings.js';
 
@@ -92,7 +92,7 @@ export async function workInSubmodules(top: Git, main: Git): Promise<string[]> {
       continue;
     }
     const changed = (await changesIn(inside)).map((change) => join(path, change.path));
-    if (changed.length > 0) found.push(`${listed(changed)} (commit and push in the submodule ${path})`);
+    if (changed.length > 0) found.push(`${pathList(changed)} (commit and push in the submodule ${path})`);
 
     // A worktree's copy of a submodule is deleted with it.
     const unpushed = await inside.run('rev-list', '--max-count=1', 'HEAD', '--not', '--remotes');

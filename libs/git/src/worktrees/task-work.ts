@@ -1,7 +1,7 @@
 import { lstatSync } from 'node:fs';
 import { join } from 'node:path';
 import { createBranch, tipOf } from '../branches.js';
-import { changesIn, listed, requireQuiet } from '../checkout-state.js';
+import { changesIn, pathList, requireNoOperationInProgress } from '../checkout-state.js';
 import { commitAll } from '../commit-paths.js';
 import type { Git } from '../git.js';
 import { NO_PERSONAL_EXCLUDES } from '../settings.js';
@@ -44,7 +44,7 @@ export class TaskWork {
     await this.follow(log);
     if (uncommitted.length > 0)
       throw new Error(
-        `the commit left out ${listed(uncommitted)}, which changed again in ${inside.cwd}; commit again`,
+        `the commit left out ${pathList(uncommitted)}, which changed again in ${inside.cwd}; commit again`,
       );
     return [...files];
   }
@@ -56,7 +56,7 @@ export class TaskWork {
     if (!(await this.follow(log))) throw await this.onAnotherBranch();
     if (uncommitted.length > 0) {
       throw new Error(
-        `a merge of ${record.branch} would leave out uncommitted work in ${inside.cwd}: ${listed(uncommitted)}; commit, ignore or delete it, then retry`,
+        `a merge of ${record.branch} would leave out uncommitted work in ${inside.cwd}: ${pathList(uncommitted)}; commit, ignore or delete it, then retry`,
       );
     }
     return inside.run('rev-parse', '--verify', 'HEAD');
@@ -66,7 +66,7 @@ export class TaskWork {
   async requireSaved(): Promise<void> {
     const { uncommitted } = await this.inspect('its branch');
     if (uncommitted.length > 0)
-      throw new Error(`it has uncommitted work: ${listed(uncommitted)}; commit or delete that`);
+      throw new Error(`it has uncommitted work: ${pathList(uncommitted)}; commit or delete that`);
   }
 
   /** Clears the locks that a killed git left. */
@@ -77,7 +77,7 @@ export class TaskWork {
   /** Sorts the changes, and fails on work that no commit of them would hold. `what` is the message's subject. */
   private async inspect(what: string): Promise<{ uncommitted: string[]; copies: string[]; log: HeadLog }> {
     const { inside, main } = this;
-    await requireQuiet(inside, () => this.clearLocks());
+    await requireNoOperationInProgress(inside, () => this.clearLocks());
     await this.revealHiddenChanges();
     const [changes, log] = await Promise.all([changesIn(inside), headLogOf(inside)]);
     const copied = new Map(Object.entries(this.record.copied ?? {}));
@@ -88,7 +88,7 @@ export class TaskWork {
     const nested = uncommitted.filter((path) => path.endsWith('/'));
     const ignored = await this.ignoredByUser(changes.map(({ path }) => path));
     const naming = (paths: string[], text: string): string[] =>
-      paths.length > 0 ? [listed(paths) + text] : [];
+      paths.length > 0 ? [pathList(paths) + text] : [];
     const leftOut = [
       ...naming(nested, ', a nested repository (delete its .git, or make it a submodule)'),
       ...naming(

@@ -20,8 +20,8 @@ import {
 import { headLogOf } from './head-log.js';
 import { prepareCheckout } from './prepare.js';
 import type { Preparation } from './prepare.js';
-import { Records } from './records.js';
-import type { Kept, WorktreeRecord } from './records.js';
+import { WorktreeRecords } from './records.js';
+import type { KeepReason, WorktreeRecord } from './records.js';
 import { TaskWork } from './task-work.js';
 import { copyUserHooks, withUserHooks } from './user-hooks.js';
 
@@ -41,14 +41,14 @@ export interface WorktreePlan extends Omit<Preparation, 'ownFolders'> {
 export class Worktree {
   /** Whether the task has a worktree, or is to have one. */
   isWanted = false;
-  private readonly records: Records;
+  private readonly records: WorktreeRecords;
   private record: WorktreeRecord;
 
   constructor(
     private readonly workspace: Workspace,
     readonly subject: string,
   ) {
-    this.records = new Records(workspace);
+    this.records = new WorktreeRecords(workspace);
     this.record = this.read();
   }
 
@@ -57,17 +57,17 @@ export class Worktree {
   }
 
   static subjects(workspace: Workspace): Promise<string[]> {
-    return new Records(workspace).subjects();
+    return new WorktreeRecords(workspace).subjects();
   }
 
   /** The folder in which a file changes whenever a worktree is made or removed. */
   static recordsFolder(workspace: Workspace): string {
-    return new Records(workspace).folder;
+    return new WorktreeRecords(workspace).folder;
   }
 
   /** Where new worktrees are made, given `worktree.root`. */
   static rootOf(workspace: Workspace, root?: string): string {
-    if (root === undefined) return new Records(workspace).home;
+    if (root === undefined) return new WorktreeRecords(workspace).home;
     return realPathOf(resolve(workspace.root, root.replace(/^~(?=\/|$)/, homedir)));
   }
 
@@ -85,7 +85,7 @@ export class Worktree {
     return join(this.path, this.record.prefix);
   }
 
-  get kept(): Kept | undefined {
+  get kept(): KeepReason | undefined {
     return this.record.kept;
   }
 
@@ -150,10 +150,10 @@ export class Worktree {
   }
 
   /** Removes it and its branch only if nothing would be lost. Otherwise it records why it is kept. */
-  removeIfMerged(git: Git, isStillIdle: () => Promise<boolean>): Promise<'removed' | 'busy' | Kept> {
+  removeIfMerged(git: Git, isStillIdle: () => Promise<boolean>): Promise<'removed' | 'busy' | KeepReason> {
     return this.locked(git, async (workspace) => {
       if (!this.isWanted) return 'removed';
-      let kept: Kept | undefined;
+      let kept: KeepReason | undefined;
       try {
         const isOurs = this.record.state !== 'requested';
         if (isOurs && this.record.state !== 'removing') kept = await this.reasonToKeep(workspace);
@@ -233,7 +233,7 @@ export class Worktree {
     });
   }
 
-  private async reasonToKeep(git: Git): Promise<Kept | undefined> {
+  private async reasonToKeep(git: Git): Promise<KeepReason | undefined> {
     const { path, branch } = this;
     const { state, base } = this.record;
     const isWhole = state !== 'checking-out' && isWholeCheckout(path);

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { ACTIONS, field } from '#actions';
-import type { Provisions } from '#actions';
-import { isJsonObject, isSlipOf, mapStrings, suggestion } from '#contracts';
+import type { WorkspaceContext } from '#actions';
+import { isJsonObject, isTypoOf, mapStrings, suggestion } from '#contracts';
 import type { Action, Json, JsonObject } from '#contracts';
 import { STANDARD_VARIABLES } from '#templates';
 import { checkPath } from './path-checks.js';
@@ -47,7 +47,7 @@ export const entries = z.preprocess(
 export const actionEntries = entries.meta({ $ref: '#/definitions/actions' });
 
 export interface ActionContext {
-  provisions: Provisions;
+  provisions: WorkspaceContext;
   isDataKnown: boolean;
   mayNest?: boolean;
 }
@@ -79,7 +79,7 @@ function readAction(
   file: SourceFile,
   entry: unknown,
   path: Path,
-  { scope, provisions, mayNest }: { scope: Scope; provisions: Provisions; mayNest: boolean },
+  { scope, provisions, mayNest }: { scope: Scope; provisions: WorkspaceContext; mayNest: boolean },
 ): Action | undefined {
   if (typeof entry === 'string') {
     file.error(
@@ -98,7 +98,7 @@ function readAction(
     file.error([...path, runTogether], `put a space after the colon in "${runTogether}"`, 'key');
     return undefined;
   }
-  const misspelt = 'type' in written ? undefined : Object.keys(written).find((key) => isSlipOf(key, 'type'));
+  const misspelt = 'type' in written ? undefined : Object.keys(written).find((key) => isTypoOf(key, 'type'));
   if (misspelt !== undefined) {
     file.error([...path, misspelt], `unknown key "${misspelt}"; did you mean "type"?`, 'key');
     return undefined;

@@ -1,5 +1,5 @@
 import { field } from '#actions';
-import type { Provisions } from '#actions';
+import type { WorkspaceContext } from '#actions';
 import { HOOK_POINTS } from '#contracts';
 import type { AttachedHooks } from '#contracts';
 import { actionEntries, readActions } from './action-entry.js';
@@ -17,7 +17,7 @@ export function readAttachedHooks(
   written: unknown,
   path: Path,
   { kind, subject }: Owner,
-  provisions: Provisions,
+  provisions: WorkspaceContext,
 ): AttachedHooks {
   const points = Object.entries(HOOK_POINTS[kind]);
   const shape = field.mapping(

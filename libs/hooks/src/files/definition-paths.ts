@@ -50,7 +50,7 @@ export function agentSourceOf(path: string): { rank: number; usesDeclaredName?: 
 }
 
 /** What a hook may refer to: the configuration, handlers and agents. */
-export function isProvisionPath(path: string): boolean {
+export function isWorkspaceContextPath(path: string): boolean {
   return isConfigPath(path) || isHandlerPath(path) || isAgentPath(path);
 }
 
@@ -88,7 +88,7 @@ export function isRolesPath(path: string): boolean {
 }
 
 /** Files that look like definitions and are not read, such as the `hooks.yaml.txt` that Notepad saves. */
-export async function listStrays(root: string): Promise<string[]> {
+export async function listMisnamedFiles(root: string): Promise<string[]> {
   const near = ['{hook,hooks,config,workflow,workflows}', '{hook,hooks,workflow,workflows}/**/*'];
   const found = await glob(
     near.map((stem) => `.hookline/${stem}.{yaml,yml,json}{,.txt}`),

@@ -1,7 +1,7 @@
 import { basename, extname } from 'node:path';
 import { z } from 'zod';
 import { field } from '#actions';
-import type { Provisions } from '#actions';
+import type { WorkspaceContext } from '#actions';
 import { isJsonObject, LABEL, LIMITS, SPEC_TOOLS } from '#contracts';
 import type { Hook, JsonObject } from '#contracts';
 import { isOnFiles, pathsNamedBy } from '../watched-paths.js';
@@ -83,7 +83,7 @@ export const hookEntry = mapping({
 
 const hooksFile = mapping({ hooks: entries.default([]), $schema: anything });
 
-export interface Located {
+export interface LocatedHook {
   hook: Hook;
   path: Path;
 }
@@ -107,7 +107,7 @@ export function hookEntries(file: SourceFile): [entry: unknown, path: Path][] {
   return written.flatMap((entry: unknown, index) => (entry === null ? [] : [[entry, [...at, index]]]));
 }
 
-export function readHooks(file: SourceFile, provisions: Provisions): Located[] {
+export function readHooks(file: SourceFile, provisions: WorkspaceContext): LocatedHook[] {
   const unnamed = new Map<string, number>();
   return hookEntries(file).flatMap(([entry, path], index) => {
     const hook = readHook(file, entry, path, provisions, unnamed);
@@ -120,7 +120,7 @@ export function readHook(
   file: SourceFile,
   entry: unknown,
   path: Path,
-  provisions: Provisions,
+  provisions: WorkspaceContext,
   unnamed: Map<string, number>,
 ): Omit<Hook, 'file' | 'index'> | undefined {
   const given = file.check(hookEntry, entry, path);

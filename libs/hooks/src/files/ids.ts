@@ -1,6 +1,6 @@
 import { createHash } from 'node:crypto';
 import { v4, validate, version } from 'uuid';
-import type { Action, CarriedHook } from '#contracts';
+import type { Action, InlineHook } from '#contracts';
 
 /** In the form of a version 4 UUID, but the same on every load, so that a hook keeps its history. */
 export function idFrom(name: string): string {
@@ -14,7 +14,7 @@ export function asUuid(given: unknown): string | undefined {
 }
 
 /** The hook of a task, chain or stage, named as `OWNER.POINT`. A list with no action is no hook. */
-export function hookAt(owner: string, point: string, actions: Action[]): CarriedHook | undefined {
+export function hookAt(owner: string, point: string, actions: Action[]): InlineHook | undefined {
   const name = `${owner}.${point}`;
   return actions.length === 0 ? undefined : { id: idFrom(`carried\n${name}`), name, actions };
 }

@@ -1,4 +1,4 @@
-import { isSlipOf, messageOf } from '#contracts';
+import { isTypoOf, messageOf } from '#contracts';
 import type { JsonObject } from '#contracts';
 import { describeUnknown, findUnknown, parseTemplate } from '#templates';
 import type { Path, SourceFile } from './source-file.js';
@@ -52,7 +52,7 @@ export function checkTemplates(file: SourceFile, value: unknown, path: Path, sco
     for (const name of names(true)) {
       const likely = findUnknown(name, {})?.likely;
       // `${USER}` is the shell's, and a short name is near to many.
-      if (likely !== undefined && name.length > 4 && isSlipOf(name, likely) && !value.includes(`\${${name}}`))
+      if (likely !== undefined && name.length > 4 && isTypoOf(name, likely) && !value.includes(`\${${name}}`))
         file.warn(path, `{${name}} is no variable, and stays as it is; did you mean {${likely}}?`);
     }
   } catch (error) {
@@ -76,7 +76,7 @@ export function checkVariable(file: SourceFile, name: string, path: Path, scope:
   }
 
   const { likely } = unknown;
-  const isSlip = likely !== undefined && isSlipOf(unknown.name, likely);
+  const isSlip = likely !== undefined && isTypoOf(unknown.name, likely);
   const isClosed = /^(secrets|steps)\.[^.]+$/.test(unknown.name);
   if (isClosed || (isSlip && scope.isDataKnown)) file.error(path, describeUnknown(unknown), part);
   else if (isSlip || scope.isDataKnown) file.warn(path, describeUnknown(unknown), part);

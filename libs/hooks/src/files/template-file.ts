@@ -1,7 +1,7 @@
 import { basename, extname } from 'node:path';
 import { z } from 'zod';
 import { field } from '#actions';
-import type { Provisions } from '#actions';
+import type { WorkspaceContext } from '#actions';
 import {
   canonicalRole,
   GATE_TYPES,
@@ -74,7 +74,7 @@ const HEAD = {
 };
 export const templateHead = mapping(HEAD);
 
-export function readTemplate(file: SourceFile, provisions: Provisions): WorkflowTemplate | undefined {
+export function readTemplate(file: SourceFile, provisions: WorkspaceContext): WorkflowTemplate | undefined {
   const head = file.isBroken ? undefined : file.check(templateHead, withoutBookkeeping(file.content), []);
   if (!head) return undefined;
   const { name: own = basename(file.name, extname(file.name)), stages: written, ...about } = head;
@@ -110,7 +110,7 @@ function readStage(
   entry: unknown,
   path: Path,
   template: string,
-  provisions: Provisions,
+  provisions: WorkspaceContext,
 ): Stage | undefined {
   const given = file.check(stageEntry, entry, path);
   if (!given) return undefined;

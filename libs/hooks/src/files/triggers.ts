@@ -5,7 +5,7 @@ import {
   EVENT_TYPE_PATTERN,
   isBuiltInArea,
   isReserved,
-  isSlipOf,
+  isTypoOf,
   MANUAL,
   nearest,
 } from '#contracts';
@@ -31,7 +31,7 @@ export function readTrigger(file: SourceFile, written: string, path: Path): stri
   if (KNOWN.includes(trigger) && !(isReserved(trigger) && trigger.includes('*'))) return [trigger];
 
   const likely = nearest(trigger, KNOWN);
-  const isSlip = likely !== undefined && isSlipOf(trigger, likely);
+  const isSlip = likely !== undefined && isTypoOf(trigger, likely);
   const hint = likely === undefined ? '' : `; did you mean "${likely}"?`;
   if (isReserved(trigger)) {
     const exact = SPELLINGS.filter((type) => areaOf(type) === areaOf(trigger));

@@ -1,6 +1,6 @@
 import { basename, dirname } from 'node:path';
 import { HANDLER_EXTENSION } from '#actions';
-import type { Provisions } from '#actions';
+import type { WorkspaceContext } from '#actions';
 import { DEFAULT_CONFIG, isJsonObject, LIMITS } from '#contracts';
 import type { Config, Diagnostic, Hook, LocalAgent, WorkflowTemplate } from '#contracts';
 import { Definitions } from '../definitions.js';
@@ -14,16 +14,16 @@ import {
   isRolesPath,
   isTemplatePath,
   listDefinitions,
-  listStrays,
+  listMisnamedFiles,
 } from './definition-paths.js';
 import { readHooks } from './hooks-file.js';
-import type { Located } from './hooks-file.js';
+import type { LocatedHook } from './hooks-file.js';
 import { withSystemPrompts } from './roles-file.js';
 import { MOST_DIAGNOSTICS, readSource } from './source-file.js';
 import type { SourceFile } from './source-file.js';
 import { readTemplate } from './template-file.js';
 
-export interface Loaded {
+export interface LoadedWorkspace {
   hooks: Hook[];
   templates: WorkflowTemplate[];
   config: Config;
@@ -38,9 +38,9 @@ const STRAY =
   'this file is not read; in .hookline, Hookline reads config.yaml, hooks.yaml, hooks/*.yaml and workflows/*.yaml';
 
 /** Loads all of a workspace's files. */
-export async function loadWorkspace(root: string, inForce?: Definitions): Promise<Loaded> {
+export async function loadWorkspace(root: string, inForce?: Definitions): Promise<LoadedWorkspace> {
   const loaded = await loadDefinitions(root, await listDefinitions(root), inForce);
-  for (const file of (await listStrays(root)).slice(0, MOST_DIAGNOSTICS))
+  for (const file of (await listMisnamedFiles(root)).slice(0, MOST_DIAGNOSTICS))
     loaded.diagnostics.push({ severity: 'warning', file, line: 1, column: 1, message: STRAY });
   return loaded;
 }
@@ -50,7 +50,7 @@ export async function loadDefinitions(
   root: string,
   paths: string[],
   inForce = new Definitions(),
-): Promise<Loaded> {
+): Promise<LoadedWorkspace> {
   const handlers = paths.filter(isHandlerPath).map((path) => basename(path, HANDLER_EXTENSION));
   const found = await readAgents(root, paths.filter(isAgentPath));
   const agents = found.agents.map(({ body: _, ...agent }) => agent);
@@ -89,7 +89,7 @@ export async function loadDefinitions(
 /** A template in `.hookline` takes the place of one with its name in `.choragen`. */
 function readTemplates(
   files: SourceFile[],
-  provisions: Provisions,
+  provisions: WorkspaceContext,
   inForce: Definitions,
 ): WorkflowTemplate[] {
   const templates = new Map<string, WorkflowTemplate>();
@@ -108,7 +108,7 @@ function readTemplates(
 }
 
 /** Where two files want one id, the file that has it now keeps it, and the newcomer is the broken one. */
-function merge(parsed: { file: SourceFile; located: Located[] }[], inForce: Hook[]): Hook[] {
+function merge(parsed: { file: SourceFile; located: LocatedHook[] }[], inForce: Hook[]): Hook[] {
   const wanted = new Map(
     parsed.map(({ file, located }) => [
       file.name,

@@ -1,7 +1,7 @@
 import { HooklineError, parseTaskName, suggestion, taskSubject } from '#contracts';
 import type {
   AttachedHooks,
-  CarriedHook,
+  InlineHook,
   Chain,
   Fact,
   HookRequest,
@@ -17,18 +17,18 @@ export interface Board {
   /** The hooks that are attached to the chain. */
   hooks: AttachedHooks;
   /** In the order in which they were added. */
-  tasks: ReadonlyMap<string, Entry>;
+  tasks: ReadonlyMap<string, TaskEntry>;
   /** Whether `chain:started` has happened. */
   started: boolean;
   /** How many times `chain:completed` has happened. */
   completions: number;
   /** The transitions that wait for their guards, by subject. */
-  pending: ReadonlyMap<string, Pending>;
+  pending: ReadonlyMap<string, PendingTransition>;
   /** How many times guards have been requested. */
   requests: number;
 }
 
-export interface Entry {
+export interface TaskEntry {
   task: Task;
   hooks: AttachedHooks;
   /** The status that `unblock` restores. */
@@ -39,12 +39,12 @@ export interface Entry {
 }
 
 /** A transition of one task, or a verdict on the chain. */
-export type Move =
+export type Transition =
   | { of: 'task'; subject: string; verb: TaskVerb; reason?: string }
   | { of: 'chain'; subject: string; verb: 'approve' | 'reject'; reason?: string };
 
-export type Guarding = {
-  move: Move;
+export type GuardedTransition = {
+  move: Transition;
   /** The number of the transition's first guard request. The caller finds the verdict by it. */
   ticket: number;
   /** The ids of the guards that earlier requests have satisfied. */
@@ -55,24 +55,24 @@ export type Guarding = {
   automatic?: true;
 };
 
-export type Pending = Guarding & {
+export type PendingTransition = GuardedTransition & {
   number: number;
-  hooks: CarriedHook[];
+  hooks: InlineHook[];
   /** What the guards are judging has changed since they were asked. */
   isStale: boolean;
 };
 
-type Extras = {
+type CommonData = {
   reason?: string;
   /** On a creation: the hooks of the new task or chain. */
   attached?: AttachedHooks;
   /** On a transition: the attached hook that runs for it. */
-  hooks?: CarriedHook[];
+  hooks?: InlineHook[];
   /** The task or chain was read from files, so its creation fires no hook. */
   imported?: true;
 };
 
-export type ChainData = Extras & { chainId: string; requestId?: string; workflowId?: string; chain: Chain };
+export type ChainData = CommonData & { chainId: string; requestId?: string; workflowId?: string; chain: Chain };
 
 /** Carries the task as it stood, so a hook or listener needs nothing but the event. */
 export type TaskData = Partial<ChainData> & {
@@ -101,9 +101,9 @@ export type GuardFailure = {
   output: string;
 };
 export type Verdict =
-  Fact<'hook:passed', Guarding> | Fact<'hook:refused', Guarding & { reason: string; guards: GuardFailure[] }>;
+  Fact<'hook:passed', GuardedTransition> | Fact<'hook:refused', GuardedTransition & { reason: string; guards: GuardFailure[] }>;
 
-export type BoardFact = TaskFact | ChainFact | HookRequest<{ guarding: Guarding }> | Verdict;
+export type BoardFact = TaskFact | ChainFact | HookRequest<{ guarding: GuardedTransition }> | Verdict;
 
 export const EMPTY_BOARD: Board = {
   hooks: {},
@@ -130,8 +130,8 @@ export function foldBoard(facts: BoardFact[], from: Board = EMPTY_BOARD): Board 
 }
 
 type BoardDraft = Omit<Board, 'tasks' | 'pending'> & {
-  tasks: Map<string, Entry>;
-  pending: Map<string, Pending>;
+  tasks: Map<string, TaskEntry>;
+  pending: Map<string, PendingTransition>;
 };
 
 function applyFact(board: BoardDraft, fact: BoardFact): void {
@@ -175,7 +175,7 @@ export function subjectOf({ id, chainId }: Pick<Task, 'id' | 'chainId'>): string
   return taskSubject(id, chainId);
 }
 
-export function findTask(board: Board, name: string): Entry {
+export function findTask(board: Board, name: string): TaskEntry {
   const { taskId } = parseTaskName(name);
   const entry = board.tasks.get(taskId);
   if (!entry)

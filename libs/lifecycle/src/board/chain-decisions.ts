@@ -1,7 +1,7 @@
 import { HooklineError } from '#contracts';
 import type { AttachedHooks, Chain, JsonObject } from '#contracts';
 import { findChain, isComplete, nextTask, subjectOf } from './board.js';
-import type { Board, ChainData, ChainFact, Move } from './board.js';
+import type { Board, ChainData, ChainFact, Transition } from './board.js';
 
 export interface NewChain<Hooks = AttachedHooks> {
   id: string;
@@ -30,7 +30,7 @@ export function addChain(board: Board, input: NewChain & { imported?: true }, no
 }
 
 /** Starting a chain is starting its next task, when none is under way. */
-export function firstMove(board: Board, id: string, reason?: string): Move {
+export function firstTransition(board: Board, id: string, reason?: string): Transition {
   const { status } = findChain(board, id);
   const next = nextTask(board);
   if (status === 'todo' && next) return { of: 'task', subject: subjectOf(next), verb: 'start', reason };
@@ -48,7 +48,7 @@ export function firstMove(board: Board, id: string, reason?: string): Move {
 /** A rejection can be overruled; an approval stands until a task is reopened. */
 export function reviewChain(
   board: Board,
-  { subject, verb, reason }: Extract<Move, { of: 'chain' }>,
+  { subject, verb, reason }: Extract<Transition, { of: 'chain' }>,
 ): ChainFact[] {
   const chain = findChain(board, subject);
   const review = verb === 'approve' ? 'approved' : 'rejected';

@@ -4,16 +4,16 @@ import { EXECUTION_STATUSES, HooklineError, TASK_VERBS } from '#contracts';
 import type { Action, ExecutionStatus, TaskVerb } from '#contracts';
 import type { ExecutionState } from '../execution.js';
 import { chainStatus, foldBoard, isChainFact, isTaskFact, tasksOf } from './board.js';
-import type { BoardFact, Move } from './board.js';
-import { requestMove, settleMove } from './guards.js';
-import type { Guarded } from './guards.js';
+import type { BoardFact, Transition } from './board.js';
+import { requestTransition, settleTransition } from './guards.js';
+import type { GuardContext } from './guards.js';
 import { addTask } from './task-decisions.js';
 
 const NOW = '2030-01-01T00:00:00.000Z';
 
 /** A chain of tasks a and b, with one guard, named after its type, on each of `guarded`. */
 function line(...guarded: string[]) {
-  const rules: Guarded = {
+  const rules: GuardContext = {
     now: NOW,
     rejectionLimit: 2,
     waitsFor: [],
@@ -26,14 +26,14 @@ function line(...guarded: string[]) {
     return facts;
   };
   const add = (id: string) => record(addTask(board(), { id, chainId: 'C' }, NOW));
-  const request = (move: Move) => record(requestMove(board(), move, {}, rules));
+  const request = (move: Transition) => record(requestTransition(board(), move, {}, rules));
   const ask = (verb: TaskVerb, id = 'a') => request({ of: 'task', subject: `C/${id}`, verb });
   const end = (subject: string, status: ExecutionStatus = 'succeeded') => {
     const pending = board().pending.get(subject);
     const steps = [{ output: { stdout: '1 test failed' } }];
     const execution = { trigger: { hookName: 'tests' }, status, error: 'exit 1', current: 0, steps };
     return pending
-      ? record(settleMove(board(), pending, [execution as unknown as ExecutionState], rules))
+      ? record(settleTransition(board(), pending, [execution as unknown as ExecutionState], rules))
       : [];
   };
   add('a');

@@ -1,36 +1,36 @@
 import { HooklineError, isUnfinished, KIB, parseTaskName, TASK_EVENTS } from '#contracts';
-import type { Action, CarriedHook, Fact, TaskVerb } from '#contracts';
+import type { Action, InlineHook, Fact, TaskVerb } from '#contracts';
 import { currentStep } from '../execution.js';
 import type { ExecutionState } from '../execution.js';
 import { findTask, nextTask, subjectOf } from './board.js';
-import type { Board, BoardFact, GuardFailure, Guarding, Move, Pending } from './board.js';
+import type { Board, BoardFact, GuardFailure, GuardedTransition, Transition, PendingTransition } from './board.js';
 import { reviewChain } from './chain-decisions.js';
 import { transitionTask } from './task-decisions.js';
-import type { Circumstances } from './task-decisions.js';
+import type { TransitionContext } from './task-decisions.js';
 
 /** Every transition is decided here, so none can get round its guards. */
 
-export interface Guarded extends Circumstances {
+export interface GuardContext extends TransitionContext {
   /** The guards in force for an event that is about to happen. */
-  guardsOf: (fact: Fact) => CarriedHook[];
+  guardsOf: (fact: Fact) => InlineHook[];
 }
 
 const OUTPUT_CHARACTERS = 16 * KIB;
 const MOST_FAILURES = 5;
 
 /** `name` is `CHAIN/id` or a bare id. The id `next` is the chain's next task, and gives `undefined` when none is left. */
-export function taskMove(board: Board, name: string, verb: TaskVerb, reason?: string): Move | undefined {
+export function taskTransition(board: Board, name: string, verb: TaskVerb, reason?: string): Transition | undefined {
   const meansNext = board.chain !== undefined && parseTaskName(name).taskId === 'next';
   const task = meansNext ? nextTask(board) : findTask(board, name).task;
   return task && { of: 'task', subject: subjectOf(task), verb, reason };
 }
 
 /** The transition's own facts, or a request for its guards, or nothing when the same transition is already waiting for them. */
-export function requestMove(
+export function requestTransition(
   board: Board,
-  move: Move,
-  asker: Pick<Guarding, 'sessionId' | 'automatic'>,
-  rules: Guarded,
+  move: Transition,
+  asker: Pick<GuardedTransition, 'sessionId' | 'automatic'>,
+  rules: GuardContext,
 ): BoardFact[] {
   refuseOwnApproval(board, move, asker.sessionId);
   const pending = board.pending.get(move.subject);
@@ -50,11 +50,11 @@ export function requestMove(
 }
 
 /** What follows once a request's guards have all ended; until then, nothing. */
-export function settleMove(
+export function settleTransition(
   board: Board,
-  pending: Pending,
+  pending: PendingTransition,
   executions: (ExecutionState | undefined)[],
-  rules: Guarded,
+  rules: GuardContext,
 ): BoardFact[] {
   const ended = executions.flatMap((each) => (each && !isUnfinished(each.status) ? each : []));
   if (ended.length < executions.length) return [];
@@ -87,8 +87,8 @@ export function settleMove(
 /** A transition's facts, and the request for the first of their guards that have not passed yet. */
 function decideWithGuards(
   board: Board,
-  guarding: Guarding,
-  rules: Guarded,
+  guarding: GuardedTransition,
+  rules: GuardContext,
 ): { facts: BoardFact[]; request?: BoardFact } {
   const { move, passed, sessionId } = guarding;
   const facts =
@@ -111,7 +111,7 @@ function decideWithGuards(
 }
 
 /** Every guard of a request runs, even after one fails. A merge cannot be taken back, so it starts a request of its own. */
-function untilNextMerge(guards: CarriedHook[]): CarriedHook[] {
+function untilNextMerge(guards: InlineHook[]): InlineHook[] {
   const end = guards.findIndex(({ actions }, index) => index > 0 && actions.some(isMerge));
   return end < 0 ? guards : guards.slice(0, end);
 }
@@ -120,7 +120,7 @@ export function isMerge({ type, fields: { operation } }: Action): boolean {
   return (type === 'git' && operation === 'merge') || (type === 'github' && operation === 'merge-pr');
 }
 
-function refuseOwnApproval(board: Board, move: Move, sessionId: string | undefined): void {
+function refuseOwnApproval(board: Board, move: Transition, sessionId: string | undefined): void {
   if (move.verb !== 'approve' || sessionId === undefined) return;
   const entries = move.of === 'task' ? [findTask(board, move.subject)] : [...board.tasks.values()];
   if (entries.some(({ submittedBy }) => submittedBy === sessionId)) {
@@ -149,10 +149,10 @@ function explain({ hookName, status, error, output }: GuardFailure): string {
   return `guard "${hookName}" ${ending} (${error})${output && `\n${output}`}`;
 }
 
-function describe({ of, verb, subject }: Move): string {
+function describe({ of, verb, subject }: Transition): string {
   return `${verb} ${of} ${subject}`;
 }
 
-function named(hooks: CarriedHook[]): string {
+function named(hooks: InlineHook[]): string {
   return `${hooks.length === 1 ? 'guard' : 'guards'} ${hooks.map(({ name }) => `"${name}"`).join(', ')}`;
 }

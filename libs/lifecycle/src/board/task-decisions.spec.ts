@@ -4,8 +4,8 @@ import { HooklineError, TASK_VERBS } from '#contracts';
 import type { TaskVerb } from '#contracts';
 import { chainStatus, foldBoard, tasksOf } from './board.js';
 import type { Board, BoardFact } from './board.js';
-import { addChain, firstMove, reviewChain } from './chain-decisions.js';
-import { requestMove, taskMove } from './guards.js';
+import { addChain, firstTransition, reviewChain } from './chain-decisions.js';
+import { requestTransition, taskTransition } from './guards.js';
 import { addTask, allowedVerbs } from './task-decisions.js';
 
 const NOW = '2030-01-01T00:00:00.000Z';
@@ -19,8 +19,8 @@ const add =
 const move =
   (verb: TaskVerb, name = 'a', reason?: string): Step =>
   (board) => {
-    const found = taskMove(board, name, verb, reason);
-    return found ? requestMove(board, found, {}, RULES) : [];
+    const found = taskTransition(board, name, verb, reason);
+    return found ? requestTransition(board, found, {}, RULES) : [];
   };
 const review =
   (verb: 'approve' | 'reject'): Step =>
@@ -164,9 +164,9 @@ describe('a chain', () => {
 
   it('starts at its first task that is todo, and not twice', () => {
     const board = (...steps: Step[]) => foldBoard(given(add('a', 'backlog'), ...steps).history);
-    expect(firstMove(board(add('b'), add('c')), 'C')).toMatchObject({ subject: 'C/b', verb: 'start' });
-    expect(() => firstMove(board(), 'C')).toThrow('in the backlog');
-    expect(() => firstMove(board(add('b'), add('c'), move('start', 'b')), 'C')).toThrow('it is in-progress');
+    expect(firstTransition(board(add('b'), add('c')), 'C')).toMatchObject({ subject: 'C/b', verb: 'start' });
+    expect(() => firstTransition(board(), 'C')).toThrow('in the backlog');
+    expect(() => firstTransition(board(add('b'), add('c'), move('start', 'b')), 'C')).toThrow('it is in-progress');
   });
 
   it('takes "next" as its first task that is todo, and as nothing when none is', () => {

@@ -1,7 +1,7 @@
 import { HooklineError, TASK_EVENTS, TASK_VERBS, taskSubject } from '#contracts';
 import type { AttachedHooks, JsonObject, Task, TaskStatus, TaskVerb } from '#contracts';
 import { chainStatus, EMPTY_BOARD, findTask, foldBoard } from './board.js';
-import type { Board, ChainFact, Move, TaskData, TaskFact } from './board.js';
+import type { Board, ChainFact, Transition, TaskData, TaskFact } from './board.js';
 import { addChain, chainData, chainFact, refuseIfComplete } from './chain-decisions.js';
 
 export interface NewTask<Hooks = AttachedHooks> {
@@ -17,7 +17,7 @@ export interface NewTask<Hooks = AttachedHooks> {
 }
 
 /** What a transition depends on beside its own board. */
-export interface Circumstances {
+export interface TransitionContext {
   now: string;
   rejectionLimit: number;
   /** The chains that this one depends on, and that are not complete. */
@@ -79,8 +79,8 @@ export function addTask(
 
 export function transitionTask(
   board: Board,
-  { subject, verb, reason, sessionId }: Extract<Move, { of: 'task' }> & { sessionId?: string },
-  { now, rejectionLimit, waitsFor }: Circumstances,
+  { subject, verb, reason, sessionId }: Extract<Transition, { of: 'task' }> & { sessionId?: string },
+  { now, rejectionLimit, waitsFor }: TransitionContext,
 ): (TaskFact | ChainFact)[] {
   const entry = findTask(board, subject);
   const previousStatus = entry.task.status;

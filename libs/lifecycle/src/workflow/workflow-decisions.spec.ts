@@ -15,9 +15,9 @@ import type {
 import { EMPTY_BOARD } from '../board/board.js';
 import type { Board } from '../board/board.js';
 import type { ExecutionState } from '../execution.js';
-import { chainIdsOf } from './scene.js';
-import type { Scene } from './scene.js';
-import { standingOf } from './standing.js';
+import { chainIdsOf } from './workflow-context.js';
+import type { WorkflowContext } from './workflow-context.js';
+import { nextStepOf } from './next-step.js';
 import { attachChain, commandWorkflow, proceed, startWorkflow } from './workflow-decisions.js';
 import type { WorkflowCommand } from './workflow-decisions.js';
 import { currentStage, foldWorkflow, isOver } from './workflow.js';
@@ -44,9 +44,9 @@ function templateOf(sketches: Sketch[]): WorkflowTemplate {
 function running(...sketches: Sketch[]) {
   const boards = new Map<string, Board>();
   const history: WorkflowFact[] = [];
-  let ran: Pick<Scene, 'execution' | 'session'> = {};
+  let ran: Pick<WorkflowContext, 'execution' | 'session'> = {};
   const state = () => foldWorkflow(history.map((fact) => ({ ...fact, time: NOW }))) as WorkflowState;
-  const scene = (): Scene => ({ state: state(), boards, ...ran });
+  const context = (): WorkflowContext => ({ state: state(), boards, ...ran });
   const record = (facts: WorkflowFact[]) => {
     const { run } = history.length > 0 ? state() : {};
     history.push(...facts);
@@ -58,10 +58,10 @@ function running(...sketches: Sketch[]) {
   return {
     started,
     history,
-    scene,
+    context,
     reason: () => {
-      const standing = standingOf(scene());
-      return 'waiting' in standing ? standing.waiting.reason : undefined;
+      const next = nextStepOf(context());
+      return 'waiting' in next ? next.waiting.reason : undefined;
     },
     hook: (status: ExecutionStatus = 'succeeded') => {
       const { run } = state();
@@ -73,22 +73,22 @@ function running(...sketches: Sketch[]) {
       } as ExecutionState;
       const session = { sessionId: `a${run.number}`, role: 'r', status: 'waiting' } as Session;
       ran = { execution, session: run.phase === 'agent' && status === 'succeeded' ? session : undefined };
-      return record(proceed(scene(), NOW));
+      return record(proceed(context(), NOW));
     },
     agent: (status: SessionStatus) => {
       if (ran.session?.status !== 'waiting' && ran.session?.status !== 'running') return [];
       ran.session = { ...ran.session, status };
-      return record(proceed(scene(), NOW));
+      return record(proceed(context(), NOW));
     },
     chain: (id: string, status: Chain['status']) => {
-      const attached = record(attachChain(scene(), id));
+      const attached = record(attachChain(context(), id));
       const chain = { id, status, workflowId: 'W', dependsOn: [] } as unknown as Chain;
       const completions = (boards.get(id)?.completions ?? 0) + Number(status === 'done');
       boards.set(id, { ...EMPTY_BOARD, chain, completions, started: true });
-      return [...attached, ...record(proceed(scene(), NOW))];
+      return [...attached, ...record(proceed(context(), NOW))];
     },
     ask: (verb: WorkflowVerb, rest: Partial<WorkflowCommand> = {}) => {
-      const answer = commandWorkflow(scene(), { verb, isPerson: true, user: 'ann', ...rest }, NOW);
+      const answer = commandWorkflow(context(), { verb, isPerson: true, user: 'ann', ...rest }, NOW);
       if (answer !== 'resume') return record(answer);
       ran = { execution: { ...(ran.execution as ExecutionState), status: 'running' } };
       return [answer];
@@ -153,7 +153,7 @@ describe('a stage', () => {
 
 describe('a chain gate', () => {
   it('counts the chains made since the previous one, and needs at least one', () => {
-    const { chain, ask, scene, reason } = running(
+    const { chain, ask, context, reason } = running(
       ...(['human_approval', 'chain_complete', 'chain_complete', 'human_approval'] as const).map((gate) => ({
         gate,
       })),
@@ -161,11 +161,11 @@ describe('a chain gate', () => {
     chain('A', 'done');
     chain('B', 'in-progress');
     ask('approve');
-    expect(chainIdsOf(scene())).toEqual(['A', 'B']);
+    expect(chainIdsOf(context())).toEqual(['A', 'B']);
     expect(chain('B', 'done')).toEqual([...MOVES_ON, 'workflow:stalled']);
-    expect([chainIdsOf(scene()), reason()]).toEqual([[], expect.stringContaining('no chain to wait for')]);
+    expect([chainIdsOf(context()), reason()]).toEqual([[], expect.stringContaining('no chain to wait for')]);
     chain('C', 'done');
-    expect([scene().state.stageIndex, chainIdsOf(scene())]).toEqual([3, ['A', 'B', 'C']]);
+    expect([context().state.stageIndex, chainIdsOf(context())]).toEqual([3, ['A', 'B', 'C']]);
   });
 
   it('does not open again, after a rejection back to it, until there has been more work', () => {
@@ -236,7 +236,7 @@ it('leaves no stage but through its hooks and its gate, and never rests without 
       const workflow = running(...sketches);
       let [succeeded, isApproved] = [[] as Phase[], false];
       for (const each of steps) {
-        const before = workflow.scene();
+        const before = workflow.context();
         const from = workflow.history.length;
         try {
           if ('hook' in each) {
@@ -266,7 +266,7 @@ it('leaves no stage but through its hooks and its gate, and never rests without 
               ? fact.data.phase === 'onExit' && fact.data.trigger.data
               : fact.type === 'stage:exited' && fact.data;
           if (opening && !hasOpened) {
-            const statuses = opening.chainIds.map((id) => workflow.scene().boards.get(id)?.chain?.status);
+            const statuses = opening.chainIds.map((id) => workflow.context().boards.get(id)?.chain?.status);
             if (gate.type === 'chain_complete') expect(new Set(statuses)).toEqual(new Set(['done']));
             if (gate.type === 'human_approval') expect(isApproved).toBe(true);
             if (hooks.agent && gate.type === 'auto')
@@ -283,7 +283,7 @@ it('leaves no stage but through its hooks and its gate, and never rests without 
             [stageIndex, succeeded, isApproved, hasOpened] = [fact.data.stageIndex, [], false, false];
           }
         }
-        if (workflow.scene().state.status === 'active') expect(workflow.reason()).toEqual(expect.any(String));
+        if (workflow.context().state.status === 'active') expect(workflow.reason()).toEqual(expect.any(String));
       }
     },
   );

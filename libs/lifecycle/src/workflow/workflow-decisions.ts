@@ -1,9 +1,9 @@
-import { HooklineError, isSlipOf, suggestion, WORKFLOW_VARIABLES } from '#contracts';
-import type { CarriedHook, JsonObject, WorkflowTemplate, WorkflowVerb } from '#contracts';
-import { completionsOf, stageData } from './scene.js';
-import type { Scene } from './scene.js';
-import { question, standingOf } from './standing.js';
-import type { Due } from './standing.js';
+import { HooklineError, isTypoOf, suggestion, WORKFLOW_VARIABLES } from '#contracts';
+import type { InlineHook, JsonObject, WorkflowTemplate, WorkflowVerb } from '#contracts';
+import { completionsOf, stageData } from './workflow-context.js';
+import type { WorkflowContext } from './workflow-context.js';
+import { gateQuestion, nextStepOf } from './next-step.js';
+import type { AutomaticStep } from './next-step.js';
 import { currentStage, currentVisit, evolveWorkflow, isOver, startWorkflowState } from './workflow.js';
 import type { WorkflowChange, WorkflowFact, WorkflowStart, WorkflowState } from './workflow.js';
 
@@ -45,7 +45,7 @@ const RESERVED = [
 export function startWorkflow(
   definition: WorkflowTemplate,
   { id, requestId, input, variables = {} }: NewWorkflow & { id: string },
-  boards: Scene['boards'],
+  boards: WorkflowContext['boards'],
   now: string,
 ): WorkflowFact[] {
   checkVariables(definition, variables, { requestId, input });
@@ -56,22 +56,22 @@ export function startWorkflow(
     subject: id,
     data: { ...variables, ...names, ...first, definition, variables },
   };
-  const scene = { state: startWorkflowState({ ...start, time: now }), boards };
-  return [start, ...andOnward(scene, [entry(scene, 0)], now)];
+  const context = { state: startWorkflowState({ ...start, time: now }), boards };
+  return [start, ...andOnward(context, [entry(context, 0)], now)];
 }
 
 /** Everything that the workflow can do by itself now. */
-export function proceed(scene: Scene, now: string): WorkflowChange[] {
-  return andOnward(scene, [], now);
+export function proceed(context: WorkflowContext, now: string): WorkflowChange[] {
+  return andOnward(context, [], now);
 }
 
 /** `resume` stands for a retry of the current execution, which is the dispatcher's to record. */
 export function commandWorkflow(
-  scene: Scene,
+  context: WorkflowContext,
   command: WorkflowCommand,
   now: string,
 ): WorkflowChange[] | 'resume' {
-  const { state } = scene;
+  const { state } = context;
   const { verb, reason, stage } = command;
   const { name } = currentStage(state);
   if (isOver(state)) throw refusal(state, verb, `it is ${state.status}`);
@@ -81,13 +81,13 @@ export function commandWorkflow(
     throw refusal(state, verb, `it is paused; "hookline workflow resume ${state.id}" lets it move again`);
   }
 
-  const about = { subject: state.id, data: { ...stageData(scene), reason } };
+  const about = { subject: state.id, data: { ...stageData(context), reason } };
   switch (verb) {
     case 'pause':
       return [{ type: 'workflow:paused', ...about }];
     case 'resume':
       if (state.status !== 'paused') throw refusal(state, verb, 'it is not paused');
-      return andOnward(scene, [{ type: 'workflow:resumed', ...about }], now);
+      return andOnward(context, [{ type: 'workflow:resumed', ...about }], now);
     case 'cancel':
     case 'discard':
       return [
@@ -95,11 +95,11 @@ export function commandWorkflow(
       ];
     case 'request-approval':
       requireHumanGate(state, verb);
-      return currentVisit(state).isAsked || currentVisit(state).approval ? [] : factsOf(scene, 'ask', reason);
+      return currentVisit(state).isAsked || currentVisit(state).approval ? [] : factsOf(context, 'ask', reason);
     case 'approve':
-      checkApproval(scene);
+      checkApproval(context);
       return andOnward(
-        scene,
+        context,
         [{ ...about, type: 'workflow:approved', data: { ...about.data, approvedBy: command.user } }],
         now,
       );
@@ -108,83 +108,83 @@ export function commandWorkflow(
       const data = {
         ...about.data,
         to: state.definition.stages[index]?.name ?? '',
-        completions: completionsOf(scene),
+        completions: completionsOf(context),
       };
       const rejected: WorkflowChange = { ...about, type: 'workflow:rejected', data };
-      return andOnward(scene, [rejected, entry(after(scene, rejected, now), index)], now);
+      return andOnward(context, [rejected, entry(after(context, rejected, now), index)], now);
     }
     case 'advance':
-      return advance(scene, command, now);
+      return advance(context, command, now);
   }
 }
 
-export function attachChain(scene: Scene, chainId: string): WorkflowChange[] {
-  const { state } = scene;
+export function attachChain(context: WorkflowContext, chainId: string): WorkflowChange[] {
+  const { state } = context;
   if (isOver(state)) throw refusal(state, 'add a chain to', `it is ${state.status}`);
   if (state.chains.some(({ id }) => id === chainId)) return [];
-  return [{ type: 'workflow:chain-attached', subject: state.id, data: { ...stageData(scene), chainId } }];
+  return [{ type: 'workflow:chain-attached', subject: state.id, data: { ...stageData(context), chainId } }];
 }
 
-function advance(scene: Scene, { isPerson }: WorkflowCommand, now: string): WorkflowChange[] | 'resume' {
-  const standing = standingOf(scene);
-  if ('due' in standing) return proceed(scene, now);
-  const { remedy, isOverride, reason } = standing.waiting;
-  if (remedy === undefined) throw refusal(scene.state, 'advance', reason);
+function advance(context: WorkflowContext, { isPerson }: WorkflowCommand, now: string): WorkflowChange[] | 'resume' {
+  const next = nextStepOf(context);
+  if ('due' in next) return proceed(context, now);
+  const { remedy, isOverride, reason } = next.waiting;
+  if (remedy === undefined) throw refusal(context.state, 'advance', reason);
   if (isOverride && !isPerson)
-    throw refusal(scene.state, 'advance', `only a person can pass over this: ${reason}`);
-  return remedy === 'resume' ? remedy : andOnward(scene, factsOf(scene, remedy), now);
+    throw refusal(context.state, 'advance', `only a person can pass over this: ${reason}`);
+  return remedy === 'resume' ? remedy : andOnward(context, factsOf(context, remedy), now);
 }
 
 /** These facts, and then each step that becomes due, until the workflow has to wait. */
-function andOnward(from: Scene, first: WorkflowChange[], now: string): WorkflowChange[] {
+function andOnward(from: WorkflowContext, first: WorkflowChange[], now: string): WorkflowChange[] {
   const facts: WorkflowChange[] = [];
-  let scene = from;
+  let context = from;
   for (let next = first; ;) {
-    for (const fact of next) scene = after(scene, fact, now);
+    for (const fact of next) context = after(context, fact, now);
     facts.push(...next);
-    if (scene.state.status !== 'active') return facts;
+    if (context.state.status !== 'active') return facts;
 
-    const standing = standingOf(scene);
-    if ('due' in standing) {
-      next = factsOf(scene, standing.due);
+    const step = nextStepOf(context);
+    if ('due' in step) {
+      next = factsOf(context, step.due);
       continue;
     }
-    const { stall, reason } = standing.waiting;
-    if (stall === undefined || currentVisit(scene.state).told.includes(stall)) return facts;
+    const { stall, reason } = step.waiting;
+    if (stall === undefined || currentVisit(context.state).told.includes(stall)) return facts;
     return [
       ...facts,
-      { type: 'workflow:stalled', subject: scene.state.id, data: { ...stageData(scene), reason, stall } },
+      { type: 'workflow:stalled', subject: context.state.id, data: { ...stageData(context), reason, stall } },
     ];
   }
 }
 
-function after(scene: Scene, fact: WorkflowChange, time: string): Scene {
-  const state = evolveWorkflow(scene.state, { ...fact, time });
-  return state.run === scene.state.run ? { ...scene, state } : { state, boards: scene.boards };
+function after(context: WorkflowContext, fact: WorkflowChange, time: string): WorkflowContext {
+  const state = evolveWorkflow(context.state, { ...fact, time });
+  return state.run === context.state.run ? { ...context, state } : { state, boards: context.boards };
 }
 
-function factsOf(scene: Scene, due: Due, reason?: string): WorkflowChange[] {
-  const { state } = scene;
+function factsOf(context: WorkflowContext, due: AutomaticStep, reason?: string): WorkflowChange[] {
+  const { state } = context;
   const { hooks, gate } = currentStage(state);
-  const [subject, data] = [state.id, stageData(scene)];
+  const [subject, data] = [state.id, stageData(context)];
   if (due === 'ask') {
-    const prompt = gate.type === 'human_approval' ? question(state.id, gate) : undefined;
+    const prompt = gate.type === 'human_approval' ? gateQuestion(state.id, gate) : undefined;
     return [{ type: 'workflow:approval-requested', subject, data: { ...data, reason, prompt } }];
   }
   if (due !== 'leave') {
     const trigger = { type: due === 'onExit' ? 'stage:exited' : 'stage:entered', data };
-    const request = { phase: due, number: state.requests + 1, hooks: [hooks[due] as CarriedHook], trigger };
+    const request = { phase: due, number: state.requests + 1, hooks: [hooks[due] as InlineHook], trigger };
     return [{ type: 'hook:requested', subject, data: request }];
   }
 
   const exited: WorkflowChange = { type: 'stage:exited', subject, data };
-  const left = after(scene, exited, state.updatedAt);
+  const left = after(context, exited, state.updatedAt);
   if (state.stageIndex + 1 < state.definition.stages.length)
     return [exited, entry(left, state.stageIndex + 1)];
   return [exited, { type: 'workflow:completed', subject, data: stageData(left) }];
 }
 
-function entry({ state, boards }: Scene, stageIndex: number): WorkflowChange {
+function entry({ state, boards }: WorkflowContext, stageIndex: number): WorkflowChange {
   return {
     type: 'stage:entered',
     subject: state.id,
@@ -193,12 +193,12 @@ function entry({ state, boards }: Scene, stageIndex: number): WorkflowChange {
 }
 
 /** An approval may come while `onEnter` or the agent is at work, and counts once `onEnter` has succeeded. */
-function checkApproval(scene: Scene): void {
-  const { state } = scene;
+function checkApproval(context: WorkflowContext): void {
+  const { state } = context;
   const { agentTriggered } = requireHumanGate(state, 'approve');
   const { approval, isAsked } = currentVisit(state);
-  const standing = standingOf(scene);
-  const waiting = 'waiting' in standing ? standing.waiting : undefined;
+  const next = nextStepOf(context);
+  const waiting = 'waiting' in next ? next.waiting : undefined;
   if (approval)
     throw refusal(state, 'approve', `it is approved already, and ${waiting?.reason ?? 'is moving on'}`);
   if (waiting?.for === 'retry' && waiting.executionId !== undefined)
@@ -237,7 +237,7 @@ function checkVariables(definition: WorkflowTemplate, variables: JsonObject, sta
   for (const name of Object.keys(variables)) {
     if (RESERVED.includes(name))
       throw refuse(`Hookline itself gives "${name}" its value; name the variable otherwise`);
-    const intended = definition.variables.find((known) => !(known in variables) && isSlipOf(name, known));
+    const intended = definition.variables.find((known) => !(known in variables) && isTypoOf(name, known));
     if (intended !== undefined) throw refuse(`it has no variable "${name}"; did you mean "${intended}"?`);
   }
   const given = { ...variables, ...standard };

@@ -41,14 +41,14 @@ export type WorkflowChange =
 export type WorkflowFact = WorkflowStart | WorkflowChange;
 
 /** One of a stage's hooks, as it was requested. */
-export interface Run {
+export interface StageHookRun {
   phase: Phase;
   number: number;
   hookId: string;
 }
 
 /** The latest time in one stage. */
-export interface Visit {
+export interface StageVisit {
   enteredAt: string;
   exitedAt?: string;
   isAsked?: true;
@@ -67,13 +67,13 @@ export interface WorkflowState {
   status: WorkflowStatus;
   stageIndex: number;
   /** For each stage up to the current one. */
-  visits: Visit[];
+  visits: StageVisit[];
   /** `gate` is the stage whose `chain_complete` gate has counted it. */
   chains: { id: string; gate?: number }[];
-  run?: Run;
+  run?: StageHookRun;
   requests: number;
   /** Runs that it has moved on from. What a `dropped` one started is stopped even if it is running. */
-  left: (Run & { dropped: boolean })[];
+  left: (StageHookRun & { dropped: boolean })[];
   /** While it is in the stage that it was sent back to. `completions` counts its chains' until then. */
   rejection?: { reason?: string; completions: number };
   createdAt: string;
@@ -156,8 +156,8 @@ export function currentStage({ definition, stageIndex }: WorkflowState): Stage {
   return definition.stages[stageIndex] as Stage;
 }
 
-export function currentVisit({ visits, stageIndex }: WorkflowState): Visit {
-  return visits[stageIndex] as Visit;
+export function currentVisit({ visits, stageIndex }: WorkflowState): StageVisit {
+  return visits[stageIndex] as StageVisit;
 }
 
 export function summariseWorkflow(state: WorkflowState): Workflow {
@@ -177,7 +177,7 @@ export function summariseWorkflow(state: WorkflowState): Workflow {
   };
 }
 
-function visiting(state: WorkflowState, change: Partial<Visit>): WorkflowState {
+function visiting(state: WorkflowState, change: Partial<StageVisit>): WorkflowState {
   return { ...state, visits: state.visits.with(state.stageIndex, { ...currentVisit(state), ...change }) };
 }
 

@@ -4,7 +4,7 @@ import { LIMITS } from '#contracts';
 const EDGE = LIMITS.outputEdgeBytes;
 
 /** Keeps the two ends of a text of any length, in bounded memory. */
-export class Ends {
+export class TruncatedOutput {
   private head: Buffer = Buffer.alloc(0);
   private tail: Buffer = Buffer.alloc(0);
   private total = 0;
@@ -32,5 +32,5 @@ export class Ends {
 }
 
 export function clip(text: string): string {
-  return new Ends().add(text).toString();
+  return new TruncatedOutput().add(text).toString();
 }

@@ -9,7 +9,7 @@ import { AwakeTimer } from './awake-timer.js';
 import { childEnvironment } from './environment.js';
 import { errorLine } from './error-line.js';
 import { killTree } from './kill-tree.js';
-import { Ends } from './output.js';
+import { TruncatedOutput } from './output.js';
 
 export interface ProcessRequest {
   argv: string[];
@@ -61,7 +61,7 @@ export async function runProcess(request: ProcessRequest, attempt: Attempt): Pro
   const cause = attempt.env.HOOKLINE_CAUSE ?? '';
   const lifeline = (child.stdio[3] as unknown as Socket).on('error', () => undefined);
   const stall = request.stall && new AwakeTimer(request.stall.timeout, request.stall.onStall);
-  const [stdout, stderr] = [new Ends(), new Ends()];
+  const [stdout, stderr] = [new TruncatedOutput(), new TruncatedOutput()];
   const streams = (['stdout', 'stderr'] as const).map((source) => {
     const pipe = child[source] as Socket;
     const copy = pipe.on('data', () => stall?.restart()).pipe(new PassThrough({ encoding: 'utf8' }));
@@ -127,6 +127,6 @@ function within(ms: number, work: Promise<unknown>): Promise<void> {
 }
 
 /** Redacts before cutting, so that a cut cannot leave part of a secret behind. */
-async function keep(chunks: AsyncIterable<string>, ends: Ends, secrets: Secrets): Promise<void> {
+async function keep(chunks: AsyncIterable<string>, ends: TruncatedOutput, secrets: Secrets): Promise<void> {
   for await (const text of secrets.redactStream(chunks)) ends.add(text);
 }

@@ -5,9 +5,9 @@ import type { Difference, JsonObject } from '#contracts';
 import { Api } from '../../connection/api.js';
 import { Ago, counted, number } from '../../parts/figures.js';
 import { ago, SPANS } from '../../parts/filters.js';
-import { Answered } from '../../parts/page.js';
+import { QueryResult } from '../../parts/page.js';
 import { Tag } from '../../parts/status.js';
-import { filled, plain } from '../../parts/text.js';
+import { withoutEmpty, plain } from '../../parts/text.js';
 
 /** What `content` would have done in place of `hook`, or beside the hooks that there were. */
 export function Backtest({ content, hook }: { content: string; hook?: string }): ReactNode {
@@ -46,7 +46,7 @@ export function Backtest({ content, hook }: { content: string; hook?: string }):
           </p>
         )}
       </div>
-      <Answered query={query}>
+      <QueryResult query={query}>
         {({ differences, gained, lost, changed, note }) => (
           <>
             {differences.length > 0 && (
@@ -62,7 +62,7 @@ export function Backtest({ content, hook }: { content: string; hook?: string }):
             </p>
           </>
         )}
-      </Answered>
+      </QueryResult>
     </div>
   );
 }
@@ -111,7 +111,7 @@ interface Line {
 }
 
 function linesOf(action: JsonObject, index: number): Line[] {
-  return Object.entries(filled(action)).map(([name, value]) => {
+  return Object.entries(withoutEmpty(action)).map(([name, value]) => {
     const text = `${name}: ${plain(typeof value === 'string' ? value : JSON.stringify(value))}`;
     return { text, key: `${index + 1}. ${text}` };
   });

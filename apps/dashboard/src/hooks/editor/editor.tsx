@@ -8,7 +8,7 @@ import { useLive } from '../../connection/live.js';
 import { Command } from '../../parts/command.js';
 import { CloseButton, Dialog } from '../../parts/dialog.js';
 import { to } from '../../parts/links.js';
-import { Answered, Callout, Page, PageOf, Panel } from '../../parts/page.js';
+import { QueryResult, Callout, Page, PageOf, Panel } from '../../parts/page.js';
 import { Agents } from '../../sessions/agents.js';
 import { asYaml } from '../as-yaml.js';
 import { Backtest } from './backtest.js';
@@ -124,7 +124,7 @@ function Editor({ hook }: { hook?: HookSummary }): ReactNode {
             />
             <footer>
               <div role="status">
-                <Answered query={check}>{(validation) => <Problems {...validation} />}</Answered>
+                <QueryResult query={check}>{(validation) => <Problems {...validation} />}</QueryResult>
               </div>
             </footer>
           </Panel>

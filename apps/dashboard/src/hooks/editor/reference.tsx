@@ -5,7 +5,7 @@ import type { ReactNode } from 'react';
 import { isJsonObject, MANUAL } from '#contracts';
 import type { Variable } from '#contracts';
 import { api } from '../../connection/api.js';
-import { Answered, Empty, Panel } from '../../parts/page.js';
+import { QueryResult, Empty, Panel } from '../../parts/page.js';
 import { plain } from '../../parts/text.js';
 
 /** What a hook can refer to. */
@@ -32,7 +32,7 @@ export function Variables({
   onPick: (name: string) => void;
 }): ReactNode {
   return (
-    <Answered query={query}>
+    <QueryResult query={query}>
       {(variables) => (
         <ul className="reference variables">
           {variables.map(({ name, example }) => (
@@ -53,7 +53,7 @@ export function Variables({
           ))}
         </ul>
       )}
-    </Answered>
+    </QueryResult>
   );
 }
 
@@ -77,7 +77,7 @@ export function Tools(): ReactNode {
       {tools.isPending && !tools.isFetching ? (
         <Empty>Listing them starts the workspace's MCP servers.</Empty>
       ) : (
-        <Answered query={tools}>
+        <QueryResult query={tools}>
           {({ items }) =>
             items.length === 0 ? (
               <Empty>
@@ -104,7 +104,7 @@ export function Tools(): ReactNode {
               </ul>
             )
           }
-        </Answered>
+        </QueryResult>
       )}
     </Panel>
   );

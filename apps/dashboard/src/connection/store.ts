@@ -1,7 +1,7 @@
 import { useSyncExternalStore } from 'react';
 
 /** A value that lives outside React, and that components can follow. */
-export class Cell<Value> {
+export class Store<Value> {
   private readonly followers = new Set<() => void>();
 
   constructor(private value: Value) {}
@@ -19,6 +19,6 @@ export class Cell<Value> {
   };
 }
 
-export function useCell<Value>(cell: Cell<Value>): Value {
+export function useStore<Value>(cell: Store<Value>): Value {
   return useSyncExternalStore(cell.follow, cell.get);
 }

@@ -14,7 +14,7 @@ type Kind = keyof typeof KINDS;
  * What lets a browser in, so that the admin token is never printed or kept there. A pass is its expiry, signed with
  * the admin token: every orchestrator can check one, and a new admin token ends them all.
  */
-export class Passes {
+export class SignInTokens {
   constructor(private readonly adminToken: string) {}
 
   issue(kind: Kind, now = Date.now()): { token: string; expiresAt: string } {

@@ -1,7 +1,7 @@
 import { expect, it } from '@jest/globals';
-import { Passes } from './passes.js';
+import { SignInTokens } from './sign-in-tokens.js';
 
-const passes = new Passes('admin');
+const passes = new SignInTokens('admin');
 const HOUR_MS = 3_600_000;
 
 it('takes a link for an hour, and a browser for a week', () => {
@@ -15,7 +15,7 @@ it('refuses a pass of another kind, server or expiry', () => {
   const { token } = passes.issue('link');
   expect(passes.isValid('browser', token)).toBe(false);
   expect(passes.isValid('browser', token.replace('hll', 'hlb'))).toBe(false);
-  expect(new Passes('other').isValid('link', token)).toBe(false);
+  expect(new SignInTokens('other').isValid('link', token)).toBe(false);
   expect(passes.isValid('link', token.replace(/_\d/, '_9'))).toBe(false);
 });
 

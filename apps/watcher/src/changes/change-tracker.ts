@@ -5,39 +5,39 @@ import type { Cause, Draft, Fact } from '#contracts';
 import type { Git } from '#git';
 import type { Definitions } from '#hooks';
 import { derivedId, draft } from '#store';
-import type { EventStore, Sightings, Term } from '#store';
+import type { EventStore, FileStates, Term } from '#store';
 import { SOURCE, userOf } from '../origin.js';
-import { Causes } from './causes.js';
-import type { Selection } from './selection.js';
+import { FileChangeCauses } from './causes.js';
+import type { WatchedPaths } from './watched-paths.js';
 import { unlessUnreadable } from './unreadable.js';
-import type { Change, Sighting, Watch } from './watch.js';
+import type { Change, FileState, Watch } from './watch.js';
 
 export interface Scope {
   definitions: Definitions;
-  selection: Selection;
+  selection: WatchedPaths;
   /** What was watched until a time. Of any other file, nothing that happened before then is news. */
-  past?: { selection?: Selection; until: number };
+  past?: { selection?: WatchedPaths; until: number };
   /** Has a path given again later: it is still being written, or its event is held. */
   postpone(path: string): void;
 }
 
-type Seen<Content> = Change<Content & Sighting> & { time: number; isQuiet?: boolean };
+type Seen<Content> = Change<Content & FileState> & { time: number; isQuiet?: boolean };
 
 const BATCH = 500;
 
 /** Compares files with what was last seen of them, and records each difference as events. */
-export class Tracker<Content extends object> {
-  private readonly causes: Causes;
+export class ChangeTracker<Content extends object> {
+  private readonly causes: FileChangeCauses;
   private readonly reading = pLimit(64);
 
   constructor(
     private readonly watch: Watch<Content>,
-    private readonly sightings: Sightings<Content & Sighting>,
+    private readonly fileStates: FileStates<Content & FileState>,
     private readonly store: EventStore,
     private readonly git: Git,
     private readonly term: Term,
   ) {
-    this.causes = new Causes(store);
+    this.causes = new FileChangeCauses(store);
   }
 
   async check(paths: string[], scope: Scope): Promise<void> {
@@ -51,13 +51,13 @@ export class Tracker<Content extends object> {
       // An event's id comes from its change, so what is found again after a crash between these two is stored once.
       if (events.length > 0) await this.store.appendAsLeader([{ events }], this.term);
       const recorded = changes.filter(({ path }) => !held.has(path));
-      await this.sightings.save(new Map(recorded.map(({ path, after }) => [path, after])));
+      await this.fileStates.save(new Map(recorded.map(({ path, after }) => [path, after])));
       for (const path of held) scope.postpone(path);
     }
   }
 
   private async look(path: string, scope: Scope): Promise<Seen<Content> | undefined> {
-    const before = this.sightings.at(path);
+    const before = this.fileStates.at(path);
     if (!scope.selection.has(path)) return before && { path, time: 0, isQuiet: true };
     const stats = await lstat(join(this.git.cwd, path)).catch(unlessUnreadable);
     const { settle } = scope.definitions.config.watch;
@@ -69,7 +69,7 @@ export class Tracker<Content extends object> {
     const watchedFrom = before || !scope.past || scope.past.selection?.has(path) ? 0 : scope.past.until;
     const isQuiet = time < watchedFrom;
     const wasThere = stats.birthtimeMs > 0 && stats.birthtimeMs < watchedFrom;
-    const unread = wasThere ? ({ stamp: '' } as Content & Sighting) : undefined;
+    const unread = wasThere ? ({ stamp: '' } as Content & FileState) : undefined;
     if (!isQuiet && Math.abs(Date.now() - time) < settle) {
       scope.postpone(path);
       return unread && { path, after: unread, time, isQuiet: true };

@@ -9,16 +9,16 @@ import { scopedId } from '../access/caller.js';
 import type { Caller } from '../access/caller.js';
 import { BoardDecisions } from '../deciding/board-decisions.js';
 import type { Decided } from '../deciding/decisions.js';
-import { DefinitionsInForce } from '../deciding/definitions-in-force.js';
+import { CurrentDefinitions } from '../deciding/current-definitions.js';
 import { Streams } from '../deciding/streams.js';
 import { Workflows } from '../workflows/workflows.js';
 
 /** Adds tasks and chains, with what that takes beyond their own stream: their hooks, workflow and dependencies. */
 @Injectable()
-export class Additions {
+export class TaskCreator {
   constructor(
     private readonly decisions: BoardDecisions,
-    private readonly definitions: DefinitionsInForce,
+    private readonly definitions: CurrentDefinitions,
     private readonly streams: Streams,
     private readonly workflows: Workflows,
   ) {}
@@ -65,7 +65,7 @@ export class Additions {
 
   /** The one that is named, else the one that the caller works for, while that lasts. */
   private async workflowFor(caller: Caller, named?: string): Promise<WorkflowState | undefined> {
-    if (named !== undefined) return (await this.workflows.scene(named)).state;
+    if (named !== undefined) return (await this.workflows.context(named)).state;
     const own = scopedId(caller, 'workflowId');
     const state = own === undefined ? undefined : await this.workflows.find(own);
     return state && !isOver(state) ? state : undefined;

@@ -9,7 +9,7 @@ import { backtestReport, traceTree, whyReport } from '../output/history.js';
 import { outputOf, wholeNumber } from './command.js';
 import { withRange } from './range.js';
 
-export function addQuestionCommands(program: Command): void {
+export function addHistoryCommands(program: Command): void {
   program
     .command('why <event>')
     .description('say why each hook ran for an event, or did not; takes its id or position')

@@ -1,10 +1,10 @@
-import { isProvisionPath, listDefinitions, loadDefinitions } from '#hooks';
+import { isWorkspaceContextPath, listDefinitions, loadDefinitions } from '#hooks';
 import { Workspace } from '#workspace';
-import type { Reading } from './task-file.js';
+import type { ReadContext } from './task-file.js';
 
 /** The hooks in task files are checked against the secrets, roles and handlers of the workspace around this folder. */
-export async function startReading(): Promise<Reading> {
+export async function loadReadContext(): Promise<ReadContext> {
   const { root } = Workspace.around(process.cwd());
-  const paths = (await listDefinitions(root)).filter(isProvisionPath);
+  const paths = (await listDefinitions(root)).filter(isWorkspaceContextPath);
   return { root, provisions: await loadDefinitions(root, paths), diagnostics: [] };
 }

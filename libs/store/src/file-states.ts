@@ -1,19 +1,19 @@
 import type { Database } from './database.js';
 
 /** What one watch last saw at each path. */
-export class Sightings<State> {
+export class FileStates<State> {
   private constructor(
     private readonly database: Database,
     private readonly watch: string,
     private readonly states: Map<string, State>,
   ) {}
 
-  static async load<State>(database: Database, watch: string): Promise<Sightings<State>> {
+  static async load<State>(database: Database, watch: string): Promise<FileStates<State>> {
     const rows = await database.rows<{ path: string; state: string }>(
       `select path, state from ${database.schema}.sightings where watch = $1`,
       [watch],
     );
-    return new Sightings(
+    return new FileStates(
       database,
       watch,
       new Map(rows.map(({ path, state }) => [path, JSON.parse(state) as State])),

@@ -9,7 +9,7 @@ export const NO_DISPATCHER =
 
 /** Executions and running sessions are the dispatcher's, so the API asks it to change or explain them. */
 @Injectable()
-export class Supervisor {
+export class JobControl {
   constructor(
     private readonly dispatcher: DispatcherClient,
     metrics: Metrics,
@@ -21,7 +21,7 @@ export class Supervisor {
     });
   }
 
-  async steer(
+  async send(
     verb: 'cancel' | 'retry' | 'release',
     job: string,
     user: string | undefined,

@@ -2,23 +2,23 @@ import { isUnfinished } from '#contracts';
 import type { Gate, Phase, WorkflowWait } from '#contracts';
 import { isComplete, tasksOf } from '../board/board.js';
 import type { Board } from '../board/board.js';
-import { chainIdsOf, completionsOf } from './scene.js';
-import type { Scene } from './scene.js';
+import { chainIdsOf, completionsOf } from './workflow-context.js';
+import type { WorkflowContext } from './workflow-context.js';
 import { currentStage, currentVisit } from './workflow.js';
 
 /** What an active workflow does next by itself: run one of its stage's hooks, ask a person, or leave the stage. */
-export type Due = Phase | 'ask' | 'leave';
+export type AutomaticStep = Phase | 'ask' | 'leave';
 
 export interface Waiting extends WorkflowWait {
   /** Names a wait that `control` is to be told of, once. */
   stall?: string;
   /** What `advance` does about it. `resume` takes up the failed execution at its failed action. */
-  remedy?: Due | 'resume';
+  remedy?: AutomaticStep | 'resume';
   /** Only a person may apply the remedy, since it passes over something. */
   isOverride?: true;
 }
 
-export type Standing = { due: Due } | { waiting: Waiting };
+export type NextStep = { due: AutomaticStep } | { waiting: Waiting };
 
 const RUNS: Record<Phase, string> = {
   onEnter: 'onEnter',
@@ -28,31 +28,31 @@ const RUNS: Record<Phase, string> = {
 };
 
 /** The one place that says where a workflow stands. Moving it, showing it and refusing a command all ask here. */
-export function standingOf(scene: Scene): Standing {
-  const { state } = scene;
+export function nextStepOf(context: WorkflowContext): NextStep {
+  const { state } = context;
   const { hooks, gate } = currentStage(state);
   const phase = state.run?.phase;
 
-  const onRun = phase && waitOnRun(scene, phase);
+  const onRun = phase && waitOnRun(context, phase);
   if (onRun) return { waiting: onRun };
   if (phase === 'onExit') return { due: 'leave' };
   if (phase === undefined && hooks.onEnter) return { due: 'onEnter' };
   if ((phase === undefined || phase === 'onEnter') && hooks.agent) return { due: 'agent' };
 
-  const open: Due = hooks.onExit ? 'onExit' : 'leave';
+  const open: AutomaticStep = hooks.onExit ? 'onExit' : 'leave';
   switch (gate.type) {
     case 'auto':
-      return afterAgent(scene, open);
+      return afterAgent(context, open);
     case 'verification_pass':
-      return phase === 'verification' ? { due: open } : afterAgent(scene, 'verification');
+      return phase === 'verification' ? { due: open } : afterAgent(context, 'verification');
     case 'human_approval':
-      return currentVisit(state).approval ? { due: open } : beforeApproval(scene, gate);
+      return currentVisit(state).approval ? { due: open } : beforeApproval(context, gate);
     case 'chain_complete':
-      return onChains(scene, open);
+      return onChains(context, open);
   }
 }
 
-function waitOnRun({ state, execution }: Scene, phase: Phase): Waiting | undefined {
+function waitOnRun({ state, execution }: WorkflowContext, phase: Phase): Waiting | undefined {
   const executionId = execution?.trigger.executionId;
   if (!execution || isUnfinished(execution.status)) {
     return { for: 'hooks', reason: `${RUNS[phase]} has not finished`, needsPerson: false, executionId };
@@ -72,9 +72,9 @@ function waitOnRun({ state, execution }: Scene, phase: Phase): Waiting | undefin
   };
 }
 
-function afterAgent(scene: Scene, next: Due): Standing {
-  const { state, session } = scene;
-  const waiting = waitOnAgent(scene);
+function afterAgent(context: WorkflowContext, next: AutomaticStep): NextStep {
+  const { state, session } = context;
+  const waiting = waitOnAgent(context);
   if (session?.status === 'waiting' && waiting)
     return { waiting: { ...waiting, remedy: next, isOverride: true } };
   if (session?.status !== 'cancelled') return waiting ? { waiting } : { due: next };
@@ -95,7 +95,7 @@ function afterAgent(scene: Scene, next: Due): Standing {
 }
 
 /** While the stage's agent has not ended, or has failed. */
-function waitOnAgent({ state, session }: Scene): Waiting | undefined {
+function waitOnAgent({ state, session }: WorkflowContext): Waiting | undefined {
   if (!session) return undefined;
   const { sessionId, role, status, error } = session;
   if (isUnfinished(status)) {
@@ -107,12 +107,12 @@ function waitOnAgent({ state, session }: Scene): Waiting | undefined {
   return { for: 'retry', reason, needsPerson: true, sessionId, stall: sessionId, remedy: 'agent' };
 }
 
-function beforeApproval(scene: Scene, gate: Extract<Gate, { type: 'human_approval' }>): Standing {
-  const { state, session } = scene;
+function beforeApproval(context: WorkflowContext, gate: Extract<Gate, { type: 'human_approval' }>): NextStep {
+  const { state, session } = context;
   if (currentVisit(state).isAsked)
-    return { waiting: { for: 'approval', reason: question(state.id, gate), needsPerson: true } };
+    return { waiting: { for: 'approval', reason: gateQuestion(state.id, gate), needsPerson: true } };
 
-  const onAgent = waitOnAgent(scene);
+  const onAgent = waitOnAgent(context);
   if (!gate.agentTriggered) {
     if (onAgent?.for !== 'agent') return onAgent ? { waiting: onAgent } : { due: 'ask' };
     return {
@@ -129,23 +129,23 @@ function beforeApproval(scene: Scene, gate: Extract<Gate, { type: 'human_approva
 }
 
 /** A gate's question, with the command for each answer. */
-export function question(id: string, { prompt, options }: Extract<Gate, { type: 'human_approval' }>): string {
+export function gateQuestion(id: string, { prompt, options }: Extract<Gate, { type: 'human_approval' }>): string {
   const answers = options.map(
     ({ label, action }) => `${label}: "hookline workflow ${action === 'advance' ? 'approve' : action} ${id}"`,
   );
   return `${prompt ?? 'It needs approval.'} ${answers.join('; ') || `Approve with "hookline workflow approve ${id}"`}`;
 }
 
-function onChains(scene: Scene, open: Due): Standing {
-  const { state, boards } = scene;
-  const ids = chainIdsOf(scene);
+function onChains(context: WorkflowContext, open: AutomaticStep): NextStep {
+  const { state, boards } = context;
+  const ids = chainIdsOf(context);
   const incomplete = ids.filter((id) => !isComplete(boards.get(id)?.chain));
   // Without new work, a workflow that was sent back to this gate would pass it at once.
-  const needsRework = state.rejection !== undefined && completionsOf(scene) <= state.rejection.completions;
+  const needsRework = state.rejection !== undefined && completionsOf(context) <= state.rejection.completions;
   const areAllComplete = ids.length > 0 && incomplete.length === 0;
   if (areAllComplete && !needsRework) return { due: open };
 
-  const onAgent = waitOnAgent(scene);
+  const onAgent = waitOnAgent(context);
   const withDependencies = incomplete.flatMap((id) => [id, ...(boards.get(id)?.chain?.dependsOn ?? [])]);
   const isMoving = withDependencies.some((id) => isUnderWay(boards.get(id)));
   if (onAgent?.for === 'retry' && !isMoving) return { waiting: onAgent };
@@ -173,7 +173,7 @@ function isUnderWay(board: Board | undefined): boolean {
   return board?.started === true && board.chain?.status !== 'done' && board.chain?.status !== 'blocked';
 }
 
-function describeChain(id: string, boards: Scene['boards']): string {
+function describeChain(id: string, boards: WorkflowContext['boards']): string {
   const board = boards.get(id);
   if (!board?.chain) return `chain ${id} does not exist yet`;
   const { status, review, dependsOn } = board.chain;

@@ -18,7 +18,7 @@ const WORKFLOW_REMEDIES: Partial<Record<WorkflowWait['for'], Need['verb']>> = {
 
 /** What on the line will not move by itself. */
 @Injectable()
-export class LineStatus {
+export class StalledWork {
   constructor(
     private readonly models: ReadModels,
     private readonly views: WorkflowViews,

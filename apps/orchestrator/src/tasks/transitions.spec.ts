@@ -5,18 +5,18 @@ import { afterAll, afterEach, beforeAll, describe, expect, it, jest } from '@jes
 import { openBus } from '#bus';
 import type { Bus } from '#bus';
 import { DEFINITIONS_STREAM, streamName } from '#contracts';
-import type { AttemptEnding, Fact, TaskVerb } from '#contracts';
-import { addTask, foldBoard, taskMove } from '#lifecycle';
+import type { AttemptStatus, Fact, TaskVerb } from '#contracts';
+import { addTask, foldBoard, taskTransition } from '#lifecycle';
 import type { BoardFact } from '#lifecycle';
 import { Database, drafts, EventStore, requestedExecutionId } from '#store';
 import { BoardDecisions } from '../deciding/board-decisions.js';
 import { Boards } from '../deciding/boards.js';
 import { Decisions } from '../deciding/decisions.js';
-import { DefinitionsInForce } from '../deciding/definitions-in-force.js';
+import { CurrentDefinitions } from '../deciding/current-definitions.js';
 import { StreamVersions } from '../deciding/stream-versions.js';
 import { Streams } from '../deciding/streams.js';
-import type { Supervisor } from '../deciding/supervisor.js';
-import { Moves } from './moves.js';
+import type { JobControl } from '../deciding/job-control.js';
+import { Transitions } from './transitions.js';
 import { Verdicts } from './verdicts.js';
 
 const dataDir = mkdtempSync(join(tmpdir(), 'hookline-moves-'));
@@ -46,11 +46,11 @@ function orchestrator(chainId: string) {
   const decisions = new BoardDecisions(
     store,
     boards,
-    new DefinitionsInForce(store, versions),
+    new CurrentDefinitions(store, versions),
     new Decisions(store),
   );
   const verdicts = new Verdicts(store, bus);
-  const moves = new Moves(boards, decisions, new Streams(store, boards), {} as Supervisor, verdicts);
+  const transitions = new Transitions(boards, decisions, new Streams(store, boards), {} as JobControl, verdicts);
   return {
     verdicts,
     read: () => boards.read(stream),
@@ -60,10 +60,10 @@ function orchestrator(chainId: string) {
         { stream: () => stream, decide: ({ board }, now) => addTask(board, { id, chainId }, now) },
       ),
     move: (id: string, verb: TaskVerb, commandId?: string) =>
-      moves.make({ commandId }, { stream: () => stream, move: (board) => taskMove(board, id, verb) }),
+      transitions.make({ commandId }, { stream: () => stream, move: (board) => taskTransition(board, id, verb) }),
 
     /** Records the end of the pending guard as the dispatcher would, and settles it as the process manager would. */
-    endGuard: async (status: AttemptEnding) => {
+    endGuard: async (status: AttemptStatus) => {
       let [request] = (await boards.read(stream)).requests.values();
       while (!request) [request] = (await boards.read(stream)).requests.values();
       const executionId = requestedExecutionId(stream, request.data.number, chainId);
@@ -73,7 +73,7 @@ function orchestrator(chainId: string) {
         { type: 'execution:triggered', data },
         { type: `execution:${status}`, data },
       );
-      await moves.settle(stream, request.id);
+      await transitions.settle(stream, request.id);
     },
   };
 }

@@ -2,8 +2,8 @@ import { Injectable } from '@nestjs/common';
 import { causedByEvent, HooklineError, streamName } from '#contracts';
 import { guardsOf } from '#hooks';
 import type { Definitions } from '#hooks';
-import { requestMove, settleMove } from '#lifecycle';
-import type { Board, BoardFact, Guarded, Move } from '#lifecycle';
+import { requestTransition, settleTransition } from '#lifecycle';
+import type { Board, BoardFact, GuardContext, Transition } from '#lifecycle';
 import { derivedId, requestedExecutionId } from '#store';
 import { asHookline } from '../access/caller.js';
 import type { Caller } from '../access/caller.js';
@@ -12,28 +12,28 @@ import type { GuardRequest, Snapshot } from '../deciding/boards.js';
 import { BoardDecisions } from '../deciding/board-decisions.js';
 import type { Decided } from '../deciding/decisions.js';
 import { Streams } from '../deciding/streams.js';
-import { Supervisor } from '../deciding/supervisor.js';
+import { JobControl } from '../deciding/job-control.js';
 import { Verdicts } from './verdicts.js';
 
-export interface MoveRequest {
+export interface TransitionRequest {
   stream: () => string | Promise<string>;
   /** None when there is nothing to do. */
-  move: (board: Board, rules: Guarded) => Move | undefined;
+  move: (board: Board, rules: GuardContext) => Transition | undefined;
 }
 
 /** Makes the transitions of tasks and chains, through their guards. */
 @Injectable()
-export class Moves {
+export class Transitions {
   constructor(
     private readonly boards: Boards,
     private readonly decisions: BoardDecisions,
     private readonly streams: Streams,
-    private readonly supervisor: Supervisor,
+    private readonly jobs: JobControl,
     private readonly verdicts: Verdicts,
   ) {}
 
   /** Answers once the move is committed, and throws if a guard refuses it. Nothing is held while the guards run. */
-  async make(caller: Caller, request: MoveRequest): Promise<Decided<BoardFact>> {
+  async make(caller: Caller, request: TransitionRequest): Promise<Decided<BoardFact>> {
     const { decided, waiting } = await this.request(caller, request);
     if (!waiting) return decided;
 
@@ -52,7 +52,7 @@ export class Moves {
   /** Commits the move or asks for its guards, and waits for nothing. */
   async request(
     caller: Caller,
-    request: MoveRequest,
+    request: TransitionRequest,
     automatic?: true,
   ): Promise<{ decided: Decided<BoardFact>; waiting?: GuardRequest }> {
     let joined: GuardRequest | undefined;
@@ -70,7 +70,7 @@ export class Moves {
             `a guard cannot move ${move.subject}, whose transition is waiting for it`,
           );
         }
-        return requestMove(board, move, { sessionId: caller.scope?.sessionId, automatic }, rules);
+        return requestTransition(board, move, { sessionId: caller.scope?.sessionId, automatic }, rules);
       },
     });
     const [first] = decided.events;
@@ -95,7 +95,7 @@ export class Moves {
       decide: async ({ board }, now, definitions) => {
         const pending = board.pending.get(guarding.move.subject);
         if (pending?.number !== number) return [];
-        return settleMove(
+        return settleTransition(
           board,
           pending,
           executions,
@@ -113,7 +113,7 @@ export class Moves {
     if (!pending?.isStale) return;
     // Guards run in order, so stopping the first would start the second.
     for (const { id } of pending.hooks.toReversed())
-      await this.supervisor.stop(streamName('execution', requestedExecutionId(stream, pending.number, id)));
+      await this.jobs.stop(streamName('execution', requestedExecutionId(stream, pending.number, id)));
   }
 
   private async rules(
@@ -121,7 +121,7 @@ export class Moves {
     now: string,
     { index, config }: Definitions,
     user: string | undefined,
-  ): Promise<Guarded> {
+  ): Promise<GuardContext> {
     return {
       now,
       waitsFor: await this.streams.waitsFor(board),

@@ -5,21 +5,21 @@ import type { Workspace } from '#workspace';
 import type { GitIgnores } from './git-ignores.js';
 import { unlessUnreadable } from './unreadable.js';
 
-export interface Choice {
+export interface PathPatterns {
   globs: string[];
   honoursIgnores: boolean;
   ignoresCase: boolean;
 }
 
 /** Which files a watch is about, and which folders it must enter to find them. Paths are relative to the workspace. */
-export class Selection {
+export class WatchedPaths {
   private readonly matches: (path: string) => boolean;
   private readonly reaches: { base: string; depth: number }[];
   private readonly ownFolders: string[];
 
   constructor(
     private readonly workspace: Workspace,
-    choice: Choice,
+    choice: PathPatterns,
     readonly ignores?: GitIgnores,
   ) {
     const wanted = choice.globs.filter((glob) => !glob.startsWith('!'));

@@ -15,7 +15,7 @@ const QUIET_MS = 1000;
  * Makes a transition, whose answer waits for its guards. While they run it says so, and why if they cannot;
  * and once it has seen them, it sits out a restart of the server and joins them again.
  */
-export async function guarded<Answer>(
+export async function waitForGuards<Answer>(
   output: Output,
   transition: (hookline: Hookline, once: CommandOptions) => Promise<Answer>,
   look: (hookline: Hookline) => Promise<Pick<TaskDetail, 'guarding'>>,

@@ -4,14 +4,14 @@ import { join } from 'node:path';
 import type { SessionFields } from '#contracts';
 import type { Attempt } from '#worker';
 import { BIN_DIR } from '#workspace';
-import type { Handed } from './runners/adapter.js';
+import type { AgentMcpServer } from './runners/adapter.js';
 
 /** Hookline's own MCP server, under the session's token, and those of the tools that the action selected. */
 export async function serversFor(
   { sessionId, call, mcpServers }: SessionFields,
   attempt: Attempt,
-): Promise<Record<string, Handed>> {
-  const handed: Record<string, Handed> = {};
+): Promise<Record<string, AgentMcpServer>> {
+  const handed: Record<string, AgentMcpServer> = {};
   if (call?.tools) {
     const { readServers } = await import('#mcp');
     const servers = await readServers(
@@ -27,7 +27,7 @@ export async function serversFor(
   // It needs the secrets in order to mask them, and inherits them so that they are never on disk. Their names go the
   // same way: Copilot replaces a value in this file that is the name of a variable by that variable's value.
   const { HOOKLINE_SECRETS: _, ...env } = attempt.env;
-  const hookline: Handed = {
+  const hookline: AgentMcpServer = {
     ...{ type: 'stdio', command: process.execPath, args: [join(BIN_DIR, 'hookline'), 'mcp'] },
     env: { ...env, HOOKLINE_SESSION_ID: sessionId },
     inherits: ['HOOKLINE_SECRETS', ...attempt.secrets.names],
@@ -37,7 +37,7 @@ export async function serversFor(
 
 /** The file holds the session's token, so only its user can read it, and it goes when the session ends. */
 export async function withServersFile<Result>(
-  servers: Record<string, Handed>,
+  servers: Record<string, AgentMcpServer>,
   use: (file: string) => Promise<Result>,
 ): Promise<Result> {
   const folder = await mkdtemp(join(tmpdir(), 'hookline-session-'));

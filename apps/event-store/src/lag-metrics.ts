@@ -12,7 +12,7 @@ const READERS = [
 
 /** How far behind each reader is. It comes from the store, so it is right even when that reader is down. */
 @Injectable()
-export class Lag implements OnApplicationBootstrap {
+export class LagMetrics implements OnApplicationBootstrap {
   constructor(
     private readonly store: EventStore,
     private readonly metrics: Metrics,

@@ -1,7 +1,7 @@
 import type { Job } from './jobs/job.js';
 
 /** Keeps each hook's concurrency limit. A job holds its slot until it ends, and those that wait are served in turn. */
-export class Slots {
+export class ConcurrencyLimits {
   private readonly groups = new Map<string, { holders: Set<Job>; waiting: Set<Job> }>();
 
   /**
@@ -13,7 +13,7 @@ export class Slots {
     const group = this.groups.get(job.slot.key) ?? { holders: new Set(), waiting: new Set() };
     this.groups.set(job.slot.key, group);
     const isFree = group.waiting.size === 0 && group.holders.size < job.slot.limit;
-    const mayRun = isFree || group.holders.has(job) || job.hold?.state === 'running';
+    const mayRun = isFree || group.holders.has(job) || job.lease?.state === 'running';
     group[mayRun ? 'holders' : 'waiting'].add(job);
     return mayRun;
   }

@@ -12,7 +12,7 @@ const QUEUE_GAUGES = {
 
 /** The dispatcher's metrics. A standby has no queues, and counts nothing. */
 @Injectable()
-export class Meter {
+export class DispatcherMetrics {
   private readonly delays;
   private readonly executions;
   private readonly sessions;

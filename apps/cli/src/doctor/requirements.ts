@@ -14,8 +14,8 @@ import {
 } from '#contracts';
 import type { Action, Hook, SelectedTool } from '#contracts';
 import { Git, GitHooks, githubToken, repositoryOf } from '#git';
-import type { Loaded } from '#hooks';
-import { McpClients, readServers, refuseStrays } from '#mcp';
+import type { LoadedWorkspace } from '#hooks';
+import { McpClients, readServers, refuseUnknownArguments } from '#mcp';
 import { connect, Secrets } from '#sdk';
 import { hasProgram, requireTrust } from '#workspace';
 import type { Workspace } from '#workspace';
@@ -27,13 +27,13 @@ export type Check = () => Promise<string | undefined> | string | undefined;
 const MCP_PATIENCE_MS = 60_000;
 
 /** What the definitions need from the machine, each thing once, by a name for people. */
-export class Needs {
+export class Requirements {
   readonly checks = new Map<string, Check>();
   private readonly clients = new McpClients();
 
   constructor(
     private readonly workspace: Workspace,
-    private readonly loaded: Loaded,
+    private readonly loaded: LoadedWorkspace,
   ) {
     const { config, hooks, templates } = loaded;
     for (const name of config.secrets)
@@ -135,7 +135,7 @@ export class Needs {
       requireTrust(this.workspace);
       const servers = await readServers(this.where, this.loaded.config.mcpServers);
       const tools = await this.clients.find(selected, servers, 1, AbortSignal.timeout(MCP_PATIENCE_MS));
-      refuseStrays(tools, parameters);
+      refuseUnknownArguments(tools, parameters);
       const unmapped = tools
         .flatMap(({ schema }) => schema.required ?? [])
         .filter((name) => !parameters.includes(name));

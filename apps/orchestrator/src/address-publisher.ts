@@ -13,7 +13,7 @@ const EVERY_INTERFACE = /0\.0\.0\.0|\[::\]/;
 
 /** Tells the dispatcher, which tells workers, and clients in the workspace, through a file, where the API is. */
 @Injectable()
-export class Announcer implements OnApplicationBootstrap, OnApplicationShutdown {
+export class AddressPublisher implements OnApplicationBootstrap, OnApplicationShutdown {
   private withdraw?: () => void;
 
   constructor(

@@ -6,7 +6,7 @@ import { currentStage } from './workflow.js';
 import type { StageData, WorkflowState } from './workflow.js';
 
 /** A workflow, with what it waits for in other streams. */
-export interface Scene {
+export interface WorkflowContext {
   state: WorkflowState;
   /** Its chains, those that its gates name, and those that they depend on. */
   boards: ReadonlyMap<string, Board>;
@@ -17,7 +17,7 @@ export interface Scene {
 }
 
 /** The chains that the current stage is about: at a `chain_complete` gate those that it waits for, elsewhere all. */
-export function chainIdsOf({ state, boards }: Scene): string[] {
+export function chainIdsOf({ state, boards }: WorkflowContext): string[] {
   const { gate } = currentStage(state);
   if (gate.type === 'chain_complete' && gate.chainId !== undefined) return [gate.chainId];
   // A chain is attached before it is created, so a crash between the two leaves a name that means nothing.
@@ -37,15 +37,15 @@ export function namedChains({ stages }: WorkflowTemplate): string[] {
   return stages.flatMap(({ gate }) => (gate.type === 'chain_complete' ? (gate.chainId ?? []) : []));
 }
 
-export function completionsOf({ boards }: Scene): number {
+export function completionsOf({ boards }: WorkflowContext): number {
   return [...boards.values()].reduce((sum, { completions }) => sum + completions, 0);
 }
 
-export function stageData(scene: Scene): StageData {
-  const { id, definition, requestId, input, variables, stageIndex, rejection } = scene.state;
-  const { name, type } = currentStage(scene.state);
-  const chainIds = chainIdsOf(scene);
-  const chainId = chainIds.find((each) => !isComplete(scene.boards.get(each)?.chain)) ?? chainIds.at(-1);
+export function stageData(context: WorkflowContext): StageData {
+  const { id, definition, requestId, input, variables, stageIndex, rejection } = context.state;
+  const { name, type } = currentStage(context.state);
+  const chainIds = chainIdsOf(context);
+  const chainId = chainIds.find((each) => !isComplete(context.boards.get(each)?.chain)) ?? chainIds.at(-1);
   return {
     ...variables,
     ...{ workflowId: id, template: definition.name, requestId, input, reason: rejection?.reason },

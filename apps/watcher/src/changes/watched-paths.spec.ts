@@ -5,7 +5,7 @@ import { watchedPaths } from '#hooks';
 import { Workspace } from '#workspace';
 import { Repository } from '../../../../test/harness/repository.js';
 import { GitIgnores } from './git-ignores.js';
-import { Selection } from './selection.js';
+import { WatchedPaths } from './watched-paths.js';
 
 const paths = [
   ...['a.md', 'a.log', 'build/a.md', 'docs/a.md', 'docs/keep.log', 'docs/deep/b.md', 'docs/deep/private.md'],
@@ -24,7 +24,7 @@ afterAll(() => {
 async function select(...patterns: string[]) {
   const globs = watchedPaths([], { ...DEFAULT_CONFIG, watch: { ...DEFAULT_CONFIG.watch, paths: patterns } });
   const ignores = await GitIgnores.load(new Git(repo.root, new AbortController().signal));
-  return new Selection(
+  return new WatchedPaths(
     new Workspace(repo.root),
     { globs, honoursIgnores: true, ignoresCase: false },
     ignores,

@@ -72,4 +72,4 @@ class RunBacktestHandler implements IQueryHandler<RunBacktest> {
   }
 }
 
-export const QUESTIONS = [AskWhyHandler, RunBacktestHandler];
+export const HISTORY_QUERIES = [AskWhyHandler, RunBacktestHandler];

@@ -6,7 +6,7 @@ import { StreamVersions } from './stream-versions.js';
 
 /** Asks the store each time, so that a command made after an edit is in force cannot miss the guard that it added. */
 @Injectable()
-export class DefinitionsInForce {
+export class CurrentDefinitions {
   private readonly definitions = new Definitions();
 
   constructor(

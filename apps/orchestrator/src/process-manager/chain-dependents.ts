@@ -3,14 +3,14 @@ import type { ChainFact, WorkflowStart } from '#lifecycle';
 import type { EventStore } from '#store';
 
 /** Who waits for a chain without that chain's knowledge: chains that depend on it, and workflows whose gates name it. */
-export class ChainWatchers {
-  private readonly watchers = new Map<string, { chains: Set<string>; workflows: Set<string> }>();
+export class ChainDependents {
+  private readonly dependents = new Map<string, { chains: Set<string>; workflows: Set<string> }>();
 
-  static async load(store: EventStore): Promise<ChainWatchers> {
-    const watchers = new ChainWatchers();
-    for (const fact of await store.readDecided<ChainFact>('chain:created')) watchers.addChain(fact);
-    for (const fact of await store.readDecided<WorkflowStart>('workflow:started')) watchers.addWorkflow(fact);
-    return watchers;
+  static async load(store: EventStore): Promise<ChainDependents> {
+    const dependents = new ChainDependents();
+    for (const fact of await store.readDecided<ChainFact>('chain:created')) dependents.addChain(fact);
+    for (const fact of await store.readDecided<WorkflowStart>('workflow:started')) dependents.addWorkflow(fact);
+    return dependents;
   }
 
   addChain({ data: { chain } }: ChainFact): void {
@@ -22,8 +22,8 @@ export class ChainWatchers {
   }
 
   of(chainId: string): { chains: Set<string>; workflows: Set<string> } {
-    const found = this.watchers.get(chainId) ?? { chains: new Set(), workflows: new Set() };
-    this.watchers.set(chainId, found);
+    const found = this.dependents.get(chainId) ?? { chains: new Set(), workflows: new Set() };
+    this.dependents.set(chainId, found);
     return found;
   }
 }
