@@ -37,7 +37,7 @@ if (modes.length === 0) throw new Error(`a mode is one of: ${MODES.join(', ')}`)
 /** Long enough for the hooks of add and start, and their projection, which would compete with the timed submit. */
 const PAUSE_MS = 60;
 const POLL_MS = 25;
-const PATIENCE_MS = 600_000;
+const MAX_WAIT_MS = 600_000;
 const ACTIONS = 'actions: [{ type: custom, handler: nothing }]';
 const FILES = {
   '.hookline/hooks.yaml': `
@@ -100,7 +100,7 @@ async function throughput(api: Hookline, chainIds: (string | undefined)[]): Prom
 
   const elapsed = await milliseconds(async () => {
     await Promise.all(Array.from({ length: clients }, client));
-    const deadline = Date.now() + PATIENCE_MS;
+    const deadline = Date.now() + MAX_WAIT_MS;
     while ((await succeeded()) < goal) {
       if (Date.now() > deadline) throw new Error('not all of the hooks succeeded');
       await sleep(POLL_MS);

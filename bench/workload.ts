@@ -7,7 +7,7 @@ const CLIENTS = 64;
 const LATENCY_SAMPLES = 200;
 const PAUSE_MS = 30;
 const POLL_MS = 25;
-const PATIENCE_MS = 600_000;
+const MAX_WAIT_MS = 600_000;
 
 const readClock = (): { startedAt: number } => ({ startedAt: Number(process.hrtime.bigint() / 1000n) });
 
@@ -36,7 +36,7 @@ export async function throughput({ api }: Deployment, events: number): Promise<n
     while (left-- > 0) await api.emit({ type: 'bench:submitted', subject: randomUUID() });
   };
   await Promise.all(Array.from({ length: CLIENTS }, client));
-  const deadline = Date.now() + PATIENCE_MS;
+  const deadline = Date.now() + MAX_WAIT_MS;
   while ((await succeeded()) < goal) {
     if (Date.now() > deadline) throw new Error('not all of the executions succeeded');
     await sleep(POLL_MS);

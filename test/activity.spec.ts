@@ -272,7 +272,7 @@ describe.each([...MODES])('%s', (mode) => {
       await until('the agent to go', async () => !(await isListed()));
     });
 
-    it('watches what a new hook names at once, and takes no old file for news', async () => {
+    it('watches what a new hook names at once, and gives no event for an old file', async () => {
       const when = { fileName: ['elsewhere.md', 'unrelated.txt'] };
       const { createdAt } = await hookline.api.hooks.create({
         name: 'late',

@@ -205,7 +205,7 @@ inEachMode({ quickly: 'embedded', files, env: { KEY: 'sk-very-secret' } }, (hook
   });
 
   describe('hookline mcp', () => {
-    it('lets a spawned agent work the line, within what its token allows', async () => {
+    it('lets a spawned agent move tasks, within what its token allows', async () => {
       const { tasks, messages, workflows } = hookline.api;
       await tasks.add({ id: 'a', chainId: 'MCP', body: 'Do it.' });
       await workflows.start({ template: 'gated', id: 'gated' });

@@ -215,7 +215,7 @@ inEachMode({ quickly: 'embedded', files: { '.hookline/hooks.yaml': HOOKS } }, (h
     });
   });
 
-  it('pages the lists that it knows whole', async () => {
+  it('pages the lists that it holds in memory', async () => {
     expect((await call('/v1/agents?limit=2')).body).toMatchObject({
       items: [{ name: 'claude' }, { name: 'copilot' }],
       next: '2',

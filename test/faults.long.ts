@@ -21,7 +21,7 @@ it(`keeps its promises through kills of the one process, with seed ${seed}`, asy
   expect(await runWithFaults({ mode: 'embedded', events, faults, seed, report })).toEqual([]);
 });
 
-it("is found out when the dispatcher's catch-up is broken", async () => {
+it("fails when the dispatcher's catch-up is broken", async () => {
   const env = { NODE_OPTIONS: `--import=${new URL('faults/broken-catch-up.mjs', import.meta.url).href}` };
   const found = await runWithFaults({
     mode: 'distributed',

@@ -135,7 +135,7 @@ inEachMode(options, (hookline) => {
     expect(await hookline.executions('guard-STALE')).toMatchObject([{ status: 'cancelled' }]);
   });
 
-  it('is not got round by a crash: a guard that was cut off refuses, and its caller hears of it', async () => {
+  it('is not bypassed by a crash: a guard that was cut off refuses, and its caller hears of it', async () => {
     await start('SLOW', 'c');
     const caller = repo.launch(['task', 'submit', 'SLOW/c']);
     await Promise.all([

@@ -206,7 +206,7 @@ describe.each([...MODES])('%s', (mode: Mode) => {
     });
   });
 
-  describe('questions', () => {
+  describe('why, backtest and trace', () => {
     it('why judges an event by the hooks of its moment', async () => {
       const [ran, unmatched] = (
         await hookline.api.emit(

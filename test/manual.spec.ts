@@ -31,14 +31,14 @@ function asFile(text: string): [path: string, content: string] {
 }
 
 describe('the manual', () => {
-  it.each(blocksIn('ya?ml'))('has a sound YAML example $number in $page', async ({ text }) => {
+  it.each(blocksIn('ya?ml'))('has a valid YAML example $number in $page', async ({ text }) => {
     const [path, content] = asFile(text);
     const { said, hooks, templates } = await load({ ...WORKSPACE, [path]: content });
     expect(said).toEqual([]);
     expect(hooks.length + templates.length > 0).toBe(path !== 'config.yaml');
   });
 
-  it.each(blocksIn('md'))('has sound hooks in task file $number of $page', ({ text }) => {
+  it.each(blocksIn('md'))('has valid hooks in task file $number of $page', ({ text }) => {
     const front = new SourceFile('task.md', Buffer.from(splitFrontMatter(text).yaml ?? ''));
     const { hooks } = front.content as { hooks: unknown };
     const attached = readAttachedHooks(

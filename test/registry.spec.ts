@@ -178,7 +178,7 @@ inEachMode(
       });
     });
 
-    describe('pace', () => {
+    describe('debounce and concurrency', () => {
       const statuses = async (hook: string) =>
         (await hookline.executions(hook)).map(({ status }) => status).join(' ');
 

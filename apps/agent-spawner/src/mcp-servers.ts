@@ -24,8 +24,8 @@ export async function serversFor(
       handed[name] = { ...(await servers.get(server)), tools: [...(handed[name]?.tools ?? []), tool] };
     }
   }
-  // It needs the secrets in order to mask them, and inherits them so that they are never on disk. Their names go the
-  // same way: Copilot replaces a value in this file that is the name of a variable by that variable's value.
+  // Hookline's MCP server needs the secrets in order to mask them. It inherits them, so they are never written to disk.
+  // It inherits their names too, because Copilot would replace a variable's name in this file with its value.
   const { HOOKLINE_SECRETS: _, ...env } = attempt.env;
   const hookline: AgentMcpServer = {
     ...{ type: 'stdio', command: process.execPath, args: [join(BIN_DIR, 'hookline'), 'mcp'] },

@@ -1,14 +1,17 @@
 import { taskSubject } from '#contracts';
 import type { Message, SessionFields, Task, WorkflowDetail } from '#contracts';
 
-export interface PromptInput extends Pick<SessionFields, 'roleName' | 'role' | 'prompt' | 'context' | 'call'> {
-  /** It comes first, where a CLI looks for a slash command. */
+export interface PromptInput extends Pick<
+  SessionFields,
+  'roleName' | 'role' | 'prompt' | 'context' | 'call'
+> {
+  /** The start of the prompt, where a CLI looks for a slash command. */
   opening: string;
   task?: Task;
-  /** For an agent that works a stage, not a task. */
+  /** Set when the agent works on a stage and not on a task. */
   workflow?: WorkflowDetail;
   unread: Message[];
-  /** It is sure to have Hookline's MCP tools. */
+  /** Whether the agent certainly has Hookline's MCP tools. */
   hasTools: boolean;
 }
 

@@ -14,16 +14,16 @@ export interface AgentRun {
   cwd: string;
   env: Record<string, string>;
   prompt: string;
-  /** How long it may print nothing. */
+  /** How long the agent may print nothing. */
   stallTimeout?: number;
   transcript: Transcript;
 }
 
 const WATCH_MS = 500;
 const LONGEST_LINE = 16 * MIB;
-const MOST_DENIALS = 50;
+const MAX_DENIALS = 50;
 
-/** Runs an agent's process to its outcome. It has succeeded only if it exits 0 and its own last word says so too. */
+/** Runs an agent's process until it exits. It has succeeded only if it exits 0 and its final result reports success. */
 export async function runAgent(
   run: AgentRun,
   attempt: Attempt,
@@ -77,7 +77,7 @@ export async function runAgent(
   if (!adapter.read) return { output: exit.output ?? {}, error: cause ?? exit.error };
   const { answer, hasEnded, error, denials, conversationId } = report;
   const usage = { ...report.usage, ...(await adapter.collect?.(run.launch)) };
-  const denied = denials.slice(0, MOST_DENIALS).map((call) => secrets.redact(call).slice(0, 500));
+  const denied = denials.slice(0, MAX_DENIALS).map((call) => secrets.redact(call).slice(0, 500));
   return {
     output: {
       ...exit.output,
@@ -90,7 +90,7 @@ export async function runAgent(
   };
 }
 
-/** Each with its line break. A line that never ends is given up in pieces, so that it cannot fill the memory. */
+/** Yields lines with their line breaks. A very long line is yielded in pieces, so that it cannot fill the memory. */
 async function* linesOf(chunks: AsyncIterable<string>): AsyncGenerator<string, void> {
   let rest = '';
   for await (const chunk of chunks) {

@@ -25,7 +25,7 @@ import type { LaunchOptions } from './runners/adapter.js';
 import { ADAPTERS } from './runners/index.js';
 import { Transcript } from './transcript.js';
 
-/** A CLI reports each step, so its silence means something. A `command` may well say nothing until its answer. */
+/** An agent CLI reports each step, so a long silence means a stall. A `command` runner may be silent until it ends. */
 const CLI_STALL_MS = 15 * 60_000;
 
 const session = {
@@ -86,7 +86,7 @@ async function runSession(
       if (name in cliOptions) warnings.push(`no agent CLI has a flag for ${name}, so it has no effect`);
     for (const text of warnings) transcript.add({ kind: 'note', text });
 
-    // Last of all, so that a session that cannot start leaves its messages for the next.
+    // Messages are taken last, so that a session that fails to start leaves them unread.
     const { items: unread } = await attempt.api(({ messages }, once) => messages.take(sessionId, once));
     const prompt = buildPrompt({
       ...fields,

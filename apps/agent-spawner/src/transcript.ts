@@ -5,7 +5,7 @@ import type { Attempt } from '#worker';
 import type { TranscriptLine } from './runners/adapter.js';
 
 const FLUSH_MS = 300;
-/** For the last part, which is sent even when the session has been stopped. */
+/** The timeout for the transcript's last part, which is sent even when the session has been stopped. */
 const LAST_PART_MS = 3000;
 const PART_CHARACTERS = 200_000;
 

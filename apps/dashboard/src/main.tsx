@@ -46,7 +46,13 @@ const views = [
 ];
 
 const router = createBrowserRouter(
-  [{ Component: Shell, HydrateFallback: () => null, children: [{ ErrorBoundary: ErrorPage, children: views }] }],
+  [
+    {
+      Component: Shell,
+      HydrateFallback: () => null,
+      children: [{ ErrorBoundary: ErrorPage, children: views }],
+    },
+  ],
   { basename: import.meta.env.BASE_URL },
 );
 

@@ -3,7 +3,7 @@ import type { OnApplicationBootstrap } from '@nestjs/common';
 import { Metrics } from '#service';
 import { EventStore, Listeners } from '#store';
 
-/** Each reader of the history, with the events that are its business. */
+/** Each reader of the history, with the filter for the events that it reads. */
 const READERS = [
   ['projector', {}],
   ['relay', { published: true }],

@@ -37,7 +37,7 @@ import type {
 /** How events become the rows of one read model. It sees only events, so the rows can always be made again. */
 export interface Projection<R extends Row = Row, F extends Fact<string, unknown> = Fact> {
   table: EntitySchema<R>;
-  /** The row that an event changes. It goes by the event's stream, which an emitted look-alike does not have. */
+  /** The key of the row that an event changes. It comes from the event's stream, so an emitted event changes no row. */
   keyOf(event: HooklineEvent<F>): string | undefined;
   /** The event says all that the row holds, so the stored row need not be read. */
   startsRow(event: HooklineEvent<F>): boolean;
@@ -155,8 +155,8 @@ type HookFact =
   | ExecutionStart;
 
 /**
- * A removed hook keeps its row, so that its executions can still be found by name and its count survives a return.
- * The hook of a task, chain or stage gets such a row when it first runs.
+ * A removed hook keeps its row, so that its executions can be found by name and its count survives if it is defined
+ * again. The hook of a task, chain or stage gets such a row when it first runs.
  */
 const hooks: Projection<HookRow, HookFact> = {
   table: READ_MODELS.hooks,

@@ -2,10 +2,10 @@ import type { EventStore, Fence, Term } from '#store';
 import { PROJECTIONS } from './projections.js';
 import { Tables } from './tables.js';
 
-/** Once a pass has no more than this left to do, the rest is done with the projector stopped. */
+/** When no more than this many events are left, the rebuild stops the projector and finishes. */
 const LAST_EVENTS = 5000;
 
-/** Fills a second set of tables while the live one goes on serving, and then puts it in that one's place. */
+/** Fills a second set of tables while the live set goes on serving, and then swaps the two. */
 export async function rebuild(
   store: EventStore,
   term: Term,
@@ -22,7 +22,10 @@ export async function rebuild(
     });
     onProgress((position = through), through);
   };
-  /** Several statements as one, which no frozen process can leave half done. It does nothing unless `fence` still leads. */
+  /**
+   * Runs several statements as one, so a frozen process cannot leave them half done. It does nothing if `fence` has
+   * lost the lease.
+   */
   const atomically = ({ name, epoch }: Fence, statements: string[]): Promise<unknown> =>
     database.rows(`do $$ begin
       set local lock_timeout = '10s';

@@ -8,7 +8,7 @@ import { EventStore, Leaders, newId } from '#store';
 import type { Term } from '#store';
 import { rebuild } from './rebuild.js';
 
-/** A role apart from the projector's, so that it works when damaged read models keep the projector from running. */
+/** Runs rebuilds. It has its own lease, so that it works even when damaged read models stop the projector. */
 @Controller()
 export class Rebuilder implements OnApplicationBootstrap {
   private term?: Term;

@@ -27,7 +27,10 @@ export class CausedExecutions {
   }
 }
 
-/** The dispatcher alone adds to a family, and commits one batch before it asks for the next, so the cache is exact. */
+/**
+ * Only the dispatcher starts executions, and it commits one batch before it reads the next, so this cache is always
+ * exact.
+ */
 export class CausedExecutionsCache {
   private readonly recent = new LRUCache<string, CausedExecutions>({ max: 5000 });
 
@@ -40,7 +43,7 @@ export class CausedExecutionsCache {
       if (byRoot.has(correlationid)) continue;
       const known = this.recent.get(correlationid);
       byRoot.set(correlationid, known ?? new CausedExecutions());
-      // A root that is only now being read has caused nothing yet.
+      // An event that is its own root has caused nothing yet, so there is nothing to read.
       if (!known && id !== correlationid) unread.push(correlationid);
     }
     if (unread.length > 0) {

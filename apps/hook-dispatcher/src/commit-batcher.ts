@@ -11,7 +11,7 @@ export interface DispatcherState {
 
 interface Step {
   jobs: string[];
-  /** Decides now, and returns what gives the answer after the commit. */
+  /** Applies the step, and returns a function that sends its answer after the commit. */
   decide: () => () => void;
   reject: (error: unknown) => void;
 }

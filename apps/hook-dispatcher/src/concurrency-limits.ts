@@ -1,12 +1,12 @@
 import type { Job } from './jobs/job.js';
 
-/** Keeps each hook's concurrency limit. A job holds its slot until it ends, and those that wait are served in turn. */
+/** Enforces each hook's concurrency limit. A job keeps its slot until it ends, and waiting jobs get slots in order. */
 export class ConcurrencyLimits {
   private readonly groups = new Map<string, { holders: Set<Job>; waiting: Set<Job> }>();
 
   /**
-   * Whether the job may run; if not, it is put in line. Only a job that is first in its lane may ask, so that no
-   * holder waits for a job that waits for a slot. One that a worker is already running is never refused.
+   * Whether the job may run now; if not, it waits for a slot. Only the first job of a lane may call this, which rules
+   * out a deadlock between lanes and slots. A job that a worker is already running is never refused.
    */
   take(job: Job): boolean {
     if (!job.slot) return true;

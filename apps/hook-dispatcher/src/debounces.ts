@@ -2,17 +2,17 @@ import type { ExecutionJob } from './jobs/execution-job.js';
 import type { Job } from './jobs/job.js';
 
 /**
- * The debounced executions that have not begun. Each stays out of its lane until its time, so that it holds up no
- * other hook. That time is in its first record, so a new dispatcher waits only for the rest.
+ * The debounced executions that are still waiting. Each joins its lane only when its wait ends, so that it delays no
+ * other hook. The end of the wait is stored, so a new dispatcher waits only for the remainder.
  */
 export class Debounces {
   private readonly latest = new Map<string, ExecutionJob>();
   private readonly timers = new Map<Job, NodeJS.Timeout>();
 
-  /** `onTime` is to call `endWait`. */
+  /** `onTime` is called when a job's wait ends, and must call `endWait`. */
   constructor(private readonly onTime: (job: Job) => void) {}
 
-  /** Returns the execution whose place it takes. */
+  /** Returns the waiting execution that `job` replaces, if any. */
   add(job: ExecutionJob): ExecutionJob | undefined {
     if (!job.debounce || job.version > 1 || !job.isUnfinished) return undefined;
     const { key, until } = job.debounce;
@@ -22,7 +22,7 @@ export class Debounces {
     return earlier;
   }
 
-  /** It has begun or ended, so nothing can take its place now. */
+  /** Called when the job has begun or ended, after which no later event can replace it. */
   forget(job: Job): void {
     if (job.debounce && this.latest.get(job.debounce.key) === job) this.latest.delete(job.debounce.key);
     this.endWait(job);

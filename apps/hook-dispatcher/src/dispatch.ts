@@ -30,7 +30,10 @@ interface DispatchOptions {
   log: Log;
   jobMetrics: Pick<DispatcherMetrics, 'started' | 'ended'>;
   leaseTicks: number;
-  /** The head of the backup that this store was restored from. The deployment that made it may have done what was left. */
+  /**
+   * The last position of the backup that this store was restored from. Work that was unfinished then may have been
+   * done since.
+   */
   restoredThrough: number;
   /** Runs a step that no request asked for, and commits it. */
   later: (step: () => void) => void;
@@ -64,7 +67,10 @@ export class Dispatch {
     this.definitions = options.definitions;
   }
 
-  /** Takes over the unfinished jobs of an earlier dispatcher. What has begun keeps its lane and its slot. */
+  /**
+   * Takes over the unfinished jobs of an earlier dispatcher. A job that has begun keeps its lane and its concurrency
+   * slot.
+   */
   recover(jobs: Job[]): void {
     const rank = ({ lease, status }: Job): number =>
       lease?.state === 'running' ? 0 : status === 'running' ? 1 : 2;
@@ -83,7 +89,7 @@ export class Dispatch {
 
   handle(event: HooklineEvent, caused: CausedExecutions): void {
     if (event.stream === DEFINITIONS_STREAM) this.definitions.apply(event as HooklineEvent<DefinitionFact>);
-    // What was waiting for a runner or a handler may have one now.
+    // A new configuration may supply the runner or handler that a job was waiting for.
     if (event.type === 'hook:configured') for (const job of this.jobs.values()) this.changed.add(job);
     const spawned = isInStream(event, 'session') ? this.jobs.get(event.stream ?? '') : undefined;
     if (spawned) this.changed.add(spawned);
@@ -146,7 +152,7 @@ export class Dispatch {
     return {};
   }
 
-  /** Lets every held session of this one's root start, on a fresh budget. */
+  /** Releases every held session that has the same root event as this one, and resets that root's budget. */
   release(stream: string, user?: string): DispatcherAnswer<'release'> {
     const job = this.jobs.get(stream);
     if (job?.status !== 'held') return { refusal: `it is ${job?.status}, not held` };
@@ -189,7 +195,10 @@ export class Dispatch {
     this.ready.close();
   }
 
-  /** A task that was worked by hand must not start its old agents on the day that their roles get a runner. */
+  /**
+   * Cancels a task's sessions that have no runner when the task moves on, so that they do not start once a runner is
+   * configured.
+   */
   private dropRunnerless({ subject, position }: HooklineEvent): void {
     for (const job of this.sessions.all()) {
       if (job.subject !== subject || job.position > position || !job.lacksRunner(this.definitions.config))

@@ -6,7 +6,7 @@ import type { Commit, DispatcherAnswer, DispatcherRequest, DispatcherRequests } 
 import { DispatcherService } from './dispatcher.service.js';
 import { explain, overview } from './explanations.js';
 
-/** A standby has no answer, and so leaves each request to the active dispatcher. */
+/** A standby dispatcher answers `undefined`, which leaves the request to the active one. */
 type Answer<Name extends keyof DispatcherRequests> = Promise<DispatcherAnswer<Name> | undefined>;
 
 @Controller()

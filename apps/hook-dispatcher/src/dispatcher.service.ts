@@ -19,7 +19,10 @@ import { jobsStartedBy, loadUnfinishedJobs } from './jobs/load.js';
 import { DispatcherMetrics } from './dispatcher-metrics.js';
 import { Workers } from './workers.js';
 
-/** Runs the dispatcher's terms. Each rebuilds its state from the store, so a failure of any kind has one remedy. */
+/**
+ * Runs the dispatcher while this process is the leader. Each term rebuilds its state from the store, which recovers
+ * from any failure.
+ */
 @Injectable()
 export class DispatcherService implements OnApplicationBootstrap {
   /** Where workers are told to find the API: the address that an orchestrator last announced. */
@@ -36,7 +39,7 @@ export class DispatcherService implements OnApplicationBootstrap {
   ) {}
 
   onApplicationBootstrap(): void {
-    // The backlog is on the heap, which V8 would let reach four times what is in use.
+    // The backlog is kept on the heap. Without this flag V8 lets the heap grow to four times what is in use.
     setFlagsFromString('--heap-growing-percent=30');
     this.leaders.contend('dispatcher', (term, ready) => this.lead(term, ready));
     this.jobMetrics.watchQueues(async () => (await this.ask([], overview))?.queues ?? []);

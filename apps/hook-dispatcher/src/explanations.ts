@@ -44,7 +44,7 @@ export function overview({ dispatch, workers }: DispatcherState): DispatcherAnsw
     queues.set(queue, counts);
     const due = job.due(dispatch.definitions);
     counts[due ? 'waiting' : 'running']++;
-    // A held session is a person's to release, and is listed as such.
+    // A held session is left out here, because status lists it among the things that need a person.
     const obstacle = due && job.status !== 'held' && obstacleTo(due, counts.workers)?.text;
     if (obstacle) stuck.set(obstacle, (stuck.get(obstacle) ?? 0) + 1);
   }
@@ -79,7 +79,7 @@ function reasonFor({ dispatch, workers }: DispatcherState, job: Job, due: NextAt
   );
 }
 
-/** What will not pass by itself. */
+/** Why a job cannot run until someone changes the configuration or starts a worker. */
 function obstacleTo({ lacks, unserved, queue }: NextAttempt, workers: number): WaitReason | undefined {
   if (lacks !== undefined) return { code: 'setup', text: lacks };
   if (workers > 0) return undefined;

@@ -1,6 +1,6 @@
 import type { Job } from './jobs/job.js';
 
-/** Jobs of one lane run one after another, in the order in which they joined. A job with no lane waits for nobody. */
+/** A lane is the queue of one subject's executions, which run one after another. A job with no lane waits for no other. */
 export class Lanes {
   private readonly lanes = new Map<string, Set<Job>>();
 

@@ -10,10 +10,10 @@ export class ReadyQueues {
   private readonly entries = new Map<Job, { due: NextAttempt; backoff?: NodeJS.Timeout }>();
   private readonly grown = new Set<string>();
 
-  /** `onBackoffEnd` is to call `set` for the job again. */
+  /** `onBackoffEnd` is called when a job's retry delay ends, and must call `set` for the job again. */
   constructor(private readonly onBackoffEnd: (job: Job) => void) {}
 
-  /** Says which attempt of a job, if any, is now to be had. A job that stays in its queue keeps its place. */
+  /** Sets the attempt of a job that is ready to run, if any. A job that stays in its queue keeps its place. */
   set(job: Job, due: NextAttempt | undefined): void {
     const delay = (due?.notBefore ?? 0) - Date.now();
     const old = this.entries.get(job)?.due.queue;
@@ -34,7 +34,8 @@ export class ReadyQueues {
   first(queue: string, most: number): [Job, AttemptId][] {
     const first: [Job, AttemptId][] = [];
     for (const jobs of this.queues.get(queue)?.values() ?? [])
-      for (const job of jobs) if (first.push([job, (this.dueOf(job) as NextAttempt).offer]) === most) return first;
+      for (const job of jobs)
+        if (first.push([job, (this.dueOf(job) as NextAttempt).offer]) === most) return first;
     return first;
   }
 

@@ -12,7 +12,7 @@ export interface RootBudget {
 export class Sessions {
   private readonly budgets = new Map<string, RootBudget>();
 
-  /** A purse that is not in memory has no uncommitted record, so the store has all of its spending. */
+  /** A budget that is not in memory has no uncommitted record, so the store has all of its spending. */
   async open(store: EventStore, roots: string[]): Promise<void> {
     const unread = [...new Set(roots)].filter((root) => !this.budgets.has(root));
     if (unread.length === 0) return;

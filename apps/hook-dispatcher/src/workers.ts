@@ -6,7 +6,7 @@ import type { Job } from './jobs/job.js';
 
 /** A worker that has missed this many heartbeats no longer counts as serving its queues. */
 const PRESENCE_TICKS = 3;
-/** Kept free in a message, for all that is not an assignment. */
+/** The part of a message that is reserved for everything but its assignments. */
 const ENVELOPE_BYTES = 64 * KIB;
 
 const LAPSED = { status: 'interrupted', error: 'its worker stopped answering', lapsed: true } as const;
@@ -14,11 +14,11 @@ const LAPSED = { status: 'interrupted', error: 'its worker stopped answering', l
 type ConnectedWorker = Pick<WorkRequest, 'free' | 'programs'> & { ticksLeft: number };
 
 /**
- * The dispatcher's dealings with workers. Work is assigned only in the answer to a request, so a worker that has died
- * can be given none after the one request that it may have had under way.
+ * Assigns work to workers and takes their results. Work is assigned only in the answer to a request, so a dead worker
+ * gets none after its last request.
  */
 export class Workers {
-  /** By nonce. */
+  /** The connected workers, by nonce. */
   readonly present = new Map<string, ConnectedWorker>();
   private readonly unanswered: { request: WorkRequest; answer: WorkAnswer }[] = [];
 

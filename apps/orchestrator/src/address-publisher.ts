@@ -11,7 +11,10 @@ import { publishAddress, Settings, withdrawAddress, Workspace } from '#workspace
 const ANNOUNCE_MS = 2000;
 const EVERY_INTERFACE = /0\.0\.0\.0|\[::\]/;
 
-/** Tells the dispatcher, which tells workers, and clients in the workspace, through a file, where the API is. */
+/**
+ * Publishes the API's address: to the dispatcher, which passes it to workers, and in a file for the workspace's
+ * clients.
+ */
 @Injectable()
 export class AddressPublisher implements OnApplicationBootstrap, OnApplicationShutdown {
   private withdraw?: () => void;
@@ -27,7 +30,7 @@ export class AddressPublisher implements OnApplicationBootstrap, OnApplicationSh
 
   onApplicationBootstrap(): void {
     const { store, bus, workspace, settings } = this;
-    // Without NATS every worker is in this process, and a HOOKLINE_URL left in the shell means another server.
+    // Without NATS every worker is in this process, so a HOOKLINE_URL left in the shell must be for another server.
     const configured = settings.natsUrl === undefined ? undefined : settings.apiUrl;
     const forWorkers = (url: string): string => configured ?? url.replace(EVERY_INTERFACE, hostname());
     const warn = throttled(this.log);

@@ -57,7 +57,7 @@ export class Wakeup {
       const watcher = watch(path, (_event, entry) => {
         if (name === undefined || entry === null || entry === name || entry === basename(path)) changed();
       });
-      // It was made between the look and the watch.
+      // The folder was created between the check and the start of the watch.
       if (name !== undefined && isFolder(`${path}/${name}`)) changed();
       return [watcher.on('error', changed)];
     } catch {

@@ -95,7 +95,7 @@ export class WorktreeSweeper implements OnApplicationBootstrap {
     }
   }
 
-  /** Reads a task only when its worktree is new, or it has been completed since `position`. Returns the new position. */
+  /** Reads the tasks whose worktrees are new or that have completed since `position`. Returns the new position. */
   private async update(
     tasks: Map<string, Finished | undefined>,
     subjects: string[],
@@ -152,7 +152,7 @@ export class WorktreeSweeper implements OnApplicationBootstrap {
     return { position: history.at(-1)?.position ?? 0, since: Date.now(), lastLook: 0, nextLook: 0 };
   }
 
-  /** The hooks of its completion have been dispatched, and have ended. */
+  /** Whether the hooks of the task's completion have been dispatched and have ended. */
   private async isIdle(subject: string, { position }: Finished): Promise<boolean> {
     return (
       (await this.store.checkpoint('dispatcher')) >= position && !(await this.store.hasOpenWork(subject))
@@ -176,7 +176,7 @@ export class WorktreeSweeper implements OnApplicationBootstrap {
   }
 }
 
-/** A worktree that had to be kept is looked at less and less often. */
+/** When to look at a kept worktree again. The wait grows each time. */
 function afterRest({ since, lastLook }: Finished, longestMs: number): number {
   return lastLook + Math.min((lastLook - since) / 4, longestMs);
 }

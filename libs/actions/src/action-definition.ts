@@ -16,7 +16,7 @@ export interface ActionDefinition<Fields extends JsonObject = JsonObject, Input 
   service: string;
   /** Safe to run again after a crash. */
   repeatable: boolean;
-  /** What it is given goes into the history, so it is given masks in place of secrets. */
+  /** The action's input goes into the history, so it gets masks in place of secrets. */
   isRecorded: boolean;
   /** Checks its fields and brings every spelling of them into one. */
   fields: z.ZodType<Fields>;
@@ -27,7 +27,10 @@ export interface ActionDefinition<Fields extends JsonObject = JsonObject, Input 
   /** The part of the configuration that its executor is given with the fields. */
   settings?(config: Config): JsonObject;
   render(fields: Fields, renderer: Renderer): Input;
-  /** When no service of Hookline's can run it: the queue on which it waits, and what to say while nobody serves that. */
+  /**
+   * For an action that only an SDK program can run: its queue, and the advice to give while no program serves that
+   * queue.
+   */
   elsewhere?(fields: Fields, workspace: WorkspaceContext): { queue: string; advice: string } | undefined;
   warn?(fields: Fields, workspace: WorkspaceContext): { field: string; message: string } | undefined;
 }

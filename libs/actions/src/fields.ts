@@ -140,7 +140,7 @@ export function addFieldIssue(context: z.RefinementCtx, name: string, message: s
   return z.NEVER;
 }
 
-/** A role's or a runner's. */
+/** The name of a role or a runner. */
 export const name = z.string().regex(NAME, `must be ${NAME_RULE}`);
 
 export const repository = z.string().regex(REPOSITORY, 'must be OWNER/NAME');

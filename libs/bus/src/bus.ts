@@ -26,7 +26,7 @@ export function workSignal(queue: string): `work.${string}` {
 
 export class NoAnswer extends Error {}
 
-/** The bus only delivers. It may lose or repeat anything, and the store makes up for both. */
+/** Carries messages between services. It may lose or repeat any of them; the store is the source of truth. */
 export abstract class Bus {
   abstract readonly kind: 'in-process' | 'nats';
   abstract readonly connected: boolean;

@@ -26,7 +26,7 @@ export type SessionFields = Pick<Config, 'mcpServers'> & {
   sessionId: string;
   roleName: string;
   role: Role;
-  /** None only for a call, which fails where any other session would wait. */
+  /** Absent only for a call, which then fails. Any other session waits for a runner. */
   runner?: Runner;
   call?: AgentCall;
   /** The task, as `CHAIN/id`. */

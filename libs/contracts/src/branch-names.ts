@@ -2,7 +2,7 @@ import { createHash } from 'node:crypto';
 import { parseTaskName } from './names.js';
 
 /** A file's name has at most 255 bytes, and git adds ".lock" to a branch's. */
-const MOST_BYTES = 250;
+const MAX_BYTES = 250;
 const SHORTENED_CHARACTERS = 40;
 
 export function digestOf(text: string, length = 8): string {
@@ -19,10 +19,10 @@ export function nameOfTask(subject: string): string {
 
 /** An id may be longer than a part of a branch's name, and hold dots where that may not. */
 export function asSegment(id: string): string {
-  const isLong = Buffer.byteLength(id) > MOST_BYTES;
+  const isLong = Buffer.byteLength(id) > MAX_BYTES;
   if (!isLong && !/\.\.|\.$|\.lock$/.test(id)) return id;
   const plain = id.replaceAll('.', '_');
-  const fits = Buffer.byteLength(`${plain}-${digestOf(id)}`) <= MOST_BYTES;
+  const fits = Buffer.byteLength(`${plain}-${digestOf(id)}`) <= MAX_BYTES;
   return `${fits ? plain : Array.from(plain).slice(0, SHORTENED_CHARACTERS).join('')}-${digestOf(id)}`;
 }
 

@@ -112,7 +112,7 @@ export function runnerOf(
   return runner && name !== undefined ? { ...runner, name } : undefined;
 }
 
-/** Any name is a role, so only one that is a slip away from a known role is doubted. */
+/** Any name is a valid role, so only a name that is one typo away from a known role gets a warning. */
 export function roleTypoAdvice({ roles }: Config, written: string): string | undefined {
   const [role, known] = [canonicalRole(written), [...Object.keys(roles), 'orchestrator', 'control']];
   const likely = known.includes(role) ? undefined : known.find((each) => isTypoOf(role, each));

@@ -19,7 +19,7 @@ export function formatDiagnostic({ file, line, column, severity, message }: Diag
 
 export type DefinitionFact =
   | Fact<'hook:defined', { hook: Hook; version: number }>
-  // A switch at run time, over what a hook's file says.
+  // Enables or disables a hook at run time, overriding its file.
   | Fact<'hook:disabled' | 'hook:enabled', { hookId: string; hookName: string }>
   | Fact<'hook:removed', { hookId: string; hookName: string }>
   | Fact<'hook:configured', { config: Config; handlers: string[]; agents: LocalAgent[] }>

@@ -8,13 +8,13 @@ export interface Fact<Type extends string = string, Data = JsonObject> {
   data: Data;
 }
 
-/** Where an event stands in its line of causes. Attribute names are lower case, as CloudEvents requires. */
+/** An event's place in its causal chain. Attribute names are lower case, as CloudEvents requires. */
 export type Cause = {
   /** The id of the root event. */
   correlationid: string;
   /** The id of the event that led to this one; a root has none. */
   causationid?: string;
-  /** The execution through which it did. */
+  /** The execution that led from that event to this one. */
   executionid?: string;
   /** How many executions lie between the root and this event. */
   chaindepth: number;

@@ -1,6 +1,6 @@
 import type { HooklineEvent } from './events.js';
 
-/** What a named listener and the API say to each other. */
+/** The messages between a named listener and the API. */
 
 export const LISTENER_LEASE_MS = 6000;
 
@@ -15,15 +15,15 @@ export interface Pull {
 
 export interface Pulled {
   events: HooklineEvent[];
-  /** They were sent before, so dealing with them does not move the listener's place. */
+  /** The events were sent before, so handling them does not move the listener's checkpoint. */
   replayed: boolean;
 }
 
 export interface Acknowledgement {
   holder: string;
-  /** It has dealt with every new event up to this one. */
+  /** The listener has handled every new event up to this position. */
   position?: number;
-  /** The replayed ones that it has dealt with. */
+  /** The positions of the replayed events that it has handled. */
   replayed?: number[];
   parked?: { position: number; error: string };
   /** It is stopping, so another copy need not wait for its lease. */

@@ -8,7 +8,7 @@ export const NAME_RULE = 'up to 200 letters, digits and "_.+@#-", starting with 
 export const LABEL = /^[^\p{Cc}\p{Cs}]{1,500}$/u;
 export const LABEL_RULE = 'one line of 1 to 500 characters';
 
-/** On GitHub. */
+/** A GitHub repository, as `owner/name`. */
 export const REPOSITORY = /^[\w-]+\/(?!\.\.?$)[\w.-]+$/;
 
 export function taskSubject(taskId: string, chainId?: string): string {

@@ -9,7 +9,7 @@ export type OpenedPullRequest = {
   url: string;
 };
 
-/** The webhook and the `create-pr` action both report one. They give it the same id, so it is stored once. */
+/** The event for a new pull request. The webhook and the `create-pr` action give it the same id, so it is stored once. */
 export function pullRequestCreated(pull: OpenedPullRequest): {
   id: string;
   type: string;

@@ -8,12 +8,15 @@ import type { Fact, HooklineEvent } from './events.js';
 export type HookRequest<Why = object> = Fact<
   typeof HOOK_REQUESTED,
   Why & {
-    /** Counts the requests of its stream. It names their executions, so those can be read without a search. */
+    /**
+     * The request's number within its stream. Its executions' ids are derived from it, so they can be read without a
+     * search.
+     */
     number: number;
     hooks: InlineHook[];
     /** What the hooks see as their event. */
     trigger: Fact;
-    /** They are guards, which wait for no subject and no slot. */
+    /** Set when the hooks are guards, which run without waiting for their subject's other hooks or for a slot. */
     guarding?: object;
     /** The id of the past event that `trigger` repeats. */
     replayOf?: string;
@@ -26,7 +29,10 @@ export function asHookRequest(event: Fact): HookRequest | undefined {
   return event.type === HOOK_REQUESTED ? (event as HookRequest) : undefined;
 }
 
-/** An emitted event has no stream, so whatever its data holds is only data. */
+/**
+ * The hooks that an event carries. Only events that Hookline decided can carry hooks: an emitted event's `hooks` is
+ * plain data.
+ */
 export function inlineHooks({ stream, data }: HooklineEvent): InlineHook[] {
   return stream === undefined ? [] : ((data.hooks as InlineHook[] | undefined) ?? []);
 }

@@ -9,7 +9,7 @@ export function nearest(word: string, candidates: readonly string[]): string | u
   return distance(foldName(word), best) <= tolerance ? candidates[folded.indexOf(best)] : undefined;
 }
 
-/** Whether one slip of the hand turns `intended` into `word`: letter case, one wrong key, or two swapped. */
+/** Whether `word` is `intended` with one typo: letter case, one wrong character, or two swapped. */
 export function isTypoOf(word: string, intended: string): boolean {
   const [a, b] = [foldName(word), foldName(intended)];
   const letters = (text: string): string => text.split('').sort().join('');

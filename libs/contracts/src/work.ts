@@ -2,7 +2,7 @@ import type { JsonObject } from './json.js';
 import type { AttemptStatus, WAIT_CODES } from './statuses.js';
 import type { QueueStatus } from './views.js';
 
-/** What the dispatcher and its workers say to each other. A job is an execution or a session, named by its stream. */
+/** The messages between the dispatcher and its workers. A job is an execution or a session, named by its stream. */
 
 /** Names one attempt at one action of a job. */
 export type AttemptId = { job: string; action: number; attempt: number };
@@ -34,7 +34,7 @@ export type Outcome = {
   permanent?: boolean;
   /** The least time before another attempt, in milliseconds. */
   retryAfter?: number;
-  /** It was told to come back later, which uses up no attempt. */
+  /** The action was told to try again later, which does not count as a failed attempt. */
   postponed?: boolean;
 };
 

@@ -8,7 +8,7 @@ export type Gate =
       type: 'human_approval';
       prompt?: string;
       options: { label: string; action: 'advance' | 'discard' }[];
-      /** Nobody is asked until an agent requests it. */
+      /** No person is asked for approval until an agent requests it. */
       agentTriggered: boolean;
     }
   | { type: 'chain_complete'; chainId?: string }
@@ -23,7 +23,10 @@ export type Stage = {
   role?: string;
   initPrompt?: string;
   gate: Gate;
-  /** Its agent is a `spawn_agent` action and its checks are `command`s, so one mechanism runs all four. */
+  /**
+   * The stage's hooks. Its agent is a `spawn_agent` action and its checks are `command`s, so all four phases run as
+   * hooks.
+   */
   hooks: Partial<Record<Phase, InlineHook>>;
 };
 
@@ -35,7 +38,7 @@ export type WorkflowTemplate = {
   stages: Stage[];
   /** The variables without which one of its actions would fail, and which only `workflow start` can give. */
   needs: string[];
-  /** Variables of its own that it names anywhere. */
+  /** The template's own variables that any of its hooks names. */
   variables: string[];
   file: string;
 };

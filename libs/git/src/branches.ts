@@ -38,7 +38,7 @@ export async function branchClash(git: Git, branch: string): Promise<string | un
   );
 }
 
-/** Creates it unless it exists, and says whether it did. */
+/** Creates a branch unless it exists. Returns whether it did. */
 export async function createBranch(git: Git, branch: string, start = 'HEAD'): Promise<boolean> {
   const clash = await branchClash(git, branch);
   if (clash !== undefined) throw new GitError(clash);

@@ -12,13 +12,16 @@ const UNFINISHED = {
   sequencer: 'cherry-pick or revert',
 };
 const LOCK_PATIENCE_MS = 30_000;
-const MOST_NAMED = 50;
+const MAX_NAMED = 50;
 
 export interface Change {
   /** From the top of the checkout. That of a nested repository ends in a slash. */
   path: string;
   isStaged: boolean;
-  /** It is a nested repository, or a submodule with uncommitted work: a commit around it does not hold its files. */
+  /**
+   * The path is a nested repository, or a submodule with uncommitted work, so a commit of the outer repository omits
+   * its files.
+   */
   isInNested: boolean;
 }
 
@@ -46,15 +49,18 @@ export async function changesIn(git: Git, pathspecs: string[] = []): Promise<Cha
 
 /** Paths for a message. */
 export function pathList(paths: string[]): string {
-  const others = paths.length > MOST_NAMED ? ` and ${paths.length - MOST_NAMED} more` : '';
-  return paths.slice(0, MOST_NAMED).join(', ') + others;
+  const others = paths.length > MAX_NAMED ? ` and ${paths.length - MAX_NAMED} more` : '';
+  return paths.slice(0, MAX_NAMED).join(', ') + others;
 }
 
 /**
  * Waits for a git that we did not start, such as a person's or an editor's. Then it refuses a checkout in which
  * someone is resolving conflicts, since staging would mark them as resolved. `whileLocked` may clear the lock.
  */
-export async function requireNoOperationInProgress(git: Git, whileLocked?: () => Promise<void> | undefined): Promise<void> {
+export async function requireNoOperationInProgress(
+  git: Git,
+  whileLocked?: () => Promise<void> | undefined,
+): Promise<void> {
   const own = await git.ownFolder();
   const deadline = Date.now() + LOCK_PATIENCE_MS;
   while (existsSync(join(own, 'index.lock'))) {

@@ -16,7 +16,7 @@ export interface Installed {
 /** Hookline's part in one repository's git hooks. */
 export class GitHooks {
   readonly notesFolder: string;
-  /** It exists once the user has asked for the hooks. */
+  /** The script that the git hooks call. It exists once the user has installed the hooks. */
   readonly recorder: string;
 
   private constructor(
@@ -31,7 +31,7 @@ export class GitHooks {
     return new GitHooks(git, await git.sharedFolder());
   }
 
-  /** Whether git would tell Hookline of all four. Another tool may have written its own hooks over ours. */
+  /** Whether all four git hooks call Hookline. Another tool may have overwritten them. */
   async areInstalled(): Promise<boolean> {
     const folder = await this.folder();
     const isActive = async (path: string): Promise<boolean> =>
@@ -122,7 +122,7 @@ async function readScript(path: string): Promise<string> {
   return (await readFile(path, 'latin1').catch(ifMissing)) ?? '';
 }
 
-/** By a rename, since a shell may be reading the old text. */
+/** Replaces a script by a rename, since a shell may be reading the old one. */
 async function replace(path: string, script: string, mode: number): Promise<void> {
   const draft = join(dirname(path), `.${basename(path)}.new`);
   await writeFile(draft, script, { encoding: 'latin1', mode });

@@ -25,17 +25,17 @@ export class Git {
     return new Git(this.cwd, this.signal, this.env, { ...this.settings, ...settings }, this.locks);
   }
 
-  /** One that also stops at another signal. */
+  /** A copy that also stops on `signal`. */
   until(signal: AbortSignal): Git {
     return new Git(this.cwd, AbortSignal.any([this.signal, signal]), this.env, this.settings, this.locks);
   }
 
-  /** At the top of this checkout. */
+  /** A copy that runs in the top folder of this checkout. */
   async top(): Promise<Git> {
     return this.in(await this.run('rev-parse', '--show-toplevel'));
   }
 
-  /** What it printed. A failure throws git's own words. */
+  /** Runs git and returns its output. A failure throws git's own message. */
   async run(...args: string[]): Promise<string> {
     return succeeded(args, await this.attempt(args));
   }
@@ -79,7 +79,10 @@ export class Git {
     return this.run('rev-parse', '--path-format=absolute', '--git-common-dir');
   }
 
-  /** git's own locks fail a second writer where this one makes it wait. It covers the repository's worktrees too. */
+  /**
+   * Runs `work` under Hookline's lock on the repository and its worktrees. A second writer waits, where git's own
+   * locks would fail it.
+   */
   async exclusively<Result>(work: (git: Git) => Promise<Result>): Promise<Result> {
     return this.holding(join(await this.sharedFolder(), 'hookline-lock'), work);
   }

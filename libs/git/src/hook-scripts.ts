@@ -12,7 +12,10 @@ const SILENT = '>/dev/null 2>&1';
 const PAST_LFS = `${' '.repeat(1024)}\n`;
 const LFS_HOOK = /^#!\/bin\/sh\ncommand -v git-lfs [^\n]*\ngit lfs [\w-]+ "\$@"\s*$/;
 
-/** It names no path of this machine and does nothing in another repository, so it may be committed or shared. */
+/**
+ * The line that is added to a git hook. It has no absolute path and does nothing in other repositories, so it can be
+ * committed.
+ */
 function lineFor(hook: GitHook): string {
   if (hook !== 'pre-push') return `${RECORD} ${hook} "$@" </dev/null ${SILENT} || : ${MARK}\n`;
   // The refs come on stdin, which the rest of the script may need too.

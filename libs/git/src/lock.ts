@@ -4,7 +4,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 
 const RETRY_MS = 25;
 
-/** One caller at a time, in any process. The system frees the lock of a process that dies. */
+/** Runs `work` under a file lock that excludes other processes too. The system frees the lock of a process that dies. */
 export async function withLock<Result>(
   path: string,
   signal: AbortSignal,

@@ -1,7 +1,7 @@
 export const GIT_HOOKS = ['post-commit', 'post-merge', 'post-checkout', 'pre-push'] as const;
 export type GitHook = (typeof GIT_HOOKS)[number];
 
-/** It only leaves a note for the watcher, so it needs neither Node nor a server. `readNote` reads that note. */
+/** The script that git's hooks call. It writes a note file for the watcher, so it needs neither Node nor a server. */
 export const RECORDER = `#!/bin/sh
 # Written by "hookline git install-hooks". Notes what git has done, for Hookline to pick up.
 own=$(git rev-parse --git-dir) || exit
@@ -36,7 +36,7 @@ export interface Note {
   isComplete: boolean;
 }
 
-/** `undefined` for one that is not all there. */
+/** Parses a note. `undefined` if it is not completely written yet. */
 export function readNote(text: string): Note | undefined {
   const [name, argument = '', flag, commit = '', ref, cause, end, ...pushed] = text.split('\n');
   const hook = GIT_HOOKS.find((known) => known === name);

@@ -67,22 +67,25 @@ const FIXED: Settings = {
   'push.recurseSubmodules': 'no',
 };
 
-/** The same for a setting whose key holds a branch's name. */
+/** The fixed settings whose keys hold a branch's name. */
 export function fixedForBranch(branch: string): Settings {
   return { [`branch.${branch}.mergeOptions`]: '' };
 }
 
-/** The same for the settings whose keys hold a remote's name. */
+/** The fixed settings whose keys hold a remote's name. */
 export function fixedForRemote(remote: string): Settings {
   return Object.fromEntries(
     ['mirror', 'prune', 'pruneTags'].map((key) => [`remote.${remote}.${key}`, 'false']),
   );
 }
 
-/** A sparse main checkout must stay sparse, so this is only for making a worktree, which would inherit its patterns. */
+/** Used only when making a worktree, which would otherwise inherit the patterns of a sparse main checkout. */
 export const WHOLE_CHECKOUT: Settings = { 'core.sparseCheckout': 'false' };
 
-/** The user's own attributes may name filters, so only a merge goes without them. It would take a driver from them. */
+/**
+ * Used only for merges, which would take a merge driver from the user's attributes. Other commands need those
+ * attributes for filters.
+ */
 export const NO_PERSONAL_ATTRIBUTES: Settings = { 'core.attributesFile': '/dev/null' };
 
 export const NO_PERSONAL_EXCLUDES: Settings = { 'core.excludesFile': '/dev/null' };

@@ -78,7 +78,7 @@ export async function spawnGit({ args, cwd, env, input, locks, signal }: Invocat
   await Promise.race([closed, sleep(killing ? GRACE_MS : DRAIN_MS, 0, { ref: false }).then(() => afterIo())]);
   stopping[Symbol.dispose]();
   clearTimeout(killing);
-  // Closing them would kill what is left running with SIGPIPE.
+  // Closing the pipes would kill a background process of a git hook with SIGPIPE.
   for (const output of [child.stdout, child.stderr] as Socket[])
     output.removeAllListeners('data').resume().unref();
 

@@ -17,7 +17,7 @@ export async function clearWorktreeLocks(git: Git, branch: string): Promise<void
   await clearBranchLock(git, branch);
 }
 
-/** The same for one branch, if it is one of Hookline's own. */
+/** Clears a stale lock on one branch, if the branch is Hookline's. */
 export async function clearBranchLock(git: Git, branch: string): Promise<void> {
   if (branch.startsWith('hookline/'))
     await clearStale([join(await git.sharedFolder(), 'refs/heads', `${branch}.lock`)], git);

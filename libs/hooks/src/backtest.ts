@@ -16,7 +16,7 @@ const NO_LIMITS = { limits: { ...DEFAULT_CONFIG.limits, executions: Infinity } }
 
 /** Compares edited hooks with those that were in force at each event. It is given the events in order. */
 export class Backtester {
-  /** Those of either side, which is all that need be read. */
+  /** The triggers of the edited and the original hooks. Only such events need to be read. */
   readonly triggers: string[];
   private readonly edited: Hook[];
   private readonly replaces: string[];
@@ -127,7 +127,10 @@ export class Backtester {
   }
 }
 
-/** The file of that path. For a copy kept elsewhere: the files whose hooks it names, else the one of its name. */
+/**
+ * The definition files that an edited file stands for: the one at its path, else those whose hooks it names, else the
+ * one of its name.
+ */
 function filesReplaced(file: string, edited: Hook[], ever: Hook[], inForce: Hook[]): string[] {
   if (ever.some((hook) => hook.file === file)) return [file];
   const ids = new Set(edited.map(({ id }) => id));

@@ -20,9 +20,9 @@ export class Definitions {
   diagnostics: Diagnostic[] = [];
   readonly hooks = new Map<string, Hook>();
   readonly templates = new Map<string, WorkflowTemplate>();
-  /** How many facts it has applied. */
+  /** How many facts have been applied. */
   version = 0;
-  /** These two outlive a hook's removal, since checking out another branch may remove it for a while. */
+  /** These two survive a hook's removal, since checking out another branch may remove the hook for a while. */
   private readonly revisions = new Map<string, { hook: Hook; version: number }>();
   private readonly switchedOff = new Set<string>();
   private cachedIndex?: HookIndex;
@@ -31,12 +31,12 @@ export class Definitions {
     for (const fact of facts) this.apply(fact);
   }
 
-  /** As they stood at a position of the history. */
+  /** The definitions as they stood at a position of the history. */
   static at(position: number, history: HooklineEvent<DefinitionFact>[]): Definitions {
     return new Definitions(history.filter((fact) => fact.position <= position));
   }
 
-  /** Applies what has been recorded since it last did, and returns that. Calls may overlap. */
+  /** Applies the facts that were recorded since the last call, and returns them. Calls may overlap. */
   async catchUp(store: {
     readStreamAfter(stream: string, version: number): Promise<HooklineEvent<DefinitionFact>[]>;
   }): Promise<HooklineEvent<DefinitionFact>[]> {

@@ -79,7 +79,7 @@ it("takes a task's status in any spelling", () => {
   ]);
 });
 
-it('stops the eleventh run on one subject in one line, and shows the cycle', () => {
+it('stops the eleventh run on one subject in one causal chain, and shows the cycle', () => {
   const lap = (subject: string) => [
     { hookId: 'h0', hookName: 'h0', subject },
     { hookId: 'b', hookName: 'b', subject },

@@ -15,7 +15,7 @@ export interface Ancestor {
 export interface Ancestry {
   /** The executions that led to the event, oldest first. */
   ancestors: Ancestor[];
-  /** How many executions the root has caused, along every line. */
+  /** How many executions the root has caused in all. */
   total: number;
 }
 
@@ -28,7 +28,10 @@ export type PlannedHook =
   | { hook: InlineHook; verdict: 'unmatched'; condition: string }
   | { hook: InlineHook; verdict: 'limited'; reason: string; cycle?: string[] };
 
-/** Such an event fires no hook. An emitted one has no stream, so whatever its data says is only data. */
+/**
+ * An imported event fires no hook. Only an event that Hookline decided counts: an emitted event's `imported` is plain
+ * data.
+ */
 export function isImported({ stream, data }: HooklineEvent): boolean {
   return stream !== undefined && data.imported === true;
 }
@@ -51,8 +54,11 @@ export function plan(
     const isRepeat = ({ hookId, subject }: Ancestor): boolean =>
       hookId === hook.id && (subject === event.subject || isAboutNewFile(event));
     if (ancestors.filter(isRepeat).length >= repeats) {
-      const cycle = [...ancestors.slice(ancestors.findLastIndex(isRepeat)).map(({ hookName }) => hookName), hook.name];
-      const reason = `loop limit: it has run ${repeats} times in this line of causes (${cycle.join(' → ')}); see limits.repeats`;
+      const cycle = [
+        ...ancestors.slice(ancestors.findLastIndex(isRepeat)).map(({ hookName }) => hookName),
+        hook.name,
+      ];
+      const reason = `loop limit: it has run ${repeats} times in this causal chain (${cycle.join(' → ')}); see limits.repeats`;
       return { hook, verdict: 'limited', reason, cycle };
     }
     if (caused >= executions) {
@@ -64,7 +70,7 @@ export function plan(
   });
 }
 
-/** A loop through new files has a new subject on each lap, so its runs are counted over all subjects. */
+/** A loop through new files has a new subject each time, so its runs are counted over all subjects. */
 function isAboutNewFile({ type, data }: HooklineEvent): boolean {
   return type === 'file:created' || (type === 'spec:step-completed' && data.operation === 'specify');
 }

@@ -4,7 +4,7 @@ import { isJsonObject, mapStrings, messageOf, valueAt } from '#contracts';
 import type { Action, JsonObject } from '#contracts';
 import { parseTemplate, Renderer } from '#templates';
 
-/** Only a worker knows these. */
+/** The variables that only a worker knows. */
 const LATE = /^(steps|secrets)\.|^task\.(branch|worktree)$|^chain\.branch$/;
 
 /** An action as a worker would render it, with `<name>` for each value that is not known until it runs. */

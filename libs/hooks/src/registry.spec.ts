@@ -68,7 +68,7 @@ describe('the registry', () => {
     );
   });
 
-  it('hands a hook over to a file that names it, with its id and its line of versions', async () => {
+  it('hands a hook over to a file that names it, with its id and its version history', async () => {
     const definitions = new Definitions();
     const { id } = new Registry(definitions).create(hook({ name: 'a' })).hook;
     const { facts } = await load({ 'hooks.json': JSON.stringify(hook({ name: 'a' })) }, definitions);

@@ -8,7 +8,7 @@ import type { PlannedHook } from './planner.js';
 type Finding = Omit<Why['hooks'][number], 'hookId' | 'hookName'>;
 
 export interface Evidence {
-  /** As they stood at the event. */
+  /** The definitions as they stood at the event. */
   then: Definitions;
   now: Definitions;
   executions: Execution[];

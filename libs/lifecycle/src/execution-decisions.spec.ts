@@ -116,7 +116,7 @@ describe('an execution', () => {
     expect(executionOf(action).attempt('interrupted', { lapsed: true }).state.status).toBe(status);
   });
 
-  it('is taken up again by the late result of an interrupted attempt', () => {
+  it('is resumed by the late result of an interrupted attempt', () => {
     const run = executionOf({}, {}).attempt('interrupted', { lapsed: true });
     expect(awaitsResult(run.state)).toBe(true);
     expect(run.report('succeeded').statuses()).toEqual(['running', 'succeeded', 'queued']);

@@ -72,7 +72,7 @@ export function cancelExecution(state: ExecutionState): ExecutionChange {
     : { type: 'execution:cancelled', data: { ...state.trigger, error: 'cancelled on request' } };
 }
 
-export function interruptExecution({ trigger, lease }: ExecutionState, error: string): ExecutionChange {
+export function interruptExecution({ trigger, hold: lease }: ExecutionState, error: string): ExecutionChange {
   const result =
     lease?.state === 'running'
       ? { action: lease.action, attempt: lease.attempt, status: 'interrupted' as const, error }

@@ -23,17 +23,17 @@ interface Connection {
   client: Client;
   tools: Tool[];
   /** The end of what a stdio server has written to stderr. */
-  lastWords: () => string;
+  stderrTail: () => string;
 }
 
-/** The action's own timeout ends a request, so the SDK's default of a minute is put out of its way. */
+/** The action's own timeout ends a request, so the SDK's default timeout of a minute is disabled. */
 const NO_TIMEOUT = 2 ** 31 - 1;
 const CONNECT_MS = 300_000;
 const IDLE_MS = 10 * 60_000;
 
 /** A worker's connections to MCP servers. Each is kept, with its list of tools, until it fails or has long been idle. */
 export class McpClients {
-  /** By the server's whole description, so that an edit makes a new one. */
+  /** The open connections, keyed by the server's whole configuration, so that an edit opens a new one. */
   private readonly open = new Map<
     string,
     { connection: Promise<Connection>; idle: NodeJS.Timeout; stop: AbortController }
@@ -93,7 +93,7 @@ export class McpClients {
   ): Promise<ToolCall> {
     const calling = this.pool(async () => {
       signal.throwIfAborted();
-      const { client, lastWords } = await unlessAborted(this.connect(selected.server, server), signal);
+      const { client, stderrTail } = await unlessAborted(this.connect(selected.server, server), signal);
       const {
         content,
         structuredContent: data,
@@ -103,7 +103,7 @@ export class McpClients {
         .catch((error: unknown) => {
           // An HTTP server that has restarted no longer knows the session, and says so only by failing.
           if (server.type !== 'stdio' && !signal.aborted) void this.drop(JSON.stringify(server));
-          throw new Error(`${selected.server}/${selected.tool} failed: ${messageOf(error)}${lastWords()}`);
+          throw new Error(`${selected.server}/${selected.tool} failed: ${messageOf(error)}${stderrTail()}`);
         });
       const text = content.map((part) => (part.type === 'text' ? part.text : `[${part.type}]`)).join('\n');
       return { ...selected, text, data, isError };
@@ -131,7 +131,7 @@ export class McpClients {
     this.open.delete(key);
     clearTimeout(entry?.idle);
     entry?.stop.abort();
-    // One that never opened has told its caller why.
+    // A connection that failed to open has already reported that to its caller.
     await entry?.connection.then(({ client }) => client.close()).catch(() => undefined);
   }
 }
@@ -146,7 +146,7 @@ async function handshake(
     throw new MissingDependency(`MCP server "${name}" needs the program "${server.command}"; install it`);
   }
   let stderr = '';
-  const lastWords = (): string =>
+  const stderrTail = (): string =>
     stderr.trim() === '' ? '' : ` (its last output: ${stderr.trim().split('\n').at(-1)})`;
   const client = new Client(
     { name: 'hookline', version: VERSION },
@@ -156,10 +156,10 @@ async function handshake(
     const transport = transportFor(server, (text) => (stderr = (stderr + text).slice(-4000)));
     await client.connect(transport, { signal, timeout: CONNECT_MS });
     client.onclose = onClose;
-    return { client, tools: (await client.listTools(undefined, { signal })).tools, lastWords };
+    return { client, tools: (await client.listTools(undefined, { signal })).tools, stderrTail };
   } catch (error) {
     await client.close();
-    throw new Error(`cannot connect to MCP server "${name}": ${messageOf(error)}${lastWords()}`, {
+    throw new Error(`cannot connect to MCP server "${name}": ${messageOf(error)}${stderrTail()}`, {
       cause: error,
     });
   }

@@ -14,7 +14,7 @@ export interface LoopRequest {
   modelId: string;
   model: Model;
   prompt: string;
-  /** These parameters are the hook's to give. The model neither sees nor changes them. */
+  /** The parameters that the hook sets. The model neither sees nor changes them. */
   values: JsonObject;
   maxSteps: number;
   temperature?: number;

@@ -14,7 +14,7 @@ export interface ServerContext {
   secrets: JsonObject;
 }
 
-/** Later ones win a shared name. They often hold keys, so they are read where they are used and never recorded. */
+/** The files that define MCP servers; a later file wins a shared name. They often hold keys, so they are never recorded. */
 const FILES = ['.vscode/mcp.json', '.mcp.json'];
 const KEYS = ['type', 'command', 'args', 'env', 'cwd', 'url', 'headers'];
 
@@ -43,7 +43,10 @@ export class Servers {
   }
 }
 
-export async function readServers(where: ServerContext, configured: Record<string, McpServer>): Promise<Servers> {
+export async function readServers(
+  where: ServerContext,
+  configured: Record<string, McpServer>,
+): Promise<Servers> {
   const entries = new Map<string, () => Promise<McpServer>>();
   const unreadable = new Map<string, string>();
   for (const file of FILES) {
@@ -98,7 +101,7 @@ export function expand(text: string, { root, secrets }: ServerContext, isTemplat
     if (inside === 'workspaceFolder' || inside === 'userHome')
       return inside === 'userHome' ? homedir() : root;
     const [, input, given = '', fallback] = /^(?:env:|(input:))?(.*?)(?::-(.*))?$/s.exec(inside) ?? [];
-    // Nobody is there to answer an input's prompt, so it comes from the variable of its name.
+    // No person can answer an input's prompt, so its value comes from the environment variable of that name.
     const name = input ? given.toUpperCase().replace(/\W/g, '_') : given;
     const value = (name.startsWith('HOOKLINE_') ? undefined : process.env[name]) || fallback;
     if (value === undefined)

@@ -8,7 +8,7 @@ import { connect } from '#sdk';
 import type { ConnectOptions, Hookline, ListenOptions, Subscription } from '#sdk';
 
 export interface HooklineServerOptions extends ConnectOptions, ListenOptions {
-  /** Of the durable listener that feeds all of the microservice's handlers. */
+  /** The name of the durable listener that feeds all of the microservice's handlers. */
   name: string;
 }
 

@@ -51,7 +51,8 @@ export async function serveHandler(
     service: name,
     executors: [executorOf(queue, handler)],
     slots: { [queue]: concurrency },
-    // To a worker every failure is silence, and it asks again. The loop below reports outages and ends on a refusal.
+    // The worker treats a failed request as unanswered, and repeats it. The loop below reports outages and ends on a
+    // refusal.
     ask: (body) =>
       send<WorkAnswer>(connection, {
         method: 'POST',
@@ -73,7 +74,8 @@ export async function serveHandler(
     await worker.start();
     isReady();
     while (signals) {
-      // Any byte says that the queue has new work. The first comes at once, for what came while there was no stream.
+      // Any byte means that the queue has new work. The server sends one at once, for work that arrived before the stream
+      // opened.
       await finished(signals.on('data', worker.wake.bind(worker, queue))).catch(() => undefined);
       await pause(RECONNECT_MS, signal);
       signals = await untilAnswered(openSignals, signal, report);

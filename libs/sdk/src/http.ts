@@ -9,7 +9,7 @@ import type { Secrets } from './secrets.js';
 export interface Connection {
   url: string;
   token: string;
-  /** Who acts. */
+  /** The name that is recorded as the actor. */
   user?: string;
   /** Masked in every request, since what is sent is recorded. */
   secrets?: Secrets;
@@ -54,7 +54,7 @@ export async function open(connection: Connection, call: Call): Promise<Incoming
   throw new HooklineError(code as ErrorCode, detail, details);
 }
 
-/** For what must go on through a restart of the server. */
+/** Whether an error may pass by itself, as during a restart of the server. */
 export function isTransient(error: unknown): boolean {
   return hasCode(error, 'unavailable', 'internal');
 }

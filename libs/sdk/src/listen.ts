@@ -21,16 +21,16 @@ export type OnEvent<Event = HooklineEvent> = (
   delivery: { attempt: number; replayed: boolean },
 ) => unknown;
 
-/** Quick events share an acknowledgement, so a crash repeats at most those of this long. */
+/** Acknowledgements are sent at this interval, so a crash repeats at most the events of one interval. */
 const ACKNOWLEDGE_MS = 250;
 const LONGEST_BACKOFF_MS = 300_000;
 
-/** One running copy of a named listener. It asks for events only when it has dealt with the last, so nothing piles up. */
+/** One running copy of a named listener. It asks for more events only when it has handled the last batch. */
 export class ListenerCopy {
   private readonly holder = randomUUID();
   private readonly report: (error: unknown) => void;
-  /** What it has dealt with and the server may not know yet. */
-  private unsaid: Omit<Acknowledgement, 'holder'> = {};
+  /** What has been handled and not yet acknowledged to the server. */
+  private unacknowledged: Omit<Acknowledgement, 'holder'> = {};
   private confirmedAt = 0;
 
   constructor(
@@ -54,24 +54,30 @@ export class ListenerCopy {
       isReady();
       if (pulled.events.length > 0) await this.work(pulled, signal);
     }
-    await this.say({ ...this.unsaid, leaving: true }, AbortSignal.timeout(LISTENER_LEASE_MS)).catch(
-      this.report,
-    );
+    await this.sendAcknowledgement(
+      { ...this.unacknowledged, leaving: true },
+      AbortSignal.timeout(LISTENER_LEASE_MS),
+    ).catch(this.report);
   }
 
   private async work({ events, replayed }: Pulled, signal: AbortSignal): Promise<void> {
-    // This keeps the lease through a slow handler. If it fails, the next acknowledgement finds out.
-    const renewing = setInterval(() => void this.say({}).catch(() => undefined), LISTENER_LEASE_MS / 3);
+    // This keeps the lease while a handler is slow. If it fails, the next acknowledgement notices.
+    const renewing = setInterval(
+      () => void this.sendAcknowledgement({}).catch(() => undefined),
+      LISTENER_LEASE_MS / 3,
+    );
     try {
       this.confirmedAt = Date.now();
       for (const event of events) {
         const ending = await this.deliver(event, replayed, signal);
         if (!ending) return;
         const { position } = event;
-        this.unsaid = replayed ? { replayed: [...(this.unsaid.replayed ?? []), position] } : { position };
-        if (ending.error !== undefined) this.unsaid.parked = { position, error: ending.error };
+        this.unacknowledged = replayed
+          ? { replayed: [...(this.unacknowledged.replayed ?? []), position] }
+          : { position };
+        if (ending.error !== undefined) this.unacknowledged.parked = { position, error: ending.error };
         const isDue =
-          this.unsaid.parked !== undefined ||
+          this.unacknowledged.parked !== undefined ||
           event === events.at(-1) ||
           Date.now() - this.confirmedAt > ACKNOWLEDGE_MS;
         if (isDue && !(await this.acknowledge(signal))) return;
@@ -110,12 +116,19 @@ export class ListenerCopy {
 
   /** Returns whether this copy is still the active one. */
   private async acknowledge(signal: AbortSignal): Promise<boolean> {
-    const answer = await untilAnswered(() => this.say(this.unsaid, signal), signal, this.report);
-    if (answer) [this.unsaid, this.confirmedAt] = [{}, Date.now()];
+    const answer = await untilAnswered(
+      () => this.sendAcknowledgement(this.unacknowledged, signal),
+      signal,
+      this.report,
+    );
+    if (answer) [this.unacknowledged, this.confirmedAt] = [{}, Date.now()];
     return answer?.active ?? false;
   }
 
-  private say(news: Omit<Acknowledgement, 'holder'>, signal?: AbortSignal): Promise<{ active: boolean }> {
+  private sendAcknowledgement(
+    news: Omit<Acknowledgement, 'holder'>,
+    signal?: AbortSignal,
+  ): Promise<{ active: boolean }> {
     const { connection, name, holder } = this;
     return send(
       connection,

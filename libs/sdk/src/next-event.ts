@@ -1,8 +1,8 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Hookline } from './client.js';
 
-/** An obstacle, such as a missing worker, comes and goes with no event, so a caller looks again after this long. */
-const PATIENCE_MS = 5000;
+/** The longest wait. An obstacle such as a missing worker comes and goes with no event, so the caller must look again. */
+const MAX_WAIT_MS = 5000;
 const RECONNECT_MS = 500;
 
 /**
@@ -18,7 +18,7 @@ export async function nextEvent(
   const stop = (): void => {
     done.abort();
   };
-  const patience = setTimeout(stop, PATIENCE_MS);
+  const patience = setTimeout(stop, MAX_WAIT_MS);
   signal?.addEventListener('abort', stop, { signal: done.signal });
   try {
     if (signal?.aborted) return undefined;

@@ -4,7 +4,7 @@ import { isTransient } from './http.js';
 
 /** A listener or a handler that is running. */
 export interface Subscription {
-  /** The server knows of it. */
+  /** Resolves when the server has registered it. */
   ready: Promise<void>;
   /** Settles when it has stopped. It rejects on what trying again cannot mend, such as a wrong token. */
   done: Promise<void>;
@@ -13,7 +13,10 @@ export interface Subscription {
 }
 
 export interface SubscriptionOptions {
-  /** Told of what it will get over by itself: an outage, or a failure of your function. Default: a line on stderr. */
+  /**
+   * Called with errors from which it recovers by itself: an outage, or a failure of your function. Default: a line on
+   * stderr.
+   */
   onError?: (error: unknown) => void;
 }
 
@@ -25,7 +28,7 @@ export function subscribe(run: (signal: AbortSignal, isReady: () => void) => Pro
   const known = new Promise<void>((resolve) => (isReady = resolve));
   const done = run(stopping.signal, isReady);
   return {
-    // Only if it is asked for, so that a failure which nobody awaits is not swallowed.
+    // The promise is created only when it is asked for, so that a failure is not hidden in a promise that nobody awaits.
     get ready() {
       return Promise.race([known, done]);
     },

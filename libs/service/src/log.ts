@@ -16,7 +16,7 @@ export async function createLog(name: string, level: string, format: Format): Pr
   return pino<never>(format === 'json' ? { name, level } : { level, base: null }, await logWriter(format));
 }
 
-/** Takes pino's lines to stderr: as the JSON that they are, or shortened for a person who is watching. */
+/** Writes pino's lines to stderr: as JSON, or in a short form for a person. */
 export async function logWriter(format: Format): Promise<DestinationStream> {
   if (format === 'json') return pino.destination({ fd: 2, sync: true });
   const { prettyFactory } = await import('pino-pretty');

@@ -6,7 +6,7 @@ export interface Service {
   module: Type;
   /** Workers do without it, so they need not be given the database's credentials. */
   usesStore: boolean;
-  /** It reads or runs what the workspace defines, so the folder must be trusted. */
+  /** The service reads or runs what the workspace defines, so the folder must be trusted. */
   usesWorkspace: boolean;
   /** Prepares the HTTP server before it listens. */
   configure?: (app: NestFastifyApplication) => void;

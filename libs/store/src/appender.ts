@@ -12,7 +12,7 @@ export interface Write {
 /** `undefined` is a conflict: the stream has moved on, or already holds one of these ids. */
 export type WriteResult = Receipt[] | undefined;
 
-/** A leader's proof that it still leads, and the place that it has reached. */
+/** A leader's lease epoch, which proves that it still leads, and its checkpoint. */
 export interface Fence {
   name: string;
   epoch: number;
@@ -83,7 +83,7 @@ export class Appender {
     this.flushing = false;
   }
 
-  /** Rivals for one stream or id go in separate statements, since a statement cannot see its own rows. */
+  /** Writes to the same stream or with the same id go in separate statements, since a statement cannot see its own rows. */
   private takeBatch(): Waiting[] {
     const batch: Waiting[] = [];
     const taken = new Set<string>();

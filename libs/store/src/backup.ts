@@ -12,8 +12,14 @@ import type { EventStore } from './event-store.js';
 const FORMAT = 1;
 const BATCH_BYTES = 4 * MIB;
 
-/** The rows that are kept beside the events. Read models are made anew, and leases and token keys are a store's own. */
-const PLACES: Record<string, { columns: string; where?: string; fresh?: Record<string, string | number> }> = {
+/**
+ * The tables of checkpoints that a backup has beside the events. Read models are rebuilt, and leases and token keys
+ * are not copied.
+ */
+const CHECKPOINT_TABLES: Record<
+  string,
+  { columns: string; where?: string; fresh?: Record<string, string | number> }
+> = {
   listeners: { columns: 'name, types, position', fresh: { expires_at: '-infinity' } },
   redeliveries: { columns: 'listener, position, error' },
   open_streams: { columns: 'stream, position' },
@@ -27,11 +33,11 @@ const PLACES: Record<string, { columns: string; where?: string; fresh?: Record<s
 /** Yields the text of a backup, in pieces. The history only grows, so it needs no transaction and holds nothing up. */
 export async function* backUp(store: EventStore): AsyncGenerator<string, void> {
   const { schema } = store.database;
-  // One statement, so that every place is as it was at that head.
+  // One statement reads all checkpoints, so that they agree with the head.
   const rows = await store.database.rows<{ place: string; row: JsonObject }>(
     [
       `select 'head' as place, json_build_object('position', coalesce(max(position), 0)) as row from ${schema}.events`,
-      ...Object.entries(PLACES).map(
+      ...Object.entries(CHECKPOINT_TABLES).map(
         ([place, { columns, where = 'true' }]) =>
           `select '${place}', to_json(r) from (select ${columns} from ${schema}.${place} where ${where}) as r`,
       ),
@@ -71,7 +77,7 @@ export async function restore(
     if (state?.is_led)
       throw new HooklineError('conflict', 'Hookline is running on this store; stop every service first');
 
-    const places = new Map<string, JsonObject[]>(Object.keys(PLACES).map((place) => [place, []]));
+    const places = new Map<string, JsonObject[]>(Object.keys(CHECKPOINT_TABLES).map((place) => [place, []]));
     let [batch, bytes, count] = [[] as object[], 0, 0];
     const flush = async (head: number): Promise<void> => {
       await manager.query(
@@ -102,7 +108,7 @@ export async function restore(
     await manager.query(`delete from ${schema}.consumers`);
     // What the old deployment has published is not published again.
     places.get('consumers')?.push({ name: 'relay', position: count }, { name: 'projector', position: 0 });
-    for (const [place, { fresh }] of Object.entries(PLACES)) {
+    for (const [place, { fresh }] of Object.entries(CHECKPOINT_TABLES)) {
       await manager.query(
         `insert into ${schema}.${place} select * from jsonb_populate_recordset(null::${schema}.${place}, $1::text::jsonb) on conflict do nothing`,
         [JSON.stringify(places.get(place)?.map((row) => ({ ...row, ...fresh })))],

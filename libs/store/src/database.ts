@@ -47,7 +47,7 @@ export class Database {
       throw error;
     });
     const database = new Database(source, 'dataDir' in location, namespace);
-    // With the folder locked, whoever holds a lease in it is dead.
+    // This process has locked the embedded store's folder, so any lease in it belongs to a dead process.
     if (database.isEmbedded)
       await database.rows(`update ${database.schema}.consumers set expires_at = '-infinity'`);
     return database;

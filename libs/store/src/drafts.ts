@@ -6,9 +6,9 @@ import type { Cause, Draft, Fact } from '#contracts';
 export interface Origin {
   source: string;
   time: string;
-  /** Of the first event. */
+  /** The id of the first event. */
   id?: string;
-  /** None makes a root. */
+  /** Without a cause, the first event is a root. */
   cause?: Cause;
   user?: string;
 }

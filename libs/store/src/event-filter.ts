@@ -1,7 +1,7 @@
 import { RESERVED_AREAS } from '#contracts';
 
 export interface EventFilter {
-  /** The position to read on from, itself left out. */
+  /** Read after this position. */
   after?: number;
   /** The last position. */
   through?: number;
@@ -15,7 +15,7 @@ export interface EventFilter {
   subject?: string;
   correlationId?: string;
   since?: string;
-  /** Itself left out. */
+  /** Read events before this time. */
   until?: string;
   /** Only what goes out on the bus. */
   published?: boolean;

@@ -24,8 +24,8 @@ interface EventRow {
 
 type AnyFact = Fact<string, unknown>;
 
-/** Subjects and times have no index, so this bounds a search by them. */
-const LATELY_EVENTS = 10_000;
+/** Subjects and times have no index, so a search by them looks only at this many recent events. */
+const RECENT_EVENTS = 10_000;
 /** PostgreSQL writes the time as an event has it, which is much cheaper than going through a `Date`. */
 const COLUMNS = `position, id, type, subject, correlation_id, stream, version, attributes, data,
   to_char(time at time zone 'UTC', 'YYYY-MM-DD"T"HH24:MI:SS.MS"Z"') as time`;
@@ -39,8 +39,8 @@ export class EventStore extends EventEmitter<{ committed: [Commit] }> {
   private readonly appender: Appender;
   private readonly events: string;
   private commits = 0;
-  /** For each poll that found nothing, how many commits there had been. */
-  private readonly fruitless = new LRUCache<string, number>({ max: 100 });
+  /** For each poll that found nothing, the number of commits at the time. */
+  private readonly emptyPolls = new LRUCache<string, number>({ max: 100 });
 
   constructor(readonly database: Database) {
     super();
@@ -179,7 +179,7 @@ export class EventStore extends EventEmitter<{ committed: [Commit] }> {
     const rows = await this.database.rows<{ stream: string }>(
       `select e.stream from ${this.database.schema}.open_streams join ${this.events} e using (position) where subject = any($2)
        union select stream from ${this.events}
-       where position > (select max(position) - ${LATELY_EVENTS} from ${this.events})
+       where position > (select max(position) - ${RECENT_EVENTS} from ${this.events})
          and time >= $1 and subject = any($2) and stream ~ '^(execution|session)/'`,
       [time.toISOString(), subjects],
     );
@@ -206,9 +206,9 @@ export class EventStore extends EventEmitter<{ committed: [Commit] }> {
   private async poll<Row>(sql: string, parameters: unknown[]): Promise<Row[]> {
     if (!this.database.isEmbedded) return this.database.rows(sql, parameters);
     const [key, { commits }] = [sql + JSON.stringify(parameters), this];
-    if (this.fruitless.get(key) === commits) return [];
+    if (this.emptyPolls.get(key) === commits) return [];
     const rows = await this.database.rows<Row>(sql, parameters);
-    if (rows.length === 0) this.fruitless.set(key, commits);
+    if (rows.length === 0) this.emptyPolls.set(key, commits);
     return rows;
   }
 

@@ -7,7 +7,7 @@ import type { Database } from './database.js';
 import { Leases } from './leases.js';
 import type { Lease } from './leases.js';
 
-/** One unbroken time as leader. */
+/** One unbroken period as leader. */
 export interface Term extends Lease {
   signal: AbortSignal;
 }
@@ -30,7 +30,7 @@ export type Leader =
 
 const CONTEND_MS = 1000;
 
-/** Enters this process for the roles that have one leader. */
+/** Runs this process as a candidate for each role that has one leader. */
 export class Leaders {
   private readonly entered: Leadership[] = [];
   private readonly leases: Leases;

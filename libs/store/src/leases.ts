@@ -5,7 +5,7 @@ const RENEW_MS = 2000;
 
 export interface Lease {
   name: string;
-  /** Every write of the leader checks it, so one that was frozen and replaced can do no harm. */
+  /** Every write of the leader checks the epoch, so a leader that was frozen and replaced can write nothing. */
   epoch: number;
   /** The checkpoint that the last holder left. */
   position: number;
@@ -21,7 +21,7 @@ export class Leases {
     this.consumers = `${database.schema}.consumers`;
   }
 
-  /** `undefined` while another holds it. */
+  /** Takes a lease. `undefined` while another process holds it. */
   async take(name: string, holder: string): Promise<Lease | undefined> {
     const [won] = await this.database.rows<{ epoch: number; position: string }>(
       `insert into ${this.consumers} as c values ($1, $2, 1, now() + make_interval(secs => $3))

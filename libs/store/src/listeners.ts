@@ -7,11 +7,11 @@ const BATCH = 100;
 const REPLAY_BATCH = 25;
 const PARKED_SHOWN = 10;
 const LEASE = `now() + interval '${LISTENER_LEASE_MS} milliseconds'`;
-/** A request that a copy gave up on may be served after it has left, and must not take the lease again for it. */
-const STRAGGLERS = `interval '2 seconds'`;
+/** A request that a copy abandoned may be served after the copy has left. For this long, it cannot take the lease again. */
+const LATE_REQUESTS = `interval '2 seconds'`;
 const left = (holder: string): string => `'left ' || ${holder}`;
 
-/** The place of each named listener, which copy of it is active, and what it is to get again. */
+/** Each named listener's checkpoint, its active copy, and the events that it is to get again. */
 export class Listeners {
   private readonly listeners: string;
   private readonly redeliveries: string;
@@ -28,7 +28,7 @@ export class Listeners {
     const [held] = await store.database.rows<{ position: string; again: string[] }>(
       `insert into ${this.listeners} as l values ($1, $2, $3, $4, ${LEASE})
        on conflict (name) do update set types = $2, holder = $4, expires_at = excluded.expires_at
-       where l.holder = $4 or l.expires_at + case when l.holder = ${left('$4')} then ${STRAGGLERS} else '0' end <= now()
+       where l.holder = $4 or l.expires_at + case when l.holder = ${left('$4')} then ${LATE_REQUESTS} else '0' end <= now()
        returning position, array(
          select r.position::text from ${this.redeliveries} r
          where listener = $1 and error is null order by r.position limit ${REPLAY_BATCH}) as again`,
@@ -41,7 +41,7 @@ export class Listeners {
     const after = Number(held.position);
     if (after >= head) return { events: [], replayed: false };
     const { events } = await store.read({ triggers: types, after, through: head, limit: BATCH });
-    // Otherwise a listener whose types seldom come would search the same events again and again.
+    // The checkpoint moves past events that did not match, so that they are not searched again.
     if (events.length === 0) await this.acknowledge(name, { holder, position: head });
     return { events, replayed: false };
   }

@@ -3,7 +3,7 @@ import type { EventFilter } from './event-filter.js';
 import type { EventStore } from './event-store.js';
 
 const QUIET_MS = 1000;
-const MOST_BUFFERED = 1000;
+const MAX_BUFFERED = 1000;
 
 /**
  * Reads the history in order, with nothing missed or repeated. The bus is only a shortcut: a commit's events are taken
@@ -25,12 +25,12 @@ export class Reader {
   /** Takes a commit from the bus. It is only for a reader whose filter is `published`, which is all that a commit carries. */
   readonly deliver = (commit: Commit): void => {
     this.announced = Math.max(this.announced, commit.through);
-    if (this.delivered.length < MOST_BUFFERED) this.delivered.push(commit);
+    if (this.delivered.length < MAX_BUFFERED) this.delivered.push(commit);
     else this.behind = true;
     this.wake?.();
   };
 
-  /** Says that the store has more. */
+  /** Tells the reader that the store has new events. */
   readonly nudge = (): void => {
     this.behind = true;
     this.wake?.();
@@ -67,7 +67,7 @@ export class Reader {
 
   private async takeStored(): Promise<HooklineEvent[]> {
     this.behind = false;
-    // Without this, a filter that seldom matches would be tried on the same events again and again.
+    // Skips past the events that did not match, so that they are not searched again.
     const searched =
       (this.filter.type ?? this.filter.subject) === undefined ? this.announced : await this.store.head();
     const { events, more } = await this.store.read({ ...this.filter, after: this.position });

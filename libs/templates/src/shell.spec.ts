@@ -15,7 +15,7 @@ describe.each(['sh', 'bash'])('a value in a command, run by %s', (shell) => {
     });
   }
 
-  const PLACES = [
+  const CHECKPOINT_TABLES = [
     'words {{x}}',
     'words "{{x}}"',
     "words '{{x}}'",
@@ -51,7 +51,7 @@ describe.each(['sh', 'bash'])('a value in a command, run by %s', (shell) => {
     );
     const value = fc.array(piece, { maxLength: 8 }).map((pieces) => `${pieces.join('')}.`);
     const property = fc.property(value, (x) => {
-      expect(run(PLACES.join('\n'), { x })).toBe(`[${x}]`.repeat(PLACES.length));
+      expect(run(CHECKPOINT_TABLES.join('\n'), { x })).toBe(`[${x}]`.repeat(CHECKPOINT_TABLES.length));
     });
     fc.assert(property, { seed: 7, numRuns: 40 });
   });

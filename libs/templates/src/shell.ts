@@ -8,7 +8,7 @@ export interface ShellCommand {
 
 export interface ShellValue {
   name: string;
-  /** One, or one for each item of a list. */
+  /** The value as one word, or as one word for each item of a list. */
   words: string[];
 }
 
@@ -49,7 +49,7 @@ export function bindValues(script: string, values: ShellValue[]): ShellCommand {
       case 'single':
         return `'"${bind(name, joined)}"'`;
       case 'arithmetic':
-        // The one place where a shell evaluates what a variable holds.
+        // Arithmetic is the one place where a shell evaluates a variable's content, so only a number may stand there.
         if (!/^-?\d+$/.test(joined))
           throw new TemplateError(`"${name}" must be a whole number inside $(( ))`);
         return bind(name, joined);

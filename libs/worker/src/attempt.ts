@@ -14,12 +14,12 @@ export interface Attempt {
   /** Earlier attempts that ended for another reason than a lost worker. */
   failures: number;
   event: JsonObject;
-  /** Without the secrets. */
+  /** The event's variables, without the secrets. */
   variables: JsonObject;
   /** Aborts on a timeout, a cancellation or a shutdown, and when a newer attempt has taken over. */
   signal: AbortSignal;
   workspace: Workspace;
-  /** That of the event's task, if it has one or is to have one. */
+  /** The worktree of the event's task, if it has one or is to have one. */
   worktree?: Worktree;
   secrets: Secrets;
   log: Log;
@@ -39,14 +39,14 @@ export interface Executor {
   /** The action type, which is also the name of its queue unless it names another. */
   type: string;
   queue?: string;
-  /** What it is given goes into the history, so it is given masks in place of secrets. */
+  /** The action's input goes into the history, so it gets masks in place of secrets. */
   isRecorded: boolean;
   execute(fields: JsonObject, renderer: Renderer, attempt: Attempt): Promise<JsonObject>;
-  /** Releases what it keeps between attempts. */
+  /** Releases the resources that the executor keeps between attempts. */
   close?(): Promise<void>;
 }
 
-/** An action that did not succeed, with whatever it had to show. */
+/** An action's failure, with any output that it produced. */
 export class ActionFailure extends Error {
   constructor(
     message: string,

@@ -30,7 +30,7 @@ interface Received {
   outcome?: Outcome;
 }
 
-/** A guard's caller may hold the very slot that the guard would wait for, so guards have next to no limit. */
+/** A guard's caller may hold the slot that the guard would wait for, so the limit for guards is very high. */
 const GUARD_SLOTS = 1000;
 const LOOK_AGAIN_MS = 5000;
 /** After a shutdown has stopped the actions: the time to kill their processes and to report. */
@@ -115,7 +115,10 @@ export class Worker {
       }));
   }
 
-  /** Silence stops nothing: the dispatcher may be the one that is cut off, and then leases do not age. */
+  /**
+   * Sends one request. Without an answer the actions keep running: the dispatcher may be cut off, and then leases do
+   * not age.
+   */
   private async exchange(): Promise<void> {
     this.hasNews = false;
     if (this.state === 'stopped') return;

@@ -11,7 +11,7 @@ it('takes a link for an hour, and a browser for a week', () => {
   expect([isValidAfter('browser', 167), isValidAfter('browser', 169)]).toEqual([true, false]);
 });
 
-it('refuses a pass of another kind, server or expiry', () => {
+it('refuses a token of another kind, server or expiry', () => {
   const { token } = passes.issue('link');
   expect(passes.isValid('browser', token)).toBe(false);
   expect(passes.isValid('browser', token.replace('hll', 'hlb'))).toBe(false);

@@ -11,8 +11,8 @@ const KINDS = {
 type Kind = keyof typeof KINDS;
 
 /**
- * What lets a browser in, so that the admin token is never printed or kept there. A pass is its expiry, signed with
- * the admin token: every orchestrator can check one, and a new admin token ends them all.
+ * Signs the tokens that let a browser in, so that the admin token is never printed or stored there. Each is an expiry
+ * time signed with the admin token, so every orchestrator can check it and a new admin token ends them all.
  */
 export class SignInTokens {
   constructor(private readonly adminToken: string) {}

@@ -5,13 +5,16 @@ import envPaths from 'env-paths';
 import { hasCode, HooklineError } from '#contracts';
 import type { Workspace } from './workspace.js';
 
-/** Kept in the user's own config folder, so that nothing a repository holds can vouch for it. */
+/**
+ * The path of a workspace's trust record or token. It is in the user's config folder, so that a repository cannot
+ * supply its own.
+ */
 function recordPath({ root }: Workspace, name: 'trusted' | 'token'): string {
   const key = createHash('sha256').update(root).digest('hex').slice(0, 32);
   return join(envPaths('hookline', { suffix: '' }).config, 'workspaces', key, name);
 }
 
-/** Linked into place, so that processes which start together all read the same, whole, content. */
+/** Writes through a hard link, so that processes which start together all read the same complete content. */
 function writeOnce(path: string, content: string): void {
   mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
   const draft = `${path}.${randomBytes(8).toString('hex')}`;

@@ -5,7 +5,7 @@ import type { Json, JsonObject, McpServer, Permissions, TranscriptEntry } from '
 /** An MCP server that is handed to an agent. With no `tools`, it may use them all. */
 export type AgentMcpServer = McpServer & {
   tools?: string[];
-  /** Variables of the agent's own environment that it must get. */
+  /** The variables of the agent's environment that this server must get. */
   inherits?: string[];
 };
 
@@ -29,7 +29,7 @@ export type Usage = {
 /** What an agent's output has said so far. */
 export interface RunReport {
   answer: string;
-  /** Its last word has come. An exit without one is a failure, whatever the code. */
+  /** The CLI has printed its final result. An exit without one is a failure, whatever the exit code. */
   hasEnded: boolean;
   error?: string;
   usage?: Usage;
@@ -60,7 +60,10 @@ const RESTRICTIONS = [
   'disallowTempDir',
 ];
 
-/** For a CLI that does not have Copilot's flags. Doing without a restriction would give the agent more than was meant. */
+/**
+ * Warns of Copilot flags given to another CLI. A flag that restricts the agent is an error, since ignoring it would
+ * grant too much.
+ */
 export function withoutCliOptions(runner: string, options: JsonObject, understood: string[] = []): string[] {
   const isSet = (value: Json | undefined): boolean =>
     value !== undefined && value !== false && !(Array.isArray(value) && value.length === 0);

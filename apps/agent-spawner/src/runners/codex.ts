@@ -11,7 +11,7 @@ export const codex: RunnerAdapter = {
     return {
       args: [
         ...['exec', '--json', '--skip-git-repo-check', '--sandbox', SANDBOXES[permissions]],
-        // Nobody is there to be asked; and a login shell would reset the PATH that has `hookline`.
+        // No person is there to approve a command, and a login shell would reset the PATH that has `hookline`.
         ...['--config=approval_policy="never"', '--config=allow_login_shell=false'],
         ...Object.entries(servers).map(
           ([name, server]) => `--config=mcp_servers.${name}=${serverTable(server, env)}`,
@@ -37,7 +37,7 @@ export const codex: RunnerAdapter = {
         return completed(event, report);
       case 'turn.completed':
         report.hasEnded = true;
-        // It reports each reconnection as an error, and a turn that completes has got over them.
+        // Codex reports each reconnection as an error. A completed turn means that it recovered from them.
         report.error = undefined;
         report.usage = {
           inputTokens: numberAt(event, 'usage.input_tokens'),

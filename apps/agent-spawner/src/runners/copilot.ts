@@ -8,7 +8,7 @@ import type { RunnerAdapter } from './adapter.js';
 
 const GRANTS = { read: [], edit: ['--allow-tool=write'], all: ['--allow-all'] };
 
-/** Exports still have this option, which Copilot now refuses. */
+/** Exported hooks still have this option, which Copilot now refuses. */
 const RETIRED = 'disableParallelToolsExecution';
 
 const usageFile = (serversFile: string): string => join(dirname(serversFile), 'usage.json');
@@ -37,7 +37,7 @@ export const copilot: RunnerAdapter = {
   },
 
   async collect({ serversFile }) {
-    // A run that was cut short has written none of it, or half.
+    // The usage file is absent or incomplete when the run was stopped.
     const written = await readFile(usageFile(serversFile), 'utf8')
       .then((text) => JSON.parse(text) as Json)
       .catch(() => null);
@@ -54,7 +54,7 @@ export const copilot: RunnerAdapter = {
       case 'assistant.message': {
         const text = textAt(event, 'data.content') ?? '';
         if (text === '') return [];
-        // An error that the agent has gone on from did not end it.
+        // An answer after an error means that the agent recovered from the error.
         [report.answer, report.error] = [text, undefined];
         return [{ kind: 'text', text }];
       }

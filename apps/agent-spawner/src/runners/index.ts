@@ -5,7 +5,7 @@ import { claude } from './claude.js';
 import { codex } from './codex.js';
 import { copilot } from './copilot.js';
 
-/** Hookline cannot hold an unknown program to any permissions, so it only tells it of them. */
+/** Hookline cannot enforce permissions on an unknown program, so it only passes them in the environment. */
 const command: RunnerAdapter = {
   launch: ({ permissions, model, cliOptions, serversFile }) => ({
     args: [],

@@ -143,7 +143,7 @@ describe('copilot', () => {
     });
   });
 
-  it('fails on an error that it did not go on from, whatever its exit code', () => {
+  it('fails on an error that it did not recover from, whatever its exit code', () => {
     expect(
       read('copilot', event('session.error', { errorType: 'quota', message: 'No quota' }), result).error,
     ).toBe('No quota');
@@ -177,7 +177,7 @@ describe('copilot', () => {
 describe('codex', () => {
   const item = (fields: JsonObject, type = 'item.completed') => ({ type, item: fields });
 
-  it('gets over an error if its turn completes', () => {
+  it('ignores an error if its turn completes', () => {
     const command = { type: 'command_execution', command: 'ls' };
     expect(
       read(

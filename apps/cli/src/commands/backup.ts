@@ -33,7 +33,10 @@ export function addBackupCommands(program: Command): void {
     });
 }
 
-/** From the server, which holds an embedded store's lock; with none running, from the store itself. */
+/**
+ * Reads the backup through the server, which holds an embedded store's lock. With no server it reads the store
+ * directly.
+ */
 async function source(): Promise<AsyncIterable<Uint8Array | string>> {
   try {
     return await connect().history.backup();
@@ -44,7 +47,10 @@ async function source(): Promise<AsyncIterable<Uint8Array | string>> {
   }
 }
 
-/** Written aside and then renamed, so that a failure leaves an earlier backup of that name whole. Returns its count of events. */
+/**
+ * Writes to a temporary file and renames it, so that a failure leaves an earlier backup whole. Returns the number of
+ * events.
+ */
 async function save(text: AsyncIterable<Uint8Array | string>, file: string): Promise<number> {
   if ((await stat(file).catch(ifMissing))?.isFile() === false)
     throw new HooklineError('invalid-request', `${file} is not a file; "-" writes to stdout`);

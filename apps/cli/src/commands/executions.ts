@@ -75,7 +75,7 @@ export function addExecutionCommands(program: Command): void {
           output.result(execution, () => resumed(execution));
           return;
         }
-        // A guard's caller has had its refusal, and asks again if it wants to.
+        // Failed guards are left out: their caller was told of the refusal, and can ask again.
         const { items } = await collect((page) => executions.list({ ...filter, ...page }));
         const retried: Execution[] = [];
         for (const execution of items.filter(({ isGuard }) => !isGuard)) {

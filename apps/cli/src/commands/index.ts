@@ -2,7 +2,7 @@ import type { Command } from 'commander';
 // A static import puts the commands that agents run most, and the client that all commands use, in the bundle's first file.
 import { addTaskCommands } from './task.js';
 
-/** In the order of the help, each under the names of its commands. */
+/** The command groups in the order of the help. Each key lists the names of a group's commands. */
 const GROUPS: Record<string, () => Promise<(program: Command) => void>> = {
   'init trust validate': async () => (await import('./workspace.js')).addWorkspaceCommands,
   'up serve': async () => (await import('./server.js')).addServerCommands,

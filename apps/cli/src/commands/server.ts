@@ -7,7 +7,7 @@ import type { ServiceName } from '../server/services.js';
 import { outputOf, wholeNumber } from './command.js';
 
 const DEFAULT_CONCURRENCY = 16;
-const MOST_COPIES = 64;
+const MAX_COPIES = 64;
 
 export function addServerCommands(program: Command): void {
   withServerOptions(program.command('up'))
@@ -50,7 +50,7 @@ function scale(value: string, earlier: ServerFlags['scale']): ServerFlags['scale
     throw new InvalidArgumentError(
       `It must be like command-worker=3, with one of: ${SERVICE_NAMES.join(', ')}.`,
     );
-  return { ...earlier, [service]: wholeNumber(service === 'orchestrator' ? 1 : 0, MOST_COPIES)(copies) };
+  return { ...earlier, [service]: wholeNumber(service === 'orchestrator' ? 1 : 0, MAX_COPIES)(copies) };
 }
 
 async function run(service: ServiceName | undefined, flags: ServerFlags, command: Command): Promise<void> {

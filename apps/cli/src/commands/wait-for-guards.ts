@@ -12,8 +12,8 @@ import { reconnecting } from './reconnecting.js';
 const QUIET_MS = 1000;
 
 /**
- * Makes a transition, whose answer waits for its guards. While they run it says so, and why if they cannot;
- * and once it has seen them, it sits out a restart of the server and joins them again.
+ * Makes a transition and waits for its guards. It prints which guards run, or why they cannot. If the server restarts
+ * meanwhile, it repeats the request, which joins the same guards.
  */
 export async function waitForGuards<Answer>(
   output: Output,
@@ -46,7 +46,7 @@ export async function waitForGuards<Answer>(
     for (let seen: number | undefined; ;) {
       if (seen === undefined) await sleep(QUIET_MS, undefined, { signal }).catch(() => undefined);
       if (signal.aborted) return;
-      // The notes are only a courtesy: whatever makes one fail is reported by the transition itself.
+      // A failure to describe the wait is ignored, because the transition's own request reports the same failure.
       seen = await describe(seen).catch(() => undefined);
     }
   };

@@ -140,7 +140,8 @@ async function reportOn(answer: Committed<WorkflowDetail>, output: Output, wait?
       output.result({ ...now, events: answer.events, executions }, () => workflowHeadline(now));
       return;
     }
-    // With later events, `now` may be older than they are, so it is read again at once.
+    // When there are later events, the workflow that was just read may be out of date, so it is read again without
+    // waiting.
     if (later.length === 0) await nextEvent(hookline, { subject: answer.id, after: position });
   }
 }

@@ -14,7 +14,7 @@ import type { Output } from '../output/output.js';
 import { BIN, Terminal } from './terminal.js';
 
 const WORKFLOW = 'WF-1';
-const PATIENCE_MS = 120_000;
+const MAX_WAIT_MS = 120_000;
 
 export async function runDemo(output: Output, keep: boolean): Promise<void> {
   const scratch = await realpath(await mkdtemp(join(tmpdir(), 'hookline-demo-')));
@@ -111,14 +111,14 @@ async function offerDashboard(terminal: Terminal, output: Output): Promise<void>
   terminal.say('All of this is in the dashboard, for as long as the demo runs');
   await terminal.show('hookline', 'dashboard');
   output.text('Press Enter to end the demo.');
-  // It takes Ctrl-C and Ctrl-D as well, so that the temporary repository is removed either way.
+  // Ctrl-C and Ctrl-D also end the wait, so that the temporary repository is always removed.
   const keys = createInterface({ input: process.stdin, output: process.stdout });
   await Promise.race(['line', 'SIGINT', 'close'].map((ending) => once(keys, ending)));
   keys.close();
 }
 
 async function untilItRests(terminal: Terminal): Promise<void> {
-  for (const deadline = Date.now() + PATIENCE_MS; Date.now() < deadline;) {
+  for (const deadline = Date.now() + MAX_WAIT_MS; Date.now() < deadline;) {
     await sleep(1000);
     const { waitingForPerson, queues } = await terminal.read<Status>('status');
     if (waitingForPerson.length > 0 && queues.every(({ running, waiting }) => running + waiting === 0))

@@ -15,7 +15,8 @@ export class Terminal {
     readonly repository: string,
     private readonly output: Output,
   ) {
-    // Its own home keeps the trust record and token out of the user's; their settings would point it elsewhere.
+    // A separate home folder keeps the demo's trust record and token apart from the user's. The user's Hookline settings
+    // are dropped.
     const inherited = Object.entries(process.env).filter(([name]) => !/^(HOOKLINE|GIT)_/.test(name));
     const env = { ...Object.fromEntries(inherited), HOME: scratch, XDG_CONFIG_HOME: join(scratch, 'config') };
     this.options = { cwd: repository, env, extendEnv: false };

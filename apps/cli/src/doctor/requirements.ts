@@ -21,12 +21,12 @@ import { hasProgram, requireTrust } from '#workspace';
 import type { Workspace } from '#workspace';
 import { worktreeObstacle } from './worktrees.js';
 
-/** Says what is lacking, or throws it; nothing when all is well. */
+/** Returns or throws a description of what is missing, or `undefined` when nothing is. */
 export type Check = () => Promise<string | undefined> | string | undefined;
 
 const MCP_PATIENCE_MS = 60_000;
 
-/** What the definitions need from the machine, each thing once, by a name for people. */
+/** What the definitions need from the machine. Each requirement is listed once, under a readable name. */
 export class Requirements {
   readonly checks = new Map<string, Check>();
   private readonly clients = new McpClients();
@@ -58,7 +58,7 @@ export class Requirements {
         ({ queue, workers }) => queue === handlerQueue(name) && workers > 0,
       );
     this.checks.set(`handler ${name}`, async () =>
-      // With no server to ask, no program can be serving it.
+      // If no server is running, no SDK program can be serving the handler.
       this.loaded.handlers.includes(name) || (await isServed().catch(() => false))
         ? undefined
         : `add .hookline/handlers/${name}.mjs, or start the program that serves it`,
@@ -164,7 +164,7 @@ export class Requirements {
   }
 }
 
-/** Those come from GitHub, not from git's hooks. */
+/** Pull request events come from GitHub, so such a hook does not need git's hooks. */
 function isOnPullRequests({ triggers, when }: Hook): boolean {
   return (when.operation ?? triggers).every((name) => name.endsWith('pull-request-created'));
 }

@@ -18,7 +18,7 @@ export async function serveMcp(role: string): Promise<void> {
         { description, inputSchema, annotations: { readOnlyHint } },
         async (input) => {
           try {
-            // Found anew for each call: the agent may outlive the server, or start before it.
+            // The connection is looked up for each call, because the server may start or restart while the agent runs.
             const answer = await tool.run(input as never, connect({ user: role }), self);
             return { content: [{ type: 'text', text: JSON.stringify(answer) }] };
           } catch (error) {

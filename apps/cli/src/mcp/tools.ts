@@ -10,7 +10,7 @@ import {
 import type { JsonObject, Session } from '#contracts';
 import type { Hookline } from '#sdk';
 
-/** Who is at the other end: a session that Hookline spawned, or an agent that a person started in a role. */
+/** The MCP client: a session that Hookline spawned, or an agent that a person started in a role. */
 export interface AgentIdentity {
   sessionId?: string;
   role: string;

@@ -3,7 +3,7 @@ import type { Backtest, Difference, EventBrief, JsonObject, Trace, TraceNode, Wh
 import { brief, counted, duration, status, table, when } from './layout.js';
 import { paint, plain } from './output.js';
 
-/** Past this, a long line of causes goes on at the left margin. */
+/** A causal chain deeper than this continues at the left margin. */
 const DEEPEST = 24;
 
 export function eventLine({ position, time, type, subject = '' }: EventBrief): string {
@@ -80,7 +80,7 @@ export function backtestReport(result: Backtest): string {
 
 function differenceLines({ change, hookName, event, before = [], after = [] }: Difference): string {
   const [old, fresh] = [before.map(actionText), after.map(actionText)];
-  // What is left out of a line for brevity may be the very thing that changed.
+  // If the short forms are equal, the change is in a detail that they omit, so the full forms are shown.
   const [was, is] = old.join() === fresh.join() ? [before.map(fullText), after.map(fullText)] : [old, fresh];
   return [
     `${paint.bold(`${change} ${hookName}`)}  ${eventLine(event).trimStart()}`,

@@ -36,7 +36,7 @@ export function table<Item>(items: Item[], columns: Record<string, (item: Item) 
   ]);
 }
 
-/** Names beside values, for those that have one. */
+/** A list of names and values. A name with no value is left out. */
 export function details(fields: Record<string, Cell>): string {
   return aligned(
     Object.entries(fields).flatMap(([name, value]) =>
@@ -49,7 +49,7 @@ export function indented(text: string, depth = 2): string {
   return plain(text).replace(/^(?=.)/gm, ' '.repeat(depth));
 }
 
-/** Anybody's text, fit for one cell. */
+/** Shortens untrusted text to one plain line that fits a cell. */
 export function brief(text: string | undefined, most = 100): string | undefined {
   const line = text === undefined ? undefined : plain(text).replace(/\s+/g, ' ').trim();
   return line !== undefined && line.length > most ? `${line.slice(0, most - 1).toWellFormed()}…` : line;

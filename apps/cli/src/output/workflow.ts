@@ -14,7 +14,7 @@ export function workflowTable(workflows: Workflow[]): string {
   });
 }
 
-/** Where it stands, and what it waits for. */
+/** One line with a workflow's stage and what it waits for. */
 export function workflowHeadline({ id, status: word, stageName, waiting }: WorkflowDetail): string {
   const place = word === 'completed' ? '' : `${word === 'active' ? '' : ','} in stage ${stageName}`;
   const line = `Workflow ${id} is${word === 'active' ? '' : ` ${status(word)}`}${place}.`;

@@ -10,7 +10,7 @@ export interface Infrastructure {
   startup: Startup;
   metrics: Metrics;
   providers: ValueProvider[];
-  /** What is unreachable now. */
+  /** The names of the dependencies that are unreachable now. */
   outages(): Promise<string[]>;
   close(): Promise<void>;
 }

@@ -9,7 +9,7 @@ import { Tables } from '../../../event-store/src/index.js';
 import type { Output } from '../output/output.js';
 import { progress } from '../output/progress.js';
 
-/** What is done to a store with no server running. */
+/** Backup and restore without a running server. */
 
 async function openStore(mustExist: boolean): Promise<EventStore> {
   const { databaseUrl: url, namespace } = new Settings();
@@ -20,7 +20,7 @@ async function openStore(mustExist: boolean): Promise<EventStore> {
       `no server is running, and ${workspace.root} has no embedded store; start Hookline, or set HOOKLINE_DATABASE_URL`,
     );
   if (url === undefined) workspace.createDataDir();
-  // A connection that fails also fails the statement that needs it, which says so.
+  // Connection errors are ignored here, because the statement that needs the connection fails and reports them.
   return new EventStore(
     await Database.open(
       url === undefined ? { dataDir: workspace.dataDir } : { url },
@@ -39,7 +39,7 @@ export async function* backUpStore(): AsyncGenerator<string, void> {
   }
 }
 
-/** It also makes the read models, which the first start would otherwise have to do before it could answer. */
+/** Restores a backup and builds the read models, so that the first start does not have to. */
 export async function restoreFrom(file: string, output: Output): Promise<number> {
   const handle =
     file === '-'

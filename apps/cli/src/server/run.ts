@@ -1,7 +1,15 @@
 import { once } from 'node:events';
 import { HooklineError } from '#contracts';
 import { createLog } from '#service';
-import { currentUser, ensureAdminToken, SignInTokens, requireTrust, Settings, trust, Workspace } from '#workspace';
+import {
+  currentUser,
+  ensureAdminToken,
+  SignInTokens,
+  requireTrust,
+  Settings,
+  trust,
+  Workspace,
+} from '#workspace';
 import type { Output } from '../output/output.js';
 import type { ServerFlags } from './flags.js';
 import type { Host } from './host.js';
@@ -43,7 +51,7 @@ export async function runServer(
 
   const store = settings.databaseUrl === undefined ? 'embedded store' : 'PostgreSQL';
   const bus = settings.natsUrl === undefined ? 'in-process bus' : 'NATS';
-  // What a service prints is a log that others may read, so it has no link.
+  // A single service's output is a log that others may read, so it has no sign-in link.
   const announcement = name
     ? { text: `${name} is ready at ${host.url}` }
     : welcome(host, `${store}, ${bus}`, settings, workspace);
@@ -72,7 +80,10 @@ interface StartupInfo {
 }
 
 function welcome({ url }: Host, how: string, settings: Settings, workspace: Workspace): StartupInfo {
-  const dashboard = new SignInTokens(settings.adminToken ?? ensureAdminToken(workspace)).link(url, currentUser());
+  const dashboard = new SignInTokens(settings.adminToken ?? ensureAdminToken(workspace)).link(
+    url,
+    currentUser(),
+  );
   return {
     text: `Hookline is ready at ${url} (${how}). Stop it with Ctrl-C.\nDashboard: ${dashboard}`,
     dashboard,
@@ -109,7 +120,7 @@ function requireUrls(name: ServiceName, { natsUrl, databaseUrl }: Settings, uses
   }
 }
 
-/** The handlers go with the first signal, so a second one ends the process at once. */
+/** The first signal removes the handlers, so a second one ends the process at once. */
 async function stopSignal(): Promise<void> {
   const heard = new AbortController();
   await Promise.race(['SIGINT', 'SIGTERM'].map((signal) => once(process, signal, { signal: heard.signal })));

@@ -1,6 +1,6 @@
 import type { Service } from '#service';
 
-/** Each is loaded only when it is to run. */
+/** Each service is imported only when it is to run. */
 export const SERVICES = {
   orchestrator: () => import('../../../orchestrator/src/index.js'),
   'event-store': () => import('../../../event-store/src/index.js'),

@@ -53,7 +53,10 @@ async function send(
   hookline: Hookline,
   diagnostics: Diagnostic[],
 ): Promise<{ chains: ImportResult; tasks: ImportResult }> {
-  const tallies = { chains: { added: [], present: [] } as ImportResult, tasks: { added: [], present: [] } as ImportResult };
+  const tallies = {
+    chains: { added: [], present: [] } as ImportResult,
+    tasks: { added: [], present: [] } as ImportResult,
+  };
   const add = async (
     tally: ImportResult,
     name: string,

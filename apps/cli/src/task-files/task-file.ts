@@ -20,7 +20,7 @@ export interface TaskFile {
 export interface ReadContext {
   root: string;
   provisions: WorkspaceContext;
-  /** Every fault that is found goes here. */
+  /** The list to which errors and warnings are added. */
   diagnostics: Diagnostic[];
 }
 
@@ -101,7 +101,11 @@ export function checkedHooks(
     : undefined;
 }
 
-export function fileDiagnostic(file: string, message: string, severity: Diagnostic['severity'] = 'error'): Diagnostic {
+export function fileDiagnostic(
+  file: string,
+  message: string,
+  severity: Diagnostic['severity'] = 'error',
+): Diagnostic {
   return { severity, file, line: 1, column: 1, message };
 }
 

@@ -53,7 +53,7 @@ it("takes a chain's keys in any spelling, and names a task that its order has an
   expect(said).toEqual(['"taskOrder" names nope, which the chain does not have']);
 });
 
-it('reads any task the same as Windows saves it, and never loses one without a word', async () => {
+it('reads any task the same as Windows saves it, and never drops one silently', async () => {
   const line = fc.constantFrom(
     '---',
     '',

@@ -12,7 +12,7 @@ export type FoundTask = NewTask<JsonObject> & { file: string };
 
 export interface TaskTree {
   chains: ChainFile[];
-  /** Those of one chain are in its order. */
+  /** The tasks of one chain are in that chain's order. */
   tasks: FoundTask[];
 }
 
@@ -28,7 +28,9 @@ export async function readTaskTree(folder: string, reading: ReadContext): Promis
     const chain = await readChainFile(path, reading);
     const rival = chain && chains.get(chain.id);
     if (rival)
-      reading.diagnostics.push(fileDiagnostic(chain.file ?? path, `${rival.file} also describes chain ${chain.id}`));
+      reading.diagnostics.push(
+        fileDiagnostic(chain.file ?? path, `${rival.file} also describes chain ${chain.id}`),
+      );
     else if (chain) chains.set(chain.id, chain);
     else unread.add(basename(path, extname(path)));
   }
@@ -43,7 +45,8 @@ export async function readTaskTree(folder: string, reading: ReadContext): Promis
 
   const tasks = [...found.values()].flatMap(([task, ...twins]) => {
     if (!task) return [];
-    // Adding the task would create its chain without what that file says, which a later import could not put right.
+    // A task whose chain file is broken is skipped: adding it would create the chain without that file's settings, for
+    // good.
     const obstacle = unread.has(task.chainId ?? '')
       ? `left out until the file of chain ${task.chainId} can be read`
       : twins.length > 0 &&
@@ -58,7 +61,11 @@ export async function readTaskTree(folder: string, reading: ReadContext): Promis
     const absent = taskOrder.filter((entry) => !found.has(taskSubject(entry, id)));
     if (absent.length > 0)
       reading.diagnostics.push(
-        fileDiagnostic(file, `"taskOrder" names ${absent.join(', ')}, which the chain does not have`, 'warning'),
+        fileDiagnostic(
+          file,
+          `"taskOrder" names ${absent.join(', ')}, which the chain does not have`,
+          'warning',
+        ),
       );
   }
   const rank = ({ id, chainId = '' }: FoundTask): number => {

@@ -7,7 +7,7 @@ import { Store } from './store.js';
 
 export interface Credentials {
   token?: string;
-  /** Who the history says acted. */
+  /** The name that is recorded as the actor of this browser's commands. */
   user?: string;
   /** Why there is no token, when one was tried. */
   refusal?: string;

@@ -1,7 +1,7 @@
 import { messageOf, parseJsonObject } from '#contracts';
 import { api, credentials } from './api.js';
 
-/** Not a cookie, which the browser would also send to every other port of this host. */
+/** The token is in local storage. A cookie would also be sent to every other port of this host. */
 const KEY = 'hookline.credentials';
 
 function load(): void {

@@ -5,9 +5,9 @@ import { followStream } from './stream.js';
 
 const TICK_MS = 100;
 const LEAST_REST_MS = 400;
-/** After a question, the server gets this many times as long to itself as it took to answer. */
+/** After each request the dashboard waits this many times as long as the request took, to limit its load on the server. */
 const REST_RATIO = 4;
-/** A worker or a listener comes and goes with no event. */
+/** The refresh interval without events, since workers and listeners connect and leave without one. */
 const QUIET_MS = 5000;
 
 // The server may be on this machine, so it is asked even when the browser believes itself offline.
@@ -19,7 +19,7 @@ export const queries = new QueryClient({
 });
 
 interface RefreshOptions {
-  /** The least time between two questions, for one that is costly. */
+  /** The least time between two requests, for an expensive query. */
   restMs?: number;
   paused?: boolean;
 }
@@ -29,7 +29,7 @@ queries.getQueryCache().subscribe((change) => {
   if (change.type === 'updated' && change.action.type === 'fetch') askedAt.set(change.query, Date.now());
 });
 
-/** An answer that keeps itself up to date. */
+/** A query that is refreshed when events arrive. */
 export function useLive<Answer>(
   key: unknown[],
   ask: (api: Api) => Promise<Answer>,

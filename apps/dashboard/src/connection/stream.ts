@@ -9,8 +9,8 @@ const SILENCE_MS = 35_000;
 export const connection = new Store<'opening' | 'live' | 'lost'>('opening');
 
 /**
- * Calls `onNews` whenever the event stream stirs, and when it opens. The events are not parsed: views ask the API what
- * they now show, so a thousand events a second cost the page no more than two.
+ * Calls `onNews` when the event stream opens and whenever data arrives. The events are not parsed: views query the
+ * API again, so the page's cost does not grow with the event rate.
  */
 export async function followStream(onNews: () => void, stopped: AbortSignal): Promise<void> {
   for (;;) {

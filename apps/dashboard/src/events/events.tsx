@@ -4,7 +4,15 @@ import { isReserved } from '#contracts';
 import type { HooklineEvent } from '#contracts';
 import { useLive } from '../connection/live.js';
 import { Ago } from '../parts/figures.js';
-import { SelectFilter, ClearFilters, NEWEST, Pager, PauseButton, Search, useFilters } from '../parts/filters.js';
+import {
+  SelectFilter,
+  ClearFilters,
+  NEWEST,
+  Pager,
+  PauseButton,
+  Search,
+  useFilters,
+} from '../parts/filters.js';
 import { to } from '../parts/links.js';
 import { QueryResult, Page, Panel } from '../parts/page.js';
 import { RowLink, Table } from '../parts/table.js';
@@ -61,7 +69,7 @@ export function EventsPage(): ReactNode {
                   },
                   Subject: { width: 230, cell: (event) => event.subject },
                   By: { width: 130, cell: ({ user }) => user },
-                  Data: { cell: (event) => <code className="muted">{gist(event)}</code> },
+                  Data: { cell: (event) => <code className="muted">{summaryOf(event)}</code> },
                   Time: { width: 96, kind: 'figure', cell: ({ time }) => <Ago time={time} /> },
                 }}
               />
@@ -74,8 +82,8 @@ export function EventsPage(): ReactNode {
   );
 }
 
-/** Its plain values that a person can read, as far as they could fit on a line. */
-function gist({ data }: HooklineEvent): string {
+/** A one-line summary of an event's scalar values. */
+function summaryOf({ data }: HooklineEvent): string {
   const values = Object.entries(data)
     .filter(([, value]) => typeof value !== 'object' && !UUID.test(String(value)))
     .slice(0, 8);

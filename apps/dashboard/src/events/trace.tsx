@@ -14,7 +14,7 @@ import './trace.css';
 
 const ICONS = { event: Activity, execution: Webhook, session: Bot };
 const INDENT_PX = 14;
-/** A long line of causes goes on at this depth, in place of running off the page. */
+/** A causal chain deeper than this is not indented further, so that it stays on the page. */
 const DEEPEST = 24;
 const AT_ONCE = 300;
 

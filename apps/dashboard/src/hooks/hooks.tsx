@@ -13,7 +13,7 @@ import { RunButton, Switch } from './controls.js';
 import { ExportButton, ImportButton } from './transfer.js';
 import { useHooks } from './use-hooks.js';
 
-const MOST_ROWS = 200;
+const MAX_ROWS = 200;
 
 export function HooksPage(): ReactNode {
   const [{ find = '' }] = useFilters();
@@ -50,7 +50,7 @@ export function HooksPage(): ReactNode {
             return (
               <>
                 <Table
-                  items={found.slice(0, MOST_ROWS)}
+                  items={found.slice(0, MAX_ROWS)}
                   keyOf={({ id }) => id}
                   empty={
                     find
@@ -100,9 +100,9 @@ export function HooksPage(): ReactNode {
                     'By hand': { width: 84, kind: 'figure', cell: (hook) => <RunButton {...hook} /> },
                   }}
                 />
-                {found.length > MOST_ROWS && (
+                {found.length > MAX_ROWS && (
                   <footer className="muted">
-                    The first {MOST_ROWS} of {number(found.length)}. Filter to find the others.
+                    The first {MAX_ROWS} of {number(found.length)}. Filter to find the others.
                   </footer>
                 )}
               </>

@@ -16,22 +16,22 @@ import { Advice, plain } from '../parts/text.js';
 import { ReleaseButton } from '../sessions/release-button.js';
 import { WorkflowButton } from '../work/workflow-controls.js';
 
-const MOST_FAILURES = 5;
-const MOST_NEEDS = 10;
+const MAX_FAILURES = 5;
+const MAX_NEEDS = 10;
 
-/** What will not pass by itself, each with the button that answers it. */
+/** The things that need a person, each with the button that deals with it. */
 export function Attention({ status, span }: { status: ServerStatus; span: string }): ReactNode {
   const filter = { status: FAILURES.join(',') };
   const { data: failures } = useLive(['failures', span], ({ executions }) =>
-    executions.list({ ...filter, since: ago(span), order: 'desc', limit: MOST_FAILURES }),
+    executions.list({ ...filter, since: ago(span), order: 'desc', limit: MAX_FAILURES }),
   );
   const { needs, attention, listeners, unattended } = status;
   const rows = [
     ...attention.map((text) => <Row key={text} status="blocked" title={<Advice>{text}</Advice>} />),
-    ...needs.slice(0, MOST_NEEDS).map((need) => <NeedRow key={need.kind + need.id} {...need} />),
-    needs.length > MOST_NEEDS && (
+    ...needs.slice(0, MAX_NEEDS).map((need) => <NeedRow key={need.kind + need.id} {...need} />),
+    needs.length > MAX_NEEDS && (
       <li key="needs">
-        <Link to="/work">{counted(needs.length - MOST_NEEDS, 'more thing')} to answer</Link>
+        <Link to="/work">{counted(needs.length - MAX_NEEDS, 'more thing')} to answer</Link>
       </li>
     ),
     ...(failures?.items ?? []).map(

@@ -150,7 +150,7 @@ function Line({ tone, shares }: { tone: Tone; shares: number[] }): ReactNode {
   );
 }
 
-/** To a figure whose half is round too. */
+/** Rounds up to a number whose half is also round, for an axis. */
 function roundedUp(value: number): number {
   const unit = 10 ** Math.floor(Math.log10(Math.max(value, 1)));
   return unit * ([1, 2, 3, 4, 6, 8].find((step) => step * unit >= value && (step * unit) % 2 === 0) ?? 10);

@@ -13,11 +13,11 @@ export type FormValues = Partial<Record<string, string>>;
 interface CommandProps {
   children: string;
   run: (answers: FormValues) => Promise<unknown>;
-  /** Told once it has succeeded. */
+  /** The message to show when the command has succeeded. */
   done: string;
   look?: 'primary' | 'danger';
   disabled?: boolean;
-  /** Asked first, for a command that needs more or cannot be undone. */
+  /** A dialog to show first, for a command that needs input or cannot be undone. */
   question?: { title: string; body: ReactNode };
 }
 

@@ -47,7 +47,7 @@ export function Ago({ time }: { time: string }): ReactNode {
   );
 }
 
-/** It goes on counting while there is no end. */
+/** A duration, which keeps counting while `to` is not set. */
 export function Elapsed({ from, to }: { from?: string; to?: string }): ReactNode {
   const now = useNow();
   return from && duration((to === undefined ? now : Date.parse(to)) - Date.parse(from));
@@ -62,7 +62,7 @@ export function outcomesOf(
   return { succeeded, failed, other: all - succeeded - failed, all };
 }
 
-/** Of those that ran to an end. It is rounded down, so that 100% means none failed. */
+/** The share of ended executions that succeeded. It is rounded down, so that 100% means none failed. */
 export function successRate(counts?: Tally['counts']): string | undefined {
   const { succeeded, failed } = outcomesOf(counts);
   return succeeded + failed === 0

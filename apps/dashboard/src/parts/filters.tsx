@@ -9,7 +9,7 @@ export function useFilters(): [Partial<Record<string, string>>, (name: string, v
   const [search, setSearch] = useSearchParams();
   const filters = Object.fromEntries([...search].filter(([, value]) => value !== ''));
   const set = (name: string, value = ''): void => {
-    // Another filter starts again from the first page.
+    // Changing a filter goes back to the first page.
     const changed = { ...filters, after: '', [name]: value };
     setSearch(Object.entries(changed).filter(([, each]) => each !== ''));
   };
@@ -19,7 +19,7 @@ export function useFilters(): [Partial<Record<string, string>>, (name: string, v
 interface SelectFilterProps {
   name: string;
   label: string;
-  /** By value. The value '' is the one when none is chosen. */
+  /** The label of each value. The value '' means no filter. */
   choices: Record<string, string>;
 }
 

@@ -7,7 +7,7 @@ import { Advice } from './text.js';
 const SHOWN_MS = 4000;
 const latest = new Store<{ tone: 'good' | 'bad'; text: string } | undefined>(undefined);
 
-/** Bad news stays until it is dismissed. */
+/** Shows a short message. An error stays until it is dismissed. */
 export function showNotice(tone: 'good' | 'bad', text: string): void {
   const notice = { tone, text };
   latest.set(notice);

@@ -73,7 +73,7 @@ export function TextPanel({ title, children }: { title: string; children: unknow
   );
 }
 
-/** Says what to do next. */
+/** The text for an empty list, which says what to do next. */
 export function Empty({ children }: { children: string }): ReactNode {
   return (
     <p className="empty">
@@ -99,7 +99,7 @@ export function Message({ tone, children }: { tone: Tone; children: string }): R
   );
 }
 
-/** Names beside values, for those that have one. */
+/** A list of names and values. A name with no value is left out. */
 export function DetailList({ of }: { of: Record<string, ReactNode> }): ReactNode {
   const given = Object.entries(of).filter(([, value]) => value === 0 || Boolean(value));
   return (
@@ -119,8 +119,11 @@ interface QueryResultProps<Answer> {
   children: (answer: Answer) => ReactNode;
 }
 
-/** Through a failure, the last answer stays on the screen. A lost connection is told once, by the shell. */
-export function QueryResult<Answer>({ query: { data, error }, children }: QueryResultProps<Answer>): ReactNode {
+/** Shows a query's result, and keeps the last one through a failure. The shell reports a lost connection. */
+export function QueryResult<Answer>({
+  query: { data, error },
+  children,
+}: QueryResultProps<Answer>): ReactNode {
   const isTold = error instanceof Unreachable && data !== undefined;
   return (
     <>
@@ -130,7 +133,7 @@ export function QueryResult<Answer>({ query: { data, error }, children }: QueryR
   );
 }
 
-/** A view of one thing, which has no title until that thing has come. */
+/** The page of one item, which has no title until the item has loaded. */
 export function PageOf<Answer>({
   query,
   noun,

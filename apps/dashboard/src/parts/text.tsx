@@ -4,12 +4,12 @@ import stripAnsi from 'strip-ansi';
 import type { JsonObject } from '#contracts';
 import './text.css';
 
-/** What a command, an agent or an event's sender wrote. It is only ever a text node. */
+/** Components for untrusted text from commands, agents and events. It is always rendered as a text node. */
 
-/** Past either, a block may scroll, and so must be reachable by keyboard. */
+/** A block larger than this may scroll, and so must be reachable by keyboard. */
 const FITS = { lines: 12, characters: 600 };
 
-/** Without terminal colours, and with the marks that would reorder it made visible. */
+/** Removes terminal colours, and makes bidirectional control characters visible. */
 export function plain(text: string): string {
   return stripAnsi(text)
     .replace(/\r\n?/g, '\n')

@@ -3,7 +3,7 @@ import type { UseMutationResult } from '@tanstack/react-query';
 import { refreshNow } from '../connection/live.js';
 import { showNotice } from './notice.js';
 
-/** A change whose effect is its own confirmation: the view is refreshed, and only a refusal is told. */
+/** A mutation that refreshes the view when it succeeds, and shows a message only when it is refused. */
 export function useChange<Answer, Input = void>(
   run: (input: Input) => Promise<Answer>,
 ): UseMutationResult<Answer, Error, Input> {

@@ -3,7 +3,15 @@ import { dollars, SESSION_STATUSES, taskNamedIn, usageOf } from '#contracts';
 import type { Session } from '#contracts';
 import { useLive } from '../connection/live.js';
 import { Ago, Elapsed } from '../parts/figures.js';
-import { asChoices, SelectFilter, ClearFilters, NEWEST, Pager, Search, useFilters } from '../parts/filters.js';
+import {
+  asChoices,
+  SelectFilter,
+  ClearFilters,
+  NEWEST,
+  Pager,
+  Search,
+  useFilters,
+} from '../parts/filters.js';
 import { to } from '../parts/links.js';
 import { QueryResult, Page, Panel } from '../parts/page.js';
 import { Status } from '../parts/status.js';
@@ -28,7 +36,11 @@ export function SessionsPage(): ReactNode {
   return (
     <Page title="Sessions">
       <search className="row">
-        <SelectFilter name="status" label="Status" choices={{ '': 'Any status', ...asChoices(SESSION_STATUSES) }} />
+        <SelectFilter
+          name="status"
+          label="Status"
+          choices={{ '': 'Any status', ...asChoices(SESSION_STATUSES) }}
+        />
         <Search name="role" label="Role" />
         <ClearFilters />
       </search>
@@ -68,7 +80,10 @@ function SessionTable(props: { items: Session[]; empty: string }): ReactNode {
       keyOf={({ sessionId }) => sessionId}
       columns={{
         Status: { width: 122, cell: ({ status }) => <Status of={status} /> },
-        Role: { width: 130, cell: ({ sessionId, role }) => <RowLink to={to.session(sessionId)}>{role}</RowLink> },
+        Role: {
+          width: 130,
+          cell: ({ sessionId, role }) => <RowLink to={to.session(sessionId)}>{role}</RowLink>,
+        },
         'Works on': {
           cell: (session) => taskNamedIn(session) ?? session.workflowId,
         },

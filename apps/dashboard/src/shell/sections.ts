@@ -1,6 +1,6 @@
 import { Activity, Bot, Gauge, ListChecks, SquareKanban, Webhook } from 'lucide-react';
 
-/** `key` follows g, to go there. */
+/** The navigation's sections. Pressing g and then `key` opens one. */
 export const SECTIONS = [
   { name: 'Overview', to: '/', key: 'o', Icon: Gauge },
   { name: 'Work', to: '/work', key: 'w', Icon: SquareKanban },

@@ -9,7 +9,7 @@ import { QueryResult, Empty } from '../parts/page.js';
 import { Status } from '../parts/status.js';
 import { RowLink } from '../parts/table.js';
 
-/** For each status, the newest. */
+/** How many tasks of each status are shown, newest first. */
 const MOST = { ofAll: 100, ofOneChain: 1000 };
 
 /** A column for each status, and a lane for each chain. */

@@ -20,7 +20,7 @@ interface Props {
   verb: Verb;
   /** The stage that the person sees. If the workflow has moved on, the command is refused. */
   stage?: string;
-  /** Those that it can be sent back to. */
+  /** The stages that the workflow can be sent back to. */
   earlier?: string[];
 }
 

@@ -50,7 +50,7 @@ export class ExecutionJob implements Job {
     return (this.isGuard ? undefined : this.event.subject) ?? `\n${this.event.id}`;
   }
 
-  /** Its caller may be a hook of the same subject, which is waiting for it. */
+  /** A guard has no lane, because its caller may be a hook of the same subject that is waiting for it. */
   private get isGuard(): boolean {
     return asHookRequest(this.event)?.data.guarding !== undefined;
   }

@@ -11,13 +11,16 @@ export interface NextAttempt {
   /** The end of a retry's backoff, in epoch milliseconds. */
   notBefore?: number;
   lastError?: string;
-  /** What the workspace lacks before it can run. */
+  /** What must be configured before the job can run. */
   lacks?: string;
   /** What to say while its queue has no worker, if no service of Hookline's would serve it. */
   unserved?: string;
 }
 
-export type AttemptInput = Pick<Assignment, 'type' | 'fields' | 'timeout' | 'failures' | 'event' | 'variables'>;
+export type AttemptInput = Pick<
+  Assignment,
+  'type' | 'fields' | 'timeout' | 'failures' | 'event' | 'variables'
+>;
 
 /** What the dispatcher supervises: an execution or an agent session. The rules themselves are in `#lifecycle`. */
 export interface Job {
@@ -31,7 +34,7 @@ export interface Job {
   /** The subject and cause of its records. */
   readonly subject: string | undefined;
   readonly cause: Cause;
-  /** For people. */
+  /** The job's name in messages. */
   readonly label: string;
   readonly status: string;
   readonly error: string | undefined;
@@ -45,12 +48,12 @@ export interface Job {
 
   apply(record: Draft<JobFact>): void;
   due(definitions: Definitions): NextAttempt | undefined;
-  /** What the holder is to do. */
+  /** The input for the worker that claims the next attempt. */
   work(definitions: Definitions): AttemptInput;
 
   claimed(claim: Omit<Claim, 'job'>, definitions: Definitions): JobFact;
   finished(lease: AttemptLease, outcome: Outcome & { lapsed?: true }, now: string): JobFact;
   cancelled(): JobFact;
-  /** Ends it for good, whether or not it has begun or could be repeated. */
+  /** The fact that ends the job as interrupted, whether or not it has begun or could be repeated. */
   interrupted(error: string): JobFact;
 }

@@ -9,7 +9,7 @@ import { SessionJob } from './session-job.js';
 
 const PAGE_JOBS = 1000;
 
-/** In the order asked for. A stream that does not exist is left out. */
+/** Loads the jobs of these streams, in the same order. A stream that does not exist is left out. */
 export async function loadJobs(store: EventStore, streams: string[], sessions: Sessions): Promise<Job[]> {
   if (streams.length === 0) return [];
   const records = await store.readStreams<ExecutionFact | SessionFact>(...streams);

@@ -127,7 +127,7 @@ export class SessionJob implements Job {
     return claimSession(this.state, runnerOf(config, role, call?.runner)?.name ?? '', claim);
   }
 
-  /** `undefined` while it is within its budget. */
+  /** The fact that holds the session for being over its budget, or `undefined` if it is within it. */
   held({ config }: Definitions): SessionChange | undefined {
     const reason = this.status === 'waiting' ? overspent(this.budget.spent, config.limits) : undefined;
     return reason === undefined

@@ -40,7 +40,8 @@ export class Authenticator implements OnModuleInit {
   }
 
   signIn(code: string): SignIn {
-    if (this.signInTokens.isValid('link', code) || this.isAdmin(code)) return this.signInTokens.issue('browser');
+    if (this.signInTokens.isValid('link', code) || this.isAdmin(code))
+      return this.signInTokens.issue('browser');
     throw new HooklineError(
       'unauthorized',
       code.startsWith('hll_')

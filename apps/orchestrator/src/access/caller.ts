@@ -9,7 +9,7 @@ export interface Scope {
   name: string;
   sessionId?: string;
   isGuard?: true;
-  /** Of the event that it answers. */
+  /** The subject of the event that the execution or session answers. */
   subject?: string;
   variables: JsonObject;
 }
@@ -20,11 +20,14 @@ export interface Caller {
   scope?: Scope;
   /** From `Idempotency-Key`: the id that the command's first event gets, by which a repeat is known. */
   commandId?: string;
-  /** For a command that waits. */
+  /** Whether the client has disconnected, for a command that waits. */
   hasHungUp?: () => boolean;
 }
 
-/** Hookline itself, going on from something that happened. With a `commandId`, it does so once. */
+/**
+ * The caller for a command that Hookline itself makes in reaction to an event. With a `commandId`, the command takes
+ * effect once.
+ */
 export function asHookline(cause: Cause, user?: string, commandId?: string): Caller {
   return { user, commandId, scope: { cause, name: 'hookline', variables: {} } };
 }

@@ -6,7 +6,7 @@ import { CALL_ROLE, HEARTBEAT_MS, installAdvice, runnerOf, SESSION_QUEUE } from 
 import type { Agent, Runner } from '#contracts';
 import { CurrentDefinitions } from '../deciding/current-definitions.js';
 
-const MOST_BEATS = 4;
+const MAX_BEATS = 4;
 
 export class ListAgents extends Query<Agent[]> {}
 
@@ -44,13 +44,16 @@ export class ListAgentsHandler implements IQueryHandler<ListAgents> {
     return [...local, ...background];
   }
 
-  /** Workers hear of a new runner with their next heartbeat, and answer with the one after. None when there is no worker. */
+  /**
+   * Asks which programs the workers have, which takes two heartbeats for a new runner. `undefined` when there is no
+   * worker.
+   */
   private async lookFor(wanted: string[]): Promise<Record<string, boolean> | undefined> {
     for (let beats = 0; ; beats++) {
       const overview = await this.dispatcher.ask('overview', {});
       if (!overview?.queues.some(({ queue, workers }) => queue === SESSION_QUEUE && workers > 0))
         return undefined;
-      if (beats === MOST_BEATS || wanted.every((program) => program in overview.programs))
+      if (beats === MAX_BEATS || wanted.every((program) => program in overview.programs))
         return overview.programs;
       await sleep(HEARTBEAT_MS);
     }

@@ -21,7 +21,7 @@ class ValidateHooksHandler implements IQueryHandler<ValidateHooks> {
 
   async execute({ content }: ValidateHooks): Promise<Validation> {
     const file = new SourceFile('', Buffer.from(content));
-    // First, as a file in which a fault has been found gives no entries.
+    // The entries are read before validation, because a file with an error gives none.
     const entries = hookEntries(file).map(([entry]) => entry);
     const hooks = readHooks(file, await this.definitions.read());
     return {

@@ -7,13 +7,13 @@ import { EventStore } from '#store';
 import type { Caller } from '../access/caller.js';
 import { Boards, applyEvents } from './boards.js';
 import type { BoardEvent, Snapshot } from './boards.js';
-import { Decisions, draftsBy, MOST_TRIES, tooManyConflicts } from './decisions.js';
+import { Decisions, draftsBy, MAX_TRIES, tooManyConflicts } from './decisions.js';
 import type { Decided } from './decisions.js';
 import { CurrentDefinitions } from './current-definitions.js';
 
 export interface BoardDecision {
   stream: () => string | Promise<string>;
-  /** It may be called again after a conflict, and is called for a repeat of a command, whose facts are then dropped. */
+  /** Decides the command's facts. It is called again after a conflict. For a repeated command its facts are dropped. */
   decide: (snapshot: Snapshot, now: string, definitions: Definitions) => BoardFact[] | Promise<BoardFact[]>;
 }
 
@@ -27,7 +27,7 @@ interface Queued {
   reject: (error: unknown) => void;
 }
 
-const MOST_IN_A_COMMIT = 32;
+const MAX_IN_A_COMMIT = 32;
 
 /**
  * Runs the commands of tasks and chains, each with one read and one commit. Those that queue for one board are decided
@@ -60,7 +60,7 @@ export class BoardDecisions {
     const stream = await decision.stream();
     const [onArrival, definitions] = await Promise.all([this.boards.read(stream), this.definitions.read()]);
     const decide: Queued['decide'] = (snapshot, now) => decision.decide(snapshot, now, definitions);
-    for (let tries = 0; tries < MOST_TRIES; tries++) {
+    for (let tries = 0; tries < MAX_TRIES; tries++) {
       const decided =
         (await this.enqueue(stream, { caller, decide, known: tries === 0 ? onArrival : undefined })) ??
         (await this.decisions.earlier<BoardFact>(caller));
@@ -138,11 +138,14 @@ export class BoardDecisions {
   }
 }
 
-/** A command that has had a conflict goes alone, as it may have been the cause. One write cannot hold an id twice. */
+/**
+ * A command that has had a conflict is committed alone, as it may have caused it. Commands with the same id go in
+ * separate commits.
+ */
 function takeBatch(queue: Queued[]): Queued[] {
   const keys = new Set<string | undefined>();
   let length = 0;
-  for (const { known, caller } of queue.slice(0, MOST_IN_A_COMMIT)) {
+  for (const { known, caller } of queue.slice(0, MAX_IN_A_COMMIT)) {
     if (!known || (caller.commandId !== undefined && keys.has(caller.commandId))) break;
     keys.add(caller.commandId);
     length++;

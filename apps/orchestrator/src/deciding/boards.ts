@@ -25,15 +25,15 @@ export interface Snapshot {
 }
 
 const EMPTY: Snapshot = { board: EMPTY_BOARD, version: 0, requests: new Map(), taskBytes: 0 };
-const MOST_BOARDS = 2000;
-const MOST_BYTES = 64 * MIB;
+const MAX_BOARDS = 2000;
+const MAX_BYTES = 64 * MIB;
 
 /** Keeps the boards that were used last, so that a command or query reads only the events that are new. */
 @Injectable()
 export class Boards {
   private readonly cache = new LRUCache<string, Snapshot>({
-    max: MOST_BOARDS,
-    maxSize: MOST_BYTES,
+    max: MAX_BOARDS,
+    maxSize: MAX_BYTES,
     sizeCalculation: ({ board, taskBytes }) => taskBytes + lengthOf([board.chain, board.hooks]),
   });
 
@@ -42,7 +42,7 @@ export class Boards {
     private readonly versions: StreamVersions,
   ) {}
 
-  /** Holds every commit before this call, whichever orchestrator made it. */
+  /** The board with every commit before this call, whichever orchestrator made it. */
   async read(stream: string): Promise<Snapshot> {
     const cachedVersion = this.cached(stream).version;
     const version = await this.versions.of(stream);
@@ -61,7 +61,7 @@ export class Boards {
     return cached && cached.version > known.version ? cached : known;
   }
 
-  /** Takes a snapshot whose events are all committed. */
+  /** Caches a snapshot. All of its events must be committed. */
   keep(stream: string, snapshot: Snapshot): void {
     if (snapshot.version > this.cached(stream).version) this.cache.set(stream, snapshot);
   }

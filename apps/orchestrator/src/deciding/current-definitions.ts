@@ -4,7 +4,10 @@ import { Definitions } from '#hooks';
 import { EventStore } from '#store';
 import { StreamVersions } from './stream-versions.js';
 
-/** Asks the store each time, so that a command made after an edit is in force cannot miss the guard that it added. */
+/**
+ * The definitions in force. It checks the store on each call, so that a command never misses a guard that was just
+ * added.
+ */
 @Injectable()
 export class CurrentDefinitions {
   private readonly definitions = new Definitions();

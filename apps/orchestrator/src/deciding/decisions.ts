@@ -7,7 +7,7 @@ import type { Caller } from '../access/caller.js';
 export const SOURCE = 'hookline/orchestrator';
 
 export interface Decision<F extends Fact<string, unknown>> {
-  /** Found only when the command is not a repeat, since what it names may have changed since the first time. */
+  /** Finds the command's stream. It is not called for a repeated command, whose name may mean another stream by now. */
   stream: () => string | Promise<string>;
   decide: (history: HooklineEvent<F>[], now: string) => F[] | Promise<F[]>;
   /** The dispatcher supervises this stream until it ends. */
@@ -19,7 +19,7 @@ export interface Decided<F extends Fact<string, unknown>> {
   receipts: Receipt[];
 }
 
-export const MOST_TRIES = 100;
+export const MAX_TRIES = 100;
 
 /** Runs a command: reads its stream, decides, and appends if the stream has not moved; if it has, decides again. */
 @Injectable()
@@ -49,7 +49,7 @@ export class Decisions {
     caller: Caller,
     decision: Decision<F>,
   ): Promise<Decided<F>> {
-    for (let tries = 0; tries < MOST_TRIES; tries++) {
+    for (let tries = 0; tries < MAX_TRIES; tries++) {
       const history = await this.store.readStreams<F>(name);
       const isRepeat = tries > 0 || history.some(({ id }) => id === caller.commandId);
       const earlier = isRepeat && (await this.earlier<F>(caller));

@@ -22,7 +22,7 @@ export interface Retry extends Rerun {
 
 const PROGRESS: TaskStatus[] = ['backlog', 'todo', 'in-progress', 'in-review', 'done'];
 
-/** Why an execution must not be resumed, and what to do instead. */
+/** Why an execution must not be retried, and what to do instead. */
 export function retryRefusal(retry: Retry): string | undefined {
   const request = asHookRequest(retry.event)?.data;
   if (request?.guarding) {

@@ -25,7 +25,8 @@ export class EmitEventsHandler implements ICommandHandler<EmitEvents> {
       ({ type, id, subject, data = {}, source = 'hookline/api', time, extensions }, index) => ({
         ...extensions,
         ...draft(
-          // An event that names a task is about that task, and so keeps its place among the task's other events.
+          // An event that names a task gets that task as its subject, so that its hooks run in order with the task's
+          // other hooks.
           { type, subject: subject ?? taskNamedIn(data), data },
           {
             id: id ?? (commandId && derivedId(commandId, String(index))),
@@ -41,7 +42,7 @@ export class EmitEventsHandler implements ICommandHandler<EmitEvents> {
     const receipts = (await this.store.append({ events: drafted })) as Receipt[];
     const repeated = receipts.flatMap(({ id, duplicate }) => (duplicate ? id : []));
     if (repeated.length === 0) return receipts;
-    // A receipt is for the event that is stored, even if its id came again with another.
+    // When an id is repeated, the receipt describes the event that is already stored.
     const stored = await this.store.byIds(repeated);
     return receipts.map((receipt) => ({ ...receipt, type: stored.get(receipt.id)?.type ?? receipt.type }));
   }

@@ -9,7 +9,7 @@ import { parseBody } from '../http/json-body.js';
 import { EmitEvents } from './events.commands.js';
 import { readEvents } from './read-events.js';
 
-/** `POST /v1/events`, over NATS. Whoever may publish there is let in, so it takes no token. */
+/** Accepts events over NATS, as `POST /v1/events` does. NATS's own access control applies, so there is no token. */
 @Injectable()
 export class Ingest implements OnApplicationBootstrap, OnModuleDestroy {
   private stop?: Stop;

@@ -6,7 +6,7 @@ import type { ExecutionRow } from '#store';
 import { variablesOf } from '#templates';
 import { JobControl } from '../deciding/job-control.js';
 
-/** Completes rows with what they do not repeat: their event, and the dispatcher's word on why they wait. */
+/** Builds executions' views from their rows, their trigger events and the dispatcher's reasons for waiting. */
 @Injectable()
 export class ExecutionViews {
   constructor(

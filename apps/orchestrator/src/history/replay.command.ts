@@ -52,7 +52,7 @@ export class ReplayEventsHandler implements ICommandHandler<ReplayEvents> {
     return { items: await target.take(events), next: more ? `${events.at(-1)?.position}-${through}` : null };
   }
 
-  /** What lies past its place, it will get in any case. */
+  /** A listener is sent again only the events before its checkpoint, since it will get the later ones anyway. */
   private async toListener(name: string, { parked }: ReplayBody): Promise<Target> {
     const { types, position } = await requireListener(this.listeners, name);
     return {

@@ -13,7 +13,7 @@ export class SaveHook extends Command<Committed<SavedHook>> {
   constructor(
     readonly caller: Caller,
     readonly definition: JsonObject,
-    /** None makes a new hook. */
+    /** The hook to change, or `undefined` to create one. */
     readonly nameOrId?: string,
   ) {
     super();
@@ -69,7 +69,7 @@ class ImportHooksHandler implements ICommandHandler<ImportHooks> {
   constructor(private readonly changes: RegistryChanges) {}
 
   async execute({ caller, entries }: ImportHooks): Promise<{ items: ImportedHook[] }> {
-    // An import is safe to repeat as it is, and a repeat must still name what it refuses.
+    // An import is idempotent, and a repeat must still report the entries that it refuses, so the command id is dropped.
     const { result = [] } = await this.changes.make({ ...caller, commandId: undefined }, (registry) =>
       registry.import(entries),
     );

@@ -24,7 +24,7 @@ export function flatActions(actions: Action[]): JsonObject[] {
   return actions.map(({ fields, repeatable: _, ...settings }) => ({ ...settings, ...fields }));
 }
 
-/** Of a row that is not `removed`, and so has its hook. */
+/** The row must not be `removed`, since only then does it have its hook. */
 function summaryOf({ state }: HookRow): HookSummary {
   const { hook, switchedOff, ...record } = state as Required<HookRow['state']>;
   const { actions, written, enabled, ...rest } = hook;

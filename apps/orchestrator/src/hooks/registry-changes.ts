@@ -9,7 +9,10 @@ import { Decisions } from '../deciding/decisions.js';
 export class RegistryChanges {
   constructor(private readonly decisions: Decisions) {}
 
-  /** A repeat under one `Idempotency-Key` has no `result`, only what the first time recorded. */
+  /**
+   * Applies a change to the registry. A repeat under one `Idempotency-Key` returns the first call's events, and no
+   * `result`.
+   */
   async make<Result>(
     caller: Caller,
     change: (registry: Registry) => Result,

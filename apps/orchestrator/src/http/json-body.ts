@@ -2,7 +2,7 @@ import { isUtf8 } from 'node:buffer';
 import type { FastifyInstance } from 'fastify';
 import { HooklineError, LIMITS, messageOf } from '#contracts';
 
-/** A signature is of the very bytes, so these routes get them unread. */
+/** A signature covers the exact bytes of a body, so routes under this path get the body unparsed. */
 const WEBHOOKS = '/v1/webhooks/';
 
 /** Reads every body as JSON, whatever it is labelled: CloudEvents have their own type, and `curl -d` sets a wrong one. */

@@ -1,19 +1,19 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Bus, Signal } from '#bus';
 
-/** Short enough to renew a lease by, and not to hold up a shutdown. */
-const PATIENCE_MS = 2000;
+/** How long a poll waits. It is short enough to renew a lease and not to delay a shutdown. */
+const MAX_WAIT_MS = 2000;
 /** Under load, signals come faster than it pays to look. */
 const GATHER_MS = 10;
 
-/** Looks at once, and again on each signal, until it finds something or its patience ends. */
+/** Calls `look` at once and again on each signal, until it finds something or the wait ends. */
 export async function longPoll<Found>(
   bus: Bus,
   signal: Signal,
   look: () => Promise<Found | undefined>,
   hasHungUp?: () => boolean,
 ): Promise<Found | undefined> {
-  const deadline = Date.now() + PATIENCE_MS;
+  const deadline = Date.now() + MAX_WAIT_MS;
   let stirred = new AbortController();
   const stop = bus.onSignal(signal, () => {
     stirred.abort();

@@ -8,7 +8,7 @@ import { Route } from '../http/route.js';
 import type { Input } from '../http/route.js';
 import { pageFrom } from '../reading/page.dto.js';
 
-/** A listener's place is no part of the history, so these are neither commands nor queries on it. */
+/** A listener's checkpoint is not in the history, so these routes use the store directly and not commands or queries. */
 @Controller()
 export class ListenersController {
   constructor(

@@ -2,14 +2,18 @@ import { namedChains } from '#lifecycle';
 import type { ChainFact, WorkflowStart } from '#lifecycle';
 import type { EventStore } from '#store';
 
-/** Who waits for a chain without that chain's knowledge: chains that depend on it, and workflows whose gates name it. */
+/**
+ * The chains that depend on each chain, and the workflows whose gates name it. A chain's own stream does not record
+ * these.
+ */
 export class ChainDependents {
   private readonly dependents = new Map<string, { chains: Set<string>; workflows: Set<string> }>();
 
   static async load(store: EventStore): Promise<ChainDependents> {
     const dependents = new ChainDependents();
     for (const fact of await store.readDecided<ChainFact>('chain:created')) dependents.addChain(fact);
-    for (const fact of await store.readDecided<WorkflowStart>('workflow:started')) dependents.addWorkflow(fact);
+    for (const fact of await store.readDecided<WorkflowStart>('workflow:started'))
+      dependents.addWorkflow(fact);
     return dependents;
   }
 

@@ -49,7 +49,7 @@ describe('a change to a guard', () => {
   const gone = (type: string) => ({ type, subject: 'g', data: { hookId: 'g' } }) as DefinitionFact;
   const notice = (fact: DefinitionFact, before = [defined()]) => guardNotice(fact, new Definitions(before));
 
-  it('is told, with what changed', () => {
+  it('is reported, with what changed', () => {
     expect(notice(gone('hook:disabled'))).toBe('Guard "tests" was disabled.');
     expect(notice(gone('hook:removed'))).toBe('Guard "tests" was removed from hooks.yaml.');
     expect(notice(defined({ timing: 'after', when: { chainId: ['C'] } }))).toBe(
@@ -57,7 +57,7 @@ describe('a change to a guard', () => {
     );
   });
 
-  it('is not told when it only moved, is new, was off already, or is no guard', () => {
+  it('is not reported when it only moved, is new, was off already, or is no guard', () => {
     expect([
       notice(defined({ index: 3, file: 'other.yaml' })),
       notice(defined(), []),

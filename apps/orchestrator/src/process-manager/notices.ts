@@ -27,7 +27,10 @@ export function noticeOf({ type, data, subject }: DecidedEvent): string | undefi
   return undefined;
 }
 
-/** Agents can edit the workspace, and so the guards that judge them. */
+/**
+ * The message about a guard that was changed, disabled or removed. Agents can edit the files that define their own
+ * guards.
+ */
 export function guardNotice(fact: DefinitionFact, before: Definitions): string | undefined {
   const old = before.hooks.get(fact.subject ?? '');
   if (old?.timing !== 'before' || !before.isEnabled(old)) return undefined;

@@ -13,7 +13,10 @@ import type { DecidedEvent } from './decided-event.js';
 import { Reactions } from './reactions.js';
 import type { ProcessState } from './reactions.js';
 
-/** Follows the history, and does what no caller is there to do. After a crash it repeats reactions, which is harmless. */
+/**
+ * Reads the history and makes the commands that follow from each event. After a crash it repeats some, which is
+ * harmless.
+ */
 @Injectable()
 export class ProcessManager implements OnApplicationBootstrap {
   constructor(
@@ -65,7 +68,10 @@ export class ProcessManager implements OnApplicationBootstrap {
     }
   }
 
-  /** A refusal will not change, and must not hold up the events behind it. Anything else is tried again in a new term. */
+  /**
+   * A refused reaction would be refused again, so it is logged and skipped. Any other error restarts the process
+   * manager.
+   */
   private readonly logRefusal = (error: unknown): void => {
     if (!(error instanceof HooklineError) || error.code === 'unavailable') throw error;
     this.log.warn({}, `the process manager was refused: ${error.message}`);

@@ -33,7 +33,7 @@ export interface ProcessState {
   dependents: ChainDependents;
 }
 
-/** What follows from an event. Each reaction goes by the state that it finds, or has a key, so it takes effect once. */
+/** The reactions to an event. Each checks the current state or has an idempotency key, so it takes effect once. */
 @Injectable()
 export class Reactions {
   constructor(
@@ -73,7 +73,7 @@ export class Reactions {
       await this.checkAbandoned(event, event.data.sessionId);
     if (event.type === 'task:reopened' && event.data.chainId !== undefined)
       await this.transitions.stopStaleGuards(event.data.chainId);
-    // An import starts no chain, but a gate must not wait for ever for what it has brought.
+    // An import starts no dependent chain, but a workflow's gate must still notice a chain that was imported as done.
     const isImport = isTaskFact(event) && event.data.imported;
     if (event.type !== 'chain:completed' && event.type !== 'chain:approved' && !isImport) return;
 

@@ -9,8 +9,8 @@ import type { Row } from '#store';
 import { rangeOf } from './page.dto.js';
 import type { PageQuery } from './page.dto.js';
 
-const PATIENCE_MS = 5000;
-/** The bus may lose the projector's signal, so its checkpoint is read after this long without one. */
+const MAX_WAIT_MS = 5000;
+/** The bus may lose the projector's signal, so its checkpoint is also read after this long without one. */
 const QUIET_MS = 1000;
 
 type Where<R> = FindOptionsWhere<R>;
@@ -25,7 +25,7 @@ export class ReadModels {
 
   /** Waits until the read models hold all that was committed before now, so that a client reads its own writes. */
   async catchUp(): Promise<void> {
-    const deadline = Date.now() + PATIENCE_MS;
+    const deadline = Date.now() + MAX_WAIT_MS;
     let projected = 0;
     let wake: (() => void) | undefined;
     const stopListening = this.bus.onSignal('projected', (position) => {

@@ -10,7 +10,7 @@ import { SOURCE } from '../deciding/decisions.js';
 import { ReadModels } from '../reading/read-models.js';
 import { readSession, readTarget } from './inbox.js';
 
-const MOST_AT_ONCE = 100;
+const MAX_AT_ONCE = 100;
 
 export class TakeUnread extends Command<Page<Message>> {
   constructor(
@@ -48,7 +48,7 @@ export class TakeUnreadHandler implements ICommandHandler<TakeUnread> {
         ...(receipt === undefined ? [] : [{ role, read_by: readBy, receipt }]),
       ],
       order: { position: 'ASC' },
-      take: MOST_AT_ONCE,
+      take: MAX_AT_ONCE,
     });
 
     const taken = await Promise.all(

@@ -13,9 +13,7 @@ import { readSession, readTarget } from './inbox.js';
 
 async function explained(sessions: Session[], jobs: JobControl): Promise<Session[]> {
   const streamOf = ({ sessionId }: Session): string => streamName('session', sessionId);
-  const reasons = await jobs.explain(
-    sessions.filter(({ status }) => status === 'waiting').map(streamOf),
-  );
+  const reasons = await jobs.explain(sessions.filter(({ status }) => status === 'waiting').map(streamOf));
   return sessions.map((session) => ({ ...session, waiting: session.waiting ?? reasons[streamOf(session)] }));
 }
 
@@ -89,7 +87,10 @@ class ListMessagesHandler implements IQueryHandler<ListMessages> {
     return states(await this.models.page(READ_MODELS.messages, query, { target }, ...shared));
   }
 
-  /** A session's conversation also has its role's messages: those that it took, came while it ran, or wait for it. */
+  /**
+   * The filters for the messages to a session's role that belong in its conversation: those it took, and those posted
+   * while it ran or waited.
+   */
   private async shareOfRoleInbox(sessionId: string): Promise<FindOptionsWhere<MessageRow>[]> {
     const sessions = this.models.of(READ_MODELS.sessions);
     const { role, started_position, ended_position } = await sessions.findOneByOrFail({ key: sessionId });

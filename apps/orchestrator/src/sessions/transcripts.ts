@@ -50,7 +50,7 @@ class GetTranscriptHandler implements IQueryHandler<GetTranscript> {
   constructor(private readonly store: EventStore) {}
 
   async execute({ id, after }: GetTranscript): Promise<Page<TranscriptEntry>> {
-    // The session is read first: its transcript is whole before it ends.
+    // The session is read before its transcript, which is complete by the time that the session ends.
     const { session } = await readSession(this.store, id);
     const parts = await this.store.readStreamAfter<Transcribed>(streamName('transcript', id), after);
     return {

@@ -7,7 +7,7 @@ import { READ_MODELS } from '#store';
 import { ReadModels } from '../reading/read-models.js';
 import { WorkflowViews } from '../workflows/workflow-views.js';
 
-/** Of each kind, oldest first. */
+/** How many items of each kind are listed, oldest first. */
 const MOST = { take: 100, order: { position: 'ASC' } } as const;
 
 const WORKFLOW_REMEDIES: Partial<Record<WorkflowWait['for'], Need['verb']>> = {
@@ -16,7 +16,7 @@ const WORKFLOW_REMEDIES: Partial<Record<WorkflowWait['for'], Need['verb']>> = {
   resume: 'resume',
 };
 
-/** What on the line will not move by itself. */
+/** Finds the workflows, chains, tasks and sessions that will not go on without a person. */
 @Injectable()
 export class StalledWork {
   constructor(
@@ -68,7 +68,10 @@ export class StalledWork {
     }));
   }
 
-  /** A chain starts by itself only at the moment when its last dependency completes. */
+  /**
+   * The chains whose dependencies are complete but that have not started. A chain starts by itself only when its last
+   * dependency completes.
+   */
   private async releasedChains(): Promise<Need[]> {
     const chains = this.models.of(READ_MODELS.chains);
     const dependents = (await chains.findBy({ status: 'todo' }))

@@ -10,7 +10,7 @@ import { ReadModels } from '../reading/read-models.js';
 const MINUTE_MS = 60_000;
 const DAY_MS = 1440 * MINUTE_MS;
 const STEPS = [1, 5, 15, 30, 60, 180, 360, 720, 1440].map((minutes) => minutes * MINUTE_MS);
-const MOST_PERIODS = 64;
+const MAX_PERIODS = 64;
 /** Durations are counted in classes that each are 2 % wider than the last, which spares the store a sort. */
 const CLASS_RATIO = 1.02;
 
@@ -40,7 +40,7 @@ export class GetStatisticsHandler implements IQueryHandler<GetStatistics> {
     const until = query.until === undefined ? Date.now() + 1 : Date.parse(query.until);
     const since = query.since === undefined ? until - DAY_MS : Date.parse(query.since);
     if (since >= until) throw new HooklineError('invalid-request', '"since" must come before "until"');
-    const least = (until - since) / MOST_PERIODS;
+    const least = (until - since) / MAX_PERIODS;
     const step = STEPS.find((each) => each >= least) ?? Math.ceil(least / DAY_MS) * DAY_MS;
     const first = since - (since % step);
 

@@ -14,7 +14,7 @@ const BAD_ENDINGS = [...FAILURES, 'skipped'];
 
 export class GetStatus extends Query<Status> {}
 
-/** It answers whichever other services are down, since that is when it is asked. */
+/** The status is answered even when other services are down, since that is when people ask for it. */
 @QueryHandler(GetStatus)
 export class GetStatusHandler implements IQueryHandler<GetStatus> {
   constructor(

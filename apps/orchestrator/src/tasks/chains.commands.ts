@@ -52,7 +52,7 @@ class TransitionChainHandler implements ICommandHandler<TransitionChain> {
       stream: () => streamName('chain', id),
       move: (board, { waitsFor }) => {
         if (verb !== 'start') return { of: 'chain', subject: id, verb, reason };
-        // It will start by itself, so there is nothing to do and nothing to refuse.
+        // A chain that waits for others starts by itself later, so the command succeeds and does nothing.
         return waitsFor.length > 0 ? undefined : firstTransition(board, id, reason);
       },
     });

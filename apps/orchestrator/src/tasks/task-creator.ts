@@ -63,7 +63,7 @@ export class TaskCreator {
     });
   }
 
-  /** The one that is named, else the one that the caller works for, while that lasts. */
+  /** The workflow that is named, else the caller's own workflow if it has not ended. */
   private async workflowFor(caller: Caller, named?: string): Promise<WorkflowState | undefined> {
     if (named !== undefined) return (await this.workflows.context(named)).state;
     const own = scopedId(caller, 'workflowId');

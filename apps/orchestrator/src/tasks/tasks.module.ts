@@ -15,7 +15,15 @@ import { Verdicts } from './verdicts.js';
 @Module({
   imports: [DecidingModule, ReadingModule, WorkflowsModule],
   controllers: [TasksController, ChainsController],
-  providers: [TaskCreator, Transitions, TaskLocator, Verdicts, ...TASK_COMMANDS, ...CHAIN_COMMANDS, ...TASK_QUERIES],
+  providers: [
+    TaskCreator,
+    Transitions,
+    TaskLocator,
+    Verdicts,
+    ...TASK_COMMANDS,
+    ...CHAIN_COMMANDS,
+    ...TASK_QUERIES,
+  ],
   exports: [Transitions, TaskLocator],
 })
 export class TasksModule {}

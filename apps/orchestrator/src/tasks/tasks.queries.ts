@@ -11,7 +11,7 @@ import { Streams } from '../deciding/streams.js';
 import { flatActions } from '../hooks/hooks.queries.js';
 import { ReadModels, states } from '../reading/read-models.js';
 import { TaskLocator } from './task-locator.js';
-import type { ListChainsQuery, ListTasksQuery } from './tasks.dto.js';
+import type { ListChainsQuery, ListTasksQuery } from '#api';
 
 export class GetTask extends Query<TaskDetail> {
   constructor(

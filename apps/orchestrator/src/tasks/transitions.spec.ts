@@ -50,7 +50,13 @@ function orchestrator(chainId: string) {
     new Decisions(store),
   );
   const verdicts = new Verdicts(store, bus);
-  const transitions = new Transitions(boards, decisions, new Streams(store, boards), {} as JobControl, verdicts);
+  const transitions = new Transitions(
+    boards,
+    decisions,
+    new Streams(store, boards),
+    {} as JobControl,
+    verdicts,
+  );
   return {
     verdicts,
     read: () => boards.read(stream),
@@ -60,7 +66,10 @@ function orchestrator(chainId: string) {
         { stream: () => stream, decide: ({ board }, now) => addTask(board, { id, chainId }, now) },
       ),
     move: (id: string, verb: TaskVerb, commandId?: string) =>
-      transitions.make({ commandId }, { stream: () => stream, move: (board) => taskTransition(board, id, verb) }),
+      transitions.make(
+        { commandId },
+        { stream: () => stream, move: (board) => taskTransition(board, id, verb) },
+      ),
 
     /** Records the end of the pending guard as the dispatcher would, and settles it as the process manager would. */
     endGuard: async (status: AttemptStatus) => {

@@ -17,7 +17,7 @@ import { Verdicts } from './verdicts.js';
 
 export interface TransitionRequest {
   stream: () => string | Promise<string>;
-  /** None when there is nothing to do. */
+  /** The transition to make, or `undefined` when there is nothing to do. */
   move: (board: Board, rules: GuardContext) => Transition | undefined;
 }
 
@@ -32,7 +32,7 @@ export class Transitions {
     private readonly verdicts: Verdicts,
   ) {}
 
-  /** Answers once the move is committed, and throws if a guard refuses it. Nothing is held while the guards run. */
+  /** Answers once the transition is committed, and throws if a guard refuses it. No lock is held while the guards run. */
   async make(caller: Caller, request: TransitionRequest): Promise<Decided<BoardFact>> {
     const { decided, waiting } = await this.request(caller, request);
     if (!waiting) return decided;
@@ -49,7 +49,7 @@ export class Transitions {
     throw new HooklineError('transition-refused', verdict.data.reason, { guards: verdict.data.guards });
   }
 
-  /** Commits the move or asks for its guards, and waits for nothing. */
+  /** Commits the transition or requests its guards, without waiting for them. */
   async request(
     caller: Caller,
     request: TransitionRequest,
@@ -78,7 +78,7 @@ export class Transitions {
     return { decided, waiting: first.type === 'hook:requested' ? first : undefined };
   }
 
-  /** Commits or refuses a move once its guards have ended. It is safe to call at any time, and again. */
+  /** Commits or refuses a transition once its guards have ended. It is safe to call at any time, and repeatedly. */
   async settle(stream: string, requestId: string): Promise<void> {
     const findIn = ({ requests }: Snapshot): GuardRequest | undefined =>
       [...requests.values()].find(({ id }) => id === requestId);

@@ -21,7 +21,7 @@ interface Waiter {
   request: GuardRequest;
   /** The commit that holds the verdict, when this process made it. */
   commit?: StoredEvent[];
-  /** The store may have the verdict. */
+  /** The store must be read, because the verdict may have been committed. */
   isReadDue: boolean;
   wake?: () => void;
 }
@@ -40,7 +40,8 @@ export class Verdicts implements BeforeApplicationShutdown {
     private readonly store: EventStore,
     bus: Bus,
   ) {
-    // The notice of a commit by this process can come before `tell`, which saves the read if it gets there first.
+    // A commit by this process may be announced on the bus before `tell` is called. Whichever comes first wakes the
+    // caller.
     this.unsubscribe = bus.onSignal('committed', ({ events }) => {
       const told = events?.flatMap((event) => this.waitersFor(event as StoredEvent)) ?? this.waiters;
       for (const waiter of told) setImmediate(nudge, waiter);

@@ -14,9 +14,9 @@ import {
 import type { Fact, Json, JsonObject, OpenedPullRequest } from '#contracts';
 
 export interface Delivery {
-  /** The same when it is delivered again. */
+  /** The delivery's id, which is the same when GitHub delivers it again. */
   id: string;
-  /** Of GitHub's event, such as `issues`. */
+  /** The name of GitHub's event, such as `issues`. */
   name: string;
   bytes: Buffer;
 }
@@ -95,7 +95,7 @@ function variablesIn(payload: JsonObject): Partial<Record<keyof typeof VARIABLES
   return { ...found, branch: found.branch ?? pushed };
 }
 
-/** Long texts and lists are cut, harder and harder, until the payload fits. Its keys stay where hooks expect them. */
+/** Shortens long texts and lists, more in each round, until the payload fits. Its keys stay where hooks expect them. */
 function fitted(payload: JsonObject): { payload: Json; trimmed?: true } {
   if (jsonBytes(payload) <= PAYLOAD_BYTES) return { payload };
   for (let items = 256; items >= 1; items /= 2) {

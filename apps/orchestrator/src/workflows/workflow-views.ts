@@ -55,7 +55,7 @@ export class WorkflowViews {
   }
 }
 
-/** A stage that has a prompt and no role is worked by hand, so its reader is whoever asks. */
+/** The prompt of a stage that has no role. Such a stage is worked by hand, so the prompt is shown to the caller. */
 function instructionsOf(context: WorkflowContext): string | undefined {
   const { initPrompt, hooks } = currentStage(context.state);
   if (initPrompt === undefined || hooks.agent) return undefined;

@@ -5,7 +5,7 @@ import type { Committed, WorkflowDetail, WorkflowVerb } from '#contracts';
 import type { NewWorkflow } from '#lifecycle';
 import type { Caller } from '../access/caller.js';
 import { WorkflowViews } from './workflow-views.js';
-import type { ControlWorkflowBody } from './workflows.dto.js';
+import type { ControlWorkflowBody } from '#api';
 import { Workflows } from './workflows.js';
 
 export class StartWorkflow extends Command<Committed<WorkflowDetail>> {
@@ -41,7 +41,7 @@ export class ControlWorkflow extends Command<Committed<WorkflowDetail>> {
   }
 }
 
-/** These open a human gate, or undo a person's pause. */
+/** The verbs that only a person may use, since they open a human gate or undo a pause. */
 const FOR_PEOPLE: WorkflowVerb[] = ['approve', 'discard', 'resume'];
 
 @CommandHandler(ControlWorkflow)

@@ -6,7 +6,7 @@ import { READ_MODELS } from '#store';
 import { CurrentDefinitions } from '../deciding/current-definitions.js';
 import { ReadModels } from '../reading/read-models.js';
 import { WorkflowViews } from './workflow-views.js';
-import type { ListWorkflowsQuery } from './workflows.dto.js';
+import type { ListWorkflowsQuery } from '#api';
 
 export class GetWorkflow extends Query<WorkflowDetail> {
   constructor(readonly id: string) {

@@ -76,7 +76,10 @@ export class Workflows {
     await this.decide({ ...caller, commandId: undefined }, id, (context) => attachChain(context, chainId));
   }
 
-  /** Moves a workflow as far as it can go, and stops what it has left behind. It is safe to call at any time, and again. */
+  /**
+   * Moves a workflow as far as it can go, and stops the hooks and sessions of stages that it has left. It is safe to
+   * call repeatedly.
+   */
   async proceed(caller: Caller, id: string): Promise<void> {
     if (!(await this.find(id))) return;
     await this.decide(caller, id, proceed);

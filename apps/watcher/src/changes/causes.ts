@@ -17,8 +17,8 @@ export class FileChangeCauses {
   constructor(private readonly store: EventStore) {}
 
   /**
-   * A write is taken for the work of the hook that was running on that very subject. Two hooks may also write each
-   * other's files, so a subject that keeps changing while another's hook runs is put down to that one.
+   * Attributes each write to the hook that was running on the same subject. Two hooks may also write each other's
+   * files, so a subject that keeps changing while another subject's hook runs is attributed to that hook.
    */
   async of(writes: Write[], settle: number): Promise<Attribution[]> {
     if (writes.length === 0) return [];
@@ -59,7 +59,7 @@ function runsIn(records: HooklineEvent[]): Run[] {
   return [...runs.values()];
 }
 
-/** The record of a claim has the cause of all that its holder does. */
+/** The cause of whatever a worker does under a claim, taken from the claim's record. */
 function causeIn({ correlationid, causationid, executionid, chaindepth }: HooklineEvent): Cause {
   return { correlationid, causationid, executionid, chaindepth };
 }

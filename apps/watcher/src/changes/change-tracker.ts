@@ -15,9 +15,9 @@ import type { Change, FileState, Watch } from './watch.js';
 export interface Scope {
   definitions: Definitions;
   selection: WatchedPaths;
-  /** What was watched until a time. Of any other file, nothing that happened before then is news. */
+  /** The paths that were watched before `until`. For any other file, a change before that time gives no event. */
   past?: { selection?: WatchedPaths; until: number };
-  /** Has a path given again later: it is still being written, or its event is held. */
+  /** Looks at a path again later, because it is still being written or its event is delayed. */
   postpone(path: string): void;
 }
 
@@ -48,7 +48,7 @@ export class ChangeTracker<Content extends object> {
         changes.filter(({ isQuiet }) => !isQuiet),
         scope,
       );
-      // An event's id comes from its change, so what is found again after a crash between these two is stored once.
+      // An event's id is derived from its change, so a change that is found again after a crash is stored once.
       if (events.length > 0) await this.store.appendAsLeader([{ events }], this.term);
       const recorded = changes.filter(({ path }) => !held.has(path));
       await this.fileStates.save(new Map(recorded.map(({ path, after }) => [path, after])));

@@ -39,7 +39,8 @@ export class ChangeWatcher implements OnApplicationBootstrap {
   }
 
   private contend<Content extends object>(watch: Watch<Content>): void {
-    // After the definitions have been loaded. A watch that cannot start says so, and keeps no other service from it.
+    // This starts after the definitions are loaded. A watch that cannot start logs that, and does not stop other
+    // services.
     this.leaders.contend(watch.name, (term, ready) => this.lead(watch, term, ready).finally(ready), 'serve');
   }
 
@@ -60,7 +61,10 @@ export class ChangeWatcher implements OnApplicationBootstrap {
         choice.honoursIgnores && choice.globs.length > 0 ? await GitIgnores.load(git) : undefined,
       );
     const definitions = new Definitions();
-    const settings = (): [PathPatterns, number] => [watch.choose(definitions), definitions.config.watch.settle];
+    const settings = (): [PathPatterns, number] => [
+      watch.choose(definitions),
+      definitions.config.watch.settle,
+    ];
     const isOver = (): boolean => term.signal.aborted;
 
     // A file that is newly watched has changed only if it did so after the definition that names it.

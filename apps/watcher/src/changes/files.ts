@@ -6,7 +6,7 @@ import { watchedPaths } from '#hooks';
 import { unlessUnreadable } from './unreadable.js';
 import type { Watch } from './watch.js';
 
-/** `file:` events. They go by content, so a save of the same bytes is none. */
+/** The watch that gives `file:` events. It compares content, so saving the same bytes gives no event. */
 export function fileWatch(root: string): Watch<{ digest?: string }> {
   return {
     name: 'file-watch',

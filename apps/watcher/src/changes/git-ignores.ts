@@ -86,7 +86,8 @@ export class GitIgnores {
     const rules = this.rulesIn(file);
     if (!rules) return undefined;
     const path = pathOf();
-    // `ignore` also matches a path by its folder, which a nearer source is known by now to have let back in.
+    // `ignore` also matches a path through its parent folders. A nearer source has already un-ignored those, so they are
+    // excepted.
     const folders = ancestors(dirname(path)).slice(0, -1);
     const own = rules.ignores(`${dirname(path)}/`)
       ? this.newRules()

@@ -16,13 +16,13 @@ export interface Run {
   cause: Cause;
 }
 
-/** `held` puts off a write's event: it is to be asked about again. */
+/** The cause of a write. `held` delays its event until a later call can decide. */
 export type Attribution = Cause | 'held' | undefined;
 
 interface NewFile {
   /** How many new files in a row led to it, each written while the hook of the one before ran. */
   generation: number;
-  /** The longest pause between the first of those files: the pace that another writer would keep. */
+  /** The longest pause between the first of those files, which is the pace that an unrelated program would keep. */
   gap: number;
 }
 
@@ -54,7 +54,7 @@ export class NewFileLoops {
     return [...this.files.keys()];
   }
 
-  /** Takes new files, oldest first. Every write up to `now` has been given. */
+  /** Attributes new files, given oldest first. The caller has passed every write up to `now`. */
   attribute(writes: Write[], runs: Run[], now: number): Map<string, Attribution> {
     const known = runs.filter(({ subject = '' }) => this.files.has(subject));
     for (const write of writes)
@@ -91,7 +91,7 @@ export class NewFileLoops {
       this.held.set(subject, { ...file, cause: run.cause });
       return;
     }
-    // No suspect wrote this one, so another program is writing, and what is held may be its work too.
+    // No suspected hook wrote this file, so another program is writing, and the held files may be its too.
     if (generation <= 1)
       for (const other of this.held.keys()) this.held.set(other, { generation: 0, gap: 0 });
     if (isFew || generation > 1) this.files.set(subject, file);

@@ -10,10 +10,10 @@ import { unlessUnreadable } from './unreadable.js';
 
 /** The system drops notifications in a flood, and does not say so. After this many at once, every file is looked at. */
 const FLOOD = 100;
-/** How many paths are given out at a time. The newest go first, so that an edit need not wait behind a whole checkout. */
-const MOST_AT_ONCE = 200;
+/** How many paths `next` returns at once. The newest go first, so that an edit need not wait behind a whole checkout. */
+const MAX_AT_ONCE = 200;
 
-/** The paths at which something may have changed. Each is given out once it has been left alone for a while. */
+/** The paths at which something may have changed. `next` returns each once it has not changed for a while. */
 export class PendingChanges {
   /** When a file of ignore rules changed, which puts the selection out of date. */
   staleAt?: number;
@@ -80,7 +80,7 @@ export class PendingChanges {
     }, ms);
   }
 
-  /** Waits for some paths to settle. `known` are those that a survey must look at even if they are gone. */
+  /** Waits for some paths to settle. `known` gives the paths that a full scan must check even if they no longer exist. */
   async next(known: () => string[], signal: AbortSignal): Promise<string[]> {
     const hasRung = this.alarm === undefined && this.alarmAt !== Infinity;
     if (!hasRung) {
@@ -102,7 +102,7 @@ export class PendingChanges {
     for (const path of new Set([...settled, ...surveyed])) this.backlog.set(path, this.changedAt(path));
     const newest = [...this.backlog]
       .sort(([, a], [, b]) => a - b)
-      .slice(-MOST_AT_ONCE)
+      .slice(-MAX_AT_ONCE)
       .map(([path]) => path);
     for (const path of newest) this.backlog.delete(path);
     if (this.backlog.size > 0) this.wakeIn(0);
@@ -116,7 +116,10 @@ export class PendingChanges {
     return this.watcher.close();
   }
 
-  /** In a flood, notifications come out of order, so the file is asked. A file that is gone goes last. */
+  /**
+   * When a file last changed. Many notifications at once arrive out of order, so the time is read from the file. A
+   * deleted file sorts last.
+   */
   private changedAt(path: string): number {
     try {
       return lstatSync(join(this.root, path), { throwIfNoEntry: false })?.ctimeMs ?? 0;

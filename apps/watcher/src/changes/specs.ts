@@ -10,7 +10,10 @@ import { splitStatus } from './spec-status.js';
 import type { Watch } from './watch.js';
 
 const SPEC_FILE = 'spec.md';
-/** Going back to one of a file's last texts, as a switch of branches does, is no new work. */
+/**
+ * How many earlier versions of a file are remembered. Going back to one, as a switch of branches does, completes no
+ * step.
+ */
 const REMEMBERED = 20;
 const STEPS = Object.entries(STEP_FILES).map(([step, glob]) => ({
   step,
@@ -102,7 +105,7 @@ function isSpecFile(path: string): boolean {
   return basename(path).toLowerCase() === SPEC_FILE;
 }
 
-/** A change that is committed already came by a pull or a checkout, and is its author's. */
+/** The author of a change that is already committed, and so came by a pull or a checkout. */
 async function committedBy(git: Git, path: string): Promise<string | undefined> {
   const spec = `:(literal)${path}`;
   const isClean = (await git.ask('--no-optional-locks', 'status', '--porcelain', '--', spec)) === '';

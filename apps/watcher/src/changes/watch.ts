@@ -4,7 +4,7 @@ import type { Definitions } from '#hooks';
 import type { PathPatterns } from './watched-paths.js';
 
 export interface FileState {
-  /** Differs after any write, so a file that keeps it need not be read. */
+  /** A value that changes with any write, so a file with the same stamp need not be read. */
   stamp: string;
 }
 
@@ -22,9 +22,9 @@ export interface Watch<Content extends object> {
   choose(definitions: Definitions): PathPatterns;
   /** `undefined` leaves the file as it was last seen. */
   read(path: string, before?: Content): Promise<Content | undefined>;
-  /** What is gone is remembered, so that its return is judged against it. */
+  /** Keep the state of a deleted file, so that it is compared with that state if it returns. */
   remembersGone?: true;
-  /** What the events about a path are about. */
+  /** The subject of the events about a path. */
   subjectOf(path: string, definitions: Definitions): string;
   factsOf(
     change: Change<Content>,

@@ -13,7 +13,10 @@ const TYPES = {
 };
 const MESSAGE_CHARACTERS = 10_000;
 
-/** None for a checkout that only restored files, or that made a new worktree. A push's note needs its `push`. */
+/**
+ * The event for a note of git's hooks. A checkout that only restored files or made a worktree gives none. A push
+ * needs `push`.
+ */
 export async function factOf(
   note: Note,
   push: Push | undefined,

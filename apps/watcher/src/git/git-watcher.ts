@@ -27,7 +27,7 @@ interface NoteFile {
 /** For a file system that sends no notifications. */
 const LONGEST_WAIT_MS = 60_000;
 /** How long a push may take to succeed, and a note to be finished. */
-const PATIENCE_MS = 3_600_000;
+const MAX_WAIT_MS = 3_600_000;
 const FIRST_LOOK_MS = 100;
 /** Lets another tool finish writing its hooks. */
 const SETTLE_MS = 100;
@@ -90,7 +90,7 @@ export class GitWatcher implements OnApplicationBootstrap {
         git.signal.throwIfAborted();
         warn(`cannot keep git's hooks installed: ${messageOf(error)}`);
       }
-      await wakeup.wait(PATIENCE_MS);
+      await wakeup.wait(MAX_WAIT_MS);
       await sleep(SETTLE_MS, undefined, { signal: git.signal });
     }
   }
@@ -105,7 +105,7 @@ export class GitWatcher implements OnApplicationBootstrap {
       for (const [index, left] of notes.entries()) {
         const { file, time, note } = left;
         const now = Date.now();
-        let isDone = now - time > PATIENCE_MS;
+        let isDone = now - time > MAX_WAIT_MS;
         if (note?.hook === 'pre-push') {
           const next = notes
             .slice(index + 1)
@@ -131,7 +131,10 @@ export class GitWatcher implements OnApplicationBootstrap {
     }
   }
 
-  /** A note answers for the pushes from its time up to the next one's. Says whether all that it lists has arrived. */
+  /**
+   * Records the pushes between a note's time and the next note's. Returns whether every ref that the note lists has
+   * been pushed.
+   */
   private async recordPushes(
     note: Note,
     time: number,

@@ -8,14 +8,14 @@ export interface Push {
   time?: number;
 }
 
-const MOST_PUSHES = 1000;
+const MAX_PUSHES = 1000;
 const REMOTE_PATIENCE_MS = 30_000;
 
 /** git has no hook for a push that has succeeded, but it logs one where it moves the remote-tracking branch. Oldest first. */
 export async function loggedPushes(remote: string, git: Git): Promise<Required<Push>[]> {
   const log = await git.ask(
     ...['log', '--walk-reflogs', `--remotes=${remote}`, '--grep-reflog=^update by push'],
-    ...[`--max-count=${MOST_PUSHES}`, '--date=unix', '--format=%H %gD'],
+    ...[`--max-count=${MAX_PUSHES}`, '--date=unix', '--format=%H %gD'],
   );
   const entries = [...(log ?? '').matchAll(/^(\w+) (?:refs\/remotes\/)?(.+)@\{(\d+)\}$/gm)];
   return entries

@@ -43,7 +43,7 @@ export type AgentFields = z.output<z.ZodObject<typeof CALL_FIELDS & typeof NAMIN
   command?: string;
 };
 
-/** As the API takes it. */
+/** An agent call, as the API accepts it. */
 export const agentCall = z.strictObject({
   ...Object.fromEntries(
     ['runner', 'agent', 'mention', 'arguments', 'model'].map((key) => [key, z.string().optional()]),
@@ -75,7 +75,7 @@ export const agent = defineAction({
   warn: warnOfCall,
 });
 
-/** Every way of naming an agent, as one. */
+/** Normalises the different ways of naming an agent. */
 export function callOf(fields: AgentFields): AgentCall {
   const {
     command = '',

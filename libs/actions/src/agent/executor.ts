@@ -5,7 +5,10 @@ import type { Attempt } from '#worker';
 import { outcomeOf } from '../spawn-agent/waiting.js';
 import { agent } from './definition.js';
 
-/** The prompt gives the task in words, and the rest is no part of the trigger's own context. */
+/**
+ * The variables that are left out of the session's context: the prompt has the task, and the rest are not the
+ * trigger's.
+ */
 const NOT_CONTEXT = ['event', 'task', 'chain', 'steps', 'secrets', 'definition'];
 
 /** Runs as a session, and so has a transcript, a budget and an agent's token. Each attempt starts one of its own. */

@@ -25,7 +25,8 @@ const fields = mapping({
 }).superRefine(({ handler, params, ...call }, context) => {
   const [stray] = Object.entries(call).flatMap(([key, value]) => (value === undefined ? [] : key));
   if (handler !== undefined) {
-    if (stray !== undefined) addFieldIssue(context, stray, 'is for an agent, and cannot stand beside "handler"');
+    if (stray !== undefined)
+      addFieldIssue(context, stray, 'is for an agent, and cannot stand beside "handler"');
   } else if (call.agentId === undefined && call.agentName === undefined) {
     addFieldIssue(context, 'handler', 'is missing; give it, or "agentId" to call an agent');
   } else if (params !== undefined) {

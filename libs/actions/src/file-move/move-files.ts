@@ -80,7 +80,7 @@ async function plan(root: string, { from, pattern, to, resumed = false }: MoveRe
   return moves;
 }
 
-/** An existing folder receives the source, unless it is that source's new place and name. */
+/** Whether the source is to go inside `target`, an existing folder, as opposed to being renamed to it. */
 async function isFolderFor(target: string, source: string, resumed: boolean): Promise<boolean> {
   if (!(await stat(target).catch(ifMissing))?.isDirectory()) return false;
   const original = await lstat(source).catch(ifMissing);

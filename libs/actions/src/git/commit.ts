@@ -9,7 +9,7 @@ import { insideWorkspace } from '../inside-workspace.js';
 import type { GitRequest } from './definition.js';
 import { earlierCommit, withTrailer } from './trailer.js';
 
-const MOST_FILES = 100;
+const MAX_FILES = 100;
 
 /** Commits all of a task's work, or else the changes under some paths. */
 export async function commit(
@@ -42,12 +42,12 @@ export async function commit(
     files = await commitPaths(git, pathspecs, text);
   }
 
-  const left = leftOut.length > 0 ? { leftOut: leftOut.slice(0, MOST_FILES) } : {};
+  const left = leftOut.length > 0 ? { leftOut: leftOut.slice(0, MAX_FILES) } : {};
   if (files.length > 0)
     return {
       committed: true,
       commitHash: await git.commitOf('HEAD'),
-      files: files.slice(0, MOST_FILES),
+      files: files.slice(0, MAX_FILES),
       ...left,
     };
   return earlier === undefined

@@ -13,7 +13,10 @@ import { merge } from './merge.js';
 import { fetchBranch, pushBranch, pushRef, remoteFor } from './remotes.js';
 import { trailerOf, withTrailer } from './trailer.js';
 
-/** Each finds out whether it has been done, so a second attempt changes nothing. `branch` is the one to push. */
+/**
+ * A git operation. Each checks whether it has been done, so a second attempt changes nothing. It returns the `branch`
+ * to push.
+ */
 type Operation = (
   git: Git,
   request: GitRequest,

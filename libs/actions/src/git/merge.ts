@@ -14,13 +14,13 @@ export interface Merge {
   message?: string;
 }
 
-const MOST_CONFLICTS = 50;
-const MOST_ROUNDS = 5;
+const MAX_CONFLICTS = 50;
+const MAX_ROUNDS = 5;
 
 /** Makes the result apart from any checkout, and only then moves the branch. If someone else moved it, it starts again. */
 export async function merge(git: Git, request: Merge, attempt: Attempt): Promise<JsonObject> {
   const { source, commit, into, message } = request;
-  for (let round = 0; round < MOST_ROUNDS; round++) {
+  for (let round = 0; round < MAX_ROUNDS; round++) {
     const tip = await tipOf(git, into);
     if (tip === undefined) throw new Error(`there is no branch "${into}" to merge into`);
     if (await git.contains(tip, commit))
@@ -35,7 +35,7 @@ export async function merge(git: Git, request: Merge, attempt: Attempt): Promise
       throw new ActionFailure(
         `${source} conflicts with ${into} in ${pathList(result.conflicts)}; nothing was changed`,
         {
-          conflicts: result.conflicts.slice(0, MOST_CONFLICTS),
+          conflicts: result.conflicts.slice(0, MAX_CONFLICTS),
         },
       );
     }
@@ -45,7 +45,7 @@ export async function merge(git: Git, request: Merge, attempt: Attempt): Promise
     if (moved === 'moved') await announce(git, into, result.commit, attempt);
     return { merged: true, branch: into, commitHash: result.commit };
   }
-  throw new Error(`${into} moved ${MOST_ROUNDS} times while ${source} was being merged into it; retry`);
+  throw new Error(`${into} moved ${MAX_ROUNDS} times while ${source} was being merged into it; retry`);
 }
 
 /** git runs no `post-merge` for a branch that is not checked out. */

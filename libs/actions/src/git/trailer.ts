@@ -1,7 +1,7 @@
 import type { Git } from '#git';
 import type { Attempt } from '#worker';
 
-/** It names the execution and the action, whichever attempt writes it. */
+/** The trailer names the execution and the action, so it is the same for every attempt. */
 export function trailerOf({ key }: Attempt): string {
   return `Hookline-Cause: ${key}`;
 }

@@ -28,7 +28,7 @@ export const githubExecutor = implement(github, async (request, attempt) => {
   const git = new Git(workspace.root, signal);
   const repository = await repositoryOf(request.repository, git);
   const [owner = '', repo = ''] = repository.split('/');
-  // This one has no retry plugin, which would send a POST again without looking whether it had worked.
+  // This Octokit has no retry plugin, which would repeat a POST without checking whether it had worked.
   const { Octokit } = await import('@octokit/rest');
   const octokit = new Octokit({
     auth,

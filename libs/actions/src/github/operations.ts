@@ -54,7 +54,7 @@ export const OPERATIONS: Record<GithubRequest['operation'], (call: Call) => Prom
     return outputOf((await octokit.issues.get(issueOf(call))).data);
   },
 
-  // Only those that the issue has are named in a request, so a repeat is no error.
+  // Only labels that the issue has are removed, so a repeat is no error.
   'remove-label': async (call) => {
     const { octokit, labels } = call;
     const { data: issue } = await octokit.issues.get(issueOf(call));

@@ -29,7 +29,7 @@ export const httpExecutor = implement(http, async ({ url, method, headers, body 
     method,
     body,
     headers: { 'user-agent': `hookline/${VERSION}`, 'idempotency-key': attempt.key, ...headers },
-    // Following one would send the headers and the body to a host that the hook does not name.
+    // Following a redirect would send the headers and the body to a host that the hook does not name.
     redirect: 'manual',
     signal: attempt.signal,
   }).catch((error: unknown) => {
@@ -69,7 +69,7 @@ function dataOf({ headers }: Response, text: TruncatedOutput): Json | undefined 
     const data = JSON.parse(String(text)) as Json;
     return nestsDeeperThan(data, LIMITS.eventDepth) ? undefined : data;
   } catch {
-    // The request has succeeded or failed all the same, and `text` shows what came.
+    // A body that is not valid JSON does not fail the action, and is still available as `text`.
     return undefined;
   }
 }

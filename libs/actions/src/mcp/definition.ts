@@ -1,7 +1,18 @@
 import { suggestion } from '#contracts';
 import type { Config, JsonObject, SelectedTool } from '#contracts';
 import { defineAction } from '../action-definition.js';
-import { amount, blankable, addFieldIssue, count, data, keyword, list, mapping, text, word } from '../fields.js';
+import {
+  amount,
+  blankable,
+  addFieldIssue,
+  count,
+  data,
+  keyword,
+  list,
+  mapping,
+  text,
+  word,
+} from '../fields.js';
 import { selectedTools } from './selected-tools.js';
 
 export type McpFields = {

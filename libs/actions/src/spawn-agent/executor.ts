@@ -5,7 +5,7 @@ import { spawnAgent } from './definition.js';
 import { outcomeOf } from './waiting.js';
 
 export const spawnAgentExecutor = implement(spawnAgent, async ({ wait, ...request }, attempt) => {
-  // After a lost worker it waits for the same session; after that session's failure, a retry needs a new one.
+  // After a lost worker the action waits for the same session. After that session has failed, a retry needs a new one.
   const once = { idempotencyKey: `${attempt.key}/${wait ? attempt.failures : 0}` };
   const { sessionId, taskId, chainId } = await attempt.api(({ sessions }) => sessions.create(request, once));
   // The session may wait for a slot, and the task's other actions must not run in the main checkout meanwhile.

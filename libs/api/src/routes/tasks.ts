@@ -6,7 +6,7 @@ import { FORMATS } from '../formats.js';
 import { data, label, name, pageOf, withEvents } from '../json-fields.js';
 import { Matching, OneOf, PageQuery } from '../query-parameters.js';
 
-const MOST_DEPENDENCIES = 100;
+const MAX_DEPENDENCIES = 100;
 
 const taskFields = {
   id: name,
@@ -26,7 +26,7 @@ const addChainBody = z
     workflowId: name.optional(),
     dependsOn: z
       .array(name)
-      .max(MOST_DEPENDENCIES, `must be a list of up to ${MOST_DEPENDENCIES} names`)
+      .max(MAX_DEPENDENCIES, `must be a list of up to ${MAX_DEPENDENCIES} names`)
       .optional(),
     metadata: data.optional(),
     hooks: data.optional(),

@@ -172,7 +172,10 @@ export class JetStreamBus extends Bus {
   }
 }
 
-/** The client makes its timeout error in advance for every request, and the stack trace costs more than the request. */
+/**
+ * Runs `call` without stack traces. The NATS client creates a timeout error for every request, and its trace costs
+ * more than the request.
+ */
 function untraced<Result>(call: () => Result): Result {
   const { stackTraceLimit } = Error;
   Error.stackTraceLimit = 0;

@@ -26,7 +26,7 @@ export async function copyMatching(from: string, to: string, globs: string[]): P
       await Promise.all(entries.map((inner) => copy(join(path, inner.name), inner)));
     } else if (entry.isSymbolicLink()) {
       const link = await readlink(source);
-      // A link into the first checkout would let the second one write there.
+      // A link into the source checkout is redirected, or writing through it would change the source.
       const moved = link.startsWith(`${from}/`) ? to + link.slice(from.length) : link;
       await replacing(target, () => symlink(moved, target));
       copied.add(path);

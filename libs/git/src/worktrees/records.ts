@@ -33,7 +33,7 @@ export interface KeepReason {
 export class WorktreeRecords {
   readonly home: string;
   readonly folder: string;
-  /** Release 0.1 kept a file here for each ready worktree, with only its prefix. */
+  /** The folder in which release 0.1 kept a file for each ready worktree, holding only its prefix. */
   private readonly markers: string;
 
   constructor(private readonly workspace: Workspace) {

@@ -52,7 +52,7 @@ export async function checkOutSubmodules(
   }
 }
 
-/** One that the main checkout has, at `original`, is cloned from there, which needs no network. */
+/** Checks out one submodule. If the main checkout has it at `original`, it is cloned from there, which needs no network. */
 async function checkOutSubmodule(
   top: Git,
   { name, path, original }: Record<'name' | 'path' | 'original', string>,

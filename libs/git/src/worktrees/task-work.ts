@@ -11,7 +11,10 @@ import type { HeadLog } from './head-log.js';
 import type { WorktreeRecord } from './records.js';
 import { workInSubmodules } from './submodules.js';
 
-/** What systems, editors and tools leave behind. Where the user's own ignore file lists it, it is nobody's work. */
+/**
+ * Files that systems, editors and tools generate. When the user's global ignore file lists one, it is not counted as
+ * work.
+ */
 const GENERATED = [
   ...['.DS_Store', '._*', 'Thumbs.db', '*~', '.*.sw?', '.idea/', '.vscode/', '.direnv/'],
   ...['**/.claude/settings.local.json', 'node_modules/', '__pycache__/', '.*_cache/', '.venv/'],
@@ -122,7 +125,10 @@ export class TaskWork {
       if (paths.length > 0) await this.inside.feed(paths, 'update-index', flag, '-z', '--stdin');
   }
 
-  /** New files that the repository would take. They may be work, or secrets, so they are neither committed nor dropped. */
+  /**
+   * New files that only the user's global ignore file hides. They may be work or secrets, so they are neither
+   * committed nor dropped.
+   */
   private async ignoredByUser(visible: string[]): Promise<string[]> {
     const { ignored } = this.record;
     if (!ignored) return [];
@@ -140,7 +146,10 @@ export class TaskWork {
     return untracked.filter((path) => !known.has(path) && !folders.some((folder) => path.startsWith(folder)));
   }
 
-  /** All worktrees share one list of stashes. One that a hook's `stash` made was set aside on purpose. */
+  /**
+   * The stashes that hold this task's work. All worktrees share one list, and a stash made by a hook's `stash` is
+   * intentional.
+   */
   private async stashes({ seen, visited }: HeadLog): Promise<string[]> {
     const { branch, base } = this.record;
     const list = await this.inside.run('stash', 'list', '--format=%gd %P%x09%gs');

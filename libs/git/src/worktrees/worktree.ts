@@ -71,7 +71,7 @@ export class Worktree {
     return realPathOf(resolve(workspace.root, root.replace(/^~(?=\/|$)/, homedir)));
   }
 
-  /** Where a chain's tasks start from, and are merged. */
+  /** The task's branch. */
   get branch(): string {
     return this.record.branch;
   }
@@ -208,7 +208,10 @@ export class Worktree {
     await this.save({ state: 'preparing' });
   }
 
-  /** Its usual name, unless another task has that in another letter case, or something else is in its folder. */
+  /**
+   * Chooses the worktree's folder and branch. It adds a suffix if another task has the name in another letter case,
+   * or the folder is in use.
+   */
   private async choosePlace(main: Git, root: string | undefined): Promise<void> {
     if ((await registrationOf(main, this.path)) !== undefined) return;
     const folder = Worktree.rootOf(this.workspace, root);
@@ -237,7 +240,7 @@ export class Worktree {
     const { path, branch } = this;
     const { state, base } = this.record;
     const isWhole = state !== 'checking-out' && isWholeCheckout(path);
-    // A branch that the agent made does not show that anyone took the work.
+    // A branch that the agent made in the worktree does not count as a branch that the work was merged into.
     const visited = isWhole ? (await headLogOf(git.in(path))).visited : new Set<string>();
     const current = await git.branch();
     const counts = (name: string): boolean =>

@@ -65,7 +65,7 @@ export function readActions(
     if (item === null) return [];
     const at = mayNest ? path : [...path, index];
     const action = readAction(file, item, at, { scope, provisions, mayNest });
-    // Even a faulty action's id is known, so that its readers are not blamed as well.
+    // A faulty action's id still counts, so that later actions that read its output get no second error.
     const id = action?.id ?? (isJsonObject(item) && typeof item.id === 'string' ? item.id : undefined);
     if (id !== undefined && scope.steps.includes(id))
       file.error([...at, 'id'], `another action of this hook has the id "${id}"`);

@@ -4,7 +4,7 @@ import type { Diagnostic, LocalAgent } from '#contracts';
 import { parseMarkdownAgent, parseTomlAgent } from './agent-formats.js';
 import { decode, readBytes } from './bytes.js';
 import { agentSourceOf } from './definition-paths.js';
-import { MOST_DIAGNOSTICS } from './source-file.js';
+import { MAX_DIAGNOSTICS } from './source-file.js';
 
 export type AgentFile = LocalAgent & { body: string };
 
@@ -31,7 +31,7 @@ export async function readAgents(
   }
   return {
     agents: [...agents.values()].sort((a, b) => a.name.localeCompare(b.name)),
-    diagnostics: diagnostics.slice(0, MOST_DIAGNOSTICS),
+    diagnostics: diagnostics.slice(0, MAX_DIAGNOSTICS),
   };
 }
 

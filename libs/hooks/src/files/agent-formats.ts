@@ -8,7 +8,7 @@ export interface AgentText {
   body: string;
 }
 
-const MOST_CHARACTERS = 300;
+const MAX_CHARACTERS = 300;
 /** A table's header, or a key with a string in one of TOML's four forms. */
 const TOML_ENTRY =
   /^[ \t]*(?:\[|"?([\w.-]+)"?[ \t]*=[ \t]*(?:'''\n?([^]*?'{0,2})'''|"""\n?((?:\\[^]|[^\\])*?"{0,2})"""|'(.*?)'|"((?:\\.|[^\\"\n])*)"))/gm;
@@ -43,7 +43,7 @@ function unescaped(text: string): string {
 function valueOf(key: string, yaml: string): string | undefined {
   const [entry, plain = ''] = new RegExp(`^${key}[ \\t]*:(.*(?:\\n[ \\t].*)*)`, 'im').exec(yaml) ?? [];
   if (entry === undefined) return undefined;
-  const { errors, contents } = parseDocument(plain.slice(0, 10 * MOST_CHARACTERS), { logLevel: 'silent' });
+  const { errors, contents } = parseDocument(plain.slice(0, 10 * MAX_CHARACTERS), { logLevel: 'silent' });
   return oneLine(
     errors.length === 0 && contents && 'value' in contents && typeof contents.value === 'string'
       ? contents.value
@@ -52,5 +52,5 @@ function valueOf(key: string, yaml: string): string | undefined {
 }
 
 function oneLine(text = ''): string | undefined {
-  return text.replace(/\s+/g, ' ').trim().slice(0, MOST_CHARACTERS) || undefined;
+  return text.replace(/\s+/g, ' ').trim().slice(0, MAX_CHARACTERS) || undefined;
 }

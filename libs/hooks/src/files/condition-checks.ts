@@ -4,7 +4,7 @@ import { checkPath } from './path-checks.js';
 import type { Path, SourceFile } from './source-file.js';
 import { checkVariable } from './template-checks.js';
 
-/** A condition that can never hold switches its hook off in silence, and a guard that is off refuses nothing. */
+/** Reports conditions that can never hold. They would disable a hook silently, and a disabled guard refuses nothing. */
 export function checkConditions(
   file: SourceFile,
   when: Record<string, string[]>,

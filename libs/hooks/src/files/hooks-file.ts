@@ -58,7 +58,7 @@ const keyed = <Shape extends z.ZodRawShape>(
     )
     .meta({ type: ['object', 'string', 'integer'] }) as never;
 
-/** Of an exported hook. Hookline keeps its own. */
+/** Keys of an exported hook that are ignored, because Hookline keeps its own values. */
 const BOOKKEEPING = {
   createdAt: anything,
   modifiedAt: anything,
@@ -191,7 +191,7 @@ export function readHook(
   };
 }
 
-/** From the trigger, not the place in the file, so that adding another hook above does not rename this one. */
+/** A default name comes from the trigger and not from the position in the file, so that adding a hook renames no other. */
 function defaultName(file: string, [trigger = 'manual']: string[], taken: Map<string, number>): string {
   const prefix = file.includes('/hooks/') ? `${basename(file, extname(file))}-` : '';
   const name = `${prefix}on-${trigger.replaceAll('*', 'any').replace(/[:.]/g, '-')}`.slice(

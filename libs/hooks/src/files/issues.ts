@@ -22,7 +22,10 @@ const LEVELLED = [
   'runners',
 ];
 
-/** Words a schema's complaint for the author of a file. All but an unknown key follow the field's name. */
+/**
+ * Turns a schema issue into a message for a file's author. Except for an unknown key, the message follows the field's
+ * name.
+ */
 export function describeIssue(issue: z.core.$ZodRawIssue, alsoKnown: string[] = []): string | undefined {
   if (issue.code === 'unrecognized_keys') {
     const [key = ''] = issue.keys;

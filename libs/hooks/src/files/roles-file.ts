@@ -6,7 +6,7 @@ import type { SourceFile } from './source-file.js';
 
 const { list, name, text, word } = field;
 
-/** Choragen's file. All but the system prompts is that tool's own business. */
+/** The roles file of the Choragen tool. Only its system prompts are used. */
 const rolesFile = z
   .looseObject({
     roles: list(

@@ -10,7 +10,7 @@ import { parseYaml } from './yaml.js';
 export type Path = PropertyKey[];
 
 /** For one file. Finding a fault's line takes a search, so a file that is all faults is cut short. */
-export const MOST_DIAGNOSTICS = 50;
+export const MAX_DIAGNOSTICS = 50;
 
 /** A YAML or JSON file that can say on which line any of its values stands. */
 export class SourceFile {
@@ -38,7 +38,7 @@ export class SourceFile {
     return new SourceFile(name, Buffer.from(JSON.stringify(value)));
   }
 
-  /** Without their places, which mean nothing to the sender of a request. */
+  /** The messages without file positions, for the sender of a request. */
   messages(severity: Diagnostic['severity']): string[] {
     return this.diagnostics.flatMap((each) => (each.severity === severity ? each.message : []));
   }
@@ -67,7 +67,7 @@ export class SourceFile {
     otherKeys: string[] = [],
   ): Value | undefined {
     const result = schema.safeParse(value, { error: (issue) => describeIssue(issue, otherKeys) });
-    const issues = result.error?.issues.slice(0, MOST_DIAGNOSTICS) ?? [];
+    const issues = result.error?.issues.slice(0, MAX_DIAGNOSTICS) ?? [];
     // A misspelt key also shows as a missing one, which would say the same thing twice.
     const hasUnknownKey = issues.some(({ code }) => code === 'unrecognized_keys');
     for (const issue of issues.filter(({ message }) => !hasUnknownKey || message !== 'is missing')) {

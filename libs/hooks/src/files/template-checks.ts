@@ -8,7 +8,7 @@ export interface Scope {
   secrets: string[];
   /** The ids of earlier actions. */
   steps: string[];
-  /** Every trigger is one of Hookline's own events, whose data has no surprises. */
+  /** Every trigger is one of Hookline's own events, so all keys of the event's data are known. */
   isDataKnown: boolean;
   /** The action is recorded, so a secret in it would be masked. */
   masksSecrets?: boolean;
@@ -51,7 +51,7 @@ export function checkTemplates(file: SourceFile, value: unknown, path: Path, sco
     for (const name of names(false)) checkVariable(file, name, path, scope);
     for (const name of names(true)) {
       const likely = findUnknown(name, {})?.likely;
-      // `${USER}` is the shell's, and a short name is near to many.
+      // `${USER}` belongs to the shell, and a short name is one typo away from too many others to guess.
       if (likely !== undefined && name.length > 4 && isTypoOf(name, likely) && !value.includes(`\${${name}}`))
         file.warn(path, `{${name}} is no variable, and stays as it is; did you mean {${likely}}?`);
     }

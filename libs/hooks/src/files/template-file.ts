@@ -97,7 +97,7 @@ export function readTemplate(file: SourceFile, provisions: WorkspaceContext): Wo
   return file.isBroken ? undefined : { name: own, ...about, stages, ...variablesIn(stages), file: file.name };
 }
 
-/** Other tools keep their own keys at the top of a template. Only one that looks like a slip is a mistake. */
+/** Drops other tools' keys from the top of a template. A key that looks like a typo of ours is kept, to be reported. */
 function withoutBookkeeping(content: unknown): unknown {
   if (!isJsonObject(content)) return content;
   const known = Object.keys(HEAD);
@@ -120,7 +120,8 @@ function readStage(
 
   if (given.gate === undefined && gateType.safeParse(type).success && type !== 'auto') {
     const advice = `this stage has no gate, as "type: ${type}" is not indented under "gate:"`;
-    // An empty `gate:` above it leaves no doubt, and the stage would pass with nobody asked.
+    // A gate's fields beside an empty `gate:` are an indentation mistake, which would let the stage pass without
+    // approval.
     if (isJsonObject(entry) && 'gate' in entry) file.error([...path, 'type'], advice, 'key');
     else file.warn([...path, 'type'], advice, 'key');
   }

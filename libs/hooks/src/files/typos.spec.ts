@@ -67,7 +67,7 @@ it.each([
   expect(hooks).toEqual([]);
 });
 
-it('refuses a gate whose type has slipped out from under it', async () => {
+it('refuses a gate whose type is indented wrongly', async () => {
   const { templates, said } = await load({
     'workflows/w.yaml': 'stages:\n  - name: a\n    gate:\n    type: human_approval\n',
   });

@@ -19,7 +19,7 @@ import {
 import { readHooks } from './hooks-file.js';
 import type { LocatedHook } from './hooks-file.js';
 import { withSystemPrompts } from './roles-file.js';
-import { MOST_DIAGNOSTICS, readSource } from './source-file.js';
+import { MAX_DIAGNOSTICS, readSource } from './source-file.js';
 import type { SourceFile } from './source-file.js';
 import { readTemplate } from './template-file.js';
 
@@ -30,7 +30,7 @@ export interface LoadedWorkspace {
   handlers: string[];
   agents: LocalAgent[];
   diagnostics: Diagnostic[];
-  /** The files that were read, which handlers and agents are not among. */
+  /** The definition files that were read. Handlers and agent files are not included. */
   files: string[];
 }
 
@@ -40,7 +40,7 @@ const STRAY =
 /** Loads all of a workspace's files. */
 export async function loadWorkspace(root: string, inForce?: Definitions): Promise<LoadedWorkspace> {
   const loaded = await loadDefinitions(root, await listDefinitions(root), inForce);
-  for (const file of (await listMisnamedFiles(root)).slice(0, MOST_DIAGNOSTICS))
+  for (const file of (await listMisnamedFiles(root)).slice(0, MAX_DIAGNOSTICS))
     loaded.diagnostics.push({ severity: 'warning', file, line: 1, column: 1, message: STRAY });
   return loaded;
 }
@@ -148,5 +148,5 @@ function merge(parsed: { file: SourceFile; located: LocatedHook[] }[], inForce: 
 function diagnosticsOf({ diagnostics }: SourceFile): Diagnostic[] {
   return diagnostics
     .toSorted((a, b) => a.severity.localeCompare(b.severity) || a.line - b.line)
-    .slice(0, MOST_DIAGNOSTICS);
+    .slice(0, MAX_DIAGNOSTICS);
 }

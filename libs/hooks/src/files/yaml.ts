@@ -3,7 +3,7 @@ import type { Document, LineCounter, Scalar, YAMLError } from 'yaml';
 import { LIMITS, MIB } from '#contracts';
 import type { Diagnostic } from '#contracts';
 
-/** YAML as people write it by hand: what they surely meant is kept, and the rest is explained. */
+/** Parses hand-written YAML: it keeps what the author clearly meant, and explains other errors. */
 
 type Report = (severity: Diagnostic['severity'], offset: number, message: string) => void;
 
@@ -14,7 +14,7 @@ const BRACES = 'a value that starts with "{{" needs quotes around it, or YAML re
 const STAR = 'a value that starts with "*" needs quotes around it, or YAML reads it as an alias';
 const NO_BREAK = 'this line has a no-break space; type a plain space in its place';
 
-/** By the look of the line at which the parser gave up. */
+/** Likely causes of a syntax error, by the form of the line at which the parser stopped. */
 const LIKELY_CAUSES: [line: RegExp, cause: string][] = [
   [/^\s*```/, 'a Markdown code fence is not YAML; remove this line and the closing one'],
   [/^\s*\/\//, 'a comment starts with "#", not "//"'],
@@ -98,7 +98,7 @@ function expandAliases(document: Document, report: Report): void {
       return anchors.get(node.source) ?? { node, bytes: 0, height: 0 };
     }
     const anchor = isNode(node) ? node.anchor : undefined;
-    // An alias of it that lies within it has no end.
+    // An alias inside its own anchor would expand without end.
     if (anchor !== undefined) anchors.set(anchor, { node, bytes: 0, height: Infinity });
     const extent = {
       node,

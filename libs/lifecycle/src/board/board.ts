@@ -58,7 +58,7 @@ export type GuardedTransition = {
 export type PendingTransition = GuardedTransition & {
   number: number;
   hooks: InlineHook[];
-  /** What the guards are judging has changed since they were asked. */
+  /** The chain's tasks have changed since its guards were requested. */
   isStale: boolean;
 };
 
@@ -72,7 +72,12 @@ type CommonData = {
   imported?: true;
 };
 
-export type ChainData = CommonData & { chainId: string; requestId?: string; workflowId?: string; chain: Chain };
+export type ChainData = CommonData & {
+  chainId: string;
+  requestId?: string;
+  workflowId?: string;
+  chain: Chain;
+};
 
 /** Carries the task as it stood, so a hook or listener needs nothing but the event. */
 export type TaskData = Partial<ChainData> & {
@@ -101,7 +106,8 @@ export type GuardFailure = {
   output: string;
 };
 export type Verdict =
-  Fact<'hook:passed', GuardedTransition> | Fact<'hook:refused', GuardedTransition & { reason: string; guards: GuardFailure[] }>;
+  | Fact<'hook:passed', GuardedTransition>
+  | Fact<'hook:refused', GuardedTransition & { reason: string; guards: GuardFailure[] }>;
 
 export type BoardFact = TaskFact | ChainFact | HookRequest<{ guarding: GuardedTransition }> | Verdict;
 

@@ -3,12 +3,19 @@ import type { Action, InlineHook, Fact, TaskVerb } from '#contracts';
 import { currentStep } from '../execution.js';
 import type { ExecutionState } from '../execution.js';
 import { findTask, nextTask, subjectOf } from './board.js';
-import type { Board, BoardFact, GuardFailure, GuardedTransition, Transition, PendingTransition } from './board.js';
+import type {
+  Board,
+  BoardFact,
+  GuardFailure,
+  GuardedTransition,
+  Transition,
+  PendingTransition,
+} from './board.js';
 import { reviewChain } from './chain-decisions.js';
 import { transitionTask } from './task-decisions.js';
 import type { TransitionContext } from './task-decisions.js';
 
-/** Every transition is decided here, so none can get round its guards. */
+/** Every transition is decided in this file, so none can bypass its guards. */
 
 export interface GuardContext extends TransitionContext {
   /** The guards in force for an event that is about to happen. */
@@ -16,10 +23,15 @@ export interface GuardContext extends TransitionContext {
 }
 
 const OUTPUT_CHARACTERS = 16 * KIB;
-const MOST_FAILURES = 5;
+const MAX_FAILURES = 5;
 
 /** `name` is `CHAIN/id` or a bare id. The id `next` is the chain's next task, and gives `undefined` when none is left. */
-export function taskTransition(board: Board, name: string, verb: TaskVerb, reason?: string): Transition | undefined {
+export function taskTransition(
+  board: Board,
+  name: string,
+  verb: TaskVerb,
+  reason?: string,
+): Transition | undefined {
   const meansNext = board.chain !== undefined && parseTaskName(name).taskId === 'next';
   const task = meansNext ? nextTask(board) : findTask(board, name).task;
   return task && { of: 'task', subject: subjectOf(task), verb, reason };
@@ -49,7 +61,7 @@ export function requestTransition(
   return request ? [request] : facts;
 }
 
-/** What follows once a request's guards have all ended; until then, nothing. */
+/** The facts that commit or refuse a transition once all of its guards have ended. Until then there are none. */
 export function settleTransition(
   board: Board,
   pending: PendingTransition,
@@ -64,17 +76,18 @@ export function settleTransition(
   const refusal = (reason: string, guards: GuardFailure[] = []): BoardFact[] => [
     { type: 'hook:refused', subject: move.subject, data: { ...guarding, reason, guards } },
   ];
-  // The guards of a stale request are cancelled by Hookline, and the change is then the reason to give.
+  // Hookline cancels the guards of a stale request, so such a cancellation is not reported as a guard's failure.
   const failures = ended
     .filter(({ status }) => status !== 'succeeded' && !(isStale && status === 'cancelled'))
-    .slice(0, MOST_FAILURES)
+    .slice(0, MAX_FAILURES)
     .map(failureOf);
   if (failures.length > 0)
     return refusal(`cannot ${describe(move)}: ${failures.map(explain).join('\n')}`, failures);
   if (isStale) return refusal(`cannot ${describe(move)}: it changed while ${named(hooks)} ran; ask again`);
 
   try {
-    // Decided afresh: with its neighbours done meanwhile, an approval may now complete the chain, which has guards too.
+    // The transition is decided again: other tasks may have finished meanwhile, so that it now completes the chain, which
+    // has guards too.
     const passed = { ...guarding, passed: [...guarding.passed, ...hooks.map(({ id }) => id)] };
     const { facts, request } = decideWithGuards(board, passed, rules);
     return request ? [request] : [{ type: 'hook:passed', subject: move.subject, data: passed }, ...facts];

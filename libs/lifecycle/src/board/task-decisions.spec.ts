@@ -45,7 +45,7 @@ it('folds a history in two parts as it does whole, and leaves the first part as 
 });
 
 describe('a task', () => {
-  it('brings a new chain into being, and has CHAIN/id as its subject', () => {
+  it('creates its chain if that is new, and has CHAIN/id as its subject', () => {
     expect(given().when(add('a'))).toMatchObject([
       { type: 'chain:created', subject: 'C' },
       { type: 'task:created', subject: 'C/a', data: { taskId: 'a', chainId: 'C', task: { status: 'todo' } } },
@@ -143,7 +143,7 @@ describe('a chain', () => {
     ]);
   });
 
-  it('is judged only when done, takes tasks again only when rejected, and can then complete again', () => {
+  it('is approved or rejected only when done, takes tasks again only when rejected, and can then complete again', () => {
     const done = [add('a'), ...finish('a')];
     expect(() => given(add('a')).when(review('approve'))).toThrow('not all of its tasks are done');
     expect(() => given(...done).when(add('b'))).toThrow('"hookline chain reject C" opens it');
@@ -166,7 +166,9 @@ describe('a chain', () => {
     const board = (...steps: Step[]) => foldBoard(given(add('a', 'backlog'), ...steps).history);
     expect(firstTransition(board(add('b'), add('c')), 'C')).toMatchObject({ subject: 'C/b', verb: 'start' });
     expect(() => firstTransition(board(), 'C')).toThrow('in the backlog');
-    expect(() => firstTransition(board(add('b'), add('c'), move('start', 'b')), 'C')).toThrow('it is in-progress');
+    expect(() => firstTransition(board(add('b'), add('c'), move('start', 'b')), 'C')).toThrow(
+      'it is in-progress',
+    );
   });
 
   it('takes "next" as its first task that is todo, and as nothing when none is', () => {

@@ -108,7 +108,7 @@ export function transitionTask(
     updatedAt: now,
   };
   if (verb === 'reject' && task.rejections >= rejectionLimit) {
-    // No task:rejected, whose hooks would start more rework. `unblock` leads where the rejection would have.
+    // There is no task:rejected, whose hooks would start more rework. `unblock` later leads to in-progress.
     const blocked = taskData(board, { ...task, status: 'blocked' });
     return [
       {

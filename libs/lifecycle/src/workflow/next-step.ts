@@ -10,7 +10,7 @@ import { currentStage, currentVisit } from './workflow.js';
 export type AutomaticStep = Phase | 'ask' | 'leave';
 
 export interface Waiting extends WorkflowWait {
-  /** Names a wait that `control` is to be told of, once. */
+  /** Identifies a wait about which `control` gets one message. */
   stall?: string;
   /** What `advance` does about it. `resume` takes up the failed execution at its failed action. */
   remedy?: AutomaticStep | 'resume';
@@ -27,7 +27,7 @@ const RUNS: Record<Phase, string> = {
   onExit: 'onExit',
 };
 
-/** The one place that says where a workflow stands. Moving it, showing it and refusing a command all ask here. */
+/** Decides a workflow's next step, or what it waits for. Commands, views and the process manager all use this answer. */
 export function nextStepOf(context: WorkflowContext): NextStep {
   const { state } = context;
   const { hooks, gate } = currentStage(state);
@@ -59,16 +59,16 @@ function waitOnRun({ state, execution }: WorkflowContext, phase: Phase): Waiting
   }
   if (execution.status === 'succeeded') return undefined;
 
-  // Checks run again from the first, since the mending of one may have broken another.
-  const isAfresh = phase === 'verification' || execution.status === 'skipped';
-  const remedy = isAfresh ? 'runs it again' : 'resumes at that action';
+  // Checks run again from the first, since fixing one may have broken another.
+  const startsOver = phase === 'verification' || execution.status === 'skipped';
+  const remedy = startsOver ? 'runs it again' : 'resumes at that action';
   return {
     for: 'retry',
     reason: `${RUNS[phase]} ended as ${execution.status} (${execution.error}); "hookline workflow advance ${state.id}" ${remedy}`,
     needsPerson: true,
     executionId,
     stall: `${executionId} ${execution.completedAt}`,
-    remedy: isAfresh ? phase : 'resume',
+    remedy: startsOver ? phase : 'resume',
   };
 }
 
@@ -94,7 +94,7 @@ function afterAgent(context: WorkflowContext, next: AutomaticStep): NextStep {
   };
 }
 
-/** While the stage's agent has not ended, or has failed. */
+/** The wait for the stage's agent, while it has not ended or after it has failed. */
 function waitOnAgent({ state, session }: WorkflowContext): Waiting | undefined {
   if (!session) return undefined;
   const { sessionId, role, status, error } = session;
@@ -129,7 +129,10 @@ function beforeApproval(context: WorkflowContext, gate: Extract<Gate, { type: 'h
 }
 
 /** A gate's question, with the command for each answer. */
-export function gateQuestion(id: string, { prompt, options }: Extract<Gate, { type: 'human_approval' }>): string {
+export function gateQuestion(
+  id: string,
+  { prompt, options }: Extract<Gate, { type: 'human_approval' }>,
+): string {
   const answers = options.map(
     ({ label, action }) => `${label}: "hookline workflow ${action === 'advance' ? 'approve' : action} ${id}"`,
   );

@@ -5,14 +5,14 @@ import type { ExecutionState } from '../execution.js';
 import { currentStage } from './workflow.js';
 import type { StageData, WorkflowState } from './workflow.js';
 
-/** A workflow, with what it waits for in other streams. */
+/** A workflow and the chains, execution and session that it depends on: all that is needed to decide its next step. */
 export interface WorkflowContext {
   state: WorkflowState;
   /** Its chains, those that its gates name, and those that they depend on. */
   boards: ReadonlyMap<string, Board>;
-  /** Of its current run, once the dispatcher has started that. */
+  /** The execution of the stage's current hook, once the dispatcher has started it. */
   execution?: ExecutionState;
-  /** The one that its current run has spawned. */
+  /** The session that the stage's current hook has spawned. */
   session?: Session;
 }
 
@@ -20,7 +20,7 @@ export interface WorkflowContext {
 export function chainIdsOf({ state, boards }: WorkflowContext): string[] {
   const { gate } = currentStage(state);
   if (gate.type === 'chain_complete' && gate.chainId !== undefined) return [gate.chainId];
-  // A chain is attached before it is created, so a crash between the two leaves a name that means nothing.
+  // A chain is attached before it is created, so after a crash between the two the chain may not exist.
   const own = state.chains.filter(({ id }) => boards.get(id)?.chain?.workflowId === state.id);
   const isOpen = state.run?.phase === 'onExit';
   return own

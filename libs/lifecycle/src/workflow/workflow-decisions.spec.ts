@@ -194,7 +194,7 @@ it('refuses a start that lacks a variable, misspells one, or names one of its ow
   expect(start({ hooks: 'x' })).toThrow('Hookline itself gives "hooks"');
 });
 
-it('leaves no stage but through its hooks and its gate, and never rests without a reason, whatever happens', () => {
+it('leaves no stage but through its hooks and its gate, and never waits without a reason, whatever happens', () => {
   const sketch = fc.record({
     gate: fc.constantFrom(...GATE_TYPES),
     phases: fc.subarray<Phase>(['onEnter', 'agent', 'onExit']),
@@ -283,7 +283,8 @@ it('leaves no stage but through its hooks and its gate, and never rests without 
             [stageIndex, succeeded, isApproved, hasOpened] = [fact.data.stageIndex, [], false, false];
           }
         }
-        if (workflow.context().state.status === 'active') expect(workflow.reason()).toEqual(expect.any(String));
+        if (workflow.context().state.status === 'active')
+          expect(workflow.reason()).toEqual(expect.any(String));
       }
     },
   );

@@ -57,12 +57,12 @@ export function startWorkflow(
     data: { ...variables, ...names, ...first, definition, variables },
   };
   const context = { state: startWorkflowState({ ...start, time: now }), boards };
-  return [start, ...andOnward(context, [entry(context, 0)], now)];
+  return [start, ...withDueSteps(context, [entry(context, 0)], now)];
 }
 
 /** Everything that the workflow can do by itself now. */
 export function proceed(context: WorkflowContext, now: string): WorkflowChange[] {
-  return andOnward(context, [], now);
+  return withDueSteps(context, [], now);
 }
 
 /** `resume` stands for a retry of the current execution, which is the dispatcher's to record. */
@@ -87,7 +87,7 @@ export function commandWorkflow(
       return [{ type: 'workflow:paused', ...about }];
     case 'resume':
       if (state.status !== 'paused') throw refusal(state, verb, 'it is not paused');
-      return andOnward(context, [{ type: 'workflow:resumed', ...about }], now);
+      return withDueSteps(context, [{ type: 'workflow:resumed', ...about }], now);
     case 'cancel':
     case 'discard':
       return [
@@ -95,10 +95,12 @@ export function commandWorkflow(
       ];
     case 'request-approval':
       requireHumanGate(state, verb);
-      return currentVisit(state).isAsked || currentVisit(state).approval ? [] : factsOf(context, 'ask', reason);
+      return currentVisit(state).isAsked || currentVisit(state).approval
+        ? []
+        : factsOf(context, 'ask', reason);
     case 'approve':
       checkApproval(context);
-      return andOnward(
+      return withDueSteps(
         context,
         [{ ...about, type: 'workflow:approved', data: { ...about.data, approvedBy: command.user } }],
         now,
@@ -111,7 +113,7 @@ export function commandWorkflow(
         completions: completionsOf(context),
       };
       const rejected: WorkflowChange = { ...about, type: 'workflow:rejected', data };
-      return andOnward(context, [rejected, entry(after(context, rejected, now), index)], now);
+      return withDueSteps(context, [rejected, entry(after(context, rejected, now), index)], now);
     }
     case 'advance':
       return advance(context, command, now);
@@ -125,18 +127,22 @@ export function attachChain(context: WorkflowContext, chainId: string): Workflow
   return [{ type: 'workflow:chain-attached', subject: state.id, data: { ...stageData(context), chainId } }];
 }
 
-function advance(context: WorkflowContext, { isPerson }: WorkflowCommand, now: string): WorkflowChange[] | 'resume' {
+function advance(
+  context: WorkflowContext,
+  { isPerson }: WorkflowCommand,
+  now: string,
+): WorkflowChange[] | 'resume' {
   const next = nextStepOf(context);
   if ('due' in next) return proceed(context, now);
   const { remedy, isOverride, reason } = next.waiting;
   if (remedy === undefined) throw refusal(context.state, 'advance', reason);
   if (isOverride && !isPerson)
     throw refusal(context.state, 'advance', `only a person can pass over this: ${reason}`);
-  return remedy === 'resume' ? remedy : andOnward(context, factsOf(context, remedy), now);
+  return remedy === 'resume' ? remedy : withDueSteps(context, factsOf(context, remedy), now);
 }
 
-/** These facts, and then each step that becomes due, until the workflow has to wait. */
-function andOnward(from: WorkflowContext, first: WorkflowChange[], now: string): WorkflowChange[] {
+/** The given facts, followed by each step that becomes due, until the workflow has to wait. */
+function withDueSteps(from: WorkflowContext, first: WorkflowChange[], now: string): WorkflowChange[] {
   const facts: WorkflowChange[] = [];
   let context = from;
   for (let next = first; ;) {

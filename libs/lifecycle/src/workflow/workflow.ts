@@ -47,19 +47,19 @@ export interface StageHookRun {
   hookId: string;
 }
 
-/** The latest time in one stage. */
+/** A workflow's latest stay in one stage. */
 export interface StageVisit {
   enteredAt: string;
   exitedAt?: string;
   isAsked?: true;
   approval?: { by?: string; at: string };
-  /** The stalls that `control` has been told of. */
+  /** The stalls that `control` has been told of. Read models store this field under this name. */
   told: string[];
 }
 
 export interface WorkflowState {
   id: string;
-  /** As it stood at the start. */
+  /** The template as it stood when the workflow started. */
   definition: WorkflowTemplate;
   requestId?: string;
   input?: string;
@@ -72,9 +72,15 @@ export interface WorkflowState {
   chains: { id: string; gate?: number }[];
   run?: StageHookRun;
   requests: number;
-  /** Runs that it has moved on from. What a `dropped` one started is stopped even if it is running. */
+  /**
+   * The hook runs of stages that the workflow has left. Whatever a `dropped` run started is stopped even if it is
+   * running.
+   */
   left: (StageHookRun & { dropped: boolean })[];
-  /** While it is in the stage that it was sent back to. `completions` counts its chains' until then. */
+  /**
+   * Set while the workflow is in a stage that it was sent back to. `completions` is how often its chains had
+   * completed by then.
+   */
   rejection?: { reason?: string; completions: number };
   createdAt: string;
   updatedAt: string;
@@ -181,7 +187,7 @@ function visiting(state: WorkflowState, change: Partial<StageVisit>): WorkflowSt
   return { ...state, visits: state.visits.with(state.stageIndex, { ...currentVisit(state), ...change }) };
 }
 
-/** Only an agent outlives its run, so no other run that has ended is remembered. */
+/** Ends the current hook run. Only an agent's session can outlive its run, so other ended runs are not remembered. */
 function leaveRun({ run, ...state }: WorkflowState, dropped: boolean): WorkflowState {
   return run && (dropped || run.phase === 'agent')
     ? { ...state, left: [...state.left, { ...run, dropped }] }

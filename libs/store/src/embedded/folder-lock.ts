@@ -6,13 +6,13 @@ import { tryLock } from 'fs-native-extensions';
 import { HooklineError } from '#contracts';
 
 /** A process that was just killed keeps its files open for a moment. */
-const PATIENCE_MS = 1500;
+const MAX_WAIT_MS = 1500;
 
 /** Takes the operating system's lock on a folder, which ends with the process however it dies. Returns the release. */
 export async function lockFolder(folder: string): Promise<() => void> {
   const path = join(folder, 'lock');
   const file = openSync(path, 'a+');
-  const deadline = Date.now() + PATIENCE_MS;
+  const deadline = Date.now() + MAX_WAIT_MS;
   while (!tryLock(file)) {
     if (Date.now() > deadline) {
       closeSync(file);

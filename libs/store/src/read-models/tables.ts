@@ -6,7 +6,7 @@ import type { ExecutionState, SessionState, WorkflowState } from '#lifecycle';
 /** A read model's row: its whole state as JSON text, beside the columns that queries filter by. */
 export interface Row<State = unknown> {
   key: string;
-  /** Of the event that created it. Lists are in this order. */
+  /** The position of the event that created the row. Lists are in this order. */
   position: number;
   state: State;
 }

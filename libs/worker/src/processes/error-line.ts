@@ -1,6 +1,6 @@
 import { stripVTControlCharacters } from 'node:util';
 
-const MOST_CHARACTERS = 300;
+const MAX_CHARACTERS = 300;
 /** Bounds the time that a pattern can spend on one line. */
 const LONGEST_LINE = 500;
 
@@ -77,7 +77,7 @@ export function errorLine(output: { stdout: string; stderr: string }): string | 
     search([NPM_ERROR], stderr) ??
     stderr.findLast((each) => !TRAILER.test(each)) ??
     stderr.at(-1);
-  return line?.trim().slice(0, MOST_CHARACTERS);
+  return line?.trim().slice(0, MAX_CHARACTERS);
 }
 
 function linesOf(text: string): string[] {

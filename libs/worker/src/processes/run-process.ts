@@ -38,14 +38,14 @@ const background = new Set<{ cause: string; stop: () => Promise<void> }>();
  * Runs its arguments beside a watcher that reads descriptor 3. If the worker dies, even by SIGKILL, that read
  * fails and the watcher kills the process group, so no orphan can overlap the next attempt.
  */
-const WITH_LIFELINE = `( (trap '' TERM; read -r _ <&3 || kill -KILL 0) </dev/null >/dev/null 2>&1 & ); exec "$@" 3<&-`;
+const ENDS_WITH_PARENT = `( (trap '' TERM; read -r _ <&3 || kill -KILL 0) </dev/null >/dev/null 2>&1 & ); exec "$@" 3<&-`;
 
 /** Runs a program until it exits. Anything but exit code 0 is an `ActionFailure`. */
 export async function runProcess(request: ProcessRequest, attempt: Attempt): Promise<ProcessOutput> {
   const { signal, secrets } = attempt;
   const { tap = (_source, chunks) => chunks } = request;
   signal.throwIfAborted();
-  const child = execa('/bin/sh', ['-c', WITH_LIFELINE, 'hookline', ...request.argv], {
+  const child = execa('/bin/sh', ['-c', ENDS_WITH_PARENT, 'hookline', ...request.argv], {
     cwd: request.cwd,
     env: childEnvironment({ ...request.env, ...attempt.env }),
     extendEnv: false,

@@ -9,21 +9,21 @@ export interface Program {
   name: string;
   argv: string[];
   options?: Pick<SpawnOptions, 'cwd' | 'env' | 'uid' | 'gid'>;
-  /** The line by which it says that it is ready. */
+  /** Matches the line that the process prints when it is ready. */
   ready: RegExp;
-  /** Takes what it writes to stderr. */
+  /** Called with each line that the process writes to stderr. */
   onLine?: (line: string) => void;
 }
 
-/** Becomes the program, and interrupts it when stdin closes: so it ends with its parent, however that dies. */
-const ON_A_LIFELINE =
+/** A shell script that runs the program and interrupts it when stdin closes, so that it ends however its parent dies. */
+const ENDS_WITH_PARENT =
   'exec 3<&0; (read -r _ <&3; kill -s INT $$) >/dev/null 2>&1 & exec "$@" </dev/null 3<&-';
 const RESTART_MS = 1000;
 const LINES_KEPT = 5;
 
 /** One process of a cluster. Once it has been ready, it is started again whenever it ends. */
 export class Child {
-  /** Resolves with the line that said so, and rejects with its last words if it ends first. */
+  /** Resolves with the ready line. Rejects with the process's last output if it exits first. */
   readonly ready: Promise<string>;
   private readonly stopping = new AbortController();
   private readonly supervising: Promise<void>;
@@ -48,25 +48,25 @@ export class Child {
     const { signal } = this.stopping;
     const { name } = this.program;
     do {
-      const { how, lastWords } = await this.run(onReady);
+      const { how, stderrTail } = await this.run(onReady);
       if (signal.aborted) return;
       if (!this.wasReady)
-        throw new HooklineError('unavailable', `${name} did not start:\n${lastWords.join('\n') || how}`);
-      this.log.warn({ lastWords }, `${name} ${how}, and will start again`);
+        throw new HooklineError('unavailable', `${name} did not start:\n${stderrTail.join('\n') || how}`);
+      this.log.warn({ stderrTail }, `${name} ${how}, and will start again`);
     } while (await sleep(RESTART_MS, true, { signal }).catch(() => false));
   }
 
-  private run(onReady: (line: string) => void): Promise<{ how: string; lastWords: string[] }> {
+  private run(onReady: (line: string) => void): Promise<{ how: string; stderrTail: string[] }> {
     const { argv, options, ready, onLine } = this.program;
-    // In a group of its own, Ctrl-C reaches only the parent, which stops the cluster in order.
-    const child = spawn('/bin/sh', ['-c', ON_A_LIFELINE, 'sh', ...argv], { ...options, detached: true });
+    // The child gets its own process group, so Ctrl-C reaches only the parent, which stops the cluster in order.
+    const child = spawn('/bin/sh', ['-c', ENDS_WITH_PARENT, 'sh', ...argv], { ...options, detached: true });
     const release = (): unknown => child.stdin.destroy();
     this.stopping.signal.addEventListener('abort', release);
 
-    let lastWords: string[] = [];
+    let stderrTail: string[] = [];
     for (const input of [child.stdout, child.stderr]) {
       createInterface({ input }).on('line', (line) => {
-        lastWords = [...lastWords, line].slice(-LINES_KEPT);
+        stderrTail = [...stderrTail, line].slice(-LINES_KEPT);
         if (input === child.stderr) onLine?.(line);
         if (!ready.test(line)) return;
         this.wasReady = true;
@@ -76,7 +76,7 @@ export class Child {
     return new Promise((resolve) => {
       const ended = (how: string): void => {
         this.stopping.signal.removeEventListener('abort', release);
-        resolve({ how, lastWords });
+        resolve({ how, stderrTail });
       };
       child.on('error', (error) => {
         ended(`could not be run: ${error.message}`);

@@ -87,7 +87,7 @@ async function servers(
   undo.push(() => {
     rmSync(join(folder, 'env'), { force: true });
   });
-  // On a NATS of its own every worker is local, and a HOOKLINE_URL left in the shell means another server.
+  // With the cluster's own NATS every worker is local, so a HOOKLINE_URL left in the shell must be for another server.
   return {
     urls: { ...urls, ...local, ...(nats && { HOOKLINE_URL: undefined }) },
     programs: [postgres, nats].flatMap((server) => server?.program ?? []),

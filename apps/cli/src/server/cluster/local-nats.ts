@@ -6,7 +6,7 @@ import type { LocalServer } from './local-server.js';
 export async function localNats(folder: string): Promise<LocalServer> {
   const program = await findProgram('nats-server', 'HOOKLINE_NATS_URL', ['/usr/sbin']);
   const [port, password] = [await freePort(), newPassword()];
-  // In a file, since any user can read a command line.
+  // The credentials go in a file, since any user can read a command line.
   const settings = { host: LOOPBACK, port, authorization: { user: 'hookline', password } };
   writeFileSync(join(folder, 'nats.conf'), JSON.stringify(settings, undefined, 2), { mode: 0o600 });
   return {

@@ -67,7 +67,7 @@ async function makeHome(link: string, owner: Owner): Promise<void> {
   await symlink(home, link);
 }
 
-/** It is made under another name, so that one which was cut short is never taken for whole. */
+/** The data folder is made under a temporary name and then renamed, so that an interrupted one is never used. */
 async function initialise(bin: string, home: string, owner: Owner): Promise<void> {
   await rm(join(home, 'new'), { recursive: true, force: true });
   await writeFile(join(home, 'password'), newPassword(), { mode: 0o600 });

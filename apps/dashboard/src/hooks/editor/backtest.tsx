@@ -9,7 +9,7 @@ import { QueryResult } from '../../parts/page.js';
 import { Tag } from '../../parts/status.js';
 import { withoutEmpty, plain } from '../../parts/text.js';
 
-/** What `content` would have done in place of `hook`, or beside the hooks that there were. */
+/** Shows what the edited hook would have done for past events, compared with `hook` or with the hooks of the time. */
 export function Backtest({ content, hook }: { content: string; hook?: string }): ReactNode {
   const [span, setSpan] = useState('7d');
   const query = useQuery({
@@ -106,7 +106,7 @@ function DifferenceRow({ change, event, before = [], after = [] }: Difference): 
 
 interface Line {
   text: string;
-  /** With the number of its action. */
+  /** Includes the number of the line's action. */
   key: string;
 }
 

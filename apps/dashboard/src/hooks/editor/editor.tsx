@@ -31,7 +31,7 @@ export function EditorPage(): ReactNode {
 
 function EditorOf({ id }: { id: string }): ReactNode {
   const query = useLive(['edited hook', id], ({ hooks }) => hooks.get(id), { restMs: 2000 });
-  // An answer from an earlier visit may be of an older version.
+  // A cached hook may be an older version, so the editor waits for a fresh one.
   return (
     <PageOf query={query} noun="Hook">
       {(hook) => query.isFetchedAfterMount && <Editor hook={hook} />}

@@ -10,7 +10,7 @@ import { plain } from '../../parts/text.js';
 
 /** What a hook can refer to. */
 
-/** While the text is too broken to have a trigger, those of the last one stay. */
+/** While the text has no readable trigger, the variables of the last readable one are kept. */
 export function useVariables(given: string[] = []): UseQueryResult<Variable[]> {
   const [triggers, setTriggers] = useState([MANUAL]);
   if (given.length > 0 && given.join() !== triggers.join()) setTriggers(given);

@@ -41,7 +41,7 @@ export interface SourceHandle {
 
 interface SourceProps {
   initial: string;
-  /** Of the text as it is now. */
+  /** The errors and warnings for the current text. */
   diagnostics?: Validation['diagnostics'];
   /** Offered after `{{`. */
   variables: string[];
@@ -49,7 +49,7 @@ interface SourceProps {
   ref: Ref<SourceHandle>;
 }
 
-/** CodeMirror, in a shadow root: there it adopts its styles, where elsewhere it would need an inline `<style>`. */
+/** CodeMirror runs in a shadow root, where it needs no inline `<style>`, which the content security policy forbids. */
 export function Source({ initial, diagnostics, variables, onChange, ref }: SourceProps): ReactNode {
   const host = useRef<HTMLDivElement>(null);
   const view = useRef<EditorView>(null);

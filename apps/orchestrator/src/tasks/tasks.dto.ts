@@ -1,1 +1,0 @@
-export type { ListChainsQuery, ListTasksQuery } from '#api';

@@ -1,1 +1,0 @@
-export type { ListWorkflowsQuery, ControlWorkflowBody } from '#api';
