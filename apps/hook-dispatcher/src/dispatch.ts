@@ -89,8 +89,9 @@ export class Dispatch {
 
   handle(event: HooklineEvent, caused: CausedExecutions): void {
     if (event.stream === DEFINITIONS_STREAM) this.definitions.apply(event as HooklineEvent<DefinitionFact>);
-    // A new configuration may supply the runner or handler that a job was waiting for.
-    if (event.type === 'hook:configured') for (const job of this.jobs.values()) this.changed.add(job);
+    // A new configuration may supply the runner or handler that a job was waiting for, and a pause holds some jobs.
+    if (['hook:configured', 'hook:paused', 'hook:resumed'].includes(event.type))
+      for (const job of this.jobs.values()) this.changed.add(job);
     const spawned = isInStream(event, 'session') ? this.jobs.get(event.stream ?? '') : undefined;
     if (spawned) this.changed.add(spawned);
     if (event.type === 'task:completed' && isOnBoard(event)) this.dropRunnerless(event);

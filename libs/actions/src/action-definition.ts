@@ -26,6 +26,8 @@ export interface ActionDefinition<Fields extends JsonObject = JsonObject, Input 
   runsAs?(fields: Fields): string | undefined;
   /** The part of the configuration that its executor is given with the fields. */
   settings?(config: Config): JsonObject;
+  /** Whether the action starts a task, and so waits while Hookline is paused. */
+  startsTask?(fields: Fields): boolean;
   render(fields: Fields, renderer: Renderer): Input;
   /**
    * For an action that only an SDK program can run: its queue, and the advice to give while no program serves that

@@ -8,6 +8,7 @@ import { fileMove } from './file-move/definition.js';
 import { git } from './git/definition.js';
 import { github } from './github/definition.js';
 import { http } from './http/definition.js';
+import { landing } from './landing/definition.js';
 import { mcp } from './mcp/definition.js';
 import { postMessage } from './post-message/definition.js';
 import { spawnAgent } from './spawn-agent/definition.js';
@@ -23,8 +24,8 @@ export type { McpFields } from './mcp/definition.js';
 export { HANDLER_EXTENSION } from './custom/definition.js';
 export * as field from './fields.js';
 
-/** Every action type. Its executor is registered by the service that it names. */
-export const ACTIONS: ReadonlyMap<string, ActionDefinition> = new Map(
+/** The action types that hooks can use. Each one's executor is registered by the service that it names. */
+export const HOOK_ACTIONS: ReadonlyMap<string, ActionDefinition> = new Map(
   [
     command,
     fileMove,
@@ -40,6 +41,12 @@ export const ACTIONS: ReadonlyMap<string, ActionDefinition> = new Map(
     http,
   ].map((definition) => [definition.type, definition as ActionDefinition]),
 );
+
+/** Every action type, with those that only Hookline requests. */
+export const ACTIONS: ReadonlyMap<string, ActionDefinition> = new Map([
+  ...HOOK_ACTIONS,
+  [landing.type, landing as ActionDefinition],
+]);
 
 /** The type of the executor, and so of the queue, that an action goes to. */
 export function executorOf({ type, fields }: Action): string {

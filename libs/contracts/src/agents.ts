@@ -38,6 +38,19 @@ export type SessionFields = Pick<Config, 'mcpServers'> & {
   /** Whether it makes a worktree for its task. One that exists is used in any case. */
   wantsWorktree: boolean;
   worktree: Config['worktree'];
+  /** Set when the agent goes on with earlier work: after a retry, a usage limit, an answer or a restart. */
+  continuation?: Continuation;
+  /** What is left of the tightest cost limit, in US dollars. */
+  budgetUsd?: number;
+};
+
+export type Continuation = {
+  /** Why the agent is started again, in words for the agent. It holds the answer to a question. */
+  reason: string;
+  /** What has happened so far, oldest first, for an agent that cannot resume its conversation. */
+  history: string[];
+  /** The `conversationId` and `conversationUsage` of the last run, if that was on the same runner. */
+  conversation?: { id: string; usage?: JsonObject };
 };
 
 export function localAgentName(id: string): string {

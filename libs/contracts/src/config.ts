@@ -1,3 +1,4 @@
+import type { Landing } from './landing.js';
 import { canonicalRole } from './names.js';
 import { isTypoOf } from './spelling.js';
 
@@ -23,6 +24,14 @@ export type Role = {
   worktree: boolean;
   timeout: number;
   stallTimeout?: number;
+  /** How many more sessions a task gets after one that fails or leaves it unmoved. Unset, there are none, and the task is not blocked. */
+  retry?: number;
+  /** The runner that takes over while the role's own is at a usage limit. */
+  fallback?: string;
+  /** Variables that agents do not inherit unless they are listed here, such as GITHUB_TOKEN. */
+  inheritEnv?: string[];
+  /** Shell commands that the agent may run whatever its `permissions`, on any runner. */
+  allowCommands?: string[];
 };
 
 export type McpServer =
@@ -41,7 +50,11 @@ export type Config = {
   defaultRunner?: string;
   roles: Record<string, Role>;
   runners: Record<string, Runner>;
-  worktree: { root?: string; setup?: string; copy: string[] };
+  /** `base` is `landing.into`, the branch that worktrees start from. */
+  worktree: { root?: string; setup?: string; copy: string[]; base?: string };
+  /** Tasks start by themselves while fewer than `limit` are under way. `when` is as in a hook on `task:started`. */
+  autostart?: { limit: number; when: Record<string, string[]> };
+  landing?: Landing;
   mcpServers: Record<string, McpServer>;
   models: Record<string, Model>;
   watch: {
@@ -62,6 +75,8 @@ export type Config = {
     agentStarts: number;
     /** In US dollars. */
     agentCost?: number;
+    /** In US dollars, for all sessions of one day. */
+    dailyCost?: number;
     mcpCalls: number;
   };
 };

@@ -25,4 +25,6 @@ export type DefinitionFact =
   | Fact<'hook:configured', { config: Config; handlers: string[]; agents: LocalAgent[] }>
   | Fact<'hook:template-defined', { template: WorkflowTemplate }>
   | Fact<'hook:template-removed', { name: string }>
+  // `hookline pause` and `hookline resume`.
+  | Fact<'hook:paused' | 'hook:resumed', Record<string, never>>
   | Fact<'hook:checked', { diagnostics: Diagnostic[] }>;

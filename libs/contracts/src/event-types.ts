@@ -15,6 +15,10 @@ const VOCABULARY: Record<string, Record<string, string[]>> = {
     unblocked: ['unblock'],
     reopened: ['reopen'],
     completed: ['complete'],
+    edited: ['edit'],
+    cancelled: ['cancel'],
+    retried: ['retry'],
+    landed: ['land'],
   },
   chain: {
     created: ['create'],
@@ -45,7 +49,10 @@ const VOCABULARY: Record<string, Record<string, string[]>> = {
     abandoned: ['abandon'],
     held: [],
     released: ['release'],
+    parked: ['park'],
+    resumed: ['resume'],
   },
+  question: { asked: ['ask'], answered: ['answer'] },
   message: { posted: ['post'] },
   spec: { 'status-changed': [], 'step-completed': [] },
   git: {
@@ -69,6 +76,8 @@ const VOCABULARY: Record<string, Record<string, string[]>> = {
       'template-removed',
       'passed',
       'refused',
+      'paused',
+      'resumed',
     ].map((event) => [event, []]),
   ),
 };
@@ -124,7 +133,7 @@ export const MANUAL = 'manual';
 export function isLifecycleType(type: string): boolean {
   return (
     BUILT_IN_SPELLINGS.has(canonicalType(type)) &&
-    ['task', 'chain', 'workflow', 'stage', 'session', 'message'].includes(areaOf(type))
+    ['task', 'chain', 'workflow', 'stage', 'session', 'question', 'message'].includes(areaOf(type))
   );
 }
 

@@ -19,3 +19,7 @@ export * from './pull-requests.js';
 export * from './specs.js';
 export * from './listening.js';
 export * from './usage.js';
+export * from './landing.js';
+export type * from './session-views.js';
+export type * from './task-views.js';
+export * from './session-statuses.js';

@@ -50,12 +50,7 @@ export const WAIT_CODES = [
   'setup',
 ] as const;
 
-export const SESSION_STATUSES = ['waiting', 'held', 'running', 'completed', 'failed', 'cancelled'] as const;
-export type SessionStatus = (typeof SESSION_STATUSES)[number];
-
-export function isUnfinished(status: ExecutionStatus | SessionStatus): boolean {
-  return status === 'queued' || status === 'waiting' || status === 'held' || status === 'running';
-}
-
 /** The endings that call for a person. */
 export const FAILURES = ['failed', 'timed-out', 'interrupted'] as const;
+
+export const PAUSED = 'Hookline is paused; "hookline resume" lets tasks start and land again';

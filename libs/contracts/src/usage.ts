@@ -1,4 +1,4 @@
-import type { Session } from './views.js';
+import type { Session } from './session-views.js';
 
 export function dollars(amount: number): string {
   return `$${amount.toFixed(amount < 0.1 ? 4 : 2)}`;

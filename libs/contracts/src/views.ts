@@ -1,13 +1,8 @@
 import { z } from 'zod';
 import { listener } from './history-views.js';
 import { object, time } from './schemas.js';
-import {
-  EXECUTION_STATUSES,
-  SESSION_STATUSES,
-  TASK_STATUSES,
-  WAIT_CODES,
-  WORKFLOW_STATUSES,
-} from './statuses.js';
+import { EXECUTION_STATUSES, WAIT_CODES, WORKFLOW_STATUSES } from './statuses.js';
+import { task } from './task-views.js';
 import { GATE_TYPES } from './workflow-template.js';
 
 /**
@@ -36,54 +31,6 @@ export const receipt = z.object({
   duplicate: z.boolean().describe('It was stored by an earlier request.'),
 });
 export type Receipt = z.infer<typeof receipt>;
-
-export const task = z.object({
-  id: z.string(),
-  chainId: z.string().optional(),
-  title: z.string(),
-  body: z.string(),
-  file: z.string().optional(),
-  metadata: object,
-  status: z.enum(TASK_STATUSES),
-  reason: z.string().optional().describe('Given with the latest transition.'),
-  lastRejection: z.string().optional().describe('The reason given with the latest rejection.'),
-  rejections: z.int().describe('Since it was last unblocked or approved.'),
-  createdAt: time,
-  updatedAt: time,
-});
-export type Task = z.infer<typeof task>;
-
-/** What only a task's or chain's own page shows. */
-const detailFields = {
-  hooks: z.record(z.string(), z.array(object)).describe('Its own actions, by hook point.'),
-  guarding: z
-    .object({ verb: z.string(), eventId: z.string() })
-    .optional()
-    .describe("A transition that waits for guards, which are that event's executions."),
-};
-
-export const taskDetail = task.extend(detailFields);
-export type TaskDetail = z.infer<typeof taskDetail>;
-
-export const chain = z.object({
-  id: z.string(),
-  title: z.string(),
-  requestId: z.string().optional(),
-  workflowId: z.string().optional(),
-  dependsOn: z.array(z.string()),
-  metadata: object,
-  status: z.enum(TASK_STATUSES),
-  review: z.enum(['approved', 'rejected']).optional().describe('The verdict on it since it was last done.'),
-  createdAt: time,
-});
-export type Chain = z.infer<typeof chain>;
-
-export const chainDetail = chain.extend({
-  ...detailFields,
-  tasks: z.array(task),
-  waitsFor: z.array(z.string()).describe('The chains that must complete before it starts.'),
-});
-export type ChainDetail = z.infer<typeof chainDetail>;
 
 export const workflow = z.object({
   id: z.string(),
@@ -193,64 +140,6 @@ export const eventProgress = z.object({
   items: z.array(execution),
 });
 export type EventProgress = z.infer<typeof eventProgress>;
-
-export const session = z.object({
-  sessionId: z.string(),
-  role: z.string(),
-  status: z.enum(SESSION_STATUSES),
-  waiting: z.string().optional().describe('Why it has not started.'),
-  taskId: z.string().optional(),
-  chainId: z.string().optional(),
-  workflowId: z.string().optional(),
-  abandoned: z.literal(true).optional().describe('It ended without moving its task.'),
-  context: object,
-  prompt: z.string().optional(),
-  runner: z.string().optional(),
-  output: object
-    .optional()
-    .describe('Its answer as `stdout`, with `usage`, `denials` and `warnings` where there are any.'),
-  error: z.string().optional(),
-  createdAt: time,
-  startedAt: time.optional(),
-  completedAt: time.optional(),
-});
-export type Session = z.infer<typeof session>;
-
-export const transcriptEntry = z.object({
-  time,
-  kind: z.enum(['prompt', 'text', 'tool', 'result', 'denial', 'error', 'stdout', 'stderr', 'note']),
-  text: z.string(),
-});
-export type TranscriptEntry = z.infer<typeof transcriptEntry>;
-
-export const transcript = z.object({
-  items: z.array(transcriptEntry),
-  next: z.string().nullable().describe('Null once the session has ended and nothing is left.'),
-});
-
-export const agent = z.object({
-  id: z.string().describe('`source:name`'),
-  type: z.enum(['local', 'background']),
-  name: z.string(),
-  displayName: z.string().optional(),
-  description: z.string().optional(),
-  file: z.string().optional(),
-  available: z.boolean(),
-  reason: z.string().optional().describe('Why it is not available.'),
-});
-export type Agent = z.infer<typeof agent>;
-
-export const message = z.object({
-  messageId: z.string(),
-  target: z.string(),
-  content: z.string(),
-  metadata: object,
-  from: z.string().optional(),
-  readBy: z.string().optional().describe('The session or role that took it from the inbox.'),
-  postedAt: time,
-  position: z.int(),
-});
-export type Message = z.infer<typeof message>;
 
 export const hookSummary = z.object({
   id: z.uuid(),

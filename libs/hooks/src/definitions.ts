@@ -18,6 +18,8 @@ export class Definitions {
   handlers: string[] = [];
   agents: LocalAgent[] = [];
   diagnostics: Diagnostic[] = [];
+  /** While it is set, no task starts by itself and none lands. */
+  isPaused = false;
   readonly hooks = new Map<string, Hook>();
   readonly templates = new Map<string, WorkflowTemplate>();
   /** How many facts have been applied. */
@@ -94,6 +96,10 @@ export class Definitions {
         break;
       case 'hook:template-removed':
         this.templates.delete(fact.data.name);
+        break;
+      case 'hook:paused':
+      case 'hook:resumed':
+        this.isPaused = fact.type === 'hook:paused';
         break;
       case 'hook:checked':
         this.diagnostics = fact.data.diagnostics;

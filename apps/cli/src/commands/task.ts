@@ -6,6 +6,7 @@ import { connect } from '#sdk';
 import { brief, compact, counted, details, status, table, when } from '../output/layout.js';
 import { plain } from '../output/output.js';
 import { connectAsUser, jsonObject, outputOf, printAll } from './command.js';
+import { addImportCommand } from './task-import.js';
 import { waitForGuards } from './wait-for-guards.js';
 import { report, waitOption } from './wait.js';
 
@@ -73,14 +74,7 @@ export function addTaskCommands(program: Command): void {
       );
     });
 
-  task
-    .command('import <dir>')
-    .description('add the tasks and chains of a docs/tasks tree that are new, firing no hooks')
-    .option('--dry-run', 'only show what the files hold; needs no server')
-    .action(async (folder: string, { dryRun }: { dryRun?: boolean }, command: Command) => {
-      const { importTasks } = await import('../task-files/import.js');
-      await importTasks(folder, dryRun ? undefined : connectAsUser(), outputOf(command));
-    });
+  addImportCommand(task);
 
   task
     .command('list')

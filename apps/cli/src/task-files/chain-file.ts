@@ -27,7 +27,7 @@ const chainFile = z.looseObject({
 /** Reads `.chains/<id>.json`. Keys that Hookline has no use for are its metadata. */
 export async function readChainFile(
   path: string,
-  { root, provisions, diagnostics }: ReadContext,
+  { root, workspace, diagnostics }: ReadContext,
 ): Promise<ChainFile | undefined> {
   const file = await readSource(root, relative(root, path));
   const content = isJsonObject(file.content)
@@ -42,7 +42,7 @@ export async function readChainFile(
   if (given) {
     const { id, chainId, title, requestId, dependsOn, taskOrder, hooks: _, ...metadata } = given;
     const subject = id ?? chainId ?? basename(path, extname(path));
-    const hooks = checkedHooks(file, given as JsonObject, { kind: 'chain', subject }, provisions);
+    const hooks = checkedHooks(file, given as JsonObject, { kind: 'chain', subject }, workspace);
     chain = {
       id: subject,
       title: brief(title, 500) || undefined,

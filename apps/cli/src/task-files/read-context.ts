@@ -6,5 +6,5 @@ import type { ReadContext } from './task-file.js';
 export async function loadReadContext(): Promise<ReadContext> {
   const { root } = Workspace.around(process.cwd());
   const paths = (await listDefinitions(root)).filter(isWorkspaceContextPath);
-  return { root, provisions: await loadDefinitions(root, paths), diagnostics: [] };
+  return { root, workspace: await loadDefinitions(root, paths), diagnostics: [] };
 }

@@ -19,7 +19,7 @@ export interface TaskFile {
 
 export interface ReadContext {
   root: string;
-  provisions: WorkspaceContext;
+  workspace: WorkspaceContext;
   /** The list to which errors and warnings are added. */
   diagnostics: Diagnostic[];
 }
@@ -34,7 +34,7 @@ const NOT_METADATA = ['chain', 'task', 'status', 'title', 'hooks'];
 export async function readTaskFile(
   path: string,
   subject: string,
-  { root, provisions, diagnostics }: ReadContext,
+  { root, workspace, diagnostics }: ReadContext,
 ): Promise<{ task: TaskFile; chain?: string } | undefined> {
   const file = relative(root, path);
   let text: string;
@@ -60,7 +60,7 @@ export async function readTaskFile(
   const isProse = typeof front.content === 'string' || Array.isArray(front.content);
   const body = isProse ? text : below;
   const given = isJsonObject(front.content) ? front.content : {};
-  const hooks = checkedHooks(front, given, { kind: 'task', subject }, provisions);
+  const hooks = checkedHooks(front, given, { kind: 'task', subject }, workspace);
   diagnostics.push(...front.diagnostics);
   if (front.isBroken) return undefined;
 
@@ -87,7 +87,7 @@ export function checkedHooks(
   file: SourceFile,
   content: JsonObject,
   owner: Owner,
-  provisions: WorkspaceContext,
+  workspace: WorkspaceContext,
 ): JsonObject | undefined {
   const slip = Object.keys(content).find(
     (key) => key !== 'hooks' && /^h/i.test(key) && isTypoOf(key, 'hooks'),
@@ -95,7 +95,7 @@ export function checkedHooks(
   if (slip !== undefined) file.error([slip], `unknown key "${slip}"; did you mean "hooks"?`, 'key');
   for (const point of Object.keys(HOOK_POINTS[owner.kind]))
     if (point in content) file.error([point], `"${point}" belongs under "hooks"`, 'key');
-  const attached = readAttachedHooks(file, content.hooks, ['hooks'], owner, provisions);
+  const attached = readAttachedHooks(file, content.hooks, ['hooks'], owner, workspace);
   return Object.values(attached).some((hook) => hook !== undefined)
     ? (content.hooks as JsonObject)
     : undefined;

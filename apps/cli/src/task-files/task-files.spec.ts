@@ -13,7 +13,7 @@ async function read(files: Record<string, string>) {
     mkdirSync(dirname(join(root, path)), { recursive: true });
     writeFileSync(join(root, path), content);
   }
-  const reading: ReadContext = { root, provisions: new Definitions(), diagnostics: [] };
+  const reading: ReadContext = { root, workspace: new Definitions(), diagnostics: [] };
   const tree = await readTaskTree(root, reading);
   rmSync(root, { recursive: true });
   return { ...tree, said: reading.diagnostics.map(({ message }) => message) };

@@ -4,6 +4,7 @@ import {
   causedByExecution,
   guardQueue,
   isUnfinished,
+  PAUSED,
   streamName,
   triggerOf,
 } from '#contracts';
@@ -102,12 +103,15 @@ export class ExecutionJob implements Job {
   due(definitions: Definitions): NextAttempt | undefined {
     const { current, hold: lease, retryAt } = this.state;
     if (!this.isUnfinished || lease?.state === 'running') return undefined;
-    const { attempts, error } = currentStep(this.state);
+    const { action, attempts, error } = currentStep(this.state);
+    const isHeld =
+      definitions.isPaused && !this.isGuard && ACTIONS.get(action.type)?.startsTask?.(action.fields);
     return {
       offer: { job: this.stream, action: current, attempt: attempts + 1 },
       queue: this.queueIn(definitions),
       notBefore: retryAt === undefined ? undefined : Date.parse(retryAt),
       lastError: error,
+      lacks: isHeld ? PAUSED : undefined,
       unserved: this.elsewhere(definitions)?.advice,
     };
   }

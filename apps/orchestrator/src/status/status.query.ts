@@ -23,7 +23,7 @@ export class GetStatusHandler implements IQueryHandler<GetStatus> {
     private readonly bus: Bus,
     private readonly dispatcher: DispatcherClient,
     private readonly definitions: CurrentDefinitions,
-    private readonly line: StalledWork,
+    private readonly stalled: StalledWork,
     private readonly listeners: Listeners,
   ) {}
 
@@ -58,7 +58,7 @@ export class GetStatusHandler implements IQueryHandler<GetStatus> {
         ]),
         ...lag,
       ],
-      ...(await this.line.read()),
+      ...(await this.stalled.read()),
     };
   }
 

@@ -18,6 +18,7 @@ export const taskTransition = defineAction({
     transition: required(transition ?? taskTransition, 'transition', context),
     ...rest,
   })),
+  startsTask: ({ transition }) => transition === 'start',
   render: ({ transition, taskId, reason }, renderer) => {
     const task = taskId ?? '{{#if chainId}}{{chainId}}/{{/if}}{{taskId}}';
     return {

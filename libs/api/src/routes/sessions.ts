@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { SESSION_STATUSES } from '#contracts';
 import type { AgentCall, JsonObject } from '#contracts';
-import { agent, message, session, transcript, transcriptEntry } from '#contracts/views';
+import { agent, message, session, transcript, transcriptEntry } from '#contracts/session-views';
 import type { RouteTable } from '../definition.js';
 import { FORMATS } from '../formats.js';
 import { data, name, pageOf, withEvents } from '../json-fields.js';

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { CHAIN_VERBS, TASK_STATUSES, TASK_VERBS } from '#contracts';
-import { chain, chainDetail, task, taskDetail } from '#contracts/views';
+import { chain, chainDetail, task, taskDetail } from '#contracts/task-views';
 import type { RouteTable } from '../definition.js';
 import { FORMATS } from '../formats.js';
 import { data, label, name, pageOf, withEvents } from '../json-fields.js';

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { ACTIONS, field } from '#actions';
+import { HOOK_ACTIONS, field } from '#actions';
 import type { WorkspaceContext } from '#actions';
 import { isJsonObject, isTypoOf, mapStrings, suggestion } from '#contracts';
 import type { Action, Json, JsonObject } from '#contracts';
@@ -23,7 +23,7 @@ const retry = mapping({ attempts: count(1, 100), backoff: duration(0).default(DE
 
 /** The keys that every action has. */
 const COMMON = {
-  type: word.meta({ enum: [...ACTIONS.keys()] }),
+  type: word.meta({ enum: [...HOOK_ACTIONS.keys()] }),
   id: word
     .pipe(
       z.string().regex(/^[A-Za-z_][\w-]*$/, 'must be letters, digits, "_" and "-", starting with a letter'),
@@ -47,7 +47,7 @@ export const entries = z.preprocess(
 export const actionEntries = entries.meta({ $ref: '#/definitions/actions' });
 
 export interface ActionContext {
-  provisions: WorkspaceContext;
+  workspace: WorkspaceContext;
   isDataKnown: boolean;
   mayNest?: boolean;
 }
@@ -59,12 +59,12 @@ export function readActions(
   path: Path,
   context: ActionContext,
 ): Action[] {
-  const { provisions, isDataKnown, mayNest = false } = context;
-  const scope: Scope = { secrets: provisions.config.secrets, steps: [], isDataKnown };
+  const { workspace, isDataKnown, mayNest = false } = context;
+  const scope: Scope = { secrets: workspace.config.secrets, steps: [], isDataKnown };
   return written.flatMap((item, index) => {
     if (item === null) return [];
     const at = mayNest ? path : [...path, index];
-    const action = readAction(file, item, at, { scope, provisions, mayNest });
+    const action = readAction(file, item, at, { scope, workspace, mayNest });
     // A faulty action's id still counts, so that later actions that read its output get no second error.
     const id = action?.id ?? (isJsonObject(item) && typeof item.id === 'string' ? item.id : undefined);
     if (id !== undefined && scope.steps.includes(id))
@@ -79,7 +79,7 @@ function readAction(
   file: SourceFile,
   entry: unknown,
   path: Path,
-  { scope, provisions, mayNest }: { scope: Scope; provisions: WorkspaceContext; mayNest: boolean },
+  { scope, workspace, mayNest }: { scope: Scope; workspace: WorkspaceContext; mayNest: boolean },
 ): Action | undefined {
   if (typeof entry === 'string') {
     file.error(
@@ -105,11 +105,11 @@ function readAction(
   }
   const settings = file.check(common, pick(true), path);
   if (!settings) return undefined;
-  const definition = ACTIONS.get(settings.type.toLowerCase().replaceAll('-', '_'));
+  const definition = HOOK_ACTIONS.get(settings.type.toLowerCase().replaceAll('-', '_'));
   if (!definition) {
     file.error(
       [...path, 'type'],
-      `unknown action type "${settings.type}"${suggestion(settings.type, [...ACTIONS.keys()])}`,
+      `unknown action type "${settings.type}"${suggestion(settings.type, [...HOOK_ACTIONS.keys()])}`,
     );
     return undefined;
   }
@@ -143,9 +143,9 @@ function readAction(
   if (!fields) return undefined;
 
   for (const key of PATH_FIELDS) checkPath(file, fields[key], [...at, key]);
-  const { isRecorded } = ACTIONS.get(definition.runsAs?.(fields) ?? '') ?? definition;
+  const { isRecorded } = HOOK_ACTIONS.get(definition.runsAs?.(fields) ?? '') ?? definition;
   checkTemplates(file, withoutLiterals(given), at, { ...scope, masksSecrets: isRecorded });
-  const warning = definition.warn?.(fields, provisions);
+  const warning = definition.warn?.(fields, workspace);
   if (warning) file.warn([...at, warning.field], warning.message);
   return { ...settings, timeout, type: definition.type, repeatable: definition.repeatable, fields };
 }

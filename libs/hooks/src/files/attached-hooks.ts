@@ -17,7 +17,7 @@ export function readAttachedHooks(
   written: unknown,
   path: Path,
   { kind, subject }: Owner,
-  provisions: WorkspaceContext,
+  workspace: WorkspaceContext,
 ): AttachedHooks {
   const points = Object.entries(HOOK_POINTS[kind]);
   const shape = field.mapping(
@@ -27,7 +27,7 @@ export function readAttachedHooks(
   return Object.fromEntries(
     points.map(([point, type]) => {
       const actions = readActions(file, lists[point] ?? [], [...path, point], {
-        provisions,
+        workspace,
         isDataKnown: true,
       });
       return [type, hookAt(`${kind}:${subject}`, point, actions)];

@@ -1,8 +1,19 @@
+import { z } from 'zod';
+import { field } from '#actions';
 import { canonicalStatus, NAME, suggestion, TASK_STATUSES } from '#contracts';
 import { BOARD_STATUSES, hasWildcard } from '../conditions.js';
 import { checkPath } from './path-checks.js';
 import type { Path, SourceFile } from './source-file.js';
 import { checkVariable } from './template-checks.js';
+
+const { list, word } = field;
+
+const pattern = word.pipe(z.string().max(1000, 'is over the limit of 1000 characters'));
+
+export const conditions = z.record(
+  word,
+  list(pattern).refine((values) => values.length > 0, 'needs a value to match'),
+);
 
 /** Reports conditions that can never hold. They would disable a hook silently, and a disabled guard refuses nothing. */
 export function checkConditions(

@@ -14,7 +14,9 @@ import {
   VENDORS,
 } from '#contracts';
 import type { Config, LocalAgent, Runner } from '#contracts';
+import { checkConditions } from './condition-checks.js';
 import { checkPath } from './path-checks.js';
+import { autostart, landing } from './plan-settings.js';
 import type { Path, SourceFile } from './source-file.js';
 import { checkTemplates } from './template-checks.js';
 
@@ -49,6 +51,10 @@ const role = mapping({
   worktree: flag.default(false),
   timeout: duration(1).default(DEFAULT_ROLE.timeout),
   stallTimeout: duration(1).optional(),
+  retry: count(0, 100).optional(),
+  fallback: runnerName.optional(),
+  inheritEnv: list(variableName).optional(),
+  allowCommands: list(word).optional(),
 });
 
 const runner = mapping({
@@ -97,6 +103,8 @@ export const config = mapping({
     setup: word.optional(),
     copy: list(insideWorkspace).default([]),
   }).default(DEFAULT_CONFIG.worktree),
+  autostart: autostart.optional(),
+  landing: landing.optional(),
   mcpServers: z.record(word, mcpServer).default({}),
   models: z.record(word, model).default({}),
   watch: z
@@ -125,6 +133,7 @@ export const config = mapping({
     rejections: count(1, 1000).default(limits.rejections),
     agentStarts: count(1, 100_000).default(limits.agentStarts),
     agentCost: amount(0.01, 1_000_000).optional(),
+    dailyCost: amount(0.01, 1_000_000).optional(),
     mcpCalls: count(1, 1000).default(limits.mcpCalls),
   }).default(limits),
 });
@@ -151,8 +160,9 @@ export function readConfig(file: SourceFile, agents: LocalAgent[]): Config | und
   for (const key of ['paths', 'specs'] as const) checkPath(file, parsed.watch[key], ['watch', key]);
   for (const key of ['root', 'copy'] as const) checkPath(file, parsed.worktree[key], ['worktree', key]);
   checkRunner(parsed.defaultRunner, ['defaultRunner']);
-  for (const [key, { runner, prompt, agent }] of Object.entries(parsed.roles)) {
+  for (const [key, { runner, fallback, prompt, agent }] of Object.entries(parsed.roles)) {
     checkRunner(runner, ['roles', key, 'runner']);
+    checkRunner(fallback, ['roles', key, 'fallback']);
     checkTemplates(file, prompt, ['roles', key, 'prompt'], scope);
     if (agent !== undefined && !findAgent(agents, agent)) {
       file.warn(['roles', key, 'agent'], `its sessions will fail: ${agentAdvice(agents, agent)}`);
@@ -160,5 +170,8 @@ export function readConfig(file: SourceFile, agents: LocalAgent[]): Config | und
   }
   for (const key of ['mcpServers', 'models', 'worktree'] as const)
     checkTemplates(file, parsed[key], [key], scope);
-  return file.isBroken ? undefined : { ...parsed, runners };
+  checkConditions(file, parsed.autostart?.when ?? {}, ['autostart', 'when'], true);
+  checkTemplates(file, parsed.landing?.verify, ['landing', 'verify'], scope);
+  const worktree = { ...parsed.worktree, base: parsed.landing?.into };
+  return file.isBroken ? undefined : { ...parsed, runners, worktree };
 }

@@ -6,7 +6,7 @@ import { isJsonObject, LABEL, LIMITS, SPEC_TOOLS } from '#contracts';
 import type { Hook, JsonObject } from '#contracts';
 import { isOnFiles, pathsNamedBy } from '../watched-paths.js';
 import { actionEntries, entries, readActions } from './action-entry.js';
-import { checkConditions } from './condition-checks.js';
+import { checkConditions, conditions } from './condition-checks.js';
 import { asUuid, idFrom } from './ids.js';
 import type { Path, SourceFile } from './source-file.js';
 import { checkTemplates } from './template-checks.js';
@@ -21,11 +21,6 @@ const hookName = word.pipe(
     .string()
     .max(LIMITS.hookNameLength, `is over the limit of ${LIMITS.hookNameLength} characters`)
     .regex(LABEL, 'must be one line'),
-);
-const pattern = word.pipe(z.string().max(1000, 'is over the limit of 1000 characters'));
-const conditions = z.record(
-  word,
-  list(pattern).refine((values) => values.length > 0, 'needs a value to match'),
 );
 const triggers = list(word).refine((values) => values.length > 0, 'is missing');
 const timing = keyword(['after', 'before']);
@@ -107,10 +102,10 @@ export function hookEntries(file: SourceFile): [entry: unknown, path: Path][] {
   return written.flatMap((entry: unknown, index) => (entry === null ? [] : [[entry, [...at, index]]]));
 }
 
-export function readHooks(file: SourceFile, provisions: WorkspaceContext): LocatedHook[] {
+export function readHooks(file: SourceFile, workspace: WorkspaceContext): LocatedHook[] {
   const unnamed = new Map<string, number>();
   return hookEntries(file).flatMap(([entry, path], index) => {
-    const hook = readHook(file, entry, path, provisions, unnamed);
+    const hook = readHook(file, entry, path, workspace, unnamed);
     return hook ? { hook: { ...hook, file: file.name, index }, path } : [];
   });
 }
@@ -120,7 +115,7 @@ export function readHook(
   file: SourceFile,
   entry: unknown,
   path: Path,
-  provisions: WorkspaceContext,
+  workspace: WorkspaceContext,
   unnamed: Map<string, number>,
 ): Omit<Hook, 'file' | 'index'> | undefined {
   const given = file.check(hookEntry, entry, path);
@@ -157,7 +152,7 @@ export function readHook(
   const when = { ...nested?.conditions, ...given.when };
   if (
     isOnFiles({ triggers: canonical }) &&
-    [...pathsNamedBy({ when }), ...provisions.config.watch.paths].length === 0
+    [...pathsNamedBy({ when }), ...workspace.config.watch.paths].length === 0
   ) {
     file.warn(triggerPath, 'no path is watched; add "when: { fileName: GLOB }", or "watch" in config.yaml');
   }
@@ -169,7 +164,7 @@ export function readHook(
   if (written.every((action) => action === null))
     file.error([...path, 'actions'], 'a hook needs at least one entry under "actions"');
   const actions = readActions(file, written, [...path, mayNest ? 'action' : 'actions'], {
-    provisions,
+    workspace,
     isDataKnown,
     mayNest,
   });

@@ -74,14 +74,14 @@ const HEAD = {
 };
 export const templateHead = mapping(HEAD);
 
-export function readTemplate(file: SourceFile, provisions: WorkspaceContext): WorkflowTemplate | undefined {
+export function readTemplate(file: SourceFile, workspace: WorkspaceContext): WorkflowTemplate | undefined {
   const head = file.isBroken ? undefined : file.check(templateHead, withoutBookkeeping(file.content), []);
   if (!head) return undefined;
   const { name: own = basename(file.name, extname(file.name)), stages: written, ...about } = head;
 
   const stages: Stage[] = [];
   for (const [index, entry] of written.entries()) {
-    const stage = entry === null ? undefined : readStage(file, entry, ['stages', index], own, provisions);
+    const stage = entry === null ? undefined : readStage(file, entry, ['stages', index], own, workspace);
     if (!stage) continue;
     if (stages.some((other) => other.name.toLowerCase() === stage.name.toLowerCase())) {
       file.error(['stages', index, 'name'], `another stage has the name "${stage.name}"`);
@@ -110,7 +110,7 @@ function readStage(
   entry: unknown,
   path: Path,
   template: string,
-  provisions: WorkspaceContext,
+  workspace: WorkspaceContext,
 ): Stage | undefined {
   const given = file.check(stageEntry, entry, path);
   if (!given) return undefined;
@@ -131,7 +131,7 @@ function readStage(
     const hook = hookAt(
       `${template}/${stageName}`,
       phase,
-      readActions(file, actions, at, { provisions, isDataKnown: false }),
+      readActions(file, actions, at, { workspace, isDataKnown: false }),
     );
     if (hook) hooks[phase] = hook;
   };

@@ -78,5 +78,5 @@ export function isLifecycleTrigger(trigger: string): boolean {
 
 /** Only a transition has a caller who waits, and can be told no. */
 export function canBeGuarded(trigger: string): boolean {
-  return KNOWN.includes(trigger) && /^(task|chain):(?!created$)/.test(trigger);
+  return KNOWN.includes(trigger) && /^(task|chain):(?!(created|edited|landed)$)/.test(trigger);
 }

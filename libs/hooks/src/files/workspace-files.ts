@@ -89,13 +89,13 @@ export async function loadDefinitions(
 /** A template in `.hookline` takes the place of one with its name in `.choragen`. */
 function readTemplates(
   files: SourceFile[],
-  provisions: WorkspaceContext,
+  workspace: WorkspaceContext,
   inForce: Definitions,
 ): WorkflowTemplate[] {
   const templates = new Map<string, WorkflowTemplate>();
   for (const file of files) {
     const template =
-      readTemplate(file, provisions) ?? [...inForce.templates.values()].find((old) => old.file === file.name);
+      readTemplate(file, workspace) ?? [...inForce.templates.values()].find((old) => old.file === file.name);
     if (!template) continue;
     const rival = templates.get(template.name);
     if (rival && dirname(rival.file) === dirname(file.name)) {

@@ -1,0 +1,15 @@
+import { LANDING_ACTION, worktreeSettings } from '#contracts';
+import type { LandingStep } from '#contracts';
+import { z } from 'zod';
+import { defineAction } from '../action-definition.js';
+
+/** One step of the merge queue. Only Hookline requests it, so no hook file can name it. */
+export const landing = defineAction({
+  type: LANDING_ACTION,
+  service: 'git-worker',
+  repeatable: true,
+  isRecorded: false,
+  fields: z.custom<LandingStep>(),
+  settings: worktreeSettings,
+  render: (fields) => fields,
+});

@@ -1,0 +1,93 @@
+/** What the merge queue asks of the git worker, and what the worker answers. Each step is one `landing` action. */
+
+export const LANDING_ACTION = 'landing';
+
+export const LANDING_STRATEGIES = ['merge', 'squash'] as const;
+
+/** The `landing` setting. */
+export type Landing = {
+  into: string;
+  /** Durations are milliseconds. A command that fails is run up to `retry` more times. */
+  verify: { command: string; timeout: number; retry: number }[];
+  strategy: (typeof LANDING_STRATEGIES)[number];
+  batch: number;
+  push: boolean;
+};
+
+/** The branch that a task lands on: its chain's `metadata.branch`, else `landing.into`. */
+export function targetOf(chain: { metadata: { branch?: unknown } } | undefined, { into }: Landing): string {
+  return typeof chain?.metadata.branch === 'string' ? chain.metadata.branch : into;
+}
+
+/** An approved commit that waits to land. `subject` names its task. */
+export type LandingEntry = { subject: string; title: string; commit: string };
+
+/** A guard of `submit`: commits what is left in the task's worktree. */
+export type CommitStep = {
+  step: 'commit';
+  target: string;
+  /** Whether the task must have changed something, must have changed nothing, or may have done either. */
+  changes: 'required' | 'none' | 'optional';
+};
+/** A task that has no worktree, or has changed nothing, has no `commitHash`. */
+export type CommitResult = { commitHash?: string };
+
+/** Merges entries onto the target in order, and runs `verify` on the result. With no entries it verifies the target alone. */
+export type VerifyStep = { step: 'verify'; target: string; entries: LandingEntry[] } & Pick<
+  Landing,
+  'verify' | 'strategy' | 'push'
+>;
+
+export type VerifyResult = {
+  /** The target's tip when the step began. */
+  base: string;
+  /** The merged commit. The target has not moved. */
+  candidate: string;
+  /** The entries that `candidate` holds, in order, each with the commit that brought it. */
+  merged: { subject: string; commitHash: string }[];
+  /**
+   * The entries that conflict with the target itself. One that conflicts only after an earlier entry of its batch is
+   * in neither list, and is tried again later.
+   */
+  conflicts: { subject: string; files: string[] }[];
+  /** Set when a command failed on `candidate`. `output` is the end of what it printed. */
+  failure?: { command: string; error: string; output: string };
+};
+
+/** Moves the target from `base` to a verified `candidate`, and pushes it if `push` is set. */
+export type MoveStep = { step: 'move'; target: string; base: string; candidate: string; push: boolean };
+
+/** `outdated`: the target or its remote has moved. `obstructed`: uncommitted work in a checkout is in the way. */
+export type MoveResult = { result: 'moved' | 'outdated' } | { result: 'obstructed'; reason: string };
+
+/** Merges the target into a task's worktree, with any conflicts left marked, before the task is sent back. */
+export type UpdateStep = { step: 'update'; target: string; subject: string };
+
+/** Ends when the target's tip is not `base`, when it could be moved to `candidate`, or after `ms`. */
+export type WaitStep = {
+  step: 'wait';
+  target: string;
+  /** Default: the tip when the step begins, or none if the branch does not exist. */
+  base?: string;
+  candidate?: string;
+  ms: number;
+};
+
+export type LandingStep = CommitStep | VerifyStep | MoveStep | UpdateStep | WaitStep;
+
+export const DIFF_PATTERN = 'git-worker.diff';
+
+/** Asks the git worker for a task's changes. */
+export interface DiffRequest {
+  subject: string;
+  /** The branch that the task lands on, when `landing` is set. */
+  target?: string;
+  /** The task's submitted commit. Without one, the diff is of its worktree as it is now. */
+  submitted?: string;
+  /** The merge or squash commit that brought the task to its target, once it has landed. */
+  landed?: string;
+  stat?: boolean;
+}
+
+/** `refusal` says why there is no diff. */
+export type DiffAnswer = { diff: string; truncated: boolean } | { refusal: string };

@@ -1,0 +1,63 @@
+import { z } from 'zod';
+import { object, time } from './schemas.js';
+import { SESSION_STATUSES } from './session-statuses.js';
+
+/** What the API answers about sessions, agents and messages. */
+
+export const session = z.object({
+  sessionId: z.string(),
+  role: z.string(),
+  status: z.enum(SESSION_STATUSES),
+  waiting: z.string().optional().describe('Why it has not started.'),
+  taskId: z.string().optional(),
+  chainId: z.string().optional(),
+  workflowId: z.string().optional(),
+  abandoned: z.literal(true).optional().describe('It ended without moving its task.'),
+  context: object,
+  prompt: z.string().optional(),
+  runner: z.string().optional(),
+  output: object
+    .optional()
+    .describe('Its answer as `stdout`, with `usage`, `denials` and `warnings` where there are any.'),
+  error: z.string().optional(),
+  createdAt: time,
+  startedAt: time.optional(),
+  completedAt: time.optional(),
+});
+export type Session = z.infer<typeof session>;
+
+export const transcriptEntry = z.object({
+  time,
+  kind: z.enum(['prompt', 'text', 'tool', 'result', 'denial', 'error', 'stdout', 'stderr', 'note']),
+  text: z.string(),
+});
+export type TranscriptEntry = z.infer<typeof transcriptEntry>;
+
+export const transcript = z.object({
+  items: z.array(transcriptEntry),
+  next: z.string().nullable().describe('Null once the session has ended and nothing is left.'),
+});
+
+export const agent = z.object({
+  id: z.string().describe('`source:name`'),
+  type: z.enum(['local', 'background']),
+  name: z.string(),
+  displayName: z.string().optional(),
+  description: z.string().optional(),
+  file: z.string().optional(),
+  available: z.boolean(),
+  reason: z.string().optional().describe('Why it is not available.'),
+});
+export type Agent = z.infer<typeof agent>;
+
+export const message = z.object({
+  messageId: z.string(),
+  target: z.string(),
+  content: z.string(),
+  metadata: object,
+  from: z.string().optional(),
+  readBy: z.string().optional().describe('The session or role that took it from the inbox.'),
+  postedAt: time,
+  position: z.int(),
+});
+export type Message = z.infer<typeof message>;

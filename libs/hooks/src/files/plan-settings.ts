@@ -1,0 +1,40 @@
+import { z } from 'zod';
+import { field } from '#actions';
+import { isJsonObject, LANDING_STRATEGIES } from '#contracts';
+import { conditions } from './condition-checks.js';
+
+/** The `autostart` and `landing` settings of `config.yaml`. */
+
+const { count, duration, flag, keyword, list, mapping, word } = field;
+
+const VERIFY_TIMEOUT_MS = 30 * 60_000;
+
+/** What git allows in a branch's name, less a leading "-", which would be taken for an option. */
+const BRANCH = /^(?![-/.])(?!.*(\.\.|\/[./]|@\{|\.lock(\/|$)|[/.]$))[^\p{Cc} ~^:?*[\\]+$/u;
+
+export const autostart = z
+  .preprocess(
+    (value) => (isJsonObject(value) ? value : { limit: value }),
+    mapping({ limit: count(0, 1000), when: conditions.default({}) }),
+  )
+  .meta({ type: ['object', 'integer'] });
+
+const verifyCommand = z
+  .preprocess(
+    (value) => (isJsonObject(value) ? value : { command: value }),
+    mapping({
+      command: word,
+      timeout: duration(1).default(VERIFY_TIMEOUT_MS),
+      retry: count(0, 10).default(0),
+    }),
+  )
+  .meta({ type: ['object', 'string'] });
+
+export const landing = mapping({
+  into: word.pipe(z.string().regex(BRANCH, "must be a branch's name")).default('main'),
+  verify: list(verifyCommand).default([]),
+  strategy: keyword(LANDING_STRATEGIES).default('merge'),
+  batch: count(1, 100).default(4),
+  push: flag.default(false),
+  via: keyword(['local']).optional(),
+});
