@@ -1,8 +1,12 @@
 import type { ExecutionStatus } from './statuses.js';
 
-export const SESSION_STATUSES = ['waiting', 'held', 'running', 'completed', 'failed', 'cancelled'] as const;
+/** A session is `waiting` for a slot, or for the answer to its `question`. */
+export const LIVE_SESSION_STATUSES = ['waiting', 'held', 'parked', 'running'] as const;
+export const SESSION_STATUSES = [...LIVE_SESSION_STATUSES, 'completed', 'failed', 'cancelled'] as const;
 export type SessionStatus = (typeof SESSION_STATUSES)[number];
 
+const UNFINISHED = new Set<string>(['queued', ...LIVE_SESSION_STATUSES]);
+
 export function isUnfinished(status: ExecutionStatus | SessionStatus): boolean {
-  return status === 'queued' || status === 'waiting' || status === 'held' || status === 'running';
+  return UNFINISHED.has(status);
 }

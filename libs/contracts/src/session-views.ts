@@ -4,11 +4,21 @@ import { SESSION_STATUSES } from './session-statuses.js';
 
 /** What the API answers about sessions, agents and messages. */
 
+const openQuestion = z.object({
+  questionId: z.string(),
+  text: z.string(),
+  options: z.array(z.string()).optional(),
+  askedAt: time,
+});
+
 export const session = z.object({
   sessionId: z.string(),
   role: z.string(),
   status: z.enum(SESSION_STATUSES),
-  waiting: z.string().optional().describe('Why it has not started.'),
+  waiting: z.string().optional().describe('Why it is not running.'),
+  question: openQuestion.optional().describe('What it has asked, until that is answered.'),
+  until: time.optional().describe('When a parked session, or one that the daily limit holds, goes on.'),
+  retryOf: z.string().optional().describe('The session whose work it takes over.'),
   taskId: z.string().optional(),
   chainId: z.string().optional(),
   workflowId: z.string().optional(),

@@ -1,12 +1,38 @@
 import type { Session } from './session-views.js';
 
+/** What an agent's CLI reported that it used. Each reports only some of these. */
+export type Usage = Partial<
+  Record<'inputTokens' | 'outputTokens' | 'costUsd' | 'premiumRequests', number>
+> & {
+  /** The run was cut short, so it used at least this much. */
+  partial?: true;
+};
+
+/** A total in US dollars. With `atLeast`, some part of it is not known. */
+export type Cost = { usd: number; atLeast: boolean };
+
 export function dollars(amount: number): string {
   return `$${amount.toFixed(amount < 0.1 ? 4 : 2)}`;
 }
 
-/** What a session's CLI reported that it used. Each reports only some of these. */
-export function usageOf({
-  output,
-}: Session): Partial<Record<'inputTokens' | 'outputTokens' | 'costUsd' | 'premiumRequests', number>> {
-  return (output?.usage ?? {}) as Record<string, number>;
+/** The sum over the session's runs that have ended. */
+export function usageOf({ output }: Pick<Session, 'output'>): Usage {
+  return (output?.usage ?? {}) as Usage;
+}
+
+/** A session's cost is unknown while it runs, if a run was cut short, and if its CLI reports none. */
+export function costOf(sessions: Pick<Session, 'output' | 'status' | 'startedAt'>[]): Cost {
+  const total = { usd: 0, atLeast: false };
+  for (const session of sessions) {
+    if (session.startedAt === undefined) continue;
+    const { costUsd, partial } = usageOf(session);
+    total.usd += costUsd ?? 0;
+    total.atLeast ||= costUsd === undefined || partial === true || session.status === 'running';
+  }
+  return total;
+}
+
+/** Such as "$1.50" or "at least $1.50". There is no text when nothing is known to have been spent. */
+export function describeCost({ usd, atLeast }: Cost): string | undefined {
+  return usd === 0 ? undefined : `${atLeast ? 'at least ' : ''}${dollars(usd)}`;
 }

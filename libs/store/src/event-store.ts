@@ -159,6 +159,16 @@ export class EventStore extends EventEmitter<{ committed: [Commit] }> {
     return rows.map(({ subject }) => subject).sort();
   }
 
+  /** The events of every session about a subject, in order. */
+  sessionsAbout<F extends AnyFact>(subject: string): Promise<HooklineEvent<F>[]> {
+    return this.select(
+      `select ${COLUMNS} from ${this.events} where stream = any(array(
+         select stream from ${this.events} where type = 'session:created' and stream is not null and subject = $1
+       )) order by position`,
+      [subject],
+    );
+  }
+
   /** The streams of unfinished work, oldest first. */
   async openStreams(openedBy = Number.MAX_SAFE_INTEGER): Promise<string[]> {
     const rows = await this.database.rows<{ stream: string }>(

@@ -10,7 +10,7 @@ const LOOKS: [RegExp, Tone, LucideIcon][] = [
   [/^(succeeded|completed|done|approved|ran|available|connected)$/, 'good', CircleCheck],
   [/^(failed|timed-out|interrupted|blocked|rejected|limited|no worker)$/, 'bad', CircleX],
   [/^(running|active|current|in-progress|in-review)$/, 'busy', CircleDot],
-  [/^(queued|waiting|held|paused|away)$/, 'warn', CirclePause],
+  [/^(queued|waiting|held|parked|paused|away)$/, 'warn', CirclePause],
   [/^(backlog|todo|pending)$/, 'muted', Circle],
 ];
 

@@ -44,13 +44,26 @@ export class Streams {
     return foldSession(await this.store.readStreams<SessionFact>(streamName('session', id)))?.session;
   }
 
+  /** Every session of a task, oldest first. */
+  async sessionsOf(subject: string): Promise<Session[]> {
+    return [...byStream(await this.store.sessionsAbout<SessionFact>(subject)).values()]
+      .flatMap((history) => foldSession(history)?.session ?? [])
+      .filter(({ taskId }) => taskId !== undefined);
+  }
+
   private async histories<F extends Fact<string, unknown>>(
     streams: string[],
   ): Promise<Map<string, HooklineEvent<F>[]>> {
-    const histories = new Map<string, HooklineEvent<F>[]>();
-    for (const event of streams.length === 0 ? [] : await this.store.readStreams<F>(...streams)) {
-      if (!histories.get(idInStream(event))?.push(event)) histories.set(idInStream(event), [event]);
-    }
-    return histories;
+    return byStream(streams.length === 0 ? [] : await this.store.readStreams<F>(...streams));
   }
+}
+
+/** The events of each stream, by the id in the stream's name. */
+function byStream<F extends Fact<string, unknown>>(
+  events: HooklineEvent<F>[],
+): Map<string, HooklineEvent<F>[]> {
+  const histories = new Map<string, HooklineEvent<F>[]>();
+  for (const event of events)
+    if (!histories.get(idInStream(event))?.push(event)) histories.set(idInStream(event), [event]);
+  return histories;
 }

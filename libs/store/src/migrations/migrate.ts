@@ -3,8 +3,9 @@ import type { DataSource } from 'typeorm';
 import { HooklineError } from '#contracts';
 import { Events1000000000001 } from './001-events.js';
 import { ExecutionTimes1000000000002 } from './002-execution-times.js';
+import { Sessions1000000000003 } from './003-sessions.js';
 
-export const MIGRATIONS = [Events1000000000001, ExecutionTimes1000000000002];
+export const MIGRATIONS = [Events1000000000001, ExecutionTimes1000000000002, Sessions1000000000003];
 
 /** One transaction under one lock: of several services that start at once, one migrates and the rest find it done. */
 export async function migrate(source: DataSource, namespace: string): Promise<void> {
