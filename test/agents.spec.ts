@@ -105,6 +105,12 @@ inEachMode({ quickly: 'embedded', files, env: { KEY: 'sk-very-secret' } }, (hook
       expect(await run({ role, prompt })).toMatchObject({ status: 'failed', error });
     });
 
+    it('tells its agent the task and the role', async () => {
+      await hookline.api.tasks.add({ id: 'told', chainId: 'ENV' });
+      const prompt = 'echo "$HOOKLINE_TASK $HOOKLINE_ROLE"';
+      expect((await run({ role: 'shell', taskId: 'told', prompt })).output?.stdout).toBe('ENV/told shell');
+    });
+
     it('is started anew when the action that waited for it is retried', async () => {
       expect(await hookline.fire('call:flaky')).toMatchObject({
         status: 'succeeded',

@@ -3,7 +3,7 @@ import type { Message, SessionFields, Task, WorkflowDetail } from '#contracts';
 
 export interface PromptInput extends Pick<
   SessionFields,
-  'roleName' | 'role' | 'prompt' | 'context' | 'call'
+  'roleName' | 'role' | 'prompt' | 'context' | 'call' | 'continuation'
 > {
   /** The start of the prompt, where a CLI looks for a slash command. */
   opening: string;
@@ -17,11 +17,16 @@ export interface PromptInput extends Pick<
 
 const ANSWER = 'Print your answer, and exit.';
 const TOOLS =
-  'The tools of the `hookline` MCP server do the same as these commands (`transition_task`, `add_task`, ' +
+  'The tools of the `hookline` MCP server do the same as these commands (`transition_task`, `ask`, `add_task`, ' +
   '`request_approval` and others). Prefer them: they work where your shell is restricted. `read_inbox` has any new messages for you.';
+
+const ASK =
+  'If you cannot go on without a decision that only a person can make, run `hookline ask "your question"` ' +
+  '(with `--option` for each choice), and then end your turn. You are started again with the answer.';
 
 export function buildPrompt(briefing: PromptInput): string {
   const { roleName, role, opening, prompt = '', task, workflow, context, unread, call, hasTools } = briefing;
+  const { reason, history = [] } = briefing.continuation ?? {};
   const rejection = (task ?? workflow)?.lastRejection;
   const instructions = [opening, role.systemPrompt ?? '', role.prompt ?? '', prompt].filter(
     (text) => text.trim() !== '',
@@ -33,9 +38,12 @@ export function buildPrompt(briefing: PromptInput): string {
     workflow && `## Workflow ${workflow.id}, stage ${workflow.stageName}\n\n${workflow.input ?? ''}`,
     Object.keys(context).length > 0 && `## Context\n\n${JSON.stringify(context, undefined, 2)}`,
     rejection && `## Why it was last rejected\n\n${rejection}`,
+    history.length > 0 && `## What has happened so far\n\n${history.map((line) => `- ${line}`).join('\n')}`,
+    reason && `## Why you are started again\n\n${reason}`,
     unread.length > 0 &&
       `## Unread messages\n\n${unread.map(({ from = 'unknown', content }) => `- ${from}: ${content}`).join('\n')}`,
     `## How to finish\n\n${finish}`,
+    finish !== ANSWER && ASK,
     hasTools && finish !== ANSWER && TOOLS,
   ];
   return `${sections.flatMap((section) => (section ? section.trim() : [])).join('\n\n')}\n`;
@@ -46,9 +54,9 @@ function howToFinish(task: Task | undefined): string {
   if (task?.status === 'in-review') {
     return `Run \`hookline task approve ${id}\`, or \`hookline task reject ${id} --reason "what must change"\`.`;
   }
-  if (task?.status === 'in-progress') return `When the work is done, run \`hookline task submit ${id}\`.`;
-  if (task?.status === 'todo')
-    return `Run \`hookline task start ${id}\`, do the work, then run \`hookline task submit ${id}\`.`;
+  const submit = `run \`hookline task submit ${id}\`. If the task rightly needs no change to any file, add \`--no-changes\`.`;
+  if (task?.status === 'in-progress') return `When the work is done, ${submit}`;
+  if (task?.status === 'todo') return `Run \`hookline task start ${id}\`, do the work, then ${submit}`;
   return ANSWER;
 }
 

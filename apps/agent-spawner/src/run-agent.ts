@@ -3,7 +3,7 @@ import prettyMs from 'pretty-ms';
 import { MIB, parseJsonObject } from '#contracts';
 import type { JsonObject } from '#contracts';
 import { ActionFailure, clip, runProcess } from '#worker';
-import type { Attempt } from '#worker';
+import type { Attempt, ProcessOutput } from '#worker';
 import type { RunnerAdapter, LaunchOptions, RunReport } from './runners/adapter.js';
 import type { Transcript } from './transcript.js';
 
@@ -27,7 +27,7 @@ const MAX_DENIALS = 50;
 export async function runAgent(
   run: AgentRun,
   attempt: Attempt,
-): Promise<{ output: JsonObject; error?: string }> {
+): Promise<{ output: JsonObject; error?: string; usageLimit?: RunReport['usageLimit'] }> {
   const { adapter, argv, cwd, env, prompt, stallTimeout = Infinity, transcript } = run;
   const { secrets } = attempt;
   const report: RunReport = { answer: '', hasEnded: false, denials: [], calls: new Map() };
@@ -74,7 +74,9 @@ export async function runAgent(
   watch();
 
   const cause = trouble.signal.reason as string | undefined;
-  if (!adapter.read) return { output: exit.output ?? {}, error: cause ?? exit.error };
+  if (exit.output) adapter.exited?.(exit.output as ProcessOutput, report);
+  const usageLimit = signal.aborted ? undefined : report.usageLimit;
+  if (!adapter.read) return { output: exit.output ?? {}, error: cause ?? exit.error, usageLimit };
   const { answer, hasEnded, error, denials, conversationId } = report;
   const usage = { ...report.usage, ...(await adapter.collect?.(run.launch)) };
   const denied = denials.slice(0, MAX_DENIALS).map((call) => secrets.redact(call).slice(0, 500));

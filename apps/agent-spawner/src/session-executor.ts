@@ -9,6 +9,7 @@ import {
   MissingDependency,
   runnerAdvice,
   SESSION_QUEUE,
+  taskSubject,
 } from '#contracts';
 import type { JsonObject, Runner, SessionFields } from '#contracts';
 import { Worktree } from '#git';
@@ -24,6 +25,7 @@ import { textAt } from './runners/adapter.js';
 import type { LaunchOptions } from './runners/adapter.js';
 import { ADAPTERS } from './runners/index.js';
 import { Transcript } from './transcript.js';
+import { usageLimitFailure } from './usage-limit.js';
 
 /** An agent CLI reports each step, so a long silence means a stall. A `command` runner may be silent until it ends. */
 const CLI_STALL_MS = 15 * 60_000;
@@ -39,7 +41,7 @@ const session = {
 };
 
 export const sessionExecutor = implement(session, async (fields, attempt) => {
-  const transcript = new Transcript(fields.sessionId, attempt);
+  const transcript = await Transcript.open(fields.sessionId, attempt);
   try {
     return await runSession(fields, transcript, attempt);
   } finally {
@@ -97,12 +99,21 @@ async function runSession(
       hasTools: runner.type !== 'command',
     });
     transcript.add({ kind: 'prompt', text: prompt });
-    const { output, error } = await runAgent(
+    const { output, error, usageLimit } = await runAgent(
       {
         ...{ adapter, launch, prompt, transcript },
         argv: [...runner.command, ...args, ...role.args],
         cwd: worktree?.folder ?? attempt.workspace.root,
-        env: { ...env, ...runner.env, HOOKLINE_SESSION_ID: sessionId, HOOKLINE_CONTEXT: context },
+        env: {
+          ...env,
+          ...runner.env,
+          HOOKLINE_SESSION_ID: sessionId,
+          HOOKLINE_CONTEXT: context,
+          HOOKLINE_ROLE: fields.roleName,
+          ...(fields.task !== undefined && {
+            HOOKLINE_TASK: task ? taskSubject(task.id, task.chainId) : fields.task,
+          }),
+        },
         stallTimeout: role.stallTimeout ?? (runner.type === 'command' ? undefined : CLI_STALL_MS),
       },
       attempt,
@@ -113,6 +124,7 @@ async function runSession(
       branch: worktree?.branch,
       warnings: warnings.length > 0 ? warnings : undefined,
     };
+    if (error !== undefined && usageLimit) throw usageLimitFailure(error, whole, usageLimit.resetsAt);
     if (error !== undefined) throw new ActionFailure(error, whole);
     return whole;
   });

@@ -1,4 +1,4 @@
-import { LIMITS, messageOf, MIB } from '#contracts';
+import { jsonBytes, LIMITS, messageOf, MIB } from '#contracts';
 import type { TranscriptEntry } from '#contracts';
 import { clip } from '#worker';
 import type { Attempt } from '#worker';
@@ -13,20 +13,26 @@ const PART_CHARACTERS = 200_000;
 export class Transcript {
   private readonly unsent: TranscriptEntry[] = [];
   private readonly givenUp = new AbortController();
-  private parts = 0;
-  private bytes = 0;
   private timer?: NodeJS.Timeout;
   private sending = Promise.resolve();
 
-  constructor(
+  private constructor(
     private readonly sessionId: string,
     private readonly attempt: Attempt,
+    private parts: number,
+    private bytes: number,
   ) {}
+
+  /** Goes on from what the session's earlier attempts have stored. */
+  static async open(sessionId: string, attempt: Attempt): Promise<Transcript> {
+    const { items, next } = await attempt.api(({ sessions }) => sessions.transcript(sessionId));
+    return new Transcript(sessionId, attempt, Number(next), jsonBytes(items));
+  }
 
   add({ kind, text }: TranscriptLine): void {
     if (text === '' || this.bytes > LIMITS.transcriptBytes) return;
     const entry = { time: new Date().toISOString(), kind, text: clip(this.attempt.secrets.redact(text)) };
-    this.bytes += Buffer.byteLength(JSON.stringify(entry));
+    this.bytes += jsonBytes(entry);
     const full = `The transcript has reached its limit of ${LIMITS.transcriptBytes / MIB} MiB. The session goes on.`;
     this.unsent.push(this.bytes > LIMITS.transcriptBytes ? { ...entry, kind: 'note', text: full } : entry);
     this.timer ??= setTimeout(() => {

@@ -4,6 +4,7 @@ export { childEnvironment } from './processes/environment.js';
 export { clip, TruncatedOutput } from './processes/output.js';
 export { killTree } from './processes/kill-tree.js';
 export { runProcess } from './processes/run-process.js';
+export type { ProcessOutput } from './processes/run-process.js';
 export { ensureWorktree, runSetup } from './task-worktree.js';
 export { Stopped } from './perform.js';
 export { WorkerModule } from './worker.module.js';

@@ -1,6 +1,7 @@
 import { CLI_OPTIONS } from '#actions';
 import { isJsonObject, valueAt } from '#contracts';
 import type { Json, JsonObject, McpServer, Permissions, TranscriptEntry } from '#contracts';
+import type { ProcessOutput } from '#worker';
 
 /** An MCP server that is handed to an agent. With no `tools`, it may use them all. */
 export type AgentMcpServer = McpServer & {
@@ -33,6 +34,8 @@ export interface RunReport {
   hasEnded: boolean;
   error?: string;
   usage?: Usage;
+  /** Set when the run ended at a usage limit. `resetsAt` is in milliseconds since the epoch, and may be past or NaN. */
+  usageLimit?: { resetsAt?: number };
   denials: string[];
   /** The CLI's own id for the conversation, by which a person can resume it. */
   conversationId?: string;
@@ -47,6 +50,8 @@ export interface RunnerAdapter {
   launch(launch: LaunchOptions): { args: string[]; env?: Record<string, string>; warnings: string[] };
   /** Adds what the CLI has written beside `serversFile`, once it has exited. */
   collect?(launch: LaunchOptions): Promise<Usage>;
+  /** Adds what the program's exit says. */
+  exited?(output: ProcessOutput, report: RunReport): void;
   /** Takes one JSON line of stdout. An adapter without it has plain text for output. */
   read?(event: JsonObject, report: RunReport): TranscriptLine[];
 }
