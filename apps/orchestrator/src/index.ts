@@ -13,6 +13,7 @@ import { serveDashboard } from './http/dashboard.js';
 import { HttpModule } from './http/http.module.js';
 import { acceptJson } from './http/json-body.js';
 import { ListenersModule } from './listeners/listeners.module.js';
+import { PlanModule } from './plan/plan.module.js';
 import { ProcessManagerModule } from './process-manager/process-manager.module.js';
 import { SessionsModule } from './sessions/sessions.module.js';
 import { StatusModule } from './status/status.module.js';
@@ -32,6 +33,7 @@ import { WorkflowsModule } from './workflows/workflows.module.js';
     HooksModule,
     HttpModule,
     ListenersModule,
+    PlanModule,
     ProcessManagerModule,
     SessionsModule,
     StatusModule,

@@ -5,6 +5,7 @@ import { EXECUTION_ROUTES } from './routes/executions.js';
 import { HISTORY_ROUTES } from './routes/history.js';
 import { HOOK_ROUTES } from './routes/hooks.js';
 import { LISTENER_ROUTES } from './routes/listeners.js';
+import { PLAN_ROUTES } from './routes/plan.js';
 import { SESSION_ROUTES } from './routes/sessions.js';
 import { STATUS_ROUTES } from './routes/status.js';
 import { TASK_ROUTES } from './routes/tasks.js';
@@ -19,6 +20,7 @@ export const ROUTES = {
   ...HISTORY_ROUTES,
   ...HOOK_ROUTES,
   ...LISTENER_ROUTES,
+  ...PLAN_ROUTES,
   ...SESSION_ROUTES,
   ...STATUS_ROUTES,
   ...TASK_ROUTES,

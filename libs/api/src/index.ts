@@ -8,6 +8,7 @@ export * from './routes/executions.js';
 export * from './routes/history.js';
 export * from './routes/hooks.js';
 export * from './routes/listeners.js';
+export * from './routes/plan.js';
 export * from './routes/sessions.js';
 export * from './routes/status.js';
 export * from './routes/tasks.js';

@@ -1,5 +1,6 @@
 import type { EventBrief } from './history-views.js';
 import type { JsonObject } from './json.js';
+import { parseTaskName } from './names.js';
 
 /** What happened, before it is given a place in the history. */
 export interface Fact<Type extends string = string, Data = JsonObject> {
@@ -40,7 +41,7 @@ export type HooklineEvent<F extends Fact<string, unknown> = Fact> = Draft<F> & {
 };
 
 export type StreamKind =
-  'task' | 'chain' | 'workflow' | 'session' | 'transcript' | 'message' | 'execution' | 'run';
+  'task' | 'chain' | 'workflow' | 'session' | 'transcript' | 'message' | 'execution' | 'run' | 'landing';
 
 export const DEFINITIONS_STREAM = 'definitions';
 
@@ -59,6 +60,11 @@ export function isOnBoard(event: { stream?: string }): boolean {
 
 export function boardStream(taskId: string, chainId: string | undefined): string {
   return chainId === undefined ? streamName('task', taskId) : streamName('chain', chainId);
+}
+
+export function streamOfTask(subject: string): string {
+  const { taskId, chainId } = parseTaskName(subject);
+  return boardStream(taskId, chainId);
 }
 
 export function idInStream({ stream = '' }: { stream?: string }): string {

@@ -63,17 +63,20 @@ export type MoveResult = { result: 'moved' | 'outdated' } | { result: 'obstructe
 /** Merges the target into a task's worktree, with any conflicts left marked, before the task is sent back. */
 export type UpdateStep = { step: 'update'; target: string; subject: string };
 
-/** Ends when the target's tip is not `base`, when it could be moved to `candidate`, or after `ms`. */
-export type WaitStep = {
-  step: 'wait';
-  target: string;
-  /** Default: the tip when the step begins, or none if the branch does not exist. */
-  base?: string;
-  candidate?: string;
-  ms: number;
-};
+export type LandingStep = CommitStep | VerifyStep | MoveStep | UpdateStep;
 
-export type LandingStep = CommitStep | VerifyStep | MoveStep | UpdateStep | WaitStep;
+export const PROBE_PATTERN = 'git-worker.probe';
+
+/**
+ * A queue that cannot go on asks the git worker this every few seconds. It is a request and not a step, so that waiting
+ * takes no slot, stores no events and delays no shutdown. The answer is true when the target's tip is not `base`, or
+ * when nothing is in the way of moving it to `candidate`.
+ */
+export interface ProbeRequest {
+  target: string;
+  base: string;
+  candidate?: string;
+}
 
 export const DIFF_PATTERN = 'git-worker.diff';
 

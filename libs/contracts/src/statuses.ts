@@ -1,5 +1,17 @@
-export const TASK_STATUSES = ['backlog', 'todo', 'in-progress', 'in-review', 'done', 'blocked'] as const;
+export const TASK_STATUSES = [
+  'backlog',
+  'todo',
+  'in-progress',
+  'in-review',
+  'landing',
+  'done',
+  'blocked',
+  'cancelled',
+] as const;
 export type TaskStatus = (typeof TASK_STATUSES)[number];
+
+/** The statuses of a task that has started, and is neither finished nor blocked. */
+export const UNDER_WAY: readonly TaskStatus[] = ['in-progress', 'in-review', 'landing'];
 
 /** Each transition of a task, with the event that records it. */
 export const TASK_EVENTS = {
@@ -11,6 +23,8 @@ export const TASK_EVENTS = {
   block: 'task:blocked',
   unblock: 'task:unblocked',
   reopen: 'task:reopened',
+  cancel: 'task:cancelled',
+  retry: 'task:retried',
 } as const;
 export type TaskVerb = keyof typeof TASK_EVENTS;
 export const TASK_VERBS = Object.keys(TASK_EVENTS) as TaskVerb[];
@@ -48,6 +62,26 @@ export const WAIT_CODES = [
   'no-worker',
   'no-dispatcher',
   'setup',
+] as const;
+
+/** What an unfinished task can wait for. docs/tasks.md explains each. */
+export const WAITING_KINDS = [
+  'session',
+  'execution',
+  'guard',
+  'hooks',
+  'question',
+  'usage-limit',
+  'budget',
+  'landing',
+  'dependency',
+  'chain',
+  'workflow',
+  'place',
+  'resume',
+  'start',
+  'blocked',
+  'unattended',
 ] as const;
 
 /** The endings that call for a person. */

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { object, time } from './schemas.js';
-import { TASK_STATUSES } from './statuses.js';
+import { session } from './session-views.js';
+import { TASK_STATUSES, WAITING_KINDS } from './statuses.js';
 
 /** What the API answers about tasks and chains. */
 
@@ -12,6 +13,18 @@ export const task = z.object({
   file: z.string().optional(),
   metadata: object,
   status: z.enum(TASK_STATUSES),
+  dependsOn: z
+    .array(z.string())
+    .optional()
+    .describe(
+      'The tasks that must be done first. Without it, a task follows the one before it in its chain.',
+    ),
+  priority: z.int().optional().describe('Higher starts first. Default: 0.'),
+  commitHash: z
+    .string()
+    .optional()
+    .describe('The submitted commit, and once it has landed, the commit that brought it.'),
+  approvedCommit: z.string().optional().describe('The submitted commit of a task that has landed.'),
   reason: z.string().optional().describe('Given with the latest transition.'),
   lastRejection: z.string().optional().describe('The reason given with the latest rejection.'),
   rejections: z.int().describe('Since it was last unblocked or approved.'),
@@ -19,6 +32,31 @@ export const task = z.object({
   updatedAt: time,
 });
 export type Task = z.infer<typeof task>;
+
+export const waitingFor = z.object({
+  kind: z.enum(WAITING_KINDS),
+  text: z.string(),
+  needsPerson: z.boolean().describe('It is held up, and will not go on by itself.'),
+  command: z.string().optional().describe('What a person can type to move it on.'),
+  until: time.optional().describe('When it goes on, or is tried again.'),
+  executionId: z.string().optional(),
+  sessionId: z.string().optional(),
+});
+export type WaitingFor = z.infer<typeof waitingFor>;
+
+export const waitingTask = task.omit({ body: true }).extend({ subject: z.string(), waitingFor });
+export type WaitingTask = z.infer<typeof waitingTask>;
+
+export const landingTask = waitingTask.extend({ target: z.string().optional() });
+export type LandingTask = z.infer<typeof landingTask>;
+
+export const taskDiff = z.object({
+  subject: z.string(),
+  commitHash: z.string().optional().describe('None while the task has not been submitted.'),
+  diff: z.string(),
+  truncated: z.boolean(),
+});
+export type TaskDiff = z.infer<typeof taskDiff>;
 
 /** What only a task's or chain's own page shows. */
 const detailFields = {
@@ -29,7 +67,13 @@ const detailFields = {
     .describe("A transition that waits for guards, which are that event's executions."),
 };
 
-export const taskDetail = task.extend(detailFields);
+export const taskDetail = task.extend({
+  ...detailFields,
+  waitingFor: waitingFor.optional().describe('None once it is done or cancelled.'),
+  sessions: z.array(session.omit({ prompt: true, context: true })).describe('Oldest first.'),
+  cost: z.number().describe('In US dollars, as far as the agents have reported it.'),
+  costIsPartial: z.boolean().describe('Some of the cost is not known, so it is at least `cost`.'),
+});
 export type TaskDetail = z.infer<typeof taskDetail>;
 
 export const chain = z.object({

@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { listener } from './history-views.js';
 import { object, time } from './schemas.js';
 import { EXECUTION_STATUSES, WAIT_CODES, WORKFLOW_STATUSES } from './statuses.js';
-import { task } from './task-views.js';
+import { task, waitingTask } from './task-views.js';
 import { GATE_TYPES } from './workflow-template.js';
 
 /**
@@ -216,6 +216,10 @@ export const status = z.object({
   unsuccessful: z.record(z.string(), z.int()).describe('How many executions have ended in each bad way.'),
   attention: z.array(z.string()).describe('What is wrong with the deployment, each with what to do.'),
   waitingForPerson: z.array(z.string()).describe('Gates, blocked tasks and chains, each with what to do.'),
+  paused: z.boolean(),
+  tasks: z
+    .array(waitingTask)
+    .describe('The oldest unfinished tasks of each status, with what they wait for.'),
   needs: z.array(need).describe('The same, one for one, for a program to act on.'),
   unattended: z
     .array(task.extend({ sessionError: z.string().optional().describe('Why its latest session failed.') }))

@@ -13,13 +13,15 @@ interface Branch {
   children: Branch[];
 }
 
+const UNSHOWN = ['action:read', 'action:locked', 'action:unlocked'];
+
 /** The causal tree of some events, given in order: the events in `asked`, with their causes and their effects. */
 export function traceOf(events: HooklineEvent[], asked: ReadonlySet<string>): Trace {
   const byEvent = new Map<string | undefined, Branch>();
   const byStream = new Map<string | undefined, Branch>();
   const roots: Branch[] = [];
   for (const event of events) {
-    if (isInStream(event, 'transcript') || event.type === 'action:read') continue;
+    if (isInStream(event, 'transcript') || UNSHOWN.includes(event.type)) continue;
     const isJob = isInStream(event, 'execution') || isInStream(event, 'session');
     let branch = isJob ? byStream.get(event.stream) : undefined;
     if (!branch) {

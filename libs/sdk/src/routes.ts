@@ -24,6 +24,9 @@ export type NewMessage = BodyOf<'POST /v1/sessions/:target/messages'>;
 export type NewSession = BodyOf<'POST /v1/sessions'>;
 export type ReplayRequest = BodyOf<'POST /v1/replays'>;
 
+/** `commit` is for `approve`, and `noChanges` is for `submit`. */
+export type TransitionOptions = CommandOptions & { commit?: string; noChanges?: boolean };
+
 /** One type serves `add` and `import`. The server says which statuses each of them takes. */
 type NewTask = Omit<BodyOf<'POST /v1/tasks'>, 'status'> & { status?: TaskStatus };
 
@@ -43,10 +46,8 @@ export abstract class Routes {
   readonly tasks = {
     ...byVerb(
       TASK_VERBS,
-      (verb) => (id: string, reason?: string, options?: CommandOptions) =>
-        this.call('POST /v1/tasks/:id/:verb', { id, verb, body: { reason }, ...options }) as Promise<
-          Committed<Task>
-        >,
+      (verb) => (id: string, reason?: string, options?: TransitionOptions) =>
+        this.transitionTask(id, verb, reason, options) as Promise<Committed<Task>>,
     ),
     add: (task: NewTask, options?: CommandOptions) =>
       this.call('POST /v1/tasks', { body: task as BodyOf<'POST /v1/tasks'>, ...options }),
@@ -56,8 +57,16 @@ export abstract class Routes {
     get: (id: string) => this.call('GET /v1/tasks/:id', { id }),
     list: (query?: QueryOf<'GET /v1/tasks'>) => this.call('GET /v1/tasks', { query }),
     /** For `CHAIN/next` when no task is left, the answer has no task and no events. */
-    transition: (id: string, verb: TaskVerb, reason?: string, options?: CommandOptions) =>
-      this.call('POST /v1/tasks/:id/:verb', { id, verb, body: { reason }, ...options }),
+    transition: (id: string, verb: TaskVerb, reason?: string, options?: TransitionOptions) =>
+      this.transitionTask(id, verb, reason, options),
+    /** Each field that is given replaces the task's own. */
+    edit: (id: string, body: BodyOf<'PATCH /v1/tasks/:id'>, options?: CommandOptions) =>
+      this.call('PATCH /v1/tasks/:id', { id, body, ...options }),
+    diff: (id: string, query?: QueryOf<'GET /v1/diffs/:id'>) => this.call('GET /v1/diffs/:id', { id, query }),
+  };
+
+  readonly landing = {
+    list: () => this.call('GET /v1/landing', {}),
   };
 
   readonly chains = {
@@ -193,6 +202,29 @@ export abstract class Routes {
 
   status(): Promise<Status> {
     return this.call('GET /v1/status', {});
+  }
+
+  /** Lets no task start by itself and none land, until `resume`. What is running goes on. */
+  pause(): Promise<AnswerOf<'POST /v1/pause'>> {
+    return this.call('POST /v1/pause', {});
+  }
+
+  resume(): Promise<AnswerOf<'POST /v1/resume'>> {
+    return this.call('POST /v1/resume', {});
+  }
+
+  private transitionTask(
+    id: string,
+    verb: TaskVerb,
+    reason?: string,
+    { commit, noChanges, ...options }: TransitionOptions = {},
+  ): Promise<AnswerOf<'POST /v1/tasks/:id/:verb'>> {
+    return this.call('POST /v1/tasks/:id/:verb', {
+      id,
+      verb,
+      body: { reason, commit, noChanges },
+      ...options,
+    });
   }
 
   /** Ends when the connection does. */

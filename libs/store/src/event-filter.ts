@@ -13,7 +13,10 @@ export interface EventFilter {
   /** Any of these types and patterns, as a hook takes them: in any letter case, and no pattern matches a reserved type. */
   triggers?: string[];
   subject?: string;
+  /** Any of these subjects. */
+  subjects?: string[];
   correlationId?: string;
+  stream?: string;
   since?: string;
   /** Read events before this time. */
   until?: string;
@@ -36,6 +39,7 @@ export function conditionOf(filter: EventFilter, parameters: unknown[]): string 
     'position <=': filter.through,
     'subject =': filter.subject,
     'correlation_id =': filter.correlationId,
+    'stream =': filter.stream,
     'time >=': filter.since,
     'time <': filter.until,
     ...(type?.includes('*') ? { 'type ilike': asLike(type) } : { 'type =': type }),
@@ -47,6 +51,7 @@ export function conditionOf(filter: EventFilter, parameters: unknown[]): string 
       `(lower(type) = any(${bound(lower)}) or lower(type) like any(${bound(patterns)}) and type !~ ${RESERVED})`,
     );
   }
+  if (filter.subjects) tests.push(`subject = any(${bound(filter.subjects)})`);
   if (filter.published) tests.push('published');
   if (filter.decided) tests.push('stream is not null');
   if (filter.records === false) tests.push(`type !~ ${RESERVED}`);

@@ -178,6 +178,15 @@ export class EventStore extends EventEmitter<{ committed: [Commit] }> {
     return rows.map(({ stream }) => stream);
   }
 
+  /** The first event of each unfinished execution and session about these subjects, oldest first. */
+  openWork(subjects: string[]): Promise<HooklineEvent[]> {
+    return this.select(
+      `select ${COLUMNS} from ${this.events}
+       where position in (select position from ${this.database.schema}.open_streams) and subject = any($1) order by position`,
+      [subjects],
+    );
+  }
+
   /** Whether an execution or session about this subject has yet to end. */
   async hasOpenWork(subject: string): Promise<boolean> {
     const sql = `select from ${this.database.schema}.open_streams join ${this.events} using (position) where subject = $1 limit 1`;

@@ -38,7 +38,7 @@ const MEMBERS = new Map([
         'branch',
         'worktree',
       ],
-      ...['metadata', 'createdAt', 'updatedAt'],
+      ...['metadata', 'createdAt', 'updatedAt', 'dependsOn', 'priority', 'commitHash', 'approvedCommit'],
     ],
   ],
   [

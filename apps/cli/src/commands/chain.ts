@@ -7,7 +7,7 @@ import { brief, compact, details, status, table, when } from '../output/layout.j
 import type { Output } from '../output/output.js';
 import { connectAsUser, jsonObject, outputOf, printAll } from './command.js';
 import { waitForGuards } from './wait-for-guards.js';
-import { detailLines, taskTable } from './task.js';
+import { detailLines, taskTable } from '../output/task.js';
 import { report, waitOption } from './wait.js';
 
 interface AddFlags {

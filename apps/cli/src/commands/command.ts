@@ -22,7 +22,7 @@ export function connectAsUser(): Hookline {
 
 export function wholeNumber(least: number, most: number): (value: string) => number {
   return (value) => {
-    if (/^\d+$/.test(value) && Number(value) >= least && Number(value) <= most) return Number(value);
+    if (/^-?\d+$/.test(value) && Number(value) >= least && Number(value) <= most) return Number(value);
     throw new InvalidArgumentError(`It must be a whole number from ${least} to ${most}.`);
   };
 }

@@ -10,6 +10,7 @@ const GROUPS: Record<string, () => Promise<(program: Command) => void>> = {
   dashboard: async () => (await import('./dashboard.js')).addDashboardCommand,
   task: () => Promise.resolve(addTaskCommands),
   chain: async () => (await import('./chain.js')).addChainCommands,
+  'landing pause resume': async () => (await import('./plan.js')).addPlanCommands,
   workflow: async () => (await import('./workflow.js')).addWorkflowCommands,
   'emit events': async () => (await import('./events.js')).addEventCommands,
   executions: async () => (await import('./executions.js')).addExecutionCommands,

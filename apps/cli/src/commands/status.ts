@@ -1,9 +1,10 @@
 import type { Command } from 'commander';
-import { taskSubject } from '#contracts';
+import { PAUSED, taskSubject } from '#contracts';
 import type { Status } from '#contracts';
 import { connect } from '#sdk';
 import { brief, counted, details, indented, table, when } from '../output/layout.js';
 import { paint } from '../output/output.js';
+import { waitTable } from '../output/task.js';
 import { outputOf } from './command.js';
 
 export function addStatusCommand(program: Command): void {
@@ -30,6 +31,8 @@ function describe({
   attention,
   waitingForPerson,
   unattended,
+  paused,
+  tasks,
 }: Status & { url: string }): string {
   const endings = Object.entries(unsuccessful).flatMap(([status, count]) =>
     count > 0 ? `${count} ${status}` : [],
@@ -38,6 +41,7 @@ function describe({
     server: `${url} (Hookline ${version}, ${store} store, ${bus} bus)`,
     history: counted(position, 'event'),
     hooks,
+    paused: paused ? paint.yellow(PAUSED) : undefined,
     executions:
       endings.length > 0
         ? `${endings.join(', ')}; see "hookline executions list --status STATUS"`
@@ -75,6 +79,9 @@ function describe({
     head,
     ...(queues.length > 0 ? [load] : []),
     ...(listeners.length > 0 ? [listening] : []),
-    ...(needs.length > 0 ? needs : ['Nothing is held up.']),
+    ...(tasks.length > 0 ? [waitTable(tasks)] : []),
+    ...(needs.length > 0 || tasks.some(({ waitingFor }) => waitingFor.needsPerson)
+      ? needs
+      : ['Nothing is held up.']),
   ].join('\n\n');
 }

@@ -1,11 +1,13 @@
 import { Option } from 'commander';
 import type { Command } from 'commander';
 import { parseTaskName, TASK_STATUSES, TASK_VERBS, taskSubject } from '#contracts';
-import type { JsonObject, Task, TaskDetail, TaskVerb } from '#contracts';
+import type { JsonObject, Task, TaskVerb } from '#contracts';
 import { connect } from '#sdk';
-import { brief, compact, counted, details, status, table, when } from '../output/layout.js';
+import { counted, status } from '../output/layout.js';
 import { plain } from '../output/output.js';
-import { connectAsUser, jsonObject, outputOf, printAll } from './command.js';
+import { nameOf, taskDetail, taskTable } from '../output/task.js';
+import type { readOneTask } from '../task-files/one-task.js';
+import { connectAsUser, jsonObject, outputOf, printAll, wholeNumber } from './command.js';
 import { addImportCommand } from './task-import.js';
 import { waitForGuards } from './wait-for-guards.js';
 import { report, waitOption } from './wait.js';
@@ -14,64 +16,80 @@ const TRANSITIONS: Record<TaskVerb, string> = {
   ready: 'take a task out of the backlog',
   start: 'begin work on a task',
   submit: 'hand a task in for review',
-  approve: 'accept a submitted task, which completes it',
+  approve: 'accept a submitted task, which lands or completes it',
   reject: 'send a submitted task back to in-progress',
   block: 'mark an unfinished task as blocked',
   unblock: 'restore the status that a blocked task had',
   reopen: 'return a done task to in-progress',
+  cancel: 'give up an unfinished task, and stop its agents',
+  retry: 'have a stuck, blocked or cancelled task tried again',
 };
 
-interface AddFlags {
-  chain?: string;
+const TRANSITION_OPTIONS: Partial<Record<TaskVerb, [flags: string, description: string]>> = {
+  submit: ['--no-changes', 'the task is meant to change no file'],
+  approve: ['--commit <sha>', 'the commit that was reviewed; refuse if another has been submitted since'],
+};
+
+interface TaskFlags {
   title?: string;
   body?: string;
   file?: string;
   metadata?: JsonObject;
-  backlog?: boolean;
+  dependsOn?: string[];
+  parallel?: boolean;
+  priority?: number;
+  wait?: boolean;
+}
+
+interface TransitionFlags {
+  reason?: string;
+  commit?: string;
+  changes?: boolean;
   wait?: boolean;
 }
 
 export function addTaskCommands(program: Command): void {
   const task = program.command('task').description('add tasks, and move them through their lifecycle');
 
-  task
-    .command('add <id>')
+  withTaskOptions(task.command('add <id>'))
     .description('add a task; CHAIN/id puts it in that chain')
     .option('--chain <id>', 'its chain, which is created if it is new')
-    .option('--title <text>', "its title (default: the file's first heading, else the id)")
-    .option('--body <text>', 'what is to be done')
-    .addOption(
-      new Option('--file <path>', 'read the body, metadata and hooks from a Markdown file').conflicts('body'),
-    )
-    .option('--metadata <json>', 'values for templates, as task.metadata', jsonObject)
     .option('--backlog', 'start in the backlog instead of todo')
-    .addOption(waitOption())
-    .action(async (name: string, flags: AddFlags, command: Command) => {
-      const { taskId: id, chainId } =
-        flags.chain === undefined ? parseTaskName(name) : { taskId: name, chainId: flags.chain };
-      const read =
-        flags.file === undefined
-          ? undefined
-          : await (
-              await import('../task-files/one-task.js')
-            ).readOneTask(flags.file, taskSubject(id, chainId), outputOf(command));
-      const added = await connectAsUser().tasks.add({
-        ...read,
-        id,
-        chainId,
-        title: flags.title ?? read?.title,
-        body: flags.body ?? read?.body,
-        metadata: { ...read?.metadata, ...flags.metadata },
-        status: flags.backlog ? 'backlog' : 'todo',
-      });
-      const inNewChain = added.events.some(({ type }) => type === 'chain:created') ? ', in a new chain' : '';
-      await report(
-        outputOf(command),
-        added,
-        `Added task ${nameOf(added)} (${status(added.status)})${inNewChain}.`,
-        added.events,
-        flags.wait,
-      );
+    .action(
+      async (name: string, flags: TaskFlags & { chain?: string; backlog?: boolean }, command: Command) => {
+        const { taskId: id, chainId } =
+          flags.chain === undefined ? parseTaskName(name) : { taskId: name, chainId: flags.chain };
+        const read = await readFile(flags, taskSubject(id, chainId), command);
+        const added = await connectAsUser().tasks.add({
+          ...read,
+          ...fieldsOf(flags, read),
+          id,
+          chainId,
+          metadata: { ...read?.metadata, ...flags.metadata },
+          status: flags.backlog ? 'backlog' : 'todo',
+        });
+        const inNewChain = added.events.some(({ type }) => type === 'chain:created')
+          ? ', in a new chain'
+          : '';
+        await report(
+          outputOf(command),
+          added,
+          `Added task ${nameOf(added)} (${status(added.status)})${inNewChain}.`,
+          added.events,
+          flags.wait,
+        );
+      },
+    );
+
+  withTaskOptions(task.command('edit <id>'))
+    .description("change a task's text, priority or dependencies")
+    .action(async (name: string, flags: TaskFlags, command: Command) => {
+      const fields = { ...fieldsOf(flags, await readFile(flags, name, command)), metadata: flags.metadata };
+      if (Object.values(fields).every((value) => value === undefined))
+        command.error('error: say what to change, such as --title or --depends-on');
+      const edited = await connectAsUser().tasks.edit(name, fields);
+      const headline = `Task ${nameOf(edited)} is ${edited.events.length > 0 ? 'edited' : 'unchanged'}.`;
+      await report(outputOf(command), edited, headline, edited.events, flags.wait);
     });
 
   addImportCommand(task);
@@ -101,17 +119,30 @@ export function addTaskCommands(program: Command): void {
       outputOf(command).result(found, () => taskDetail(found));
     });
 
+  task
+    .command('diff <id>')
+    .description("show a task's changes")
+    .option('--stat', 'only the files, with how much each has changed')
+    .action(async (id: string, { stat }: { stat?: boolean }, command: Command) => {
+      const output = outputOf(command);
+      const changes = await connect().tasks.diff(id, { stat });
+      if (changes.truncated) output.note('The diff is too long to show whole; --stat lists every file.');
+      output.result(changes, () => plain(changes.diff).replace(/\n$/, '') || 'It has changed nothing.');
+    });
+
   for (const verb of TASK_VERBS) {
-    task
-      .command(`${verb} <id>`)
+    const transition = task.command(`${verb} <id>`);
+    if (TRANSITION_OPTIONS[verb]) transition.option(...TRANSITION_OPTIONS[verb]);
+    transition
       .description(TRANSITIONS[verb])
       .option('--reason <text>', 'why; hooks see it as {{reason}}')
       .addOption(waitOption())
-      .action(async (id: string, { reason, wait }: { reason?: string; wait?: boolean }, command: Command) => {
+      .action(async (id: string, { reason, commit, changes, wait }: TransitionFlags, command: Command) => {
+        const noChanges = changes === false || undefined;
         const output = outputOf(command);
         const moved = await waitForGuards(
           output,
-          ({ tasks }, once) => tasks.transition(id, verb, reason, once),
+          ({ tasks }, once) => tasks.transition(id, verb, reason, { ...once, commit, noChanges }),
           ({ tasks }) => tasks.get(id),
         );
         const limit =
@@ -127,45 +158,45 @@ export function addTaskCommands(program: Command): void {
   }
 }
 
-function nameOf({ id, chainId }: Task): string {
-  return taskSubject(id, chainId);
+function withTaskOptions(command: Command): Command {
+  return command
+    .option('--title <text>', "its title (default: the file's first heading, else the id)")
+    .option('--body <text>', 'what is to be done')
+    .addOption(new Option('--file <path>', 'read the task from a Markdown file').conflicts('body'))
+    .option('--metadata <json>', 'values for templates, as task.metadata', jsonObject)
+    .option(
+      '--depends-on <task>',
+      'a task that must be done first, in any chain; repeat it for several',
+      (name, earlier: string[] = []) => [
+        ...earlier,
+        ...name
+          .split(',')
+          .map((each) => each.trim())
+          .filter(Boolean),
+      ],
+    )
+    .addOption(
+      new Option('--parallel', 'depend on no task, not even the one before it').conflicts('dependsOn'),
+    )
+    .option('--priority <n>', 'higher starts first (default: 0)', wholeNumber(-1e6, 1e6))
+    .addOption(waitOption());
 }
 
-export function taskTable(tasks: Task[]): string {
-  return table(tasks, {
-    TASK: nameOf,
-    STATUS: (task) => status(task.status),
-    UPDATED: ({ updatedAt }) => when(updatedAt),
-    TITLE: ({ id, title }) => (title === id ? undefined : brief(title)),
-  });
+type FileFields = Awaited<ReturnType<typeof readOneTask>>;
+
+async function readFile(
+  { file }: TaskFlags,
+  subject: string,
+  command: Command,
+): Promise<FileFields | undefined> {
+  if (file === undefined) return undefined;
+  return (await import('../task-files/one-task.js')).readOneTask(file, subject, outputOf(command));
 }
 
-/** The lines that a task's page and a chain's share. */
-export function detailLines({
-  hooks,
-  guarding,
-}: Pick<TaskDetail, 'hooks' | 'guarding'>): Record<string, string | undefined> {
-  const points = Object.entries(hooks).map(
-    ([point, actions]) => `${point}: ${actions.map(({ type }) => type as string).join(', ')}`,
-  );
-  return {
-    hooks: points.join('\n'),
-    waiting: guarding && `a request to ${guarding.verb} is with its guards`,
-  };
-}
-
-function taskDetail(task: TaskDetail): string {
-  const head = details({
-    task: nameOf(task),
-    title: task.title,
-    status: status(task.status),
-    reason: task.reason && plain(task.reason),
-    rejections: task.rejections || undefined,
-    ...detailLines(task),
-    file: task.file,
-    metadata: compact(task.metadata),
-    created: when(task.createdAt),
-    updated: when(task.updatedAt),
-  });
-  return `${head}\n\n${plain(task.body)}`.trimEnd();
+function fieldsOf(
+  flags: TaskFlags,
+  read?: FileFields,
+): Partial<Pick<Task, 'title' | 'body' | 'dependsOn' | 'priority'>> {
+  const { title = read?.title, body = read?.body, dependsOn, parallel, priority } = flags;
+  return { title, body, dependsOn: parallel ? [] : dependsOn, priority };
 }

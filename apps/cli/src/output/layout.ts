@@ -62,7 +62,7 @@ export function compact(data: object): string | undefined {
 const COLOURS: [RegExp, (text: string) => string][] = [
   [/^(succeeded|completed|done)$/, paint.green],
   [/^(failed|timed-out|interrupted|blocked)$/, paint.red],
-  [/^(running|active|in-progress|in-review)$/, paint.cyan],
+  [/^(running|active|in-progress|in-review|landing)$/, paint.cyan],
   [/^(queued|waiting|held|skipped|paused|cancelled|discarded)$/, paint.yellow],
 ];
 

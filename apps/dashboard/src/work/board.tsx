@@ -59,7 +59,7 @@ export function Board({ chain }: { chain?: string }): ReactNode {
 /** Chains with work left come first, and then the newest. */
 function lanesOf(tasks: Task[]): [string | undefined, Task[]][] {
   const rank = (own: Task[]): string =>
-    `${Number(own.some(({ status }) => status !== 'done'))} ${own.map(({ createdAt }) => createdAt).sort()[0]}`;
+    `${Number(own.some(({ status }) => status !== 'done' && status !== 'cancelled'))} ${own.map(({ createdAt }) => createdAt).sort()[0]}`;
   return [...Map.groupBy(tasks, ({ chainId }) => chainId)].sort(([, a], [, b]) =>
     rank(b).localeCompare(rank(a)),
   );

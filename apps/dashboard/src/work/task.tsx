@@ -18,7 +18,7 @@ export function TaskPage(): ReactNode {
   return (
     <PageOf query={query} noun="Task">
       {(task) => {
-        const { id, chainId, title, body, status, reason, lastRejection } = task;
+        const { id, chainId, title, body, status, lastRejection, commitHash, waitingFor } = task;
         const subject = taskSubject(id, chainId);
         return (
           <Page
@@ -32,12 +32,16 @@ export function TaskPage(): ReactNode {
                   key={verb}
                   verb={verb}
                   of={`task ${subject}`}
-                  run={(why) => api.tasks.transition(subject, verb, why)}
+                  run={(why) =>
+                    api.tasks.transition(subject, verb, why, verb === 'approve' ? { commit: commitHash } : {})
+                  }
                 />
               ))}
           >
             <RunningGuards {...task} />
-            {status === 'blocked' && reason && <Callout tone="bad">{plain(reason)}</Callout>}
+            {waitingFor && !task.guarding && (
+              <Callout tone={waitingFor.needsPerson ? 'bad' : 'busy'}>{plain(waitingFor.text)}</Callout>
+            )}
             <div className="columns with-side">
               <div className="stack">
                 {body && <TextPanel title="Body">{body}</TextPanel>}
@@ -50,6 +54,8 @@ export function TaskPage(): ReactNode {
                       Id: <code>{subject}</code>,
                       Chain: chainId && <Link to={to.chain(chainId)}>{chainId}</Link>,
                       File: task.file && <code>{task.file}</code>,
+                      'Depends on': task.dependsOn?.join(', '),
+                      Commit: commitHash && <code>{commitHash.slice(0, 8)}</code>,
                       Rejections: task.rejections || undefined,
                       'Last rejection': lastRejection && plain(lastRejection),
                       Created: exactTime(task.createdAt),

@@ -18,10 +18,10 @@ interface TransitionProps {
 
 export function Transition({ verb, of, run }: TransitionProps): ReactNode {
   const label = verb.charAt(0).toUpperCase() + verb.slice(1);
-  const needsReason = ['reject', 'block', 'reopen'].includes(verb);
+  const needsReason = ['reject', 'block', 'reopen', 'cancel'].includes(verb);
   return (
     <Command
-      look={needsReason ? undefined : 'primary'}
+      look={needsReason || verb === 'retry' ? undefined : 'primary'}
       question={needsReason ? { title: `${label} ${of}`, body: REASON } : undefined}
       run={({ reason }) => run(reason)}
       done={`The ${of} is ${TASK_EVENTS[verb].slice('task:'.length)}.`}

@@ -1,6 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import { LRUCache } from 'lru-cache';
-import { MIB } from '#contracts';
+import { MIB, streamOfTask } from '#contracts';
 import type { Draft, HookRequest } from '#contracts';
 import { EMPTY_BOARD, foldBoard, isTaskFact } from '#lifecycle';
 import type { Board, BoardFact, GuardedTransition } from '#lifecycle';
@@ -53,6 +53,11 @@ export class Boards {
     const snapshot = applyEvents(known, await this.store.readStreamAfter<BoardFact>(stream, known.version));
     this.keep(stream, snapshot);
     return snapshot;
+  }
+
+  /** The board of the task with this subject. */
+  ofTask(subject: string): Promise<Snapshot> {
+    return this.read(streamOfTask(subject));
   }
 
   /** The later of `known` and what is in the cache. It may be behind the store. */

@@ -3,6 +3,7 @@ import { BoardDecisions } from './board-decisions.js';
 import { Boards } from './boards.js';
 import { Decisions } from './decisions.js';
 import { CurrentDefinitions } from './current-definitions.js';
+import { QueueRuns } from './queue-runs.js';
 import { Reruns } from './reruns.js';
 import { StreamVersions } from './stream-versions.js';
 import { Streams } from './streams.js';
@@ -15,11 +16,12 @@ import { JobControl } from './job-control.js';
     Boards,
     Decisions,
     CurrentDefinitions,
+    QueueRuns,
     Reruns,
     Streams,
     StreamVersions,
     JobControl,
   ],
-  exports: [BoardDecisions, Boards, Decisions, CurrentDefinitions, Reruns, Streams, JobControl],
+  exports: [BoardDecisions, Boards, Decisions, CurrentDefinitions, QueueRuns, Reruns, Streams, JobControl],
 })
 export class DecidingModule {}

@@ -1,4 +1,4 @@
-import { asHookRequest, taskNamedIn } from '#contracts';
+import { asHookRequest, LANDING_ACTION, taskNamedIn } from '#contracts';
 import type { Action, Chain, Fact, Task, TaskStatus } from '#contracts';
 import { currentStage, isComplete, isMerge, isOver, subjectOf } from '#lifecycle';
 import type { Board, GuardedTransition, WorkflowState } from '#lifecycle';
@@ -20,15 +20,17 @@ export interface Retry extends Rerun {
   workflow?: WorkflowState;
 }
 
-const PROGRESS: TaskStatus[] = ['backlog', 'todo', 'in-progress', 'in-review', 'done'];
+const PROGRESS: TaskStatus[] = ['backlog', 'todo', 'in-progress', 'in-review', 'landing', 'done'];
 
 /** Why an execution must not be retried, and what to do instead. */
 export function retryRefusal(retry: Retry): string | undefined {
   const request = asHookRequest(retry.event)?.data;
   if (request?.guarding) {
     const { of, verb, subject } = (request.guarding as GuardedTransition).move;
-    return `it is a guard, which runs only for a transition that is being asked for; ask again with "hookline ${of} ${verb} ${subject}"`;
+    return `it is a guard, which runs only for a transition that is being asked for; ask again with "hookline ${of} ${verb === 'land' ? 'retry' : verb} ${subject}"`;
   }
+  if (retry.actions.some(({ type }) => type === LANDING_ACTION))
+    return 'it is a step of the merge queue, which tries again by itself; "hookline task retry" has it try a task now';
   return request && retry.workflow ? stepRefusal(retry.workflow, request.number) : mergeRefusal(retry);
 }
 
@@ -60,6 +62,8 @@ function mergeRefusal({ trigger, actions, board }: Rerun): string | undefined {
   if (!task) return undefined;
   const subject = subjectOf(task);
   const { status: before } = (trigger.data.task ?? {}) as Partial<Task>;
+  if (task.status === 'cancelled' && before !== 'cancelled')
+    return `it would merge task ${subject}, which is cancelled`;
   if (task.status === 'blocked') {
     return before === 'blocked'
       ? undefined

@@ -1,13 +1,5 @@
 import { Injectable } from '@nestjs/common';
-import {
-  boardStream,
-  HooklineError,
-  isInStream,
-  parseTaskName,
-  streamName,
-  taskNamedIn,
-  triggerOf,
-} from '#contracts';
+import { HooklineError, isInStream, streamName, streamOfTask, taskNamedIn, triggerOf } from '#contracts';
 import type { Fact, Hook, HooklineEvent } from '#contracts';
 import { canRetry, foldExecution, foldWorkflow } from '#lifecycle';
 import type { Board, ExecutionFact, WorkflowFact } from '#lifecycle';
@@ -75,7 +67,7 @@ export class Reruns {
     const stream =
       task === undefined
         ? typeof data.chainId === 'string' && streamName('chain', data.chainId)
-        : boardStream(parseTaskName(task).taskId, parseTaskName(task).chainId);
+        : streamOfTask(task);
     return stream ? (await this.boards.read(stream)).board : undefined;
   }
 }

@@ -1,7 +1,16 @@
 import { Query, QueryHandler } from '@nestjs/cqrs';
 import type { IQueryHandler } from '@nestjs/cqrs';
-import { hasCode, HooklineError, LIMITS, parseTaskName, streamName } from '#contracts';
-import type { HooklineEvent, Trace } from '#contracts';
+import {
+  hasCode,
+  HOOK_REQUESTED,
+  HooklineError,
+  isInStream,
+  LIMITS,
+  parseTaskName,
+  streamName,
+  triggerOf,
+} from '#contracts';
+import type { HooklineEvent, Task, Trace } from '#contracts';
 import { traceOf } from '#lifecycle';
 import { EventStore } from '#store';
 import { findEvent } from '../events/events.queries.js';
@@ -61,17 +70,37 @@ export class GetTraceHandler implements IQueryHandler<GetTrace> {
     const events = stream ? await this.store.readStreams<HooklineEvent>(stream) : [];
     const isOwn = ({ type, subject = '' }: HooklineEvent): boolean =>
       !type.startsWith('chain:') && parseTaskName(subject).taskId === parseTaskName(name).taskId;
-    return events.filter(isOwn);
+    const own = events.filter(isOwn);
+    return [...own, ...(await this.landingSteps(own))];
   }
 
-  /** The event that git's own hooks gave. */
+  /** The merge queue's steps for a task. One step serves a whole batch, so each is a root of its own. */
+  private async landingSteps(events: HooklineEvent[]): Promise<HooklineEvent[]> {
+    const isLanding = ({ data }: HooklineEvent): boolean =>
+      (data.task as Task | undefined)?.status === 'landing';
+    const [first, last] = [events.find(isLanding), events.findLast(({ type }) => type.startsWith('task:'))];
+    if (!first || !last) return [];
+    const steps: HooklineEvent[] = [];
+    const range = { after: first.position, through: isLanding(last) ? undefined : last.position };
+    for await (const page of this.store.pages({ type: HOOK_REQUESTED, ...range })) {
+      const requests = page.filter((event) => isInStream(event, 'landing'));
+      steps.push(
+        ...requests.filter((event) => (triggerOf(event).data.tasks as unknown[]).includes(first.subject)),
+      );
+    }
+    return steps;
+  }
+
+  /** The landing that brought a commit, else the event that git's own hooks gave for it. */
   private async commit(hash: string): Promise<HooklineEvent | undefined> {
     if (!/^[\da-f]{7,64}$/.test(hash)) return undefined;
-    for await (const events of this.store.pages({ type: 'git:committed' })) {
-      const found = events.find(
-        ({ data }) => typeof data.commitHash === 'string' && data.commitHash.startsWith(hash),
-      );
-      if (found) return found;
+    for (const type of ['task:landed', 'git:committed']) {
+      for await (const events of this.store.pages({ type })) {
+        const found = events.find(
+          ({ data }) => typeof data.commitHash === 'string' && data.commitHash.startsWith(hash),
+        );
+        if (found) return found;
+      }
     }
     return undefined;
   }

@@ -17,7 +17,7 @@ describe('control', () => {
       { rejectionLimit: 3, reason: 'no tests' },
       'resets the count. The last reason: no tests',
     ],
-    ['hook:refused', { automatic: true, reason: 'red' }, 'A chain could not start by itself: red'],
+    ['hook:refused', { automatic: true, reason: 'red' }, 'Hookline could not go on by itself: red'],
     ['workflow:stalled', { stageName: 'verify', reason: 'red' }, 'X is held in stage verify: red.'],
     [
       'workflow:approval-requested',

@@ -18,7 +18,7 @@ export function noticeOf({ type, data, subject }: DecidedEvent): string | undefi
     const last = data.reason === undefined ? '' : ` The last reason: ${data.reason}`;
     return `Task ${subject} is blocked: its rejections have reached the limit of ${data.rejectionLimit}. "hookline task unblock ${subject}" resets the count.${last}`;
   }
-  if (type === 'hook:refused' && data.automatic) return `A chain could not start by itself: ${data.reason}`;
+  if (type === 'hook:refused' && data.automatic) return `Hookline could not go on by itself: ${data.reason}`;
   if (type === 'workflow:stalled')
     return `Workflow ${subject} is held in stage ${data.stageName}: ${data.reason}.`;
   if (type === 'workflow:approval-requested') {

@@ -1,12 +1,13 @@
 import { Module } from '@nestjs/common';
 import { DecidingModule } from '../deciding/deciding.module.js';
+import { PlanModule } from '../plan/plan.module.js';
 import { TasksModule } from '../tasks/tasks.module.js';
 import { WorkflowsModule } from '../workflows/workflows.module.js';
 import { ProcessManager } from './process-manager.js';
 import { Reactions } from './reactions.js';
 
 @Module({
-  imports: [DecidingModule, TasksModule, WorkflowsModule],
+  imports: [DecidingModule, PlanModule, TasksModule, WorkflowsModule],
   providers: [ProcessManager, Reactions],
 })
 export class ProcessManagerModule {}

@@ -7,6 +7,7 @@ import { Definitions } from '#hooks';
 import { Log } from '#service';
 import { EventStore, LazyCheckpoint, Leaders, Reader } from '#store';
 import type { Term } from '#store';
+import { Scheduler } from '../plan/scheduler.js';
 import { ChainDependents } from './chain-dependents.js';
 import { endsGuard } from './decided-event.js';
 import type { DecidedEvent } from './decided-event.js';
@@ -24,6 +25,7 @@ export class ProcessManager implements OnApplicationBootstrap {
     private readonly bus: Bus,
     private readonly leaders: Leaders,
     private readonly reactions: Reactions,
+    private readonly scheduler: Scheduler,
     private readonly log: Log,
   ) {}
 
@@ -40,10 +42,12 @@ export class ProcessManager implements OnApplicationBootstrap {
     const reader = new Reader(this.store, term.position, { published: true });
     const checkpoint = new LazyCheckpoint(this.store, term);
     const unsubscribe = this.bus.onSignal('committed', reader.deliver);
+    const scheduling = this.scheduler.start(term.position);
     ready();
 
     try {
       for await (const events of reader.batches(term.signal)) {
+        scheduling.take(events);
         const decided = events.filter(({ stream }) => stream !== undefined) as DecidedEvent[];
         // A guard is settled by the state that it finds, so guards need no order, and share their reads and commits.
         const sequences = [
@@ -57,7 +61,7 @@ export class ProcessManager implements OnApplicationBootstrap {
       }
     } finally {
       unsubscribe();
-      await checkpoint.close();
+      await Promise.all([checkpoint.close(), scheduling.stop()]);
     }
   }
 

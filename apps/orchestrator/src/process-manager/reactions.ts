@@ -12,8 +12,9 @@ import {
   taskSubject,
 } from '#contracts';
 import type { DefinitionFact, HooklineEvent } from '#contracts';
+import { isAutostarted } from '#hooks';
 import type { Definitions } from '#hooks';
-import { abandonSession, firstTransition, foldSession, isComplete, isTaskFact } from '#lifecycle';
+import { abandonSession, findTask, foldSession, isComplete, isTaskFact } from '#lifecycle';
 import type { BoardFact, ChainData, ExecutionEnd, SessionFact, TaskFact, WorkflowFact } from '#lifecycle';
 import { derivedId, EventStore } from '#store';
 import { asHookline } from '../access/caller.js';
@@ -51,9 +52,11 @@ export class Reactions {
     } else if (event.stream === DEFINITIONS_STREAM) {
       await this.tell(event, guardNotice(event as DefinitionFact, definitions));
       definitions.apply(event as DefinitionFact);
+      if (event.type === 'hook:resumed') await this.toResume(event, { definitions, dependents });
     } else {
       await this.tell(event, noticeOf(event));
-      if (isOnBoard(event)) await this.toBoard(event as HooklineEvent<BoardFact>, dependents);
+      if (isOnBoard(event))
+        await this.toBoard(event as HooklineEvent<BoardFact>, { definitions, dependents });
       if (isInStream(event, 'session')) await this.toSession(event as HooklineEvent<SessionFact>);
       if (isInStream(event, 'workflow'))
         await this.toWorkflow(event as HooklineEvent<WorkflowFact>, dependents);
@@ -67,7 +70,10 @@ export class Reactions {
     if (isOnBoard({ stream })) await this.transitions.settle(stream, eventId);
   }
 
-  private async toBoard(event: HooklineEvent<BoardFact>, dependents: ChainDependents): Promise<void> {
+  private async toBoard(
+    event: HooklineEvent<BoardFact>,
+    { definitions, dependents }: ProcessState,
+  ): Promise<void> {
     if (event.type === 'chain:created') dependents.addChain(event);
     if (event.type === 'hook:refused' && event.data.sessionId)
       await this.checkAbandoned(event, event.data.sessionId);
@@ -80,9 +86,25 @@ export class Reactions {
     const { chain } = event.data as Partial<ChainData>;
     if (!chain || !isComplete(chain)) return;
     const { chains, workflows } = dependents.of(chain.id);
-    for (const id of isImport ? [] : chains) await this.startDependent(event, id);
+    for (const id of isImport || definitions.isPaused ? [] : chains) await this.startDependent(event, id);
     for (const id of new Set([...workflows, chain.workflowId ?? []].flat()))
       await this.workflows.proceed(following(event), id);
+  }
+
+  /** Starts the chains whose last dependency completed during the pause. */
+  private async toResume({ position }: DecidedEvent, state: ProcessState): Promise<void> {
+    const paused = await this.store.read({
+      type: 'hook:paused',
+      after: position,
+      descending: true,
+      limit: 1,
+    });
+    const during = { after: paused.events[0]?.position, through: position, decided: true };
+    for await (const events of this.store.pages({
+      ...during,
+      triggers: ['chain:completed', 'chain:approved'],
+    }))
+      for (const event of events) await this.toBoard(event as HooklineEvent<BoardFact>, state);
   }
 
   private async toSession(event: HooklineEvent<SessionFact>): Promise<void> {
@@ -105,8 +127,15 @@ export class Reactions {
         following(event, `start ${id}`),
         {
           stream: () => streamName('chain', id),
-          move: (board, { waitsFor }) =>
-            board.started || waitsFor.length > 0 ? undefined : firstTransition(board, id),
+          move: async (board, { config }) => {
+            const start = board.started ? undefined : await this.transitions.startOfChain(board, id);
+            // A task that `autostart` starts must wait for a free place.
+            const isLeft =
+              start &&
+              board.chain?.workflowId === undefined &&
+              isAutostarted(config, findTask(board, start.subject).task, board.chain);
+            return isLeft ? undefined : start;
+          },
         },
         true,
       );

@@ -1,14 +1,15 @@
 import { Injectable } from '@nestjs/common';
 import { In } from 'typeorm';
-import { taskNamedIn } from '#contracts';
+import { LIVE_SESSION_STATUSES, taskNamedIn } from '#contracts';
 import type { Need, Status, WorkflowWait } from '#contracts';
 import { isComplete } from '#lifecycle';
 import { READ_MODELS } from '#store';
+import { CurrentDefinitions } from '../deciding/current-definitions.js';
 import { ReadModels } from '../reading/read-models.js';
 import { WorkflowViews } from '../workflows/workflow-views.js';
 
 /** How many items of each kind are listed, oldest first. */
-const MOST = { take: 100, order: { position: 'ASC' } } as const;
+export const MOST = { take: 100, order: { position: 'ASC' } } as const;
 
 const WORKFLOW_REMEDIES: Partial<Record<WorkflowWait['for'], Need['verb']>> = {
   approval: 'approve',
@@ -22,6 +23,7 @@ export class StalledWork {
   constructor(
     private readonly models: ReadModels,
     private readonly views: WorkflowViews,
+    private readonly definitions: CurrentDefinitions,
   ) {}
 
   async read(): Promise<Pick<Status, 'waitingForPerson' | 'needs' | 'unattended'>> {
@@ -70,9 +72,11 @@ export class StalledWork {
 
   /**
    * The chains whose dependencies are complete but that have not started. A chain starts by itself only when its last
-   * dependency completes.
+   * dependency completes, or by `autostart`, or on `resume`.
    */
   private async releasedChains(): Promise<Need[]> {
+    const { config, isPaused } = await this.definitions.read();
+    if (isPaused || (config.autostart?.limit ?? 0) > 0) return [];
     const chains = this.models.of(READ_MODELS.chains);
     const dependents = (await chains.findBy({ status: 'todo' }))
       .filter(({ state }) => state.dependsOn.length > 0)
@@ -97,7 +101,7 @@ export class StalledWork {
       this.models
         .of(READ_MODELS.tasks)
         .find({ where: { status: In(['in-progress', 'in-review']) }, order: MOST.order }),
-      this.models.of(READ_MODELS.sessions).findBy({ status: In(['waiting', 'held', 'running']) }),
+      this.models.of(READ_MODELS.sessions).findBy({ status: In(LIVE_SESSION_STATUSES) }),
     ]);
     const executions = await this.models
       .of(READ_MODELS.executions)

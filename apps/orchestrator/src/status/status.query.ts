@@ -1,14 +1,15 @@
 import { Query, QueryHandler } from '@nestjs/cqrs';
 import type { IQueryHandler } from '@nestjs/cqrs';
 import { Bus, DispatcherClient } from '#bus';
-import { FAILURES, formatDiagnostic, HooklineError } from '#contracts';
+import { FAILURES, formatDiagnostic, HooklineError, UNDER_WAY } from '#contracts';
 import type { Status } from '#contracts';
 import { EventStore, Listeners, READ_MODELS } from '#store';
 import { VERSION } from '#workspace';
 import { CurrentDefinitions } from '../deciding/current-definitions.js';
 import { NO_DISPATCHER } from '../deciding/job-control.js';
 import { ReadModels } from '../reading/read-models.js';
-import { StalledWork } from './stalled-work.js';
+import { TaskWaits } from '../tasks/task-waits.js';
+import { MOST, StalledWork } from './stalled-work.js';
 
 const BAD_ENDINGS = [...FAILURES, 'skipped'];
 
@@ -25,10 +26,11 @@ export class GetStatusHandler implements IQueryHandler<GetStatus> {
     private readonly definitions: CurrentDefinitions,
     private readonly stalled: StalledWork,
     private readonly listeners: Listeners,
+    private readonly waits: TaskWaits,
   ) {}
 
   async execute(): Promise<Status> {
-    const [{ hooks, diagnostics }, overview, lag, isWatched] = await Promise.all([
+    const [{ hooks, diagnostics, isPaused }, overview, lag, isWatched] = await Promise.all([
       this.definitions.read(),
       this.dispatcher.ask('overview', {}),
       this.lag(),
@@ -45,6 +47,8 @@ export class GetStatusHandler implements IQueryHandler<GetStatus> {
       bus: this.bus.kind,
       position: await this.store.head(),
       hooks: hooks.size,
+      paused: isPaused,
+      tasks: await this.unfinishedTasks(),
       queues: overview?.queues ?? [],
       listeners: await this.listeners.list(),
       unsuccessful: Object.fromEntries(counts),
@@ -60,6 +64,13 @@ export class GetStatusHandler implements IQueryHandler<GetStatus> {
       ],
       ...(await this.stalled.read()),
     };
+  }
+
+  private async unfinishedTasks(): Promise<Status['tasks']> {
+    const pages = (['blocked', ...UNDER_WAY, 'todo'] as const).map((status) =>
+      this.models.of(READ_MODELS.tasks).find({ select: { key: true }, where: { status }, ...MOST }),
+    );
+    return this.waits.of([...new Set((await Promise.all(pages)).flat().map(({ key }) => key))]);
   }
 
   private async lag(): Promise<string[]> {

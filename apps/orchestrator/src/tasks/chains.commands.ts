@@ -2,7 +2,7 @@ import { Command, CommandHandler, QueryBus } from '@nestjs/cqrs';
 import type { ICommandHandler } from '@nestjs/cqrs';
 import { streamName } from '#contracts';
 import type { Chain, ChainDetail, ChainVerb, Committed, JsonObject } from '#contracts';
-import { firstTransition, foldBoard } from '#lifecycle';
+import { foldBoard } from '#lifecycle';
 import type { NewChain } from '#lifecycle';
 import type { Caller } from '../access/caller.js';
 import { TaskCreator } from './task-creator.js';
@@ -50,11 +50,10 @@ class TransitionChainHandler implements ICommandHandler<TransitionChain> {
   async execute({ caller, id, verb, reason }: TransitionChain): Promise<Committed<ChainDetail>> {
     const { receipts } = await this.transitions.make(caller, {
       stream: () => streamName('chain', id),
-      move: (board, { waitsFor }) => {
-        if (verb !== 'start') return { of: 'chain', subject: id, verb, reason };
-        // A chain that waits for others starts by itself later, so the command succeeds and does nothing.
-        return waitsFor.length > 0 ? undefined : firstTransition(board, id, reason);
-      },
+      move: (board) =>
+        verb === 'start'
+          ? this.transitions.startOfChain(board, id, reason)
+          : { of: 'chain', subject: id, verb, reason },
     });
     return { ...(await this.queries.execute(new GetChain(id))), events: receipts };
   }

@@ -12,6 +12,7 @@ import type { Decided } from '../deciding/decisions.js';
 import { CurrentDefinitions } from '../deciding/current-definitions.js';
 import { Streams } from '../deciding/streams.js';
 import { Workflows } from '../workflows/workflows.js';
+import { Dependencies } from './dependencies.js';
 
 /** Adds tasks and chains, with what that takes beyond their own stream: their hooks, workflow and dependencies. */
 @Injectable()
@@ -21,19 +22,21 @@ export class TaskCreator {
     private readonly definitions: CurrentDefinitions,
     private readonly streams: Streams,
     private readonly workflows: Workflows,
+    private readonly dependencies: Dependencies,
   ) {}
 
   async task(caller: Caller, task: NewTask<JsonObject>, imported?: true): Promise<Decided<BoardFact>> {
-    const hooks = await this.hooksOf(
-      caller,
-      { kind: 'task', subject: taskSubject(task.id, task.chainId) },
-      task.hooks,
-    );
+    const subject = taskSubject(task.id, task.chainId);
+    const hooks = await this.hooksOf(caller, { kind: 'task', subject }, task.hooks);
     return this.decisions.make(caller, {
       stream: () => boardStream(task.id, task.chainId),
       decide: async ({ board, version }, now) => {
         const workflow = version === 0 ? await this.workflowFor(caller) : undefined;
-        const input = { ...task, hooks, imported, workflowId: workflow?.id, requestId: workflow?.requestId };
+        const dependsOn = task.dependsOn && (await this.dependencies.resolve(board, subject, task.dependsOn));
+        const input = {
+          ...{ ...task, hooks, imported, dependsOn, addedBy: caller.scope?.cause },
+          ...{ workflowId: workflow?.id, requestId: workflow?.requestId },
+        };
         return this.attached(caller, addTask(board, input, now));
       },
     });

@@ -1,5 +1,5 @@
 import { Injectable } from '@nestjs/common';
-import { boardStream, HooklineError, parseTaskName, streamName, taskSubject } from '#contracts';
+import { boardStream, HooklineError, streamName, streamOfTask, taskSubject } from '#contracts';
 import { EventStore } from '#store';
 import { scopedId } from '../access/caller.js';
 import type { Caller } from '../access/caller.js';
@@ -34,7 +34,6 @@ export class TaskLocator {
         { candidates: subjects },
       );
     }
-    const { taskId, chainId } = parseTaskName(subject);
-    return boardStream(taskId, chainId);
+    return streamOfTask(subject);
   }
 }

@@ -1,10 +1,15 @@
 import { Command, CommandHandler } from '@nestjs/cqrs';
 import type { ICommandHandler } from '@nestjs/cqrs';
+import pLimit from 'p-limit';
+import { HooklineError, parseTaskName } from '#contracts';
 import type { Committed, JsonObject, Task, TaskVerb } from '#contracts';
-import { isTaskFact, taskTransition } from '#lifecycle';
-import type { BoardFact, NewTask } from '#lifecycle';
+import { editTask, findTask, isTaskFact, subjectOf, taskTransition, viewOf } from '#lifecycle';
+import type { BoardFact, NewTask, TaskEdit, TaskTransition } from '#lifecycle';
 import type { Caller } from '../access/caller.js';
+import { BoardDecisions } from '../deciding/board-decisions.js';
+import { Boards } from '../deciding/boards.js';
 import type { Decided } from '../deciding/decisions.js';
+import { Dependencies } from './dependencies.js';
 import { TaskCreator } from './task-creator.js';
 import { Transitions } from './transitions.js';
 import { TaskLocator } from './task-locator.js';
@@ -33,7 +38,7 @@ export class TransitionTask extends Command<Committed<Partial<Task>>> {
     readonly caller: Caller,
     readonly name: string,
     readonly verb: TaskVerb,
-    readonly reason?: string,
+    readonly details: Pick<TaskTransition, 'reason' | 'commit' | 'noChanges'> = {},
   ) {
     super();
   }
@@ -44,19 +49,69 @@ class TransitionTaskHandler implements ICommandHandler<TransitionTask> {
   constructor(
     private readonly transitions: Transitions,
     private readonly locator: TaskLocator,
+    private readonly dependencies: Dependencies,
   ) {}
 
-  async execute({ caller, name, verb, reason }: TransitionTask): Promise<Committed<Partial<Task>>> {
+  async execute({ caller, name, verb, details }: TransitionTask): Promise<Committed<Partial<Task>>> {
+    if (details.commit !== undefined && verb !== 'approve')
+      throw new HooklineError('invalid-request', 'only "approve" takes a commit');
+    if (details.noChanges && verb !== 'submit')
+      throw new HooklineError('invalid-request', 'only "submit" takes noChanges');
     const decided = await this.transitions.make(caller, {
       stream: () => this.locator.streamOf(name, caller),
-      move: (board) => taskTransition(board, name, verb, reason),
+      move: async (board) => {
+        const others =
+          parseTaskName(name).taskId === 'next' ? await this.dependencies.othersOf(board) : undefined;
+        const move = taskTransition(board, name, verb, details.reason, others);
+        return move && { ...move, ...details };
+      },
     });
     return changedTask(decided);
   }
 }
 
-function changedTask({ events, receipts }: Decided<BoardFact>): Committed<Partial<Task>> {
-  return { ...events.find(isTaskFact)?.data.task, events: receipts };
+export class EditTask extends Command<Committed<Task>> {
+  constructor(
+    readonly caller: Caller,
+    readonly name: string,
+    readonly edit: TaskEdit,
+  ) {
+    super();
+  }
 }
 
-export const TASK_COMMANDS = [AddTaskHandler, TransitionTaskHandler];
+@CommandHandler(EditTask)
+class EditTaskHandler implements ICommandHandler<EditTask> {
+  /** Edits take turns, so that two of them on different boards cannot each close half of a cycle. */
+  private readonly inTurn = pLimit(1);
+
+  constructor(
+    private readonly boards: Boards,
+    private readonly decisions: BoardDecisions,
+    private readonly locator: TaskLocator,
+    private readonly dependencies: Dependencies,
+  ) {}
+
+  async execute({ caller, name, edit }: EditTask): Promise<Committed<Task>> {
+    const stream = await this.locator.streamOf(name, caller);
+    const { receipts } = await this.inTurn(() =>
+      this.decisions.make(caller, {
+        stream: () => stream,
+        decide: async ({ board }, now) => {
+          const subject = subjectOf(findTask(board, name).task);
+          const dependsOn =
+            edit.dependsOn && (await this.dependencies.resolve(board, subject, edit.dependsOn));
+          return editTask(board, name, { ...edit, dependsOn }, now);
+        },
+      }),
+    );
+    return { ...viewOf(findTask((await this.boards.read(stream)).board, name).task), events: receipts };
+  }
+}
+
+function changedTask({ events, receipts }: Decided<BoardFact>): Committed<Partial<Task>> {
+  const task = events.find(isTaskFact)?.data.task;
+  return { ...(task && viewOf(task)), events: receipts };
+}
+
+export const TASK_COMMANDS = [AddTaskHandler, EditTaskHandler, TransitionTaskHandler];

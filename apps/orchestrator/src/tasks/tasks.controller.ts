@@ -4,7 +4,7 @@ import type { Committed, Page, Task, TaskDetail } from '#contracts';
 import { CqrsController } from '../http/cqrs-controller.js';
 import { Route } from '../http/route.js';
 import type { Input } from '../http/route.js';
-import { AddTask, TransitionTask } from './tasks.commands.js';
+import { AddTask, EditTask, TransitionTask } from './tasks.commands.js';
 import { GetTask, ListTasks } from './tasks.queries.js';
 
 @Controller()
@@ -34,6 +34,16 @@ export class TasksController extends CqrsController {
     return this.queries.execute(new GetTask(caller, taskSubject(id, chain)));
   }
 
+  @Route('PATCH /v1/tasks/:id')
+  edit({ caller, id, body }: Input<'PATCH /v1/tasks/:id'>): Promise<Committed<Task>> {
+    return this.commands.execute(new EditTask(caller, id, body));
+  }
+
+  @Route('PATCH /v1/tasks/:chain/:id')
+  editInChain({ caller, chain, id, body }: Input<'PATCH /v1/tasks/:chain/:id'>): Promise<Committed<Task>> {
+    return this.commands.execute(new EditTask(caller, taskSubject(id, chain), body));
+  }
+
   @Route('POST /v1/tasks/:id/:verb')
   transition({
     caller,
@@ -41,7 +51,7 @@ export class TasksController extends CqrsController {
     verb,
     body,
   }: Input<'POST /v1/tasks/:id/:verb'>): Promise<Committed<Partial<Task>>> {
-    return this.commands.execute(new TransitionTask(caller, id, verb, body.reason));
+    return this.commands.execute(new TransitionTask(caller, id, verb, body));
   }
 
   @Route('POST /v1/tasks/:chain/:id/:verb')
@@ -52,6 +62,6 @@ export class TasksController extends CqrsController {
     verb,
     body,
   }: Input<'POST /v1/tasks/:chain/:id/:verb'>): Promise<Committed<Partial<Task>>> {
-    return this.commands.execute(new TransitionTask(caller, taskSubject(id, chain), verb, body.reason));
+    return this.commands.execute(new TransitionTask(caller, taskSubject(id, chain), verb, body));
   }
 }

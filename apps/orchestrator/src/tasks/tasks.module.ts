@@ -10,6 +10,8 @@ import { TaskLocator } from './task-locator.js';
 import { TASK_COMMANDS } from './tasks.commands.js';
 import { TasksController } from './tasks.controller.js';
 import { TASK_QUERIES } from './tasks.queries.js';
+import { Dependencies } from './dependencies.js';
+import { TaskWaits } from './task-waits.js';
 import { Verdicts } from './verdicts.js';
 
 @Module({
@@ -19,11 +21,13 @@ import { Verdicts } from './verdicts.js';
     TaskCreator,
     Transitions,
     TaskLocator,
+    TaskWaits,
+    Dependencies,
     Verdicts,
     ...TASK_COMMANDS,
     ...CHAIN_COMMANDS,
     ...TASK_QUERIES,
   ],
-  exports: [Transitions, TaskLocator],
+  exports: [Transitions, TaskLocator, TaskWaits, Dependencies],
 })
 export class TasksModule {}

@@ -1,8 +1,8 @@
 import { Query, QueryHandler } from '@nestjs/cqrs';
 import type { IQueryHandler } from '@nestjs/cqrs';
-import { HOOK_POINTS, streamName } from '#contracts';
+import { costOf, HOOK_POINTS, streamName } from '#contracts';
 import type { AttachedHooks, Chain, ChainDetail, Page, Task, TaskDetail } from '#contracts';
-import { findChain, findTask, subjectOf, tasksOf } from '#lifecycle';
+import { findChain, findTask, subjectOf, tasksOf, viewOf } from '#lifecycle';
 import { READ_MODELS } from '#store';
 import type { Caller } from '../access/caller.js';
 import { Boards } from '../deciding/boards.js';
@@ -11,6 +11,7 @@ import { Streams } from '../deciding/streams.js';
 import { flatActions } from '../hooks/hooks.queries.js';
 import { ReadModels, states } from '../reading/read-models.js';
 import { TaskLocator } from './task-locator.js';
+import { TaskWaits } from './task-waits.js';
 import type { ListChainsQuery, ListTasksQuery } from '#api';
 
 export class GetTask extends Query<TaskDetail> {
@@ -28,12 +29,28 @@ class GetTaskHandler implements IQueryHandler<GetTask> {
   constructor(
     private readonly boards: Boards,
     private readonly locator: TaskLocator,
+    private readonly streams: Streams,
+    private readonly waits: TaskWaits,
   ) {}
 
   async execute({ caller, name }: GetTask): Promise<TaskDetail> {
     const { board, requests } = await this.boards.read(await this.locator.streamOf(name, caller));
     const { task, hooks } = findTask(board, name);
-    return { ...task, hooks: byPoint('task', hooks), guarding: guarding(requests.get(subjectOf(task))) };
+    const subject = subjectOf(task);
+    const [[waiting], sessions] = await Promise.all([
+      this.waits.of([subject]),
+      this.streams.sessionsOf(subject),
+    ]);
+    const { usd, atLeast } = costOf(sessions);
+    return {
+      ...viewOf(task),
+      hooks: byPoint('task', hooks),
+      guarding: guarding(requests.get(subject)),
+      waitingFor: waiting?.waitingFor,
+      sessions: sessions.map(({ prompt: _, context: __, ...session }) => session),
+      cost: usd,
+      costIsPartial: atLeast,
+    };
   }
 }
 
@@ -57,7 +74,7 @@ class GetChainHandler implements IQueryHandler<GetChain> {
       hooks: byPoint('chain', board.hooks),
       guarding: guarding(requests.get(id) ?? [...requests.values()][0]),
       waitsFor: await this.streams.waitsFor(board),
-      tasks: tasksOf(board),
+      tasks: tasksOf(board).map(viewOf),
     };
   }
 }
@@ -86,9 +103,9 @@ class ListTasksHandler implements IQueryHandler<ListTasks> {
 
   async execute({ query }: ListTasks): Promise<Page<Task>> {
     await this.models.catchUp();
-    return states(
-      await this.models.page(READ_MODELS.tasks, query, { chain_id: query.chain, status: query.status }),
-    );
+    const filter = { chain_id: query.chain, status: query.status };
+    const { items, next } = states(await this.models.page(READ_MODELS.tasks, query, filter));
+    return { items: items.map(viewOf), next };
   }
 }
 

@@ -16,6 +16,9 @@ import { CurrentDefinitions } from '../deciding/current-definitions.js';
 import { StreamVersions } from '../deciding/stream-versions.js';
 import { Streams } from '../deciding/streams.js';
 import type { JobControl } from '../deciding/job-control.js';
+import type { Workflows } from '../workflows/workflows.js';
+import { Dependencies } from './dependencies.js';
+import { TaskLocator } from './task-locator.js';
 import { Transitions } from './transitions.js';
 import { Verdicts } from './verdicts.js';
 
@@ -50,13 +53,9 @@ function orchestrator(chainId: string) {
     new Decisions(store),
   );
   const verdicts = new Verdicts(store, bus);
-  const transitions = new Transitions(
-    boards,
-    decisions,
-    new Streams(store, boards),
-    {} as JobControl,
-    verdicts,
-  );
+  const streams = new Streams(store, boards);
+  const dependencies = new Dependencies(boards, streams, new TaskLocator(store, boards), {} as Workflows);
+  const transitions = new Transitions(boards, decisions, streams, {} as JobControl, verdicts, dependencies);
   return {
     verdicts,
     read: () => boards.read(stream),

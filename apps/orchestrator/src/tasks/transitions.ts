@@ -1,8 +1,8 @@
 import { Injectable } from '@nestjs/common';
-import { causedByEvent, HooklineError, streamName } from '#contracts';
+import { causedByEvent, HooklineError, PAUSED, streamName, targetOf } from '#contracts';
 import { guardsOf } from '#hooks';
 import type { Definitions } from '#hooks';
-import { requestTransition, settleTransition } from '#lifecycle';
+import { findTask, firstTransition, requestTransition, settleTransition } from '#lifecycle';
 import type { Board, BoardFact, GuardContext, Transition } from '#lifecycle';
 import { derivedId, requestedExecutionId } from '#store';
 import { asHookline } from '../access/caller.js';
@@ -13,12 +13,13 @@ import { BoardDecisions } from '../deciding/board-decisions.js';
 import type { Decided } from '../deciding/decisions.js';
 import { Streams } from '../deciding/streams.js';
 import { JobControl } from '../deciding/job-control.js';
+import { Dependencies } from './dependencies.js';
 import { Verdicts } from './verdicts.js';
 
 export interface TransitionRequest {
   stream: () => string | Promise<string>;
   /** The transition to make, or `undefined` when there is nothing to do. */
-  move: (board: Board, rules: GuardContext) => Transition | undefined;
+  move: (board: Board, definitions: Definitions) => Transition | undefined | Promise<Transition | undefined>;
 }
 
 /** Makes the transitions of tasks and chains, through their guards. */
@@ -30,6 +31,7 @@ export class Transitions {
     private readonly streams: Streams,
     private readonly jobs: JobControl,
     private readonly verdicts: Verdicts,
+    private readonly dependencies: Dependencies,
   ) {}
 
   /** Answers once the transition is committed, and throws if a guard refuses it. No lock is held while the guards run. */
@@ -59,8 +61,7 @@ export class Transitions {
     const decided = await this.decisions.make(caller, {
       stream: request.stream,
       decide: async ({ board, requests }, now, definitions) => {
-        const rules = await this.rules(board, now, definitions, caller.user);
-        const move = request.move(board, rules);
+        const move = await request.move(board, definitions);
         joined = move && requests.get(move.subject);
         if (!move) return [];
         // Joining the request that waits for it would leave a guard waiting for itself.
@@ -70,6 +71,9 @@ export class Transitions {
             `a guard cannot move ${move.subject}, whose transition is waiting for it`,
           );
         }
+        if (move.verb === 'start' && definitions.isPaused && caller.scope?.sessionId !== undefined)
+          throw new HooklineError('transition-refused', `cannot start task ${move.subject}: ${PAUSED}`);
+        const rules = await this.rules(board, move, now, definitions, caller.user);
         return requestTransition(board, move, { sessionId: caller.scope?.sessionId, automatic }, rules);
       },
     });
@@ -99,11 +103,17 @@ export class Transitions {
           board,
           pending,
           executions,
-          await this.rules(board, now, definitions, request.user),
+          await this.rules(board, pending.move, now, definitions, request.user),
         );
       },
     });
     this.verdicts.tell(events);
+  }
+
+  /** The start of a chain's next task. A chain that waits for others has none now, and starts by itself later. */
+  async startOfChain(board: Board, id: string, reason?: string): Promise<Transition | undefined> {
+    if ((await this.streams.waitsFor(board)).length > 0) return undefined;
+    return firstTransition(board, id, reason, await this.dependencies.othersOf(board));
   }
 
   /** A chain's own transition will be refused once its tasks have changed, so its guards must not go on to merge it. */
@@ -118,13 +128,17 @@ export class Transitions {
 
   private async rules(
     board: Board,
+    { verb, subject }: Transition,
     now: string,
     { index, config }: Definitions,
     user: string | undefined,
   ): Promise<GuardContext> {
+    const isStart = verb === 'start';
     return {
       now,
-      waitsFor: await this.streams.waitsFor(board),
+      waitsFor: isStart ? await this.streams.waitsFor(board) : [],
+      others: isStart ? await this.dependencies.othersOf(board, [findTask(board, subject).task]) : undefined,
+      target: config.landing && targetOf(board.chain, config.landing),
       rejectionLimit: config.limits.rejections,
       guardsOf: (fact) => guardsOf({ ...fact, time: now, user }, index),
     };

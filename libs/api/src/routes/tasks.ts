@@ -3,18 +3,29 @@ import { CHAIN_VERBS, TASK_STATUSES, TASK_VERBS } from '#contracts';
 import { chain, chainDetail, task, taskDetail } from '#contracts/task-views';
 import type { RouteTable } from '../definition.js';
 import { FORMATS } from '../formats.js';
-import { data, label, name, pageOf, withEvents } from '../json-fields.js';
+import { data, label, matching, name, pageOf, withEvents } from '../json-fields.js';
 import { Matching, OneOf, PageQuery } from '../query-parameters.js';
 
 const MAX_DEPENDENCIES = 100;
+const MAX_TASK_DEPENDENCIES = 1000;
+const PRIORITY_RULE = 'must be a whole number from -1000000 to 1000000';
+
+const editFields = {
+  title: label.optional(),
+  body: z.string().optional(),
+  metadata: data.optional(),
+  dependsOn: z
+    .array(label)
+    .max(MAX_TASK_DEPENDENCIES, `must be a list of up to ${MAX_TASK_DEPENDENCIES} tasks`)
+    .optional(),
+  priority: z.int(PRIORITY_RULE).min(-1e6, PRIORITY_RULE).max(1e6, PRIORITY_RULE).optional(),
+};
 
 const taskFields = {
   id: name,
   chainId: name.optional(),
-  title: label.optional(),
-  body: z.string().optional(),
+  ...editFields,
   file: label.optional(),
-  metadata: data.optional(),
   hooks: data.optional(),
 };
 
@@ -38,8 +49,21 @@ const transitionBody = z.strictObject({ reason: z.string().optional() }).meta({ 
 const taskTransition = {
   allow: 'any-token',
   transitions: { of: 'task', verbs: TASK_VERBS },
-  body: transitionBody,
+  body: transitionBody
+    .extend({
+      commit: matching({ pattern: /^[\da-f]{7,64}$/i, rule: "at least 7 digits of a commit's hash" })
+        .transform((hash) => hash.toLowerCase())
+        .optional(),
+      noChanges: z.boolean().optional(),
+    })
+    .meta({ id: 'TaskTransitionBody' }),
   answer: withEvents(task.partial()),
+} as const;
+
+const taskEdit = {
+  allow: 'any-token',
+  body: z.strictObject(editFields).meta({ id: 'EditTaskBody' }),
+  answer: withEvents(task),
 } as const;
 
 export class ListTasksQuery extends PageQuery {
@@ -65,13 +89,17 @@ export const TASK_ROUTES = {
   'POST /v1/tasks/import': {
     summary: 'Add a task in any status, and fire no hook',
     allow: 'admin',
-    body: z.strictObject({ ...taskFields, status: z.enum(TASK_STATUSES) }).meta({ id: 'ImportTaskBody' }),
+    body: z
+      .strictObject({ ...taskFields, status: z.enum(TASK_STATUSES).exclude(['landing']) })
+      .meta({ id: 'ImportTaskBody' }),
     status: 201,
     answer: withEvents(task),
   },
   'GET /v1/tasks': { summary: 'List tasks', allow: 'any-token', query: ListTasksQuery, answer: pageOf(task) },
   'GET /v1/tasks/:id': { summary: 'Read a task', allow: 'any-token', answer: taskDetail },
   'GET /v1/tasks/:chain/:id': { summary: "Read a chain's task", allow: 'any-token', answer: taskDetail },
+  'PATCH /v1/tasks/:id': { summary: 'Edit a task', ...taskEdit },
+  'PATCH /v1/tasks/:chain/:id': { summary: "Edit a chain's task", ...taskEdit },
   'POST /v1/tasks/:id/:verb': {
     summary: 'Transition a task; the answer waits for its guards',
     ...taskTransition,

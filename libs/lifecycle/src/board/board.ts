@@ -1,8 +1,10 @@
-import { HooklineError, parseTaskName, suggestion, taskSubject } from '#contracts';
+import { HooklineError, parseTaskName, suggestion, taskSubject, UNDER_WAY } from '#contracts';
 import type {
   AttachedHooks,
+  Cause,
   InlineHook,
   Chain,
+  CommitResult,
   Fact,
   HookRequest,
   Task,
@@ -18,6 +20,8 @@ export interface Board {
   hooks: AttachedHooks;
   /** In the order in which they were added. */
   tasks: ReadonlyMap<string, TaskEntry>;
+  /** The id of the task that was added last. */
+  lastTask?: string;
   /** Whether `chain:started` has happened. */
   started: boolean;
   /** How many times `chain:completed` has happened. */
@@ -36,12 +40,35 @@ export interface TaskEntry {
   everCompleted: boolean;
   /** The session that last submitted the task. */
   submittedBy?: string;
+  /** The id of the task that was added before it. */
+  follows?: string;
+  /** The causal chain of the hook or agent that added it. None for a task that a person added. */
+  addedBy?: Cause;
+  /** When it last made a transition, which gives a landing task its place in the queue. */
+  movedAt: string;
+  /** Whether its worktree was committed for its latest submission. */
+  isCommitted?: boolean;
+  /** Its target is being moved to its commit, so nothing can keep it from landing now. */
+  isLocked?: boolean;
+  /** Why guards refused a transition that Hookline itself asked for. Hookline asks again only after the task changes. */
+  refusal?: string;
 }
+
+export type TaskTransition = {
+  of: 'task';
+  subject: string;
+  /** Only the merge queue can `land` a task. */
+  verb: TaskVerb | 'land';
+  reason?: string;
+  /** For `approve`: the commit that was reviewed. For `land`: the commit that brought the task to its target. */
+  commit?: string;
+  /** For `submit`: the task is meant to change nothing. */
+  noChanges?: boolean;
+};
 
 /** A transition of one task, or a verdict on the chain. */
 export type Transition =
-  | { of: 'task'; subject: string; verb: TaskVerb; reason?: string }
-  | { of: 'chain'; subject: string; verb: 'approve' | 'reject'; reason?: string };
+  TaskTransition | { of: 'chain'; subject: string; verb: 'approve' | 'reject'; reason?: string };
 
 export type GuardedTransition = {
   move: Transition;
@@ -53,6 +80,8 @@ export type GuardedTransition = {
   sessionId?: string;
   /** Hookline itself asked, so nobody is waiting to hear of a refusal. */
   automatic?: true;
+  /** What committing the task's worktree gave, once that guard has passed. */
+  committed?: CommitResult;
 };
 
 export type PendingTransition = GuardedTransition & {
@@ -90,9 +119,18 @@ export type TaskData = Partial<ChainData> & {
   firstCompletion?: true;
   /** The task is blocked by the rejection that reached this limit. */
   rejectionLimit?: number;
+  /** On a creation: the causal chain of the hook or agent that added the task. */
+  addedBy?: Cause;
+  /** The same as `task.commitHash`. */
+  commitHash?: string;
+  /** On a submission: Hookline has committed what was left in the task's worktree. */
+  committed?: true;
 };
 
-export type TaskFact = Fact<'task:created' | 'task:completed' | (typeof TASK_EVENTS)[TaskVerb], TaskData>;
+export type TaskFact = Fact<
+  `task:${'created' | 'edited' | 'landed' | 'completed'}` | (typeof TASK_EVENTS)[TaskVerb],
+  TaskData
+>;
 export type ChainFact = Fact<
   `chain:${'created' | 'started' | 'completed' | 'approved' | 'rejected'}`,
   ChainData
@@ -109,7 +147,10 @@ export type Verdict =
   | Fact<'hook:passed', GuardedTransition>
   | Fact<'hook:refused', GuardedTransition & { reason: string; guards: GuardFailure[] }>;
 
-export type BoardFact = TaskFact | ChainFact | HookRequest<{ guarding: GuardedTransition }> | Verdict;
+export type LockFact = Fact<'action:locked' | 'action:unlocked', { taskId: string }>;
+
+export type BoardFact =
+  TaskFact | ChainFact | LockFact | HookRequest<{ guarding: GuardedTransition }> | Verdict;
 
 export const EMPTY_BOARD: Board = {
   hooks: {},
@@ -152,21 +193,39 @@ function applyFact(board: BoardDraft, fact: BoardFact): void {
     const { guarding, number, hooks } = fact.data;
     board.pending.set(guarding.move.subject, { ...guarding, number, hooks, isStale: false });
     board.requests = number;
+  } else if (fact.type === 'hook:passed' || fact.type === 'hook:refused') {
+    applyVerdict(board, fact);
   } else {
-    board.pending.delete(fact.data.move.subject);
+    amend(board, fact.data.taskId, { isLocked: fact.type === 'action:locked' });
   }
 }
 
+function applyVerdict(board: BoardDraft, { type, data }: Verdict): void {
+  const { of, subject } = data.move;
+  board.pending.delete(subject);
+  // A guard that a restart cut off gave no answer, so Hookline may ask again.
+  const isFinal = type === 'hook:refused' && !data.guards.some(({ status }) => status === 'interrupted');
+  if (isFinal && data.automatic && of === 'task')
+    amend(board, parseTaskName(subject).taskId, { refusal: data.reason });
+}
+
+function amend(board: BoardDraft, taskId: string, change: Partial<TaskEntry>): void {
+  const entry = board.tasks.get(taskId);
+  if (entry) board.tasks.set(taskId, { ...entry, ...change });
+}
+
 function applyTaskFact(board: BoardDraft, { type, data }: TaskFact): void {
-  const { task, chain, previousStatus, attached, imported, sessionId } = data;
+  const { task, chain, previousStatus, attached = {}, imported, sessionId, addedBy, committed } = data;
   const before = board.tasks.get(task.id);
   board.tasks.set(task.id, {
+    ...(before ?? { hooks: attached, follows: board.lastTask, addedBy, movedAt: task.updatedAt }),
     task,
-    previousStatus,
-    submittedBy: type === 'task:submitted' ? sessionId : before?.submittedBy,
-    hooks: attached ?? before?.hooks ?? {},
+    refusal: undefined,
     everCompleted: task.status === 'done' || (before?.everCompleted ?? false),
+    ...(type !== 'task:edited' && { previousStatus, movedAt: task.updatedAt, isLocked: false }),
+    ...(type === 'task:submitted' && { submittedBy: sessionId, isCommitted: committed }),
   });
+  if (!before) board.lastTask = task.id;
   board.chain = chain;
   board.started ||= imported === true && ['in-progress', 'in-review', 'done'].includes(task.status);
   const onChain = chain && board.pending.get(chain.id);
@@ -175,6 +234,11 @@ function applyTaskFact(board: BoardDraft, { type, data }: TaskFact): void {
 
 export function tasksOf(board: Board): Task[] {
   return [...board.tasks.values()].map(({ task }) => task);
+}
+
+/** A task as the API gives it. One that an earlier release stored has no priority. */
+export function viewOf(task: Task): Task {
+  return { ...task, priority: task.priority ?? 0 };
 }
 
 export function subjectOf({ id, chainId }: Pick<Task, 'id' | 'chainId'>): string {
@@ -198,17 +262,14 @@ export function findChain(board: Board, id: string): Chain {
   return board.chain;
 }
 
-export function nextTask(board: Board): Task | undefined {
-  return tasksOf(board).find(({ status }) => status === 'todo');
-}
-
+/** A chain's status ignores its cancelled tasks, unless it has no others. */
 export function chainStatus(statuses: TaskStatus[]): TaskStatus {
-  const active = (['blocked', 'in-progress', 'in-review'] as const).find((status) =>
-    statuses.includes(status),
-  );
+  const active = (['blocked', ...UNDER_WAY] as const).find((status) => statuses.includes(status));
   if (active) return active;
-  if (statuses.length > 0 && statuses.every((status) => status === 'done')) return 'done';
-  return statuses.includes('todo') ? 'todo' : 'backlog';
+  const left = statuses.filter((status) => status !== 'cancelled');
+  if (left.length === 0) return statuses.length === 0 ? 'backlog' : 'cancelled';
+  if (left.every((status) => status === 'done')) return 'done';
+  return left.includes('todo') ? 'todo' : 'backlog';
 }
 
 /** What a gate or a dependent chain waits for. */

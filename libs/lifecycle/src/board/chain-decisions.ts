@@ -1,7 +1,9 @@
 import { HooklineError } from '#contracts';
 import type { AttachedHooks, Chain, JsonObject } from '#contracts';
-import { findChain, isComplete, nextTask, subjectOf } from './board.js';
+import { findChain, isComplete, subjectOf, tasksOf } from './board.js';
 import type { Board, ChainData, ChainFact, Transition } from './board.js';
+import { nextTask } from './dependencies.js';
+import type { OtherTasks } from './dependencies.js';
 
 export interface NewChain<Hooks = AttachedHooks> {
   id: string;
@@ -30,9 +32,10 @@ export function addChain(board: Board, input: NewChain & { imported?: true }, no
 }
 
 /** Starting a chain is starting its next task, when none is under way. */
-export function firstTransition(board: Board, id: string, reason?: string): Transition {
+export function firstTransition(board: Board, id: string, reason?: string, others?: OtherTasks): Transition {
   const { status } = findChain(board, id);
-  const next = nextTask(board);
+  // When every task has an open dependency, the start of the first is refused, and names it.
+  const next = nextTask(board, others) ?? tasksOf(board).find((task) => task.status === 'todo');
   if (status === 'todo' && next) return { of: 'task', subject: subjectOf(next), verb: 'start', reason };
   const cause =
     board.tasks.size === 0

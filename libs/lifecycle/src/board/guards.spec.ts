@@ -7,7 +7,7 @@ import { chainStatus, foldBoard, isChainFact, isTaskFact, tasksOf } from './boar
 import type { BoardFact, Transition } from './board.js';
 import { requestTransition, settleTransition } from './guards.js';
 import type { GuardContext } from './guards.js';
-import { addTask } from './task-decisions.js';
+import { addTask } from './task-changes.js';
 
 const NOW = '2030-01-01T00:00:00.000Z';
 

@@ -1,18 +1,24 @@
-import { HooklineError, isUnfinished, KIB, parseTaskName, TASK_EVENTS } from '#contracts';
-import type { Action, InlineHook, Fact, TaskVerb } from '#contracts';
+import { HooklineError, isUnfinished, KIB, parseTaskName } from '#contracts';
+import type { Action, CommitResult, InlineHook, Fact, TaskVerb } from '#contracts';
 import { currentStep } from '../execution.js';
 import type { ExecutionState } from '../execution.js';
-import { findTask, nextTask, subjectOf } from './board.js';
+import { findTask, isChainFact, isTaskFact, subjectOf } from './board.js';
 import type {
   Board,
   BoardFact,
+  ChainFact,
+  TaskFact,
   GuardFailure,
   GuardedTransition,
   Transition,
   PendingTransition,
+  TaskTransition,
 } from './board.js';
 import { reviewChain } from './chain-decisions.js';
-import { transitionTask } from './task-decisions.js';
+import { commitGuard, COMMIT_GUARD_ID } from './commit-guard.js';
+import { nextTask } from './dependencies.js';
+import type { OtherTasks } from './dependencies.js';
+import { TRANSITION_EVENTS, transitionTask } from './task-decisions.js';
 import type { TransitionContext } from './task-decisions.js';
 
 /** Every transition is decided in this file, so none can bypass its guards. */
@@ -21,6 +27,8 @@ export interface GuardContext extends TransitionContext {
   /** The guards in force for an event that is about to happen. */
   guardsOf: (fact: Fact) => InlineHook[];
 }
+
+type GuardedFact = TaskFact | ChainFact;
 
 const OUTPUT_CHARACTERS = 16 * KIB;
 const MAX_FAILURES = 5;
@@ -31,9 +39,10 @@ export function taskTransition(
   name: string,
   verb: TaskVerb,
   reason?: string,
-): Transition | undefined {
+  others?: OtherTasks,
+): TaskTransition | undefined {
   const meansNext = board.chain !== undefined && parseTaskName(name).taskId === 'next';
-  const task = meansNext ? nextTask(board) : findTask(board, name).task;
+  const task = meansNext ? nextTask(board, others) : findTask(board, name).task;
   return task && { of: 'task', subject: subjectOf(task), verb, reason };
 }
 
@@ -46,7 +55,7 @@ export function requestTransition(
 ): BoardFact[] {
   refuseOwnApproval(board, move, asker.sessionId);
   const pending = board.pending.get(move.subject);
-  if (pending?.move.verb === move.verb && pending.move.reason === move.reason) return [];
+  if (pending && isSameRequest(pending.move, move)) return [];
   if (pending) {
     throw new HooklineError(
       'conflict',
@@ -88,7 +97,11 @@ export function settleTransition(
   try {
     // The transition is decided again: other tasks may have finished meanwhile, so that it now completes the chain, which
     // has guards too.
-    const passed = { ...guarding, passed: [...guarding.passed, ...hooks.map(({ id }) => id)] };
+    const passed: GuardedTransition = {
+      ...guarding,
+      passed: [...guarding.passed, ...hooks.map(({ id }) => id)],
+      committed: commitResultIn(ended) ?? guarding.committed,
+    };
     const { facts, request } = decideWithGuards(board, passed, rules);
     return request ? [request] : [{ type: 'hook:passed', subject: move.subject, data: passed }, ...facts];
   } catch (error) {
@@ -103,24 +116,56 @@ function decideWithGuards(
   guarding: GuardedTransition,
   rules: GuardContext,
 ): { facts: BoardFact[]; request?: BoardFact } {
-  const { move, passed, sessionId } = guarding;
+  const { move, passed, sessionId, committed } = guarding;
   const facts =
-    move.of === 'task' ? transitionTask(board, { ...move, sessionId }, rules) : reviewChain(board, move);
-  // A rejection that reaches the limit emits task:blocked, but must still pass the guards of task:rejected.
-  const asked =
-    move.of === 'task' ? facts.slice(0, 1).map((fact) => ({ ...fact, type: TASK_EVENTS[move.verb] })) : [];
-
-  for (const { type, subject, data } of [...asked, ...facts]) {
+    move.of === 'task'
+      ? transitionTask(board, { ...move, sessionId, committed }, rules)
+      : reviewChain(board, move);
+  const requestFor = ({ type, subject, data }: GuardedFact, hooks: InlineHook[]): BoardFact => {
     const trigger = { type, subject, data: { ...data, hooks: undefined } };
-    const hooks = untilNextMerge(rules.guardsOf(trigger).filter(({ id }) => !passed.includes(id)));
-    if (hooks.length === 0) continue;
-    const number = board.requests + 1;
     return {
-      facts,
-      request: { type: 'hook:requested', subject, data: { number, hooks, trigger, guarding } },
+      type: 'hook:requested',
+      subject,
+      data: { number: board.requests + 1, hooks, trigger, guarding },
     };
+  };
+
+  // A task's worktree is committed after the guards of its submit, which may change files, and before those of its approval.
+  const [first] = facts;
+  const commit = move.of === 'task' && !committed && commitGuard(board, move, rules.target);
+  const commitRequest = commit && first ? requestFor(first, [commit]) : undefined;
+  if (commitRequest && move.verb === 'approve') return { facts, request: commitRequest };
+
+  for (const fact of guardedFacts(move, facts)) {
+    const guards = rules.guardsOf({ ...fact, data: { ...fact.data, hooks: undefined } });
+    const hooks = untilNextMerge(guards.filter(({ id }) => !passed.includes(id)));
+    if (hooks.length > 0) return { facts, request: requestFor(fact, hooks) };
   }
-  return { facts };
+  return { facts, request: commitRequest };
+}
+
+/** The events whose guards a transition must pass, in order. They are its own, and those that it stands in for. */
+function guardedFacts(move: Transition, facts: GuardedFact[]): GuardedFact[] {
+  const [first] = facts;
+  if (move.of === 'chain' || !first || !isTaskFact(first)) return facts;
+  // Nothing can refuse work that has landed, so the guards of task:completed run when the task joins the merge queue.
+  if (move.verb === 'land') return facts.filter(isChainFact);
+  if (move.verb === 'approve' && first.data.task.status === 'landing')
+    return [first, { ...first, type: 'task:completed' }];
+  if (move.verb === 'retry' && first.data.previousStatus === 'blocked')
+    return [first, { ...first, type: 'task:unblocked' }];
+  // A rejection that reaches the limit emits task:blocked, but must still pass the guards of task:rejected.
+  return [{ ...first, type: TRANSITION_EVENTS[move.verb] }, ...facts];
+}
+
+function commitResultIn(executions: ExecutionState[]): CommitResult | undefined {
+  const execution = executions.find(({ trigger }) => trigger.hookId === COMMIT_GUARD_ID);
+  return execution && { commitHash: (currentStep(execution).output as CommitResult | undefined)?.commitHash };
+}
+
+function isSameRequest(first: Transition, second: Transition): boolean {
+  const [a, b] = [first, second] as [TaskTransition, TaskTransition];
+  return a.verb === b.verb && a.reason === b.reason && a.commit === b.commit && a.noChanges === b.noChanges;
 }
 
 /** Every guard of a request runs, even after one fails. A merge cannot be taken back, so it starts a request of its own. */

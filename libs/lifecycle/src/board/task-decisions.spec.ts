@@ -6,7 +6,8 @@ import { chainStatus, foldBoard, tasksOf } from './board.js';
 import type { Board, BoardFact } from './board.js';
 import { addChain, firstTransition, reviewChain } from './chain-decisions.js';
 import { requestTransition, taskTransition } from './guards.js';
-import { addTask, allowedVerbs } from './task-decisions.js';
+import { addTask } from './task-changes.js';
+import { allowedVerbs } from './task-decisions.js';
 
 const NOW = '2030-01-01T00:00:00.000Z';
 const RULES = { now: NOW, rejectionLimit: 3, waitsFor: [], guardsOf: () => [] };
@@ -81,7 +82,7 @@ describe('a task', () => {
 
   it('is refused a transition with the ones that are allowed', () => {
     expect(() => given(add('a')).when(move('approve'))).toThrow(
-      'cannot approve task C/a: it is todo; allowed now: start, block',
+      'cannot approve task C/a: it is todo; allowed now: start, block, cancel',
     );
   });
 

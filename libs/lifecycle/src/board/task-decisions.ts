@@ -1,20 +1,19 @@
-import { HooklineError, TASK_EVENTS, TASK_VERBS, taskSubject } from '#contracts';
-import type { AttachedHooks, JsonObject, Task, TaskStatus, TaskVerb } from '#contracts';
-import { chainStatus, EMPTY_BOARD, findTask, foldBoard } from './board.js';
-import type { Board, ChainFact, Transition, TaskData, TaskFact } from './board.js';
-import { addChain, chainData, chainFact, refuseIfComplete } from './chain-decisions.js';
-
-export interface NewTask<Hooks = AttachedHooks> {
-  id: string;
-  chainId?: string;
-  title?: string;
-  body?: string;
-  file?: string;
-  metadata?: JsonObject;
-  /** Only an import may give a status other than `backlog` or `todo`. */
-  status?: TaskStatus;
-  hooks?: Hooks;
-}
+import { HooklineError, TASK_EVENTS, TASK_VERBS, UNDER_WAY } from '#contracts';
+import type { Task, TaskStatus, TaskVerb } from '#contracts';
+import { findTask } from './board.js';
+import type {
+  Board,
+  ChainFact,
+  GuardedTransition,
+  TaskData,
+  TaskEntry,
+  TaskFact,
+  TaskTransition,
+} from './board.js';
+import { chainFact } from './chain-decisions.js';
+import { describeDependencies, openDependencies } from './dependencies.js';
+import type { OtherTasks } from './dependencies.js';
+import { taskData } from './task-changes.js';
 
 /** What a transition depends on beside its own board. */
 export interface TransitionContext {
@@ -22,91 +21,53 @@ export interface TransitionContext {
   rejectionLimit: number;
   /** The chains that this one depends on, and that are not complete. */
   waitsFor: string[];
+  /** For a start: the task's dependencies on other boards. */
+  others?: OtherTasks;
+  /** The branch that the board's tasks land on, when `landing` is set. */
+  target?: string;
 }
 
-const TRANSITIONS: Record<TaskVerb, { from: TaskStatus[]; to: TaskStatus | 'previous' }> = {
-  ready: { from: ['backlog'], to: 'todo' },
-  start: { from: ['todo'], to: 'in-progress' },
-  submit: { from: ['in-progress'], to: 'in-review' },
-  approve: { from: ['in-review'], to: 'done' },
-  reject: { from: ['in-review'], to: 'in-progress' },
-  block: { from: ['backlog', 'todo', 'in-progress', 'in-review'], to: 'blocked' },
-  unblock: { from: ['blocked'], to: 'previous' },
-  reopen: { from: ['done'], to: 'in-progress' },
+type Request = TaskTransition & Pick<GuardedTransition, 'sessionId' | 'committed'>;
+
+const ALLOWED_FROM: Record<TaskTransition['verb'], readonly TaskStatus[]> = {
+  ready: ['backlog'],
+  start: ['todo'],
+  submit: ['in-progress'],
+  approve: ['in-review'],
+  reject: ['in-review', 'landing'],
+  land: ['landing'],
+  block: ['backlog', 'todo', ...UNDER_WAY],
+  unblock: ['blocked'],
+  reopen: ['done'],
+  cancel: ['backlog', 'todo', ...UNDER_WAY, 'blocked'],
+  retry: [...UNDER_WAY, 'blocked', 'cancelled'],
 };
 
+export const TRANSITION_EVENTS = { ...TASK_EVENTS, land: 'task:landed' } as const;
+
 export function allowedVerbs(status: TaskStatus): TaskVerb[] {
-  return TASK_VERBS.filter((verb) => TRANSITIONS[verb].from.includes(status));
-}
-
-/** Naming a chain that does not exist yet creates it, in `workflowId` if one is given. */
-export function addTask(
-  board: Board,
-  input: NewTask & { workflowId?: string; requestId?: string; imported?: true },
-  now: string,
-): (TaskFact | ChainFact)[] {
-  const { id, chainId, title = id, body = '', file, metadata = {}, status = 'todo', hooks } = input;
-  const { workflowId, requestId, imported } = input;
-  const subject = taskSubject(id, chainId);
-  if (board.tasks.has(id)) throw new HooklineError('already-exists', `task ${subject} already exists`);
-  if (id === 'next')
-    throw new HooklineError('invalid-request', `"next" names a chain's next task; choose another id`);
-  if (!imported) refuseIfComplete(board);
-
-  const creation =
-    chainId === undefined || board.chain
-      ? []
-      : addChain(EMPTY_BOARD, { id: chainId, workflowId, requestId, imported }, now);
-  const task: Task = {
-    id,
-    chainId,
-    title,
-    body,
-    file,
-    metadata,
-    status,
-    rejections: 0,
-    createdAt: now,
-    updatedAt: now,
-  };
-  const data = {
-    ...taskData(creation.length > 0 ? foldBoard(creation) : board, task),
-    attached: hooks,
-    imported,
-  };
-  return [...creation, { type: 'task:created', subject, data }];
+  return TASK_VERBS.filter((verb) => ALLOWED_FROM[verb].includes(status));
 }
 
 export function transitionTask(
   board: Board,
-  { subject, verb, reason, sessionId }: Extract<Transition, { of: 'task' }> & { sessionId?: string },
-  { now, rejectionLimit, waitsFor }: TransitionContext,
+  request: Request,
+  context: TransitionContext,
 ): (TaskFact | ChainFact)[] {
+  const { subject, verb, reason, sessionId } = request;
+  const { now, rejectionLimit } = context;
   const entry = findTask(board, subject);
   const previousStatus = entry.task.status;
-  const refuse = (cause: string, details: object): HooklineError =>
-    new HooklineError('transition-refused', `cannot ${verb} task ${subject}: ${cause}`, {
+  const refusal = refusalOf(board, entry, request, context);
+  if (refusal) {
+    const { cause, ...details } = refusal;
+    throw new HooklineError('transition-refused', `cannot ${verb} task ${subject}: ${cause}`, {
       taskStatus: previousStatus,
       ...details,
     });
-  const { from, to } = TRANSITIONS[verb];
-  if (!from.includes(previousStatus)) {
-    const allowed = allowedVerbs(previousStatus);
-    throw refuse(`it is ${previousStatus}; allowed now: ${allowed.join(', ')}`, { allowed });
-  }
-  if (verb === 'start' && waitsFor.length > 0) {
-    throw refuse(`its chain waits for ${waitsFor.join(', ')}, and will then start by itself`, { waitsFor });
   }
 
-  const task: Task = {
-    ...entry.task,
-    status: to === 'previous' ? (entry.previousStatus ?? 'todo') : to,
-    reason,
-    lastRejection: verb === 'reject' ? reason : entry.task.lastRejection,
-    rejections:
-      verb === 'unblock' || verb === 'approve' ? 0 : entry.task.rejections + Number(verb === 'reject'),
-    updatedAt: now,
-  };
+  const task: Task = { ...entry.task, ...changesOf(entry, request, context), reason, updatedAt: now };
   if (verb === 'reject' && task.rejections >= rejectionLimit) {
     // There is no task:rejected, whose hooks would start more rework. `unblock` later leads to in-progress.
     const blocked = taskData(board, { ...task, status: 'blocked' });
@@ -119,23 +80,92 @@ export function transitionTask(
     ];
   }
 
-  const firstCompletion = (verb === 'approve' && !entry.everCompleted) || undefined;
-  const data: TaskData = { ...taskData(board, task), previousStatus, reason, sessionId, firstCompletion };
-  const hook = entry.hooks[TASK_EVENTS[verb]];
-  const facts: (TaskFact | ChainFact)[] = [
-    { type: TASK_EVENTS[verb], subject, data: { ...data, hooks: hook && [hook] } },
-  ];
-  if (verb === 'approve') facts.push({ type: 'task:completed', subject, data });
+  const isDone = task.status === 'done';
+  const data: TaskData = {
+    ...taskData(board, task),
+    ...{ previousStatus, reason, sessionId },
+    firstCompletion: (isDone && !entry.everCompleted) || undefined,
+    committed: request.committed && true,
+  };
+  const type = TRANSITION_EVENTS[verb];
+  const hook = entry.hooks[type];
+  const facts: (TaskFact | ChainFact)[] = [{ type, subject, data: { ...data, hooks: hook && [hook] } }];
+  if (isDone) facts.push({ type: 'task:completed', subject, data });
   if (data.chain && verb === 'start' && !board.started)
     facts.push(chainFact(board, 'chain:started', data.chain));
   if (data.chain?.status === 'done') facts.push(chainFact(board, 'chain:completed', data.chain));
   return facts;
 }
 
-function taskData(board: Board, task: Task): TaskData {
-  if (!board.chain) return { taskId: task.id, task };
-  const statuses = new Set([task.status]);
-  for (const { task: other } of board.tasks.values()) if (other.id !== task.id) statuses.add(other.status);
-  const status = chainStatus([...statuses]);
-  return { taskId: task.id, task, ...chainData({ ...board.chain, status, review: undefined }) };
+function refusalOf(
+  board: Board,
+  { task, isLocked }: TaskEntry,
+  { verb, commit }: Request,
+  { waitsFor, others }: TransitionContext,
+): { cause: string; [detail: string]: unknown } | undefined {
+  if (!ALLOWED_FROM[verb].includes(task.status)) {
+    const allowed = allowedVerbs(task.status);
+    return { cause: `it is ${task.status}; allowed now: ${allowed.join(', ')}`, allowed };
+  }
+  if (isLocked && verb !== 'land')
+    return {
+      cause: 'it has passed verify and is being merged right now; "hookline landing list" shows that',
+    };
+  if (verb === 'start') {
+    if (waitsFor.length > 0)
+      return { cause: `its chain waits for ${waitsFor.join(', ')}, and will then start by itself`, waitsFor };
+    const open = openDependencies(board, task, others);
+    if (open.length > 0) {
+      const dependsOn = open.map(({ subject }) => subject);
+      return { cause: `it depends on ${describeDependencies(open)}`, dependsOn };
+    }
+  }
+  if (verb === 'approve' && commit !== undefined && !task.commitHash?.startsWith(commit)) {
+    return {
+      cause:
+        task.commitHash === undefined
+          ? 'it was submitted with no commit; a commit is recorded when "landing" is set and the task has a worktree'
+          : `its submitted commit is ${task.commitHash}, not ${commit}; "hookline task diff" shows it`,
+      commitHash: task.commitHash,
+    };
+  }
+  return undefined;
+}
+
+function changesOf(
+  { task, previousStatus = 'todo' }: TaskEntry,
+  { verb, reason, commit, committed }: Request,
+  { target }: TransitionContext,
+): Partial<Task> {
+  const noCommit = { commitHash: undefined, approvedCommit: undefined };
+  switch (verb) {
+    case 'ready':
+      return { status: 'todo' };
+    case 'start':
+      return { status: 'in-progress' };
+    case 'submit':
+      return { status: 'in-review', commitHash: committed?.commitHash };
+    case 'approve': {
+      const commitHash = task.commitHash ?? committed?.commitHash;
+      // The merge queue may still reject the task, so its count of rejections stands until it has landed.
+      return target !== undefined && commitHash !== undefined
+        ? { status: 'landing', commitHash }
+        : { status: 'done', rejections: 0 };
+    }
+    case 'land':
+      return { status: 'done', rejections: 0, commitHash: commit, approvedCommit: task.commitHash };
+    case 'reject':
+      return { status: 'in-progress', ...noCommit, lastRejection: reason, rejections: task.rejections + 1 };
+    case 'block':
+      return { status: 'blocked' };
+    case 'unblock':
+      return { status: previousStatus, rejections: 0 };
+    case 'reopen':
+      return { status: 'in-progress', ...noCommit };
+    case 'cancel':
+      return { status: 'cancelled' };
+    case 'retry':
+      if (task.status === 'cancelled') return { status: 'todo', rejections: 0, ...noCommit };
+      return task.status === 'blocked' ? { status: previousStatus, rejections: 0 } : {};
+  }
 }

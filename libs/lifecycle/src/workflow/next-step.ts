@@ -173,7 +173,7 @@ function onChains(context: WorkflowContext, open: AutomaticStep): NextStep {
 }
 
 function isUnderWay(board: Board | undefined): boolean {
-  return board?.started === true && board.chain?.status !== 'done' && board.chain?.status !== 'blocked';
+  return board?.started === true && !['done', 'blocked', 'cancelled'].includes(board.chain?.status ?? '');
 }
 
 function describeChain(id: string, boards: WorkflowContext['boards']): string {

@@ -1,0 +1,30 @@
+import { Controller } from '@nestjs/common';
+import type { Committed, LandingTask, TaskDiff } from '#contracts';
+import { CqrsController } from '../http/cqrs-controller.js';
+import { Route } from '../http/route.js';
+import type { Input } from '../http/route.js';
+import { SetPaused } from './plan.commands.js';
+import { GetDiff, ListLanding } from './plan.queries.js';
+
+@Controller()
+export class PlanController extends CqrsController {
+  @Route('POST /v1/pause')
+  pause({ caller }: Input<'POST /v1/pause'>): Promise<Committed<{ paused: boolean }>> {
+    return this.commands.execute(new SetPaused(caller, true));
+  }
+
+  @Route('POST /v1/resume')
+  resume({ caller }: Input<'POST /v1/resume'>): Promise<Committed<{ paused: boolean }>> {
+    return this.commands.execute(new SetPaused(caller, false));
+  }
+
+  @Route('GET /v1/landing')
+  landing(): Promise<{ items: LandingTask[] }> {
+    return this.queries.execute(new ListLanding());
+  }
+
+  @Route('GET /v1/diffs/:id')
+  diff({ caller, id, query }: Input<'GET /v1/diffs/:id'>): Promise<TaskDiff> {
+    return this.queries.execute(new GetDiff(caller, id, query.stat));
+  }
+}

@@ -1,0 +1,19 @@
+import { Module } from '@nestjs/common';
+import { DecidingModule } from '../deciding/deciding.module.js';
+import { ReadingModule } from '../reading/reading.module.js';
+import { TasksModule } from '../tasks/tasks.module.js';
+import { Autostart } from './autostart.js';
+import { MergeQueue } from './merge-queue.js';
+import { SetPausedHandler } from './plan.commands.js';
+import { PlanController } from './plan.controller.js';
+import { PLAN_QUERIES } from './plan.queries.js';
+import { Scheduler } from './scheduler.js';
+
+/** What moves tasks by itself: `autostart` and the merge queues, and the pause that stops both. */
+@Module({
+  imports: [DecidingModule, ReadingModule, TasksModule],
+  controllers: [PlanController],
+  providers: [Autostart, MergeQueue, Scheduler, SetPausedHandler, ...PLAN_QUERIES],
+  exports: [Scheduler],
+})
+export class PlanModule {}

@@ -1,0 +1,182 @@
+import { Injectable } from '@nestjs/common';
+import { In } from 'typeorm';
+import {
+  DEFINITIONS_STREAM,
+  idInStream,
+  isInStream,
+  isOnBoard,
+  isReserved,
+  messageOf,
+  streamOfTask,
+  targetOf,
+  UNDER_WAY,
+} from '#contracts';
+import type { HooklineEvent } from '#contracts';
+import type { Definitions } from '#hooks';
+import { StartQueue } from '#lifecycle';
+import { Log, throttled } from '#service';
+import { EventStore, READ_MODELS } from '#store';
+import { Boards } from '../deciding/boards.js';
+import { CurrentDefinitions } from '../deciding/current-definitions.js';
+import { ReadModels } from '../reading/read-models.js';
+import { Autostart } from './autostart.js';
+import { MergeQueue } from './merge-queue.js';
+
+/** How often a merge queue that cannot go on is looked at, and how soon a pass that failed is repeated. */
+const RECHECK_MS = 2000;
+
+export interface Scheduling {
+  /** Takes the next events of the history, and returns at once. */
+  take(events: HooklineEvent[]): void;
+  stop(): Promise<void>;
+}
+
+/** What the scheduler keeps in memory for one term of the process manager. */
+interface Memory {
+  /** The events that it has taken and not yet applied. */
+  inbox: HooklineEvent[];
+  /** The position of the latest event that it has taken. */
+  position: number;
+  /** None until it is loaded, and while neither `autostart` nor `landing` is set. */
+  queue?: StartQueue;
+  /** The head of the history when the queue was loaded. Until it has taken that event, the queue may be behind. */
+  loadedAt: number;
+  /** The targets whose latest step has ended. */
+  ended: Set<string>;
+}
+
+/**
+ * Runs `autostart` and the merge queues. It follows the process manager's events in a loop of its own, so that it never
+ * holds up a guard's verdict. After any failure it loads its memory again.
+ */
+@Injectable()
+export class Scheduler {
+  constructor(
+    private readonly store: EventStore,
+    private readonly models: ReadModels,
+    private readonly boards: Boards,
+    private readonly definitions: CurrentDefinitions,
+    private readonly autostart: Autostart,
+    private readonly mergeQueue: MergeQueue,
+    private readonly log: Log,
+  ) {}
+
+  /** `position` is that of the last event that the process manager has read. */
+  start(position: number): Scheduling {
+    const memory: Memory = { inbox: [], position, loadedAt: 0, ended: new Set() };
+    const stopping = new AbortController();
+    const warn = throttled(this.log);
+    let [isDue, isOn] = [true, true];
+    let wake: (() => void) | undefined;
+
+    const loop = async (): Promise<void> => {
+      while (!stopping.signal.aborted) {
+        [isDue, isOn] = [false, true];
+        const mustRecheck = await this.pass(memory, stopping.signal).catch((error: unknown) => {
+          if (!stopping.signal.aborted) warn(`the scheduler failed, and will try again: ${messageOf(error)}`);
+          memory.queue = undefined;
+          return true;
+        });
+        isOn = isDue || memory.queue !== undefined;
+        const timer = mustRecheck ? setTimeout(nudge, RECHECK_MS) : undefined;
+        await new Promise<void>((resolve) => {
+          wake = resolve;
+          if (isDue) resolve();
+        });
+        clearTimeout(timer);
+      }
+    };
+    const nudge = (): void => {
+      isDue = isOn = true;
+      wake?.();
+    };
+    const looping = loop();
+
+    return {
+      take: (events) => {
+        const wasBehind = memory.position < memory.loadedAt;
+        memory.position = events.at(-1)?.position ?? memory.position;
+        for (const event of events) {
+          if (event.stream !== DEFINITIONS_STREAM && !endedTarget(event) && !(isOn && bearsOnStarts(event)))
+            continue;
+          memory.inbox.push(event);
+          nudge();
+        }
+        if (wasBehind) nudge();
+      },
+      stop: () => {
+        stopping.abort();
+        nudge();
+        return looping;
+      },
+    };
+  }
+
+  /** Returns true if it must be repeated soon, even if nothing happens. */
+  private async pass(memory: Memory, signal: AbortSignal): Promise<boolean> {
+    const { position } = memory;
+    for (const event of memory.inbox.splice(0)) {
+      const target = endedTarget(event);
+      if (target !== undefined) memory.ended.add(target);
+      // A task that was passed over under the old settings may start under the new ones.
+      else if (['hook:configured', 'hook:resumed'].includes(event.type)) memory.queue = undefined;
+      else if (event.stream !== DEFINITIONS_STREAM) memory.queue?.apply(event);
+    }
+    const definitions = await this.definitions.read();
+    const { autostart, landing } = definitions.config;
+    if (!autostart && !landing) memory.queue = undefined;
+    else if (!memory.queue) await this.load(memory);
+    if (position < memory.loadedAt) return memory.position >= memory.loadedAt && this.pass(memory, signal);
+
+    const mustRecheck = await this.advanceMergeQueues(memory, definitions);
+    if (memory.queue) await this.autostart.fillPlaces(memory.queue, definitions, signal);
+    return mustRecheck;
+  }
+
+  private async load(memory: Memory): Promise<void> {
+    await this.models.catchUp();
+    const [tasks, sessions] = await Promise.all([
+      this.models
+        .of(READ_MODELS.tasks)
+        .find({ where: { status: In(['todo', ...UNDER_WAY]) }, order: { position: 'ASC' } }),
+      this.models.of(READ_MODELS.sessions).findBy({ status: In(['waiting', 'running']) }),
+    ]);
+    const { events } = await this.store.read({ published: true, descending: true, limit: 1 });
+    memory.loadedAt = events[0]?.position ?? 0;
+    memory.queue = new StartQueue(
+      tasks.map(({ state }) => state),
+      sessions.map(({ state }) => state.session),
+    );
+  }
+
+  private async advanceMergeQueues({ queue, ended }: Memory, definitions: Definitions): Promise<boolean> {
+    const { landing } = definitions.config;
+    const byTarget = new Map([...ended].map((target): [string, string[]] => [target, []]));
+    for (const [subject, status] of queue?.underWay ?? []) {
+      if (status !== 'landing' || !landing) continue;
+      // A chain's metadata never changes, so any version of its board names the target.
+      const cached = this.boards.cached(streamOfTask(subject));
+      const { board } = cached.version > 0 ? cached : await this.boards.ofTask(subject);
+      const target = targetOf(board.chain, landing);
+      if (!byTarget.get(target)?.push(subject)) byTarget.set(target, [subject]);
+    }
+    let mustRecheck = false;
+    for (const [target, own] of byTarget)
+      mustRecheck = (await this.mergeQueue.advance(target, own, definitions)) || mustRecheck;
+    ended.clear();
+    return mustRecheck;
+  }
+}
+
+/** The target of the merge queue whose step an event ends. */
+function endedTarget(event: HooklineEvent): string | undefined {
+  const awaited = { stream: event.data.awaitedBy as string | undefined };
+  return isInStream(event, 'execution') && isInStream(awaited, 'landing') ? idInStream(awaited) : undefined;
+}
+
+function bearsOnStarts(event: HooklineEvent): boolean {
+  return (
+    isOnBoard(event) ||
+    ((isInStream(event, 'session') || isInStream(event, 'workflow')) && !isReserved(event.type))
+  );
+}

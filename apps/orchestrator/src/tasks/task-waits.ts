@@ -1,0 +1,106 @@
+import { Injectable } from '@nestjs/common';
+import { idInStream, isInStream, streamName, targetOf } from '#contracts';
+import type { HooklineEvent, WaitingTask, WaitReason } from '#contracts';
+import { isAutostarted } from '#hooks';
+import { findTask, viewOf, waitingFor } from '#lifecycle';
+import type { ExecutionStart, QueueView, TaskContext } from '#lifecycle';
+import { EventStore } from '#store';
+import { Boards } from '../deciding/boards.js';
+import { CurrentDefinitions } from '../deciding/current-definitions.js';
+import { JobControl, NO_DISPATCHER } from '../deciding/job-control.js';
+import { QueueRuns } from '../deciding/queue-runs.js';
+import { Streams } from '../deciding/streams.js';
+import { Dependencies } from './dependencies.js';
+
+/** The events after which the process manager, and not a hook, may have to start a session. */
+const SUPERVISED = /^(session:|task:(retried|unblocked)$)/;
+
+/** Gathers what `waitingFor` needs. It reads no read model, so it answers while those are behind. */
+@Injectable()
+export class TaskWaits {
+  constructor(
+    private readonly store: EventStore,
+    private readonly boards: Boards,
+    private readonly streams: Streams,
+    private readonly definitions: CurrentDefinitions,
+    private readonly dependencies: Dependencies,
+    private readonly queues: QueueRuns,
+    private readonly jobs: JobControl,
+  ) {}
+
+  /** Those of the tasks that are unfinished, each with what it waits for. */
+  async of(subjects: string[]): Promise<WaitingTask[]> {
+    if (subjects.length === 0) return [];
+    // Work passes from an event to an execution to a session. It is read in that order, so that none is missed on its way.
+    const unread = await this.unreadEvents(subjects);
+    const open = await this.store.openWork(subjects);
+    const { config, isPaused } = await this.definitions.read();
+    const reasons = await this.jobs.waitReasons(open.map(({ stream = '' }) => stream));
+    const absence: WaitReason | undefined =
+      unread.size > 0 && !(await this.store.isLed('dispatcher'))
+        ? { code: 'no-dispatcher', text: NO_DISPATCHER }
+        : undefined;
+    const queues = new Map<string, Promise<QueueView>>();
+    const queueOf = (target: string): Promise<QueueView> => {
+      const view = queues.get(target) ?? this.queueView(target);
+      queues.set(target, view);
+      return view;
+    };
+
+    const tasks = subjects.map(async (subject): Promise<WaitingTask[]> => {
+      const own = open.filter((event) => event.subject === subject);
+      const sessions = await this.streams.sessionsOf(subject);
+      const { board } = await this.boards.ofTask(subject);
+      const entry = findTask(board, subject);
+      const { task } = entry;
+      const type = unread.get(subject)?.type;
+      const context: TaskContext = {
+        sessions: sessions.map((session) => ({
+          ...session,
+          reason: reasons[streamName('session', session.sessionId)],
+        })),
+        executions: own
+          .filter((event) => isInStream(event, 'execution'))
+          .map((event) => ({
+            executionId: idInStream(event),
+            hookName: (event.data as ExecutionStart['data']).hookName,
+            reason: reasons[event.stream ?? ''],
+          })),
+        unread: type === undefined ? undefined : { type, reason: absence },
+        start: task.status === 'todo' ? await this.dependencies.startContext(board, task) : undefined,
+        autostart: isAutostarted(config, task, board.chain) ? config.autostart?.limit : undefined,
+        queue:
+          task.status === 'landing' && config.landing
+            ? await queueOf(targetOf(board.chain, config.landing))
+            : undefined,
+        isPaused,
+      };
+      const waiting = waitingFor(board, entry, context);
+      const { body: _, ...view } = viewOf(task);
+      return waiting ? [{ ...view, subject, waitingFor: waiting }] : [];
+    });
+    return (await Promise.all(tasks)).flat();
+  }
+
+  /** For each task, an event about it that the dispatcher or the process manager has yet to act on. */
+  private async unreadEvents(subjects: string[]): Promise<Map<string | undefined, HooklineEvent>> {
+    const [dispatched, managed] = await Promise.all([
+      this.store.checkpoint('dispatcher'),
+      this.store.checkpoint('process-manager'),
+    ]);
+    const { events } = await this.store.read({
+      after: Math.min(dispatched, managed),
+      subjects,
+      published: true,
+    });
+    const unread = events.filter(({ position, type }) => position > dispatched || SUPERVISED.test(type));
+    return new Map(unread.map((event) => [event.subject, event]));
+  }
+
+  private async queueView(target: string): Promise<QueueView> {
+    const { view } = await this.queues.latest(target);
+    if (!view.running) return view;
+    const job = streamName('execution', view.executionId ?? '');
+    return { ...view, reason: (await this.jobs.waitReasons([job]))[job] };
+  }
+}

@@ -1,0 +1,31 @@
+import { z } from 'zod';
+import { landingTask, taskDiff } from '#contracts/task-views';
+import type { RouteTable } from '../definition.js';
+import { withEvents } from '../json-fields.js';
+import { Flag } from '../query-parameters.js';
+
+export class DiffQuery {
+  @Flag() stat?: boolean;
+}
+
+const pauseState = withEvents(z.object({ paused: z.boolean() }));
+
+export const PLAN_ROUTES = {
+  'POST /v1/pause': {
+    summary: 'Let no task start by itself, and none land',
+    allow: 'admin',
+    answer: pauseState,
+  },
+  'POST /v1/resume': { summary: 'Let tasks start and land again', allow: 'admin', answer: pauseState },
+  'GET /v1/landing': {
+    summary: 'List the tasks in the merge queues, in the order of their approval',
+    allow: 'any-token',
+    answer: z.object({ items: z.array(landingTask) }),
+  },
+  'GET /v1/diffs/:id': {
+    summary: "Read a task's changes",
+    allow: 'any-token',
+    query: DiffQuery,
+    answer: taskDiff,
+  },
+} satisfies RouteTable;

@@ -1,0 +1,11 @@
+import type { Chain, Config, Task } from '#contracts';
+import { conditionVariables } from './condition-variables.js';
+import { failedCondition } from './conditions.js';
+
+/** Whether `autostart` starts this task when its turn comes. Its `when` sees what a hook on `task:started` would. */
+export function isAutostarted({ autostart }: Config, task: Task, chain: Chain | undefined): boolean {
+  if (!autostart || autostart.limit === 0) return false;
+  const { requestId, workflowId } = chain ?? {};
+  const data = { taskId: task.id, chainId: task.chainId, requestId, workflowId, task, chain };
+  return failedCondition(autostart.when, conditionVariables({ type: 'task:started', data })) === undefined;
+}

@@ -1,0 +1,125 @@
+import type { JsonObject, MoveResult, VerifyResult } from '#contracts';
+import type { TaskTransition } from '../board/board.js';
+import { entriesOf } from './queue.js';
+import type { QueueEntry, QueueRun, QueueState } from './queue.js';
+
+/** How a step ended: with its result, or with the reason why it could not be run. */
+export type RunEnd = { executionId: string; time: string } & ({ output: JsonObject } | { error: string });
+
+/** A transition that the queue makes, if the task still waits as this entry. */
+export type QueueVerdict = { entry: QueueEntry } & Pick<TaskTransition, 'verb' | 'reason' | 'commit'>;
+
+const FIRST_RETRY_MS = 2000;
+const LONGEST_RETRY_MS = 15 * 60_000;
+/** A target may fail for a cause outside git, such as a service that is down, so it is tried again even if it stays. */
+const RECHECK_MS = 30 * 60_000;
+const NAMED_FILES = 20;
+
+/** The queue's state after a step, and the tasks that have landed or are sent back. */
+export function afterRun(run: QueueRun, end: RunEnd): { state: QueueState; verdicts: QueueVerdict[] } {
+  const { step, state } = run;
+  if (step.step === 'update') return afterUpdate(run, end);
+  if ('error' in end) {
+    const wait = Math.min(FIRST_RETRY_MS * 2 ** state.errors, LONGEST_RETRY_MS);
+    const obstacle = { kind: 'error', reason: end.error, retryAt: later(end, wait) } as const;
+    return { state: { ...state, errors: state.errors + 1, obstacle }, verdicts: [] };
+  }
+  if (step.step === 'move') return afterMove({ ...state, errors: 0 }, end.output as MoveResult, end);
+  const after = state.failed ? afterTargetAlone : afterVerify;
+  return {
+    state: after({ step, state: { ...state, errors: 0 } }, end.output as VerifyResult, end),
+    verdicts: [],
+  };
+}
+
+function afterVerify(run: QueueRun, result: VerifyResult, end: RunEnd): QueueState {
+  const { base, candidate, failure } = result;
+  const { target } = run.step;
+  const withEntries = <Item extends { subject: string }>(items: Item[]): (Item & { entry: QueueEntry })[] =>
+    entriesOf(run).flatMap((entry) =>
+      items.flatMap((item) => (item.subject === entry.subject ? { ...item, entry } : [])),
+    );
+  const conflicts = withEntries(result.conflicts).map(({ entry, files }) => ({
+    entry,
+    reason: `It has a merge conflict with ${target} in ${listed(files)}.`,
+  }));
+  const merged = withEntries(result.merged).map(({ entry, commitHash }) => ({ entry, commitHash }));
+  const { obstacle, rejected } = run.state;
+  const failing = obstacle?.kind === 'failing-target' && obstacle.base === base ? obstacle : undefined;
+  const state = { ...run.state, rejected: [...rejected, ...conflicts], obstacle: failing };
+
+  const entries = merged.map(({ entry }) => entry);
+  const [entry, second] = entries;
+  if (!entry) return state;
+  if (!failure) return { ...state, verified: { base, candidate, merged } };
+  if (failing) return { ...state, obstacle: { ...failing, tried: [...failing.tried, ...entries] } };
+  if (second) return { ...state, suspects: entries };
+  const reason = `It fails verify once it is merged with ${target}: ${describe(failure, end)}`;
+  return { ...state, suspects: [], failed: { entry, base, reason } };
+}
+
+function afterTargetAlone(
+  { step, state: before }: QueueRun,
+  { base, failure }: VerifyResult,
+  end: RunEnd,
+): QueueState {
+  const { failed, ...state } = before;
+  if (!failed) return state;
+  const { entry, reason } = failed;
+  const isSameBase = base === failed.base;
+  if (failure) {
+    const obstacle = {
+      kind: 'failing-target',
+      reason: `${step.target} fails verify by itself: ${describe(failure, end)}`,
+      retryAt: later(end, RECHECK_MS),
+      base,
+    } as const;
+    return { ...state, obstacle: { ...obstacle, tried: isSameBase ? [entry] : [] } };
+  }
+  // If the target has moved since the entry failed, the older target may have been at fault.
+  return isSameBase
+    ? { ...state, rejected: [...state.rejected, { entry, reason }] }
+    : { ...state, suspects: [entry] };
+}
+
+function afterMove(before: QueueState, move: MoveResult, end: RunEnd): ReturnType<typeof afterRun> {
+  const { verified, ...state } = before;
+  if (!verified || move.result === 'outdated') return { state, verdicts: [] };
+  const { base, candidate, merged } = verified;
+  if (move.result === 'obstructed') {
+    const obstacle = { reason: move.reason, retryAt: later(end, RECHECK_MS), base, candidate };
+    return { state: { ...before, obstacle: { kind: 'uncommitted-work', ...obstacle } }, verdicts: [] };
+  }
+  return {
+    state: { ...state, obstacle: undefined },
+    verdicts: merged.map(({ entry, commitHash }) => ({ entry, verb: 'land', commit: commitHash })),
+  };
+}
+
+/** A task is sent back even if its worktree could not be updated, and its author is told so. */
+function afterUpdate({ step: { target }, state }: QueueRun, end: RunEnd): ReturnType<typeof afterRun> {
+  const advice =
+    'error' in end
+      ? `${target} could not be merged into the task's worktree (${end.error}). Merge it, mend the cause, and submit again.`
+      : `${target} has been merged into the task's worktree, with any conflicts left marked. Mend the cause, and submit again.`;
+  return {
+    state: { ...state, rejected: state.rejected.slice(1) },
+    verdicts: state.rejected
+      .slice(0, 1)
+      .map(({ entry, reason }) => ({ entry, verb: 'reject', reason: `${reason}\n${advice}` })),
+  };
+}
+
+function describe({ command, error, output }: NonNullable<VerifyResult['failure']>, end: RunEnd): string {
+  const whole = `"hookline executions show ${end.executionId}" has the whole output.`;
+  return [`"${command}": ${error}`, output.trim(), whole].filter(Boolean).join('\n');
+}
+
+function listed(files: string[]): string {
+  const more = files.length - NAMED_FILES;
+  return `${files.slice(0, NAMED_FILES).join(', ')}${more > 0 ? ` and ${more} more files` : ''}`;
+}
+
+function later({ time }: RunEnd, ms: number): string {
+  return new Date(Date.parse(time) + ms).toISOString();
+}

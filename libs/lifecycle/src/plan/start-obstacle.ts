@@ -1,0 +1,42 @@
+import type { Task, WorkflowStatus } from '#contracts';
+import type { Board } from '../board/board.js';
+import { openDependencies, openPredecessor } from '../board/dependencies.js';
+import type { Dependency, OtherTasks } from '../board/dependencies.js';
+
+/** What decides a task's turn, beside its own board. */
+export interface StartContext {
+  /** The chains that the task's chain depends on, and that are not complete. */
+  waitsFor: string[];
+  /** One of those chains whose tasks are all cancelled, so that it cannot complete. */
+  cancelledChain?: string;
+  others: OtherTasks;
+  /** The status of the workflow that the task's chain belongs to. */
+  workflowStatus?: WorkflowStatus;
+}
+
+/** `subject` names the task, chain or workflow that must change before the task's turn can come. */
+export type StartObstacle = { subject: string } & (
+  | { kind: 'dependency'; dependencies: Dependency[] }
+  | { kind: 'chain'; chains: string[]; cancelled?: string }
+  | { kind: 'workflow'; status?: WorkflowStatus }
+);
+
+const HALTED: (WorkflowStatus | undefined)[] = ['paused', 'cancelled', 'discarded'];
+
+/** Why it is not yet the turn of a `todo` task. */
+export function startObstacle(
+  board: Board,
+  task: Task,
+  { waitsFor, cancelledChain, others, workflowStatus }: StartContext,
+): StartObstacle | undefined {
+  const [chain] = waitsFor;
+  if (chain !== undefined)
+    return { kind: 'chain', subject: chain, chains: waitsFor, cancelled: cancelledChain };
+  const predecessor = openPredecessor(board, task);
+  const dependencies = predecessor ? [predecessor] : openDependencies(board, task, others);
+  if (dependencies[0]) return { kind: 'dependency', subject: dependencies[0].subject, dependencies };
+  const workflowId = board.chain?.workflowId;
+  return workflowId !== undefined && (!board.started || HALTED.includes(workflowStatus))
+    ? { kind: 'workflow', subject: workflowId, status: workflowStatus }
+    : undefined;
+}
