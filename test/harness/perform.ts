@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { ACTIONS } from '#actions';
-import type { Action, Hook, JsonObject, Outcome } from '#contracts';
+import type { Action, Config, Hook, JsonObject, Outcome } from '#contracts';
 import { createLog } from '#service';
 import type { Executor } from '#worker';
 import { Workspace } from '#workspace';
@@ -16,6 +16,8 @@ export interface Occasion {
   config?: object;
   /** Where its calls to Hookline go. */
   api?: string;
+  variables?: JsonObject;
+  stop?: AbortController;
 }
 
 /** Reads an action as a hooks file gives it, and runs it as a worker does, with no server around it. */
@@ -25,13 +27,23 @@ export async function performed(
   written: object,
   occasion: Occasion = {},
 ): Promise<Outcome> {
-  const { type = 'go', data = {}, job = `execution/${randomUUID()}`, attempt = 1, api = '' } = occasion;
   const { hooks, config, said } = await load({
     'hooks.json': JSON.stringify({ trigger: 'go', actions: [{ type: executor.type, ...written }] }),
     'config.yaml': JSON.stringify(occasion.config ?? {}),
   });
   if (hooks.length === 0) throw new Error(said.join('\n'));
-  const { fields, timeout } = (hooks[0] as Hook).actions[0] as Action;
+  return performedWith(executor, root, (hooks[0] as Hook).actions[0] as Action, config, occasion);
+}
+
+/** Runs an action that has been read already, or that no hooks file can name. */
+export async function performedWith(
+  executor: Executor,
+  root: string,
+  { fields, timeout }: Pick<Action, 'fields' | 'timeout'>,
+  config: Config,
+  occasion: Occasion = {},
+): Promise<Outcome> {
+  const { type = 'go', data = {}, job = `execution/${randomUUID()}`, attempt = 1, api = '' } = occasion;
   return perform(
     executor,
     { job, action: 0, attempt, worker: 'test', nonce: '' },
@@ -40,7 +52,7 @@ export async function performed(
         type: executor.type,
         timeout,
         failures: 0,
-        variables: {},
+        variables: occasion.variables ?? {},
         secrets: config.secrets,
         api,
         token: 'none',
@@ -48,7 +60,7 @@ export async function performed(
       fields: { ...fields, ...ACTIONS.get(executor.type)?.settings?.(config) },
       event: { type, time: new Date().toISOString(), data },
     },
-    new AbortController(),
+    occasion.stop ?? new AbortController(),
     { workspace: new Workspace(root), log: await createLog('test', 'silent', 'json'), apiUrl: () => api },
   );
 }

@@ -4,6 +4,7 @@ import { execa, execaSync } from 'execa';
 import { gitExecutor } from '#actions/git';
 import { messageOf, parseTaskName } from '#contracts';
 import { Git, Worktree } from '#git';
+import type { Landed } from '#git';
 import { Workspace } from '#workspace';
 import { performed } from './perform.js';
 import type { Occasion } from './perform.js';
@@ -14,6 +15,7 @@ interface Settings {
   copy?: string[];
   setup?: string;
   base?: string;
+  target?: string;
 }
 
 /** One task's worktree as its agent and its hooks use it, with no server around it. */
@@ -85,8 +87,8 @@ export class TaskWorktree {
     return (await this.commit()).error ?? (await this.merge()).error;
   }
 
-  sweep() {
-    return this.worktree.removeIfMerged(this.git, () => Promise.resolve(true));
+  sweep(landed?: Landed) {
+    return this.worktree.removeIfMerged(this.git, () => Promise.resolve(true), landed);
   }
 
   private get git(): Git {

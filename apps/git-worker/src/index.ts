@@ -1,11 +1,14 @@
 import { Module } from '@nestjs/common';
 import { gitExecutor } from '#actions/git';
 import { githubExecutor } from '#actions/github';
+import { landingExecutor } from '#actions/landing';
 import type { Service } from '#service';
 import { WorkerModule } from '#worker';
+import { LandingController } from './landing.controller.js';
 
 @Module({
-  imports: [WorkerModule.running('git-worker', [gitExecutor, githubExecutor])],
+  imports: [WorkerModule.running('git-worker', [gitExecutor, githubExecutor, landingExecutor])],
+  controllers: [LandingController],
 })
 class GitWorkerModule {}
 

@@ -5,7 +5,9 @@ import { Injectable } from '@nestjs/common';
 import type { OnApplicationBootstrap } from '@nestjs/common';
 import { Bus } from '#bus';
 import { boardStream, ifMissing, parseTaskName } from '#contracts';
+import type { Fact } from '#contracts';
 import { Git, Worktree } from '#git';
+import type { Landed } from '#git';
 import { foldBoard } from '#lifecycle';
 import type { BoardFact } from '#lifecycle';
 import { Log } from '#service';
@@ -18,6 +20,7 @@ import { Wakeup } from './wakeup.js';
 interface Finished {
   /** The position of the task's last change. */
   position: number;
+  landed?: Landed;
   since: number;
   lastLook: number;
   nextLook: number;
@@ -128,7 +131,7 @@ export class WorktreeSweeper implements OnApplicationBootstrap {
       return now !== undefined && this.isIdle(subject, now);
     };
     const outcome = (await this.isIdle(subject, task))
-      ? await worktree.removeIfMerged(git, isStillIdle)
+      ? await worktree.removeIfMerged(git, isStillIdle, task.landed)
       : 'busy';
 
     if (outcome === 'removed') {
@@ -149,7 +152,8 @@ export class WorktreeSweeper implements OnApplicationBootstrap {
     const { taskId, chainId } = parseTaskName(subject);
     const history = await this.store.readStreams<BoardFact>(boardStream(taskId, chainId));
     if (foldBoard(history).tasks.get(taskId)?.task.status !== 'done') return undefined;
-    return { position: history.at(-1)?.position ?? 0, since: Date.now(), lastLook: 0, nextLook: 0 };
+    const position = history.at(-1)?.position ?? 0;
+    return { position, landed: lastLanding(history, subject), since: Date.now(), lastLook: 0, nextLook: 0 };
   }
 
   /** Whether the hooks of the task's completion have been dispatched and have ended. */
@@ -174,6 +178,20 @@ export class WorktreeSweeper implements OnApplicationBootstrap {
       ...(await foldersIn(join(shared, 'refs/heads'))),
     ];
   }
+}
+
+function lastLanding(
+  history: (Fact<string, unknown> & { subject?: string })[],
+  subject: string,
+): Landed | undefined {
+  const event = history.findLast((each) => each.type === 'task:landed' && each.subject === subject);
+  const { commitHash, task } = (event?.data ?? {}) as {
+    commitHash?: string;
+    task?: { approvedCommit?: string };
+  };
+  return commitHash && task?.approvedCommit
+    ? { approved: task.approvedCommit, commit: commitHash }
+    : undefined;
 }
 
 /** When to look at a kept worktree again. The wait grows each time. */

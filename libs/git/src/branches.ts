@@ -1,21 +1,30 @@
 import { existsSync } from 'node:fs';
 import { readdir, readFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { ifMissing } from '#contracts';
-import { requireNoOperationInProgress } from './checkout-state.js';
+import { ifMissing, MissingDependency } from '#contracts';
+import { operationInProgress } from './checkout-state.js';
+import type { Tolerance } from './checkout-state.js';
 import { GitError } from './git.js';
 import type { Git } from './git.js';
 import { fixedForBranch } from './settings.js';
-import { clearBranchLock } from './stale-locks.js';
+import { clearBranchLock, clearRefLock } from './stale-locks.js';
 
 export function tipOf(git: Git, branch: string): Promise<string | undefined> {
   return git.commitOf(`refs/heads/${branch}`);
 }
 
+/** The tip of a branch that work is to land on. Hookline never creates that, as its name may be a mistake. */
+export async function tipOfTarget(git: Git, branch: string): Promise<string> {
+  const tip = await tipOf(git, branch);
+  if (tip !== undefined) return tip;
+  throw new MissingDependency(
+    `there is no branch "${branch}" to land on; create it, or correct landing.into or the chain's metadata.branch`,
+  );
+}
+
 /** `filters` are options of `git for-each-ref`. */
-export async function branchesOf(git: Git, ...filters: string[]): Promise<string[]> {
-  const names = await git.run('for-each-ref', '--format=%(refname:lstrip=2)', ...filters, 'refs/heads');
-  return names.split('\n').filter(Boolean);
+export function branchesOf(git: Git, ...filters: string[]): Promise<string[]> {
+  return git.lines('for-each-ref', '--format=%(refname:lstrip=2)', ...filters, 'refs/heads');
 }
 
 /** How the repository's file system compares names. */
@@ -58,10 +67,9 @@ export async function moveBranch(
   { from, to, reason }: { from: string; to: string; reason: string },
 ): Promise<'moved' | 'checked-out' | 'outdated'> {
   const ref = `refs/heads/${branch}`;
-  const folder = await git.run('for-each-ref', '--format=%(worktreepath)', ref);
-  const checkout = folder !== '' && existsSync(join(folder, '.git')) ? git.in(folder) : undefined;
-  if (checkout) await requireNoOperationInProgress(checkout);
-  else await refuseRebaseOf(git, ref);
+  const checkout = await checkoutOf(git, branch);
+  const operation = await operationOn(git, branch, checkout);
+  if (operation !== undefined) throw new GitError(`${operation}, then retry`);
   if ((await tipOf(git, branch)) !== from || (checkout && (await checkout.branch()) !== branch))
     return 'outdated';
 
@@ -70,6 +78,7 @@ export async function moveBranch(
     await (checkout
       ? checkout
           .with(fixedForBranch(branch))
+          .withEnv({ GIT_REFLOG_ACTION: reason })
           .run('merge', '--quiet', '--ff-only', '--no-overwrite-ignore', to)
       : git.run('update-ref', '-m', reason, ref, to, from));
   } catch (error) {
@@ -81,14 +90,41 @@ export async function moveBranch(
   return checkout ? 'checked-out' : 'moved';
 }
 
-/** A branch that is being rebased looks as if it were not checked out, and aborting the rebase would undo our move. */
-async function refuseRebaseOf(git: Git, ref: string): Promise<void> {
+/** Sets or deletes a ref under `refs/hookline/`. */
+export function setRef(git: Git, ref: string, commit: string | undefined): Promise<void> {
+  return git.exclusively(async (locked) => {
+    await clearRefLock(locked, ref);
+    if (commit !== undefined) await locked.run('update-ref', ref, commit);
+    else if ((await locked.commitOf(ref)) !== undefined) await locked.run('update-ref', '-d', ref);
+  });
+}
+
+/** git at the top of the checkout that is on a branch. */
+export async function checkoutOf(git: Git, branch: string): Promise<Git | undefined> {
+  const folder = await git.run('for-each-ref', '--format=%(worktreepath)', `refs/heads/${branch}`);
+  return folder !== '' && existsSync(join(folder, '.git')) ? git.in(folder) : undefined;
+}
+
+/**
+ * Says what is in progress on a branch. One that is being rebased or bisected looks as if it were not checked out, and
+ * aborting a rebase would undo a move.
+ */
+export async function operationOn(
+  git: Git,
+  branch: string,
+  checkout: Git | undefined,
+  tolerance?: Tolerance,
+): Promise<string | undefined> {
+  const ref = `refs/heads/${branch}`;
   const shared = await git.sharedFolder();
   const linked = (await readdir(join(shared, 'worktrees')).catch(ifMissing)) ?? [];
   for (const own of [shared, ...linked.map((name) => join(shared, 'worktrees', name))]) {
-    for (const state of ['rebase-merge', 'rebase-apply']) {
-      if ((await readFile(join(own, state, 'head-name'), 'utf8').catch(ifMissing))?.trim() === ref)
-        throw new GitError(`a rebase of ${ref} is in progress; finish or abort it, then retry`);
-    }
+    const textOf = async (file: string): Promise<string | undefined> =>
+      (await readFile(join(own, file), 'utf8').catch(ifMissing))?.trim();
+    if ([await textOf('rebase-merge/head-name'), await textOf('rebase-apply/head-name')].includes(ref))
+      return `a rebase of ${ref} is in progress; finish or abort it`;
+    if ((await textOf('BISECT_START')) === branch)
+      return `a bisect of ${ref} is in progress; end it with "git bisect reset"`;
   }
+  return checkout && operationInProgress(checkout, tolerance);
 }

@@ -1,6 +1,8 @@
-import { existsSync } from 'node:fs';
+import { existsSync, lstatSync } from 'node:fs';
+import type { Stats } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { hasCode } from '#contracts';
 import type { Git } from './git.js';
 
 const UNFINISHED = {
@@ -17,6 +19,7 @@ const MAX_NAMED = 50;
 export interface Change {
   /** From the top of the checkout. That of a nested repository ends in a slash. */
   path: string;
+  /** An unmerged path counts as staged. */
   isStaged: boolean;
   /**
    * The path is a nested repository, or a submodule with uncommitted work, so a commit of the outer repository omits
@@ -43,7 +46,11 @@ export async function changesIn(git: Git, pathspecs: string[] = []): Promise<Cha
     const [, staged = '.', submodule = '', path] =
       /^(?:\? |(?:1 (.). (\S{4})(?: \S+){5}|u(?: \S+){9}) )(.+)$/s.exec(line) ?? [];
     if (path === undefined) return [];
-    return { path, isStaged: staged !== '.', isInNested: path.endsWith('/') || /[MU]/.test(submodule) };
+    return {
+      path,
+      isStaged: staged !== '.' || line.startsWith('u'),
+      isInNested: path.endsWith('/') || /[MU]/.test(submodule),
+    };
   });
 }
 
@@ -53,25 +60,63 @@ export function pathList(paths: string[]): string {
   return paths.slice(0, MAX_NAMED).join(', ') + others;
 }
 
-/**
- * Waits for a git that we did not start, such as a person's or an editor's. Then it refuses a checkout in which
- * someone is resolving conflicts, since staging would mark them as resolved. `whileLocked` may clear the lock.
- */
-export async function requireNoOperationInProgress(
+/** git does not look at a file that is marked assume-unchanged or skip-worktree. This removes those marks. */
+export async function revealHiddenChanges(top: Git): Promise<void> {
+  const entries = await top.names('ls-files', '-v', '-z');
+  const marked = (tags: RegExp): string[] =>
+    entries.flatMap((entry) => (tags.test(entry) ? entry.slice(2) : []));
+  const flags = {
+    '--no-assume-unchanged': marked(/^[a-z]/),
+    // One that is absent is outside a sparse checkout, not deleted.
+    '--no-skip-worktree': marked(/^s/i).filter((path) => statIn(top, path)),
+  };
+  for (const [flag, paths] of Object.entries(flags))
+    if (paths.length > 0) await top.feed(paths, 'update-index', flag, '-z', '--stdin');
+}
+
+/** What is at a path of a checkout, without following a link. */
+export function statIn(top: Git, path: string): Stats | undefined {
+  try {
+    return lstatSync(join(top.cwd, path));
+  } catch (error) {
+    if (hasCode(error, 'ENOENT', 'ENOTDIR')) return undefined;
+    throw error;
+  }
+}
+
+export interface Tolerance {
+  /** How long to wait for the lock of a git that we did not start, such as a person's or an editor's. */
+  patienceMs?: number;
+  /** May clear that lock. */
+  whileLocked?: () => Promise<void> | undefined;
+  /** The caller is about to end the merge that is in progress. */
+  endsMerge?: boolean;
+}
+
+/** Says what is in progress in a checkout. Staging there would mark someone's conflicts as resolved. */
+export async function operationInProgress(
   git: Git,
-  whileLocked?: () => Promise<void> | undefined,
-): Promise<void> {
+  { patienceMs = LOCK_PATIENCE_MS, whileLocked, endsMerge }: Tolerance = {},
+): Promise<string | undefined> {
   const own = await git.ownFolder();
-  const deadline = Date.now() + LOCK_PATIENCE_MS;
+  const deadline = Date.now() + patienceMs;
   while (existsSync(join(own, 'index.lock'))) {
-    if (Date.now() > deadline)
-      throw new Error(`another git holds ${own}/index.lock; if none is running, delete that file`);
+    if (Date.now() >= deadline)
+      return `another git holds ${own}/index.lock; if none is running, delete that file`;
     await sleep(100, undefined, { signal: git.signal });
     await whileLocked?.();
   }
-  const [, what] = Object.entries(UNFINISHED).find(([file]) => existsSync(join(own, file))) ?? [];
-  if (what !== undefined)
-    throw new Error(`a ${what} is in progress in ${git.cwd}; finish or abort it, then retry`);
-  if ((await git.run('ls-files', '--unmerged', '--', ':/')) !== '')
-    throw new Error(`there are unresolved conflicts in ${git.cwd}; resolve them, then retry`);
+  const [, what] =
+    Object.entries(UNFINISHED).find(
+      ([file]) => existsSync(join(own, file)) && !(endsMerge && file === 'MERGE_HEAD'),
+    ) ?? [];
+  if (what !== undefined) return `a ${what} is in progress in ${git.cwd}; finish or abort it`;
+  if (!endsMerge && (await git.run('ls-files', '--unmerged', '--', ':/')) !== '')
+    return `there are unresolved conflicts in ${git.cwd}; resolve them`;
+  return undefined;
+}
+
+export async function requireNoOperationInProgress(git: Git, tolerance?: Tolerance): Promise<void> {
+  const operation = await operationInProgress(git, tolerance);
+  if (operation !== undefined) throw new Error(`${operation}, then retry`);
 }

@@ -16,13 +16,22 @@ export async function commitPaths(git: Git, pathspecs: string[], message: string
   return files;
 }
 
-/** Commits all changes in a checkout but those to `except`, and returns their paths. */
-export async function commitAll(top: Git, except: string[], message: string): Promise<string[]> {
+/** Commits all changes in a checkout but those to `except`, and returns their paths. A merge is ended even with none. */
+export async function commitAll(
+  top: Git,
+  except: string[],
+  message: string,
+  endsMerge: boolean,
+): Promise<string[]> {
+  await stageAll(top, except);
+  const files = await stagedIn(top, []);
+  if (files.length > 0 || endsMerge) await top.run(...commitArguments(message));
+  return files;
+}
+
+export async function stageAll(top: Git, except: string[]): Promise<void> {
   const pathspecs = ['.', ...except.map((path) => `:(exclude,literal)${path}`)];
   await top.feed(pathspecs, 'add', '--all', '--sparse', ...FROM_STDIN);
-  const files = await stagedIn(top, []);
-  if (files.length > 0) await top.run(...commitArguments(message));
-  return files;
 }
 
 /**
@@ -49,6 +58,6 @@ function commitArguments(message: string): string[] {
   return ['commit', '--quiet', '--allow-empty', `--message=${message}`];
 }
 
-function literally(path: string): string {
+export function literally(path: string): string {
   return `:(literal)${path}`;
 }

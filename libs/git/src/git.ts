@@ -14,7 +14,8 @@ export class Git {
     readonly signal: AbortSignal,
     private readonly env: Record<string, string> = {},
     private readonly settings: Settings = {},
-    private readonly locks: number[] = [],
+    /** The descriptor of each lock that is held, by its path. */
+    private readonly locks: Record<string, number> = {},
   ) {}
 
   in(cwd: string): Git {
@@ -23,6 +24,10 @@ export class Git {
 
   with(settings: Settings): Git {
     return new Git(this.cwd, this.signal, this.env, { ...this.settings, ...settings }, this.locks);
+  }
+
+  withEnv(env: Record<string, string>): Git {
+    return new Git(this.cwd, this.signal, { ...this.env, ...env }, this.settings, this.locks);
   }
 
   /** A copy that also stops on `signal`. */
@@ -48,6 +53,11 @@ export class Git {
   /** For a command that prints names, each ended by a NUL. */
   async names(...args: string[]): Promise<string[]> {
     return (await this.run(...args)).split('\0').filter(Boolean);
+  }
+
+  /** For a command that prints lines. */
+  async lines(...args: string[]): Promise<string[]> {
+    return (await this.run(...args)).split('\n').filter(Boolean);
   }
 
   /** For a question that git answers with its exit code: what it printed, or `undefined` for no. */
@@ -87,15 +97,17 @@ export class Git {
     return this.holding(join(await this.sharedFolder(), 'hookline-lock'), work);
   }
 
-  /** Takes a lock. The commands of the `git` that `work` is given keep it even if this process dies. */
+  /** Takes a lock, unless it is held. The commands of the `git` that `work` is given keep it even if this process dies. */
   holding<Result>(path: string, work: (git: Git) => Promise<Result>): Promise<Result> {
+    if (path in this.locks) return work(this);
     return withLock(path, this.signal, (lock) =>
-      work(new Git(this.cwd, this.signal, this.env, this.settings, [...this.locks, lock])),
+      work(new Git(this.cwd, this.signal, this.env, this.settings, { ...this.locks, [path]: lock })),
     );
   }
 
   attempt(args: string[], input = ''): Promise<GitResult> {
-    const { cwd, signal, locks } = this;
+    const { cwd, signal } = this;
+    const locks = Object.values(this.locks);
     return spawnGit({ args, input, cwd, signal, locks, env: gitEnvironment(this.env, this.settings) });
   }
 }
@@ -105,6 +117,7 @@ function succeeded([command]: string[], { exitCode, stdout, stderr }: GitResult)
     throw new GitError(
       `git ${command} failed, as the workspace is not a git repository; run "git init" in it`,
     );
-  if (exitCode !== 0) throw new GitError(`git ${command} failed: ${[stderr, stdout].join('\n').trim()}`);
-  return stdout;
+  if (exitCode === 0) return stdout;
+  const printed = [stderr, stdout].join('\n').trim() || 'it printed nothing; a git hook may have refused it';
+  throw new GitError(`git ${command} failed: ${printed}`);
 }

@@ -3,22 +3,45 @@ import { GitError } from './git.js';
 import type { Git } from './git.js';
 import { NO_PERSONAL_ATTRIBUTES } from './settings.js';
 
-/** Merges two commits apart from any checkout, and moves no branch. So a conflict or a crash leaves nothing half done. */
-export async function mergeCommit(
+export interface NewCommit {
+  tree: string;
+  parents: string[];
+  message: string;
+}
+
+/**
+ * Merges two commits apart from any checkout, and moves no branch. So a conflict or a crash leaves nothing half done.
+ * With `conflicts`, the tree has them marked.
+ */
+export async function mergeTree(
   git: Git,
-  { ours, theirs, message }: { ours: string; theirs: string; message: string },
-): Promise<{ commit: string } | { conflicts: string[] }> {
+  ours: string,
+  theirs: string,
+): Promise<{ tree: string; conflicts?: string[] }> {
   const top = (await git.top()).with(NO_PERSONAL_ATTRIBUTES);
   const { exitCode, stdout, stderr } = await top.attempt([
     ...['merge-tree', '--write-tree', '--name-only', '--no-messages', '-z'],
     ...[ours, theirs],
   ]);
   const [tree = '', ...conflicts] = stdout.split('\0').filter(Boolean);
-  if (exitCode === 1 && tree !== '') return { conflicts };
+  if (exitCode === 0) return { tree };
+  if (exitCode === 1 && tree !== '') return { tree, conflicts };
   if (stderr.startsWith('usage:')) throw new MissingDependency('merging needs git 2.38 or later');
-  if (exitCode !== 0) throw new GitError(`git merge failed: ${stderr}`);
+  const isShallow = (await git.run('rev-parse', '--is-shallow-repository')) === 'true';
+  const advice = isShallow ? '; this clone is shallow, so run "git fetch --unshallow"' : '';
+  throw new GitError(`git merge failed: ${stderr}${advice}`);
+}
 
+/** Makes a commit that is on no branch, signed if the user's commits are. It runs no git hook. */
+export async function commitTree(git: Git, { tree, parents, message }: NewCommit): Promise<string> {
   // `commit-tree` does not read this setting.
   const signing = (await git.ask('config', '--bool', 'commit.gpgSign')) === 'true' ? ['--gpg-sign'] : [];
-  return { commit: await git.run('commit-tree', ...signing, '-p', ours, '-p', theirs, '-m', message, tree) };
+  return git.run(
+    'commit-tree',
+    ...signing,
+    ...parents.flatMap((parent) => ['-p', parent]),
+    '-m',
+    message,
+    tree,
+  );
 }

@@ -19,8 +19,11 @@ export async function clearWorktreeLocks(git: Git, branch: string): Promise<void
 
 /** Clears a stale lock on one branch, if the branch is Hookline's. */
 export async function clearBranchLock(git: Git, branch: string): Promise<void> {
-  if (branch.startsWith('hookline/'))
-    await clearStale([join(await git.sharedFolder(), 'refs/heads', `${branch}.lock`)], git);
+  if (branch.startsWith('hookline/')) await clearRefLock(git, `refs/heads/${branch}`);
+}
+
+export async function clearRefLock(git: Git, ref: string): Promise<void> {
+  await clearStale([join(await git.sharedFolder(), `${ref}.lock`)], git);
 }
 
 /** A lock names no process. It is stale if it has not changed for a while, and no git is running in the checkout. */

@@ -1,11 +1,12 @@
 export { ActionFailure, implement, workingFolderOf } from './attempt.js';
 export type { Attempt, Executor } from './attempt.js';
+export { AwakeTimer } from './processes/awake-timer.js';
 export { childEnvironment } from './processes/environment.js';
 export { clip, TruncatedOutput } from './processes/output.js';
-export { killTree } from './processes/kill-tree.js';
+export { killByCause, killTree } from './processes/kill-tree.js';
 export { runProcess } from './processes/run-process.js';
 export type { ProcessOutput } from './processes/run-process.js';
-export { ensureWorktree, runSetup } from './task-worktree.js';
+export { asTask, awaitWorktree, ensureWorktree, hasWorktreeSession, runSetup } from './task-worktree.js';
 export { Stopped } from './perform.js';
 export { WorkerModule } from './worker.module.js';
 export { contextOf, outputOf } from './handlers.js';

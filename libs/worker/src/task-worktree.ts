@@ -10,15 +10,17 @@ import { runProcess } from './processes/run-process.js';
 /** Checks out a task's worktree, copies into it and runs its setup, unless that is done. */
 export async function ensureWorktree(
   worktree: Worktree,
-  { root, copy, setup }: Config['worktree'],
+  { root, copy, setup, base: target }: Config['worktree'],
   attempt: Attempt,
   note: (text: string) => void,
 ): Promise<void> {
   const { chainId } = parseTaskName(worktree.subject);
   const chain = chainId === undefined ? undefined : await attempt.api(({ chains }) => chains.get(chainId));
+  // With `landing`, a chain has a branch of its own only if it names one.
+  const hasBranch = chain && (target === undefined || typeof chain.metadata.branch === 'string');
   await worktree.ensure(new Git(attempt.workspace.root, attempt.signal, attempt.env), {
-    ...{ root, copy, note },
-    base: chain && branchOfChain(chain),
+    ...{ root, copy, target, note },
+    base: hasBranch ? branchOfChain(chain) : undefined,
     setup: (folder) => runSetup(setup, folder, attempt),
     describe: (error) => attempt.secrets.redact(messageOf(error)),
   });
@@ -39,6 +41,20 @@ export async function runSetup(setup: string | undefined, cwd: string, attempt: 
 }
 
 /**
+ * An attempt with the variables by which a setup tells worktrees apart, for a checkout that is not that of its event's
+ * task. A temporary checkout has a made-up `subject`.
+ */
+export function asTask(
+  attempt: Attempt,
+  subject: string,
+  { branch, folder }: Pick<Worktree, 'branch' | 'folder'>,
+): Attempt {
+  const { taskId, chainId } = parseTaskName(subject);
+  const task = { id: taskId, chainId, branch, worktree: folder };
+  return { ...attempt, variables: { ...attempt.variables, taskId, chainId, branch, task } };
+}
+
+/**
  * For an action that runs in its task's worktree. If a session is making that, the action waits for it. If the
  * session is still queued, the action makes it, since it must not run in the main checkout meanwhile.
  */
@@ -54,7 +70,12 @@ export async function awaitWorktree(
   });
 }
 
-async function hasWorktreeSession(subject: string, roles: string[], attempt: Attempt): Promise<boolean> {
+/** Whether the task has ever had a session that wants a worktree, even one that has not started. */
+export async function hasWorktreeSession(
+  subject: string,
+  roles: string[],
+  attempt: Attempt,
+): Promise<boolean> {
   if (roles.length === 0) return false;
   const { items } = await attempt.api(({ events }) =>
     events.list({ type: 'session:created', subject, limit: 1000 }),

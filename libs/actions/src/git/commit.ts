@@ -1,7 +1,14 @@
 import { join, relative, resolve } from 'node:path';
 import { areaOf, MANUAL, taskNamedIn } from '#contracts';
 import type { JsonObject } from '#contracts';
-import { changesIn, commitPaths, pathList, requireNoOperationInProgress, syncIndex } from '#git';
+import {
+  changesIn,
+  commitPaths,
+  pathList,
+  refuseConflictMarkers,
+  requireNoOperationInProgress,
+  syncIndex,
+} from '#git';
 import type { Git, TaskWork } from '#git';
 import { workingFolderOf } from '#worker';
 import type { Attempt } from '#worker';
@@ -20,16 +27,20 @@ export async function commit(
 ): Promise<JsonObject> {
   const { message, paths, cwd } = request;
   if (message === undefined) throw new Error('"messageTemplate" is empty for this event');
-  await requireNoOperationInProgress(git, () => work?.clearLocks());
+  const isWhole = paths.length === 0 && cwd === '.' && triggerPath(attempt) === undefined;
+  // The merge queue leaves a merge in progress for an agent to resolve, and this commit may come before its own.
+  const merging = isWhole && request.worktreeSettings.base !== undefined ? await work?.merging() : undefined;
+  const endsMerge = merging !== undefined;
+  await requireNoOperationInProgress(git, { whileLocked: () => work?.clearLocks(), endsMerge });
+  if (work && endsMerge) await refuseConflictMarkers(await git.top(), merging, await work.snapshot());
   const earlier = await earlierCommit(git, attempt);
   // The earlier attempt may have been killed before it wrote the index.
   if (earlier !== undefined && earlier === (await git.commitOf('HEAD'))) await syncIndex(await git.top());
 
   const text = withTrailer(message, attempt);
-  const isWhole = paths.length === 0 && cwd === '.' && triggerPath(attempt) === undefined;
   let [files, leftOut]: [string[], string[]] = [[], []];
   if (work && isWhole) {
-    files = await work.commit(text);
+    files = await work.commit(text, { endsMerge });
   } else if (earlier === undefined) {
     const pathspecs = await pathspecsOf(git, request, attempt);
     const isTasks = taskNamedIn(attempt.variables) !== undefined;

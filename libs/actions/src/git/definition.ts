@@ -1,4 +1,5 @@
 import { worktreeSettings } from '#contracts';
+import type { WorktreeSettings } from '#contracts';
 import { defineAction } from '../action-definition.js';
 import { blankable, flag, keyword, list, mapping, text, word } from '../fields.js';
 import { checkOperation } from '../operations.js';
@@ -52,6 +53,7 @@ export const git = defineAction({
       into: exact(fields.into),
       remote: exact(fields.remote),
       cwd: exact(fields.cwd) ?? '.',
+      worktreeSettings: (fields as typeof fields & { worktreeSettings: WorktreeSettings }).worktreeSettings,
     };
   },
 });

@@ -36,16 +36,22 @@ const OPERATIONS: Record<GitRequest['operation'], Operation> = {
 
   pull: async (git, request, attempt) => {
     const into = await currentBranch(git);
-    return merge(git, { ...(await fetchBranch(git, into, request)), into }, attempt);
+    return merge(
+      git,
+      { ...(await fetchBranch(git, into, request)), into },
+      request.worktreeSettings,
+      attempt,
+    );
   },
 
-  merge: async (git, { name, into, message }, attempt) => {
+  merge: async (git, { name, into, message, worktreeSettings }, attempt) => {
     const source = name ?? attempt.worktree?.branch;
     if (source === undefined)
       throw new Error('give "branchName", since this event has no task with a worktree');
     const commit = await commitToMerge(git, source, attempt);
     if (commit === undefined) throw new Error(`there is no branch "${source}"`);
-    return merge(git, { source, commit, into: into ?? (await usualTarget(git, attempt)), message }, attempt);
+    const target = into ?? (await usualTarget(git, attempt));
+    return merge(git, { source, commit, into: target, message }, worktreeSettings, attempt);
   },
 
   stash: async (git, { message = 'Stashed by Hookline' }, attempt) => {

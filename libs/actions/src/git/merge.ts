@@ -1,7 +1,17 @@
-import type { JsonObject } from '#contracts';
-import { GitHooks, pathList, mergeCommit, moveBranch, tipOf } from '#git';
+import type { JsonObject, WorktreeSettings } from '#contracts';
+import {
+  commitTree,
+  GitHooks,
+  hasMergeHooks,
+  mergeTree,
+  moveBranch,
+  pathList,
+  runMergeHooks,
+  TemporaryCheckout,
+  tipOf,
+} from '#git';
 import type { Git } from '#git';
-import { ActionFailure } from '#worker';
+import { ActionFailure, asTask, runSetup } from '#worker';
 import type { Attempt } from '#worker';
 import { withTrailer } from './trailer.js';
 
@@ -18,7 +28,12 @@ const MAX_CONFLICTS = 50;
 const MAX_ROUNDS = 5;
 
 /** Makes the result apart from any checkout, and only then moves the branch. If someone else moved it, it starts again. */
-export async function merge(git: Git, request: Merge, attempt: Attempt): Promise<JsonObject> {
+export async function merge(
+  git: Git,
+  request: Merge,
+  settings: WorktreeSettings,
+  attempt: Attempt,
+): Promise<JsonObject> {
   const { source, commit, into, message } = request;
   for (let round = 0; round < MAX_ROUNDS; round++) {
     const tip = await tipOf(git, into);
@@ -26,30 +41,56 @@ export async function merge(git: Git, request: Merge, attempt: Attempt): Promise
     if (await git.contains(tip, commit))
       return { merged: false, branch: into, commitHash: tip, note: `${into} already has all of ${source}` };
 
-    const text = withTrailer(message ?? `Merge ${source} into ${into}`, attempt);
-    const result =
-      message === undefined && (await git.contains(commit, tip))
-        ? { commit }
-        : await mergeCommit(git, { ours: tip, theirs: commit, message: text });
-    if ('conflicts' in result) {
-      throw new ActionFailure(
-        `${source} conflicts with ${into} in ${pathList(result.conflicts)}; nothing was changed`,
-        {
-          conflicts: result.conflicts.slice(0, MAX_CONFLICTS),
-        },
-      );
-    }
-
-    const moved = await moveBranch(git, into, { from: tip, to: result.commit, reason: `merge ${source}` });
+    const isFastForward = message === undefined && (await git.contains(commit, tip));
+    const to = isFastForward ? commit : await mergeCommit(git, request, tip, settings, attempt);
+    const moved = await moveBranch(git, into, { from: tip, to, reason: `merge ${source}` });
     if (moved === 'outdated') continue;
-    if (moved === 'moved') await announce(git, into, result.commit, attempt);
-    return { merged: true, branch: into, commitHash: result.commit };
+    if (moved === 'moved') await announceMerge(git, into, to, attempt);
+    return { merged: true, branch: into, commitHash: to };
   }
   throw new Error(`${into} moved ${MAX_ROUNDS} times while ${source} was being merged into it; retry`);
 }
 
+async function mergeCommit(
+  git: Git,
+  { source, commit, into, message = `Merge ${source} into ${into}` }: Merge,
+  tip: string,
+  settings: WorktreeSettings,
+  attempt: Attempt,
+): Promise<string> {
+  const { tree, conflicts } = await mergeTree(git, tip, commit);
+  if (conflicts) {
+    throw new ActionFailure(
+      `${source} conflicts with ${into} in ${pathList(conflicts)}; nothing was changed`,
+      {
+        conflicts: conflicts.slice(0, MAX_CONFLICTS),
+      },
+    );
+  }
+  const draft = { tree, parents: [tip, commit], message: withTrailer(message, attempt) };
+  const merged = await commitTree(git, draft);
+  if (!(await hasMergeHooks(git.in(attempt.workspace.root)))) return merged;
+
+  const { root, copy, setup } = settings;
+  return TemporaryCheckout.use(git, attempt.workspace, { name: 'merge', root }, async (checkout) => {
+    const inside = await checkout.make(merged, {
+      copy,
+      setup: (folder) => runSetup(setup, folder, asTask(attempt, 'merge/merge', { branch: into, folder })),
+      note: (text) => {
+        attempt.log.info({}, text);
+      },
+    });
+    return commitTree(git, { ...draft, message: await runMergeHooks(inside, draft) });
+  });
+}
+
 /** git runs no `post-merge` for a branch that is not checked out. */
-async function announce(git: Git, branch: string, commitHash: string, attempt: Attempt): Promise<void> {
+export async function announceMerge(
+  git: Git,
+  branch: string,
+  commitHash: string,
+  attempt: Attempt,
+): Promise<void> {
   if (!(await (await GitHooks.of(git.in(attempt.workspace.root))).areInstalled())) return;
   const event = {
     type: 'git:merged',

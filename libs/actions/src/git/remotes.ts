@@ -12,7 +12,7 @@ export async function remoteFor(
   const own =
     branch && (await git.run('for-each-ref', `--format=%(${use}:remotename)`, `refs/heads/${branch}`));
   const name = asked ?? (own && own !== '.' ? own : 'origin');
-  const known = (await git.run('remote')).split('\n').filter(Boolean);
+  const known = await git.lines('remote');
   if (known.includes(name)) return name;
   throw new Error(
     `there is no remote "${name}"${suggestion(name, known) || '; add one with "git remote add"'}`,
@@ -23,13 +23,18 @@ export async function remoteFor(
 export async function pushBranch(git: Git, branch: string, asked: string | undefined): Promise<string> {
   const remote = await remoteFor(git, asked, branch, 'push');
   const tracks = (await git.ask('config', `branch.${branch}.remote`)) !== undefined;
-  await pushRef(git, remote, `refs/heads/${branch}`, tracks ? [] : ['--set-upstream']);
+  await pushRef(git, remote, `refs/heads/${branch}`, { options: tracks ? [] : ['--set-upstream'] });
   return remote;
 }
 
 /** With both names given, so that no `remote.NAME.push` sends it elsewhere. */
-export async function pushRef(git: Git, remote: string, ref: string, options: string[] = []): Promise<void> {
-  await git.with(fixedForRemote(remote)).run('push', '--quiet', ...options, '--', remote, `${ref}:${ref}`);
+export async function pushRef(
+  git: Git,
+  remote: string,
+  ref: string,
+  { options = [], source = ref }: { options?: string[]; source?: string } = {},
+): Promise<void> {
+  await git.with(fixedForRemote(remote)).run('push', '--quiet', ...options, '--', remote, `${source}:${ref}`);
 }
 
 /** Returns the commit of the remote's branch. By default that is the one which `local` tracks. */
@@ -45,6 +50,14 @@ export async function fetchBranch(
   const ref = `refs/remotes/${remote}/${name}`;
   await git
     .with(fixedForRemote(remote))
-    .run('fetch', '--quiet', '--refmap=', '--', remote, `+refs/heads/${name}:${ref}`);
+    .run(
+      'fetch',
+      '--quiet',
+      '--refmap=',
+      '--no-write-fetch-head',
+      '--',
+      remote,
+      `+refs/heads/${name}:${ref}`,
+    );
   return { source: `${remote}/${name}`, commit: await git.run('rev-parse', '--verify', ref) };
 }

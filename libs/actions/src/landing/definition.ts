@@ -1,5 +1,5 @@
 import { LANDING_ACTION, worktreeSettings } from '#contracts';
-import type { LandingStep } from '#contracts';
+import type { LandingStep, WorktreeSettings } from '#contracts';
 import { z } from 'zod';
 import { defineAction } from '../action-definition.js';
 
@@ -11,5 +11,5 @@ export const landing = defineAction({
   isRecorded: false,
   fields: z.custom<LandingStep>(),
   settings: worktreeSettings,
-  render: (fields) => fields,
+  render: (fields) => fields as LandingStep & { worktreeSettings: WorktreeSettings },
 });

@@ -1,7 +1,9 @@
+import { execFile } from 'node:child_process';
 import { existsSync, readdirSync, readFileSync, realpathSync } from 'node:fs';
-import { readdir, readFile, rm } from 'node:fs/promises';
+import { mkdir, readdir, readFile, rm, writeFile } from 'node:fs/promises';
 import { dirname, join, resolve } from 'node:path';
-import { ifMissing } from '#contracts';
+import { promisify } from 'node:util';
+import { hasCode, ifMissing } from '#contracts';
 import type { Git } from '../git.js';
 import { WHOLE_CHECKOUT } from '../settings.js';
 import { checkOutSubmodules } from './submodules.js';
@@ -22,7 +24,13 @@ export async function addCheckout(
  * half removed, and `git worktree prune` would also take the user's own.
  */
 export async function deleteCheckout(main: Git, path: string): Promise<void> {
-  await rm(path, { recursive: true, force: true });
+  const remove = (): Promise<void> => rm(path, { recursive: true, force: true });
+  await remove().catch(async (error: unknown) => {
+    if (!hasCode(error, 'EACCES', 'EPERM')) throw error;
+    // Some tools leave read-only folders, as Go does in its module cache.
+    await promisify(execFile)('chmod', ['-R', 'u+rwX', path]);
+    await remove();
+  });
   await main.exclusively(async (git) => {
     const own = await registrationOf(git, path);
     if (own !== undefined) await rm(own, { recursive: true, force: true });
@@ -51,6 +59,12 @@ export function isWholeCheckout(path: string): boolean {
   } catch {
     return false;
   }
+}
+
+/** Makes a folder for worktrees, which git ignores. One that exists may hold the user's own files, and is left as it is. */
+export async function makeIgnoredFolder(path: string): Promise<void> {
+  if ((await mkdir(path, { recursive: true })) !== undefined)
+    await writeFile(join(path, '.gitignore'), '*\n');
 }
 
 export function hasFiles(path: string): boolean {

@@ -27,18 +27,19 @@ async function namesIn(top: Git): Promise<Map<string, string>> {
 }
 
 /**
- * Checks out a new worktree's submodules, at any depth. One may be private or optional, so a failure to fetch it leaves
- * its folder empty, with a note.
+ * Checks out a worktree's submodules, or those among the paths `only`, at any depth. One may be private or optional, so
+ * a failure to fetch it leaves its folder empty, with a note.
  */
 export async function checkOutSubmodules(
   top: Git,
   main: string,
   note: (text: string) => void,
+  only?: string[],
 ): Promise<void> {
   const names = await namesIn(top);
   for (const path of names.size === 0 ? [] : await gitlinksIn(top)) {
     const name = names.get(path);
-    if (name === undefined) continue;
+    if (name === undefined || only?.includes(path) === false) continue;
     const [folder, original] = [join(top.cwd, path), join(main, path)];
     try {
       await checkOutSubmodule(top, { name, path, original });

@@ -1,9 +1,15 @@
-import { lstatSync } from 'node:fs';
-import { join } from 'node:path';
 import { createBranch, tipOf } from '../branches.js';
-import { changesIn, pathList, requireNoOperationInProgress } from '../checkout-state.js';
-import { commitAll } from '../commit-paths.js';
+import {
+  changesIn,
+  pathList,
+  requireNoOperationInProgress,
+  revealHiddenChanges,
+  statIn,
+} from '../checkout-state.js';
+import type { Change } from '../checkout-state.js';
+import { commitAll, stageAll } from '../commit-paths.js';
 import type { Git } from '../git.js';
+import { withIndexCopy } from '../index-copy.js';
 import { NO_PERSONAL_EXCLUDES } from '../settings.js';
 import { clearWorktreeLocks } from '../stale-locks.js';
 import { headLogOf } from './head-log.js';
@@ -22,6 +28,12 @@ const GENERATED = [
 /** A second round takes what a pre-commit hook rewrote and did not stage. */
 const COMMIT_ROUNDS = 2;
 
+/** A worktree's changed paths: the task's own, and those from `worktree.copy`. */
+interface SortedChanges {
+  uncommitted: string[];
+  copies: string[];
+}
+
 /** All that was done in a task's worktree, wherever git has it. Whoever changes it holds the repository's lock. */
 export class TaskWork {
   /** `inside` and `main` are at the tops of the worktree and of the main checkout. */
@@ -31,17 +43,22 @@ export class TaskWork {
     private readonly record: WorktreeRecord,
   ) {}
 
-  /** Commits all of it and returns the paths, or fails and names what a commit would leave out. */
-  async commit(message: string): Promise<string[]> {
+  /**
+   * Commits all of it and returns the paths, or fails and names what a commit would leave out. With `endsMerge`, a merge
+   * in progress is committed too, with each unmerged file as it is.
+   */
+  async commit(message: string, { endsMerge = false } = {}): Promise<string[]> {
     const { inside, record } = this;
-    let { uncommitted, copies, log } = await this.inspect('a commit');
+    let merging = endsMerge ? await this.merging() : undefined;
+    let { uncommitted, copies, log } = await this.inspect('a commit', merging);
     const current = await inside.branch();
     if (!(await this.follow(log)) && (current === undefined || current === record.base))
       throw await this.onAnotherBranch();
 
     const files = new Set<string>();
-    for (let round = 0; round < COMMIT_ROUNDS && uncommitted.length > 0; round++) {
-      for (const file of await commitAll(inside, copies, message)) files.add(file);
+    for (let round = 0; round < COMMIT_ROUNDS && (uncommitted.length > 0 || merging); round++) {
+      for (const file of await commitAll(inside, copies, message, merging !== undefined)) files.add(file);
+      merging = undefined;
       ({ uncommitted, copies, log } = await this.inspect('the commit'));
     }
     await this.follow(log);
@@ -72,22 +89,42 @@ export class TaskWork {
       throw new Error(`it has uncommitted work: ${pathList(uncommitted)}; commit or delete that`);
   }
 
+  /** The commit that a merge in progress brings in. */
+  merging(): Promise<string | undefined> {
+    return this.inside.commitOf('MERGE_HEAD');
+  }
+
+  /** The tree that a commit of all of it would have. It changes nothing in the worktree or its index. */
+  snapshot(): Promise<string> {
+    return withIndexCopy(this.inside, async (git) => {
+      const { uncommitted, copies } = this.sort(await changesIn(git));
+      await stageAll(git, [...copies, ...uncommitted.filter((path) => path.endsWith('/'))]);
+      return git.run('write-tree');
+    });
+  }
+
+  /** The files from `worktree.copy` that git sees as changes. */
+  async copies(): Promise<string[]> {
+    return this.sort(await changesIn(this.inside)).copies;
+  }
+
   /** Clears the locks that a killed git left. */
   clearLocks(): Promise<void> {
     return clearWorktreeLocks(this.inside, this.record.branch);
   }
 
   /** Sorts the changes, and fails on work that no commit of them would hold. `what` is the message's subject. */
-  private async inspect(what: string): Promise<{ uncommitted: string[]; copies: string[]; log: HeadLog }> {
-    const { inside, main } = this;
-    await requireNoOperationInProgress(inside, () => this.clearLocks());
-    await this.revealHiddenChanges();
+  private async inspect(what: string, merging?: string): Promise<SortedChanges & { log: HeadLog }> {
+    const { inside, main, record } = this;
+    await requireNoOperationInProgress(inside, {
+      whileLocked: () => this.clearLocks(),
+      endsMerge: merging !== undefined,
+    });
+    await revealHiddenChanges(inside);
     const [changes, log] = await Promise.all([changesIn(inside), headLogOf(inside)]);
-    const copied = new Map(Object.entries(this.record.copied ?? {}));
-    const copies = changes.flatMap(({ path, isStaged }) => (copied.has(path) && !isStaged ? path : []));
-    const uncommitted = changes.flatMap(({ path, isStaged }) => (copied.has(path) && !isStaged ? [] : path));
+    const { uncommitted, copies } = this.sort(changes);
 
-    const edited = copies.filter((path) => this.statOf(path)?.mtimeMs !== copied.get(path));
+    const edited = copies.filter((path) => statIn(inside, path)?.mtimeMs !== record.copied?.[path]);
     const nested = uncommitted.filter((path) => path.endsWith('/'));
     const ignored = await this.ignoredByUser(changes.map(({ path }) => path));
     const naming = (paths: string[], text: string): string[] =>
@@ -104,25 +141,19 @@ export class TaskWork {
       ),
       ...(await workInSubmodules(inside, main)),
       ...(await this.stashes(log)),
-      ...(await this.commitsElsewhere(log)),
+      ...(await this.commitsElsewhere(log, merging)),
     ];
     if (leftOut.length > 0)
       throw new Error(`${what} would leave out work in ${inside.cwd}: ${leftOut.join('; ')}`);
     return { uncommitted, copies, log };
   }
 
-  /** git does not look at a file that is marked assume-unchanged or skip-worktree. */
-  private async revealHiddenChanges(): Promise<void> {
-    const entries = await this.inside.names('ls-files', '-v', '-z');
-    const marked = (tags: RegExp): string[] =>
-      entries.flatMap((entry) => (tags.test(entry) ? entry.slice(2) : []));
-    const flags = {
-      '--no-assume-unchanged': marked(/^[a-z]/),
-      // One that is absent is outside a sparse checkout, not deleted.
-      '--no-skip-worktree': marked(/^s/i).filter((path) => this.statOf(path)),
-    };
-    for (const [flag, paths] of Object.entries(flags))
-      if (paths.length > 0) await this.inside.feed(paths, 'update-index', flag, '-z', '--stdin');
+  private sort(changes: Change[]): SortedChanges {
+    const { copied = {} } = this.record;
+    const sorted: SortedChanges = { uncommitted: [], copies: [] };
+    for (const { path, isStaged } of changes)
+      sorted[Object.hasOwn(copied, path) && !isStaged ? 'copies' : 'uncommitted'].push(path);
+    return sorted;
   }
 
   /**
@@ -163,7 +194,7 @@ export class TaskWork {
   }
 
   /** Commits that were made here, on a branch or a detached HEAD that was then left. */
-  private async commitsElsewhere({ made, visited }: HeadLog): Promise<string[]> {
+  private async commitsElsewhere({ made, visited }: HeadLog, merging?: string): Promise<string[]> {
     const found: string[] = [];
     for (const name of visited) {
       if (name === this.record.branch) continue;
@@ -172,7 +203,7 @@ export class TaskWork {
       if (tip === undefined) continue;
       const missing = await this.inside.run(
         ...['rev-list', '--cherry-pick', '--right-only', '--no-merges', `HEAD...${tip}`],
-        ...['--not', ...(await this.startingPoints())],
+        ...['--not', ...(await this.startingPoints()), ...(merging === undefined ? [] : [merging])],
       );
       if (!missing.split('\n').some((commit) => made.has(commit))) continue;
       found.push(
@@ -223,9 +254,5 @@ export class TaskWork {
     const { base } = this.record;
     const commits = [await this.main.commitOf('HEAD'), base && (await tipOf(this.main, base))];
     return commits.flatMap((commit) => commit || []);
-  }
-
-  private statOf(path: string): { mtimeMs: number } | undefined {
-    return lstatSync(join(this.inside.cwd, path), { throwIfNoEntry: false });
   }
 }

@@ -1,11 +1,10 @@
 import { existsSync } from 'node:fs';
-import { mkdir, readFile, rename, writeFile } from 'node:fs/promises';
-import { homedir } from 'node:os';
+import { mkdir, readFile, rename } from 'node:fs/promises';
 import { join, relative, resolve } from 'node:path';
 import { ifMissing, messageOf, MissingDependency } from '#contracts';
 import { madeUnique, nameOfTask } from '#contracts/branch-names';
 import type { Workspace } from '#workspace';
-import { branchesOf, createBranch, nameFolding, tipOf } from '../branches.js';
+import { branchesOf, createBranch, nameFolding, tipOf, tipOfTarget } from '../branches.js';
 import type { Git } from '../git.js';
 import { withLock } from '../lock.js';
 import { clearBranchLock, clearWorktreeLocks } from '../stale-locks.js';
@@ -14,7 +13,7 @@ import {
   deleteCheckout,
   hasFiles,
   isWholeCheckout,
-  realPathOf,
+  makeIgnoredFolder,
   registrationOf,
 } from './checkouts.js';
 import { headLogOf } from './head-log.js';
@@ -22,6 +21,7 @@ import { prepareCheckout } from './prepare.js';
 import type { Preparation } from './prepare.js';
 import { WorktreeRecords } from './records.js';
 import type { KeepReason, WorktreeRecord } from './records.js';
+import { ownFoldersOf, rootOf } from './root.js';
 import { TaskWork } from './task-work.js';
 import { copyUserHooks, withUserHooks } from './user-hooks.js';
 
@@ -30,11 +30,20 @@ const TASK_BRANCHES = /^hookline\/tasks?\//;
 export interface WorktreePlan extends Omit<Preparation, 'ownFolders'> {
   /** `worktree.root`. */
   root?: string;
-  /** The branch to start from, which is created from the main checkout's commit if it is new. */
+  /** The branch to start from. If it is new, it is created from `target`, or else from the main checkout's commit. */
   base?: string;
+  /** `landing.into`, which is never created. It is the default for `base`. */
+  target?: string;
   note: (text: string) => void;
   /** A failure as it may be kept on disk: without secrets. */
   describe: (error: unknown) => string;
+}
+
+/** How the merge queue landed a task. */
+export interface Landed {
+  approved: string;
+  /** The merge or squash commit that brought the approved one. */
+  commit: string;
 }
 
 /** A task's own checkout and branch, as last read from its record. A `git` that it is given is at the workspace's root. */
@@ -65,15 +74,14 @@ export class Worktree {
     return new WorktreeRecords(workspace).folder;
   }
 
-  /** Where new worktrees are made, given `worktree.root`. */
-  static rootOf(workspace: Workspace, root?: string): string {
-    if (root === undefined) return new WorktreeRecords(workspace).home;
-    return realPathOf(resolve(workspace.root, root.replace(/^~(?=\/|$)/, homedir)));
-  }
-
   /** The task's branch. */
   get branch(): string {
     return this.record.branch;
+  }
+
+  /** The branch that it started from. */
+  get base(): string | undefined {
+    return this.record.base;
   }
 
   get path(): string {
@@ -130,8 +138,7 @@ export class Worktree {
         }
         plan.note(`Preparing a worktree on ${this.branch}`);
         await this.save({ failure: undefined });
-        const roots = ['task', 'tasks'].map((name) => join(Worktree.rootOf(this.workspace, plan.root), name));
-        const ownFolders = [this.workspace.dataDir, this.records.home, ...roots];
+        const ownFolders = ownFoldersOf(this.workspace, plan.root);
         const prepared = await prepareCheckout(workspace, this.path, { ...plan, ownFolders });
         await this.save({ ...prepared, state: 'ready' });
       } catch (error) {
@@ -150,13 +157,17 @@ export class Worktree {
   }
 
   /** Removes it and its branch only if nothing would be lost. Otherwise it records why it is kept. */
-  removeIfMerged(git: Git, isStillIdle: () => Promise<boolean>): Promise<'removed' | 'busy' | KeepReason> {
+  removeIfMerged(
+    git: Git,
+    isStillIdle: () => Promise<boolean>,
+    landed?: Landed,
+  ): Promise<'removed' | 'busy' | KeepReason> {
     return this.locked(git, async (workspace) => {
       if (!this.isWanted) return 'removed';
       let kept: KeepReason | undefined;
       try {
         const isOurs = this.record.state !== 'requested';
-        if (isOurs && this.record.state !== 'removing') kept = await this.reasonToKeep(workspace);
+        if (isOurs && this.record.state !== 'removing') kept = await this.reasonToKeep(workspace, landed);
         if (!kept) {
           if (!(await isStillIdle())) return 'busy';
           if (isOurs) await this.remove(workspace);
@@ -173,10 +184,13 @@ export class Worktree {
   }
 
   private async checkOut(main: Git, plan: WorktreePlan): Promise<void> {
+    const { target, base: start = target } = plan;
+    const isNew = start !== undefined && (await tipOf(main, start)) === undefined;
+    const origin = isNew && target !== undefined ? await tipOfTarget(main, target) : 'HEAD';
     if (this.record.state === 'requested') await this.choosePlace(main, plan.root);
     const { path, branch } = this;
     const { state } = this.record;
-    const base = plan.base ?? this.record.base ?? (await main.branch());
+    const base = start ?? this.record.base ?? (await main.branch());
     const known = {
       base,
       prefix: relative(main.cwd, this.workspace.root),
@@ -200,8 +214,8 @@ export class Worktree {
     await this.save({ ...known, state: 'checking-out' });
     await deleteCheckout(main, path);
     await main.exclusively(async (git) => {
-      if (plan.base !== undefined) await createBranch(git, plan.base);
-      await createBranch(git, branch, plan.base === undefined ? 'HEAD' : `refs/heads/${plan.base}`);
+      if (isNew) await createBranch(git, start, origin);
+      await createBranch(git, branch, start === undefined ? 'HEAD' : `refs/heads/${start}`);
       await clearBranchLock(git, branch);
     });
     await addCheckout(main, path, revision && (await main.commitOf(revision)) ? revision : branch, plan.note);
@@ -214,7 +228,7 @@ export class Worktree {
    */
   private async choosePlace(main: Git, root: string | undefined): Promise<void> {
     if ((await registrationOf(main, this.path)) !== undefined) return;
-    const folder = Worktree.rootOf(this.workspace, root);
+    const folder = rootOf(this.workspace, root);
     await main.exclusively(async (git) => {
       const fold = await nameFolding(git);
       const others = (await Worktree.list(this.workspace)).filter(({ subject }) => subject !== this.subject);
@@ -228,15 +242,12 @@ export class Worktree {
       if (await isForeign())
         throw new Error(`${path} is in the way of the task's worktree; move or delete it`);
 
-      // The root may be inside the repository, and may hold the user's own files.
-      const parent = join(folder, name.slice(0, name.indexOf('/')));
-      if ((await mkdir(parent, { recursive: true })) !== undefined)
-        await writeFile(join(parent, '.gitignore'), '*\n');
+      await makeIgnoredFolder(join(folder, name.slice(0, name.indexOf('/'))));
       await this.save({ path: relative(this.workspace.root, path), branch: `hookline/${name}` });
     });
   }
 
-  private async reasonToKeep(git: Git): Promise<KeepReason | undefined> {
+  private async reasonToKeep(git: Git, landed?: Landed): Promise<KeepReason | undefined> {
     const { path, branch } = this;
     const { state, base } = this.record;
     const isWhole = state !== 'checking-out' && isWholeCheckout(path);
@@ -246,9 +257,14 @@ export class Worktree {
     const counts = (name: string): boolean =>
       name === base || name === current || !(TASK_BRANCHES.test(name) || visited.has(name));
     const tips = [await tipOf(git, branch), isWhole ? await git.in(path).commitOf('HEAD') : undefined];
+    const isMerged = async (commit: string): Promise<boolean> =>
+      (await git.commitOf(commit)) !== undefined &&
+      (await branchesOf(git, '--contains', commit)).some(counts);
     for (const tip of new Set(tips)) {
-      if (tip !== undefined && !(await branchesOf(git, '--contains', tip)).some(counts))
-        return { reason: `its commit ${tip.slice(0, 12)} is not merged`, isUnmerged: true };
+      if (tip === undefined || (await isMerged(tip))) continue;
+      // A squash holds the work of the approved commit, though not the commit itself.
+      if (landed && (await git.contains(landed.approved, tip)) && (await isMerged(landed.commit))) continue;
+      return { reason: `its commit ${tip.slice(0, 12)} is not merged`, isUnmerged: true };
     }
 
     if (isWhole) {

@@ -7,6 +7,11 @@ import { sendSignal } from '#workspace';
  */
 export async function killTree(group: number, cause: string, signal: NodeJS.Signals): Promise<void> {
   sendSignal(-group, signal);
+  await killByCause(cause, signal, group);
+}
+
+/** On Linux, signals each process that has `HOOKLINE_CAUSE=cause` in its environment, except those of `group`. */
+export async function killByCause(cause: string, signal: NodeJS.Signals, group?: number): Promise<void> {
   if (process.platform !== 'linux') return;
   for (const pid of (await readdir('/proc')).filter((name) => /^\d+$/.test(name))) {
     // It may have ended, or belong to another user.

@@ -1,0 +1,32 @@
+import { Controller } from '@nestjs/common';
+import { MessagePattern } from '@nestjs/microservices';
+import { canGoOn, taskDiff } from '#actions/landing';
+import { DIFF_PATTERN, messageOf } from '#contracts';
+import type { DiffAnswer, DiffRequest } from '#contracts';
+import { Git } from '#git';
+import { Workspace } from '#workspace';
+
+const TIMEOUT_MS = 60_000;
+
+/** Answers the orchestrator's questions about the repository, which it does not read itself. */
+@Controller()
+export class LandingController {
+  constructor(private readonly workspace: Workspace) {}
+
+  @MessagePattern(DIFF_PATTERN)
+  diff(request: DiffRequest): Promise<DiffAnswer> {
+    return taskDiff(this.git(), this.workspace, request).catch((error: unknown) => ({
+      refusal: messageOf(error),
+    }));
+  }
+
+  /** After an error the queue goes on too, so that its next step reports the cause. */
+  @MessagePattern('git-worker.probe')
+  probe(request: Parameters<typeof canGoOn>[1]): Promise<boolean> {
+    return canGoOn(this.git(), request).catch(() => true);
+  }
+
+  private git(): Git {
+    return new Git(this.workspace.root, AbortSignal.timeout(TIMEOUT_MS));
+  }
+}

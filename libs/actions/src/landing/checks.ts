@@ -1,0 +1,84 @@
+import { stripVTControlCharacters } from 'node:util';
+import prettyMs from 'pretty-ms';
+import { messageOf } from '#contracts';
+import type { JsonObject, Landing, VerifyResult } from '#contracts';
+import { Renderer } from '#templates';
+import { ActionFailure, AwakeTimer, runProcess, TruncatedOutput } from '#worker';
+import type { Attempt } from '#worker';
+
+type Command = Landing['verify'][number];
+type Failure = NonNullable<VerifyResult['failure']>;
+type Printed = { stdout?: string; stderr?: string; exitCode?: number };
+
+/** The shell's exit codes for a program that cannot be run, and for one that is not found. */
+const CANNOT_RUN = [126, 127];
+const END_CHARACTERS = 2000;
+
+/** Something failed on the candidate. That is the step's result, and no failure of the step. */
+export class CheckFailed extends Error {
+  readonly failure: Failure;
+
+  constructor(command: string, error: string, { stdout = '', stderr = '' }: Printed = {}) {
+    super(error);
+    const ends = [stdout, stderr].map((text) => stripVTControlCharacters(text).trim().slice(-END_CHARACTERS));
+    this.failure = { command, error, output: ends.filter(Boolean).join('\n').toWellFormed() };
+  }
+}
+
+/** Runs commands on a candidate, and keeps what they print. */
+export class Checks {
+  private readonly streams = { stdout: new TruncatedOutput(), stderr: new TruncatedOutput() };
+
+  get output(): JsonObject {
+    const { stdout, stderr } = this.streams;
+    return {
+      stdout: stdout.toString().trimEnd(),
+      stderr: stderr.toString().trimEnd(),
+      truncated: stdout.isCut || stderr.isCut || undefined,
+    };
+  }
+
+  keep({ stdout, stderr }: Printed): void {
+    if (stdout) this.streams.stdout.add(`${stdout}\n`);
+    if (stderr) this.streams.stderr.add(`${stderr}\n`);
+  }
+
+  /** Throws `CheckFailed` if the last try fails. `setting` names where the command is written. */
+  async run(
+    { command, timeout, retry }: Command,
+    setting: string,
+    cwd: string,
+    attempt: Attempt,
+  ): Promise<void> {
+    const { script, env } = new Renderer({ ...attempt.variables, secrets: attempt.secrets.values }).command(
+      command,
+    );
+    for (let tries = 0; ; tries++) {
+      this.keep({ stdout: `$ ${command}` });
+      const late = new AbortController();
+      const timer = new AwakeTimer(timeout, () => {
+        late.abort();
+      });
+      const signal = AbortSignal.any([attempt.signal, late.signal]);
+      try {
+        this.keep(
+          await runProcess({ argv: ['/bin/sh', '-c', script], cwd, env, input: '' }, { ...attempt, signal }),
+        );
+        return;
+      } catch (error) {
+        if (!(error instanceof ActionFailure)) throw error;
+        const printed: Printed = error.output ?? {};
+        this.keep(printed);
+        attempt.signal.throwIfAborted();
+        const cause = late.signal.aborted ? `timed out after ${prettyMs(timeout)}` : messageOf(error);
+        if (CANNOT_RUN.includes(printed.exitCode ?? 0)) {
+          const advice = `a program was not found or cannot be run; install it, or correct ${setting}`;
+          throw new CheckFailed(command, `${cause} (${advice})`, printed);
+        }
+        if (tries >= retry) throw new CheckFailed(command, cause, printed);
+      } finally {
+        timer.clear();
+      }
+    }
+  }
+}

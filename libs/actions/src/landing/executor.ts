@@ -1,0 +1,27 @@
+import { Git } from '#git';
+import { implement } from '#worker';
+import { commit } from './commit.js';
+import { landing } from './definition.js';
+import { move } from './move.js';
+import { update } from './update.js';
+import { verify } from './verify.js';
+
+export { taskDiff } from './diff.js';
+export { canGoOn } from './move.js';
+
+/** Each step goes by what it finds in git, so it may be run again after a crash at any point. */
+export const landingExecutor = implement(landing, (request, attempt) => {
+  const git = new Git(attempt.workspace.root, attempt.signal, attempt.env);
+  switch (request.step) {
+    case 'commit':
+      return commit(git, request, attempt);
+    case 'verify':
+      return verify(git, request, attempt);
+    case 'move':
+      return move(git, request, attempt);
+    case 'update':
+      return update(git, request, attempt);
+    default:
+      throw new Error('this git worker does not know that landing step');
+  }
+});

@@ -1,0 +1,82 @@
+import type { MoveResult, MoveStep } from '#contracts';
+import { checkoutOf, moveBranch, obstacleToMove, setRef, tipOf, tipOfTarget } from '#git';
+import type { Git } from '#git';
+import type { Attempt } from '#worker';
+import { announceMerge } from '../git/merge.js';
+import { pushRef } from '../git/remotes.js';
+import { fetchTarget, refsOf, remoteOfTarget } from './target.js';
+
+/** An editor's own git holds the index for less than this. */
+const LOCK_PATIENCE_MS = 2000;
+
+export async function move(git: Git, step: MoveStep, attempt: Attempt): Promise<MoveResult> {
+  const { target, base, candidate } = step;
+  const tip = await tipOfTarget(git, target);
+  const isMoved = await git.contains(tip, candidate);
+  // After a push that went through, this too leads to a verify, which brings the remote's commits to the target.
+  if (!isMoved && (tip !== base || !(await git.contains(candidate, base)))) return { result: 'outdated' };
+
+  // The first look comes before the push, and the second under the lock, since a push may take long.
+  const obstructed = step.push && !isMoved ? await obstruction(git, step) : undefined;
+  if (obstructed) return obstructed;
+  if (step.push && !(await push(git, step))) return { result: 'outdated' };
+  const outcome = await git.exclusively((locked) => moveLocally(locked, step));
+  if (outcome.result !== 'moved') return outcome;
+
+  for (const ref of Object.values(refsOf(target))) await setRef(git, ref, undefined);
+  if (candidate !== base && !(await checkoutOf(git, target)))
+    await announceMerge(git, target, candidate, attempt);
+  return outcome;
+}
+
+/** Whether a queue that has stopped may go on: its target has moved, or nothing is in the way of moving it any more. */
+export async function canGoOn(
+  git: Git,
+  { target, base, candidate }: { target: string; base: string; candidate?: string },
+): Promise<boolean> {
+  if ((await tipOf(git, target)) !== base) return true;
+  if (candidate === undefined) return false;
+  return (await obstacleToMove(git, target, { from: base, to: candidate, patienceMs: 0 })) === undefined;
+}
+
+/** Under the repository's lock, which a git that has outlived an earlier attempt still holds. */
+async function moveLocally(git: Git, step: MoveStep): Promise<MoveResult> {
+  const { target, base, candidate } = step;
+  const tip = await tipOfTarget(git, target);
+  if (tip !== base || tip === candidate)
+    return { result: (await git.contains(tip, candidate)) ? 'moved' : 'outdated' };
+  const obstructed = await obstruction(git, step);
+  if (obstructed) return obstructed;
+  try {
+    const moved = await moveBranch(git, target, { from: base, to: candidate, reason: 'hookline landing' });
+    return { result: moved === 'outdated' ? moved : 'moved' };
+  } catch (error) {
+    // A person may have saved a file in the last moment.
+    const late = await obstruction(git, step);
+    if (!late) throw error;
+    return late;
+  }
+}
+
+async function obstruction(git: Git, { target, base, candidate }: MoveStep): Promise<MoveResult | undefined> {
+  const reason = await obstacleToMove(git, target, {
+    from: base,
+    to: candidate,
+    patienceMs: LOCK_PATIENCE_MS,
+  });
+  return reason === undefined ? undefined : { result: 'obstructed', reason };
+}
+
+/** Whether the remote holds the candidate afterwards. It does not if someone else has pushed first. */
+async function push(git: Git, { target, candidate }: MoveStep): Promise<boolean> {
+  const remote = await remoteOfTarget(git, target);
+  try {
+    await pushRef(git, remote, `refs/heads/${target}`, { source: candidate });
+    return true;
+  } catch (error) {
+    const theirs = (await fetchTarget(git, target).catch(() => undefined))?.commit;
+    if (theirs !== undefined && (await git.contains(theirs, candidate))) return true;
+    if (theirs !== undefined && !(await git.contains(candidate, theirs))) return false;
+    throw error;
+  }
+}

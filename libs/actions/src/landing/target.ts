@@ -1,0 +1,49 @@
+import { digestOf } from '#contracts/branch-names';
+import { tipOf } from '#git';
+import type { Git } from '#git';
+import { fetchBranch, remoteFor } from '../git/remotes.js';
+
+/** `git ls-remote --exit-code` exits with this when the remote has no such ref. */
+const NO_SUCH_REF = 2;
+
+/**
+ * The refs that the queue keeps for a target until it has moved it. `candidate` keeps that commit from `git gc`.
+ * `fetched` is the target with the remote's new commits merged in.
+ */
+export function refsOf(target: string): Record<'candidate' | 'fetched', string> {
+  const name = digestOf(target, 16);
+  return { candidate: `refs/hookline/candidate/${name}`, fetched: `refs/hookline/fetched/${name}` };
+}
+
+/** The revision onto which the queue merges: the target, with the remote's commits if it has fetched newer ones. */
+export async function revisionOfTarget(git: Git, target: string): Promise<string | undefined> {
+  const tip = await tipOf(git, target);
+  if (tip === undefined) return undefined;
+  const fetched = await git.commitOf(refsOf(target).fetched);
+  return fetched !== undefined && (await git.contains(fetched, tip)) ? fetched : `refs/heads/${target}`;
+}
+
+export function remoteOfTarget(git: Git, target: string): Promise<string> {
+  return remoteFor(git, undefined, target, 'push');
+}
+
+/** Fetches the branch that the target is pushed to. `undefined` if the remote does not have it yet. */
+export async function fetchTarget(
+  git: Git,
+  target: string,
+): Promise<{ source: string; commit: string } | undefined> {
+  const remote = await remoteOfTarget(git, target);
+  try {
+    return await fetchBranch(git, target, { remote, name: target });
+  } catch (error) {
+    const { exitCode } = await git.attempt([
+      'ls-remote',
+      '--exit-code',
+      '--',
+      remote,
+      `refs/heads/${target}`,
+    ]);
+    if (exitCode !== NO_SUCH_REF) throw error;
+    return undefined;
+  }
+}

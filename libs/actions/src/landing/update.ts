@@ -1,0 +1,39 @@
+import { messageOf } from '#contracts';
+import type { JsonObject, UpdateStep, WorktreeSettings } from '#contracts';
+import { mergeIntoWorktree, tipOf, tipOfTarget, Worktree } from '#git';
+import type { Git } from '#git';
+import { asTask, ensureWorktree, runSetup } from '#worker';
+import type { Attempt } from '#worker';
+import { withSquashedParents } from './history.js';
+import { revisionOfTarget } from './target.js';
+
+export async function update(
+  main: Git,
+  { target, subject, worktreeSettings }: UpdateStep & { worktreeSettings: WorktreeSettings },
+  queueAttempt: Attempt,
+): Promise<JsonObject> {
+  const worktree = new Worktree(queueAttempt.workspace, subject);
+  if (!worktree.isWanted && (await tipOf(main, worktree.branch)) === undefined) return {};
+  const notes: string[] = [];
+  const note = (text: string): void => void notes.push(text);
+  const attempt = asTask(queueAttempt, subject, worktree);
+  await ensureWorktree(worktree, worktreeSettings, attempt, note);
+
+  await main.exclusively(async (locked) => {
+    const { git, work } = await worktree.open(locked);
+    const tip = (await revisionOfTarget(git, target)) ?? (await tipOfTarget(git, target));
+    await mergeIntoWorktree(git, work, {
+      name: target,
+      revision: await withSquashedParents(git, tip, 'HEAD'),
+      key: attempt.key,
+      main: (await locked.top()).cwd,
+      note,
+    });
+  });
+  // The target may need other dependencies, which an agent may not be allowed to install. A conflict can fail the setup.
+  await runSetup(worktreeSettings.setup, worktree.folder, attempt).catch((error: unknown) => {
+    attempt.signal.throwIfAborted();
+    note(messageOf(error));
+  });
+  return { note: notes.join('\n') || undefined };
+}

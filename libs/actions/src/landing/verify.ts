@@ -1,0 +1,86 @@
+import { messageOf } from '#contracts';
+import type { VerifyResult, VerifyStep, WorktreeSettings } from '#contracts';
+import { GitError, hasMergeHooks, HookRefusal, setRef, TemporaryCheckout, tipOfTarget } from '#git';
+import type { Git } from '#git';
+import { ActionFailure, asTask, killByCause } from '#worker';
+import type { Attempt } from '#worker';
+import { Candidate } from './candidate.js';
+import { CheckFailed, Checks } from './checks.js';
+import { fetchTarget, refsOf } from './target.js';
+
+type Request = VerifyStep & { worktreeSettings: WorktreeSettings };
+
+/** A setup that hangs on a candidate must end as its failure, before the whole step times out. */
+const SETUP_TIMEOUT_MS = 30 * 60_000;
+
+export async function verify(git: Git, request: Request, attempt: Attempt): Promise<VerifyResult> {
+  const { target, entries, push } = request;
+  const refs = refsOf(target);
+  const base = await tipOfTarget(git, target);
+  const candidate = new Candidate(git, request, base, attempt);
+  const remote = push ? await fetchTarget(git, target) : undefined;
+  if (remote) await candidate.mergeRemote(remote);
+  await setRef(git, refs.fetched, candidate.tip === base ? undefined : candidate.tip);
+  await candidate.mergeEntries(entries);
+
+  const { merged, conflicts } = candidate;
+  const changesNothing = candidate.tip === base && (!push || remote?.commit === base);
+  if (entries.length > 0 && (merged.length === 0 || changesNothing))
+    return { base, candidate: base, merged, conflicts };
+
+  const checks = new Checks();
+  let failure: VerifyResult['failure'];
+  const place = { name: `verify ${target}`, root: request.worktreeSettings.root };
+  await TemporaryCheckout.use(git, attempt.workspace, place, async (checkout) => {
+    try {
+      const asQueue = asTask(attempt, 'landing/landing', { branch: target, folder: checkout.folder });
+      const inside = await checkOut(checkout, candidate.tip, checks, request.worktreeSettings, asQueue);
+      for (const command of request.verify)
+        await checks.run(command, 'landing.verify', checkout.folder, asQueue);
+      // The user's git hooks come last: they need the setup, and what they do can then not affect the commands.
+      if (await hasMergeHooks(git)) await runHooks(candidate, inside, checks);
+    } catch (error) {
+      if (!(error instanceof CheckFailed)) throw new ActionFailure(messageOf(error), checks.output);
+      ({ failure } = error);
+    } finally {
+      // A server that the commands left running would answer for the next candidate.
+      await killByCause(attempt.env.HOOKLINE_CAUSE ?? attempt.key, 'SIGKILL');
+    }
+  });
+  await setRef(git, refs.candidate, candidate.tip);
+  return { base, candidate: candidate.tip, merged, conflicts, failure, ...checks.output };
+}
+
+async function checkOut(
+  checkout: TemporaryCheckout,
+  commit: string,
+  checks: Checks,
+  { copy, setup: command }: WorktreeSettings,
+  attempt: Attempt,
+): Promise<Git> {
+  const setup = async (folder: string): Promise<void> => {
+    if (command !== undefined)
+      await checks.run({ command, timeout: SETUP_TIMEOUT_MS, retry: 0 }, 'worktree.setup', folder, attempt);
+  };
+  const note = (stderr: string): void => {
+    checks.keep({ stderr });
+  };
+  try {
+    return await checkout.make(commit, { copy, setup, note });
+  } catch (error) {
+    // A task may have committed what cannot be checked out, such as a name that is too long.
+    throw error instanceof GitError ? new CheckFailed('git worktree add', error.message) : error;
+  }
+}
+
+async function runHooks(candidate: Candidate, inside: Git, checks: Checks): Promise<void> {
+  try {
+    await candidate.runHooks(inside);
+  } catch (error) {
+    if (!(error instanceof HookRefusal)) throw error;
+    const printed = { stderr: error.output };
+    checks.keep(printed);
+    const hint = error.hook === 'pre-merge-commit' ? '' : ", whose subject is the task's title";
+    throw new CheckFailed(error.hook, `this git hook refused the commit${hint}`, printed);
+  }
+}

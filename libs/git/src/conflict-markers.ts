@@ -1,0 +1,28 @@
+import { pathList } from './checkout-state.js';
+import { literally } from './commit-paths.js';
+import type { Git } from './git.js';
+import { NO_PERSONAL_ATTRIBUTES } from './settings.js';
+
+const USUAL_SIZE = 7;
+/** A line of "=" is left out, as it also underlines a heading. */
+const MARKER = '^(<{7,}|>{7,})( |\r?$)';
+const DIFF = ['diff-tree', '-r', '--find-renames', '--text', '--ignore-cr-at-eol', `-G${MARKER}`];
+
+/** Fails and names the files to which `tree` adds a conflict marker that the commit `base` does not have. */
+export async function refuseConflictMarkers(top: Git, base: string, tree: string): Promise<void> {
+  const git = top.with(NO_PERSONAL_ATTRIBUTES);
+  const changes = await git.run(...DIFF, '--diff-filter=d', '--name-status', '-z', base, tree);
+  const files: string[] = [];
+  for (const [, renamed, path = ''] of changes.matchAll(/(?:R\d+\0([^\0]+)|[A-Z])\0([^\0]+)\0/g)) {
+    const paths = [renamed ?? path, path].map(literally);
+    const patch = await git.run(...DIFF, '--unified=0', base, tree, '--', ...paths);
+    const [, , attribute] = await git.names('check-attr', '-z', 'conflict-marker-size', '--', path);
+    const size = Number(attribute) || USUAL_SIZE;
+    if (new RegExp(`^\\+(<{${size}}|>{${size}})( |$)`, 'm').test(patch)) files.push(path);
+  }
+  if (files.length > 0) {
+    throw new Error(
+      `there are conflict markers in ${pathList(files)}; resolve each conflict, and delete its "<<<<<<<", "=======" and ">>>>>>>" lines`,
+    );
+  }
+}
