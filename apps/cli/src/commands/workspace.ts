@@ -1,9 +1,9 @@
 import { relative, resolve } from 'node:path';
 import type { Command } from 'commander';
-import { formatDiagnostic, HooklineError } from '#contracts';
+import { HooklineError } from '#contracts';
 import { revokeTrust, trust, Workspace } from '#workspace';
+import { diagnosticLines } from '../output/diagnostics.js';
 import { counted } from '../output/layout.js';
-import { paint, plain } from '../output/output.js';
 import type { Output } from '../output/output.js';
 import { outputOf } from './command.js';
 
@@ -79,14 +79,11 @@ async function validate(workspace: Workspace, given: string[], output: Output): 
       diagnostics,
     },
     () => {
-      const lines = diagnostics.map((each) =>
-        (each.severity === 'error' ? paint.red : paint.yellow)(plain(formatDiagnostic(each))),
-      );
       const verdict =
         errors > 0
           ? `${counted(errors, 'error')}.`
           : `Valid: ${counted(loaded.hooks.length, 'hook')} and ${counted(loaded.templates.length, 'workflow template')} in ${counted(files.length, 'file')}.`;
-      return [...lines, verdict].join('\n');
+      return [...diagnosticLines(diagnostics), verdict].join('\n');
     },
   );
   if (errors > 0) process.exitCode = 2;

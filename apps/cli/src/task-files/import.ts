@@ -1,11 +1,10 @@
-import { stat } from 'node:fs/promises';
 import { relative, resolve } from 'node:path';
-import { formatDiagnostic, hasCode, HooklineError, ifMissing, messageOf, taskSubject } from '#contracts';
+import { hasCode, messageOf, taskSubject } from '#contracts';
 import type { Diagnostic } from '#contracts';
 import { collect } from '#sdk';
 import type { Hookline } from '#sdk';
+import { diagnosticLines } from '../output/diagnostics.js';
 import { brief, counted, table } from '../output/layout.js';
-import { paint, plain } from '../output/output.js';
 import type { Output } from '../output/output.js';
 import type { ChainFile } from './chain-file.js';
 import { loadReadContext } from './read-context.js';
@@ -22,8 +21,6 @@ export async function importTasks(
   output: Output,
 ): Promise<void> {
   const folder = resolve(given);
-  if (!(await stat(folder).catch(ifMissing))?.isDirectory())
-    throw new HooklineError('invalid-request', `${given} is not a folder`);
   const reading = await loadReadContext();
   const { diagnostics } = reading;
   const tree = await readTaskTree(folder, reading);
@@ -31,19 +28,14 @@ export async function importTasks(
     diagnostics.push(
       fileDiagnostic(
         relative(reading.root, folder) || '.',
-        'no task was found; name the folder that holds todo/, done/ and the like',
+        'no task was found; name a tasks.md, or the folder that holds todo/, done/ and the like',
       ),
     );
   }
 
   const tallies = hookline && (await send(tree, hookline, diagnostics));
   output.result({ ...(tallies ?? tree), diagnostics }, () =>
-    [
-      ...diagnostics.map((each) =>
-        (each.severity === 'error' ? paint.red : paint.yellow)(plain(formatDiagnostic(each))),
-      ),
-      tallies ? summary(tallies) : preview(tree),
-    ].join('\n'),
+    [...diagnosticLines(diagnostics), tallies ? summary(tallies) : preview(tree)].join('\n'),
   );
   if (diagnostics.some(({ severity }) => severity === 'error')) process.exitCode = 1;
 }

@@ -1,0 +1,103 @@
+import { existsSync } from 'node:fs';
+import { resolve } from 'node:path';
+import { hasCode, HooklineError, messageOf, taskSubject } from '#contracts';
+import type { ChainDetail, Task } from '#contracts';
+import type { Hookline } from '#sdk';
+import { planChanges } from './changes.js';
+import type { Changes } from './changes.js';
+import type { Warn } from './items.js';
+import type { ListFile } from './list-file.js';
+import type { OrderedTask } from './order.js';
+
+export interface Outcome {
+  chains: Record<'added' | 'present' | 'reopened', string[]>;
+  tasks: Record<'added' | 'present' | 'updated' | 'cancelled' | 'missing', string[]>;
+}
+
+export interface UpdateOptions {
+  root: string;
+  /** The user named the chain, and so may mean one whose file has moved. */
+  isNamed: boolean;
+  warn: Warn;
+}
+
+type ImportRequest = Parameters<Hookline['tasks']['import']>[0];
+
+export function requestOf(task: OrderedTask, { chainId, file }: ListFile): ImportRequest {
+  const { id, title, body, status, metadata, dependsOn } = task;
+  return { id, chainId, title, body, file, status, metadata, dependsOn };
+}
+
+/** Creates a task list's chain, or brings it up to date. */
+export async function updateChain(
+  list: ListFile,
+  hookline: Hookline,
+  options: UpdateOptions,
+): Promise<Outcome> {
+  const { chainId, title } = list;
+  const chain = await hookline.chains.get(chainId).catch((error: unknown) => {
+    if (hasCode(error, 'not-found')) return undefined;
+    throw error;
+  });
+  if (chain) requireOwnChain(chain, list, options);
+  else await hookline.chains.import({ id: chainId, title });
+
+  const changes = planChanges(list.tasks, chain?.tasks ?? [], options.warn);
+  await apply(changes, list, hookline).catch((error: unknown) => {
+    const advice = 'what was imported before that is kept, and importing again goes on from there';
+    throw error instanceof HooklineError
+      ? new HooklineError(error.code, `the import stopped: ${messageOf(error)}; ${advice}`)
+      : error;
+  });
+
+  const subjects = (ids: string[]): string[] => ids.map((id) => taskSubject(id, chainId));
+  const added = changes.steps.flatMap((step) => (step.kind === 'add' ? step.task : []));
+  const isReopened = chain?.status === 'done' && added.some(({ status }) => status !== 'done');
+  return {
+    chains: {
+      added: chain ? [] : [chainId],
+      present: chain ? [chainId] : [],
+      reopened: isReopened ? [chainId] : [],
+    },
+    tasks: {
+      added: subjects(added.map(({ id }) => id)),
+      present: subjects(changes.unchanged),
+      updated: subjects(changes.steps.flatMap((step) => (step.kind === 'edit' ? step.id : []))),
+      cancelled: subjects(changes.ticked),
+      missing: subjects(changes.missing),
+    },
+  };
+}
+
+async function apply({ steps, ticked }: Changes, list: ListFile, hookline: Hookline): Promise<void> {
+  for (const step of steps) {
+    if (step.kind === 'add') {
+      await hookline.tasks.import(requestOf(step.task, list));
+      continue;
+    }
+    const subject = taskSubject(step.id, list.chainId);
+    await hookline.tasks.edit(subject, step.edit);
+    if (step.isNowRequired) await hookline.tasks.ready(subject);
+  }
+  // Last to first, so that at no time does a task wait for one that is cancelled.
+  for (const id of ticked.toReversed())
+    await hookline.tasks.cancel(taskSubject(id, list.chainId), `It is ticked in ${list.file}.`);
+}
+
+/** Every spec numbers its tasks from 1, so two lists in one chain would overwrite each other's. */
+function requireOwnChain({ id, tasks }: ChainDetail, list: ListFile, { root, isNamed }: UpdateOptions): void {
+  const ids = new Set(list.tasks.map((task) => task.id));
+  const obstacleOf = ({ id: taskId, metadata: { taskList } }: Task): string | undefined => {
+    if (typeof taskList !== 'string')
+      return ids.has(taskId) ? `has a task ${taskId} that was not imported` : undefined;
+    if (taskList === list.file) return undefined;
+    if (existsSync(resolve(root, taskList))) return `was imported from ${taskList}`;
+    return isNamed ? undefined : `was imported from ${taskList}; if that file has moved, pass --chain ${id}`;
+  };
+  const obstacle = tasks.map(obstacleOf).find(Boolean);
+  if (obstacle !== undefined)
+    throw new HooklineError(
+      'already-exists',
+      `chain ${id} ${obstacle}; to give ${list.file} a chain of its own, pass --chain NEW-ID`,
+    );
+}
