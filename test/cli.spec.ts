@@ -20,7 +20,7 @@ describe('with no server', () => {
     await repo.run(['init']);
     expect(await repo.run(['validate'])).toEqual({
       exitCode: 0,
-      stdout: expect.stringMatching(/Valid: 4 hooks and 1 workflow template in 3 files.$/),
+      stdout: expect.stringMatching(/Valid: 3 hooks and 1 workflow template in 3 files.$/),
       stderr: '',
     });
     repo.write('.hookline/hooks.yaml', 'hooks: []');
@@ -109,6 +109,7 @@ describe('with a server that was given no settings', () => {
 
   beforeAll(async () => {
     await repo.create({ 'deep/task.md': '\ufeff# Task: Log in  \r\n\r\nAdd a form.\r\n' }).run(['init']);
+    repo.write('.hookline/config.yaml', 'roles: { planner: {}, impl: {}, review: {} }');
     repo.write(
       '.hookline/hooks/fail.yaml',
       String.raw`[{ name: doomed, trigger: a:b, actions: [{ type: command, command: "printf '\\033[31mboom'; false" }] }]`,

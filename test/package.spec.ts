@@ -76,6 +76,7 @@ it('takes a reader of "Getting started" to a first hook, and to the dashboard', 
   const [, hooks = '', commands = ''] = /```yaml\n(.*?)```.*?```sh\n(.*?)```/s.exec(guide) ?? [];
   await hookline('init');
   project.write('.hookline/hooks.yaml', hooks);
+  project.write('.hookline/config.yaml', project.read('.hookline/config.yaml').replace(/^autostart.*/m, ''));
   server = new Program('up', [installed, 'up', '--port', '0'], options);
   await server.says(/Dashboard: /);
 

@@ -1,23 +1,36 @@
 # yaml-language-server: $schema=schema/config.json
 
-# claude, copilot and codex are built in. A role with no runner has its sessions wait.
+# The agent CLI that runs the roles, such as claude, copilot or codex. With none, sessions wait.
 # defaultRunner: claude
 
-# `permissions` is read (the default), edit or all. `allowTools` adds to it, in the CLI's own words.
+# Tasks start by themselves once their dependencies are done, up to this many at a time.
+autostart: 4
+
+# An approved task is merged with the target branch and verified, and only then does the branch move.
+landing:
+  into: main
+  verify: []
+
+# Each task has its own checkout, outside the repository so that your tests and searches do not find it.
+# `setup` is a command that prepares a fresh one, and `copy: [.env]` brings files that git does not have.
+worktree:
+  root: ../project.worktrees
+
+# `permissions` is read (the default), edit or all. A role may run its `allowCommands` whatever those are.
+# `retry` is how often a session that fails is tried again before its task is blocked.
 roles:
   planner:
     prompt: Plan the work. Change no code.
   impl:
-    prompt: Implement task {{taskId}}.
+    prompt: Implement task {{taskId}}, and run the tests. Hookline commits your work when you submit it.
     permissions: edit
-    allowTools: []
+    worktree: true
+    retry: 2
+    allowCommands: []
   review:
-    prompt: Review task {{taskId}}.
-    allowTools: []
-
-# A role with `worktree: true` gives each task its own checkout. With `root` those lie outside the repository, where
-# your tests and searches do not find them.
-# worktree: { root: ../my-project.worktrees, setup: npm ci, copy: [.env] }
+    prompt: Review task {{taskId}}. Approve it only if it does what the task asks. Change no code.
+    retry: 2
+    allowCommands: []
 
 # Any command can be a runner: it gets the prompt on stdin, and has `hookline` on its PATH.
 # runners:

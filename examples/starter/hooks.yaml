@@ -2,25 +2,19 @@
 #
 # A hook runs its actions, in order, each time that its trigger happens.
 # Edits apply while `hookline up` runs; `hookline validate` checks them.
+# Starting tasks and landing them need no hook: see `autostart` and `landing` in config.yaml.
 #
 #   hookline task add login/001-form --title 'Add the form'
-#   hookline chain start login --wait
+#   hookline task import specs/001-login/tasks.md
 #   hookline status
 hooks:
-  # Work, and rework: the agent's prompt has the task, and the reason for its last rejection.
+  # Work, and rework. The agent's prompt has the task and the reason for its last rejection:
+  # a reviewer's words, the files in conflict, or the output of the tests that failed.
   - name: implement
     trigger: [task:start, task:reject, task:reopen, task:unblock]
     when: { task.status: in-progress }
     actions:
       - { type: spawn_agent, role: impl }
-
-  # A guard runs before the transition, and refuses it by failing. Put your tests here, and enable it.
-  - name: tests-pass
-    enabled: false
-    trigger: task:submit
-    timing: before
-    actions:
-      - { type: command, command: npm test }
 
   - name: review
     trigger: [task:submit, task:unblock]
@@ -29,9 +23,10 @@ hooks:
       - { type: spawn_agent, role: review }
       - { type: post_message, target: orchestrator, content: 'Task {{taskId}} submitted for review' }
 
-  # This makes a chain drive itself.
-  - name: next-task
-    trigger: task:completed
-    when: { chainId: '*' }
+  # A guard runs before a transition, and refuses it by failing. This one would keep work that fails lint from review.
+  - name: lint-passes
+    enabled: false
+    trigger: task:submit
+    timing: before
     actions:
-      - { type: task_transition, transition: start, taskId: next }
+      - { type: command, command: npm run lint }

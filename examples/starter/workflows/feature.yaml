@@ -14,7 +14,7 @@ stages:
       - { type: command, command: 'hookline chain start --workflow {{workflowId}}' }
     gate: { type: chain_complete }
 
-  # Replace `true` with your build and tests.
+  # Each task was tested as it landed. Put any checks of the whole feature in place of `true`.
   - name: verify
     gate: { type: verification_pass, commands: ['true'] }
 

@@ -12,7 +12,7 @@ export { hasMergeHooks, HookRefusal, runMergeHooks } from './merge-hooks.js';
 export { obstacleToMove } from './move-obstacles.js';
 export { readNote } from './notes.js';
 export type { Note } from './notes.js';
-export { fixedForRemote } from './settings.js';
+export { fixedForRemote, NO_PERSONAL_EXCLUDES } from './settings.js';
 export { mergeIntoWorktree } from './worktrees/merge-into-worktree.js';
 export type { TaskWork } from './worktrees/task-work.js';
 export { TemporaryCheckout } from './worktrees/temporary-checkout.js';

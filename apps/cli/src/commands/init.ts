@@ -1,16 +1,13 @@
-import { cpSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { VENDORS } from '#contracts';
-import type { Vendor } from '#contracts';
 import { jsonSchemas, listDefinitions } from '#hooks';
-import { DEFINITIONS_DIR, hasProgram, PACKAGE_DIR, trust } from '#workspace';
+import { DEFINITIONS_DIR, trust } from '#workspace';
 import type { Workspace } from '#workspace';
 import type { Output } from '../output/output.js';
+import { prepareProject } from '../starter/project.js';
+import { describeStarter, writeStarter } from '../starter/starter.js';
 
 const MCP_ENTRY = { mcpServers: { hookline: { command: 'hookline', args: ['mcp'] } } };
-
-/** How each CLI is told that an agent may run the tests. Codex's sandbox allows that by itself. */
-const TESTS = { claude: "['Bash(npm test *)']", copilot: "['shell(npm test)']", codex: '[]' };
 
 /** A workspace that has definitions keeps them, and gets no starter beside its own. Its schemas are always renewed. */
 export async function init(workspace: Workspace, output: Output): Promise<void> {
@@ -18,8 +15,9 @@ export async function init(workspace: Workspace, output: Output): Promise<void> 
   const own = async (): Promise<string[]> =>
     (await listDefinitions(root)).filter((file) => file.startsWith(DEFINITIONS_DIR));
   const kept = await own();
-  const runner = kept.length === 0 ? await writeStarter(workspace) : undefined;
-  const written = kept.length === 0 ? await own() : [];
+  const project = kept.length === 0 ? await prepareProject(root) : undefined;
+  if (project) writeStarter(definitionsDir, project);
+  const written = project ? await own() : [];
   mkdirSync(join(definitionsDir, 'schema'), { recursive: true });
   for (const [name, schema] of Object.entries(jsonSchemas())) {
     const file = `${DEFINITIONS_DIR}/schema/${name}`;
@@ -28,29 +26,22 @@ export async function init(workspace: Workspace, output: Output): Promise<void> 
   }
   trust(workspace);
 
-  const agents = runner
-    ? `Found ${runner}, which will run the roles in config.yaml.`
-    : `Found none of ${VENDORS.join(', ')}. Until config.yaml names a runner, sessions wait and you move tasks by hand.`;
-  output.result({ root, written, kept, runner, mcp: MCP_ENTRY, trusted: true }, () =>
+  const found = project && {
+    runner: project.runner,
+    branch: project.branch,
+    testCommand: project.toolchain?.test,
+    setup: project.toolchain?.setup,
+    worktreeRoot: project.worktreeRoot,
+    excluded: project.excluded,
+    obstacles: project.obstacles,
+  };
+  output.result({ root, written, kept, ...found, mcp: MCP_ENTRY, trusted: true }, () =>
     [
       ...written.map((file) => `Wrote ${file}`),
       ...kept.map((file) => `Kept ${file}`),
-      ...(kept.length === 0 ? [agents] : []),
+      ...(project ? describeStarter(project) : []),
       `\nFor agents that you start yourself, put this in .mcp.json:\n  ${JSON.stringify(MCP_ENTRY)}\n`,
       `Trusted ${root}. Start Hookline with "hookline up".`,
     ].join('\n'),
   );
-}
-
-/** Returns the agent CLI that it found, and made the default runner. */
-async function writeStarter({ root, definitionsDir }: Workspace): Promise<Vendor | undefined> {
-  cpSync(join(PACKAGE_DIR, 'examples/starter'), definitionsDir, { recursive: true, force: false });
-  for (const vendor of VENDORS) {
-    if (!(await hasProgram(vendor, root))) continue;
-    const path = join(definitionsDir, 'config.yaml');
-    const config = readFileSync(path, 'utf8').replace(/^# defaultRunner: .*/m, `defaultRunner: ${vendor}`);
-    writeFileSync(path, config.replaceAll('allowTools: []', `allowTools: ${TESTS[vendor]}`));
-    return vendor;
-  }
-  return undefined;
 }

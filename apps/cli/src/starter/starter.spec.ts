@@ -1,0 +1,72 @@
+import { afterEach, describe, expect, it } from '@jest/globals';
+import { loadWorkspace } from '#hooks';
+import { Repository } from '../../../../test/harness/repository.js';
+import { prepareProject } from './project.js';
+import { describeStarter, writeStarter } from './starter.js';
+import { findToolchain } from './toolchains.js';
+
+const PACKAGE = { 'package.json': '{ "scripts": { "test": "node --test" } }' };
+const PLACEHOLDER = {
+  'package.json': '{ "scripts": { "test": "echo \\"Error: no test specified\\" && exit 1" } }',
+};
+
+it.each<[Record<string, string>, string | undefined, string | undefined]>([
+  [PACKAGE, 'npm test', 'npm install --no-package-lock'],
+  [{ ...PACKAGE, 'package-lock.json': '' }, 'npm test', 'npm ci'],
+  [{ ...PACKAGE, 'pnpm-lock.yaml': '' }, 'pnpm test', 'pnpm install --frozen-lockfile'],
+  [{ ...PLACEHOLDER, 'yarn.lock': '' }, undefined, undefined],
+  [{ ...PLACEHOLDER, 'go.mod': '' }, 'go test ./...', undefined],
+  [{ 'package.json': '{ broken', Makefile: 'all:\ntest: all\n' }, 'make test', undefined],
+  [{ Makefile: 'test := 1\nlatest:\n' }, undefined, undefined],
+  [{ 'pyproject.toml': '', 'uv.lock': '' }, 'uv run pytest', 'uv sync --frozen'],
+])('finds the test and setup commands of %j', async (files, test, setup) => {
+  const found = await findToolchain((name) => Promise.resolve(files[name]));
+  expect([found?.test, found?.setup]).toEqual([test, setup]);
+});
+
+describe('the starter', () => {
+  let repo: Repository;
+  afterEach(() => {
+    repo.destroy();
+  });
+  const write = async (root = repo.root) => {
+    const project = await prepareProject(root);
+    writeStarter(`${root}/.hookline`, { ...project, runner: 'codex' });
+    const { config, diagnostics } = await loadWorkspace(root);
+    expect(diagnostics).toEqual([]);
+    return { config, said: describeStarter(project).join('\n') };
+  };
+
+  it("takes the remote's default branch as text, and keeps what setup writes out of commits", async () => {
+    repo = new Repository().create();
+    repo.commit('First', { ...PACKAGE, '.gitignore': 'package-lock.json', 'package-lock.json': '{}' });
+    repo.git('branch', '1.10');
+    repo.git('symbolic-ref', 'refs/remotes/origin/HEAD', 'refs/remotes/origin/1.10');
+    const { config, said } = await write();
+    expect(config).toMatchObject({
+      defaultRunner: 'codex',
+      autostart: { limit: 4 },
+      landing: { into: '1.10', verify: [{ command: 'npm test' }] },
+      worktree: { root: '../repo.worktrees', setup: 'npm install --no-package-lock' },
+      roles: { impl: { worktree: true, allowCommands: ['npm test'] } },
+    });
+    expect(said).toMatch(/land on 1.10 once "npm test" passes.*Added node_modules\/ to/s);
+    expect(repo.git('check-ignore', 'node_modules/a')).toBe('node_modules/a');
+  });
+
+  it('lands on the main branch from a feature branch, and keeps the worktrees of a subfolder outside the repository', async () => {
+    repo = new Repository().create();
+    repo.commit('First');
+    repo.git('switch', '--quiet', '--create', '004-loans');
+    repo.commit('Second', { 'app/go.mod': '' });
+    const { config, said } = await write(repo.path('app'));
+    expect(config).toMatchObject({ landing: { into: 'main' }, worktree: { root: '../../repo.worktrees' } });
+    expect(said).toContain('go.mod is not committed on main');
+  });
+
+  it('says when there is no test command, no commit or no repository', async () => {
+    repo = new Repository().create();
+    expect((await write()).said).toMatch(/Found no test command.*main has no commit yet/s);
+    expect((await write(repo.scratch)).said).toContain('not a git repository');
+  });
+});
