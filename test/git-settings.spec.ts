@@ -5,6 +5,7 @@ import { execaSync } from 'execa';
 import { gitExecutor } from '#actions/git';
 import { Git, GitHooks, readNote } from '#git';
 import { loggedPushes, unloggedPushes } from '../apps/watcher/src/git/pushes.js';
+import { LandingSteps } from './harness/landing-steps.js';
 import { performed } from './harness/perform.js';
 import { Repository } from './harness/repository.js';
 import { TaskWorktree } from './harness/task-worktree.js';
@@ -24,6 +25,8 @@ const HOSTILE = `
 [core]
   abbrev = 4
   ignoreStat = true
+  splitIndex = true
+  bigFileThreshold = 1
   logAllRefUpdates = false
   fsmonitor = "printf 'token\\\\0' #"
 [diff]
@@ -32,6 +35,8 @@ const HOSTILE = `
   relative = true
   renames = false
   external = false
+  noprefix = true
+  context = 0
 [fetch]
   prune = true
   pruneTags = true
@@ -47,6 +52,8 @@ const HOSTILE = `
   showRoot = false
   date = relative
 [merge]
+  autoStash = true
+  conflictStyle = diff3
   default = union
   ff = false
   renames = false
@@ -61,6 +68,8 @@ const HOSTILE = `
 [remote "origin"]
   mirror = true
   push = refs/tags/*:refs/elsewhere/*
+[rerere]
+  enabled = true
 [status]
   showUntrackedFiles = no
   branch = true
@@ -99,7 +108,8 @@ afterEach(() => {
   repo.destroy();
 });
 
-it('works the same under any settings, with the identity, signing, filters and hooks of the user', async () => {
+/** Returns git in the remote. */
+async function withHostileSettings() {
   const remote = repo.addRemote();
   const key = join(repo.scratch, 'key');
   execaSync('ssh-keygen', ['-q', '-t', 'ed25519', '-N', '', '-f', key]);
@@ -117,7 +127,11 @@ it('works the same under any settings, with the identity, signing, filters and h
   repo.write('../config/git/attributes', '*.txt merge=union\n');
   repo.write('.git/config', repo.read('.git/config') + HOSTILE);
   Object.assign(process.env, VARIABLES);
+  return remote;
+}
 
+it('works the same under any settings, with the identity, signing, filters and hooks of the user', async () => {
+  const remote = await withHostileSettings();
   const [task, rival] = [await new TaskWorktree(repo).make(), await new TaskWorktree(repo, 't2').make()];
   task.sh('mv a.txt é.txt; echo shout > new.up; echo task > b.txt');
   rival.write('b.txt', 'rival\n');
@@ -156,6 +170,41 @@ it('works the same under any settings, with the identity, signing, filters and h
   expect(await loggedPushes('origin', git)).toMatchObject([
     { ref: 'refs/heads/main', time: expect.closeTo(Date.now() / 1000, -3) },
   ]);
+});
+
+it('lands the same under any settings, and with Windows line endings', async () => {
+  repo.git('config', 'core.autocrlf', 'true');
+  const remote = await withHostileSettings();
+  const queue = new LandingSteps(repo);
+  queue.landing.push = true;
+  const entry = await queue.entry('t1', "printf 'task\\r\\n' > b.txt; echo shout > new.up");
+  const rival = await queue.entry('t2', 'echo rival > b.txt');
+  expect(await queue.diff({ subject: 't1' })).toMatchObject({
+    diff: expect.stringMatching(
+      /^diff --git a\/b.txt b\/b.txt\nindex \w{7}\.\.[^]*\n-b\n\+task\n[^]*\+SHOUT\n$/,
+    ),
+  });
+  await queue.land(entry);
+  expect((await queue.verify(rival)).conflicts).toEqual([{ subject: 't2', files: ['b.txt'] }]);
+  await queue.update('t2');
+  expect((await queue.task('t2')).sh('tr -d "\\r" < b.txt')).toBe(
+    '<<<<<<< HEAD\nrival\n=======\ntask\n>>>>>>> refs/heads/main',
+  );
+  queue.landing.strategy = 'squash';
+  await queue.land(await queue.entry('t2', 'echo both > b.txt'));
+
+  expect([repo.read('b.txt'), remote('for-each-ref', '--format=%(refname)')]).toEqual([
+    'both\r\n',
+    'refs/heads/main',
+  ]);
+  for (const name of ['main', 'main^'])
+    expect(remote('cat-file', '-p', name)).toMatch(/SSH SIGNATURE[^]*Checked: yes/);
+  expect(
+    notes()
+      .filter(({ branch }) => branch === 'main')
+      .map(({ hook }) => hook)
+      .sort(),
+  ).toEqual(['post-merge', 'post-merge', 'pre-push', 'pre-push']);
 });
 
 it('confirms the pushes that git does not log, and no push that failed', async () => {

@@ -1,8 +1,8 @@
 import { Controller } from '@nestjs/common';
 import { MessagePattern } from '@nestjs/microservices';
 import { canGoOn, taskDiff } from '#actions/landing';
-import { DIFF_PATTERN, messageOf } from '#contracts';
-import type { DiffAnswer, DiffRequest } from '#contracts';
+import { DIFF_PATTERN, messageOf, PROBE_PATTERN } from '#contracts';
+import type { DiffAnswer, DiffRequest, ProbeRequest } from '#contracts';
 import { Git } from '#git';
 import { Workspace } from '#workspace';
 
@@ -21,8 +21,8 @@ export class LandingController {
   }
 
   /** After an error the queue goes on too, so that its next step reports the cause. */
-  @MessagePattern('git-worker.probe')
-  probe(request: Parameters<typeof canGoOn>[1]): Promise<boolean> {
+  @MessagePattern(PROBE_PATTERN)
+  probe(request: ProbeRequest): Promise<boolean> {
     return canGoOn(this.git(), request).catch(() => true);
   }
 

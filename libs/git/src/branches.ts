@@ -60,6 +60,7 @@ export async function createBranch(git: Git, branch: string, start = 'HEAD'): Pr
 /**
  * Moves a branch forward to `to`, only if it is still at `from`. Where it is checked out, that is a fast-forward,
  * which git refuses if it would touch uncommitted work. `outdated` means that someone else moved it first.
+ * `git` is in the main checkout.
  */
 export async function moveBranch(
   git: Git,
@@ -99,8 +100,10 @@ export function setRef(git: Git, ref: string, commit: string | undefined): Promi
   });
 }
 
-/** git at the top of the checkout that is on a branch. */
+/** git at the top of the checkout that is on a branch. `git` is in the main checkout. */
 export async function checkoutOf(git: Git, branch: string): Promise<Git | undefined> {
+  // git does not know where the main checkout is if its git folder is elsewhere, as a submodule's is.
+  if ((await git.branch()) === branch) return git.top();
   const folder = await git.run('for-each-ref', '--format=%(worktreepath)', `refs/heads/${branch}`);
   return folder !== '' && existsSync(join(folder, '.git')) ? git.in(folder) : undefined;
 }

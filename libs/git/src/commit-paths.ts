@@ -40,7 +40,7 @@ export async function stageAll(top: Git, except: string[]): Promise<void> {
  */
 export async function syncIndex(top: Git): Promise<void> {
   const committed = new Set(
-    await top.names('diff-tree', '-r', '--root', '--no-commit-id', '--name-only', '-z', 'HEAD'),
+    await top.names('diff-tree', '-r', '--root', '--no-commit-id', '--name-only', '-z', 'HEAD', '--'),
   );
   const behind = (await stagedIn(top, [])).filter((path) => committed.has(path));
   if (behind.length > 0) await top.feed(behind.map(literally), 'reset', '--quiet', ...FROM_STDIN);

@@ -12,7 +12,7 @@ const DIFF = ['diff-tree', '-r', '--find-renames', '--text', '--ignore-cr-at-eol
 export async function refuseConflictMarkers(top: Git, base: string, tree: string): Promise<void> {
   const git = top.with(NO_PERSONAL_ATTRIBUTES);
   const changes = await git.run(...DIFF, '--diff-filter=d', '--name-status', '-z', base, tree);
-  const files: string[] = [];
+  const files = await markedAndFiltered(top);
   for (const [, renamed, path = ''] of changes.matchAll(/(?:R\d+\0([^\0]+)|[A-Z])\0([^\0]+)\0/g)) {
     const paths = [renamed ?? path, path].map(literally);
     const patch = await git.run(...DIFF, '--unified=0', base, tree, '--', ...paths);
@@ -22,7 +22,21 @@ export async function refuseConflictMarkers(top: Git, base: string, tree: string
   }
   if (files.length > 0) {
     throw new Error(
-      `there are conflict markers in ${pathList(files)}; resolve each conflict, and delete its "<<<<<<<", "=======" and ">>>>>>>" lines`,
+      `there are conflict markers in ${pathList([...new Set(files)])}; resolve each conflict, and delete its "<<<<<<<", "=======" and ">>>>>>>" lines`,
     );
   }
+}
+
+/** The unmerged files with markers that a filter such as Git LFS would hide, by storing the file in another form. */
+async function markedAndFiltered(top: Git): Promise<string[]> {
+  const unmerged = (await top.names('ls-files', '--unmerged', '-z')).map((entry) =>
+    entry.replace(/^[^\t]+\t/, ''),
+  );
+  const found: string[] = [];
+  for (const path of new Set(unmerged)) {
+    const [, , filter] = await top.names('check-attr', '-z', 'filter', '--', path);
+    const search = ['grep', '--quiet', '--text', '--extended-regexp', MARKER, '--', literally(path)];
+    if (filter !== 'unspecified' && (await top.ask(...search)) !== undefined) found.push(path);
+  }
+  return found;
 }

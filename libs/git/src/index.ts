@@ -17,4 +17,4 @@ export { mergeIntoWorktree } from './worktrees/merge-into-worktree.js';
 export type { TaskWork } from './worktrees/task-work.js';
 export { TemporaryCheckout } from './worktrees/temporary-checkout.js';
 export { Worktree } from './worktrees/worktree.js';
-export type { Landed } from './worktrees/worktree.js';
+export type { Landed } from './worktrees/unmerged.js';

@@ -25,7 +25,9 @@ export async function mergeTree(
   ]);
   const [tree = '', ...conflicts] = stdout.split('\0').filter(Boolean);
   if (exitCode === 0) return { tree };
-  if (exitCode === 1 && tree !== '') return { tree, conflicts };
+  // Where a file meets a folder, git adds the name of the file's side to its path.
+  const paths = conflicts.map((path) => path.replace(`~${ours}`, '').replace(`~${theirs}`, ''));
+  if (exitCode === 1 && tree !== '') return { tree, conflicts: paths };
   if (stderr.startsWith('usage:')) throw new MissingDependency('merging needs git 2.38 or later');
   const isShallow = (await git.run('rev-parse', '--is-shallow-repository')) === 'true';
   const advice = isShallow ? '; this clone is shallow, so run "git fetch --unshallow"' : '';

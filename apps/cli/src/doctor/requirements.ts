@@ -19,7 +19,7 @@ import { McpClients, readServers, refuseUnknownArguments } from '#mcp';
 import { connect, Secrets } from '#sdk';
 import { hasProgram, requireTrust } from '#workspace';
 import type { Workspace } from '#workspace';
-import { worktreeObstacle } from './worktrees.js';
+import { landingObstacle, worktreeObstacle } from './worktrees.js';
 
 /** Returns or throws a description of what is missing, or `undefined` when nothing is. */
 export type Check = () => Promise<string | undefined> | string | undefined;
@@ -41,6 +41,8 @@ export class Requirements {
     for (const role of Object.keys(config.roles)) if (runnerOf(config, role)) this.role(role);
     const triggers = hooks.flatMap((hook) => (hook.enabled && !isOnPullRequests(hook) ? hook.triggers : []));
     if (triggers.some((trigger) => areaOf(trigger) === 'git')) this.gitHooks();
+    const { landing } = config;
+    if (landing) this.checks.set('landing', () => landingObstacle(this.git, landing));
     const stageHooks = templates.flatMap(({ stages }) =>
       stages.flatMap((stage) => Object.values(stage.hooks)),
     );

@@ -1,4 +1,5 @@
-import { branchClash, Worktree } from '#git';
+import type { Landing } from '#contracts';
+import { branchClash, tipOf, Worktree } from '#git';
 import type { Git } from '#git';
 import type { Workspace } from '#workspace';
 import type { Check } from './requirements.js';
@@ -10,6 +11,14 @@ export async function worktreeObstacle(git: Git): Promise<string | undefined> {
     const clash = await branchClash(git, `hookline/${kind}/<ID>`);
     if (clash !== undefined) return clash;
   }
+  return undefined;
+}
+
+/** What would keep any task from landing. */
+export async function landingObstacle(git: Git, { into, push }: Landing): Promise<string | undefined> {
+  if (!(await tipOf(git, into))) return `there is no branch "${into}"; create it, or correct landing.into`;
+  if (push && (await git.lines('remote')).length === 0)
+    return 'landing.push is set, but the repository has no remote; add one with "git remote add"';
   return undefined;
 }
 

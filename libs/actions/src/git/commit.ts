@@ -47,7 +47,7 @@ export async function commit(
     leftOut = await uncommittable(git, pathspecs, isTasks && isWhole);
     if (isTasks && leftOut.length > 0) {
       throw new Error(
-        `a commit would leave out ${pathList(leftOut)}, in a nested repository or outside the workspace; commit that by hand, ignore it, or give "paths"`,
+        `a commit would leave out ${pathList(leftOut)}, in a nested repository, outside the workspace or not named in UTF-8; commit that by hand, ignore it, or give "paths"`,
       );
     }
     files = await commitPaths(git, pathspecs, text);
@@ -74,13 +74,16 @@ async function pathspecsOf(git: Git, { paths }: GitRequest, attempt: Attempt): P
   );
 }
 
-/** The changes that belong to another repository, and with `anywhere` also those outside the folder. */
+/**
+ * The changes that belong to another repository, those whose name cannot be passed back to git as it is not UTF-8, and
+ * with `anywhere` also those outside the folder.
+ */
 async function uncommittable(git: Git, pathspecs: string[], anywhere: boolean): Promise<string[]> {
   const { cwd: top } = await git.top();
   const isOutside = (path: string): boolean => relative(git.cwd, join(top, path)).split('/')[0] === '..';
   const changes = await changesIn(git, anywhere ? [] : pathspecs);
   return changes
-    .filter(({ path, isInNested }) => isInNested || (anywhere && isOutside(path)))
+    .filter(({ path, isInNested }) => isInNested || path.includes('\ufffd') || (anywhere && isOutside(path)))
     .map(({ path }) => path);
 }
 

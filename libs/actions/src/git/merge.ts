@@ -1,4 +1,4 @@
-import type { JsonObject, WorktreeSettings } from '#contracts';
+import type { Config, JsonObject, WorktreeSettings } from '#contracts';
 import {
   commitTree,
   GitHooks,
@@ -29,11 +29,15 @@ const MAX_ROUNDS = 5;
 
 /** Makes the result apart from any checkout, and only then moves the branch. If someone else moved it, it starts again. */
 export async function merge(
-  git: Git,
+  from: Git,
   request: Merge,
   settings: WorktreeSettings,
   attempt: Attempt,
 ): Promise<JsonObject> {
+  const main = from.in(attempt.workspace.root);
+  // The action's `cwd` may be in another repository, to which the workspace's worktree settings do not apply.
+  const isOwn = (await main.sharedFolder().catch(() => undefined)) === (await from.sharedFolder());
+  const [git, preparation] = isOwn ? [main, settings] : [from, { root: settings.root, copy: [] }];
   const { source, commit, into, message } = request;
   for (let round = 0; round < MAX_ROUNDS; round++) {
     const tip = await tipOf(git, into);
@@ -42,7 +46,7 @@ export async function merge(
       return { merged: false, branch: into, commitHash: tip, note: `${into} already has all of ${source}` };
 
     const isFastForward = message === undefined && (await git.contains(commit, tip));
-    const to = isFastForward ? commit : await mergeCommit(git, request, tip, settings, attempt);
+    const to = isFastForward ? commit : await mergeCommit(git, request, tip, preparation, attempt);
     const moved = await moveBranch(git, into, { from: tip, to, reason: `merge ${source}` });
     if (moved === 'outdated') continue;
     if (moved === 'moved') await announceMerge(git, into, to, attempt);
@@ -55,7 +59,7 @@ async function mergeCommit(
   git: Git,
   { source, commit, into, message = `Merge ${source} into ${into}` }: Merge,
   tip: string,
-  settings: WorktreeSettings,
+  { root, copy, setup }: Config['worktree'],
   attempt: Attempt,
 ): Promise<string> {
   const { tree, conflicts } = await mergeTree(git, tip, commit);
@@ -69,9 +73,8 @@ async function mergeCommit(
   }
   const draft = { tree, parents: [tip, commit], message: withTrailer(message, attempt) };
   const merged = await commitTree(git, draft);
-  if (!(await hasMergeHooks(git.in(attempt.workspace.root)))) return merged;
+  if (!(await hasMergeHooks(git))) return merged;
 
-  const { root, copy, setup } = settings;
   return TemporaryCheckout.use(git, attempt.workspace, { name: 'merge', root }, async (checkout) => {
     const inside = await checkout.make(merged, {
       copy,

@@ -21,7 +21,5 @@ export const landingExecutor = implement(landing, (request, attempt) => {
       return move(git, request, attempt);
     case 'update':
       return update(git, request, attempt);
-    default:
-      throw new Error('this git worker does not know that landing step');
   }
 });

@@ -1,4 +1,4 @@
-import type { MoveResult, MoveStep } from '#contracts';
+import type { MoveResult, MoveStep, ProbeRequest } from '#contracts';
 import { checkoutOf, moveBranch, obstacleToMove, setRef, tipOf, tipOfTarget } from '#git';
 import type { Git } from '#git';
 import type { Attempt } from '#worker';
@@ -30,10 +30,7 @@ export async function move(git: Git, step: MoveStep, attempt: Attempt): Promise<
 }
 
 /** Whether a queue that has stopped may go on: its target has moved, or nothing is in the way of moving it any more. */
-export async function canGoOn(
-  git: Git,
-  { target, base, candidate }: { target: string; base: string; candidate?: string },
-): Promise<boolean> {
+export async function canGoOn(git: Git, { target, base, candidate }: ProbeRequest): Promise<boolean> {
   if ((await tipOf(git, target)) !== base) return true;
   if (candidate === undefined) return false;
   return (await obstacleToMove(git, target, { from: base, to: candidate, patienceMs: 0 })) === undefined;

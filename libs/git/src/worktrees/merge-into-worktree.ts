@@ -49,9 +49,17 @@ export async function mergeIntoWorktree(inside: Git, work: TaskWork, merge: Work
   for (const copy of await work.copies()) if (written.includes(copy)) await rm(join(inside.cwd, copy));
 
   const branch = (await inside.branch()) ?? 'HEAD';
+  // `merge-tree` uses this strategy too, so the conflicts are those that it found.
   const { exitCode, stderr } = await inside
     .with({ ...fixedForBranch(branch), ...NO_PERSONAL_ATTRIBUTES })
-    .attempt(['merge', '--quiet', '--no-edit', `--message=Merge ${name} into ${branch}`, revision]);
+    .attempt([
+      'merge',
+      '--quiet',
+      '--no-edit',
+      '--strategy=ort',
+      `--message=Merge ${name} into ${branch}`,
+      revision,
+    ]);
   const hasMerged = exitCode === 0 || (await work.merging()) !== undefined;
   // A submodule that stayed at its old commit would be committed as the task's own change.
   if (hasMerged) await checkOutSubmodules(inside, merge.main, merge.note, written);

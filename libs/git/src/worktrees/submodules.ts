@@ -96,7 +96,7 @@ export async function workInSubmodules(top: Git, main: Git): Promise<string[]> {
     if (changed.length > 0) found.push(`${pathList(changed)} (commit and push in the submodule ${path})`);
 
     // A worktree's copy of a submodule is deleted with it.
-    const unpushed = await inside.run('rev-list', '--max-count=1', 'HEAD', '--not', '--remotes');
+    const unpushed = await inside.run('rev-list', '--max-count=1', 'HEAD', '--not', '--remotes', '--');
     const isElsewhere = async (): Promise<boolean> =>
       (await main.ask('rev-parse', '--verify', '--quiet', `HEAD:${path}`)) === unpushed ||
       (await original.commitOf(unpushed)) !== undefined;

@@ -10,21 +10,13 @@ import type { Change } from '../checkout-state.js';
 import { commitAll, stageAll } from '../commit-paths.js';
 import type { Git } from '../git.js';
 import { withIndexCopy } from '../index-copy.js';
-import { NO_PERSONAL_EXCLUDES } from '../settings.js';
 import { clearWorktreeLocks } from '../stale-locks.js';
 import { headLogOf } from './head-log.js';
 import type { HeadLog } from './head-log.js';
+import { commitsElsewhere, ignoredByUser, stashesOf } from './left-out.js';
 import type { WorktreeRecord } from './records.js';
 import { workInSubmodules } from './submodules.js';
 
-/**
- * Files that systems, editors and tools generate. When the user's global ignore file lists one, it is not counted as
- * work.
- */
-const GENERATED = [
-  ...['.DS_Store', '._*', 'Thumbs.db', '*~', '.*.sw?', '.idea/', '.vscode/', '.direnv/'],
-  ...['**/.claude/settings.local.json', 'node_modules/', '__pycache__/', '.*_cache/', '.venv/'],
-];
 /** A second round takes what a pre-commit hook rewrote and did not stage. */
 const COMMIT_ROUNDS = 2;
 
@@ -126,7 +118,11 @@ export class TaskWork {
 
     const edited = copies.filter((path) => statIn(inside, path)?.mtimeMs !== record.copied?.[path]);
     const nested = uncommitted.filter((path) => path.endsWith('/'));
-    const ignored = await this.ignoredByUser(changes.map(({ path }) => path));
+    const ignored = await ignoredByUser(
+      inside,
+      record,
+      changes.map(({ path }) => path),
+    );
     const naming = (paths: string[], text: string): string[] =>
       paths.length > 0 ? [pathList(paths) + text] : [];
     const leftOut = [
@@ -140,8 +136,11 @@ export class TaskWork {
         ', which only your global ignore file lists ("git add --force" it, or list it in .gitignore)',
       ),
       ...(await workInSubmodules(inside, main)),
-      ...(await this.stashes(log)),
-      ...(await this.commitsElsewhere(log, merging)),
+      ...(await stashesOf(inside, record, log)),
+      ...(await commitsElsewhere(inside, record, log, [
+        ...(await this.startingPoints()),
+        ...(merging ? [merging] : []),
+      ])),
     ];
     if (leftOut.length > 0)
       throw new Error(`${what} would leave out work in ${inside.cwd}: ${leftOut.join('; ')}`);
@@ -154,65 +153,6 @@ export class TaskWork {
     for (const { path, isStaged } of changes)
       sorted[Object.hasOwn(copied, path) && !isStaged ? 'copies' : 'uncommitted'].push(path);
     return sorted;
-  }
-
-  /**
-   * New files that only the user's global ignore file hides. They may be work or secrets, so they are neither
-   * committed nor dropped.
-   */
-  private async ignoredByUser(visible: string[]): Promise<string[]> {
-    const { ignored } = this.record;
-    if (!ignored) return [];
-    const known = new Set([...visible, ...ignored]);
-    const folders = ignored.filter((path) => path.endsWith('/'));
-    const untracked = await this.inside
-      .with(NO_PERSONAL_EXCLUDES)
-      .names(
-        'ls-files',
-        '-z',
-        '--others',
-        '--exclude-standard',
-        ...GENERATED.map((glob) => `--exclude=${glob}`),
-      );
-    return untracked.filter((path) => !known.has(path) && !folders.some((folder) => path.startsWith(folder)));
-  }
-
-  /**
-   * The stashes that hold this task's work. All worktrees share one list, and a stash made by a hook's `stash` is
-   * intentional.
-   */
-  private async stashes({ seen, visited }: HeadLog): Promise<string[]> {
-    const { branch, base } = this.record;
-    const list = await this.inside.run('stash', 'list', '--format=%gd %P%x09%gs');
-    return [...list.matchAll(/^(\S+) (\w+).*?\t((?:WIP on|On) ([^:]+):.*)$/gm)].flatMap(
-      ([, name, parent = '', subject = '', on = '']) => {
-        const wasHere = seen.has(parent) && on !== base && (on === '(no branch)' || visited.has(on));
-        const isWork = (on === branch || wasHere) && !subject.includes('(Hookline-Cause: ');
-        return isWork ? `the stash ${name}, "${subject}" (pop or drop it)` : [];
-      },
-    );
-  }
-
-  /** Commits that were made here, on a branch or a detached HEAD that was then left. */
-  private async commitsElsewhere({ made, visited }: HeadLog, merging?: string): Promise<string[]> {
-    const found: string[] = [];
-    for (const name of visited) {
-      if (name === this.record.branch) continue;
-      const isDetached = made.has(name);
-      const tip = isDetached ? name : await tipOf(this.inside, name);
-      if (tip === undefined) continue;
-      const missing = await this.inside.run(
-        ...['rev-list', '--cherry-pick', '--right-only', '--no-merges', `HEAD...${tip}`],
-        ...['--not', ...(await this.startingPoints()), ...(merging === undefined ? [] : [merging])],
-      );
-      if (!missing.split('\n').some((commit) => made.has(commit))) continue;
-      found.push(
-        isDetached
-          ? `the commit ${name.slice(0, 12)}, which is on no branch (merge it into ${this.record.branch}, or forget it with "git reflog expire --expire=all HEAD")`
-          : `the commits on the branch ${name} (merge it into ${this.record.branch}, or delete it)`,
-      );
-    }
-    return found;
   }
 
   /**

@@ -13,33 +13,38 @@ import { withUserHooks } from './user-hooks.js';
  * earlier use or of a crash can be in it. It has no record, so it is never taken for a task's.
  */
 export class TemporaryCheckout {
-  /** The folder in it that stands for the workspace's root. */
+  /** The folder in it that stands for that of `source`. */
   readonly folder: string;
 
   private constructor(
+    private readonly source: Git,
     private readonly main: Git,
-    private readonly workspace: Workspace,
-    private readonly root: string | undefined,
     private readonly path: string,
+    private readonly ownFolders: string[],
   ) {
-    this.folder = join(path, relative(main.cwd, workspace.root));
+    this.folder = join(path, relative(main.cwd, source.cwd));
   }
 
-  /** Uses with the same `name` take turns, and get the same path, by which build tools key their caches. */
+  /**
+   * `source` is in the main checkout, at the folder from which files are copied. Uses with the same `name` take turns,
+   * and get the same path, by which build tools key their caches.
+   */
   static async use<Result>(
-    git: Git,
+    source: Git,
     workspace: Workspace,
     { name, root }: { name: string; root?: string },
     work: (checkout: TemporaryCheckout) => Promise<Result>,
   ): Promise<Result> {
     // `worktree.root` may be shared with other repositories, or hold the user's own files.
-    const unique = digestOf(`${workspace.root}\0${name}`, 12);
+    const unique = digestOf(`${source.cwd}\0${name}`, 12);
     const path = join(rootOf(workspace, root), TEMPORARY_FOLDER, unique);
-    const top = await git.in(workspace.root).top();
+    const top = await source.top();
     return top.holding(join(await top.sharedFolder(), `hookline-lock-${unique}`), async (main) => {
       await deleteCheckout(main, path);
       try {
-        return await work(new TemporaryCheckout(main, workspace, root, path));
+        return await work(
+          new TemporaryCheckout(main.in(source.cwd), main, path, ownFoldersOf(workspace, root)),
+        );
       } finally {
         // The next use deletes what is left, or says why it cannot.
         await deleteCheckout(main, path).catch(() => undefined);
@@ -52,12 +57,12 @@ export class TemporaryCheckout {
     commit: string,
     { copy, setup, note }: Omit<Preparation, 'ownFolders'> & { note: (text: string) => void },
   ): Promise<Git> {
-    const { main, workspace, path } = this;
+    const { source, main, path, ownFolders } = this;
     await makeIgnoredFolder(dirname(path));
     await addCheckout(main, path, commit, note);
-    await prepareCheckout(main.in(workspace.root), path, {
+    await prepareCheckout(source, path, {
       copy,
-      ownFolders: ownFoldersOf(workspace, this.root),
+      ownFolders,
       setup: async (folder) => {
         // A glob may have matched a tracked file, and it is the commit's version that is to be tested.
         await main.in(path).run('reset', '--quiet', '--hard');

@@ -4,7 +4,7 @@ import { join, relative, resolve } from 'node:path';
 import { ifMissing, messageOf, MissingDependency } from '#contracts';
 import { madeUnique, nameOfTask } from '#contracts/branch-names';
 import type { Workspace } from '#workspace';
-import { branchesOf, createBranch, nameFolding, tipOf, tipOfTarget } from '../branches.js';
+import { createBranch, nameFolding, tipOf, tipOfTarget } from '../branches.js';
 import type { Git } from '../git.js';
 import { withLock } from '../lock.js';
 import { clearBranchLock, clearWorktreeLocks } from '../stale-locks.js';
@@ -16,16 +16,15 @@ import {
   makeIgnoredFolder,
   registrationOf,
 } from './checkouts.js';
-import { headLogOf } from './head-log.js';
 import { prepareCheckout } from './prepare.js';
 import type { Preparation } from './prepare.js';
 import { WorktreeRecords } from './records.js';
 import type { KeepReason, WorktreeRecord } from './records.js';
 import { ownFoldersOf, rootOf } from './root.js';
 import { TaskWork } from './task-work.js';
+import { unmergedCommit } from './unmerged.js';
+import type { Landed } from './unmerged.js';
 import { copyUserHooks, withUserHooks } from './user-hooks.js';
-
-const TASK_BRANCHES = /^hookline\/tasks?\//;
 
 export interface WorktreePlan extends Omit<Preparation, 'ownFolders'> {
   /** `worktree.root`. */
@@ -37,13 +36,6 @@ export interface WorktreePlan extends Omit<Preparation, 'ownFolders'> {
   note: (text: string) => void;
   /** A failure as it may be kept on disk: without secrets. */
   describe: (error: unknown) => string;
-}
-
-/** How the merge queue landed a task. */
-export interface Landed {
-  approved: string;
-  /** The merge or squash commit that brought the approved one. */
-  commit: string;
 }
 
 /** A task's own checkout and branch, as last read from its record. A `git` that it is given is at the workspace's root. */
@@ -248,24 +240,11 @@ export class Worktree {
   }
 
   private async reasonToKeep(git: Git, landed?: Landed): Promise<KeepReason | undefined> {
-    const { path, branch } = this;
-    const { state, base } = this.record;
+    const { path, record } = this;
+    const { state } = record;
     const isWhole = state !== 'checking-out' && isWholeCheckout(path);
-    // A branch that the agent made in the worktree does not count as a branch that the work was merged into.
-    const visited = isWhole ? (await headLogOf(git.in(path))).visited : new Set<string>();
-    const current = await git.branch();
-    const counts = (name: string): boolean =>
-      name === base || name === current || !(TASK_BRANCHES.test(name) || visited.has(name));
-    const tips = [await tipOf(git, branch), isWhole ? await git.in(path).commitOf('HEAD') : undefined];
-    const isMerged = async (commit: string): Promise<boolean> =>
-      (await git.commitOf(commit)) !== undefined &&
-      (await branchesOf(git, '--contains', commit)).some(counts);
-    for (const tip of new Set(tips)) {
-      if (tip === undefined || (await isMerged(tip))) continue;
-      // A squash holds the work of the approved commit, though not the commit itself.
-      if (landed && (await git.contains(landed.approved, tip)) && (await isMerged(landed.commit))) continue;
-      return { reason: `its commit ${tip.slice(0, 12)} is not merged`, isUnmerged: true };
-    }
+    const unmerged = await unmergedCommit(git, isWhole ? git.in(path) : undefined, record, landed);
+    if (unmerged) return { reason: `its commit ${unmerged.slice(0, 12)} is not merged`, isUnmerged: true };
 
     if (isWhole) {
       await (await this.open(git)).work.requireSaved();
