@@ -69,6 +69,10 @@ const HOOKS = [
     ],
   },
   mcp('mcp:env', tool('everything', 'get-env')),
+  mcp('mcp:resource', {
+    ...tool('everything', 'get-resource-reference'),
+    arguments: { resourceType: 'Text', resourceId: 1 },
+  }),
   mcp('mcp:remote', { ...tool('remote', 'echo'), arguments: { message: 'far' } }),
   mcp('mcp:slow', {
     ...tool('everything', 'trigger-long-running-operation'),
@@ -174,6 +178,12 @@ inEachMode(
       expect(Object.keys(env).filter((name) => /^(HOOKLINE|KEY|OPENAI)/.test(name))).toEqual([
         'HOOKLINE_CAUSE',
       ]);
+    });
+
+    it('gives the text of an embedded resource', async () => {
+      expect((await action('mcp:resource'))?.output?.text).toContain(
+        'Resource 1: This is a plaintext resource',
+      );
     });
 
     it('speaks Streamable HTTP', async () => {

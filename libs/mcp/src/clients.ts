@@ -1,5 +1,5 @@
 import { Client, SSEClientTransport, StreamableHTTPClientTransport } from '@modelcontextprotocol/client';
-import type { Tool, Transport } from '@modelcontextprotocol/client';
+import type { ContentBlock, Tool, Transport } from '@modelcontextprotocol/client';
 import { StdioClientTransport } from '@modelcontextprotocol/client/stdio';
 import pLimit from 'p-limit';
 import { messageOf, MissingDependency, suggestion } from '#contracts';
@@ -105,8 +105,7 @@ export class McpClients {
           if (server.type !== 'stdio' && !signal.aborted) void this.drop(JSON.stringify(server));
           throw new Error(`${selected.server}/${selected.tool} failed: ${messageOf(error)}${stderrTail()}`);
         });
-      const text = content.map((part) => (part.type === 'text' ? part.text : `[${part.type}]`)).join('\n');
-      return { ...selected, text, data, isError };
+      return { ...selected, text: content.map(textOf).join('\n'), data, isError };
     });
     return unlessAborted(calling, signal);
   }
@@ -134,6 +133,14 @@ export class McpClients {
     // A connection that failed to open has already reported that to its caller.
     await entry?.connection.then(({ client }) => client.close()).catch(() => undefined);
   }
+}
+
+/** What has no text is named by its kind, and by its address if it has one. */
+function textOf(part: ContentBlock): string {
+  if (part.type === 'text') return part.text;
+  if (part.type === 'resource_link') return `[resource ${part.uri}]`;
+  if (part.type !== 'resource') return `[${part.type}]`;
+  return 'text' in part.resource ? part.resource.text : `[resource ${part.resource.uri}]`;
 }
 
 async function handshake(

@@ -17,6 +17,12 @@ it('masks values and keys, and nothing that only resembles a secret', () => {
   });
 });
 
+it('masks a secret that JSON has escaped, once or twice', () => {
+  const text = (process.env.AWKWARD = 'a"b\\c\nd');
+  const encoded = JSON.stringify({ text, inner: JSON.stringify([text]) });
+  expect(new Secrets(['AWKWARD']).redact(encoded)).toBe('{"text":"***","inner":"[\\"***\\"]"}');
+});
+
 it('masks a stream as it would the whole, however the stream is cut', async () => {
   const text = fc.array(fc.constantFrom('s3cr.t', '-and-more', 'p@ss(word)', 's3', '\n', '😀'), {
     maxLength: 12,

@@ -11,9 +11,10 @@ export class Secrets {
   constructor(readonly names: string[]) {
     const values = names.flatMap((name) => process.env[name] || []);
     // Output loses its last newline, and a secret read from a file often ends with one.
-    const forms = values
-      .flatMap((value) => [value, value.trim() || value])
-      .sort((a, b) => b.length - a.length);
+    const plain = values.flatMap((value) => [value, value.trim() || value]);
+    // A tool's input is shown as JSON, and one of its fields may hold JSON too.
+    const encoded = plain.flatMap((value) => [value, inJson(value), inJson(inJson(value))]);
+    const forms = [...new Set(encoded)].sort((a, b) => b.length - a.length);
     const escaped = forms.map((form) => form.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&'));
     this.pattern = forms.length > 0 ? new RegExp(escaped.join('|'), 'g') : undefined;
     this.forms = forms;
@@ -46,6 +47,11 @@ export class Secrets {
     }
     yield this.redact(held);
   }
+}
+
+/** A text as it stands between the quotes of a JSON string. */
+function inJson(text: string): string {
+  return JSON.stringify(text).slice(1, -1);
 }
 
 /** Where the longest end of `text` that begins `secret` starts; the text's length if there is none. */
