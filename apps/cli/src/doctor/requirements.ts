@@ -7,7 +7,6 @@ import {
   canonicalRole,
   findAgent,
   handlerQueue,
-  installAdvice,
   roleOf,
   runnerAdvice,
   runnerOf,
@@ -17,8 +16,9 @@ import { Git, GitHooks, githubToken, repositoryOf } from '#git';
 import type { LoadedWorkspace } from '#hooks';
 import { McpClients, readServers, refuseUnknownArguments } from '#mcp';
 import { connect, Secrets } from '#sdk';
-import { hasProgram, requireTrust } from '#workspace';
+import { requireTrust } from '#workspace';
 import type { Workspace } from '#workspace';
+import { runnerProblem } from './runners.js';
 import { landingObstacle, worktreeObstacle } from './worktrees.js';
 
 /** Returns or throws a description of what is missing, or `undefined` when nothing is. */
@@ -91,19 +91,18 @@ export class Requirements {
 
   private role(name: string, asked?: string): void {
     const { config } = this.loaded;
-    const { agent, worktree } = roleOf(config, name);
+    const { agent, worktree, fallback } = roleOf(config, name);
     const runner = runnerOf(config, name, asked);
     if (agent !== undefined) this.agent(agent);
     if (worktree) this.worktrees();
+    if (fallback !== undefined && asked === undefined) this.role(name, fallback);
     if (!runner) {
       this.checks.set(asked ? `runner ${asked}` : `role ${name}`, () =>
         asked ? 'define it under "runners" in .hookline/config.yaml' : runnerAdvice(name),
       );
       return;
     }
-    this.checks.set(`runner ${runner.name}`, async () =>
-      (await hasProgram(runner.command[0] ?? '', this.workspace.root)) ? undefined : installAdvice(runner),
-    );
+    this.checks.set(`runner ${runner.name}`, () => runnerProblem(runner, this.workspace));
   }
 
   private agent(id: string): void {

@@ -1,0 +1,29 @@
+import { execa } from 'execa';
+import { installAdvice } from '#contracts';
+import type { Runner, Vendor } from '#contracts';
+import { childPath, hasProgram, inheritedEnvironment, requireTrust } from '#workspace';
+import type { Workspace } from '#workspace';
+
+/** The first release of each CLI that has all the flags that Hookline passes. */
+const OLDEST: Record<Vendor, string> = { claude: '2.1.259', copilot: '1.0.80', codex: '0.134.0' };
+const PATIENCE_MS = 30_000;
+
+/** Why a runner cannot be used, if it is not installed or is too old. One that tells no version passes. */
+export async function runnerProblem(runner: Runner, workspace: Workspace): Promise<string | undefined> {
+  const { type, command, env } = runner;
+  const [program = '', ...args] = command;
+  if (!(await hasProgram(program, workspace.root, env.PATH))) return installAdvice(runner);
+  if (type === 'command') return undefined;
+
+  // Asking for the version runs what the workspace has defined.
+  requireTrust(workspace);
+  const { stdout } = await execa(program, [...args, '--version'], {
+    cwd: workspace.root,
+    env: { ...inheritedEnvironment(), ...env, PATH: childPath(env.PATH) },
+    ...{ extendEnv: false, input: '', timeout: PATIENCE_MS, reject: false },
+  });
+  const [version] = /\d+\.\d+\.\d+/.exec(stdout) ?? [];
+  if (version === undefined || version.localeCompare(OLDEST[type], 'en', { numeric: true }) >= 0)
+    return undefined;
+  return `${type} ${version} lacks flags that Hookline needs; update it to ${OLDEST[type]} or later`;
+}
