@@ -1,58 +1,89 @@
-import { mkdtemp, rm, writeFile } from 'node:fs/promises';
-import { tmpdir } from 'node:os';
+import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import type { SessionFields } from '#contracts';
+import type { McpServer, SessionFields } from '#contracts';
+import { TAG_VARIABLE } from '#worker';
 import type { Attempt } from '#worker';
 import { BIN_DIR } from '#workspace';
 import type { AgentMcpServer } from './runners/adapter.js';
 
-/** Hookline's own MCP server, under the session's token, and those of the tools that the action selected. */
-export async function serversFor(
-  { sessionId, call, mcpServers }: SessionFields,
+type Servers = Record<string, AgentMcpServer>;
+type StdioServer = Extract<McpServer, { type: 'stdio' }>;
+
+export const COMMANDS_SERVER = 'hookline_commands';
+
+/** The servers of the tools that the action selected. */
+export async function selectedServers(
+  { call, mcpServers }: SessionFields,
   attempt: Attempt,
-): Promise<Record<string, AgentMcpServer>> {
-  const handed: Record<string, AgentMcpServer> = {};
-  if (call?.tools) {
-    const { readServers } = await import('#mcp');
-    const servers = await readServers(
-      { root: attempt.workspace.root, secrets: attempt.secrets.values },
-      mcpServers,
-    );
-    for (const { server, tool } of call.tools) {
-      // The CLIs put this name into their tools' names and into keys of their settings.
-      const name = server.replace(/[^\w-]/g, '_');
-      handed[name] = { ...(await servers.get(server)), tools: [...(handed[name]?.tools ?? []), tool] };
-    }
+): Promise<Servers> {
+  const handed: Servers = {};
+  if (!call?.tools) return handed;
+  const { readServers } = await import('#mcp');
+  const servers = await readServers(
+    { root: attempt.workspace.root, secrets: attempt.secrets.values },
+    mcpServers,
+  );
+  for (const { server, tool } of call.tools) {
+    // The CLIs put this name into their tools' names and into keys of their settings.
+    const name = server.replace(/[^\w-]/g, '_');
+    handed[name] = { ...(await servers.get(server)), tools: [...(handed[name]?.tools ?? []), tool] };
   }
-  // Hookline's MCP server needs the secrets in order to mask them. It inherits them, so they are never written to disk.
-  // It inherits their names too, because Copilot would replace a variable's name in this file with its value.
-  const { HOOKLINE_SECRETS: _, ...env } = attempt.env;
-  const hookline: AgentMcpServer = {
-    ...{ type: 'stdio', command: process.execPath, args: [join(BIN_DIR, 'hookline'), 'mcp'] },
-    env: { ...env, HOOKLINE_SESSION_ID: sessionId },
-    inherits: ['HOOKLINE_SECRETS', ...attempt.secrets.names],
-  };
-  return { ...handed, hookline };
+  return handed;
 }
 
-/** The file holds the session's token, so only its user can read it, and it goes when the session ends. */
-export async function withServersFile<Result>(
-  servers: Record<string, AgentMcpServer>,
-  use: (file: string) => Promise<Result>,
-): Promise<Result> {
-  const folder = await mkdtemp(join(tmpdir(), 'hookline-session-'));
-  // `tools` is for Copilot, and `alwaysLoad` keeps Claude Code from hiding the tools behind a search.
-  const listed = Object.entries(servers).map(([name, { inherits: _, tools = ['*'], ...server }]) => [
-    name,
-    { ...server, tools, alwaysLoad: true },
-  ]);
-  try {
-    const file = join(folder, 'mcp.json');
-    await writeFile(file, JSON.stringify({ mcpServers: Object.fromEntries(listed) as object }), {
-      mode: 0o600,
-    });
-    return await use(file);
-  } finally {
-    await rm(folder, { recursive: true, force: true });
+/** Hookline's own MCP server, under the session's token. */
+export function hooklineServer({ sessionId }: SessionFields, attempt: Attempt): AgentMcpServer {
+  // The server needs the secrets in order to mask them. It inherits them, so they are never written to disk.
+  // It inherits their names too, because Copilot would replace a variable's name in this file with its value.
+  const { HOOKLINE_SECRETS: _, ...env } = attempt.env;
+  return {
+    ...subcommand('mcp'),
+    env: { ...env, HOOKLINE_SESSION_ID: sessionId },
+    inherits: ['HOOKLINE_SECRETS', 'HOOKLINE_TASK', 'HOOKLINE_ROLE', TAG_VARIABLE, ...attempt.secrets.names],
+  };
+}
+
+/** Runs a role's `allowCommands`, which Codex's sandbox and Copilot's rules cannot all permit, in the agent's environment. */
+export function commandsServer(commands: string[], env: NodeJS.ProcessEnv): AgentMcpServer {
+  return { ...subcommand('mcp-commands', '--', ...commands), inherits: Object.keys(env) };
+}
+
+function subcommand(...args: string[]): StdioServer {
+  return { type: 'stdio', command: process.execPath, args: [join(BIN_DIR, 'hookline'), ...args], env: {} };
+}
+
+/**
+ * Puts each stdio server's command, folder and variables in a script, so that every CLI starts it as it was written.
+ * Claude Code ignores `cwd`, it and Copilot expand `$` in values, and Codex would need the variables in its own environment.
+ */
+export async function startedByScripts(servers: Servers, folder: string): Promise<Servers> {
+  const started = { ...servers };
+  for (const [name, server] of Object.entries(servers)) {
+    if (server.type !== 'stdio') continue;
+    const script = join(folder, `${name}.sh`);
+    await writeFile(script, scriptOf(server), { mode: 0o600 });
+    const inherits = [TAG_VARIABLE, ...(server.inherits ?? [])];
+    started[name] = {
+      type: 'stdio',
+      command: '/bin/sh',
+      args: [script],
+      env: {},
+      tools: server.tools,
+      inherits,
+    };
   }
+  return started;
+}
+
+function scriptOf({ command, args, env, cwd = '.' }: StdioServer): string {
+  const line = (...words: string[]): string =>
+    words.map((word) => `'${word.replaceAll("'", "'\\''")}'`).join(' ');
+  const assignments = Object.entries(env).map(([name, value]) => `${name}=${value}`);
+  // Only `env` can set a variable whose name the shell refuses, but its arguments are not private.
+  const odd = assignments.filter((each) => !/^[a-z_]\w*=/i.test(each));
+  return [
+    `cd ${line(cwd)} || exit`,
+    ...assignments.filter((each) => !odd.includes(each)).map((each) => `export ${line(each)}`),
+    `exec ${odd.length > 0 ? line('/usr/bin/env', ...odd, command, ...args) : line(command, ...args)}`,
+  ].join('\n');
 }

@@ -1,5 +1,6 @@
 import { taskSubject } from '#contracts';
 import type { Message, SessionFields, Task, WorkflowDetail } from '#contracts';
+import { COMMANDS_SERVER } from './mcp-servers.js';
 
 export interface PromptInput extends Pick<
   SessionFields,
@@ -25,27 +26,50 @@ const ASK =
   '(with `--option` for each choice), and then end your turn. You are started again with the answer.';
 
 export function buildPrompt(briefing: PromptInput): string {
-  const { roleName, role, opening, prompt = '', task, workflow, context, unread, call, hasTools } = briefing;
-  const { reason, history = [] } = briefing.continuation ?? {};
+  const { roleName, role, opening, prompt = '', task, workflow, context, continuation } = briefing;
   const rejection = (task ?? workflow)?.lastRejection;
+  const history = continuation?.history ?? [];
   const instructions = [opening, role.systemPrompt ?? '', role.prompt ?? '', prompt].filter(
     (text) => text.trim() !== '',
   );
-  const finish = call ? ANSWER : workflow ? howToFinishStage(workflow) : howToFinish(task);
-  const sections = [
+  return joined([
     ...(instructions.length > 0 ? instructions : [`You are the ${roleName} agent.`]),
     task && `## Task ${taskSubject(task.id, task.chainId)}: ${task.title}\n\n${task.body}`,
     workflow && `## Workflow ${workflow.id}, stage ${workflow.stageName}\n\n${workflow.input ?? ''}`,
     Object.keys(context).length > 0 && `## Context\n\n${JSON.stringify(context, undefined, 2)}`,
     rejection && `## Why it was last rejected\n\n${rejection}`,
     history.length > 0 && `## What has happened so far\n\n${history.map((line) => `- ${line}`).join('\n')}`,
-    reason && `## Why you are started again\n\n${reason}`,
+    buildResumePrompt(briefing),
+  ]);
+}
+
+/** The end of every prompt, and all that an agent needs when it resumes its conversation. */
+export function buildResumePrompt({
+  role,
+  task,
+  workflow,
+  unread,
+  call,
+  continuation,
+  hasTools,
+}: PromptInput): string {
+  const finish = call ? ANSWER : workflow ? howToFinishStage(workflow) : howToFinish(task);
+  const commands = (role.allowCommands ?? []).map((command) => `\`${command}\``);
+  return joined([
+    continuation && `## Why you are started again\n\n${continuation.reason}`,
     unread.length > 0 &&
       `## Unread messages\n\n${unread.map(({ from = 'unknown', content }) => `- ${from}: ${content}`).join('\n')}`,
+    hasTools &&
+      commands.length > 0 &&
+      `## Commands\n\nYou may run these, with any arguments: ${commands.join(', ')}. ` +
+        `If your shell or its sandbox refuses one, use the \`run\` tool of the \`${COMMANDS_SERVER}\` MCP server.`,
     `## How to finish\n\n${finish}`,
     finish !== ANSWER && ASK,
     hasTools && finish !== ANSWER && TOOLS,
-  ];
+  ]);
+}
+
+function joined(sections: (string | false | undefined)[]): string {
   return `${sections.flatMap((section) => (section ? section.trim() : [])).join('\n\n')}\n`;
 }
 

@@ -1,53 +1,73 @@
 import { existsSync } from 'node:fs';
+import { mkdir, rm, writeFile } from 'node:fs/promises';
+import { dirname } from 'node:path';
 import prettyMs from 'pretty-ms';
 import { MIB, parseJsonObject } from '#contracts';
-import type { JsonObject } from '#contracts';
-import { ActionFailure, clip, runProcess } from '#worker';
+import { ActionFailure, runProcess } from '#worker';
 import type { Attempt, ProcessOutput } from '#worker';
-import type { RunnerAdapter, LaunchOptions, RunReport } from './runners/adapter.js';
+import { linesOf } from './lines.js';
+import { emptyReport } from './runners/adapter.js';
+import type { Launch, LaunchOptions, RunnerAdapter, RunReport } from './runners/adapter.js';
 import type { Transcript } from './transcript.js';
 
 export interface AgentRun {
   adapter: RunnerAdapter;
-  launch: LaunchOptions;
-  argv: string[];
+  options: LaunchOptions;
   cwd: string;
-  env: Record<string, string>;
-  prompt: string;
+  /** For the tag of its processes. */
+  label: string;
   /** How long the agent may print nothing. */
   stallTimeout?: number;
   transcript: Transcript;
 }
 
+export interface AgentExit {
+  report: RunReport;
+  output?: ProcessOutput;
+  /** A run has succeeded only if it exits 0 and its final result reports success. */
+  error?: string;
+  /** Hookline ended it. */
+  wasStopped: boolean;
+}
+
 const WATCH_MS = 500;
 const LONGEST_LINE = 16 * MIB;
-const MAX_DENIALS = 50;
+const LINE_TOO_LONG = `a line of its output was over the limit of ${LONGEST_LINE / MIB} MiB, and was dropped`;
 
-/** Runs an agent's process until it exits. It has succeeded only if it exits 0 and its final result reports success. */
+/** Runs an agent's process until it and all that it started have ended. */
 export async function runAgent(
-  run: AgentRun,
+  run: AgentRun & { launch: Launch; prompt: string; onConversation: (id: string) => void },
   attempt: Attempt,
-): Promise<{ output: JsonObject; error?: string; usageLimit?: RunReport['usageLimit'] }> {
-  const { adapter, argv, cwd, env, prompt, stallTimeout = Infinity, transcript } = run;
-  const { secrets } = attempt;
-  const report: RunReport = { answer: '', hasEnded: false, denials: [], calls: new Map() };
+): Promise<AgentExit> {
+  const { adapter, options, launch, cwd, label, stallTimeout = Infinity, transcript } = run;
+  const report = emptyReport();
 
   async function* tap(
     source: 'stdout' | 'stderr',
     chunks: AsyncIterable<string>,
   ): AsyncGenerator<string, void> {
     const isJson = source === 'stdout' && adapter.read !== undefined;
-    for await (const text of secrets.redactStream(isJson ? unparsed(chunks) : chunks)) {
+    for await (const text of attempt.secrets.redactStream(isJson ? unparsed(chunks) : chunks)) {
       transcript.add({ kind: source, text });
       yield text;
     }
   }
   /** Gives each JSON line to the adapter, and yields the others. */
   async function* unparsed(chunks: AsyncIterable<string>): AsyncGenerator<string, void> {
-    for await (const line of linesOf(chunks)) {
-      const event = parseJsonObject(line);
-      if (event) for (const entry of adapter.read?.(event, report) ?? []) transcript.add(entry);
-      else yield line;
+    for await (const line of linesOf(chunks, LONGEST_LINE)) {
+      const event = line === undefined ? undefined : parseJsonObject(line);
+      if (event) {
+        const known = report.conversationId;
+        report.conversationId ??= launch.conversationId;
+        for (const entry of adapter.read?.(event, report) ?? []) transcript.add(entry);
+        if (known === undefined && report.conversationId !== undefined)
+          run.onConversation(report.conversationId);
+      } else if (line === undefined) {
+        report.warnings.push(LINE_TOO_LONG);
+        transcript.add({ kind: 'note', text: LINE_TOO_LONG });
+      } else {
+        yield line;
+      }
     }
   }
 
@@ -58,50 +78,43 @@ export async function runAgent(
   const onStall = (): void => {
     trouble.abort(`it stalled: no output for ${prettyMs(stallTimeout)}`);
   };
-  const stall = { timeout: stallTimeout, onStall };
+  const request = {
+    ...{ cwd, label, tap, input: run.prompt, stopsBackground: true, stopSignal: adapter.stopSignal },
+    argv: [...options.command, ...launch.args],
+    env: { ...options.env, ...launch.env },
+    stall: { timeout: stallTimeout, onStall },
+  };
   const watching = setInterval(watch, WATCH_MS);
   const signal = AbortSignal.any([attempt.signal, trouble.signal]);
-  let exit: { output?: JsonObject; error?: string };
+  let exit: Pick<AgentExit, 'output' | 'error'>;
   try {
-    const request = { argv, cwd, env, input: prompt, tap, stall, stopsBackground: true };
-    exit = { output: await runProcess(request, { ...attempt, signal }) };
+    exit = { output: await withFiles(launch.files ?? {}, () => runProcess(request, { ...attempt, signal })) };
   } catch (error) {
     if (!(error instanceof ActionFailure)) throw error;
-    exit = { output: error.output, error: error.message };
+    exit = { output: error.output as ProcessOutput | undefined, error: error.message };
   } finally {
     clearInterval(watching);
   }
   watch();
+  if (exit.output) await adapter.finish?.(report, options, exit.output);
 
-  const cause = trouble.signal.reason as string | undefined;
-  if (exit.output) adapter.exited?.(exit.output as ProcessOutput, report);
-  const usageLimit = signal.aborted ? undefined : report.usageLimit;
-  if (!adapter.read) return { output: exit.output ?? {}, error: cause ?? exit.error, usageLimit };
-  const { answer, hasEnded, error, denials, conversationId } = report;
-  const usage = { ...report.usage, ...(await adapter.collect?.(run.launch)) };
-  const denied = denials.slice(0, MAX_DENIALS).map((call) => secrets.redact(call).slice(0, 500));
-  return {
-    output: {
-      ...exit.output,
-      stdout: clip(secrets.redact(answer)),
-      usage,
-      conversationId,
-      denials: denied.length > 0 ? denied : undefined,
-    },
-    error: cause ?? error ?? exit.error ?? (hasEnded ? undefined : 'it exited without a result'),
-  };
+  const why = report.warnings.includes(LINE_TOO_LONG) ? `: ${LINE_TOO_LONG}` : '';
+  const lacksResult = adapter.read !== undefined && !report.hasEnded;
+  const failure = report.error ?? exit.error ?? (lacksResult ? 'it exited without a result' : undefined);
+  const error =
+    (trouble.signal.reason as string | undefined) ?? (failure && lacksResult ? failure + why : failure);
+  return { report, output: exit.output, error, wasStopped: signal.aborted };
 }
 
-/** Yields lines with their line breaks. A very long line is yielded in pieces, so that it cannot fill the memory. */
-async function* linesOf(chunks: AsyncIterable<string>): AsyncGenerator<string, void> {
-  let rest = '';
-  for await (const chunk of chunks) {
-    for (const piece of chunk.split(/(?<=\n)/)) {
-      rest += piece;
-      if (!piece.endsWith('\n') && rest.length < LONGEST_LINE) continue;
-      yield rest;
-      rest = '';
+/** The files may hold the session's token, so only their user can read them. */
+async function withFiles<Result>(files: Record<string, string>, use: () => Promise<Result>): Promise<Result> {
+  try {
+    for (const [path, content] of Object.entries(files)) {
+      await mkdir(dirname(path), { recursive: true });
+      await writeFile(path, content, { mode: 0o600 });
     }
+    return await use();
+  } finally {
+    await Promise.all(Object.keys(files).map((path) => rm(path, { force: true })));
   }
-  if (rest !== '') yield rest;
 }

@@ -1,31 +1,37 @@
-import { CLI_OPTIONS } from '#actions';
+import { mkdtemp, rm } from 'node:fs/promises';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
 import {
   agentAdvice,
   findAgent,
   hasCode,
   installAdvice,
-  KIB,
-  LIMITS,
   MissingDependency,
   runnerAdvice,
   SESSION_QUEUE,
   taskSubject,
 } from '#contracts';
 import type { JsonObject, Runner, SessionFields } from '#contracts';
-import { Worktree } from '#git';
 import { isAgentPath, listDefinitions, readAgents } from '#hooks';
 import type { Renderer } from '#templates';
-import { ActionFailure, ensureWorktree, implement } from '#worker';
+import { ensureWorktree, implement } from '#worker';
 import type { Attempt } from '#worker';
 import { hasProgram } from '#workspace';
-import { serversFor, withServersFile } from './mcp-servers.js';
-import { buildPrompt } from './prompt.js';
-import { runAgent } from './run-agent.js';
-import { textAt } from './runners/adapter.js';
+import { agentEnvironment } from './agent-environment.js';
+import { converse } from './conversation.js';
+import { agentLabel, stopEarlierAgents } from './earlier-agents.js';
+import {
+  COMMANDS_SERVER,
+  commandsServer,
+  hooklineServer,
+  selectedServers,
+  startedByScripts,
+} from './mcp-servers.js';
 import type { LaunchOptions } from './runners/adapter.js';
+import { textAt } from './runners/events.js';
 import { ADAPTERS } from './runners/index.js';
+import { worktreeOf } from './session-worktree.js';
 import { Transcript } from './transcript.js';
-import { usageLimitFailure } from './usage-limit.js';
 
 /** An agent CLI reports each step, so a long silence means a stall. A `command` runner may be silent until it ends. */
 const CLI_STALL_MS = 15 * 60_000;
@@ -42,103 +48,81 @@ const session = {
 
 export const sessionExecutor = implement(session, async (fields, attempt) => {
   const transcript = await Transcript.open(fields.sessionId, attempt);
+  const folder = await mkdtemp(join(tmpdir(), 'hookline-session-'));
   try {
-    return await runSession(fields, transcript, attempt);
+    return await runSession(fields, folder, transcript, attempt);
   } finally {
-    await transcript.close();
+    await Promise.all([transcript.close(), rm(folder, { recursive: true, force: true })]);
   }
 });
 
 async function runSession(
-  fields: SessionFields,
+  given: SessionFields,
+  folder: string,
   transcript: Transcript,
   attempt: Attempt,
 ): Promise<JsonObject> {
-  const { sessionId, role, call } = fields;
-  const worktree = await worktreeOf(fields, attempt);
+  const task = await find(given.task, (id) => attempt.api(({ tasks }) => tasks.get(id)));
+  const fields = { ...given, task: task ? taskSubject(task.id, task.chainId) : given.task };
+  const worktree = await worktreeOf(fields, task, attempt);
   const runner = await installedRunner(fields, attempt);
   const opening = await openingOf(fields, attempt);
-  const context = JSON.stringify(fields.context);
-  if (Buffer.byteLength(context) > LIMITS.commandValueBytes) {
-    throw new Error(
-      `its context is over the limit of ${LIMITS.commandValueBytes / KIB} KiB for one environment variable`,
-    );
-  }
-  const task = await find(fields.task, (id) => attempt.api(({ tasks }) => tasks.get(id)));
   const workflow = task
     ? undefined
     : await find(fields.workflowId, (id) => attempt.api(({ workflows }) => workflows.get(id)));
-  const servers = await serversFor(fields, attempt);
+  const options = await launchOptionsOf(fields, runner, folder, attempt);
+  await stopEarlierAgents(fields, attempt);
   if (worktree) {
     await ensureWorktree(worktree, fields.worktree, attempt, (text) => {
       transcript.add({ kind: 'note', text });
     });
   }
 
-  return withServersFile(servers, async (serversFile) => {
-    const adapter = ADAPTERS[runner.type];
-    const cliOptions = call?.cliOptions ?? {};
-    const launch: LaunchOptions = {
-      ...{ cliOptions, servers, serversFile, allowTools: role.allowTools },
-      permissions: call?.permissions ?? role.permissions,
-      model: call?.model ?? textAt(cliOptions, 'modelId') ?? role.model,
-    };
-    const { args, env, warnings } = adapter.launch(launch);
-    for (const name of CLI_OPTIONS.idle)
-      if (name in cliOptions) warnings.push(`no agent CLI has a flag for ${name}, so it has no effect`);
-    for (const text of warnings) transcript.add({ kind: 'note', text });
-
-    // Messages are taken last, so that a session that fails to start leaves them unread.
-    const { items: unread } = await attempt.api(({ messages }, once) => messages.take(sessionId, once));
-    const prompt = buildPrompt({
-      ...fields,
-      opening,
-      task,
-      workflow,
-      unread,
-      hasTools: runner.type !== 'command',
-    });
-    transcript.add({ kind: 'prompt', text: prompt });
-    const { output, error, usageLimit } = await runAgent(
-      {
-        ...{ adapter, launch, prompt, transcript },
-        argv: [...runner.command, ...args, ...role.args],
-        cwd: worktree?.folder ?? attempt.workspace.root,
-        env: {
-          ...env,
-          ...runner.env,
-          HOOKLINE_SESSION_ID: sessionId,
-          HOOKLINE_CONTEXT: context,
-          HOOKLINE_ROLE: fields.roleName,
-          ...(fields.task !== undefined && {
-            HOOKLINE_TASK: task ? taskSubject(task.id, task.chainId) : fields.task,
-          }),
-        },
-        stallTimeout: role.stallTimeout ?? (runner.type === 'command' ? undefined : CLI_STALL_MS),
-      },
-      attempt,
-    );
-    const whole = {
-      ...output,
-      worktree: worktree?.folder,
-      branch: worktree?.branch,
-      warnings: warnings.length > 0 ? warnings : undefined,
-    };
-    if (error !== undefined && usageLimit) throw usageLimitFailure(error, whole, usageLimit.resetsAt);
-    if (error !== undefined) throw new ActionFailure(error, whole);
-    return whole;
-  });
+  const isCli = runner.type !== 'command';
+  return converse(
+    fields,
+    { ...fields, opening, task, workflow, hasTools: isCli },
+    {
+      ...{ adapter: ADAPTERS[runner.type], options, transcript, label: agentLabel(fields) },
+      cwd: worktree?.folder ?? attempt.workspace.root,
+      stallTimeout: fields.role.stallTimeout ?? (isCli ? CLI_STALL_MS : undefined),
+    },
+    { worktree: worktree?.folder, branch: worktree?.branch },
+    attempt,
+  );
 }
 
-/** The worktree that a session runs in. It is requested before anything can fail, so the task's hooks know of it. */
-async function worktreeOf(
-  { task, wantsWorktree }: SessionFields,
+async function launchOptionsOf(
+  fields: SessionFields,
+  runner: Runner,
+  folder: string,
   attempt: Attempt,
-): Promise<Worktree | undefined> {
-  if (task === undefined) return undefined;
-  const worktree = new Worktree(attempt.workspace, task);
-  if (wantsWorktree) await worktree.request(attempt.signal);
-  return worktree.isWanted ? worktree : undefined;
+): Promise<LaunchOptions> {
+  const { role, call, budgetUsd } = fields;
+  const { args, allowTools, allowCommands = [], timeout } = role;
+  const env = agentEnvironment(fields, runner, attempt);
+  const cliOptions = call?.cliOptions ?? {};
+  let servers = await selectedServers(fields, attempt);
+  if (runner.type !== 'command') {
+    if (allowCommands.length > 0) servers[COMMANDS_SERVER] = commandsServer(allowCommands, env);
+    servers = await startedByScripts(servers, folder);
+  }
+  return {
+    ...{
+      command: runner.command,
+      args,
+      env,
+      allowTools,
+      allowCommands,
+      cliOptions,
+      folder,
+      timeout,
+      budgetUsd,
+    },
+    servers: { ...servers, hookline: hooklineServer(fields, attempt) },
+    permissions: call?.permissions ?? role.permissions,
+    model: call?.model ?? textAt(cliOptions, 'modelId') ?? role.model,
+  };
 }
 
 async function installedRunner(

@@ -1,7 +1,9 @@
+import { join } from 'node:path';
 import { CLI_OPTIONS } from '#actions';
-import { isJsonObject, valueAt } from '#contracts';
 import type { Json, JsonObject, McpServer, Permissions, TranscriptEntry } from '#contracts';
 import type { ProcessOutput } from '#worker';
+import type { Usage } from '../usage.js';
+import { textAt } from './events.js';
 
 /** An MCP server that is handed to an agent. With no `tools`, it may use them all. */
 export type AgentMcpServer = McpServer & {
@@ -11,21 +13,36 @@ export type AgentMcpServer = McpServer & {
 };
 
 export interface LaunchOptions {
+  /** The runner's command, and the role's `args`. */
+  command: string[];
+  args: string[];
+  /** The agent's environment. */
+  env: NodeJS.ProcessEnv;
   permissions: Permissions;
   allowTools: string[];
+  allowCommands: string[];
   model?: string;
   cliOptions: JsonObject;
   servers: Record<string, AgentMcpServer>;
-  /** A private file that lists `servers`, since arguments are there for every user of the machine to see. Its folder is the session's own. */
-  serversFile: string;
+  /** A private folder, which goes when the session ends. Arguments are there for every user of the machine to see. */
+  folder: string;
+  /** The session's timeout, which is thus the longest that a tool's call can take. */
+  timeout: number;
+  budgetUsd?: number;
+  /** The id of the conversation to resume. */
+  resume?: string;
 }
 
-export type Usage = {
-  inputTokens?: number;
-  outputTokens?: number;
-  costUsd?: number;
-  premiumRequests?: number;
-};
+export interface Launch {
+  /** All that follows the runner's command. */
+  args: string[];
+  env?: Record<string, string>;
+  /** The private files that exist while the program runs, by path. */
+  files?: Record<string, string>;
+  /** The id that the CLI is told to use, for a CLI that does not say it until it ends. */
+  conversationId?: string;
+  warnings: string[];
+}
 
 /** What an agent's output has said so far. */
 export interface RunReport {
@@ -33,27 +50,60 @@ export interface RunReport {
   /** The CLI has printed its final result. An exit without one is a failure, whatever the exit code. */
   hasEnded: boolean;
   error?: string;
-  usage?: Usage;
-  /** Set when the run ended at a usage limit. `resetsAt` is in milliseconds since the epoch, and may be past or NaN. */
+  /** Set when the error is a usage limit. `resetsAt` is in milliseconds since the epoch, and may be past or NaN. */
   usageLimit?: { resetsAt?: number };
+  /** The CLI's totals for the whole conversation, earlier runs included. */
+  totals?: Usage;
+  /** What each of this run's requests to the model used, by id, where the CLI says so as it goes. */
+  requests: Map<string, Usage>;
+  /** The CLI has said that its totals leave something out. */
+  isPartial?: boolean;
   denials: string[];
-  /** The CLI's own id for the conversation, by which a person can resume it. */
+  warnings: string[];
+  /** The CLI's own id for the conversation. It is set only once the CLI has opened that. */
   conversationId?: string;
   /** The tool calls that have no result yet, by id. */
   calls: Map<string, string>;
+}
+
+export function emptyReport(): RunReport {
+  return { answer: '', hasEnded: false, requests: new Map(), denials: [], warnings: [], calls: new Map() };
 }
 
 export type TranscriptLine = Omit<TranscriptEntry, 'time'>;
 
 /** One kind of runner. The prompt always goes to stdin. */
 export interface RunnerAdapter {
-  launch(launch: LaunchOptions): { args: string[]; env?: Record<string, string>; warnings: string[] };
-  /** Adds what the CLI has written beside `serversFile`, once it has exited. */
-  collect?(launch: LaunchOptions): Promise<Usage>;
-  /** Adds what the program's exit says. */
-  exited?(output: ProcessOutput, report: RunReport): void;
-  /** Takes one JSON line of stdout. An adapter without it has plain text for output. */
+  launch(options: LaunchOptions): Launch;
+  /** Takes one JSON line of stdout. An adapter without it has plain text for output, and no conversation to resume. */
   read?(event: JsonObject, report: RunReport): TranscriptLine[];
+  /** Adds what can be known only once the program has exited. */
+  finish?(report: RunReport, options: LaunchOptions, output: ProcessOutput): Promise<void> | void;
+  /** The signal that stops the program best. Default: SIGTERM. */
+  stopSignal?: NodeJS.Signals;
+}
+
+/** The path and the content of the file that lists a session's MCP servers, each as `entryOf` writes it. */
+export function serversFile(
+  { folder, servers }: LaunchOptions,
+  entryOf: (server: McpServer, tools: string[]) => object,
+): [path: string, content: string] {
+  const entries = Object.entries(servers).map(
+    ([name, { inherits: _, tools = ['*'], ...server }]) => [name, entryOf(server, tools)] as const,
+  );
+  return [join(folder, 'mcp.json'), JSON.stringify({ mcpServers: Object.fromEntries(entries) })];
+}
+
+/** The commands that a CLI's own permission rules can name: those with no shell syntax. */
+export function plainCommands({ allowCommands }: LaunchOptions): string[] {
+  return ['hookline', ...allowCommands].filter((command) => /^[\w ./:@=+-]+$/.test(command));
+}
+
+/** Records that an MCP server is missing from the session, and why. */
+export function serverFailure(report: RunReport, server: Json, why: string | undefined): TranscriptLine {
+  const text = `MCP server ${textAt(server, 'name')} did not start${why === undefined ? '' : `: ${why}`}`;
+  if (!report.warnings.includes(text)) report.warnings.push(text);
+  return { kind: 'error', text };
 }
 
 const RESTRICTIONS = [
@@ -84,32 +134,4 @@ export function withoutCliOptions(runner: string, options: JsonObject, understoo
   return given.map(
     (name) => `cliOptions.${name} is a flag of copilot, and has no effect on the ${runner} runner`,
   );
-}
-
-/** A CLI's output is read leniently: what is absent, or of another type than expected, is nothing. */
-
-export function textAt(event: Json | undefined, path: string): string | undefined {
-  const value = valueAt(event, path);
-  return typeof value === 'string' ? value : undefined;
-}
-
-export function numberAt(event: Json | undefined, path: string): number | undefined {
-  const value = valueAt(event, path);
-  return typeof value === 'number' ? value : undefined;
-}
-
-export function listAt(event: Json | undefined, path: string): Json[] {
-  const value = valueAt(event, path);
-  return Array.isArray(value) ? value : [];
-}
-
-/** Text, or the text of content blocks. */
-export function contentOf(value: Json | undefined): string {
-  if (Array.isArray(value)) return value.map(contentOf).join('\n');
-  if (isJsonObject(value)) return contentOf(value.text ?? value.content ?? value.message ?? '');
-  return value === undefined || value === null ? '' : String(value);
-}
-
-export function callText(name: string | undefined, input: Json | undefined): string {
-  return `${name} ${typeof input === 'string' ? input : JSON.stringify(input ?? {})}`;
 }

@@ -1,73 +1,125 @@
 import { valueAt } from '#contracts';
-import type { Json } from '#contracts';
-import { callText, contentOf, listAt, numberAt, textAt, withoutCliOptions } from './adapter.js';
-import type { RunnerAdapter, TranscriptLine } from './adapter.js';
+import type { Json, JsonObject } from '#contracts';
+import type { Usage } from '../usage.js';
+import { plainCommands, serverFailure, serversFile, withoutCliOptions } from './adapter.js';
+import type { RunnerAdapter, RunReport, TranscriptLine } from './adapter.js';
+import { callText, contentOf, listAt, numberAt, sumAt, textAt, valuesAt } from './events.js';
 
 const MODES = { read: 'dontAsk', edit: 'acceptEdits', all: 'bypassPermissions' };
 const EDITING = ['Edit', 'Write', 'NotebookEdit'];
+/** Claude Code refuses a budget of zero. */
+const LEAST_BUDGET_USD = 0.000001;
 
 export const claude: RunnerAdapter = {
-  launch({ permissions, allowTools, model, cliOptions, servers, serversFile }) {
+  // On SIGINT Claude Code prints its result, with the cost so far. On SIGTERM it does not.
+  stopSignal: 'SIGINT',
+
+  launch(options) {
+    const { permissions, allowTools, model, cliOptions, servers, timeout, budgetUsd, resume } = options;
     const handed = Object.entries(servers).flatMap(
-      ([name, { tools }]) => tools?.map((tool) => `mcp__${name}__${tool}`) ?? `mcp__${name}`,
+      ([name, { tools }]) =>
+        tools?.map((tool) => `mcp__${name}__${tool.replace(/[^\w-]/g, '_')}`) ?? `mcp__${name}`,
     );
+    const commands = plainCommands(options).map((command) => `Bash(${command} *)`);
     // The user's own settings may allow editing, and a denial is what overrides them.
     const denied = EDITING.filter(
       (tool) =>
         permissions === 'read' &&
         !allowTools.some((allowed) => /^(Edit|Write)\b/.test(allowed) || allowed === tool),
     );
-    const agent = textAt(cliOptions, 'agent');
+    const settings = {
+      model,
+      agent: textAt(cliOptions, 'agent'),
+      resume,
+      'max-budget-usd': budgetUsd === undefined ? undefined : Math.max(budgetUsd, LEAST_BUDGET_USD),
+    };
+    // `alwaysLoad` keeps Claude Code from hiding the tools behind a search.
+    const [file, listed] = serversFile(options, (server) => ({ ...server, timeout, alwaysLoad: true }));
     return {
       args: [
         ...['--print', '--output-format', 'stream-json', '--verbose'],
-        ...[
-          '--permission-mode',
-          MODES[permissions],
-          '--permission-prompts',
-          'none',
-          `--mcp-config=${serversFile}`,
-        ],
-        ...[...handed, 'Bash(hookline *)', ...allowTools].map((tool) => `--allowedTools=${tool}`),
+        ...['--permission-mode', MODES[permissions], '--permission-prompts', 'none', `--mcp-config=${file}`],
+        ...[...handed, ...commands, ...allowTools].map((tool) => `--allowedTools=${tool}`),
         ...denied.map((tool) => `--disallowedTools=${tool}`),
-        ...(model === undefined ? [] : [`--model=${model}`]),
-        ...(agent === undefined ? [] : [`--agent=${agent}`]),
+        ...Object.entries(settings).flatMap(([flag, value]) =>
+          value === undefined ? [] : `--${flag}=${value}`,
+        ),
+        ...options.args,
       ],
+      files: { [file]: listed },
       warnings: withoutCliOptions('claude', cliOptions, ['agent']),
     };
   },
 
   read(event, report) {
-    report.conversationId ??= textAt(event, 'session_id');
-    if (event.type === 'assistant' || event.type === 'user')
-      return listAt(event, 'message.content').flatMap(lineOf);
-    if (event.type === 'system' && event.subtype === 'init') {
-      return listAt(event, 'mcp_servers')
-        .filter((server) => textAt(server, 'status') === 'failed')
-        .map((server) => ({ kind: 'error', text: `MCP server ${textAt(server, 'name')} did not start` }));
+    // The result of a start that failed has the id of the conversation that could not be opened.
+    if (event.num_turns !== 0) report.conversationId ??= textAt(event, 'session_id');
+    switch (textAt(event, 'type') ?? '') {
+      case 'system':
+        return event.subtype === 'init' ? missingServers(event, report) : [];
+      case 'assistant': {
+        // Each block of a message comes as an event of its own, with the message's usage.
+        const usage = valueAt(event, 'message.usage');
+        if (usage)
+          report.requests.set(textAt(event, 'message.id') ?? `${report.requests.size}`, tokensIn(usage));
+        return listAt(event, 'message.content').flatMap(lineOf);
+      }
+      case 'user':
+        return listAt(event, 'message.content').flatMap(lineOf);
+      case 'rate_limit_event': {
+        const isRejected = textAt(event, 'rate_limit_info.status') === 'rejected';
+        const resetsAt = (numberAt(event, 'rate_limit_info.resetsAt') ?? NaN) * 1000;
+        report.usageLimit = isRejected ? { resetsAt } : undefined;
+        return [];
+      }
+      case 'result':
+        return readResult(event, report);
+      default:
+        return [];
     }
-    if (event.type !== 'result') return [];
-
-    const tokens = (...kinds: string[]): number =>
-      kinds.reduce((sum, kind) => sum + (numberAt(event, `usage.${kind}_tokens`) ?? 0), 0);
-    report.hasEnded = true;
-    report.answer = textAt(event, 'result') ?? '';
-    // Both are totals for the run, so a later result replaces an earlier one.
-    report.usage = {
-      inputTokens: tokens('input', 'cache_creation_input', 'cache_read_input'),
-      outputTokens: tokens('output'),
-      costUsd: numberAt(event, 'total_cost_usd'),
-    };
-    report.denials = listAt(event, 'permission_denials').map((each) =>
-      callText(textAt(each, 'tool_name'), valueAt(each, 'tool_input')),
-    );
-    const isFailure = event.is_error === true || event.subtype !== 'success';
-    report.error = isFailure
-      ? contentOf(listAt(event, 'errors')) || report.answer || textAt(event, 'subtype')
-      : undefined;
-    return report.denials.map((text) => ({ kind: 'denial', text }));
   },
 };
+
+function missingServers(init: JsonObject, report: RunReport): TranscriptLine[] {
+  const failed = listAt(init, 'mcp_servers').filter((server) => textAt(server, 'status') === 'failed');
+  return [...failed, ...listAt(init, 'mcp_server_errors')].map((server) =>
+    serverFailure(report, server, textAt(server, 'message') ?? textAt(server, 'error')),
+  );
+}
+
+/** A later result replaces an earlier one. */
+function readResult(event: JsonObject, report: RunReport): TranscriptLine[] {
+  report.hasEnded = true;
+  report.answer = textAt(event, 'result') ?? '';
+  // `modelUsage` includes subagents and earlier runs, as the cost does. `usage` includes neither.
+  const models = valuesAt(event, 'modelUsage');
+  report.totals = {
+    ...(models.length > 0 && {
+      inputTokens: sumAt(models, 'inputTokens', 'cacheCreationInputTokens', 'cacheReadInputTokens'),
+      outputTokens: sumAt(models, 'outputTokens'),
+    }),
+    costUsd: numberAt(event, 'total_cost_usd'),
+  };
+  if (models.length === 0 && event.usage) report.requests = new Map([['all', tokensIn(event.usage)]]);
+  report.denials = listAt(event, 'permission_denials').map((each) =>
+    callText(textAt(each, 'tool_name'), valueAt(each, 'tool_input')),
+  );
+  const isFailure = event.is_error === true || event.subtype !== 'success';
+  report.error = isFailure
+    ? contentOf(listAt(event, 'errors')) || report.answer || textAt(event, 'subtype')
+    : undefined;
+  // A rejection alone is no limit, since a plan with extra usage goes on after it.
+  const isAtLimit = event.api_error_status === 429 || event.api_error === 'usage_limit_reached';
+  report.usageLimit = isAtLimit ? (report.usageLimit ?? {}) : undefined;
+  return report.denials.map((text) => ({ kind: 'denial', text }));
+}
+
+function tokensIn(usage: Json): Usage {
+  return {
+    inputTokens: sumAt([usage], 'input_tokens', 'cache_creation_input_tokens', 'cache_read_input_tokens'),
+    outputTokens: sumAt([usage], 'output_tokens'),
+  };
+}
 
 function lineOf(block: Json): TranscriptLine[] {
   switch (textAt(block, 'type') ?? '') {

@@ -1,29 +1,19 @@
 import { valueAt } from '#contracts';
 import type { JsonObject } from '#contracts';
-import { callText, contentOf, listAt, numberAt, textAt, withoutCliOptions } from './adapter.js';
-import type { RunnerAdapter, AgentMcpServer, TranscriptLine, RunReport } from './adapter.js';
+import type { RunnerAdapter, RunReport, TranscriptLine } from './adapter.js';
+import { launchCodex } from './codex-launch.js';
+import { callText, contentOf, listAt, numberAt, textAt } from './events.js';
 
-const SANDBOXES = { read: 'read-only', edit: 'workspace-write', all: 'danger-full-access' };
+/** How Codex's errors word a plan's limit and an API key's. Its JSON has no code for either. */
+const AT_LIMIT = /hit your usage limit|status:? 429\b|rate limit (reached|exceeded)/i;
 
 export const codex: RunnerAdapter = {
-  launch({ permissions, allowTools, model, cliOptions, servers }) {
-    const env: Record<string, string> = {};
-    return {
-      args: [
-        ...['exec', '--json', '--skip-git-repo-check', '--sandbox', SANDBOXES[permissions]],
-        // No person is there to approve a command, and a login shell would reset the PATH that has `hookline`.
-        ...['--config=approval_policy="never"', '--config=allow_login_shell=false'],
-        ...Object.entries(servers).map(
-          ([name, server]) => `--config=mcp_servers.${name}=${serverTable(server, env)}`,
-        ),
-        ...(model === undefined ? [] : [`--model=${model}`]),
-      ],
-      env,
-      warnings: [
-        ...withoutCliOptions('codex', cliOptions),
-        ...(allowTools.length > 0 ? ['allowTools has no effect on codex, whose sandbox decides'] : []),
-      ],
-    };
+  launch: launchCodex,
+
+  finish(report, { env }) {
+    if (report.error === undefined || !AT_LIMIT.test(report.error)) return;
+    // A clock time in another zone than this process's cannot be placed.
+    report.usageLimit = { resetsAt: env.TZ === process.env.TZ ? resetIn(report.error) : undefined };
   },
 
   read(event, report) {
@@ -39,7 +29,7 @@ export const codex: RunnerAdapter = {
         report.hasEnded = true;
         // Codex reports each reconnection as an error. A completed turn means that it recovered from them.
         report.error = undefined;
-        report.usage = {
+        report.totals = {
           inputTokens: numberAt(event, 'usage.input_tokens'),
           outputTokens: numberAt(event, 'usage.output_tokens'),
         };
@@ -56,7 +46,7 @@ export const codex: RunnerAdapter = {
 
 function callOf({ item }: JsonObject): string | undefined {
   const type = textAt(item, 'type');
-  if (type === 'command_execution') return callText('shell', valueAt(item, 'command'));
+  if (type === 'command_execution') return callText('shell', unquoted(textAt(item, 'command') ?? ''));
   return type === 'mcp_tool_call'
     ? callText(`${textAt(item, 'server')}/${textAt(item, 'tool')}`, valueAt(item, 'arguments'))
     : undefined;
@@ -81,32 +71,20 @@ function completed(event: JsonObject, report: RunReport): TranscriptLine[] {
   return [{ kind: 'denial', text: `${call}: ${text}` }];
 }
 
-/** A TOML table. Values that may be secret go into `env`, and the table only names them. */
-function serverTable(server: AgentMcpServer, env: Record<string, string>): string {
-  const table = (entries: Record<string, string | undefined>): string =>
-    `{${Object.entries(entries)
-      .flatMap(([key, value]) => (value === undefined ? [] : `${JSON.stringify(key)}=${value}`))
-      .join()}}`;
-  const toml = (value: string | string[] | undefined): string | undefined => JSON.stringify(value);
-  const common = {
-    enabled_tools: toml(server.tools),
-    default_tools_approval_mode: toml('approve'),
-    tool_timeout_sec: '3600',
-  };
-  if (server.type === 'stdio') {
-    Object.assign(env, server.env);
-    return table({
-      ...common,
-      command: toml(server.command),
-      args: toml(server.args),
-      cwd: toml(server.cwd),
-      env_vars: toml([...Object.keys(server.env), ...(server.inherits ?? [])]),
-    });
-  }
-  const headers = Object.entries(server.headers).map(([header, value]): [string, string | undefined] => {
-    const variable = `MCP_HEADER_${Object.keys(env).length}`;
-    env[variable] = value;
-    return [header, toml(variable)];
-  });
-  return table({ ...common, url: toml(server.url), env_http_headers: table(Object.fromEntries(headers)) });
+/**
+ * Codex gives the reset only in words, on its own clock and cut to the minute: "Try again at 6:02 PM." on the same
+ * day, and otherwise "Try again at Dec 31st, 2026 12:35 AM."
+ */
+function resetIn(message: string): number {
+  const [, day = new Date().toDateString(), time] =
+    /try again at (\w+ \d+\w\w, \d{4} )?(\d+:\d\d [AP]M)/i.exec(message) ?? [];
+  return time === undefined ? NaN : Date.parse(`${day.replace(/\w\w,/, ',')} ${time}`) + 60_000;
+}
+
+/** Undoes the quoting with which Codex joins a command's words, since that would hide a secret from being masked. */
+function unquoted(command: string): string {
+  return command.replace(
+    /'([^']*)'|"((?:[^"\\]|\\[^])*)"/g,
+    (_, single?: string, double: string = '') => single ?? double.replace(/\\([$`"\\])/g, '$1'),
+  );
 }

@@ -1,34 +1,64 @@
+import { randomUUID } from 'node:crypto';
 import { readFile } from 'node:fs/promises';
-import { dirname, join } from 'node:path';
+import { join } from 'node:path';
 import { CLI_OPTIONS } from '#actions';
-import { isJsonObject, valueAt } from '#contracts';
-import type { Json, JsonObject } from '#contracts';
-import { callText, contentOf, listAt, numberAt, textAt } from './adapter.js';
-import type { RunnerAdapter } from './adapter.js';
+import { parseJsonObject, valueAt } from '#contracts';
+import type { JsonObject } from '#contracts';
+import { plainCommands, serverFailure, serversFile } from './adapter.js';
+import type { LaunchOptions, RunnerAdapter, RunReport } from './adapter.js';
+import { callText, contentOf, listAt, numberAt, sumAt, textAt, valuesAt } from './events.js';
 
 const GRANTS = { read: [], edit: ['--allow-tool=write'], all: ['--allow-all'] };
 
 /** Exported hooks still have this option, which Copilot now refuses. */
 const RETIRED = 'disableParallelToolsExecution';
 
-const usageFile = (serversFile: string): string => join(dirname(serversFile), 'usage.json');
+/** The flags that Copilot refuses beside `--session-id`. */
+const EXCLUDES_SESSION_ID = /^(-r|--(resume|continue|connect|session-id|trust-folder))\b/;
+
+const NANO_UNITS_PER_CREDIT = 1e9;
+const CREDITS_PER_DOLLAR = 100;
+
+const usageFile = ({ folder }: LaunchOptions): string => join(folder, 'usage.json');
 
 export const copilot: RunnerAdapter = {
-  launch({ permissions, allowTools, model, cliOptions, servers, serversFile }) {
+  launch(options) {
+    const { permissions, allowTools, model, servers, timeout, resume } = options;
+    const { configDir, ...cliOptions } = options.cliOptions;
     const handed = Object.entries(servers).flatMap(
-      ([name, { tools }]) => tools?.map((tool) => `${name}(${tool})`) ?? name,
+      ([name, { tools }]) => tools?.map((tool) => `${name}(${tool.replace(/[^\w-]/g, '-')})`) ?? name,
     );
+    const commands = plainCommands(options).map((command) => `shell(${command}:*)`);
+    // Without `timeout`, Copilot gives up on a call after three minutes, which a guard may well take.
+    const [file, listed] = serversFile(options, (server, tools) => ({ ...server, tools, timeout }));
     const args = [
-      ...['--output-format', 'json', '--no-ask-user', `--additional-mcp-config=@${serversFile}`],
-      `--usage-output-file=${usageFile(serversFile)}`,
+      ...['--output-format', 'json', '--no-ask-user', `--additional-mcp-config=@${file}`],
+      `--usage-output-file=${usageFile(options)}`,
       ...GRANTS[permissions],
-      ...[...handed, 'shell(hookline:*)', ...allowTools].map((tool) => `--allow-tool=${tool}`),
+      ...[...handed, ...commands, ...allowTools].map((tool) => `--allow-tool=${tool}`),
       ...(model === undefined ? [] : [`--model=${model}`]),
     ];
-    // A list of the available tools would otherwise hide Hookline's own.
-    const own = listAt(cliOptions, 'availableTools').length > 0 ? ['--available-tools=hookline'] : [];
+    args.push(...flagsOf(cliOptions).filter((flag) => !args.includes(flag)));
+    // A list of the available tools would otherwise hide Hookline's own, which are the servers that are handed whole.
+    if (listAt(cliOptions, 'availableTools').length > 0)
+      args.push(...handed.filter((name) => name in servers).map((name) => `--available-tools=${name}`));
+
+    // Copilot tells its conversation's id only in its result, which a run that is stopped never prints.
+    const takesId = ![...options.command, ...args, ...options.args].some((arg) =>
+      EXCLUDES_SESSION_ID.test(arg),
+    );
+    const conversationId = resume ?? (takesId ? randomUUID() : undefined);
+    if (conversationId !== undefined)
+      args.push(`--${resume === undefined ? 'session-id' : 'resume'}=${conversationId}`);
     return {
-      args: [...args, ...flagsOf(cliOptions).filter((flag) => !args.includes(flag)), ...own],
+      args: [...args, ...options.args],
+      env: {
+        // `--trust-folder` also lets the repository's hooks run, but Copilot refuses it on a resumed conversation.
+        GITHUB_COPILOT_PROMPT_MODE_REPO_HOOKS: 'true',
+        ...(typeof configDir === 'string' && { COPILOT_HOME: configDir }),
+      },
+      files: { [file]: listed },
+      conversationId,
       warnings:
         cliOptions[RETIRED] === true
           ? [`copilot no longer has a flag for ${RETIRED}, so it has no effect`]
@@ -36,16 +66,10 @@ export const copilot: RunnerAdapter = {
     };
   },
 
-  async collect({ serversFile }) {
-    // The usage file is absent or incomplete when the run was stopped.
-    const written = await readFile(usageFile(serversFile), 'utf8')
-      .then((text) => JSON.parse(text) as Json)
-      .catch(() => null);
-    const models = valueAt(written, 'modelMetrics');
-    if (!isJsonObject(models)) return {};
-    const total = (kind: string): number =>
-      Object.values(models).reduce<number>((sum, model) => sum + (numberAt(model, `usage.${kind}`) ?? 0), 0);
-    return { inputTokens: total('inputTokens'), outputTokens: total('outputTokens') };
+  async finish(report, options) {
+    // The usage file is absent or incomplete when the run was killed.
+    const written = parseJsonObject(await readFile(usageFile(options), 'utf8').catch(() => ''));
+    if (written) readUsage(written, report);
   },
 
   read(event, report) {
@@ -55,7 +79,7 @@ export const copilot: RunnerAdapter = {
         const text = textAt(event, 'data.content') ?? '';
         if (text === '') return [];
         // An answer after an error means that the agent recovered from the error.
-        [report.answer, report.error] = [text, undefined];
+        [report.answer, report.error, report.usageLimit] = [text, undefined, undefined];
         return [{ kind: 'text', text }];
       }
       case 'tool.execution_start': {
@@ -73,13 +97,27 @@ export const copilot: RunnerAdapter = {
         report.denials.push(call);
         return [{ kind: 'denial', text: `${call}: ${text}` }];
       }
-      case 'session.error':
+      case 'session.mcp_servers_loaded':
+        return listAt(event, 'data.servers')
+          .filter((server) => textAt(server, 'status') === 'failed')
+          .map((server) => serverFailure(report, server, textAt(server, 'error')));
+      case 'auto_mode_switch.requested':
+        report.usageLimit = {
+          resetsAt: Date.now() + (numberAt(event, 'data.retryAfterSeconds') ?? NaN) * 1000,
+        };
+        return [];
+      case 'session.error': {
+        const isAtLimit =
+          ['rate_limit', 'quota'].includes(textAt(event, 'data.errorType') ?? '') &&
+          textAt(event, 'data.errorCode') !== 'billing_not_configured';
+        report.usageLimit = isAtLimit ? (report.usageLimit ?? {}) : undefined;
         report.error = textAt(event, 'data.message') ?? 'it reported an error';
         return [{ kind: 'error', text: report.error }];
+      }
       case 'result':
         report.hasEnded = true;
         report.conversationId = textAt(event, 'sessionId');
-        report.usage = { premiumRequests: numberAt(event, 'usage.premiumRequests') };
+        report.totals = { premiumRequests: numberAt(event, 'usage.premiumRequests') };
         if (event.exitCode !== 0) report.error ??= `it reported exit code ${numberAt(event, 'exitCode')}`;
         return [];
       default:
@@ -87,6 +125,20 @@ export const copilot: RunnerAdapter = {
     }
   },
 };
+
+function readUsage(written: JsonObject, report: RunReport): void {
+  const models = valuesAt(written, 'modelMetrics');
+  // An account that is billed in premium requests, or has its own provider, reports no credits.
+  const aiCredits = sumAt([written], 'totalNanoAiu') / NANO_UNITS_PER_CREDIT || undefined;
+  report.isPartial = written.aiCreditsStatus === 'partial';
+  report.totals = {
+    inputTokens: sumAt(models, 'usage.inputTokens'),
+    outputTokens: sumAt(models, 'usage.outputTokens'),
+    premiumRequests: report.totals?.premiumRequests ?? numberAt(written, 'totalPremiumRequestCost'),
+    aiCredits,
+    costUsd: aiCredits && aiCredits / CREDITS_PER_DOLLAR,
+  };
+}
 
 /** Each value is joined to its flag, so that none can be taken for a flag itself. */
 function flagsOf(options: JsonObject): string[] {

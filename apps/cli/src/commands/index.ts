@@ -21,6 +21,7 @@ const GROUPS: Record<string, () => Promise<(program: Command) => void>> = {
   'backup restore': async () => (await import('./backup.js')).addBackupCommands,
   git: async () => (await import('./git.js')).addGitCommands,
   'agents mcp doctor': async () => (await import('./agents.js')).addAgentCommands,
+  'mcp-commands': async () => (await import('./mcp-commands.js')).addMcpCommandsCommand,
   sessions: async () => (await import('./sessions.js')).addSessionCommands,
   messages: async () => (await import('./messages.js')).addMessageCommands,
   demo: async () => (await import('./demo.js')).addDemoCommand,

@@ -5,7 +5,7 @@ import { basename } from 'node:path';
 import { createInterface } from 'node:readline';
 import { Readable } from 'node:stream';
 import type { JsonObject } from '#contracts';
-import { childEnvironment, killTree } from '#worker';
+import { childEnvironment, stopProcesses, TAG_VARIABLE } from '#worker';
 import type { Attempt } from '#worker';
 import { batched } from './protocol.js';
 import type { HostReply, HostRequest } from './protocol.js';
@@ -36,7 +36,7 @@ export class HandlerProcess {
   ) {
     this.child = fork(new URL('host.js', import.meta.url), [file], {
       cwd: workspace.root,
-      env: childEnvironment({ HOOKLINE_CAUSE: this.cause }),
+      env: childEnvironment({ HOOKLINE_CAUSE: this.cause, [TAG_VARIABLE]: this.cause }),
       execArgv: [],
       stdio: ['ignore', 'pipe', 'pipe', 'ipc'],
       detached: true,
@@ -90,6 +90,8 @@ export class HandlerProcess {
     this.isRetired = true;
     if (this.calls.size > 0 || this.child.pid === undefined) return;
     clearTimeout(this.idle);
-    await killTree(this.child.pid, this.cause, 'SIGKILL');
+    const { pid, exitCode, signalCode } = this.child;
+    const group = (exitCode ?? signalCode) === null ? pid : undefined;
+    await stopProcesses({ hasTag: (tag) => tag === this.cause, group }, 0);
   }
 }

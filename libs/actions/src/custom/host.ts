@@ -1,6 +1,7 @@
 import { basename } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import type { Json, JsonObject } from '#contracts';
+import { stopProcesses, TAG_VARIABLE } from '#worker/process-tree';
 import { batched } from './protocol.js';
 import type { HostReply, HostRequest } from './protocol.js';
 
@@ -9,6 +10,7 @@ import type { HostReply, HostRequest } from './protocol.js';
 type Handler = (params: JsonObject, context: object) => Json | undefined | Promise<Json | undefined>;
 
 const file = process.argv[2] as string;
+const ownTag = process.env[TAG_VARIABLE];
 const running = new Map<number, AbortController>();
 const reply = batched<HostReply>((replies) => process.send?.(replies));
 
@@ -42,4 +44,7 @@ process.on('message', (requests: HostRequest[]) => {
 });
 
 // The worker has died, and what the handler started must not outlive it.
-process.on('disconnect', () => process.kill(-process.pid, 'SIGKILL'));
+process.on('disconnect', () => {
+  process.on('SIGTERM', () => undefined);
+  void stopProcesses({ hasTag: (tag) => tag === ownTag, group: process.pid, watchers: [process.pid] }, 0);
+});

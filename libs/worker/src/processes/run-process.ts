@@ -8,46 +8,48 @@ import type { Attempt } from '../attempt.js';
 import { AwakeTimer } from './awake-timer.js';
 import { childEnvironment } from './environment.js';
 import { errorLine } from './error-line.js';
-import { killTree } from './kill-tree.js';
 import { TruncatedOutput } from './output.js';
+import { GRACE_MS, stopProcesses, TAG_VARIABLE } from './process-tree.js';
+import { Watcher, withWatcher } from './watcher.js';
 
 export interface ProcessRequest {
   argv: string[];
   cwd: string;
-  env: Record<string, string>;
+  /** A variable whose value is `undefined` is not inherited. */
+  env: NodeJS.ProcessEnv;
   input: string;
   /** Sees the output as it comes, before it is redacted. What it yields is kept in its place. */
   tap?: (source: 'stdout' | 'stderr', chunks: AsyncIterable<string>) => AsyncIterable<string>;
   /** `onStall` is called when the program has printed nothing for `timeout` of time awake. */
   stall?: { timeout: number; onStall: () => void };
-  /** At its end, stop the background processes that hold the output of any program of this attempt. */
+  /** At its end, stop all that it started, and what holds the output of this attempt's earlier programs. */
   stopsBackground?: boolean;
+  /** The tag of its processes is the attempt's cause, `#` and this label, which must have no space. Default: a number. */
+  label?: string;
+  /** What its process group is sent first when it is stopped. Default: SIGTERM. */
+  stopSignal?: NodeJS.Signals;
 }
 
 export type ProcessOutput = { stdout: string; stderr: string; exitCode?: number; truncated?: true };
 
-/** Between SIGTERM and SIGKILL. */
-const GRACE_MS = 2000;
 /** How long output is still read after the exit, when a background process keeps it open. */
 const DRAIN_MS = 1000;
 
 /** The process groups that still hold the output of a program that has exited. */
 const background = new Set<{ cause: string; stop: () => Promise<void> }>();
 
-/**
- * Runs its arguments beside a watcher that reads descriptor 3. If the worker dies, even by SIGKILL, that read
- * fails and the watcher kills the process group, so no orphan can overlap the next attempt.
- */
-const ENDS_WITH_PARENT = `( (trap '' TERM; read -r _ <&3 || kill -KILL 0) </dev/null >/dev/null 2>&1 & ); exec "$@" 3<&-`;
+let programsStarted = 0;
 
 /** Runs a program until it exits. Anything but exit code 0 is an `ActionFailure`. */
 export async function runProcess(request: ProcessRequest, attempt: Attempt): Promise<ProcessOutput> {
   const { signal, secrets } = attempt;
   const { tap = (_source, chunks) => chunks } = request;
   signal.throwIfAborted();
-  const child = execa('/bin/sh', ['-c', ENDS_WITH_PARENT, 'hookline', ...request.argv], {
+  const cause = attempt.env.HOOKLINE_CAUSE ?? '';
+  const tag = `${cause}#${request.label ?? ++programsStarted}`;
+  const child = execa('/bin/sh', withWatcher(request.argv), {
     cwd: request.cwd,
-    env: childEnvironment({ ...request.env, ...attempt.env }),
+    env: childEnvironment({ ...request.env, ...attempt.env, [TAG_VARIABLE]: tag }),
     extendEnv: false,
     input: request.input,
     stdio: ['pipe', 'pipe', 'pipe', 'pipe'],
@@ -58,8 +60,7 @@ export async function runProcess(request: ProcessRequest, attempt: Attempt): Pro
   const { pid } = child;
   if (pid === undefined) throw new ActionFailure(`could not start: ${(await child).originalMessage}`);
 
-  const cause = attempt.env.HOOKLINE_CAUSE ?? '';
-  const lifeline = (child.stdio[3] as unknown as Socket).on('error', () => undefined);
+  const watcher = new Watcher(child.stdio[3] as unknown as Socket);
   const stall = request.stall && new AwakeTimer(request.stall.timeout, request.stall.onStall);
   const [stdout, stderr] = [new TruncatedOutput(), new TruncatedOutput()];
   const streams = (['stdout', 'stderr'] as const).map((source) => {
@@ -75,17 +76,12 @@ export async function runProcess(request: ProcessRequest, attempt: Attempt): Pro
     ...streams.map(({ pipe }) => once(pipe, 'close').catch(() => undefined)),
   ]);
   const stop = async (): Promise<void> => {
-    await killTree(pid, cause, 'SIGTERM');
-    await within(GRACE_MS, closed);
-    await killTree(pid, cause, 'SIGKILL');
+    const holdsGroupId = watcher.isAlive || (child.exitCode ?? child.signalCode) === null;
+    const group = holdsGroupId ? pid : undefined;
+    const tree = { hasTag: (each: string) => each === tag, group, watchers: [watcher.pid ?? 0] };
+    await stopProcesses(tree, GRACE_MS, wasAborted ? request.stopSignal : undefined);
     await within(GRACE_MS / 4, closed);
   };
-  const group = { cause, stop };
-  background.add(group);
-  void closed.then(() => {
-    background.delete(group);
-    lifeline.end('\n');
-  });
 
   await Promise.race([exited, once(signal, 'abort')]);
   stall?.clear();
@@ -96,10 +92,16 @@ export async function runProcess(request: ProcessRequest, attempt: Attempt): Pro
     pipe.unpipe(copy).resume().unref();
     copy.end();
   }
-  lifeline.unref();
   await Promise.all([allKept, exited]);
-  if (request.stopsBackground)
-    await Promise.all([...background].filter((each) => each.cause === cause).map((each) => each.stop()));
+  if (request.stopsBackground) {
+    const earlier = [...background].filter((each) => each.cause === cause);
+    await Promise.all([wasAborted || stop(), ...earlier.map((each) => each.stop())]);
+  } else if (!wasAborted) {
+    const holder = { cause, stop };
+    background.add(holder);
+    void closed.then(() => background.delete(holder));
+  }
+  watcher.release(closed);
 
   const output: ProcessOutput = {
     stdout: stdout.toString().replace(/\r?\n$/, ''),

@@ -1,0 +1,77 @@
+import { CLI_OPTIONS } from '#actions';
+import type { JsonObject, Message, SessionFields } from '#contracts';
+import type { Attempt, Stopped } from '#worker';
+import { OpenConversation } from './open-conversation.js';
+import type { Conversation } from './open-conversation.js';
+import { failureOf, reportedOutput } from './outcome.js';
+import { buildPrompt, buildResumePrompt } from './prompt.js';
+import type { PromptInput } from './prompt.js';
+import { runAgent } from './run-agent.js';
+import type { AgentExit, AgentRun } from './run-agent.js';
+
+/**
+ * Runs a session's agent, and returns its output beside `known`. A continuation resumes the CLI's own conversation.
+ * If there is none, or the CLI cannot open it, the agent starts anew with the whole prompt.
+ */
+export async function converse(
+  fields: SessionFields,
+  briefing: Omit<PromptInput, 'unread'>,
+  run: AgentRun,
+  known: JsonObject,
+  attempt: Attempt,
+): Promise<JsonObject> {
+  const { sessionId, continuation } = fields;
+  const { adapter, options, transcript } = run;
+  const open = new OpenConversation(fields, attempt);
+  const left = open.take();
+  let resumed: Conversation | undefined = adapter.read && continuation && (continuation.conversation ?? left);
+  const unread: Message[] = [];
+  const warnings = new Set<string>();
+  const warn = (text: string): void => {
+    if (!warnings.has(text)) transcript.add({ kind: 'note', text });
+    warnings.add(text);
+  };
+
+  const start = async (): Promise<AgentExit> => {
+    const launch = adapter.launch({ ...options, resume: resumed?.id });
+    launch.warnings.forEach(warn);
+    for (const name of CLI_OPTIONS.idle)
+      if (name in options.cliOptions) warn(`no agent CLI has a flag for ${name}, so it has no effect`);
+    // Messages are taken last, so that a session that fails to start leaves them unread. Under the session's own key
+    // the answer repeats what its first prompt had, which a new conversation lacks.
+    const idempotencyKey = resumed ? `${attempt.key}/${attempt.number}` : attempt.key;
+    const { items } = await attempt.api(({ messages }) => messages.take(sessionId, { idempotencyKey }));
+    unread.unshift(...items);
+    const prompt = (resumed ? buildResumePrompt : buildPrompt)({ ...briefing, unread });
+    transcript.add({ kind: 'prompt', text: prompt });
+    if (resumed) open.save(resumed);
+    const onConversation = (id: string): void => {
+      open.save({ id, usage: resumed?.usage });
+    };
+    return runAgent({ ...run, launch, prompt, onConversation }, attempt);
+  };
+
+  let exit = await start();
+  if (resumed && couldNotResume(exit)) {
+    warn(`conversation ${resumed.id} could not be resumed, so the agent starts anew: ${exit.error}`);
+    resumed = undefined;
+    exit = await start();
+  }
+  // A worker that is shutting down may not get its output through.
+  if ((attempt.signal.reason as Stopped | undefined)?.status !== 'interrupted') open.remove();
+
+  const all = [...new Set([...warnings, ...exit.report.warnings])];
+  const output = {
+    ...exit.output,
+    ...(adapter.read && reportedOutput(exit, resumed, attempt.secrets)),
+    ...known,
+    warnings: all.length > 0 ? all : undefined,
+  };
+  const failure = failureOf(exit, output);
+  if (failure) throw failure;
+  return output;
+}
+
+function couldNotResume({ error, wasStopped, report }: AgentExit): boolean {
+  return error !== undefined && !wasStopped && !report.usageLimit && report.conversationId === undefined;
+}

@@ -1,0 +1,55 @@
+import { execFile } from 'node:child_process';
+import { readdir, readFile } from 'node:fs/promises';
+import { promisify } from 'node:util';
+
+/** Each program that a worker starts has its own value in this variable, and its descendants inherit that. */
+export const TAG_VARIABLE = 'HOOKLINE_PROCESS_TAG';
+
+export interface ListedProcess {
+  pid: number;
+  parent: number;
+  group: number;
+  /** The id of its session's leader. `ps` does not tell that, so there it is the group's. */
+  leader: number;
+  /** The id with the start time, which no later process shares. */
+  identity: string;
+  tag?: string;
+}
+
+/** The machine's live processes. Only those of this user can have a tag. */
+export function listProcesses(): Promise<ListedProcess[]> {
+  return process.platform === 'linux' ? listFromProc() : listFromPs();
+}
+
+export async function listFromProc(): Promise<ListedProcess[]> {
+  const pids = (await readdir('/proc')).filter((name) => /^\d+$/.test(name));
+  const listed = pids.map(async (pid): Promise<ListedProcess[]> => {
+    // The process may have ended, or belong to another user.
+    const read = (file: string): Promise<string> => readFile(`/proc/${pid}/${file}`, 'utf8').catch(() => '');
+    const stat = await read('stat');
+    const [state, parent, group, leader, ...rest] = stat.slice(stat.lastIndexOf(')') + 2).split(' ');
+    if (stat === '' || state === 'Z') return [];
+    const ids = { pid: Number(pid), parent: Number(parent), group: Number(group), leader: Number(leader) };
+    return [{ ...ids, identity: `${pid} ${rest[15]}`, tag: tagIn((await read('environ')).split('\0')) }];
+  });
+  return (await Promise.all(listed)).flat();
+}
+
+/** With `e`, ps prints a process's environment after its arguments. The start time is five words. */
+export async function listFromPs(): Promise<ListedProcess[]> {
+  const args = ['axeww', '-o', 'pid=,ppid=,pgid=,stat=,lstart=,command='];
+  const ps = promisify(execFile)('/bin/ps', args, { env: {}, maxBuffer: Infinity });
+  return (await ps).stdout.split('\n').flatMap((line) => {
+    const [pid, parent, group, state, ...rest] = line.trim().split(/\s+/);
+    if (state === undefined || state.startsWith('Z') || Number(pid) === ps.child.pid) return [];
+    const ids = { pid: Number(pid), parent: Number(parent), group: Number(group), leader: Number(group) };
+    return { ...ids, identity: `${pid} ${rest.slice(0, 5).join(' ')}`, tag: tagIn(rest) };
+  });
+}
+
+/** What git starts for an attempt has no tag, but has the cause with which the attempt's tags begin. */
+function tagIn(variables: string[]): string | undefined {
+  const valueOf = (name: string): string | undefined =>
+    variables.findLast((each) => each.startsWith(`${name}=`))?.slice(name.length + 1);
+  return valueOf(TAG_VARIABLE) ?? valueOf('HOOKLINE_CAUSE')?.concat('#');
+}
