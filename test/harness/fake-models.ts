@@ -1,27 +1,23 @@
 import { createServer } from 'node:http';
+import type { IncomingMessage, ServerResponse } from 'node:http';
 import type { AddressInfo } from 'node:net';
-import { json } from 'node:stream/consumers';
+import { text } from 'node:stream/consumers';
+import { WIRES } from './model-wires.js';
+import type { Reply } from './model-wires.js';
 
-export type Turn = { text: string } | { tool: string; input: object };
+export type Refusal = { status: number; headers?: Record<string, string>; body: object };
+
+/** A function is called when its turn comes, and the request waits for it. */
+export type Turn = Reply | Refusal | (() => Promise<Reply | Refusal>);
 
 /** No model can run in the tests. This answers on each provider's wire, with the turns that a test has queued. */
 export class FakeModels {
   readonly turns: Turn[] = [];
   readonly requests: { key?: string; body: unknown }[] = [];
-  private readonly server = createServer((request, response) => {
-    void json(request).then((body) => {
-      this.requests.push({
-        key: request.headers.authorization ?? (request.headers['x-api-key'] as string),
-        body,
-      });
-      const answer = answerOf(
-        request.url ?? '',
-        this.turns.shift() ?? { text: 'nothing was queued' },
-        `id${this.requests.length}`,
-      );
-      response.writeHead(200, { 'content-type': 'application/json' }).end(JSON.stringify(answer));
-    });
-  });
+  /** The turn for a request that finds none queued. */
+  otherwise: Turn = { text: 'nothing was queued' };
+  private answered = 0;
+  private readonly server = createServer((request, response) => void this.answer(request, response));
 
   /** Returns its base URL. */
   async start(): Promise<string> {
@@ -33,39 +29,29 @@ export class FakeModels {
     this.server.close();
     this.server.closeAllConnections();
   }
-}
 
-function answerOf(path: string, turn: Turn, id: string): object {
-  const call = 'tool' in turn && { name: turn.tool, arguments: JSON.stringify(turn.input) };
-  const text = 'text' in turn ? turn.text : '';
-  const usage = { input_tokens: 10, output_tokens: 2 };
-  if (path.endsWith('/messages')) {
-    const block =
-      'tool' in turn ? { type: 'tool_use', id, name: turn.tool, input: turn.input } : { type: 'text', text };
-    return { type: 'message', content: [block], stop_reason: call ? 'tool_use' : 'end_turn', usage };
+  private async answer(request: IncomingMessage, response: ServerResponse): Promise<void> {
+    const json = { 'content-type': 'application/json' };
+    const wire = WIRES[request.url?.split('?')[0]?.split('/').at(-1) ?? ''];
+    if (!wire || request.method !== 'POST') {
+      response.writeHead(404).end();
+      return;
+    }
+    const body = JSON.parse(await text(request)) as { model: string; stream?: boolean };
+    const key = request.headers.authorization ?? (request.headers['x-api-key'] as string);
+    this.requests.push({ key, body });
+    const next = this.turns.shift() ?? this.otherwise;
+    const turn = typeof next === 'function' ? await next() : next;
+    const id = `id${++this.answered}`;
+    if ('status' in turn) {
+      response.writeHead(turn.status, { ...json, ...turn.headers }).end(JSON.stringify(turn.body));
+    } else if (body.stream) {
+      const events = wire.stream(turn, id, body.model).map((event) => {
+        return `${'type' in event ? `event: ${String(event.type)}\n` : ''}data: ${JSON.stringify(event)}\n\n`;
+      });
+      response.writeHead(200, { 'content-type': 'text/event-stream' }).end(events.join(''));
+    } else {
+      response.writeHead(200, json).end(JSON.stringify(wire.whole(turn, id, body.model)));
+    }
   }
-  if (path.endsWith('/responses')) {
-    const message = {
-      type: 'message',
-      role: 'assistant',
-      id,
-      content: [{ type: 'output_text', text, annotations: [] }],
-    };
-    return {
-      id,
-      created_at: 1,
-      model: 'm',
-      output: [call ? { type: 'function_call', id, call_id: id, ...call } : message],
-      usage,
-    };
-  }
-  const message = {
-    role: 'assistant',
-    content: text,
-    tool_calls: call ? [{ id, type: 'function', function: call }] : undefined,
-  };
-  return {
-    choices: [{ message, finish_reason: call ? 'tool_calls' : 'stop' }],
-    usage: { prompt_tokens: 10, completion_tokens: 2 },
-  };
 }
