@@ -274,7 +274,7 @@ inEachMode({ quickly: 'embedded', files, env: { KEY: 'sk-very-secret' } }, (hook
       await messages.post(id, { content: 'never read' });
       repo.write('leave', '');
       await ended(id);
-      const next = await run({ role: 'shell', prompt: 'true' });
+      const next = await run({ role: 'shell', taskId: 'a', chainId: 'MCP', prompt: 'true' });
       const [prompt] = (await hookline.api.sessions.transcript(next.sessionId)).items;
       expect(/Unread messages\s+(.*)\s+## How/s.exec(prompt?.text ?? '')?.[1]?.trim()).toBe(
         '- unknown: never read',

@@ -89,7 +89,14 @@ inEachMode({ files }, (hookline) => {
 
     const session = { role: 'review', status: 'waiting', context: { taskId: '001', chainId: 'REVIEWED' } };
     const message = { content: 'Zoë Tester submitted 001', from: 'on-task-submitted' };
-    expect((await hookline.api.sessions.list()).items).toMatchObject([session, session]);
+    await until(
+      'the first reviewer to be replaced',
+      async () => (await hookline.api.sessions.list({ status: 'cancelled' })).items[0],
+    );
+    expect((await hookline.api.sessions.list()).items).toMatchObject([
+      { ...session, status: 'cancelled' },
+      session,
+    ]);
     expect((await hookline.api.messages.list('orchestration')).items).toMatchObject([message, message]);
     expect(await hookline.api.hooks.get('on-task-submitted')).toMatchObject({ executionCount: 2 });
     const [execution] = (await hookline.executions()) as [Execution];
@@ -103,11 +110,8 @@ inEachMode({ files }, (hookline) => {
   });
 
   it('says what a waiting session needs, and starts it once that is configured', async () => {
-    expect((await repo.run(['status'])).stdout).toContain('2 waiting: role "review" has no runner');
-    const [stale, current] = (await hookline.api.sessions.list({ role: 'review' })).items.map(
-      ({ sessionId }) => sessionId,
-    ) as [string, string];
-    expect(await hookline.api.sessions.cancel(stale)).toMatchObject({ status: 'cancelled' });
+    expect((await repo.run(['status'])).stdout).toContain('1 waiting: role "review" has no runner');
+    const current = (await hookline.api.sessions.list({ status: 'waiting' })).items[0]?.sessionId ?? '';
 
     await hookline.define('config.yaml', CONFIG.replace('roles:', 'roles:\n  review: { runner: approver }'));
     await until('the review', async () => (await hookline.api.sessions.get(current)).status === 'completed');

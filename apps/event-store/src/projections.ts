@@ -119,11 +119,12 @@ const sessions: Projection<SessionRow, SessionFact> = {
       event.type === 'session:created'
         ? startSession(event)
         : evolveSession(existing(row, event).state, event);
-    const { role, status } = state.session;
+    const { role, status, question } = state.session;
     return {
       state,
       role,
       status,
+      is_asking: question !== undefined,
       started_position: event.type === 'session:started' ? event.position : (row?.started_position ?? null),
       ended_position: isUnfinished(status) ? null : (row?.ended_position ?? event.position),
     };

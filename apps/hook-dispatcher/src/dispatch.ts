@@ -1,4 +1,4 @@
-import { DEFINITIONS_STREAM, isInStream, isOnBoard } from '#contracts';
+import { DEFINITIONS_STREAM } from '#contracts';
 import type {
   Claim,
   DefinitionFact,
@@ -9,7 +9,7 @@ import type {
   Outcome,
 } from '#contracts';
 import type { Definitions } from '#hooks';
-import type { SessionFact } from '#lifecycle';
+import type { SessionChange } from '#lifecycle';
 import type { Log } from '#service';
 import { draft } from '#store';
 import type { Write } from '#store';
@@ -22,7 +22,7 @@ import { Debounces } from './debounces.js';
 import { ConcurrencyLimits } from './concurrency-limits.js';
 import type { DispatcherMetrics } from './dispatcher-metrics.js';
 import { ReadyQueues } from './ready-queues.js';
-import { Sessions } from './sessions.js';
+import { Sessions } from './sessions/sessions.js';
 import { SOURCE, startsFor } from './starts.js';
 
 interface DispatchOptions {
@@ -53,7 +53,16 @@ export class Dispatch {
   readonly ready = new ReadyQueues((job) => {
     this.options.later(() => this.changed.add(job));
   });
-  readonly sessions = new Sessions();
+  readonly sessions = new Sessions({
+    config: () => this.definitions.config,
+    record: (job, fact, origin) => {
+      this.record(job, fact, origin);
+    },
+    reconsider: (stream) => {
+      const job = this.jobs.get(stream);
+      if (job) this.changed.add(job);
+    },
+  });
   readonly definitions: Definitions;
   /** The jobs that a worker is running, each with the heartbeat periods left of its lease. */
   readonly leases = new Map<Job, number>();
@@ -92,9 +101,7 @@ export class Dispatch {
     // A new configuration may supply the runner or handler that a job was waiting for, and a pause holds some jobs.
     if (['hook:configured', 'hook:paused', 'hook:resumed'].includes(event.type))
       for (const job of this.jobs.values()) this.changed.add(job);
-    const spawned = isInStream(event, 'session') ? this.jobs.get(event.stream ?? '') : undefined;
-    if (spawned) this.changed.add(spawned);
-    if (event.type === 'task:completed' && isOnBoard(event)) this.dropRunnerless(event);
+    this.sessions.handle(event);
     for (const start of startsFor(event, this.definitions, caused)) {
       const job = new ExecutionJob(start, event);
       this.uncommitted.set(job, [start]);
@@ -125,7 +132,7 @@ export class Dispatch {
   }
 
   claim(job: Job, claim: Omit<Claim, 'job'>): void {
-    this.record(job, job.claimed(claim, this.definitions));
+    this.record(job, job.claimed(claim));
     if (claim.action === 0 && claim.attempt === 1) this.options.jobMetrics.started(job);
   }
 
@@ -134,13 +141,16 @@ export class Dispatch {
   }
 
   finish(job: Job, outcome: Outcome): void {
-    if (job.lease) this.record(job, job.finished(job.lease, outcome, new Date().toISOString()));
+    if (!job.lease) return;
+    if (job instanceof SessionJob) this.sessions.learnFrom(job, outcome);
+    this.record(job, job.finished(job.lease, outcome, new Date().toISOString(), this.definitions));
   }
 
-  cancel(stream: string, user?: string): DispatcherAnswer<'cancel'> {
+  cancel(stream: string, user?: string, reason?: string): DispatcherAnswer<'cancel'> {
     const job = this.jobs.get(stream);
     if (!job?.isUnfinished) return { refusal: `it has already ended (${job?.status})` };
-    if (!job.isCancelling) this.record(job, job.cancelled(), user);
+    const isRepeat = job instanceof SessionJob ? job.isStopping(reason) : job.isCancelling;
+    if (!isRepeat) this.record(job, job.cancelled(reason), { user });
     return {};
   }
 
@@ -149,17 +159,7 @@ export class Dispatch {
     if (!(job instanceof ExecutionJob)) return { refusal: 'it is not an execution' };
     const fact = job.retried(latest ? this.definitions : undefined);
     if ('refusal' in fact) return fact;
-    this.record(job, fact, user);
-    return {};
-  }
-
-  /** Releases every held session that has the same root event as this one, and resets that root's budget. */
-  release(stream: string, user?: string): DispatcherAnswer<'release'> {
-    const job = this.jobs.get(stream);
-    if (job?.status !== 'held') return { refusal: `it is ${job?.status}, not held` };
-    for (const each of this.sessions.budgetOf(job.cause.correlationid).sessions) {
-      if (each.status === 'held') this.record(each, each.released(), user);
-    }
+    this.record(job, fact, { user });
     return {};
   }
 
@@ -196,42 +196,29 @@ export class Dispatch {
     this.ready.close();
   }
 
-  /**
-   * Cancels a task's sessions that have no runner when the task moves on, so that they do not start once a runner is
-   * configured.
-   */
-  private dropRunnerless({ subject, position }: HooklineEvent): void {
-    for (const job of this.sessions.all()) {
-      if (job.subject !== subject || job.position > position || !job.lacksRunner(this.definitions.config))
-        continue;
-      this.record(job, job.cancelled('its task was done before its role had a runner'));
-    }
-  }
-
   /** Brings `ready` up to date with the jobs that have changed. */
   private refresh(): void {
-    const { definitions, debounces, lanes, slots } = this;
+    const { definitions, debounces, lanes, sessions, slots } = this;
     for (const job of this.changed) {
-      const held = job instanceof SessionJob ? job.held(definitions) : undefined;
-      if (held) this.record(job, held);
+      if (job instanceof SessionJob) sessions.plan(job);
       this.changed.delete(job);
-      const due = debounces.isWaiting(job) || lanes.ahead(job) ? undefined : job.due(definitions);
-      this.ready.set(job, due && due.lacks === undefined && slots.take(job) ? due : undefined);
+      const isBehind = debounces.isWaiting(job) || (lanes.ahead(job) ?? sessions.suspendedFor(job));
+      const due = isBehind ? undefined : job.due(definitions);
+      const isStuck = due?.lacks !== undefined || (due?.waitsFor && due.notBefore === undefined);
+      this.ready.set(job, due && !isStuck && slots.take(job) ? due : undefined);
     }
   }
 
-  private record(job: Job, fact: JobFact, user?: string): void {
+  private record(job: Job, fact: JobFact, origin?: { user?: string; id?: string }): void {
     const record = draft(
       { ...fact, subject: job.subject },
-      { source: SOURCE, time: new Date().toISOString(), cause: job.cause, user },
+      { source: SOURCE, time: new Date().toISOString(), cause: job.cause, ...origin },
     );
     job.apply(record);
     this.debounces.forget(job);
     this.uncommitted.set(job, [...(this.uncommitted.get(job) ?? []), record]);
     this.place(job);
-    if (!(job instanceof SessionJob)) return;
-    this.sessions.note(record.correlationid, fact as SessionFact);
-    for (const sibling of this.sessions.budgetOf(record.correlationid).sessions) this.changed.add(sibling);
+    if (job instanceof SessionJob) this.sessions.note(job, record as Draft<SessionChange>);
   }
 
   /** Brings the lanes, slots and leases in line with a job's state. */

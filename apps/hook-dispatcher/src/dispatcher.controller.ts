@@ -61,8 +61,8 @@ export class DispatcherController {
   }
 
   @MessagePattern(dispatcherPattern('cancel'))
-  cancel({ job, user }: DispatcherRequest<'cancel'>): Answer<'cancel'> {
-    return this.service.ask([job], ({ dispatch }) => dispatch.cancel(job, user));
+  cancel({ job, user, reason }: DispatcherRequest<'cancel'>): Answer<'cancel'> {
+    return this.service.ask([job], ({ dispatch }) => dispatch.cancel(job, user, reason));
   }
 
   @MessagePattern(dispatcherPattern('retry'))
@@ -72,7 +72,17 @@ export class DispatcherController {
 
   @MessagePattern(dispatcherPattern('release'))
   release({ job, user }: DispatcherRequest<'release'>): Answer<'release'> {
-    return this.service.ask([job], ({ dispatch }) => dispatch.release(job, user));
+    return this.service.ask([job], ({ dispatch }) => dispatch.sessions.release(job, user));
+  }
+
+  @MessagePattern(dispatcherPattern('ask'))
+  ask(request: DispatcherRequest<'ask'>): Answer<'ask'> {
+    return this.service.ask([request.job], ({ dispatch }) => dispatch.sessions.ask(request));
+  }
+
+  @MessagePattern(dispatcherPattern('answer'))
+  answer(request: DispatcherRequest<'answer'>): Answer<'answer'> {
+    return this.service.ask([request.job], ({ dispatch }) => dispatch.sessions.answer(request));
   }
 
   @MessagePattern(dispatcherPattern('explain'))

@@ -16,6 +16,7 @@ import { Dispatch } from './dispatch.js';
 import { overview } from './explanations.js';
 import { CausedExecutionsCache } from './caused-executions.js';
 import { jobsStartedBy, loadUnfinishedJobs } from './jobs/load.js';
+import { SessionJob } from './jobs/session-job.js';
 import { DispatcherMetrics } from './dispatcher-metrics.js';
 import { Workers } from './workers.js';
 
@@ -78,7 +79,11 @@ export class DispatcherService implements OnApplicationBootstrap {
 
     try {
       const inherited = await store.openStreams(restoredThrough);
+      await dispatch.sessions.load(store);
       const unfinished = await loadUnfinishedJobs(store, dispatch.sessions);
+      if ((await store.database.setting('stopped-epoch')) === String(term.epoch - 1))
+        for (const job of unfinished)
+          if (job instanceof SessionJob && job.lease) workers.runningAtStop.add(job);
       await batcher.run([], () => {
         dispatch.recover(unfinished);
         dispatch.interrupt(inherited);
@@ -88,6 +93,7 @@ export class DispatcherService implements OnApplicationBootstrap {
       const loops = [this.follow(reader, batcher, signal), this.keepTime(batcher, signal)];
       await Promise.allSettled(loops.map((loop) => loop.catch(batcher.fail)));
       batcher.failed.throwIfAborted();
+      await store.database.setSetting('stopped-epoch', String(term.epoch));
     } finally {
       this.active = undefined;
       await batcher.close();

@@ -3,6 +3,7 @@ import { guardQueue, isHandlerQueue, SESSION_QUEUE } from '#contracts';
 import type { DispatcherAnswer, QueueStatus, WaitReason } from '#contracts';
 import type { DispatcherState } from './commit-batcher.js';
 import type { NextAttempt, Job } from './jobs/job.js';
+import { SessionJob } from './jobs/session-job.js';
 import type { Workers } from './workers.js';
 
 /** Why work is not running, in words for a person. */
@@ -38,7 +39,9 @@ export function overview({ dispatch, workers }: DispatcherState): DispatcherAnsw
   const queues = new Map([...SERVICES.keys(), ...served].map((queue) => [queue, empty(queue)]));
   const stuck = new Map<string, number>();
   for (const job of dispatch.jobs.values()) {
-    if (!job.isUnfinished) continue;
+    // A session that is parked or asks wants no worker, so it must not count as demand.
+    if (!job.isUnfinished || (job instanceof SessionJob && job.isSuspended && job.status !== 'held'))
+      continue;
     const queue = job.queueIn(dispatch.definitions);
     const counts = queues.get(queue) ?? empty(queue);
     queues.set(queue, counts);
@@ -61,6 +64,9 @@ export function overview({ dispatch, workers }: DispatcherState): DispatcherAnsw
 }
 
 function reasonFor({ dispatch, workers }: DispatcherState, job: Job, due: NextAttempt): WaitReason {
+  if (due.waitsFor) return due.waitsFor;
+  const awaited = dispatch.sessions.suspendedFor(job);
+  if (awaited) return { code: 'retry', text: `for session ${awaited.id}, which is ${awaited.status}` };
   if (job.debounce && dispatch.debounces.isWaiting(job))
     return { code: 'debounce', text: `debounced until ${new Date(job.debounce.until).toISOString()}` };
   const ahead = dispatch.lanes.ahead(job);

@@ -1,6 +1,9 @@
 import type { AttemptId } from '#contracts';
 import type { NextAttempt, Job } from './jobs/job.js';
 
+/** A timer does not count while the machine sleeps, and cannot be set for over 24 days, so a long wait is checked again. */
+const LONGEST_TIMER_MS = 60_000;
+
 /**
  * The jobs whose next attempt needs only a worker, by queue. Within a queue, hooks take turns, so that one hook's
  * backlog holds up no other; one hook's jobs keep their order.
@@ -15,7 +18,9 @@ export class ReadyQueues {
 
   /** Sets the attempt of a job that is ready to run, if any. A job that stays in its queue keeps its place. */
   set(job: Job, due: NextAttempt | undefined): void {
-    const delay = (due?.notBefore ?? 0) - Date.now();
+    // A session that waits for a time must be planned again then, even if that time has just passed.
+    const least = due?.waitsFor ? 1 : 0;
+    const delay = Math.min(Math.max((due?.notBefore ?? 0) - Date.now(), least), LONGEST_TIMER_MS);
     const old = this.entries.get(job)?.due.queue;
     clearTimeout(this.entries.get(job)?.backoff);
     if (old !== undefined && (old !== due?.queue || delay > 0)) this.remove(job, old);

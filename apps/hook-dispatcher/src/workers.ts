@@ -10,6 +10,7 @@ const PRESENCE_TICKS = 3;
 const ENVELOPE_BYTES = 64 * KIB;
 
 const LAPSED = { status: 'interrupted', error: 'its worker stopped answering', lapsed: true } as const;
+const SHUT_DOWN = { status: 'interrupted', error: 'its worker was shut down' } as const;
 
 type ConnectedWorker = Pick<WorkRequest, 'free' | 'programs'> & { ticksLeft: number };
 
@@ -20,6 +21,11 @@ type ConnectedWorker = Pick<WorkRequest, 'free' | 'programs'> & { ticksLeft: num
 export class Workers {
   /** The connected workers, by nonce. */
   readonly present = new Map<string, ConnectedWorker>();
+  /**
+   * The sessions that ran when the last dispatcher was stopped cleanly, and whose workers have not been heard since. A
+   * worker that is stopped at the same moment has nobody to report to, so its silence is no crash.
+   */
+  readonly runningAtStop = new Set<Job>();
   private readonly unanswered: { request: WorkRequest; answer: WorkAnswer }[] = [];
 
   constructor(
@@ -69,6 +75,7 @@ export class Workers {
   renew({ nonce, ...attempt }: Omit<Claim, 'worker'>): (AttemptId & { reason: StopReason })[] {
     const job = this.claimedJob({ ...attempt, nonce });
     if (job) this.dispatch.renewLease(job);
+    if (job) this.runningAtStop.delete(job);
     return !job || job.isCancelling ? [{ ...attempt, reason: job ? 'cancelled' : 'superseded' }] : [];
   }
 
@@ -91,7 +98,7 @@ export class Workers {
     for (const [job, ticksLeft] of dispatch.leases) {
       if (!isConnected) dispatch.renewLease(job);
       else if (ticksLeft > 0) dispatch.leases.set(job, ticksLeft - 1);
-      else dispatch.finish(job, LAPSED);
+      else dispatch.finish(job, this.runningAtStop.delete(job) ? SHUT_DOWN : LAPSED);
     }
   }
 

@@ -15,6 +15,7 @@ import { acceptJson } from './http/json-body.js';
 import { ListenersModule } from './listeners/listeners.module.js';
 import { PlanModule } from './plan/plan.module.js';
 import { ProcessManagerModule } from './process-manager/process-manager.module.js';
+import { QuestionsModule } from './questions/questions.module.js';
 import { SessionsModule } from './sessions/sessions.module.js';
 import { StatusModule } from './status/status.module.js';
 import { TasksModule } from './tasks/tasks.module.js';
@@ -36,6 +37,7 @@ import { WorkflowsModule } from './workflows/workflows.module.js';
     PlanModule,
     ProcessManagerModule,
     SessionsModule,
+    QuestionsModule,
     StatusModule,
     TasksModule,
     WebhooksModule,

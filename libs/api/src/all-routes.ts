@@ -6,6 +6,7 @@ import { HISTORY_ROUTES } from './routes/history.js';
 import { HOOK_ROUTES } from './routes/hooks.js';
 import { LISTENER_ROUTES } from './routes/listeners.js';
 import { PLAN_ROUTES } from './routes/plan.js';
+import { QUESTION_ROUTES } from './routes/questions.js';
 import { SESSION_ROUTES } from './routes/sessions.js';
 import { STATUS_ROUTES } from './routes/status.js';
 import { TASK_ROUTES } from './routes/tasks.js';
@@ -21,6 +22,7 @@ export const ROUTES = {
   ...HOOK_ROUTES,
   ...LISTENER_ROUTES,
   ...PLAN_ROUTES,
+  ...QUESTION_ROUTES,
   ...SESSION_ROUTES,
   ...STATUS_ROUTES,
   ...TASK_ROUTES,

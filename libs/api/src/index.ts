@@ -9,6 +9,7 @@ export * from './routes/history.js';
 export * from './routes/hooks.js';
 export * from './routes/listeners.js';
 export * from './routes/plan.js';
+export * from './routes/questions.js';
 export * from './routes/sessions.js';
 export * from './routes/status.js';
 export * from './routes/tasks.js';

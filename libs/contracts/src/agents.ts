@@ -21,6 +21,13 @@ export type AgentCall = {
 /** The role of such a session, unless the action names one. */
 export const CALL_ROLE = 'agent';
 
+/** A message's target that starts with this names a task. */
+export const TASK_INBOX = 'task:';
+
+/** What an agent is told once its question is recorded. */
+export const END_YOUR_TURN =
+  'Your question is recorded. End your turn now, and do not wait: you are started again with the answer.';
+
 /** What a worker is given to run a session. */
 export type SessionFields = Pick<Config, 'mcpServers'> & {
   sessionId: string;

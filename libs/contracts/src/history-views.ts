@@ -88,6 +88,7 @@ export const traceNode = z.object({
   error: z.string().optional(),
   duration: z.int().optional(),
   costUsd: z.number().optional(),
+  atLeast: z.literal(true).optional().describe("Some or all of the session's cost is not known."),
   asked: z.literal(true).optional().describe('The trace is of this one.'),
 });
 export type TraceNode = z.infer<typeof traceNode>;
@@ -95,6 +96,7 @@ export type TraceNode = z.infer<typeof traceNode>;
 export const trace = z.object({
   items: z.array(traceNode).describe('Depth first, each after its parent.'),
   costUsd: z.number().optional().describe('Of the sessions whose CLIs reported one.'),
+  atLeast: z.literal(true).optional().describe("Some session's cost is not known, or not all of it."),
 });
 export type Trace = z.infer<typeof trace>;
 

@@ -10,3 +10,12 @@ const UNFINISHED = new Set<string>(['queued', ...LIVE_SESSION_STATUSES]);
 export function isUnfinished(status: ExecutionStatus | SessionStatus): boolean {
   return UNFINISHED.has(status);
 }
+
+/** Whether a session has no process, and waits for a person or a time and not just for a slot. */
+export function isSuspended({ status, question }: { status: SessionStatus; question?: object }): boolean {
+  return status === 'held' || status === 'parked' || (status === 'waiting' && question !== undefined);
+}
+
+export function questionAdvice({ questionId }: { questionId: string }): string {
+  return `for an answer to its question; give it with "hookline answer ${questionId} TEXT"`;
+}

@@ -36,6 +36,12 @@ export const session = z.object({
 });
 export type Session = z.infer<typeof session>;
 
+export const question = openQuestion.extend({
+  ...session.pick({ sessionId: true, role: true, taskId: true, chainId: true, workflowId: true }).shape,
+  answer: z.string().optional(),
+});
+export type Question = z.infer<typeof question>;
+
 export const transcriptEntry = z.object({
   time,
   kind: z.enum(['prompt', 'text', 'tool', 'result', 'denial', 'error', 'stdout', 'stderr', 'note']),

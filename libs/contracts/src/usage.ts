@@ -11,13 +11,26 @@ export type Usage = Partial<
 /** A total in US dollars. With `atLeast`, some part of it is not known. */
 export type Cost = { usd: number; atLeast: boolean };
 
-export function dollars(amount: number): string {
-  return `$${amount.toFixed(amount < 0.1 ? 4 : 2)}`;
+export function dollars(amount: number, atLeast = false): string {
+  return `${atLeast ? 'at least ' : ''}$${amount.toFixed(amount < 0.1 ? 4 : 2)}`;
 }
 
 /** The sum over the session's runs that have ended. */
 export function usageOf({ output }: Pick<Session, 'output'>): Usage {
   return (output?.usage ?? {}) as Usage;
+}
+
+/** The usage of two runs together. It is partial if only one of them reported a cost. */
+export function addUsage(...runs: [Pick<Session, 'output'>, Pick<Session, 'output'>]): Usage | undefined {
+  if (runs.every(({ output }) => output?.usage === undefined)) return undefined;
+  const [first, second] = [usageOf(runs[0]), usageOf(runs[1])];
+  const sum: Record<string, unknown> = { ...first, ...second };
+  for (const [name, value] of Object.entries(first)) {
+    const other = second[name as keyof Usage];
+    if (typeof value === 'number' && typeof other === 'number') sum[name] = value + other;
+  }
+  const isPartial = (first.costUsd === undefined) !== (second.costUsd === undefined);
+  return { ...sum, ...(isPartial && { partial: true }) };
 }
 
 /** A session's cost is unknown while it runs, if a run was cut short, and if its CLI reports none. */
@@ -34,5 +47,5 @@ export function costOf(sessions: Pick<Session, 'output' | 'status' | 'startedAt'
 
 /** Such as "$1.50" or "at least $1.50". There is no text when nothing is known to have been spent. */
 export function describeCost({ usd, atLeast }: Cost): string | undefined {
-  return usd === 0 ? undefined : `${atLeast ? 'at least ' : ''}${dollars(usd)}`;
+  return usd === 0 ? undefined : dollars(usd, atLeast);
 }

@@ -26,6 +26,9 @@ export interface Assignment {
   token: string;
 }
 
+/** The variable that counts an action's postponed attempts, if it has had any. No template can name it. */
+export const POSTPONEMENTS = 'postponed attempts';
+
 export type Outcome = {
   status: AttemptStatus;
   output?: JsonObject;
@@ -83,10 +86,19 @@ export interface DispatcherRequests {
     api: string;
     programs: string[];
   };
-  cancel(request: { job: string; user?: string }): { refusal?: string };
+  /** Hookline gives a `reason` when it stops a session by itself. */
+  cancel(request: { job: string; user?: string; reason?: string }): { refusal?: string };
   /** With `latest`, the actions that are left come from the hook as it is now. */
   retry(request: { job: string; user?: string; latest?: boolean }): { refusal?: string };
   release(request: { job: string; user?: string }): { refusal?: string };
+  /** The question's id is that of its event. Asking the session's open question again gives that one's id. */
+  ask(request: { job: string; questionId: string; text: string; options?: string[] }): {
+    refusal?: string;
+    questionId?: string;
+  };
+  answer(request: { job: string; questionId: string; answer: string; eventId: string; user?: string }): {
+    refusal?: string;
+  };
   /** Why each of these jobs is not running; one that runs or has ended is left out. */
   explain(request: { jobs: string[] }): Record<string, WaitReason>;
   overview(request: object): {

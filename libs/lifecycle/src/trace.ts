@@ -1,9 +1,9 @@
-import { asHookRequest, isInStream } from '#contracts';
+import { asHookRequest, costOf, isInStream, usageOf } from '#contracts';
 import type { HooklineEvent, Trace, TraceNode } from '#contracts';
 import { foldExecution } from './execution.js';
 import type { ExecutionFact } from './execution.js';
-import { foldSession } from './session.js';
-import type { SessionFact } from './session.js';
+import { foldSession } from './sessions/session.js';
+import type { SessionFact } from './sessions/session-facts.js';
 
 interface Branch {
   node: Omit<TraceNode, 'depth'>;
@@ -14,6 +14,16 @@ interface Branch {
 }
 
 const UNSHOWN = ['action:read', 'action:locked', 'action:unlocked'];
+
+/** The events of a session that are shown beneath it, and not only in its status. */
+const SHOWN = [
+  'session:held',
+  'session:parked',
+  'session:resumed',
+  'session:abandoned',
+  'question:asked',
+  'question:answered',
+];
 
 /** The causal tree of some events, given in order: the events in `asked`, with their causes and their effects. */
 export function traceOf(events: HooklineEvent[], asked: ReadonlySet<string>): Trace {
@@ -34,6 +44,11 @@ export function traceOf(events: HooklineEvent[], asked: ReadonlySet<string>): Tr
       if (isJob) byStream.set(event.stream, branch);
     }
     branch.records.push(event);
+    if (isJob && SHOWN.includes(event.type)) {
+      const child: Branch = { node: eventNode(event), records: [], parent: branch, children: [] };
+      branch.children.push(child);
+      branch = child;
+    }
     byEvent.set(event.id, branch);
   }
 
@@ -68,7 +83,9 @@ export function traceOf(events: HooklineEvent[], asked: ReadonlySet<string>): Tr
       });
   }
   const costs = items.flatMap(({ costUsd }) => costUsd ?? []);
-  return { items, costUsd: costs.length === 0 ? undefined : costs.reduce((sum, cost) => sum + cost) };
+  if (costs.length === 0) return { items };
+  const atLeast = items.find((node) => node.atLeast)?.atLeast;
+  return { items, costUsd: costs.reduce((sum, cost) => sum + cost), atLeast };
 }
 
 function eventNode(event: HooklineEvent): Branch['node'] {
@@ -111,8 +128,7 @@ function jobNode(records: HooklineEvent[]): Partial<TraceNode> {
     ? foldSession(records as HooklineEvent<SessionFact>[])?.session
     : undefined;
   if (!session) return {};
-  const { sessionId, role, status, error, startedAt, completedAt, output } = session;
-  const { costUsd } = (output?.usage ?? {}) as { costUsd?: number };
+  const { sessionId, role, status, error, startedAt, completedAt } = session;
   return {
     kind: 'session',
     id: sessionId,
@@ -120,6 +136,7 @@ function jobNode(records: HooklineEvent[]): Partial<TraceNode> {
     status,
     error,
     duration: between(startedAt, completedAt),
-    costUsd,
+    costUsd: usageOf(session).costUsd,
+    atLeast: costOf([session]).atLeast || undefined,
   };
 }

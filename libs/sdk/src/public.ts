@@ -19,6 +19,7 @@ export type {
   Listener,
   Message,
   Page,
+  Question,
   Receipt,
   Session,
   Status,

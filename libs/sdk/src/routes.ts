@@ -133,6 +133,17 @@ export abstract class Routes {
       this.call('POST /v1/sessions/:id/transcript', { id, body: { part, entries } }),
   };
 
+  readonly questions = {
+    /** Takes a session's own token. The agent should then end its turn. */
+    ask: (text: string, choices?: string[], options?: CommandOptions) =>
+      this.call('POST /v1/questions', { body: { text, options: choices }, ...options }),
+    /** Those that wait for an answer. */
+    list: (query?: ListQuery) => this.call('GET /v1/questions', { query }),
+    /** `id` names a question or its task. */
+    answer: (id: string, text: string, options?: CommandOptions) =>
+      this.call('POST /v1/questions/:id/answer', { id, body: { text }, ...options }),
+  };
+
   readonly agents = {
     list: () => this.call('GET /v1/agents', {}),
     /** Starts the MCP servers that are not running. */

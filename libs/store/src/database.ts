@@ -63,7 +63,9 @@ export class Database {
     }
   }
 
-  async setting(name: 'token-key' | 'api-url' | 'restored-through'): Promise<string | undefined> {
+  async setting(
+    name: 'token-key' | 'api-url' | 'restored-through' | 'stopped-epoch',
+  ): Promise<string | undefined> {
     const [row] = await this.rows<{ value: string }>(
       `select value from ${this.schema}.settings where name = $1`,
       [name],
@@ -71,7 +73,7 @@ export class Database {
     return row?.value;
   }
 
-  async setSetting(name: 'api-url', value: string): Promise<void> {
+  async setSetting(name: 'api-url' | 'stopped-epoch', value: string): Promise<void> {
     await this.rows(
       `insert into ${this.schema}.settings values ($1, $2)
        on conflict (name) do update set value = excluded.value where settings.value <> excluded.value`,

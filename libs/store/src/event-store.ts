@@ -30,6 +30,9 @@ const RECENT_EVENTS = 10_000;
 const COLUMNS = `position, id, type, subject, correlation_id, stream, version, attributes, data,
   to_char(time at time zone 'UTC', 'YYYY-MM-DD"T"HH24:MI:SS.MS"Z"') as time`;
 
+/** How many of the ids that share a prefix are read. */
+const MATCHING_IDS = 10;
+
 const PAGE_EVENTS = 500;
 const SCAN_EVENTS = 2000;
 const PAGE_BYTES = 16 * MIB;
@@ -129,6 +132,35 @@ export class EventStore extends EventEmitter<{ committed: [Commit] }> {
     );
   }
 
+  /** The events of these types that Hookline itself decided, from a time on. */
+  readDecidedSince<F extends AnyFact>(types: F['type'][], since: Date): Promise<HooklineEvent<F>[]> {
+    return this.select(
+      `select ${COLUMNS} from ${this.events} where type = any($1) and time >= $2 and stream is not null order by position`,
+      [types, since.toISOString()],
+    );
+  }
+
+  /** The events of one subject in a stream. */
+  readSubject<F extends AnyFact>(stream: string, subject: string): Promise<HooklineEvent<F>[]> {
+    return this.select(
+      `select ${COLUMNS} from ${this.events} where stream = $1 and subject = $2 order by version`,
+      [stream, subject],
+    );
+  }
+
+  /** The first few ids that start with `prefix`, in order. */
+  async idsStartingWith(kind: 'event' | 'execution' | 'session', prefix: string): Promise<string[]> {
+    const [column, head, only] =
+      kind === 'event' ? ['id', '', 'true'] : ['stream', `${kind}/`, 'version = 1'];
+    // A range can use the column's index, and gives no character of the prefix a meaning, as a pattern would.
+    const rows = await this.database.rows<{ name: string }>(
+      `select ${column} as name from ${this.events} where ${column} >= $1 and ${column} < $2 and ${only}
+       order by 1 limit ${MATCHING_IDS}`,
+      [head + prefix, `${head}${prefix}\u{10FFFF}`],
+    );
+    return rows.map(({ name }) => name.slice(head.length));
+  }
+
   countDecided(type: string): Promise<number> {
     return this.position(
       `select count(*) as position from ${this.events} where type = $1 and stream is not null`,
@@ -165,6 +197,23 @@ export class EventStore extends EventEmitter<{ committed: [Commit] }> {
       `select ${COLUMNS} from ${this.events} where stream = any(array(
          select stream from ${this.events} where type = 'session:created' and stream is not null and subject = $1
        )) order by position`,
+      [subject],
+    );
+  }
+
+  /** Every subject that has had a session. */
+  async sessionSubjects(): Promise<string[]> {
+    const rows = await this.database.rows<{ subject: string }>(
+      `select distinct subject from ${this.events} where type = 'session:created' and stream is not null`,
+    );
+    return rows.map(({ subject }) => subject);
+  }
+
+  /** The first record of each execution about this subject that has yet to end. */
+  openExecutions<F extends AnyFact>(subject: string): Promise<HooklineEvent<F>[]> {
+    return this.select(
+      `select ${COLUMNS} from ${this.events} where version = 1 and subject = $1 and stream = any(array(
+         select stream from ${this.database.schema}.open_streams where stream like 'execution/%'))`,
       [subject],
     );
   }

@@ -26,6 +26,17 @@ const BY_AREA = new Map(
     workflow: WORKFLOW,
     stage: WORKFLOW,
     session: ['sessionId', 'role', 'taskId', 'chainId', 'workflowId'],
+    question: [
+      'questionId',
+      'text',
+      'options',
+      'answer',
+      'sessionId',
+      'role',
+      'taskId',
+      'chainId',
+      'workflowId',
+    ],
     message: ['messageId', 'target', 'content', 'from'],
     spec: ['specId', 'specPath', 'feature', 'branch', 'changeAuthor', 'oldStatus', 'newStatus', 'operation'],
     git: [

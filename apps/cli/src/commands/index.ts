@@ -23,6 +23,7 @@ const GROUPS: Record<string, () => Promise<(program: Command) => void>> = {
   'agents mcp doctor': async () => (await import('./agents.js')).addAgentCommands,
   'mcp-commands': async () => (await import('./mcp-commands.js')).addMcpCommandsCommand,
   sessions: async () => (await import('./sessions.js')).addSessionCommands,
+  'ask answer questions': async () => (await import('./questions.js')).addQuestionCommands,
   messages: async () => (await import('./messages.js')).addMessageCommands,
   demo: async () => (await import('./demo.js')).addDemoCommand,
 };

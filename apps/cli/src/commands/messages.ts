@@ -10,11 +10,11 @@ import { reconnecting } from './reconnecting.js';
 export function addMessageCommands(program: Command): void {
   const messages = program
     .command('messages')
-    .description('read and write the inboxes of roles and sessions');
+    .description('read and write the inboxes of roles, tasks and sessions');
 
   messages
     .command('list <target>')
-    .description("show a role's inbox, or a session's conversation")
+    .description("show the inbox of a role or task:ID, or a session's conversation")
     .option('--follow', 'go on printing messages as they arrive')
     .addOption(limitOption())
     .action(
@@ -33,7 +33,7 @@ export function addMessageCommands(program: Command): void {
 
   messages
     .command('post <target> <text>')
-    .description('post a message to a role or a session')
+    .description('post a message to a role, a session or task:ID')
     .option('--metadata <json>', 'values to go with it', jsonObject)
     .action(
       async (target: string, content: string, { metadata }: { metadata?: JsonObject }, command: Command) => {

@@ -1,11 +1,12 @@
 import { Option } from 'commander';
 import type { Command } from 'commander';
-import { dollars, SESSION_STATUSES, taskNamedIn, usageOf } from '#contracts';
+import { costOf, describeCost, SESSION_STATUSES, taskNamedIn, usageOf } from '#contracts';
 import type { Session } from '#contracts';
 import { connect } from '#sdk';
 import { brief, compact, counted, details, duration, status, table, when } from '../output/layout.js';
 import { plain } from '../output/output.js';
 import { connectAsUser, limitOption, outputOf, printLatest } from './command.js';
+import { questionText } from './questions.js';
 import { printTranscript } from './transcript.js';
 
 export function addSessionCommands(program: Command): void {
@@ -45,7 +46,7 @@ export function addSessionCommands(program: Command): void {
 
   sessions
     .command('release <id>')
-    .description('let a held session start, with the others of its root event, on a fresh budget')
+    .description('let a held or parked session go on, with the others that its budget or usage limit holds')
     .action(async (id: string, _flags: object, command: Command) => {
       outputOf(command).result(await connectAsUser().sessions.release(id), () => `Released session ${id}.`);
     });
@@ -67,11 +68,11 @@ function took({ startedAt, completedAt }: Session): string | undefined {
 }
 
 function used(session: Session): string {
-  const { inputTokens, outputTokens, costUsd, premiumRequests } = usageOf(session);
+  const { inputTokens, outputTokens, premiumRequests } = usageOf(session);
   return [
     inputTokens && `${inputTokens} tokens in, ${outputTokens ?? 0} out`,
     premiumRequests && counted(premiumRequests, 'premium request'),
-    costUsd && dollars(costUsd),
+    describeCost(costOf([session])),
   ]
     .filter(Boolean)
     .join(', ');
@@ -91,8 +92,11 @@ function sessionTable(sessions: Session[]): string {
     STATUS: (session) => status(session.status),
     TOOK: took,
     USED: used,
-    NOTE: ({ waiting, error, abandoned }) =>
-      brief(waiting ?? error ?? (abandoned && 'did not move its task'), 140),
+    NOTE: ({ question, waiting, error, abandoned }) =>
+      brief(
+        (question && `asks: ${question.text}`) ?? waiting ?? error ?? (abandoned && 'did not move its task'),
+        140,
+      ),
   });
 }
 
@@ -104,6 +108,9 @@ function sessionDetail(session: Session): string {
     task: taskNamedIn(session),
     status: status(session.status),
     waiting: session.waiting,
+    question: session.question && questionText(session.question),
+    until: when(session.until),
+    'retry of': session.retryOf,
     error: session.error && plain(session.error),
     runner: session.runner,
     context: compact(session.context),

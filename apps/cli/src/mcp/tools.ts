@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import {
   CHAIN_VERBS,
+  END_YOUR_TURN,
   HooklineError,
   refuseLifecycleType,
   TASK_STATUSES,
@@ -126,6 +127,15 @@ export const TOOLS: Record<string, AgentTool> = {
         { reason: summary },
       ),
   ),
+  ask: tool(
+    'acts',
+    'Ask a person for a decision that you cannot go on without, and then end your turn. You are started again with the answer.',
+    { text: z.string(), options: z.array(z.string()).optional().describe('Possible answers.') },
+    async ({ text, options }, { questions }) => ({
+      questionId: (await questions.ask(text, options)).questionId,
+      next: END_YOUR_TURN,
+    }),
+  ),
   read_inbox: tool(
     'acts',
     'Take your unread messages. Each is given once.',
@@ -140,7 +150,9 @@ export const TOOLS: Record<string, AgentTool> = {
     {
       target: z
         .string()
-        .describe("A role, such as orchestrator or control (the people in charge), or a session's id."),
+        .describe(
+          "A role, such as orchestrator or control (the people in charge), a session's id, or task:CHAIN/id.",
+        ),
       content: z.string(),
       metadata: data,
     },

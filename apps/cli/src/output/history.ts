@@ -21,7 +21,7 @@ export function whyReport({ event, note, hooks }: Why): string {
   return `${eventLine(event).trimStart()}\n\n${note ?? rows}`;
 }
 
-export function traceTree({ items, costUsd }: Trace): string {
+export function traceTree({ items, costUsd, atLeast }: Trace): string {
   const lastChildren = new Set(new Map(items.map(({ parentId, id }) => [parentId, id])).values());
   const rails: string[] = [];
   const lines = items.map((node) => {
@@ -38,7 +38,7 @@ export function traceTree({ items, costUsd }: Trace): string {
     count('event'),
     count('execution'),
     count('session'),
-    ...(costUsd === undefined ? [] : [dollars(costUsd)]),
+    ...(costUsd === undefined ? [] : [dollars(costUsd, atLeast)]),
   ];
   return [...lines, '', totals.join(', ')].join('\n');
 }
@@ -51,7 +51,7 @@ function nodeLine(node: TraceNode): string {
     kind === 'event' && brief(subject),
     node.status && status(node.status),
     duration(node.duration),
-    costUsd !== undefined && dollars(costUsd),
+    costUsd !== undefined && dollars(costUsd, node.atLeast),
     brief(node.error),
     depth === 0 && paint.dim([when(node.time), node.user].filter(Boolean).join(' by ')),
     paint.dim(node.id),

@@ -49,11 +49,11 @@ export function TracePanel({ target }: { target: string }): ReactNode {
   );
 }
 
-function totals({ items, costUsd }: Trace): string {
+function totals({ items, costUsd, atLeast }: Trace): string {
   const counts = Object.keys(ICONS).map((kind) =>
     counted(items.filter((node) => node.kind === kind).length, kind),
   );
-  return [...counts, ...(costUsd === undefined ? [] : [dollars(costUsd)])].join(' · ');
+  return [...counts, ...(costUsd === undefined ? [] : [dollars(costUsd, atLeast)])].join(' · ');
 }
 
 function Node({
@@ -72,7 +72,7 @@ function Node({
   const notes = [
     kind === 'event' && subject,
     duration(node.duration),
-    costUsd && dollars(costUsd),
+    costUsd && dollars(costUsd, node.atLeast),
     plain(error.slice(0, 80)),
   ];
   return (

@@ -38,17 +38,23 @@ export function Conversation({ target, isOver = false }: { target: string; isOve
       </QueryResult>
       {!isOver && (
         <footer>
-          <Compose target={target} />
+          <Compose noun="Message" send={(content) => api.messages.post(target, { content })} />
         </footer>
       )}
     </>
   );
 }
 
-function Compose({ target }: { target: string }): ReactNode {
+export function Compose({
+  noun,
+  send,
+}: {
+  noun: 'Message' | 'Answer';
+  send: (text: string) => Promise<unknown>;
+}): ReactNode {
   const [content, setContent] = useState('');
   const { mutate, isPending } = useChange(async () => {
-    await api.messages.post(target, { content });
+    await send(content);
     setContent('');
   });
   return (
@@ -60,8 +66,8 @@ function Compose({ target }: { target: string }): ReactNode {
       }}
     >
       <input
-        aria-label="Message"
-        placeholder="Write a message"
+        aria-label={noun}
+        placeholder={noun === 'Message' ? 'Write a message' : 'Write an answer'}
         required
         value={content}
         onChange={({ target: input }) => {

@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
 import { Link, useParams } from 'react-router';
-import { dollars, isUnfinished, taskNamedIn, usageOf } from '#contracts';
+import { costOf, dollars, isUnfinished, taskNamedIn, usageOf } from '#contracts';
 import type { Session } from '#contracts';
 import { api } from '../connection/api.js';
 import { useLive } from '../connection/live.js';
@@ -11,7 +11,7 @@ import { to } from '../parts/links.js';
 import { Callout, Message, DetailList, Page, PageOf, Panel } from '../parts/page.js';
 import { Status } from '../parts/status.js';
 import { withoutEmpty, Text } from '../parts/text.js';
-import { Conversation } from './conversation.js';
+import { Compose, Conversation } from './conversation.js';
 import { ReleaseButton } from './release-button.js';
 import { Transcript } from './transcript.js';
 
@@ -21,7 +21,7 @@ export function SessionPage(): ReactNode {
   return (
     <PageOf query={query} noun="Session">
       {(session) => {
-        const { role, status, waiting, error, abandoned } = session;
+        const { role, status, waiting, question, error, abandoned } = session;
         return (
           <Page
             title={`${role} session`}
@@ -35,12 +35,24 @@ export function SessionPage(): ReactNode {
                     effect="Its agent is killed. What it has changed so far stays."
                     run={() => api.sessions.cancel(id)}
                   />
-                  {status === 'held' && <ReleaseButton id={id} />}
+                  {(status === 'held' || status === 'parked') && (
+                    <ReleaseButton id={id} isParked={status === 'parked'} />
+                  )}
                 </>
               )
             }
           >
-            {waiting && <Message tone="warn">{`Waiting: ${waiting}`}</Message>}
+            {question && (
+              <Panel title="Question">
+                <Message tone="warn">
+                  {[question.text, ...(question.options ?? []).map((option) => `- ${option}`)].join('\n')}
+                </Message>
+                <footer>
+                  <Compose noun="Answer" send={(text) => api.questions.answer(question.questionId, text)} />
+                </footer>
+              </Panel>
+            )}
+            {waiting && !question && <Message tone="warn">{`Waiting: ${waiting}`}</Message>}
             {error && <Message tone="bad">{error}</Message>}
             {abandoned && <Callout tone="warn">It ended without moving its task.</Callout>}
             <div className="columns with-side">
@@ -82,12 +94,13 @@ function Details(session: Session): ReactNode {
         Task: task && <Link to={to.task(task)}>{task}</Link>,
         Workflow: workflowId && <Link to={to.workflow(workflowId)}>{workflowId}</Link>,
         Runner: runner,
+        'Retry of': session.retryOf && <Link to={to.session(session.retryOf)}>an earlier session</Link>,
         Created: exactTime(createdAt),
         Took: startedAt && <Elapsed from={startedAt} to={completedAt} />,
         Cost:
           costUsd === undefined
             ? completedAt && <span className="muted">not reported</span>
-            : dollars(costUsd),
+            : dollars(costUsd, costOf([session]).atLeast),
         Tokens: inputTokens !== undefined && `${number(inputTokens)} in, ${number(outputTokens)} out`,
         'Premium requests': premiumRequests,
         ...Object.fromEntries(Object.entries(texts).map(([name, value]) => [name, <Text>{value}</Text>])),

@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import { dollars, SESSION_STATUSES, taskNamedIn, usageOf } from '#contracts';
+import { costOf, describeCost, SESSION_STATUSES, taskNamedIn } from '#contracts';
 import type { Session } from '#contracts';
 import { useLive } from '../connection/live.js';
 import { Ago, Elapsed } from '../parts/figures.js';
@@ -89,19 +89,24 @@ function SessionTable(props: { items: Session[]; empty: string }): ReactNode {
         },
         Runner: { width: 110, cell: ({ runner }) => runner },
         Note: {
-          cell: ({ waiting, error, abandoned }) => (
+          cell: ({ question, waiting, error, abandoned }) => (
             <span className="muted">
-              {plain((waiting ?? error ?? (abandoned && 'did not move its task') ?? '').slice(0, 200))}
+              {plain(
+                (
+                  (question && `asks: ${question.text}`) ??
+                  waiting ??
+                  error ??
+                  (abandoned && 'did not move its task') ??
+                  ''
+                ).slice(0, 200),
+              )}
             </span>
           ),
         },
         Cost: {
-          width: 76,
+          width: 120,
           kind: 'figure',
-          cell: (session) => {
-            const { costUsd } = usageOf(session);
-            return costUsd !== undefined && dollars(costUsd);
-          },
+          cell: (session) => describeCost(costOf([session])),
         },
         Took: {
           width: 76,

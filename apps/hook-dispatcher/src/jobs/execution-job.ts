@@ -5,6 +5,7 @@ import {
   guardQueue,
   isUnfinished,
   PAUSED,
+  POSTPONEMENTS,
   streamName,
   triggerOf,
 } from '#contracts';
@@ -48,7 +49,10 @@ export class ExecutionJob implements Job {
 
   /** Even with no subject, one event's hooks run one after another. No subject holds a line break. */
   get lane(): string {
-    return (this.isGuard ? undefined : this.event.subject) ?? `\n${this.event.id}`;
+    const { subject, type, id } = this.event;
+    if (this.isGuard || subject === undefined) return `\n${id}`;
+    // A hook of the same subject may be waiting for the session that asks, and must not keep its question from a person.
+    return type.startsWith('question:') ? `${subject}\nquestions` : subject;
   }
 
   /** A guard has no lane, because its caller may be a hook of the same subject that is waiting for it. */
@@ -117,14 +121,14 @@ export class ExecutionJob implements Job {
   }
 
   work({ config }: Definitions): AttemptInput {
-    const { action, failures } = currentStep(this.state);
+    const { action, failures, postponements } = currentStep(this.state);
     return {
       type: executorOf(action),
       fields: { ...action.fields, ...ACTIONS.get(action.type)?.settings?.(config) },
       timeout: action.timeout,
       failures,
       event: { ...triggerOf(this.event) },
-      variables: { steps: stepOutputs(this.state) },
+      variables: { steps: stepOutputs(this.state), ...(postponements && { [POSTPONEMENTS]: postponements }) },
     };
   }
 

@@ -1,4 +1,4 @@
-import type { Assignment, Cause, Claim, Draft, Fact, AttemptId, Outcome } from '#contracts';
+import type { Assignment, Cause, Claim, Draft, Fact, AttemptId, Outcome, WaitReason } from '#contracts';
 import type { Definitions } from '#hooks';
 import type { AttemptLease } from '#lifecycle';
 
@@ -11,6 +11,8 @@ export interface NextAttempt {
   /** The end of a retry's backoff, in epoch milliseconds. */
   notBefore?: number;
   lastError?: string;
+  /** Why a session cannot run now. If that passes by itself, `notBefore` says when to look again. */
+  waitsFor?: WaitReason;
   /** What must be configured before the job can run. */
   lacks?: string;
   /** What to say while its queue has no worker, if no service of Hookline's would serve it. */
@@ -40,6 +42,7 @@ export interface Job {
   readonly error: string | undefined;
 
   readonly isUnfinished: boolean;
+  /** Whether its worker is to stop the attempt. */
   readonly isCancelling: boolean;
   /** The claim whose result would count. */
   readonly lease: AttemptLease | undefined;
@@ -51,9 +54,14 @@ export interface Job {
   /** The input for the worker that claims the next attempt. */
   work(definitions: Definitions): AttemptInput;
 
-  claimed(claim: Omit<Claim, 'job'>, definitions: Definitions): JobFact;
-  finished(lease: AttemptLease, outcome: Outcome & { lapsed?: true }, now: string): JobFact;
-  cancelled(): JobFact;
+  claimed(claim: Omit<Claim, 'job'>): JobFact;
+  finished(
+    lease: AttemptLease,
+    outcome: Outcome & { lapsed?: true },
+    now: string,
+    definitions: Definitions,
+  ): JobFact;
+  cancelled(reason?: string): JobFact;
   /** The fact that ends the job as interrupted, whether or not it has begun or could be repeated. */
   interrupted(error: string): JobFact;
 }

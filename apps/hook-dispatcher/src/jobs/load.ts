@@ -2,7 +2,7 @@ import type { HooklineEvent } from '#contracts';
 import { isExecutionStart } from '#lifecycle';
 import type { ExecutionFact, SessionFact } from '#lifecycle';
 import type { EventStore } from '#store';
-import type { Sessions } from '../sessions.js';
+import type { Sessions } from '../sessions/sessions.js';
 import { ExecutionJob } from './execution-job.js';
 import type { Job } from './job.js';
 import { SessionJob } from './session-job.js';
@@ -17,7 +17,7 @@ export async function loadJobs(store: EventStore, streams: string[], sessions: S
     records.flatMap((record) => (isExecutionStart(record) ? record.data.eventId : [])),
   );
 
-  await sessions.open(
+  await sessions.budgets.open(
     store,
     records.flatMap(({ type, correlationid }) => (type === 'session:created' ? correlationid : [])),
   );
@@ -27,7 +27,7 @@ export async function loadJobs(store: EventStore, streams: string[], sessions: S
     if (isExecutionStart(record)) {
       jobs.set(record.stream, new ExecutionJob(record, triggers.get(record.data.eventId) as HooklineEvent));
     } else if (record.type === 'session:created') {
-      jobs.set(record.stream, new SessionJob(record, sessions.budgetOf(record.correlationid)));
+      jobs.set(record.stream, new SessionJob(record));
     } else {
       jobs.get(record.stream)?.apply(record);
     }

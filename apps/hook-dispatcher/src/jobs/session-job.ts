@@ -1,60 +1,73 @@
 import {
   causedByEvent,
   guardQueue,
+  isSuspended,
   isUnfinished,
   roleOf,
-  runnerAdvice,
   runnerOf,
   SESSION_QUEUE,
   streamName,
   taskSubject,
 } from '#contracts';
-import type { Cause, Claim, Config, Draft, HooklineEvent, Outcome, SessionFields } from '#contracts';
+import type { Cause, Claim, Config, Draft, HooklineEvent, SessionFields } from '#contracts';
 import type { Definitions } from '#hooks';
 import {
   cancelSession,
-  claimSession,
+  continuationOf,
   evolveSession,
-  finishSession,
+  finishRun,
   identityOf,
-  overspent,
+  isAuthor,
+  mustStop,
   startSession,
 } from '#lifecycle';
-import type { AttemptLease, SessionChange, SessionStart, SessionState, Spending } from '#lifecycle';
+import type {
+  AttemptLease,
+  RunPlan,
+  RunOutcome,
+  SessionChange,
+  SessionStart,
+  SessionState,
+} from '#lifecycle';
 import type { NextAttempt, Job, AttemptInput } from './job.js';
 
-/** A session is in no lane: its agent must be able to move the very task whose hook spawned it. */
+/** A session is in no lane: its agent must be able to move the very task whose hook spawned it. Each run is an attempt. */
 export class SessionJob implements Job {
   readonly stream: string;
   readonly lane = undefined;
+  readonly id: string;
+  readonly start: SessionStart['data'];
+  readonly subject: string | undefined;
+  readonly position: number;
+  readonly cause: Cause;
+  readonly root: string;
+  /** The subject of its task. */
+  readonly task?: string;
+  /** The stream of the execution that waits for it. */
+  readonly waiter?: string;
   private readonly queue: string;
   version = 1;
-  private state: SessionState;
+  state: SessionState;
+  /** `Sessions` keeps this up to date while the session is not running. */
+  next: RunPlan = {};
 
-  constructor(
-    private readonly created: HooklineEvent<SessionStart>,
-    /** Shared by the sessions of one root event. */
-    readonly budget: { spent: Spending },
-  ) {
-    this.queue = created.data.forGuard ? guardQueue('agent-spawner') : SESSION_QUEUE;
-    this.stream = streamName('session', created.data.sessionId);
+  constructor(private readonly created: HooklineEvent<SessionStart>) {
+    const { sessionId, taskId, chainId, forGuard, awaited } = created.data;
+    this.stream = streamName('session', sessionId);
+    this.id = sessionId;
+    this.start = created.data;
+    this.subject = created.subject;
+    this.position = created.position;
+    this.cause = causedByEvent(created);
+    this.root = created.correlationid;
+    this.task = taskId && taskSubject(taskId, chainId);
+    this.waiter = awaited && created.executionid && streamName('execution', created.executionid);
+    this.queue = forGuard ? guardQueue('agent-spawner') : SESSION_QUEUE;
     this.state = startSession(created);
   }
 
-  get subject(): string | undefined {
-    return this.created.subject;
-  }
-
-  get position(): number {
-    return this.created.position;
-  }
-
-  get cause(): Cause {
-    return causedByEvent(this.created);
-  }
-
   get label(): string {
-    return `${this.state.session.role} session`;
+    return `${this.start.role} session`;
   }
 
   get status(): string {
@@ -69,12 +82,30 @@ export class SessionJob implements Job {
     return isUnfinished(this.state.session.status);
   }
 
+  get isSuspended(): boolean {
+    return isSuspended(this.state.session);
+  }
+
   get isCancelling(): boolean {
-    return this.state.cancelling;
+    return mustStop(this.state, new Date().toISOString());
   }
 
   get lease(): AttemptLease | undefined {
-    return this.isUnfinished ? this.state.hold : undefined;
+    return this.status === 'running' ? this.state.hold : undefined;
+  }
+
+  /** Whether a request to stop would change nothing. A person's, which has no reason, cuts a grace period short. */
+  isStopping(reason: string | undefined): boolean {
+    return this.state.cancelling && (reason !== undefined || this.isCancelling);
+  }
+
+  /** `other` is a session of the same task. */
+  replaces({ start, position }: SessionJob): boolean {
+    return position < this.position && start.role === this.start.role && [start, this.start].every(isAuthor);
+  }
+
+  lacksRunner(config: Config): boolean {
+    return this.status === 'waiting' && !this.start.call && !runnerOf(config, this.start.role);
   }
 
   queueIn(): string {
@@ -86,31 +117,31 @@ export class SessionJob implements Job {
     this.version++;
   }
 
-  due({ config }: Definitions): NextAttempt | undefined {
-    const { status, role, waiting } = this.state.session;
-    if (status !== 'waiting' && status !== 'held') return undefined;
-    const lacks = this.lacksRunner(config)
-      ? runnerAdvice(role)
-      : (waiting ?? overspent(this.budget.spent, config.limits));
-    return { offer: { job: this.stream, action: 0, attempt: 1 }, queue: this.queue, lacks };
-  }
-
-  lacksRunner(config: Config): boolean {
-    const { call, role } = this.created.data;
-    return this.status === 'waiting' && !call && !runnerOf(config, role);
+  due(): NextAttempt | undefined {
+    if (!this.isUnfinished || this.lease) return undefined;
+    const { notBefore, waitsFor, lacks } = this.next;
+    const offer = { job: this.stream, action: 0, attempt: (this.state.hold?.attempt ?? 0) + 1 };
+    return { offer, queue: this.queue, notBefore, waitsFor, lacks };
   }
 
   work({ config }: Definitions): AttemptInput {
-    const { variables, call, worktree, ...data } = this.created.data;
+    const { variables, call, worktree, notes: _, ...data } = this.start;
     const { sessionId, role: roleName, taskId, chainId, workflowId, context, prompt } = data;
-    const role = roleOf(config, roleName);
+    const { session, run, notes } = this.state;
+    // A claim that never reached its worker is sent again as it was made.
+    const { runner: name, budgetUsd } = this.lease ? { ...run, runner: session.runner } : this.next;
+    const [own, runner] = [runnerOf(config, roleName, call?.runner), runnerOf(config, roleName, name ?? '')];
+    // A role's model, tools and arguments are in the words of its own CLI, which a fallback of another type rejects.
+    const foreign = own?.type !== runner?.type && { model: undefined, allowTools: [], args: [] };
+    const role = { ...roleOf(config, roleName), ...foreign };
     const fields: SessionFields = {
-      ...{ sessionId, roleName, role, call, workflowId, context, prompt },
-      runner: runnerOf(config, roleName, call?.runner),
-      task: taskId && taskSubject(taskId, chainId),
+      ...{ sessionId, roleName, role, runner, workflowId, context, prompt, budgetUsd },
+      call: call && foreign ? { ...call, model: undefined } : call,
+      task: this.task,
       wantsWorktree: worktree ?? role.worktree,
       worktree: config.worktree,
       mcpServers: call?.tools ? config.mcpServers : {},
+      continuation: continuationOf(notes, name),
     };
     return {
       type: SESSION_QUEUE,
@@ -122,25 +153,14 @@ export class SessionJob implements Job {
     };
   }
 
-  claimed(claim: Omit<Claim, 'job'>, { config }: Definitions): SessionChange {
-    const { role, call } = this.created.data;
-    return claimSession(this.state, runnerOf(config, role, call?.runner)?.name ?? '', claim);
+  claimed(claim: Omit<Claim, 'job'>): SessionChange {
+    const { runner = '', budgetUsd } = this.next;
+    const type = claim.attempt === 1 ? 'session:started' : 'session:resumed';
+    return { type, data: { ...identityOf(this.start), runner, claim, budgetUsd } };
   }
 
-  /** The fact that holds the session for being over its budget, or `undefined` if it is within it. */
-  held({ config }: Definitions): SessionChange | undefined {
-    const reason = this.status === 'waiting' ? overspent(this.budget.spent, config.limits) : undefined;
-    return reason === undefined
-      ? undefined
-      : { type: 'session:held', data: { ...identityOf(this.state.session), reason } };
-  }
-
-  released(): SessionChange {
-    return { type: 'session:released', data: identityOf(this.state.session) };
-  }
-
-  finished(_hold: AttemptLease, outcome: Outcome): SessionChange {
-    return finishSession(this.state, outcome);
+  finished(_lease: AttemptLease, outcome: RunOutcome, _now: string, { config }: Definitions): SessionChange {
+    return finishRun(this.state, outcome, this.start, roleOf(config, this.start.role));
   }
 
   cancelled(reason?: string): SessionChange {
@@ -148,6 +168,6 @@ export class SessionJob implements Job {
   }
 
   interrupted(error: string): SessionChange {
-    return finishSession(this.state, { status: 'interrupted', error });
+    return { type: 'session:failed', data: { ...identityOf(this.start), error, lost: 'backup' } };
   }
 }

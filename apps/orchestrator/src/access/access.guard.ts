@@ -3,11 +3,13 @@ import { Injectable } from '@nestjs/common';
 import type { CanActivate, ExecutionContext } from '@nestjs/common';
 import { Reflector } from '@nestjs/core';
 import type { RouteDefinition } from '#api';
-import { HooklineError, LABEL, LABEL_RULE } from '#contracts';
+import { HooklineError, LABEL, LABEL_RULE, taskNamedIn } from '#contracts';
+import { whyCannotMove } from '#lifecycle';
 import { bearerIn } from '#service';
 import { derivedId } from '#store';
+import { Streams } from '../deciding/streams.js';
 import { Authenticator } from './authenticator.js';
-import type { AuthenticatedRequest } from './caller.js';
+import type { AuthenticatedRequest, Scope } from './caller.js';
 
 /** Carries the `allow` of a route's definition to the guard. A method without it needs the admin token. */
 export const Allow = Reflector.createDecorator<RouteDefinition['allow']>();
@@ -17,6 +19,7 @@ export class AccessGuard implements CanActivate {
   constructor(
     private readonly authenticator: Authenticator,
     private readonly reflector: Reflector,
+    private readonly streams: Streams,
   ) {}
 
   async canActivate(context: ExecutionContext): Promise<boolean> {
@@ -25,13 +28,15 @@ export class AccessGuard implements CanActivate {
     if (allowed === 'signed') return true;
     const request = context.switchToHttp().getRequest<AuthenticatedRequest>();
     const { authorization, 'hookline-user': named, 'idempotency-key': key } = request.headers;
-    const { scope, user } = await this.authenticator.identify(bearerIn(authorization));
+    const identify = this.authenticator.identify.bind(this.authenticator, bearerIn(authorization));
+    const { scope, user } = await identify();
     if (scope && allowed !== 'any-token') {
       throw new HooklineError(
         'forbidden',
         "this needs the admin token; a hook's or agent's token cannot do it",
       );
     }
+    if (scope && startsOrMovesWork(request)) await this.refuseIfStopped(scope);
 
     const claimed = typeof named === 'string' ? unescape(named) : undefined;
     if (claimed !== undefined && !LABEL.test(claimed))
@@ -40,9 +45,29 @@ export class AccessGuard implements CanActivate {
       scope,
       user: scope ? user : claimed,
       hasHungUp: () => request.socket.destroyed,
+      checkToken: identify,
       commandId:
         typeof key === 'string' && key !== '' ? derivedId(request.method, request.url, key) : undefined,
     };
     return true;
   }
+
+  /** A session that was replaced or stopped keeps its token until its process ends, so that it can finish its transcript. */
+  private async refuseIfStopped({ sessionId, variables }: Scope): Promise<void> {
+    const task = taskNamedIn(variables);
+    if (sessionId === undefined || task === undefined) return;
+    const { sessions } = await this.streams.supervised(task);
+    const session = sessions.find(({ created }) => created.data.sessionId === sessionId);
+    const reason = session && whyCannotMove(session);
+    if (reason !== undefined)
+      throw new HooklineError(
+        'forbidden',
+        `this session may no longer move task ${task}, as ${reason}; end your turn`,
+      );
+  }
+}
+
+/** Every transition's route has a `:verb`. A new session counts too, as it would replace the task's present one. */
+function startsOrMovesWork({ method, routeOptions: { url = '' } }: AuthenticatedRequest): boolean {
+  return method === 'POST' && (url.endsWith('/:verb') || url === '/v1/sessions');
 }

@@ -93,10 +93,11 @@ export class Authenticator implements OnModuleInit {
     };
   }
 
-  private async session({ job }: AttemptId): Promise<Identity | undefined> {
+  private async session({ job, attempt }: AttemptId): Promise<Identity | undefined> {
     const history = await this.store.readStreams<SessionFact>(job);
     const [created] = history;
-    if (created?.type !== 'session:created' || foldSession(history)?.session.status !== 'running')
+    const lease = foldSession(history)?.hold;
+    if (created?.type !== 'session:created' || lease?.state !== 'running' || lease.attempt !== attempt)
       return undefined;
 
     const { sessionId, role, taskId, chainId, variables } = created.data;

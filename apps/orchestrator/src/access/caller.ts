@@ -22,6 +22,8 @@ export interface Caller {
   commandId?: string;
   /** Whether the client has disconnected, for a command that waits. */
   hasHungUp?: () => boolean;
+  /** Throws once the caller's token has ended, for an answer that lasts. */
+  checkToken?: () => Promise<unknown>;
 }
 
 /**

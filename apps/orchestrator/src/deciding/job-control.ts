@@ -1,7 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import { DispatcherClient } from '#bus';
 import { HooklineError } from '#contracts';
-import type { WaitReason } from '#contracts';
+import type { DispatcherAnswer, DispatcherRequest, WaitReason } from '#contracts';
 import { Metrics } from '#service';
 
 export const NO_DISPATCHER =
@@ -27,18 +27,27 @@ export class JobControl {
     user: string | undefined,
     latest?: boolean,
   ): Promise<void> {
-    const answer = await this.dispatcher.ask(verb, { job, user, latest });
-    if (!answer) throw new HooklineError('unavailable', NO_DISPATCHER);
-    if (answer.refusal)
-      throw new HooklineError(
-        'transition-refused',
-        `cannot ${verb} ${job.replace('/', ' ')}: ${answer.refusal}`,
-      );
+    await this.request(verb, { job, user, latest });
   }
 
-  /** Cancels a job unless it has ended meanwhile. */
-  async stop(job: string): Promise<void> {
-    if (!(await this.dispatcher.ask('cancel', { job })))
+  /** Throws if the dispatcher refuses. */
+  async request<Verb extends 'cancel' | 'retry' | 'release' | 'ask' | 'answer'>(
+    verb: Verb,
+    request: DispatcherRequest<Verb>,
+  ): Promise<DispatcherAnswer<Verb>> {
+    const answer = await this.dispatcher.ask(verb, request);
+    if (!answer) throw new HooklineError('unavailable', NO_DISPATCHER);
+    if (!answer.refusal) return answer;
+    const job = request.job.replace('/', ' ');
+    throw new HooklineError(
+      'transition-refused',
+      `cannot ${verb}${verb === 'ask' ? ' in' : ''} ${job}: ${answer.refusal}`,
+    );
+  }
+
+  /** Cancels a job unless it has ended meanwhile. A session records the `reason`. */
+  async stop(job: string, reason?: string): Promise<void> {
+    if (!(await this.dispatcher.ask('cancel', { job, reason })))
       throw new HooklineError('unavailable', NO_DISPATCHER);
   }
 

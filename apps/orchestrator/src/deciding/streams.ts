@@ -1,8 +1,15 @@
 import { Injectable } from '@nestjs/common';
-import { idInStream, streamName } from '#contracts';
+import { idInStream, streamName, streamOfTask } from '#contracts';
 import type { Fact, HooklineEvent, Session } from '#contracts';
-import { foldExecution, foldSession, isComplete } from '#lifecycle';
-import type { Board, ExecutionFact, ExecutionState, SessionFact } from '#lifecycle';
+import { foldExecution, foldSession, isComplete, taskSessionsOf } from '#lifecycle';
+import type {
+  Board,
+  BoardFact,
+  ExecutionFact,
+  ExecutionState,
+  SessionFact,
+  SupervisedTask,
+} from '#lifecycle';
 import { EventStore, requestedExecutionId } from '#store';
 import { Boards } from './boards.js';
 
@@ -46,9 +53,24 @@ export class Streams {
 
   /** Every session of a task, oldest first. */
   async sessionsOf(subject: string): Promise<Session[]> {
-    return [...byStream(await this.store.sessionsAbout<SessionFact>(subject)).values()]
-      .flatMap((history) => foldSession(history)?.session ?? [])
-      .filter(({ taskId }) => taskId !== undefined);
+    return [...byStream(await this.sessionEvents(subject)).values()].flatMap(
+      (history) => foldSession(history)?.session ?? [],
+    );
+  }
+
+  /** A task's events, and its sessions. */
+  async supervised(subject: string): Promise<SupervisedTask> {
+    // The sessions are read first, so a session that is seen to have ended is never seen without its moves.
+    const sessionEvents = await this.sessionEvents(subject);
+    const events = await this.store.readSubject<BoardFact>(streamOfTask(subject), subject);
+    return { events, sessions: taskSessionsOf(events, sessionEvents) };
+  }
+
+  /** A session of a chain or a workflow may have the same subject as a task. */
+  private async sessionEvents(subject: string): Promise<HooklineEvent<SessionFact>[]> {
+    return (await this.store.sessionsAbout<SessionFact>(subject)).filter(
+      ({ data }) => data.taskId !== undefined,
+    );
   }
 
   private async histories<F extends Fact<string, unknown>>(

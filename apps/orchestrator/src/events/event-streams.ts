@@ -5,14 +5,19 @@ import type { BeforeApplicationShutdown } from '@nestjs/common';
 import type { FastifyReply } from 'fastify';
 import type { StreamQuery } from '#api';
 import { Bus } from '#bus';
-import { HooklineError, messageOf } from '#contracts';
+import { hasCode, HooklineError, messageOf } from '#contracts';
 import { Log } from '#service';
 import { EventStore, Reader } from '#store';
+import type { Caller } from '../access/caller.js';
 import { filterOf } from './event-filter.js';
 
 const KEEP_ALIVE_MS = 15_000;
+const TOKEN_CHECK_MS = 1000;
 
-/** Serves the history as Server-Sent Events. Each client reads the store at its own pace, so a slow one buffers nothing. */
+/**
+ * Serves the history as Server-Sent Events. Each client reads the store at its own pace, so a slow one buffers nothing.
+ * A stream ends with its token, and sends no event that came after that.
+ */
 @Injectable()
 export class EventStreams implements BeforeApplicationShutdown {
   private readonly open = new Set<ServerResponse>();
@@ -23,7 +28,12 @@ export class EventStreams implements BeforeApplicationShutdown {
     private readonly log: Log,
   ) {}
 
-  async serve(query: StreamQuery, lastEventId: string | undefined, reply: FastifyReply): Promise<void> {
+  async serve(
+    { checkToken }: Caller,
+    query: StreamQuery,
+    lastEventId: string | undefined,
+    reply: FastifyReply,
+  ): Promise<void> {
     if (lastEventId && !/^\d{1,15}$/.test(lastEventId))
       throw new HooklineError('invalid-request', 'Last-Event-ID must be a position');
     const from = Number(lastEventId || (query.after ?? (await this.store.head())));
@@ -38,20 +48,24 @@ export class EventStreams implements BeforeApplicationShutdown {
     response.write(`id: ${from}\n\n`);
     this.open.add(response);
     const keepAlive = setInterval(() => response.write(':\n\n'), KEEP_ALIVE_MS);
+    const checking = setInterval(() => void checkToken?.().catch(closed.abort.bind(closed)), TOKEN_CHECK_MS);
     const stopListening = this.bus.onSignal('committed', reader.nudge);
 
     try {
       for await (const events of reader.batches(closed.signal)) {
+        await checkToken?.();
         const text = events
           .map((event) => `id: ${event.position}\ndata: ${JSON.stringify(event)}\n\n`)
           .join('');
         if (!response.write(text)) await once(response, 'drain', { signal: closed.signal });
       }
     } catch (error) {
-      if (!closed.signal.aborted) this.log.warn({}, `an event stream ended: ${messageOf(error)}`);
+      if (!closed.signal.aborted && !hasCode(error, 'unauthorized'))
+        this.log.warn({}, `an event stream ended: ${messageOf(error)}`);
     } finally {
       stopListening();
       clearInterval(keepAlive);
+      clearInterval(checking);
       this.open.delete(response);
       response.end();
     }

@@ -33,11 +33,11 @@ export class EventsController extends CqrsController {
 
   @Route('GET /v1/events/stream')
   stream(
-    { query }: Input<'GET /v1/events/stream'>,
+    { caller, query }: Input<'GET /v1/events/stream'>,
     @Res() reply: FastifyReply,
     @Headers('last-event-id') last?: string,
   ): Promise<void> {
-    return this.streams.serve(query, last, reply);
+    return this.streams.serve(caller, query, last, reply);
   }
 
   @Route('GET /v1/events/:id')

@@ -6,6 +6,7 @@ import type { EventProgress, HooklineEvent, Page } from '#contracts';
 import { EventStore, READ_MODELS } from '#store';
 import { JobControl } from '../deciding/job-control.js';
 import { ExecutionViews } from '../executions/execution-views.js';
+import { onlyMatch } from '../reading/id-prefixes.js';
 import { rangeOf } from '../reading/page.dto.js';
 import { ReadModels } from '../reading/read-models.js';
 import { filterOf } from './event-filter.js';
@@ -34,10 +35,18 @@ class ListEventsHandler implements IQueryHandler<ListEvents> {
   }
 }
 
-/** By its id, or else by its position. */
-export async function findEvent(store: EventStore, id: string): Promise<HooklineEvent | undefined> {
+/** By its id, or else by its position. A number with a leading zero is no position, since many ids start so. */
+export async function findExactEvent(store: EventStore, id: string): Promise<HooklineEvent | undefined> {
   const event = (await store.byIds([id])).get(id);
-  return event ?? (/^\d{1,15}$/.test(id) ? (await store.atPositions([Number(id)]))[0] : undefined);
+  return event ?? (/^[1-9]\d{0,14}$/.test(id) ? (await store.atPositions([Number(id)]))[0] : undefined);
+}
+
+/** As `findExactEvent`, or else by a prefix of its id that is unique. */
+export async function findEvent(store: EventStore, written: string): Promise<HooklineEvent | undefined> {
+  const event = await findExactEvent(store, written);
+  if (event) return event;
+  const id = onlyMatch(written, 'event', await store.idsStartingWith('event', written));
+  return id === undefined ? undefined : findExactEvent(store, id);
 }
 
 export class GetEvent extends Query<HooklineEvent> {

@@ -32,6 +32,6 @@ export class ControlExecutionHandler implements ICommandHandler<ControlExecution
     const steer = (): Promise<void> =>
       this.jobs.send(verb, streamName('execution', executionId), caller.user, latest);
     await (verb === 'retry' ? this.reruns.retry(executionId, steer, latest) : steer());
-    return this.queries.execute(new GetExecution(id));
+    return this.queries.execute(new GetExecution(executionId));
   }
 }

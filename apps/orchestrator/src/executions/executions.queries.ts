@@ -4,8 +4,9 @@ import { Between, In } from 'typeorm';
 import type { ListExecutionsQuery } from '#api';
 import { HooklineError } from '#contracts';
 import type { Execution, Page } from '#contracts';
-import { READ_MODELS } from '#store';
+import { EventStore, READ_MODELS } from '#store';
 import { hooksNamed } from '../hooks/hooks.queries.js';
+import { onlyMatch } from '../reading/id-prefixes.js';
 import { ReadModels } from '../reading/read-models.js';
 import { ExecutionViews } from './execution-views.js';
 
@@ -51,13 +52,15 @@ export class GetExecution extends Query<Execution> {
 @QueryHandler(GetExecution)
 class GetExecutionHandler implements IQueryHandler<GetExecution> {
   constructor(
+    private readonly store: EventStore,
     private readonly models: ReadModels,
     private readonly views: ExecutionViews,
   ) {}
 
   async execute({ id }: GetExecution): Promise<Execution> {
+    const key = onlyMatch(id, 'execution', await this.store.idsStartingWith('execution', id)) ?? id;
     await this.models.catchUp();
-    const [execution] = await this.views.of(await this.models.of(READ_MODELS.executions).findBy({ key: id }));
+    const [execution] = await this.views.of(await this.models.of(READ_MODELS.executions).findBy({ key }));
     if (!execution)
       throw new HooklineError(
         'not-found',

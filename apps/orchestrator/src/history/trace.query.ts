@@ -13,7 +13,8 @@ import {
 import type { HooklineEvent, Task, Trace } from '#contracts';
 import { traceOf } from '#lifecycle';
 import { EventStore } from '#store';
-import { findEvent } from '../events/events.queries.js';
+import { findExactEvent } from '../events/events.queries.js';
+import { onlyMatch } from '../reading/id-prefixes.js';
 import { TaskLocator } from '../tasks/task-locator.js';
 
 export class GetTrace extends Query<Trace> {
@@ -48,19 +49,30 @@ export class GetTraceHandler implements IQueryHandler<GetTrace> {
 
   /** A task comes before a position, since tasks are often numbered. */
   private async find(target: string): Promise<HooklineEvent[]> {
-    const { store } = this;
     const ofTask = await this.eventsOfTask(target);
     if (ofTask.length > 0) return ofTask;
-    const [job] = await store.readStreams<HooklineEvent>(
-      streamName('execution', target),
-      streamName('session', target),
-    );
-    const event = job ?? (await findEvent(store, target)) ?? (await this.commit(target));
+    const event = (await this.byId(target)) ?? (await this.commit(target)) ?? (await this.byPrefix(target));
     if (event) return [event];
     throw new HooklineError(
       'not-found',
       `"${target}" is no event, execution, session or task, and no commit that Hookline knows of`,
     );
+  }
+
+  /** An event, or the first record of an execution or a session. */
+  private async byId(id: string): Promise<HooklineEvent | undefined> {
+    const [job] = await this.store.readStreams<HooklineEvent>(
+      streamName('execution', id),
+      streamName('session', id),
+    );
+    return job ?? findExactEvent(this.store, id);
+  }
+
+  private async byPrefix(prefix: string): Promise<HooklineEvent | undefined> {
+    const kinds = ['session', 'execution', 'event'] as const;
+    const ids = await Promise.all(kinds.map((kind) => this.store.idsStartingWith(kind, prefix)));
+    const id = onlyMatch(prefix, 'event, execution or session', ids.flat());
+    return id === undefined ? undefined : this.byId(id);
   }
 
   private async eventsOfTask(name: string): Promise<HooklineEvent[]> {

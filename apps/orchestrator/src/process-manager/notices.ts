@@ -2,14 +2,24 @@ import { taskSubject } from '#contracts';
 import type { DefinitionFact, Hook } from '#contracts';
 import { differ } from '#hooks';
 import type { Definitions } from '#hooks';
+import { SUPERVISOR } from '../supervision/supervisor.js';
 import type { DecidedEvent } from './decided-event.js';
 
 /** The message that `control` gets about an event, so that no work stalls in silence. */
-export function noticeOf({ type, data, subject }: DecidedEvent): string | undefined {
-  if (type === 'session:abandoned') {
+export function noticeOf({ type, data, subject, user }: DecidedEvent): string | undefined {
+  // A session that is retried needs nobody, and a block has its own message.
+  if (type === 'session:abandoned' && data.next === undefined) {
     const { role, sessionId, taskId = '', chainId, taskStatus, error } = data;
     const ending = error === undefined ? 'ended' : `failed (${error})`;
     return `The ${role} session ${sessionId} ${ending} without moving task ${taskSubject(taskId, chainId)}, which is still ${taskStatus}.`;
+  }
+  if (type === 'task:blocked' && user === SUPERVISOR && data.rejectionLimit === undefined)
+    return `Task ${subject} is blocked: ${data.reason}. "hookline task retry ${subject}" tries again.`;
+  if (type === 'question:asked') {
+    const { role, taskId, questionId, text, options = [] } = data;
+    const asker = `The ${role} agent${taskId === undefined ? '' : ` of task ${subject}`}`;
+    const lines = [text, ...options.map((option) => `- ${option}`)];
+    return `${asker} asks: ${lines.join('\n')}\nAnswer with "hookline answer ${questionId} TEXT".`;
   }
   if (type === 'session:held') {
     return `A ${data.role} session is held, as ${data.reason}. "hookline sessions release ${data.sessionId}" lets that work go on.`;

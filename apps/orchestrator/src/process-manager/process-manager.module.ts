@@ -1,13 +1,14 @@
 import { Module } from '@nestjs/common';
 import { DecidingModule } from '../deciding/deciding.module.js';
 import { PlanModule } from '../plan/plan.module.js';
+import { SupervisionModule } from '../supervision/supervision.module.js';
 import { TasksModule } from '../tasks/tasks.module.js';
 import { WorkflowsModule } from '../workflows/workflows.module.js';
 import { ProcessManager } from './process-manager.js';
 import { Reactions } from './reactions.js';
 
 @Module({
-  imports: [DecidingModule, PlanModule, TasksModule, WorkflowsModule],
+  imports: [DecidingModule, PlanModule, SupervisionModule, TasksModule, WorkflowsModule],
   providers: [ProcessManager, Reactions],
 })
 export class ProcessManagerModule {}

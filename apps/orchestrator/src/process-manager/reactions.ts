@@ -1,7 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import { CommandBus } from '@nestjs/cqrs';
 import {
-  boardStream,
   causedByEvent,
   DEFINITIONS_STREAM,
   HooklineError,
@@ -9,19 +8,17 @@ import {
   isInStream,
   isOnBoard,
   streamName,
-  taskSubject,
 } from '#contracts';
 import type { DefinitionFact, HooklineEvent } from '#contracts';
 import { isAutostarted } from '#hooks';
 import type { Definitions } from '#hooks';
-import { abandonSession, findTask, foldSession, isComplete, isTaskFact } from '#lifecycle';
-import type { BoardFact, ChainData, ExecutionEnd, SessionFact, TaskFact, WorkflowFact } from '#lifecycle';
+import { findTask, isComplete, isTaskFact } from '#lifecycle';
+import type { BoardFact, ChainData, ExecutionEnd, SessionFact, WorkflowFact } from '#lifecycle';
 import { derivedId, EventStore } from '#store';
 import { asHookline } from '../access/caller.js';
 import type { Caller } from '../access/caller.js';
-import { Boards } from '../deciding/boards.js';
-import { Decisions } from '../deciding/decisions.js';
 import { PostMessage } from '../sessions/sessions.commands.js';
+import { Supervisor } from '../supervision/supervisor.js';
 import { Transitions } from '../tasks/transitions.js';
 import { Workflows } from '../workflows/workflows.js';
 import type { ChainDependents } from './chain-dependents.js';
@@ -32,6 +29,8 @@ import { guardNotice, noticeOf } from './notices.js';
 export interface ProcessState {
   definitions: Definitions;
   dependents: ChainDependents;
+  /** The subjects that have had a session. The events of all others cost the supervisor nothing. */
+  withSessions: Set<string>;
 }
 
 /** The reactions to an event. Each checks the current state or has an idempotency key, so it takes effect once. */
@@ -39,24 +38,25 @@ export interface ProcessState {
 export class Reactions {
   constructor(
     private readonly store: EventStore,
-    private readonly boards: Boards,
-    private readonly decisions: Decisions,
     private readonly commands: CommandBus,
     private readonly transitions: Transitions,
     private readonly workflows: Workflows,
+    private readonly supervisor: Supervisor,
   ) {}
 
-  async to(event: DecidedEvent, { definitions, dependents }: ProcessState): Promise<void> {
+  async to(event: DecidedEvent, state: ProcessState): Promise<void> {
+    const { definitions, dependents } = state;
+    // The supervisor comes first, so that guards that have passed cannot move a task for a session that was stopped.
+    await this.supervise(event, state);
     if (isInStream(event, 'execution')) {
       await this.toEnding(event, event.data as ExecutionEnd);
     } else if (event.stream === DEFINITIONS_STREAM) {
       await this.tell(event, guardNotice(event as DefinitionFact, definitions));
       definitions.apply(event as DefinitionFact);
-      if (event.type === 'hook:resumed') await this.toResume(event, { definitions, dependents });
+      if (event.type === 'hook:resumed') await this.toResume(event, state);
     } else {
       await this.tell(event, noticeOf(event));
-      if (isOnBoard(event))
-        await this.toBoard(event as HooklineEvent<BoardFact>, { definitions, dependents });
+      if (isOnBoard(event)) await this.toBoard(event as HooklineEvent<BoardFact>, state);
       if (isInStream(event, 'session')) await this.toSession(event as HooklineEvent<SessionFact>);
       if (isInStream(event, 'workflow'))
         await this.toWorkflow(event as HooklineEvent<WorkflowFact>, dependents);
@@ -75,8 +75,6 @@ export class Reactions {
     { definitions, dependents }: ProcessState,
   ): Promise<void> {
     if (event.type === 'chain:created') dependents.addChain(event);
-    if (event.type === 'hook:refused' && event.data.sessionId)
-      await this.checkAbandoned(event, event.data.sessionId);
     if (event.type === 'task:reopened' && event.data.chainId !== undefined)
       await this.transitions.stopStaleGuards(event.data.chainId);
     // An import starts no dependent chain, but a workflow's gate must still notice a chain that was imported as done.
@@ -109,8 +107,7 @@ export class Reactions {
 
   private async toSession(event: HooklineEvent<SessionFact>): Promise<void> {
     if (!['session:completed', 'session:failed', 'session:cancelled'].includes(event.type)) return;
-    const { sessionId, taskId, workflowId } = event.data;
-    if (taskId !== undefined) await this.checkAbandoned(event, sessionId);
+    const { workflowId } = event.data;
     if (workflowId !== undefined) await this.workflows.proceed(following(event), workflowId);
   }
 
@@ -145,26 +142,13 @@ export class Reactions {
     }
   }
 
-  private async checkAbandoned(event: DecidedEvent, sessionId: string): Promise<void> {
-    await this.decisions.make<SessionFact>(following(event), {
-      stream: () => streamName('session', sessionId),
-      decide: async (history) => {
-        const [state, created] = [foldSession(history), history[0]];
-        if (!state || !created || state.session.taskId === undefined) return [];
-        const { taskId, chainId } = state.session;
-        const { board } = await this.boards.read(boardStream(taskId, chainId));
-        if (abandonSession(state, board, []).length === 0) return [];
-        // Only the first of a task's events is not a move, so two are enough to tell whether it has moved.
-        const { events } = await this.store.read({
-          after: created.position,
-          subject: taskSubject(taskId, chainId),
-          type: 'task:*',
-          decided: true,
-          limit: 2,
-        });
-        return abandonSession(state, board, events as HooklineEvent<TaskFact>[]);
-      },
-    });
+  private async supervise(
+    { type, subject }: DecidedEvent,
+    { definitions, withSessions }: ProcessState,
+  ): Promise<void> {
+    if (subject === undefined) return;
+    if (type === 'session:created') withSessions.add(subject);
+    if (withSessions.has(subject)) await this.supervisor.review(subject, definitions.config);
   }
 
   private async tell(event: DecidedEvent, content: string | undefined, about = ''): Promise<void> {

@@ -1,14 +1,16 @@
 import { Command, CommandHandler } from '@nestjs/cqrs';
 import type { ICommandHandler } from '@nestjs/cqrs';
 import { In, IsNull, Not } from 'typeorm';
-import { HooklineError, streamName } from '#contracts';
+import { HooklineError, streamName, TASK_INBOX, taskNamedIn } from '#contracts';
 import type { Message, Page } from '#contracts';
-import type { ReadFact } from '#lifecycle';
+import { isAuthor } from '#lifecycle';
+import type { ReadFact, SessionStart } from '#lifecycle';
 import { draft, EventStore, READ_MODELS } from '#store';
 import type { Caller } from '../access/caller.js';
 import { SOURCE } from '../deciding/decisions.js';
 import { ReadModels } from '../reading/read-models.js';
-import { readSession, readTarget } from './inbox.js';
+import { Inboxes } from './inboxes.js';
+import type { Inbox } from './inboxes.js';
 
 const MAX_AT_ONCE = 100;
 
@@ -21,30 +23,35 @@ export class TakeUnread extends Command<Page<Message>> {
   }
 }
 
-/** A session takes its role's unread messages, its own, and those that an ended session of its role never read. */
+/** The inbox of a session's task. A call or a guard is not the task's agent, and so does not read it. */
+export function taskInboxOf(start: SessionStart['data']): string[] {
+  return isAuthor(start) ? [`${TASK_INBOX}${taskNamedIn(start)}`] : [];
+}
+
+/** A session takes its own unread messages, its role's and its task's, and those that its predecessors never read. */
 @CommandHandler(TakeUnread)
 export class TakeUnreadHandler implements ICommandHandler<TakeUnread> {
   constructor(
     private readonly store: EventStore,
     private readonly models: ReadModels,
+    private readonly inboxes: Inboxes,
   ) {}
 
-  async execute({
-    caller: { scope, user, commandId: receipt },
-    target: written,
-  }: TakeUnread): Promise<Page<Message>> {
-    const { target: readBy, isSession } = readTarget(written);
+  async execute({ caller, target: written }: TakeUnread): Promise<Page<Message>> {
+    const { scope, user, commandId: receipt } = caller;
+    const inbox = await this.inboxes.find(written, caller);
+    const { target: readBy, session } = inbox;
     if (scope?.sessionId !== undefined && scope.sessionId !== readBy) {
       throw new HooklineError('forbidden', "a session can take only its own inbox's messages");
     }
-    const role = isSession ? (await readSession(this.store, readBy)).session.role : readBy;
+    // A session that is being stopped leaves its messages to its successor.
+    if (session?.cancelling) return { items: [], next: null };
     await this.models.catchUp();
-    const others = await this.models
-      .of(READ_MODELS.sessions)
-      .findBy({ role, key: Not(readBy), ended_position: IsNull() });
+    const shared = [inbox.role, ...(session ? taskInboxOf(session.created.data) : [])];
+    const [role, targets] = [In(shared), [readBy, ...shared, ...(await this.predecessorsOf(inbox))]];
     const rows = await this.models.of(READ_MODELS.messages).find({
       where: [
-        { role, read_by: IsNull(), target: Not(In(others.map(({ key }) => key))) },
+        { role, read_by: IsNull(), target: In(targets) },
         ...(receipt === undefined ? [] : [{ role, read_by: readBy, receipt }]),
       ],
       order: { position: 'ASC' },
@@ -64,5 +71,18 @@ export class TakeUnreadHandler implements ICommandHandler<TakeUnread> {
       }),
     );
     return { items: taken.flat(), next: null };
+  }
+
+  /** The ended sessions with unread messages that had the reader's role, and its task or, like it, none. */
+  private async predecessorsOf({ role, session }: Inbox): Promise<string[]> {
+    const unread = await this.models
+      .of(READ_MODELS.messages)
+      .find({ select: { target: true }, where: { role, read_by: IsNull(), target: Not(role) } });
+    if (unread.length === 0) return [];
+    const ended = await this.models
+      .of(READ_MODELS.sessions)
+      .findBy({ key: In([...new Set(unread.map(({ target }) => target))]), ended_position: Not(IsNull()) });
+    const task = session && taskNamedIn(session.session);
+    return ended.filter(({ state }) => taskNamedIn(state.session) === task).map(({ key }) => key);
   }
 }

@@ -12,7 +12,8 @@ import type { Caller } from '../access/caller.js';
 import { Decisions } from '../deciding/decisions.js';
 import { JobControl } from '../deciding/job-control.js';
 import { checkedJson } from '../http/validation.js';
-import { readSession, readTarget } from './inbox.js';
+import { Inboxes } from './inboxes.js';
+import { readSession } from './read-session.js';
 
 export class CreateSession extends Command<Committed<Partial<Session>>> {
   constructor(
@@ -28,7 +29,7 @@ class CreateSessionHandler implements ICommandHandler<CreateSession> {
   constructor(private readonly decisions: Decisions) {}
 
   async execute({ caller, request }: CreateSession): Promise<Committed<Partial<Session>>> {
-    const { context = {}, prompt, worktree } = request;
+    const { context = {}, prompt, worktree, wait } = request;
     if (request.call && caller.scope?.sessionId !== undefined) {
       throw new HooklineError(
         'forbidden',
@@ -37,6 +38,8 @@ class CreateSessionHandler implements ICommandHandler<CreateSession> {
     }
     const call = request.call && checkedJson(agentCall, request.call, 'call');
     const forGuard = caller.scope?.isGuard;
+    const awaited =
+      (wait === true && caller.scope !== undefined && caller.scope.sessionId === undefined) || undefined;
     const [sessionId, role] = [newId(), canonicalRole(request.role)];
     // Its task is the one that the request names, else its context, else the event that led here.
     const [taskId, chainId] = (['taskId', 'chainId'] as const).map((name) => {
@@ -67,6 +70,7 @@ class CreateSessionHandler implements ICommandHandler<CreateSession> {
             worktree,
             call,
             forGuard,
+            awaited,
           },
         },
       ],
@@ -100,8 +104,8 @@ class ControlSessionHandler implements ICommandHandler<ControlSession> {
         'only the admin token, or the execution that spawned it, can cancel a session',
       );
     }
-    await this.jobs.send(verb, streamName('session', id), user);
-    return (await readSession(this.store, id)).session;
+    await this.jobs.send(verb, streamName('session', created.data.sessionId), user);
+    return (await readSession(this.store, created.data.sessionId)).session;
   }
 }
 
@@ -119,7 +123,7 @@ export class PostMessage extends Command<Committed<Partial<Message>>> {
 class PostMessageHandler implements ICommandHandler<PostMessage> {
   constructor(
     private readonly decisions: Decisions,
-    private readonly store: EventStore,
+    private readonly inboxes: Inboxes,
   ) {}
 
   async execute({
@@ -127,8 +131,7 @@ class PostMessageHandler implements ICommandHandler<PostMessage> {
     target: written,
     message: { content, metadata = {} },
   }: PostMessage): Promise<Committed<Partial<Message>>> {
-    const { target, isSession } = readTarget(written);
-    const role = isSession ? (await readSession(this.store, target)).session.role : target;
+    const { target, role } = await this.inboxes.find(written, caller);
     const [messageId, from] = [newId(), caller.scope?.name ?? caller.user];
 
     const { events, receipts } = await this.decisions.make<MessageFact>(caller, {

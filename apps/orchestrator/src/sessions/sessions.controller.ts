@@ -56,7 +56,7 @@ export class SessionsController extends CqrsController {
   }
 
   @Route('GET /v1/sessions/:target/messages')
-  messages({ target, query }: Input<'GET /v1/sessions/:target/messages'>): Promise<Page<Message>> {
-    return this.queries.execute(new ListMessages(target, query));
+  messages({ caller, target, query }: Input<'GET /v1/sessions/:target/messages'>): Promise<Page<Message>> {
+    return this.queries.execute(new ListMessages(caller, target, query));
   }
 }

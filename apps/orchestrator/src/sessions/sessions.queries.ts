@@ -1,15 +1,20 @@
 import { Query, QueryHandler } from '@nestjs/cqrs';
 import type { IQueryHandler } from '@nestjs/cqrs';
-import { Between, IsNull, LessThan } from 'typeorm';
+import { Between, In, IsNull, LessThan } from 'typeorm';
 import type { FindOptionsWhere } from 'typeorm';
 import type { ListSessionsQuery, PageQuery } from '#api';
 import { canonicalRole, streamName } from '#contracts';
 import type { Message, Page, Session } from '#contracts';
 import { EventStore, READ_MODELS } from '#store';
 import type { MessageRow } from '#store';
+import type { Caller } from '../access/caller.js';
 import { JobControl } from '../deciding/job-control.js';
+import { Streams } from '../deciding/streams.js';
 import { ReadModels, states } from '../reading/read-models.js';
-import { readSession, readTarget } from './inbox.js';
+import { taskInboxOf } from './inbox.commands.js';
+import { Inboxes } from './inboxes.js';
+import { readSession } from './read-session.js';
+import type { StoredSession } from './read-session.js';
 
 async function explained(sessions: Session[], jobs: JobControl): Promise<Session[]> {
   const streamOf = ({ sessionId }: Session): string => streamName('session', sessionId);
@@ -65,6 +70,7 @@ class GetSessionHandler implements IQueryHandler<GetSession> {
 
 export class ListMessages extends Query<Page<Message>> {
   constructor(
+    readonly caller: Caller,
     readonly target: string,
     readonly query: PageQuery,
   ) {
@@ -75,30 +81,35 @@ export class ListMessages extends Query<Page<Message>> {
 @QueryHandler(ListMessages)
 class ListMessagesHandler implements IQueryHandler<ListMessages> {
   constructor(
-    private readonly store: EventStore,
+    private readonly inboxes: Inboxes,
+    private readonly streams: Streams,
     private readonly models: ReadModels,
   ) {}
 
-  async execute({ target: written, query }: ListMessages): Promise<Page<Message>> {
-    const { target, isSession } = readTarget(written);
-    if (isSession) await readSession(this.store, target);
+  /** A task's inbox also shows the messages to its sessions. */
+  async execute({ caller, target: written, query }: ListMessages): Promise<Page<Message>> {
+    const { target, session, task } = await this.inboxes.find(written, caller);
+    const sessions = task === undefined ? [] : await this.streams.sessionsOf(task);
     await this.models.catchUp();
-    const shared = isSession ? await this.shareOfRoleInbox(target) : [];
-    return states(await this.models.page(READ_MODELS.messages, query, { target }, ...shared));
+    const own = { target: In([target, ...sessions.map(({ sessionId }) => sessionId)]) };
+    const shared = session ? await this.sharedWith(session) : [];
+    return states(await this.models.page(READ_MODELS.messages, query, own, ...shared));
   }
 
   /**
-   * The filters for the messages to a session's role that belong in its conversation: those it took, and those posted
-   * while it ran or waited.
+   * The filters for the messages to a session's role and task that belong in its conversation: those it took, and those
+   * posted while it ran or waited.
    */
-  private async shareOfRoleInbox(sessionId: string): Promise<FindOptionsWhere<MessageRow>[]> {
+  private async sharedWith({ created }: StoredSession): Promise<FindOptionsWhere<MessageRow>[]> {
+    const { sessionId, role } = created.data;
     const sessions = this.models.of(READ_MODELS.sessions);
-    const { role, started_position, ended_position } = await sessions.findOneByOrFail({ key: sessionId });
+    const { started_position, ended_position } = await sessions.findOneByOrFail({ key: sessionId });
     const end = ended_position ?? Number.MAX_SAFE_INTEGER;
+    const inboxes = In([role, ...taskInboxOf(created.data)]);
     return [
-      { role, read_by: sessionId },
-      { target: role, position: Between(started_position ?? end, end) },
-      { target: role, read_by: IsNull(), position: LessThan(end) },
+      { role: inboxes, read_by: sessionId },
+      { target: inboxes, position: Between(started_position ?? end, end) },
+      { target: inboxes, read_by: IsNull(), position: LessThan(end) },
     ];
   }
 }

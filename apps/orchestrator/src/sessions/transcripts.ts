@@ -6,7 +6,7 @@ import type { Fact, Page, TranscriptEntry } from '#contracts';
 import { draft, EventStore } from '#store';
 import type { Caller } from '../access/caller.js';
 import { SOURCE } from '../deciding/decisions.js';
-import { readSession } from './inbox.js';
+import { readSession } from './read-session.js';
 
 type Transcribed = Fact<'action:transcribed', { entries: TranscriptEntry[] }>;
 
@@ -52,7 +52,10 @@ class GetTranscriptHandler implements IQueryHandler<GetTranscript> {
   async execute({ id, after }: GetTranscript): Promise<Page<TranscriptEntry>> {
     // The session is read before its transcript, which is complete by the time that the session ends.
     const { session } = await readSession(this.store, id);
-    const parts = await this.store.readStreamAfter<Transcribed>(streamName('transcript', id), after);
+    const parts = await this.store.readStreamAfter<Transcribed>(
+      streamName('transcript', session.sessionId),
+      after,
+    );
     return {
       items: parts.flatMap(({ data }) => data.entries),
       next: isUnfinished(session.status) ? String(parts.at(-1)?.streamversion ?? after) : null,

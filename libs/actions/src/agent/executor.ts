@@ -1,4 +1,4 @@
-import { SPEC_TOOLS, STEP_FILES } from '#contracts';
+import { POSTPONEMENTS, SPEC_TOOLS, STEP_FILES } from '#contracts';
 import type { AgentCall } from '#contracts';
 import { implement } from '#worker';
 import type { Attempt } from '#worker';
@@ -9,15 +9,18 @@ import { agent } from './definition.js';
  * The variables that are left out of the session's context: the prompt has the task, and the rest are not the
  * trigger's.
  */
-const NOT_CONTEXT = ['event', 'task', 'chain', 'steps', 'secrets', 'definition'];
+const NOT_CONTEXT = ['event', 'task', 'chain', 'steps', 'secrets', 'definition', POSTPONEMENTS];
 
-/** Runs as a session, and so has a transcript, a budget and an agent's token. Each attempt starts one of its own. */
+/** Runs as a session, and so has a transcript, a budget and an agent's token. Each attempt starts one of its own, unless the last was postponed. */
 export const agentExecutor = implement(agent, async (request, attempt) => {
   const context = Object.fromEntries(
     Object.entries(attempt.variables).filter(([name]) => !NOT_CONTEXT.includes(name)),
   );
-  const once = { idempotencyKey: `${attempt.key}/${attempt.number}` };
-  const { sessionId } = await attempt.api(({ sessions }) => sessions.create({ ...request, context }, once));
+  const postponements = Number(attempt.variables[POSTPONEMENTS] ?? 0);
+  const once = { idempotencyKey: `${attempt.key}/${attempt.number - postponements}` };
+  const { sessionId } = await attempt.api(({ sessions }) =>
+    sessions.create({ ...request, context, wait: true }, once),
+  );
   const { stdout, ...rest } = await outcomeOf(sessionId, attempt, { resumes: false });
   await completeStep(request.call, attempt);
   return { answer: stdout, ...rest };

@@ -1,13 +1,20 @@
-import { roleTypoAdvice } from '#contracts';
+import { z } from 'zod';
+import { NAME, NAME_RULE, roleTypoAdvice, TASK_INBOX } from '#contracts';
 import { defineAction } from '../action-definition.js';
-import { data, mapping, name, text, unlessTemplate } from '../fields.js';
+import { data, mapping, text, unlessTemplate } from '../fields.js';
+
+const target = z.string().refine((written) => {
+  const isTask = written.toLowerCase().startsWith(TASK_INBOX);
+  const names = isTask ? written.slice(TASK_INBOX.length).trim().split('/') : [written];
+  return names.length <= 2 && names.every((name) => NAME.test(name));
+}, `must be task:ID, a session's id or a role: ${NAME_RULE}`);
 
 export const postMessage = defineAction({
   type: 'post_message',
   service: 'messenger',
   repeatable: true,
   isRecorded: true,
-  fields: mapping({ target: unlessTemplate(name), content: text, metadata: data.optional() }),
+  fields: mapping({ target: unlessTemplate(target), content: text, metadata: data.optional() }),
   render: ({ target, content, metadata = {} }, renderer) => ({
     target: renderer.exact(target),
     content: renderer.text(content),

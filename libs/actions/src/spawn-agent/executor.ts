@@ -4,7 +4,8 @@ import { implement } from '#worker';
 import { spawnAgent } from './definition.js';
 import { outcomeOf } from './waiting.js';
 
-export const spawnAgentExecutor = implement(spawnAgent, async ({ wait, ...request }, attempt) => {
+export const spawnAgentExecutor = implement(spawnAgent, async (request, attempt) => {
+  const { wait } = request;
   // After a lost worker the action waits for the same session. After that session has failed, a retry needs a new one.
   const once = { idempotencyKey: `${attempt.key}/${wait ? attempt.failures : 0}` };
   const { sessionId, taskId, chainId } = await attempt.api(({ sessions }) => sessions.create(request, once));

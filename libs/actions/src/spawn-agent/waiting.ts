@@ -1,12 +1,17 @@
-import { isUnfinished, messageOf } from '#contracts';
+import { isSuspended, isUnfinished, messageOf } from '#contracts';
 import type { JsonObject, Session } from '#contracts';
 import { latestPosition, nextEvent } from '#sdk';
 import { ActionFailure, Stopped } from '#worker';
 import type { Attempt } from '#worker';
 
 const CANCEL_MS = 3000;
+/** The dispatcher holds a postponed action back until its session goes on, so this is only the least wait. */
+const POSTPONED = { postponed: true, retryAfter: 1000 };
 
-/** Waits for a session to complete. If the attempt is stopped, so is the session, unless a later attempt `resumes` the wait. */
+/**
+ * Waits for a session to complete. If the attempt is stopped, so is the session, unless a later attempt `resumes` the
+ * wait. While the session is parked, held or asking, the action is postponed, and so uses no slot and no timeout.
+ */
 export async function outcomeOf(
   sessionId: string,
   attempt: Attempt,
@@ -17,6 +22,7 @@ export async function outcomeOf(
     if (!resumes || attempt.signal.reason.status !== 'interrupted') await cancel(sessionId, attempt);
     throw new ActionFailure('stopped waiting', { sessionId });
   });
+  if (isUnfinished(status)) throw new ActionFailure(`its session is ${status}`, { sessionId }, POSTPONED);
   if (status !== 'completed')
     throw new ActionFailure(`session ${status}: ${error}`, { sessionId, ...output });
   return { sessionId, ...output };
@@ -26,7 +32,7 @@ async function ending(sessionId: string, attempt: Attempt): Promise<Session> {
   for (;;) {
     const after = await attempt.api(latestPosition);
     const session = await attempt.api(({ sessions }) => sessions.get(sessionId));
-    if (!isUnfinished(session.status)) return session;
+    if (!isUnfinished(session.status) || isSuspended(session)) return session;
     await attempt.api((hookline) => nextEvent(hookline, { type: 'session:*', after }, attempt.signal));
     attempt.signal.throwIfAborted();
   }

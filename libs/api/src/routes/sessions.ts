@@ -15,6 +15,7 @@ const createSessionBody = z
     taskId: name.optional(),
     chainId: name.optional(),
     worktree: z.boolean().optional(),
+    wait: z.boolean().optional().describe("Says that the calling action waits for the session's end."),
     // The handler checks it against the `agent` action's schema, once it knows that the caller may send one.
     call: (data as z.ZodType as z.ZodType<JsonObject, AgentCall>).optional(),
   })
@@ -62,7 +63,7 @@ export const SESSION_ROUTES = {
     answer: session,
   },
   'POST /v1/sessions/:id/release': {
-    summary: 'Release a held session, and the others of its root event, on a fresh budget',
+    summary: "Release the sessions that one budget holds and reset it, or end a parked session's usage limit",
     allow: 'admin',
     answer: session,
   },
@@ -82,14 +83,14 @@ export const SESSION_ROUTES = {
   },
 
   'POST /v1/sessions/:target/messages': {
-    summary: 'Post a message to a role or a session',
+    summary: 'Post a message to a role, a session or task:ID',
     allow: 'any-token',
     body: postMessageBody,
     status: 201,
     answer: withEvents(message),
   },
   'GET /v1/sessions/:target/messages': {
-    summary: "Read a role's inbox, or a session's conversation",
+    summary: "Read a role's or task's inbox, or a session's conversation",
     allow: 'any-token',
     query: PageQuery,
     answer: pageOf(message),

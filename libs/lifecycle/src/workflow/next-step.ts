@@ -1,4 +1,4 @@
-import { isUnfinished } from '#contracts';
+import { isUnfinished, questionAdvice } from '#contracts';
 import type { Gate, Phase, WorkflowWait } from '#contracts';
 import { isComplete, tasksOf } from '../board/board.js';
 import type { Board } from '../board/board.js';
@@ -75,7 +75,7 @@ function waitOnRun({ state, execution }: WorkflowContext, phase: Phase): Waiting
 function afterAgent(context: WorkflowContext, next: AutomaticStep): NextStep {
   const { state, session } = context;
   const waiting = waitOnAgent(context);
-  if (session?.status === 'waiting' && waiting)
+  if (session?.status === 'waiting' && session.startedAt === undefined && waiting)
     return { waiting: { ...waiting, remedy: next, isOverride: true } };
   if (session?.status !== 'cancelled') return waiting ? { waiting } : { due: next };
 
@@ -97,9 +97,17 @@ function afterAgent(context: WorkflowContext, next: AutomaticStep): NextStep {
 /** The wait for the stage's agent, while it has not ended or after it has failed. */
 function waitOnAgent({ state, session }: WorkflowContext): Waiting | undefined {
   if (!session) return undefined;
-  const { sessionId, role, status, error } = session;
+  const { sessionId, role, status, error, question, startedAt } = session;
+  if (question)
+    return {
+      for: 'agent',
+      reason: `its ${role} agent waits ${questionAdvice(question)}`,
+      needsPerson: true,
+      sessionId,
+    };
   if (isUnfinished(status)) {
-    const reason = `its ${role} agent ${status === 'waiting' ? 'has not started' : `is ${status}`}`;
+    const isNew = status === 'waiting' && startedAt === undefined;
+    const reason = `its ${role} agent ${isNew ? 'has not started' : `is ${status}`}`;
     return { for: 'agent', reason, needsPerson: status === 'held', sessionId };
   }
   if (status !== 'failed') return undefined;

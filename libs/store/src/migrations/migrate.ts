@@ -4,8 +4,14 @@ import { HooklineError } from '#contracts';
 import { Events1000000000001 } from './001-events.js';
 import { ExecutionTimes1000000000002 } from './002-execution-times.js';
 import { Sessions1000000000003 } from './003-sessions.js';
+import { Questions1000000000004 } from './004-questions.js';
 
-export const MIGRATIONS = [Events1000000000001, ExecutionTimes1000000000002, Sessions1000000000003];
+export const MIGRATIONS = [
+  Events1000000000001,
+  ExecutionTimes1000000000002,
+  Sessions1000000000003,
+  Questions1000000000004,
+];
 
 /** One transaction under one lock: of several services that start at once, one migrates and the rest find it done. */
 export async function migrate(source: DataSource, namespace: string): Promise<void> {

@@ -28,6 +28,7 @@ export type SessionRow = Row<SessionState> & {
   status: string;
   started_position: number | null;
   ended_position: number | null;
+  is_asking: boolean;
 };
 export type MessageRow = Row<Message> & {
   target: string;
@@ -87,6 +88,7 @@ export const READ_MODELS = {
     status: text,
     started_position: bigint,
     ended_position: bigint,
+    is_asking: { type: 'boolean' },
   }),
   messages: table<MessageRow>('messages', { target: text, role: text, read_by: text, receipt: text }),
   hooks: table<HookRow>('hooks', { name: text, removed: { type: 'boolean' } }),

@@ -1,0 +1,56 @@
+import { Injectable } from '@nestjs/common';
+import { validate } from 'uuid';
+import { canonicalRole, HooklineError, NAME, NAME_RULE, TASK_INBOX } from '#contracts';
+import { findTask, subjectOf } from '#lifecycle';
+import { EventStore } from '#store';
+import type { Caller } from '../access/caller.js';
+import { Boards } from '../deciding/boards.js';
+import { TaskLocator } from '../tasks/task-locator.js';
+import { findSession, readSession } from './read-session.js';
+import type { StoredSession } from './read-session.js';
+
+export interface Inbox {
+  /** A role, a session's whole id, or `task:` and a task's subject. */
+  target: string;
+  /** The target itself, or the role of the session that it names. */
+  role: string;
+  session?: StoredSession;
+  /** The subject of the task that the target names. */
+  task?: string;
+}
+
+/** A shorter or other word is always a role. */
+const ID_PREFIX = /^[\da-f]{4}[\da-f-]*$/;
+
+/** Finds what a message's target, or the name of a task, stands for. */
+@Injectable()
+export class Inboxes {
+  constructor(
+    private readonly store: EventStore,
+    private readonly boards: Boards,
+    private readonly locator: TaskLocator,
+  ) {}
+
+  async find(written: string, caller: Caller): Promise<Inbox> {
+    const name = canonicalRole(written);
+    if (name.startsWith(TASK_INBOX)) {
+      const task = await this.taskNamed(written.trim().slice(TASK_INBOX.length).trim(), caller);
+      return { target: TASK_INBOX + task, role: TASK_INBOX + task, task };
+    }
+    if (!NAME.test(name))
+      throw new HooklineError(
+        'invalid-request',
+        `a target is task:ID, a session's id or a role: ${NAME_RULE}`,
+      );
+    const session = ID_PREFIX.test(name)
+      ? await (validate(name) ? readSession : findSession)(this.store, name)
+      : undefined;
+    return { target: session?.session.sessionId ?? name, role: session?.session.role ?? name, session };
+  }
+
+  /** The subject of a task that exists. */
+  async taskNamed(name: string, caller: Caller): Promise<string> {
+    const { board } = await this.boards.read(await this.locator.streamOf(name, caller));
+    return subjectOf(findTask(board, name).task);
+  }
+}

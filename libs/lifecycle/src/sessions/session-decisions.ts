@@ -1,0 +1,99 @@
+import { usageOf } from '#contracts';
+import type { Outcome, Role } from '#contracts';
+import { identityOf } from './session-facts.js';
+import type { QuestionAsked, Suspension, SessionChange, SessionStart } from './session-facts.js';
+import type { SessionState } from './session.js';
+
+/** How long an agent that has asked a question or moved its task on is given to end its turn by itself. */
+export const GRACE_MS = 10_000;
+
+export type Refusal = { refusal: string };
+
+/** `lapsed` says that the worker stopped answering, where a clean stop reports `interrupted` itself. */
+export type RunOutcome = Outcome & { lapsed?: true };
+
+/** What follows a run: the end of the session, or another run. */
+export function finishRun(
+  state: SessionState,
+  outcome: RunOutcome,
+  start: SessionStart['data'],
+  role: Role,
+): SessionChange {
+  const { session, cancelling, stop } = state;
+  const { status, output, error, lapsed } = outcome;
+  const data = { ...identityOf(session), output, error };
+  const cause = cancelling ? undefined : causeToGoOn(state, outcome, start, role);
+  if (cause) return { type: 'action:run-ended', data: { ...data, cause } };
+  if (status === 'succeeded') return { type: 'session:completed', data };
+  if (cancelling) return { type: 'session:cancelled', data: { ...data, error: stop?.reason ?? error } };
+  return { type: 'session:failed', data: { ...data, lost: lapsed && 'worker' } };
+}
+
+function causeToGoOn(
+  { run, retries = 0 }: SessionState,
+  { status, output, postponed, lapsed }: RunOutcome,
+  { call, awaited, taskId }: SessionStart['data'],
+  { retry = 0 }: Role,
+): Suspension | undefined {
+  if (run?.askedAt !== undefined) return 'question';
+  if (status === 'succeeded' || run?.movedTaskAt !== undefined) return undefined;
+  if (postponed) return 'usage-limit';
+  if (status === 'failed' && (usageOf({ output }).costUsd ?? 0) >= (run?.budgetUsd ?? Infinity))
+    return 'budget';
+  // A call is not safe to repeat, and its action has a `retry` of its own.
+  if (call) return undefined;
+  if (status === 'interrupted' && !lapsed) return 'restart';
+  // A task's retry is a new session, but an action or a workflow can wait only for the session that it spawned.
+  return (awaited === true || taskId === undefined) && retries < retry ? 'retry' : undefined;
+}
+
+/** Without a `reason` it is a person's request, and stops the agent at once. */
+export function cancelSession({ session, run }: SessionState, reason?: string): SessionChange {
+  const identity = identityOf(session);
+  if (session.status !== 'running')
+    return { type: 'session:cancelled', data: { ...identity, error: reason ?? 'cancelled on request' } };
+  const stopAt =
+    reason === undefined || run?.movedTaskAt === undefined ? undefined : afterGrace(run.movedTaskAt);
+  return { type: 'action:cancel-requested', data: { ...identity, reason, stopAt } };
+}
+
+/** Whether the worker is to stop the session's agent now. */
+export function mustStop({ cancelling, stop, run }: SessionState, now: string): boolean {
+  if (cancelling && (stop?.stopAt ?? now) <= now) return true;
+  return run?.askedAt !== undefined && afterGrace(run.askedAt) <= now;
+}
+
+/** The fact for a session that has moved its task on. One that was to go on after a run has nothing left to do. */
+export function noteFinalMove({ session, run }: SessionState): SessionChange {
+  const isDone = session.status !== 'running' && run?.askedAt === undefined;
+  return { type: isDone ? 'session:completed' : 'action:task-moved', data: identityOf(session) };
+}
+
+/** Asking the open question again changes nothing. */
+export function askQuestion(
+  { session, cancelling }: SessionState,
+  question: Omit<QuestionAsked['data'], 'sessionId' | 'role'>,
+): SessionChange[] | Refusal {
+  if (session.question?.text === question.text) return [];
+  if (session.question)
+    return {
+      refusal: `it has asked "${session.question.text}"; end your turn, and ask again once that is answered`,
+    };
+  if (cancelling) return { refusal: 'it is being stopped' };
+  if (session.status !== 'running') return { refusal: `it is ${session.status}` };
+  return [{ type: 'question:asked', data: { ...identityOf(session), ...question } }];
+}
+
+export function answerQuestion(
+  { session }: SessionState,
+  questionId: string,
+  answer: string,
+): SessionChange[] | Refusal {
+  if (session.question?.questionId !== questionId) return { refusal: 'that question is no longer open' };
+  const { text } = session.question;
+  return [{ type: 'question:answered', data: { ...identityOf(session), questionId, text, answer } }];
+}
+
+function afterGrace(time: string): string {
+  return new Date(Date.parse(time) + GRACE_MS).toISOString();
+}
