@@ -4,3 +4,4 @@ export { Metrics } from './metrics.js';
 export { Startup } from './service.js';
 export type { Service } from './service.js';
 export { problemOf, sendProblem } from './problem.js';
+export { Wakeup } from './wakeup.js';

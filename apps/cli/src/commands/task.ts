@@ -167,19 +167,18 @@ function withTaskOptions(command: Command): Command {
     .option(
       '--depends-on <task>',
       'a task that must be done first, in any chain; repeat it for several',
-      (name, earlier: string[] = []) => [
-        ...earlier,
-        ...name
-          .split(',')
-          .map((each) => each.trim())
-          .filter(Boolean),
-      ],
+      moreNames,
     )
     .addOption(
       new Option('--parallel', 'depend on no task, not even the one before it').conflicts('dependsOn'),
     )
     .option('--priority <n>', 'higher starts first (default: 0)', wholeNumber(-1e6, 1e6))
     .addOption(waitOption());
+}
+
+/** Collects the values of a repeated option, each of which may be a list with commas. */
+function moreNames(value: string, earlier?: string[]): string[] {
+  return [...(earlier ?? []), ...value.split(/[\s,]+/).filter(Boolean)];
 }
 
 type FileFields = Awaited<ReturnType<typeof readOneTask>>;

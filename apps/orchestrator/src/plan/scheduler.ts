@@ -14,7 +14,7 @@ import {
 import type { HooklineEvent } from '#contracts';
 import type { Definitions } from '#hooks';
 import { StartQueue } from '#lifecycle';
-import { Log, throttled } from '#service';
+import { Log, throttled, Wakeup } from '#service';
 import { EventStore, READ_MODELS } from '#store';
 import { Boards } from '../deciding/boards.js';
 import { CurrentDefinitions } from '../deciding/current-definitions.js';
@@ -37,7 +37,8 @@ interface Memory {
   inbox: HooklineEvent[];
   /** The position of the latest event that it has taken. */
   position: number;
-  /** None until it is loaded, and while neither `autostart` nor `landing` is set. */
+  /** Neither `autostart` nor `landing` is set, so it keeps no queue and needs no task's events. */
+  isOff: boolean;
   queue?: StartQueue;
   /** The head of the history when the queue was loaded. Until it has taken that event, the queue may be behind. */
   loadedAt: number;
@@ -63,53 +64,36 @@ export class Scheduler {
 
   /** `position` is that of the last event that the process manager has read. */
   start(position: number): Scheduling {
-    const memory: Memory = { inbox: [], position, loadedAt: 0, ended: new Set() };
+    const memory: Memory = { inbox: [], position, isOff: false, loadedAt: 0, ended: new Set() };
     const stopping = new AbortController();
-    const warn = throttled(this.log);
-    let [isDue, isOn] = [true, true];
-    let wake: (() => void) | undefined;
-
-    const loop = async (): Promise<void> => {
-      while (!stopping.signal.aborted) {
-        [isDue, isOn] = [false, true];
-        const mustRecheck = await this.pass(memory, stopping.signal).catch((error: unknown) => {
-          if (!stopping.signal.aborted) warn(`the scheduler failed, and will try again: ${messageOf(error)}`);
-          memory.queue = undefined;
-          return true;
-        });
-        isOn = isDue || memory.queue !== undefined;
-        const timer = mustRecheck ? setTimeout(nudge, RECHECK_MS) : undefined;
-        await new Promise<void>((resolve) => {
-          wake = resolve;
-          if (isDue) resolve();
-        });
-        clearTimeout(timer);
-      }
-    };
-    const nudge = (): void => {
-      isDue = isOn = true;
-      wake?.();
-    };
-    const looping = loop();
-
+    const wakeup = new Wakeup(stopping.signal);
+    const looping = this.loop(memory, wakeup, stopping.signal);
     return {
       take: (events) => {
-        const wasBehind = memory.position < memory.loadedAt;
+        const wanted = events.filter(
+          (event) => event.stream === DEFINITIONS_STREAM || endedTarget(event) !== undefined || (!memory.isOff && bearsOnStarts(event)),
+        );
+        if (wanted.length > 0 || memory.position < memory.loadedAt) wakeup.wake();
+        memory.inbox.push(...wanted);
         memory.position = events.at(-1)?.position ?? memory.position;
-        for (const event of events) {
-          if (event.stream !== DEFINITIONS_STREAM && !endedTarget(event) && !(isOn && bearsOnStarts(event)))
-            continue;
-          memory.inbox.push(event);
-          nudge();
-        }
-        if (wasBehind) nudge();
       },
       stop: () => {
         stopping.abort();
-        nudge();
         return looping;
       },
     };
+  }
+
+  private async loop(memory: Memory, wakeup: Wakeup, signal: AbortSignal): Promise<void> {
+    const warn = throttled(this.log);
+    while (!signal.aborted) {
+      const mustRecheck = await this.pass(memory, signal).catch((error: unknown) => {
+        if (!signal.aborted) warn(`the scheduler failed, and will try again: ${messageOf(error)}`);
+        memory.queue = undefined;
+        return true;
+      });
+      await wakeup.wait(mustRecheck ? RECHECK_MS : undefined);
+    }
   }
 
   /** Returns true if it must be repeated soon, even if nothing happens. */
@@ -124,7 +108,8 @@ export class Scheduler {
     }
     const definitions = await this.definitions.read();
     const { autostart, landing } = definitions.config;
-    if (!autostart && !landing) memory.queue = undefined;
+    memory.isOff = !autostart && !landing;
+    if (memory.isOff) memory.queue = undefined;
     else if (!memory.queue) await this.load(memory);
     if (position < memory.loadedAt) return memory.position >= memory.loadedAt && this.pass(memory, signal);
 

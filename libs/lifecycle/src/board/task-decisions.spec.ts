@@ -6,7 +6,7 @@ import { chainStatus, foldBoard, tasksOf } from './board.js';
 import type { Board, BoardFact } from './board.js';
 import { addChain, firstTransition, reviewChain } from './chain-decisions.js';
 import { requestTransition, taskTransition } from './guards.js';
-import { addTask } from './task-changes.js';
+import { addTask, editTask } from './task-changes.js';
 import { allowedVerbs } from './task-decisions.js';
 
 const NOW = '2030-01-01T00:00:00.000Z';
@@ -126,6 +126,13 @@ describe('a task', () => {
     });
   });
 
+  it('keeps the status that unblock restores when it is edited, and has no event for an edit that changes nothing', () => {
+    const edit: Step = (board) => editTask(board, 'a', { title: 'New', body: undefined }, NOW);
+    const { when } = given(add('a'), move('start'), move('block'), edit);
+    expect(when(move('unblock'))).toMatchObject([{ data: { task: { title: 'New', status: 'in-progress' } } }]);
+    expect(when(edit)).toEqual([]);
+  });
+
   it('cannot be added twice, nor be called "next"', () => {
     expect(() => given(add('a')).when(add('a'))).toThrow('task C/a already exists');
     expect(() => given().when(add('next'))).toThrow('choose another id');
@@ -177,6 +184,18 @@ describe('a chain', () => {
       { subject: 'C/b' },
     ]);
     expect(given(add('a'), move('start')).when(move('start', 'C/next'))).toEqual([]);
+  });
+
+  it('takes as "next" no task with an open dependency, and a parallel one by its priority', () => {
+    const planned = (id: string, fields: object): Step => (board) => addTask(board, { id, chainId: 'C', ...fields }, NOW);
+    const next = (...steps: Step[]) => given(add('a'), move('start'), ...steps).when(move('start', 'C/next'))[0]?.subject;
+    expect(next(planned('b', { dependsOn: ['C/a'] }), planned('c', { dependsOn: [] }))).toBe('C/c');
+    expect(next(add('b'), planned('c', { dependsOn: [], priority: 1 }))).toBe('C/c');
+    expect(next(add('b'), planned('c', { priority: 1 }))).toBe('C/b');
+  });
+
+  it('does not complete when all of its tasks are cancelled', () => {
+    expect(given(add('a')).when(move('cancel'))).toMatchObject([{ data: { chain: { status: 'cancelled' } } }]);
   });
 
   it('accepts exactly the transitions that it offers, whatever came before', () => {
