@@ -432,10 +432,13 @@ describe.each([...MODES])('%s', (mode) => {
     const start = repo.commit('Add the recipe');
     chat.replies.push({ status: 503 });
 
-    await hookline.api.chains.add({ id: 'greetings', title: 'Greet people' });
+    await hookline.api.chains.add({
+      id: 'greetings',
+      title: 'Greet people',
+      metadata: { branch: 'greetings' },
+    });
     for (const id of ['hello', 'bye'])
       await hookline.api.tasks.add({ id, chainId: 'greetings', title: `Say ${id}` });
-    await hookline.api.chains.transition('greetings', 'start');
     await until('the chat message', () => chat.requests.length === 2, 100_000);
     await hookline.idle();
 
@@ -444,16 +447,16 @@ describe.each([...MODES])('%s', (mode) => {
       'succeeded',
       'succeeded',
     ]);
-    expect(remote('log', '--format=%s', `${start}..hookline/chain/greetings`).split('\n')).toEqual([
+    expect(remote('log', '--format=%s', `${start}..greetings`).split('\n')).toEqual([
       'Say bye',
       'Say bye',
       'Say hello',
       'Say hello',
     ]);
-    expect(remote('show', 'hookline/chain/greetings:src/hello.mjs')).toMatch(/^\/\/ Says its own name/);
+    expect(remote('show', 'greetings:src/hello.mjs')).toMatch(/^\/\/ Says its own name/);
     expect(github.issues[1]).toMatchObject({
       title: 'Greet people',
-      pull: { head: 'hookline/chain/greetings', base: 'main' },
+      pull: { head: 'greetings', base: 'main' },
     });
     expect(JSON.parse(chat.requests[1]?.body ?? '')).toEqual({
       text: `Greet people is ready for a look: ${github.url}/acme/shop/2`,
@@ -468,7 +471,7 @@ describe.each([...MODES])('%s', (mode) => {
     expect(await events('git:committed', 'greetings/hello')).toMatchObject(
       [1, 2].map(() => ({ executionid: expect.any(String), data: { taskId: 'hello' } })),
     );
-    expect(await events('git:merged', 'refs/heads/hookline/chain/greetings')).toHaveLength(2);
+    expect(await events('git:merged', 'refs/heads/greetings')).toHaveLength(2);
     expect(
       await deliver('pull_request', { ...OPENED, repository: { full_name: 'Acme/shop' } }),
     ).toMatchObject({ duplicate: true });

@@ -22,7 +22,7 @@ describe('a task list', () => {
     repo.create({
       '.hookline/hooks.yaml': '',
       [LIST]:
-        '\ufeff## Setup\r\n- [X] T001 One\r\n- [ ] T002 [P] Two\r\n- [ ] T003 [P] Three\r\n- [ ] T004 Four\r\n',
+        '\ufeff## Setup\r\n- [X] T001 One\r\n- [ ] T002 [P] Two\r\n- [ ] T003 [P] Three\r\n-\u00a0[ ] T004 Four\r\n',
       'specs/004-loans/plan.md': '',
     });
     const { stdout } = await run('specs/004-loans', '--dry-run');

@@ -21,13 +21,17 @@ inEachMode({ files }, (deployment) => {
     for (const verb of verbs) await deployment.api.tasks.transition(subject, verb);
   };
   const reaches = (subject: string, status: string) =>
-    until(`${subject} to be ${status}`, async () => (await deployment.api.tasks.get(subject)).status === status);
+    until(
+      `${subject} to be ${status}`,
+      async () => (await deployment.api.tasks.get(subject)).status === status,
+    );
   const finish = async (subject: string) => {
     await reaches(subject, 'in-progress');
     await move(subject, 'submit', 'approve');
   };
   const waitOf = async (subject: string) => (await deployment.api.tasks.get(subject)).waitingFor;
-  const eventsOf = async (type: string, subject: string) => (await deployment.api.events.list({ type, subject })).items;
+  const eventsOf = async (type: string, subject: string) =>
+    (await deployment.api.events.list({ type, subject })).items;
   const starts = async (prefix: string) =>
     (await deployment.api.events.list({ type: 'task:started' })).items.flatMap(({ subject = '' }) =>
       subject.startsWith(prefix) ? subject.slice(prefix.length) : [],
@@ -35,11 +39,22 @@ inEachMode({ files }, (deployment) => {
 
   it('refuses a start while a dependency in any chain is open, and an unknown dependency or a cycle by name', async () => {
     await add('api/schema');
-    const added = await repo.run(['task', 'add', 'web/form', '--depends-on', 'schema', '--priority', '-2', '--json']);
+    const added = await repo.run([
+      'task',
+      'add',
+      'web/form',
+      '--depends-on',
+      'schema',
+      '--priority',
+      '-2',
+      '--json',
+    ]);
     expect(JSON.parse(added.stdout)).toMatchObject({ dependsOn: ['api/schema'], priority: -2 });
     await add('web/page');
     await expect(move('web/form', 'start')).rejects.toThrow('it depends on api/schema (todo)');
-    await expect(add('web/x', { dependsOn: ['nope'] })).rejects.toThrow('there is no task nope for web/x to depend on');
+    await expect(add('web/x', { dependsOn: ['nope'] })).rejects.toThrow(
+      'there is no task nope for web/x to depend on',
+    );
     expect(await repo.run(['task', 'edit', 'api/schema', '--depends-on', 'page'])).toMatchObject({
       exitCode: 2,
       stderr: expect.stringContaining('cycle of dependencies: api/schema → web/page → web/form → api/schema'),
@@ -47,7 +62,9 @@ inEachMode({ files }, (deployment) => {
 
     await deployment.api.chains.add({ id: 'later', dependsOn: ['api'] });
     await add('later/a');
-    await expect(add('api/x', { dependsOn: ['later/a'] })).rejects.toThrow('api/x → later/a → chain api → api/x');
+    await expect(add('api/x', { dependsOn: ['later/a'] })).rejects.toThrow(
+      'api/x → later/a → chain api → api/x',
+    );
   });
 
   it('completes a chain without its cancelled tasks, and has a person decide on what depends on one', async () => {
@@ -56,8 +73,14 @@ inEachMode({ files }, (deployment) => {
     await move('short/a', 'start', 'submit', 'approve');
     await move('short/b', 'cancel');
     expect(await eventsOf('chain:completed', 'short')).toHaveLength(1);
-    expect(await waitOf('needs-b')).toMatchObject({ kind: 'dependency', needsPerson: true, command: 'hookline task retry short/b' });
-    expect(await deployment.api.tasks.edit('needs-b', { dependsOn: [] })).toMatchObject({ events: [{ type: 'task:edited' }] });
+    expect(await waitOf('needs-b')).toMatchObject({
+      kind: 'dependency',
+      needsPerson: true,
+      command: 'hookline task retry short/b',
+    });
+    expect(await deployment.api.tasks.edit('needs-b', { dependsOn: [] })).toMatchObject({
+      events: [{ type: 'task:edited' }],
+    });
     await move('needs-b', 'start', 'cancel');
     expect(await deployment.api.tasks.retry('short/b')).toMatchObject({ status: 'todo' });
   });
@@ -99,7 +122,9 @@ inEachMode({ files }, (deployment) => {
     await finish('auto-2/free');
     await deployment.idle();
     expect(repo.lines('gate.log')).toEqual(['ran']);
-    expect(await waitOf('auto-2/gated')).toMatchObject({ text: expect.stringContaining('guard "gate" failed') });
+    expect(await waitOf('auto-2/gated')).toMatchObject({
+      text: expect.stringContaining('guard "gate" failed'),
+    });
   });
 
   it("starts a person's task as a new root, and a hook's task within the hook's root", async () => {

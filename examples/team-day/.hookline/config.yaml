@@ -6,4 +6,7 @@ runners:
   implementer: { command: [node, agents/implement.mjs] }
   reviewer: { command: [node, agents/review.mjs] }
 
+autostart: 2
+landing: { into: main, verify: [node check.mjs] }
+
 secrets: [CHAT_WEBHOOK_URL]

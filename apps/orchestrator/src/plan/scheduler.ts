@@ -71,7 +71,10 @@ export class Scheduler {
     return {
       take: (events) => {
         const wanted = events.filter(
-          (event) => event.stream === DEFINITIONS_STREAM || endedTarget(event) !== undefined || (!memory.isOff && bearsOnStarts(event)),
+          (event) =>
+            event.stream === DEFINITIONS_STREAM ||
+            endedTarget(event) !== undefined ||
+            (!memory.isOff && bearsOnStarts(event)),
         );
         if (wanted.length > 0 || memory.position < memory.loadedAt) wakeup.wake();
         memory.inbox.push(...wanted);

@@ -20,10 +20,19 @@ function started(...guarded: string[]) {
   /** Returns the guards that ran and the events that followed. The task's worktree is at `commitHash`. */
   const make = (verb: TaskTransition['verb'], details = {}, commitHash?: string) => {
     const before = history.length;
-    history.push(...requestTransition(foldBoard(history), { of: 'task', subject: 'C/a', verb, ...details }, {}, rules));
+    history.push(
+      ...requestTransition(foldBoard(history), { of: 'task', subject: 'C/a', verb, ...details }, {}, rules),
+    );
     for (let request = pending(); request; request = pending()) {
-      const executions = request.hooks.map(({ id }) => ({ trigger: { hookId: id }, status: 'succeeded', current: 0, steps: [{ output: { commitHash } }] }));
-      history.push(...settleTransition(foldBoard(history), request, executions as unknown as ExecutionState[], rules));
+      const executions = request.hooks.map(({ id }) => ({
+        trigger: { hookId: id },
+        status: 'succeeded',
+        current: 0,
+        steps: [{ output: { commitHash } }],
+      }));
+      history.push(
+        ...settleTransition(foldBoard(history), request, executions as unknown as ExecutionState[], rules),
+      );
     }
     return history.slice(before).flatMap((fact) => {
       if (fact.type === 'hook:requested') return fact.data.hooks.map(({ name }) => `guard ${name}`);
@@ -35,7 +44,11 @@ function started(...guarded: string[]) {
 
 it("commits after the user's guards of a submit, and lands that commit", () => {
   const { make, task } = started('task:submitted');
-  expect(make('submit', {}, 'abc1234')).toEqual(['guard task:submitted', 'guard landing.commit', 'task:submitted']);
+  expect(make('submit', {}, 'abc1234')).toEqual([
+    'guard task:submitted',
+    'guard landing.commit',
+    'task:submitted',
+  ]);
   expect(make('approve', { commit: 'abc1234' }, 'a later commit')).toEqual(['task:approved']);
   expect(task()).toMatchObject({ status: 'landing', commitHash: 'abc1234' });
   expect(make('land', { commit: 'def5678' })).toEqual(['task:landed', 'task:completed', 'chain:completed']);
@@ -45,7 +58,9 @@ it("commits after the user's guards of a submit, and lands that commit", () => {
 it('refuses the approval of another commit than the submitted one', () => {
   const { make } = started();
   make('submit', {}, 'abc1234');
-  expect(() => make('approve', { commit: '0000000' })).toThrow('its submitted commit is abc1234, not 0000000');
+  expect(() => make('approve', { commit: '0000000' })).toThrow(
+    'its submitted commit is abc1234, not 0000000',
+  );
 });
 
 it('completes a task that has no commit on its approval', () => {
@@ -77,13 +92,16 @@ it("counts the queue's rejections towards the limit, through each approval", () 
   expect(task()?.commitHash).toBeUndefined();
 });
 
-it.each(['block', 'cancel', 'reject', 'retry'] as const)('refuses to %s a task while its target is being moved', (verb) => {
-  const { make, history } = started();
-  make('submit', {}, 'abc1234');
-  make('approve');
-  history.push({ type: 'action:locked', data: { taskId: 'a' } });
-  expect(() => make(verb)).toThrow('is being merged right now');
-});
+it.each(['block', 'cancel', 'reject', 'retry'] as const)(
+  'refuses to %s a task while its target is being moved',
+  (verb) => {
+    const { make, history } = started();
+    make('submit', {}, 'abc1234');
+    make('approve');
+    history.push({ type: 'action:locked', data: { taskId: 'a' } });
+    expect(() => make(verb)).toThrow('is being merged right now');
+  },
+);
 
 it('has a retry of a blocked task pass the guards of an unblock', () => {
   const { make } = started('task:unblocked');

@@ -129,7 +129,9 @@ describe('a task', () => {
   it('keeps the status that unblock restores when it is edited, and has no event for an edit that changes nothing', () => {
     const edit: Step = (board) => editTask(board, 'a', { title: 'New', body: undefined }, NOW);
     const { when } = given(add('a'), move('start'), move('block'), edit);
-    expect(when(move('unblock'))).toMatchObject([{ data: { task: { title: 'New', status: 'in-progress' } } }]);
+    expect(when(move('unblock'))).toMatchObject([
+      { data: { task: { title: 'New', status: 'in-progress' } } },
+    ]);
     expect(when(edit)).toEqual([]);
   });
 
@@ -187,15 +189,21 @@ describe('a chain', () => {
   });
 
   it('takes as "next" no task with an open dependency, and a parallel one by its priority', () => {
-    const planned = (id: string, fields: object): Step => (board) => addTask(board, { id, chainId: 'C', ...fields }, NOW);
-    const next = (...steps: Step[]) => given(add('a'), move('start'), ...steps).when(move('start', 'C/next'))[0]?.subject;
+    const planned =
+      (id: string, fields: object): Step =>
+      (board) =>
+        addTask(board, { id, chainId: 'C', ...fields }, NOW);
+    const next = (...steps: Step[]) =>
+      given(add('a'), move('start'), ...steps).when(move('start', 'C/next'))[0]?.subject;
     expect(next(planned('b', { dependsOn: ['C/a'] }), planned('c', { dependsOn: [] }))).toBe('C/c');
     expect(next(add('b'), planned('c', { dependsOn: [], priority: 1 }))).toBe('C/c');
     expect(next(add('b'), planned('c', { priority: 1 }))).toBe('C/b');
   });
 
   it('does not complete when all of its tasks are cancelled', () => {
-    expect(given(add('a')).when(move('cancel'))).toMatchObject([{ data: { chain: { status: 'cancelled' } } }]);
+    expect(given(add('a')).when(move('cancel'))).toMatchObject([
+      { data: { chain: { status: 'cancelled' } } },
+    ]);
   });
 
   it('accepts exactly the transitions that it offers, whatever came before', () => {

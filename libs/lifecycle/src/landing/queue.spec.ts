@@ -39,7 +39,9 @@ class World {
   /** A task whose target is being moved is locked, so it cannot be withdrawn. */
   withdraw(index: number) {
     const entry = this.waiting[index % this.waiting.length];
-    const isLocked = this.running?.step.step === 'move' && entriesOf(this.running).some(({ subject }) => subject === entry?.subject);
+    const isLocked =
+      this.running?.step.step === 'move' &&
+      entriesOf(this.running).some(({ subject }) => subject === entry?.subject);
     if (!isLocked) this.waiting = this.waiting.filter((each) => each !== entry);
   }
 
@@ -74,7 +76,9 @@ class World {
   }
 
   private finish(run: QueueRun) {
-    const result = this.isWorkerBroken ? { error: 'there is no branch main' } : { output: this.perform(run.step) };
+    const result = this.isWorkerBroken
+      ? { error: 'there is no branch main' }
+      : { output: this.perform(run.step) };
     const { state, verdicts } = afterRun(run, { executionId: 'E', time: this.now(), ...result });
     this.state = state;
     for (const { entry, verb, reason } of verdicts) {
@@ -109,7 +113,8 @@ class World {
     }
     if (subjects.length > 0 && result.merged.length === 0) return result;
     this.verified.push(subjects.join(' '));
-    if (!passes(result.candidate)) return { ...result, failure: { command: 'npm test', error: 'exit 1', output: '1 failed' } };
+    if (!passes(result.candidate))
+      return { ...result, failure: { command: 'npm test', error: 'exit 1', output: '1 failed' } };
     this.passed.add(result.candidate);
     return result;
   }
@@ -135,7 +140,9 @@ it('halves a failed batch until the culprit is alone, and blames it only once th
   const world = new World().approve('a', 'rename', 'call', 'd').drain();
   expect(world.verified).toEqual(['a rename call d', 'a rename', 'call', '', 'd']);
   expect(world.landed).toEqual(['a', 'rename', 'd']);
-  expect(world.rejected.get('call')).toMatch(/fails verify.*"npm test": exit 1\n1 failed\n.*executions show E/s);
+  expect(world.rejected.get('call')).toMatch(
+    /fails verify.*"npm test": exit 1\n1 failed\n.*executions show E/s,
+  );
 });
 
 it('needs 5 runs for 40 tasks in batches of 8, and at most 11 wherever one bad task stands', () => {
@@ -159,7 +166,11 @@ it('does not blame a task for a conflict with one that then fails', () => {
 
 it('blames nobody while the target fails by itself, and goes on when it moves', () => {
   const world = new World().commit('bad').approve('a', 'b').drain();
-  expect(world).toMatchObject({ landed: [], rejected: new Map(), state: { obstacle: { kind: 'failing-target' } } });
+  expect(world).toMatchObject({
+    landed: [],
+    rejected: new Map(),
+    state: { obstacle: { kind: 'failing-target' } },
+  });
   expect(world.commit('mend').drain().landed).toEqual(['a', 'b']);
 });
 
@@ -195,27 +206,45 @@ it('moves the target only to a commit that passed, with tasks that still wait, w
   const change = fc.constantFrom('ok', 'ok', 'ok', 'bad', 'mend', 'rename', 'call', 'edit');
   const happening = fc.oneof(
     { weight: 12, arbitrary: fc.boolean().map((isTimeUp) => (world: World) => world.tick(isTimeUp)) },
-    { weight: 4, arbitrary: change.map((kind) => (world: World, index: number) => world.approve(`${kind}-${index}`)) },
+    {
+      weight: 4,
+      arbitrary: change.map((kind) => (world: World, index: number) => world.approve(`${kind}-${index}`)),
+    },
     change.map((kind) => (world: World) => world.commit(kind)),
-    fc.nat().map((index) => (world: World) => { world.withdraw(index); }),
+    fc.nat().map((index) => (world: World) => {
+      world.withdraw(index);
+    }),
     fc
       .tuple(fc.constantFrom('isPaused', 'isDirty', 'isWorkerBroken'), fc.constantFrom(true, false, false))
-      .map(([key, value]) => (world: World) => Object.assign(world, { [key]: value })),
-    fc.constantFrom('first', 'second').map((settings) => (world: World) => Object.assign(world, { settings })),
+      .map(
+        ([key, value]) =>
+          (world: World) =>
+            Object.assign(world, { [key]: value }),
+      ),
+    fc
+      .constantFrom('first', 'second')
+      .map((settings) => (world: World) => Object.assign(world, { settings })),
   );
   const seen = { landed: 0, rejected: 0 };
-  const property = fc.property(fc.integer({ min: 1, max: 8 }), fc.array(happening, { minLength: 30, maxLength: 200 }), (batch, happenings) => {
-    const world = new World(batch);
-    for (const [index, happen] of happenings.entries()) happen(world, index);
+  const property = fc.property(
+    fc.integer({ min: 1, max: 8 }),
+    fc.array(happening, { minLength: 30, maxLength: 200 }),
+    (batch, happenings) => {
+      const world = new World(batch);
+      for (const [index, happen] of happenings.entries()) happen(world, index);
 
-    Object.assign(world, { isPaused: false, isDirty: false, isWorkerBroken: false }).commit('mend').drain().tick(true);
-    expect(world.drain().waiting).toEqual([]);
-    expect(passes(world.target)).toBe(true);
-    expect(world.target.split(' ').filter((each) => each.includes('-'))).toEqual(world.landed);
-    expect([...world.rejected.keys()].filter((subject) => /^(ok|mend)/.test(subject))).toEqual([]);
-    seen.landed += world.landed.length;
-    seen.rejected += world.rejected.size;
-  });
+      Object.assign(world, { isPaused: false, isDirty: false, isWorkerBroken: false })
+        .commit('mend')
+        .drain()
+        .tick(true);
+      expect(world.drain().waiting).toEqual([]);
+      expect(passes(world.target)).toBe(true);
+      expect(world.target.split(' ').filter((each) => each.includes('-'))).toEqual(world.landed);
+      expect([...world.rejected.keys()].filter((subject) => /^(ok|mend)/.test(subject))).toEqual([]);
+      seen.landed += world.landed.length;
+      seen.rejected += world.rejected.size;
+    },
+  );
   fc.assert(property, { seed: 16, numRuns: 300 });
   expect(Math.min(seen.landed, seen.rejected)).toBeGreaterThan(300);
 });

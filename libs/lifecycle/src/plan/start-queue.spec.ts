@@ -16,7 +16,13 @@ const all = (queue: StartQueue): string[] => {
 
 it('offers the highest priority first, and then the oldest', () => {
   const older = { createdAt: '2029-01-01T00:00:00.000Z' };
-  const queue = new StartQueue([task('a'), task('b', { priority: -1 }), task('c'), task('d', older), task('e')]);
+  const queue = new StartQueue([
+    task('a'),
+    task('b', { priority: -1 }),
+    task('c'),
+    task('d', older),
+    task('e'),
+  ]);
   queue.apply(changed('e', { priority: 5 }));
   queue.apply(changed('a', { title: 'It keeps its place' }));
   expect(all(queue)).toEqual(['e', 'd', 'a', 'c', 'b']);
@@ -36,7 +42,10 @@ it('counts a place for each task under way or starting, and none for one that is
   const queue = new StartQueue(statuses.map((status) => task(status, { status })));
   const session = { sessionId: 'S', taskId: 'in-progress' };
   const counts = [
-    { type: 'hook:requested', data: { trigger: { type: 'task:started' }, guarding: { move: { subject: 'todo' } } } },
+    {
+      type: 'hook:requested',
+      data: { trigger: { type: 'task:started' }, guarding: { move: { subject: 'todo' } } },
+    },
     { type: 'hook:refused', subject: 'todo', data: {} },
     { type: 'question:asked', data: session },
     { type: 'question:answered', data: session },

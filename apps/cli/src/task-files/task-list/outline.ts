@@ -46,7 +46,9 @@ const EXAMPLE = /^<!--[^]*-->|^(```|~~~)[^]*\1\s*$/;
 
 export function readOutline(markdown: string): Outline {
   const { body } = splitFrontMatter(markdown);
-  const text = markdown.slice(0, markdown.length - body.length).replace(/[^\n]/g, '') + body;
+  const blankLines = markdown.slice(0, markdown.length - body.length).replace(/[^\n]/g, '');
+  // Text pasted from a web page has no-break spaces, which Markdown does not take for indentation.
+  const text = blankLines + body.replaceAll('\u00a0', ' ');
   const outline: Outline = { lines: text.split('\n'), entries: [], strayLines: [] };
   const sourceOf = ({ position }: Nodes): string => text.slice(position?.start.offset, position?.end.offset);
   let section: Section = { heading: '', depth: 0, prose: [] };
