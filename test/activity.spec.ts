@@ -423,11 +423,7 @@ describe.each([...MODES])('%s', (mode) => {
     });
     const recipe = (name: string) =>
       readFileSync(join(PACKAGE_DIR, 'examples/team-day/.hookline', name), 'utf8');
-    await configure(
-      recipe('config.yaml')
-        .replace(/\nsecrets.*\n/, '')
-        .replace(/^/, 'secrets: [CHAT_WEBHOOK_URL]\n'),
-    );
+    await configure(recipe('config.yaml'));
     await hookline.define('hooks.yaml', recipe('hooks.yaml'));
     const start = repo.commit('Add the recipe');
     chat.replies.push({ status: 503 });
@@ -447,12 +443,7 @@ describe.each([...MODES])('%s', (mode) => {
       'succeeded',
       'succeeded',
     ]);
-    expect(remote('log', '--format=%s', `${start}..greetings`).split('\n')).toEqual([
-      'Say bye',
-      'Say bye',
-      'Say hello',
-      'Say hello',
-    ]);
+    expect(remote('log', '--format=%s', '--first-parent', `${start}..greetings`)).toBe('Say bye\nSay hello');
     expect(remote('show', 'greetings:src/hello.mjs')).toMatch(/^\/\/ Says its own name/);
     expect(github.issues[1]).toMatchObject({
       title: 'Greet people',

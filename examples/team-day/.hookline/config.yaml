@@ -1,3 +1,7 @@
+autostart: 2
+landing: { into: main, verify: [node check.mjs] }
+secrets: [CHAT_WEBHOOK_URL]
+
 # The runners are scripts, so that the day can be played with no model. Put `claude` in their place for real work.
 roles:
   impl: { runner: implementer, permissions: edit, worktree: true, prompt: 'Implement task {{taskId}}.' }
@@ -5,8 +9,3 @@ roles:
 runners:
   implementer: { command: [node, agents/implement.mjs] }
   reviewer: { command: [node, agents/review.mjs] }
-
-autostart: 2
-landing: { into: main, verify: [node check.mjs] }
-
-secrets: [CHAT_WEBHOOK_URL]
