@@ -14,7 +14,7 @@ import { Log } from '#service';
 import { EventStore, Leaders } from '#store';
 import type { Term } from '#store';
 import { Workspace } from '#workspace';
-import { Wakeup } from './wakeup.js';
+import { FileWakeup } from './file-wakeup.js';
 
 /** A worktree whose task is done. Times are in epoch milliseconds. */
 interface Finished {
@@ -60,7 +60,7 @@ export class WorktreeSweeper implements OnApplicationBootstrap {
     const git = new Git(this.workspace.root, signal);
     /** Every worktree's task: `undefined` while it is not done. */
     const tasks = new Map<string, Finished | undefined>();
-    const wakeup = new Wakeup(signal, () => {
+    const wakeup = new FileWakeup(signal, () => {
       for (const task of tasks.values())
         if (task) task.nextLook = Math.min(task.nextLook, afterRest(task, AFTER_CHANGE_MS));
     });

@@ -29,7 +29,7 @@ export class Workflows {
   }
 
   async context(id: string): Promise<WorkflowContext> {
-    return this.sceneOf(id, await this.find(id));
+    return this.contextOf(id, await this.find(id));
   }
 
   /** With no id given, workflows are numbered: WF-1, WF-2 and so on. */
@@ -105,11 +105,11 @@ export class Workflows {
   ): Promise<Decided<WorkflowFact>> {
     return this.decisions.make<WorkflowFact>(caller, {
       stream: () => streamName('workflow', id),
-      decide: async (history, now) => rule(await this.sceneOf(id, foldWorkflow(history)), now),
+      decide: async (history, now) => rule(await this.contextOf(id, foldWorkflow(history)), now),
     });
   }
 
-  private async sceneOf(id: string, state: WorkflowState | undefined): Promise<WorkflowContext> {
+  private async contextOf(id: string, state: WorkflowState | undefined): Promise<WorkflowContext> {
     if (!state)
       throw new HooklineError('not-found', `there is no workflow ${id}; "hookline workflow list" shows them`);
     const own = await this.streams.chains([

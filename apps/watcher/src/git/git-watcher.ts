@@ -12,7 +12,7 @@ import type { Term } from '#store';
 import { Workspace } from '#workspace';
 import { causeNamed } from '../changes/causes.js';
 import { SOURCE, userOf } from '../origin.js';
-import { Wakeup } from '../wakeup.js';
+import { FileWakeup } from '../file-wakeup.js';
 import { factOf } from './git-facts.js';
 import { loggedPushes, unloggedPushes } from './pushes.js';
 import type { Push } from './pushes.js';
@@ -49,7 +49,7 @@ export class GitWatcher implements OnApplicationBootstrap {
   private async lead(term: Term, ready: () => void): Promise<void> {
     const failed = new AbortController();
     const git = new Git(this.workspace.root, AbortSignal.any([term.signal, failed.signal]));
-    const [notes, scripts] = [new Wakeup(git.signal), new Wakeup(git.signal)];
+    const [notes, scripts] = [new FileWakeup(git.signal), new FileWakeup(git.signal)];
     ready();
     try {
       const hooks = await this.repository(git, notes);
@@ -67,7 +67,7 @@ export class GitWatcher implements OnApplicationBootstrap {
   }
 
   /** Waits until the workspace is in a repository. */
-  private async repository(git: Git, wakeup: Wakeup): Promise<GitHooks | undefined> {
+  private async repository(git: Git, wakeup: FileWakeup): Promise<GitHooks | undefined> {
     while (!git.signal.aborted) {
       wakeup.watch([join(git.cwd, '.git')]);
       const hooks = await GitHooks.of(git).catch(() => undefined);
@@ -77,7 +77,7 @@ export class GitWatcher implements OnApplicationBootstrap {
     return undefined;
   }
 
-  private async keepInstalled(hooks: GitHooks, wakeup: Wakeup, git: Git): Promise<void> {
+  private async keepInstalled(hooks: GitHooks, wakeup: FileWakeup, git: Git): Promise<void> {
     const warn = throttled(this.log);
     while (!git.signal.aborted) {
       try {
@@ -95,7 +95,7 @@ export class GitWatcher implements OnApplicationBootstrap {
     }
   }
 
-  private async followNotes(hooks: GitHooks, wakeup: Wakeup, git: Git, term: Term): Promise<void> {
+  private async followNotes(hooks: GitHooks, wakeup: FileWakeup, git: Git, term: Term): Promise<void> {
     // When each push that may still be running is next looked at, which is less and less often.
     let nextLooks = new Map<string, number>();
     while (!git.signal.aborted) {

@@ -1,27 +1,22 @@
-import { addAbortListener } from 'node:events';
 import { statSync, watch } from 'node:fs';
 import type { FSWatcher } from 'node:fs';
 import { basename, dirname } from 'node:path';
+import { Wakeup } from '#service';
 
 /** How often to look when the system refuses to watch a path, as it does past its limit on watches. */
 const UNWATCHED_MS = 2000;
 
-/** Lets a loop sleep until there may be something to do. What happens while the loop works ends its next wait. */
-export class Wakeup {
+/** Also wakes its loop when a file changes. */
+export class FileWakeup extends Wakeup {
   private watchers: FSWatcher[] = [];
   private isWatchingAll = true;
-  private isDue = false;
-  private endWait?: () => void;
 
   constructor(
-    private readonly signal: AbortSignal,
+    signal: AbortSignal,
     private readonly onChange?: () => void,
-  ) {}
-
-  readonly wake = (): void => {
-    this.isDue = true;
-    this.endWait?.();
-  };
+  ) {
+    super(signal);
+  }
 
   /** Wakes when one of these files changes, or an entry of one of these folders. They need not exist yet. */
   watch(paths: string[]): void {
@@ -31,15 +26,8 @@ export class Wakeup {
     for (const watcher of earlier) watcher.close();
   }
 
-  async wait(longestMs: number): Promise<void> {
-    if (!this.isDue && !this.signal.aborted) {
-      const timer = setTimeout(this.wake, this.isWatchingAll ? longestMs : Math.min(longestMs, UNWATCHED_MS));
-      const stopping = addAbortListener(this.signal, this.wake);
-      await new Promise<void>((resolve) => (this.endWait = resolve));
-      clearTimeout(timer);
-      stopping[Symbol.dispose]();
-    }
-    this.isDue = false;
+  override wait(longestMs: number): Promise<void> {
+    return super.wait(this.isWatchingAll ? longestMs : Math.min(longestMs, UNWATCHED_MS));
   }
 
   close(): void {
