@@ -137,9 +137,9 @@ inEachMode({ files, usesGit: true, quickly: 'embedded', env: { HOOKLINE_LEASE_SE
     await approve('innocent');
     expect(await heldUp('innocent')).toMatch(/main fails verify by itself.*main\.bad is broken/s);
     expect((await repo.run(['landing', 'list'])).stdout).toContain('main fails verify by itself');
-    expect((await hookline.api.messages.list('control')).items).toMatchObject([
-      { content: expect.stringContaining('through no fault of its own') },
-    ]);
+    await until('control to be told', async () =>
+      (await hookline.api.messages.list('control')).items.some(({ content }) => content.includes('through no fault of its own')),
+    );
 
     await submitted('mend', 'rm main.bad');
     await approve('mend');
