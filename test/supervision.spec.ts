@@ -61,7 +61,7 @@ const options = {
   env: { HOOKLINE_LEASE_SECONDS: '3', HOOKLINE_DRAIN_SECONDS: '1' },
 };
 
-inEachMode(options, (hookline) => {
+inEachMode({ ...options, quickly: 'embedded' }, (hookline) => {
   const { repo } = hookline;
 
   /** Starts a task. Each of `runs` is the shell line of one run of its agent. */
@@ -219,6 +219,8 @@ inEachMode(options, (hookline) => {
       const [db] = await Promise.all([asks('db'), asks('colour')]);
       await told('The never agent of task db asks: Which database?\n- pg\n- lite');
       expect((await repo.run(['questions', 'list'])).stdout).toMatch(/never +db +Which database\?\s+- pg/);
+      expect((await hookline.api.status()).waitingForPerson.join()).toContain('of task db asks: Which');
+      expect((await hookline.api.tasks.get('db')).waitingFor).toMatchObject({ kind: 'question' });
       expect((await repo.run(['answer', 'db', 'Use pg.'])).stdout).toContain('of task db goes on');
       expect((await run('db.never', 2)).prompt).toMatch(/Which database\?\s+The answer: Use pg\./);
       await sessionsAre('db', 'completed');
@@ -267,10 +269,15 @@ inEachMode(options, (hookline) => {
   });
 
   describe('a usage limit', () => {
-    it("hands the session to its role's fallback at once", async () => {
-      await start('spare', 'spare', 'exit 75', SUBMIT);
+    it("hands the session to its role's fallback at once, with the messages that it had read", async () => {
+      await start('spare', 'spare', `${waitFor('read')}; exit 75`, SUBMIT);
+      const { api } = await run('spare.spare', 1);
+      await hookline.api.messages.post('task:spare', { content: 'keep the old API' });
+      const [{ sessionId }] = await sessionsAre('spare', 'running');
+      expect((await api.messages.take(sessionId)).items).toHaveLength(1);
+      repo.write('read', '');
       expect(await sessionsAre('spare', 'completed')).toMatchObject([{ runner: 'script' }]);
-      expect((await run('spare.spare', 2)).prompt).toContain('cut short by a usage limit');
+      expect((await run('spare.spare', 2)).prompt).toMatch(/cut short by a usage limit.*keep the old API/s);
     });
 
     it('postpones an action that waits for the session, and lets it finish with that session', async () => {

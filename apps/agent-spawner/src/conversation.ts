@@ -9,6 +9,8 @@ import type { PromptInput } from './prompt.js';
 import { runAgent } from './run-agent.js';
 import type { AgentExit, AgentRun } from './run-agent.js';
 
+const MAX_MESSAGES = 200;
+
 /**
  * Runs a session's agent, and returns its output beside `known`. A continuation resumes the CLI's own conversation.
  * If there is none, or the CLI cannot open it, the agent starts anew with the whole prompt.
@@ -25,7 +27,6 @@ export async function converse(
   const open = new OpenConversation(fields, attempt);
   const left = open.take();
   let resumed: Conversation | undefined = adapter.read && continuation && (continuation.conversation ?? left);
-  const unread: Message[] = [];
   const warnings = new Set<string>();
   const warn = (text: string): void => {
     if (!warnings.has(text)) transcript.add({ kind: 'note', text });
@@ -37,11 +38,10 @@ export async function converse(
     launch.warnings.forEach(warn);
     for (const name of CLI_OPTIONS.idle)
       if (name in options.cliOptions) warn(`no agent CLI has a flag for ${name}, so it has no effect`);
-    // Messages are taken last, so that a session that fails to start leaves them unread. Under the session's own key
-    // the answer repeats what its first prompt had, which a new conversation lacks.
-    const idempotencyKey = resumed ? `${attempt.key}/${attempt.number}` : attempt.key;
+    // Messages are taken last, so that a session that fails to start leaves them unread.
+    const idempotencyKey = `${attempt.key}/${attempt.number}`;
     const { items } = await attempt.api(({ messages }) => messages.take(sessionId, { idempotencyKey }));
-    unread.unshift(...items);
+    const unread = attempt.number > 1 && !resumed ? await takenBy(sessionId, attempt) : items;
     const prompt = (resumed ? buildResumePrompt : buildPrompt)({ ...briefing, unread });
     transcript.add({ kind: 'prompt', text: prompt });
     if (resumed) open.save(resumed);
@@ -70,6 +70,13 @@ export async function converse(
   const failure = failureOf(exit, output);
   if (failure) throw failure;
   return output;
+}
+
+/** The messages that any of the session's runs has taken. A new conversation knows none of them. */
+async function takenBy(sessionId: string, attempt: Attempt): Promise<Message[]> {
+  const query = { order: 'desc', limit: MAX_MESSAGES } as const;
+  const { items } = await attempt.api(({ messages }) => messages.list(sessionId, query));
+  return items.filter(({ readBy }) => readBy === sessionId).reverse();
 }
 
 function couldNotResume({ error, wasStopped, report }: AgentExit): boolean {
