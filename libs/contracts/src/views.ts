@@ -198,7 +198,7 @@ export const need = z.object({
   id: z.string(),
   stage: z.string().optional().describe('Of a workflow.'),
   verb: z
-    .enum(['approve', 'advance', 'resume', 'unblock', 'start', 'release'])
+    .enum(['approve', 'advance', 'resume', 'unblock', 'start', 'release', 'answer'])
     .optional()
     .describe('The command that answers it, where one does.'),
   reason: z.string(),

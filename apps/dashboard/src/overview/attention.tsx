@@ -140,7 +140,9 @@ function NeedRow({ kind, id, stage, verb, reason }: Need): ReactNode {
         />
       );
     case 'session':
-      return (
+      return verb === 'answer' ? (
+        <Row status="waiting" title={link('An agent has a question')} detail={reason} />
+      ) : (
         <Row
           status="held"
           title={link('A session is over its budget')}

@@ -5,6 +5,7 @@ import type { Need, Status, WorkflowWait } from '#contracts';
 import { isComplete } from '#lifecycle';
 import { READ_MODELS } from '#store';
 import { CurrentDefinitions } from '../deciding/current-definitions.js';
+import { questionsIn } from '../questions/questions.query.js';
 import { ReadModels } from '../reading/read-models.js';
 import { WorkflowViews } from '../workflows/workflow-views.js';
 
@@ -32,6 +33,7 @@ export class StalledWork {
       this.blockedTasks(),
       this.releasedChains(),
       this.heldSessions(),
+      this.questions(),
     ]);
     const needs = waits.flat();
     return { waitingForPerson: needs.map(sentenceOf), needs, unattended: await this.unattended() };
@@ -68,6 +70,19 @@ export class StalledWork {
       verb: 'release',
       reason: `a ${role} session is held, as ${state.session.waiting}`,
     }));
+  }
+
+  /** The question of a stage's agent is listed with its workflow. */
+  private async questions(): Promise<Need[]> {
+    const rows = await this.models.of(READ_MODELS.sessions).find({ where: { is_asking: true }, ...MOST });
+    return questionsIn(rows).flatMap((question): Need[] => {
+      const { sessionId, questionId, role, text, workflowId } = question;
+      const task = taskNamedIn(question);
+      if (task === undefined && workflowId !== undefined) return [];
+      const asker = `the ${role} agent${task === undefined ? '' : ` of task ${task}`}`;
+      const reason = `${asker} asks: ${text}; "hookline answer ${questionId} TEXT" answers it`;
+      return [{ kind: 'session', id: sessionId, verb: 'answer', reason }];
+    });
   }
 
   /**
@@ -125,11 +140,11 @@ export class StalledWork {
   }
 }
 
-function sentenceOf({ kind, id, stage, reason }: Need): string {
+function sentenceOf({ kind, id, stage, verb, reason }: Need): string {
   return {
     workflow: `workflow ${id}, in stage ${stage}: ${reason}`,
     task: `task ${id} ${reason}; "hookline task unblock ${id}" frees it`,
     chain: `chain ${id} ${reason}; "hookline chain start ${id}" starts it`,
-    session: `${reason}; "hookline sessions release ${id}" frees it`,
+    session: verb === 'answer' ? reason : `${reason}; "hookline sessions release ${id}" frees it`,
   }[kind];
 }
