@@ -66,10 +66,15 @@ export class Sessions {
   /** Takes account of a fact that has just been recorded. */
   note(job: SessionJob, fact: Draft<SessionChange>): void {
     this.budgets.note(fact);
-    this.limits = evolveLimits(this.limits, fact);
+    const before = this.limits;
+    this.limits = evolveLimits(before, fact);
     if (job.waiter !== undefined) this.host.reconsider(job.waiter);
-    if (!PRIVATE_FACTS.includes(fact.type))
-      for (const stream of this.all.keys()) this.host.reconsider(stream);
+    if (PRIVATE_FACTS.includes(fact.type)) return;
+    const concernsAll = this.limits !== before || this.host.config().limits.dailyCost !== undefined;
+    const concerned = concernsAll
+      ? this.all.values()
+      : [...this.byRoot.live(job.root), ...this.byTask.live(job.task)];
+    for (const { stream } of concerned) this.host.reconsider(stream);
   }
 
   handle(event: HooklineEvent): void {

@@ -64,14 +64,14 @@ export function mustStop({ cancelling, stop, run }: SessionState, now: string): 
 }
 
 /** The fact for a session that has moved its task on. One that was to go on after a run has nothing left to do. */
-export function noteFinalMove({ session, run }: SessionState): SessionChange {
-  const isDone = session.status !== 'running' && run?.askedAt === undefined;
-  return { type: isDone ? 'session:completed' : 'action:task-moved', data: identityOf(session) };
+export function noteFinalMove({ session }: SessionState): SessionChange {
+  const type = session.status === 'running' ? 'action:task-moved' : 'session:completed';
+  return { type, data: identityOf(session) };
 }
 
 /** Asking the open question again changes nothing. */
 export function askQuestion(
-  { session, cancelling }: SessionState,
+  { session, cancelling, run }: SessionState,
   question: Omit<QuestionAsked['data'], 'sessionId' | 'role'>,
 ): SessionChange[] | Refusal {
   if (session.question?.text === question.text) return [];
@@ -81,6 +81,8 @@ export function askQuestion(
     };
   if (cancelling) return { refusal: 'it is being stopped' };
   if (session.status !== 'running') return { refusal: `it is ${session.status}` };
+  if (run?.movedTaskAt !== undefined)
+    return { refusal: 'it has moved its task on; "hookline messages post control TEXT" reaches a person' };
   return [{ type: 'question:asked', data: { ...identityOf(session), ...question } }];
 }
 

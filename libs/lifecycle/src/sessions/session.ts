@@ -93,7 +93,11 @@ export function evolveSession(state: SessionState, fact: SessionChange & { time:
     case 'question:answered':
       return changed({ question: undefined }, { notes: noteAnswer(state.notes, fact.data) });
     case 'action:task-moved':
-      return { ...state, run: run && { ...run, movedTaskAt: fact.time } };
+      // An answer would start the agent again on a task that is no longer its own, so the move closes its question.
+      return changed(
+        { question: undefined },
+        { run: run && { ...run, askedAt: undefined, movedTaskAt: fact.time } },
+      );
     case 'action:cancel-requested':
       return { ...state, cancelling: true, stop: { reason: fact.data.reason, stopAt: fact.data.stopAt } };
     case 'session:held':

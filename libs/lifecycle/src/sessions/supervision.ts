@@ -52,7 +52,7 @@ export function supervise(supervised: SupervisedTask, config: Config): Supervisi
   return [
     ...stops,
     ...latest.flatMap((session) => afterEnd(session, task, config)),
-    ...restarts(supervised, task, latest),
+    ...restarts(supervised, task, latest, config),
   ];
 }
 
@@ -112,8 +112,16 @@ function isUnmoved({ state: { session, cancelling }, moves, worksIn }: TaskSessi
   );
 }
 
-/** The sessions to start again after `task retry` or `task unblock`, unless a hook has spawned one. */
-function restarts({ events }: SupervisedTask, task: Task, latest: TaskSession[]): SupervisionStep[] {
+/**
+ * The sessions to start again after `task retry` or `task unblock`, unless a hook has spawned one: those that the block
+ * or retry stopped, and the last one. An unblock starts the last one only if its role has `retry`.
+ */
+function restarts(
+  { events }: SupervisedTask,
+  task: Task,
+  latest: TaskSession[],
+  config: Config,
+): SupervisionStep[] {
   const cause = movesIn(events).at(-1)?.event;
   if (cause?.type !== 'task:retried' && cause?.type !== 'task:unblocked') return [];
   if (task.status !== 'in-progress' && task.status !== 'in-review') return [];
@@ -125,10 +133,10 @@ function restarts({ events }: SupervisedTask, task: Task, latest: TaskSession[])
   const instruction = isRetry
     ? 'A person has asked for another try.'
     : 'The task was blocked, and is now unblocked.';
+  const last = fitting.at(-1);
+  const restartsLast = isRetry || (last && roleOf(config, last.created.data.role).retry !== undefined);
   return fitting
-    .filter(
-      (session) => !isNew(session) && (wasInterrupted(session) || (isRetry && session === fitting.at(-1))),
-    )
+    .filter((session) => !isNew(session) && (wasInterrupted(session) || (restartsLast && session === last)))
     .map((session) => ({ do: 'restart', session, cause, instruction, retries: 0, lostWorkers: 0 }));
 }
 

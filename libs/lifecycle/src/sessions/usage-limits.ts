@@ -35,7 +35,9 @@ export function evolveLimits(limits: UsageLimits, fact: SessionFact & { time: st
   if (fact.type === 'action:runner-limited')
     next.set(runner, { until: Date.parse(fact.data.until), inARow: fact.data.inARow });
   else if (fact.type === 'action:runner-restored') next.delete(runner);
-  else if (limit) next.set(runner, { triedAt: Date.parse(fact.time), ...limit });
+  else if (limit && limit.triedAt === undefined)
+    next.set(runner, { ...limit, triedAt: Date.parse(fact.time) });
+  else return limits;
   return next;
 }
 
