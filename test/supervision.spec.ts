@@ -292,6 +292,8 @@ inEachMode({ ...options, quickly: 'embedded' }, (hookline) => {
       expect(Date.parse(parked.until ?? '') - Date.parse(parked.startedAt ?? '')).toBeGreaterThanOrEqual(
         60_000,
       );
+      const { queues } = await hookline.api.status();
+      expect(queues.find(({ queue }) => queue === 'agent')).toMatchObject({ running: 0, waiting: 0 });
       await hookline.api.sessions.release(parked.sessionId);
       await hookline.settled(event);
       expect(await hookline.api.executions.get(execution.executionId.slice(0, -4))).toMatchObject({

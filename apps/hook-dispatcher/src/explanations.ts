@@ -39,9 +39,12 @@ export function overview({ dispatch, workers }: DispatcherState): DispatcherAnsw
   const queues = new Map([...SERVICES.keys(), ...served].map((queue) => [queue, empty(queue)]));
   const stuck = new Map<string, number>();
   for (const job of dispatch.jobs.values()) {
-    // A session that is parked or asks wants no worker, so it must not count as demand.
-    if (!job.isUnfinished || (job instanceof SessionJob && job.isSuspended && job.status !== 'held'))
-      continue;
+    // A session that is parked or asks wants no worker, and nor does an action that waits for it.
+    const isSuspended =
+      job instanceof SessionJob
+        ? job.isSuspended && job.status !== 'held'
+        : !job.lease && dispatch.sessions.suspendedFor(job) !== undefined;
+    if (!job.isUnfinished || isSuspended) continue;
     const queue = job.queueIn(dispatch.definitions);
     const counts = queues.get(queue) ?? empty(queue);
     queues.set(queue, counts);
