@@ -6,7 +6,8 @@ import { text } from 'node:stream/consumers';
 const WORDS = { greeting: 'Hello', farewell: 'Goodbye', thanks: 'Thank you' };
 
 const prompt = await text(process.stdin);
-const [, task, name] = /^## Task (\S+-(\w+)):/m.exec(prompt);
+const task = process.env.HOOKLINE_TASK;
+const name = task.split('-').at(-1);
 const parameter = name === 'greeting' && !prompt.includes('last rejected') ? 'name' : "name = 'world'";
 
 writeFileSync(`${name}.mjs`, `export const ${name} = (${parameter}) => \`${WORDS[name]}, \${name}!\`;\n`);

@@ -3,7 +3,8 @@ import { spawnSync } from 'node:child_process';
 import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 
 const prompt = readFileSync(0, 'utf8');
-const [, task, name] = /^## Task (\S+\/(\S+)):/m.exec(prompt);
+const task = process.env.HOOKLINE_TASK;
+const [, name] = task.split('/');
 
 function submit(code) {
   mkdirSync('src', { recursive: true });

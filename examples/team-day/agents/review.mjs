@@ -2,7 +2,8 @@
 import { execFileSync } from 'node:child_process';
 import { readFileSync } from 'node:fs';
 
-const [, task, name] = /^## Task (\S+\/(\S+)):/m.exec(readFileSync(0, 'utf8'));
+const task = process.env.HOOKLINE_TASK;
+const [, name] = task.split('/');
 const verdict = readFileSync(`src/${name}.mjs`, 'utf8').startsWith('//')
   ? ['approve', task]
   : ['reject', task, '--reason', 'Say in a comment what it does.'];
