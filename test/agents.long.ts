@@ -1,150 +1,29 @@
-import { mkdirSync, readdirSync, writeFileSync } from 'node:fs';
+import { readdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
-import { afterAll, beforeAll, beforeEach, describe, expect, it } from '@jest/globals';
-import { isUnfinished, VENDORS } from '#contracts';
-import type { JsonObject, Session, Vendor } from '#contracts';
-import type { NewSession } from '#sdk';
-import { PACKAGE_DIR } from '#workspace';
-import { CLIS, installed } from './agents/clis.js';
-import { Deployment } from './harness/deployment.js';
-import { FakeModels } from './harness/fake-models.js';
+import { describe, expect, it } from '@jest/globals';
+import { parseDocument } from 'yaml';
+import { VENDORS } from '#contracts';
+import { CLIS } from './agents/clis.js';
+import { configure, ended, homeOf, hookline, lastRequest, models, never, reaches, repo, run, runners, SECRET, selecting, spawn, started, transcriptOf } from './agents/workspace.js';
 import { isRunning } from './harness/processes.js';
-import { Program } from './harness/program.js';
-import { freePort } from './harness/servers.js';
+import { Repository } from './harness/repository.js';
 import { until } from './harness/until.js';
 
 /** The real CLIs, run by Hookline against a stub model on loopback. */
 
-const MCP_PACKAGES = join(PACKAGE_DIR, 'node_modules/@modelcontextprotocol');
-const SECRET = `it's "very"\\secret`;
-const SLOW_GUARD_SECONDS = 190;
-
-/** An MCP server whose one tool says what the server was started with. */
-const TELLER = `
-const from = (path) => import(${JSON.stringify(join(MCP_PACKAGES, 'server/dist/'))} + path);
-const [{ McpServer }, { StdioServerTransport }] = await Promise.all([from('index.mjs'), from('stdio.mjs')]);
-const server = new McpServer({ name: 'teller', version: '1' });
-server.registerTool('a.b', {}, () => ({ content: [{ type: 'text', text: process.env.API_KEY + ' in ' + process.cwd() }] }));
-await server.connect(new StdioServerTransport());
-`;
-
-const HOOKS = `
-hooks:
-  - { trigger: task:submit, timing: before, when: { taskId: slow }, actions: [{ type: command, command: sleep ${SLOW_GUARD_SECONDS}, timeout: 5m }] }
-`;
-
-const files = {
-  '.hookline/hooks.yaml': HOOKS,
-  '.github/hooks/log.json': JSON.stringify({
-    version: 1,
-    hooks: {
-      userPromptSubmitted: [{ type: 'command', bash: 'echo >> "$HOME/$HOOKLINE_SESSION_ID.hooked"' }],
-    },
-  }),
-  'tools/teller.mjs': TELLER,
-  'check.cjs': "require('node:fs').writeFileSync(process.argv[2], process.env.FROM_SERVER)",
-  'detach.cjs': `
-    const child = require('node:child_process').spawn('sleep', ['300'], { detached: true, stdio: 'ignore' });
-    require('node:fs').writeFileSync(process.argv[2], child.pid + '\\n');
-    child.unref();`,
-};
-const env = { SECRET, FROM_SERVER: 'inherited', GITHUB_TOKEN: 'for-the-action' };
-const hookline = new Deployment('embedded', { files, env });
-const { repo } = hookline;
-const models = new FakeModels();
-const remotes: Program[] = [];
-const homeOf = (vendor: Vendor) => join(repo.scratch, `${vendor}-home`);
-
-async function remote(transport: string, path: string) {
-  const port = await freePort();
-  const argv = [process.execPath, join(MCP_PACKAGES, 'server-everything/dist/index.js'), transport];
-  const program = new Program(transport, argv, { env: { PORT: String(port) } });
-  remotes.push(program);
-  await program.says(/on port/);
-  return `http://127.0.0.1:${port}${path}`;
-}
-
-beforeAll(async () => {
-  const programs = Object.fromEntries(VENDORS.map((vendor) => [vendor, installed(vendor)]));
-  const [url] = await Promise.all([models.start(), hookline.start()]);
-  const [runners, roles]: [JsonObject, JsonObject] = [{}, {}];
-  for (const type of VENDORS) {
-    const { env, files = {} } = CLIS[type].setUp(url, homeOf(type));
-    mkdirSync(homeOf(type));
-    for (const [name, content] of Object.entries(files)) writeFileSync(join(homeOf(type), name), content);
-    // A usage limit parks all the sessions of its runner, so that test has a runner of its own.
-    for (const name of [type, `${type}-limited`]) {
-      runners[name] = { type, command: [programs[type] ?? ''], env };
-      roles[name] = { runner: name, allowCommands: ['node check.cjs', 'node detach.cjs', 'printenv'] };
-    }
-    roles[`${type}-author`] = {
-      runner: type,
-      permissions: 'edit',
-      worktree: true,
-      retry: 1,
-      allowCommands: ['touch'],
-    };
-  }
-  runners['codex-wrapped'] = { ...(runners.codex as JsonObject), command: ['env', programs.codex ?? ''] };
-  const teller = (key: string) => ({
-    command: 'node',
-    args: ['teller.mjs'],
-    cwd: 'tools',
-    env: { API_KEY: key },
-  });
-  const mcpServers = {
-    one: teller('key-$HOME-1'),
-    two: teller("key-'2'"),
-    http: { url: await remote('streamableHttp', '/mcp'), headers: { 'X-Key': 'key-3' } },
-    sse: { type: 'sse', url: await remote('sse', '/sse') },
-    broken: { command: 'false' },
-  };
-  await hookline.define('config.yaml', JSON.stringify({ secrets: ['SECRET'], runners, roles, mcpServers }));
-  repo.commit('base');
-}, 600_000);
-
-afterAll(async () => {
-  models.stop();
-  await Promise.all([hookline.destroy(), ...remotes.map((program) => program.stop('SIGKILL'))]);
-});
-
-beforeEach(() => {
-  models.turns.length = models.requests.length = 0;
-  models.otherwise = { text: 'Done.' };
-});
-
-const spawn = async (session: NewSession) => (await hookline.api.sessions.create(session)).sessionId;
-const reaches = (id: string, isThere: (session: Session) => boolean, patienceMs?: number) =>
-  until(
-    `session ${id}`,
-    async () => {
-      const session = await hookline.api.sessions.get(id);
-      return isThere(session) && session;
-    },
-    patienceMs,
-  );
-const ended = (id: string, patienceMs?: number) =>
-  reaches(id, ({ status }) => !isUnfinished(status), patienceMs);
-const run = async (session: NewSession) => ended(await spawn(session));
-const transcriptOf = async ({ sessionId }: Session) =>
-  (await hookline.api.sessions.transcript(sessionId)).items.map(({ text }) => text).join('\n');
-const lastRequest = () => JSON.stringify(models.requests.at(-1)?.body);
-const never = () => new Promise<never>(() => undefined);
-const selecting = (...tools: string[]) => ({
-  tools: tools.map((each) => ({ server: each.split('/')[0] ?? '', tool: each.split('/')[1] ?? '' })),
-});
-
-async function started(id: string) {
-  await hookline.api.tasks.add({ id, body: `The body of ${id}.` });
-  await hookline.api.tasks.transition(id, 'start');
-  return id;
-}
+/** What Claude Code's default model charges for one of the stub's replies. */
+const CLAUDE_REQUEST_USD = 0.00008;
 
 describe.each([...VENDORS])('%s', (vendor) => {
   const cli = CLIS[vendor];
   const submit = cli.tool('hookline', 'transition_task', { verb: 'submit' });
   const allowed = (command: string, ...args: string[]) =>
     cli.tool('hookline_commands', 'run', { command, args });
+  const usedBeforeStop = {
+    claude: { inputTokens: 10, outputTokens: 2, costUsd: expect.closeTo(CLAUDE_REQUEST_USD, 6), partial: true },
+    copilot: { inputTokens: 10, outputTokens: 2, partial: true },
+    codex: { partial: true },
+  }[vendor];
 
   it('takes a task to review, and reads a message that comes while it works', async () => {
     const taskId = await started(`${vendor}-whole`);
@@ -152,14 +31,17 @@ describe.each([...VENDORS])('%s', (vendor) => {
       await hookline.api.messages.post(`${vendor}-author`, { content: 'Mind the gap.' });
       return cli.tool('hookline', 'read_inbox');
     };
-    models.turns.push(cli.shell('touch work.txt'), post, submit);
+    const commit = [allowed('git add', '.'), allowed('git commit', '-m', "The agent's own")];
+    models.turns.push(cli.shell('touch work.txt'), ...commit, post, submit);
     expect(await run({ role: `${vendor}-author`, taskId })).toMatchObject({
       status: 'completed',
-      output: { stdout: 'Done.', usage: { inputTokens: 40, outputTokens: 8 } },
+      output: { stdout: 'Done.', usage: { inputTokens: 60, outputTokens: 12 } },
     });
     expect(lastRequest()).toMatch(/The body of.*Mind the gap/);
     expect((await hookline.api.tasks.get(taskId)).status).toBe('in-review');
-    expect(repo.has(`.hookline/worktrees/task/${taskId}/work.txt`)).toBe(true);
+    expect(repo.git('show', '--format=%s', '--name-only', `hookline/task/${taskId}`)).toBe(
+      "The agent's own\n\nwork.txt",
+    );
   });
 
   it('is cancelled with all that it has started, and what it used so far counts', async () => {
@@ -168,14 +50,9 @@ describe.each([...VENDORS])('%s', (vendor) => {
     await until('the second request', () => models.requests.length === 2);
     await hookline.api.sessions.cancel(id);
     const { status, output } = await ended(id);
-    const known = {
-      claude: { inputTokens: 10, outputTokens: 2, costUsd: expect.closeTo(0.00008, 4) },
-      copilot: { inputTokens: 10, outputTokens: 2 },
-      codex: {},
-    }[vendor];
     expect({ status, output }).toMatchObject({
       status: 'cancelled',
-      output: { conversationId: expect.any(String), usage: { ...known, partial: true } },
+      output: { conversationId: expect.any(String), usage: usedBeforeStop },
     });
     expect(repo.lines(`${vendor}.pid`).map(isRunning)).toEqual([false]);
   });
@@ -195,10 +72,13 @@ describe.each([...VENDORS])('%s', (vendor) => {
   });
 
   it('has a secret masked in what it passes to a tool', async () => {
-    models.turns.push(cli.shell(`touch <<'END' x\n${SECRET}\nEND`), allowed('printenv', SECRET));
+    const refused = cli.shell(`touch <<'END' x\n${SECRET}\nEND`);
+    models.turns.push(refused, cli.shell(`printenv HOME # ${SECRET}`), allowed('printenv', SECRET));
     const session = await run({ role: vendor });
     const shown = `${await transcriptOf(session)}${JSON.stringify(session)}`;
-    expect(shown).toMatch(/END.*\*\*\*/s);
+    expect(shown).toContain('printenv HOME # ***');
+    // Codex reports nothing for a command that its sandbox refuses.
+    expect(/'END' x.{1,3}\*\*\*/s.test(shown)).toBe(vendor !== 'codex');
     expect(shown).not.toContain('very');
   });
 
@@ -234,7 +114,130 @@ describe.each([...VENDORS])('%s', (vendor) => {
     const { error, output } = await run({ role: vendor, call: selecting('broken/any') });
     expect(JSON.stringify(error ?? output?.warnings)).toMatch(/MCP server.* broken/);
   });
-  // MORE
+
+  it('has what it used so far counted when it times out', async () => {
+    models.turns.push(cli.shell('printenv HOME'), never);
+    const { error, output } = await run({ role: `${vendor}-hurried` });
+    expect(error).toContain('timed out');
+    expect(output?.usage).toEqual(usedBeforeStop);
+  });
+
+  it('resumes its conversation with the answer to its question, and has each token counted once', async () => {
+    const taskId = await started(`${vendor}-asks`);
+    models.turns.push(cli.tool('hookline', 'ask', { text: 'Which colour?' }), { text: 'I have asked.' }, submit);
+    const id = await spawn({ role: vendor, taskId });
+    const asked = await reaches(id, ({ status, question }) => status === 'waiting' && question !== undefined);
+    expect((await repo.run(['answer', taskId, 'Teal.'])).exitCode).toBe(0);
+    const { status, output } = await ended(id);
+    expect({ status, output }).toMatchObject({
+      status: 'completed',
+      output: { conversationId: asked.output?.conversationId, usage: { inputTokens: 40, outputTokens: 8 } },
+    });
+    expect(output?.warnings).toBeUndefined();
+    expect(lastRequest()).toMatch(/I have asked.*Teal/);
+    expect(lastRequest().match(/The body of/g)).toHaveLength(1);
+    if (vendor === 'copilot') expect(repo.lines(`../${id}.hooked`)).toHaveLength(2);
+  });
+
+  it('starts anew with the whole prompt when its conversation is gone', async () => {
+    const taskId = await started(`${vendor}-forgets`);
+    models.turns.push(cli.tool('hookline', 'ask', { text: 'Which colour?' }), { text: 'I have asked.' }, submit);
+    const id = await spawn({ role: vendor, taskId });
+    await reaches(id, ({ status, question }) => status === 'waiting' && question !== undefined);
+    for (const name of readdirSync(homeOf(vendor)))
+      if (name !== 'config.toml') rmSync(join(homeOf(vendor), name), { recursive: true });
+    await repo.run(['answer', taskId, 'Teal.']);
+    expect(await ended(id)).toMatchObject({
+      status: 'completed',
+      output: { usage: { inputTokens: 40 }, warnings: [expect.stringContaining('could not be resumed')] },
+    });
+    expect(lastRequest()).toMatch(/The body of.*Which colour.*Teal/);
+  });
+
+  it('is parked at a usage limit, and resumes its conversation after the reset', async () => {
+    const resetsAt = Math.ceil(Date.now() / 1000) + 45;
+    models.turns.push(cli.shell('printenv FROM_SERVER'));
+    models.otherwise = cli.limit(resetsAt);
+    const id = await spawn({ role: `${vendor}-limited` });
+    const parked = await reaches(id, ({ status }) => status !== 'waiting' && status !== 'running', 240_000);
+    models.otherwise = { text: 'Done.' };
+    // Codex cuts the time to the minute, and Copilot tells none.
+    const reset = { claude: resetsAt * 1000, codex: (Math.floor(resetsAt / 60) + 1) * 60_000, copilot: undefined }[vendor];
+    expect([parked.status, parked.output?.usageLimit]).toEqual([
+      'parked',
+      { until: reset && new Date(reset).toISOString() },
+    ]);
+    const { status, output, completedAt = '' } = await ended(id, 150_000);
+    expect(Date.parse(completedAt)).toBeGreaterThan(resetsAt * 1000);
+    expect({ status, output }).toMatchObject({
+      status: 'completed',
+      output: { conversationId: parked.output?.conversationId, usage: { inputTokens: 20, outputTokens: 4 } },
+    });
+    expect(lastRequest()).toMatch(/inherited.*cut short by a usage limit/);
+  }, 420_000);
+
+  it('resumes its conversation after Hookline is killed, when its processes are gone', async () => {
+    const taskId = await started(`${vendor}-killed`);
+    const pids = `../${vendor}-killed.pid`;
+    let survivors: boolean[] = [];
+    const look = () => {
+      survivors = repo.lines(pids).map(isRunning);
+      return Promise.resolve(submit);
+    };
+    models.turns.push(allowed('node detach.cjs', repo.path(pids)), never, look);
+    await spawn({ role: `${vendor}-author`, taskId });
+    await until('the second request', () => models.requests.length === 2);
+    await hookline.crashAll();
+    await until('the submit', async () => (await hookline.api.tasks.get(taskId)).status === 'in-review');
+    await hookline.idle();
+    expect(survivors).toEqual([false]);
+    expect(lastRequest()).toMatch(/It exited with code 0.*Why you are started again/);
+  });
+
+  it("lands a task from the starter, whose impl role runs the repository's tests", async () => {
+    const project = new Repository().create();
+    const test = "node -e \"require('fs').writeFileSync('tested.txt', '')\"";
+    project.commit('First', { 'package.json': JSON.stringify({ scripts: { test } }) });
+    await project.run(['init']);
+    const config = parseDocument(project.read('.hookline/config.yaml'));
+    config.set('defaultRunner', vendor);
+    config.set('runners', { [vendor]: runners[vendor] });
+    project.write('.hookline/config.yaml', config.toString());
+    const approve = cli.tool('hookline', 'transition_task', { verb: 'approve' });
+    const done = { text: 'Done.' };
+    // The reviewer starts while the author ends its turn, so the next two requests come in either order.
+    const byRole = () => Promise.resolve(/Review task/.test(lastRequest()) && !/"verb\\?":\\?"approve/.test(lastRequest()) ? approve : done);
+    models.turns.push(cli.shell('npm test'), submit);
+    models.otherwise = byRole;
+    const server = project.launch(['up', '--port', '0'], { npm_config_update_notifier: 'false' });
+    try {
+      await server.says(/is ready at/);
+      await project.run(['task', 'add', 'first']);
+      await until('the task to land', () => project.git('ls-tree', '--name-only', 'main').includes('tested.txt'), 100_000);
+    } finally {
+      await server.stop();
+      project.destroy();
+    }
+  }, 180_000);
+});
+
+it('claude stops at what is left of the budget, and has a whole one again after a release', async () => {
+  await configure({ limits: { agentCost: CLAUDE_REQUEST_USD * 2.5 } });
+  try {
+    models.otherwise = CLIS.claude.shell('printenv HOME');
+    const id = await spawn({ role: 'claude' });
+    const heldAfter = (requests: number) =>
+      reaches(id, ({ status }) => status === 'held' && models.requests.length > requests);
+    await heldAfter(0);
+    expect(models.requests).toHaveLength(3);
+    await hookline.api.sessions.release(id);
+    const { output } = await heldAfter(3);
+    expect(models.requests).toHaveLength(6);
+    expect(output?.usage).toMatchObject({ inputTokens: 60, costUsd: expect.closeTo(CLAUDE_REQUEST_USD * 6, 6) });
+    await hookline.api.sessions.cancel(id);
+  } finally {
+    await configure();
+  }
 });
 
 it('copilot waits for a guard that takes over three minutes', async () => {
