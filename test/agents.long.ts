@@ -209,7 +209,7 @@ describe.each([...VENDORS])('%s', (vendor) => {
     const byRole = () => Promise.resolve(/Review task/.test(lastRequest()) && !/"verb\\?":\\?"approve/.test(lastRequest()) ? approve : done);
     models.turns.push(cli.shell('npm test'), submit);
     models.otherwise = byRole;
-    const server = project.launch(['up', '--port', '0'], { npm_config_update_notifier: 'false' });
+    const server = project.launch(['up', '--port', '0'], { npm_config_offline: 'true', npm_config_update_notifier: 'false' });
     try {
       await server.says(/is ready at/);
       await project.run(['task', 'add', 'first']);

@@ -33,6 +33,8 @@ export async function converse(
     warnings.add(text);
   };
 
+  run.warnings.forEach(warn);
+
   const start = async (): Promise<AgentExit> => {
     const launch = adapter.launch({ ...options, resume: resumed?.id });
     launch.warnings.forEach(warn);

@@ -19,6 +19,8 @@ export interface AgentRun {
   /** How long the agent may print nothing. */
   stallTimeout?: number;
   transcript: Transcript;
+  /** What is known to be amiss before it starts. */
+  warnings: string[];
 }
 
 export interface AgentExit {
