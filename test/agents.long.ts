@@ -12,7 +12,7 @@ import { until } from './harness/until.js';
 /** The real CLIs, run by Hookline against a stub model on loopback. */
 
 /** What Claude Code's default model charges for one of the stub's replies. */
-const CLAUDE_REQUEST_USD = 0.00008;
+const CLAUDE_REQUEST_USD = 0.00004;
 
 describe.each([...VENDORS])('%s', (vendor) => {
   const cli = CLIS[vendor];
@@ -21,7 +21,7 @@ describe.each([...VENDORS])('%s', (vendor) => {
     cli.tool('hookline_commands', 'run', { command, args });
   const usedBeforeStop = {
     claude: { inputTokens: 10, outputTokens: 2, costUsd: expect.closeTo(CLAUDE_REQUEST_USD, 6), partial: true },
-    copilot: { inputTokens: 10, outputTokens: 2, partial: true },
+    copilot: { inputTokens: 10, outputTokens: 2, premiumRequests: 0, partial: true },
     codex: { partial: true },
   }[vendor];
 
@@ -110,9 +110,9 @@ describe.each([...VENDORS])('%s', (vendor) => {
     );
   });
 
-  it('names a server that does not start', async () => {
-    const { error, output } = await run({ role: vendor, call: selecting('broken/any') });
-    expect(JSON.stringify(error ?? output?.warnings)).toMatch(/MCP server.* broken/);
+  it.each(['broken', 'locked'])('names the %s server, which does not start', async (server) => {
+    const { error, output } = await run({ role: vendor, call: selecting(`${server}/any`) });
+    expect(JSON.stringify(error ?? output?.warnings)).toMatch(new RegExp(`MCP server.* ${server}`));
   });
 
   it('has what it used so far counted when it times out', async () => {
@@ -135,7 +135,7 @@ describe.each([...VENDORS])('%s', (vendor) => {
     });
     expect(output?.warnings).toBeUndefined();
     expect(lastRequest()).toMatch(/I have asked.*Teal/);
-    expect(lastRequest().match(/The body of/g)).toHaveLength(1);
+    expect(lastRequest().match(/## Task /g)).toHaveLength(1);
     if (vendor === 'copilot') expect(repo.lines(`../${id}.hooked`)).toHaveLength(2);
   });
 

@@ -1,4 +1,6 @@
+import { once } from 'node:events';
 import { mkdirSync, writeFileSync } from 'node:fs';
+import { createServer } from 'node:http';
 import { join } from 'node:path';
 import { afterAll, beforeAll, beforeEach } from '@jest/globals';
 import { isUnfinished, VENDORS } from '#contracts';
@@ -66,6 +68,15 @@ async function remote(transport: string, path: string) {
   return `http://127.0.0.1:${port}${path}`;
 }
 
+/** Stands for a server that wants a sign-in. */
+const locked = createServer((_, response) => response.writeHead(401, { 'www-authenticate': 'Bearer' }).end());
+
+async function lockedUrl() {
+  const port = await freePort();
+  await once(locked.listen(port, '127.0.0.1'), 'listening');
+  return `http://127.0.0.1:${port}/mcp`;
+}
+
 /** Puts the tests' configuration in force, with these keys added. */
 export const configure = (more: JsonObject = {}) =>
   hookline.define('config.yaml', JSON.stringify({ ...config, ...more }));
@@ -104,6 +115,7 @@ beforeAll(async () => {
     http: { url: await remote('streamableHttp', '/mcp'), headers: { 'X-Key': 'key-3' } },
     sse: { type: 'sse', url: await remote('sse', '/sse') },
     broken: { command: 'false' },
+    locked: { url: await lockedUrl() },
   };
   await configure();
   repo.commit('base');
@@ -111,6 +123,7 @@ beforeAll(async () => {
 
 afterAll(async () => {
   models.stop();
+  locked.close();
   await Promise.all([hookline.destroy(), ...remotes.map((program) => program.stop('SIGKILL'))]);
 });
 
