@@ -222,9 +222,10 @@ describe.each([...VENDORS])('%s', (vendor) => {
 });
 
 it('claude stops at what is left of the budget, and has a whole one again after a release', async () => {
-  await configure({ limits: { agentCost: CLAUDE_REQUEST_USD * 2.5 } });
+  await configure({ limits: { agentCost: 0.01 } });
   try {
-    models.otherwise = CLIS.claude.shell('printenv HOME');
+    // Each request then costs $0.004.
+    models.otherwise = { ...CLIS.claude.shell('printenv HOME'), inputTokens: 1990 };
     const id = await spawn({ role: 'claude' });
     const heldAfter = (requests: number) =>
       reaches(id, ({ status }) => status === 'held' && models.requests.length > requests);
@@ -233,7 +234,7 @@ it('claude stops at what is left of the budget, and has a whole one again after 
     await hookline.api.sessions.release(id);
     const { output } = await heldAfter(3);
     expect(models.requests).toHaveLength(6);
-    expect(output?.usage).toMatchObject({ inputTokens: 60, costUsd: expect.closeTo(CLAUDE_REQUEST_USD * 6, 6) });
+    expect(output?.usage).toMatchObject({ inputTokens: 6 * 1990, costUsd: expect.closeTo(6 * 0.004, 6) });
     await hookline.api.sessions.cancel(id);
   } finally {
     await configure();

@@ -1,5 +1,8 @@
 /** What a model answers: text, or a call of a tool. `namespace` is for the Responses API, which groups MCP tools. */
-export type Reply = { text: string } | { tool: string; input: object; namespace?: string };
+export type Reply = ({ text: string } | { tool: string; input: object; namespace?: string }) & {
+  /** In place of the usual count, on the Messages API. */
+  inputTokens?: number;
+};
 
 /** One provider's way to write a reply: as one body, or as the events of a stream. */
 export interface Wire {
@@ -14,7 +17,8 @@ const callOf = (reply: Reply) =>
 
 const messages = {
   whole: (reply: Reply, id: string, model: string) => ({
-    ...{ id, model, type: 'message', role: 'assistant', usage: USAGE },
+    ...{ id, model, type: 'message', role: 'assistant' },
+    usage: { ...USAGE, input_tokens: reply.inputTokens ?? USAGE.input_tokens },
     content: [
       'tool' in reply
         ? { type: 'tool_use', id, name: reply.tool, input: reply.input }
@@ -33,7 +37,7 @@ const messages = {
       { type: 'content_block_start', index: 0, content_block: { ...content[0], ...empty } },
       { type: 'content_block_delta', index: 0, delta },
       { type: 'content_block_stop', index: 0 },
-      { type: 'message_delta', delta: { stop_reason }, usage: USAGE },
+      { type: 'message_delta', delta: { stop_reason }, usage: message.usage },
       { type: 'message_stop' },
     ];
   },
