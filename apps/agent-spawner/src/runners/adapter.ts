@@ -99,11 +99,17 @@ export function plainCommands({ allowCommands }: LaunchOptions): string[] {
   return ['hookline', ...allowCommands].filter((command) => /^[\w ./:@=+-]+$/.test(command));
 }
 
-/** Records that an MCP server is missing from the session, and why. */
-export function serverFailure(report: RunReport, server: Json, why: string | undefined): TranscriptLine {
-  const text = `MCP server ${textAt(server, 'name')} did not start${why === undefined ? '' : `: ${why}`}`;
-  if (!report.warnings.includes(text)) report.warnings.push(text);
-  return { kind: 'error', text };
+/** Records which of the MCP servers that a CLI lists are missing from the session, and why. One with no status is. */
+export function missingServers(listed: Json[], report: RunReport): TranscriptLine[] {
+  return listed.flatMap((server) => {
+    const status = textAt(server, 'status') ?? 'failed';
+    if (status !== 'failed' && status !== 'needs-auth') return [];
+    const why =
+      status === 'failed' ? (textAt(server, 'message') ?? textAt(server, 'error')) : 'it needs a sign-in';
+    const text = `MCP server ${textAt(server, 'name')} did not start${why === undefined ? '' : `: ${why}`}`;
+    if (!report.warnings.includes(text)) report.warnings.push(text);
+    return { kind: 'error', text };
+  });
 }
 
 const RESTRICTIONS = [

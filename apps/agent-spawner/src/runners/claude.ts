@@ -1,7 +1,7 @@
 import { valueAt } from '#contracts';
 import type { Json, JsonObject } from '#contracts';
 import type { Usage } from '../usage.js';
-import { plainCommands, serverFailure, serversFile, withoutCliOptions } from './adapter.js';
+import { missingServers, plainCommands, serversFile, withoutCliOptions } from './adapter.js';
 import type { RunnerAdapter, RunReport, TranscriptLine } from './adapter.js';
 import { callText, contentOf, listAt, numberAt, sumAt, textAt, valuesAt } from './events.js';
 
@@ -56,7 +56,8 @@ export const claude: RunnerAdapter = {
     if (event.num_turns !== 0) report.conversationId ??= textAt(event, 'session_id');
     switch (textAt(event, 'type') ?? '') {
       case 'system':
-        return event.subtype === 'init' ? missingServers(event, report) : [];
+        if (event.subtype !== 'init') return [];
+        return missingServers([...listAt(event, 'mcp_servers'), ...listAt(event, 'mcp_server_errors')], report);
       case 'assistant': {
         // Each block of a message comes as an event of its own, with the message's usage.
         const usage = valueAt(event, 'message.usage');
@@ -79,13 +80,6 @@ export const claude: RunnerAdapter = {
     }
   },
 };
-
-function missingServers(init: JsonObject, report: RunReport): TranscriptLine[] {
-  const failed = listAt(init, 'mcp_servers').filter((server) => textAt(server, 'status') === 'failed');
-  return [...failed, ...listAt(init, 'mcp_server_errors')].map((server) =>
-    serverFailure(report, server, textAt(server, 'message') ?? textAt(server, 'error')),
-  );
-}
 
 /** A later result replaces an earlier one. */
 function readResult(event: JsonObject, report: RunReport): TranscriptLine[] {

@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { CLI_OPTIONS } from '#actions';
 import { parseJsonObject, valueAt } from '#contracts';
 import type { JsonObject } from '#contracts';
-import { plainCommands, serverFailure, serversFile } from './adapter.js';
+import { missingServers, plainCommands, serversFile } from './adapter.js';
 import type { LaunchOptions, RunnerAdapter, RunReport } from './adapter.js';
 import { callText, contentOf, listAt, numberAt, sumAt, textAt, valuesAt } from './events.js';
 
@@ -98,9 +98,7 @@ export const copilot: RunnerAdapter = {
         return [{ kind: 'denial', text: `${call}: ${text}` }];
       }
       case 'session.mcp_servers_loaded':
-        return listAt(event, 'data.servers')
-          .filter((server) => textAt(server, 'status') === 'failed')
-          .map((server) => serverFailure(report, server, textAt(server, 'error')));
+        return missingServers(listAt(event, 'data.servers'), report);
       case 'auto_mode_switch.requested':
         report.usageLimit = {
           resetsAt: Date.now() + (numberAt(event, 'data.retryAfterSeconds') ?? NaN) * 1000,
