@@ -4,7 +4,24 @@ import { describe, expect, it } from '@jest/globals';
 import { parseDocument } from 'yaml';
 import { VENDORS } from '#contracts';
 import { CLIS } from './agents/clis.js';
-import { configure, ended, homeOf, hookline, lastRequest, models, never, reaches, repo, run, runners, SECRET, selecting, spawn, started, transcriptOf } from './agents/workspace.js';
+import {
+  configure,
+  ended,
+  homeOf,
+  hookline,
+  lastRequest,
+  models,
+  never,
+  reaches,
+  repo,
+  run,
+  runners,
+  SECRET,
+  selecting,
+  spawn,
+  started,
+  transcriptOf,
+} from './agents/workspace.js';
 import { isRunning } from './harness/processes.js';
 import { Repository } from './harness/repository.js';
 import { until } from './harness/until.js';
@@ -20,7 +37,12 @@ describe.each([...VENDORS])('%s', (vendor) => {
   const allowed = (command: string, ...args: string[]) =>
     cli.tool('hookline_commands', 'run', { command, args });
   const usedBeforeStop = {
-    claude: { inputTokens: 10, outputTokens: 2, costUsd: expect.closeTo(CLAUDE_REQUEST_USD, 6), partial: true },
+    claude: {
+      inputTokens: 10,
+      outputTokens: 2,
+      costUsd: expect.closeTo(CLAUDE_REQUEST_USD, 6),
+      partial: true,
+    },
     copilot: { inputTokens: 10, outputTokens: 2, premiumRequests: 0, partial: true },
     codex: { partial: true },
   }[vendor];
@@ -124,7 +146,11 @@ describe.each([...VENDORS])('%s', (vendor) => {
 
   it('resumes its conversation with the answer to its question, and has each token counted once', async () => {
     const taskId = await started(`${vendor}-asks`);
-    models.turns.push(cli.tool('hookline', 'ask', { text: 'Which colour?' }), { text: 'I have asked.' }, submit);
+    models.turns.push(
+      cli.tool('hookline', 'ask', { text: 'Which colour?' }),
+      { text: 'I have asked.' },
+      submit,
+    );
     const id = await spawn({ role: vendor, taskId });
     const asked = await reaches(id, ({ status, question }) => status === 'waiting' && question !== undefined);
     expect((await repo.run(['answer', taskId, 'Teal.'])).exitCode).toBe(0);
@@ -141,7 +167,11 @@ describe.each([...VENDORS])('%s', (vendor) => {
 
   it('starts anew with the whole prompt when its conversation is gone', async () => {
     const taskId = await started(`${vendor}-forgets`);
-    models.turns.push(cli.tool('hookline', 'ask', { text: 'Which colour?' }), { text: 'I have asked.' }, submit);
+    models.turns.push(
+      cli.tool('hookline', 'ask', { text: 'Which colour?' }),
+      { text: 'I have asked.' },
+      submit,
+    );
     const id = await spawn({ role: vendor, taskId });
     await reaches(id, ({ status, question }) => status === 'waiting' && question !== undefined);
     for (const name of readdirSync(homeOf(vendor)))
@@ -162,7 +192,11 @@ describe.each([...VENDORS])('%s', (vendor) => {
     const parked = await reaches(id, ({ status }) => status !== 'waiting' && status !== 'running', 240_000);
     models.otherwise = { text: 'Done.' };
     // Codex cuts the time to the minute, and Copilot tells none.
-    const reset = { claude: resetsAt * 1000, codex: (Math.floor(resetsAt / 60) + 1) * 60_000, copilot: undefined }[vendor];
+    const reset = {
+      claude: resetsAt * 1000,
+      codex: (Math.floor(resetsAt / 60) + 1) * 60_000,
+      copilot: undefined,
+    }[vendor];
     expect([parked.status, parked.output?.usageLimit]).toEqual([
       'parked',
       { until: reset && new Date(reset).toISOString() },
@@ -206,14 +240,24 @@ describe.each([...VENDORS])('%s', (vendor) => {
     const approve = cli.tool('hookline', 'transition_task', { verb: 'approve' });
     const done = { text: 'Done.' };
     // The reviewer starts while the author ends its turn, so the next two requests come in either order.
-    const byRole = () => Promise.resolve(/Review task/.test(lastRequest()) && !/"verb\\?":\\?"approve/.test(lastRequest()) ? approve : done);
+    const byRole = () =>
+      Promise.resolve(
+        /Review task/.test(lastRequest()) && !/"verb\\?":\\?"approve/.test(lastRequest()) ? approve : done,
+      );
     models.turns.push(cli.shell('npm test'), submit);
     models.otherwise = byRole;
-    const server = project.launch(['up', '--port', '0'], { npm_config_offline: 'true', npm_config_update_notifier: 'false' });
+    const server = project.launch(['up', '--port', '0'], {
+      npm_config_offline: 'true',
+      npm_config_update_notifier: 'false',
+    });
     try {
       await server.says(/is ready at/);
       await project.run(['task', 'add', 'first']);
-      await until('the task to land', () => project.git('ls-tree', '--name-only', 'main').includes('tested.txt'), 100_000);
+      await until(
+        'the task to land',
+        () => project.git('ls-tree', '--name-only', 'main').includes('tested.txt'),
+        100_000,
+      );
     } finally {
       await server.stop();
       project.destroy();

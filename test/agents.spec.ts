@@ -2,12 +2,11 @@ import { existsSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import type { StdioServerParameters } from '@modelcontextprotocol/client/stdio';
 import { describe, expect, it } from '@jest/globals';
-import { isUnfinished } from '#contracts';
-import type { NewSession } from '#sdk';
 import { inEachMode } from './harness/in-each-mode.js';
 import { mcpClient } from './harness/mcp-client.js';
 import { waitFor } from './harness/processes.js';
 import { BIN } from './harness/repository.js';
+import { sessionsOf } from './harness/sessions.js';
 import { until } from './harness/until.js';
 
 /** No model can run here. This stands in for Claude Code at its stdout, and for everything else the agents are scripts. */
@@ -69,13 +68,7 @@ const files = {
 
 inEachMode({ quickly: 'embedded', files, env: { KEY: 'sk-very-secret' } }, (hookline) => {
   const { repo } = hookline;
-  const spawn = async (session: NewSession) => (await hookline.api.sessions.create(session)).sessionId;
-  const ended = (id: string) =>
-    until('the session to end', async () => {
-      const session = await hookline.api.sessions.get(id);
-      return !isUnfinished(session.status) && session;
-    });
-  const run = async (session: NewSession) => ended(await spawn(session));
+  const { spawn, ended, run } = sessionsOf(hookline);
 
   describe('a session', () => {
     it('streams its transcript as it runs, and records its answer, cost and denials, but no secret', async () => {

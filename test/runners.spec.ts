@@ -1,8 +1,7 @@
 import { describe, expect, it } from '@jest/globals';
-import { isUnfinished } from '#contracts';
-import type { NewSession } from '#sdk';
 import { inEachMode } from './harness/in-each-mode.js';
 import { isRunning, waitFor } from './harness/processes.js';
+import { sessionsOf } from './harness/sessions.js';
 import { until } from './harness/until.js';
 
 /** Starts a process in a session of its own, which has a child with an empty environment, and records both ids. */
@@ -40,13 +39,7 @@ const env = { GITHUB_TOKEN: 'for-the-action', GH_TOKEN: 'for-gh', HOOKLINE_LEASE
 
 inEachMode({ quickly: 'embedded', files, env }, (hookline) => {
   const { repo } = hookline;
-  const spawn = async (session: NewSession) => (await hookline.api.sessions.create(session)).sessionId;
-  const ended = (id: string) =>
-    until('the session to end', async () => {
-      const session = await hookline.api.sessions.get(id);
-      return !isUnfinished(session.status) && session;
-    });
-  const run = async (session: NewSession) => ended(await spawn(session));
+  const { spawn, run } = sessionsOf(hookline);
   const pidsIn = (name: string) => repo.lines(`${name}.pids`).flatMap((line) => line.split(' '));
   const running = (name: string) => pidsIn(name).map(isRunning);
 

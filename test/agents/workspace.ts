@@ -3,15 +3,14 @@ import { mkdirSync, writeFileSync } from 'node:fs';
 import { createServer } from 'node:http';
 import { join } from 'node:path';
 import { afterAll, beforeAll, beforeEach } from '@jest/globals';
-import { isUnfinished, VENDORS } from '#contracts';
+import { VENDORS } from '#contracts';
 import type { JsonObject, Session, Vendor } from '#contracts';
-import type { NewSession } from '#sdk';
 import { PACKAGE_DIR } from '#workspace';
 import { Deployment } from '../harness/deployment.js';
 import { FakeModels } from '../harness/fake-models.js';
 import { Program } from '../harness/program.js';
 import { freePort } from '../harness/servers.js';
-import { until } from '../harness/until.js';
+import { sessionsOf } from '../harness/sessions.js';
 import { CLIS, installed } from './clis.js';
 
 /** A running Hookline with a runner and roles for each real CLI, a stub model on loopback, and MCP servers. */
@@ -132,19 +131,7 @@ beforeEach(() => {
   models.otherwise = { text: 'Done.' };
 });
 
-export const spawn = async (session: NewSession) => (await hookline.api.sessions.create(session)).sessionId;
-export const reaches = (id: string, isThere: (session: Session) => boolean, patienceMs?: number) =>
-  until(
-    `session ${id}`,
-    async () => {
-      const session = await hookline.api.sessions.get(id);
-      return isThere(session) && session;
-    },
-    patienceMs,
-  );
-export const ended = (id: string, patienceMs?: number) =>
-  reaches(id, ({ status }) => !isUnfinished(status), patienceMs);
-export const run = async (session: NewSession) => ended(await spawn(session));
+export const { spawn, reaches, ended, run } = sessionsOf(hookline);
 export const transcriptOf = async ({ sessionId }: Session) =>
   (await hookline.api.sessions.transcript(sessionId)).items.map(({ text }) => text).join('\n');
 export const lastRequest = () => JSON.stringify(models.requests.at(-1)?.body);
@@ -158,4 +145,3 @@ export async function started(id: string) {
   await hookline.api.tasks.transition(id, 'start');
   return id;
 }
-

@@ -36,7 +36,8 @@ import { Transcript } from './transcript.js';
 /** An agent CLI reports each step, so a long silence means a stall. A `command` runner may be silent until it ends. */
 const CLI_STALL_MS = 15 * 60_000;
 
-const NO_WORKTREE = 'only a task has a worktree, and this session has no task, so it runs in the main checkout';
+const NO_WORKTREE =
+  'only a task has a worktree, and this session has no task, so it runs in the main checkout';
 
 const session = {
   type: SESSION_QUEUE,

@@ -34,6 +34,9 @@ export async function serveCommands(commands: string[]): Promise<void> {
 }
 
 async function run(command: string, args: string[]): Promise<{ text: string; isError: boolean }> {
+  // After an operator, the arguments would be a command of their own.
+  if (args.length > 0 && /[;&|]$/.test(command.trim()))
+    return { text: 'This command takes no more arguments.', isError: true };
   const script = `exec 2>&1\n${command.trim()}${args.length > 0 ? ' "$@"' : ''}`;
   const child = spawn('/bin/sh', ['-c', script, 'sh', ...args], { stdio: ['ignore', 'pipe', 'ignore'] });
   let output = '';

@@ -57,7 +57,10 @@ export const claude: RunnerAdapter = {
     switch (textAt(event, 'type') ?? '') {
       case 'system':
         if (event.subtype !== 'init') return [];
-        return missingServers([...listAt(event, 'mcp_servers'), ...listAt(event, 'mcp_server_errors')], report);
+        return missingServers(
+          [...listAt(event, 'mcp_servers'), ...listAt(event, 'mcp_server_errors')],
+          report,
+        );
       case 'assistant': {
         // Each block of a message comes as an event of its own, with the message's usage.
         const usage = valueAt(event, 'message.usage');

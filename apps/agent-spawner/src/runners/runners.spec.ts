@@ -153,10 +153,16 @@ describe('claude', () => {
     const init = {
       type: 'system',
       subtype: 'init',
-      mcp_servers: [{ name: 'hookline', status: 'connected' }, { name: 'wiki', status: 'needs-auth' }],
+      mcp_servers: [
+        { name: 'hookline', status: 'connected' },
+        { name: 'wiki', status: 'needs-auth' },
+      ],
       mcp_server_errors: [{ name: 'docs', message: 'Skipped' }],
     };
-    expect(read('claude', init).warnings).toEqual(['MCP server wiki did not start: it needs a sign-in', 'MCP server docs did not start: Skipped']);
+    expect(read('claude', init).warnings).toEqual([
+      'MCP server wiki did not start: it needs a sign-in',
+      'MCP server docs did not start: Skipped',
+    ]);
   });
 
   it('is given its budget, its conversation and the commands of its role', () => {
