@@ -31,9 +31,21 @@ export class TaskWaits {
   /** Those of the tasks that are unfinished, each with what it waits for. */
   async of(subjects: string[]): Promise<WaitingTask[]> {
     if (subjects.length === 0) return [];
-    // Work passes from an event to an execution to a session. It is read in that order, so that none is missed on its way.
-    const unread = await this.unreadEvents(subjects);
+    // Work passes from an event to an execution, to a session, and to another event. It is read in that order, so that
+    // none is missed on its way: whatever happens meanwhile is an event after these checkpoints.
+    const checkpoints = await Promise.all([
+      this.store.checkpoint('dispatcher'),
+      this.store.checkpoint('process-manager'),
+    ]);
     const open = await this.store.openWork(subjects);
+    const states = await Promise.all(
+      subjects.map(async (subject) => ({
+        subject,
+        sessions: await this.streams.sessionsOf(subject),
+        board: (await this.boards.ofTask(subject)).board,
+      })),
+    );
+    const unread = await this.unreadEvents(subjects, checkpoints);
     const { config, isPaused } = await this.definitions.read();
     const reasons = await this.jobs.waitReasons(open.map(({ stream = '' }) => stream));
     const absence: WaitReason | undefined =
@@ -47,10 +59,8 @@ export class TaskWaits {
       return view;
     };
 
-    const tasks = subjects.map(async (subject): Promise<WaitingTask[]> => {
+    const tasks = states.map(async ({ subject, sessions, board }): Promise<WaitingTask[]> => {
       const own = open.filter((event) => event.subject === subject);
-      const sessions = await this.streams.sessionsOf(subject);
-      const { board } = await this.boards.ofTask(subject);
       const entry = findTask(board, subject);
       const { task } = entry;
       const type = unread.get(subject)?.type;
@@ -83,11 +93,7 @@ export class TaskWaits {
   }
 
   /** For each task, an event about it that the dispatcher or the process manager has yet to act on. */
-  private async unreadEvents(subjects: string[]): Promise<Map<string | undefined, HooklineEvent>> {
-    const [dispatched, managed] = await Promise.all([
-      this.store.checkpoint('dispatcher'),
-      this.store.checkpoint('process-manager'),
-    ]);
+  private async unreadEvents(subjects: string[], [dispatched, managed]: [number, number]): Promise<Map<string | undefined, HooklineEvent>> {
     const { events } = await this.store.read({
       after: Math.min(dispatched, managed),
       subjects,
