@@ -15,7 +15,7 @@ const AGENTS = {
   nothing: `submit`,
   crash: `first && exit 3; work`,
   hang: `first && { kill $talking; sleep 600; }; work`,
-  limit: `first && { kill $talking; node -p 'JSON.stringify({ retryAt: new Date(Date.now() + 4000) })'; exit 75; }; work`,
+  limit: `first && { echo "{\\"retryAt\\": \\"$(date -u +%FT%TZ)\\"}"; exit 75; }; work`,
   forget: `first && { touch forget.txt; exit 0; }; [ -e forget.txt ] && submit`,
   ask: `case $prompt in *Turquoise*) work;; *) hookline ask 'Which colour?';; esac`,
   survive: `first && { landed call; landed right; echo $$ > $HOME/survive.pid; sleep 600; }; work`,

@@ -31,7 +31,7 @@ export function reportedOutput(
   };
 }
 
-/** How a run that has not succeeded is reported. A usage limit's reset that is not a time to come is not known. */
+/** How a run that has not succeeded is reported. */
 export function failureOf(
   { report, error, wasStopped }: AgentExit,
   output: JsonObject,
@@ -42,7 +42,7 @@ export function failureOf(
   const wait = reset.getTime() - Date.now();
   return new ActionFailure(
     `it is at a usage limit: ${error}`,
-    { ...output, usageLimit: { until: wait > 0 ? reset.toISOString() : undefined } },
+    { ...output, usageLimit: { until: Number.isNaN(wait) ? undefined : reset.toISOString() } },
     { postponed: true, retryAfter: wait > 0 ? wait : undefined },
   );
 }

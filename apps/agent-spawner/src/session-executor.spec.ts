@@ -94,7 +94,7 @@ describe('a command runner', () => {
       String.raw`printf 'Out.\r\n {"retryAt": "2999-01-01T01:00:00+01:00"} \r\n\n'`,
       '2999-01-01T00:00:00.000Z',
     ],
-    [`echo '{"retryAt": "2001-01-01T00:00:00Z"}'`, undefined],
+    [`echo '{"retryAt": "2001-01-01T00:00:00Z"}'`, '2001-01-01T00:00:00.000Z'],
     [`echo '{"retryAt": "soon"}'`, undefined],
     ['', undefined],
   ])('that runs %j and exits 75 is at a usage limit until %s', async (script, reset) => {
@@ -102,7 +102,7 @@ describe('a command runner', () => {
     expect([output?.usageLimit, postponed, retryAfter !== undefined]).toEqual([
       { until: reset },
       true,
-      reset !== undefined,
+      Date.parse(reset ?? '') > Date.now(),
     ]);
   });
 
