@@ -1,11 +1,12 @@
 import { Injectable } from '@nestjs/common';
 import { idInStream, isInStream, streamName, targetOf } from '#contracts';
-import type { HooklineEvent, WaitingTask, WaitReason } from '#contracts';
+import type { HooklineEvent, Session, TaskStatus, WaitingFor, WaitingTask, WaitReason } from '#contracts';
 import { isAutostarted } from '#hooks';
 import { findTask, viewOf, waitingFor } from '#lifecycle';
 import type { ExecutionStart, QueueView, TaskContext } from '#lifecycle';
 import { EventStore } from '#store';
 import { Boards } from '../deciding/boards.js';
+import type { Snapshot } from '../deciding/boards.js';
 import { CurrentDefinitions } from '../deciding/current-definitions.js';
 import { JobControl, NO_DISPATCHER } from '../deciding/job-control.js';
 import { QueueRuns } from '../deciding/queue-runs.js';
@@ -13,7 +14,10 @@ import { Streams } from '../deciding/streams.js';
 import { Dependencies } from './dependencies.js';
 
 /** The events after which the process manager, and not a hook, may have to start a session. */
-const SUPERVISED = /^(session:|task:(retried|unblocked)$)/;
+const SUPERVISED = /^(session:|execution:|hook:refused$|task:(retried|unblocked)$)/;
+
+/** A task's board and sessions, with the wait that follows from that very reading of them. */
+export type TaskState = Snapshot & { subject: string; sessions: Session[]; waitingFor?: WaitingFor };
 
 /** Gathers what `waitingFor` needs. It reads no read model, so it answers while those are behind. */
 @Injectable()
@@ -30,6 +34,13 @@ export class TaskWaits {
 
   /** Those of the tasks that are unfinished, each with what it waits for. */
   async of(subjects: string[]): Promise<WaitingTask[]> {
+    return (await this.read(subjects)).flatMap(({ subject, board, waitingFor }) => {
+      const { body: _, ...view } = viewOf(findTask(board, subject).task);
+      return waitingFor ? { ...view, subject, waitingFor } : [];
+    });
+  }
+
+  async read(subjects: string[]): Promise<TaskState[]> {
     if (subjects.length === 0) return [];
     // Work passes from an event to an execution, to a session, and to another event. It is read in that order, so that
     // none is missed on its way: whatever happens meanwhile is an event after these checkpoints.
@@ -42,7 +53,7 @@ export class TaskWaits {
       subjects.map(async (subject) => ({
         subject,
         sessions: await this.streams.sessionsOf(subject),
-        board: (await this.boards.ofTask(subject)).board,
+        ...(await this.boards.ofTask(subject)),
       })),
     );
     const unread = await this.unreadEvents(subjects, checkpoints);
@@ -59,7 +70,8 @@ export class TaskWaits {
       return view;
     };
 
-    const tasks = states.map(async ({ subject, sessions, board }): Promise<WaitingTask[]> => {
+    const tasks = states.map(async (state): Promise<TaskState> => {
+      const { subject, sessions, board } = state;
       const own = open.filter((event) => event.subject === subject);
       const entry = findTask(board, subject);
       const { task } = entry;
@@ -69,6 +81,7 @@ export class TaskWaits {
           ...session,
           reason: reasons[streamName('session', session.sessionId)],
         })),
+        hadAgent: own.length === 0 && sessions.length > 0 && (await this.hadAgent(subject, task.status)),
         executions: own
           .filter((event) => isInStream(event, 'execution'))
           .map((event) => ({
@@ -85,15 +98,16 @@ export class TaskWaits {
             : undefined,
         isPaused,
       };
-      const waiting = waitingFor(board, entry, context);
-      const { body: _, ...view } = viewOf(task);
-      return waiting ? [{ ...view, subject, waitingFor: waiting }] : [];
+      return { ...state, waitingFor: waitingFor(board, entry, context) };
     });
-    return (await Promise.all(tasks)).flat();
+    return Promise.all(tasks);
   }
 
   /** For each task, an event about it that the dispatcher or the process manager has yet to act on. */
-  private async unreadEvents(subjects: string[], [dispatched, managed]: [number, number]): Promise<Map<string | undefined, HooklineEvent>> {
+  private async unreadEvents(
+    subjects: string[],
+    [dispatched, managed]: [number, number],
+  ): Promise<Map<string | undefined, HooklineEvent>> {
     const { events } = await this.store.read({
       after: Math.min(dispatched, managed),
       subjects,
@@ -101,6 +115,11 @@ export class TaskWaits {
     });
     const unread = events.filter(({ position, type }) => position > dispatched || SUPERVISED.test(type));
     return new Map(unread.map((event) => [event.subject, event]));
+  }
+
+  private async hadAgent(subject: string, status: TaskStatus): Promise<boolean> {
+    const { sessions } = await this.streams.supervised(subject);
+    return sessions.some(({ isAuthor, worksIn }) => isAuthor && worksIn === status);
   }
 
   private async queueView(target: string): Promise<QueueView> {

@@ -12,6 +12,7 @@ import { flatActions } from '../hooks/hooks.queries.js';
 import { ReadModels, states } from '../reading/read-models.js';
 import { TaskLocator } from './task-locator.js';
 import { TaskWaits } from './task-waits.js';
+import type { TaskState } from './task-waits.js';
 import type { ListChainsQuery, ListTasksQuery } from '#api';
 
 export class GetTask extends Query<TaskDetail> {
@@ -29,24 +30,20 @@ class GetTaskHandler implements IQueryHandler<GetTask> {
   constructor(
     private readonly boards: Boards,
     private readonly locator: TaskLocator,
-    private readonly streams: Streams,
     private readonly waits: TaskWaits,
   ) {}
 
   async execute({ caller, name }: GetTask): Promise<TaskDetail> {
-    const { board, requests } = await this.boards.read(await this.locator.streamOf(name, caller));
-    const { task, hooks } = findTask(board, name);
-    const subject = subjectOf(task);
-    const [[waiting], sessions] = await Promise.all([
-      this.waits.of([subject]),
-      this.streams.sessionsOf(subject),
-    ]);
+    const found = await this.boards.read(await this.locator.streamOf(name, caller));
+    const subject = subjectOf(findTask(found.board, name).task);
+    const [{ board, requests, sessions, waitingFor }] = (await this.waits.read([subject])) as [TaskState];
+    const { task, hooks } = findTask(board, subject);
     const { usd, atLeast } = costOf(sessions);
     return {
       ...viewOf(task),
       hooks: byPoint('task', hooks),
       guarding: guarding(requests.get(subject)),
-      waitingFor: waiting?.waitingFor,
+      waitingFor,
       sessions: sessions.map(({ prompt: _, context: __, ...session }) => session),
       cost: usd,
       costIsPartial: atLeast,

@@ -20,6 +20,8 @@ export interface OpenExecution {
 export interface TaskContext {
   /** The task's sessions, oldest first, each with the dispatcher's reason if it is not running. */
   sessions: (Session & { reason?: WaitReason })[];
+  /** An agent has worked on the task in its present status before, so `task retry` would start it again. */
+  hadAgent?: boolean;
   executions: OpenExecution[];
   /** The type of an event about the task that Hookline has yet to act on, and why, if no dispatcher is there to. */
   unread?: { type: string; reason?: WaitReason };
@@ -139,15 +141,15 @@ function onObstacle(subject: string, obstacle: StartObstacle): WaitingFor {
   return onPerson(kind, `its workflow ${id} is ${status}`, command);
 }
 
-function unattended({ task, movedAt }: TaskEntry, { sessions }: TaskContext): WaitingFor {
+function unattended({ task, movedAt }: TaskEntry, { sessions, hadAgent }: TaskContext): WaitingFor {
   const subject = subjectOf(task);
   const last = sessions.findLast(({ createdAt }) => createdAt >= movedAt);
   if (!last) {
-    const verb = task.status === 'in-review' ? 'approve' : 'submit';
+    const byHand = task.status === 'in-review' ? 'approve' : 'submit';
     return onPerson(
       'unattended',
       `it is ${task.status}, with no session and no hook at work`,
-      `task ${verb} ${subject}`,
+      `task ${hadAgent ? 'retry' : byHand} ${subject}`,
     );
   }
   const { role, status, error, sessionId } = last;
