@@ -76,14 +76,19 @@ inEachMode({ files, usesGit: true, env: { HOOKLINE_LEASE_SECONDS: '3' } }, (hook
 
       await until('the middle of the night', () => repo.lines('../survive.pid').length > 0, NIGHT_MS);
       await hookline.crashAll();
-      const question = await until('the question', async () => (await hookline.api.questions.list()).items[0]);
+      const question = await until(
+        'the question',
+        async () => (await hookline.api.questions.list()).items[0],
+      );
       expect(question).toMatchObject({ taskId: 'ask', text: 'Which colour?' });
       expect(await repo.run(['answer', 'ask', 'Turquoise'])).toMatchObject({ exitCode: 0 });
       await until(
         'the morning',
         async () => {
           const { items } = await hookline.api.tasks.list();
-          const open = items.filter(({ status }) => status !== 'done').map(({ id, status }) => `${id} ${status}`);
+          const open = items
+            .filter(({ status }) => status !== 'done')
+            .map(({ id, status }) => `${id} ${status}`);
           if (open.join() !== 'nothing blocked') throw new Error((await repo.run(['status'])).stdout);
           return true;
         },
@@ -97,14 +102,18 @@ inEachMode({ files, usesGit: true, env: { HOOKLINE_LEASE_SECONDS: '3' } }, (hook
       });
       const landed = repo.git('log', '--format=%s', '--first-parent', 'main').split('\n');
       const ids = Object.keys(AGENTS).filter((id) => id !== 'nothing');
-      expect(landed.filter((title) => title.startsWith('Do ')).sort()).toEqual(ids.map((id) => `Do ${id}`).sort());
+      expect(landed.filter((title) => title.startsWith('Do ')).sort()).toEqual(
+        ids.map((id) => `Do ${id}`).sort(),
+      );
       expect([repo.read('notes.txt'), repo.git('status', '--porcelain')]).toEqual(['left and right\n', '']);
       const { items: rejections } = await hookline.api.events.list({ type: 'task:rejected' });
       expect(Object.fromEntries(rejections.map(({ subject, data }) => [subject, data.reason]))).toEqual({
         call: expect.stringContaining('greet: not found'),
         right: expect.stringContaining('conflict with main in notes.txt'),
       });
-      expect((await hookline.api.events.list({ type: 'session:parked', subject: 'limit' })).items).not.toEqual([]);
+      expect(
+        (await hookline.api.events.list({ type: 'session:parked', subject: 'limit' })).items,
+      ).not.toEqual([]);
 
       const tips = repo.git('reflog', '--format=%H', 'main').split('\n');
       repo.git('worktree', 'add', '--quiet', '--detach', '../morning');
