@@ -6,7 +6,9 @@ import { Definitions, readAttachedHooks, SourceFile, splitFrontMatter } from '#h
 import { PACKAGE_DIR } from '#workspace';
 import { load } from './harness/definitions.js';
 
-const pages = globSync(['README.md', 'docs/*.md', 'examples/*/README.md'], { cwd: PACKAGE_DIR }).sort();
+const pages = globSync(['README.md', 'CONTRIBUTING.md', 'docs/*.md', 'examples/*/README.md'], {
+  cwd: PACKAGE_DIR,
+}).sort();
 const textOf = (page: string) => readFileSync(join(PACKAGE_DIR, page), 'utf8');
 const blocksIn = (language: string) =>
   pages.flatMap((page) =>

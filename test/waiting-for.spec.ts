@@ -93,6 +93,7 @@ inEachMode(
       const live = sessions.filter((session) => isUnfinished(session.status));
       const isIdle = live.length === 0 && agentsOf(id).length === 0;
       const statusOf = (other: string) => tasks.find((task) => task.id === other)?.status;
+      // eslint-disable-next-line @typescript-eslint/switch-exhaustiveness-check -- in this plan, no other kind may last
       switch (waitingFor?.kind) {
         case undefined:
           return agentsOf(id).every((pid) => !isOrdered(pid));
@@ -185,7 +186,7 @@ inEachMode(
       repo.commit('Start');
       for (const [id, dependsOn] of Object.entries(PLAN)) await hookline.api.tasks.add({ id, dependsOn });
       await settle('the start');
-      const steps = fc.sample(step, { seed: SEED, numRuns: STEPS, unbiased: true });
+      const steps = fc.sample(step, { seed: SEED, numRuns: STEPS });
       for (const [index, each] of steps.entries()) {
         await take(each);
         await settle(`step ${index}, ${JSON.stringify(each)}`);
