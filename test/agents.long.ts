@@ -161,7 +161,7 @@ describe.each([...VENDORS])('%s', (vendor) => {
     });
     expect(output?.warnings).toBeUndefined();
     expect(lastRequest()).toMatch(/I have asked.*Teal/);
-    expect(lastRequest().match(/## Task /g)).toHaveLength(1);
+    expect(lastRequest().split(`## Task ${taskId}`)).toHaveLength(2);
     if (vendor === 'copilot') expect(repo.lines(`../${id}.hooked`)).toHaveLength(2);
   });
 
