@@ -60,7 +60,7 @@ const files = {
 
 const NIGHT_MS = 200_000;
 
-inEachMode({ files, usesGit: true, env: { HOOKLINE_LEASE_SECONDS: '3' } }, (hookline) => {
+inEachMode({ files, usesGit: true, quickly: 'embedded', env: { HOOKLINE_LEASE_SECONDS: '3' } }, (hookline) => {
   const { repo } = hookline;
 
   it(

@@ -97,9 +97,10 @@ function successes(executions: Raw[]): string[] {
   );
 }
 
-/** An attempt whose worker was frozen and given up on may leave its line late. */
+/** An attempt whose worker was frozen and given up on may leave its line late, even if its result then counts. */
 function settledRuns(trail: [attempt: string, n: string][], executions: Raw[]): string[] {
-  const succeeded = new Set(successes(executions));
+  const givenUp = new Set(executions.flatMap(({ type, stream }) => (type === 'execution:interrupted' ? stream : [])));
+  const succeeded = new Set(successes(executions.filter(({ stream }) => !givenUp.has(stream))));
   return trail.flatMap(([attempt, n]) => (succeeded.has(attempt) ? n : []));
 }
 

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import type { McpServer, SessionFields } from '#contracts';
 import { TAG_VARIABLE } from '#worker';
 import type { Attempt } from '#worker';
-import { BIN_DIR } from '#workspace';
+import { BIN_DIR, shellLine } from '#workspace';
 import type { AgentMcpServer } from './runners/adapter.js';
 
 type Servers = Record<string, AgentMcpServer>;
@@ -76,14 +76,12 @@ export async function startedByScripts(servers: Servers, folder: string): Promis
 }
 
 function scriptOf({ command, args, env, cwd = '.' }: StdioServer): string {
-  const line = (...words: string[]): string =>
-    words.map((word) => `'${word.replaceAll("'", "'\\''")}'`).join(' ');
   const assignments = Object.entries(env).map(([name, value]) => `${name}=${value}`);
   // Only `env` can set a variable whose name the shell refuses, but its arguments are not private.
   const odd = assignments.filter((each) => !/^[a-z_]\w*=/i.test(each));
   return [
-    `cd ${line(cwd)} || exit`,
-    ...assignments.filter((each) => !odd.includes(each)).map((each) => `export ${line(each)}`),
-    `exec ${odd.length > 0 ? line('/usr/bin/env', ...odd, command, ...args) : line(command, ...args)}`,
+    `cd ${shellLine(cwd)} || exit`,
+    ...assignments.filter((each) => !odd.includes(each)).map((each) => `export ${shellLine(each)}`),
+    `exec ${odd.length > 0 ? shellLine('/usr/bin/env', ...odd, command, ...args) : shellLine(command, ...args)}`,
   ].join('\n');
 }

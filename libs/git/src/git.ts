@@ -9,6 +9,8 @@ export class GitError extends Error {}
 
 /** git in one folder: with no terminal to prompt on, and the settings of `settings.ts` in place of the user's. */
 export class Git {
+  private environment?: NodeJS.ProcessEnv;
+
   constructor(
     readonly cwd: string,
     readonly signal: AbortSignal,
@@ -108,7 +110,8 @@ export class Git {
   attempt(args: string[], input = ''): Promise<GitResult> {
     const { cwd, signal } = this;
     const locks = Object.values(this.locks);
-    return spawnGit({ args, input, cwd, signal, locks, env: gitEnvironment(this.env, this.settings) });
+    const env = (this.environment ??= gitEnvironment(this.env, this.settings));
+    return spawnGit({ args, input, cwd, signal, locks, env });
   }
 }
 

@@ -3,16 +3,15 @@ import type { ChildProcessWithoutNullStreams } from 'node:child_process';
 import { addAbortListener, once } from 'node:events';
 import { existsSync } from 'node:fs';
 import type { Socket } from 'node:net';
+import { resolve } from 'node:path';
 import type { Writable } from 'node:stream';
 import { setImmediate as afterIo, setTimeout as sleep } from 'node:timers/promises';
 import { hasCode, messageOf, MissingDependency } from '#contracts';
 import { sendSignal } from '#workspace';
+import { runInShell } from './query-shell.js';
+import type { Answer } from './query-shell.js';
 
-export interface GitResult {
-  exitCode?: number;
-  stdout: string;
-  stderr: string;
-}
+export type GitResult = Answer;
 
 interface Invocation {
   args: string[];
@@ -31,6 +30,13 @@ const DRAIN_MS = 200;
 const ORPHAN_SECONDS = 30;
 const NOT_FOUND = 127;
 
+/** These change nothing, so they need not keep a lock, and may be killed outright. */
+const QUERIES = new Set([
+  ...['rev-parse', 'rev-list', 'for-each-ref', 'merge-base', 'log', 'show', 'cat-file', 'ls-tree'],
+  ...['status', 'ls-files', 'diff', 'diff-tree', 'diff-index'],
+]);
+const QUERY_FORMS = /^(symbolic-ref --quiet \S+|stash list .*|config (--(bool|path|type=\w+) )?[\w.]+)$/;
+
 /**
  * A shell that keeps the caller's locks until git exits, so a git that outlives its worker still excludes the next
  * attempt. git itself does not get them, as it may start a daemon. Descriptor 3 closes when the worker dies, which
@@ -42,9 +48,23 @@ function holding(locks: number[]): string {
   return `${limit} & trap : TERM; git "$@" 3<&- ${closed}; code=$?; { kill -9 $!; wait; } 2>/dev/null; exit $code`;
 }
 
-/** Runs git in a process group of its own, until it exits or the signal aborts. */
-export async function spawnGit({ args, cwd, env, input, locks, signal }: Invocation): Promise<GitResult> {
+/** Runs git until it exits or the signal aborts. */
+export async function spawnGit(invocation: Invocation): Promise<GitResult> {
+  const { args, cwd, env, input, signal } = invocation;
   signal.throwIfAborted();
+  if (!existsSync(cwd)) return { stdout: '', stderr: `the folder ${cwd} does not exist` };
+  if (args.some((arg) => arg.includes('\0'))) throw new Error('git cannot be given text that holds a NUL');
+  const isQuery = input === '' && (QUERIES.has(args[0] ?? '') || QUERY_FORMS.test(args.join(' ')));
+  const { exitCode, stdout, stderr } = await (isQuery
+    ? runInShell(['git', '-C', resolve(cwd), ...args], env, signal)
+    : runAlone(invocation));
+  signal.throwIfAborted();
+  if (exitCode === NOT_FOUND && /git: (command )?not found/.test(stderr)) throw new MissingDependency('install git');
+  return { exitCode, stdout: stdout.replace(/\n$/, ''), stderr: stderr.trimEnd() };
+}
+
+/** Runs git in a process group of its own. */
+async function runAlone({ args, cwd, env, input, locks, signal }: Invocation): Promise<Answer> {
   const isLocked = locks.length > 0;
   const child = spawn(isLocked ? '/bin/sh' : 'git', isLocked ? ['-c', holding(locks), 'sh', ...args] : args, {
     cwd,
@@ -82,12 +102,9 @@ export async function spawnGit({ args, cwd, env, input, locks, signal }: Invocat
   for (const output of [child.stdout, child.stderr] as Socket[])
     output.removeAllListeners('data').resume().unref();
 
-  signal.throwIfAborted();
-  if (isLocked && exitCode === NOT_FOUND && /git: (command )?not found/.test(stderr.join('')))
-    throw new MissingDependency('install git');
   return {
     exitCode: exitCode ?? undefined,
-    stdout: stdout.join('').replace(/\n$/, ''),
+    stdout: stdout.join(''),
     stderr: stderr.join('').trimEnd() || (exitCode === null ? `it was killed by ${child.signalCode}` : ''),
   };
 }

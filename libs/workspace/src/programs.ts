@@ -26,3 +26,8 @@ export function sendSignal(pid: number, signal: NodeJS.Signals): void {
     if (!hasCode(error, 'ESRCH', 'EPERM')) throw error;
   }
 }
+
+/** A line in which a POSIX shell reads each word as it is. */
+export function shellLine(...words: string[]): string {
+  return words.map((word) => `'${word.replaceAll("'", "'\\''")}'`).join(' ');
+}
