@@ -27,7 +27,7 @@ type BuiltInData = { [Known in KnownFact as Known['type']]: Known['data'] };
  * The `data` of each event type, as Hookline itself emits it. Add your own types with
  * `declare module 'hookline' { interface EventData { 'deploy:finished': { url: string } } }`.
  */
-// eslint-disable-next-line @typescript-eslint/no-empty-object-type -- only an interface can be augmented
+// oxlint-disable-next-line typescript/no-empty-object-type -- only an interface can be augmented
 export interface EventData extends BuiltInData {}
 
 type Named<Type> = Type extends keyof EventData ? HooklineEvent<Fact<Type, EventData[Type]>> : never;

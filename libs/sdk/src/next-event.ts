@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { Hookline } from './client.js';
+import { HttpClient } from './http-client.js';
 
 /** The longest wait. An obstacle such as a missing worker comes and goes with no event, so the caller must look again. */
 const MAX_WAIT_MS = 5000;
@@ -10,7 +10,7 @@ const RECONNECT_MS = 500;
  * next request reports a server that has gone.
  */
 export async function nextEvent(
-  { connection }: Hookline,
+  { connection }: HttpClient,
   query: { type?: string; subject?: string; after?: number },
   signal?: AbortSignal,
 ): Promise<number | undefined> {
@@ -22,7 +22,7 @@ export async function nextEvent(
   signal?.addEventListener('abort', stop, { signal: done.signal });
   try {
     if (signal?.aborted) return undefined;
-    const events = new Hookline({ ...connection, signal: done.signal }).events.follow(query);
+    const events = new HttpClient({ ...connection, signal: done.signal }).events.follow(query);
     const next = await events.next().catch(() => undefined);
     if (next?.value) return next.value.position;
     await sleep(RECONNECT_MS, undefined, { signal: done.signal }).catch(() => undefined);
@@ -34,6 +34,6 @@ export async function nextEvent(
 }
 
 /** The position of the latest event. Taken before a read, it lets `nextEvent` miss nothing that follows the read. */
-export async function latestPosition({ events }: Hookline): Promise<number> {
+export async function latestPosition({ events }: HttpClient): Promise<number> {
   return (await events.list({ order: 'desc', limit: 1 })).items[0]?.position ?? 0;
 }

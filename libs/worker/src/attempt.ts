@@ -1,6 +1,8 @@
 import type { JsonObject, Outcome } from '#contracts';
 import type { Worktree } from '#git';
-import type { CommandOptions, Hookline, Secrets } from '#sdk';
+import type { CommandOptions } from '#sdk/call';
+import type { HttpClient } from '#sdk/http-client';
+import type { Secrets } from '#sdk/secrets';
 import type { Log } from '#service';
 import type { Renderer } from '#templates';
 import type { Workspace } from '#workspace';
@@ -30,7 +32,7 @@ export interface Attempt {
    * a command takes effect one time however many calls and attempts there are.
    */
   api<Answer>(
-    call: (hookline: Hookline, once: CommandOptions) => Promise<Answer>,
+    call: (hookline: HttpClient, once: CommandOptions) => Promise<Answer>,
     until?: AbortSignal,
   ): Promise<Answer>;
 }

@@ -4,7 +4,8 @@ import { hasCode, isJsonObject, messageOf, MissingDependency, taskNamedIn } from
 import type { Assignment, AttemptStatus, Claim, JsonObject, Outcome, WorktreeSettings } from '#contracts';
 import { branchOfChain } from '#contracts/branch-names';
 import { Worktree } from '#git';
-import { Hookline, Secrets } from '#sdk';
+import { HttpClient } from '#sdk/http-client';
+import { Secrets } from '#sdk/secrets';
 import type { Log } from '#service';
 import { Renderer, TemplateError, variablesOf } from '#templates';
 import type { Workspace } from '#workspace';
@@ -102,7 +103,7 @@ function attemptOf(
     api: async (call, until = signal) => {
       for (;;) {
         try {
-          return await call(new Hookline({ url: apiUrl(), token, secrets, signal: until }), {
+          return await call(new HttpClient({ url: apiUrl(), token, secrets, signal: until }), {
             idempotencyKey: key,
           });
         } catch (error) {

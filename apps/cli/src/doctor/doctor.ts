@@ -6,7 +6,7 @@ import { counted } from '../output/layout.js';
 import { paint, plain } from '../output/output.js';
 import type { Output } from '../output/output.js';
 import { Requirements } from './requirements.js';
-import type { Check } from './requirements.js';
+import type { Check } from './check.js';
 import { worktreeStates } from './worktrees.js';
 
 /** Finds now what would otherwise fail a hook later. It needs no server, and looks for programs only on this machine. */

@@ -18,11 +18,9 @@ import { McpClients, readServers, refuseUnknownArguments } from '#mcp';
 import { connect, Secrets } from '#sdk';
 import { requireTrust } from '#workspace';
 import type { Workspace } from '#workspace';
+import type { Check } from './check.js';
 import { runnerProblem } from './runners.js';
 import { landingObstacle, worktreeObstacle } from './worktrees.js';
-
-/** Returns or throws a description of what is missing, or `undefined` when nothing is. */
-export type Check = () => Promise<string | undefined> | string | undefined;
 
 const MCP_PATIENCE_MS = 60_000;
 

@@ -2,7 +2,7 @@ import type { Landing } from '#contracts';
 import { branchClash, tipOf, Worktree } from '#git';
 import type { Git } from '#git';
 import type { Workspace } from '#workspace';
-import type { Check } from './requirements.js';
+import type { Check } from './check.js';
 
 /** What would keep any new worktree from being made. */
 export async function worktreeObstacle(git: Git): Promise<string | undefined> {

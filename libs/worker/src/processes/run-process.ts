@@ -2,7 +2,7 @@ import { once } from 'node:events';
 import type { Socket } from 'node:net';
 import { PassThrough } from 'node:stream';
 import { execa } from 'execa';
-import type { Secrets } from '#sdk';
+import type { Secrets } from '#sdk/secrets';
 import { ActionFailure } from '../attempt.js';
 import type { Attempt } from '../attempt.js';
 import { AwakeTimer } from './awake-timer.js';
