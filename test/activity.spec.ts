@@ -7,7 +7,8 @@ import { execaSync } from 'execa';
 import type { HooklineEvent, JsonObject, Receipt } from '#contracts';
 import { collect } from '#sdk';
 import { PACKAGE_DIR } from '#workspace';
-import { Deployment, MODES } from './harness/deployment.js';
+import { Deployment } from './harness/deployment.js';
+import { modesOf } from './harness/in-each-mode.js';
 import { FakeGithub, GITHUB_TOKEN } from './harness/fake-github.js';
 import { waitFor } from './harness/processes.js';
 import { Receiver } from './harness/receiver.js';
@@ -101,13 +102,13 @@ afterAll(() => {
   chat.stop();
 });
 
-describe.each([...MODES])('%s', (mode) => {
+describe.each(modesOf('distributed'))('%s', (mode) => {
   const env = {
     HOOKLINE_GITHUB_WEBHOOK_SECRET: SECRET,
     HOOKLINE_GITHUB_TOKEN: GITHUB_TOKEN,
     CHAT_WEBHOOK_URL: '',
   };
-  const hookline = new Deployment(mode, { files, env, usesGit: true });
+  const hookline = new Deployment(mode, { files, env, usesGit: true, sharesServers: true });
   const { repo } = hookline;
   let remote: (...args: string[]) => string;
 
@@ -445,12 +446,12 @@ describe.each([...MODES])('%s', (mode) => {
     ]);
     expect(remote('log', '--format=%s', '--first-parent', `${start}..greetings`)).toBe('Say bye\nSay hello');
     expect(remote('show', 'greetings:src/hello.mjs')).toMatch(/^\/\/ Says its own name/);
-    expect(github.issues[1]).toMatchObject({
+    expect(github.issues.at(-1)).toMatchObject({
       title: 'Greet people',
       pull: { head: 'greetings', base: 'main' },
     });
     expect(JSON.parse(chat.requests[1]?.body ?? '')).toEqual({
-      text: `Greet people is ready for a look: ${github.url}/acme/shop/2`,
+      text: `Greet people is ready for a look: ${github.url}/acme/shop/${github.issues.length}`,
     });
     expect([repo.git('rev-parse', 'HEAD'), repo.git('status', '--porcelain'), github.violations]).toEqual([
       start,

@@ -60,69 +60,72 @@ const files = {
 
 const NIGHT_MS = 200_000;
 
-inEachMode({ files, usesGit: true, quickly: 'embedded', env: { HOOKLINE_LEASE_SECONDS: '3' } }, (hookline) => {
-  const { repo } = hookline;
+inEachMode(
+  { files, usesGit: true, quickly: 'distributed', env: { HOOKLINE_LEASE_SECONDS: '3' } },
+  (hookline) => {
+    const { repo } = hookline;
 
-  it(
-    'lands all of a night’s twelve tasks that can land, through a kill -9, and says what the last needs',
-    async () => {
-      repo.script('../implementer', IMPLEMENTER);
-      repo.commit('Start');
-      for (const [id, agent] of Object.entries(AGENTS)) {
-        repo.write(`../${id}.sh`, agent);
-        const dependsOn = id === 'follow' ? ['ask', 'survive'] : undefined;
-        await hookline.api.tasks.add({ id, title: `Do ${id}`, dependsOn });
-      }
+    it(
+      'lands all of a night’s twelve tasks that can land, through a kill -9, and says what the last needs',
+      async () => {
+        repo.script('../implementer', IMPLEMENTER);
+        repo.commit('Start');
+        for (const [id, agent] of Object.entries(AGENTS)) {
+          repo.write(`../${id}.sh`, agent);
+          const dependsOn = id === 'follow' ? ['ask', 'survive'] : undefined;
+          await hookline.api.tasks.add({ id, title: `Do ${id}`, dependsOn });
+        }
 
-      await until('the middle of the night', () => repo.lines('../survive.pid').length > 0, NIGHT_MS);
-      await hookline.crashAll();
-      const question = await until(
-        'the question',
-        async () => (await hookline.api.questions.list()).items[0],
-      );
-      expect(question).toMatchObject({ taskId: 'ask', text: 'Which colour?' });
-      expect(await repo.run(['answer', 'ask', 'Turquoise'])).toMatchObject({ exitCode: 0 });
-      await until(
-        'the morning',
-        async () => {
-          const { items } = await hookline.api.tasks.list();
-          const open = items
-            .filter(({ status }) => status !== 'done')
-            .map(({ id, status }) => `${id} ${status}`);
-          if (open.join() !== 'nothing blocked') throw new Error((await repo.run(['status'])).stdout);
-          return true;
-        },
-        NIGHT_MS,
-      );
+        await until('the middle of the night', () => repo.lines('../survive.pid').length > 0, NIGHT_MS);
+        await hookline.crashAll();
+        const question = await until(
+          'the question',
+          async () => (await hookline.api.questions.list()).items[0],
+        );
+        expect(question).toMatchObject({ taskId: 'ask', text: 'Which colour?' });
+        expect(await repo.run(['answer', 'ask', 'Turquoise'])).toMatchObject({ exitCode: 0 });
+        await until(
+          'the morning',
+          async () => {
+            const { items } = await hookline.api.tasks.list();
+            const open = items
+              .filter(({ status }) => status !== 'done')
+              .map(({ id, status }) => `${id} ${status}`);
+            if (open.join() !== 'nothing blocked') throw new Error((await repo.run(['status'])).stdout);
+            return true;
+          },
+          NIGHT_MS,
+        );
 
-      expect((await hookline.api.tasks.get('nothing')).waitingFor).toMatchObject({
-        needsPerson: true,
-        text: expect.stringContaining('changed nothing against main'),
-        command: 'hookline task retry nothing',
-      });
-      const landed = repo.git('log', '--format=%s', '--first-parent', 'main').split('\n');
-      const ids = Object.keys(AGENTS).filter((id) => id !== 'nothing');
-      expect(landed.filter((title) => title.startsWith('Do ')).sort()).toEqual(
-        ids.map((id) => `Do ${id}`).sort(),
-      );
-      expect([repo.read('notes.txt'), repo.git('status', '--porcelain')]).toEqual(['left and right\n', '']);
-      const { items: rejections } = await hookline.api.events.list({ type: 'task:rejected' });
-      expect(Object.fromEntries(rejections.map(({ subject, data }) => [subject, data.reason]))).toEqual({
-        call: expect.stringContaining('greet: not found'),
-        right: expect.stringContaining('conflict with main in notes.txt'),
-      });
-      expect(
-        (await hookline.api.events.list({ type: 'session:parked', subject: 'limit' })).items,
-      ).not.toEqual([]);
+        expect((await hookline.api.tasks.get('nothing')).waitingFor).toMatchObject({
+          needsPerson: true,
+          text: expect.stringContaining('changed nothing against main'),
+          command: 'hookline task retry nothing',
+        });
+        const landed = repo.git('log', '--format=%s', '--first-parent', 'main').split('\n');
+        const ids = Object.keys(AGENTS).filter((id) => id !== 'nothing');
+        expect(landed.filter((title) => title.startsWith('Do ')).sort()).toEqual(
+          ids.map((id) => `Do ${id}`).sort(),
+        );
+        expect([repo.read('notes.txt'), repo.git('status', '--porcelain')]).toEqual(['left and right\n', '']);
+        const { items: rejections } = await hookline.api.events.list({ type: 'task:rejected' });
+        expect(Object.fromEntries(rejections.map(({ subject, data }) => [subject, data.reason]))).toEqual({
+          call: expect.stringContaining('greet: not found'),
+          right: expect.stringContaining('conflict with main in notes.txt'),
+        });
+        expect(
+          (await hookline.api.events.list({ type: 'session:parked', subject: 'limit' })).items,
+        ).not.toEqual([]);
 
-      const tips = repo.git('reflog', '--format=%H', 'main').split('\n');
-      repo.git('worktree', 'add', '--quiet', '--detach', '../morning');
-      const failing = tips.filter((tip) => {
-        repo.git('-C', '../morning', 'checkout', '--quiet', tip);
-        return execaSync('sh', ['-c', VERIFY], { cwd: repo.path('../morning'), reject: false }).failed;
-      });
-      expect([tips.length > 3, failing]).toEqual([true, []]);
-    },
-    2 * NIGHT_MS,
-  );
-});
+        const tips = repo.git('reflog', '--format=%H', 'main').split('\n');
+        repo.git('worktree', 'add', '--quiet', '--detach', '../morning');
+        const failing = tips.filter((tip) => {
+          repo.git('-C', '../morning', 'checkout', '--quiet', tip);
+          return execaSync('sh', ['-c', VERIFY], { cwd: repo.path('../morning'), reject: false }).failed;
+        });
+        expect([tips.length > 3, failing]).toEqual([true, []]);
+      },
+      2 * NIGHT_MS,
+    );
+  },
+);

@@ -11,7 +11,7 @@ const files = {
 - { name: by-hook, trigger: start:wanted, actions: [{ type: task_transition, transition: start, taskId: held }] }`,
 };
 
-inEachMode({ files }, (deployment) => {
+inEachMode({ files, quickly: 'distributed' }, (deployment) => {
   const { repo } = deployment;
   const add = (subject: string, fields = {}) => {
     const [id = '', chainId] = subject.split('/').reverse();

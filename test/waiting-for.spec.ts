@@ -93,7 +93,7 @@ inEachMode(
       const live = sessions.filter((session) => isUnfinished(session.status));
       const isIdle = live.length === 0 && agentsOf(id).length === 0;
       const statusOf = (other: string) => tasks.find((task) => task.id === other)?.status;
-      // eslint-disable-next-line @typescript-eslint/switch-exhaustiveness-check -- in this plan, no other kind may last
+      // oxlint-disable-next-line typescript/switch-exhaustiveness-check -- in this plan, no other kind may last
       switch (waitingFor?.kind) {
         case undefined:
           return agentsOf(id).every((pid) => !isOrdered(pid));

@@ -99,7 +99,9 @@ function successes(executions: Raw[]): string[] {
 
 /** An attempt whose worker was frozen and given up on may leave its line late, even if its result then counts. */
 function settledRuns(trail: [attempt: string, n: string][], executions: Raw[]): string[] {
-  const givenUp = new Set(executions.flatMap(({ type, stream }) => (type === 'execution:interrupted' ? stream : [])));
+  const givenUp = new Set(
+    executions.flatMap(({ type, stream }) => (type === 'execution:interrupted' ? stream : [])),
+  );
   const succeeded = new Set(successes(executions.filter(({ stream }) => !givenUp.has(stream))));
   return trail.flatMap(([attempt, n]) => (succeeded.has(attempt) ? n : []));
 }

@@ -63,7 +63,7 @@ export class GithubContract {
       if (!schema) throw new Error(`there is no parameter ${name}`);
       this.check(schema, schema.type === 'integer' ? Number(value) : value);
     }
-    const schema = this.schemaOf(requestBody) as { properties?: object } | undefined;
+    const schema: { properties?: object } | undefined = this.schemaOf(requestBody);
     const strays = Object.keys(body).filter(
       (key) => !schema || (schema.properties && !(key in schema.properties)),
     );

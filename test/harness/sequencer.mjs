@@ -2,7 +2,19 @@ import { basename } from 'node:path';
 import Sequencer from '@jest/test-sequencer';
 
 /** On a new machine Jest goes by the size of a file, which says too little about these. */
-const LONGEST = ['night', 'landing', 'supervision', 'mcp', 'package', 'cluster', 'faults', 'crashes'].map((name) => `${name}.spec.ts`);
+const LONGEST = [
+  'night',
+  'landing',
+  'supervision',
+  'mcp',
+  'package',
+  'cluster',
+  'faults',
+  'crashes',
+  'waiting-for',
+  'history',
+  'activity',
+].map((name) => `${name}.spec.ts`);
 
 /** Starts the longest suites first, so that none is left to run alone at the end. */
 export default class LongestFirst extends Sequencer {
