@@ -43,14 +43,17 @@ function land(mode: Mode, badAt?: number): Promise<{ verifyRuns: number; landed:
   return withDeployment(new Deployment(mode, { files: LANDING_FILES, usesGit: true }), async (deployment) => {
     const { api, repo } = deployment;
     repo.commit('Start');
-    const ids = Array.from({ length: LANDING_TASKS }, (_, index) => (index === badAt ? 'bad' : `task-${index}`));
+    const ids = Array.from({ length: LANDING_TASKS }, (_, index) =>
+      index === badAt ? 'bad' : `task-${index}`,
+    );
     for (const id of ids) {
       await api.tasks.add({ id });
       await api.tasks.start(id);
     }
     await api.pause();
     for (const id of ids) {
-      const hasWorked = async (): Promise<boolean> => (await api.tasks.get(id)).sessions[0]?.status === 'completed';
+      const hasWorked = async (): Promise<boolean> =>
+        (await api.tasks.get(id)).sessions[0]?.status === 'completed';
       await until(`the agent of ${id}`, hasWorked, PATIENCE_MS);
       await api.tasks.submit(id);
       await api.tasks.approve(id);
@@ -80,7 +83,8 @@ function startDelay(mode: Mode, size: number): Promise<number> {
     await deployment.idle();
 
     const starts = api.events.follow({ type: 'task:started', after: 0 });
-    const nextStart = async (): Promise<string> => ((await starts.next()).value as { subject: string }).subject;
+    const nextStart = async (): Promise<string> =>
+      ((await starts.next()).value as { subject: string }).subject;
     let running = await nextStart();
     const delay = await median(STARTS, async () => {
       await add();
@@ -108,7 +112,11 @@ function choiceCost(size: number): Promise<number> {
     const begin = performance.now();
     for (const added of tasks.slice(size)) {
       const id = queue.next() ?? '';
-      queue.apply({ type: 'task:cancelled', subject: id, data: { task: { ...added, id, status: 'cancelled' } } });
+      queue.apply({
+        type: 'task:cancelled',
+        subject: id,
+        data: { task: { ...added, id, status: 'cancelled' } },
+      });
       queue.apply({ type: 'task:created', subject: added.id, data: { task: added } });
     }
     return Promise.resolve(((performance.now() - begin) * 1e6) / choices);
@@ -119,9 +127,11 @@ const named = process.argv.slice(2);
 const modes = MODES.filter((mode) => named.length === 0 || named.includes(mode));
 if (modes.length === 0) throw new Error(`a mode is one of: ${MODES.join(', ')}`);
 
-for (const waiting of PLAN_SIZES) console.log(JSON.stringify({ waiting, choiceNs: await choiceCost(waiting) }));
+for (const waiting of PLAN_SIZES)
+  console.log(JSON.stringify({ waiting, choiceNs: await choiceCost(waiting) }));
 for (const mode of modes) {
-  for (const badAt of [undefined, 7, 16]) console.log(JSON.stringify({ mode, badAt, ...(await land(mode, badAt)) }));
+  for (const badAt of [undefined, 7, 16])
+    console.log(JSON.stringify({ mode, badAt, ...(await land(mode, badAt)) }));
   for (const waiting of PLAN_SIZES)
     console.log(JSON.stringify({ mode, waiting, startDelayMs: await startDelay(mode, waiting) }));
 }

@@ -55,7 +55,8 @@ export type QueryOf<Name extends RouteName> = Routes[Name] extends { query: new 
 
 /** The body as a client sends it. */
 export type BodyOf<Name extends RouteName> = Routes[Name] extends
-  { body: infer Schema } | { uncheckedBody: infer Schema }
+  | { body: infer Schema }
+  | { uncheckedBody: infer Schema }
   ? z.input<Schema>
   : never;
 

@@ -1,3 +1,4 @@
+// oxlint-disable-next-line no-restricted-imports -- hashing is pure
 import { createHash } from 'node:crypto';
 import { parseTaskName } from './names.js';
 

@@ -41,7 +41,15 @@ export type HooklineEvent<F extends Fact<string, unknown> = Fact> = Draft<F> & {
 };
 
 export type StreamKind =
-  'task' | 'chain' | 'workflow' | 'session' | 'transcript' | 'message' | 'execution' | 'run' | 'landing';
+  | 'task'
+  | 'chain'
+  | 'workflow'
+  | 'session'
+  | 'transcript'
+  | 'message'
+  | 'execution'
+  | 'run'
+  | 'landing';
 
 export const DEFINITIONS_STREAM = 'definitions';
 

@@ -40,7 +40,7 @@ class QueryShell {
     env: NodeJS.ProcessEnv,
   ) {
     this.child = spawn('/bin/sh', [], { cwd: '/', env, detached: true });
-    this.child.on('error', ({ message }) => (this.failure = message)).on('exit', () => this.leaveIdle());
+    this.child.on('error', ({ message }) => (this.failure = message)).on('exit', this.leaveIdle.bind(this));
     this.child.unref();
     this.child.stdin.on('error', () => undefined);
     (this.child.stdin as Socket).unref();
@@ -50,9 +50,16 @@ class QueryShell {
     this.leaveIdle();
     const { pid, stdin, stdout, stderr } = this.child;
     const end = randomUUID();
-    stdin.write(`${shellLine(...argv)} </dev/null; printf %${EXIT_CODE_DIGITS}d${end} $?; printf %s ${end} >&2\n`);
-    const stopping = addAbortListener(signal, () => pid !== undefined && sendSignal(-pid, 'SIGKILL'));
-    const [out, err] = await Promise.all([readUntil(end, stdout as Socket), readUntil(end, stderr as Socket)]);
+    stdin.write(
+      `${shellLine(...argv)} </dev/null; printf %${EXIT_CODE_DIGITS}d${end} $?; printf %s ${end} >&2\n`,
+    );
+    const stopping = addAbortListener(signal, () => {
+      if (pid !== undefined) sendSignal(-pid, 'SIGKILL');
+    });
+    const [out, err] = await Promise.all([
+      readUntil(end, stdout as Socket),
+      readUntil(end, stderr as Socket),
+    ]);
     stopping[Symbol.dispose]();
     if (out === undefined || err === undefined || signal.aborted)
       return { stdout: '', stderr: this.failure ?? 'it was killed' };
@@ -82,7 +89,9 @@ function readUntil(end: string, pipe: Socket): Promise<string | undefined> {
       pipe.off('data', take).off('close', closed).unref();
       resolve(found);
     };
-    const closed = (): void => finish();
+    const closed = (): void => {
+      finish();
+    };
     const take = (chunk: string): void => {
       text += chunk;
       recent = recent.slice(-end.length) + chunk;

@@ -59,7 +59,8 @@ export async function spawnGit(invocation: Invocation): Promise<GitResult> {
     ? runInShell(['git', '-C', resolve(cwd), ...args], env, signal)
     : runAlone(invocation));
   signal.throwIfAborted();
-  if (exitCode === NOT_FOUND && /git: (command )?not found/.test(stderr)) throw new MissingDependency('install git');
+  if (exitCode === NOT_FOUND && /git: (command )?not found/.test(stderr))
+    throw new MissingDependency('install git');
   return { exitCode, stdout: stdout.replace(/\n$/, ''), stderr: stderr.trimEnd() };
 }
 

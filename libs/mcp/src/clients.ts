@@ -174,7 +174,7 @@ async function handshake(
 
 function transportFor(server: McpServer, onStderr: (text: string) => void): Transport {
   if (server.type !== 'stdio') {
-    // eslint-disable-next-line @typescript-eslint/no-deprecated -- servers of `type: sse` speak nothing newer
+    // oxlint-disable-next-line typescript/no-deprecated -- servers of `type: sse` speak nothing newer
     const Http = server.type === 'http' ? StreamableHTTPClientTransport : SSEClientTransport;
     return new Http(new URL(server.url), { requestInit: { headers: server.headers } });
   }

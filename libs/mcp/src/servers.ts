@@ -53,7 +53,8 @@ export async function readServers(
     const bytes = await readFile(join(where.root, file)).catch(ifMissing);
     const [text, errors] = [new TextDecoder().decode(bytes), [] as ParseError[]];
     const content = parse(text, errors, { allowTrailingComma: true, allowEmptyContent: true }) as
-      Json | undefined;
+      | Json
+      | undefined;
     const [error] = errors;
     if (error) {
       unreadable.set(

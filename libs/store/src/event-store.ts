@@ -273,7 +273,7 @@ export class EventStore extends EventEmitter<{ committed: [Commit] }> {
   /** No other process writes an embedded store, so what found nothing will find nothing until this one commits. */
   private async poll<Row>(sql: string, parameters: unknown[]): Promise<Row[]> {
     if (!this.database.isEmbedded) return this.database.rows(sql, parameters);
-    const [key, { commits }] = [sql + JSON.stringify(parameters), this];
+    const [key, commits] = [sql + JSON.stringify(parameters), this.commits];
     if (this.emptyPolls.get(key) === commits) return [];
     const rows = await this.database.rows<Row>(sql, parameters);
     if (rows.length === 0) this.emptyPolls.set(key, commits);

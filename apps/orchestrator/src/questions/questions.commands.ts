@@ -121,7 +121,8 @@ async function recorded(
   duplicate: boolean,
 ): Promise<Committed<Question> | undefined> {
   const event = (await store.byIds([eventId])).get(eventId) as
-    HooklineEvent<QuestionAsked | QuestionAnswered> | undefined;
+    | HooklineEvent<QuestionAsked | QuestionAnswered>
+    | undefined;
   if (!event) return undefined;
   const { id, type, position, data } = event;
   const asked = (await store.byIds([data.questionId])).get(data.questionId) as HooklineEvent<QuestionAsked>;

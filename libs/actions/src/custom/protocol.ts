@@ -2,7 +2,8 @@ import type { Json, JsonObject } from '#contracts';
 
 /** What a worker and the process that hosts a handler say to each other. Each IPC message is a list of these. */
 export type HostRequest =
-  { id: number; params: JsonObject; context: JsonObject } | { id: number; abort: true };
+  | { id: number; params: JsonObject; context: JsonObject }
+  | { id: number; abort: true };
 export type HostReply = { id: number; value?: Json; error?: string; stack?: string };
 
 /** Sends the messages of one turn of the event loop together, which wakes the other process once. */

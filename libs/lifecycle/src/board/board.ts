@@ -68,7 +68,8 @@ export type TaskTransition = {
 
 /** A transition of one task, or a verdict on the chain. */
 export type Transition =
-  TaskTransition | { of: 'chain'; subject: string; verb: 'approve' | 'reject'; reason?: string };
+  | TaskTransition
+  | { of: 'chain'; subject: string; verb: 'approve' | 'reject'; reason?: string };
 
 export type GuardedTransition = {
   move: Transition;
@@ -150,7 +151,11 @@ export type Verdict =
 export type LockFact = Fact<'action:locked' | 'action:unlocked', { taskId: string }>;
 
 export type BoardFact =
-  TaskFact | ChainFact | LockFact | HookRequest<{ guarding: GuardedTransition }> | Verdict;
+  | TaskFact
+  | ChainFact
+  | LockFact
+  | HookRequest<{ guarding: GuardedTransition }>
+  | Verdict;
 
 export const EMPTY_BOARD: Board = {
   hooks: {},

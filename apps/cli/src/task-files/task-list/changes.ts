@@ -15,7 +15,8 @@ export interface Changes {
    * can start too early and no cycle forms on the way.
    */
   steps: (
-    { kind: 'add'; task: OrderedTask } | { kind: 'edit'; id: string; edit: Edit; isNowRequired: boolean }
+    | { kind: 'add'; task: OrderedTask }
+    | { kind: 'edit'; id: string; edit: Edit; isNowRequired: boolean }
   )[];
   /** Not started, and ticked in the file. */
   ticked: string[];
