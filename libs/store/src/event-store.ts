@@ -191,13 +191,13 @@ export class EventStore extends EventEmitter<{ committed: [Commit] }> {
     return rows.map(({ subject }) => subject).sort();
   }
 
-  /** The events of every session about a subject, in order. */
-  sessionsAbout<F extends AnyFact>(subject: string): Promise<HooklineEvent<F>[]> {
+  /** The events of every session about these subjects, in order. */
+  sessionsAbout<F extends AnyFact>(...subjects: string[]): Promise<HooklineEvent<F>[]> {
     return this.select(
       `select ${COLUMNS} from ${this.events} where stream = any(array(
-         select stream from ${this.events} where type = 'session:created' and stream is not null and subject = $1
+         select stream from ${this.events} where type = 'session:created' and stream is not null and subject = any($1)
        )) order by position`,
-      [subject],
+      [subjects],
     );
   }
 

@@ -51,9 +51,9 @@ export class Streams {
     return foldSession(await this.store.readStreams<SessionFact>(streamName('session', id)))?.session;
   }
 
-  /** Every session of a task, oldest first. */
-  async sessionsOf(subject: string): Promise<Session[]> {
-    return [...byStream(await this.sessionEvents(subject)).values()].flatMap(
+  /** Every session of these tasks, oldest first. */
+  async sessionsOf(...subjects: string[]): Promise<Session[]> {
+    return [...byStream(await this.sessionEvents(...subjects)).values()].flatMap(
       (history) => foldSession(history)?.session ?? [],
     );
   }
@@ -67,8 +67,8 @@ export class Streams {
   }
 
   /** A session of a chain or a workflow may have the same subject as a task. */
-  private async sessionEvents(subject: string): Promise<HooklineEvent<SessionFact>[]> {
-    return (await this.store.sessionsAbout<SessionFact>(subject)).filter(
+  private async sessionEvents(...subjects: string[]): Promise<HooklineEvent<SessionFact>[]> {
+    return (await this.store.sessionsAbout<SessionFact>(...subjects)).filter(
       ({ data }) => data.taskId !== undefined,
     );
   }

@@ -38,7 +38,7 @@ export class ProcessManager implements OnApplicationBootstrap {
     const state = {
       definitions: Definitions.at(term.position, history),
       dependents: await ChainDependents.load(this.store),
-      withSessions: new Set(await this.store.sessionSubjects()),
+      withSessions: new Map((await this.store.sessionSubjects()).map((subject) => [subject, undefined])),
     };
     const reader = new Reader(this.store, term.position, { published: true });
     const checkpoint = new LazyCheckpoint(this.store, term);

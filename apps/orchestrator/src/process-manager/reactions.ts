@@ -22,6 +22,7 @@ import { Supervisor } from '../supervision/supervisor.js';
 import { Transitions } from '../tasks/transitions.js';
 import { Workflows } from '../workflows/workflows.js';
 import type { ChainDependents } from './chain-dependents.js';
+import { endsGuard } from './decided-event.js';
 import type { DecidedEvent } from './decided-event.js';
 import { guardNotice, noticeOf } from './notices.js';
 
@@ -29,8 +30,11 @@ import { guardNotice, noticeOf } from './notices.js';
 export interface ProcessState {
   definitions: Definitions;
   dependents: ChainDependents;
-  /** The subjects that have had a session. The events of all others cost the supervisor nothing. */
-  withSessions: Set<string>;
+  /**
+   * The subjects that have had a session; the events of all others cost the supervisor nothing. Each has the position
+   * up to which its latest review found nothing to do, if it did.
+   */
+  withSessions: Map<string, number | undefined>;
 }
 
 /** The reactions to an event. Each checks the current state or has an idempotency key, so it takes effect once. */
@@ -142,13 +146,17 @@ export class Reactions {
     }
   }
 
-  private async supervise(
-    { type, subject }: DecidedEvent,
-    { definitions, withSessions }: ProcessState,
-  ): Promise<void> {
-    if (subject === undefined) return;
-    if (type === 'session:created') withSessions.add(subject);
-    if (withSessions.has(subject)) await this.supervisor.review(subject, definitions.config);
+  private async supervise(event: DecidedEvent, { definitions, withSessions }: ProcessState): Promise<void> {
+    const { type, subject, position } = event;
+    if (subject === undefined || !(type === 'session:created' || withSessions.has(subject))) return;
+    const reviewedTo = withSessions.get(subject);
+    const isNews = reviewedTo === undefined || (position > reviewedTo && (isOnBoard(event) || isInStream(event, 'session')));
+    // A guard's end is handled beside the earlier events of its batch, so it neither trusts that position nor sets it.
+    if (endsGuard(event)) await this.supervisor.review(subject, definitions.config);
+    else if (isNews) {
+      withSessions.set(subject, undefined);
+      withSessions.set(subject, await this.supervisor.review(subject, definitions.config));
+    }
   }
 
   private async tell(event: DecidedEvent, content: string | undefined, about = ''): Promise<void> {

@@ -36,18 +36,25 @@ export class Supervisor {
     private readonly jobs: JobControl,
   ) {}
 
-  /** It is called for every event about the subject, so what it puts off is taken up with a later one. */
-  async review(subject: string, config: Config): Promise<void> {
-    if (!taskOn((await this.boards.ofTask(subject)).board, subject)) return;
+  /**
+   * If there was nothing to do, returns a position up to which it has seen the task's and its sessions' events.
+   * Otherwise it must be called for every event about the subject, so that what it puts off is taken up again.
+   */
+  async review(subject: string, config: Config): Promise<number | undefined> {
+    if (!taskOn((await this.boards.ofTask(subject)).board, subject)) return undefined;
     const task = await this.streams.supervised(subject);
+    const steps = supervise(task, config);
+    // The sessions are read first, so only their positions show what both reads have seen.
+    if (steps.length === 0) return latestPosition({ ...task, events: [] });
     let isSettled: boolean | undefined;
-    for (const step of supervise(task, config)) {
+    for (const step of steps) {
       if (step.do === 'withdraw') await this.withdraw(step);
       else if (step.do === 'abandon') await this.abandon(step);
       else if (step.do === 'stop') await this.jobs.stop(step.session.created.stream ?? '', step.reason);
       else if ((isSettled ??= await this.haveHooksEnded(subject, task)))
         await (step.do === 'block' ? this.block(step) : this.successors.create(step, task));
     }
+    return undefined;
   }
 
   /** Whether the hooks of all that `task` holds have ended, and nothing has happened to it since it was read. */

@@ -1,5 +1,5 @@
 import { Injectable } from '@nestjs/common';
-import { idInStream, isInStream, streamName, targetOf } from '#contracts';
+import { idInStream, isInStream, streamName, targetOf, taskNamedIn } from '#contracts';
 import type { HooklineEvent, Session, TaskStatus, WaitingFor, WaitingTask, WaitReason } from '#contracts';
 import { isAutostarted } from '#hooks';
 import { findTask, viewOf, waitingFor } from '#lifecycle';
@@ -49,10 +49,11 @@ export class TaskWaits {
       this.store.checkpoint('process-manager'),
     ]);
     const open = await this.store.openWork(subjects);
+    const allSessions = await this.streams.sessionsOf(...subjects);
     const states = await Promise.all(
       subjects.map(async (subject) => ({
         subject,
-        sessions: await this.streams.sessionsOf(subject),
+        sessions: allSessions.filter((session) => taskNamedIn(session) === subject),
         ...(await this.boards.ofTask(subject)),
       })),
     );
@@ -76,12 +77,13 @@ export class TaskWaits {
       const entry = findTask(board, subject);
       const { task } = entry;
       const type = unread.get(subject)?.type;
+      const isWorkedOn = task.status === 'in-progress' || task.status === 'in-review';
       const context: TaskContext = {
         sessions: sessions.map((session) => ({
           ...session,
           reason: reasons[streamName('session', session.sessionId)],
         })),
-        hadAgent: own.length === 0 && sessions.length > 0 && (await this.hadAgent(subject, task.status)),
+        hadAgent: own.length === 0 && sessions.length > 0 && isWorkedOn && (await this.hadAgent(subject, task.status)),
         executions: own
           .filter((event) => isInStream(event, 'execution'))
           .map((event) => ({

@@ -1,4 +1,5 @@
 import { execFile } from 'node:child_process';
+import { readFileSync } from 'node:fs';
 import { readdir, readFile } from 'node:fs/promises';
 import { promisify } from 'node:util';
 
@@ -24,15 +25,24 @@ export function listProcesses(): Promise<ListedProcess[]> {
 export async function listFromProc(): Promise<ListedProcess[]> {
   const pids = (await readdir('/proc')).filter((name) => /^\d+$/.test(name));
   const listed = pids.map(async (pid): Promise<ListedProcess[]> => {
-    // The process may have ended, or belong to another user.
-    const read = (file: string): Promise<string> => readFile(`/proc/${pid}/${file}`, 'utf8').catch(() => '');
-    const stat = await read('stat');
+    const stat = statOf(pid);
     const [state, parent, group, leader, ...rest] = stat.slice(stat.lastIndexOf(')') + 2).split(' ');
     if (stat === '' || state === 'Z') return [];
     const ids = { pid: Number(pid), parent: Number(parent), group: Number(group), leader: Number(leader) };
-    return [{ ...ids, identity: `${pid} ${rest[15]}`, tag: tagIn((await read('environ')).split('\0')) }];
+    // Reading an environment can block. A thread of the kernel has no memory, and so has none.
+    const environment = rest[16] === '0' ? '' : await readFile(`/proc/${pid}/environ`, 'utf8').catch(() => '');
+    return [{ ...ids, identity: `${pid} ${rest[15]}`, tag: tagIn(environment.split('\0')) }];
   });
   return (await Promise.all(listed)).flat();
+}
+
+/** Empty if the process has ended. Hundreds of these small reads cost several times as much through the thread pool. */
+function statOf(pid: string): string {
+  try {
+    return readFileSync(`/proc/${pid}/stat`, 'utf8');
+  } catch {
+    return '';
+  }
 }
 
 /** With `e`, ps prints a process's environment after its arguments. The start time is five words. */
