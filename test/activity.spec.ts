@@ -8,6 +8,7 @@ import type { HooklineEvent, JsonObject, Receipt } from '#contracts';
 import { collect } from '#sdk';
 import { PACKAGE_DIR } from '#workspace';
 import { Deployment } from './harness/deployment.js';
+import { sized } from './harness/full-run.js';
 import { modesOf } from './harness/in-each-mode.js';
 import { FakeGithub, GITHUB_TOKEN } from './harness/fake-github.js';
 import { waitFor } from './harness/processes.js';
@@ -469,19 +470,17 @@ describe.each(modesOf('distributed'))('%s', (mode) => {
     ).toMatchObject({ duplicate: true });
   });
 
-  it('loses none of 5,000 files that one checkout brings, and goes on serving', async () => {
+  it('loses none of the many files that one checkout brings, and goes on serving', async () => {
+    const length = sized({ quick: 1200, full: 5000 });
     const blob = repo.git('rev-parse', 'HEAD:.gitignore');
-    const entries = Array.from(
-      { length: 5000 },
-      (_, index) => `100644 ${blob}\tbulk/${index % 50}/${index}.txt\n`,
-    );
+    const entries = Array.from({ length }, (_, index) => `100644 ${blob}\tbulk/${index % 50}/${index}.txt\n`);
     execaSync('git', ['update-index', '--index-info'], { cwd: repo.root, input: entries.join('') });
     const before = (await events('file:created')).length;
     repo.git('checkout-index', '--all', '--quiet', '--force');
     expect(await hookline.fire('bug:found')).toMatchObject({ status: 'succeeded' });
     await flush('bulk/last');
-    const created = (await arrived(before + 5001, 'file:created')).slice(before);
-    expect(new Set(created.map(({ subject }) => subject)).size).toBe(5001);
-    expect(created).toHaveLength(5001);
+    const created = (await arrived(before + length + 1, 'file:created')).slice(before);
+    expect(new Set(created.map(({ subject }) => subject)).size).toBe(length + 1);
+    expect(created).toHaveLength(length + 1);
   });
 });

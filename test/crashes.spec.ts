@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { expect, it } from '@jest/globals';
+import { sized } from './harness/full-run.js';
 import { inEachMode } from './harness/in-each-mode.js';
 import { isRunning, waitFor } from './harness/processes.js';
 import { until } from './harness/until.js';
@@ -63,13 +64,13 @@ inEachMode(options, (hookline) => {
   });
 
   it('gives safe actions their effect exactly once when every process is killed with work queued', async () => {
-    const numbers = Array.from({ length: 120 }, (_, n) => n);
+    const numbers = Array.from({ length: sized({ quick: 60, full: 120 }) }, (_, n) => n);
     for (const n of numbers) repo.write(`in/${n}`, '');
     await Promise.all(numbers.map((n) => hookline.api.tasks.add({ id: `t${n}` })));
     await Promise.all(
       numbers.map((n) => hookline.api.emit({ type: 'job:safe', subject: `lane-${n % 4}`, data: { n } })),
     );
-    await until('some of the work', () => repo.has('out/8'));
+    await until('some of the work', () => repo.has('out/0'));
 
     await hookline.crashAll(() => {
       expect(numbers.filter((n) => repo.has(`in/${n}`))).not.toEqual([]);
@@ -84,7 +85,9 @@ inEachMode(options, (hookline) => {
       Number(content),
     );
     expect(tally.toSorted((a, b) => a - b)).toEqual(numbers);
-    expect((await hookline.api.tasks.list({ status: 'in-progress', limit: 1000 })).items).toHaveLength(120);
+    expect((await hookline.api.tasks.list({ status: 'in-progress', limit: 1000 })).items).toHaveLength(
+      numbers.length,
+    );
   });
 
   it('counts no time towards a timeout while every process is stopped, as on a sleeping laptop', async () => {

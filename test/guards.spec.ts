@@ -27,7 +27,7 @@ const options = {
   env: { HOOKLINE_LEASE_SECONDS: '3' },
 };
 
-inEachMode(options, (hookline) => {
+inEachMode({ ...options, quickly: 'distributed' }, (hookline) => {
   const { repo } = hookline;
   const start = async (chainId: string, id = 'a') => {
     await hookline.api.tasks.add({ id, chainId });

@@ -10,7 +10,8 @@ import type { Backtest, Execution, HooklineEvent, Page } from '#contracts';
 import { collect } from '#sdk';
 import type { Hookline, ListenOptions, ListQuery, Subscription } from '#sdk';
 import { PACKAGE_DIR } from '#workspace';
-import { Deployment, MODES } from './harness/deployment.js';
+import { Deployment } from './harness/deployment.js';
+import { modesOf } from './harness/in-each-mode.js';
 import type { Mode } from './harness/deployment.js';
 import { waitFor } from './harness/processes.js';
 import type { Program } from './harness/program.js';
@@ -70,7 +71,7 @@ async function answers(api: Hookline) {
   );
 }
 
-describe.each([...MODES])('%s', (mode: Mode) => {
+describe.each(modesOf('embedded'))('%s', (mode: Mode) => {
   const hookline = new Deployment(mode, { files, usesGit: true });
   const { repo } = hookline;
   const [subscriptions, programs]: [Subscription[], Program[]] = [[], []];

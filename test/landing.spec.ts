@@ -41,7 +41,7 @@ const files = {
 };
 
 inEachMode(
-  { files, usesGit: true, quickly: 'embedded', env: { HOOKLINE_LEASE_SECONDS: '3' } },
+  { files, usesGit: true, quickly: 'distributed', env: { HOOKLINE_LEASE_SECONDS: '3' } },
   (hookline) => {
     const { repo } = hookline;
     const task = (id: string) => hookline.api.tasks.get(id);

@@ -64,7 +64,7 @@ const files = {
   'tasks/in-progress/001.md': 'the task',
 };
 
-inEachMode({ files }, (hookline) => {
+inEachMode({ files, quickly: 'distributed' }, (hookline) => {
   const { repo } = hookline;
 
   it('moves the file, spawns a reviewer and tells the orchestrator, through a rejection and a second submit', async () => {

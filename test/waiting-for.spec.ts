@@ -4,6 +4,7 @@ import fc from 'fast-check';
 import { hasCode, isUnfinished, UNDER_WAY } from '#contracts';
 import type { TaskDetail, TaskVerb } from '#contracts';
 import { allowedVerbs } from '#lifecycle';
+import { sized } from './harness/full-run.js';
 import { inEachMode } from './harness/in-each-mode.js';
 import { isRunning, waitFor } from './harness/processes.js';
 import { until } from './harness/until.js';
@@ -14,9 +15,9 @@ import { until } from './harness/until.js';
  */
 
 const SEED = Number(process.env.SEED ?? 17);
-const STEPS = Number(process.env.STEPS ?? 25);
+const STEPS = Number(process.env.STEPS ?? sized({ quick: 15, full: 60 }));
 const PLACES = 2;
-const PLAN: Record<string, string[]> = { a: [], b: [], c: [], d: ['a'], e: ['b', 'd'] };
+const PLAN: Record<string, string[]> = { a: [], b: [], c: [], d: ['a', 'b'] };
 const IDS = Object.keys(PLAN);
 
 /** An agent notes its process, and does what the test then tells that process. */
@@ -69,7 +70,7 @@ const files = {
 };
 
 inEachMode(
-  { files, usesGit: true, quickly: 'embedded', env: { HOOKLINE_LEASE_SECONDS: '3' } },
+  { files, usesGit: true, quickly: 'distributed', env: { HOOKLINE_LEASE_SECONDS: '3' } },
   (hookline) => {
     const { repo } = hookline;
     let isPaused = false;

@@ -1,5 +1,6 @@
 import { describe, expect, it } from '@jest/globals';
 import type { WorkflowDetail } from '#contracts';
+import { sized } from './harness/full-run.js';
 import { inEachMode } from './harness/in-each-mode.js';
 import { waitFor } from './harness/processes.js';
 import { until } from './harness/until.js';
@@ -97,12 +98,13 @@ inEachMode({ quickly: 'embedded', files, env: { HOOKLINE_LEASE_SECONDS: '3' } },
     });
 
   describe('a chain', () => {
-    it('of thirty tasks completes from one start, with scripted agents', async () => {
-      for (let n = 1; n <= 30; n++) await hookline.api.tasks.add({ id: `t${n}`, chainId: 'LONG' });
+    it('completes from one start, with scripted agents', async () => {
+      const length = sized({ quick: 5, full: 30 });
+      for (let n = 1; n <= length; n++) await hookline.api.tasks.add({ id: `t${n}`, chainId: 'LONG' });
       expect((await repo.run(['chain', 'start', 'LONG'])).stdout).toMatch(/^Chain LONG has started/);
       await until('its end', async () => (await count('chain:completed', 'LONG')) === 1, 110_000);
       await hookline.idle();
-      expect((await hookline.api.sessions.list({ status: 'completed' })).items).toHaveLength(60);
+      expect((await hookline.api.sessions.list({ status: 'completed' })).items).toHaveLength(2 * length);
     });
 
     it('completes once when its last tasks finish together, and then starts the one that waits for it', async () => {

@@ -1,10 +1,11 @@
 import { afterAll, beforeAll, describe } from '@jest/globals';
 import { Deployment, MODES } from './deployment.js';
 import type { Mode, Options } from './deployment.js';
+import { IS_FULL_RUN } from './full-run.js';
 
 /** The modes that a suite runs in. With `quickly`, that is one mode, except under `npm run test:full`. */
 export function modesOf(quickly?: Mode, modes: readonly Mode[] = MODES): Mode[] {
-  return quickly && !process.env.ALL_MODES ? [quickly] : [...modes];
+  return quickly && !IS_FULL_RUN ? [quickly] : [...modes];
 }
 
 /** Describes tests that share one deployment, once for each way of running Hookline. */

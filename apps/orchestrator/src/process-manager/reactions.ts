@@ -150,7 +150,9 @@ export class Reactions {
     const { type, subject, position } = event;
     if (subject === undefined || !(type === 'session:created' || withSessions.has(subject))) return;
     const reviewedTo = withSessions.get(subject);
-    const isNews = reviewedTo === undefined || (position > reviewedTo && (isOnBoard(event) || isInStream(event, 'session')));
+    const isNews =
+      reviewedTo === undefined ||
+      (position > reviewedTo && (isOnBoard(event) || isInStream(event, 'session')));
     // A guard's end is handled beside the earlier events of its batch, so it neither trusts that position nor sets it.
     if (endsGuard(event)) await this.supervisor.review(subject, definitions.config);
     else if (isNews) {

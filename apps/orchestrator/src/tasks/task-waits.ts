@@ -83,7 +83,11 @@ export class TaskWaits {
           ...session,
           reason: reasons[streamName('session', session.sessionId)],
         })),
-        hadAgent: own.length === 0 && sessions.length > 0 && isWorkedOn && (await this.hadAgent(subject, task.status)),
+        hadAgent:
+          own.length === 0 &&
+          sessions.length > 0 &&
+          isWorkedOn &&
+          (await this.hadAgent(subject, task.status)),
         executions: own
           .filter((event) => isInStream(event, 'execution'))
           .map((event) => ({

@@ -30,7 +30,8 @@ export async function listFromProc(): Promise<ListedProcess[]> {
     if (stat === '' || state === 'Z') return [];
     const ids = { pid: Number(pid), parent: Number(parent), group: Number(group), leader: Number(leader) };
     // Reading an environment can block. A thread of the kernel has no memory, and so has none.
-    const environment = rest[16] === '0' ? '' : await readFile(`/proc/${pid}/environ`, 'utf8').catch(() => '');
+    const environment =
+      rest[16] === '0' ? '' : await readFile(`/proc/${pid}/environ`, 'utf8').catch(() => '');
     return [{ ...ids, identity: `${pid} ${rest[15]}`, tag: tagIn(environment.split('\0')) }];
   });
   return (await Promise.all(listed)).flat();

@@ -1,0 +1,7 @@
+/** `npm run test:full` runs every suite in both modes, and at its full size. */
+export const IS_FULL_RUN = Boolean(process.env.ALL_MODES);
+
+/** How many items or random runs a test takes. */
+export function sized({ quick, full }: { quick: number; full: number }): number {
+  return IS_FULL_RUN ? full : quick;
+}
