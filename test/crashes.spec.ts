@@ -28,7 +28,7 @@ const options = {
   env: { HOOKLINE_LEASE_SECONDS: '3', HOOKLINE_DRAIN_SECONDS: '3' },
 };
 
-inEachMode(options, (hookline) => {
+inEachMode({ ...options, quickly: 'distributed' }, (hookline) => {
   const { repo } = hookline;
   const emit = (type: string, log: string, gate: string) =>
     hookline.api.emit({ type, subject: log, data: { log, gate } });

@@ -35,7 +35,10 @@ const echo = (word: string) =>
   `hooks: [{ name: echo, trigger: edit:me, actions: [{ type: command, command: "${waitFor('edited')}; echo ${word}" }] }]`;
 
 inEachMode(
-  { files: { '.hookline/hooks.yaml': HOOKS, '.hookline/config.yaml': 'limits: { executions: 60 }' } },
+  {
+    quickly: 'distributed',
+    files: { '.hookline/hooks.yaml': HOOKS, '.hookline/config.yaml': 'limits: { executions: 60 }' },
+  },
   (hookline) => {
     const { repo } = hookline;
 

@@ -78,12 +78,13 @@ inEachMode(
 
         await until('the middle of the night', () => repo.lines('../survive.pid').length > 0, NIGHT_MS);
         await hookline.crashAll();
+        await until('a dispatcher to take over', async () => (await hookline.api.status()).queues.length > 0);
         const question = await until(
           'the question',
           async () => (await hookline.api.questions.list()).items[0],
         );
         expect(question).toMatchObject({ taskId: 'ask', text: 'Which colour?' });
-        expect(await repo.run(['answer', 'ask', 'Turquoise'])).toMatchObject({ exitCode: 0 });
+        expect(await repo.run(['answer', 'ask', 'Turquoise'])).toMatchObject({ exitCode: 0, stderr: '' });
         await until(
           'the morning',
           async () => {

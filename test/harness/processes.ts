@@ -10,7 +10,7 @@ export function isRunning(pid: number | string): boolean {
 
 /** A shell line that waits until the test creates a file. */
 export function waitFor(file: string): string {
-  return `until [ -e ${file} ]; do sleep 0.05; done`;
+  return `until [ -e ${file} ]; do sleep 0.2; done`;
 }
 
 function statOf(pid: number | string): string {

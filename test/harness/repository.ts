@@ -1,8 +1,18 @@
+import { execFileSync } from 'node:child_process';
 import { randomUUID } from 'node:crypto';
-import { chmodSync, existsSync, mkdirSync, readFileSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
+import {
+  appendFileSync,
+  chmodSync,
+  existsSync,
+  mkdirSync,
+  readFileSync,
+  realpathSync,
+  rmSync,
+  writeFileSync,
+} from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
-import { execa, execaSync } from 'execa';
+import { execa } from 'execa';
 import { BIN_DIR } from '#workspace';
 import { Program } from './program.js';
 
@@ -26,22 +36,21 @@ export class Repository {
   create(files: Record<string, string> = {}): this {
     mkdirSync(this.root, { recursive: true });
     this.git('init', '--quiet', '--initial-branch=main');
-    this.git('config', 'user.name', 'Zoë Tester');
-    this.git('config', 'user.email', 'tester@example.com');
+    appendFileSync(this.path('.git/config'), '[user]\nname = Zoë Tester\nemail = tester@example.com\n');
     for (const [path, content] of Object.entries(files)) this.write(path, content);
     return this;
   }
 
   git(...args: string[]): string {
-    return execaSync('git', args, { cwd: this.root, env: this.env, extendEnv: false }).stdout;
+    return this.output('git', args);
   }
 
   /** Commits all that there is, and these files. Returns the commit. */
   commit(message: string, files: Record<string, string> = {}): string {
     for (const [path, content] of Object.entries(files)) this.write(path, content);
-    this.git('add', '--all');
-    this.git('commit', '--quiet', '--allow-empty', '--message', message);
-    return this.git('rev-parse', 'HEAD');
+    const script =
+      'git add --all && git commit --quiet --allow-empty --message "$0" >&2 && git rev-parse HEAD';
+    return this.output('sh', ['-c', script, message]);
   }
 
   /** Makes a bare repository its `origin`, and returns a way to run git in that. */
@@ -109,5 +118,12 @@ export class Repository {
 
   destroy(): void {
     rmSync(this.scratch, { recursive: true, force: true });
+  }
+
+  private output(program: string, args: string[]): string {
+    const options = { cwd: this.root, env: this.env, stdio: 'pipe', maxBuffer: Infinity } as const;
+    return execFileSync(program, args, options)
+      .toString()
+      .replace(/\r?\n$/, '');
   }
 }

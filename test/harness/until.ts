@@ -9,7 +9,7 @@ export async function until<Value>(
 ): Promise<Exclude<Value, false | undefined | null>> {
   const deadline = Date.now() + patienceMs;
   // Asking often is costly for the servers, which share two cores with the tests.
-  for (let lastError = '', pause = 20; ; pause = Math.min(pause * 1.4, 250)) {
+  for (let lastError = '', pause = 30; ; pause = Math.min(pause * 1.5, 400)) {
     try {
       const value = await check();
       if (value !== false && value !== undefined && value !== null)

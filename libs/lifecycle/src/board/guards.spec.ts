@@ -2,6 +2,7 @@ import { expect, it } from '@jest/globals';
 import fc from 'fast-check';
 import { EXECUTION_STATUSES, HooklineError, TASK_VERBS } from '#contracts';
 import type { Action, ExecutionStatus, TaskVerb } from '#contracts';
+import { sized } from '../../../../test/harness/full-run.js';
 import type { ExecutionState } from '../execution.js';
 import { chainStatus, foldBoard, isChainFact, isTaskFact, tasksOf } from './board.js';
 import type { BoardFact, Transition } from './board.js';
@@ -187,7 +188,7 @@ it('reaches no illegal state, and no guarded event without its guard, whatever t
       expect(types(history).filter((type) => type === 'chain:started')).toHaveLength(Number(board().started));
     },
   );
-  fc.assert(property, { seed: 3, numRuns: 40 });
+  fc.assert(property, { seed: 3, numRuns: sized({ quick: 16, full: 40 }) });
   expect([...seen]).toEqual(
     expect.arrayContaining([...GUARDABLE, 'chain:rejected', 'hook:refused', 'task:reopened']),
   );

@@ -12,6 +12,7 @@ import type {
   WorkflowTemplate,
   WorkflowVerb,
 } from '#contracts';
+import { sized } from '../../../../test/harness/full-run.js';
 import { EMPTY_BOARD } from '../board/board.js';
 import type { Board } from '../board/board.js';
 import type { ExecutionState } from '../execution.js';
@@ -288,7 +289,7 @@ it('leaves no stage but through its hooks and its gate, and never waits without 
       }
     },
   );
-  fc.assert(property, { seed: 5, numRuns: 150 });
+  fc.assert(property, { seed: 5, numRuns: sized({ quick: 60, full: 150 }) });
   expect([...seen]).toEqual(
     expect.arrayContaining([
       'workflow:completed',
