@@ -65,6 +65,12 @@ inEachMode({ files, quickly: 'distributed' }, (deployment) => {
     await expect(add('api/x', { dependsOn: ['later/a'] })).rejects.toThrow(
       'api/x → later/a → chain api → api/x',
     );
+
+    await deployment.api.tasks.import({ id: 'old', status: 'done' });
+    await add('new/a', { dependsOn: ['old'] });
+    await expect(deployment.api.tasks.edit('old', { dependsOn: ['new/a'] })).rejects.toThrow(
+      'old → new/a → old',
+    );
   });
 
   it('completes a chain without its cancelled tasks, and has a person decide on what depends on one', async () => {

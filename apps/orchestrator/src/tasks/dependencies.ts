@@ -1,7 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import { hasCode, HooklineError, parseTaskName, streamName, streamOfTask, taskSubject } from '#contracts';
 import type { Task } from '#contracts';
-import { findTask, openDependencies, openPredecessor, subjectOf, taskOn, tasksOf } from '#lifecycle';
+import { findTask, openPredecessor, subjectOf, taskOn, tasksOf } from '#lifecycle';
 import type { Board, OtherTasks, StartContext } from '#lifecycle';
 import { Boards } from '../deciding/boards.js';
 import { Streams } from '../deciding/streams.js';
@@ -121,9 +121,11 @@ export class Dependencies {
     }
     const board = await read(streamOfTask(node));
     const { task } = findTask(board, node);
-    if (task.status === 'done') return [];
-    const tasks = [openPredecessor(board, task) ?? [], openDependencies(board, task)].flat();
+    // A task that is done may be reopened, so what it declares still counts.
+    const { status, dependsOn = [] } = task;
+    if (status === 'done') return dependsOn;
+    const predecessor = openPredecessor(board, task)?.subject ?? [];
     const chains = board.started ? [] : (board.chain?.dependsOn ?? []);
-    return [...tasks.map(({ subject }) => subject), ...chains.map((id) => `chain ${id}`)];
+    return [predecessor, dependsOn, chains.map((id) => `chain ${id}`)].flat();
   }
 }
