@@ -7,7 +7,8 @@ import type { BoardFact } from '../board/board.js';
 interface Candidate {
   subject: string;
   priority: number;
-  createdAt: string;
+  /** In epoch milliseconds. */
+  createdAt: number;
   /** Orders tasks that were added in the same millisecond. */
   sequence: number;
   isQueued: boolean;
@@ -16,7 +17,7 @@ interface Candidate {
 const ENDS_QUESTION = ['question:answered', 'session:completed', 'session:failed', 'session:cancelled'];
 
 /**
- * Chooses the task that `autostart` tries next, at a cost that does not grow with the plan. It knows no dependencies:
+ * Chooses the task that `autostart` tries next, at a cost that hardly grows with the plan. It knows no dependencies:
  * the caller checks a task on its board, and sets it aside until the thing that it waits for changes.
  */
 export class StartQueue {
@@ -25,7 +26,7 @@ export class StartQueue {
   private readonly todo = new Map<string, Candidate>();
   private readonly queued = new TinyQueue<Candidate>(
     [],
-    (a, b) => b.priority - a.priority || a.createdAt.localeCompare(b.createdAt) || a.sequence - b.sequence,
+    (a, b) => b.priority - a.priority || a.createdAt - b.createdAt || a.sequence - b.sequence,
   );
   /** The tasks that were set aside, by the subject that they wait for. */
   private readonly waiting = new Map<string, Set<string>>();
@@ -101,7 +102,13 @@ export class StartQueue {
 
     if (status === 'todo') {
       const sequence = this.todo.get(subject)?.sequence ?? this.sequence++;
-      this.todo.set(subject, { subject, priority, createdAt, sequence, isQueued: false });
+      this.todo.set(subject, {
+        subject,
+        priority,
+        createdAt: Date.parse(createdAt),
+        sequence,
+        isQueued: false,
+      });
       this.enqueue(subject);
     } else {
       this.todo.delete(subject);
