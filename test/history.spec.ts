@@ -11,7 +11,6 @@ import { collect } from '#sdk';
 import type { Hookline, ListenOptions, ListQuery, Subscription } from '#sdk';
 import { PACKAGE_DIR } from '#workspace';
 import { Deployment } from './harness/deployment.js';
-import { sized } from './harness/full-run.js';
 import { modesOf } from './harness/in-each-mode.js';
 import type { Mode } from './harness/deployment.js';
 import { waitFor } from './harness/processes.js';
@@ -391,11 +390,7 @@ describe.each(modesOf('embedded'))('%s', (mode: Mode) => {
       });
       expect(rebuilt).toEqual(live);
     });
-    await fc.assert(property, {
-      seed: mode.length,
-      numRuns: sized({ quick: 1, full: 3 }),
-      endOnFailure: true,
-    });
+    await fc.assert(property, { seed: mode.length, numRuns: 3, endOnFailure: true });
     expect((await hookline.executions('notice')).length).toBeGreaterThan(10);
   });
 
