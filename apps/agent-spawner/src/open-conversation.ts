@@ -1,10 +1,12 @@
-import { createHash } from 'node:crypto';
 import { existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { messageOf, parseJsonObject } from '#contracts';
 import type { SessionFields } from '#contracts';
+import { digestOf } from '#contracts/branch-names';
 import type { Attempt } from '#worker';
 import type { Usage } from './usage.js';
+
+const DIGEST_LENGTH = 64;
 
 /** `usage` is all that has been counted for it. */
 export type Conversation = { id: string; usage?: Usage };
@@ -22,8 +24,12 @@ export class OpenConversation {
     private readonly attempt: Attempt,
   ) {
     const owner = task === undefined || call ? sessionId : [task, roleName];
-    this.file = join(attempt.workspace.dataDir, 'conversations', `${digestOf(owner)}.json`);
-    this.runner = digestOf(runner);
+    this.file = join(
+      attempt.workspace.dataDir,
+      'conversations',
+      `${digestOf(JSON.stringify(owner), DIGEST_LENGTH)}.json`,
+    );
+    this.runner = digestOf(JSON.stringify(runner), DIGEST_LENGTH);
   }
 
   /** What the last run left, if it was on this runner. The file is removed. */
@@ -58,8 +64,4 @@ export class OpenConversation {
       return undefined;
     }
   }
-}
-
-function digestOf(value: unknown): string {
-  return createHash('sha256').update(JSON.stringify(value)).digest('hex');
 }
