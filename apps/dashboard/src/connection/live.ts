@@ -1,7 +1,7 @@
 import { QueryClient, useQuery } from '@tanstack/react-query';
 import type { UseQueryResult } from '@tanstack/react-query';
 import { Api } from './api.js';
-import { followStream } from './stream.js';
+import { followStream, onReconnect } from './stream.js';
 
 const TICK_MS = 100;
 const LEAST_REST_MS = 400;
@@ -9,6 +9,7 @@ const LEAST_REST_MS = 400;
 const REST_RATIO = 4;
 /** The refresh interval without events, since workers and listeners connect and leave without one. */
 const QUIET_MS = 5000;
+const PAUSED_KEPT_MS = 3_600_000;
 
 // The server may be on this machine, so it is asked even when the browser believes itself offline.
 export const queries = new QueryClient({
@@ -35,13 +36,23 @@ export function useLive<Answer>(
   ask: (api: Api) => Promise<Answer>,
   { restMs = LEAST_REST_MS, paused = false }: RefreshOptions = {},
 ): UseQueryResult<Answer> {
-  return useQuery({ queryKey: key, queryFn: ({ signal }) => ask(new Api(signal)), meta: { restMs, paused } });
+  return useQuery({
+    queryKey: key,
+    queryFn: ({ signal }) => ask(new Api(signal)),
+    meta: { restMs, paused },
+    // A paused list is as it was left when its reader comes back to it.
+    ...(paused && { refetchOnMount: false, gcTime: PAUSED_KEPT_MS }),
+  });
 }
 
 /** After a command of the user's own, whose effect should show at once. */
 export function refreshNow(): Promise<void> {
   return queries.refetchQueries({ type: 'active', predicate: ({ meta }) => meta !== undefined });
 }
+
+onReconnect(
+  () => void queries.refetchQueries({ type: 'active', predicate: ({ state }) => state.error !== null }),
+);
 
 /** Keeps what is on the screen current, until `stopped`. */
 export function keepLive(stopped: AbortSignal): void {

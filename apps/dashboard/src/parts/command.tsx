@@ -1,90 +1,167 @@
 import { useMutation } from '@tanstack/react-query';
-import { useState } from 'react';
+import type { UseMutationResult } from '@tanstack/react-query';
+import { useEffect, useId, useState } from 'react';
 import type { ReactNode } from 'react';
+import { useLocation } from 'react-router';
+import { hasCode } from '#contracts';
+import { Unreachable } from '../connection/api.js';
 import { refreshNow } from '../connection/live.js';
+import { Store, useStore } from '../connection/store.js';
+import { onReconnect } from '../connection/stream.js';
 import { CloseButton, Dialog } from './dialog.js';
-import { showNotice } from './notice.js';
-import { Message } from './page.js';
+import { notePress, useJustPressed } from './double-click.js';
+import { showError, showNotice } from './notice.js';
+import type { NoticeText } from './notice.js';
+import { Callout, Message } from './page.js';
 import './command.css';
 
 /** What was typed into a question's fields, by name. An empty field is left out. */
 export type FormValues = Partial<Record<string, string>>;
 
-interface CommandProps {
+interface CommandProps<Answer = unknown> {
   children: string;
-  run: (answers: FormValues) => Promise<unknown>;
+  /** `seenVersion` is the `version` that was on the screen when the button was pressed. */
+  run: (answers: FormValues, seenVersion?: number) => Promise<Answer>;
   /** The message to show when the command has succeeded. */
-  done: string;
+  done: string | ((answer: Answer) => string | NoticeText);
+  /** The version of what the command acts on. */
+  version?: number;
   look?: 'primary' | 'danger';
   disabled?: boolean;
   /** A dialog to show first, for a command that needs input or cannot be undone. */
   question?: { title: string; body: ReactNode };
 }
 
-/** A button that changes something. A refusal leaves what was typed where it is. */
-export function Command({ children: label, run, done, look, disabled, question }: CommandProps): ReactNode {
-  const [isAsking, setAsking] = useState(false);
-  const { mutate, isPending, error, reset } = useMutation({
-    mutationFn: run,
-    onSuccess: async () => {
-      setAsking(false);
-      showNotice('good', done);
-      await refreshNow();
-    },
-    onError: ({ message }) => {
-      if (!isAsking) showNotice('bad', message);
-    },
-  });
-  const start = (answers: FormValues): void => {
-    if (!isPending) mutate(answers);
-  };
+interface OpenQuestion {
+  buttonId: string;
+  command: CommandProps;
+  /** Its button has left the page. */
+  isWithdrawn?: boolean;
+}
+
+/** The dialog is kept apart from its button, so that what was typed stays when the page changes beneath it. */
+const openQuestion = new Store<OpenQuestion | undefined>(undefined);
+
+/** A button that changes something. */
+export function Command<Answer>(props: CommandProps<Answer>): ReactNode {
+  const command = props as CommandProps;
+  const { children: label, look, disabled, question, version } = command;
+  const buttonId = useId();
+  const { mutate, isPending } = useSending(command, showError);
+  const isHeld = useJustPressed() || isPending;
+
+  useEffect(() => {
+    if (openQuestion.get()?.buttonId === buttonId) openQuestion.set({ buttonId, command });
+    return () => {
+      if (openQuestion.get()?.buttonId === buttonId)
+        openQuestion.set({ buttonId, command, isWithdrawn: true });
+    };
+  }, [buttonId, command]);
 
   return (
-    <>
-      <button
-        className={look}
-        disabled={disabled}
-        aria-disabled={isPending}
-        onClick={() => {
-          if (!question) start({});
-          else if (!isPending) {
-            reset();
-            setAsking(true);
-          }
+    <button
+      className={look}
+      disabled={disabled}
+      aria-disabled={isHeld}
+      aria-busy={isPending}
+      onClick={() => {
+        if (isHeld) return;
+        notePress();
+        if (question) openQuestion.set({ buttonId, command });
+        else mutate([{}, version]);
+      }}
+    >
+      {label}
+    </button>
+  );
+}
+
+function useSending(
+  { run, done }: CommandProps,
+  onRefused: (error: Error) => void,
+  onDone?: () => void,
+): UseMutationResult<unknown, Error, Parameters<CommandProps['run']>> {
+  return useMutation({
+    mutationFn: (request) => run(...request),
+    onSuccess: async (answer) => {
+      onDone?.();
+      const outcome = typeof done === 'string' ? done : done(answer);
+      if (typeof outcome === 'string') showNotice('good', outcome);
+      else showNotice(outcome.tone, outcome.text);
+      await refreshNow();
+    },
+    onError: async (error) => {
+      onRefused(error);
+      await refreshNow();
+    },
+  });
+}
+
+/** The dialog of the command that is asking, if one is. The shell shows it. */
+export function CommandDialog(): ReactNode {
+  const open = useStore(openQuestion);
+  const { pathname } = useLocation();
+  useEffect(
+    () => () => {
+      openQuestion.set(undefined);
+    },
+    [pathname],
+  );
+  return open && <QuestionForm key={open.buttonId} {...open} />;
+}
+
+function QuestionForm({ buttonId, command, isWithdrawn }: OpenQuestion): ReactNode {
+  const { children: label, question, look = 'primary', version } = command;
+  const close = (): void => {
+    if (openQuestion.get()?.buttonId === buttonId) openQuestion.set(undefined);
+  };
+  const [versionAtOpening] = useState(version);
+  const [isToldOfChange, setToldOfChange] = useState(false);
+  const { mutate, isPending, error, reset } = useSending(
+    command,
+    (refusal) => {
+      if (hasCode(refusal, 'conflict')) setToldOfChange(true);
+      if (openQuestion.get()?.buttonId !== buttonId) showError(refusal);
+    },
+    close,
+  );
+  const isHeld = useJustPressed() || isPending;
+  useEffect(() => (error instanceof Unreachable ? onReconnect(reset) : undefined), [error, reset]);
+
+  return (
+    <Dialog title={question?.title ?? label} onClose={close}>
+      <form
+        className="stack"
+        onSubmit={(event) => {
+          event.preventDefault();
+          if (isHeld) return;
+          notePress();
+          mutate([formValuesOf(event.currentTarget), isToldOfChange ? version : versionAtOpening]);
         }}
       >
-        {label}
-      </button>
-      {question && isAsking && (
-        <Dialog
-          title={question.title}
-          onClose={() => {
-            setAsking(false);
-          }}
-        >
-          <form
-            className="stack"
-            onSubmit={(event) => {
-              event.preventDefault();
-              start(formValuesOf(event.currentTarget));
-            }}
-          >
-            {question.body}
-            {error && (
-              <div role="alert">
-                <Message tone="bad">{error.message}</Message>
-              </div>
-            )}
-            <footer className="row">
-              <CloseButton>Go back</CloseButton>
-              <button className={look ?? 'primary'} aria-disabled={isPending}>
-                {label}
-              </button>
-            </footer>
-          </form>
-        </Dialog>
-      )}
-    </>
+        {question?.body}
+        {error ? (
+          <div role="alert">
+            <Message tone="bad">{error.message}</Message>
+          </div>
+        ) : (
+          isWithdrawn &&
+          !isPending && (
+            <div role="alert">
+              <Callout tone="warn">
+                This has changed since you opened it. What you typed is kept here.
+              </Callout>
+            </div>
+          )
+        )}
+        <footer className="row">
+          <CloseButton>Go back</CloseButton>
+          <button className={look} aria-disabled={isHeld} aria-busy={isPending}>
+            {label}
+          </button>
+        </footer>
+      </form>
+    </Dialog>
   );
 }
 

@@ -1,7 +1,8 @@
 import { useMutation } from '@tanstack/react-query';
 import type { UseMutationResult } from '@tanstack/react-query';
 import { refreshNow } from '../connection/live.js';
-import { showNotice } from './notice.js';
+import { notePress } from './double-click.js';
+import { showError } from './notice.js';
 
 /** A mutation that refreshes the view when it succeeds, and shows a message only when it is refused. */
 export function useChange<Answer, Input = void>(
@@ -9,9 +10,8 @@ export function useChange<Answer, Input = void>(
 ): UseMutationResult<Answer, Error, Input> {
   return useMutation({
     mutationFn: run,
+    onMutate: notePress,
     onSuccess: refreshNow,
-    onError: ({ message }) => {
-      showNotice('bad', message);
-    },
+    onError: showError,
   });
 }

@@ -8,7 +8,8 @@ import { Store, useStore } from '../connection/store.js';
 import { signOut } from '../connection/credentials.js';
 import { keepLive, queries } from '../connection/live.js';
 import { connection } from '../connection/stream.js';
-import { Notice } from '../parts/notice.js';
+import { CommandDialog } from '../parts/command.js';
+import { Notice, showNotice } from '../parts/notice.js';
 import { Callout, Empty, Page } from '../parts/page.js';
 import { Brand, SignIn } from './sign-in.js';
 import { SECTIONS } from './sections.js';
@@ -37,6 +38,10 @@ export function Shell(): ReactNode {
 
 function Console(): ReactNode {
   const state = useStore(connection);
+  const signedIn = useStore(credentials);
+  useEffect(() => {
+    if (signedIn.refusal) showNotice('warn', `You are still signed in as before: ${signedIn.refusal}`);
+  }, [signedIn]);
   const [tone, word] = { opening: ['muted', 'Opening'], live: ['good', 'Live'], lost: ['bad', 'Offline'] }[
     state
   ];
@@ -77,6 +82,7 @@ function Console(): ReactNode {
           </div>
         )}
         <Outlet />
+        <CommandDialog />
         <Notice />
       </main>
       <ScrollRestoration />
