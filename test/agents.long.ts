@@ -1,5 +1,4 @@
-import { readdirSync, rmSync } from 'node:fs';
-import { join } from 'node:path';
+import { readdirSync } from 'node:fs';
 import { describe, expect, it } from '@jest/globals';
 import { parseDocument } from 'yaml';
 import { VENDORS } from '#contracts';
@@ -14,6 +13,7 @@ import {
   never,
   reaches,
   repo,
+  resetHome,
   run,
   runners,
   SECRET,
@@ -45,6 +45,7 @@ describe.each([...VENDORS])('%s', (vendor) => {
     },
     copilot: { inputTokens: 10, outputTokens: 2, premiumRequests: 0, partial: true },
     codex: { partial: true },
+    gemini: { partial: true },
   }[vendor];
 
   it('takes a task to review, and reads a message that comes while it works', async () => {
@@ -174,8 +175,7 @@ describe.each([...VENDORS])('%s', (vendor) => {
     );
     const id = await spawn({ role: vendor, taskId });
     await reaches(id, ({ status, question }) => status === 'waiting' && question !== undefined);
-    for (const name of readdirSync(homeOf(vendor)))
-      if (name !== 'config.toml') rmSync(join(homeOf(vendor), name), { recursive: true });
+    resetHome(vendor);
     await repo.run(['answer', taskId, 'Teal.']);
     expect(await ended(id)).toMatchObject({
       status: 'completed',
@@ -191,11 +191,12 @@ describe.each([...VENDORS])('%s', (vendor) => {
     const id = await spawn({ role: `${vendor}-limited` });
     const parked = await reaches(id, ({ status }) => status !== 'waiting' && status !== 'running', 240_000);
     models.otherwise = { text: 'Done.' };
-    // Codex cuts the time to the minute, and Copilot tells none.
+    // Codex cuts the time to the minute, and Copilot and Gemini tell none.
     const reset = {
       claude: resetsAt * 1000,
       codex: (Math.floor(resetsAt / 60) + 1) * 60_000,
       copilot: undefined,
+      gemini: undefined,
     }[vendor];
     expect([parked.status, parked.output?.usageLimit]).toEqual([
       'parked',

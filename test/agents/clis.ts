@@ -89,6 +89,43 @@ export const CLIS: Record<Vendor, Cli> = {
       body: { error: { message: 'At the limit' } },
     }),
   },
+  gemini: {
+    package: '@google/gemini-cli',
+    version: '0.72.0',
+    setUp: (url, home) => ({
+      env: {
+        GOOGLE_GEMINI_BASE_URL: new URL(url).origin,
+        GEMINI_API_KEY: 'stub-key',
+        // With no model named, Gemini first asks another model to choose one.
+        GEMINI_MODEL: 'gemini-2.5-flash',
+        GEMINI_CLI_HOME: home,
+      },
+      files: {
+        '.gemini/settings.json': JSON.stringify({
+          security: { auth: { selectedType: 'gemini-api-key' } },
+          general: { enableAutoUpdate: false, enableAutoUpdateNotification: false },
+          privacy: { usageStatisticsEnabled: false },
+          telemetry: { enabled: false },
+        }),
+      },
+    }),
+    shell: (command) => ({ tool: 'run_shell_command', input: { command } }),
+    tool: (server, tool, input = {}) => ({ tool: `mcp_${server}_${tool}`, input }),
+    limit: () => ({
+      status: 429,
+      body: {
+        error: {
+          ...{ code: 429, status: 'RESOURCE_EXHAUSTED', message: 'At the limit' },
+          details: [
+            {
+              '@type': 'type.googleapis.com/google.rpc.QuotaFailure',
+              violations: [{ quotaId: 'RequestsPerDay' }],
+            },
+          ],
+        },
+      },
+    }),
+  },
 };
 
 /** The CLIs take about a gigabyte, so all of a user's checkouts share them. */

@@ -1,5 +1,5 @@
 import { once } from 'node:events';
-import { mkdirSync, writeFileSync } from 'node:fs';
+import { mkdirSync, rmSync } from 'node:fs';
 import { createServer } from 'node:http';
 import { join } from 'node:path';
 import { afterAll, beforeAll, beforeEach } from '@jest/globals';
@@ -57,6 +57,16 @@ export const runners: JsonObject = {};
 const roles: JsonObject = {};
 const config: JsonObject = { secrets: ['SECRET'], runners, roles };
 export const homeOf = (vendor: Vendor) => join(repo.scratch, `${vendor}-home`);
+let modelUrl = '';
+
+/** Gives a CLI a home with nothing but its settings, and returns the variables that point it there and at the stub. */
+export function resetHome(vendor: Vendor) {
+  const { env, files = {} } = CLIS[vendor].setUp(modelUrl, homeOf(vendor));
+  rmSync(homeOf(vendor), { recursive: true, force: true });
+  mkdirSync(homeOf(vendor));
+  for (const [name, content] of Object.entries(files)) repo.write(`../${vendor}-home/${name}`, content);
+  return env;
+}
 
 async function remote(transport: string, path: string) {
   const port = await freePort();
@@ -82,11 +92,9 @@ export const configure = (more: JsonObject = {}) =>
 
 beforeAll(async () => {
   const programs = Object.fromEntries(VENDORS.map((vendor) => [vendor, installed(vendor)]));
-  const [url] = await Promise.all([models.start(), hookline.start()]);
+  [modelUrl] = await Promise.all([models.start(), hookline.start()]);
   for (const type of VENDORS) {
-    const { env, files = {} } = CLIS[type].setUp(url, homeOf(type));
-    mkdirSync(homeOf(type));
-    for (const [name, content] of Object.entries(files)) writeFileSync(join(homeOf(type), name), content);
+    const env = resetHome(type);
     // A usage limit parks all the sessions of its runner, so that test has a runner of its own.
     for (const name of [type, `${type}-limited`]) {
       runners[name] = { type, command: [programs[type] ?? ''], env };

@@ -32,7 +32,8 @@ export class FakeModels {
 
   private async answer(request: IncomingMessage, response: ServerResponse): Promise<void> {
     const json = { 'content-type': 'application/json' };
-    const wire = WIRES[request.url?.split('?')[0]?.split('/').at(-1) ?? ''];
+    const method = request.url?.split('?')[0]?.split(/[/:]/).at(-1) ?? '';
+    const wire = WIRES[method];
     if (!wire || request.method !== 'POST') {
       response.writeHead(404).end();
       return;
@@ -45,7 +46,7 @@ export class FakeModels {
     const id = `id${++this.answered}`;
     if ('status' in turn) {
       response.writeHead(turn.status, { ...json, ...turn.headers }).end(JSON.stringify(turn.body));
-    } else if (body.stream) {
+    } else if (body.stream ?? method.startsWith('stream')) {
       const events = wire.stream(turn, id, body.model).map((event) => {
         return `${'type' in event ? `event: ${String(event.type)}\n` : ''}data: ${JSON.stringify(event)}\n\n`;
       });

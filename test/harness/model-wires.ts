@@ -84,5 +84,23 @@ const completions = {
   },
 };
 
+const gemini = {
+  whole(reply: Reply, id: string, model: string) {
+    const part =
+      'tool' in reply ? { functionCall: { name: reply.tool, args: reply.input } } : { text: reply.text };
+    return {
+      ...{ responseId: id, modelVersion: model },
+      candidates: [{ index: 0, content: { role: 'model', parts: [part] }, finishReason: 'STOP' }],
+      usageMetadata: { promptTokenCount: 10, candidatesTokenCount: 2, totalTokenCount: 12 },
+    };
+  },
+  stream(reply: Reply, id: string, model: string) {
+    return [this.whole(reply, id, model)];
+  },
+};
+
 /** By the last part of a request's path. */
-export const WIRES: Record<string, Wire | undefined> = { messages, responses, completions };
+export const WIRES: Record<string, Wire | undefined> = {
+  ...{ messages, responses, completions },
+  ...{ generateContent: gemini, streamGenerateContent: gemini },
+};

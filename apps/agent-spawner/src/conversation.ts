@@ -62,7 +62,7 @@ export async function converse(
   // A worker that is shutting down may not get its output through.
   if ((attempt.signal.reason as Stopped | undefined)?.status !== 'interrupted') open.remove();
 
-  const all = [...new Set([...warnings, ...exit.report.warnings])];
+  const all = [...new Set([...warnings, ...run.warnings, ...exit.report.warnings])];
   const output = {
     ...exit.output,
     ...(adapter.read && reportedOutput(exit, resumed, attempt.secrets)),

@@ -6,7 +6,7 @@ import { MIB, parseJsonObject } from '#contracts';
 import { ActionFailure, runProcess } from '#worker';
 import type { Attempt, ProcessOutput } from '#worker';
 import { linesOf } from './lines.js';
-import { emptyReport } from './runners/adapter.js';
+import { emptyReport, endOfMessage } from './runners/adapter.js';
 import type { Launch, LaunchOptions, RunnerAdapter, RunReport } from './runners/adapter.js';
 import type { Transcript } from './transcript.js';
 
@@ -19,7 +19,7 @@ export interface AgentRun {
   /** How long the agent may print nothing. */
   stallTimeout?: number;
   transcript: Transcript;
-  /** What is known to be amiss before it starts. */
+  /** What Hookline has found amiss. More may be added while the agent runs. */
   warnings: string[];
 }
 
@@ -98,6 +98,7 @@ export async function runAgent(
     clearInterval(watching);
   }
   watch();
+  for (const entry of endOfMessage(report)) transcript.add(entry);
   if (exit.output) await adapter.finish?.(report, options, exit.output);
 
   const why = report.warnings.includes(LINE_TOO_LONG) ? `: ${LINE_TOO_LONG}` : '';

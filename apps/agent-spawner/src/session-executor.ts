@@ -27,6 +27,8 @@ import {
   selectedServers,
   startedByScripts,
 } from './mcp-servers.js';
+import { relayServers } from './relayed-servers.js';
+import type { AgentRun } from './run-agent.js';
 import type { LaunchOptions } from './runners/adapter.js';
 import { textAt } from './runners/events.js';
 import { ADAPTERS } from './runners/index.js';
@@ -82,18 +84,24 @@ async function runSession(
   }
 
   const isCli = runner.type !== 'command';
-  return converse(
-    fields,
-    { ...fields, opening, task, workflow, hasTools: isCli },
-    {
-      ...{ adapter: ADAPTERS[runner.type], options, transcript, label: agentLabel(fields) },
-      cwd: worktree?.folder ?? attempt.workspace.root,
-      stallTimeout: fields.role.stallTimeout ?? (isCli ? CLI_STALL_MS : undefined),
-      warnings: fields.wantsWorktree && !worktree ? [NO_WORKTREE] : [],
-    },
-    { worktree: worktree?.folder, branch: worktree?.branch },
-    attempt,
-  );
+  const run: AgentRun = {
+    ...{ adapter: ADAPTERS[runner.type], options, transcript, label: agentLabel(fields) },
+    cwd: worktree?.folder ?? attempt.workspace.root,
+    stallTimeout: fields.role.stallTimeout ?? (isCli ? CLI_STALL_MS : undefined),
+    warnings: fields.wantsWorktree && !worktree ? [NO_WORKTREE] : [],
+  };
+  const relay = run.adapter.usesRelay ? await relayServers(run, attempt) : undefined;
+  try {
+    return await converse(
+      fields,
+      { ...fields, opening, task, workflow, hasTools: isCli },
+      relay ? { ...run, options: { ...options, servers: relay.servers } } : run,
+      { worktree: worktree?.folder, branch: worktree?.branch },
+      attempt,
+    );
+  } finally {
+    await relay?.close();
+  }
 }
 
 async function launchOptionsOf(

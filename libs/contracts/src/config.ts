@@ -2,7 +2,7 @@ import type { Landing } from './landing.js';
 import { canonicalRole } from './names.js';
 import { isTypoOf } from './spelling.js';
 
-export const VENDORS = ['claude', 'copilot', 'codex'] as const;
+export const VENDORS = ['claude', 'copilot', 'codex', 'gemini'] as const;
 export type Vendor = (typeof VENDORS)[number];
 
 export const PERMISSIONS = ['read', 'edit', 'all'] as const;
@@ -142,6 +142,7 @@ const PACKAGES: Record<Vendor, string> = {
   claude: '@anthropic-ai/claude-code',
   copilot: '@github/copilot',
   codex: '@openai/codex',
+  gemini: '@google/gemini-cli',
 };
 
 export function installAdvice({ type, command: [program] }: Runner): string {

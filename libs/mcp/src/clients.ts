@@ -1,10 +1,9 @@
-import { Client, SSEClientTransport, StreamableHTTPClientTransport } from '@modelcontextprotocol/client';
-import type { ContentBlock, Tool, Transport } from '@modelcontextprotocol/client';
-import { StdioClientTransport } from '@modelcontextprotocol/client/stdio';
+import type { ContentBlock, Tool } from '@modelcontextprotocol/client';
 import pLimit from 'p-limit';
 import { messageOf, MissingDependency, suggestion } from '#contracts';
 import type { JsonObject, McpServer, SelectedTool } from '#contracts';
-import { childPath, hasProgram, VERSION } from '#workspace';
+import { handshake, NO_TIMEOUT } from './connection.js';
+import type { Connection } from './connection.js';
 import type { Servers } from './servers.js';
 
 export interface ToolCall extends SelectedTool {
@@ -19,16 +18,6 @@ export interface FoundTool extends SelectedTool {
   call(input: JsonObject, signal: AbortSignal): Promise<ToolCall>;
 }
 
-interface Connection {
-  client: Client;
-  tools: Tool[];
-  /** The end of what a stdio server has written to stderr. */
-  stderrTail: () => string;
-}
-
-/** The action's own timeout ends a request, so the SDK's default timeout of a minute is disabled. */
-const NO_TIMEOUT = 2 ** 31 - 1;
-const CONNECT_MS = 300_000;
 const IDLE_MS = 10 * 60_000;
 
 /** A worker's connections to MCP servers. Each is kept, with its list of tools, until it fails or has long been idle. */
@@ -141,50 +130,6 @@ function textOf(part: ContentBlock): string {
   if (part.type === 'resource_link') return `[resource ${part.uri}]`;
   if (part.type !== 'resource') return `[${part.type}]`;
   return 'text' in part.resource ? part.resource.text : `[resource ${part.resource.uri}]`;
-}
-
-async function handshake(
-  name: string,
-  server: McpServer,
-  signal: AbortSignal,
-  onClose: () => void,
-): Promise<Connection> {
-  if (server.type === 'stdio' && !(await hasProgram(server.command, server.cwd ?? '.', server.env.PATH))) {
-    throw new MissingDependency(`MCP server "${name}" needs the program "${server.command}"; install it`);
-  }
-  let stderr = '';
-  const stderrTail = (): string =>
-    stderr.trim() === '' ? '' : ` (its last output: ${stderr.trim().split('\n').at(-1)})`;
-  const client = new Client(
-    { name: 'hookline', version: VERSION },
-    { versionNegotiation: { mode: server.type === 'http' ? 'auto' : 'legacy' } },
-  );
-  try {
-    const transport = transportFor(server, (text) => (stderr = (stderr + text).slice(-4000)));
-    await client.connect(transport, { signal, timeout: CONNECT_MS });
-    client.onclose = onClose;
-    return { client, tools: (await client.listTools(undefined, { signal })).tools, stderrTail };
-  } catch (error) {
-    await client.close();
-    throw new Error(`cannot connect to MCP server "${name}": ${messageOf(error)}${stderrTail()}`, {
-      cause: error,
-    });
-  }
-}
-
-function transportFor(server: McpServer, onStderr: (text: string) => void): Transport {
-  if (server.type !== 'stdio') {
-    // oxlint-disable-next-line typescript/no-deprecated -- servers of `type: sse` speak nothing newer
-    const Http = server.type === 'http' ? StreamableHTTPClientTransport : SSEClientTransport;
-    return new Http(new URL(server.url), { requestInit: { headers: server.headers } });
-  }
-  // With a cause set, a `hookline` that it runs does not look up the admin token.
-  const env = { ...server.env, PATH: childPath(server.env.PATH), HOOKLINE_CAUSE: 'mcp' };
-  const transport = new StdioClientTransport({ ...server, env, stderr: 'pipe' });
-  transport.stderr?.on('data', (chunk: Buffer) => {
-    onStderr(chunk.toString());
-  });
-  return transport;
 }
 
 /** For work that is shared or queued, and so goes on when one of those who wait for it gives up. */

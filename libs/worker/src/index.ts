@@ -4,7 +4,7 @@ export { AwakeTimer } from './processes/awake-timer.js';
 export { childEnvironment } from './processes/environment.js';
 export { clip, TruncatedOutput } from './processes/output.js';
 export { killByCause, listProcesses, stopProcesses, TAG_VARIABLE } from './processes/process-tree.js';
-export { runProcess } from './processes/run-process.js';
+export { processTag, runProcess } from './processes/run-process.js';
 export type { ProcessOutput } from './processes/run-process.js';
 export { asTask, awaitWorktree, ensureWorktree, hasWorktreeSession, runSetup } from './task-worktree.js';
 export { Stopped } from './perform.js';

@@ -47,6 +47,8 @@ export interface Launch {
 /** What an agent's output has said so far. */
 export interface RunReport {
   answer: string;
+  /** The pieces of the message that is still coming. A secret can be masked only in the whole. */
+  pieces: string[];
   /** The CLI has printed its final result. An exit without one is a failure, whatever the exit code. */
   hasEnded: boolean;
   error?: string;
@@ -67,10 +69,24 @@ export interface RunReport {
 }
 
 export function emptyReport(): RunReport {
-  return { answer: '', hasEnded: false, requests: new Map(), denials: [], warnings: [], calls: new Map() };
+  return {
+    answer: '',
+    pieces: [],
+    hasEnded: false,
+    requests: new Map(),
+    denials: [],
+    warnings: [],
+    calls: new Map(),
+  };
 }
 
 export type TranscriptLine = Omit<TranscriptEntry, 'time'>;
+
+/** Joins the pieces of a message, which is then the answer so far. */
+export function endOfMessage(report: RunReport): TranscriptLine[] {
+  const text = report.pieces.splice(0).join('');
+  return text === '' ? [] : [{ kind: 'text', text: (report.answer = text) }];
+}
 
 /** One kind of runner. The prompt always goes to stdin. */
 export interface RunnerAdapter {
@@ -81,6 +97,8 @@ export interface RunnerAdapter {
   finish?(report: RunReport, options: LaunchOptions, output: ProcessOutput): Promise<void> | void;
   /** The signal that stops the program best. Default: SIGTERM. */
   stopSignal?: NodeJS.Signals;
+  /** Hookline starts the MCP servers itself, and `servers` has their addresses on its relay. */
+  usesRelay?: boolean;
 }
 
 /** The path and the content of the file that lists a session's MCP servers, each as `entryOf` writes it. */

@@ -4,5 +4,6 @@ import { claude } from './claude.js';
 import { codex } from './codex.js';
 import { command } from './command.js';
 import { copilot } from './copilot.js';
+import { gemini } from './gemini.js';
 
-export const ADAPTERS: Record<Runner['type'], RunnerAdapter> = { claude, copilot, codex, command };
+export const ADAPTERS: Record<Runner['type'], RunnerAdapter> = { claude, copilot, codex, gemini, command };

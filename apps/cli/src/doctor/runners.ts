@@ -5,7 +5,12 @@ import { childPath, hasProgram, inheritedEnvironment, requireTrust } from '#work
 import type { Workspace } from '#workspace';
 
 /** The first release of each CLI that has all the flags that Hookline passes. */
-const OLDEST: Record<Vendor, string> = { claude: '2.1.259', copilot: '1.0.80', codex: '0.134.0' };
+const OLDEST: Record<Vendor, string> = {
+  claude: '2.1.259',
+  copilot: '1.0.80',
+  codex: '0.134.0',
+  gemini: '0.72.0',
+};
 const PATIENCE_MS = 30_000;
 
 /** Why a runner cannot be used, if it is not installed or is too old. One that tells no version passes. */

@@ -138,16 +138,19 @@ export const config = mapping({
   }).default(limits),
 });
 
+/** A runner that is named after a CLI is that CLI. Configs from before `gemini` was built in have commands of that name. */
+function impliedType(name: string, command: string[] | undefined): Runner['type'] {
+  if (name === 'gemini' && command) return 'command';
+  return VENDORS.find((vendor) => vendor === name) ?? 'command';
+}
+
 export function readConfig(file: SourceFile, agents: LocalAgent[]): Config | undefined {
   const parsed = file.isBroken ? undefined : file.check(config, file.content, []);
   if (!parsed) return undefined;
   const scope = { secrets: parsed.secrets, steps: [], isDataKnown: false };
 
   const runners: Record<string, Runner> = { ...DEFAULT_CONFIG.runners };
-  for (const [
-    key,
-    { type = VENDORS.find((vendor) => vendor === key) ?? 'command', command, env },
-  ] of Object.entries(parsed.runners)) {
+  for (const [key, { command, env, type = impliedType(key, command) }] of Object.entries(parsed.runners)) {
     if (!command && type === 'command') file.error(['runners', key], '"command" is missing');
     checkTemplates(file, env, ['runners', key, 'env'], scope);
     runners[key] = { type, command: command ?? [type], env };

@@ -40,13 +40,18 @@ const background = new Set<{ cause: string; stop: () => Promise<void> }>();
 
 let programsStarted = 0;
 
+/** The value of `TAG_VARIABLE` in an attempt's program with this label. What has it is stopped with that program. */
+export function processTag(attempt: Attempt, label: string): string {
+  return `${attempt.env.HOOKLINE_CAUSE ?? ''}#${label}`;
+}
+
 /** Runs a program until it exits. Anything but exit code 0 is an `ActionFailure`. */
 export async function runProcess(request: ProcessRequest, attempt: Attempt): Promise<ProcessOutput> {
   const { signal, secrets } = attempt;
   const { tap = (_source, chunks) => chunks } = request;
   signal.throwIfAborted();
   const cause = attempt.env.HOOKLINE_CAUSE ?? '';
-  const tag = `${cause}#${request.label ?? ++programsStarted}`;
+  const tag = processTag(attempt, request.label ?? `${++programsStarted}`);
   const child = execa('/bin/sh', withWatcher(request.argv), {
     cwd: request.cwd,
     env: childEnvironment({ ...request.env, ...attempt.env, [TAG_VARIABLE]: tag }),

@@ -1,0 +1,107 @@
+import { randomUUID } from 'node:crypto';
+import { createMcpHandler, McpServer as SdkServer } from '@modelcontextprotocol/server';
+import Fastify from 'fastify';
+import { messageOf, MIB } from '#contracts';
+import type { McpServer } from '#contracts';
+import { VERSION } from '#workspace';
+import { handshake, NO_TIMEOUT } from './connection.js';
+import type { Connection } from './connection.js';
+
+/** With no `tools`, all of the server's are offered. */
+export type RelayedServer = McpServer & { tools?: string[] };
+
+export interface Relay {
+  /** Where each server is offered, by its name. */
+  servers: Record<string, RelayedServer>;
+  close(): Promise<void>;
+}
+
+const LARGEST_CALL = 16 * MIB;
+
+/**
+ * Offers the tools of MCP servers of any transport over Streamable HTTP, on loopback, to whoever has its token.
+ * A server is started when it is first asked for. One that cannot be is offered with no tools, and `onFailure` is told.
+ */
+export async function openRelay(
+  servers: Record<string, RelayedServer>,
+  onFailure: (name: string, why: string) => void,
+): Promise<Relay> {
+  const headers = { Authorization: `Bearer ${randomUUID()}` };
+  const app = Fastify({ bodyLimit: LARGEST_CALL, forceCloseConnections: true });
+  const upstreams = Object.entries(servers).map(([name, server]) => {
+    const upstream = new Upstream(name, server, onFailure);
+    const handler = createMcpHandler(() => upstream.offer());
+    app.all(`/${name}`, ({ method, url, headers: given, body: parsedBody }) => {
+      if (given.authorization !== headers.Authorization)
+        return Promise.resolve(new Response(null, { status: 403 }));
+      const request = new Request(app.listeningOrigin + url, {
+        method,
+        headers: given as Record<string, string>,
+      });
+      return handler.fetch(request, { parsedBody });
+    });
+    return upstream;
+  });
+  const origin = await app.listen({ host: '127.0.0.1', port: 0 });
+  return {
+    servers: Object.fromEntries(
+      Object.entries(servers).map(([name, { tools }]) => [
+        name,
+        { type: 'http', url: `${origin}/${name}`, headers, tools },
+      ]),
+    ),
+    async close() {
+      await Promise.all([app.close(), ...upstreams.map((each) => each.close())]);
+    },
+  };
+}
+
+/** A server behind the relay. It is connected to again after it has ended. */
+class Upstream {
+  private connection?: Promise<Connection>;
+  private readonly closing = new AbortController();
+
+  constructor(
+    private readonly name: string,
+    private readonly server: RelayedServer,
+    private readonly onFailure: (name: string, why: string) => void,
+  ) {}
+
+  /** A server that passes on the listing and the calls of the selected tools. */
+  offer(): SdkServer {
+    const offered = new SdkServer({ name: this.name, version: VERSION });
+    const isSelected = (tool: string): boolean => this.server.tools?.includes(tool) ?? true;
+    offered.server.registerCapabilities({ tools: {} });
+    offered.server.setRequestHandler('tools/list', async () => {
+      const { tools = [] } = (await this.connect().catch(() => undefined)) ?? {};
+      return { tools: tools.filter(({ name }) => isSelected(name)) };
+    });
+    offered.server.setRequestHandler('tools/call', async ({ params }, { mcpReq: { signal } }) => {
+      if (!isSelected(params.name)) throw new Error(`this session was not given the tool "${params.name}"`);
+      const { client } = await this.connect();
+      return client.callTool(
+        { name: params.name, arguments: params.arguments },
+        { signal, timeout: NO_TIMEOUT },
+      );
+    });
+    return offered;
+  }
+
+  async close(): Promise<void> {
+    this.closing.abort();
+    await this.connection?.then(({ client }) => client.close()).catch(() => undefined);
+  }
+
+  private connect(): Promise<Connection> {
+    const forget = (): void => {
+      this.connection = undefined;
+    };
+    return (this.connection ??= handshake(this.name, this.server, this.closing.signal, forget).catch(
+      (error: unknown) => {
+        forget();
+        if (!this.closing.signal.aborted) this.onFailure(this.name, messageOf(error));
+        throw error;
+      },
+    ));
+  }
+}
