@@ -1,4 +1,5 @@
 import { Module } from '@nestjs/common';
+import { denyExecutor } from '#actions/deny';
 import { emitEventExecutor } from '#actions/emit-event';
 import { httpExecutor } from '#actions/http';
 import { postMessageExecutor } from '#actions/post-message';
@@ -13,6 +14,7 @@ import { WorkerModule } from '#worker';
       emitEventExecutor,
       taskTransitionExecutor,
       httpExecutor,
+      denyExecutor,
     ]),
   ],
 })

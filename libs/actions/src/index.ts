@@ -3,6 +3,7 @@ import type { ActionDefinition } from './action-definition.js';
 import { agent } from './agent/definition.js';
 import { command } from './command/definition.js';
 import { custom } from './custom/definition.js';
+import { deny } from './deny/definition.js';
 import { emitEvent } from './emit-event/definition.js';
 import { fileMove } from './file-move/definition.js';
 import { git } from './git/definition.js';
@@ -39,6 +40,7 @@ export const HOOK_ACTIONS: ReadonlyMap<string, ActionDefinition> = new Map(
     git,
     github,
     http,
+    deny,
   ].map((definition) => [definition.type, definition as ActionDefinition]),
 );
 

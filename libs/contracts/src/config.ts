@@ -1,3 +1,4 @@
+import type { AgentHookSettings } from './agent-events.js';
 import type { Landing } from './landing.js';
 import { canonicalRole } from './names.js';
 import { isTypoOf } from './spelling.js';
@@ -55,6 +56,7 @@ export type Config = {
   /** Tasks start by themselves while fewer than `limit` are under way. `when` is as in a hook on `task:started`. */
   autostart?: { limit: number; when: Record<string, string[]> };
   landing?: Landing;
+  agentHooks?: AgentHookSettings;
   mcpServers: Record<string, McpServer>;
   models: Record<string, Model>;
   watch: {

@@ -1,3 +1,4 @@
+import { AGENT_EVENTS } from './agent-events.js';
 import { HooklineError } from './errors.js';
 import { HOOK_REQUESTED } from './requests.js';
 import { ATTEMPT_STATUSES } from './statuses.js';
@@ -54,6 +55,7 @@ const VOCABULARY: Record<string, Record<string, string[]>> = {
   },
   question: { asked: ['ask'], answered: ['answer'] },
   message: { posted: ['post'] },
+  agent: Object.fromEntries(AGENT_EVENTS.map((type) => [type.slice('agent:'.length), []])),
   spec: { 'status-changed': [], 'step-completed': [] },
   git: {
     committed: ['commit'],

@@ -23,3 +23,4 @@ export * from './landing.js';
 export type * from './session-views.js';
 export type * from './task-views.js';
 export * from './session-statuses.js';
+export * from './agent-events.js';

@@ -1,12 +1,19 @@
 import picomatch from 'picomatch';
-import { canonicalStatus, canonicalType, OPERATIONS, valueAt } from '#contracts';
+import { canonicalStatus, canonicalType, isAgentEvent, OPERATIONS, valueAt } from '#contracts';
 import type { Json, JsonObject } from '#contracts';
+import { textGlob } from './text-glob.js';
 import { pathGlob } from './watched-paths.js';
 
 type Test = (values: string[]) => boolean;
 type Fold = (text: string) => string;
 
+type Matcher = (value: string) => boolean;
+
 const compiled = new WeakMap<string[], Test>();
+const compiledForAgents = new WeakMap<string[], Test>();
+
+/** The variables of an agent's event that hold free text, and no path. */
+const AGENT_TEXT = /^(command|prompt|toolInput\..+)$/;
 
 /** The variables that hold one of a task's statuses. */
 export const BOARD_STATUSES = ['task.status', 'chain.status', 'previousStatus'];
@@ -20,28 +27,41 @@ const operation: Fold = (text) =>
 
 /** The first variable of a `when` that does not hold. */
 export function failedCondition(when: Record<string, string[]>, variables: JsonObject): string | undefined {
+  const [cache, compiler] = isAgentEvent(variables.triggerType)
+    ? [compiledForAgents, compileForAgent]
+    : [compiled, compile];
   return Object.entries(when).find(([name, patterns]) => {
-    const test = compiled.get(patterns) ?? compile(name, patterns);
-    compiled.set(patterns, test);
+    const test = cache.get(patterns) ?? compiler(name, patterns);
+    cache.set(patterns, test);
     return !test(scalarsOf(valueAt(variables, name)));
   })?.[0];
 }
 
 /** Some value matches a pattern, if any is given, and none matches a pattern that starts with `!`. */
-function compile(name: string, patterns: string[]): Test {
-  const wanted = patterns
-    .filter((pattern) => !pattern.startsWith('!'))
-    .map((pattern) => matcherFor(name, pattern));
+function compile(
+  name: string,
+  patterns: string[],
+  matcherOf = (pattern: string): Matcher => matcherFor(name, pattern),
+): Test {
+  const wanted = patterns.filter((pattern) => !pattern.startsWith('!')).map(matcherOf);
   const unwanted = patterns
     .filter((pattern) => pattern.startsWith('!'))
-    .map((pattern) => matcherFor(name, pattern.slice(1)));
+    .map((pattern) => matcherOf(pattern.slice(1)));
   return (values) =>
     (wanted.length === 0 || wanted.some((matches) => values.some(matches))) &&
     !unwanted.some((matches) => values.some(matches));
 }
 
+function compileForAgent(name: string, patterns: string[]): Test {
+  if (AGENT_TEXT.test(name))
+    return compile(name, patterns, (pattern) => (pattern === '*' ? matcher(pattern) : textGlob(pattern)));
+  const test = compile(name, patterns);
+  // Each file of a patch is judged alone, or a guard on `!src/` would miss a patch that also changes a file in src/.
+  return name === 'fileName' ? (files) => files.some((file) => test([file])) : test;
+}
+
 /** A few standard variables have several spellings of one value. */
-function matcherFor(name: string, pattern: string): (value: string) => boolean {
+function matcherFor(name: string, pattern: string): Matcher {
   if (name === 'fileName') return matcher(pathGlob(pattern), true);
   const fold = [...BOARD_STATUSES, 'oldStatus', 'newStatus'].includes(name)
     ? status
@@ -58,7 +78,7 @@ export function hasWildcard(pattern: string): boolean {
   return /[*?{]/.test(pattern);
 }
 
-function matcher(pattern: string, isGlob = hasWildcard(pattern)): (value: string) => boolean {
+function matcher(pattern: string, isGlob = hasWildcard(pattern)): Matcher {
   if (pattern === '*') return (value) => value !== '';
   if (!isGlob) return (value) => value === pattern;
   const matches = picomatch(pattern, { dot: true, nonegate: true, noextglob: true, windows: false });

@@ -1,4 +1,4 @@
-import type { Fact, HooklineEvent, OpenedPullRequest } from '#contracts';
+import type { AgentFact, Fact, HooklineEvent, OpenedPullRequest } from '#contracts';
 import type { BoardFact, ExecutionFact, MessageFact, SessionFact, WorkflowFact } from '#lifecycle';
 
 type Spec = { specId: string; specPath: string; feature: string; branch?: string; changeAuthor?: string };
@@ -8,6 +8,7 @@ type KnownFact =
   | WorkflowFact
   | SessionFact
   | MessageFact
+  | AgentFact
   | ExecutionFact
   | Fact<'spec:status-changed', Spec & { oldStatus?: string; newStatus: string }>
   | Fact<'spec:step-completed', Partial<Spec> & { operation: string }>

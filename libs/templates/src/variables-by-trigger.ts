@@ -1,4 +1,4 @@
-import { areaOf, isJsonObject } from '#contracts';
+import { AGENT_VARIABLES, areaOf, isJsonObject } from '#contracts';
 import type { Json, JsonObject, Variable } from '#contracts';
 
 const ALWAYS = ['timestamp', 'triggerType', 'user', 'event.id', 'event.subject'];
@@ -37,6 +37,7 @@ const BY_AREA = new Map(
       'chainId',
       'workflowId',
     ],
+    agent: [...AGENT_VARIABLES, 'reason', 'taskId', 'chainId', 'workflowId'],
     message: ['messageId', 'target', 'content', 'from'],
     spec: ['specId', 'specPath', 'feature', 'branch', 'changeAuthor', 'oldStatus', 'newStatus', 'operation'],
     git: [

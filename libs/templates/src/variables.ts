@@ -1,4 +1,4 @@
-import { isJsonObject, OPERATIONS, nearest, valueAt } from '#contracts';
+import { AGENT_VARIABLES, isAgentEvent, isJsonObject, OPERATIONS, nearest, valueAt } from '#contracts';
 import type { JsonObject } from '#contracts';
 
 /** Variables that every template may name, whether or not the event gives them a value. */
@@ -71,6 +71,7 @@ export function variablesOf(event: JsonObject): JsonObject {
   const operation = OPERATIONS.get(event.type as string);
   return {
     ...(operation && { operation }),
+    ...(isAgentEvent(event.type) && Object.fromEntries(AGENT_VARIABLES.map((name) => [name, undefined]))),
     ...data,
     timestamp: event.time,
     triggerType: event.type,

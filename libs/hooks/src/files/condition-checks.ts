@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { field } from '#actions';
-import { canonicalStatus, NAME, suggestion, TASK_STATUSES } from '#contracts';
+import { canonicalStatus, NAME, suggestion, TASK_STATUSES, TOOL_KINDS } from '#contracts';
 import { BOARD_STATUSES, hasWildcard } from '../conditions.js';
 import { checkPath } from './path-checks.js';
 import type { Path, SourceFile } from './source-file.js';
@@ -42,6 +42,8 @@ export function checkConditions(
 function obstacleTo(name: string, value: string): string | undefined {
   if (BOARD_STATUSES.includes(name) && !TASK_STATUSES.some((status) => status === canonicalStatus(value)))
     return `"${value}"${suggestion(value, TASK_STATUSES)}`;
+  if (name === 'tool' && !TOOL_KINDS.some((kind) => kind === value))
+    return `"${value}", but one of ${TOOL_KINDS.join(', ')}; the CLI's own name for a tool is toolName`;
   if (['taskId', 'chainId'].includes(name) && !NAME.test(value))
     return `"${value}", which cannot be an id; write several as [a, b], and a task's chain as chainId`;
   return undefined;

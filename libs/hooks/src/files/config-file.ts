@@ -4,10 +4,12 @@ import { field, mcpServer } from '#actions';
 import {
   agentAdvice,
   canonicalRole,
+  DEFAULT_AGENT_HOOKS,
   DEFAULT_CONFIG,
   DEFAULT_ROLE,
   findAgent,
   isJsonObject,
+  MAX_STOP_RETRIES,
   PERMISSIONS,
   PROVIDERS,
   suggestion,
@@ -105,6 +107,10 @@ export const config = mapping({
   }).default(DEFAULT_CONFIG.worktree),
   autostart: autostart.optional(),
   landing: landing.optional(),
+  agentHooks: mapping({
+    whenDown: keyword(['allow', 'deny']).default(DEFAULT_AGENT_HOOKS.whenDown),
+    stopRetries: count(1, MAX_STOP_RETRIES).default(DEFAULT_AGENT_HOOKS.stopRetries),
+  }).optional(),
   mcpServers: z.record(word, mcpServer).default({}),
   models: z.record(word, model).default({}),
   watch: z

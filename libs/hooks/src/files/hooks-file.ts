@@ -2,7 +2,7 @@ import { basename, extname } from 'node:path';
 import { z } from 'zod';
 import { field } from '#actions';
 import type { WorkspaceContext } from '#actions';
-import { isJsonObject, LABEL, LIMITS, SPEC_TOOLS } from '#contracts';
+import { GUARDED_AGENT_EVENTS, isJsonObject, LABEL, LIMITS, SPEC_TOOLS } from '#contracts';
 import type { Hook, JsonObject } from '#contracts';
 import { isOnFiles, pathsNamedBy } from '../watched-paths.js';
 import { actionEntries, entries, readActions } from './action-entry.js';
@@ -135,7 +135,7 @@ export function readHook(
   if (unguardable !== undefined && !file.isBroken) {
     file.error(
       given.timing ? [...path, 'timing'] : [...triggerPath, 'timing'],
-      `"before" needs a transition of a task or chain, such as task:submit; "${unguardable}" cannot be refused`,
+      `"before" needs a transition of a task or chain, such as task:submit, or one of ${GUARDED_AGENT_EVENTS.join(', ')}; "${unguardable}" cannot be refused`,
     );
   }
 
@@ -168,6 +168,9 @@ export function readHook(
     isDataKnown,
     mayNest,
   });
+
+  if (timing === 'after' && canonical.some(canBeGuarded) && actions.some(({ type }) => type === 'deny'))
+    file.warn(triggerPath, 'a "deny" refuses something only in a guard; add "timing: before"');
 
   const uuid = asUuid(given.id);
   const ownName = given.name ?? (uuid === undefined ? given.id : undefined);

@@ -1,4 +1,4 @@
-import { isTypoOf, messageOf } from '#contracts';
+import { AGENT_VARIABLES, isTypoOf, messageOf } from '#contracts';
 import type { JsonObject } from '#contracts';
 import { describeUnknown, findUnknown, parseTemplate } from '#templates';
 import type { Path, SourceFile } from './source-file.js';
@@ -16,6 +16,7 @@ export interface Scope {
 
 /** The keys in the data of Hookline's own events, beside the standard variables. */
 const BUILT_IN_DATA = [
+  ...AGENT_VARIABLES,
   ...[
     'previousStatus',
     'firstCompletion',

@@ -3,6 +3,8 @@ import {
   BUILT_IN_SPELLINGS,
   canonicalType,
   EVENT_TYPE_PATTERN,
+  GUARDED_AGENT_EVENTS,
+  isAgentEvent,
   isBuiltInArea,
   isReserved,
   isTypoOf,
@@ -71,12 +73,14 @@ function isMeantAsBuiltIn(trigger: string, likely: string): boolean {
 
 /** Whether Hookline itself emits every event that a trigger matches, and so knows its data. */
 export function isLifecycleTrigger(trigger: string): boolean {
+  if (isAgentEvent(trigger)) return true;
   return (
     KNOWN.includes(trigger) && ['task', 'chain', 'session', 'message', 'execution'].includes(areaOf(trigger))
   );
 }
 
-/** Only a transition has a caller who waits, and can be told no. */
+/** Only a transition and some of an agent's events have a caller who waits, and can be told no. */
 export function canBeGuarded(trigger: string): boolean {
+  if (GUARDED_AGENT_EVENTS.includes(trigger)) return true;
   return KNOWN.includes(trigger) && /^(task|chain):(?!(created|edited|landed)$)/.test(trigger);
 }

@@ -1,0 +1,11 @@
+import { defineAction } from '../action-definition.js';
+import { mapping, word } from '../fields.js';
+
+export const deny = defineAction({
+  type: 'deny',
+  service: 'messenger',
+  repeatable: true,
+  isRecorded: true,
+  fields: mapping({ reason: word }),
+  render: ({ reason }, renderer) => ({ reason: renderer.text(reason) }),
+});

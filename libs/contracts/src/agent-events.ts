@@ -1,0 +1,83 @@
+import type { Fact } from './events.js';
+import type { Json } from './json.js';
+
+/** The events that an agent CLI reports through its own hooks. Each report is a call. */
+
+export const AGENT_CLIS = ['claude', 'codex', 'copilot', 'gemini'] as const;
+export type AgentCli = (typeof AGENT_CLIS)[number];
+
+export const AGENT_EVENTS = [
+  'agent:session-started',
+  'agent:prompted',
+  'agent:tool-requested',
+  'agent:tool-finished',
+  'agent:stopping',
+  'agent:session-ended',
+] as const;
+export type AgentEventType = (typeof AGENT_EVENTS)[number];
+
+/** The events for which the CLI waits, and can be told no. */
+export const GUARDED_AGENT_EVENTS: readonly string[] = [
+  'agent:prompted',
+  'agent:tool-requested',
+  'agent:stopping',
+] satisfies AgentEventType[];
+
+export const TOOL_KINDS = ['shell', 'edit', 'read', 'fetch', 'mcp', 'other'] as const;
+export type ToolKind = (typeof TOOL_KINDS)[number];
+
+/** What the CLI says about a call, in the same words for every CLI. */
+export type AgentReport = {
+  agent: string;
+  /** The CLI's own id for its conversation. */
+  agentSession?: string;
+  cwd?: string;
+  prompt?: string;
+  tool?: ToolKind;
+  toolName?: string;
+  toolInput?: Json;
+  command?: string;
+  /** A list when one patch changes several files. */
+  fileName?: string | string[];
+};
+
+export type AgentFact = Fact<
+  AgentEventType,
+  AgentReport & {
+    /** These five are set when the agent runs under one of Hookline's sessions or actions. */
+    sessionId?: string;
+    role?: string;
+    taskId?: string;
+    chainId?: string;
+    workflowId?: string;
+    /** Long texts and lists were cut. */
+    trimmed?: true;
+    /** The verdict on an event that can be guarded, and what the guards that failed said. */
+    denied?: boolean;
+    reason?: string;
+    /** Set when a stop passed although a guard failed: how often the agent had been sent back. */
+    gaveUpAfter?: number;
+  }
+>;
+
+/** Every agent event may name these, whether or not it gives them a value. */
+export const AGENT_VARIABLES = [
+  ...['agent', 'agentSession', 'cwd', 'prompt', 'tool', 'toolName', 'toolInput', 'command', 'fileName'],
+  ...['sessionId', 'role', 'trimmed', 'denied', 'gaveUpAfter'],
+];
+
+export function isAgentEvent(type: unknown): type is AgentEventType {
+  return AGENT_EVENTS.some((each) => each === type);
+}
+
+export type AgentHookSettings = {
+  /** What becomes of a prompt or a tool call while Hookline cannot be asked. */
+  whenDown: 'allow' | 'deny';
+  /** How many times in a row guards may send an agent back to work. */
+  stopRetries: number;
+};
+
+export const DEFAULT_AGENT_HOOKS: AgentHookSettings = { whenDown: 'allow', stopRetries: 5 };
+
+/** Copilot ends the turn by itself at the eighth refusal in a row, and then nobody would be told. */
+export const MAX_STOP_RETRIES = 7;
