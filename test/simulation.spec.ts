@@ -20,6 +20,63 @@ const PLAIN = hook('plain', [{}]);
 const SAFE = hook('safe', [{ repeatable: true }, { repeatable: true }]);
 const LIMITED = hook('limited', [{}, {}], { concurrency: { limit: 1, key: '' } });
 
+describe('a rate limit', () => {
+  const rateLimit = { limit: 2, per: 10_000, key: '{{team}}' };
+  const numbers = ({ runs }: Cluster) => runs.map(({ data }) => data.n);
+
+  it('holds across workers, after a backlog and under a new dispatcher, and drops nothing', async () => {
+    const cluster = await clusterOf(hook('rated', [{}], { rateLimit }));
+    for (let n = 1; n <= 5; n++) cluster.emit('rated', undefined, { n, team: 'a' });
+    await cluster.pass(25_000);
+    cluster.startWorker();
+    cluster.startWorker();
+    await cluster.pass(1000);
+    await cluster.startDispatcher();
+    cluster.emit('rated', undefined, { n: 'other', team: 'b' });
+    await cluster.pass(8900);
+    expect(numbers(cluster)).toEqual([1, 2, 'other']);
+    await cluster.pass(1000);
+    expect(numbers(cluster)).toEqual([1, 2, 'other', 3, 4]);
+    await cluster.pass(10_000);
+    expect(cluster.statuses).toEqual(Array(6).fill('succeeded'));
+  });
+
+  it('counts an execution once, and not one that skips every action or is debounced while it waits', async () => {
+    const when = { n: ['!0'] };
+    const limits = { rateLimit: { ...rateLimit, limit: 1 }, debounce: { wait: 100, key: '' } };
+    const cluster = await clusterOf(hook('rated', [{ when }, { when }], limits));
+    cluster.startWorker();
+    for (const n of [0, 1, 2, 3]) {
+      cluster.emit('rated', undefined, { n, team: 'a' });
+      await cluster.pass(1000);
+    }
+    expect(numbers(cluster)).toEqual([1, 1]);
+    await cluster.pass(8000);
+    expect(numbers(cluster)).toEqual([1, 1, 3, 3]);
+    expect(cluster.statuses).toEqual(['succeeded', 'succeeded', 'debounced', 'succeeded']);
+  });
+});
+
+it('skips the actions whose conditions do not hold, first, last or between, with no worker', async () => {
+  const cluster = await clusterOf(
+    hook('steps', [
+      { id: 'first', when: { missing: ['*'] } },
+      { id: 'audit', when: { 'steps.first.status': ['skipped'] } },
+      { when: { 'steps.audit.status': ['failed'] } },
+      { when: { 'steps.audit.stdout': ['*3 high*'] } },
+      { when: { 'steps.audit.stdout': ['clean'] } },
+    ]),
+  );
+  cluster.act = () => Promise.resolve({ stdout: '\nlib/a.js\n3 high\n' });
+  cluster.startWorker();
+  cluster.emit('steps');
+  await cluster.pass(200);
+  expect([cluster.runs.map(({ key }) => key.split('/')[2]), cluster.statuses]).toEqual([
+    ['1', '3'],
+    ['succeeded'],
+  ]);
+});
+
 describe('assigning work', () => {
   it('triggers and claims in one commit when a worker is idle', async () => {
     const cluster = await clusterOf(PLAIN);

@@ -1,6 +1,14 @@
 import { jest } from '@jest/globals';
 import { attemptKey, HEARTBEAT_MS, MIB } from '#contracts';
-import type { Action, Hook, HooklineEvent, JsonObject, WorkAnswer, WorkRequest } from '#contracts';
+import type {
+  Action,
+  DefinitionFact,
+  Hook,
+  HooklineEvent,
+  JsonObject,
+  WorkAnswer,
+  WorkRequest,
+} from '#contracts';
 import { Definitions } from '#hooks';
 import { draft } from '#store';
 import type { EventStore, Write } from '#store';
@@ -61,6 +69,8 @@ class MemoryStore {
   openStreams = () => Promise.resolve([...this.open]);
   readStreams = (...streams: string[]) =>
     Promise.resolve(this.events.filter(({ stream = '' }) => streams.includes(stream)));
+  read = ({ type }: { type: string }) =>
+    Promise.resolve({ events: this.events.filter((event) => event.type === type).reverse(), more: false });
   byIds = () => Promise.resolve(new Map(this.events.map((event) => [event.id, event])));
 }
 
@@ -103,14 +113,13 @@ export class Cluster {
   /** Starts a dispatcher from the store. The one before it can commit no more. */
   async startDispatcher() {
     const store = this.store as unknown as EventStore;
+    const history = this.hooks.map((each): DefinitionFact => ({
+      type: 'hook:defined',
+      subject: each.id,
+      data: { hook: each, version: 1 },
+    }));
     const dispatch = new Dispatch({
-      definitions: new Definitions(
-        this.hooks.map((each) => ({
-          type: 'hook:defined',
-          subject: each.id,
-          data: { hook: each, version: 1 },
-        })),
-      ),
+      definitions: new Definitions(history),
       ...{ log, leaseTicks: LEASE_MS / HEARTBEAT_MS, restoredThrough: 0 },
       jobMetrics: { started: ignore, ended: ignore },
       later: (step) => void batcher.run([], step).catch(ignore),
@@ -120,6 +129,7 @@ export class Cluster {
     const batcher: CommitBatcher = new CommitBatcher(store, fence, { dispatch, workers }, (queue) => {
       for (const to of this.workers) this.send(to, to.worker.wake.bind(to.worker, queue));
     });
+    await dispatch.rateLimits.load(store, history);
     dispatch.recover(await loadUnfinishedJobs(store, dispatch.sessions));
     [this.batcher, this.read] = [batcher, this.store.checkpoint];
     this.follow();

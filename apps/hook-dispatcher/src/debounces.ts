@@ -14,7 +14,7 @@ export class Debounces {
 
   /** Returns the waiting execution that `job` replaces, if any. */
   add(job: ExecutionJob): ExecutionJob | undefined {
-    if (!job.debounce || job.version > 1 || !job.isUnfinished) return undefined;
+    if (!job.debounce || !job.isReplaceable || !job.isUnfinished) return undefined;
     const { key, until } = job.debounce;
     const earlier = this.latest.get(key);
     this.latest.set(key, job);

@@ -15,12 +15,13 @@ import { draft } from '#store';
 import type { Write } from '#store';
 import type { CausedExecutions } from './caused-executions.js';
 import { ExecutionJob } from './jobs/execution-job.js';
-import type { Job, JobFact } from './jobs/job.js';
+import type { Job, JobFact, NextAttempt } from './jobs/job.js';
 import { SessionJob } from './jobs/session-job.js';
 import { Lanes } from './lanes.js';
 import { Debounces } from './debounces.js';
 import { ConcurrencyLimits } from './concurrency-limits.js';
 import type { DispatcherMetrics } from './dispatcher-metrics.js';
+import { RateLimits } from './rate-limits.js';
 import { ReadyQueues } from './ready-queues.js';
 import { Sessions } from './sessions/sessions.js';
 import { SOURCE, startsFor } from './starts.js';
@@ -45,6 +46,11 @@ export class Dispatch {
   readonly jobs = new Map<string, Job>();
   readonly lanes = new Lanes();
   readonly slots = new ConcurrencyLimits();
+  readonly rateLimits = new RateLimits((jobs) => {
+    this.options.later(() => {
+      for (const job of jobs) this.changed.add(job);
+    });
+  });
   readonly debounces = new Debounces((job) => {
     this.options.later(() => {
       if (this.debounces.endWait(job)) this.place(job);
@@ -132,6 +138,8 @@ export class Dispatch {
   }
 
   claim(job: Job, claim: Omit<Claim, 'job'>): void {
+    const admitted = this.rateLimits.begin(job);
+    if (admitted) this.record(job, admitted);
     this.record(job, job.claimed(claim));
     if (claim.action === 0 && claim.attempt === 1) this.options.jobMetrics.started(job);
   }
@@ -193,20 +201,33 @@ export class Dispatch {
 
   close(): void {
     this.debounces.close();
+    this.rateLimits.close();
     this.ready.close();
   }
 
   /** Brings `ready` up to date with the jobs that have changed. */
   private refresh(): void {
-    const { definitions, debounces, lanes, sessions, slots } = this;
+    const { definitions, debounces, lanes, sessions } = this;
     for (const job of this.changed) {
       if (job instanceof SessionJob) sessions.plan(job);
       this.changed.delete(job);
       const isBehind = debounces.isWaiting(job) || (lanes.ahead(job) ?? sessions.suspendedFor(job));
       const due = isBehind ? undefined : job.due(definitions);
-      const isStuck = due?.lacks !== undefined || (due?.waitsFor && due.notBefore === undefined);
-      this.ready.set(job, due && !isStuck && slots.take(job) ? due : undefined);
+      this.ready.set(job, due && this.admit(job, due) ? due : undefined);
     }
+  }
+
+  /** Whether an attempt whose turn has come needs only a worker. If it is skipped or delayed, that is recorded. */
+  private admit(job: Job, { lacks, waitsFor, notBefore }: NextAttempt): boolean {
+    const isStuck = lacks !== undefined || (waitsFor !== undefined && notBefore === undefined);
+    if (job instanceof ExecutionJob) {
+      const skips = job.skipped();
+      // The rate limit comes before the slot, so that a job that waits for a time holds no slot.
+      const isDelayed = skips.length === 0 && !isStuck && !this.rateLimits.take(job);
+      for (const fact of isDelayed ? job.delayed() : skips) this.record(job, fact);
+      if (isDelayed || skips.length > 0) return false;
+    }
+    return !isStuck && this.slots.take(job);
   }
 
   private record(job: Job, fact: JobFact, origin?: { user?: string; id?: string }): void {
@@ -215,7 +236,7 @@ export class Dispatch {
       { source: SOURCE, time: new Date().toISOString(), cause: job.cause, ...origin },
     );
     job.apply(record);
-    this.debounces.forget(job);
+    if (job instanceof ExecutionJob && !job.isReplaceable) this.debounces.forget(job);
     this.uncommitted.set(job, [...(this.uncommitted.get(job) ?? []), record]);
     this.place(job);
     if (job instanceof SessionJob) this.sessions.note(job, record as Draft<SessionChange>);
@@ -232,6 +253,7 @@ export class Dispatch {
       if (this.leases.has(job)) this.slots.take(job);
     } else {
       this.ended.add(job);
+      this.rateLimits.leave(job);
       for (const next of [this.lanes.leave(job), ...this.slots.leave(job)]) if (next) this.changed.add(next);
     }
   }

@@ -6,7 +6,7 @@ import { Bus, workSignal } from '#bus';
 import { DEFAULT_PORT, DEFINITIONS_STREAM, HEARTBEAT_MS } from '#contracts';
 import type { Commit, DefinitionFact } from '#contracts';
 import { Definitions } from '#hooks';
-import { Log } from '#service';
+import { Log, Startup } from '#service';
 import { EventStore, Leaders, Reader, ScopedTokens } from '#store';
 import type { Term } from '#store';
 import { Settings } from '#workspace';
@@ -18,7 +18,11 @@ import { CausedExecutionsCache } from './caused-executions.js';
 import { jobsStartedBy, loadUnfinishedJobs } from './jobs/load.js';
 import { SessionJob } from './jobs/session-job.js';
 import { DispatcherMetrics } from './dispatcher-metrics.js';
+import { Schedules } from './schedules.js';
 import { Workers } from './workers.js';
+
+/** How long a new leader leaves schedules alone, so that a watcher that starts with it can first record any edits. */
+const SCHEDULE_DELAY_MS = 2000;
 
 /**
  * Runs the dispatcher while this process is the leader. Each term rebuilds its state from the store, which recovers
@@ -28,6 +32,8 @@ import { Workers } from './workers.js';
 export class DispatcherService implements OnApplicationBootstrap {
   /** Where workers are told to find the API: the address that an orchestrator last announced. */
   apiUrl?: string;
+  /** When this process became ready, in epoch milliseconds. */
+  private upSince?: number;
   private active?: { reader: Reader; batcher: CommitBatcher };
 
   constructor(
@@ -37,12 +43,16 @@ export class DispatcherService implements OnApplicationBootstrap {
     private readonly settings: Settings,
     private readonly log: Log,
     private readonly jobMetrics: DispatcherMetrics,
+    private readonly startup: Startup,
   ) {}
 
   onApplicationBootstrap(): void {
     // The backlog is kept on the heap. Without this flag V8 lets the heap grow to four times what is in use.
     setFlagsFromString('--heap-growing-percent=30');
     this.leaders.contend('dispatcher', (term, ready) => this.lead(term, ready));
+    this.startup.at('ready', () => {
+      this.upSince = Date.now();
+    });
     this.jobMetrics.watchQueues(async () => (await this.ask([], overview))?.queues ?? []);
   }
 
@@ -80,6 +90,7 @@ export class DispatcherService implements OnApplicationBootstrap {
     try {
       const inherited = await store.openStreams(restoredThrough);
       await dispatch.sessions.load(store);
+      await dispatch.rateLimits.load(store, history);
       const unfinished = await loadUnfinishedJobs(store, dispatch.sessions);
       if ((await store.database.setting('stopped-epoch')) === String(term.epoch - 1))
         for (const job of unfinished)
@@ -90,7 +101,12 @@ export class DispatcherService implements OnApplicationBootstrap {
       });
       this.active = { reader, batcher };
       ready();
-      const loops = [this.follow(reader, batcher, signal), this.keepTime(batcher, signal)];
+      const isRestored = restoredThrough > 0 && term.epoch === 1;
+      const loops = [
+        this.follow(reader, batcher, signal),
+        this.keepTime(batcher, signal),
+        this.keepSchedules(new Schedules(store, term, dispatch.definitions, isRestored), signal),
+      ];
       await Promise.allSettled(loops.map((loop) => loop.catch(batcher.fail)));
       batcher.failed.throwIfAborted();
       await store.database.setSetting('stopped-epoch', String(term.epoch));
@@ -108,6 +124,15 @@ export class DispatcherService implements OnApplicationBootstrap {
       await batcher.run(jobsStartedBy(events), ({ dispatch }) => {
         for (const event of events) dispatch.handle(event, causedBy(event));
       });
+    }
+  }
+
+  /** Looks at the start of each second, which is when a schedule can be due. */
+  private async keepSchedules(schedules: Schedules, signal: AbortSignal): Promise<void> {
+    let delay = SCHEDULE_DELAY_MS;
+    while (await sleep(delay, true, { signal }).catch(() => false)) {
+      if (this.upSince !== undefined) await schedules.recordDue(Date.now(), this.upSince);
+      delay = 1000 - (Date.now() % 1000);
     }
   }
 

@@ -1,3 +1,4 @@
+import prettyMs from 'pretty-ms';
 import { ACTIONS } from '#actions';
 import { guardQueue, isHandlerQueue, SESSION_QUEUE } from '#contracts';
 import type { DispatcherAnswer, QueueStatus, WaitReason } from '#contracts';
@@ -74,6 +75,15 @@ function reasonFor({ dispatch, workers }: DispatcherState, job: Job, due: NextAt
     return { code: 'debounce', text: `debounced until ${new Date(job.debounce.until).toISOString()}` };
   const ahead = dispatch.lanes.ahead(job);
   if (ahead) return { code: 'order', text: `behind ${ahead.label} (${ahead.stream.replace('/', ' ')})` };
+  const rate = dispatch.rateLimits.waitOf(job);
+  if (rate) {
+    const next =
+      rate.until === undefined ? '' : `, which next has room at ${new Date(rate.until).toISOString()}`;
+    return {
+      code: 'rate-limit',
+      text: `for its hook's rate limit of ${rate.limit} per ${prettyMs(rate.per)}${next}`,
+    };
+  }
   if (dispatch.slots.isWaiting(job))
     return {
       code: 'slot',

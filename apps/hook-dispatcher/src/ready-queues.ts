@@ -2,7 +2,7 @@ import type { AttemptId } from '#contracts';
 import type { NextAttempt, Job } from './jobs/job.js';
 
 /** A timer does not count while the machine sleeps, and cannot be set for over 24 days, so a long wait is checked again. */
-const LONGEST_TIMER_MS = 60_000;
+export const LONGEST_TIMER_MS = 60_000;
 
 /**
  * The jobs whose next attempt needs only a worker, by queue. Within a queue, hooks take turns, so that one hook's

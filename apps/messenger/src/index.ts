@@ -1,5 +1,6 @@
 import { Module } from '@nestjs/common';
 import { denyExecutor } from '#actions/deny';
+import { createTaskExecutor } from '#actions/create-task';
 import { emitEventExecutor } from '#actions/emit-event';
 import { httpExecutor } from '#actions/http';
 import { postMessageExecutor } from '#actions/post-message';
@@ -12,6 +13,7 @@ import { WorkerModule } from '#worker';
     WorkerModule.running('messenger', [
       postMessageExecutor,
       emitEventExecutor,
+      createTaskExecutor,
       taskTransitionExecutor,
       httpExecutor,
       denyExecutor,

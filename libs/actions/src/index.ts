@@ -2,6 +2,7 @@ import type { Action } from '#contracts';
 import type { ActionDefinition } from './action-definition.js';
 import { agent } from './agent/definition.js';
 import { command } from './command/definition.js';
+import { createTask } from './create-task/definition.js';
 import { custom } from './custom/definition.js';
 import { deny } from './deny/definition.js';
 import { emitEvent } from './emit-event/definition.js';
@@ -30,6 +31,7 @@ export const HOOK_ACTIONS: ReadonlyMap<string, ActionDefinition> = new Map(
   [
     command,
     fileMove,
+    createTask,
     taskTransition,
     spawnAgent,
     postMessage,

@@ -56,6 +56,7 @@ const VOCABULARY: Record<string, Record<string, string[]>> = {
   question: { asked: ['ask'], answered: ['answer'] },
   message: { posted: ['post'] },
   agent: Object.fromEntries(AGENT_EVENTS.map((type) => [type.slice('agent:'.length), []])),
+  schedule: { due: [], missed: [] },
   spec: { 'status-changed': [], 'step-completed': [] },
   git: {
     committed: ['commit'],

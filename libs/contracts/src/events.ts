@@ -49,6 +49,7 @@ export type StreamKind =
   | 'message'
   | 'execution'
   | 'run'
+  | 'schedule'
   | 'landing';
 
 export const DEFINITIONS_STREAM = 'definitions';

@@ -60,6 +60,7 @@ export const why = z.object({
         'disabled',
         'debounced',
         'limited',
+        'missed',
         'cancelled',
         'guard',
         'undefined',
@@ -86,6 +87,7 @@ export const traceNode = z.object({
   time,
   status: z.string().optional(),
   error: z.string().optional(),
+  note: z.string().optional().describe('A late schedule, a delay by a rate limit, or skipped actions.'),
   duration: z.int().optional(),
   costUsd: z.number().optional(),
   atLeast: z.literal(true).optional().describe("Some or all of the session's cost is not known."),
@@ -105,7 +107,7 @@ const counts = { gained: z.int(), lost: z.int(), changed: z.int(), unchanged: z.
 export const difference = z.object({
   change: z.enum(['gained', 'lost', 'changed']),
   hookName: z.string(),
-  event: eventBrief,
+  event: eventBrief.describe('Its position is 0 for a time at which an edited schedule would have been due.'),
   before: z.array(object).optional().describe('The rendered actions.'),
   after: z.array(object).optional(),
 });

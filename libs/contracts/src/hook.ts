@@ -7,10 +7,19 @@ export type Action = {
   timeout: number;
   retry: { attempts: number; backoff: number };
   blocking: boolean;
+  /** As a hook's `when`, but it also sees earlier steps. The action is skipped unless it holds. */
+  when?: Record<string, string[]>;
   /** Safe to run again when its worker dies. */
   repeatable: boolean;
   /** The action type's own fields, as templates. */
   fields: JsonObject;
+};
+
+export type Schedule = {
+  cron: string;
+  timezone: string;
+  /** What to do about the times that came due while Hookline was down. */
+  missed: 'once' | 'skip';
 };
 
 export type Hook = {
@@ -19,6 +28,8 @@ export type Hook = {
   enabled: boolean;
   /** Event types, and patterns of them. */
   triggers: string[];
+  /** With it, the only trigger is `schedule:due`, and only the events of this schedule count. */
+  schedule?: Schedule;
   /** For each variable, the values and globs that it may match. */
   when: Record<string, string[]>;
   /** `before` makes it a guard. */
@@ -28,6 +39,8 @@ export type Hook = {
   debounce?: { key: string; wait: number };
   /** At most `limit` of its executions with one key run at once. */
   concurrency?: { key: string; limit: number };
+  /** At most `limit` of its executions with one key begin in any span of `per`. */
+  rateLimit?: { key: string; limit: number; per: number };
   /** Relative to the workspace; none for a hook that was made through the API. */
   file?: string;
   index: number;
@@ -36,10 +49,10 @@ export type Hook = {
 };
 
 /** A hook that needs no trigger, because the event that it answers carries it. */
-export type InlineHook = Pick<Hook, 'id' | 'name' | 'actions' | 'concurrency'>;
+export type InlineHook = Pick<Hook, 'id' | 'name' | 'actions' | 'concurrency' | 'rateLimit'>;
 
-export function asInlineHook({ id, name, actions, concurrency }: InlineHook): InlineHook {
-  return { id, name, actions, concurrency };
+export function asInlineHook({ id, name, actions, concurrency, rateLimit }: InlineHook): InlineHook {
+  return { id, name, actions, concurrency, rateLimit };
 }
 
 /** The hooks of one task or chain, by the type of the event that each answers. */

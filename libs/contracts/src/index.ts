@@ -13,6 +13,7 @@ export type * from './authoring-views.js';
 export * from './work.js';
 export * from './workflow-template.js';
 export * from './requests.js';
+export * from './schedules.js';
 export * from './agents.js';
 export * from './config.js';
 export * from './pull-requests.js';

@@ -58,6 +58,7 @@ export const WAIT_CODES = [
   'slot',
   'order',
   'debounce',
+  'rate-limit',
   'retry',
   'no-worker',
   'no-dispatcher',

@@ -105,6 +105,10 @@ export const actionRun = z.object({
   attempts: z.int(),
   output: object.optional(),
   error: z.string().optional(),
+  skipReason: z
+    .string()
+    .optional()
+    .describe('It was skipped: the condition of its `when` that did not hold.'),
   startedAt: time.optional(),
   completedAt: time.optional(),
 });
@@ -128,6 +132,7 @@ export const execution = z.object({
   replayOf: z.string().optional().describe('It is a replay: the past event that it was run with.'),
   isGuard: z.literal(true).optional(),
   supersededBy: z.string().optional().describe('It was debounced: the later event that took its place.'),
+  rateLimitDelay: z.int().optional().describe("Milliseconds for which its hook's rate limit delayed it."),
   contextSnapshot: object,
   error: z.string().optional(),
   actions: z.array(actionRun),
@@ -151,6 +156,9 @@ export const hookSummary = z.object({
   actions: z.array(object),
   debounce: z.object({ key: z.string(), wait: z.int() }).optional(),
   concurrency: z.object({ key: z.string(), limit: z.int() }).optional(),
+  rateLimit: z.object({ key: z.string(), limit: z.int(), per: z.int() }).optional(),
+  schedule: z.object({ cron: z.string(), timezone: z.string(), missed: z.enum(['once', 'skip']) }).optional(),
+  nextTimes: z.array(time).optional().describe('When its schedule is next due; none while it is disabled.'),
   file: z.string().optional().describe('None for a hook that was made through the API.'),
   index: z.int().describe('Hooks run in order of file, then of index. Those with no file come last.'),
   definition: object.describe('As it was written.'),

@@ -1,17 +1,30 @@
-import { briefOf, DEFAULT_CONFIG, triggerOf } from '#contracts';
-import type { Backtest, DefinitionFact, Difference, Hook, HooklineEvent, JsonObject } from '#contracts';
+import { briefOf, DEFAULT_CONFIG, LIMITS, scheduleDataOf, streamName, triggerOf } from '#contracts';
+import type {
+  Backtest,
+  DefinitionFact,
+  Difference,
+  Hook,
+  HooklineEvent,
+  JsonObject,
+  ScheduleFact,
+} from '#contracts';
 import { variablesOf } from '#templates';
+import { conditionVariables } from './condition-variables.js';
+import { unmetCondition } from './conditions.js';
 import { Definitions } from './definitions.js';
 import { HookIndex } from './hook-index.js';
 import { guardsOf, isImported, plan } from './planner.js';
 import { preview } from './preview.js';
 import { differ } from './differ.js';
+import { dueFact, isDueAt, nextTimes } from './schedule.js';
+import type { ScheduledHook } from './schedule.js';
 
 type Counts = Backtest['hooks'][number];
 
 const NOTE =
   'This replays only events that happened. It cannot predict what new or changed actions would have emitted, ' +
-  'and it applies no loop limit or debounce.';
+  'and it applies no loop limit, debounce or rate limit. ' +
+  `A new or edited schedule is tried at the first ${LIMITS.pageItems} of its times in the range.`;
 const NO_LIMITS = { limits: { ...DEFAULT_CONFIG.limits, executions: Infinity } };
 
 /** Compares edited hooks with those that were in force at each event. It is given the events in order. */
@@ -25,6 +38,8 @@ export class Backtester {
   private readonly counts = new Map<string, Counts>();
   private readonly differences: Difference[] = [];
   private readonly sameness = new Map<string, boolean>();
+  /** The ids, as `dueId` gives them, of the schedules' events that have been taken. */
+  private readonly dueTimes = new Set<string>();
   private events = 0;
 
   constructor(
@@ -56,32 +71,44 @@ export class Backtester {
       Set<string>,
       Set<string>,
     ];
+    const due = scheduleDataOf(event);
+    if (due) {
+      this.dueTimes.add(dueId(due));
+      const schedule = after.hooks.get(due.hookId)?.schedule;
+      if (schedule && !isDueAt(schedule, Date.parse(due.scheduledAt))) fresh.delete(due.hookId);
+    }
     this.events++;
     for (const id of new Set([...old, ...fresh])) {
-      const [was, is] = [
+      this.compare(
+        event,
         old.has(id) ? before.hooks.get(id) : undefined,
         fresh.has(id) ? after.hooks.get(id) : undefined,
-      ];
-      const hookName = (is ?? was)?.name;
-      if (hookName === undefined) continue;
-      const change = !was
-        ? 'gained'
-        : !is
-          ? 'lost'
-          : this.hasChanged(was, is, event)
-            ? 'changed'
-            : 'unchanged';
-      const counts = this.counts.get(id) ?? { hookName, gained: 0, lost: 0, changed: 0, unchanged: 0 };
-      this.counts.set(id, counts);
-      counts[change]++;
-      if (change === 'unchanged' || this.differences.length >= this.limit) continue;
-      this.differences.push({
-        change,
-        hookName,
-        event: briefOf(event),
-        before: was && shown(was, event),
-        after: is && shown(is, event),
-      });
+      );
+    }
+  }
+
+  /** After all events: tries each schedule that is not the one in force at those of its times that had no event. */
+  takeNewDueTimes(since: number, until: number): void {
+    const inForce = new Definitions(this.history).hooks;
+    const rescheduled = this.edited.filter(
+      (hook): hook is ScheduledHook =>
+        hook.schedule !== undefined && differ(inForce.get(hook.id)?.schedule, hook.schedule),
+    );
+    for (const hook of rescheduled) {
+      const index = new HookIndex([hook]);
+      for (const time of nextTimes(hook.schedule, since - 1, LIMITS.pageItems)) {
+        if (time >= until) break;
+        const fact = dueFact(hook, time);
+        const [id, stream] = [dueId(fact.data), streamName('schedule', hook.id)];
+        const event = {
+          ...fact,
+          id,
+          stream,
+          position: 0,
+          time: fact.data.scheduledAt,
+        } as HooklineEvent<ScheduleFact>;
+        if (!this.dueTimes.has(id) && runBy(event, index).size > 0) this.compare(event, undefined, hook);
+      }
     }
   }
 
@@ -97,6 +124,25 @@ export class Backtester {
       unchanged: sum('unchanged'),
     };
     return { replaces, events, ...totals, hooks, differences, note: NOTE };
+  }
+
+  /** Counts one hook's execution for an event: as it was, as it is when edited, or both. */
+  private compare(event: HooklineEvent, was: Hook | undefined, is: Hook | undefined): void {
+    const hook = is ?? was;
+    if (!hook) return;
+    const { id, name: hookName } = hook;
+    const change = !was ? 'gained' : !is ? 'lost' : this.hasChanged(was, is, event) ? 'changed' : 'unchanged';
+    const counts = this.counts.get(id) ?? { hookName, gained: 0, lost: 0, changed: 0, unchanged: 0 };
+    this.counts.set(id, counts);
+    counts[change]++;
+    if (change === 'unchanged' || this.differences.length >= this.limit) return;
+    this.differences.push({
+      change,
+      hookName,
+      event: briefOf(event),
+      before: was && shown(was, event),
+      after: is && shown(is, event),
+    });
   }
 
   private replaced(hooks: Iterable<Hook>): Hook[] {
@@ -152,11 +198,26 @@ function runBy(event: HooklineEvent, index: HookIndex): Set<string> {
   );
 }
 
-function manner({ timing, debounce, concurrency }: Hook): JsonObject[] {
-  return timing === 'after' && !debounce && !concurrency ? [] : [{ timing, debounce, concurrency }];
+function dueId({ hookId, scheduledAt }: ScheduleFact['data']): string {
+  return `${hookId}/${scheduledAt}`;
 }
 
+function manner({ timing, debounce, concurrency, rateLimit }: Hook): JsonObject[] {
+  const isPlain = timing === 'after' && !debounce && !concurrency && !rateLimit;
+  return isPlain ? [] : [{ timing, debounce, concurrency, rateLimit }];
+}
+
+/** An action's conditions on the event are judged. Those on earlier steps cannot be, and so are shown. */
 function shown(hook: Hook, event: HooklineEvent): JsonObject[] {
-  const variables = variablesOf({ ...triggerOf(event) });
-  return [...manner(hook), ...hook.actions.map((action) => preview(action, variables))];
+  const trigger = { ...triggerOf(event) };
+  const actions = hook.actions.map((action) => {
+    const conditions = Object.entries(action.when ?? {});
+    const onSteps = conditions.filter(([name]) => name.startsWith('steps.'));
+    const onEvent = Object.fromEntries(conditions.filter((entry) => !onSteps.includes(entry)));
+    const skipped = action.when && unmetCondition(onEvent, conditionVariables(trigger));
+    if (skipped) return { type: action.type, id: action.id, skipped };
+    const when = onSteps.length > 0 ? Object.fromEntries(onSteps) : undefined;
+    return preview({ ...action, when }, variablesOf(trigger));
+  });
+  return [...manner(hook), ...actions];
 }

@@ -37,6 +37,15 @@ export function failedCondition(when: Record<string, string[]>, variables: JsonO
   })?.[0];
 }
 
+/** Says which condition of a `when` does not hold, if any, and what its variable is. */
+export function unmetCondition(when: Record<string, string[]>, variables: JsonObject): string | undefined {
+  const variable = failedCondition(when, variables);
+  if (variable === undefined) return undefined;
+  const actual = valueAt(variables, variable);
+  const found = actual === undefined ? 'has no value' : `is ${JSON.stringify(actual).slice(0, 200)}`;
+  return `${variable} ${found}, and it wants ${when[variable]?.map((value) => JSON.stringify(value)).join(' or ')}`;
+}
+
 /** Some value matches a pattern, if any is given, and none matches a pattern that starts with `!`. */
 function compile(
   name: string,
@@ -63,6 +72,7 @@ function compileForAgent(name: string, patterns: string[]): Test {
 /** A few standard variables have several spellings of one value. */
 function matcherFor(name: string, pattern: string): Matcher {
   if (name === 'fileName') return matcher(pathGlob(pattern), true);
+  if (name.startsWith('steps.') && pattern !== '*') return textGlob(pattern);
   const fold = [...BOARD_STATUSES, 'oldStatus', 'newStatus'].includes(name)
     ? status
     : name === 'operation'

@@ -10,6 +10,7 @@ import type {
 } from '#contracts';
 import { differ } from './differ.js';
 import { HookIndex } from './hook-index.js';
+import type { ScheduledHook } from './schedule.js';
 
 /** The hooks, workflow templates and configuration in force at one position of the history. */
 export class Definitions {
@@ -22,6 +23,8 @@ export class Definitions {
   isPaused = false;
   readonly hooks = new Map<string, Hook>();
   readonly templates = new Map<string, WorkflowTemplate>();
+  /** The enabled hooks that have a schedule, by id. `since` is when it was last set or enabled, in epoch milliseconds. */
+  readonly schedules = new Map<string, { hook: ScheduledHook; since: number }>();
   /** How many facts have been applied. */
   version = 0;
   /** These two survive a hook's removal, since checking out another branch may remove the hook for a while. */
@@ -70,7 +73,7 @@ export class Definitions {
     return { type: 'hook:defined', subject: hook.id, data };
   }
 
-  apply(fact: DefinitionFact): void {
+  apply(fact: DefinitionFact & { time?: string }): void {
     this.version++;
     switch (fact.type) {
       case 'hook:defined':
@@ -104,6 +107,17 @@ export class Definitions {
       case 'hook:checked':
         this.diagnostics = fact.data.diagnostics;
         break;
+    }
+    if (fact.subject !== undefined) this.updateSchedule(fact.subject, Date.parse(fact.time ?? ''));
+  }
+
+  private updateSchedule(hookId: string, time: number): void {
+    const [hook, old] = [this.hooks.get(hookId), this.schedules.get(hookId)];
+    if (hook?.schedule && this.isEnabled(hook)) {
+      const since = old && !differ(old.hook.schedule, hook.schedule) ? old.since : time;
+      this.schedules.set(hookId, { hook: hook as ScheduledHook, since });
+    } else {
+      this.schedules.delete(hookId);
     }
   }
 }

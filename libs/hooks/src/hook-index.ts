@@ -1,22 +1,26 @@
 import picomatch from 'picomatch';
-import { inDefinitionOrder, isReserved } from '#contracts';
+import { inDefinitionOrder, isReserved, SCHEDULE_DUE, streamName } from '#contracts';
 import type { Hook } from '#contracts';
 
 /** Finds the hooks for an event's type without looking at those that name other types. */
 export class HookIndex {
   private readonly byType = new Map<string, Hook[]>();
   private readonly byPattern = new Map<string, { matches: picomatch.Matcher; hooks: Hook[] }>();
+  private readonly byScheduleStream = new Map<string | undefined, Hook>();
 
   constructor(hooks: Hook[]) {
     for (const hook of hooks) {
-      for (const trigger of hook.triggers) this.listFor(trigger.toLowerCase()).push(hook);
+      if (hook.schedule) this.byScheduleStream.set(streamName('schedule', hook.id), hook);
+      else for (const trigger of hook.triggers) this.listFor(trigger.toLowerCase()).push(hook);
     }
   }
 
-  /** In definition order, enabled or not. */
-  triggeredBy(type: string): Hook[] {
+  /** In definition order, enabled or not. A hook with a schedule answers only the events of that schedule's stream. */
+  triggeredBy(type: string, stream?: string): Hook[] {
     const folded = type.toLowerCase();
     const found = new Set(this.byType.get(folded));
+    const scheduled = type === SCHEDULE_DUE && this.byScheduleStream.get(stream);
+    if (scheduled) found.add(scheduled);
     for (const { matches, hooks } of isReserved(type) ? [] : this.byPattern.values()) {
       if (matches(folded)) for (const hook of hooks) found.add(hook);
     }

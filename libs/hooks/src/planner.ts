@@ -19,8 +19,8 @@ export interface Ancestry {
   total: number;
 }
 
-/** A hook's debounce and concurrency, with their keys filled in from one event. */
-export type RunLimits = Pick<Hook, 'debounce' | 'concurrency'>;
+/** A hook's debounce, concurrency and rate limit, with their keys filled in from one event. */
+export type RunLimits = Pick<Hook, 'debounce' | 'concurrency' | 'rateLimit'>;
 
 export type PlannedHook =
   | { hook: InlineHook; verdict: 'run'; pace?: RunLimits }
@@ -76,13 +76,18 @@ function isAboutNewFile({ type, data }: HooklineEvent): boolean {
 }
 
 function paced(hook: InlineHook & RunLimits, event: HooklineEvent): PlannedHook {
-  const { debounce, concurrency } = hook;
-  if (!debounce && !concurrency) return { hook, verdict: 'run' };
+  const { debounce, concurrency, rateLimit } = hook;
+  if (!debounce && !concurrency && !rateLimit) return { hook, verdict: 'run' };
   const renderer = new Renderer(variablesOf({ ...triggerOf(event) }));
   const filled = <Rule extends { key: string }>(rule?: Rule): Rule | undefined =>
     rule && { ...rule, key: renderer.text(rule.key) };
   try {
-    return { hook, verdict: 'run', pace: { debounce: filled(debounce), concurrency: filled(concurrency) } };
+    const pace = {
+      debounce: filled(debounce),
+      concurrency: filled(concurrency),
+      rateLimit: filled(rateLimit),
+    };
+    return { hook, verdict: 'run', pace };
   } catch (error) {
     return { hook, verdict: 'limited', reason: `its key cannot be filled in: ${messageOf(error)}` };
   }
@@ -96,8 +101,12 @@ export function guardsOf(event: Fact & { time: string; user?: string }, index: H
 }
 
 /** The verdict of triggers and conditions alone. */
-export function matchHooks(event: Fact, index: HookIndex, timing: Hook['timing']): PlannedHook[] {
-  const hooks = index.triggeredBy(event.type).filter((hook) => hook.timing === timing);
+export function matchHooks(
+  event: Fact & { stream?: string },
+  index: HookIndex,
+  timing: Hook['timing'],
+): PlannedHook[] {
+  const hooks = index.triggeredBy(event.type, event.stream).filter((hook) => hook.timing === timing);
   if (hooks.length === 0) return [];
   const variables = conditionVariables({ ...event });
   return hooks.map((hook): PlannedHook => {

@@ -1,6 +1,8 @@
-import { asHookRequest, triggerOf, valueAt } from '#contracts';
+import { asHookRequest, SCHEDULE_DUE, scheduleDataOf, scheduleNote, triggerOf, valueAt } from '#contracts';
 import type { InlineHook, Execution, Hook, HooklineEvent, Why } from '#contracts';
+import { executionNotes } from '#contracts/execution-notes';
 import { conditionVariables } from './condition-variables.js';
+import { unmetCondition } from './conditions.js';
 import type { Definitions } from './definitions.js';
 import { isImported, plan, matchHooks } from './planner.js';
 import type { PlannedHook } from './planner.js';
@@ -27,7 +29,9 @@ export function explain(
   const planned = plan(event, then, { ancestors: [], total: -Infinity });
   const guards = isRequest ? [] : matchHooks(event, then.index, 'before');
   const judged = new Set([...planned, ...guards].map(({ hook }) => hook.id));
-  const later = isRequest ? [] : now.index.triggeredBy(event.type).filter(({ id }) => !judged.has(id));
+  const later = isRequest
+    ? []
+    : now.index.triggeredBy(event.type, event.stream).filter(({ id }) => !judged.has(id));
 
   const about = ({ id, name }: InlineHook, finding: Finding): Why['hooks'][number] => ({
     hookId: id,
@@ -35,6 +39,7 @@ export function explain(
     ...finding,
   });
   const hooks = [
+    ...asMissed(event),
     ...guards.map((each) => about(each.hook, refusalOf(each, event) ?? asGuard(event))),
     ...planned.map((each) =>
       about(
@@ -42,6 +47,7 @@ export function explain(
         refusalOf(each, event) ??
           outcomeOf(
             executions.find(({ hookId }) => hookId === each.hook.id),
+            scheduleNote(event),
             undispatched,
           ),
       ),
@@ -61,11 +67,18 @@ function refusalOf(planned: PlannedHook, event: HooklineEvent): Finding | undefi
   if (planned.verdict === 'disabled') return { ran: false, verdict: 'disabled', reason: 'it was disabled' };
   if (planned.verdict !== 'unmatched') return undefined;
   const { condition: variable, hook } = planned;
-  const expected = (hook as Hook).when[variable] ?? [];
-  const actual = valueAt(conditionVariables({ ...triggerOf(event) }), variable);
-  const found = actual === undefined ? 'has no value' : `is ${JSON.stringify(actual).slice(0, 200)}`;
-  const reason = `${variable} ${found}, and it wants ${expected.map((value) => JSON.stringify(value)).join(' or ')}`;
+  const [{ when }, variables] = [hook as Hook, conditionVariables({ ...triggerOf(event) })];
+  const [expected = [], actual] = [when[variable], valueAt(variables, variable)];
+  const reason = unmetCondition(when, variables) as string;
   return { ran: false, verdict: 'unmatched', reason, condition: { variable, expected, actual } };
+}
+
+/** The schedule's own hook, which a `schedule:missed` stands for and does not run. */
+function asMissed(event: HooklineEvent): Why['hooks'] {
+  const data = scheduleDataOf(event);
+  if (!data || event.type === SCHEDULE_DUE) return [];
+  const reason = `it was ${scheduleNote(event)}, and was skipped`;
+  return [{ hookId: data.hookId, hookName: data.hookName, ran: false, verdict: 'missed', reason }];
 }
 
 function asGuard({ stream }: HooklineEvent): Finding {
@@ -76,6 +89,7 @@ function asGuard({ stream }: HooklineEvent): Finding {
 
 function outcomeOf(
   execution: Execution | undefined,
+  lateness: string | undefined,
   undispatched = 'the event is not dispatched yet',
 ): Finding {
   if (!execution) return { ran: false, verdict: 'waiting', reason: undispatched };
@@ -93,7 +107,7 @@ function outcomeOf(
   if (status === 'queued') return found('waiting', `waiting: ${waiting ?? 'for a worker to claim it'}`);
   const detail = waiting === undefined ? error : `waiting: ${waiting}`;
   return found(
-    actions.some(({ attempts }) => attempts > 0) ? 'ran' : 'cancelled',
-    detail === undefined ? status : `${status}; ${detail}`,
+    status === 'succeeded' || actions.some(({ attempts }) => attempts > 0) ? 'ran' : 'cancelled',
+    [status, detail, lateness, ...executionNotes(execution)].filter(Boolean).join('; '),
   );
 }

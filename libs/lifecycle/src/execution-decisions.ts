@@ -33,6 +33,12 @@ export function finishAttempt(state: ExecutionState, reported: AttemptResult, no
   return isLast ? ending('succeeded') : { type: 'action:finished', data: { result } };
 }
 
+/** Skips the action that is due, which ends the execution if it is the last. */
+export function skipAction({ current, steps, trigger }: ExecutionState, reason: string): ExecutionChange[] {
+  const skipped: ExecutionChange = { type: 'action:skipped', data: { action: current, reason } };
+  return current < steps.length - 1 ? [skipped] : [skipped, { type: 'execution:succeeded', data: trigger }];
+}
+
 /** The milliseconds until the action's next attempt; `undefined` if it is to have none. */
 function retryDelay({ action, earlierAttempts }: Step, result: AttemptResult): number | undefined {
   if (result.status === 'succeeded') return undefined;

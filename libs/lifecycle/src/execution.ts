@@ -29,8 +29,8 @@ export type Triggered = Trigger & {
   parentId?: string;
   /** The hook belongs to a task, chain or stage, and came with the event. */
   carried?: true;
-  /** The hook's debounce and concurrency, with their keys filled in. A debounce's wait counts from this record. */
-  pace?: Pick<Hook, 'debounce' | 'concurrency'>;
+  /** The hook's limits, with their keys filled in. A debounce's wait counts from this record. */
+  pace?: Pick<Hook, 'debounce' | 'concurrency' | 'rateLimit'>;
 };
 
 export type AttemptResult = Outcome & {
@@ -46,7 +46,14 @@ export type ExecutionStart =
   | Fact<'execution:triggered', Triggered>
   | Fact<'execution:skipped', Triggered & { error: string; cycle?: string[] }>;
 
+/** The execution begins, and counts towards its hook's rate limit. `key` names the hook too. */
+export type Admitted = Fact<'execution:admitted', { key: string; per: number }>;
+
 export type ExecutionChange =
+  // Its hook's rate limit has no room for it yet.
+  | Fact<'execution:delayed', Record<string, never>>
+  | Admitted
+  | Fact<'action:skipped', { action: number; reason: string }>
   | Fact<'action:claimed', Omit<Claim, 'job'>>
   | Fact<'action:finished', { result: AttemptResult; retryAt?: string }>
   | Fact<'execution:cancel-requested', Record<string, never>>
@@ -82,6 +89,9 @@ export interface ExecutionState {
   retryAt?: string;
   /** For a debounced execution: the id of the later event that replaced it. */
   supersededBy?: string;
+  /** When its hook's rate limit first held it back, and when that let it begin. */
+  delayedAt?: string;
+  admittedAt?: string;
   cancelling: boolean;
 }
 
@@ -108,6 +118,21 @@ export function startExecution(fact: Timed<ExecutionStart>): ExecutionState {
 
 export function evolveExecution(state: ExecutionState, fact: Timed<ExecutionChange>): ExecutionState {
   switch (fact.type) {
+    case 'execution:delayed':
+      return { ...state, delayedAt: fact.time };
+    case 'execution:admitted':
+      return { ...state, admittedAt: fact.time };
+    case 'action:skipped': {
+      const { action, reason } = fact.data;
+      return {
+        ...state,
+        steps: changeStep(state, action, { status: 'skipped', skipReason: reason, ...NO_RESULT }),
+        current: Math.min(action + 1, state.steps.length - 1),
+        // The skip may rest on an attempt that lost its worker, so a late result of that attempt no longer counts.
+        hold: state.hold && { ...state.hold, state: 'settled' },
+        retryAt: undefined,
+      };
+    }
     case 'action:claimed': {
       const { action, attempt } = fact.data;
       const steps = changeStep(state, action, {
@@ -186,6 +211,11 @@ export function stepOutputs({ steps, current }: ExecutionState): JsonObject {
   );
 }
 
+/** For how many milliseconds its hook's rate limit delayed it, once that is over. */
+export function rateLimitDelay({ delayedAt, admittedAt }: ExecutionState): number | undefined {
+  return delayedAt && admittedAt ? Date.parse(admittedAt) - Date.parse(delayedAt) : undefined;
+}
+
 function queuedStep(action: Action): Step {
   return { action, status: 'queued', attempts: 0, earlierAttempts: 0, failures: 0 };
 }
@@ -230,7 +260,7 @@ function end(state: ExecutionState, status: ExecutionStatus, time: string, error
 function resume(state: ExecutionState): ExecutionState {
   if (isUnfinished(state.status)) return state;
   const steps = state.steps.map((step): Step =>
-    step.status === 'skipped' ? { ...step, status: 'queued' } : step,
+    step.status === 'skipped' && step.skipReason === undefined ? { ...step, status: 'queued' } : step,
   );
   return { ...state, status: 'running', steps, completedAt: undefined, error: undefined };
 }

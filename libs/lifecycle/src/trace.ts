@@ -1,7 +1,8 @@
-import { asHookRequest, costOf, isInStream, usageOf } from '#contracts';
+import { asHookRequest, costOf, isInStream, scheduleNote, usageOf } from '#contracts';
 import type { HooklineEvent, Trace, TraceNode } from '#contracts';
-import { foldExecution } from './execution.js';
-import type { ExecutionFact } from './execution.js';
+import { executionNotes } from '#contracts/execution-notes';
+import { foldExecution, rateLimitDelay } from './execution.js';
+import type { ExecutionFact, ExecutionState } from './execution.js';
 import { foldSession } from './sessions/session.js';
 import type { SessionFact } from './sessions/session-facts.js';
 
@@ -103,7 +104,15 @@ function eventNode(event: HooklineEvent): Branch['node'] {
     subject,
     user,
     time,
+    note: scheduleNote(event),
   };
+}
+
+function executionNote(execution: ExecutionState): string | undefined {
+  const { status, delayedAt, admittedAt, steps } = execution;
+  if (status === 'queued' && delayedAt && !admittedAt) return 'waits for its rate limit';
+  const actions = steps.map(({ action, skipReason }) => ({ ...action, skipReason }));
+  return executionNotes({ rateLimitDelay: rateLimitDelay(execution), actions }).join('; ') || undefined;
 }
 
 function jobNode(records: HooklineEvent[]): Partial<TraceNode> {
@@ -121,6 +130,7 @@ function jobNode(records: HooklineEvent[]): Partial<TraceNode> {
       name: trigger.hookName,
       status,
       error,
+      note: executionNote(execution),
       duration: between(triggeredAt, completedAt),
     };
   }

@@ -1,4 +1,4 @@
-import type { AgentFact, Fact, HooklineEvent, OpenedPullRequest } from '#contracts';
+import type { AgentFact, Fact, HooklineEvent, OpenedPullRequest, ScheduleFact } from '#contracts';
 import type { BoardFact, ExecutionFact, MessageFact, SessionFact, WorkflowFact } from '#lifecycle';
 
 type Spec = { specId: string; specPath: string; feature: string; branch?: string; changeAuthor?: string };
@@ -10,6 +10,7 @@ type KnownFact =
   | MessageFact
   | AgentFact
   | ExecutionFact
+  | ScheduleFact
   | Fact<'spec:status-changed', Spec & { oldStatus?: string; newStatus: string }>
   | Fact<'spec:step-completed', Partial<Spec> & { operation: string }>
   | Fact<

@@ -124,6 +124,11 @@ export class EventStore extends EventEmitter<{ committed: [Commit] }> {
     return rows.map(eventOf) as HooklineEvent<F>[];
   }
 
+  async lastInStream<F extends AnyFact>(stream: string): Promise<HooklineEvent<F> | undefined> {
+    const sql = `select ${COLUMNS} from ${this.events} where stream = $1 order by version desc limit 1`;
+    return (await this.select<F>(sql, [stream]))[0];
+  }
+
   /** Every event of one type that Hookline itself decided. */
   readDecided<F extends AnyFact>(type: F['type']): Promise<HooklineEvent<F>[]> {
     return this.select(

@@ -39,6 +39,7 @@ const BY_AREA = new Map(
     ],
     agent: [...AGENT_VARIABLES, 'reason', 'taskId', 'chainId', 'workflowId'],
     message: ['messageId', 'target', 'content', 'from'],
+    schedule: ['scheduledAt', 'scheduledDate', 'hookName'],
     spec: ['specId', 'specPath', 'feature', 'branch', 'changeAuthor', 'oldStatus', 'newStatus', 'operation'],
     git: [
       'operation',

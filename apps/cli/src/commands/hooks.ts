@@ -48,9 +48,12 @@ export function addHookCommands(program: Command): void {
           version: `${hook.version}, of ${when(hook.modifiedAt)}`,
           enabled: String(hook.enabled),
           trigger: triggerOf(hook),
+          missed: hook.schedule?.missed,
+          next: hook.nextTimes?.map((time) => inZone(time, hook.schedule?.timezone)).join('\n'),
           when: compact(hook.when),
           debounce: hook.debounce && compact(hook.debounce),
           concurrency: hook.concurrency && compact(hook.concurrency),
+          'rate limit': hook.rateLimit && compact(hook.rateLimit),
           actions: hook.actions.map(compact).join('\n'),
           succeeded: hook.executionCount,
           last: when(hook.lastExecutedAt),
@@ -91,6 +94,11 @@ export function addHookCommands(program: Command): void {
   addRegistryCommands(hooks);
 }
 
-function triggerOf({ triggers, timing }: HookSummary): string {
+function inZone(time: string, timeZone?: string): string {
+  return `${new Date(time).toLocaleString('sv-SE', { timeZone })} ${timeZone}`;
+}
+
+function triggerOf({ triggers, timing, schedule }: HookSummary): string {
+  if (schedule) return `schedule ${schedule.cron} (${schedule.timezone})`;
   return `${timing === 'before' ? 'before ' : ''}${triggers.join(', ') || 'manual'}`;
 }

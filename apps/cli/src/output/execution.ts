@@ -35,6 +35,7 @@ export function executionDetail(execution: Execution): string {
     error: execution.error && plain(execution.error),
     triggered: when(execution.triggeredAt),
     took: duration(execution.duration),
+    delayed: execution.rateLimitDelay && `${duration(execution.rateLimitDelay)}, by its hook's rate limit`,
     depth: execution.chainDepth || undefined,
   });
   const actions = execution.actions.flatMap((action) => [actionLine(action), ...outputLines(action.output)]);
@@ -73,10 +74,10 @@ function outputLines(output: JsonObject = {}, depth = 4): string[] {
   return texts.flatMap((each) => indented(each, depth).split('\n'));
 }
 
-function actionLine({ type, id, status: word, attempts, error }: ActionRun): string {
+function actionLine({ type, id, status: word, attempts, error, skipReason }: ActionRun): string {
   const notes = [
     attempts > 1 ? `${attempts} attempts` : undefined,
-    word === 'skipped' ? 'not run' : brief(error, 400),
+    word === 'skipped' ? brief(`not run${skipReason ? `: ${skipReason}` : ''}`, 400) : brief(error, 400),
   ];
   return [
     `${mark(word)} ${id === undefined ? type : `${id} (${type})`}`,

@@ -7,7 +7,7 @@ import { paint, plain } from './output.js';
 const DEEPEST = 24;
 
 export function eventLine({ position, time, type, subject = '' }: EventBrief): string {
-  return `${paint.dim(`${String(position).padStart(6)}  ${when(time)}`)}  ${type.padEnd(22)}  ${plain(subject)}`.trimEnd();
+  return `${paint.dim(`${String(position || '').padStart(6)}  ${when(time)}`)}  ${type.padEnd(22)}  ${plain(subject)}`.trimEnd();
 }
 
 export function whyReport({ event, note, hooks }: Why): string {
@@ -53,6 +53,7 @@ function nodeLine(node: TraceNode): string {
     duration(node.duration),
     costUsd !== undefined && dollars(costUsd, node.atLeast),
     brief(node.error),
+    brief(node.note, 200),
     depth === 0 && paint.dim([when(node.time), node.user].filter(Boolean).join(' by ')),
     paint.dim(node.id),
   ];

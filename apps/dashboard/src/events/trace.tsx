@@ -74,6 +74,7 @@ function Node({
     duration(node.duration),
     costUsd && dollars(costUsd, node.atLeast),
     plain(error.slice(0, 80)),
+    plain(node.note?.slice(0, 160) ?? ''),
   ];
   return (
     <li aria-level={depth + 1} aria-current={asked}>

@@ -5,7 +5,7 @@ import type { Execution } from '#contracts';
 import { api } from '../connection/api.js';
 import { useLive } from '../connection/live.js';
 import { CancelButton } from '../parts/command.js';
-import { exactTime, Elapsed } from '../parts/figures.js';
+import { duration, exactTime, Elapsed } from '../parts/figures.js';
 import { to } from '../parts/links.js';
 import { Message, DetailList, Page, PageOf, Panel, TextPanel } from '../parts/page.js';
 import { Status } from '../parts/status.js';
@@ -91,6 +91,7 @@ function Details(execution: Execution): ReactNode {
         'Gave way to': supersededBy && <Link to={to.event(supersededBy)}>a later event</Link>,
         Triggered: exactTime(triggeredAt),
         Took: <Elapsed from={triggeredAt} to={completedAt} />,
+        'Delayed by rate limit': duration(execution.rateLimitDelay),
         Depth: execution.chainDepth,
         Id: <code>{executionId}</code>,
       }}

@@ -5,7 +5,7 @@ import { counted, duration, exactTime, Elapsed, useNow } from '../parts/figures.
 import { to } from '../parts/links.js';
 import { Panel } from '../parts/page.js';
 import { Status, toneOf } from '../parts/status.js';
-import { Fields } from '../parts/text.js';
+import { Fields, plain } from '../parts/text.js';
 import './timeline.css';
 
 interface Props {
@@ -17,7 +17,7 @@ function nameOf({ type, id }: ActionRun, index: number): string {
   return `${index + 1}. ${id === undefined ? type : `${id} (${type})`}`;
 }
 
-/** Each attempt as a bar, from the trigger to the end. The gaps are waits: for a turn, a worker or a retry. */
+/** Each attempt as a bar, from the trigger to the end. The gaps are waits: for a turn, a rate limit, a worker or a retry. */
 export function Waterfall({ execution: { actions, triggeredAt, completedAt }, timeline }: Props): ReactNode {
   const now = useNow();
   const since = (time?: string): number =>
@@ -45,7 +45,9 @@ export function Waterfall({ execution: { actions, triggeredAt, completedAt }, ti
             <span className="figure">
               {attempts.length > 1 && `${counted(attempts.length, 'attempt')} · `}
               {attempts.length === 0
-                ? 'not run'
+                ? action.skipReason
+                  ? 'skipped'
+                  : 'not run'
                 : duration(attempts.reduce((sum, each) => sum + lasted(each), 0))}
             </span>
           </li>
@@ -77,6 +79,7 @@ export function Actions({ execution, timeline }: Props): ReactNode {
         }
       >
         <div className="padded stack">
+          {action.skipReason && <p>Skipped: {plain(action.skipReason)}</p>}
           <h3>Input</h3>
           <Fields of={input} />
           {attempts.length > 0 && <h3>Attempts</h3>}

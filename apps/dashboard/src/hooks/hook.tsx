@@ -66,6 +66,10 @@ function HookInForce(hook: HookSummary): ReactNode {
             <DetailList
               of={{
                 [timing === 'before' ? 'Guards' : 'Trigger']: <code>{triggers.join(', ') || 'manual'}</code>,
+                Schedule: hook.schedule && <code>{`${hook.schedule.cron} (${hook.schedule.timezone})`}</code>,
+                'Next times': hook.enabled
+                  ? hook.nextTimes?.map((time) => <div key={time}>{exactTime(time)}</div>)
+                  : undefined,
                 'Kept in': file ?? 'the registry',
                 Version: version,
                 Successes: number(executionCount),

@@ -10,6 +10,7 @@ import {
   triggerOf,
 } from '#contracts';
 import type { Cause, Claim, Draft, HooklineEvent, Outcome } from '#contracts';
+import { conditionVariables, unmetCondition } from '#hooks';
 import type { Definitions } from '#hooks';
 import {
   awaitsResult,
@@ -20,6 +21,7 @@ import {
   finishAttempt,
   interruptExecution,
   remainingActions,
+  skipAction,
   startExecution,
   stepOutputs,
 } from '#lifecycle';
@@ -30,6 +32,9 @@ export class ExecutionJob implements Job {
   readonly stream: string;
   readonly slot?: Job['slot'];
   readonly debounce?: Job['debounce'];
+  rateLimit?: Job['rateLimit'];
+  /** Until it has begun or ended, a later event can take its place. */
+  isReplaceable = true;
   version = 1;
   private state: ExecutionState;
 
@@ -39,8 +44,9 @@ export class ExecutionJob implements Job {
   ) {
     this.stream = streamName('execution', start.data.executionId);
     this.state = startExecution(start);
-    const { hookId, pace: { debounce, concurrency } = {} } = start.data;
+    const { hookId, pace: { debounce, concurrency, rateLimit } = {} } = start.data;
     this.slot = concurrency && { ...concurrency, key: `${hookId} ${concurrency.key}` };
+    this.rateLimit = rateLimit && { ...rateLimit, key: `${hookId} ${rateLimit.key}` };
     this.debounce = debounce && {
       key: `${hookId} ${debounce.key}`,
       until: Date.parse(start.time) + debounce.wait,
@@ -102,6 +108,8 @@ export class ExecutionJob implements Job {
   apply(record: Draft<ExecutionChange>): void {
     this.state = evolveExecution(this.state, record);
     this.version++;
+    if (record.type === 'execution:admitted') this.rateLimit = undefined;
+    if (record.type !== 'execution:delayed' && record.type !== 'action:skipped') this.isReplaceable = false;
   }
 
   due(definitions: Definitions): NextAttempt | undefined {
@@ -138,6 +146,20 @@ export class ExecutionJob implements Job {
 
   finished({ action, attempt }: AttemptLease, outcome: Outcome, now: string): ExecutionChange {
     return finishAttempt(this.state, { action, attempt, ...outcome }, now);
+  }
+
+  /** The records that skip the action that is due, if its `when` does not hold. */
+  skipped(): ExecutionChange[] {
+    const { when } = currentStep(this.state).action;
+    if (!when) return [];
+    const variables = { ...conditionVariables({ ...triggerOf(this.event) }), steps: stepOutputs(this.state) };
+    const reason = unmetCondition(when, variables);
+    return reason === undefined ? [] : skipAction(this.state, reason);
+  }
+
+  /** The record that its rate limit holds it back, unless it has one. */
+  delayed(): ExecutionChange[] {
+    return this.state.delayedAt ? [] : [{ type: 'execution:delayed', data: {} }];
   }
 
   cancelled(): ExecutionChange {

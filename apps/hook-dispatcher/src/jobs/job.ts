@@ -31,6 +31,8 @@ export interface Job {
   readonly lane: string | undefined;
   /** The concurrency limit that it counts against. */
   readonly slot?: { key: string; limit: number };
+  /** The rate limit that it must pass before it begins; none once it has. */
+  readonly rateLimit?: { key: string; limit: number; per: number };
   /** `until` is in epoch milliseconds. */
   readonly debounce?: { key: string; until: number };
   /** The subject and cause of its records. */

@@ -1,6 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import { asHookRequest, isUnfinished, streamName, triggerOf } from '#contracts';
 import type { Execution, HooklineEvent } from '#contracts';
+import { rateLimitDelay } from '#lifecycle';
 import { EventStore } from '#store';
 import type { ExecutionRow } from '#store';
 import { variablesOf } from '#templates';
@@ -23,48 +24,44 @@ export class ExecutionViews {
       this.jobs.waitReasons(unfinished.map(({ key }) => streamName('execution', key))),
     ]);
 
-    return rows.map(
-      ({
-        key,
-        event_id,
-        state: { trigger, status, triggeredAt, completedAt, error, steps, supersededBy },
-      }) => {
-        const event = events.get(event_id) as HooklineEvent;
-        const reason = reasons[streamName('execution', key)];
-        return {
-          ...trigger,
-          awaitedBy: undefined,
-          subject: event.subject,
-          correlationId: event.correlationid,
-          chainDepth: event.chaindepth,
-          status,
-          waiting: reason?.text,
-          waitingCode: reason?.code,
-          triggeredAt,
-          completedAt,
-          duration: completedAt === undefined ? undefined : Date.parse(completedAt) - Date.parse(triggeredAt),
-          error,
-          supersededBy,
-          replayOf: asHookRequest(event)?.data.replayOf,
-          isGuard: asHookRequest(event)?.data.guarding && true,
-          actions: steps.map(
-            ({
-              action: { type, id },
-              earlierAttempts: _,
-              failures: __,
-              lostWorkers: ___,
-              postponements = 0,
-              ...run
-            }) => ({
-              type,
-              id,
-              ...run,
-              attempts: run.attempts - postponements,
-            }),
-          ),
-          contextSnapshot: variablesOf({ ...triggerOf(event) }),
-        };
-      },
-    );
+    return rows.map(({ key, event_id, state }) => {
+      const { trigger, status, triggeredAt, completedAt, error, steps, supersededBy } = state;
+      const event = events.get(event_id) as HooklineEvent;
+      const reason = reasons[streamName('execution', key)];
+      return {
+        ...trigger,
+        awaitedBy: undefined,
+        subject: event.subject,
+        correlationId: event.correlationid,
+        chainDepth: event.chaindepth,
+        status,
+        waiting: reason?.text,
+        waitingCode: reason?.code,
+        triggeredAt,
+        completedAt,
+        duration: completedAt === undefined ? undefined : Date.parse(completedAt) - Date.parse(triggeredAt),
+        error,
+        supersededBy,
+        rateLimitDelay: rateLimitDelay(state),
+        replayOf: asHookRequest(event)?.data.replayOf,
+        isGuard: asHookRequest(event)?.data.guarding && true,
+        actions: steps.map(
+          ({
+            action: { type, id },
+            earlierAttempts: _,
+            failures: __,
+            lostWorkers: ___,
+            postponements = 0,
+            ...run
+          }) => ({
+            type,
+            id,
+            ...run,
+            attempts: run.attempts - postponements,
+          }),
+        ),
+        contextSnapshot: variablesOf({ ...triggerOf(event) }),
+      };
+    });
   }
 }

@@ -68,6 +68,14 @@ class RunBacktestHandler implements IQueryHandler<RunBacktest> {
       if (hasHungUp?.()) break;
       for (const event of events) backtester.take(event);
     }
+    if (request.type === undefined && request.subject === undefined) {
+      const [first] = (await this.store.read({ after: filterOf(request).after, limit: 1 })).events;
+      const since = Date.parse(request.since ?? first?.time ?? new Date().toISOString());
+      backtester.takeNewDueTimes(
+        since,
+        Math.min(Date.now(), request.until ? Date.parse(request.until) : Infinity),
+      );
+    }
     return backtester.result;
   }
 }

@@ -3,10 +3,12 @@ import type { IQueryHandler } from '@nestjs/cqrs';
 import type { PageQuery } from '#api';
 import { DEFINITIONS_STREAM, HooklineError, inDefinitionOrder, suggestion } from '#contracts';
 import type { Action, DefinitionFact, HookChange, HookSummary, JsonObject, Page } from '#contracts';
-import { exported } from '#hooks';
+import { exported, nextTimes } from '#hooks';
 import { EventStore, READ_MODELS } from '#store';
 import type { HookRow } from '#store';
 import { ReadModels } from '../reading/read-models.js';
+
+const NEXT_TIMES = 5;
 
 /** The hooks, present or removed, that have this name or id. */
 export async function hooksNamed(models: ReadModels, nameOrId: string): Promise<HookRow[]> {
@@ -28,9 +30,12 @@ export function flatActions(actions: Action[]): JsonObject[] {
 function summaryOf({ state }: HookRow): HookSummary {
   const { hook, switchedOff, ...record } = state as Required<HookRow['state']>;
   const { actions, written, enabled, ...rest } = hook;
+  const isEnabled = enabled && !switchedOff;
+  const times = hook.schedule && nextTimes(hook.schedule, Date.now(), isEnabled ? NEXT_TIMES : 0);
   return {
     ...rest,
-    enabled: enabled && !switchedOff,
+    enabled: isEnabled,
+    nextTimes: times?.map((time) => new Date(time).toISOString()),
     actions: flatActions(actions),
     definition: written,
     ...record,

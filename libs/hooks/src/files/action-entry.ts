@@ -1,9 +1,10 @@
 import { z } from 'zod';
 import { HOOK_ACTIONS, field } from '#actions';
 import type { WorkspaceContext } from '#actions';
-import { isJsonObject, isTypoOf, mapStrings, suggestion } from '#contracts';
+import { FAILURES, isJsonObject, isTypoOf, mapStrings, suggestion } from '#contracts';
 import type { Action, Json, JsonObject } from '#contracts';
 import { STANDARD_VARIABLES } from '#templates';
+import { checkConditions, conditions } from './condition-checks.js';
 import { checkPath } from './path-checks.js';
 import type { Path, SourceFile } from './source-file.js';
 import { checkTemplates } from './template-checks.js';
@@ -35,6 +36,7 @@ const COMMON = {
     .meta({ type: ['object', 'integer'] })
     .default({ attempts: 1, backoff: DEFAULT_BACKOFF_MS }),
   blocking: flag.default(true),
+  when: conditions.optional(),
 };
 export const common = mapping(COMMON);
 const COMMON_KEYS = Object.keys(COMMON);
@@ -61,6 +63,7 @@ export function readActions(
 ): Action[] {
   const { workspace, isDataKnown, mayNest = false } = context;
   const scope: Scope = { secrets: workspace.config.secrets, steps: [], isDataKnown };
+  const earlier: Action[] = [];
   return written.flatMap((item, index) => {
     if (item === null) return [];
     const at = mayNest ? path : [...path, index];
@@ -70,8 +73,29 @@ export function readActions(
     if (id !== undefined && scope.steps.includes(id))
       file.error([...at, 'id'], `another action of this hook has the id "${id}"`);
     if (id !== undefined) scope.steps.push(id);
-    return action ?? [];
+    if (!action) return [];
+    checkFailureConditions(file, action, at, earlier);
+    earlier.push(action);
+    return action;
   });
+}
+
+/** An action cannot answer the failure of a blocking one, which ends the execution. */
+function checkFailureConditions(
+  file: SourceFile,
+  { when = {} }: Action,
+  path: Path,
+  earlier: Action[],
+): void {
+  for (const { id } of earlier.filter(({ blocking }) => blocking)) {
+    const name = `steps.${id}.status`;
+    if (when[name]?.every((status) => FAILURES.some((failure) => failure === status)))
+      file.warn(
+        [...path, 'when', name],
+        `if "${id}" fails, no later action runs; give it "blocking: false"`,
+        'key',
+      );
+  }
 }
 
 /** Reads one action. In the form `action: { type, params }`, its own fields stand under `params` or `parameters`. */
@@ -113,6 +137,8 @@ function readAction(
     );
     return undefined;
   }
+
+  checkConditions(file, settings.when ?? {}, [...path, 'when'], scope.isDataKnown, scope.steps);
 
   const own = pick(false);
   const [only, ...others] = Object.keys(own);

@@ -1,12 +1,15 @@
 import { z } from 'zod';
 import { field } from '#actions';
-import { canonicalStatus, NAME, suggestion, TASK_STATUSES, TOOL_KINDS } from '#contracts';
+import { ATTEMPT_STATUSES, canonicalStatus, NAME, suggestion, TASK_STATUSES, TOOL_KINDS } from '#contracts';
 import { BOARD_STATUSES, hasWildcard } from '../conditions.js';
 import { checkPath } from './path-checks.js';
 import type { Path, SourceFile } from './source-file.js';
 import { checkVariable } from './template-checks.js';
 
 const { list, word } = field;
+
+const STEP_STATUS = /^steps\.[^.]+\.status$/;
+const STEP_STATUSES: string[] = [...ATTEMPT_STATUSES, 'skipped'];
 
 const pattern = word.pipe(z.string().max(1000, 'is over the limit of 1000 characters'));
 
@@ -21,11 +24,12 @@ export function checkConditions(
   when: Record<string, string[]>,
   path: Path,
   isDataKnown: boolean,
+  steps: string[] = [],
 ): void {
   for (const [name, patterns] of Object.entries(when)) {
-    checkVariable(file, name, [...path, name], { isDataKnown, secrets: [], steps: [] }, 'key');
+    checkVariable(file, name, [...path, name], { isDataKnown, secrets: [], steps }, 'key');
     if (name === 'fileName') checkPath(file, patterns, [...path, name]);
-    if (!isDataKnown) continue;
+    if (!isDataKnown && !STEP_STATUS.test(name)) continue;
     if (name === 'task.worktree')
       file.warn(
         [...path, name],
@@ -44,6 +48,8 @@ function obstacleTo(name: string, value: string): string | undefined {
     return `"${value}"${suggestion(value, TASK_STATUSES)}`;
   if (name === 'tool' && !TOOL_KINDS.some((kind) => kind === value))
     return `"${value}", but one of ${TOOL_KINDS.join(', ')}; the CLI's own name for a tool is toolName`;
+  if (STEP_STATUS.test(name) && !STEP_STATUSES.includes(value))
+    return `"${value}"; expected one of: ${STEP_STATUSES.join(', ')}`;
   if (['taskId', 'chainId'].includes(name) && !NAME.test(value))
     return `"${value}", which cannot be an id; write several as [a, b], and a task's chain as chainId`;
   return undefined;

@@ -2,12 +2,13 @@ import { basename, extname } from 'node:path';
 import { z } from 'zod';
 import { field } from '#actions';
 import type { WorkspaceContext } from '#actions';
-import { GUARDED_AGENT_EVENTS, isJsonObject, LABEL, LIMITS, SPEC_TOOLS } from '#contracts';
+import { GUARDED_AGENT_EVENTS, isJsonObject, LABEL, LIMITS, SCHEDULE_DUE, SPEC_TOOLS } from '#contracts';
 import type { Hook, JsonObject } from '#contracts';
 import { isOnFiles, pathsNamedBy } from '../watched-paths.js';
 import { actionEntries, entries, readActions } from './action-entry.js';
 import { checkConditions, conditions } from './condition-checks.js';
 import { asUuid, idFrom } from './ids.js';
+import { scheduleEntry } from './schedule-entry.js';
 import type { Path, SourceFile } from './source-file.js';
 import { checkTemplates } from './template-checks.js';
 import { canBeGuarded, isLifecycleTrigger, readTrigger } from './triggers.js';
@@ -67,10 +68,12 @@ export const hookEntry = mapping({
   description: text.optional(),
   enabled: flag.default(true),
   trigger: anything.meta({ $ref: '#/definitions/trigger' }),
+  schedule: scheduleEntry.optional(),
   when: conditions.optional(),
   timing: timing.optional(),
   debounce: keyed({ wait: duration(1) }).optional(),
   concurrency: keyed({ limit: count(1, 10_000).default(1) }).optional(),
+  rateLimit: mapping({ key: text.default(''), limit: count(1, 100_000), per: duration(1000) }).optional(),
   actions: actionEntries.optional(),
   action: anything,
   ...BOOKKEEPING,
@@ -87,7 +90,8 @@ export interface LocatedHook {
 export function hookEntries(file: SourceFile): [entry: unknown, path: Path][] {
   if (file.isBroken) return [];
   const { content } = file;
-  if (isJsonObject(content) && 'trigger' in content && !('hooks' in content)) return [[content, []]];
+  if (isJsonObject(content) && ('trigger' in content || 'schedule' in content) && !('hooks' in content))
+    return [[content, []]];
   // Keys that start with "x-" are a place for YAML anchors.
   const own = isJsonObject(content)
     ? Object.fromEntries(Object.entries(content).filter(([key]) => !key.startsWith('x-')))
@@ -121,11 +125,18 @@ export function readHook(
   const given = file.check(hookEntry, entry, path);
   if (!given) return undefined;
 
+  const { schedule, trigger } = given;
   const triggerPath = [...path, 'trigger'];
-  const nested = isJsonObject(given.trigger)
-    ? file.check(triggerObject, given.trigger, triggerPath)
-    : undefined;
-  const types = isJsonObject(given.trigger) ? nested?.type : file.check(triggers, given.trigger, triggerPath);
+  if (schedule && !([undefined, 'schedule', SCHEDULE_DUE] as unknown[]).includes(trigger)) {
+    file.error(triggerPath, 'give "trigger" or "schedule", not both', 'key');
+    return undefined;
+  }
+  const nested = isJsonObject(trigger) ? file.check(triggerObject, trigger, triggerPath) : undefined;
+  const types = schedule
+    ? [SCHEDULE_DUE]
+    : isJsonObject(trigger)
+      ? nested?.type
+      : file.check(triggers, trigger, triggerPath);
   if (!types) return undefined;
   const canonical = types.flatMap((type, index) => readTrigger(file, type, [...triggerPath, 'type', index]));
 
@@ -139,15 +150,21 @@ export function readHook(
     );
   }
 
-  const isDataKnown = canonical.length > 0 && canonical.every(isLifecycleTrigger);
+  const isDataKnown = schedule !== undefined || (canonical.length > 0 && canonical.every(isLifecycleTrigger));
   checkConditions(file, given.when ?? {}, [...path, 'when'], isDataKnown);
   checkConditions(file, nested?.conditions ?? {}, [...triggerPath, 'conditions'], isDataKnown);
 
-  const { debounce, concurrency } = given;
-  for (const [name, rule] of Object.entries({ debounce, concurrency }))
+  const { debounce, concurrency, rateLimit } = given;
+  for (const [name, rule] of Object.entries({ debounce, concurrency, rateLimit }))
     checkTemplates(file, rule?.key, [...path, name, 'key'], { isDataKnown, secrets: [], steps: [] });
   if (debounce && timing === 'before')
     file.error([...path, 'debounce'], 'a guard cannot be debounced, since its caller is waiting', 'key');
+  if (rateLimit && timing === 'before')
+    file.error(
+      [...path, 'rateLimit'],
+      'a guard cannot have a rate limit, since its caller is waiting',
+      'key',
+    );
 
   const when = { ...nested?.conditions, ...given.when };
   if (
@@ -180,11 +197,13 @@ export function readHook(
     name,
     enabled: given.enabled,
     triggers: [...new Set(canonical)],
+    schedule,
     when,
     timing,
     actions,
     debounce,
     concurrency,
+    rateLimit,
     written: Object.fromEntries(Object.entries(entry as JsonObject).filter(([key]) => !(key in BOOKKEEPING))),
   };
 }

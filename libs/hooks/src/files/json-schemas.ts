@@ -41,7 +41,7 @@ export function jsonSchemas(): Record<string, Schema> {
         ref('hook'),
       ],
       definitions: {
-        hook: { ...convert(hookEntry), required: ['trigger'] },
+        hook: { ...convert(hookEntry), anyOf: [{ required: ['trigger'] }, { required: ['schedule'] }] },
         trigger: { anyOf: [trigger, listOf(trigger), convert(triggerObject)] },
         actions,
       },

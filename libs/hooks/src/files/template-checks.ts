@@ -29,6 +29,7 @@ const BUILT_IN_DATA = [
     'error',
   ],
   ...['rejectionLimit', 'taskStatus'],
+  ...['scheduledAt', 'scheduledDate', 'late'],
   ...['messageId', 'target', 'content', 'metadata', 'from'],
   ...['executionId', 'hookId', 'hookName', 'eventId', 'eventType', 'result', 'cycle', 'hook', 'diagnostics'],
 ];

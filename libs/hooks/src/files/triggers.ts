@@ -32,6 +32,14 @@ export function readTrigger(file: SourceFile, written: string, path: Path): stri
   const trigger = ALIASES.get(written.toLowerCase()) ?? canonicalType(written);
   if (KNOWN.includes(trigger) && !(isReserved(trigger) && trigger.includes('*'))) return [trigger];
 
+  if (['schedule', 'scheduled', 'cron'].includes(trigger.toLowerCase())) {
+    file.warn(
+      path,
+      `Hookline never emits "${written}" itself; to run at set times, replace "trigger" with a schedule, such as schedule: '0 2 * * *'`,
+    );
+    return [trigger];
+  }
+
   const likely = nearest(trigger, KNOWN);
   const isSlip = likely !== undefined && isTypoOf(trigger, likely);
   const hint = likely === undefined ? '' : `; did you mean "${likely}"?`;
@@ -64,6 +72,8 @@ export function readTrigger(file: SourceFile, written: string, path: Path): stri
 /** `mask:created` may be someone's own event, where `task:craeted` and `taks:created` are not. */
 function isMeantAsBuiltIn(trigger: string, likely: string): boolean {
   const [area, intended] = [areaOf(trigger), areaOf(likely)];
+  // Users' own events may be older than this area of Hookline's.
+  if (intended === 'schedule') return false;
   return (
     !/[:.]/.test(trigger) ||
     area.startsWith(intended) ||

@@ -1,0 +1,50 @@
+import { z } from 'zod';
+import { NAME, NAME_RULE, parseTaskName } from '#contracts';
+import { TemplateError } from '#templates';
+import { defineAction } from '../action-definition.js';
+import { data, list, mapping, name, text, unlessTemplate, word } from '../fields.js';
+
+const TITLE_CHARACTERS = 500;
+const WHOLE_NUMBER = /^-?\d+$/;
+
+const task = z.string().refine((written) => {
+  const { taskId, chainId = taskId } = parseTaskName(written);
+  return NAME.test(taskId) && NAME.test(chainId);
+}, `must be ID or CHAIN/ID, each ${NAME_RULE}`);
+
+export const createTask = defineAction({
+  type: 'create_task',
+  service: 'messenger',
+  repeatable: true,
+  isRecorded: true,
+  fields: mapping({
+    taskId: unlessTemplate(task),
+    chainId: unlessTemplate(name).optional(),
+    title: text.optional(),
+    body: text.optional(),
+    priority: unlessTemplate(z.string().regex(WHOLE_NUMBER, 'must be a whole number')).optional(),
+    dependsOn: list(word).optional(),
+    metadata: data.optional(),
+  }),
+  render: ({ taskId, chainId, title = '', body = '', priority = '', dependsOn, metadata = {} }, renderer) => {
+    const named = parseTaskName(renderer.exact(taskId));
+    const rank = renderer.text(priority).trim() || '0';
+    if (!WHOLE_NUMBER.test(rank))
+      throw new TemplateError(`"priority" must be a whole number, and is "${rank.slice(0, 100)}"`);
+    // A title is often made of a command's output, or of a stranger's text.
+    const line = renderer
+      .text(title)
+      .replace(/[\s\p{Cc}]+/gu, ' ')
+      .trim();
+    return {
+      taskId: named.taskId,
+      chainId: named.chainId ?? (chainId && renderer.exact(chainId)),
+      title: line.slice(0, TITLE_CHARACTERS).toWellFormed() || undefined,
+      body: renderer.text(body),
+      priority: Number(rank),
+      // A variable that is a list is rendered with commas, which no id has.
+      dependsOn: dependsOn?.flatMap((each) => renderer.text(each).match(/[^,\s]+/g) ?? []),
+      metadata: renderer.data(metadata),
+    };
+  },
+});

@@ -1,0 +1,28 @@
+import { isInStream } from './events.js';
+import type { Fact, HooklineEvent } from './events.js';
+
+export const SCHEDULE_DUE = 'schedule:due';
+
+/** `scheduledDate` is the day of `scheduledAt` in the schedule's time zone. */
+export type DueTime = { scheduledAt: string; scheduledDate: string };
+
+export type ScheduleFact = Fact<
+  typeof SCHEDULE_DUE | 'schedule:missed',
+  DueTime & {
+    hookId: string;
+    hookName: string;
+    /** The time passed while Hookline was down. The event also stands for any earlier such time. */
+    late?: true;
+  }
+>;
+
+/** The data of an event that a schedule gave. An emitted `schedule:due` is of no schedule. */
+export function scheduleDataOf(event: HooklineEvent): ScheduleFact['data'] | undefined {
+  return isInStream(event, 'schedule') ? (event.data as ScheduleFact['data']) : undefined;
+}
+
+/** Explains an event that a schedule gave late. */
+export function scheduleNote(event: HooklineEvent): string | undefined {
+  const data = scheduleDataOf(event);
+  return data?.late && `due at ${data.scheduledAt}, while Hookline was down`;
+}

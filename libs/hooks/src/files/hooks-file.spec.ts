@@ -1,0 +1,66 @@
+import { expect, it } from '@jest/globals';
+import { load } from '../../../../test/harness/definitions.js';
+
+const ACTIONS = 'actions: [{ type: command, command: make }]';
+const read = (text: string) => load({ 'hooks.yaml': text });
+
+it.each([
+  ["schedule: ' 0 2 * * mon '", { cron: '0 2 * * mon', timezone: 'UTC', missed: 'once' }],
+  ["trigger: schedule\nschedule: '@daily'", { cron: '@daily' }],
+  ["schedule: { cron: '*/5 * * * * *', timezone: Europe/Berlin, missed: Skip }", { missed: 'skip' }],
+])('reads %s', async (text, schedule) => {
+  expect(await read(`${text}\n${ACTIONS}`)).toMatchObject({
+    said: [],
+    hooks: [{ triggers: ['schedule:due'], schedule }],
+  });
+});
+
+it.each([
+  ["schedule: '0 2 * *'", /^hooks.yaml:2:11 "cron" must have five fields/],
+  ["schedule: '2026-01-01T02:00:00'", /^hooks.yaml:2:11 "cron" must have five fields/],
+  ["schedule:\n  cron: '0 25 * * *'", /^hooks.yaml:3:9 "cron" is not valid \(Invalid value for hour: 25\)/],
+  ["schedule: '0 0 30 2 *'", /^hooks.yaml:2:11 "cron" is never due/],
+  [
+    "schedule:\n  cron: '@daily'\n  timezone: Europe/Berln",
+    /^hooks.yaml:4:13 .*did you mean "Europe\/Berlin"/,
+  ],
+  ["schedule: { cron: '@daily', missed: all }", /^hooks.yaml:2:37 .*once, skip/],
+  ["schedule: '@daily'\ntrigger: task:submit", /^hooks.yaml:3:1 give "trigger" or "schedule", not both/],
+  ["schedule: '@daily'\ntiming: before", /^hooks.yaml:3:9 "before" needs/],
+  ['trigger: a:b\nrateLimit: { limit: 5 }', /^hooks.yaml:3:12 "per" is missing/],
+  ['trigger: a:b\nrateLimit: { limit: 0, per: 1h }', /^hooks.yaml:3:21 "limit" must be a whole number/],
+  [
+    'trigger: task:submit\ntiming: before\nrateLimit: { limit: 1, per: 1h }',
+    /^hooks.yaml:4:1 a guard cannot/,
+  ],
+])('refuses %s at its line', async (text, message) => {
+  expect(await read(`${ACTIONS}\n${text}`)).toMatchObject({
+    hooks: [],
+    said: [expect.stringMatching(message)],
+  });
+});
+
+it.each([
+  ['schedule', "such as schedule: '0 2 * * *'"],
+  ['{ type: schedule, conditions: { cron: "0 2 * * *" } }', "such as schedule: '0 2 * * *'"],
+  ['schedule:dues', 'never emits'],
+])('still loads the trigger %s, with a warning', async (trigger, advice) => {
+  const { hooks, said } = await read(`trigger: ${trigger}\n${ACTIONS}`);
+  expect([hooks.length, said]).toEqual([1, [expect.stringContaining(advice)]]);
+});
+
+it.each([
+  [
+    'blocking: false',
+    'steps.tset.status: failed',
+    /:4:\d+ unknown variable "steps.tset"; did you mean "steps.test"/,
+  ],
+  ['blocking: false', 'steps.test.status: failure', /:4:\d+ warning: "steps.test.status" is never "failure"/],
+  ['', 'steps.test.status: failed', /:4:\d+ warning: .*give it "blocking: false"/],
+])("says when an action's condition can never hold: %s %s", async (setting, condition, message) => {
+  const { said } = await read(`trigger: a:b
+actions:
+  - { type: command, id: test, command: make, ${setting} }
+  - { type: create_task, taskId: mend, when: { ${condition} } }`);
+  expect(said).toEqual([expect.stringMatching(message)]);
+});
