@@ -158,7 +158,9 @@ describe.each(modesOf('embedded'))('%s', (mode: Mode) => {
       const caughtUp = () => until('it to catch up', async () => (await listener('coins'))?.lag === 0);
       await caughtUp();
       expect(tried.splice(0)).toEqual([1, 2, 2, 2, 3]);
-      expect((await repo.run(['status'])).stdout).toContain(`coins: coin at ${items[1]?.position}: bad coin`);
+      expect((await repo.run(['status'])).stdout).toContain(
+        `Listener coins gave up on coin at ${items[1]?.position}: bad coin`,
+      );
 
       isBroken = false;
       expect(await cli('replay', '--listener', 'coins', '--parked')).toMatchObject([{ id: items[1]?.id }]);

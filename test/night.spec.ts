@@ -103,6 +103,11 @@ inEachMode(
           text: expect.stringContaining('changed nothing against main'),
           command: 'hookline task retry nothing',
         });
+        const report = await hookline.api.report();
+        expect([report.counts, report.needsYou]).toMatchObject([
+          { landed: 11, needsYou: 1, inProgress: 0, notStarted: 0 },
+          [{ kind: 'blocked', subject: 'nothing', command: 'hookline task retry nothing' }],
+        ]);
         const landed = repo.git('log', '--format=%s', '--first-parent', 'main').split('\n');
         const ids = Object.keys(AGENTS).filter((id) => id !== 'nothing');
         expect(landed.filter((title) => title.startsWith('Do ')).sort()).toEqual(

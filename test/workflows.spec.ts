@@ -215,7 +215,7 @@ inEachMode({ quickly: 'embedded', files, env: { HOOKLINE_LEASE_SECONDS: '3' } },
     );
     await told(/Task hard is blocked.*limit of 3/);
     expect((await repo.run(['status'])).stdout).toMatch(
-      /for a person:\n {2}task hard is blocked.*no live session:.*IDLE\/a is in-progress/s,
+      /Needs you\n.*Task hard is blocked.*IDLE\/a is in-progress/s,
     );
   });
 

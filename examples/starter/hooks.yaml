@@ -30,3 +30,10 @@ hooks:
     timing: before
     actions:
       - { type: command, command: npm run lint }
+
+  # A desktop notification whenever something needs you. An `http` action can post to a chat instead.
+  - name: tell-me
+    enabled: false
+    trigger: attention:raised
+    actions:
+      - { type: notify, message: '{{text}}' }

@@ -1,7 +1,7 @@
 import prettyMs from 'pretty-ms';
 import { ACTIONS } from '#actions';
 import { guardQueue, isHandlerQueue, SESSION_QUEUE } from '#contracts';
-import type { DispatcherAnswer, QueueStatus, WaitReason } from '#contracts';
+import type { DispatcherAnswer, QueueStatus, StuckJobs, WaitReason } from '#contracts';
 import type { DispatcherState } from './commit-batcher.js';
 import type { NextAttempt, Job } from './jobs/job.js';
 import { SessionJob } from './jobs/session-job.js';
@@ -38,7 +38,7 @@ export function overview({ dispatch, workers }: DispatcherState): DispatcherAnsw
     Object.keys(free).filter(isHandlerQueue),
   );
   const queues = new Map([...SERVICES.keys(), ...served].map((queue) => [queue, empty(queue)]));
-  const stuck = new Map<string, number>();
+  const stuck = new Map<string, StuckJobs>();
   for (const job of dispatch.jobs.values()) {
     // A session that is parked or asks wants no worker, and nor does an action that waits for it.
     const isSuspended =
@@ -52,8 +52,11 @@ export function overview({ dispatch, workers }: DispatcherState): DispatcherAnsw
     const due = job.due(dispatch.definitions);
     counts[due ? 'waiting' : 'running']++;
     // A held session is left out here, because status lists it among the things that need a person.
-    const obstacle = due && job.status !== 'held' && obstacleTo(due, counts.workers)?.text;
-    if (obstacle) stuck.set(obstacle, (stuck.get(obstacle) ?? 0) + 1);
+    const obstacle = due && job.status !== 'held' && obstacleTo(due, counts.workers);
+    if (!obstacle) continue;
+    const { text: reason, code } = obstacle;
+    const service = code === 'no-worker' && due.unserved === undefined ? serviceOf(queue) : undefined;
+    stuck.set(reason, { queue, reason, service, count: (stuck.get(reason)?.count ?? 0) + 1 });
   }
   return {
     queues: [...queues.values()],
@@ -63,7 +66,8 @@ export function overview({ dispatch, workers }: DispatcherState): DispatcherAnsw
         .flatMap(({ programs }) => Object.entries(programs))
         .sort(([, a], [, b]) => Number(a) - Number(b)),
     ),
-    attention: [...stuck].map(([obstacle, count]) => `${count} waiting: ${obstacle}`),
+    attention: [...stuck.values()].map(({ count, reason }) => `${count} waiting: ${reason}`),
+    obstacles: [...stuck.values()],
   };
 }
 
@@ -102,9 +106,13 @@ function reasonFor({ dispatch, workers }: DispatcherState, job: Job, due: NextAt
 function obstacleTo({ lacks, unserved, queue }: NextAttempt, workers: number): WaitReason | undefined {
   if (lacks !== undefined) return { code: 'setup', text: lacks };
   if (workers > 0) return undefined;
-  const service = SERVICES.get(queue) ?? GUARD_SERVICES.get(queue);
-  const text = unserved ?? `no worker serves the ${queue} queue; start one with "hookline serve ${service}"`;
+  const text =
+    unserved ?? `no worker serves the ${queue} queue; start one with "hookline serve ${serviceOf(queue)}"`;
   return { code: 'no-worker', text };
+}
+
+function serviceOf(queue: string): string | undefined {
+  return SERVICES.get(queue) ?? GUARD_SERVICES.get(queue);
 }
 
 function workersOn({ present }: Workers, queue: string): number {

@@ -12,6 +12,7 @@ import { github } from './github/definition.js';
 import { http } from './http/definition.js';
 import { landing } from './landing/definition.js';
 import { mcp } from './mcp/definition.js';
+import { notify } from './notify/definition.js';
 import { postMessage } from './post-message/definition.js';
 import { spawnAgent } from './spawn-agent/definition.js';
 import { taskTransition } from './task-transition/definition.js';
@@ -43,6 +44,7 @@ export const HOOK_ACTIONS: ReadonlyMap<string, ActionDefinition> = new Map(
     github,
     http,
     deny,
+    notify,
   ].map((definition) => [definition.type, definition as ActionDefinition]),
 );
 

@@ -54,6 +54,7 @@ const VOCABULARY: Record<string, Record<string, string[]>> = {
     resumed: ['resume'],
   },
   question: { asked: ['ask'], answered: ['answer'] },
+  attention: { raised: ['raise'], cleared: ['clear'] },
   message: { posted: ['post'] },
   agent: Object.fromEntries(AGENT_EVENTS.map((type) => [type.slice('agent:'.length), []])),
   schedule: { due: [], missed: [] },
@@ -132,11 +133,13 @@ export const OPERATIONS: ReadonlyMap<string, string> = new Map([
 /** The trigger of a hook that runs only on request, and the `triggerType` of such a run. */
 export const MANUAL = 'manual';
 
-/** A type that Hookline emits when a task, chain, workflow or session moves, or a message is posted. */
+/** A type that Hookline emits when a task, chain, workflow or session moves, a message is posted, or a person is needed. */
 export function isLifecycleType(type: string): boolean {
   return (
     BUILT_IN_SPELLINGS.has(canonicalType(type)) &&
-    ['task', 'chain', 'workflow', 'stage', 'session', 'question', 'message'].includes(areaOf(type))
+    ['task', 'chain', 'workflow', 'stage', 'session', 'question', 'message', 'attention'].includes(
+      areaOf(type),
+    )
   );
 }
 

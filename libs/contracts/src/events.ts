@@ -53,6 +53,7 @@ export type StreamKind =
   | 'landing';
 
 export const DEFINITIONS_STREAM = 'definitions';
+export const ATTENTION_STREAM = 'attention';
 
 export function streamName(kind: StreamKind, id: string): string {
   return `${kind}/${id}`;

@@ -23,5 +23,6 @@ export * from './usage.js';
 export * from './landing.js';
 export type * from './session-views.js';
 export type * from './task-views.js';
+export type * from './attention-views.js';
 export * from './session-statuses.js';
 export * from './agent-events.js';

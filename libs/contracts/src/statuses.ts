@@ -85,6 +85,26 @@ export const WAITING_KINDS = [
   'unattended',
 ] as const;
 
+/** What can need a person, the most pressing first. docs/attention.md explains each. */
+export const ATTENTION_KINDS = [
+  'service',
+  'definition',
+  'question',
+  'approval',
+  'landing',
+  'blocked',
+  'refused',
+  'unattended',
+  'dependency',
+  'budget',
+  'workflow',
+  'chain',
+  'failure',
+  'listener',
+  'message',
+] as const;
+export type AttentionKind = (typeof ATTENTION_KINDS)[number];
+
 /** The endings that call for a person. */
 export const FAILURES = ['failed', 'timed-out', 'interrupted'] as const;
 

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { attentionItem } from './attention-views.js';
 import { listener } from './history-views.js';
 import { object, time } from './schemas.js';
 import { EXECUTION_STATUSES, WAIT_CODES, WORKFLOW_STATUSES } from './statuses.js';
@@ -53,6 +54,7 @@ export const workflowWait = z.object({
   for: z.enum(['hooks', 'agent', 'chains', 'approval', 'retry', 'resume']),
   reason: z.string(),
   needsPerson: z.boolean().describe('It will not pass by itself.'),
+  command: z.string().optional().describe('What a person can type to move it on.'),
   executionId: z.string().optional(),
   sessionId: z.string().optional(),
 });
@@ -221,14 +223,21 @@ export const status = z.object({
   hooks: z.int(),
   queues: z.array(queueStatus),
   listeners: z.array(listener),
-  unsuccessful: z.record(z.string(), z.int()).describe('How many executions have ended in each bad way.'),
-  attention: z.array(z.string()).describe('What is wrong with the deployment, each with what to do.'),
-  waitingForPerson: z.array(z.string()).describe('Gates, blocked tasks and chains, each with what to do.'),
+  unsuccessful: z
+    .record(z.string(), z.int())
+    .describe('How many executions have ended in each bad way. A guard that refused is not counted.'),
+  cost: z.number().describe("What agents have cost since the server's midnight, in US dollars."),
+  costIsPartial: z.boolean(),
+  needsYou: z.array(attentionItem).describe('The attention list.'),
+  attention: z.array(z.string()).describe('The texts of its items about services and definition files.'),
+  waitingForPerson: z
+    .array(z.string())
+    .describe('Its gates, blocked tasks, chains and sessions, as sentences.'),
   paused: z.boolean(),
   tasks: z
     .array(waitingTask)
     .describe('The oldest unfinished tasks of each status, with what they wait for.'),
-  needs: z.array(need).describe('The same, one for one, for a program to act on.'),
+  needs: z.array(need).describe('One for each of `waitingForPerson`, for a program to act on.'),
   unattended: z
     .array(task.extend({ sessionError: z.string().optional().describe('Why its latest session failed.') }))
     .describe('Tasks in progress or in review, with no session and no hook at work.'),

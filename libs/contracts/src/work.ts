@@ -104,6 +104,8 @@ export interface DispatcherRequests {
   overview(request: object): {
     queues: QueueStatus[];
     attention: string[];
+    /** What jobs wait for that only a person can bring about. `attention` has the same as sentences. */
+    obstacles?: StuckJobs[];
     programs: WorkRequest['programs'];
   };
 }
@@ -152,3 +154,12 @@ export const REBUILD_PATTERN = 'event-store.rebuild';
 export const TOOLS_PATTERN = 'agent-spawner.tools';
 /** How long an MCP server is given to start and list its tools. */
 export const TOOLS_TIMEOUT_MS = 20_000;
+
+/** The jobs that wait for one missing worker or setting. */
+export interface StuckJobs {
+  queue: string;
+  count: number;
+  reason: string;
+  /** The service to start, if that is what is missing. */
+  service?: string;
+}

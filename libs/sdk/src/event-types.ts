@@ -1,5 +1,12 @@
 import type { AgentFact, Fact, HooklineEvent, OpenedPullRequest, ScheduleFact } from '#contracts';
-import type { BoardFact, ExecutionFact, MessageFact, SessionFact, WorkflowFact } from '#lifecycle';
+import type {
+  AttentionFact,
+  BoardFact,
+  ExecutionFact,
+  MessageFact,
+  SessionFact,
+  WorkflowFact,
+} from '#lifecycle';
 
 type Spec = { specId: string; specPath: string; feature: string; branch?: string; changeAuthor?: string };
 
@@ -9,6 +16,7 @@ type KnownFact =
   | SessionFact
   | MessageFact
   | AgentFact
+  | AttentionFact
   | ExecutionFact
   | ScheduleFact
   | Fact<'spec:status-changed', Spec & { oldStatus?: string; newStatus: string }>

@@ -69,6 +69,13 @@ export abstract class Routes {
     list: () => this.call('GET /v1/landing', {}),
   };
 
+  readonly attention = {
+    list: () => this.call('GET /v1/attention', {}),
+    /** Takes the id of a failure or a message. */
+    dismiss: (id: string, options?: CommandOptions) =>
+      this.call('POST /v1/attention/:id/dismiss', { id, ...options }),
+  };
+
   readonly chains = {
     ...byVerb(
       CHAIN_VERBS,
@@ -213,6 +220,10 @@ export abstract class Routes {
 
   status(): Promise<Status> {
     return this.call('GET /v1/status', {});
+  }
+
+  report(query?: QueryOf<'GET /v1/report'>): Promise<AnswerOf<'GET /v1/report'>> {
+    return this.call('GET /v1/report', { query });
   }
 
   /** Lets no task start by itself and none land, until `resume`. What is running goes on. */

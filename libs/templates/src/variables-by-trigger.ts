@@ -38,6 +38,7 @@ const BY_AREA = new Map(
       'workflowId',
     ],
     agent: [...AGENT_VARIABLES, 'reason', 'taskId', 'chainId', 'workflowId'],
+    attention: ['kind', 'subject', 'text', 'command', 'since', 'taskId', 'chainId', 'workflowId'],
     message: ['messageId', 'target', 'content', 'from'],
     schedule: ['scheduledAt', 'scheduledDate', 'hookName'],
     spec: ['specId', 'specPath', 'feature', 'branch', 'changeAuthor', 'oldStatus', 'newStatus', 'operation'],

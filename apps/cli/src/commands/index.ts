@@ -7,6 +7,7 @@ const GROUPS: Record<string, () => Promise<(program: Command) => void>> = {
   'init trust validate': async () => (await import('./workspace.js')).addWorkspaceCommands,
   'up serve': async () => (await import('./server.js')).addServerCommands,
   status: async () => (await import('./status.js')).addStatusCommand,
+  'report attention': async () => (await import('./report.js')).addReportCommands,
   dashboard: async () => (await import('./dashboard.js')).addDashboardCommand,
   task: () => Promise.resolve(addTaskCommands),
   chain: async () => (await import('./chain.js')).addChainCommands,

@@ -18,7 +18,7 @@ export function withRange(command: Command): Command {
 }
 
 /** A time with no zone is local, and so is a date alone. */
-function moment(given: string): string {
+export function moment(given: string): string {
   const text = given.trim();
   const ago = /^(\d+(\.\d+)? ?[a-z]+ ?)+$/i.test(text) ? parseDuration(text) : null;
   const stamp = /^\d{4}-\d\d-\d\d/.test(text) ? Date.parse(text.length === 10 ? `${text}T00:00` : text) : NaN;

@@ -1,8 +1,9 @@
 import type { Command } from 'commander';
-import { PAUSED, taskSubject } from '#contracts';
+import { describeCost, PAUSED, taskNamedIn } from '#contracts';
 import type { Status } from '#contracts';
 import { connect } from '#sdk';
-import { brief, counted, details, indented, table, when } from '../output/layout.js';
+import { attentionList } from '../output/attention.js';
+import { counted, details, section, table } from '../output/layout.js';
 import { paint } from '../output/output.js';
 import { waitTable } from '../output/task.js';
 import { outputOf } from './command.js';
@@ -18,34 +19,15 @@ export function addStatusCommand(program: Command): void {
     });
 }
 
-function describe({
-  url,
-  version,
-  store,
-  bus,
-  position,
-  hooks,
-  queues,
-  listeners,
-  unsuccessful,
-  attention,
-  waitingForPerson,
-  unattended,
-  paused,
-  tasks,
-}: Status & { url: string }): string {
-  const endings = Object.entries(unsuccessful).flatMap(([status, count]) =>
-    count > 0 ? `${count} ${status}` : [],
-  );
+function describe(status: Status & { url: string }): string {
+  const { url, version, store, bus, position, hooks, paused, cost, queues, listeners, tasks, needsYou } =
+    status;
   const head = details({
     server: `${url} (Hookline ${version}, ${store} store, ${bus} bus)`,
     history: counted(position, 'event'),
     hooks,
     paused: paused ? paint.yellow(PAUSED) : undefined,
-    executions:
-      endings.length > 0
-        ? `${endings.join(', ')}; see "hookline executions list --status STATUS"`
-        : undefined,
+    'cost today': describeCost({ usd: cost, atLeast: status.costIsPartial }),
   });
   const load = table(queues, {
     QUEUE: ({ queue }) => queue,
@@ -60,28 +42,15 @@ function describe({
     LAG: ({ lag }) => lag,
     PARKED: ({ parkedCount }) => parkedCount,
   });
-  const parked = listeners.flatMap(({ name, parked }) =>
-    parked.map(({ type, position, error }) => `${name}: ${type} at ${position}: ${brief(error)}`),
-  );
-  const idle = unattended.map(
-    (task) =>
-      `${taskSubject(task.id, task.chainId)} is ${task.status} since ${when(task.updatedAt)}${task.sessionError === undefined ? '' : `; its last session failed: ${brief(task.sessionError, 300)}`}`,
-  );
-  const needs = Object.entries({
-    'Needs attention:': attention,
-    'Parked; "hookline replay --listener NAME --parked" sends them again:': parked,
-    'Waiting for a person:': waitingForPerson,
-    'Tasks with no live session:': idle,
-  }).flatMap(([title, lines]) =>
-    lines.length === 0 ? [] : [paint.yellow(title), ...lines.map((line) => indented(line))].join('\n'),
-  );
+  const listed = new Set(needsYou.map(taskNamedIn));
+  const others = tasks.filter(({ subject }) => !listed.has(subject));
   return [
     head,
     ...(queues.length > 0 ? [load] : []),
     ...(listeners.length > 0 ? [listening] : []),
-    ...(tasks.length > 0 ? [waitTable(tasks)] : []),
-    ...(needs.length > 0 || tasks.some(({ waitingFor }) => waitingFor.needsPerson)
-      ? needs
+    ...(others.length > 0 ? [waitTable(others)] : []),
+    ...(needsYou.length > 0
+      ? section(paint.yellow('Needs you'), attentionList(needsYou))
       : ['Nothing is held up.']),
   ].join('\n\n');
 }

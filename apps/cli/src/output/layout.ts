@@ -12,7 +12,7 @@ function widthOf(line: string): number {
 }
 
 /** Pads the cells into columns. A cell with several lines makes its row as tall as it is. */
-function aligned(rows: Cell[][]): string {
+export function aligned(rows: Cell[][]): string {
   const lines = rows.flatMap((row) => {
     const cells = row.map((cell) => String(cell ?? '').split('\n'));
     const height = Math.max(...cells.map(({ length }) => length));
@@ -47,6 +47,11 @@ export function details(fields: Record<string, Cell>): string {
 
 export function indented(text: string, depth = 2): string {
   return plain(text).replace(/^(?=.)/gm, ' '.repeat(depth));
+}
+
+/** A title with a body below it, or nothing if the body is empty. */
+export function section(title: string, body: string): string[] {
+  return body === '' ? [] : [`${title}\n${body.replace(/^(?=.)/gm, '  ')}`];
 }
 
 /** Shortens untrusted text to one plain line that fits a cell. */

@@ -1,4 +1,5 @@
 import { Module } from '@nestjs/common';
+import { AttentionModule } from '../attention/attention.module.js';
 import { DecidingModule } from '../deciding/deciding.module.js';
 import { PlanModule } from '../plan/plan.module.js';
 import { SupervisionModule } from '../supervision/supervision.module.js';
@@ -8,7 +9,7 @@ import { ProcessManager } from './process-manager.js';
 import { Reactions } from './reactions.js';
 
 @Module({
-  imports: [DecidingModule, PlanModule, SupervisionModule, TasksModule, WorkflowsModule],
+  imports: [AttentionModule, DecidingModule, PlanModule, SupervisionModule, TasksModule, WorkflowsModule],
   providers: [ProcessManager, Reactions],
 })
 export class ProcessManagerModule {}

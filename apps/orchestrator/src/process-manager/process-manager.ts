@@ -7,6 +7,7 @@ import { Definitions } from '#hooks';
 import { Log } from '#service';
 import { EventStore, LazyCheckpoint, Leaders, Reader } from '#store';
 import type { Term } from '#store';
+import { AttentionMonitor } from '../attention/attention-monitor.js';
 import { Scheduler } from '../plan/scheduler.js';
 import { ChainDependents } from './chain-dependents.js';
 import { endsGuard } from './decided-event.js';
@@ -26,6 +27,7 @@ export class ProcessManager implements OnApplicationBootstrap {
     private readonly leaders: Leaders,
     private readonly reactions: Reactions,
     private readonly scheduler: Scheduler,
+    private readonly attention: AttentionMonitor,
     private readonly log: Log,
   ) {}
 
@@ -44,11 +46,13 @@ export class ProcessManager implements OnApplicationBootstrap {
     const checkpoint = new LazyCheckpoint(this.store, term);
     const unsubscribe = this.bus.onSignal('committed', reader.deliver);
     const scheduling = this.scheduler.start(term.position);
+    const monitoring = this.attention.start();
     ready();
 
     try {
       for await (const events of reader.batches(term.signal)) {
         scheduling.take(events);
+        monitoring.wake();
         const decided = events.filter(({ stream }) => stream !== undefined) as DecidedEvent[];
         // A guard is settled by the state that it finds, so guards need no order, and share their reads and commits.
         const sequences = [
@@ -62,7 +66,7 @@ export class ProcessManager implements OnApplicationBootstrap {
       }
     } finally {
       unsubscribe();
-      await Promise.all([checkpoint.close(), scheduling.stop()]);
+      await Promise.all([checkpoint.close(), scheduling.stop(), monitoring.stop()]);
     }
   }
 

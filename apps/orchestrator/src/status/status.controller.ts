@@ -1,9 +1,10 @@
 import { Controller } from '@nestjs/common';
-import type { JsonObject, Statistics, Status } from '#contracts';
+import type { JsonObject, Report, Statistics, Status } from '#contracts';
 import { CqrsController } from '../http/cqrs-controller.js';
 import { openApiDocument } from '../http/openapi.js';
 import { Route } from '../http/route.js';
 import type { Input } from '../http/route.js';
+import { GetReport } from './report.query.js';
 import { GetStatistics } from './statistics.query.js';
 import { GetStatus } from './status.query.js';
 
@@ -15,6 +16,11 @@ export class StatusController extends CqrsController {
   @Route('GET /v1/status')
   status(): Promise<Status> {
     return this.queries.execute(new GetStatus());
+  }
+
+  @Route('GET /v1/report')
+  report({ query }: Input<'GET /v1/report'>): Promise<Report> {
+    return this.queries.execute(new GetReport(query.since));
   }
 
   @Route('GET /v1/statistics')

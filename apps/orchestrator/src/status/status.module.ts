@@ -1,17 +1,15 @@
 import { Module } from '@nestjs/common';
+import { AttentionModule } from '../attention/attention.module.js';
 import { DecidingModule } from '../deciding/deciding.module.js';
-import { ListenersModule } from '../listeners/listeners.module.js';
 import { ReadingModule } from '../reading/reading.module.js';
-import { TasksModule } from '../tasks/tasks.module.js';
-import { WorkflowsModule } from '../workflows/workflows.module.js';
-import { StalledWork } from './stalled-work.js';
+import { GetReportHandler } from './report.query.js';
 import { GetStatisticsHandler } from './statistics.query.js';
 import { StatusController } from './status.controller.js';
 import { GetStatusHandler } from './status.query.js';
 
 @Module({
-  imports: [DecidingModule, ListenersModule, ReadingModule, TasksModule, WorkflowsModule],
+  imports: [AttentionModule, DecidingModule, ReadingModule],
   controllers: [StatusController],
-  providers: [StalledWork, GetStatusHandler, GetStatisticsHandler],
+  providers: [GetStatusHandler, GetReportHandler, GetStatisticsHandler],
 })
 export class StatusModule {}

@@ -1,46 +1,44 @@
 import { Query, QueryHandler } from '@nestjs/cqrs';
 import type { IQueryHandler } from '@nestjs/cqrs';
-import { Bus, DispatcherClient } from '#bus';
-import { FAILURES, formatDiagnostic, HooklineError, UNDER_WAY } from '#contracts';
-import type { Status } from '#contracts';
-import { EventStore, Listeners, READ_MODELS } from '#store';
+import { In } from 'typeorm';
+import { Bus } from '#bus';
+import { FAILURES, taskNamedIn } from '#contracts';
+import type { Status, WaitingTask } from '#contracts';
+import { costsOf, SPENDING_TYPES } from '#lifecycle';
+import type { SessionFact } from '#lifecycle';
+import { EventStore, READ_MODELS } from '#store';
 import { VERSION } from '#workspace';
+import { AttentionList } from '../attention/attention-list.js';
+import { OpenWork } from '../attention/open-work.js';
 import { CurrentDefinitions } from '../deciding/current-definitions.js';
-import { NO_DISPATCHER } from '../deciding/job-control.js';
+import { Streams } from '../deciding/streams.js';
 import { ReadModels } from '../reading/read-models.js';
-import { TaskWaits } from '../tasks/task-waits.js';
-import { MOST, StalledWork } from './stalled-work.js';
+import { needsIn, sentenceOf } from './needs.js';
 
 const BAD_ENDINGS = [...FAILURES, 'skipped'];
 
 export class GetStatus extends Query<Status> {}
 
-/** The status is answered even when other services are down, since that is when people ask for it. */
 @QueryHandler(GetStatus)
 export class GetStatusHandler implements IQueryHandler<GetStatus> {
   constructor(
     private readonly store: EventStore,
     private readonly models: ReadModels,
     private readonly bus: Bus,
-    private readonly dispatcher: DispatcherClient,
     private readonly definitions: CurrentDefinitions,
-    private readonly stalled: StalledWork,
-    private readonly listeners: Listeners,
-    private readonly waits: TaskWaits,
+    private readonly attention: AttentionList,
+    private readonly openWork: OpenWork,
+    private readonly streams: Streams,
   ) {}
 
   async execute(): Promise<Status> {
-    const [{ hooks, diagnostics, isPaused }, overview, lag, isWatched] = await Promise.all([
-      this.definitions.read(),
-      this.dispatcher.ask('overview', {}),
-      this.lag(),
-      this.store.isLed('watcher'),
-    ]);
-    const executions = this.models.of(READ_MODELS.executions);
-    const counts = await Promise.all(
-      BAD_ENDINGS.map(async (status) => [status, await executions.countBy({ status })] as const),
+    const { items, health, work } = await this.attention.survey();
+    const { hooks, isPaused } = await this.definitions.read();
+    const needs = needsIn(work, items);
+    const midnight = new Date(new Date().setHours(0, 0, 0, 0));
+    const { cost, costIsPartial } = costsOf(
+      await this.store.readDecidedSince<SessionFact>(SPENDING_TYPES, midnight),
     );
-
     return {
       version: VERSION,
       store: this.store.database.isEmbedded ? 'embedded' : 'postgresql',
@@ -48,38 +46,45 @@ export class GetStatusHandler implements IQueryHandler<GetStatus> {
       position: await this.store.head(),
       hooks: hooks.size,
       paused: isPaused,
-      tasks: await this.unfinishedTasks(),
-      queues: overview?.queues ?? [],
-      listeners: await this.listeners.list(),
-      unsuccessful: Object.fromEntries(counts),
-      attention: [
-        ...diagnostics.filter(({ severity }) => severity === 'error').map(formatDiagnostic),
-        ...(isWatched
-          ? []
-          : ['no watcher is loading the definition files; start one with "hookline serve watcher"']),
-        ...(overview?.attention ?? [
-          this.bus.connected ? NO_DISPATCHER : 'NATS is unreachable; events are stored, and their hooks wait',
-        ]),
-        ...lag,
-      ],
-      ...(await this.stalled.read()),
+      cost,
+      costIsPartial,
+      needsYou: items,
+      tasks: await this.openWork.withTodo(work.tasks),
+      queues: health.queues,
+      listeners: health.listeners,
+      unsuccessful: await this.badEndings(),
+      attention: health.findings.flatMap(({ kind, text }) => (kind === 'listener' ? [] : text)),
+      needs,
+      waitingForPerson: needs.map(sentenceOf),
+      unattended: await this.unattended(work.tasks),
     };
   }
 
-  private async unfinishedTasks(): Promise<Status['tasks']> {
-    const pages = (['blocked', ...UNDER_WAY, 'todo'] as const).map((status) =>
-      this.models.of(READ_MODELS.tasks).find({ select: { key: true }, where: { status }, ...MOST }),
+  /** A guard that refuses has done its job. A row's state, which is JSON text, names the board that awaited it. */
+  private async badEndings(): Promise<Status['unsuccessful']> {
+    const { database } = this.store;
+    const rows = await database.rows<{ status: string; count: number }>(
+      `select status, count(*)::int from ${database.schema}.executions
+       where status = any($1) and not (status = 'failed' and state ~ '"awaitedBy":"(task|chain)/') group by status`,
+      [BAD_ENDINGS],
     );
-    return this.waits.of([...new Set((await Promise.all(pages)).flat().map(({ key }) => key))]);
+    return Object.fromEntries(
+      BAD_ENDINGS.map((status) => [status, rows.find((row) => row.status === status)?.count ?? 0]),
+    );
   }
 
-  private async lag(): Promise<string[]> {
-    try {
-      await this.models.catchUp();
-      return [];
-    } catch (error) {
-      if (error instanceof HooklineError) return [error.message];
-      throw error;
-    }
+  private async unattended(tasks: WaitingTask[]): Promise<Status['unattended']> {
+    const idle = tasks.flatMap(({ subject, waitingFor }) =>
+      waitingFor.kind === 'unattended' ? subject : [],
+    );
+    if (idle.length === 0) return [];
+    const [rows, sessions] = await Promise.all([
+      this.models.of(READ_MODELS.tasks).find({ where: { key: In(idle) }, order: { position: 'ASC' } }),
+      this.streams.sessionsOf(...idle),
+    ]);
+    return rows.map(({ key, state }) => ({
+      ...state,
+      sessionError: sessions.findLast((session) => taskNamedIn(session) === key)?.error,
+    }));
   }
 }

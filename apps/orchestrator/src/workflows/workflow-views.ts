@@ -38,6 +38,7 @@ export class WorkflowViews {
         for: 'resume',
         reason: `it is paused; "hookline workflow resume ${id}" lets it move`,
         needsPerson: true,
+        command: `hookline workflow resume ${id}`,
       };
     }
     const nextStep = nextStepOf(context);

@@ -1,8 +1,10 @@
+import { z } from 'zod';
+import { attentionItem, report } from '#contracts/attention-views';
 import { statistics } from '#contracts/history-views';
 import { status } from '#contracts/views';
 import type { RouteTable } from '../definition.js';
 import { FORMATS } from '../formats.js';
-import { data } from '../json-fields.js';
+import { data, withEvents } from '../json-fields.js';
 import { Matching } from '../query-parameters.js';
 
 export class StatisticsQuery {
@@ -12,11 +14,32 @@ export class StatisticsQuery {
   @Matching(FORMATS.time) until?: string;
 }
 
+export class ReportQuery {
+  /** Default: a day ago. */
+  @Matching(FORMATS.time) since?: string;
+}
+
 export const STATUS_ROUTES = {
   'GET /v1/status': {
     summary: 'See what is running, what waits, and what needs a person',
     allow: 'any-token',
     answer: status,
+  },
+  'GET /v1/attention': {
+    summary: 'List what needs a person, the most pressing first',
+    allow: 'any-token',
+    answer: z.object({ items: z.array(attentionItem) }),
+  },
+  'POST /v1/attention/:id/dismiss': {
+    summary: 'Take a failure or a message off the attention list',
+    allow: 'admin',
+    answer: withEvents(attentionItem),
+  },
+  'GET /v1/report': {
+    summary: 'See what has landed, what needs a person, and what it cost',
+    allow: 'any-token',
+    query: ReportQuery,
+    answer: report,
   },
   'GET /v1/statistics': {
     summary: 'Count executions by status, with their latency, over time and by hook',

@@ -1,5 +1,5 @@
 import { isUnfinished, questionAdvice } from '#contracts';
-import type { Gate, Phase, WorkflowWait } from '#contracts';
+import type { Gate, Phase, WorkflowVerb, WorkflowWait } from '#contracts';
 import { isComplete, tasksOf } from '../board/board.js';
 import type { Board } from '../board/board.js';
 import { chainIdsOf, completionsOf } from './workflow-context.js';
@@ -66,6 +66,7 @@ function waitOnRun({ state, execution }: WorkflowContext, phase: Phase): Waiting
     for: 'retry',
     reason: `${RUNS[phase]} ended as ${execution.status} (${execution.error}); "hookline workflow advance ${state.id}" ${remedy}`,
     needsPerson: true,
+    command: commandTo('advance', state.id),
     executionId,
     stall: `${executionId} ${execution.completedAt}`,
     remedy: startsOver ? phase : 'resume',
@@ -87,6 +88,7 @@ function afterAgent(context: WorkflowContext, next: AutomaticStep): NextStep {
       reason,
       needsPerson: true,
       sessionId,
+      command: commandTo('advance', state.id),
       stall: sessionId,
       remedy: next,
       isOverride: true,
@@ -112,13 +114,28 @@ function waitOnAgent({ state, session }: WorkflowContext): Waiting | undefined {
   }
   if (status !== 'failed') return undefined;
   const reason = `its ${role} agent failed (${error}); "hookline workflow advance ${state.id}" starts it again`;
-  return { for: 'retry', reason, needsPerson: true, sessionId, stall: sessionId, remedy: 'agent' };
+  return {
+    for: 'retry',
+    reason,
+    needsPerson: true,
+    command: commandTo('advance', state.id),
+    sessionId,
+    stall: sessionId,
+    remedy: 'agent',
+  };
 }
 
 function beforeApproval(context: WorkflowContext, gate: Extract<Gate, { type: 'human_approval' }>): NextStep {
   const { state, session } = context;
   if (currentVisit(state).isAsked)
-    return { waiting: { for: 'approval', reason: gateQuestion(state.id, gate), needsPerson: true } };
+    return {
+      waiting: {
+        for: 'approval',
+        reason: gateQuestion(state.id, gate),
+        needsPerson: true,
+        command: commandTo('approve', state.id),
+      },
+    };
 
   const onAgent = waitOnAgent(context);
   if (!gate.agentTriggered) {
@@ -127,12 +144,20 @@ function beforeApproval(context: WorkflowContext, gate: Extract<Gate, { type: 'h
       waiting: { ...onAgent, reason: `${onAgent.reason}; then it needs approval, which can be given now` },
     };
   }
-  const request = `"hookline workflow request-approval ${state.id}"`;
+  const command = commandTo('request-approval', state.id);
+  const request = `"${command}"`;
   if (onAgent)
     return { waiting: { ...onAgent, reason: `${onAgent.reason}; the gate asks only after ${request}` } };
   const reason = `${session ? `its ${session.role} agent ended without` : 'nobody has made'} a request for approval; make it with ${request}`;
   return {
-    waiting: { for: 'approval', reason, needsPerson: true, stall: 'unasked', remedy: session && 'agent' },
+    waiting: {
+      for: 'approval',
+      reason,
+      needsPerson: true,
+      command,
+      stall: 'unasked',
+      remedy: session && 'agent',
+    },
   };
 }
 
@@ -161,23 +186,38 @@ function onChains(context: WorkflowContext, open: AutomaticStep): NextStep {
   const isMoving = withDependencies.some((id) => isUnderWay(boards.get(id)));
   if (onAgent?.for === 'retry' && !isMoving) return { waiting: onAgent };
 
-  const add = `"hookline chain add ID --workflow ${state.id}"`;
+  const adding = `hookline chain add ID --workflow ${state.id}`;
+  const add = `"${adding}"`;
   const reason = areAllComplete
     ? `it was sent back, and its chains are as they were; reject one and add tasks, use ${add}, or go on with "hookline workflow advance ${state.id}"`
     : ids.length === 0
       ? `it has no chain to wait for yet; add one with ${add}`
       : incomplete.map((id) => describeChain(id, boards)).join('; ');
   const needsPerson = !isMoving && !onAgent;
+  const unstarted = withDependencies.findLast(
+    (id) => boards.get(id)?.started === false && boards.get(id)?.tasks.size,
+  );
+  const command =
+    ids.length === 0
+      ? adding
+      : unstarted === undefined
+        ? commandTo(areAllComplete ? 'advance' : 'show', state.id)
+        : `hookline chain start ${unstarted}`;
   return {
     waiting: {
       for: 'chains',
       reason: onAgent?.for === 'agent' ? `${reason}; ${onAgent.reason}` : reason,
       needsPerson,
+      command: needsPerson ? command : undefined,
       sessionId: onAgent?.sessionId,
       stall: needsPerson ? 'chains' : undefined,
       ...(areAllComplete && { remedy: open, isOverride: true }),
     },
   };
+}
+
+function commandTo(verb: WorkflowVerb | 'show', id: string): string {
+  return `hookline workflow ${verb} ${id}`;
 }
 
 function isUnderWay(board: Board | undefined): boolean {

@@ -1,0 +1,22 @@
+import type { AttentionItem } from '#contracts';
+import { aligned, brief, when } from './layout.js';
+import { paint, plain } from './output.js';
+
+const BRIEF_CHARACTERS = 200;
+
+/** What happened, with the answers that a question offers. Unless `most` is infinite, it is one line. */
+export function attentionText({ text, options }: AttentionItem, most = BRIEF_CHARACTERS): string {
+  const happened = most === Infinity ? plain(text).trim() : (brief(text, most) ?? '');
+  return options ? `${happened} [${brief(options.join(' | '), most)}]` : happened;
+}
+
+/** Each item under the time since which it has waited, and its command below it. */
+export function attentionList(items: AttentionItem[], most?: number): string {
+  const rows = items.map((item) => {
+    const { id, since, command, dismissible } = item;
+    const dismissal = `hookline attention dismiss ${id.slice(0, 8)}`;
+    const other = dismissible && command !== dismissal ? paint.dim(`  or: ${dismissal}`) : '';
+    return [when(since) ?? '', `${attentionText(item, most)}\n${paint.cyan(`→ ${plain(command)}`)}${other}`];
+  });
+  return aligned(rows.map(([time, text]) => [paint.dim(time), text]));
+}

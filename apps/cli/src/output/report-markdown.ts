@@ -1,0 +1,57 @@
+import type { Paragraph, PhrasingContent, RootContent } from 'mdast';
+import { toMarkdown } from 'mdast-util-to-markdown';
+import type { Report, WaitingTask } from '#contracts';
+import { attentionText } from './attention.js';
+import { brief } from './layout.js';
+import { costText, headline, remainder, summary, TASKS_SHOWN } from './report-outline.js';
+
+type Line = PhrasingContent[];
+
+const text = (value: string): PhrasingContent => ({ type: 'text', value });
+const code = (value: string): PhrasingContent => ({ type: 'inlineCode', value });
+const strong = (value: string): PhrasingContent => ({ type: 'strong', children: [text(value)] });
+const paragraph = (children: Line): Paragraph => ({ type: 'paragraph', children });
+
+/** It is built as a tree, so that what agents and issues wrote stays text. */
+export function reportAsMarkdown(report: Report): string {
+  const { needsYou, landed, inProgress, notStarted, counts } = report;
+  const needs = needsYou.map((item) => [text(`${attentionText(item)} → `), code(item.command)]);
+  const landings = landed.map((task) => {
+    const { subject, title, commitHash } = task;
+    const cost = costText(task);
+    return [
+      strong(subject),
+      ...(subject.endsWith(title) ? [] : [text(` ${brief(title)}`)]),
+      ...(commitHash === undefined ? [] : [text(' '), code(commitHash.slice(0, 8))]),
+      ...(cost === undefined ? [] : [text(` ${cost}`)]),
+    ];
+  });
+  const children: RootContent[] = [
+    { type: 'heading', depth: 2, children: [text(headline(report))] },
+    paragraph([text(summary(report).join(' '))]),
+    ...list('Needs you', needs, counts.needsYou),
+    ...list('Landed', landings, counts.landed),
+    ...list('In progress', waits(inProgress), counts.inProgress),
+    ...list('Not started', waits(notStarted), counts.notStarted),
+  ];
+  return toMarkdown({ type: 'root', children }, { bullet: '-' }).trimEnd();
+}
+
+function waits(tasks: WaitingTask[]): Line[] {
+  return tasks
+    .slice(0, TASKS_SHOWN)
+    .map(({ subject, waitingFor }) => [strong(subject), text(`: ${brief(waitingFor.text)}`)]);
+}
+
+function list(title: string, lines: Line[], count: number): RootContent[] {
+  if (lines.length === 0) return [];
+  const all = [...lines, ...remainder(lines.length, count).map((more) => [text(more)])];
+  return [
+    { type: 'heading', depth: 3, children: [text(title)] },
+    {
+      type: 'list',
+      spread: false,
+      children: all.map((line) => ({ type: 'listItem', children: [paragraph(line)] })),
+    },
+  ];
+}

@@ -1,0 +1,108 @@
+import { Injectable } from '@nestjs/common';
+import { In } from 'typeorm';
+import { UNDER_WAY } from '#contracts';
+import type { Session, TaskStatus, WaitingTask, WorkflowDetail } from '#contracts';
+import { isComplete } from '#lifecycle';
+import { EventStore, READ_MODELS } from '#store';
+import { CurrentDefinitions } from '../deciding/current-definitions.js';
+import { ReadModels } from '../reading/read-models.js';
+import { TaskWaits } from '../tasks/task-waits.js';
+import { WorkflowViews } from '../workflows/workflow-views.js';
+
+/** How many of each kind are read, oldest first. */
+const MOST = { take: 100, order: { position: 'ASC' } } as const;
+
+export interface MaybeStalled {
+  tasks: WaitingTask[];
+  /** Those that ask or are held. */
+  sessions: Session[];
+  workflows: WorkflowDetail[];
+  /** The ids of the chains that could start, and that nothing will start. */
+  chains: string[];
+}
+
+/** Reads the unfinished tasks, sessions, workflows and chains. */
+@Injectable()
+export class OpenWork {
+  constructor(
+    private readonly store: EventStore,
+    private readonly models: ReadModels,
+    private readonly waits: TaskWaits,
+    private readonly views: WorkflowViews,
+    private readonly definitions: CurrentDefinitions,
+  ) {}
+
+  /** All that may need a person. */
+  async maybeStalled(): Promise<MaybeStalled> {
+    const [started, todo, sessions, workflows, chains] = await Promise.all([
+      this.oldest('blocked', ...UNDER_WAY),
+      this.doubtfulStarts(),
+      this.models
+        .of(READ_MODELS.sessions)
+        .find({ where: [{ is_asking: true }, { status: 'held' }], ...MOST }),
+      this.models
+        .of(READ_MODELS.workflows)
+        .find({ select: { key: true }, where: { status: In(['active', 'paused']) }, ...MOST }),
+      this.releasedChains(),
+    ]);
+    return {
+      tasks: await this.waits.of([...new Set([...started, ...todo])]),
+      sessions: sessions.map(({ state }) => state.session),
+      workflows: await Promise.all(workflows.map(({ key }) => this.views.of(key))),
+      chains,
+    };
+  }
+
+  /** `known`, and after them the oldest `todo` tasks that are not among them. */
+  async withTodo(known: WaitingTask[]): Promise<WaitingTask[]> {
+    const subjects = new Set(known.map(({ subject }) => subject));
+    const todo = (await this.oldest('todo')).filter((subject) => !subjects.has(subject));
+    return [...known, ...(await this.waits.of(todo))];
+  }
+
+  private async oldest(...statuses: TaskStatus[]): Promise<string[]> {
+    const pages = statuses.map((status) =>
+      this.models.of(READ_MODELS.tasks).find({ select: { key: true }, where: { status }, ...MOST }),
+    );
+    return (await Promise.all(pages)).flat().map(({ key }) => key);
+  }
+
+  /**
+   * A plan may have thousands of `todo` tasks. Only one that a guard has refused, or that waits for something
+   * cancelled, can need a person.
+   */
+  private async doubtfulStarts(): Promise<string[]> {
+    const { schema } = this.store.database;
+    // A row's state is JSON text, which holds the name of each dependency in quotes.
+    const names = (state: string, key: string): string => `strpos(${state}, '"' || ${key} || '"') > 0`;
+    const rows = await this.store.database.rows<{ key: string }>(
+      `select key from ${schema}.tasks t where status = 'todo' and (
+         key in (select subject from ${schema}.events where type = 'hook:refused' and stream is not null)
+         or exists (select from ${schema}.tasks d where d.status = 'cancelled' and ${names('t.state', 'd.key')})
+         or chain_id in (
+           select key from ${schema}.chains c where status not in ('done', 'cancelled') and (
+             workflow_id in (select key from ${schema}.workflows where status in ('cancelled', 'discarded'))
+             or exists (select from ${schema}.chains d where d.status = 'cancelled' and ${names('c.state', 'd.key')}))))
+       order by position limit ${MOST.take}`,
+    );
+    return rows.map(({ key }) => key);
+  }
+
+  /** A chain starts by itself only when its last dependency completes, or by `autostart`, or on `resume`. */
+  private async releasedChains(): Promise<string[]> {
+    const { config, isPaused } = await this.definitions.read();
+    if (isPaused || (config.autostart?.limit ?? 0) > 0) return [];
+    const [chains, tasks] = [this.models.of(READ_MODELS.chains), this.models.of(READ_MODELS.tasks)];
+    const dependents = (await chains.findBy({ status: 'todo' }))
+      .filter(({ state }) => state.dependsOn.length > 0)
+      .slice(0, MOST.take);
+    const released: string[] = [];
+    for (const { key, state } of dependents) {
+      const isFree = (await chains.findBy({ key: In(state.dependsOn) })).every((row) =>
+        isComplete(row.state),
+      );
+      if (isFree && !(await tasks.existsBy({ chain_id: key, status: 'done' }))) released.push(key);
+    }
+    return released;
+  }
+}

@@ -1,0 +1,93 @@
+import { Injectable } from '@nestjs/common';
+import { Bus, DispatcherClient } from '#bus';
+import { formatDiagnostic, HooklineError, PAUSED } from '#contracts';
+import type { Diagnostic, Listener, QueueStatus, StuckJobs } from '#contracts';
+import type { Finding } from '#lifecycle';
+import { EventStore, Listeners } from '#store';
+import { CurrentDefinitions } from '../deciding/current-definitions.js';
+import { NO_DISPATCHER } from '../deciding/job-control.js';
+import { ReadModels } from '../reading/read-models.js';
+
+const NO_WATCHER = 'no watcher is loading the definition files; start one with "hookline serve watcher"';
+const NO_BUS = 'NATS is unreachable; events are stored, and their hooks wait';
+
+export interface Health {
+  findings: Finding[];
+  queues: QueueStatus[];
+  listeners: Listener[];
+  /** The dispatcher or the read models could not be asked. */
+  isPartial: boolean;
+}
+
+/** Finds what is wrong with the deployment itself: its services, definition files and listeners. */
+@Injectable()
+export class ServiceChecks {
+  constructor(
+    private readonly store: EventStore,
+    private readonly models: ReadModels,
+    private readonly bus: Bus,
+    private readonly dispatcher: DispatcherClient,
+    private readonly definitions: CurrentDefinitions,
+    private readonly listeners: Listeners,
+  ) {}
+
+  /** It also lets the read models catch up. */
+  async run(): Promise<Health> {
+    const [{ diagnostics }, overview, lag, isWatched, listeners] = await Promise.all([
+      this.definitions.read(),
+      this.dispatcher.ask('overview', {}),
+      this.lag(),
+      this.store.isLed('watcher'),
+      this.listeners.list(),
+    ]);
+    const noDispatcher: Finding = this.bus.connected
+      ? missing('hook-dispatcher', NO_DISPATCHER)
+      : { kind: 'service', subject: 'nats', text: NO_BUS, command: 'hookline doctor' };
+    const findings = [
+      ...diagnostics.filter(({ severity }) => severity === 'error').map(brokenFile),
+      ...(isWatched ? [] : [missing('watcher', NO_WATCHER)]),
+      ...(overview ? (overview.obstacles ?? []).flatMap(stuckJobs) : [noDispatcher]),
+      ...lag,
+      ...listeners.flatMap(parkedEvents),
+    ];
+    return { findings, queues: overview?.queues ?? [], listeners, isPartial: !overview || lag.length > 0 };
+  }
+
+  private async lag(): Promise<Finding[]> {
+    try {
+      await this.models.catchUp();
+      return [];
+    } catch (error) {
+      if (error instanceof HooklineError) return [missing('event-store', error.message)];
+      throw error;
+    }
+  }
+}
+
+function missing(service: string, text: string): Finding {
+  return { kind: 'service', subject: service, text, command: `hookline serve ${service}` };
+}
+
+function brokenFile(diagnostic: Diagnostic): Finding {
+  const { file, message } = diagnostic;
+  const text = formatDiagnostic(diagnostic);
+  return { kind: 'definition', key: `${file} ${message}`, subject: file, text, command: 'hookline validate' };
+}
+
+/** A pause is the person's own doing. */
+function stuckJobs({ queue, count, reason, service }: StuckJobs): Finding[] {
+  if (reason === PAUSED) return [];
+  const text = `${count} waiting: ${reason}`;
+  const finding: Finding =
+    service === undefined
+      ? { kind: 'service', subject: queue, text, command: 'hookline doctor' }
+      : missing(service, text);
+  return [{ ...finding, key: reason }];
+}
+
+function parkedEvents({ name, parkedCount, parked: [first] }: Listener): Finding[] {
+  if (!first) return [];
+  const others = parkedCount > 1 ? ` (and on ${parkedCount - 1} more)` : '';
+  const text = `Listener ${name} gave up on ${first.type} at ${first.position}${others}: ${first.error}`;
+  return [{ kind: 'listener', subject: name, text, command: `hookline replay --listener ${name} --parked` }];
+}

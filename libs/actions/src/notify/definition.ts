@@ -1,0 +1,14 @@
+import { defineAction } from '../action-definition.js';
+import { mapping, text } from '../fields.js';
+
+export const notify = defineAction({
+  type: 'notify',
+  service: 'command-worker',
+  repeatable: true,
+  isRecorded: true,
+  fields: mapping({ title: text.optional(), message: text }),
+  render: ({ title = '', message }, renderer) => ({
+    title: renderer.text(title).trim() || 'Hookline',
+    message: renderer.text(message),
+  }),
+});

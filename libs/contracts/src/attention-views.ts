@@ -1,0 +1,61 @@
+import { z } from 'zod';
+import { time } from './schemas.js';
+import { ATTENTION_KINDS } from './statuses.js';
+import { waitingTask } from './task-views.js';
+
+/** What the API answers about the things that need a person, and the report that is built on them. */
+
+export const attentionItem = z.object({
+  id: z.string().describe('It stays the same while the cause lasts.'),
+  kind: z.enum(ATTENTION_KINDS),
+  subject: z.string().describe('The task, workflow, chain, hook, file or service that it is about.'),
+  text: z.string().describe('What happened.'),
+  since: time,
+  command: z.string().describe('What to type. A word in capitals is for you to replace.'),
+  dismissible: z.literal(true).optional().describe('No work waits for it, so it can be dismissed.'),
+  taskId: z.string().optional(),
+  chainId: z.string().optional(),
+  workflowId: z.string().optional(),
+  sessionId: z.string().optional(),
+  executionId: z.string().optional(),
+  questionId: z.string().optional(),
+  options: z.array(z.string()).optional().describe('The answers that a question offers.'),
+});
+export type AttentionItem = z.infer<typeof attentionItem>;
+
+const cost = {
+  cost: z.number().describe('In US dollars, as far as the agents have reported it.'),
+  costIsPartial: z.boolean().describe('Some of the cost is not known, so it is at least `cost`.'),
+};
+
+const costShare = z.object({ name: z.string(), ...cost });
+export type CostShare = z.infer<typeof costShare>;
+
+const landedTask = z.object({
+  subject: z.string(),
+  title: z.string(),
+  time,
+  commitHash: z.string().optional(),
+  ...cost,
+});
+export type LandedTask = z.infer<typeof landedTask>;
+
+export const report = z.object({
+  since: time,
+  paused: z.boolean(),
+  landed: z.array(landedTask).describe('The tasks that were completed in the period, oldest first.'),
+  needsYou: z.array(attentionItem),
+  inProgress: z.array(waitingTask).describe('The started tasks that need nobody.'),
+  notStarted: z.array(waitingTask).describe('The `todo` tasks that need nobody.'),
+  counts: z
+    .object({ landed: z.int(), needsYou: z.int(), inProgress: z.int(), notStarted: z.int() })
+    .describe('How many there are in all, since a long list is cut.'),
+  parked: z
+    .array(z.object({ runner: z.string(), until: time, sessions: z.int() }))
+    .describe('The runners that are at a usage limit.'),
+  ...cost,
+  costs: z
+    .object({ byDay: z.array(costShare), byRole: z.array(costShare), byTask: z.array(costShare) })
+    .describe("Days are the server's, oldest first. Roles and tasks come dearest first."),
+});
+export type Report = z.infer<typeof report>;
