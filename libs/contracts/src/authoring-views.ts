@@ -3,11 +3,19 @@ import { object } from './schemas.js';
 
 /** What the API answers to someone who is writing a hook. */
 
+const diagnostic = z.object({
+  severity: z.enum(['error', 'warning']),
+  line: z.int(),
+  column: z.int(),
+  message: z.string(),
+});
+
+export const fileDiagnostic = diagnostic.extend({ file: z.string() });
+
 export const validation = z.object({
-  diagnostics: z.array(
-    z.object({ severity: z.enum(['error', 'warning']), line: z.int(), column: z.int(), message: z.string() }),
-  ),
+  diagnostics: z.array(diagnostic),
   entries: z.array(z.unknown()).describe('Its hooks as JSON, sound or not, which an import takes.'),
+  lines: z.array(z.int()).describe('The line on which each entry starts.'),
   triggers: z.array(z.string()).describe('The event types and patterns that they answer.'),
 });
 export type Validation = z.infer<typeof validation>;

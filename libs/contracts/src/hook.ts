@@ -22,6 +22,9 @@ export type Schedule = {
   missed: 'once' | 'skip';
 };
 
+/** How a hook is set out in its file: in braces, as the whole file, or after a dash that is indented so far. */
+export type Layout = { form: 'json' | 'mapping' } | { form: 'item'; indent: number };
+
 export type Hook = {
   id: string;
   name: string;
@@ -44,6 +47,7 @@ export type Hook = {
   /** Relative to the workspace; none for a hook that was made through the API. */
   file?: string;
   index: number;
+  layout?: Layout;
   /** As its author gave it, which is what an export or an edit starts from. */
   written: JsonObject;
 };

@@ -12,6 +12,7 @@ export type * from './history-views.js';
 export type * from './authoring-views.js';
 export * from './work.js';
 export * from './workflow-template.js';
+export * from './registry-wording.js';
 export * from './requests.js';
 export * from './schedules.js';
 export * from './agents.js';

@@ -163,6 +163,13 @@ export const hookSummary = z.object({
   nextTimes: z.array(time).optional().describe('When its schedule is next due; none while it is disabled.'),
   file: z.string().optional().describe('None for a hook that was made through the API.'),
   index: z.int().describe('Hooks run in order of file, then of index. Those with no file come last.'),
+  layout: z
+    .union([
+      z.object({ form: z.enum(['json', 'mapping']) }),
+      z.object({ form: z.literal('item'), indent: z.int() }),
+    ])
+    .optional()
+    .describe('How it is set out in its file: in braces, as the whole file, or after an indented dash.'),
   definition: object.describe('As it was written.'),
   version: z.int(),
   createdAt: time,
@@ -180,6 +187,7 @@ export const hookChange = z.object({
   time,
   user: z.string().optional(),
   version: z.int().optional(),
+  switched: z.enum(['disabled', 'enabled']).optional().describe('If this version changed `enabled`.'),
   file: z.string().optional(),
   definition: object.optional(),
 });

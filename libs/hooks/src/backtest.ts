@@ -12,6 +12,7 @@ import { variablesOf } from '#templates';
 import { conditionVariables } from './condition-variables.js';
 import { unmetCondition } from './conditions.js';
 import { Definitions } from './definitions.js';
+import { freeId } from './hook-ids.js';
 import { HookIndex } from './hook-index.js';
 import { guardsOf, isImported, plan } from './planner.js';
 import { preview } from './preview.js';
@@ -47,6 +48,8 @@ export class Backtester {
     file: string | undefined,
     private readonly history: HooklineEvent<DefinitionFact>[],
     private readonly limit: number,
+    /** They are to be created, and so replace no hook that has had their name. */
+    areNew = false,
   ) {
     const ever = history.flatMap((fact) => (fact.type === 'hook:defined' ? fact.data.hook : []));
     const [ids, idsByName] = [
@@ -54,9 +57,9 @@ export class Backtester {
       new Map(ever.map(({ name, id }) => [name, id])),
     ];
     // A hook with no name of its own has an id that depends on its file.
-    this.edited = edited.map((hook) =>
-      ids.has(hook.id) ? hook : { ...hook, id: idsByName.get(hook.name) ?? hook.id },
-    );
+    const idOf = ({ id, name }: Hook): string =>
+      areNew ? freeId(id, (each) => ids.has(each)) : ids.has(id) ? id : (idsByName.get(name) ?? id);
+    this.edited = edited.map((hook) => ({ ...hook, id: idOf(hook) }));
     this.replaces =
       file === undefined
         ? []
@@ -142,6 +145,8 @@ export class Backtester {
       event: briefOf(event),
       before: was && shown(was, event),
       after: is && shown(is, event),
+      settingsBefore: was && settingsOf(was),
+      settingsAfter: is && settingsOf(is),
     });
   }
 
@@ -167,7 +172,8 @@ export class Backtester {
   }
 
   private hasChanged(was: Hook, is: Hook, event: HooklineEvent): boolean {
-    const isSame = this.sameness.get(is.id) ?? !differ([manner(was), was.actions], [manner(is), is.actions]);
+    if (differ(settingsOf(was), settingsOf(is))) return true;
+    const isSame = this.sameness.get(is.id) ?? !differ(was.actions, is.actions);
     this.sameness.set(is.id, isSame);
     return !isSame && differ(shown(was, event), shown(is, event));
   }
@@ -202,15 +208,14 @@ function dueId({ hookId, scheduledAt }: ScheduleFact['data']): string {
   return `${hookId}/${scheduledAt}`;
 }
 
-function manner({ timing, debounce, concurrency, rateLimit }: Hook): JsonObject[] {
-  const isPlain = timing === 'after' && !debounce && !concurrency && !rateLimit;
-  return isPlain ? [] : [{ timing, debounce, concurrency, rateLimit }];
+function settingsOf({ timing, debounce, concurrency, rateLimit }: Hook): JsonObject {
+  return { timing: timing === 'after' ? undefined : timing, debounce, concurrency, rateLimit };
 }
 
 /** An action's conditions on the event are judged. Those on earlier steps cannot be, and so are shown. */
 function shown(hook: Hook, event: HooklineEvent): JsonObject[] {
   const trigger = { ...triggerOf(event) };
-  const actions = hook.actions.map((action) => {
+  return hook.actions.map((action) => {
     const conditions = Object.entries(action.when ?? {});
     const onSteps = conditions.filter(([name]) => name.startsWith('steps.'));
     const onEvent = Object.fromEntries(conditions.filter((entry) => !onSteps.includes(entry)));
@@ -219,5 +224,4 @@ function shown(hook: Hook, event: HooklineEvent): JsonObject[] {
     const when = onSteps.length > 0 ? Object.fromEntries(onSteps) : undefined;
     return preview({ ...action, when }, variablesOf(trigger));
   });
-  return [...manner(hook), ...actions];
 }

@@ -12,6 +12,13 @@ import { differ } from './differ.js';
 import { HookIndex } from './hook-index.js';
 import type { ScheduledHook } from './schedule.js';
 
+/** The latest version of a hook, present or removed, with every name that it has had. */
+export interface Revision {
+  hook: Hook;
+  version: number;
+  names: ReadonlySet<string>;
+}
+
 /** The hooks, workflow templates and configuration in force at one position of the history. */
 export class Definitions {
   config: Config = DEFAULT_CONFIG;
@@ -28,7 +35,7 @@ export class Definitions {
   /** How many facts have been applied. */
   version = 0;
   /** These two survive a hook's removal, since checking out another branch may remove the hook for a while. */
-  private readonly revisions = new Map<string, { hook: Hook; version: number }>();
+  readonly revisions = new Map<string, Revision>();
   private readonly switchedOff = new Set<string>();
   private cachedIndex?: HookIndex;
 
@@ -76,12 +83,14 @@ export class Definitions {
   apply(fact: DefinitionFact & { time?: string }): void {
     this.version++;
     switch (fact.type) {
-      case 'hook:defined':
-        this.hooks.set(fact.data.hook.id, fact.data.hook);
-        this.revisions.set(fact.data.hook.id, fact.data);
-        if (fact.data.hook.file === undefined) this.switchedOff.delete(fact.data.hook.id);
+      case 'hook:defined': {
+        const { id, name, file } = fact.data.hook;
+        this.hooks.set(id, fact.data.hook);
+        this.revisions.set(id, { ...fact.data, names: new Set(this.revisions.get(id)?.names).add(name) });
+        if (file === undefined) this.switchedOff.delete(id);
         this.cachedIndex = undefined;
         break;
+      }
       case 'hook:disabled':
       case 'hook:enabled':
         this.switchedOff[fact.type === 'hook:disabled' ? 'add' : 'delete'](fact.data.hookId);

@@ -12,6 +12,8 @@ export { decode, readBytes } from './files/bytes.js';
 export { readSource, SourceFile } from './files/source-file.js';
 export { loadDefinitions, loadWorkspace } from './files/workspace-files.js';
 export type { LoadedWorkspace } from './files/workspace-files.js';
+export { changesOf } from './changes.js';
+export { identifierOfFileHooks } from './hook-ids.js';
 export { HookIndex } from './hook-index.js';
 export { isAutostarted } from './autostart.js';
 export { guardsOf, plan } from './planner.js';

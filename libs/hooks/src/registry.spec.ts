@@ -1,8 +1,11 @@
 import { describe, expect, it } from '@jest/globals';
 import { load } from '../../../test/harness/definitions.js';
+import { describeChange, describeImport } from '#contracts';
+import type { DefinitionFact, HooklineEvent } from '#contracts';
+import { changesOf } from './changes.js';
 import { failedCondition } from './conditions.js';
 import { Definitions } from './definitions.js';
-import { Registry } from './registry.js';
+import { exported, Registry } from './registry.js';
 
 const hook = (more: object = {}) => ({
   trigger: 'go',
@@ -51,7 +54,7 @@ describe('the registry', () => {
     await load({ 'hooks.json': JSON.stringify(hook({ name: 'filed', enabled: false })) }, definitions);
     const registry = new Registry(definitions);
     const results = registry.import([
-      hook({ name: 'filed' }),
+      hook({ name: 'filed', trigger: 'stop' }),
       null,
       'text',
       hook({ name: 'a' }),
@@ -76,13 +79,129 @@ describe('the registry', () => {
   });
 });
 
+describe('a change that names a version', () => {
+  it('is refused once the hook has another, so that it cannot switch a disabled hook back on', () => {
+    const registry = new Registry(new Definitions());
+    const { id } = registry.create(hook({ name: 'a' })).hook;
+    registry.edit('a', { enabled: false }, 1);
+    expect(() => registry.edit('a', { enabled: true }, 1)).toThrow('"a" is at version 2, not 1');
+    expect(() => registry.remove('a', 1)).toThrow('is at version 2');
+    expect(registry.facts).toHaveLength(2);
+    registry.remove('a', 2);
+    expect(() => registry.edit(id, {}, 2)).toThrow('hook "a" has been removed');
+  });
+});
+
+describe('a name', () => {
+  const used = () => {
+    const definitions = new Definitions();
+    const registry = new Registry(definitions);
+    const [live, renamed, deleted] = ['live', 'was', 'gone'].map((name) => registry.create(hook({ name })).hook);
+    registry.edit('was', { name: 'is' });
+    registry.remove('gone');
+    return { definitions, registry: new Registry(definitions), live, renamed, deleted };
+  };
+  const draft = (name: string) => new Registry(new Definitions()).create(hook({ name })).hook;
+  const check = (name: string) => used().registry.checkName({ ...draft(name), written: { name } });
+
+  it('is checked before a new hook takes it', () => {
+    expect(['live', 'was', 'gone', 'fresh'].map(check)).toEqual([
+      { severity: 'error', message: 'hook "live" has that name or id' },
+      { severity: 'warning', message: expect.stringMatching(/^hook "is" once had this name/) },
+      { severity: 'warning', message: expect.stringMatching(/^a deleted hook once had this name/) },
+      undefined,
+    ]);
+  });
+
+  it('is not shared by a new hook that has an id of its own', () => {
+    expect(() => used().registry.create(hook({ name: 'live', id: UUID }))).toThrow('has that name or id');
+  });
+
+  it("brings none of a deleted hook's history, but its id does", () => {
+    const { registry, deleted } = used();
+    expect(registry.create(hook({ name: 'gone' })).hook.id).not.toBe(deleted?.id);
+    expect(registry.create(hook({ name: 'back', id: deleted?.id })).hook.id).toBe(deleted?.id);
+    expect(registry.facts).toMatchObject([{ data: { version: 1 } }, { data: { version: 2 } }]);
+  });
+
+  it('in a file takes over the hook that has it now, and not one that had it', async () => {
+    const { definitions, registry, renamed } = used();
+    const { id } = registry.create(hook({ name: 'gone' })).hook;
+    const files = { 'hooks.json': JSON.stringify([hook({ name: 'was' }), hook({ name: 'gone' })]) };
+    const { hooks } = await load(files, definitions);
+    expect(hooks[1]?.id).toBe(id);
+    expect(definitions.hooks.get(renamed?.id ?? '')?.name).toBe('is');
+
+    new Registry(definitions).remove('is');
+    await load({}, definitions);
+    expect((await load(files, definitions)).hooks).toEqual(hooks);
+  });
+});
+
+describe('an import', () => {
+  const withHook = (definition: object) => {
+    const registry = new Registry(new Definitions());
+    return { registry, saved: registry.create(hook(definition)).hook };
+  };
+
+  it('erases no hook that shares an id with an entry only because both once had one name', () => {
+    const entry = exported(withHook({ name: 'notify' }).registry.edit('notify', { name: 'alert' }).hook);
+    const { registry } = withHook({ name: 'notify', trigger: 'other' });
+    expect(registry.import([entry])[0]?.errors[0]).toContain('its id is that of hook "notify"');
+    expect(registry.import([{ ...entry, id: undefined }])).toMatchObject([{ result: 'created' }]);
+    expect(registry.find('notify').triggers).toEqual(['other']);
+  });
+
+  it('renames a hook that was given its id, and says so', () => {
+    const { registry } = withHook({ name: 'a', id: UUID });
+    expect(registry.import([hook({ name: 'b', id: UUID })])).toMatchObject([
+      { result: 'updated', warnings: ['it replaces hook "a", which had its id'] },
+    ]);
+  });
+
+  it('gives no two hooks one name', () => {
+    const { registry, saved } = withHook({ name: 'a' });
+    expect(registry.import([hook({ name: 'a', id: UUID })])[0]?.errors[0]).toContain('another id is named "a"');
+    expect(registry.import([hook({ name: 'a', trigger: 'stop' })])).toMatchObject([
+      { result: 'updated', id: saved.id },
+    ]);
+  });
+
+  it("leaves unchanged what equals a file's hook, switched off or not, and says that it imported nothing", async () => {
+    const definitions = new Definitions();
+    const entries = ['a', 'b', 'c'].map((name) => hook({ name }));
+    await load({ 'hooks.json': JSON.stringify(entries) }, definitions);
+    const registry = new Registry(definitions);
+    const switchedOff = exported({ ...registry.edit('b', { enabled: false }).hook, enabled: false });
+    const items = registry.import([entries[0], switchedOff, hook({ name: 'c', when: { x: 1 } })]);
+    expect(describeImport(items)).toBe('Nothing imported: 2 unchanged, 1 refused');
+    expect(items[2]?.errors[0]).toContain('give the entry another name');
+  });
+});
+
+describe("a hook's changes", () => {
+  it('say which version disabled or enabled it', () => {
+    const registry = new Registry(new Definitions());
+    registry.create(hook({ name: 'a' }));
+    for (const patch of [{ enabled: false }, { trigger: 'stop' }, { enabled: true }]) registry.edit('a', patch);
+    registry.remove('a');
+    expect(changesOf(registry.facts as HooklineEvent<DefinitionFact>[]).map(describeChange)).toEqual([
+      'version 1',
+      'version 2, disabled',
+      'version 3',
+      'version 4, enabled',
+      'removed',
+    ]);
+  });
+});
+
 describe('an exported hook', () => {
   it('has $name converted for known variables, except in a shell command', async () => {
-    const exported = (name: string, action: object) => ({ name, trigger: 'go', action });
+    const entry = (name: string, action: object) => ({ name, trigger: 'go', action });
     const { hooks } = await load({
       'hooks.json': JSON.stringify([
-        exported('a', { type: 'agent', parameters: { command: '$specId.$user $HOME $branches \\$user $5' } }),
-        exported('b', { type: 'command', params: { command: 'echo $user' } }),
+        entry('a', { type: 'agent', parameters: { command: '$specId.$user $HOME $branches \\$user $5' } }),
+        entry('b', { type: 'command', params: { command: 'echo $user' } }),
       ]),
     });
     expect(hooks.map(({ actions }) => actions[0]?.fields.command)).toEqual([

@@ -1,10 +1,11 @@
 import { HooklineError, isJsonObject, jsonBytes, KIB, LIMITS, nestsDeeperThan, suggestion } from '#contracts';
-import type { DefinitionFact, Hook, ImportedHook, JsonObject } from '#contracts';
+import type { DefinitionFact, Diagnostic, Hook, ImportedHook, JsonObject } from '#contracts';
 import type { Definitions } from './definitions.js';
 import { differ } from './differ.js';
 import { readHook } from './files/hooks-file.js';
 import { asUuid, idFrom } from './files/ids.js';
 import { SourceFile } from './files/source-file.js';
+import { freeId, hasOwnId, isUnnamed } from './hook-ids.js';
 import { factAbout } from './reconcile.js';
 
 export interface SaveResult {
@@ -26,10 +27,13 @@ export class Registry {
     for (const hook of definitions.hooks.values()) this.note(hook);
   }
 
-  find(nameOrId: string): Hook {
+  /** With `version`, it refuses a hook that has changed since the caller saw that version. */
+  find(nameOrId: string, version?: number): Hook {
     const all = [...this.definitions.hooks.values()];
     const [hook, ...others] = all.filter(({ id, name }) => id === nameOrId || name === nameOrId);
     if (!hook) {
+      const removed = this.definitions.revisions.get(nameOrId)?.hook;
+      if (removed) throw new HooklineError('not-found', `hook "${removed.name}" has been removed`);
       const names = all.map(({ name }) => name);
       throw new HooklineError(
         'not-found',
@@ -38,16 +42,35 @@ export class Registry {
     }
     if (others.length > 0)
       throw new HooklineError('ambiguous-id', `several hooks are named "${nameOrId}"; use an id`);
+    const actual = this.definitions.revisions.get(hook.id)?.version;
+    if (version !== undefined && version !== actual)
+      throw new HooklineError(
+        'conflict',
+        `hook "${hook.name}" is at version ${actual}, not ${version}, so nothing was changed; see what is new in it first`,
+        { expected: version, actual },
+      );
     return hook;
   }
 
   create(entry: unknown): SaveResult {
     const { read, warnings } = this.read(entry);
-    const rival = this.sameAs(read);
-    if (!rival) return this.save(read, warnings);
     // A hook with no name takes the next default one.
-    if (read.written.name === undefined && read.written.id === undefined) return this.create(entry);
-    throw new HooklineError('already-exists', `hook "${rival.name}" has that name or id`);
+    if (isUnnamed(read) && this.byName.has(read.name)) return this.create(entry);
+    const rival = this.rivalOf(read);
+    if (rival) throw new HooklineError('already-exists', takenBy(rival));
+    return this.save(read, warnings);
+  }
+
+  /** What to say about a hook's name before it is saved, as a new hook or in place of `old`. */
+  checkName(read: Read, old?: Hook): Pick<Diagnostic, 'severity' | 'message'> | undefined {
+    if (!old && isUnnamed(read)) return undefined;
+    const rival = this.rivalOf(read, old);
+    if (rival) return { severity: 'error', message: takenBy(rival) };
+    const { hooks, revisions } = this.definitions;
+    const former = [...revisions.values()].findLast(({ names }) => names.has(read.name))?.hook;
+    if (old || !former || former.id === asUuid(read.written.id)) return undefined;
+    const which = hooks.has(former.id) ? `hook "${former.name}"` : 'a deleted hook';
+    return { severity: 'warning', message: `${which} once had this name; this one starts with no history` };
   }
 
   /** An entry replaces the hook that has its id or, if it has no UUID, its name. One that is refused stops no other. */
@@ -60,7 +83,7 @@ export class Registry {
         const old = this.sameAs(read);
         if (old && taken.has(old.id))
           throw new HooklineError('already-exists', 'an earlier entry has its name or id');
-        const { hook, result } = this.save(read, warnings, old);
+        const { hook, result } = this.importOne(read, warnings, old);
         taken.add(hook.id);
         return { index, name: hook.name, id: hook.id, result, errors: [], warnings };
       } catch (error) {
@@ -73,12 +96,12 @@ export class Registry {
   }
 
   /** Each key of `patch` replaces the hook's own, and a null removes it. A hook from a file can only be switched. */
-  edit(nameOrId: string, patch: JsonObject): SaveResult {
-    const old = this.find(nameOrId);
+  edit(nameOrId: string, patch: JsonObject, version?: number): SaveResult {
+    const old = this.find(nameOrId, version);
     const { enabled, ...others } = patch;
     if (old.file !== undefined && typeof enabled === 'boolean' && Object.keys(others).length === 0)
       return this.switch(old, enabled);
-    refuseIfInFile(old);
+    refuseIfInFile(old, 'change it there');
     if (patch.id !== undefined && patch.id !== old.id)
       throw new HooklineError('invalid-request', "a hook's id cannot change");
 
@@ -91,16 +114,41 @@ export class Registry {
     const { read, warnings } = this.read(
       Object.fromEntries(Object.entries(merged).filter(([, value]) => value !== null)),
     );
-    if (read.name !== old.name && this.byName.has(read.name))
+    if (this.rivalOf(read, old))
       throw new HooklineError('already-exists', `another hook is named "${read.name}"`);
     return this.save(read, warnings, old);
   }
 
-  remove(nameOrId: string): Hook {
-    const hook = this.find(nameOrId);
-    refuseIfInFile(hook);
+  remove(nameOrId: string, version?: number): Hook {
+    const hook = this.find(nameOrId, version);
+    refuseIfInFile(hook, 'remove it there, or disable it');
     this.record(factAbout(hook, 'hook:removed'));
     return hook;
+  }
+
+  private importOne(read: Read, warnings: string[], old?: Hook): SaveResult {
+    if (old && old.name !== read.name) {
+      // Two workspaces give one id to hooks of one name, so such an id does not show that these are the same hook.
+      const names = [read.name, ...(this.definitions.revisions.get(old.id)?.names ?? [])];
+      if (old.file !== undefined || names.some((name) => idFrom(name) === old.id))
+        throw new HooklineError(
+          'already-exists',
+          `its id is that of hook "${old.name}"; to keep both, remove "id" from this entry; to replace that hook, first rename it to "${read.name}"`,
+        );
+      warnings.push(`it replaces hook "${old.name}", which had its id`);
+    }
+    if (this.rivalOf(read, old))
+      throw new HooklineError(
+        'already-exists',
+        `a hook with another id is named "${read.name}"; to keep both, rename this entry; to replace that hook, remove "id" from this entry`,
+      );
+    if (old?.file === undefined) return this.save(read, warnings, old);
+
+    // An export says whether a hook is switched off, and its file does not.
+    const asFiled = read.enabled === this.definitions.isEnabled(old) ? { ...read, enabled: old.enabled } : read;
+    if (differ(meaningOf(old), meaningOf(asFiled)))
+      refuseIfInFile(old, 'this entry differs, so change it there, or give the entry another name and no "id"');
+    return { hook: old, result: 'unchanged', warnings };
   }
 
   private switch(hook: Hook, enabled: boolean): SaveResult {
@@ -136,14 +184,18 @@ export class Registry {
     return uuid === undefined ? this.byName.get(name) : this.definitions.hooks.get(uuid);
   }
 
+  /** The hook whose name or id is in the way of saving `read`, as a new hook or in place of `old`. */
+  private rivalOf(read: Read, old?: Hook): Hook | undefined {
+    if (old) return read.name === old.name ? undefined : this.byName.get(read.name);
+    return this.sameAs(read) ?? this.byName.get(read.name);
+  }
+
   private save(read: Read, warnings: string[], old?: Hook): SaveResult {
-    const { hooks } = this.definitions;
-    if (old) refuseIfInFile(old);
-    else if (hooks.size >= LIMITS.hooks)
+    const { hooks, revisions } = this.definitions;
+    if (!old && hooks.size >= LIMITS.hooks)
       throw new HooklineError('too-large', `there are ${LIMITS.hooks} hooks, the limit`);
-    // A hook that was renamed still has the id that its first name gives.
-    let id = old?.id ?? read.id;
-    while (!old && hooks.has(id)) id = idFrom(id);
+    // Only a hook that gives the id of a removed one goes on with its history.
+    const id = old?.id ?? (hasOwnId(read) ? read.id : freeId(read.id, (each) => revisions.has(each)));
 
     const written = exported({ ...read, id });
     const hook = { ...read, id, written, index: old?.index ?? this.nextIndex };
@@ -176,10 +228,16 @@ export function exported({
   return { id, name, enabled, ...rest };
 }
 
-function refuseIfInFile({ name, file }: Hook): void {
+function takenBy({ name, file }: Hook): string {
+  return `hook "${name}"${file === undefined ? '' : ` in ${file}`} has that name or id`;
+}
+
+/** What a hook does, however and wherever it is written. */
+function meaningOf(hook: Read): object {
+  return { ...hook, id: undefined, written: undefined, file: undefined, index: undefined, layout: undefined };
+}
+
+function refuseIfInFile({ name, file }: Hook, advice: string): void {
   if (file !== undefined)
-    throw new HooklineError(
-      'conflict',
-      `hook "${name}" is defined in ${file}; change it there, or disable it`,
-    );
+    throw new HooklineError('conflict', `hook "${name}" is defined in ${file}; ${advice}`);
 }

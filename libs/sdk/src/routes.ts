@@ -27,6 +27,9 @@ export type ReplayRequest = BodyOf<'POST /v1/replays'>;
 /** `commit` is for `approve`, and `noChanges` is for `submit`. */
 export type TransitionOptions = CommandOptions & { commit?: string; noChanges?: boolean };
 
+/** With `ifVersion`, the change is refused unless the hook is at that version. */
+type HookChangeOptions = CommandOptions & { ifVersion?: number };
+
 /** One type serves `add` and `import`. The server says which statuses each of them takes. */
 type NewTask = Omit<BodyOf<'POST /v1/tasks'>, 'status'> & { status?: TaskStatus };
 
@@ -175,11 +178,14 @@ export abstract class Routes {
     create: (definition: JsonObject, options?: CommandOptions) =>
       this.call('POST /v1/hooks', { body: definition, ...options }),
     /** Each key replaces the hook's own, and a null removes it. A hook from a file takes only `enabled`. */
-    edit: (id: string, patch: JsonObject, options?: CommandOptions) =>
-      this.call('PATCH /v1/hooks/:id', { id, body: patch, ...options }),
-    delete: (id: string, options?: CommandOptions) => this.call('DELETE /v1/hooks/:id', { id, ...options }),
+    edit: (id: string, patch: JsonObject, { ifVersion, ...options }: HookChangeOptions = {}) =>
+      this.call('PATCH /v1/hooks/:id', { id, body: patch, query: { ifVersion }, ...options }),
+    delete: (id: string, { ifVersion, ...options }: HookChangeOptions = {}) =>
+      this.call('DELETE /v1/hooks/:id', { id, query: { ifVersion }, ...options }),
     import: (entries: unknown[]) => this.call('POST /v1/hooks/import', { body: entries }),
-    validate: (content: string) => this.call('POST /v1/hooks/validate', { body: { content } }),
+    validate: (content: string, as?: Omit<BodyOf<'POST /v1/hooks/validate'>, 'content'>) =>
+      this.call('POST /v1/hooks/validate', { body: { content, ...as } }),
+    diagnostics: () => this.call('GET /v1/diagnostics', {}),
     variables: (trigger: string) => this.call('GET /v1/variables', { query: { trigger } }),
     export: () => this.call('GET /v1/hooks-export', {}),
     /** With `eventId`, the hook sees that past event. */

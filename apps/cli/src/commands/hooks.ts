@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import { inDefinitionOrder } from '#contracts';
+import { describeChange, inDefinitionOrder } from '#contracts';
 import type { HookSummary, JsonObject } from '#contracts';
 import { connect } from '#sdk';
 import { brief, compact, details, table, when } from '../output/layout.js';
@@ -70,7 +70,7 @@ export function addHookCommands(program: Command): void {
         describe: (changes) =>
           table(changes, {
             TIME: ({ time }) => when(time),
-            CHANGE: ({ change, version }) => (version === undefined ? change : `version ${version}`),
+            CHANGE: describeChange,
             BY: ({ user, file }) => user ?? file,
             DEFINITION: ({ definition }) =>
               definition && brief(compact({ ...definition, id: undefined }), 120),

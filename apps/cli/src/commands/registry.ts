@@ -1,10 +1,15 @@
+import { Option } from 'commander';
 import type { Command } from 'commander';
-import { formatDiagnostic, HooklineError } from '#contracts';
+import { describeImport, formatDiagnostic, HooklineError } from '#contracts';
 import type { JsonObject, SavedHook } from '#contracts';
 import { connect } from '#sdk';
 import { paint, plain } from '../output/output.js';
 import type { Output } from '../output/output.js';
-import { connectAsUser, jsonObject, outputOf } from './command.js';
+import { connectAsUser, jsonObject, outputOf, wholeNumber } from './command.js';
+
+interface VersionFlags {
+  ifVersion?: number;
+}
 
 /** The subcommands of `hooks` that change the registry. */
 export function addRegistryCommands(hooks: Command): void {
@@ -21,8 +26,9 @@ export function addRegistryCommands(hooks: Command): void {
     .description('change a hook of the registry')
     .argument('<hook>')
     .argument('<json>', 'the keys to replace; null removes one', jsonObject)
-    .action(async (nameOrId: string, patch: JsonObject, _flags: object, command: Command) => {
-      printSaved(outputOf(command), await connectAsUser().hooks.edit(nameOrId, patch), 'Saved');
+    .addOption(versionOption())
+    .action(async (nameOrId: string, patch: JsonObject, { ifVersion }: VersionFlags, command: Command) => {
+      printSaved(outputOf(command), await connectAsUser().hooks.edit(nameOrId, patch, { ifVersion }), 'Saved');
     });
 
   for (const [verb, done, description] of [
@@ -44,9 +50,10 @@ export function addRegistryCommands(hooks: Command): void {
   hooks
     .command('delete <hook>')
     .description('remove a hook from the registry; its history stays')
-    .action(async (nameOrId: string, _flags: object, command: Command) => {
+    .addOption(versionOption())
+    .action(async (nameOrId: string, { ifVersion }: VersionFlags, command: Command) => {
       outputOf(command).result(
-        await connectAsUser().hooks.delete(nameOrId),
+        await connectAsUser().hooks.delete(nameOrId, { ifVersion }),
         () => `Deleted hook ${nameOrId}.`,
       );
     });
@@ -65,6 +72,12 @@ export function addRegistryCommands(hooks: Command): void {
     });
 }
 
+function versionOption(): Option {
+  return new Option('--if-version <n>', 'refuse if the hook is no longer at this version').argParser(
+    wholeNumber(1, 999_999_999),
+  );
+}
+
 function printSaved(output: Output, hook: SavedHook, done: string): void {
   for (const warning of hook.warnings) output.note(`warning: ${plain(warning)}`);
   output.result(hook, () => `${done} hook ${hook.name} (version ${hook.version}).`);
@@ -79,7 +92,6 @@ async function importHooks(path: string, output: Output): Promise<void> {
   if (entries.length === 0) output.note(`warning: ${path} has no hooks`);
 
   const { items } = await connectAsUser().hooks.import(entries.map(([entry]) => entry));
-  const refused = items.filter(({ result }) => result === 'refused').length;
   output.result(items, () => {
     const lines = items.flatMap(({ index, name = `entry ${index + 1}`, result, errors, warnings }) => {
       const place = `${path}:${file.lineOf(entries[index]?.[1] ?? [])}`;
@@ -89,7 +101,7 @@ async function importHooks(path: string, output: Output): Promise<void> {
         ...[...errors, ...warnings.map((warning) => `warning: ${warning}`)].map((text) => `  ${plain(text)}`),
       ];
     });
-    return [...lines, `Imported ${items.length - refused} of ${items.length}.`].join('\n');
+    return [...lines, `${describeImport(items)}.`].join('\n');
   });
-  if (refused > 0) process.exitCode = 1;
+  if (items.some(({ result }) => result === 'refused')) process.exitCode = 1;
 }

@@ -79,18 +79,23 @@ export function backtestReport(result: Backtest): string {
   ].join('\n\n');
 }
 
-function differenceLines({ change, hookName, event, before = [], after = [] }: Difference): string {
+function differenceLines(difference: Difference): string {
+  const { change, hookName, event, before = [], after = [], settingsBefore = {}, settingsAfter = {} } = difference;
   const [old, fresh] = [before.map(actionText), after.map(actionText)];
-  // If the short forms are equal, the change is in a detail that they omit, so the full forms are shown.
-  const [was, is] = old.join() === fresh.join() ? [before.map(fullText), after.map(fullText)] : [old, fresh];
+  // If the short forms are equal, a change is in a detail that they omit, so the full forms are shown.
+  const isInDetail = old.join() === fresh.join() && before.map(fullText).join() !== after.map(fullText).join();
+  const [was, is] = isInDetail ? [before.map(fullText), after.map(fullText)] : [old, fresh];
   return [
     `${paint.bold(`${change} ${hookName}`)}  ${eventLine(event).trimStart()}`,
-    ...(was.length > is.length ? was : is).flatMap((_, index) => {
-      const [from, to] = [was[index], is[index]];
-      if (from === to) return `    ${to}`;
-      return [from && paint.red(`  - ${from}`), to && paint.green(`  + ${to}`)].filter(Boolean);
-    }),
+    ...changedLine(fullText(settingsBefore), fullText(settingsAfter)),
+    ...(was.length > is.length ? was : is).flatMap((_, index) => changedLine(was[index], is[index])),
   ].join('\n');
+}
+
+function changedLine(from = '', to = ''): string[] {
+  const lines =
+    from === to ? [to && `    ${to}`] : [from && paint.red(`  - ${from}`), to && paint.green(`  + ${to}`)];
+  return lines.filter(Boolean);
 }
 
 function actionText({ timeout: _, retry: __, blocking: ___, ...action }: JsonObject): string {

@@ -1,15 +1,20 @@
 import { Controller } from '@nestjs/common';
-import type { Page, ToolServer, Validation, Variable } from '#contracts';
+import type { Diagnostic, Page, ToolServer, Validation, Variable } from '#contracts';
 import { CqrsController } from '../http/cqrs-controller.js';
 import { Route } from '../http/route.js';
 import type { Input } from '../http/route.js';
-import { ListTools, ListVariables, ValidateHooks } from './authoring.queries.js';
+import { ListDiagnostics, ListTools, ListVariables, ValidateHooks } from './authoring.queries.js';
 
 @Controller()
 export class AuthoringController extends CqrsController {
   @Route('POST /v1/hooks/validate')
   validate({ body }: Input<'POST /v1/hooks/validate'>): Promise<Validation> {
-    return this.queries.execute(new ValidateHooks(body.content));
+    return this.queries.execute(new ValidateHooks(body));
+  }
+
+  @Route('GET /v1/diagnostics')
+  diagnostics(): Promise<Page<Diagnostic>> {
+    return this.queries.execute(new ListDiagnostics());
   }
 
   @Route('GET /v1/variables')

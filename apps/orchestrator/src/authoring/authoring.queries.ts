@@ -1,16 +1,17 @@
 import { Query, QueryHandler } from '@nestjs/cqrs';
 import type { IQueryHandler } from '@nestjs/cqrs';
+import type { ValidateBody } from '#api';
 import { Bus } from '#bus';
 import { canonicalType, TOOLS_TIMEOUT_MS, TOOLS_PATTERN, triggerOf } from '#contracts';
-import type { Page, ToolServer, Validation, Variable } from '#contracts';
-import { hookEntries, readHooks, SourceFile } from '#hooks';
+import type { Diagnostic, Page, ToolServer, Validation, Variable } from '#contracts';
+import { hookEntries, readHooks, Registry, SourceFile } from '#hooks';
 import { EventStore } from '#store';
 import { variablesFor, variablesOf } from '#templates';
 import { CurrentDefinitions } from '../deciding/current-definitions.js';
 import { askService } from '../reading/ask-service.js';
 
 export class ValidateHooks extends Query<Validation> {
-  constructor(readonly content: string) {
+  constructor(readonly request: ValidateBody) {
     super();
   }
 }
@@ -19,16 +20,37 @@ export class ValidateHooks extends Query<Validation> {
 class ValidateHooksHandler implements IQueryHandler<ValidateHooks> {
   constructor(private readonly definitions: CurrentDefinitions) {}
 
-  async execute({ content }: ValidateHooks): Promise<Validation> {
-    const file = new SourceFile('', Buffer.from(content));
+  async execute({ request }: ValidateHooks): Promise<Validation> {
+    const file = new SourceFile('', Buffer.from(request.content));
+    const definitions = await this.definitions.read();
     // The entries are read before validation, because a file with an error gives none.
-    const entries = hookEntries(file).map(([entry]) => entry);
-    const hooks = readHooks(file, await this.definitions.read());
+    const entries = hookEntries(file);
+    const hooks = readHooks(file, definitions);
+    if (request.isNew || request.hook !== undefined) {
+      const registry = new Registry(definitions);
+      const old = request.hook === undefined ? undefined : registry.find(request.hook);
+      for (const { hook, path } of hooks) {
+        const found = registry.checkName(hook, old);
+        if (found) file[found.severity === 'error' ? 'error' : 'warn']([...path, 'name'], found.message);
+      }
+    }
     return {
       diagnostics: file.diagnostics.map(({ file: _, ...diagnostic }) => diagnostic),
-      entries,
+      entries: entries.map(([entry]) => entry),
+      lines: entries.map(([, path]) => file.lineOf(path)),
       triggers: [...new Set(hooks.flatMap(({ hook }) => hook.triggers))],
     };
+  }
+}
+
+export class ListDiagnostics extends Query<Page<Diagnostic>> {}
+
+@QueryHandler(ListDiagnostics)
+class ListDiagnosticsHandler implements IQueryHandler<ListDiagnostics> {
+  constructor(private readonly definitions: CurrentDefinitions) {}
+
+  async execute(): Promise<Page<Diagnostic>> {
+    return { items: (await this.definitions.read()).diagnostics, next: null };
   }
 }
 
@@ -76,4 +98,4 @@ class ListToolsHandler implements IQueryHandler<ListTools> {
   }
 }
 
-export const AUTHORING_QUERIES = [ValidateHooksHandler, ListVariablesHandler, ListToolsHandler];
+export const AUTHORING_QUERIES = [ValidateHooksHandler, ListDiagnosticsHandler, ListVariablesHandler, ListToolsHandler];

@@ -3,7 +3,7 @@ import type { IQueryHandler } from '@nestjs/cqrs';
 import type { BacktestBody } from '#api';
 import { briefOf, DEFINITIONS_STREAM, formatDiagnostic, HooklineError } from '#contracts';
 import type { Backtest, DefinitionFact, Why } from '#contracts';
-import { Backtester, Definitions, explain, readHooks, Registry, SourceFile } from '#hooks';
+import { Backtester, Definitions, explain, identifierOfFileHooks, readHooks, Registry, SourceFile } from '#hooks';
 import { EventStore } from '#store';
 import { GetEvent, GetProgress } from '../events/events.queries.js';
 import { filterOf } from './range-filter.js';
@@ -52,14 +52,17 @@ class RunBacktestHandler implements IQueryHandler<RunBacktest> {
     const definitions = new Definitions(history);
     const file = new SourceFile(request.file ?? 'content', Buffer.from(request.content));
     const replaced = request.hook === undefined ? undefined : new Registry(definitions).find(request.hook);
-    const edited = readHooks(file, definitions).map(({ hook }) => ({ ...hook, id: replaced?.id ?? hook.id }));
+    const identify = identifierOfFileHooks(definitions);
+    const edited = readHooks(file, definitions).map(({ hook }) =>
+      replaced ? { ...hook, id: replaced.id } : identify(hook),
+    );
     if (replaced && edited.length > 1)
       file.error([], `it replaces hook "${replaced.name}", so it must hold one hook`);
     const errors = file.diagnostics.filter(({ severity }) => severity === 'error');
     if (errors.length > 0)
       throw new HooklineError('invalid-request', errors.map(formatDiagnostic).join('\n'));
 
-    const backtester = new Backtester(edited, request.file, history, request.limit);
+    const backtester = new Backtester(edited, request.file, history, request.limit, request.isNew);
     for await (const events of this.store.pages({
       ...filterOf(request),
       triggers: backtester.triggers,

@@ -16,6 +16,7 @@ export class SaveHook extends Command<Committed<SavedHook>> {
     readonly definition: JsonObject,
     /** The hook to change, or `undefined` to create one. */
     readonly nameOrId?: string,
+    readonly ifVersion?: number,
   ) {
     super();
   }
@@ -28,9 +29,9 @@ class SaveHookHandler implements ICommandHandler<SaveHook> {
     private readonly queries: QueryBus,
   ) {}
 
-  async execute({ caller, definition, nameOrId }: SaveHook): Promise<Committed<SavedHook>> {
+  async execute({ caller, definition, nameOrId, ifVersion }: SaveHook): Promise<Committed<SavedHook>> {
     const { result, events, hookId } = await this.changes.make(caller, (registry) =>
-      nameOrId === undefined ? registry.create(definition) : registry.edit(nameOrId, definition),
+      nameOrId === undefined ? registry.create(definition) : registry.edit(nameOrId, definition, ifVersion),
     );
     const hook = await this.queries.execute(new GetHook(hookId ?? result?.hook.id ?? ''));
     return { ...hook, warnings: result?.warnings ?? [], events };
@@ -41,6 +42,7 @@ export class DeleteHook extends Command<Committed<{ id?: string }>> {
   constructor(
     readonly caller: Caller,
     readonly nameOrId: string,
+    readonly ifVersion?: number,
   ) {
     super();
   }
@@ -50,8 +52,8 @@ export class DeleteHook extends Command<Committed<{ id?: string }>> {
 class DeleteHookHandler implements ICommandHandler<DeleteHook> {
   constructor(private readonly changes: RegistryChanges) {}
 
-  async execute({ caller, nameOrId }: DeleteHook): Promise<Committed<{ id?: string }>> {
-    const { hookId, events } = await this.changes.make(caller, (registry) => registry.remove(nameOrId));
+  async execute({ caller, nameOrId, ifVersion }: DeleteHook): Promise<Committed<{ id?: string }>> {
+    const { hookId, events } = await this.changes.make(caller, (registry) => registry.remove(nameOrId, ifVersion));
     return { id: hookId, events };
   }
 }

@@ -48,13 +48,13 @@ export class HooksController extends CqrsController {
   }
 
   @Route('PATCH /v1/hooks/:id')
-  edit({ caller, id, body }: Input<'PATCH /v1/hooks/:id'>): Promise<Committed<SavedHook>> {
-    return this.commands.execute(new SaveHook(caller, body, id));
+  edit({ caller, id, body, query }: Input<'PATCH /v1/hooks/:id'>): Promise<Committed<SavedHook>> {
+    return this.commands.execute(new SaveHook(caller, body, id, query.ifVersion));
   }
 
   @Route('DELETE /v1/hooks/:id')
-  delete({ caller, id }: Input<'DELETE /v1/hooks/:id'>): Promise<Committed<{ id: string }>> {
-    return this.commands.execute(new DeleteHook(caller, id)) as Promise<Committed<{ id: string }>>;
+  delete({ caller, id, query }: Input<'DELETE /v1/hooks/:id'>): Promise<Committed<{ id: string }>> {
+    return this.commands.execute(new DeleteHook(caller, id, query.ifVersion)) as Promise<Committed<{ id: string }>>;
   }
 
   @Route('POST /v1/hooks/:id/run')

@@ -3,7 +3,7 @@ import type { IQueryHandler } from '@nestjs/cqrs';
 import type { PageQuery } from '#api';
 import { DEFINITIONS_STREAM, HooklineError, inDefinitionOrder, suggestion } from '#contracts';
 import type { Action, DefinitionFact, HookChange, HookSummary, JsonObject, Page } from '#contracts';
-import { exported, nextTimes } from '#hooks';
+import { changesOf, exported, nextTimes } from '#hooks';
 import { EventStore, READ_MODELS } from '#store';
 import type { HookRow } from '#store';
 import { ReadModels } from '../reading/read-models.js';
@@ -71,8 +71,9 @@ class GetHookHandler implements IQueryHandler<GetHook> {
 
   async execute({ nameOrId }: GetHook): Promise<HookSummary> {
     await this.models.catchUp();
-    const [row, ...others] = (await hooksNamed(this.models, nameOrId)).filter(({ removed }) => !removed);
-    if (!row) throw new HooklineError('not-found', `hook "${nameOrId}" has been removed`);
+    const rows = await hooksNamed(this.models, nameOrId);
+    const [row, ...others] = rows.filter(({ removed }) => !removed);
+    if (!row) throw new HooklineError('not-found', `hook "${rows[0]?.name}" has been removed`);
     if (others.length > 0)
       throw new HooklineError('ambiguous-id', `several hooks are named "${nameOrId}"; use an id`);
     return summaryOf(row);
@@ -114,26 +115,14 @@ class GetHookHistoryHandler implements IQueryHandler<GetHookHistory> {
 
   async execute({ nameOrId }: GetHookHistory): Promise<Page<HookChange>> {
     await this.models.catchUp();
-    const ids = (await hooksNamed(this.models, nameOrId)).map(({ key }) => key);
+    const rows = await hooksNamed(this.models, nameOrId);
+    // A name stands for removed hooks only while no hook has it.
+    const present = rows.filter(({ removed }) => !removed);
     const facts = await this.store.readStreams<DefinitionFact>(DEFINITIONS_STREAM);
-    const items = facts
-      .filter(({ subject = '' }) => ids.includes(subject))
-      .map((fact): HookChange => {
-        const change = {
-          change: fact.type.slice('hook:'.length) as HookChange['change'],
-          time: fact.time,
-          user: fact.user,
-        };
-        if (fact.type !== 'hook:defined') return change;
-        const { hook, version } = fact.data;
-        return { ...change, version, file: hook.file, definition: hook.written };
-      });
-    // A hook is recorded anew when it only moves within its file.
-    const isMove = (item: HookChange, index: number): boolean =>
-      item.change === 'defined' &&
-      item.version === items[index - 1]?.version &&
-      item.file === items[index - 1]?.file;
-    return { items: items.filter((item, index) => !isMove(item, index)), next: null };
+    const items = (present.length > 0 ? present : rows)
+      .flatMap(({ key }) => changesOf(facts.filter(({ subject }) => subject === key)))
+      .sort((a, b) => a.time.localeCompare(b.time));
+    return { items, next: null };
   }
 }
 

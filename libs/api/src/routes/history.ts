@@ -45,6 +45,7 @@ const backtestBody = z.strictObject({
   hook: label
     .optional()
     .describe('The name or id of the one hook that `content` replaces, whatever it is named there.'),
+  isNew: z.boolean().optional().describe('The hooks are to be created, and so replace none.'),
   content: z.string().describe('The text of the edited hooks file.'),
   limit: z
     .int()

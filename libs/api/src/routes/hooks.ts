@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { toolServer, validation, variable } from '#contracts/authoring-views';
+import { fileDiagnostic, toolServer, validation, variable } from '#contracts/authoring-views';
 import { hookChange, hookSummary, importedHook, savedHook } from '#contracts/views';
 import type { RouteTable } from '../definition.js';
 import { FORMATS } from '../formats.js';
@@ -22,6 +22,18 @@ export type RunHookBody = z.infer<typeof runHookBody>;
 export class VariablesQuery {
   @Matching(FORMATS.typePattern, { required: true }) trigger!: string;
 }
+
+export class IfVersionQuery {
+  @Matching({ pattern: /^[1-9]\d{0,8}$/, rule: 'the version that the hook is expected to have' }, { convert: Number })
+  ifVersion?: number;
+}
+
+const validateBody = z.strictObject({
+  content: z.string().describe('The text of a hooks file, or of one hook.'),
+  hook: label.optional().describe('The name or id of the hook that it is to replace. Its name is then checked too.'),
+  isNew: z.boolean().optional().describe('It is to be created. Its name is then checked too.'),
+});
+export type ValidateBody = z.infer<typeof validateBody>;
 
 export const HOOK_ROUTES = {
   'GET /v1/hooks': {
@@ -59,6 +71,7 @@ export const HOOK_ROUTES = {
   'PATCH /v1/hooks/:id': {
     summary: 'Replace some keys of a hook; of one from a file, only `enabled`',
     allow: 'admin',
+    query: IfVersionQuery,
     body: definition,
     largeBody: true,
     answer: withEvents(savedHook),
@@ -66,6 +79,7 @@ export const HOOK_ROUTES = {
   'DELETE /v1/hooks/:id': {
     summary: 'Delete a hook that is in no file',
     allow: 'admin',
+    query: IfVersionQuery,
     answer: withEvents(z.object({ id: z.uuid() })),
   },
   'POST /v1/hooks/:id/run': {
@@ -78,9 +92,14 @@ export const HOOK_ROUTES = {
   'POST /v1/hooks/validate': {
     summary: 'Check hooks against the configuration in force, and save nothing',
     allow: 'admin',
-    body: z.strictObject({ content: z.string().describe('The text of a hooks file, or of one hook.') }),
+    body: validateBody,
     largeBody: true,
     answer: validation,
+  },
+  'GET /v1/diagnostics': {
+    summary: "List the errors and warnings of the workspace's definition files",
+    allow: 'any-token',
+    answer: pageOf(fileDiagnostic),
   },
   'GET /v1/variables': {
     summary: "List a trigger's variables",

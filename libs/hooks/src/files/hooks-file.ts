@@ -2,7 +2,7 @@ import { basename, extname } from 'node:path';
 import { z } from 'zod';
 import { field } from '#actions';
 import type { WorkspaceContext } from '#actions';
-import { GUARDED_AGENT_EVENTS, isJsonObject, LABEL, LIMITS, SCHEDULE_DUE, SPEC_TOOLS } from '#contracts';
+import { GUARDED_AGENT_EVENTS, isJsonObject, LABEL, LIMITS, nearest, SCHEDULE_DUE, SPEC_TOOLS } from '#contracts';
 import type { Hook, JsonObject } from '#contracts';
 import { isOnFiles, pathsNamedBy } from '../watched-paths.js';
 import { actionEntries, entries, readActions } from './action-entry.js';
@@ -79,6 +79,8 @@ export const hookEntry = mapping({
   ...BOOKKEEPING,
 });
 
+const HOOK_KEYS = ['name', 'trigger', 'schedule', 'actions'];
+
 const hooksFile = mapping({ hooks: entries.default([]), $schema: anything });
 
 export interface LocatedHook {
@@ -90,8 +92,7 @@ export interface LocatedHook {
 export function hookEntries(file: SourceFile): [entry: unknown, path: Path][] {
   if (file.isBroken) return [];
   const { content } = file;
-  if (isJsonObject(content) && ('trigger' in content || 'schedule' in content) && !('hooks' in content))
-    return [[content, []]];
+  if (isOneHook(content)) return [[content, []]];
   // Keys that start with "x-" are a place for YAML anchors.
   const own = isJsonObject(content)
     ? Object.fromEntries(Object.entries(content).filter(([key]) => !key.startsWith('x-')))
@@ -106,11 +107,17 @@ export function hookEntries(file: SourceFile): [entry: unknown, path: Path][] {
   return written.flatMap((entry: unknown, index) => (entry === null ? [] : [[entry, [...at, index]]]));
 }
 
+/** Any of a hook's main keys will do, so that a misspelt `trigger` is reported as that. */
+function isOneHook(content: unknown): boolean {
+  if (!isJsonObject(content) || 'hooks' in content) return false;
+  return Object.keys(content).some((key) => nearest(key, HOOK_KEYS) !== undefined);
+}
+
 export function readHooks(file: SourceFile, workspace: WorkspaceContext): LocatedHook[] {
   const unnamed = new Map<string, number>();
   return hookEntries(file).flatMap(([entry, path], index) => {
     const hook = readHook(file, entry, path, workspace, unnamed);
-    return hook ? { hook: { ...hook, file: file.name, index }, path } : [];
+    return hook ? { hook: { ...hook, file: file.name, index, layout: file.layoutAt(path) }, path } : [];
   });
 }
 

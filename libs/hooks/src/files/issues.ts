@@ -22,6 +22,14 @@ const LEVELLED = [
   'runners',
 ];
 
+/** What other tools call a hook's keys. */
+const SYNONYMS = new Map([
+  ['on', 'trigger'],
+  ['event', 'trigger'],
+  ['if', 'when'],
+  ['steps', 'actions'],
+]);
+
 /**
  * Turns a schema issue into a message for a file's author. Except for an unknown key, the message follows the field's
  * name.
@@ -34,7 +42,7 @@ export function describeIssue(issue: z.core.$ZodRawIssue, alsoKnown: string[] = 
     const isAstray = LEVELLED.includes(key) && !known.includes(key);
     const advice = isAstray
       ? `; check its indentation, as the keys here are: ${known.join(', ')}`
-      : suggestion(key, known);
+      : suggestion(known.find((each) => each === SYNONYMS.get(key)) ?? key, known);
     return `unknown key "${key}"${others}${advice}`;
   }
   if (issue.input === undefined) return 'is missing';

@@ -121,6 +121,17 @@ describe('a definition file', () => {
     fc.assert(property, { ...SEEDED, numRuns: 1000 });
   });
 
+  it.each([
+    ['hooks:\n    - HOOK', { form: 'item', indent: 4 }],
+    ['# mine\n- HOOK', { form: 'item', indent: 0 }],
+    ['trigger: go\nactions: [{ type: command, command: make }]', { form: 'mapping' }],
+    ['hooks: [HOOK]', { form: 'json' }],
+    ['HOOK', { form: 'json' }],
+  ])('tells how its hook is set out in %j', (text, layout) => {
+    const file = fileOf(text.replace('HOOK', JSON.stringify({ trigger: 'task:submit', actions })));
+    expect(readHooks(file, new Definitions())[0]?.hook.layout).toEqual(layout);
+  });
+
   it('holds any JSON as it was, with a BOM and CRLF too', () => {
     const leaf = fc.oneof(fc.string({ unit: 'grapheme-ascii' }), fc.integer(), fc.boolean());
     const value = fc.dictionary(fc.stringMatching(/^[a-z]{1,5}$/), fc.oneof(leaf, fc.array(leaf)), {

@@ -1,8 +1,8 @@
-import { isMap, isScalar, isSeq, LineCounter } from 'yaml';
+import { isCollection, isMap, isScalar, isSeq, LineCounter } from 'yaml';
 import type { Document, Node } from 'yaml';
 import type { z } from 'zod';
 import { messageOf } from '#contracts';
-import type { Diagnostic } from '#contracts';
+import type { Diagnostic, Layout } from '#contracts';
 import { decode, readBytes } from './bytes.js';
 import { describeIssue } from './issues.js';
 import { parseYaml } from './yaml.js';
@@ -45,6 +45,14 @@ export class SourceFile {
 
   lineOf(path: Path): number {
     return Math.max(this.lines.linePos(this.offsetOf(path, 'value')).line, 1);
+  }
+
+  /** How the entry at `path` is set out. It is the whole file, or an item of a list. */
+  layoutAt(path: Path): Layout {
+    const holder = this.document?.getIn(path.slice(0, -1));
+    if (!isCollection(holder) || holder.flow) return { form: 'json' };
+    if (path.length === 0) return { form: 'mapping' };
+    return { form: 'item', indent: this.lines.linePos(holder.range?.[0] ?? 0).col - 1 };
   }
 
   get isBroken(): boolean {

@@ -1,5 +1,6 @@
 import { describe, expect, it } from '@jest/globals';
 import { load } from '../../../../test/harness/definitions.js';
+import { SourceFile } from './source-file.js';
 
 const hook = (head: string, action = '{ type: command, command: make }') =>
   `${head}\nactions:\n  - ${action}\n`;
@@ -57,6 +58,12 @@ it.each([
   ['such as { type: command, command: npm test }', onSubmit('npm test')],
   ['put a space after the colon in "type:command"', onSubmit('{type:command, command:x}')],
   ['check its indentation', onSubmit('type: command\n    command: make\n    timing: before')],
+  ['2:1 unknown key "triger"; did you mean "trigger"?', hook('name: a\ntriger: task:submit')],
+  ['1:1 unknown key "on"; did you mean "trigger"?', hook('on: task:submit')],
+  ['unknown key "hook"; did you mean "hooks"?', 'hook: []'],
+  ['4:27 a value that holds a colon', onSubmit('type: post_message\n    content: Review needed: {{taskId}}')],
+  ['3:22 a value that holds a colon', onSubmit('{ content: Review: {{taskId}} }')],
+  ['4:1 invalid JSON', '[\n{"name": "a",\n"trigger": "go"\n"actions": []}]'],
   ['no-break space', 'hooks:\n\u00a0\u00a0- trigger: task:submit\n'],
   ['write "/" in a path', onSubmit(String.raw`{ type: command, command: make, cwd: "docs\sub" }`)],
   ['2:1 this is an unfinished merge', 'hooks:\n<<<<<<< HEAD\n  - a: 1\n=======\n  - a: 2\n>>>>>>> other\n'],
@@ -65,6 +72,16 @@ it.each([
   const { hooks, said } = await load({ 'hooks.yaml': text });
   expect(said[0]).toContain(message);
   expect(hooks).toEqual([]);
+});
+
+it('says that JSON is cut off, wherever that happens', () => {
+  const json = JSON.stringify([{ name: 'a b', enabled: true, actions: [{ type: 'command' }] }], undefined, 2);
+  for (let end = json.indexOf('name'); end < json.length; end++) {
+    const text = json.slice(0, end);
+    expect(new SourceFile('', Buffer.from(text)).diagnostics).toMatchObject([
+      { line: text.trimEnd().split('\n').length, message: expect.stringContaining('may be cut off') },
+    ]);
+  }
 });
 
 it('refuses a gate whose type is indented wrongly', async () => {

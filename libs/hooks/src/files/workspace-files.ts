@@ -4,6 +4,7 @@ import type { WorkspaceContext } from '#actions';
 import { DEFAULT_CONFIG, isJsonObject, LIMITS } from '#contracts';
 import type { Config, Diagnostic, Hook, LocalAgent, WorkflowTemplate } from '#contracts';
 import { Definitions } from '../definitions.js';
+import { identifierOfFileHooks } from '../hook-ids.js';
 import { readAgents } from './agent-files.js';
 import { readConfig } from './config-file.js';
 import {
@@ -70,9 +71,13 @@ export async function loadDefinitions(
   const others = files.filter(({ name }) => !isConfigPath(name) && !isRolesPath(name));
   const isTemplate = ({ name, content }: SourceFile): boolean =>
     isTemplatePath(name) || (!isDefinitionPath(name) && isJsonObject(content) && 'stages' in content);
+  const identify = identifierOfFileHooks(inForce);
   const parsed = others
     .filter((file) => !isTemplate(file))
-    .map((file) => ({ file, located: readHooks(file, { config, handlers, agents }) }));
+    .map((file) => ({
+      file,
+      located: readHooks(file, { config, handlers, agents }).map(({ hook, path }) => ({ hook: identify(hook), path })),
+    }));
   const templates = readTemplates(others.filter(isTemplate), { config, handlers, agents }, inForce);
   const hooks = merge(parsed, [...inForce.hooks.values()]);
   return {

@@ -12,7 +12,9 @@ const TOO_DEEP = `it nests deeper than the limit of ${LIMITS.eventDepth}`;
 const GIVEN_TWICE = 'this key is given twice; keep one, or start a new item with "- "';
 const BRACES = 'a value that starts with "{{" needs quotes around it, or YAML reads it as a mapping';
 const STAR = 'a value that starts with "*" needs quotes around it, or YAML reads it as an alias';
+const COLON = 'a value that holds a colon needs quotes around it, or YAML reads it as another key';
 const NO_BREAK = 'this line has a no-break space; type a plain space in its place';
+const JSON_START = /^\s*(\[\s*)?\{\s*"/;
 
 /** Likely causes of a syntax error, by the form of the line at which the parser stopped. */
 const LIKELY_CAUSES: [line: RegExp, cause: string][] = [
@@ -40,8 +42,7 @@ export function parseYaml(text: string, lines: LineCounter, report: Report): Doc
     const conflict = text.search(/^<{7} /m);
     if (conflict >= 0)
       report('error', conflict, 'this is an unfinished merge; keep one side, and remove the markers');
-    else
-      report('error', error.pos[0], explain(error, text.split('\n')[lines.linePos(error.pos[0]).line - 1]));
+    else report('error', ...explain(error, text, lines));
     return document;
   }
 
@@ -125,15 +126,29 @@ function expandAliases(document: Document, report: Report): void {
   expand(document.contents);
 }
 
-function explain({ code, message }: YAMLError, line = ''): string {
+/** Where the author should look, and what is wrong there. */
+function explain(error: YAMLError, text: string, lines: LineCounter): [offset: number, message: string] {
+  const [offset] = error.pos;
+  const end = text.trimEnd().length;
+  if (offset >= end && JSON_START.test(text))
+    return [end, 'the JSON ends before its brackets are closed; the file may be cut off'];
+
+  const { line: number, col } = lines.linePos(offset);
+  const line = text.split('\n')[number - 1] ?? '';
+  const isKeyInValue = error.code === 'BLOCK_AS_IMPLICIT_KEY' || error.code === 'BLOCK_IN_FLOW';
+  const beforeColon = isKeyInValue && /^[^{['"].*?(?=:(\s|$))/.exec(line.slice(col - 1));
+  return beforeColon ? [offset + beforeColon[0].length, COLON] : [offset, causeOf(error, text, line)];
+}
+
+function causeOf({ code, message }: YAMLError, text: string, line: string): string {
   if (code === 'TAB_AS_INDENT') return 'a tab cannot indent YAML; use spaces';
   if (code === 'RESOURCE_EXHAUSTION') return TOO_DEEP;
   if (code === 'MULTIPLE_DOCS') return 'a file holds one YAML document; remove this "---"';
   if (code === 'BAD_DQ_ESCAPE')
     return 'in double quotes a backslash starts an escape; write "/" in a path, or use single quotes';
+  const likely = LIKELY_CAUSES.find(([look]) => look.test(line))?.[1];
+  if (likely !== undefined) return likely;
+  if (JSON_START.test(text)) return 'invalid JSON; check the commas, quotes and brackets here and just before';
   const cause = message.charAt(0).toLowerCase() + message.slice(1);
-  return (
-    LIKELY_CAUSES.find(([look]) => look.test(line))?.[1] ??
-    `invalid YAML: ${cause}; check the indentation here, and put quotes around a value that holds ": "`
-  );
+  return `invalid YAML: ${cause}; check the indentation here, and put quotes around a value that holds ": "`;
 }
