@@ -1,6 +1,7 @@
 import { QueryClientProvider } from '@tanstack/react-query';
 import { createRoot } from 'react-dom/client';
 import { createBrowserRouter, RouterProvider } from 'react-router';
+import type { RouteObject } from 'react-router';
 import './parts/theme.css';
 import { signInFromLink } from './connection/credentials.js';
 import { queries } from './connection/live.js';
@@ -24,7 +25,9 @@ await signInFromLink();
 addEventListener('hashchange', () => void signInFromLink());
 
 // The editor is as large as all the rest.
-const editor = { Component: async () => (await import('./hooks/editor/editor.js')).EditorPage };
+const editor = async (): Promise<Pick<RouteObject, 'Component'>> => ({
+  Component: (await import('./hooks/editor/editor.js')).EditorPage,
+});
 
 const views = [
   { index: true, Component: OverviewPage },

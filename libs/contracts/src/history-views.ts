@@ -110,7 +110,9 @@ export const difference = z.object({
   event: eventBrief.describe('Its position is 0 for a time at which an edited schedule would have been due.'),
   before: z.array(object).optional().describe('The rendered actions.'),
   after: z.array(object).optional(),
-  settingsBefore: object.optional().describe("The hook's settings, such as `debounce`, that are not the default."),
+  settingsBefore: object
+    .optional()
+    .describe("The hook's settings, such as `debounce`, that are not the default."),
   settingsAfter: object.optional(),
 });
 export type Difference = z.infer<typeof difference>;

@@ -96,7 +96,9 @@ describe('a name', () => {
   const used = () => {
     const definitions = new Definitions();
     const registry = new Registry(definitions);
-    const [live, renamed, deleted] = ['live', 'was', 'gone'].map((name) => registry.create(hook({ name })).hook);
+    const [live, renamed, deleted] = ['live', 'was', 'gone'].map(
+      (name) => registry.create(hook({ name })).hook,
+    );
     registry.edit('was', { name: 'is' });
     registry.remove('gone');
     return { definitions, registry: new Registry(definitions), live, renamed, deleted };
@@ -161,7 +163,9 @@ describe('an import', () => {
 
   it('gives no two hooks one name', () => {
     const { registry, saved } = withHook({ name: 'a' });
-    expect(registry.import([hook({ name: 'a', id: UUID })])[0]?.errors[0]).toContain('another id is named "a"');
+    expect(registry.import([hook({ name: 'a', id: UUID })])[0]?.errors[0]).toContain(
+      'another id is named "a"',
+    );
     expect(registry.import([hook({ name: 'a', trigger: 'stop' })])).toMatchObject([
       { result: 'updated', id: saved.id },
     ]);
@@ -183,7 +187,8 @@ describe("a hook's changes", () => {
   it('say which version disabled or enabled it', () => {
     const registry = new Registry(new Definitions());
     registry.create(hook({ name: 'a' }));
-    for (const patch of [{ enabled: false }, { trigger: 'stop' }, { enabled: true }]) registry.edit('a', patch);
+    for (const patch of [{ enabled: false }, { trigger: 'stop' }, { enabled: true }])
+      registry.edit('a', patch);
     registry.remove('a');
     expect(changesOf(registry.facts as HooklineEvent<DefinitionFact>[]).map(describeChange)).toEqual([
       'version 1',

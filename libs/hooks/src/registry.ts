@@ -145,9 +145,13 @@ export class Registry {
     if (old?.file === undefined) return this.save(read, warnings, old);
 
     // An export says whether a hook is switched off, and its file does not.
-    const asFiled = read.enabled === this.definitions.isEnabled(old) ? { ...read, enabled: old.enabled } : read;
+    const asFiled =
+      read.enabled === this.definitions.isEnabled(old) ? { ...read, enabled: old.enabled } : read;
     if (differ(meaningOf(old), meaningOf(asFiled)))
-      refuseIfInFile(old, 'this entry differs, so change it there, or give the entry another name and no "id"');
+      refuseIfInFile(
+        old,
+        'this entry differs, so change it there, or give the entry another name and no "id"',
+      );
     return { hook: old, result: 'unchanged', warnings };
   }
 

@@ -28,7 +28,11 @@ export function addRegistryCommands(hooks: Command): void {
     .argument('<json>', 'the keys to replace; null removes one', jsonObject)
     .addOption(versionOption())
     .action(async (nameOrId: string, patch: JsonObject, { ifVersion }: VersionFlags, command: Command) => {
-      printSaved(outputOf(command), await connectAsUser().hooks.edit(nameOrId, patch, { ifVersion }), 'Saved');
+      printSaved(
+        outputOf(command),
+        await connectAsUser().hooks.edit(nameOrId, patch, { ifVersion }),
+        'Saved',
+      );
     });
 
   for (const [verb, done, description] of [

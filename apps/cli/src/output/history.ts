@@ -80,10 +80,19 @@ export function backtestReport(result: Backtest): string {
 }
 
 function differenceLines(difference: Difference): string {
-  const { change, hookName, event, before = [], after = [], settingsBefore = {}, settingsAfter = {} } = difference;
+  const {
+    change,
+    hookName,
+    event,
+    before = [],
+    after = [],
+    settingsBefore = {},
+    settingsAfter = {},
+  } = difference;
   const [old, fresh] = [before.map(actionText), after.map(actionText)];
   // If the short forms are equal, a change is in a detail that they omit, so the full forms are shown.
-  const isInDetail = old.join() === fresh.join() && before.map(fullText).join() !== after.map(fullText).join();
+  const isInDetail =
+    old.join() === fresh.join() && before.map(fullText).join() !== after.map(fullText).join();
   const [was, is] = isInDetail ? [before.map(fullText), after.map(fullText)] : [old, fresh];
   return [
     `${paint.bold(`${change} ${hookName}`)}  ${eventLine(event).trimStart()}`,

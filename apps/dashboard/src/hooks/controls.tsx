@@ -56,7 +56,7 @@ export function RunButton({ id, name, enabled }: HookSummary): ReactNode {
   );
 }
 
-export function DeleteButton({ id, name }: HookSummary): ReactNode {
+export function DeleteButton({ id, name, version }: HookSummary): ReactNode {
   const navigate = useNavigate();
   return (
     <Command
@@ -66,8 +66,9 @@ export function DeleteButton({ id, name }: HookSummary): ReactNode {
         body: <p>It stops running. Its executions and versions stay in the history.</p>,
       }}
       done={`Deleted ${name}.`}
-      run={async () => {
-        await api.hooks.delete(id);
+      version={version}
+      run={async (_, ifVersion) => {
+        await api.hooks.delete(id, { ifVersion });
         await navigate('/hooks');
       }}
     >

@@ -1,40 +1,59 @@
 import type { ReactNode } from 'react';
 import { Link, useParams } from 'react-router';
-import { hasCode } from '#contracts';
 import type { HookSummary } from '#contracts';
 import { useLive } from '../connection/live.js';
 import { LatestExecutions } from '../executions/execution-table.js';
 import { Charts } from '../overview/charts.js';
-import { Ago, exactTime, number, successRate } from '../parts/figures.js';
+import { exactTime, number, successRate } from '../parts/figures.js';
 import { ago } from '../parts/filters.js';
 import { to } from '../parts/links.js';
 import { QueryResult, Callout, DetailList, Page, PageOf, Panel, TextPanel } from '../parts/page.js';
-import { Text } from '../parts/text.js';
-import { asYaml } from './as-yaml.js';
+import { writtenForm } from './as-yaml.js';
+import { Changes, useChanges } from './changes.js';
 import { DeleteButton, RunButton, Switch } from './controls.js';
+import { FileErrors } from './file-errors.js';
+import { useHook } from './use-hooks.js';
 
 export function HookPage(): ReactNode {
   const { id = '' } = useParams();
-  const query = useLive(['hook', id], ({ hooks }) => hooks.get(id));
-  if (hasCode(query.error, 'not-found')) {
-    return (
-      <Page title="Hook" within={['Hooks', '/hooks']}>
-        <Callout tone="muted">
-          This hook is not among those in force: it was removed, or belongs to one task, chain or stage.
-        </Callout>
-        <LatestExecutions of={{ hook: id }} />
-      </Page>
-    );
-  }
   return (
-    <PageOf query={query} noun="Hook">
-      {(hook) => <HookInForce {...hook} />}
+    <PageOf query={useHook(id)} noun="Hook">
+      {(hook) => (hook ? <HookInForce {...hook} /> : <FormerHook id={id} />)}
     </PageOf>
   );
 }
 
+function FormerHook({ id }: { id: string }): ReactNode {
+  const changes = useChanges(id);
+  const last = changes.data?.items.findLast(({ definition }) => definition);
+  const name = last?.definition?.name;
+  return (
+    <Page title={typeof name === 'string' ? name : 'Hook'} within={['Hooks', '/hooks']}>
+      {last?.file !== undefined && <FileErrors file={last.file} />}
+      {changes.isFetched && (
+        <Callout tone="muted">
+          {last
+            ? `This hook was ${last.file === undefined ? 'deleted' : `removed from ${last.file}`}, and no longer runs.`
+            : 'No hook in force has this name or id. It may belong to one task, chain or stage.'}
+        </Callout>
+      )}
+      <div className={last && 'columns with-side'}>
+        <div className="stack">
+          {last?.definition && (
+            <TextPanel title="Last definition">
+              {writtenForm({ ...last, definition: last.definition })}
+            </TextPanel>
+          )}
+          <LatestExecutions of={{ hook: id }} />
+        </div>
+        {last && <Changes id={id} />}
+      </div>
+    </Page>
+  );
+}
+
 function HookInForce(hook: HookSummary): ReactNode {
-  const { id, name, file, definition, triggers, timing, version, executionCount, lastExecutedAt } = hook;
+  const { id, name, file, triggers, timing, version, executionCount, lastExecutedAt } = hook;
   const week = useLive(
     ['statistics', '7d', id],
     (api) => api.executions.statistics({ hook: id, since: ago('7d') }),
@@ -55,10 +74,11 @@ function HookInForce(hook: HookSummary): ReactNode {
         </>
       }
     >
+      {file !== undefined && <FileErrors file={file} />}
       <QueryResult query={week}>{(statistics) => <Charts {...statistics} hook={id} />}</QueryResult>
       <div className="columns with-side">
         <div className="stack">
-          <TextPanel title="Definition">{asYaml(definition)}</TextPanel>
+          <TextPanel title="Definition">{writtenForm(hook)}</TextPanel>
           <LatestExecutions of={{ hook: id }} />
         </div>
         <div className="stack">
@@ -83,41 +103,5 @@ function HookInForce(hook: HookSummary): ReactNode {
         </div>
       </div>
     </Page>
-  );
-}
-
-function Changes({ id }: { id: string }): ReactNode {
-  const changes = useLive(['hook changes', id], ({ hooks }) => hooks.history(id), { restMs: 2000 });
-  return (
-    <Panel title="Changes">
-      <QueryResult query={changes}>
-        {({ items }) => (
-          <ol className="items">
-            {items
-              .map(({ change, version, user, time, definition }, index) => {
-                const line = (
-                  <>
-                    {version === undefined ? change : `version ${version}`}
-                    {user && ` by ${user}`}, <Ago time={time} />
-                  </>
-                );
-                return (
-                  <li key={index}>
-                    {definition ? (
-                      <details>
-                        <summary>{line}</summary>
-                        <Text>{asYaml(definition)}</Text>
-                      </details>
-                    ) : (
-                      line
-                    )}
-                  </li>
-                );
-              })
-              .reverse()}
-          </ol>
-        )}
-      </QueryResult>
-    </Panel>
   );
 }

@@ -10,6 +10,7 @@ import { QueryResult, Page, Panel } from '../parts/page.js';
 import { Tag } from '../parts/status.js';
 import { RowLink, Table } from '../parts/table.js';
 import { RunButton, Switch } from './controls.js';
+import { FileErrors } from './file-errors.js';
 import { ExportButton, ImportButton } from './transfer.js';
 import { useHooks } from './use-hooks.js';
 
@@ -39,6 +40,7 @@ export function HooksPage(): ReactNode {
         </>
       }
     >
+      <FileErrors />
       <search className="row">
         <Search name="find" label="Name, trigger or file" />
         <ClearFilters />

@@ -1,6 +1,6 @@
 import { useRef } from 'react';
 import type { ReactNode } from 'react';
-import { formatDiagnostic, LIMITS, MIB } from '#contracts';
+import { describeImport, formatDiagnostic, LIMITS, MIB } from '#contracts';
 import type { ImportedHook } from '#contracts';
 import { api } from '../connection/api.js';
 import { Command } from '../parts/command.js';
@@ -8,6 +8,8 @@ import { CloseButton, Dialog } from '../parts/dialog.js';
 import { useChange } from '../parts/use-change.js';
 import { Table } from '../parts/table.js';
 import { Advice } from '../parts/text.js';
+
+const TONES = { created: 'good', updated: 'good', unchanged: 'muted', refused: 'bad' };
 
 export function ExportButton(): ReactNode {
   return (
@@ -45,10 +47,7 @@ export function ImportButton(): ReactNode {
         }}
       />
       {data && (
-        <Dialog
-          title={`Imported ${data.filter(({ result }) => result !== 'refused').length} of ${data.length}`}
-          onClose={reset}
-        >
+        <Dialog title={describeImport(data)} onClose={reset}>
           <Table
             items={data}
             keyOf={({ index }) => index}
@@ -56,8 +55,9 @@ export function ImportButton(): ReactNode {
             columns={{
               Result: {
                 width: 110,
-                cell: ({ result }) => <span className={result === 'refused' ? 'bad' : 'good'}>{result}</span>,
+                cell: ({ result }) => <span className={TONES[result]}>{result}</span>,
               },
+              Line: { width: 60, cell: ({ line }) => line },
               Hook: { width: 220, cell: ({ name, index }) => name ?? `entry ${index + 1}` },
               Note: {
                 kind: 'wraps',
@@ -75,7 +75,7 @@ export function ImportButton(): ReactNode {
 }
 
 /** The server reads the text, so that a file means here what it means to the command line. */
-async function importFile(file: File): Promise<ImportedHook[]> {
+async function importFile(file: File): Promise<(ImportedHook & { line?: number })[]> {
   if (file.size > LIMITS.definitionFileBytes)
     throw new Error(`${file.name} is over the limit of ${LIMITS.definitionFileBytes / MIB} MiB; split it up`);
   const bytes = await file.arrayBuffer();
@@ -85,8 +85,8 @@ async function importFile(file: File): Promise<ImportedHook[]> {
   } catch {
     throw new Error(`${file.name} is not UTF-8 text; save it as UTF-8`);
   }
-  const { entries, diagnostics } = await api.hooks.validate(text);
+  const { entries, lines, diagnostics } = await api.hooks.validate(text);
   if (entries.length === 0 && diagnostics.length > 0)
     throw new Error(diagnostics.map((each) => formatDiagnostic({ ...each, file: file.name })).join('\n'));
-  return (await api.hooks.import(entries)).items;
+  return (await api.hooks.import(entries)).items.map((item) => ({ ...item, line: lines[item.index] }));
 }

@@ -1,5 +1,5 @@
 import type { UseQueryResult } from '@tanstack/react-query';
-import { inDefinitionOrder } from '#contracts';
+import { hasCode, inDefinitionOrder } from '#contracts';
 import type { HookSummary } from '#contracts';
 import { collect } from '#sdk/pages';
 import { useLive } from '../connection/live.js';
@@ -10,5 +10,15 @@ export function useHooks(pace: { restMs: number }): UseQueryResult<HookSummary[]
     ['hooks'],
     async (api) => (await collect(api.hooks.list)).items.sort(inDefinitionOrder),
     pace,
+  );
+}
+
+/** One hook, or null if none in force has that name or id. */
+export function useHook(id: string): UseQueryResult<HookSummary | null> {
+  return useLive(['hook', id], ({ hooks }) =>
+    hooks.get(id).catch((error: unknown) => {
+      if (hasCode(error, 'not-found')) return null;
+      throw error;
+    }),
   );
 }

@@ -98,4 +98,9 @@ class ListToolsHandler implements IQueryHandler<ListTools> {
   }
 }
 
-export const AUTHORING_QUERIES = [ValidateHooksHandler, ListDiagnosticsHandler, ListVariablesHandler, ListToolsHandler];
+export const AUTHORING_QUERIES = [
+  ValidateHooksHandler,
+  ListDiagnosticsHandler,
+  ListVariablesHandler,
+  ListToolsHandler,
+];

@@ -3,7 +3,15 @@ import type { IQueryHandler } from '@nestjs/cqrs';
 import type { BacktestBody } from '#api';
 import { briefOf, DEFINITIONS_STREAM, formatDiagnostic, HooklineError } from '#contracts';
 import type { Backtest, DefinitionFact, Why } from '#contracts';
-import { Backtester, Definitions, explain, identifierOfFileHooks, readHooks, Registry, SourceFile } from '#hooks';
+import {
+  Backtester,
+  Definitions,
+  explain,
+  identifierOfFileHooks,
+  readHooks,
+  Registry,
+  SourceFile,
+} from '#hooks';
 import { EventStore } from '#store';
 import { GetEvent, GetProgress } from '../events/events.queries.js';
 import { filterOf } from './range-filter.js';

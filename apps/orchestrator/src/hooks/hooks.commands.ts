@@ -53,7 +53,9 @@ class DeleteHookHandler implements ICommandHandler<DeleteHook> {
   constructor(private readonly changes: RegistryChanges) {}
 
   async execute({ caller, nameOrId, ifVersion }: DeleteHook): Promise<Committed<{ id?: string }>> {
-    const { hookId, events } = await this.changes.make(caller, (registry) => registry.remove(nameOrId, ifVersion));
+    const { hookId, events } = await this.changes.make(caller, (registry) =>
+      registry.remove(nameOrId, ifVersion),
+    );
     return { id: hookId, events };
   }
 }

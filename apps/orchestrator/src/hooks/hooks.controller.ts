@@ -54,7 +54,9 @@ export class HooksController extends CqrsController {
 
   @Route('DELETE /v1/hooks/:id')
   delete({ caller, id, query }: Input<'DELETE /v1/hooks/:id'>): Promise<Committed<{ id: string }>> {
-    return this.commands.execute(new DeleteHook(caller, id, query.ifVersion)) as Promise<Committed<{ id: string }>>;
+    return this.commands.execute(new DeleteHook(caller, id, query.ifVersion)) as Promise<
+      Committed<{ id: string }>
+    >;
   }
 
   @Route('POST /v1/hooks/:id/run')

@@ -24,13 +24,18 @@ export class VariablesQuery {
 }
 
 export class IfVersionQuery {
-  @Matching({ pattern: /^[1-9]\d{0,8}$/, rule: 'the version that the hook is expected to have' }, { convert: Number })
+  @Matching(
+    { pattern: /^[1-9]\d{0,8}$/, rule: 'the version that the hook is expected to have' },
+    { convert: Number },
+  )
   ifVersion?: number;
 }
 
 const validateBody = z.strictObject({
   content: z.string().describe('The text of a hooks file, or of one hook.'),
-  hook: label.optional().describe('The name or id of the hook that it is to replace. Its name is then checked too.'),
+  hook: label
+    .optional()
+    .describe('The name or id of the hook that it is to replace. Its name is then checked too.'),
   isNew: z.boolean().optional().describe('It is to be created. Its name is then checked too.'),
 });
 export type ValidateBody = z.infer<typeof validateBody>;

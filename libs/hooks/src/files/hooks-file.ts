@@ -2,7 +2,15 @@ import { basename, extname } from 'node:path';
 import { z } from 'zod';
 import { field } from '#actions';
 import type { WorkspaceContext } from '#actions';
-import { GUARDED_AGENT_EVENTS, isJsonObject, LABEL, LIMITS, nearest, SCHEDULE_DUE, SPEC_TOOLS } from '#contracts';
+import {
+  GUARDED_AGENT_EVENTS,
+  isJsonObject,
+  LABEL,
+  LIMITS,
+  nearest,
+  SCHEDULE_DUE,
+  SPEC_TOOLS,
+} from '#contracts';
 import type { Hook, JsonObject } from '#contracts';
 import { isOnFiles, pathsNamedBy } from '../watched-paths.js';
 import { actionEntries, entries, readActions } from './action-entry.js';

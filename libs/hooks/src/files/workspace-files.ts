@@ -76,7 +76,10 @@ export async function loadDefinitions(
     .filter((file) => !isTemplate(file))
     .map((file) => ({
       file,
-      located: readHooks(file, { config, handlers, agents }).map(({ hook, path }) => ({ hook: identify(hook), path })),
+      located: readHooks(file, { config, handlers, agents }).map(({ hook, path }) => ({
+        hook: identify(hook),
+        path,
+      })),
     }));
   const templates = readTemplates(others.filter(isTemplate), { config, handlers, agents }, inForce);
   const hooks = merge(parsed, [...inForce.hooks.values()]);

@@ -148,7 +148,8 @@ function causeOf({ code, message }: YAMLError, text: string, line: string): stri
     return 'in double quotes a backslash starts an escape; write "/" in a path, or use single quotes';
   const likely = LIKELY_CAUSES.find(([look]) => look.test(line))?.[1];
   if (likely !== undefined) return likely;
-  if (JSON_START.test(text)) return 'invalid JSON; check the commas, quotes and brackets here and just before';
+  if (JSON_START.test(text))
+    return 'invalid JSON; check the commas, quotes and brackets here and just before';
   const cause = message.charAt(0).toLowerCase() + message.slice(1);
   return `invalid YAML: ${cause}; check the indentation here, and put quotes around a value that holds ": "`;
 }

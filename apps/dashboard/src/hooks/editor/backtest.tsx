@@ -9,13 +9,18 @@ import { QueryResult } from '../../parts/page.js';
 import { Tag } from '../../parts/status.js';
 import { withoutEmpty, plain } from '../../parts/text.js';
 
-/** Shows what the edited hook would have done for past events, compared with `hook` or with the hooks of the time. */
+/** Shows what the edited hook would have done for past events, in place of `hook` or as a new hook. */
 export function Backtest({ content, hook }: { content: string; hook?: string }): ReactNode {
   const [span, setSpan] = useState('7d');
   const query = useQuery({
     queryKey: ['backtest', content, hook, span],
     queryFn: ({ signal }) =>
-      new Api(signal).history.backtest({ content, hook, since: span === '' ? undefined : ago(span) }),
+      new Api(signal).history.backtest({
+        content,
+        hook,
+        isNew: hook === undefined,
+        since: span === '' ? undefined : ago(span),
+      }),
     staleTime: 10_000,
   });
   const { data } = query;
@@ -67,8 +72,15 @@ export function Backtest({ content, hook }: { content: string; hook?: string }):
   );
 }
 
-function DifferenceRow({ change, event, before = [], after = [] }: Difference): ReactNode {
-  const [old, fresh] = [before.flatMap(linesOf), after.flatMap(linesOf)];
+function DifferenceRow({
+  change,
+  event,
+  before,
+  after,
+  settingsBefore,
+  settingsAfter,
+}: Difference): ReactNode {
+  const [old, fresh] = [linesOf(settingsBefore, before), linesOf(settingsAfter, after)];
   const only = (lines: Line[], others: Line[]): Line[] =>
     lines.filter(({ key }) => !others.some((other) => other.key === key));
   // A setting is worth a line only where it is what changed.
@@ -106,13 +118,15 @@ function DifferenceRow({ change, event, before = [], after = [] }: Difference): 
 
 interface Line {
   text: string;
-  /** Includes the number of the line's action. */
+  /** Includes the number of the line's action, if it is an action's. */
   key: string;
 }
 
-function linesOf(action: JsonObject, index: number): Line[] {
-  return Object.entries(withoutEmpty(action)).map(([name, value]) => {
-    const text = `${name}: ${plain(typeof value === 'string' ? value : JSON.stringify(value))}`;
-    return { text, key: `${index + 1}. ${text}` };
-  });
+function linesOf(settings: JsonObject = {}, actions: JsonObject[] = []): Line[] {
+  return [settings, ...actions].flatMap((fields, place) =>
+    Object.entries(withoutEmpty(fields)).map(([name, value]) => {
+      const text = `${name}: ${plain(typeof value === 'string' ? value : JSON.stringify(value))}`;
+      return { text, key: place === 0 ? text : `${place}. ${text}` };
+    }),
+  );
 }

@@ -1,23 +1,23 @@
-import { keepPreviousData, useQuery } from '@tanstack/react-query';
-import { useEffect, useRef, useState } from 'react';
+import { useRef, useState } from 'react';
 import type { ReactNode } from 'react';
-import { useBeforeUnload, useBlocker, useNavigate, useParams } from 'react-router';
-import type { HookSummary, JsonObject, SavedHook, Validation } from '#contracts';
-import { api } from '../../connection/api.js';
-import { useLive } from '../../connection/live.js';
-import { Command } from '../../parts/command.js';
-import { CloseButton, Dialog } from '../../parts/dialog.js';
+import { Navigate, useNavigate, useParams } from 'react-router';
+import type { HookSummary, SavedHook } from '#contracts';
 import { to } from '../../parts/links.js';
-import { QueryResult, Callout, Page, PageOf, Panel } from '../../parts/page.js';
+import { Callout, Page, PageOf, Panel } from '../../parts/page.js';
 import { Agents } from '../../sessions/agents.js';
-import { asYaml } from '../as-yaml.js';
+import { asYaml, writtenForm } from '../as-yaml.js';
+import { FileErrors } from '../file-errors.js';
+import { useHook } from '../use-hooks.js';
 import { Backtest } from './backtest.js';
-import { Tools, useVariables, Variables } from './reference.js';
+import { Problems, useCheck } from './check.js';
+import { OtherChange } from './other-change.js';
+import { Tools, Triggers, useVariables, Variables } from './reference.js';
+import { CopyButton, SaveButton } from './save.js';
 import { Source } from './source.js';
 import type { SourceHandle } from './source.js';
+import { Unsaved } from './unsaved.js';
 import './editor.css';
 
-const TYPING_MS = 200;
 const STARTER = asYaml({
   name: 'tell-on-submit',
   trigger: 'task:submit',
@@ -30,47 +30,55 @@ export function EditorPage(): ReactNode {
 }
 
 function EditorOf({ id }: { id: string }): ReactNode {
-  const query = useLive(['edited hook', id], ({ hooks }) => hooks.get(id), { restMs: 2000 });
+  const query = useHook(id);
+  const [opened, setOpened] = useState<HookSummary>();
   // A cached hook may be an older version, so the editor waits for a fresh one.
+  if (!opened && query.isFetchedAfterMount && query.data) setOpened(query.data);
+  if (!opened && query.isFetchedAfterMount && query.data === null)
+    return <Navigate replace to={to.hook(id)} />;
+  // A name may pass to another hook while the editor is open.
+  if (opened && opened.id !== id) return <Navigate replace to={`${to.hook(opened.id)}/edit`} />;
   return (
     <PageOf query={query} noun="Hook">
-      {(hook) => query.isFetchedAfterMount && <Editor hook={hook} />}
+      {(hook) =>
+        opened && (
+          <Editor key={opened.version} opened={opened} hook={hook ?? undefined} onRestart={setOpened} />
+        )
+      }
     </PageOf>
   );
 }
 
-function Editor({ hook }: { hook?: HookSummary }): ReactNode {
-  const [opened] = useState({ text: hook ? asYaml(hook.definition) : STARTER, version: hook?.version });
-  const [text, setText] = useState(opened.text);
+interface EditorProps {
+  /** The hook as it was when the edit began. */
+  opened?: HookSummary;
+  /** The hook as it is now, unless it has been deleted. */
+  hook?: HookSummary;
+  onRestart?: (from: HookSummary) => void;
+}
+
+function Editor({ opened, hook, onRestart }: EditorProps): ReactNode {
+  const initial = opened ? writtenForm(opened) : STARTER;
+  const [text, setText] = useState(initial);
   const [tested, setTested] = useState<string>();
+  /** The latest text that was saved or copied. */
+  const kept = useRef(initial);
   const source = useRef<SourceHandle>(null);
   const navigate = useNavigate();
 
-  const settled = useSettled(text);
-  const check = useQuery({
-    queryKey: ['validation', settled],
-    queryFn: () => api.hooks.validate(settled),
-    placeholderData: keepPreviousData,
-    retry: true,
-    retryDelay: 1000,
-  });
-  const current = settled === text && !check.isPlaceholderData ? check.data : undefined;
-  const isSound =
-    current?.entries.length === 1 && current.diagnostics.every(({ severity }) => severity === 'warning');
-  const variables = useVariables(check.data?.triggers);
+  const check = useCheck(text, hook?.id);
+  const variables = useVariables(check.query.data?.triggers);
+  const { entry, obstacle } = check;
 
-  const save = async (): Promise<void> => {
-    const { id } = await saved(current?.entries[0] as JsonObject, hook);
-    await navigate(to.hook(id), { state: 'saved' });
-  };
   return (
     <Page
-      title={hook ? `Edit ${hook.name}` : 'New hook'}
+      title={opened ? `Edit ${opened.name}` : 'New hook'}
       within={['Hooks', '/hooks']}
       actions={
         <>
+          <span className="muted">{obstacle}</span>
           <button
-            disabled={!isSound}
+            disabled={!entry}
             onClick={() => {
               setTested(text);
             }}
@@ -78,53 +86,50 @@ function Editor({ hook }: { hook?: HookSummary }): ReactNode {
             Backtest
           </button>
           {hook?.file === undefined ? (
-            <Command
-              look="primary"
-              disabled={!isSound}
-              question={{
-                title: 'What this would have changed',
-                body: <Backtest content={text} hook={hook?.id} />,
+            <SaveButton
+              {...{ text, entry, opened, hook }}
+              onSaved={async ({ id }: SavedHook) => {
+                kept.current = text;
+                await navigate(to.hook(id));
               }}
-              run={save}
-              done="Saved the hook. It is in force."
-            >
-              Save
-            </Command>
+            />
           ) : (
-            <Command
-              look="primary"
-              run={() => navigator.clipboard.writeText(text)}
-              done={`Copied. Paste it into ${hook.file}.`}
-            >
-              Copy
-            </Command>
+            <CopyButton entry={entry} hook={hook} onCopied={() => (kept.current = text)} />
           )}
         </>
       }
     >
       {hook?.file !== undefined && (
-        <Callout tone="muted">
-          This hook is kept in {hook.file}. Check and backtest an edit here, then make it there.
+        <>
+          <Callout tone="muted">
+            This hook is kept in {hook.file}. Check and backtest an edit here, then copy it there.
+          </Callout>
+          <FileErrors file={hook.file} />
+        </>
+      )}
+      {opened && !hook && (
+        <Callout tone="warn">
+          This hook has been deleted since you opened it. You can save your text as a new hook.
         </Callout>
       )}
-      {hook?.version !== opened.version && (
-        <Callout tone="warn">
-          The hook has been changed since you opened it. Saving replaces that change.
-        </Callout>
+      {opened && hook && hook.version !== opened.version && (
+        <OtherChange opened={opened} hook={hook}>
+          <button onClick={() => onRestart?.(hook)}>Drop my edit, and open version {hook.version}</button>
+        </OtherChange>
       )}
       <div className="columns with-side">
         <div className="stack">
           <Panel title="Definition">
             <Source
               ref={source}
-              initial={opened.text}
-              diagnostics={current?.diagnostics}
+              initial={initial}
+              diagnostics={check.diagnostics}
               variables={variables.data?.map(({ name }) => name) ?? []}
               onChange={setText}
             />
             <footer>
               <div role="status">
-                <QueryResult query={check}>{(validation) => <Problems {...validation} />}</QueryResult>
+                <Problems query={check.query} />
               </div>
             </footer>
           </Panel>
@@ -136,7 +141,10 @@ function Editor({ hook }: { hook?: HookSummary }): ReactNode {
         </div>
         <div className="stack">
           <Panel title="Variables">
-            <Variables query={variables} onPick={(name) => source.current?.insert(`{{${name}}}`)} />
+            <Variables query={variables} onPick={(name) => source.current?.insertVariable(name)} />
+          </Panel>
+          <Panel title="Triggers">
+            <Triggers onPick={(type) => source.current?.setTrigger(type)} />
           </Panel>
           <Panel title="Agents">
             <div className="reference" tabIndex={0}>
@@ -146,62 +154,7 @@ function Editor({ hook }: { hook?: HookSummary }): ReactNode {
           <Tools />
         </div>
       </div>
-      {text !== opened.text && <Unsaved />}
+      <Unsaved isUnsaved={() => text !== initial && text !== kept.current} />
     </Page>
-  );
-}
-
-/** The text, once typing has paused. */
-function useSettled(text: string): string {
-  const [settled, setSettled] = useState(text);
-  useEffect(() => {
-    const timer = setTimeout(setSettled, TYPING_MS, text);
-    return () => {
-      clearTimeout(timer);
-    };
-  }, [text]);
-  return settled;
-}
-
-function saved(definition: JsonObject, old?: HookSummary): Promise<SavedHook> {
-  if (!old) return api.hooks.create(definition);
-  const removed = Object.keys(old.definition).flatMap((key) => (key === 'id' ? [] : [[key, null] as const]));
-  return api.hooks.edit(old.id, { ...Object.fromEntries(removed), ...definition });
-}
-
-function Problems({ diagnostics, entries }: Validation): ReactNode {
-  if (diagnostics.length === 0)
-    return entries.length === 1 ? (
-      <p className="good">No problems.</p>
-    ) : (
-      <p className="bad">Write one hook here. Import takes a file of several.</p>
-    );
-  return (
-    <ul>
-      {diagnostics.map(({ severity, line, message }, index) => (
-        <li key={index} className={severity === 'error' ? 'bad' : 'warn'}>
-          Line {line}: {message}
-        </li>
-      ))}
-    </ul>
-  );
-}
-
-function Unsaved(): ReactNode {
-  const blocker = useBlocker(({ nextLocation }) => nextLocation.state !== 'saved');
-  useBeforeUnload((event) => {
-    event.preventDefault();
-  });
-  return (
-    blocker.state === 'blocked' && (
-      <Dialog title="Leave without saving?" onClose={blocker.reset}>
-        <footer className="row">
-          <CloseButton>Keep editing</CloseButton>
-          <button className="danger" onClick={blocker.proceed}>
-            Leave
-          </button>
-        </footer>
-      </Dialog>
-    )
   );
 }

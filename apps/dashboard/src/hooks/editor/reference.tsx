@@ -2,11 +2,12 @@ import { keepPreviousData, useQuery } from '@tanstack/react-query';
 import type { UseQueryResult } from '@tanstack/react-query';
 import { useState } from 'react';
 import type { ReactNode } from 'react';
-import { isJsonObject, MANUAL } from '#contracts';
+import { areaOf, isJsonObject, MANUAL } from '#contracts';
 import type { Variable } from '#contracts';
 import { api } from '../../connection/api.js';
 import { QueryResult, Empty, Panel } from '../../parts/page.js';
 import { plain } from '../../parts/text.js';
+import { TRIGGERS } from './typing.js';
 
 /** What a hook can refer to. */
 
@@ -54,6 +55,32 @@ export function Variables({
         </ul>
       )}
     </QueryResult>
+  );
+}
+
+export function Triggers({ onPick }: { onPick: (type: string) => void }): ReactNode {
+  return (
+    <>
+      <ul className="reference items triggers">
+        {[...new Set(TRIGGERS.map(areaOf))].map((area) => (
+          <li key={area}>
+            {TRIGGERS.filter((type) => areaOf(type) === area).map((type) => (
+              <button
+                key={type}
+                className="quiet"
+                title={`Make ${type} the trigger`}
+                onClick={() => {
+                  onPick(type);
+                }}
+              >
+                <code>{type}</code>
+              </button>
+            ))}
+          </li>
+        ))}
+      </ul>
+      <footer className="muted">Any event that you emit can be a trigger too.</footer>
+    </>
   );
 }
 

@@ -6,13 +6,23 @@ import { HighlightStyle, syntaxHighlighting } from '@codemirror/language';
 import { setDiagnostics } from '@codemirror/lint';
 import { EditorView, keymap, lineNumbers } from '@codemirror/view';
 import { tags } from '@lezer/highlight';
-import { useEffect, useEffectEvent, useImperativeHandle, useRef } from 'react';
+import { useEffect, useEffectEvent, useImperativeHandle, useRef, useState } from 'react';
 import type { ReactNode, Ref } from 'react';
 import type { Validation } from '#contracts';
+import { CLOSE_BRACES, completions, isAtKey, setTrigger } from './typing.js';
 
 const wavy = (colour: string): Record<string, string> => ({
   backgroundImage: 'none',
   textDecoration: `underline wavy var(${colour})`,
+});
+
+/** Left to itself, Chromium keeps the look of the replaced text in an inline style, which breaks the security policy. */
+const TYPE_OVER_SELECTION = EditorView.domEventHandlers({
+  beforeinput: ({ inputType, data }, view) => {
+    if (inputType !== 'insertText' || data === null || view.state.selection.main.empty) return false;
+    view.dispatch(view.state.replaceSelection(data), { userEvent: 'input.type', scrollIntoView: true });
+    return true;
+  },
 });
 
 const LOOK = [
@@ -36,7 +46,8 @@ const LOOK = [
 ];
 
 export interface SourceHandle {
-  insert(text: string): void;
+  insertVariable(name: string): void;
+  setTrigger(type: string): void;
 }
 
 interface SourceProps {
@@ -53,11 +64,9 @@ interface SourceProps {
 export function Source({ initial, diagnostics, variables, onChange, ref }: SourceProps): ReactNode {
   const host = useRef<HTMLDivElement>(null);
   const view = useRef<EditorView>(null);
+  const [needsCursor, setNeedsCursor] = useState(false);
   const changed = useEffectEvent(onChange);
-  const complete = useEffectEvent<CompletionSource>((context) => {
-    const typed = context.matchBefore(/(?<=\{\{ *)[\w.]*/);
-    return typed && { from: typed.from, options: variables.map((label) => ({ label })) };
-  });
+  const complete = useEffectEvent<CompletionSource>((context) => completions(context, variables));
 
   useEffect(() => {
     const root = host.current?.shadowRoot ?? host.current?.attachShadow({ mode: 'open' });
@@ -69,6 +78,8 @@ export function Source({ initial, diagnostics, variables, onChange, ref }: Sourc
         [
           LOOK,
           yaml(),
+          CLOSE_BRACES,
+          TYPE_OVER_SELECTION,
           lineNumbers(),
           history(),
           EditorView.lineWrapping,
@@ -77,7 +88,9 @@ export function Source({ initial, diagnostics, variables, onChange, ref }: Sourc
         autocompletion({ override: [(context) => complete(context)], icons: false, maxRenderedOptions: 10 }),
         EditorView.contentAttributes.of({ 'aria-label': 'The hook, as YAML' }),
         EditorView.updateListener.of(({ docChanged, state }) => {
-          if (docChanged) changed(state.doc.toString());
+          if (!docChanged) return;
+          changed(state.doc.toString());
+          setNeedsCursor(false);
         }),
       ],
     }));
@@ -97,11 +110,25 @@ export function Source({ initial, diagnostics, variables, onChange, ref }: Sourc
   }, [diagnostics]);
 
   useImperativeHandle(ref, () => ({
-    insert: (text) => {
-      view.current?.dispatch(view.current.state.replaceSelection(text));
-      view.current?.focus();
+    insertVariable: (name) => {
+      if (!view.current) return;
+      if (isAtKey(view.current)) setNeedsCursor(true);
+      else view.current.dispatch(view.current.state.replaceSelection(`{{${name}}}`));
+      view.current.focus();
+    },
+    setTrigger: (type) => {
+      if (view.current) setTrigger(view.current, type);
     },
   }));
 
-  return <div className="source" ref={host} />;
+  return (
+    <>
+      <div className="source" ref={host} />
+      {needsCursor && (
+        <footer className="warn" role="alert">
+          First put the cursor in the value where the variable should go.
+        </footer>
+      )}
+    </>
+  );
 }

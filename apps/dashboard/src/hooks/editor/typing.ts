@@ -1,0 +1,62 @@
+import { closeBrackets, closeBracketsKeymap, insertCompletionText } from '@codemirror/autocomplete';
+import type { Completion, CompletionContext, CompletionResult } from '@codemirror/autocomplete';
+import { yamlLanguage } from '@codemirror/lang-yaml';
+import { keymap } from '@codemirror/view';
+import type { EditorView } from '@codemirror/view';
+import { isMap, isNode, isScalar, parseDocument, visit } from 'yaml';
+import { BUILT_IN_SPELLINGS, MANUAL } from '#contracts';
+
+/** What the editor types for its user. */
+
+export const TRIGGERS = [...new Set(BUILT_IN_SPELLINGS.values()), MANUAL];
+
+export const CLOSE_BRACES = [
+  closeBrackets(),
+  yamlLanguage.data.of({ closeBrackets: { brackets: ['{'], before: `}],'"` } }),
+  keymap.of(closeBracketsKeymap),
+];
+
+/** Variables after `{{`, and event types after `trigger:`. */
+export function completions(context: CompletionContext, variables: string[]): CompletionResult | null {
+  const variable = context.matchBefore(/(?<=\{\{ *)[\w.]*/);
+  if (variable)
+    return { from: variable.from, options: variables.map((label) => ({ label, apply: closing })) };
+  const trigger = context.matchBefore(/(?<=^trigger: +(\[([^\]]*, *)?)?)[\w:-]*/);
+  return trigger && { from: trigger.from, options: TRIGGERS.map((label) => ({ label })) };
+}
+
+/** Completes a variable with its closing braces, and puts the cursor after them. */
+function closing(view: EditorView, { label }: Completion, from: number, to: number): void {
+  const [braces = ''] = /^ *\}\}/.exec(view.state.sliceDoc(to, view.state.doc.lineAt(to).to)) ?? [];
+  view.dispatch(insertCompletionText(view.state, label + (braces || '}}'), from, to + braces.length));
+}
+
+/** Whether the cursor is on a key or before one, where no variable can go. */
+export function isAtKey({ state }: EditorView): boolean {
+  const { from } = state.selection.main;
+  let found = false;
+  visit(parseDocument(state.doc.toString()), {
+    Pair: (_, { key }) => {
+      const [start, end] = (isNode(key) && key.range) || [Infinity, 0];
+      const before = state.sliceDoc(Math.min(from, start), start);
+      if (from <= end && /^[ {-]*$/.test(before)) found = true;
+    },
+  });
+  return found;
+}
+
+export function setTrigger(view: EditorView, type: string): void {
+  const { contents } = parseDocument(view.state.doc.toString());
+  const rangeOf = (mapping: unknown, name: string): { from: number; to: number } | undefined => {
+    const pair = isMap(mapping) && mapping.items.find(({ key }) => isScalar(key) && key.value === name);
+    if (!pair || !isNode(pair.key) || !isNode(pair.value)) return undefined;
+    const from = pair.key.range?.[1] ?? 0;
+    const to = from + view.state.sliceDoc(from, pair.value.range?.[1]).trimEnd().length;
+    // In `trigger: { type, conditions }`, only the type is replaced.
+    return rangeOf(pair.value, 'type') ?? { from, to };
+  };
+  const range = rangeOf(contents, 'trigger');
+  view.dispatch({
+    changes: range ? { ...range, insert: `: ${type}` } : { from: 0, insert: `trigger: ${type}\n` },
+  });
+}
