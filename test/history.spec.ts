@@ -409,6 +409,7 @@ describe.each(modesOf('embedded'))('%s', (mode: Mode) => {
         position,
         lag,
       }));
+      const { token } = await hookline.api.tokens.create({ name: 'alice', can: 'read' });
       expect((await repo.run(['backup', 'backup.ndjson'])).stdout).toMatch(/^Wrote \d+ events/);
       const text = repo.read('backup.ndjson');
 
@@ -441,6 +442,8 @@ describe.each(modesOf('embedded'))('%s', (mode: Mode) => {
           items.filter((item) => !JSON.stringify(item).includes('"stuck"'));
         expect((await answers(moved.api)).map(others)).toEqual(before.map(others));
         expect((await moved.api.listeners.list()).items).toMatchObject(listeners);
+        expect((await moved.api.tokens.list()).items).toMatchObject([{ status: 'ended-by-restore' }]);
+        await expect(moved.api.signIn(token)).rejects.toMatchObject({ code: 'unauthorized' });
         expect(['stuck', 'shipped', 'first'].filter((file) => moved.repo.has(file))).toEqual([]);
         expect(await moved.fire('order:paid', { country: 'NO', n: 7 })).toMatchObject({
           status: 'succeeded',

@@ -1,4 +1,4 @@
-import { jsonBytes, LIMITS, messageOf, MIB } from '#contracts';
+import { jsonBytes, LIMITS, maskTokens, messageOf, MIB } from '#contracts';
 import type { TranscriptEntry } from '#contracts';
 import { clip } from '#worker';
 import type { Attempt } from '#worker';
@@ -31,7 +31,9 @@ export class Transcript {
 
   add({ kind, text }: TranscriptLine): void {
     if (text === '' || this.bytes > LIMITS.transcriptBytes) return;
-    const entry = { time: new Date().toISOString(), kind, text: clip(this.attempt.secrets.redact(text)) };
+    // A transcript is read while its session's token still works, and by tokens that may only read.
+    const masked = maskTokens(this.attempt.secrets.redact(text));
+    const entry = { time: new Date().toISOString(), kind, text: clip(masked) };
     this.bytes += jsonBytes(entry);
     const full = `The transcript has reached its limit of ${LIMITS.transcriptBytes / MIB} MiB. The session goes on.`;
     this.unsent.push(this.bytes > LIMITS.transcriptBytes ? { ...entry, kind: 'note', text: full } : entry);

@@ -1,4 +1,5 @@
 import type { z } from 'zod';
+import type { Permission } from './permissions.js';
 
 /**
  * Everything about one route. Its name, such as `GET /v1/tasks/:id`, is its key in a table under `routes/`.
@@ -8,11 +9,7 @@ import type { z } from 'zod';
  */
 export interface RouteDefinition {
   summary: string;
-  /**
-   * Who may call it. `any-token` includes the scoped tokens of hooks and agents. A `signed` route takes no token,
-   * and its handler checks a signature instead.
-   */
-  allow: 'admin' | 'any-token' | 'signed';
+  allow: Permission;
   /** The values of a `:verb` in its path, and the kind of thing that they act on. Another value is a 404. */
   transitions?: { of: string; verbs: readonly string[] };
   /** A class whose fields have the decorators of `query-parameters.ts`. Without one, the query string is ignored. */

@@ -1,6 +1,7 @@
 /** The HTTP API's definition. It loads zod and class-validator, so a client imports only types from it. */
 export * from './all-routes.js';
 export type * from './definition.js';
+export * from './permissions.js';
 export { PageQuery, parametersOf } from './query-parameters.js';
 export * from './routes/access.js';
 export * from './routes/events.js';

@@ -20,6 +20,8 @@ export * from './config.js';
 export * from './pull-requests.js';
 export * from './specs.js';
 export * from './listening.js';
+export * from './tokens.js';
+export type * from './token-views.js';
 export * from './usage.js';
 export * from './landing.js';
 export type * from './session-views.js';

@@ -252,12 +252,6 @@ export const status = z.object({
 });
 export type Status = z.infer<typeof status>;
 
-export const signIn = z.object({
-  token: z.string().describe("It has the admin token's rights."),
-  expiresAt: time,
-});
-export type SignIn = z.infer<typeof signIn>;
-
 export const problem = z.looseObject({
   type: z.string(),
   title: z.string(),

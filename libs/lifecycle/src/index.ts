@@ -23,6 +23,7 @@ export * from './workflow/workflow-context.js';
 export * from './workflow/next-step.js';
 export * from './workflow/workflow.js';
 export * from './workflow/workflow-decisions.js';
+export * from './tokens.js';
 export * from './trace.js';
 export * from './attempts.js';
 export * from './landing/queue.js';

@@ -9,7 +9,7 @@ import type { Secrets } from './secrets.js';
 export interface Connection {
   url: string;
   token: string;
-  /** The name that is recorded as the actor. */
+  /** The name that is recorded as the actor, with the admin token. Any other token has its own. */
   user?: string;
   /** Masked in every request, since what is sent is recorded. */
   secrets?: Secrets;

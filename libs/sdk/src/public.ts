@@ -18,6 +18,7 @@ export type {
   LandingTask,
   Listener,
   Message,
+  NamedToken,
   Page,
   Question,
   Receipt,

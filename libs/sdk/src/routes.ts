@@ -198,6 +198,13 @@ export abstract class Routes {
     delete: (name: string) => this.call('DELETE /v1/listeners/:name', { name }),
   };
 
+  readonly tokens = {
+    /** No other answer has the `token`. */
+    create: (body: BodyOf<'POST /v1/tokens'>) => this.call('POST /v1/tokens', { body }),
+    list: (query?: ListQuery) => this.call('GET /v1/tokens', { query }),
+    revoke: (name: string) => this.call('DELETE /v1/tokens/:name', { name }),
+  };
+
   readonly history = {
     /** Takes an event's id or position. */
     why: (id: string) => this.call('GET /v1/events/:id/why', { id }),
@@ -219,7 +226,7 @@ export abstract class Routes {
     return this.call('POST /v1/events', { body, ...options });
   }
 
-  /** Takes the admin token, or the code of a dashboard link. */
+  /** Takes the admin token, a named token, or the code of a dashboard link. */
   signIn(code: string): Promise<SignIn> {
     return this.call('POST /v1/sign-in', { body: { code } });
   }

@@ -73,6 +73,13 @@ export class Database {
     return row?.value;
   }
 
+  /** The secret that this store's tokens are signed and hashed with. */
+  async tokenKey(): Promise<string> {
+    const key = await this.setting('token-key');
+    if (key === undefined) throw new Error('the settings table has lost its token key');
+    return key;
+  }
+
   async setSetting(name: 'api-url' | 'stopped-epoch', value: string): Promise<void> {
     await this.rows(
       `insert into ${this.schema}.settings values ($1, $2)

@@ -9,9 +9,7 @@ export class ScopedTokens {
   private constructor(private readonly key: string) {}
 
   static async load(database: Database): Promise<ScopedTokens> {
-    const key = await database.setting('token-key');
-    if (key === undefined) throw new Error('the settings table has lost its token key');
-    return new ScopedTokens(key);
+    return new ScopedTokens(await database.tokenKey());
   }
 
   issue({ job, action, attempt }: AttemptId): string {

@@ -1,4 +1,4 @@
-import { HooklineError } from '#contracts';
+import { HooklineError, NAMED_TOKEN_PREFIX } from '#contracts';
 
 /** An empty variable, as Compose and CI systems pass for one that is not set, is not set. */
 export function setting(name: string): string | undefined {
@@ -11,7 +11,11 @@ export class Settings {
   readonly natsUrl = url('NATS_URL', ['nats', 'tls']);
   /** Where workers and their children reach the API, when that is not the address it listens on. */
   readonly apiUrl = url('URL', ['http', 'https']);
-  readonly adminToken = setting('TOKEN');
+  readonly adminToken = checked(
+    'TOKEN',
+    new RegExp(`^(?!${NAMED_TOKEN_PREFIX})`),
+    'unset here: it holds a named token, which a server would take as its admin token',
+  );
   /** Opens `/metrics` and nothing else. */
   readonly metricsToken = setting('METRICS_TOKEN');
   readonly webhookSecret = setting('GITHUB_WEBHOOK_SECRET');

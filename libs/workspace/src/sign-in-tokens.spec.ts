@@ -1,5 +1,5 @@
 import { expect, it } from '@jest/globals';
-import { SignInTokens } from './sign-in-tokens.js';
+import { namedTokenIdIn, SignInTokens } from './sign-in-tokens.js';
 
 const passes = new SignInTokens('admin');
 const HOUR_MS = 3_600_000;
@@ -17,6 +17,14 @@ it('refuses a token of another kind, server or expiry', () => {
   expect(passes.isValid('browser', token.replace('hll', 'hlb'))).toBe(false);
   expect(new SignInTokens('other').isValid('link', token)).toBe(false);
   expect(passes.isValid('link', token.replace(/_\d/, '_9'))).toBe(false);
+});
+
+it('signs the named token that it stands for, so that it cannot stand for another or for none', () => {
+  const { token } = passes.issue('browser', Date.now(), 'id-1');
+  expect([passes.isValid('browser', token), namedTokenIdIn(token)]).toEqual([true, 'id-1']);
+  for (const other of ['_id-2', '_', ''])
+    expect(passes.isValid('browser', token.replace('_id-1', other))).toBe(false);
+  expect(namedTokenIdIn(passes.issue('browser').token)).toBeUndefined();
 });
 
 it('makes a link that a browser on this machine can open', () => {

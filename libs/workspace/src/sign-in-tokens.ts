@@ -3,7 +3,7 @@ import { DASHBOARD_PATH } from '#contracts';
 
 const HOUR_MS = 3_600_000;
 
-/** A `link` code is only good for getting a `browser` token, which stands for the admin token. */
+/** A `link` code is only good for getting a `browser` token, which stands for a named token or the admin token. */
 const KINDS = {
   link: { prefix: 'hll', lifeMs: HOUR_MS },
   browser: { prefix: 'hlb', lifeMs: 7 * 24 * HOUR_MS },
@@ -11,34 +11,45 @@ const KINDS = {
 type Kind = keyof typeof KINDS;
 
 /**
- * Signs the tokens that let a browser in, so that the admin token is never printed or stored there. Each is an expiry
- * time signed with the admin token, so every orchestrator can check it and a new admin token ends them all.
+ * Signs the tokens that let a browser in, so that no lasting token is printed or stored there. Each is an expiry time,
+ * and the id of its named token if it has one, signed with the admin token. So every orchestrator can check it, and a
+ * new admin token ends them all.
  */
 export class SignInTokens {
   constructor(private readonly adminToken: string) {}
 
-  issue(kind: Kind, now = Date.now()): { token: string; expiresAt: string } {
+  issue(kind: Kind, now = Date.now(), namedTokenId?: string): { token: string; expiresAt: string } {
     const expiry = now + KINDS[kind].lifeMs;
-    return { token: this.signed(kind, expiry), expiresAt: new Date(expiry).toISOString() };
+    return { token: this.signed(kind, expiry, namedTokenId), expiresAt: new Date(expiry).toISOString() };
   }
 
   isValid(kind: Kind, token: string): boolean {
     const expiry = Number(token.split('_')[1]);
     if (!(expiry > Date.now())) return false;
-    const [given, expected] = [Buffer.from(token), Buffer.from(this.signed(kind, expiry))];
+    const given = Buffer.from(token);
+    const expected = Buffer.from(this.signed(kind, expiry, namedTokenIdIn(token)));
     return given.length === expected.length && timingSafeEqual(given, expected);
   }
 
-  /** The code is in the fragment, which a browser sends to no server or proxy. */
   link(serverUrl: string, user?: string): string {
-    const url = new URL(DASHBOARD_PATH, serverUrl);
-    if (['0.0.0.0', '[::]'].includes(url.hostname)) url.hostname = 'localhost';
-    url.hash = new URLSearchParams({ code: this.issue('link').token, ...(user && { user }) }).toString();
-    return url.href;
+    return signInLink(serverUrl, this.issue('link').token, user);
   }
 
-  private signed(kind: Kind, expiry: number): string {
-    const claim = `${KINDS[kind].prefix}_${expiry}`;
+  private signed(kind: Kind, expiry: number, namedTokenId?: string): string {
+    const claim = [KINDS[kind].prefix, expiry, namedTokenId].filter(Boolean).join('_');
     return `${claim}_${createHmac('sha256', this.adminToken).update(claim).digest('hex').slice(0, 32)}`;
   }
+}
+
+/** None if the link's code or browser's token was made from the admin token. */
+export function namedTokenIdIn(token: string): string | undefined {
+  return token.split('_').slice(2, -1)[0];
+}
+
+/** The code is in the fragment, which a browser sends to no server or proxy. */
+export function signInLink(serverUrl: string, code: string, user?: string): string {
+  const url = new URL(DASHBOARD_PATH, serverUrl);
+  if (['0.0.0.0', '[::]'].includes(url.hostname)) url.hostname = 'localhost';
+  url.hash = new URLSearchParams({ code, ...(user && { user }) }).toString();
+  return url.href;
 }

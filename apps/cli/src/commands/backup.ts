@@ -28,7 +28,7 @@ export function addBackupCommands(program: Command): void {
       output.result(
         { file, events },
         () =>
-          `Restored ${counted(events, 'event')}. What was unfinished in them ends as interrupted when Hookline starts.`,
+          `Restored ${counted(events, 'event')}. What was unfinished in them ends as interrupted when Hookline starts. No named token is restored.`,
       );
     });
 }

@@ -1,17 +1,18 @@
 import type { Command } from 'commander';
-import { SignInTokens } from '#workspace';
+import { signInLink } from '#workspace';
 import { connectAsUser, outputOf } from './command.js';
 
 export function addDashboardCommand(program: Command): void {
   program
     .command('dashboard')
-    .description('print a link that signs a browser in to the dashboard, good for an hour')
+    .description(
+      "print a link that signs a browser in to the dashboard with your token's rights, good for an hour",
+    )
     .action(async (_flags: object, command: Command) => {
       const hookline = connectAsUser();
       const { url, token, user } = hookline.connection;
-      // A link made with another token than the admin's would fail only in the browser.
-      await hookline.signIn(token);
-      const dashboard = new SignInTokens(token).link(url, user);
+      const { token: code, name } = await hookline.call('POST /v1/sign-in-codes', { body: { token } });
+      const dashboard = signInLink(url, code, name ?? user);
       outputOf(command).result({ dashboard }, () => dashboard);
     });
 }

@@ -9,6 +9,7 @@ const GROUPS: Record<string, () => Promise<(program: Command) => void>> = {
   status: async () => (await import('./status.js')).addStatusCommand,
   'report attention': async () => (await import('./report.js')).addReportCommands,
   dashboard: async () => (await import('./dashboard.js')).addDashboardCommand,
+  tokens: async () => (await import('./tokens.js')).addTokenCommands,
   task: () => Promise.resolve(addTaskCommands),
   chain: async () => (await import('./chain.js')).addChainCommands,
   'landing pause resume': async () => (await import('./plan.js')).addPlanCommands,

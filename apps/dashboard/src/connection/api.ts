@@ -1,5 +1,5 @@
 import { HooklineError } from '#contracts';
-import type { ErrorCode, Problem } from '#contracts';
+import type { ErrorCode, Problem, TokenLevel } from '#contracts';
 import { urlOf } from '#sdk/call';
 import type { Call } from '#sdk/call';
 import { Routes } from '#sdk/routes';
@@ -9,6 +9,8 @@ export interface Credentials {
   token?: string;
   /** The name that is recorded as the actor of this browser's commands. */
   user?: string;
+  /** Set when the sign-in was made from a named token, whose name is then the `user`. */
+  can?: TokenLevel;
   /** Why there is no token, when one was tried. */
   refusal?: string;
 }
@@ -47,7 +49,8 @@ export class Api extends Routes {
     if (code === 'unauthorized' && call.path[0] !== 'sign-in' && token === credentials.get().token)
       credentials.set({
         user,
-        refusal: 'your sign-in has expired, or was for another server at this address',
+        refusal:
+          'your sign-in has expired, its token was revoked, or it was for another server at this address',
       });
     throw new HooklineError(code as ErrorCode, detail, details);
   }

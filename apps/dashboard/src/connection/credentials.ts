@@ -14,11 +14,14 @@ addEventListener('storage', ({ key }) => {
   if (key === KEY) load();
 });
 
-/** `code` is that of a link, or the admin token. Neither is kept. */
+/** `code` is that of a link, a named token, or the admin token. It is not kept. */
 export async function signIn(code: string, user: string | undefined): Promise<void> {
   try {
-    const { token } = await api.signIn(code);
-    localStorage.setItem(KEY, JSON.stringify({ token, user }));
+    const { token, name, can } = await api.signIn(code);
+    localStorage.setItem(
+      KEY,
+      JSON.stringify(name === undefined ? { token, user } : { token, user: name, can }),
+    );
     load();
   } catch (error) {
     credentials.set({ ...credentials.get(), refusal: messageOf(error) });

@@ -61,6 +61,11 @@ function Console(): ReactNode {
               </NavLink>
             ))}
           </nav>
+          {signedIn.can && (
+            <p className="rights">
+              Signed in as <b>{signedIn.user}</b>, with {signedIn.can} rights
+            </p>
+          )}
           <footer className="row">
             <span className={`pulse ${tone}`}>{word}</span>
             <button className="quiet push" title="Switch between light and dark" onClick={switchTheme}>

@@ -31,7 +31,7 @@ export function SignIn(): ReactNode {
       <p>
         <Advice>
           {
-            'Run "hookline dashboard" in your workspace, and open the link that it prints. Or give the admin token here.'
+            'Run "hookline dashboard" in your workspace, and open the link that it prints. Or give your token here.'
           }
         </Advice>
       </p>
@@ -43,10 +43,10 @@ export function SignIn(): ReactNode {
           void signIn(code, name);
         }}
       >
-        <Field label="Your name, for the history">
+        <Field label="Your name, for the history (a named token has its own)">
           <input name="name" defaultValue={user} maxLength={500} autoComplete="username" />
         </Field>
-        <Field label="Admin token">
+        <Field label="Named token or admin token">
           <input name="code" type="password" required autoComplete="current-password" />
         </Field>
         <button className="primary">Sign in</button>

@@ -2,7 +2,7 @@ import { unescape } from 'node:querystring';
 import { Injectable } from '@nestjs/common';
 import type { CanActivate, ExecutionContext } from '@nestjs/common';
 import { Reflector } from '@nestjs/core';
-import type { RouteDefinition } from '#api';
+import type { TokenKind } from '#api';
 import { HooklineError, LABEL, LABEL_RULE, taskNamedIn } from '#contracts';
 import { whyCannotMove } from '#lifecycle';
 import { bearerIn } from '#service';
@@ -10,9 +10,10 @@ import { derivedId } from '#store';
 import { Streams } from '../deciding/streams.js';
 import { Authenticator } from './authenticator.js';
 import type { AuthenticatedRequest, Scope } from './caller.js';
+import { requireKind } from './require-kind.js';
 
-/** Carries the `allow` of a route's definition to the guard. A method without it needs the admin token. */
-export const Allow = Reflector.createDecorator<RouteDefinition['allow']>();
+/** Carries who may call a route from its definition to the guard. A method without it needs an admin. */
+export const Allow = Reflector.createDecorator<TokenKind[] | 'signed'>();
 
 @Injectable()
 export class AccessGuard implements CanActivate {
@@ -23,27 +24,21 @@ export class AccessGuard implements CanActivate {
   ) {}
 
   async canActivate(context: ExecutionContext): Promise<boolean> {
-    const allowed = this.reflector.get(Allow, context.getHandler());
+    const allowed = this.reflector.get(Allow, context.getHandler()) as TokenKind[] | 'signed' | undefined;
     // Such a route checks the signature itself, in place of a token.
     if (allowed === 'signed') return true;
     const request = context.switchToHttp().getRequest<AuthenticatedRequest>();
     const { authorization, 'hookline-user': named, 'idempotency-key': key } = request.headers;
     const identify = this.authenticator.identify.bind(this.authenticator, bearerIn(authorization));
-    const { scope, user } = await identify();
-    if (scope && allowed !== 'any-token') {
-      throw new HooklineError(
-        'forbidden',
-        "this needs the admin token; a hook's or agent's token cannot do it",
-      );
-    }
+    const identity = await identify();
+    const { scope, user, namedToken } = identity;
+    requireKind(identity, allowed ?? ['admin']);
     if (scope && startsOrMovesWork(request)) await this.refuseIfStopped(scope);
 
-    const claimed = typeof named === 'string' ? unescape(named) : undefined;
-    if (claimed !== undefined && !LABEL.test(claimed))
-      throw new HooklineError('invalid-request', `the user must be ${LABEL_RULE}`);
     request.caller = {
-      scope,
-      user: scope ? user : claimed,
+      ...identity,
+      // Only the admin token, which has no name of its own, is believed about who acts.
+      user: scope || namedToken ? user : claimedUser(named),
       hasHungUp: () => request.socket.destroyed,
       checkToken: identify,
       commandId:
@@ -65,6 +60,12 @@ export class AccessGuard implements CanActivate {
         `this session may no longer move task ${task}, as ${reason}; end your turn`,
       );
   }
+}
+
+function claimedUser(header: unknown): string | undefined {
+  const user = typeof header === 'string' ? unescape(header) : undefined;
+  if (user === undefined || LABEL.test(user)) return user;
+  throw new HooklineError('invalid-request', `the user must be ${LABEL_RULE}`);
 }
 
 /** Every transition's route has a `:verb`. A new session counts too, as it would replace the task's present one. */

@@ -6,18 +6,21 @@ import {
   causedByExecution,
   HooklineError,
   isInStream,
+  NAMED_TOKEN_PREFIX,
   triggerOf,
 } from '#contracts';
-import type { HooklineEvent, AttemptId, SignIn } from '#contracts';
+import type { HooklineEvent, AttemptId, NamedToken, SignIn } from '#contracts';
 import { awaitsResult, foldExecution, foldSession } from '#lifecycle';
-import type { ExecutionFact, SessionFact } from '#lifecycle';
+import type { ExecutionFact, SessionFact, TokenRecord } from '#lifecycle';
 import { tokenTest } from '#service';
 import { EventStore, ScopedTokens } from '#store';
 import { variablesOf } from '#templates';
-import { ensureAdminToken, SignInTokens, Settings, Workspace } from '#workspace';
+import { ensureAdminToken, namedTokenIdIn, SignInTokens, Settings, Workspace } from '#workspace';
 import type { Caller } from './caller.js';
+import { NamedTokens } from './named-tokens.js';
 
-type Identity = Pick<Caller, 'scope' | 'user'>;
+/** The admin token has neither a `scope` nor a `namedToken`. */
+export type Identity = Pick<Caller, 'scope' | 'user' | 'namedToken'>;
 
 @Injectable()
 export class Authenticator implements OnModuleInit {
@@ -27,6 +30,7 @@ export class Authenticator implements OnModuleInit {
 
   constructor(
     private readonly store: EventStore,
+    private readonly namedTokens: NamedTokens,
     settings: Settings,
     workspace: Workspace,
   ) {
@@ -39,21 +43,27 @@ export class Authenticator implements OnModuleInit {
     this.tokens = await ScopedTokens.load(this.store.database);
   }
 
-  signIn(code: string): SignIn {
-    if (this.signInTokens.isValid('link', code) || this.isAdmin(code))
-      return this.signInTokens.issue('browser');
-    throw new HooklineError(
-      'unauthorized',
-      code.startsWith('hll_')
-        ? 'that link has expired, or is for another server; "hookline dashboard" prints a new one'
-        : "that is not this server's admin token",
-    );
+  async signIn(code: string): Promise<SignIn> {
+    if (this.signInTokens.isValid('link', code)) return this.issue('browser', await this.madeFrom(code));
+    if (code.startsWith('hll_'))
+      throw new HooklineError(
+        'unauthorized',
+        'that link has expired, or is for another server; "hookline dashboard" prints a new one',
+      );
+    return this.issue('browser', await this.personal(code));
+  }
+
+  /** A browser's token gets no code, or it could renew itself for ever. */
+  async linkCode(token: string): Promise<SignIn> {
+    return this.issue('link', await this.personal(token));
   }
 
   async identify(token: string | undefined): Promise<Identity> {
     if (token === undefined)
       throw new HooklineError('unauthorized', 'send a token as "Authorization: Bearer TOKEN"');
-    if (this.isAdmin(token) || this.signInTokens.isValid('browser', token)) return {};
+    if (this.isAdmin(token) || token.startsWith(NAMED_TOKEN_PREFIX))
+      return personOf(await this.personal(token));
+    if (this.signInTokens.isValid('browser', token)) return personOf(await this.madeFrom(token));
 
     const attempt = this.tokens.read(token);
     if (!attempt) {
@@ -71,6 +81,40 @@ export class Authenticator implements OnModuleInit {
         'this token ended with the action or session that it was given to',
       );
     return identity;
+  }
+
+  /** Accepts a token that a person holds: a named one, or the admin token, which has no record. */
+  private async personal(token: string): Promise<TokenRecord | undefined> {
+    if (this.isAdmin(token)) return undefined;
+    const hash = this.namedTokens.hashOf(token);
+    return this.active((record) => record.hash === hash);
+  }
+
+  /** The named token that a link's code or a browser's token was made from. */
+  private async madeFrom(token: string): Promise<TokenRecord | undefined> {
+    const id = namedTokenIdIn(token);
+    return id === undefined ? undefined : this.active((record) => record.id === id);
+  }
+
+  private async active(matches: (record: TokenRecord) => boolean): Promise<TokenRecord> {
+    const record = (await this.namedTokens.read()).find(matches);
+    if (!record)
+      throw new HooklineError(
+        'unauthorized',
+        "that is not this server's admin token, or one of its named tokens",
+      );
+    const { name, status } = record.view;
+    if (status === 'active') return record;
+    throw new HooklineError(
+      'unauthorized',
+      `the token "${name}" ${status === 'expired' ? 'has expired' : 'was revoked'}; ask an admin for a new one`,
+    );
+  }
+
+  private issue(kind: 'link' | 'browser', source: TokenRecord | undefined): SignIn {
+    const { token, expiresAt } = this.signInTokens.issue(kind, Date.now(), source?.id);
+    const { name, can = 'admin', expiresAt: limit = expiresAt }: Partial<NamedToken> = source?.view ?? {};
+    return { token, expiresAt: limit < expiresAt ? limit : expiresAt, name, can };
   }
 
   private async execution({ job, action, attempt }: AttemptId): Promise<Identity | undefined> {
@@ -113,4 +157,8 @@ export class Authenticator implements OnModuleInit {
       },
     };
   }
+}
+
+function personOf(record: TokenRecord | undefined): Identity {
+  return { user: record?.view.name, namedToken: record?.view };
 }

@@ -1,6 +1,9 @@
+import type { ServerResponse } from 'node:http';
 import type { FastifyRequest } from 'fastify';
 import { NAME } from '#contracts';
-import type { Cause, JsonObject } from '#contracts';
+import type { Cause, JsonObject, NamedToken } from '#contracts';
+
+const TOKEN_CHECK_MS = 1000;
 
 /** What a scoped token stands for: one running attempt of an execution, or one session. */
 export interface Scope {
@@ -16,8 +19,9 @@ export interface Scope {
 
 export interface Caller {
   user?: string;
-  /** None for the admin token. */
+  /** None for a person's token. */
   scope?: Scope;
+  namedToken?: NamedToken;
   /** From `Idempotency-Key`: the id that the command's first event gets, by which a repeat is known. */
   commandId?: string;
   /** Whether the client has disconnected, for a command that waits. */
@@ -42,4 +46,12 @@ export function scopedId({ scope }: Caller, name: 'taskId' | 'chainId' | 'workfl
   return (typeof value === 'string' || typeof value === 'number') && NAME.test(String(value))
     ? String(value)
     : undefined;
+}
+
+/** Calls `end` if the caller's token ends while the response is open. */
+export function onTokenEnd({ checkToken }: Caller, response: ServerResponse, end: () => void): void {
+  const checking = setInterval(() => void checkToken?.().catch(end), TOKEN_CHECK_MS);
+  response.on('close', () => {
+    clearInterval(checking);
+  });
 }

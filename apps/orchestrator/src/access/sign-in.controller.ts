@@ -9,7 +9,12 @@ export class SignInController {
   constructor(private readonly authenticator: Authenticator) {}
 
   @Route('POST /v1/sign-in')
-  signIn({ body }: Input<'POST /v1/sign-in'>): SignIn {
+  signIn({ body }: Input<'POST /v1/sign-in'>): Promise<SignIn> {
     return this.authenticator.signIn(body.code);
+  }
+
+  @Route('POST /v1/sign-in-codes')
+  linkCode({ body }: Input<'POST /v1/sign-in-codes'>): Promise<SignIn> {
+    return this.authenticator.linkCode(body.token);
   }
 }

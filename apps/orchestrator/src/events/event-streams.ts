@@ -8,11 +8,11 @@ import { Bus } from '#bus';
 import { hasCode, HooklineError, messageOf } from '#contracts';
 import { Log } from '#service';
 import { EventStore, Reader } from '#store';
+import { onTokenEnd } from '../access/caller.js';
 import type { Caller } from '../access/caller.js';
 import { filterOf } from './event-filter.js';
 
 const KEEP_ALIVE_MS = 15_000;
-const TOKEN_CHECK_MS = 1000;
 
 /**
  * Serves the history as Server-Sent Events. Each client reads the store at its own pace, so a slow one buffers nothing.
@@ -29,7 +29,7 @@ export class EventStreams implements BeforeApplicationShutdown {
   ) {}
 
   async serve(
-    { checkToken }: Caller,
+    caller: Caller,
     query: StreamQuery,
     lastEventId: string | undefined,
     reply: FastifyReply,
@@ -48,12 +48,12 @@ export class EventStreams implements BeforeApplicationShutdown {
     response.write(`id: ${from}\n\n`);
     this.open.add(response);
     const keepAlive = setInterval(() => response.write(':\n\n'), KEEP_ALIVE_MS);
-    const checking = setInterval(() => void checkToken?.().catch(closed.abort.bind(closed)), TOKEN_CHECK_MS);
+    onTokenEnd(caller, response, closed.abort.bind(closed));
     const stopListening = this.bus.onSignal('committed', reader.nudge);
 
     try {
       for await (const events of reader.batches(closed.signal)) {
-        await checkToken?.();
+        await caller.checkToken?.();
         const text = events
           .map((event) => `id: ${event.position}\ndata: ${JSON.stringify(event)}\n\n`)
           .join('');
@@ -65,7 +65,6 @@ export class EventStreams implements BeforeApplicationShutdown {
     } finally {
       stopListening();
       clearInterval(keepAlive);
-      clearInterval(checking);
       this.open.delete(response);
       response.end();
     }

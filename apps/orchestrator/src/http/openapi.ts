@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { parametersOf, ROUTES } from '#api';
+import { kindsAllowed, parametersOf, ROUTES } from '#api';
 import type { RouteDefinition } from '#api';
 import type { JsonObject } from '#contracts';
 import { problem } from '#contracts/views';
@@ -16,7 +16,7 @@ export function openApiDocument(): JsonObject {
     operations[httpMethod.toLowerCase()] = {
       operationId: `${controller}_${method}`,
       tags: [controller.replace(/Controller$/, '')],
-      ...operationOf(path, ROUTES[name], schemas),
+      ...operationOf(httpMethod, path, ROUTES[name], schemas),
     };
   }
   return {
@@ -24,7 +24,8 @@ export function openApiDocument(): JsonObject {
     info: {
       title: 'Hookline',
       version: VERSION,
-      description: 'A POST that appends events honours `Idempotency-Key`. `Hookline-User` names who acts.',
+      description:
+        'A POST that appends events honours `Idempotency-Key`. With the admin token, `Hookline-User` names who acts. `x-tokens` lists the kinds of token that may call a route.',
     },
     security: [{ bearer: [] }],
     paths,
@@ -35,7 +36,7 @@ export function openApiDocument(): JsonObject {
   };
 }
 
-function operationOf(path: string, route: RouteDefinition, schemas: JsonObject): JsonObject {
+function operationOf(method: string, path: string, route: RouteDefinition, schemas: JsonObject): JsonObject {
   const { summary, allow, status = 200, answer, stream } = route;
   const body = route.body ?? route.uncheckedBody;
   const content = (schema: z.ZodType, type = 'application/json'): JsonObject => ({
@@ -43,7 +44,7 @@ function operationOf(path: string, route: RouteDefinition, schemas: JsonObject):
   });
   return {
     summary,
-    security: allow === 'signed' ? [{}] : undefined,
+    ...(allow === 'signed' ? { security: [{}] } : { 'x-tokens': kindsAllowed(method, allow) }),
     parameters: parametersIn(path, route),
     requestBody: body && { required: true, content: content(body) },
     responses: {

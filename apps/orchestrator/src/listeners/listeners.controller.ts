@@ -27,7 +27,9 @@ export class ListenersController {
       throw new HooklineError('invalid-request', `a listener's name must be ${NAME_RULE}`);
     const look = async (): Promise<Pulled | undefined> => {
       const pulled = await this.listeners.next(name, body);
-      return pulled?.events.length ? pulled : undefined;
+      if (!pulled?.events.length) return undefined;
+      await caller.checkToken?.();
+      return pulled;
     };
     return (
       (await (body.wait ? longPoll(this.bus, 'committed', look, caller.hasHungUp) : look())) ?? {

@@ -5,6 +5,7 @@ import type { FastifyReply } from 'fastify';
 import { Bus, DispatcherClient, workSignal } from '#bus';
 import { HooklineError } from '#contracts';
 import type { DispatcherAnswer, DispatcherRequest, DispatcherRequests, AttemptId } from '#contracts';
+import { onTokenEnd } from '../access/caller.js';
 import { NO_DISPATCHER } from '../deciding/job-control.js';
 import { longPoll } from '../http/long-poll.js';
 import { Route } from '../http/route.js';
@@ -26,13 +27,17 @@ export class WorkController implements BeforeApplicationShutdown {
   }
 
   @Route('GET /v1/work/signals')
-  signals({ query }: Input<'GET /v1/work/signals'>, @Res() reply: FastifyReply): void {
+  signals({ caller, query }: Input<'GET /v1/work/signals'>, @Res() reply: FastifyReply): void {
     const response = reply.hijack().raw;
     if (response.destroyed) return;
     const stop = this.bus.onSignal(workSignal(query.queue), (grown) => {
       if (grown === query.queue && !response.writableNeedDrain) response.write('\n');
     });
     this.streams.add(response.on('close', stop).on('close', () => this.streams.delete(response)));
+    onTokenEnd(caller, response, () => {
+      stop();
+      response.end();
+    });
     response.writeHead(200, { 'content-type': 'text/event-stream', 'cache-control': 'no-store' }).write('\n');
   }
 

@@ -101,7 +101,7 @@ class ControlSessionHandler implements ICommandHandler<ControlSession> {
     if (scope && (scope.sessionId !== undefined || scope.cause.executionid !== created.executionid)) {
       throw new HooklineError(
         'forbidden',
-        'only the admin token, or the execution that spawned it, can cancel a session',
+        'only a person, or the execution that spawned it, can cancel a session',
       );
     }
     await this.jobs.send(verb, streamName('session', created.data.sessionId), user);

@@ -37,7 +37,7 @@ export class StreamQuery {
 export const EVENT_ROUTES = {
   'POST /v1/events': {
     summary: 'Emit an event, or a batch of them',
-    allow: 'any-token',
+    allow: 'admin-or-scoped',
     // `readEvents` checks each event against `eventBody`, for this route and for events that arrive over NATS.
     uncheckedBody: z.xor([eventBody, z.array(eventBody)]),
     status: 201,

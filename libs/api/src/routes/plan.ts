@@ -13,10 +13,10 @@ const pauseState = withEvents(z.object({ paused: z.boolean() }));
 export const PLAN_ROUTES = {
   'POST /v1/pause': {
     summary: 'Let no task start by itself, and none land',
-    allow: 'admin',
+    allow: 'work',
     answer: pauseState,
   },
-  'POST /v1/resume': { summary: 'Let tasks start and land again', allow: 'admin', answer: pauseState },
+  'POST /v1/resume': { summary: 'Let tasks start and land again', allow: 'work', answer: pauseState },
   'GET /v1/landing': {
     summary: 'List the tasks in the merge queues, in the order of their approval',
     allow: 'any-token',

@@ -22,7 +22,7 @@ export const QUESTION_ROUTES = {
   'POST /v1/questions': {
     summary:
       "Ask a person, with a session's own token; the session ends its run, and goes on with the answer",
-    allow: 'any-token',
+    allow: 'admin-or-scoped',
     body: askBody,
     status: 201,
     answer: withEvents(question),
@@ -35,7 +35,7 @@ export const QUESTION_ROUTES = {
   },
   'POST /v1/questions/:id/answer': {
     summary: 'Answer a question, which is named by its id or by its task',
-    allow: 'any-token',
+    allow: 'work-or-scoped',
     body: z.strictObject({ text: words(50_000) }),
     answer: withEvents(question),
   },

@@ -45,7 +45,7 @@ export class TranscriptQuery {
 export const SESSION_ROUTES = {
   'POST /v1/sessions': {
     summary: 'Create a session, which runs once its role has a runner',
-    allow: 'any-token',
+    allow: 'admin-or-scoped',
     body: createSessionBody,
     status: 201,
     answer: withEvents(session),
@@ -59,7 +59,7 @@ export const SESSION_ROUTES = {
   'GET /v1/sessions/:id': { summary: 'Read a session', allow: 'any-token', answer: session },
   'POST /v1/sessions/:id/cancel': {
     summary: 'Cancel a session; a running agent is stopped first',
-    allow: 'any-token',
+    allow: 'work-or-scoped',
     answer: session,
   },
   'POST /v1/sessions/:id/release': {
@@ -75,7 +75,7 @@ export const SESSION_ROUTES = {
   },
   'POST /v1/sessions/:id/transcript': {
     summary: "Internal: add to a session's transcript, with that session's own token",
-    allow: 'any-token',
+    allow: 'admin-or-scoped',
     body: transcriptPart,
     largeBody: true,
     status: 201,
@@ -84,7 +84,7 @@ export const SESSION_ROUTES = {
 
   'POST /v1/sessions/:target/messages': {
     summary: 'Post a message to a role, a session or task:ID',
-    allow: 'any-token',
+    allow: 'work-or-scoped',
     body: postMessageBody,
     status: 201,
     answer: withEvents(message),
@@ -97,7 +97,7 @@ export const SESSION_ROUTES = {
   },
   'POST /v1/sessions/:target/inbox': {
     summary: "Take a session's or role's unread messages, up to 100, which marks them as read",
-    allow: 'any-token',
+    allow: 'admin-or-scoped',
     answer: pageOf(message),
   },
 

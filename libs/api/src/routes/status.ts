@@ -32,7 +32,7 @@ export const STATUS_ROUTES = {
   },
   'POST /v1/attention/:id/dismiss': {
     summary: 'Take a failure or a message off the attention list',
-    allow: 'admin',
+    allow: 'work',
     answer: withEvents(attentionItem),
   },
   'GET /v1/report': {

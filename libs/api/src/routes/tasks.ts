@@ -47,7 +47,7 @@ const addChainBody = z
 const transitionBody = z.strictObject({ reason: z.string().optional() }).meta({ id: 'TransitionBody' });
 
 const taskTransition = {
-  allow: 'any-token',
+  allow: 'work-or-scoped',
   transitions: { of: 'task', verbs: TASK_VERBS },
   body: transitionBody
     .extend({
@@ -61,7 +61,7 @@ const taskTransition = {
 } as const;
 
 const taskEdit = {
-  allow: 'any-token',
+  allow: 'work-or-scoped',
   body: z.strictObject(editFields).meta({ id: 'EditTaskBody' }),
   answer: withEvents(task),
 } as const;
@@ -79,7 +79,7 @@ export class ListChainsQuery extends PageQuery {
 export const TASK_ROUTES = {
   'POST /v1/tasks': {
     summary: 'Add a task, and its chain if that is new',
-    allow: 'any-token',
+    allow: 'work-or-scoped',
     body: z
       .strictObject({ ...taskFields, status: z.enum(['backlog', 'todo']).optional() })
       .meta({ id: 'AddTaskBody' }),
@@ -111,7 +111,7 @@ export const TASK_ROUTES = {
 
   'POST /v1/chains': {
     summary: 'Add a chain',
-    allow: 'any-token',
+    allow: 'work-or-scoped',
     body: addChainBody,
     status: 201,
     answer: withEvents(chain),
@@ -136,7 +136,7 @@ export const TASK_ROUTES = {
   },
   'POST /v1/chains/:id/:verb': {
     summary: 'Start, approve or reject a chain; the answer waits for its guards',
-    allow: 'any-token',
+    allow: 'work-or-scoped',
     transitions: { of: 'chain', verbs: CHAIN_VERBS },
     body: transitionBody,
     answer: withEvents(chainDetail),

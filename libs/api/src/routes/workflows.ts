@@ -27,7 +27,7 @@ export class ListWorkflowsQuery extends PageQuery {
 export const WORKFLOW_ROUTES = {
   'POST /v1/workflows': {
     summary: 'Start a workflow from a template',
-    allow: 'any-token',
+    allow: 'work-or-scoped',
     body: startWorkflowBody,
     status: 201,
     answer: withEvents(workflowDetail),
@@ -44,8 +44,8 @@ export const WORKFLOW_ROUTES = {
     answer: workflowDetail,
   },
   'POST /v1/workflows/:id/:verb': {
-    summary: 'Steer a workflow; approve, discard and resume need the admin token',
-    allow: 'any-token',
+    summary: 'Steer a workflow; a scoped token cannot approve, discard or resume it',
+    allow: 'work-or-scoped',
     transitions: { of: 'workflow', verbs: WORKFLOW_VERBS },
     body: steerWorkflowBody,
     answer: withEvents(workflowDetail),
