@@ -2,7 +2,14 @@ import { existsSync, readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { describe, expect, it } from '@jest/globals';
 import { globSync } from 'tinyglobby';
-import { Definitions, readAttachedHooks, SourceFile, splitFrontMatter } from '#hooks';
+import {
+  Definitions,
+  HookTester,
+  readAttachedHooks,
+  runTestFile,
+  SourceFile,
+  splitFrontMatter,
+} from '#hooks';
 import { PACKAGE_DIR } from '#workspace';
 import { load } from './harness/definitions.js';
 
@@ -32,13 +39,29 @@ function asFile(text: string): [path: string, content: string] {
   return ['hooks.yaml', /^- (\{ )?type:/.test(text) ? `trigger: task:submit\nactions:\n${text}` : text];
 }
 
+const isTestFile = ({ text }: { text: string }) => text.startsWith('# .hookline/tests/');
+
 describe('the manual', () => {
-  it.each(blocksIn('ya?ml'))('has a valid YAML example $number in $page', async ({ text }) => {
-    const [path, content] = asFile(text);
-    const { said, hooks, templates } = await load({ ...WORKSPACE, [path]: content });
-    expect(said).toEqual([]);
-    expect(hooks.length + templates.length > 0).toBe(path !== 'config.yaml');
+  it.each(blocksIn('yaml').filter(isTestFile))('has passing test cases in $page', async ({ page, text }) => {
+    const examples = blocksIn('yaml').filter((block) => block.page === page && !isTestFile(block));
+    const { hooks } = await load({
+      ...WORKSPACE,
+      ...Object.fromEntries(examples.map((each) => asFile(each.text))),
+    });
+    const results = runTestFile(new SourceFile(page, Buffer.from(text)), new HookTester(hooks));
+    expect(results).not.toEqual([]);
+    expect(results.flatMap(({ differences }) => differences)).toEqual([]);
   });
+
+  it.each(blocksIn('ya?ml').filter((block) => !isTestFile(block)))(
+    'has a valid YAML example $number in $page',
+    async ({ text }) => {
+      const [path, content] = asFile(text);
+      const { said, hooks, templates } = await load({ ...WORKSPACE, [path]: content });
+      expect(said).toEqual([]);
+      expect(hooks.length + templates.length > 0).toBe(path !== 'config.yaml');
+    },
+  );
 
   it.each(blocksIn('md'))('has valid hooks in task file $number of $page', ({ text }) => {
     const front = new SourceFile('task.md', Buffer.from(splitFrontMatter(text).yaml ?? ''));

@@ -116,6 +116,22 @@ inEachMode(
       );
     });
 
+    it('writes a test case from a real event, which passes until the hook changes', async () => {
+      const { api, repo } = hookline;
+      const [{ position }] = (await api.events.list({ type: 'mail:wanted' })).items as [HooklineEvent];
+      repo.write('.hookline/tests/mail-wanted.yaml', '# Ours\n- { event: { type: mail:sent }, runs: [] }\n');
+      await cli('test', '--from', String(position));
+      const text = repo.lines('.hookline/tests/mail-wanted.yaml').join('\n');
+      expect(text).toMatch(/^# Ours.*taskId: mail\/1/s);
+      expect((await api.hooks.test(text)).items).toMatchObject([{ passed: true }, { passed: true }]);
+
+      repo.write('.hookline/hooks.yaml', HOOKS.replace('mail/{{n}}', 'post/{{n}}'));
+      expect(await repo.run(['test'])).toMatchObject({
+        exitCode: 1,
+        stdout: expect.stringMatching(/expected +"mail\/1"\n +actual +"post\/1"\n1 passed, 1 failed/),
+      });
+    });
+
     if (IS_FULL_RUN) {
       const actions = [{ type: 'emit_event', eventType: 'clock:ticked' }];
 

@@ -20,6 +20,23 @@ export const validation = z.object({
 });
 export type Validation = z.infer<typeof validation>;
 
+export const testDifference = z.object({
+  line: z.int(),
+  message: z.string(),
+  expected: z.unknown().optional(),
+  actual: z.unknown().optional(),
+});
+export type TestDifference = z.infer<typeof testDifference>;
+
+export const testResult = z.object({
+  name: z.string(),
+  file: z.string(),
+  line: z.int(),
+  passed: z.boolean(),
+  differences: z.array(testDifference),
+});
+export type TestResult = z.infer<typeof testResult>;
+
 export const variable = z.object({
   name: z.string(),
   example: z.unknown().optional().describe("Its value in the trigger's latest event."),

@@ -1,4 +1,4 @@
-import { briefOf, DEFAULT_CONFIG, LIMITS, scheduleDataOf, streamName, triggerOf } from '#contracts';
+import { briefOf, LIMITS, scheduleDataOf, streamName, triggerOf } from '#contracts';
 import type {
   Backtest,
   DefinitionFact,
@@ -14,7 +14,7 @@ import { unmetCondition } from './conditions.js';
 import { Definitions } from './definitions.js';
 import { freeId } from './hook-ids.js';
 import { HookIndex } from './hook-index.js';
-import { guardsOf, isImported, plan } from './planner.js';
+import { guardsOf, isImported, planWithoutLimits } from './planner.js';
 import { preview } from './preview.js';
 import { differ } from './differ.js';
 import { dueFact, isDueAt, nextTimes } from './schedule.js';
@@ -26,7 +26,6 @@ const NOTE =
   'This replays only events that happened. It cannot predict what new or changed actions would have emitted, ' +
   'and it applies no loop limit, debounce or rate limit. ' +
   `A new or edited schedule is tried at the first ${LIMITS.pageItems} of its times in the range.`;
-const NO_LIMITS = { limits: { ...DEFAULT_CONFIG.limits, executions: Infinity } };
 
 /** Compares edited hooks with those that were in force at each event. It is given the events in order. */
 export class Backtester {
@@ -195,7 +194,7 @@ function filesReplaced(file: string, edited: Hook[], ever: Hook[], inForce: Hook
 }
 
 function runBy(event: HooklineEvent, index: HookIndex): Set<string> {
-  const planned = plan(event, { index, config: NO_LIMITS }, { ancestors: [], total: 0 });
+  const planned = planWithoutLimits(event, index);
   const guards = event.stream === undefined || isImported(event) ? [] : guardsOf(event, index);
   return new Set(
     [...guards, ...planned.flatMap(({ hook, verdict }) => (verdict === 'run' ? hook : []))].map(

@@ -1,4 +1,4 @@
-import { asInlineHook, inlineHooks, HOOK_REQUESTED, messageOf, triggerOf } from '#contracts';
+import { asInlineHook, DEFAULT_CONFIG, inlineHooks, HOOK_REQUESTED, messageOf, triggerOf } from '#contracts';
 import type { InlineHook, Config, Fact, Hook, HooklineEvent } from '#contracts';
 import { Renderer, variablesOf } from '#templates';
 import { conditionVariables } from './condition-variables.js';
@@ -68,6 +68,11 @@ export function plan(
     caused++;
     return paced(hook, event);
   });
+}
+
+/** As `plan`, for an event whose causal chain is not known. */
+export function planWithoutLimits(event: HooklineEvent, index: HookIndex): PlannedHook[] {
+  return plan(event, { index, config: DEFAULT_CONFIG }, { ancestors: [], total: -Infinity });
 }
 
 /** A loop through new files has a new subject each time, so its runs are counted over all subjects. */

@@ -24,6 +24,27 @@ export function preview(action: Action, variables: JsonObject): JsonObject {
   }
 }
 
+/**
+ * As `preview`, with each field also under the name and in the shape that a hook file gives it. A worker's input may
+ * differ in both: it has `messageTemplate` as `message`, and a JSON body as text.
+ */
+export function previewAsWritten(action: Action, variables: JsonObject): JsonObject {
+  const rendered: JsonObject = { ...preview(action, variables), type: action.type };
+  if (rendered.error !== undefined) return rendered;
+  const renderer = new Renderer(withMasks(variables, action));
+  for (const [key, value] of Object.entries(action.fields)) {
+    if (typeof value !== 'object' && rendered[key] !== undefined && typeof rendered[key] !== 'object')
+      continue;
+    try {
+      Object.assign(rendered, renderer.data({ [key]: value }));
+    } catch {
+      // The action rendered without an error, so it takes this field for no template, as `mcp` does its literals.
+      rendered[key] = value;
+    }
+  }
+  return rendered;
+}
+
 function withMasks(variables: JsonObject, { fields }: Action): JsonObject {
   const masked = { ...variables };
   mapStrings(fields, (source) => {

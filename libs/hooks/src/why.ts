@@ -4,7 +4,7 @@ import { executionNotes } from '#contracts/execution-notes';
 import { conditionVariables } from './condition-variables.js';
 import { unmetCondition } from './conditions.js';
 import type { Definitions } from './definitions.js';
-import { isImported, plan, matchHooks } from './planner.js';
+import { isImported, matchHooks, planWithoutLimits } from './planner.js';
 import type { PlannedHook } from './planner.js';
 
 type Finding = Omit<Why['hooks'][number], 'hookId' | 'hookName'>;
@@ -26,7 +26,7 @@ export function explain(
   if (isImported(event)) return { note: 'It was imported, which fires no hook.', hooks: [] };
   const isRequest = asHookRequest(event) !== undefined;
   // The loop limits are not judged again, since the executions record what the dispatcher found.
-  const planned = plan(event, then, { ancestors: [], total: -Infinity });
+  const planned = planWithoutLimits(event, then.index);
   const guards = isRequest ? [] : matchHooks(event, then.index, 'before');
   const judged = new Set([...planned, ...guards].map(({ hook }) => hook.id));
   const later = isRequest

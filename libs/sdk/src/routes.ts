@@ -186,6 +186,10 @@ export abstract class Routes {
     validate: (content: string, as?: Omit<BodyOf<'POST /v1/hooks/validate'>, 'content'>) =>
       this.call('POST /v1/hooks/validate', { body: { content, ...as } }),
     diagnostics: () => this.call('GET /v1/diagnostics', {}),
+    /** Takes the text of a test file. */
+    test: (content: string) => this.call('POST /v1/hooks/test', { body: { content } }),
+    /** Takes an event's id or position. */
+    testCase: (id: string) => this.call('GET /v1/events/:id/test-case', { id }),
     variables: (trigger: string) => this.call('GET /v1/variables', { query: { trigger } }),
     export: () => this.call('GET /v1/hooks-export', {}),
     /** With `eventId`, the hook sees that past event. */

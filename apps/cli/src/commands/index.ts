@@ -5,6 +5,7 @@ import { addTaskCommands } from './task.js';
 /** The command groups in the order of the help. Each key lists the names of a group's commands. */
 const GROUPS: Record<string, () => Promise<(program: Command) => void>> = {
   'init trust validate': async () => (await import('./workspace.js')).addWorkspaceCommands,
+  test: async () => (await import('./test.js')).addTestCommand,
   'up serve': async () => (await import('./server.js')).addServerCommands,
   status: async () => (await import('./status.js')).addStatusCommand,
   'report attention': async () => (await import('./report.js')).addReportCommands,

@@ -1,6 +1,6 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { jsonSchemas, listDefinitions } from '#hooks';
+import { jsonSchemas, listDefinitions, listTests } from '#hooks';
 import { DEFINITIONS_DIR, trust } from '#workspace';
 import type { Workspace } from '#workspace';
 import type { Output } from '../output/output.js';
@@ -17,7 +17,7 @@ export async function init(workspace: Workspace, output: Output): Promise<void> 
   const kept = await own();
   const project = kept.length === 0 ? await prepareProject(root) : undefined;
   if (project) writeStarter(definitionsDir, project);
-  const written = project ? await own() : [];
+  const written = project ? [...(await own()), ...(await listTests(root))] : [];
   mkdirSync(join(definitionsDir, 'schema'), { recursive: true });
   for (const [name, schema] of Object.entries(jsonSchemas())) {
     const file = `${DEFINITIONS_DIR}/schema/${name}`;

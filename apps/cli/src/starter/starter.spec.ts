@@ -1,5 +1,5 @@
 import { afterEach, describe, expect, it } from '@jest/globals';
-import { loadWorkspace } from '#hooks';
+import { HookTester, loadWorkspace, readSource, runTestFile } from '#hooks';
 import { Repository } from '../../../../test/harness/repository.js';
 import { prepareProject } from './project.js';
 import { describeStarter, writeStarter } from './starter.js';
@@ -32,8 +32,10 @@ describe('the starter', () => {
   const write = async (root = repo.root) => {
     const project = await prepareProject(root);
     writeStarter(`${root}/.hookline`, { ...project, runner: 'codex' });
-    const { config, diagnostics } = await loadWorkspace(root);
+    const { config, hooks, diagnostics } = await loadWorkspace(root);
     expect(diagnostics).toEqual([]);
+    const tests = await readSource(root, '.hookline/tests/hooks.yaml');
+    expect(runTestFile(tests, new HookTester(hooks))).toMatchObject([{ differences: [] }]);
     return { config, said: describeStarter(project).join('\n') };
   };
 

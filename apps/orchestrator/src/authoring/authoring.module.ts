@@ -2,10 +2,11 @@ import { Module } from '@nestjs/common';
 import { DecidingModule } from '../deciding/deciding.module.js';
 import { AuthoringController } from './authoring.controller.js';
 import { AUTHORING_QUERIES } from './authoring.queries.js';
+import { HOOK_TEST_QUERIES } from './hook-tests.queries.js';
 
 @Module({
   imports: [DecidingModule],
   controllers: [AuthoringController],
-  providers: [...AUTHORING_QUERIES],
+  providers: [...AUTHORING_QUERIES, ...HOOK_TEST_QUERIES],
 })
 export class AuthoringModule {}

@@ -27,7 +27,6 @@ export const createTask = defineAction({
     metadata: data.optional(),
   }),
   render: ({ taskId, chainId, title = '', body = '', priority = '', dependsOn, metadata = {} }, renderer) => {
-    const named = parseTaskName(renderer.exact(taskId));
     const rank = renderer.text(priority).trim() || '0';
     if (!WHOLE_NUMBER.test(rank))
       throw new TemplateError(`"priority" must be a whole number, and is "${rank.slice(0, 100)}"`);
@@ -37,8 +36,8 @@ export const createTask = defineAction({
       .replace(/[\s\p{Cc}]+/gu, ' ')
       .trim();
     return {
-      taskId: named.taskId,
-      chainId: named.chainId ?? (chainId && renderer.exact(chainId)),
+      taskId: renderer.exact(taskId),
+      chainId: chainId && renderer.exact(chainId),
       title: line.slice(0, TITLE_CHARACTERS).toWellFormed() || undefined,
       body: renderer.text(body),
       priority: Number(rank),

@@ -1,14 +1,14 @@
-import { hasCode } from '#contracts';
+import { hasCode, parseTaskName } from '#contracts';
 import { implement } from '#worker';
 import { createTask } from './definition.js';
 
-export const createTaskExecutor = implement(createTask, async ({ taskId, ...task }, attempt) => {
-  const output = { taskId, chainId: task.chainId };
+export const createTaskExecutor = implement(createTask, async ({ taskId: name, ...task }, attempt) => {
+  const { taskId, chainId = task.chainId } = parseTaskName(name);
   try {
-    await attempt.api(({ tasks }, once) => tasks.add({ id: taskId, ...task }, once));
-    return { ...output, created: true };
+    await attempt.api(({ tasks }, once) => tasks.add({ ...task, id: taskId, chainId }, once));
+    return { taskId, chainId, created: true };
   } catch (error) {
     if (!hasCode(error, 'already-exists')) throw error;
-    return { ...output, created: false };
+    return { taskId, chainId, created: false };
   }
 });

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { fileDiagnostic, toolServer, validation, variable } from '#contracts/authoring-views';
+import { fileDiagnostic, testResult, toolServer, validation, variable } from '#contracts/authoring-views';
 import { hookChange, hookSummary, importedHook, savedHook } from '#contracts/views';
 import type { RouteTable } from '../definition.js';
 import { FORMATS } from '../formats.js';
@@ -105,6 +105,18 @@ export const HOOK_ROUTES = {
     summary: "List the errors and warnings of the workspace's definition files",
     allow: 'any-token',
     answer: pageOf(fileDiagnostic),
+  },
+  'POST /v1/hooks/test': {
+    summary: "Run test cases on the hooks of the workspace's files, with no effect",
+    allow: 'admin',
+    body: z.strictObject({ content: z.string().describe('The text of a test file.') }),
+    largeBody: true,
+    answer: pageOf(testResult),
+  },
+  'GET /v1/events/:id/test-case': {
+    summary: "Make a test case of an event, and of what the hooks of the workspace's files now do for it",
+    allow: 'any-token',
+    answer: data.describe('A case, as in a test file.'),
   },
   'GET /v1/variables': {
     summary: "List a trigger's variables",

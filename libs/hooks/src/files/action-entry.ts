@@ -39,7 +39,7 @@ const COMMON = {
   when: conditions.optional(),
 };
 export const common = mapping(COMMON);
-const COMMON_KEYS = Object.keys(COMMON);
+export const COMMON_KEYS = Object.keys(COMMON);
 
 /** Keeps the place of each entry, empty ones too, so that an error points at the right line. */
 export const entries = z.preprocess(

@@ -73,6 +73,15 @@ export async function listDefinitions(root: string): Promise<string[]> {
   return (await glob(PATTERNS, options)).sort();
 }
 
+export const TESTS_DIR = '.hookline/tests';
+
+/** The files that `hookline test` runs. */
+export async function listTests(root: string): Promise<string[]> {
+  return (
+    await glob(`${TESTS_DIR}/**/*.{yaml,yml,json}`, { cwd: root, caseSensitiveMatch: false, deep: 10 })
+  ).sort();
+}
+
 export function isHandlerPath(path: string): boolean {
   return path.toLowerCase().endsWith(HANDLER_EXTENSION);
 }

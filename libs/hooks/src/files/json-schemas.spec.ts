@@ -14,7 +14,9 @@ it.each(globSync('examples/**/*.yaml', { dot: true }))('accepts %s', (path) => {
     ? 'workflow'
     : path.endsWith('config.yaml')
       ? 'config'
-      : 'hooks';
+      : path.includes('/tests/')
+        ? 'tests'
+        : 'hooks';
   expect(faults(`${schema}.json`, readFileSync(path, 'utf8'))).toBe('');
 });
 
@@ -38,6 +40,14 @@ it.each([
     'stages: [{ name: a, gate: auto }, { name: b, gate: { type: verification_pass, commands: make } }]',
   ],
   ['config.json', '# nothing'],
+  [
+    'hooks.json',
+    "{ schedule: '@daily', rateLimit: { limit: 1, per: 1h }, actions: [{ type: create_task, taskId: a, priority: 1, when: { a: b } }] }",
+  ],
+  [
+    'tests.json',
+    '[{ event: { type: a:b }, steps: { a: { stdout: x } }, runs: [], actions: [{ type: deny }] }]',
+  ],
 ])('%s accepts %s', (schema, text) => {
   expect(faults(schema, text)).toBe('');
 });
@@ -50,6 +60,8 @@ it.each([
   ['workflow.json', 'stages: [{ name: a, gate: { type: auto, prompt: b } }]', 'prompt'],
   ['workflow.json', 'stages: [{ name: a, onEnter: [{ type: command }] }]', 'command'],
   ['config.json', 'limits: { rejections: 0 }', 'minimum'],
+  ['hooks.json', '[{ actions: [] }]', 'schedule'],
+  ['tests.json', '[{ event: { type: a:b }, run: [] }]', '"additionalProperty":"run"'],
 ])('%s faults %s', (schema, text, word) => {
   expect(faults(schema, text)).toContain(word);
 });

@@ -5,6 +5,7 @@ import { common } from './action-entry.js';
 import { config } from './config-file.js';
 import { hookEntry, triggerObject } from './hooks-file.js';
 import { GATES, stageEntry, templateHead } from './template-file.js';
+import { testCase } from './test-file.js';
 import { KNOWN } from './triggers.js';
 
 type Schema = z.core.JSONSchema.BaseSchema;
@@ -46,6 +47,7 @@ export function jsonSchemas(): Record<string, Schema> {
         actions,
       },
     },
+    'tests.json': { $schema, ...listOf(convert(testCase)) },
     'workflow.json': {
       $schema,
       ...convert(templateHead),

@@ -1,0 +1,80 @@
+import { isAgentEvent, isJsonObject } from '#contracts';
+import type { Action, HooklineEvent, InlineHook, Hook, JsonObject } from '#contracts';
+import { conditionVariables } from './condition-variables.js';
+import { unmetCondition } from './conditions.js';
+import type { HookIndex } from './hook-index.js';
+import { matchHooks, planWithoutLimits } from './planner.js';
+import type { PlannedHook } from './planner.js';
+import { previewAsWritten } from './preview.js';
+
+/** What the hooks would do for one event. */
+export interface DryRun {
+  /** The hooks that would run, in order. */
+  hooks: InlineHook[];
+  /** The actions that would run, in order. `rendered` has `error` if a template fails. */
+  actions: { hookName: string; action: Action; rendered: JsonObject }[];
+  /** Why each other hook with this trigger would not run, by its name. */
+  reasons: Map<string, string>;
+  /** Why each other action of those hooks would not. */
+  skips: string[];
+}
+
+/** Runs an event's guards and then its hooks, with no effect. An action succeeds unless `outcomes` has its id and says otherwise. */
+export function dryRun(event: HooklineEvent, index: HookIndex, outcomes: JsonObject): DryRun {
+  const run: DryRun = { hooks: [], actions: [], reasons: new Map(), skips: [] };
+
+  /** Returns the error that ends the hook, if any. */
+  const runHook = (planned: PlannedHook, variables: JsonObject): string[] => {
+    const { hook } = planned;
+    if (planned.verdict !== 'run') {
+      run.reasons.set(hook.name, reasonOf(planned, variables));
+      return [];
+    }
+    run.hooks.push(hook);
+    const steps: JsonObject = {};
+    for (const action of hook.actions) {
+      const label = `${action.id ?? action.type} of hook ${hook.name}`;
+      const unmet = action.when && unmetCondition(action.when, { ...variables, steps });
+      const rendered = unmet ? undefined : previewAsWritten(action, { ...variables, steps });
+      const outcome = rendered ? outcomeOf(action, rendered, outcomes) : { status: 'skipped' };
+      if (action.id) steps[action.id] = outcome;
+      if (rendered) run.actions.push({ hookName: hook.name, action, rendered });
+      else run.skips.push(`${label} is skipped: ${unmet}`);
+      if (!rendered || outcome.status === 'succeeded' || !action.blocking) continue;
+      if (action !== hook.actions.at(-1)) run.skips.push(`${label} fails, which ends that hook`);
+      return [typeof outcome.error === 'string' ? outcome.error : `${label} failed`];
+    }
+    return [];
+  };
+
+  const refusals = matchHooks(event, index, 'before').flatMap((guard) =>
+    runHook(guard, conditionVariables({ ...event })),
+  );
+  // An agent's event is recorded with its verdict. A transition that is refused does not happen.
+  const verdict = refusals.length > 0 && { denied: true, reason: refusals.join('\n') };
+  const recorded = { ...event, data: { ...event.data, ...verdict } };
+  for (const planned of planWithoutLimits(recorded, index)) {
+    if (verdict && !isAgentEvent(event.type))
+      run.reasons.set(planned.hook.name, 'a guard refuses the transition');
+    else runHook(planned, conditionVariables(recorded));
+  }
+  return run;
+}
+
+function reasonOf(planned: Exclude<PlannedHook, { verdict: 'run' }>, variables: JsonObject): string {
+  if (planned.verdict === 'limited') return planned.reason;
+  return (
+    (planned.verdict === 'unmatched' && unmetCondition((planned.hook as Hook).when, variables)) ||
+    'it is disabled'
+  );
+}
+
+function outcomeOf(
+  { id = '', type }: Action,
+  { error, reason }: JsonObject,
+  outcomes: JsonObject,
+): JsonObject {
+  if (error !== undefined || type === 'deny') return { status: 'failed', error: error ?? reason };
+  const given = outcomes[id];
+  return { status: 'succeeded', ...(isJsonObject(given) && given) };
+}
