@@ -2,7 +2,8 @@ import { readdirSync } from 'node:fs';
 import { describe, expect, it } from '@jest/globals';
 import { parseDocument } from 'yaml';
 import { VENDORS } from '#contracts';
-import { CLIS } from './agents/clis.js';
+import { AGENTS, CLIS } from './agents/clis.js';
+import { saveRecording } from './agents/recordings.js';
 import {
   configure,
   ended,
@@ -31,7 +32,7 @@ import { until } from './harness/until.js';
 /** What Claude Code's default model charges for one of the stub's replies. */
 const CLAUDE_REQUEST_USD = 0.00004;
 
-describe.each([...VENDORS])('%s', (vendor) => {
+describe.each(AGENTS.map((agent) => [agent.name, agent] as const))('%s', (agent, { vendor }) => {
   const cli = CLIS[vendor];
   const submit = cli.tool('hookline', 'transition_task', { verb: 'submit' });
   const allowed = (command: string, ...args: string[]) =>
@@ -46,17 +47,19 @@ describe.each([...VENDORS])('%s', (vendor) => {
     copilot: { inputTokens: 10, outputTokens: 2, premiumRequests: 0, partial: true },
     codex: { partial: true },
     gemini: { partial: true },
-  }[vendor];
+    'copilot-acp': { inputTokens: 10, outputTokens: 2, partial: true },
+    'gemini-acp': { partial: true },
+  }[agent];
 
   it('takes a task to review, and reads a message that comes while it works', async () => {
-    const taskId = await started(`${vendor}-whole`);
+    const taskId = await started(`${agent}-whole`);
     const post = async () => {
-      await hookline.api.messages.post(`${vendor}-author`, { content: 'Mind the gap.' });
+      await hookline.api.messages.post(`${agent}-author`, { content: 'Mind the gap.' });
       return cli.tool('hookline', 'read_inbox');
     };
     const commit = [allowed('git add', '.'), allowed('git commit', '-m', "The agent's own")];
     models.turns.push(cli.shell('touch work.txt'), ...commit, post, submit);
-    expect(await run({ role: `${vendor}-author`, taskId })).toMatchObject({
+    expect(await run({ role: `${agent}-author`, taskId })).toMatchObject({
       status: 'completed',
       output: { stdout: 'Done.', usage: { inputTokens: 60, outputTokens: 12 } },
     });
@@ -68,8 +71,8 @@ describe.each([...VENDORS])('%s', (vendor) => {
   });
 
   it('is cancelled with all that it has started, and what it used so far counts', async () => {
-    models.turns.push(allowed('node detach.cjs', `${vendor}.pid`), never);
-    const id = await spawn({ role: vendor });
+    models.turns.push(allowed('node detach.cjs', `${agent}.pid`), never);
+    const id = await spawn({ role: agent });
     await until('the second request', () => models.requests.length === 2);
     await hookline.api.sessions.cancel(id);
     const { status, output } = await ended(id);
@@ -77,27 +80,27 @@ describe.each([...VENDORS])('%s', (vendor) => {
       status: 'cancelled',
       output: { conversationId: expect.any(String), usage: usedBeforeStop },
     });
-    expect(repo.lines(`${vendor}.pid`).map(isRunning)).toEqual([false]);
+    expect(repo.lines(`${agent}.pid`).map(isRunning)).toEqual([false]);
   });
 
   it("runs its role's commands as a reader, in its own environment, and no others", async () => {
-    const name = `${vendor}.checked`;
+    const name = `${agent}.checked`;
     models.turns.push(
       allowed('node check.cjs', name),
       allowed('touch', 'stray'),
       cli.shell('touch stray'),
       cli.shell('printenv'),
     );
-    const transcript = await transcriptOf(await run({ role: vendor }));
+    const transcript = await transcriptOf(await run({ role: agent }));
     expect([repo.read(name), repo.has('stray')]).toEqual(['inherited', false]);
-    expect(transcript).toContain(`HOOKLINE_ROLE=${vendor}`);
+    expect(transcript).toContain(`HOOKLINE_ROLE=${agent}`);
     expect(transcript).not.toContain('for-the-action');
   });
 
   it('has a secret masked in what it passes to a tool', async () => {
     const refused = cli.shell(`touch <<'END' x\n${SECRET}\nEND`);
     models.turns.push(refused, cli.shell(`printenv HOME # ${SECRET}`), allowed('printenv', SECRET));
-    const session = await run({ role: vendor });
+    const session = await run({ role: agent });
     const shown = `${await transcriptOf(session)}${JSON.stringify(session)}`;
     expect(shown).toContain('printenv HOME # ***');
     // Codex reports nothing for a command that its sandbox refuses.
@@ -105,13 +108,13 @@ describe.each([...VENDORS])('%s', (vendor) => {
     expect(shown).not.toContain('very');
   });
 
-  it.each(vendor === 'codex' ? [vendor, 'codex-wrapped'] : [vendor])(
+  it.each(vendor === 'codex' ? [vendor, 'codex-wrapped'] : [agent])(
     "on the runner %s has each server's tools, with that server's folder and variables, which its shell lacks",
     async (runner) => {
       const echo = cli.tool('http', 'echo', { message: 'far' });
       models.turns.push(cli.tool('one', 'a.b'), cli.tool('two', 'a.b'), echo, cli.shell('printenv'));
       const session = await run({
-        role: vendor,
+        role: agent,
         call: { runner, ...selecting('one/a.b', 'two/a.b', 'http/echo') },
       });
       const transcript = await transcriptOf(session);
@@ -127,32 +130,32 @@ describe.each([...VENDORS])('%s', (vendor) => {
 
   it('has the tools of an SSE server, or refuses that', async () => {
     models.turns.push(cli.tool('sse', 'echo', { message: 'old' }));
-    const session = await run({ role: vendor, call: selecting('sse/echo') });
+    const session = await run({ role: agent, call: selecting('sse/echo') });
     expect(session.error ?? (await transcriptOf(session))).toContain(
       vendor === 'codex' ? 'no SSE transport' : 'Echo: old',
     );
   });
 
   it.each(['broken', 'locked'])('names the %s server, which does not start', async (server) => {
-    const { error, output } = await run({ role: vendor, call: selecting(`${server}/any`) });
+    const { error, output } = await run({ role: agent, call: selecting(`${server}/any`) });
     expect(JSON.stringify(error ?? output?.warnings)).toMatch(new RegExp(`MCP server.* ${server}`));
   });
 
   it('has what it used so far counted when it times out', async () => {
     models.turns.push(cli.shell('printenv HOME'), never);
-    const { error, output } = await run({ role: `${vendor}-hurried` });
+    const { error, output } = await run({ role: `${agent}-hurried` });
     expect(error).toContain('timed out');
     expect(output?.usage).toEqual(usedBeforeStop);
   });
 
   it('resumes its conversation with the answer to its question, and has each token counted once', async () => {
-    const taskId = await started(`${vendor}-asks`);
+    const taskId = await started(`${agent}-asks`);
     models.turns.push(
       cli.tool('hookline', 'ask', { text: 'Which colour?' }),
       { text: 'I have asked.' },
       submit,
     );
-    const id = await spawn({ role: vendor, taskId });
+    const id = await spawn({ role: agent, taskId });
     const asked = await reaches(id, ({ status, question }) => status === 'waiting' && question !== undefined);
     expect((await repo.run(['answer', taskId, 'Teal.'])).exitCode).toBe(0);
     const { status, output } = await ended(id);
@@ -163,17 +166,17 @@ describe.each([...VENDORS])('%s', (vendor) => {
     expect(output?.warnings).toBeUndefined();
     expect(lastRequest()).toMatch(/I have asked.*Teal/);
     expect(lastRequest().split(`## Task ${taskId}`)).toHaveLength(2);
-    if (vendor === 'copilot') expect(repo.lines(`../${id}.hooked`)).toHaveLength(2);
+    if (agent === 'copilot') expect(repo.lines(`../${id}.hooked`)).toHaveLength(2);
   });
 
   it('starts anew with the whole prompt when its conversation is gone', async () => {
-    const taskId = await started(`${vendor}-forgets`);
+    const taskId = await started(`${agent}-forgets`);
     models.turns.push(
       cli.tool('hookline', 'ask', { text: 'Which colour?' }),
       { text: 'I have asked.' },
       submit,
     );
-    const id = await spawn({ role: vendor, taskId });
+    const id = await spawn({ role: agent, taskId });
     await reaches(id, ({ status, question }) => status === 'waiting' && question !== undefined);
     resetHome(vendor);
     await repo.run(['answer', taskId, 'Teal.']);
@@ -188,7 +191,7 @@ describe.each([...VENDORS])('%s', (vendor) => {
     const resetsAt = Math.ceil(Date.now() / 1000) + 45;
     models.turns.push(cli.shell('printenv FROM_SERVER'));
     models.otherwise = cli.limit(resetsAt);
-    const id = await spawn({ role: `${vendor}-limited` });
+    const id = await spawn({ role: `${agent}-limited` });
     const parked = await reaches(id, ({ status }) => status !== 'waiting' && status !== 'running', 240_000);
     models.otherwise = { text: 'Done.' };
     // Codex cuts the time to the minute, and Copilot and Gemini tell none.
@@ -212,15 +215,15 @@ describe.each([...VENDORS])('%s', (vendor) => {
   }, 420_000);
 
   it('resumes its conversation after Hookline is killed, when its processes are gone', async () => {
-    const taskId = await started(`${vendor}-killed`);
-    const pids = `../${vendor}-killed.pid`;
+    const taskId = await started(`${agent}-killed`);
+    const pids = `../${agent}-killed.pid`;
     let survivors: boolean[] = [];
     const look = () => {
       survivors = repo.lines(pids).map(isRunning);
       return Promise.resolve(submit);
     };
     models.turns.push(allowed('node detach.cjs', repo.path(pids)), never, look);
-    await spawn({ role: `${vendor}-author`, taskId });
+    await spawn({ role: `${agent}-author`, taskId });
     await until('the second request', () => models.requests.length === 2);
     await hookline.crashAll();
     await until('the submit', async () => (await hookline.api.tasks.get(taskId)).status === 'in-review');
@@ -235,8 +238,8 @@ describe.each([...VENDORS])('%s', (vendor) => {
     project.commit('First', { 'package.json': JSON.stringify({ scripts: { test } }) });
     await project.run(['init']);
     const config = parseDocument(project.read('.hookline/config.yaml'));
-    config.set('defaultRunner', vendor);
-    config.set('runners', { [vendor]: runners[vendor] });
+    config.set('defaultRunner', agent);
+    config.set('runners', { [agent]: runners[agent] });
     project.write('.hookline/config.yaml', config.toString());
     const approve = cli.tool('hookline', 'transition_task', { verb: 'approve' });
     const done = { text: 'Done.' };
@@ -265,6 +268,31 @@ describe.each([...VENDORS])('%s', (vendor) => {
     }
   }, 180_000);
 });
+
+/** With RECORD=1, this saves what the agents print, for the tests that CI runs. */
+describe.each(AGENTS.filter(({ vendor, acpArgs }) => acpArgs ?? vendor === 'gemini').map(({ name, vendor }) => [name, CLIS[vendor]] as const))(
+  'the output of %s',
+  (agent, cli) => {
+    const recorded = async (name: string) => {
+      const id = await spawn({ role: `${agent}-recorded` });
+      const session = await reaches(id, ({ status }) => status !== 'waiting' && status !== 'running', 240_000);
+      if (process.env.RECORD) saveRecording(`${agent}-${name}`, repo.read('../printed.jsonl'), repo.root);
+      return session;
+    };
+
+    it('has calls that are allowed and refused', async () => {
+      models.turns.push(cli.shell('printenv HOOKLINE_ROLE'), cli.shell('touch stray'), cli.tool('hookline', 'read_inbox'), cli.tool('hookline_commands', 'run', { command: 'printenv', args: ['HOOKLINE_ROLE'] }));
+      expect((await recorded('calls')).output).toMatchObject({ stdout: 'Done.', denials: [expect.stringContaining('touch stray')] });
+    });
+
+    it('has a usage limit', async () => {
+      models.otherwise = cli.limit(0);
+      const { status, sessionId } = await recorded('limit');
+      await hookline.api.sessions.cancel(sessionId);
+      expect(status).toBe('parked');
+    }, 300_000);
+  },
+);
 
 it('claude stops at what is left of the budget, and has a whole one again after a release', async () => {
   await configure({ limits: { agentCost: 0.01 } });

@@ -221,7 +221,7 @@ inEachMode({ quickly: 'embedded', files: { '.hookline/hooks.yaml': HOOKS } }, (h
       next: '2',
     });
     expect((await call('/v1/agents?limit=2&after=2')).body).toMatchObject({
-      items: [{ name: 'codex' }],
+      items: [{ name: 'codex' }, { name: 'gemini' }],
       next: null,
     });
   });

@@ -1,6 +1,7 @@
 import { join } from 'node:path';
 import envPaths from 'env-paths';
 import { execaSync } from 'execa';
+import { VENDORS } from '#contracts';
 import type { Vendor } from '#contracts';
 import { cached } from '../harness/cache.js';
 import type { Refusal } from '../harness/fake-models.js';
@@ -127,6 +128,15 @@ export const CLIS: Record<Vendor, Cli> = {
     }),
   },
 };
+
+/** The arguments with which a CLI speaks the Agent Client Protocol. */
+const ACP_MODES = { copilot: ['--acp'], gemini: ['--acp', '--skip-trust'] };
+
+/** Each CLI on its own runner, and those that can be on the `acp` runner. */
+export const AGENTS: { name: string; vendor: Vendor; acpArgs?: string[] }[] = [
+  ...VENDORS.map((vendor) => ({ name: vendor, vendor })),
+  ...Object.entries(ACP_MODES).map(([vendor, acpArgs]) => ({ name: `${vendor}-acp`, vendor: vendor as Vendor, acpArgs })),
+];
 
 /** The CLIs take about a gigabyte, so all of a user's checkouts share them. */
 const CACHE = envPaths('hookline-tests', { suffix: '' }).cache;

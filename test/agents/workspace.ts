@@ -11,7 +11,7 @@ import { FakeModels } from '../harness/fake-models.js';
 import { Program } from '../harness/program.js';
 import { freePort } from '../harness/servers.js';
 import { sessionsOf } from '../harness/sessions.js';
-import { CLIS, installed } from './clis.js';
+import { AGENTS, CLIS, installed } from './clis.js';
 
 /** A running Hookline with a runner and roles for each real CLI, a stub model on loopback, and MCP servers. */
 
@@ -93,21 +93,25 @@ export const configure = (more: JsonObject = {}) =>
 beforeAll(async () => {
   const programs = Object.fromEntries(VENDORS.map((vendor) => [vendor, installed(vendor)]));
   [modelUrl] = await Promise.all([models.start(), hookline.start()]);
-  for (const type of VENDORS) {
-    const env = resetHome(type);
+  for (const { name: agent, vendor, acpArgs } of AGENTS) {
+    const env = resetHome(vendor);
+    const command = [programs[vendor] ?? '', ...(acpArgs ?? [])];
     // A usage limit parks all the sessions of its runner, so that test has a runner of its own.
-    for (const name of [type, `${type}-limited`]) {
-      runners[name] = { type, command: [programs[type] ?? ''], env };
+    for (const name of [agent, `${agent}-limited`]) {
+      runners[name] = { type: acpArgs ? 'acp' : vendor, command, env };
       roles[name] = { runner: name, allowCommands: ['node check.cjs', 'node detach.cjs', 'printenv'] };
     }
-    roles[`${type}-author`] = {
-      runner: type,
+    roles[`${agent}-author`] = {
+      runner: agent,
       permissions: 'edit',
       worktree: true,
       retry: 1,
       allowCommands: ['touch', 'node detach.cjs', 'git add', 'git commit'],
     };
-    roles[`${type}-hurried`] = { runner: type, timeout: '25s' };
+    const copied = ['bash', '-o', 'pipefail', '-c', '"$@" | tee "$HOME/printed.jsonl"', 'sh', ...command];
+    runners[`${agent}-recorded`] = { ...(runners[agent] as JsonObject), command: copied };
+    roles[`${agent}-recorded`] = { runner: `${agent}-recorded`, allowCommands: ['printenv'] };
+    roles[`${agent}-hurried`] = { runner: agent, timeout: '25s' };
   }
   runners['codex-wrapped'] = { ...(runners.codex as JsonObject), command: ['env', programs.codex ?? ''] };
   const teller = (key: string) => ({

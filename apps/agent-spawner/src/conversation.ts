@@ -8,6 +8,7 @@ import { buildPrompt, buildResumePrompt } from './prompt.js';
 import type { PromptInput } from './prompt.js';
 import { runAgent } from './run-agent.js';
 import type { AgentExit, AgentRun } from './run-agent.js';
+import { printsJson } from './runners/adapter.js';
 
 const MAX_MESSAGES = 200;
 
@@ -23,10 +24,10 @@ export async function converse(
   attempt: Attempt,
 ): Promise<JsonObject> {
   const { sessionId, continuation } = fields;
-  const { adapter, options, transcript } = run;
+  const { adapter, transcript } = run;
   const open = new OpenConversation(fields, attempt);
   const left = open.take();
-  let resumed: Conversation | undefined = adapter.read && continuation && (continuation.conversation ?? left);
+  let resumed: Conversation | undefined = printsJson(adapter) && continuation ? (continuation.conversation ?? left) : undefined;
   const warnings = new Set<string>();
   const warn = (text: string): void => {
     if (!warnings.has(text)) transcript.add({ kind: 'note', text });
@@ -36,7 +37,8 @@ export async function converse(
   run.warnings.forEach(warn);
 
   const start = async (): Promise<AgentExit> => {
-    const launch = adapter.launch({ ...options, resume: resumed?.id });
+    const options = { ...run.options, resume: resumed?.id };
+    const launch = adapter.launch(options);
     launch.warnings.forEach(warn);
     for (const name of CLI_OPTIONS.idle)
       if (name in options.cliOptions) warn(`no agent CLI has a flag for ${name}, so it has no effect`);
@@ -50,7 +52,7 @@ export async function converse(
     const onConversation = (id: string): void => {
       open.save({ id, usage: resumed?.usage });
     };
-    return runAgent({ ...run, launch, prompt, onConversation }, attempt);
+    return runAgent({ ...run, options, launch, prompt, earlierUsage: resumed?.usage ?? {}, onConversation }, attempt);
   };
 
   let exit = await start();
@@ -65,7 +67,7 @@ export async function converse(
   const all = [...new Set([...warnings, ...run.warnings, ...exit.report.warnings])];
   const output = {
     ...exit.output,
-    ...(adapter.read && reportedOutput(exit, resumed, attempt.secrets)),
+    ...(printsJson(adapter) && reportedOutput(exit, resumed, attempt.secrets)),
     ...known,
     warnings: all.length > 0 ? all : undefined,
   };

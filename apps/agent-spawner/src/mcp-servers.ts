@@ -48,7 +48,7 @@ export function commandsServer(commands: string[], env: NodeJS.ProcessEnv): Agen
   return { ...subcommand('mcp-commands', '--', ...commands), inherits: Object.keys(env) };
 }
 
-function subcommand(...args: string[]): StdioServer {
+export function subcommand(...args: string[]): StdioServer {
   return { type: 'stdio', command: process.execPath, args: [join(BIN_DIR, 'hookline'), ...args], env: {} };
 }
 

@@ -6,8 +6,8 @@ import { MIB, parseJsonObject } from '#contracts';
 import { ActionFailure, runProcess } from '#worker';
 import type { Attempt, ProcessOutput } from '#worker';
 import { linesOf } from './lines.js';
-import { emptyReport, endOfMessage } from './runners/adapter.js';
-import type { Launch, LaunchOptions, RunnerAdapter, RunReport } from './runners/adapter.js';
+import { emptyReport, endOfMessage, printsJson } from './runners/adapter.js';
+import type { Launch, LaunchOptions, RunnerAdapter, RunReport, Turn } from './runners/adapter.js';
 import type { Transcript } from './transcript.js';
 
 export interface AgentRun {
@@ -38,17 +38,20 @@ const LINE_TOO_LONG = `a line of its output was over the limit of ${LONGEST_LINE
 
 /** Runs an agent's process until it and all that it started have ended. */
 export async function runAgent(
-  run: AgentRun & { launch: Launch; prompt: string; onConversation: (id: string) => void },
+  run: AgentRun & { launch: Launch } & Pick<Turn, 'prompt' | 'earlierUsage' | 'onConversation'>,
   attempt: Attempt,
 ): Promise<AgentExit> {
   const { adapter, options, launch, cwd, label, stallTimeout = Infinity, transcript } = run;
   const report = emptyReport();
+  const trouble = new AbortController();
+  const signal = AbortSignal.any([attempt.signal, trouble.signal]);
+  const dialogue = await adapter.talk?.({ ...run, report, signal, transcribe: transcript.add.bind(transcript) });
 
   async function* tap(
     source: 'stdout' | 'stderr',
     chunks: AsyncIterable<string>,
   ): AsyncGenerator<string, void> {
-    const isJson = source === 'stdout' && adapter.read !== undefined;
+    const isJson = source === 'stdout' && printsJson(adapter);
     for await (const text of attempt.secrets.redactStream(isJson ? unparsed(chunks) : chunks)) {
       transcript.add({ kind: source, text });
       yield text;
@@ -58,7 +61,9 @@ export async function runAgent(
   async function* unparsed(chunks: AsyncIterable<string>): AsyncGenerator<string, void> {
     for await (const line of linesOf(chunks, LONGEST_LINE)) {
       const event = line === undefined ? undefined : parseJsonObject(line);
-      if (event) {
+      if (event && dialogue) {
+        dialogue.receive(event);
+      } else if (event) {
         const known = report.conversationId;
         report.conversationId ??= launch.conversationId;
         for (const entry of adapter.read?.(event, report) ?? []) transcript.add(entry);
@@ -73,7 +78,6 @@ export async function runAgent(
     }
   }
 
-  const trouble = new AbortController();
   const watch = (): void => {
     if (!existsSync(cwd)) trouble.abort(`its folder ${cwd} was removed while it ran`);
   };
@@ -81,28 +85,31 @@ export async function runAgent(
     trouble.abort(`it stalled: no output for ${prettyMs(stallTimeout)}`);
   };
   const request = {
-    ...{ cwd, label, tap, input: run.prompt, stopsBackground: true, stopSignal: adapter.stopSignal },
+    ...{ cwd, label, tap, input: dialogue?.input ?? run.prompt, stopsBackground: true, stopSignal: adapter.stopSignal },
     argv: [...options.command, ...launch.args],
     env: { ...options.env, ...launch.env },
     stall: { timeout: stallTimeout, onStall },
   };
   const watching = setInterval(watch, WATCH_MS);
-  const signal = AbortSignal.any([attempt.signal, trouble.signal]);
+  const stoppable = { ...attempt, signal: dialogue?.signal ?? signal };
   let exit: Pick<AgentExit, 'output' | 'error'>;
   try {
-    exit = { output: await withFiles(launch.files ?? {}, () => runProcess(request, { ...attempt, signal })) };
+    exit = { output: await withFiles(launch.files ?? {}, () => runProcess(request, stoppable)) };
   } catch (error) {
     if (!(error instanceof ActionFailure)) throw error;
     exit = { output: error.output as ProcessOutput | undefined, error: error.message };
   } finally {
     clearInterval(watching);
+    await dialogue?.close();
   }
+  // Such a program is a server, which may not end until it is stopped. How it ends says nothing of its turn.
+  if (dialogue && report.hasEnded) exit.error = undefined;
   watch();
   for (const entry of endOfMessage(report)) transcript.add(entry);
   if (exit.output) await adapter.finish?.(report, options, exit.output);
 
   const why = report.warnings.includes(LINE_TOO_LONG) ? `: ${LINE_TOO_LONG}` : '';
-  const lacksResult = adapter.read !== undefined && !report.hasEnded;
+  const lacksResult = printsJson(adapter) && !report.hasEnded;
   const failure = report.error ?? exit.error ?? (lacksResult ? 'it exited without a result' : undefined);
   const error =
     (trouble.signal.reason as string | undefined) ?? (failure && lacksResult ? failure + why : failure);

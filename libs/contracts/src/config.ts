@@ -9,7 +9,18 @@ export type Vendor = (typeof VENDORS)[number];
 export const PERMISSIONS = ['read', 'edit', 'all'] as const;
 export type Permissions = (typeof PERMISSIONS)[number];
 
-export type Runner = { type: Vendor | 'command'; command: string[]; env: Record<string, string> };
+/** `command` is any program, and `acp` any agent that speaks the Agent Client Protocol. */
+export const RUNNER_TYPES = ['command', 'acp', ...VENDORS] as const;
+export type Runner = { type: (typeof RUNNER_TYPES)[number]; command: string[]; env: Record<string, string> };
+
+export function isVendor(name: string): name is Vendor {
+  return VENDORS.some((vendor) => vendor === name);
+}
+
+/** Whether a role's `model`, `allowTools` and `args` mean the same on both runners. */
+export function isSameAgent(a: Runner | undefined, b: Runner | undefined): boolean {
+  return a?.type === b?.type && (a?.type !== 'acp' || String(a.command) === String(b?.command));
+}
 
 export type Role = {
   runner?: string;
@@ -148,9 +159,8 @@ const PACKAGES: Record<Vendor, string> = {
 };
 
 export function installAdvice({ type, command: [program] }: Runner): string {
-  const remedy =
-    type === 'command'
-      ? 'install it, or correct the runner'
-      : `install it with "npm install --global ${PACKAGES[type]}"`;
+  const remedy = isVendor(type)
+    ? `install it with "npm install --global ${PACKAGES[type]}"`
+    : 'install it, or correct the runner';
   return `the program "${program}" was not found; ${remedy}`;
 }

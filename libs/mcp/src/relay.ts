@@ -1,5 +1,7 @@
 import { randomUUID } from 'node:crypto';
+import { once } from 'node:events';
 import { createMcpHandler, McpServer as SdkServer } from '@modelcontextprotocol/server';
+import { serveStdio } from '@modelcontextprotocol/server/stdio';
 import Fastify from 'fastify';
 import { messageOf, MIB } from '#contracts';
 import type { McpServer } from '#contracts';
@@ -54,6 +56,14 @@ export async function openRelay(
       await Promise.all([app.close(), ...upstreams.map((each) => each.close())]);
     },
   };
+}
+
+/** Offers one server of a relay on stdin and stdout, until the agent closes them. */
+export async function serveRelayed(url: string, headers: Record<string, string>): Promise<void> {
+  const upstream = new Upstream('relay', { type: 'http', url, headers }, (_, why) => process.stderr.write(`${why}\n`));
+  serveStdio(() => upstream.offer());
+  await once(process.stdin, 'close');
+  await upstream.close();
 }
 
 /** A server behind the relay. It is connected to again after it has ended. */

@@ -1,4 +1,5 @@
 import { join } from 'node:path';
+import type { Readable } from 'node:stream';
 import { CLI_OPTIONS } from '#actions';
 import type { Json, JsonObject, McpServer, Permissions, TranscriptEntry } from '#contracts';
 import type { ProcessOutput } from '#worker';
@@ -88,17 +89,50 @@ export function endOfMessage(report: RunReport): TranscriptLine[] {
   return text === '' ? [] : [{ kind: 'text', text: (report.answer = text) }];
 }
 
-/** One kind of runner. The prompt always goes to stdin. */
+/** One run's work, for a program that is told of it in a dialogue. */
+export interface Turn {
+  options: LaunchOptions;
+  cwd: string;
+  prompt: string;
+  /** What has been counted for the conversation that is resumed. */
+  earlierUsage: Usage;
+  report: RunReport;
+  /** Says that the turn is to be stopped. */
+  signal: AbortSignal;
+  transcribe: (line: TranscriptLine) => void;
+  /** Is called once the program has opened its conversation. */
+  onConversation: (id: string) => void;
+}
+
+/** An exchange of messages on a program's stdin and stdout. It fills in the turn's report. */
+export interface Dialogue {
+  /** The program's stdin. */
+  input: Readable;
+  /** Says that the program is to be stopped. */
+  signal: AbortSignal;
+  /** Takes one JSON line of stdout. */
+  receive(message: JsonObject): void;
+  /** Is called when the program has exited. */
+  close(): Promise<void>;
+}
+
+/** One kind of runner. The prompt goes to stdin, unless the adapter has `talk`. */
 export interface RunnerAdapter {
   launch(options: LaunchOptions): Launch;
-  /** Takes one JSON line of stdout. An adapter without it has plain text for output, and no conversation to resume. */
+  /** Takes one JSON line of stdout. */
   read?(event: JsonObject, report: RunReport): TranscriptLine[];
+  talk?(turn: Turn): Promise<Dialogue>;
   /** Adds what can be known only once the program has exited. */
   finish?(report: RunReport, options: LaunchOptions, output: ProcessOutput): Promise<void> | void;
   /** The signal that stops the program best. Default: SIGTERM. */
   stopSignal?: NodeJS.Signals;
   /** Hookline starts the MCP servers itself, and `servers` has their addresses on its relay. */
   usesRelay?: boolean;
+}
+
+/** Any other program has plain text for output, and no conversation to resume. */
+export function printsJson(adapter: RunnerAdapter): boolean {
+  return 'read' in adapter || 'talk' in adapter;
 }
 
 /** The path and the content of the file that lists a session's MCP servers, each as `entryOf` writes it. */

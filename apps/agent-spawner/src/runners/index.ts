@@ -1,4 +1,5 @@
 import type { Runner } from '#contracts';
+import { acp } from './acp.js';
 import type { RunnerAdapter } from './adapter.js';
 import { claude } from './claude.js';
 import { codex } from './codex.js';
@@ -6,4 +7,4 @@ import { command } from './command.js';
 import { copilot } from './copilot.js';
 import { gemini } from './gemini.js';
 
-export const ADAPTERS: Record<Runner['type'], RunnerAdapter> = { claude, copilot, codex, gemini, command };
+export const ADAPTERS: Record<Runner['type'], RunnerAdapter> = { claude, copilot, codex, gemini, acp, command };

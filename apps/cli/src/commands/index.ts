@@ -25,6 +25,7 @@ const GROUPS: Record<string, () => Promise<(program: Command) => void>> = {
   git: async () => (await import('./git.js')).addGitCommands,
   'agents mcp doctor': async () => (await import('./agents.js')).addAgentCommands,
   'mcp-commands': async () => (await import('./mcp-commands.js')).addMcpCommandsCommand,
+  'mcp-relay': async () => (await import('./mcp-relay.js')).addMcpRelayCommand,
   sessions: async () => (await import('./sessions.js')).addSessionCommands,
   'ask answer questions': async () => (await import('./questions.js')).addQuestionCommands,
   messages: async () => (await import('./messages.js')).addMessageCommands,

@@ -1,5 +1,5 @@
 import { execa } from 'execa';
-import { installAdvice } from '#contracts';
+import { installAdvice, isVendor } from '#contracts';
 import type { Runner, Vendor } from '#contracts';
 import { childPath, hasProgram, inheritedEnvironment, requireTrust } from '#workspace';
 import type { Workspace } from '#workspace';
@@ -18,7 +18,7 @@ export async function runnerProblem(runner: Runner, workspace: Workspace): Promi
   const { type, command, env } = runner;
   const [program = '', ...args] = command;
   if (!(await hasProgram(program, workspace.root, env.PATH))) return installAdvice(runner);
-  if (type === 'command') return undefined;
+  if (!isVendor(type)) return undefined;
 
   // Asking for the version runs what the workspace has defined.
   requireTrust(workspace);

@@ -3,7 +3,7 @@ import {
   guardQueue,
   isSuspended,
   isUnfinished,
-  roleOf,
+  isSameAgent, roleOf,
   runnerOf,
   SESSION_QUEUE,
   streamName,
@@ -131,8 +131,8 @@ export class SessionJob implements Job {
     // A claim that never reached its worker is sent again as it was made.
     const { runner: name, budgetUsd } = this.lease ? { ...run, runner: session.runner } : this.next;
     const [own, runner] = [runnerOf(config, roleName, call?.runner), runnerOf(config, roleName, name ?? '')];
-    // A role's model, tools and arguments are in the words of its own CLI, which a fallback of another type rejects.
-    const foreign = own?.type !== runner?.type && { model: undefined, allowTools: [], args: [] };
+    // A role's model, tools and arguments are in the words of its own CLI, which another CLI rejects.
+    const foreign = !isSameAgent(own, runner) && { model: undefined, allowTools: [], args: [] };
     const role = { ...roleOf(config, roleName), ...foreign };
     const fields: SessionFields = {
       ...{ sessionId, roleName, role, runner, workflowId, context, prompt, budgetUsd },

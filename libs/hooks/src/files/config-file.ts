@@ -13,7 +13,8 @@ import {
   PERMISSIONS,
   PROVIDERS,
   suggestion,
-  VENDORS,
+  isVendor,
+  RUNNER_TYPES,
 } from '#contracts';
 import type { Config, LocalAgent, Runner } from '#contracts';
 import { checkConditions } from './condition-checks.js';
@@ -60,7 +61,7 @@ const role = mapping({
 });
 
 const runner = mapping({
-  type: keyword(['command', ...VENDORS]).optional(),
+  type: keyword(RUNNER_TYPES).optional(),
   command: z
     .preprocess(
       (value) => (typeof value === 'string' ? ['/bin/sh', '-c', `${value.trim()} "$@"`, 'sh'] : value),
@@ -147,7 +148,7 @@ export const config = mapping({
 /** A runner that is named after a CLI is that CLI. Configs from before `gemini` was built in have commands of that name. */
 function impliedType(name: string, command: string[] | undefined): Runner['type'] {
   if (name === 'gemini' && command) return 'command';
-  return VENDORS.find((vendor) => vendor === name) ?? 'command';
+  return isVendor(name) ? name : 'command';
 }
 
 export function readConfig(file: SourceFile, agents: LocalAgent[]): Config | undefined {
@@ -157,7 +158,7 @@ export function readConfig(file: SourceFile, agents: LocalAgent[]): Config | und
 
   const runners: Record<string, Runner> = { ...DEFAULT_CONFIG.runners };
   for (const [key, { command, env, type = impliedType(key, command) }] of Object.entries(parsed.runners)) {
-    if (!command && type === 'command') file.error(['runners', key], '"command" is missing');
+    if (!command && !isVendor(type)) file.error(['runners', key], '"command" is missing');
     checkTemplates(file, env, ['runners', key, 'env'], scope);
     runners[key] = { type, command: command ?? [type], env };
   }

@@ -1,6 +1,7 @@
 import { once } from 'node:events';
 import type { Socket } from 'node:net';
 import { PassThrough } from 'node:stream';
+import type { Readable } from 'node:stream';
 import { execa } from 'execa';
 import type { Secrets } from '#sdk/secrets';
 import { ActionFailure } from '../attempt.js';
@@ -17,7 +18,7 @@ export interface ProcessRequest {
   cwd: string;
   /** A variable whose value is `undefined` is not inherited. */
   env: NodeJS.ProcessEnv;
-  input: string;
+  input: string | Readable;
   /** Sees the output as it comes, before it is redacted. What it yields is kept in its place. */
   tap?: (source: 'stdout' | 'stderr', chunks: AsyncIterable<string>) => AsyncIterable<string>;
   /** `onStall` is called when the program has printed nothing for `timeout` of time awake. */
