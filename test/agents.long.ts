@@ -270,29 +270,38 @@ describe.each(AGENTS.map((agent) => [agent.name, agent] as const))('%s', (agent,
 });
 
 /** With RECORD=1, this saves what the agents print, for the tests that CI runs. */
-describe.each(AGENTS.filter(({ vendor, acpArgs }) => acpArgs ?? vendor === 'gemini').map(({ name, vendor }) => [name, CLIS[vendor]] as const))(
-  'the output of %s',
-  (agent, cli) => {
-    const recorded = async (name: string) => {
-      const id = await spawn({ role: `${agent}-recorded` });
-      const session = await reaches(id, ({ status }) => status !== 'waiting' && status !== 'running', 240_000);
-      if (process.env.RECORD) saveRecording(`${agent}-${name}`, repo.read('../printed.jsonl'), repo.root);
-      return session;
-    };
+describe.each(
+  AGENTS.filter(({ vendor, acpArgs }) => acpArgs ?? vendor === 'gemini').map(
+    ({ name, vendor }) => [name, CLIS[vendor]] as const,
+  ),
+)('the output of %s', (agent, cli) => {
+  const recorded = async (name: string) => {
+    const id = await spawn({ role: `${agent}-recorded` });
+    const session = await reaches(id, ({ status }) => status !== 'waiting' && status !== 'running', 240_000);
+    if (process.env.RECORD) saveRecording(`${agent}-${name}`, repo.read('../printed.jsonl'), repo.root);
+    return session;
+  };
 
-    it('has calls that are allowed and refused', async () => {
-      models.turns.push(cli.shell('printenv HOOKLINE_ROLE'), cli.shell('touch stray'), cli.tool('hookline', 'read_inbox'), cli.tool('hookline_commands', 'run', { command: 'printenv', args: ['HOOKLINE_ROLE'] }));
-      expect((await recorded('calls')).output).toMatchObject({ stdout: 'Done.', denials: [expect.stringContaining('touch stray')] });
+  it('has calls that are allowed and refused', async () => {
+    models.turns.push(
+      cli.shell('printenv HOOKLINE_ROLE'),
+      cli.shell('touch stray'),
+      cli.tool('hookline', 'read_inbox'),
+      cli.tool('hookline_commands', 'run', { command: 'printenv', args: ['HOOKLINE_ROLE'] }),
+    );
+    expect((await recorded('calls')).output).toMatchObject({
+      stdout: 'Done.',
+      denials: [expect.stringContaining('touch stray')],
     });
+  });
 
-    it('has a usage limit', async () => {
-      models.otherwise = cli.limit(0);
-      const { status, sessionId } = await recorded('limit');
-      await hookline.api.sessions.cancel(sessionId);
-      expect(status).toBe('parked');
-    }, 300_000);
-  },
-);
+  it('has a usage limit', async () => {
+    models.otherwise = cli.limit(0);
+    const { status, sessionId } = await recorded('limit');
+    await hookline.api.sessions.cancel(sessionId);
+    expect(status).toBe('parked');
+  }, 300_000);
+});
 
 it('claude stops at what is left of the budget, and has a whole one again after a release', async () => {
   await configure({ limits: { agentCost: 0.01 } });

@@ -1,6 +1,6 @@
 # yaml-language-server: $schema=schema/config.json
 
-# The agent CLI that runs the roles, such as claude, copilot or codex. With none, sessions wait.
+# The agent CLI that runs the roles, such as claude, copilot, codex or gemini. With none, sessions wait.
 # defaultRunner: claude
 
 # Tasks start by themselves once their dependencies are done, up to this many at a time.

@@ -135,7 +135,11 @@ const ACP_MODES = { copilot: ['--acp'], gemini: ['--acp', '--skip-trust'] };
 /** Each CLI on its own runner, and those that can be on the `acp` runner. */
 export const AGENTS: { name: string; vendor: Vendor; acpArgs?: string[] }[] = [
   ...VENDORS.map((vendor) => ({ name: vendor, vendor })),
-  ...Object.entries(ACP_MODES).map(([vendor, acpArgs]) => ({ name: `${vendor}-acp`, vendor: vendor as Vendor, acpArgs })),
+  ...Object.entries(ACP_MODES).map(([vendor, acpArgs]) => ({
+    name: `${vendor}-acp`,
+    vendor: vendor as Vendor,
+    acpArgs,
+  })),
 ];
 
 /** The CLIs take about a gigabyte, so all of a user's checkouts share them. */

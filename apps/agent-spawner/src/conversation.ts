@@ -27,7 +27,8 @@ export async function converse(
   const { adapter, transcript } = run;
   const open = new OpenConversation(fields, attempt);
   const left = open.take();
-  let resumed: Conversation | undefined = printsJson(adapter) && continuation ? (continuation.conversation ?? left) : undefined;
+  let resumed: Conversation | undefined =
+    printsJson(adapter) && continuation ? (continuation.conversation ?? left) : undefined;
   const warnings = new Set<string>();
   const warn = (text: string): void => {
     if (!warnings.has(text)) transcript.add({ kind: 'note', text });
@@ -52,7 +53,10 @@ export async function converse(
     const onConversation = (id: string): void => {
       open.save({ id, usage: resumed?.usage });
     };
-    return runAgent({ ...run, options, launch, prompt, earlierUsage: resumed?.usage ?? {}, onConversation }, attempt);
+    return runAgent(
+      { ...run, options, launch, prompt, earlierUsage: resumed?.usage ?? {}, onConversation },
+      attempt,
+    );
   };
 
   let exit = await start();

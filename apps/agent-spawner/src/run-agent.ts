@@ -45,7 +45,12 @@ export async function runAgent(
   const report = emptyReport();
   const trouble = new AbortController();
   const signal = AbortSignal.any([attempt.signal, trouble.signal]);
-  const dialogue = await adapter.talk?.({ ...run, report, signal, transcribe: transcript.add.bind(transcript) });
+  const dialogue = await adapter.talk?.({
+    ...run,
+    report,
+    signal,
+    transcribe: transcript.add.bind(transcript),
+  });
 
   async function* tap(
     source: 'stdout' | 'stderr',
@@ -85,7 +90,14 @@ export async function runAgent(
     trouble.abort(`it stalled: no output for ${prettyMs(stallTimeout)}`);
   };
   const request = {
-    ...{ cwd, label, tap, input: dialogue?.input ?? run.prompt, stopsBackground: true, stopSignal: adapter.stopSignal },
+    ...{
+      cwd,
+      label,
+      tap,
+      input: dialogue?.input ?? run.prompt,
+      stopsBackground: true,
+      stopSignal: adapter.stopSignal,
+    },
     argv: [...options.command, ...launch.args],
     env: { ...options.env, ...launch.env },
     stall: { timeout: stallTimeout, onStall },

@@ -1,72 +1,11 @@
 import { spawn } from 'node:child_process';
 import { randomUUID } from 'node:crypto';
-import { afterAll, beforeEach, describe, expect, it } from '@jest/globals';
-import { DEFAULT_ROLE, HooklineError } from '#contracts';
-import type { JsonObject, Outcome, Runner, SessionFields, TranscriptEntry } from '#contracts';
-import { Secrets } from '#sdk';
-import { Renderer } from '#templates';
-import { ActionFailure, Stopped, TAG_VARIABLE } from '#worker';
-import type { Attempt } from '#worker';
-import { Workspace } from '#workspace';
+import { describe, expect, it } from '@jest/globals';
+import type { JsonObject, SessionFields } from '#contracts';
+import { Stopped, TAG_VARIABLE } from '#worker';
 import { isRunning } from '../../../test/harness/processes.js';
-import { Repository } from '../../../test/harness/repository.js';
+import { parts, repo, run, sessionId, statuses } from '../../../test/harness/session-attempts.js';
 import { until } from '../../../test/harness/until.js';
-import { sessionExecutor } from './session-executor.js';
-
-const repo = new Repository().create();
-afterAll(() => {
-  repo.destroy();
-});
-
-process.env.AWKWARD = 'a"b\\c\nd';
-const statuses = new Map<string, string>();
-let parts: TranscriptEntry[][];
-let sessionId: string;
-beforeEach(() => {
-  [parts, sessionId] = [[], randomUUID()];
-  for (const file of ['prompts', 'args', 'waits']) repo.write(file, '');
-});
-
-const notFound = () => Promise.reject(new HooklineError('not-found', 'no such thing'));
-/** The part of the API that a session calls. Like the store, it keeps a transcript's part only if that is the next. */
-const api = {
-  tasks: { get: notFound },
-  messages: { take: () => ({ items: [] }) },
-  sessions: {
-    get: (id: string) => (statuses.has(id) ? { status: statuses.get(id) } : notFound()),
-    transcript: () => ({ items: parts.flat(), next: String(parts.length) }),
-    transcribe: (_id: string, part: number, entries: TranscriptEntry[]) =>
-      part === parts.length && parts.push(entries),
-  },
-};
-
-/** Runs one attempt at a session whose agent is this script. */
-async function run(
-  type: Runner['type'],
-  script: string,
-  fields: Partial<SessionFields> = {},
-  stop = new AbortController(),
-): Promise<Omit<Outcome, 'status'>> {
-  repo.write('agent.sh', `cat >> prompts; echo "$@" >> args\n${script}`);
-  const attempt = {
-    ...{ key: `session/${sessionId}/0`, number: 1, signal: stop.signal, log: console },
-    ...{ workspace: new Workspace(repo.root), secrets: new Secrets(['AWKWARD']) },
-    env: { HOOKLINE_CAUSE: `session/${sessionId}/0/${randomUUID()}` },
-    api: (call: (hookline: typeof api) => unknown) => Promise.resolve(call(api)),
-  };
-  const all: SessionFields = {
-    ...{ sessionId, roleName: 'impl', role: DEFAULT_ROLE, prompt: 'Mend it.', context: {} },
-    ...{ mcpServers: {}, wantsWorktree: false, worktree: { copy: [] } },
-    runner: { type, command: ['sh', 'agent.sh'], env: {} },
-    ...fields,
-  };
-  try {
-    return { output: await sessionExecutor.execute(all, new Renderer({}), attempt as unknown as Attempt) };
-  } catch (error) {
-    if (!(error instanceof ActionFailure)) throw error;
-    return { error: error.message, output: error.output, ...error.advice };
-  }
-}
 
 const prints = (...events: JsonObject[]) =>
   `cat <<'END'\n${events.map((each) => JSON.stringify(each)).join('\n')}\nEND\n`;

@@ -60,7 +60,9 @@ export async function openRelay(
 
 /** Offers one server of a relay on stdin and stdout, until the agent closes them. */
 export async function serveRelayed(url: string, headers: Record<string, string>): Promise<void> {
-  const upstream = new Upstream('relay', { type: 'http', url, headers }, (_, why) => process.stderr.write(`${why}\n`));
+  const upstream = new Upstream('relay', { type: 'http', url, headers }, (_, why) =>
+    process.stderr.write(`${why}\n`),
+  );
   serveStdio(() => upstream.offer());
   await once(process.stdin, 'close');
   await upstream.close();

@@ -105,7 +105,8 @@ export class AcpDialogue implements Dialogue {
       transcribe({ kind: 'prompt', text: GO_ON });
       stopReason = await prompt(GO_ON);
     }
-    if (updates.takeLastRefusal() && !this.isCancelled) report.error ??= 'it kept making calls that its role does not allow';
+    if (updates.takeLastRefusal() && !this.isCancelled)
+      report.error ??= 'it kept making calls that its role does not allow';
     report.hasEnded = true;
     report.error ??= UNFINISHED[signal.aborted ? 'cancelled' : stopReason];
     report.totals ??= {};
@@ -122,7 +123,9 @@ export class AcpDialogue implements Dialogue {
     // An agent may save an answer of "always" in the user's settings, so that is given only if there is no other.
     const kinds = allows ? ['allow_once', 'allow_always'] : ['reject_once', 'reject_always'];
     const [choice] = kinds.flatMap((wanted) => choices.filter(({ kind }) => kind === wanted));
-    return { outcome: choice ? { outcome: 'selected', optionId: choice.optionId } : { outcome: 'cancelled' } };
+    return {
+      outcome: choice ? { outcome: 'selected', optionId: choice.optionId } : { outcome: 'cancelled' },
+    };
   }
 
   private keepToBudget(): void {

@@ -8,10 +8,15 @@ const READING = ['read', 'search', 'think'];
 const EDITING = ['edit', 'delete', 'move'];
 
 /** Words and quoted text, with nothing that the shell would expand, redirect or run as a further command. */
-const ONE_COMMAND = /^(?:[^;&|<>()`$\\'"\r\n]|'[^']*'|"[^"`$\\]*")*$/;
+const ONE_COMMAND = /^(?:[^;&|<>()#`$\\'"\r\n]|'[^']*'|"[^"`$\\]*")*$/;
 
 /** Whether a role lets its agent, which works in `cwd`, make a tool call that it asks about and has `announced` before. */
-export function isAllowed(call: JsonObject, announced: JsonObject | undefined, options: LaunchOptions, cwd: string): boolean {
+export function isAllowed(
+  call: JsonObject,
+  announced: JsonObject | undefined,
+  options: LaunchOptions,
+  cwd: string,
+): boolean {
   const { permissions, allowTools } = options;
   const kind = textAt(call, 'kind') ?? 'other';
   if (permissions === 'all' || allowTools.some((entry) => entry === kind || entry === call.name)) return true;
@@ -25,17 +30,23 @@ export function isAllowed(call: JsonObject, announced: JsonObject | undefined, o
 function isAllowedCommand(call: JsonObject, options: LaunchOptions): boolean {
   // Gemini gives no input, and has the command for a title.
   const line = textAt(call, call.rawInput === undefined ? 'title' : 'rawInput.command')?.trim() ?? '';
-  return ONE_COMMAND.test(line) && plainCommands(options).some((command) => `${line} `.startsWith(`${command} `));
+  return (
+    ONE_COMMAND.test(line) && plainCommands(options).some((command) => `${line} `.startsWith(`${command} `))
+  );
 }
 
 function staysIn(cwd: string, call: JsonObject): boolean {
-  const paths = [...listAt(call, 'locations'), ...listAt(call, 'content')].flatMap((each) => textAt(each, 'path') ?? []);
+  const paths = [...listAt(call, 'locations'), ...listAt(call, 'content')].flatMap(
+    (each) => textAt(each, 'path') ?? [],
+  );
   return paths.every((path) => (resolve(cwd, path) + sep).startsWith(cwd + sep));
 }
 
 /** ACP has no field for a tool's server, so agents join the two names: `mcp__docs__find`, `docs-find`, `docs/find`. */
 function isHandedTool(call: JsonObject | undefined, { servers }: LaunchOptions): boolean {
-  const ofGemini = ['server_name', 'tool_name'].map((key) => textAt(call, `_meta.gemini-cli.mcp.${key}`)).join('_');
+  const ofGemini = ['server_name', 'tool_name']
+    .map((key) => textAt(call, `_meta.gemini-cli.mcp.${key}`))
+    .join('_');
   const names = [ofGemini, textAt(call, 'name'), textAt(call, 'title')].map((name = '') =>
     withUnderscores(name).replace(/^mcp_/, ''),
   );

@@ -1,18 +1,32 @@
 import { methods, PROTOCOL_VERSION } from '@agentclientprotocol/sdk/unstable';
-import type { AgentCapabilities, ClientContext, McpServer, NewSessionResponse } from '@agentclientprotocol/sdk/unstable';
+import type {
+  AgentCapabilities,
+  ClientContext,
+  McpServer,
+  NewSessionResponse,
+} from '@agentclientprotocol/sdk/unstable';
 import { VERSION } from '#workspace';
 import { subcommand } from '../mcp-servers.js';
 import type { LaunchOptions, Turn } from './adapter.js';
 
 /** Opens a new conversation with the agent, or the one to resume, with the role's servers and model. */
-export async function openSession(agent: ClientContext, turn: Turn): Promise<{ sessionId: string; agentName?: string }> {
-  const { protocolVersion, agentCapabilities = {}, agentInfo } = await agent.request(methods.agent.initialize, {
+export async function openSession(
+  agent: ClientContext,
+  turn: Turn,
+): Promise<{ sessionId: string; agentName?: string }> {
+  const {
+    protocolVersion,
+    agentCapabilities = {},
+    agentInfo,
+  } = await agent.request(methods.agent.initialize, {
     protocolVersion: PROTOCOL_VERSION,
     clientInfo: { name: 'hookline', version: VERSION },
     clientCapabilities: {},
   });
   if (protocolVersion !== PROTOCOL_VERSION)
-    throw new Error(`it speaks version ${protocolVersion} of ACP, and Hookline speaks version ${PROTOCOL_VERSION}`);
+    throw new Error(
+      `it speaks version ${protocolVersion} of ACP, and Hookline speaks version ${PROTOCOL_VERSION}`,
+    );
 
   const { sessionId, configOptions } = await newOrResumed(agent, agentCapabilities, turn);
   turn.report.conversationId = sessionId;
@@ -30,7 +44,11 @@ export async function openSession(agent: ClientContext, turn: Turn): Promise<{ s
   return { sessionId, agentName: agentInfo?.name };
 }
 
-async function newOrResumed(agent: ClientContext, can: AgentCapabilities, { options, cwd }: Turn): Promise<NewSessionResponse> {
+async function newOrResumed(
+  agent: ClientContext,
+  can: AgentCapabilities,
+  { options, cwd }: Turn,
+): Promise<NewSessionResponse> {
   const { session } = methods.agent;
   const { resume: sessionId } = options;
   const where = { cwd, mcpServers: serversOf(options, can.mcpCapabilities?.http === true) };

@@ -30,7 +30,8 @@ export class AcpUpdates {
       case 'tool_call_update':
         return [...endOfMessage(this.report), ...this.readCall(update)];
       case 'usage_update':
-        if (textAt(update, 'cost.currency') === 'USD') this.report.totals = { costUsd: numberAt(update, 'cost.amount') };
+        if (textAt(update, 'cost.currency') === 'USD')
+          this.report.totals = { costUsd: numberAt(update, 'cost.amount') };
         return [];
       default:
         return [];
@@ -88,7 +89,9 @@ export class AcpUpdates {
     if (!isOver) return lines;
     this.calls.delete(id);
     if (this.denied.delete(id)) return lines;
-    const blocks = listAt(call, 'content').map((each) => textAt(each, 'path') ?? valueAt(each, 'content') ?? '');
+    const blocks = listAt(call, 'content').map(
+      (each) => textAt(each, 'path') ?? valueAt(each, 'content') ?? '',
+    );
     const text = contentOf(blocks) || contentOf(call.rawOutput);
     return [...lines, { kind: call.status === 'failed' ? 'error' : 'result', text }];
   }
@@ -96,7 +99,10 @@ export class AcpUpdates {
 
 /** An update has only what has changed, and `null` or nothing for the rest. */
 export function merged(call: JsonObject | undefined, update: JsonObject): JsonObject {
-  return { ...call, ...Object.fromEntries(Object.entries(update).filter(([, value]) => (value ?? null) !== null)) };
+  return {
+    ...call,
+    ...Object.fromEntries(Object.entries(update).filter(([, value]) => (value ?? null) !== null)),
+  };
 }
 
 function textOf(call: JsonObject): string {

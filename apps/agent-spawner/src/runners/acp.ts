@@ -2,7 +2,8 @@ import { withoutCliOptions } from './adapter.js';
 import type { RunnerAdapter } from './adapter.js';
 
 /** ACP has no code for a usage limit, so agents pass on their provider's status or words. */
-const AT_LIMIT = /\b429\b|(rate|usage)[ _]?limit|hit your limit|quota.{0,20}(exceeded|exhausted)|(exceeded|exhausted).{0,40}quota/i;
+const AT_LIMIT =
+  /\b429\b|(rate|usage)[ _]?limit|hit your limit|quota.{0,20}(exceeded|exhausted)|(exceeded|exhausted).{0,40}quota/i;
 
 /** Any agent that speaks the Agent Client Protocol. */
 export const acp: RunnerAdapter = {

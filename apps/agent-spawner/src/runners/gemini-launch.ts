@@ -16,6 +16,7 @@ export function launchGemini(options: LaunchOptions): Launch {
   const { home, settingsFile, userSettings } = makeGeminiHome(options);
   const policyFile = join(folder, 'policy.toml');
   const policyPaths = listAt(userSettings, 'policyPaths');
+  const allowedServers = listAt(userSettings, 'mcp.allowed');
   const handed = Object.entries(servers).map(
     ([name, { tools: _, ...server }]) => [name, { ...server, timeout, trust: true }] as const,
   );
@@ -25,6 +26,10 @@ export function launchGemini(options: LaunchOptions): Launch {
       ...(isJsonObject(userSettings.mcpServers) && userSettings.mcpServers),
       ...Object.fromEntries(handed),
     },
+    // A list of the allowed servers would otherwise shut out the session's.
+    ...(allowedServers.length > 0 && {
+      mcp: { ...(userSettings.mcp as object), allowed: [...allowedServers, ...Object.keys(servers)] },
+    }),
     // Any path here takes the place of the user's folder of policies.
     policyPaths: [...(policyPaths.length > 0 ? policyPaths : [join(home, '.gemini/policies')]), policyFile],
   };

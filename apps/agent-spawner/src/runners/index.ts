@@ -7,4 +7,11 @@ import { command } from './command.js';
 import { copilot } from './copilot.js';
 import { gemini } from './gemini.js';
 
-export const ADAPTERS: Record<Runner['type'], RunnerAdapter> = { claude, copilot, codex, gemini, acp, command };
+export const ADAPTERS: Record<Runner['type'], RunnerAdapter> = {
+  claude,
+  copilot,
+  codex,
+  gemini,
+  acp,
+  command,
+};

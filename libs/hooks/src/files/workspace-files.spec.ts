@@ -182,6 +182,7 @@ describe('a mistake is named with its place and its remedy', () => {
     ['secrets: [HOOKLINE_TOKEN]', '1:11 "secrets" cannot start with HOOKLINE_'],
     ['limits:\n  repeats: 0', '2:12 "repeats" must be a whole number from 1 to 1000'],
     ['runners: { a: {} }', '"command" is missing'],
+    ['runners: { a: { type: acp } }', '"command" is missing'],
   ])('in config.yaml: %j', async (text, message) => {
     expect((await load({ 'config.yaml': text })).said).toEqual([expect.stringContaining(message)]);
   });
@@ -294,4 +295,14 @@ describe('an edit', () => {
     ]);
     expect((await load(moved, inForce)).facts).toEqual([]);
   });
+});
+
+it.each([
+  ['{ command: [gemini, --yolo] }', { type: 'command', command: ['gemini', '--yolo'] }],
+  ['{ type: codex }', { type: 'codex', command: ['codex'] }],
+  ['{ env: { GEMINI_MODEL: pro } }', { type: 'gemini', command: ['gemini'] }],
+  ['{ type: gemini, command: [npx, gemini] }', { type: 'gemini', command: ['npx', 'gemini'] }],
+])('a runner named gemini that is %s is %j', async (written, runner) => {
+  const { config } = await load({ 'config.yaml': `runners: { gemini: ${written} }` });
+  expect(config.runners.gemini).toMatchObject(runner);
 });
