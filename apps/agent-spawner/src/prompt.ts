@@ -84,7 +84,7 @@ function howToFinish(task: Task | undefined): string {
   return ANSWER;
 }
 
-function howToFinishStage({ id, stages, stageIndex, chainIds }: WorkflowDetail): string {
+function howToFinishStage({ id, stages, stageIndex, chainIds, lastRejection }: WorkflowDetail): string {
   const gate = stages[stageIndex]?.gate;
   const lines = [
     stages.slice(stageIndex).some((stage) => stage.gate.type === 'chain_complete') &&
@@ -92,6 +92,10 @@ function howToFinishStage({ id, stages, stageIndex, chainIds }: WorkflowDetail):
         '`hookline task add CHAIN/ID --title TITLE --body TEXT` for each task, in order. Your chains join this workflow.',
     chainIds.length > 0 &&
       `Its chains so far: ${chainIds.join(', ')}. \`hookline chain show CHAIN\` lists the tasks of one.`,
+    chainIds.length > 0 &&
+      lastRejection !== undefined &&
+      'To rework the plan, use `hookline task edit` or `hookline task cancel` on tasks that have not started. ' +
+        'Work that follows a complete chain needs a new chain.',
     gate?.type === 'chain_complete' &&
       'This stage ends when its chains are complete. `hookline chain start CHAIN` starts one; ' +
         '`hookline task start|submit|approve CHAIN/ID` moves a task.',

@@ -30,3 +30,10 @@ export function pageOf<Item>(item: z.ZodType<Item>): z.ZodType<Page<Item>> {
 export function withEvents<View>(view: z.ZodType<View> & z.ZodObject): z.ZodType<Committed<View>> {
   return view.extend(committed) as z.ZodType as z.ZodType<Committed<View>>;
 }
+
+export const ifVersion = z
+  .int()
+  .optional()
+  .describe(
+    'The `version` that you saw. If there has been a change since, the command is refused as a `conflict`.',
+  );

@@ -142,10 +142,28 @@ export const timeline = z.object({
     z.object({
       input: object.describe('Rendered, with `<name>` for a secret or a value that only its worker has.'),
       attempts: z.array(attemptRun),
+      sessionId: z
+        .string()
+        .optional()
+        .describe('The session that it spawned last, from when that is created.'),
     }),
   ),
 });
 export type Timeline = z.infer<typeof timeline>;
+
+export const change = eventBrief.omit({ subject: true }).extend({
+  user: z.string().optional(),
+  reason: z.string().optional(),
+  sessionId: z.string().optional().describe('The session that made it.'),
+  rejectionLimit: z
+    .int()
+    .optional()
+    .describe('Of a `task:blocked` that is the rejection which reached this limit.'),
+  stage: z.string().optional().describe('The stage that a workflow was in.'),
+  to: z.string().optional().describe('The stage that a workflow was sent back to.'),
+  discarded: z.boolean().optional().describe('Of `workflow:cancelled`.'),
+});
+export type Change = z.infer<typeof change>;
 
 const tally = z.object({
   counts: z.partialRecord(z.enum(EXECUTION_STATUSES), z.int()),

@@ -13,7 +13,11 @@ export function isUnfinished(status: ExecutionStatus | SessionStatus): boolean {
 
 /** Whether a session has no process, and waits for a person or a time and not just for a slot. */
 export function isSuspended({ status, question }: { status: SessionStatus; question?: object }): boolean {
-  return status === 'held' || status === 'parked' || (status === 'waiting' && question !== undefined);
+  return canRelease(status) || (status === 'waiting' && question !== undefined);
+}
+
+export function canRelease(status: SessionStatus): boolean {
+  return status === 'held' || status === 'parked';
 }
 
 export function questionAdvice({ questionId }: { questionId: string }): string {

@@ -36,6 +36,11 @@ export const session = z.object({
 });
 export type Session = z.infer<typeof session>;
 
+export const sessionDetail = session.extend({
+  allowed: z.array(z.enum(['cancel', 'release'])).describe('The commands that it would take now.'),
+});
+export type SessionDetail = z.infer<typeof sessionDetail>;
+
 export const question = openQuestion.extend({
   ...session.pick({ sessionId: true, role: true, taskId: true, chainId: true, workflowId: true }).shape,
   answer: z.string().optional(),

@@ -1,7 +1,7 @@
 import { z } from 'zod';
-import { object, time } from './schemas.js';
+import { object, time, version } from './schemas.js';
 import { session } from './session-views.js';
-import { TASK_STATUSES, WAITING_KINDS } from './statuses.js';
+import { CHAIN_VERBS, TASK_STATUSES, TASK_VERBS, WAITING_KINDS } from './statuses.js';
 
 /** What the API answers about tasks and chains. */
 
@@ -58,8 +58,24 @@ export const taskDiff = z.object({
 });
 export type TaskDiff = z.infer<typeof taskDiff>;
 
+export const planGraph = z.object({
+  items: z.array(
+    task.pick({ title: true, status: true }).extend({
+      subject: z.string(),
+      after: z
+        .array(z.string())
+        .describe(
+          'The items that it follows: by its `dependsOn`, its place in its chain, or the `dependsOn` of its chain.',
+        ),
+    }),
+  ),
+  truncated: z.boolean().describe('There are more tasks than these.'),
+});
+export type PlanGraph = z.infer<typeof planGraph>;
+
 /** What only a task's or chain's own page shows. */
 const detailFields = {
+  version,
   hooks: z.record(z.string(), z.array(object)).describe('Its own actions, by hook point.'),
   guarding: z
     .object({ verb: z.string(), eventId: z.string() })
@@ -69,6 +85,9 @@ const detailFields = {
 
 export const taskDetail = task.extend({
   ...detailFields,
+  allowed: z
+    .array(z.enum(TASK_VERBS))
+    .describe('The transitions that it would take now, if their guards pass.'),
   waitingFor: waitingFor.optional().describe('None once it is done or cancelled.'),
   sessions: z.array(session.omit({ prompt: true, context: true })).describe('Oldest first.'),
   cost: z.number().describe('In US dollars, as far as the agents have reported it.'),
@@ -91,7 +110,11 @@ export type Chain = z.infer<typeof chain>;
 
 export const chainDetail = chain.extend({
   ...detailFields,
+  allowed: z
+    .array(z.enum(CHAIN_VERBS))
+    .describe('The transitions that it would take now, if their guards pass.'),
   tasks: z.array(task),
+  takesTasks: z.boolean().describe('A task can be added to it.'),
   waitsFor: z.array(z.string()).describe('The chains that must complete before it starts.'),
 });
 export type ChainDetail = z.infer<typeof chainDetail>;

@@ -1,8 +1,8 @@
 import { z } from 'zod';
 import { attentionItem } from './attention-views.js';
 import { listener } from './history-views.js';
-import { object, time } from './schemas.js';
-import { EXECUTION_STATUSES, WAIT_CODES, WORKFLOW_STATUSES } from './statuses.js';
+import { object, time, version } from './schemas.js';
+import { EXECUTION_STATUSES, WAIT_CODES, WORKFLOW_STATUSES, WORKFLOW_VERBS } from './statuses.js';
 import { task, waitingTask } from './task-views.js';
 import { GATE_TYPES } from './workflow-template.js';
 
@@ -61,6 +61,18 @@ export const workflowWait = z.object({
 export type WorkflowWait = z.infer<typeof workflowWait>;
 
 export const workflowDetail = workflow.extend({
+  version,
+  allowed: z.array(z.enum(WORKFLOW_VERBS)).describe('The commands that it would take now from a person.'),
+  sendBackTo: z
+    .array(
+      z.object({
+        stage: z.string(),
+        reworkedBy: z.enum(['agent', 'person']).optional().describe('None if the stage only runs again.'),
+        isDefault: z.boolean(),
+      }),
+    )
+    .describe('The stages that `reject` can go to.'),
+  lastSessionId: z.string().optional().describe('The session of the stage agent that was started last.'),
   waiting: workflowWait.optional(),
   stages: z.array(
     z.object({
@@ -92,6 +104,9 @@ export const templateSummary = z.object({
   version: z.string().optional(),
   stages: z.array(z.string()),
   variables: z.array(z.string()),
+  needs: z
+    .array(z.string())
+    .describe('What a start must give: some of its variables, `input` or `requestId`.'),
   file: z.string(),
 });
 export type TemplateSummary = z.infer<typeof templateSummary>;
@@ -140,6 +155,11 @@ export const execution = z.object({
   actions: z.array(actionRun),
 });
 export type Execution = z.infer<typeof execution>;
+
+export const executionDetail = execution.extend({
+  allowed: z.array(z.enum(['cancel', 'retry'])).describe('The commands that it would take now.'),
+});
+export type ExecutionDetail = z.infer<typeof executionDetail>;
 
 export const eventProgress = z.object({
   dispatched: z.boolean().describe('The hooks have been matched, so `items` is complete.'),

@@ -24,8 +24,12 @@ export type NewMessage = BodyOf<'POST /v1/sessions/:target/messages'>;
 export type NewSession = BodyOf<'POST /v1/sessions'>;
 export type ReplayRequest = BodyOf<'POST /v1/replays'>;
 
-/** `commit` is for `approve`, and `noChanges` is for `submit`. */
-export type TransitionOptions = CommandOptions & { commit?: string; noChanges?: boolean };
+/** `commit` is for `approve`, and `noChanges` is for `submit`. `ifVersion` refuses it after any change. */
+export type TransitionOptions = CommandOptions & {
+  commit?: string;
+  noChanges?: boolean;
+  ifVersion?: number;
+};
 
 /** With `ifVersion`, the change is refused unless the hook is at that version. */
 type HookChangeOptions = CommandOptions & { ifVersion?: number };
@@ -256,12 +260,12 @@ export abstract class Routes {
     id: string,
     verb: TaskVerb,
     reason?: string,
-    { commit, noChanges, ...options }: TransitionOptions = {},
+    { commit, noChanges, ifVersion, ...options }: TransitionOptions = {},
   ): Promise<AnswerOf<'POST /v1/tasks/:id/:verb'>> {
     return this.call('POST /v1/tasks/:id/:verb', {
       id,
       verb,
-      body: { reason, commit, noChanges },
+      body: { reason, commit, noChanges, ifVersion },
       ...options,
     });
   }

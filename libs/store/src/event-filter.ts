@@ -1,4 +1,5 @@
 import { RESERVED_AREAS } from '#contracts';
+import { searchPattern } from './search-pattern.js';
 
 export interface EventFilter {
   /** Read after this position. */
@@ -13,6 +14,8 @@ export interface EventFilter {
   /** Any of these types and patterns, as a hook takes them: in any letter case, and no pattern matches a reserved type. */
   triggers?: string[];
   subject?: string;
+  /** Part of the subject, in any letter case. */
+  search?: string;
   /** Any of these subjects. */
   subjects?: string[];
   correlationId?: string;
@@ -38,6 +41,7 @@ export function conditionOf(filter: EventFilter, parameters: unknown[]): string 
     [filter.descending ? 'position <' : 'position >']: filter.after,
     'position <=': filter.through,
     'subject =': filter.subject,
+    'subject ~': filter.search && searchPattern(filter.search),
     'correlation_id =': filter.correlationId,
     'stream =': filter.stream,
     'time >=': filter.since,

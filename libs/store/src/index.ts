@@ -13,3 +13,4 @@ export { ScopedTokens } from './scoped-tokens.js';
 export { FileStates } from './file-states.js';
 export { Listeners } from './listeners.js';
 export { backUp, restore } from './backup.js';
+export { searchPattern } from './search-pattern.js';

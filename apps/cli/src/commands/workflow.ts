@@ -14,7 +14,7 @@ const VERBS: Record<WorkflowVerb, string> = {
   approve: "open the current stage's human gate",
   'request-approval': 'ask a person to open that gate',
   advance: 'try again what failed, or go on without an agent that will not run',
-  reject: 'send a workflow back to an earlier stage',
+  reject: "send a workflow back to an earlier stage, or to its current stage's agent",
   pause: 'keep a workflow where it is',
   resume: 'let a paused workflow move again',
   cancel: 'end a workflow, and stop what its stage is running',
@@ -48,7 +48,11 @@ export function addWorkflowCommands(program: Command): void {
 
   for (const verb of WORKFLOW_VERBS) {
     const steer = workflow.command(`${verb} <id>`).description(VERBS[verb]);
-    if (verb === 'reject') steer.requiredOption('--to <stage>', 'the stage to go back to');
+    if (verb === 'reject')
+      steer.option(
+        '--to <stage>',
+        'the stage to go back to (default: the latest in which someone reworks it)',
+      );
     steer
       .option('--reason <text>', 'why; hooks see it as {{reason}}')
       .option('--stage <stage>', 'refuse unless the workflow is in this stage')

@@ -2,7 +2,7 @@ import { Injectable } from '@nestjs/common';
 import { HooklineError, isInStream, streamName, streamOfTask, taskNamedIn, triggerOf } from '#contracts';
 import type { Fact, Hook, HooklineEvent } from '#contracts';
 import { canRetry, foldExecution, foldWorkflow } from '#lifecycle';
-import type { Board, ExecutionFact, WorkflowFact } from '#lifecycle';
+import type { Board, ExecutionFact, ExecutionState, WorkflowFact } from '#lifecycle';
 import { EventStore } from '#store';
 import { Boards } from './boards.js';
 import { CurrentDefinitions } from './current-definitions.js';
@@ -21,32 +21,24 @@ export class Reruns {
 
   /** Calls `resume`, which has the dispatcher retry the execution, unless the rules refuse that. */
   async retry(executionId: string, resume: () => Promise<void>, latest = false): Promise<void> {
-    const job = streamName('execution', executionId);
-    const execution = foldExecution(await this.store.readStreams<ExecutionFact>(job));
+    const execution = await this.retryable(executionId);
     // The dispatcher refuses such a retry, and gives the status as its reason.
-    if (!execution || !canRetry(execution)) return resume();
+    if (!execution) return resume();
 
-    const { eventId, awaitedBy: stream = '' } = execution.trigger;
-    const event = (await this.store.byIds([eventId])).get(eventId) as HooklineEvent;
-    const trigger = triggerOf(event);
-    const hook = latest ? (await this.definitions.read()).hooks.get(execution.trigger.hookId) : undefined;
-    const actions = (hook?.actions ?? execution.steps.map(({ action }) => action)).slice(execution.current);
-    const findRefusal = async (): Promise<string | undefined> => {
-      const workflow = isInStream({ stream }, 'workflow')
-        ? foldWorkflow(await this.store.readStreams<WorkflowFact>(stream))
-        : undefined;
-      return retryRefusal({ event, trigger, actions, workflow, board: await this.boardOf(trigger) });
-    };
-
-    let refusal = await findRefusal();
+    let refusal = await this.refusalToRetry(execution, latest);
     if (refusal === undefined) {
       await resume();
       // A workflow that was cancelled between the check and the retry found nothing to stop.
-      refusal = await findRefusal();
+      refusal = await this.refusalToRetry(execution, latest);
       if (refusal === undefined) return;
-      await this.jobs.stop(job);
+      await this.jobs.stop(streamName('execution', executionId));
     }
     throw new HooklineError('transition-refused', `cannot retry execution ${executionId}: ${refusal}`);
+  }
+
+  async wouldRetry(executionId: string): Promise<boolean> {
+    const execution = await this.retryable(executionId);
+    return execution !== undefined && (await this.refusalToRetry(execution, false)) === undefined;
   }
 
   /** Why a hook must not be run by hand or in a replay. A trigger with no time is happening now. */
@@ -60,6 +52,26 @@ export class Reruns {
       isGuard: timing === 'before',
       board: await this.boardOf(trigger),
     });
+  }
+
+  /** The execution, if it has ended in a way that a retry can take up. */
+  private async retryable(executionId: string): Promise<ExecutionState | undefined> {
+    const execution = foldExecution(
+      await this.store.readStreams<ExecutionFact>(streamName('execution', executionId)),
+    );
+    return execution && canRetry(execution) ? execution : undefined;
+  }
+
+  private async refusalToRetry(execution: ExecutionState, latest: boolean): Promise<string | undefined> {
+    const { eventId, hookId, awaitedBy: stream = '' } = execution.trigger;
+    const event = (await this.store.byIds([eventId])).get(eventId) as HooklineEvent;
+    const trigger = triggerOf(event);
+    const hook = latest ? (await this.definitions.read()).hooks.get(hookId) : undefined;
+    const actions = (hook?.actions ?? execution.steps.map(({ action }) => action)).slice(execution.current);
+    const workflow = isInStream({ stream }, 'workflow')
+      ? foldWorkflow(await this.store.readStreams<WorkflowFact>(stream))
+      : undefined;
+    return retryRefusal({ event, trigger, actions, workflow, board: await this.boardOf(trigger) });
   }
 
   private async boardOf({ data }: Fact): Promise<Board | undefined> {

@@ -27,6 +27,7 @@ class ListEventsHandler implements IQueryHandler<ListEvents> {
       ...filterOf(query),
       ...range,
       correlationId: query.correlationId,
+      search: query.search,
       limit: range.limit + 1,
     };
     const { events, more } = await this.store.read(filter);

@@ -1,10 +1,10 @@
 import { Controller } from '@nestjs/common';
-import type { Execution, Page, Timeline } from '#contracts';
+import type { Execution, ExecutionDetail, Page, Timeline } from '#contracts';
 import { CqrsController } from '../http/cqrs-controller.js';
 import { Route } from '../http/route.js';
 import type { Input } from '../http/route.js';
 import { ControlExecution } from './executions.commands.js';
-import { GetExecution, ListExecutions } from './executions.queries.js';
+import { GetExecution, ListExecutions, ListHookNames } from './executions.queries.js';
 import { GetTimeline } from './timeline.query.js';
 
 @Controller()
@@ -14,8 +14,13 @@ export class ExecutionsController extends CqrsController {
     return this.queries.execute(new ListExecutions(query));
   }
 
+  @Route('GET /v1/hook-names')
+  hookNames(): Promise<{ items: string[] }> {
+    return this.queries.execute(new ListHookNames());
+  }
+
   @Route('GET /v1/executions/:id')
-  get({ id }: Input<'GET /v1/executions/:id'>): Promise<Execution> {
+  get({ id }: Input<'GET /v1/executions/:id'>): Promise<ExecutionDetail> {
     return this.queries.execute(new GetExecution(id));
   }
 

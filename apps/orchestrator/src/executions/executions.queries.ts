@@ -2,12 +2,14 @@ import { Query, QueryHandler } from '@nestjs/cqrs';
 import type { IQueryHandler } from '@nestjs/cqrs';
 import { Between, In } from 'typeorm';
 import type { ListExecutionsQuery } from '#api';
-import { HooklineError } from '#contracts';
-import type { Execution, Page } from '#contracts';
+import { HooklineError, isUnfinished } from '#contracts';
+import type { Execution, ExecutionDetail, Page } from '#contracts';
 import { EventStore, READ_MODELS } from '#store';
+import { Reruns } from '../deciding/reruns.js';
 import { hooksNamed } from '../hooks/hooks.queries.js';
 import { onlyMatch } from '../reading/id-prefixes.js';
 import { ReadModels } from '../reading/read-models.js';
+import { equalAndContaining } from '../reading/search.js';
 import { ExecutionViews } from './execution-views.js';
 
 const [FIRST_TIME, LAST_TIME] = ['1970-01-01', '9999-01-01'];
@@ -27,13 +29,13 @@ class ListExecutionsHandler implements IQueryHandler<ListExecutions> {
 
   async execute({ query }: ListExecutions): Promise<Page<Execution>> {
     await this.models.catchUp();
-    const { hook, status, subject, since, until } = query;
+    const { hook, status, subject, search, since, until } = query;
     const hook_id =
       hook === undefined ? undefined : In((await hooksNamed(this.models, hook)).map(({ key }) => key));
     const { items, next } = await this.models.page(READ_MODELS.executions, query, {
       hook_id,
       status: status && In(status.replace('skipped', 'skipped,debounced').split(',')),
-      subject,
+      subject: equalAndContaining(subject, search),
       triggered_at:
         (since ?? until) === undefined
           ? undefined
@@ -43,7 +45,7 @@ class ListExecutionsHandler implements IQueryHandler<ListExecutions> {
   }
 }
 
-export class GetExecution extends Query<Execution> {
+export class GetExecution extends Query<ExecutionDetail> {
   constructor(readonly id: string) {
     super();
   }
@@ -55,9 +57,10 @@ class GetExecutionHandler implements IQueryHandler<GetExecution> {
     private readonly store: EventStore,
     private readonly models: ReadModels,
     private readonly views: ExecutionViews,
+    private readonly reruns: Reruns,
   ) {}
 
-  async execute({ id }: GetExecution): Promise<Execution> {
+  async execute({ id }: GetExecution): Promise<ExecutionDetail> {
     const key = onlyMatch(id, 'execution', await this.store.idsStartingWith('execution', id)) ?? id;
     await this.models.catchUp();
     const [execution] = await this.views.of(await this.models.of(READ_MODELS.executions).findBy({ key }));
@@ -66,8 +69,21 @@ class GetExecutionHandler implements IQueryHandler<GetExecution> {
         'not-found',
         `there is no execution ${id}; "hookline executions list" shows them`,
       );
-    return execution;
+    if (isUnfinished(execution.status)) return { ...execution, allowed: ['cancel'] };
+    return { ...execution, allowed: (await this.reruns.wouldRetry(key)) ? ['retry'] : [] };
   }
 }
 
-export const EXECUTION_QUERIES = [ListExecutionsHandler, GetExecutionHandler];
+export class ListHookNames extends Query<{ items: string[] }> {}
+
+@QueryHandler(ListHookNames)
+class ListHookNamesHandler implements IQueryHandler<ListHookNames> {
+  constructor(private readonly models: ReadModels) {}
+
+  async execute(): Promise<{ items: string[] }> {
+    await this.models.catchUp();
+    return { items: (await this.models.distinct(READ_MODELS.hooks, 'name')).sort() };
+  }
+}
+
+export const EXECUTION_QUERIES = [ListExecutionsHandler, GetExecutionHandler, ListHookNamesHandler];

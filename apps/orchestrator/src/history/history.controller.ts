@@ -4,12 +4,13 @@ import { CommandBus, QueryBus } from '@nestjs/cqrs';
 import { ROUTES } from '#api';
 import { Bus } from '#bus';
 import { HooklineError, REBUILD_PATTERN } from '#contracts';
-import type { Backtest, Rebuild, Replay, Trace, Why } from '#contracts';
+import type { Backtest, Change, Rebuild, Replay, Trace, Why } from '#contracts';
 import { backUp, EventStore } from '#store';
 import { CqrsController } from '../http/cqrs-controller.js';
 import { Route } from '../http/route.js';
 import type { Input } from '../http/route.js';
 import { askService } from '../reading/ask-service.js';
+import { ListChanges } from './changes.query.js';
 import { AskWhy, RunBacktest } from './history.queries.js';
 import { ReplayEvents } from './replay.command.js';
 import { GetTrace } from './trace.query.js';
@@ -25,6 +26,11 @@ export class HistoryController extends CqrsController {
     private readonly bus: Bus,
   ) {
     super(commands, queries);
+  }
+
+  @Route('GET /v1/changes')
+  changes({ query }: Input<'GET /v1/changes'>): Promise<{ items: Change[] }> {
+    return this.queries.execute(new ListChanges(query));
   }
 
   @Route('GET /v1/events/:id/why')

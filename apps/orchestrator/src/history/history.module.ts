@@ -2,6 +2,7 @@ import { Module } from '@nestjs/common';
 import { HooksModule } from '../hooks/hooks.module.js';
 import { ListenersModule } from '../listeners/listeners.module.js';
 import { TasksModule } from '../tasks/tasks.module.js';
+import { ListChangesHandler } from './changes.query.js';
 import { HistoryController } from './history.controller.js';
 import { HISTORY_QUERIES } from './history.queries.js';
 import { ReplayEventsHandler } from './replay.command.js';
@@ -10,6 +11,6 @@ import { GetTraceHandler } from './trace.query.js';
 @Module({
   imports: [HooksModule, ListenersModule, TasksModule],
   controllers: [HistoryController],
-  providers: [ReplayEventsHandler, GetTraceHandler, ...HISTORY_QUERIES],
+  providers: [ReplayEventsHandler, GetTraceHandler, ListChangesHandler, ...HISTORY_QUERIES],
 })
 export class HistoryModule {}

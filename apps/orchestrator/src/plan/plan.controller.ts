@@ -1,8 +1,9 @@
 import { Controller } from '@nestjs/common';
-import type { Committed, LandingTask, TaskDiff } from '#contracts';
+import type { Committed, LandingTask, PlanGraph, TaskDiff } from '#contracts';
 import { CqrsController } from '../http/cqrs-controller.js';
 import { Route } from '../http/route.js';
 import type { Input } from '../http/route.js';
+import { GetPlan } from './graph.query.js';
 import { SetPaused } from './plan.commands.js';
 import { GetDiff, ListLanding } from './plan.queries.js';
 
@@ -16,6 +17,11 @@ export class PlanController extends CqrsController {
   @Route('POST /v1/resume')
   resume({ caller }: Input<'POST /v1/resume'>): Promise<Committed<{ paused: boolean }>> {
     return this.commands.execute(new SetPaused(caller, false));
+  }
+
+  @Route('GET /v1/plan')
+  plan({ query }: Input<'GET /v1/plan'>): Promise<PlanGraph> {
+    return this.queries.execute(new GetPlan(query.chain));
   }
 
   @Route('GET /v1/landing')

@@ -3,6 +3,7 @@ import { DecidingModule } from '../deciding/deciding.module.js';
 import { ReadingModule } from '../reading/reading.module.js';
 import { TasksModule } from '../tasks/tasks.module.js';
 import { Autostart } from './autostart.js';
+import { GetPlanHandler } from './graph.query.js';
 import { MergeQueue } from './merge-queue.js';
 import { SetPausedHandler } from './plan.commands.js';
 import { PlanController } from './plan.controller.js';
@@ -13,7 +14,7 @@ import { Scheduler } from './scheduler.js';
 @Module({
   imports: [DecidingModule, ReadingModule, TasksModule],
   controllers: [PlanController],
-  providers: [Autostart, MergeQueue, Scheduler, SetPausedHandler, ...PLAN_QUERIES],
+  providers: [Autostart, MergeQueue, Scheduler, SetPausedHandler, GetPlanHandler, ...PLAN_QUERIES],
   exports: [Scheduler],
 })
 export class PlanModule {}

@@ -64,6 +64,11 @@ export class ReadModels {
     return this.store.database.source.getRepository(table);
   }
 
+  async distinct<R extends Row>(table: EntitySchema<R>, column: keyof R & string): Promise<string[]> {
+    const query = this.of(table).createQueryBuilder('row').select(`row.${column}`, 'value').distinct();
+    return (await query.getRawMany<{ value: string }>()).map(({ value }) => value);
+  }
+
   /** A page of the rows that meet any of `filters`. A filter's undefined values ask nothing. */
   async page<R extends Row>(
     table: EntitySchema<R>,

@@ -131,6 +131,9 @@ class PostMessageHandler implements ICommandHandler<PostMessage> {
     target: written,
     message: { content, metadata = {} },
   }: PostMessage): Promise<Committed<Partial<Message>>> {
+    // A hook's message is a template, which may rightly come out empty.
+    if (!caller.scope && content.trim() === '')
+      throw new HooklineError('invalid-request', 'a message must not be blank');
     const { target, role } = await this.inboxes.find(written, caller);
     const [messageId, from] = [newId(), caller.scope?.name ?? caller.user];
 

@@ -1,11 +1,11 @@
 import { Controller } from '@nestjs/common';
-import type { Committed, Message, Page, Session, TranscriptEntry } from '#contracts';
+import type { Committed, Message, Page, Session, SessionDetail, TranscriptEntry } from '#contracts';
 import { CqrsController } from '../http/cqrs-controller.js';
 import { Route } from '../http/route.js';
 import type { Input } from '../http/route.js';
 import { TakeUnread } from './inbox.commands.js';
 import { CreateSession, PostMessage, ControlSession } from './sessions.commands.js';
-import { GetSession, ListMessages, ListSessions } from './sessions.queries.js';
+import { GetSession, ListInboxes, ListMessages, ListSessions } from './sessions.queries.js';
 import { GetTranscript, Transcribe } from './transcripts.js';
 
 @Controller()
@@ -21,7 +21,7 @@ export class SessionsController extends CqrsController {
   }
 
   @Route('GET /v1/sessions/:id')
-  get({ id }: Input<'GET /v1/sessions/:id'>): Promise<Session> {
+  get({ id }: Input<'GET /v1/sessions/:id'>): Promise<SessionDetail> {
     return this.queries.execute(new GetSession(id));
   }
 
@@ -43,6 +43,11 @@ export class SessionsController extends CqrsController {
   @Route('POST /v1/sessions/:id/transcript')
   transcribe({ caller, id, body }: Input<'POST /v1/sessions/:id/transcript'>): Promise<object> {
     return this.commands.execute(new Transcribe(caller, id, body));
+  }
+
+  @Route('GET /v1/inboxes')
+  inboxes(): Promise<{ items: string[] }> {
+    return this.queries.execute(new ListInboxes());
   }
 
   @Route('POST /v1/sessions/:target/inbox')

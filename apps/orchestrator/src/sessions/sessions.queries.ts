@@ -3,14 +3,15 @@ import type { IQueryHandler } from '@nestjs/cqrs';
 import { Between, In, IsNull, LessThan } from 'typeorm';
 import type { FindOptionsWhere } from 'typeorm';
 import type { ListSessionsQuery, PageQuery } from '#api';
-import { canonicalRole, streamName } from '#contracts';
-import type { Message, Page, Session } from '#contracts';
+import { canonicalRole, canRelease, isUnfinished, streamName, TASK_INBOX } from '#contracts';
+import type { Message, Page, Session, SessionDetail } from '#contracts';
 import { EventStore, READ_MODELS } from '#store';
 import type { MessageRow } from '#store';
 import type { Caller } from '../access/caller.js';
 import { JobControl } from '../deciding/job-control.js';
 import { Streams } from '../deciding/streams.js';
 import { ReadModels, states } from '../reading/read-models.js';
+import { equalAndContaining } from '../reading/search.js';
 import { taskInboxOf } from './inbox.commands.js';
 import { Inboxes } from './inboxes.js';
 import { readSession } from './read-session.js';
@@ -37,7 +38,8 @@ class ListSessionsHandler implements IQueryHandler<ListSessions> {
 
   async execute({ query }: ListSessions): Promise<Page<Session>> {
     await this.models.catchUp();
-    const filter = { role: query.role && canonicalRole(query.role), status: query.status };
+    const { role, search, status } = query;
+    const filter = { role: equalAndContaining(role && canonicalRole(role), search), status };
     const { items, next } = await this.models.page(READ_MODELS.sessions, query, filter);
     return {
       items: await explained(
@@ -49,7 +51,7 @@ class ListSessionsHandler implements IQueryHandler<ListSessions> {
   }
 }
 
-export class GetSession extends Query<Session> {
+export class GetSession extends Query<SessionDetail> {
   constructor(readonly id: string) {
     super();
   }
@@ -62,9 +64,11 @@ class GetSessionHandler implements IQueryHandler<GetSession> {
     private readonly jobs: JobControl,
   ) {}
 
-  async execute({ id }: GetSession): Promise<Session> {
+  async execute({ id }: GetSession): Promise<SessionDetail> {
     const { session } = await readSession(this.store, id);
-    return (await explained([session], this.jobs))[0] ?? session;
+    const allowed: SessionDetail['allowed'] = isUnfinished(session.status) ? ['cancel'] : [];
+    if (canRelease(session.status)) allowed.push('release');
+    return { ...((await explained([session], this.jobs))[0] ?? session), allowed };
   }
 }
 
@@ -114,4 +118,25 @@ class ListMessagesHandler implements IQueryHandler<ListMessages> {
   }
 }
 
-export const SESSION_QUERIES = [ListSessionsHandler, GetSessionHandler, ListMessagesHandler];
+export class ListInboxes extends Query<{ items: string[] }> {}
+
+@QueryHandler(ListInboxes)
+class ListInboxesHandler implements IQueryHandler<ListInboxes> {
+  constructor(private readonly models: ReadModels) {}
+
+  async execute(): Promise<{ items: string[] }> {
+    await this.models.catchUp();
+    const roles = await Promise.all([
+      this.models.distinct(READ_MODELS.sessions, 'role'),
+      this.models.distinct(READ_MODELS.messages, 'role'),
+    ]);
+    return { items: [...new Set(roles.flat())].filter((role) => !role.startsWith(TASK_INBOX)).sort() };
+  }
+}
+
+export const SESSION_QUERIES = [
+  ListInboxesHandler,
+  ListSessionsHandler,
+  GetSessionHandler,
+  ListMessagesHandler,
+];

@@ -2,7 +2,7 @@ import { Command, CommandHandler, QueryBus } from '@nestjs/cqrs';
 import type { ICommandHandler } from '@nestjs/cqrs';
 import { streamName } from '#contracts';
 import type { Chain, ChainDetail, ChainVerb, Committed, JsonObject } from '#contracts';
-import { foldBoard } from '#lifecycle';
+import { foldBoard, requireChainVersion } from '#lifecycle';
 import type { NewChain } from '#lifecycle';
 import type { Caller } from '../access/caller.js';
 import { TaskCreator } from './task-creator.js';
@@ -35,6 +35,7 @@ export class TransitionChain extends Command<Committed<ChainDetail>> {
     readonly id: string,
     readonly verb: ChainVerb,
     readonly reason?: string,
+    readonly ifVersion?: number,
   ) {
     super();
   }
@@ -47,13 +48,15 @@ class TransitionChainHandler implements ICommandHandler<TransitionChain> {
     private readonly queries: QueryBus,
   ) {}
 
-  async execute({ caller, id, verb, reason }: TransitionChain): Promise<Committed<ChainDetail>> {
+  async execute({ caller, id, verb, reason, ifVersion }: TransitionChain): Promise<Committed<ChainDetail>> {
     const { receipts } = await this.transitions.make(caller, {
       stream: () => streamName('chain', id),
-      move: (board) =>
-        verb === 'start'
+      move: (board) => {
+        requireChainVersion(board, id, ifVersion);
+        return verb === 'start'
           ? this.transitions.startOfChain(board, id, reason)
-          : { of: 'chain', subject: id, verb, reason },
+          : { of: 'chain', subject: id, verb, reason };
+      },
     });
     return { ...(await this.queries.execute(new GetChain(id))), events: receipts };
   }

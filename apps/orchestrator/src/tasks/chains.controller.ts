@@ -25,7 +25,7 @@ export class ChainsController extends CqrsController {
     verb,
     body,
   }: Input<'POST /v1/chains/:id/:verb'>): Promise<Committed<ChainDetail>> {
-    return this.commands.execute(new TransitionChain(caller, id, verb, body.reason));
+    return this.commands.execute(new TransitionChain(caller, id, verb, body.reason, body.ifVersion));
   }
 
   @Route('GET /v1/chains')

@@ -3,7 +3,15 @@ import type { ICommandHandler } from '@nestjs/cqrs';
 import pLimit from 'p-limit';
 import { HooklineError, parseTaskName } from '#contracts';
 import type { Committed, JsonObject, Task, TaskVerb } from '#contracts';
-import { editTask, findTask, isTaskFact, subjectOf, taskTransition, viewOf } from '#lifecycle';
+import {
+  editTask,
+  findTask,
+  isTaskFact,
+  requireTaskVersion,
+  subjectOf,
+  taskTransition,
+  viewOf,
+} from '#lifecycle';
 import type { BoardFact, NewTask, TaskEdit, TaskTransition } from '#lifecycle';
 import type { Caller } from '../access/caller.js';
 import { BoardDecisions } from '../deciding/board-decisions.js';
@@ -13,6 +21,8 @@ import { Dependencies } from './dependencies.js';
 import { TaskCreator } from './task-creator.js';
 import { Transitions } from './transitions.js';
 import { TaskLocator } from './task-locator.js';
+
+type Expected = { ifVersion?: number };
 
 export class AddTask extends Command<Committed<Partial<Task>>> {
   constructor(
@@ -38,7 +48,7 @@ export class TransitionTask extends Command<Committed<Partial<Task>>> {
     readonly caller: Caller,
     readonly name: string,
     readonly verb: TaskVerb,
-    readonly details: Pick<TaskTransition, 'reason' | 'commit' | 'noChanges'> = {},
+    readonly details: Pick<TaskTransition, 'reason' | 'commit' | 'noChanges'> & Expected = {},
   ) {
     super();
   }
@@ -52,7 +62,12 @@ class TransitionTaskHandler implements ICommandHandler<TransitionTask> {
     private readonly dependencies: Dependencies,
   ) {}
 
-  async execute({ caller, name, verb, details }: TransitionTask): Promise<Committed<Partial<Task>>> {
+  async execute({
+    caller,
+    name,
+    verb,
+    details: { ifVersion, ...details },
+  }: TransitionTask): Promise<Committed<Partial<Task>>> {
     if (details.commit !== undefined && verb !== 'approve')
       throw new HooklineError('invalid-request', 'only "approve" takes a commit');
     if (details.noChanges && verb !== 'submit')
@@ -63,6 +78,7 @@ class TransitionTaskHandler implements ICommandHandler<TransitionTask> {
         const others =
           parseTaskName(name).taskId === 'next' ? await this.dependencies.othersOf(board) : undefined;
         const move = taskTransition(board, name, verb, details.reason, others);
+        if (move) requireTaskVersion(board, move.subject, ifVersion);
         return move && { ...move, ...details };
       },
     });
@@ -74,7 +90,7 @@ export class EditTask extends Command<Committed<Task>> {
   constructor(
     readonly caller: Caller,
     readonly name: string,
-    readonly edit: TaskEdit,
+    readonly edit: TaskEdit & Expected,
   ) {
     super();
   }
@@ -92,12 +108,13 @@ class EditTaskHandler implements ICommandHandler<EditTask> {
     private readonly dependencies: Dependencies,
   ) {}
 
-  async execute({ caller, name, edit }: EditTask): Promise<Committed<Task>> {
+  async execute({ caller, name, edit: { ifVersion, ...edit } }: EditTask): Promise<Committed<Task>> {
     const stream = await this.locator.streamOf(name, caller);
     const { receipts } = await this.inTurn(() =>
       this.decisions.make(caller, {
         stream: () => stream,
         decide: async ({ board }, now) => {
+          requireTaskVersion(board, name, ifVersion);
           const subject = subjectOf(findTask(board, name).task);
           const dependsOn =
             edit.dependsOn && (await this.dependencies.resolve(board, subject, edit.dependsOn));

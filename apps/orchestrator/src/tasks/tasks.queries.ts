@@ -2,7 +2,16 @@ import { Query, QueryHandler } from '@nestjs/cqrs';
 import type { IQueryHandler } from '@nestjs/cqrs';
 import { costOf, HOOK_POINTS, streamName } from '#contracts';
 import type { AttachedHooks, Chain, ChainDetail, Page, Task, TaskDetail } from '#contracts';
-import { findChain, findTask, subjectOf, tasksOf, viewOf } from '#lifecycle';
+import {
+  allowedForChain,
+  allowedForTask,
+  findChain,
+  findTask,
+  isComplete,
+  subjectOf,
+  tasksOf,
+  viewOf,
+} from '#lifecycle';
 import { READ_MODELS } from '#store';
 import type { Caller } from '../access/caller.js';
 import { Boards } from '../deciding/boards.js';
@@ -10,6 +19,8 @@ import type { GuardRequest } from '../deciding/boards.js';
 import { Streams } from '../deciding/streams.js';
 import { flatActions } from '../hooks/hooks.queries.js';
 import { ReadModels, states } from '../reading/read-models.js';
+import { containing, titleContaining } from '../reading/search.js';
+import { Dependencies } from './dependencies.js';
 import { TaskLocator } from './task-locator.js';
 import { TaskWaits } from './task-waits.js';
 import type { TaskState } from './task-waits.js';
@@ -31,16 +42,21 @@ class GetTaskHandler implements IQueryHandler<GetTask> {
     private readonly boards: Boards,
     private readonly locator: TaskLocator,
     private readonly waits: TaskWaits,
+    private readonly dependencies: Dependencies,
   ) {}
 
   async execute({ caller, name }: GetTask): Promise<TaskDetail> {
     const found = await this.boards.read(await this.locator.streamOf(name, caller));
     const subject = subjectOf(findTask(found.board, name).task);
     const [{ board, requests, sessions, waitingFor }] = (await this.waits.read([subject])) as [TaskState];
-    const { task, hooks } = findTask(board, subject);
+    const { task, hooks, version } = findTask(board, subject);
+    const start =
+      task.status === 'todo' ? await this.dependencies.startContext(board, task) : { waitsFor: [] };
     const { usd, atLeast } = costOf(sessions);
     return {
       ...viewOf(task),
+      version,
+      allowed: allowedForTask(board, subject, start),
       hooks: byPoint('task', hooks),
       guarding: guarding(requests.get(subject)),
       waitingFor,
@@ -62,16 +78,24 @@ class GetChainHandler implements IQueryHandler<GetChain> {
   constructor(
     private readonly boards: Boards,
     private readonly streams: Streams,
+    private readonly dependencies: Dependencies,
   ) {}
 
   async execute({ id }: GetChain): Promise<ChainDetail> {
     const { board, requests } = await this.boards.read(streamName('chain', id));
+    const [waitsFor, others] = await Promise.all([
+      this.streams.waitsFor(board),
+      this.dependencies.othersOf(board),
+    ]);
     return {
       ...findChain(board, id),
+      version: board.version,
+      allowed: allowedForChain(board, id, { waitsFor, others }),
       hooks: byPoint('chain', board.hooks),
       guarding: guarding(requests.get(id) ?? [...requests.values()][0]),
-      waitsFor: await this.streams.waitsFor(board),
+      waitsFor,
       tasks: tasksOf(board).map(viewOf),
+      takesTasks: !isComplete(board.chain),
     };
   }
 }
@@ -100,8 +124,11 @@ class ListTasksHandler implements IQueryHandler<ListTasks> {
 
   async execute({ query }: ListTasks): Promise<Page<Task>> {
     await this.models.catchUp();
-    const filter = { chain_id: query.chain, status: query.status };
-    const { items, next } = states(await this.models.page(READ_MODELS.tasks, query, filter));
+    const { chain, status, search } = query;
+    const matches =
+      search === undefined ? [{}] : [{ key: containing(search) }, { state: titleContaining(search) }];
+    const filters = matches.map((match) => ({ chain_id: chain, status, ...match }));
+    const { items, next } = states(await this.models.page(READ_MODELS.tasks, query, ...filters));
     return { items: items.map(viewOf), next };
   }
 }

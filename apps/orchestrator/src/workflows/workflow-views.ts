@@ -1,10 +1,19 @@
 import { Injectable } from '@nestjs/common';
 import { streamName } from '#contracts';
 import type { WorkflowDetail, WorkflowWait } from '#contracts';
-import { currentStage, isOver, stageData, nextStepOf, summariseWorkflow } from '#lifecycle';
+import {
+  allowedForWorkflow,
+  currentStage,
+  isOver,
+  sendBackChoices,
+  stageData,
+  nextStepOf,
+  summariseWorkflow,
+} from '#lifecycle';
 import type { WorkflowContext } from '#lifecycle';
 import { Renderer, TemplateError } from '#templates';
 import { JobControl } from '../deciding/job-control.js';
+import { Streams } from '../deciding/streams.js';
 import { Workflows } from './workflows.js';
 
 @Injectable()
@@ -12,6 +21,7 @@ export class WorkflowViews {
   constructor(
     private readonly workflows: Workflows,
     private readonly jobs: JobControl,
+    private readonly streams: Streams,
   ) {}
 
   async of(id: string): Promise<WorkflowDetail> {
@@ -22,13 +32,24 @@ export class WorkflowViews {
       const status = exitedAt !== undefined ? 'done' : index === state.stageIndex ? 'current' : 'pending';
       return { name, type, role, gate, status, enteredAt, exitedAt, approval } as const;
     });
-    if (isOver(state)) return { ...summariseWorkflow(state), stages };
-    return {
+    const allowed = allowedForWorkflow(context, new Date().toISOString());
+    const detail = {
       ...summariseWorkflow(state),
       stages,
-      waiting: await this.waitOf(context),
-      instructions: instructionsOf(context),
+      version: state.version ?? 0,
+      allowed,
+      sendBackTo: allowed.includes('reject') ? sendBackChoices(state) : [],
+      lastSessionId: await this.lastSessionId(context),
     };
+    if (isOver(state)) return detail;
+    return { ...detail, waiting: await this.waitOf(context), instructions: instructionsOf(context) };
+  }
+
+  private async lastSessionId({ state, session }: WorkflowContext): Promise<string | undefined> {
+    if (state.run?.phase === 'agent') return session?.sessionId;
+    const runs = state.left.filter(({ phase }) => phase === 'agent').slice(-1);
+    const [execution] = await this.streams.requested(streamName('workflow', state.id), runs);
+    return (await this.streams.spawnedBy(execution))?.sessionId;
   }
 
   private async waitOf(context: WorkflowContext): Promise<WorkflowWait> {

@@ -51,12 +51,7 @@ class ControlWorkflowHandler implements ICommandHandler<ControlWorkflow> {
     private readonly views: WorkflowViews,
   ) {}
 
-  async execute({
-    caller,
-    id,
-    verb,
-    details: { reason, to, stage },
-  }: ControlWorkflow): Promise<Committed<WorkflowDetail>> {
+  async execute({ caller, id, verb, details }: ControlWorkflow): Promise<Committed<WorkflowDetail>> {
     const isPerson = caller.scope === undefined;
     if (!isPerson && FOR_PEOPLE.includes(verb)) {
       const instead =
@@ -64,9 +59,7 @@ class ControlWorkflowHandler implements ICommandHandler<ControlWorkflow> {
       throw new HooklineError('forbidden', `only a person can ${verb} a workflow${instead}`);
     }
     const events = await this.workflows.command(caller, id, {
-      reason,
-      to,
-      stage,
+      ...details,
       verb,
       user: caller.user,
       isPerson,

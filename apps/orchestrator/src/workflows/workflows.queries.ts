@@ -48,7 +48,7 @@ class ListTemplatesHandler implements IQueryHandler<ListTemplates> {
 
   async execute(): Promise<TemplateSummary[]> {
     const { templates } = await this.definitions.read();
-    const items = [...templates.values()].map(({ stages, needs: _, ...about }) => ({
+    const items = [...templates.values()].map(({ stages, ...about }) => ({
       ...about,
       stages: stages.map(({ name }) => name),
     }));

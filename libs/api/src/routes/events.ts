@@ -24,6 +24,8 @@ export class ListEventsQuery extends PageQuery {
   /** `false` leaves out Hookline's own record. */
   @Flag() records?: boolean;
   @Matching(FORMATS.label) correlationId?: string;
+  /** Part of the subject, in any letter case. */
+  @Matching(FORMATS.label) search?: string;
 }
 
 export class StreamQuery {

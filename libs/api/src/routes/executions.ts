@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { EXECUTION_STATUSES } from '#contracts';
 import { timeline } from '#contracts/history-views';
-import { execution } from '#contracts/views';
+import { execution, executionDetail } from '#contracts/views';
 import type { RouteTable } from '../definition.js';
 import { FORMATS } from '../formats.js';
 import { pageOf } from '../json-fields.js';
@@ -12,6 +12,8 @@ export class ListExecutionsQuery extends PageQuery {
   /** One status, or several joined by commas. */
   @SomeOf(EXECUTION_STATUSES) status?: string;
   @Matching(FORMATS.label) subject?: string;
+  /** Part of the subject, in any letter case. */
+  @Matching(FORMATS.label) search?: string;
   @Matching(FORMATS.time) since?: string;
   /** Exclusive. */
   @Matching(FORMATS.time) until?: string;
@@ -24,7 +26,12 @@ export const EXECUTION_ROUTES = {
     query: ListExecutionsQuery,
     answer: pageOf(execution),
   },
-  'GET /v1/executions/:id': { summary: 'Read an execution', allow: 'any-token', answer: execution },
+  'GET /v1/executions/:id': { summary: 'Read an execution', allow: 'any-token', answer: executionDetail },
+  'GET /v1/hook-names': {
+    summary: 'List the names that executions can be found by, which include those of removed hooks',
+    allow: 'any-token',
+    answer: z.object({ items: z.array(z.string()) }),
+  },
   'GET /v1/executions/:id/timeline': {
     summary: "Read each action's rendered input, and every attempt at it",
     allow: 'any-token',

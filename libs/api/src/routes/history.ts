@@ -1,8 +1,10 @@
 import { z } from 'zod';
 import { LIMITS } from '#contracts';
-import { backtest, rebuild, replay, trace, why } from '#contracts/history-views';
+import { backtest, change, rebuild, replay, trace, why } from '#contracts/history-views';
 import type { RouteTable } from '../definition.js';
+import { FORMATS } from '../formats.js';
 import { label, typePattern } from '../json-fields.js';
+import { Matching } from '../query-parameters.js';
 
 const time = z.iso.datetime({ offset: true }).optional();
 
@@ -57,7 +59,20 @@ const backtestBody = z.strictObject({
 });
 export type BacktestBody = z.infer<typeof backtestBody>;
 
+export class ChangesQuery {
+  @Matching({ pattern: /^(task|chain|workflow)$/, rule: 'task, chain or workflow' }, { required: true })
+  of!: 'task' | 'chain' | 'workflow';
+  /** For a task of a chain, `CHAIN/id`. */
+  @Matching(FORMATS.label, { required: true }) id!: string;
+}
+
 export const HISTORY_ROUTES = {
+  'GET /v1/changes': {
+    summary: 'List the changes of one task, chain or workflow, oldest first, with who made each and why',
+    allow: 'any-token',
+    query: ChangesQuery,
+    answer: z.object({ items: z.array(change) }),
+  },
   'GET /v1/events/:id/why': {
     summary: 'See why each hook ran for an event, or did not',
     allow: 'any-token',

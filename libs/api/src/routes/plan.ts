@@ -1,11 +1,16 @@
 import { z } from 'zod';
-import { landingTask, taskDiff } from '#contracts/task-views';
+import { landingTask, planGraph, taskDiff } from '#contracts/task-views';
 import type { RouteTable } from '../definition.js';
+import { FORMATS } from '../formats.js';
 import { withEvents } from '../json-fields.js';
-import { Flag } from '../query-parameters.js';
+import { Flag, Matching } from '../query-parameters.js';
 
 export class DiffQuery {
   @Flag() stat?: boolean;
+}
+
+export class PlanQuery {
+  @Matching(FORMATS.name) chain?: string;
 }
 
 const pauseState = withEvents(z.object({ paused: z.boolean() }));
@@ -17,6 +22,12 @@ export const PLAN_ROUTES = {
     answer: pauseState,
   },
   'POST /v1/resume': { summary: 'Let tasks start and land again', allow: 'work', answer: pauseState },
+  'GET /v1/plan': {
+    summary: 'Read the tasks of unfinished chains, or of one chain, as a graph of dependencies',
+    allow: 'any-token',
+    query: PlanQuery,
+    answer: planGraph,
+  },
   'GET /v1/landing': {
     summary: 'List the tasks in the merge queues, in the order of their approval',
     allow: 'any-token',

@@ -1,7 +1,14 @@
 import { z } from 'zod';
 import { SESSION_STATUSES } from '#contracts';
 import type { AgentCall, JsonObject } from '#contracts';
-import { agent, message, session, transcript, transcriptEntry } from '#contracts/session-views';
+import {
+  agent,
+  message,
+  session,
+  sessionDetail,
+  transcript,
+  transcriptEntry,
+} from '#contracts/session-views';
 import type { RouteTable } from '../definition.js';
 import { FORMATS } from '../formats.js';
 import { data, name, pageOf, withEvents } from '../json-fields.js';
@@ -35,6 +42,8 @@ export type TranscriptPart = z.infer<typeof transcriptPart>;
 
 export class ListSessionsQuery extends PageQuery {
   @Matching(FORMATS.name) role?: string;
+  /** Part of the role, in any letter case. */
+  @Matching(FORMATS.label) search?: string;
   @OneOf(SESSION_STATUSES) status?: string;
 }
 
@@ -56,7 +65,7 @@ export const SESSION_ROUTES = {
     query: ListSessionsQuery,
     answer: pageOf(session),
   },
-  'GET /v1/sessions/:id': { summary: 'Read a session', allow: 'any-token', answer: session },
+  'GET /v1/sessions/:id': { summary: 'Read a session', allow: 'any-token', answer: sessionDetail },
   'POST /v1/sessions/:id/cancel': {
     summary: 'Cancel a session; a running agent is stopped first',
     allow: 'work-or-scoped',
@@ -99,6 +108,11 @@ export const SESSION_ROUTES = {
     summary: "Take a session's or role's unread messages, up to 100, which marks them as read",
     allow: 'admin-or-scoped',
     answer: pageOf(message),
+  },
+  'GET /v1/inboxes': {
+    summary: 'List the roles that have had a session or a message',
+    allow: 'any-token',
+    answer: z.object({ items: z.array(z.string()) }),
   },
 
   'GET /v1/agents': {

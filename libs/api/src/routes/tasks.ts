@@ -3,7 +3,7 @@ import { CHAIN_VERBS, TASK_STATUSES, TASK_VERBS } from '#contracts';
 import { chain, chainDetail, task, taskDetail } from '#contracts/task-views';
 import type { RouteTable } from '../definition.js';
 import { FORMATS } from '../formats.js';
-import { data, label, matching, name, pageOf, withEvents } from '../json-fields.js';
+import { data, ifVersion, label, matching, name, pageOf, withEvents } from '../json-fields.js';
 import { Matching, OneOf, PageQuery } from '../query-parameters.js';
 
 const MAX_DEPENDENCIES = 100;
@@ -44,7 +44,9 @@ const addChainBody = z
   })
   .meta({ id: 'AddChainBody' });
 
-const transitionBody = z.strictObject({ reason: z.string().optional() }).meta({ id: 'TransitionBody' });
+const transitionBody = z
+  .strictObject({ reason: z.string().optional(), ifVersion })
+  .meta({ id: 'TransitionBody' });
 
 const taskTransition = {
   allow: 'work-or-scoped',
@@ -62,12 +64,14 @@ const taskTransition = {
 
 const taskEdit = {
   allow: 'work-or-scoped',
-  body: z.strictObject(editFields).meta({ id: 'EditTaskBody' }),
+  body: z.strictObject({ ...editFields, ifVersion }).meta({ id: 'EditTaskBody' }),
   answer: withEvents(task),
 } as const;
 
 export class ListTasksQuery extends PageQuery {
   @Matching(FORMATS.name) chain?: string;
+  /** Part of `CHAIN/id` or of the title, in any letter case. */
+  @Matching(FORMATS.label) search?: string;
   @OneOf(TASK_STATUSES) status?: string;
 }
 

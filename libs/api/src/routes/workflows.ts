@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { WORKFLOW_STATUSES, WORKFLOW_VERBS } from '#contracts';
 import { templateSummary, workflow, workflowDetail } from '#contracts/views';
 import type { RouteTable } from '../definition.js';
-import { data, label, name, pageOf, withEvents } from '../json-fields.js';
+import { data, ifVersion, label, name, pageOf, withEvents } from '../json-fields.js';
 import { OneOf, PageQuery } from '../query-parameters.js';
 
 const startWorkflowBody = z
@@ -16,7 +16,12 @@ const startWorkflowBody = z
   .meta({ id: 'StartWorkflowBody' });
 
 const steerWorkflowBody = z
-  .strictObject({ reason: z.string().optional(), to: label.optional(), stage: label.optional() })
+  .strictObject({
+    reason: z.string().optional(),
+    to: label.optional(),
+    stage: label.optional(),
+    ifVersion,
+  })
   .meta({ id: 'SteerWorkflowBody' });
 export type ControlWorkflowBody = z.infer<typeof steerWorkflowBody>;
 

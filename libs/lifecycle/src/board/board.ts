@@ -30,10 +30,14 @@ export interface Board {
   pending: ReadonlyMap<string, PendingTransition>;
   /** How many times guards have been requested. */
   requests: number;
+  /** How many events the chain and its tasks have had. */
+  version: number;
 }
 
 export interface TaskEntry {
   task: Task;
+  /** How many events the task has had. */
+  version: number;
   hooks: AttachedHooks;
   /** The status that `unblock` restores. */
   previousStatus?: TaskStatus;
@@ -164,6 +168,7 @@ export const EMPTY_BOARD: Board = {
   completions: 0,
   pending: new Map(),
   requests: 0,
+  version: 0,
 };
 
 export function isTaskFact<F extends BoardFact>(fact: F): fact is Extract<F, TaskFact> {
@@ -187,6 +192,7 @@ type BoardDraft = Omit<Board, 'tasks' | 'pending'> & {
 };
 
 function applyFact(board: BoardDraft, fact: BoardFact): void {
+  board.version += Number(isTaskFact(fact) || isChainFact(fact));
   if (isTaskFact(fact)) {
     applyTaskFact(board, fact);
   } else if (isChainFact(fact)) {
@@ -225,6 +231,7 @@ function applyTaskFact(board: BoardDraft, { type, data }: TaskFact): void {
   board.tasks.set(task.id, {
     ...(before ?? { hooks: attached, follows: board.lastTask, addedBy, movedAt: task.updatedAt }),
     task,
+    version: (before?.version ?? 0) + 1,
     refusal: undefined,
     everCompleted: task.status === 'done' || (before?.everCompleted ?? false),
     ...(type !== 'task:edited' && { previousStatus, movedAt: task.updatedAt, isLocked: false }),

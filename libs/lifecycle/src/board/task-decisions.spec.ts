@@ -2,6 +2,8 @@ import { describe, expect, it } from '@jest/globals';
 import fc from 'fast-check';
 import { HooklineError, TASK_VERBS } from '#contracts';
 import type { TaskVerb } from '#contracts';
+import { isAccepted } from '../acceptance.js';
+import { allowedForChain, allowedForTask, requireChainVersion, requireTaskVersion } from './allowed.js';
 import { chainStatus, foldBoard, tasksOf } from './board.js';
 import type { Board, BoardFact } from './board.js';
 import { addChain, firstTransition, reviewChain } from './chain-decisions.js';
@@ -43,6 +45,43 @@ it('folds a history in two parts as it does whole, and leaves the first part as 
     expect(foldBoard(history.slice(cut), first)).toEqual(foldBoard(history));
     expect(first).toEqual(foldBoard(history.slice(0, cut)));
   }
+});
+
+it('lists as allowed exactly the transitions that it takes', () => {
+  const step = fc.tuple(fc.constantFrom(...TASK_VERBS), fc.constantFrom('a', 'b'));
+  const property = fc.property(fc.array(step, { minLength: 20, maxLength: 40 }), (steps) => {
+    let board = foldBoard(
+      given(add('a'), (first) => addTask(first, { id: 'b', chainId: 'C', dependsOn: ['C/a'] }, NOW)).history,
+    );
+    for (const [verb, id] of steps) {
+      const isTaken = isAccepted(() => move(verb, id)(board));
+      expect(allowedForTask(board, `C/${id}`, RULES).includes(verb)).toBe(isTaken);
+      if (isTaken) board = foldBoard(move(verb, id)(board), board);
+    }
+  });
+  fc.assert(property, { seed: 18, numRuns: 30 });
+
+  const ofChain = (...steps: Step[]) =>
+    allowedForChain(foldBoard(given(add('a'), ...steps).history), 'C', RULES);
+  expect([
+    ofChain(),
+    ofChain(move('start')),
+    ofChain(...finish('a')),
+    ofChain(...finish('a'), review('reject')),
+  ]).toEqual([['start'], [], ['approve', 'reject'], ['approve']]);
+});
+
+it("changes a task's version with its own events only, and a chain's with those of any of its tasks", () => {
+  const seen = foldBoard(given(add('a'), add('b')).history);
+  const now = foldBoard(move('start', 'b')(seen), seen);
+  const check = (id: string) => () => {
+    requireTaskVersion(now, id, seen.tasks.get(id)?.version);
+  };
+  expect(check('a')).not.toThrow();
+  expect(check('b')).toThrow('task C/b has changed since you saw it, and is now in-progress');
+  expect(() => {
+    requireChainVersion(now, 'C', seen.version);
+  }).toThrow('chain C has changed');
 });
 
 describe('a task', () => {

@@ -58,7 +58,7 @@ export function transitionTask(
   const { now, rejectionLimit } = context;
   const entry = findTask(board, subject);
   const previousStatus = entry.task.status;
-  const refusal = refusalOf(board, entry, request, context);
+  const refusal = transitionRefusal(board, entry, request, context);
   if (refusal) {
     const { cause, ...details } = refusal;
     throw new HooklineError('transition-refused', `cannot ${verb} task ${subject}: ${cause}`, {
@@ -97,11 +97,11 @@ export function transitionTask(
   return facts;
 }
 
-function refusalOf(
+export function transitionRefusal(
   board: Board,
   { task, isLocked }: TaskEntry,
-  { verb, commit }: Request,
-  { waitsFor, others }: TransitionContext,
+  { verb, commit }: Pick<Request, 'verb' | 'commit'>,
+  { waitsFor, others }: Pick<TransitionContext, 'waitsFor' | 'others'>,
 ): { cause: string; [detail: string]: unknown } | undefined {
   if (!ALLOWED_FROM[verb].includes(task.status)) {
     const allowed = allowedVerbs(task.status);

@@ -19,7 +19,14 @@ import type { ExecutionState } from '../execution.js';
 import { chainIdsOf } from './workflow-context.js';
 import type { WorkflowContext } from './workflow-context.js';
 import { nextStepOf } from './next-step.js';
-import { attachChain, commandWorkflow, proceed, startWorkflow } from './workflow-decisions.js';
+import { sendBackChoices } from './send-back.js';
+import {
+  allowedForWorkflow,
+  attachChain,
+  commandWorkflow,
+  proceed,
+  startWorkflow,
+} from './workflow-decisions.js';
 import type { WorkflowCommand } from './workflow-decisions.js';
 import { currentStage, foldWorkflow, isOver } from './workflow.js';
 import type { WorkflowFact, WorkflowState } from './workflow.js';
@@ -180,6 +187,58 @@ describe('a chain gate', () => {
       [...MOVES_ON, 'workflow:approval-requested'],
     ]);
   });
+});
+
+describe('a send-back', () => {
+  const planned = () => {
+    const workflow = running(
+      { gate: 'human_approval', phases: ['agent'] },
+      ...([{ gate: 'chain_complete' }, { gate: 'verification_pass' }, { gate: 'human_approval' }] as const),
+    );
+    workflow.hook();
+    workflow.agent('completed');
+    return workflow;
+  };
+
+  it("has the current stage's agent redo it, with the reason", () => {
+    const { ask, context } = planned();
+    expect(ask('reject', { reason: 'too big' })).toEqual(['workflow:rejected', 'stage:entered', 'agent']);
+    expect(context().state).toMatchObject({ stageIndex: 0, rejection: { reason: 'too big' } });
+  });
+
+  it('goes by default to the latest stage with an agent, and not to a check that would pass again', () => {
+    const { ask, chain, hook, context } = planned();
+    chain('A', 'done');
+    ask('approve');
+    hook();
+    expect(sendBackChoices(context().state)).toEqual([
+      { stage: 's0', reworkedBy: 'agent', isDefault: true },
+      { stage: 's1', reworkedBy: 'person', isDefault: false },
+      { stage: 's2', reworkedBy: undefined, isDefault: false },
+    ]);
+  });
+
+  it('is refused in a first stage that has no agent', () => {
+    expect(() => running({ gate: 'human_approval' }).ask('reject')).toThrow('no agent to redo it');
+  });
+});
+
+it('tells which commands it would take, and refuses one that was meant for an earlier version', () => {
+  const { ask, context } = running(
+    { gate: 'human_approval', agentTriggered: true },
+    { gate: 'human_approval' },
+  );
+  const allowed = () => allowedForWorkflow(context(), NOW);
+  expect(allowed()).toEqual(['request-approval', 'pause', 'cancel', 'discard']);
+  ask('request-approval');
+  expect(allowed()).toEqual(['approve', 'pause', 'cancel', 'discard']);
+  const ifVersion = context().state.version;
+  ask('approve', { ifVersion });
+  expect(() => ask('approve', { ifVersion })).toThrow(
+    'has changed since you saw it, and is now active in stage s1',
+  );
+  ask('cancel');
+  expect(allowed()).toEqual([]);
 });
 
 it('refuses a start that lacks a variable, misspells one, or names one of its own', () => {

@@ -1,5 +1,7 @@
-import { HooklineError, isTypoOf, suggestion, WORKFLOW_VARIABLES } from '#contracts';
+import { HooklineError, isTypoOf, suggestion, WORKFLOW_VARIABLES, WORKFLOW_VERBS } from '#contracts';
 import type { InlineHook, JsonObject, WorkflowTemplate, WorkflowVerb } from '#contracts';
+import { isAccepted, requireVersion } from '../acceptance.js';
+import { sendBackChoices } from './send-back.js';
 import { completionsOf, stageData } from './workflow-context.js';
 import type { WorkflowContext } from './workflow-context.js';
 import { gateQuestion, nextStepOf } from './next-step.js';
@@ -18,10 +20,11 @@ export interface NewWorkflow {
 export interface WorkflowCommand {
   verb: WorkflowVerb;
   reason?: string;
-  /** For `reject`: the stage to go back to. */
+  /** For `reject`: the stage to go back to. Default: see `sendBackChoices`. */
   to?: string;
   /** The command is refused unless the workflow is in this stage. */
   stage?: string;
+  ifVersion?: number;
   user?: string;
   isPerson: boolean;
 }
@@ -77,6 +80,11 @@ export function commandWorkflow(
   if (isOver(state)) throw refusal(state, verb, `it is ${state.status}`);
   if (stage !== undefined && stage !== name)
     throw refusal(state, verb, `it is in stage ${name}, not ${stage}`);
+  requireVersion(command.ifVersion, {
+    what: `workflow ${state.id}`,
+    version: state.version ?? 0,
+    now: `${state.status} in stage ${name}`,
+  });
   if (state.status === 'paused' && ['approve', 'advance', 'reject', 'pause'].includes(verb)) {
     throw refusal(state, verb, `it is paused; "hookline workflow resume ${state.id}" lets it move again`);
   }
@@ -106,7 +114,7 @@ export function commandWorkflow(
         now,
       );
     case 'reject': {
-      const index = earlierStage(state, command.to);
+      const index = stageToRedo(state, command.to);
       const data = {
         ...about.data,
         to: state.definition.stages[index]?.name ?? '',
@@ -118,6 +126,14 @@ export function commandWorkflow(
     case 'advance':
       return advance(context, command, now);
   }
+}
+
+/** The commands that a person could give now, and that would do something. */
+export function allowedForWorkflow(context: WorkflowContext, now: string): WorkflowVerb[] {
+  return WORKFLOW_VERBS.filter((verb) => {
+    const decide = (): WorkflowChange[] | 'resume' => commandWorkflow(context, { verb, isPerson: true }, now);
+    return isAccepted(decide) && decide().length > 0;
+  });
 }
 
 export function attachChain(context: WorkflowContext, chainId: string): WorkflowChange[] {
@@ -225,16 +241,16 @@ function requireHumanGate(state: WorkflowState, verb: string): { agentTriggered:
   throw refusal(state, doing, `the gate of stage ${name} is ${gate.type}, which no approval opens`);
 }
 
-function earlierStage(state: WorkflowState, to: string | undefined): number {
-  const earlier = state.definition.stages.slice(0, state.stageIndex).map(({ name }) => name);
-  const index = earlier.findIndex((name) => name.toLowerCase() === to?.trim().toLowerCase());
-  if (index >= 0) return index;
-  if (earlier.length === 0) throw refusal(state, 'reject', 'it is in its first stage');
-  throw refusal(
-    state,
-    'reject',
-    `${to === undefined ? 'name' : `"${to}" is not`} an earlier stage${suggestion(to ?? '', earlier)}`,
+function stageToRedo(state: WorkflowState, to: string | undefined): number {
+  const choices = sendBackChoices(state);
+  const index = choices.findIndex(({ stage, isDefault }) =>
+    to === undefined ? isDefault : stage.toLowerCase() === to.trim().toLowerCase(),
   );
+  if (index >= 0) return index;
+  if (choices.length === 0)
+    throw refusal(state, 'reject', 'it is in its first stage, which has no agent to redo it');
+  const names = choices.map(({ stage }) => stage);
+  throw refusal(state, 'reject', `"${to}" is not an earlier stage${suggestion(to ?? '', names)}`);
 }
 
 function checkVariables(definition: WorkflowTemplate, variables: JsonObject, standard: JsonObject): void {

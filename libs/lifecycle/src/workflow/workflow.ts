@@ -72,6 +72,8 @@ export interface WorkflowState {
   chains: { id: string; gate?: number }[];
   run?: StageHookRun;
   requests: number;
+  /** How many events it has had. A row that an earlier release stored has none, or too few. */
+  version?: number;
   /**
    * The hook runs of stages that the workflow has left. Whatever a `dropped` run started is stopped even if it is
    * running.
@@ -92,12 +94,12 @@ export function startWorkflowState({ data, time }: Timed<WorkflowStart>): Workfl
   const { workflowId: id, definition, requestId, input, variables } = data;
   return {
     ...{ id, definition, requestId, input, variables, status: 'active', createdAt: time, updatedAt: time },
-    ...{ stageIndex: 0, visits: [], chains: [], requests: 0, left: [] },
+    ...{ stageIndex: 0, visits: [], chains: [], requests: 0, left: [], version: 1 },
   };
 }
 
 export function evolveWorkflow(before: WorkflowState, fact: Timed<WorkflowChange>): WorkflowState {
-  const state = { ...before, updatedAt: fact.time };
+  const state = { ...before, updatedAt: fact.time, version: (before.version ?? 0) + 1 };
   switch (fact.type) {
     case 'stage:entered': {
       const { stageIndex } = fact.data;
