@@ -1,11 +1,14 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, afterEach, beforeAll, expect, it } from '@jest/globals';
-import type { Browser, Locator, Page } from 'playwright-core';
+import type { Browser, Page } from 'playwright-core';
 import { PACKAGE_DIR } from '#workspace';
 import { accessibilityFaults, launchBrowser, visit } from './harness/browser.js';
+import { controlsOf } from './harness/dashboard-page.js';
 import { TOKEN } from './harness/deployment.js';
+import { IS_FULL_RUN } from './harness/full-run.js';
 import { inEachMode } from './harness/in-each-mode.js';
+import { waitFor } from './harness/processes.js';
 import { until } from './harness/until.js';
 
 const HOSTILE = '<img src=x onerror=alert(1)><script>alert(2)</script> [a](javascript:alert(3))';
@@ -14,10 +17,15 @@ const EVERYTHING = join(PACKAGE_DIR, 'node_modules/@modelcontextprotocol/server-
 const files = {
   '.hookline/config.yaml': `
     secrets: [DEPLOY_KEY]
-    roles: { talker: { runner: script } }
-    runners: { script: { type: command, command: [sh, talk.sh] } }
+    roles: { talker: { runner: script }, counter: { runner: count } }
+    runners: { script: { type: command, command: [sh, talk.sh] }, count: { type: claude, command: [sh, count.sh] } }
     mcpServers: { everything: { command: node, args: ['${EVERYTHING}'] }, absent: { command: no-such-program } }`,
   'talk.sh': 'cat hostile.txt; until test -f go-on; do sleep 0.05; done; echo second thoughts; sleep 600',
+  'count.sh': `
+    count() { seq $1 $2 | sed 's/.*/{"type":"assistant","message":{"content":[{"type":"text","text":"line &."}]}}/'; }
+    printf 'in ' >&2; ${waitFor('piece')}; echo pieces >&2
+    ${waitFor('begin')}; count 1 350; ${waitFor('more')}; count 351 700
+    ${waitFor('counted')}; echo '{"type":"result","subtype":"success"}'`,
   'hostile.txt': `\x1b[31m${HOSTILE}\u202e\n`,
   '.hookline/hooks.yaml': `
     - name: deploy
@@ -29,7 +37,8 @@ const files = {
     - { name: only-v9, trigger: deploy:asked, when: { version: v9 }, actions: [{ type: command, command: 'true' }] }
     - { name: slow, trigger: slow:asked, actions: [{ type: command, command: sleep 600 }] }
     - { name: unserved, trigger: lost:cause, actions: [{ type: custom, handler: nobody }] }
-    - { name: strict, trigger: task:submit, timing: before, actions: [{ type: command, command: 'echo 2 tests fail; false' }] }`,
+    - { name: strict, trigger: task:submit, timing: before, actions: [{ type: command, command: 'seq 80; echo 2 tests fail; false' }] }
+    - { name: count, trigger: count:asked, actions: [{ type: spawn_agent, role: counter, wait: true }] }`,
   '.hookline/workflows/release.yaml': `
     name: release
     stages: [{ name: sign-off, gate: { type: human_approval, prompt: 'Ship it?' } }]`,
@@ -45,17 +54,10 @@ inEachMode({ files, env: { DEPLOY_KEY: 'hunter2-key' }, quickly: 'embedded' }, (
   const { repo } = deployment;
   let page: Page;
   let mishaps: string[];
-  const address = (view = '') => `${deployment.api.connection.url}/dashboard/${view}`;
-  const open = (view: string) => page.goto(address(view));
-  const panel = (name: string) => page.getByRole('region', { name, exact: true });
-  const press = (name: string, within: Page | Locator = page) =>
-    within.getByRole('button', { name, exact: true }).click();
-  const confirm = (name: string) => press(name, page.getByRole('dialog'));
-  const shows = (text: string | RegExp, within: Page | Locator = page) =>
-    within.getByText(text).first().waitFor();
-  const isAccessible = async () => {
-    expect(await accessibilityFaults(page)).toEqual([]);
-  };
+  const { address, open, panel, button, press, confirm, shows, notifies, isAccessible, onPhone } = controlsOf(
+    deployment,
+    () => page,
+  );
 
   beforeAll(async () => {
     const printed =
@@ -100,7 +102,7 @@ inEachMode({ files, env: { DEPLOY_KEY: 'hunter2-key' }, quickly: 'embedded' }, (
   it('shows a gate as it comes to need a person, and approves it in their name', async () => {
     const { id } = await deployment.api.workflows.start({ template: 'release' });
     await shows('Ship it?', panel('Needs a person'));
-    await page.getByRole('link', { name: `Workflow ${id}` }).click();
+    await page.getByRole('link', { name: id }).click();
     await shows('Waiting: Ship it?');
     await isAccessible();
     await press('Approve');
@@ -116,7 +118,7 @@ inEachMode({ files, env: { DEPLOY_KEY: 'hunter2-key' }, quickly: 'embedded' }, (
       await deployment.api.emit({ type: 'deploy:asked', subject: 'site', data: { version: 'v2' } }),
     );
     await open('');
-    await panel('Needs a person').getByRole('link', { name: 'deploy on site' }).click();
+    await panel('Needs a person').getByRole('link', { name: 'deploy' }).click();
     await shows('test -f fixed && echo "built v2" "<secrets.DEPLOY_KEY>"');
     expect(page.url()).toBe(address(`executions/${failed?.executionId}`));
 
@@ -255,12 +257,131 @@ inEachMode({ files, env: { DEPLOY_KEY: 'hunter2-key' }, quickly: 'embedded' }, (
     await page.getByRole('list', { name: 'todo' }).getByRole('link').click();
     await press('Start');
     await press('Submit');
-    await shows('2 tests fail', page.getByRole('status'));
+    await notifies('2 tests fail');
+    await shows('2 tests fail', panel('Guards'));
     await isAccessible();
+    const [notice, close] = [
+      await page.getByRole('status').boundingBox(),
+      await button('Dismiss').boundingBox(),
+    ];
+    expect((close?.y ?? Infinity) - (notice?.y ?? 0)).toBeLessThan(20);
+    await page.keyboard.press('Escape');
+    await button('Dismiss').waitFor({ state: 'detached' });
+
+    await press('Submit');
+    await notifies('2 tests fail');
     await page.getByRole('link', { name: 'login', exact: true }).click();
     await shows(HOSTILE, page.getByRole('list', { name: 'in-progress' }));
+    expect(await page.getByRole('status').textContent()).toBe('');
     await isAccessible();
   });
+
+  it('offers no Retry of a guard that refused', async () => {
+    const [guard] = await deployment.executions('strict');
+    await open(`executions/${guard?.executionId}`);
+    await shows('2 tests fail');
+    expect(await button('Retry').count()).toBe(0);
+  });
+
+  if (IS_FULL_RUN) {
+    it('finds tasks, executions and events by a part of their names, in any letter case', async () => {
+      await deployment.api.chains.add({ id: 'later', title: 'Ideas for later' });
+      await deployment.api.tasks.add({ id: 'other', title: 'Élan (2.0)' });
+      await deployment.api.emit({ type: 'deploy:asked', subject: 'SHOP/order-137', data: { version: 'v5' } });
+      const find = async (label: string, text: string) => {
+        await page.getByLabel(label).fill(text);
+        await page.keyboard.press('Enter');
+      };
+      await open('work');
+      await shows('Ideas for later');
+      await find('Find a task', 'LOG');
+      await page.getByText('Élan').waitFor({ state: 'detached' });
+      await shows('form#1');
+      await find('Find a task', 'éLAN (2.');
+      await shows('Élan (2.0)');
+      await find('Find a task', 'todo');
+      await shows('No task has “todo”');
+
+      for (const view of ['executions', 'events']) {
+        await open(view);
+        await shows('live-one');
+        await find('Subject', 'Order-137');
+        await page.getByText('live-one').first().waitFor({ state: 'detached' });
+        await shows('SHOP/order-137');
+      }
+    });
+
+    it("links a running action to its session, joins a line's pieces, and keeps the reader's place and message", async () => {
+      const { id } = await deployment.api.emit({ type: 'count:asked' });
+      const { executionId } = await until(
+        'its execution',
+        async () => (await deployment.api.events.progress(id)).items[0],
+      );
+      await open(`executions/${executionId}`);
+      await page.getByRole('link', { name: 'Open its session' }).click();
+      const log = page.getByRole('log');
+      await log.getByText('in', { exact: true }).waitFor();
+      repo.write('piece', '');
+      await shows('in pieces', log);
+      repo.write('begin', '');
+      await shows('line 350.', log);
+      await log.getByText('line 60.').scrollIntoViewIfNeeded();
+      await page.evaluate('new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done)))');
+      const place = await log.getByText('line 60.').boundingBox();
+      repo.write('more', '');
+      await shows('line 700.', log);
+      expect(await log.getByText('line 60.').boundingBox()).toEqual(place);
+
+      const message = page.getByRole('textbox', { name: 'Message' });
+      await message.fill('  ');
+      expect(await button('Send').isDisabled()).toBe(true);
+      await expect(deployment.api.messages.post('control', { content: ' ' })).rejects.toThrow(
+        'must not be blank',
+      );
+      await message.fill('One more thing');
+      repo.write('counted', '');
+      await shows('The session has ended, so this was not sent.');
+      expect(await message.inputValue()).toBe('One more thing');
+    });
+
+    it('keeps a paused list of events through Back, and gives the reasons of hooks room on a phone', async () => {
+      await open('events?type=deploy:*');
+      await shows('SHOP/order-137');
+      await press('Pause');
+      await page.getByRole('link', { name: 'deploy:asked' }).first().click();
+      await onPhone(async () => {
+        expect((await page.getByText('and it wants "v9"').boundingBox())?.width).toBeGreaterThan(150);
+      });
+      await deployment.api.emit({ type: 'deploy:asked', subject: 'unseen', data: { version: 'v6' } });
+      await page.goBack();
+      await button('Resume').waitFor();
+      expect(await page.getByText('unseen').count()).toBe(0);
+      await press('Resume');
+      await shows('unseen');
+    });
+
+    it('offers the names of removed hooks, and of inboxes with no recent session', async () => {
+      const actions = [{ type: 'command', command: 'true' }];
+      await deployment.api.hooks.create({ name: 'gone', trigger: 'gone:asked', actions });
+      await deployment.fire('gone:asked');
+      await deployment.api.hooks.delete('gone');
+      await deployment.api.messages.post('archivist', { content: 'For the record' });
+      await open('executions');
+      await page.getByLabel('Hook').selectOption('gone');
+      await shows('gone:asked');
+      await open('sessions');
+      await page.getByLabel('Whose inbox').selectOption('archivist');
+      await shows('For the record');
+    });
+
+    it('says so when the time in its address is none, or a sign-in link is bad', async () => {
+      await open('?span=banana');
+      await shows('“banana” is not a length of time');
+      await panel('Outcomes').waitFor();
+      await open('work#code=hll_1_stale');
+      await notifies(/still signed in.*link has expired/);
+    });
+  }
 
   it("shows a command's hostile output as text, under a policy that would stop it anyway", async () => {
     const { executionId } = await deployment.fire('text:given', { text: HOSTILE }, HOSTILE);
@@ -306,17 +427,21 @@ inEachMode({ files, env: { DEPLOY_KEY: 'hunter2-key' }, quickly: 'embedded' }, (
     await open('');
     await shows('Live');
     await shows('shout', panel('Needs a person'));
+    await button('Pause work').waitFor();
     await deployment.running('orchestrator').stop('SIGKILL');
     await shows('The connection to Hookline is lost');
     await shows('shout', panel('Needs a person'));
+    await press('Pause work');
+    await notifies('the server does not answer');
     await deployment.serve(deployment.mode === 'embedded' ? 'up' : 'orchestrator');
     await page.getByRole('alert').waitFor({ state: 'detached' });
+    expect(await page.getByText('does not answer').count()).toBe(0);
 
     await deployment.api.emit({ type: 'lost:cause' });
     repo.write('.hookline/hooks/broken.yaml', 'hooks: [{ trigger: task:sumbit }]');
     await shows('.hookline/hooks/broken.yaml:1:', panel('Needs a person'));
     await shows('no worker', panel('Workers and backlog').getByRole('row', { name: /handler:nobody/ }));
-    await shows('failed 2', panel('Outcomes'));
+    await shows('failed 3', panel('Outcomes'));
     await isAccessible();
   });
 });

@@ -35,6 +35,7 @@ const views = [
   { path: 'work/tasks/*', Component: TaskPage },
   { path: 'work/chains/:id', Component: ChainPage },
   { path: 'work/workflows/:id', Component: WorkflowPage },
+  { path: 'plan', lazy: async () => ({ Component: (await import('./plan/plan.js')).PlanPage }) },
   { path: 'executions', Component: ExecutionsPage },
   { path: 'executions/:id', Component: ExecutionPage },
   { path: 'events', Component: EventsPage },

@@ -3,9 +3,9 @@ import { Link, useParams } from 'react-router';
 import { useLive } from '../connection/live.js';
 import { exactTime } from '../parts/figures.js';
 import { to } from '../parts/links.js';
-import { QueryResult, DetailList, Page, PageOf, Panel, TextPanel } from '../parts/page.js';
+import { QueryResult, DetailList, Empty, Page, PageOf, Panel, TextPanel } from '../parts/page.js';
 import { Status } from '../parts/status.js';
-import { RowLink, Table } from '../parts/table.js';
+import { RowLink } from '../parts/table.js';
 import { Advice } from '../parts/text.js';
 import { TracePanel } from './trace.js';
 
@@ -49,32 +49,31 @@ function Verdicts({ eventId }: { eventId: string }): ReactNode {
   return (
     <Panel title="Why each hook ran, or did not">
       <QueryResult query={why}>
-        {({ hooks, note }) => (
-          <Table
-            items={note === undefined ? hooks : []}
-            keyOf={(_, index) => index}
-            empty={note ?? 'No hook has this trigger.'}
-            columns={{
-              Verdict: {
-                width: 122,
-                cell: ({ verdict, status }) => (
-                  <Status
-                    of={verdict === 'ran' ? (status ?? verdict) : verdict.replace('undefined', 'not defined')}
-                  />
-                ),
-              },
-              Hook: {
-                width: 200,
-                cell: ({ hookId, hookName, executionId }) => (
-                  <RowLink to={executionId === undefined ? to.hook(hookId) : to.execution(executionId)}>
-                    {hookName}
-                  </RowLink>
-                ),
-              },
-              Why: { kind: 'wraps', cell: ({ reason }) => <Advice>{reason}</Advice> },
-            }}
-          />
-        )}
+        {({ hooks, note }) =>
+          note !== undefined || hooks.length === 0 ? (
+            <Empty>{note ?? 'No hook has this trigger.'}</Empty>
+          ) : (
+            <ul className="items">
+              {hooks.map(({ verdict, status, hookId, hookName, executionId, reason }, index) => (
+                <li key={index}>
+                  <div className="row">
+                    <RowLink to={executionId === undefined ? to.hook(hookId) : to.execution(executionId)}>
+                      {hookName}
+                    </RowLink>
+                    <Status
+                      of={
+                        verdict === 'ran' ? (status ?? verdict) : verdict.replace('undefined', 'not defined')
+                      }
+                    />
+                  </div>
+                  <p className="muted">
+                    <Advice>{reason}</Advice>
+                  </p>
+                </li>
+              ))}
+            </ul>
+          )
+        }
       </QueryResult>
     </Panel>
   );

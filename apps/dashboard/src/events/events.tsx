@@ -1,4 +1,3 @@
-import { useState } from 'react';
 import type { ReactNode } from 'react';
 import { isReserved } from '#contracts';
 import type { HooklineEvent } from '#contracts';
@@ -7,11 +6,12 @@ import { Ago } from '../parts/figures.js';
 import {
   SelectFilter,
   ClearFilters,
+  FixedFilter,
   NEWEST,
   Pager,
   PauseButton,
   Search,
-  useFilters,
+  usePausedFilters,
 } from '../parts/filters.js';
 import { to } from '../parts/links.js';
 import { QueryResult, Page, Panel } from '../parts/page.js';
@@ -21,9 +21,8 @@ import { plain } from '../parts/text.js';
 const UUID = /^[\da-f-]{36}$/;
 
 export function EventsPage(): ReactNode {
-  const [filters] = useFilters();
-  const { type, subject, records, after } = filters;
-  const [paused, setPaused] = useState(false);
+  const [filters, paused] = usePausedFilters();
+  const { type, subject, search, records, after } = filters;
   const page = useLive(
     ['events', filters],
     // A type that is asked for by name is shown, even if it is one of Hookline's own records.
@@ -32,16 +31,18 @@ export function EventsPage(): ReactNode {
         ...NEWEST,
         type,
         subject,
+        search,
         after,
         records: records !== undefined || isReserved(type ?? ''),
       }),
     { paused },
   );
   return (
-    <Page title="Events" actions={<PauseButton paused={paused} onChange={setPaused} />}>
+    <Page title="Events" actions={<PauseButton />}>
       <search className="row">
         <Search name="type" label="Type" hint="Type, such as task:*" />
-        <Search name="subject" label="Subject" />
+        <Search name="search" label="Subject" hint="Part of a subject" />
+        <FixedFilter name="subject" label="Subject" />
         <SelectFilter
           name="records"
           label="Hookline's own record"
@@ -57,7 +58,7 @@ export function EventsPage(): ReactNode {
                 items={items}
                 keyOf={({ position }) => position}
                 empty={
-                  (type ?? subject)
+                  (type ?? subject ?? search)
                     ? 'No event matches yet. One that does will appear here.'
                     : 'Nothing has happened yet. "hookline task add ID" or "hookline emit TYPE" makes the first event.'
                 }

@@ -1,6 +1,5 @@
 import type { ReactNode } from 'react';
 import { Link, useParams } from 'react-router';
-import { isUnfinished } from '#contracts';
 import type { Execution } from '#contracts';
 import { api } from '../connection/api.js';
 import { useLive } from '../connection/live.js';
@@ -21,8 +20,7 @@ export function ExecutionPage(): ReactNode {
   return (
     <PageOf query={query} noun="Execution">
       {([execution, timeline]) => {
-        const { hookName, status, waiting, error, contextSnapshot } = execution;
-        const canRetry = status !== 'succeeded' && status !== 'skipped';
+        const { hookName, status, waiting, error, contextSnapshot, allowed } = execution;
         return (
           <Page
             title={hookName}
@@ -34,14 +32,14 @@ export function ExecutionPage(): ReactNode {
               </>
             }
             actions={
-              isUnfinished(status) ? (
+              allowed.includes('cancel') ? (
                 <CancelButton
                   noun="execution"
                   effect="A running action is killed, and the later ones do not run."
                   run={() => api.executions.cancel(id)}
                 />
               ) : (
-                canRetry && <RetryButton id={id} look="primary" />
+                allowed.includes('retry') && <RetryButton id={id} look="primary" />
               )
             }
           >

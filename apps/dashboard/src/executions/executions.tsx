@@ -1,20 +1,20 @@
-import { useState } from 'react';
 import type { ReactNode } from 'react';
 import { EXECUTION_STATUSES, FAILURES } from '#contracts';
 import { useLive } from '../connection/live.js';
-import { useHooks } from '../hooks/use-hooks.js';
 import {
   ago,
   asChoices,
   SelectFilter,
   ClearFilters,
+  FixedFilter,
   TimeFilter,
   NEWEST,
   Pager,
   PauseButton,
   Search,
   SPANS,
-  useFilters,
+  usePausedFilters,
+  useSpan,
 } from '../parts/filters.js';
 import { QueryResult, Page, Panel } from '../parts/page.js';
 import { ExecutionTable } from './execution-table.js';
@@ -22,10 +22,10 @@ import { ExecutionTable } from './execution-table.js';
 const STATUSES = { '': 'Any status', [FAILURES.join(',')]: 'Any failure', ...asChoices(EXECUTION_STATUSES) };
 
 export function ExecutionsPage(): ReactNode {
-  const [filters] = useFilters();
-  const { hook, status, subject, span, since, until, after } = filters;
-  const [paused, setPaused] = useState(false);
-  const isCustom = span === 'custom';
+  const [filters, paused] = usePausedFilters();
+  const { hook, status, subject, search, since, until, after } = filters;
+  const { span, warning } = useSpan();
+  const isCustom = filters.span === 'custom';
   const page = useLive(
     ['executions', filters],
     (api) =>
@@ -34,23 +34,25 @@ export function ExecutionsPage(): ReactNode {
         hook,
         status,
         subject,
+        search,
         after,
         ...(isCustom ? { since, until } : { since: span && ago(span) }),
       }),
     { paused },
   );
-  const hooks = useHooks({ restMs: 10_000 }).data ?? [];
+  const hooks = useLive(['hook names'], (api) => api.call('GET /v1/hook-names', {}), { restMs: 10_000 });
 
   return (
-    <Page title="Executions" actions={<PauseButton paused={paused} onChange={setPaused} />}>
+    <Page title="Executions" actions={<PauseButton />}>
       <search className="row">
         <SelectFilter
           name="hook"
           label="Hook"
-          choices={{ '': 'Any hook', ...asChoices(hooks.map(({ name }) => name).sort()) }}
+          choices={{ '': 'Any hook', ...asChoices(hooks.data?.items ?? []) }}
         />
         <SelectFilter name="status" label="Status" choices={STATUSES} />
-        <Search name="subject" label="Subject" hint="Subject, such as CHAIN/task" />
+        <Search name="search" label="Subject" hint="Part of a subject" />
+        <FixedFilter name="subject" label="Subject" />
         <SelectFilter name="span" label="Time" choices={{ '': 'Any time', ...SPANS, custom: 'Between…' }} />
         {isCustom && (
           <>
@@ -60,6 +62,7 @@ export function ExecutionsPage(): ReactNode {
         )}
         <ClearFilters />
       </search>
+      {!isCustom && warning}
       <Panel>
         <QueryResult query={page}>
           {({ items, next }) => (

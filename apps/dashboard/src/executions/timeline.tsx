@@ -59,8 +59,11 @@ export function Waterfall({ execution: { actions, triggeredAt, completedAt }, ti
 
 export function Actions({ execution, timeline }: Props): ReactNode {
   return execution.actions.map((action, index) => {
-    const { input: { type: _, id: __, timeout, retry, blocking, ...input } = {}, attempts = [] } =
-      timeline.actions[index] ?? {};
+    const {
+      input: { type: _, id: __, timeout, retry, blocking, ...input } = {},
+      attempts = [],
+      sessionId,
+    } = timeline.actions[index] ?? {};
     const { attempts: allowed } = retry as { attempts: number };
     const settings = [
       `timeout ${duration(timeout as number)}`,
@@ -73,6 +76,7 @@ export function Actions({ execution, timeline }: Props): ReactNode {
         title={nameOf(action, index)}
         aside={
           <>
+            {sessionId && <Link to={to.session(sessionId)}>Open its session</Link>}
             <span className="muted">{settings.filter(Boolean).join(' · ')}</span>
             <Status of={action.status} />
           </>
@@ -114,8 +118,8 @@ function Attempt({
       </summary>
       <div className="stack">
         <Fields of={{ error, ...output }} />
-        {typeof output?.sessionId === 'string' && (
-          <Link to={to.session(output.sessionId)}>Open its session</Link>
+        {!isLast && typeof output?.sessionId === 'string' && (
+          <Link to={to.session(output.sessionId)}>Open the session of this attempt</Link>
         )}
       </div>
     </details>

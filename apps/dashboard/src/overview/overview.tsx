@@ -1,19 +1,24 @@
 import type { ReactNode } from 'react';
-import type { Statistics } from '#contracts';
+import { describeCost } from '#contracts';
+import type { Report, Statistics } from '#contracts';
 import { useLive } from '../connection/live.js';
 import { counted, duration, number, outcomesOf, successRate } from '../parts/figures.js';
-import { ago, SelectFilter, SPANS, useFilters } from '../parts/filters.js';
-import { QueryResult, Page, Panel } from '../parts/page.js';
+import { ago, SelectFilter, SPANS, useSpan } from '../parts/filters.js';
+import { QueryResult, Page } from '../parts/page.js';
+import { PauseAllButton } from '../plan/pause.js';
 import { Attention } from './attention.js';
 import { Listeners, Queues } from './capacity.js';
 import { Charts } from './charts.js';
+import { Costs } from './costs.js';
+import { Landed, ParkedRunners, UnderWay, useReport } from './report.js';
 import './overview.css';
 
 const { '24h': usual, ...others } = SPANS;
 
 export function OverviewPage(): ReactNode {
-  const [{ span = '24h' }] = useFilters();
-  const status = useLive(['status'], (api) => api.status());
+  const { span = '24h', warning } = useSpan();
+  const status = useLive(['status'], (api) => api.status(), { restMs: 2000 });
+  const report = useReport(span);
   const statistics = useLive(['statistics', span], (api) => api.executions.statistics({ since: ago(span) }), {
     restMs: 2000,
   });
@@ -28,15 +33,33 @@ export function OverviewPage(): ReactNode {
           </span>
         )
       }
-      actions={<SelectFilter name="span" label="Time" choices={{ '': usual, ...others }} />}
+      actions={
+        <>
+          <PauseAllButton />
+          <SelectFilter name="span" label="Time" choices={{ '': usual, ...others }} />
+        </>
+      }
     >
-      <Panel title="Needs a person">
-        <QueryResult query={status}>{(answer) => <Attention status={answer} span={span} />}</QueryResult>
-      </Panel>
+      {warning}
+      <Attention />
+      <QueryResult query={report}>
+        {(answer) => (
+          <>
+            <Totals of={totalsOfWork(answer)} />
+            {answer.parked.length > 0 && <ParkedRunners parked={answer.parked} />}
+            <div className="columns">
+              <Landed {...answer} />
+              <UnderWay {...answer} />
+            </div>
+            <Costs {...answer} />
+          </>
+        )}
+      </QueryResult>
+      <h2 className="part">Hooks and workers</h2>
       <QueryResult query={statistics}>
         {(answer) => (
           <>
-            <Totals {...answer} />
+            <Totals of={totalsOfHooks(answer)} />
             <Charts {...answer} />
           </>
         )}
@@ -51,9 +74,20 @@ export function OverviewPage(): ReactNode {
   );
 }
 
-function Totals({ counts, p50, p95 }: Statistics): ReactNode {
+type Figures = Record<string, string | undefined>;
+
+function totalsOfWork({ counts, cost, costIsPartial }: Report): Figures {
+  return {
+    'Tasks landed': number(counts.landed),
+    'In progress': number(counts.inProgress),
+    'Not started': number(counts.notStarted),
+    Cost: describeCost({ usd: cost, atLeast: costIsPartial }),
+  };
+}
+
+function totalsOfHooks({ counts, p50, p95 }: Statistics): Figures {
   const { all, failed } = outcomesOf(counts);
-  const totals = {
+  return {
     Executions: number(all),
     'Success rate': successRate(counts),
     Failed: number(failed),
@@ -61,6 +95,9 @@ function Totals({ counts, p50, p95 }: Statistics): ReactNode {
     'Median latency': duration(p50),
     '95th percentile': duration(p95),
   };
+}
+
+function Totals({ of: totals }: { of: Figures }): ReactNode {
   return (
     <dl className="panel totals">
       {Object.entries(totals).map(([name, value = '–']) => (

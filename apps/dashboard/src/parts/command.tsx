@@ -28,8 +28,8 @@ interface CommandProps<Answer = unknown> {
   version?: number;
   look?: 'primary' | 'danger';
   disabled?: boolean;
-  /** A dialog to show first, for a command that needs input or cannot be undone. */
-  question?: { title: string; body: ReactNode };
+  /** A dialog to show first, for a command that needs input or cannot be undone. `confirm` labels its button. */
+  question?: { title: string; body: ReactNode; confirm?: string };
 }
 
 interface OpenQuestion {
@@ -157,7 +157,7 @@ function QuestionForm({ buttonId, command, isWithdrawn }: OpenQuestion): ReactNo
         <footer className="row">
           <CloseButton>Go back</CloseButton>
           <button className={look} aria-disabled={isHeld} aria-busy={isPending}>
-            {label}
+            {question?.confirm ?? label}
           </button>
         </footer>
       </form>

@@ -2,6 +2,7 @@ import { Pause, Play, X } from 'lucide-react';
 import type { ComponentProps, ReactNode } from 'react';
 import { useSearchParams } from 'react-router';
 import parseDuration from 'parse-duration';
+import { Callout } from './page.js';
 
 /** A view's filters live in its address, so that it can be shared and gone back to. */
 
@@ -119,10 +120,42 @@ export function ago(span: string): string {
   return new Date(Date.now() - (parseDuration(span) ?? 0)).toISOString();
 }
 
+const LONGEST_SPAN_MS = 50 * 365 * 86_400_000;
+
+/** The `span` of the address if it is a length of time, and otherwise a warning to show. */
+export function useSpan(): { span?: string; warning?: ReactNode } {
+  const [{ span }] = useFilters();
+  const ms = /^\d+[a-z]+$/i.test(span ?? '') ? (parseDuration(span) ?? 0) : 0;
+  if (span === undefined || (ms > 0 && ms < LONGEST_SPAN_MS)) return { span };
+  return {
+    warning: (
+      <Callout tone="warn">“{span}” is not a length of time, such as 12h or 7d, so it is ignored.</Callout>
+    ),
+  };
+}
+
+/** A filter that a link has set, and that has no field of its own. */
+export function FixedFilter({ name, label }: { name: string; label: string }): ReactNode {
+  const [{ [name]: value }, set] = useFilters();
+  return (
+    value && (
+      <button
+        title="Remove this filter"
+        onClick={() => {
+          set(name);
+        }}
+      >
+        {label} is {value}
+        <X />
+      </button>
+    )
+  );
+}
+
 export function ClearFilters(): ReactNode {
   const [search, setSearch] = useSearchParams();
   return (
-    search.size > 0 && (
+    [...search.keys()].some((name) => name !== 'paused') && (
       <button
         className="quiet"
         onClick={() => {
@@ -136,17 +169,20 @@ export function ClearFilters(): ReactNode {
   );
 }
 
-export function PauseButton({
-  paused,
-  onChange,
-}: {
-  paused: boolean;
-  onChange: (paused: boolean) => void;
-}): ReactNode {
+/** The filters of a list that can be paused, and whether it is. */
+export function usePausedFilters(): [Partial<Record<string, string>>, boolean] {
+  const [{ paused, ...filters }] = useFilters();
+  return [filters, paused !== undefined];
+}
+
+export function PauseButton(): ReactNode {
+  const [, setSearch] = useSearchParams();
+  const [filters, paused] = usePausedFilters();
   return (
     <button
       onClick={() => {
-        onChange(!paused);
+        const changed = { ...filters, ...(!paused && { paused: '1' }) } as Record<string, string>;
+        setSearch(changed, { replace: true, preventScrollReset: true });
       }}
     >
       {paused ? (

@@ -12,6 +12,7 @@ const filtered =
 /** The address of each view. */
 export const to = {
   task: (subject: string): string => `/work/tasks/${subject.split('/').map(encodeURIComponent).join('/')}`,
+  plan: filtered('/plan'),
   chain: under('/work/chains'),
   workflow: under('/work/workflows'),
   execution: under('/executions'),

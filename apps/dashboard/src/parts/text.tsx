@@ -11,18 +11,21 @@ const FITS = { lines: 12, characters: 600 };
 
 /** Removes terminal colours, and makes bidirectional control characters visible. */
 export function plain(text: string): string {
-  return stripAnsi(text)
-    .replace(/\r\n?/g, '\n')
-    .replace(/[^\P{Cc}\n\t]|[\u202a-\u202e\u2066-\u2069]/gu, '�');
+  return withVisibleControls(stripAnsi(text).replace(/\r\n?/g, '\n'));
 }
 
-export function Text({ children }: { children: unknown }): ReactNode {
+export function withVisibleControls(text: string): string {
+  return text.replace(/[^\P{Cc}\n\t]|[\u202a-\u202e\u2066-\u2069]/gu, '�');
+}
+
+/** `isProse` is for what a person or an agent wrote in sentences. */
+export function Text({ children, isProse }: { children: unknown; isProse?: boolean }): ReactNode {
   const text = plain(
     typeof children === 'string' ? children : JSON.stringify(children, undefined, 2),
   ).trimEnd();
   const isLong = text.length > FITS.characters || text.split('\n').length > FITS.lines;
   return (
-    <pre className="text" tabIndex={isLong ? 0 : undefined}>
+    <pre className={isProse ? 'text prose' : 'text'} tabIndex={isLong ? 0 : undefined}>
       {text}
     </pre>
   );

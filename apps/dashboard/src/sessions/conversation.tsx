@@ -5,7 +5,7 @@ import { useLive } from '../connection/live.js';
 import { Ago } from '../parts/figures.js';
 import { NEWEST } from '../parts/filters.js';
 import { useChange } from '../parts/use-change.js';
-import { QueryResult, Empty } from '../parts/page.js';
+import { Callout, QueryResult, Empty } from '../parts/page.js';
 import { Tag } from '../parts/status.js';
 import { Advice } from '../parts/text.js';
 
@@ -36,45 +36,45 @@ export function Conversation({ target, isOver = false }: { target: string; isOve
           )
         }
       </QueryResult>
-      {!isOver && (
-        <footer>
-          <Compose noun="Message" send={(content) => api.messages.post(target, { content })} />
-        </footer>
-      )}
+      <Compose target={target} isOver={isOver} />
     </>
   );
 }
 
-export function Compose({
-  noun,
-  send,
-}: {
-  noun: 'Message' | 'Answer';
-  send: (text: string) => Promise<unknown>;
-}): ReactNode {
+/** What is typed stays until it has been sent, even if the session ends meanwhile. */
+function Compose({ target, isOver }: { target: string; isOver: boolean }): ReactNode {
   const [content, setContent] = useState('');
-  const { mutate, isPending } = useChange(async () => {
-    await send(content);
-    setContent('');
+  const { mutate, isPending } = useChange(async (sent: string) => {
+    await api.messages.post(target, { content: sent });
+    setContent((typed) => (typed === sent ? '' : typed));
   });
+  if (isOver && content === '') return null;
   return (
-    <form
-      className="row compose"
-      onSubmit={(event) => {
-        event.preventDefault();
-        if (!isPending) mutate();
-      }}
-    >
-      <input
-        aria-label={noun}
-        placeholder={noun === 'Message' ? 'Write a message' : 'Write an answer'}
-        required
-        value={content}
-        onChange={({ target: input }) => {
-          setContent(input.value);
+    <footer className="stack">
+      {isOver && (
+        <div role="alert">
+          <Callout tone="warn">The session has ended, so this was not sent.</Callout>
+        </div>
+      )}
+      <form
+        className="row compose"
+        onSubmit={(event) => {
+          event.preventDefault();
+          if (!isPending) mutate(content);
         }}
-      />
-      <button aria-disabled={isPending}>Send</button>
-    </form>
+      >
+        <input
+          aria-label="Message"
+          placeholder="Write a message"
+          value={content}
+          onChange={({ target: input }) => {
+            setContent(input.value);
+          }}
+        />
+        <button disabled={isOver || content.trim() === ''} aria-disabled={isPending}>
+          Send
+        </button>
+      </form>
+    </footer>
   );
 }

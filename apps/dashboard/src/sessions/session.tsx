@@ -11,7 +11,8 @@ import { to } from '../parts/links.js';
 import { Callout, Message, DetailList, Page, PageOf, Panel } from '../parts/page.js';
 import { Status } from '../parts/status.js';
 import { withoutEmpty, Text } from '../parts/text.js';
-import { Compose, Conversation } from './conversation.js';
+import { Conversation } from './conversation.js';
+import { QuestionPanel } from './question.js';
 import { ReleaseButton } from './release-button.js';
 import { Transcript } from './transcript.js';
 
@@ -21,44 +22,33 @@ export function SessionPage(): ReactNode {
   return (
     <PageOf query={query} noun="Session">
       {(session) => {
-        const { role, status, waiting, question, error, abandoned } = session;
+        const { role, status, waiting, question, error, abandoned, allowed } = session;
         return (
           <Page
             title={`${role} session`}
             within={['Sessions', '/sessions']}
             badge={<Status of={status} />}
             actions={
-              isUnfinished(status) && (
-                <>
+              <>
+                {allowed.includes('cancel') && (
                   <CancelButton
                     noun="session"
                     effect="Its agent is killed. What it has changed so far stays."
                     run={() => api.sessions.cancel(id)}
                   />
-                  {(status === 'held' || status === 'parked') && (
-                    <ReleaseButton id={id} isParked={status === 'parked'} />
-                  )}
-                </>
-              )
+                )}
+                {allowed.includes('release') && <ReleaseButton id={id} isParked={status === 'parked'} />}
+              </>
             }
           >
-            {question && (
-              <Panel title="Question">
-                <Message tone="warn">
-                  {[question.text, ...(question.options ?? []).map((option) => `- ${option}`)].join('\n')}
-                </Message>
-                <footer>
-                  <Compose noun="Answer" send={(text) => api.questions.answer(question.questionId, text)} />
-                </footer>
-              </Panel>
-            )}
+            {question && <QuestionPanel role={role} question={question} />}
             {waiting && !question && <Message tone="warn">{`Waiting: ${waiting}`}</Message>}
             {error && <Message tone="bad">{error}</Message>}
             {abandoned && <Callout tone="warn">It ended without moving its task.</Callout>}
             <div className="columns with-side">
               <div className="stack">
                 <Panel title="Transcript">
-                  <Transcript id={id} />
+                  <Transcript key={id} id={id} />
                 </Panel>
                 <TracePanel target={id} />
               </div>
@@ -67,7 +57,7 @@ export function SessionPage(): ReactNode {
                   <Details {...session} />
                 </Panel>
                 <Panel title="Messages">
-                  <Conversation target={id} isOver={!isUnfinished(status)} />
+                  <Conversation key={id} target={id} isOver={!isUnfinished(status)} />
                 </Panel>
               </div>
             </div>

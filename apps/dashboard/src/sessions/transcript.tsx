@@ -1,4 +1,4 @@
-import { useState } from 'react';
+import { useLayoutEffect, useRef, useState } from 'react';
 import type { ReactNode } from 'react';
 import type { Page, TranscriptEntry } from '#contracts';
 import { queries, useLive } from '../connection/live.js';
@@ -8,6 +8,8 @@ import type { Tone } from '../parts/status.js';
 import { plain, Text } from '../parts/text.js';
 
 const AT_ONCE = 300;
+/** A reader who is this near to the end is following it. */
+const AT_END_PX = 24;
 const FOLDED_CHARACTERS = 400;
 const TONES: Partial<Record<TranscriptEntry['kind'], Tone>> = { tool: 'busy', denial: 'warn', error: 'bad' };
 
@@ -18,40 +20,77 @@ export function Transcript({ id }: { id: string }): ReactNode {
     const known = queries.getQueryData<Page<TranscriptEntry>>(key);
     if (known?.next === null) return known;
     const { items, next } = await sessions.transcript(id, known?.next);
-    return { items: [...(known?.items ?? []), ...items], next };
+    return { items: withPiecesJoined(known?.items ?? [], items), next };
   });
-  const [most, setMost] = useState(AT_ONCE);
   return (
     <QueryResult query={transcript}>
-      {({ items, next }) => {
-        if (items.length === 0)
-          return (
-            <Empty>
-              {next === null ? 'The agent said nothing.' : 'What the agent says and does will appear here.'}
-            </Empty>
-          );
-        const hidden = Math.max(items.length - most, 0);
-        // A reversed column stays at its end as it grows, unless the reader has scrolled away.
-        return (
-          <div className="transcript" role="log" aria-label="Transcript" tabIndex={0}>
-            <ol>
-              {items.slice(hidden).map((entry, index) => (
-                <Entry key={hidden + index} {...entry} />
-              ))}
-            </ol>
-            {hidden > 0 && (
-              <button
-                onClick={() => {
-                  setMost(most * 2);
-                }}
-              >
-                Show earlier entries
-              </button>
-            )}
-          </div>
-        );
-      }}
+      {({ items, next }) =>
+        items.length > 0 ? (
+          <Log entries={items} />
+        ) : (
+          <Empty>
+            {next === null ? 'The agent said nothing.' : 'What the agent says and does will appear here.'}
+          </Empty>
+        )
+      }
     </QueryResult>
+  );
+}
+
+/** A program's output arrives in pieces. One that continues a line joins the entry in which that line began. */
+function withPiecesJoined(known: TranscriptEntry[], pieces: TranscriptEntry[]): TranscriptEntry[] {
+  const entries = [...known];
+  for (const piece of pieces) {
+    const isOutput = ({ kind }: TranscriptEntry): boolean => kind === 'stdout' || kind === 'stderr';
+    const index = entries.findLastIndex((entry) => entry.kind === piece.kind || !isOutput(entry));
+    const last = entries[index];
+    if (isOutput(piece) && last?.kind === piece.kind && !last.text.endsWith('\n'))
+      entries[index] = { ...last, text: last.text + piece.text };
+    else entries.push(piece);
+  }
+  return entries;
+}
+
+/** It follows its end and drops the oldest entries, unless the reader has scrolled away from the end. */
+function Log({ entries }: { entries: TranscriptEntry[] }): ReactNode {
+  const log = useRef<HTMLDivElement>(null);
+  const [heldFirst, holdFirst] = useState<number>();
+  const first = heldFirst ?? Math.max(entries.length - AT_ONCE, 0);
+  const keptFromEnd = useRef<number>(undefined);
+
+  useLayoutEffect(() => {
+    const fromEnd = heldFirst === undefined ? 0 : keptFromEnd.current;
+    keptFromEnd.current = undefined;
+    if (log.current && fromEnd !== undefined) log.current.scrollTop = log.current.scrollHeight - fromEnd;
+  }, [entries, heldFirst]);
+
+  return (
+    <div
+      ref={log}
+      className="transcript"
+      role="log"
+      aria-label="Transcript"
+      tabIndex={0}
+      onScroll={({ currentTarget: { scrollHeight, scrollTop, clientHeight } }) => {
+        holdFirst(scrollHeight - scrollTop - clientHeight < AT_END_PX ? undefined : first);
+      }}
+    >
+      {first > 0 && (
+        <button
+          onClick={() => {
+            keptFromEnd.current = log.current ? log.current.scrollHeight - log.current.scrollTop : undefined;
+            holdFirst(Math.max(first - AT_ONCE, 0));
+          }}
+        >
+          Show earlier entries
+        </button>
+      )}
+      <ol>
+        {entries.slice(first).map((entry, index) => (
+          <Entry key={first + index} {...entry} />
+        ))}
+      </ol>
+    </div>
   );
 }
 

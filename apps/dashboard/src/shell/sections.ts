@@ -1,9 +1,10 @@
-import { Activity, Bot, Gauge, ListChecks, SquareKanban, Webhook } from 'lucide-react';
+import { Activity, Bot, Gauge, ListChecks, Network, SquareKanban, Webhook } from 'lucide-react';
 
 /** The navigation's sections. Pressing g and then `key` opens one. */
 export const SECTIONS = [
   { name: 'Overview', to: '/', key: 'o', Icon: Gauge },
   { name: 'Work', to: '/work', key: 'w', Icon: SquareKanban },
+  { name: 'Plan', to: '/plan', key: 'p', Icon: Network },
   { name: 'Executions', to: '/executions', key: 'x', Icon: ListChecks },
   { name: 'Events', to: '/events', key: 'e', Icon: Activity },
   { name: 'Hooks', to: '/hooks', key: 'h', Icon: Webhook },

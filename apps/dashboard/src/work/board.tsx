@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
 import { Link } from 'react-router';
-import { TASK_STATUSES, taskSubject } from '#contracts';
-import type { Task } from '#contracts';
+import { LIMITS, TASK_STATUSES, taskSubject } from '#contracts';
+import type { Chain, Task } from '#contracts';
 import { useLive } from '../connection/live.js';
 import { counted } from '../parts/figures.js';
 import { to } from '../parts/links.js';
@@ -13,18 +13,33 @@ import { RowLink } from '../parts/table.js';
 const MOST = { ofAll: 100, ofOneChain: 1000 };
 
 /** A column for each status, and a lane for each chain. */
-export function Board({ chain }: { chain?: string }): ReactNode {
+export function Board({ chain, search }: { chain?: string; search?: string }): ReactNode {
   const limit = chain === undefined ? MOST.ofAll : MOST.ofOneChain;
-  const columns = useLive(['board', chain], (api) =>
-    Promise.all(TASK_STATUSES.map((status) => api.tasks.list({ chain, status, order: 'desc', limit }))),
+  const columns = useLive(['board', chain, search], (api) =>
+    Promise.all(
+      TASK_STATUSES.map((status) => api.tasks.list({ chain, search, status, order: 'desc', limit })),
+    ),
   );
+  const chains =
+    useLive(['chains'], (api) => api.chains.list({ order: 'desc', limit: LIMITS.pageItems }), {
+      restMs: 2000,
+    }).data?.items ?? [];
+  const titles = new Map(chains.map(({ id, title }) => [id, title]));
   return (
     <QueryResult query={columns}>
       {(pages) => {
         const tasks = pages.flatMap(({ items }) => items.toReversed());
-        if (tasks.length === 0)
+        const lanes = lanesOf(
+          tasks,
+          chain === undefined ? chains.filter((each) => mayBeEmpty(each, search)) : [],
+        );
+        if (lanes.length === 0)
           return (
-            <Empty>{`No tasks. Add one with "hookline task add ${chain ?? 'CHAIN'}/ID", or bring a tree of them with "hookline task import DIR".`}</Empty>
+            <Empty>
+              {search === undefined
+                ? 'No tasks. Add one here, or bring a list of them with "hookline task import FILE".'
+                : `No task has “${search}” in its chain, id or title.`}
+            </Empty>
           );
         return (
           <div className="scrolls">
@@ -40,8 +55,8 @@ export function Board({ chain }: { chain?: string }): ReactNode {
                   </span>
                 ))}
               </div>
-              {lanesOf(tasks).map(([id, own]) => (
-                <Lane key={id ?? ''} id={id} tasks={own} />
+              {lanes.map(([id, own]) => (
+                <Lane key={id ?? ''} id={id} title={titles.get(id ?? '')} tasks={own} />
               ))}
             </div>
             {pages.some(({ next }) => next) && (
@@ -56,22 +71,31 @@ export function Board({ chain }: { chain?: string }): ReactNode {
   );
 }
 
-/** Chains with work left come first, and then the newest. */
-function lanesOf(tasks: Task[]): [string | undefined, Task[]][] {
-  const rank = (own: Task[]): string =>
-    `${Number(own.some(({ status }) => status !== 'done' && status !== 'cancelled'))} ${own.map(({ createdAt }) => createdAt).sort()[0]}`;
-  return [...Map.groupBy(tasks, ({ chainId }) => chainId)].sort(([, a], [, b]) =>
-    rank(b).localeCompare(rank(a)),
-  );
+/** A chain with no tasks has the status `backlog`, and the lists of tasks cannot show it. */
+function mayBeEmpty({ id, title, status }: Chain, search = ''): boolean {
+  return status === 'backlog' && `${id} ${title}`.toLowerCase().includes(search.toLowerCase());
 }
 
-function Lane({ id, tasks }: { id?: string; tasks: Task[] }): ReactNode {
+/** Chains with work left come first, and then the newest. Each of `chains` has a lane, with or without tasks. */
+function lanesOf(tasks: Task[], chains: Chain[]): [string | undefined, Task[]][] {
+  const lanes = Map.groupBy(tasks, ({ chainId }) => chainId);
+  const rank = (own: Task[]): string =>
+    `${Number(own.some(({ status }) => status !== 'done' && status !== 'cancelled'))} ${own.map(({ createdAt }) => createdAt).sort()[0]}`;
+  return [
+    ...chains.filter(({ id }) => !lanes.has(id)).map(({ id }): [string, Task[]] => [id, []]),
+    ...[...lanes].sort(([, a], [, b]) => rank(b).localeCompare(rank(a))),
+  ];
+}
+
+function Lane({ id, title, tasks }: { id?: string; title?: string; tasks: Task[] }): ReactNode {
   return (
     <div className="lane">
-      <header>
+      <header className="row">
         <h3>{id === undefined ? 'No chain' : <Link to={to.chain(id)}>{id}</Link>}</h3>
+        {title !== id && <span>{title}</span>}
+        {tasks.length === 0 && <span className="muted">no tasks yet</span>}
       </header>
-      <div className="board">
+      <div className="board" hidden={tasks.length === 0}>
         {TASK_STATUSES.map((status) => (
           <ul key={status} aria-label={status}>
             {tasks

@@ -4,16 +4,28 @@ import type { ChainDetail, ChainVerb } from '#contracts';
 import { api } from '../connection/api.js';
 import { useLive } from '../connection/live.js';
 import { LatestExecutions } from '../executions/execution-table.js';
+import { Command, REASON } from '../parts/command.js';
 import { exactTime } from '../parts/figures.js';
+import { LinkList } from '../parts/link-list.js';
 import { to } from '../parts/links.js';
 import { Callout, DetailList, Page, PageOf, Panel } from '../parts/page.js';
 import { Status } from '../parts/status.js';
 import { Board } from './board.js';
-import { RunningGuards, MetadataAndHooks, Transition } from './transition.js';
+import { capitalised, ChangeCallout, HistoryPanel, useChanges } from './changes.js';
+import { GuardsPanel, RunningGuards } from './guards.js';
+import { MetadataAndHooks } from './metadata.js';
+import { AddTaskButton } from './task-form.js';
+
+const OUTCOMES: Record<ChainVerb, string> = {
+  start: 'has started',
+  approve: 'is approved',
+  reject: 'is rejected, and can take more tasks',
+};
 
 export function ChainPage(): ReactNode {
   const { id = '' } = useParams();
   const query = useLive(['chain', id], ({ chains }) => chains.get(id));
+  const changes = useChanges('chain', id);
   return (
     <PageOf query={query} noun="Chain">
       {(chain) => (
@@ -26,24 +38,33 @@ export function ChainPage(): ReactNode {
               {chain.review && <Status of={chain.review} />}
             </>
           }
-          actions={verbsOf(chain).map((verb) => (
-            <Transition
-              key={verb}
-              verb={verb}
-              of={`chain ${id}`}
-              run={(reason) => api.chains.transition(id, verb, reason)}
-            />
-          ))}
+          actions={
+            <>
+              {chain.takesTasks && <AddTaskButton chainId={id} />}
+              {chain.allowed.toReversed().map((verb) => (
+                <ChainButton key={verb} chain={chain} verb={verb} />
+              ))}
+            </>
+          }
         >
           <RunningGuards {...chain} />
           {chain.waitsFor.length > 0 && (
             <Callout tone="warn">It starts once these are complete: {chain.waitsFor.join(', ')}.</Callout>
           )}
-          <Panel title="Tasks">
+          {chain.review === 'rejected' && (
+            <ChangeCallout
+              tone="warn"
+              change={changes.data?.findLast(({ type }) => type === 'chain:rejected')}
+            />
+          )}
+          <Panel title="Tasks" aside={<Link to={to.plan({ chain: id })}>As a graph</Link>}>
             <Board chain={id} />
           </Panel>
           <div className="columns with-side">
-            <LatestExecutions of={{ subject: id }} />
+            <div className="stack">
+              <GuardsPanel subject={id} />
+              <LatestExecutions of={{ subject: id }} />
+            </div>
             <div className="stack">
               <Panel title="Details">
                 <DetailList
@@ -53,11 +74,14 @@ export function ChainPage(): ReactNode {
                       <Link to={to.workflow(chain.workflowId)}>{chain.workflowId}</Link>
                     ),
                     Request: chain.requestId,
-                    'Depends on': chain.dependsOn.length > 0 && <ChainLinks ids={chain.dependsOn} />,
+                    'Depends on': chain.dependsOn.length > 0 && (
+                      <LinkList ids={chain.dependsOn} to={to.chain} />
+                    ),
                     Created: exactTime(chain.createdAt),
                   }}
                 />
               </Panel>
+              <HistoryPanel changes={changes} subject={id} />
               <MetadataAndHooks {...chain} />
             </div>
           </div>
@@ -67,19 +91,24 @@ export function ChainPage(): ReactNode {
   );
 }
 
-export function ChainLinks({ ids }: { ids: string[] }): ReactNode {
+export function ChainButton({
+  chain: { id, version },
+  verb,
+}: {
+  chain: ChainDetail;
+  verb: ChainVerb;
+}): ReactNode {
   return (
-    <span className="row">
-      {ids.map((id) => (
-        <Link key={id} to={to.chain(id)}>
-          {id}
-        </Link>
-      ))}
-    </span>
+    <Command
+      look={verb === 'reject' ? undefined : 'primary'}
+      version={version}
+      question={verb === 'reject' ? { title: `Reject chain ${id}`, body: REASON } : undefined}
+      run={({ reason }, ifVersion) =>
+        api.call('POST /v1/chains/:id/:verb', { id, verb, body: { reason, ifVersion } })
+      }
+      done={`Chain ${id} ${OUTCOMES[verb]}.`}
+    >
+      {capitalised(verb)}
+    </Command>
   );
-}
-
-function verbsOf({ status, review, waitsFor }: ChainDetail): ChainVerb[] {
-  if (status === 'done') return review === undefined ? ['reject', 'approve'] : [];
-  return status === 'todo' && waitsFor.length === 0 ? ['start'] : [];
 }

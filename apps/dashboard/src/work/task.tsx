@@ -1,74 +1,158 @@
 import type { ReactNode } from 'react';
 import { Link, useParams } from 'react-router';
-import { taskSubject } from '#contracts';
-import { allowedVerbs } from '#lifecycle';
-import { api } from '../connection/api.js';
+import { describeCost, TASK_INBOX, taskSubject } from '#contracts';
+import type { Change, TaskDetail, WaitingFor } from '#contracts';
 import { useLive } from '../connection/live.js';
 import { LatestExecutions } from '../executions/execution-table.js';
 import { exactTime } from '../parts/figures.js';
+import { LinkList } from '../parts/link-list.js';
 import { to } from '../parts/links.js';
-import { Callout, DetailList, Page, PageOf, Panel, TextPanel } from '../parts/page.js';
+import { Callout, DetailList, Page, PageOf, Panel } from '../parts/page.js';
 import { Status } from '../parts/status.js';
-import { plain } from '../parts/text.js';
-import { RunningGuards, MetadataAndHooks, Transition } from './transition.js';
+import { Advice, Text } from '../parts/text.js';
+import { Conversation } from '../sessions/conversation.js';
+import { QuestionPanel } from '../sessions/question.js';
+import { SessionTable } from '../sessions/session-table.js';
+import { capitalised, ChangeCallout, HistoryPanel, useChanges, WhoAndWhy } from './changes.js';
+import { TaskDiff } from './diff.js';
+import { GuardsPanel, RunningGuards } from './guards.js';
+import { MetadataAndHooks } from './metadata.js';
+import { shortHash, TaskButtons } from './task-controls.js';
+import { EditTaskButton } from './task-form.js';
 
 export function TaskPage(): ReactNode {
   const { '*': name = '' } = useParams();
   const query = useLive(['task', name], ({ tasks }) => tasks.get(name));
   return (
     <PageOf query={query} noun="Task">
-      {(task) => {
-        const { id, chainId, title, body, status, lastRejection, commitHash, waitingFor } = task;
-        const subject = taskSubject(id, chainId);
-        return (
-          <Page
-            title={title}
-            within={['Work', '/work']}
-            badge={<Status of={status} />}
-            actions={allowedVerbs(status)
-              .toReversed()
-              .map((verb) => (
-                <Transition
-                  key={verb}
-                  verb={verb}
-                  of={`task ${subject}`}
-                  run={(why) =>
-                    api.tasks.transition(subject, verb, why, verb === 'approve' ? { commit: commitHash } : {})
-                  }
-                />
-              ))}
-          >
-            <RunningGuards {...task} />
-            {waitingFor && !task.guarding && (
-              <Callout tone={waitingFor.needsPerson ? 'bad' : 'busy'}>{plain(waitingFor.text)}</Callout>
-            )}
-            <div className="columns with-side">
-              <div className="stack">
-                {body && <TextPanel title="Body">{body}</TextPanel>}
-                <LatestExecutions of={{ subject }} />
-              </div>
-              <div className="stack">
-                <Panel title="Details" aside={<Link to={to.events({ subject })}>Its events</Link>}>
-                  <DetailList
-                    of={{
-                      Id: <code>{subject}</code>,
-                      Chain: chainId && <Link to={to.chain(chainId)}>{chainId}</Link>,
-                      File: task.file && <code>{task.file}</code>,
-                      'Depends on': task.dependsOn?.join(', '),
-                      Commit: commitHash && <code>{commitHash.slice(0, 8)}</code>,
-                      Rejections: task.rejections || undefined,
-                      'Last rejection': lastRejection && plain(lastRejection),
-                      Created: exactTime(task.createdAt),
-                      Updated: exactTime(task.updatedAt),
-                    }}
-                  />
-                </Panel>
-                <MetadataAndHooks {...task} />
-              </div>
-            </div>
-          </Page>
-        );
-      }}
+      {(task) => <Review key={name} {...task} />}
     </PageOf>
+  );
+}
+
+function Review(task: TaskDetail): ReactNode {
+  const { id, chainId, title, body, status, commitHash, waitingFor, guarding, sessions } = task;
+  const subject = taskSubject(id, chainId);
+  const changes = useChanges('task', subject);
+  const asking = sessions.find(({ question }) => question);
+  const cost = describeCost({ usd: task.cost, atLeast: task.costIsPartial });
+  return (
+    <Page
+      title={title}
+      within={['Work', '/work']}
+      badge={<Status of={status} />}
+      actions={
+        <>
+          <EditTaskButton {...task} />
+          <TaskButtons {...task} />
+        </>
+      }
+    >
+      <RunningGuards guarding={guarding} />
+      {asking?.question ? (
+        <QuestionPanel role={asking.role} question={asking.question} />
+      ) : (
+        waitingFor && !guarding && <Wait {...waitingFor} />
+      )}
+      {status === 'cancelled' && (
+        <ChangeCallout tone="warn" change={changes.data?.findLast(({ type }) => type === 'task:cancelled')} />
+      )}
+      <div className="columns with-side">
+        <div className="stack">
+          {body && (
+            <Panel title="Description">
+              <div className="padded">
+                <Text isProse>{body}</Text>
+              </div>
+            </Panel>
+          )}
+          <Verdict changes={changes.data ?? []} sessions={sessions} />
+          <GuardsPanel subject={subject} />
+          {status !== 'todo' && status !== 'backlog' && (
+            <Panel
+              title="Changes"
+              aside={
+                <span className="muted">
+                  {commitHash ? <code>{shortHash(commitHash)}</code> : 'as they are now'}
+                </span>
+              }
+            >
+              <TaskDiff {...task} />
+            </Panel>
+          )}
+          {sessions.length > 0 && (
+            <Panel title="Sessions" aside={cost && <span className="muted">{cost} in all</span>}>
+              <SessionTable items={sessions.toReversed()} empty="None yet." isOfOneTask />
+            </Panel>
+          )}
+          <LatestExecutions of={{ subject }} />
+        </div>
+        <div className="stack">
+          <Panel title="Details">
+            <DetailList
+              of={{
+                Id: <code>{subject}</code>,
+                Chain: chainId && <Link to={to.chain(chainId)}>{chainId}</Link>,
+                File: task.file && <code>{task.file}</code>,
+                'Depends on': task.dependsOn?.[0] && <LinkList ids={task.dependsOn} to={to.task} />,
+                Priority: task.priority || undefined,
+                Commit: commitHash && <code>{shortHash(commitHash)}</code>,
+                Cost: cost,
+                Rejections: task.rejections || undefined,
+                Created: exactTime(task.createdAt),
+              }}
+            />
+          </Panel>
+          <HistoryPanel changes={changes} subject={subject} />
+          <Panel title="Messages to its agent">
+            <Conversation target={TASK_INBOX + subject} />
+          </Panel>
+          <MetadataAndHooks {...task} />
+        </div>
+      </div>
+    </Page>
+  );
+}
+
+function Wait({ text, needsPerson, sessionId, executionId }: WaitingFor): ReactNode {
+  return (
+    <Callout tone={needsPerson ? 'warn' : 'busy'}>
+      <p>
+        <Advice>{capitalised(text)}</Advice>
+        {sessionId && (
+          <>
+            {' '}
+            · <Link to={to.session(sessionId)}>Open the session</Link>
+          </>
+        )}
+        {executionId && (
+          <>
+            {' '}
+            · <Link to={to.execution(executionId)}>Open the execution</Link>
+          </>
+        )}
+      </p>
+    </Callout>
+  );
+}
+
+/** The latest approval or rejection, with the answer of the agent that gave it. */
+function Verdict({ changes, sessions }: { changes: Change[]; sessions: TaskDetail['sessions'] }): ReactNode {
+  const verdict = changes.findLast(
+    ({ type, rejectionLimit }) =>
+      type === 'task:approved' || type === 'task:rejected' || rejectionLimit !== undefined,
+  );
+  if (!verdict) return null;
+  const isOutdated = changes.some(
+    ({ type, position }) => type === 'task:submitted' && position > verdict.position,
+  );
+  const answer = sessions.find(({ sessionId }) => sessionId === verdict.sessionId)?.output?.stdout;
+  return (
+    <Panel title="Review" aside={isOutdated && <span className="muted">of an earlier submission</span>}>
+      <div className="padded stack">
+        <WhoAndWhy {...verdict} />
+        {typeof answer === 'string' && answer.trim() !== '' && <Text isProse>{answer}</Text>}
+      </div>
+    </Panel>
   );
 }

@@ -1,5 +1,6 @@
 import type { ReactNode } from 'react';
 import { useLive } from '../connection/live.js';
+import { useAttention } from '../overview/attention.js';
 import { Ago } from '../parts/figures.js';
 import { ClearFilters, Pager, Search, useFilters } from '../parts/filters.js';
 import { to } from '../parts/links.js';
@@ -8,24 +9,26 @@ import { Status, Tag } from '../parts/status.js';
 import { RowLink, Table } from '../parts/table.js';
 import { plain } from '../parts/text.js';
 import { Board } from './board.js';
+import { StartWorkflowButton } from './start-workflow.js';
+import { AddTaskButton } from './task-form.js';
 import './work.css';
 
 export function WorkPage(): ReactNode {
-  const [{ chain, after }] = useFilters();
+  const [{ chain: search, after }] = useFilters();
   const workflows = useLive(['workflows', after], (api) =>
     api.workflows.list({ order: 'desc', limit: 8, after }),
   );
-  const needs = useLive(['status'], (api) => api.status()).data?.needs ?? [];
+  const needs = useAttention().data?.items ?? [];
   return (
     <Page title="Work">
-      <Panel title="Workflows">
+      <Panel title="Workflows" aside={<StartWorkflowButton />}>
         <QueryResult query={workflows}>
           {({ items, next }) => (
             <>
               <Table
                 items={items}
                 keyOf={({ id }) => id}
-                empty='No workflows. "hookline workflow templates" lists what you can start, and "hookline workflow start TEMPLATE" starts one.'
+                empty="No workflows yet. A workflow walks a request through the stages of a template."
                 columns={{
                   Status: { width: 122, cell: ({ status }) => <Status of={status} /> },
                   Workflow: { width: 110, cell: ({ id }) => <RowLink to={to.workflow(id)}>{id}</RowLink> },
@@ -35,9 +38,7 @@ export function WorkPage(): ReactNode {
                       status !== 'completed' && (
                         <>
                           {stageName}{' '}
-                          {needs.some((need) => need.kind === 'workflow' && need.id === id) && (
-                            <Tag>needs a person</Tag>
-                          )}
+                          {needs.some(({ workflowId }) => workflowId === id) && <Tag>needs a person</Tag>}
                         </>
                       ),
                   },
@@ -58,11 +59,12 @@ export function WorkPage(): ReactNode {
         aside={
           <>
             <ClearFilters />
-            <Search name="chain" label="Chain" />
+            <Search name="chain" label="Find a task" hint="Chain, id or title" />
+            <AddTaskButton />
           </>
         }
       >
-        <Board chain={chain} />
+        <Board search={search} />
       </Panel>
     </Page>
   );

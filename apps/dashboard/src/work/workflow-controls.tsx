@@ -1,40 +1,59 @@
 import type { ReactNode } from 'react';
-import type { WorkflowVerb } from '#contracts';
+import type { WorkflowDetail, WorkflowVerb } from '#contracts';
 import { api } from '../connection/api.js';
 import { Command, Field, REASON } from '../parts/command.js';
+import type { NoticeText } from '../parts/notice.js';
 
-type Verb = Exclude<WorkflowVerb, 'request-approval'>;
-
-const WORDS: Record<Verb, [label: string, done: string]> = {
-  approve: ['Approve', 'Approved'],
-  advance: ['Advance', 'Advanced'],
-  reject: ['Send back', 'Sent back'],
-  pause: ['Pause', 'Paused'],
-  resume: ['Resume', 'Resumed'],
-  cancel: ['Cancel workflow', 'Cancelled'],
-  discard: ['Discard', 'Discarded'],
+const LABELS: Record<WorkflowVerb, string> = {
+  approve: 'Approve',
+  'request-approval': 'Request approval',
+  advance: 'Advance',
+  reject: 'Send back',
+  pause: 'Pause',
+  resume: 'Resume',
+  cancel: 'Cancel workflow',
+  discard: 'Discard',
+};
+const LOOKS: Partial<Record<WorkflowVerb, 'primary' | 'danger'>> = {
+  ...{ approve: 'primary', advance: 'primary', resume: 'primary' },
+  ...{ cancel: 'danger', discard: 'danger' },
+};
+const REWORK = {
+  agent: 'its agent redoes it',
+  person: 'it waits for a person',
+  nobody: 'it only runs again',
 };
 
-interface Props {
-  id: string;
-  verb: Verb;
-  /** The stage that the person sees. If the workflow has moved on, the command is refused. */
-  stage?: string;
-  /** The stages that the workflow can be sent back to. */
-  earlier?: string[];
+/** How long Advance follows the hooks that it has started, to say how they ended. */
+const FOLLOW = { times: 10, everyMs: 300 };
+
+/** Those of `verbs` that the workflow would take now. */
+export function WorkflowButtons({
+  workflow,
+  verbs,
+}: {
+  workflow: WorkflowDetail;
+  verbs: WorkflowVerb[];
+}): ReactNode {
+  return verbs
+    .filter((verb) => workflow.allowed.includes(verb))
+    .map((verb) => <WorkflowButton key={verb} workflow={workflow} verb={verb} />);
 }
 
-export function WorkflowButton({ id, verb, stage, earlier }: Props): ReactNode {
-  const [label, done] = WORDS[verb];
-  const isFinal = verb === 'cancel' || verb === 'discard';
+function WorkflowButton({ workflow, verb }: { workflow: WorkflowDetail; verb: WorkflowVerb }): ReactNode {
+  const { id, version, sendBackTo } = workflow;
+  const isFinal = LOOKS[verb] === 'danger';
   const body = (
     <>
-      {isFinal && <p>This ends the workflow, and cannot be undone.</p>}
-      {earlier && (
+      {isFinal ? (
+        <p>This ends the workflow, and cannot be undone.</p>
+      ) : (
         <Field label="To stage">
-          <select name="to" defaultValue={earlier.at(-1)}>
-            {earlier.map((name) => (
-              <option key={name}>{name}</option>
+          <select name="to" defaultValue={sendBackTo.find(({ isDefault }) => isDefault)?.stage}>
+            {sendBackTo.map(({ stage, reworkedBy }) => (
+              <option key={stage} value={stage}>
+                {stage}: {REWORK[reworkedBy ?? 'nobody']}
+              </option>
             ))}
           </select>
         </Field>
@@ -44,12 +63,33 @@ export function WorkflowButton({ id, verb, stage, earlier }: Props): ReactNode {
   );
   return (
     <Command
-      look={isFinal ? 'danger' : ['reject', 'pause'].includes(verb) ? undefined : 'primary'}
-      question={isFinal || earlier ? { title: `${label}: ${id}`, body } : undefined}
-      run={({ reason, to }) => api.workflows.transition(id, verb, { reason, to, stage })}
-      done={`${done} workflow ${id}.`}
+      look={LOOKS[verb]}
+      // Whoever pauses a workflow means to stop it wherever it has got to.
+      version={verb === 'pause' ? undefined : version}
+      question={isFinal || verb === 'reject' ? { title: `${LABELS[verb]}: ${id}`, body } : undefined}
+      run={async ({ reason, to }, ifVersion) => {
+        const answer = await api.workflows.transition(id, verb, { reason, to, ifVersion });
+        return verb === 'advance' ? afterItsHooks(answer) : answer;
+      }}
+      done={outcomeOf}
     >
-      {label}
+      {LABELS[verb]}
     </Command>
   );
+}
+
+async function afterItsHooks(answer: WorkflowDetail): Promise<WorkflowDetail> {
+  let workflow = answer;
+  for (let times = 0; times < FOLLOW.times && workflow.waiting?.for === 'hooks'; times++) {
+    await new Promise((resolve) => setTimeout(resolve, FOLLOW.everyMs));
+    workflow = await api.workflows.get(workflow.id);
+  }
+  return workflow;
+}
+
+function outcomeOf({ id, status, stageName, waiting }: WorkflowDetail): string | NoticeText {
+  if (status !== 'active' || !waiting) return `Workflow ${id} is ${status}.`;
+  if (waiting.for === 'retry')
+    return { tone: 'warn', text: `Workflow ${id} is held in stage ${stageName}: ${waiting.reason}` };
+  return `Workflow ${id} is in stage ${stageName}: ${waiting.for === 'approval' ? 'it needs approval' : waiting.reason}.`;
 }

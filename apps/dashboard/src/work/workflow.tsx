@@ -4,12 +4,14 @@ import type { WorkflowDetail } from '#contracts';
 import { useLive } from '../connection/live.js';
 import { LatestExecutions } from '../executions/execution-table.js';
 import { exactTime, Elapsed } from '../parts/figures.js';
+import { LinkList } from '../parts/link-list.js';
 import { to } from '../parts/links.js';
-import { Message, DetailList, Page, PageOf, Panel } from '../parts/page.js';
+import { Callout, DetailList, Page, PageOf, Panel } from '../parts/page.js';
 import { Status, Tag } from '../parts/status.js';
-import { plain, Text } from '../parts/text.js';
-import { ChainLinks } from './chain.js';
-import { WorkflowButton } from './workflow-controls.js';
+import { Advice, plain, Text } from '../parts/text.js';
+import { ChangeCallout, HistoryPanel, useChanges, WhoAndWhy } from './changes.js';
+import { AgentAnswer, ChainWork } from './gate.js';
+import { WorkflowButtons } from './workflow-controls.js';
 
 type Stage = WorkflowDetail['stages'][number];
 
@@ -23,25 +25,44 @@ const GATES: Record<Stage['gate']['type'], string> = {
 export function WorkflowPage(): ReactNode {
   const { id = '' } = useParams();
   const query = useLive(['workflow', id], ({ workflows }) => workflows.get(id));
+  const changes = useChanges('workflow', id);
+  const sendBacks = changes.data?.filter(({ type }) => type === 'workflow:rejected') ?? [];
   return (
     <PageOf query={query} noun="Workflow">
       {(workflow) => {
-        const { status, waiting, stages, template, templateVersion, input, chainIds, variables } = workflow;
+        const { status, stages, template, templateVersion, input, chainIds, variables, lastSessionId } =
+          workflow;
         return (
           <Page
             title={`${id}: ${template}`}
             within={['Work', '/work']}
             badge={<Status of={status} />}
-            actions={
-              waiting && (
-                <>
-                  <WorkflowButton id={id} verb="cancel" />
-                  <WorkflowButton id={id} verb={status === 'paused' ? 'resume' : 'pause'} />
-                </>
-              )
-            }
+            actions={<WorkflowButtons workflow={workflow} verbs={['discard', 'cancel', 'pause', 'resume']} />}
           >
+            <Wait {...workflow} />
+            <ChangeCallout
+              tone="warn"
+              change={changes.data?.find(({ type }) => type === 'workflow:cancelled')}
+            />
             <div className="columns with-side">
+              <div className="stack">
+                {sendBacks.length > 0 && (
+                  <Panel title="Sent back">
+                    <ol className="items">
+                      {sendBacks.toReversed().map((change) => (
+                        <li key={change.id}>
+                          <WhoAndWhy {...change} />
+                        </li>
+                      ))}
+                    </ol>
+                  </Panel>
+                )}
+                {lastSessionId && <AgentAnswer sessionId={lastSessionId} />}
+                {chainIds.map((chainId) => (
+                  <ChainWork key={chainId} id={chainId} />
+                ))}
+                <LatestExecutions of={{ subject: id }} />
+              </div>
               <div className="stack">
                 <Panel title="Stages">
                   <ol className="items stages">
@@ -50,22 +71,21 @@ export function WorkflowPage(): ReactNode {
                     ))}
                   </ol>
                 </Panel>
-                <LatestExecutions of={{ subject: id }} />
+                <Panel title="Details">
+                  <DetailList
+                    of={{
+                      Template:
+                        templateVersion === undefined ? template : `${template}, version ${templateVersion}`,
+                      Request: workflow.requestId,
+                      Input: input && plain(input),
+                      Variables: Object.keys(variables).length > 0 && <Text>{variables}</Text>,
+                      Chains: chainIds.length > 0 && <LinkList ids={chainIds} to={to.chain} />,
+                      Started: exactTime(workflow.createdAt),
+                    }}
+                  />
+                </Panel>
+                <HistoryPanel changes={changes} subject={id} />
               </div>
-              <Panel title="Details" aside={<Link to={to.events({ subject: id })}>Its events</Link>}>
-                <DetailList
-                  of={{
-                    Template:
-                      templateVersion === undefined ? template : `${template}, version ${templateVersion}`,
-                    Request: workflow.requestId,
-                    Input: input && plain(input),
-                    Variables: Object.keys(variables).length > 0 && <Text>{variables}</Text>,
-                    Chains: chainIds.length > 0 && <ChainLinks ids={chainIds} />,
-                    Started: exactTime(workflow.createdAt),
-                    Updated: exactTime(workflow.updatedAt),
-                  }}
-                />
-              </Panel>
             </div>
           </Page>
         );
@@ -80,62 +100,53 @@ function StageRow({ stage, workflow }: { stage: Stage; workflow: WorkflowDetail 
   const hasStopped = isCurrent && !workflow.waiting;
   return (
     <li aria-current={isCurrent ? 'step' : undefined}>
-      <Status of={hasStopped ? workflow.status : status} />
-      <div className="stack">
-        <div className="row">
-          <h3>{name}</h3>
-          {role && <Tag>{role}</Tag>}
-          <span className="muted">
-            {approval
-              ? `approved${approval.by ? ` by ${approval.by}` : ''}, ${exactTime(approval.at)}`
-              : GATES[gate.type]}
-          </span>
-          <span className="muted push">
-            <Elapsed from={enteredAt} to={hasStopped ? workflow.updatedAt : exitedAt} />
-          </span>
-        </div>
-        {isCurrent && <StageStatus stage={stage} workflow={workflow} />}
+      <div className="row">
+        <h3>{name}</h3>
+        {role && <Tag>{role}</Tag>}
+        <span className="muted push">
+          <Elapsed from={enteredAt} to={hasStopped ? workflow.updatedAt : exitedAt} />
+        </span>
+        <Status of={hasStopped ? workflow.status : status} />
       </div>
+      <p className="muted">
+        {approval
+          ? `approved${approval.by ? ` by ${approval.by}` : ''}, ${exactTime(approval.at)}`
+          : GATES[gate.type]}
+      </p>
     </li>
   );
 }
 
 /** What the current stage waits for, and what a person can do about it. */
-function StageStatus({
-  stage: { name, gate, approval },
-  workflow,
-}: {
-  stage: Stage;
-  workflow: WorkflowDetail;
-}): ReactNode {
-  const { id, status, stages, stageIndex, waiting, instructions, lastRejection } = workflow;
+function Wait(workflow: WorkflowDetail): ReactNode {
+  const { waiting, instructions, allowed, stages, stageIndex } = workflow;
   if (!waiting) return null;
-  const canApprove =
-    gate.type === 'human_approval' && !approval && (waiting.for === 'approval' || waiting.for === 'agent');
-  const here = { id, stage: name };
+  const { executionId } = waiting;
+  // The reason of a gate that asks ends with the commands to type, which here are buttons.
+  const isAsking = waiting.for === 'approval' && allowed.includes('approve');
+  const reason = isAsking ? (stages[stageIndex]?.gate.prompt ?? 'It needs approval.') : waiting.reason;
   return (
-    <>
-      {lastRejection && <p>Sent back: {plain(lastRejection)}</p>}
-      {instructions && <Text>{instructions}</Text>}
-      <Message tone={waiting.needsPerson ? 'warn' : 'busy'}>{`Waiting: ${waiting.reason}`}</Message>
-      {status === 'active' && (
+    <Callout tone={waiting.needsPerson ? 'warn' : 'busy'}>
+      <div className="stack">
         <div className="row">
-          {canApprove && <WorkflowButton {...here} verb="approve" />}
-          {(waiting.for === 'retry' || (waiting.for === 'chains' && lastRejection !== undefined)) && (
-            <WorkflowButton {...here} verb="advance" />
-          )}
-          {stageIndex > 0 && (
-            <WorkflowButton
-              {...here}
-              verb="reject"
-              earlier={stages.slice(0, stageIndex).map((each) => each.name)}
+          <p>
+            <Advice>{`Waiting: ${reason}`}</Advice>
+            {executionId && (
+              <>
+                {' '}
+                · <Link to={to.execution(executionId)}>Open the execution</Link>
+              </>
+            )}
+          </p>
+          <div className="row push">
+            <WorkflowButtons
+              workflow={workflow}
+              verbs={['reject', 'request-approval', 'advance', 'approve']}
             />
-          )}
-          {canApprove && <WorkflowButton {...here} verb="discard" />}
-          {waiting.executionId && <Link to={to.execution(waiting.executionId)}>Open the execution</Link>}
-          {waiting.sessionId && <Link to={to.session(waiting.sessionId)}>Open the session</Link>}
+          </div>
         </div>
-      )}
-    </>
+        {instructions && <Text isProse>{instructions}</Text>}
+      </div>
+    </Callout>
   );
 }

@@ -1,0 +1,87 @@
+import type { ReactNode } from 'react';
+import { Link } from 'react-router';
+import type { AttentionItem } from '#contracts';
+import { api } from '../connection/api.js';
+import { useLive } from '../connection/live.js';
+import { RetryButton } from '../executions/retry-button.js';
+import { Command } from '../parts/command.js';
+import { to } from '../parts/links.js';
+import { Advice } from '../parts/text.js';
+import { AnswerButtons } from '../sessions/question.js';
+import { ReleaseButton } from '../sessions/release-button.js';
+import { ChainButton } from '../work/chain.js';
+import { TaskButton } from '../work/task-controls.js';
+import { WorkflowButtons } from '../work/workflow-controls.js';
+
+/** The button that does what an item's `command` does. A command that needs a terminal is shown as text. */
+export function Remedy(item: AttentionItem): ReactNode {
+  return (
+    <>
+      {item.dismissible && (
+        <Command run={() => api.attention.dismiss(item.id)} done="Dismissed.">
+          Dismiss
+        </Command>
+      )}
+      {buttonFor(item)}
+    </>
+  );
+}
+
+interface Props {
+  verb: string;
+  id: string;
+}
+
+function buttonFor({ command, text, since, questionId, options, workflowId }: AttentionItem): ReactNode {
+  const [, noun, verb = '', id = ''] = command.split(' ');
+  if (questionId) return <AnswerButtons {...{ questionId, text, options }} askedAt={since} />;
+  if (noun === 'attention') return null;
+  if (noun === 'task') return <ForTask verb={verb} id={id} />;
+  if (noun === 'workflow')
+    return <ForWorkflow verb={verb} id={id} since={id === workflowId ? since : undefined} />;
+  if (noun === 'chain' && verb === 'start') return <ForChain id={id} />;
+  if (noun === 'executions' && verb === 'retry') return <ForExecution id={id} />;
+  if (noun === 'sessions' && verb === 'release') return <ReleaseButton id={id} />;
+  return <Advice>{`"${command}"`}</Advice>;
+}
+
+function ForTask({ verb, id }: Props): ReactNode {
+  const task = useLive(['task', id], ({ tasks }) => tasks.get(id)).data;
+  const allowed = task?.allowed.find((each) => each === verb);
+  // An approval names a commit, which is on the task's page.
+  if (allowed === 'approve')
+    return (
+      <Link className="button primary" to={to.task(id)}>
+        Review
+      </Link>
+    );
+  return task && allowed && <TaskButton task={task} verb={allowed} />;
+}
+
+/** The row tells of the workflow as it was at `since`, so it has no button for a later state. */
+function ForWorkflow({ verb, id, since }: Props & { since?: string }): ReactNode {
+  const workflow = useLive(['workflow', id], ({ workflows }) => workflows.get(id)).data;
+  const isShown = workflow && (since ?? workflow.updatedAt) === workflow.updatedAt;
+  return (
+    <>
+      <Link className="button" to={to.workflow(id)}>
+        {verb === 'approve' ? 'Review' : 'Open'}
+      </Link>
+      {isShown && (
+        <WorkflowButtons workflow={workflow} verbs={workflow.allowed.filter((each) => each === verb)} />
+      )}
+    </>
+  );
+}
+
+function ForChain({ id }: Pick<Props, 'id'>): ReactNode {
+  const chain = useLive(['chain', id], ({ chains }) => chains.get(id)).data;
+  return chain?.allowed.includes('start') && <ChainButton chain={chain} verb="start" />;
+}
+
+function ForExecution({ id }: Pick<Props, 'id'>): ReactNode {
+  const execution = useLive(['allowed for execution', id], ({ executions }) => executions.get(id), {
+    restMs: 2000,
+  }).data;
+  return execution?.allowed.includes('retry') && <RetryButton id={id} />;
+}

@@ -1,0 +1,52 @@
+import type { ReactNode } from 'react';
+import type { Session } from '#contracts';
+import { api } from '../connection/api.js';
+import { Command, Field } from '../parts/command.js';
+import { Ago } from '../parts/figures.js';
+import { Panel } from '../parts/page.js';
+import { plain, Text } from '../parts/text.js';
+import './sessions.css';
+
+type Question = NonNullable<Session['question']>;
+
+const ANSWERED = 'The agent goes on with your answer.';
+
+export function QuestionPanel({ role, question }: { role: string; question: Question }): ReactNode {
+  return (
+    <Panel title={`The ${role} agent asks`} aside={<Ago time={question.askedAt} />}>
+      <div className="padded stack">
+        <Text isProse>{question.text}</Text>
+        <AnswerButtons key={question.questionId} {...question} />
+      </div>
+    </Panel>
+  );
+}
+
+/** A button for each choice that the agent has offered, and one for an answer in other words. */
+export function AnswerButtons({ questionId, text, options = [] }: Question): ReactNode {
+  const body = (
+    <>
+      <Text isProse>{text}</Text>
+      <Field label="Your answer">
+        <textarea name="answer" rows={4} required />
+      </Field>
+    </>
+  );
+  return (
+    <div className="row answers">
+      {options.map((option, index) => (
+        <Command key={index} run={() => api.questions.answer(questionId, option)} done={ANSWERED}>
+          {plain(option)}
+        </Command>
+      ))}
+      <Command
+        look="primary"
+        question={{ title: 'Answer the agent', body }}
+        run={({ answer = '' }) => api.questions.answer(questionId, answer)}
+        done={ANSWERED}
+      >
+        Answer
+      </Command>
+    </div>
+  );
+}
