@@ -1,6 +1,7 @@
 import { afterAll, afterEach, beforeAll, beforeEach, expect, it } from '@jest/globals';
 import { githubExecutor } from '#actions/github';
 import { FakeGithub, GITHUB_TOKEN } from './harness/fake-github.js';
+import { skipPausesBetweenWrites } from './harness/fast-writes.js';
 import { performed } from './harness/perform.js';
 import type { Occasion } from './harness/perform.js';
 import { Receiver } from './harness/receiver.js';
@@ -17,13 +18,15 @@ const run = (action: object, occasion?: Occasion) =>
 const openIssue = (title = 'Bug') => run({ operation: 'create-issue', titleTemplate: title });
 const openPull = () => run({ operation: 'create-pr', titleTemplate: 'Login', head: 'login' });
 
+const fastClock = skipPausesBetweenWrites();
+
 beforeAll(async () => {
   repo.create().git('remote', 'add', 'origin', 'git@github.example:acme/shop.git');
   await Promise.all([github.start(), hookline.start()]);
 });
 beforeEach(() => {
   process.env.HOOKLINE_GITHUB_TOKEN = GITHUB_TOKEN;
-  github.issues.length = github.releases.length = hookline.requests.length = 0;
+  github.issues.length = github.shop.releases.length = hookline.requests.length = 0;
 });
 afterEach(() => {
   expect(github.violations.splice(0)).toEqual([]);
@@ -93,6 +96,7 @@ it('opens a pull request from the current branch to the default one, has it revi
     base: 'main',
     draft: true,
     merged: 'squash',
+    mergeCommit: 'merged-sha',
     reviewers: ['zoe', 'team core'],
   });
 });
@@ -132,7 +136,7 @@ it.each([
   [
     'a draft release',
     { operation: 'create-release', tagName: 'v1', releaseName: 'One', draft: true },
-    () => github.releases,
+    () => github.shop.releases,
   ],
 ])(
   'makes %s once when the answer is a 502, and once more for no later attempt',
@@ -153,6 +157,37 @@ it.each([
 ])('is postponed by the rate limit %j', async (reply, retryAfter) => {
   github.replies.push(reply);
   expect(await openIssue()).toMatchObject({ status: 'failed', postponed: true, retryAfter });
+});
+
+it("merges only the event's commit, or the one that it is given", async () => {
+  await openPull();
+  const data = { prNumber: 1, commitHash: 'before-the-last-push' };
+  expect((await run({ operation: 'merge-pr' }, { data })).error).toMatch(/409: Head branch was modified/);
+  expect(await run({ operation: 'merge-pr', commitHash: 'head-sha' }, { data })).toMatchObject({
+    status: 'succeeded',
+  });
+});
+
+it("tags a release at the event's commit", async () => {
+  await run({ operation: 'create-release', tagName: 'v1' }, { data: { commitHash: 'abc' } });
+  await run(
+    { operation: 'create-release', tagName: 'v2', commitHash: 'def' },
+    { data: { commitHash: 'abc' } },
+  );
+  await run({ operation: 'create-release', tagName: 'v3' });
+  expect(github.shop.releases.map((release) => release.target_commitish)).toEqual(['abc', 'def', undefined]);
+});
+
+it('warns of the labels and assignees that GitHub drops without push access', async () => {
+  github.shop.roles.zoe = 'read';
+  const { output } = await run({
+    operation: 'create-issue',
+    titleTemplate: 'Bug',
+    labels: 'bug',
+    assignees: 'tim',
+  });
+  github.shop.roles.zoe = 'write';
+  expect(output?.warning).toMatch(/#1 without label "bug", assignee tim; the token needs push access/);
 });
 
 it('says why it failed', async () => {
@@ -181,4 +216,11 @@ it('says why it failed', async () => {
     error: expect.stringMatching(/^missing dependency: set HOOKLINE_GITHUB_TOKEN/),
     permanent: true,
   });
+});
+
+it('sends writes a second apart', async () => {
+  fastClock.mockRestore();
+  await Promise.all([openIssue(), openIssue()]);
+  const [first = 0, second = 0] = github.served.slice(-2).map(({ time }) => time);
+  expect(second - first).toBeGreaterThanOrEqual(1000);
 });

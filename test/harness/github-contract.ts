@@ -40,13 +40,18 @@ function description(): { paths: Record<string, Record<string, Operation | undef
 export class GithubContract {
   private readonly api = description();
   private readonly ajv = new Ajv({ strict: false, validateFormats: false, validateSchema: false });
+  private readonly blanks = new Map<string, Record<string, unknown>>();
+  private readonly paths = Object.entries(this.api.paths).map(([path, methods]) => ({
+    pattern: new RegExp(`^${path.replace(/\{[\w-]+\}/g, '([^/]+)')}$`),
+    methods,
+  }));
 
   /** `params` are the variable parts of the path. */
   route(method: string, url: URL): { operation: Operation; params: string[] } {
-    const found = Object.entries(this.api.paths)
-      .flatMap(([path, methods]) => {
+    const found = this.paths
+      .flatMap(({ pattern, methods }) => {
         const operation = methods[method.toLowerCase()];
-        const match = operation && new RegExp(`^${path.replace(/\{\w+\}/g, '([^/]+)')}$`).exec(url.pathname);
+        const match = operation && pattern.exec(url.pathname);
         return match ? { operation, params: match.slice(1).map(decodeURIComponent) } : [];
       })
       .sort((a, b) => a.params.length - b.params.length)[0];
@@ -72,14 +77,19 @@ export class GithubContract {
   }
 
   checkAnswer({ responses, operationId }: Operation, status: number, body: unknown): void {
+    if (!responses[status]) throw new Error(`${operationId} never answers ${status}`);
     const schema = this.schemaOf(responses[status]);
-    if (!schema) throw new Error(`${operationId} never answers ${status}`);
-    this.check(schema, body);
+    if (schema) this.check(schema, body);
   }
 
   /** The least value that fits one of its named schemas, for a fake to fill in. */
   blank(name: string): Record<string, unknown> {
-    return this.least({ $ref: `#/components/schemas/${name}` }) as Record<string, unknown>;
+    const schema = this.resolved({ $ref: `#/components/schemas/${name}` }) as { anyOf?: object[] };
+    // The first choice of a schema that is nullable is null.
+    const blank =
+      this.blanks.get(name) ?? (this.least(schema.anyOf?.[1] ?? schema) as Record<string, unknown>);
+    this.blanks.set(name, blank);
+    return blank;
   }
 
   private least(given: object): unknown {

@@ -19,6 +19,7 @@ import { TaskWorktree } from './task-worktree.js';
 /** The merge queue's steps on `main`, run as the git worker runs them, with no server around them. */
 export class LandingSteps {
   worktree: Config['worktree'] = { copy: [], base: 'main' };
+  github: Config['github'] = {};
   landing: Omit<VerifyStep, 'step' | 'entries'> = {
     target: 'main',
     verify: [],
@@ -90,7 +91,7 @@ export class LandingSteps {
   }
 
   run(fields: LandingStep, occasion?: Occasion) {
-    const config = { ...DEFAULT_CONFIG, worktree: this.worktree };
+    const config = { ...DEFAULT_CONFIG, worktree: this.worktree, github: this.github };
     return performedWith(landingExecutor, this.git.cwd, { fields, timeout: 100_000 }, config, occasion);
   }
 

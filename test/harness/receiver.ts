@@ -14,6 +14,8 @@ export interface Reply {
   status: number;
   headers?: OutgoingHttpHeaders;
   body?: unknown;
+  /** Sent as it is, in place of `body` as JSON. */
+  text?: string;
 }
 
 /** An HTTP server on loopback that keeps what it is sent. It answers with the queued replies, and then 200. */
@@ -32,7 +34,7 @@ export class Receiver {
       this.requests.push(received);
       const reply = this.answer(received);
       response.writeHead(reply.status, { 'content-type': 'application/json', ...reply.headers });
-      response.end(JSON.stringify(reply.body ?? {}));
+      response.end(reply.text ?? JSON.stringify(reply.body ?? {}));
     });
   });
 

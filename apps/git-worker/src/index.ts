@@ -4,11 +4,12 @@ import { githubExecutor } from '#actions/github';
 import { landingExecutor } from '#actions/landing';
 import type { Service } from '#service';
 import { WorkerModule } from '#worker';
+import { GithubController } from './github.controller.js';
 import { LandingController } from './landing.controller.js';
 
 @Module({
   imports: [WorkerModule.running('git-worker', [gitExecutor, githubExecutor, landingExecutor])],
-  controllers: [LandingController],
+  controllers: [GithubController, LandingController],
 })
 class GitWorkerModule {}
 

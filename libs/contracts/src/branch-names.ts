@@ -37,6 +37,13 @@ export function branchOfTask(subject: string): string {
   return `hookline/${nameOfTask(subject)}`;
 }
 
+export const TASK_BRANCHES = /^hookline\/tasks?\//;
+
+export function isBranchOfTask(branch: string, subject: string): boolean {
+  const usual = branchOfTask(subject);
+  return branch === usual || (branch.startsWith(usual) && branch === madeUnique(usual, subject));
+}
+
 export function branchOfChain({ id, metadata }: { id: string; metadata: { branch?: unknown } }): string {
   return typeof metadata.branch === 'string' ? metadata.branch : `hookline/chain/${asSegment(id)}`;
 }

@@ -1,4 +1,5 @@
 import type { AgentHookSettings } from './agent-events.js';
+import type { GithubSettings } from './github.js';
 import type { Landing } from './landing.js';
 import { canonicalRole } from './names.js';
 import { isTypoOf } from './spelling.js';
@@ -78,7 +79,7 @@ export type Config = {
     /** How long a file must be left alone before its change counts. */
     settle: number;
   };
-  github: { baseUrl?: string; repository?: string };
+  github: GithubSettings;
   /** Names of environment variables, never their values. */
   secrets: string[];
   limits: {

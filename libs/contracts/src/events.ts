@@ -50,6 +50,9 @@ export type StreamKind =
   | 'execution'
   | 'run'
   | 'schedule'
+  | 'pull-request'
+  | 'issue'
+  | 'polling'
   | 'landing';
 
 export const DEFINITIONS_STREAM = 'definitions';

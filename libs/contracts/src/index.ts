@@ -18,6 +18,7 @@ export * from './schedules.js';
 export * from './agents.js';
 export * from './config.js';
 export * from './pull-requests.js';
+export * from './github.js';
 export * from './specs.js';
 export * from './listening.js';
 export * from './tokens.js';

@@ -12,7 +12,12 @@ export type Landing = {
   strategy: (typeof LANDING_STRATEGIES)[number];
   batch: number;
   push: boolean;
+  via?: 'local' | 'pull-request';
 };
+
+export function usesPullRequests(landing: Landing | undefined): landing is Landing & { via: 'pull-request' } {
+  return landing?.via === 'pull-request';
+}
 
 /** The branch that a task lands on: its chain's `metadata.branch`, else `landing.into`. */
 export function targetOf(chain: { metadata: { branch?: unknown } } | undefined, { into }: Landing): string {
@@ -33,10 +38,13 @@ export type CommitStep = {
 export type CommitResult = { commitHash?: string };
 
 /** Merges entries onto the target in order, and runs `verify` on the result. With no entries it verifies the target alone. */
-export type VerifyStep = { step: 'verify'; target: string; entries: LandingEntry[] } & Pick<
-  Landing,
-  'verify' | 'strategy' | 'push'
->;
+export type VerifyStep = {
+  step: 'verify';
+  target: string;
+  entries: LandingEntry[];
+  /** The target is the remote's branch, and not the local one. */
+  onRemote?: true;
+} & Pick<Landing, 'verify' | 'strategy' | 'push'>;
 
 export type VerifyResult = {
   /** The target's tip when the step began. */
@@ -61,9 +69,54 @@ export type MoveStep = { step: 'move'; target: string; base: string; candidate: 
 export type MoveResult = { result: 'moved' | 'outdated' } | { result: 'obstructed'; reason: string };
 
 /** Merges the target into a task's worktree, with any conflicts left marked, before the task is sent back. */
-export type UpdateStep = { step: 'update'; target: string; subject: string };
+export type UpdateStep = {
+  step: 'update';
+  target: string;
+  subject: string;
+  /** The remote's branch to fetch and merge: the target, or the task's own. */
+  fetch?: string;
+};
 
-export type LandingStep = CommitStep | VerifyStep | MoveStep | UpdateStep;
+/** Pushes an approved commit to the task's branch on the remote, and opens its pull request unless one is open. */
+export type PublishStep = LandingEntry & {
+  step: 'publish';
+  target: string;
+  body: string;
+  /** What Hookline last pushed there, which is all that it may overwrite. */
+  pushed?: string;
+  /** Merges the target into the branch too. */
+  withTarget?: true;
+};
+
+export type PullRequest = { repository: string; number: number; url: string };
+
+/** `foreign`: the branch has someone else's commits. `conflict`: the target cannot be merged into it. */
+export type PublishResult =
+  | ({ result: 'published'; head: string } & PullRequest)
+  | { result: 'merged'; commitHash: string }
+  | { result: 'foreign' | 'conflict' };
+
+/** Merges a pull request that is at `head`, or adds it to GitHub's merge queue. `base` is the tip that was verified. */
+export type MergeStep = PullRequest &
+  Pick<Landing, 'strategy'> & { step: 'merge'; target: string; head: string; base?: string };
+
+export type MergeResult = { result: 'merged'; commitHash: string } | { result: 'enqueued' | 'outdated' };
+
+/** Brings the local target up to the remote's, which must hold `commit`. */
+export type PullStep = { step: 'pull'; target: string; commit: string };
+export type PullResult = MoveResult & { base: string; candidate: string };
+
+export type CloseStep = PullRequest & { step: 'close'; target: string };
+
+export type LandingStep =
+  | CommitStep
+  | VerifyStep
+  | MoveStep
+  | UpdateStep
+  | PublishStep
+  | MergeStep
+  | PullStep
+  | CloseStep;
 
 export const PROBE_PATTERN = 'git-worker.probe';
 

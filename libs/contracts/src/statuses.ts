@@ -75,6 +75,7 @@ export const WAITING_KINDS = [
   'usage-limit',
   'budget',
   'landing',
+  'pull-request',
   'dependency',
   'chain',
   'workflow',

@@ -41,6 +41,7 @@ export const waitingFor = z.object({
   until: time.optional().describe('When it goes on, or is tried again.'),
   executionId: z.string().optional(),
   sessionId: z.string().optional(),
+  url: z.string().optional().describe('The address of its pull request.'),
 });
 export type WaitingFor = z.infer<typeof waitingFor>;
 

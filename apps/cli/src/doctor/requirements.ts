@@ -10,6 +10,7 @@ import {
   roleOf,
   runnerAdvice,
   runnerOf,
+  usesPullRequests,
 } from '#contracts';
 import type { Action, Hook, SelectedTool } from '#contracts';
 import { Git, GitHooks, githubToken, repositoryOf } from '#git';
@@ -41,6 +42,7 @@ export class Requirements {
     if (triggers.some((trigger) => areaOf(trigger) === 'git')) this.gitHooks();
     const { landing } = config;
     if (landing) this.checks.set('landing', () => landingObstacle(this.git, landing));
+    if (usesPullRequests(landing) || config.github.issues) this.github();
     const stageHooks = templates.flatMap(({ stages }) =>
       stages.flatMap((stage) => Object.values(stage.hooks)),
     );

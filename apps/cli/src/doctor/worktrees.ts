@@ -15,10 +15,11 @@ export async function worktreeObstacle(git: Git): Promise<string | undefined> {
 }
 
 /** What would keep any task from landing. */
-export async function landingObstacle(git: Git, { into, push }: Landing): Promise<string | undefined> {
+export async function landingObstacle(git: Git, { into, push, via }: Landing): Promise<string | undefined> {
   if (!(await tipOf(git, into))) return `there is no branch "${into}"; create it, or correct landing.into`;
-  if (push && (await git.lines('remote')).length === 0)
-    return 'landing.push is set, but the repository has no remote; add one with "git remote add"';
+  const setting = via === 'pull-request' ? 'landing.via is pull-request' : push && 'landing.push is set';
+  if (setting && (await git.lines('remote')).length === 0)
+    return `${setting}, but the repository has no remote; add one with "git remote add"`;
   return undefined;
 }
 

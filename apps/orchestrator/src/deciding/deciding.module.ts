@@ -3,6 +3,8 @@ import { BoardDecisions } from './board-decisions.js';
 import { Boards } from './boards.js';
 import { Decisions } from './decisions.js';
 import { CurrentDefinitions } from './current-definitions.js';
+import { LandingSteps } from './landing-steps.js';
+import { PullRequestRuns } from './pull-request-runs.js';
 import { QueueRuns } from './queue-runs.js';
 import { Reruns } from './reruns.js';
 import { StreamVersions } from './stream-versions.js';
@@ -16,12 +18,24 @@ import { JobControl } from './job-control.js';
     Boards,
     Decisions,
     CurrentDefinitions,
+    LandingSteps,
+    PullRequestRuns,
     QueueRuns,
     Reruns,
     Streams,
     StreamVersions,
     JobControl,
   ],
-  exports: [BoardDecisions, Boards, Decisions, CurrentDefinitions, QueueRuns, Reruns, Streams, JobControl],
+  exports: [
+    BoardDecisions,
+    Boards,
+    Decisions,
+    CurrentDefinitions,
+    PullRequestRuns,
+    QueueRuns,
+    Reruns,
+    Streams,
+    JobControl,
+  ],
 })
 export class DecidingModule {}

@@ -95,7 +95,9 @@ export class GetTraceHandler implements IQueryHandler<GetTrace> {
     const steps: HooklineEvent[] = [];
     const range = { after: first.position, through: isLanding(last) ? undefined : last.position };
     for await (const page of this.store.pages({ type: HOOK_REQUESTED, ...range })) {
-      const requests = page.filter((event) => isInStream(event, 'landing'));
+      const requests = page.filter(
+        (event) => isInStream(event, 'landing') || isInStream(event, 'pull-request'),
+      );
       steps.push(
         ...requests.filter((event) => (triggerOf(event).data.tasks as unknown[]).includes(first.subject)),
       );

@@ -4,6 +4,7 @@ import { ReadingModule } from '../reading/reading.module.js';
 import { TasksModule } from '../tasks/tasks.module.js';
 import { Autostart } from './autostart.js';
 import { GetPlanHandler } from './graph.query.js';
+import { LandingTasks } from './landing-tasks.js';
 import { MergeQueue } from './merge-queue.js';
 import { SetPausedHandler } from './plan.commands.js';
 import { PlanController } from './plan.controller.js';
@@ -14,7 +15,15 @@ import { Scheduler } from './scheduler.js';
 @Module({
   imports: [DecidingModule, ReadingModule, TasksModule],
   controllers: [PlanController],
-  providers: [Autostart, MergeQueue, Scheduler, SetPausedHandler, GetPlanHandler, ...PLAN_QUERIES],
-  exports: [Scheduler],
+  providers: [
+    Autostart,
+    LandingTasks,
+    MergeQueue,
+    Scheduler,
+    SetPausedHandler,
+    GetPlanHandler,
+    ...PLAN_QUERIES,
+  ],
+  exports: [LandingTasks, Scheduler],
 })
 export class PlanModule {}

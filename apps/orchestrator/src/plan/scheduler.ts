@@ -10,6 +10,7 @@ import {
   streamOfTask,
   targetOf,
   UNDER_WAY,
+  usesPullRequests,
 } from '#contracts';
 import type { HooklineEvent } from '#contracts';
 import type { Definitions } from '#hooks';
@@ -141,7 +142,7 @@ export class Scheduler {
     const { landing } = definitions.config;
     const byTarget = new Map([...ended].map((target): [string, string[]] => [target, []]));
     for (const [subject, status] of queue?.underWay ?? []) {
-      if (status !== 'landing' || !landing) continue;
+      if (status !== 'landing' || !landing || usesPullRequests(landing)) continue;
       // A chain's metadata never changes, so any version of its board names the target.
       const cached = this.boards.cached(streamOfTask(subject));
       const { board } = cached.version > 0 ? cached : await this.boards.ofTask(subject);

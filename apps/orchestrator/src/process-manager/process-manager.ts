@@ -8,6 +8,7 @@ import { Log } from '#service';
 import { EventStore, LazyCheckpoint, Leaders, Reader } from '#store';
 import type { Term } from '#store';
 import { AttentionMonitor } from '../attention/attention-monitor.js';
+import { GithubPoller } from '../github/github-poller.js';
 import { Scheduler } from '../plan/scheduler.js';
 import { ChainDependents } from './chain-dependents.js';
 import { endsGuard } from './decided-event.js';
@@ -28,6 +29,7 @@ export class ProcessManager implements OnApplicationBootstrap {
     private readonly reactions: Reactions,
     private readonly scheduler: Scheduler,
     private readonly attention: AttentionMonitor,
+    private readonly github: GithubPoller,
     private readonly log: Log,
   ) {}
 
@@ -47,12 +49,14 @@ export class ProcessManager implements OnApplicationBootstrap {
     const unsubscribe = this.bus.onSignal('committed', reader.deliver);
     const scheduling = this.scheduler.start(term.position);
     const monitoring = this.attention.start();
+    const polling = this.github.start();
     ready();
 
     try {
       for await (const events of reader.batches(term.signal)) {
         scheduling.take(events);
         monitoring.wake();
+        polling.take(events);
         const decided = events.filter(({ stream }) => stream !== undefined) as DecidedEvent[];
         // A guard is settled by the state that it finds, so guards need no order, and share their reads and commits.
         const sequences = [
@@ -66,7 +70,7 @@ export class ProcessManager implements OnApplicationBootstrap {
       }
     } finally {
       unsubscribe();
-      await Promise.all([checkpoint.close(), scheduling.stop(), monitoring.stop()]);
+      await Promise.all([checkpoint.close(), scheduling.stop(), monitoring.stop(), polling.stop()]);
     }
   }
 

@@ -17,6 +17,7 @@ import type { BoardFact, ChainData, ExecutionEnd, SessionFact, WorkflowFact } fr
 import { derivedId, EventStore } from '#store';
 import { asHookline } from '../access/caller.js';
 import type { Caller } from '../access/caller.js';
+import { IssueRecords } from '../github/issue-records.js';
 import { PostMessage } from '../sessions/sessions.commands.js';
 import { Supervisor } from '../supervision/supervisor.js';
 import { Transitions } from '../tasks/transitions.js';
@@ -46,6 +47,7 @@ export class Reactions {
     private readonly transitions: Transitions,
     private readonly workflows: Workflows,
     private readonly supervisor: Supervisor,
+    private readonly issues: IssueRecords,
   ) {}
 
   async to(event: DecidedEvent, state: ProcessState): Promise<void> {
@@ -79,6 +81,8 @@ export class Reactions {
     { definitions, dependents }: ProcessState,
   ): Promise<void> {
     if (event.type === 'chain:created') dependents.addChain(event);
+    if (event.type === 'task:landed' && definitions.config.github.issues)
+      await this.issues.close(following(event, 'close issue'), event);
     if (event.type === 'task:reopened' && event.data.chainId !== undefined)
       await this.transitions.stopStaleGuards(event.data.chainId);
     // An import starts no dependent chain, but a workflow's gate must still notice a chain that was imported as done.

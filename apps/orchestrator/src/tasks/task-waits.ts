@@ -1,14 +1,15 @@
 import { Injectable } from '@nestjs/common';
-import { idInStream, isInStream, streamName, targetOf, taskNamedIn } from '#contracts';
+import { idInStream, isInStream, streamName, targetOf, taskNamedIn, usesPullRequests } from '#contracts';
 import type { HooklineEvent, Session, TaskStatus, WaitingFor, WaitingTask, WaitReason } from '#contracts';
 import { isAutostarted } from '#hooks';
 import { findTask, viewOf, waitingFor } from '#lifecycle';
-import type { ExecutionStart, QueueView, TaskContext } from '#lifecycle';
+import type { ExecutionStart, PullRequestView, QueueView, TaskContext } from '#lifecycle';
 import { EventStore } from '#store';
 import { Boards } from '../deciding/boards.js';
 import type { Snapshot } from '../deciding/boards.js';
 import { CurrentDefinitions } from '../deciding/current-definitions.js';
 import { JobControl, NO_DISPATCHER } from '../deciding/job-control.js';
+import { PullRequestRuns } from '../deciding/pull-request-runs.js';
 import { QueueRuns } from '../deciding/queue-runs.js';
 import { Streams } from '../deciding/streams.js';
 import { Dependencies } from './dependencies.js';
@@ -29,6 +30,7 @@ export class TaskWaits {
     private readonly definitions: CurrentDefinitions,
     private readonly dependencies: Dependencies,
     private readonly queues: QueueRuns,
+    private readonly pullRequests: PullRequestRuns,
     private readonly jobs: JobControl,
   ) {}
 
@@ -66,7 +68,7 @@ export class TaskWaits {
         : undefined;
     const queues = new Map<string, Promise<QueueView>>();
     const queueOf = (target: string): Promise<QueueView> => {
-      const view = queues.get(target) ?? this.queueView(target);
+      const view = queues.get(target) ?? this.queues.latest(target).then(({ view }) => this.explained(view));
       queues.set(target, view);
       return view;
     };
@@ -99,9 +101,12 @@ export class TaskWaits {
         start: task.status === 'todo' ? await this.dependencies.startContext(board, task) : undefined,
         autostart: isAutostarted(config, task, board.chain) ? config.autostart?.limit : undefined,
         queue:
-          task.status === 'landing' && config.landing
+          task.status === 'landing' && config.landing && !usesPullRequests(config.landing)
             ? await queueOf(targetOf(board.chain, config.landing))
             : undefined,
+        pullRequest: usesPullRequests(config.landing)
+          ? await this.explained(await this.pullRequests.latest(subject))
+          : undefined,
         isPaused,
       };
       return { ...state, waitingFor: waitingFor(board, entry, context) };
@@ -128,8 +133,8 @@ export class TaskWaits {
     return sessions.some(({ isAuthor, worksIn }) => isAuthor && worksIn === status);
   }
 
-  private async queueView(target: string): Promise<QueueView> {
-    const { view } = await this.queues.latest(target);
+  /** Adds why the latest step is not running, if it is not. */
+  private async explained<View extends QueueView | PullRequestView>(view: View): Promise<View> {
     if (!view.running) return view;
     const job = streamName('execution', view.executionId ?? '');
     return { ...view, reason: (await this.jobs.waitReasons([job]))[job] };

@@ -28,6 +28,6 @@ import { Verdicts } from './verdicts.js';
     ...CHAIN_COMMANDS,
     ...TASK_QUERIES,
   ],
-  exports: [Transitions, TaskLocator, TaskWaits, Dependencies],
+  exports: [TaskCreator, Transitions, TaskLocator, TaskWaits, Dependencies],
 })
 export class TasksModule {}

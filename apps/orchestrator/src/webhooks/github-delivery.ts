@@ -27,15 +27,26 @@ const VARIABLES = {
   repository: ['repository.full_name'],
   prNumber: ['pull_request.number'],
   issueNumber: ['issue.number'],
-  branch: ['pull_request.head.ref', 'workflow_run.head_branch', 'check_suite.head_branch'],
+  branch: [
+    'pull_request.head.ref',
+    ...['workflow_run', 'workflow_job', 'check_suite', 'check_run.check_suite'].map(
+      (key) => `${key}.head_branch`,
+    ),
+  ],
   baseBranch: ['pull_request.base.ref'],
-  commitHash: ['pull_request.head.sha', 'workflow_run.head_sha', 'check_suite.head_sha', 'after'],
+  commitHash: [
+    'pull_request.head.sha',
+    ...['workflow_run', 'workflow_job', 'check_suite', 'check_run'].map((key) => `${key}.head_sha`),
+    'after',
+    'commit.sha',
+  ],
   title: ['pull_request.title', 'issue.title', 'release.name'],
   url: ['comment', 'review', 'pull_request', 'issue', 'release', 'workflow_run'].map(
     (key) => `${key}.html_url`,
   ),
 };
 const VARIABLE_CHARACTERS = 1000;
+const ACTION_CHARACTERS = 100;
 /** The rest of an event's limit is for its variables. */
 const PAYLOAD_BYTES = LIMITS.eventBytes - 64 * KIB;
 
@@ -46,7 +57,7 @@ export function eventOf({ id, name, bytes }: Delivery): Fact & { id: string; use
   const payload = parse(bytes);
   const variables = variablesIn(payload);
   const { action, repository, prNumber, issueNumber } = variables;
-  const type = `github:${name}${action === undefined ? '' : `.${action}`}`;
+  const type = typeOf(name, action);
   if (!EVENT_TYPE.test(type))
     throw new HooklineError('invalid-request', 'X-GitHub-Event must be the name of the event');
 
@@ -61,6 +72,24 @@ export function eventOf({ id, name, bytes }: Delivery): Fact & { id: string; use
     return { id: `github:${id}`, type, subject, user, data: { ...variables, ...rest } };
   const opened = pullRequestCreated(variables as OpenedPullRequest);
   return { ...opened, user, data: { ...opened.data, ...rest } };
+}
+
+/** The action of a `repository_dispatch` is any text, so what a type cannot hold becomes "-". */
+function typeOf(name: string, action: string | number = ''): string {
+  const written = `github:${name}.${action}`;
+  if (EVENT_TYPE.test(written)) return written;
+  const words = String(action)
+    .slice(0, ACTION_CHARACTERS)
+    .match(/[\w-]+/g);
+  return `github:${name}${words ? `.${words.join('-')}` : ''}`;
+}
+
+/** Whether the event's branch is a fork's, whose name anyone can choose. */
+export function isFromFork({ payload, repository }: JsonObject): boolean {
+  return ['pull_request.head.repo', 'workflow_run.head_repository'].some((place) => {
+    const head = isJsonObject(payload) ? valueAt(payload, place) : undefined;
+    return head !== undefined && !(isJsonObject(head) && head.full_name === repository);
+  });
 }
 
 /** A webhook may be set to send a form, whose one field holds the JSON. */
@@ -92,7 +121,15 @@ function variablesIn(payload: JsonObject): Partial<Record<keyof typeof VARIABLES
     Object.entries(VARIABLES).map(([name, places]) => [name, places.flatMap(at)[0]]),
   );
   const pushed = /^refs\/heads\/(.+)/.exec(String(at('ref')))?.[1];
-  return { ...found, branch: found.branch ?? pushed };
+  // A status lists the branches that hold its commit, and is about the one whose tip that is.
+  const branches = Array.isArray(payload.branches) ? payload.branches : [];
+  const tip = branches.findIndex((_, index) => at(`branches.${index}.commit.sha`) === found.commitHash);
+  return {
+    ...found,
+    branch: found.branch ?? pushed ?? [at(`branches.${tip}.name`)].flat()[0],
+    // GitHub calls a comment on a pull request a comment on an issue.
+    prNumber: found.prNumber ?? (valueAt(payload, 'issue.pull_request') ? found.issueNumber : undefined),
+  };
 }
 
 /** Shortens long texts and lists, more in each round, until the payload fits. Its keys stay where hooks expect them. */

@@ -1,11 +1,13 @@
 import { createHmac, timingSafeEqual } from 'node:crypto';
 import { Command, CommandHandler } from '@nestjs/cqrs';
 import type { ICommandHandler } from '@nestjs/cqrs';
-import { HooklineError } from '#contracts';
-import type { Receipt } from '#contracts';
-import { draft, EventStore } from '#store';
+import { HooklineError, parseTaskName } from '#contracts';
+import type { JsonObject, Receipt } from '#contracts';
+import { isBranchOfTask, TASK_BRANCHES } from '#contracts/branch-names';
+import { draft, EventStore, READ_MODELS } from '#store';
 import { Settings } from '#workspace';
-import { eventOf } from './github-delivery.js';
+import { ReadModels } from '../reading/read-models.js';
+import { eventOf, isFromFork } from './github-delivery.js';
 import type { Delivery } from './github-delivery.js';
 
 export class ReceiveDelivery extends Command<Receipt> {
@@ -21,14 +23,28 @@ export class ReceiveDelivery extends Command<Receipt> {
 export class ReceiveDeliveryHandler implements ICommandHandler<ReceiveDelivery> {
   constructor(
     private readonly store: EventStore,
+    private readonly models: ReadModels,
     private readonly settings: Settings,
   ) {}
 
   async execute({ delivery, signature }: ReceiveDelivery): Promise<Receipt> {
     this.verify(delivery.bytes, signature);
     const { id, user, ...fact } = eventOf(delivery);
-    const event = draft(fact, { id, user, source: 'hookline/github', time: new Date().toISOString() });
+    const data = { ...fact.data, ...(await this.taskOf(fact.data)) };
+    const event = draft(
+      { ...fact, data },
+      { id, user, source: 'hookline/github', time: new Date().toISOString() },
+    );
     return (await this.store.append({ events: [event] }))?.[0] as Receipt;
+  }
+
+  /** The task whose branch an event is about. A task is older than its branch, so the read model has it. */
+  private async taskOf(data: JsonObject): Promise<JsonObject | undefined> {
+    const { branch } = data;
+    if (typeof branch !== 'string' || !TASK_BRANCHES.test(branch) || isFromFork(data)) return undefined;
+    const tasks = await this.models.of(READ_MODELS.tasks).find({ select: { key: true } });
+    const subject = tasks.find(({ key }) => isBranchOfTask(branch, key))?.key;
+    return subject === undefined ? undefined : parseTaskName(subject);
   }
 
   private verify(bytes: Buffer, signature: string): void {

@@ -1,8 +1,10 @@
 import { Module } from '@nestjs/common';
+import { ReadingModule } from '../reading/reading.module.js';
 import { ReceiveDeliveryHandler } from './webhooks.commands.js';
 import { WebhooksController } from './webhooks.controller.js';
 
 @Module({
+  imports: [ReadingModule],
   controllers: [WebhooksController],
   providers: [ReceiveDeliveryHandler],
 })

@@ -25,10 +25,13 @@ const OPERATIONS = {
   'remove-label': { needs: ['labels'], takes: ['issueNumber', 'prNumber'] },
   'assign-issue': { needs: ['assignees'], takes: ['issueNumber', 'prNumber'] },
   'create-pr': { needs: ['titleTemplate'], takes: ['bodyTemplate', 'head', 'base', 'draft'] },
-  'merge-pr': { takes: ['prNumber', 'mergeMethod'] },
+  'merge-pr': { takes: ['prNumber', 'mergeMethod', 'commitHash'] },
   'close-pr': { takes: ['prNumber'] },
   'request-review': { needs: ['reviewers'], takes: ['prNumber'] },
-  'create-release': { needs: ['tagName'], takes: ['releaseName', 'releaseBody', 'draft', 'prerelease'] },
+  'create-release': {
+    needs: ['tagName'],
+    takes: ['releaseName', 'releaseBody', 'draft', 'prerelease', 'commitHash'],
+  },
 };
 
 export const NUMBER = /^#?[1-9]\d{0,9}$/;
@@ -60,6 +63,7 @@ export const github = defineAction({
     head: blankable(word),
     base: blankable(word),
     mergeMethod: blankable(keyword(['merge', 'squash', 'rebase'])),
+    commitHash: blankable(word),
     tagName: blankable(word),
     releaseName: blankable(text),
     releaseBody: blankable(text),
@@ -92,6 +96,7 @@ export const github = defineAction({
       reviewers: logins(fields.reviewers),
       head: exact(fields.head),
       base: exact(fields.base),
+      commit: exact(fields.commitHash) ?? (renderer.text('{{commitHash}}') || undefined),
       tag: exact(fields.tagName) ?? '',
     };
   },

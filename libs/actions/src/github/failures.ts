@@ -1,16 +1,19 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import { messageOf } from '#contracts';
 import { ActionFailure } from '#worker';
+import type { Attempt } from '#worker';
 import { retryAfter } from '../retry-after.js';
 
 /** What Octokit throws. It gives a request that got no answer the status 500. */
 interface Refusal extends Error {
   status: number;
-  response?: { headers: Record<string, string | number | undefined> };
+  response?: { headers: Record<string, string | number | undefined>; data: unknown };
 }
 
 /** GitHub asks for at least this, and for more each time, when it names no time itself. */
 const USUAL_WAIT_MS = 60_000;
 const LEAST_WAIT_MS = 1000;
+const PAUSES_MS = [1000, 4000];
 
 const ADVICE: Partial<Record<number, string>> = {
   401: '; check the token',
@@ -21,9 +24,24 @@ function isRefusal(error: unknown): error is Refusal {
   return error instanceof Error && error.name === 'HttpError';
 }
 
-/** The request may or may not have taken effect. */
-export function isUncertain(error: unknown): boolean {
-  return isRefusal(error) && error.status >= 500;
+export function hasStatus(error: unknown, ...statuses: number[]): error is Refusal {
+  return isRefusal(error) && statuses.includes(error.status);
+}
+
+/** A request that got a 5xx or no answer may have taken effect. It is tried again, and `work` must then look first. */
+export async function persist<Result>(
+  { number, signal }: Attempt,
+  work: (isRepeat: boolean) => Promise<Result>,
+): Promise<Result> {
+  for (let tries = 0; ; tries++) {
+    try {
+      return await work(number > 1 || tries > 0);
+    } catch (error) {
+      const pause = PAUSES_MS[tries];
+      if (pause === undefined || !isRefusal(error) || error.status < 500) throw failureOf(error, number);
+      await sleep(pause, undefined, { signal });
+    }
+  }
 }
 
 /** A rate limit postpones the action. `attempt` is its number, which makes the wait grow. */

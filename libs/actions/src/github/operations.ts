@@ -1,11 +1,10 @@
-import type { Octokit } from '@octokit/rest';
 import type { JsonObject, OpenedPullRequest } from '#contracts';
+import { PAGE } from './client.js';
+import type { GithubClient } from './client.js';
 import type { GithubRequest } from './definition.js';
 
-export interface Call extends Omit<GithubRequest, 'number'> {
+export interface Call extends Partial<Omit<GithubRequest, 'number' | 'repository'>>, GithubClient {
   number: number;
-  octokit: Octokit;
-  repo: { owner: string; repo: string };
   /** GitHub has no idempotency key, so what is created carries this in its body, where it does not show. */
   marker: string;
   /** Set when an earlier request may have taken effect: a time before the first of them. */
@@ -15,7 +14,12 @@ export interface Call extends Omit<GithubRequest, 'number'> {
 
 export type OperationResult = JsonObject & { opened?: Omit<OpenedPullRequest, 'repository'> };
 
-const PAGE = { per_page: 100 };
+interface Issue {
+  number: number;
+  html_url: string;
+  labels: (string | { name?: string })[];
+  assignees?: { login: string }[] | null;
+}
 
 export const OPERATIONS: Record<GithubRequest['operation'], (call: Call) => Promise<OperationResult>> = {
   'create-issue': async (call) => {
@@ -23,16 +27,18 @@ export const OPERATIONS: Record<GithubRequest['operation'], (call: Call) => Prom
     const earlier = await ours(call, () =>
       octokit.paginate(octokit.issues.listForRepo, { ...repo, ...PAGE, state: 'all', since }),
     );
-    return outputOf(
+    return outputWithWarning(
+      call,
       earlier ??
         (await octokit.issues.create({ ...repo, title, body: marked(call), labels, assignees })).data,
     );
   },
 
   'update-issue': async (call) => {
-    const { octokit, title, body, labels, assignees } = call;
+    const { octokit, title, body, labels = [], assignees = [] } = call;
     const lists = { ...(labels.length > 0 && { labels }), ...(assignees.length > 0 && { assignees }) };
-    return outputOf((await octokit.issues.update({ ...issueOf(call), title, body, ...lists })).data);
+    const { data: issue } = await octokit.issues.update({ ...issueOf(call), title, body, ...lists });
+    return outputWithWarning(call, issue);
   },
 
   'close-issue': async (call) =>
@@ -49,19 +55,16 @@ export const OPERATIONS: Record<GithubRequest['operation'], (call: Call) => Prom
   },
 
   'add-label': async (call) => {
-    const { octokit, labels } = call;
+    const { octokit, labels = [] } = call;
     if (labels.length > 0) await octokit.issues.addLabels({ ...issueOf(call), labels });
     return outputOf((await octokit.issues.get(issueOf(call))).data);
   },
 
   // Only labels that the issue has are removed, so a repeat is no error.
   'remove-label': async (call) => {
-    const { octokit, labels } = call;
+    const { octokit, labels = [] } = call;
     const { data: issue } = await octokit.issues.get(issueOf(call));
-    const names = issue.labels.map((label) => (typeof label === 'string' ? label : (label.name ?? '')));
-    const removed = names.filter((name) =>
-      labels.some((label) => label.toLowerCase() === name.toLowerCase()),
-    );
+    const removed = labelsOf(issue).filter((name) => hasName(labels, name));
     for (const name of removed) await octokit.issues.removeLabel({ ...issueOf(call), name });
     return { ...outputOf(issue), removed };
   },
@@ -70,9 +73,7 @@ export const OPERATIONS: Record<GithubRequest['operation'], (call: Call) => Prom
     const { assignees } = call;
     const { data: issue } = await call.octokit.issues.addAssignees({ ...issueOf(call), assignees });
     // GitHub answers 201 even when it has passed over a name.
-    const ignored = assignees.filter(
-      (name) => !issue.assignees?.some(({ login }) => login.toLowerCase() === name.toLowerCase()),
-    );
+    const ignored = unassigned(call, issue);
     if (ignored.length > 0)
       throw new Error(`GitHub did not assign ${ignored.join(', ')}; each needs access to the repository`);
     return outputOf(issue);
@@ -90,6 +91,7 @@ export const OPERATIONS: Record<GithubRequest['operation'], (call: Call) => Prom
       found ?? (await octokit.pulls.create({ ...repo, head, base, title, body: marked(call), draft })).data;
     return {
       ...outputOf(pull),
+      commitHash: pull.head.sha,
       note: pull.body?.includes(marker) ? undefined : `a pull request from ${head} was open already`,
       opened: {
         ...{ prNumber: pull.number, title: pull.title, url: pull.html_url },
@@ -99,10 +101,10 @@ export const OPERATIONS: Record<GithubRequest['operation'], (call: Call) => Prom
   },
 
   'merge-pr': async (call) => {
-    const { octokit, mergeMethod } = call;
+    const { octokit, mergeMethod, commit: sha } = call;
     const { data: pull } = await octokit.pulls.get(pullOf(call));
     if (pull.merged) return { ...outputOf(pull), commitHash: pull.merge_commit_sha };
-    const { data } = await octokit.pulls.merge({ ...pullOf(call), merge_method: mergeMethod });
+    const { data } = await octokit.pulls.merge({ ...pullOf(call), merge_method: mergeMethod, sha });
     return { ...outputOf(pull), commitHash: data.sha };
   },
 
@@ -110,15 +112,16 @@ export const OPERATIONS: Record<GithubRequest['operation'], (call: Call) => Prom
     outputOf((await call.octokit.pulls.update({ ...pullOf(call), state: 'closed' })).data),
 
   'request-review': async (call) => {
-    const reviewers = call.reviewers.filter((name) => !name.includes('/'));
-    const teams = call.reviewers.flatMap((name) => name.split('/')[1] ?? []);
+    const { reviewers: names = [] } = call;
+    const reviewers = names.filter((name) => !name.includes('/'));
+    const teams = names.flatMap((name) => name.split('/')[1] ?? []);
     return outputOf(
       (await call.octokit.pulls.requestReviewers({ ...pullOf(call), reviewers, team_reviewers: teams })).data,
     );
   },
 
   'create-release': async (call) => {
-    const { octokit, repo, tag, title: name, draft, prerelease } = call;
+    const { octokit, repo, tag = '', title: name, draft, prerelease, commit } = call;
     // A draft cannot be found by its tag.
     const earlier = await ours(call, () =>
       octokit.paginate(octokit.repos.listReleases, { ...repo, ...PAGE }),
@@ -129,6 +132,7 @@ export const OPERATIONS: Record<GithubRequest['operation'], (call: Call) => Prom
         await octokit.repos.createRelease({
           ...repo,
           tag_name: tag,
+          target_commitish: commit,
           name,
           body: marked(call),
           draft,
@@ -160,4 +164,28 @@ function pullOf({ repo, number }: Call): Call['repo'] & { pull_number: number } 
 
 function outputOf({ number, html_url: url }: { number: number; html_url: string }): JsonObject {
   return { number, url };
+}
+
+/** GitHub drops labels and assignees without an error when the token has no push access. */
+function outputWithWarning(call: Call, issue: Issue): JsonObject {
+  const lost = [
+    ...(call.labels ?? []).filter((name) => !hasName(labelsOf(issue), name)).map((name) => `label "${name}"`),
+    ...unassigned(call, issue).map((name) => `assignee ${name}`),
+  ];
+  const warning = `GitHub left issue #${issue.number} without ${lost.join(', ')}; the token needs push access, and an assignee needs access to the repository`;
+  return { ...outputOf(issue), warning: lost.length > 0 ? warning : undefined };
+}
+
+function unassigned({ assignees = [] }: Call, issue: Issue): string[] {
+  const logins = (issue.assignees ?? []).map(({ login }) => login);
+  return assignees.filter((name) => !hasName(logins, name));
+}
+
+export function labelsOf({ labels }: Pick<Issue, 'labels'>): string[] {
+  return labels.map((label) => (typeof label === 'string' ? label : (label.name ?? '')));
+}
+
+/** GitHub ignores the letter case of labels, logins and repositories. */
+export function hasName(names: string[], name: string): boolean {
+  return names.some((each) => each.toLowerCase() === name.toLowerCase());
 }

@@ -1,10 +1,12 @@
 import { messageOf } from '#contracts';
 import type { LandingEntry, VerifyResult, VerifyStep } from '#contracts';
-import { commitTree, mergeTree, pathList, runMergeHooks } from '#git';
+import { commitTree, mergeTree, pathList, runMergeHooks, setRef } from '#git';
 import type { Git, NewCommit } from '#git';
 import type { Attempt } from '#worker';
 import { withTrailer } from '../git/trailer.js';
 import { commitThatBrought, landingMessage, withSquashedParents } from './history.js';
+import { refsOf } from './target.js';
+import type { Fetched } from './target.js';
 
 const MAX_CONFLICTING_FILES = 100;
 
@@ -18,15 +20,20 @@ export class Candidate {
 
   constructor(
     private readonly git: Git,
-    private readonly step: Pick<VerifyStep, 'target' | 'strategy'>,
-    base: string,
+    private readonly step: Pick<VerifyStep, 'target'> & Partial<Pick<VerifyStep, 'strategy'>>,
+    private readonly base: string,
     private readonly attempt: Attempt,
   ) {
     this.tip = base;
   }
 
-  /** Takes in the remote's branch, so that the result can be pushed. */
-  async mergeRemote({ source, commit }: { source: string; commit: string }): Promise<void> {
+  /** Takes in the remote's branch, so that the result can be pushed. Tasks are compared with that result from now on. */
+  async takeRemote(remote: Fetched | undefined): Promise<void> {
+    if (remote) await this.mergeRemote(remote);
+    await setRef(this.git, refsOf(this.step.target).fetched, this.tip === this.base ? undefined : this.tip);
+  }
+
+  private async mergeRemote({ source, commit }: Fetched): Promise<void> {
     const { git, tip, step } = this;
     if (await git.contains(tip, commit)) return;
     if (await git.contains(commit, tip)) {

@@ -1,5 +1,5 @@
 import { LANDING_ACTION, worktreeSettings } from '#contracts';
-import type { LandingStep, WorktreeSettings } from '#contracts';
+import type { GithubSettings, LandingStep, WorktreeSettings } from '#contracts';
 import { z } from 'zod';
 import { defineAction } from '../action-definition.js';
 
@@ -10,6 +10,6 @@ export const landing = defineAction({
   repeatable: true,
   isRecorded: false,
   fields: z.custom<LandingStep>(),
-  settings: worktreeSettings,
-  render: (fields) => fields as LandingStep & { worktreeSettings: WorktreeSettings },
+  settings: (config) => ({ ...worktreeSettings(config), github: config.github }),
+  render: (fields) => fields as LandingStep & { worktreeSettings: WorktreeSettings; github: GithubSettings },
 });

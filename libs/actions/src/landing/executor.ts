@@ -2,14 +2,16 @@ import { Git } from '#git';
 import { implement } from '#worker';
 import { commit } from './commit.js';
 import { landing } from './definition.js';
-import { move } from './move.js';
+import { move, pull } from './move.js';
+import { publish } from './publish.js';
+import { close, merge } from './pull-request.js';
 import { update } from './update.js';
 import { verify } from './verify.js';
 
 export { taskDiff } from './diff.js';
 export { canGoOn } from './move.js';
 
-/** Each step goes by what it finds in git, so it may be run again after a crash at any point. */
+/** Each step goes by what it finds in git and on GitHub, so it may be run again after a crash at any point. */
 export const landingExecutor = implement(landing, (request, attempt) => {
   const git = new Git(attempt.workspace.root, attempt.signal, attempt.env);
   switch (request.step) {
@@ -21,5 +23,13 @@ export const landingExecutor = implement(landing, (request, attempt) => {
       return move(git, request, attempt);
     case 'update':
       return update(git, request, attempt);
+    case 'publish':
+      return publish(git, request, attempt);
+    case 'merge':
+      return merge(git, request, attempt);
+    case 'pull':
+      return pull(git, request, attempt);
+    case 'close':
+      return close(request, attempt);
   }
 });

@@ -1,10 +1,11 @@
-import type { MoveResult, MoveStep, ProbeRequest } from '#contracts';
+import type { MoveResult, MoveStep, ProbeRequest, PullResult, PullStep } from '#contracts';
 import { checkoutOf, moveBranch, obstacleToMove, setRef, tipOf, tipOfTarget } from '#git';
 import type { Git } from '#git';
 import type { Attempt } from '#worker';
 import { announceMerge } from '../git/merge.js';
 import { pushRef } from '../git/remotes.js';
-import { fetchTarget, refsOf, remoteOfTarget } from './target.js';
+import { Candidate } from './candidate.js';
+import { fetchExisting, fetchTarget, refsOf, remoteOfTarget } from './target.js';
 
 /** An editor's own git holds the index for less than this. */
 const LOCK_PATIENCE_MS = 2000;
@@ -27,6 +28,30 @@ export async function move(git: Git, step: MoveStep, attempt: Attempt): Promise<
   if (candidate !== base && !(await checkoutOf(git, target)))
     await announceMerge(git, target, candidate, attempt);
   return outcome;
+}
+
+/** New worktrees start from the local target, so it must hold a task's work before the task is done. */
+export async function pull(git: Git, { target, commit }: PullStep, attempt: Attempt): Promise<PullResult> {
+  const { base, candidate } = await withRemote(git, target, attempt);
+  if (!(await git.contains(candidate, commit)))
+    throw new Error(`the remote's ${target} does not hold the merge commit ${commit}`);
+  return {
+    base,
+    candidate,
+    ...(await move(git, { step: 'move', target, base, candidate, push: false }, attempt)),
+  };
+}
+
+/** The target's tip, and that with the remote's new commits merged in. */
+export async function withRemote(
+  git: Git,
+  target: string,
+  attempt: Attempt,
+): Promise<{ base: string; candidate: string }> {
+  const base = await tipOfTarget(git, target);
+  const merged = new Candidate(git, { target }, base, attempt);
+  await merged.takeRemote(await fetchExisting(git, target));
+  return { base, candidate: merged.tip };
 }
 
 /** Whether a queue that has stopped may go on: its target has moved, or nothing is in the way of moving it any more. */

@@ -1,3 +1,4 @@
+import { join } from 'node:path';
 import { digestOf } from '#contracts/branch-names';
 import { tipOf } from '#git';
 import type { Git } from '#git';
@@ -27,23 +28,29 @@ export function remoteOfTarget(git: Git, target: string): Promise<string> {
   return remoteFor(git, undefined, target, 'push');
 }
 
-/** Fetches the branch that the target is pushed to. `undefined` if the remote does not have it yet. */
-export async function fetchTarget(
-  git: Git,
-  target: string,
-): Promise<{ source: string; commit: string } | undefined> {
+export type Fetched = { source: string; commit: string };
+
+/**
+ * Fetches a branch of the remote that the target is pushed to, by default the target's own. `undefined` if the remote
+ * does not have it.
+ */
+export async function fetchTarget(git: Git, target: string, name = target): Promise<Fetched | undefined> {
   const remote = await remoteOfTarget(git, target);
   try {
-    return await fetchBranch(git, target, { remote, name: target });
+    // Of two fetches at once, one fails to update the remote-tracking ref.
+    return await git.holding(join(await git.sharedFolder(), 'hookline-fetch-lock'), (locked) =>
+      fetchBranch(locked, target, { remote, name }),
+    );
   } catch (error) {
-    const { exitCode } = await git.attempt([
-      'ls-remote',
-      '--exit-code',
-      '--',
-      remote,
-      `refs/heads/${target}`,
-    ]);
+    const { exitCode } = await git.attempt(['ls-remote', '--exit-code', '--', remote, `refs/heads/${name}`]);
     if (exitCode !== NO_SUCH_REF) throw error;
     return undefined;
   }
+}
+
+/** As `fetchTarget`, for a branch that a pull request needs. */
+export async function fetchExisting(git: Git, target: string, name = target): Promise<Fetched> {
+  const fetched = await fetchTarget(git, target, name);
+  if (fetched) return fetched;
+  throw new Error(`the remote has no branch "${name}"; push it`);
 }

@@ -5,11 +5,12 @@ import type { Git } from '#git';
 import { asTask, ensureWorktree, runSetup } from '#worker';
 import type { Attempt } from '#worker';
 import { withSquashedParents } from './history.js';
-import { revisionOfTarget } from './target.js';
+import { withRemote } from './move.js';
+import { fetchExisting, revisionOfTarget } from './target.js';
 
 export async function update(
   main: Git,
-  { target, subject, worktreeSettings }: UpdateStep & { worktreeSettings: WorktreeSettings },
+  { target, subject, fetch, worktreeSettings }: UpdateStep & { worktreeSettings: WorktreeSettings },
   queueAttempt: Attempt,
 ): Promise<JsonObject> {
   const worktree = new Worktree(queueAttempt.workspace, subject);
@@ -19,11 +20,14 @@ export async function update(
   const attempt = asTask(queueAttempt, subject, worktree);
   await ensureWorktree(worktree, worktreeSettings, attempt, note);
 
+  let fetched: string | undefined;
+  if (fetch === target) fetched = (await withRemote(main, target, attempt)).candidate;
+  else if (fetch !== undefined) fetched = (await fetchExisting(main, target, fetch)).commit;
   await main.exclusively(async (locked) => {
     const { git, work } = await worktree.open(locked);
-    const tip = (await revisionOfTarget(git, target)) ?? (await tipOfTarget(git, target));
+    const tip = fetched ?? (await revisionOfTarget(git, target)) ?? (await tipOfTarget(git, target));
     await mergeIntoWorktree(git, work, {
-      name: target,
+      name: fetch ?? target,
       revision: await withSquashedParents(git, tip, 'HEAD'),
       key: attempt.key,
       main: (await locked.top()).cwd,

@@ -6,7 +6,7 @@ import { ActionFailure, asTask, killByCause } from '#worker';
 import type { Attempt } from '#worker';
 import { Candidate } from './candidate.js';
 import { CheckFailed, Checks } from './checks.js';
-import { fetchTarget, refsOf } from './target.js';
+import { fetchExisting, fetchTarget, refsOf } from './target.js';
 
 type Request = VerifyStep & { worktreeSettings: WorktreeSettings };
 
@@ -14,13 +14,11 @@ type Request = VerifyStep & { worktreeSettings: WorktreeSettings };
 const SETUP_TIMEOUT_MS = 30 * 60_000;
 
 export async function verify(git: Git, request: Request, attempt: Attempt): Promise<VerifyResult> {
-  const { target, entries, push } = request;
-  const refs = refsOf(target);
-  const base = await tipOfTarget(git, target);
+  const { target, entries, push, onRemote } = request;
+  const base = onRemote ? (await fetchExisting(git, target)).commit : await tipOfTarget(git, target);
   const candidate = new Candidate(git, request, base, attempt);
   const remote = push ? await fetchTarget(git, target) : undefined;
-  if (remote) await candidate.mergeRemote(remote);
-  await setRef(git, refs.fetched, candidate.tip === base ? undefined : candidate.tip);
+  if (!onRemote) await candidate.takeRemote(remote);
   await candidate.mergeEntries(entries);
 
   const { merged, conflicts } = candidate;
@@ -47,7 +45,7 @@ export async function verify(git: Git, request: Request, attempt: Attempt): Prom
       await killByCause(attempt.env.HOOKLINE_CAUSE ?? attempt.key, 'SIGKILL');
     }
   });
-  await setRef(git, refs.candidate, candidate.tip);
+  await setRef(git, refsOf(target).candidate, candidate.tip);
   return { base, candidate: candidate.tip, merged, conflicts, failure, ...checks.output };
 }
 

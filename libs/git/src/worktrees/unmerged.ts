@@ -1,9 +1,8 @@
+import { TASK_BRANCHES } from '#contracts/branch-names';
 import { branchesOf, tipOf } from '../branches.js';
 import type { Git } from '../git.js';
 import { headLogOf } from './head-log.js';
 import type { WorktreeRecord } from './records.js';
-
-const TASK_BRANCHES = /^hookline\/tasks?\//;
 
 /** How the merge queue landed a task. */
 export interface Landed {

@@ -132,6 +132,10 @@ export const config = mapping({
       .pipe(z.url({ protocol: /^https?$/, error: 'must be a URL such as https://HOST/api/v3' }))
       .optional(),
     repository: word.pipe(repository).optional(),
+    issues: mapping({
+      label: word.refine((label) => !label.includes(','), 'must be one label, with no comma'),
+    }).optional(),
+    poll: duration(1000).optional(),
   }).default({}),
   secrets: list(variableName).default([]),
   limits: mapping({

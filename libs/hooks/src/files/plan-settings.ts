@@ -36,5 +36,5 @@ export const landing = mapping({
   strategy: keyword(LANDING_STRATEGIES).default('merge'),
   batch: count(1, 100).default(4),
   push: flag.default(false),
-  via: keyword(['local']).optional(),
+  via: keyword(['local', 'pull-request']).optional(),
 });

@@ -9,6 +9,7 @@ const TASK_KINDS: Partial<Record<WaitingFor['kind'], AttentionKind>> = {
   blocked: 'blocked',
   guard: 'refused',
   landing: 'landing',
+  'pull-request': 'landing',
   unattended: 'unattended',
   dependency: 'dependency',
   chain: 'dependency',

@@ -66,6 +66,8 @@ export type TaskTransition = {
   reason?: string;
   /** For `approve`: the commit that was reviewed. For `land`: the commit that brought the task to its target. */
   commit?: string;
+  /** For `land`: the approved commit that landed, if the task may have been worked on since. */
+  approved?: string;
   /** For `submit`: the task is meant to change nothing. */
   noChanges?: boolean;
 };

@@ -18,8 +18,10 @@ export interface NewTask<Hooks = AttachedHooks> extends TaskEdit {
   id: string;
   chainId?: string;
   file?: string;
-  /** Only an import may give a status other than `backlog` or `todo`. */
+  /** Only an import or an issue may give a status other than `backlog` or `todo`. */
   status?: TaskStatus;
+  /** Why it has that status. */
+  reason?: string;
   hooks?: Hooks;
 }
 
@@ -30,7 +32,7 @@ export function addTask(
   now: string,
 ): (TaskFact | ChainFact)[] {
   const { id, chainId, title = id, body = '', file, metadata = {}, status = 'todo', hooks } = input;
-  const { dependsOn, priority = 0, workflowId, requestId, imported, addedBy } = input;
+  const { dependsOn, priority = 0, reason, workflowId, requestId, imported, addedBy } = input;
   const subject = taskSubject(id, chainId);
   if (board.tasks.has(id)) throw new HooklineError('already-exists', `task ${subject} already exists`);
   if (id === 'next')
@@ -42,7 +44,7 @@ export function addTask(
       ? []
       : addChain(EMPTY_BOARD, { id: chainId, workflowId, requestId, imported }, now);
   const task: Task = {
-    ...{ id, chainId, title, body, file, metadata, status, dependsOn, priority },
+    ...{ id, chainId, title, body, file, metadata, status, reason, dependsOn, priority },
     rejections: 0,
     createdAt: now,
     updatedAt: now,

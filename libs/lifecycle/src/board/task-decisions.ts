@@ -35,7 +35,8 @@ const ALLOWED_FROM: Record<TaskTransition['verb'], readonly TaskStatus[]> = {
   submit: ['in-progress'],
   approve: ['in-review'],
   reject: ['in-review', 'landing'],
-  land: ['landing'],
+  // A person can merge a task's pull request while the task is being reworked.
+  land: [...UNDER_WAY, 'blocked'],
   block: ['backlog', 'todo', ...UNDER_WAY],
   unblock: ['blocked'],
   reopen: ['done'],
@@ -109,7 +110,7 @@ export function transitionRefusal(
   }
   if (isLocked && verb !== 'land')
     return {
-      cause: 'it has passed verify and is being merged right now; "hookline landing list" shows that',
+      cause: 'it is being merged right now; "hookline landing list" shows that',
     };
   if (verb === 'start') {
     if (waitsFor.length > 0)
@@ -134,7 +135,7 @@ export function transitionRefusal(
 
 function changesOf(
   { task, previousStatus = 'todo' }: TaskEntry,
-  { verb, reason, commit, committed }: Request,
+  { verb, reason, commit, approved, committed }: Request,
   { target }: TransitionContext,
 ): Partial<Task> {
   const noCommit = { commitHash: undefined, approvedCommit: undefined };
@@ -153,7 +154,12 @@ function changesOf(
         : { status: 'done', rejections: 0 };
     }
     case 'land':
-      return { status: 'done', rejections: 0, commitHash: commit, approvedCommit: task.commitHash };
+      return {
+        status: 'done',
+        rejections: 0,
+        commitHash: commit,
+        approvedCommit: approved ?? task.commitHash,
+      };
     case 'reject':
       return { status: 'in-progress', ...noCommit, lastRejection: reason, rejections: task.rejections + 1 };
     case 'block':

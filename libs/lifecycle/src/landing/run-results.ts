@@ -1,7 +1,7 @@
 import type { JsonObject, MoveResult, VerifyResult } from '#contracts';
 import type { TaskTransition } from '../board/board.js';
 import { entriesOf } from './queue.js';
-import type { QueueEntry, QueueRun, QueueState } from './queue.js';
+import type { QueueEntry, QueueObstacle, QueueRun, QueueState } from './queue.js';
 
 /** How a step ended: with its result, or with the reason why it could not be run. */
 export type RunEnd = { executionId: string; time: string } & ({ output: JsonObject } | { error: string });
@@ -19,17 +19,29 @@ const NAMED_FILES = 20;
 export function afterRun(run: QueueRun, end: RunEnd): { state: QueueState; verdicts: QueueVerdict[] } {
   const { step, state } = run;
   if (step.step === 'update') return afterUpdate(run, end);
-  if ('error' in end) {
-    const wait = Math.min(FIRST_RETRY_MS * 2 ** state.errors, LONGEST_RETRY_MS);
-    const obstacle = { kind: 'error', reason: end.error, retryAt: later(end, wait) } as const;
-    return { state: { ...state, errors: state.errors + 1, obstacle }, verdicts: [] };
-  }
+  if ('error' in end) return { state: { ...state, ...afterError(state.errors, end) }, verdicts: [] };
   if (step.step === 'move') return afterMove({ ...state, errors: 0 }, end.output as MoveResult, end);
   const after = state.failed ? afterTargetAlone : afterVerify;
   return {
     state: after({ step, state: { ...state, errors: 0 } }, end.output as VerifyResult, end),
     verdicts: [],
   };
+}
+
+/** A step that could not be run is tried again, later each time. `errors` is how many failed in a row before it. */
+export function afterError(
+  errors: number,
+  end: RunEnd & { error: string },
+): { errors: number; obstacle: QueueObstacle } {
+  const wait = Math.min(FIRST_RETRY_MS * 2 ** errors, LONGEST_RETRY_MS);
+  return { errors: errors + 1, obstacle: { kind: 'error', reason: end.error, retryAt: later(end, wait) } };
+}
+
+export function uncommittedWork(
+  { reason, base, candidate }: { reason: string; base: string; candidate: string },
+  end: RunEnd,
+): QueueObstacle {
+  return { kind: 'uncommitted-work', reason, retryAt: later(end, RECHECK_MS), base, candidate };
 }
 
 function afterVerify(run: QueueRun, result: VerifyResult, end: RunEnd): QueueState {
@@ -87,8 +99,10 @@ function afterMove(before: QueueState, move: MoveResult, end: RunEnd): ReturnTyp
   if (!verified || move.result === 'outdated') return { state, verdicts: [] };
   const { base, candidate, merged } = verified;
   if (move.result === 'obstructed') {
-    const obstacle = { reason: move.reason, retryAt: later(end, RECHECK_MS), base, candidate };
-    return { state: { ...before, obstacle: { kind: 'uncommitted-work', ...obstacle } }, verdicts: [] };
+    return {
+      state: { ...before, obstacle: uncommittedWork({ ...move, base, candidate }, end) },
+      verdicts: [],
+    };
   }
   return {
     state: { ...state, obstacle: undefined },

@@ -3,6 +3,8 @@ import type { Session, WaitingFor, WaitReason } from '#contracts';
 import { subjectOf } from '../board/board.js';
 import type { Board, TaskEntry } from '../board/board.js';
 import { describeDependencies } from '../board/dependencies.js';
+import { waitOnPullRequest } from '../github/wait-on-pull-request.js';
+import type { PullRequestView } from '../github/wait-on-pull-request.js';
 import { waitInQueue } from '../landing/wait-in-queue.js';
 import type { QueueView } from '../landing/wait-in-queue.js';
 import { startObstacle } from './start-obstacle.js';
@@ -31,6 +33,8 @@ export interface TaskContext {
   autostart?: number;
   /** For a `landing` task, when `landing` is set. */
   queue?: QueueView;
+  /** In place of `queue`, and for a task of any status, when tasks land through pull requests. */
+  pullRequest?: PullRequestView;
   isPaused: boolean;
 }
 
@@ -48,6 +52,9 @@ export function waitingFor(board: Board, entry: TaskEntry, context: TaskContext)
     const text = `a request to ${pending.move.verb} it is with ${guard ? `guard "${guard.hookName}"` : 'its guards'}`;
     return onJob({ kind: 'guard', text, executionId: guard?.executionId }, (guard ?? context.unread)?.reason);
   }
+  const { pullRequest } = context;
+  if (pullRequest && entry.refusal === undefined && (status === 'landing' || pullRequest.state.merged))
+    return waitOnPullRequest(entry, pullRequest, context.isPaused);
   if (status === 'blocked')
     return onPerson('blocked', `it is blocked${reason ? `: ${reason}` : ''}`, `task retry ${subject}`);
   if (entry.refusal !== undefined)

@@ -1,0 +1,104 @@
+import { Injectable } from '@nestjs/common';
+import { Bus } from '#bus';
+import { causedByEvent, hasCode, PROBE_PATTERN, streamOfTask } from '#contracts';
+import type { Config, HooklineEvent, ProbeRequest } from '#contracts';
+import { findTask, includesEntry, queueEntryOf } from '#lifecycle';
+import type { Board, QueueEntry, QueueObstacle, TaskTransition } from '#lifecycle';
+import { derivedId, EventStore } from '#store';
+import { asHookline } from '../access/caller.js';
+import type { Caller } from '../access/caller.js';
+import { BoardDecisions } from '../deciding/board-decisions.js';
+import { Boards } from '../deciding/boards.js';
+import { askService } from '../reading/ask-service.js';
+import { Transitions } from '../tasks/transitions.js';
+
+const PROBE_PATIENCE_MS = 2000;
+
+/** Whether a task is still as a decision found it. */
+export type Precondition = (board: Board) => boolean;
+
+/** What landing does to tasks, by a merge queue or by a pull request. */
+@Injectable()
+export class LandingTasks {
+  constructor(
+    private readonly store: EventStore,
+    private readonly bus: Bus,
+    private readonly boards: Boards,
+    private readonly decisions: BoardDecisions,
+    private readonly transitions: Transitions,
+  ) {}
+
+  async move(
+    subject: string,
+    move: Omit<TaskTransition, 'of' | 'subject'>,
+    holds: Precondition,
+  ): Promise<void> {
+    if (!holds((await this.boards.ofTask(subject)).board)) return;
+    await this.transitions.request(
+      await this.callerFor(subject),
+      {
+        stream: () => streamOfTask(subject),
+        move: (board) => (holds(board) ? { of: 'task', subject, ...move } : undefined),
+      },
+      true,
+    );
+  }
+
+  /** Returns false if the precondition no longer holds. */
+  async lock(subject: string, holds: Precondition): Promise<boolean> {
+    const { events } = await this.decisions.make(await this.callerFor(subject), {
+      stream: () => streamOfTask(subject),
+      decide: ({ board }) =>
+        holds(board)
+          ? [{ type: 'action:locked', subject, data: { taskId: findTask(board, subject).task.id } }]
+          : [],
+    });
+    return events.length > 0;
+  }
+
+  /** A task whose landing is with its guards stays locked, as it is on its target already. */
+  async unlock(subject: string): Promise<void> {
+    await this.decisions.make(await this.callerFor(subject), {
+      stream: () => streamOfTask(subject),
+      decide: ({ board }) =>
+        board.pending.has(subject)
+          ? []
+          : [{ type: 'action:unlocked', subject, data: { taskId: findTask(board, subject).task.id } }],
+    });
+  }
+
+  async isOver(target: string, obstacle: QueueObstacle): Promise<boolean> {
+    if (Date.now() >= Date.parse(obstacle.retryAt)) return true;
+    if (obstacle.kind === 'error') return false;
+    const candidate = obstacle.kind === 'uncommitted-work' ? obstacle.candidate : undefined;
+    const probe: ProbeRequest = { target, base: obstacle.base, candidate };
+    return askService<boolean>(this.bus, PROBE_PATTERN, probe, PROBE_PATIENCE_MS).catch((error: unknown) => {
+      if (hasCode(error, 'unavailable')) return false;
+      throw error;
+    });
+  }
+
+  /** What landing does to a task follows from the task's latest event, so that its rework stays within its budget. */
+  async callerFor(subject: string): Promise<Caller> {
+    return asHookline(causedByEvent((await this.latest(subject, 'task:*')) as HooklineEvent));
+  }
+
+  async latest(subject: string, type: string): Promise<HooklineEvent | undefined> {
+    return (
+      await this.store.read({ stream: streamOfTask(subject), subject, type, descending: true, limit: 1 })
+    ).events[0];
+  }
+}
+
+/** The task still waits to land as this entry. */
+export function waitsAs(entry: QueueEntry): Precondition {
+  return (board) => {
+    const now = queueEntryOf(board, findTask(board, entry.subject));
+    return now !== undefined && includesEntry([now], entry);
+  };
+}
+
+/** Stands for all the settings that can change the result of verify. */
+export function verifySettings({ landing, worktree }: Config): string {
+  return derivedId(JSON.stringify([landing, worktree]));
+}

@@ -1,0 +1,46 @@
+import { parseTaskName, pullRequestCreated } from '#contracts';
+import { Git } from '#git';
+import { TemplateError } from '#templates';
+import { workingFolderOf } from '#worker';
+import type { Attempt } from '#worker';
+import { currentBranch } from '../git/checks.js';
+import { githubClient } from './client.js';
+import { NUMBER } from './definition.js';
+import type { GithubRequest } from './definition.js';
+import { persist } from './failures.js';
+import { OPERATIONS } from './operations.js';
+import type { OperationResult } from './operations.js';
+
+/** Our clock and GitHub's may differ. */
+const SKEW_MS = 3_600_000;
+
+/** Runs one operation, so that it takes effect once. `task` is the one that a new pull request is for. */
+export async function runOperation(
+  request: Partial<GithubRequest> & Pick<GithubRequest, 'operation'>,
+  attempt: Attempt,
+  task?: string,
+): Promise<OperationResult> {
+  const { signal, workspace, key, variables, log } = attempt;
+  if (request.number !== undefined && !NUMBER.test(request.number))
+    throw new TemplateError(`the issue or pull request must be a number, not "${request.number}"`);
+  const git = new Git(workspace.root, signal);
+  const client = await githubClient(request, git);
+  const since = new Date(Math.min(Date.parse(variables.timestamp as string), Date.now()) - SKEW_MS);
+
+  const { opened, ...output } = await persist(attempt, (isRepeat) =>
+    OPERATIONS[request.operation]({
+      ...request,
+      ...client,
+      number: Number(request.number?.replace('#', '')),
+      marker: `<!-- hookline:${key} -->`,
+      since: isRepeat ? since.toISOString() : undefined,
+      currentBranch: () => currentBranch(git.in(workingFolderOf(attempt))),
+    }),
+  );
+  if (typeof output.warning === 'string') log.warn({}, output.warning);
+  if (opened) {
+    const pull = { repository: client.repository, ...opened, ...(task !== undefined && parseTaskName(task)) };
+    await attempt.api((hookline) => hookline.emit(pullRequestCreated(pull)));
+  }
+  return output;
+}

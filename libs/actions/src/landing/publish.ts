@@ -1,0 +1,69 @@
+import type { GithubSettings, PublishResult, PublishStep } from '#contracts';
+import { branchOfTask } from '#contracts/branch-names';
+import { commitTree, githubToken, mergeTree, repositoryOf } from '#git';
+import type { Git } from '#git';
+import type { Attempt } from '#worker';
+import { pushRef } from '../git/remotes.js';
+import { withTrailer } from '../git/trailer.js';
+import { runOperation } from '../github/run-operation.js';
+import { commitThatBrought, subjectLine } from './history.js';
+import { fetchExisting, fetchTarget, remoteOfTarget } from './target.js';
+
+/** GitHub's limits, less room for the hidden comment that ends the body. */
+const TITLE_CHARACTERS = 256;
+const BODY_CHARACTERS = 60_000;
+
+export async function publish(
+  git: Git,
+  step: PublishStep & { github: GithubSettings },
+  attempt: Attempt,
+): Promise<PublishResult> {
+  const { target, subject, commit, pushed, github } = step;
+  // Nothing is pushed while no pull request could be opened for it.
+  githubToken();
+  const repository = await repositoryOf(github.repository, git);
+  const branch = branchOfTask(subject);
+  const { commit: tip } = await fetchExisting(git, target);
+  const commitHash = await commitThatBrought(git, tip, commit);
+  if (commitHash !== undefined) return { result: 'merged', commitHash };
+
+  const found = (await fetchTarget(git, target, branch))?.commit;
+  let head = commit;
+  if (found !== undefined && found !== commit) {
+    if (await addsOnlyTarget(git, found, commit, tip)) head = found;
+    else if (found !== pushed && !(await git.contains(commit, found))) return { result: 'foreign' };
+  }
+  if (step.withTarget && !(await git.contains(head, tip))) {
+    const { tree, conflicts } = await mergeTree(git, head, tip);
+    if (conflicts) return { result: 'conflict' };
+    const message = withTrailer(`Merge ${target} into ${branch}`, attempt);
+    head = await commitTree(git, { tree, parents: [head, tip], message });
+  }
+  if (head !== found) {
+    // Rework may have amended what was pushed. The lease overwrites only the commit that was just looked at.
+    const ref = `refs/heads/${branch}`;
+    const options = [`--force-with-lease=${ref}:${found ?? ''}`];
+    await pushRef(git, await remoteOfTarget(git, target), ref, { source: head, options });
+  }
+
+  const fitted = (text: string, length: number): string =>
+    attempt.secrets.redact(text).slice(0, length).toWellFormed();
+  const { number, url } = await runOperation(
+    {
+      ...{ operation: 'create-pr', baseUrl: github.baseUrl, repository, head: branch, base: target },
+      title: fitted(subjectLine(step), TITLE_CHARACTERS),
+      body: fitted(step.body, BODY_CHARACTERS),
+    },
+    attempt,
+    subject,
+  );
+  return { result: 'published', head, repository, number: number as number, url: url as string };
+}
+
+/** Whether `head` is the approved commit with clean merges of the target and nothing else, as "Update branch" makes. */
+async function addsOnlyTarget(git: Git, head: string, approved: string, tip: string): Promise<boolean> {
+  if (!(await git.contains(head, approved))) return false;
+  if ((await git.run('rev-list', '--no-merges', head, '--not', approved, tip)) !== '') return false;
+  const { tree, conflicts } = await mergeTree(git, approved, await git.run('merge-base', head, tip));
+  return !conflicts && tree === (await git.run('rev-parse', `${head}^{tree}`));
+}

@@ -1,0 +1,41 @@
+import type { CloseStep, GithubSettings, JsonObject, MergeResult, MergeStep } from '#contracts';
+import type { Git } from '#git';
+import type { Attempt } from '#worker';
+import { githubClient } from '../github/client.js';
+import { persist } from '../github/failures.js';
+import { enqueue, queueStatus } from '../github/merge-queue.js';
+import { tipOnGithub } from '../github/polling/pull-request.js';
+import { runOperation } from '../github/run-operation.js';
+
+export async function merge(
+  git: Git,
+  { repository, number, target, head: sha, base, strategy, github }: MergeStep & { github: GithubSettings },
+  attempt: Attempt,
+): Promise<MergeResult> {
+  const client = await githubClient({ ...github, repository }, git);
+  const { pulls } = client.octokit;
+  const pull = { ...client.repo, pull_number: number };
+  return persist(attempt, async (): Promise<MergeResult> => {
+    const { isMergeQueueEnabled, isInMergeQueue } = await queueStatus(client, number);
+    const { merged, merge_commit_sha: commitHash } = (await pulls.get(pull)).data;
+    if (merged && commitHash) return { result: 'merged', commitHash };
+    if (isMergeQueueEnabled) {
+      if (!isInMergeQueue) await enqueue(client, { number, sha }, attempt.signal);
+      return { result: 'enqueued' };
+    }
+    // GitHub can pin the head of a merge but not its base, so this look is the last thing before it.
+    if (base !== undefined && (await tipOnGithub(client, target)) !== base) return { result: 'outdated' };
+    const { data } = await pulls.merge({ ...pull, sha, merge_method: strategy });
+    return { result: 'merged', commitHash: data.sha };
+  });
+}
+
+export function close(
+  { repository, number, github }: CloseStep & { github: GithubSettings },
+  attempt: Attempt,
+): Promise<JsonObject> {
+  return runOperation(
+    { operation: 'close-pr', baseUrl: github.baseUrl, repository, number: String(number) },
+    attempt,
+  );
+}

@@ -1,0 +1,247 @@
+import { afterAll, afterEach, beforeAll, beforeEach, describe, expect, it } from '@jest/globals';
+import { readGithub } from '#actions/github';
+import type { GithubReads, LandingEntry, MergeStep, PublishStep } from '#contracts';
+import { Git } from '#git';
+import { FakeGithub, GITHUB_TOKEN } from './harness/fake-github.js';
+import { skipPausesBetweenWrites } from './harness/fast-writes.js';
+import { LandingSteps } from './harness/landing-steps.js';
+import { Receiver } from './harness/receiver.js';
+import { Repository } from './harness/repository.js';
+
+/** What the git worker reads from GitHub, and its steps for a pull request, with no server around them. */
+
+const [github, hookline, repo] = [new FakeGithub(), new Receiver(), new Repository()];
+const { shop } = github;
+const steps = new LandingSteps(repo);
+
+async function read<Name extends keyof GithubReads>(name: Name, query: GithubReads[Name]['query']) {
+  const git = new Git(repo.root, new AbortController().signal);
+  const result = await readGithub(git, { name, query, address: steps.github, secrets: ['DEPLOY_KEY'] });
+  if ('error' in result) throw Object.assign(new Error(result.error), result);
+  return result.answer;
+}
+
+beforeAll(async () => {
+  Object.assign(process.env, { HOOKLINE_GITHUB_TOKEN: GITHUB_TOKEN, DEPLOY_KEY: 'hunter2' });
+  skipPausesBetweenWrites();
+  await Promise.all([github.start(), hookline.start()]);
+  steps.github = { baseUrl: github.url, repository: 'acme/shop' };
+  repo.create({ '.gitignore': '.hookline\n' }).commit('Start');
+});
+beforeEach(() => {
+  shop.issues.length = github.served.length = 0;
+});
+afterEach(() => {
+  expect(github.violations.splice(0)).toEqual([]);
+});
+afterAll(() => {
+  github.stop();
+  hookline.stop();
+  repo.destroy();
+});
+
+const PULL = { head: 'topic', base: 'main', draft: false, reviewers: [] };
+
+describe('issues', () => {
+  const label = 'agent';
+  const textOf = ({ number }: { number: number }) => read('text', { number, label });
+
+  it('lists every page without the pull requests, and gets 304s while nothing changes', async () => {
+    for (const pull of [undefined, PULL, undefined, undefined]) shop.open({ labels: [label], pull });
+    shop.open({});
+    const listed = await read('issues', { label });
+    expect(listed.issues.map(({ number }) => number)).toEqual([1, 3, 4]);
+    expect(await read('issues', { label })).toEqual(listed);
+    expect(github.served.map(({ status }) => status)).toEqual([200, 200, 304, 304]);
+  });
+
+  it('says why an issue is not listed, if it is not', async () => {
+    for (const issue of [{ labels: ['Agent'] }, { labels: [label], state: 'closed' }, {}]) shop.open(issue);
+    const reasons = [1, 2, 3, 4].map(async (number) => (await read('absence', { number, label })).reason);
+    expect(await Promise.all(reasons)).toEqual([
+      undefined,
+      'was closed',
+      'no longer has the label "agent"',
+      'was deleted',
+    ]);
+  });
+
+  it('takes the text as it stood at the label, or as someone with write access left it', async () => {
+    const issue = shop.open({ title: 'Draft', body: 'Draft', author: 'sam' });
+    shop.edit(issue, { title: 'Seen', body: 'Seen\r\n' }, 'sam');
+    shop.label(issue, label, 'tim');
+    for (const by of ['sam', 'tim']) shop.edit(issue, { title: by, body: by }, by);
+    expect(await textOf(issue)).toEqual({ title: 'Seen', body: 'Seen\n' });
+    shop.edit(issue, { title: 'Better', body: '' }, 'zoe');
+    shop.edit(issue, { title: 'Worse', body: 'Worse' }, 'sam');
+    expect(await textOf(issue)).toEqual({ title: 'Better', body: '' });
+    shop.label(issue, label);
+    expect(await textOf(issue)).toEqual({ title: 'Worse', body: 'Worse' });
+  });
+
+  it('refuses a text that nobody with access can have seen', async () => {
+    expect(await textOf(shop.open({ labels: [label], author: 'sam' }))).toEqual({
+      refusal: expect.stringContaining('its author, sam'),
+    });
+    const issue = shop.open({ body: 'Seen', author: 'sam' });
+    shop.label(issue, label);
+    for (let edits = 0; edits < 100; edits++) shop.edit(issue, { body: 'Unseen' }, 'sam');
+    expect(await textOf(issue)).toEqual({
+      refusal: expect.stringContaining('no longer has the earlier text'),
+    });
+  });
+
+  it('says how long a rate limit lasts', async () => {
+    github.replies.push({ status: 403, headers: { 'retry-after': '90' } });
+    await expect(read('issues', { label })).rejects.toMatchObject({ retryAfter: 90_000 });
+  });
+});
+
+describe('a pull request', () => {
+  const readiness = async () =>
+    (await read('pullRequest', { number: 1, head: 'head-sha', answered: [104] })).readiness;
+
+  it('is unknown while `mergeable` is null, and has its open checks of both kinds', async () => {
+    shop.open({ pull: PULL });
+    shop.checksOf = () => [
+      { name: 'lint', conclusion: 'cancelled' },
+      { name: 'lint', conclusion: 'skipped' },
+      { name: 'build' },
+      { name: 'deploy', conclusion: 'action_required' },
+      { name: 'ci/old', conclusion: 'error', isStatus: true },
+      { name: 'ci/old', conclusion: 'success', isStatus: true },
+      { name: 'ci/other', conclusion: 'error', isStatus: true },
+    ];
+    expect((await readiness())?.mergeState).toBe('unknown');
+    expect(await readiness()).toMatchObject({
+      mergeState: 'clean',
+      checks: [
+        { name: 'CI', state: 'pending' },
+        { name: 'build', state: 'pending' },
+        { name: 'deploy', state: 'stopped' },
+        { name: 'ci/other', state: 'failed', failsOnTarget: true },
+      ],
+    });
+  });
+
+  it('has the requests for changes that stand, by those with write access, with secrets masked', async () => {
+    Object.assign(shop.roles, { ann: 'write', bob: 'admin' });
+    const review = (user: string, state = 'CHANGES_REQUESTED') => ({
+      user,
+      state,
+      body: 'No',
+      onLine: 'hunter2?',
+    });
+    const reviews = [
+      review('ann'),
+      review('ann', 'APPROVED'),
+      review('sam'),
+      review('zoe'),
+      review('bob'),
+      review('zoe', 'COMMENTED'),
+    ];
+    shop.open({ pull: { ...PULL, reviews } });
+    expect((await readiness())?.changeRequests).toEqual([
+      { id: 103, reviewer: 'zoe', comments: 'No\napp.sh:3: ***?' },
+      { id: 104, reviewer: 'bob' },
+    ]);
+  });
+});
+
+describe('the steps of a pull request', () => {
+  let remote: (...args: string[]) => string;
+  const run = async (step: Parameters<LandingSteps['run']>[0]) => {
+    const { output, error } = await steps.run(step, { api: hookline.url });
+    return output ?? { error };
+  };
+  const publish = (entry: LandingEntry, more: Partial<PublishStep> = {}) =>
+    run({ step: 'publish', target: 'main', body: '', ...entry, ...more });
+  const merge = (head: string, more: Partial<MergeStep> = {}) =>
+    run({
+      step: 'merge',
+      target: 'main',
+      repository: 'acme/shop',
+      number: 1,
+      url: '',
+      head,
+      strategy: 'squash',
+      ...more,
+    });
+  /** Someone else commits a file on the remote's branch. */
+  const pushTo = (branch: string, file: string) => {
+    const script = `git fetch -q origin ${branch} && git worktree add -q --detach ../other FETCH_HEAD && cd ../other &&
+      echo other > ${file} && git add . && git commit -qm Other && git push -q origin HEAD:${branch} && git worktree remove .`;
+    repo.git('-c', `alias.other=!${script}`, 'other');
+    return remote('rev-parse', branch);
+  };
+
+  beforeAll(() => {
+    shop.git = remote = repo.addRemote();
+    repo.git('push', '--quiet', 'origin', 'main');
+  });
+
+  it("overwrites its own push with amended work, but never someone else's", async () => {
+    const task = await steps.task('amended', 'echo 1 > a.txt');
+    const submit = async () => ({
+      subject: 'amended',
+      title: 'A',
+      commit: (await steps.submit('amended')).output?.commitHash as string,
+    });
+    const first = await submit();
+    expect(await publish(first)).toMatchObject({ result: 'published', number: 1, head: first.commit });
+    task.sh('git commit --quiet --amend --message Again');
+    const second = await submit();
+    expect(await publish(second, { pushed: first.commit })).toMatchObject({ number: 1, head: second.commit });
+
+    const theirs = pushTo('hookline/task/amended', 'theirs.txt');
+    expect(await publish(second, { pushed: second.commit })).toEqual({ result: 'foreign' });
+    expect((await merge(second.commit)).error).toMatch(/409: Head branch was modified/);
+    await run({ step: 'update', target: 'main', subject: 'amended', fetch: 'hookline/task/amended' });
+    expect(await publish(await submit(), { pushed: second.commit })).toMatchObject({
+      number: 1,
+      head: theirs,
+    });
+  });
+
+  it('brings a branch up to date, merges it once and only onto the verified tip, and pulls the merge', async () => {
+    const entry = await steps.entry('behind', 'echo 1 > b.txt');
+    const [old, base] = [remote('rev-parse', 'main'), pushTo('main', 'new.txt')];
+    const head = (await publish(entry, { withTarget: true })).head as string;
+    expect(remote('log', '-1', '--format=%P', head)).toBe(`${entry.commit} ${base}`);
+    expect(await publish(entry)).toMatchObject({ head });
+
+    expect(await merge(head, { base: old })).toEqual({ result: 'outdated' });
+    github.spoilNextWrite = { status: 502 };
+    const { commitHash } = await merge(head, { base });
+    expect([commitHash, github.calls('pulls/merge').length]).toEqual([remote('rev-parse', 'main'), 1]);
+    expect(await run({ step: 'pull', target: 'main', commit: commitHash as string })).toMatchObject({
+      result: 'moved',
+    });
+    expect([repo.git('rev-parse', 'main'), repo.read('b.txt')]).toEqual([commitHash, '1\n']);
+  });
+
+  it("leaves a conflict with the remote's target marked in the worktree", async () => {
+    const task = await steps.task('clash', 'echo mine > c.txt');
+    const commit = (await steps.submit('clash')).output?.commitHash as string;
+    pushTo('main', 'c.txt');
+    expect(await publish({ subject: 'clash', title: 'C', commit }, { withTarget: true })).toEqual({
+      result: 'conflict',
+    });
+    await run({ step: 'update', target: 'main', subject: 'clash', fetch: 'main' });
+    expect(task.sh('cat c.txt')).toMatch(/^<<<<<<<[^]*other/);
+  });
+
+  it("gives GitHub's merge queue only the approved commit", async () => {
+    const entry = await steps.entry('queued', 'echo 1 > d.txt');
+    await publish(entry);
+    shop.hasMergeQueue = true;
+    expect((await merge(remote('rev-parse', 'main'))).error).toMatch(/merge queue refused it/);
+    expect([await merge(entry.commit), await merge(entry.commit)]).toEqual(
+      Array(2).fill({ result: 'enqueued' }),
+    );
+    expect([shop.issues[0]?.pull?.queued, github.calls('pulls/merge-async').length]).toEqual([
+      entry.commit,
+      2,
+    ]);
+  });
+});
