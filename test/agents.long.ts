@@ -32,7 +32,7 @@ import { until } from './harness/until.js';
 /** What Claude Code's default model charges for one of the stub's replies. */
 const CLAUDE_REQUEST_USD = 0.00004;
 
-describe.each(AGENTS.map((agent) => [agent.name, agent] as const))('%s', (agent, { vendor }) => {
+describe.each(AGENTS.map((agent) => [agent.name, agent] as const))('%s', (agent, { vendor, acpArgs }) => {
   const cli = CLIS[vendor];
   const submit = cli.tool('hookline', 'transition_task', { verb: 'submit' });
   const allowed = (command: string, ...args: string[]) =>
@@ -118,7 +118,7 @@ describe.each(AGENTS.map((agent) => [agent.name, agent] as const))('%s', (agent,
         call: { runner, ...selecting('one/a.b', 'two/a.b', 'http/echo') },
       });
       const transcript = await transcriptOf(session);
-      expect(transcript.match(/key-.*|Echo: far|FROM_SERVER=.*/g)).toEqual([
+      expect(transcript.match(/key-.*|Echo: far|FROM_SERVER=\S*/g)).toEqual([
         `key-$HOME-1 in ${repo.path('tools')}`,
         `key-'2' in ${repo.path('tools')}`,
         'Echo: far',
@@ -165,7 +165,8 @@ describe.each(AGENTS.map((agent) => [agent.name, agent] as const))('%s', (agent,
     });
     expect(output?.warnings).toBeUndefined();
     expect(lastRequest()).toMatch(/I have asked.*Teal/);
-    expect(lastRequest().split(`## Task ${taskId}`)).toHaveLength(2);
+    const prompts = vendor === 'gemini' || acpArgs ? 2 : 1;
+    expect(lastRequest().split(`## Task ${taskId}`)).toHaveLength(prompts + 1);
     if (agent === 'copilot') expect(repo.lines(`../${id}.hooked`)).toHaveLength(2);
   });
 
@@ -229,7 +230,10 @@ describe.each(AGENTS.map((agent) => [agent.name, agent] as const))('%s', (agent,
     await until('the submit', async () => (await hookline.api.tasks.get(taskId)).status === 'in-review');
     await hookline.idle();
     expect(survivors).toEqual([false]);
-    expect(lastRequest()).toMatch(/It exited with code 0.*Why you are started again/);
+    expect(lastRequest()).toMatch(/The body of.*Why you are started again/);
+    // Gemini takes a turn that is stopped out of its conversation.
+    if (vendor !== 'gemini')
+      expect(lastRequest()).toMatch(/It exited with code 0.*Why you are started again/);
   });
 
   it("lands a task from the starter, whose impl role runs the repository's tests", async () => {

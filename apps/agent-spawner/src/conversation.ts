@@ -46,8 +46,9 @@ export async function converse(
     // Messages are taken last, so that a session that fails to start leaves them unread.
     const idempotencyKey = `${attempt.key}/${attempt.number}`;
     const { items } = await attempt.api(({ messages }) => messages.take(sessionId, { idempotencyKey }));
-    const unread = attempt.number > 1 && !resumed ? await takenBy(sessionId, attempt) : items;
-    const prompt = (resumed ? buildResumePrompt : buildPrompt)({ ...briefing, unread });
+    const remembers = resumed !== undefined && !adapter.forgetsStoppedTurn;
+    const unread = attempt.number > 1 && !remembers ? await takenBy(sessionId, attempt) : items;
+    const prompt = (remembers ? buildResumePrompt : buildPrompt)({ ...briefing, unread });
     transcript.add({ kind: 'prompt', text: prompt });
     if (resumed) open.save(resumed);
     const onConversation = (id: string): void => {

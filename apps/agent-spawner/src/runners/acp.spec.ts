@@ -126,7 +126,7 @@ describe('a conversation', () => {
     );
     expect([error, logged(), output?.stdout]).toEqual([undefined, [how], 'Resumed.']);
     expect(output?.usage).toEqual({ inputTokens: 10, outputTokens: 2, costUsd: 1 });
-    expect(repo.read('acp.prompts')).not.toContain('Mend it.');
+    expect(repo.read('acp.prompts')).toMatch(/Mend it.*Go on/s);
   });
 
   it.each(

@@ -128,6 +128,8 @@ export interface RunnerAdapter {
   stopSignal?: NodeJS.Signals;
   /** Hookline starts the MCP servers itself, and `servers` has their addresses on its relay. */
   usesRelay?: boolean;
+  /** A turn that was cut short may be gone from the conversation, prompt and all, so a resumed run gets the whole prompt. */
+  forgetsStoppedTurn?: boolean;
 }
 
 /** Any other program has plain text for output, and no conversation to resume. */

@@ -79,12 +79,13 @@ it('has a secret masked that comes in two pieces, even if it exits in mid-messag
   expect([error, transcript().at(-1)]).toEqual(['it exited without a result', 'text: It is ***.']);
 });
 
-it('has only its own usage counted when it resumes', async () => {
+it('gets the whole prompt when it resumes, and has only its own usage counted', async () => {
   const conversation = { id: 'c1', usage: { inputTokens: 5, outputTokens: 1 } };
   const { output } = await run('gemini', prints(init, result), {
     continuation: { reason: 'Go on.', history: [], conversation },
   });
   expect(repo.read('args')).toContain('--resume=c1');
+  expect(repo.read('prompts')).toMatch(/Mend it.*Go on/s);
   expect(output).toMatchObject({ usage: { inputTokens: 10 }, conversationUsage: { inputTokens: 15 } });
 });
 

@@ -11,6 +11,7 @@ const AT_USAGE_LIMIT = 429 % 256;
 export const gemini: RunnerAdapter = {
   // Gemini would withhold some of a stdio server's variables, and expand `$` in the others.
   usesRelay: true,
+  forgetsStoppedTurn: true,
   launch: launchGemini,
 
   finish(report, _options, { exitCode }) {
