@@ -3,12 +3,12 @@ import type { Fact, HooklineEvent } from './events.js';
 
 export const SCHEDULE_DUE = 'schedule:due';
 
-/** `scheduledDate` is the day of `scheduledAt` in the schedule's time zone. */
-export type DueTime = { scheduledAt: string; scheduledDate: string };
-
 export type ScheduleFact = Fact<
   typeof SCHEDULE_DUE | 'schedule:missed',
-  DueTime & {
+  {
+    scheduledAt: string;
+    /** The day of `scheduledAt` in the schedule's time zone. */
+    scheduledDate: string;
     hookId: string;
     hookName: string;
     /** The time passed while Hookline was down. The event also stands for any earlier such time. */

@@ -24,7 +24,7 @@ export { differ } from './differ.js';
 export { reconcile } from './reconcile.js';
 export { exported, Registry } from './registry.js';
 export type { SaveResult } from './registry.js';
-export { dueFacts, dueTime, nextTimes } from './schedule.js';
+export { dueFact, dueFacts, nextTimes } from './schedule.js';
 export type { ScheduledHook } from './schedule.js';
 export { conditionVariables } from './condition-variables.js';
 export { unmetCondition } from './conditions.js';

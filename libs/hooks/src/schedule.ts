@@ -1,6 +1,6 @@
 import { Cron } from 'croner';
 import { SCHEDULE_DUE } from '#contracts';
-import type { DueTime, Hook, Schedule, ScheduleFact } from '#contracts';
+import type { Hook, Schedule, ScheduleFact } from '#contracts';
 
 /** The rules of schedules. Times are epoch milliseconds. */
 
@@ -29,15 +29,11 @@ export function isDueAt(schedule: Schedule, time: number): boolean {
   return nextTimes(schedule, time - 1, 1)[0] === time;
 }
 
-export function dueTime({ timezone }: Schedule, time: number): DueTime {
-  // Swedish writes a date as ISO 8601 does.
-  const scheduledDate = new Date(time).toLocaleDateString('sv-SE', { timeZone: timezone });
-  return { scheduledAt: new Date(time).toISOString(), scheduledDate };
-}
-
 /** A subject of its own keeps one schedule's runs in order. No task's id has a colon. */
 export function dueFact({ id, name, schedule }: ScheduledHook, time: number): ScheduleFact {
-  const data = { ...dueTime(schedule, time), hookId: id, hookName: name };
+  // Swedish writes a date as ISO 8601 does.
+  const scheduledDate = new Date(time).toLocaleDateString('sv-SE', { timeZone: schedule.timezone });
+  const data = { scheduledAt: new Date(time).toISOString(), scheduledDate, hookId: id, hookName: name };
   return { type: SCHEDULE_DUE, subject: `schedule:${name}`, data };
 }
 

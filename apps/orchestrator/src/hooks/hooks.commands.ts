@@ -3,7 +3,7 @@ import type { ICommandHandler } from '@nestjs/cqrs';
 import type { RunHookBody } from '#api';
 import { MANUAL, taskNamedIn, triggerOf } from '#contracts';
 import type { Committed, ImportedHook, JsonObject, SavedHook } from '#contracts';
-import { dueTime } from '#hooks';
+import { dueFact } from '#hooks';
 import type { Caller } from '../access/caller.js';
 import { GetEvent } from '../events/events.queries.js';
 import { HookRuns } from './hook-runs.js';
@@ -104,8 +104,10 @@ class RunHookHandler implements ICommandHandler<RunHook> {
     const hook = await this.runs.find(nameOrId, { mustBeEnabled: true });
     const { eventId, subject, data = {} } = request;
     const past = eventId === undefined ? undefined : await this.queries.execute(new GetEvent(eventId));
-    const now = hook.schedule && dueTime(hook.schedule, Date.now());
-    const given = past ? triggerOf(past) : { type: MANUAL, subject: taskNamedIn(data), data: { ...now } };
+    const due = hook.schedule && dueFact({ ...hook, schedule: hook.schedule }, Date.now());
+    const given = past
+      ? triggerOf(past)
+      : { type: MANUAL, subject: due?.subject ?? taskNamedIn(data), data: { ...due?.data } };
     const trigger = { type: given.type, subject: subject ?? given.subject, data: { ...given.data, ...data } };
     return { id: hook.id, name: hook.name, events: await this.runs.request(caller, hook, trigger, past?.id) };
   }

@@ -7,10 +7,12 @@ import { data, list, mapping, name, text, unlessTemplate, word } from '../fields
 const TITLE_CHARACTERS = 500;
 const WHOLE_NUMBER = /^-?\d+$/;
 
-const task = z.string().refine((written) => {
+const TASK_RULE = `must be ID or CHAIN/ID, each ${NAME_RULE}`;
+
+function isTaskName(written: string): boolean {
   const { taskId, chainId = taskId } = parseTaskName(written);
   return NAME.test(taskId) && NAME.test(chainId);
-}, `must be ID or CHAIN/ID, each ${NAME_RULE}`);
+}
 
 export const createTask = defineAction({
   type: 'create_task',
@@ -18,7 +20,7 @@ export const createTask = defineAction({
   repeatable: true,
   isRecorded: true,
   fields: mapping({
-    taskId: unlessTemplate(task),
+    taskId: unlessTemplate(z.string().refine(isTaskName, TASK_RULE)),
     chainId: unlessTemplate(name).optional(),
     title: text.optional(),
     body: text.optional(),
@@ -27,6 +29,8 @@ export const createTask = defineAction({
     metadata: data.optional(),
   }),
   render: ({ taskId, chainId, title = '', body = '', priority = '', dependsOn, metadata = {} }, renderer) => {
+    const task = renderer.exact(taskId);
+    if (!isTaskName(task)) throw new TemplateError(`"taskId" is "${task.slice(0, 100)}", and ${TASK_RULE}`);
     const rank = renderer.text(priority).trim() || '0';
     if (!WHOLE_NUMBER.test(rank))
       throw new TemplateError(`"priority" must be a whole number, and is "${rank.slice(0, 100)}"`);
@@ -36,7 +40,7 @@ export const createTask = defineAction({
       .replace(/[\s\p{Cc}]+/gu, ' ')
       .trim();
     return {
-      taskId: renderer.exact(taskId),
+      taskId: task,
       chainId: chainId && renderer.exact(chainId),
       title: line.slice(0, TITLE_CHARACTERS).toWellFormed() || undefined,
       body: renderer.text(body),

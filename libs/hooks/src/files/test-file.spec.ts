@@ -85,6 +85,10 @@ it.each([
       actual: ['command'],
     },
   ],
+  [
+    "event: { type: schedule:due, data: { scheduledDate: 'a b' } }\nsteps: { audit: { status: failed } }\nruns: audit",
+    { message: expect.stringContaining('"taskId" is "audit-a b", and must be ID or CHAIN/ID') },
+  ],
 ])('fails %s, and says where and why', (text, difference) => {
   expect(run(text)).toMatchObject({ said: [], results: [{ passed: false, differences: [difference] }] });
 });
