@@ -16,9 +16,10 @@ const actionType = word
   .pipe(z.enum([...HOOK_ACTIONS.keys()]))
   .meta({ enum: [...HOOK_ACTIONS.keys()] });
 
-const time = word.pipe(
-  z.iso.datetime({ offset: true, error: 'must be a time such as 2026-03-01T09:00:00Z' }),
-);
+// YAML's own form of a time may have a space for the "T".
+const time = word
+  .transform((value) => value.replace(' ', 'T'))
+  .pipe(z.iso.datetime({ offset: true, error: 'must be a time such as 2026-03-01T09:00:00Z' }));
 
 export const testCase = mapping({
   name: word.optional(),
