@@ -120,8 +120,9 @@ it('has an SDK whose types hold, and which finds that server', async () => {
   expect((await execa(process.execPath, ['use.js'], options)).stdout).toBe('Zoë Tester done');
 });
 
-it('has a demo that works a workflow through a rejection, a verification and an approval', async () => {
-  expect((await hookline('demo')).stdout).toMatch(
-    /small scripts.*✓ verify.*task:rejected.*is done and committed.*WF-1 is completed.*tag: v1.*docs\/tasks\/done\/003-thanks.md/s,
-  );
+it('has a demo that lands a plan through a failed merge, a usage limit and a question', async () => {
+  const { stdout } = await hookline('demo');
+  expect(stdout).toMatch(/small scripts.*Which currency\?.*5 landed, nothing needs you.*The tests pass/s);
+  for (const part of ['parked at a usage limit', 'goes back: src/receipt.mjs'])
+    expect(stdout).toContain(part);
 });

@@ -5,7 +5,8 @@ const hookline = await connect();
 const listener = hookline.listen(
   'billing',
   'task:completed',
-  ({ data }) => console.log(`bill for ${data.task.title}`),
+  // An outside program may emit this type too, with an id and no task.
+  ({ data }) => console.log(`bill for ${data.task?.title ?? data.taskId}`),
   {
     from: 'beginning',
   },

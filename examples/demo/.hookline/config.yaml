@@ -1,9 +1,12 @@
-roles:
-  planner: { runner: planner }
-  impl: { runner: implementer, prompt: 'Implement task {{taskId}}.' }
-  review: { runner: reviewer, prompt: 'Review task {{taskId}}.' }
+autostart: 4
+landing: { into: main, verify: [node test.mjs] }
+worktree: { root: ../worktrees }
 
+roles:
+  impl: { runner: implementer, worktree: true, retry: 2 }
+  review: { runner: reviewer }
+
+# Scripts stand in for the agent CLIs.
 runners:
-  planner: { type: command, command: [node, agents/plan.mjs] }
-  implementer: { type: command, command: [node, agents/implement.mjs] }
-  reviewer: { type: command, command: [node, agents/review.mjs] }
+  implementer: { command: [node, agents/implement.mjs] }
+  reviewer: { command: [sh, agents/review.sh] }

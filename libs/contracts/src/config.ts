@@ -80,6 +80,8 @@ export type Config = {
     settle: number;
   };
   github: GithubSettings;
+  /** The types that only people or other programs emit, so that `validate` does not warn of hooks on them. */
+  externalEvents?: string[];
   /** Names of environment variables, never their values. */
   secrets: string[];
   limits: {

@@ -1,4 +1,11 @@
-import type { AgentFact, Fact, HooklineEvent, OpenedPullRequest, ScheduleFact } from '#contracts';
+import type {
+  AgentFact,
+  DefinitionFact,
+  Fact,
+  HooklineEvent,
+  OpenedPullRequest,
+  ScheduleFact,
+} from '#contracts';
 import type {
   AttentionFact,
   BoardFact,
@@ -18,6 +25,7 @@ type KnownFact =
   | AgentFact
   | AttentionFact
   | ExecutionFact
+  | DefinitionFact
   | ScheduleFact
   | Fact<'spec:status-changed', Spec & { oldStatus?: string; newStatus: string }>
   | Fact<'spec:step-completed', Partial<Spec> & { operation: string }>

@@ -1,62 +1,26 @@
-import { AGENT_VARIABLES, areaOf, isJsonObject } from '#contracts';
+import { areaOf, isJsonObject } from '#contracts';
 import type { Json, JsonObject, Variable } from '#contracts';
+import { EVENT_GROUPS } from '#contracts/event-fields';
+import type { EventGroup } from '#contracts/event-fields';
 
 const ALWAYS = ['timestamp', 'triggerType', 'user', 'event.id', 'event.subject'];
-const CHAIN = ['chainId', 'chain.title', 'chain.status', 'chain.branch', 'requestId', 'workflowId', 'reason'];
-const WORKFLOW = [
-  'workflowId',
-  'template',
-  'requestId',
-  'input',
-  'stageIndex',
-  'stageName',
-  'stageType',
-  'chainIds',
-];
 
-/** What the events of each area usually carry. */
-const BY_AREA = new Map(
-  Object.entries({
-    task: [
-      'taskId',
-      ...['title', 'body', 'status', 'file', 'branch', 'worktree'].map((key) => `task.${key}`),
-      ...CHAIN,
-    ],
-    chain: CHAIN,
-    workflow: WORKFLOW,
-    stage: WORKFLOW,
-    session: ['sessionId', 'role', 'taskId', 'chainId', 'workflowId'],
-    question: [
-      'questionId',
-      'text',
-      'options',
-      'answer',
-      'sessionId',
-      'role',
-      'taskId',
-      'chainId',
-      'workflowId',
-    ],
-    agent: [...AGENT_VARIABLES, 'reason', 'taskId', 'chainId', 'workflowId'],
-    attention: ['kind', 'subject', 'text', 'command', 'since', 'taskId', 'chainId', 'workflowId'],
-    message: ['messageId', 'target', 'content', 'from'],
-    schedule: ['scheduledAt', 'scheduledDate', 'hookName'],
-    spec: ['specId', 'specPath', 'feature', 'branch', 'changeAuthor', 'oldStatus', 'newStatus', 'operation'],
-    git: [
-      'operation',
-      'branch',
-      'feature',
-      'commitHash',
-      'commitMessage',
-      'remote',
-      'tag',
-      'prNumber',
-      'baseBranch',
-    ],
-    file: ['fileName', 'baseName', 'branch', 'operation'],
-    execution: ['executionId', 'hookName', 'eventId', 'eventType', 'error'],
-  }),
-);
+/** The parts that are offered in place of a whole task or chain. */
+const PARTS: Partial<Record<string, string[]>> = {
+  task: ['title', 'body', 'status', 'file', 'branch', 'worktree'],
+  chain: ['title', 'status', 'branch'],
+};
+
+/** For a pattern, the fields that the events of its area share. */
+function fieldsOf(trigger: string): string[] {
+  const groups: readonly EventGroup[] = EVENT_GROUPS;
+  const group =
+    groups.find(({ types }) => trigger in types) ??
+    groups.find(({ types }) => Object.keys(types).some((type) => areaOf(type) === areaOf(trigger)));
+  return Object.keys({ ...group?.fields, ...group?.types[trigger]?.[1] }).flatMap(
+    (name) => PARTS[name]?.map((part) => `${name}.${part}`) ?? name,
+  );
+}
 
 const EXAMPLE_CHARACTERS = 200;
 
@@ -71,7 +35,7 @@ export function variablesFor(trigger: string, latest: JsonObject, secrets: strin
   const others = given.flatMap(([name, value]) =>
     value === undefined || name.startsWith('event.') ? [] : name,
   );
-  const names = [...(BY_AREA.get(areaOf(trigger)) ?? []), ...others, ...ALWAYS];
+  const names = [...fieldsOf(trigger), ...others, ...ALWAYS];
   return [...new Set([...names, ...secrets.map((name) => `secrets.${name}`)])].map((name) => {
     const value = examples.get(name);
     return { name, example: typeof value === 'string' ? value.slice(0, EXAMPLE_CHARACTERS) : value };

@@ -4,7 +4,7 @@ import { outputOf } from './command.js';
 export function addDemoCommand(program: Command): void {
   program
     .command('demo')
-    .description('work a task from start to done in a temporary repository')
+    .description('run a small night of scripted agents in a temporary repository')
     .option('--keep', 'keep the repository, to look around in it')
     .action(async ({ keep = false }: { keep?: boolean }, command: Command) => {
       const { runDemo } = await import('../demo/demo.js');

@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import { BUILT_IN_SPELLINGS, isTypoOf } from '#contracts';
+import { BUILT_IN_SPELLINGS, HooklineError, isTypoOf, KIB, LIMITS, messageOf } from '#contracts';
 import type { HooklineEvent, JsonObject } from '#contracts';
 import { connect } from '#sdk';
 import type { EventQuery } from '#sdk';
@@ -11,8 +11,10 @@ import { connectAsUser, jsonObject, latest, limitOption, outputOf, printLatest }
 import { reconnecting } from './reconnecting.js';
 import { report, waitOption } from './wait.js';
 
+const STDIN = '-';
+
 interface EmitFlags {
-  data?: JsonObject;
+  data?: JsonObject | typeof STDIN;
   subject?: string;
   id?: string;
   wait?: boolean;
@@ -30,12 +32,15 @@ export function addEventCommands(program: Command): void {
   program
     .command('emit <type>')
     .description('emit an event, which fires hooks and changes no task')
-    .option('--data <json>', 'its variables', jsonObject)
+    .option('--data <json>', 'its variables; "-" reads them from stdin', (value) =>
+      value === STDIN ? STDIN : jsonObject(value),
+    )
     .option('--subject <subject>', 'what it is about; events about one subject are handled in order')
     .option('--id <id>', 'an id of your own; a repeated id is stored once')
     .addOption(waitOption())
-    .action(async (type: string, { wait, ...event }: EmitFlags, command: Command) => {
-      const receipt = await connectAsUser().emit({ type, ...event });
+    .action(async (type: string, { wait, data: given, ...event }: EmitFlags, command: Command) => {
+      const data = given === STDIN ? await dataFromStdin() : given;
+      const receipt = await connectAsUser().emit({ type, data, ...event });
       const headline = `${receipt.duplicate ? 'Already stored:' : 'Emitted'} ${receipt.type} ${receipt.id}`;
       const likely = [...BUILT_IN_SPELLINGS.keys()].find((known) => isTypoOf(type, known));
       if (likely !== undefined && !BUILT_IN_SPELLINGS.has(receipt.type))
@@ -61,6 +66,24 @@ export function addEventCommands(program: Command): void {
       if (follow) await followEvents(output, filter, await latest(output, list, limit));
       else await printLatest(output, limit, { list, describe: eventTable, empty: 'No events.' });
     });
+}
+
+async function dataFromStdin(): Promise<JsonObject> {
+  const chunks: Buffer[] = [];
+  let bytes = 0;
+  for await (const chunk of process.stdin as AsyncIterable<Buffer>) {
+    chunks.push(chunk);
+    if ((bytes += chunk.length) > LIMITS.requestBytes)
+      throw new HooklineError(
+        'invalid-request',
+        `stdin is far over an event's limit of ${LIMITS.eventBytes / KIB} KiB`,
+      );
+  }
+  try {
+    return jsonObject(new TextDecoder().decode(Buffer.concat(chunks)));
+  } catch (error) {
+    throw new HooklineError('invalid-request', `stdin cannot be the event's data. ${messageOf(error)}`);
+  }
 }
 
 async function followEvents(output: Output, filter: EventQuery, earlier: HooklineEvent[]): Promise<never> {

@@ -13,8 +13,9 @@ export function addMessageCommands(program: Command): void {
     .description('read and write the inboxes of roles, tasks and sessions');
 
   messages
-    .command('list <target>')
-    .description("show the inbox of a role or task:ID, or a session's conversation")
+    .command('list')
+    .description("show an inbox, or a session's conversation")
+    .argument('[target]', 'a role, task:ID or a session; "control" is your own inbox', 'control')
     .option('--follow', 'go on printing messages as they arrive')
     .addOption(limitOption())
     .action(

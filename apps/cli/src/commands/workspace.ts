@@ -64,7 +64,7 @@ async function validate(workspace: Workspace, given: string[], output: Output): 
     (file) => isWorkspaceContextPath(file) && !(isConfigPath(file) && named.some(isConfigPath)),
   );
   const loaded = await (given.length === 0
-    ? loadWorkspace(root)
+    ? loadWorkspace(root, undefined, { checksEmitters: true })
     : loadDefinitions(root, [...new Set([...named, ...beside])]));
   const files = given.length === 0 ? loaded.files : named;
   const diagnostics = loaded.diagnostics.filter(({ file }) => given.length === 0 || files.includes(file));

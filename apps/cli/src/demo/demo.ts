@@ -3,18 +3,19 @@ import { cp, mkdtemp, readFile, realpath, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { createInterface } from 'node:readline';
-import { setTimeout as sleep } from 'node:timers/promises';
 import { execa } from 'execa';
-import { glob } from 'tinyglobby';
 import { HooklineError } from '#contracts';
-import type { Execution, Status, Task, WorkflowDetail } from '#contracts';
+import type { Report } from '#contracts';
 import { PACKAGE_DIR } from '#workspace';
 import { indented } from '../output/layout.js';
+import { paint } from '../output/output.js';
 import type { Output } from '../output/output.js';
+import { Progress } from './progress.js';
 import { BIN, Terminal } from './terminal.js';
 
-const WORKFLOW = 'WF-1';
-const MAX_WAIT_MS = 120_000;
+const PLAN = 'shop/tasks.md';
+const TASKS = 5;
+const ASKING_TASK = 'shop/T004';
 
 export async function runDemo(output: Output, keep: boolean): Promise<void> {
   const scratch = await realpath(await mkdtemp(join(tmpdir(), 'hookline-demo-')));
@@ -24,12 +25,8 @@ export async function runDemo(output: Output, keep: boolean): Promise<void> {
     output.text(
       'This is the real engine, in a temporary git repository. Its agents are small scripts, not models.',
     );
-    for (const file of ['.hookline/workflows/feature.yaml', '.hookline/hooks.yaml']) {
-      terminal.say(file);
-      output.text(indented((await readFile(join(terminal.repository, file), 'utf8')).trimEnd()));
-    }
     await whileServing(terminal, async () => {
-      await workTheLine(terminal, output);
+      await runNight(terminal, output);
       if (output.isLive && process.stdin.isTTY) await offerDashboard(terminal, output);
     });
   } finally {
@@ -44,15 +41,14 @@ export async function runDemo(output: Output, keep: boolean): Promise<void> {
 async function createRepository({ repository, options }: Terminal): Promise<void> {
   await cp(join(PACKAGE_DIR, 'examples/demo'), repository, { recursive: true });
   const git = execa(options);
-  await git`git init --quiet`;
+  await git`git init --quiet --initial-branch=main`;
   await git`git config user.name demo`;
   await git`git config user.email demo@example.com`;
   await git`git add --all`;
-  await git`git commit --quiet --message ${'Describe the tasks'}`;
+  await git`git commit --quiet --message ${'Start the shop'}`;
 }
 
 async function whileServing(terminal: Terminal, work: () => Promise<void>): Promise<void> {
-  terminal.say('Start Hookline, with its embedded store and bus');
   const server = execa(process.execPath, [BIN, 'up', '--trust', '--port', '0'], {
     ...terminal.options,
     reject: false,
@@ -67,43 +63,42 @@ async function whileServing(terminal: Terminal, work: () => Promise<void>): Prom
   }
 }
 
-async function workTheLine(terminal: Terminal, output: Output): Promise<void> {
-  terminal.say('Start a workflow. Hooks and agents take it as far as the gate that needs a person');
-  await terminal.show(
-    'hookline',
-    'workflow',
-    'start',
-    'feature',
-    '--request',
-    'v1',
-    '--input',
-    'Teach it manners',
-  );
-  await untilItRests(terminal);
-  await terminal.show('hookline', 'workflow', 'show', WORKFLOW);
-  terminal.say('The chain drove itself, and the reviewer rejected one try');
-  await terminal.show('hookline', 'events', '--type', 'task:*');
-  await terminal.show('hookline', 'sessions', 'list');
-  terminal.say('The orchestrator was kept informed, and control was asked');
-  await terminal.show('hookline', 'messages', 'list', 'orchestrator');
-  await terminal.show('hookline', 'messages', 'list', 'control');
-  terminal.say('Approve it');
-  await terminal.show('hookline', 'workflow', 'approve', WORKFLOW, '--wait');
-  terminal.say("Each task's file followed it, and the work was committed and tagged");
-  await terminal.show('git', '--no-pager', 'log', '--name-status', '--format=%s%d');
-  terminal.say('Every run of every hook is in the history');
-  await terminal.show('hookline', 'executions', 'list');
+async function runNight(terminal: Terminal, output: Output): Promise<void> {
+  terminal.say('In the evening, hand it a plan');
+  output.text(indented((await readFile(join(terminal.repository, PLAN), 'utf8')).trimEnd()));
+  await terminal.show('hookline', 'task', 'import', PLAN);
 
-  const workflow = await terminal.read<WorkflowDetail>('workflow', 'show', WORKFLOW);
-  const tasks = await terminal.read<Task[]>('task', 'list');
-  const executions = await terminal.read<Execution[]>('executions', 'list');
-  if (workflow.status !== 'completed' || executions.some(({ status }) => status !== 'succeeded')) {
-    throw new HooklineError('internal', 'the demo did not reach its end; run it with --keep to look into it');
+  const progress = new Progress(terminal, output);
+  try {
+    terminal.say('The night');
+    await progress.until(
+      () => progress.count('task:landed') === TASKS - 1 && progress.count('question:asked') > 0,
+    );
+    terminal.say('In the morning, one thing needs you');
+    await terminal.show('hookline', 'attention');
+    await terminal.show('hookline', 'answer', ASKING_TASK, 'euros');
+    await progress.until(() => progress.count('task:completed') === TASKS);
+  } finally {
+    await progress.stop();
   }
-  const files = await glob('docs/**', { cwd: terminal.repository });
+
+  terminal.say('The report');
+  await terminal.show('hookline', 'report');
+  terminal.say('And main is green');
+  await terminal.show('git', '--no-pager', 'log', '--oneline', '--first-parent', 'main');
+  await terminal.show('node', 'test.mjs');
+
+  const report = await terminal.read<Report>('report');
+  const hadTrouble = ['task:rejected', 'session:parked'].every((type) => progress.count(type) > 0);
+  if (report.landed.length !== TASKS || report.needsYou.length > 0 || !hadTrouble)
+    throw new HooklineError('internal', 'the demo did not go as planned; run it with --keep to look into it');
+  const [tasks, executions] = output.json
+    ? await Promise.all([terminal.read('task', 'list'), terminal.read('executions', 'list')])
+    : [];
   output.result(
-    { workflow, tasks, files, executions },
-    () => '\nTo try it on a repository of your own: hookline init, then hookline up.',
+    { report, tasks, executions },
+    () =>
+      `${paint.green('The tests pass.')}\n\nTo try it on a repository of your own, start with "hookline init".`,
   );
 }
 
@@ -115,13 +110,4 @@ async function offerDashboard(terminal: Terminal, output: Output): Promise<void>
   const keys = createInterface({ input: process.stdin, output: process.stdout });
   await Promise.race(['line', 'SIGINT', 'close'].map((ending) => once(keys, ending)));
   keys.close();
-}
-
-async function untilItRests(terminal: Terminal): Promise<void> {
-  for (const deadline = Date.now() + MAX_WAIT_MS; Date.now() < deadline;) {
-    await sleep(1000);
-    const { waitingForPerson, queues } = await terminal.read<Status>('status');
-    if (waitingForPerson.length > 0 && queues.every(({ running, waiting }) => running + waiting === 0))
-      return;
-  }
 }

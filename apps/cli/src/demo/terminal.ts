@@ -26,14 +26,13 @@ export class Terminal {
     this.output.text(`\n${paint.bold(text)}`);
   }
 
-  async show(program: 'hookline' | 'git', ...args: string[]): Promise<void> {
+  async show(program: 'hookline' | 'git' | 'node', ...args: string[]): Promise<void> {
     this.output.text(
       paint.cyan(`$ ${program} ${args.map((arg) => (/[ *]/.test(arg) ? `'${arg}'` : arg)).join(' ')}`),
     );
     const stdout = this.output.json ? 'ignore' : 'inherit';
-    await (program === 'git'
-      ? execa(program, args, { ...this.options, stdout })
-      : execa(process.execPath, [BIN, ...args], { ...this.options, stdout }));
+    const file = program === 'git' ? program : process.execPath;
+    await execa(file, program === 'hookline' ? [BIN, ...args] : args, { ...this.options, stdout });
   }
 
   async read<Answer>(...args: string[]): Promise<Answer> {

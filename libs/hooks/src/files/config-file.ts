@@ -137,6 +137,7 @@ export const config = mapping({
     }).optional(),
     poll: duration(1000).optional(),
   }).default({}),
+  externalEvents: list(word).optional(),
   secrets: list(variableName).default([]),
   limits: mapping({
     repeats: count(1, 1000).default(limits.repeats),

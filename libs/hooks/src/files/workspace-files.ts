@@ -23,6 +23,7 @@ import { withSystemPrompts } from './roles-file.js';
 import { MAX_DIAGNOSTICS, readSource } from './source-file.js';
 import type { SourceFile } from './source-file.js';
 import { readTemplate } from './template-file.js';
+import { warnOfUnemittedTriggers } from './unemitted-triggers.js';
 
 export interface LoadedWorkspace {
   hooks: Hook[];
@@ -38,9 +39,18 @@ export interface LoadedWorkspace {
 const STRAY =
   'this file is not read; in .hookline, Hookline reads config.yaml, hooks.yaml, hooks/*.yaml and workflows/*.yaml';
 
+export interface LoadOptions {
+  /** Also warn of triggers that nothing emits. That is a guess, so only `validate` asks for it. */
+  checksEmitters?: boolean;
+}
+
 /** Loads all of a workspace's files. */
-export async function loadWorkspace(root: string, inForce?: Definitions): Promise<LoadedWorkspace> {
-  const loaded = await loadDefinitions(root, await listDefinitions(root), inForce);
+export async function loadWorkspace(
+  root: string,
+  inForce?: Definitions,
+  options?: LoadOptions,
+): Promise<LoadedWorkspace> {
+  const loaded = await loadDefinitions(root, await listDefinitions(root), inForce, options);
   for (const file of (await listMisnamedFiles(root)).slice(0, MAX_DIAGNOSTICS))
     loaded.diagnostics.push({ severity: 'warning', file, line: 1, column: 1, message: STRAY });
   return loaded;
@@ -51,6 +61,7 @@ export async function loadDefinitions(
   root: string,
   paths: string[],
   inForce = new Definitions(),
+  { checksEmitters }: LoadOptions = {},
 ): Promise<LoadedWorkspace> {
   const handlers = paths.filter(isHandlerPath).map((path) => basename(path, HANDLER_EXTENSION));
   const found = await readAgents(root, paths.filter(isAgentPath));
@@ -83,6 +94,7 @@ export async function loadDefinitions(
     }));
   const templates = readTemplates(others.filter(isTemplate), { config, handlers, agents }, inForce);
   const hooks = merge(parsed, [...inForce.hooks.values()]);
+  if (checksEmitters) warnOfUnemittedTriggers(parsed, templates, config);
   return {
     hooks,
     templates,
