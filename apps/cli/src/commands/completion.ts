@@ -1,0 +1,26 @@
+import type { Complete } from '@bomb.sh/tab';
+import tab from '@bomb.sh/tab/commander';
+import type { Command } from 'commander';
+import { escapePath, globSync } from 'tinyglobby';
+
+const NAMES_A_PATH = /^(files?|path)$/;
+const MOST_PATHS = 500;
+
+/** Adds `completion SHELL`, and the hidden command that its script calls. Every other command must be there already. */
+export function addCompletionCommand(program: Command): void {
+  const { commands } = tab(program, { completionCommandName: 'completion' });
+  for (const command of commands.values())
+    for (const [name, input] of [...command.arguments, ...command.options])
+      if (NAMES_A_PATH.test(name)) input.handler = completePath;
+}
+
+/** The word that is being typed is the last argument. Paths go two levels deep, so that a folder alone does not end it. */
+function completePath(complete: Complete): void {
+  const typed = escapePath(process.argv.at(-1) ?? '');
+  const paths = globSync([`${typed}*`, `${typed}*/*`], {
+    onlyFiles: false,
+    expandDirectories: false,
+    absolute: typed.startsWith('/'),
+  });
+  for (const path of paths.slice(0, MOST_PATHS)) complete(path, '');
+}
