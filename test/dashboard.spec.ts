@@ -80,6 +80,19 @@ inEachMode({ files, env: { DEPLOY_KEY: 'hunter2-key' }, quickly: 'embedded' }, (
     await isAccessible();
   });
 
+  it("has a named token's rights, says so when a command needs more, and ends with the token", async () => {
+    const { token } = await deployment.api.tokens.create({ name: 'rita', can: 'read' });
+    const { token: code } = await deployment.api.call('POST /v1/sign-in-codes', { body: { token } });
+    const { page: reader } = await visit(browser, `${address('hooks/slow')}#code=${code}&user=mallory`);
+    await shows('Signed in as rita, with read rights', reader);
+    await press('Run', reader);
+    await press('Run', reader.getByRole('dialog'));
+    await shows('this needs a token with admin rights, and the token "rita" has only read rights', reader);
+    await deployment.api.tokens.revoke('rita');
+    await shows('its token was revoked', reader);
+    await reader.close();
+  });
+
   it('shows nothing without a token, says why a wrong one fails, and goes on to the view that was asked for', async () => {
     const { page: stranger } = await visit(browser, `${address('hooks')}#code=hll_1_stale`);
     await shows('that link has expired', stranger);

@@ -206,7 +206,7 @@ export class Deployment {
 }
 
 /** What PGlite's `initdb` leaves, which takes longer than the rest of a start. The CLI's tests start from nothing. */
-function emptyCluster(): string {
+export function emptyCluster(): string {
   return cached('pglite', (scratch) => {
     inPglite(join(scratch, 'pglite'), 'select');
     return 'pglite';

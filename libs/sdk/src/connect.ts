@@ -17,7 +17,7 @@ export function connect(options: ConnectOptions = {}): Hookline {
     const first = found.workspace.isInitialised ? '' : '"hookline init", then ';
     throw new HooklineError(
       'unavailable',
-      `no Hookline server is running for ${found.workspace.root}; start one with ${first}"hookline up", or set HOOKLINE_URL`,
+      `no Hookline server is running for ${found.workspace.root}; start one with ${first}"hookline up" or "hookline up --detach", or set HOOKLINE_URL`,
     );
   }
   if (!/^https?:\/\/./.test(url) || !URL.canParse(url)) {

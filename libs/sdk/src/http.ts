@@ -21,7 +21,10 @@ export interface Connection {
 /** No Hookline answered, so the request may or may not have taken effect. */
 class Unreachable extends HooklineError {
   constructor(url: string, cause: string) {
-    super('unavailable', `no Hookline server answers at ${url} (${cause}); start one with "hookline up"`);
+    super(
+      'unavailable',
+      `no Hookline server answers at ${url} (${cause}); start one with "hookline up" or "hookline up --detach"`,
+    );
   }
 }
 

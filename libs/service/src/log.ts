@@ -18,7 +18,8 @@ export async function createLog(name: string, level: string, format: Format): Pr
 
 /** Writes pino's lines to stderr: as JSON, or in a short form for a person. */
 export async function logWriter(format: Format): Promise<DestinationStream> {
-  if (format === 'json') return pino.destination({ fd: 2, sync: true });
+  // A log on a full disk must not end the server. What could not be written goes out with the next line.
+  if (format === 'json') return pino.destination({ fd: 2, sync: true }).on('error', () => undefined);
   const { prettyFactory } = await import('pino-pretty');
   const pretty = prettyFactory({
     colorize: process.stderr.isTTY && !process.env.NO_COLOR,

@@ -75,7 +75,10 @@ export async function restore(
         'this store is not empty; restore into a new database, HOOKLINE_NAMESPACE or HOOKLINE_DATA_DIR',
       );
     if (state?.is_led)
-      throw new HooklineError('conflict', 'Hookline is running on this store; stop every service first');
+      throw new HooklineError(
+        'conflict',
+        'Hookline is running on this store; stop every service first, as "hookline down" does for those of "hookline up"',
+      );
 
     const places = new Map<string, JsonObject[]>(Object.keys(CHECKPOINT_TABLES).map((place) => [place, []]));
     let [batch, bytes, count] = [[] as object[], 0, 0];

@@ -5,13 +5,17 @@ import envPaths from 'env-paths';
 import { hasCode, HooklineError } from '#contracts';
 import type { Workspace } from './workspace.js';
 
+/** Tells this workspace from the user's others. */
+export function workspaceKey({ root }: Workspace): string {
+  return createHash('sha256').update(root).digest('hex').slice(0, 32);
+}
+
 /**
- * The path of a workspace's trust record or token. It is in the user's config folder, so that a repository cannot
+ * The path of a workspace's trust record, token or service's variables. It is in the user's config folder, so that a repository cannot
  * supply its own.
  */
-function recordPath({ root }: Workspace, name: 'trusted' | 'token'): string {
-  const key = createHash('sha256').update(root).digest('hex').slice(0, 32);
-  return join(envPaths('hookline', { suffix: '' }).config, 'workspaces', key, name);
+export function recordPath(workspace: Workspace, name: 'trusted' | 'token' | 'service.env'): string {
+  return join(envPaths('hookline', { suffix: '' }).config, 'workspaces', workspaceKey(workspace), name);
 }
 
 /** Writes through a hard link, so that processes which start together all read the same complete content. */
@@ -34,14 +38,17 @@ export function trust(workspace: Workspace): void {
 
 /** Returns whether the workspace was trusted. Its admin token stays, since a running server still uses it. */
 export function revokeTrust(workspace: Workspace): boolean {
-  const path = recordPath(workspace, 'trusted');
-  const wasTrusted = existsSync(path);
-  rmSync(path, { force: true });
+  const wasTrusted = isTrusted(workspace);
+  rmSync(recordPath(workspace, 'trusted'), { force: true });
   return wasTrusted;
 }
 
+export function isTrusted(workspace: Workspace): boolean {
+  return existsSync(recordPath(workspace, 'trusted'));
+}
+
 export function requireTrust(workspace: Workspace): void {
-  if (existsSync(recordPath(workspace, 'trusted'))) return;
+  if (isTrusted(workspace)) return;
   throw new HooklineError(
     'forbidden',
     `${workspace.root} is not trusted, and its hooks can run any command; read .hookline/, then run "hookline trust" or pass --trust`,

@@ -13,6 +13,7 @@ const JOBS: Record<string, Record<string, Loader>> = {
   },
   Run: {
     'up serve': async () => (await import('./server.js')).addServerCommands,
+    'down logs service': async () => (await import('./background.js')).addBackgroundCommands,
     tokens: async () => (await import('./tokens.js')).addTokenCommands,
   },
   'See how it is going': {

@@ -41,7 +41,7 @@ export async function init(workspace: Workspace, output: Output): Promise<void> 
       ...kept.map((file) => `Kept ${file}`),
       ...(project ? describeStarter(project) : []),
       `\nFor agents that you start yourself, put this in .mcp.json:\n  ${JSON.stringify(MCP_ENTRY)}\n`,
-      `Trusted ${root}. Start Hookline with "hookline up".`,
+      `Trusted ${root}. Start Hookline with "hookline up", or in the background with "hookline up --detach".`,
     ].join('\n'),
   );
 }

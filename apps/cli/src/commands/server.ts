@@ -1,6 +1,7 @@
-import { Argument, InvalidArgumentError } from 'commander';
+import { Argument, InvalidArgumentError, Option } from 'commander';
 import type { Command } from 'commander';
 import { DEFAULT_PORT, HooklineError } from '#contracts';
+import { STARTERS } from '../server/flags.js';
 import type { ServerFlags } from '../server/flags.js';
 import { SERVICE_NAMES } from '../server/services.js';
 import type { ServiceName } from '../server/services.js';
@@ -10,20 +11,38 @@ const DEFAULT_CONCURRENCY = 16;
 const MAX_COPIES = 64;
 
 export function addServerCommands(program: Command): void {
-  withServerOptions(program.command('up'))
+  withUpOptions(program.command('up'))
     .description('run every service in one process, or with --cluster each in its own')
+    .option('-d, --detach', 'run in the background, and return once it is ready')
+    .addOption(new Option('--started-by <starter>').choices(STARTERS).conflicts('detach').hideHelp())
+    .action(async (flags: ServerFlags, command: Command) => {
+      const start = flags.detach
+        ? (await import('../background/start.js')).detach
+        : (await import('../server/run.js')).up;
+      await start(flags, outputOf(command));
+    });
+
+  withServerOptions(program.command('serve'))
+    .description('run one service, on PostgreSQL and NATS')
+    .addArgument(new Argument('<service>').choices(SERVICE_NAMES))
+    .action(async (service: ServiceName, flags: ServerFlags, command: Command) =>
+      (await import('../server/run.js')).serve(service, flags, outputOf(command)),
+    );
+}
+
+export function withUpOptions(command: Command): Command {
+  return withServerOptions(command)
     .option('--cluster', 'use PostgreSQL and NATS, and start those for which there is no URL')
     .option(
       '--scale <service=n>',
       'with --cluster, how many copies of a service to run; may be repeated',
       scale,
     )
-    .action((flags: ServerFlags, command: Command) => run(undefined, flags, command));
-
-  withServerOptions(program.command('serve'))
-    .description('run one service, on PostgreSQL and NATS')
-    .addArgument(new Argument('<service>').choices(SERVICE_NAMES))
-    .action(run);
+    .hook('preAction', () => {
+      const flags = command.opts<ServerFlags>();
+      if (flags.scale && !flags.cluster)
+        throw new HooklineError('invalid-request', '--scale needs --cluster');
+    });
 }
 
 function withServerOptions(command: Command): Command {
@@ -51,10 +70,4 @@ function scale(value: string, earlier: ServerFlags['scale']): ServerFlags['scale
       `It must be like command-worker=3, with one of: ${SERVICE_NAMES.join(', ')}.`,
     );
   return { ...earlier, [service]: wholeNumber(service === 'orchestrator' ? 1 : 0, MAX_COPIES)(copies) };
-}
-
-async function run(service: ServiceName | undefined, flags: ServerFlags, command: Command): Promise<void> {
-  if (flags.scale && !flags.cluster) throw new HooklineError('invalid-request', '--scale needs --cluster');
-  const { runCluster, runServer } = await import('../server/run.js');
-  await (flags.cluster ? runCluster(flags, outputOf(command)) : runServer(service, flags, outputOf(command)));
 }

@@ -32,7 +32,8 @@ export function addWorkspaceCommands(program: Command): void {
       let text = `Trusted ${root}.`;
       if (!revoke) trust(workspace);
       else if (!revokeTrust(workspace)) text = `${root} was not trusted.`;
-      else text = `${root} is no longer trusted. A server that is running there goes on until you stop it.`;
+      else
+        text = `${root} is no longer trusted. A server that is running there goes on until "hookline down".`;
       outputOf(command).result({ root, trusted: !revoke }, () => text);
     });
 

@@ -1,5 +1,9 @@
 import type { ServiceName } from './services.js';
 
+/** What put an `up` in the background: `up --detach`, or the service manager. */
+export const STARTERS = ['detach', 'service'] as const;
+export type Starter = (typeof STARTERS)[number];
+
 /** The options of `up` and `serve`. */
 export interface ServerFlags {
   port?: number;
@@ -8,4 +12,7 @@ export interface ServerFlags {
   concurrency: number;
   cluster?: boolean;
   scale?: Partial<Record<ServiceName, number>>;
+  detach?: boolean;
+  /** Says that this process's output goes to the workspace's log file. */
+  startedBy?: Starter;
 }

@@ -17,7 +17,7 @@ async function openStore(mustExist: boolean): Promise<EventStore> {
   if (url === undefined && mustExist && !existsSync(join(workspace.dataDir, 'pglite')))
     throw new HooklineError(
       'not-found',
-      `no server is running, and ${workspace.root} has no embedded store; start Hookline, or set HOOKLINE_DATABASE_URL`,
+      `no server is running, and ${workspace.root} has no embedded store; start one with "hookline up", or set HOOKLINE_DATABASE_URL`,
     );
   if (url === undefined) workspace.createDataDir();
   // Connection errors are ignored here, because the statement that needs the connection fails and reports them.

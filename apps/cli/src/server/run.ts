@@ -1,110 +1,106 @@
 import { once } from 'node:events';
-import { HooklineError } from '#contracts';
-import { createLog } from '#service';
-import {
-  currentUser,
-  ensureAdminToken,
-  SignInTokens,
-  requireTrust,
-  Settings,
-  trust,
-  Workspace,
-} from '#workspace';
+import { HooklineError, messageOf } from '#contracts';
+import { createLog, throttled } from '#service';
+import type { Log } from '#service';
+import { Settings, VERSION, Workspace } from '#workspace';
+import { LogFile } from '../background/log-file.js';
+import { recordServer } from '../background/running-servers.js';
 import type { Output } from '../output/output.js';
 import type { ServerFlags } from './flags.js';
 import type { Host } from './host.js';
+import { requireWorkspace } from './require-workspace.js';
 import { SERVICE_NAMES, SERVICES } from './services.js';
 import type { ServiceName } from './services.js';
+import { welcome } from './welcome.js';
 
-/** Runs one service, or with none named all of them, until the process is told to stop. */
-export async function runServer(
-  name: ServiceName | undefined,
-  flags: ServerFlags,
-  output: Output,
-): Promise<void> {
+const ROTATION_CHECK_MS = 2000;
+
+/** Runs one service until the process is told to stop. */
+export async function serve(name: ServiceName, flags: ServerFlags, output: Output): Promise<void> {
   const settings = new Settings();
   const workspace = Workspace.around(process.cwd());
   const { startHost } = await import('./host.js');
-  const services = await Promise.all(
-    (name ? [name] : SERVICE_NAMES).map(async (each) => (await SERVICES[each]()).service),
-  );
+  const { service } = await SERVICES[name]();
+  requireUrls(name, settings, service.usesStore);
+  if (service.usesWorkspace) requireWorkspace(workspace, flags);
 
-  if (name)
-    requireUrls(
-      name,
-      settings,
-      services.some(({ usesStore }) => usesStore),
-    );
-  if (services.some(({ usesWorkspace }) => usesWorkspace)) requireWorkspace(workspace, flags);
-
-  const log = await createLog(name ?? 'hookline', settings.logLevel, name || output.json ? 'json' : 'text');
-  const port = flags.port ?? (name === undefined || name === 'orchestrator' ? 'usual' : 0);
-  const host = await startHost({
-    services,
-    settings,
-    workspace,
-    log,
-    port,
-    host: flags.host,
-    concurrency: flags.concurrency,
-  });
-
-  const store = settings.databaseUrl === undefined ? 'embedded store' : 'PostgreSQL';
-  const bus = settings.natsUrl === undefined ? 'in-process bus' : 'NATS';
-  // A single service's output is a log that others may read, so it has no sign-in link.
-  const announcement = name
-    ? { text: `${name} is ready at ${host.url}` }
-    : welcome(host, `${store}, ${bus}`, settings, workspace);
-  await serveUntilTold(host, output, announcement);
-}
-
-/** Runs every service as a process of its own, until this one is told to stop. */
-export async function runCluster(flags: ServerFlags, output: Output): Promise<void> {
-  const settings = new Settings();
-  const workspace = Workspace.around(process.cwd());
-  requireWorkspace(workspace, flags);
-  const logFormat = output.json ? 'json' : 'text';
-  const log = await createLog('hookline', settings.logLevel, logFormat);
-  const { startCluster } = await import('./cluster/cluster.js');
-  const host = await startCluster({ flags, settings, workspace, log, logFormat });
-  await serveUntilTold(
-    host,
-    output,
-    welcome(host, 'a process for each service, PostgreSQL, NATS', settings, workspace),
-  );
-}
-
-interface StartupInfo {
-  text: string;
-  dashboard?: string;
-}
-
-function welcome({ url }: Host, how: string, settings: Settings, workspace: Workspace): StartupInfo {
-  const dashboard = new SignInTokens(settings.adminToken ?? ensureAdminToken(workspace)).link(
-    url,
-    currentUser(),
-  );
-  return {
-    text: `Hookline is ready at ${url} (${how}). Stop it with Ctrl-C.\nDashboard: ${dashboard}`,
-    dashboard,
-  };
-}
-
-async function serveUntilTold(host: Host, output: Output, { text, dashboard }: StartupInfo): Promise<void> {
+  const log = await createLog(name, settings.logLevel, 'json');
+  const port = flags.port ?? (name === 'orchestrator' ? 'usual' : 0);
+  const host = await startHost({ ...flags, services: [service], settings, workspace, log, port });
   const told = stopSignal();
-  output.result({ url: host.url, pid: process.pid, dashboard }, () => text);
+  // A single service's output is a log that others may read, so it has no sign-in link.
+  output.result({ url: host.url, pid: process.pid }, () => `${name} is ready at ${host.url}`);
   await told;
   await host.stop();
 }
 
-function requireWorkspace(workspace: Workspace, flags: ServerFlags): void {
-  if (!workspace.isInitialised)
-    throw new HooklineError(
-      'not-found',
-      `${workspace.root} has no .hookline folder; run "hookline init" there`,
-    );
-  if (flags.trust) trust(workspace);
-  requireTrust(workspace);
+/** Runs every service, in this process or each in its own, until this one is told to stop. */
+export async function up(flags: ServerFlags, output: Output): Promise<void> {
+  const { startedBy } = flags;
+  const settings = new Settings();
+  const workspace = Workspace.around(process.cwd());
+  const logFormat = startedBy || output.json ? 'json' : 'text';
+  const log = await createLog('hookline', settings.logLevel, logFormat);
+  if (startedBy) keepRotated(new LogFile(workspace), log);
+  // A terminal shows by itself when the server starts and stops.
+  const note = (message: string): void => {
+    if (startedBy) log.info({}, message);
+  };
+  note(`Hookline ${VERSION} is starting as process ${process.pid}`);
+  requireWorkspace(workspace, flags);
+
+  const record = await recordServer(workspace, { startedBy, drainSeconds: settings.drainSeconds });
+  const host = flags.cluster
+    ? await (
+        await import('./cluster/cluster.js')
+      ).startCluster({ flags, settings, workspace, log, logFormat })
+    : await startAll(flags, settings, workspace, log);
+  const { url } = host;
+  const told = stopSignal();
+  note(`Hookline is ready at ${url}`);
+  if (!startedBy) {
+    const { text, dashboard } = welcome(url, flags, settings, workspace, 'Stop it with Ctrl-C.');
+    output.result({ url, pid: process.pid, dashboard }, () => text);
+  }
+  record({ url });
+
+  await told;
+  note(`stopping; running actions get ${settings.drainSeconds} s to finish`);
+  attempt(throttled(log), 'record that it is stopping', record.bind(undefined, { isStopping: true }));
+  await host.stop();
+  note('Hookline has stopped');
+}
+
+async function startAll(
+  flags: ServerFlags,
+  settings: Settings,
+  workspace: Workspace,
+  log: Log,
+): Promise<Host> {
+  const { startHost } = await import('./host.js');
+  const services = await Promise.all(SERVICE_NAMES.map(async (name) => (await SERVICES[name]()).service));
+  return startHost({ ...flags, services, settings, workspace, log, port: flags.port ?? 'usual' });
+}
+
+/** It also rotates at once, for a service that fails at each start. */
+function keepRotated(file: LogFile, log: Log): void {
+  const warn = throttled(log);
+  const rotate = (): void => {
+    attempt(warn, `rotate ${file.path}`, () => {
+      file.rotateIfFull();
+    });
+  };
+  rotate();
+  setInterval(rotate, ROTATION_CHECK_MS).unref();
+}
+
+/** For a write that may fail on a full disk, and must not end the server. */
+function attempt(warn: (message: string) => void, what: string, write: () => void): void {
+  try {
+    write();
+  } catch (error) {
+    warn(`cannot ${what}: ${messageOf(error)}`);
+  }
 }
 
 function requireUrls(name: ServiceName, { natsUrl, databaseUrl }: Settings, usesStore: boolean): void {

@@ -19,7 +19,7 @@ export async function lockFolder(folder: string): Promise<() => void> {
       const holder = readFileSync(path, 'utf8');
       throw new HooklineError(
         'conflict',
-        `${folder} is held by ${holder}; use that server, or stop it first`,
+        `${folder} is held by ${holder}; use that server, or stop it with "hookline down"`,
       );
     }
     await sleep(50);

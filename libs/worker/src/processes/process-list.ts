@@ -22,8 +22,14 @@ export function listProcesses(): Promise<ListedProcess[]> {
   return process.platform === 'linux' ? listFromProc() : listFromPs();
 }
 
-export async function listFromProc(): Promise<ListedProcess[]> {
-  const pids = (await readdir('/proc')).filter((name) => /^\d+$/.test(name));
+/** The `identity` of the live process that has this id. */
+export async function identityOf(pid: number): Promise<string | undefined> {
+  const listed = await (process.platform === 'linux' ? listFromProc([String(pid)]) : listFromPs());
+  return listed.find((each) => each.pid === pid)?.identity;
+}
+
+export async function listFromProc(only?: string[]): Promise<ListedProcess[]> {
+  const pids = only ?? (await readdir('/proc')).filter((name) => /^\d+$/.test(name));
   const listed = pids.map(async (pid): Promise<ListedProcess[]> => {
     const stat = statOf(pid);
     const [state, parent, group, leader, ...rest] = stat.slice(stat.lastIndexOf(')') + 2).split(' ');

@@ -1,0 +1,33 @@
+import { homedir, userInfo } from 'node:os';
+import { join } from 'node:path';
+import { build } from 'plist';
+import type { Workspace } from '#workspace';
+import { RESTART_SECONDS, serviceName } from './service-manager.js';
+import type { ServiceManager } from './service-manager.js';
+
+export function launchd(workspace: Workspace): ServiceManager {
+  const name = serviceName(workspace);
+  const path = join(homedir(), 'Library/LaunchAgents', `${name}.plist`);
+  const domain = `gui/${userInfo().uid}`;
+  return {
+    name,
+    path,
+    leaves: [path],
+    files: ({ command, logPath, environment, privateEnvironment, stopSeconds }) => ({
+      [path]: build({
+        Label: name,
+        WorkingDirectory: workspace.root,
+        ProgramArguments: command,
+        EnvironmentVariables: { ...environment, ...privateEnvironment },
+        StandardOutPath: logPath,
+        StandardErrorPath: logPath,
+        RunAtLoad: true,
+        KeepAlive: { SuccessfulExit: false },
+        ThrottleInterval: RESTART_SECONDS,
+        ExitTimeOut: stopSeconds,
+      }),
+    }),
+    start: [['launchctl', 'bootstrap', domain, path]],
+    stop: [['launchctl', 'bootout', `${domain}/${name}`]],
+  };
+}

@@ -1,0 +1,42 @@
+import { delimiter, isAbsolute } from 'node:path';
+import { HooklineError } from '#contracts';
+import type { ServiceDefinition } from './service-manager.js';
+
+/** They say where the trust record, the agent CLIs' logins and certificates are, and what the locale is. */
+const LOCATIONS = [
+  ...['XDG_CONFIG_HOME', 'CLAUDE_CONFIG_DIR', 'CODEX_HOME', 'COPILOT_HOME', 'GEMINI_CLI_HOME'],
+  ...['NODE_EXTRA_CA_CERTS', 'LANG', 'LC_ALL', 'TZ'],
+];
+/** What agents, git and hooks commonly need, and is not saved without being asked for. */
+const CREDENTIAL = /_(API_KEY|TOKEN|BASE_URL)$|^HTTPS?_PROXY$|^SSH_AUTH_SOCK$/i;
+
+/**
+ * A service inherits nothing from the shell, so its variables are saved. `named` are those of `--env`, and `leftOut` those
+ * that it may miss.
+ */
+export function serviceEnvironment(
+  shell: NodeJS.ProcessEnv,
+  named: string[],
+  declaredSecrets: string[],
+): Pick<ServiceDefinition, 'environment' | 'privateEnvironment'> & { leftOut: string[] } {
+  const given = Object.entries(shell).flatMap(([name, value]) => (value ? [[name, value] as const] : []));
+  const pick = (isWanted: (name: string) => boolean): Record<string, string> =>
+    Object.fromEntries(given.filter(([name]) => isWanted(name)));
+  const unset = named.findIndex((name) => !given.some(([each]) => each === name));
+  // The argument is not repeated in full, since it may be NAME=SECRET.
+  if (unset >= 0)
+    throw new HooklineError(
+      'invalid-request',
+      `--env takes the name of a variable that this shell exports; export ${named[unset]?.split('=')[0]}, and give only its name`,
+    );
+
+  // A relative entry would let the repository supply the programs.
+  const PATH = [...new Set(shell.PATH?.split(delimiter).filter(isAbsolute))].join(delimiter);
+  const isSaved = (name: string): boolean => name.startsWith('HOOKLINE_') || named.includes(name);
+  const mayBeNeeded = (name: string): boolean => declaredSecrets.includes(name) || CREDENTIAL.test(name);
+  return {
+    environment: { PATH, ...pick((name) => LOCATIONS.includes(name)) },
+    privateEnvironment: pick(isSaved),
+    leftOut: Object.keys(pick((name) => mayBeNeeded(name) && !isSaved(name))).sort(),
+  };
+}
