@@ -5,6 +5,7 @@ import { hasCode } from '#contracts';
 import type { TokenLevel } from '#contracts';
 import { Hookline } from '#sdk';
 import { TOKEN } from './harness/deployment.js';
+import { IS_FULL_RUN } from './harness/full-run.js';
 import { inEachMode } from './harness/in-each-mode.js';
 import { until } from './harness/until.js';
 
@@ -76,12 +77,13 @@ inEachMode({ files, quickly: 'embedded' }, (deployment) => {
 
     const reads = all.filter((name) => name.startsWith('GET') && !ADMIN_READS.includes(name));
     const expected = { read: reads, work: [...reads, ...WORK_ROUTES].sort(), admin: all };
-    for (const can of ['read', 'work', 'admin'] as const) {
+    for (const can of ['read', 'work', 'admin'] as const)
       expect([can, await routesOpenTo(tokens[can])]).toEqual([can, expected[can]]);
+    for (const can of IS_FULL_RUN ? (['read', 'work', 'admin'] as const) : (['read'] as const)) {
       const browser = await deployment.api.signIn(tokens[can]);
       expect([can, await routesOpenTo(browser.token)]).toEqual([can, expected[can]]);
     }
-    expect(await routesOpenTo(TOKEN)).toEqual(all);
+    if (IS_FULL_RUN) expect(await routesOpenTo(TOKEN)).toEqual(all);
     expect(await routesOpenTo(tokens.scoped)).toEqual(
       declaring('any-token', 'work-or-scoped', 'admin-or-scoped'),
     );
