@@ -44,13 +44,12 @@ function licenceOf(folder) {
   return [`## ${name} ${version} (${license})`, ...texts].join('\n\n');
 }
 
-async function bundle() {
+/** One entry with its chunks. `prefix` keeps their names apart from those of another entry. */
+async function bundleEntry(input, dir, { prefix = '', withoutSideEffects }) {
   const { build } = await import('rolldown');
-  // The bundle is made aside and then renamed, so that a half-written one never runs.
-  const draft = `${BUNDLE}.${process.pid}`;
   const { output } = await build({
     cwd: ROOT,
-    input: { hookline: 'dist/apps/cli/src/main.js' },
+    input,
     platform: 'node',
     tsconfig: false,
     checks: { ineffectiveChunkOptimization: false },
@@ -58,26 +57,40 @@ async function bundle() {
     // This package's main entry is UMD, whose calls to require cannot be followed.
     resolve: { alias: { 'jsonc-parser': 'jsonc-parser/lib/esm/main.js' } },
     plugins: [originalUrls],
-    treeshake: { moduleSideEffects: [{ test: WITHOUT_SIDE_EFFECTS, sideEffects: false }] },
+    treeshake: { moduleSideEffects: [{ test: withoutSideEffects, sideEffects: false }] },
     onLog(level, log, report) {
       // Libraries try to import drivers and transports that Hookline neither installs nor uses.
       if (log.code !== 'UNRESOLVED_IMPORT') report(level, log);
       else if (!packageFolderOf(resolve(ROOT, log.id))) report('error', log);
     },
     output: {
-      dir: draft,
+      dir,
       format: 'cjs',
       strict: true,
       // Code from the cache cannot call import(), and one call would start the ESM loader.
       dynamicImportInCjs: false,
       codeSplitting: { groups: [{ name: 'client', tags: ['$initial'] }] },
       entryFileNames: '[name].cjs',
-      chunkFileNames: chunkFileName,
+      chunkFileNames: (chunk) => prefix + chunkFileName(chunk),
       // Nest and TypeORM go by the names of classes.
       keepNames: true,
       comments: false,
     },
   });
+  return output;
+}
+
+async function bundle() {
+  // The bundle is made aside and then renamed, so that a half-written one never runs.
+  const draft = `${BUNDLE}.${process.pid}`;
+  const output = [
+    ...(await bundleEntry({ hookline: 'dist/apps/cli/src/main.js' }, draft, { withoutSideEffects: WITHOUT_SIDE_EFFECTS })),
+    // `agents hook` shares no file with the other commands, so that it loads one small file and no more.
+    ...(await bundleEntry({ 'agent-hook': 'dist/apps/cli/src/agent-hooks/main.js' }, draft, {
+      prefix: 'agent-hook-',
+      withoutSideEffects: /\/dist\/libs\//,
+    })),
+  ];
   const packages = new Set(
     output.flatMap(({ moduleIds = [] }) => moduleIds.flatMap((id) => packageFolderOf(id) ?? [])),
   );

@@ -1,6 +1,7 @@
 import { CLI_OPTIONS } from '#actions';
 import type { JsonObject, Message, SessionFields } from '#contracts';
 import type { Attempt, Stopped } from '#worker';
+import { HOOKS_NOT_RUN } from './handed-hooks.js';
 import { OpenConversation } from './open-conversation.js';
 import type { Conversation } from './open-conversation.js';
 import { failureOf, reportedOutput } from './outcome.js';
@@ -66,6 +67,7 @@ export async function converse(
     resumed = undefined;
     exit = await start();
   }
+  if (exit.report.hasEnded && options.hooks?.haveRun() === false) warn(HOOKS_NOT_RUN);
   // A worker that is shutting down may not get its output through.
   if ((attempt.signal.reason as Stopped | undefined)?.status !== 'interrupted') open.remove();
 

@@ -20,6 +20,7 @@ import { hasProgram } from '#workspace';
 import { agentEnvironment } from './agent-environment.js';
 import { converse } from './conversation.js';
 import { agentLabel, stopEarlierAgents } from './earlier-agents.js';
+import { handedHooks } from './handed-hooks.js';
 import {
   COMMANDS_SERVER,
   commandsServer,
@@ -112,7 +113,8 @@ async function launchOptionsOf(
 ): Promise<LaunchOptions> {
   const { role, call, budgetUsd } = fields;
   const { args, allowTools, allowCommands = [], timeout } = role;
-  const env = agentEnvironment(fields, runner, attempt);
+  const hooks = await handedHooks(fields, runner, folder, attempt);
+  const env = { ...agentEnvironment(fields, runner, attempt), ...hooks?.env };
   const cliOptions = call?.cliOptions ?? {};
   let servers = await selectedServers(fields, attempt);
   if (runner.type !== 'command') {
@@ -130,6 +132,7 @@ async function launchOptionsOf(
       folder,
       timeout,
       budgetUsd,
+      hooks,
     },
     servers: { ...servers, hookline: hooklineServer(fields, attempt) },
     permissions: call?.permissions ?? role.permissions,

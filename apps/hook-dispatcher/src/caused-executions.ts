@@ -9,9 +9,9 @@ export class CausedExecutions {
   private readonly executions = new Map<string, Ancestor & { parentId?: string }>();
   private total = 0;
 
-  add({ type, subject, data: { executionId, hookId, hookName, parentId } }: ExecutionStart): void {
+  add({ type, subject, data: { executionId, hookId, hookName, parentId, uncounted } }: ExecutionStart): void {
     this.executions.set(executionId, { hookId, hookName, subject, parentId });
-    if (type === 'execution:triggered') this.total++;
+    if (type === 'execution:triggered' && !uncounted) this.total++;
   }
 
   ancestry(parentId: string | undefined): Ancestry {

@@ -1,6 +1,6 @@
 import { asHookRequest, inlineHooks, causedByExecution } from '#contracts';
 import type { Draft, HooklineEvent } from '#contracts';
-import { plan } from '#hooks';
+import { isCounted, plan } from '#hooks';
 import type { Definitions } from '#hooks';
 import type { ExecutionStart } from '#lifecycle';
 import { draft, newId, requestedExecutionId } from '#store';
@@ -32,6 +32,7 @@ export function startsFor(
       eventType: request?.trigger.type ?? event.type,
       awaitedBy: request && event.stream,
       carried: inlineHooks(event).includes(planned.hook) || undefined,
+      uncounted: !isCounted(event) || undefined,
       parentId,
       actions,
       pace: planned.verdict === 'run' ? planned.pace : undefined,

@@ -2,6 +2,7 @@ import { Module } from '@nestjs/common';
 import { CqrsModule } from '@nestjs/cqrs';
 import type { Service } from '#service';
 import { AccessModule } from './access/access.module.js';
+import { AgentEventsModule } from './agent-events/agent-events.module.js';
 import { AgentsModule } from './agents/agents.module.js';
 import { AddressPublisher } from './address-publisher.js';
 import { AuthoringModule } from './authoring/authoring.module.js';
@@ -26,6 +27,7 @@ import { WorkflowsModule } from './workflows/workflows.module.js';
   imports: [
     CqrsModule.forRoot(),
     AccessModule,
+    AgentEventsModule,
     AgentsModule,
     AuthoringModule,
     EventsModule,

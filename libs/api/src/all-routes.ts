@@ -1,5 +1,6 @@
 import type { z } from 'zod';
 import { ACCESS_ROUTES } from './routes/access.js';
+import { AGENT_EVENT_ROUTES } from './routes/agent-events.js';
 import { EVENT_ROUTES } from './routes/events.js';
 import { EXECUTION_ROUTES } from './routes/executions.js';
 import { HISTORY_ROUTES } from './routes/history.js';
@@ -16,6 +17,7 @@ import { WORKFLOW_ROUTES } from './routes/workflows.js';
 /** Every route. The controllers, the OpenAPI document, the SDK and the dashboard all follow this table. */
 export const ROUTES = {
   ...ACCESS_ROUTES,
+  ...AGENT_EVENT_ROUTES,
   ...EVENT_ROUTES,
   ...EXECUTION_ROUTES,
   ...HISTORY_ROUTES,

@@ -16,3 +16,4 @@ export * from './routes/status.js';
 export * from './routes/tasks.js';
 export * from './routes/work.js';
 export * from './routes/workflows.js';
+export type { AgentEventBody } from './routes/agent-events.js';

@@ -3,9 +3,6 @@ import type { Json } from './json.js';
 
 /** The events that an agent CLI reports through its own hooks. Each report is a call. */
 
-export const AGENT_CLIS = ['claude', 'codex', 'copilot', 'gemini'] as const;
-export type AgentCli = (typeof AGENT_CLIS)[number];
-
 export const AGENT_EVENTS = [
   'agent:session-started',
   'agent:prompted',
@@ -59,6 +56,9 @@ export type AgentFact = Fact<
     gaveUpAfter?: number;
   }
 >;
+
+/** The answer to a call. `reason` is for the model, and `warning` for the person. */
+export type AgentVerdict = { denied: boolean; reason?: string; warning?: string; eventId?: string };
 
 /** Every agent event may name these, whether or not it gives them a value. */
 export const AGENT_VARIABLES = [

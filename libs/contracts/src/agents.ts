@@ -1,3 +1,4 @@
+import type { AgentEventType } from './agent-events.js';
 import type { Config, LocalAgent, Permissions, Role, Runner } from './config.js';
 import type { JsonObject } from './json.js';
 import { suggestion } from './spelling.js';
@@ -49,6 +50,8 @@ export type SessionFields = Pick<Config, 'mcpServers'> & {
   continuation?: Continuation;
   /** What is left of the tightest cost limit, in US dollars. */
   budgetUsd?: number;
+  /** The events of the agent's CLI that some hook listens to. */
+  agentEvents?: AgentEventType[];
 };
 
 export type Continuation = {

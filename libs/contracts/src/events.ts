@@ -53,6 +53,7 @@ export type StreamKind =
   | 'pull-request'
   | 'issue'
   | 'polling'
+  | 'agent'
   | 'landing';
 
 export const DEFINITIONS_STREAM = 'definitions';

@@ -57,3 +57,25 @@ export function nestsDeeperThan(value: unknown, limit: number): boolean {
 export function jsonBytes(value: unknown): number {
   return Buffer.byteLength(JSON.stringify(value));
 }
+
+/**
+ * Shortens long texts and lists, more in each round, until a value fits. Its keys stay where hooks expect them. A value
+ * that fits already is returned itself, and one that has too many keys to fit becomes `{}`.
+ */
+export function trimJson(value: Json, bytes: number): Json {
+  if (jsonBytes(value) <= bytes) return value;
+  for (let items = 256; items >= 1; items /= 2) {
+    const smaller = cut(value, items);
+    if (jsonBytes(smaller) <= bytes) return smaller;
+  }
+  return {};
+}
+
+function cut(value: Json, items: number): Json {
+  const characters = items * 256;
+  if (typeof value === 'string')
+    return value.length > characters ? `${value.slice(0, characters).toWellFormed()}…` : value;
+  if (Array.isArray(value)) return value.slice(0, items).map((item) => cut(item, items));
+  if (!isJsonObject(value)) return value;
+  return Object.fromEntries(Object.entries(value).map(([key, item]) => [key, cut(item ?? null, items)]));
+}

@@ -11,6 +11,9 @@ export const LIMITS = {
   webhookBytes: 25 * MIB,
   pageItems: 1000,
   commandValueBytes: 100 * KIB,
+  /** Stored of each of an agent's prompt, command, tool input and list of files. */
+  agentValueBytes: 32 * KIB,
+  toolInputDepth: 32,
   /** Kept from each end of an action's output. */
   outputEdgeBytes: 32 * KIB,
   /** An action with its variables must fit in one message, which NATS caps at 1 MiB by default. */

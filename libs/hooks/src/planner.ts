@@ -1,4 +1,4 @@
-import { asInlineHook, DEFAULT_CONFIG, inlineHooks, HOOK_REQUESTED, messageOf, triggerOf } from '#contracts';
+import { asInlineHook, DEFAULT_CONFIG, inlineHooks, HOOK_REQUESTED, isInStream, messageOf, triggerOf } from '#contracts';
 import type { InlineHook, Config, Fact, Hook, HooklineEvent } from '#contracts';
 import { Renderer, variablesOf } from '#templates';
 import { conditionVariables } from './condition-variables.js';
@@ -61,7 +61,7 @@ export function plan(
       const reason = `loop limit: it has run ${repeats} times in this causal chain (${cycle.join(' → ')}); see limits.repeats`;
       return { hook, verdict: 'limited', reason, cycle };
     }
-    if (caused >= executions) {
+    if (caused >= executions && isCounted(event)) {
       const reason = `execution limit: its root event has caused ${executions} executions; see limits.executions`;
       return { hook, verdict: 'limited', reason };
     }
@@ -73,6 +73,11 @@ export function plan(
 /** As `plan`, for an event whose causal chain is not known. */
 export function planWithoutLimits(event: HooklineEvent, index: HookIndex): PlannedHook[] {
   return plan(event, { index, config: DEFAULT_CONFIG }, { ancestors: [], total: -Infinity });
+}
+
+/** An agent's calls do not count towards `limits.executions`, or one long session would use up its task's share. */
+export function isCounted(event: HooklineEvent): boolean {
+  return !isInStream(event, 'agent');
 }
 
 /** A loop through new files has a new subject each time, so its runs are counted over all subjects. */

@@ -1,4 +1,4 @@
-import { asHookRequest, SCHEDULE_DUE, scheduleDataOf, scheduleNote, triggerOf, valueAt } from '#contracts';
+import { asHookRequest, isInStream, SCHEDULE_DUE, scheduleDataOf, scheduleNote, triggerOf, valueAt } from '#contracts';
 import type { InlineHook, Execution, Hook, HooklineEvent, Why } from '#contracts';
 import { executionNotes } from '#contracts/execution-notes';
 import { conditionVariables } from './condition-variables.js';
@@ -81,7 +81,9 @@ function asMissed(event: HooklineEvent): Why['hooks'] {
   return [{ hookId: data.hookId, hookName: data.hookName, ran: false, verdict: 'missed', reason }];
 }
 
-function asGuard({ stream }: HooklineEvent): Finding {
+function asGuard({ stream, data: { reason } }: HooklineEvent): Finding {
+  if (isInStream({ stream }, 'agent') && typeof reason === 'string')
+    return { ran: true, verdict: 'guard', reason: `it is one of this call's guards, which said: ${reason}` };
   return stream === undefined
     ? { ran: false, verdict: 'guard', reason: 'it is a guard, and an emitted event is no transition' }
     : { ran: true, verdict: 'guard', reason: 'it is a guard, and passed before this was recorded' };

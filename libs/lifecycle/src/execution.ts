@@ -31,6 +31,8 @@ export type Triggered = Trigger & {
   carried?: true;
   /** The hook's limits, with their keys filled in. A debounce's wait counts from this record. */
   pace?: Pick<Hook, 'debounce' | 'concurrency' | 'rateLimit'>;
+  /** It does not count towards `limits.executions`. */
+  uncounted?: true;
 };
 
 export type AttemptResult = Outcome & {

@@ -44,3 +44,4 @@ export * from './attention/attention-log.js';
 export * from './attention/finding.js';
 export * from './attention/past-trouble.js';
 export * from './attention/stalled-work.js';
+export * from './agent-call.js';

@@ -1,41 +1,10 @@
-import { HooklineError } from '#contracts';
-import { findServer, savedAdminToken, setting } from '#workspace';
 import { Hookline } from './client.js';
-import { Secrets } from './secrets.js';
+import { findConnection } from './find-connection.js';
+import type { ConnectOptions } from './find-connection.js';
 
-export interface ConnectOptions {
-  url?: string;
-  token?: string;
-  user?: string;
-}
+export type { ConnectOptions };
 
 /** Finds the server and its token: from the options, else the environment, else the workspace around this folder. */
 export function connect(options: ConnectOptions = {}): Hookline {
-  const found = findServer(process.cwd());
-  const url = options.url ?? setting('URL') ?? found.url;
-  if (url === undefined) {
-    const first = found.workspace.isInitialised ? '' : '"hookline init", then ';
-    throw new HooklineError(
-      'unavailable',
-      `no Hookline server is running for ${found.workspace.root}; start one with ${first}"hookline up" or "hookline up --detach", or set HOOKLINE_URL`,
-    );
-  }
-  if (!/^https?:\/\/./.test(url) || !URL.canParse(url)) {
-    throw new HooklineError('invalid-request', 'HOOKLINE_URL must be a URL such as http://127.0.0.1:7433');
-  }
-
-  // What a hook or agent runs must act under its own token, or its events would lose their cause.
-  const saved = setting('CAUSE') === undefined ? savedAdminToken(found.workspace) : undefined;
-  const token = options.token ?? setting('TOKEN') ?? saved;
-  if (token === undefined)
-    throw new HooklineError('unauthorized', `there is no token for ${url}; set HOOKLINE_TOKEN`);
-  if (/[^\x20-\xff]/.test(token))
-    throw new HooklineError(
-      'unauthorized',
-      'the token has a character that no token has, such as a curly quote; set HOOKLINE_TOKEN again',
-    );
-
-  const secrets = new Secrets(setting('SECRETS')?.split(',') ?? []);
-  const locate = url === found.url ? () => findServer(found.workspace.root).url : undefined;
-  return new Hookline({ url, token, secrets, locate, user: options.user ?? setting('USER') });
+  return new Hookline(findConnection(options));
 }

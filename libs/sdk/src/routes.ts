@@ -162,6 +162,9 @@ export abstract class Routes {
     list: () => this.call('GET /v1/agents', {}),
     /** Starts the MCP servers that are not running. */
     tools: () => this.call('GET /v1/mcp-tools', {}),
+    /** Reports what an agent does, and answers once its guards have ended. */
+    report: (body: BodyOf<'POST /v1/agent-events'>, options?: CommandOptions) =>
+      this.call('POST /v1/agent-events', { body, ...options }),
   };
 
   readonly messages = {

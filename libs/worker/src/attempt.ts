@@ -1,3 +1,4 @@
+import { isAgentEvent } from '#contracts';
 import type { JsonObject, Outcome } from '#contracts';
 import type { Worktree } from '#git';
 import type { CommandOptions } from '#sdk/call';
@@ -5,6 +6,7 @@ import type { HttpClient } from '#sdk/http-client';
 import type { Secrets } from '#sdk/secrets';
 import type { Log } from '#service';
 import type { Renderer } from '#templates';
+import { rootAround } from '#workspace';
 import type { Workspace } from '#workspace';
 
 /** What an executor is given beside its input. */
@@ -59,9 +61,11 @@ export class ActionFailure extends Error {
   }
 }
 
-/** Where a task's commands run. Falling back to the main checkout would let a guard test the wrong code. */
-export function workingFolderOf({ workspace, worktree }: Attempt): string {
-  if (!worktree) return workspace.root;
+/** Where the commands for a task, or for an agent's call, run. Falling back to the main checkout would let a guard test the wrong code. */
+export function workingFolderOf({ workspace, worktree, variables }: Attempt): string {
+  const { triggerType, cwd } = variables;
+  if (!worktree)
+    return isAgentEvent(triggerType) && typeof cwd === 'string' ? rootAround(workspace, cwd) : workspace.root;
   const { problem } = worktree;
   if (problem !== undefined) throw new Error(problem);
   return worktree.folder;

@@ -1,5 +1,6 @@
-import { existsSync, readFileSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
-import { join, relative, resolve } from 'node:path';
+import { existsSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { inMainCheckout } from './checkouts.js';
 import { ancestors, DEFINITIONS_DIR, Workspace } from './workspace.js';
 
 /** How a client in the workspace finds its server. */
@@ -34,15 +35,8 @@ export function findServer(folder: string): { workspace: Workspace; url?: string
   const root = ancestors(folder).find((path) => existsSync(join(path, DEFINITIONS_DIR)));
   const workspace = root === undefined ? Workspace.around(folder) : new Workspace(root);
   const url = readAddress(workspace)?.url;
-  const twin = url === undefined ? inMainCheckout(folder) : undefined;
+  const inMain = url === undefined ? inMainCheckout(folder) : undefined;
+  const twin = inMain && ancestors(inMain).find(existsSync);
   return twin === undefined ? { workspace, url } : findServer(twin);
 }
 
-/** For a folder in a git worktree, the nearest one like it in the repository's main checkout. */
-function inMainCheckout(folder: string): string | undefined {
-  const top = ancestors(folder).find((path) => existsSync(join(path, '.git')));
-  if (top === undefined || !statSync(join(top, '.git')).isFile()) return undefined;
-  const gitDir = readFileSync(join(top, '.git'), 'utf8').replace('gitdir:', '').trim();
-  const [, main] = /^(.+)\/\.git\/worktrees\/[^/]+$/.exec(resolve(top, gitDir)) ?? [];
-  return main && main !== top ? ancestors(join(main, relative(top, folder))).find(existsSync) : undefined;
-}

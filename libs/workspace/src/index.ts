@@ -6,3 +6,4 @@ export * from './trust.js';
 export * from './user.js';
 export * from './workspace.js';
 export * from './programs.js';
+export * from './checkouts.js';

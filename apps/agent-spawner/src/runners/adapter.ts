@@ -3,6 +3,7 @@ import type { Readable } from 'node:stream';
 import { CLI_OPTIONS } from '#actions';
 import type { Json, JsonObject, McpServer, Permissions, TranscriptEntry } from '#contracts';
 import type { ProcessOutput } from '#worker';
+import type { HandedHooks } from '../handed-hooks.js';
 import type { Usage } from '../usage.js';
 import { textAt } from './events.js';
 
@@ -25,6 +26,7 @@ export interface LaunchOptions {
   model?: string;
   cliOptions: JsonObject;
   servers: Record<string, AgentMcpServer>;
+  hooks?: HandedHooks;
   /** A private folder, which goes when the session ends. Arguments are there for every user of the machine to see. */
   folder: string;
   /** The session's timeout, which is thus the longest that a tool's call can take. */

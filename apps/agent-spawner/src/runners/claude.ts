@@ -4,6 +4,7 @@ import type { Usage } from '../usage.js';
 import { missingServers, plainCommands, serversFile, withoutCliOptions } from './adapter.js';
 import type { RunnerAdapter, RunReport, TranscriptLine } from './adapter.js';
 import { callText, contentOf, listAt, numberAt, sumAt, textAt, valuesAt } from './events.js';
+import { hooksPlugin } from './hook-settings.js';
 
 const MODES = { read: 'dontAsk', edit: 'acceptEdits', all: 'bypassPermissions' };
 const EDITING = ['Edit', 'Write', 'NotebookEdit'];
@@ -35,6 +36,7 @@ export const claude: RunnerAdapter = {
     };
     // `alwaysLoad` keeps Claude Code from hiding the tools behind a search.
     const [file, listed] = serversFile(options, (server) => ({ ...server, timeout, alwaysLoad: true }));
+    const plugin = hooksPlugin('claude', options);
     return {
       args: [
         ...['--print', '--output-format', 'stream-json', '--verbose'],
@@ -44,9 +46,10 @@ export const claude: RunnerAdapter = {
         ...Object.entries(settings).flatMap(([flag, value]) =>
           value === undefined ? [] : `--${flag}=${value}`,
         ),
+        ...plugin.args,
         ...options.args,
       ],
-      files: { [file]: listed },
+      files: { [file]: listed, ...plugin.files },
       warnings: withoutCliOptions('claude', cliOptions, ['agent']),
     };
   },

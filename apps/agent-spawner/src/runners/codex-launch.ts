@@ -4,6 +4,7 @@ import { basename, isAbsolute, join } from 'node:path';
 import { ActionFailure } from '#worker';
 import { withoutCliOptions } from './adapter.js';
 import type { AgentMcpServer, Launch, LaunchOptions } from './adapter.js';
+import { codexHooks } from './hook-settings.js';
 
 const SANDBOXES = { read: 'read-only', edit: 'workspace-write', all: 'danger-full-access' };
 const SERVER_START_SECONDS = 120;
@@ -11,6 +12,8 @@ const SERVER_START_SECONDS = 120;
 export function launchCodex(options: LaunchOptions): Launch {
   const { permissions, allowTools, model, cliOptions, servers, timeout, resume } = options;
   const env: Record<string, string> = {};
+  const [home, profile] = [homeForProfile(options), `hookline-${randomUUID()}`];
+  const file = home && join(home, `${profile}.config.toml`);
   const settings = [
     // No person is there to approve a command, and a login shell would reset the PATH that has `hookline`.
     'approval_policy="never"',
@@ -19,8 +22,8 @@ export function launchCodex(options: LaunchOptions): Launch {
       ([name, server]) => `mcp_servers.${name}=${serverTable(name, server, timeout, env)}`,
     ),
     ...Object.keys(env).map((variable) => `shell_environment_policy.set.${variable}=""`),
+    ...codexHooks(options, file),
   ];
-  const [home, profile] = [homeForProfile(options), `hookline-${randomUUID()}`];
   return {
     args: [
       ...['exec', '--json', '--skip-git-repo-check', '--sandbox', SANDBOXES[permissions]],
@@ -30,7 +33,7 @@ export function launchCodex(options: LaunchOptions): Launch {
       ...(resume === undefined ? [] : ['resume', resume, '-']),
     ],
     env,
-    files: home === undefined ? {} : { [join(home, `${profile}.config.toml`)]: `${settings.join('\n')}\n` },
+    files: file === undefined ? {} : { [file]: `${settings.join('\n')}\n` },
     warnings: [
       ...withoutCliOptions('codex', cliOptions),
       ...(allowTools.length > 0 ? ['allowTools has no effect on codex, whose sandbox decides'] : []),

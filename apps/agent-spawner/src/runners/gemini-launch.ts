@@ -4,6 +4,7 @@ import { plainCommands, withoutCliOptions } from './adapter.js';
 import type { Launch, LaunchOptions } from './adapter.js';
 import { listAt } from './events.js';
 import { makeGeminiHome } from './gemini-home.js';
+import { geminiHooks } from './hook-settings.js';
 
 const MODES = { read: 'default', edit: 'auto_edit', all: 'yolo' };
 const SHELL = 'run_shell_command';
@@ -30,6 +31,7 @@ export function launchGemini(options: LaunchOptions): Launch {
     ...(allowedServers.length > 0 && {
       mcp: { ...(userSettings.mcp as object), allowed: [...allowedServers, ...Object.keys(servers)] },
     }),
+    hooks: geminiHooks(options, userSettings.hooks),
     // Any path here takes the place of the user's folder of policies.
     policyPaths: [...(policyPaths.length > 0 ? policyPaths : [join(home, '.gemini/policies')]), policyFile],
   };

@@ -3,12 +3,14 @@ import { CALL_ROLE, canonicalRole } from '#contracts';
 import { connect } from '#sdk';
 import { brief, table } from '../output/layout.js';
 import { paint } from '../output/output.js';
+import { addAgentHookCommands } from './agent-hooks.js';
 import { outputOf, printAll } from './command.js';
 
 export function addAgentCommands(program: Command): void {
-  program
+  const group = program
     .command('agents')
-    .description('see the agents that hooks can call')
+    .description("see the agents that hooks can call, and connect agents' own hooks");
+  group
     .command('list')
     .description('list agent files and runners, and whether each can run now')
     .action((_flags: object, command: Command) =>
@@ -23,6 +25,7 @@ export function addAgentCommands(program: Command): void {
         empty: 'No agents.',
       }),
     );
+  addAgentHookCommands(group);
 
   program
     .command('mcp')

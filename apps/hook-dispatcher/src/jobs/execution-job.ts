@@ -3,6 +3,7 @@ import {
   asHookRequest,
   causedByExecution,
   guardQueue,
+  isInStream,
   isUnfinished,
   PAUSED,
   POSTPONEMENTS,
@@ -57,6 +58,8 @@ export class ExecutionJob implements Job {
   get lane(): string {
     const { subject, type, id } = this.event;
     if (this.isGuard || subject === undefined) return `\n${id}`;
+    // An agent's calls are many, and must not hold up its task's hooks, nor wait behind one that waits for the agent.
+    if (isInStream(this.event, 'agent')) return `${subject}\nagent`;
     // A hook of the same subject may be waiting for the session that asks, and must not keep its question from a person.
     return type.startsWith('question:') ? `${subject}\nquestions` : subject;
   }

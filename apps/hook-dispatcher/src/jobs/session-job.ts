@@ -11,6 +11,7 @@ import {
   taskSubject,
 } from '#contracts';
 import type { Cause, Claim, Config, Draft, HooklineEvent, SessionFields } from '#contracts';
+import { listenedAgentEvents } from '#hooks';
 import type { Definitions } from '#hooks';
 import {
   cancelSession,
@@ -125,7 +126,7 @@ export class SessionJob implements Job {
     return { offer, queue: this.queue, notBefore, waitsFor, lacks };
   }
 
-  work({ config }: Definitions): AttemptInput {
+  work({ config, index }: Definitions): AttemptInput {
     const { variables, call, worktree, notes: _, ...data } = this.start;
     const { sessionId, role: roleName, taskId, chainId, workflowId, context, prompt } = data;
     const { session, run, notes } = this.state;
@@ -143,6 +144,7 @@ export class SessionJob implements Job {
       worktree: config.worktree,
       mcpServers: call?.tools ? config.mcpServers : {},
       continuation: continuationOf(notes, name),
+      agentEvents: listenedAgentEvents(index),
     };
     return {
       type: SESSION_QUEUE,

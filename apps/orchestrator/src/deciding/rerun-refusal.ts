@@ -1,4 +1,4 @@
-import { asHookRequest, LANDING_ACTION, taskNamedIn } from '#contracts';
+import { asHookRequest, isAgentEvent, LANDING_ACTION, taskNamedIn } from '#contracts';
 import type { Action, Chain, Fact, Task, TaskStatus } from '#contracts';
 import { currentStage, isComplete, isMerge, isOver, subjectOf } from '#lifecycle';
 import type { Board, GuardedTransition, WorkflowState } from '#lifecycle';
@@ -26,6 +26,7 @@ const PROGRESS: TaskStatus[] = ['backlog', 'todo', 'in-progress', 'in-review', '
 export function retryRefusal(retry: Retry): string | undefined {
   const request = asHookRequest(retry.event)?.data;
   if (request?.guarding) {
+    if (isAgentEvent(request.trigger.type)) return "it is a guard, which runs only for an agent's call that waits for it";
     const { of, verb, subject } = (request.guarding as GuardedTransition).move;
     return `it is a guard, which runs only for a transition that is being asked for; ask again with "hookline ${of} ${verb === 'land' ? 'retry' : verb} ${subject}"`;
   }

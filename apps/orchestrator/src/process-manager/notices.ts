@@ -2,6 +2,7 @@ import { taskSubject } from '#contracts';
 import type { DefinitionFact, Hook } from '#contracts';
 import { differ } from '#hooks';
 import type { Definitions } from '#hooks';
+import { gaveUpNotice } from '#lifecycle';
 import { SUPERVISOR } from '../supervision/supervisor.js';
 import type { DecidedEvent } from './decided-event.js';
 
@@ -20,6 +21,10 @@ export function noticeOf({ type, data, subject, user }: DecidedEvent): string | 
     const asker = `The ${role} agent${taskId === undefined ? '' : ` of task ${subject}`}`;
     const lines = [text, ...options.map((option) => `- ${option}`)];
     return `${asker} asks: ${lines.join('\n')}\nAnswer with "hookline answer ${questionId} TEXT".`;
+  }
+  if (type === 'agent:stopping' && data.gaveUpAfter !== undefined) {
+    const where = data.taskId === undefined ? (data.cwd ?? subject) : `task ${subject}`;
+    return `In ${where}: ${gaveUpNotice(data)}`;
   }
   if (type === 'session:held') {
     return `A ${data.role} session is held, as ${data.reason}. "hookline sessions release ${data.sessionId}" lets that work go on.`;

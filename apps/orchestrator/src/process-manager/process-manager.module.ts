@@ -1,5 +1,6 @@
 import { Module } from '@nestjs/common';
 import { AttentionModule } from '../attention/attention.module.js';
+import { AgentEventsModule } from '../agent-events/agent-events.module.js';
 import { DecidingModule } from '../deciding/deciding.module.js';
 import { GithubModule } from '../github/github.module.js';
 import { PlanModule } from '../plan/plan.module.js';
@@ -11,6 +12,7 @@ import { Reactions } from './reactions.js';
 
 @Module({
   imports: [
+    AgentEventsModule,
     AttentionModule,
     DecidingModule,
     GithubModule,

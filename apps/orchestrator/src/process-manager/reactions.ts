@@ -18,6 +18,7 @@ import { derivedId, EventStore } from '#store';
 import { asHookline } from '../access/caller.js';
 import type { Caller } from '../access/caller.js';
 import { IssueRecords } from '../github/issue-records.js';
+import { AgentCalls } from '../agent-events/agent-calls.js';
 import { PostMessage } from '../sessions/sessions.commands.js';
 import { Supervisor } from '../supervision/supervisor.js';
 import { Transitions } from '../tasks/transitions.js';
@@ -48,6 +49,7 @@ export class Reactions {
     private readonly workflows: Workflows,
     private readonly supervisor: Supervisor,
     private readonly issues: IssueRecords,
+    private readonly agentCalls: AgentCalls,
   ) {}
 
   async to(event: DecidedEvent, state: ProcessState): Promise<void> {
@@ -55,7 +57,7 @@ export class Reactions {
     // The supervisor comes first, so that guards that have passed cannot move a task for a session that was stopped.
     await this.supervise(event, state);
     if (isInStream(event, 'execution')) {
-      await this.toEnding(event, event.data as ExecutionEnd);
+      await this.toEnding(event, state);
     } else if (event.stream === DEFINITIONS_STREAM) {
       await this.tell(event, guardNotice(event as DefinitionFact, definitions));
       definitions.apply(event as DefinitionFact);
@@ -69,8 +71,10 @@ export class Reactions {
     }
   }
 
-  private async toEnding(event: DecidedEvent, { awaitedBy: stream, eventId }: ExecutionEnd): Promise<void> {
+  private async toEnding(event: DecidedEvent, { definitions }: ProcessState): Promise<void> {
+    const { awaitedBy: stream, eventId } = event.data as ExecutionEnd;
     if (stream === undefined) return;
+    if (isInStream({ stream }, 'agent')) return this.agentCalls.settle(stream, eventId, definitions.config);
     if (isInStream({ stream }, 'workflow'))
       return this.workflows.proceed(following(event), idInStream({ stream }));
     if (isOnBoard({ stream })) await this.transitions.settle(stream, eventId);

@@ -2,13 +2,13 @@ import {
   EVENT_TYPE,
   HooklineError,
   isJsonObject,
-  jsonBytes,
   KIB,
   LABEL,
   LIMITS,
   messageOf,
   nestsDeeperThan,
   pullRequestCreated,
+  trimJson,
   valueAt,
 } from '#contracts';
 import type { Fact, Json, JsonObject, OpenedPullRequest } from '#contracts';
@@ -132,21 +132,7 @@ function variablesIn(payload: JsonObject): Partial<Record<keyof typeof VARIABLES
   };
 }
 
-/** Shortens long texts and lists, more in each round, until the payload fits. Its keys stay where hooks expect them. */
-function fitted(payload: JsonObject): { payload: Json; trimmed?: true } {
-  if (jsonBytes(payload) <= PAYLOAD_BYTES) return { payload };
-  for (let items = 256; items >= 1; items /= 2) {
-    const smaller = cut(payload, items);
-    if (jsonBytes(smaller) <= PAYLOAD_BYTES) return { payload: smaller, trimmed: true };
-  }
-  return { payload: {}, trimmed: true };
-}
-
-function cut(value: Json, items: number): Json {
-  const characters = items * 256;
-  if (typeof value === 'string')
-    return value.length > characters ? `${value.slice(0, characters).toWellFormed()}…` : value;
-  if (Array.isArray(value)) return value.slice(0, items).map((item) => cut(item, items));
-  if (!isJsonObject(value)) return value;
-  return Object.fromEntries(Object.entries(value).map(([key, item]) => [key, cut(item ?? null, items)]));
+function fitted(whole: JsonObject): { payload: Json; trimmed?: true } {
+  const payload = trimJson(whole, PAYLOAD_BYTES);
+  return payload === whole ? { payload } : { payload, trimmed: true };
 }

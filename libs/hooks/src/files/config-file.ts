@@ -4,12 +4,10 @@ import { field, mcpServer } from '#actions';
 import {
   agentAdvice,
   canonicalRole,
-  DEFAULT_AGENT_HOOKS,
   DEFAULT_CONFIG,
   DEFAULT_ROLE,
   findAgent,
   isJsonObject,
-  MAX_STOP_RETRIES,
   PERMISSIONS,
   PROVIDERS,
   suggestion,
@@ -17,6 +15,7 @@ import {
   RUNNER_TYPES,
 } from '#contracts';
 import type { Config, LocalAgent, Runner } from '#contracts';
+import { agentHooks } from './agent-hook-settings.js';
 import { checkConditions } from './condition-checks.js';
 import { checkPath } from './path-checks.js';
 import { autostart, landing } from './plan-settings.js';
@@ -108,10 +107,7 @@ export const config = mapping({
   }).default(DEFAULT_CONFIG.worktree),
   autostart: autostart.optional(),
   landing: landing.optional(),
-  agentHooks: mapping({
-    whenDown: keyword(['allow', 'deny']).default(DEFAULT_AGENT_HOOKS.whenDown),
-    stopRetries: count(1, MAX_STOP_RETRIES).default(DEFAULT_AGENT_HOOKS.stopRetries),
-  }).optional(),
+  agentHooks: agentHooks.optional(),
   mcpServers: z.record(word, mcpServer).default({}),
   models: z.record(word, model).default({}),
   watch: z

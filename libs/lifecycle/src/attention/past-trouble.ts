@@ -63,10 +63,18 @@ export function sessionFailures(sessions: Session[], dismissedAt: DismissedAt): 
   return latestOfEach(findings, dismissedAt);
 }
 
-/** Hookline's notices of an event are left out, since the state that they tell of is listed for as long as it lasts. */
+/**
+ * Hookline's notices of an event are left out, since the state that they tell of is listed for as long as it lasts. A stop
+ * guard that gave up leaves no such state.
+ */
+function isListedItself({ from, metadata }: Message): boolean {
+  const isNotice = from === 'hookline' && ('eventId' in metadata || 'target' in metadata);
+  return isNotice && metadata.eventType !== 'agent:stopping';
+}
+
 export function unreadMessages(messages: Message[], dismissedAt: DismissedAt): Finding[] {
   const findings = messages
-    .filter(({ from, metadata }) => !(from === 'hookline' && ('eventId' in metadata || 'target' in metadata)))
+    .filter((message) => !isListedItself(message))
     .map(({ messageId, target, content, from, postedAt: since }): Finding => ({
       ...{ kind: 'message', key: messageId, subject: target, since },
       text: from === undefined || from === 'hookline' ? content : `${from} writes: ${content}`,

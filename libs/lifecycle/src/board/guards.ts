@@ -1,7 +1,8 @@
-import { HooklineError, isUnfinished, KIB, parseTaskName } from '#contracts';
+import { HooklineError, isUnfinished, parseTaskName } from '#contracts';
 import type { Action, CommitResult, InlineHook, Fact, TaskVerb } from '#contracts';
 import { currentStep } from '../execution.js';
 import type { ExecutionState } from '../execution.js';
+import { explainFailure, failureOf, MAX_FAILURES } from '../guard-failures.js';
 import { findTask, isChainFact, isTaskFact, subjectOf } from './board.js';
 import type {
   Board,
@@ -29,9 +30,6 @@ export interface GuardContext extends TransitionContext {
 }
 
 type GuardedFact = TaskFact | ChainFact;
-
-const OUTPUT_CHARACTERS = 16 * KIB;
-const MAX_FAILURES = 5;
 
 /** `name` is `CHAIN/id` or a bare id. The id `next` is the chain's next task, and gives `undefined` when none is left. */
 export function taskTransition(
@@ -91,7 +89,7 @@ export function settleTransition(
     .slice(0, MAX_FAILURES)
     .map(failureOf);
   if (failures.length > 0)
-    return refusal(`cannot ${describe(move)}: ${failures.map(explain).join('\n')}`, failures);
+    return refusal(`cannot ${describe(move)}: ${failures.map(explainFailure).join('\n')}`, failures);
   if (isStale) return refusal(`cannot ${describe(move)}: it changed while ${named(hooks)} ran; ask again`);
 
   try {
@@ -187,24 +185,6 @@ function refuseOwnApproval(board: Board, move: Transition, sessionId: string | u
       `cannot ${describe(move)}: this session submitted that work, so another must approve it`,
     );
   }
-}
-
-function failureOf(execution: ExecutionState): GuardFailure {
-  const { stdout, stderr } = currentStep(execution).output ?? {};
-  const output = [stdout, stderr]
-    .flatMap((text) => (typeof text === 'string' && text !== '' ? tail(text) : []))
-    .join('\n');
-  const { trigger, status, error } = execution;
-  return { executionId: trigger.executionId, hookName: trigger.hookName, status, error, output };
-}
-
-function tail(text: string): string {
-  return text.length <= OUTPUT_CHARACTERS ? text : `[earlier output cut]\n${text.slice(-OUTPUT_CHARACTERS)}`;
-}
-
-function explain({ hookName, status, error, output }: GuardFailure): string {
-  const ending = status === 'failed' ? status : status === 'timed-out' ? 'timed out' : `was ${status}`;
-  return `guard "${hookName}" ${ending} (${error})${output && `\n${output}`}`;
 }
 
 function describe({ of, verb, subject }: Transition): string {

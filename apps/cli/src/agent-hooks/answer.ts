@@ -1,0 +1,55 @@
+import { existsSync, readFileSync, writeSync } from 'node:fs';
+import { join } from 'node:path';
+import { HANDED_HOOKS, HOOK_ADAPTERS, isFromCopilot } from '#agent-hooks';
+import { GUARDED_AGENT_EVENTS, hasCode, messageOf, parseJsonObject } from '#contracts';
+import type { AgentVerdict, JsonObject, Vendor } from '#contracts';
+import { ancestors } from '#workspace';
+import { askHookline } from './ask-hookline.js';
+
+/**
+ * `hookline agents hook CLI`: reads that CLI's JSON on stdin, and answers in its manner. This runs before each tool
+ * call, so it uses no stream for stdin and stdout, which are slow to load.
+ */
+export async function answerHook(named: Vendor): Promise<void> {
+  const input = parseJsonObject(readFileSync(0, 'utf8').trim());
+  if (!input) {
+    warn(named, `Hookline did not check this call: "hookline agents hook" takes a JSON object on stdin.`);
+    return;
+  }
+  const cli = named === 'claude' && isFromCopilot(input) ? 'copilot' : named;
+  const adapter = HOOK_ADAPTERS[cli];
+  const call = adapter.read(input);
+  if (!call || process.env[HANDED_HOOKS]?.split(',').includes(`${cli}/${call.type}`)) return;
+  // Claude Code runs a hook where its agent is, which may be outside the project.
+  const folder = process.env.CLAUDE_PROJECT_DIR || process.cwd();
+  if (cli !== named && ancestors(folder).some((path) => existsSync(join(path, adapter.file)))) return;
+
+  const { denied, reason = '', warning } = await askHookline(cli, call, folder).catch(
+    async (error: unknown): Promise<AgentVerdict> =>
+      GUARDED_AGENT_EVENTS.includes(call.type)
+        ? (await import('./when-down.js')).verdictWhenDown(call.type, folder, messageOf(error))
+        : { denied: false },
+  );
+  if (denied) print(adapter.deny(call.type, reason));
+  else if (warning !== undefined) warn(cli, warning);
+}
+
+function warn(cli: Vendor, text: string): void {
+  print(HOOK_ADAPTERS[cli].warn(text));
+  write(2, `${text}\n`);
+}
+
+function print(answer: JsonObject): void {
+  write(1, `${JSON.stringify(answer)}\n`);
+}
+
+function write(descriptor: number, text: string): void {
+  for (let rest = Buffer.from(text); rest.length > 0; ) {
+    try {
+      rest = rest.subarray(writeSync(descriptor, rest));
+    } catch (error) {
+      // A pipe that does not block is full until the CLI has read from it.
+      if (!hasCode(error, 'EAGAIN')) throw error;
+    }
+  }
+}

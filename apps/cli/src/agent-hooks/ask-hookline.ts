@@ -1,0 +1,49 @@
+import { resolve } from 'node:path';
+import type { HookCall } from '#agent-hooks';
+import type { AgentEventBody, AnswerOf } from '#api';
+import { jsonBytes, LIMITS, nestsDeeperThan, trimJson } from '#contracts';
+import type { AgentVerdict, Vendor } from '#contracts';
+import { callTo } from '#sdk/call';
+import { findConnection } from '#sdk/find-connection';
+import { send } from '#sdk/http';
+import { Secrets } from '#sdk/secrets';
+import { findServer, pathInWorkspace } from '#workspace';
+
+/** A server that takes longer to say which events it wants counts as down. Its guards may take any time. */
+const PATIENCE_SECONDS = 10;
+
+/** Reports a call to the server of the workspace around `folder`, if a hook listens to its event. */
+export async function askHookline(agent: Vendor, call: HookCall, folder: string): Promise<AgentVerdict> {
+  const connection = findConnection({}, folder);
+  const { events, secrets } = await inTime(
+    send<AnswerOf<'GET /v1/agent-hooks'>>(connection, callTo('GET /v1/agent-hooks', {})),
+    connection.url,
+  );
+  if (!events.includes(call.type)) return { denied: false };
+
+  const { files, cwd = folder, ...rest } = call;
+  const names = files.map((file) => pathInWorkspace(findServer(folder).workspace, resolve(cwd, file)));
+  const report = { ...rest, agent, cwd, fileName: names.length > 1 ? names : names[0] };
+  const body = sendable(report, new Secrets(secrets));
+  return send({ ...connection, secrets: undefined }, callTo('POST /v1/agent-events', { body }));
+}
+
+/** Masks secrets before it cuts, so that a cut cannot leave part of one behind. Only `toolInput` is ever cut here. */
+function sendable({ toolInput = null, ...report }: AgentEventBody, secrets: Secrets): AgentEventBody {
+  const { prompt, command, fileName } = report;
+  const masked = { ...report, ...secrets.redact({ prompt, command, fileName }) };
+  if (nestsDeeperThan(toolInput, LIMITS.toolInputDepth)) return { ...masked, trimmed: true };
+  const whole = { ...masked, toolInput: secrets.redact(toolInput) };
+  if (jsonBytes(whole) <= LIMITS.requestBytes) return whole;
+  return { ...masked, toolInput: trimJson(whole.toolInput, LIMITS.agentValueBytes), trimmed: true };
+}
+
+function inTime<Answer>(answer: Promise<Answer>, url: string): Promise<Answer> {
+  return new Promise((succeed, fail) => {
+    const late = (): void => {
+      fail(new Error(`the server at ${url} did not answer in ${PATIENCE_SECONDS} seconds`));
+    };
+    setTimeout(late, PATIENCE_SECONDS * 1000).unref();
+    answer.then(succeed, fail);
+  });
+}

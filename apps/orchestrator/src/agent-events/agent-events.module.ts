@@ -1,0 +1,14 @@
+import { Module } from '@nestjs/common';
+import { DecidingModule } from '../deciding/deciding.module.js';
+import { AgentCalls } from './agent-calls.js';
+import { ReportAgentEventHandler } from './agent-events.command.js';
+import { AgentEventsController } from './agent-events.controller.js';
+import { GetAgentHooksHandler } from './agent-hooks.query.js';
+
+@Module({
+  imports: [DecidingModule],
+  controllers: [AgentEventsController],
+  providers: [AgentCalls, GetAgentHooksHandler, ReportAgentEventHandler],
+  exports: [AgentCalls],
+})
+export class AgentEventsModule {}

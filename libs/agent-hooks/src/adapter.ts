@@ -1,0 +1,82 @@
+import { GUARDED_AGENT_EVENTS, isJsonObject } from '#contracts';
+import type { AgentEventType, AgentReport, Json, JsonObject, ToolKind } from '#contracts';
+
+/** What a CLI wrote to a hook's stdin, in Hookline's words. `files` are as the CLI wrote them. */
+export type HookCall = Omit<AgentReport, 'agent' | 'fileName'> & { type: AgentEventType; files: string[] };
+
+/** One CLI's dialect of hooks. */
+export interface HookAdapter {
+  /** Its hook file, relative to the project. */
+  file: string;
+  /** What a new hook file has beside `hooks`. */
+  header?: JsonObject;
+  /** What a person must do before the CLI runs the file's hooks. */
+  advice: string;
+  /** By the CLI's names for them. */
+  events: Record<string, AgentEventType>;
+  /** One item of an event's list in the hook file. */
+  entry(command: string, seconds: number): JsonObject;
+  /** `undefined` for an event that Hookline has no name for. */
+  read(input: JsonObject): HookCall | undefined;
+  /** The answer that refuses a call. No answer lets it pass. */
+  deny(type: AgentEventType, reason: string): JsonObject;
+  /** The answer that shows the person a text, and lets the call pass. */
+  warn(text: string): JsonObject;
+}
+
+/** How long a CLI waits for a hook, after which it lets the call pass. Codex gives a session's end three seconds at most. */
+export function secondsFor(type: AgentEventType): number {
+  if (GUARDED_AGENT_EVENTS.includes(type)) return 3600;
+  return type === 'agent:session-ended' ? 3 : 30;
+}
+
+/** The `hooks` of a hook file, which run `command` for these events. */
+export function hooksFor(
+  adapter: HookAdapter,
+  command: string,
+  types: readonly AgentEventType[],
+): Record<string, JsonObject[]> {
+  const events = Object.entries(adapter.events).filter(([, type]) => types.includes(type));
+  return Object.fromEntries(events.map(([name, type]) => [name, [adapter.entry(command, secondsFor(type))]]));
+}
+
+export function textOf(value: Json | undefined): string | undefined {
+  return typeof value === 'string' && value !== '' ? value : undefined;
+}
+
+/** The names of a CLI's tools, by kind. */
+export type ToolNames = Partial<Record<ToolKind, RegExp>>;
+
+const PATH_KEYS = ['file_path', 'notebook_path', 'path'];
+const PATCHED_FILE = /^\*\*\* (?:(?:Add|Update|Delete) File|Move to): (.+)$/gm;
+
+/** Reads the input that Claude Code, Codex and Gemini share. `events` and `tools` are in one CLI's words. */
+export function readCall(
+  input: JsonObject,
+  events: HookAdapter['events'],
+  tools: ToolNames,
+): HookCall | undefined {
+  const type = Object.entries(events).find(([name]) => name === input.hook_event_name)?.[1];
+  if (!type) return undefined;
+  const call = { type, agentSession: textOf(input.session_id), cwd: textOf(input.cwd), files: [] };
+  if (type === 'agent:prompted') return { ...call, prompt: textOf(input.prompt) };
+  if (!type.startsWith('agent:tool-')) return call;
+
+  const [toolName, toolInput] = [textOf(input.tool_name), input.tool_input ?? undefined];
+  const tool = (Object.entries(tools).find(([, names]) => names.test(toolName ?? ''))?.[0] ?? 'other') as ToolKind;
+  const fields = isJsonObject(toolInput) ? toolInput : { input: toolInput };
+  return {
+    ...{ ...call, tool, toolName, toolInput },
+    command: tool === 'shell' ? textOf(fields.command) : undefined,
+    files: tool === 'edit' || tool === 'read' ? filesIn(fields) : [],
+  };
+}
+
+/** The file that a tool's input names, or those of the patch that it holds. */
+function filesIn(fields: JsonObject): string[] {
+  const named = PATH_KEYS.flatMap((key) => textOf(fields[key]) ?? []);
+  if (named.length > 0) return named;
+  return Object.values(fields).flatMap((value) =>
+    [...(textOf(value)?.matchAll(PATCHED_FILE) ?? [])].map(([, file = '']) => file.trim()),
+  );
+}

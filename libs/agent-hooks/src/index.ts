@@ -1,0 +1,18 @@
+import type { Vendor } from '#contracts';
+import type { HookAdapter } from './adapter.js';
+import { claude } from './claude.js';
+import { codex } from './codex.js';
+import { copilot } from './copilot.js';
+import { gemini } from './gemini.js';
+
+export { hooksFor, secondsFor } from './adapter.js';
+export type { HookAdapter, HookCall } from './adapter.js';
+export { isFromCopilot } from './copilot.js';
+
+export const HOOK_ADAPTERS: Record<Vendor, HookAdapter> = { claude, codex, copilot, gemini };
+
+/**
+ * The variable that lists, as `CLI/EVENT`, the hooks that a session has handed to its CLI. The project's hook file then
+ * leaves those events alone.
+ */
+export const HANDED_HOOKS = 'HOOKLINE_HANDED_HOOKS';
