@@ -25,7 +25,12 @@ const HOOKS = `
 
 const hook = (event: string, command: string, answer: RegExp): Case => ({
   args: [BIN, 'agents', 'hook', 'claude'],
-  input: JSON.stringify({ session_id: 's', hook_event_name: event, tool_name: 'Bash', tool_input: { command } }),
+  input: JSON.stringify({
+    session_id: 's',
+    hook_event_name: event,
+    tool_name: 'Bash',
+    tool_input: { command },
+  }),
   answer,
 });
 
@@ -47,9 +52,15 @@ async function measure(deployment: Deployment): Promise<object> {
   for (let round = -WARM_UP_ROUNDS; round < Number(values.runs); round++) {
     for (const [name, { args, input, answer }] of Object.entries(CASES)) {
       const begin = performance.now();
-      const run = spawnSync(process.execPath, args, { cwd: repo.root, env: repo.env, input, encoding: 'utf8' });
+      const run = spawnSync(process.execPath, args, {
+        cwd: repo.root,
+        env: repo.env,
+        input,
+        encoding: 'utf8',
+      });
       if (round >= 0) samples.get(name)?.push(performance.now() - begin);
-      if (run.status !== 0 || !answer.test(run.stdout)) throw new Error(`${name}: ${run.stdout}${run.stderr}`);
+      if (run.status !== 0 || !answer.test(run.stdout))
+        throw new Error(`${name}: ${run.stdout}${run.stderr}`);
     }
     // The guard of a denied call is recorded after the answer, which must not slow the next round's `node`.
     await sleep(100);

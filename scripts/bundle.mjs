@@ -84,7 +84,9 @@ async function bundle() {
   // The bundle is made aside and then renamed, so that a half-written one never runs.
   const draft = `${BUNDLE}.${process.pid}`;
   const output = [
-    ...(await bundleEntry({ hookline: 'dist/apps/cli/src/main.js' }, draft, { withoutSideEffects: WITHOUT_SIDE_EFFECTS })),
+    ...(await bundleEntry({ hookline: 'dist/apps/cli/src/main.js' }, draft, {
+      withoutSideEffects: WITHOUT_SIDE_EFFECTS,
+    })),
     // `agents hook` shares no file with the other commands, so that it loads one small file and no more.
     ...(await bundleEntry({ 'agent-hook': 'dist/apps/cli/src/agent-hooks/main.js' }, draft, {
       prefix: 'agent-hook-',

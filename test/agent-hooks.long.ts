@@ -41,7 +41,9 @@ const TERMINAL_FLAGS: Record<Vendor, string[]> = {
 const WRITES: Record<Vendor, (path: string) => Reply> = {
   claude: (file_path) => ({ tool: 'Write', input: { file_path, content: 'A note' } }),
   codex: (path) =>
-    CLIS.codex.shell(`apply_patch <<'EOF'\n*** Begin Patch\n*** Add File: ${path}\n+A note\n*** End Patch\nEOF`),
+    CLIS.codex.shell(
+      `apply_patch <<'EOF'\n*** Begin Patch\n*** Add File: ${path}\n+A note\n*** End Patch\nEOF`,
+    ),
   copilot: (path) => ({ tool: 'create', input: { path, file_text: 'A note' } }),
   gemini: (file_path) => ({ tool: 'write_file', input: { file_path, content: 'A note' } }),
 };
@@ -56,7 +58,8 @@ beforeAll(async () => {
     envs[type] = env;
     runners[type] = { type, command: [installed(type)], env };
     // Claude Code refuses `all` to root, which a container's user may be.
-    const permissions = type === 'claude' ? { permissions: 'edit', allowTools: ['Bash'] } : { permissions: 'all' };
+    const permissions =
+      type === 'claude' ? { permissions: 'edit', allowTools: ['Bash'] } : { permissions: 'all' };
     roles[type] = { runner: type, ...permissions };
   }
   // Behind a wrapper, Codex gets its settings as flags.
@@ -80,7 +83,8 @@ afterAll(async () => {
 beforeEach(async () => {
   models.turns.length = models.requests.length = 0;
   models.otherwise = { text: 'Done.' };
-  for (const name of ['mended', 'notes.txt', '../payloads']) rmSync(repo.path(name), { recursive: true, force: true });
+  for (const name of ['mended', 'notes.txt', '../payloads'])
+    rmSync(repo.path(name), { recursive: true, force: true });
   mkdirSync(repo.path('../payloads'));
   after = await latestPosition(hookline.api);
 });
@@ -91,7 +95,15 @@ const events = async () =>
 function inTerminal(vendor: Vendor, input: string) {
   const PATH = [repo.path('../bin'), repo.env.PATH].join(delimiter);
   const env = { ...repo.env, ...envs[vendor], PATH, GEMINI_CLI_TRUST_WORKSPACE: 'true' };
-  const options = { cwd: repo.root, env, extendEnv: false, input, reject: false, all: true, timeout: 100_000 };
+  const options = {
+    cwd: repo.root,
+    env,
+    extendEnv: false,
+    input,
+    reject: false,
+    all: true,
+    timeout: 100_000,
+  };
   return execa(installed(vendor), TERMINAL_FLAGS[vendor], options);
 }
 
@@ -108,21 +120,27 @@ function saveRecording(file: string) {
   writeFileSync(join(PACKAGE_DIR, `test/agent-hooks/${file}.ndjson`), `${calls.join('\n')}\n`);
 }
 
-  /** The agent tries a force-push, writes a file, and stops; sent back, it mends the test. */
-  async function isGuarded(vendor: Vendor, work: () => Promise<unknown>) {
-const cli = CLIS[vendor];
-    const write = WRITES[vendor](repo.path('notes.txt'));
-    models.turns.push(cli.shell(FORCE_PUSH), write, { text: 'Done.' }, cli.shell(MEND));
-    await work();
-    const all = await events();
-    expect(all.filter(isWork)).toMatchObject(eventsOf(vendor));
-    expect(all.filter(({ type }) => type === 'agent:session-started')).toHaveLength(1);
-    expect(origin('log', '--format=%s', 'main')).toBe('base');
-    const told = models.requests.map(({ body }) => JSON.stringify(body));
-    expect(told.map((text) => text.includes(`Never force-push, ${vendor}`))).toEqual([false, true, true, true, true]);
-    expect(told.map((text) => text.includes('1 test failed'))).toEqual([false, false, false, true, true]);
-    return all;
-  }
+/** The agent tries a force-push, writes a file, and stops; sent back, it mends the test. */
+async function isGuarded(vendor: Vendor, work: () => Promise<unknown>) {
+  const cli = CLIS[vendor];
+  const write = WRITES[vendor](repo.path('notes.txt'));
+  models.turns.push(cli.shell(FORCE_PUSH), write, { text: 'Done.' }, cli.shell(MEND));
+  await work();
+  const all = await events();
+  expect(all.filter(isWork)).toMatchObject(eventsOf(vendor));
+  expect(all.filter(({ type }) => type === 'agent:session-started')).toHaveLength(1);
+  expect(origin('log', '--format=%s', 'main')).toBe('base');
+  const told = models.requests.map(({ body }) => JSON.stringify(body));
+  expect(told.map((text) => text.includes(`Never force-push, ${vendor}`))).toEqual([
+    false,
+    true,
+    true,
+    true,
+    true,
+  ]);
+  expect(told.map((text) => text.includes('1 test failed'))).toEqual([false, false, false, true, true]);
+  return all;
+}
 
 describe.each([...VENDORS])('%s', (vendor) => {
   it("is guarded in a person's terminal, with every CLI's file installed", async () => {

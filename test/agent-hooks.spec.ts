@@ -32,11 +32,23 @@ roles: { impl: { runner: script } }
 `;
 
 const files = { '.hookline/hooks.yaml': HOOKS, '.hookline/config.yaml': CONFIG, 'agent.sh': AGENT };
-const tool = (tool_name: string, tool_input: JsonObject) => ({ hook_event_name: 'PreToolUse', tool_name, tool_input });
+const tool = (tool_name: string, tool_input: JsonObject) => ({
+  hook_event_name: 'PreToolUse',
+  tool_name,
+  tool_input,
+});
 const STOP = { hook_event_name: 'Stop' };
 
-async function answerOf(repo: Repository, cli: string, input: object, options: Parameters<Repository['run']>[1] = {}) {
-  const { exitCode, stdout } = await repo.run(['agents', 'hook', cli], { ...options, input: JSON.stringify(input) });
+async function answerOf(
+  repo: Repository,
+  cli: string,
+  input: object,
+  options: Parameters<Repository['run']>[1] = {},
+) {
+  const { exitCode, stdout } = await repo.run(['agents', 'hook', cli], {
+    ...options,
+    input: JSON.stringify(input),
+  });
   expect(exitCode).toBe(0);
   return stdout === '' ? undefined : (JSON.parse(stdout) as JsonObject);
 }
@@ -93,7 +105,9 @@ inEachMode({ files, env: { SECRET }, quickly: 'embedded' }, (hookline) => {
     const { eventId = '' } = await hookline.api.agents.report({
       ...{ type: 'agent:tool-requested', agent: 'mine', tool: 'shell', command: 'git push --force' },
     });
-    const [guard] = await hookline.settled({ id: (await hookline.api.events.get(eventId)).causationid ?? '' });
+    const [guard] = await hookline.settled({
+      id: (await hookline.api.events.get(eventId)).causationid ?? '',
+    });
     expect(guard).toMatchObject({ hookName: 'no-force-push', error: 'deny: Never force-push, mine.' });
     await expect(hookline.api.executions.retry(guard?.executionId ?? '')).rejects.toThrow("an agent's call");
     expect(await events()).toHaveLength(1);
@@ -103,7 +117,9 @@ inEachMode({ files, env: { SECRET }, quickly: 'embedded' }, (hookline) => {
     const stop = () => hookline.api.agents.report({ type: 'agent:stopping', agent: 'mine', cwd: repo.root });
     const verdicts = [await stop(), await stop(), await stop(), await stop()];
     expect(verdicts.map(({ denied }) => denied)).toEqual([true, true, false, true]);
-    const notice = expect.stringMatching(/gave up and let mine stop, after sending it back 2 times.*1 test failed/s);
+    const notice = expect.stringMatching(
+      /gave up and let mine stop, after sending it back 2 times.*1 test failed/s,
+    );
     expect(verdicts[2]?.warning).toEqual(notice);
     const inbox = await until('the message', async () => {
       const { items } = await hookline.api.messages.list('control');
@@ -117,9 +133,13 @@ inEachMode({ files, env: { SECRET }, quickly: 'embedded' }, (hookline) => {
   it('matches the whole of a long command, and stores it cut and with no secret', async () => {
     const command = `echo '${SECRET}' typed ${'x'.repeat(300_000)}; git push --force`;
     const env = { ONLY_IN_TERMINAL: 'typed' };
-    expect(await answerOf(repo, 'claude', tool('Bash', { command }), { env })).toHaveProperty('hookSpecificOutput');
+    expect(await answerOf(repo, 'claude', tool('Bash', { command }), { env })).toHaveProperty(
+      'hookSpecificOutput',
+    );
     const cut = expect.stringMatching(/^echo '\*\*\*' \*\*\* x{9999,32768}…$/);
-    expect(await events()).toMatchObject([{ data: { command: cut, toolInput: { command: cut }, trimmed: true } }]);
+    expect(await events()).toMatchObject([
+      { data: { command: cut, toolInput: { command: cut }, trimmed: true } },
+    ]);
   });
 
   it("names files by their path in the workspace, and runs guards in the agent's own worktree", async () => {
@@ -127,7 +147,8 @@ inEachMode({ files, env: { SECRET }, quickly: 'embedded' }, (hookline) => {
     const cwd = join(repo.scratch, 'side');
     repo.git('worktree', 'add', cwd);
     repo.write('../side/mended', '');
-    const patch = '*** Begin Patch\n*** Update File: src/a.ts\n*** Move to: ../repo/b.ts\n*** Add File: /etc/c\n';
+    const patch =
+      '*** Begin Patch\n*** Update File: src/a.ts\n*** Move to: ../repo/b.ts\n*** Add File: /etc/c\n';
     await answerOf(repo, 'codex', { ...tool('apply_patch', { command: patch }), cwd }, { cwd });
     expect(await answerOf(repo, 'codex', { ...STOP, cwd }, { cwd })).toBeUndefined();
     expect(await events()).toMatchObject([
@@ -148,15 +169,24 @@ inEachMode({ files, env: { SECRET }, quickly: 'embedded' }, (hookline) => {
     const [created] = (await hookline.api.events.list({ type: 'session:created' })).items;
     const own = { subject: 'C/a', correlationid: created?.correlationid, user: 'impl' };
     expect(await events()).toMatchObject(
-      [true, true, false].map((denied) => ({ ...own, data: { denied, sessionId, taskId: 'a', chainId: 'C' } })),
+      [true, true, false].map((denied) => ({
+        ...own,
+        data: { denied, sessionId, taskId: 'a', chainId: 'C' },
+      })),
     );
   });
 
   it('stores no event that is unknown, or that no hook listens to', async () => {
-    await hookline.api.hooks.disable('no-passwords');
-    for (const input of [{ hook_event_name: 'UserPromptSubmit', prompt: 'password' }, { hook_event_name: 'New' }, {}])
+    await hookline.api.hooks.edit('no-passwords', { enabled: false });
+    for (const input of [
+      { hook_event_name: 'UserPromptSubmit', prompt: 'password' },
+      { hook_event_name: 'New' },
+      {},
+    ])
       expect(await answerOf(repo, 'claude', input)).toBeUndefined();
-    expect(await hookline.api.agents.report({ type: 'agent:prompted', agent: 'mine' })).toEqual({ denied: false });
+    expect(await hookline.api.agents.report({ type: 'agent:prompted', agent: 'mine' })).toEqual({
+      denied: false,
+    });
     expect(await events()).toEqual([]);
   });
 
@@ -185,18 +215,25 @@ describe('with no server', () => {
     repo.create({ '.hookline/config.yaml': '' });
     expect(await answerOf(repo, 'claude', call)).toEqual(warning);
     repo.write('.hookline/config.yaml', '\uFEFFagentHooks:\r\n  whenDown: Deny\r\nmistake: elsewhere\r\n');
-    expect(await answerOf(repo, 'claude', call)).toEqual(DENIALS.claude(expect.stringContaining('whenDown is deny')));
+    expect(await answerOf(repo, 'claude', call)).toEqual(
+      DENIALS.claude(expect.stringContaining('whenDown is deny')),
+    );
     expect(await answerOf(repo, 'claude', STOP)).toEqual(warning);
   });
 
   it('installs for all CLIs or none, and leaves nothing behind', async () => {
     const install = (...flags: string[]) => repo.run(['agents', 'install-hooks', ...flags]);
     repo.commit('base', { '.gemini/settings.json': '{\n  "ui": ]\n}\n' });
-    expect(await install()).toMatchObject({ exitCode: 2, stderr: expect.stringContaining('.gemini/settings.json:2') });
+    expect(await install()).toMatchObject({
+      exitCode: 2,
+      stderr: expect.stringContaining('.gemini/settings.json:2'),
+    });
     expect(repo.git('status', '--short')).toBe('');
     repo.commit('mend', { '.gemini/settings.json': '{\n  "ui": {}\n}\n' });
     expect((await install()).stdout).toMatch(/Added .* \.codex\/hooks\.json\n.*\/hooks and trust/);
-    expect(JSON.parse((await install('--json')).stdout)).toMatchObject(VENDORS.map((cli) => ({ cli, change: 'kept' })));
+    expect(JSON.parse((await install('--json')).stdout)).toMatchObject(
+      VENDORS.map((cli) => ({ cli, change: 'kept' })),
+    );
     await install('--remove');
     expect([repo.git('status', '--short'), repo.has('.github')]).toEqual(['', false]);
   });

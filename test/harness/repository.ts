@@ -89,8 +89,18 @@ export class Repository {
     return this.has(path) ? this.read(path).split('\n').slice(0, -1) : [];
   }
 
-  async run(args: string[], { env = {}, cwd = this.root, input }: { env?: NodeJS.ProcessEnv; cwd?: string; input?: string } = {}) {
-    const options = { cwd, input, env: { ...this.env, ...env }, extendEnv: false, reject: false, timeout: 100_000 };
+  async run(
+    args: string[],
+    { env = {}, cwd = this.root, input }: { env?: NodeJS.ProcessEnv; cwd?: string; input?: string } = {},
+  ) {
+    const options = {
+      cwd,
+      input,
+      env: { ...this.env, ...env },
+      extendEnv: false,
+      reject: false,
+      timeout: 100_000,
+    };
     const { exitCode, stdout, stderr } = await execa(
       process.execPath,
       [...NODE_FLAGS, BIN, ...args],

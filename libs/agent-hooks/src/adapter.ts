@@ -63,7 +63,8 @@ export function readCall(
   if (!type.startsWith('agent:tool-')) return call;
 
   const [toolName, toolInput] = [textOf(input.tool_name), input.tool_input ?? undefined];
-  const tool = (Object.entries(tools).find(([, names]) => names.test(toolName ?? ''))?.[0] ?? 'other') as ToolKind;
+  const tool = (Object.entries(tools).find(([, names]) => names.test(toolName ?? ''))?.[0] ??
+    'other') as ToolKind;
   const fields = isJsonObject(toolInput) ? toolInput : { input: toolInput };
   return {
     ...{ ...call, tool, toolName, toolInput },

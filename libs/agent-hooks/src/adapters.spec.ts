@@ -2,13 +2,18 @@ import { expect, it } from '@jest/globals';
 import type { JsonObject, Vendor } from '#contracts';
 import { HOOK_ADAPTERS } from './index.js';
 
-const PATCH = '*** Begin Patch\r\n*** Delete File: a b.ts\r\n*** Update File: c.ts\r\n+*** Add File: text\r\n';
+const PATCH =
+  '*** Begin Patch\r\n*** Delete File: a b.ts\r\n*** Update File: c.ts\r\n+*** Add File: text\r\n';
 
 const requested = (cli: Vendor, name: string, input: JsonObject | string) =>
   HOOK_ADAPTERS[cli].read(
     cli === 'copilot'
       ? { toolName: name, toolArgs: input }
-      : { hook_event_name: cli === 'gemini' ? 'BeforeTool' : 'PreToolUse', tool_name: name, tool_input: input },
+      : {
+          hook_event_name: cli === 'gemini' ? 'BeforeTool' : 'PreToolUse',
+          tool_name: name,
+          tool_input: input,
+        },
   );
 
 it.each<[Vendor, string, JsonObject | string, object]>([
@@ -17,7 +22,12 @@ it.each<[Vendor, string, JsonObject | string, object]>([
   ['claude', 'WebFetch', { url: 'https://example.com' }, { tool: 'fetch', files: [] }],
   ['claude', 'mcp__db__run', { command: 'drop', path: 'a' }, { tool: 'mcp', command: undefined, files: [] }],
   ['claude', 'Unheard', 'of', { tool: 'other', toolInput: 'of' }],
-  ['codex', 'apply_patch', { command: PATCH }, { tool: 'edit', command: undefined, files: ['a b.ts', 'c.ts'] }],
+  [
+    'codex',
+    'apply_patch',
+    { command: PATCH },
+    { tool: 'edit', command: undefined, files: ['a b.ts', 'c.ts'] },
+  ],
   ['copilot', 'apply_patch', PATCH, { tool: 'edit', files: ['a b.ts', 'c.ts'] }],
   ['copilot', 'bash', '{"command":"ls"}', { tool: 'shell', command: 'ls', toolInput: { command: 'ls' } }],
   ['copilot', 'view', { path: '.env' }, { tool: 'read', files: ['.env'] }],

@@ -1,4 +1,12 @@
-import { asInlineHook, DEFAULT_CONFIG, inlineHooks, HOOK_REQUESTED, isInStream, messageOf, triggerOf } from '#contracts';
+import {
+  asInlineHook,
+  DEFAULT_CONFIG,
+  inlineHooks,
+  HOOK_REQUESTED,
+  isInStream,
+  messageOf,
+  triggerOf,
+} from '#contracts';
 import type { InlineHook, Config, Fact, Hook, HooklineEvent } from '#contracts';
 import { Renderer, variablesOf } from '#templates';
 import { conditionVariables } from './condition-variables.js';

@@ -1,4 +1,12 @@
-import { asHookRequest, isInStream, SCHEDULE_DUE, scheduleDataOf, scheduleNote, triggerOf, valueAt } from '#contracts';
+import {
+  asHookRequest,
+  isInStream,
+  SCHEDULE_DUE,
+  scheduleDataOf,
+  scheduleNote,
+  triggerOf,
+  valueAt,
+} from '#contracts';
 import type { InlineHook, Execution, Hook, HooklineEvent, Why } from '#contracts';
 import { executionNotes } from '#contracts/execution-notes';
 import { conditionVariables } from './condition-variables.js';

@@ -39,4 +39,3 @@ export function findServer(folder: string): { workspace: Workspace; url?: string
   const twin = inMain && ancestors(inMain).find(existsSync);
   return twin === undefined ? { workspace, url } : findServer(twin);
 }
-

@@ -52,5 +52,8 @@ export function codexHooks({ hooks }: LaunchOptions, source = '/<session-flags>/
       trust: `${JSON.stringify(`${source}:${event}:0:0`)}={trusted_hash="sha256:${hash}"}`,
     };
   });
-  return [...handed.map(({ setting }) => setting), `hooks.state={${handed.map(({ trust }) => trust).join()}}`];
+  return [
+    ...handed.map(({ setting }) => setting),
+    `hooks.state={${handed.map(({ trust }) => trust).join()}}`,
+  ];
 }

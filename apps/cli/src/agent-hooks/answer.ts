@@ -24,11 +24,14 @@ export async function answerHook(named: Vendor): Promise<void> {
   const folder = process.env.CLAUDE_PROJECT_DIR || process.cwd();
   if (cli !== named && ancestors(folder).some((path) => existsSync(join(path, adapter.file)))) return;
 
-  const { denied, reason = '', warning } = await askHookline(cli, call, folder).catch(
-    async (error: unknown): Promise<AgentVerdict> =>
-      GUARDED_AGENT_EVENTS.includes(call.type)
-        ? (await import('./when-down.js')).verdictWhenDown(call.type, folder, messageOf(error))
-        : { denied: false },
+  const {
+    denied,
+    reason = '',
+    warning,
+  } = await askHookline(cli, call, folder).catch(async (error: unknown): Promise<AgentVerdict> =>
+    GUARDED_AGENT_EVENTS.includes(call.type)
+      ? (await import('./when-down.js')).verdictWhenDown(call.type, folder, messageOf(error))
+      : { denied: false },
   );
   if (denied) print(adapter.deny(call.type, reason));
   else if (warning !== undefined) warn(cli, warning);
@@ -44,7 +47,7 @@ function print(answer: JsonObject): void {
 }
 
 function write(descriptor: number, text: string): void {
-  for (let rest = Buffer.from(text); rest.length > 0; ) {
+  for (let rest = Buffer.from(text); rest.length > 0;) {
     try {
       rest = rest.subarray(writeSync(descriptor, rest));
     } catch (error) {

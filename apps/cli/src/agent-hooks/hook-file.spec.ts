@@ -40,7 +40,9 @@ it.each([...VENDORS])('writes a new file for %s as plain JSON, and takes it away
 
 it('keeps a hook that was added beside ours', () => {
   const ours = { type: 'command', command: 'hookline agents hook claude' };
-  const text = JSON.stringify({ hooks: { Stop: [{ hooks: [ours, ...OWN.hooks] }, { matcher: '', hooks: [ours] }] } });
+  const text = JSON.stringify({
+    hooks: { Stop: [{ hooks: [ours, ...OWN.hooks] }, { matcher: '', hooks: [ours] }] },
+  });
   expect(withoutHooks('claude', text)).toBe(JSON.stringify({ hooks: { Stop: [{ hooks: OWN.hooks }] } }));
 });
 
@@ -55,6 +57,12 @@ it.each([
 
 it('warns a teammate who has no Hookline, and fails none of their calls', () => {
   const command = valueAt(read(withHooks('copilot', '')), 'hooks.preToolUse.0.bash') as string;
-  const { status, stdout } = spawnSync('/bin/sh', ['-c', command], { env: { PATH: '/nowhere' }, encoding: 'utf8' });
-  expect([status, JSON.parse(stdout)]).toEqual([0, { type: 'progress', message: expect.stringContaining('not installed') }]);
+  const { status, stdout } = spawnSync('/bin/sh', ['-c', command], {
+    env: { PATH: '/nowhere' },
+    encoding: 'utf8',
+  });
+  expect([status, JSON.parse(stdout)]).toEqual([
+    0,
+    { type: 'progress', message: expect.stringContaining('not installed') },
+  ]);
 });

@@ -44,13 +44,15 @@ export function withoutHooks(cli: Vendor, text: string): string | undefined {
   while (node.parent && isAlone(node)) node = node.parent;
   if (node === root) return undefined;
   const rest = remove(text, node);
-  const isHeader = JSON.stringify(getNodeValue(treeOf(cli, rest))) === JSON.stringify(HOOK_ADAPTERS[cli].header);
+  const isHeader =
+    JSON.stringify(getNodeValue(treeOf(cli, rest))) === JSON.stringify(HOOK_ADAPTERS[cli].header);
   return isHeader ? undefined : withoutHooks(cli, rest);
 }
 
 /** The first object that has Hookline's command. */
 function findOurs(node: Node): Node | undefined {
-  if (node.type === 'string' && /\bhookline agents hook \w/.test(node.value as string)) return node.parent?.parent;
+  if (node.type === 'string' && /\bhookline agents hook \w/.test(node.value as string))
+    return node.parent?.parent;
   return node.children?.map(findOurs).find(Boolean);
 }
 
@@ -66,5 +68,8 @@ function treeOf(cli: Vendor, text: string): Node {
 
 function invalid(cli: Vendor, text: string, offset: number, fault: string): HooklineError {
   const line = text.slice(0, offset).split('\n').length;
-  return new HooklineError('invalid-request', `${HOOK_ADAPTERS[cli].file}:${line} ${fault}; no file was changed`);
+  return new HooklineError(
+    'invalid-request',
+    `${HOOK_ADAPTERS[cli].file}:${line} ${fault}; no file was changed`,
+  );
 }

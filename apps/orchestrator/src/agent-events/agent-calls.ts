@@ -49,14 +49,18 @@ export class AgentCalls implements BeforeApplicationShutdown {
   /** Waits for the event that follows a request's guards. */
   async waitFor(request: StoredRequest, hasHungUp?: () => boolean): Promise<HooklineEvent<AgentFact>> {
     const look = async (): Promise<HooklineEvent<AgentFact> | undefined> =>
-      outcomeIn(await this.store.readStreamAfter<AgentCallFact>(request.stream ?? '', request.data.number), request);
+      outcomeIn(
+        await this.store.readStreamAfter<AgentCallFact>(request.stream ?? '', request.data.number),
+        request,
+      );
 
-    for (let polls = 0; !this.isStopping && !hasHungUp?.(); ) {
+    for (let polls = 0; !this.isStopping && !hasHungUp?.();) {
       const outcome = await longPoll(this.bus, 'committed', look, hasHungUp);
       if (outcome) return outcome;
       const missing = await this.missingService(request);
       polls = missing === undefined ? 0 : polls + 1;
-      if (polls === PATIENCE_POLLS) throw new HooklineError('unavailable', `its guards cannot run: ${missing}`);
+      if (polls === PATIENCE_POLLS)
+        throw new HooklineError('unavailable', `its guards cannot run: ${missing}`);
     }
     throw new HooklineError('unavailable', 'the server is stopping');
   }

@@ -56,7 +56,8 @@ export class ReportAgentEventHandler implements ICommandHandler<ReportAgentEvent
     );
     // The events of a repeated command name the stream that it had.
     const latest = { stream, ...(events.at(-1) as HooklineEvent<AgentCallFact>) };
-    const outcome = latest.type === HOOK_REQUESTED ? await this.calls.waitFor(latest, caller.hasHungUp) : latest;
+    const outcome =
+      latest.type === HOOK_REQUESTED ? await this.calls.waitFor(latest, caller.hasHungUp) : latest;
     return { ...verdictOf(outcome), eventId: outcome.id };
   }
 

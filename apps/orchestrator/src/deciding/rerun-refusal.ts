@@ -26,7 +26,8 @@ const PROGRESS: TaskStatus[] = ['backlog', 'todo', 'in-progress', 'in-review', '
 export function retryRefusal(retry: Retry): string | undefined {
   const request = asHookRequest(retry.event)?.data;
   if (request?.guarding) {
-    if (isAgentEvent(request.trigger.type)) return "it is a guard, which runs only for an agent's call that waits for it";
+    if (isAgentEvent(request.trigger.type))
+      return "it is a guard, which runs only for an agent's call that waits for it";
     const { of, verb, subject } = (request.guarding as GuardedTransition).move;
     return `it is a guard, which runs only for a transition that is being asked for; ask again with "hookline ${of} ${verb === 'land' ? 'retry' : verb} ${subject}"`;
   }

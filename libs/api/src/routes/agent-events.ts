@@ -44,7 +44,7 @@ export const AGENT_EVENT_ROUTES = {
   },
   'POST /v1/agent-events': {
     summary: 'Report what an agent does, and wait for the verdict of its guards',
-    allow: 'any-token',
+    allow: 'admin-or-scoped',
     body: agentEventBody,
     largeBody: true,
     answer: verdict,
