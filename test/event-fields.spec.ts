@@ -46,6 +46,7 @@ type Internal =
   | 'actions'
   | 'parentId'
   | 'carried'
+  | 'uncounted'
   | 'pace'
   | 'cycle'
   | 'ticket'
