@@ -1,3 +1,4 @@
+import { spawnSync } from 'node:child_process';
 import { readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, beforeEach, describe, expect, it } from '@jest/globals';
@@ -190,6 +191,16 @@ inEachMode({ files, env: { SECRET }, quickly: 'embedded' }, (hookline) => {
     expect(await events()).toEqual([]);
   });
 
+  it('asks the server about no such event, and misses no guard that is added', async () => {
+    const prompt = { hook_event_name: 'UserPromptSubmit', prompt: 'password' };
+    const isListed = () => repo.read('.hookline/data/agent-events.json').includes('agent:prompted');
+    await until('the list of events', () => !isListed());
+    // A request with this token would be refused, and so give a warning.
+    expect(await answerOf(repo, 'claude', prompt, { env: { HOOKLINE_TOKEN: 'wrong' } })).toBeUndefined();
+    await hookline.api.hooks.edit('no-passwords', { enabled: true });
+    expect(await answerOf(repo, 'claude', prompt)).toMatchObject({ decision: 'block' });
+  });
+
   if (hookline.mode === 'distributed' && IS_FULL_RUN) {
     it('denies with no worker at all, and counts as down when a guard has none', async () => {
       await Promise.all(['messenger', 'command-worker'].map((service) => hookline.running(service).stop()));
@@ -213,6 +224,11 @@ describe('with no server', () => {
 
   it('lets a call pass and warns the person, unless whenDown is deny', async () => {
     repo.create({ '.hookline/config.yaml': '' });
+    // A server that was killed has left its list of events.
+    repo.write(
+      '.hookline/data/agent-events.json',
+      JSON.stringify({ pid: spawnSync('true').pid, events: [] }),
+    );
     expect(await answerOf(repo, 'claude', call)).toEqual(warning);
     repo.write('.hookline/config.yaml', '\uFEFFagentHooks:\r\n  whenDown: Deny\r\nmistake: elsewhere\r\n');
     expect(await answerOf(repo, 'claude', call)).toEqual(

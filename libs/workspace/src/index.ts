@@ -7,3 +7,4 @@ export * from './user.js';
 export * from './workspace.js';
 export * from './programs.js';
 export * from './checkouts.js';
+export * from './listened-events.js';

@@ -1,10 +1,10 @@
 import { existsSync, readFileSync, writeSync } from 'node:fs';
 import { join } from 'node:path';
 import { HANDED_HOOKS, HOOK_ADAPTERS, isFromCopilot } from '#agent-hooks';
+import type { HookCall } from '#agent-hooks';
 import { GUARDED_AGENT_EVENTS, hasCode, messageOf, parseJsonObject } from '#contracts';
 import type { AgentVerdict, JsonObject, Vendor } from '#contracts';
-import { ancestors } from '#workspace';
-import { askHookline } from './ask-hookline.js';
+import { ancestors, findServer, isUnlistened } from '#workspace';
 
 /**
  * `hookline agents hook CLI`: reads that CLI's JSON on stdin, and answers in its manner. This runs before each tool
@@ -24,17 +24,20 @@ export async function answerHook(named: Vendor): Promise<void> {
   const folder = process.env.CLAUDE_PROJECT_DIR || process.cwd();
   if (cli !== named && ancestors(folder).some((path) => existsSync(join(path, adapter.file)))) return;
 
-  const {
-    denied,
-    reason = '',
-    warning,
-  } = await askHookline(cli, call, folder).catch(async (error: unknown): Promise<AgentVerdict> =>
-    GUARDED_AGENT_EVENTS.includes(call.type)
-      ? (await import('./when-down.js')).verdictWhenDown(call.type, folder, messageOf(error))
-      : { denied: false },
-  );
+  const { denied, reason = '', warning } = await verdictOn(cli, call, folder);
   if (denied) print(adapter.deny(call.type, reason));
   else if (warning !== undefined) warn(cli, warning);
+}
+
+/** Each step loads its code only if the one before it has not settled the call. */
+async function verdictOn(cli: Vendor, call: HookCall, folder: string): Promise<AgentVerdict> {
+  try {
+    if (isUnlistened(findServer(folder).workspace, call.type)) return { denied: false };
+    return await (await import('./ask-hookline.js')).askHookline(cli, call, folder);
+  } catch (error) {
+    if (!GUARDED_AGENT_EVENTS.includes(call.type)) return { denied: false };
+    return (await import('./when-down.js')).verdictWhenDown(call.type, folder, messageOf(error));
+  }
 }
 
 function warn(cli: Vendor, text: string): void {

@@ -4,11 +4,12 @@ import { AgentCalls } from './agent-calls.js';
 import { ReportAgentEventHandler } from './agent-events.command.js';
 import { AgentEventsController } from './agent-events.controller.js';
 import { GetAgentHooksHandler } from './agent-hooks.query.js';
+import { ListenedEventsPublisher } from './listened-events-publisher.js';
 
 @Module({
   imports: [DecidingModule],
   controllers: [AgentEventsController],
-  providers: [AgentCalls, GetAgentHooksHandler, ReportAgentEventHandler],
+  providers: [AgentCalls, GetAgentHooksHandler, ListenedEventsPublisher, ReportAgentEventHandler],
   exports: [AgentCalls],
 })
 export class AgentEventsModule {}

@@ -1,0 +1,40 @@
+import { readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { setting } from './settings.js';
+import type { Workspace } from './workspace.js';
+
+/**
+ * A file in which a server says which of an agent's events some hook listens to. It spares `hookline agents hook` a
+ * request for all the others. With no such file, the command asks the server.
+ */
+interface Listened {
+  url: string;
+  pid: number;
+  events: string[];
+}
+
+function pathOf({ dataDir }: Workspace): string {
+  return join(dataDir, 'agent-events.json');
+}
+
+export function publishListenedEvents(workspace: Workspace, url: string, events: string[]): void {
+  workspace.createDataDir();
+  const draft = `${pathOf(workspace)}.${process.pid}`;
+  writeFileSync(draft, JSON.stringify({ url, pid: process.pid, events } satisfies Listened));
+  renameSync(draft, pathOf(workspace));
+}
+
+export function withdrawListenedEvents(workspace: Workspace): void {
+  rmSync(pathOf(workspace), { force: true });
+}
+
+/** Whether the server that a client would ask is running, and has said that no hook listens to this event. */
+export function isUnlistened(workspace: Workspace, type: string): boolean {
+  try {
+    const { url, pid, events } = JSON.parse(readFileSync(pathOf(workspace), 'utf8')) as Listened;
+    // Signal 0 sends nothing, and throws if the process has ended.
+    return (setting('URL') ?? url) === url && !events.includes(type) && process.kill(pid, 0);
+  } catch {
+    return false;
+  }
+}
