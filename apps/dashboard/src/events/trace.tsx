@@ -1,5 +1,4 @@
 import { Activity, Bot, Webhook } from 'lucide-react';
-import { useState } from 'react';
 import type { ReactNode } from 'react';
 import { dollars } from '#contracts';
 import type { Trace, TraceNode } from '#contracts';
@@ -7,6 +6,7 @@ import { useLive } from '../connection/live.js';
 import { counted, duration } from '../parts/figures.js';
 import { to } from '../parts/links.js';
 import { QueryResult, Panel } from '../parts/page.js';
+import { useShowMore } from '../parts/show-more.js';
 import { Status } from '../parts/status.js';
 import { RowLink } from '../parts/table.js';
 import { plain } from '../parts/text.js';
@@ -20,7 +20,7 @@ const AT_ONCE = 300;
 
 export function TracePanel({ target }: { target: string }): ReactNode {
   const trace = useLive(['trace', target], (api) => api.history.trace(target), { restMs: 1000 });
-  const [most, setMost] = useState(AT_ONCE);
+  const [most, showMore] = useShowMore(trace.data?.items.length ?? 0, AT_ONCE);
   return (
     <Panel title="Trace" aside={trace.data && <span className="muted">{totals(trace.data)}</span>}>
       <QueryResult query={trace}>
@@ -31,17 +31,7 @@ export function TracePanel({ target }: { target: string }): ReactNode {
                 <Node key={node.kind + node.id} {...node} />
               ))}
             </ol>
-            {items.length > most && (
-              <footer>
-                <button
-                  onClick={() => {
-                    setMost(most * 2);
-                  }}
-                >
-                  Show more
-                </button>
-              </footer>
-            )}
+            {showMore}
           </>
         )}
       </QueryResult>

@@ -1,6 +1,5 @@
 import type { UseQueryResult } from '@tanstack/react-query';
 import { CircleCheck } from 'lucide-react';
-import { useState } from 'react';
 import type { ReactNode } from 'react';
 import { taskNamedIn } from '#contracts';
 import type { AttentionItem, AttentionKind } from '#contracts';
@@ -8,6 +7,7 @@ import { useLive } from '../connection/live.js';
 import { Ago } from '../parts/figures.js';
 import { to } from '../parts/links.js';
 import { Panel, QueryResult } from '../parts/page.js';
+import { useShowMore } from '../parts/show-more.js';
 import type { Tone } from '../parts/status.js';
 import { RowLink } from '../parts/table.js';
 import { Advice } from '../parts/text.js';
@@ -24,8 +24,8 @@ export function useAttention(): UseQueryResult<{ items: AttentionItem[] }> {
 /** The server's list of what needs a person, with the way to deal with each item. */
 export function Attention(): ReactNode {
   const attention = useAttention();
-  const [most, setMost] = useState(AT_ONCE);
   const count = attention.data?.items.length ?? 0;
+  const [most, showMore] = useShowMore(count, AT_ONCE);
   return (
     <Panel title="Needs a person" aside={count > 0 && <span className="muted">{count}</span>}>
       <QueryResult query={attention}>
@@ -44,17 +44,7 @@ export function Attention(): ReactNode {
           )
         }
       </QueryResult>
-      {count > most && (
-        <footer>
-          <button
-            onClick={() => {
-              setMost(most * 2);
-            }}
-          >
-            Show more
-          </button>
-        </footer>
-      )}
+      {showMore}
     </Panel>
   );
 }
