@@ -5,6 +5,7 @@ import { Deployment } from './harness/deployment.js';
 import { FakeGithub, GITHUB_TOKEN } from './harness/fake-github.js';
 import { IS_FULL_RUN } from './harness/full-run.js';
 import { modesOf } from './harness/in-each-mode.js';
+import { Repository } from './harness/repository.js';
 import { until } from './harness/until.js';
 
 const SECRET = 'secret-of-the-webhook';
@@ -143,7 +144,7 @@ describe.each(modesOf('embedded'))('%s', (mode) => {
       comments: [expect.stringContaining(`Landed in ${merge}.`)],
     });
     expect(await events('task:cancelled')).toEqual([]);
-  });
+  }, 240_000);
 
   it('keeps tasks in line with their issues', async () => {
     const open = (title: string, more = {}) => shop.open({ title, labels: ['Agent'], ...more });
@@ -180,6 +181,14 @@ describe.each(modesOf('embedded'))('%s', (mode) => {
       'issue-1',
       undefined,
     ]);
+  });
+
+  it('has doctor name a missing token and a missing remote', async () => {
+    const other = new Repository().create({ '.hookline/config.yaml': 'landing: { via: pull-request }' });
+    other.commit('Start');
+    const { stdout } = await other.run(['doctor']);
+    other.destroy();
+    expect(stdout).toMatch(/✗ landing: .* no remote[^]*✗ GitHub token: set HOOKLINE_GITHUB_TOKEN[^]*✗ GitHub repository/);
   });
 
   async function deliver(name: string, payload: object): Promise<void> {

@@ -36,8 +36,10 @@ export class PullRequestRuns {
     const { subject, version } = latest;
     const stream = streamName('pull-request', subject);
     const run = step && { step, state };
+    // A state that may stand for long is stored, so that it does not depend on the record of an execution.
+    const isFromStep = latest.executionId !== undefined && !state.obstacle;
     if (run) await this.steps.request(stream, version, run, [subject]);
-    else if (differ(state, latest.state))
+    else if (isFromStep || differ(state, latest.state))
       await this.steps.append(stream, version, {
         type: 'action:observed',
         data: { state },

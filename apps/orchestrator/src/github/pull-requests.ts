@@ -5,7 +5,6 @@ import type { Definitions } from '#hooks';
 import {
   decideOnPullRequest,
   findTask,
-  isFollowed,
   pullRequestQuery,
   queueEntryOf,
   withTask,
@@ -46,7 +45,6 @@ export class PullRequests {
     const entry = findTask(board, subject);
     const { task, movedAt } = entry;
     const state = withTask(latest.state, entry, queueEntryOf(board, entry));
-    if (!isFollowed(state) && !isFollowed(latest.state)) return { target, state };
     const query = pullRequestQuery(state);
     const report = query && (await github.read('pullRequest', query, config, state.pull?.repository));
     const landed = state.merged && (await this.tasks.latest(subject, 'task:landed'));
