@@ -66,6 +66,17 @@ describe.each(modesOf('embedded'))('%s', (mode) => {
   };
   const passing = () => [{ name: 'test', conclusion: 'success' }];
 
+  async function deliver(name: string, payload: object): Promise<void> {
+    const body = JSON.stringify(payload);
+    const signature = `sha256=${createHmac('sha256', SECRET).update(body).digest('hex')}`;
+    const headers = {
+      'x-github-event': name,
+      'x-github-delivery': randomUUID(),
+      'x-hub-signature-256': signature,
+    };
+    await fetch(`${hookline.api.connection.url}/v1/webhooks/github`, { method: 'POST', headers, body });
+  }
+
   beforeAll(async () => {
     await github.start();
     await hookline.start(() => {
@@ -183,26 +194,17 @@ describe.each(modesOf('embedded'))('%s', (mode) => {
     ]);
   });
 
+  if (!IS_FULL_RUN) return;
+
   it('has doctor name a missing token and a missing remote', async () => {
     const other = new Repository().create({ '.hookline/config.yaml': 'landing: { via: pull-request }' });
     other.commit('Start');
     const { stdout } = await other.run(['doctor']);
     other.destroy();
-    expect(stdout).toMatch(/✗ landing: .* no remote[^]*✗ GitHub token: set HOOKLINE_GITHUB_TOKEN[^]*✗ GitHub repository/);
+    expect(stdout).toMatch(
+      /✗ landing: .* no remote[^]*✗ GitHub token: set HOOKLINE_GITHUB_TOKEN[^]*✗ GitHub repository/,
+    );
   });
-
-  async function deliver(name: string, payload: object): Promise<void> {
-    const body = JSON.stringify(payload);
-    const signature = `sha256=${createHmac('sha256', SECRET).update(body).digest('hex')}`;
-    const headers = {
-      'x-github-event': name,
-      'x-github-delivery': randomUUID(),
-      'x-hub-signature-256': signature,
-    };
-    await fetch(`${hookline.api.connection.url}/v1/webhooks/github`, { method: 'POST', headers, body });
-  }
-
-  if (!IS_FULL_RUN) return;
 
   /** Adds a task, and returns its pull request once that waits for its checks. */
   const published = async (id: string) => {

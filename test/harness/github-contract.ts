@@ -1,4 +1,5 @@
-import { readFileSync } from 'node:fs';
+import { readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { Ajv } from 'ajv';
 import { execaSync } from 'execa';
 import { cached } from './cache.js';
@@ -26,14 +27,21 @@ function description(): { paths: Record<string, Record<string, Operation | undef
     execaSync('tar', ['-xzf', stdout.trim(), wanted], { cwd });
     return wanted;
   });
-  // OpenAPI 3.0 lets `nullable` stand where JSON Schema's validators want a type beside it.
-  return JSON.parse(readFileSync(file, 'utf8'), (_key, value: Record<string, unknown> | null) =>
-    value?.nullable === true
-      ? { anyOf: [{ type: 'null' }, { ...value, nullable: undefined }] }
-      : value?.nullable === false
-        ? { ...value, nullable: undefined }
-        : value,
-  ) as never;
+  const converted = cached(`github-schemas-${VERSION}.json`, (scratch) => {
+    writeFileSync(
+      join(scratch, 'api.json'),
+      JSON.stringify(JSON.parse(readFileSync(file, 'utf8'), withoutNullable)),
+    );
+    return 'api.json';
+  });
+  return JSON.parse(readFileSync(converted, 'utf8')) as never;
+}
+
+/** OpenAPI 3.0 lets `nullable` stand where JSON Schema's validators want a type beside it. */
+function withoutNullable(_key: string, value: Record<string, unknown> | null): unknown {
+  if (typeof value?.nullable !== 'boolean') return value;
+  const schema = { ...value, nullable: undefined };
+  return value.nullable ? { anyOf: [{ type: 'null' }, schema] } : schema;
 }
 
 /** Checks requests and answers against that description. Each check throws what does not fit. */
