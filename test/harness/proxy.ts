@@ -13,7 +13,7 @@ export class TcpProxy {
   /** The server's URL, with the proxy's port. */
   readonly url: string;
   private readonly connections = new Set<Connection>();
-  private readonly listener = createServer({ noDelay: true }, (client) => this.forward(client));
+  private readonly listener = createServer({ noDelay: true }, this.forward.bind(this));
   private readonly serverPort: number;
   private isSilent = false;
 

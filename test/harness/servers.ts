@@ -84,3 +84,12 @@ export async function startSharedServers(): Promise<() => Promise<unknown>> {
   Object.assign(process.env, { SHARED_DATABASE_URL: postgres.url, SHARED_NATS_URL: nats.url });
   return () => Promise.all([postgres.destroy(), nats.destroy()]);
 }
+
+/** Three NATS servers that form one JetStream cluster, named n0, n1 and n2. */
+export async function startNatsCluster(): Promise<Server[]> {
+  const routes = (await Promise.all([freePort(), freePort(), freePort()])).map(
+    (port) => `nats://127.0.0.1:${port}`,
+  );
+  const common = ['--cluster_name', 'test', '--routes', routes.join()];
+  return Promise.all(routes.map((route, index) => startNats('-n', `n${index}`, '--cluster', route, ...common)));
+}
