@@ -53,6 +53,7 @@ describe('NATS', () => {
 
   it('keeps events in order, each with its predecessor', async () => {
     const bus = await openBus(withPassword('p@ss'), 'kept', ignore);
+    await bus.keepStream();
     await Promise.all(
       [3, 7].map((position, index) => bus.publish({ type: 'a:b.c', position } as HooklineEvent, index * 3)),
     );
@@ -71,8 +72,19 @@ describe('NATS', () => {
     const { streams, consumers } = await operator.jetstreamManager();
     await streams.add({ name: 'old_actions', subjects: ['old.actions.>'] });
     await consumers.add('old_actions', { durable_name: 'command', ack_policy: AckPolicy.Explicit });
-    await (await openBus(withPassword('p@ss'), 'old', ignore)).close();
+    const bus = await openBus(withPassword('p@ss'), 'old', ignore);
+    await bus.keepStream().finally(() => bus.close());
     await expect(streams.info('old_actions')).rejects.toThrow('stream not found');
+  });
+
+  it('refuses replicas on a single server, for a new stream and for one that exists', async () => {
+    const keep = async (replicas: number) => {
+      const bus = await openBus(withPassword('p@ss'), 'single', ignore, { replicas });
+      await bus.keepStream().finally(() => bus.close());
+    };
+    await expect(keep(3)).rejects.toThrow('in no cluster, so HOOKLINE_NATS_REPLICAS must be 1');
+    await keep(1);
+    await expect(keep(3)).rejects.toThrow('in no cluster, so HOOKLINE_NATS_REPLICAS must be 1');
   });
 });
 

@@ -37,6 +37,8 @@ export interface Options {
 export class Deployment {
   readonly repo = new Repository();
   readonly programs: { service: string; program: Program }[] = [];
+  /** Where services reach NATS and PostgreSQL, if a test has put its own servers or proxies in their place. */
+  readonly urls: { nats?: string; postgres?: string } = {};
   api!: Hookline;
   private port = 0;
   private ownServers?: { postgres: Server; nats: Server };
@@ -69,6 +71,8 @@ export class Deployment {
     }
     if (this.options.sharesServers) {
       this.repo.env.HOOKLINE_NAMESPACE = `test_${randomBytes(8).toString('hex')}`;
+      // NATS reserves each stream's full size on the disk.
+      this.repo.env.HOOKLINE_NATS_MAX_BYTES = '64MB';
     } else {
       const [postgres, nats] = await Promise.all([startPostgres(), startNats()]);
       this.ownServers = { postgres, nats };
@@ -83,9 +87,10 @@ export class Deployment {
 
   /** Starts one more process, and waits until it is ready. A worker is not given the database. */
   async serve(service: string, flags = this.options.flags ?? []): Promise<Program> {
-    const databaseUrl = this.ownServers?.postgres.url ?? process.env.SHARED_DATABASE_URL;
+    const databaseUrl =
+      this.urls.postgres ?? this.ownServers?.postgres.url ?? process.env.SHARED_DATABASE_URL;
     const urls = service !== 'up' && {
-      HOOKLINE_NATS_URL: this.ownServers?.nats.url ?? process.env.SHARED_NATS_URL,
+      HOOKLINE_NATS_URL: this.urls.nats ?? this.ownServers?.nats.url ?? process.env.SHARED_NATS_URL,
       HOOKLINE_DATABASE_URL: WITH_STORE.includes(service) ? databaseUrl : undefined,
     };
     const port = service === 'up' || service === 'orchestrator' ? ['--port', `${this.port}`] : [];

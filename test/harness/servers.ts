@@ -21,6 +21,10 @@ export class Server {
     return this;
   }
 
+  signal(signal: NodeJS.Signals): void {
+    this.program?.signal(signal);
+  }
+
   async stop(): Promise<void> {
     await this.program?.stop(this.stopSignal);
   }
@@ -85,11 +89,13 @@ export async function startSharedServers(): Promise<() => Promise<unknown>> {
   return () => Promise.all([postgres.destroy(), nats.destroy()]);
 }
 
-/** Three NATS servers that form one JetStream cluster, named n0, n1 and n2. */
+/** Three NATS servers that form one JetStream cluster, named n0, n1 and n2. They do not tell clients of each other. */
 export async function startNatsCluster(): Promise<Server[]> {
   const routes = (await Promise.all([freePort(), freePort(), freePort()])).map(
     (port) => `nats://127.0.0.1:${port}`,
   );
-  const common = ['--cluster_name', 'test', '--routes', routes.join()];
-  return Promise.all(routes.map((route, index) => startNats('-n', `n${index}`, '--cluster', route, ...common)));
+  const common = ['--cluster_name', 'test', '--routes', routes.join(), '--no_advertise'];
+  return Promise.all(
+    routes.map((route, index) => startNats('-n', `n${index}`, '--cluster', route, ...common)),
+  );
 }

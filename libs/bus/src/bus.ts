@@ -24,6 +24,21 @@ export function workSignal(queue: string): `work.${string}` {
   return `work.${isHandlerQueue(queue) ? 'handlers' : queue}`;
 }
 
+/** How to reach NATS beyond its URL, and how to keep the stream of events there. */
+export interface NatsOptions {
+  /** The paths of a credentials file, and of PEM files. */
+  creds?: string;
+  ca?: string;
+  cert?: string;
+  key?: string;
+  replicas?: number;
+  maxBytes?: number;
+}
+
+/** The request that the active relay answers, with what is wrong with the stream of events. */
+export const RELAY_HEALTH = 'relay.health';
+export type RelayHealth = { problem?: string };
+
 export class NoAnswer extends Error {}
 
 /** Carries messages between services. It may lose or repeat any of them; the store is the source of truth. */
@@ -31,6 +46,17 @@ export abstract class Bus {
   abstract readonly kind: 'in-process' | 'nats';
   abstract readonly connected: boolean;
   abstract readonly maxMessageBytes: number;
+
+  /** What this process needs of the bus and cannot reach now. */
+  abstract outages(): Promise<string[]>;
+
+  /**
+   * Makes this process keep the stream that `publish` stores events in. It throws if the server refuses the stream,
+   * and goes on trying if the server is only out of order.
+   */
+  abstract keepStream(): Promise<void>;
+  /** What is wrong with that stream now, as a sentence for a person. */
+  abstract streamProblem(): Promise<string | undefined>;
 
   /** Stores an event for outside listeners. `previous` is the position of the one published before it. */
   abstract publish(event: HooklineEvent, previous: number): Promise<void>;

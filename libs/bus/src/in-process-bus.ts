@@ -11,7 +11,19 @@ export class InProcessBus extends Bus {
   readonly maxMessageBytes = MIB;
   private readonly topics = new EventEmitter().setMaxListeners(0);
 
-  /** No outsider can reach this bus. */
+  outages(): Promise<string[]> {
+    return Promise.resolve([]);
+  }
+
+  /** No outsider can reach this bus, so it has no stream. */
+  keepStream(): Promise<void> {
+    return Promise.resolve();
+  }
+
+  streamProblem(): Promise<undefined> {
+    return Promise.resolve(undefined);
+  }
+
   publish(): Promise<void> {
     return Promise.resolve();
   }

@@ -1,5 +1,5 @@
-export { Bus, NoAnswer, workSignal } from './bus.js';
-export type { Signal, Signals, Stop } from './bus.js';
+export { Bus, NoAnswer, RELAY_HEALTH, workSignal } from './bus.js';
+export type { NatsOptions, RelayHealth, Signal, Signals, Stop } from './bus.js';
 export { DispatcherClient } from './dispatcher-client.js';
 export { openBus } from './open.js';
 export { BusClient, BusServer } from './transport.js';

@@ -1,4 +1,4 @@
-import { HooklineError, NAMED_TOKEN_PREFIX } from '#contracts';
+import { HooklineError, KIB, MIB, NAMED_TOKEN_PREFIX } from '#contracts';
 
 /** An empty variable, as Compose and CI systems pass for one that is not set, is not set. */
 export function setting(name: string): string | undefined {
@@ -9,6 +9,14 @@ export function setting(name: string): string | undefined {
 export class Settings {
   readonly databaseUrl = url('DATABASE_URL', ['postgres', 'postgresql']);
   readonly natsUrl = url('NATS_URL', ['nats', 'tls']);
+  readonly nats = {
+    creds: setting('NATS_CREDS'),
+    ca: setting('NATS_CA'),
+    cert: setting('NATS_CERT'),
+    key: setting('NATS_KEY'),
+    replicas: Number(checked('NATS_REPLICAS', /^[1-5]$/, 'a whole number from 1 to 5')) || undefined,
+    maxBytes: size('NATS_MAX_BYTES'),
+  };
   /** Where workers and their children reach the API, when that is not the address it listens on. */
   readonly apiUrl = url('URL', ['http', 'https']);
   readonly adminToken = checked(
@@ -47,4 +55,15 @@ function checked(name: string, form: RegExp, rule: string): string | undefined {
 
 function url(name: string, schemes: string[]): string | undefined {
   return checked(name, new RegExp(`^(${schemes.join('|')})://`), `a URL that starts with ${schemes[0]}://`);
+}
+
+/** As in NATS's own configuration, MB and GB are powers of 1024. */
+function size(name: string): number | undefined {
+  const value = checked(
+    name,
+    /^[1-9](\d{0,5} ?[MG]i?B|\d{6,14})$/i,
+    'a size of 1MB or more, such as 500MB or 2GB',
+  );
+  if (value === undefined) return undefined;
+  return Number.parseInt(value, 10) * (/G/i.test(value) ? KIB * MIB : /M/i.test(value) ? MIB : 1);
 }

@@ -1,7 +1,7 @@
 import { formatDiagnostic, messageOf } from '#contracts';
 import { loadWorkspace } from '#hooks';
 import { Secrets } from '#sdk';
-import { hasProgram, requireTrust, Workspace } from '#workspace';
+import { hasProgram, requireTrust, setting, Workspace } from '#workspace';
 import { counted } from '../output/layout.js';
 import { paint, plain } from '../output/output.js';
 import type { Output } from '../output/output.js';
@@ -24,11 +24,18 @@ export async function doctor(output: Output): Promise<void> {
     definitions: () => errors.join('\n  ') || undefined,
     git: async () => ((await hasProgram('git', workspace.root)) ? undefined : 'install git'),
   };
+  if (setting('NATS_URL') !== undefined)
+    basics.NATS = async () => (await import('../server/nats-problem.js')).natsProblem();
 
   const secrets = new Secrets(loaded.config.secrets);
   const results: { name: string; ok: boolean; problem?: string; note?: string }[] = [];
   const worktrees = await worktreeStates(workspace);
-  for (const [name, check] of [...Object.entries(basics), ...needs.checks, ...worktrees.checks]) {
+  for (const [name, check] of [
+    ...Object.entries(basics),
+    
+    ...needs.checks,
+    ...worktrees.checks,
+  ]) {
     const found = await Promise.resolve().then(check).catch(messageOf);
     const problem = found && secrets.redact(found).replace(/^missing dependency: /, '');
     const note = worktrees.notes.get(name);

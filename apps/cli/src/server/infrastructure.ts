@@ -24,7 +24,7 @@ export async function openInfrastructure(
   const warn = throttled(log);
   const startup = new Startup();
   const metrics = new Metrics();
-  const bus = await openBus(settings.natsUrl, settings.namespace, warn);
+  const bus = await openBus(settings.natsUrl, settings.namespace, warn, settings.nats);
   const providers: ValueProvider[] = [
     { provide: Settings, useValue: settings },
     { provide: Workspace, useValue: workspace },
@@ -34,14 +34,13 @@ export async function openInfrastructure(
     { provide: Bus, useValue: bus },
     { provide: DispatcherClient, useValue: new DispatcherClient(new BusClient(bus)) },
   ];
-  const busOutage = (): string[] => (bus.connected ? [] : ['NATS']);
   if (!usesStore)
     return {
       bus,
       startup,
       metrics,
       providers,
-      outages: () => Promise.resolve(busOutage()),
+      outages: () => bus.outages(),
       close: () => bus.close(),
     };
 
@@ -65,7 +64,16 @@ export async function openInfrastructure(
     startup,
     metrics,
     providers,
-    outages: () => store.head().then(busOutage, () => ['PostgreSQL', ...busOutage()]),
+    outages: async () =>
+      (
+        await Promise.all([
+          store.head().then(
+            () => [],
+            () => ['PostgreSQL'],
+          ),
+          bus.outages(),
+        ])
+      ).flat(),
     close: async () => {
       await bus.close();
       await database.close();

@@ -1,5 +1,6 @@
 import { Injectable } from '@nestjs/common';
-import { Bus, DispatcherClient } from '#bus';
+import { Bus, DispatcherClient, RELAY_HEALTH } from '#bus';
+import type { RelayHealth } from '#bus';
 import { formatDiagnostic, HooklineError, PAUSED } from '#contracts';
 import type { Diagnostic, Listener, QueueStatus, StuckJobs } from '#contracts';
 import type { Finding } from '#lifecycle';
@@ -10,6 +11,7 @@ import { ReadModels } from '../reading/read-models.js';
 
 const NO_WATCHER = 'no watcher is loading the definition files; start one with "hookline serve watcher"';
 const NO_BUS = 'NATS is unreachable; events are stored, and their hooks wait';
+const RELAY_TIMEOUT_MS = 3000;
 
 export interface Health {
   findings: Finding[];
@@ -19,7 +21,7 @@ export interface Health {
   isPartial: boolean;
 }
 
-/** Finds what is wrong with the deployment itself: its services, definition files and listeners. */
+/** Finds what is wrong with the deployment itself: its services, NATS, definition files and listeners. */
 @Injectable()
 export class ServiceChecks {
   constructor(
@@ -33,12 +35,13 @@ export class ServiceChecks {
 
   /** It also lets the read models catch up. */
   async run(): Promise<Health> {
-    const [{ diagnostics }, overview, lag, isWatched, listeners] = await Promise.all([
+    const [{ diagnostics }, overview, lag, isWatched, listeners, stream] = await Promise.all([
       this.definitions.read(),
       this.dispatcher.ask('overview', {}),
       this.lag(),
       this.store.isLed('watcher'),
       this.listeners.list(),
+      this.streamProblems(),
     ]);
     const noDispatcher: Finding = this.bus.connected
       ? missing('hook-dispatcher', NO_DISPATCHER)
@@ -48,9 +51,19 @@ export class ServiceChecks {
       ...(isWatched ? [] : [missing('watcher', NO_WATCHER)]),
       ...(overview ? (overview.obstacles ?? []).flatMap(stuckJobs) : [noDispatcher]),
       ...lag,
+      ...stream,
       ...listeners.flatMap(parkedEvents),
     ];
     return { findings, queues: overview?.queues ?? [], listeners, isPartial: !overview || lag.length > 0 };
+  }
+
+  /** A relay that does not answer has no event-store or no NATS, and each of those is a finding of its own. */
+  private async streamProblems(): Promise<Finding[]> {
+    const health = await this.bus.request(RELAY_HEALTH, {}, RELAY_TIMEOUT_MS).catch(() => ({}));
+    const { problem: text } = health as RelayHealth;
+    return text === undefined
+      ? []
+      : [{ kind: 'service', subject: 'jetstream', text, command: 'hookline doctor' }];
   }
 
   private async lag(): Promise<Finding[]> {

@@ -1,15 +1,19 @@
 import { EventEmitter } from 'node:events';
-import { connect, Events, headers } from 'nats';
+import { Events, headers } from 'nats';
 import type { JetStreamClient, Msg, NatsConnection } from 'nats';
-import { hasCode, HooklineError, KIB, messageOf, MIB } from '#contracts';
+import { KIB, messageOf, MIB } from '#contracts';
 import type { HooklineEvent } from '#contracts';
 import { Bus, NoAnswer } from '../bus.js';
-import type { Responder, Signal, Signals, Stop } from '../bus.js';
-import { Topology } from './topology.js';
+import type { NatsOptions, Responder, Signal, Signals, Stop } from '../bus.js';
+import { connectToNats } from './connection.js';
+import { EventStream } from './event-stream.js';
+import { StreamKeeper } from './stream-keeper.js';
 
 const PREVIOUS = 'Hookline-Previous';
-const NO_STREAM = '503';
+/** JetStream does not answer for a stream whose node is down, and `status` and readiness probes wait for this. */
+const API_TIMEOUT_MS = 2000;
 
+/** Only `publish` uses JetStream. Signals and requests are plain NATS, so hooks run while any one node is up. */
 export class JetStreamBus extends Bus {
   readonly kind = 'nats';
   connected = true;
@@ -19,7 +23,8 @@ export class JetStreamBus extends Bus {
 
   private constructor(
     private readonly connection: NatsConnection,
-    private readonly topology: Topology,
+    private readonly namespace: string,
+    private readonly keeper: StreamKeeper,
     private readonly warn: (message: string) => void,
   ) {
     super();
@@ -27,43 +32,33 @@ export class JetStreamBus extends Bus {
     void this.followConnection();
   }
 
-  /** `urls` is one URL or several with commas; the first may carry `user:password@` or `token@`. */
   static async connect(
     urls: string,
     namespace: string,
     warn: (message: string) => void,
+    options: NatsOptions,
   ): Promise<JetStreamBus> {
-    let connection: NatsConnection | undefined;
-    try {
-      const servers = urls.split(',').map((url) => new URL(url.trim()));
-      const [user, pass] = [servers[0]?.username, servers[0]?.password].map((part) =>
-        decodeURIComponent(part ?? ''),
-      );
-      connection = await connect({
-        name: 'hookline',
-        servers: servers.map(({ host }) => host),
-        ...(pass ? { user, pass } : user ? { token: user } : {}),
-        ...(servers[0]?.protocol === 'tls:' ? { tls: {} } : {}),
-        maxReconnectAttempts: -1,
-        reconnectTimeWait: 500,
-        ignoreAuthErrorAbort: true,
-        pingInterval: 2000,
-        noAsyncTraces: true,
-      });
-      const topology = new Topology(await connection.jetstreamManager(), namespace);
-      await Promise.all([topology.ensureStream(), topology.removeActionStream()]);
-      return new JetStreamBus(connection, topology, warn);
-    } catch (error) {
-      await connection?.close();
-      const cause = hasCode(error, NO_STREAM)
-        ? 'JetStream is off; start nats-server with -js'
-        : messageOf(error);
-      throw new HooklineError('unavailable', `cannot use NATS at HOOKLINE_NATS_URL: ${cause}`);
-    }
+    const connection = await connectToNats(urls, options);
+    const manager = await connection.jetstreamManager({ checkAPI: false, timeout: API_TIMEOUT_MS });
+    const keeper = new StreamKeeper(new EventStream(manager, namespace, options), warn);
+    return new JetStreamBus(connection, namespace, keeper, warn);
   }
 
   get maxMessageBytes(): number {
     return this.connection.info?.max_payload ?? MIB;
+  }
+
+  async outages(): Promise<string[]> {
+    if (!this.connected) return ['NATS'];
+    return this.keeper.isActive && (await this.keeper.problem())?.isOutage ? ['JetStream'] : [];
+  }
+
+  keepStream(): Promise<void> {
+    return this.keeper.start();
+  }
+
+  async streamProblem(): Promise<string | undefined> {
+    return (await this.keeper.problem())?.text;
   }
 
   async publish(event: HooklineEvent, previous: number): Promise<void> {
@@ -77,19 +72,14 @@ export class JetStreamBus extends Bus {
     header.set(PREVIOUS, String(previous));
     const options = { headers: header, msgID: `${event.position}-${event.time}` };
     if (!this.connected) throw new Error('NATS is not connected');
-    try {
-      await untraced(() =>
-        this.jetstream.publish(this.topology.subject('events', event.type), payload, options),
-      );
-    } catch (error) {
-      if (hasCode(error, NO_STREAM, 'TIMEOUT')) await this.topology.ensureStream();
-      throw error;
-    }
+    await this.keeper.stored(
+      untraced(() => this.jetstream.publish(this.subject('events', event.type), payload, options)),
+    );
   }
 
   signal<Name extends Signal>(name: Name, value: Signals[Name]): void {
     try {
-      this.connection.publish(this.topology.subject('signals', name), JSON.stringify(value));
+      this.connection.publish(this.subject('signals', name), JSON.stringify(value));
     } catch (error) {
       if (!this.connection.isClosed()) this.warn(`could not send the signal ${name}: ${messageOf(error)}`);
     }
@@ -98,9 +88,7 @@ export class JetStreamBus extends Bus {
   /** The process subscribes once to each signal, so that a message is received and parsed once. */
   onSignal<Name extends Signal>(name: Name, handler: (value: Signals[Name]) => void): Stop {
     if (!this.subscribed.has(name))
-      this.listen(this.topology.subject('signals', name), (message) =>
-        this.signals.emit(name, message.json()),
-      );
+      this.listen(this.subject('signals', name), (message) => this.signals.emit(name, message.json()));
     this.subscribed.add(name);
     this.signals.on(name, handler);
     return () => this.signals.off(name, handler);
@@ -108,7 +96,7 @@ export class JetStreamBus extends Bus {
 
   async request(name: string, request: unknown, timeout: number): Promise<unknown> {
     try {
-      const subject = this.topology.subject('requests', name);
+      const subject = this.subject('requests', name);
       return (
         await untraced(() => this.connection.request(subject, JSON.stringify(request), { timeout }))
       ).json();
@@ -118,15 +106,20 @@ export class JetStreamBus extends Bus {
   }
 
   respond(name: string, responder: Responder): Stop {
-    return this.serve(this.topology.subject('requests', name), (message) => responder(message.json()));
+    return this.serve(this.subject('requests', name), (message) => responder(message.json()));
   }
 
   ingest(take: (body: Uint8Array) => Promise<object>): Stop {
-    return this.serve(this.topology.ingestSubject, ({ data }) => take(data), 'orchestrators');
+    return this.serve(`${this.namespace}.ingest`, ({ data }) => take(data), 'orchestrators');
   }
 
   close(): Promise<void> {
+    this.keeper.stop();
     return this.connection.close();
+  }
+
+  private subject(area: 'events' | 'signals' | 'requests', name: string): string {
+    return `${this.namespace}.${area}.${name.replaceAll(':', '.')}`;
   }
 
   private serve(subject: string, answer: (message: Msg) => Promise<unknown>, group?: string): Stop {
@@ -165,8 +158,7 @@ export class JetStreamBus extends Bus {
       } else if (type === Events.Reconnect) {
         this.connected = true;
         this.warn('connected to NATS again');
-        // The server may have come back empty. If this fails, the next publish tries again.
-        this.topology.ensureStream().catch(() => undefined);
+        this.keeper.reconnected();
       }
     }
   }

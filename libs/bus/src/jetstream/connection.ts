@@ -1,0 +1,89 @@
+import { readFileSync } from 'node:fs';
+import { checkServerIdentity } from 'node:tls';
+import type { PeerCertificate } from 'node:tls';
+import { connect, credsAuthenticator } from 'nats';
+import type { ConnectionOptions, NatsConnection } from 'nats';
+import { hasCode, HooklineError, messageOf } from '#contracts';
+import type { NatsOptions } from '../bus.js';
+
+const UNTRUSTED = [
+  'UNABLE_TO_VERIFY_LEAF_SIGNATURE',
+  'SELF_SIGNED_CERT_IN_CHAIN',
+  'DEPTH_ZERO_SELF_SIGNED_CERT',
+];
+
+/** `urls` is one URL or several with commas; the first may carry `user:password@` or `token@`. */
+export async function connectToNats(urls: string, options: NatsOptions): Promise<NatsConnection> {
+  try {
+    const servers = urls.split(',').flatMap((url) => (url.trim() === '' ? [] : new URL(url.trim())));
+    return await connect({
+      name: 'hookline',
+      servers: servers.map(({ host }) => host),
+      ...credentials(servers, options),
+      ...encryption(servers, options),
+      // A node that accepts a connection and then says nothing must not keep the client from the others for long.
+      timeout: 5000,
+      maxReconnectAttempts: -1,
+      reconnectTimeWait: 500,
+      ignoreAuthErrorAbort: true,
+      pingInterval: 2000,
+      noAsyncTraces: true,
+    });
+  } catch (error) {
+    throw cannotUseNats(causeOf(error, options));
+  }
+}
+
+export function cannotUseNats(cause: string): HooklineError {
+  return new HooklineError('unavailable', `cannot use NATS at HOOKLINE_NATS_URL: ${cause}`);
+}
+
+function credentials([first]: URL[], { creds }: NatsOptions): ConnectionOptions {
+  const file = read('CREDS', creds, /BEGIN NATS USER JWT[^]*BEGIN USER NKEY SEED/, 'JWT and seed of a user');
+  if (file !== undefined) return { authenticator: credsAuthenticator(Buffer.from(file)) };
+  const [user, pass] = [first?.username, first?.password].map((part) => decodeURIComponent(part ?? ''));
+  return pass ? { user, pass } : user ? { token: user } : {};
+}
+
+function encryption(servers: URL[], options: NatsOptions): ConnectionOptions {
+  const [ca, cert, key] = [
+    read('CA', options.ca, /BEGIN CERTIFICATE/, 'certificate in PEM form'),
+    read('CERT', options.cert, /BEGIN CERTIFICATE/, 'certificate in PEM form'),
+    read('KEY', options.key, /PRIVATE KEY/, 'private key in PEM form'),
+  ];
+  if ((cert === undefined) !== (key === undefined))
+    throw new Error('set both HOOKLINE_NATS_CERT and HOOKLINE_NATS_KEY, or neither');
+  if ((ca ?? cert) === undefined && servers.every(({ protocol }) => protocol !== 'tls:')) return {};
+
+  // The client gives TLS no name for a server that it dials by IP address, and Node then assumes "localhost".
+  const hosts = servers.map(({ hostname }) => hostname.replace(/^\[|\]$/g, ''));
+  const check = (name: string, peer: PeerCertificate): Error | undefined => {
+    const errors = (name === 'localhost' ? hosts : [name]).map((host) => checkServerIdentity(host, peer));
+    return errors.includes(undefined) ? undefined : errors[0];
+  };
+  const tls = { ca, cert, key, checkServerIdentity: check };
+  return { tls };
+}
+
+/** The text of the file that a setting names, with the line ends that the NATS client expects. */
+function read(setting: string, path: string | undefined, form: RegExp, content: string): string | undefined {
+  if (path === undefined) return undefined;
+  let text: string;
+  try {
+    text = readFileSync(path, 'utf8');
+  } catch (error) {
+    throw new Error(`cannot read HOOKLINE_NATS_${setting}: ${messageOf(error)}`, { cause: error });
+  }
+  if (!form.test(text)) throw new Error(`HOOKLINE_NATS_${setting} names ${path}, which has no ${content}`);
+  return `${text.trim().replace(/[ \t\r]+$/gm, '')}\n`;
+}
+
+function causeOf(error: unknown, { cert }: NatsOptions): string {
+  // With TLS 1.3 the client does not hear that its lack of a certificate was refused.
+  if (hasCode(error, 'TIMEOUT') && cert === undefined)
+    return 'it does not answer; if it requires a client certificate, set HOOKLINE_NATS_CERT and HOOKLINE_NATS_KEY';
+  if (hasCode(error, 'SERVER_OPT_NA')) return 'TLS is asked for, but the server does not offer it';
+  return hasCode(error, ...UNTRUSTED)
+    ? `${messageOf(error)}; name the certificate of its authority in HOOKLINE_NATS_CA`
+    : messageOf(error);
+}
