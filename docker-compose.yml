@@ -24,10 +24,18 @@ x-service: &service
     interval: 5s
     start_period: 60s
 
-x-workspace: &workspace
-  type: bind
-  source: ${HOOKLINE_WORKSPACE:?set it in .env to the path of your repository}
-  target: /workspace
+# git records worktrees by absolute path, so the containers see the repository at the path that it has on the host.
+x-with-workspace: &with-workspace
+  <<: *service
+  working_dir: ${HOOKLINE_WORKSPACE:?set it in .env to the absolute path of your repository}
+  volumes:
+    - type: bind
+      source: &folder ${HOOKLINE_MOUNT:-${HOOKLINE_WORKSPACE}}
+      target: *folder
+    # For hooks and worktrees that name this path.
+    - type: bind
+      source: ${HOOKLINE_WORKSPACE}
+      target: /workspace
 
 services:
   postgres:
@@ -77,24 +85,20 @@ services:
     command: serve hook-dispatcher --host 0.0.0.0 --port 7433
 
   watcher:
-    <<: *service
+    <<: *with-workspace
     environment: *store-settings
-    volumes: [*workspace]
     command: serve watcher --host 0.0.0.0 --port 7433 --trust
 
   command-worker:
-    <<: *service
-    volumes: [*workspace]
+    <<: *with-workspace
     command: serve command-worker --host 0.0.0.0 --port 7433 --trust
 
   agent-spawner:
-    <<: *service
-    volumes: [*workspace]
+    <<: *with-workspace
     command: serve agent-spawner --host 0.0.0.0 --port 7433 --trust
 
   git-worker:
-    <<: *service
-    volumes: [*workspace]
+    <<: *with-workspace
     command: serve git-worker --host 0.0.0.0 --port 7433 --trust
 
   messenger:

@@ -5,10 +5,13 @@ COPY . .
 RUN npm ci --ignore-scripts && npm run build && npm prune --omit=dev --ignore-scripts && rm dist/build.tsbuildinfo
 
 FROM node:22-bookworm-slim
+# The repository and its worktrees may be mounted at any path. Its own user.name and user.email outrank these.
 RUN apt-get update \
     && apt-get install --yes --no-install-recommends ca-certificates curl git openssh-client tini \
     && rm -rf /var/lib/apt/lists/* \
-    && git config --system safe.directory /workspace \
+    && git config --system safe.directory '*' \
+    && git config --system user.name Hookline \
+    && git config --system user.email hookline@localhost \
     && install --directory --owner=node /workspace
 COPY --from=build /opt/hookline /opt/hookline
 

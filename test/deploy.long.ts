@@ -1,3 +1,4 @@
+import { createHmac } from 'node:crypto';
 import { afterAll, beforeAll, describe, expect, it } from '@jest/globals';
 import { connect } from 'nats';
 import { Hookline } from '#sdk';
@@ -23,6 +24,21 @@ it.each(['POSTGRES_PASSWORD', 'NATS_PASSWORD', 'LISTENER_PASSWORD', 'TOKEN'])(
     ).rejects.toThrow(`HOOKLINE_${name} is missing a value`);
   },
 );
+
+it.each([
+  [{}, '/code/shop'],
+  [{ HOOKLINE_MOUNT: '/code' }, '/code'],
+])("works in the repository at the host's own path, with %j", async (env, mounted) => {
+  const { services } = await composeConfig({ ...SECRETS, HOOKLINE_WORKSPACE: '/code/shop', ...env });
+  for (const name of ['watcher', 'command-worker', 'agent-spawner', 'git-worker'])
+    expect(services[name]).toMatchObject({
+      working_dir: '/code/shop',
+      volumes: [
+        { source: mounted, target: mounted },
+        { source: '/code/shop', target: '/workspace' },
+      ],
+    });
+});
 
 describe.each([
   ['Compose', fromCompose],
@@ -71,6 +87,22 @@ describe.each([
     expect(stage.repo.git('log', '--format=%s')).toBe('Run');
     expect(heard).toContain('hookline.events.job.ran');
     expect(heard.filter((subject) => !subject.startsWith('hookline.events.'))).toEqual([]);
+  });
+
+  it("take GitHub's signed deliveries", async () => {
+    const body = '{"zen":"Keep it simple."}';
+    const digest = createHmac('sha256', SECRETS.HOOKLINE_GITHUB_WEBHOOK_SECRET).update(body).digest('hex');
+    const answer = await fetch(`${api.connection.url}/v1/webhooks/github`, {
+      method: 'POST',
+      body,
+      headers: {
+        'content-type': 'application/json',
+        'x-github-event': 'ping',
+        'x-github-delivery': 'one',
+        'x-hub-signature-256': `sha256=${digest}`,
+      },
+    });
+    expect([answer.ok, await answer.text()]).toEqual([true, expect.any(String)]);
   });
 
   it('report each metric that KEDA watches, and the demand of no other queue but for guards', async () => {

@@ -32,6 +32,7 @@ items:
             metadata: { <<: *metrics, valueLocation: 'hookline_queue_demand{queue="file_move"}' },
           }
         - { <<: *trigger, metadata: { <<: *metrics, valueLocation: 'hookline_queue_demand{queue="custom"}' } }
+        - { <<: *trigger, metadata: { <<: *metrics, valueLocation: 'hookline_queue_demand{queue="notify"}' } }
 
   - apiVersion: keda.sh/v1alpha1
     kind: ScaledObject
@@ -62,6 +63,10 @@ items:
       triggers:
         - { <<: *trigger, metadata: { <<: *metrics, valueLocation: 'hookline_queue_demand{queue="git"}' } }
         - { <<: *trigger, metadata: { <<: *metrics, valueLocation: 'hookline_queue_demand{queue="github"}' } }
+        - {
+            <<: *trigger,
+            metadata: { <<: *metrics, valueLocation: 'hookline_queue_demand{queue="landing"}' },
+          }
 
   - apiVersion: keda.sh/v1alpha1
     kind: ScaledObject
@@ -84,3 +89,8 @@ items:
             metadata: { <<: *metrics, valueLocation: 'hookline_queue_demand{queue="task_transition"}' },
           }
         - { <<: *trigger, metadata: { <<: *metrics, valueLocation: 'hookline_queue_demand{queue="http"}' } }
+        - {
+            <<: *trigger,
+            metadata: { <<: *metrics, valueLocation: 'hookline_queue_demand{queue="create_task"}' },
+          }
+        - { <<: *trigger, metadata: { <<: *metrics, valueLocation: 'hookline_queue_demand{queue="deny"}' } }

@@ -45,6 +45,9 @@ items:
                     name: HOOKLINE_TOKEN,
                     valueFrom: { secretKeyRef: { name: hookline, key: HOOKLINE_TOKEN } },
                   }
+                - name: HOOKLINE_GITHUB_WEBHOOK_SECRET
+                  valueFrom:
+                    secretKeyRef: { name: hookline, key: HOOKLINE_GITHUB_WEBHOOK_SECRET, optional: true }
                 - { name: HOOKLINE_URL, value: 'http://hookline:7433' }
 
   - apiVersion: apps/v1

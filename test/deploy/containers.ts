@@ -22,13 +22,15 @@ export const SECRETS = {
   HOOKLINE_LISTENER_PASSWORD: '3e5e2f',
   HOOKLINE_TOKEN: '4e5a3b',
   HOOKLINE_METRICS_TOKEN: '5e5c4d',
+  HOOKLINE_GITHUB_WEBHOOK_SECRET: '6e5e5f',
 };
 
 interface ComposeService {
   build?: object;
   command?: string[] | null;
   environment: Record<string, string>;
-  volumes?: { target: string }[];
+  working_dir?: string;
+  volumes?: { source: string; target: string }[];
   healthcheck: { test: string[] };
 }
 

@@ -61,7 +61,7 @@ export class Relay implements OnApplicationBootstrap {
 
   /** Sends each event until it is stored. The term goes on meanwhile, so that `status` can ask what is wrong. */
   private async publish(batch: Publication[], signal: AbortSignal): Promise<void> {
-    for (let left = batch; ; ) {
+    for (let left = batch; ;) {
       const results = await Promise.allSettled(left.map((each) => this.bus.publish(...each)));
       const failure = results.find((result) => result.status === 'rejected');
       if (!failure) return;

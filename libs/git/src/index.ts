@@ -14,6 +14,7 @@ export { readNote } from './notes.js';
 export type { Note } from './notes.js';
 export { fixedForRemote, NO_PERSONAL_EXCLUDES } from './settings.js';
 export { mergeIntoWorktree } from './worktrees/merge-into-worktree.js';
+export { rootOf as worktreeRootOf } from './worktrees/root.js';
 export type { TaskWork } from './worktrees/task-work.js';
 export { TemporaryCheckout } from './worktrees/temporary-checkout.js';
 export { Worktree } from './worktrees/worktree.js';

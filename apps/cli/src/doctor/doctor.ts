@@ -29,10 +29,10 @@ export async function doctor(output: Output): Promise<void> {
 
   const secrets = new Secrets(loaded.config.secrets);
   const results: { name: string; ok: boolean; problem?: string; note?: string }[] = [];
-  const worktrees = await worktreeStates(workspace);
+  const worktrees = await worktreeStates(workspace, needs.git);
   for (const [name, check] of [
     ...Object.entries(basics),
-    
+
     ...needs.checks,
     ...worktrees.checks,
   ]) {

@@ -13,15 +13,15 @@ import {
   usesPullRequests,
 } from '#contracts';
 import type { Action, Hook, SelectedTool } from '#contracts';
-import { Git, GitHooks, githubToken, repositoryOf } from '#git';
+import { Git, GitHooks, githubToken, repositoryOf, worktreeRootOf } from '#git';
 import type { LoadedWorkspace } from '#hooks';
 import { McpClients, readServers, refuseUnknownArguments } from '#mcp';
 import { connect, Secrets } from '#sdk';
 import { requireTrust } from '#workspace';
 import type { Workspace } from '#workspace';
 import type { Check } from './check.js';
-import { runnerProblem } from './runners.js';
-import { landingObstacle, worktreeObstacle } from './worktrees.js';
+import { codexSandboxProblem, runnerProblem } from './runners.js';
+import { identityObstacle, landingObstacle, worktreeObstacle } from './worktrees.js';
 
 const MCP_PATIENCE_MS = 60_000;
 
@@ -43,6 +43,7 @@ export class Requirements {
     const { landing } = config;
     if (landing) this.checks.set('landing', () => landingObstacle(this.git, landing));
     if (usesPullRequests(landing) || config.github.issues) this.github();
+    if (landing) this.gitIdentity();
     const stageHooks = templates.flatMap(({ stages }) =>
       stages.flatMap((stage) => Object.values(stage.hooks)),
     );
@@ -68,11 +69,12 @@ export class Requirements {
   }
 
   private action(action: Action): void {
-    const { role, worktree, handler } = action.fields;
+    const { role, worktree, handler, operation } = action.fields;
     const type = executorOf(action);
     if (type === 'spawn_agent' && typeof role === 'string' && !role.includes('{'))
       this.role(canonicalRole(role));
     if (worktree === true) this.worktrees();
+    if (type === 'git' && (operation === 'commit' || operation === 'merge')) this.gitIdentity();
     if (type === 'custom' && typeof handler === 'string') this.handler(handler);
     if (type === 'agent') {
       const fields = action.fields as AgentFields;
@@ -91,7 +93,7 @@ export class Requirements {
 
   private role(name: string, asked?: string): void {
     const { config } = this.loaded;
-    const { agent, worktree, fallback } = roleOf(config, name);
+    const { agent, worktree, fallback, permissions } = roleOf(config, name);
     const runner = runnerOf(config, name, asked);
     if (agent !== undefined) this.agent(agent);
     if (worktree) this.worktrees();
@@ -103,6 +105,8 @@ export class Requirements {
       return;
     }
     this.checks.set(`runner ${runner.name}`, () => runnerProblem(runner, this.workspace));
+    if (runner.type === 'codex' && permissions !== 'all')
+      this.checks.set('Codex sandbox', codexSandboxProblem);
   }
 
   private agent(id: string): void {
@@ -111,7 +115,12 @@ export class Requirements {
   }
 
   private worktrees(): void {
-    this.checks.set('worktrees', () => worktreeObstacle(this.git));
+    const root = worktreeRootOf(this.workspace, this.loaded.config.worktree.root);
+    this.checks.set('worktrees', () => worktreeObstacle(this.git, root));
+  }
+
+  private gitIdentity(): void {
+    this.checks.set('git identity', () => identityObstacle(this.git));
   }
 
   private gitHooks(): void {
@@ -156,7 +165,7 @@ export class Requirements {
     });
   }
 
-  private get git(): Git {
+  get git(): Git {
     return new Git(this.workspace.root, new AbortController().signal);
   }
 

@@ -32,3 +32,13 @@ export async function runnerProblem(runner: Runner, workspace: Workspace): Promi
     return undefined;
   return `${type} ${version} lacks flags that Hookline needs; update it to ${OLDEST[type]} or later`;
 }
+
+/** On Linux, Codex's sandbox makes a user namespace. Where there is no `unshare` to try one with, the check passes. */
+export async function codexSandboxProblem(): Promise<string | undefined> {
+  const { exitCode, stderr } = await execa('unshare', ['--user', 'true'], { reject: false });
+  if (!exitCode) return undefined;
+  return (
+    `it needs user namespaces, which are refused here (${stderr}), as under Docker's default seccomp profile; ` +
+    'allow them, or give its roles "permissions: all" and let the container be the sandbox'
+  );
+}

@@ -1,16 +1,39 @@
+import { accessSync, constants, existsSync } from 'node:fs';
+import { dirname } from 'node:path';
 import type { Landing } from '#contracts';
 import { branchClash, tipOf, Worktree } from '#git';
 import type { Git } from '#git';
 import type { Workspace } from '#workspace';
 import type { Check } from './check.js';
 
-/** What would keep any new worktree from being made. */
-export async function worktreeObstacle(git: Git): Promise<string | undefined> {
+/** What would keep any new worktree from being made in the folder `root`. */
+export async function worktreeObstacle(git: Git, root: string): Promise<string | undefined> {
   if (!(await git.commitOf('HEAD'))) return 'they need a git repository with a commit';
   for (const kind of ['task', 'tasks', 'chain']) {
     const clash = await branchClash(git, `hookline/${kind}/<ID>`);
     if (clash !== undefined) return clash;
   }
+  return canWriteIn(root)
+    ? undefined
+    : `this user cannot write in ${root}; change worktree.root, or in a container mount that folder`;
+}
+
+/** A folder that does not exist yet would be made in the nearest one that does. */
+function canWriteIn(folder: string): boolean {
+  if (!existsSync(folder)) return canWriteIn(dirname(folder));
+  try {
+    accessSync(folder, constants.W_OK);
+    return true;
+  } catch {
+    return false;
+  }
+}
+
+/** What would keep git from making any commit. */
+export async function identityObstacle(git: Git): Promise<string | undefined> {
+  for (const variable of ['GIT_AUTHOR_IDENT', 'GIT_COMMITTER_IDENT'])
+    if ((await git.ask('var', variable)) === undefined)
+      return 'git does not know who commits; run "git config user.name NAME" and "git config user.email ADDRESS"';
   return undefined;
 }
 
@@ -23,14 +46,20 @@ export async function landingObstacle(git: Git, { into, push, via }: Landing): P
   return undefined;
 }
 
-/** A check for each worktree that could not be made, or not be removed, and a note for each that waits for a merge. */
+/** A check for each worktree that could not be made or removed, or has moved, and a note for each that waits for a merge. */
 export async function worktreeStates(
   workspace: Workspace,
+  git: Git,
 ): Promise<{ checks: [string, Check][]; notes: Map<string, string> }> {
   const checks: [string, Check][] = [];
   const notes = new Map<string, string>();
-  for (const { subject, path, kept, problem, isPending } of await Worktree.list(workspace)) {
+  for (const worktree of await Worktree.list(workspace)) {
+    const { subject, path, kept, problem, isPending } = worktree;
     const name = `worktree of ${subject}`;
+    if (!isPending && (await worktree.hasMoved(git).catch(() => false))) {
+      checks.push([name, () => movedAdvice(path)]);
+      continue;
+    }
     const found = kept
       ? `its task is done, but ${path} is kept: ${kept.reason}`
       : isPending
@@ -41,4 +70,11 @@ export async function worktreeStates(
     checks.push([name, () => (kept?.isUnmerged ? undefined : found)]);
   }
   return { checks, notes };
+}
+
+function movedAdvice(path: string): string {
+  return (
+    'git knows it by another path, as when a container made it, so "git worktree prune" or "git gc" here would break it; ' +
+    `give the repository one path everywhere, and run "git worktree repair ${path}"`
+  );
 }

@@ -103,6 +103,11 @@ export class Worktree {
     return `the task's worktree is gone; its next session checks out ${branch} again`;
   }
 
+  /** Whether git has recorded it under another path than the one at which this process sees it. */
+  async hasMoved(git: Git): Promise<boolean> {
+    return existsSync(join(this.path, '.git')) && (await registrationOf(git, this.path)) === undefined;
+  }
+
   /** Records that the task is to have one, so that nothing of it runs in the main checkout from now on. */
   async request(signal: AbortSignal): Promise<void> {
     if (this.isWanted) return;
