@@ -1,33 +1,48 @@
 import { expect, it, jest } from '@jest/globals';
-import { FAULTS } from './faults/faults.js';
 import type { FaultName } from './faults/faults.js';
 import { runWithFaults } from './faults/run.js';
+import { mixOfFaults } from './faults/strikes.js';
 
-const seed = Number(process.env.SEED ?? 1);
-const events = 5000;
+/** `SEED` may list several seeds with commas, and `FAULTS` is the number of faults for each. */
+const seeds = (process.env.SEED ?? '1').split(',').map((text) => wholeNumber('SEED', text));
+const count = wholeNumber('FAULTS', process.env.FAULTS ?? '100');
 const report = (line: string) => process.stderr.write(`${line}\n`);
+const load = { eventsPerSecond: 3, tasks: Infinity, report };
 
-jest.setTimeout(900_000);
+function wholeNumber(name: string, text: string): number {
+  if (!/^[1-9]\d*$/.test(text.trim())) throw new Error(`${name} takes whole numbers from 1, not "${text}"`);
+  return Number(text);
+}
 
-it(`keeps its promises through every fault, with seed ${seed}`, async () => {
-  const each = (Object.keys(FAULTS) as FaultName[]).filter((name) => name !== 'kill up');
-  expect(
-    await runWithFaults({ mode: 'distributed', events, faults: [...each, ...each], seed, report }),
-  ).toEqual([]);
+jest.setTimeout(900_000 + count * 5000);
+
+it.each(seeds)(`keeps its promises on a cluster through ${count} faults, with seed %d`, async (seed) => {
+  const faults = mixOfFaults(count, seed);
+  const { found, evidence } = await runWithFaults({
+    mode: 'distributed',
+    isRedundant: true,
+    faults,
+    seed,
+    ...load,
+  });
+  expect(found).toEqual([]);
+  // A run in which no work got through would show nothing.
+  expect(evidence.history.length).toBeGreaterThan(count / 25);
 });
 
-it(`keeps its promises through kills of the one process, with seed ${seed}`, async () => {
+it.each(seeds)('keeps its promises through kills of the one process, with seed %d', async (seed) => {
   const faults = Array<FaultName>(12).fill('kill up');
-  expect(await runWithFaults({ mode: 'embedded', events, faults, seed, report })).toEqual([]);
+  expect((await runWithFaults({ mode: 'embedded', faults, seed, ...load })).found).toEqual([]);
 });
 
 it("fails when the dispatcher's catch-up is broken", async () => {
   const env = { NODE_OPTIONS: `--import=${new URL('faults/broken-catch-up.mjs', import.meta.url).href}` };
-  const found = await runWithFaults({
+  const { found } = await runWithFaults({
     mode: 'distributed',
-    events: 400,
+    isRedundant: true,
     faults: ['kill the active dispatcher'],
-    seed,
+    seed: 1,
+    eventsPerSecond: 10,
     env,
   });
   report(`with the catch-up broken, the checker found ${found.length} violations, such as: ${found[0]}`);

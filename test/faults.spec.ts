@@ -1,13 +1,45 @@
-import { expect, it } from '@jest/globals';
+import { beforeAll, describe, expect, it } from '@jest/globals';
+import { violations } from './faults/checker.js';
+import type { Evidence } from './faults/evidence.js';
+import { FORGERIES } from './faults/forgeries.js';
 import { runWithFaults } from './faults/run.js';
 
 // The short form of `npm run test:faults`.
 
-it('keeps its promises under load, through a killed worker and a wiped NATS', async () => {
-  const faults = ['kill a command-worker', 'wipe NATS'] as const;
-  expect(await runWithFaults({ mode: 'distributed', events: 150, faults: [...faults], seed: 1 })).toEqual([]);
+it('keeps its promises under load, through lost connections, a killed worker and a wiped NATS', async () => {
+  const { found } = await runWithFaults({
+    mode: 'distributed',
+    faults: [
+      'kill a command-worker',
+      'cut connections to PostgreSQL',
+      'drop packets to a NATS node',
+      'wipe NATS',
+    ],
+    seed: 1,
+    eventsPerSecond: 10,
+  });
+  expect(found).toEqual([]);
 });
 
-it('keeps its promises under load, through a kill of the one process', async () => {
-  expect(await runWithFaults({ mode: 'embedded', events: 75, faults: ['kill up'], seed: 1 })).toEqual([]);
+describe('a task and events, through a kill of the one process', () => {
+  let evidence: Evidence;
+  beforeAll(async () => {
+    ({ evidence } = await runWithFaults({
+      mode: 'embedded',
+      faults: ['kill up'],
+      seed: 1,
+      eventsPerSecond: 5,
+      tasks: 1,
+    }));
+  });
+
+  it('keeps its promises', () => {
+    expect(violations(evidence)).toEqual([]);
+  });
+
+  it.each(FORGERIES)('would be found out if %s', (_, violation, forge) => {
+    const forged = structuredClone(evidence);
+    forge(forged);
+    expect(violations(forged)).toContainEqual(expect.stringMatching(violation));
+  });
 });

@@ -1,38 +1,20 @@
-import { readdirSync } from 'node:fs';
-import { isDeepStrictEqual } from 'node:util';
-import { collect } from '#sdk';
-import type { Deployment } from '../harness/deployment.js';
-import { until } from '../harness/until.js';
+import type { Evidence, Raw } from './evidence.js';
+import { TICK_MS } from './load.js';
 import type { Parcel } from './load.js';
+import { onceEach } from './once-each.js';
+import { taskViolations } from './task-checks.js';
 
-/**
- * Judges a run by what the sender was told, the raw events, and what the actions left behind. It uses none of
- * Hookline's rules. Each check yields a sentence for each violation.
- */
+/** Judges a run by its evidence. It uses none of Hookline's rules. Each check yields a sentence for each violation. */
 
-interface Raw {
-  type: string;
-  subject?: string;
-  stream?: string;
-  data: Record<string, unknown>;
-}
+const ENDING = /^execution:(succeeded|failed|timed-out|interrupted|cancelled|skipped)$/;
 
-const ENDING = /^execution:(succeeded|failed|timed-out|interrupted|cancelled)$/;
-
-export async function violations(hookline: Deployment, parcels: Parcel[]): Promise<string[]> {
-  const { api, repo } = hookline;
-  const history = await Promise.all(
-    ['execution:*', 'action:*', 'parcel:*'].map(
-      async (type): Promise<Raw[]> => (await collect((page) => api.events.list({ ...page, type }))).items,
-    ),
-  );
-  const [executions = [], actions = [], sent = []] = history;
-  const tally = (await collect((page) => api.messages.list('tally', page))).items.map(
-    ({ content }) => content,
+export function violations(evidence: Evidence): string[] {
+  const { events, parcels, trail, tally } = evidence;
+  const [executions = [], actions = [], sent = []] = ['execution:', 'action:', 'parcel:'].map((area) =>
+    events.filter(({ type }) => type.startsWith(area)),
   );
   const delivered = sent.filter(({ type }) => type === 'parcel:delivered').map(({ data }) => String(data.n));
   const even = parcels.filter(({ n }) => n % 2 === 0).map(({ n }) => String(n));
-  const trail = repo.lines('trail').map((line) => line.split(' ') as [attempt: string, n: string]);
 
   return [
     ...onceEach(
@@ -46,27 +28,21 @@ export async function violations(hookline: Deployment, parcels: Parcel[]): Promi
       actions,
       executions,
     ),
-    ...onceEach('moved file', even, repo.has('out') ? readdirSync(repo.path('out')) : []),
+    ...onceEach('moved file', even, evidence.moved),
     ...onceEach('message', even, tally),
     ...onceEach('emitted event', even, delivered),
     ...inOrder('messages', parcels, tally),
     ...inOrder('commands', parcels, settledRuns(trail, executions)),
-    ...(await rebuildDiffers(hookline)),
+    ...dueTimes(evidence),
+    ...taskViolations(evidence),
+    ...(evidence.isRebuildEqual ? [] : ['the rebuilt read models differ from the live ones']),
   ];
 }
 
-function* onceEach(what: string, expected: string[], found: string[]) {
-  const counts = new Map(expected.map((key) => [key, 0]));
-  for (const key of found) counts.set(key, (counts.get(key) ?? 0) + 1);
-  const wanted = new Set(expected);
-  for (const [key, count] of counts) {
-    if (!wanted.has(key)) yield `${what} ${key} should not exist`;
-    else if (count !== 1) yield `${what} ${key} exists ${count} times`;
-  }
-}
-
 function* oneExecutionEach(parcels: Parcel[], executions: Raw[]) {
-  const starts = executions.filter(({ type }) => type === 'execution:triggered');
+  const starts = executions.filter(
+    ({ type, data }) => type === 'execution:triggered' && data.eventType === 'parcel:sent',
+  );
   yield* onceEach(
     'execution',
     parcels.flatMap(({ id, n }) => [`trail for ${id}`, ...(n % 2 === 0 ? [`deliver for ${id}`] : [])]),
@@ -117,16 +93,15 @@ function* inOrder(what: string, parcels: Parcel[], numbers: string[]) {
   }
 }
 
-async function rebuildDiffers(hookline: Deployment): Promise<string[]> {
-  const { api } = hookline;
-  const models = () =>
-    Promise.all([
-      hookline.executions(),
-      collect(api.hooks.list),
-      collect((page) => api.messages.list('tally', page)),
-    ]);
-  const live = await models();
-  await until('the rebuild to start', api.history.startRebuild);
-  await until('the rebuild', async () => (await api.history.latestRebuild()).status === 'done');
-  return isDeepStrictEqual(await models(), live) ? [] : ['the rebuilt read models differ from the live ones'];
+/** Each time of the schedule has one event and one message. Only a time at which Hookline was down may have none. */
+function* dueTimes({ events, ticks, downtimes, scheduled: [from, to] }: Evidence) {
+  const fired = events.flatMap(({ type, data }) => (type === 'schedule:due' ? String(data.scheduledAt) : []));
+  // A dispatcher looks at its schedules two seconds after it starts, and records only the latest time that it missed.
+  const wasDown = (time: number) =>
+    downtimes.some(([down, up]) => time > down - 3 * TICK_MS && time < up + 2 * TICK_MS);
+  const due = new Set(fired.filter((time) => Date.parse(time) % TICK_MS === 0));
+  for (let time = Math.ceil(from / TICK_MS) * TICK_MS; time <= to; time += TICK_MS)
+    if (!wasDown(time)) due.add(new Date(time).toISOString());
+  yield* onceEach('due time', [...due], fired);
+  yield* onceEach('run for due time', fired, ticks);
 }

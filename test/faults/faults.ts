@@ -1,64 +1,144 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { Deployment } from '../harness/deployment.js';
 import type { Program } from '../harness/program.js';
+import type { TcpProxy } from '../harness/proxy.js';
 import { until } from '../harness/until.js';
+import { LEASE_SECONDS, PATIENCE_MS } from './system.js';
+import type { System } from './system.js';
 
-export const LEASE_SECONDS = 3;
+export interface Fault {
+  /** How many of every hundred faults in a long run are of this kind. */
+  share: number;
+  /** The parts that it may strike. A part has one fault at a time. */
+  parts: string[];
+  /** Does its harm, and resolves when the part is back. `chance`, from 0 to 999, picks a copy and a duration. */
+  strike: (system: System, part: string, chance: number) => Promise<unknown>;
+}
 
-/** Does its harm, and resolves when every process is back. It may return a measurement to print. */
-export type Fault = (hookline: Deployment) => Promise<string | undefined> | Promise<void>;
+const SERVICES = [
+  ...['orchestrator', 'event-store', 'hook-dispatcher', 'watcher'],
+  ...['command-worker', 'agent-spawner', 'git-worker', 'messenger'],
+];
+
+export function oneOf<Item>(items: Item[], chance: number): Item {
+  const item = items[chance % items.length];
+  if (item === undefined) throw new Error('there is nothing to choose from');
+  return item;
+}
+
+async function freeze(victim: Pick<Program, 'signal'>, ms: number): Promise<void> {
+  victim.signal('SIGSTOP');
+  await sleep(ms);
+  victim.signal('SIGCONT');
+}
+
+function kill(service: string, share = 1): Fault {
+  const strike: Fault['strike'] = async (system, _, chance) => {
+    const began = Date.now();
+    await oneOf(system.hookline.live(service), chance).stop('SIGKILL');
+    await system.restart(service);
+    if (service === 'up') system.downtimes.push([began, Date.now()]);
+  };
+  return { share, parts: [service], strike };
+}
 
 const leads = ({ stderr }: Program) =>
   stderr.lastIndexOf('dispatcher has taken over') >= stderr.lastIndexOf('dispatcher is standing by');
 
-/** Puts the active dispatcher out of action, and times its standby. */
-async function handOver(hookline: Deployment, signal: 'SIGKILL' | 'SIGSTOP') {
-  const [active, standby] = await until('one dispatcher to lead and one to stand by', () => {
-    const live = hookline.live('hook-dispatcher');
-    const pair = [live.find(leads), live.find((each) => !leads(each))] as const;
-    return pair[0] && pair[1] && ([pair[0], pair[1]] as const);
-  });
-  const begin = performance.now();
-  active.signal(signal);
-  await until('the standby to take over', () => leads(standby));
-  const seconds = ((performance.now() - begin) / 1000).toFixed(1);
-  if (signal === 'SIGSTOP') active.signal('SIGCONT');
-  else await hookline.serve('hook-dispatcher');
-  return `the standby took over after ${seconds} s`;
+/** Puts the active dispatcher out of action until its standby has taken over. */
+function handOver(signal: 'SIGKILL' | 'SIGSTOP'): Fault {
+  const strike: Fault['strike'] = async (system, service) => {
+    const [active, standby] = await until('one dispatcher to lead and one to stand by', () => {
+      const live = system.hookline.live(service);
+      const pair = [live.find(leads), live.find((each) => !leads(each))] as const;
+      return pair[0] && pair[1] && ([pair[0], pair[1]] as const);
+    });
+    active.signal(signal);
+    await until('the standby to take over', () => leads(standby), PATIENCE_MS);
+    if (signal === 'SIGSTOP') active.signal('SIGCONT');
+    else await system.restart(service);
+  };
+  return { share: 1, parts: ['hook-dispatcher'], strike };
 }
 
-function kill(service: string): Fault {
-  return (hookline) => hookline.crash(service);
+/** Kills every node of a server, or one, and starts it again. `destroy` also deletes its data. */
+function outage(name: 'postgres' | 'nats', how: 'stop' | 'destroy', nodes: 'all' | 'one', share = 1): Fault {
+  const strike: Fault['strike'] = async ({ servers }, _, chance) => {
+    const victims = nodes === 'all' ? servers[name] : [oneOf(servers[name], chance)];
+    await Promise.all(victims.map((server) => server[how]()));
+    await sleep(500 + chance);
+    await Promise.all(victims.map((server) => server.start()));
+  };
+  return { share, parts: [name], strike };
 }
 
-function outage(server: 'postgres' | 'nats', how: 'stop' | 'destroy'): Fault {
-  return async ({ servers }) => {
-    await servers[server][how]();
-    await sleep(2000);
-    await servers[server].start();
+/** Strikes a proxy that has connections. */
+function onConnections(
+  name: keyof System['proxies'],
+  share: number,
+  harm: (proxy: TcpProxy, chance: number) => unknown,
+): Fault {
+  const strike: Fault['strike'] = async ({ proxies }, _, chance) => {
+    const inUse = () =>
+      oneOf(
+        proxies[name].filter(({ isInUse }) => isInUse),
+        chance,
+      );
+    await harm(await until(`a connection to ${name}`, inUse, PATIENCE_MS), chance);
+  };
+  return { share, parts: [`connections to ${name}`], strike };
+}
+
+const cut = (proxy: TcpProxy) => proxy.cut();
+
+/** What is sent meanwhile is lost, and the connections break afterwards. */
+function silenceFor(leastMs: number) {
+  return async (proxy: TcpProxy, chance: number) => {
+    proxy.silence();
+    await sleep(leastMs + chance);
+    proxy.restore();
+    proxy.cut();
   };
 }
 
 export const FAULTS = {
-  'kill up': kill('up'),
+  'kill up': kill('up', 0),
   'kill the orchestrator': kill('orchestrator'),
   'kill the event-store': kill('event-store'),
   'kill the watcher': kill('watcher'),
-  'kill a command-worker': kill('command-worker'),
+  'kill a command-worker': kill('command-worker', 2),
   'kill the messenger': kill('messenger'),
-  'kill the agent-spawner': kill('agent-spawner'),
-  'kill the git-worker': kill('git-worker'),
-  'kill the active dispatcher': (hookline) => handOver(hookline, 'SIGKILL'),
-  'freeze the active dispatcher': (hookline) => handOver(hookline, 'SIGSTOP'),
-  'freeze a command-worker': async (hookline) => {
-    const worker = hookline.running('command-worker');
-    worker.signal('SIGSTOP');
-    await sleep((LEASE_SECONDS + 3) * 1000);
-    worker.signal('SIGCONT');
+  'kill an agent-spawner': kill('agent-spawner', 2),
+  'kill the git-worker': kill('git-worker', 2),
+  'kill the active dispatcher': handOver('SIGKILL'),
+  'freeze the active dispatcher': handOver('SIGSTOP'),
+  'freeze a worker past its lease': {
+    share: 3,
+    parts: ['command-worker', 'agent-spawner', 'git-worker'],
+    strike: ({ hookline }, service, chance) =>
+      freeze(oneOf(hookline.live(service), chance), (LEASE_SECONDS + 3) * 1000),
   },
-  'restart PostgreSQL': outage('postgres', 'stop'),
-  'restart NATS': outage('nats', 'stop'),
-  'wipe NATS': outage('nats', 'destroy'),
+  'pause a service': {
+    share: 27,
+    parts: SERVICES,
+    strike: ({ hookline }, service, chance) => freeze(oneOf(hookline.live(service), chance), 200 + chance),
+  },
+  'pause a NATS node': {
+    share: 6,
+    parts: ['nats'],
+    strike: ({ servers }, _, chance) => freeze(oneOf(servers.nats, chance), 500 + chance),
+  },
+  'kill a NATS node': outage('nats', 'stop', 'one', 8),
+  'kill every NATS node': outage('nats', 'stop', 'all'),
+  'wipe NATS': outage('nats', 'destroy', 'all'),
+  'restart PostgreSQL': outage('postgres', 'stop', 'all'),
+  'cut connections to a NATS node': onConnections('nats', 16, cut),
+  'cut connections to PostgreSQL': onConnections('postgres', 8, cut),
+  'cut connections to the API': onConnections('api', 6, cut),
+  'drop packets to a NATS node': onConnections('nats', 4, silenceFor(200)),
+  // Long enough for the clients to give up on the node by themselves.
+  'silence a NATS node': onConnections('nats', 1, silenceFor(7000)),
+  'drop packets to PostgreSQL': onConnections('postgres', 2, silenceFor(100)),
+  'drop packets to the API': onConnections('api', 3, silenceFor(200)),
 } satisfies Record<string, Fault>;
 
 export type FaultName = keyof typeof FAULTS;

@@ -1,8 +1,14 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Deployment } from '../harness/deployment.js';
 import { until } from '../harness/until.js';
+import { PATIENCE_MS } from './system.js';
 
-/** `trail` is not safe to repeat, and leaves a line for each attempt. `deliver` is, and runs for even numbers. */
+export const TICK_MS = 2000;
+
+/**
+ * `trail` is not safe to repeat, and leaves a line for each attempt. `deliver` is, and runs for even numbers. `tick`
+ * runs on a schedule.
+ */
 export const HOOKS = `
 hooks:
   - name: trail
@@ -18,10 +24,12 @@ hooks:
       - { type: file_move, from: 'in/{{n}}', to: out/ }
       - { type: post_message, target: tally, content: '{{n}}' }
       - { type: emit_event, eventType: parcel:delivered, payload: { n: '{{n}}' } }
+  - name: tick
+    schedule: '*/${TICK_MS / 1000} * * * * *'
+    actions: [{ type: post_message, target: ticks, content: '{{scheduledAt}}' }]
 `;
 
-const SUBJECTS = 50;
-const PER_SECOND = 25;
+const SUBJECTS = 10;
 
 export interface Parcel {
   id: string;
@@ -37,17 +45,17 @@ export class Load {
 
   constructor(private readonly hookline: Deployment) {}
 
-  /** Resolves when all are on their way. */
-  async send(count: number): Promise<void> {
-    for (const last = this.next + count; this.next < last; this.next++) {
+  /** Sends until it is stopped, and resolves when all are acknowledged. */
+  async run(perSecond: number, stop: AbortSignal): Promise<void> {
+    for (; !stop.aborted; this.next++) {
       const parcel = { id: `parcel-${this.next}`, n: this.next, subject: `lane-${this.next % SUBJECTS}` };
       const earlier = this.lanes.get(parcel.subject) ?? Promise.resolve();
-      this.lanes.set(parcel.subject, earlier.then(this.insist.bind(this, parcel)));
-      await sleep(1000 / PER_SECOND);
+      const sending = earlier.then(this.insist.bind(this, parcel));
+      // A failure is thrown at the end.
+      sending.catch(() => undefined);
+      this.lanes.set(parcel.subject, sending);
+      await sleep(1000 / perSecond);
     }
-  }
-
-  async finish(): Promise<void> {
     await Promise.all(this.lanes.values());
   }
 
@@ -55,9 +63,8 @@ export class Load {
   private async insist({ id, n, subject }: Parcel): Promise<void> {
     const parity = n % 2 === 0 ? 'even' : 'odd';
     if (parity === 'even') this.hookline.repo.write(`in/${n}`, id);
-    await until(`${id} to be taken`, () =>
-      this.hookline.api.emit({ id, type: 'parcel:sent', subject, data: { n, parity } }),
-    );
+    const emit = () => this.hookline.api.emit({ id, type: 'parcel:sent', subject, data: { n, parity } });
+    await until(`${id} to be taken`, emit, PATIENCE_MS);
     this.acknowledged.push({ id, n, subject });
   }
 }

@@ -1,62 +1,96 @@
-import { setTimeout as sleep } from 'node:timers/promises';
-import fc from 'fast-check';
-import { Deployment } from '../harness/deployment.js';
-import type { Mode } from '../harness/deployment.js';
+import { mkdtempSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import type { Deployment } from '../harness/deployment.js';
+import { until } from '../harness/until.js';
 import { violations } from './checker.js';
-import { FAULTS, LEASE_SECONDS } from './faults.js';
+import { gather } from './evidence.js';
+import type { Evidence } from './evidence.js';
 import type { FaultName } from './faults.js';
-import { HOOKS, Load } from './load.js';
+import { HOOKS, Load, TICK_MS } from './load.js';
+import { strikeAll } from './strikes.js';
+import { summary } from './summary.js';
+import { PATIENCE_MS, System } from './system.js';
+import type { Layout } from './system.js';
+import { TASK_FILES, TaskLoad } from './task-load.js';
 
-export interface Plan {
-  mode: Mode;
-  events: number;
+export interface Plan extends Layout {
   faults: FaultName[];
-  /** It decides the order of the faults, and when each strikes. What the processes are doing then is chance. */
+  /** It decides what each fault strikes, when and for how long. What the processes are doing then is chance. */
   seed: number;
-  env?: NodeJS.ProcessEnv;
+  eventsPerSecond: number;
+  /** The most tasks to add. Default: none. */
+  tasks?: number;
+  /** With it, a run that goes wrong also leaves its logs and its evidence in a folder. */
   report?: (line: string) => void;
 }
 
-/** Sends the events, with one fault in each equal share of them, and returns what the checker finds. */
-export async function runWithFaults({ mode, events, faults, seed, env, report }: Plan): Promise<string[]> {
-  const [order = []] = fc.sample(fc.shuffledSubarray(faults, { minLength: faults.length }), {
-    seed,
-    numRuns: 1,
-  });
-  const delays = fc.sample(fc.noBias(fc.integer({ min: 300, max: 2000 })), { seed, numRuns: faults.length });
-  const hookline = new Deployment(mode, {
-    files: { '.hookline/hooks.yaml': HOOKS },
-    env: { HOOKLINE_LEASE_SECONDS: String(LEASE_SECONDS), ...env },
-    usesGit: faults.includes('kill the git-worker'),
-    without: faults.includes('kill the agent-spawner') ? [] : ['agent-spawner'],
-  });
+const PROGRESS_EVERY = 50;
+
+/** Keeps events, a schedule and tasks going while the faults strike, lets the work end, and has it checked. */
+export async function runWithFaults(plan: Plan): Promise<{ found: string[]; evidence: Evidence }> {
+  const { faults, seed, tasks = 0, report } = plan;
+  const files = { '.gitignore': '.hookline\nin\nout\ntrail\n', '.hookline/hooks.yaml': HOOKS };
+  const system = new System(plan, { ...files, ...(tasks > 0 && TASK_FILES) }, tasks > 0);
+  const { hookline, downtimes } = system;
+  const [load, taskLoad, stop] = [new Load(hookline), new TaskLoad(hookline), new AbortController()];
+  const struck: { name: FaultName; part: string; began: Date }[] = [];
+  const keep = (evidence?: Evidence) => {
+    const folder = mkdtempSync(join(tmpdir(), 'hookline-faults-'));
+    writeFileSync(join(folder, 'logs.ndjson'), hookline.logs);
+    writeFileSync(join(folder, 'run.json'), JSON.stringify({ seed, struck, evidence }));
+    return `the logs and the evidence of seed ${seed} are in ${folder}`;
+  };
+
   try {
-    await hookline.start();
-    if (mode === 'distributed')
-      await Promise.all([hookline.serve('hook-dispatcher'), hookline.serve('command-worker')]);
-    const load = new Load(hookline);
-    const sentBefore = (index: number) => Math.round((events * index) / order.length);
-    for (const [index, name] of order.entries()) {
-      const strike = async () => {
-        await sleep(delays[index]);
-        const measured = await FAULTS[name](hookline);
+    await system.start();
+    const began = Date.now();
+    const striking = strikeAll(system, faults, seed, (name, part, at) => {
+      const count = struck.push({ name, part, began: at });
+      if (count % PROGRESS_EVERY === 0)
         report?.(
-          `${name}, from event ${sentBefore(index)}${typeof measured === 'string' ? `: ${measured}` : ''}`,
+          `seed ${seed}: ${count} faults, ${load.acknowledged.length} events, ${taskLoad.added.length} tasks`,
         );
-      };
-      await Promise.all([load.send(sentBefore(index + 1) - sentBefore(index)), strike()]);
-    }
-    await load.finish();
-    await hookline.idle().catch(async (error: unknown) => {
-      const { queues, attention } = await hookline.api.status();
-      const { items } = await hookline.api.executions.list({ status: 'queued,running', limit: 5 });
-      const oldest = items.map(({ hookName, subject, waiting }) => `${hookName} on ${subject}: ${waiting}`);
-      throw new Error(`work is left: ${JSON.stringify({ oldest, attention, queues })}`, { cause: error });
+    }).finally(() => {
+      stop.abort();
     });
-    if (load.acknowledged.length !== events)
-      throw new Error(`only ${load.acknowledged.length} were acknowledged`);
-    return await violations(hookline, load.acknowledged);
+    await Promise.all([
+      striking,
+      load.run(plan.eventsPerSecond, stop.signal),
+      tasks > 0 && taskLoad.run(tasks, stop.signal),
+    ]);
+    const ended = Date.now();
+    await finish(hookline, ended);
+    system.requireNoCrash();
+
+    const known = { parcels: load.acknowledged, tasks: taskLoad.added, downtimes };
+    const evidence = await gather(hookline, { ...known, scheduled: [began, ended] });
+    const found = violations(evidence);
+    report?.(summary({ seed, struck, evidence, helped: taskLoad.helped, found }));
+    if (found.length > 0) report?.(keep(evidence));
+    return { found, evidence };
+  } catch (error) {
+    report?.(keep());
+    throw error;
   } finally {
-    await hookline.destroy();
+    stop.abort();
+    await system.destroy();
   }
+}
+
+/** Lets the schedule pass the time `ended`, turns it off, and waits for all work to end. */
+async function finish(hookline: Deployment, ended: number): Promise<void> {
+  const { api } = hookline;
+  const hasPassed = async () => {
+    const [latest] = (await api.events.list({ type: 'schedule:due', order: 'desc', limit: 1 })).items;
+    return latest && Date.parse(latest.data.scheduledAt as string) > ended - TICK_MS;
+  };
+  await until('the schedule to catch up', hasPassed, PATIENCE_MS);
+  await until('the schedule to be turned off', () => api.hooks.edit('tick', { enabled: false }));
+  await hookline.idle(PATIENCE_MS).catch(async (error: unknown) => {
+    const { queues, attention } = await api.status();
+    const { items } = await api.executions.list({ status: 'queued,running', limit: 5 });
+    const oldest = items.map(({ hookName, subject, waiting }) => `${hookName} on ${subject}: ${waiting}`);
+    throw new Error(`work is left: ${JSON.stringify({ oldest, attention, queues })}`, { cause: error });
+  });
 }

@@ -190,17 +190,21 @@ export class Deployment {
   }
 
   /** Waits until nothing is running and nothing more is about to. */
-  async idle(): Promise<void> {
-    await until('all work to end', async () => {
-      const [last] = (await this.api.events.list({ order: 'desc', limit: 1 })).items;
-      if (!last || !(await this.api.events.progress(last.id)).dispatched) return false;
-      const { queues, position } = await this.api.status();
-      return (
-        position === last.position &&
-        queues.length > 0 &&
-        queues.every(({ running, waiting }) => running + waiting === 0)
-      );
-    });
+  async idle(patienceMs?: number): Promise<void> {
+    await until(
+      'all work to end',
+      async () => {
+        const [last] = (await this.api.events.list({ order: 'desc', limit: 1 })).items;
+        if (!last || !(await this.api.events.progress(last.id)).dispatched) return false;
+        const { queues, position } = await this.api.status();
+        return (
+          position === last.position &&
+          queues.length > 0 &&
+          queues.every(({ running, waiting }) => running + waiting === 0)
+        );
+      },
+      patienceMs,
+    );
   }
 
   async destroy(): Promise<void> {

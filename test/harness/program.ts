@@ -31,6 +31,11 @@ export class Program {
     return this.child.pid;
   }
 
+  /** Null while it runs, and if a signal ended it. */
+  get exitCode(): number | null {
+    return this.child.exitCode;
+  }
+
   /** Waits until it has printed this, and fails with its output if it exits first. */
   async says(pattern: RegExp): Promise<void> {
     const hasSaid = () => pattern.test(this.stdout + this.stderr);

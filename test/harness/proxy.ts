@@ -31,6 +31,10 @@ export class TcpProxy {
     return proxy;
   }
 
+  get isInUse(): boolean {
+    return this.connections.size > 0;
+  }
+
   /** Breaks every open connection, and says how many there were. Both ends notice at once. */
   cut(): number {
     const { size } = this.connections;

@@ -1,0 +1,112 @@
+import type { Evidence, Raw } from './evidence.js';
+
+/** Changes the evidence of a good run, in which one task was retried and landed, as a defect would have. */
+type Forgery = [defect: string, violation: RegExp, forge: (evidence: Evidence) => unknown];
+
+const first = ({ events }: Evidence, type: string) => events.find((event) => event.type === type) as Raw;
+const last = ({ events }: Evidence, type: string) => events.findLast((event) => event.type === type) as Raw;
+const landing = ({ history }: Evidence) => history.at(-1) as Evidence['history'][number];
+const taskOf = ({ data }: Raw) => data.task as object;
+
+function remove({ events }: Evidence, event: Raw): void {
+  events.splice(events.indexOf(event), 1);
+}
+
+/** Makes this event, and all after it, happen two minutes later. */
+function delay({ events }: Evidence, from: Raw): void {
+  for (const event of events.slice(events.indexOf(from)))
+    event.time = new Date(Date.parse(event.time) + 120_000).toISOString();
+}
+
+export const FORGERIES: Forgery[] = [
+  [
+    'a failed agent was not retried for two minutes',
+    /idle in silence/,
+    (run) => {
+      delay(run, run.events.find(({ type, data }) => type === 'session:created' && data.retryOf) as Raw);
+    },
+  ],
+  [
+    'the merge queue left an approved task alone',
+    /idle in silence/,
+    (run) => {
+      run.events = run.events.filter(({ data }) => !String(data.hookName).includes('landing'));
+      delay(run, first(run, 'task:landed'));
+    },
+  ],
+  [
+    'a task never ended',
+    /is still landing/,
+    (run) => run.events.splice(run.events.indexOf(first(run, 'task:landed'))),
+  ],
+  ['the target moved without verify', /did not pass verify/, (run) => (run.passed = [])],
+  ['the target was moved back', /was forced/, ({ tips }) => tips.push(...tips.slice(0, 1))],
+  [
+    'a commit was taken off the target',
+    /was forced/,
+    ({ tips }) => tips.splice(1, 0, { commit: 'gone', tree: '' }),
+  ],
+  ['a later commit landed', /did not land as the commit/, (run) => (landing(run).parents[1] = 'later')],
+  [
+    'another commit was approved',
+    /another commit approved/,
+    (run) => Object.assign(taskOf(first(run, 'task:approved')), { commitHash: 'other' }),
+  ],
+  [
+    'a rejected task landed',
+    /was done after submitted,rejected/,
+    (run) => (first(run, 'task:approved').type = 'task:rejected'),
+  ],
+  [
+    'a cancelled task landed',
+    /landed work of task .* should not exist/,
+    (run) => Object.assign(taskOf(first(run, 'task:completed')), { status: 'cancelled' }),
+  ],
+  [
+    'a task landed twice',
+    /has 2 commits for 1 tasks/,
+    (run) => run.history.push({ ...landing(run), files: [] }),
+  ],
+  [
+    'work from after the submit landed',
+    /the file late-0a landed/,
+    (run) => landing(run).files.push('late-0a'),
+  ],
+  [
+    'a retry started while its predecessor ran',
+    /two sessions ran at once/,
+    (run) => {
+      remove(run, first(run, 'session:failed'));
+    },
+  ],
+  [
+    'a replaced session moved its task',
+    /made task:submitted after it was replaced/,
+    (run) => (first(run, 'task:submitted').data.sessionId = first(run, 'session:started').data.sessionId),
+  ],
+  [
+    "an agent's process outlived it",
+    /predecessor's process/,
+    ({ overlaps }) => overlaps.push('crash-0a impl'),
+  ],
+  [
+    'a due time fired twice',
+    /^due time .* exists 2 times/,
+    (run) => run.events.push(last(run, 'schedule:due')),
+  ],
+  [
+    'a due time was passed over',
+    /^due time .* exists 0 times/,
+    (run) => {
+      run.downtimes = [];
+      remove(
+        run,
+        run.events.find(
+          ({ type, data }) =>
+            type === 'schedule:due' && Date.parse(data.scheduledAt as string) >= run.scheduled[0],
+        ) as Raw,
+      );
+    },
+  ],
+  ["a due time's hook ran twice", /^run for due time .* exists 2 times/, ({ ticks }) => ticks.push(...ticks)],
+];

@@ -1,0 +1,32 @@
+import type { Evidence, Raw } from './evidence.js';
+
+interface Outcome {
+  seed: number;
+  struck: { name: string }[];
+  evidence: Evidence;
+  /** The tasks that needed a person, each with why. */
+  helped: string[];
+  found: string[];
+}
+
+/** What a run prints: its seed, its faults by kind, and the work that got done. */
+export function summary({ seed, struck, evidence, helped, found }: Outcome): string {
+  const { events, parcels, tasks, tips, scheduled } = evidence;
+  const count = (type: string, where: (event: Raw) => unknown = () => true) =>
+    events.filter((event) => event.type === type && where(event)).length;
+  const kinds = [...new Set(struck.map(({ name }) => name))].sort();
+  const lost = count('session:failed', ({ data }) => data.lost);
+  return [
+    `seed ${seed}: ${struck.length} faults in ${Math.round((scheduled[1] - scheduled[0]) / 1000)} s, ${found.length} violations`,
+    ...kinds.map(
+      (kind) => `${String(struck.filter(({ name }) => name === kind).length).padStart(4)} ${kind}`,
+    ),
+    `${parcels.length} events and ${count('schedule:due')} due times`,
+    `${count('execution:triggered')} executions, of which ${count('execution:interrupted')} were interrupted`,
+    `${tasks.length} tasks: ${count('task:landed')} landed in ${tips.length - 1} moves of the target, ` +
+      `${count('task:cancelled')} cancelled, ${count('task:rejected')} rejections`,
+    `${count('session:created')} sessions: ${count('session:created', ({ data }) => data.retryOf)} were retries, ${lost} lost their worker`,
+    `${helped.length} times a task needed a person`,
+    ...helped.map((line) => `  ${line}`),
+  ].join('\n  ');
+}
