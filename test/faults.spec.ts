@@ -1,8 +1,12 @@
 import { beforeAll, describe, expect, it } from '@jest/globals';
+import { execa } from 'execa';
+import { sendSignal } from '#workspace';
 import { violations } from './faults/checker.js';
 import type { Evidence } from './faults/evidence.js';
 import { FORGERIES } from './faults/forgeries.js';
 import { runWithFaults } from './faults/run.js';
+import { AGENT } from './faults/task-load.js';
+import { Repository } from './harness/repository.js';
 
 // The short form of `npm run test:faults`.
 
@@ -42,4 +46,22 @@ describe('a task and events, through a kill of the one process', () => {
     forge(forged);
     expect(violations(forged)).toContainEqual(expect.stringMatching(violation));
   });
+});
+
+it('has agents that notice a process of their predecessor', async () => {
+  const repo = new Repository().create();
+  const env = { ...repo.env, HOOKLINE_TASK: 't1', HOOKLINE_ROLE: 'impl' };
+  const groups: number[] = [];
+  const runAgent = async () => {
+    const agent = execa('sh', ['-c', AGENT], { env, detached: true, stdio: 'ignore' });
+    groups.push(Number(agent.pid));
+    await agent;
+    return repo.lines('../overlaps');
+  };
+  try {
+    expect([await runAgent(), await runAgent()]).toEqual([[], ['t1 impl']]);
+  } finally {
+    for (const group of groups) sendSignal(-group, 'SIGKILL');
+    repo.destroy();
+  }
 });

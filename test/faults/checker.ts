@@ -94,7 +94,7 @@ function* inOrder(what: string, parcels: Parcel[], numbers: string[]) {
 }
 
 /** Each time of the schedule has one event and one message. Only a time at which Hookline was down may have none. */
-function* dueTimes({ events, ticks, downtimes, scheduled: [from, to] }: Evidence) {
+function* dueTimes({ events, ticks, downtimes, period: [from, to] }: Evidence) {
   const fired = events.flatMap(({ type, data }) => (type === 'schedule:due' ? String(data.scheduledAt) : []));
   // A dispatcher looks at its schedules two seconds after it starts, and records only the latest time that it missed.
   const wasDown = (time: number) =>

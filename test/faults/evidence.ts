@@ -23,8 +23,8 @@ export interface Known {
   tasks: string[];
   /** The periods in which no dispatcher process existed, in epoch milliseconds. */
   downtimes: [from: number, to: number][];
-  /** The schedule was in force for at least this period. */
-  scheduled: [from: number, to: number];
+  /** The period in which the faults struck. The schedule was in force throughout. */
+  period: [from: number, to: number];
 }
 
 /** All that the checker judges a run by: the raw events, and what actions, agents and git left behind. */

@@ -103,7 +103,7 @@ export const FORGERIES: Forgery[] = [
         run,
         run.events.find(
           ({ type, data }) =>
-            type === 'schedule:due' && Date.parse(data.scheduledAt as string) >= run.scheduled[0],
+            type === 'schedule:due' && Date.parse(data.scheduledAt as string) >= run.period[0],
         ) as Raw,
       );
     },

@@ -45,6 +45,7 @@ export async function runWithFaults(plan: Plan): Promise<{ found: string[]; evid
   try {
     await system.start();
     const began = Date.now();
+    let ended = began;
     const striking = strikeAll(system, faults, seed, (name, part, at) => {
       const count = struck.push({ name, part, began: at });
       if (count % PROGRESS_EVERY === 0)
@@ -52,6 +53,7 @@ export async function runWithFaults(plan: Plan): Promise<{ found: string[]; evid
           `seed ${seed}: ${count} faults, ${load.acknowledged.length} events, ${taskLoad.added.length} tasks`,
         );
     }).finally(() => {
+      ended = Date.now();
       stop.abort();
     });
     await Promise.all([
@@ -59,12 +61,11 @@ export async function runWithFaults(plan: Plan): Promise<{ found: string[]; evid
       load.run(plan.eventsPerSecond, stop.signal),
       tasks > 0 && taskLoad.run(tasks, stop.signal),
     ]);
-    const ended = Date.now();
     await finish(hookline, ended);
     system.requireNoCrash();
 
     const known = { parcels: load.acknowledged, tasks: taskLoad.added, downtimes };
-    const evidence = await gather(hookline, { ...known, scheduled: [began, ended] });
+    const evidence = await gather(hookline, { ...known, period: [began, ended] });
     const found = violations(evidence);
     report?.(summary({ seed, struck, evidence, helped: taskLoad.helped, found }));
     if (found.length > 0) report?.(keep(evidence));

@@ -6,7 +6,7 @@ import { until } from '../harness/until.js';
 import { PATIENCE_MS } from './system.js';
 
 /** Each agent, with a process that it leaves behind, holds a lock for its task and role. One that finds it held says so. */
-const AGENT = `
+export const AGENT = `
 id=$HOOKLINE_TASK
 exec 9>> $HOME/lock.$id.$HOOKLINE_ROLE
 flock -n 9 || echo $id $HOOKLINE_ROLE >> $HOME/overlaps
