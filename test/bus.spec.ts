@@ -4,6 +4,7 @@ import type { NatsConnection } from 'nats';
 import { NoAnswer, openBus } from '#bus';
 import type { Bus } from '#bus';
 import type { HooklineEvent } from '#contracts';
+import { TcpProxy } from './harness/proxy.js';
 import { startNats } from './harness/servers.js';
 import type { Server } from './harness/servers.js';
 import { until } from './harness/until.js';
@@ -75,6 +76,18 @@ describe('NATS', () => {
     const bus = await openBus(withPassword('p@ss'), 'old', ignore);
     await bus.keepStream().finally(() => bus.close());
     await expect(streams.info('old_actions')).rejects.toThrow('stream not found');
+  });
+
+  it('gives up a request as soon as its connection is lost', async () => {
+    const proxy = await TcpProxy.inFrontOf(withPassword('p@ss'));
+    const bus = await openBus(proxy.url, 'cut', ignore);
+    bus.respond('ask', () => {
+      proxy.cut();
+      return Promise.resolve(undefined);
+    });
+    await expect(bus.request('ask', 1, 30_000)).rejects.toThrow('the connection was lost');
+    await bus.close();
+    await proxy.close();
   });
 
   it('refuses replicas on a single server, for a new stream and for one that exists', async () => {

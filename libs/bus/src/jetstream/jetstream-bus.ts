@@ -20,6 +20,8 @@ export class JetStreamBus extends Bus {
   private readonly jetstream: JetStreamClient;
   private readonly signals = new EventEmitter().setMaxListeners(0);
   private readonly subscribed = new Set<Signal>();
+  /** A way to fail each request that waits for its answer. */
+  private readonly unanswered = new Set<(error: Error) => void>();
 
   private constructor(
     private readonly connection: NatsConnection,
@@ -97,9 +99,13 @@ export class JetStreamBus extends Bus {
   async request(name: string, request: unknown, timeout: number): Promise<unknown> {
     try {
       const subject = this.subject('requests', name);
-      return (
-        await untraced(() => this.connection.request(subject, JSON.stringify(request), { timeout }))
-      ).json();
+      const answer = await new Promise<Msg>((resolve, reject) => {
+        this.unanswered.add(reject);
+        void untraced(() => this.connection.request(subject, JSON.stringify(request), { timeout }))
+          .then(resolve, reject)
+          .finally(() => this.unanswered.delete(reject));
+      });
+      return answer.json();
     } catch (error) {
       throw new NoAnswer(`no answer to ${name}: ${messageOf(error)}`);
     }
@@ -152,6 +158,10 @@ export class JetStreamBus extends Bus {
 
   private async followConnection(): Promise<void> {
     for await (const { type } of this.connection.status()) {
+      // What was on the old connection, or was written while there was none, is lost. A worker that waited for the
+      // timeout would be silent for that long.
+      if (type === Events.Disconnect || type === Events.Reconnect)
+        for (const fail of this.unanswered) fail(new Error('the connection was lost'));
       if (type === Events.Disconnect) {
         this.connected = false;
         this.warn('lost the connection to NATS; reconnecting');
