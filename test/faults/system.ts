@@ -5,7 +5,8 @@ import { startNats, startNatsCluster, startPostgres } from '../harness/servers.j
 import type { Server } from '../harness/servers.js';
 import { until } from '../harness/until.js';
 
-export const LEASE_SECONDS = 3;
+/** In a redundant system. A worker waits three seconds for a lost answer, so with a shorter lease nearly every fault would end every agent. */
+export const LEASE_SECONDS = 5;
 /** How long anything may take while faults keep coming. */
 export const PATIENCE_MS = 180_000;
 
@@ -31,7 +32,7 @@ export class System {
     files: Record<string, string>,
     private readonly hasTasks: boolean,
   ) {
-    this.env = { HOOKLINE_LEASE_SECONDS: String(LEASE_SECONDS), ...layout.env };
+    this.env = { HOOKLINE_LEASE_SECONDS: String(layout.isRedundant ? LEASE_SECONDS : 3), ...layout.env };
     this.hookline = new Deployment(layout.mode, {
       files,
       env: this.env,
