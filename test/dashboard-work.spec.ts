@@ -110,6 +110,9 @@ inEachMode({ files, usesGit: true, quickly: 'embedded' }, (deployment) => {
     await notifies('Workflow WF-1 is in stage build');
   });
 
+  // The rest run under `npm run test:full`.
+  if (!IS_FULL_RUN) return;
+
   it('reviews a task on one page, and lands the commit that is on it', async () => {
     await link('Open task shop/cart').click();
     await agentEnds(1);
@@ -134,9 +137,6 @@ inEachMode({ files, usesGit: true, quickly: 'embedded' }, (deployment) => {
     await press('Resume work');
     await until('it to land', async () => (await task('shop/cart')).approvedCommit === commitHash);
   });
-
-  // The rest run under `npm run test:full`.
-  if (!IS_FULL_RUN) return;
 
   it("shows the morning's landed work and cost, and sends the last gate back to the planner", async () => {
     await link('Overview').click();
