@@ -20,7 +20,7 @@ describe('with no server', () => {
     await repo.run(['init']);
     expect(await repo.run(['validate'])).toEqual({
       exitCode: 0,
-      stdout: expect.stringMatching(/Valid: 3 hooks and 1 workflow template in 3 files.$/),
+      stdout: expect.stringMatching(/Valid: 4 hooks and 1 workflow template in 3 files.$/),
       stderr: '',
     });
     repo.write('.hookline/hooks.yaml', 'hooks: []');
