@@ -6,6 +6,8 @@ import type { ConnectionOptions, NatsConnection } from 'nats';
 import { hasCode, HooklineError, messageOf } from '#contracts';
 import type { NatsOptions } from '../bus.js';
 
+const FIRST_TRIES = 4;
+const CERTIFICATE_ADVICE = '; if it requires a client certificate, set HOOKLINE_NATS_CERT and HOOKLINE_NATS_KEY';
 const UNTRUSTED = [
   'UNABLE_TO_VERIFY_LEAF_SIGNATURE',
   'SELF_SIGNED_CERT_IN_CHAIN',
@@ -16,7 +18,7 @@ const UNTRUSTED = [
 export async function connectToNats(urls: string, options: NatsOptions): Promise<NatsConnection> {
   try {
     const servers = urls.split(',').flatMap((url) => (url.trim() === '' ? [] : new URL(url.trim())));
-    return await connect({
+    return await connectPatiently({
       name: 'hookline',
       servers: servers.map(({ host }) => host),
       ...credentials(servers, options),
@@ -30,7 +32,22 @@ export async function connectToNats(urls: string, options: NatsOptions): Promise
       noAsyncTraces: true,
     });
   } catch (error) {
-    throw cannotUseNats(causeOf(error, options));
+    throw cannotUseNats(causeOf(error));
+  }
+}
+
+/** On a busy machine the first connection may take longer than a reconnection is given. */
+async function connectPatiently(options: ConnectionOptions): Promise<NatsConnection> {
+  for (let tries = 1; ; tries++) {
+    try {
+      return await connect(options);
+    } catch (error) {
+      if (!hasCode(error, 'TIMEOUT')) throw error;
+      if (tries < FIRST_TRIES) continue;
+      // With TLS 1.3 the client does not hear that its lack of a certificate was refused.
+      const mayNeedCertificate = options.tls && !options.tls.cert;
+      throw new Error(`it does not answer${mayNeedCertificate ? CERTIFICATE_ADVICE : ''}`, { cause: error });
+    }
   }
 }
 
@@ -78,10 +95,7 @@ function read(setting: string, path: string | undefined, form: RegExp, content: 
   return `${text.trim().replace(/[ \t\r]+$/gm, '')}\n`;
 }
 
-function causeOf(error: unknown, { cert }: NatsOptions): string {
-  // With TLS 1.3 the client does not hear that its lack of a certificate was refused.
-  if (hasCode(error, 'TIMEOUT') && cert === undefined)
-    return 'it does not answer; if it requires a client certificate, set HOOKLINE_NATS_CERT and HOOKLINE_NATS_KEY';
+function causeOf(error: unknown): string {
   if (hasCode(error, 'SERVER_OPT_NA')) return 'TLS is asked for, but the server does not offer it';
   return hasCode(error, ...UNTRUSTED)
     ? `${messageOf(error)}; name the certificate of its authority in HOOKLINE_NATS_CA`
