@@ -5,7 +5,7 @@ import { mixOfFaults } from './faults/strikes.js';
 
 /** `SEED` may list several seeds with commas, and `FAULTS` is the number of faults for each. */
 const seeds = (process.env.SEED ?? '1').split(',').map((text) => wholeNumber('SEED', text));
-const count = wholeNumber('FAULTS', process.env.FAULTS ?? '100');
+const count = wholeNumber('FAULTS', process.env.FAULTS ?? '200');
 const report = (line: string) => process.stderr.write(`${line}\n`);
 const load = { eventsPerSecond: 3, tasks: Infinity, report };
 

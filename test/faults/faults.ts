@@ -6,7 +6,7 @@ import { LEASE_SECONDS, PATIENCE_MS } from './system.js';
 import type { System } from './system.js';
 
 export interface Fault {
-  /** How many of every hundred faults in a long run are of this kind. */
+  /** How many of every 200 faults in a long run are of this kind. */
   share: number;
   /** The parts that it may strike. A part has one fault at a time. */
   parts: string[];
@@ -100,45 +100,46 @@ function silenceFor(leastMs: number) {
   };
 }
 
+/** Those that stop all work for seconds are rare, so that work gets through between them. */
 export const FAULTS = {
   'kill up': kill('up', 0),
   'kill the orchestrator': kill('orchestrator'),
   'kill the event-store': kill('event-store'),
-  'kill the watcher': kill('watcher'),
-  'kill a command-worker': kill('command-worker', 2),
-  'kill the messenger': kill('messenger'),
-  'kill an agent-spawner': kill('agent-spawner', 2),
-  'kill the git-worker': kill('git-worker', 2),
+  'kill the watcher': kill('watcher', 2),
+  'kill a command-worker': kill('command-worker', 3),
+  'kill the messenger': kill('messenger', 2),
+  'kill an agent-spawner': kill('agent-spawner', 3),
+  'kill the git-worker': kill('git-worker', 3),
   'kill the active dispatcher': handOver('SIGKILL'),
   'freeze the active dispatcher': handOver('SIGSTOP'),
   'freeze a worker past its lease': {
-    share: 3,
+    share: 4,
     parts: ['command-worker', 'agent-spawner', 'git-worker'],
     strike: ({ hookline }, service, chance) =>
       freeze(oneOf(hookline.live(service), chance), (LEASE_SECONDS + 3) * 1000),
   },
   'pause a service': {
-    share: 27,
+    share: 60,
     parts: SERVICES,
     strike: ({ hookline }, service, chance) => freeze(oneOf(hookline.live(service), chance), 200 + chance),
   },
   'pause a NATS node': {
-    share: 6,
+    share: 13,
     parts: ['nats'],
     strike: ({ servers }, _, chance) => freeze(oneOf(servers.nats, chance), 500 + chance),
   },
-  'kill a NATS node': outage('nats', 'stop', 'one', 8),
+  'kill a NATS node': outage('nats', 'stop', 'one', 16),
   'kill every NATS node': outage('nats', 'stop', 'all'),
   'wipe NATS': outage('nats', 'destroy', 'all'),
   'restart PostgreSQL': outage('postgres', 'stop', 'all'),
-  'cut connections to a NATS node': onConnections('nats', 16, cut),
-  'cut connections to PostgreSQL': onConnections('postgres', 8, cut),
-  'cut connections to the API': onConnections('api', 6, cut),
-  'drop packets to a NATS node': onConnections('nats', 4, silenceFor(200)),
+  'cut connections to a NATS node': onConnections('nats', 36, cut),
+  'cut connections to PostgreSQL': onConnections('postgres', 14, cut),
+  'cut connections to the API': onConnections('api', 16, cut),
+  'drop packets to a NATS node': onConnections('nats', 9, silenceFor(200)),
   // Long enough for the clients to give up on the node by themselves.
   'silence a NATS node': onConnections('nats', 1, silenceFor(7000)),
-  'drop packets to PostgreSQL': onConnections('postgres', 2, silenceFor(100)),
-  'drop packets to the API': onConnections('api', 3, silenceFor(200)),
+  'drop packets to PostgreSQL': onConnections('postgres', 4, silenceFor(100)),
+  'drop packets to the API': onConnections('api', 7, silenceFor(200)),
 } satisfies Record<string, Fault>;
 
 export type FaultName = keyof typeof FAULTS;

@@ -8,14 +8,14 @@ import type { System } from './system.js';
 const GAP_MS = 900;
 const AT_ONCE = 4;
 
-/** `count` faults for a redundant system. Each hundred has every kind at its share, in an order that the seed decides. */
+/** `count` faults for a redundant system. Each 200 have every kind at its share, in an order that the seed decides. */
 export function mixOfFaults(count: number, seed: number): FaultName[] {
-  const hundred = Object.entries(FAULTS).flatMap(([name, { share }]) =>
+  const round = Object.entries(FAULTS).flatMap(([name, { share }]) =>
     Array<FaultName>(share).fill(name as FaultName),
   );
-  const orders = fc.noBias(fc.shuffledSubarray(hundred, { minLength: hundred.length }));
+  const orders = fc.noBias(fc.shuffledSubarray(round, { minLength: round.length }));
   return fc
-    .sample(orders, { seed, numRuns: Math.ceil(count / hundred.length) })
+    .sample(orders, { seed, numRuns: Math.ceil(count / round.length) })
     .flat()
     .slice(0, count);
 }
