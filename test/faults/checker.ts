@@ -103,5 +103,7 @@ function* dueTimes({ events, ticks, downtimes, period: [from, to] }: Evidence) {
   for (let time = Math.ceil(from / TICK_MS) * TICK_MS; time <= to; time += TICK_MS)
     if (!wasDown(time)) due.add(new Date(time).toISOString());
   yield* onceEach('due time', [...due], fired);
-  yield* onceEach('run for due time', fired, ticks);
+  // The hook is turned off after the period, which may come just before the event of a later time.
+  const answered = fired.filter((time) => Date.parse(time) <= to || ticks.includes(time));
+  yield* onceEach('run for due time', answered, ticks);
 }

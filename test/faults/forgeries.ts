@@ -98,14 +98,10 @@ export const FORGERIES: Forgery[] = [
     'a due time was passed over',
     /^due time .* exists 0 times/,
     (run) => {
-      run.downtimes = [];
-      remove(
-        run,
-        run.events.find(
-          ({ type, data }) =>
-            type === 'schedule:due' && Date.parse(data.scheduledAt as string) >= run.period[0],
-        ) as Raw,
-      );
+      const event = first(run, 'schedule:due');
+      const time = Date.parse(event.data.scheduledAt as string);
+      Object.assign(run, { downtimes: [], period: [time, time] });
+      remove(run, event);
     },
   ],
   ["a due time's hook ran twice", /^run for due time .* exists 2 times/, ({ ticks }) => ticks.push(...ticks)],

@@ -7,7 +7,8 @@ import { hasCode, HooklineError, messageOf } from '#contracts';
 import type { NatsOptions } from '../bus.js';
 
 const FIRST_TRIES = 4;
-const CERTIFICATE_ADVICE = '; if it requires a client certificate, set HOOKLINE_NATS_CERT and HOOKLINE_NATS_KEY';
+const CERTIFICATE_ADVICE =
+  '; if it requires a client certificate, set HOOKLINE_NATS_CERT and HOOKLINE_NATS_KEY';
 const UNTRUSTED = [
   'UNABLE_TO_VERIFY_LEAF_SIGNATURE',
   'SELF_SIGNED_CERT_IN_CHAIN',
