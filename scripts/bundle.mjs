@@ -7,7 +7,7 @@ import { URL, fileURLToPath } from 'node:url';
 const ROOT = fileURLToPath(new URL('..', import.meta.url));
 const BUNDLE = join(ROOT, 'dist/bundle');
 /** These load WebAssembly or a native addon from their own folders. */
-const EXTERNAL = ['@electric-sql/pglite', 'fs-native-extensions'];
+const EXTERNAL = ['@electric-sql/pglite', '@electric-sql/pglite/nodefs', 'fs-native-extensions'];
 /** Loading a module of these libs does nothing but define its exports, so a command skips those that it does not use. */
 const WITHOUT_SIDE_EFFECTS = /\/dist\/libs\/(contracts|sdk|workspace)\//;
 

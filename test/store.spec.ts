@@ -1,7 +1,7 @@
-import { mkdtempSync, rmSync } from 'node:fs';
+import fs, { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { afterAll, beforeAll, describe, expect, it } from '@jest/globals';
+import { afterAll, beforeAll, describe, expect, it, jest } from '@jest/globals';
 import pg from 'pg';
 import type { Commit, JsonObject } from '#contracts';
 import { Database, draft, EventStore, Listeners, Reader } from '#store';
@@ -48,6 +48,29 @@ describe.each(['PGlite', 'PostgreSQL'])('the event store on %s', (kind) => {
     expect(await pull('first')).toBeUndefined();
     expect(await pull('second')).toEqual({ events: [], replayed: false });
   });
+
+  if (kind === 'PGlite')
+    it('syncs its log to the disk for each commit, and its tables and folders at a checkpoint', async () => {
+      const synced: number[] = [];
+      const { fsyncSync } = fs;
+      const spy = jest.spyOn(fs, 'fsyncSync').mockImplementation((file) => {
+        fsyncSync(file);
+        synced.push(fs.fstatSync(file).ino);
+      });
+      const inodeOf = async (sql: string) => {
+        const [row] = await store.database.rows<{ path: string }>(`select ${sql} as path`);
+        return fs.statSync(join(dataDir, 'pglite', row?.path ?? '')).ino;
+      };
+      for (let commit = 0; commit < 3; commit++) {
+        synced.length = 0;
+        await store.append({ events: [event()] });
+        expect([...synced]).toContain(await inodeOf(`'pg_wal/' || pg_walfile_name(pg_current_wal_lsn())`));
+      }
+      await store.database.rows('checkpoint');
+      expect(synced).toContain(await inodeOf(`pg_relation_filepath('hookline.events')`));
+      expect(synced).toContain(await inodeOf(`'pg_xact'`));
+      spy.mockRestore();
+    });
 
   it('gives concurrent appends gapless positions, in one commit', async () => {
     const head = await store.head();

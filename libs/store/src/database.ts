@@ -1,9 +1,14 @@
 import { DataSource } from 'typeorm';
 import { HooklineError, messageOf } from '#contracts';
 import { migrate, MIGRATIONS } from './migrations/migrate.js';
+import { urlsToTry } from './postgres/tls-modes.js';
 import { READ_MODELS } from './read-models/tables.js';
 
-export type Location = { url: string } | { dataDir: string };
+/** `silenceMs` is how long a query may go unanswered before the server is asked about it. */
+export type Location = { url: string; silenceMs?: number } | { dataDir: string };
+
+const SILENCE_MS = 10_000;
+const KEEPALIVE_MS = 10_000;
 
 /** One deployment's schema, on PostgreSQL or on PGlite. The SQL is the same for both. */
 export class Database {
@@ -23,25 +28,7 @@ export class Database {
     namespace: string,
     onError: (error: unknown) => void,
   ): Promise<Database> {
-    const connection =
-      'url' in location
-        ? { url: location.url }
-        : { driver: await (await import('./embedded/pglite-driver.js')).openEmbedded(location.dataDir) };
-    const source = new DataSource({
-      type: 'postgres',
-      ...connection,
-      schema: namespace,
-      entities: Object.values(READ_MODELS),
-      migrations: MIGRATIONS,
-      installExtensions: false,
-      applicationName: 'hookline',
-      connectTimeoutMS: 5000,
-      poolErrorHandler: onError,
-    });
-    await source.initialize().catch((error: unknown) => {
-      const place = 'url' in location ? 'PostgreSQL at HOOKLINE_DATABASE_URL' : location.dataDir;
-      throw new HooklineError('unavailable', `cannot open ${place}: ${messageOf(error)}`);
-    });
+    const source = await connect(location, namespace, onError);
     await migrate(source, namespace).catch(async (error: unknown) => {
       await source.destroy();
       throw error;
@@ -91,6 +78,47 @@ export class Database {
   close(): Promise<void> {
     return this.source.destroy();
   }
+}
+
+async function connect(location: Location, namespace: string, onError: (error: unknown) => void): Promise<DataSource> {
+  const initialize = (connection: { url: string; extra: object } | { driver: object }): Promise<DataSource> =>
+    new DataSource({
+      type: 'postgres',
+      ...connection,
+      schema: namespace,
+      entities: Object.values(READ_MODELS),
+      migrations: MIGRATIONS,
+      installExtensions: false,
+      applicationName: 'hookline',
+      connectTimeoutMS: 5000,
+      poolErrorHandler: onError,
+    }).initialize();
+  const unavailable = (place: string, errors: unknown[]): HooklineError =>
+    new HooklineError('unavailable', `cannot open ${place}: ${[...new Set(errors.map(messageOf))].join('; ')}`);
+
+  if ('dataDir' in location) {
+    const driver = await (await import('./embedded/pglite-driver.js')).openEmbedded(location.dataDir);
+    return initialize({ driver }).catch((error: unknown) => {
+      throw unavailable(location.dataDir, [error]);
+    });
+  }
+
+  const { WatchedClient: Client } = await import('./postgres/watched-client.js');
+  const { silenceMs = SILENCE_MS } = location;
+  const extra = { Client, silenceMs, keepAlive: true, keepAliveInitialDelayMillis: KEEPALIVE_MS };
+  const errors: unknown[] = [];
+  for (const url of urlsToTry(location.url)) {
+    try {
+      return await initialize({ url, extra });
+    } catch (error) {
+      // That a server has no TLS is not why the next attempt fails.
+      if (messageOf(errors[0]).includes('does not support SSL')) errors.pop();
+      errors.push(error);
+      // An outage says nothing about TLS, so it must not lead to a connection without it.
+      if (isOutage(error)) break;
+    }
+  }
+  throw unavailable('PostgreSQL at HOOKLINE_DATABASE_URL', errors);
 }
 
 /** SQLSTATE classes for a lost connection, exhausted resources, a shutdown and a read-only standby, and the socket's own codes. */

@@ -1,11 +1,16 @@
 import { existsSync, writeSync } from 'node:fs';
-import { rename, rm } from 'node:fs/promises';
+import { readdir, rename, rm } from 'node:fs/promises';
+import { dirname, join } from 'node:path';
 import { PGlite } from '@electric-sql/pglite';
 import { HooklineError, messageOf } from '#contracts';
+import { SyncedFiles, syncPath } from './synced-files.js';
 
 /** A log line after which PostgreSQL ends. The further lines of a logged statement start with a tab, so none matches. */
 const FATAL_LINE = /^\d[\d:. -]+\w+ \[\d+\] (?:FATAL|PANIC): +(.*)/;
 const ADVICE = 'if its disk is full or a file size limit is set, make room and start Hookline again';
+
+/** `-F` turns syncing off. The default method, `fdatasync`, does nothing in PGlite. */
+const START_PARAMS = [...PGlite.defaultStartParams.filter((flag) => flag !== '-F'), '-c', 'wal_sync_method=fsync'];
 
 /** Starts PGlite on a folder, which is made if there is none. */
 export async function startPglite(folder: string): Promise<PGlite> {
@@ -13,7 +18,9 @@ export async function startPglite(folder: string): Promise<PGlite> {
   const keepLoopAlive = setInterval(() => undefined, 60_000);
   try {
     if (!existsSync(folder)) await initialise(folder);
-    return await PGlite.create(folder, {
+    return await PGlite.create({
+      fs: new SyncedFiles(folder),
+      startParams: START_PARAMS,
       onStderr: (line) => {
         const [, cause] = FATAL_LINE.exec(line) ?? [];
         if (cause !== undefined) exit(`the embedded store in ${folder} has stopped: ${cause}; ${ADVICE}`);
@@ -27,12 +34,14 @@ export async function startPglite(folder: string): Promise<PGlite> {
   }
 }
 
-/** The store is made aside and then renamed, so that a kill during the first start leaves no half-made one. */
+/** The store is made aside and then renamed, so that a kill or a power loss during the first start leaves no half-made one. */
 async function initialise(folder: string): Promise<void> {
   const unfinished = `${folder}.new`;
   await rm(unfinished, { recursive: true, force: true });
   await (await PGlite.create(unfinished)).close();
+  for (const name of ['', ...(await readdir(unfinished, { recursive: true }))]) syncPath(join(unfinished, name));
   await rename(unfinished, folder);
+  for (const parent of [dirname(folder), dirname(dirname(folder))]) syncPath(parent);
 }
 
 /**

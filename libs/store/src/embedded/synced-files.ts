@@ -1,0 +1,43 @@
+import fs from 'node:fs';
+import { NodeFS } from '@electric-sql/pglite/nodefs';
+
+/** Emscripten's number for an input/output error. */
+const EIO = 29;
+
+/** The part of Emscripten's file system for Node that a sync needs. */
+interface HostFiles {
+  realPath(node: unknown): string;
+  stream_ops: { fsync?: (stream: { node: unknown; nfd?: number }) => number };
+}
+
+/** PGlite's files on disk, with an `fsync` that reaches the disk. PGlite's own does nothing. */
+export class SyncedFiles extends NodeFS {
+  override async init(...given: Parameters<NodeFS['init']>): ReturnType<NodeFS['init']> {
+    const { emscriptenOpts } = await super.init(...given);
+    const addSync = (module: unknown): void => {
+      const files = (module as { NODEFS: HostFiles }).NODEFS;
+      files.stream_ops.fsync = ({ node, nfd }) => {
+        try {
+          // A folder has no descriptor.
+          if (nfd === undefined) syncPath(files.realPath(node));
+          else fs.fsyncSync(nfd);
+          return 0;
+        } catch {
+          // PostgreSQL then stops, and acknowledges nothing more.
+          return EIO;
+        }
+      };
+    };
+    return { emscriptenOpts: { ...emscriptenOpts, preRun: [...(emscriptenOpts.preRun ?? []), addSync] } };
+  }
+}
+
+/** Writes a file, or a folder's list of names, to the disk. */
+export function syncPath(path: string): void {
+  const file = fs.openSync(path, 'r');
+  try {
+    fs.fsyncSync(file);
+  } finally {
+    fs.closeSync(file);
+  }
+}
