@@ -1,7 +1,5 @@
 import pg from 'pg';
-import type { Rebuild } from '#contracts';
 import type { Deployment } from '../test/harness/deployment.js';
-import { until } from '../test/harness/until.js';
 
 /** How many real executions a history must hold before it is multiplied. */
 export const SEED_EXECUTIONS = 500;
@@ -26,14 +24,4 @@ export async function multiply(deployment: Deployment, size: number): Promise<nu
   await database.end();
   await startAll();
   return (await deployment.api.status()).position;
-}
-
-export async function rebuild({ api: { history } }: Deployment): Promise<void> {
-  await history.startRebuild();
-  const ended = async (): Promise<Rebuild | false> => {
-    const latest = await history.latestRebuild();
-    return latest.status !== 'running' && latest;
-  };
-  const { status, error } = await until('the rebuild', ended, 600_000);
-  if (status !== 'done') throw new Error(error);
 }

@@ -1,6 +1,7 @@
 import { parseArgs } from 'node:util';
 import { Deployment } from '../test/harness/deployment.js';
-import { multiply, rebuild, SEED_EXECUTIONS } from './grow.js';
+import { rebuild } from '../test/harness/maintenance.js';
+import { multiply, SEED_EXECUTIONS } from './grow.js';
 import { milliseconds, peakMiB } from './measures.js';
 import { FILES, throughput } from './workload.js';
 
@@ -22,7 +23,7 @@ for (const size of positionals.length > 0 ? positionals.map(Number) : [100_000, 
     const { history } = deployment.api;
     const events = await multiply(deployment, size);
 
-    const rebuilt = await measure(deployment, 'event-store', events, () => rebuild(deployment));
+    const rebuilt = await measure(deployment, 'event-store', events, () => rebuild(deployment.api));
     // Every action differs, so each execution is rendered on both sides.
     const content = FILES[HOOKS].replace(
       'handler: clock',

@@ -3,9 +3,11 @@ import { parseArgs } from 'node:util';
 import { execa } from 'execa';
 import { LIMITS } from '#contracts';
 import { Deployment } from '../test/harness/deployment.js';
+import { rebuild } from '../test/harness/maintenance.js';
 import type { Mode, Options } from '../test/harness/deployment.js';
+import { rebuild } from '../test/harness/maintenance.js';
 import { until } from '../test/harness/until.js';
-import { multiply, rebuild, SEED_EXECUTIONS } from './grow.js';
+import { multiply, SEED_EXECUTIONS } from './grow.js';
 import { cpuSeconds, median, milliseconds, peakMiB, residentMiB } from './measures.js';
 import { FILES, throughput } from './workload.js';
 

@@ -5,6 +5,7 @@ import type { HooklineEvent } from '#contracts';
 import { collect } from '#sdk';
 import { PACKAGE_DIR } from '#workspace';
 import { Deployment, MODES, TOKEN } from './harness/deployment.js';
+import { prune, rebuild } from './harness/maintenance.js';
 
 /** Each folder has a backup that a release made, and that release's answers about it, by route. */
 const RELEASED = join(PACKAGE_DIR, 'test/released');
@@ -45,6 +46,15 @@ describe.each(readdirSync(RELEASED).flatMap((release) => MODES.map((mode) => ({ 
         });
         expect({ [route]: await response.json() }).toMatchObject({ [route]: answer });
       }
+    });
+
+    it('keeps its tasks, sessions and counts through a prune and a rebuild', async () => {
+      const { api } = deployment;
+      const lasting = () => Promise.all([api.tasks.list(), api.sessions.list(), api.call('GET /v1/hooks', {})]);
+      const before = await lasting();
+      expect((await prune(api)).executions).toBeGreaterThan(0);
+      await rebuild(api);
+      expect(await lasting()).toEqual(before);
     });
 
     it('goes on from where it stood', async () => {

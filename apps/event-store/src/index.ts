@@ -1,11 +1,13 @@
 import { Module } from '@nestjs/common';
 import type { Service } from '#service';
 import { LagMetrics } from './lag-metrics.js';
+import { Maintenance } from './maintenance.js';
 import { Projector } from './projector.js';
 import { Rebuilder } from './rebuilder.js';
 import { Relay } from './relay.js';
+import { Pruner } from './retention/pruner.js';
 
-@Module({ controllers: [Rebuilder], providers: [Relay, Projector, LagMetrics] })
+@Module({ controllers: [Rebuilder, Pruner], providers: [Relay, Projector, Maintenance, LagMetrics] })
 class EventStoreModule {}
 
 export const service: Service = { module: EventStoreModule, usesStore: true, usesWorkspace: false };

@@ -186,7 +186,9 @@ const hooks: Projection<HookRow, HookFact> = {
     if (type === 'hook:disabled' || type === 'hook:enabled')
       return { state: { ...state, switchedOff: type === 'hook:disabled' } };
     const executionCount = state.executionCount + Number(type === 'execution:succeeded');
-    return { state: { ...state, executionCount, lastExecutedAt: time } };
+    // A rebuilt row starts with the time of its pruned executions, which may be later.
+    const { lastExecutedAt: last = time } = state;
+    return { state: { ...state, executionCount, lastExecutedAt: last > time ? last : time } };
   },
 };
 

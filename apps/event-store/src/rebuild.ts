@@ -1,3 +1,4 @@
+import { countPrunedInto } from '#store';
 import type { EventStore, Fence, Term } from '#store';
 import { PROJECTIONS } from './projections.js';
 import { Tables } from './tables.js';
@@ -42,6 +43,7 @@ export async function rebuild(
       `alter table ${shadow.nameOf(each)} add primary key (key)`,
     ]),
   );
+  await atomically(term, [countPrunedInto(`${database.schema}.hooks_next`, database)]);
   await fill(await store.head());
   // An index is made much faster at once than row by row.
   for (const each of PROJECTIONS) {

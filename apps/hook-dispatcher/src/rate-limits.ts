@@ -1,4 +1,5 @@
 import type { DefinitionFact, HooklineEvent } from '#contracts';
+import { longestRateWindow } from '#hooks';
 import type { Admitted } from '#lifecycle';
 import type { EventStore } from '#store';
 import type { Job } from './jobs/job.js';
@@ -25,10 +26,7 @@ export class RateLimits {
 
   /** Counts the executions that began under earlier dispatchers. */
   async load(store: Pick<EventStore, 'read'>, history: DefinitionFact[]): Promise<void> {
-    const longest = history.reduce(
-      (most, fact) => Math.max(most, (fact.type === 'hook:defined' && fact.data.hook.rateLimit?.per) || 0),
-      0,
-    );
+    const longest = longestRateWindow(history);
     const since = Date.now() - longest;
     const recent: HooklineEvent[] = [];
     for (let hasMore = longest > 0; hasMore;) {

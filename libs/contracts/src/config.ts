@@ -59,6 +59,9 @@ export type Model = {
   apiKey?: string;
 };
 
+/** For how many milliseconds each is kept after it has ended. Unset, it is kept for ever. */
+export type Retention = { executions?: number; transcripts?: number };
+
 export type Config = {
   defaultRunner?: string;
   roles: Record<string, Role>;
@@ -68,6 +71,7 @@ export type Config = {
   /** Tasks start by themselves while fewer than `limit` are under way. `when` is as in a hook on `task:started`. */
   autostart?: { limit: number; when: Record<string, string[]> };
   landing?: Landing;
+  retention?: Retention;
   agentHooks?: AgentHookSettings;
   mcpServers: Record<string, McpServer>;
   models: Record<string, Model>;

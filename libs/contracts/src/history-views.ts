@@ -64,6 +64,7 @@ export const why = z.object({
         'cancelled',
         'guard',
         'undefined',
+        'pruned',
       ]),
       reason: z.string(),
       condition: z
@@ -97,6 +98,7 @@ export type TraceNode = z.infer<typeof traceNode>;
 
 export const trace = z.object({
   items: z.array(traceNode).describe('Depth first, each after its parent.'),
+  pruned: z.int().optional().describe('How many executions of its roots were pruned, and are not shown.'),
   costUsd: z.number().optional().describe('Of the sessions whose CLIs reported one.'),
   atLeast: z.literal(true).optional().describe("Some session's cost is not known, or not all of it."),
 });

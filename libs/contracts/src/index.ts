@@ -9,6 +9,7 @@ export * from './spelling.js';
 export * from './statuses.js';
 export type * from './views.js';
 export type * from './history-views.js';
+export type { KeepReason, Prune, PruneRequest } from './retention.js';
 export type * from './authoring-views.js';
 export * from './work.js';
 export * from './workflow-template.js';

@@ -109,4 +109,7 @@ export type AttentionKind = (typeof ATTENTION_KINDS)[number];
 /** The endings that call for a person. */
 export const FAILURES = ['failed', 'timed-out', 'interrupted'] as const;
 
+/** Failures and messages leave the attention list after a week. */
+export const ATTENTION_MS = 7 * 24 * 3_600_000;
+
 export const PAUSED = 'Hookline is paused; "hookline resume" lets tasks start and land again';

@@ -150,6 +150,7 @@ export function isHandlerQueue(queue: string): boolean {
 }
 
 export const REBUILD_PATTERN = 'event-store.rebuild';
+export const PRUNE_PATTERN = 'event-store.prune';
 
 export const TOOLS_PATTERN = 'agent-spawner.tools';
 /** How long an MCP server is given to start and list its tools. */

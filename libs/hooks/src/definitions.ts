@@ -130,3 +130,11 @@ export class Definitions {
     }
   }
 }
+
+/** The longest period of any rate limit that a hook has had, in milliseconds. */
+export function longestRateWindow(history: DefinitionFact[]): number {
+  return history.reduce(
+    (most, fact) => Math.max(most, (fact.type === 'hook:defined' && fact.data.hook.rateLimit?.per) || 0),
+    0,
+  );
+}

@@ -1,4 +1,4 @@
-export { Definitions } from './definitions.js';
+export { Definitions, longestRateWindow } from './definitions.js';
 export { readAgents } from './files/agent-files.js';
 export type { AgentFile } from './files/agent-files.js';
 export { readAttachedHooks } from './files/attached-hooks.js';

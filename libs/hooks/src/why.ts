@@ -24,12 +24,14 @@ export interface Evidence {
   executions: Execution[];
   /** Why the event has not been dispatched, if it has not. */
   undispatched?: string;
+  /** Executions of the event's root have been pruned. */
+  isPruned?: boolean;
 }
 
 /** For each hook that an event's type could have set off: whether it ran, and if not, why not. */
 export function explain(
   event: HooklineEvent,
-  { then, now, executions, undispatched }: Evidence,
+  { then, now, executions, undispatched, isPruned }: Evidence,
 ): Omit<Why, 'event'> {
   if (isImported(event)) return { note: 'It was imported, which fires no hook.', hooks: [] };
   const isRequest = asHookRequest(event) !== undefined;
@@ -56,7 +58,7 @@ export function explain(
           outcomeOf(
             executions.find(({ hookId }) => hookId === each.hook.id),
             scheduleNote(event),
-            undispatched,
+            isPruned && undispatched === undefined ? PRUNED : notYet(undispatched),
           ),
       ),
     ),
@@ -97,12 +99,18 @@ function asGuard({ stream, data: { reason } }: HooklineEvent): Finding {
     : { ran: true, verdict: 'guard', reason: 'it is a guard, and passed before this was recorded' };
 }
 
+const PRUNED: Finding = { ran: true, verdict: 'pruned', reason: 'its execution has ended, and was pruned' };
+
+function notYet(reason = 'the event is not dispatched yet'): Finding {
+  return { ran: false, verdict: 'waiting', reason };
+}
+
 function outcomeOf(
   execution: Execution | undefined,
   lateness: string | undefined,
-  undispatched = 'the event is not dispatched yet',
+  withoutExecution: Finding,
 ): Finding {
-  if (!execution) return { ran: false, verdict: 'waiting', reason: undispatched };
+  if (!execution) return withoutExecution;
   const { executionId, status, error, waiting, supersededBy, actions } = execution;
   const found = (verdict: Finding['verdict'], reason: string): Finding => ({
     ran: verdict === 'ran',

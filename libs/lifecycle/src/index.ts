@@ -45,3 +45,4 @@ export * from './attention/finding.js';
 export * from './attention/past-trouble.js';
 export * from './attention/stalled-work.js';
 export * from './agent-call.js';
+export * from './retention.js';

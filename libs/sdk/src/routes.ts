@@ -227,6 +227,9 @@ export abstract class Routes {
       this.call('POST /v1/replays', { body, ...options }),
     startRebuild: () => this.call('POST /v1/rebuild', {}),
     latestRebuild: () => this.call('GET /v1/rebuild', {}),
+    startPrune: (body: BodyOf<'POST /v1/prunes'> = {}) => this.call('POST /v1/prunes', { body }),
+    /** Ask until its status is no longer `running`. */
+    getPrune: (id: string) => this.call('GET /v1/prunes/:id', { id }),
     backup: () => this.open(callTo('GET /v1/backup', {})),
   };
 

@@ -1,15 +1,19 @@
-import { createHash } from 'node:crypto';
+import { createHash, randomUUID } from 'node:crypto';
 import { HooklineError, MIB, parseJsonObject } from '#contracts';
 import type { HooklineEvent, JsonObject } from '#contracts';
 import { rowsOf } from './appender.js';
 import type { EventStore } from './event-store.js';
+import { countPrunedInto } from './pruned.js';
 
 /**
  * A backup is one JSON object a line: a header, every event in order, a line for each row that says how far the
- * history has been dealt with, and a last line with the SHA-256 of all before it.
+ * history has been dealt with or what was pruned from it, and a last line with the SHA-256 of all before it.
  */
 
-const FORMAT = 1;
+/** Only a pruned history needs the second format, so earlier releases can restore any other. */
+const FORMATS = { whole: 1, pruned: 2 };
+const PRUNED_TABLES = ['pruned_ids', 'pruned_hooks', 'pruned_statistics'];
+const PAGE_ROWS = 5000;
 const BATCH_BYTES = 4 * MIB;
 
 /**
@@ -30,8 +34,32 @@ const CHECKPOINT_TABLES: Record<
   },
 };
 
-/** Yields the text of a backup, in pieces. The history only grows, so it needs no transaction and holds nothing up. */
+type Header = { events: number; pruned?: number };
+
+/** Yields the text of a backup, in pieces. It needs no transaction, and holds up nothing but a prune. */
 export async function* backUp(store: EventStore): AsyncGenerator<string, void> {
+  const { database } = store;
+  const [consumers, name] = [`${database.schema}.consumers`, `backup ${randomUUID()}`];
+  // A store that cannot be written is still backed up. If it is pruned meanwhile, the backup fails at its end.
+  const write = (sql: string): Promise<unknown> => database.rows(sql, [name]).catch(() => undefined);
+  const holdOffPrunes = (): Promise<unknown> =>
+    write(`insert into ${consumers} values ($1, '', 0, now() + interval '5 minutes')
+           on conflict (name) do update set expires_at = excluded.expires_at`);
+  try {
+    await holdOffPrunes();
+    // Waits for a step of a prune that has already begun.
+    await database.rows('select pg_advisory_xact_lock(hashtext($1), 1)', [database.schema.slice(1, -1)]);
+    for await (const piece of piecesOf(store)) {
+      yield piece;
+      await holdOffPrunes();
+    }
+  } finally {
+    await write(`delete from ${consumers} where name = $1 or (name like 'backup %' and expires_at < now())`);
+  }
+}
+
+async function* piecesOf(store: EventStore): AsyncGenerator<string, void> {
+  const pruned = await store.pruned.count();
   const { schema } = store.database;
   // One statement reads all checkpoints, so that they agree with the head.
   const rows = await store.database.rows<{ place: string; row: JsonObject }>(
@@ -51,10 +79,28 @@ export async function* backUp(store: EventStore): AsyncGenerator<string, void> {
     return text;
   };
 
-  yield lines([{ hookline: 'backup', format: FORMAT, events: through, time: new Date().toISOString() }]);
+  const format = pruned > 0 ? FORMATS.pruned : FORMATS.whole;
+  const header: Header = { events: through - pruned, pruned: pruned || undefined };
+  yield lines([{ hookline: 'backup', format, ...header, time: new Date().toISOString() }]);
   for await (const events of store.pages({ through })) yield lines(events);
   yield lines(rows.filter(({ place }) => place !== 'head'));
+  for (const place of PRUNED_TABLES)
+    for await (const page of pagesOf(store, place)) yield lines(page.map((row) => ({ place, row })));
+  if ((await store.pruned.count()) !== pruned)
+    throw new HooklineError('conflict', 'the history was pruned while it was being read; make the backup again');
   yield `${JSON.stringify({ hookline: 'end', sha256: hash.digest('hex') })}\n`;
+}
+
+async function* pagesOf({ database }: EventStore, table: string): AsyncGenerator<JsonObject[], void> {
+  for (let last: JsonObject | undefined; ; ) {
+    const page = await database.rows<{ row: JsonObject }>(
+      `select to_json(t) as row from ${database.schema}.${table} t ${last ? 'where id > $1' : ''} order by id limit ${PAGE_ROWS}`,
+      last ? [last.id] : [],
+    );
+    if (page.length === 0) return;
+    yield page.map(({ row }) => row);
+    last = page.at(-1)?.row;
+  }
 }
 
 /** Fills an empty store, in one transaction, so a faulty file leaves it empty. Returns how many events it holds. */
@@ -80,8 +126,15 @@ export async function restore(
         'Hookline is running on this store; stop every service first, as "hookline down" does for those of "hookline up"',
       );
 
-    const places = new Map<string, JsonObject[]>(Object.keys(CHECKPOINT_TABLES).map((place) => [place, []]));
-    let [batch, bytes, count] = [[] as object[], 0, 0];
+    const places = new Map<string, JsonObject[]>(
+      [...Object.keys(CHECKPOINT_TABLES), ...PRUNED_TABLES].map((place) => [place, []]),
+    );
+    const insertRows = (place: string, fresh?: JsonObject): Promise<unknown> =>
+      manager.query(
+        `insert into ${schema}.${place} select * from jsonb_populate_recordset(null::${schema}.${place}, $1::text::jsonb) on conflict do nothing`,
+        [JSON.stringify(places.get(place)?.splice(0).map((row) => ({ ...row, ...fresh })))],
+      );
+    let [batch, bytes, count, pruned] = [[] as object[], 0, 0, 0];
     const flush = async (head: number): Promise<void> => {
       await manager.query(
         `insert into ${schema}.events
@@ -93,7 +146,8 @@ export async function restore(
       [batch, bytes] = [[], 0];
       onProgress(count, head);
     };
-    for await (const { record, size, head } of recordsIn(lines)) {
+    for await (const { record, size, header } of recordsIn(lines)) {
+      pruned = header.pruned ?? 0;
       if ('specversion' in record) {
         const { position, stream, streamversion = 0, ...event } = record as unknown as HooklineEvent;
         const write = {
@@ -102,24 +156,24 @@ export async function restore(
         };
         batch.push({ ...rowsOf(write)[0], position });
         count++;
-        if ((bytes += size) > BATCH_BYTES || count === head) await flush(head);
+        if ((bytes += size) > BATCH_BYTES || count === header.events) await flush(header.events);
       } else {
-        places.get(record.place as string)?.push(record.row as JsonObject);
+        const place = record.place as string;
+        const waiting = places.get(place)?.push(record.row as JsonObject);
+        if (waiting === PAGE_ROWS && PRUNED_TABLES.includes(place)) await insertRows(place);
       }
     }
 
     await manager.query(`delete from ${schema}.consumers`);
     // What the old deployment has published is not published again.
-    places.get('consumers')?.push({ name: 'relay', position: count }, { name: 'projector', position: 0 });
-    for (const [place, { fresh }] of Object.entries(CHECKPOINT_TABLES)) {
-      await manager.query(
-        `insert into ${schema}.${place} select * from jsonb_populate_recordset(null::${schema}.${place}, $1::text::jsonb) on conflict do nothing`,
-        [JSON.stringify(places.get(place)?.map((row) => ({ ...row, ...fresh })))],
-      );
-    }
+    const head = count + pruned;
+    places.get('consumers')?.push({ name: 'relay', position: head }, { name: 'projector', position: 0 });
+    for (const place of places.keys()) await insertRows(place, CHECKPOINT_TABLES[place]?.fresh);
+    await manager.query(countPrunedInto(`${schema}.hooks`, store.database));
     await manager.query(
-      `insert into ${schema}.settings values ('restored-through', $1) on conflict (name) do update set value = $1`,
-      [String(count)],
+      `insert into ${schema}.settings values ('restored-through', $1), ('pruned-events', $2)
+       on conflict (name) do update set value = excluded.value`,
+      [String(head), String(pruned)],
     );
     await manager.query(`analyze ${schema}.events`);
     return count;
@@ -129,17 +183,18 @@ export async function restore(
 /** The lines between the header and the last. It ends only if the file is whole, and otherwise throws. */
 async function* recordsIn(
   lines: AsyncIterable<string>,
-): AsyncGenerator<{ record: JsonObject; size: number; head: number }, void> {
+): AsyncGenerator<{ record: JsonObject; size: number; header: Header }, void> {
   const fault = (what: string): HooklineError =>
     new HooklineError('conflict', `${what}; nothing was restored`);
   const hash = createHash('sha256');
-  let [number, head, hasEnded] = [0, -1, false];
+  let [number, hasEnded] = [0, false];
+  let header: Header | undefined;
   for await (const given of lines) {
     const line = given.trim();
     number++;
     if (line === '') continue;
     if (hasEnded) throw fault(`line ${number} comes after the end of the backup`);
-    if (head < 0 && !line.startsWith('{"hookline":"backup"')) throw fault('this is not a Hookline backup');
+    if (!header && !line.startsWith('{"hookline":"backup"')) throw fault('this is not a Hookline backup');
     const record = parseJsonObject(line);
     if (!record) throw fault(`the backup is cut short or damaged at line ${number}`);
 
@@ -147,11 +202,11 @@ async function* recordsIn(
     if (hasEnded && record.sha256 !== hash.copy().digest('hex'))
       throw fault('the backup was changed after it was made');
     hash.update(`${line}\n`);
-    if (head >= 0 && !hasEnded) yield { record, size: line.length, head };
-    if (head >= 0) continue;
+    if (header && !hasEnded) yield { record, size: line.length, header };
+    if (header) continue;
     if (typeof record.format !== 'number') throw fault(`the backup is damaged at line ${number}`);
-    if (record.format !== FORMAT) throw fault('this backup was made by a newer Hookline');
-    head = record.events as number;
+    if (!Object.values(FORMATS).includes(record.format)) throw fault('this backup was made by a newer Hookline');
+    header = record as Header;
   }
-  if (!hasEnded) throw fault(head < 0 ? 'the file is empty' : `the backup is cut short after line ${number}`);
+  if (!hasEnded) throw fault(header ? `the backup is cut short after line ${number}` : 'the file is empty');
 }

@@ -51,7 +51,7 @@ export class Database {
   }
 
   async setting(
-    name: 'token-key' | 'api-url' | 'restored-through' | 'stopped-epoch',
+    name: 'token-key' | 'api-url' | 'restored-through' | 'pruned-events' | 'stopped-epoch',
   ): Promise<string | undefined> {
     const [row] = await this.rows<{ value: string }>(
       `select value from ${this.schema}.settings where name = $1`,

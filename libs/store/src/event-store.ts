@@ -8,6 +8,7 @@ import type { Database } from './database.js';
 import type { Leader } from './leadership.js';
 import { conditionOf } from './event-filter.js';
 import type { EventFilter } from './event-filter.js';
+import { Pruned } from './pruned.js';
 
 interface EventRow {
   position: string;
@@ -39,6 +40,7 @@ const PAGE_BYTES = 16 * MIB;
 
 /** The history. `committed` is emitted after each commit that this process makes. */
 export class EventStore extends EventEmitter<{ committed: [Commit] }> {
+  readonly pruned: Pruned;
   private readonly appender: Appender;
   private readonly events: string;
   private commits = 0;
@@ -47,6 +49,7 @@ export class EventStore extends EventEmitter<{ committed: [Commit] }> {
 
   constructor(readonly database: Database) {
     super();
+    this.pruned = new Pruned(database);
     this.appender = new Appender(database, (commit) => {
       this.commits++;
       this.emit('committed', commit);

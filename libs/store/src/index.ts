@@ -14,3 +14,5 @@ export { FileStates } from './file-states.js';
 export { Listeners } from './listeners.js';
 export { backUp, restore } from './backup.js';
 export { searchPattern } from './search-pattern.js';
+export { countPrunedInto } from './pruned.js';
+export { conditionOf } from './event-filter.js';

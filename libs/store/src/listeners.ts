@@ -35,8 +35,13 @@ export class Listeners {
       [name, types, from === 'beginning' ? 0 : head, holder],
     );
     if (!held) return undefined;
-    if (held.again.length > 0)
-      return { events: await store.atPositions(held.again.map(Number)), replayed: true };
+    if (held.again.length > 0) {
+      const again = held.again.map(Number);
+      const events = await store.atPositions(again);
+      if (events.length > 0) return { events, replayed: true };
+      // They were pruned at the moment of the replay that asked for them.
+      await this.acknowledge(name, { holder, replayed: again });
+    }
 
     const after = Number(held.position);
     if (after >= head) return { events: [], replayed: false };

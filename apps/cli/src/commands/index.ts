@@ -45,7 +45,8 @@ const JOBS: Record<string, Record<string, Loader>> = {
   'Ask the history': {
     'why trace backtest': async () => (await import('./history.js')).addHistoryCommands,
     'replay rebuild': async () => (await import('./replay.js')).addReplayCommands,
-    'backup restore': async () => (await import('./backup.js')).addBackupCommands,
+    prune: async () => (await import('./prune.js')).addPruneCommand,
+  'backup restore': async () => (await import('./backup.js')).addBackupCommands,
   },
 };
 

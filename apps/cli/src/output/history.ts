@@ -21,7 +21,7 @@ export function whyReport({ event, note, hooks }: Why): string {
   return `${eventLine(event).trimStart()}\n\n${note ?? rows}`;
 }
 
-export function traceTree({ items, costUsd, atLeast }: Trace): string {
+export function traceTree({ items, costUsd, atLeast, pruned }: Trace): string {
   const lastChildren = new Set(new Map(items.map(({ parentId, id }) => [parentId, id])).values());
   const rails: string[] = [];
   const lines = items.map((node) => {
@@ -38,6 +38,7 @@ export function traceTree({ items, costUsd, atLeast }: Trace): string {
     count('event'),
     count('execution'),
     count('session'),
+    ...(pruned ? [`${counted(pruned, 'execution')} pruned`] : []),
     ...(costUsd === undefined ? [] : [dollars(costUsd, atLeast)]),
   ];
   return [...lines, '', totals.join(', ')].join('\n');

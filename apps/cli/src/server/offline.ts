@@ -54,13 +54,14 @@ export async function restoreFrom(file: string, output: Output): Promise<number>
   const store = await openStore(false);
   try {
     const reading = progress(output, 'Restoring');
-    const head = await restore(store, lines(), reading.show).finally(reading.end);
+    const events = await restore(store, lines(), reading.show).finally(reading.end);
+    const head = await store.head();
     const [tables, projecting] = [new Tables(store.database), progress(output, 'Making the read models')];
     await tables.projectAll(store.pages({}), { name: 'projector', epoch: 0 }, (position) => {
       projecting.show(position, head);
     });
     projecting.end();
-    return head;
+    return events;
   } finally {
     await store.database.close();
   }

@@ -39,10 +39,11 @@ export function TracePanel({ target }: { target: string }): ReactNode {
   );
 }
 
-function totals({ items, costUsd, atLeast }: Trace): string {
+function totals({ items, costUsd, atLeast, pruned }: Trace): string {
   const counts = Object.keys(ICONS).map((kind) =>
     counted(items.filter((node) => node.kind === kind).length, kind),
   );
+  if (pruned) counts.push(`${counted(pruned, 'execution')} pruned`);
   return [...counts, ...(costUsd === undefined ? [] : [dollars(costUsd, atLeast)])].join(' · ');
 }
 

@@ -25,7 +25,9 @@ export async function loadJobs(store: EventStore, streams: string[], sessions: S
   const jobs = new Map<string | undefined, Job>();
   for (const record of records) {
     if (isExecutionStart(record)) {
-      jobs.set(record.stream, new ExecutionJob(record, triggers.get(record.data.eventId) as HooklineEvent));
+      // There is none if the execution was pruned between the two reads.
+      const trigger = triggers.get(record.data.eventId);
+      if (trigger) jobs.set(record.stream, new ExecutionJob(record, trigger));
     } else if (record.type === 'session:created') {
       jobs.set(record.stream, new SessionJob(record));
     } else {

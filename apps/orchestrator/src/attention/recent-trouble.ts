@@ -1,13 +1,11 @@
 import { Injectable } from '@nestjs/common';
 import { In, IsNull } from 'typeorm';
-import { FAILURES } from '#contracts';
+import { ATTENTION_MS, FAILURES } from '#contracts';
 import { hookFailures, sessionFailures, unreadMessages } from '#lifecycle';
 import type { DismissedAt, ExecutionState, FailedRun, Finding } from '#lifecycle';
 import { EventStore, READ_MODELS } from '#store';
 import { ReadModels } from '../reading/read-models.js';
 
-/** Failures and messages leave the list after a week. */
-const KEPT_MS = 7 * 24 * 3_600_000;
 /** How many of each kind are read, newest first. */
 const LATEST = { take: 200, order: { position: 'DESC' } } as const;
 
@@ -23,7 +21,7 @@ export class RecentTrouble {
   ) {}
 
   async find(dismissedAt: DismissedAt): Promise<Finding[]> {
-    const from = new Date(Date.now() - KEPT_MS);
+    const from = new Date(Date.now() - ATTENTION_MS);
     const [runs, sessions, messages] = await Promise.all([
       this.failedRuns(from),
       this.models.of(READ_MODELS.sessions).find({ where: { status: 'failed' }, ...LATEST }),

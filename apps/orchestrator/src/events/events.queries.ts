@@ -62,12 +62,14 @@ class GetEventHandler implements IQueryHandler<GetEvent> {
 
   async execute({ id }: GetEvent): Promise<HooklineEvent> {
     const event = await findEvent(this.store, id);
-    if (!event)
-      throw new HooklineError(
-        'not-found',
-        `there is no event ${id}; "hookline events" shows their ids and positions`,
-      );
-    return event;
+    if (event) return event;
+    const { pruned } = this.store;
+    throw new HooklineError(
+      'not-found',
+      (await pruned.find(id))
+        ? `event ${id} was pruned`
+        : `there is no event ${id}; "hookline events" shows their ids and positions${await pruned.hint()}`,
+    );
   }
 }
 

@@ -24,7 +24,9 @@ export class ExecutionViews {
       this.jobs.waitReasons(unfinished.map(({ key }) => streamName('execution', key))),
     ]);
 
-    return rows.map(({ key, event_id, state }) => {
+    // An execution with no event was pruned between the two reads.
+    const stored = rows.filter(({ event_id }) => events.has(event_id));
+    return stored.map(({ key, event_id, state }) => {
       const { trigger, status, triggeredAt, completedAt, error, steps, supersededBy } = state;
       const event = events.get(event_id) as HooklineEvent;
       const reason = reasons[streamName('execution', key)];

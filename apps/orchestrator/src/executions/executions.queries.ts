@@ -67,7 +67,7 @@ class GetExecutionHandler implements IQueryHandler<GetExecution> {
     if (!execution)
       throw new HooklineError(
         'not-found',
-        `there is no execution ${id}; "hookline executions list" shows them`,
+        `there is no execution ${id}; "hookline executions list" shows them${await this.store.pruned.hint()}`,
       );
     if (isUnfinished(execution.status)) return { ...execution, allowed: ['cancel'] };
     return { ...execution, allowed: (await this.reruns.wouldRetry(key)) ? ['retry'] : [] };

@@ -3,8 +3,8 @@ import { Controller, StreamableFile } from '@nestjs/common';
 import { CommandBus, QueryBus } from '@nestjs/cqrs';
 import { ROUTES } from '#api';
 import { Bus } from '#bus';
-import { HooklineError, REBUILD_PATTERN } from '#contracts';
-import type { Backtest, Change, Rebuild, Replay, Trace, Why } from '#contracts';
+import { HooklineError, PRUNE_PATTERN, REBUILD_PATTERN } from '#contracts';
+import type { Backtest, Change, Prune, PruneRequest, Rebuild, Replay, Trace, Why } from '#contracts';
 import { backUp, EventStore } from '#store';
 import { CqrsController } from '../http/cqrs-controller.js';
 import { Route } from '../http/route.js';
@@ -63,10 +63,27 @@ export class HistoryController extends CqrsController {
     return this.rebuild({ start: false });
   }
 
+  @Route('POST /v1/prunes')
+  startPrune({ caller, body }: Input<'POST /v1/prunes'>): Promise<Prune> {
+    return this.prune({ ...body, user: caller.user });
+  }
+
+  @Route('GET /v1/prunes/:id')
+  getPrune({ id }: Input<'GET /v1/prunes/:id'>): Promise<Prune> {
+    return this.prune({ id });
+  }
+
   @Route('GET /v1/backup')
   backup(): StreamableFile {
     const type = ROUTES['GET /v1/backup'].stream.contentType;
     return new StreamableFile(Readable.from(backUp(this.store), { objectMode: false }), { type });
+  }
+
+  private async prune(request: PruneRequest): Promise<Prune> {
+    const { prune } = await askService<{ prune?: Prune }>(this.bus, PRUNE_PATTERN, request, ANSWER_MS);
+    if (!prune)
+      throw new HooklineError('not-found', 'the event-store knows of no such prune; if a restart cut it short, prune again');
+    return prune;
   }
 
   private async rebuild(request: { start: boolean }): Promise<Rebuild> {

@@ -13,7 +13,7 @@ import {
   SourceFile,
 } from '#hooks';
 import { EventStore } from '#store';
-import { GetEvent, GetProgress } from '../events/events.queries.js';
+import { findExactEvent, GetEvent, GetProgress } from '../events/events.queries.js';
 import { filterOf } from './range-filter.js';
 
 export class AskWhy extends Query<Why> {
@@ -30,13 +30,16 @@ class AskWhyHandler implements IQueryHandler<AskWhy> {
   ) {}
 
   async execute({ eventId }: AskWhy): Promise<Why> {
+    const pruned = (await findExactEvent(this.store, eventId)) ? undefined : await this.store.pruned.find(eventId);
+    if (pruned) return { event: pruned, note: 'It was pruned, with the executions that it set off.', hooks: [] };
     const event = await this.queries.execute(new GetEvent(eventId));
     const { items: executions, waiting: undispatched } = await this.queries.execute(new GetProgress(event));
     const history = await this.store.readStreams<DefinitionFact>(DEFINITIONS_STREAM);
     const then = Definitions.at(event.position, history);
+    const isPruned = (await this.store.pruned.executionsOf([event.correlationid])) > 0;
     return {
       event: briefOf(event),
-      ...explain(event, { then, now: new Definitions(history), executions, undispatched }),
+      ...explain(event, { then, now: new Definitions(history), executions, undispatched, isPruned }),
     };
   }
 }

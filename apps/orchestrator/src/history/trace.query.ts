@@ -32,8 +32,10 @@ export class GetTraceHandler implements IQueryHandler<GetTrace> {
 
   async execute({ target }: GetTrace): Promise<Trace> {
     const asked = await this.find(target);
+    if (asked.length === 0) return this.ofPruned(target);
+    const roots = [...new Set(asked.map(({ correlationid }) => correlationid))];
     const events: HooklineEvent[] = [];
-    for (const correlationId of new Set(asked.map(({ correlationid }) => correlationid))) {
+    for (const correlationId of roots) {
       for await (const page of this.store.pages({ correlationId })) {
         // Transcripts are most of the bytes, and no part of the tree.
         events.push(...page.filter(({ stream }) => !stream?.startsWith('transcript/')));
@@ -41,10 +43,25 @@ export class GetTraceHandler implements IQueryHandler<GetTrace> {
           throw new HooklineError('too-large', `a trace is limited to ${LIMITS.traceEvents} events`);
       }
     }
-    return traceOf(
+    const trace = traceOf(
       events.sort((a, b) => a.position - b.position),
       new Set(asked.map(({ id }) => id)),
     );
+    return { ...trace, pruned: (await this.store.pruned.executionsOf(roots)) || undefined };
+  }
+
+  private async ofPruned(target: string): Promise<Trace> {
+    const { pruned } = this.store;
+    if (await pruned.find(streamName('execution', target)))
+      throw new HooklineError('not-found', `execution ${target} was pruned`);
+    const event = await pruned.find(target);
+    if (!event)
+      throw new HooklineError(
+        'not-found',
+        `"${target}" is no event, execution, session or task, and no commit that Hookline knows of${await pruned.hint()}`,
+      );
+    const { id, type: name, time } = event;
+    return { items: [{ kind: 'event', id, name, time, depth: 0, asked: true, note: 'pruned, with all that followed' }] };
   }
 
   /** A task comes before a position, since tasks are often numbered. */
@@ -52,11 +69,7 @@ export class GetTraceHandler implements IQueryHandler<GetTrace> {
     const ofTask = await this.eventsOfTask(target);
     if (ofTask.length > 0) return ofTask;
     const event = (await this.byId(target)) ?? (await this.commit(target)) ?? (await this.byPrefix(target));
-    if (event) return [event];
-    throw new HooklineError(
-      'not-found',
-      `"${target}" is no event, execution, session or task, and no commit that Hookline knows of`,
-    );
+    return event ? [event] : [];
   }
 
   /** An event, or the first record of an execution or a session. */

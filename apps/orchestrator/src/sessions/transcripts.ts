@@ -52,10 +52,10 @@ class GetTranscriptHandler implements IQueryHandler<GetTranscript> {
   async execute({ id, after }: GetTranscript): Promise<Page<TranscriptEntry>> {
     // The session is read before its transcript, which is complete by the time that the session ends.
     const { session } = await readSession(this.store, id);
-    const parts = await this.store.readStreamAfter<Transcribed>(
-      streamName('transcript', session.sessionId),
-      after,
-    );
+    const stream = streamName('transcript', session.sessionId);
+    const parts = await this.store.readStreamAfter<Transcribed>(stream, after);
+    const pruned = parts.length === 0 && !isUnfinished(session.status) && (await this.store.pruned.find(stream));
+    if (pruned) return { items: [{ time: pruned.time, kind: 'note', text: 'This transcript was pruned.' }], next: null };
     return {
       items: parts.flatMap(({ data }) => data.entries),
       next: isUnfinished(session.status) ? String(parts.at(-1)?.streamversion ?? after) : null,

@@ -47,9 +47,11 @@ export class GetStatisticsHandler implements IQueryHandler<GetStatistics> {
     const hooks = query.hook === undefined ? undefined : await hooksNamed(this.models, query.hook);
     const { database } = this.store;
     const groups = await database.rows<Group>(
-      `select ((triggered_at - $3) / $4)::int as period, hook_id, status, count(*)::int,
+      `select ((triggered_at - $3) / $4)::int as period, hook_id, status, sum(count)::int as count,
          round(ln(greatest(duration, 1)::float8) / ${Math.log(CLASS_RATIO)}::float8)::int as class
-       from ${database.schema}.executions
+       from (
+         select triggered_at, hook_id, status, duration, 1 as count from ${database.schema}.executions union all
+         select triggered_at, hook_id, status, duration, count from ${database.schema}.pruned_statistics) as all_runs
        where triggered_at >= $1 and triggered_at < $2 and ($5::text[] is null or hook_id = any($5))
        group by period, hook_id, status, class order by class`,
       [since, until, first, step, hooks?.map(({ key }) => key)],

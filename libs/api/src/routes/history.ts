@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { LIMITS } from '#contracts';
 import { backtest, change, rebuild, replay, trace, why } from '#contracts/history-views';
+import { age, prune } from '#contracts/retention';
 import type { RouteTable } from '../definition.js';
 import { FORMATS } from '../formats.js';
 import { label, typePattern } from '../json-fields.js';
@@ -107,6 +108,21 @@ export const HISTORY_ROUTES = {
     summary: 'See how far the latest rebuild has come',
     allow: 'any-token',
     answer: rebuild,
+  },
+  'POST /v1/prunes': {
+    summary: 'Start removing old executions and transcripts',
+    allow: 'admin',
+    status: 202,
+    body: z.strictObject({
+      olderThan: age.optional().describe('Such as 90d. Without it, the ages of the `retention` setting, or else 90d.'),
+      dryRun: z.boolean().default(false).describe('Only count.'),
+    }),
+    answer: prune,
+  },
+  'GET /v1/prunes/:id': {
+    summary: 'See how far a prune has come',
+    allow: 'any-token',
+    answer: prune,
   },
   'GET /v1/backup': {
     summary: 'Stream a backup',

@@ -16,6 +16,7 @@ import {
 } from '#contracts';
 import type { Config, LocalAgent, Runner } from '#contracts';
 import { agentHooks } from './agent-hook-settings.js';
+import { age } from '#contracts/retention';
 import { checkConditions } from './condition-checks.js';
 import { checkPath } from './path-checks.js';
 import { autostart, landing } from './plan-settings.js';
@@ -91,6 +92,7 @@ const insideWorkspace = word.refine(
   (path) => !/^\/|(^|\/)\.\.(\/|$)/.test(path),
   'must be inside the workspace',
 );
+const keptFor = age.refine((milliseconds) => milliseconds >= 1000, 'must be at least 1s').optional();
 const { limits, watch } = DEFAULT_CONFIG;
 
 export const config = mapping({
@@ -107,6 +109,7 @@ export const config = mapping({
   }).default(DEFAULT_CONFIG.worktree),
   autostart: autostart.optional(),
   landing: landing.optional(),
+  retention: mapping({ executions: keptFor, transcripts: keptFor }).optional(),
   agentHooks: agentHooks.optional(),
   mcpServers: z.record(word, mcpServer).default({}),
   models: z.record(word, model).default({}),

@@ -1,0 +1,39 @@
+import parseDuration from 'parse-duration';
+import { z } from 'zod';
+import { time } from './schemas.js';
+
+/** What pruning is asked for, and what it answers. */
+
+const AGE = /^(\d+(\.\d+)?\s*(ms|s|m|h|d|w|y|secs?|mins?|hrs?|(second|minute|hour|day|week|year)s?)\s*)+$/i;
+const AGE_RULE = 'must be an age with a unit, such as 90d, 12w or 36h';
+
+/** In milliseconds. A bare number is refused, since "90" could mean days or milliseconds. */
+export const age = z
+  .string({ error: AGE_RULE })
+  .trim()
+  .max(100, { error: AGE_RULE, abort: true })
+  .regex(AGE, AGE_RULE)
+  .transform((text) => Math.round(parseDuration(text.toLowerCase()) as number));
+
+/** Why something that is old enough stays. */
+export const KEEP_REASONS = ['unfinished', 'unread', 'listener', 'latest', 'rate-limit', 'attention'] as const;
+export type KeepReason = (typeof KEEP_REASONS)[number];
+
+export const prune = z.object({
+  id: z.string(),
+  status: z.enum(['running', 'done', 'failed']),
+  dryRun: z.boolean(),
+  executionsBefore: time.optional(),
+  transcriptsBefore: time.optional(),
+  executions: z.int().describe('How many were removed so far, or would be.'),
+  transcripts: z.int(),
+  events: z.int().describe('Their records, with the events that set those executions off.'),
+  kept: z
+    .partialRecord(z.enum(KEEP_REASONS), z.int())
+    .describe('How many executions and transcripts were old enough and stay, by the reason.'),
+  error: z.string().optional(),
+});
+export type Prune = z.infer<typeof prune>;
+
+/** To the event-store: start a prune, or say how far one is. */
+export type PruneRequest = { id: string } | { olderThan?: number; dryRun: boolean; user?: string };
