@@ -3,7 +3,6 @@ import { parseArgs } from 'node:util';
 import { execa } from 'execa';
 import { LIMITS } from '#contracts';
 import { Deployment } from '../test/harness/deployment.js';
-import { rebuild } from '../test/harness/maintenance.js';
 import type { Mode, Options } from '../test/harness/deployment.js';
 import { rebuild } from '../test/harness/maintenance.js';
 import { until } from '../test/harness/until.js';
@@ -90,7 +89,7 @@ const MEASURES: Record<string, () => Promise<object>> = {
     on('distributed', {}, async (hookline) => {
       await throughput(hookline, SEED_EXECUTIONS);
       const events = await multiply(hookline, 1_000_000);
-      await rebuild(hookline);
+      await rebuild(hookline.api);
       return { events, ...(await vitals(hookline)) };
     }),
 

@@ -12,12 +12,12 @@ const files = {
   '.hookline/config.yaml': CONFIG,
   '.hookline/hooks.yaml': `
 - { name: plain, trigger: [plain:sent, heard:sent], actions: ${say} }
-- { name: follows, trigger: loop:sent, actions: [{ type: emit_event, event: plain:sent }] }
+- { name: follows, trigger: loop:sent, actions: [{ type: emit_event, eventType: plain:sent }] }
 - { name: on-task, trigger: task:started, actions: ${say} }
 - { name: limited, trigger: limited:sent, rateLimit: { limit: 1, per: 1h }, actions: ${say} }
 - { name: fails, trigger: fail:sent, actions: [{ type: command, command: "exit {{code}}" }] }
-- { name: slow, trigger: slow:sent, actions: [{ type: custom, handler: unserved }] }
-- { name: beside, trigger: slow:sent, debounce: 1ms, actions: ${say} }`,
+- { name: beside, trigger: slow:sent, actions: ${say} }
+- { name: slow, trigger: slow:sent, actions: [{ type: custom, handler: unserved }] }`,
 };
 
 /** What must be the same before and after a prune. */
@@ -75,7 +75,7 @@ inEachMode({ files, quickly: 'embedded' }, (hookline) => {
 
   it('keeps what a listener, a rate limit, the attention list or a root with work still needs', async () => {
     const { api } = hookline;
-    await api.call('POST /v1/listeners/:name/pull', { name: 'away', body: { holder: 'h', types: ['heard:*'], from: 'now', wait: 0 } });
+    await api.call('POST /v1/listeners/:name/pull', { name: 'away', body: { holder: 'h', types: ['heard:*'], from: 'now', wait: false } });
     for (const type of ['heard:sent', 'plain:sent', 'limited:sent']) await hookline.fire(type);
     for (const code of [1, 1]) await hookline.fire('fail:sent', { code });
     await api.emit({ type: 'slow:sent' });

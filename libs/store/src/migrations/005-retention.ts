@@ -110,15 +110,17 @@ const PRUNE = `
 
     with gone as (
       delete from events where position = any(positions) returning type, time, stream
+    ), run as materialized (
+      select substr(stream, 11) as key, count(*) filter (where type = 'execution:succeeded') as succeeded,
+        max(time) filter (where type in
+          ('execution:succeeded', 'execution:failed', 'execution:timed-out', 'execution:interrupted')) as ended
+      from gone where stream like 'execution/%' group by stream
     ), execution as (
-      delete from executions where key = any(array(select substr(stream, 11) from gone where stream like 'execution/%'))
-      returning key, position, hook_id, status, triggered_at, duration
+      delete from executions x using run where x.key = run.key
+      returning x.position, x.hook_id, x.status, x.triggered_at, x.duration, run.succeeded, run.ended
     ), hook as (
       insert into pruned_hooks as p
-      select h.key, h.position, h.name, count(*) filter (where g.type = 'execution:succeeded'),
-        max(g.time) filter (where g.type in
-          ('execution:succeeded', 'execution:failed', 'execution:timed-out', 'execution:interrupted'))
-      from gone g join execution x on g.stream = 'execution/' || x.key join hooks h on h.key = x.hook_id
+      select h.key, h.position, h.name, sum(x.succeeded), max(x.ended) from execution x join hooks h on h.key = x.hook_id
       group by h.key, h.position, h.name
       on conflict (id) do update
         set succeeded = p.succeeded + excluded.succeeded, last_ended = greatest(p.last_ended, excluded.last_ended)
