@@ -33,7 +33,9 @@ try {
       ({ executions: pruned } = await prune(deployment.api));
     });
     if (pruned !== Number(values.executions)) throw new Error(`only ${pruned} executions were pruned`);
-    console.log(JSON.stringify({ round, fullMB, ...(await sizes()), pruneSeconds: Math.round(took / 100) / 10 }));
+    console.log(
+      JSON.stringify({ round, fullMB, ...(await sizes()), pruneSeconds: Math.round(took / 100) / 10 }),
+    );
   }
   await handler.close();
 } finally {

@@ -11,23 +11,58 @@ import type { Server } from './harness/servers.js';
 const folder = mkdtempSync(join(tmpdir(), 'hookline-tls-'));
 const file = (name: string) => join(folder, name);
 const IS_ENCRYPTED = 'select ssl::text from pg_stat_ssl where pid = pg_backend_pid()';
-const open = (url: string, silenceMs?: number) => Database.open({ url, silenceMs }, 'managed', () => undefined);
+const open = (url: string, silenceMs?: number) =>
+  Database.open({ url, silenceMs }, 'managed', () => undefined);
 let postgres: Server;
 
 function makeCertificate(name: string, ...flags: string[]): void {
-  const key = ['-newkey', 'ec', '-pkeyopt', 'ec_paramgen_curve:prime256v1', '-nodes', '-keyout', file(`${name}.key`)];
-  execaSync('openssl', ['req', '-x509', ...key, '-subj', `/CN=${name}`, '-out', file(`${name}.crt`), ...flags]);
+  const key = [
+    '-newkey',
+    'ec',
+    '-pkeyopt',
+    'ec_paramgen_curve:prime256v1',
+    '-nodes',
+    '-keyout',
+    file(`${name}.key`),
+  ];
+  execaSync('openssl', [
+    'req',
+    '-x509',
+    ...key,
+    '-subj',
+    `/CN=${name}`,
+    '-out',
+    file(`${name}.crt`),
+    ...flags,
+  ]);
 }
 
 beforeAll(async () => {
   makeCertificate('ca');
   makeCertificate('other');
-  makeCertificate('server', '-CA', file('ca.crt'), '-CAkey', file('ca.key'), '-addext', 'subjectAltName=IP:127.0.0.1');
+  makeCertificate(
+    'server',
+    '-CA',
+    file('ca.crt'),
+    '-CAkey',
+    file('ca.key'),
+    '-addext',
+    'subjectAltName=IP:127.0.0.1',
+  );
   // The database `postgres` takes either kind of connection, and `template1` only TLS.
-  writeFileSync(file('hba'), 'host postgres all 127.0.0.1/32 trust\nhostssl template1 all 127.0.0.1/32 trust\n');
+  writeFileSync(
+    file('hba'),
+    'host postgres all 127.0.0.1/32 trust\nhostssl template1 all 127.0.0.1/32 trust\n',
+  );
   chmodSync(folder, 0o755);
-  if (process.getuid?.() === 0) chownSync(file('server.key'), Number(execaSync('id', ['-u', 'nobody']).stdout), 0);
-  const settings = ['ssl=on', `ssl_cert_file=${file('server.crt')}`, `ssl_key_file=${file('server.key')}`, `hba_file=${file('hba')}`];
+  if (process.getuid?.() === 0)
+    chownSync(file('server.key'), Number(execaSync('id', ['-u', 'nobody']).stdout), 0);
+  const settings = [
+    'ssl=on',
+    `ssl_cert_file=${file('server.crt')}`,
+    `ssl_key_file=${file('server.key')}`,
+    `hba_file=${file('hba')}`,
+  ];
   postgres = await startPostgres(...settings.flatMap((setting) => ['-c', setting]));
 });
 afterAll(async () => {
@@ -62,7 +97,10 @@ describe('a server whose certificate is from a private CA', () => {
     const database = await open(url).catch(() => undefined);
     const [row] = (await database?.rows<{ ssl: string }>(IS_ENCRYPTED)) ?? [];
     await database?.close();
-    expect({ psql: psql.stdout || 'refused', hookline: row?.ssl ?? 'refused' }).toEqual({ psql: expected, hookline: expected });
+    expect({ psql: psql.stdout || 'refused', hookline: row?.ssl ?? 'refused' }).toEqual({
+      psql: expected,
+      hookline: expected,
+    });
   });
 });
 
@@ -74,7 +112,11 @@ describe.each(['require', 'disable'])('a network that drops packets in silence, 
     database = await open(`${proxy.url}?sslmode=${mode}`, 1000);
   });
   afterAll(() => proxy.close());
-  const failure = () => database.rows('select 1').then(() => undefined, (error: unknown) => error);
+  const failure = () =>
+    database.rows('select 1').then(
+      () => undefined,
+      (error: unknown) => error,
+    );
 
   it('lets a slow query take longer than the timeout', async () => {
     expect(await database.rows('select 1 as one from pg_sleep(2.2)')).toEqual([{ one: 1 }]);

@@ -50,7 +50,8 @@ describe.each(readdirSync(RELEASED).flatMap((release) => MODES.map((mode) => ({ 
 
     it('keeps its tasks, sessions and counts through a prune and a rebuild', async () => {
       const { api } = deployment;
-      const lasting = () => Promise.all([api.tasks.list(), api.sessions.list(), api.call('GET /v1/hooks', {})]);
+      const lasting = () =>
+        Promise.all([api.tasks.list(), api.sessions.list(), api.call('GET /v1/hooks', {})]);
       const before = await lasting();
       expect((await prune(api)).executions).toBeGreaterThan(0);
       await rebuild(api);

@@ -18,7 +18,10 @@ export async function rebuild({ history }: Hookline): Promise<void> {
   await untilDone('the rebuild', () => history.latestRebuild());
 }
 
-async function untilDone<State extends { status: string; error?: string }>(what: string, read: () => Promise<State>): Promise<State> {
+async function untilDone<State extends { status: string; error?: string }>(
+  what: string,
+  read: () => Promise<State>,
+): Promise<State> {
   const ended = async (): Promise<State | false> => {
     const state = await read();
     return state.status !== 'running' && state;

@@ -16,7 +16,14 @@ export const age = z
   .transform((text) => Math.round(parseDuration(text.toLowerCase()) as number));
 
 /** Why something that is old enough stays. */
-export const KEEP_REASONS = ['unfinished', 'unread', 'listener', 'latest', 'rate-limit', 'attention'] as const;
+export const KEEP_REASONS = [
+  'unfinished',
+  'unread',
+  'listener',
+  'latest',
+  'rate-limit',
+  'attention',
+] as const;
 export type KeepReason = (typeof KEEP_REASONS)[number];
 
 export const prune = z.object({

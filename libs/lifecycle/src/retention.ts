@@ -17,7 +17,10 @@ export interface StoredEvent {
 export type PrunedId = Pick<StoredEvent, 'id' | 'position' | 'type' | 'time'> & { root?: string };
 
 /** `count` is of executions, or of transcripts. */
-export type PruneVerdict = { count: number } & ({ kept: KeepReason } | { removed: StoredEvent[]; ids: PrunedId[] });
+export type PruneVerdict = { count: number } & (
+  | { kept: KeepReason }
+  | { removed: StoredEvent[]; ids: PrunedId[] }
+);
 
 /**
  * Decides about all the events of one root. Its executions go together or not at all, so its loop limits hold while it
@@ -27,14 +30,19 @@ export function pruneRoot(events: StoredEvent[], before: string): PruneVerdict |
   const records = events.filter((event) => isInStream(event, 'execution'));
   const starts = records.filter(({ version }) => version === 1);
   // The time of an emitted event is its sender's to choose, so only Hookline's own count.
-  if (starts.length === 0 || events.some(({ stream, time }) => stream !== undefined && time >= before)) return undefined;
+  if (starts.length === 0 || events.some(({ stream, time }) => stream !== undefined && time >= before))
+    return undefined;
   const [count, kept] = [starts.length, reasonToKeep(events)];
   if (kept) return { count, kept };
 
   const others = events.filter((event) => !isInStream(event, 'execution'));
   if (others.every((event) => event.stream === undefined || isInStream(event, 'schedule')))
     return { count, removed: events, ids: others.map(idOf) };
-  return { count, removed: records, ids: starts.map((start) => ({ ...streamIdOf(start), root: start.root })) };
+  return {
+    count,
+    removed: records,
+    ids: starts.map((start) => ({ ...streamIdOf(start), root: start.root })),
+  };
 }
 
 /** Decides about the events of one ended session and of its transcript. The session stays, with its cost. */

@@ -87,12 +87,15 @@ async function* piecesOf(store: EventStore): AsyncGenerator<string, void> {
   for (const place of PRUNED_TABLES)
     for await (const page of pagesOf(store, place)) yield lines(page.map((row) => ({ place, row })));
   if ((await store.pruned.count()) !== pruned)
-    throw new HooklineError('conflict', 'the history was pruned while it was being read; make the backup again');
+    throw new HooklineError(
+      'conflict',
+      'the history was pruned while it was being read; make the backup again',
+    );
   yield `${JSON.stringify({ hookline: 'end', sha256: hash.digest('hex') })}\n`;
 }
 
 async function* pagesOf({ database }: EventStore, table: string): AsyncGenerator<JsonObject[], void> {
-  for (let last: JsonObject | undefined; ; ) {
+  for (let last: JsonObject | undefined; ;) {
     const page = await database.rows<{ row: JsonObject }>(
       `select to_json(t) as row from ${database.schema}.${table} t ${last ? 'where id > $1' : ''} order by id limit ${PAGE_ROWS}`,
       last ? [last.id] : [],
@@ -132,7 +135,14 @@ export async function restore(
     const insertRows = (place: string, fresh?: JsonObject): Promise<unknown> =>
       manager.query(
         `insert into ${schema}.${place} select * from jsonb_populate_recordset(null::${schema}.${place}, $1::text::jsonb) on conflict do nothing`,
-        [JSON.stringify(places.get(place)?.splice(0).map((row) => ({ ...row, ...fresh })))],
+        [
+          JSON.stringify(
+            places
+              .get(place)
+              ?.splice(0)
+              .map((row) => ({ ...row, ...fresh })),
+          ),
+        ],
       );
     let [batch, bytes, count, pruned] = [[] as object[], 0, 0, 0];
     const flush = async (head: number): Promise<void> => {
@@ -205,7 +215,8 @@ async function* recordsIn(
     if (header && !hasEnded) yield { record, size: line.length, header };
     if (header) continue;
     if (typeof record.format !== 'number') throw fault(`the backup is damaged at line ${number}`);
-    if (!Object.values(FORMATS).includes(record.format)) throw fault('this backup was made by a newer Hookline');
+    if (!Object.values(FORMATS).includes(record.format))
+      throw fault('this backup was made by a newer Hookline');
     header = record as Header;
   }
   if (!hasEnded) throw fault(header ? `the backup is cut short after line ${number}` : 'the file is empty');

@@ -80,7 +80,11 @@ export class Database {
   }
 }
 
-async function connect(location: Location, namespace: string, onError: (error: unknown) => void): Promise<DataSource> {
+async function connect(
+  location: Location,
+  namespace: string,
+  onError: (error: unknown) => void,
+): Promise<DataSource> {
   const initialize = (connection: { url: string; extra: object } | { driver: object }): Promise<DataSource> =>
     new DataSource({
       type: 'postgres',
@@ -94,7 +98,10 @@ async function connect(location: Location, namespace: string, onError: (error: u
       poolErrorHandler: onError,
     }).initialize();
   const unavailable = (place: string, errors: unknown[]): HooklineError =>
-    new HooklineError('unavailable', `cannot open ${place}: ${[...new Set(errors.map(messageOf))].join('; ')}`);
+    new HooklineError(
+      'unavailable',
+      `cannot open ${place}: ${[...new Set(errors.map(messageOf))].join('; ')}`,
+    );
 
   if ('dataDir' in location) {
     const driver = await (await import('./embedded/pglite-driver.js')).openEmbedded(location.dataDir);

@@ -46,7 +46,7 @@ const JOBS: Record<string, Record<string, Loader>> = {
     'why trace backtest': async () => (await import('./history.js')).addHistoryCommands,
     'replay rebuild': async () => (await import('./replay.js')).addReplayCommands,
     prune: async () => (await import('./prune.js')).addPruneCommand,
-  'backup restore': async () => (await import('./backup.js')).addBackupCommands,
+    'backup restore': async () => (await import('./backup.js')).addBackupCommands,
   },
 };
 

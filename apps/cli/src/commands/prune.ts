@@ -51,6 +51,8 @@ function pruneReport(prune: Prune): string {
   const [removed, kept] = prune.dryRun ? ['Would remove', 'Would keep'] : ['Removed', 'Kept'];
   return [
     `${removed} ${amounts(prune)}, ${counted(prune.events, 'event')} in all.`,
-    ...Object.entries(prune.kept).map(([reason, count]) => `${kept} ${count} for ${KEPT_FOR[reason as KeepReason]}.`),
+    ...Object.entries(prune.kept).map(
+      ([reason, count]) => `${kept} ${count} for ${KEPT_FOR[reason as KeepReason]}.`,
+    ),
   ].join('\n');
 }

@@ -37,7 +37,11 @@ export class Needs {
        group by hook_id, subject`,
       [[...FAILURES, 'skipped'], Date.now() - ATTENTION_MS],
     );
-    return new Needs(store, new Date(Date.now() - rateWindowMs), new Set(rows.map(({ position }) => Number(position))));
+    return new Needs(
+      store,
+      new Date(Date.now() - rateWindowMs),
+      new Set(rows.map(({ position }) => Number(position))),
+    );
   }
 
   /** The events that have one of these values in a column, in order. */
@@ -45,11 +49,14 @@ export class Needs {
     const { database } = this.store;
     const { schema } = database;
     const parameters: unknown[] = [values, this.rateWindowStart.toISOString()];
-    const listeners = await database.rows<{ types: string[]; position: string }>(`select types, position from ${schema}.listeners`);
+    const listeners = await database.rows<{ types: string[]; position: string }>(
+      `select types, position from ${schema}.listeners`,
+    );
     const isUndelivered = listeners.map(
       ({ types, position }) => `(${conditionOf({ triggers: types, after: Number(position) }, parameters)})`,
     );
-    const checkpoint = (name: string): string => `coalesce((select position from ${schema}.consumers where name = '${name}'), 0)`;
+    const checkpoint = (name: string): string =>
+      `coalesce((select position from ${schema}.consumers where name = '${name}'), 0)`;
     const unfinishedTask = `select from ${schema}.tasks t where t.status not in ('done', 'cancelled')`;
 
     const rows = await database.rows<Row>(

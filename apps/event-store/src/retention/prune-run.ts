@@ -31,8 +31,10 @@ export class PruneRun {
 
   async run(): Promise<void> {
     const { executionsBefore, transcriptsBefore } = this.state;
-    if (executionsBefore) await this.inSteps('executions', (after) => this.judgeExecutions(after, executionsBefore));
-    if (transcriptsBefore) await this.inSteps('transcripts', (after) => this.judgeTranscripts(after, transcriptsBefore));
+    if (executionsBefore)
+      await this.inSteps('executions', (after) => this.judgeExecutions(after, executionsBefore));
+    if (transcriptsBefore)
+      await this.inSteps('transcripts', (after) => this.judgeTranscripts(after, transcriptsBefore));
     // PGlite has no autovacuum. This lets the next events take the room.
     const { database } = this.store;
     if (this.isRecorded && database.isEmbedded)
@@ -41,7 +43,7 @@ export class PruneRun {
 
   private async inSteps(kind: Kind, judge: (after: number) => Promise<Step | undefined>): Promise<void> {
     const { state, term } = this;
-    for (let after = 0; ; ) {
+    for (let after = 0; ;) {
       term.signal.throwIfAborted();
       const checked = await this.store.head();
       const step = await judge(after);
@@ -75,7 +77,10 @@ export class PruneRun {
     const roots = groupsOf(events, ({ root }) => root).filter(
       (own) => !own.some((event) => isInStream(event, 'execution') && event.position <= after),
     );
-    return { verdicts: roots.flatMap((own) => pruneRoot(own, before) ?? []), last: Number(rows.at(-1)?.position) };
+    return {
+      verdicts: roots.flatMap((own) => pruneRoot(own, before) ?? []),
+      last: Number(rows.at(-1)?.position),
+    };
   }
 
   private async judgeTranscripts(after: number, before: string): Promise<Step | undefined> {
@@ -90,7 +95,10 @@ export class PruneRun {
     if (rows.length === 0) return undefined;
     const streams = rows.flatMap(({ key }) => [streamName('session', key), streamName('transcript', key)]);
     const sessions = groupsOf(await this.needs.read('stream', streams), idInStream);
-    return { verdicts: sessions.flatMap((own) => pruneTranscript(own, before) ?? []), last: Number(rows.at(-1)?.position) };
+    return {
+      verdicts: sessions.flatMap((own) => pruneTranscript(own, before) ?? []),
+      last: Number(rows.at(-1)?.position),
+    };
   }
 
   /** Returns false, and removes nothing, if the step must be judged again. */

@@ -103,7 +103,13 @@ function newPrune({ executions, transcripts }: Retention, dryRun: boolean): Prun
   const ago = (age?: number): string | undefined =>
     age === undefined ? undefined : new Date(Math.max(Date.now() - age, 0)).toISOString();
   return {
-    ...{ id: newId(), status: 'running', dryRun, executionsBefore: ago(executions), transcriptsBefore: ago(transcripts) },
+    ...{
+      id: newId(),
+      status: 'running',
+      dryRun,
+      executionsBefore: ago(executions),
+      transcriptsBefore: ago(transcripts),
+    },
     ...{ executions: 0, transcripts: 0, events: 0, kept: {} },
   };
 }

@@ -82,7 +82,10 @@ export class HistoryController extends CqrsController {
   private async prune(request: PruneRequest): Promise<Prune> {
     const { prune } = await askService<{ prune?: Prune }>(this.bus, PRUNE_PATTERN, request, ANSWER_MS);
     if (!prune)
-      throw new HooklineError('not-found', 'the event-store knows of no such prune; if a restart cut it short, prune again');
+      throw new HooklineError(
+        'not-found',
+        'the event-store knows of no such prune; if a restart cut it short, prune again',
+      );
     return prune;
   }
 

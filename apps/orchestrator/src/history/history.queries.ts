@@ -30,8 +30,11 @@ class AskWhyHandler implements IQueryHandler<AskWhy> {
   ) {}
 
   async execute({ eventId }: AskWhy): Promise<Why> {
-    const pruned = (await findExactEvent(this.store, eventId)) ? undefined : await this.store.pruned.find(eventId);
-    if (pruned) return { event: pruned, note: 'It was pruned, with the executions that it set off.', hooks: [] };
+    const pruned = (await findExactEvent(this.store, eventId))
+      ? undefined
+      : await this.store.pruned.find(eventId);
+    if (pruned)
+      return { event: pruned, note: 'It was pruned, with the executions that it set off.', hooks: [] };
     const event = await this.queries.execute(new GetEvent(eventId));
     const { items: executions, waiting: undispatched } = await this.queries.execute(new GetProgress(event));
     const history = await this.store.readStreams<DefinitionFact>(DEFINITIONS_STREAM);

@@ -61,7 +61,11 @@ export class GetTraceHandler implements IQueryHandler<GetTrace> {
         `"${target}" is no event, execution, session or task, and no commit that Hookline knows of${await pruned.hint()}`,
       );
     const { id, type: name, time } = event;
-    return { items: [{ kind: 'event', id, name, time, depth: 0, asked: true, note: 'pruned, with all that followed' }] };
+    return {
+      items: [
+        { kind: 'event', id, name, time, depth: 0, asked: true, note: 'pruned, with all that followed' },
+      ],
+    };
   }
 
   /** A task comes before a position, since tasks are often numbered. */

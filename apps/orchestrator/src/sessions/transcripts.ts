@@ -54,8 +54,13 @@ class GetTranscriptHandler implements IQueryHandler<GetTranscript> {
     const { session } = await readSession(this.store, id);
     const stream = streamName('transcript', session.sessionId);
     const parts = await this.store.readStreamAfter<Transcribed>(stream, after);
-    const pruned = parts.length === 0 && !isUnfinished(session.status) && (await this.store.pruned.find(stream));
-    if (pruned) return { items: [{ time: pruned.time, kind: 'note', text: 'This transcript was pruned.' }], next: null };
+    const pruned =
+      parts.length === 0 && !isUnfinished(session.status) && (await this.store.pruned.find(stream));
+    if (pruned)
+      return {
+        items: [{ time: pruned.time, kind: 'note', text: 'This transcript was pruned.' }],
+        next: null,
+      };
     return {
       items: parts.flatMap(({ data }) => data.entries),
       next: isUnfinished(session.status) ? String(parts.at(-1)?.streamversion ?? after) : null,

@@ -114,7 +114,9 @@ export const HISTORY_ROUTES = {
     allow: 'admin',
     status: 202,
     body: z.strictObject({
-      olderThan: age.optional().describe('Such as 90d. Without it, the ages of the `retention` setting, or else 90d.'),
+      olderThan: age
+        .optional()
+        .describe('Such as 90d. Without it, the ages of the `retention` setting, or else 90d.'),
       dryRun: z.boolean().default(false).describe('Only count.'),
     }),
     answer: prune,

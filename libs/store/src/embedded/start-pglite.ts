@@ -10,7 +10,11 @@ const FATAL_LINE = /^\d[\d:. -]+\w+ \[\d+\] (?:FATAL|PANIC): +(.*)/;
 const ADVICE = 'if its disk is full or a file size limit is set, make room and start Hookline again';
 
 /** `-F` turns syncing off. The default method, `fdatasync`, does nothing in PGlite. */
-const START_PARAMS = [...PGlite.defaultStartParams.filter((flag) => flag !== '-F'), '-c', 'wal_sync_method=fsync'];
+const START_PARAMS = [
+  ...PGlite.defaultStartParams.filter((flag) => flag !== '-F'),
+  '-c',
+  'wal_sync_method=fsync',
+];
 
 /** Starts PGlite on a folder, which is made if there is none. */
 export async function startPglite(folder: string): Promise<PGlite> {
@@ -39,7 +43,8 @@ async function initialise(folder: string): Promise<void> {
   const unfinished = `${folder}.new`;
   await rm(unfinished, { recursive: true, force: true });
   await (await PGlite.create(unfinished)).close();
-  for (const name of ['', ...(await readdir(unfinished, { recursive: true }))]) syncPath(join(unfinished, name));
+  for (const name of ['', ...(await readdir(unfinished, { recursive: true }))])
+    syncPath(join(unfinished, name));
   await rename(unfinished, folder);
   for (const parent of [dirname(folder), dirname(dirname(folder))]) syncPath(parent);
 }

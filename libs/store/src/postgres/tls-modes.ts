@@ -26,11 +26,18 @@ export function urlsToTry(url: string, env: NodeJS.ProcessEnv = process.env): st
   const mode = asked ?? (root === 'system' ? 'verify-full' : 'prefer');
   const attempts = ATTEMPTS.get(mode);
   if (!attempts) throw invalid(`sslmode is "${mode}", and must be one of ${[...ATTEMPTS.keys()].join(', ')}`);
-  if (root === 'system' && mode !== 'verify-full') throw invalid('sslrootcert=system needs sslmode=verify-full');
-  if (root === '' && mode === 'verify-ca') throw invalid("sslmode=verify-ca needs sslrootcert, the file of the server's CA");
+  if (root === 'system' && mode !== 'verify-full')
+    throw invalid('sslrootcert=system needs sslmode=verify-full');
+  if (root === '' && mode === 'verify-ca')
+    throw invalid("sslmode=verify-ca needs sslrootcert, the file of the server's CA");
 
   return attempts.map((sslmode) => {
-    const options = new URLSearchParams({ ...Object.fromEntries(given), uselibpqcompat: 'true', sslmode, sslrootcert: root });
+    const options = new URLSearchParams({
+      ...Object.fromEntries(given),
+      uselibpqcompat: 'true',
+      sslmode,
+      sslrootcert: root,
+    });
     if (sslmode === 'disable' || root === 'system' || root === '') options.delete('sslrootcert');
     return `${address}?${options.toString().replaceAll('%2F', '/')}`;
   });

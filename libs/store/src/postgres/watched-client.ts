@@ -54,11 +54,18 @@ export class WatchedClient extends pg.Client {
 
   private async isServerWorking(): Promise<boolean> {
     const { silenceMs } = this.config;
-    const other = new WatchedClient({ ...this.config, connectionTimeoutMillis: silenceMs / 2, query_timeout: silenceMs / 2 });
+    const other = new WatchedClient({
+      ...this.config,
+      connectionTimeoutMillis: silenceMs / 2,
+      query_timeout: silenceMs / 2,
+    });
     other.on('error', () => undefined);
     try {
       await other.connect();
-      const answer: Promise<pg.QueryResult<{ is_working: boolean }>> = other.query(IS_WORKING, [this.processID, this.latestQuery]);
+      const answer: Promise<pg.QueryResult<{ is_working: boolean }>> = other.query(IS_WORKING, [
+        this.processID,
+        this.latestQuery,
+      ]);
       return (await answer).rows[0]?.is_working === true;
     } catch (error) {
       // A server that refuses, as for too many connections, is still there.
