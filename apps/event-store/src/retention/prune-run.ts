@@ -136,9 +136,11 @@ export class PruneRun {
 export async function waitForReaders(store: EventStore): Promise<void> {
   const head = await store.head();
   const [published] = (await store.read({ published: true, descending: true, limit: 1 })).events;
-  for (const deadline = Date.now() + READERS_WAIT_MS; Date.now() < deadline; await sleep(RETRY_MS)) {
+  const deadline = Date.now() + READERS_WAIT_MS;
+  while (Date.now() < deadline) {
     const slowest = Math.min(...(await Promise.all(READERS.map((name) => store.checkpoint(name)))));
     if (slowest >= (published?.position ?? 0) && (await store.checkpoint('projector')) >= head) return;
+    await sleep(RETRY_MS);
   }
 }
 
