@@ -13,7 +13,7 @@ const KEPT_FOR: Record<KeepReason, string> = {
   unfinished: 'an unfinished task, workflow, execution or session',
   unread: 'a service that has yet to read them; check that all are running',
   listener: 'a listener that has yet to handle them; see "hookline listeners"',
-  latest: 'a schedule or merge queue, as its latest run',
+  latest: 'a schedule, merge queue or pull request, as its latest run',
   'rate-limit': 'a rate limit that still counts them',
   attention: "the attention list, as a hook's latest run since a recent failure",
 };

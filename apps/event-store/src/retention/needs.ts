@@ -71,7 +71,7 @@ export class Needs {
            then 'unread'
          when ${[...isUndelivered, `position in (select position from ${schema}.redeliveries)`].join(' or ')}
            then 'listener'
-         when stream ~ '^(schedule|landing)/'
+         when stream ~ '^(schedule|landing|pull-request)/'
            and version = (select max(version) from ${schema}.events later where later.stream = e.stream)
            then 'latest'
          when type = 'execution:admitted' and time > $2 then 'rate-limit'
