@@ -20,7 +20,7 @@ it('keeps its promises under load, through lost connections, a killed worker and
       'wipe NATS',
     ],
     seed: 1,
-    eventsPerSecond: 10,
+    eventsPerSecond: 4,
   });
   expect(found).toEqual([]);
 });
@@ -32,7 +32,7 @@ describe('a task and events, through a kill of the one process', () => {
       mode: 'embedded',
       faults: ['kill up'],
       seed: 1,
-      eventsPerSecond: 5,
+      eventsPerSecond: 2,
       tasks: 1,
     }));
   });

@@ -12,7 +12,7 @@ export const PATIENCE_MS = 180_000;
 
 export interface Layout {
   mode: Mode;
-  /** Three NATS nodes, and a second copy of the dispatcher and of the workers that can be frozen. */
+  /** Three NATS nodes, a PostgreSQL that can be stopped, and a second copy of the dispatcher and of the workers that can be frozen. */
   isRedundant?: boolean;
   /** For every Hookline process. */
   env?: NodeJS.ProcessEnv;
@@ -76,13 +76,15 @@ export class System {
     const { isRedundant } = this.layout;
     [servers.nats, servers.postgres] = await Promise.all([
       isRedundant ? startNatsCluster() : Promise.all([startNats()]),
-      Promise.all([startPostgres()]),
+      Promise.all(isRedundant ? [startPostgres()] : []),
     ]);
     const inFrontOf = (some: { url: string }[]) =>
       Promise.all(some.map(({ url }) => TcpProxy.inFrontOf(url)));
     const urlOf = (some: TcpProxy[]) => some.map(({ url }) => url).join();
     proxies.nats = await inFrontOf(servers.nats);
-    proxies.postgres = await inFrontOf(servers.postgres);
+    proxies.postgres = await inFrontOf(
+      isRedundant ? servers.postgres : [{ url: String(process.env.SHARED_DATABASE_URL) }],
+    );
     proxies.api = await inFrontOf([hookline.api.connection]);
     Object.assign(hookline.urls, { nats: urlOf(proxies.nats), postgres: urlOf(proxies.postgres) });
     env.HOOKLINE_URL = urlOf(proxies.api).replace(/\/$/, '');
