@@ -113,5 +113,5 @@ agent({ name: 'small' })
     };
   })
   .connect(ndJsonStream(Writable.toWeb(process.stdout), Readable.toWeb(process.stdin)));
-if (process.argv.length > 3) log(`args ${process.argv.slice(3)}`);
+if (process.argv.length > 3) log(`args ${process.argv.slice(3).join()}`);
 if (script.lingers) setInterval(() => undefined, 60_000);

@@ -1,6 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import type { OnApplicationBootstrap } from '@nestjs/common';
-import { DEFINITIONS_STREAM, formatDiagnostic } from '#contracts';
+import { DEFINITIONS_STREAM, locationOf } from '#contracts';
 import { Definitions, loadWorkspace, reconcile } from '#hooks';
 import { Log } from '#service';
 import { drafts, EventStore, Leaders } from '#store';
@@ -47,7 +47,10 @@ export class DefinitionSync implements OnApplicationBootstrap {
 
   private report({ hooks, diagnostics }: Definitions): void {
     for (const diagnostic of diagnostics)
-      this.log[diagnostic.severity === 'error' ? 'error' : 'warn']({}, formatDiagnostic(diagnostic));
+      this.log[diagnostic.severity === 'error' ? 'error' : 'warn'](
+        {},
+        `${locationOf(diagnostic)} ${diagnostic.message}`,
+      );
     const isBroken = diagnostics.some(({ severity }) => severity === 'error');
     const kept = isBroken ? '; a file with an error keeps its last good version' : '';
     this.log.info(

@@ -60,12 +60,6 @@ export type AgentFact = Fact<
 /** The answer to a call. `reason` is for the model, and `warning` for the person. */
 export type AgentVerdict = { denied: boolean; reason?: string; warning?: string; eventId?: string };
 
-/** Every agent event may name these, whether or not it gives them a value. */
-export const AGENT_VARIABLES = [
-  ...['agent', 'agentSession', 'cwd', 'prompt', 'tool', 'toolName', 'toolInput', 'command', 'fileName'],
-  ...['sessionId', 'role', 'trimmed', 'denied', 'gaveUpAfter'],
-];
-
 export function isAgentEvent(type: unknown): type is AgentEventType {
   return AGENT_EVENTS.some((each) => each === type);
 }

@@ -13,8 +13,12 @@ export type Diagnostic = {
   message: string;
 };
 
-export function formatDiagnostic({ file, line, column, severity, message }: Diagnostic): string {
-  return `${file}:${line}:${column} ${severity === 'warning' ? 'warning: ' : ''}${message}`;
+export function locationOf({ file, line, column }: Diagnostic): string {
+  return `${file}:${line}:${column}`;
+}
+
+export function formatDiagnostic(diagnostic: Diagnostic): string {
+  return `${locationOf(diagnostic)} ${diagnostic.severity === 'warning' ? 'warning: ' : ''}${diagnostic.message}`;
 }
 
 export type DefinitionFact =

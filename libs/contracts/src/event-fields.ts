@@ -1,5 +1,5 @@
 /**
- * The fields of each event that a hook can trigger on. The editor's completions and docs/events.md are made from this,
+ * The fields of each event that a hook can trigger on. Templates, the editor's completions and docs/events.md go by this,
  * and the SDK's tests check it against the types of the events themselves.
  */
 
@@ -267,6 +267,8 @@ export const EVENT_GROUPS = [
       commitHash: 'The commit',
       commitMessage: 'Its message',
       remote: 'Where it was pushed to',
+      tag: 'The tag, in place of a branch',
+      feature: "The feature in a spec's branch name",
     },
   },
   {
@@ -344,3 +346,10 @@ export const EVENT_GROUPS = [
     fields: {},
   },
 ] as const satisfies EventGroup[];
+
+/** By type, the names of its fields. */
+export const EVENT_FIELDS: ReadonlyMap<string, string[]> = new Map(
+  EVENT_GROUPS.flatMap(({ types, fields }: EventGroup) =>
+    Object.entries(types).map(([type, [, own]]) => [type, Object.keys({ ...fields, ...own })]),
+  ),
+);

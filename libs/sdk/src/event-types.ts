@@ -35,7 +35,15 @@ type KnownFact =
     >
   | Fact<
       `git:${'committed' | 'merged' | 'checked-out' | 'pushed'}`,
-      { operation: string; commitHash: string; commitMessage?: string; branch?: string; remote?: string }
+      {
+        operation: string;
+        commitHash: string;
+        commitMessage?: string;
+        branch?: string;
+        remote?: string;
+        tag?: string;
+        feature?: string;
+      }
     >
   | Fact<'git:pull-request-created', OpenedPullRequest & { operation: string }>;
 

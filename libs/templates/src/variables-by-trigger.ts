@@ -1,7 +1,6 @@
 import { areaOf, isJsonObject } from '#contracts';
 import type { Json, JsonObject, Variable } from '#contracts';
-import { EVENT_GROUPS } from '#contracts/event-fields';
-import type { EventGroup } from '#contracts/event-fields';
+import { EVENT_FIELDS } from '#contracts/event-fields';
 
 const ALWAYS = ['timestamp', 'triggerType', 'user', 'event.id', 'event.subject'];
 
@@ -11,13 +10,10 @@ const PARTS: Partial<Record<string, string[]>> = {
   chain: ['title', 'status', 'branch'],
 };
 
-/** For a pattern, the fields that the events of its area share. */
+/** For a pattern, the fields of the first type of its area. */
 function fieldsOf(trigger: string): string[] {
-  const groups: readonly EventGroup[] = EVENT_GROUPS;
-  const group =
-    groups.find(({ types }) => trigger in types) ??
-    groups.find(({ types }) => Object.keys(types).some((type) => areaOf(type) === areaOf(trigger)));
-  return Object.keys({ ...group?.fields, ...group?.types[trigger]?.[1] }).flatMap(
+  const [, ofArea = []] = [...EVENT_FIELDS].find(([type]) => areaOf(type) === areaOf(trigger)) ?? [];
+  return (EVENT_FIELDS.get(trigger) ?? ofArea).flatMap(
     (name) => PARTS[name]?.map((part) => `${name}.${part}`) ?? name,
   );
 }

@@ -1,5 +1,6 @@
-import { AGENT_VARIABLES, isAgentEvent, isJsonObject, OPERATIONS, nearest, valueAt } from '#contracts';
+import { isJsonObject, OPERATIONS, nearest, valueAt } from '#contracts';
 import type { JsonObject } from '#contracts';
+import { EVENT_FIELDS } from '#contracts/event-fields';
 
 /** Variables that every template may name, whether or not the event gives them a value. */
 export const STANDARD_VARIABLES = [
@@ -71,7 +72,6 @@ export function variablesOf(event: JsonObject): JsonObject {
   const operation = OPERATIONS.get(event.type as string);
   return {
     ...(operation && { operation }),
-    ...(isAgentEvent(event.type) && Object.fromEntries(AGENT_VARIABLES.map((name) => [name, undefined]))),
     ...data,
     timestamp: event.time,
     triggerType: event.type,
@@ -99,7 +99,8 @@ export function findUnknown(name: string, variables: JsonObject): UnknownVariabl
     return { name: prefix + part, likely: likely && prefix + likely };
   };
 
-  const unknownRoot = check('', root, STANDARD_VARIABLES);
+  const fields = EVENT_FIELDS.get(variables.triggerType as string) ?? [];
+  const unknownRoot = check('', root, [...STANDARD_VARIABLES, ...fields]);
   if (unknownRoot || member === undefined) return unknownRoot;
   const members = MEMBERS.get(root) ?? (root === 'steps' || root === 'secrets' ? [] : undefined);
   const unknownMember = members && check(`${root}.`, member, members);

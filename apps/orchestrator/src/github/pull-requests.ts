@@ -2,13 +2,7 @@ import { Injectable } from '@nestjs/common';
 import { targetOf } from '#contracts';
 import type { Config, Landing } from '#contracts';
 import type { Definitions } from '#hooks';
-import {
-  decideOnPullRequest,
-  findTask,
-  pullRequestQuery,
-  queueEntryOf,
-  withTask,
-} from '#lifecycle';
+import { decideOnPullRequest, findTask, pullRequestQuery, queueEntryOf, withTask } from '#lifecycle';
 import type { PullRequestDecision } from '#lifecycle';
 import { Boards } from '../deciding/boards.js';
 import { PullRequestRuns } from '../deciding/pull-request-runs.js';

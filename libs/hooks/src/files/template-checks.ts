@@ -1,7 +1,9 @@
-import { AGENT_VARIABLES, isTypoOf, messageOf } from '#contracts';
+import { isTypoOf, messageOf, SCHEDULE_DUE } from '#contracts';
 import type { JsonObject } from '#contracts';
+import { EVENT_FIELDS } from '#contracts/event-fields';
 import { describeUnknown, findUnknown, parseTemplate } from '#templates';
 import type { Path, SourceFile } from './source-file.js';
+import { isLifecycleTrigger } from './triggers.js';
 
 /** What can be known about a template's variables before any event has happened. */
 export interface Scope {
@@ -16,22 +18,10 @@ export interface Scope {
 
 /** The keys in the data of Hookline's own events, beside the standard variables. */
 const BUILT_IN_DATA = [
-  ...AGENT_VARIABLES,
-  ...[
-    'previousStatus',
-    'firstCompletion',
-    'sessionId',
-    'role',
-    'runner',
-    'context',
-    'prompt',
-    'output',
-    'error',
-  ],
-  ...['rejectionLimit', 'taskStatus'],
-  ...['scheduledAt', 'scheduledDate', 'late'],
-  ...['messageId', 'target', 'content', 'metadata', 'from'],
-  ...['executionId', 'hookId', 'hookName', 'eventId', 'eventType', 'result', 'cycle', 'hook', 'diagnostics'],
+  ...[...EVENT_FIELDS].flatMap(([type, fields]) =>
+    isLifecycleTrigger(type) || type === SCHEDULE_DUE ? fields : [],
+  ),
+  ...['firstCompletion', 'result', 'cycle', 'hook', 'diagnostics'],
 ];
 
 const STEP_OUTPUTS = { stdout: '', stderr: '', exitCode: 0, sessionId: '', answer: '', text: '' };

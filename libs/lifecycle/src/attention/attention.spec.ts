@@ -96,4 +96,6 @@ it('lists a message to a person, but no notice of what is listed itself', () => 
     ({ messageId: from, target: 'control', content: 'Look', from, metadata, postedAt: at(1) }) as Message;
   const messages = [message('hookline', { eventId: 'e' }), message('impl', { eventId: 'e' })];
   expect(unreadMessages(messages, never).map(({ text }) => text)).toEqual(['impl writes: Look']);
+  const ofGuard = message('hookline', { eventId: 'e', eventType: 'hook:removed' });
+  expect(unreadMessages([ofGuard], never)).toHaveLength(1);
 });

@@ -63,13 +63,13 @@ export function sessionFailures(sessions: Session[], dismissedAt: DismissedAt): 
   return latestOfEach(findings, dismissedAt);
 }
 
-/**
- * Hookline's notices of an event are left out, since the state that they tell of is listed for as long as it lasts. A stop
- * guard that gave up leaves no such state.
- */
+/** The notices that tell of no lasting state: a stop guard that gave up, and a guard that was changed. */
+const PASSING_EVENTS: unknown[] = ['agent:stopping', 'hook:defined', 'hook:disabled', 'hook:removed'];
+
+/** Hookline's other notices are left out, since the state that they tell of is listed for as long as it lasts. */
 function isListedItself({ from, metadata }: Message): boolean {
   const isNotice = from === 'hookline' && ('eventId' in metadata || 'target' in metadata);
-  return isNotice && metadata.eventType !== 'agent:stopping';
+  return isNotice && !PASSING_EVENTS.includes(metadata.eventType);
 }
 
 export function unreadMessages(messages: Message[], dismissedAt: DismissedAt): Finding[] {
