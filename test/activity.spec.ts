@@ -336,7 +336,7 @@ describe.each(modesOf('distributed'))('%s', (mode) => {
       expect(repo.lines('tmp/ran')).toEqual(['post-commit']);
     });
 
-    it('delivers what happened to git, specs and files while it was down, once', async () => {
+    it('delivers what happened to git, specs and files while it was down, once @slow', async () => {
       await hookline.running('watcher').stop('SIGKILL');
       repo.git('worktree', 'add', '--quiet', '-b', 'aside', '../aside');
       repo.git('-C', '../aside', 'commit', '--quiet', '--allow-empty', '--message', 'In a worktree');
@@ -418,7 +418,7 @@ describe.each(modesOf('distributed'))('%s', (mode) => {
     });
   });
 
-  it("plays the recipe of a team's day", async () => {
+  it("plays the recipe of a team's day @slow", async () => {
     cpSync(join(PACKAGE_DIR, 'examples/team-day'), repo.root, {
       recursive: true,
       filter: (path) => !/\.yaml$/.test(path),
@@ -470,7 +470,7 @@ describe.each(modesOf('distributed'))('%s', (mode) => {
     ).toMatchObject({ duplicate: true });
   });
 
-  it('loses none of the many files that one checkout brings, and goes on serving', async () => {
+  it('loses none of the many files that one checkout brings, and goes on serving @slow', async () => {
     const length = sized({ quick: 1200, full: 5000 });
     const blob = repo.git('rev-parse', 'HEAD:.gitignore');
     const entries = Array.from({ length }, (_, index) => `100644 ${blob}\tbulk/${index % 50}/${index}.txt\n`);

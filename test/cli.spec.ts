@@ -84,7 +84,7 @@ describe('with no server', () => {
     });
   });
 
-  it('up names a port that is taken', async () => {
+  it('up names a port that is taken @slow', async () => {
     await repo.run(['init']);
     const squatter = createServer();
     await new Promise<void>((listening) => squatter.listen(0, '127.0.0.1', listening));

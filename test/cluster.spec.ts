@@ -103,7 +103,7 @@ inEachMode(
       );
     });
 
-    it('runs once an action that lasts three leases', async () => {
+    it('runs once an action that lasts three leases @slow', async () => {
       expect(await hookline.fire('job:long')).toMatchObject({
         status: 'succeeded',
         actions: [{ attempts: 1 }],
@@ -125,7 +125,7 @@ inEachMode(
       ]);
     });
 
-    it('lets the late result of a frozen worker settle an attempt that nobody took over', async () => {
+    it('lets the late result of a frozen worker settle an attempt that nobody took over @slow', async () => {
       const event = await emit('job:plain', 'late', 'finish');
       const [frozen] = await until('the attempt', () => runsIn('late')[0]);
       workerOf(frozen)?.signal('SIGSTOP');
@@ -136,7 +136,7 @@ inEachMode(
       expect(repo.lines('late')).toHaveLength(1);
     });
 
-    it('hands over from a frozen dispatcher to a standby, and the old one does no harm when it wakes', async () => {
+    it('hands over from a frozen dispatcher to a standby, and the old one does no harm when it wakes @slow', async () => {
       const active = hookline.running('hook-dispatcher');
       await hookline.serve('hook-dispatcher');
       const running = await emit('job:plain', 'handover', 'handed');

@@ -90,7 +90,7 @@ inEachMode({ ...options, quickly: 'distributed' }, (hookline) => {
     );
   });
 
-  it('counts no time towards a timeout while every process is stopped, as on a sleeping laptop', async () => {
+  it('counts no time towards a timeout while every process is stopped, as on a sleeping laptop @slow', async () => {
     const event = await emit('job:timed', 'asleep', 'woken');
     await until('the command', () => repo.has('asleep'));
     const programs = hookline.programs.filter(({ program }) => !program.hasExited);

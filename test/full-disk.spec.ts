@@ -21,7 +21,7 @@ function upWithFileLimit(mebibytes: number): Program {
   return new Program('up', ['bash', '-c', script, 'bash', ...up], { cwd: repo.root, env: repo.env });
 }
 
-it('exits with the cause when the embedded store cannot write, and has lost nothing at the next start', async () => {
+it('exits with the cause when the embedded store cannot write, and has lost nothing at the next start @slow', async () => {
   const { api } = await hookline.start();
   const startAgain = await hookline.stopAll();
   const cause = /^error: the embedded store in .*pglite has stopped: .*File too large; if its disk is full/m;

@@ -24,7 +24,7 @@ afterEach(() => {
   repo.destroy();
 });
 
-it('lands and commits files of any name', async () => {
+it('lands and commits files of any name @slow', async () => {
   const names = ['HEAD', 'MERGE_HEAD', 'main', '-rf', ':(top)x', '*', 'a\nb', ' ', 'é"\\', '__proto__'];
   const task = await queue.task('t1', `touch "$(printf 'latin\\351')"`);
   for (const name of names) task.write(name, 'task\n');
@@ -77,7 +77,7 @@ it("updates a checkout whose git folder is elsewhere, as a submodule's is", asyn
   expect([repo.has('one'), repo.has('two'), status()]).toEqual([true, true, '']);
 });
 
-it("keeps the target's newer submodule when it is merged into a worktree", async () => {
+it("keeps the target's newer submodule when it is merged into a worktree @slow", async () => {
   const origin = join(repo.scratch, 'origin');
   repo.git('config', '--global', 'protocol.file.allow', 'always');
   repo.git('clone', '--quiet', '.', origin);

@@ -172,7 +172,7 @@ it('works the same under any settings, with the identity, signing, filters and h
   ]);
 });
 
-it('lands the same under any settings, and with Windows line endings', async () => {
+it('lands the same under any settings, and with Windows line endings @slow', async () => {
   repo.git('config', 'core.autocrlf', 'true');
   const remote = await withHostileSettings();
   const queue = new LandingSteps(repo);

@@ -126,7 +126,7 @@ describe.each(modesOf('embedded'))('%s', (mode: Mode) => {
       expect(got).toEqual([1, 2, 3, 4, 5]);
     });
 
-    it('shares a name with a second copy, which takes over from one that is killed', async () => {
+    it('shares a name with a second copy, which takes over from one that is killed @slow', async () => {
       const shell = repo.launch(['listen', 'shared', 'tock', '--json']);
       programs.push(shell);
       await shell.says(/Listening as shared/);
@@ -346,7 +346,7 @@ describe.each(modesOf('embedded'))('%s', (mode: Mode) => {
     expect(await Promise.all([programs[0]?.stop(), programs[2]?.stop()])).toEqual([0, 0]);
   });
 
-  it('rebuilds the very same read models after any history, and runs nothing', async () => {
+  it('rebuilds the very same read models after any history, and runs nothing @slow', async () => {
     const { api } = hookline;
     let round = 0;
     const small = fc.integer({ min: 0, max: 1 });

@@ -177,7 +177,7 @@ describe('verify', () => {
     expect(await queue.canGoOn({ base })).toBe(true);
   });
 
-  it("has the candidate's own files and setup, and nothing of an earlier run", async () => {
+  it("has the candidate's own files and setup, and nothing of an earlier run @slow", async () => {
     const [good, bad] = [await queue.entry('t1', 'echo 1 > a.txt'), await queue.entry('t2', 'rm a.txt')];
     repo.write('secret.log', 'copied\n');
     repo.write('b.txt', 'uncommitted\n');
@@ -209,7 +209,7 @@ describe('verify', () => {
     expect((await queue.verify()).failure?.error).toMatch(/no-such-program.*was not found.*landing\.verify/);
   });
 
-  it("runs the user's hooks on the merged tree, and takes a refusal for a failure", async () => {
+  it("runs the user's hooks on the merged tree, and takes a refusal for a failure @slow", async () => {
     const [good, bad] = [await queue.entry('t1', 'touch one'), await queue.entry('t2', 'touch forbidden')];
     const last = await queue.entry('t3', 'touch three');
     repo.script(
@@ -246,7 +246,7 @@ describe('verify', () => {
     ]);
   });
 
-  it('lands the further work of a task that was squashed before', async () => {
+  it('lands the further work of a task that was squashed before @slow', async () => {
     queue.landing.strategy = 'squash';
     await queue.land(await queue.entry('t1', 'echo first > a.txt; touch undone'));
     repo.commit('Mine', { 'b.txt': 'mine\n' });

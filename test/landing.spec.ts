@@ -195,7 +195,7 @@ inEachMode(
       await reaches('patient', 'done');
     });
 
-    it('names a missing target and a missing verify command, and sends no task back for them', async () => {
+    it('names a missing target and a missing verify command, and sends no task back for them @slow', async () => {
       await submitted('early', 'touch early');
       await hookline.define('config.yaml', config({ into: 'trunk' }));
       await approve('early');
@@ -230,7 +230,7 @@ inEachMode(
         await hookline.define('config.yaml', config({ strategy: 'squash', push: true }));
       });
 
-      it('at each step of a landing, has each task on main once', async () => {
+      it('at each step of a landing, has each task on main once @slow', async () => {
         await work('one', 'touch one');
         stopAt('commit');
         const submit = hookline.api.tasks.submit('one').catch(() => undefined);

@@ -3,6 +3,7 @@ import { afterAll, beforeAll, describe, expect, it } from '@jest/globals';
 import type { Receipt } from '#contracts';
 import { PACKAGE_DIR } from '#workspace';
 import { FakeModels } from './harness/fake-models.js';
+import { IS_FULL_RUN } from './harness/full-run.js';
 import { inEachMode } from './harness/in-each-mode.js';
 import { Program } from './harness/program.js';
 import { freePort } from './harness/servers.js';
@@ -148,7 +149,7 @@ inEachMode(
       };
       await hookline.define('config.yaml', JSON.stringify(config));
       // It takes a minute and a half, so it runs beside the other tests, and in one mode.
-      if (hookline.mode === 'embedded') slow = await hookline.api.emit({ type: 'mcp:slow' });
+      if (hookline.mode === 'embedded' && IS_FULL_RUN) slow = await hookline.api.emit({ type: 'mcp:slow' });
     });
     afterAll(async () => {
       models.stop();
@@ -264,7 +265,7 @@ inEachMode(
         expect(found).toEqual(expected.map((error): unknown => expect.stringContaining(error)));
       });
 
-      it('lets a tool take 90 s under a timeout of 120 s', async () => {
+      it('lets a tool take 90 s under a timeout of 120 s @slow', async () => {
         const ending = async () =>
           (await hookline.api.events.progress(slow?.id ?? '')).items.find(({ completedAt }) => completedAt);
         expect(await until('the slow tool', ending, 115_000)).toMatchObject({ status: 'succeeded' });

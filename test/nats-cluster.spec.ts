@@ -52,7 +52,7 @@ async function nextJob(): Promise<unknown> {
   return message.json<HooklineEvent>().data;
 }
 
-it('runs hooks and starts while the only copy of the stream is down, says so, and then delivers', async () => {
+it('runs hooks and starts while the only copy of the stream is down, says so, and then delivers @slow', async () => {
   const { node } = await leader();
   await manager.consumers.add(STREAM, {
     durable_name: 'listener',
@@ -70,7 +70,7 @@ it('runs hooks and starts while the only copy of the stream is down, says so, an
   expect(await nextJob()).toEqual({ n: 1 });
 });
 
-it('copies that stream and its consumer to three nodes, and then goes on without any one', async () => {
+it('copies that stream and its consumer to three nodes, and then goes on without any one @slow', async () => {
   await until('three copies of each', async () => {
     const both = await Promise.all([
       manager.streams.info(STREAM),

@@ -107,9 +107,14 @@ it.each([
   [{ ca: undefined }, 'name the certificate of its authority in HOOKLINE_NATS_CA'],
   [{ ca: key }, 'key.pem, which has no certificate'],
   [{ key: undefined }, 'set both HOOKLINE_NATS_CERT and HOOKLINE_NATS_KEY'],
-  [{ cert: undefined, key: undefined }, 'if it requires a client certificate'],
 ])('names what is wrong with its files (%#)', async (options, cause) => {
   await expect(open(options)).rejects.toThrow(cause);
+});
+
+it('suggests a client certificate when a server with TLS never answers @slow', async () => {
+  await expect(open({ cert: undefined, key: undefined })).rejects.toThrow(
+    'if it requires a client certificate',
+  );
 });
 
 it('refuses a certificate that is for another host, and a server without TLS', async () => {

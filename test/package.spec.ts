@@ -88,6 +88,7 @@ it('takes a reader of "Getting started" to a first hook, and to the dashboard', 
   const browser = await launchBrowser();
   try {
     const { page, mishaps } = await visit(browser, /http\S+#\S+/.exec(server.stdout)?.[0] ?? '');
+    await page.getByRole('link', { name: 'Executions', exact: true }).click();
     await page.getByRole('link', { name: 'has-changelog on 001' }).waitFor();
     expect(mishaps).toEqual([]);
   } finally {

@@ -199,7 +199,7 @@ inEachMode(
         expect((await hookline.api.status()).unsuccessful.skipped).toBe(0);
       });
 
-      it('keeps a concurrency limit for each key, and both it and a debounce through a crash', async () => {
+      it('keeps a concurrency limit for each key, and both it and a debounce through a crash @slow', async () => {
         for (const [n, target] of ['prod', 'prod', 'prod', 'prod', 'test'].entries())
           await hookline.api.emit({ type: 'release', data: { n, target } });
         await until(

@@ -241,7 +241,7 @@ inEachMode({ ...options, quickly: 'embedded' }, (hookline) => {
   });
 
   describe('an agent that stays on', () => {
-    it('is stopped once it has asked or is replaced, and does not hold up the others after a usage limit', async () => {
+    it('is stopped once it has asked or is replaced, and does not hold up the others after a usage limit @slow', async () => {
       repo.write('reviewed.review.plan', 'hang\nhang');
       await Promise.all([
         start('lingering', 'never', 'hookline ask Well?; hang', 'hang'),
@@ -344,7 +344,7 @@ inEachMode({ ...options, quickly: 'embedded' }, (hookline) => {
       );
     });
 
-    it('after a kill uses a retry, and costs a role with no retry setting nothing', async () => {
+    it('after a kill uses a retry, and costs a role with no retry setting nothing @slow', async () => {
       const roles = { counted: 'twice', free: 'plain', last: 'never' };
       for (const [id, role] of Object.entries(roles)) await start(id, role, 'hang', SUBMIT);
       for (const [id, role] of Object.entries(roles)) await run(`${id}.${role}`, 1);

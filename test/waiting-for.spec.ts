@@ -15,7 +15,7 @@ import { until } from './harness/until.js';
  */
 
 const SEED = Number(process.env.SEED ?? 17);
-const STEPS = Number(process.env.STEPS ?? sized({ quick: 15, full: 60 }));
+const STEPS = Number(process.env.STEPS ?? sized({ quick: 8, full: 60 }));
 const PLACES = 2;
 const PLAN: Record<string, string[]> = { a: [], b: [], c: [], d: ['a', 'b'] };
 const IDS = Object.keys(PLAN);

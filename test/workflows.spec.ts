@@ -214,8 +214,8 @@ inEachMode({ quickly: 'embedded', files, env: { HOOKLINE_LEASE_SECONDS: '3' } },
       'Task hard is blocked, after 3 rejections.',
     );
     await told(/Task hard is blocked.*limit of 3/);
-    expect((await repo.run(['status'])).stdout).toMatch(
-      /Needs you\n.*Task hard is blocked.*IDLE\/a is in-progress/s,
+    await until('status to list both', async () =>
+      /Needs you\n.*Task hard is blocked.*IDLE\/a is in-progress/s.test((await repo.run(['status'])).stdout),
     );
   });
 
@@ -322,7 +322,7 @@ inEachMode({ quickly: 'embedded', files, env: { HOOKLINE_LEASE_SECONDS: '3' } },
       expect(await executions.get(id)).toMatchObject({ status: 'failed', actions: [{ attempts: 2 }] });
     });
 
-    it('neither repeats nor skips an action when every process is killed in a change of stage', async () => {
+    it('neither repeats nor skips an action when every process is killed in a change of stage @slow', async () => {
       await hookline.api.workflows.start({ template: 'relay', id: 'relay' });
       await until('the second action', () => repo.has('busy'));
       await hookline.crashAll();

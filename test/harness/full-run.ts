@@ -1,4 +1,4 @@
-/** `npm run test:full` runs every suite in both modes, and at its full size. */
+/** `npm run test:full` runs every suite in both modes, at its full size, and with the tests tagged `@slow`. */
 export const IS_FULL_RUN = Boolean(process.env.ALL_MODES);
 
 /** How many items or random runs a test takes. */

@@ -1,9 +1,17 @@
-import { expect, it } from '@jest/globals';
-import { PACKAGE_DIR } from '#workspace';
+import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { afterAll, expect, it } from '@jest/globals';
 import { currentTaskFile } from './task-file.js';
 
+const root = mkdtempSync(join(tmpdir(), 'hookline-task-file-'));
+afterAll(() => {
+  rmSync(root, { recursive: true });
+});
+
 it("finds a task's file in another status's folder, and otherwise leaves its path alone", () => {
-  const path = (status: string, name: string) => `examples/demo/docs/tasks/${status}/${name}.md`;
-  expect(currentTaskFile(PACKAGE_DIR, path('in-review', '001-greeting'))).toBe(path('todo', '001-greeting'));
-  expect(currentTaskFile(PACKAGE_DIR, path('in-review', 'gone'))).toBe(path('in-review', 'gone'));
+  mkdirSync(join(root, 'tasks/todo'), { recursive: true });
+  writeFileSync(join(root, 'tasks/todo/001.md'), '');
+  expect(currentTaskFile(root, 'tasks/in-review/001.md')).toBe('tasks/todo/001.md');
+  expect(currentTaskFile(root, 'tasks/in-review/gone.md')).toBe('tasks/in-review/gone.md');
 });

@@ -23,8 +23,12 @@ function after(...verbs: TaskVerb[]) {
 }
 
 function requested(data: object) {
-  const event = { type: 'hook:requested', data } as Fact;
-  return { event, trigger: { type: 'any', data: {}, time: timeAt(0) }, actions: [COMMAND] };
+  const trigger = { type: 'any', data: {}, time: timeAt(0) };
+  return {
+    event: { type: 'hook:requested', data: { ...data, trigger } } as Fact,
+    trigger,
+    actions: [COMMAND],
+  };
 }
 
 describe('a guard', () => {

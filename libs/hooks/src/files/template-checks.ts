@@ -1,9 +1,8 @@
-import { isTypoOf, messageOf, SCHEDULE_DUE } from '#contracts';
+import { areaOf, isTypoOf, messageOf } from '#contracts';
 import type { JsonObject } from '#contracts';
 import { EVENT_FIELDS } from '#contracts/event-fields';
 import { describeUnknown, findUnknown, parseTemplate } from '#templates';
 import type { Path, SourceFile } from './source-file.js';
-import { isLifecycleTrigger } from './triggers.js';
 
 /** What can be known about a template's variables before any event has happened. */
 export interface Scope {
@@ -16,11 +15,21 @@ export interface Scope {
   masksSecrets?: boolean;
 }
 
+const CHECKED_AREAS = [
+  'task',
+  'chain',
+  'session',
+  'question',
+  'message',
+  'attention',
+  'execution',
+  'agent',
+  'schedule',
+];
+
 /** The keys in the data of Hookline's own events, beside the standard variables. */
 const BUILT_IN_DATA = [
-  ...[...EVENT_FIELDS].flatMap(([type, fields]) =>
-    isLifecycleTrigger(type) || type === SCHEDULE_DUE ? fields : [],
-  ),
+  ...[...EVENT_FIELDS].flatMap(([type, fields]) => (CHECKED_AREAS.includes(areaOf(type)) ? fields : [])),
   ...['firstCompletion', 'result', 'cycle', 'hook', 'diagnostics'],
 ];
 
