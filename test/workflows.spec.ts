@@ -215,7 +215,9 @@ inEachMode({ quickly: 'embedded', files, env: { HOOKLINE_LEASE_SECONDS: '3' } },
     );
     await told(/Task hard is blocked.*limit of 3/);
     await until('status to list both', async () =>
-      /Needs you\n.*Task hard is blocked.*IDLE\/a is in-progress/s.test((await repo.run(['status'])).stdout),
+      /Needs you\n.*Task hard is blocked.*IDLE\/a: its idle session ended/s.test(
+        (await repo.run(['status'])).stdout,
+      ),
     );
   });
 
