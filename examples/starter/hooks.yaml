@@ -21,7 +21,6 @@ hooks:
     when: { task.status: in-review }
     actions:
       - { type: spawn_agent, role: review }
-      - { type: post_message, target: orchestrator, content: 'Task {{taskId}} submitted for review' }
 
   # A guard runs before a transition, and refuses it by failing. This one would keep work that fails lint from review.
   - name: lint-passes

@@ -5,7 +5,7 @@ import { addCommands } from './commands/index.js';
 import { plain } from './output/output.js';
 
 const program = new Command('hookline')
-  .description('Runs the actions that your team wrote down, every time, and remembers why.')
+  .description('Runs coding agents unattended, lands their work, and tells you what needs you.')
   .version(VERSION)
   .option('--json', 'print JSON: one array for a list, one object a line for a stream')
   .configureHelp({ showGlobalOptions: true })

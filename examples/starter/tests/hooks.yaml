@@ -10,4 +10,3 @@
   runs: [review]
   actions:
     - { type: spawn_agent, role: review }
-    - { type: post_message, content: Task 001-form submitted for review }

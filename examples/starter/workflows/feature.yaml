@@ -20,5 +20,3 @@ stages:
 
   - name: accept
     gate: { type: human_approval, prompt: 'Accept the work?' }
-    onExit:
-      - { type: post_message, target: orchestrator, content: 'Workflow {{workflowId}} is accepted' }

@@ -12,7 +12,7 @@ export type Usage = Partial<
 export type Cost = { usd: number; atLeast: boolean };
 
 export function dollars(amount: number, atLeast = false): string {
-  return `${atLeast ? 'at least ' : ''}$${amount.toFixed(amount < 0.1 ? 4 : 2)}`;
+  return `${atLeast ? 'at least ' : ''}$${amount.toFixed(amount > 0 && amount < 0.01 ? 4 : 2)}`;
 }
 
 /** The sum over the session's runs that have ended. */

@@ -9,6 +9,9 @@ const MOST_PATHS = 500;
 /** Adds `completion SHELL`, and the hidden command that its script calls. Every other command must be there already. */
 export function addCompletionCommand(program: Command): void {
   const { commands } = tab(program, { completionCommandName: 'completion' });
+  program.commands
+    .find((command) => command.name() === 'completion')
+    ?.description('print the completion script for bash, zsh, fish or powershell');
   for (const command of commands.values())
     for (const [name, input] of [...command.arguments, ...command.options])
       if (NAMES_A_PATH.test(name)) input.handler = completePath;

@@ -9,6 +9,11 @@ import { describeStarter, writeStarter } from '../starter/starter.js';
 
 const MCP_ENTRY = { mcpServers: { hookline: { command: 'hookline', args: ['mcp'] } } };
 
+const NEXT_STEPS = `Next:
+  hookline up --detach               start the server in the background
+  hookline task add ID --title TEXT  give it a task; "task import FILE" takes a task list
+  hookline report                    see what has landed, and what needs you`;
+
 /** A workspace that has definitions keeps them, and gets no starter beside its own. Its schemas are always renewed. */
 export async function init(workspace: Workspace, output: Output): Promise<void> {
   const { root, definitionsDir } = workspace;
@@ -41,7 +46,8 @@ export async function init(workspace: Workspace, output: Output): Promise<void> 
       ...kept.map((file) => `Kept ${file}`),
       ...(project ? describeStarter(project) : []),
       `\nFor agents that you start yourself, put this in .mcp.json:\n  ${JSON.stringify(MCP_ENTRY)}\n`,
-      `Trusted ${root}. Start Hookline with "hookline up", or in the background with "hookline up --detach".`,
+      `Trusted ${root}. Commit ${DEFINITIONS_DIR}/ to share it; git ignores the data in it.\n`,
+      NEXT_STEPS,
     ].join('\n'),
   );
 }

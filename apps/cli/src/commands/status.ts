@@ -22,14 +22,16 @@ export function addStatusCommand(program: Command): void {
 function describe(status: Status & { url: string }): string {
   const { url, version, store, bus, position, hooks, paused, cost, queues, listeners, tasks, needsYou } =
     status;
+  const busy = queues.filter(({ running, waiting }) => running + waiting > 0);
   const head = details({
     server: `${url} (Hookline ${version}, ${store} store, ${bus} bus)`,
     history: counted(position, 'event'),
     hooks,
+    queues: `${busy.length} with work, ${queues.length - busy.length} idle`,
     paused: paused ? paint.yellow(PAUSED) : undefined,
     'cost today': describeCost({ usd: cost, atLeast: status.costIsPartial }),
   });
-  const load = table(queues, {
+  const load = table(busy, {
     QUEUE: ({ queue }) => queue,
     WORKERS: ({ workers }) => workers,
     RUNNING: ({ running }) => running,
@@ -46,7 +48,7 @@ function describe(status: Status & { url: string }): string {
   const others = tasks.filter(({ subject }) => !listed.has(subject));
   return [
     head,
-    ...(queues.length > 0 ? [load] : []),
+    ...(busy.length > 0 ? [load] : []),
     ...(listeners.length > 0 ? [listening] : []),
     ...(others.length > 0 ? [waitTable(others)] : []),
     ...(needsYou.length > 0
