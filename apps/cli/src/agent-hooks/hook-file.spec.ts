@@ -38,6 +38,22 @@ it.each([...VENDORS])('writes a new file for %s as plain JSON, and takes it away
   expect(withoutHooks(cli, text)).toBeUndefined();
 });
 
+it.each([
+  ['gemini', '// Nothing yet.\n{}\n'],
+  ['gemini', '{\n  // "theme": "dark"\n}\n'],
+  ['gemini', '{\r\n  "hooks": {\r\n    // "BeforeTool": []\r\n  }\r\n}'],
+  ['gemini', '{ "hooks": { "BeforeTool": [ /* none */ ] } }'],
+  ['copilot', '{ "version": 1 } // ours'],
+] as const)('restores a file of %s that has only comments to keep: %j', (cli, text) => {
+  expect(withoutHooks(cli, withHooks(cli, text))).toBe(text);
+});
+
+it('keeps a comment that was put above our only entry', () => {
+  const text =
+    '{ "hooks": { "Stop": [ // why\n{ "hooks": [{ "command": "hookline agents hook claude" }] },\n] } }';
+  expect(withoutHooks('claude', text)).toBe('{ "hooks": { "Stop": [ // why\n\n] } }');
+});
+
 it('keeps a hook that was added beside ours', () => {
   const ours = { type: 'command', command: 'hookline agents hook claude' };
   const text = JSON.stringify({

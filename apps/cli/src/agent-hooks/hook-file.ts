@@ -4,7 +4,7 @@ import { HOOK_ADAPTERS, hooksFor } from '#agent-hooks';
 import { AGENT_EVENTS, HooklineError } from '#contracts';
 import type { JsonObject, Vendor } from '#contracts';
 import { shellLine } from '#workspace';
-import { insert, remove } from './json-edits.js';
+import { hasComment, hasCommentBeside, insert, remove } from './json-edits.js';
 
 /** Puts Hookline's entries into the text of a CLI's hook file, and takes them out. */
 
@@ -31,7 +31,7 @@ export function withHooks(cli: Vendor, written: string): string {
   return text;
 }
 
-/** What held only Hookline's entries goes with them. `undefined` when that is the whole file. */
+/** What held only Hookline's entries, and no comment, goes with them. `undefined` when that is the whole file. */
 export function withoutHooks(cli: Vendor, text: string): string | undefined {
   if (text.trim() === '') return text;
   const root = treeOf(cli, text);
@@ -39,14 +39,16 @@ export function withoutHooks(cli: Vendor, text: string): string | undefined {
   let node = hooks && findOurs(hooks);
   if (!node) return text;
   // An entry's own list, when that is all ours, goes with the `matcher` that a person may have put beside it.
-  const isAlone = ({ parent }: Node): boolean =>
-    parent?.type === 'property' || parent?.children?.length === 1 || parent?.parent?.type === 'array';
-  while (node.parent && isAlone(node)) node = node.parent;
+  const isAlone = (child: Node, parent: Node): boolean =>
+    parent.type === 'property' ||
+    parent.parent?.type === 'array' ||
+    (parent.children?.length === 1 && !hasCommentBeside(text, child));
+  while (node.parent && isAlone(node, node.parent)) node = node.parent;
   if (node === root) return undefined;
   const rest = remove(text, node);
   const isHeader =
     JSON.stringify(getNodeValue(treeOf(cli, rest))) === JSON.stringify(HOOK_ADAPTERS[cli].header);
-  return isHeader ? undefined : withoutHooks(cli, rest);
+  return isHeader && !hasComment(rest) ? undefined : withoutHooks(cli, rest);
 }
 
 /** The first object that has Hookline's command. */
