@@ -1,5 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { once } from 'node:events';
+import { ProtocolError } from '@modelcontextprotocol/client';
 import { createMcpHandler, McpServer as SdkServer } from '@modelcontextprotocol/server';
 import { serveStdio } from '@modelcontextprotocol/server/stdio';
 import Fastify from 'fastify';
@@ -91,10 +92,14 @@ class Upstream {
     offered.server.setRequestHandler('tools/call', async ({ params }, { mcpReq: { signal } }) => {
       if (!isSelected(params.name)) throw new Error(`this session was not given the tool "${params.name}"`);
       const { client } = await this.connect();
-      return client.callTool(
-        { name: params.name, arguments: params.arguments },
-        { signal, timeout: NO_TIMEOUT },
-      );
+      return client
+        .callTool({ name: params.name, arguments: params.arguments }, { signal, timeout: NO_TIMEOUT })
+        .catch(async (error: unknown) => {
+          // An HTTP server that has restarted no longer knows the session, and says so only by failing.
+          const isAnswer = error instanceof ProtocolError;
+          if (this.server.type !== 'stdio' && !isAnswer && !signal.aborted) await client.close();
+          throw error;
+        });
     });
     return offered;
   }
