@@ -339,6 +339,8 @@ describe.each(modesOf('embedded'))('%s', (mode: Mode) => {
       billing.says(/bill for Trace it/),
       nest.says(/- Trace it\n[^]*That completes traced/),
     ]);
+    await hookline.api.emit({ type: 'task:completed', data: { taskId: 'ticket-42' } });
+    await Promise.all([billing.says(/bill for ticket-42/), nest.says(/- ticket-42/)]);
     expect((await hookline.fire('audit', { licences: ['MIT'] })).actions[0]?.output).toEqual({ checked: 1 });
     expect((await hookline.fire('audit', { licences: ['MIT', 'WTFPL'] })).error).toBe(
       'custom: not allowed: WTFPL',

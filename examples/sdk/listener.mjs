@@ -2,13 +2,7 @@
 import { connect } from 'hookline';
 
 const hookline = await connect();
-const listener = hookline.listen(
-  'billing',
-  'task:completed',
-  // An outside program may emit this type too, with an id and no task.
-  ({ data }) => console.log(`bill for ${data.task?.title ?? data.taskId}`),
-  {
-    from: 'beginning',
-  },
-);
+// An outside program may emit this type too, with an id and no task.
+const bill = ({ data }) => console.log(`bill for ${data.task?.title ?? data.taskId}`);
+const listener = hookline.listen('billing', 'task:completed', bill, { from: 'beginning' });
 process.once('SIGTERM', listener.close).once('SIGINT', listener.close);

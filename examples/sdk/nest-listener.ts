@@ -9,7 +9,9 @@ import { HooklineServer } from 'hookline/nestjs';
 class ReleaseNotes {
   @EventPattern('task:completed')
   add(@Payload() { data }: EventOf<'task:completed'>): void {
-    console.log(`- ${data.task.title}`);
+    // An outside program may emit this type too, with an id and no task.
+    const { task, taskId } = data as Partial<typeof data>;
+    console.log(`- ${task?.title ?? taskId}`);
   }
 
   @EventPattern('chain:completed')
