@@ -168,6 +168,14 @@ describe('with a server that was given no settings', () => {
     expect(stdout).toMatch(/✗ doomed {2}failed.*\n {2}✗ command {2}exited with code 1\n {6}boom$/);
   });
 
+  it("reads an event's data from stdin, and refuses what is no JSON object", async () => {
+    const emit = (input: string) => repo.run(['emit', 'piped:in', '--data', '-'], { input });
+    const [, refused] = await Promise.all([emit('\uFEFF{ "word": "café" }\r\n'), emit('[1]')]);
+    expect(refused).toMatchObject({ exitCode: 2, stderr: expect.stringContaining('must be a JSON object') });
+    const { stdout } = await repo.run(['events', '--type', 'piped:in', '--json']);
+    expect(JSON.parse(stdout)).toMatchObject([{ data: { word: 'café' } }]);
+  });
+
   it('says under --wait that a hook file is broken, until it is mended', async () => {
     const says = (text: RegExp) =>
       until(String(text), async () => text.test((await repo.run(['emit', 'c:d', '--wait'])).stdout));
