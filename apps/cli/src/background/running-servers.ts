@@ -6,14 +6,14 @@ import { HooklineError, ifMissing, parseJsonObject } from '#contracts';
 import { identityOf } from '#worker/process-list';
 import { sendSignal } from '#workspace';
 import type { Workspace } from '#workspace';
-import type { Starter } from '../server/flags.js';
+import type { StartedBy } from '../server/flags.js';
 
 /** What an `up` says about itself, in a file of its own. On PostgreSQL a workspace may have several. */
 export interface RunningServer {
   pid: number;
   /** Tells it from a later process with the same id, which must never be signalled. */
   identity: string;
-  startedBy?: Starter;
+  startedBy?: StartedBy;
   drainSeconds: number;
   /** Set once it is ready. */
   url?: string;

@@ -5,7 +5,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { HooklineError } from '#contracts';
 import { BIN_DIR, Settings, Workspace } from '#workspace';
 import type { Output } from '../output/output.js';
-import type { ServerFlags, Starter } from '../server/flags.js';
+import type { ServerFlags, StartedBy } from '../server/flags.js';
 import { askForTrust } from '../server/require-workspace.js';
 import { welcome } from '../server/welcome.js';
 import { LogFile } from './log-file.js';
@@ -28,7 +28,7 @@ export class BackgroundStart {
   private logStart: LogPlace = { offset: 0 };
 
   constructor(
-    private readonly starter: Starter,
+    private readonly startedBy: StartedBy,
     private readonly flags: ServerFlags,
     private readonly output: Output,
   ) {}
@@ -38,7 +38,7 @@ export class BackgroundStart {
     const { host, port, concurrency, cluster, scale = {} } = this.flags;
     return [
       process.execPath,
-      ...[...process.execArgv, join(BIN_DIR, 'hookline'), 'up', `--started-by=${this.starter}`],
+      ...[...process.execArgv, join(BIN_DIR, 'hookline'), 'up', `--started-by=${this.startedBy}`],
       ...[`--host=${host}`, `--concurrency=${concurrency}`],
       ...(port === undefined ? [] : [`--port=${port}`]),
       ...(cluster ? ['--cluster'] : []),
@@ -67,7 +67,7 @@ export class BackgroundStart {
       await sleep(POLL_MS);
       const ending = howEnded?.();
       const servers = await runningServers(this.workspace);
-      const server = servers.find(({ startedBy }) => startedBy === this.starter);
+      const server = servers.find(({ startedBy }) => startedBy === this.startedBy);
       if (server?.url !== undefined) return { ...server, url: server.url };
       const lines = this.log.after(this.logStart).lines;
       const hasFailed = howEnded ? ending !== undefined : lines.some((line) => FAILURE.test(line));

@@ -1,5 +1,4 @@
 import type { Command } from 'commander';
-import { CALL_ROLE, canonicalRole } from '#contracts';
 import { connect } from '#sdk';
 import { brief, table } from '../output/layout.js';
 import { paint } from '../output/output.js';
@@ -26,23 +25,4 @@ export function addAgentCommands(program: Command): void {
       }),
     );
   addAgentHookCommands(group);
-
-  program
-    .command('mcp')
-    .description("serve Hookline's tools to an agent, over MCP on stdin and stdout")
-    .option(
-      '--role <role>',
-      'for an agent that you start yourself: who acts, and whose inbox it reads',
-      CALL_ROLE,
-    )
-    .action(async ({ role }: { role: string }) => {
-      await (await import('../mcp/serve.js')).serveMcp(canonicalRole(role));
-    });
-
-  program
-    .command('doctor')
-    .description("check that this machine has all that the workspace's hooks need")
-    .action(async (_flags: object, command: Command) => {
-      await (await import('../doctor/doctor.js')).doctor(outputOf(command));
-    });
 }

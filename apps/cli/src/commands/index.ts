@@ -7,7 +7,7 @@ type Loader = () => Promise<(program: Command) => void>;
 /** The commands under each heading of the help. Each inner key lists the names of the commands that one module adds. */
 const JOBS: Record<string, Record<string, Loader>> = {
   'Set up': {
-    'init trust validate': async () => (await import('./workspace.js')).addWorkspaceCommands,
+    'init trust validate doctor': async () => (await import('./workspace.js')).addWorkspaceCommands,
     test: async () => (await import('./test.js')).addTestCommand,
     demo: async () => (await import('./demo.js')).addDemoCommand,
   },
@@ -31,9 +31,8 @@ const JOBS: Record<string, Record<string, Loader>> = {
     'ask answer questions': async () => (await import('./questions.js')).addQuestionCommands,
     sessions: async () => (await import('./sessions.js')).addSessionCommands,
     messages: async () => (await import('./messages.js')).addMessageCommands,
-    'agents mcp doctor': async () => (await import('./agents.js')).addAgentCommands,
-    'mcp-commands': async () => (await import('./mcp-commands.js')).addMcpCommandsCommand,
-    'mcp-relay': async () => (await import('./mcp-relay.js')).addMcpRelayCommand,
+    agents: async () => (await import('./agents.js')).addAgentCommands,
+    'mcp mcp-commands mcp-relay': async () => (await import('./mcp.js')).addMcpCommands,
   },
   'Hooks and events': {
     hooks: async () => (await import('./hooks.js')).addHookCommands,

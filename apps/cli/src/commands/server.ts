@@ -1,7 +1,7 @@
 import { Argument, InvalidArgumentError, Option } from 'commander';
 import type { Command } from 'commander';
 import { DEFAULT_PORT, HooklineError } from '#contracts';
-import { STARTERS } from '../server/flags.js';
+import { STARTED_BY } from '../server/flags.js';
 import type { ServerFlags } from '../server/flags.js';
 import { SERVICE_NAMES } from '../server/services.js';
 import type { ServiceName } from '../server/services.js';
@@ -14,7 +14,7 @@ export function addServerCommands(program: Command): void {
   withUpOptions(program.command('up'))
     .description('run every service in one process, or with --cluster each in its own')
     .option('-d, --detach', 'run in the background, and return once it is ready')
-    .addOption(new Option('--started-by <starter>').choices(STARTERS).conflicts('detach').hideHelp())
+    .addOption(new Option('--started-by <what>').choices(STARTED_BY).conflicts('detach').hideHelp())
     .action(async (flags: ServerFlags, command: Command) => {
       const start = flags.detach
         ? (await import('../background/start.js')).detach

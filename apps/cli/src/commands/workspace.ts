@@ -43,6 +43,13 @@ export function addWorkspaceCommands(program: Command): void {
     .action((files: string[], _flags: object, command: Command) =>
       validate(Workspace.around(process.cwd()), files, outputOf(command)),
     );
+
+  program
+    .command('doctor')
+    .description("check that this machine has all that the workspace's hooks need")
+    .action(async (_flags: object, command: Command) => {
+      await (await import('../doctor/doctor.js')).doctor(outputOf(command));
+    });
 }
 
 async function validate(workspace: Workspace, given: string[], output: Output): Promise<void> {

@@ -30,12 +30,7 @@ export async function doctor(output: Output): Promise<void> {
   const secrets = new Secrets(loaded.config.secrets);
   const results: { name: string; ok: boolean; problem?: string; note?: string }[] = [];
   const worktrees = await worktreeStates(workspace, needs.git);
-  for (const [name, check] of [
-    ...Object.entries(basics),
-
-    ...needs.checks,
-    ...worktrees.checks,
-  ]) {
+  for (const [name, check] of [...Object.entries(basics), ...needs.checks, ...worktrees.checks]) {
     const found = await Promise.resolve().then(check).catch(messageOf);
     const problem = found && secrets.redact(found).replace(/^missing dependency: /, '');
     const note = worktrees.notes.get(name);

@@ -25,7 +25,10 @@ export async function runnerProblem(runner: Runner, workspace: Workspace): Promi
   const { stdout } = await execa(program, [...args, '--version'], {
     cwd: workspace.root,
     env: { ...inheritedEnvironment(), ...env, PATH: childPath(env.PATH) },
-    ...{ extendEnv: false, input: '', timeout: PATIENCE_MS, reject: false },
+    extendEnv: false,
+    input: '',
+    timeout: PATIENCE_MS,
+    reject: false,
   });
   const [version] = /\d+\.\d+\.\d+/.exec(stdout) ?? [];
   if (version === undefined || version.localeCompare(OLDEST[type], 'en', { numeric: true }) >= 0)

@@ -1,8 +1,8 @@
 import type { ServiceName } from './services.js';
 
 /** What put an `up` in the background: `up --detach`, or the service manager. */
-export const STARTERS = ['detach', 'service'] as const;
-export type Starter = (typeof STARTERS)[number];
+export const STARTED_BY = ['detach', 'service'] as const;
+export type StartedBy = (typeof STARTED_BY)[number];
 
 /** The options of `up` and `serve`. */
 export interface ServerFlags {
@@ -14,5 +14,5 @@ export interface ServerFlags {
   scale?: Partial<Record<ServiceName, number>>;
   detach?: boolean;
   /** Says that this process's output goes to the workspace's log file. */
-  startedBy?: Starter;
+  startedBy?: StartedBy;
 }

@@ -66,7 +66,7 @@ export async function up(flags: ServerFlags, output: Output): Promise<void> {
 
   await told;
   note(`stopping; running actions get ${settings.drainSeconds} s to finish`);
-  attempt(throttled(log), 'record that it is stopping', record.bind(undefined, { isStopping: true }));
+  tryWrite(throttled(log), 'record that it is stopping', record.bind(undefined, { isStopping: true }));
   await host.stop();
   note('Hookline has stopped');
 }
@@ -86,7 +86,7 @@ async function startAll(
 function keepRotated(file: LogFile, log: Log): void {
   const warn = throttled(log);
   const rotate = (): void => {
-    attempt(warn, `rotate ${file.path}`, () => {
+    tryWrite(warn, `rotate ${file.path}`, () => {
       file.rotateIfFull();
     });
   };
@@ -95,7 +95,7 @@ function keepRotated(file: LogFile, log: Log): void {
 }
 
 /** For a write that may fail on a full disk, and must not end the server. */
-function attempt(warn: (message: string) => void, what: string, write: () => void): void {
+function tryWrite(warn: (message: string) => void, what: string, write: () => void): void {
   try {
     write();
   } catch (error) {
