@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { HANDED_HOOKS } from '#agent-hooks';
-import { VENDORS } from '#contracts';
+import { isVendor } from '#contracts';
 import type { AgentEventType, Runner, SessionFields } from '#contracts';
 import type { Attempt } from '#worker';
 import { BIN_DIR, shellLine } from '#workspace';
@@ -28,7 +28,7 @@ export async function handedHooks(
   folder: string,
   { env, workspace }: Attempt,
 ): Promise<HandedHooks | undefined> {
-  if (agentEvents.length === 0 || !VENDORS.some((vendor) => vendor === type)) return undefined;
+  if (agentEvents.length === 0 || !isVendor(type)) return undefined;
   // Every run starts, so this event tells whether the CLI runs hooks at all.
   const events = [...new Set<AgentEventType>(['agent:session-started', ...agentEvents])];
   const [script, mark] = [join(folder, 'agent-hook.sh'), join(folder, 'agent-hook.ran')];

@@ -6,8 +6,10 @@ import { MIB, parseJsonObject } from '#contracts';
 import { ActionFailure, runProcess } from '#worker';
 import type { Attempt, ProcessOutput } from '#worker';
 import { linesOf } from './lines.js';
-import { emptyReport, endOfMessage, printsJson } from './runners/adapter.js';
-import type { Launch, LaunchOptions, RunnerAdapter, RunReport, Turn } from './runners/adapter.js';
+import { printsJson } from './runners/adapter.js';
+import type { Launch, LaunchOptions, RunnerAdapter, Turn } from './runners/adapter.js';
+import { emptyReport, endOfMessage } from './runners/report.js';
+import type { RunReport } from './runners/report.js';
 import type { Transcript } from './transcript.js';
 
 export interface AgentRun {
@@ -19,7 +21,7 @@ export interface AgentRun {
   /** How long the agent may print nothing. */
   stallTimeout?: number;
   transcript: Transcript;
-  /** What Hookline has found amiss. More may be added while the agent runs. */
+  /** Hookline's own warnings. The relay may add more while the agent runs. */
   warnings: string[];
 }
 
@@ -90,14 +92,12 @@ export async function runAgent(
     trouble.abort(`it stalled: no output for ${prettyMs(stallTimeout)}`);
   };
   const request = {
-    ...{
-      cwd,
-      label,
-      tap,
-      input: dialogue?.input ?? run.prompt,
-      stopsBackground: true,
-      stopSignal: adapter.stopSignal,
-    },
+    cwd,
+    label,
+    tap,
+    input: dialogue?.input ?? run.prompt,
+    stopsBackground: true,
+    stopSignal: adapter.stopSignal,
     argv: [...options.command, ...launch.args],
     env: { ...options.env, ...launch.env },
     stall: { timeout: stallTimeout, onStall },
@@ -114,7 +114,7 @@ export async function runAgent(
     clearInterval(watching);
     await dialogue?.close();
   }
-  // Such a program is a server, which may not end until it is stopped. How it ends says nothing of its turn.
+  // A program that is driven by a dialogue is a server, which may not end until it is stopped. How it ends says nothing of its turn.
   if (dialogue && report.hasEnded) exit.error = undefined;
   watch();
   for (const entry of endOfMessage(report)) transcript.add(entry);

@@ -86,7 +86,10 @@ async function runSession(
 
   const isCli = runner.type !== 'command';
   const run: AgentRun = {
-    ...{ adapter: ADAPTERS[runner.type], options, transcript, label: agentLabel(fields) },
+    adapter: ADAPTERS[runner.type],
+    options,
+    transcript,
+    label: agentLabel(fields),
     cwd: worktree?.folder ?? attempt.workspace.root,
     stallTimeout: fields.role.stallTimeout ?? (isCli ? CLI_STALL_MS : undefined),
     warnings: fields.wantsWorktree && !worktree ? [NO_WORKTREE] : [],
@@ -122,18 +125,16 @@ async function launchOptionsOf(
     servers = await startedByScripts(servers, folder);
   }
   return {
-    ...{
-      command: runner.command,
-      args,
-      env,
-      allowTools,
-      allowCommands,
-      cliOptions,
-      folder,
-      timeout,
-      budgetUsd,
-      hooks,
-    },
+    command: runner.command,
+    args,
+    env,
+    allowTools,
+    allowCommands,
+    cliOptions,
+    folder,
+    timeout,
+    budgetUsd,
+    hooks,
     servers: { ...servers, hookline: hooklineServer(fields, attempt) },
     permissions: call?.permissions ?? role.permissions,
     model: call?.model ?? textAt(cliOptions, 'modelId') ?? role.model,

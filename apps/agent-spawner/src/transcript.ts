@@ -2,7 +2,7 @@ import { jsonBytes, LIMITS, maskTokens, messageOf, MIB } from '#contracts';
 import type { TranscriptEntry } from '#contracts';
 import { clip } from '#worker';
 import type { Attempt } from '#worker';
-import type { TranscriptLine } from './runners/adapter.js';
+import type { TranscriptLine } from './runners/report.js';
 
 const FLUSH_MS = 300;
 /** The timeout for the transcript's last part, which is sent even when the session has been stopped. */

@@ -67,7 +67,10 @@ export function readCall(
     'other') as ToolKind;
   const fields = isJsonObject(toolInput) ? toolInput : { input: toolInput };
   return {
-    ...{ ...call, tool, toolName, toolInput },
+    ...call,
+    tool,
+    toolName,
+    toolInput,
     command: tool === 'shell' ? textOf(fields.command) : undefined,
     files: tool === 'edit' || tool === 'read' ? filesIn(fields) : [],
   };

@@ -65,7 +65,10 @@ export async function runModelLoop(
     model: languageModel(request, where),
     tools: Object.fromEntries(tools.map((tool) => [nameOf(tool, tools), offer(tool)])),
     stopWhen: stepCountIs(maxSteps),
-    ...{ prompt, temperature, maxOutputTokens: maxTokens, abortSignal: signal },
+    prompt,
+    temperature,
+    maxOutputTokens: maxTokens,
+    abortSignal: signal,
   });
   const last = calls.at(-1);
   const isUnfinished = (steps.at(-1)?.toolCalls.length ?? 0) > 0;

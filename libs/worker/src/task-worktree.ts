@@ -19,7 +19,10 @@ export async function ensureWorktree(
   // With `landing`, a chain has a branch of its own only if it names one.
   const hasBranch = chain && (target === undefined || typeof chain.metadata.branch === 'string');
   await worktree.ensure(new Git(attempt.workspace.root, attempt.signal, attempt.env), {
-    ...{ root, copy, target, note },
+    root,
+    copy,
+    target,
+    note,
     base: hasBranch ? branchOfChain(chain) : undefined,
     setup: (folder) => runSetup(setup, folder, attempt),
     describe: (error) => attempt.secrets.redact(messageOf(error)),

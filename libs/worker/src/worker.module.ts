@@ -28,7 +28,11 @@ export class WorkerModule implements OnApplicationBootstrap, OnModuleDestroy {
       const attempts = metrics.seconds('attempt', 'How long attempts at actions ran.', ['type', 'status']);
       const slots = slotsOf(service, executors, slotsPerQueue);
       const worker = new Worker({
-        ...{ service, executors, slots, workspace, log },
+        service,
+        executors,
+        slots,
+        workspace,
+        log,
         ask: (request) => dispatcher.ask('work', request),
         maxMessageBytes: bus.maxMessageBytes,
         onAttempt: attempts.observe.bind(attempts),

@@ -14,11 +14,11 @@ import { shareOf } from '../usage.js';
 import { isAllowed } from './acp-permissions.js';
 import { openSession } from './acp-session.js';
 import { AcpUpdates, merged } from './acp-updates.js';
-import { endOfMessage } from './adapter.js';
 import type { Dialogue, Turn } from './adapter.js';
+import { endOfMessage } from './report.js';
 
 /** How long an agent has to end its turn when that is cancelled, and to exit when its stdin is closed. */
-const PATIENCE_MS = 1000;
+const GRACE_MS = 1000;
 
 const UNFINISHED: Partial<Record<StopReason, string>> = {
   max_tokens: 'it stopped at its limit of tokens',
@@ -145,7 +145,7 @@ export class AcpDialogue implements Dialogue {
   };
 
   private stopSoon(): void {
-    this.timer ??= setTimeout(this.stop.abort.bind(this.stop), PATIENCE_MS);
+    this.timer ??= setTimeout(this.stop.abort.bind(this.stop), GRACE_MS);
   }
 
   private fail(error: unknown): void {

@@ -1,9 +1,9 @@
 import { isJsonObject, valueAt } from '#contracts';
 import type { Json, JsonObject } from '#contracts';
 import type { Usage } from '../usage.js';
-import { endOfMessage } from './adapter.js';
-import type { RunReport, TranscriptLine } from './adapter.js';
 import { callText, contentOf, listAt, numberAt, textAt } from './events.js';
+import { endOfMessage } from './report.js';
+import type { RunReport, TranscriptLine } from './report.js';
 
 const COPILOT = 'Copilot';
 
@@ -50,7 +50,7 @@ export class AcpUpdates {
     return [...endOfMessage(this.report), { kind: 'denial', text }];
   }
 
-  /** Whether the agent has been silent since a refusal. Each refusal is told of once. */
+  /** Whether the agent has been silent since a refusal. Asking clears that. */
   takeLastRefusal(): boolean {
     const was = this.isRefusalLast;
     this.isRefusalLast = false;

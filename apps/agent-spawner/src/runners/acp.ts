@@ -1,5 +1,5 @@
-import { withoutCliOptions } from './adapter.js';
 import type { RunnerAdapter } from './adapter.js';
+import { withoutCliOptions } from './cli-options.js';
 
 /** ACP has no code for a usage limit, so agents pass on their provider's status or words. */
 const AT_LIMIT =

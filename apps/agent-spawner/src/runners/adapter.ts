@@ -1,11 +1,10 @@
 import { join } from 'node:path';
 import type { Readable } from 'node:stream';
-import { CLI_OPTIONS } from '#actions';
-import type { Json, JsonObject, McpServer, Permissions, TranscriptEntry } from '#contracts';
+import type { JsonObject, McpServer, Permissions } from '#contracts';
 import type { ProcessOutput } from '#worker';
 import type { HandedHooks } from '../handed-hooks.js';
 import type { Usage } from '../usage.js';
-import { textAt } from './events.js';
+import type { RunReport, TranscriptLine } from './report.js';
 
 /** An MCP server that is handed to an agent. With no `tools`, it may use them all. */
 export type AgentMcpServer = McpServer & {
@@ -47,51 +46,7 @@ export interface Launch {
   warnings: string[];
 }
 
-/** What an agent's output has said so far. */
-export interface RunReport {
-  answer: string;
-  /** The pieces of the message that is still coming. A secret can be masked only in the whole. */
-  pieces: string[];
-  /** The CLI has printed its final result. An exit without one is a failure, whatever the exit code. */
-  hasEnded: boolean;
-  error?: string;
-  /** Set when the error is a usage limit. `resetsAt` is in milliseconds since the epoch, and may be past or NaN. */
-  usageLimit?: { resetsAt?: number };
-  /** The CLI's totals for the whole conversation, earlier runs included. */
-  totals?: Usage;
-  /** What each of this run's requests to the model used, by id, where the CLI says so as it goes. */
-  requests: Map<string, Usage>;
-  /** The CLI has said that its totals leave something out. */
-  isPartial?: boolean;
-  denials: string[];
-  warnings: string[];
-  /** The CLI's own id for the conversation. It is set only once the CLI has opened that. */
-  conversationId?: string;
-  /** The tool calls that have no result yet, by id. */
-  calls: Map<string, string>;
-}
-
-export function emptyReport(): RunReport {
-  return {
-    answer: '',
-    pieces: [],
-    hasEnded: false,
-    requests: new Map(),
-    denials: [],
-    warnings: [],
-    calls: new Map(),
-  };
-}
-
-export type TranscriptLine = Omit<TranscriptEntry, 'time'>;
-
-/** Joins the pieces of a message, which is then the answer so far. */
-export function endOfMessage(report: RunReport): TranscriptLine[] {
-  const text = report.pieces.splice(0).join('');
-  return text === '' ? [] : [{ kind: 'text', text: (report.answer = text) }];
-}
-
-/** One run's work, for a program that is told of it in a dialogue. */
+/** What a `Dialogue` needs in order to give a program its prompt, and to report on its work. */
 export interface Turn {
   options: LaunchOptions;
   cwd: string;
@@ -153,47 +108,4 @@ export function serversFile(
 /** The commands that a CLI's own permission rules can name: those with no shell syntax. */
 export function plainCommands({ allowCommands }: LaunchOptions): string[] {
   return ['hookline', ...allowCommands].filter((command) => /^[\w ./:@=+-]+$/.test(command));
-}
-
-/** Records which of the MCP servers that a CLI lists are missing from the session, and why. One with no status is. */
-export function missingServers(listed: Json[], report: RunReport): TranscriptLine[] {
-  return listed.flatMap((server) => {
-    const status = textAt(server, 'status') ?? 'failed';
-    if (status !== 'failed' && status !== 'needs-auth') return [];
-    const why =
-      status === 'failed' ? (textAt(server, 'message') ?? textAt(server, 'error')) : 'it needs a sign-in';
-    const text = `MCP server ${textAt(server, 'name')} did not start${why === undefined ? '' : `: ${why}`}`;
-    if (!report.warnings.includes(text)) report.warnings.push(text);
-    return { kind: 'error', text };
-  });
-}
-
-const RESTRICTIONS = [
-  'denyTool',
-  'denyUrl',
-  'excludedTools',
-  'availableTools',
-  'disableMcpServer',
-  'disallowTempDir',
-];
-
-/**
- * Warns of Copilot flags given to another CLI. A flag that restricts the agent is an error, since ignoring it would
- * grant too much.
- */
-export function withoutCliOptions(runner: string, options: JsonObject, understood: string[] = []): string[] {
-  const isSet = (value: Json | undefined): boolean =>
-    value !== undefined && value !== false && !(Array.isArray(value) && value.length === 0);
-  const given = Object.keys(options).filter(
-    (name) => isSet(options[name]) && !['modelId', ...CLI_OPTIONS.idle, ...understood].includes(name),
-  );
-  const restriction = given.find((name) => RESTRICTIONS.includes(name));
-  if (restriction !== undefined) {
-    throw new Error(
-      `cliOptions.${restriction} is a flag of copilot, and the ${runner} runner cannot keep it; set "runner: copilot"`,
-    );
-  }
-  return given.map(
-    (name) => `cliOptions.${name} is a flag of copilot, and has no effect on the ${runner} runner`,
-  );
 }

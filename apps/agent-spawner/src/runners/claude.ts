@@ -1,10 +1,13 @@
 import { valueAt } from '#contracts';
 import type { Json, JsonObject } from '#contracts';
 import type { Usage } from '../usage.js';
-import { missingServers, plainCommands, serversFile, withoutCliOptions } from './adapter.js';
-import type { RunnerAdapter, RunReport, TranscriptLine } from './adapter.js';
+import { plainCommands, serversFile } from './adapter.js';
+import type { RunnerAdapter } from './adapter.js';
+import { withoutCliOptions } from './cli-options.js';
 import { callText, contentOf, listAt, numberAt, sumAt, textAt, valuesAt } from './events.js';
 import { hooksPlugin } from './hook-settings.js';
+import { missingServers } from './report.js';
+import type { RunReport, TranscriptLine } from './report.js';
 
 const MODES = { read: 'dontAsk', edit: 'acceptEdits', all: 'bypassPermissions' };
 const EDITING = ['Edit', 'Write', 'NotebookEdit'];

@@ -2,8 +2,8 @@ import { randomUUID } from 'node:crypto';
 import { homedir } from 'node:os';
 import { basename, isAbsolute, join } from 'node:path';
 import { ActionFailure } from '#worker';
-import { withoutCliOptions } from './adapter.js';
 import type { AgentMcpServer, Launch, LaunchOptions } from './adapter.js';
+import { withoutCliOptions } from './cli-options.js';
 import { codexHooks } from './hook-settings.js';
 
 const SANDBOXES = { read: 'read-only', edit: 'workspace-write', all: 'danger-full-access' };

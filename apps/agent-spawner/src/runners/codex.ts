@@ -1,8 +1,9 @@
 import { valueAt } from '#contracts';
 import type { JsonObject } from '#contracts';
-import type { RunnerAdapter, RunReport, TranscriptLine } from './adapter.js';
+import type { RunnerAdapter } from './adapter.js';
 import { launchCodex } from './codex-launch.js';
 import { callText, contentOf, listAt, numberAt, textAt } from './events.js';
+import type { RunReport, TranscriptLine } from './report.js';
 
 /** How Codex's errors word a plan's limit and an API key's. Its JSON has no code for either. */
 const AT_LIMIT = /hit your usage limit|status:? 429\b|rate limit (reached|exceeded)/i;

@@ -1,6 +1,7 @@
 import { parseJsonObject } from '#contracts';
-import { serversFile, withoutCliOptions } from './adapter.js';
+import { serversFile } from './adapter.js';
 import type { RunnerAdapter } from './adapter.js';
+import { withoutCliOptions } from './cli-options.js';
 import { textAt } from './events.js';
 
 /** EX_TEMPFAIL of sysexits.h. */

@@ -4,10 +4,12 @@ import { join } from 'node:path';
 import { CLI_OPTIONS } from '#actions';
 import { parseJsonObject, valueAt } from '#contracts';
 import type { JsonObject } from '#contracts';
-import { missingServers, plainCommands, serversFile } from './adapter.js';
-import type { LaunchOptions, RunnerAdapter, RunReport } from './adapter.js';
+import { plainCommands, serversFile } from './adapter.js';
+import type { LaunchOptions, RunnerAdapter } from './adapter.js';
 import { callText, contentOf, listAt, numberAt, sumAt, textAt, valuesAt } from './events.js';
 import { hooksPlugin } from './hook-settings.js';
+import { missingServers } from './report.js';
+import type { RunReport } from './report.js';
 
 const GRANTS = { read: [], edit: ['--allow-tool=write'], all: ['--allow-all'] };
 

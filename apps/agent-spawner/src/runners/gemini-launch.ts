@@ -1,7 +1,8 @@
 import { join } from 'node:path';
 import { isJsonObject } from '#contracts';
-import { plainCommands, withoutCliOptions } from './adapter.js';
+import { plainCommands } from './adapter.js';
 import type { Launch, LaunchOptions } from './adapter.js';
+import { withoutCliOptions } from './cli-options.js';
 import { listAt } from './events.js';
 import { makeGeminiHome } from './gemini-home.js';
 import { geminiHooks } from './hook-settings.js';

@@ -1,9 +1,10 @@
 import parseDuration from 'parse-duration';
 import type { JsonObject } from '#contracts';
-import { endOfMessage } from './adapter.js';
-import type { RunnerAdapter, RunReport, TranscriptLine } from './adapter.js';
+import type { RunnerAdapter } from './adapter.js';
 import { callText, contentOf, numberAt, textAt } from './events.js';
 import { launchGemini } from './gemini-launch.js';
+import { endOfMessage } from './report.js';
+import type { RunReport, TranscriptLine } from './report.js';
 
 /** Gemini exits with the HTTP status of its last request, of which an exit code keeps the lowest byte. */
 const AT_USAGE_LIMIT = 429 % 256;

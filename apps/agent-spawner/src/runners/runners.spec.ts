@@ -1,9 +1,9 @@
 import { afterEach, describe, expect, it, jest } from '@jest/globals';
 import type { JsonObject, Vendor } from '#contracts';
 import { Repository } from '../../../../test/harness/repository.js';
-import { emptyReport } from './adapter.js';
 import type { LaunchOptions } from './adapter.js';
 import { ADAPTERS } from './index.js';
+import { emptyReport } from './report.js';
 
 /** The events here are written by hand, in the shapes that the CLIs document and print. */
 
