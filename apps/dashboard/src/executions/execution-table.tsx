@@ -44,7 +44,7 @@ export function ExecutionTable({ items, empty, without = [] }: TableProps): Reac
             <span className="muted">{plain((waiting ?? error ?? '').slice(0, NOTE_CHARACTERS))}</span>
           ),
         },
-        Took: { width: 76, kind: 'figure', cell: (each) => duration(each.duration) },
+        Took: { width: 92, kind: 'figure', cell: (each) => duration(each.duration) },
         Triggered: { width: 96, kind: 'figure', cell: ({ triggeredAt }) => <Ago time={triggeredAt} /> },
       }}
     />

@@ -25,11 +25,15 @@ export function Landed({ landed, counts }: Report): ReactNode {
       {shown.length === 0 && <Empty>Nothing in this time.</Empty>}
       <ul className="items">
         {shown.map(({ subject, title, time, commitHash, cost, costIsPartial }) => (
-          <li key={subject} className="row">
-            <RowLink to={to.task(subject)}>{title}</RowLink>
-            {commitHash && <code className="muted">{shortHash(commitHash)}</code>}
-            <span className="push">{describeCost({ usd: cost, atLeast: costIsPartial })}</span>
-            <Ago time={time} />
+          <li key={subject}>
+            <div className="row">
+              <RowLink to={to.task(subject)}>{title}</RowLink>
+              <span className="push">{describeCost({ usd: cost, atLeast: costIsPartial })}</span>
+            </div>
+            <div className="row">
+              {commitHash && <code className="muted">{shortHash(commitHash)}</code>}
+              <Ago time={time} />
+            </div>
           </li>
         ))}
       </ul>

@@ -29,7 +29,8 @@ export function counted(count: number, noun: string): string {
 }
 
 export function duration(ms: number | undefined): string | undefined {
-  return ms === undefined ? undefined : prettyMs(Math.max(ms, 0), { unitCount: 2 });
+  if (ms === undefined) return undefined;
+  return prettyMs(Math.max(ms, 0), { unitCount: 2, secondsDecimalDigits: ms < 60_000 ? 1 : 0 });
 }
 
 export function exactTime(time: string): string {

@@ -1,5 +1,5 @@
 import { Graph, layout } from '@dagrejs/dagre';
-import type { EdgeLabel, GraphLabel, NodeLabel, Point } from '@dagrejs/dagre';
+import type { Edge, EdgeLabel, GraphLabel, NodeLabel } from '@dagrejs/dagre';
 import { useMemo } from 'react';
 import type { ReactNode } from 'react';
 import type { PlanGraph } from '#contracts';
@@ -8,8 +8,12 @@ import { Status, toneOf } from '../parts/status.js';
 import { RowLink } from '../parts/table.js';
 import './graph.css';
 
-const NODE = { width: 196, height: 58 };
+const NODE = { width: 240, height: 58 };
+const COLUMN_GAP = 64;
+/** The length of an arrow's head. */
+const ARROW = 6;
 
+type Layout = Graph<GraphLabel, NodeLabel, EdgeLabel>;
 type Links = [subject: string, after: string[]][];
 
 /** Tasks from left to right, with an arrow from each to those that follow it. */
@@ -21,15 +25,19 @@ export function TaskGraph({ items }: PlanGraph): ReactNode {
   return (
     <div className="graph">
       <svg width={width} height={height} aria-hidden>
-        <marker id="arrow" viewBox="0 0 8 8" refX={8} refY={4} markerWidth={6} markerHeight={6} orient="auto">
+        <marker
+          id="arrow"
+          viewBox="0 0 8 8"
+          refX={8}
+          refY={4}
+          markerWidth={ARROW}
+          markerHeight={ARROW}
+          orient="auto"
+        >
           <path d="M0 0L8 4L0 8z" />
         </marker>
         {graph.edges().map((edge) => (
-          <path
-            key={`${edge.v} ${edge.w}`}
-            d={curveThrough(graph.edge(edge).points ?? [])}
-            markerEnd="url(#arrow)"
-          />
+          <path key={`${edge.v} ${edge.w}`} d={pathOf(graph, edge)} markerEnd="url(#arrow)" />
         ))}
       </svg>
       <ol aria-label="Tasks">
@@ -58,9 +66,9 @@ export function TaskGraph({ items }: PlanGraph): ReactNode {
   );
 }
 
-function laidOut(links: Links): Graph<GraphLabel, NodeLabel, EdgeLabel> {
-  const graph = new Graph<GraphLabel, NodeLabel, EdgeLabel>();
-  graph.setGraph({ rankdir: 'LR', nodesep: 14, ranksep: 48, marginx: 14, marginy: 14 });
+function laidOut(links: Links): Layout {
+  const graph: Layout = new Graph();
+  graph.setGraph({ rankdir: 'LR', nodesep: 14, ranksep: COLUMN_GAP, marginx: 14, marginy: 14 });
   for (const [subject] of links) graph.setNode(nodeName(subject), { ...NODE });
   for (const [subject, after] of links)
     for (const before of after) graph.setEdge(nodeName(before), nodeName(subject), {});
@@ -73,11 +81,20 @@ function nodeName(subject: string): string {
   return `task ${subject}`;
 }
 
-/** From the first point to the last, bending at those between. */
-function curveThrough([first, ...rest]: Point[]): string {
-  const parts = rest.map(({ x, y }, index) => {
-    const next = rest[index + 1];
-    return next ? `Q${x} ${y} ${(x + next.x) / 2} ${(y + next.y) / 2}` : `L${x} ${y}`;
-  });
-  return `M${first?.x} ${first?.y}${parts.join('')}`;
+/**
+ * An arrow from the right side of one task to the left side of another. It bends only between columns, so it passes
+ * behind no task. The layout gives it a point at each end, in each gap, and in each column that it crosses.
+ */
+function pathOf(graph: Layout, edge: Edge): string {
+  const crossings = (graph.edge(edge).points ?? []).slice(1, -1).filter((_, index) => index % 2 === 1);
+  const stops = [graph.node(edge.v), ...crossings, graph.node(edge.w)];
+  return stops
+    .map(({ x = 0, y = 0 }, index) => {
+      const [left, right] = [x - NODE.width / 2, x + NODE.width / 2];
+      if (index === 0) return `M${right} ${y}`;
+      const bend = left - COLUMN_GAP / 2;
+      const curve = `C${bend} ${stops[index - 1]?.y} ${bend} ${y} ${left - ARROW} ${y}`;
+      return `${curve}H${index === stops.length - 1 ? left : right}`;
+    })
+    .join('');
 }

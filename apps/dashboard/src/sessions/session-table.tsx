@@ -50,7 +50,7 @@ export function SessionTable({ isOfOneTask, ...props }: Props): ReactNode {
           cell: (session) => describeCost(costOf([session])),
         },
         Took: {
-          width: 76,
+          width: 92,
           kind: 'figure',
           cell: ({ startedAt, completedAt }) => <Elapsed from={startedAt} to={completedAt} />,
         },

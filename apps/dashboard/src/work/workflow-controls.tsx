@@ -46,7 +46,10 @@ function WorkflowButton({ workflow, verb }: { workflow: WorkflowDetail; verb: Wo
   const body = (
     <>
       {isFinal ? (
-        <p>This ends the workflow, and cannot be undone.</p>
+        <p>
+          This ends the workflow{verb === 'discard' && ' as a request that is not wanted'}, and cannot be
+          undone. Its chains and their tasks stay as they are.
+        </p>
       ) : (
         <Field label="To stage">
           <select name="to" defaultValue={sendBackTo.find(({ isDefault }) => isDefault)?.stage}>
