@@ -3,13 +3,16 @@ import { useNavigate } from 'react-router';
 import { parseJsonObject } from '#contracts';
 import type { HookSummary } from '#contracts';
 import { api } from '../connection/api.js';
+import { useHasRights } from '../connection/rights.js';
 import { Command, Field } from '../parts/command.js';
 import { to } from '../parts/links.js';
+import { Tag } from '../parts/status.js';
 import { useChange } from '../parts/use-change.js';
 import './hooks.css';
 
 export function Switch({ id, name, enabled }: HookSummary): ReactNode {
   const { mutate } = useChange(() => api.hooks.edit(id, { enabled: !enabled }));
+  if (!useHasRights('admin')) return <Tag>{enabled ? 'on' : 'off'}</Tag>;
   return (
     <button
       className="switch"
@@ -41,6 +44,7 @@ export function RunButton({ id, name, enabled }: HookSummary): ReactNode {
   );
   return (
     <Command
+      needs="admin"
       disabled={!enabled}
       question={{ title: `Run ${name}`, body }}
       done={`Running ${name}.`}
@@ -60,6 +64,7 @@ export function DeleteButton({ id, name, version }: HookSummary): ReactNode {
   const navigate = useNavigate();
   return (
     <Command
+      needs="admin"
       look="danger"
       question={{
         title: `Delete ${name}?`,

@@ -2,6 +2,7 @@ import type { ReactNode } from 'react';
 import { Link, useParams } from 'react-router';
 import type { HookSummary } from '#contracts';
 import { useLive } from '../connection/live.js';
+import { useHasRights } from '../connection/rights.js';
 import { LatestExecutions } from '../executions/execution-table.js';
 import { Charts } from '../overview/charts.js';
 import { exactTime, number, successRate } from '../parts/figures.js';
@@ -54,6 +55,7 @@ function FormerHook({ id }: { id: string }): ReactNode {
 
 function HookInForce(hook: HookSummary): ReactNode {
   const { id, name, file, triggers, timing, version, executionCount, lastExecutedAt } = hook;
+  const isAdmin = useHasRights('admin');
   const week = useLive(
     ['statistics', '7d', id],
     (api) => api.executions.statistics({ hook: id, since: ago('7d') }),
@@ -68,9 +70,11 @@ function HookInForce(hook: HookSummary): ReactNode {
         <>
           {file === undefined && <DeleteButton {...hook} />}
           <RunButton {...hook} />
-          <Link className="button primary" to={`${to.hook(id)}/edit`}>
-            {file === undefined ? 'Edit' : 'Try an edit'}
-          </Link>
+          {isAdmin && (
+            <Link className="button primary" to={`${to.hook(id)}/edit`}>
+              {file === undefined ? 'Edit' : 'Try an edit'}
+            </Link>
+          )}
         </>
       }
     >

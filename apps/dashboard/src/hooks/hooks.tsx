@@ -3,6 +3,7 @@ import type { ReactNode } from 'react';
 import { Link } from 'react-router';
 import type { HookSummary } from '#contracts';
 import { useLive } from '../connection/live.js';
+import { useHasRights } from '../connection/rights.js';
 import { Ago, number, outcomesOf, successRate } from '../parts/figures.js';
 import { ago, ClearFilters, Search, useFilters } from '../parts/filters.js';
 import { to } from '../parts/links.js';
@@ -22,6 +23,7 @@ export function HooksPage(): ReactNode {
   const week = useLive(['statistics', '7d'], (api) => api.executions.statistics({ since: ago('7d') }), {
     restMs: 2000,
   });
+  const isAdmin = useHasRights('admin');
   const counts = new Map(week.data?.hooks.map((each) => [each.hookId, each.counts]));
   const isFound = ({ name, triggers, file }: HookSummary): boolean =>
     [name, ...triggers, file].join('\n').toLowerCase().includes(find.toLowerCase());
@@ -31,12 +33,14 @@ export function HooksPage(): ReactNode {
       title="Hooks"
       actions={
         <>
-          <ImportButton />
+          {isAdmin && <ImportButton />}
           <ExportButton />
-          <Link className="button primary" to="/hooks/new">
-            <Plus />
-            New hook
-          </Link>
+          {isAdmin && (
+            <Link className="button primary" to="/hooks/new">
+              <Plus />
+              New hook
+            </Link>
+          )}
         </>
       }
     >
@@ -99,7 +103,11 @@ export function HooksPage(): ReactNode {
                       cell: ({ lastExecutedAt }) =>
                         lastExecutedAt ? <Ago time={lastExecutedAt} /> : <span className="muted">never</span>,
                     },
-                    'By hand': { width: 84, kind: 'figure', cell: (hook) => <RunButton {...hook} /> },
+                    'By hand': isAdmin && {
+                      width: 84,
+                      kind: 'figure',
+                      cell: (hook) => <RunButton {...hook} />,
+                    },
                   }}
                 />
                 {found.length > MAX_ROWS && (

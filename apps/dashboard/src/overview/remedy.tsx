@@ -18,7 +18,7 @@ export function Remedy(item: AttentionItem): ReactNode {
   return (
     <>
       {item.dismissible && (
-        <Command run={() => api.attention.dismiss(item.id)} done="Dismissed.">
+        <Command needs="work" run={() => api.attention.dismiss(item.id)} done="Dismissed.">
           Dismiss
         </Command>
       )}

@@ -4,8 +4,10 @@ import { useEffect, useId, useState } from 'react';
 import type { ReactNode } from 'react';
 import { useLocation } from 'react-router';
 import { hasCode } from '#contracts';
+import type { TokenLevel } from '#contracts';
 import { Unreachable } from '../connection/api.js';
 import { refreshNow } from '../connection/live.js';
+import { useHasRights } from '../connection/rights.js';
 import { Store, useStore } from '../connection/store.js';
 import { onReconnect } from '../connection/stream.js';
 import { CloseButton, Dialog } from './dialog.js';
@@ -26,6 +28,8 @@ interface CommandProps<Answer = unknown> {
   done: string | ((answer: Answer) => string | NoticeText);
   /** The version of what the command acts on. */
   version?: number;
+  /** The rights without which there is no button. A command from the server's `allowed` list need not name any. */
+  needs?: TokenLevel;
   look?: 'primary' | 'danger';
   disabled?: boolean;
   /** A dialog to show first, for a command that needs input or cannot be undone. `confirm` labels its button. */
@@ -45,7 +49,8 @@ const openQuestion = new Store<OpenQuestion | undefined>(undefined);
 /** A button that changes something. */
 export function Command<Answer>(props: CommandProps<Answer>): ReactNode {
   const command = props as CommandProps;
-  const { children: label, look, disabled, question, version } = command;
+  const { children: label, needs = 'read', look, disabled, question, version } = command;
+  const hasRights = useHasRights(needs);
   const buttonId = useId();
   const { mutate, isPending } = useSending(command, showError);
   const isHeld = useJustPressed() || isPending;
@@ -58,6 +63,7 @@ export function Command<Answer>(props: CommandProps<Answer>): ReactNode {
     };
   }, [buttonId, command]);
 
+  if (!hasRights) return null;
   return (
     <button
       className={look}

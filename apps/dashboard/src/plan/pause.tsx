@@ -11,12 +11,16 @@ export function PauseAllButton(): ReactNode {
   return paused ? (
     <>
       <Status of="paused" />
-      <Command look="primary" run={() => api.resume()} done="Tasks start and land again.">
+      <Command needs="work" look="primary" run={() => api.resume()} done="Tasks start and land again.">
         Resume work
       </Command>
     </>
   ) : (
-    <Command run={() => api.pause()} done="No task starts by itself or lands. What is running goes on.">
+    <Command
+      needs="work"
+      run={() => api.pause()}
+      done="No task starts by itself or lands. What is running goes on."
+    >
       Pause work
     </Command>
   );

@@ -2,6 +2,7 @@ import { useState } from 'react';
 import type { ReactNode } from 'react';
 import { api } from '../connection/api.js';
 import { useLive } from '../connection/live.js';
+import { useHasRights } from '../connection/rights.js';
 import { Ago } from '../parts/figures.js';
 import { NEWEST } from '../parts/filters.js';
 import { useChange } from '../parts/use-change.js';
@@ -12,6 +13,7 @@ import { Advice } from '../parts/text.js';
 /** The latest messages to a role or a session, newest first. */
 export function Conversation({ target, isOver = false }: { target: string; isOver?: boolean }): ReactNode {
   const messages = useLive(['messages', target], ({ messages }) => messages.list(target, NEWEST));
+  const mayPost = useHasRights('work');
   return (
     <>
       <QueryResult query={messages}>
@@ -36,7 +38,7 @@ export function Conversation({ target, isOver = false }: { target: string; isOve
           )
         }
       </QueryResult>
-      <Compose target={target} isOver={isOver} />
+      {mayPost && <Compose target={target} isOver={isOver} />}
     </>
   );
 }

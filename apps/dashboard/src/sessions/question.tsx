@@ -35,11 +35,17 @@ export function AnswerButtons({ questionId, text, options = [] }: Question): Rea
   return (
     <div className="row answers">
       {options.map((option, index) => (
-        <Command key={index} run={() => api.questions.answer(questionId, option)} done={ANSWERED}>
+        <Command
+          key={index}
+          needs="work"
+          run={() => api.questions.answer(questionId, option)}
+          done={ANSWERED}
+        >
           {plain(option)}
         </Command>
       ))}
       <Command
+        needs="work"
         look="primary"
         question={{ title: 'Answer the agent', body }}
         run={({ answer = '' }) => api.questions.answer(questionId, answer)}

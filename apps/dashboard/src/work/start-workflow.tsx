@@ -29,6 +29,7 @@ export function StartWorkflowButton(): ReactNode {
   return (
     templates && (
       <Command
+        needs="work"
         question={{ title: 'Start a workflow', body: <TemplateFields templates={templates} /> }}
         run={start}
         done={(id) => `Started workflow ${id}.`}

@@ -1,9 +1,11 @@
-import type { ReactNode } from 'react';
+import { useState } from 'react';
+import type { InputHTMLAttributes, ReactNode } from 'react';
 import { taskSubject } from '#contracts';
 import type { Task, TaskDetail } from '#contracts';
 import { api } from '../connection/api.js';
 import { Command, Field } from '../parts/command.js';
 import type { FormValues } from '../parts/command.js';
+import { OtherChange } from '../parts/other-change.js';
 
 export function AddTaskButton({ chainId }: { chainId?: string }): ReactNode {
   const body = (
@@ -25,6 +27,7 @@ export function AddTaskButton({ chainId }: { chainId?: string }): ReactNode {
   );
   return (
     <Command
+      needs="work"
       question={{ title: 'Add a task', body }}
       run={(form) =>
         api.tasks.add({
@@ -44,6 +47,7 @@ export function EditTaskButton(task: TaskDetail): ReactNode {
   const subject = taskSubject(task.id, task.chainId);
   return (
     <Command
+      needs="work"
       version={task.version}
       question={{ title: `Edit task ${subject}`, body: <TaskFields task={task} />, confirm: 'Save' }}
       run={(form, ifVersion) =>
@@ -63,25 +67,43 @@ export function EditTaskButton(task: TaskDetail): ReactNode {
   );
 }
 
+type Texts = Record<'title' | 'body' | 'dependsOn' | 'priority', string>;
+
+function textsOf({ title = '', body = '', dependsOn = [], priority }: Partial<Task> = {}): Texts {
+  return { title, body, dependsOn: dependsOn.join(', '), priority: priority ? String(priority) : '' };
+}
+
+/** A field follows the task until it is typed in, so that Save undoes no other change to it. */
 function TaskFields({ task }: { task?: Task }): ReactNode {
+  const current = textsOf(task);
+  const [opened] = useState(current);
+  const [typed, setTyped] = useState<Partial<Texts>>({});
+  const field = (name: keyof Texts): InputHTMLAttributes<HTMLInputElement | HTMLTextAreaElement> => ({
+    name,
+    value: typed[name] ?? current[name],
+    onChange: ({ target }) => {
+      setTyped({ ...typed, [name]: target.value });
+    },
+  });
   return (
     <>
+      {JSON.stringify(opened) !== JSON.stringify(current) && (
+        <OtherChange noun="task" before={opened} after={current}>
+          Save keeps that change, except in a field that you have typed in.
+        </OtherChange>
+      )}
       <Field label="Title">
-        <input name="title" defaultValue={task?.title} />
+        <input {...field('title')} />
       </Field>
       <Field label="Description, for its agent">
-        <textarea name="body" rows={6} defaultValue={task?.body} />
+        <textarea {...field('body')} rows={6} />
       </Field>
       <div className="pair">
         <Field label="Depends on">
-          <input
-            name="dependsOn"
-            placeholder="login/001, login/002"
-            defaultValue={task?.dependsOn?.join(', ')}
-          />
+          <input {...field('dependsOn')} placeholder="login/001, login/002" />
         </Field>
         <Field label="Priority, higher first">
-          <input name="priority" type="number" placeholder="0" defaultValue={task?.priority} />
+          <input {...field('priority')} type="number" placeholder="0" />
         </Field>
       </div>
       {(!task || (task.chainId !== undefined && !task.dependsOn)) && (

@@ -2,7 +2,9 @@ import { useRef, useState } from 'react';
 import type { ReactNode } from 'react';
 import { Navigate, useNavigate, useParams } from 'react-router';
 import type { HookSummary, SavedHook } from '#contracts';
+import { useHasRights } from '../../connection/rights.js';
 import { to } from '../../parts/links.js';
+import { OtherChange } from '../../parts/other-change.js';
 import { Callout, Page, PageOf, Panel } from '../../parts/page.js';
 import { Agents } from '../../sessions/agents.js';
 import { asYaml, writtenForm } from '../as-yaml.js';
@@ -10,7 +12,6 @@ import { FileErrors } from '../file-errors.js';
 import { useHook } from '../use-hooks.js';
 import { Backtest } from './backtest.js';
 import { Problems, useCheck } from './check.js';
-import { OtherChange } from './other-change.js';
 import { Tools, Triggers, useVariables, Variables } from './reference.js';
 import { CopyButton, SaveButton } from './save.js';
 import { Source } from './source.js';
@@ -26,6 +27,7 @@ const STARTER = asYaml({
 
 export function EditorPage(): ReactNode {
   const { id } = useParams();
+  if (!useHasRights('admin')) return <Navigate replace to={id === undefined ? '/hooks' : to.hook(id)} />;
   return id === undefined ? <Editor /> : <EditorOf key={id} id={id} />;
 }
 
@@ -113,7 +115,7 @@ function Editor({ opened, hook, onRestart }: EditorProps): ReactNode {
         </Callout>
       )}
       {opened && hook && hook.version !== opened.version && (
-        <OtherChange opened={opened} hook={hook}>
+        <OtherChange noun="hook" before={opened.definition} after={hook.definition}>
           <button onClick={() => onRestart?.(hook)}>Drop my edit, and open version {hook.version}</button>
         </OtherChange>
       )}

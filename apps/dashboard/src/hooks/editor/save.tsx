@@ -2,9 +2,9 @@ import type { ReactNode } from 'react';
 import type { HookSummary, JsonObject, SavedHook } from '#contracts';
 import { api } from '../../connection/api.js';
 import { Command } from '../../parts/command.js';
+import { OtherChange } from '../../parts/other-change.js';
 import { forItsFile } from '../as-yaml.js';
 import { Backtest } from './backtest.js';
-import { OtherChange } from './other-change.js';
 
 interface SaveProps {
   text: string;
@@ -19,7 +19,7 @@ export function SaveButton({ text, entry, opened, hook, onSaved }: SaveProps): R
   const body = (
     <>
       {opened && hook && hook.version !== opened.version && (
-        <OtherChange key={hook.version} opened={opened} hook={hook}>
+        <OtherChange key={hook.version} noun="hook" before={opened.definition} after={hook.definition}>
           <label className="row">
             <input type="checkbox" name="replaces" value={hook.version} />
             Replace version {hook.version} with my text, and so undo that change
