@@ -1,7 +1,7 @@
 import { afterAll, afterEach, beforeAll, expect, it } from '@jest/globals';
-import type { Browser, Locator, Page } from 'playwright-core';
-import { accessibilityFaults, launchBrowser, visit } from './harness/browser.js';
-import { IS_FULL_RUN } from './harness/full-run.js';
+import type { Browser, Page } from 'playwright-core';
+import { launchBrowser, visit } from './harness/browser.js';
+import { controlsOf } from './harness/dashboard-page.js';
 import { inEachMode } from './harness/in-each-mode.js';
 import { until } from './harness/until.js';
 
@@ -22,13 +22,9 @@ inEachMode({ files: { '.hookline/hooks.yaml': FILE }, quickly: 'embedded' }, (de
   let mishaps: string[];
   const create = (name: string, trigger = 'never:again') =>
     deployment.api.hooks.create({ name, trigger, actions });
-  const panel = (name: string) => page.getByRole('region', { name, exact: true });
+  const { panel, button, shows, isAccessible } = controlsOf(deployment, () => page);
   const dialog = () => page.getByRole('dialog');
-  const button = (name: string, within: Page | Locator = page) =>
-    within.getByRole('button', { name, exact: true });
   const follow = (name: string) => page.getByRole('link', { name, exact: true }).first().click();
-  const shows = (text: string | RegExp, within: Page | Locator = page) =>
-    within.getByText(text).first().waitFor();
   const source = () => page.getByRole('textbox', { name: 'The hook, as YAML' });
   const written = async () => (await source().locator('.cm-line').allTextContents()).join('\n');
   const rewrite = async (text: string) => {
@@ -92,7 +88,7 @@ inEachMode({ files: { '.hookline/hooks.yaml': FILE }, quickly: 'embedded' }, (de
     await shows('version 2, enabled', panel('Changes'));
   });
 
-  it('asks before Back loses an edit that follows a save', async () => {
+  it('asks before Back loses an edit that follows a save @slow', async () => {
     await follow('Edit');
     await source().press('End');
     await page.keyboard.type('-again');
@@ -102,14 +98,14 @@ inEachMode({ files: { '.hookline/hooks.yaml': FILE }, quickly: 'embedded' }, (de
     await leave();
   });
 
-  it('runs a hook once for a double click', async () => {
+  it('runs a hook once for a double click @slow', async () => {
     await button('Run', page.getByRole('row', { name: /reused/ })).click();
     const sent = await confirmTwice('Run', '/run');
     await shows('succeeded', panel('Trace'));
     expect(sent).toHaveLength(1);
   });
 
-  it('backtests a new debounce as only that, and refuses a stale save until the other change is given up', async () => {
+  it('backtests a new debounce as only that, and refuses a stale save until the other change is given up @slow', async () => {
     const { hooks } = deployment.api;
     await create('shared', 'it:happened');
     await deployment.fire('it:happened');
@@ -126,7 +122,7 @@ inEachMode({ files: { '.hookline/hooks.yaml': FILE }, quickly: 'embedded' }, (de
     await shows('is at version 2, not 1', dialog());
     await shows('+ enabled: false', dialog());
     expect(await hooks.get('shared')).toMatchObject({ version: 2, enabled: false });
-    if (IS_FULL_RUN) expect(await accessibilityFaults(page)).toEqual([]);
+    await isAccessible();
 
     await dialog().getByLabel('Replace version 2').check();
     await button('Save', dialog()).click();
@@ -134,7 +130,7 @@ inEachMode({ files: { '.hookline/hooks.yaml': FILE }, quickly: 'embedded' }, (de
     expect(await hooks.get('shared')).toMatchObject({ version: 3, debounce: { wait: 5000 } });
   });
 
-  it('saves as new a hook that was deleted meanwhile, and shows the versions of the deleted one', async () => {
+  it('saves as new a hook that was deleted meanwhile, and shows the versions of the deleted one @slow', async () => {
     const { hooks } = deployment.api;
     await follow('Edit');
     await source().waitFor();
@@ -151,7 +147,7 @@ inEachMode({ files: { '.hookline/hooks.yaml': FILE }, quickly: 'embedded' }, (de
     await shows('debounce: 5s', panel('Last definition'));
   });
 
-  it("copies a file's hook in a form that applies there with its id, and shows the file's errors", async () => {
+  it("copies a file's hook in a form that applies there with its id, and shows the file's errors @slow", async () => {
     await edit('filed', 'Try an edit');
     await rewrite(`name: refiled\ntrigger: never:thrice\n${ACTIONS}`);
     await button('Copy').click();
@@ -167,7 +163,7 @@ inEachMode({ files: { '.hookline/hooks.yaml': FILE }, quickly: 'embedded' }, (de
     await shows('.hookline/hooks.yaml:3:7 unknown key "triger"');
   });
 
-  it('says what an import left unchanged, and the line and the clash of what it refused', async () => {
+  it('says what an import left unchanged, and the line and the clash of what it refused @slow', async () => {
     const { id } = await create('notify');
     await upload(
       'mine.yaml',
@@ -185,9 +181,7 @@ inEachMode({ files: { '.hookline/hooks.yaml': FILE }, quickly: 'embedded' }, (de
     await shows('cut.json:4:10 the JSON ends before its brackets are closed');
   });
 
-  if (!IS_FULL_RUN) return;
-
-  it('helps to write a hook, and says what is wrong with it', async () => {
+  it('helps to write a hook, and says what is wrong with it @slow', async () => {
     await follow('Hooks');
     await follow('New hook');
     await shows('No problems.');
@@ -206,6 +200,8 @@ inEachMode({ files: { '.hookline/hooks.yaml': FILE }, quickly: 'embedded' }, (de
     await panel('Variables').getByTitle('Insert {{taskId}}').click();
     expect(await written()).toBe("trigger: task:landed\nname: '{{chainId}}{{taskId}}");
 
+    await rewrite(`name: filed\ntrigger: task:submit\n${ACTIONS}`);
+    await shows('hook "refiled" once had this name');
     await rewrite(`name: a\non: task:submit\n${ACTIONS}`);
     await shows('Line 2: unknown key "on"; did you mean "trigger"?');
     await shows('First fix the error on line 2.');

@@ -110,9 +110,6 @@ inEachMode({ files, usesGit: true, quickly: 'embedded' }, (deployment) => {
     await notifies('Workflow WF-1 is in stage build');
   });
 
-  // The rest run under `npm run test:full`.
-  if (!IS_FULL_RUN) return;
-
   it('reviews a task on one page, and lands the commit that is on it', async () => {
     await link('Open task shop/cart').click();
     await agentEnds(1);
@@ -138,7 +135,7 @@ inEachMode({ files, usesGit: true, quickly: 'embedded' }, (deployment) => {
     await until('it to land', async () => (await task('shop/cart')).approvedCommit === commitHash);
   });
 
-  it("shows the morning's landed work and cost, and sends the last gate back to the planner", async () => {
+  it("shows the morning's landed work and cost, and sends the last gate back to the planner @slow", async () => {
     await link('Overview').click();
     await shows('Add the cart', panel('Landed'));
     await shows(/impl.*\$0\.50/, panel('Cost by role'));
@@ -157,7 +154,7 @@ inEachMode({ files, usesGit: true, quickly: 'embedded' }, (deployment) => {
     await shows(/Discarded by Zoë Tester.*Not this year/);
   });
 
-  it('takes a double click as one decision', async () => {
+  it('takes a double click as one decision @slow', async () => {
     const start = async () => (await deployment.api.workflows.start({ template: 'gates' })).id;
     const [first, second] = [await start(), await start()];
     const stageOf = async (id: string) => {
@@ -185,7 +182,7 @@ inEachMode({ files, usesGit: true, quickly: 'embedded' }, (deployment) => {
     ]);
   });
 
-  it('keeps a reason when someone else moves the task, and gives it to no later submission unasked', async () => {
+  it('keeps a reason when someone else moves the task, and gives it to no later submission unasked @slow', async () => {
     const { tasks } = deployment.api;
     await tasks.submit('twice');
     await press('Reject');
@@ -208,7 +205,7 @@ inEachMode({ files, usesGit: true, quickly: 'embedded' }, (deployment) => {
     });
   });
 
-  it('adds, edits, cancels and retries a task, and draws what it depends on', async () => {
+  it('adds, edits, cancels and retries a task, and draws what it depends on @slow', async () => {
     await link('Plan').click();
     await press('Add task');
     await fill('Id', 'constructor');
@@ -250,7 +247,21 @@ inEachMode({ files, usesGit: true, quickly: 'embedded' }, (deployment) => {
     });
   });
 
-  it('answers a question from the Overview, and says when a parked runner resets', async () => {
+  it("shows another's change to a task that is being edited, and keeps it where nothing was typed", async () => {
+    await deployment.api.tasks.add({ id: 'shared', title: 'Old title', body: 'Old text' });
+    await open('work/tasks/shared');
+    await press('Edit');
+    await fill('Description', 'My text');
+    await deployment.api.tasks.edit('shared', { title: 'Their title', body: 'Their text' });
+    await shows('+ body: Their text', page.getByRole('dialog'));
+    await confirm('Save');
+    await shows('has changed since you saw it');
+    await confirm('Save');
+    await notifies('Saved task shared.');
+    expect(await task('shared')).toMatchObject({ title: 'Their title', body: 'My text' });
+  });
+
+  it('answers a question from the Overview, and says when a parked runner resets @slow', async () => {
     repo.write('../reset', new Date(Date.now() + 3 * 3_600_000).toISOString());
     await deployment.api.sessions.create({ role: 'tired' });
     const { sessionId } = await deployment.api.sessions.create({ role: 'asker', prompt: 'Ask first' });
@@ -266,7 +277,7 @@ inEachMode({ files, usesGit: true, quickly: 'embedded' }, (deployment) => {
     await page.getByText('Which colour?').waitFor({ state: 'detached' });
   });
 
-  it('has a button exactly when the server would take its command, and says what came of it', async () => {
+  it('has a button exactly when the server would take its command, and says what came of it @slow', async () => {
     const { workflows, chains } = deployment.api;
     const show = async (template: string, text: string) => {
       const { id } = await workflows.start({ template });
@@ -325,7 +336,7 @@ inEachMode({ files, usesGit: true, quickly: 'embedded' }, (deployment) => {
     expect(await button('Advance').count()).toBe(0);
   });
 
-  it('keeps an open dialog and a message through a restart, and then sends them', async () => {
+  it('keeps an open dialog and a message through a restart, and then sends them @slow', async () => {
     await open('work/tasks/twice');
     const message = page.getByRole('textbox', { name: 'Message' });
     await message.fill('Mind the gap');

@@ -6,7 +6,6 @@ import { PACKAGE_DIR } from '#workspace';
 import { accessibilityFaults, launchBrowser, visit } from './harness/browser.js';
 import { controlsOf } from './harness/dashboard-page.js';
 import { TOKEN } from './harness/deployment.js';
-import { IS_FULL_RUN } from './harness/full-run.js';
 import { inEachMode } from './harness/in-each-mode.js';
 import { waitFor } from './harness/processes.js';
 import { until } from './harness/until.js';
@@ -80,20 +79,38 @@ inEachMode({ files, env: { DEPLOY_KEY: 'hunter2-key' }, quickly: 'embedded' }, (
     await isAccessible();
   });
 
-  it("has a named token's rights, says so when a command needs more, and ends with the token", async () => {
-    const { token } = await deployment.api.tokens.create({ name: 'rita', can: 'read' });
-    const { token: code } = await deployment.api.call('POST /v1/sign-in-codes', { body: { token } });
-    const { page: reader } = await visit(browser, `${address('hooks/slow')}#code=${code}&user=mallory`);
-    await shows('Signed in as rita, with read rights', reader);
-    await press('Run', reader);
-    await press('Run', reader.getByRole('dialog'));
-    await shows('this needs a token with admin rights, and the token "rita" has only read rights', reader);
-    await deployment.api.tokens.revoke('rita');
-    await shows('its token was revoked', reader);
-    await reader.close();
+  it("offers only what a named token's rights allow, and ends with the token", async () => {
+    const signInWith = async (can: 'read' | 'work', view: string) => {
+      const { token } = await deployment.api.tokens.create({ name: `may-${can}`, can });
+      const { token: code } = await deployment.api.call('POST /v1/sign-in-codes', { body: { token } });
+      await other.goto(`${address(view)}#code=${code}&user=mallory`);
+      await shows(`Signed in as may-${can}, with ${can} rights`, other);
+    };
+    const controlsOn = async (section: string, text: string) => {
+      await other.getByRole('link', { name: section, exact: true }).click();
+      await shows(text, other);
+      return other.locator('main').locator('button, .button').allTextContents();
+    };
+    const { page: other } = await visit(browser, address());
+
+    await signInWith('work', 'work');
+    await button('Start workflow', other).waitFor();
+    await button('Add task', other).waitFor();
+    expect(await controlsOn('Overview', ' bus · ')).toEqual(['Pause work']);
+    expect(await controlsOn('Hooks', 'only-v9')).toEqual(['Export']);
+
+    await signInWith('read', 'hooks/slow/edit');
+    await shows('Kept in', other);
+    expect(await other.locator('main').locator('button, .button').count()).toBe(0);
+    expect(await controlsOn('Overview', ' bus · ')).toEqual([]);
+    expect(await controlsOn('Work', 'No workflows yet')).toEqual([]);
+    expect(await controlsOn('Sessions', 'No messages.')).toEqual([]);
+    await deployment.api.tokens.revoke('may-read');
+    await shows('its token was revoked', other);
+    await other.close();
   });
 
-  it('shows nothing without a token, says why a wrong one fails, and goes on to the view that was asked for', async () => {
+  it('shows nothing without a token, says why a wrong one fails, and goes on to the view that was asked for @slow', async () => {
     const { page: stranger } = await visit(browser, `${address('hooks')}#code=hll_1_stale`);
     await shows('that link has expired', stranger);
     expect(await stranger.content()).not.toContain('only-v9');
@@ -112,7 +129,7 @@ inEachMode({ files, env: { DEPLOY_KEY: 'hunter2-key' }, quickly: 'embedded' }, (
     await stranger.close();
   });
 
-  it('shows a gate as it comes to need a person, and approves it in their name', async () => {
+  it('shows a gate as it comes to need a person, and approves it in their name @slow', async () => {
     const { id } = await deployment.api.workflows.start({ template: 'release' });
     await shows('Ship it?', panel('Needs a person'));
     await page.getByRole('link', { name: id }).click();
@@ -146,7 +163,7 @@ inEachMode({ files, env: { DEPLOY_KEY: 'hunter2-key' }, quickly: 'embedded' }, (
     await isAccessible();
   });
 
-  it('tails events, and tells why each hook ran for one, by keyboard', async () => {
+  it('tails events, and tells why each hook ran for one, by keyboard @slow', async () => {
     await page.keyboard.type('ge');
     await page.getByRole('heading', { name: 'Events' }).waitFor();
     await page.keyboard.type('/deploy:*\n');
@@ -162,7 +179,7 @@ inEachMode({ files, env: { DEPLOY_KEY: 'hunter2-key' }, quickly: 'embedded' }, (
     await isAccessible();
   });
 
-  it('filters executions by its address, and cancels one', async () => {
+  it('filters executions by its address, and cancels one @slow', async () => {
     await deployment.api.emit({ type: 'slow:asked' });
     await open('executions?status=running&span=1h');
     await page.getByRole('link', { name: 'slow' }).waitFor();
@@ -180,7 +197,7 @@ inEachMode({ files, env: { DEPLOY_KEY: 'hunter2-key' }, quickly: 'embedded' }, (
     expect(await deployment.executions('slow')).toMatchObject([{ status: 'cancelled' }]);
   });
 
-  it('validates a hook as it is typed, backtests it, and saves it', async () => {
+  it('validates a hook as it is typed, backtests it, and saves it @slow', async () => {
     const actions = [{ type: 'post_message', target: 'control', content: 'Deploying {{version}}' }];
     const { id } = await deployment.api.hooks.create({
       name: 'announce',
@@ -228,7 +245,7 @@ inEachMode({ files, env: { DEPLOY_KEY: 'hunter2-key' }, quickly: 'embedded' }, (
     await isAccessible();
   });
 
-  it('imports, disables, runs, exports and deletes hooks', async () => {
+  it('imports, disables, runs, exports and deletes hooks @slow', async () => {
     await open('hooks');
     const yaml =
       '\ufeff- { name: greet, trigger: manual, actions: [{ type: command, command: "echo {{who}} > greeted" }] }\r\n- { name: bad, trigger: a:b }\r\n';
@@ -296,105 +313,103 @@ inEachMode({ files, env: { DEPLOY_KEY: 'hunter2-key' }, quickly: 'embedded' }, (
     expect(await button('Retry').count()).toBe(0);
   });
 
-  if (IS_FULL_RUN) {
-    it('finds tasks, executions and events by a part of their names, in any letter case', async () => {
-      await deployment.api.chains.add({ id: 'later', title: 'Ideas for later' });
-      await deployment.api.tasks.add({ id: 'other', title: 'Élan (2.0)' });
-      await deployment.api.emit({ type: 'deploy:asked', subject: 'SHOP/order-137', data: { version: 'v5' } });
-      const find = async (label: string, text: string) => {
-        await page.getByLabel(label).fill(text);
-        await page.keyboard.press('Enter');
-      };
-      await open('work');
-      await shows('Ideas for later');
-      await find('Find a task', 'LOG');
-      await page.getByText('Élan').waitFor({ state: 'detached' });
-      await shows('form#1');
-      await find('Find a task', 'éLAN (2.');
-      await shows('Élan (2.0)');
-      await find('Find a task', 'todo');
-      await shows('No task has “todo”');
+  it('finds tasks, executions and events by a part of their names, in any letter case @slow', async () => {
+    await deployment.api.chains.add({ id: 'later', title: 'Ideas for later' });
+    await deployment.api.tasks.add({ id: 'other', title: 'Élan (2.0)' });
+    await deployment.api.emit({ type: 'deploy:asked', subject: 'SHOP/order-137', data: { version: 'v5' } });
+    const find = async (label: string, text: string) => {
+      await page.getByLabel(label).fill(text);
+      await page.keyboard.press('Enter');
+    };
+    await open('work');
+    await shows('Ideas for later');
+    await find('Find a task', 'LOG');
+    await page.getByText('Élan').waitFor({ state: 'detached' });
+    await shows('form#1');
+    await find('Find a task', 'éLAN (2.');
+    await shows('Élan (2.0)');
+    await find('Find a task', 'todo');
+    await shows('No task has “todo”');
 
-      for (const view of ['executions', 'events']) {
-        await open(view);
-        await shows('live-one');
-        await find('Subject', 'Order-137');
-        await page.getByText('live-one').first().waitFor({ state: 'detached' });
-        await shows('SHOP/order-137');
-      }
-    });
-
-    it("links a running action to its session, joins a line's pieces, and keeps the reader's place and message", async () => {
-      const { id } = await deployment.api.emit({ type: 'count:asked' });
-      const { executionId } = await until(
-        'its execution',
-        async () => (await deployment.api.events.progress(id)).items[0],
-      );
-      await open(`executions/${executionId}`);
-      await page.getByRole('link', { name: 'Open its session' }).click();
-      const log = page.getByRole('log');
-      await log.getByText('in', { exact: true }).waitFor();
-      repo.write('piece', '');
-      await shows('in pieces', log);
-      repo.write('begin', '');
-      await shows('line 350.', log);
-      await log.getByText('line 60.').scrollIntoViewIfNeeded();
-      await page.evaluate('new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done)))');
-      const place = await log.getByText('line 60.').boundingBox();
-      repo.write('more', '');
-      await shows('line 700.', log);
-      expect(await log.getByText('line 60.').boundingBox()).toEqual(place);
-
-      const message = page.getByRole('textbox', { name: 'Message' });
-      await message.fill('  ');
-      expect(await button('Send').isDisabled()).toBe(true);
-      await expect(deployment.api.messages.post('control', { content: ' ' })).rejects.toThrow(
-        'must not be blank',
-      );
-      await message.fill('One more thing');
-      repo.write('counted', '');
-      await shows('The session has ended, so this was not sent.');
-      expect(await message.inputValue()).toBe('One more thing');
-    });
-
-    it('keeps a paused list of events through Back, and gives the reasons of hooks room on a phone', async () => {
-      await open('events?type=deploy:*');
+    for (const view of ['executions', 'events']) {
+      await open(view);
+      await shows('live-one');
+      await find('Subject', 'Order-137');
+      await page.getByText('live-one').first().waitFor({ state: 'detached' });
       await shows('SHOP/order-137');
-      await press('Pause');
-      await page.getByRole('link', { name: 'deploy:asked' }).first().click();
-      await onPhone(async () => {
-        expect((await page.getByText('and it wants "v9"').boundingBox())?.width).toBeGreaterThan(150);
-      });
-      await deployment.api.emit({ type: 'deploy:asked', subject: 'unseen', data: { version: 'v6' } });
-      await page.goBack();
-      await button('Resume').waitFor();
-      expect(await page.getByText('unseen').count()).toBe(0);
-      await press('Resume');
-      await shows('unseen');
-    });
+    }
+  });
 
-    it('offers the names of removed hooks, and of inboxes with no recent session', async () => {
-      const actions = [{ type: 'command', command: 'true' }];
-      await deployment.api.hooks.create({ name: 'gone', trigger: 'gone:asked', actions });
-      await deployment.fire('gone:asked');
-      await deployment.api.hooks.delete('gone');
-      await deployment.api.messages.post('archivist', { content: 'For the record' });
-      await open('executions');
-      await page.getByLabel('Hook').selectOption('gone');
-      await shows('gone:asked');
-      await open('sessions');
-      await page.getByLabel('Whose inbox').selectOption('archivist');
-      await shows('For the record');
-    });
+  it("links a running action to its session, joins a line's pieces, and keeps the reader's place and message @slow", async () => {
+    const { id } = await deployment.api.emit({ type: 'count:asked' });
+    const { executionId } = await until(
+      'its execution',
+      async () => (await deployment.api.events.progress(id)).items[0],
+    );
+    await open(`executions/${executionId}`);
+    await page.getByRole('link', { name: 'Open its session' }).click();
+    const log = page.getByRole('log');
+    await log.getByText('in', { exact: true }).waitFor();
+    repo.write('piece', '');
+    await shows('in pieces', log);
+    repo.write('begin', '');
+    await shows('line 350.', log);
+    await log.getByText('line 60.').scrollIntoViewIfNeeded();
+    await page.evaluate('new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done)))');
+    const place = await log.getByText('line 60.').boundingBox();
+    repo.write('more', '');
+    await shows('line 700.', log);
+    expect(await log.getByText('line 60.').boundingBox()).toEqual(place);
 
-    it('says so when the time in its address is none, or a sign-in link is bad', async () => {
-      await open('?span=banana');
-      await shows('“banana” is not a length of time');
-      await panel('Outcomes').waitFor();
-      await open('work#code=hll_1_stale');
-      await notifies(/still signed in.*link has expired/);
+    const message = page.getByRole('textbox', { name: 'Message' });
+    await message.fill('  ');
+    expect(await button('Send').isDisabled()).toBe(true);
+    await expect(deployment.api.messages.post('control', { content: ' ' })).rejects.toThrow(
+      'must not be blank',
+    );
+    await message.fill('One more thing');
+    repo.write('counted', '');
+    await shows('The session has ended, so this was not sent.');
+    expect(await message.inputValue()).toBe('One more thing');
+  });
+
+  it('keeps a paused list of events through Back, and gives the reasons of hooks room on a phone @slow', async () => {
+    await open('events?type=deploy:*');
+    await shows('SHOP/order-137');
+    await press('Pause');
+    await page.getByRole('link', { name: 'deploy:asked' }).first().click();
+    await onPhone(async () => {
+      expect((await page.getByText('and it wants "v9"').boundingBox())?.width).toBeGreaterThan(150);
     });
-  }
+    await deployment.api.emit({ type: 'deploy:asked', subject: 'unseen', data: { version: 'v6' } });
+    await page.goBack();
+    await button('Resume').waitFor();
+    expect(await page.getByText('unseen').count()).toBe(0);
+    await press('Resume');
+    await shows('unseen');
+  });
+
+  it('offers the names of removed hooks, and of inboxes with no recent session @slow', async () => {
+    const actions = [{ type: 'command', command: 'true' }];
+    await deployment.api.hooks.create({ name: 'gone', trigger: 'gone:asked', actions });
+    await deployment.fire('gone:asked');
+    await deployment.api.hooks.delete('gone');
+    await deployment.api.messages.post('archivist', { content: 'For the record' });
+    await open('executions');
+    await page.getByLabel('Hook').selectOption('gone');
+    await shows('gone:asked');
+    await open('sessions');
+    await page.getByLabel('Whose inbox').selectOption('archivist');
+    await shows('For the record');
+  });
+
+  it('says so when the time in its address is none, or a sign-in link is bad @slow', async () => {
+    await open('?span=banana');
+    await shows('“banana” is not a length of time');
+    await panel('Outcomes').waitFor();
+    await open('work#code=hll_1_stale');
+    await notifies(/still signed in.*link has expired/);
+  });
 
   it("shows a command's hostile output as text, under a policy that would stop it anyway", async () => {
     const { executionId } = await deployment.fire('text:given', { text: HOSTILE }, HOSTILE);
@@ -413,7 +428,7 @@ inEachMode({ files, env: { DEPLOY_KEY: 'hunter2-key' }, quickly: 'embedded' }, (
     await until('the breach to be reported', () => mishaps.splice(0).length > 0);
   });
 
-  it("follows a session's transcript, posts to it, and cancels it", async () => {
+  it("follows a session's transcript, posts to it, and cancels it @slow", async () => {
     const { sessionId } = await deployment.api.sessions.create({ role: 'talker' });
     await open('sessions');
     await shows('background:claude');
@@ -436,7 +451,7 @@ inEachMode({ files, env: { DEPLOY_KEY: 'hunter2-key' }, quickly: 'embedded' }, (
     );
   });
 
-  it('shows a lost connection, mends it, and then what is wrong with the deployment', async () => {
+  it('shows a lost connection, mends it, and then what is wrong with the deployment @slow', async () => {
     await open('');
     await shows('Live');
     await shows('shout', panel('Needs a person'));
