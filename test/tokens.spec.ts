@@ -25,6 +25,7 @@ runners:
   printer: { type: command, command: [sh, -c, 'echo "token: $HOOKLINE_TOKEN"'] }
 roles:
   printer: { runner: printer }`,
+  '.hookline/workflows/gate.yaml': 'stages: [{ name: sign, gate: { type: human_approval } }]',
   '.hookline/hooks.yaml': `
 hooks:
   - trigger: token:lend
@@ -88,6 +89,26 @@ inEachMode({ files, quickly: 'embedded' }, (deployment) => {
       declaring('any-token', 'work-or-scoped', 'admin-or-scoped'),
     );
     expect(await routesOpenTo(undefined)).toEqual([]);
+  });
+
+  it('offers each token only the commands that it may give', async () => {
+    const { api } = deployment;
+    await api.tasks.add({ id: 'alone' });
+    await api.tasks.add({ id: 'first', chainId: 'offered' });
+    await api.workflows.start({ id: 'offered', template: 'gate' });
+    const { sessionId } = await api.sessions.create({ role: 'nobody' });
+    const [lender] = await deployment.executions();
+    const offered = async (can: TokenLevel) => {
+      const { tasks, chains, workflows, sessions, executions } = using(tokens[can]);
+      const details = await Promise.all([
+        ...[tasks.get('alone'), tasks.get('offered/first'), chains.get('offered'), workflows.get('offered')],
+        ...[sessions.get(sessionId), executions.get(lender?.executionId ?? '')],
+      ]);
+      return details.map(({ allowed }) => allowed.length > 0);
+    };
+    expect(await offered('read')).toEqual([false, false, false, false, false, false]);
+    expect(await offered('work')).toEqual([true, true, true, true, true, false]);
+    expect(await offered('admin')).toEqual([true, true, true, true, true, true]);
   });
 
   it('lets a work token attach no hook', async () => {

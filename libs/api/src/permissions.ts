@@ -6,19 +6,13 @@ import type { TokenLevel } from '#contracts';
  */
 export type TokenKind = TokenLevel | 'scoped';
 
-const KINDS_ALLOWED = {
+/** Who may call a route. A `signed` route takes no token, and its handler checks a signature instead. */
+export type Permission = 'any-token' | 'work-or-scoped' | 'work' | 'admin-or-scoped' | 'admin' | 'signed';
+
+export const KINDS_ALLOWED: Record<Exclude<Permission, 'signed'>, TokenKind[]> = {
   'any-token': ['read', 'work', 'admin', 'scoped'],
   'work-or-scoped': ['work', 'admin', 'scoped'],
   work: ['work', 'admin'],
   'admin-or-scoped': ['admin', 'scoped'],
   admin: ['admin'],
-} satisfies Record<string, TokenKind[]>;
-
-/** Who may call a route. A `signed` route takes no token, and its handler checks a signature instead. */
-export type Permission = keyof typeof KINDS_ALLOWED | 'signed';
-
-/** `any-token` is for reading: on another method than GET it gives `read` and `work` nothing. */
-export function kindsAllowed(method: string, permission: Permission): TokenKind[] | 'signed' {
-  if (permission === 'signed') return permission;
-  return KINDS_ALLOWED[permission === 'any-token' && method !== 'GET' ? 'admin-or-scoped' : permission];
-}
+};

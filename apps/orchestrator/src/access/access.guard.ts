@@ -2,7 +2,7 @@ import { unescape } from 'node:querystring';
 import { Injectable } from '@nestjs/common';
 import type { CanActivate, ExecutionContext } from '@nestjs/common';
 import { Reflector } from '@nestjs/core';
-import type { TokenKind } from '#api';
+import type { Permission } from '#api';
 import { HooklineError, LABEL, LABEL_RULE, taskNamedIn } from '#contracts';
 import { whyCannotMove } from '#lifecycle';
 import { bearerIn } from '#service';
@@ -10,10 +10,10 @@ import { derivedId } from '#store';
 import { Streams } from '../deciding/streams.js';
 import { Authenticator } from './authenticator.js';
 import type { AuthenticatedRequest, Scope } from './caller.js';
-import { requireKind } from './require-kind.js';
+import { requireRight } from './rights.js';
 
 /** Carries who may call a route from its definition to the guard. A method without it needs an admin. */
-export const Allow = Reflector.createDecorator<TokenKind[] | 'signed'>();
+export const Allow = Reflector.createDecorator<Permission>();
 
 @Injectable()
 export class AccessGuard implements CanActivate {
@@ -24,15 +24,15 @@ export class AccessGuard implements CanActivate {
   ) {}
 
   async canActivate(context: ExecutionContext): Promise<boolean> {
-    const allowed = this.reflector.get(Allow, context.getHandler()) as TokenKind[] | 'signed' | undefined;
+    const permission = this.reflector.get(Allow, context.getHandler()) as Permission | undefined;
     // Such a route checks the signature itself, in place of a token.
-    if (allowed === 'signed') return true;
+    if (permission === 'signed') return true;
     const request = context.switchToHttp().getRequest<AuthenticatedRequest>();
     const { authorization, 'hookline-user': named, 'idempotency-key': key } = request.headers;
     const identify = this.authenticator.identify.bind(this.authenticator, bearerIn(authorization));
     const identity = await identify();
     const { scope, user, namedToken } = identity;
-    requireKind(identity, allowed ?? ['admin']);
+    requireRight(identity, permission ?? 'admin');
     if (scope && startsOrMovesWork(request)) await this.refuseIfStopped(scope);
 
     request.caller = {

@@ -1,5 +1,6 @@
 import { Controller } from '@nestjs/common';
 import type { Execution, ExecutionDetail, Page, Timeline } from '#contracts';
+import { offeredTo } from '../access/rights.js';
 import { CqrsController } from '../http/cqrs-controller.js';
 import { Route } from '../http/route.js';
 import type { Input } from '../http/route.js';
@@ -20,8 +21,9 @@ export class ExecutionsController extends CqrsController {
   }
 
   @Route('GET /v1/executions/:id')
-  get({ id }: Input<'GET /v1/executions/:id'>): Promise<ExecutionDetail> {
-    return this.queries.execute(new GetExecution(id));
+  async get({ caller, id }: Input<'GET /v1/executions/:id'>): Promise<ExecutionDetail> {
+    const execution = await this.queries.execute(new GetExecution(id));
+    return offeredTo(caller, execution, (verb) => `POST /v1/executions/:id/${verb}`);
   }
 
   @Route('GET /v1/executions/:id/timeline')

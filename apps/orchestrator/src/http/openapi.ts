@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { kindsAllowed, parametersOf, ROUTES } from '#api';
+import { KINDS_ALLOWED, parametersOf, ROUTES } from '#api';
 import type { RouteDefinition } from '#api';
 import type { JsonObject } from '#contracts';
 import { problem } from '#contracts/views';
@@ -16,7 +16,7 @@ export function openApiDocument(): JsonObject {
     operations[httpMethod.toLowerCase()] = {
       operationId: `${controller}_${method}`,
       tags: [controller.replace(/Controller$/, '')],
-      ...operationOf(httpMethod, path, ROUTES[name], schemas),
+      ...operationOf(path, ROUTES[name], schemas),
     };
   }
   return {
@@ -36,7 +36,7 @@ export function openApiDocument(): JsonObject {
   };
 }
 
-function operationOf(method: string, path: string, route: RouteDefinition, schemas: JsonObject): JsonObject {
+function operationOf(path: string, route: RouteDefinition, schemas: JsonObject): JsonObject {
   const { summary, allow, status = 200, answer, stream } = route;
   const body = route.body ?? route.uncheckedBody;
   const content = (schema: z.ZodType, type = 'application/json'): JsonObject => ({
@@ -44,7 +44,7 @@ function operationOf(method: string, path: string, route: RouteDefinition, schem
   });
   return {
     summary,
-    ...(allow === 'signed' ? { security: [{}] } : { 'x-tokens': kindsAllowed(method, allow) }),
+    ...(allow === 'signed' ? { security: [{}] } : { 'x-tokens': KINDS_ALLOWED[allow] }),
     parameters: parametersIn(path, route),
     requestBody: body && { required: true, content: content(body) },
     responses: {

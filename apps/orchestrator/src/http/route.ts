@@ -1,7 +1,7 @@
 import { createParamDecorator, HttpCode, RequestMapping, RequestMethod } from '@nestjs/common';
 import type { ExecutionContext } from '@nestjs/common';
 import { ZodObject } from 'zod';
-import { kindsAllowed, ROUTES } from '#api';
+import { ROUTES } from '#api';
 import type { AnswerOf, CheckedBodyOf, ParameterOf, QueryOf, RouteDefinition, RouteName, VerbOf } from '#api';
 import { HooklineError, LABEL, LABEL_RULE, suggestion } from '#contracts';
 import { Allow } from '../access/access.guard.js';
@@ -40,7 +40,7 @@ export function Route<Name extends RouteName>(name: Name) {
   ): void => {
     RequestMapping({ method: RequestMethod[method], path })(prototype, key, descriptor);
     HttpCode(route.status ?? 200)(prototype, key, descriptor);
-    Allow(kindsAllowed(method, route.allow))(prototype, key, descriptor);
+    Allow(route.allow)(prototype, key, descriptor);
     CheckedInput(route)(prototype, key, 0);
     BINDINGS.set(name, { controller: prototype.constructor.name, method: key });
   };

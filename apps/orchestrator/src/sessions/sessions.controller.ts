@@ -1,5 +1,6 @@
 import { Controller } from '@nestjs/common';
 import type { Committed, Message, Page, Session, SessionDetail, TranscriptEntry } from '#contracts';
+import { offeredTo } from '../access/rights.js';
 import { CqrsController } from '../http/cqrs-controller.js';
 import { Route } from '../http/route.js';
 import type { Input } from '../http/route.js';
@@ -21,8 +22,9 @@ export class SessionsController extends CqrsController {
   }
 
   @Route('GET /v1/sessions/:id')
-  get({ id }: Input<'GET /v1/sessions/:id'>): Promise<SessionDetail> {
-    return this.queries.execute(new GetSession(id));
+  async get({ caller, id }: Input<'GET /v1/sessions/:id'>): Promise<SessionDetail> {
+    const session = await this.queries.execute(new GetSession(id));
+    return offeredTo(caller, session, (verb) => `POST /v1/sessions/:id/${verb}`);
   }
 
   @Route('POST /v1/sessions/:id/cancel')

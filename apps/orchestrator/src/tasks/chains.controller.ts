@@ -1,5 +1,6 @@
 import { Controller } from '@nestjs/common';
 import type { Chain, ChainDetail, Committed, Page } from '#contracts';
+import { offeredTo } from '../access/rights.js';
 import { CqrsController } from '../http/cqrs-controller.js';
 import { Route } from '../http/route.js';
 import type { Input } from '../http/route.js';
@@ -34,7 +35,8 @@ export class ChainsController extends CqrsController {
   }
 
   @Route('GET /v1/chains/:id')
-  get({ id }: Input<'GET /v1/chains/:id'>): Promise<ChainDetail> {
-    return this.queries.execute(new GetChain(id));
+  async get({ caller, id }: Input<'GET /v1/chains/:id'>): Promise<ChainDetail> {
+    const chain = await this.queries.execute(new GetChain(id));
+    return offeredTo(caller, chain, () => 'POST /v1/chains/:id/:verb');
   }
 }

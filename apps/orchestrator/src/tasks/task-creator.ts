@@ -7,7 +7,7 @@ import { addChain, addTask, isChainFact, isOver } from '#lifecycle';
 import type { BoardFact, NewChain, NewTask, WorkflowState } from '#lifecycle';
 import { scopedId } from '../access/caller.js';
 import type { Caller } from '../access/caller.js';
-import { requireKind } from '../access/require-kind.js';
+import { requireRight } from '../access/rights.js';
 import { BoardDecisions } from '../deciding/board-decisions.js';
 import type { Decided } from '../deciding/decisions.js';
 import { CurrentDefinitions } from '../deciding/current-definitions.js';
@@ -89,7 +89,7 @@ export class TaskCreator {
   ): Promise<AttachedHooks | undefined> {
     if (written === undefined) return undefined;
     if (caller.scope) throw new HooklineError('forbidden', "a hook's or agent's token cannot attach hooks");
-    requireKind(caller, ['admin'], 'attaching hooks');
+    requireRight(caller, 'admin', 'attaching hooks');
     const file = SourceFile.of('hooks', written);
     const hooks = readAttachedHooks(file, file.content, ['hooks'], owner, await this.definitions.read());
     const errors = file.messages('error');

@@ -1,6 +1,7 @@
 import { Controller } from '@nestjs/common';
 import { taskSubject } from '#contracts';
 import type { Committed, Page, Task, TaskDetail } from '#contracts';
+import { offeredTo } from '../access/rights.js';
 import { CqrsController } from '../http/cqrs-controller.js';
 import { Route } from '../http/route.js';
 import type { Input } from '../http/route.js';
@@ -25,13 +26,15 @@ export class TasksController extends CqrsController {
   }
 
   @Route('GET /v1/tasks/:id')
-  get({ caller, id }: Input<'GET /v1/tasks/:id'>): Promise<TaskDetail> {
-    return this.queries.execute(new GetTask(caller, id));
+  async get({ caller, id }: Input<'GET /v1/tasks/:id'>): Promise<TaskDetail> {
+    const task = await this.queries.execute(new GetTask(caller, id));
+    return offeredTo(caller, task, () => 'POST /v1/tasks/:id/:verb');
   }
 
   @Route('GET /v1/tasks/:chain/:id')
-  getInChain({ caller, chain, id }: Input<'GET /v1/tasks/:chain/:id'>): Promise<TaskDetail> {
-    return this.queries.execute(new GetTask(caller, taskSubject(id, chain)));
+  async getInChain({ caller, chain, id }: Input<'GET /v1/tasks/:chain/:id'>): Promise<TaskDetail> {
+    const task = await this.queries.execute(new GetTask(caller, taskSubject(id, chain)));
+    return offeredTo(caller, task, () => 'POST /v1/tasks/:chain/:id/:verb');
   }
 
   @Route('PATCH /v1/tasks/:id')

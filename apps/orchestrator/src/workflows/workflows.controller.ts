@@ -1,5 +1,6 @@
 import { Controller } from '@nestjs/common';
 import type { Committed, Page, TemplateSummary, Workflow, WorkflowDetail } from '#contracts';
+import { offeredTo } from '../access/rights.js';
 import { CqrsController } from '../http/cqrs-controller.js';
 import { Route } from '../http/route.js';
 import type { Input } from '../http/route.js';
@@ -20,8 +21,9 @@ export class WorkflowsController extends CqrsController {
   }
 
   @Route('GET /v1/workflows/:id')
-  get({ id }: Input<'GET /v1/workflows/:id'>): Promise<WorkflowDetail> {
-    return this.queries.execute(new GetWorkflow(id));
+  async get({ caller, id }: Input<'GET /v1/workflows/:id'>): Promise<WorkflowDetail> {
+    const workflow = await this.queries.execute(new GetWorkflow(id));
+    return offeredTo(caller, workflow, () => 'POST /v1/workflows/:id/:verb');
   }
 
   @Route('POST /v1/workflows/:id/:verb')
