@@ -1,6 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import { idInStream, isInStream, streamName, targetOf, taskNamedIn, usesPullRequests } from '#contracts';
-import type { HooklineEvent, Session, TaskStatus, WaitingFor, WaitingTask, WaitReason } from '#contracts';
+import type { Session, TaskStatus, WaitingFor, WaitingTask, WaitReason } from '#contracts';
 import { isAutostarted } from '#hooks';
 import { findTask, viewOf, waitingFor } from '#lifecycle';
 import type { ExecutionStart, PullRequestView, QueueView, TaskContext } from '#lifecycle';
@@ -14,7 +14,7 @@ import { QueueRuns } from '../deciding/queue-runs.js';
 import { Streams } from '../deciding/streams.js';
 import { Dependencies } from './dependencies.js';
 
-/** The events after which the process manager, and not a hook, may have to start a session. */
+/** The events after which the process manager may have to start another session, for a task that has had one. */
 const SUPERVISED = /^(session:|execution:|hook:refused$|task:(retried|unblocked)$)/;
 
 /** A task's board and sessions, with the wait that follows from that very reading of them. */
@@ -59,7 +59,7 @@ export class TaskWaits {
         ...(await this.boards.ofTask(subject)),
       })),
     );
-    const unread = await this.unreadEvents(subjects, checkpoints);
+    const unread = await this.withUnreadEvents(states, checkpoints);
     const { config, isPaused } = await this.definitions.read();
     const reasons = await this.jobs.waitReasons(open.map(({ stream = '' }) => stream));
     const absence: WaitReason | undefined =
@@ -78,7 +78,6 @@ export class TaskWaits {
       const own = open.filter((event) => event.subject === subject);
       const entry = findTask(board, subject);
       const { task } = entry;
-      const type = unread.get(subject)?.type;
       const isWorkedOn = task.status === 'in-progress' || task.status === 'in-review';
       const context: TaskContext = {
         sessions: sessions.map((session) => ({
@@ -97,7 +96,7 @@ export class TaskWaits {
             hookName: (event.data as ExecutionStart['data']).hookName,
             reason: reasons[event.stream ?? ''],
           })),
-        unread: type === undefined ? undefined : { type, reason: absence },
+        unread: unread.has(subject) ? { reason: absence } : undefined,
         start: task.status === 'todo' ? await this.dependencies.startContext(board, task) : undefined,
         autostart: isAutostarted(config, task, board.chain) ? config.autostart?.limit : undefined,
         queue:
@@ -114,18 +113,24 @@ export class TaskWaits {
     return Promise.all(tasks);
   }
 
-  /** For each task, an event about it that the dispatcher or the process manager has yet to act on. */
-  private async unreadEvents(
-    subjects: string[],
+  /** The subjects of the tasks with an event that the dispatcher or the process manager has yet to act on. */
+  private async withUnreadEvents(
+    tasks: TaskState[],
     [dispatched, managed]: [number, number],
-  ): Promise<Map<string | undefined, HooklineEvent>> {
+  ): Promise<Set<string>> {
+    const supervised = new Set(
+      tasks.flatMap(({ subject, sessions }) => (sessions.length > 0 ? subject : [])),
+    );
     const { events } = await this.store.read({
       after: Math.min(dispatched, managed),
-      subjects,
+      subjects: tasks.map(({ subject }) => subject),
       published: true,
     });
-    const unread = events.filter(({ position, type }) => position > dispatched || SUPERVISED.test(type));
-    return new Map(unread.map((event) => [event.subject, event]));
+    return new Set(
+      events.flatMap(({ position, type, subject = '' }) =>
+        position > dispatched || (supervised.has(subject) && SUPERVISED.test(type)) ? subject : [],
+      ),
+    );
   }
 
   private async hadAgent(subject: string, status: TaskStatus): Promise<boolean> {

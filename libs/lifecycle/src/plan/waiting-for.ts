@@ -25,8 +25,8 @@ export interface TaskContext {
   /** An agent has worked on the task in its present status before, so `task retry` would start it again. */
   hadAgent?: boolean;
   executions: OpenExecution[];
-  /** The type of an event about the task that Hookline has yet to act on, and why, if no dispatcher is there to. */
-  unread?: { type: string; reason?: WaitReason };
+  /** Hookline has yet to act on an event about the task. `reason` is set if no dispatcher is there to do so. */
+  unread?: { reason?: WaitReason };
   /** For a `todo` task. */
   start?: StartContext;
   /** The limit of `autostart`, if that starts this task. */
@@ -100,9 +100,7 @@ function onHooks({ executions, unread }: TaskContext): WaitingFor | undefined {
     const text = `hook "${hookName}" is ${reason ? 'queued' : 'running'}`;
     return onJob({ kind: 'execution', text, executionId }, reason);
   }
-  return (
-    unread && onJob({ kind: 'hooks', text: `Hookline has yet to act on its ${unread.type}` }, unread.reason)
-  );
+  return unread && onJob({ kind: 'hooks', text: 'Hookline is working out its next step' }, unread.reason);
 }
 
 function onStart(board: Board, { task }: TaskEntry, context: TaskContext, atWork?: WaitingFor): WaitingFor {
