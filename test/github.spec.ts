@@ -278,6 +278,8 @@ describe.each(modesOf('embedded'))('%s', (mode) => {
       (await events('message:posted')).filter(({ data }) =>
         (data.content as string).includes('cannot read GitHub'),
       );
+    const listed = async () =>
+      (await hookline.api.attention.list()).items.filter(({ text }) => text.includes('cannot read GitHub'));
     await published('unread');
     for (const count of [1, 2]) {
       github.outage = { status: 401, body: { message: 'Bad credentials' } };
@@ -286,9 +288,10 @@ describe.each(modesOf('embedded'))('%s', (mode) => {
       });
       await polls(3);
       expect(await notices()).toHaveLength(count);
+      expect(await listed()).toHaveLength(1);
       github.outage = undefined;
       await waits('unread', /waits for its checks/);
-      await polls(2);
+      await until('the notice to leave the attention list', async () => (await listed()).length === 0);
     }
   });
 

@@ -1,9 +1,11 @@
 import { Injectable } from '@nestjs/common';
 import { In, IsNull } from 'typeorm';
 import { ATTENTION_MS, FAILURES } from '#contracts';
+import type { Message } from '#contracts';
 import { hookFailures, sessionFailures, unreadMessages } from '#lifecycle';
 import type { DismissedAt, ExecutionState, FailedRun, Finding } from '#lifecycle';
 import { EventStore, READ_MODELS } from '#store';
+import { POLLING_STREAM } from '../github/github-notices.js';
 import { ReadModels } from '../reading/read-models.js';
 
 /** How many of each kind are read, newest first. */
@@ -22,14 +24,17 @@ export class RecentTrouble {
 
   async find(dismissedAt: DismissedAt): Promise<Finding[]> {
     const from = new Date(Date.now() - ATTENTION_MS);
-    const [runs, sessions, messages] = await Promise.all([
+    const [runs, sessions, messages, recoveries] = await Promise.all([
       this.failedRuns(from),
       this.models.of(READ_MODELS.sessions).find({ where: { status: 'failed' }, ...LATEST }),
       this.models.of(READ_MODELS.messages).find({ where: { role: 'control', read_by: IsNull() }, ...LATEST }),
+      this.store.count({ stream: POLLING_STREAM }),
     ]);
     // A call's failure is that of the action that made it.
     const failed = sessions.flatMap(({ state }) => (state.isCall ? [] : state.session));
     const isRecent = (time = ''): boolean => time >= from.toISOString();
+    const isOver = ({ metadata: { githubOutage } }: Message): boolean =>
+      typeof githubOutage === 'number' && githubOutage < recoveries;
     return [
       ...hookFailures(runs, dismissedAt),
       ...sessionFailures(
@@ -37,7 +42,9 @@ export class RecentTrouble {
         dismissedAt,
       ),
       ...unreadMessages(
-        messages.map(({ state }) => state).filter(({ postedAt }) => isRecent(postedAt)),
+        messages
+          .map(({ state }) => state)
+          .filter((message) => isRecent(message.postedAt) && !isOver(message)),
         dismissedAt,
       ),
     ];
@@ -57,13 +64,16 @@ export class RecentTrouble {
          select position, hook_id, subject from ${executions}
          where status = any($1) and triggered_at >= $2 and strpos(state, '"awaitedBy":') = 0
          order by position desc limit ${FAILURES_READ.inAll}
+       ), latest as (
+         select max(position) as position, hook_id, subject from failed group by hook_id, subject
        ), unresolved as (
-         select position, row_number() over (partition by hook_id order by position desc) as age from failed x
+         select position, row_number() over (partition by hook_id order by position desc) as age from latest x
          where case when subject is null then not exists (${laterRun} and later.subject is null)
            else not exists (${laterRun} and later.subject = x.subject) end
        )
-       select subject, state from ${executions} join unresolved using (position)
-       where age <= ${FAILURES_READ.ofOneHook} order by position desc`,
+       select subject, state from ${executions}
+       where position = any(array(select position from unresolved where age <= ${FAILURES_READ.ofOneHook}))
+       order by position desc`,
       [[...FAILURES, 'skipped'], from.getTime()],
     );
     if (rows.length === 0) return [];

@@ -1,12 +1,13 @@
 import { Injectable } from '@nestjs/common';
 import { CommandBus } from '@nestjs/cqrs';
+import type { PostMessageBody } from '#api';
 import { streamName } from '#contracts';
 import { derivedId, EventStore } from '#store';
 import { Decisions } from '../deciding/decisions.js';
 import { PostMessage } from '../sessions/sessions.commands.js';
 
 /** Counts how often polling has recovered, which gives each outage a number. */
-const STREAM = streamName('polling', 'github');
+export const POLLING_STREAM = streamName('polling', 'github');
 
 export const AS_GITHUB = { user: 'github' };
 
@@ -19,25 +20,31 @@ export class GithubNotices {
     private readonly decisions: Decisions,
   ) {}
 
-  async tell(content: string, commandId = derivedId('github', content)): Promise<void> {
-    await this.commands.execute(new PostMessage({ ...AS_GITHUB, commandId }, 'control', { content }));
+  async tell(content: string): Promise<void> {
+    await this.post(derivedId('github', content), { content });
   }
 
   async pollingFails(reason: string): Promise<void> {
     const content = `Hookline cannot read GitHub, so it sees no change to issues or pull requests: ${reason}\nIt keeps trying, and catches up once it can.`;
-    await this.tell(content, await this.outageId());
+    const outage = await this.store.count({ stream: POLLING_STREAM });
+    await this.post(noticeId(outage), { content, metadata: { githubOutage: outage } });
   }
 
-  /** Ends the outage that was reported, if one was. */
+  /** Ends the outage that was reported, if one was, which takes its notice off the attention list. */
   async pollingWorks(): Promise<void> {
-    if ((await this.store.byIds([await this.outageId()])).size === 0) return;
+    const outage = await this.store.count({ stream: POLLING_STREAM });
+    if ((await this.store.byIds([noticeId(outage)])).size === 0) return;
     await this.decisions.make(AS_GITHUB, {
-      stream: () => STREAM,
+      stream: () => POLLING_STREAM,
       decide: () => [{ type: 'action:recovered', data: {} }],
     });
   }
 
-  private async outageId(): Promise<string> {
-    return derivedId(STREAM, String(await this.store.count({ stream: STREAM })));
+  private async post(commandId: string, message: PostMessageBody): Promise<void> {
+    await this.commands.execute(new PostMessage({ ...AS_GITHUB, commandId }, 'control', message));
   }
+}
+
+function noticeId(outage: number): string {
+  return derivedId(POLLING_STREAM, String(outage));
 }
