@@ -73,16 +73,20 @@ export class OpenWork {
    */
   private async doubtfulStarts(): Promise<string[]> {
     const { schema } = this.store.database;
-    // A row's state is JSON text, which holds the name of each dependency in quotes.
-    const names = (state: string, key: string): string => `strpos(${state}, '"' || ${key} || '"') > 0`;
+    // A row's state is JSON text, and no name in its list of dependencies holds a quote or a bracket.
+    const waitsForCancelled = (table: 'tasks' | 'chains'): string => String.raw`exists (
+      select from regexp_matches(${table}.state, '"dependsOn":\["([^]]*)"]', 'g') as list
+      where string_to_array(list[1], '","') && array(select key from ${schema}.${table} where status = 'cancelled'))`;
     const rows = await this.store.database.rows<{ key: string }>(
-      `select key from ${schema}.tasks t where status = 'todo' and (
-         key in (select subject from ${schema}.events where type = 'hook:refused' and stream is not null)
-         or exists (select from ${schema}.tasks d where d.status = 'cancelled' and ${names('t.state', 'd.key')})
+      `select key from ${schema}.tasks where status = 'todo' and (
+         key in (
+           select subject from ${schema}.events where type = 'hook:refused' and stream is not null
+             and position > (select min(position) from ${schema}.tasks where status = 'todo'))
+         or ${waitsForCancelled('tasks')}
          or chain_id in (
-           select key from ${schema}.chains c where status not in ('done', 'cancelled') and (
+           select key from ${schema}.chains where status not in ('done', 'cancelled') and (
              workflow_id in (select key from ${schema}.workflows where status in ('cancelled', 'discarded'))
-             or exists (select from ${schema}.chains d where d.status = 'cancelled' and ${names('c.state', 'd.key')}))))
+             or ${waitsForCancelled('chains')})))
        order by position limit ${MOST.take}`,
     );
     return rows.map(({ key }) => key);
@@ -96,13 +100,18 @@ export class OpenWork {
     const dependents = (await chains.findBy({ status: 'todo' }))
       .filter(({ state }) => state.dependsOn.length > 0)
       .slice(0, MOST.take);
-    const released: string[] = [];
-    for (const { key, state } of dependents) {
-      const isFree = (await chains.findBy({ key: In(state.dependsOn) })).every((row) =>
-        isComplete(row.state),
-      );
-      if (isFree && !(await tasks.existsBy({ chain_id: key, status: 'done' }))) released.push(key);
-    }
-    return released;
+    if (dependents.length === 0) return [];
+    const [dependencies, doneTasks] = await Promise.all([
+      chains.findBy({ key: In(dependents.flatMap(({ state }) => state.dependsOn)) }),
+      tasks.find({
+        select: { key: true, chain_id: true },
+        where: { chain_id: In(dependents.map(({ key }) => key)), status: 'done' },
+      }),
+    ]);
+    const incomplete = new Set(dependencies.flatMap(({ key, state }) => (isComplete(state) ? [] : key)));
+    const begun = new Set(doneTasks.map((task) => task.chain_id));
+    return dependents
+      .filter(({ key, state }) => !begun.has(key) && !state.dependsOn.some((id) => incomplete.has(id)))
+      .map(({ key }) => key);
   }
 }

@@ -44,7 +44,9 @@ export function hookFailures(runs: FailedRun[], dismissedAt: DismissedAt): Findi
         text: `Hook "${hookName}" ${ENDINGS[status] ?? status}${about}${error ? `: ${error}` : ''}`,
         since,
         command: canRetry(execution) ? `hookline executions retry ${executionId}` : undefined,
-        ...{ taskId: task?.id, chainId: task?.chainId, executionId },
+        taskId: task?.id,
+        chainId: task?.chainId,
+        executionId,
         stream: isRoot ? undefined : streamName('execution', executionId),
       },
     ];
@@ -57,26 +59,34 @@ export function sessionFailures(sessions: Session[], dismissedAt: DismissedAt): 
   const findings = sessions
     .filter(({ taskId, workflowId }) => taskId === undefined && workflowId === undefined)
     .map(({ sessionId, role, error, completedAt: since }): Finding => ({
-      ...{ kind: 'failure', key: role, subject: role, text: `A ${role} session failed: ${error}` },
-      ...{ since, sessionId, stream: streamName('session', sessionId) },
+      kind: 'failure',
+      key: role,
+      subject: role,
+      text: `A ${role} session failed: ${error}`,
+      since,
+      sessionId,
+      stream: streamName('session', sessionId),
     }));
   return latestOfEach(findings, dismissedAt);
 }
 
 /** The notices that tell of no lasting state: a stop guard that gave up, and a guard that was changed. */
-const PASSING_EVENTS: unknown[] = ['agent:stopping', 'hook:defined', 'hook:disabled', 'hook:removed'];
+const ONE_OFF_NOTICES: unknown[] = ['agent:stopping', 'hook:defined', 'hook:disabled', 'hook:removed'];
 
 /** Hookline's other notices are left out, since the state that they tell of is listed for as long as it lasts. */
-function isListedItself({ from, metadata }: Message): boolean {
+function isListedByItsCause({ from, metadata }: Message): boolean {
   const isNotice = from === 'hookline' && ('eventId' in metadata || 'target' in metadata);
-  return isNotice && !PASSING_EVENTS.includes(metadata.eventType);
+  return isNotice && !ONE_OFF_NOTICES.includes(metadata.eventType);
 }
 
 export function unreadMessages(messages: Message[], dismissedAt: DismissedAt): Finding[] {
   const findings = messages
-    .filter((message) => !isListedItself(message))
+    .filter((message) => !isListedByItsCause(message))
     .map(({ messageId, target, content, from, postedAt: since }): Finding => ({
-      ...{ kind: 'message', key: messageId, subject: target, since },
+      kind: 'message',
+      key: messageId,
+      subject: target,
+      since,
       text: from === undefined || from === 'hookline' ? content : `${from} writes: ${content}`,
       stream: streamName('message', messageId),
     }));

@@ -22,15 +22,17 @@ export function taskFinding(task: WaitingTask): Finding | undefined {
   const kind = TASK_KINDS[waitingFor.kind];
   if (!needsPerson || kind === undefined || command === undefined) return undefined;
   return {
-    ...{
-      kind,
-      key: JSON.stringify([subject, task.status]),
-      subject,
-      text: naming(`Task ${subject}`, text),
-      since,
-      command,
-    },
-    ...{ taskId, chainId, sessionId, executionId, stream: boardStream(taskId, chainId) },
+    kind,
+    key: JSON.stringify([subject, task.status]),
+    subject,
+    text: naming(`Task ${subject}`, text),
+    since,
+    command,
+    taskId,
+    chainId,
+    sessionId,
+    executionId,
+    stream: boardStream(taskId, chainId),
   };
 }
 
@@ -45,8 +47,12 @@ export function sessionFinding(session: Session): Finding | undefined {
   const owner = task === undefined ? workflowId && `workflow ${workflowId}` : `task ${task}`;
   const agent = `The ${role} agent${owner ? ` of ${owner}` : ''}`;
   const about = {
-    ...{ subject: task ?? workflowId ?? sessionId, stream: streamName('session', sessionId) },
-    ...{ taskId, chainId, workflowId, sessionId },
+    subject: task ?? workflowId ?? sessionId,
+    stream: streamName('session', sessionId),
+    taskId,
+    chainId,
+    workflowId,
+    sessionId,
   };
   if (question) {
     const { questionId, text, options, askedAt: since } = question;
@@ -80,15 +86,25 @@ export function workflowFinding({ id, stageName, updatedAt, waiting }: WorkflowD
   return {
     kind: waiting.for === 'approval' ? 'approval' : 'workflow',
     key: JSON.stringify([id, stageName, command]),
-    ...{ subject: id, text: `Workflow ${id}, in stage ${stageName}: ${reason}`, since: updatedAt, command },
-    ...{ workflowId: id, sessionId, executionId, stream: streamName('workflow', id) },
+    subject: id,
+    text: `Workflow ${id}, in stage ${stageName}: ${reason}`,
+    since: updatedAt,
+    command,
+    workflowId: id,
+    sessionId,
+    executionId,
+    stream: streamName('workflow', id),
   };
 }
 
 /** For a chain that missed its start, because its last dependency was imported as done. */
 export function chainFinding(id: string): Finding {
   return {
-    ...{ kind: 'chain', subject: id, text: `Chain ${id} waits for no other chain now, and has not started` },
-    ...{ command: `hookline chain start ${id}`, chainId: id, stream: streamName('chain', id) },
+    kind: 'chain',
+    subject: id,
+    text: `Chain ${id} waits for no other chain now, and has not started`,
+    command: `hookline chain start ${id}`,
+    chainId: id,
+    stream: streamName('chain', id),
   };
 }
