@@ -11,10 +11,9 @@ const AGENT = `case $(cat) in *Turquoise*) ;; *) hookline ask 'Which <b>colour</
 
 const files = {
   '.gitignore': '.hookline\n',
-  'notes.txt': 'none\n',
   '.hookline/config.yaml': JSON.stringify({
     autostart: { limit: 9, when: { taskId: 'refused' } },
-    landing: { into: 'main' },
+    landing: { into: 'main', verify: ['test -e $HOME/mended'] },
     worktree: { root: '../worktrees' },
     roles: {
       asker: { runner: 'asker' },
@@ -34,6 +33,7 @@ const files = {
   actions: [{ type: notify, title: '--{{kind}}', message: '{{text}}' }]
 - { trigger: task:start, when: { taskId: landing }, actions: [{ type: spawn_agent, role: impl }] }
 - { trigger: task:start, when: { taskId: refused }, timing: before, actions: [{ type: command, command: test -e ../mended }] }
+- { trigger: agent:prompted, timing: before, actions: [{ type: deny, reason: Not now }] }
 - { name: deploy, trigger: deploy, actions: [{ type: command, command: test -e ../mended }] }
 - { name: announce, trigger: task:start, when: { taskId: recovers }, actions: [{ type: command, command: 'false' }] }
 - { trigger: spend, actions: [{ type: spawn_agent, role: quick, wait: true }, { type: spawn_agent, role: quick }] }
@@ -85,8 +85,8 @@ inEachMode({ files, usesGit: true, quickly: 'distributed' }, (hookline) => {
     await Promise.all(['gate', 'check'].map((template) => workflows.start({ id: template, template })));
     await hookline.api.emit(['deploy', 'spend', 'tell', 'coin'].map((type) => ({ type })));
     await sessions.create({ role: 'asker' });
+    await hookline.api.call('POST /v1/agent-events', { body: { type: 'agent:prompted', agent: 'claude' } });
     await until('the submit', async () => (await tasks.get('landing')).status === 'in-review');
-    repo.write('notes.txt', 'mine\n');
     await tasks.approve('landing');
     let isBroken = true;
     const onCoin = () => {
@@ -110,6 +110,7 @@ inEachMode({ files, usesGit: true, quickly: 'distributed' }, (hookline) => {
     const [status, report] = await Promise.all([hookline.api.status(), hookline.api.report()]);
     for (const { needsYou } of [status, report])
       expect(needsYou.flatMap(({ id, kind }) => (kind === 'service' ? [] : id)).sort()).toEqual(ids);
+    // The two guards that refused are not counted.
     expect(status.unsuccessful.failed).toBe(2);
     const { stdout } = await repo.run(['status']);
     expect(stdout.match(/No key/g)).toHaveLength(1);
@@ -119,13 +120,9 @@ inEachMode({ files, usesGit: true, quickly: 'distributed' }, (hookline) => {
     );
 
     repo.write('../mended', '');
-    repo.git('checkout', 'notes.txt');
     rmSync(repo.path('.hookline/workflows/broken.yaml'));
     isBroken = false;
-    // The queue notices by itself that the work in its way has gone, and its command only makes that sooner.
-    await gone(items.find(({ kind }) => kind === 'landing') as AttentionItem);
-    dealtWith.add('landing');
-    for (const item of items.filter(({ kind }) => kind !== 'landing')) await run(item);
+    for (const item of items) await run(item);
     await recordedAll('attention:cleared', ids);
 
     expect((await recorded('attention:raised')).filter((id) => ids.includes(id)).sort()).toEqual(ids);
@@ -147,6 +144,8 @@ inEachMode({ files, usesGit: true, quickly: 'distributed' }, (hookline) => {
     await hookline.api.tasks.add({ id: 'recovers' });
     await hookline.api.tasks.start('recovers');
     const onTask = await listed('failure', 'recovers');
+    await hookline.idle();
+    expect((await hookline.api.tasks.get('recovers')).waitingFor?.kind).toBe('unattended');
     expect((await list()).filter(({ subject }) => subject === 'recovers')).toHaveLength(1);
     await hookline.api.tasks.cancel('recovers');
     await gone(onTask);
@@ -161,7 +160,7 @@ inEachMode({ files, usesGit: true, quickly: 'distributed' }, (hookline) => {
     expect((await list()).filter(({ kind }) => kind === 'failure')).toEqual([]);
   });
 
-  it('lists a chain that nothing will start, and a service that is missing', async () => {
+  it('lists a chain that nothing will start, one that waits for a cancelled one, and a service that is missing', async () => {
     const { chains, tasks } = hookline.api;
     await hookline.define('config.yaml', '');
     await chains.add({ id: 'first' });
@@ -169,6 +168,12 @@ inEachMode({ files, usesGit: true, quickly: 'distributed' }, (hookline) => {
     await tasks.add({ id: 'b', chainId: 'second' });
     await tasks.import({ id: 'a', chainId: 'first', status: 'done' });
     await run(await listed('chain'));
+
+    await tasks.add({ id: 'c', chainId: 'dropped' });
+    await chains.add({ id: 'third', dependsOn: ['first', 'dropped'] });
+    await tasks.add({ id: 'd', chainId: 'third' });
+    await tasks.cancel('dropped/c');
+    await run(await listed('dependency', 'third/d'));
 
     // Embedded, every service is in the one process.
     if (hookline.mode === 'distributed') {

@@ -60,12 +60,12 @@ export class GetStatusHandler implements IQueryHandler<GetStatus> {
     };
   }
 
-  /** A guard that refuses has done its job. A row's state, which is JSON text, names the board that awaited it. */
+  /** A guard that refuses has done its job. A row's state, which is JSON text, names the stream that awaited it. */
   private async badEndings(): Promise<Status['unsuccessful']> {
     const { database } = this.store;
     const rows = await database.rows<{ status: string; count: number }>(
       `select status, count(*)::int from ${database.schema}.executions
-       where status = any($1) and not (status = 'failed' and state ~ '"awaitedBy":"(task|chain)/') group by status`,
+       where status = any($1) and not (status = 'failed' and state ~ '"awaitedBy":"(task|chain|agent)/') group by status`,
       [BAD_ENDINGS],
     );
     return Object.fromEntries(
