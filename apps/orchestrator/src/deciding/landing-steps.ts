@@ -1,5 +1,5 @@
 import { Injectable } from '@nestjs/common';
-import { isUnfinished } from '#contracts';
+import { idInStream, isInStream, isUnfinished } from '#contracts';
 import type { Fact, HooklineEvent, HookRequest, LandingStep } from '#contracts';
 import { hookAt } from '#hooks';
 import { currentStep, landingAction } from '#lifecycle';
@@ -8,6 +8,12 @@ import { draft, EventStore, requestedExecutionId } from '#store';
 import { SOURCE } from './decisions.js';
 import { Streams } from './streams.js';
 import { StreamVersions } from './stream-versions.js';
+
+/** If an event ends a step of a merge queue or of a pull request, that queue's target or that pull request's task. */
+export function ownerOfEndedStep(event: HooklineEvent, kind: 'landing' | 'pull-request'): string | undefined {
+  const awaiting = { stream: event.data.awaitedBy as string | undefined };
+  return isInStream(event, 'execution') && isInStream(awaiting, kind) ? idInStream(awaiting) : undefined;
+}
 
 /** The stream of a merge queue or a pull request. Each event holds the whole state, so only the latest is ever read. */
 @Injectable()

@@ -1,4 +1,5 @@
 import { Injectable } from '@nestjs/common';
+import pLimit from 'p-limit';
 import { Bus } from '#bus';
 import { DEFINITIONS_STREAM, messageOf, pollInterval, usesPullRequests } from '#contracts';
 import type { Definitions } from '#hooks';
@@ -22,6 +23,8 @@ import { PullRequests } from './pull-requests.js';
 const RETRY_MS = 2000;
 /** For how many poll intervals a read must fail before a person is told. */
 const POLLS_BEFORE_NOTICE = 3;
+/** Keeps a start with thousands of tasks from queueing the API's queries behind its own. */
+const TASKS_READ_AT_ONCE = 20;
 
 /** What the poller keeps in memory under one configuration. */
 interface Memory {
@@ -148,7 +151,7 @@ export class GithubPoller {
       await this.models.catchUp();
       // A task that is done or cancelled may have left a pull request that is still to be closed.
       const tasks = await this.models.of(READ_MODELS.tasks).find({ select: { key: true, status: true } });
-      const latest = await Promise.all(tasks.map(({ key }) => this.runs.latest(key)));
+      const latest = await pLimit(TASKS_READ_AT_ONCE).map(tasks, ({ key }) => this.runs.latest(key));
       // The pull request that had the turn is looked at first, and so keeps it.
       const hasTurn = ({ state }: { state: PullRequestState }): number =>
         Number(state.approval?.hasTurn ?? false);

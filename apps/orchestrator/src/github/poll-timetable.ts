@@ -1,7 +1,8 @@
-import { idInStream, isInStream, isOnBoard, taskNamedIn } from '#contracts';
+import { isOnBoard, taskNamedIn } from '#contracts';
 import type { HooklineEvent } from '#contracts';
 import type { PullRequestDecision } from '#lifecycle';
 import { isFollowed } from '#lifecycle';
+import { ownerOfEndedStep } from '../deciding/landing-steps.js';
 
 /** The key of the issues in the timetable. All other keys are tasks' subjects, which hold no space. */
 export const ISSUES = 'the issues';
@@ -69,14 +70,11 @@ export class PollTimetable {
 
   private keyOf(event: HooklineEvent): string | undefined {
     const { type, subject, data } = event;
-    const awaited = { stream: data.awaitedBy as string | undefined };
-    if (isInStream(event, 'execution'))
-      return isInStream(awaited, 'pull-request') ? idInStream(awaited) : undefined;
     if (isOnBoard(event)) {
       const isOfTask = type.startsWith('task:') || (data.move as { of?: string } | undefined)?.of === 'task';
       return isOfTask && type !== 'task:created' ? subject : undefined;
     }
-    if (!type.startsWith('github:')) return undefined;
+    if (!type.startsWith('github:')) return ownerOfEndedStep(event, 'pull-request');
     if (/^github:(issues|issue_dependencies)\./.test(type)) return ISSUES;
     // Anyone with a token can emit such an event, so its task may not exist.
     const task = taskNamedIn(data);

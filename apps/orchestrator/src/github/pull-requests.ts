@@ -43,7 +43,12 @@ export class PullRequests {
     const report = query && (await github.read('pullRequest', query, config, state.pull?.repository));
     const landed = state.merged && (await this.tasks.latest(subject, 'task:landed'));
     const decision = decideOnPullRequest(state, {
-      ...{ task, movedAt, target, landing, report, isPaused },
+      task,
+      movedAt,
+      target,
+      landing,
+      report,
+      isPaused,
       isHeld: board.pending.has(subject) || entry.refusal !== undefined,
       landedCommit: landed?.data.commitHash as string | undefined,
       settings: verifySettings(config),

@@ -2,7 +2,6 @@ import { Injectable } from '@nestjs/common';
 import { In } from 'typeorm';
 import {
   DEFINITIONS_STREAM,
-  idInStream,
   isInStream,
   isOnBoard,
   isReserved,
@@ -19,6 +18,7 @@ import { Log, throttled, Wakeup } from '#service';
 import { EventStore, READ_MODELS } from '#store';
 import { Boards } from '../deciding/boards.js';
 import { CurrentDefinitions } from '../deciding/current-definitions.js';
+import { ownerOfEndedStep } from '../deciding/landing-steps.js';
 import { ReadModels } from '../reading/read-models.js';
 import { Autostart } from './autostart.js';
 import { MergeQueue } from './merge-queue.js';
@@ -74,7 +74,7 @@ export class Scheduler {
         const wanted = events.filter(
           (event) =>
             event.stream === DEFINITIONS_STREAM ||
-            endedTarget(event) !== undefined ||
+            ownerOfEndedStep(event, 'landing') !== undefined ||
             (!memory.isOff && bearsOnStarts(event)),
         );
         if (wanted.length > 0 || memory.position < memory.loadedAt) wakeup.wake();
@@ -104,7 +104,7 @@ export class Scheduler {
   private async pass(memory: Memory, signal: AbortSignal): Promise<boolean> {
     const { position } = memory;
     for (const event of memory.inbox.splice(0)) {
-      const target = endedTarget(event);
+      const target = ownerOfEndedStep(event, 'landing');
       if (target !== undefined) memory.ended.add(target);
       // A task that was passed over under the old settings may start under the new ones.
       else if (['hook:configured', 'hook:resumed'].includes(event.type)) memory.queue = undefined;
@@ -155,12 +155,6 @@ export class Scheduler {
     ended.clear();
     return mustRecheck;
   }
-}
-
-/** The target of the merge queue whose step an event ends. */
-function endedTarget(event: HooklineEvent): string | undefined {
-  const awaited = { stream: event.data.awaitedBy as string | undefined };
-  return isInStream(event, 'execution') && isInStream(awaited, 'landing') ? idInStream(awaited) : undefined;
 }
 
 function bearsOnStarts(event: HooklineEvent): boolean {

@@ -54,7 +54,9 @@ export function recordOf({ repository, number, label, text, dependsOn, heldBy }:
 export function newTaskOf(issue: WantedIssue): Omit<NewTask, 'hooks'> {
   const { repository, number, url, text, dependsOn, heldBy } = issue;
   return {
-    ...{ id: taskOfIssue(number), ...text, dependsOn },
+    id: taskOfIssue(number),
+    ...text,
+    dependsOn,
     metadata: { repository, issueNumber: number, issueUrl: url },
     ...(heldBy.length > 0 && { status: 'blocked', reason: reasonToHold(heldBy) }),
   };

@@ -87,7 +87,8 @@ export function pullRequestQuery({
   if (!pull || merged) return undefined;
   const isJudged = approval?.isPublished && approval.rejection === undefined;
   return {
-    ...{ number: pull.number, answered },
+    number: pull.number,
+    answered,
     head: isJudged ? pushed?.head : undefined,
     wantsQueue: approval?.merging !== undefined,
   };
