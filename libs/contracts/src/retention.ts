@@ -4,10 +4,10 @@ import { time } from './schemas.js';
 
 /** What pruning is asked for, and what it answers. */
 
-const AGE = /^(\d+(\.\d+)?\s*(ms|s|m|h|d|w|y|secs?|mins?|hrs?|(second|minute|hour|day|week|year)s?)\s*)+$/i;
-const AGE_RULE = 'must be an age with a unit, such as 90d, 12w or 36h';
+const AGE = /^(\d+(\.\d+)?\s*(ms|s|h|d|w|y|secs?|mins?|hrs?|(second|minute|hour|day|week|year)s?)\s*)+$/i;
+const AGE_RULE = 'must be an age with a unit, such as 90d, 12w, 36h or 30min';
 
-/** In milliseconds. A bare number is refused, since "90" could mean days or milliseconds. */
+/** In milliseconds. "90" and "6m" are refused: someone who means days or months would lose their history. */
 export const age = z
   .string({ error: AGE_RULE })
   .trim()

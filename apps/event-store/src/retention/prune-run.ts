@@ -19,7 +19,8 @@ type Step = { verdicts: PruneVerdict[]; last: number };
 
 /** One pass over the old executions and transcripts, in short transactions. It counts what it does in `state`. */
 export class PruneRun {
-  private isRecorded = false;
+  /** The position of this run's latest `execution:prune-started`. */
+  private recordedAt = 0;
 
   constructor(
     private readonly store: EventStore,
@@ -37,7 +38,7 @@ export class PruneRun {
       await this.inSteps('transcripts', (after) => this.judgeTranscripts(after, transcriptsBefore));
     // PGlite has no autovacuum. This lets the next events take the room.
     const { database } = this.store;
-    if (this.isRecorded && database.isEmbedded)
+    if (this.recordedAt > 0 && database.isEmbedded)
       for (const table of ['events', 'executions']) await database.rows(`vacuum ${database.schema}.${table}`);
   }
 
@@ -105,8 +106,8 @@ export class PruneRun {
   private async remove(verdicts: PruneVerdict[], checked: number): Promise<boolean> {
     const removals = verdicts.filter((verdict) => 'removed' in verdict);
     if (removals.length === 0) return true;
-    await this.record();
     const events = removals.flatMap(({ removed }) => removed);
+    if (events.some(({ position }) => position > this.recordedAt)) await this.record();
     const { database } = this.store;
     const [answer] = await database.rows<{ prune: boolean }>(
       `select ${database.schema}.prune($1, $2::text::jsonb, $3, $4, $5)`,
@@ -121,14 +122,13 @@ export class PruneRun {
     return answer?.prune === true;
   }
 
-  /** This event also keeps the last position in use, so that no position is ever given twice. */
+  /** This event comes after all that is removed, so the last position stays in use and none is ever given twice. */
   private async record(): Promise<void> {
-    if (this.isRecorded) return;
     const { executionsBefore, transcriptsBefore } = this.state;
     const fact = { type: 'execution:prune-started', data: { executionsBefore, transcriptsBefore } };
     const origin = { source: 'hookline/event-store', time: new Date().toISOString(), user: this.user };
-    await this.store.append({ events: [draft(fact, origin)] });
-    this.isRecorded = true;
+    const receipts = await this.store.append({ events: [draft(fact, origin)] });
+    this.recordedAt = receipts?.[0]?.position ?? 0;
   }
 }
 

@@ -4,7 +4,7 @@ import type { OnApplicationBootstrap, OnModuleDestroy } from '@nestjs/common';
 import { MessagePattern } from '@nestjs/microservices';
 import { LRUCache } from 'lru-cache';
 import { messageOf, PRUNE_PATTERN } from '#contracts';
-import type { DefinitionFact, Prune, PruneRequest, Retention } from '#contracts';
+import type { Prune, PruneRequest, Retention } from '#contracts';
 import { Definitions, longestRateWindow } from '#hooks';
 import { Log, throttled } from '#service';
 import { EventStore, newId } from '#store';
@@ -15,7 +15,7 @@ import { PruneRun, waitForReaders } from './prune-run.js';
 
 const HOUR_MS = 3_600_000;
 const DEFAULT_AGE_MS = 90 * 24 * HOUR_MS;
-const LOOK_MS = 5000;
+const POLL_MS = 5000;
 
 /** Runs the prunes that are asked for, and those of the `retention` setting. */
 @Controller()
@@ -60,7 +60,7 @@ export class Pruner implements OnApplicationBootstrap, OnModuleDestroy {
     const warn = throttled(this.log);
     const { signal } = this.stopping;
     let lastRun = 0;
-    while (await sleep(LOOK_MS, true, { signal }).catch(() => false)) {
+    while (await sleep(POLL_MS, true, { signal }).catch(() => false)) {
       const { term } = this.maintenance;
       if (!term) continue;
       const retention = await this.retention().catch((error: unknown) => {
@@ -94,7 +94,7 @@ export class Pruner implements OnApplicationBootstrap, OnModuleDestroy {
   }
 
   private async readDefinitions(): Promise<void> {
-    const facts: DefinitionFact[] = await this.definitions.catchUp(this.store);
+    const facts = await this.definitions.catchUp(this.store);
     this.rateWindowMs = Math.max(this.rateWindowMs, longestRateWindow(facts));
   }
 }
@@ -103,13 +103,14 @@ function newPrune({ executions, transcripts }: Retention, dryRun: boolean): Prun
   const ago = (age?: number): string | undefined =>
     age === undefined ? undefined : new Date(Math.max(Date.now() - age, 0)).toISOString();
   return {
-    ...{
-      id: newId(),
-      status: 'running',
-      dryRun,
-      executionsBefore: ago(executions),
-      transcriptsBefore: ago(transcripts),
-    },
-    ...{ executions: 0, transcripts: 0, events: 0, kept: {} },
+    id: newId(),
+    status: 'running',
+    dryRun,
+    executionsBefore: ago(executions),
+    transcriptsBefore: ago(transcripts),
+    executions: 0,
+    transcripts: 0,
+    events: 0,
+    kept: {},
   };
 }
