@@ -221,6 +221,6 @@ function shown(hook: Hook, event: HooklineEvent): JsonObject[] {
     const skipped = action.when && unmetCondition(onEvent, conditionVariables(trigger));
     if (skipped) return { type: action.type, id: action.id, skipped };
     const when = onSteps.length > 0 ? Object.fromEntries(onSteps) : undefined;
-    return preview({ ...action, when }, variablesOf(trigger));
+    return { ...preview({ ...action, when }, variablesOf(trigger)), type: action.type };
   });
 }

@@ -17,6 +17,8 @@ export function preview(action: Action, variables: JsonObject): JsonObject {
     return {
       ...settings,
       ...(action.type === 'command' ? readable(rendered) : rendered),
+      // Its input's `type` is that of the event, which readers take for the action's.
+      ...(action.type === 'emit_event' && { eventType: rendered.type }),
       settings: undefined,
     };
   } catch (error) {

@@ -4,7 +4,7 @@ import type { Execution, HooklineEvent } from '#contracts';
 import { load } from '../../../../test/harness/definitions.js';
 import { HookTester } from '../test-cases.js';
 import { SourceFile } from './source-file.js';
-import { runTestFile } from './test-file.js';
+import { runTestFile, testCase } from './test-file.js';
 
 const HOOKS = `
 - name: audit
@@ -61,6 +61,17 @@ actions: [{ type: deny, reason: 'Never force-push, codex.' }, { type: post_messa
   'event: { type: agent:tool-requested, data: { tool: shell, command: git push } }\nruns: []\nactions: []',
 ])('passes %s', (text) => {
   expect(run(text)).toMatchObject({ said: [], results: [{ passed: true, differences: [] }] });
+});
+
+it.each([
+  '2026-05-02T06:30:00+01:00',
+  '2026-05-02T06:30:00+0100',
+  '2026-05-02 06:30:00 +0100',
+  '2026-05-02 06:30:00+01',
+  '2026-05-02t05:30:00z',
+])('reads the time %s', (time) => {
+  const event = { type: 'schedule:due', time };
+  expect(Date.parse(testCase.parse({ event }).event.time ?? '')).toBe(Date.UTC(2026, 4, 2, 5, 30));
 });
 
 it.each([

@@ -16,9 +16,15 @@ const actionType = word
   .pipe(z.enum([...HOOK_ACTIONS.keys()]))
   .meta({ enum: [...HOOK_ACTIONS.keys()] });
 
-// YAML's own form of a time may have a space for the "T".
+// YAML, `date` and git also write a time with spaces, and its offset as +0100 or +01.
 const time = word
-  .transform((value) => value.replace(' ', 'T'))
+  .transform((value) =>
+    value
+      .toUpperCase()
+      .replace(/ +/, 'T')
+      .replace(/ +(?=Z$)/, '')
+      .replace(/ *([+-]\d\d):?(\d\d)?$/, (_, hours: string, minutes = '00') => `${hours}:${minutes}`),
+  )
   .pipe(z.iso.datetime({ offset: true, error: 'must be a time such as 2026-03-01T09:00:00Z' }));
 
 export const testCase = mapping({
