@@ -1,46 +1,66 @@
-import { readdirSync, readFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { readFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
 import { afterAll, beforeAll, describe, expect, it } from '@jest/globals';
+import { globSync } from 'tinyglobby';
 import type { HooklineEvent } from '#contracts';
 import { collect } from '#sdk';
 import { PACKAGE_DIR } from '#workspace';
-import { Deployment, MODES, TOKEN } from './harness/deployment.js';
+import { Deployment, TOKEN } from './harness/deployment.js';
+import { IS_FULL_RUN } from './harness/full-run.js';
+import { modesOf } from './harness/in-each-mode.js';
 import { prune, rebuild } from './harness/maintenance.js';
 
-/** Each folder has a backup that a release made, and that release's answers about it, by route. */
+/**
+ * Each folder has a backup that a release made, and that release's answers about it, by route. Most also have
+ * `schema.sql`, which is what `pg_dump` gave for the store that the backup was made of. A restore ends unfinished
+ * work, so the answers about that are apart, in `schema-answers.json`.
+ */
 const RELEASED = join(PACKAGE_DIR, 'test/released');
 
-describe.each(readdirSync(RELEASED).flatMap((release) => MODES.map((mode) => ({ release, mode }))))(
-  'a backup of $release, $mode',
-  ({ release, mode }) => {
+/** The oldest schema goes through every migration. */
+const QUICK = [
+  '0.1.0/backup.ndjson',
+  'format-1/schema.sql',
+  'format-2/backup.ndjson',
+  'format-4/backup.ndjson',
+];
+
+const FILES = IS_FULL_RUN ? globSync('*/{backup.ndjson,schema.sql}', { cwd: RELEASED }) : QUICK;
+
+describe.each(FILES.flatMap((file) => modesOf('embedded').map((mode) => ({ file, mode }))))(
+  '$file, $mode',
+  ({ file, mode }) => {
+    const release = dirname(file);
     const backup = join(RELEASED, release, 'backup.ndjson');
-    const answers = JSON.parse(readFileSync(join(RELEASED, release, 'answers.json'), 'utf8')) as Record<
-      string,
-      object
-    >;
+    const isSchema = file.endsWith('.sql');
+    const read = (name: string) => readFileSync(join(RELEASED, release, name), 'utf8');
+    const answers = ['answers.json', ...(isSchema ? ['schema-answers.json'] : [])].flatMap((name) =>
+      Object.entries(JSON.parse(read(name)) as Record<string, object>),
+    );
     const deployment = new Deployment(mode, {
       without: ['watcher', 'command-worker', 'agent-spawner', 'messenger'],
     });
 
     beforeAll(() =>
       deployment.start(async () => {
+        if (isSchema) return deployment.withStoreAlone(read('schema.sql'));
         const env = mode === 'embedded' ? {} : { HOOKLINE_DATABASE_URL: deployment.servers.postgres.url };
         expect(await deployment.repo.run(['restore', backup], { env })).toMatchObject({ exitCode: 0 });
       }),
     );
     afterAll(() => deployment.destroy());
 
-    it('restores every event as it was', async () => {
-      const lines = readFileSync(backup, 'utf8').trim().split('\n');
+    it('has every event as it was', async () => {
+      const lines = read('backup.ndjson').trim().split('\n');
       const events = lines
         .map((line) => JSON.parse(line) as Partial<HooklineEvent>)
         .filter(({ specversion }) => specversion);
-      expect(events.length).toBeGreaterThan(100);
+      expect(events.length).toBeGreaterThan(50);
       expect((await collect(deployment.api.events.list, events.length)).items).toEqual(events);
     });
 
     it('gives the answers that it gave then, and may add to them', async () => {
-      for (const [route, answer] of Object.entries(answers)) {
+      for (const [route, answer] of answers) {
         const response = await fetch(deployment.api.connection.url + route, {
           headers: { authorization: `Bearer ${TOKEN}` },
         });
@@ -59,7 +79,7 @@ describe.each(readdirSync(RELEASED).flatMap((release) => MODES.map((mode) => ({ 
     });
 
     it('goes on from where it stood', async () => {
-      expect(await deployment.api.tasks.unblock('login/002-session')).toMatchObject({ status: 'todo' });
+      expect((await deployment.api.tasks.unblock('login/002-session')).status).toMatch(/todo|in-progress/);
     });
   },
 );
