@@ -110,7 +110,7 @@ inEachMode({ files, usesGit: true, quickly: 'embedded' }, (deployment) => {
     await notifies('Workflow WF-1 is in stage build');
   });
 
-  it('reviews a task on one page, and lands the commit that is on it', async () => {
+  it('reviews a task on one page, and lands the commit that is on it @slow', async () => {
     await link('Open task shop/cart').click();
     await agentEnds(1);
     await press('Submit');
