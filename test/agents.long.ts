@@ -208,9 +208,14 @@ describe.each(AGENTS.map((agent) => [agent.name, agent] as const))('%s', (agent,
     ]);
     const { status, output, completedAt = '' } = await ended(id, 150_000);
     expect(Date.parse(completedAt)).toBeGreaterThan(resetsAt * 1000);
+    // Over ACP, Gemini reports no tokens for a turn that ends in an error.
+    const usage =
+      agent === 'gemini-acp'
+        ? { inputTokens: 10, outputTokens: 2, partial: true }
+        : { inputTokens: 20, outputTokens: 4 };
     expect({ status, output }).toMatchObject({
       status: 'completed',
-      output: { conversationId: parked.output?.conversationId, usage: { inputTokens: 20, outputTokens: 4 } },
+      output: { conversationId: parked.output?.conversationId, usage },
     });
     expect(lastRequest()).toMatch(/inherited.*cut short by a usage limit/);
   }, 420_000);
