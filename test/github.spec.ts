@@ -3,7 +3,6 @@ import { afterAll, afterEach, beforeAll, describe, expect, it } from '@jest/glob
 import { collect } from '#sdk';
 import { Deployment } from './harness/deployment.js';
 import { FakeGithub, GITHUB_TOKEN } from './harness/fake-github.js';
-import { IS_FULL_RUN } from './harness/full-run.js';
 import { modesOf } from './harness/in-each-mode.js';
 import { Repository } from './harness/repository.js';
 import { until } from './harness/until.js';
@@ -194,9 +193,7 @@ describe.each(modesOf('embedded'))('%s', (mode) => {
     ]);
   });
 
-  if (!IS_FULL_RUN) return;
-
-  it('has doctor name a missing token and a missing remote', async () => {
+  it('has doctor name a missing token and a missing remote @slow', async () => {
     const other = new Repository().create({ '.hookline/config.yaml': 'landing: { via: pull-request }' });
     other.commit('Start');
     const { stdout } = await other.run(['doctor']);
@@ -214,7 +211,7 @@ describe.each(modesOf('embedded'))('%s', (mode) => {
     return shop.pullsOf(id)[0] as ReturnType<typeof shop.pullsOf>[number];
   };
 
-  it('reworks a task for a review, waits for its reviewer, and then for GitHub’s merge queue', async () => {
+  it('reworks a task for a review, waits for its reviewer, and then for GitHub’s merge queue @slow', async () => {
     const opened = await published('reviewed');
     const { pull } = opened;
     pull.reviews = [{ user: 'zoe', state: 'CHANGES_REQUESTED', body: 'Not yet', onLine: 'expected mended' }];
@@ -233,7 +230,7 @@ describe.each(modesOf('embedded'))('%s', (mode) => {
     await until('its worktree to be removed', () => !repo.has('../worktrees/task/reviewed'));
   });
 
-  it('merges only one of two tasks that fail together', async () => {
+  it('merges only one of two tasks that fail together @slow', async () => {
     const pulls = [await published('left'), await published('right')];
     shop.checksOf = passing;
     const rejection = await until('a rejection', async () =>
@@ -247,7 +244,7 @@ describe.each(modesOf('embedded'))('%s', (mode) => {
     expect(pulls.filter(({ pull }) => pull.merged)).toHaveLength(1);
   });
 
-  it('catches up with what people merged and closed while it was down', async () => {
+  it('catches up with what people merged and closed while it was down @slow', async () => {
     const [merged, closed] = [await published('merged'), await published('closed')];
     const issue = shop.open({ title: 'Do what is withdrawn', labels: ['agent'] });
     const withdrawn = `issue-${issue.number}`;
@@ -273,7 +270,7 @@ describe.each(modesOf('embedded'))('%s', (mode) => {
     expect(shop.pullsOf('closed').map(({ pull }) => pull.merged)).toEqual([undefined, 'merge']);
   });
 
-  it('tells a person once of each time that GitHub cannot be read', async () => {
+  it('tells a person once of each time that GitHub cannot be read @slow', async () => {
     const notices = async () =>
       (await events('message:posted')).filter(({ data }) =>
         (data.content as string).includes('cannot read GitHub'),
@@ -295,7 +292,7 @@ describe.each(modesOf('embedded'))('%s', (mode) => {
     }
   });
 
-  it('looks sooner after a webhook', async () => {
+  it('looks sooner after a webhook @slow', async () => {
     await hookline.define('config.yaml', config({ poll: '1h', label: 'soon' }));
     await until('the first poll', () => github.requests.some(({ url }) => url.includes('labels=soon')));
     const { number } = shop.open({ title: 'Soon', labels: ['soon'] });

@@ -1,4 +1,4 @@
-import { expect, it } from '@jest/globals';
+import { describe, expect, it } from '@jest/globals';
 import type { HooklineEvent } from '#contracts';
 import { collect } from '#sdk';
 import { IS_FULL_RUN } from './harness/full-run.js';
@@ -132,7 +132,7 @@ inEachMode(
       });
     });
 
-    if (IS_FULL_RUN) {
+    describe('through restarts @slow', () => {
       const actions = [{ type: 'emit_event', eventType: 'clock:ticked' }];
 
       it('after a downtime, runs once, skips, or does nothing for a schedule that was edited meanwhile', async () => {
@@ -180,6 +180,6 @@ inEachMode(
           expect(await hookline.settled(...events)).toHaveLength(events.length);
         });
       }
-    }
+    });
   },
 );

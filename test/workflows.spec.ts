@@ -247,7 +247,12 @@ inEachMode({ quickly: 'embedded', files, env: { HOOKLINE_LEASE_SECONDS: '3' } },
         workflowId: 'WF-1',
         requestId: 'R-1',
       });
-      expect((await hookline.api.status()).waitingForPerson[0]).toContain('hookline workflow approve WF-1');
+      const { waitingForPerson, needsYou } = await hookline.api.status();
+      expect(waitingForPerson[0]).toContain('hookline workflow approve WF-1');
+      expect(needsYou.find(({ subject }) => subject === 'WF-1')).toMatchObject({
+        text: 'Workflow WF-1, in stage plan: Good plan?',
+        command: 'hookline workflow approve WF-1',
+      });
     });
 
     it('keeps the template that it started with, and does not move while paused', async () => {

@@ -3,17 +3,16 @@ import Sequencer from '@jest/test-sequencer';
 
 /** On a new machine Jest goes by the size of a file, which says too little about these. */
 const LONGEST = [
+  'package',
   'night',
   'landing',
   'supervision',
-  'mcp',
-  'package',
-  'cluster',
+  'landing-steps',
+  'worktrees',
   'faults',
-  'crashes',
-  'waiting-for',
   'history',
   'activity',
+  'github',
 ].map((name) => `${name}.spec.ts`);
 
 /** Starts the longest suites first, so that none is left to run alone at the end. */

@@ -53,6 +53,10 @@ export type Workflow = z.infer<typeof workflow>;
 export const workflowWait = z.object({
   for: z.enum(['hooks', 'agent', 'chains', 'approval', 'retry', 'resume']),
   reason: z.string(),
+  question: z
+    .string()
+    .optional()
+    .describe('What a gate asks, if `command` is the only answer that it offers.'),
   needsPerson: z.boolean().describe('It will not pass by itself.'),
   command: z.string().optional().describe('What a person can type to move it on.'),
   executionId: z.string().optional(),

@@ -82,12 +82,12 @@ export function sessionFinding(session: Session): Finding | undefined {
 /** A wait with no command is for the stage's agent, whose session is listed itself. */
 export function workflowFinding({ id, stageName, updatedAt, waiting }: WorkflowDetail): Finding | undefined {
   if (!waiting?.needsPerson || waiting.command === undefined) return undefined;
-  const { reason, command, sessionId, executionId } = waiting;
+  const { reason, question, command, sessionId, executionId } = waiting;
   return {
     kind: waiting.for === 'approval' ? 'approval' : 'workflow',
     key: JSON.stringify([id, stageName, command]),
     subject: id,
-    text: `Workflow ${id}, in stage ${stageName}: ${reason}`,
+    text: `Workflow ${id}, in stage ${stageName}: ${question ?? reason}`,
     since: updatedAt,
     command,
     workflowId: id,

@@ -20,6 +20,8 @@ export interface Waiting extends WorkflowWait {
 
 export type NextStep = { due: AutomaticStep } | { waiting: Waiting };
 
+const PLAIN_PROMPT = 'It needs approval.';
+
 const RUNS: Record<Phase, string> = {
   onEnter: 'onEnter',
   agent: 'spawning its agent',
@@ -132,6 +134,7 @@ function beforeApproval(context: WorkflowContext, gate: Extract<Gate, { type: 'h
       waiting: {
         for: 'approval',
         reason: gateQuestion(state.id, gate),
+        ...(gate.options.length === 0 && { question: gate.prompt ?? PLAIN_PROMPT }),
         needsPerson: true,
         command: commandTo('approve', state.id),
       },
@@ -169,7 +172,7 @@ export function gateQuestion(
   const answers = options.map(
     ({ label, action }) => `${label}: "hookline workflow ${action === 'advance' ? 'approve' : action} ${id}"`,
   );
-  return `${prompt ?? 'It needs approval.'} ${answers.join('; ') || `Approve with "hookline workflow approve ${id}"`}`;
+  return `${prompt ?? PLAIN_PROMPT} ${answers.join('; ') || `Approve with "hookline workflow approve ${id}"`}`;
 }
 
 function onChains(context: WorkflowContext, open: AutomaticStep): NextStep {
