@@ -305,7 +305,7 @@ inEachMode({ quickly: 'embedded', files, env: { KEY: 'sk-very-secret' } }, (hook
         await hookline.api.tasks.transition(`TREES/${id}`, verb);
     };
 
-    it("are made for thirteen sessions at once, each on its own branch from its chain's, and prepared once @slow", async () => {
+    it("are made for thirteen sessions at once, each on its own branch from its chain's, and prepared once", async () => {
       repo.git('add', '--all');
       repo.git('commit', '--quiet', '--message', 'base');
       for (const id of ids) await hookline.api.tasks.add({ id, chainId: 'TREES' });

@@ -26,7 +26,6 @@ inEachMode({ quickly: 'embedded', files: { '.hookline/hooks.yaml': HOOKS } }, (h
       body: (await response.json()) as Record<string, unknown>,
     };
   }
-  const head = async () => (await hookline.api.status()).position;
 
   it('wants a token for everything but health', async () => {
     for (const authorization of ['', 'Bearer wrong']) {
@@ -169,12 +168,12 @@ inEachMode({ quickly: 'embedded', files: { '.hookline/hooks.yaml': HOOKS } }, (h
     { status: 413, says: '1000 events', body: Array(1001).fill({ type: 'a' }) },
     { status: 413, says: 'limit of 8 MiB', body: 'x'.repeat(9 * 2 ** 20) },
   ])('refuses an event, and stores nothing: $says', async ({ status, says, body }) => {
-    const before = await head();
+    const before = await hookline.lastPosition();
     expect(await call('/v1/events', body)).toMatchObject({
       status,
       body: { detail: expect.stringContaining(says) },
     });
-    expect(await head()).toBe(before);
+    expect(await hookline.lastPosition()).toBe(before);
   });
 
   it.each([

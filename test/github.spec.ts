@@ -119,9 +119,9 @@ describe.each(modesOf('embedded'))('%s', (mode) => {
       url,
     });
     await polls(2);
-    const [{ position }, served] = [await hookline.api.status(), github.served.length];
+    const [position, served] = [await hookline.lastPosition(), github.served.length];
     await polls(2);
-    expect((await hookline.api.status()).position).toBe(position);
+    expect(await hookline.lastPosition()).toBe(position);
     expect(new Set(github.served.slice(served).map(({ status }) => status))).toEqual(new Set([304]));
 
     // Hookline dies between GitHub's merge and its answer.

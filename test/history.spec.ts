@@ -242,7 +242,7 @@ describe.each(modesOf('embedded'))('%s', (mode: Mode) => {
     });
 
     it('backtest finds no difference in unchanged hooks, and each one in edited hooks', async () => {
-      const { position } = await hookline.api.status();
+      const position = await hookline.lastPosition();
       for (const file of ['hooks.yaml', 'hooks/ship.yaml']) {
         const content = repo.read(`.hookline/${file}`);
         const result = await hookline.api.history.backtest({ file: `.hookline/${file}`, content });
@@ -273,7 +273,7 @@ describe.each(modesOf('embedded'))('%s', (mode: Mode) => {
           ],
         },
       ]);
-      expect((await hookline.api.status()).position).toBe(position);
+      expect(await hookline.lastPosition()).toBe(position);
     });
 
     it("trace follows a task or a hook's commit through executions and sessions", async () => {

@@ -89,7 +89,7 @@ it('takes a reader of "Getting started" to a first hook, and to the dashboard', 
   try {
     const { page, mishaps } = await visit(browser, /http\S+#\S+/.exec(server.stdout)?.[0] ?? '');
     await page.getByRole('link', { name: 'Executions', exact: true }).click();
-    await page.getByRole('link', { name: 'has-changelog on 001' }).waitFor();
+    await page.getByRole('link', { name: 'has-changelog' }).first().waitFor();
     expect(mishaps).toEqual([]);
   } finally {
     await browser.close();

@@ -189,6 +189,12 @@ export class Deployment {
     return (await collect((page) => this.api.executions.list({ ...page, hook }))).items;
   }
 
+  /** The position of the latest event, apart from changes to the attention list, which are recorded some time after their cause. */
+  async lastPosition(): Promise<number | undefined> {
+    const { items } = await this.api.events.list({ order: 'desc', limit: 100 });
+    return items.find(({ type }) => !type.startsWith('attention:'))?.position;
+  }
+
   /** Waits until nothing is running and nothing more is about to. */
   async idle(patienceMs?: number): Promise<void> {
     await until(
