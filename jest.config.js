@@ -23,5 +23,7 @@ export default {
   testSequencer: './test/harness/sequencer.mjs',
   // End-to-end tests wait for leases and timeouts about as long as they compute, so four suites fill two cores.
   maxWorkers: 4,
+  // A worker keeps the modules of each suite that it ran, and a large one is slow to start other programs.
+  workerIdleMemoryLimit: '250MB',
   testTimeout: 120_000,
 };

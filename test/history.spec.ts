@@ -399,7 +399,7 @@ describe.each(modesOf('embedded'))('%s', (mode: Mode) => {
   });
 
   if (mode === 'embedded') {
-    it('moves to PostgreSQL through a backup, which runs nothing again', async () => {
+    it('moves to PostgreSQL through a backup, which runs nothing again @slow', async () => {
       const before = await answers(hookline.api);
       const stuck = await hookline.api.emit(['a', 'a'].map((subject) => ({ type: 'stick', subject })));
       await until('the hook to start', () => repo.has('stuck'));

@@ -208,7 +208,7 @@ inEachMode(
       expect((await reaches('early', 'done')).sessions).toHaveLength(1);
     });
 
-    describe('with squash and push, after a kill -9', () => {
+    describe('with squash and push, after a kill -9 @slow', () => {
       let remote: (...args: string[]) => string;
       const crashAt = async (step: string, exitCode = 0) => {
         await stoppedAt(step);
@@ -230,7 +230,7 @@ inEachMode(
         await hookline.define('config.yaml', config({ strategy: 'squash', push: true }));
       });
 
-      it('at each step of a landing, has each task on main once @slow', async () => {
+      it('at each step of a landing, has each task on main once', async () => {
         await work('one', 'touch one');
         stopAt('commit');
         const submit = hookline.api.tasks.submit('one').catch(() => undefined);

@@ -144,7 +144,7 @@ describe("a task's commit and merge", () => {
     expect((await new TaskWorktree(repo, 'plain', 'app').commit()).error).toMatch(/leave out lib\/c\.txt/);
   });
 
-  it('check out submodules, name the work in them, and remove them', async () => {
+  it('check out submodules, name the work in them, and remove them @slow', async () => {
     addSubmodule();
     expect((await task.make()).sh('cat lib/lib.txt; echo more >> lib/lib.txt')).toBe('lib');
     expect(await task.land()).toMatch(/lib\/lib\.txt \(commit and push/);
