@@ -1,6 +1,7 @@
-import { existsSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import { existsSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { inMainCheckout } from './checkouts.js';
+import { replaceFile } from './replace-file.js';
 import { ancestors, DEFINITIONS_DIR, Workspace } from './workspace.js';
 
 /** How a client in the workspace finds its server. */
@@ -21,9 +22,7 @@ function readAddress(workspace: Workspace): Address | undefined {
 export function publishAddress(workspace: Workspace, url: string): void {
   if (readAddress(workspace)?.url === url) return;
   workspace.createDataDir();
-  const draft = `${addressPath(workspace)}.${process.pid}`;
-  writeFileSync(draft, JSON.stringify({ url, pid: process.pid } satisfies Address));
-  renameSync(draft, addressPath(workspace));
+  replaceFile(addressPath(workspace), JSON.stringify({ url, pid: process.pid } satisfies Address));
 }
 
 export function withdrawAddress(workspace: Workspace, url: string): void {

@@ -8,3 +8,4 @@ export * from './workspace.js';
 export * from './programs.js';
 export * from './checkouts.js';
 export * from './listened-events.js';
+export * from './replace-file.js';

@@ -1,5 +1,6 @@
-import { readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import { readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
+import { replaceFile } from './replace-file.js';
 import { setting } from './settings.js';
 import type { Workspace } from './workspace.js';
 
@@ -19,9 +20,7 @@ function pathOf({ dataDir }: Workspace): string {
 
 export function publishListenedEvents(workspace: Workspace, url: string, events: string[]): void {
   workspace.createDataDir();
-  const draft = `${pathOf(workspace)}.${process.pid}`;
-  writeFileSync(draft, JSON.stringify({ url, pid: process.pid, events } satisfies Listened));
-  renameSync(draft, pathOf(workspace));
+  replaceFile(pathOf(workspace), JSON.stringify({ url, pid: process.pid, events } satisfies Listened));
 }
 
 export function withdrawListenedEvents(workspace: Workspace): void {

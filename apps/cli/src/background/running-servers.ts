@@ -1,10 +1,10 @@
-import { mkdirSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdirSync, rmSync } from 'node:fs';
 import { readdir, readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { HooklineError, ifMissing, parseJsonObject } from '#contracts';
 import { identityOf } from '#worker/process-list';
-import { sendSignal } from '#workspace';
+import { replaceFile, sendSignal } from '#workspace';
 import type { Workspace } from '#workspace';
 import type { StartedBy } from '../server/flags.js';
 
@@ -37,8 +37,7 @@ export async function recordServer(
   const server: RunningServer = { pid, identity: (await identityOf(pid)) as string, ...fields };
   const path = join(folderOf(workspace), `${pid}.json`);
   const update = (changes: Partial<RunningServer>): void => {
-    writeFileSync(`${path}.draft`, JSON.stringify(Object.assign(server, changes)));
-    renameSync(`${path}.draft`, path);
+    replaceFile(path, JSON.stringify(Object.assign(server, changes)));
   };
   workspace.createDataDir();
   mkdirSync(folderOf(workspace), { recursive: true });
