@@ -45,7 +45,7 @@ describe('a task list', () => {
     ]);
   });
 
-  it('is stored before the server has started @slow', async () => {
+  it('is stored before the server has started', async () => {
     expect(await run(LIST)).toEqual({
       exitCode: 0,
       stdout: 'Imported 4 tasks into chain 004-loans.',
