@@ -11,7 +11,7 @@ import { until } from './harness/until.js';
 /** Each run notes its process, prompt and token, notes whether the last run's process is still there, and does what the test wrote for it. */
 const AGENT = String.raw`
 me=$HOOKLINE_TASK.$HOOKLINE_ROLE; touch $me.runs; last=$(tail -n 1 $me.runs); n=$(($(wc -l < $me.runs) + 1))
-case $(ps -o stat= -p "0$last" 2> /dev/null) in ''|Z*) ;; *) echo $me >> overlaps;; esac
+case $(ps -o stat= -p "$last" 2> /dev/null) in ''|Z*) ;; *) echo $me >> overlaps;; esac
 cat > $me.$n.prompt; echo $HOOKLINE_TOKEN > $me.$n.token; echo $$ >> $me.runs
 hang() { ${waitFor('never')}; }
 limit() { echo "{\"retryAt\": \"$1\"}"; exit 75; }
