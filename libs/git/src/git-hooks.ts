@@ -1,7 +1,8 @@
 import { existsSync } from 'node:fs';
-import { lstat, mkdir, readdir, readFile, rename, stat, writeFile } from 'node:fs/promises';
+import { lstat, mkdir, readdir, readFile, rename, stat } from 'node:fs/promises';
 import { basename, dirname, join } from 'node:path';
 import { ifMissing } from '#contracts';
+import { replaceFile } from '#workspace';
 import type { Git } from './git.js';
 import { chainingScript, MARK, newScript, withLine, withoutLine } from './hook-scripts.js';
 import { GIT_HOOKS, RECORDER } from './notes.js';
@@ -47,7 +48,7 @@ export class GitHooks {
     await mkdir(folder, { recursive: true });
     await mkdir(this.notesFolder, { recursive: true });
     return this.git.holding(join(this.shared, 'hookline', 'install-lock'), async () => {
-      if ((await readScript(this.recorder)) !== RECORDER) await replace(this.recorder, RECORDER, 0o644);
+      if ((await readScript(this.recorder)) !== RECORDER) writeScript(this.recorder, RECORDER, 0o644);
       const installed: Installed[] = [];
       for (const hook of GIT_HOOKS) {
         const path = join(folder, hook);
@@ -89,14 +90,14 @@ export class GitHooks {
 
     await removeLineFromCopies(path);
     if (text !== undefined) {
-      await replace(path, text, stats && isRun ? stats.mode : 0o755);
+      writeScript(path, text, stats && isRun ? stats.mode : 0o755);
       return isOnlyOurs ? 'written' : 'joined';
     }
     const earlier = `${path}.before-hookline`;
     if (existsSync(earlier) && (await readScript(earlier)) !== script)
       throw new Error(`${earlier} is in the way; move or delete it`);
     await rename(path, earlier);
-    await replace(path, chainingScript(hook), 0o755);
+    writeScript(path, chainingScript(hook), 0o755);
     return 'chained';
   }
 
@@ -113,7 +114,7 @@ async function removeLineFromCopies(path: string): Promise<void> {
     if (!entry.isFile() || !entry.name.startsWith(`${basename(path)}.`)) continue;
     const copy = join(dirname(path), entry.name);
     const script = await readScript(copy);
-    if (script.includes(MARK)) await replace(copy, withoutLine(script), (await stat(copy)).mode);
+    if (script.includes(MARK)) writeScript(copy, withoutLine(script), (await stat(copy)).mode);
   }
 }
 
@@ -123,8 +124,6 @@ async function readScript(path: string): Promise<string> {
 }
 
 /** Replaces a script by a rename, since a shell may be reading the old one. */
-async function replace(path: string, script: string, mode: number): Promise<void> {
-  const draft = join(dirname(path), `.${basename(path)}.new`);
-  await writeFile(draft, script, { encoding: 'latin1', mode });
-  await rename(draft, path);
+function writeScript(path: string, script: string, mode: number): void {
+  replaceFile(path, script, { encoding: 'latin1', mode });
 }

@@ -7,7 +7,7 @@ import { describeEntry, entryOf } from '../background/log-lines.js';
 import { runningServers, stopServer } from '../background/running-servers.js';
 import type { InstallFlags } from '../background/service.js';
 import type { Output } from '../output/output.js';
-import { outputOf, wholeNumber } from './command.js';
+import { outputOf, wholeNumber, repeated } from './command.js';
 import { withUpOptions } from './server.js';
 
 const LOG_LINES = 200;
@@ -40,7 +40,7 @@ export function addBackgroundCommands(program: Command): void {
     .option(
       '--env <name>',
       'save this variable of your shell for the service, as PATH and HOOKLINE_* are; may be repeated',
-      (name: string, earlier?: string[]) => [...(earlier ?? []), name],
+      repeated,
     )
     .option('--no-start', 'only write the files')
     .action(async (flags: InstallFlags, command: Command) =>

@@ -5,7 +5,7 @@ import type { Chain, ChainDetail, ChainVerb, Committed, JsonObject } from '#cont
 import { collect, connect } from '#sdk';
 import { brief, compact, details, status, table, when } from '../output/layout.js';
 import type { Output } from '../output/output.js';
-import { connectAsUser, jsonObject, outputOf, printAll } from './command.js';
+import { connectAsUser, jsonObject, outputOf, printAll, repeated } from './command.js';
 import { waitForGuards } from './wait-for-guards.js';
 import { detailLines, taskTable } from '../output/task.js';
 import { report, waitOption } from './wait.js';
@@ -39,11 +39,7 @@ export function addChainCommands(program: Command): void {
     .option('--title <text>', 'its title')
     .option('--request <id>', 'the request that it serves; hooks see it as {{requestId}}')
     .option('--workflow <id>', 'the workflow that it belongs to')
-    .option(
-      '--depends-on <chain>',
-      'start by itself once this chain is complete; may be repeated',
-      (id, ids?: string[]) => [...(ids ?? []), id],
-    )
+    .option('--depends-on <chain>', 'start by itself once this chain is complete; may be repeated', repeated)
     .option('--metadata <json>', 'values for templates, as chain.metadata', jsonObject)
     .option('--hooks <json>', 'its own actions: onStart, onComplete, onApprove, onReject', jsonObject)
     .addOption(waitOption())

@@ -27,6 +27,11 @@ export function wholeNumber(least: number, most: number): (value: string) => num
   };
 }
 
+/** Collects the values of an option that may be given several times. */
+export function repeated(value: string, earlier?: string[]): string[] {
+  return [...(earlier ?? []), value];
+}
+
 export function jsonObject(value: string): JsonObject {
   let parsed: unknown;
   try {

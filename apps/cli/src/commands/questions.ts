@@ -4,16 +4,13 @@ import type { Question } from '#contracts';
 import { connect } from '#sdk';
 import { table, when } from '../output/layout.js';
 import { plain } from '../output/output.js';
-import { connectAsUser, outputOf, printAll } from './command.js';
+import { connectAsUser, outputOf, printAll, repeated } from './command.js';
 
 export function addQuestionCommands(program: Command): void {
   program
     .command('ask <text>')
     .description('inside a session: ask a person, then end your turn; you are started again with the answer')
-    .option('--option <choice>', 'a possible answer; repeat it for each', (choice, earlier?: string[]) => [
-      ...(earlier ?? []),
-      choice,
-    ])
+    .option('--option <choice>', 'a possible answer; repeat it for each', repeated)
     .action(async (text: string, { option }: { option?: string[] }, command: Command) => {
       outputOf(command).result(await connect().questions.ask(text, option), () => END_YOUR_TURN);
     });
