@@ -1,5 +1,6 @@
 import { Readable } from 'node:stream';
 import { expect, it } from '@jest/globals';
+import { execa } from 'execa';
 import type { Hookline } from '#sdk';
 import { backUp, Database, draft, EventStore, restore } from '#store';
 import { inEachMode } from './harness/in-each-mode.js';
@@ -64,6 +65,18 @@ inEachMode({ files, quickly: 'embedded' }, (hookline) => {
     ]);
     await expect(api.history.startPrune({ olderThan: '90' })).rejects.toThrow('must be an age with a unit');
   });
+
+  // The embedded store cannot be asked from outside its server.
+  if (hookline.mode === 'distributed') {
+    it('frees the room at once, without waiting for autovacuum', async () => {
+      await hookline.fire('fail:sent', { code: 0 });
+      await prune(hookline.api);
+      const vacuumed = `select relname from pg_stat_user_tables
+        where schemaname = '${hookline.repo.env.HOOKLINE_NAMESPACE}' and vacuum_count > 0 order by 1`;
+      const { stdout } = await execa('psql', ['-XAtc', vacuumed, process.env.SHARED_DATABASE_URL ?? '']);
+      expect(stdout).toBe('events\nexecutions');
+    });
+  }
 
   it("keeps a task's executions and transcripts until it is finished, and its events for ever", async () => {
     const { api } = hookline;

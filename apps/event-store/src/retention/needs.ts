@@ -59,8 +59,7 @@ export class Needs {
       `coalesce((select position from ${schema}.consumers where name = '${name}'), 0)`;
     const unfinishedTask = `select from ${schema}.tasks t where t.status not in ('done', 'cancelled')`;
 
-    const rows = await database.rows<Row>(
-      `select position, id, type, time, correlation_id as root, stream, version, case
+    const sql = `select position, id, type, time, correlation_id as root, stream, version, case
          when exists (select from ${schema}.open_streams o where o.stream = e.stream)
            or exists (${unfinishedTask} and t.key = e.subject)
            or (stream like 'chain/%' and exists (${unfinishedTask} and t.chain_id = substr(e.stream, 7) collate "default"))
@@ -76,9 +75,12 @@ export class Needs {
            then 'latest'
          when type = 'execution:admitted' and time > $2 then 'rate-limit'
        end as reason
-       from ${schema}.events e where ${column} = any($1) order by position`,
-      parameters,
-    );
+       from ${schema}.events e where ${column} = any($1) order by position`;
+    const rows = await database.source.transaction(async (manager) => {
+      // When its statistics are out of date, PostgreSQL compiles this query, which takes far longer than running it.
+      await manager.query('set local jit = off');
+      return manager.query<Row[]>(sql, parameters);
+    });
     return rows.map(({ reason, ...row }) => ({
       ...row,
       position: Number(row.position),

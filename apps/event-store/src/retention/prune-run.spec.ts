@@ -17,7 +17,7 @@ it('never removes the last event, whose position would then be given again', asy
   };
   const steps = ['first', 'second'].map((root) => [{ root, ...add(root, `execution/${root}`) }]);
   let late = 0;
-  const rows = (sql: string, [positions]: [number[]]) => {
+  const rows = (sql: string, [positions]: [number[]] = [[]]) => {
     if (!sql.includes('.prune(')) return steps.shift() ?? [];
     events = events.filter(({ position }) => !positions.includes(position));
     // As a file's change, which the watcher traces to an execution that has ended.

@@ -36,9 +36,9 @@ export class PruneRun {
       await this.inSteps('executions', (after) => this.judgeExecutions(after, executionsBefore));
     if (transcriptsBefore)
       await this.inSteps('transcripts', (after) => this.judgeTranscripts(after, transcriptsBefore));
-    // PGlite has no autovacuum. This lets the next events take the room.
+    // This lets the next events take the room. PGlite has no autovacuum, and PostgreSQL's may come much later.
     const { database } = this.store;
-    if (this.recordedAt > 0 && database.isEmbedded)
+    if (this.recordedAt > 0)
       for (const table of ['events', 'executions']) await database.rows(`vacuum ${database.schema}.${table}`);
   }
 
