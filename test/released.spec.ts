@@ -17,6 +17,14 @@ import { prune, rebuild } from './harness/maintenance.js';
  */
 const RELEASED = join(PACKAGE_DIR, 'test/released');
 
+/** How many events each folder has, and the status that its blocked task had before. */
+const CONTENTS: Record<string, { events: number; unblocked: string }> = {
+  '0.1.0': { events: 281, unblocked: 'todo' },
+  'format-1': { events: 57, unblocked: 'in-progress' },
+  'format-2': { events: 57, unblocked: 'in-progress' },
+  'format-4': { events: 108, unblocked: 'in-progress' },
+};
+
 /** The oldest schema goes through every migration. */
 const QUICK = [
   '0.1.0/backup.ndjson',
@@ -55,7 +63,7 @@ describe.each(FILES.flatMap((file) => modesOf('embedded').map((mode) => ({ file,
       const events = lines
         .map((line) => JSON.parse(line) as Partial<HooklineEvent>)
         .filter(({ specversion }) => specversion);
-      expect(events.length).toBeGreaterThan(50);
+      expect(events.length).toBe(CONTENTS[release]?.events);
       expect((await collect(deployment.api.events.list, events.length)).items).toEqual(events);
     });
 
@@ -79,7 +87,9 @@ describe.each(FILES.flatMap((file) => modesOf('embedded').map((mode) => ({ file,
     });
 
     it('goes on from where it stood', async () => {
-      expect((await deployment.api.tasks.unblock('login/002-session')).status).toMatch(/todo|in-progress/);
+      expect((await deployment.api.tasks.unblock('login/002-session')).status).toBe(
+        CONTENTS[release]?.unblocked,
+      );
     });
   },
 );
