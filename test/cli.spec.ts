@@ -47,6 +47,18 @@ describe('with no server', () => {
     expect(repo.has('app/.hookline/hooks.yaml')).toBe(true);
   });
 
+  it.each([
+    [{ CI: 'true' }, false],
+    [{ FORCE_COLOR: '0' }, false],
+    [{ FORCE_COLOR: '1' }, true],
+    [{ FORCE_COLOR: '1', NO_COLOR: '1' }, false],
+  ])('colours a pipe only when it is asked to: %j', async (env, isColoured) => {
+    repo.write('.hookline/hooks.yaml', 'hooks: 1');
+    const { stdout } = await repo.run(['validate'], { env });
+    expect(stdout).toContain('hooks.yaml:1');
+    expect(stdout.includes('\u001b')).toBe(isColoured);
+  });
+
   it('trust --revoke keeps a server from starting', async () => {
     await repo.run(['init']);
     expect((await repo.run(['trust', '--revoke'])).stdout).toContain('is no longer trusted');

@@ -1,8 +1,11 @@
+import { isatty } from 'node:tty';
 import { stripVTControlCharacters } from 'node:util';
 import picocolors from 'picocolors';
 
-const isTerminal = process.stdout.isTTY && process.env.TERM !== 'dumb';
-export const paint = picocolors.createColors(isTerminal && !process.env.NO_COLOR);
+// `isTTY` is undefined for a pipe, and picocolors would then decide by itself: it colours whenever `CI` is set.
+const isTerminal = isatty(process.stdout.fd) && process.env.TERM !== 'dumb';
+const isColourForced = ![undefined, '', '0'].includes(process.env.FORCE_COLOR);
+export const paint = picocolors.createColors((isTerminal || isColourForced) && !process.env.NO_COLOR);
 
 /** Where a command's results go: JSON for programs, text for people. Notes go to stderr in both. */
 export class Output {

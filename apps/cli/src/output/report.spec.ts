@@ -1,3 +1,4 @@
+import { stripVTControlCharacters } from 'node:util';
 import { expect, it } from '@jest/globals';
 import { fromMarkdown } from 'mdast-util-from-markdown';
 import { toString } from 'mdast-util-to-string';
@@ -26,12 +27,13 @@ const report = {
 } as unknown as Report;
 
 it.each([reportAsText, reportAsMarkdown])('fits one screen, and leads with the counts: %p', (describe) => {
-  const text = describe(report);
+  const printed = describe(report);
+  const text = stripVTControlCharacters(printed);
   expect(text.split('\n').length).toBeLessThan(30);
   expect(text).toMatch(/^(## )?1 landed, 1 needs you, 5000 not started\n/);
   for (const part of ['at least $2.00', 'is paused', 'with 2 sessions parked', 'abcdef01', 'and 4990 more'])
     expect(text).toContain(part);
-  expect(text).not.toMatch(/In progress|\[31m/);
+  expect(printed).not.toMatch(/In progress|\[31m/);
 });
 
 it('keeps what others wrote as text in Markdown', () => {
