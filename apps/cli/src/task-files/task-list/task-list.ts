@@ -1,6 +1,6 @@
-import { createHash } from 'node:crypto';
 import { NAME } from '#contracts';
 import type { JsonObject } from '#contracts';
+import { digestOf } from '#contracts/branch-names';
 import { brief } from '../../output/layout.js';
 import { declaredDependencies } from './declared-dependencies.js';
 import { isGroup, parentsOf, selectItems } from './items.js';
@@ -98,8 +98,8 @@ function assignIds(items: Item[], warn: Warn): Map<Item, string> {
     } else if (holder && item.isHeading && !holder.isHeading) {
       holder.notes.push(item.text);
     } else {
-      const digest = createHash('sha256').update(`${item.section.heading}\n${item.title}`).digest('hex');
-      const made = `${written ?? (slugOf(item.title) || 'task')}-${digest.slice(0, 6)}`;
+      const digest = digestOf(`${item.section.heading}\n${item.title}`, 6);
+      const made = `${written ?? (slugOf(item.title) || 'task')}-${digest}`;
       const id = holder ? made : (written ?? made);
       const twin = holder?.title === item.title ? holder : holders.get(id.toUpperCase());
       if (twin) {
