@@ -90,6 +90,24 @@ inEachMode({ quickly: 'embedded', files, env: { KEY: 'sk-very-secret' } }, (hook
       expect(JSON.stringify(await hookline.api.events.list({ limit: 1000 }))).not.toContain('sk-very');
     });
 
+    it('makes the report and status say "at least" until it has reported its cost', async () => {
+      const { api } = hookline;
+      const totals = async () =>
+        [await api.report(), await api.status()].map(({ costIsPartial }) => costIsPartial);
+      rmSync(repo.path('go'), { force: true });
+      const id = await spawn({ role: 'slow', prompt: 'pause' });
+      await until('it to run', async () => (await api.sessions.get(id)).status === 'running');
+      expect(await totals()).toEqual([true, true]);
+      expect((await api.report()).costs.byRole).toContainEqual({
+        name: 'slow',
+        cost: 0,
+        costIsPartial: true,
+      });
+      repo.write('go', '');
+      await ended(id);
+      expect(await totals()).toEqual([false, false]);
+    });
+
     it.each([
       ['critic', 'broke', 'Credit balance is too low'],
       ['critic', 'mute', 'it exited without a result'],

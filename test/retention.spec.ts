@@ -8,8 +8,10 @@ import { prune, rebuild } from './harness/maintenance.js';
 import { until } from './harness/until.js';
 
 const say = '[{ type: command, command: "true" }]';
-const CONFIG = 'defaultRunner: echo\nrunners: { echo: { command: [echo, hello] } }\n';
+const CONFIG = 'defaultRunner: claude\nrunners: { claude: { command: [sh, paid.sh] } }\n';
 const files = {
+  // No model can run here, so this stands in for Claude Code at its stdout.
+  'paid.sh': `cat > /dev/null; echo '{"type":"result","subtype":"success","result":"Done.","total_cost_usd":0.6}'`,
   '.hookline/config.yaml': CONFIG,
   '.hookline/hooks.yaml': `
 - { name: plain, trigger: [plain:sent, heard:sent], actions: ${say} }
@@ -78,7 +80,7 @@ inEachMode({ files, quickly: 'embedded' }, (hookline) => {
     });
   }
 
-  it("keeps a task's executions and transcripts until it is finished, and its events for ever", async () => {
+  it("keeps a task's executions and transcripts until it is finished, and its events and cost for ever", async () => {
     const { api } = hookline;
     await api.call('POST /v1/tasks', { body: { id: 'a', title: 'A' } });
     await api.tasks.start('a');
@@ -97,6 +99,9 @@ inEachMode({ files, quickly: 'embedded' }, (hookline) => {
     expect((await api.sessions.transcript(sessionId)).items).toMatchObject([
       { text: 'This transcript was pruned.' },
     ]);
+    const cost = { cost: 0.6, costIsPartial: false };
+    expect(await api.tasks.get('a')).toMatchObject(cost);
+    expect(await api.report()).toMatchObject({ ...cost, costs: { byTask: [{ name: 'a', ...cost }] } });
   });
 
   it('keeps what a listener, a rate limit, the attention list or a root with work still needs', async () => {

@@ -3,7 +3,6 @@ import type { IQueryHandler } from '@nestjs/cqrs';
 import { In } from 'typeorm';
 import { costOf, streamName, taskNamedIn, UNDER_WAY } from '#contracts';
 import type { LandedTask, Report, TaskStatus, WaitingTask } from '#contracts';
-import { costsOf, SPENDING_TYPES } from '#lifecycle';
 import type { SessionFact, TaskFact } from '#lifecycle';
 import { EventStore, READ_MODELS } from '#store';
 import { AttentionList } from '../attention/attention-list.js';
@@ -11,6 +10,7 @@ import { OpenWork } from '../attention/open-work.js';
 import { CurrentDefinitions } from '../deciding/current-definitions.js';
 import { Streams } from '../deciding/streams.js';
 import { ReadModels } from '../reading/read-models.js';
+import { AgentCosts } from './agent-costs.js';
 
 const DAY_MS = 24 * 3_600_000;
 const MOST_LANDED = 500;
@@ -31,16 +31,17 @@ export class GetReportHandler implements IQueryHandler<GetReport> {
     private readonly attention: AttentionList,
     private readonly openWork: OpenWork,
     private readonly streams: Streams,
+    private readonly costs: AgentCosts,
   ) {}
 
   async execute(query: GetReport): Promise<Report> {
     const since = new Date(query.since ?? Date.now() - DAY_MS);
     const { items: needsYou, work } = await this.attention.survey();
-    const [{ isPaused }, tasks, completed, spending, parked] = await Promise.all([
+    const [{ isPaused }, tasks, completed, costs, parked] = await Promise.all([
       this.definitions.read(),
       this.openWork.withTodo(work.tasks),
       this.completed(since),
-      this.store.readDecidedSince<SessionFact>(SPENDING_TYPES, since),
+      this.costs.since(since),
       this.parkedRunners(),
     ]);
     const listed = new Set(needsYou.map(taskNamedIn));
@@ -67,7 +68,7 @@ export class GetReportHandler implements IQueryHandler<GetReport> {
         notStarted: notStarted.count,
       },
       parked,
-      ...costsOf(spending),
+      ...costs,
     };
   }
 

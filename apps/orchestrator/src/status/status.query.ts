@@ -4,8 +4,6 @@ import { In } from 'typeorm';
 import { Bus } from '#bus';
 import { FAILURES, taskNamedIn } from '#contracts';
 import type { Status, WaitingTask } from '#contracts';
-import { costsOf, SPENDING_TYPES } from '#lifecycle';
-import type { SessionFact } from '#lifecycle';
 import { EventStore, READ_MODELS } from '#store';
 import { VERSION } from '#workspace';
 import { AttentionList } from '../attention/attention-list.js';
@@ -13,6 +11,7 @@ import { OpenWork } from '../attention/open-work.js';
 import { CurrentDefinitions } from '../deciding/current-definitions.js';
 import { Streams } from '../deciding/streams.js';
 import { ReadModels } from '../reading/read-models.js';
+import { AgentCosts } from './agent-costs.js';
 import { needsIn, sentenceOf } from './needs.js';
 
 const BAD_ENDINGS = [...FAILURES, 'skipped'];
@@ -29,6 +28,7 @@ export class GetStatusHandler implements IQueryHandler<GetStatus> {
     private readonly attention: AttentionList,
     private readonly openWork: OpenWork,
     private readonly streams: Streams,
+    private readonly costs: AgentCosts,
   ) {}
 
   async execute(): Promise<Status> {
@@ -36,9 +36,7 @@ export class GetStatusHandler implements IQueryHandler<GetStatus> {
     const { hooks, isPaused } = await this.definitions.read();
     const needs = needsIn(work, items);
     const midnight = new Date(new Date().setHours(0, 0, 0, 0));
-    const { cost, costIsPartial } = costsOf(
-      await this.store.readDecidedSince<SessionFact>(SPENDING_TYPES, midnight),
-    );
+    const { cost, costIsPartial } = await this.costs.since(midnight);
     return {
       version: VERSION,
       store: this.store.database.isEmbedded ? 'embedded' : 'postgresql',

@@ -24,3 +24,13 @@ it('adds up runs by local day, role and task, and says which sums are incomplete
     ],
   );
 });
+
+it('is incomplete after a run whose worker died, whether the session failed or went on', () => {
+  const paid = ended(1, 'impl', 'a', { usage: { costUsd: 1 } });
+  const { time, data } = ended(1, 'impl', 'a');
+  const totals = [
+    costsOf([paid, { type: 'session:failed', time, data: { ...data, lost: 'worker' } }]),
+    costsOf([paid, { type: 'action:run-ended', time, data: { ...data, cause: 'retry' } }]),
+  ];
+  for (const total of totals) expect(total).toMatchObject({ cost: 1, costIsPartial: true });
+});

@@ -1,13 +1,15 @@
 import { taskNamedIn, usageOf } from '#contracts';
 import type { CostShare, Report } from '#contracts';
-import type { SessionFact } from './session-facts.js';
+import type { RunResult, SessionEnd, SessionFact, SessionIdentity } from './session-facts.js';
 
-type Costs = Pick<Report, 'cost' | 'costIsPartial' | 'costs'>;
+export type Costs = Pick<Report, 'cost' | 'costIsPartial' | 'costs'>;
+
+/** `time` is when it ended, or now for one that is under way. */
+type Run = { time: string; data: SessionIdentity & RunResult };
 
 /** Adds up what runs cost. Each counts on the day on which it ended, since that is when its CLI reports. */
-export function costsOf(facts: (SessionFact & { time: string })[]): Costs {
-  const runs = facts.flatMap(({ data, time }) => {
-    if (!('output' in data) || !data.output) return [];
+export function costsOf(facts: (SessionFact & { time: string })[], underWay: Run[] = []): Costs {
+  const runs = [...facts.filter(endsRun), ...underWay].map(({ data, time }: Run) => {
     const { costUsd, partial = false } = usageOf(data);
     const names = { day: localDay(time), role: data.role, task: taskNamedIn(data), all: '' };
     return { ...names, cost: costUsd ?? 0, costIsPartial: partial || costUsd === undefined };
@@ -32,6 +34,12 @@ export function costsOf(facts: (SessionFact & { time: string })[]): Costs {
       byTask: sharesBy('task').sort(dearestFirst),
     },
   };
+}
+
+/** A run that lost its worker has no output, but may have cost something. */
+function endsRun({ type, data }: SessionFact): boolean {
+  const { output, lost } = data as SessionEnd['data'];
+  return type === 'action:run-ended' || output !== undefined || lost !== undefined;
 }
 
 /** Such as 2030-01-31, in the server's time zone, which `limits.dailyCost` also goes by. */
