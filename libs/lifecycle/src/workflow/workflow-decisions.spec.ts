@@ -241,6 +241,15 @@ it('tells which commands it would take, and refuses one that was meant for an ea
   expect(allowed()).toEqual([]);
 });
 
+it('takes a command from someone who saw a failure before the stall was recorded', () => {
+  const { ask, context, hook } = running({ gate: 'verification_pass' });
+  const ifVersion = context().state.version;
+  expect(hook('failed')).toEqual(['workflow:stalled']);
+  expect(ask('advance', { ifVersion })).toEqual(['verification']);
+  hook('failed');
+  expect(() => ask('advance', { ifVersion })).toThrow('has changed since you saw it');
+});
+
 it('refuses a start that lacks a variable, misspells one, or names one of its own', () => {
   const template = {
     ...templateOf([{ gate: 'auto' }]),

@@ -72,7 +72,7 @@ export interface WorkflowState {
   chains: { id: string; gate?: number }[];
   run?: StageHookRun;
   requests: number;
-  /** How many events it has had. A row that an earlier release stored has none, or too few. */
+  /** How many events have changed it. A row that an earlier release stored has none, or too few. */
   version?: number;
   /**
    * The hook runs of stages that the workflow has left. Whatever a `dropped` run started is stopped even if it is
@@ -128,7 +128,11 @@ export function evolveWorkflow(before: WorkflowState, fact: Timed<WorkflowChange
     case 'workflow:approved':
       return visiting(state, { approval: { by: fact.data.approvedBy, at: fact.time } });
     case 'workflow:stalled':
-      return visiting(state, { told: [...currentVisit(state).told, fact.data.stall] });
+      // Views show a wait before this event reports it, so a command that answers the wait must still be taken.
+      return {
+        ...visiting(state, { told: [...currentVisit(state).told, fact.data.stall] }),
+        version: before.version,
+      };
     case 'workflow:rejected':
       return {
         ...leaveRun(state, true),
