@@ -19,7 +19,7 @@ const UNTRUSTED = [
 export async function connectToNats(urls: string, options: NatsOptions): Promise<NatsConnection> {
   try {
     const servers = urls.split(',').flatMap((url) => (url.trim() === '' ? [] : new URL(url.trim())));
-    return await connectPatiently({
+    const settings: ConnectionOptions = {
       name: 'hookline',
       servers: servers.map(({ host }) => host),
       ...credentials(servers, options),
@@ -31,7 +31,13 @@ export async function connectToNats(urls: string, options: NatsOptions): Promise
       ignoreAuthErrorAbort: true,
       pingInterval: 2000,
       noAsyncTraces: true,
-    });
+    };
+    const connection = await connectPatiently(settings);
+    if (servers.length === 1) return connection;
+
+    // The client forgets each node that failed it at the start, unless it may wait, and then it reports no error.
+    await connection.close();
+    return await connect({ ...settings, waitOnFirstConnect: true });
   } catch (error) {
     throw cannotUseNats(causeOf(error));
   }
