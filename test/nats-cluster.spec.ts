@@ -71,12 +71,19 @@ it('runs hooks and starts while the only copy of the stream is down, says so, an
 });
 
 it('copies that stream and its consumer to three nodes, and then goes on without any one @slow', async () => {
+  const { node: firstNode } = await leader();
   await until('three copies of each', async () => {
     const both = await Promise.all([
       manager.streams.info(STREAM),
       manager.consumers.info(STREAM, 'listener'),
     ]);
     return both.every(({ cluster }) => cluster?.replicas?.filter(({ current }) => current).length === 2);
+  });
+  // NATS 2.9 calls a new replica current before it can lead, so wait until one has done so.
+  await until('another node to lead', async () => {
+    if ((await leader()).node !== firstNode) return true;
+    await operator.request(`$JS.API.STREAM.LEADER.STEPDOWN.${STREAM}`);
+    return false;
   });
   await statusSays(/^$/);
 
