@@ -199,6 +199,22 @@ describe('verify', () => {
     });
   });
 
+  it('leaves alone the verify of another repository, whose step has the same id', async () => {
+    const other = new Repository().create();
+    other.commit('Start');
+    const theirs = new LandingSteps(other);
+    theirs.verifyWith(`touch ${other.scratch}/began; ${waitFor(`${other.scratch}/go`)}`);
+    const verify = (steps: LandingSteps) =>
+      steps.run({ step: 'verify', entries: [], ...steps.landing }, { job: 'execution/same' });
+    const waiting = verify(theirs);
+    await until('their verify to begin', () => existsSync(join(other.scratch, 'began')));
+    await verify(queue);
+    other.write('../go', '');
+    const { status, output } = await waiting;
+    other.destroy();
+    expect([status, output?.failure]).toEqual(['succeeded', undefined]);
+  });
+
   it('tries a command again, stops it at its timeout, and says when it is not found', async () => {
     const count = join(repo.scratch, 'count');
     queue.verifyWith(`echo >> ${count}; [ $(wc -l < ${count}) = 2 ]`, { retry: 2 });

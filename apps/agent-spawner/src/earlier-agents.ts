@@ -1,9 +1,9 @@
 import { hasCode } from '#contracts';
 import type { SessionFields } from '#contracts';
-import { listProcesses, stopProcesses } from '#worker';
+import { listProcesses, stopProcesses, tagScope } from '#worker';
 import type { Attempt } from '#worker';
 
-/** The end of the tag of an agent's processes. The tag starts with the session's stream. */
+/** The end of the tag of an agent's processes. The cause in the tag starts with the session's stream. */
 export function agentLabel({ task, sessionId }: SessionFields): string {
   return `agent:${encodeURIComponent(task ?? sessionId)}`;
 }
@@ -15,7 +15,7 @@ export function agentLabel({ task, sessionId }: SessionFields): string {
 export async function stopEarlierAgents(fields: SessionFields, attempt: Attempt): Promise<void> {
   const tags = new Set((await listProcesses()).flatMap(({ tag }) => tag ?? []));
   for (const tag of tags) {
-    if (!tag.endsWith(`#${agentLabel(fields)}`)) continue;
+    if (!tag.startsWith(tagScope(attempt.workspace)) || !tag.endsWith(`#${agentLabel(fields)}`)) continue;
     const [, sessionId = ''] = tag.split('/');
     if (sessionId === fields.sessionId || (await hasStopped(sessionId, attempt)))
       await stopProcesses({ hasTag: (each) => each === tag });
@@ -26,7 +26,7 @@ async function hasStopped(sessionId: string, attempt: Attempt): Promise<boolean>
   try {
     return (await attempt.api(({ sessions }) => sessions.get(sessionId))).status !== 'running';
   } catch (error) {
-    // Another workspace on this machine has a task with the same id.
+    // The session has been pruned, or is of another store.
     if (hasCode(error, 'not-found')) return false;
     throw error;
   }

@@ -35,7 +35,7 @@ export async function selectedServers(
 export function hooklineServer({ sessionId }: SessionFields, attempt: Attempt): AgentMcpServer {
   // The server needs the secrets in order to mask them. It inherits them, so they are never written to disk.
   // It inherits their names too, because Copilot would replace a variable's name in this file with its value.
-  const { HOOKLINE_SECRETS: _, ...env } = attempt.env;
+  const { HOOKLINE_SECRETS: _names, [TAG_VARIABLE]: _tag, ...env } = attempt.env;
   return {
     ...subcommand('mcp'),
     env: { ...env, HOOKLINE_SESSION_ID: sessionId },

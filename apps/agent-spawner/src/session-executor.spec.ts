@@ -2,7 +2,8 @@ import { spawn } from 'node:child_process';
 import { randomUUID } from 'node:crypto';
 import { describe, expect, it } from '@jest/globals';
 import type { JsonObject, SessionFields } from '#contracts';
-import { Stopped, TAG_VARIABLE } from '#worker';
+import { Stopped, TAG_VARIABLE, tagScope } from '#worker';
+import { Workspace } from '#workspace';
 import { isRunning } from '../../../test/harness/processes.js';
 import { parts, repo, run, sessionId, statuses } from '../../../test/harness/session-attempts.js';
 import { until } from '../../../test/harness/until.js';
@@ -163,13 +164,14 @@ it("first stops what is left of its own attempts and of its task's ended session
     ['live', 'T'],
     ['ended', 'U'],
     ['elsewhere', 'T'],
-  ].map(([id, task]) =>
+    [sessionId, 'T', tagScope(new Workspace(repo.scratch))],
+  ].map(([id, task, scope = tagScope(new Workspace(repo.root))]) =>
     spawn('sleep', ['300'], {
-      env: { PATH: process.env.PATH, [TAG_VARIABLE]: `session/${id}/0/1#agent:${task}` },
+      env: { PATH: process.env.PATH, [TAG_VARIABLE]: `${scope}session/${id}/0/1#agent:${task}` },
     }),
   );
   await run('command', '', { task: 'T' });
   const running = left.map(({ pid = 0 }) => isRunning(pid));
   for (const child of left) child.kill();
-  expect(running).toEqual([false, false, true, true, true]);
+  expect(running).toEqual([false, false, true, true, true, true]);
 });

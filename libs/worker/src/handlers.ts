@@ -2,6 +2,7 @@ import { isJsonObject, jsonBytes, LIMITS, nestsDeeperThan } from '#contracts';
 import type { Json, JsonObject } from '#contracts';
 import type { Attempt } from './attempt.js';
 import { clip } from './processes/output.js';
+import { TAG_VARIABLE } from './processes/process-tree.js';
 
 /** What a `custom` handler is given beside its params and a signal, wherever it runs. */
 export function contextOf({
@@ -10,7 +11,9 @@ export function contextOf({
   number,
   env,
 }: Attempt): JsonObject & { idempotencyKey: string; attempt: number; env: Record<string, string> } {
-  return { ...variables, idempotencyKey: key, attempt: number, env };
+  // What a handler starts keeps the handler's own tag, and is stopped with the handler.
+  const untagged = Object.fromEntries(Object.entries(env).filter(([name]) => name !== TAG_VARIABLE));
+  return { ...variables, idempotencyKey: key, attempt: number, env: untagged };
 }
 
 /** What it returned, as its action's output. */

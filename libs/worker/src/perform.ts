@@ -13,6 +13,8 @@ import { ActionFailure } from './attempt.js';
 import type { Attempt, Executor } from './attempt.js';
 import { AwakeTimer } from './processes/awake-timer.js';
 import { clip } from './processes/output.js';
+import { TAG_VARIABLE } from './processes/process-tree.js';
+import { processTag } from './processes/tags.js';
 import { currentTaskFile } from './task-file.js';
 import { awaitWorktree, worktreeVariables } from './task-worktree.js';
 
@@ -84,6 +86,12 @@ function attemptOf(
     all.task = { ...task, file: currentTaskFile(workspace.root, task.file) };
   if (isJsonObject(chain) && typeof chain.id === 'string' && isJsonObject(chain.metadata))
     all.chain = { ...chain, branch: branchOfChain({ id: chain.id, metadata: chain.metadata }) };
+  const env = {
+    HOOKLINE_URL: apiUrl(),
+    HOOKLINE_TOKEN: token,
+    HOOKLINE_CAUSE: `${key}/${claim.attempt}`,
+    HOOKLINE_SECRETS: secrets.names.join(','),
+  };
   return {
     key,
     number: claim.attempt,
@@ -94,12 +102,8 @@ function attemptOf(
     workspace,
     secrets,
     log,
-    env: {
-      HOOKLINE_URL: apiUrl(),
-      HOOKLINE_TOKEN: token,
-      HOOKLINE_CAUSE: `${key}/${claim.attempt}`,
-      HOOKLINE_SECRETS: secrets.names.join(','),
-    },
+    // The tag is for what git starts. Each program of `runProcess` gets a longer one.
+    env: { ...env, [TAG_VARIABLE]: processTag({ workspace, env }) },
     api: async (call, until = signal) => {
       for (;;) {
         try {

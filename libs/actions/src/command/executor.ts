@@ -1,6 +1,6 @@
 import { stat } from 'node:fs/promises';
 import { ifMissing } from '#contracts';
-import { implement, runProcess, stopProcesses, workingFolderOf } from '#worker';
+import { implement, runProcess, stopEarlierAttempts, workingFolderOf } from '#worker';
 import { insideWorkspace } from '../inside-workspace.js';
 import { command } from './definition.js';
 
@@ -8,8 +8,7 @@ export const commandExecutor = implement(command, async ({ script, cwd, env }, a
   const folder = await insideWorkspace(workingFolderOf(attempt), cwd);
   if (!(await stat(folder).catch(ifMissing))?.isDirectory()) throw new Error(`cwd "${cwd}" is not a folder`);
   // An earlier attempt lost its worker, and the watcher that stops its processes may have been killed too.
-  if (attempt.number > attempt.failures + 1)
-    await stopProcesses({ hasTag: (tag) => tag.startsWith(`${attempt.key}/`) });
+  if (attempt.number > attempt.failures + 1) await stopEarlierAttempts(attempt);
   return runProcess(
     { argv: ['/bin/sh', '-c', script], cwd: folder, env, input: `${JSON.stringify(attempt.event)}\n` },
     attempt,

@@ -2,7 +2,7 @@ import { messageOf } from '#contracts';
 import type { VerifyResult, VerifyStep, WorktreeSettings } from '#contracts';
 import { GitError, hasMergeHooks, HookRefusal, setRef, TemporaryCheckout, tipOfTarget } from '#git';
 import type { Git } from '#git';
-import { ActionFailure, asTask, killByCause } from '#worker';
+import { ActionFailure, asTask, killLeftovers } from '#worker';
 import type { Attempt } from '#worker';
 import { Candidate } from './candidate.js';
 import { CheckFailed, Checks } from './checks.js';
@@ -42,7 +42,7 @@ export async function verify(git: Git, request: Request, attempt: Attempt): Prom
       ({ failure } = error);
     } finally {
       // A server that the commands left running would answer for the next candidate.
-      await killByCause(attempt.env.HOOKLINE_CAUSE ?? attempt.key, 'SIGKILL');
+      await killLeftovers(attempt);
     }
   });
   await setRef(git, refsOf(target).candidate, candidate.tip);

@@ -64,9 +64,6 @@ export async function listFromPs(): Promise<ListedProcess[]> {
   });
 }
 
-/** What git starts for an attempt has no tag, but has the cause with which the attempt's tags begin. */
 function tagIn(variables: string[]): string | undefined {
-  const valueOf = (name: string): string | undefined =>
-    variables.findLast((each) => each.startsWith(`${name}=`))?.slice(name.length + 1);
-  return valueOf(TAG_VARIABLE) ?? valueOf('HOOKLINE_CAUSE')?.concat('#');
+  return variables.findLast((each) => each.startsWith(`${TAG_VARIABLE}=`))?.slice(TAG_VARIABLE.length + 1);
 }

@@ -55,11 +55,6 @@ export async function stopProcesses(
   }
 }
 
-/** Stops all that an attempt's programs have left running. With SIGKILL they get no time to clean up. */
-export function killByCause(cause: string, signal: 'SIGTERM' | 'SIGKILL'): Promise<void> {
-  return stopProcesses({ hasTag: (tag) => tag.startsWith(`${cause}#`) }, signal === 'SIGKILL' ? 0 : GRACE_MS);
-}
-
 /**
  * The processes that have the tree's tag, are in its group or were `known` as members before; and with those, all their
  * children and all in a session that one of them leads. A process cannot join a session from outside.

@@ -1,6 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { afterAll, expect, it } from '@jest/globals';
 import { Secrets } from '#sdk';
+import { Workspace } from '#workspace';
 import { isRunning, waitFor } from '../../../../test/harness/processes.js';
 import { Repository } from '../../../../test/harness/repository.js';
 import { until } from '../../../../test/harness/until.js';
@@ -14,7 +15,12 @@ afterAll(() => {
 });
 
 function newAttempt(signal = new AbortController().signal) {
-  const attempt = { signal, secrets: new Secrets([]), env: { HOOKLINE_CAUSE: randomUUID() } };
+  const attempt = {
+    signal,
+    workspace: new Workspace('.'),
+    secrets: new Secrets([]),
+    env: { HOOKLINE_CAUSE: randomUUID() },
+  };
   return (script: string, request: Partial<ProcessRequest> = {}) =>
     runProcess(
       { argv: ['/bin/sh', '-c', script], cwd: repo.root, env: {}, input: '', ...request },

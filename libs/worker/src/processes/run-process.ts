@@ -11,6 +11,7 @@ import { childEnvironment } from './environment.js';
 import { errorLine } from './error-line.js';
 import { TruncatedOutput } from './output.js';
 import { GRACE_MS, stopProcesses, TAG_VARIABLE } from './process-tree.js';
+import { processTag } from './tags.js';
 import { Watcher, withWatcher } from './watcher.js';
 
 export interface ProcessRequest {
@@ -25,7 +26,7 @@ export interface ProcessRequest {
   stall?: { timeout: number; onStall: () => void };
   /** At its end, stop all that it started, and what holds the output of this attempt's earlier programs. */
   stopsBackground?: boolean;
-  /** The tag of its processes is the attempt's cause, `#` and this label, which must have no space. Default: a number. */
+  /** The end of its processes' tag, which must have no space. Default: a number. */
   label?: string;
   /** What its process group is sent first when it is stopped. Default: SIGTERM. */
   stopSignal?: NodeJS.Signals;
@@ -40,11 +41,6 @@ const DRAIN_MS = 1000;
 const background = new Set<{ cause: string; stop: () => Promise<void> }>();
 
 let programsStarted = 0;
-
-/** The value of `TAG_VARIABLE` in an attempt's program with this label. What has it is stopped with that program. */
-export function processTag(attempt: Attempt, label: string): string {
-  return `${attempt.env.HOOKLINE_CAUSE ?? ''}#${label}`;
-}
 
 /** Runs a program until it exits. Anything but exit code 0 is an `ActionFailure`. */
 export async function runProcess(request: ProcessRequest, attempt: Attempt): Promise<ProcessOutput> {

@@ -1,0 +1,30 @@
+import { digestOf } from '#contracts/branch-names';
+import { setting } from '#workspace';
+import type { Workspace } from '#workspace';
+import type { Attempt } from '../attempt.js';
+import { stopProcesses } from './process-tree.js';
+
+/**
+ * A process's tag is `SCOPE:CAUSE#LABEL`. A cause alone can be the same in another repository, in another namespace
+ * and in a copy, and processes are searched for on the whole machine.
+ */
+export function tagScope({ root, dataDir }: Workspace): string {
+  return `${digestOf([root, dataDir, setting('NAMESPACE') ?? 'hookline'].join('\0'), 16)}:`;
+}
+
+/** The value of `TAG_VARIABLE` in an attempt's program with this label. What has it is stopped with that program. */
+export function processTag({ workspace, env }: Pick<Attempt, 'workspace' | 'env'>, label = ''): string {
+  return `${tagScope(workspace)}${env.HOOKLINE_CAUSE ?? ''}#${label}`;
+}
+
+/** Kills all that an attempt's programs have left running. */
+export function killLeftovers(attempt: Attempt): Promise<void> {
+  const start = processTag(attempt);
+  return stopProcesses({ hasTag: (tag) => tag.startsWith(start) }, 0);
+}
+
+/** Stops what is left of any attempt at this attempt's action. */
+export function stopEarlierAttempts({ workspace, key }: Attempt): Promise<void> {
+  const start = `${tagScope(workspace)}${key}/`;
+  return stopProcesses({ hasTag: (tag) => tag.startsWith(start) });
+}
