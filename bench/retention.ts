@@ -45,7 +45,7 @@ try {
 async function sizes(): Promise<{ tablesMB: number; logMB: number }> {
   const folder =
     mode === 'embedded'
-      ? deployment.repo.path('.hookline/data/pglite')
+      ? deployment.repo.path('.git/hookline/data/pglite')
       : (await execa('psql', ['-XAtc', 'show data_directory', deployment.servers.postgres.url])).stdout;
   const megabytes = async (name: string): Promise<number> =>
     Math.round(parseInt((await execa('du', ['-sb', `${folder}/${name}`])).stdout) / 1e5) / 10;

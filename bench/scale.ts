@@ -140,7 +140,9 @@ const MEASURES: Record<string, () => Promise<object>> = {
       const open = `const store = await (await import('@electric-sql/pglite')).PGlite.create(process.argv[1]);
         console.log(performance.now()); await store.close(); process.exit();`;
       const pgliteMs = await median(RUNS, async () =>
-        Number((await node('--input-type=module', '-e', open, repo.path('.hookline/data/pglite'))).stdout),
+        Number(
+          (await node('--input-type=module', '-e', open, repo.path('.git/hookline/data/pglite'))).stdout,
+        ),
       );
       return { upMs, pgliteMs, idle, taskShowMs, nodeMs };
     }),

@@ -193,7 +193,7 @@ inEachMode({ files, env: { SECRET }, quickly: 'embedded' }, (hookline) => {
 
   it('asks the server about no such event, and misses no guard that is added', async () => {
     const prompt = { hook_event_name: 'UserPromptSubmit', prompt: 'password' };
-    const isListed = () => repo.read('.hookline/data/agent-events.json').includes('agent:prompted');
+    const isListed = () => repo.read('.git/hookline/data/agent-events.json').includes('agent:prompted');
     await until('the list of events', () => !isListed());
     // A request with this token would be refused, and so give a warning.
     expect(await answerOf(repo, 'claude', prompt, { env: { HOOKLINE_TOKEN: 'wrong' } })).toBeUndefined();
@@ -226,7 +226,7 @@ describe('with no server', () => {
     repo.create({ '.hookline/config.yaml': '' });
     // A server that was killed has left its list of events.
     repo.write(
-      '.hookline/data/agent-events.json',
+      '.git/hookline/data/agent-events.json',
       JSON.stringify({ pid: spawnSync('true').pid, events: [] }),
     );
     expect(await answerOf(repo, 'claude', call)).toEqual(warning);

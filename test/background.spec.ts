@@ -17,14 +17,15 @@ describe.each(modesOf('embedded'))('%s', (mode) => {
   beforeAll(() => {
     repo.create({ '.hookline/hooks.yaml': hooks });
     Object.assign(repo.env, { HOOKLINE_TOKEN: TOKEN, HOOKLINE_DRAIN_SECONDS: '60' });
-    if (mode === 'embedded') cpSync(emptyCluster(), repo.path('.hookline/data/pglite'), { recursive: true });
+    if (mode === 'embedded')
+      cpSync(emptyCluster(), repo.path('.git/hookline/data/pglite'), { recursive: true });
   });
 
   afterAll(async () => {
     await repo.run(['down']);
     // For root it is a link to a folder elsewhere.
     if (mode !== 'embedded')
-      rmSync(realpathSync(repo.path('.hookline/data/cluster/postgres')), { recursive: true });
+      rmSync(realpathSync(repo.path('.git/hookline/data/cluster/postgres')), { recursive: true });
     repo.destroy();
   });
 
@@ -33,7 +34,7 @@ describe.each(modesOf('embedded'))('%s', (mode) => {
       exitCode: 1,
       stderr: expect.stringContaining('is not trusted'),
     });
-    expect(repo.has('.hookline/data/hookline.log')).toBe(false);
+    expect(repo.has('.git/hookline/data/hookline.log')).toBe(false);
   });
 
   it('fails with the cause', async () => {
@@ -66,13 +67,13 @@ describe.each(modesOf('embedded'))('%s', (mode) => {
       await logs.stop();
     }
     expect(logs.stdout).toContain(`Hookline is ready at ${url}`);
-    expect(repo.read('.hookline/data/hookline.log')).not.toMatch(new RegExp(`hll_|${TOKEN}`));
+    expect(repo.read('.git/hookline/data/hookline.log')).not.toMatch(new RegExp(`hll_|${TOKEN}`));
   });
 
   it("signals no process that has only come by a dead server's id", async () => {
     const stranger = repo.launch(['logs', '--follow']);
     const record = { pid: stranger.pid, identity: `${stranger.pid} 1`, drainSeconds: 0 };
-    repo.write(`.hookline/data/running/${stranger.pid}.json`, JSON.stringify(record));
+    repo.write(`.git/hookline/data/running/${stranger.pid}.json`, JSON.stringify(record));
     expect(await repo.run(['down'])).toMatchObject({ exitCode: 0, stdout: expect.stringMatching(/^No /) });
     expect(stranger.hasExited).toBe(false);
     await stranger.stop();

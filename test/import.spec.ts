@@ -29,7 +29,7 @@ describe('a task list', () => {
     expect(stdout).toMatch(
       /2 +T003 +todo +T001 +Three\n3 +T004 .*\nRead 4 tasks in 3 waves for chain 004-loans/,
     );
-    expect(repo.has('.hookline/data')).toBe(false);
+    expect(repo.has('.git/hookline/data')).toBe(false);
   });
 
   it.each([

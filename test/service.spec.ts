@@ -37,7 +37,7 @@ it('says what could not be run, and leaves a service that only its owner can rea
 });
 
 it('gives the cause when the server that the manager starts fails', async () => {
-  const log = `'${cwd}/.hookline/data/hookline.log'`;
+  const log = `'${repo.path('.git/hookline/folders/my 100%25 shop/data/hookline.log')}'`;
   manager(`case "$*" in *restart*|bootstrap*) echo 'error: the port is taken' >> ${log};; esac`);
   expect((await service('install')).stderr).toContain(
     'Hookline did not start: the port is taken\nThe service tries again',

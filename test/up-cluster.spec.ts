@@ -39,13 +39,13 @@ beforeAll(async () => {
 afterAll(async () => {
   await cluster.stop();
   // For root it is a link to a folder elsewhere.
-  rmSync(realpathSync(repo.path('.hookline/data/cluster/postgres')), { recursive: true });
+  rmSync(realpathSync(repo.path('.git/hookline/data/cluster/postgres')), { recursive: true });
   repo.destroy();
 });
 
 it('starts servers that want their passwords', async () => {
   const [database, bus] = repo
-    .lines('.hookline/data/cluster/env')
+    .lines('.git/hookline/data/cluster/env')
     .map((line) => new URL(line.replace(/^.*?=/, '')));
   expect([database?.hostname, bus?.hostname]).toEqual(['127.0.0.1', '127.0.0.1']);
   await expect(connect({ servers: bus?.host })).rejects.toThrow('Authorization Violation');

@@ -64,7 +64,7 @@ export class Deployment {
     this.port = await freePort();
     this.api = new Hookline({ url: `http://127.0.0.1:${this.port}`, token: TOKEN });
     if (this.mode === 'embedded') {
-      cpSync(emptyCluster(), this.repo.path('.hookline/data/pglite'), { recursive: true });
+      cpSync(emptyCluster(), join(this.repo.dataDir, 'pglite'), { recursive: true });
       await prepare?.();
       await this.serve('up');
       return this;
@@ -136,7 +136,7 @@ export class Deployment {
   async withStoreAlone(sql: string): Promise<void> {
     const startAll = await this.stopAll();
     if (this.mode === 'embedded') {
-      inPglite(this.repo.path('.hookline/data/pglite'), sql);
+      inPglite(join(this.repo.dataDir, 'pglite'), sql);
     } else {
       const client = await new pg.Client(this.servers.postgres.url).connect();
       await client.query(sql).finally(() => client.end());

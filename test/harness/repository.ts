@@ -27,6 +27,7 @@ const NODE_FLAGS = process.env.JEST_WORKER_ID
 export class Repository {
   readonly scratch = join(realpathSync(tmpdir()), `hookline-test-${randomUUID()}`);
   readonly root = join(this.scratch, 'repo');
+  readonly dataDir = join(this.root, '.git/hookline/data');
   readonly env: NodeJS.ProcessEnv = {
     PATH: process.env.PATH,
     HOME: this.scratch,

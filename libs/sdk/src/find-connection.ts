@@ -37,5 +37,13 @@ export function findConnection(options: ConnectOptions = {}, folder = process.cw
 
   const secrets = new Secrets(setting('SECRETS')?.split(',') ?? []);
   const locate = url === found.url ? () => findServer(found.workspace.root).url : undefined;
-  return { url, token, secrets, locate, user: options.user ?? setting('USER') };
+  const isGiven = (options.url ?? setting('URL')) !== undefined;
+  return {
+    url,
+    token,
+    secrets,
+    locate,
+    folder: isGiven ? undefined : found.folder,
+    user: options.user ?? setting('USER'),
+  };
 }

@@ -16,6 +16,8 @@ export interface Connection {
   signal?: AbortSignal;
   /** Where the server is now, if it was found by its workspace. One that restarts may take another port. */
   locate?: () => string | undefined;
+  /** The identity of the data folder in which the address was found. Another workspace's server refuses it. */
+  folder?: string;
 }
 
 /** No Hookline answered, so the request may or may not have taken effect. */
@@ -30,7 +32,7 @@ class Unreachable extends HooklineError {
 
 /** On `node:http`, as `fetch` is slow to load and gives up on an answer after five minutes. */
 export async function open(connection: Connection, call: Call): Promise<IncomingMessage> {
-  const { token, user, secrets } = connection;
+  const { token, user, secrets, folder } = connection;
   const signal = call.signal ?? connection.signal;
   const url = urlOf(connection.url, call);
   const body = call.body && JSON.stringify(secrets ? secrets.redact(call.body as Json) : call.body);
@@ -38,6 +40,7 @@ export async function open(connection: Connection, call: Call): Promise<Incoming
     authorization: `Bearer ${token}`,
     ...(body && { 'content-type': 'application/json' }),
     ...(user && { 'hookline-user': encodeURIComponent(user) }),
+    ...(folder && { 'hookline-folder': folder }),
     ...(call.idempotencyKey && { 'idempotency-key': call.idempotencyKey }),
   };
 

@@ -9,7 +9,8 @@ it('keeps each statement within its limit in bytes, the first one too', async ()
     sizes.push(Buffer.byteLength(drafts as string));
     return Promise.resolve<Row[]>([]);
   };
-  const appender = new Appender({ schema: 'test', rows }, () => undefined);
+  const watch = { isSameStore: 'true', checkSchema: () => Promise.resolve() };
+  const appender = new Appender({ schema: 'test', rows, watch }, () => undefined);
   const fact = { type: 'big', data: { text: '€'.repeat(MIB) } };
   const append = () => appender.append({ events: [draft(fact, { source: 'test', time: '' })] });
   await Promise.all(Array.from({ length: 6 }, append));

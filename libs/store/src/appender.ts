@@ -1,6 +1,7 @@
 import { isPublished, KIB, MIB } from '#contracts';
 import type { Commit, Draft, Fact, HooklineEvent, Receipt } from '#contracts';
 import type { Database } from './database.js';
+import type { StoreWatch } from './store-watch.js';
 import { waitForBatch } from './wait-for-batch.js';
 
 export interface Write {
@@ -44,7 +45,9 @@ export class Appender {
   private lastBatch = 0;
 
   constructor(
-    private readonly database: Pick<Database, 'rows' | 'schema'>,
+    private readonly database: Pick<Database, 'rows' | 'schema'> & {
+      watch: Pick<StoreWatch, 'isSameStore' | 'checkSchema'>;
+    },
     private readonly onCommit: (commit: Commit) => void,
   ) {}
 
@@ -113,10 +116,13 @@ export class Appender {
         drafts.push(entry.write.events[index] as Draft);
       }
     }
+    const { schema, watch } = this.database;
     const answers = await this.database.rows<Answer>(
-      `select * from ${this.database.schema}.append($1::text::jsonb, $2, $3, $4)`,
+      `select * from ${schema}.append($1::text::jsonb, $2, $3, $4) where ${watch.isSameStore}`,
       [JSON.stringify(rows), fence?.name ?? null, fence?.epoch ?? null, fence?.checkpoint ?? null],
     );
+    // No answer means a conflict, or another store.
+    if (rows.length > 0 && answers.length === 0) await watch.checkSchema();
     const stored = answers.filter(({ is_new }) => is_new);
     if (stored.length > 0) this.onCommit(commitOf(stored, rows, drafts));
 

@@ -1,11 +1,16 @@
+import { join } from 'node:path';
 import { DataSource } from 'typeorm';
 import { HooklineError, messageOf } from '#contracts';
 import { migrate, MIGRATIONS } from './migrations/migrate.js';
 import { urlsToTry } from './postgres/tls-modes.js';
 import { READ_MODELS } from './read-models/tables.js';
+import { StoreWatch } from './store-watch.js';
 
-/** `silenceMs` is how long a query may go unanswered before the server is asked about it. */
-export type Location = { url: string; silenceMs?: number } | { dataDir: string };
+/**
+ * `silenceMs` is how long a query may go unanswered before the server is asked about it. `file` is one of the server's
+ * own, if it keeps them in the workspace's data folder.
+ */
+export type Location = { url: string; silenceMs?: number; file?: string } | { dataDir: string };
 
 const SILENCE_MS = 10_000;
 const KEEPALIVE_MS = 10_000;
@@ -14,13 +19,21 @@ const KEEPALIVE_MS = 10_000;
 export class Database {
   /** Quoted, to stand before a table's name. */
   readonly schema: string;
+  readonly isEmbedded: boolean;
+  readonly watch: StoreWatch;
 
   private constructor(
     readonly source: DataSource,
-    readonly isEmbedded: boolean,
+    location: Location,
     namespace: string,
   ) {
     this.schema = `"${namespace}"`;
+    this.isEmbedded = 'dataDir' in location;
+    const query = this.rows.bind(this)<Record<string, unknown>>;
+    this.watch =
+      'dataDir' in location
+        ? new StoreWatch(location.dataDir, query, join(location.dataDir, 'pglite/global/pg_control'))
+        : new StoreWatch('PostgreSQL', query, location.file);
   }
 
   static async open(
@@ -33,10 +46,11 @@ export class Database {
       await source.destroy();
       throw error;
     });
-    const database = new Database(source, 'dataDir' in location, namespace);
+    const database = new Database(source, location, namespace);
     // This process has locked the embedded store's folder, so any lease in it belongs to a dead process.
     if (database.isEmbedded)
       await database.rows(`update ${database.schema}.consumers set expires_at = '-infinity'`);
+    else await database.watch.rememberSchema(database.schema);
     return database;
   }
 
@@ -47,6 +61,7 @@ export class Database {
       return (await runner.query(sql, parameters, true)).records as Row[];
     } finally {
       await runner.release();
+      this.watch.checkFiles();
     }
   }
 
@@ -76,7 +91,7 @@ export class Database {
   }
 
   close(): Promise<void> {
-    return this.source.destroy();
+    return this.source.destroy().finally(this.watch.close.bind(this.watch));
   }
 }
 

@@ -1,13 +1,24 @@
 import { existsSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
+import { parseJsonObject } from '#contracts';
+import { ancestors } from './ancestors.js';
 import { inMainCheckout } from './checkouts.js';
+import { fileIdentity } from './file-identity.js';
 import { replaceFile } from './replace-file.js';
-import { ancestors, DEFINITIONS_DIR, Workspace } from './workspace.js';
+import { holdsState } from './state-folders.js';
+import { isWorkspace, Workspace } from './workspace.js';
 
 /** How a client in the workspace finds its server. */
 interface Address {
   url: string;
   pid: number;
+  /** The identity of the data folder that the server wrote it in. */
+  folder?: string;
+}
+
+/** Whether what a server wrote in the data folder came there in a copy of another workspace. */
+export function isCopied({ dataDir }: Workspace, { folder }: { folder?: string }): boolean {
+  return folder !== undefined && folder !== fileIdentity(dataDir);
 }
 
 function addressPath({ dataDir }: Workspace): string {
@@ -16,25 +27,33 @@ function addressPath({ dataDir }: Workspace): string {
 
 function readAddress(workspace: Workspace): Address | undefined {
   const path = addressPath(workspace);
-  return existsSync(path) ? (JSON.parse(readFileSync(path, 'utf8')) as Address) : undefined;
+  const address = (existsSync(path) ? parseJsonObject(readFileSync(path, 'utf8')) : undefined) as
+    | Address
+    | undefined;
+  return address && !isCopied(workspace, address) ? address : undefined;
 }
 
 export function publishAddress(workspace: Workspace, url: string): void {
-  if (readAddress(workspace)?.url === url) return;
+  const published = readAddress(workspace);
+  if (published?.url === url && published.folder !== undefined) return;
   workspace.createDataDir();
-  replaceFile(addressPath(workspace), JSON.stringify({ url, pid: process.pid } satisfies Address));
+  const address: Address = { url, pid: process.pid, folder: fileIdentity(workspace.dataDir) };
+  replaceFile(addressPath(workspace), JSON.stringify(address));
 }
 
 export function withdrawAddress(workspace: Workspace, url: string): void {
   if (readAddress(workspace)?.url === url) rmSync(addressPath(workspace), { force: true });
 }
 
-/** The workspace that a client in `folder` means, and its server if one has left an address. */
-export function findServer(folder: string): { workspace: Workspace; url?: string } {
-  const root = ancestors(folder).find((path) => existsSync(join(path, DEFINITIONS_DIR)));
+/**
+ * The workspace that a client in `folder` means, and its server if one has left an address. A linked worktree stands
+ * for the main checkout, unless it has been served itself.
+ */
+export function findServer(folder: string): { workspace: Workspace; url?: string; folder?: string } {
+  const root = ancestors(folder).find(isWorkspace);
   const workspace = root === undefined ? Workspace.around(folder) : new Workspace(root);
-  const url = readAddress(workspace)?.url;
-  const inMain = url === undefined ? inMainCheckout(folder) : undefined;
+  const address = readAddress(workspace);
+  const inMain = address || holdsState(workspace.stateDir) ? undefined : inMainCheckout(folder);
   const twin = inMain && ancestors(inMain).find(existsSync);
-  return twin === undefined ? { workspace, url } : findServer(twin);
+  return twin === undefined ? { workspace, url: address?.url, folder: address?.folder } : findServer(twin);
 }

@@ -1,6 +1,6 @@
 import { existsSync, readFileSync, realpathSync, statSync } from 'node:fs';
 import { join, relative, resolve, sep } from 'node:path';
-import { ancestors } from './workspace.js';
+import { ancestors } from './ancestors.js';
 import type { Workspace } from './workspace.js';
 
 /** How the paths of a repository's git worktrees stand to those of its main checkout. None of this runs git. */

@@ -1,5 +1,7 @@
 import { readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
+import { isCopied } from './address.js';
+import { fileIdentity } from './file-identity.js';
 import { replaceFile } from './replace-file.js';
 import { setting } from './settings.js';
 import type { Workspace } from './workspace.js';
@@ -11,6 +13,7 @@ import type { Workspace } from './workspace.js';
 interface Listened {
   url: string;
   pid: number;
+  folder?: string;
   events: string[];
 }
 
@@ -20,7 +23,8 @@ function pathOf({ dataDir }: Workspace): string {
 
 export function publishListenedEvents(workspace: Workspace, url: string, events: string[]): void {
   workspace.createDataDir();
-  replaceFile(pathOf(workspace), JSON.stringify({ url, pid: process.pid, events } satisfies Listened));
+  const listened: Listened = { url, pid: process.pid, folder: fileIdentity(workspace.dataDir), events };
+  replaceFile(pathOf(workspace), JSON.stringify(listened));
 }
 
 export function withdrawListenedEvents(workspace: Workspace): void {
@@ -30,7 +34,8 @@ export function withdrawListenedEvents(workspace: Workspace): void {
 /** Whether the server that a client would ask is running, and has said that no hook listens to this event. */
 export function isUnlistened(workspace: Workspace, type: string): boolean {
   try {
-    const { url, pid, events } = JSON.parse(readFileSync(pathOf(workspace), 'utf8')) as Listened;
+    const { url, pid, folder, events } = JSON.parse(readFileSync(pathOf(workspace), 'utf8')) as Listened;
+    if (isCopied(workspace, { folder })) return false;
     // Signal 0 sends nothing, and throws if the process has ended.
     return (setting('URL') ?? url) === url && !events.includes(type) && process.kill(pid, 0);
   } catch {

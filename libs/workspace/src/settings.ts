@@ -8,6 +8,8 @@ export function setting(name: string): string | undefined {
 /** How a server process was told to run. */
 export class Settings {
   readonly databaseUrl = url('DATABASE_URL', ['postgres', 'postgresql']);
+  /** Set by `up --cluster` for its services: a file of the PostgreSQL that it runs. */
+  readonly databaseFile = setting('DATABASE_FILE');
   readonly natsUrl = url('NATS_URL', ['nats', 'tls']);
   readonly nats = {
     creds: setting('NATS_CREDS'),

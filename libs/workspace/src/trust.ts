@@ -11,10 +11,13 @@ export function workspaceKey({ root }: Workspace): string {
 }
 
 /**
- * The path of a workspace's trust record, token or service's variables. It is in the user's config folder, so that a repository cannot
- * supply its own.
+ * The path of a workspace's trust record, token, service's variables or running servers. It is in the user's config
+ * folder, so that a repository cannot supply its own.
  */
-export function recordPath(workspace: Workspace, name: 'trusted' | 'token' | 'service.env'): string {
+export function recordPath(
+  workspace: Workspace,
+  name: 'trusted' | 'token' | 'service.env' | 'running',
+): string {
   return join(envPaths('hookline', { suffix: '' }).config, 'workspaces', workspaceKey(workspace), name);
 }
 

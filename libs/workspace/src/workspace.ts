@@ -1,6 +1,8 @@
 import { existsSync, mkdirSync, realpathSync, writeFileSync } from 'node:fs';
-import { dirname, join, resolve } from 'node:path';
+import { join, resolve } from 'node:path';
+import { ancestors } from './ancestors.js';
 import { setting } from './settings.js';
+import { DATA, holdsState, stateFoldersInGit } from './state-folders.js';
 
 export const DEFINITIONS_DIR = '.hookline';
 
@@ -9,36 +11,50 @@ export class Workspace {
   readonly root: string;
   readonly definitionsDir: string;
   readonly handlersDir: string;
+  /** Where its state belongs, and then where an earlier release, or a start before `git init`, may have left it. */
+  readonly stateDirs: [string, ...string[]];
+  /** Where its state is now. */
+  readonly stateDir: string;
   readonly dataDir: string;
 
   constructor(root: string) {
     this.root = realpathSync(root);
     this.definitionsDir = join(this.root, DEFINITIONS_DIR);
     this.handlersDir = join(this.definitionsDir, 'handlers');
-    this.dataDir = resolve(this.root, setting('DATA_DIR') ?? join(this.definitionsDir, 'data'));
+    const [nearest, ...outer] = stateFoldersInGit(this.root);
+    this.stateDirs = nearest === undefined ? [this.definitionsDir] : [nearest, ...outer, this.definitionsDir];
+    this.stateDir = this.stateDirs.find(holdsState) ?? this.stateDirs[0];
+    this.dataDir = resolve(this.root, setting('DATA_DIR') ?? join(this.stateDir, DATA));
   }
 
-  /** The nearest folder that has definitions or is a repository's root, else `folder` itself. */
+  /** The nearest folder that is a workspace or a repository's root, else `folder` itself. */
   static around(folder: string): Workspace {
-    const isRoot = (path: string): boolean =>
-      [DEFINITIONS_DIR, '.git'].some((name) => existsSync(join(path, name)));
+    const isRoot = (path: string): boolean => existsSync(join(path, '.git')) || isWorkspace(path);
     return new Workspace(ancestors(folder).find(isRoot) ?? folder);
   }
 
+  /** It stays so while a branch with no `.hookline/` is checked out. */
   get isInitialised(): boolean {
-    return existsSync(this.definitionsDir);
+    return isWorkspace(this.root);
   }
 
   createDataDir(): void {
-    const created = mkdirSync(this.dataDir, { recursive: true, mode: 0o700 }) !== undefined;
-    // HOOKLINE_DATA_DIR may name a folder that holds the user's own files.
-    const ignore = join(this.dataDir, '.gitignore');
-    if (created || (setting('DATA_DIR') === undefined && !existsSync(ignore))) writeFileSync(ignore, '*\n');
+    // The usual folder marks the workspace, so it is made whatever HOOKLINE_DATA_DIR is.
+    const usual = join(this.stateDir, DATA);
+    for (const folder of new Set([usual, this.dataDir])) {
+      const created = mkdirSync(folder, { recursive: true, mode: 0o700 }) !== undefined;
+      // HOOKLINE_DATA_DIR may name a folder that holds the user's own files.
+      const ignore = join(folder, '.gitignore');
+      if (created || (folder === usual && !existsSync(ignore))) writeFileSync(ignore, '*\n');
+    }
   }
 }
 
-/** `folder` and each folder above it. */
-export function ancestors(folder: string): string[] {
-  const parent = dirname(folder);
-  return parent === folder ? [folder] : [folder, ...ancestors(parent)];
+/** Whether a folder has definitions, or has been served. */
+export function isWorkspace(folder: string): boolean {
+  return (
+    existsSync(join(folder, DEFINITIONS_DIR)) ||
+    (existsSync(folder) &&
+      stateFoldersInGit(realpathSync(folder)).some((state) => existsSync(join(state, DATA))))
+  );
 }

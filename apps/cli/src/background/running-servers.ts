@@ -1,10 +1,10 @@
 import { mkdirSync, rmSync } from 'node:fs';
 import { readdir, readFile } from 'node:fs/promises';
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { HooklineError, ifMissing, parseJsonObject } from '#contracts';
 import { identityOf } from '#worker/process-list';
-import { replaceFile, sendSignal } from '#workspace';
+import { fileIdentity, isCopied, recordPath, replaceFile, sendSignal } from '#workspace';
 import type { Workspace } from '#workspace';
 import type { StartedBy } from '../server/flags.js';
 
@@ -13,6 +13,8 @@ export interface RunningServer {
   pid: number;
   /** Tells it from a later process with the same id, which must never be signalled. */
   identity: string;
+  /** The identity of its data folder. */
+  folder?: string;
   startedBy?: StartedBy;
   drainSeconds: number;
   /** Set once it is ready. */
@@ -24,8 +26,9 @@ export interface RunningServer {
 export const STOP_MARGIN_SECONDS = 60;
 const POLL_MS = 100;
 
-function folderOf({ dataDir }: Workspace): string {
-  return join(dataDir, 'running');
+/** The user's own record outlasts the data folder. The one in the data folder follows a repository that is renamed. */
+function foldersOf(workspace: Workspace): [own: string, inData: string] {
+  return [recordPath(workspace, 'running'), join(workspace.dataDir, 'running')];
 }
 
 /** Records this process until it exits. Returns the function that updates the record. */
@@ -34,26 +37,34 @@ export async function recordServer(
   fields: Pick<RunningServer, 'startedBy' | 'drainSeconds'>,
 ): Promise<(changes: Partial<RunningServer>) => void> {
   const { pid } = process;
-  const server: RunningServer = { pid, identity: (await identityOf(pid)) as string, ...fields };
-  const path = join(folderOf(workspace), `${pid}.json`);
-  const update = (changes: Partial<RunningServer>): void => {
-    replaceFile(path, JSON.stringify(Object.assign(server, changes)));
-  };
   workspace.createDataDir();
-  mkdirSync(folderOf(workspace), { recursive: true });
+  const [identity, folder] = [(await identityOf(pid)) as string, fileIdentity(workspace.dataDir)];
+  const server: RunningServer = { pid, identity, folder, ...fields };
+  const paths = foldersOf(workspace).map((each) => join(each, `${pid}.json`));
+  const update = (changes: Partial<RunningServer>): void => {
+    for (const path of paths) replaceFile(path, JSON.stringify(Object.assign(server, changes)));
+  };
+  for (const path of paths) mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
   update({});
   process.on('exit', () => {
-    rmSync(path, { force: true });
+    for (const path of paths) rmSync(path, { force: true });
   });
   return update;
 }
 
-/** Also removes the records of servers that were killed. */
 export async function runningServers(workspace: Workspace): Promise<RunningServer[]> {
-  const names = (await readdir(folderOf(workspace)).catch(ifMissing)) ?? [];
+  const [own, inData] = foldersOf(workspace);
+  const uncopied = (await liveServersIn(inData)).filter((server) => !isCopied(workspace, server));
+  const servers = [...uncopied, ...(await liveServersIn(own))];
+  return [...new Map(servers.map((server) => [server.pid, server])).values()];
+}
+
+/** Also removes the records of servers that were killed. */
+async function liveServersIn(folder: string): Promise<RunningServer[]> {
+  const names = (await readdir(folder).catch(ifMissing)) ?? [];
   const servers: RunningServer[] = [];
   for (const name of names.filter((each) => /^\d+\.json$/.test(each))) {
-    const path = join(folderOf(workspace), name);
+    const path = join(folder, name);
     const server = parseJsonObject((await readFile(path, 'utf8').catch(ifMissing)) ?? '') as
       | RunningServer
       | undefined;

@@ -17,9 +17,8 @@ import { systemd } from './systemd.js';
 export type InstallFlags = ServerFlags & { env?: string[]; start: boolean };
 
 export async function install(flags: InstallFlags, output: Output): Promise<void> {
-  const background = new BackgroundStart('service', flags, output);
+  const background = await BackgroundStart.prepare('service', flags, output);
   const { workspace, settings, command, log } = background;
-  await background.prepare();
   if (flags.start)
     refuseSecondServer((await runningServers(workspace)).filter(({ startedBy }) => startedBy !== 'service'));
 

@@ -6,6 +6,7 @@ import { HooklineError } from '#contracts';
 import { BIN_DIR, Settings, Workspace } from '#workspace';
 import type { Output } from '../output/output.js';
 import type { ServerFlags, StartedBy } from '../server/flags.js';
+import { withStateMoved } from '../server/move-state.js';
 import { askForTrust } from '../server/require-workspace.js';
 import { welcome } from '../server/welcome.js';
 import { LogFile } from './log-file.js';
@@ -23,15 +24,27 @@ const FAILURE = /^error: /;
 /** The steps that `up --detach` and `service install` share. */
 export class BackgroundStart {
   readonly settings = new Settings();
-  readonly workspace = Workspace.around(process.cwd());
-  readonly log = new LogFile(this.workspace);
+  readonly log: LogFile;
   private logStart: LogPlace = { offset: 0 };
 
-  constructor(
+  private constructor(
+    readonly workspace: Workspace,
     private readonly startedBy: StartedBy,
     private readonly flags: ServerFlags,
     private readonly output: Output,
-  ) {}
+  ) {
+    this.log = new LogFile(workspace);
+  }
+
+  /** Makes sure of trust and of the log file, while there is still a terminal to speak to. */
+  static async prepare(startedBy: StartedBy, flags: ServerFlags, output: Output): Promise<BackgroundStart> {
+    const found = Workspace.around(process.cwd());
+    await askForTrust(found, flags);
+    const background = new BackgroundStart(await withStateMoved(found), startedBy, flags, output);
+    background.workspace.createDataDir();
+    closeSync(background.log.open());
+    return background;
+  }
 
   /** It has no `--trust`, so that `trust --revoke` holds for a service too. */
   get command(): [string, ...string[]] {
@@ -44,13 +57,6 @@ export class BackgroundStart {
       ...(cluster ? ['--cluster'] : []),
       ...Object.entries(scale).map(([service, copies]) => `--scale=${service}=${copies}`),
     ];
-  }
-
-  /** Makes sure of trust and of the log file, while there is still a terminal to speak to. */
-  async prepare(): Promise<void> {
-    await askForTrust(this.workspace, this.flags);
-    this.workspace.createDataDir();
-    closeSync(this.log.open());
   }
 
   /**
@@ -107,9 +113,8 @@ export function refuseSecondServer([server]: RunningServer[]): void {
 }
 
 export async function detach(flags: ServerFlags, output: Output): Promise<void> {
-  const background = new BackgroundStart('detach', flags, output);
+  const background = await BackgroundStart.prepare('detach', flags, output);
   const { workspace, log, command } = background;
-  await background.prepare();
   refuseSecondServer(await runningServers(workspace));
 
   const server = await background.start(() => {

@@ -62,8 +62,10 @@ function refuseInsideHookline(): void {
 }
 
 async function down(flags: { force?: boolean }, output: Output): Promise<void> {
+  // A worktree's own server may be starting, or have lost its data folder, and so have no address.
+  const own = await runningServers(Workspace.around(process.cwd()));
   const { workspace } = findServer(process.cwd());
-  const servers = await runningServers(workspace);
+  const servers = own.length > 0 ? own : await runningServers(workspace);
   const [first] = servers;
   if (first && !flags.force) output.note(`Stopping; running actions get ${first.drainSeconds} s to finish.`);
   await Promise.all(servers.map((server) => stopServer(server, flags)));

@@ -46,7 +46,7 @@ export async function init(workspace: Workspace, output: Output): Promise<void> 
       ...kept.map((file) => `Kept ${file}`),
       ...(project ? describeStarter(project) : []),
       `\nFor agents that you start yourself, put this in .mcp.json:\n  ${JSON.stringify(MCP_ENTRY)}\n`,
-      `Trusted ${root}. Commit ${DEFINITIONS_DIR}/ to share it; git ignores the data in it.\n`,
+      `Trusted ${root}. Commit ${DEFINITIONS_DIR}/ to share it.\n`,
       NEXT_STEPS,
     ].join('\n'),
   );

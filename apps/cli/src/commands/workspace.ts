@@ -1,3 +1,4 @@
+import { existsSync } from 'node:fs';
 import { relative, resolve } from 'node:path';
 import type { Command } from 'commander';
 import { HooklineError } from '#contracts';
@@ -56,7 +57,11 @@ async function validate(workspace: Workspace, given: string[], output: Output): 
   const { isConfigPath, isWorkspaceContextPath, listDefinitions, loadDefinitions, loadWorkspace } =
     await import('#hooks');
   const { root } = workspace;
-  if (given.length === 0 && !workspace.isInitialised && (await listDefinitions(root)).length === 0) {
+  if (
+    given.length === 0 &&
+    !existsSync(workspace.definitionsDir) &&
+    (await listDefinitions(root)).length === 0
+  ) {
     throw new HooklineError(
       'invalid-request',
       `${root} has no .hookline folder; run "hookline init", or name the files to check`,

@@ -4,6 +4,9 @@ import type { ServiceName } from './services.js';
 export const STARTED_BY = ['detach', 'service'] as const;
 export type StartedBy = (typeof STARTED_BY)[number];
 
+/** How a service tells `up --cluster` that its store is gone, so that the cluster stops and does not start it again. */
+export const STORE_LOST_EXIT_CODE = 74;
+
 /** The options of `up` and `serve`. */
 export interface ServerFlags {
   port?: number;

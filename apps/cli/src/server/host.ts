@@ -30,6 +30,8 @@ export interface HostOptions {
 
 export interface Host {
   url: string;
+  /** Resolves with the cause if it cannot go on, and must be stopped. */
+  failed?: Promise<Error>;
   stop(): Promise<void>;
 }
 

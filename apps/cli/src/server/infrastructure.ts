@@ -1,8 +1,12 @@
+import { writeSync } from 'node:fs';
 import type { ValueProvider } from '@nestjs/common';
 import { Bus, BusClient, DispatcherClient, openBus } from '#bus';
 import { messageOf } from '#contracts';
 import { Log, Metrics, Startup, throttled } from '#service';
 import { Settings, Workspace } from '#workspace';
+import { STORE_LOST_EXIT_CODE } from './flags.js';
+
+const STORE_CHECK_MS = 2000;
 
 /** What the services of one process share. */
 export interface Infrastructure {
@@ -47,10 +51,18 @@ export async function openInfrastructure(
   const { Database, EventStore, Leaders } = await import('#store');
   if (settings.databaseUrl === undefined) workspace.createDataDir();
   const location =
-    settings.databaseUrl === undefined ? { dataDir: workspace.dataDir } : { url: settings.databaseUrl };
+    settings.databaseUrl === undefined
+      ? { dataDir: workspace.dataDir }
+      : { url: settings.databaseUrl, file: settings.databaseFile };
   const database = await Database.open(location, settings.namespace, (error) => {
     warn(`the store reported: ${messageOf(error)}`);
   });
+  database.watch.onLost = exitAtOnce;
+  // An outage is reported by the work that it holds up.
+  const checking = setInterval(
+    () => void database.watch.checkSchema().catch(() => undefined),
+    STORE_CHECK_MS,
+  ).unref();
   const store = new EventStore(database).on('committed', (commit) => {
     bus.signal('committed', commit);
   });
@@ -75,8 +87,18 @@ export async function openInfrastructure(
         ])
       ).flat(),
     close: async () => {
+      clearInterval(checking);
       await bus.close();
       await database.close();
     },
   };
+}
+
+/** Running actions get no time to finish, since their results could not be recorded. */
+function exitAtOnce({ message }: Error): never {
+  try {
+    writeSync(2, `error: ${message}\n`);
+  } finally {
+    process.exit(STORE_LOST_EXIT_CODE);
+  }
 }

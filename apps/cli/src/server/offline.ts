@@ -8,12 +8,13 @@ import { Settings, Workspace } from '#workspace';
 import { Tables } from '../../../event-store/src/index.js';
 import type { Output } from '../output/output.js';
 import { progress } from '../output/progress.js';
+import { withStateMoved } from './move-state.js';
 
 /** Backup and restore without a running server. */
 
 async function openStore(mustExist: boolean): Promise<EventStore> {
   const { databaseUrl: url, namespace } = new Settings();
-  const workspace = Workspace.around(process.cwd());
+  const workspace = await withStateMoved(Workspace.around(process.cwd()));
   if (url === undefined && mustExist && !existsSync(join(workspace.dataDir, 'pglite')))
     throw new HooklineError(
       'not-found',

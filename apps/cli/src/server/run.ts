@@ -8,6 +8,7 @@ import { recordServer } from '../background/running-servers.js';
 import type { Output } from '../output/output.js';
 import type { ServerFlags } from './flags.js';
 import type { Host } from './host.js';
+import { withStateMoved } from './move-state.js';
 import { requireWorkspace } from './require-workspace.js';
 import { SERVICE_NAMES, SERVICES } from './services.js';
 import type { ServiceName } from './services.js';
@@ -18,11 +19,12 @@ const ROTATION_CHECK_MS = 2000;
 /** Runs one service until the process is told to stop. */
 export async function serve(name: ServiceName, flags: ServerFlags, output: Output): Promise<void> {
   const settings = new Settings();
-  const workspace = Workspace.around(process.cwd());
+  const found = Workspace.around(process.cwd());
   const { startHost } = await import('./host.js');
   const { service } = await SERVICES[name]();
   requireUrls(name, settings, service.usesStore);
-  if (service.usesWorkspace) requireWorkspace(workspace, flags);
+  if (service.usesWorkspace) requireWorkspace(found, flags);
+  const workspace = await withStateMoved(found);
 
   const log = await createLog(name, settings.logLevel, 'json');
   const port = flags.port ?? (name === 'orchestrator' ? 'usual' : 0);
@@ -38,15 +40,16 @@ export async function serve(name: ServiceName, flags: ServerFlags, output: Outpu
 export async function up(flags: ServerFlags, output: Output): Promise<void> {
   const { startedBy } = flags;
   const settings = new Settings();
-  const workspace = Workspace.around(process.cwd());
+  const found = Workspace.around(process.cwd());
   const logFormat = startedBy || output.json ? 'json' : 'text';
   const log = await createLog('hookline', settings.logLevel, logFormat);
-  if (startedBy) keepRotated(new LogFile(workspace), log);
   // A terminal shows by itself when the server starts and stops.
   const note = (message: string): void => {
     if (startedBy) log.info({}, message);
   };
   note(`Hookline ${VERSION} is starting as process ${process.pid}`);
+  const workspace = await withStateMoved(found);
+  if (startedBy) keepRotated(new LogFile(workspace), log);
   requireWorkspace(workspace, flags);
 
   const record = await recordServer(workspace, { startedBy, drainSeconds: settings.drainSeconds });
@@ -64,11 +67,12 @@ export async function up(flags: ServerFlags, output: Output): Promise<void> {
   }
   record({ url });
 
-  await told;
+  const failure = await Promise.race([told, ...(host.failed ? [host.failed] : [])]);
   note(`stopping; running actions get ${settings.drainSeconds} s to finish`);
   tryWrite(throttled(log), 'record that it is stopping', record.bind(undefined, { isStopping: true }));
   await host.stop();
   note('Hookline has stopped');
+  if (failure) throw failure;
 }
 
 async function startAll(
@@ -117,7 +121,7 @@ function requireUrls(name: ServiceName, { natsUrl, databaseUrl }: Settings, uses
 }
 
 /** The first signal removes the handlers, so a second one ends the process at once. */
-async function stopSignal(): Promise<void> {
+async function stopSignal(): Promise<undefined> {
   const heard = new AbortController();
   await Promise.race(['SIGINT', 'SIGTERM'].map((signal) => once(process, signal, { signal: heard.signal })));
   heard.abort();

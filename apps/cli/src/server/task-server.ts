@@ -7,6 +7,7 @@ import { createLog } from '#service';
 import { currentUser, ensureAdminToken, Settings, Workspace } from '#workspace';
 import { taskService } from '../../../orchestrator/src/task-service.js';
 import { startHost } from './host.js';
+import { withStateMoved } from './move-state.js';
 
 /**
  * Serves the API of tasks from this process for as long as `work` takes, on the store that `up` will open. It throws
@@ -17,7 +18,7 @@ export async function withTaskServer<Result>(
   unavailable: unknown,
 ): Promise<Result> {
   const settings = new Settings();
-  const workspace = Workspace.around(process.cwd());
+  const workspace = await withStateMoved(Workspace.around(process.cwd()));
   // `up --cluster` keeps its history in a PostgreSQL that runs only while it does.
   const isInCluster = settings.databaseUrl === undefined && existsSync(join(workspace.dataDir, 'cluster'));
   if (!workspace.isInitialised || isInCluster) throw unavailable;

@@ -7,6 +7,7 @@ import { HooklineError, LABEL, LABEL_RULE, taskNamedIn } from '#contracts';
 import { whyCannotMove } from '#lifecycle';
 import { bearerIn } from '#service';
 import { derivedId } from '#store';
+import { isCopied, Workspace } from '#workspace';
 import { Streams } from '../deciding/streams.js';
 import { Authenticator } from './authenticator.js';
 import type { AuthenticatedRequest, Scope } from './caller.js';
@@ -21,6 +22,7 @@ export class AccessGuard implements CanActivate {
     private readonly authenticator: Authenticator,
     private readonly reflector: Reflector,
     private readonly streams: Streams,
+    private readonly workspace: Workspace,
   ) {}
 
   async canActivate(context: ExecutionContext): Promise<boolean> {
@@ -28,6 +30,7 @@ export class AccessGuard implements CanActivate {
     // Such a route checks the signature itself, in place of a token.
     if (permission === 'signed') return true;
     const request = context.switchToHttp().getRequest<AuthenticatedRequest>();
+    this.refuseOtherWorkspace(request.headers['hookline-folder']);
     const { authorization, 'hookline-user': named, 'idempotency-key': key } = request.headers;
     const identify = this.authenticator.identify.bind(this.authenticator, bearerIn(authorization));
     const identity = await identify();
@@ -45,6 +48,15 @@ export class AccessGuard implements CanActivate {
         typeof key === 'string' && key !== '' ? derivedId(request.method, request.url, key) : undefined,
     };
     return true;
+  }
+
+  /** A server that is killed leaves its address behind, and this one may have taken its port since. */
+  private refuseOtherWorkspace(folder: unknown): void {
+    if (typeof folder === 'string' && isCopied(this.workspace, { folder }))
+      throw new HooklineError(
+        'unavailable',
+        'the server of this workspace has ended, and that of another has its port; start one with "hookline up" or "hookline up --detach"',
+      );
   }
 
   /** A session that was replaced or stopped keeps its token until its process ends, so that it can finish its transcript. */

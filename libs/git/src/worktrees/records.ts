@@ -2,6 +2,7 @@ import { existsSync, readFileSync } from 'node:fs';
 import { mkdir, readdir, readFile, rename, rm, writeFile } from 'node:fs/promises';
 import { join, relative } from 'node:path';
 import { ifMissing } from '#contracts';
+import { WORKTREE_RECORDS } from '#workspace';
 import type { Workspace } from '#workspace';
 import { digestOf, nameOfTask } from '#contracts/branch-names';
 import type { Prepared } from './prepare.js';
@@ -29,8 +30,9 @@ export interface KeepReason {
   isUnmerged?: true;
 }
 
-/** The records of one workspace, a file for each task. They stay here whatever `worktree.root` is. */
+/** The records of one workspace, a file for each task. They are in its state folder, whatever `worktree.root` is. */
 export class WorktreeRecords {
+  /** Where earlier releases made worktrees by default. */
   readonly home: string;
   readonly folder: string;
   /** The folder in which release 0.1 kept a file for each ready worktree, holding only its prefix. */
@@ -38,7 +40,7 @@ export class WorktreeRecords {
 
   constructor(private readonly workspace: Workspace) {
     this.home = join(workspace.definitionsDir, 'worktrees');
-    this.folder = join(this.home, 'records');
+    this.folder = join(workspace.stateDir, WORKTREE_RECORDS);
     this.markers = join(this.home, 'ready');
   }
 
@@ -74,7 +76,7 @@ export class WorktreeRecords {
 
   /** The caller holds the record's lock. */
   async write(record: WorktreeRecord): Promise<void> {
-    const [file, ignore] = [this.fileOf(record.subject), join(this.home, '.gitignore')];
+    const [file, ignore] = [this.fileOf(record.subject), join(this.folder, '../.gitignore')];
     await mkdir(this.folder, { recursive: true });
     if (!existsSync(ignore)) await writeFile(ignore, '*\n');
     await writeFile(`${file}.new`, JSON.stringify(record), { flush: true });
@@ -86,7 +88,7 @@ export class WorktreeRecords {
   }
 
   lockOf(subject: string): string {
-    return join(this.home, 'locks', digestOf(subject, 32));
+    return join(this.folder, '../locks', digestOf(subject, 32));
   }
 
   /** A subject may be too long for a file's name, or differ from another only in case. */

@@ -3,7 +3,8 @@ import { readdir, rename, rm } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { PGlite } from '@electric-sql/pglite';
 import { HooklineError, messageOf } from '#contracts';
-import { SyncedFiles, syncPath } from './synced-files.js';
+import { syncPath } from '#workspace';
+import { SyncedFiles } from './synced-files.js';
 
 /** A log line after which PostgreSQL ends. The further lines of a logged statement start with a tab, so none matches. */
 const FATAL_LINE = /^\d[\d:. -]+\w+ \[\d+\] (?:FATAL|PANIC): +(.*)/;

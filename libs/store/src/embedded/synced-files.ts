@@ -1,5 +1,6 @@
 import fs from 'node:fs';
 import { NodeFS } from '@electric-sql/pglite/nodefs';
+import { syncPath } from '#workspace';
 
 /** Emscripten's number for an input/output error. */
 const EIO = 29;
@@ -29,15 +30,5 @@ export class SyncedFiles extends NodeFS {
       };
     };
     return { emscriptenOpts: { ...emscriptenOpts, preRun: [...(emscriptenOpts.preRun ?? []), addSync] } };
-  }
-}
-
-/** Writes a file, or a folder's list of names, to the disk. */
-export function syncPath(path: string): void {
-  const file = fs.openSync(path, 'r');
-  try {
-    fs.fsyncSync(file);
-  } finally {
-    fs.closeSync(file);
   }
 }

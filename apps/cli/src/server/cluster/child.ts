@@ -4,6 +4,7 @@ import { createInterface } from 'node:readline';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { HooklineError } from '#contracts';
 import type { Log } from '#service';
+import { STORE_LOST_EXIT_CODE } from '../flags.js';
 
 export interface Program {
   name: string;
@@ -13,6 +14,8 @@ export interface Program {
   ready: RegExp;
   /** Called with each line that the process writes to stderr. */
   onLine?: (line: string) => void;
+  /** Called if it exits because its store is gone. It is then not started again. */
+  onStoreLost?: () => void;
 }
 
 /** A shell script that runs the program and interrupts it when stdin closes, so that it ends however its parent dies. */
@@ -57,7 +60,7 @@ export class Child {
   }
 
   private run(onReady: (line: string) => void): Promise<{ how: string; stderrTail: string[] }> {
-    const { argv, options, ready, onLine } = this.program;
+    const { argv, options, ready, onLine, onStoreLost } = this.program;
     // The child gets its own process group, so Ctrl-C reaches only the parent, which stops the cluster in order.
     const child = spawn('/bin/sh', ['-c', ENDS_WITH_PARENT, 'sh', ...argv], { ...options, detached: true });
     const release = (): unknown => child.stdin.destroy();
@@ -82,6 +85,10 @@ export class Child {
         ended(`could not be run: ${error.message}`);
       });
       child.on('close', (code, signal) => {
+        if (code === STORE_LOST_EXIT_CODE && this.wasReady) {
+          this.stopping.abort();
+          onStoreLost?.();
+        }
         ended(signal ? `was killed by ${signal}` : `exited with code ${code}`);
       });
     });

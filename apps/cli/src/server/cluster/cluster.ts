@@ -1,5 +1,6 @@
 import { existsSync, mkdirSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { HooklineError } from '#contracts';
 import { logWriter } from '#service';
 import type { Log } from '#service';
 import { BIN_DIR } from '#workspace';
@@ -40,16 +41,22 @@ export async function startCluster(options: ClusterOptions): Promise<Host> {
     const { urls, programs } = await servers(options, undo);
     await start(programs);
     const writer = await logWriter(options.logFormat);
+    let onStoreLost: Program['onStoreLost'];
+    const failed = new Promise<Error>((resolve) => {
+      const error = new HooklineError('unavailable', 'the cluster has stopped, since its store is gone');
+      onStoreLost = resolve.bind(undefined, error);
+    });
     const copies = (name: ServiceName): Program[] =>
       copiesOf(name, options.flags, urls).map((program) => ({
         ...program,
+        onStoreLost,
         onLine: (line) => {
           writer.write(`${line}\n`);
         },
       }));
     const [announcement = ''] = await start(CORE.flatMap(copies));
     await start(SERVICE_NAMES.filter((name) => !CORE.includes(name)).flatMap(copies));
-    return { url: announcement.replace(/.* /, ''), stop };
+    return { url: announcement.replace(/.* /, ''), failed, stop };
   } catch (error) {
     await stop();
     throw error;
@@ -59,6 +66,7 @@ export async function startCluster(options: ClusterOptions): Promise<Host> {
 interface Urls {
   HOOKLINE_DATABASE_URL: string | undefined;
   HOOKLINE_NATS_URL: string | undefined;
+  HOOKLINE_DATABASE_FILE?: string;
   HOOKLINE_URL?: undefined;
 }
 
@@ -89,7 +97,12 @@ async function servers(
   });
   // With the cluster's own NATS every worker is local, so a HOOKLINE_URL left in the shell must be for another server.
   return {
-    urls: { ...urls, ...local, ...(nats && { HOOKLINE_URL: undefined }) },
+    urls: {
+      ...urls,
+      ...local,
+      HOOKLINE_DATABASE_FILE: postgres?.file,
+      ...(nats && { HOOKLINE_URL: undefined }),
+    },
     programs: [postgres, nats].flatMap((server) => server?.program ?? []),
   };
 }

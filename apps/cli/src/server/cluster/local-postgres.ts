@@ -16,7 +16,7 @@ const HOMES_FOR_ROOT = '/var/lib/hookline';
 
 type Owner = { uid: number; gid: number } | undefined;
 
-export async function localPostgres(folder: string): Promise<LocalServer> {
+export async function localPostgres(folder: string): Promise<LocalServer & { file: string }> {
   const link = join(folder, 'postgres');
   const versionFile = join(link, 'data/PG_VERSION');
   const isNew = !existsSync(versionFile);
@@ -30,6 +30,7 @@ export async function localPostgres(folder: string): Promise<LocalServer> {
   const [port, password] = [await freePort(), await readFile(join(home, 'password'), 'utf8')];
   return {
     url: `postgres://hookline:${password}@${LOOPBACK}:${port}/postgres`,
+    file: versionFile,
     program: {
       name: 'PostgreSQL',
       argv: [join(bin, 'postgres'), '-D', 'data', '-h', LOOPBACK, '-p', String(port), '-k', ''],

@@ -1,0 +1,58 @@
+import { closeSync, openSync } from 'node:fs';
+import { hasCode, HooklineError } from '#contracts';
+import { fileIdentity } from '#workspace';
+
+/** SQLSTATEs for a missing database, schema and table. */
+const MISSING = ['3D000', '3F000', '42P01'];
+
+/** Tells whether a store is still the one that was opened. Once it is not, nothing that is written to it would be kept. */
+export class StoreWatch {
+  /** Called when the store is found to be lost, before any caller is answered. */
+  onLost?: (error: HooklineError) => void;
+  /** A condition in SQL that holds only in the store that was opened. */
+  isSameStore = 'true';
+  private readonly file?: { path: string; descriptor: number; identity?: string };
+
+  /** `file` is one of the store's own, if it is on this machine. It is kept open, so that no other gets its identity. */
+  constructor(
+    private readonly place: string,
+    private readonly query: (sql: string) => Promise<Record<string, unknown>[]>,
+    file?: string,
+  ) {
+    if (file !== undefined)
+      this.file = { path: file, descriptor: openSync(file, 'r'), identity: fileIdentity(file) };
+  }
+
+  /** Another store has another token key, and a restored dump of this one has another table. */
+  async rememberSchema(schema: string): Promise<void> {
+    const identity = `select hashtext(value) || ':' || tableoid from ${schema}.settings where name = 'token-key'`;
+    const [row] = await this.query(`select (${identity}) as identity`);
+    this.isSameStore = `(${identity}) = '${String(row?.identity)}'`;
+  }
+
+  /** The system lets a process go on writing to files that were deleted. */
+  checkFiles(): void {
+    if (this.file && fileIdentity(this.file.path) !== this.file.identity) this.lose();
+  }
+
+  async checkSchema(): Promise<void> {
+    const [row] = await this.query(`select ${this.isSameStore} as is_same`).catch((error: unknown) => {
+      if (!hasCode(error, ...MISSING)) throw error;
+      return [];
+    });
+    if (row?.is_same !== true) this.lose();
+  }
+
+  close(): void {
+    if (this.file) closeSync(this.file.descriptor);
+  }
+
+  private lose(): never {
+    const error = new HooklineError(
+      'unavailable',
+      `the store in ${this.place} was deleted, moved or replaced while Hookline ran; put it back or restore a backup, and start Hookline again`,
+    );
+    this.onLost?.(error);
+    throw error;
+  }
+}
