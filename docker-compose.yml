@@ -7,7 +7,8 @@ x-settings: &settings
 
 x-store-settings: &store-settings
   <<: *settings
-  HOOKLINE_DATABASE_URL: postgres://hookline:${HOOKLINE_POSTGRES_PASSWORD:?set it in .env}@postgres:5432/hookline
+  # This PostgreSQL has no TLS, and only the containers' own network reaches it.
+  HOOKLINE_DATABASE_URL: postgres://hookline:${HOOKLINE_POSTGRES_PASSWORD:?set it in .env}@postgres:5432/hookline?sslmode=disable
 
 x-service: &service
   build: { context: ., dockerfile: deploy/Dockerfile }
@@ -36,6 +37,10 @@ x-with-workspace: &with-workspace
     - type: bind
       source: ${HOOKLINE_WORKSPACE}
       target: /workspace
+    # Tasks' worktrees, which every worker must see.
+    - type: bind
+      source: &worktrees ${HOOKLINE_WORKTREES:-${HOOKLINE_WORKSPACE}.worktrees}
+      target: *worktrees
 
 services:
   postgres:

@@ -47,7 +47,7 @@ beforeAll(async () => {
     '-CAkey',
     file('ca.key'),
     '-addext',
-    'subjectAltName=IP:127.0.0.1',
+    'subjectAltName=IP:127.0.0.1,IP:0.0.0.0',
   );
   // The database `postgres` takes either kind of connection, and `template1` only TLS.
   writeFileSync(
@@ -101,6 +101,31 @@ describe('a server whose certificate is from a private CA', () => {
       psql: expected,
       hookline: expected,
     });
+  });
+});
+
+// A connection to 0.0.0.0 reaches the test's own server, by an address that is not a loopback one.
+describe('a server on another host', () => {
+  const at = (rest: string) => `postgres://hookline@${rest.replace('PORT', new URL(postgres.url).port)}`;
+
+  it.each(['0.0.0.0:PORT/postgres', 'localhost:PORT/postgres?host=0.0.0.0', '0.0.0.0:PORT/postgres?ssl='])(
+    'is refused at %s, with what to add, if its certificate cannot be verified',
+    async (rest) => {
+      await expect(open(at(rest))).rejects.toThrow(/certificate.*sslrootcert=.*sslmode=disable/);
+    },
+  );
+
+  it('is refused if it has no TLS', async () => {
+    const url = Object.assign(new URL(process.env.SHARED_DATABASE_URL ?? ''), { hostname: '0.0.0.0' });
+    await expect(open(url.href)).rejects.toThrow(/does not support SSL.*sslmode=disable/);
+  });
+
+  it.each([
+    [`sslrootcert=${file('ca.crt')}`, 'true'],
+    ['sslmode=disable', 'false'],
+  ])('is taken with %s', async (option, ssl) => {
+    const database = await open(at(`0.0.0.0:PORT/postgres?${option}`));
+    expect(await database.rows(IS_ENCRYPTED).finally(() => database.close())).toEqual([{ ssl }]);
   });
 });
 

@@ -2,15 +2,17 @@ import { join } from 'node:path';
 import { DataSource } from 'typeorm';
 import { HooklineError, messageOf } from '#contracts';
 import { migrate, MIGRATIONS } from './migrations/migrate.js';
-import { urlsToTry } from './postgres/tls-modes.js';
+import { tlsAdvice, urlsToTry } from './postgres/tls-modes.js';
 import { READ_MODELS } from './read-models/tables.js';
 import { StoreWatch } from './store-watch.js';
 
 /**
  * `silenceMs` is how long a query may go unanswered before the server is asked about it. `file` is one of the server's
- * own, if it keeps them in the workspace's data folder.
+ * own, if it keeps them in the workspace's data folder. `isLocked` says that this process holds the folder's lock already.
  */
-export type Location = { url: string; silenceMs?: number; file?: string } | { dataDir: string };
+export type Location =
+  | { url: string; silenceMs?: number; file?: string }
+  | { dataDir: string; isLocked?: boolean };
 
 const SILENCE_MS = 10_000;
 const KEEPALIVE_MS = 10_000;
@@ -112,14 +114,16 @@ async function connect(
       connectTimeoutMS: 5000,
       poolErrorHandler: onError,
     }).initialize();
-  const unavailable = (place: string, errors: unknown[]): HooklineError =>
+  const unavailable = (place: string, errors: unknown[], advice: string[] = []): HooklineError =>
     new HooklineError(
       'unavailable',
-      `cannot open ${place}: ${[...new Set(errors.map(messageOf))].join('; ')}`,
+      `cannot open ${place}: ${[...new Set(errors.map(messageOf)), ...advice].join('; ')}`,
     );
 
   if ('dataDir' in location) {
-    const driver = await (await import('./embedded/pglite-driver.js')).openEmbedded(location.dataDir);
+    const driver = await (
+      await import('./embedded/pglite-driver.js')
+    ).openEmbedded(location.dataDir, location.isLocked);
     return initialize({ driver }).catch((error: unknown) => {
       throw unavailable(location.dataDir, [error]);
     });
@@ -140,7 +144,7 @@ async function connect(
       if (isOutage(error)) break;
     }
   }
-  throw unavailable('PostgreSQL at HOOKLINE_DATABASE_URL', errors);
+  throw unavailable('PostgreSQL at HOOKLINE_DATABASE_URL', errors, tlsAdvice(messageOf(errors[0])));
 }
 
 /** SQLSTATE classes for a lost connection, exhausted resources, a shutdown and a read-only standby, and the socket's own codes. */

@@ -12,8 +12,8 @@ export interface Driver {
   Pool: new () => unknown;
 }
 
-export async function openEmbedded(dataDir: string): Promise<Driver> {
-  const unlock = await lockFolder(dataDir);
+export async function openEmbedded(dataDir: string, isLocked = false): Promise<Driver> {
+  const unlock = isLocked ? (): void => undefined : await lockFolder(dataDir);
   const pglite = await startPglite(join(dataDir, 'pglite'));
   return {
     Pool: class extends SingleConnectionPool {
