@@ -167,6 +167,16 @@ inEachMode({ files, quickly: 'embedded' }, (deployment) => {
     expect(items.map(({ text }) => text)).toContain('token: ***\n');
   });
 
+  it('takes a link once, of two requests at once and after a restart', async () => {
+    const link = () => deployment.api.call('POST /v1/sign-in-codes', { body: { token: TOKEN } });
+    const [{ token: code }, other] = await Promise.all([link(), link()]);
+    const answers = await Promise.allSettled([deployment.api.signIn(code), deployment.api.signIn(code)]);
+    expect(answers.map(({ status }) => status).sort()).toEqual(['fulfilled', 'rejected']);
+    await deployment.crash('orchestrator');
+    await expect(deployment.api.signIn(code)).rejects.toThrow('that link has been used');
+    expect(await deployment.api.signIn(other.token)).toMatchObject({ can: 'admin' });
+  });
+
   it("ends a revoked token's streams, links and browsers, also once its name is used again", async () => {
     const token = await create('leaver', 'admin');
     const { stdout } = await repo.run(['dashboard'], { env: { HOOKLINE_TOKEN: token } });

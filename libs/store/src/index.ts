@@ -1,6 +1,7 @@
 export { waitForBatch } from './wait-for-batch.js';
 export type { Fence, Write, WriteResult } from './appender.js';
 export { LazyCheckpoint } from './checkpoints.js';
+export { copyIntoEmptyStore } from './copy-store.js';
 export { Database, isOutage } from './database.js';
 export { derivedId, draft, drafts, newId, requestedExecutionId } from './drafts.js';
 export { EventStore } from './event-store.js';
@@ -10,6 +11,7 @@ export type { Term } from './leadership.js';
 export * from './read-models/tables.js';
 export { Reader } from './reader.js';
 export { ScopedTokens } from './scoped-tokens.js';
+export { useCodeOnce } from './used-codes.js';
 export { FileStates } from './file-states.js';
 export { Listeners } from './listeners.js';
 export { backUp, restore } from './backup.js';

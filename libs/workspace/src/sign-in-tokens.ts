@@ -1,4 +1,4 @@
-import { createHmac, timingSafeEqual } from 'node:crypto';
+import { createHmac, randomBytes, timingSafeEqual } from 'node:crypto';
 import { DASHBOARD_PATH } from '#contracts';
 
 const HOUR_MS = 3_600_000;
@@ -12,22 +12,23 @@ type Kind = keyof typeof KINDS;
 
 /**
  * Signs the tokens that let a browser in, so that no lasting token is printed or stored there. Each is an expiry time,
- * and the id of its named token if it has one, signed with the admin token. So every orchestrator can check it, and a
- * new admin token ends them all.
+ * a random part, and the id of its named token if it has one, signed with the admin token. So every orchestrator can
+ * check it, and a new admin token ends them all.
  */
 export class SignInTokens {
   constructor(private readonly adminToken: string) {}
 
   issue(kind: Kind, now = Date.now(), namedTokenId?: string): { token: string; expiresAt: string } {
     const expiry = now + KINDS[kind].lifeMs;
-    return { token: this.signed(kind, expiry, namedTokenId), expiresAt: new Date(expiry).toISOString() };
+    const parts = [KINDS[kind].prefix, `${expiry}r${randomBytes(6).toString('hex')}`, namedTokenId];
+    return { token: this.signed(parts.filter(Boolean).join('_')), expiresAt: new Date(expiry).toISOString() };
   }
 
   isValid(kind: Kind, token: string): boolean {
-    const expiry = Number(token.split('_')[1]);
-    if (!(expiry > Date.now())) return false;
+    const [prefix, expiry = ''] = token.split('_');
+    if (prefix !== KINDS[kind].prefix || !(Number.parseInt(expiry, 10) > Date.now())) return false;
     const given = Buffer.from(token);
-    const expected = Buffer.from(this.signed(kind, expiry, namedTokenIdIn(token)));
+    const expected = Buffer.from(this.signed(token.slice(0, token.lastIndexOf('_'))));
     return given.length === expected.length && timingSafeEqual(given, expected);
   }
 
@@ -35,8 +36,7 @@ export class SignInTokens {
     return signInLink(serverUrl, this.issue('link').token, user);
   }
 
-  private signed(kind: Kind, expiry: number, namedTokenId?: string): string {
-    const claim = [KINDS[kind].prefix, expiry, namedTokenId].filter(Boolean).join('_');
+  private signed(claim: string): string {
     return `${claim}_${createHmac('sha256', this.adminToken).update(claim).digest('hex').slice(0, 32)}`;
   }
 }

@@ -6,7 +6,7 @@ export function addDashboardCommand(program: Command): void {
   program
     .command('dashboard')
     .description(
-      "print a link that signs a browser in to the dashboard with your token's rights, good for an hour",
+      "print a link that signs a browser in to the dashboard with your token's rights, once and within an hour",
     )
     .action(async (_flags: object, command: Command) => {
       const hookline = connectAsUser();

@@ -13,7 +13,7 @@ import type { HooklineEvent, AttemptId, NamedToken, SignIn } from '#contracts';
 import { awaitsResult, foldExecution, foldSession } from '#lifecycle';
 import type { ExecutionFact, SessionFact, TokenRecord } from '#lifecycle';
 import { tokenTest } from '#service';
-import { EventStore, ScopedTokens } from '#store';
+import { EventStore, ScopedTokens, useCodeOnce } from '#store';
 import { variablesOf } from '#templates';
 import { ensureAdminToken, namedTokenIdIn, SignInTokens, Settings, Workspace } from '#workspace';
 import type { Caller } from './caller.js';
@@ -44,7 +44,14 @@ export class Authenticator implements OnModuleInit {
   }
 
   async signIn(code: string): Promise<SignIn> {
-    if (this.signInTokens.isValid('link', code)) return this.issue('browser', await this.madeFrom(code));
+    if (this.signInTokens.isValid('link', code)) {
+      const source = await this.madeFrom(code);
+      if (await useCodeOnce(this.store.database, code)) return this.issue('browser', source);
+      throw new HooklineError(
+        'unauthorized',
+        'that link has been used; "hookline dashboard" prints a new one',
+      );
+    }
     if (code.startsWith('hll_'))
       throw new HooklineError(
         'unauthorized',
