@@ -315,7 +315,7 @@ inEachMode({ quickly: 'embedded', files, env: { KEY: 'sk-very-secret' } }, (hook
 
   describe('worktrees', () => {
     const ids = Array.from({ length: 13 }, (_, n) => `t${n}`);
-    const folder = (id: string) => repo.path(`.hookline/worktrees/tasks/TREES/${id}`);
+    const folder = (id: string) => `${repo.root}.worktrees/tasks/TREES/${id}`;
     const build = (taskId: string, prompt: string, role = 'builder') =>
       run({ role, taskId, chainId: 'TREES', prompt });
     const finish = async (id: string) => {

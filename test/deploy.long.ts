@@ -36,6 +36,7 @@ it.each([
       volumes: [
         { source: mounted, target: mounted },
         { source: '/code/shop', target: '/workspace' },
+        { source: '/code/shop.worktrees', target: '/code/shop.worktrees' },
       ],
     });
 });

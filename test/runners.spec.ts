@@ -55,7 +55,7 @@ inEachMode({ quickly: 'embedded', files, env }, (hookline) => {
       await hookline.api.tasks.add({ id: 'early' });
       const queued = await spawn({ role: 'queued', taskId: 'early' });
       const { output } = await run({ role: 'shell', taskId: 'early', prompt: 'pwd' });
-      expect(output?.stdout).toBe(repo.path('.hookline/worktrees/task/early'));
+      expect(output?.stdout).toBe(`${repo.root}.worktrees/task/early`);
       await hookline.api.sessions.cancel(queued);
     });
 

@@ -90,11 +90,15 @@ items:
         metadata: { labels: { app: hookline, service: watcher } }
         spec:
           <<: *pod
-          volumes: &volumes [{ name: workspace, persistentVolumeClaim: { claimName: hookline-workspace } }]
+          volumes: &volumes
+            - { name: workspace, persistentVolumeClaim: { claimName: hookline-workspace } }
+            - { name: worktrees, persistentVolumeClaim: { claimName: hookline-worktrees } }
           containers:
             - <<: *container
               args: [serve, watcher, --host=0.0.0.0, --port=7433, --trust]
-              volumeMounts: &mounts [{ name: workspace, mountPath: /workspace }]
+              volumeMounts: &mounts
+                - { name: workspace, mountPath: /workspace }
+                - { name: worktrees, mountPath: /workspace.worktrees }
               env: [*nats, *metrics, *database]
 
   - apiVersion: apps/v1

@@ -9,6 +9,7 @@ export * from './settings.js';
 export * from './trust.js';
 export * from './user.js';
 export * from './workspace.js';
+export * from './worktree-root.js';
 export * from './programs.js';
 export * from './checkouts.js';
 export * from './listened-events.js';

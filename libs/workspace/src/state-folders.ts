@@ -22,7 +22,12 @@ export function stateFoldersInGit(root: string): string[] {
     // A submodule of a linked worktree has its git folder inside the worktree's, and is removed with it.
     const common = ancestors(own).map(commonFolderOf).findLast(Boolean) ?? own;
     const checkout = isCopiedWorktree(top, own) ? top : relative(common, own);
-    return join(common, 'hookline', ...named('linked', checkout), ...named('folders', relative(top, root)));
+    return join(
+      common,
+      'hookline',
+      subfolderFor('linked', checkout),
+      subfolderFor('folders', relative(top, root)),
+    );
   });
 }
 
@@ -32,13 +37,9 @@ export function holdsState(folder: string): boolean {
   return hasData || existsSync(join(folder, WORKTREE_RECORDS));
 }
 
-/** A path as the name of one folder, so that no workspace's folder is inside another's. */
-export function asFolderName(path: string): string {
-  return path.replace(/[%/]/g, encodeURIComponent);
-}
-
-function named(kind: string, path: string): string[] {
-  return path === '' ? [] : [kind, asFolderName(path)];
+/** `KIND/PATH` with the path as one name, so that no workspace's folder is inside another's. Nothing for an empty path. */
+export function subfolderFor(kind: 'linked' | 'folders', path: string): string {
+  return path === '' ? '' : join(kind, path.replace(/[%/]/g, encodeURIComponent));
 }
 
 function isCopiedWorktree(top: string, gitFolder: string): boolean {

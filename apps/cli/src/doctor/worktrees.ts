@@ -1,8 +1,7 @@
-import { accessSync, constants, existsSync } from 'node:fs';
-import { dirname } from 'node:path';
 import type { Landing } from '#contracts';
 import { branchClash, tipOf, Worktree } from '#git';
 import type { Git } from '#git';
+import { canWriteIn } from '#workspace';
 import type { Workspace } from '#workspace';
 import type { Check } from './check.js';
 
@@ -16,17 +15,6 @@ export async function worktreeObstacle(git: Git, root: string): Promise<string |
   return canWriteIn(root)
     ? undefined
     : `this user cannot write in ${root}; change worktree.root, or in a container mount that folder`;
-}
-
-/** A folder that does not exist yet would be made in the nearest one that does. */
-function canWriteIn(folder: string): boolean {
-  if (!existsSync(folder)) return canWriteIn(dirname(folder));
-  try {
-    accessSync(folder, constants.W_OK);
-    return true;
-  } catch {
-    return false;
-  }
 }
 
 /** What would keep git from making any commit. */

@@ -1,5 +1,6 @@
 import { homedir } from 'node:os';
 import { join, resolve } from 'node:path';
+import { defaultWorktreeRoot } from '#workspace';
 import type { Workspace } from '#workspace';
 import { realPathOf } from './checkouts.js';
 import { WorktreeRecords } from './records.js';
@@ -9,12 +10,12 @@ export const TEMPORARY_FOLDER = 'landing';
 
 /** Where new worktrees are made, given `worktree.root`. */
 export function rootOf(workspace: Workspace, root: string | undefined): string {
-  if (root === undefined) return new WorktreeRecords(workspace).home;
+  if (root === undefined) return realPathOf(defaultWorktreeRoot(workspace));
   return realPathOf(resolve(workspace.root, root.replace(/^~(?=\/|$)/, homedir)));
 }
 
 /** The folders that `worktree.copy` never enters. */
 export function ownFoldersOf(workspace: Workspace, root: string | undefined): string[] {
   const parents = ['task', 'tasks', TEMPORARY_FOLDER].map((name) => join(rootOf(workspace, root), name));
-  return [workspace.dataDir, rootOf(workspace, undefined), ...parents];
+  return [workspace.dataDir, new WorktreeRecords(workspace).home, ...parents];
 }

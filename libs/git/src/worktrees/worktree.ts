@@ -16,6 +16,7 @@ import {
   makeIgnoredFolder,
   registrationOf,
 } from './checkouts.js';
+import { forgetCopiedCheckout, isOfAnotherRepository } from './copied-checkouts.js';
 import { prepareCheckout } from './prepare.js';
 import type { Preparation } from './prepare.js';
 import { WorktreeRecords } from './records.js';
@@ -184,6 +185,7 @@ export class Worktree {
     const { target, base: start = target } = plan;
     const isNew = start !== undefined && (await tipOf(main, start)) === undefined;
     const origin = isNew && target !== undefined ? await tipOfTarget(main, target) : 'HEAD';
+    await main.exclusively((git) => forgetCopiedCheckout(git, this.branch));
     if (this.record.state === 'requested') await this.choosePlace(main, plan.root);
     const { path, branch } = this;
     const { state } = this.record;
@@ -234,7 +236,8 @@ export class Worktree {
       const name = isTaken ? madeUnique(usual, this.subject) : usual;
 
       let path = join(folder, name);
-      const isForeign = async (): Promise<boolean> => hasFiles(path) && !(await registrationOf(git, path));
+      const isForeign = async (): Promise<boolean> =>
+        hasFiles(path) && (isOfAnotherRepository(path, git.cwd) || !(await registrationOf(git, path)));
       if (await isForeign()) path = madeUnique(path, this.workspace.root);
       if (await isForeign())
         throw new Error(`${path} is in the way of the task's worktree; move or delete it`);
@@ -280,7 +283,9 @@ export class Worktree {
   private read(): WorktreeRecord {
     const record = this.records.read(this.subject);
     this.isWanted = record !== undefined;
-    return record ?? this.records.initial(this.subject);
+    const [initial, { root }] = [this.records.initial(this.subject), this.workspace];
+    if (!record || !isOfAnotherRepository(resolve(root, record.path), root)) return record ?? initial;
+    return { ...initial, branch: record.branch, base: record.base };
   }
 
   private async save(changes: Partial<WorktreeRecord>): Promise<void> {
