@@ -1,7 +1,8 @@
 import { Command, CommanderError } from 'commander';
-import { hasCode, HooklineError, messageOf } from '#contracts';
+import { HooklineError, messageOf } from '#contracts';
 import { VERSION } from '#workspace';
 import { addCommands } from './commands/index.js';
+import { failOnLostOutput, flushOutput } from './output/lost-output.js';
 import { plain } from './output/output.js';
 
 const program = new Command('hookline')
@@ -12,11 +13,7 @@ const program = new Command('hookline')
   .showHelpAfterError('(add --help to see what it takes)')
   .exitOverride();
 
-// `hookline events | head` closes the pipe early, which is no failure.
-process.stdout.on('error', (error) => {
-  if (!hasCode(error, 'EPIPE')) throw error;
-  process.exit();
-});
+failOnLostOutput();
 
 // The bundle is CommonJS, which has no top-level await.
 void main();
@@ -28,8 +25,9 @@ async function main(): Promise<void> {
   } catch (error) {
     process.exitCode = exitCodeFor(error);
   }
+  await flushOutput();
   // A server that failed half-way through its start may have left connections open.
-  process.stdout.write('', () => process.stderr.write('', () => process.exit()));
+  process.exit();
 }
 
 /** Says what went wrong. 1 is a refusal or a failure, and 2 is wrong usage. */
