@@ -12,4 +12,10 @@ class EventStoreModule {}
 
 export const service: Service = { module: EventStoreModule, usesStore: true, usesWorkspace: false };
 
+@Module({ providers: [Projector] })
+class ProjectorModule {}
+
+/** Only keeps the read models, for a command that reads the store of a stopped server. */
+export const projectorService: Service = { ...service, module: ProjectorModule };
+
 export { Tables } from './tables.js';

@@ -2,18 +2,19 @@ import { createWriteStream } from 'node:fs';
 import { rename, rm, stat } from 'node:fs/promises';
 import { pipeline } from 'node:stream/promises';
 import type { Command } from 'commander';
-import { hasCode, HooklineError, ifMissing, messageOf } from '#contracts';
+import { HooklineError, ifMissing, messageOf } from '#contracts';
 import { connect } from '#sdk';
-import { setting } from '#workspace';
 import { counted } from '../output/layout.js';
+import type { Output } from '../output/output.js';
 import { outputOf } from './command.js';
+import { isServerStopped } from './with-server.js';
 
 export function addBackupCommands(program: Command): void {
   program
     .command('backup <file>')
     .description('write the whole history to a file, or with "-" to stdout; Hookline may be running or not')
     .action(async (file: string, _flags: object, command: Command) => {
-      const text = await source();
+      const text = await source(outputOf(command));
       if (file === '-') return pipeline(text, process.stdout, { end: false });
       const events = await save(text, file);
       outputOf(command).result({ file, events }, () => `Wrote ${counted(events, 'event')} to ${file}.`);
@@ -37,13 +38,12 @@ export function addBackupCommands(program: Command): void {
  * Reads the backup through the server, which holds an embedded store's lock. With no server it reads the store
  * directly.
  */
-async function source(): Promise<AsyncIterable<Uint8Array | string>> {
+async function source(output: Output): Promise<AsyncIterable<Uint8Array | string>> {
   try {
     return await connect().history.backup();
   } catch (error) {
-    if (!hasCode(error, 'unavailable') || setting('URL') !== undefined || setting('CAUSE') !== undefined)
-      throw error;
-    return (await import('../server/offline.js')).backUpStore();
+    if (!isServerStopped(error)) throw error;
+    return (await import('../server/offline.js')).backUpStore(output);
   }
 }
 

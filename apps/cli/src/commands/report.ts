@@ -5,6 +5,7 @@ import { attentionList } from '../output/attention.js';
 import { reportAsText } from '../output/report.js';
 import { connectAsUser, outputOf } from './command.js';
 import { moment } from './range.js';
+import { withServer } from './with-server.js';
 
 export function addReportCommands(program: Command): void {
   program
@@ -13,7 +14,10 @@ export function addReportCommands(program: Command): void {
     .option('--since <time>', 'from a time (2030-01-31T18:00), or from how long ago (default: 24h)', moment)
     .addOption(new Option('--markdown', 'write Markdown, for a chat or an issue').conflicts('json'))
     .action(async ({ since, markdown }: { since?: string; markdown?: boolean }, command: Command) => {
-      const report = await connect().report({ since });
+      const report = await withServer((hookline) => hookline.report({ since }), {
+        writes: false,
+        output: outputOf(command),
+      });
       const describe = markdown
         ? (await import('../output/report-markdown.js')).reportAsMarkdown
         : reportAsText;

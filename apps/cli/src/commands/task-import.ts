@@ -1,9 +1,7 @@
 import type { Command } from 'commander';
-import { hasCode, HooklineError } from '#contracts';
-import type { Hookline } from '#sdk';
-import { setting } from '#workspace';
-import type { Output } from '../output/output.js';
+import { HooklineError } from '#contracts';
 import { connectAsUser, outputOf } from './command.js';
+import { withServer } from './with-server.js';
 
 export function addImportCommand(task: Command): void {
   task
@@ -19,7 +17,11 @@ export function addImportCommand(task: Command): void {
         if (path !== undefined) {
           const { importTaskList } = await import('../task-files/task-list/import-list.js');
           return importTaskList(
-            { path, chain, withServer: dryRun ? undefined : (work) => withServer(work, output) },
+            {
+              path,
+              chain,
+              withServer: dryRun ? undefined : (work) => withServer(work, { writes: true, output }),
+            },
             output,
           );
         }
@@ -32,24 +34,4 @@ export function addImportCommand(task: Command): void {
         await importTasks(given, dryRun ? undefined : connectAsUser(), output);
       },
     );
-}
-
-/** Gives `work` the running server, or with none a temporary one that only stores tasks. */
-async function withServer<Result>(
-  work: (hookline: Hookline) => Promise<Result>,
-  output: Output,
-): Promise<Result> {
-  let hookline: Hookline;
-  try {
-    hookline = connectAsUser();
-    // A server that was killed leaves its address behind.
-    await hookline.chains.list({ limit: 1 });
-  } catch (error) {
-    if (!hasCode(error, 'unavailable') || setting('URL') !== undefined || setting('CAUSE') !== undefined)
-      throw error;
-    const result = await (await import('../server/task-server.js')).withTaskServer(work, error);
-    output.note('No server is running. The tasks are stored, and wait for "hookline up".');
-    return result;
-  }
-  return work(hookline);
 }

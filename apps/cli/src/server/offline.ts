@@ -1,21 +1,23 @@
-import { existsSync } from 'node:fs';
 import { open } from 'node:fs/promises';
-import { join } from 'node:path';
 import { createInterface } from 'node:readline';
 import { HooklineError, messageOf } from '#contracts';
 import { backUp, Database, EventStore, restore } from '#store';
-import { Settings, Workspace } from '#workspace';
+import { Settings } from '#workspace';
 import { Tables } from '../../../event-store/src/index.js';
 import type { Output } from '../output/output.js';
 import { progress } from '../output/progress.js';
-import { withStateMoved } from './move-state.js';
+import { stoppedWorkspace } from './stopped-workspace.js';
+import { WorkspaceStore } from './workspace-store.js';
 
 /** Backup and restore without a running server. */
 
-async function openStore(mustExist: boolean): Promise<EventStore> {
-  const { databaseUrl: url, namespace } = new Settings();
-  const workspace = await withStateMoved(Workspace.around(process.cwd()));
-  if (url === undefined && mustExist && !existsSync(join(workspace.dataDir, 'pglite')))
+async function openStore(mustExist: boolean, output: Output): Promise<EventStore> {
+  const settings = new Settings();
+  const { databaseUrl: url, namespace } = settings;
+  const workspace = await stoppedWorkspace();
+  const store = new WorkspaceStore(workspace, settings);
+  store.checkForCommand(output.note.bind(output));
+  if (url === undefined && mustExist && !store.hasEmbedded)
     throw new HooklineError(
       'not-found',
       `no server is running, and ${workspace.root} has no embedded store; start one with "hookline up", or set HOOKLINE_DATABASE_URL`,
@@ -31,8 +33,8 @@ async function openStore(mustExist: boolean): Promise<EventStore> {
   );
 }
 
-export async function* backUpStore(): AsyncGenerator<string, void> {
-  const store = await openStore(true);
+export async function* backUpStore(output: Output): AsyncGenerator<string, void> {
+  const store = await openStore(true, output);
   try {
     yield* backUp(store);
   } finally {
@@ -52,7 +54,7 @@ export async function restoreFrom(file: string, output: Output): Promise<number>
     yield* handle?.readLines() ?? createInterface({ input: process.stdin });
   }
 
-  const store = await openStore(false);
+  const store = await openStore(false, output);
   try {
     const reading = progress(output, 'Restoring');
     const events = await restore(store, lines(), reading.show).finally(reading.end);

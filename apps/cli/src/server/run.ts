@@ -13,6 +13,7 @@ import { requireWorkspace } from './require-workspace.js';
 import { SERVICE_NAMES, SERVICES } from './services.js';
 import type { ServiceName } from './services.js';
 import { welcome } from './welcome.js';
+import { WorkspaceStore } from './workspace-store.js';
 
 const ROTATION_CHECK_MS = 2000;
 
@@ -30,6 +31,11 @@ export async function serve(name: ServiceName, flags: ServerFlags, output: Outpu
   const port = flags.port ?? (name === 'orchestrator' ? 'usual' : 0);
   const host = await startHost({ ...flags, services: [service], settings, workspace, log, port });
   const told = stopSignal();
+  // A cluster's own PostgreSQL has another URL at each start, and is recorded by `up`.
+  if (name === 'orchestrator' && workspace.isInitialised && settings.databaseFile === undefined) {
+    const store = new WorkspaceStore(workspace, settings);
+    tryWrite(throttled(log), 'record which store it uses', store.record.bind(store));
+  }
   // A single service's output is a log that others may read, so it has no sign-in link.
   output.result({ url: host.url, pid: process.pid }, () => `${name} is ready at ${host.url}`);
   await told;
@@ -51,13 +57,17 @@ export async function up(flags: ServerFlags, output: Output): Promise<void> {
   const workspace = await withStateMoved(found);
   if (startedBy) keepRotated(new LogFile(workspace), log);
   requireWorkspace(workspace, flags);
+  const store = new WorkspaceStore(workspace, settings, flags.cluster);
+  store.checkForServer(log);
 
   const record = await recordServer(workspace, { startedBy, drainSeconds: settings.drainSeconds });
+  if (settings.databaseUrl !== undefined) await store.bringEmbeddedInto(settings.databaseUrl, log);
   const host = flags.cluster
     ? await (
         await import('./cluster/cluster.js')
-      ).startCluster({ flags, settings, workspace, log, logFormat })
+      ).startCluster({ flags, settings, workspace, store, log, logFormat })
     : await startAll(flags, settings, workspace, log);
+  store.record();
   const { url } = host;
   const told = stopSignal();
   note(`Hookline is ready at ${url}`);

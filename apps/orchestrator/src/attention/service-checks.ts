@@ -1,4 +1,4 @@
-import { Injectable } from '@nestjs/common';
+import { Inject, Injectable, Optional } from '@nestjs/common';
 import { Bus, DispatcherClient, RELAY_HEALTH } from '#bus';
 import type { RelayHealth } from '#bus';
 import { formatDiagnostic, HooklineError, PAUSED } from '#contracts';
@@ -12,6 +12,9 @@ import { ReadModels } from '../reading/read-models.js';
 const NO_WATCHER = 'no watcher is loading the definition files; start one with "hookline serve watcher"';
 const NO_BUS = 'NATS is unreachable; events are stored, and their hooks wait';
 const RELAY_TIMEOUT_MS = 3000;
+
+/** Provided when a command reads the store of a stopped server, and so expects no service to run. */
+export const IS_OFFLINE = Symbol('IS_OFFLINE');
 
 export interface Health {
   findings: Finding[];
@@ -31,6 +34,7 @@ export class ServiceChecks {
     private readonly dispatcher: DispatcherClient,
     private readonly definitions: CurrentDefinitions,
     private readonly listeners: Listeners,
+    @Optional() @Inject(IS_OFFLINE) private readonly isOffline?: boolean,
   ) {}
 
   /** It also lets the read models catch up. */
@@ -48,8 +52,8 @@ export class ServiceChecks {
       : { kind: 'service', subject: 'nats', text: NO_BUS, command: 'hookline doctor' };
     const findings = [
       ...diagnostics.filter(({ severity }) => severity === 'error').map(brokenFile),
-      ...(isWatched ? [] : [missing('watcher', NO_WATCHER)]),
-      ...(overview ? (overview.obstacles ?? []).flatMap(stuckJobs) : [noDispatcher]),
+      ...(isWatched || this.isOffline ? [] : [missing('watcher', NO_WATCHER)]),
+      ...(overview || this.isOffline ? (overview?.obstacles ?? []).flatMap(stuckJobs) : [noDispatcher]),
       ...lag,
       ...stream,
       ...listeners.flatMap(parkedEvents),

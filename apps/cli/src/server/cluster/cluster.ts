@@ -1,4 +1,4 @@
-import { existsSync, mkdirSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdirSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { HooklineError } from '#contracts';
 import { logWriter } from '#service';
@@ -9,6 +9,7 @@ import type { ServerFlags } from '../flags.js';
 import type { Host } from '../host.js';
 import { SERVICE_NAMES } from '../services.js';
 import type { ServiceName } from '../services.js';
+import type { WorkspaceStore } from '../workspace-store.js';
 import { Child } from './child.js';
 import type { Program } from './child.js';
 import { localNats } from './local-nats.js';
@@ -21,6 +22,7 @@ export interface ClusterOptions {
   flags: ServerFlags;
   settings: Settings;
   workspace: Workspace;
+  store: WorkspaceStore;
   log: Log;
   logFormat: 'json' | 'text';
 }
@@ -40,6 +42,8 @@ export async function startCluster(options: ClusterOptions): Promise<Host> {
   try {
     const { urls, programs } = await servers(options, undo);
     await start(programs);
+    if (options.settings.databaseUrl === undefined)
+      await options.store.bringEmbeddedInto(urls.HOOKLINE_DATABASE_URL as string, options.log, true);
     const writer = await logWriter(options.logFormat);
     let onStoreLost: Program['onStoreLost'];
     const failed = new Promise<Error>((resolve) => {
@@ -71,7 +75,7 @@ interface Urls {
 }
 
 async function servers(
-  { settings: { databaseUrl, natsUrl }, workspace, log }: ClusterOptions,
+  { settings: { databaseUrl, natsUrl }, workspace }: ClusterOptions,
   undo: (() => unknown)[],
 ): Promise<{ urls: Urls; programs: Program[] }> {
   const urls = { HOOKLINE_DATABASE_URL: databaseUrl, HOOKLINE_NATS_URL: natsUrl };
@@ -83,8 +87,6 @@ async function servers(
   mkdirSync(folder, { recursive: true, mode: 0o700 });
   const nats = natsUrl === undefined ? await localNats(folder) : undefined;
   const postgres = databaseUrl === undefined ? await localPostgres(folder) : undefined;
-  if (postgres && existsSync(join(workspace.dataDir, 'pglite')))
-    log.warn({}, 'the cluster has a history of its own, apart from the one that "hookline up" keeps here');
 
   const local = {
     ...(postgres && { HOOKLINE_DATABASE_URL: postgres.url }),

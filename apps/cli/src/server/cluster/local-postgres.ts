@@ -3,6 +3,8 @@ import { chown, mkdir, mkdtemp, readFile, realpath, rename, rm, symlink, writeFi
 import { dirname, join } from 'node:path';
 import { execa } from 'execa';
 import { glob } from 'tinyglobby';
+import { HooklineError, ifMissing } from '#contracts';
+import { fileIdentity } from '#workspace';
 import { findProgram, freePort, LOOPBACK, newPassword } from './local-server.js';
 import type { LocalServer } from './local-server.js';
 
@@ -25,6 +27,7 @@ export async function localPostgres(folder: string): Promise<LocalServer & { fil
     process.getuid?.() === 0 ? { uid: await idOfNobody('-u'), gid: await idOfNobody('-g') } : undefined;
   if (!existsSync(link)) await makeHome(link, owner);
   const home = await realpath(link);
+  await claim(home, link);
   if (isNew) await initialise(bin, home, owner);
 
   const [port, password] = [await freePort(), await readFile(join(home, 'password'), 'utf8')];
@@ -66,6 +69,20 @@ async function makeHome(link: string, owner: Owner): Promise<void> {
   const home = await mkdtemp(join(HOMES_FOR_ROOT, 'postgres-'));
   await chown(home, owner.uid, owner.gid);
   await symlink(home, link);
+}
+
+/** A copy of the repository has the original's link to a home elsewhere, or else the pid file of its running server. */
+async function claim(home: string, link: string): Promise<void> {
+  const [linkFile, pidFile] = [join(home, 'link'), join(home, 'data/postmaster.pid')];
+  const earlier = (await readFile(linkFile, 'utf8').catch(ifMissing)) ?? link;
+  const isCopy = existsSync(earlier) && fileIdentity(dirname(earlier)) !== fileIdentity(dirname(link));
+  if (isCopy && fileIdentity(earlier) === fileIdentity(home))
+    throw new HooklineError(
+      'conflict',
+      `${link} is a copy of ${earlier}, and leads to that workspace's history; delete the link to begin a new one`,
+    );
+  if (isCopy) await rm(pidFile, { force: true });
+  await writeFile(linkFile, link);
 }
 
 /** The data folder is made under a temporary name and then renamed, so that an interrupted one is never used. */
