@@ -33,6 +33,7 @@ type Internal =
   | 'call'
   | 'forGuard'
   | 'awaited'
+  | 'owner'
   | 'taskPosition'
   | 'retries'
   | 'lostWorkers'

@@ -5,6 +5,7 @@ import {
   evolveExecution,
   evolveSession,
   evolveWorkflow,
+  inboxOf,
   isExecutionStart,
   messageFrom,
   startExecution,
@@ -137,7 +138,7 @@ const messages: Projection<MessageRow, MessageFact | ReadFact> = {
   startsRow: ({ type }) => type === 'message:posted',
   evolve: (row, event) => {
     if (event.type === 'message:posted')
-      return { state: messageFrom(event), target: event.data.target, role: event.data.role };
+      return { state: messageFrom(event), target: event.data.target, role: inboxOf(event.data) };
     const { readBy, receipt = null } = event.data;
     return { state: { ...existing(row, event).state, readBy }, read_by: readBy, receipt };
   },

@@ -97,6 +97,7 @@ export class CommitBatcher {
     const missing = new Set(steps.flatMap(({ jobs }) => jobs).filter((stream) => !dispatch.jobs.has(stream)));
     for (const job of await loadJobs(this.store, [...missing], dispatch.sessions)) dispatch.adopt(job);
     const answers = steps.map(({ decide }) => decide());
+    await dispatch.staleWork.check(this.store);
     workers.assign();
     return answers;
   }

@@ -24,6 +24,7 @@ import type { DispatcherMetrics } from './dispatcher-metrics.js';
 import { RateLimits } from './rate-limits.js';
 import { ReadyQueues } from './ready-queues.js';
 import { Sessions } from './sessions/sessions.js';
+import { StaleWork } from './stale-work.js';
 import { SOURCE, startsFor } from './starts.js';
 
 interface DispatchOptions {
@@ -69,6 +70,16 @@ export class Dispatch {
       if (job) this.changed.add(job);
     },
   });
+  readonly staleWork = new StaleWork({
+    stop: (job, reason) => this.cancel(job.stream, undefined, reason),
+    refuseMerge: (job, refusal) => {
+      this.record(job, job.refused(refusal));
+    },
+    reconsider: (job) => this.changed.add(job),
+    wake: () => {
+      this.options.later(() => undefined);
+    },
+  });
   readonly definitions: Definitions;
   /** The jobs that a worker is running, each with the heartbeat periods left of its lease. */
   readonly leases = new Map<Job, number>();
@@ -108,6 +119,7 @@ export class Dispatch {
     if (['hook:configured', 'hook:paused', 'hook:resumed'].includes(event.type))
       for (const job of this.jobs.values()) this.changed.add(job);
     this.sessions.handle(event);
+    this.staleWork.handle(event);
     for (const start of startsFor(event, this.definitions, caused)) {
       const job = new ExecutionJob(start, event);
       this.uncommitted.set(job, [start]);
@@ -207,11 +219,14 @@ export class Dispatch {
 
   /** Brings `ready` up to date with the jobs that have changed. */
   private refresh(): void {
-    const { definitions, debounces, lanes, sessions } = this;
+    const { definitions, debounces, lanes, sessions, staleWork } = this;
     for (const job of this.changed) {
       if (job instanceof SessionJob) sessions.plan(job);
       this.changed.delete(job);
-      const isBehind = debounces.isWaiting(job) || (lanes.ahead(job) ?? sessions.suspendedFor(job));
+      const isBehind =
+        debounces.isWaiting(job) ||
+        staleWork.isUnchecked(job) ||
+        (lanes.ahead(job) ?? sessions.suspendedFor(job) ?? staleWork.stoppingAhead(job));
       const due = isBehind ? undefined : job.due(definitions);
       this.ready.set(job, due && this.admit(job, due) ? due : undefined);
     }
@@ -245,6 +260,7 @@ export class Dispatch {
   /** Brings the lanes, slots and leases in line with a job's state. */
   private place(job: Job): void {
     this.changed.add(job);
+    this.staleWork.note(job);
     if (job.lease?.state === 'running') this.leases.set(job, this.options.leaseTicks);
     else this.leases.delete(job);
 

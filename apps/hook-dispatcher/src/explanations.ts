@@ -75,6 +75,8 @@ function reasonFor({ dispatch, workers }: DispatcherState, job: Job, due: NextAt
   if (due.waitsFor) return due.waitsFor;
   const awaited = dispatch.sessions.suspendedFor(job);
   if (awaited) return { code: 'retry', text: `for session ${awaited.id}, which is ${awaited.status}` };
+  const stopping = dispatch.staleWork.stoppingAhead(job);
+  if (stopping) return { code: 'order', text: `for session ${stopping.id} to stop` };
   if (job.debounce && dispatch.debounces.isWaiting(job))
     return { code: 'debounce', text: `debounced until ${new Date(job.debounce.until).toISOString()}` };
   const ahead = dispatch.lanes.ahead(job);

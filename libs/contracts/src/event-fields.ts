@@ -207,6 +207,8 @@ export const EVENT_GROUPS = [
       content: 'Its text',
       metadata: 'The values that came with it',
       from: 'The person, role or hook that wrote it',
+      meantFor: 'The work whose agent alone may take it, such as `workflow:WF-1`',
+      sentFrom: 'Or else the workflow, chain and task that it came from',
     },
   },
   {

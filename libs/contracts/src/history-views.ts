@@ -30,6 +30,7 @@ export const replay = z.object({
   items: z.array(
     eventBrief.extend({
       requestId: z.string().optional().describe('The event whose execution is the replay.'),
+      refusal: z.string().optional().describe('Why the hook is not run for this event.'),
     }),
   ),
   next: z.string().nullable().describe('Send it as `after` to go on; a page may be empty before the last.'),

@@ -77,6 +77,14 @@ export const message = z.object({
   content: z.string(),
   metadata: object,
   from: z.string().optional(),
+  meantFor: z
+    .string()
+    .optional()
+    .describe('The workflow, chain, task or session whose agent alone may take it, as `KIND:ID`.'),
+  sentFrom: z
+    .array(z.string())
+    .optional()
+    .describe('The work that it came from, in the same form. No agent on unrelated work may take it.'),
   readBy: z.string().optional().describe('The session or role that took it from the inbox.'),
   postedAt: time,
   position: z.int(),

@@ -3,6 +3,7 @@ import type { Action, AttemptStatus } from '#contracts';
 import { stepAt } from './execution.js';
 import type { AttemptResult, ExecutionChange, ExecutionState, Step } from './execution.js';
 
+const ON_REQUEST = 'cancelled on request';
 const HOUR_MS = 3_600_000;
 const LONGEST_BACKOFF_MS = HOUR_MS;
 
@@ -23,7 +24,8 @@ export function finishAttempt(state: ExecutionState, reported: AttemptResult, no
     data: { ...state.trigger, error, result },
   });
 
-  if (state.cancelling && !(succeeded && isLast)) return ending('cancelled', 'cancelled on request');
+  if (state.cancelling && !(succeeded && isLast))
+    return ending('cancelled', state.cancelReason ?? ON_REQUEST);
   if (wanted !== undefined && limit === undefined) {
     const retryAt = new Date(Date.parse(now) + Math.max(wanted, result.retryAfter ?? 0)).toISOString();
     return { type: 'action:finished', data: { result, retryAt } };
@@ -72,10 +74,10 @@ export function remainingActions({ steps, current }: ExecutionState, latest: Act
 }
 
 /** A running action is stopped first, so that its subject's next event cannot overlap it. */
-export function cancelExecution(state: ExecutionState): ExecutionChange {
+export function cancelExecution(state: ExecutionState, reason?: string): ExecutionChange {
   return state.hold?.state === 'running'
-    ? { type: 'execution:cancel-requested', data: {} }
-    : { type: 'execution:cancelled', data: { ...state.trigger, error: 'cancelled on request' } };
+    ? { type: 'execution:cancel-requested', data: { reason } }
+    : { type: 'execution:cancelled', data: { ...state.trigger, error: reason ?? ON_REQUEST } };
 }
 
 export function interruptExecution({ trigger, hold: lease }: ExecutionState, error: string): ExecutionChange {

@@ -58,7 +58,7 @@ export type ExecutionChange =
   | Fact<'action:skipped', { action: number; reason: string }>
   | Fact<'action:claimed', Omit<Claim, 'job'>>
   | Fact<'action:finished', { result: AttemptResult; retryAt?: string }>
-  | Fact<'execution:cancel-requested', Record<string, never>>
+  | Fact<'execution:cancel-requested', { reason?: string }>
   | Fact<'execution:debounced', { supersededBy: string }>
   /** `actions` takes the place of the stopped action and of those after it. */
   | Fact<'execution:retried', { actions?: Action[] }>
@@ -95,6 +95,8 @@ export interface ExecutionState {
   delayedAt?: string;
   admittedAt?: string;
   cancelling: boolean;
+  /** Set with `cancelling`, unless a person asked. */
+  cancelReason?: string;
 }
 
 type Timed<F> = F & { time: string };
@@ -158,7 +160,7 @@ export function evolveExecution(state: ExecutionState, fact: Timed<ExecutionChan
       return { ...withResult(resume(state), result, fact.time), current, retryAt };
     }
     case 'execution:cancel-requested':
-      return { ...state, cancelling: true };
+      return { ...state, cancelling: true, cancelReason: fact.data.reason };
     case 'execution:debounced':
       return { ...end(state, 'skipped', fact.time), ...fact.data };
     case 'execution:retried': {

@@ -226,6 +226,15 @@ export class EventStore extends EventEmitter<{ committed: [Commit] }> {
     );
   }
 
+  /** The first event of each session that has yet to end, oldest first. */
+  openSessions<F extends AnyFact>(): Promise<HooklineEvent<F>[]> {
+    return this.select(
+      `select ${COLUMNS} from ${this.events} where position in (
+         select position from ${this.database.schema}.open_streams where stream like 'session/%') order by position`,
+      [],
+    );
+  }
+
   /** The streams of unfinished work, oldest first. */
   async openStreams(openedBy = Number.MAX_SAFE_INTEGER): Promise<string[]> {
     const rows = await this.database.rows<{ stream: string }>(

@@ -34,12 +34,16 @@ export function addMessageCommands(program: Command): void {
 
   messages
     .command('post <target> <text>')
-    .description('post a message to a role, a session or task:ID')
+    .description('post a message to a role, a session, task:ID or workflow:ID/ROLE')
     .option('--metadata <json>', 'values to go with it', jsonObject)
     .action(
       async (target: string, content: string, { metadata }: { metadata?: JsonObject }, command: Command) => {
         const message = await connectAsUser().messages.post(target, { content, metadata });
-        outputOf(command).result(message, () => `Posted to ${message.target}.`);
+        outputOf(command).result(
+          message,
+          () =>
+            `Posted to ${message.target}${message.meantFor === undefined ? '' : `, for ${message.meantFor.replace(':', ' ')}`}.`,
+        );
       },
     );
 }

@@ -29,12 +29,16 @@ export function addReplayCommands(program: Command): void {
       let after: string | undefined;
       do {
         const { items, next } = await history.replay({ ...request, after });
-        for (const item of items) output.text(eventLine(item));
+        for (const item of items)
+          output.text(eventLine(item) + (item.refusal === undefined ? '' : `\n  refused: ${item.refusal}`));
         all.push(...items);
         after = next ?? undefined;
       } while (after !== undefined);
 
-      const events = counted(all.length, 'event');
+      const refused = all.filter(({ refusal }) => refusal !== undefined).length;
+      if (refused > 0 && 'hook' in request && request.execute) process.exitCode = 1;
+      const events =
+        counted(all.length - refused, 'event') + (refused > 0 ? `, and is refused for ${refused}` : '');
       output.result(all, () => {
         if ('listener' in request) return `Listener ${request.listener} will get ${events} again.`;
         if (!request.execute)

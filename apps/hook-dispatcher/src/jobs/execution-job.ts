@@ -15,22 +15,36 @@ import { conditionVariables, unmetCondition } from '#hooks';
 import type { Definitions } from '#hooks';
 import {
   awaitsResult,
+  boardNamedIn,
   cancelExecution,
   canRetry,
   currentStep,
   evolveExecution,
   finishAttempt,
   interruptExecution,
+  isMerge,
+  mergeRefusal,
+  ownerOf,
   remainingActions,
   skipAction,
   startExecution,
   stepOutputs,
 } from '#lifecycle';
-import type { ExecutionChange, ExecutionStart, ExecutionState, AttemptLease } from '#lifecycle';
+import type {
+  ExecutionChange,
+  ExecutionStart,
+  ExecutionState,
+  AttemptLease,
+  Board,
+  MergeRefusal,
+  Owner,
+} from '#lifecycle';
 import type { NextAttempt, Job, AttemptInput } from './job.js';
 
 export class ExecutionJob implements Job {
   readonly stream: string;
+  /** Only the hooks of a task, chain or stage itself stop with it. */
+  readonly owner?: Owner;
   readonly slot?: Job['slot'];
   readonly debounce?: Job['debounce'];
   rateLimit?: Job['rateLimit'];
@@ -45,6 +59,7 @@ export class ExecutionJob implements Job {
   ) {
     this.stream = streamName('execution', start.data.executionId);
     this.state = startExecution(start);
+    this.owner = start.data.carried && ownerOf(event);
     const { hookId, pace: { debounce, concurrency, rateLimit } = {} } = start.data;
     this.slot = concurrency && { ...concurrency, key: `${hookId} ${concurrency.key}` };
     this.rateLimit = rateLimit && { ...rateLimit, key: `${hookId} ${rateLimit.key}` };
@@ -99,6 +114,29 @@ export class ExecutionJob implements Job {
 
   get lease(): AttemptLease | undefined {
     return awaitsResult(this.state) ? this.state.hold : undefined;
+  }
+
+  /** The stream of the task or chain whose work it merges. A guard's transition is still being asked for, and so stands. */
+  get mergedBoard(): string | undefined {
+    const merges = this.state.steps.some(({ action }) => isMerge(action));
+    return merges && !this.isGuard ? boardNamedIn(triggerOf(this.event)) : undefined;
+  }
+
+  get isAboutToMerge(): boolean {
+    const isDue = this.isUnfinished && this.lease?.state !== 'running';
+    return isDue && isMerge(currentStep(this.state).action) && this.skipped().length === 0;
+  }
+
+  mergeRefusal(board: Board): MergeRefusal | undefined {
+    return mergeRefusal(triggerOf(this.event), board);
+  }
+
+  /** A merge that a block kept from running is still wanted, so it ends as a failure, which a person is told of. */
+  refused({ reason: error, isBlocked }: MergeRefusal): ExecutionChange {
+    return {
+      type: isBlocked ? 'execution:failed' : 'execution:cancelled',
+      data: { ...this.state.trigger, error },
+    };
   }
 
   queueIn(definitions: Definitions): string {
@@ -165,8 +203,8 @@ export class ExecutionJob implements Job {
     return this.state.delayedAt ? [] : [{ type: 'execution:delayed', data: {} }];
   }
 
-  cancelled(): ExecutionChange {
-    return cancelExecution(this.state);
+  cancelled(reason?: string): ExecutionChange {
+    return cancelExecution(this.state, reason);
   }
 
   interrupted(error: string): ExecutionChange {

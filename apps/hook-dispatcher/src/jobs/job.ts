@@ -1,6 +1,6 @@
 import type { Assignment, Cause, Claim, Draft, Fact, AttemptId, Outcome, WaitReason } from '#contracts';
 import type { Definitions } from '#hooks';
-import type { AttemptLease } from '#lifecycle';
+import type { AttemptLease, Owner } from '#lifecycle';
 
 export type JobFact = Fact<string, unknown>;
 
@@ -29,6 +29,7 @@ export interface Job {
   readonly stream: string;
   readonly version: number;
   readonly lane: string | undefined;
+  readonly owner?: Owner;
   /** The concurrency limit that it counts against. */
   readonly slot?: { key: string; limit: number };
   /** The rate limit that it must pass before it begins; none once it has. */

@@ -25,6 +25,7 @@ import {
 } from '#lifecycle';
 import type {
   AttemptLease,
+  Owner,
   RunPlan,
   RunOutcome,
   SessionChange,
@@ -70,6 +71,10 @@ export class SessionJob implements Job {
 
   get label(): string {
     return `${this.start.role} session`;
+  }
+
+  get owner(): Owner | undefined {
+    return this.start.owner;
   }
 
   get status(): string {
@@ -127,7 +132,7 @@ export class SessionJob implements Job {
   }
 
   work({ config, index }: Definitions): AttemptInput {
-    const { variables, call, worktree, notes: _, ...data } = this.start;
+    const { variables, call, worktree, notes: _, owner: __, ...data } = this.start;
     const { sessionId, role: roleName, taskId, chainId, workflowId, context, prompt } = data;
     const { session, run, notes } = this.state;
     // A claim that never reached its worker is sent again as it was made.

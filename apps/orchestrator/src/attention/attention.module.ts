@@ -2,6 +2,7 @@ import { Module } from '@nestjs/common';
 import { DecidingModule } from '../deciding/deciding.module.js';
 import { ListenersModule } from '../listeners/listeners.module.js';
 import { ReadingModule } from '../reading/reading.module.js';
+import { SessionsModule } from '../sessions/sessions.module.js';
 import { TasksModule } from '../tasks/tasks.module.js';
 import { WorkflowsModule } from '../workflows/workflows.module.js';
 import { AttentionList } from './attention-list.js';
@@ -15,7 +16,7 @@ import { ServiceChecks } from './service-checks.js';
 
 /** The list of what needs a person, and the events that tell of its changes. */
 @Module({
-  imports: [DecidingModule, ListenersModule, ReadingModule, TasksModule, WorkflowsModule],
+  imports: [DecidingModule, ListenersModule, ReadingModule, SessionsModule, TasksModule, WorkflowsModule],
   controllers: [AttentionController],
   providers: [
     AttentionList,

@@ -2,11 +2,12 @@ import { Injectable } from '@nestjs/common';
 import { In, IsNull } from 'typeorm';
 import { ATTENTION_MS, FAILURES } from '#contracts';
 import type { Message } from '#contracts';
-import { hookFailures, sessionFailures, unreadMessages } from '#lifecycle';
+import { hookFailures, sessionFailures, strandedFinding, unreadMessages } from '#lifecycle';
 import type { DismissedAt, ExecutionState, FailedRun, Finding } from '#lifecycle';
 import { EventStore, READ_MODELS } from '#store';
 import { POLLING_STREAM } from '../github/github-notices.js';
 import { ReadModels } from '../reading/read-models.js';
+import { StrandedMessages } from '../sessions/stranded-messages.js';
 
 /** How many of each kind are read, newest first. */
 const LATEST = { take: 200, order: { position: 'DESC' } } as const;
@@ -20,15 +21,17 @@ export class RecentTrouble {
   constructor(
     private readonly store: EventStore,
     private readonly models: ReadModels,
+    private readonly stranded: StrandedMessages,
   ) {}
 
   async find(dismissedAt: DismissedAt): Promise<Finding[]> {
     const from = new Date(Date.now() - ATTENTION_MS);
-    const [runs, sessions, messages, recoveries] = await Promise.all([
+    const [runs, sessions, messages, recoveries, stranded] = await Promise.all([
       this.failedRuns(from),
       this.models.of(READ_MODELS.sessions).find({ where: { status: 'failed' }, ...LATEST }),
       this.models.of(READ_MODELS.messages).find({ where: { role: 'control', read_by: IsNull() }, ...LATEST }),
       this.store.count({ stream: POLLING_STREAM }),
+      this.stranded.find((messageId) => dismissedAt('message', messageId) === undefined),
     ]);
     // A call's failure is that of the action that made it.
     const failed = sessions.flatMap(({ state }) => (state.isCall ? [] : state.session));
@@ -47,6 +50,7 @@ export class RecentTrouble {
           .filter((message) => isRecent(message.postedAt) && !isOver(message)),
         dismissedAt,
       ),
+      ...stranded.map(strandedFinding),
     ];
   }
 

@@ -68,6 +68,8 @@ describe("a workflow's step", () => {
 describe('a hook that merges', () => {
   it.each<[string, TaskVerb[], string]>([
     ['task:submitted', ['block'], 'is blocked; "hookline task unblock C/a"'],
+    ['task:submitted', ['cancel'], 'task C/a, which is cancelled'],
+    ['task:submitted', ['cancel', 'retry'], 'rejected or reopened since'],
     ['task:submitted', ['reject'], 'rejected or reopened since'],
     ['task:approved', ['approve', 'reopen'], 'rejected or reopened since'],
     ['task:approved', ['approve', 'reopen', 'submit'], 'rejected or reopened since'],
@@ -93,6 +95,22 @@ describe('a hook that merges', () => {
     const { history, rerun } = after('start', 'submit', 'approve');
     history.push(...reviewChain(foldBoard(history), { of: 'chain', subject: 'C', verb: 'reject' }));
     expect(retryRefusal(rerun('chain:completed'))).toContain('merge chain C');
+    expect(retryRefusal(rerun('task:completed'))).toContain('merge chain C');
+  });
+
+  it.each<[object, TaskVerb[], string | undefined]>([
+    [{ taskId: 'a' }, ['approve', 'reopen'], 'task C/a, which has been rejected or reopened'],
+    [{ taskId: 'a' }, ['approve'], undefined],
+    [{}, ['cancel'], 'chain C, which is cancelled'],
+    [{}, ['block'], 'chain C, which is blocked'],
+    [{}, ['approve', 'reopen'], 'chain C, which has been rejected or reopened'],
+    [{}, ['approve'], undefined],
+  ])('is judged by the present, when run by hand with %j after %j', (data, verbs, reason) => {
+    const { board } = after('start', 'submit', ...verbs).rerun('task:created');
+    const trigger = { type: 'manual', data: { chainId: 'C', ...data } };
+    expect(runRefusal({ trigger, actions: [MERGE], board, isGuard: false })).toEqual(
+      reason && expect.stringContaining(reason),
+    );
   });
 
   it('is refused for an event that only names its task, if the rejection came later', () => {

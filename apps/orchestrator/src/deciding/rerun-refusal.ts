@@ -1,12 +1,11 @@
-import { asHookRequest, isAgentEvent, LANDING_ACTION, taskNamedIn } from '#contracts';
-import type { Action, Chain, Fact, Task, TaskStatus } from '#contracts';
-import { currentStage, isComplete, isMerge, isOver, subjectOf } from '#lifecycle';
-import type { Board, GuardedTransition, WorkflowState } from '#lifecycle';
+import { asHookRequest, isAgentEvent, LANDING_ACTION } from '#contracts';
+import type { Action, Fact } from '#contracts';
+import { currentStage, isMerge, isOver, mergeRefusal, whyOwnerEnded } from '#lifecycle';
+import type { Board, GuardedTransition, MergeTrigger, Owner, WorkflowState } from '#lifecycle';
 
 /** Actions that a person asks to have run for an earlier event: by a retry, a replay or `hooks run`. */
 export interface Rerun {
-  /** The event as its hooks see it. */
-  trigger: Fact & { time: string };
+  trigger: MergeTrigger;
   /** Those that are left to run. */
   actions: Action[];
   /** The board of the task or chain that the trigger names, as it is now. */
@@ -18,9 +17,9 @@ export interface Retry extends Rerun {
   event: Fact;
   /** The workflow of which the execution is a step, as it is now. */
   workflow?: WorkflowState;
+  /** The task or chain to which its hook is attached. */
+  owner?: Owner;
 }
-
-const PROGRESS: TaskStatus[] = ['backlog', 'todo', 'in-progress', 'in-review', 'landing', 'done'];
 
 /** Why an execution must not be retried, and what to do instead. */
 export function retryRefusal(retry: Retry): string | undefined {
@@ -33,14 +32,15 @@ export function retryRefusal(retry: Retry): string | undefined {
   }
   if (retry.actions.some(({ type }) => type === LANDING_ACTION))
     return 'it is a step of the merge queue, which tries again by itself; "hookline task retry" has it try a task now';
-  return request && retry.workflow ? stepRefusal(retry.workflow, request.number) : mergeRefusal(retry);
+  if (request && retry.workflow) return stepRefusal(retry.workflow, request.number);
+  return staleMerge(retry) ?? (retry.owner && whyOwnerEnded(retry.owner, retry));
 }
 
 /** Why a hook must not be run by hand or in a replay. A guard may be tried in this way, unless it merges. */
 export function runRefusal(run: Rerun & { isGuard: boolean }): string | undefined {
   return run.isGuard && run.actions.some(isMerge)
     ? 'it is a guard that merges, so it runs only for a transition that is being asked for; ask for that transition'
-    : mergeRefusal(run);
+    : staleMerge(run);
 }
 
 function stepRefusal(workflow: WorkflowState, requestNumber: number): string | undefined {
@@ -51,31 +51,6 @@ function stepRefusal(workflow: WorkflowState, requestNumber: number): string | u
   return `workflow ${id} has moved on from that step, and is in stage ${currentStage(workflow).name}; "hookline workflow show ${id}" says what it waits for`;
 }
 
-function mergeRefusal({ trigger, actions, board }: Rerun): string | undefined {
-  if (!board || !actions.some(isMerge)) return undefined;
-  const { taskId, chain } = trigger.data as { taskId?: string; chain?: Chain };
-  if (taskNamedIn(trigger.data) === undefined) {
-    return board.chain && isComplete(chain) && !isComplete(board.chain)
-      ? `it would merge chain ${board.chain.id}, which has been rejected or reopened since; its hooks run again when it completes`
-      : undefined;
-  }
-
-  const task = board.tasks.get(taskId ?? '')?.task;
-  if (!task) return undefined;
-  const subject = subjectOf(task);
-  const { status: before } = (trigger.data.task ?? {}) as Partial<Task>;
-  if (task.status === 'cancelled' && before !== 'cancelled')
-    return `it would merge task ${subject}, which is cancelled`;
-  if (task.status === 'blocked') {
-    return before === 'blocked'
-      ? undefined
-      : `it would merge task ${subject}, which is blocked; "hookline task unblock ${subject}" lifts that`;
-  }
-  // An event that carries no task, such as a session's, is compared by its time.
-  const isSentBack = before
-    ? PROGRESS.indexOf(task.status) < PROGRESS.indexOf(before)
-    : task.status === 'in-progress' && task.rejections > 0 && task.updatedAt > trigger.time;
-  return isSentBack
-    ? `it would merge task ${subject}, which has been rejected or reopened since; submit it again, and its hooks run again`
-    : undefined;
+function staleMerge({ trigger, actions, board }: Rerun): string | undefined {
+  return board && actions.some(isMerge) ? mergeRefusal(trigger, board)?.reason : undefined;
 }

@@ -1,13 +1,12 @@
 import { Injectable } from '@nestjs/common';
-import { HooklineError, isInStream, streamName, streamOfTask, taskNamedIn, triggerOf } from '#contracts';
+import { HooklineError, inlineHooks, isInStream, streamName, triggerOf } from '#contracts';
 import type { Fact, Hook, HooklineEvent } from '#contracts';
-import { canRetry, foldExecution, foldWorkflow } from '#lifecycle';
-import type { Board, ExecutionFact, ExecutionState, WorkflowFact } from '#lifecycle';
+import { boardNamedIn, canRetry, foldExecution, foldWorkflow, isMerge, ownerOf } from '#lifecycle';
+import type { Board, ExecutionFact, ExecutionState, MergeTrigger, WorkflowFact } from '#lifecycle';
 import { EventStore } from '#store';
 import { Boards } from './boards.js';
 import { CurrentDefinitions } from './current-definitions.js';
 import { retryRefusal, runRefusal } from './rerun-refusal.js';
-import { JobControl } from './job-control.js';
 
 /** Keeps a hook from being run again for a transition, a stage or an approval that no longer stands. */
 @Injectable()
@@ -16,23 +15,14 @@ export class Reruns {
     private readonly store: EventStore,
     private readonly boards: Boards,
     private readonly definitions: CurrentDefinitions,
-    private readonly jobs: JobControl,
   ) {}
 
   /** Calls `resume`, which has the dispatcher retry the execution, unless the rules refuse that. */
   async retry(executionId: string, resume: () => Promise<void>, latest = false): Promise<void> {
     const execution = await this.retryable(executionId);
-    // The dispatcher refuses such a retry, and gives the status as its reason.
-    if (!execution) return resume();
-
-    let refusal = await this.refusalToRetry(execution, latest);
-    if (refusal === undefined) {
-      await resume();
-      // A workflow that was cancelled between the check and the retry found nothing to stop.
-      refusal = await this.refusalToRetry(execution, latest);
-      if (refusal === undefined) return;
-      await this.jobs.stop(streamName('execution', executionId));
-    }
+    // The dispatcher refuses a retry of any other, and stops one whose work is cancelled after this check.
+    const refusal = execution && (await this.refusalToRetry(execution, latest));
+    if (refusal === undefined) return resume();
     throw new HooklineError('transition-refused', `cannot retry execution ${executionId}: ${refusal}`);
   }
 
@@ -41,17 +31,10 @@ export class Reruns {
     return execution !== undefined && (await this.refusalToRetry(execution, false)) === undefined;
   }
 
-  /** Why a hook must not be run by hand or in a replay. A trigger with no time is happening now. */
-  async refusalToRun(
-    { actions, timing }: Hook,
-    trigger: Fact & { time?: string },
-  ): Promise<string | undefined> {
-    return runRefusal({
-      trigger: { ...trigger, time: trigger.time ?? new Date().toISOString() },
-      actions,
-      isGuard: timing === 'before',
-      board: await this.boardOf(trigger),
-    });
+  /** Why a hook must not be run by hand or in a replay. */
+  async refusalToRun({ actions, timing }: Hook, trigger: MergeTrigger): Promise<string | undefined> {
+    const board = actions.some(isMerge) ? await this.boardOf(trigger) : undefined;
+    return runRefusal({ trigger, actions, isGuard: timing === 'before', board });
   }
 
   /** The execution, if it has ended in a way that a retry can take up. */
@@ -71,15 +54,12 @@ export class Reruns {
     const workflow = isInStream({ stream }, 'workflow')
       ? foldWorkflow(await this.store.readStreams<WorkflowFact>(stream))
       : undefined;
-    return retryRefusal({ event, trigger, actions, workflow, board: await this.boardOf(trigger) });
+    const owner = inlineHooks(event).some(({ id }) => id === hookId) ? ownerOf(event) : undefined;
+    return retryRefusal({ event, trigger, actions, workflow, owner, board: await this.boardOf(trigger) });
   }
 
-  private async boardOf({ data }: Fact): Promise<Board | undefined> {
-    const task = taskNamedIn(data);
-    const stream =
-      task === undefined
-        ? typeof data.chainId === 'string' && streamName('chain', data.chainId)
-        : streamOfTask(task);
+  private async boardOf(trigger: Fact): Promise<Board | undefined> {
+    const stream = boardNamedIn(trigger);
     return stream ? (await this.boards.read(stream)).board : undefined;
   }
 }

@@ -1,5 +1,5 @@
 import { Injectable } from '@nestjs/common';
-import { idInStream, streamName, streamOfTask } from '#contracts';
+import { idInStream, isUnfinished, streamName, streamOfTask } from '#contracts';
 import type { Fact, HooklineEvent, Session } from '#contracts';
 import { foldExecution, foldSession, isComplete, taskSessionsOf } from '#lifecycle';
 import type {
@@ -8,7 +8,9 @@ import type {
   ExecutionFact,
   ExecutionState,
   SessionFact,
+  SessionStart,
   SupervisedTask,
+  WorkflowContext,
 } from '#lifecycle';
 import { EventStore, requestedExecutionId } from '#store';
 import { Boards } from './boards.js';
@@ -49,6 +51,20 @@ export class Streams {
     const id = execution?.steps[0]?.output?.sessionId;
     if (typeof id !== 'string') return undefined;
     return foldSession(await this.store.readStreams<SessionFact>(streamName('session', id)))?.session;
+  }
+
+  /** The unfinished sessions that a workflow's stages own. */
+  async agentsOf(workflowId: string): Promise<WorkflowContext['agents']> {
+    const starts = (await this.store.openSessions<SessionStart>()).flatMap(({ data: { sessionId, owner } }) =>
+      owner?.of === 'stage' && owner.subject === workflowId ? { sessionId, owner } : [],
+    );
+    const histories = await this.histories<SessionFact>(
+      starts.map(({ sessionId }) => streamName('session', sessionId)),
+    );
+    return starts.flatMap(({ sessionId, owner }) => {
+      const session = foldSession(histories.get(sessionId) ?? [])?.session;
+      return session && isUnfinished(session.status) ? { owner, session } : [];
+    });
   }
 
   /** Every session of these tasks, oldest first. */

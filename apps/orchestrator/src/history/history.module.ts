@@ -1,4 +1,5 @@
 import { Module } from '@nestjs/common';
+import { DecidingModule } from '../deciding/deciding.module.js';
 import { HooksModule } from '../hooks/hooks.module.js';
 import { ListenersModule } from '../listeners/listeners.module.js';
 import { TasksModule } from '../tasks/tasks.module.js';
@@ -9,7 +10,7 @@ import { ReplayEventsHandler } from './replay.command.js';
 import { GetTraceHandler } from './trace.query.js';
 
 @Module({
-  imports: [HooksModule, ListenersModule, TasksModule],
+  imports: [DecidingModule, HooksModule, ListenersModule, TasksModule],
   controllers: [HistoryController],
   providers: [ReplayEventsHandler, GetTraceHandler, ListChangesHandler, ...HISTORY_QUERIES],
 })

@@ -7,6 +7,7 @@ import { HookIndex, plan } from '#hooks';
 import { derivedId, EventStore, Listeners } from '#store';
 import type { EventFilter } from '#store';
 import type { Caller } from '../access/caller.js';
+import { Reruns } from '../deciding/reruns.js';
 import { HookRuns } from '../hooks/hook-runs.js';
 import { requireListener } from '../listeners/listeners.controller.js';
 import { filterOf } from './range-filter.js';
@@ -32,6 +33,7 @@ export class ReplayEventsHandler implements ICommandHandler<ReplayEvents> {
     private readonly store: EventStore,
     private readonly listeners: Listeners,
     private readonly runs: HookRuns,
+    private readonly reruns: Reruns,
   ) {}
 
   async execute({ caller, request }: ReplayEvents): Promise<Replay> {
@@ -80,10 +82,10 @@ export class ReplayEventsHandler implements ICommandHandler<ReplayEvents> {
       // One at a time, which keeps each subject's order.
       for (const event of events.filter(wouldRun)) {
         const commandId = caller.commandId && derivedId(caller.commandId, event.id);
-        const [receipt] = execute
+        const { receipts, refusal } = execute
           ? await this.runs.request({ ...caller, commandId }, hook, triggerOf(event), event.id)
-          : [];
-        items.push({ ...briefOf(event), requestId: receipt?.id });
+          : { receipts: [], refusal: await this.reruns.refusalToRun(hook, triggerOf(event)) };
+        items.push({ ...briefOf(event), requestId: receipts[0]?.id, refusal });
       }
       return items;
     };

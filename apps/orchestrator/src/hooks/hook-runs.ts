@@ -1,11 +1,13 @@
 import { Injectable } from '@nestjs/common';
 import { asInlineHook, HOOK_REQUESTED, HooklineError, streamName } from '#contracts';
-import type { Fact, Hook, HookRequest, Receipt } from '#contracts';
+import type { Hook, HookRequest, Receipt } from '#contracts';
 import { Registry } from '#hooks';
+import type { MergeTrigger } from '#lifecycle';
 import { newId } from '#store';
 import type { Caller } from '../access/caller.js';
 import { Decisions } from '../deciding/decisions.js';
 import { CurrentDefinitions } from '../deciding/current-definitions.js';
+import { Reruns } from '../deciding/reruns.js';
 
 /** Runs one hook and no other, for `hooks run` and for a replay. */
 @Injectable()
@@ -13,6 +15,7 @@ export class HookRuns {
   constructor(
     private readonly decisions: Decisions,
     private readonly definitions: CurrentDefinitions,
+    private readonly reruns: Reruns,
   ) {}
 
   async find(nameOrId: string, { mustBeEnabled }: { mustBeEnabled: boolean }): Promise<Hook> {
@@ -23,22 +26,23 @@ export class HookRuns {
     return hook;
   }
 
+  /** Requests the run, unless the rules refuse it. A repeat of a request that was made gets its receipts again. */
   async request(
     caller: Caller,
     hook: Hook,
-    { type, subject, data }: Fact,
+    trigger: MergeTrigger,
     replayOf?: string,
-  ): Promise<Receipt[]> {
+  ): Promise<{ receipts: Receipt[]; refusal?: string }> {
+    const { type, subject, data } = trigger;
+    const request = { number: 1, hooks: [asInlineHook(hook)], trigger: { type, subject, data }, replayOf };
+    let refusal: string | undefined;
     const { receipts } = await this.decisions.make<HookRequest>(caller, {
       stream: () => streamName('run', newId()),
-      decide: () => [
-        {
-          type: HOOK_REQUESTED,
-          subject,
-          data: { number: 1, hooks: [asInlineHook(hook)], trigger: { type, subject, data }, replayOf },
-        },
-      ],
+      decide: async () => {
+        refusal = await this.reruns.refusalToRun(hook, trigger);
+        return refusal === undefined ? [{ type: HOOK_REQUESTED, subject, data: request }] : [];
+      },
     });
-    return receipts;
+    return { receipts, refusal };
   }
 }

@@ -1,9 +1,9 @@
 import { Command, CommandHandler, QueryBus } from '@nestjs/cqrs';
 import type { ICommandHandler } from '@nestjs/cqrs';
 import type { RunHookBody } from '#api';
-import { MANUAL, taskNamedIn, triggerOf } from '#contracts';
+import { HooklineError, MANUAL, taskNamedIn, triggerOf } from '#contracts';
 import type { Committed, ImportedHook, JsonObject, SavedHook } from '#contracts';
-import { dueFact } from '#hooks';
+import { dueFact, HookIndex } from '#hooks';
 import type { Caller } from '../access/caller.js';
 import { GetEvent } from '../events/events.queries.js';
 import { HookRuns } from './hook-runs.js';
@@ -109,7 +109,17 @@ class RunHookHandler implements ICommandHandler<RunHook> {
       ? triggerOf(past)
       : { type: MANUAL, subject: due?.subject ?? taskNamedIn(data), data: { ...due?.data } };
     const trigger = { type: given.type, subject: subject ?? given.subject, data: { ...given.data, ...data } };
-    return { id: hook.id, name: hook.name, events: await this.runs.request(caller, hook, trigger, past?.id) };
+    // Only an event that the hook answers shows in which state of its task the hook is meant to run.
+    const isAsItWas = past && new HookIndex([hook]).triggeredBy(given.type).length > 0 && !('taskId' in data);
+    const { receipts, refusal } = await this.runs.request(
+      caller,
+      hook,
+      { ...trigger, time: isAsItWas ? past.time : undefined },
+      past?.id,
+    );
+    if (refusal !== undefined)
+      throw new HooklineError('transition-refused', `cannot run hook "${hook.name}": ${refusal}`);
+    return { id: hook.id, name: hook.name, events: receipts };
   }
 }
 

@@ -13,7 +13,7 @@ import type { DefinitionFact, HooklineEvent } from '#contracts';
 import { isAutostarted } from '#hooks';
 import type { Definitions } from '#hooks';
 import { findTask, isComplete, isTaskFact } from '#lifecycle';
-import type { BoardFact, ChainData, ExecutionEnd, SessionFact, WorkflowFact } from '#lifecycle';
+import type { BoardFact, ChainData, ExecutionEnd, SessionFact } from '#lifecycle';
 import { derivedId, EventStore } from '#store';
 import { asHookline } from '../access/caller.js';
 import type { Caller } from '../access/caller.js';
@@ -66,8 +66,7 @@ export class Reactions {
       await this.tell(event, noticeOf(event));
       if (isOnBoard(event)) await this.toBoard(event as HooklineEvent<BoardFact>, state);
       if (isInStream(event, 'session')) await this.toSession(event as HooklineEvent<SessionFact>);
-      if (isInStream(event, 'workflow'))
-        await this.toWorkflow(event as HooklineEvent<WorkflowFact>, dependents);
+      if (event.type === 'workflow:started') dependents.addWorkflow(event);
     }
   }
 
@@ -121,13 +120,6 @@ export class Reactions {
     if (!['session:completed', 'session:failed', 'session:cancelled'].includes(event.type)) return;
     const { workflowId } = event.data;
     if (workflowId !== undefined) await this.workflows.proceed(following(event), workflowId);
-  }
-
-  private async toWorkflow(event: HooklineEvent<WorkflowFact>, dependents: ChainDependents): Promise<void> {
-    if (event.type === 'workflow:started') dependents.addWorkflow(event);
-    if (['stage:exited', 'workflow:rejected', 'workflow:cancelled'].includes(event.type)) {
-      await this.workflows.proceed(following(event), idInStream(event));
-    }
   }
 
   private async startDependent(event: DecidedEvent, id: string): Promise<void> {

@@ -1,11 +1,12 @@
 import { Command, CommandHandler } from '@nestjs/cqrs';
 import type { ICommandHandler } from '@nestjs/cqrs';
 import { In, IsNull, Not } from 'typeorm';
-import { HooklineError, streamName, TASK_INBOX, taskNamedIn } from '#contracts';
+import { HooklineError, streamName } from '#contracts';
 import type { Message, Page } from '#contracts';
-import { isAuthor } from '#lifecycle';
-import type { ReadFact, SessionStart } from '#lifecycle';
+import { areRelated, inboxOf, isAuthor, workplacesAround } from '#lifecycle';
+import type { ReadFact, Workplace } from '#lifecycle';
 import { draft, EventStore, READ_MODELS } from '#store';
+import type { MessageRow } from '#store';
 import type { Caller } from '../access/caller.js';
 import { SOURCE } from '../deciding/decisions.js';
 import { ReadModels } from '../reading/read-models.js';
@@ -23,9 +24,10 @@ export class TakeUnread extends Command<Page<Message>> {
   }
 }
 
-/** The inbox of a session's task. A call or a guard is not the task's agent, and so does not read it. */
-export function taskInboxOf(start: SessionStart['data']): string[] {
-  return isAuthor(start) ? [`${TASK_INBOX}${taskNamedIn(start)}`] : [];
+/** The inboxes that a reader takes from. A call or a guard is not its task's agent, and so does not read the task's. */
+export function inboxesOf({ role, session, workplace: meantFor }: Inbox): string[] {
+  const ofTask = session && isAuthor(session.created.data) ? (meantFor ?? []) : [];
+  return [role, inboxOf({ role, meantFor }), ofTask].flat();
 }
 
 /** A session takes its own unread messages, its role's and its task's, and those that its predecessors never read. */
@@ -47,16 +49,15 @@ export class TakeUnreadHandler implements ICommandHandler<TakeUnread> {
     // A session that is being stopped leaves its messages to its successor.
     if (session?.cancelling) return { items: [], next: null };
     await this.models.catchUp();
-    const shared = [inbox.role, ...(session ? taskInboxOf(session.created.data) : [])];
-    const [role, targets] = [In(shared), [readBy, ...shared, ...(await this.predecessorsOf(inbox))]];
-    const rows = await this.models.of(READ_MODELS.messages).find({
+    const role = In(inboxesOf(inbox));
+    const waiting = await this.models.of(READ_MODELS.messages).find({
       where: [
-        { role, read_by: IsNull(), target: In(targets) },
+        { role, read_by: IsNull() },
         ...(receipt === undefined ? [] : [{ role, read_by: readBy, receipt }]),
       ],
       order: { position: 'ASC' },
-      take: MAX_AT_ONCE,
     });
+    const rows = (await this.meantFor(inbox, waiting)).slice(0, MAX_AT_ONCE);
 
     const taken = await Promise.all(
       rows.map(async ({ key, read_by, state }) => {
@@ -73,16 +74,22 @@ export class TakeUnreadHandler implements ICommandHandler<TakeUnread> {
     return { items: taken.flat(), next: null };
   }
 
-  /** The ended sessions with unread messages that had the reader's role, and its task or, like it, none. */
-  private async predecessorsOf({ role, session }: Inbox): Promise<string[]> {
-    const unread = await this.models
-      .of(READ_MODELS.messages)
-      .find({ select: { target: true }, where: { role, read_by: IsNull(), target: Not(role) } });
-    if (unread.length === 0) return [];
+  /** Leaves out the messages from unrelated work, and those to another session, unless the reader has taken over from that. */
+  private async meantFor(
+    { target: reader, role, session }: Inbox,
+    rows: MessageRow[],
+  ): Promise<MessageRow[]> {
+    const isToOther = ({ target, role: inbox }: MessageRow): boolean =>
+      ![reader, role, inbox].includes(target);
+    const others = rows.filter((row) => isToOther(row) && row.state.meantFor !== undefined);
     const ended = await this.models
       .of(READ_MODELS.sessions)
-      .findBy({ key: In([...new Set(unread.map(({ target }) => target))]), ended_position: Not(IsNull()) });
-    const task = session && taskNamedIn(session.session);
-    return ended.filter(({ state }) => taskNamedIn(state.session) === task).map(({ key }) => key);
+      .findBy({ key: In(others.map(({ target }) => target)), ended_position: Not(IsNull()) });
+    const around = session ? workplacesAround(session.created) : [];
+    return rows.filter((row) =>
+      isToOther(row)
+        ? ended.some(({ key }) => key === row.target)
+        : areRelated((row.state.sentFrom ?? []) as Workplace[], around),
+    );
   }
 }

@@ -4,15 +4,15 @@ import { agentCall } from '#actions';
 import type { CreateSessionBody, PostMessageBody } from '#api';
 import { canonicalRole, HooklineError, NAME, streamName, taskSubject } from '#contracts';
 import type { Committed, Message, Session } from '#contracts';
-import { foldSession, messageFrom } from '#lifecycle';
-import type { MessageFact, SessionStart } from '#lifecycle';
+import { foldSession } from '#lifecycle';
+import type { SessionStart } from '#lifecycle';
 import { EventStore, newId } from '#store';
 import { scopedId } from '../access/caller.js';
 import type { Caller } from '../access/caller.js';
 import { Decisions } from '../deciding/decisions.js';
 import { JobControl } from '../deciding/job-control.js';
 import { checkedJson } from '../http/validation.js';
-import { Inboxes } from './inboxes.js';
+import { findOwner } from './find-owner.js';
 import { readSession } from './read-session.js';
 
 export class CreateSession extends Command<Committed<Partial<Session>>> {
@@ -26,7 +26,10 @@ export class CreateSession extends Command<Committed<Partial<Session>>> {
 
 @CommandHandler(CreateSession)
 class CreateSessionHandler implements ICommandHandler<CreateSession> {
-  constructor(private readonly decisions: Decisions) {}
+  constructor(
+    private readonly store: EventStore,
+    private readonly decisions: Decisions,
+  ) {}
 
   async execute({ caller, request }: CreateSession): Promise<Committed<Partial<Session>>> {
     const { context = {}, prompt, worktree, wait } = request;
@@ -38,7 +41,7 @@ class CreateSessionHandler implements ICommandHandler<CreateSession> {
     }
     const call = request.call && checkedJson(agentCall, request.call, 'call');
     const forGuard = caller.scope?.isGuard;
-    const awaited =
+    const awaited: true | undefined =
       (wait === true && caller.scope !== undefined && caller.scope.sessionId === undefined) || undefined;
     const [sessionId, role] = [newId(), canonicalRole(request.role)];
     // Its task is the one that the request names, else its context, else the event that led here.
@@ -46,34 +49,29 @@ class CreateSessionHandler implements ICommandHandler<CreateSession> {
       const given = request[name] ?? context[name];
       return typeof given === 'string' && NAME.test(given) ? given : scopedId(caller, name);
     });
-    const workflowId = scopedId(caller, 'workflowId');
     const subject =
       taskId === undefined ? (caller.scope?.subject ?? `role:${role}`) : taskSubject(taskId, chainId);
     const { event: _, steps: __, secrets: ___, ...variables } = caller.scope?.variables ?? {};
+    const start = {
+      sessionId,
+      role,
+      taskId,
+      chainId,
+      context,
+      prompt,
+      variables,
+      worktree,
+      call,
+      forGuard,
+      awaited,
+    };
+    const owner = await findOwner(this.store, caller.scope?.cause, start);
+    const workflowId = owner && 'version' in owner ? owner.subject : scopedId(caller, 'workflowId');
 
     const { events, receipts } = await this.decisions.make<SessionStart>(caller, {
       stream: () => streamName('session', sessionId),
       opens: true,
-      decide: () => [
-        {
-          type: 'session:created',
-          subject,
-          data: {
-            sessionId,
-            role,
-            taskId,
-            chainId,
-            workflowId,
-            context,
-            prompt,
-            variables,
-            worktree,
-            call,
-            forGuard,
-            awaited,
-          },
-        },
-      ],
+      decide: () => [{ type: 'session:created', subject, data: { ...start, workflowId, owner } }],
     });
     return { ...foldSession(events)?.session, events: receipts };
   }
@@ -119,36 +117,4 @@ export class PostMessage extends Command<Committed<Partial<Message>>> {
   }
 }
 
-@CommandHandler(PostMessage)
-class PostMessageHandler implements ICommandHandler<PostMessage> {
-  constructor(
-    private readonly decisions: Decisions,
-    private readonly inboxes: Inboxes,
-  ) {}
-
-  async execute({
-    caller,
-    target: written,
-    message: { content, metadata = {} },
-  }: PostMessage): Promise<Committed<Partial<Message>>> {
-    // A hook's message is a template, which may rightly come out empty.
-    if (!caller.scope && content.trim() === '')
-      throw new HooklineError('invalid-request', 'a message must not be blank');
-    const { target, role } = await this.inboxes.find(written, caller);
-    const [messageId, from] = [newId(), caller.scope?.name ?? caller.user];
-
-    const { events, receipts } = await this.decisions.make<MessageFact>(caller, {
-      stream: () => streamName('message', messageId),
-      decide: () => [
-        {
-          type: 'message:posted',
-          subject: `inbox:${target}`,
-          data: { messageId, target, role, content, metadata, from },
-        },
-      ],
-    });
-    return { ...events.map(messageFrom)[0], events: receipts };
-  }
-}
-
-export const SESSION_COMMANDS = [CreateSessionHandler, ControlSessionHandler, PostMessageHandler];
+export const SESSION_COMMANDS = [CreateSessionHandler, ControlSessionHandler];

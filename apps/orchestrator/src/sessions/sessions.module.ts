@@ -4,15 +4,27 @@ import { ReadingModule } from '../reading/reading.module.js';
 import { TasksModule } from '../tasks/tasks.module.js';
 import { Inboxes } from './inboxes.js';
 import { TakeUnreadHandler } from './inbox.commands.js';
+import { PostMessageHandler } from './post-message.handler.js';
 import { SESSION_COMMANDS } from './sessions.commands.js';
 import { SessionsController } from './sessions.controller.js';
 import { SESSION_QUERIES } from './sessions.queries.js';
+import { StrandedMessages } from './stranded-messages.js';
 import { TRANSCRIPT_HANDLERS } from './transcripts.js';
+import { Workplaces } from './workplaces.js';
 
 @Module({
   imports: [DecidingModule, ReadingModule, TasksModule],
   controllers: [SessionsController],
-  providers: [Inboxes, TakeUnreadHandler, ...SESSION_COMMANDS, ...SESSION_QUERIES, ...TRANSCRIPT_HANDLERS],
-  exports: [Inboxes],
+  providers: [
+    Inboxes,
+    Workplaces,
+    StrandedMessages,
+    PostMessageHandler,
+    TakeUnreadHandler,
+    ...SESSION_COMMANDS,
+    ...SESSION_QUERIES,
+    ...TRANSCRIPT_HANDLERS,
+  ],
+  exports: [Inboxes, StrandedMessages],
 })
 export class SessionsModule {}

@@ -3,8 +3,9 @@ import type { IQueryHandler } from '@nestjs/cqrs';
 import { Between, In, IsNull, LessThan } from 'typeorm';
 import type { FindOptionsWhere } from 'typeorm';
 import type { ListSessionsQuery, PageQuery } from '#api';
-import { canonicalRole, canRelease, isUnfinished, streamName, TASK_INBOX } from '#contracts';
+import { canonicalRole, canRelease, isUnfinished, streamName } from '#contracts';
 import type { Message, Page, Session, SessionDetail } from '#contracts';
+import { inboxOf } from '#lifecycle';
 import { EventStore, READ_MODELS } from '#store';
 import type { MessageRow } from '#store';
 import type { Caller } from '../access/caller.js';
@@ -12,10 +13,10 @@ import { JobControl } from '../deciding/job-control.js';
 import { Streams } from '../deciding/streams.js';
 import { ReadModels, states } from '../reading/read-models.js';
 import { equalAndContaining } from '../reading/search.js';
-import { taskInboxOf } from './inbox.commands.js';
+import { inboxesOf } from './inbox.commands.js';
 import { Inboxes } from './inboxes.js';
+import type { Inbox } from './inboxes.js';
 import { readSession } from './read-session.js';
-import type { StoredSession } from './read-session.js';
 
 async function explained(sessions: Session[], jobs: JobControl): Promise<Session[]> {
   const streamOf = ({ sessionId }: Session): string => streamName('session', sessionId);
@@ -92,11 +93,15 @@ class ListMessagesHandler implements IQueryHandler<ListMessages> {
 
   /** A task's inbox also shows the messages to its sessions. */
   async execute({ caller, target: written, query }: ListMessages): Promise<Page<Message>> {
-    const { target, session, task } = await this.inboxes.find(written, caller);
+    const inbox = await this.inboxes.find(written, caller);
+    const { target, session, task, workplace } = inbox;
     const sessions = task === undefined ? [] : await this.streams.sessionsOf(task);
     await this.models.catchUp();
-    const own = { target: In([target, ...sessions.map(({ sessionId }) => sessionId)]) };
-    const shared = session ? await this.sharedWith(session) : [];
+    const own =
+      workplace !== undefined && !session
+        ? { role: inboxOf({ role: target, meantFor: workplace }) }
+        : { target: In([target, ...sessions.map(({ sessionId }) => sessionId)]) };
+    const shared = session ? await this.sharedWith(inbox) : [];
     return states(await this.models.page(READ_MODELS.messages, query, own, ...shared));
   }
 
@@ -104,16 +109,17 @@ class ListMessagesHandler implements IQueryHandler<ListMessages> {
    * The filters for the messages to a session's role and task that belong in its conversation: those it took, and those
    * posted while it ran or waited.
    */
-  private async sharedWith({ created }: StoredSession): Promise<FindOptionsWhere<MessageRow>[]> {
-    const { sessionId, role } = created.data;
+  private async sharedWith(inbox: Inbox): Promise<FindOptionsWhere<MessageRow>[]> {
+    const { target: sessionId } = inbox;
     const sessions = this.models.of(READ_MODELS.sessions);
     const { started_position, ended_position } = await sessions.findOneByOrFail({ key: sessionId });
     const end = ended_position ?? Number.MAX_SAFE_INTEGER;
-    const inboxes = In([role, ...taskInboxOf(created.data)]);
+    const inboxes = inboxesOf(inbox);
+    const [role, target] = [In(inboxes), In(inboxes)];
     return [
-      { role: inboxes, read_by: sessionId },
-      { target: inboxes, position: Between(started_position ?? end, end) },
-      { target: inboxes, read_by: IsNull(), position: LessThan(end) },
+      { role, read_by: sessionId },
+      { role, target, position: Between(started_position ?? end, end) },
+      { role, target, read_by: IsNull(), position: LessThan(end) },
     ];
   }
 }
@@ -130,7 +136,7 @@ class ListInboxesHandler implements IQueryHandler<ListInboxes> {
       this.models.distinct(READ_MODELS.sessions, 'role'),
       this.models.distinct(READ_MODELS.messages, 'role'),
     ]);
-    return { items: [...new Set(roles.flat())].filter((role) => !role.startsWith(TASK_INBOX)).sort() };
+    return { items: [...new Set(roles.flat())].filter((role) => !role.includes(':')).sort() };
   }
 }
 

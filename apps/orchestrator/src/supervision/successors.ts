@@ -1,6 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import { causedByEvent, streamName } from '#contracts';
-import { isTaskFact, refusalsOf, toSuccessor } from '#lifecycle';
+import { indirectOwner, isTaskFact, refusalsOf, toSuccessor } from '#lifecycle';
 import type {
   MessageFact,
   ReadFact,
@@ -33,6 +33,8 @@ export class Successors {
       data: {
         ...{ ...data, sessionId, retries, lostWorkers },
         awaited: undefined,
+        // A person who restarts a task wants it done, whatever has become of the workflow that spawned its agent.
+        owner: cause.type === 'session:abandoned' ? indirectOwner(data.owner) : undefined,
         retryOf: data.sessionId,
         taskPosition: task.events.findLast(isTaskFact)?.position,
         notes: toSuccessor(session.state.notes, instruction, entries),

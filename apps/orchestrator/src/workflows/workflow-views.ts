@@ -47,7 +47,7 @@ export class WorkflowViews {
 
   private async lastSessionId({ state, session }: WorkflowContext): Promise<string | undefined> {
     if (state.run?.phase === 'agent') return session?.sessionId;
-    const runs = state.left.filter(({ phase }) => phase === 'agent').slice(-1);
+    const runs = state.agentRun ? [state.agentRun] : [];
     const [execution] = await this.streams.requested(streamName('workflow', state.id), runs);
     return (await this.streams.spawnedBy(execution))?.sessionId;
   }
@@ -71,10 +71,14 @@ export class WorkflowViews {
     const job =
       wait.for === 'hooks'
         ? streamName('execution', executionId ?? '')
-        : context.session?.status === 'waiting' && streamName('session', sessionId ?? '');
+        : sessionId !== undefined && isQueued(context, sessionId) && streamName('session', sessionId);
     const obstacle = job && (await this.jobs.explain([job]))[job];
     return obstacle ? { ...wait, reason: `${wait.reason} (waiting: ${obstacle})` } : wait;
   }
+}
+
+function isQueued({ agents = [] }: WorkflowContext, sessionId: string): boolean {
+  return agents.some(({ session }) => session.sessionId === sessionId && session.status === 'waiting');
 }
 
 /** The prompt of a stage that has no role. Such a stage is worked by hand, so the prompt is shown to the caller. */

@@ -1,9 +1,9 @@
 import { Injectable } from '@nestjs/common';
-import { HooklineError, isUnfinished, streamName, suggestion } from '#contracts';
+import { HooklineError, streamName, suggestion } from '#contracts';
 import type { HooklineEvent, Receipt, WorkflowTemplate } from '#contracts';
 import { attachChain, commandWorkflow, foldWorkflow, namedChains, proceed, startWorkflow } from '#lifecycle';
 import type { NewWorkflow, WorkflowContext, WorkflowCommand, WorkflowFact, WorkflowState } from '#lifecycle';
-import { EventStore, requestedExecutionId } from '#store';
+import { EventStore } from '#store';
 import type { Caller } from '../access/caller.js';
 import { Decisions } from '../deciding/decisions.js';
 import type { Decided } from '../deciding/decisions.js';
@@ -76,26 +76,9 @@ export class Workflows {
     await this.decide({ ...caller, commandId: undefined }, id, (context) => attachChain(context, chainId));
   }
 
-  /**
-   * Moves a workflow as far as it can go, and stops the hooks and sessions of stages that it has left. It is safe to
-   * call repeatedly.
-   */
+  /** Moves a workflow as far as it can go. It is safe to call repeatedly. */
   async proceed(caller: Caller, id: string): Promise<void> {
-    if (!(await this.find(id))) return;
-    await this.decide(caller, id, proceed);
-
-    const { left } = (await this.find(id)) as WorkflowState;
-    const stream = streamName('workflow', id);
-    const executions = await this.streams.requested(stream, left);
-    for (const [index, { number, hookId, phase, dropped }] of left.entries()) {
-      const execution = executions[index];
-      // With no execution yet, the dispatcher is behind or away, and would run the step when it reached the request.
-      if (execution ? isUnfinished(execution.status) : dropped)
-        await this.jobs.stop(streamName('execution', requestedExecutionId(stream, number, hookId)));
-      const session = phase === 'agent' ? await this.streams.spawnedBy(execution) : undefined;
-      if (session && isUnfinished(session.status) && (session.status !== 'running' || dropped))
-        await this.jobs.stop(streamName('session', session.sessionId));
-    }
+    if (await this.find(id)) await this.decide(caller, id, proceed);
   }
 
   private decide(
@@ -128,6 +111,8 @@ export class Workflows {
       boards: new Map([...own, ...(await this.streams.chains(dependencies))]),
       execution,
       session: state.run?.phase === 'agent' ? await this.streams.spawnedBy(execution) : undefined,
+      // They are read after the execution, so one that is seen to have ended is never seen without the agents that it spawned.
+      agents: await this.streams.agentsOf(id),
     };
   }
 

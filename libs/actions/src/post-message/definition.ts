@@ -1,13 +1,13 @@
 import { z } from 'zod';
-import { NAME, NAME_RULE, roleTypoAdvice, TASK_INBOX } from '#contracts';
+import { NAME, NAME_RULE, roleTypoAdvice } from '#contracts';
 import { defineAction } from '../action-definition.js';
 import { data, mapping, text, unlessTemplate } from '../fields.js';
 
 const target = z.string().refine((written) => {
-  const isTask = written.toLowerCase().startsWith(TASK_INBOX);
-  const names = isTask ? written.slice(TASK_INBOX.length).trim().split('/') : [written];
+  const [prefix = ''] = /^(task|workflow):/i.exec(written) ?? [];
+  const names = prefix ? written.slice(prefix.length).trim().split('/') : [written];
   return names.length <= 2 && names.every((name) => NAME.test(name));
-}, `must be task:ID, a session's id or a role: ${NAME_RULE}`);
+}, `must be task:ID, workflow:ID/ROLE, a session's id or a role: ${NAME_RULE}`);
 
 export const postMessage = defineAction({
   type: 'post_message',

@@ -92,7 +92,7 @@ export const SESSION_ROUTES = {
   },
 
   'POST /v1/sessions/:target/messages': {
-    summary: 'Post a message to a role, a session or task:ID',
+    summary: 'Post a message to a role, a session, task:ID or workflow:ID/ROLE',
     allow: 'work-or-scoped',
     body: postMessageBody,
     status: 201,

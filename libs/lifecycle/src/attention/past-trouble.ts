@@ -3,6 +3,8 @@ import type { AttentionKind, Message, Session, Task } from '#contracts';
 import { subjectOf } from '../board/board.js';
 import { canRetry } from '../execution-decisions.js';
 import type { ExecutionState } from '../execution.js';
+import { parseWorkplace } from '../workplace.js';
+import type { Workplace } from '../workplace.js';
 import type { Finding } from './finding.js';
 
 /** The failures and messages that a person should see. No work waits for them, so they can be dismissed. */
@@ -91,6 +93,20 @@ export function unreadMessages(messages: Message[], dismissedAt: DismissedAt): F
       stream: streamName('message', messageId),
     }));
   return latestOfEach(findings, dismissedAt);
+}
+
+/** An unread message whose workplace has ended with `status`. One to a task has no `role`. */
+export type StrandedMessage = { message: Message; workplace: Workplace; role?: string; status: string };
+
+export function strandedFinding({ message, workplace, role, status }: StrandedMessage): Finding {
+  const { messageId, from, content, postedAt: since } = message;
+  const { kind, id } = parseWorkplace(workplace);
+  const agent = `The ${role === undefined ? '' : `${role} `}agent of ${kind} ${id}, which is ${status},`;
+  return {
+    ...{ kind: 'message', key: messageId, subject: id, since, dismissible: true },
+    text: `${agent} never got this${from === undefined ? '' : ` from ${from}`}: ${content}`,
+    stream: streamName('message', messageId),
+  };
 }
 
 /** The first finding of each key, which counts the others. */

@@ -1,4 +1,5 @@
 import type { AgentCall, Claim, Fact, JsonObject } from '#contracts';
+import type { Owner } from '../owner.js';
 
 /** The events of a session's stream. A session has one run, or several: it goes on after a limit, a question or a restart. */
 
@@ -36,6 +37,7 @@ export type SessionStart = Of<
     forGuard?: true;
     /** The action that spawned the session waits for its end. */
     awaited?: true;
+    owner?: Owner;
     /** The session whose work this one takes over. The fields below come with it. */
     retryOf?: string;
     /** The position of the task's latest event when Hookline decided to start this session. */

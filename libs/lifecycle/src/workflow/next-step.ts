@@ -2,6 +2,7 @@ import { isUnfinished, questionAdvice } from '#contracts';
 import type { Gate, Phase, WorkflowVerb, WorkflowWait } from '#contracts';
 import { isComplete, tasksOf } from '../board/board.js';
 import type { Board } from '../board/board.js';
+import { whyOwnerEnded } from '../owner.js';
 import { chainIdsOf, completionsOf } from './workflow-context.js';
 import type { WorkflowContext } from './workflow-context.js';
 import { currentStage, currentVisit } from './workflow.js';
@@ -37,7 +38,7 @@ export function nextStepOf(context: WorkflowContext): NextStep {
 
   const onRun = phase && waitOnRun(context, phase);
   if (onRun) return { waiting: onRun };
-  if (phase === 'onExit') return { due: 'leave' };
+  if (phase === 'onExit') return afterOtherAgents(context, 'leave');
   if (phase === undefined && hooks.onEnter) return { due: 'onEnter' };
   if ((phase === undefined || phase === 'onEnter') && hooks.agent) return { due: 'agent' };
 
@@ -80,7 +81,7 @@ function afterAgent(context: WorkflowContext, next: AutomaticStep): NextStep {
   const waiting = waitOnAgent(context);
   if (session?.status === 'waiting' && session.startedAt === undefined && waiting)
     return { waiting: { ...waiting, remedy: next, isOverride: true } };
-  if (session?.status !== 'cancelled') return waiting ? { waiting } : { due: next };
+  if (session?.status !== 'cancelled') return waiting ? { waiting } : afterOtherAgents(context, next);
 
   const { sessionId, role } = session;
   const reason = `its ${role} agent was cancelled; "hookline workflow advance ${state.id}" goes on without it`;
@@ -98,8 +99,18 @@ function afterAgent(context: WorkflowContext, next: AutomaticStep): NextStep {
   };
 }
 
+/** A step would stop the agents that the stage's hooks have spawned, so Hookline takes it by itself only once they have ended. */
+function afterOtherAgents({ state, agents = [] }: WorkflowContext, next: AutomaticStep): NextStep {
+  const { session } =
+    agents.find(({ owner }) => whyOwnerEnded(owner, { workflow: state }) === undefined) ?? {};
+  const waiting = waitOnAgent({ state, session });
+  if (!waiting) return { due: next };
+  const reason = `${waiting.reason}; "${commandTo('advance', state.id)}" stops it and goes on`;
+  return { waiting: { ...waiting, reason, remedy: next, isOverride: true } };
+}
+
 /** The wait for the stage's agent, while it has not ended or after it has failed. */
-function waitOnAgent({ state, session }: WorkflowContext): Waiting | undefined {
+function waitOnAgent({ state, session }: Pick<WorkflowContext, 'state' | 'session'>): Waiting | undefined {
   if (!session) return undefined;
   const { sessionId, role, status, error, question, startedAt } = session;
   if (question)

@@ -2,6 +2,7 @@ import type { Session, WorkflowTemplate } from '#contracts';
 import { isComplete } from '../board/board.js';
 import type { Board } from '../board/board.js';
 import type { ExecutionState } from '../execution.js';
+import type { Owner } from '../owner.js';
 import { currentStage } from './workflow.js';
 import type { StageData, WorkflowState } from './workflow.js';
 
@@ -14,6 +15,8 @@ export interface WorkflowContext {
   execution?: ExecutionState;
   /** The session that the stage's current hook has spawned. */
   session?: Session;
+  /** Every unfinished session that one of its stages owns. */
+  agents?: { owner: Owner; session: Session }[];
 }
 
 /** The chains that the current stage is about: at a `chain_complete` gate those that it waits for, elsewhere all. */

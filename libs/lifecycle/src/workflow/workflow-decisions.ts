@@ -182,7 +182,8 @@ function withDueSteps(from: WorkflowContext, first: WorkflowChange[], now: strin
 
 function after(context: WorkflowContext, fact: WorkflowChange, time: string): WorkflowContext {
   const state = evolveWorkflow(context.state, { ...fact, time });
-  return state.run === context.state.run ? { ...context, state } : { state, boards: context.boards };
+  const { boards, agents } = context;
+  return state.run === context.state.run ? { ...context, state } : { state, boards, agents };
 }
 
 function factsOf(context: WorkflowContext, due: AutomaticStep, reason?: string): WorkflowChange[] {

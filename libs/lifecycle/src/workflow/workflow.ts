@@ -74,11 +74,12 @@ export interface WorkflowState {
   requests: number;
   /** How many events have changed it. A row that an earlier release stored has none, or too few. */
   version?: number;
-  /**
-   * The hook runs of stages that the workflow has left. Whatever a `dropped` run started is stopped even if it is
-   * running.
-   */
-  left: (StageHookRun & { dropped: boolean })[];
+  /** The latest run that spawned a stage's agent. */
+  agentRun?: StageHookRun;
+  /** The version at which a stage last went on to its checks, its `onExit` or its end, which ends its agents' turn. */
+  gateOpenedAt?: number;
+  /** The version at which it was last sent back or cancelled. */
+  droppedAt?: number;
   /**
    * Set while the workflow is in a stage that it was sent back to. `completions` is how often its chains had
    * completed by then.
@@ -94,7 +95,7 @@ export function startWorkflowState({ data, time }: Timed<WorkflowStart>): Workfl
   const { workflowId: id, definition, requestId, input, variables } = data;
   return {
     ...{ id, definition, requestId, input, variables, status: 'active', createdAt: time, updatedAt: time },
-    ...{ stageIndex: 0, visits: [], chains: [], requests: 0, left: [], version: 1 },
+    ...{ stageIndex: 0, visits: [], chains: [], requests: 0, version: 1 },
   };
 }
 
@@ -112,15 +113,20 @@ export function evolveWorkflow(before: WorkflowState, fact: Timed<WorkflowChange
     case 'hook:requested': {
       const { phase, number, hooks, trigger } = fact.data;
       const counted = phase === 'onExit' ? openGate(state, trigger.data) : state;
+      const run = { phase, number, hookId: hooks[0]?.id ?? '' };
       return {
-        ...leaveRun(counted, false),
-        run: { phase, number, hookId: hooks[0]?.id ?? '' },
+        ...counted,
+        ...(phase === 'agent' && { agentRun: run }),
+        ...((phase === 'verification' || phase === 'onExit') && { gateOpenedAt: state.version }),
+        run,
         requests: number,
       };
     }
     case 'stage:exited':
       return {
-        ...visiting(leaveRun(openGate(state, fact.data), false), { exitedAt: fact.time }),
+        ...visiting(openGate(state, fact.data), { exitedAt: fact.time }),
+        run: undefined,
+        gateOpenedAt: state.version,
         rejection: undefined,
       };
     case 'workflow:approval-requested':
@@ -135,7 +141,7 @@ export function evolveWorkflow(before: WorkflowState, fact: Timed<WorkflowChange
       };
     case 'workflow:rejected':
       return {
-        ...leaveRun(state, true),
+        ...dropRun(state),
         rejection: { reason: fact.data.reason, completions: fact.data.completions },
       };
     case 'workflow:chain-attached':
@@ -147,7 +153,7 @@ export function evolveWorkflow(before: WorkflowState, fact: Timed<WorkflowChange
     case 'workflow:completed':
       return { ...state, status: 'completed' };
     case 'workflow:cancelled':
-      return { ...leaveRun(state, true), status: fact.data.discarded ? 'discarded' : 'cancelled' };
+      return { ...dropRun(state), status: fact.data.discarded ? 'discarded' : 'cancelled' };
   }
 }
 
@@ -193,11 +199,8 @@ function visiting(state: WorkflowState, change: Partial<StageVisit>): WorkflowSt
   return { ...state, visits: state.visits.with(state.stageIndex, { ...currentVisit(state), ...change }) };
 }
 
-/** Ends the current hook run. Only an agent's session can outlive its run, so other ended runs are not remembered. */
-function leaveRun({ run, ...state }: WorkflowState, dropped: boolean): WorkflowState {
-  return run && (dropped || run.phase === 'agent')
-    ? { ...state, left: [...state.left, { ...run, dropped }] }
-    : state;
+function dropRun(state: WorkflowState): WorkflowState {
+  return { ...state, run: undefined, droppedAt: state.version };
 }
 
 /** The gate opens once: at the request for `onExit`, or at the exit of a stage that has none. */
