@@ -52,6 +52,8 @@ type Internal =
   | 'cycle'
   | 'ticket'
   | 'passed'
+  | 'byPerson'
+  | 'addedByAgent'
   | 'handlers'
   | 'agents'
   | 'rejectionLimit';

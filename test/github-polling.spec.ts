@@ -159,6 +159,7 @@ describe('the steps of a pull request', () => {
   const merge = (head: string, more: Partial<MergeStep> = {}) =>
     run({
       step: 'merge',
+      subject: 'amended',
       target: 'main',
       repository: 'acme/shop',
       number: 1,
@@ -229,6 +230,17 @@ describe('the steps of a pull request', () => {
     });
     await run({ step: 'update', target: 'main', subject: 'clash', fetch: 'main' });
     expect(task.sh('cat c.txt')).toMatch(/^<<<<<<<[^]*other/);
+  });
+
+  it('takes a commit that the user has removed from the target off the pull request, before any merge', async () => {
+    repo.commit('Oops', { 'creds.env': 'KEY=1\n' });
+    const entry = await steps.entry('leaky', 'echo 1 > e.txt');
+    await publish(entry);
+    repo.git('reset', '--quiet', '--hard', 'HEAD^');
+    expect(await merge(entry.commit, { subject: 'leaky' })).toEqual({ result: 'republish' });
+    const head = (await publish(entry, { pushed: entry.commit })).head as string;
+    expect(remote('log', '--format=', '--name-only', `main..${head}`)).toBe('e.txt');
+    expect(await publish(entry, { pushed: entry.commit })).toMatchObject({ head });
   });
 
   it("gives GitHub's merge queue only the approved commit", async () => {

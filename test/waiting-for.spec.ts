@@ -169,7 +169,7 @@ inEachMode(
       const waiting = (kind: string) => oneOf(tasks.filter(({ waitingFor }) => waitingFor?.kind === kind));
       const { verb, other } = chosen;
       if (verb) {
-        const id = oneOf(tasks.filter(({ status }) => allowedVerbs(status).includes(verb)))?.id ?? 'a';
+        const id = oneOf(tasks.filter((task) => allowedVerbs(task).includes(verb)))?.id ?? 'a';
         await hookline.api.tasks.transition(id, verb).catch((error: unknown) => {
           if (!hasCode(error, 'transition-refused')) throw error;
         });

@@ -7,6 +7,7 @@
 autostart: 4
 
 # An approved task is merged with the target branch and verified, and only then does the branch move.
+# With no `verify` command you approve each task yourself; `verify: none` lets an agent's approval land untested work.
 landing:
   into: main
   verify: []

@@ -1,6 +1,7 @@
-import { canGoOn, landingExecutor, taskDiff } from '#actions/landing';
+import { auditTarget, canGoOn, landingExecutor, taskDiff } from '#actions/landing';
 import { DEFAULT_CONFIG, parseTaskName } from '#contracts';
 import type {
+  AuditRequest,
   CommitStep,
   Config,
   DiffRequest,
@@ -84,6 +85,10 @@ export class LandingSteps {
 
   canGoOn(request: { base: string; candidate?: string }) {
     return canGoOn(this.git, { target: this.landing.target, ...request });
+  }
+
+  audit(request: Omit<AuditRequest, 'target'>) {
+    return auditTarget(this.git, { target: this.landing.target, ...request });
   }
 
   diff(request: DiffRequest) {

@@ -1,8 +1,8 @@
 import { Controller } from '@nestjs/common';
 import { MessagePattern } from '@nestjs/microservices';
-import { canGoOn, taskDiff } from '#actions/landing';
-import { DIFF_PATTERN, messageOf, PROBE_PATTERN } from '#contracts';
-import type { DiffAnswer, DiffRequest, ProbeRequest } from '#contracts';
+import { auditTarget, canGoOn, taskDiff } from '#actions/landing';
+import { AUDIT_PATTERN, DIFF_PATTERN, messageOf, PROBE_PATTERN } from '#contracts';
+import type { AuditAnswer, AuditRequest, DiffAnswer, DiffRequest, ProbeRequest } from '#contracts';
 import { Git } from '#git';
 import { Workspace } from '#workspace';
 
@@ -18,6 +18,11 @@ export class LandingController {
     return taskDiff(this.git(), this.workspace, request).catch((error: unknown) => ({
       refusal: messageOf(error),
     }));
+  }
+
+  @MessagePattern(AUDIT_PATTERN)
+  audit(request: AuditRequest): Promise<AuditAnswer> {
+    return auditTarget(this.git(), request).catch((error: unknown) => ({ refusal: messageOf(error) }));
   }
 
   /** After an error the queue goes on too, so that its next step reports the cause. */

@@ -1,10 +1,8 @@
-import { readdir } from 'node:fs/promises';
-import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Injectable } from '@nestjs/common';
 import type { OnApplicationBootstrap } from '@nestjs/common';
 import { Bus } from '#bus';
-import { boardStream, ifMissing, parseTaskName } from '#contracts';
+import { boardStream, parseTaskName } from '#contracts';
 import type { Fact } from '#contracts';
 import { Git, Worktree } from '#git';
 import type { Landed } from '#git';
@@ -15,6 +13,7 @@ import { EventStore, Leaders } from '#store';
 import type { Term } from '#store';
 import { Workspace } from '#workspace';
 import { FileWakeup } from './file-wakeup.js';
+import { branchFiles } from './git/branches.js';
 
 /** A worktree whose task is done. Times are in epoch milliseconds. */
 interface Finished {
@@ -151,7 +150,8 @@ export class WorktreeSweeper implements OnApplicationBootstrap {
   private async finished(subject: string): Promise<Finished | undefined> {
     const { taskId, chainId } = parseTaskName(subject);
     const history = await this.store.readStreams<BoardFact>(boardStream(taskId, chainId));
-    if (foldBoard(history).tasks.get(taskId)?.task.status !== 'done') return undefined;
+    const status = foldBoard(history).tasks.get(taskId)?.task.status;
+    if (status !== 'done' && status !== 'reverted') return undefined;
     const position = history.at(-1)?.position ?? 0;
     return { position, landed: lastLanding(history, subject), since: Date.now(), lastLook: 0, nextLook: 0 };
   }
@@ -163,20 +163,14 @@ export class WorktreeSweeper implements OnApplicationBootstrap {
     );
   }
 
-  /** Where a merge or a clean-up would show: the branches, however git stores them, and the worktrees themselves. */
+  /** Where a merge or a clean-up would show: the branches, and the worktrees themselves. */
   private async pathsOfFinished(tasks: Map<string, Finished | undefined>, git: Git): Promise<string[]> {
     const folders = [...tasks].flatMap(([subject, task]) =>
       task ? new Worktree(this.workspace, subject).path : [],
     );
     if (folders.length === 0) return [];
     const shared = (this.shared ??= await git.sharedFolder().catch(() => undefined));
-    if (shared === undefined) return folders;
-    return [
-      ...folders,
-      join(shared, 'packed-refs'),
-      join(shared, 'reftable'),
-      ...(await foldersIn(join(shared, 'refs/heads'))),
-    ];
+    return shared === undefined ? folders : [...folders, ...(await branchFiles(shared))];
   }
 }
 
@@ -197,13 +191,4 @@ function lastLanding(
 /** When to look at a kept worktree again. The wait grows each time. */
 function afterRest({ since, lastLook }: Finished, longestMs: number): number {
   return lastLook + Math.min((lastLook - since) / 4, longestMs);
-}
-
-/** The folder, and all those in it. */
-async function foldersIn(folder: string): Promise<string[]> {
-  const entries = (await readdir(folder, { withFileTypes: true }).catch(ifMissing)) ?? [];
-  const inner = entries
-    .filter((entry) => entry.isDirectory())
-    .map(({ name }) => foldersIn(join(folder, name)));
-  return [folder, ...(await Promise.all(inner)).flat()];
 }

@@ -13,6 +13,8 @@ export interface Signals {
   projected: number;
   /** An orchestrator serves the API at this URL. */
   'api-url': string;
+  /** A branch of the repository may have moved, at this time. */
+  'branches-moved': number;
   /** This queue has new work. */
   [name: `work.${string}`]: string;
 }

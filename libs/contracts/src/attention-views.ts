@@ -31,24 +31,39 @@ const cost = {
 const costShare = z.object({ name: z.string(), ...cost });
 export type CostShare = z.infer<typeof costShare>;
 
-const landedTask = z.object({
+const reportedTask = z.object({
   subject: z.string(),
   title: z.string(),
   time,
   commitHash: z.string().optional(),
+  reason: z.string().optional(),
   ...cost,
 });
+export type ReportedTask = z.infer<typeof reportedTask>;
+
+const landedTask = reportedTask.extend({ notes: z.array(z.string()).describe('What is worth a look.') });
 export type LandedTask = z.infer<typeof landedTask>;
+
+const lists = {
+  landed: z
+    .array(landedTask)
+    .describe('The tasks that landed in the period, and that their target holds now.'),
+  reverted: z.array(reportedTask).describe('The tasks whose work was taken off their target.'),
+  unchanged: z.array(reportedTask).describe('The tasks that were done with no commit to land.'),
+  cancelled: z.array(reportedTask),
+  done: z.array(reportedTask).describe('The tasks that were done where there is no `landing`.'),
+  needsYou: z.array(attentionItem),
+  inProgress: z.array(waitingTask).describe('The started tasks that need nobody.'),
+  notStarted: z.array(waitingTask).describe('The `todo` tasks that need nobody.'),
+  backlog: z.array(reportedTask).describe('The tasks that were put in the backlog in the period.'),
+};
 
 export const report = z.object({
   since: time,
   paused: z.boolean(),
-  landed: z.array(landedTask).describe('The tasks that were completed in the period, oldest first.'),
-  needsYou: z.array(attentionItem),
-  inProgress: z.array(waitingTask).describe('The started tasks that need nobody.'),
-  notStarted: z.array(waitingTask).describe('The `todo` tasks that need nobody.'),
+  ...lists,
   counts: z
-    .object({ landed: z.int(), needsYou: z.int(), inProgress: z.int(), notStarted: z.int() })
+    .record(z.object(lists).keyof(), z.int())
     .describe('How many there are in all, since a long list is cut.'),
   parked: z
     .array(z.object({ runner: z.string(), until: time, sessions: z.int() }))

@@ -129,11 +129,12 @@ export function roleOf({ roles }: Config, name: string): Role {
 }
 
 /** What an action that runs in its task's worktree needs, to make that if the task's session has not yet. */
-export type WorktreeSettings = Config['worktree'] & { roles: string[] };
+export type WorktreeSettings = Config['worktree'] & { roles: string[]; editors: string[] };
 
 export function worktreeSettings({ worktree, roles }: Config): { worktreeSettings: WorktreeSettings } {
   const names = Object.entries(roles).flatMap(([name, role]) => (role.worktree ? name : []));
-  return { worktreeSettings: { ...worktree, roles: names } };
+  const editors = Object.entries(roles).flatMap(([name, role]) => (role.permissions === 'read' ? [] : name));
+  return { worktreeSettings: { ...worktree, roles: names, editors } };
 }
 
 /** The runner that is asked for, else the role's, else the default one. */

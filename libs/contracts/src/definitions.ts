@@ -32,3 +32,15 @@ export type DefinitionFact =
   // `hookline pause` and `hookline resume`.
   | Fact<'hook:paused' | 'hook:resumed', Record<string, never>>
   | Fact<'hook:checked', { diagnostics: Diagnostic[] }>;
+
+/** The folders of a workspace in which definitions are read. */
+export const DEFINITION_FOLDERS = [
+  '.hookline',
+  '.choragen/roles',
+  '.choragen/workflow-templates',
+  '.github/agents',
+  '.claude/agents',
+  '.codex/agents',
+  '.gemini/agents',
+  'resources/agents',
+];

@@ -49,11 +49,14 @@ export const EVENT_GROUPS = [
       ],
       'task:unblocked': ['The block was lifted'],
       'task:reopened': ['It was done or cancelled, and is open again'],
-      'task:edited': ['Its text, priority or dependencies changed'],
+      'task:edited': [
+        'Its text, priority or dependencies changed, or a rewrite of its target gave it another commit',
+      ],
       'task:cancelled': ['It was given up'],
       'task:retried': ['A person had it tried again'],
       'task:landed': ['Its commit is on the target branch'],
       'task:completed': ['It is done'],
+      'task:reverted': ['The target branch no longer holds its work'],
     },
     fields: {
       taskId: "The task's id, without its chain's",

@@ -20,6 +20,7 @@ const VOCABULARY: Record<string, Record<string, string[]>> = {
     cancelled: ['cancel'],
     retried: ['retry'],
     landed: ['land'],
+    reverted: ['revert'],
   },
   chain: {
     created: ['create'],

@@ -1,5 +1,7 @@
 /** What the merge queue asks of the git worker, and what the worker answers. Each step is one `landing` action. */
 
+import type { Task } from './task-views.js';
+
 export const LANDING_ACTION = 'landing';
 
 export const LANDING_STRATEGIES = ['merge', 'squash'] as const;
@@ -9,6 +11,8 @@ export type Landing = {
   into: string;
   /** Durations are milliseconds. A command that fails is run up to `retry` more times. */
   verify: { command: string; timeout: number; retry: number }[];
+  /** `verify: none`: an agent's approval may land work that nothing has tested. */
+  allowsUntested?: true;
   strategy: (typeof LANDING_STRATEGIES)[number];
   batch: number;
   push: boolean;
@@ -33,9 +37,11 @@ export type CommitStep = {
   target: string;
   /** Whether the task must have changed something, must have changed nothing, or may have done either. */
   changes: 'required' | 'none' | 'optional';
+  /** The commit of an earlier submit, which is looked at in place of the worktree. */
+  submitted?: string;
 };
 /** A task that has no worktree, or has changed nothing, has no `commitHash`. */
-export type CommitResult = { commitHash?: string };
+export type CommitResult = Pick<Task, 'commitHash' | 'protectedFiles' | 'changedInPlace'>;
 
 /** Merges entries onto the target in order, and runs `verify` on the result. With no entries it verifies the target alone. */
 export type VerifyStep = {
@@ -98,9 +104,12 @@ export type PublishResult =
 
 /** Merges a pull request that is at `head`, or adds it to GitHub's merge queue. `base` is the tip that was verified. */
 export type MergeStep = PullRequest &
-  Pick<Landing, 'strategy'> & { step: 'merge'; target: string; head: string; base?: string };
+  Pick<Landing, 'strategy'> & { step: 'merge'; subject: string; target: string; head: string; base?: string };
 
-export type MergeResult = { result: 'merged'; commitHash: string } | { result: 'enqueued' | 'outdated' };
+/** `republish`: the head holds commits that have since been removed from the target. */
+export type MergeResult =
+  | { result: 'merged'; commitHash: string }
+  | { result: 'enqueued' | 'outdated' | 'republish' };
 
 /** Brings the local target up to the remote's, which must hold `commit`. */
 export type PullStep = { step: 'pull'; target: string; commit: string };
@@ -130,6 +139,29 @@ export interface ProbeRequest {
   base: string;
   candidate?: string;
 }
+
+export const AUDIT_PATTERN = 'git-worker.audit';
+
+/** Asks the git worker whether a target holds the work of some tasks. */
+export interface AuditRequest {
+  target: string;
+  /** The target's tip at the last audit. What happened up to there is not looked at again. */
+  since?: string;
+  /** Oldest first. */
+  tasks: AuditedTask[];
+}
+
+/** `landed` is the commit that brought `approved` to the target. `isHeld` is what was true at the last audit. */
+export type AuditedTask = { subject: string; approved: string; landed?: string; isHeld: boolean };
+
+/** `note` says what of the work has since been undone. */
+export type Standing = { subject: string } & (
+  | { isHeld: true; commit: string; note?: string }
+  | { isHeld: false; reason: string }
+);
+
+/** A task of which nothing is new has no standing. */
+export type AuditAnswer = { tip: string; standings: Standing[] } | { refusal: string };
 
 export const DIFF_PATTERN = 'git-worker.diff';
 

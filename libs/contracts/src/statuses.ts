@@ -7,11 +7,15 @@ export const TASK_STATUSES = [
   'done',
   'blocked',
   'cancelled',
+  'reverted',
 ] as const;
 export type TaskStatus = (typeof TASK_STATUSES)[number];
 
 /** The statuses of a task that has started, and is neither finished nor blocked. */
 export const UNDER_WAY: readonly TaskStatus[] = ['in-progress', 'in-review', 'landing'];
+
+/** The statuses in which nothing more happens to a task unless someone asks for it. */
+export const FINISHED: readonly TaskStatus[] = ['done', 'cancelled', 'reverted'];
 
 /** Each transition of a task, with the event that records it. */
 export const TASK_EVENTS = {
@@ -74,6 +78,7 @@ export const WAITING_KINDS = [
   'question',
   'usage-limit',
   'budget',
+  'approval',
   'landing',
   'pull-request',
   'dependency',

@@ -25,6 +25,21 @@ export const task = z.object({
     .optional()
     .describe('The submitted commit, and once it has landed, the commit that brought it.'),
   approvedCommit: z.string().optional().describe('The submitted commit of a task that has landed.'),
+  target: z.string().optional().describe('The branch that it lands on. None if it began with no `landing`.'),
+  summary: z.string().optional().describe('The reason given with the latest submit.'),
+  protectedFiles: z
+    .array(z.string())
+    .optional()
+    .describe("The files of its submitted commit for which an agent's approval is not enough."),
+  changedInPlace: z
+    .array(z.string())
+    .optional()
+    .describe('The files that changed in your own checkout while its agent worked there.'),
+  approvedBy: z
+    .enum(['person', 'agent'])
+    .optional()
+    .describe('Who let it into the merge queue. A hook counts as an agent.'),
+  wasReverted: z.literal(true).optional().describe('Its work was taken off the target, and is not back yet.'),
   reason: z.string().optional().describe('Given with the latest transition.'),
   lastRejection: z.string().optional().describe('The reason given with the latest rejection.'),
   rejections: z.int().describe('Since it was last unblocked or approved.'),
@@ -89,7 +104,7 @@ export const taskDetail = task.extend({
   allowed: z
     .array(z.enum(TASK_VERBS))
     .describe('The transitions that it would take now, if their guards pass.'),
-  waitingFor: waitingFor.optional().describe('None once it is done or cancelled.'),
+  waitingFor: waitingFor.optional().describe('None once it is done, cancelled or reverted.'),
   sessions: z.array(session.omit({ prompt: true, context: true })).describe('Oldest first.'),
   cost: z.number().describe('In US dollars, as far as the agents have reported it.'),
   costIsPartial: z.boolean().describe('Some of the cost is not known, so it is at least `cost`.'),

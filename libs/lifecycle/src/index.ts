@@ -49,3 +49,7 @@ export * from './attention/past-trouble.js';
 export * from './attention/stalled-work.js';
 export * from './agent-call.js';
 export * from './retention.js';
+export * from './board/agent-rights.js';
+export * from './landing/holds.js';
+export * from './plan/plan-index.js';
+export * from './attention/report-lists.js';

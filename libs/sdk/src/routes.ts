@@ -28,6 +28,8 @@ export type ReplayRequest = BodyOf<'POST /v1/replays'>;
 export type TransitionOptions = CommandOptions & {
   commit?: string;
   noChanges?: boolean;
+  /** The caller is an agent that uses a person's token, so its approval is no person's. */
+  asAgent?: boolean;
   ifVersion?: number;
 };
 
@@ -266,12 +268,12 @@ export abstract class Routes {
     id: string,
     verb: TaskVerb,
     reason?: string,
-    { commit, noChanges, ifVersion, ...options }: TransitionOptions = {},
+    { commit, noChanges, asAgent, ifVersion, ...options }: TransitionOptions = {},
   ): Promise<AnswerOf<'POST /v1/tasks/:id/:verb'>> {
     return this.call('POST /v1/tasks/:id/:verb', {
       id,
       verb,
-      body: { reason, commit, noChanges, ifVersion },
+      body: { reason, commit, noChanges, asAgent, ifVersion },
       ...options,
     });
   }

@@ -148,6 +148,17 @@ export class EventStore extends EventEmitter<{ committed: [Commit] }> {
     );
   }
 
+  /** For each subject, the latest that Hookline decided of these types. Subjects come in the order of their first. */
+  readLatestOfSubjects<F extends AnyFact>(types: string[], through: number): Promise<HooklineEvent<F>[]> {
+    return this.select(
+      `select ${COLUMNS} from ${this.events} join (
+         select min(position) as first, max(position) as latest from ${this.events}
+         where type = any($1) and position <= $2 and stream is not null group by subject
+       ) as subjects on position = latest order by first`,
+      [types, through],
+    );
+  }
+
   /** The events of one subject in a stream. */
   readSubject<F extends AnyFact>(stream: string, subject: string): Promise<HooklineEvent<F>[]> {
     return this.select(

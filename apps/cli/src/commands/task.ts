@@ -20,9 +20,9 @@ const TRANSITIONS: Record<TaskVerb, string> = {
   reject: 'send a submitted task back to in-progress',
   block: 'mark an unfinished task as blocked',
   unblock: 'restore the status that a blocked task had',
-  reopen: 'return a done task to in-progress',
+  reopen: 'return a done or reverted task to in-progress',
   cancel: 'give up an unfinished task, and stop its agents',
-  retry: 'have a stuck, blocked or cancelled task tried again',
+  retry: 'have a stuck, blocked, cancelled or reverted task tried again',
 };
 
 const TRANSITION_OPTIONS: Partial<Record<TaskVerb, [flags: string, description: string]>> = {

@@ -69,12 +69,17 @@ export const TOOLS: Record<string, AgentTool> = {
   transition_task: tool(
     'acts',
     'Move a task: submit your work, or approve or reject what you reviewed. If a guard refuses, mend what its output shows and try again.',
-    { verb: z.enum(TASK_VERBS), reason: text.describe('For a rejection: what must change.'), taskId },
+    {
+      verb: z.enum(TASK_VERBS),
+      reason: text.describe('For a rejection: what must change. For a block: why you cannot go on.'),
+      taskId,
+    },
     async (input, hookline, self) =>
       hookline.tasks.transition(
         input.taskId ?? (await own('task', hookline, self)),
         input.verb,
         input.reason,
+        { asAgent: true },
       ),
   ),
   add_task: tool(

@@ -68,7 +68,7 @@ const COLOURS: [RegExp, (text: string) => string][] = [
   [/^(succeeded|completed|done)$/, paint.green],
   [/^(failed|timed-out|interrupted|blocked)$/, paint.red],
   [/^(running|active|in-progress|in-review|landing)$/, paint.cyan],
-  [/^(queued|waiting|held|parked|skipped|paused|cancelled|discarded)$/, paint.yellow],
+  [/^(queued|waiting|held|parked|skipped|paused|cancelled|reverted|discarded)$/, paint.yellow],
 ];
 
 export function status(word: string): string {

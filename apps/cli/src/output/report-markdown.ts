@@ -1,9 +1,18 @@
 import type { Paragraph, PhrasingContent, RootContent } from 'mdast';
 import { toMarkdown } from 'mdast-util-to-markdown';
-import type { Report, WaitingTask } from '#contracts';
+import type { Report, ReportedTask, WaitingTask } from '#contracts';
 import { attentionText } from './attention.js';
 import { brief } from './layout.js';
-import { costText, headline, remainder, summary, TASKS_SHOWN } from './report-outline.js';
+import {
+  costText,
+  headline,
+  NOTE_CHARACTERS,
+  OTHER_ENDINGS,
+  remainder,
+  summary,
+  TASKS_SHOWN,
+  titleOf,
+} from './report-outline.js';
 
 type Line = PhrasingContent[];
 
@@ -16,25 +25,28 @@ const paragraph = (children: Line): Paragraph => ({ type: 'paragraph', children 
 export function reportAsMarkdown(report: Report): string {
   const { needsYou, landed, inProgress, notStarted, counts } = report;
   const needs = needsYou.map((item) => [text(`${attentionText(item)} → `), code(item.command)]);
-  const landings = landed.map((task) => {
-    const { subject, title, commitHash } = task;
-    const cost = costText(task);
-    return [
-      strong(subject),
-      ...(subject.endsWith(title) ? [] : [text(` ${brief(title)}`)]),
-      ...(commitHash === undefined ? [] : [text(' '), code(commitHash.slice(0, 8))]),
-      ...(cost === undefined ? [] : [text(` ${cost}`)]),
-    ];
-  });
   const children: RootContent[] = [
     { type: 'heading', depth: 2, children: [text(headline(report))] },
     paragraph([text(summary(report).join(' '))]),
     ...list('Needs you', needs, counts.needsYou),
-    ...list('Landed', landings, counts.landed),
+    ...list('Landed', landed.map(ending), counts.landed),
+    ...OTHER_ENDINGS.flatMap(([name, title]) => list(title, report[name].map(ending), counts[name])),
     ...list('In progress', waits(inProgress), counts.inProgress),
     ...list('Not started', waits(notStarted), counts.notStarted),
   ];
   return toMarkdown({ type: 'root', children }, { bullet: '-' }).trimEnd();
+}
+
+function ending(task: ReportedTask & { notes?: string[] }): Line {
+  const { subject, commitHash, notes = [], reason = [] } = task;
+  const [title, cost] = [titleOf(task), costText(task)];
+  return [
+    strong(subject),
+    ...(title === undefined ? [] : [text(` ${brief(title)}`)]),
+    ...(commitHash === undefined ? [] : [text(' '), code(commitHash.slice(0, 8))]),
+    ...(cost === undefined ? [] : [text(` ${cost}`)]),
+    ...[notes, reason].flat().map((note) => text(` · ${brief(note, NOTE_CHARACTERS)}`)),
+  ];
 }
 
 function waits(tasks: WaitingTask[]): Line[] {

@@ -1,19 +1,39 @@
 import { describeCost, PAUSED } from '#contracts';
-import type { CostShare, Report } from '#contracts';
+import type { CostShare, Report, ReportedTask } from '#contracts';
 import { counted, when } from './layout.js';
 
 /** What the report says, in the terminal and in Markdown alike. */
 
 /** How many tasks that need nobody are named in each list. */
 export const TASKS_SHOWN = 10;
+export const NOTE_CHARACTERS = 200;
 
-export function headline({ counts: { landed, needsYou, inProgress, notStarted } }: Report): string {
+/** The lists of tasks that have finished without landing, with their titles. */
+export const OTHER_ENDINGS = [
+  ['reverted', 'Reverted'],
+  ['unchanged', 'Unchanged'],
+  ['cancelled', 'Cancelled'],
+  ['done', 'Done'],
+] as const;
+
+export function headline({ counts }: Report): string {
+  const { landed, needsYou, inProgress, notStarted, backlog } = counts;
+  const others: [number, string][] = [
+    ...OTHER_ENDINGS.map(([list]): [number, string] => [counts[list], list]),
+    [inProgress, 'in progress'],
+    [notStarted, 'not started'],
+    [backlog, 'in the backlog'],
+  ];
   return [
     `${landed} landed`,
     needsYou === 0 ? 'nothing needs you' : `${needsYou} ${needsYou === 1 ? 'needs' : 'need'} you`,
-    ...(inProgress > 0 ? [`${inProgress} in progress`] : []),
-    ...(notStarted > 0 ? [`${notStarted} not started`] : []),
+    ...others.flatMap(([count, words]) => (count > 0 ? `${count} ${words}` : [])),
   ].join(', ');
+}
+
+/** A task's title, unless it only repeats its id. */
+export function titleOf({ subject, title }: ReportedTask): string | undefined {
+  return subject.endsWith(title) ? undefined : title;
 }
 
 export function costText({ cost, costIsPartial }: Omit<CostShare, 'name'>): string | undefined {

@@ -14,8 +14,17 @@ const report = {
   since: time,
   paused: true,
   landed: [
-    { subject: 'a', title: HOSTILE, time, commitHash: 'abcdef0123456789', cost: 1.5, costIsPartial: false },
+    {
+      subject: 'a',
+      title: HOSTILE,
+      time,
+      commitHash: 'abcdef0123456789',
+      cost: 1.5,
+      costIsPartial: false,
+      notes: [],
+    },
   ],
+  ...{ reverted: [], unchanged: [], cancelled: [], done: [] },
   needsYou: [{ id: '1', kind: 'question', text: HOSTILE, since: time, command: 'hookline answer b TEXT' }],
   inProgress: [],
   notStarted: Array.from({ length: 100 }, (_, n) => waiting(`t${n}`)),

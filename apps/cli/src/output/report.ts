@@ -1,29 +1,49 @@
-import type { Report, WaitingTask } from '#contracts';
+import type { Report, ReportedTask, WaitingTask } from '#contracts';
 import { attentionList } from './attention.js';
 import { aligned, brief, section } from './layout.js';
 import { paint } from './output.js';
-import { costText, headline, remainder, summary, TASKS_SHOWN } from './report-outline.js';
+import {
+  costText,
+  headline,
+  NOTE_CHARACTERS,
+  OTHER_ENDINGS,
+  remainder,
+  summary,
+  TASKS_SHOWN,
+  titleOf,
+} from './report-outline.js';
 
 const TITLE_CHARACTERS = 60;
 
 export function reportAsText(report: Report): string {
   const { needsYou, landed, inProgress, notStarted, counts } = report;
-  const landings = landed.map((task) => [
-    task.subject,
-    task.commitHash && paint.dim(task.commitHash.slice(0, 8)),
-    task.subject.endsWith(task.title) ? undefined : brief(task.title, TITLE_CHARACTERS),
-    costText(task),
-  ]);
   return [
     [paint.bold(headline(report)), ...summary(report)].join('\n'),
-    ...section(paint.yellow('Needs you'), attentionList(needsYou)),
     ...section(
-      paint.green('Landed'),
-      [aligned(landings), ...remainder(landed.length, counts.landed)].join('\n'),
+      paint.yellow('Needs you'),
+      [attentionList(needsYou), ...remainder(needsYou.length, counts.needsYou)].join('\n'),
     ),
+    ...section(paint.green('Landed'), endings(landed, counts.landed)),
+    ...OTHER_ENDINGS.flatMap(([list, title]) => section(title, endings(report[list], counts[list]))),
     ...section(paint.cyan('In progress'), waits(inProgress, counts.inProgress)),
     ...section('Not started', waits(notStarted, counts.notStarted)),
   ].join('\n\n');
+}
+
+/** A line for each task, with its notes or its reason below it. */
+function endings(tasks: (ReportedTask & { notes?: string[] })[], count: number): string {
+  const rows = tasks.map((task) => [
+    task.subject,
+    task.commitHash && paint.dim(task.commitHash.slice(0, 8)),
+    brief(titleOf(task) ?? '', TITLE_CHARACTERS) || undefined,
+    costText(task),
+  ]);
+  const lines = aligned(rows).split('\n');
+  const withNotes = tasks.flatMap(({ notes = [], reason = [] }, index) => [
+    lines[index],
+    ...[notes, reason].flat().map((note) => `  ${brief(note, NOTE_CHARACTERS)}`),
+  ]);
+  return [...withNotes, ...remainder(tasks.length, count)].join('\n');
 }
 
 function waits(tasks: WaitingTask[], count: number): string {

@@ -42,6 +42,7 @@ export function taskDetail(task: TaskDetail): string {
     'depends on': task.dependsOn && (task.dependsOn.join(', ') || 'nothing'),
     priority: task.priority === 0 ? undefined : task.priority,
     commit: task.commitHash,
+    target: task.target,
     sessions: task.sessions
       .map((session) => `${session.sessionId} ${session.role} ${status(session.status)}`)
       .join('\n'),

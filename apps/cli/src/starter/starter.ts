@@ -42,7 +42,7 @@ export function describeStarter({
       : `Found none of ${VENDORS.join(', ')}. Until config.yaml names a runner, sessions wait and you move tasks by hand.`,
     toolchain
       ? `Approved tasks land on ${branch} once "${toolchain.test}" passes.`
-      : `Found no test command, so approved tasks land on ${branch} untested. Put yours in config.yaml, under landing.verify and allowCommands.`,
+      : `Found no test command, so each task waits for your approval before it lands on ${branch}. Put yours in config.yaml, under landing.verify and allowCommands.`,
     `Each task gets a checkout in ${worktreeRoot}${toolchain?.setup ? `, prepared with "${toolchain.setup}"` : ''}.`,
     ...(excluded.length > 0
       ? [`Added ${excluded.join(', ')} to .git/info/exclude, so that no task commits that.`]

@@ -10,7 +10,7 @@ import { Attention } from './attention.js';
 import { Listeners, Queues } from './capacity.js';
 import { Charts } from './charts.js';
 import { Costs } from './costs.js';
-import { Landed, ParkedRunners, UnderWay, useReport } from './report.js';
+import { Finished, ParkedRunners, UnderWay, useReport } from './report.js';
 import './overview.css';
 
 const { '24h': usual, ...others } = SPANS;
@@ -48,7 +48,7 @@ export function OverviewPage(): ReactNode {
             <Totals of={totalsOfWork(answer)} />
             {answer.parked.length > 0 && <ParkedRunners parked={answer.parked} />}
             <div className="columns">
-              <Landed {...answer} />
+              <Finished {...answer} />
               <UnderWay {...answer} />
             </div>
             <Costs {...answer} />

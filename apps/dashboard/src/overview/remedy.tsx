@@ -36,7 +36,7 @@ function buttonFor({ command, text, since, questionId, options, workflowId }: At
   const [, noun, verb = '', id = ''] = command.split(' ');
   if (questionId) return <AnswerButtons {...{ questionId, text, options }} askedAt={since} />;
   if (noun === 'attention') return null;
-  if (noun === 'task') return <ForTask verb={verb} id={id} />;
+  if (noun === 'task' && verb !== 'edit') return <ForTask verb={verb} id={id} />;
   if (noun === 'workflow')
     return <ForWorkflow verb={verb} id={id} since={id === workflowId ? since : undefined} />;
   if (noun === 'chain' && verb === 'start') return <ForChain id={id} />;

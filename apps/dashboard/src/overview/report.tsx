@@ -1,7 +1,7 @@
 import type { UseQueryResult } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
 import { describeCost } from '#contracts';
-import type { Report } from '#contracts';
+import type { Report, ReportedTask } from '#contracts';
 import { useLive } from '../connection/live.js';
 import { Ago, counted, duration, exactTime, number, useNow } from '../parts/figures.js';
 import { ago } from '../parts/filters.js';
@@ -10,6 +10,7 @@ import { Empty, Panel } from '../parts/page.js';
 import { Status } from '../parts/status.js';
 import { RowLink } from '../parts/table.js';
 import { Advice } from '../parts/text.js';
+import { capitalised } from '../work/changes.js';
 import { shortHash } from '../work/task-controls.js';
 
 const MAX_ROWS = 12;
@@ -18,13 +19,30 @@ export function useReport(span: string): UseQueryResult<Report> {
   return useLive(['report', span], (api) => api.report({ since: ago(span) }), { restMs: 2000 });
 }
 
-export function Landed({ landed, counts }: Report): ReactNode {
-  const shown = landed.toReversed().slice(0, MAX_ROWS);
+const ENDINGS = ['landed', 'reverted', 'unchanged', 'cancelled', 'done'] as const;
+
+/** The tasks that finished in the period. Only the list of those that landed is shown when it is empty. */
+export function Finished(report: Report): ReactNode {
+  return ENDINGS.filter((list) => list === 'landed' || report.counts[list] > 0).map((list) => (
+    <Ending key={list} title={capitalised(list)} tasks={report[list]} count={report.counts[list]} />
+  ));
+}
+
+function Ending({
+  title,
+  tasks,
+  count,
+}: {
+  title: string;
+  tasks: (ReportedTask & { notes?: string[] })[];
+  count: number;
+}): ReactNode {
+  const shown = tasks.toReversed().slice(0, MAX_ROWS);
   return (
-    <Panel title="Landed">
+    <Panel title={title}>
       {shown.length === 0 && <Empty>Nothing in this time.</Empty>}
       <ul className="items">
-        {shown.map(({ subject, title, time, commitHash, cost, costIsPartial }) => (
+        {shown.map(({ subject, title, time, commitHash, cost, costIsPartial, notes = [], reason = [] }) => (
           <li key={subject}>
             <div className="row">
               <RowLink to={to.task(subject)}>{title}</RowLink>
@@ -34,10 +52,15 @@ export function Landed({ landed, counts }: Report): ReactNode {
               {commitHash && <code className="muted">{shortHash(commitHash)}</code>}
               <Ago time={time} />
             </div>
+            {[notes, reason].flat().map((note) => (
+              <p key={note} className="cut muted">
+                {note}
+              </p>
+            ))}
           </li>
         ))}
       </ul>
-      <More count={counts.landed - shown.length} />
+      <More count={count - shown.length} />
     </Panel>
   );
 }

@@ -8,7 +8,7 @@ export type Tone = 'good' | 'bad' | 'warn' | 'busy' | 'muted';
 /** The colour and icon of each status. The icon's shape tells statuses apart without colour. */
 const LOOKS: [RegExp, Tone, LucideIcon][] = [
   [/^(succeeded|completed|done|approved|ran|available|connected)$/, 'good', CircleCheck],
-  [/^(failed|timed-out|interrupted|blocked|rejected|limited|no worker)$/, 'bad', CircleX],
+  [/^(failed|timed-out|interrupted|blocked|rejected|reverted|limited|no worker)$/, 'bad', CircleX],
   [/^(running|active|current|in-progress|in-review|landing)$/, 'busy', CircleDot],
   [/^(queued|waiting|held|parked|paused|away)$/, 'warn', CirclePause],
   [/^(backlog|todo|pending)$/, 'muted', Circle],

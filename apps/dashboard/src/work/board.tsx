@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
 import { Link } from 'react-router';
-import { LIMITS, TASK_STATUSES, taskSubject } from '#contracts';
+import { FINISHED, LIMITS, TASK_STATUSES, taskSubject } from '#contracts';
 import type { Chain, Task } from '#contracts';
 import { useLive } from '../connection/live.js';
 import { counted } from '../parts/figures.js';
@@ -80,7 +80,7 @@ function mayBeEmpty({ id, title, status }: Chain, search = ''): boolean {
 function lanesOf(tasks: Task[], chains: Chain[]): [string | undefined, Task[]][] {
   const lanes = Map.groupBy(tasks, ({ chainId }) => chainId);
   const rank = (own: Task[]): string =>
-    `${Number(own.some(({ status }) => status !== 'done' && status !== 'cancelled'))} ${own.map(({ createdAt }) => createdAt).sort()[0]}`;
+    `${Number(own.some(({ status }) => !FINISHED.includes(status)))} ${own.map(({ createdAt }) => createdAt).sort()[0]}`;
   return [
     ...chains.filter(({ id }) => !lanes.has(id)).map(({ id }): [string, Task[]] => [id, []]),
     ...[...lanes].sort(([, a], [, b]) => rank(b).localeCompare(rank(a))),

@@ -54,8 +54,8 @@ function Review(task: TaskDetail): ReactNode {
       ) : (
         waitingFor && !guarding && <Wait {...waitingFor} />
       )}
-      {status === 'cancelled' && (
-        <ChangeCallout tone="warn" change={changes.data?.findLast(({ type }) => type === 'task:cancelled')} />
+      {(status === 'cancelled' || status === 'reverted') && (
+        <ChangeCallout tone="warn" change={changes.data?.findLast(({ type }) => type === `task:${status}`)} />
       )}
       <div className="columns with-side">
         <div className="stack">

@@ -1,7 +1,8 @@
 import type { ServerResponse } from 'node:http';
 import type { FastifyRequest } from 'fastify';
-import { NAME } from '#contracts';
+import { NAME, taskSubject } from '#contracts';
 import type { Cause, JsonObject, NamedToken } from '#contracts';
+import type { Agent } from '#lifecycle';
 
 const TOKEN_CHECK_MS = 1000;
 
@@ -46,6 +47,14 @@ export function scopedId({ scope }: Caller, name: 'taskId' | 'chainId' | 'workfl
   return (typeof value === 'string' || typeof value === 'number') && NAME.test(String(value))
     ? String(value)
     : undefined;
+}
+
+/** The agent behind a session's token. */
+export function agentOf(caller: Caller): Agent | undefined {
+  const { name, sessionId, subject = sessionId } = caller.scope ?? {};
+  if (sessionId === undefined) return undefined;
+  const taskId = scopedId(caller, 'taskId');
+  return { name: `${name} of ${subject}`, task: taskId && taskSubject(taskId, scopedId(caller, 'chainId')) };
 }
 
 /** Calls `end` if the caller's token ends while the response is open. */

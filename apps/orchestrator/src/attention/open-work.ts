@@ -5,6 +5,7 @@ import type { Session, TaskStatus, WaitingTask, WorkflowDetail } from '#contract
 import { isComplete } from '#lifecycle';
 import { EventStore, READ_MODELS } from '#store';
 import { CurrentDefinitions } from '../deciding/current-definitions.js';
+import { CurrentPlan } from '../deciding/current-plan.js';
 import { ReadModels } from '../reading/read-models.js';
 import { TaskWaits } from '../tasks/task-waits.js';
 import { WorkflowViews } from '../workflows/workflow-views.js';
@@ -30,6 +31,7 @@ export class OpenWork {
     private readonly waits: TaskWaits,
     private readonly views: WorkflowViews,
     private readonly definitions: CurrentDefinitions,
+    private readonly plan: CurrentPlan,
   ) {}
 
   /** All that may need a person. */
@@ -68,28 +70,22 @@ export class OpenWork {
   }
 
   /**
-   * A plan may have thousands of `todo` tasks. Only one that a guard has refused, or that waits for something
-   * cancelled, can need a person.
+   * A plan may have thousands of `todo` tasks. Only one that a guard has refused, or whose turn may never come, can
+   * need a person.
    */
   private async doubtfulStarts(): Promise<string[]> {
     const { schema } = this.store.database;
-    // A row's state is JSON text, and no name in its list of dependencies holds a quote or a bracket.
-    const waitsForCancelled = (table: 'tasks' | 'chains'): string => String.raw`exists (
-      select from regexp_matches(${table}.state, '"dependsOn":\["([^]]*)"]', 'g') as list
-      where string_to_array(list[1], '","') && array(select key from ${schema}.${table} where status = 'cancelled'))`;
     const rows = await this.store.database.rows<{ key: string }>(
       `select key from ${schema}.tasks where status = 'todo' and (
          key in (
            select subject from ${schema}.events where type = 'hook:refused' and stream is not null
              and position > (select min(position) from ${schema}.tasks where status = 'todo'))
-         or ${waitsForCancelled('tasks')}
          or chain_id in (
-           select key from ${schema}.chains where status not in ('done', 'cancelled') and (
-             workflow_id in (select key from ${schema}.workflows where status in ('cancelled', 'discarded'))
-             or ${waitsForCancelled('chains')})))
+           select key from ${schema}.chains where status not in ('done', 'cancelled')
+             and workflow_id in (select key from ${schema}.workflows where status in ('cancelled', 'discarded'))))
        order by position limit ${MOST.take}`,
     );
-    return rows.map(({ key }) => key);
+    return [...rows.map(({ key }) => key), ...(await this.plan.read()).doubtfulStarts.slice(0, MOST.take)];
   }
 
   /** A chain starts by itself only when its last dependency completes, or by `autostart`, or on `resume`. */

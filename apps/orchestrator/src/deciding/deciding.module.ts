@@ -3,6 +3,7 @@ import { BoardDecisions } from './board-decisions.js';
 import { Boards } from './boards.js';
 import { Decisions } from './decisions.js';
 import { CurrentDefinitions } from './current-definitions.js';
+import { CurrentPlan } from './current-plan.js';
 import { LandingSteps } from './landing-steps.js';
 import { PullRequestRuns } from './pull-request-runs.js';
 import { QueueRuns } from './queue-runs.js';
@@ -18,6 +19,7 @@ import { JobControl } from './job-control.js';
     Boards,
     Decisions,
     CurrentDefinitions,
+    CurrentPlan,
     LandingSteps,
     PullRequestRuns,
     QueueRuns,
@@ -31,6 +33,7 @@ import { JobControl } from './job-control.js';
     Boards,
     Decisions,
     CurrentDefinitions,
+    CurrentPlan,
     PullRequestRuns,
     QueueRuns,
     Reruns,

@@ -1,4 +1,4 @@
-import { hasCode, HooklineError } from '#contracts';
+import { FINISHED, hasCode, HooklineError } from '#contracts';
 import type { Config, GithubReads, ListedIssue } from '#contracts';
 import { followsIssue, issueUrlOf, recordOf, taskOfIssue } from '#lifecycle';
 import type { IssueRecord, WantedIssue } from '#lifecycle';
@@ -59,7 +59,7 @@ export class IssuePoll {
     // GitHub closes an issue when its pull request is merged.
     if (await isMerged(taskOfIssue(number))) return;
     const { status = 'cancelled' } = (await tasks.find(number))?.task ?? {};
-    if (status !== 'done' && status !== 'cancelled')
+    if (!FINISHED.includes(status))
       await tasks.move(number, { verb: 'cancel', reason: `issue #${number} ${reason}` });
     await records.save(this.memory.records, { ...record, isWanted: false });
   }

@@ -50,6 +50,7 @@ export class PullRequests {
       report,
       isPaused,
       isHeld: board.pending.has(subject) || entry.refusal !== undefined,
+      hasHold: (await this.tasks.held([subject], config)).length > 0,
       landedCommit: landed?.data.commitHash as string | undefined,
       settings: verifySettings(config),
       isTurnFree: isTurnFree(target),

@@ -18,8 +18,14 @@ export class Autostart {
     private readonly transitions: Transitions,
   ) {}
 
-  async fillPlaces(queue: StartQueue, { config, isPaused }: Definitions, signal: AbortSignal): Promise<void> {
-    while (!isPaused && !signal.aborted && queue.taken < (config.autostart?.limit ?? 0)) {
+  /** `held` are the approved tasks that wait outside their merge queue. */
+  async fillPlaces(
+    queue: StartQueue,
+    held: string[],
+    { config, isPaused }: Definitions,
+    signal: AbortSignal,
+  ): Promise<void> {
+    while (!isPaused && !signal.aborted && queue.placesTaken(held) < (config.autostart?.limit ?? 0)) {
       const subject = queue.next();
       if (subject === undefined) return;
       // A task that a person added starts a new root. Any other stays within the budget of the root that added it.

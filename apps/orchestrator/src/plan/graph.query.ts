@@ -1,7 +1,7 @@
 import { Query, QueryHandler } from '@nestjs/cqrs';
 import type { IQueryHandler } from '@nestjs/cqrs';
 import { In, Not } from 'typeorm';
-import { streamName, streamOfTask } from '#contracts';
+import { FINISHED, streamName, streamOfTask } from '#contracts';
 import type { PlanGraph } from '#contracts';
 import { findChain, planGraph, tasksOf } from '#lifecycle';
 import type { Board } from '#lifecycle';
@@ -44,7 +44,7 @@ export class GetPlanHandler implements IQueryHandler<GetPlan> {
     await this.models.catchUp();
     const rows = await this.models.of(READ_MODELS.tasks).find({
       select: { key: true, position: true },
-      where: { status: Not(In(['done', 'cancelled'])) },
+      where: { status: Not(In(FINISHED)) },
       order: { position: 'ASC' },
       take: MAX_TASKS + 1,
     });

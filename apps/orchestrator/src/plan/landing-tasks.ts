@@ -2,13 +2,14 @@ import { Injectable } from '@nestjs/common';
 import { Bus } from '#bus';
 import { causedByEvent, hasCode, PROBE_PATTERN, streamOfTask } from '#contracts';
 import type { Config, HooklineEvent, ProbeRequest } from '#contracts';
-import { findTask, includesEntry, queueEntryOf } from '#lifecycle';
+import { editTask, findTask, holdOn, includesEntry, queueEntryOf } from '#lifecycle';
 import type { Board, QueueEntry, QueueObstacle, TaskTransition } from '#lifecycle';
 import { derivedId, EventStore } from '#store';
 import { asHookline } from '../access/caller.js';
 import type { Caller } from '../access/caller.js';
 import { BoardDecisions } from '../deciding/board-decisions.js';
 import { Boards } from '../deciding/boards.js';
+import { CurrentPlan } from '../deciding/current-plan.js';
 import { askService } from '../reading/ask-service.js';
 import { Transitions } from '../tasks/transitions.js';
 
@@ -24,6 +25,7 @@ export class LandingTasks {
     private readonly store: EventStore,
     private readonly bus: Bus,
     private readonly boards: Boards,
+    private readonly plan: CurrentPlan,
     private readonly decisions: BoardDecisions,
     private readonly transitions: Transitions,
   ) {}
@@ -42,6 +44,24 @@ export class LandingTasks {
       },
       true,
     );
+  }
+
+  /** Those of the tasks that are approved and must wait outside their merge queue. */
+  async held(subjects: string[], { landing }: Config): Promise<string[]> {
+    if (subjects.length === 0) return [];
+    const { tasks, onRevertedWork } = await this.plan.read();
+    return subjects.filter((subject) => {
+      const task = tasks.get(subject);
+      return task?.status === 'landing' && holdOn(task, landing, onRevertedWork.get(subject)) !== undefined;
+    });
+  }
+
+  /** Records that a rewrite of its target has given a landed task another commit. */
+  async rehash(subject: string, commitHash: string, holds: Precondition): Promise<void> {
+    await this.decisions.make(await this.callerFor(subject), {
+      stream: () => streamOfTask(subject),
+      decide: ({ board }, now) => (holds(board) ? editTask(board, subject, { commitHash }, now) : []),
+    });
   }
 
   /** Returns false if the precondition no longer holds. */

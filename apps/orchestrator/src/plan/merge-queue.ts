@@ -8,6 +8,7 @@ import { Boards } from '../deciding/boards.js';
 import { QueueRuns } from '../deciding/queue-runs.js';
 import { PostMessage } from '../sessions/sessions.commands.js';
 import { LandingTasks, verifySettings, waitsAs } from './landing-tasks.js';
+import { TargetAudit } from './target-audit.js';
 
 /** Carries out the decisions of a target's merge queue. Every call starts from the store, so any call can be repeated. */
 @Injectable()
@@ -17,6 +18,7 @@ export class MergeQueue {
     private readonly boards: Boards,
     private readonly runs: QueueRuns,
     private readonly tasks: LandingTasks,
+    private readonly audit: TargetAudit,
     private readonly commands: CommandBus,
   ) {}
 
@@ -30,11 +32,15 @@ export class MergeQueue {
     for (const { entry, ...move } of verdicts) await this.tasks.move(entry.subject, move, waitsAs(entry));
     const { landing } = config;
     if (!landing) return false;
+    // Work that a verified task builds on may have been reverted just before the verify began.
+    if (view.state.verified && !(await this.audit.run()).isAnswered) return true;
 
+    const held = await this.tasks.held(subjects, config);
     const boards = await Promise.all(
       subjects.map(async (subject) => [subject, (await this.boards.ofTask(subject)).board] as const),
     );
     const waiting = boards
+      .filter(([subject]) => !held.includes(subject))
       .flatMap(([subject, board]) => queueEntryOf(board, findTask(board, subject)) ?? [])
       .sort((a, b) => a.queuedAt.localeCompare(b.queuedAt));
     const settings = verifySettings(config);

@@ -10,6 +10,7 @@ import { SetPausedHandler } from './plan.commands.js';
 import { PlanController } from './plan.controller.js';
 import { PLAN_QUERIES } from './plan.queries.js';
 import { Scheduler } from './scheduler.js';
+import { TargetAudit } from './target-audit.js';
 
 /** What moves tasks by itself: `autostart` and the merge queues, and the pause that stops both. */
 @Module({
@@ -20,10 +21,11 @@ import { Scheduler } from './scheduler.js';
     LandingTasks,
     MergeQueue,
     Scheduler,
+    TargetAudit,
     SetPausedHandler,
     GetPlanHandler,
     ...PLAN_QUERIES,
   ],
-  exports: [LandingTasks, Scheduler],
+  exports: [LandingTasks, Scheduler, TargetAudit],
 })
 export class PlanModule {}

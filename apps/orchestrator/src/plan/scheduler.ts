@@ -1,5 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import { In } from 'typeorm';
+import { Bus } from '#bus';
 import {
   DEFINITIONS_STREAM,
   isInStream,
@@ -21,7 +22,9 @@ import { CurrentDefinitions } from '../deciding/current-definitions.js';
 import { ownerOfEndedStep } from '../deciding/landing-steps.js';
 import { ReadModels } from '../reading/read-models.js';
 import { Autostart } from './autostart.js';
+import { LandingTasks } from './landing-tasks.js';
 import { MergeQueue } from './merge-queue.js';
+import { TargetAudit } from './target-audit.js';
 
 /** How often a merge queue that cannot go on is looked at, and how soon a pass that failed is repeated. */
 const RECHECK_MS = 2000;
@@ -45,6 +48,8 @@ interface Memory {
   loadedAt: number;
   /** The targets whose latest step has ended. */
   ended: Set<string>;
+  /** A branch may have moved since the last audit of the targets. */
+  mustAudit: boolean;
 }
 
 /**
@@ -55,19 +60,33 @@ interface Memory {
 export class Scheduler {
   constructor(
     private readonly store: EventStore,
+    private readonly bus: Bus,
     private readonly models: ReadModels,
     private readonly boards: Boards,
     private readonly definitions: CurrentDefinitions,
     private readonly autostart: Autostart,
     private readonly mergeQueue: MergeQueue,
+    private readonly tasks: LandingTasks,
+    private readonly audit: TargetAudit,
     private readonly log: Log,
   ) {}
 
   /** `position` is that of the last event that the process manager has read. */
   start(position: number): Scheduling {
-    const memory: Memory = { inbox: [], position, isOff: false, loadedAt: 0, ended: new Set() };
+    const memory: Memory = {
+      inbox: [],
+      position,
+      isOff: false,
+      loadedAt: 0,
+      ended: new Set(),
+      mustAudit: true,
+    };
     const stopping = new AbortController();
     const wakeup = new Wakeup(stopping.signal);
+    const stopListening = this.bus.onSignal('branches-moved', () => {
+      memory.mustAudit = true;
+      wakeup.wake();
+    });
     const looping = this.loop(memory, wakeup, stopping.signal);
     return {
       take: (events) => {
@@ -82,6 +101,7 @@ export class Scheduler {
         memory.position = events.at(-1)?.position ?? memory.position;
       },
       stop: () => {
+        stopListening();
         stopping.abort();
         return looping;
       },
@@ -94,6 +114,7 @@ export class Scheduler {
       const mustRecheck = await this.pass(memory, signal).catch((error: unknown) => {
         if (!signal.aborted) warn(`the scheduler failed, and will try again: ${messageOf(error)}`);
         memory.queue = undefined;
+        memory.mustAudit = true;
         return true;
       });
       await wakeup.wait(mustRecheck ? RECHECK_MS : undefined);
@@ -110,6 +131,10 @@ export class Scheduler {
       else if (['hook:configured', 'hook:resumed'].includes(event.type)) memory.queue = undefined;
       else if (event.stream !== DEFINITIONS_STREAM) memory.queue?.apply(event);
     }
+    if (memory.mustAudit) {
+      memory.mustAudit = false;
+      if (!(await this.audit.run()).isAnswered) memory.mustAudit = true;
+    }
     const definitions = await this.definitions.read();
     const { autostart, landing } = definitions.config;
     memory.isOff = !autostart && !landing;
@@ -118,8 +143,14 @@ export class Scheduler {
     if (position < memory.loadedAt) return memory.position >= memory.loadedAt && this.pass(memory, signal);
 
     const mustRecheck = await this.advanceMergeQueues(memory, definitions);
-    if (memory.queue) await this.autostart.fillPlaces(memory.queue, definitions, signal);
-    return mustRecheck;
+    if (memory.queue) {
+      const approved = [...memory.queue.underWay].flatMap(([subject, status]) =>
+        status === 'landing' ? subject : [],
+      );
+      const held = await this.tasks.held(approved, definitions.config);
+      await this.autostart.fillPlaces(memory.queue, held, definitions, signal);
+    }
+    return mustRecheck || memory.mustAudit;
   }
 
   private async load(memory: Memory): Promise<void> {

@@ -1,19 +1,22 @@
 import { Query, QueryHandler } from '@nestjs/cqrs';
 import type { IQueryHandler } from '@nestjs/cqrs';
-import { In } from 'typeorm';
-import { costOf, streamName, taskNamedIn, UNDER_WAY } from '#contracts';
-import type { LandedTask, Report, TaskStatus, WaitingTask } from '#contracts';
-import type { SessionFact, TaskFact } from '#lifecycle';
+import { costOf, streamName, taskNamedIn } from '#contracts';
+import type { Report, ReportedTask } from '#contracts';
+import { sortIntoLists } from '#lifecycle';
+import type { ListedTask, SessionFact, TaskFact } from '#lifecycle';
 import { EventStore, READ_MODELS } from '#store';
 import { AttentionList } from '../attention/attention-list.js';
 import { OpenWork } from '../attention/open-work.js';
 import { CurrentDefinitions } from '../deciding/current-definitions.js';
+import { CurrentPlan } from '../deciding/current-plan.js';
 import { Streams } from '../deciding/streams.js';
+import { TargetAudit } from '../plan/target-audit.js';
 import { ReadModels } from '../reading/read-models.js';
 import { AgentCosts } from './agent-costs.js';
 
 const DAY_MS = 24 * 3_600_000;
-const MOST_LANDED = 500;
+/** Of each list of finished tasks, the latest so many are named. */
+const MOST_NAMED = 500;
 
 export class GetReport extends Query<Report> {
   constructor(readonly since?: string) {
@@ -21,13 +24,15 @@ export class GetReport extends Query<Report> {
   }
 }
 
-/** What landed and what it cost are of a period. The other lists say how things stand now. */
+/** The finished tasks and the cost are of a period. The other lists say how things stand now. */
 @QueryHandler(GetReport)
 export class GetReportHandler implements IQueryHandler<GetReport> {
   constructor(
     private readonly store: EventStore,
     private readonly models: ReadModels,
     private readonly definitions: CurrentDefinitions,
+    private readonly plan: CurrentPlan,
+    private readonly audit: TargetAudit,
     private readonly attention: AttentionList,
     private readonly openWork: OpenWork,
     private readonly streams: Streams,
@@ -36,58 +41,60 @@ export class GetReportHandler implements IQueryHandler<GetReport> {
 
   async execute(query: GetReport): Promise<Report> {
     const since = new Date(query.since ?? Date.now() - DAY_MS);
+    await this.audit.run();
+    const { notes } = await this.audit.run(new Set((await this.endings(since)).keys()));
     const { items: needsYou, work } = await this.attention.survey();
-    const [{ isPaused }, tasks, completed, costs, parked] = await Promise.all([
+    const [{ isPaused }, open, costs, parked] = await Promise.all([
       this.definitions.read(),
       this.openWork.withTodo(work.tasks),
-      this.completed(since),
       this.costs.since(since),
       this.parkedRunners(),
     ]);
-    const listed = new Set(needsYou.map(taskNamedIn));
-    const others = async (
-      statuses: readonly TaskStatus[],
-    ): Promise<{ items: WaitingTask[]; count: number }> => {
-      const read = tasks.filter(({ status }) => statuses.includes(status));
-      const items = read.filter(({ subject }) => !listed.has(subject));
-      const all = await this.models.of(READ_MODELS.tasks).countBy({ status: In(statuses) });
-      return { items, count: items.length + Math.max(all - read.length, 0) };
-    };
-    const [inProgress, notStarted] = await Promise.all([others(UNDER_WAY), others(['todo'])]);
+    // The tasks are read last, so that one which has finished meanwhile is in its list and in no other.
+    const tasks = [...(await this.plan.read()).tasks.values()];
+    const lists = sortIntoLists({
+      tasks,
+      open,
+      needsYou,
+      endings: await this.endings(since),
+      since: since.toISOString(),
+    });
+    const named = (list: ListedTask[]): Promise<ReportedTask[]> => this.withCosts(list.slice(-MOST_NAMED));
     return {
       since: since.toISOString(),
       paused: isPaused,
-      landed: await this.withCosts(completed.slice(-MOST_LANDED)),
-      needsYou,
-      inProgress: inProgress.items,
-      notStarted: notStarted.items,
-      counts: {
-        landed: completed.length,
-        needsYou: needsYou.length,
-        inProgress: inProgress.count,
-        notStarted: notStarted.count,
-      },
+      ...lists,
+      landed: (await this.withCosts(lists.landed.slice(-MOST_NAMED))).map((task) => ({
+        ...task,
+        notes: [notes.get(task.subject) ?? [], task.notes].flat(),
+      })),
+      reverted: await named(lists.reverted),
+      unchanged: await named(lists.unchanged),
+      cancelled: await named(lists.cancelled),
+      done: await named(lists.done),
+      backlog: await named(lists.backlog),
       parked,
       ...costs,
     };
   }
 
-  /** A task that was reopened since is left out, unless it was completed again. */
-  private async completed(since: Date): Promise<Omit<LandedTask, 'cost' | 'costIsPartial'>[]> {
-    const events = await this.store.readDecidedSince<TaskFact>(['task:completed', 'task:reopened'], since);
-    const latest = new Map(events.map((event) => [event.subject, event]));
-    return events
-      .filter((event) => event.type === 'task:completed' && latest.get(event.subject) === event)
-      .map(({ subject = '', time, data: { task } }) => ({
-        subject,
-        title: task.title,
-        time,
-        commitHash: task.commitHash,
-      }));
+  /** The time at which each task last finished in the period, oldest first. */
+  private async endings(since: Date): Promise<Map<string, string>> {
+    const events = await this.store.readDecidedSince<TaskFact>(
+      ['task:completed', 'task:cancelled', 'task:reverted'],
+      since,
+    );
+    const endings = new Map<string, string>();
+    for (const { subject = '', time } of events) {
+      endings.delete(subject);
+      endings.set(subject, time);
+    }
+    return endings;
   }
 
-  private async withCosts(tasks: Omit<LandedTask, 'cost' | 'costIsPartial'>[]): Promise<LandedTask[]> {
-    const sessions = await this.streams.sessionsOf(...tasks.map(({ subject }) => subject));
+  private async withCosts<Listed extends ListedTask>(tasks: Listed[]): Promise<(Listed & ReportedTask)[]> {
+    const sessions =
+      tasks.length === 0 ? [] : await this.streams.sessionsOf(...tasks.map(({ subject }) => subject));
     return tasks.map((task) => {
       const { usd, atLeast } = costOf(sessions.filter((session) => taskNamedIn(session) === task.subject));
       return { ...task, cost: usd, costIsPartial: atLeast };

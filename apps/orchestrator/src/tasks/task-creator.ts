@@ -5,7 +5,7 @@ import { readAttachedHooks, SourceFile } from '#hooks';
 import type { Owner } from '#hooks';
 import { addChain, addTask, isChainFact, isOver } from '#lifecycle';
 import type { BoardFact, NewChain, NewTask, WorkflowState } from '#lifecycle';
-import { scopedId } from '../access/caller.js';
+import { agentOf, scopedId } from '../access/caller.js';
 import type { Caller } from '../access/caller.js';
 import { requireRight } from '../access/rights.js';
 import { BoardDecisions } from '../deciding/board-decisions.js';
@@ -35,7 +35,14 @@ export class TaskCreator {
         const workflow = version === 0 ? await this.workflowFor(caller) : undefined;
         const dependsOn = task.dependsOn && (await this.dependencies.resolve(board, subject, task.dependsOn));
         const input = {
-          ...{ ...task, hooks, imported, dependsOn, addedBy: caller.scope?.cause },
+          ...{
+            ...task,
+            hooks,
+            imported,
+            dependsOn,
+            addedBy: caller.scope?.cause,
+            addedByAgent: agentOf(caller)?.name,
+          },
           ...{ workflowId: workflow?.id, requestId: workflow?.requestId },
         };
         return this.attached(caller, addTask(board, input, now));

@@ -2,12 +2,13 @@ import { Injectable } from '@nestjs/common';
 import { idInStream, isInStream, streamName, targetOf, taskNamedIn, usesPullRequests } from '#contracts';
 import type { Session, TaskStatus, WaitingFor, WaitingTask, WaitReason } from '#contracts';
 import { isAutostarted } from '#hooks';
-import { findTask, viewOf, waitingFor } from '#lifecycle';
+import { findTask, holdOn, viewOf, waitingFor } from '#lifecycle';
 import type { ExecutionStart, PullRequestView, QueueView, TaskContext } from '#lifecycle';
 import { EventStore } from '#store';
 import { Boards } from '../deciding/boards.js';
 import type { Snapshot } from '../deciding/boards.js';
 import { CurrentDefinitions } from '../deciding/current-definitions.js';
+import { CurrentPlan } from '../deciding/current-plan.js';
 import { JobControl, NO_DISPATCHER } from '../deciding/job-control.js';
 import { PullRequestRuns } from '../deciding/pull-request-runs.js';
 import { QueueRuns } from '../deciding/queue-runs.js';
@@ -28,6 +29,7 @@ export class TaskWaits {
     private readonly boards: Boards,
     private readonly streams: Streams,
     private readonly definitions: CurrentDefinitions,
+    private readonly plan: CurrentPlan,
     private readonly dependencies: Dependencies,
     private readonly queues: QueueRuns,
     private readonly pullRequests: PullRequestRuns,
@@ -98,6 +100,11 @@ export class TaskWaits {
           })),
         unread: unread.has(subject) ? { reason: absence } : undefined,
         start: task.status === 'todo' ? await this.dependencies.startContext(board, task) : undefined,
+        cycle: task.status === 'todo' ? (await this.plan.read()).cycles.get(subject) : undefined,
+        hold:
+          task.status === 'landing'
+            ? holdOn(task, config.landing, (await this.plan.read()).onRevertedWork.get(subject))
+            : undefined,
         autostart: isAutostarted(config, task, board.chain) ? config.autostart?.limit : undefined,
         queue:
           task.status === 'landing' && config.landing && !usesPullRequests(config.landing)

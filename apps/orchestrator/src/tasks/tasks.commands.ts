@@ -7,12 +7,15 @@ import {
   editTask,
   findTask,
   isTaskFact,
+  requireAddedBy,
   requireTaskVersion,
   subjectOf,
   taskTransition,
+  transitionByAgent,
   viewOf,
 } from '#lifecycle';
 import type { BoardFact, NewTask, TaskEdit, TaskTransition } from '#lifecycle';
+import { agentOf } from '../access/caller.js';
 import type { Caller } from '../access/caller.js';
 import { BoardDecisions } from '../deciding/board-decisions.js';
 import { Boards } from '../deciding/boards.js';
@@ -48,7 +51,8 @@ export class TransitionTask extends Command<Committed<Partial<Task>>> {
     readonly caller: Caller,
     readonly name: string,
     readonly verb: TaskVerb,
-    readonly details: Pick<TaskTransition, 'reason' | 'commit' | 'noChanges'> & Expected = {},
+    readonly details: Pick<TaskTransition, 'reason' | 'commit' | 'noChanges'> &
+      Expected & { asAgent?: boolean } = {},
   ) {
     super();
   }
@@ -66,7 +70,7 @@ class TransitionTaskHandler implements ICommandHandler<TransitionTask> {
     caller,
     name,
     verb,
-    details: { ifVersion, ...details },
+    details: { ifVersion, asAgent, ...details },
   }: TransitionTask): Promise<Committed<Partial<Task>>> {
     if (details.commit !== undefined && verb !== 'approve')
       throw new HooklineError('invalid-request', 'only "approve" takes a commit');
@@ -74,12 +78,15 @@ class TransitionTaskHandler implements ICommandHandler<TransitionTask> {
       throw new HooklineError('invalid-request', 'only "submit" takes noChanges');
     const decided = await this.transitions.make(caller, {
       stream: () => this.locator.streamOf(name, caller),
+      asAgent,
       move: async (board) => {
         const others =
           parseTaskName(name).taskId === 'next' ? await this.dependencies.othersOf(board) : undefined;
         const move = taskTransition(board, name, verb, details.reason, others);
-        if (move) requireTaskVersion(board, move.subject, ifVersion);
-        return move && { ...move, ...details };
+        if (!move) return undefined;
+        requireTaskVersion(board, move.subject, ifVersion);
+        const agent = agentOf(caller);
+        return agent ? transitionByAgent(board, { ...move, ...details }, agent) : { ...move, ...details };
       },
     });
     return changedTask(decided);
@@ -116,6 +123,8 @@ class EditTaskHandler implements ICommandHandler<EditTask> {
         decide: async ({ board }, now) => {
           requireTaskVersion(board, name, ifVersion);
           const subject = subjectOf(findTask(board, name).task);
+          const agent = agentOf(caller);
+          if (agent) requireAddedBy(board, subject, agent, 'edit');
           const dependsOn =
             edit.dependsOn && (await this.dependencies.resolve(board, subject, edit.dependsOn));
           return editTask(board, name, { ...edit, dependsOn }, now);

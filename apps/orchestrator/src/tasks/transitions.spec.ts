@@ -11,6 +11,7 @@ import type { BoardFact } from '#lifecycle';
 import { Database, drafts, EventStore, requestedExecutionId } from '#store';
 import { BoardDecisions } from '../deciding/board-decisions.js';
 import { Boards } from '../deciding/boards.js';
+import { CurrentPlan } from '../deciding/current-plan.js';
 import { Decisions } from '../deciding/decisions.js';
 import { CurrentDefinitions } from '../deciding/current-definitions.js';
 import { StreamVersions } from '../deciding/stream-versions.js';
@@ -54,7 +55,13 @@ function orchestrator(chainId: string) {
   );
   const verdicts = new Verdicts(store, bus);
   const streams = new Streams(store, boards);
-  const dependencies = new Dependencies(boards, streams, new TaskLocator(store, boards), {} as Workflows);
+  const dependencies = new Dependencies(
+    boards,
+    new CurrentPlan(store),
+    streams,
+    new TaskLocator(store, boards),
+    {} as Workflows,
+  );
   const transitions = new Transitions(boards, decisions, streams, {} as JobControl, verdicts, dependencies);
   return {
     verdicts,

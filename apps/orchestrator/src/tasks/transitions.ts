@@ -20,6 +20,8 @@ export interface TransitionRequest {
   stream: () => string | Promise<string>;
   /** The transition to make, or `undefined` when there is nothing to do. */
   move: (board: Board, definitions: Definitions) => Transition | undefined | Promise<Transition | undefined>;
+  /** The caller is an agent that uses a person's token. */
+  asAgent?: boolean;
 }
 
 /** Makes the transitions of tasks and chains, through their guards. */
@@ -74,7 +76,14 @@ export class Transitions {
         if (move.verb === 'start' && definitions.isPaused && caller.scope?.sessionId !== undefined)
           throw new HooklineError('transition-refused', `cannot start task ${move.subject}: ${PAUSED}`);
         const rules = await this.rules(board, move, now, definitions, caller.user);
-        return requestTransition(board, move, { sessionId: caller.scope?.sessionId, automatic }, rules);
+        const byPerson =
+          (move.verb === 'approve' && !caller.scope && !automatic && !request.asAgent) || undefined;
+        return requestTransition(
+          board,
+          move,
+          { sessionId: caller.scope?.sessionId, automatic, byPerson },
+          rules,
+        );
       },
     });
     const [first] = decided.events;

@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Injectable } from '@nestjs/common';
 import type { OnApplicationBootstrap } from '@nestjs/common';
+import { Bus } from '#bus';
 import { ifMissing, messageOf } from '#contracts';
 import { Git, GitHooks, readNote } from '#git';
 import type { Note } from '#git';
@@ -13,6 +14,7 @@ import { Workspace } from '#workspace';
 import { causeNamed } from '../changes/causes.js';
 import { SOURCE, userOf } from '../origin.js';
 import { FileWakeup } from '../file-wakeup.js';
+import { followBranches } from './branches.js';
 import { factOf } from './git-facts.js';
 import { loggedPushes, unloggedPushes } from './pushes.js';
 import type { Push } from './pushes.js';
@@ -37,6 +39,7 @@ const SETTLE_MS = 100;
 export class GitWatcher implements OnApplicationBootstrap {
   constructor(
     private readonly store: EventStore,
+    private readonly bus: Bus,
     private readonly workspace: Workspace,
     private readonly leaders: Leaders,
     private readonly log: Log,
@@ -57,6 +60,9 @@ export class GitWatcher implements OnApplicationBootstrap {
         await Promise.all([
           this.followNotes(hooks, notes, git, term),
           this.keepInstalled(hooks, scripts, git),
+          followBranches(hooks.shared, git.signal, () => {
+            this.bus.signal('branches-moved', Date.now());
+          }),
         ]);
     } catch (error) {
       if (!term.signal.aborted) throw error;

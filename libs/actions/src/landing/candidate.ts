@@ -4,7 +4,8 @@ import { commitTree, mergeTree, pathList, runMergeHooks, setRef } from '#git';
 import type { Git, NewCommit } from '#git';
 import type { Attempt } from '#worker';
 import { withTrailer } from '../git/trailer.js';
-import { commitThatBrought, landingMessage, withSquashedParents } from './history.js';
+import { commitThatBrought, landingMessage } from './history.js';
+import { OwnWork } from './own-work.js';
 import { refsOf } from './target.js';
 import type { Fetched } from './target.js';
 
@@ -83,15 +84,14 @@ export class Candidate {
       return;
     }
 
-    const mergeOnto = async (ours: string): ReturnType<typeof mergeTree> =>
-      mergeTree(git, await withSquashedParents(git, ours, commit), commit);
-    const { tree, conflicts } = await mergeOnto(tip);
+    const work = new OwnWork(git, this.attempt.workspace, subject, this.step.target);
+    const { tree, conflicts, hasRemoved } = await work.merge(tip, commit);
     if (conflicts) {
-      const files = tip === start ? conflicts : (await mergeOnto(start)).conflicts;
+      const files = tip === start ? conflicts : (await work.merge(start, commit)).conflicts;
       if (files) this.conflicts.push({ subject, files: files.slice(0, MAX_CONFLICTING_FILES) });
       return;
     }
-    const parents = this.step.strategy === 'merge' ? [tip, commit] : [tip];
+    const parents = this.step.strategy === 'merge' && !hasRemoved ? [tip, commit] : [tip];
     await this.add({ tree, parents, message: landingMessage({ ...entry, commit }, this.attempt) });
     this.merged.push({ subject, commitHash: this.tip });
   }

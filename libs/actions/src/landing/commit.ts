@@ -1,33 +1,45 @@
-import type { CommitResult, CommitStep } from '#contracts';
-import { mergeTree, pathList, refuseConflictMarkers } from '#git';
+import type { CommitResult, CommitStep, WorktreeSettings } from '#contracts';
+import { pathList, refuseConflictMarkers } from '#git';
 import type { Git } from '#git';
 import type { Attempt } from '#worker';
 import { withTrailer } from '../git/trailer.js';
-import { baseOfChanges, subjectLine, withSquashedParents } from './history.js';
+import { subjectLine } from './history.js';
+import { changedInPlace } from './in-place.js';
+import { OwnWork } from './own-work.js';
+import { protectedAmong } from './protected-files.js';
 import { revisionOfTarget } from './target.js';
+
+/** How many files a task names, for a person who is to look at them. */
+const MOST_NAMED = 100;
 
 export async function commit(
   main: Git,
-  { target, changes }: CommitStep,
+  { target, changes, submitted, worktreeSettings }: CommitStep & { worktreeSettings: WorktreeSettings },
   attempt: Attempt,
 ): Promise<CommitResult> {
-  const { worktree } = attempt;
-  if (!worktree) return {};
+  const { worktree, workspace } = attempt;
+  if (!worktree) return { changedInPlace: named(await changedInPlace(main, worktreeSettings, attempt)) };
   if (worktree.problem !== undefined) throw new Error(worktree.problem);
+  const { subject } = worktree;
   const { title = '' } = (attempt.variables.task ?? {}) as { title?: string };
 
   return main.exclusively(async (locked) => {
     const { git, work } = await worktree.open(locked);
-    await work.clearLocks();
+    const own = new OwnWork(git, workspace, subject, target);
     // A missing target is not the agent's fault, so it refuses no submit. The queue names it.
     const tip = (await revisionOfTarget(git, target)) ?? (await locked.run('rev-parse', '--verify', 'HEAD'));
-    const base = await baseOfChanges(git, tip, 'HEAD', (await work.merging()) ?? 'HEAD');
-    await refuseConflictMarkers(git, base, await work.snapshot());
+    if (submitted === undefined) {
+      await work.clearLocks();
+      const base = await own.base(tip, 'HEAD', (await work.merging()) ?? 'HEAD');
+      await refuseConflictMarkers(git, base, await work.snapshot());
+      await work.commit(withTrailer(subjectLine({ subject, title }), attempt), { endsMerge: true });
+    }
 
-    const message = withTrailer(subjectLine({ subject: worktree.subject, title }), attempt);
-    await work.commit(message, { endsMerge: true });
-    const commitHash = await work.wholeCommit();
-    const files = await changedByMerge(git, tip, commitHash);
+    const commitHash = submitted ?? (await work.wholeCommit());
+    const { tree, conflicts = [] } = await own.merge(tip, commitHash);
+    const changedSince = (from: string, to: string): Promise<string[]> =>
+      git.names('diff-tree', '-r', '--name-only', '-z', from, to);
+    const files = [...new Set([...(await changedSince(tip, tree)), ...conflicts])];
     if (files.length === 0 && changes === 'required') {
       throw new Error(
         `the task has changed nothing against ${target}; if that is right, submit it with --no-changes`,
@@ -37,14 +49,13 @@ export async function commit(
       throw new Error(
         `the task has changed ${pathList(files)}; undo that, or submit it without --no-changes`,
       );
-    return files.length > 0 ? { commitHash } : {};
+    if (files.length === 0) return {};
+    // A change that the target has too is the task's again if the target then drops it.
+    const touched = new Set([...files, ...(await changedSince(await own.base(tip, commitHash), commitHash))]);
+    return { commitHash, protectedFiles: named(protectedAmong([...touched], worktree, workspace)) };
   });
 }
 
-/** The files that landing a commit would change in the target, or that would conflict. */
-async function changedByMerge(git: Git, tip: string, commit: string): Promise<string[]> {
-  const { tree, conflicts = [] } = await mergeTree(git, await withSquashedParents(git, tip, commit), commit);
-  return [
-    ...new Set([...(await git.names('diff-tree', '-r', '--name-only', '-z', tip, tree)), ...conflicts]),
-  ];
+function named(files: string[]): string[] | undefined {
+  return files.length > 0 ? files.slice(0, MOST_NAMED) : undefined;
 }

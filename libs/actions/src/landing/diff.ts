@@ -3,7 +3,7 @@ import type { DiffAnswer, DiffRequest } from '#contracts';
 import { diffOf, tipOf, Worktree } from '#git';
 import type { Git } from '#git';
 import type { Workspace } from '#workspace';
-import { baseOfChanges } from './history.js';
+import { OwnWork } from './own-work.js';
 import { revisionOfTarget } from './target.js';
 
 /** The answer must fit in one message of 1 MiB, and JSON takes up to six bytes for one. */
@@ -26,11 +26,12 @@ export async function taskDiff(git: Git, workspace: Workspace, request: DiffRequ
   const isOpen = !commit && worktree.problem === undefined;
   if (!isOpen && head === undefined) return { refusal: `${subject} has no worktree or branch` };
   if (tip === undefined) return { refusal: `there is no branch "${target}" to compare ${subject} with` };
-  if (!isOpen && head !== undefined) return between(await baseOfChanges(git, tip, head), head);
+  if (!isOpen && head !== undefined)
+    return between(await new OwnWork(git, workspace, subject, target).base(tip, head), head);
 
   const { git: inside, work } = await worktree.open(git);
   return between(
-    await baseOfChanges(inside, tip, 'HEAD', (await work.merging()) ?? 'HEAD'),
+    await new OwnWork(inside, workspace, subject, target).base(tip, 'HEAD', (await work.merging()) ?? 'HEAD'),
     await work.snapshot(),
   );
 }

@@ -8,6 +8,7 @@ import { close, merge } from './pull-request.js';
 import { update } from './update.js';
 import { verify } from './verify.js';
 
+export { auditTarget } from './audit.js';
 export { taskDiff } from './diff.js';
 export { canGoOn } from './move.js';
 

@@ -5,6 +5,7 @@ import { trailerOf } from '../git/trailer.js';
 
 /** What the commits of the merge queue say about the tasks that they brought. */
 
+const TASK = 'Hookline-Task';
 const APPROVED = 'Hookline-Commit';
 
 /** A commit of the queue, and the approved commit whose work it brought. */
@@ -18,7 +19,7 @@ export function subjectLine({ subject, title }: Omit<LandingEntry, 'commit'>): s
 }
 
 export function landingMessage(entry: LandingEntry, attempt: Attempt): string {
-  const trailers = [`Hookline-Task: ${entry.subject}`, `${APPROVED}: ${entry.commit}`, trailerOf(attempt)];
+  const trailers = [`${TASK}: ${entry.subject}`, `${APPROVED}: ${entry.commit}`, trailerOf(attempt)];
   return `${subjectLine(entry)}\n\n${trailers.join('\n')}`;
 }
 
@@ -32,32 +33,8 @@ export async function commitThatBrought(git: Git, tip: string, commit: string): 
   return first === undefined || (await git.commitOf(`${first}^`)) === commit ? commit : first;
 }
 
-/**
- * `tip`, as it is to be merged or compared with `commit`. A squash leaves no sign in the graph of what it merged, so git
- * would take that work for new on both sides. If `commit` continues squashed work, this makes a commit with the tree of
- * `tip` that has the squashed commits as further parents.
- */
-export async function withSquashedParents(git: Git, tip: string, commit: string): Promise<string> {
-  const landings = await landingsSince(git, commit, tip);
-  const own = new Set(landings.length === 0 ? [] : await git.lines('rev-list', `${tip}..${commit}`));
-  const parents = landings.flatMap(({ approved }) => (own.has(approved) ? ['-p', approved] : []));
-  if (parents.length === 0) return tip;
-  return git.run('commit-tree', '-p', tip, ...parents, '-m', 'Merge work that was squashed', `${tip}^{tree}`);
-}
-
-/** The commit from which the changes of `commits`, taken together, are their own and not those of `tip`. */
-export async function baseOfChanges(
-  git: Git,
-  tip: string,
-  ...commits: [string, ...string[]]
-): Promise<string> {
-  const base = await git.ask('merge-base', await withSquashedParents(git, tip, commits[0]), ...commits);
-  if (base === undefined) throw new Error("the task's branch has no history in common with its target");
-  return base;
-}
-
 /** Newest first. */
-async function landingsSince(git: Git, commit: string, tip: string): Promise<Landing[]> {
+export async function landingsSince(git: Git, commit: string, tip: string): Promise<Landing[]> {
   const records = await git.names(
     'log',
     '-z',
@@ -67,7 +44,14 @@ async function landingsSince(git: Git, commit: string, tip: string): Promise<Lan
     '--',
   );
   return records.flatMap((record) => {
-    const [, hash, approved] = new RegExp(`^(\\w+)\n[^]*^${APPROVED}: (\\w+)$`, 'm').exec(record) ?? [];
-    return hash === undefined || approved === undefined ? [] : { commit: hash, approved };
+    const { approved } = trailersOf(record);
+    return approved === undefined ? [] : { commit: record.slice(0, record.indexOf('\n')), approved };
   });
+}
+
+/** The task and the approved commit that a message of the queue names. */
+export function trailersOf(message: string): { task?: string; approved?: string } {
+  const last = (name: string): string | undefined =>
+    new RegExp(`[^]*^${name}: (\\S+)$`, 'my').exec(message)?.[1];
+  return { task: last(TASK), approved: last(APPROVED) };
 }

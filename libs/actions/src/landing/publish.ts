@@ -6,7 +6,8 @@ import type { Attempt } from '#worker';
 import { pushRef } from '../git/remotes.js';
 import { withTrailer } from '../git/trailer.js';
 import { runOperation } from '../github/run-operation.js';
-import { commitThatBrought, subjectLine } from './history.js';
+import { commitThatBrought, landingMessage, landingsSince, subjectLine } from './history.js';
+import { OwnWork } from './own-work.js';
 import { fetchExisting, fetchTarget, remoteOfTarget } from './target.js';
 
 /** GitHub's limits, less room for the hidden comment that ends the body. */
@@ -28,9 +29,11 @@ export async function publish(
   if (commitHash !== undefined) return { result: 'merged', commitHash };
 
   const found = (await fetchTarget(git, target, branch))?.commit;
-  let head = commit;
-  if (found !== undefined && found !== commit) {
-    if (await addsOnlyTarget(git, found, commit, tip)) head = found;
+  const own = await withoutRemoved(git, step, tip, found, attempt);
+  if (own === undefined) return { result: 'conflict' };
+  let head = own;
+  if (found !== undefined && found !== own) {
+    if (await addsOnlyTarget(git, found, own, tip)) head = found;
     else if (found !== pushed && !(await git.contains(commit, found))) return { result: 'foreign' };
   }
   if (step.withTarget && !(await git.contains(head, tip))) {
@@ -58,6 +61,32 @@ export async function publish(
     subject,
   );
   return { result: 'published', head, repository, number: number as number, url: url as string };
+}
+
+/**
+ * The approved commit, or one with only its own work if it holds commits that were removed from the target. None if that
+ * work conflicts with the target. `found` is the remote branch's head, which may hold such a commit already.
+ */
+async function withoutRemoved(
+  git: Git,
+  step: PublishStep,
+  tip: string,
+  found: string | undefined,
+  attempt: Attempt,
+): Promise<string | undefined> {
+  const { subject, target, commit } = step;
+  const { tree, conflicts, hasRemoved } = await new OwnWork(git, attempt.workspace, subject, target).merge(
+    tip,
+    commit,
+  );
+  if (!hasRemoved) return commit;
+  const earlier =
+    found && (await landingsSince(git, tip, found)).findLast(({ approved }) => approved === commit);
+  // Anyone who can push could copy a trailer, so the commit must also give the same tree.
+  if (earlier && (await mergeTree(git, tip, earlier.commit)).tree === tree) return earlier.commit;
+  return conflicts
+    ? undefined
+    : commitTree(git, { tree, parents: [tip], message: landingMessage(step, attempt) });
 }
 
 /** Whether `head` is the approved commit with clean merges of the target and nothing else, as "Update branch" makes. */

@@ -6,10 +6,21 @@ import { persist } from '../github/failures.js';
 import { enqueue, queueStatus } from '../github/merge-queue.js';
 import { tipOnGithub } from '../github/polling/pull-request.js';
 import { runOperation } from '../github/run-operation.js';
+import { OwnWork } from './own-work.js';
+import { fetchExisting } from './target.js';
 
 export async function merge(
   git: Git,
-  { repository, number, target, head: sha, base, strategy, github }: MergeStep & { github: GithubSettings },
+  {
+    repository,
+    number,
+    subject,
+    target,
+    head: sha,
+    base,
+    strategy,
+    github,
+  }: MergeStep & { github: GithubSettings },
   attempt: Attempt,
 ): Promise<MergeResult> {
   const client = await githubClient({ ...github, repository }, git);
@@ -19,6 +30,8 @@ export async function merge(
     const { isMergeQueueEnabled, isInMergeQueue } = await queueStatus(client, number);
     const { merged, merge_commit_sha: commitHash } = (await pulls.get(pull)).data;
     if (merged && commitHash) return { result: 'merged', commitHash };
+    if (!isInMergeQueue && (await bringsRemoved(git, { subject, target, head: sha }, attempt)))
+      return { result: 'republish' };
     if (isMergeQueueEnabled) {
       if (!isInMergeQueue) await enqueue(client, { number, sha }, attempt.signal);
       return { result: 'enqueued' };
@@ -28,6 +41,16 @@ export async function merge(
     const { data } = await pulls.merge({ ...pull, sha, merge_method: strategy });
     return { result: 'merged', commitHash: data.sha };
   });
+}
+
+/** Whether someone has removed a commit from the target since it was pushed as part of the task's branch. */
+async function bringsRemoved(
+  git: Git,
+  { subject, target, head }: Pick<MergeStep, 'subject' | 'target' | 'head'>,
+  { workspace }: Attempt,
+): Promise<boolean> {
+  const { commit: tip } = await fetchExisting(git, target);
+  return (await new OwnWork(git, workspace, subject, target).against(tip, head)).hasRemoved;
 }
 
 export function close(

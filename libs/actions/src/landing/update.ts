@@ -4,8 +4,8 @@ import { mergeIntoWorktree, tipOf, tipOfTarget, Worktree } from '#git';
 import type { Git } from '#git';
 import { asTask, ensureWorktree, runSetup } from '#worker';
 import type { Attempt } from '#worker';
-import { withSquashedParents } from './history.js';
 import { withRemote } from './move.js';
+import { OwnWork } from './own-work.js';
 import { fetchExisting, revisionOfTarget } from './target.js';
 
 export async function update(
@@ -23,12 +23,13 @@ export async function update(
   let fetched: string | undefined;
   if (fetch === target) fetched = (await withRemote(main, target, attempt)).candidate;
   else if (fetch !== undefined) fetched = (await fetchExisting(main, target, fetch)).commit;
+  await worktree.noteBase(main, target);
   await main.exclusively(async (locked) => {
     const { git, work } = await worktree.open(locked);
     const tip = fetched ?? (await revisionOfTarget(git, target)) ?? (await tipOfTarget(git, target));
     await mergeIntoWorktree(git, work, {
       name: fetch ?? target,
-      revision: await withSquashedParents(git, tip, 'HEAD'),
+      revision: (await new OwnWork(git, attempt.workspace, subject, target).against(tip, 'HEAD')).ours,
       key: attempt.key,
       main: (await locked.top()).cwd,
       note,

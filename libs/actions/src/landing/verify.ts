@@ -1,6 +1,18 @@
+import { readFile } from 'node:fs/promises';
+import { join } from 'node:path';
 import { messageOf } from '#contracts';
 import type { VerifyResult, VerifyStep, WorktreeSettings } from '#contracts';
-import { GitError, hasMergeHooks, HookRefusal, setRef, TemporaryCheckout, tipOfTarget } from '#git';
+import { digestOf } from '#contracts/branch-names';
+import {
+  GitError,
+  hasMergeHooks,
+  HookRefusal,
+  pathList,
+  setRef,
+  statIn,
+  TemporaryCheckout,
+  tipOfTarget,
+} from '#git';
 import type { Git } from '#git';
 import { ActionFailure, asTask, killLeftovers } from '#worker';
 import type { Attempt } from '#worker';
@@ -33,8 +45,11 @@ export async function verify(git: Git, request: Request, attempt: Attempt): Prom
     try {
       const asQueue = asTask(attempt, 'landing/landing', { branch: target, folder: checkout.folder });
       const inside = await checkOut(checkout, candidate.tip, checks, request.worktreeSettings, asQueue);
-      for (const command of request.verify)
+      const prepared = await trackedChanges(inside, candidate.tip);
+      for (const command of request.verify) {
         await checks.run(command, 'landing.verify', checkout.folder, asQueue);
+        refuseChanges(command.command, prepared, await trackedChanges(inside, candidate.tip));
+      }
       // The user's git hooks come last: they need the setup, and what they do can then not affect the commands.
       if (await hasMergeHooks(git)) await runHooks(candidate, inside, checks);
     } catch (error) {
@@ -47,6 +62,36 @@ export async function verify(git: Git, request: Request, attempt: Attempt): Prom
   });
   await setRef(git, refsOf(target).candidate, candidate.tip);
   return { base, candidate: candidate.tip, merged, conflicts, failure, ...checks.output };
+}
+
+/** The tracked files that differ from a commit, each with a digest of its content. */
+async function trackedChanges(top: Git, commit: string): Promise<Map<string, string>> {
+  const paths = await top.names(
+    'diff',
+    '--name-only',
+    '-z',
+    '--no-renames',
+    '--ignore-submodules=untracked',
+    commit,
+    '--',
+  );
+  const digests = paths.map(async (path) => {
+    const content = statIn(top, path)?.isFile() ? await readFile(join(top.cwd, path), 'latin1') : '';
+    return [path, digestOf(content, 32)] as const;
+  });
+  return new Map(await Promise.all(digests));
+}
+
+/** What lands is the commit, so a pass on other files than its own says nothing about it. */
+function refuseChanges(command: string, before: Map<string, string>, after: Map<string, string>): void {
+  const changed = [...new Set([...before.keys(), ...after.keys()])].filter(
+    (path) => before.get(path) !== after.get(path),
+  );
+  if (changed.length > 0)
+    throw new CheckFailed(
+      command,
+      `it changed tracked files: ${pathList(changed)}; run it before the submit, so that its changes are committed`,
+    );
 }
 
 async function checkOut(

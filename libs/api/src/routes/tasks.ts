@@ -57,6 +57,7 @@ const taskTransition = {
         .transform((hash) => hash.toLowerCase())
         .optional(),
       noChanges: z.boolean().optional(),
+      asAgent: z.boolean().optional().describe("The caller is an agent that uses a person's token."),
     })
     .meta({ id: 'TaskTransitionBody' }),
   answer: withEvents(task.partial()),
@@ -94,7 +95,7 @@ export const TASK_ROUTES = {
     summary: 'Add a task in any status, and fire no hook',
     allow: 'admin',
     body: z
-      .strictObject({ ...taskFields, status: z.enum(TASK_STATUSES).exclude(['landing']) })
+      .strictObject({ ...taskFields, status: z.enum(TASK_STATUSES).exclude(['landing', 'reverted']) })
       .meta({ id: 'ImportTaskBody' }),
     status: 201,
     answer: withEvents(task),

@@ -18,6 +18,8 @@ export interface WorktreeRecord extends Partial<Prepared> {
   prefix: string;
   /** The branch that it started from. */
   base?: string;
+  /** The commits of that branch that Hookline has put into it: the first, and each that it merged in. */
+  baseCommits?: string[];
   /** Why it could not be made ready. */
   failure?: string;
   /** Why it is still there although its task is done. */

@@ -17,6 +17,7 @@ import {
   registrationOf,
 } from './checkouts.js';
 import { forgetCopiedCheckout, isOfAnotherRepository } from './copied-checkouts.js';
+import { headLogOf } from './head-log.js';
 import { prepareCheckout } from './prepare.js';
 import type { Preparation } from './prepare.js';
 import { WorktreeRecords } from './records.js';
@@ -75,6 +76,10 @@ export class Worktree {
   /** The branch that it started from. */
   get base(): string | undefined {
     return this.record.base;
+  }
+
+  get baseCommits(): string[] {
+    return this.record.baseCommits ?? [];
   }
 
   get path(): string {
@@ -147,6 +152,19 @@ export class Worktree {
     });
   }
 
+  /** Records the tip of a branch that is about to be merged into it, so that its commits are never taken for the task's. */
+  noteBase(git: Git, branch: string): Promise<void> {
+    return this.locked(git, async (holder) => {
+      const tip = await tipOf(holder, branch);
+      if (tip !== undefined) await this.save({ baseCommits: [...new Set([...this.baseCommits, tip])] });
+    });
+  }
+
+  /** The commits that were made in it, as far as its reflog goes. */
+  async commitsMade(git: Git): Promise<Set<string>> {
+    return isWholeCheckout(this.path) ? (await headLogOf(git.in(this.path))).made : new Set();
+  }
+
   /** git in the worktree, with the user's hooks, and the work that is there. */
   async open(git: Git): Promise<{ git: Git; work: TaskWork }> {
     const main = await git.in(this.workspace.root).top();
@@ -214,7 +232,15 @@ export class Worktree {
     await deleteCheckout(main, path);
     await main.exclusively(async (git) => {
       if (isNew) await createBranch(git, start, origin);
-      await createBranch(git, branch, start === undefined ? 'HEAD' : `refs/heads/${start}`);
+      if ((await tipOf(git, branch)) === undefined) {
+        const first = await git.run(
+          'rev-parse',
+          '--verify',
+          start === undefined ? 'HEAD' : `refs/heads/${start}`,
+        );
+        await this.save({ baseCommits: [first] });
+        await createBranch(git, branch, first);
+      }
       await clearBranchLock(git, branch);
     });
     await addCheckout(main, path, revision && (await main.commitOf(revision)) ? revision : branch, plan.note);

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { field } from '#actions';
 import { isJsonObject, LANDING_STRATEGIES } from '#contracts';
+import type { Landing } from '#contracts';
 import { conditions } from './condition-checks.js';
 
 /** The `autostart` and `landing` settings of `config.yaml`. */
@@ -32,9 +33,17 @@ const verifyCommand = z
 
 export const landing = mapping({
   into: word.pipe(z.string().regex(BRANCH, "must be a branch's name")).default('main'),
-  verify: list(verifyCommand).default([]),
+  verify: list(verifyCommand)
+    .refine((commands) => commands.length < 2 || !commands.some(isNone), 'cannot have "none" beside commands')
+    .default([]),
   strategy: keyword(LANDING_STRATEGIES).default('merge'),
   batch: count(1, 100).default(4),
   push: flag.default(false),
   via: keyword(['local', 'pull-request']).optional(),
-});
+}).transform((settings): Landing =>
+  settings.verify.some(isNone) ? { ...settings, verify: [], allowsUntested: true } : settings,
+);
+
+function isNone({ command }: { command: string }): boolean {
+  return command.toLowerCase() === 'none';
+}

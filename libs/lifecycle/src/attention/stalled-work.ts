@@ -8,6 +8,7 @@ import type { Finding } from './finding.js';
 const TASK_KINDS: Partial<Record<WaitingFor['kind'], AttentionKind>> = {
   blocked: 'blocked',
   guard: 'refused',
+  approval: 'approval',
   landing: 'landing',
   'pull-request': 'landing',
   unattended: 'unattended',

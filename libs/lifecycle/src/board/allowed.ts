@@ -13,7 +13,7 @@ type StartFacts = Pick<TransitionContext, 'waitsFor' | 'others'>;
 export function allowedForTask(board: Board, subject: string, start: StartFacts): TaskVerb[] {
   if (board.pending.has(subject)) return [];
   const entry = findTask(board, subject);
-  return allowedVerbs(entry.task.status).filter((verb) => !transitionRefusal(board, entry, { verb }, start));
+  return allowedVerbs(entry.task).filter((verb) => !transitionRefusal(board, entry, { verb }, start));
 }
 
 export function allowedForChain(board: Board, id: string, start: StartFacts): ChainVerb[] {

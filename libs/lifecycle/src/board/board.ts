@@ -48,6 +48,8 @@ export interface TaskEntry {
   follows?: string;
   /** The causal chain of the hook or agent that added it. None for a task that a person added. */
   addedBy?: Cause;
+  /** The agent that added it, as `Agent.name` has it. */
+  addedByAgent?: string;
   /** When it last made a transition, which gives a landing task its place in the queue. */
   movedAt: string;
   /** Whether its worktree was committed for its latest submission. */
@@ -61,13 +63,15 @@ export interface TaskEntry {
 export type TaskTransition = {
   of: 'task';
   subject: string;
-  /** Only the merge queue can `land` a task. */
-  verb: TaskVerb | 'land';
+  /** Only Hookline can `land` or `revert` a task, since those record what the target holds. */
+  verb: TaskVerb | 'land' | 'revert';
   reason?: string;
   /** For `approve`: the commit that was reviewed. For `land`: the commit that brought the task to its target. */
   commit?: string;
   /** For `land`: the approved commit that landed, if the task may have been worked on since. */
   approved?: string;
+  /** For `land`: the branch that holds it. */
+  target?: string;
   /** For `submit`: the task is meant to change nothing. */
   noChanges?: boolean;
 };
@@ -87,6 +91,8 @@ export type GuardedTransition = {
   sessionId?: string;
   /** Hookline itself asked, so nobody is waiting to hear of a refusal. */
   automatic?: true;
+  /** For `approve`: a person asked, and no agent or hook. */
+  byPerson?: true;
   /** What committing the task's worktree gave, once that guard has passed. */
   committed?: CommitResult;
 };
@@ -128,6 +134,7 @@ export type TaskData = Partial<ChainData> & {
   rejectionLimit?: number;
   /** On a creation: the causal chain of the hook or agent that added the task. */
   addedBy?: Cause;
+  addedByAgent?: string;
   /** The same as `task.commitHash`. */
   commitHash?: string;
   /** On a submission: Hookline has committed what was left in the task's worktree. */
@@ -135,7 +142,7 @@ export type TaskData = Partial<ChainData> & {
 };
 
 export type TaskFact = Fact<
-  `task:${'created' | 'edited' | 'landed' | 'completed'}` | (typeof TASK_EVENTS)[TaskVerb],
+  `task:${'created' | 'edited' | 'landed' | 'completed' | 'reverted'}` | (typeof TASK_EVENTS)[TaskVerb],
   TaskData
 >;
 export type ChainFact = Fact<
@@ -228,10 +235,26 @@ function amend(board: BoardDraft, taskId: string, change: Partial<TaskEntry>): v
 }
 
 function applyTaskFact(board: BoardDraft, { type, data }: TaskFact): void {
-  const { task, chain, previousStatus, attached = {}, imported, sessionId, addedBy, committed } = data;
+  const {
+    task,
+    chain,
+    previousStatus,
+    attached = {},
+    imported,
+    sessionId,
+    addedBy,
+    addedByAgent,
+    committed,
+  } = data;
   const before = board.tasks.get(task.id);
   board.tasks.set(task.id, {
-    ...(before ?? { hooks: attached, follows: board.lastTask, addedBy, movedAt: task.updatedAt }),
+    ...(before ?? {
+      hooks: attached,
+      follows: board.lastTask,
+      addedBy,
+      addedByAgent,
+      movedAt: task.updatedAt,
+    }),
     task,
     version: (before?.version ?? 0) + 1,
     refusal: undefined,
@@ -283,7 +306,7 @@ export function chainStatus(statuses: TaskStatus[]): TaskStatus {
   const left = statuses.filter((status) => status !== 'cancelled');
   if (left.length === 0) return statuses.length === 0 ? 'backlog' : 'cancelled';
   if (left.every((status) => status === 'done')) return 'done';
-  return left.includes('todo') ? 'todo' : 'backlog';
+  return (['todo', 'reverted'] as const).find((status) => left.includes(status)) ?? 'backlog';
 }
 
 /** What a gate or a dependent chain waits for. */

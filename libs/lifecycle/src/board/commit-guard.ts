@@ -1,5 +1,5 @@
 import { LANDING_ACTION } from '#contracts';
-import type { Action, InlineHook, LandingStep } from '#contracts';
+import type { Action, CommitStep, InlineHook, LandingStep } from '#contracts';
 import { findTask } from './board.js';
 import type { Board, TaskTransition } from './board.js';
 
@@ -9,22 +9,24 @@ export const COMMIT_GUARD_ID = '0f6f3c1e-6d55-4c0b-9a53-7b1d2f8e4a90';
 const GIT_TIMEOUT_MS = 60 * 60_000;
 
 /**
- * The guard that commits a task's worktree and records the commit, when `landing` is set. A task that was submitted
- * without it, such as before `landing` was set, gets it on approval.
+ * The guard that commits a task's worktree and checks the commit, for a task that has a target. A task that was
+ * submitted without it, such as before `landing` was set, gets it on approval.
  */
 export function commitGuard(
   board: Board,
   { subject, verb, noChanges }: TaskTransition,
-  target: string | undefined,
+  targetInForce: string | undefined,
 ): InlineHook | undefined {
-  const isDue = verb === 'submit' || (verb === 'approve' && !findTask(board, subject).isCommitted);
+  const { task, isCommitted } = findTask(board, subject);
+  const target = targetInForce ?? task.target;
+  const isChecked = isCommitted && task.target !== undefined;
+  const isDue = verb === 'submit' || (verb === 'approve' && task.status === 'in-review' && !isChecked);
   if (target === undefined || !isDue) return undefined;
-  const changes = verb === 'approve' ? 'optional' : noChanges ? 'none' : 'required';
-  return {
-    id: COMMIT_GUARD_ID,
-    name: 'landing.commit',
-    actions: [landingAction({ step: 'commit', target, changes })],
-  };
+  const step: CommitStep =
+    verb === 'approve'
+      ? { step: 'commit', target, changes: 'optional', submitted: task.commitHash }
+      : { step: 'commit', target, changes: noChanges ? 'none' : 'required' };
+  return { id: COMMIT_GUARD_ID, name: 'landing.commit', actions: [landingAction(step)] };
 }
 
 export function landingAction(step: LandingStep): Action {

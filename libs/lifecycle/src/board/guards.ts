@@ -48,7 +48,7 @@ export function taskTransition(
 export function requestTransition(
   board: Board,
   move: Transition,
-  asker: Pick<GuardedTransition, 'sessionId' | 'automatic'>,
+  asker: Pick<GuardedTransition, 'sessionId' | 'automatic' | 'byPerson'>,
   rules: GuardContext,
 ): BoardFact[] {
   refuseOwnApproval(board, move, asker.sessionId);
@@ -114,10 +114,10 @@ function decideWithGuards(
   guarding: GuardedTransition,
   rules: GuardContext,
 ): { facts: BoardFact[]; request?: BoardFact } {
-  const { move, passed, sessionId, committed } = guarding;
+  const { move, passed, sessionId, byPerson, committed } = guarding;
   const facts =
     move.of === 'task'
-      ? transitionTask(board, { ...move, sessionId, committed }, rules)
+      ? transitionTask(board, { ...move, sessionId, byPerson, committed }, rules)
       : reviewChain(board, move);
   const requestFor = ({ type, subject, data }: GuardedFact, hooks: InlineHook[]): BoardFact => {
     const trigger = { type, subject, data: { ...data, hooks: undefined } };
@@ -147,7 +147,7 @@ function guardedFacts(move: Transition, facts: GuardedFact[]): GuardedFact[] {
   const [first] = facts;
   if (move.of === 'chain' || !first || !isTaskFact(first)) return facts;
   // Nothing can refuse work that has landed, so the guards of task:completed run when the task joins the merge queue.
-  if (move.verb === 'land') return facts.filter(isChainFact);
+  if (move.verb === 'land' || move.verb === 'revert') return facts.filter(isChainFact);
   if (move.verb === 'approve' && first.data.task.status === 'landing')
     return [first, { ...first, type: 'task:completed' }];
   if (move.verb === 'retry' && first.data.previousStatus === 'blocked')
@@ -158,7 +158,10 @@ function guardedFacts(move: Transition, facts: GuardedFact[]): GuardedFact[] {
 
 function commitResultIn(executions: ExecutionState[]): CommitResult | undefined {
   const execution = executions.find(({ trigger }) => trigger.hookId === COMMIT_GUARD_ID);
-  return execution && { commitHash: (currentStep(execution).output as CommitResult | undefined)?.commitHash };
+  if (!execution) return undefined;
+  const { commitHash, protectedFiles, changedInPlace } = (currentStep(execution).output ??
+    {}) as CommitResult;
+  return { commitHash, protectedFiles, changedInPlace };
 }
 
 function isSameRequest(first: Transition, second: Transition): boolean {

@@ -28,11 +28,17 @@ export interface NewTask<Hooks = AttachedHooks> extends TaskEdit {
 /** Naming a chain that does not exist yet creates it, in `workflowId` if one is given. */
 export function addTask(
   board: Board,
-  input: NewTask & { workflowId?: string; requestId?: string; imported?: true; addedBy?: Cause },
+  input: NewTask & {
+    workflowId?: string;
+    requestId?: string;
+    imported?: true;
+    addedBy?: Cause;
+    addedByAgent?: string;
+  },
   now: string,
 ): (TaskFact | ChainFact)[] {
   const { id, chainId, title = id, body = '', file, metadata = {}, status = 'todo', hooks } = input;
-  const { dependsOn, priority = 0, reason, workflowId, requestId, imported, addedBy } = input;
+  const { dependsOn, priority = 0, reason, workflowId, requestId, imported, addedBy, addedByAgent } = input;
   const subject = taskSubject(id, chainId);
   if (board.tasks.has(id)) throw new HooklineError('already-exists', `task ${subject} already exists`);
   if (id === 'next')
@@ -54,12 +60,18 @@ export function addTask(
     attached: hooks,
     imported,
     addedBy,
+    addedByAgent,
   };
   return [...creation, { type: 'task:created', subject, data }];
 }
 
 /** Each field that is given replaces the task's own. An edit that changes nothing has no event. */
-export function editTask(board: Board, name: string, edit: TaskEdit, now: string): TaskFact[] {
+export function editTask(
+  board: Board,
+  name: string,
+  edit: TaskEdit | Pick<Task, 'commitHash'>,
+  now: string,
+): TaskFact[] {
   const { task: before } = findTask(board, name);
   const changes = (Object.entries(edit) as [keyof TaskEdit, unknown][]).filter(
     ([key, value]) => value !== undefined && JSON.stringify(value) !== JSON.stringify(before[key]),

@@ -254,7 +254,7 @@ describe('a chain', () => {
       const { history, when } = given(add('a'), add('b', 'backlog'));
       for (const [verb, id] of sequence) {
         const status = foldBoard(history).tasks.get(id)?.task.status ?? 'done';
-        if (allowedVerbs(status).includes(verb)) history.push(...when(move(verb, id)));
+        if (allowedVerbs({ status }).includes(verb)) history.push(...when(move(verb, id)));
         else expect(() => when(move(verb, id))).toThrow(HooklineError);
       }
       const board = foldBoard(history);

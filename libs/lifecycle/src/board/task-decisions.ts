@@ -1,4 +1,4 @@
-import { HooklineError, TASK_EVENTS, TASK_VERBS, UNDER_WAY } from '#contracts';
+import { FINISHED, HooklineError, TASK_EVENTS, TASK_VERBS, UNDER_WAY } from '#contracts';
 import type { Task, TaskStatus, TaskVerb } from '#contracts';
 import { findTask } from './board.js';
 import type {
@@ -27,27 +27,36 @@ export interface TransitionContext {
   target?: string;
 }
 
-type Request = TaskTransition & Pick<GuardedTransition, 'sessionId' | 'committed'>;
+type Request = TaskTransition & Pick<GuardedTransition, 'sessionId' | 'byPerson' | 'committed'>;
 
 const ALLOWED_FROM: Record<TaskTransition['verb'], readonly TaskStatus[]> = {
   ready: ['backlog'],
   start: ['todo'],
   submit: ['in-progress'],
-  approve: ['in-review'],
+  // A person may have to add their approval to an agent's.
+  approve: ['in-review', 'landing'],
   reject: ['in-review', 'landing'],
-  // A person can merge a task's pull request while the task is being reworked.
-  land: [...UNDER_WAY, 'blocked'],
+  // A person can merge a task's pull request while the task is being reworked, and can undo a revert.
+  land: [...UNDER_WAY, 'blocked', 'reverted'],
+  revert: ['done'],
   block: ['backlog', 'todo', ...UNDER_WAY],
   unblock: ['blocked'],
-  reopen: ['done'],
-  cancel: ['backlog', 'todo', ...UNDER_WAY, 'blocked'],
-  retry: [...UNDER_WAY, 'blocked', 'cancelled'],
+  reopen: ['done', 'reverted'],
+  cancel: ['backlog', 'todo', ...UNDER_WAY, 'blocked', 'reverted'],
+  retry: [...UNDER_WAY, 'blocked', 'cancelled', 'reverted'],
 };
 
-export const TRANSITION_EVENTS = { ...TASK_EVENTS, land: 'task:landed' } as const;
+export const TRANSITION_EVENTS = { ...TASK_EVENTS, land: 'task:landed', revert: 'task:reverted' } as const;
 
-export function allowedVerbs(status: TaskStatus): TaskVerb[] {
-  return TASK_VERBS.filter((verb) => ALLOWED_FROM[verb].includes(status));
+type Standing = Pick<Task, 'status' | 'approvedBy'>;
+
+function isAllowed(verb: TaskTransition['verb'], { status, approvedBy }: Standing, byPerson = true): boolean {
+  const isSecondApproval = verb === 'approve' && status === 'landing';
+  return ALLOWED_FROM[verb].includes(status) && (!isSecondApproval || (byPerson && approvedBy === 'agent'));
+}
+
+export function allowedVerbs(task: Standing, byPerson?: boolean): TaskVerb[] {
+  return TASK_VERBS.filter((verb) => isAllowed(verb, task, byPerson));
 }
 
 export function transitionTask(
@@ -59,7 +68,12 @@ export function transitionTask(
   const { now, rejectionLimit } = context;
   const entry = findTask(board, subject);
   const previousStatus = entry.task.status;
-  const refusal = transitionRefusal(board, entry, request, context);
+  const refusal = transitionRefusal(
+    board,
+    entry,
+    { ...request, byPerson: request.byPerson ?? false },
+    context,
+  );
   if (refusal) {
     const { cause, ...details } = refusal;
     throw new HooklineError('transition-refused', `cannot ${verb} task ${subject}: ${cause}`, {
@@ -69,6 +83,7 @@ export function transitionTask(
   }
 
   const task: Task = { ...entry.task, ...changesOf(entry, request, context), reason, updatedAt: now };
+  if (task.status === 'done' || task.status === 'cancelled') delete task.wasReverted;
   if (verb === 'reject' && task.rejections >= rejectionLimit) {
     // There is no task:rejected, whose hooks would start more rework. `unblock` later leads to in-progress.
     const blocked = taskData(board, { ...task, status: 'blocked' });
@@ -101,11 +116,11 @@ export function transitionTask(
 export function transitionRefusal(
   board: Board,
   { task, isLocked }: TaskEntry,
-  { verb, commit }: Pick<Request, 'verb' | 'commit'>,
+  { verb, commit, byPerson }: Pick<Request, 'verb' | 'commit'> & { byPerson?: boolean },
   { waitsFor, others }: Pick<TransitionContext, 'waitsFor' | 'others'>,
 ): { cause: string; [detail: string]: unknown } | undefined {
-  if (!ALLOWED_FROM[verb].includes(task.status)) {
-    const allowed = allowedVerbs(task.status);
+  if (!isAllowed(verb, task, byPerson)) {
+    const allowed = allowedVerbs(task, byPerson);
     return { cause: `it is ${task.status}; allowed now: ${allowed.join(', ')}`, allowed };
   }
   if (isLocked && verb !== 'land')
@@ -133,25 +148,36 @@ export function transitionRefusal(
   return undefined;
 }
 
+/** What a task loses when its work is to be submitted anew. */
+const UNSUBMITTED: Partial<Task> = {
+  commitHash: undefined,
+  approvedCommit: undefined,
+  protectedFiles: undefined,
+  changedInPlace: undefined,
+  approvedBy: undefined,
+};
+
 function changesOf(
   { task, previousStatus = 'todo' }: TaskEntry,
-  { verb, reason, commit, approved, committed }: Request,
-  { target }: TransitionContext,
+  request: Request,
+  context: TransitionContext,
 ): Partial<Task> {
-  const noCommit = { commitHash: undefined, approvedCommit: undefined };
+  const { verb, reason, commit, approved, committed, byPerson } = request;
+  // A task that began under `landing` keeps its target, so that no change of settings lets it skip the queue.
+  const target = context.target ?? task.target;
   switch (verb) {
     case 'ready':
       return { status: 'todo' };
     case 'start':
-      return { status: 'in-progress' };
+      return { status: 'in-progress', target: context.target };
     case 'submit':
-      return { status: 'in-review', commitHash: committed?.commitHash };
+      return { status: 'in-review', ...UNSUBMITTED, ...committed, target, summary: reason };
     case 'approve': {
-      const commitHash = task.commitHash ?? committed?.commitHash;
+      const { commitHash, changedInPlace } = { ...task, ...committed };
       // The merge queue may still reject the task, so its count of rejections stands until it has landed.
-      return target !== undefined && commitHash !== undefined
-        ? { status: 'landing', commitHash }
-        : { status: 'done', rejections: 0 };
+      return commitHash !== undefined || (changedInPlace && !byPerson)
+        ? { status: 'landing', ...committed, target, approvedBy: byPerson ? 'person' : 'agent' }
+        : { status: 'done', ...committed, target, rejections: 0 };
     }
     case 'land':
       return {
@@ -159,19 +185,27 @@ function changesOf(
         rejections: 0,
         commitHash: commit,
         approvedCommit: approved ?? task.commitHash,
+        target: request.target ?? target,
       };
+    case 'revert':
+      return { status: 'reverted', wasReverted: true };
     case 'reject':
-      return { status: 'in-progress', ...noCommit, lastRejection: reason, rejections: task.rejections + 1 };
+      return {
+        status: 'in-progress',
+        ...UNSUBMITTED,
+        lastRejection: reason,
+        rejections: task.rejections + 1,
+      };
     case 'block':
       return { status: 'blocked' };
     case 'unblock':
       return { status: previousStatus, rejections: 0 };
     case 'reopen':
-      return { status: 'in-progress', ...noCommit };
+      return { status: 'in-progress', ...UNSUBMITTED, target: context.target };
     case 'cancel':
       return { status: 'cancelled' };
     case 'retry':
-      if (task.status === 'cancelled') return { status: 'todo', rejections: 0, ...noCommit };
+      if (FINISHED.includes(task.status)) return { status: 'todo', rejections: 0, ...UNSUBMITTED };
       return task.status === 'blocked' ? { status: previousStatus, rejections: 0 } : {};
   }
 }

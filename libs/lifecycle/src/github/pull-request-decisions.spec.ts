@@ -150,7 +150,25 @@ describe('waiting', () => {
     expect([bare.look().step?.step, stuck.waits().needsPerson]).toEqual(['merge', true]);
   });
 
-  it.each([{ isPaused: true }, { isTurnFree: false }, { isHeld: true }])(
+  it("merges one that nothing tests only with a person's approval, or with verify: none", () => {
+    const byAgent = (landing?: Partial<Landing>, hasChecks = false) => {
+      const pull = new Scenario({ hasChecks }, landing);
+      pull.task.approvedBy = 'agent';
+      pull.minutes = 1;
+      return pull;
+    };
+    const pull = byAgent();
+    expect(pull.waits()).toMatchObject({ kind: 'approval', command: 'hookline task approve t --commit a' });
+    pull
+      .move({ approvedBy: 'person' })
+      .runs({ step: 'publish' }, { result: 'published', head: 'a', ...PULL })
+      .runs({ step: 'merge' }, { result: 'republish' })
+      .runs({ step: 'publish' }, { result: 'published', head: 'b', ...PULL });
+    const tested = [byAgent({ allowsUntested: true }), byAgent({}, true), byAgent({ verify: VERIFY })];
+    expect(tested.map((each) => each.look().step?.step)).toEqual(['merge', 'merge', 'verify']);
+  });
+
+  it.each([{ isPaused: true }, { isTurnFree: false }, { isHeld: true }, { hasHold: true }])(
     'merges nothing with %j',
     (context) => {
       expect(Object.assign(new Scenario(), { context }).waits().needsPerson).toBe(false);

@@ -1,5 +1,7 @@
+import { FINISHED } from '#contracts';
 import type { Landing, LandingStep, MergeReadiness, PullRequestReport, Task } from '#contracts';
 import type { TaskTransition } from '../board/board.js';
+import { needsChecks } from '../landing/holds.js';
 import { nextRun } from '../landing/queue.js';
 import { issueUrlOf } from './issues.js';
 import { sentBack, withApproval } from './pull-request-state.js';
@@ -11,6 +13,8 @@ export interface PullRequestContext {
   movedAt: string;
   /** The task's guards must decide something first, or they have refused. */
   isHeld: boolean;
+  /** It is approved, and must wait outside the queue. A person may still merge it. */
+  hasHold?: boolean;
   /** The commit of the task's latest `task:landed`. */
   landedCommit?: string;
   target: string;
@@ -58,7 +62,7 @@ export function decideOnPullRequest(
 function nextMove(state: PullRequestState, context: PullRequestContext): PullRequestDecision {
   const { task, report, target, isHeld } = context;
   const { pull, pushed, approval } = state;
-  const isOver = task.status === 'done' || task.status === 'cancelled';
+  const isOver = FINISHED.includes(task.status);
   if (state.merged) return onMerged({ ...state, approval: undefined }, state.merged, context);
   if (report?.mergeCommit !== undefined && report.baseBranch === target) {
     const ours = pushed && { ...pushed, head: report.head };
@@ -74,7 +78,7 @@ function nextMove(state: PullRequestState, context: PullRequestContext): PullReq
     return pull && report?.isOpen
       ? { state, step: { step: 'close', target, ...pull } }
       : { state: { pushed } };
-  if (!approval || isHeld) return { state: withApproval(state, { hasTurn: undefined }) };
+  if (!approval || isHeld || context.hasHold) return { state: withApproval(state, { hasTurn: undefined }) };
 
   if (approval.rejection !== undefined)
     return { state, move: { verb: 'reject', reason: approval.rejection } };
@@ -104,7 +108,7 @@ function onMerged(
   { commit, approved, isPulled }: NonNullable<PullRequestState['merged']>,
   { task, landedCommit, target, isHeld }: PullRequestContext,
 ): PullRequestDecision {
-  if (landedCommit === commit || ['todo', 'done', 'cancelled'].includes(task.status))
+  if (landedCommit === commit || ['todo', ...FINISHED].includes(task.status))
     return { state: { pushed: state.pushed } };
   if (!isPulled) return { state, step: { step: 'pull', target, commit }, isLocked: true };
   return isHeld ? { state } : { state, move: { verb: 'land', commit, approved }, isLocked: true };
@@ -178,6 +182,8 @@ function onReadiness(
     const text = 'waits for GitHub to work out whether it can be merged';
     return { ...wait(state, approval.wait ?? { text }, approval.hasTurn), awaits: 'github' };
   }
+  if (!readiness.hasChecks && needsChecks(context.task, context.landing))
+    return wait(state, { text: 'has no checks', person: 'approve' });
   if (isPaused) return wait(state, undefined);
   if (!isTurnFree)
     return {
@@ -209,6 +215,7 @@ function verifyOrMerge(state: Published, base: string, context: PullRequestConte
     state: withApproval(after, { merging: 'requested' }),
     step: {
       step: 'merge',
+      subject: approval.entry.subject,
       target,
       ...pull,
       head: pushed.head,

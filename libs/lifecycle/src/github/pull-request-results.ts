@@ -56,6 +56,7 @@ function afterMerge(state: PullRequestState, merge: MergeResult): PullRequestSta
   if (merge.result === 'enqueued') return withApproval(state, { merging: 'enqueued' });
   return withApproval(state, {
     merging: undefined,
+    ...(merge.result === 'republish' && { isPublished: undefined }),
     queue: approval && { ...approval.queue, verified: undefined },
   });
 }

@@ -11,8 +11,8 @@ import type { QueueEntry, QueueObstacle, QueueState } from '../landing/queue.js'
 /** What a pull request waits for. `text` follows the words "its pull request URL". */
 export type PullRequestWait = {
   text: string;
-  /** Where a person must act, if one must: on GitHub, or with `task retry`. */
-  person?: 'github' | 'retry';
+  /** Where a person must act, if one must: on GitHub, or with `task retry` or `task approve`. */
+  person?: 'github' | 'retry' | 'approve';
 };
 
 /** What is known about one approval of the task. A task that is approved again, unblocked or retried has a new one. */

@@ -1,6 +1,7 @@
 import type { LandingStep, WaitingFor, WaitReason } from '#contracts';
 import { subjectOf } from '../board/board.js';
 import type { TaskEntry } from '../board/board.js';
+import { onApproval, UNTESTED_ADVICE } from '../landing/holds.js';
 import { ON_RESUME, onJob } from '../plan/waits.js';
 import type { PullRequestState } from './pull-request-state.js';
 
@@ -43,6 +44,8 @@ export function waitOnPullRequest(
     };
 
   const wait = approval?.entry.queuedAt === movedAt && !merged ? approval.wait : undefined;
+  if (wait?.person === 'approve')
+    return { ...onApproval(task, `${its} ${wait.text}; ${UNTESTED_ADVICE}`), url: pull?.url };
   if (wait) {
     const command = wait.person && { retry, github: `gh pr view --web ${pull?.url}` }[wait.person];
     return { ...base, text: `${its} ${wait.text}`, needsPerson: command !== undefined, command };

@@ -7,7 +7,10 @@ import type { QueueEntry, QueueObstacle, QueueRun, QueueState } from './queue.js
 export type RunEnd = { executionId: string; time: string } & ({ output: JsonObject } | { error: string });
 
 /** A transition that the queue makes, if the task still waits as this entry. */
-export type QueueVerdict = { entry: QueueEntry } & Pick<TaskTransition, 'verb' | 'reason' | 'commit'>;
+export type QueueVerdict = { entry: QueueEntry } & Pick<
+  TaskTransition,
+  'verb' | 'reason' | 'commit' | 'target'
+>;
 
 const FIRST_RETRY_MS = 2000;
 const LONGEST_RETRY_MS = 15 * 60_000;
@@ -20,7 +23,8 @@ export function afterRun(run: QueueRun, end: RunEnd): { state: QueueState; verdi
   const { step, state } = run;
   if (step.step === 'update') return afterUpdate(run, end);
   if ('error' in end) return { state: { ...state, ...afterError(state.errors, end) }, verdicts: [] };
-  if (step.step === 'move') return afterMove({ ...state, errors: 0 }, end.output as MoveResult, end);
+  if (step.step === 'move')
+    return afterMove({ step, state: { ...state, errors: 0 } }, end.output as MoveResult, end);
   const after = state.failed ? afterTargetAlone : afterVerify;
   return {
     state: after({ step, state: { ...state, errors: 0 } }, end.output as VerifyResult, end),
@@ -94,7 +98,11 @@ function afterTargetAlone(
     : { ...state, suspects: [entry] };
 }
 
-function afterMove(before: QueueState, move: MoveResult, end: RunEnd): ReturnType<typeof afterRun> {
+function afterMove(
+  { step: { target }, state: before }: QueueRun,
+  move: MoveResult,
+  end: RunEnd,
+): ReturnType<typeof afterRun> {
   const { verified, ...state } = before;
   if (!verified || move.result === 'outdated') return { state, verdicts: [] };
   const { base, candidate, merged } = verified;
@@ -106,7 +114,7 @@ function afterMove(before: QueueState, move: MoveResult, end: RunEnd): ReturnTyp
   }
   return {
     state: { ...state, obstacle: undefined },
-    verdicts: merged.map(({ entry, commitHash }) => ({ entry, verb: 'land', commit: commitHash })),
+    verdicts: merged.map(({ entry, commitHash }) => ({ entry, verb: 'land', commit: commitHash, target })),
   };
 }
 
@@ -129,7 +137,7 @@ function describe({ command, error, output }: NonNullable<VerifyResult['failure'
   return [`"${command}": ${error}`, output.trim(), whole].filter(Boolean).join('\n');
 }
 
-function listed(files: string[]): string {
+export function listed(files: string[]): string {
   const more = files.length - NAMED_FILES;
   return `${files.slice(0, NAMED_FILES).join(', ')}${more > 0 ? ` and ${more} more files` : ''}`;
 }

@@ -26,11 +26,7 @@ export function waitInQueue(
   const subject = subjectOf(task.task);
   const entry = queueEntryOf(board, task);
   if (!queue || !entry)
-    return onPerson(
-      'landing',
-      'it is approved, but config.yaml no longer sets "landing"',
-      `task reject ${subject}`,
-    );
+    return { kind: 'landing', text: 'it is about to join its merge queue', needsPerson: false };
 
   const { target, state, running, executionId, reason } = queue;
   const batch = running ? entriesOf(running) : [];

@@ -1,3 +1,4 @@
+import { FINISHED } from '#contracts';
 import type { PlanGraph } from '#contracts';
 import { subjectOf, tasksOf } from '../board/board.js';
 import type { Board } from '../board/board.js';
@@ -29,7 +30,7 @@ export function planGraph(boards: Board[], others: Board[], limit: number): Plan
     ...own,
   ];
 
-  const isFinished = ({ status }: Item): number => Number(status === 'done' || status === 'cancelled');
+  const isFinished = ({ status }: Item): number => Number(FINISHED.includes(status));
   const kept = new Set(
     all
       .toSorted((a, b) => isFinished(a) - isFinished(b))

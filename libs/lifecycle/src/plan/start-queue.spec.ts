@@ -51,7 +51,7 @@ it('counts a place for each task under way or starting, and none for one that is
     { type: 'question:answered', data: session },
   ].map((event) => {
     queue.apply(event);
-    return queue.taken;
+    return queue.placesTaken();
   });
   expect(counts).toEqual([4, 3, 2, 3]);
 });

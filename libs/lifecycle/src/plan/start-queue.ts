@@ -42,10 +42,10 @@ export class StartQueue {
       if (session.question) this.asking.set(session.sessionId, taskNamedIn(session));
   }
 
-  /** How many of `autostart`'s places are taken. */
-  get taken(): number {
+  /** How many of `autostart`'s places are taken. A task that is `held` out of its merge queue takes none. */
+  placesTaken(held: string[] = []): number {
     const subjects = new Set([...this.underWay.keys(), ...this.starting]);
-    for (const subject of this.asking.values()) subjects.delete(subject ?? '');
+    for (const subject of [...this.asking.values(), ...held]) subjects.delete(subject ?? '');
     return subjects.size;
   }
 

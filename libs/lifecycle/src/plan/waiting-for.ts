@@ -1,4 +1,4 @@
-import { isUnfinished } from '#contracts';
+import { FINISHED, isUnfinished } from '#contracts';
 import type { Session, WaitingFor, WaitReason } from '#contracts';
 import { subjectOf } from '../board/board.js';
 import type { Board, TaskEntry } from '../board/board.js';
@@ -9,7 +9,7 @@ import { waitInQueue } from '../landing/wait-in-queue.js';
 import type { QueueView } from '../landing/wait-in-queue.js';
 import { startObstacle } from './start-obstacle.js';
 import type { StartContext, StartObstacle } from './start-obstacle.js';
-import { ON_RESUME, onJob, onPerson } from './waits.js';
+import { ON_RESUME, onJob, onPerson, onRevertedWork } from './waits.js';
 
 /** An unfinished execution about a task. `reason` says why it is not running. */
 export interface OpenExecution {
@@ -29,8 +29,12 @@ export interface TaskContext {
   unread?: { reason?: WaitReason };
   /** For a `todo` task. */
   start?: StartContext;
+  /** The cycle of dependencies that a `todo` task is in. */
+  cycle?: string[];
   /** The limit of `autostart`, if that starts this task. */
   autostart?: number;
+  /** For a `landing` task: why it stays out of the queue. */
+  hold?: WaitingFor;
   /** For a `landing` task, when `landing` is set. */
   queue?: QueueView;
   /** In place of `queue`, and for a task of any status, when tasks land through pull requests. */
@@ -42,7 +46,7 @@ export interface TaskContext {
 export function waitingFor(board: Board, entry: TaskEntry, context: TaskContext): WaitingFor | undefined {
   const { status, reason } = entry.task;
   const subject = subjectOf(entry.task);
-  if (status === 'done' || status === 'cancelled') return undefined;
+  if (FINISHED.includes(status)) return undefined;
 
   const pending = board.pending.get(subject);
   if (pending) {
@@ -52,7 +56,8 @@ export function waitingFor(board: Board, entry: TaskEntry, context: TaskContext)
     const text = `a request to ${pending.move.verb} it is with ${guard ? `guard "${guard.hookName}"` : 'its guards'}`;
     return onJob({ kind: 'guard', text, executionId: guard?.executionId }, (guard ?? context.unread)?.reason);
   }
-  const { pullRequest } = context;
+  const { pullRequest, hold } = context;
+  if (hold && !pullRequest?.state.merged) return hold;
   if (pullRequest && entry.refusal === undefined && (status === 'landing' || pullRequest.state.merged))
     return waitOnPullRequest(entry, pullRequest, context.isPaused);
   if (status === 'blocked')
@@ -104,8 +109,12 @@ function onHooks({ executions, unread }: TaskContext): WaitingFor | undefined {
 }
 
 function onStart(board: Board, { task }: TaskEntry, context: TaskContext, atWork?: WaitingFor): WaitingFor {
-  const { start, autostart, isPaused } = context;
+  const { start, cycle, autostart, isPaused } = context;
   const subject = subjectOf(task);
+  if (cycle) {
+    const text = `it is in a cycle of dependencies: ${cycle.join(' → ')}`;
+    return onPerson('dependency', text, `task edit ${subject} --parallel`);
+  }
   const obstacle = start && startObstacle(board, task, start);
   if (obstacle) return onObstacle(subject, obstacle);
   if (autostart === undefined) {
@@ -121,6 +130,7 @@ function onStart(board: Board, { task }: TaskEntry, context: TaskContext, atWork
 }
 
 function onObstacle(subject: string, obstacle: StartObstacle): WaitingFor {
+  if (obstacle.kind === 'reverted') return onRevertedWork(obstacle.task);
   const { kind } = obstacle;
   if (obstacle.kind === 'dependency') {
     const cancelled = obstacle.dependencies.find(({ status }) => status === 'cancelled');

@@ -1,5 +1,6 @@
 import { PAUSED } from '#contracts';
 import type { WaitingFor, WaitReason } from '#contracts';
+import type { IndexedTask } from './plan-index.js';
 
 export const ON_RESUME: WaitingFor = {
   kind: 'resume',
@@ -17,4 +18,16 @@ export function onJob(job: Omit<WaitingFor, 'needsPerson'>, reason: WaitReason |
 
 export function onPerson(kind: WaitingFor['kind'], text: string, command: string): WaitingFor {
   return { kind, text, needsPerson: true, command: `hookline ${command}` };
+}
+
+/** `reverted` may be under way again. */
+export function onRevertedWork({ subject, status }: Pick<IndexedTask, 'subject' | 'status'>): WaitingFor {
+  const text = `it builds on ${subject}, which was reverted`;
+  return status === 'reverted'
+    ? onPerson(
+        'dependency',
+        `${text}; "hookline task cancel ${subject}" gives that up`,
+        `task retry ${subject}`,
+      )
+    : { kind: 'dependency', text: `${text} and is now ${status}`, needsPerson: false };
 }

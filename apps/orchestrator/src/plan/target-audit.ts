@@ -1,0 +1,132 @@
+import { Injectable } from '@nestjs/common';
+import pLimit from 'p-limit';
+import { Bus } from '#bus';
+import { AUDIT_PATTERN, hasCode, messageOf } from '#contracts';
+import type { AuditAnswer, AuditedTask, AuditRequest, Standing } from '#contracts';
+import { findTask, holdOn } from '#lifecycle';
+import type { IndexedTask } from '#lifecycle';
+import { CurrentDefinitions } from '../deciding/current-definitions.js';
+import { CurrentPlan } from '../deciding/current-plan.js';
+import { askService } from '../reading/ask-service.js';
+import { LandingTasks } from './landing-tasks.js';
+import type { Precondition } from './landing-tasks.js';
+
+/** For each target, the latest so many tasks are followed. */
+const MOST_TASKS = 1000;
+const PATIENCE_MS = 20_000;
+
+export interface Audited {
+  /** The git worker has answered for every target. */
+  isAnswered: boolean;
+  /** What a reader of the report should know about a landed task, by subject. */
+  notes: Map<string, string>;
+}
+
+/**
+ * Keeps tasks' statuses true to their targets, which people also change: a landed task whose work is gone is reverted,
+ * and a waiting or reverted one whose work is there has landed.
+ */
+@Injectable()
+export class TargetAudit {
+  /** Each target's tip at its last audit. */
+  private readonly tips = new Map<string, string>();
+  private readonly inTurn = pLimit(1);
+
+  constructor(
+    private readonly bus: Bus,
+    private readonly plan: CurrentPlan,
+    private readonly definitions: CurrentDefinitions,
+    private readonly tasks: LandingTasks,
+  ) {}
+
+  /** Looks at what has happened since the last audit. The tasks in `anew` are looked at from their landing on. */
+  run(anew?: ReadonlySet<string>): Promise<Audited> {
+    return this.inTurn(async () => {
+      const audited: Audited = { isAnswered: true, notes: new Map() };
+      for (const [target, tasks] of await this.followed()) {
+        const asked = tasks.filter(({ subject }) => anew?.has(subject) ?? true).slice(-MOST_TASKS);
+        if (asked.length === 0) continue;
+        const tip = await this.audit(target, anew ? undefined : this.tips.get(target), asked, audited);
+        if (tip !== undefined && !anew) this.tips.set(target, tip);
+      }
+      return audited;
+    });
+  }
+
+  /** By target, oldest first. */
+  private async followed(): Promise<Map<string, IndexedTask[]>> {
+    const { landing } = (await this.definitions.read()).config;
+    const { tasks, onRevertedWork } = await this.plan.read();
+    const byTarget = new Map<string, IndexedTask[]>();
+    for (const task of tasks.values()) {
+      const { subject, status, target, commitHash } = task;
+      // The merge queue finds out by itself whether a task that is in it has been merged.
+      const isFollowed =
+        status === 'landing'
+          ? holdOn(task, landing, onRevertedWork.get(subject))
+          : status === 'done' || status === 'reverted';
+      if (!isFollowed || target === undefined || commitHash === undefined) continue;
+      if (!byTarget.get(target)?.push(task)) byTarget.set(target, [task]);
+    }
+    for (const own of byTarget.values())
+      own.sort((a, b) => Date.parse(a.updatedAt) - Date.parse(b.updatedAt));
+    return byTarget;
+  }
+
+  /** Returns the tip that was looked at. */
+  private async audit(
+    target: string,
+    since: string | undefined,
+    tasks: IndexedTask[],
+    audited: Audited,
+  ): Promise<string | undefined> {
+    const request: AuditRequest = { target, since, tasks: tasks.map(asAudited) };
+    const answer = await askService<AuditAnswer>(this.bus, AUDIT_PATTERN, request, PATIENCE_MS).catch(
+      (error: unknown) => {
+        if (!hasCode(error, 'unavailable')) throw error;
+        audited.isAnswered = false;
+        return { refusal: messageOf(error) };
+      },
+    );
+    if ('refusal' in answer) {
+      for (const { subject } of tasks)
+        audited.notes.set(subject, `It could not be looked for on ${target}: ${answer.refusal}`);
+      return undefined;
+    }
+    const bySubject = new Map(tasks.map((task) => [task.subject, task]));
+    for (const standing of answer.standings) {
+      const task = bySubject.get(standing.subject);
+      if (task) await this.record(task, standing);
+      if (standing.isHeld && standing.note !== undefined) audited.notes.set(standing.subject, standing.note);
+    }
+    return answer.tip;
+  }
+
+  private async record(task: IndexedTask, standing: Standing): Promise<void> {
+    const { subject, status, target, commitHash, approvedCommit: approved } = task;
+    const isUnchanged: Precondition = (board) => {
+      const now = findTask(board, subject).task;
+      return now.status === status && now.commitHash === commitHash && !board.pending.has(subject);
+    };
+    if (!standing.isHeld) {
+      if (status === 'done')
+        await this.tasks.move(subject, { verb: 'revert', reason: standing.reason }, isUnchanged);
+    } else if (status !== 'done') {
+      await this.tasks.move(
+        subject,
+        { verb: 'land', commit: standing.commit, approved, target },
+        isUnchanged,
+      );
+    } else if (standing.commit !== commitHash) {
+      await this.tasks.rehash(subject, standing.commit, isUnchanged);
+    }
+  }
+}
+
+function asAudited({ subject, status, commitHash = '', approvedCommit }: IndexedTask): AuditedTask {
+  const commits =
+    approvedCommit === undefined
+      ? { approved: commitHash }
+      : { approved: approvedCommit, landed: commitHash };
+  return { subject, ...commits, isHeld: status === 'done' };
+}
