@@ -9,6 +9,7 @@ const MERGE = '{ type: git, operation: merge, branchName: "work-{{taskId}}" }';
 const HOOKS = `
 hooks:
   - { name: merge, trigger: task:submitted, when: { taskId: "m-*" }, actions: [{ type: command, command: "${waitFor('go-{{taskId}}')}" }, ${MERGE}] }
+  - { name: ship, trigger: workflow:paused, actions: [{ type: command, command: "${waitFor('never')}" }, { type: git, operation: merge, branchName: work-m-cancel }] }
   - { name: late, trigger: ci:passed, actions: [${MERGE}] }
   - { trigger: stage:entered, when: { template: watched }, actions: [{ type: spawn_agent, role: busy }] }
   - { trigger: workflow:cancelled, when: { template: watched }, actions: [{ type: spawn_agent, role: planner }] }
@@ -38,6 +39,7 @@ const spawns = (role: string) => `{ type: spawn_agent, role: ${role} }`;
 const templates = {
   helped: `[{ name: a, onEnter: [${spawns('busy')}, ${spawns('queued')}], gate: human_approval }]`,
   early: `[{ name: a, role: busy, initPrompt: Go., gate: human_approval }, { name: b, role: next, initPrompt: Go. }]`,
+  idle: '[{ name: a, gate: human_approval }]',
   watched: '[{ name: a, gate: human_approval }]',
   unattended: `[{ name: a, onEnter: [${spawns('busy')}] }, { name: b, role: next, initPrompt: Go. }]`,
   planned: '[{ name: a, role: planner, initPrompt: Plan., gate: human_approval }]',
@@ -140,6 +142,18 @@ inEachMode({ quickly: 'embedded', files, usesGit: true }, (hookline) => {
     it('does not merge for an event that comes after the cancellation', async () => {
       expect(await hookline.fire('ci:passed', { taskId: 'm-cancel' })).toMatchObject({ status: 'cancelled' });
       expect(isMerged('m-cancel')).toBe(false);
+    });
+
+    it('runs in no way for a workflow that has since been cancelled', async () => {
+      const { workflows, executions, hooks } = hookline.api;
+      await start('idle', 'shipped');
+      const { events } = await workflows.transition('shipped', 'pause');
+      await workflows.transition('shipped', 'cancel');
+      const [execution] = await hookline.settled(...events);
+      const reason = 'workflow shipped was cancelled';
+      expect(execution).toMatchObject({ status: 'cancelled', error: reason });
+      await expect(executions.retry(execution?.executionId ?? '')).rejects.toThrow(reason);
+      await expect(hooks.run('ship', { eventId: events[0]?.id })).rejects.toThrow(reason);
     });
   });
 

@@ -1,7 +1,8 @@
 import { idInStream, isInStream, isOnBoard, parseTaskName, streamName, streamOfTask } from '#contracts';
-import type { Fact, HooklineEvent } from '#contracts';
+import type { Action, Fact, HooklineEvent } from '#contracts';
 import { isChainFact, isTaskFact } from './board/board.js';
 import type { Board, BoardFact } from './board/board.js';
+import { isMerge } from './board/guards.js';
 import type { WorkflowState } from './workflow/workflow.js';
 
 /**
@@ -28,6 +29,16 @@ export function ownerOf(event: HooklineEvent): Owner | undefined {
 /** The owner of what follows from an owner's work by way of further events. No gate waits for that, so it outlasts a stage. */
 export function indirectOwner(owner: Owner | undefined): Owner | undefined {
   return owner && 'version' in owner ? { ...owner, of: 'workflow' } : undefined;
+}
+
+/** The owner of an execution. A workspace's hook runs whatever has happened since, unless it would merge for a workflow. */
+export function executionOwner(
+  event: HooklineEvent,
+  actions: Action[],
+  isCarried: boolean,
+): Owner | undefined {
+  if (isCarried) return ownerOf(event);
+  return actions.some(isMerge) ? indirectOwner(ownerOf(event)) : undefined;
 }
 
 export function streamOfOwner({ of, subject }: Owner): string {

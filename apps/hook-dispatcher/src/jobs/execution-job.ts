@@ -20,11 +20,11 @@ import {
   canRetry,
   currentStep,
   evolveExecution,
+  executionOwner,
   finishAttempt,
   interruptExecution,
   isMerge,
   mergeRefusal,
-  ownerOf,
   remainingActions,
   skipAction,
   startExecution,
@@ -43,7 +43,6 @@ import type { NextAttempt, Job, AttemptInput } from './job.js';
 
 export class ExecutionJob implements Job {
   readonly stream: string;
-  /** Only the hooks of a task, chain or stage itself stop with it. */
   readonly owner?: Owner;
   readonly slot?: Job['slot'];
   readonly debounce?: Job['debounce'];
@@ -59,7 +58,7 @@ export class ExecutionJob implements Job {
   ) {
     this.stream = streamName('execution', start.data.executionId);
     this.state = startExecution(start);
-    this.owner = start.data.carried && ownerOf(event);
+    this.owner = executionOwner(event, start.data.actions, start.data.carried === true);
     const { hookId, pace: { debounce, concurrency, rateLimit } = {} } = start.data;
     this.slot = concurrency && { ...concurrency, key: `${hookId} ${concurrency.key}` };
     this.rateLimit = rateLimit && { ...rateLimit, key: `${hookId} ${rateLimit.key}` };

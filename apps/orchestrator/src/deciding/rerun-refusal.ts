@@ -10,15 +10,14 @@ export interface Rerun {
   actions: Action[];
   /** The board of the task or chain that the trigger names, as it is now. */
   board?: Board;
+  owner?: Owner;
+  /** The workflow that the event belongs to, as it is now. */
+  workflow?: WorkflowState;
 }
 
 export interface Retry extends Rerun {
   /** The event that the execution answers. */
   event: Fact;
-  /** The workflow of which the execution is a step, as it is now. */
-  workflow?: WorkflowState;
-  /** The task or chain to which its hook is attached. */
-  owner?: Owner;
 }
 
 /** Why an execution must not be retried, and what to do instead. */
@@ -32,15 +31,14 @@ export function retryRefusal(retry: Retry): string | undefined {
   }
   if (retry.actions.some(({ type }) => type === LANDING_ACTION))
     return 'it is a step of the merge queue, which tries again by itself; "hookline task retry" has it try a task now';
-  if (request && retry.workflow) return stepRefusal(retry.workflow, request.number);
-  return staleMerge(retry) ?? (retry.owner && whyOwnerEnded(retry.owner, retry));
+  return (request && retry.workflow && stepRefusal(retry.workflow, request.number)) ?? staleRefusal(retry);
 }
 
 /** Why a hook must not be run by hand or in a replay. A guard may be tried in this way, unless it merges. */
 export function runRefusal(run: Rerun & { isGuard: boolean }): string | undefined {
   return run.isGuard && run.actions.some(isMerge)
     ? 'it is a guard that merges, so it runs only for a transition that is being asked for; ask for that transition'
-    : staleMerge(run);
+    : staleRefusal(run);
 }
 
 function stepRefusal(workflow: WorkflowState, requestNumber: number): string | undefined {
@@ -51,6 +49,7 @@ function stepRefusal(workflow: WorkflowState, requestNumber: number): string | u
   return `workflow ${id} has moved on from that step, and is in stage ${currentStage(workflow).name}; "hookline workflow show ${id}" says what it waits for`;
 }
 
-function staleMerge({ trigger, actions, board }: Rerun): string | undefined {
-  return board && actions.some(isMerge) ? mergeRefusal(trigger, board)?.reason : undefined;
+function staleRefusal({ trigger, actions, board, owner, workflow }: Rerun): string | undefined {
+  const merge = board && actions.some(isMerge) ? mergeRefusal(trigger, board) : undefined;
+  return merge?.reason ?? (owner && whyOwnerEnded(owner, { board, workflow }));
 }

@@ -1,12 +1,13 @@
 import { Injectable } from '@nestjs/common';
 import { HooklineError, inlineHooks, isInStream, streamName, triggerOf } from '#contracts';
 import type { Fact, Hook, HooklineEvent } from '#contracts';
-import { boardNamedIn, canRetry, foldExecution, foldWorkflow, isMerge, ownerOf } from '#lifecycle';
-import type { Board, ExecutionFact, ExecutionState, MergeTrigger, WorkflowFact } from '#lifecycle';
+import { boardNamedIn, canRetry, executionOwner, foldExecution, foldWorkflow, isMerge } from '#lifecycle';
+import type { ExecutionFact, ExecutionState, MergeTrigger, WorkflowFact } from '#lifecycle';
 import { EventStore } from '#store';
 import { Boards } from './boards.js';
 import { CurrentDefinitions } from './current-definitions.js';
 import { retryRefusal, runRefusal } from './rerun-refusal.js';
+import type { Rerun } from './rerun-refusal.js';
 
 /** Keeps a hook from being run again for a transition, a stage or an approval that no longer stands. */
 @Injectable()
@@ -32,9 +33,20 @@ export class Reruns {
   }
 
   /** Why a hook must not be run by hand or in a replay. */
-  async refusalToRun({ actions, timing }: Hook, trigger: MergeTrigger): Promise<string | undefined> {
-    const board = actions.some(isMerge) ? await this.boardOf(trigger) : undefined;
-    return runRefusal({ trigger, actions, isGuard: timing === 'before', board });
+  async refusalToRun(
+    { actions, timing }: Hook,
+    trigger: MergeTrigger,
+    past?: HooklineEvent,
+  ): Promise<string | undefined> {
+    if (!actions.some(isMerge)) return undefined;
+    const owner = past && executionOwner(past, actions, false);
+    return runRefusal({
+      trigger,
+      actions,
+      isGuard: timing === 'before',
+      owner,
+      ...(await this.presentOf(trigger, past)),
+    });
   }
 
   /** The execution, if it has ended in a way that a retry can take up. */
@@ -46,20 +58,29 @@ export class Reruns {
   }
 
   private async refusalToRetry(execution: ExecutionState, latest: boolean): Promise<string | undefined> {
-    const { eventId, hookId, awaitedBy: stream = '' } = execution.trigger;
+    const { eventId, hookId } = execution.trigger;
     const event = (await this.store.byIds([eventId])).get(eventId) as HooklineEvent;
     const trigger = triggerOf(event);
     const hook = latest ? (await this.definitions.read()).hooks.get(hookId) : undefined;
     const actions = (hook?.actions ?? execution.steps.map(({ action }) => action)).slice(execution.current);
-    const workflow = isInStream({ stream }, 'workflow')
-      ? foldWorkflow(await this.store.readStreams<WorkflowFact>(stream))
-      : undefined;
-    const owner = inlineHooks(event).some(({ id }) => id === hookId) ? ownerOf(event) : undefined;
-    return retryRefusal({ event, trigger, actions, workflow, owner, board: await this.boardOf(trigger) });
+    const owner = executionOwner(
+      event,
+      actions,
+      inlineHooks(event).some(({ id }) => id === hookId),
+    );
+    return retryRefusal({ event, trigger, actions, owner, ...(await this.presentOf(trigger, event)) });
   }
 
-  private async boardOf(trigger: Fact): Promise<Board | undefined> {
-    const stream = boardNamedIn(trigger);
-    return stream ? (await this.boards.read(stream)).board : undefined;
+  private async presentOf(
+    trigger: Fact,
+    { stream = '' }: { stream?: string } = {},
+  ): Promise<Pick<Rerun, 'board' | 'workflow'>> {
+    const named = boardNamedIn(trigger);
+    return {
+      board: named === undefined ? undefined : (await this.boards.read(named)).board,
+      workflow: isInStream({ stream }, 'workflow')
+        ? foldWorkflow(await this.store.readStreams<WorkflowFact>(stream))
+        : undefined,
+    };
   }
 }

@@ -83,8 +83,8 @@ export class ReplayEventsHandler implements ICommandHandler<ReplayEvents> {
       for (const event of events.filter(wouldRun)) {
         const commandId = caller.commandId && derivedId(caller.commandId, event.id);
         const { receipts, refusal } = execute
-          ? await this.runs.request({ ...caller, commandId }, hook, triggerOf(event), event.id)
-          : { receipts: [], refusal: await this.reruns.refusalToRun(hook, triggerOf(event)) };
+          ? await this.runs.request({ ...caller, commandId }, hook, triggerOf(event), event)
+          : { receipts: [], refusal: await this.reruns.refusalToRun(hook, triggerOf(event), event) };
         items.push({ ...briefOf(event), requestId: receipts[0]?.id, refusal });
       }
       return items;

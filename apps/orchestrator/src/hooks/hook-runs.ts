@@ -1,6 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import { asInlineHook, HOOK_REQUESTED, HooklineError, streamName } from '#contracts';
-import type { Hook, HookRequest, Receipt } from '#contracts';
+import type { Hook, HooklineEvent, HookRequest, Receipt } from '#contracts';
 import { Registry } from '#hooks';
 import type { MergeTrigger } from '#lifecycle';
 import { newId } from '#store';
@@ -31,15 +31,20 @@ export class HookRuns {
     caller: Caller,
     hook: Hook,
     trigger: MergeTrigger,
-    replayOf?: string,
+    past?: HooklineEvent,
   ): Promise<{ receipts: Receipt[]; refusal?: string }> {
     const { type, subject, data } = trigger;
-    const request = { number: 1, hooks: [asInlineHook(hook)], trigger: { type, subject, data }, replayOf };
+    const request = {
+      number: 1,
+      hooks: [asInlineHook(hook)],
+      trigger: { type, subject, data },
+      replayOf: past?.id,
+    };
     let refusal: string | undefined;
     const { receipts } = await this.decisions.make<HookRequest>(caller, {
       stream: () => streamName('run', newId()),
       decide: async () => {
-        refusal = await this.reruns.refusalToRun(hook, trigger);
+        refusal = await this.reruns.refusalToRun(hook, trigger, past);
         return refusal === undefined ? [{ type: HOOK_REQUESTED, subject, data: request }] : [];
       },
     });

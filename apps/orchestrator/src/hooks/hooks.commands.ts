@@ -115,7 +115,7 @@ class RunHookHandler implements ICommandHandler<RunHook> {
       caller,
       hook,
       { ...trigger, time: isAsItWas ? past.time : undefined },
-      past?.id,
+      past,
     );
     if (refusal !== undefined)
       throw new HooklineError('transition-refused', `cannot run hook "${hook.name}": ${refusal}`);
