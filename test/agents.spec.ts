@@ -25,6 +25,7 @@ echo '{"type":"result","subtype":"success","result":"Fine.","total_cost_usd":0.7
 const CONFIG = `
 defaultRunner: claude
 secrets: [KEY]
+inheritEnv: [KEY]
 limits: { agentStarts: 3, agentCost: 1 }
 worktree: { setup: "echo {{taskId}} >> setup.log", copy: [.env] }
 runners:

@@ -120,7 +120,7 @@ it.each(['.', 'nested'])("runs the user's hooks for the merge action's commit in
   const action = { operation: 'merge', branchName: 'side', messageTemplate: 'Take it', cwd };
   repo.script(`${cwd}/.git/hooks/commit-msg`, 'echo "Checked: yes" >> "$1"');
   repo.script(`${cwd}/.git/hooks/pre-merge-commit`, '! ls moved.txt');
-  expect((await run(action)).error).toBe('the git hook pre-merge-commit refused the merge: moved.txt');
+  expect((await run(action)).error).toMatch(/^the git hook pre-merge-commit refused the merge: moved.txt$/m);
   repo.script(`${cwd}/.git/hooks/pre-merge-commit`, '');
   await run(action);
   expect(git('log', '-1', '--format=%B')).toMatch(/^Take it\n\nHookline-Cause: .*\nChecked: yes/);

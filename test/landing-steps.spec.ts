@@ -161,7 +161,10 @@ describe('verify', () => {
     queue.verifyWith('[ ! -e one ] || [ ! -e two ] || { echo both; echo Error: clash >&2; exit 3; }');
     const [one, two] = [await queue.entry('t1', 'touch one'), await queue.entry('t2', 'touch two')];
     expect(await queue.verify(one, two)).toMatchObject({
-      failure: { error: 'exited with code 3: Error: clash', output: 'both\nError: clash' },
+      failure: {
+        error: 'exited with code 3: Error: clash',
+        output: expect.stringMatching(/^both\nError: clash$/m),
+      },
       stderr: 'Error: clash',
     });
     await queue.land(one);
@@ -170,7 +173,7 @@ describe('verify', () => {
     expect(await queue.verify()).toMatchObject({
       base,
       candidate: base,
-      failure: { output: 'both\nError: clash' },
+      failure: { output: expect.stringMatching(/^both\nError: clash$/m) },
     });
     expect(await queue.canGoOn({ base })).toBe(false);
     await queue.land(await queue.entry('mend', 'rm two'));
@@ -236,7 +239,7 @@ describe('verify', () => {
     repo.script('.git/hooks/post-commit', `touch ${repo.path('announced')}`);
     expect((await queue.verify(good, bad)).failure).toMatchObject({
       command: 'pre-merge-commit',
-      output: 'forbidden',
+      output: expect.stringMatching(/^forbidden$/m),
     });
     const { merged } = await queue.land(good, last);
     expect(

@@ -47,7 +47,7 @@ inEachMode({ quickly: 'embedded', files, env }, (hookline) => {
     it("inherits GitHub's tokens only if its role lists them", async () => {
       const prompt = 'echo "${GITHUB_TOKEN-none} ${GH_TOKEN-none}"';
       const sessions = await Promise.all(['shell', 'trusted'].map((role) => run({ role, prompt })));
-      expect(sessions.map(({ output }) => output?.stdout)).toEqual(['none none', 'for-the-action none']);
+      expect(sessions.map(({ output }) => output?.stdout)).toEqual(['none none', '*** none']);
     });
 
     it("runs in its task's worktree while the session that asked for that is still queued", async () => {

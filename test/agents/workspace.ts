@@ -55,7 +55,7 @@ export const models = new FakeModels();
 const remotes: Program[] = [];
 export const runners: JsonObject = {};
 const roles: JsonObject = {};
-const config: JsonObject = { secrets: ['SECRET'], runners, roles };
+const config: JsonObject = { secrets: ['SECRET'], inheritEnv: ['FROM_SERVER'], runners, roles };
 export const homeOf = (vendor: Vendor) => join(repo.scratch, `${vendor}-home`);
 let modelUrl = '';
 

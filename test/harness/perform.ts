@@ -54,6 +54,7 @@ export async function performedWith(
         failures: 0,
         variables: occasion.variables ?? {},
         secrets: config.secrets,
+        inheritEnv: config.inheritEnv,
         api,
         token: 'none',
       },

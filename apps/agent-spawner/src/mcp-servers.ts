@@ -32,14 +32,24 @@ export async function selectedServers(
 }
 
 /** Hookline's own MCP server, under the session's token. */
-export function hooklineServer({ sessionId }: SessionFields, attempt: Attempt): AgentMcpServer {
+export function hooklineServer(
+  { sessionId }: SessionFields,
+  { HOOKLINE_SECRETS = '' }: NodeJS.ProcessEnv,
+  attempt: Attempt,
+): AgentMcpServer {
   // The server needs the secrets in order to mask them. It inherits them, so they are never written to disk.
   // It inherits their names too, because Copilot would replace a variable's name in this file with its value.
   const { HOOKLINE_SECRETS: _names, [TAG_VARIABLE]: _tag, ...env } = attempt.env;
   return {
     ...subcommand('mcp'),
     env: { ...env, HOOKLINE_SESSION_ID: sessionId },
-    inherits: ['HOOKLINE_SECRETS', 'HOOKLINE_TASK', 'HOOKLINE_ROLE', TAG_VARIABLE, ...attempt.secrets.names],
+    inherits: [
+      'HOOKLINE_SECRETS',
+      'HOOKLINE_TASK',
+      'HOOKLINE_ROLE',
+      TAG_VARIABLE,
+      ...HOOKLINE_SECRETS.split(',').filter((name) => name && !(name in env)),
+    ],
   };
 }
 

@@ -1,6 +1,6 @@
 import { resolve } from 'node:path';
 import type { Relay, RelayedServer } from '#mcp/relay';
-import { childEnvironment, processTag, TAG_VARIABLE } from '#worker';
+import { processTag, TAG_VARIABLE } from '#worker';
 import type { Attempt } from '#worker';
 import type { AgentRun } from './run-agent.js';
 
@@ -13,9 +13,10 @@ export async function relayServers(
   attempt: Attempt,
 ): Promise<Relay> {
   const { openRelay } = await import('#mcp/relay');
-  const variables = Object.entries(
-    childEnvironment({ ...options.env, [TAG_VARIABLE]: processTag(attempt, label) }),
-  );
+  const variables = Object.entries<string | undefined>({
+    ...options.env,
+    [TAG_VARIABLE]: processTag(attempt, label),
+  });
   const env = Object.fromEntries(variables.filter((each): each is [string, string] => each[1] !== undefined));
   const servers = Object.entries(options.servers).map(([name, server]): [string, RelayedServer] => [
     name,

@@ -52,7 +52,8 @@ const session = {
   }),
 };
 
-export const sessionExecutor = implement(session, async (fields, attempt) => {
+export const sessionExecutor = implement(session, async (fields, given) => {
+  const attempt = { ...given, secrets: agentEnvironment(fields, given).secrets };
   const transcript = await Transcript.open(fields.sessionId, attempt);
   const folder = await mkdtemp(join(tmpdir(), 'hookline-session-'));
   try {
@@ -76,7 +77,8 @@ async function runSession(
   const workflow = task
     ? undefined
     : await find(fields.workflowId, (id) => attempt.api(({ workflows }) => workflows.get(id)));
-  const options = await launchOptionsOf(fields, runner, folder, attempt);
+  const { env, withheld } = agentEnvironment(fields, attempt);
+  const options = await launchOptionsOf(fields, runner, { env, folder }, attempt);
   await stopEarlierAgents(fields, attempt);
   if (worktree) {
     await ensureWorktree(worktree, fields.worktree, attempt, (text) => {
@@ -100,7 +102,11 @@ async function runSession(
       fields,
       { ...fields, opening, task, workflow, hasTools: isCli },
       relay ? { ...run, options: { ...options, servers: relay.servers } } : run,
-      { worktree: worktree?.folder, branch: worktree?.branch },
+      {
+        worktree: worktree?.folder,
+        branch: worktree?.branch,
+        withheldEnv: withheld.length > 0 ? withheld : undefined,
+      },
       attempt,
     );
   } finally {
@@ -111,13 +117,13 @@ async function runSession(
 async function launchOptionsOf(
   fields: SessionFields,
   runner: Runner,
-  folder: string,
+  { env: own, folder }: Pick<LaunchOptions, 'env' | 'folder'>,
   attempt: Attempt,
 ): Promise<LaunchOptions> {
   const { role, call, budgetUsd } = fields;
   const { args, allowTools, allowCommands = [], timeout } = role;
   const hooks = await handedHooks(fields, runner, folder, attempt);
-  const env = { ...agentEnvironment(fields, runner, attempt), ...hooks?.env };
+  const env = { ...own, ...hooks?.env };
   const cliOptions = call?.cliOptions ?? {};
   let servers = await selectedServers(fields, attempt);
   if (runner.type !== 'command') {
@@ -135,7 +141,7 @@ async function launchOptionsOf(
     timeout,
     budgetUsd,
     hooks,
-    servers: { ...servers, hookline: hooklineServer(fields, attempt) },
+    servers: { ...servers, hookline: hooklineServer(fields, env, attempt) },
     permissions: call?.permissions ?? role.permissions,
     model: call?.model ?? textAt(cliOptions, 'modelId') ?? role.model,
   };

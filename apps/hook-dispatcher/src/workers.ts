@@ -150,6 +150,7 @@ export class Workers {
     return {
       ...job.work(definitions),
       secrets: definitions.config.secrets,
+      inheritEnv: definitions.config.inheritEnv,
       api: this.apiUrl(),
       token: this.tokens.issue(attempt),
     };

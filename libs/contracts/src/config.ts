@@ -41,7 +41,7 @@ export type Role = {
   retry?: number;
   /** The runner that takes over while the role's own is at a usage limit. */
   fallback?: string;
-  /** Variables that agents do not inherit unless they are listed here, such as GITHUB_TOKEN. */
+  /** What its agents inherit beside the top-level `inheritEnv`. */
   inheritEnv?: string[];
   /** Shell commands that the agent may run whatever its `permissions`, on any runner. */
   allowCommands?: string[];
@@ -86,6 +86,8 @@ export type Config = {
   github: GithubSettings;
   /** The types that only people or other programs emit, so that `validate` does not warn of hooks on them. */
   externalEvents?: string[];
+  /** Globs of the worker's variables that all of a task's code gets, beside those of the system and the toolchains. */
+  inheritEnv?: string[];
   /** Names of environment variables, never their values. */
   secrets: string[];
   limits: {

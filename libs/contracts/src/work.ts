@@ -22,6 +22,8 @@ export interface Assignment {
   variables: JsonObject;
   /** The names of the declared secrets. */
   secrets: string[];
+  /** The top-level `inheritEnv`. */
+  inheritEnv?: string[];
   api: string;
   token: string;
 }

@@ -1,4 +1,5 @@
 import { join } from 'node:path';
+import { runsTaskHooks, spawnWithConfinedHooks } from './confined-hooks.js';
 import { withLock } from './lock.js';
 import { gitEnvironment } from './settings.js';
 import type { Settings } from './settings.js';
@@ -18,23 +19,32 @@ export class Git {
     private readonly settings: Settings = {},
     /** The descriptor of each lock that is held, by its path. */
     private readonly locks: Record<string, number> = {},
+    /** A folder of the user's own checkout. */
+    private readonly home = cwd,
   ) {}
 
   in(cwd: string): Git {
-    return new Git(cwd, this.signal, this.env, this.settings, this.locks);
+    return new Git(cwd, this.signal, this.env, this.settings, this.locks, this.home);
   }
 
   with(settings: Settings): Git {
-    return new Git(this.cwd, this.signal, this.env, { ...this.settings, ...settings }, this.locks);
+    return new Git(this.cwd, this.signal, this.env, { ...this.settings, ...settings }, this.locks, this.home);
   }
 
   withEnv(env: Record<string, string>): Git {
-    return new Git(this.cwd, this.signal, { ...this.env, ...env }, this.settings, this.locks);
+    return new Git(this.cwd, this.signal, { ...this.env, ...env }, this.settings, this.locks, this.home);
   }
 
   /** A copy that also stops on `signal`. */
   until(signal: AbortSignal): Git {
-    return new Git(this.cwd, AbortSignal.any([this.signal, signal]), this.env, this.settings, this.locks);
+    return new Git(
+      this.cwd,
+      AbortSignal.any([this.signal, signal]),
+      this.env,
+      this.settings,
+      this.locks,
+      this.home,
+    );
   }
 
   /** A copy that runs in the top folder of this checkout. */
@@ -103,7 +113,9 @@ export class Git {
   holding<Result>(path: string, work: (git: Git) => Promise<Result>): Promise<Result> {
     if (path in this.locks) return work(this);
     return withLock(path, this.signal, (lock) =>
-      work(new Git(this.cwd, this.signal, this.env, this.settings, { ...this.locks, [path]: lock })),
+      work(
+        new Git(this.cwd, this.signal, this.env, this.settings, { ...this.locks, [path]: lock }, this.home),
+      ),
     );
   }
 
@@ -111,7 +123,10 @@ export class Git {
     const { cwd, signal } = this;
     const locks = Object.values(this.locks);
     const env = (this.environment ??= gitEnvironment(this.env, this.settings));
-    return spawnGit({ args, input, cwd, signal, locks, env });
+    const invocation = { args, input, cwd, signal, locks, env };
+    return runsTaskHooks(invocation, this.home)
+      ? spawnWithConfinedHooks(invocation, this.env, this.settings)
+      : spawnGit(invocation);
   }
 }
 

@@ -2,7 +2,7 @@ import { MissingDependency, REPOSITORY } from '#contracts';
 import { setting } from '#workspace';
 import type { Git } from './git.js';
 
-/** Hooks and agents inherit the last two, but never the first. */
+/** Commands in the user's checkout inherit the last two, but never the first. */
 export function githubToken(): string {
   const token = setting('GITHUB_TOKEN') ?? (process.env.GITHUB_TOKEN?.trim() || process.env.GH_TOKEN?.trim());
   if (token) return token;

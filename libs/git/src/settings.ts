@@ -120,8 +120,12 @@ const FIXED_VARIABLES = {
 };
 
 /** The environment of every git that Hookline runs. Settings given there outrank all of git's files. */
-export function gitEnvironment(additions: Record<string, string>, settings: Settings): NodeJS.ProcessEnv {
-  const inherited = Object.entries(inheritedEnvironment()).filter(([name]) => !DROPPED.test(name));
+export function gitEnvironment(
+  additions: Record<string, string>,
+  settings: Settings,
+  base = inheritedEnvironment(),
+): NodeJS.ProcessEnv {
+  const inherited = Object.entries(base).filter(([name]) => !DROPPED.test(name));
   const env: NodeJS.ProcessEnv = { ...Object.fromEntries(inherited), ...FIXED_VARIABLES, ...additions };
   let count = Number(env.GIT_CONFIG_COUNT) || 0;
   for (const [key, value] of Object.entries({ ...FIXED, ...settings })) {

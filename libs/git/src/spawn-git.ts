@@ -13,7 +13,7 @@ import type { Answer } from './query-shell.js';
 
 export type GitResult = Answer;
 
-interface Invocation {
+export interface Invocation {
   args: string[];
   cwd: string;
   env: NodeJS.ProcessEnv;
@@ -37,6 +37,10 @@ const QUERIES = new Set([
 ]);
 const QUERY_FORMS = /^(symbolic-ref --quiet \S+|stash list .*|config (--(bool|path|type=\w+) )?[\w.]+)$/;
 
+export function isQuery(args: string[], input: string): boolean {
+  return input === '' && (QUERIES.has(args[0] ?? '') || QUERY_FORMS.test(args.join(' ')));
+}
+
 /**
  * A shell that keeps the caller's locks until git exits, so a git that outlives its worker still excludes the next
  * attempt. git itself does not get them, as it may start a daemon. Descriptor 3 closes when the worker dies, which
@@ -54,8 +58,7 @@ export async function spawnGit(invocation: Invocation): Promise<GitResult> {
   signal.throwIfAborted();
   if (!existsSync(cwd)) return { stdout: '', stderr: `the folder ${cwd} does not exist` };
   if (args.some((arg) => arg.includes('\0'))) throw new Error('git cannot be given text that holds a NUL');
-  const isQuery = input === '' && (QUERIES.has(args[0] ?? '') || QUERY_FORMS.test(args.join(' ')));
-  const { exitCode, stdout, stderr } = await (isQuery
+  const { exitCode, stdout, stderr } = await (isQuery(args, input)
     ? runInShell(['git', '-C', resolve(cwd), ...args], env, signal)
     : runAlone(invocation));
   signal.throwIfAborted();

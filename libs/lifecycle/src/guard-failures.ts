@@ -1,4 +1,5 @@
 import { KIB } from '#contracts';
+import { withheldNotes } from '#contracts/task-environment';
 import type { GuardFailure } from './board/board.js';
 import { currentStep } from './execution.js';
 import type { ExecutionState } from './execution.js';
@@ -9,8 +10,8 @@ const OUTPUT_CHARACTERS = 16 * KIB;
 export const MAX_FAILURES = 5;
 
 export function failureOf(execution: ExecutionState): GuardFailure {
-  const { stdout, stderr } = currentStep(execution).output ?? {};
-  const output = [stdout, stderr]
+  const { stdout, stderr, withheldEnv } = currentStep(execution).output ?? {};
+  const output = [stdout, stderr, ...withheldNotes(withheldEnv)]
     .flatMap((text) => (typeof text === 'string' && text !== '' ? tail(text) : []))
     .join('\n');
   const { trigger, status, error } = execution;

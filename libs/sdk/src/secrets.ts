@@ -8,8 +8,12 @@ export class Secrets {
   private readonly pattern?: RegExp;
   private readonly forms: string[];
 
-  constructor(readonly names: string[]) {
-    const values = names.flatMap((name) => process.env[name] || []);
+  /** The texts of `undeclared` are masked too, but no template can name them. */
+  constructor(
+    readonly names: string[],
+    private readonly undeclared: string[] = [],
+  ) {
+    const values = [...names.flatMap((name) => process.env[name] || []), ...undeclared];
     // Output loses its last newline, and a secret read from a file often ends with one.
     const plain = values.flatMap((value) => [value, value.trim() || value]);
     // A tool's input is shown as JSON, and one of its fields may hold JSON too.
@@ -18,6 +22,10 @@ export class Secrets {
     const escaped = forms.map((form) => form.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&'));
     this.pattern = forms.length > 0 ? new RegExp(escaped.join('|'), 'g') : undefined;
     this.forms = forms;
+  }
+
+  with(undeclared: string[]): Secrets {
+    return new Secrets(this.names, [...this.undeclared, ...undeclared]);
   }
 
   /** The `secrets` variable. */

@@ -1,7 +1,8 @@
 export { ActionFailure, implement, workingFolderOf } from './attempt.js';
 export type { Attempt, Executor } from './attempt.js';
 export { AwakeTimer } from './processes/awake-timer.js';
-export { childEnvironment } from './processes/environment.js';
+export { childEnvironment, confinedEnvironment } from './processes/environment.js';
+export type { ChildEnvironment } from './processes/environment.js';
 export { clip, TruncatedOutput } from './processes/output.js';
 export { listProcesses, stopProcesses, TAG_VARIABLE } from './processes/process-tree.js';
 export { killLeftovers, processTag, stopEarlierAttempts, tagScope } from './processes/tags.js';

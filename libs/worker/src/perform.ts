@@ -3,11 +3,13 @@ import prettyMs from 'pretty-ms';
 import { hasCode, isJsonObject, messageOf, MissingDependency, taskNamedIn } from '#contracts';
 import type { Assignment, AttemptStatus, Claim, JsonObject, Outcome, WorktreeSettings } from '#contracts';
 import { branchOfChain } from '#contracts/branch-names';
+import { INHERIT_VARIABLE } from '#contracts/task-environment';
 import { Worktree } from '#git';
 import { HttpClient } from '#sdk/http-client';
 import { Secrets } from '#sdk/secrets';
 import type { Log } from '#service';
 import { Renderer, TemplateError, variablesOf } from '#templates';
+import { setting } from '#workspace';
 import type { Workspace } from '#workspace';
 import { ActionFailure } from './attempt.js';
 import type { Attempt, Executor } from './attempt.js';
@@ -74,7 +76,7 @@ export async function perform(
 
 function attemptOf(
   claim: Claim,
-  { event, variables, token, failures }: Assignment,
+  { event, variables, token, failures, inheritEnv = [] }: Assignment,
   secrets: Secrets,
   signal: AbortSignal,
   { workspace, log, apiUrl }: WorkerContext,
@@ -86,11 +88,13 @@ function attemptOf(
     all.task = { ...task, file: currentTaskFile(workspace.root, task.file) };
   if (isJsonObject(chain) && typeof chain.id === 'string' && isJsonObject(chain.metadata))
     all.chain = { ...chain, branch: branchOfChain({ id: chain.id, metadata: chain.metadata }) };
+  const inherited = [...inheritEnv, setting('INHERIT_ENV') ?? []].flat().join(',');
   const env = {
     HOOKLINE_URL: apiUrl(),
     HOOKLINE_TOKEN: token,
     HOOKLINE_CAUSE: `${key}/${claim.attempt}`,
     HOOKLINE_SECRETS: secrets.names.join(','),
+    ...(inherited !== '' && { [INHERIT_VARIABLE]: inherited }),
   };
   return {
     key,

@@ -1,6 +1,7 @@
 import { isJsonObject, messageOf, parseTaskName } from '#contracts';
 import type { Config, JsonObject, WorktreeSettings } from '#contracts';
 import { branchOfChain } from '#contracts/branch-names';
+import { withheldNotes } from '#contracts/task-environment';
 import { Git, Worktree } from '#git';
 import { Renderer } from '#templates';
 import { ActionFailure } from './attempt.js';
@@ -38,7 +39,10 @@ export async function runSetup(setup: string | undefined, cwd: string, attempt: 
   await runProcess({ argv: ['/bin/sh', '-c', script], cwd, env, input: '' }, attempt).catch(
     (error: unknown) => {
       const output = error instanceof ActionFailure ? error.output : undefined;
-      throw new ActionFailure(`worktree.setup ${messageOf(error)}`, output);
+      const message = [`worktree.setup ${messageOf(error)}`, ...withheldNotes(output?.withheldEnv)].join(
+        '. ',
+      );
+      throw new ActionFailure(message, output);
     },
   );
 }

@@ -2,6 +2,7 @@ import { Option } from 'commander';
 import type { Command } from 'commander';
 import { costOf, describeCost, SESSION_STATUSES, taskNamedIn, usageOf } from '#contracts';
 import type { Session } from '#contracts';
+import { withheldNotes } from '#contracts/task-environment';
 import { connect } from '#sdk';
 import { brief, compact, counted, details, duration, status, table, when } from '../output/layout.js';
 import { plain } from '../output/output.js';
@@ -118,9 +119,11 @@ function sessionDetail(session: Session): string {
     took: took(session),
     used: used(session),
     worktree: linesAt(session, 'worktree'),
+    branch: linesAt(session, 'branch'),
     conversation: linesAt(session, 'conversationId'),
     denied: linesAt(session, 'denials'),
     warnings: linesAt(session, 'warnings'),
+    variables: withheldNotes(session.output?.withheldEnv)[0],
     answer: brief(linesAt(session, 'stdout'), 2000),
   });
 }

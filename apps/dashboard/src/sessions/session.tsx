@@ -75,6 +75,9 @@ function Details(session: Session): ReactNode {
   const texts = withoutEmpty({
     Context: context,
     Denied: output.denials,
+    'Withheld variables': Array.isArray(output.withheldEnv)
+      ? (output.withheldEnv as string[]).join(', ')
+      : undefined,
     Warnings: output.warnings,
     Worktree: output.worktree,
   });

@@ -2,13 +2,14 @@ import { stripVTControlCharacters } from 'node:util';
 import prettyMs from 'pretty-ms';
 import { messageOf } from '#contracts';
 import type { JsonObject, Landing, VerifyResult } from '#contracts';
+import { withheldNotes } from '#contracts/task-environment';
 import { Renderer } from '#templates';
 import { ActionFailure, AwakeTimer, runProcess, TruncatedOutput } from '#worker';
 import type { Attempt } from '#worker';
 
 type Command = Landing['verify'][number];
 type Failure = NonNullable<VerifyResult['failure']>;
-type Printed = { stdout?: string; stderr?: string; exitCode?: number };
+type Printed = { stdout?: string; stderr?: string; exitCode?: number; withheldEnv?: string[] };
 
 /** The shell's exit codes for a program that cannot be run, and for one that is not found. */
 const CANNOT_RUN = [126, 127];
@@ -18,10 +19,11 @@ const END_CHARACTERS = 2000;
 export class CheckFailed extends Error {
   readonly failure: Failure;
 
-  constructor(command: string, error: string, { stdout = '', stderr = '' }: Printed = {}) {
+  constructor(command: string, error: string, { stdout = '', stderr = '', withheldEnv }: Printed = {}) {
     super(error);
     const ends = [stdout, stderr].map((text) => stripVTControlCharacters(text).trim().slice(-END_CHARACTERS));
-    this.failure = { command, error, output: ends.filter(Boolean).join('\n').toWellFormed() };
+    const lines = [...ends.filter(Boolean), ...withheldNotes(withheldEnv)];
+    this.failure = { command, error, output: lines.join('\n').toWellFormed() };
   }
 }
 

@@ -17,7 +17,10 @@ export const notifyExecutor = implement(notify, async (fields, attempt) => {
     throw new Error(
       `${program} is not on the PATH; install it (Debian's package is libnotify-bin), or use an http action where there is no desktop`,
     );
-  await runProcess({ argv: [program, ...args], cwd: process.cwd(), env: {}, input: '' }, attempt);
+  await runProcess(
+    { argv: [program, ...args], cwd: process.cwd(), env: {}, isUsersCode: true, input: '' },
+    attempt,
+  );
   return {};
 });
 

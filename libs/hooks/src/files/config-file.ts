@@ -43,6 +43,18 @@ const runnerName = word.transform((value) => value.toLowerCase());
 /** Unlike other lists, arguments may be empty strings. */
 const args = z.array(text.nullable()).transform((items) => items.filter((item) => item !== null));
 
+const variableGlobs = list(
+  word
+    .refine(
+      (glob) => /^[A-Za-z_*?][\w*?]*$/.test(glob),
+      'must be a variable\'s name, in which "*" and "?" are wildcards',
+    )
+    .refine(
+      (glob) => !glob.startsWith('HOOKLINE_'),
+      "is one of Hookline's own settings, which nothing inherits",
+    ),
+);
+
 const role = mapping({
   runner: runnerName.optional(),
   agent: word.optional(),
@@ -56,7 +68,7 @@ const role = mapping({
   stallTimeout: duration(1).optional(),
   retry: count(0, 100).optional(),
   fallback: runnerName.optional(),
-  inheritEnv: list(variableName).optional(),
+  inheritEnv: variableGlobs.optional(),
   allowCommands: list(word).optional(),
 });
 
@@ -137,6 +149,7 @@ export const config = mapping({
     poll: duration(1000).optional(),
   }).default({}),
   externalEvents: list(word).optional(),
+  inheritEnv: variableGlobs.optional(),
   secrets: list(variableName).default([]),
   limits: mapping({
     repeats: count(1, 1000).default(limits.repeats),
@@ -149,19 +162,14 @@ export const config = mapping({
   }).default(limits),
 });
 
-/** A runner that is named after a CLI is that CLI. Configs from before `gemini` was built in have commands of that name. */
-function impliedType(name: string, command: string[] | undefined): Runner['type'] {
-  if (name === 'gemini' && command) return 'command';
-  return isVendor(name) ? name : 'command';
-}
-
 export function readConfig(file: SourceFile, agents: LocalAgent[]): Config | undefined {
   const parsed = file.isBroken ? undefined : file.check(config, file.content, []);
   if (!parsed) return undefined;
   const scope = { secrets: parsed.secrets, steps: [], isDataKnown: false };
 
   const runners: Record<string, Runner> = { ...DEFAULT_CONFIG.runners };
-  for (const [key, { command, env, type = impliedType(key, command) }] of Object.entries(parsed.runners)) {
+  for (const [key, written] of Object.entries(parsed.runners)) {
+    const { command, env, type = isVendor(key) ? key : 'command' } = written;
     if (!command && !isVendor(type)) file.error(['runners', key], '"command" is missing');
     checkTemplates(file, env, ['runners', key, 'env'], scope);
     runners[key] = { type, command: command ?? [type], env };

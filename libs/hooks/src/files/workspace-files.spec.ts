@@ -298,7 +298,8 @@ describe('an edit', () => {
 });
 
 it.each([
-  ['{ command: [gemini, --yolo] }', { type: 'command', command: ['gemini', '--yolo'] }],
+  ['{ command: [/opt/gemini] }', { type: 'gemini', command: ['/opt/gemini'] }],
+  ['{ type: command, command: [gemini, --yolo] }', { type: 'command', command: ['gemini', '--yolo'] }],
   ['{ type: codex }', { type: 'codex', command: ['codex'] }],
   ['{ env: { GEMINI_MODEL: pro } }', { type: 'gemini', command: ['gemini'] }],
   ['{ type: gemini, command: [npx, gemini] }', { type: 'gemini', command: ['npx', 'gemini'] }],

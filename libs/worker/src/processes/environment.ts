@@ -1,7 +1,44 @@
+import { credentialsIn, inheritedGlobs, taskEnvironment } from '#contracts/task-environment';
+import type { Secrets } from '#sdk/secrets';
 import { childPath, inheritedEnvironment } from '#workspace';
+import type { Attempt } from '../attempt.js';
 
-/** What a worker's children inherit, with `hookline` on PATH. */
+export interface ChildEnvironment {
+  env: NodeJS.ProcessEnv;
+  /** What is masked in the child's output. */
+  secrets: Secrets;
+  /** The names of the worker's variables that it does not get. */
+  withheld: string[];
+}
+
+/** What the user's own code inherits from a worker, with `hookline` on PATH. */
 export function childEnvironment(additions: NodeJS.ProcessEnv): NodeJS.ProcessEnv {
-  const env = { ...inheritedEnvironment(), ...additions };
+  return withPath({ ...inheritedEnvironment(), ...additions });
+}
+
+/** The environment of a task's code. `inherit` adds to the attempt's `inheritEnv`, and `given` is set in any case. */
+export function confinedEnvironment(
+  attempt: Attempt,
+  given: NodeJS.ProcessEnv,
+  inherit: string[] = [],
+): ChildEnvironment {
+  // The `hookline` command can mask a secret in its requests only if it has that secret under its own name.
+  const handed = attempt.secrets.names.filter((name) => {
+    const secret = process.env[name];
+    return secret && Object.values(given).some((value) => value?.includes(secret));
+  });
+  const globs = [...inheritedGlobs(attempt.env), ...inherit, ...handed];
+  const { env: inherited, withheld } = taskEnvironment(inheritedEnvironment(), globs);
+  const env = withPath({ ...inherited, ...given, ...attempt.env });
+  const credentials = credentialsIn(env);
+  const names = new Set([...attempt.secrets.names, ...credentials.map(([name]) => name)]);
+  return {
+    env: { ...env, HOOKLINE_SECRETS: [...names].join(',') },
+    secrets: attempt.secrets.with(credentials.map(([, credential]) => credential)),
+    withheld: withheld.filter((name) => env[name] === inherited[name]),
+  };
+}
+
+function withPath(env: NodeJS.ProcessEnv): NodeJS.ProcessEnv {
   return { ...env, PATH: childPath(env.PATH) };
 }

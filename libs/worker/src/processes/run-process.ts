@@ -7,7 +7,8 @@ import type { Secrets } from '#sdk/secrets';
 import { ActionFailure } from '../attempt.js';
 import type { Attempt } from '../attempt.js';
 import { AwakeTimer } from './awake-timer.js';
-import { childEnvironment } from './environment.js';
+import { childEnvironment, confinedEnvironment } from './environment.js';
+import type { ChildEnvironment } from './environment.js';
 import { errorLine } from './error-line.js';
 import { TruncatedOutput } from './output.js';
 import { GRACE_MS, stopProcesses, TAG_VARIABLE } from './process-tree.js';
@@ -17,8 +18,9 @@ import { Watcher, withWatcher } from './watcher.js';
 export interface ProcessRequest {
   argv: string[];
   cwd: string;
-  /** A variable whose value is `undefined` is not inherited. */
   env: NodeJS.ProcessEnv;
+  /** It is the user's own code, which gets the worker's whole environment. Any other is a task's. */
+  isUsersCode?: boolean;
   input: string | Readable;
   /** Sees the output as it comes, before it is redacted. What it yields is kept in its place. */
   tap?: (source: 'stdout' | 'stderr', chunks: AsyncIterable<string>) => AsyncIterable<string>;
@@ -32,7 +34,14 @@ export interface ProcessRequest {
   stopSignal?: NodeJS.Signals;
 }
 
-export type ProcessOutput = { stdout: string; stderr: string; exitCode?: number; truncated?: true };
+export type ProcessOutput = {
+  stdout: string;
+  stderr: string;
+  exitCode?: number;
+  truncated?: true;
+  /** Only of a task's code that has failed. */
+  withheldEnv?: string[];
+};
 
 /** How long output is still read after the exit, when a background process keeps it open. */
 const DRAIN_MS = 1000;
@@ -44,14 +53,15 @@ let programsStarted = 0;
 
 /** Runs a program until it exits. Anything but exit code 0 is an `ActionFailure`. */
 export async function runProcess(request: ProcessRequest, attempt: Attempt): Promise<ProcessOutput> {
-  const { signal, secrets } = attempt;
+  const { signal } = attempt;
   const { tap = (_source, chunks) => chunks } = request;
   signal.throwIfAborted();
   const cause = attempt.env.HOOKLINE_CAUSE ?? '';
   const tag = processTag(attempt, request.label ?? `${++programsStarted}`);
+  const { env, secrets, withheld } = environmentOf(request, attempt);
   const child = execa('/bin/sh', withWatcher(request.argv), {
     cwd: request.cwd,
-    env: childEnvironment({ ...request.env, ...attempt.env, [TAG_VARIABLE]: tag }),
+    env: { ...env, [TAG_VARIABLE]: tag },
     extendEnv: false,
     input: request.input,
     stdio: ['pipe', 'pipe', 'pipe', 'pipe'],
@@ -116,7 +126,14 @@ export async function runProcess(request: ProcessRequest, attempt: Attempt): Pro
     ? `was killed by ${child.signalCode}`
     : `exited with code ${child.exitCode}`;
   const line = errorLine(output);
+  if (withheld.length > 0) output.withheldEnv = withheld;
   throw new ActionFailure(line ? `${ending}: ${line}` : ending, output);
+}
+
+function environmentOf({ env, isUsersCode }: ProcessRequest, attempt: Attempt): ChildEnvironment {
+  return isUsersCode
+    ? { env: childEnvironment({ ...env, ...attempt.env }), secrets: attempt.secrets, withheld: [] }
+    : confinedEnvironment(attempt, env);
 }
 
 /** Waits for `work`, but for no more than `ms` of time awake. */
