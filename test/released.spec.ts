@@ -23,6 +23,7 @@ const CONTENTS: Record<string, { events: number; unblocked: string }> = {
   'format-1': { events: 57, unblocked: 'in-progress' },
   'format-2': { events: 57, unblocked: 'in-progress' },
   'format-4': { events: 108, unblocked: 'in-progress' },
+  'format-5': { events: 64, unblocked: 'in-progress' },
 };
 
 /** The oldest schema goes through every migration. */
@@ -31,6 +32,7 @@ const QUICK = [
   'format-1/schema.sql',
   'format-2/backup.ndjson',
   'format-4/backup.ndjson',
+  'format-5/schema.sql',
 ];
 
 const FILES = IS_FULL_RUN ? globSync('*/{backup.ndjson,schema.sql}', { cwd: RELEASED }) : QUICK;
