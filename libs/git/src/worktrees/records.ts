@@ -78,9 +78,9 @@ export class WorktreeRecords {
 
   /** The caller holds the record's lock. */
   async write(record: WorktreeRecord): Promise<void> {
-    const [file, ignore] = [this.fileOf(record.subject), join(this.folder, '../.gitignore')];
+    const [file, ignore] = [this.fileOf(record.subject), join(this.home, '.gitignore')];
     await mkdir(this.folder, { recursive: true });
-    if (!existsSync(ignore)) await writeFile(ignore, '*\n');
+    if (existsSync(this.home) && !existsSync(ignore)) await writeFile(ignore, '*\n');
     await writeFile(`${file}.new`, JSON.stringify(record), { flush: true });
     await rename(`${file}.new`, file);
   }
