@@ -183,6 +183,16 @@ inEachMode({ quickly: 'embedded', files, usesGit: true }, (hookline) => {
       await logs('early', 'started', 'stopped', 'next');
     });
 
+    it("stop before another workflow's agent starts", async () => {
+      await start('early', 'old');
+      await logs('old', 'started');
+      await hookline.api.workflows.transition('old', 'cancel');
+      await start('early', 'new');
+      await logs('new', 'started');
+      expect(repo.lines('old.log')).toEqual(['started', 'stopped']);
+      await hookline.api.workflows.transition('new', 'cancel');
+    });
+
     it('include one that a hook spawned on its entry, but not one that answers its end', async () => {
       await start('watched', 'watched');
       await sessionsAre('watched', 'running');

@@ -33,20 +33,22 @@ export class StaleWork {
   /** The unfinished jobs that depend on each stream. */
   private readonly dependents = new Map<string, Set<Job>>();
   private readonly unchecked = new Set<Job>();
+  /** The agents of workflows that have been told to stop, and still run. */
+  private readonly stopping = new Set<SessionJob>();
   private readonly boards = new LRUCache<string, { board: Board; version: number }>({ max: CACHED_BOARDS });
 
   constructor(private readonly host: StaleWorkHost) {}
 
   /** Takes account of a job that is new or has changed. */
   note(job: Job): void {
+    if (job instanceof SessionJob && servesWorkflow(job)) this.noteAgent(job);
     for (const stream of streamsOf(job)) {
       const jobs = this.dependents.get(stream) ?? new Set<Job>();
       if (job.isUnfinished) {
         if (!jobs.has(job) || (job instanceof ExecutionJob && job.isAboutToMerge)) this.doubt(job);
         this.dependents.set(stream, jobs.add(job));
-      } else if (jobs.delete(job)) {
-        if (jobs.size === 0) this.dependents.delete(stream);
-        if (job instanceof SessionJob) for (const other of jobs) this.host.reconsider(other);
+      } else if (jobs.delete(job) && jobs.size === 0) {
+        this.dependents.delete(stream);
       }
     }
   }
@@ -60,12 +62,9 @@ export class StaleWork {
     return this.unchecked.has(job);
   }
 
-  /** An agent of the job's workflow that is still stopping. Both would work in the same checkout. */
-  stoppingAhead({ owner }: Job): SessionJob | undefined {
-    if (!owner || !('version' in owner)) return undefined;
-    return [...(this.dependents.get(streamOfOwner(owner)) ?? [])].find(
-      (other): other is SessionJob => other instanceof SessionJob && other.state.cancelling,
-    );
+  /** The agent that a workflow's job waits for. It may be another workflow's, since all work in the same checkout. */
+  stoppingAhead(job: Job): SessionJob | undefined {
+    return servesWorkflow(job) ? [...this.stopping][0] : undefined;
   }
 
   async check(store: EventStore): Promise<void> {
@@ -79,6 +78,12 @@ export class StaleWork {
       this.host.reconsider(job);
       if (job.isUnfinished) this.judge(job, states);
     }
+  }
+
+  private noteAgent(job: SessionJob): void {
+    if (job.isUnfinished && job.state.cancelling) this.stopping.add(job);
+    else if (this.stopping.delete(job))
+      for (const jobs of this.dependents.values()) for (const other of jobs) this.host.reconsider(other);
   }
 
   private judge(job: Job, states: Map<string | undefined, Present>): void {
@@ -106,6 +111,10 @@ export class StaleWork {
     this.boards.set(stream, { board, version: known.version + later.length });
     return { board };
   }
+}
+
+function servesWorkflow({ owner }: Job): boolean {
+  return owner?.of === 'stage' || owner?.of === 'workflow';
 }
 
 function streamsOf(job: Job): string[] {
