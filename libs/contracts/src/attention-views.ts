@@ -42,7 +42,6 @@ const reportedTask = z.object({
 export type ReportedTask = z.infer<typeof reportedTask>;
 
 const landedTask = reportedTask.extend({ notes: z.array(z.string()).describe('What is worth a look.') });
-export type LandedTask = z.infer<typeof landedTask>;
 
 const lists = {
   landed: z
