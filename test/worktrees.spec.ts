@@ -342,6 +342,16 @@ describe('a new worktree', () => {
     expect(upper.path.toLowerCase()).not.toBe(lower.path.toLowerCase());
   });
 
+  it('is not mistaken for that of another repository, which makes its own in the same root at once', async () => {
+    const other = new Repository().create();
+    other.commit('Start', { 'a.txt': 'other\n' });
+    const root = repo.path('../shared');
+    const made = await Promise.allSettled([task.make({ root }), new TaskWorktree(other).make({ root })]);
+    const read = made.map((each) => (each.status === 'fulfilled' ? each.value.sh('cat a.txt') : each.reason));
+    other.destroy();
+    expect(read).toEqual(['a', 'other']);
+  });
+
   it('has every file although the main checkout is sparse', async () => {
     repo.git('sparse-checkout', 'set', 'nothing');
     (await task.make()).sh('echo x >> app/b.txt');

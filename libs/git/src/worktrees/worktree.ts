@@ -131,7 +131,7 @@ export class Worktree {
         const main = await workspace.top();
         const isMade = ['preparing', 'ready'].includes(this.record.state) && isWholeCheckout(this.path);
         if (isMade) await clearWorktreeLocks(main.in(this.path), this.branch);
-        else await this.checkOut(main, plan);
+        else await this.holdingRoot(main, plan.root, (holder) => this.checkOut(holder, plan));
 
         if (this.record.state === 'ready') {
           if (this.kept) await this.save({ kept: undefined });
@@ -197,6 +197,19 @@ export class Worktree {
       if (kept.reason !== this.kept?.reason) await this.save({ kept });
       return kept;
     });
+  }
+
+  /** Other repositories may share `worktree.root`, and a folder in it is seen to be taken only once it has files. */
+  private async holdingRoot(
+    main: Git,
+    root: string | undefined,
+    work: (git: Git) => Promise<void>,
+  ): Promise<void> {
+    if (this.record.state !== 'requested') return work(main);
+    const [kind = ''] = nameOfTask(this.subject).split('/');
+    const folder = join(rootOf(this.workspace, root), kind);
+    await makeIgnoredFolder(folder);
+    return main.holding(join(folder, '.hookline-lock'), work);
   }
 
   private async checkOut(main: Git, plan: WorktreePlan): Promise<void> {
@@ -268,7 +281,6 @@ export class Worktree {
       if (await isForeign())
         throw new Error(`${path} is in the way of the task's worktree; move or delete it`);
 
-      await makeIgnoredFolder(join(folder, name.slice(0, name.indexOf('/'))));
       await this.save({ path: relative(this.workspace.root, path), branch: `hookline/${name}` });
     });
   }
