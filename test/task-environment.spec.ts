@@ -129,7 +129,10 @@ inEachMode({ files, env, usesGit: true, quickly: 'embedded' }, (hookline) => {
     ])
       expect(stdout).toContain(line);
     await run({ role: 'handed' });
-    expect((await hookline.api.messages.list('notes')).items).toMatchObject([{ content: '***' }]);
+    repo.write('../copied', PRIVATE.DECLARED);
+    await run({ role: 'impl', prompt: ': ; hookline messages post notes "$(cat $HOME/copied)"' });
+    const { items } = await hookline.api.messages.list('notes');
+    expect(items.map(({ content }) => content)).toEqual(['***', '***']);
     expect((await repo.run(['events', '--all', '--json', '--limit', '1000'])).stdout).not.toMatch(
       /[a-z]-000\d"/,
     );

@@ -3,11 +3,14 @@ import { Injectable } from '@nestjs/common';
 import type { CanActivate, ExecutionContext } from '@nestjs/common';
 import { Reflector } from '@nestjs/core';
 import type { Permission } from '#api';
-import { HooklineError, LABEL, LABEL_RULE, taskNamedIn } from '#contracts';
+import { HooklineError, LABEL, LABEL_RULE, LIMITS, nestsDeeperThan, taskNamedIn } from '#contracts';
+import type { Json } from '#contracts';
 import { whyCannotMove } from '#lifecycle';
+import { Secrets } from '#sdk/secrets';
 import { bearerIn } from '#service';
 import { derivedId } from '#store';
 import { isCopied, Workspace } from '#workspace';
+import { CurrentDefinitions } from '../deciding/current-definitions.js';
 import { Streams } from '../deciding/streams.js';
 import { Authenticator } from './authenticator.js';
 import type { AuthenticatedRequest, Scope } from './caller.js';
@@ -23,6 +26,7 @@ export class AccessGuard implements CanActivate {
     private readonly reflector: Reflector,
     private readonly streams: Streams,
     private readonly workspace: Workspace,
+    private readonly definitions: CurrentDefinitions,
   ) {}
 
   async canActivate(context: ExecutionContext): Promise<boolean> {
@@ -37,6 +41,7 @@ export class AccessGuard implements CanActivate {
     const { scope, user, namedToken } = identity;
     requireRight(identity, permission ?? 'admin');
     if (scope && startsOrMovesWork(request)) await this.refuseIfStopped(scope);
+    if (scope?.sessionId !== undefined) await this.maskSecrets(request);
 
     request.caller = {
       ...identity,
@@ -48,6 +53,17 @@ export class AccessGuard implements CanActivate {
         typeof key === 'string' && key !== '' ? derivedId(request.method, request.url, key) : undefined,
     };
     return true;
+  }
+
+  /**
+   * An agent can read a secret from a file, and its `hookline` cannot mask one that it has not inherited. The handler of an
+   * agent's own calls masks only their texts.
+   */
+  private async maskSecrets(request: AuthenticatedRequest): Promise<void> {
+    const body = request.body as Json | undefined;
+    if (body === undefined || request.routeOptions.url === '/v1/agent-events') return;
+    if (nestsDeeperThan(body, LIMITS.eventDepth)) return;
+    request.body = new Secrets((await this.definitions.read()).config.secrets).redact(body);
   }
 
   /** A server that is killed leaves its address behind, and this one may have taken its port since. */
