@@ -347,7 +347,9 @@ describe('a new worktree', () => {
     other.commit('Start', { 'a.txt': 'other\n' });
     const root = repo.path('../shared');
     const made = await Promise.allSettled([task.make({ root }), new TaskWorktree(other).make({ root })]);
-    const read = made.map((each) => (each.status === 'fulfilled' ? each.value.sh('cat a.txt') : each.reason));
+    const read = made.map((each) =>
+      each.status === 'fulfilled' ? each.value.sh('cat a.txt') : String(each.reason),
+    );
     other.destroy();
     expect(read).toEqual(['a', 'other']);
   });
