@@ -21,6 +21,7 @@ it('names a missing git identity, refused user namespaces, and a worktree made u
   const mount = repo.path('../workspace');
   renameSync(repo.root, mount);
   await new Worktree(new Workspace(mount), 't1').ensure(new Git(mount, new AbortController().signal), {
+    root: '.hookline/worktrees',
     copy: [],
     setup: () => Promise.resolve(),
     note: () => undefined,
