@@ -61,6 +61,15 @@ describe('what the user has removed from the target', () => {
     },
   );
 
+  it("does not come back by a hook's merge, however often that runs", async () => {
+    mistake();
+    const task = await queue.task('t1', 'touch new');
+    sh('git reset -q --hard HEAD^');
+    expect(await task.land()).toBeUndefined();
+    expect((await task.merge({ attempt: 2 })).output).toMatchObject({ merged: false });
+    expectOnlyOwnWork();
+  });
+
   it('leaves the worktree of a task that is sent back, and is no change of its own', async () => {
     mistake();
     const task = await queue.task('t1');

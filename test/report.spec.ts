@@ -184,10 +184,14 @@ inEachMode({ files, usesGit: true, quickly: 'embedded' }, (hookline) => {
       commitHash: repo.git('rev-parse', 'main'),
     });
 
-    await hookline.crashAll(() => {
-      repo.git('rm', '--quiet', 'moved.txt');
-      repo.commit('Tidy up');
-    });
+    const startAll = await hookline.stopAll();
+    repo.git('rm', '--quiet', 'moved.txt');
+    repo.commit('Tidy up');
+    if (hookline.mode === 'embedded') {
+      const { stdout } = await repo.run(['report', '--json']);
+      expect(listsOf(JSON.parse(stdout) as Report, 'moved')).toEqual(['reverted']);
+    }
+    await startAll();
     await reaches('moved', 'reverted');
   });
 

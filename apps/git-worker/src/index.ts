@@ -14,3 +14,9 @@ import { LandingController } from './landing.controller.js';
 class GitWorkerModule {}
 
 export const service: Service = { module: GitWorkerModule, usesStore: false, usesWorkspace: true };
+
+@Module({ controllers: [LandingController] })
+class RepositoryModule {}
+
+/** Only answers questions about the repository, for a command that reads the store of a stopped server. */
+export const repositoryService: Service = { ...service, module: RepositoryModule };

@@ -4,6 +4,7 @@ import type { Hookline } from '#sdk';
 import { createLog } from '#service';
 import { currentUser, ensureAdminToken, Settings } from '#workspace';
 import { projectorService } from '../../../event-store/src/index.js';
+import { repositoryService } from '../../../git-worker/src/index.js';
 import { offlineService } from '../../../orchestrator/src/offline-service.js';
 import type { Output } from '../output/output.js';
 import { startHost } from './host.js';
@@ -26,7 +27,7 @@ export async function withTemporaryServer<Result>(
   if (!writes && settings.databaseUrl === undefined && !store.hasEmbedded) throw unavailable;
 
   const host = await startHost({
-    services: [offlineService, projectorService],
+    services: [offlineService, projectorService, repositoryService],
     // What it stores waits for `up`, so it needs no NATS.
     settings: Object.assign(new Settings(), { natsUrl: undefined }),
     workspace,

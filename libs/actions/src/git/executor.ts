@@ -51,7 +51,8 @@ const OPERATIONS: Record<GitRequest['operation'], Operation> = {
     const commit = await commitToMerge(git, source, attempt);
     if (commit === undefined) throw new Error(`there is no branch "${source}"`);
     const target = into ?? (await usualTarget(git, attempt));
-    return merge(git, { source, commit, into: target, message }, worktreeSettings, attempt);
+    const task = source === attempt.worktree?.branch ? attempt.worktree.subject : undefined;
+    return merge(git, { source, commit, into: target, message, task }, worktreeSettings, attempt);
   },
 
   stash: async (git, { message = 'Stashed by Hookline' }, attempt) => {

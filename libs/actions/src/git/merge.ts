@@ -13,6 +13,7 @@ import {
 import type { Git } from '#git';
 import { ActionFailure, asTask, runSetup } from '#worker';
 import type { Attempt } from '#worker';
+import { OwnWork } from '../landing/own-work.js';
 import { withTrailer } from './trailer.js';
 
 export interface Merge {
@@ -22,6 +23,8 @@ export interface Merge {
   into: string;
   /** With one, it makes a merge commit even where it could fast-forward. */
   message?: string;
+  /** The subject of the task whose branch it is. Only that task's own work is merged. */
+  task?: string;
 }
 
 const MAX_CONFLICTS = 50;
@@ -38,15 +41,28 @@ export async function merge(
   // The action's `cwd` may be in another repository, to which the workspace's worktree settings do not apply.
   const isOwn = (await main.sharedFolder().catch(() => undefined)) === (await from.sharedFolder());
   const [git, preparation] = isOwn ? [main, settings] : [from, { root: settings.root, copy: [] }];
-  const { source, commit, into, message } = request;
+  const { source, commit, into, message, task } = request;
   for (let round = 0; round < MAX_ROUNDS; round++) {
     const tip = await tipOf(git, into);
     if (tip === undefined) throw new Error(`there is no branch "${into}" to merge into`);
-    if (await git.contains(tip, commit))
-      return { merged: false, branch: into, commitHash: tip, note: `${into} already has all of ${source}` };
+    const unchanged = {
+      merged: false,
+      branch: into,
+      commitHash: tip,
+      note: `${into} already has all of ${source}`,
+    };
+    if (await git.contains(tip, commit)) return unchanged;
 
-    const isFastForward = message === undefined && (await git.contains(commit, tip));
-    const to = isFastForward ? commit : await mergeCommit(git, request, tip, preparation, attempt);
+    const { ours, hasRemoved } =
+      task === undefined
+        ? { ours: tip, hasRemoved: false }
+        : await new OwnWork(git, attempt.workspace, task, into).against(tip, commit);
+    const isFastForward = message === undefined && !hasRemoved && (await git.contains(commit, tip));
+    const parents = hasRemoved ? [tip] : [tip, commit];
+    const to = isFastForward
+      ? commit
+      : await mergeCommit(git, request, { ours, parents }, preparation, attempt);
+    if (to === undefined) return unchanged;
     const moved = await moveBranch(git, into, { from: tip, to, reason: `merge ${source}` });
     if (moved === 'outdated') continue;
     if (moved === 'moved') await announceMerge(git, into, to, attempt);
@@ -55,14 +71,15 @@ export async function merge(
   throw new Error(`${into} moved ${MAX_ROUNDS} times while ${source} was being merged into it; retry`);
 }
 
+/** None if the commit would have one parent and change nothing. */
 async function mergeCommit(
   git: Git,
   { source, commit, into, message = `Merge ${source} into ${into}` }: Merge,
-  tip: string,
+  { ours, parents }: { ours: string; parents: string[] },
   { root, copy, setup }: Config['worktree'],
   attempt: Attempt,
-): Promise<string> {
-  const { tree, conflicts } = await mergeTree(git, tip, commit);
+): Promise<string | undefined> {
+  const { tree, conflicts } = await mergeTree(git, ours, commit);
   if (conflicts) {
     throw new ActionFailure(
       `${source} conflicts with ${into} in ${pathList(conflicts)}; nothing was changed`,
@@ -71,7 +88,8 @@ async function mergeCommit(
       },
     );
   }
-  const draft = { tree, parents: [tip, commit], message: withTrailer(message, attempt) };
+  if (parents.length === 1 && tree === (await git.run('rev-parse', `${ours}^{tree}`))) return undefined;
+  const draft = { tree, parents, message: withTrailer(message, attempt) };
   const merged = await commitTree(git, draft);
   if (!(await hasMergeHooks(git))) return merged;
 
