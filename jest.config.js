@@ -1,8 +1,8 @@
 export default {
   roots: ['apps', 'libs', 'test'],
   testMatch: ['**/*.spec.ts'],
-  // `npm run test:full` also runs the tests whose name has this tag.
-  ...(!process.env.ALL_MODES && { testNamePattern: '^(?!.*@slow)' }),
+  // CI and `npm run test:full` also run the tests whose name has this tag.
+  ...(!process.env.ALL_MODES && !process.env.WITH_SLOW && { testNamePattern: '^(?!.*@slow)' }),
   extensionsToTreatAsEsm: ['.ts'],
   testEnvironmentOptions: { customExportConditions: ['hookline-source', 'node'] },
   moduleNameMapper: { '^(\\.{1,2}/.*)\\.js$': '$1' },

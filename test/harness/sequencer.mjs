@@ -13,6 +13,7 @@ const LONGEST = [
   'history',
   'activity',
   'github',
+  'report',
 ].map((name) => `${name}.spec.ts`);
 
 /** Starts the longest suites first, so that none is left to run alone at the end. */
