@@ -50,11 +50,18 @@ it.each([
   ['"$0" --help >/dev/full', 'ENOSPC'],
   // A write that reaches a file's limit stores its first part, and reports no error.
   ['trap "" XFSZ; ulimit -f 1; "$0" --help >cut.txt', 'EFBIG'],
-  ['exec 3> >(true); wait $!; "$0" --help >&3', 'EPIPE'],
+  ['exec 3> >(true); wait $!; "$0" backup - >&3', 'EPIPE'],
 ])('fails with one line when its output is lost: %s', async (script, cause) => {
   expect(await inBash(script)).toMatchObject({
     exitCode: 1,
     stderr: expect.stringMatching(new RegExp(`^error: cannot write to stdout: .*${cause}.*$`)),
+  });
+});
+
+it('ends quietly when a reader such as `head` has seen enough', async () => {
+  expect(await inBash('exec 3> >(true); wait $!; "$0" --help >&3')).toMatchObject({
+    exitCode: 0,
+    stderr: '',
   });
 });
 

@@ -5,6 +5,7 @@ import type { Command } from 'commander';
 import { HooklineError, ifMissing, messageOf } from '#contracts';
 import { connect } from '#sdk';
 import { counted } from '../output/layout.js';
+import { requireWholeOutput } from '../output/lost-output.js';
 import type { Output } from '../output/output.js';
 import { outputOf } from './command.js';
 import { isServerStopped } from './with-server.js';
@@ -14,6 +15,7 @@ export function addBackupCommands(program: Command): void {
     .command('backup <file>')
     .description('write the whole history to a file, or with "-" to stdout; Hookline may be running or not')
     .action(async (file: string, _flags: object, command: Command) => {
+      requireWholeOutput();
       const text = await source(outputOf(command));
       if (file === '-') return pipeline(text, process.stdout, { end: false });
       const events = await save(text, file);

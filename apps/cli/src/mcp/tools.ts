@@ -156,7 +156,7 @@ export const TOOLS: Record<string, AgentTool> = {
       target: z
         .string()
         .describe(
-          "A role, such as orchestrator or control (the people in charge), a session's id, or task:CHAIN/id.",
+          "A role, such as orchestrator or control (the people in charge), a session's id, task:CHAIN/id, or workflow:ID/ROLE.",
         ),
       content: z.string(),
       metadata: data,

@@ -1,11 +1,20 @@
 import { fstatSync, writeFileSync } from 'node:fs';
-import { messageOf } from '#contracts';
+import { hasCode, messageOf } from '#contracts';
+
+let mayBeCutShort = true;
+
+/** For output that is of no use in part, so that a reader who closes the pipe early fails the command too. */
+export function requireWholeOutput(): void {
+  mayBeCutShort = false;
+}
 
 /** Ends the command with a message and a failing exit code if stdout does not take all that is written to it. */
 export function failOnLostOutput(): void {
   // A message that stderr does not take has nowhere else to go.
   process.stderr.on('error', () => undefined);
   process.stdout.on('error', (error) => {
+    // `hookline events | head` closes the pipe early, which is no failure.
+    if (mayBeCutShort && hasCode(error, 'EPIPE')) process.exit();
     process.stderr.write(`error: cannot write to stdout: ${messageOf(error)}\n`);
     process.exit(1);
   });
