@@ -2,8 +2,6 @@ import { mkdtemp, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import {
-  agentAdvice,
-  findAgent,
   hasCode,
   installAdvice,
   MissingDependency,
@@ -12,7 +10,6 @@ import {
   taskSubject,
 } from '#contracts';
 import type { JsonObject, Runner, SessionFields } from '#contracts';
-import { isAgentPath, listDefinitions, readAgents } from '#hooks';
 import type { Renderer } from '#templates';
 import { ensureWorktree, implement } from '#worker';
 import type { Attempt } from '#worker';
@@ -73,7 +70,7 @@ async function runSession(
   const fields = { ...given, task: task ? taskSubject(task.id, task.chainId) : given.task };
   const worktree = await worktreeOf(fields, task, attempt);
   const runner = await installedRunner(fields, attempt);
-  const opening = await openingOf(fields, attempt);
+  const opening = openingOf(fields);
   const workflow = task
     ? undefined
     : await find(fields.workflowId, (id) => attempt.api(({ workflows }) => workflows.get(id)));
@@ -162,19 +159,14 @@ async function installedRunner(
 }
 
 /** How the prompt starts: with an agent file's text, else with the agent's or command's name, and then the arguments. */
-async function openingOf(
-  { role, call = {} }: SessionFields,
-  { workspace: { root } }: Attempt,
-): Promise<string> {
-  const { agent: name = role.agent, mention, arguments: given = '' } = call;
-  if (name === undefined) return given;
-  const { agents } = await readAgents(root, (await listDefinitions(root)).filter(isAgentPath));
-  const body = findAgent(agents, name)?.body;
-  if (body !== undefined)
-    return body.includes('$ARGUMENTS')
-      ? body.replaceAll('$ARGUMENTS', () => given)
-      : `${body.trim()}\n\n${given}`;
-  if (mention === undefined) throw new MissingDependency(agentAdvice(agents, name));
+function openingOf({ agentFile, call = {} }: SessionFields): string {
+  const { mention, arguments: given = '' } = call;
+  if (!agentFile) return given;
+  if ('body' in agentFile)
+    return agentFile.body.includes('$ARGUMENTS')
+      ? agentFile.body.replaceAll('$ARGUMENTS', () => given)
+      : `${agentFile.body.trim()}\n\n${given}`;
+  if (mention === undefined) throw new MissingDependency(agentFile.advice);
   return `${mention} ${given}`;
 }
 

@@ -1,7 +1,5 @@
-import { worktreeSettings } from '#contracts';
 import type { SessionFields, Task } from '#contracts';
 import { Worktree } from '#git';
-import { isConfigPath, listDefinitions, loadDefinitions } from '#hooks';
 import { hasWorktreeSession } from '#worker';
 import type { Attempt } from '#worker';
 
@@ -10,7 +8,7 @@ import type { Attempt } from '#worker';
  * A session never waits for a queued one that wants the worktree, which may need its slot; it makes the worktree itself.
  */
 export async function worktreeOf(
-  { task: subject, wantsWorktree }: SessionFields,
+  { task: subject, wantsWorktree, worktreeRoles = [] }: SessionFields,
   task: Task | undefined,
   attempt: Attempt,
 ): Promise<Worktree | undefined> {
@@ -19,13 +17,8 @@ export async function worktreeOf(
   if (worktree.isWanted) return worktree;
   // The worktree of a finished task has been removed, and only a session that wants one makes it again.
   const isFinished = task?.status === 'done' || task?.status === 'cancelled';
-  if (!wantsWorktree && (isFinished || !(await isWantedByAnother(subject, attempt)))) return undefined;
+  if (!wantsWorktree && (isFinished || !(await hasWorktreeSession(subject, worktreeRoles, attempt))))
+    return undefined;
   await worktree.request(attempt.signal);
   return worktree;
-}
-
-async function isWantedByAnother(subject: string, attempt: Attempt): Promise<boolean> {
-  const { root } = attempt.workspace;
-  const { config } = await loadDefinitions(root, (await listDefinitions(root)).filter(isConfigPath));
-  return hasWorktreeSession(subject, worktreeSettings(config).worktreeSettings.roles, attempt);
 }

@@ -1,7 +1,7 @@
 import { Module } from '@nestjs/common';
 import type { Service } from '#service';
 import { ChangeWatcher } from './changes/change-watcher.js';
-import { DefinitionSync } from './definition-sync.js';
+import { DefinitionSync } from './definitions/definition-sync.js';
 import { GitWatcher } from './git/git-watcher.js';
 import { WorktreeSweeper } from './worktree-sweeper.js';
 

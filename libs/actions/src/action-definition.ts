@@ -1,5 +1,5 @@
 import type { z } from 'zod';
-import type { Config, JsonObject, LocalAgent } from '#contracts';
+import type { Config, FileContent, JsonObject, LocalAgent } from '#contracts';
 import type { Renderer } from '#templates';
 
 /** What the workspace has, for advice about an action that is valid but will not do what it seems to. */
@@ -26,6 +26,8 @@ export interface ActionDefinition<Fields extends JsonObject = JsonObject, Input 
   runsAs?(fields: Fields): string | undefined;
   /** The part of the configuration that its executor is given with the fields. */
   settings?(config: Config): JsonObject;
+  /** The code that it runs, from the definition files in force. Its executor is given that as the field `sources`. */
+  sources?(fields: Fields, files: ReadonlyMap<string, FileContent>): Record<string, string>;
   /** Whether the action starts a task, and so waits while Hookline is paused. */
   startsTask?(fields: Fields): boolean;
   render(fields: Fields, renderer: Renderer): Input;

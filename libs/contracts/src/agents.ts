@@ -37,6 +37,8 @@ export type SessionFields = Pick<Config, 'mcpServers'> & {
   /** Absent only for a call, which then fails. Any other session waits for a runner. */
   runner?: Runner;
   call?: AgentCall;
+  /** Set when the call or the role names an agent: the text of its file in force, or advice if there is none. */
+  agentFile?: { body: string } | { advice: string };
   /** The task, as `CHAIN/id`. */
   task?: string;
   workflowId?: string;
@@ -46,6 +48,8 @@ export type SessionFields = Pick<Config, 'mcpServers'> & {
   /** Whether it makes a worktree for its task. One that exists is used in any case. */
   wantsWorktree: boolean;
   worktree: Config['worktree'];
+  /** The roles whose sessions make a worktree. */
+  worktreeRoles?: string[];
   /** Set when the agent goes on with earlier work: after a retry, a usage limit, an answer or a restart. */
   continuation?: Continuation;
   /** What is left of the tightest cost limit, in US dollars. */

@@ -21,7 +21,39 @@ export function formatDiagnostic(diagnostic: Diagnostic): string {
   return `${locationOf(diagnostic)} ${diagnostic.severity === 'warning' ? 'warning: ' : ''}${diagnostic.message}`;
 }
 
+/** A definition file's text, or why it could not be read. */
+export type FileContent = { text: string } | { error: string };
+
+/** How a file came into force. */
+export type TakenBy = 'start' | 'save' | 'target' | 'landing' | 'accept';
+
+/** A definition file of the checkout. `bornAt` is its time of creation, and `blob` is git's id for its content. */
+export type SeenFile = { digest: string; bornAt: number; blob?: string };
+
+/** The target's tip, and the time of its entry in git's reflog. A branch that does not exist yet has neither. */
+export type SeenTarget = { branch: string; commit?: string; time?: number };
+
+export type SeenFiles = {
+  checkout: Record<string, SeenFile>;
+  target?: SeenTarget;
+  /** The paths at which the checkout does not have what is in force. */
+  differing: string[];
+  /** Those of `differing` that a person may have meant to change. */
+  asked: string[];
+};
+
+const MOST_NAMED = 5;
+
+export function notInForceText(paths: string[]): string {
+  const others = paths.length > MOST_NAMED ? ` and ${paths.length - MOST_NAMED} more` : '';
+  return `the checkout's definition files are not the ones in force: ${paths.slice(0, MOST_NAMED).join(', ')}${others}`;
+}
+
 export type DefinitionFact =
+  // With no `content`, the file is no longer in force.
+  | Fact<'hook:file-taken', { path: string; content?: FileContent; by: TakenBy }>
+  | Fact<'hook:files-seen', SeenFiles>
+  | Fact<'hook:files-accepted', Record<string, never>>
   | Fact<'hook:defined', { hook: Hook; version: number }>
   // Enables or disables a hook at run time, overriding its file.
   | Fact<'hook:disabled' | 'hook:enabled', { hookId: string; hookName: string }>

@@ -343,6 +343,24 @@ export const EVENT_GROUPS = [
         'The errors and warnings in the files changed',
         { diagnostics: 'Each with `severity`, `file`, `line` and `message`' },
       ],
+      'hook:file-taken': [
+        'A definition file went into force, or out of it',
+        {
+          path: 'The file',
+          content: 'Its `text`, or an `error`; none if it was removed',
+          by: '`start`, `save`, `target`, `landing` or `accept`',
+        },
+      ],
+      'hook:files-seen': [
+        'The definition files changed in the checkout or on the target',
+        {
+          checkout: 'By path, a `digest` of each file',
+          target: 'Its `branch` and `commit`',
+          differing: 'The files that the checkout does not have as they are in force',
+          asked: 'Those of them that a person is asked about',
+        },
+      ],
+      'hook:files-accepted': ['`hookline definitions accept` was run'],
       'hook:template-defined': ['A workflow template was added or changed', { template: 'The template' }],
       'hook:template-removed': ['It was removed', { name: 'Its name' }],
       'hook:paused': ['`hookline pause` was run'],

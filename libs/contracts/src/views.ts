@@ -253,6 +253,9 @@ export const status = z.object({
   bus: z.enum(['in-process', 'nats']),
   position: z.int(),
   hooks: z.int(),
+  notInForce: z
+    .array(z.string())
+    .describe('The definition files that the checkout has otherwise than they are in force, or lacks.'),
   queues: z.array(queueStatus),
   listeners: z.array(listener),
   unsuccessful: z

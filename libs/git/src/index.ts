@@ -1,5 +1,11 @@
 export { branchClash, checkoutOf, createBranch, moveBranch, setRef, tipOf, tipOfTarget } from './branches.js';
-export { changesIn, pathList, requireNoOperationInProgress, statIn } from './checkout-state.js';
+export {
+  changesIn,
+  operationInProgress,
+  pathList,
+  requireNoOperationInProgress,
+  statIn,
+} from './checkout-state.js';
 export { commitPaths, syncIndex } from './commit-paths.js';
 export { refuseConflictMarkers } from './conflict-markers.js';
 export { diffOf } from './diff.js';

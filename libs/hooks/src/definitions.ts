@@ -3,9 +3,11 @@ import type {
   Config,
   DefinitionFact,
   Diagnostic,
+  FileContent,
   Hook,
   HooklineEvent,
   LocalAgent,
+  SeenFiles,
   WorkflowTemplate,
 } from '#contracts';
 import { differ } from './differ.js';
@@ -26,6 +28,12 @@ export class Definitions {
   handlers: string[] = [];
   agents: LocalAgent[] = [];
   diagnostics: Diagnostic[] = [];
+  /** The definition files in force, by path, whatever the checkout has. */
+  readonly files = new Map<string, FileContent>();
+  /** None until the watcher has looked at the files. */
+  seen?: SeenFiles;
+  /** When a person accepted the checkout's files, in epoch milliseconds, until the watcher's next look takes them. */
+  acceptedAt?: number;
   /** While it is set, no task starts by itself and none lands. */
   isPaused = false;
   readonly hooks = new Map<string, Hook>();
@@ -34,7 +42,7 @@ export class Definitions {
   readonly schedules = new Map<string, { hook: ScheduledHook; since: number }>();
   /** How many facts have been applied. */
   version = 0;
-  /** These two survive a hook's removal, since checking out another branch may remove the hook for a while. */
+  /** These two survive a hook's removal, since a person may bring the hook back. */
   readonly revisions = new Map<string, Revision>();
   private readonly switchedOff = new Set<string>();
   private cachedIndex?: HookIndex;
@@ -83,6 +91,16 @@ export class Definitions {
   apply(fact: DefinitionFact & { time?: string }): void {
     this.version++;
     switch (fact.type) {
+      case 'hook:file-taken':
+        if (fact.data.content) this.files.set(fact.data.path, fact.data.content);
+        else this.files.delete(fact.data.path);
+        break;
+      case 'hook:files-seen':
+        [this.seen, this.acceptedAt] = [fact.data, undefined];
+        break;
+      case 'hook:files-accepted':
+        this.acceptedAt = Date.parse(fact.time ?? '');
+        break;
       case 'hook:defined': {
         const { id, name, file } = fact.data.hook;
         this.hooks.set(id, fact.data.hook);

@@ -1,6 +1,5 @@
 export { Definitions, longestRateWindow } from './definitions.js';
-export { readAgents } from './files/agent-files.js';
-export type { AgentFile } from './files/agent-files.js';
+export { agentFileOf } from './files/agent-files.js';
 export { readAttachedHooks } from './files/attached-hooks.js';
 export type { Owner } from './files/attached-hooks.js';
 export * from './files/definition-paths.js';
@@ -8,10 +7,15 @@ export { proseOf, splitFrontMatter } from './files/markdown.js';
 export { hookEntries, readHooks } from './files/hooks-file.js';
 export { hookAt } from './files/ids.js';
 export { jsonSchemas } from './files/json-schemas.js';
-export { decode, readBytes } from './files/bytes.js';
+export { contentOf, decode, readBytes, readContent } from './files/bytes.js';
 export { readSource, SourceFile } from './files/source-file.js';
 export { runTestFile } from './files/test-file.js';
-export { loadDefinitions, loadWorkspace } from './files/workspace-files.js';
+export {
+  loadDefinitions,
+  loadWorkspace,
+  misnamedFileWarnings,
+  parseDefinitions,
+} from './files/workspace-files.js';
 export type { LoadedWorkspace } from './files/workspace-files.js';
 export { changesOf } from './changes.js';
 export { identifierOfFileHooks } from './hook-ids.js';
@@ -21,6 +25,8 @@ export { guardsOf, isCounted, plan } from './planner.js';
 export type { Ancestor, Ancestry, RunLimits, PlannedHook } from './planner.js';
 export { preview } from './preview.js';
 export { differ } from './differ.js';
+export { factsOfLook } from './person-changes.js';
+export type { Look, Move, Write } from './person-changes.js';
 export { reconcile } from './reconcile.js';
 export { exported, Registry } from './registry.js';
 export type { SaveResult } from './registry.js';

@@ -206,6 +206,11 @@ export abstract class Routes {
       this.call('POST /v1/hooks/:id/run', { id, body, ...options }),
   };
 
+  readonly definitions = {
+    /** Puts the checkout's definition files in force. */
+    accept: () => this.call('POST /v1/definitions/accept', {}),
+  };
+
   readonly listeners = {
     list: () => this.call('GET /v1/listeners', {}),
     delete: (name: string) => this.call('DELETE /v1/listeners/:name', { name }),

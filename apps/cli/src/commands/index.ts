@@ -8,6 +8,7 @@ type Loader = () => Promise<(program: Command) => void>;
 const JOBS: Record<string, Record<string, Loader>> = {
   'Set up': {
     'init trust validate doctor': async () => (await import('./workspace.js')).addWorkspaceCommands,
+    definitions: async () => (await import('./definitions.js')).addDefinitionCommands,
     test: async () => (await import('./test.js')).addTestCommand,
     demo: async () => (await import('./demo.js')).addDemoCommand,
   },

@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import { describeCost, PAUSED, taskNamedIn } from '#contracts';
+import { describeCost, notInForceText, PAUSED, taskNamedIn } from '#contracts';
 import type { Status } from '#contracts';
 import { connect } from '#sdk';
 import { attentionList } from '../output/attention.js';
@@ -27,6 +27,7 @@ function describe(status: Status & { url: string }): string {
     server: `${url} (Hookline ${version}, ${store} store, ${bus} bus)`,
     history: counted(position, 'event'),
     hooks,
+    definitions: status.notInForce.length > 0 ? paint.yellow(notInForceText(status.notInForce)) : undefined,
     queues: `${busy.length} with work, ${queues.length - busy.length} idle`,
     paused: paused ? paint.yellow(PAUSED) : undefined,
     'cost today': describeCost({ usd: cost, atLeast: status.costIsPartial }),

@@ -168,11 +168,17 @@ export class ExecutionJob implements Job {
     };
   }
 
-  work({ config }: Definitions): AttemptInput {
+  work({ config, files }: Definitions): AttemptInput {
     const { action, failures, postponements } = currentStep(this.state);
+    const type = executorOf(action);
+    const sources = ACTIONS.get(type)?.sources?.(action.fields, files);
     return {
-      type: executorOf(action),
-      fields: { ...action.fields, ...ACTIONS.get(action.type)?.settings?.(config) },
+      type,
+      fields: {
+        ...action.fields,
+        ...ACTIONS.get(action.type)?.settings?.(config),
+        ...(sources && { sources }),
+      },
       timeout: action.timeout,
       failures,
       event: { ...triggerOf(this.event) },

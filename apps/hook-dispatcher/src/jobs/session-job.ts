@@ -9,9 +9,10 @@ import {
   SESSION_QUEUE,
   streamName,
   taskSubject,
+  worktreeSettings,
 } from '#contracts';
 import type { Cause, Claim, Config, Draft, HooklineEvent, SessionFields } from '#contracts';
-import { listenedAgentEvents } from '#hooks';
+import { agentFileOf, listenedAgentEvents } from '#hooks';
 import type { Definitions } from '#hooks';
 import {
   cancelSession,
@@ -131,7 +132,7 @@ export class SessionJob implements Job {
     return { offer, queue: this.queue, notBefore, waitsFor, lacks };
   }
 
-  work({ config, index }: Definitions): AttemptInput {
+  work({ config, index, files }: Definitions): AttemptInput {
     const { variables, call, worktree, notes: _, owner: __, ...data } = this.start;
     const { sessionId, role: roleName, taskId, chainId, workflowId, context, prompt } = data;
     const { session, run, notes } = this.state;
@@ -141,12 +142,15 @@ export class SessionJob implements Job {
     // A role's model, tools and arguments are in the words of its own CLI, which another CLI rejects.
     const foreign = !isSameAgent(own, runner) && { model: undefined, allowTools: [], args: [] };
     const role = { ...roleOf(config, roleName), ...foreign };
+    const agent = call?.agent ?? role.agent;
     const fields: SessionFields = {
       ...{ sessionId, roleName, role, runner, workflowId, context, prompt, budgetUsd },
       call: call && foreign ? { ...call, model: undefined } : call,
+      agentFile: agent === undefined ? undefined : agentFileOf(files, agent),
       task: this.task,
       wantsWorktree: worktree ?? role.worktree,
       worktree: config.worktree,
+      worktreeRoles: worktreeSettings(config).worktreeSettings.roles,
       mcpServers: call?.tools ? config.mcpServers : {},
       continuation: continuationOf(notes, name),
       agentEvents: listenedAgentEvents(index),

@@ -1,7 +1,7 @@
 import { Inject, Injectable, Optional } from '@nestjs/common';
 import { Bus, DispatcherClient, RELAY_HEALTH } from '#bus';
 import type { RelayHealth } from '#bus';
-import { formatDiagnostic, HooklineError, PAUSED } from '#contracts';
+import { formatDiagnostic, HooklineError, notInForceText, PAUSED } from '#contracts';
 import type { Diagnostic, Listener, QueueStatus, StuckJobs } from '#contracts';
 import type { Finding } from '#lifecycle';
 import { EventStore, Listeners } from '#store';
@@ -39,7 +39,7 @@ export class ServiceChecks {
 
   /** It also lets the read models catch up. */
   async run(): Promise<Health> {
-    const [{ diagnostics }, overview, lag, isWatched, listeners, stream] = await Promise.all([
+    const [{ diagnostics, seen }, overview, lag, isWatched, listeners, stream] = await Promise.all([
       this.definitions.read(),
       this.dispatcher.ask('overview', {}),
       this.lag(),
@@ -52,6 +52,7 @@ export class ServiceChecks {
       : { kind: 'service', subject: 'nats', text: NO_BUS, command: 'hookline doctor' };
     const findings = [
       ...diagnostics.filter(({ severity }) => severity === 'error').map(brokenFile),
+      ...unacceptedFiles(seen?.asked ?? []),
       ...(isWatched || this.isOffline ? [] : [missing('watcher', NO_WATCHER)]),
       ...(overview || this.isOffline ? (overview?.obstacles ?? []).flatMap(stuckJobs) : [noDispatcher]),
       ...lag,
@@ -89,6 +90,12 @@ function brokenFile(diagnostic: Diagnostic): Finding {
   const { file, message } = diagnostic;
   const text = formatDiagnostic(diagnostic);
   return { kind: 'definition', key: `${file} ${message}`, subject: file, text, command: 'hookline validate' };
+}
+
+function unacceptedFiles(paths: string[]): Finding[] {
+  if (paths.length === 0) return [];
+  const text = `${notInForceText(paths)}. Hookline cannot tell that a person made the change; accept it, or put the files back`;
+  return [{ kind: 'definition', subject: 'checkout', text, command: 'hookline definitions accept' }];
 }
 
 /** A pause is the person's own doing. */

@@ -12,11 +12,18 @@ import type {
 import { CqrsController } from '../http/cqrs-controller.js';
 import { Route } from '../http/route.js';
 import type { Input } from '../http/route.js';
+import { AcceptDefinitions } from './accept-definitions.command.js';
+import type { Accepted } from './accept-definitions.command.js';
 import { DeleteHook, ImportHooks, RunHook, SaveHook } from './hooks.commands.js';
 import { ExportHooks, GetHook, GetHookHistory, ListHooks } from './hooks.queries.js';
 
 @Controller()
 export class HooksController extends CqrsController {
+  @Route('POST /v1/definitions/accept')
+  accept({ caller }: Input<'POST /v1/definitions/accept'>): Promise<Accepted> {
+    return this.commands.execute(new AcceptDefinitions(caller));
+  }
+
   @Route('GET /v1/hooks')
   list({ query }: Input<'GET /v1/hooks'>): Promise<Page<HookSummary>> {
     return this.queries.execute(new ListHooks(query));

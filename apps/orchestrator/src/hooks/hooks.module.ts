@@ -1,6 +1,7 @@
 import { Module } from '@nestjs/common';
 import { DecidingModule } from '../deciding/deciding.module.js';
 import { ReadingModule } from '../reading/reading.module.js';
+import { AcceptDefinitionsHandler } from './accept-definitions.command.js';
 import { HookRuns } from './hook-runs.js';
 import { HOOK_COMMANDS } from './hooks.commands.js';
 import { HooksController } from './hooks.controller.js';
@@ -10,7 +11,7 @@ import { RegistryChanges } from './registry-changes.js';
 @Module({
   imports: [DecidingModule, ReadingModule],
   controllers: [HooksController],
-  providers: [RegistryChanges, HookRuns, ...HOOK_COMMANDS, ...HOOK_QUERIES],
+  providers: [RegistryChanges, HookRuns, AcceptDefinitionsHandler, ...HOOK_COMMANDS, ...HOOK_QUERIES],
   exports: [HookRuns],
 })
 export class HooksModule {}

@@ -33,7 +33,7 @@ export class GetStatusHandler implements IQueryHandler<GetStatus> {
 
   async execute(): Promise<Status> {
     const { items, health, work } = await this.attention.survey();
-    const { hooks, isPaused } = await this.definitions.read();
+    const { hooks, isPaused, seen } = await this.definitions.read();
     const needs = needsIn(work, items);
     const midnight = new Date(new Date().setHours(0, 0, 0, 0));
     const { cost, costIsPartial } = await this.costs.since(midnight);
@@ -43,6 +43,7 @@ export class GetStatusHandler implements IQueryHandler<GetStatus> {
       bus: this.bus.kind,
       position: await this.store.head(),
       hooks: hooks.size,
+      notInForce: seen?.differing ?? [],
       paused: isPaused,
       cost,
       costIsPartial,

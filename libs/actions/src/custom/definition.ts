@@ -1,11 +1,15 @@
+import { basename } from 'node:path';
 import { z } from 'zod';
 import { handlerQueue, nearest } from '#contracts';
+import type { FileContent } from '#contracts';
 import { defineAction } from '../action-definition.js';
 import type { WorkspaceContext } from '../action-definition.js';
 import { CALL_FIELDS, NAMING_FIELDS, warnOfCall } from '../agent/definition.js';
 import { addFieldIssue, data, mapping, word } from '../fields.js';
 
 export const HANDLER_EXTENSION = '.mjs';
+
+const HANDLERS = '.hookline/handlers/';
 
 const handler = word.pipe(
   z
@@ -50,7 +54,12 @@ export const custom = defineAction({
   isRecorded: false,
   fields,
   runsAs: ({ handler }) => (handler === undefined ? 'agent' : undefined),
-  render: ({ handler = '', params = {} }, renderer) => ({ handler, params: renderer.data(params) }),
+  sources: ({ handler = '' }, files) => sourcesOf(handler, files),
+  render: ({ handler = '', params = {}, ...given }, renderer) => ({
+    handler,
+    params: renderer.data(params),
+    sources: (given as { sources?: Record<string, string> }).sources,
+  }),
   elsewhere: ({ handler = '' }, workspace) => {
     const advice = handler && missingHandler(handler, workspace);
     return advice ? { queue: handlerQueue(handler), advice } : undefined;
@@ -61,6 +70,22 @@ export const custom = defineAction({
     return lack === undefined ? undefined : { field: 'handler', message: `this action will wait: ${lack}` };
   },
 });
+
+/** By its path in the handlers' folder, the text of a handler and of each module there that it may import. */
+function sourcesOf(handler: string, files: ReadonlyMap<string, FileContent>): Record<string, string> {
+  const sources = new Map<string, string>();
+  const add = (path: string): void => {
+    const content = files.get(path);
+    if (!content || sources.has(path.slice(HANDLERS.length))) return;
+    const text =
+      'text' in content ? content.text : `throw new Error(${JSON.stringify(`${path}: ${content.error}`)});`;
+    sources.set(path.slice(HANDLERS.length), text);
+    for (const other of files.keys())
+      if (other.startsWith(HANDLERS) && text.includes(basename(other))) add(other);
+  };
+  add(HANDLERS + handler + HANDLER_EXTENSION);
+  return Object.fromEntries(sources);
+}
 
 function missingHandler(handler: string, { handlers }: WorkspaceContext): string | undefined {
   if (handlers.includes(handler)) return undefined;

@@ -1,32 +1,37 @@
-import { statSync } from 'node:fs';
+import { readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { ActionFailure, clip, contextOf, implement, outputOf } from '#worker';
 import type { Attempt, Executor } from '#worker';
 import { custom, HANDLER_EXTENSION } from './definition.js';
 import { HandlerProcess } from './handler-process.js';
 
+/** How long the watcher is given to put a saved handler in force. */
+const READING_MS = 2000;
+const UNTIL_READ = { postponed: true, retryAfter: 250 };
+
 export function customExecutor(): Executor {
   const processes = new Map<string, HandlerProcess>();
 
   /** An edit to the handler, or to the list of secrets that its output is redacted by, starts a new process. */
-  const processFor = (handler: string, attempt: Attempt): HandlerProcess => {
-    const file = join(attempt.workspace.handlersDir, handler + HANDLER_EXTENSION);
-    const stats = statSync(file, { throwIfNoEntry: false });
-    if (!stats) throw new Error(`this worker has no .hookline/handlers/${handler}${HANDLER_EXTENSION}`);
-    const version = [stats.ctimeMs, stats.size, ...attempt.secrets.names].join();
+  const processFor = (handler: string, sources: Record<string, string>, attempt: Attempt): HandlerProcess => {
+    const name = handler + HANDLER_EXTENSION;
+    const file = join(attempt.workspace.handlersDir, name);
+    if (sources[name] === undefined || isJustSaved(file, sources[name]))
+      throw new ActionFailure(`the watcher has yet to read ${name}`, undefined, UNTIL_READ);
+    const version = JSON.stringify([sources, attempt.secrets.names]);
 
     const known = processes.get(handler);
     if (known?.version === version && !known.isRetired) return known;
     if (known && !known.isRetired) void known.retire();
-    const started = new HandlerProcess(file, version, attempt);
+    const started = new HandlerProcess(file, sources, version, attempt);
     processes.set(handler, started);
     return started;
   };
 
   return {
-    ...implement(custom, async ({ handler, params }, attempt) => {
+    ...implement(custom, async ({ handler, params, sources = {} }, attempt) => {
       const { secrets, signal } = attempt;
-      const { value, error, stack } = await processFor(handler, attempt).call(
+      const { value, error, stack } = await processFor(handler, sources, attempt).call(
         params,
         contextOf(attempt),
         signal,
@@ -39,4 +44,11 @@ export function customExecutor(): Executor {
       await Promise.all([...processes.values()].flatMap((each) => (each.isRetired ? [] : each.retire())));
     },
   };
+}
+
+/** A person who saves a handler and at once runs it means the new version. */
+function isJustSaved(file: string, inForce: string): boolean {
+  const stats = statSync(file, { throwIfNoEntry: false });
+  if (!stats || Math.abs(Date.now() - stats.ctimeMs) > READING_MS) return false;
+  return readFileSync(file, 'utf8').replace(/\r\n?/g, '\n') !== inForce;
 }

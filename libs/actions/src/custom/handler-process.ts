@@ -31,6 +31,7 @@ export class HandlerProcess {
 
   constructor(
     file: string,
+    sources: Record<string, string>,
     readonly version: string,
     { workspace, secrets, log }: Attempt,
   ) {
@@ -41,6 +42,7 @@ export class HandlerProcess {
       stdio: ['ignore', 'pipe', 'pipe', 'ipc'],
       detached: true,
     });
+    this.send({ sources });
     const handler = basename(file);
     for (const stream of [this.child.stdout, this.child.stderr] as Readable[]) {
       const input = Readable.from(secrets.redactStream(stream.setEncoding('utf8')));

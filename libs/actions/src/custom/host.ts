@@ -1,4 +1,5 @@
-import { basename } from 'node:path';
+import { register } from 'node:module';
+import { basename, dirname, join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import type { Json, JsonObject } from '#contracts';
 import { stopProcesses, TAG_VARIABLE } from '#worker/process-tree';
@@ -36,9 +37,17 @@ async function call(id: number, params: JsonObject, context: JsonObject): Promis
   }
 }
 
+function serve(sources: Record<string, string>): void {
+  const byUrl = Object.entries(sources).map(
+    ([path, text]) => [pathToFileURL(join(dirname(file), path)).href, text] as const,
+  );
+  register('./sources-loader.js', import.meta.url, { data: Object.fromEntries(byUrl) });
+}
+
 process.on('message', (requests: HostRequest[]) => {
   for (const request of requests) {
-    if ('abort' in request) running.get(request.id)?.abort();
+    if ('sources' in request) serve(request.sources);
+    else if ('abort' in request) running.get(request.id)?.abort();
     else void call(request.id, request.params, request.context);
   }
 });

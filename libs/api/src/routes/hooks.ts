@@ -41,6 +41,16 @@ const validateBody = z.strictObject({
 export type ValidateBody = z.infer<typeof validateBody>;
 
 export const HOOK_ROUTES = {
+  'POST /v1/definitions/accept': {
+    summary: "Put the checkout's definition files in force",
+    allow: 'admin',
+    answer: withEvents(
+      z.object({
+        files: z.array(z.string()).describe('The files that changed in force.'),
+        pending: z.boolean().describe('The watcher has not taken them yet.'),
+      }),
+    ),
+  },
   'GET /v1/hooks': {
     summary: 'List the hooks in force',
     allow: 'any-token',

@@ -1,24 +1,27 @@
 import { basename } from 'node:path';
-import { messageOf } from '#contracts';
-import type { Diagnostic, LocalAgent } from '#contracts';
+import { agentAdvice, findAgent, messageOf } from '#contracts';
+import type { Diagnostic, FileContent, LocalAgent, SessionFields } from '#contracts';
 import { parseMarkdownAgent, parseTomlAgent } from './agent-formats.js';
-import { decode, readBytes } from './bytes.js';
-import { agentSourceOf } from './definition-paths.js';
+import { bytesOf, decode } from './bytes.js';
+import { agentSourceOf, isAgentPath } from './definition-paths.js';
 import { MAX_DIAGNOSTICS } from './source-file.js';
 
-export type AgentFile = LocalAgent & { body: string };
+type AgentFile = LocalAgent & { body: string };
 
-/** Reads agent files. Of two with one name, the one whose source has the lower rank counts. */
-export async function readAgents(
-  root: string,
-  paths: string[],
-): Promise<{ agents: AgentFile[]; diagnostics: Diagnostic[] }> {
+/** The agents among definition files. Of two with one name, the one whose source has the lower rank counts. */
+export function agentsIn(contents: ReadonlyMap<string, FileContent>): {
+  agents: AgentFile[];
+  diagnostics: Diagnostic[];
+} {
   const agents = new Map<string, AgentFile>();
   const diagnostics: Diagnostic[] = [];
-  const files = paths.filter((path) => !/^readme(\.agent)?\.md$/i.test(basename(path)));
-  for (const file of files.sort((a, b) => agentSourceOf(a).rank - agentSourceOf(b).rank)) {
+  const files = [...contents].filter(
+    ([path]) => isAgentPath(path) && !/^readme(\.agent)?\.md$/i.test(basename(path)),
+  );
+  files.sort(([a], [b]) => agentSourceOf(a).rank - agentSourceOf(b).rank || (a < b ? -1 : 1));
+  for (const [file, content] of files) {
     try {
-      const agent = await readAgent(root, file);
+      const agent = parseAgent(file, content);
       const rival = agents.get(agent.name.toLowerCase());
       if (!rival) agents.set(agent.name.toLowerCase(), agent);
       // Teams keep one agent in the folders of several CLIs on purpose, but two in one folder are a mistake.
@@ -35,9 +38,18 @@ export async function readAgents(
   };
 }
 
-async function readAgent(root: string, file: string): Promise<AgentFile> {
+export function agentFileOf(
+  files: ReadonlyMap<string, FileContent>,
+  name: string,
+): SessionFields['agentFile'] {
+  const { agents } = agentsIn(files);
+  const body = findAgent(agents, name)?.body;
+  return body === undefined ? { advice: agentAdvice(agents, name) } : { body };
+}
+
+function parseAgent(file: string, content: FileContent): AgentFile {
   const parse = /\.toml$/i.test(file) ? parseTomlAgent : parseMarkdownAgent;
-  const { name: declared, description, body } = parse(decode(await readBytes(root, file)));
+  const { name: declared, description, body } = parse(decode(bytesOf(content)));
   const { usesDeclaredName } = agentSourceOf(file);
   if (usesDeclaredName && declared === undefined && description === undefined)
     throw new Error('it has no name and no description; add them, or move the file if it is no agent');

@@ -3,6 +3,7 @@ import { createReadStream } from 'node:fs';
 import { resolve } from 'node:path';
 import { buffer } from 'node:stream/consumers';
 import { hasCode, LIMITS, messageOf, MIB } from '#contracts';
+import type { FileContent } from '#contracts';
 
 /** Reads one byte past the limit, which is enough to refuse a file of any size. */
 export function readBytes(root: string, path: string): Promise<Uint8Array | Error> {
@@ -23,4 +24,20 @@ export function decode(bytes: Uint8Array | Error): string {
   }
   if (!isUtf8(bytes) || bytes.includes(0)) throw new Error('the file is not UTF-8 text; save it as UTF-8');
   return new TextDecoder().decode(bytes).replace(/\r\n?/g, '\n');
+}
+
+export function contentOf(bytes: Uint8Array | Error): FileContent {
+  try {
+    return { text: decode(bytes) };
+  } catch (error) {
+    return { error: messageOf(error) };
+  }
+}
+
+export async function readContent(root: string, path: string): Promise<FileContent> {
+  return contentOf(await readBytes(root, path));
+}
+
+export function bytesOf(content: FileContent): Uint8Array | Error {
+  return 'text' in content ? Buffer.from(content.text) : new Error(content.error);
 }

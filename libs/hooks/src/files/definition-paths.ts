@@ -25,14 +25,14 @@ const PATTERNS = [
     'config.{yaml,yml}',
     'hooks.{yaml,yml,json}',
     'hooks/*.{yaml,yml,json}',
-    `handlers/*${HANDLER_EXTENSION}`,
+    `handlers/**/*${HANDLER_EXTENSION}`,
   ].map((pattern) => `.hookline/${pattern}`),
   ...TEMPLATES,
   ...AGENT_FILES,
   ROLES,
 ];
-/** Choragen's list of its templates. */
-const IGNORED = '.choragen/workflow-templates/index.yaml';
+/** Choragen's list of its templates, and the packages that handlers use. */
+const IGNORED = ['.choragen/workflow-templates/index.yaml', '.hookline/handlers/**/node_modules/**'];
 
 /** Paths are relative to the workspace. */
 export const isDefinitionPath: (path: string) => boolean = picomatch(PATTERNS, {
@@ -58,7 +58,7 @@ export function isDefinitionFolder(path: string): boolean {
   const folder = `${path.toLowerCase()}/`;
   const leadsTo = (pattern: string): boolean =>
     pattern.startsWith(folder) || (pattern.includes('**') && folder.startsWith(pattern.replace(/\*.*/, '')));
-  return path === '' || PATTERNS.some(leadsTo);
+  return path === '' || (PATTERNS.some(leadsTo) && !folder.includes('/node_modules/'));
 }
 
 /** The definition files of a workspace, in the order in which their hooks run. */

@@ -2,10 +2,11 @@ import { basename, dirname } from 'node:path';
 import { HANDLER_EXTENSION } from '#actions';
 import type { WorkspaceContext } from '#actions';
 import { DEFAULT_CONFIG, isJsonObject, LIMITS } from '#contracts';
-import type { Config, Diagnostic, Hook, LocalAgent, WorkflowTemplate } from '#contracts';
+import type { Config, Diagnostic, FileContent, Hook, LocalAgent, WorkflowTemplate } from '#contracts';
 import { Definitions } from '../definitions.js';
 import { identifierOfFileHooks } from '../hook-ids.js';
-import { readAgents } from './agent-files.js';
+import { agentsIn } from './agent-files.js';
+import { bytesOf, readContent } from './bytes.js';
 import { readConfig } from './config-file.js';
 import {
   isAgentPath,
@@ -20,8 +21,7 @@ import {
 import { readHooks } from './hooks-file.js';
 import type { LocatedHook } from './hooks-file.js';
 import { withSystemPrompts } from './roles-file.js';
-import { MAX_DIAGNOSTICS, readSource } from './source-file.js';
-import type { SourceFile } from './source-file.js';
+import { MAX_DIAGNOSTICS, SourceFile } from './source-file.js';
 import { readTemplate } from './template-file.js';
 import { warnOfUnemittedTriggers } from './unemitted-triggers.js';
 
@@ -51,24 +51,42 @@ export async function loadWorkspace(
   options?: LoadOptions,
 ): Promise<LoadedWorkspace> {
   const loaded = await loadDefinitions(root, await listDefinitions(root), inForce, options);
-  for (const file of (await listMisnamedFiles(root)).slice(0, MAX_DIAGNOSTICS))
-    loaded.diagnostics.push({ severity: 'warning', file, line: 1, column: 1, message: STRAY });
+  loaded.diagnostics.push(...(await misnamedFileWarnings(root)));
   return loaded;
 }
 
-/** Loads files, given relative to `root`. A file with an error keeps what it defined in `inForce`, and affects no other. */
+export async function misnamedFileWarnings(root: string): Promise<Diagnostic[]> {
+  const files = (await listMisnamedFiles(root)).slice(0, MAX_DIAGNOSTICS);
+  return files.map((file) => ({ severity: 'warning', file, line: 1, column: 1, message: STRAY }));
+}
+
+/** Loads files, given relative to `root`. */
 export async function loadDefinitions(
   root: string,
   paths: string[],
+  inForce?: Definitions,
+  options?: LoadOptions,
+): Promise<LoadedWorkspace> {
+  const contents = new Map<string, FileContent>();
+  for (const path of paths) contents.set(path, await readContent(root, path));
+  return parseDefinitions(contents, inForce, options);
+}
+
+/** A file with an error keeps what it defined in `inForce`, and affects no other. */
+export function parseDefinitions(
+  contents: ReadonlyMap<string, FileContent>,
   inForce = new Definitions(),
   { checksEmitters }: LoadOptions = {},
-): Promise<LoadedWorkspace> {
-  const handlers = paths.filter(isHandlerPath).map((path) => basename(path, HANDLER_EXTENSION));
-  const found = await readAgents(root, paths.filter(isAgentPath));
+): LoadedWorkspace {
+  // A module in a subfolder is only for handlers to import.
+  const handlers = [...contents.keys()]
+    .filter((path) => isHandlerPath(path) && !/^\.hookline\/handlers\/.*\//i.test(path))
+    .map((path) => basename(path, HANDLER_EXTENSION));
+  const found = agentsIn(contents);
   const agents = found.agents.map(({ body: _, ...agent }) => agent);
-  const files: SourceFile[] = [];
-  for (const path of paths.filter((path) => !isHandlerPath(path) && !isAgentPath(path)))
-    files.push(await readSource(root, path));
+  const files = [...contents]
+    .filter(([path]) => !isHandlerPath(path) && !isAgentPath(path))
+    .map(([path, content]) => new SourceFile(path, bytesOf(content)));
 
   const [configFile, ...rivals] = files.filter(({ name }) => isConfigPath(name));
   for (const rival of rivals)

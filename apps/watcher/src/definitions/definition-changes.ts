@@ -3,30 +3,35 @@ import { relative } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { watch } from 'chokidar';
 import { isDefinitionFolder, isDefinitionPath } from '#hooks';
+import type { Wakeup } from '#service';
 
 /** An editor empties a file before it writes it; reading in between would remove its hooks. */
 const SETTLE_MS = 150;
+/** Notifications are lost when git removes a folder and makes it again. */
+const LONGEST_WAIT_MS = 10_000;
 
-/** Yields at once, and then each time that the definition files have changed and settled. */
+/** Yields at once, and then each time that the definition files have changed and settled, or `wakeup` is woken. */
 export async function* definitionChanges(
   root: string,
+  wakeup: Wakeup,
   signal: AbortSignal,
 ): AsyncGenerator<{ isFirst: boolean }, void> {
   const watcher = watch(root, {
     ignoreInitial: true,
     ignored: (path) => !isDefinitionFolder(relative(root, path)) && !isDefinitionPath(relative(root, path)),
   });
-  let [changes, seen] = [0, 0];
+  let changes = 0;
   let failure: unknown;
   watcher.on('all', () => changes++).on('error', (error) => (failure = error));
+  watcher.on('all', wakeup.wake).on('error', wakeup.wake);
 
   try {
     await once(watcher, 'ready');
-    while (!signal.aborted) {
-      yield { isFirst: seen === 0 };
-      if (changes === seen) await once(watcher, 'all', { signal }).catch(() => undefined);
+    for (let isFirst = true; !signal.aborted; isFirst = false) {
+      yield { isFirst };
+      await wakeup.wait(LONGEST_WAIT_MS);
       if (failure instanceof Error) throw failure;
-      while (changes !== seen) {
+      for (let seen = -1; changes !== seen;) {
         seen = changes;
         await sleep(SETTLE_MS);
       }
