@@ -1,4 +1,3 @@
-import { auditTarget, canGoOn, landingExecutor, taskDiff } from '#actions/landing';
 import { DEFAULT_CONFIG, parseTaskName } from '#contracts';
 import type {
   AuditRequest,
@@ -12,6 +11,12 @@ import type {
 } from '#contracts';
 import { Git } from '#git';
 import { Workspace } from '#workspace';
+import {
+  auditTarget,
+  canGoOn,
+  landingExecutor,
+  taskDiff,
+} from '../../libs/landing/src/git-worker/executor.js';
 import { performedWith } from './perform.js';
 import type { Occasion } from './perform.js';
 import type { Repository } from './repository.js';

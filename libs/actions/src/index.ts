@@ -1,4 +1,5 @@
 import type { Action } from '#contracts';
+import { landing } from '../../landing/src/git-worker/definition.js';
 import type { ActionDefinition } from './action-definition.js';
 import { agent } from './agent/definition.js';
 import { command } from './command/definition.js';
@@ -10,7 +11,6 @@ import { fileMove } from './file-move/definition.js';
 import { git } from './git/definition.js';
 import { github } from './github/definition.js';
 import { http } from './http/definition.js';
-import { landing } from './landing/definition.js';
 import { mcp } from './mcp/definition.js';
 import { notify } from './notify/definition.js';
 import { postMessage } from './post-message/definition.js';

@@ -4,7 +4,7 @@ import type { Fact, HookRequest } from '#contracts';
 import { differ } from '#hooks';
 import { afterPullRequestStep } from '#lifecycle';
 import type { PullRequestRun, PullRequestState, PullRequestView } from '#lifecycle';
-import { LandingSteps } from './landing-steps.js';
+import { LandingSteps } from '../../../../libs/landing/src/orchestrator/landing-steps.js';
 
 type Observation = Fact<'action:observed', { state: PullRequestState }>;
 

@@ -1,8 +1,8 @@
 import { isOnBoard, taskNamedIn } from '#contracts';
 import type { HooklineEvent } from '#contracts';
-import type { PullRequestDecision } from '#lifecycle';
 import { isFollowed } from '#lifecycle';
-import { ownerOfEndedStep } from '../deciding/landing-steps.js';
+import type { PullRequestDecision } from '#lifecycle';
+import { ownerOfEndedStep } from '../../../../libs/landing/src/orchestrator/landing-steps.js';
 
 /** The key of the issues in the timetable. All other keys are tasks' subjects, which hold no space. */
 export const ISSUES = 'the issues';

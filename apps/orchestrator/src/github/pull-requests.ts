@@ -2,12 +2,13 @@ import { Injectable } from '@nestjs/common';
 import { targetOf } from '#contracts';
 import type { Config, Landing } from '#contracts';
 import type { Definitions } from '#hooks';
-import { decideOnPullRequest, findTask, pullRequestQuery, queueEntryOf, withTask } from '#lifecycle';
+import { decideOnPullRequest, findTask, pullRequestQuery, withTask } from '#lifecycle';
 import type { PullRequestDecision } from '#lifecycle';
+import { LandingTasks, verifySettings } from '../../../../libs/landing/src/orchestrator/landing-tasks.js';
+import type { Precondition } from '../../../../libs/landing/src/orchestrator/landing-tasks.js';
+import { queueEntryOf } from '../../../../libs/landing/src/queue.js';
 import { Boards } from '../deciding/boards.js';
 import { PullRequestRuns } from '../deciding/pull-request-runs.js';
-import { LandingTasks, verifySettings } from '../plan/landing-tasks.js';
-import type { Precondition } from '../plan/landing-tasks.js';
 import type { GithubReader } from './github-reader.js';
 
 export interface Surroundings {

@@ -1,11 +1,11 @@
 import { Controller } from '@nestjs/common';
 import type { Committed, LandingTask, PlanGraph, TaskDiff } from '#contracts';
+import { GetDiff, ListLanding } from '../../../../libs/landing/src/orchestrator/landing.queries.js';
 import { CqrsController } from '../http/cqrs-controller.js';
 import { Route } from '../http/route.js';
 import type { Input } from '../http/route.js';
 import { GetPlan } from './graph.query.js';
 import { SetPaused } from './plan.commands.js';
-import { GetDiff, ListLanding } from './plan.queries.js';
 
 @Controller()
 export class PlanController extends CqrsController {

@@ -1,16 +1,16 @@
 import { Module } from '@nestjs/common';
+import { LandingTasks } from '../../../../libs/landing/src/orchestrator/landing-tasks.js';
+import { PLAN_QUERIES } from '../../../../libs/landing/src/orchestrator/landing.queries.js';
+import { MergeQueue } from '../../../../libs/landing/src/orchestrator/merge-queue.js';
+import { TargetAudit } from '../../../../libs/landing/src/orchestrator/target-audit.js';
 import { DecidingModule } from '../deciding/deciding.module.js';
 import { ReadingModule } from '../reading/reading.module.js';
 import { TasksModule } from '../tasks/tasks.module.js';
 import { Autostart } from './autostart.js';
 import { GetPlanHandler } from './graph.query.js';
-import { LandingTasks } from './landing-tasks.js';
-import { MergeQueue } from './merge-queue.js';
 import { SetPausedHandler } from './plan.commands.js';
 import { PlanController } from './plan.controller.js';
-import { PLAN_QUERIES } from './plan.queries.js';
 import { Scheduler } from './scheduler.js';
-import { TargetAudit } from './target-audit.js';
 
 /** What moves tasks by itself: `autostart` and the merge queues, and the pause that stops both. */
 @Module({

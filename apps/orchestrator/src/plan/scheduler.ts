@@ -17,14 +17,14 @@ import type { Definitions } from '#hooks';
 import { StartQueue } from '#lifecycle';
 import { Log, throttled, Wakeup } from '#service';
 import { EventStore, READ_MODELS } from '#store';
+import { ownerOfEndedStep } from '../../../../libs/landing/src/orchestrator/landing-steps.js';
+import { LandingTasks } from '../../../../libs/landing/src/orchestrator/landing-tasks.js';
+import { MergeQueue } from '../../../../libs/landing/src/orchestrator/merge-queue.js';
+import { TargetAudit } from '../../../../libs/landing/src/orchestrator/target-audit.js';
 import { Boards } from '../deciding/boards.js';
 import { CurrentDefinitions } from '../deciding/current-definitions.js';
-import { ownerOfEndedStep } from '../deciding/landing-steps.js';
 import { ReadModels } from '../reading/read-models.js';
 import { Autostart } from './autostart.js';
-import { LandingTasks } from './landing-tasks.js';
-import { MergeQueue } from './merge-queue.js';
-import { TargetAudit } from './target-audit.js';
 
 /** How often a merge queue that cannot go on is looked at, and how soon a pass that failed is repeated. */
 const RECHECK_MS = 2000;

@@ -5,12 +5,12 @@ import type { Report, ReportedTask } from '#contracts';
 import { sortIntoLists } from '#lifecycle';
 import type { ListedTask, SessionFact, TaskFact } from '#lifecycle';
 import { EventStore, READ_MODELS } from '#store';
+import { TargetAudit } from '../../../../libs/landing/src/orchestrator/target-audit.js';
 import { AttentionList } from '../attention/attention-list.js';
 import { OpenWork } from '../attention/open-work.js';
 import { CurrentDefinitions } from '../deciding/current-definitions.js';
 import { CurrentPlan } from '../deciding/current-plan.js';
 import { Streams } from '../deciding/streams.js';
-import { TargetAudit } from '../plan/target-audit.js';
 import { ReadModels } from '../reading/read-models.js';
 import { AgentCosts } from './agent-costs.js';
 

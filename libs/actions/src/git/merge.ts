@@ -13,7 +13,7 @@ import {
 import type { Git } from '#git';
 import { ActionFailure, asTask, runSetup } from '#worker';
 import type { Attempt } from '#worker';
-import { OwnWork } from '../landing/own-work.js';
+import { OwnWork } from '../../../landing/src/git-worker/own-work.js';
 import { withTrailer } from './trailer.js';
 
 export interface Merge {

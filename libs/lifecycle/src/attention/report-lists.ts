@@ -1,6 +1,6 @@
 import { FINISHED, taskNamedIn } from '#contracts';
 import type { AttentionItem, Report, ReportedTask, WaitingTask } from '#contracts';
-import { listed } from '../landing/run-results.js';
+import { listed } from '../../../landing/src/run-results.js';
 import type { IndexedTask } from '../plan/plan-index.js';
 
 export type ListedTask = Omit<ReportedTask, 'cost' | 'costIsPartial'>;

@@ -1,8 +1,8 @@
 import { FINISHED } from '#contracts';
 import type { Landing, LandingStep, MergeReadiness, PullRequestReport, Task } from '#contracts';
+import { needsChecks } from '../../../landing/src/holds.js';
+import { nextRun } from '../../../landing/src/queue.js';
 import type { TaskTransition } from '../board/board.js';
-import { needsChecks } from '../landing/holds.js';
-import { nextRun } from '../landing/queue.js';
 import { issueUrlOf } from './issues.js';
 import { sentBack, withApproval } from './pull-request-state.js';
 import type { Approval, PullRequestState, PullRequestWait } from './pull-request-state.js';

@@ -1,7 +1,7 @@
 import type { MergeResult, PublishResult, PublishStep, PullResult } from '#contracts';
 import { branchOfTask } from '#contracts/branch-names';
-import { afterError, afterRun, uncommittedWork } from '../landing/run-results.js';
-import type { RunEnd } from '../landing/run-results.js';
+import { afterError, afterRun, uncommittedWork } from '../../../landing/src/run-results.js';
+import type { RunEnd } from '../../../landing/src/run-results.js';
 import { sentBack, withApproval } from './pull-request-state.js';
 import type { PullRequestRun, PullRequestState } from './pull-request-state.js';
 

@@ -1,7 +1,7 @@
 import type { LandingStep, PullRequest, PullRequestQuery } from '#contracts';
+import { EMPTY_QUEUE, includesEntry } from '../../../landing/src/queue.js';
+import type { QueueEntry, QueueObstacle, QueueState } from '../../../landing/src/queue.js';
 import type { TaskEntry } from '../board/board.js';
-import { EMPTY_QUEUE, includesEntry } from '../landing/queue.js';
-import type { QueueEntry, QueueObstacle, QueueState } from '../landing/queue.js';
 
 /**
  * One task's way through its pull request. Like a merge queue it runs one step at a time: `decideOnPullRequest` chooses

@@ -1,7 +1,7 @@
 import type { LandingStep, WaitingFor, WaitReason } from '#contracts';
+import { onApproval, UNTESTED_ADVICE } from '../../../landing/src/holds.js';
 import { subjectOf } from '../board/board.js';
 import type { TaskEntry } from '../board/board.js';
-import { onApproval, UNTESTED_ADVICE } from '../landing/holds.js';
 import { ON_RESUME, onJob } from '../plan/waits.js';
 import type { PullRequestState } from './pull-request-state.js';
 

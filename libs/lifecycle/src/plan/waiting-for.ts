@@ -1,12 +1,12 @@
 import { FINISHED, isUnfinished } from '#contracts';
 import type { Session, WaitingFor, WaitReason } from '#contracts';
+import { waitInQueue } from '../../../landing/src/wait-in-queue.js';
+import type { QueueView } from '../../../landing/src/wait-in-queue.js';
 import { subjectOf } from '../board/board.js';
 import type { Board, TaskEntry } from '../board/board.js';
 import { describeDependencies } from '../board/dependencies.js';
 import { waitOnPullRequest } from '../github/wait-on-pull-request.js';
 import type { PullRequestView } from '../github/wait-on-pull-request.js';
-import { waitInQueue } from '../landing/wait-in-queue.js';
-import type { QueueView } from '../landing/wait-in-queue.js';
 import { startObstacle } from './start-obstacle.js';
 import type { StartContext, StartObstacle } from './start-obstacle.js';
 import { ON_RESUME, onJob, onPerson, onRevertedWork } from './waits.js';

@@ -1,7 +1,7 @@
 import type { LandingEntry } from '#contracts';
 import type { Git } from '#git';
 import type { Attempt } from '#worker';
-import { trailerOf } from '../git/trailer.js';
+import { trailerOf } from '../../../actions/src/git/trailer.js';
 
 /** What the commits of the merge queue say about the tasks that they brought. */
 

@@ -3,11 +3,11 @@ import { idInStream, isInStream, isUnfinished } from '#contracts';
 import type { Fact, HooklineEvent, HookRequest, LandingStep } from '#contracts';
 import { hookAt } from '#hooks';
 import { currentStep, landingAction } from '#lifecycle';
-import type { RunEnd } from '#lifecycle';
 import { draft, EventStore, requestedExecutionId } from '#store';
-import { SOURCE } from './decisions.js';
-import { Streams } from './streams.js';
-import { StreamVersions } from './stream-versions.js';
+import { SOURCE } from '../../../../apps/orchestrator/src/deciding/decisions.js';
+import { StreamVersions } from '../../../../apps/orchestrator/src/deciding/stream-versions.js';
+import { Streams } from '../../../../apps/orchestrator/src/deciding/streams.js';
+import type { RunEnd } from '../run-results.js';
 
 /** If an event ends a step of a merge queue or of a pull request, that queue's target or that pull request's task. */
 export function ownerOfEndedStep(event: HooklineEvent, kind: 'landing' | 'pull-request'): string | undefined {

@@ -2,16 +2,19 @@ import { Injectable } from '@nestjs/common';
 import { Bus } from '#bus';
 import { causedByEvent, hasCode, PROBE_PATTERN, streamOfTask } from '#contracts';
 import type { Config, HooklineEvent, ProbeRequest } from '#contracts';
-import { editTask, findTask, holdOn, includesEntry, queueEntryOf } from '#lifecycle';
-import type { Board, QueueEntry, QueueObstacle, TaskTransition } from '#lifecycle';
+import { editTask, findTask } from '#lifecycle';
+import type { Board, TaskTransition } from '#lifecycle';
 import { derivedId, EventStore } from '#store';
-import { asHookline } from '../access/caller.js';
-import type { Caller } from '../access/caller.js';
-import { BoardDecisions } from '../deciding/board-decisions.js';
-import { Boards } from '../deciding/boards.js';
-import { CurrentPlan } from '../deciding/current-plan.js';
-import { askService } from '../reading/ask-service.js';
-import { Transitions } from '../tasks/transitions.js';
+import { asHookline } from '../../../../apps/orchestrator/src/access/caller.js';
+import type { Caller } from '../../../../apps/orchestrator/src/access/caller.js';
+import { BoardDecisions } from '../../../../apps/orchestrator/src/deciding/board-decisions.js';
+import { Boards } from '../../../../apps/orchestrator/src/deciding/boards.js';
+import { CurrentPlan } from '../../../../apps/orchestrator/src/deciding/current-plan.js';
+import { askService } from '../../../../apps/orchestrator/src/reading/ask-service.js';
+import { Transitions } from '../../../../apps/orchestrator/src/tasks/transitions.js';
+import { holdOn } from '../holds.js';
+import { includesEntry, queueEntryOf } from '../queue.js';
+import type { QueueEntry, QueueObstacle } from '../queue.js';
 
 const PROBE_PATIENCE_MS = 2000;
 

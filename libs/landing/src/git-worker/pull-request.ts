@@ -1,11 +1,11 @@
 import type { CloseStep, GithubSettings, JsonObject, MergeResult, MergeStep } from '#contracts';
 import type { Git } from '#git';
 import type { Attempt } from '#worker';
-import { githubClient } from '../github/client.js';
-import { persist } from '../github/failures.js';
-import { enqueue, queueStatus } from '../github/merge-queue.js';
-import { tipOnGithub } from '../github/polling/pull-request.js';
-import { runOperation } from '../github/run-operation.js';
+import { githubClient } from '../../../actions/src/github/client.js';
+import { persist } from '../../../actions/src/github/failures.js';
+import { enqueue, queueStatus } from '../../../actions/src/github/merge-queue.js';
+import { tipOnGithub } from '../../../actions/src/github/polling/pull-request.js';
+import { runOperation } from '../../../actions/src/github/run-operation.js';
 import { OwnWork } from './own-work.js';
 import { fetchExisting } from './target.js';
 

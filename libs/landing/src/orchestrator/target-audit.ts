@@ -3,11 +3,12 @@ import pLimit from 'p-limit';
 import { Bus } from '#bus';
 import { AUDIT_PATTERN, hasCode, messageOf } from '#contracts';
 import type { AuditAnswer, AuditedTask, AuditRequest, Standing } from '#contracts';
-import { findTask, holdOn } from '#lifecycle';
+import { findTask } from '#lifecycle';
 import type { IndexedTask } from '#lifecycle';
-import { CurrentDefinitions } from '../deciding/current-definitions.js';
-import { CurrentPlan } from '../deciding/current-plan.js';
-import { askService } from '../reading/ask-service.js';
+import { CurrentDefinitions } from '../../../../apps/orchestrator/src/deciding/current-definitions.js';
+import { CurrentPlan } from '../../../../apps/orchestrator/src/deciding/current-plan.js';
+import { askService } from '../../../../apps/orchestrator/src/reading/ask-service.js';
+import { holdOn } from '../holds.js';
 import { LandingTasks } from './landing-tasks.js';
 import type { Precondition } from './landing-tasks.js';
 

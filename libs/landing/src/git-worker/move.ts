@@ -2,8 +2,8 @@ import type { MoveResult, MoveStep, ProbeRequest, PullResult, PullStep } from '#
 import { checkoutOf, moveBranch, obstacleToMove, setRef, tipOf, tipOfTarget } from '#git';
 import type { Git } from '#git';
 import type { Attempt } from '#worker';
-import { announceMerge } from '../git/merge.js';
-import { pushRef } from '../git/remotes.js';
+import { announceMerge } from '../../../actions/src/git/merge.js';
+import { pushRef } from '../../../actions/src/git/remotes.js';
 import { Candidate } from './candidate.js';
 import { fetchExisting, fetchTarget, refsOf, remoteOfTarget } from './target.js';
 

@@ -1,8 +1,11 @@
 import { Injectable } from '@nestjs/common';
 import { streamName } from '#contracts';
 import type { HookRequest } from '#contracts';
-import { afterRun, EMPTY_QUEUE, entriesOf } from '#lifecycle';
-import type { QueueRun, QueueVerdict, QueueView } from '#lifecycle';
+import { EMPTY_QUEUE, entriesOf } from '../queue.js';
+import type { QueueRun } from '../queue.js';
+import { afterRun } from '../run-results.js';
+import type { QueueVerdict } from '../run-results.js';
+import type { QueueView } from '../wait-in-queue.js';
 import { LandingSteps } from './landing-steps.js';
 
 export interface LatestRun {

@@ -1,7 +1,7 @@
+import { z } from 'zod';
 import { LANDING_ACTION, worktreeSettings } from '#contracts';
 import type { GithubSettings, LandingStep, WorktreeSettings } from '#contracts';
-import { z } from 'zod';
-import { defineAction } from '../action-definition.js';
+import { defineAction } from '../../../actions/src/action-definition.js';
 
 /** One step of the merge queue. Only Hookline requests it, so no hook file can name it. */
 export const landing = defineAction({

@@ -1,6 +1,6 @@
 import type { Landing, LandingEntry, LandingStep } from '#contracts';
-import { subjectOf } from '../board/board.js';
-import type { Board, TaskEntry } from '../board/board.js';
+import { subjectOf } from '../../lifecycle/src/board/board.js';
+import type { Board, TaskEntry } from '../../lifecycle/src/board/board.js';
 
 /**
  * The merge queue of one target branch. It runs one step at a time: `nextRun` chooses it, and `afterRun` reads its

@@ -2,7 +2,7 @@ import type { CommitResult, CommitStep, WorktreeSettings } from '#contracts';
 import { pathList, refuseConflictMarkers } from '#git';
 import type { Git } from '#git';
 import type { Attempt } from '#worker';
-import { withTrailer } from '../git/trailer.js';
+import { withTrailer } from '../../../actions/src/git/trailer.js';
 import { subjectLine } from './history.js';
 import { changedInPlace } from './in-place.js';
 import { OwnWork } from './own-work.js';

@@ -3,7 +3,7 @@ import type { LandingEntry, VerifyResult, VerifyStep } from '#contracts';
 import { commitTree, mergeTree, pathList, runMergeHooks, setRef } from '#git';
 import type { Git, NewCommit } from '#git';
 import type { Attempt } from '#worker';
-import { withTrailer } from '../git/trailer.js';
+import { withTrailer } from '../../../actions/src/git/trailer.js';
 import { commitThatBrought, landingMessage } from './history.js';
 import { OwnWork } from './own-work.js';
 import { refsOf } from './target.js';

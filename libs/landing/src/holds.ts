@@ -1,8 +1,8 @@
 import { usesPullRequests } from '#contracts';
 import type { Landing, Task, WaitingFor } from '#contracts';
-import { subjectOf } from '../board/board.js';
-import type { IndexedTask } from '../plan/plan-index.js';
-import { onPerson, onRevertedWork } from '../plan/waits.js';
+import { subjectOf } from '../../lifecycle/src/board/board.js';
+import type { IndexedTask } from '../../lifecycle/src/plan/plan-index.js';
+import { onPerson, onRevertedWork } from '../../lifecycle/src/plan/waits.js';
 import { listed } from './run-results.js';
 
 export type Approved = Omit<Task, 'body' | 'metadata'>;

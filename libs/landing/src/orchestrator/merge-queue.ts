@@ -1,13 +1,14 @@
 import { Injectable } from '@nestjs/common';
 import { CommandBus } from '@nestjs/cqrs';
 import type { Definitions } from '#hooks';
-import { entriesOf, findTask, nextRun, queueEntryOf, stillValid } from '#lifecycle';
-import type { QueueEntry, QueueObstacle } from '#lifecycle';
+import { findTask } from '#lifecycle';
 import { derivedId, EventStore } from '#store';
-import { Boards } from '../deciding/boards.js';
-import { QueueRuns } from '../deciding/queue-runs.js';
-import { PostMessage } from '../sessions/sessions.commands.js';
+import { Boards } from '../../../../apps/orchestrator/src/deciding/boards.js';
+import { PostMessage } from '../../../../apps/orchestrator/src/sessions/sessions.commands.js';
+import { entriesOf, nextRun, queueEntryOf, stillValid } from '../queue.js';
+import type { QueueEntry, QueueObstacle } from '../queue.js';
 import { LandingTasks, verifySettings, waitsAs } from './landing-tasks.js';
+import { QueueRuns } from './queue-runs.js';
 import { TargetAudit } from './target-audit.js';
 
 /** Carries out the decisions of a target's merge queue. Every call starts from the store, so any call can be repeated. */

@@ -1,7 +1,7 @@
 import type { WaitingFor, WaitReason } from '#contracts';
-import { subjectOf } from '../board/board.js';
-import type { Board, TaskEntry } from '../board/board.js';
-import { ON_RESUME, onJob, onPerson } from '../plan/waits.js';
+import { subjectOf } from '../../lifecycle/src/board/board.js';
+import type { Board, TaskEntry } from '../../lifecycle/src/board/board.js';
+import { ON_RESUME, onJob, onPerson } from '../../lifecycle/src/plan/waits.js';
 import { entriesOf, includesEntry, queueEntryOf } from './queue.js';
 import type { QueueEntry, QueueRun, QueueState } from './queue.js';
 

@@ -1,10 +1,10 @@
 import { Controller } from '@nestjs/common';
 import { MessagePattern } from '@nestjs/microservices';
-import { auditTarget, canGoOn, taskDiff } from '#actions/landing';
 import { AUDIT_PATTERN, DIFF_PATTERN, messageOf, PROBE_PATTERN } from '#contracts';
 import type { AuditAnswer, AuditRequest, DiffAnswer, DiffRequest, ProbeRequest } from '#contracts';
 import { Git } from '#git';
 import { Workspace } from '#workspace';
+import { auditTarget, canGoOn, taskDiff } from './executor.js';
 
 const TIMEOUT_MS = 60_000;
 

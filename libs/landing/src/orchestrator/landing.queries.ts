@@ -6,13 +6,13 @@ import type { DiffAnswer, DiffRequest, LandingTask, TaskDiff } from '#contracts'
 import { findTask, subjectOf } from '#lifecycle';
 import { Metrics } from '#service';
 import { READ_MODELS } from '#store';
-import type { Caller } from '../access/caller.js';
-import { Boards } from '../deciding/boards.js';
-import { CurrentDefinitions } from '../deciding/current-definitions.js';
-import { askService } from '../reading/ask-service.js';
-import { ReadModels } from '../reading/read-models.js';
-import { TaskLocator } from '../tasks/task-locator.js';
-import { TaskWaits } from '../tasks/task-waits.js';
+import type { Caller } from '../../../../apps/orchestrator/src/access/caller.js';
+import { Boards } from '../../../../apps/orchestrator/src/deciding/boards.js';
+import { CurrentDefinitions } from '../../../../apps/orchestrator/src/deciding/current-definitions.js';
+import { askService } from '../../../../apps/orchestrator/src/reading/ask-service.js';
+import { ReadModels } from '../../../../apps/orchestrator/src/reading/read-models.js';
+import { TaskLocator } from '../../../../apps/orchestrator/src/tasks/task-locator.js';
+import { TaskWaits } from '../../../../apps/orchestrator/src/tasks/task-waits.js';
 
 const DIFF_PATIENCE_MS = 30_000;
 
