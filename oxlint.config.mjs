@@ -5,17 +5,25 @@ const ban = (regex, message, allowTypeImports = false) => ({ regex, message, all
 const APPS =
   'orchestrator|event-store|hook-dispatcher|watcher|command-worker|agent-spawner|messenger|git-worker|cli|dashboard';
 const ACROSS = ban(
-  `^(\\.\\./)+((apps|libs)/|(${APPS})/src/|[a-z-]+/src/)`,
+  `^(\\.\\./)+(${APPS})/src/`,
   'Reach a lib as "#name". No app imports another, except the composition in apps/cli/src/server.',
 );
-const NATS = ban('^nats$', 'Only libs/bus speaks to NATS.');
-const NEST = ban('^@nestjs/|^#(bus|service|worker)$', 'This code runs without Nest.', true);
+const NATS = ban('^nats$', "Only the engine's bus speaks to NATS.");
+const NEST = ban(
+  '^@nestjs/|^#engine/(bus|service|worker)$|^#[a-z-]+/(git-worker|agent-spawner)$',
+  'This code runs without Nest.',
+  true,
+);
 const API = ban(
-  '^#api$',
+  '^#[a-z-]+/api$',
   'A client imports only types from the routes, whose schemas are slow to load.',
   true,
 );
-const STORE = ban('^(#store|typeorm|pg|@electric-sql/pglite)$', 'This code runs without the store.', true);
+const STORE = ban(
+  '^(#engine/(store|commands|dispatch|http|reactor)|#[a-z-]+/(orchestrator|dispatcher|event-store|watcher)|typeorm|pg|@electric-sql/pglite)$',
+  'This code runs without the store.',
+  true,
+);
 const IO = ban('^(node:|execa$|chokidar$|#(sdk|workspace)$)', 'Rules are pure: no I/O.');
 const NODE = ban('^(node:|#(sdk|workspace)$)', 'This code runs in a browser, and knows only the public API.');
 
@@ -24,12 +32,18 @@ const boundary = (files, patterns) => ({
   rules: { 'no-restricted-imports': ['error', { patterns }] },
 });
 
-const PURE = ['libs/{api,contracts,lifecycle,templates}/**/*.ts', 'libs/hooks/src/*.ts'];
+/** A feature's rules are the files at the top of its folder. Each subfolder is the part that one service hosts. */
+const PURE = [
+  'libs/{contracts,templates}/**/*.ts',
+  'libs/{engine,access,hooks,tasks,sessions,agent-hooks,workflows,landing,github,attention,history}/src/*.ts',
+  'libs/*/src/api/*.ts',
+];
 const WORKERS = [
   'apps/{command-worker,agent-spawner,messenger,git-worker}/**/*.ts',
-  'libs/{worker,actions,service}/**/*.ts',
+  'libs/actions/**/*.ts',
+  'libs/*/src/{service,worker,git-worker,agent-spawner}/**/*.ts',
 ];
-const CLIENTS = ['apps/cli/**/*.ts', 'libs/{sdk,workspace,git,mcp}/**/*.ts'];
+const CLIENTS = ['apps/cli/**/*.ts', 'libs/{sdk,workspace,git,mcp}/**/*.ts', 'libs/checkouts/src/git/*.ts'];
 
 const errors = (names, plugin = '') =>
   Object.fromEntries(
@@ -81,7 +95,7 @@ export default defineConfig({
     { files: ['**/*.{mjs,cjs}'], rules: { 'typescript/unbound-method': 'off' } },
     { files: ['apps/dashboard/**'], rules: { 'react/rules-of-hooks': 'error', 'react/jsx-key': 'off' } },
     boundary(['{apps,libs}/**/*.ts'], [ACROSS, NATS]),
-    boundary(['libs/bus/**/*.ts'], [ACROSS, STORE]),
+    boundary(['libs/engine/src/bus/**/*.ts'], [ACROSS, STORE]),
     boundary(WORKERS, [ACROSS, NATS, STORE]),
     boundary(CLIENTS, [ACROSS, NATS, NEST, STORE, API]),
     boundary(['apps/cli/src/server/**/*.ts'], [NATS]),

@@ -1,5 +1,5 @@
-import type { Task } from '#contracts';
-import { StartQueue } from '#lifecycle';
+import type { Task } from '../libs/tasks/src/api/views.js';
+import { StartQueue } from '../libs/tasks/src/start-queue.js';
 import { Deployment, MODES } from '../test/harness/deployment.js';
 import type { Mode } from '../test/harness/deployment.js';
 import { until } from '../test/harness/until.js';

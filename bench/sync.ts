@@ -1,7 +1,7 @@
 import { mkdtemp, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { startPglite } from '../libs/store/src/embedded/start-pglite.js';
+import { startPglite } from '../libs/engine/src/store/embedded/start-pglite.js';
 import { milliseconds } from './measures.js';
 
 /**

@@ -1,9 +1,9 @@
 import { afterAll, afterEach, beforeAll, beforeEach, describe, expect, it } from '@jest/globals';
 import { AckPolicy, connect } from 'nats';
 import type { NatsConnection } from 'nats';
-import { NoAnswer, openBus } from '#bus';
-import type { Bus } from '#bus';
 import type { HooklineEvent } from '#contracts';
+import { NoAnswer, openBus } from '#engine/bus';
+import type { Bus } from '#engine/bus';
 import { TcpProxy } from './harness/proxy.js';
 import { startNats } from './harness/servers.js';
 import type { Server } from './harness/servers.js';

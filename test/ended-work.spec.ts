@@ -1,5 +1,6 @@
 import { beforeAll, describe, expect, it } from '@jest/globals';
-import type { Session, TaskVerb } from '#contracts';
+import type { TaskVerb } from '#contracts';
+import type { Session } from '../libs/sessions/src/api/views.js';
 import { inEachMode } from './harness/in-each-mode.js';
 import { waitFor } from './harness/processes.js';
 import { sessionsOf } from './harness/sessions.js';

@@ -4,7 +4,7 @@ import { afterEach, beforeEach, expect, it } from '@jest/globals';
 import { execaSync } from 'execa';
 import { gitExecutor } from '#actions/git';
 import { Git, GitHooks, readNote } from '#git';
-import { loggedPushes, unloggedPushes } from '../apps/watcher/src/git/pushes.js';
+import { loggedPushes, unloggedPushes } from '../libs/hooks/src/watcher/git/pushes.js';
 import { LandingSteps } from './harness/landing-steps.js';
 import { performed } from './harness/perform.js';
 import { Repository } from './harness/repository.js';

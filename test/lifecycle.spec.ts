@@ -1,5 +1,6 @@
 import { expect, it } from '@jest/globals';
-import type { Execution, HooklineEvent } from '#contracts';
+import type { HooklineEvent } from '#contracts';
+import type { Execution } from '../libs/engine/src/api/views.js';
 import { inEachMode } from './harness/in-each-mode.js';
 import { waitFor } from './harness/processes.js';
 import { until } from './harness/until.js';

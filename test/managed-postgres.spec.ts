@@ -3,7 +3,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { afterAll, beforeAll, describe, expect, it } from '@jest/globals';
 import { execa, execaSync } from 'execa';
-import { Database, isOutage } from '#store';
+import { Database, isOutage } from '#engine/store';
 import { TcpProxy } from './harness/proxy.js';
 import { startPostgres } from './harness/servers.js';
 import type { Server } from './harness/servers.js';

@@ -1,9 +1,9 @@
 import { afterAll, afterEach, beforeAll, expect, it } from '@jest/globals';
-import { openBus } from '#bus';
-import type { Bus, NatsOptions } from '#bus';
 import { KIB, MIB } from '#contracts';
 import type { HooklineEvent } from '#contracts';
-import { connectToNats } from '../libs/bus/src/jetstream/connection.js';
+import { openBus } from '#engine/bus';
+import type { Bus, NatsOptions } from '#engine/bus';
+import { connectToNats } from '../libs/engine/src/bus/jetstream/connection.js';
 import { writeHostedNats } from './harness/nats-account.js';
 import { Repository } from './harness/repository.js';
 import { startNats } from './harness/servers.js';

@@ -1,8 +1,8 @@
 import { Readable } from 'node:stream';
 import { expect, it } from '@jest/globals';
 import { execa } from 'execa';
+import { backUp, Database, draft, EventStore, restore } from '#engine/store';
 import type { Hookline } from '#sdk';
-import { backUp, Database, draft, EventStore, restore } from '#store';
 import { inEachMode } from './harness/in-each-mode.js';
 import { prune, rebuild } from './harness/maintenance.js';
 import { until } from './harness/until.js';

@@ -1,7 +1,8 @@
 import { describe, expect, it } from '@jest/globals';
 import { isUnfinished } from '#contracts';
-import type { Session, SessionStatus, TaskStatus } from '#contracts';
+import type { SessionStatus, TaskStatus } from '#contracts';
 import { Hookline } from '#sdk';
+import type { Session } from '../libs/sessions/src/api/views.js';
 import { inEachMode } from './harness/in-each-mode.js';
 import { mcpClient } from './harness/mcp-client.js';
 import { isRunning, waitFor } from './harness/processes.js';

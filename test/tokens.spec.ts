@@ -1,9 +1,10 @@
 import { beforeAll, expect, it } from '@jest/globals';
-import { ROUTES } from '#api';
-import type { RouteDefinition, TokenKind } from '#api';
 import { hasCode } from '#contracts';
 import type { TokenLevel } from '#contracts';
 import { Hookline } from '#sdk';
+import type { RouteDefinition } from '../libs/engine/src/api/definition.js';
+import type { TokenKind } from '../libs/engine/src/api/permissions.js';
+import { ROUTES } from '../libs/sdk/src/all-routes.js';
 import { TOKEN } from './harness/deployment.js';
 import { IS_FULL_RUN } from './harness/full-run.js';
 import { inEachMode } from './harness/in-each-mode.js';

@@ -1,10 +1,10 @@
 import { randomUUID } from 'node:crypto';
 import { ACTIONS } from '#actions';
 import type { Action, Config, Hook, JsonObject, Outcome } from '#contracts';
-import { createLog } from '#service';
-import type { Executor } from '#worker';
+import { createLog } from '#engine/service';
+import type { Executor } from '#engine/worker';
 import { Workspace } from '#workspace';
-import { perform } from '../../libs/worker/src/perform.js';
+import { perform } from '../../libs/engine/src/worker/perform.js';
 import { load } from './definitions.js';
 
 export interface Occasion {

@@ -1,13 +1,14 @@
 import { randomUUID } from 'node:crypto';
 import { afterAll, beforeEach } from '@jest/globals';
 import { DEFAULT_ROLE, HooklineError } from '#contracts';
-import type { Outcome, Runner, SessionFields, TranscriptEntry } from '#contracts';
+import type { Outcome, Runner, SessionFields } from '#contracts';
+import { ActionFailure } from '#engine/worker';
+import type { Attempt } from '#engine/worker';
 import { Secrets } from '#sdk';
 import { Renderer } from '#templates';
-import { ActionFailure } from '#worker';
-import type { Attempt } from '#worker';
 import { Workspace } from '#workspace';
-import { sessionExecutor } from '../../apps/agent-spawner/src/session-executor.js';
+import { sessionExecutor } from '../../libs/sessions/src/agent-spawner/session-executor.js';
+import type { TranscriptEntry } from '../../libs/sessions/src/api/views.js';
 import { Repository } from './repository.js';
 
 /** Runs the agent-spawner's attempts at sessions, with real processes and no server. */

@@ -9,16 +9,16 @@ import type {
   WorkAnswer,
   WorkRequest,
 } from '#contracts';
+import { draft } from '#engine/store';
+import type { EventStore, Write } from '#engine/store';
+import { Worker } from '#engine/worker/runtime';
 import { Definitions } from '#hooks';
-import { draft } from '#store';
-import type { EventStore, Write } from '#store';
-import { Worker } from '#worker/runtime';
 import { Workspace } from '#workspace';
-import { CommitBatcher } from '../../apps/hook-dispatcher/src/commit-batcher.js';
-import { Dispatch } from '../../apps/hook-dispatcher/src/dispatch.js';
-import { CausedExecutions } from '../../apps/hook-dispatcher/src/caused-executions.js';
-import { loadUnfinishedJobs } from '../../apps/hook-dispatcher/src/jobs/load.js';
-import { Workers } from '../../apps/hook-dispatcher/src/workers.js';
+import { CommitBatcher } from '../../libs/engine/src/dispatch/commit-batcher.js';
+import { Dispatch } from '../../libs/engine/src/dispatch/dispatch.js';
+import { loadUnfinishedJobs } from '../../libs/engine/src/dispatch/load.js';
+import { Workers } from '../../libs/engine/src/dispatch/workers.js';
+import { CausedExecutions } from '../../libs/hooks/src/dispatcher/caused-executions.js';
 
 const ignore = () => undefined;
 const log = { debug: ignore, info: ignore, warn: ignore, error: ignore };

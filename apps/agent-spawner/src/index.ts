@@ -2,10 +2,10 @@ import { Module } from '@nestjs/common';
 import { agentExecutor } from '#actions/agent';
 import { mcpExecutor, McpPool } from '#actions/mcp';
 import { spawnAgentExecutor } from '#actions/spawn-agent';
-import type { Service } from '#service';
-import { WorkerModule } from '#worker';
-import { sessionExecutor } from './session-executor.js';
-import { ToolsController } from './tools.controller.js';
+import type { Service } from '#engine/service';
+import { WorkerModule } from '#engine/worker';
+import { sessionExecutor } from '../../../libs/sessions/src/agent-spawner/session-executor.js';
+import { ToolsController } from '../../../libs/sessions/src/agent-spawner/tools.controller.js';
 
 const pool = new McpPool();
 

@@ -3,8 +3,8 @@ import { commandExecutor } from '#actions/command';
 import { customExecutor } from '#actions/custom';
 import { fileMoveExecutor } from '#actions/file-move';
 import { notifyExecutor } from '#actions/notify';
-import type { Service } from '#service';
-import { WorkerModule } from '#worker';
+import type { Service } from '#engine/service';
+import { WorkerModule } from '#engine/worker';
 
 @Module({
   imports: [

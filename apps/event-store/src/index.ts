@@ -1,11 +1,11 @@
 import { Module } from '@nestjs/common';
-import type { Service } from '#service';
-import { LagMetrics } from './lag-metrics.js';
-import { Maintenance } from './maintenance.js';
-import { Projector } from './projector.js';
-import { Rebuilder } from './rebuilder.js';
-import { Relay } from './relay.js';
-import { Pruner } from './retention/pruner.js';
+import type { Service } from '#engine/service';
+import { LagMetrics } from '../../../libs/engine/src/event-store/lag-metrics.js';
+import { Maintenance } from '../../../libs/engine/src/event-store/maintenance.js';
+import { Projector } from '../../../libs/engine/src/event-store/projector.js';
+import { Rebuilder } from '../../../libs/engine/src/event-store/rebuilder.js';
+import { Relay } from '../../../libs/engine/src/event-store/relay.js';
+import { Pruner } from '../../../libs/history/src/event-store/pruner.js';
 
 @Module({ controllers: [Rebuilder, Pruner], providers: [Relay, Projector, Maintenance, LagMetrics] })
 class EventStoreModule {}
@@ -18,4 +18,4 @@ class ProjectorModule {}
 /** Only keeps the read models, for a command that reads the store of a stopped server. */
 export const projectorService: Service = { ...service, module: ProjectorModule };
 
-export { Tables } from './tables.js';
+export { Tables } from '../../../libs/engine/src/event-store/tables.js';

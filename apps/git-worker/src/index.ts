@@ -1,11 +1,11 @@
 import { Module } from '@nestjs/common';
 import { gitExecutor } from '#actions/git';
 import { githubExecutor } from '#actions/github';
-import type { Service } from '#service';
-import { WorkerModule } from '#worker';
+import type { Service } from '#engine/service';
+import { WorkerModule } from '#engine/worker';
+import { GithubController } from '../../../libs/github/src/git-worker/github.controller.js';
 import { landingExecutor } from '../../../libs/landing/src/git-worker/executor.js';
 import { LandingController } from '../../../libs/landing/src/git-worker/landing.controller.js';
-import { GithubController } from './github.controller.js';
 
 @Module({
   imports: [WorkerModule.running('git-worker', [gitExecutor, githubExecutor, landingExecutor])],

@@ -1,8 +1,8 @@
 import { Module } from '@nestjs/common';
-import type { Service } from '#service';
-import { DispatcherController } from './dispatcher.controller.js';
-import { DispatcherService } from './dispatcher.service.js';
-import { DispatcherMetrics } from './dispatcher-metrics.js';
+import type { Service } from '#engine/service';
+import { DispatcherMetrics } from '../../../libs/engine/src/dispatch/dispatcher-metrics.js';
+import { DispatcherController } from '../../../libs/engine/src/dispatch/dispatcher.controller.js';
+import { DispatcherService } from '../../../libs/engine/src/dispatch/dispatcher.service.js';
 
 @Module({ controllers: [DispatcherController], providers: [DispatcherService, DispatcherMetrics] })
 class HookDispatcherModule {}

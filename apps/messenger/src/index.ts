@@ -1,12 +1,12 @@
 import { Module } from '@nestjs/common';
-import { denyExecutor } from '#actions/deny';
 import { createTaskExecutor } from '#actions/create-task';
+import { denyExecutor } from '#actions/deny';
 import { emitEventExecutor } from '#actions/emit-event';
 import { httpExecutor } from '#actions/http';
 import { postMessageExecutor } from '#actions/post-message';
 import { taskTransitionExecutor } from '#actions/task-transition';
-import type { Service } from '#service';
-import { WorkerModule } from '#worker';
+import type { Service } from '#engine/service';
+import { WorkerModule } from '#engine/worker';
 
 @Module({
   imports: [

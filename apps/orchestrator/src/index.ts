@@ -1,27 +1,27 @@
 import { Module } from '@nestjs/common';
 import { CqrsModule } from '@nestjs/cqrs';
-import type { Service } from '#service';
-import { AccessModule } from './access/access.module.js';
-import { AgentEventsModule } from './agent-events/agent-events.module.js';
-import { AgentsModule } from './agents/agents.module.js';
-import { AddressPublisher } from './address-publisher.js';
-import { AuthoringModule } from './authoring/authoring.module.js';
-import { EventsModule } from './events/events.module.js';
-import { ExecutionsModule } from './executions/executions.module.js';
-import { HistoryModule } from './history/history.module.js';
-import { HooksModule } from './hooks/hooks.module.js';
+import type { Service } from '#engine/service';
+import { AccessModule } from '../../../libs/access/src/orchestrator/access.module.js';
+import { AgentEventsModule } from '../../../libs/agent-hooks/src/orchestrator/agent-events.module.js';
+import { StatusModule } from '../../../libs/attention/src/orchestrator/status.module.js';
+import { AddressPublisher } from '../../../libs/engine/src/http/address-publisher.js';
+import { HttpModule } from '../../../libs/engine/src/http/http.module.js';
+import { acceptJson } from '../../../libs/engine/src/http/json-body.js';
+import { WebhooksModule } from '../../../libs/github/src/orchestrator/webhooks.module.js';
+import { EventsModule } from '../../../libs/history/src/orchestrator/events.module.js';
+import { HistoryModule } from '../../../libs/history/src/orchestrator/history.module.js';
+import { AuthoringModule } from '../../../libs/hooks/src/orchestrator/authoring.module.js';
+import { ExecutionsModule } from '../../../libs/hooks/src/orchestrator/executions.module.js';
+import { HooksModule } from '../../../libs/hooks/src/orchestrator/hooks.module.js';
+import { ListenersModule } from '../../../libs/hooks/src/orchestrator/listeners.module.js';
+import { AgentsModule } from '../../../libs/sessions/src/orchestrator/agents.module.js';
+import { QuestionsModule } from '../../../libs/sessions/src/orchestrator/questions.module.js';
+import { SessionsModule } from '../../../libs/sessions/src/orchestrator/sessions.module.js';
+import { PlanModule } from '../../../libs/tasks/src/orchestrator/plan.module.js';
+import { TasksModule } from '../../../libs/tasks/src/orchestrator/tasks.module.js';
+import { WorkflowsModule } from '../../../libs/workflows/src/orchestrator/workflows.module.js';
 import { serveDashboard } from './http/dashboard.js';
-import { HttpModule } from './http/http.module.js';
-import { acceptJson } from './http/json-body.js';
-import { ListenersModule } from './listeners/listeners.module.js';
-import { PlanModule } from './plan/plan.module.js';
 import { ProcessManagerModule } from './process-manager/process-manager.module.js';
-import { QuestionsModule } from './questions/questions.module.js';
-import { SessionsModule } from './sessions/sessions.module.js';
-import { StatusModule } from './status/status.module.js';
-import { TasksModule } from './tasks/tasks.module.js';
-import { WebhooksModule } from './webhooks/webhooks.module.js';
-import { WorkflowsModule } from './workflows/workflows.module.js';
 
 @Module({
   imports: [

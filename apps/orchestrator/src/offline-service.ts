@@ -1,12 +1,12 @@
 import { Global, Module } from '@nestjs/common';
 import { CqrsModule } from '@nestjs/cqrs';
-import type { Service } from '#service';
-import { AccessModule } from './access/access.module.js';
-import { IS_OFFLINE } from './attention/service-checks.js';
-import { HttpModule } from './http/http.module.js';
-import { acceptJson } from './http/json-body.js';
-import { StatusModule } from './status/status.module.js';
-import { TasksModule } from './tasks/tasks.module.js';
+import type { Service } from '#engine/service';
+import { AccessModule } from '../../../libs/access/src/orchestrator/access.module.js';
+import { IS_OFFLINE } from '../../../libs/attention/src/orchestrator/service-checks.js';
+import { StatusModule } from '../../../libs/attention/src/orchestrator/status.module.js';
+import { HttpModule } from '../../../libs/engine/src/http/http.module.js';
+import { acceptJson } from '../../../libs/engine/src/http/json-body.js';
+import { TasksModule } from '../../../libs/tasks/src/orchestrator/tasks.module.js';
 
 @Global()
 @Module({

@@ -1,6 +1,6 @@
 /** What the merge queue asks of the git worker, and what the worker answers. Each step is one `landing` action. */
 
-import type { Task } from './task-views.js';
+import type { Task } from '../../tasks/src/api/views.js';
 
 export const LANDING_ACTION = 'landing';
 

@@ -1,6 +1,6 @@
 import parseDuration from 'parse-duration';
 import { z } from 'zod';
-import { time } from './schemas.js';
+import { time } from '../../engine/src/api/schemas.js';
 
 /** What pruning is asked for, and what it answers. */
 

@@ -1,4 +1,4 @@
-import type { Session } from './session-views.js';
+import type { Session } from '../../sessions/src/api/views.js';
 
 /** What an agent's CLI reported that it used. Each reports only some of these. */
 export type Usage = Partial<

@@ -1,6 +1,6 @@
+import type { QueueStatus } from '../../engine/src/api/views.js';
 import type { JsonObject } from './json.js';
 import type { AttemptStatus, WAIT_CODES } from './statuses.js';
-import type { QueueStatus } from './views.js';
 
 /** The messages between the dispatcher and its workers. A job is an execution or a session, named by its stream. */
 

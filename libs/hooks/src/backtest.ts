@@ -1,22 +1,15 @@
 import { briefOf, LIMITS, scheduleDataOf, streamName, triggerOf } from '#contracts';
-import type {
-  Backtest,
-  DefinitionFact,
-  Difference,
-  Hook,
-  HooklineEvent,
-  JsonObject,
-  ScheduleFact,
-} from '#contracts';
+import type { DefinitionFact, Hook, HooklineEvent, JsonObject, ScheduleFact } from '#contracts';
 import { variablesOf } from '#templates';
+import type { Backtest, Difference } from '../../history/src/api/views.js';
 import { conditionVariables } from './condition-variables.js';
 import { unmetCondition } from './conditions.js';
 import { Definitions } from './definitions.js';
+import { differ } from './differ.js';
 import { freeId } from './hook-ids.js';
 import { HookIndex } from './hook-index.js';
 import { guardsOf, isImported, planWithoutLimits } from './planner.js';
 import { preview } from './preview.js';
-import { differ } from './differ.js';
 import { dueFact, isDueAt, nextTimes } from './schedule.js';
 import type { ScheduledHook } from './schedule.js';
 

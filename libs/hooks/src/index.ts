@@ -20,7 +20,6 @@ export type { LoadedWorkspace } from './files/workspace-files.js';
 export { changesOf } from './changes.js';
 export { identifierOfFileHooks } from './hook-ids.js';
 export { HookIndex } from './hook-index.js';
-export { isAutostarted } from './autostart.js';
 export { guardsOf, isCounted, plan } from './planner.js';
 export type { Ancestor, Ancestry, RunLimits, PlannedHook } from './planner.js';
 export { preview } from './preview.js';

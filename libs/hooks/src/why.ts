@@ -7,8 +7,10 @@ import {
   triggerOf,
   valueAt,
 } from '#contracts';
-import type { InlineHook, Execution, Hook, HooklineEvent, Why } from '#contracts';
+import type { InlineHook, Hook, HooklineEvent } from '#contracts';
 import { executionNotes } from '#contracts/execution-notes';
+import type { Execution } from '../../engine/src/api/views.js';
+import type { Why } from '../../history/src/api/views.js';
 import { conditionVariables } from './condition-variables.js';
 import { unmetCondition } from './conditions.js';
 import type { Definitions } from './definitions.js';

@@ -1,8 +1,9 @@
 import { usesPullRequests } from '#contracts';
-import type { Landing, Task, WaitingFor } from '#contracts';
-import { subjectOf } from '../../lifecycle/src/board/board.js';
-import type { IndexedTask } from '../../lifecycle/src/plan/plan-index.js';
-import { onPerson, onRevertedWork } from '../../lifecycle/src/plan/waits.js';
+import type { Landing } from '#contracts';
+import type { Task, WaitingFor } from '../../tasks/src/api/views.js';
+import { subjectOf } from '../../tasks/src/board.js';
+import type { IndexedTask } from '../../tasks/src/plan-index.js';
+import { onPerson, onRevertedWork } from '../../tasks/src/waits.js';
 import { listed } from './run-results.js';
 
 export type Approved = Omit<Task, 'body' | 'metadata'>;

@@ -1,6 +1,6 @@
 import type { Landing, LandingEntry, LandingStep } from '#contracts';
-import { subjectOf } from '../../lifecycle/src/board/board.js';
-import type { Board, TaskEntry } from '../../lifecycle/src/board/board.js';
+import { subjectOf } from '../../tasks/src/board.js';
+import type { Board, TaskEntry } from '../../tasks/src/board.js';
 
 /**
  * The merge queue of one target branch. It runs one step at a time: `nextRun` chooses it, and `afterRun` reads its

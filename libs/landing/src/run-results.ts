@@ -1,5 +1,5 @@
 import type { JsonObject, MoveResult, VerifyResult } from '#contracts';
-import type { TaskTransition } from '../../lifecycle/src/board/board.js';
+import type { TaskTransition } from '../../tasks/src/board.js';
 import { entriesOf } from './queue.js';
 import type { QueueEntry, QueueObstacle, QueueRun, QueueState } from './queue.js';
 

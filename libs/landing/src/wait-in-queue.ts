@@ -1,7 +1,8 @@
-import type { WaitingFor, WaitReason } from '#contracts';
-import { subjectOf } from '../../lifecycle/src/board/board.js';
-import type { Board, TaskEntry } from '../../lifecycle/src/board/board.js';
-import { ON_RESUME, onJob, onPerson } from '../../lifecycle/src/plan/waits.js';
+import type { WaitReason } from '#contracts';
+import type { WaitingFor } from '../../tasks/src/api/views.js';
+import { subjectOf } from '../../tasks/src/board.js';
+import type { Board, TaskEntry } from '../../tasks/src/board.js';
+import { ON_RESUME, onJob, onPerson } from '../../tasks/src/waits.js';
 import { entriesOf, includesEntry, queueEntryOf } from './queue.js';
 import type { QueueEntry, QueueRun, QueueState } from './queue.js';
 

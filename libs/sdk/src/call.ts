@@ -1,4 +1,4 @@
-import type { BodyOf, ParameterOf, QueryOf, RouteName } from '#api';
+import type { BodyOf, ParameterOf, QueryOf, RouteName } from './all-routes.js';
 
 export interface CommandOptions {
   /** Repeating a command under the same key does nothing, and answers as the first time. */

@@ -6,14 +6,12 @@ import type {
   OpenedPullRequest,
   ScheduleFact,
 } from '#contracts';
-import type {
-  AttentionFact,
-  BoardFact,
-  ExecutionFact,
-  MessageFact,
-  SessionFact,
-  WorkflowFact,
-} from '#lifecycle';
+import type { AttentionFact } from '../../attention/src/attention-log.js';
+import type { ExecutionFact } from '../../engine/src/execution.js';
+import type { MessageFact } from '../../sessions/src/message.js';
+import type { SessionFact } from '../../sessions/src/session-facts.js';
+import type { BoardFact } from '../../tasks/src/board.js';
+import type { WorkflowFact } from '../../workflows/src/workflow.js';
 
 type Spec = { specId: string; specPath: string; feature: string; branch?: string; changeAuthor?: string };
 

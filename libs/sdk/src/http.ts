@@ -1,7 +1,8 @@
 import type { IncomingMessage } from 'node:http';
 import { text } from 'node:stream/consumers';
 import { hasCode, HooklineError, messageOf } from '#contracts';
-import type { ErrorCode, Json, Problem } from '#contracts';
+import type { ErrorCode, Json } from '#contracts';
+import type { Problem } from '../../engine/src/api/views.js';
 import { urlOf } from './call.js';
 import type { Call } from './call.js';
 import type { Secrets } from './secrets.js';

@@ -5,34 +5,28 @@ import type { ConnectOptions } from './connect.js';
 
 /** What `import … from 'hookline'` gives. All of it keeps working in later releases, so add to it with care. */
 export { HooklineError } from '#contracts';
+export type { Backtest, Listener, Trace, Why } from '../../history/src/api/views.js';
 export type {
-  Backtest,
   Chain,
   ChainDetail,
-  ErrorCode,
-  Execution,
-  HooklineEvent,
-  HookSummary,
-  Json,
-  JsonObject,
   LandingTask,
-  Listener,
-  Message,
-  NamedToken,
-  Page,
-  Question,
-  Receipt,
-  Session,
-  Status,
   Task,
   TaskDetail,
   TaskDiff,
-  Trace,
   WaitingFor,
-  Why,
+} from '../../tasks/src/api/views.js';
+export type { ErrorCode, HooklineEvent, Json, JsonObject } from '#contracts';
+export type {
+  Execution,
+  HookSummary,
+  Page,
+  Receipt,
+  Status,
   Workflow,
   WorkflowDetail,
-} from '#contracts';
+} from '../../engine/src/api/views.js';
+export type { Message, Question, Session } from '../../sessions/src/api/views.js';
+export type { NamedToken } from '../../access/src/api/views.js';
 export type { Hookline } from './client.js';
 export type { CommandOptions } from './call.js';
 export type { NewEvent } from './routes.js';

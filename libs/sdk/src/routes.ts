@@ -1,19 +1,10 @@
-import type { AnswerOf, BodyOf, QueryOf, RouteName } from '#api';
 import { CHAIN_VERBS, TASK_VERBS } from '#contracts';
-import type {
-  ChainVerb,
-  Committed,
-  HooklineEvent,
-  JsonObject,
-  Receipt,
-  SignIn,
-  Status,
-  Task,
-  TaskStatus,
-  TaskVerb,
-  TranscriptEntry,
-  WorkflowVerb,
-} from '#contracts';
+import type { ChainVerb, HooklineEvent, JsonObject, TaskStatus, TaskVerb, WorkflowVerb } from '#contracts';
+import type { SignIn } from '../../access/src/api/views.js';
+import type { Committed, Receipt, Status } from '../../engine/src/api/views.js';
+import type { TranscriptEntry } from '../../sessions/src/api/views.js';
+import type { Task } from '../../tasks/src/api/views.js';
+import type { AnswerOf, BodyOf, QueryOf, RouteName } from './all-routes.js';
 import { callTo } from './call.js';
 import type { Call, CommandOptions, RouteRequest } from './call.js';
 

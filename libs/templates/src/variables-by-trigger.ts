@@ -1,6 +1,7 @@
 import { areaOf, isJsonObject } from '#contracts';
-import type { Json, JsonObject, Variable } from '#contracts';
+import type { Json, JsonObject } from '#contracts';
 import { EVENT_FIELDS } from '#contracts/event-fields';
+import type { Variable } from '../../hooks/src/api/authoring-views.js';
 
 const ALWAYS = ['timestamp', 'triggerType', 'user', 'event.id', 'event.subject'];
 

@@ -3,7 +3,7 @@ import { readdir, readFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { HooklineError, ifMissing, parseJsonObject } from '#contracts';
-import { identityOf } from '#worker/process-list';
+import { identityOf } from '#engine/worker/process-list';
 import { fileIdentity, isCopied, recordPath, replaceFile, sendSignal } from '#workspace';
 import type { Workspace } from '#workspace';
 import type { StartedBy } from '../server/flags.js';

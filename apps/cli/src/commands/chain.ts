@@ -1,13 +1,15 @@
 import { Option } from 'commander';
 import type { Command } from 'commander';
 import { HooklineError, TASK_STATUSES, taskSubject } from '#contracts';
-import type { Chain, ChainDetail, ChainVerb, Committed, JsonObject } from '#contracts';
+import type { ChainVerb, JsonObject } from '#contracts';
 import { collect, connect } from '#sdk';
+import type { Committed } from '../../../../libs/engine/src/api/views.js';
+import type { Chain, ChainDetail } from '../../../../libs/tasks/src/api/views.js';
 import { brief, compact, details, status, table, when } from '../output/layout.js';
 import type { Output } from '../output/output.js';
+import { detailLines, taskTable } from '../output/task.js';
 import { connectAsUser, jsonObject, outputOf, printAll, repeated } from './command.js';
 import { waitForGuards } from './wait-for-guards.js';
-import { detailLines, taskTable } from '../output/task.js';
 import { report, waitOption } from './wait.js';
 
 interface AddFlags {

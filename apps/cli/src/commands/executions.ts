@@ -1,8 +1,8 @@
 import { Option } from 'commander';
 import type { Command } from 'commander';
 import { ATTEMPT_STATUSES, EXECUTION_STATUSES, hasCode, messageOf } from '#contracts';
-import type { Execution } from '#contracts';
 import { collect, connect } from '#sdk';
+import type { Execution } from '../../../../libs/engine/src/api/views.js';
 import { executionDetail, executionTable } from '../output/execution.js';
 import { counted } from '../output/layout.js';
 import { connectAsUser, limitOption, outputOf, printLatest } from './command.js';

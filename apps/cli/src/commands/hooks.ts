@@ -1,7 +1,8 @@
 import type { Command } from 'commander';
 import { describeChange, inDefinitionOrder } from '#contracts';
-import type { HookSummary, JsonObject } from '#contracts';
+import type { JsonObject } from '#contracts';
 import { connect } from '#sdk';
+import type { HookSummary } from '../../../../libs/engine/src/api/views.js';
 import { brief, compact, details, table, when } from '../output/layout.js';
 import { connectAsUser, jsonObject, outputOf, printAll } from './command.js';
 import { addRegistryCommands } from './registry.js';

@@ -1,9 +1,9 @@
 import { Option } from 'commander';
 import type { Command } from 'commander';
 import { costOf, describeCost, SESSION_STATUSES, taskNamedIn, usageOf } from '#contracts';
-import type { Session } from '#contracts';
 import { withheldNotes } from '#contracts/task-environment';
 import { connect } from '#sdk';
+import type { Session } from '../../../../libs/sessions/src/api/views.js';
 import { brief, compact, counted, details, duration, status, table, when } from '../output/layout.js';
 import { plain } from '../output/output.js';
 import { connectAsUser, limitOption, outputOf, printLatest } from './command.js';

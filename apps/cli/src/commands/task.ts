@@ -1,8 +1,9 @@
 import { Option } from 'commander';
 import type { Command } from 'commander';
 import { parseTaskName, TASK_STATUSES, TASK_VERBS, taskSubject } from '#contracts';
-import type { JsonObject, Task, TaskVerb } from '#contracts';
+import type { JsonObject, TaskVerb } from '#contracts';
 import { connect } from '#sdk';
+import type { Task } from '../../../../libs/tasks/src/api/views.js';
 import { counted, status } from '../output/layout.js';
 import { plain } from '../output/output.js';
 import { nameOf, taskDetail, taskTable } from '../output/task.js';

@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { TranscriptEntry } from '#contracts';
 import { connect } from '#sdk';
+import type { TranscriptEntry } from '../../../../libs/sessions/src/api/views.js';
 import { indented } from '../output/layout.js';
 import { paint, plain } from '../output/output.js';
 import type { Output } from '../output/output.js';

@@ -1,8 +1,9 @@
 import { InvalidArgumentError, Option } from 'commander';
 import type { Command } from 'commander';
 import { isInStream, WORKFLOW_STATUSES, WORKFLOW_VERBS } from '#contracts';
-import type { Committed, Execution, JsonObject, WorkflowDetail, WorkflowVerb } from '#contracts';
+import type { JsonObject, WorkflowVerb } from '#contracts';
 import { collect, connect, nextEvent } from '#sdk';
+import type { Committed, Execution, WorkflowDetail } from '../../../../libs/engine/src/api/views.js';
 import { brief, table } from '../output/layout.js';
 import type { Output } from '../output/output.js';
 import { workflowDetail, workflowHeadline, workflowTable } from '../output/workflow.js';

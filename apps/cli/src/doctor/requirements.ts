@@ -13,12 +13,13 @@ import {
   usesPullRequests,
 } from '#contracts';
 import type { Action, Hook, SelectedTool } from '#contracts';
-import { Git, GitHooks, githubToken, repositoryOf, worktreeRootOf } from '#git';
+import { Git, GitHooks, githubToken, repositoryOf } from '#git';
 import type { LoadedWorkspace } from '#hooks';
 import { McpClients, readServers, refuseUnknownArguments } from '#mcp';
 import { connect, Secrets } from '#sdk';
 import { requireTrust } from '#workspace';
 import type { Workspace } from '#workspace';
+import { rootOf as worktreeRootOf } from '../../../../libs/checkouts/src/git/root.js';
 import type { Check } from './check.js';
 import { codexSandboxProblem, runnerProblem } from './runners.js';
 import { identityObstacle, landingObstacle, worktreeObstacle } from './worktrees.js';

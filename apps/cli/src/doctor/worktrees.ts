@@ -1,8 +1,9 @@
 import type { Landing } from '#contracts';
-import { branchClash, tipOf, Worktree } from '#git';
+import { branchClash, tipOf } from '#git';
 import type { Git } from '#git';
 import { canWriteIn } from '#workspace';
 import type { Workspace } from '#workspace';
+import { Worktree } from '../../../../libs/checkouts/src/git/worktree.js';
 import type { Check } from './check.js';
 
 /** What would keep any new worktree from being made in the folder `root`. */

@@ -8,8 +8,9 @@ import {
   TASK_VERBS,
   taskSubject,
 } from '#contracts';
-import type { JsonObject, Session } from '#contracts';
+import type { JsonObject } from '#contracts';
 import type { Hookline } from '#sdk';
+import type { Session } from '../../../../libs/sessions/src/api/views.js';
 
 /** The MCP client: a session that Hookline spawned, or an agent that a person started in a role. */
 export interface AgentIdentity {

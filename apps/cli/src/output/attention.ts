@@ -1,4 +1,4 @@
-import type { AttentionItem } from '#contracts';
+import type { AttentionItem } from '../../../../libs/attention/src/api/views.js';
 import { aligned, brief, when } from './layout.js';
 import { paint, plain } from './output.js';
 

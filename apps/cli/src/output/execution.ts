@@ -1,4 +1,5 @@
-import type { ActionRun, Execution, JsonObject } from '#contracts';
+import type { JsonObject } from '#contracts';
+import type { ActionRun, Execution } from '../../../../libs/engine/src/api/views.js';
 import { brief, compact, details, duration, indented, status, table, when } from './layout.js';
 import { paint, plain } from './output.js';
 

@@ -1,5 +1,13 @@
 import { dollars } from '#contracts';
-import type { Backtest, Difference, EventBrief, JsonObject, Trace, TraceNode, Why } from '#contracts';
+import type { JsonObject } from '#contracts';
+import type {
+  Backtest,
+  Difference,
+  EventBrief,
+  Trace,
+  TraceNode,
+  Why,
+} from '../../../../libs/history/src/api/views.js';
 import { brief, counted, duration, status, table, when } from './layout.js';
 import { paint, plain } from './output.js';
 

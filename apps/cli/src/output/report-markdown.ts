@@ -1,6 +1,7 @@
 import type { Paragraph, PhrasingContent, RootContent } from 'mdast';
 import { toMarkdown } from 'mdast-util-to-markdown';
-import type { Report, ReportedTask, WaitingTask } from '#contracts';
+import type { Report, ReportedTask } from '../../../../libs/attention/src/api/views.js';
+import type { WaitingTask } from '../../../../libs/tasks/src/api/views.js';
 import { attentionText } from './attention.js';
 import { brief } from './layout.js';
 import {

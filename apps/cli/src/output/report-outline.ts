@@ -1,5 +1,5 @@
 import { describeCost, PAUSED } from '#contracts';
-import type { CostShare, Report, ReportedTask } from '#contracts';
+import type { CostShare, Report, ReportedTask } from '../../../../libs/attention/src/api/views.js';
 import { counted, when } from './layout.js';
 
 /** What the report says, in the terminal and in Markdown alike. */

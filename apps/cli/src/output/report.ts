@@ -1,4 +1,5 @@
-import type { Report, ReportedTask, WaitingTask } from '#contracts';
+import type { Report, ReportedTask } from '../../../../libs/attention/src/api/views.js';
+import type { WaitingTask } from '../../../../libs/tasks/src/api/views.js';
 import { attentionList } from './attention.js';
 import { aligned, brief, section } from './layout.js';
 import { paint } from './output.js';

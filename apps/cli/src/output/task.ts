@@ -1,5 +1,5 @@
 import { describeCost, taskSubject } from '#contracts';
-import type { Task, TaskDetail, WaitingFor, WaitingTask } from '#contracts';
+import type { Task, TaskDetail, WaitingFor, WaitingTask } from '../../../../libs/tasks/src/api/views.js';
 import { brief, compact, details, status, table, when } from './layout.js';
 import { plain } from './output.js';
 

@@ -1,4 +1,5 @@
-import type { Diagnostic, TestDifference, TestResult } from '#contracts';
+import type { Diagnostic } from '#contracts';
+import type { TestDifference, TestResult } from '../../../../libs/hooks/src/api/authoring-views.js';
 import { diagnosticLines } from './diagnostics.js';
 import { counted, indented } from './layout.js';
 import { paint, plain } from './output.js';

@@ -1,8 +1,8 @@
 import { writeSync } from 'node:fs';
 import type { ValueProvider } from '@nestjs/common';
-import { Bus, BusClient, DispatcherClient, openBus } from '#bus';
 import { messageOf } from '#contracts';
-import { Log, Metrics, Startup, throttled } from '#service';
+import { Bus, BusClient, DispatcherClient, openBus } from '#engine/bus';
+import { Log, Metrics, Startup, throttled } from '#engine/service';
 import { Settings, Workspace } from '#workspace';
 import { STORE_LOST_EXIT_CODE } from './flags.js';
 
@@ -48,7 +48,7 @@ export async function openInfrastructure(
       close: () => bus.close(),
     };
 
-  const { Database, EventStore, Leaders } = await import('#store');
+  const { Database, EventStore, Leaders } = await import('#engine/store');
   if (settings.databaseUrl === undefined) workspace.createDataDir();
   const location =
     settings.databaseUrl === undefined

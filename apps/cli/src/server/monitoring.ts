@@ -1,7 +1,7 @@
 import type { FastifyInstance } from 'fastify';
 import { HooklineError } from '#contracts';
-import { bearerIn, sendProblem, tokenTest } from '#service';
-import type { Metrics } from '#service';
+import { bearerIn, sendProblem, tokenTest } from '#engine/service';
+import type { Metrics } from '#engine/service';
 import { savedAdminToken } from '#workspace';
 import type { Settings, Workspace } from '#workspace';
 import type { Infrastructure } from './infrastructure.js';

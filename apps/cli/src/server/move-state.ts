@@ -38,7 +38,9 @@ export async function withStateMoved(workspace: Workspace): Promise<Workspace> {
 async function moveData(from: string, to: string): Promise<void> {
   const lock = join(from, 'lock');
   // A folder with no lock file was never opened, as on a system for which the lock has no build.
-  const unlock = existsSync(lock) ? await (await import('#store/folder-lock')).lockFolder(from) : undefined;
+  const unlock = existsSync(lock)
+    ? await (await import('#engine/store/folder-lock')).lockFolder(from)
+    : undefined;
   try {
     if (STORES.some((store) => existsSync(join(from, store)) && existsSync(join(to, store))))
       throw new HooklineError(

@@ -1,4 +1,4 @@
-import { openBus } from '#bus';
+import { openBus } from '#engine/bus';
 import { Settings } from '#workspace';
 
 /** Connects as a service would, and says what is wrong with the stream of events. A failure to connect throws. */

@@ -1,9 +1,9 @@
 import { open } from 'node:fs/promises';
 import { createInterface } from 'node:readline';
 import { HooklineError, messageOf } from '#contracts';
-import { backUp, Database, EventStore, restore } from '#store';
+import { backUp, Database, EventStore, restore } from '#engine/store';
 import { Settings } from '#workspace';
-import { Tables } from '../../../event-store/src/index.js';
+import { Tables } from '../../../../libs/engine/src/event-store/tables.js';
 import type { Output } from '../output/output.js';
 import { progress } from '../output/progress.js';
 import { stoppedWorkspace } from './stopped-workspace.js';

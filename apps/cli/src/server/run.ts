@@ -1,7 +1,7 @@
 import { once } from 'node:events';
 import { HooklineError, messageOf } from '#contracts';
-import { createLog, throttled } from '#service';
-import type { Log } from '#service';
+import { createLog, throttled } from '#engine/service';
+import type { Log } from '#engine/service';
 import { Settings, VERSION, Workspace } from '#workspace';
 import { LogFile } from '../background/log-file.js';
 import { recordServer } from '../background/running-servers.js';

@@ -1,4 +1,4 @@
-import type { Service } from '#service';
+import type { Service } from '#engine/service';
 
 /** Each service is imported only when it is to run. */
 export const SERVICES = {

@@ -1,7 +1,7 @@
 import 'reflect-metadata';
+import { createLog } from '#engine/service';
 import { connect } from '#sdk';
 import type { Hookline } from '#sdk';
-import { createLog } from '#service';
 import { currentUser, ensureAdminToken, Settings } from '#workspace';
 import { projectorService } from '../../../event-store/src/index.js';
 import { repositoryService } from '../../../git-worker/src/index.js';

@@ -1,7 +1,7 @@
 import { existsSync, readFileSync, renameSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { HooklineError, parseJsonObject } from '#contracts';
-import type { Log } from '#service';
+import type { Log } from '#engine/service';
 import { DATA, replaceFile, setting } from '#workspace';
 import type { Settings, Workspace } from '#workspace';
 import { CLUSTER, isDeliberate, isExternal, isSameStore, whereHistoryIs } from './store-choice.js';
@@ -62,7 +62,7 @@ export class WorkspaceStore {
     const { wanted, used = wanted, workspace, settings } = this;
     if (!this.hasEmbedded || used.namespace !== wanted.namespace) return;
     const { dataDir } = workspace;
-    const { copyIntoEmptyStore } = await import('#store');
+    const { copyIntoEmptyStore } = await import('#engine/store');
     if (!(await copyIntoEmptyStore({ dataDir, isLocked }, { url }, settings.namespace))) {
       if (this.used && used.database === undefined)
         log.warn({}, `PostgreSQL has a history of its own, so the embedded one stays in ${dataDir}`);

@@ -1,7 +1,7 @@
 import { Activity, Bot, Webhook } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { dollars } from '#contracts';
-import type { Trace, TraceNode } from '#contracts';
+import type { Trace, TraceNode } from '../../../../libs/history/src/api/views.js';
 import { useLive } from '../connection/live.js';
 import { counted, duration } from '../parts/figures.js';
 import { to } from '../parts/links.js';

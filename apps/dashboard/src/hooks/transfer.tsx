@@ -1,13 +1,13 @@
 import { useRef } from 'react';
 import type { ReactNode } from 'react';
 import { describeImport, formatDiagnostic, LIMITS, MIB } from '#contracts';
-import type { ImportedHook } from '#contracts';
+import type { ImportedHook } from '../../../../libs/engine/src/api/views.js';
 import { api } from '../connection/api.js';
 import { Command } from '../parts/command.js';
 import { CloseButton, Dialog } from '../parts/dialog.js';
-import { useChange } from '../parts/use-change.js';
 import { Table } from '../parts/table.js';
 import { Advice } from '../parts/text.js';
+import { useChange } from '../parts/use-change.js';
 
 const TONES = { created: 'good', updated: 'good', unchanged: 'muted', refused: 'bad' };
 

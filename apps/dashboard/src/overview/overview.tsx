@@ -1,6 +1,7 @@
 import type { ReactNode } from 'react';
 import { describeCost } from '#contracts';
-import type { Report, Statistics } from '#contracts';
+import type { Report } from '../../../../libs/attention/src/api/views.js';
+import type { Statistics } from '../../../../libs/history/src/api/views.js';
 import { useLive } from '../connection/live.js';
 import { counted, duration, number, outcomesOf, successRate } from '../parts/figures.js';
 import { ago, SelectFilter, SPANS, useSpan } from '../parts/filters.js';
@@ -10,8 +11,8 @@ import { Attention } from './attention.js';
 import { Listeners, Queues } from './capacity.js';
 import { Charts } from './charts.js';
 import { Costs } from './costs.js';
-import { Finished, ParkedRunners, UnderWay, useReport } from './report.js';
 import './overview.css';
+import { Finished, ParkedRunners, UnderWay, useReport } from './report.js';
 
 const { '24h': usual, ...others } = SPANS;
 

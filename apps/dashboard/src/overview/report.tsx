@@ -1,7 +1,7 @@
 import type { UseQueryResult } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
 import { describeCost } from '#contracts';
-import type { Report, ReportedTask } from '#contracts';
+import type { Report, ReportedTask } from '../../../../libs/attention/src/api/views.js';
 import { useLive } from '../connection/live.js';
 import { Ago, counted, duration, exactTime, number, useNow } from '../parts/figures.js';
 import { ago } from '../parts/filters.js';

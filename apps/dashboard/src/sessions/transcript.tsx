@@ -1,6 +1,7 @@
 import { useLayoutEffect, useRef, useState } from 'react';
 import type { ReactNode } from 'react';
-import type { Page, TranscriptEntry } from '#contracts';
+import type { Page } from '../../../../libs/engine/src/api/views.js';
+import type { TranscriptEntry } from '../../../../libs/sessions/src/api/views.js';
 import { queries, useLive } from '../connection/live.js';
 import { exactTime } from '../parts/figures.js';
 import { QueryResult, Empty } from '../parts/page.js';

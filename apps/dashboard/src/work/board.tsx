@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
 import { Link } from 'react-router';
 import { FINISHED, LIMITS, TASK_STATUSES, taskSubject } from '#contracts';
-import type { Chain, Task } from '#contracts';
+import type { Chain, Task } from '../../../../libs/tasks/src/api/views.js';
 import { useLive } from '../connection/live.js';
 import { counted } from '../parts/figures.js';
 import { to } from '../parts/links.js';

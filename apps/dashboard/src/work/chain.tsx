@@ -1,6 +1,7 @@
 import type { ReactNode } from 'react';
 import { Link, useParams } from 'react-router';
-import type { ChainDetail, ChainVerb } from '#contracts';
+import type { ChainVerb } from '#contracts';
+import type { ChainDetail } from '../../../../libs/tasks/src/api/views.js';
 import { api } from '../connection/api.js';
 import { useLive } from '../connection/live.js';
 import { LatestExecutions } from '../executions/execution-table.js';

@@ -1,6 +1,7 @@
 import type { ReactNode } from 'react';
 import { Link } from 'react-router';
-import type { Execution, TaskDetail } from '#contracts';
+import type { Execution } from '../../../../libs/engine/src/api/views.js';
+import type { TaskDetail } from '../../../../libs/tasks/src/api/views.js';
 import { useLive } from '../connection/live.js';
 import { Ago } from '../parts/figures.js';
 import { NEWEST } from '../parts/filters.js';

@@ -1,5 +1,6 @@
 import type { ReactNode } from 'react';
-import type { WorkflowDetail, WorkflowVerb } from '#contracts';
+import type { WorkflowVerb } from '#contracts';
+import type { WorkflowDetail } from '../../../../libs/engine/src/api/views.js';
 import { api } from '../connection/api.js';
 import { Command, Field, REASON } from '../parts/command.js';
 import type { NoticeText } from '../parts/notice.js';

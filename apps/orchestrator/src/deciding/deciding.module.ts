@@ -1,16 +1,16 @@
 import { Module } from '@nestjs/common';
+import { Decisions } from '../../../../libs/engine/src/commands/decisions.js';
+import { JobControl } from '../../../../libs/engine/src/commands/job-control.js';
+import { StreamVersions } from '../../../../libs/engine/src/commands/stream-versions.js';
+import { Streams } from '../../../../libs/engine/src/commands/streams.js';
+import { PullRequestRuns } from '../../../../libs/github/src/orchestrator/pull-request-runs.js';
+import { CurrentDefinitions } from '../../../../libs/hooks/src/orchestrator/current-definitions.js';
+import { Reruns } from '../../../../libs/hooks/src/orchestrator/reruns.js';
 import { LandingSteps } from '../../../../libs/landing/src/orchestrator/landing-steps.js';
 import { QueueRuns } from '../../../../libs/landing/src/orchestrator/queue-runs.js';
-import { BoardDecisions } from './board-decisions.js';
-import { Boards } from './boards.js';
-import { CurrentDefinitions } from './current-definitions.js';
-import { CurrentPlan } from './current-plan.js';
-import { Decisions } from './decisions.js';
-import { JobControl } from './job-control.js';
-import { PullRequestRuns } from './pull-request-runs.js';
-import { Reruns } from './reruns.js';
-import { StreamVersions } from './stream-versions.js';
-import { Streams } from './streams.js';
+import { BoardDecisions } from '../../../../libs/tasks/src/orchestrator/board-decisions.js';
+import { Boards } from '../../../../libs/tasks/src/orchestrator/boards.js';
+import { CurrentPlan } from '../../../../libs/tasks/src/orchestrator/current-plan.js';
 
 /** What every command needs: streams to read, the definitions in force, and a way to append a decision. */
 @Module({

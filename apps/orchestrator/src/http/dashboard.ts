@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import type { FastifyInstance, FastifyReply } from 'fastify';
 import { DASHBOARD_PATH, HooklineError } from '#contracts';
-import { sendProblem } from '#service';
+import { sendProblem } from '#engine/service';
 import { PACKAGE_DIR } from '#workspace';
 
 const ROOT = join(PACKAGE_DIR, 'dist/apps/dashboard');

@@ -2,8 +2,8 @@ import 'reflect-metadata';
 import { expect, it } from '@jest/globals';
 import { RequestMethod } from '@nestjs/common';
 import type { Type } from '@nestjs/common';
-import { ROUTES } from '#api';
 import { valueAt } from '#contracts';
+import { ROUTES } from '../../../../libs/sdk/src/all-routes.js';
 import { service } from '../index.js';
 import { openApiDocument } from './openapi.js';
 

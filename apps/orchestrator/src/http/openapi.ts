@@ -1,10 +1,12 @@
 import { z } from 'zod';
-import { KINDS_ALLOWED, parametersOf, ROUTES } from '#api';
-import type { RouteDefinition } from '#api';
 import type { JsonObject } from '#contracts';
-import { problem } from '#contracts/views';
 import { VERSION } from '#workspace';
-import { BINDINGS } from './route.js';
+import type { RouteDefinition } from '../../../../libs/engine/src/api/definition.js';
+import { KINDS_ALLOWED } from '../../../../libs/engine/src/api/permissions.js';
+import { parametersOf } from '../../../../libs/engine/src/api/query-parameters.js';
+import { problem } from '../../../../libs/engine/src/api/views.js';
+import { BINDINGS } from '../../../../libs/engine/src/http/route.js';
+import { ROUTES } from '../../../../libs/sdk/src/all-routes.js';
 
 /** Describes each route that a controller serves, from its definition. */
 export function openApiDocument(): JsonObject {

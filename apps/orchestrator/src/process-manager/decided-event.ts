@@ -1,6 +1,9 @@
 import { isInStream, isOnBoard } from '#contracts';
 import type { AgentFact, DefinitionFact, HooklineEvent } from '#contracts';
-import type { BoardFact, ExecutionEnd, ExecutionFact, SessionFact, WorkflowFact } from '#lifecycle';
+import type { ExecutionEnd, ExecutionFact } from '../../../../libs/engine/src/execution.js';
+import type { SessionFact } from '../../../../libs/sessions/src/session-facts.js';
+import type { BoardFact } from '../../../../libs/tasks/src/board.js';
+import type { WorkflowFact } from '../../../../libs/workflows/src/workflow.js';
 
 /** An event that Hookline itself decided, as opposed to one that was emitted. */
 export type DecidedEvent = HooklineEvent<

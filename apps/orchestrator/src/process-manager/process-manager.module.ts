@@ -1,12 +1,12 @@
 import { Module } from '@nestjs/common';
-import { AttentionModule } from '../attention/attention.module.js';
-import { AgentEventsModule } from '../agent-events/agent-events.module.js';
+import { AgentEventsModule } from '../../../../libs/agent-hooks/src/orchestrator/agent-events.module.js';
+import { AttentionModule } from '../../../../libs/attention/src/orchestrator/attention.module.js';
+import { GithubModule } from '../../../../libs/github/src/orchestrator/github.module.js';
+import { SupervisionModule } from '../../../../libs/sessions/src/orchestrator/supervision.module.js';
+import { PlanModule } from '../../../../libs/tasks/src/orchestrator/plan.module.js';
+import { TasksModule } from '../../../../libs/tasks/src/orchestrator/tasks.module.js';
+import { WorkflowsModule } from '../../../../libs/workflows/src/orchestrator/workflows.module.js';
 import { DecidingModule } from '../deciding/deciding.module.js';
-import { GithubModule } from '../github/github.module.js';
-import { PlanModule } from '../plan/plan.module.js';
-import { SupervisionModule } from '../supervision/supervision.module.js';
-import { TasksModule } from '../tasks/tasks.module.js';
-import { WorkflowsModule } from '../workflows/workflows.module.js';
 import { ProcessManager } from './process-manager.js';
 import { Reactions } from './reactions.js';
 

@@ -10,23 +10,25 @@ import {
   streamName,
 } from '#contracts';
 import type { DefinitionFact, HooklineEvent } from '#contracts';
-import { isAutostarted } from '#hooks';
+import { derivedId, EventStore } from '#engine/store';
 import type { Definitions } from '#hooks';
-import { findTask, isComplete, isTaskFact } from '#lifecycle';
-import type { BoardFact, ChainData, ExecutionEnd, SessionFact } from '#lifecycle';
-import { derivedId, EventStore } from '#store';
-import { asHookline } from '../access/caller.js';
-import type { Caller } from '../access/caller.js';
-import { IssueRecords } from '../github/issue-records.js';
-import { AgentCalls } from '../agent-events/agent-calls.js';
-import { PostMessage } from '../sessions/sessions.commands.js';
-import { Supervisor } from '../supervision/supervisor.js';
-import { Transitions } from '../tasks/transitions.js';
-import { Workflows } from '../workflows/workflows.js';
-import type { ChainDependents } from './chain-dependents.js';
+import { AgentCalls } from '../../../../libs/agent-hooks/src/orchestrator/agent-calls.js';
+import { guardNotice, noticeOf } from '../../../../libs/attention/src/orchestrator/notices.js';
+import type { ExecutionEnd } from '../../../../libs/engine/src/execution.js';
+import { asHookline } from '../../../../libs/engine/src/http/caller.js';
+import type { Caller } from '../../../../libs/engine/src/http/caller.js';
+import { IssueRecords } from '../../../../libs/github/src/orchestrator/issue-records.js';
+import { PostMessage } from '../../../../libs/sessions/src/orchestrator/sessions.commands.js';
+import { Supervisor } from '../../../../libs/sessions/src/orchestrator/supervisor.js';
+import type { SessionFact } from '../../../../libs/sessions/src/session-facts.js';
+import { isAutostarted } from '../../../../libs/tasks/src/autostarted.js';
+import { findTask, isComplete, isTaskFact } from '../../../../libs/tasks/src/board.js';
+import type { BoardFact, ChainData } from '../../../../libs/tasks/src/board.js';
+import type { ChainDependents } from '../../../../libs/tasks/src/orchestrator/chain-dependents.js';
+import { Transitions } from '../../../../libs/tasks/src/orchestrator/transitions.js';
+import { Workflows } from '../../../../libs/workflows/src/orchestrator/workflows.js';
 import { endsGuard } from './decided-event.js';
 import type { DecidedEvent } from './decided-event.js';
-import { guardNotice, noticeOf } from './notices.js';
 
 /** What the process manager knows, as of the event that it has reached. */
 export interface ProcessState {

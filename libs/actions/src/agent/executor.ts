@@ -1,7 +1,7 @@
 import { POSTPONEMENTS, SPEC_TOOLS, STEP_FILES } from '#contracts';
 import type { AgentCall } from '#contracts';
-import { implement } from '#worker';
-import type { Attempt } from '#worker';
+import { implement } from '#engine/worker';
+import type { Attempt } from '#engine/worker';
 import { outcomeOf } from '../spawn-agent/waiting.js';
 import { agent } from './definition.js';
 

@@ -1,6 +1,6 @@
 import { stat } from 'node:fs/promises';
 import { ifMissing } from '#contracts';
-import { implement, runProcess, stopEarlierAttempts, workingFolderOf } from '#worker';
+import { implement, runProcess, stopEarlierAttempts, workingFolderOf } from '#engine/worker';
 import { insideWorkspace } from '../inside-workspace.js';
 import { command } from './definition.js';
 

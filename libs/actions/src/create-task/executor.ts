@@ -1,5 +1,5 @@
 import { hasCode, parseTaskName } from '#contracts';
-import { implement } from '#worker';
+import { implement } from '#engine/worker';
 import { createTask } from './definition.js';
 
 export const createTaskExecutor = implement(createTask, async ({ taskId: name, ...task }, attempt) => {

@@ -1,7 +1,7 @@
 import { readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
-import { ActionFailure, clip, contextOf, implement, outputOf } from '#worker';
-import type { Attempt, Executor } from '#worker';
+import { ActionFailure, clip, contextOf, implement, outputOf } from '#engine/worker';
+import type { Attempt, Executor } from '#engine/worker';
 import { custom, HANDLER_EXTENSION } from './definition.js';
 import { HandlerProcess } from './handler-process.js';
 

@@ -5,8 +5,8 @@ import { basename } from 'node:path';
 import { createInterface } from 'node:readline';
 import { Readable } from 'node:stream';
 import type { JsonObject } from '#contracts';
-import { childEnvironment, stopProcesses, TAG_VARIABLE } from '#worker';
-import type { Attempt } from '#worker';
+import { childEnvironment, stopProcesses, TAG_VARIABLE } from '#engine/worker';
+import type { Attempt } from '#engine/worker';
 import { batched } from './protocol.js';
 import type { HostReply, HostRequest } from './protocol.js';
 

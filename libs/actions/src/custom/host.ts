@@ -2,7 +2,7 @@ import { register } from 'node:module';
 import { basename, dirname, join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import type { Json, JsonObject } from '#contracts';
-import { stopProcesses, TAG_VARIABLE } from '#worker/process-tree';
+import { stopProcesses, TAG_VARIABLE } from '#engine/worker/process-tree';
 import { batched } from './protocol.js';
 import type { HostReply, HostRequest } from './protocol.js';
 

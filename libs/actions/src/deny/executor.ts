@@ -1,4 +1,4 @@
-import { ActionFailure, implement } from '#worker';
+import { ActionFailure, implement } from '#engine/worker';
 import { deny } from './definition.js';
 
 export const denyExecutor = implement(deny, ({ reason }) =>

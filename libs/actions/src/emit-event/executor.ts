@@ -1,4 +1,4 @@
-import { implement } from '#worker';
+import { implement } from '#engine/worker';
 import { emitEvent } from './definition.js';
 
 export const emitEventExecutor = implement(emitEvent, async (event, attempt) => {

@@ -1,4 +1,4 @@
-import { implement } from '#worker';
+import { implement } from '#engine/worker';
 import { fileMove } from './definition.js';
 import { moveFiles } from './move-files.js';
 

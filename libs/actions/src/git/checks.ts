@@ -1,5 +1,5 @@
+import { ActionFailure } from '#engine/worker';
 import type { Git } from '#git';
-import { ActionFailure } from '#worker';
 
 /** A value must never become an option, or a revision such as `@{-1}`. */
 export async function refName(git: Git, name: string): Promise<string> {

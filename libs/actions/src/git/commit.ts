@@ -1,6 +1,8 @@
 import { join, relative, resolve } from 'node:path';
 import { areaOf, MANUAL, taskNamedIn } from '#contracts';
 import type { JsonObject } from '#contracts';
+import { workingFolderOf } from '#engine/worker';
+import type { Attempt } from '#engine/worker';
 import {
   changesIn,
   commitPaths,
@@ -9,9 +11,8 @@ import {
   requireNoOperationInProgress,
   syncIndex,
 } from '#git';
-import type { Git, TaskWork } from '#git';
-import { workingFolderOf } from '#worker';
-import type { Attempt } from '#worker';
+import type { Git } from '#git';
+import type { TaskWork } from '../../../checkouts/src/git/task-work.js';
 import { insideWorkspace } from '../inside-workspace.js';
 import type { GitRequest } from './definition.js';
 import { earlierCommit, withTrailer } from './trailer.js';

@@ -1,9 +1,10 @@
 import type { JsonObject } from '#contracts';
 import { branchOfChain } from '#contracts/branch-names';
-import { createBranch, Git, requireNoOperationInProgress, tipOf, Worktree } from '#git';
-import type { TaskWork } from '#git';
-import { implement, workingFolderOf } from '#worker';
-import type { Attempt } from '#worker';
+import { implement, workingFolderOf } from '#engine/worker';
+import type { Attempt } from '#engine/worker';
+import { createBranch, Git, requireNoOperationInProgress, tipOf } from '#git';
+import type { TaskWork } from '../../../checkouts/src/git/task-work.js';
+import { Worktree } from '../../../checkouts/src/git/worktree.js';
 import { insideWorkspace } from '../inside-workspace.js';
 import { currentBranch, refName } from './checks.js';
 import { commit } from './commit.js';

@@ -1,4 +1,6 @@
 import type { Config, JsonObject, WorktreeSettings } from '#contracts';
+import { ActionFailure } from '#engine/worker';
+import type { Attempt } from '#engine/worker';
 import {
   commitTree,
   GitHooks,
@@ -7,12 +9,11 @@ import {
   moveBranch,
   pathList,
   runMergeHooks,
-  TemporaryCheckout,
   tipOf,
 } from '#git';
 import type { Git } from '#git';
-import { ActionFailure, asTask, runSetup } from '#worker';
-import type { Attempt } from '#worker';
+import { TemporaryCheckout } from '../../../checkouts/src/git/temporary-checkout.js';
+import { asTask, runSetup } from '../../../checkouts/src/worker/task-worktree.js';
 import { OwnWork } from '../../../landing/src/git-worker/own-work.js';
 import { withTrailer } from './trailer.js';
 

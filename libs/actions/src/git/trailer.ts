@@ -1,5 +1,5 @@
+import type { Attempt } from '#engine/worker';
 import type { Git } from '#git';
-import type { Attempt } from '#worker';
 
 /** The trailer names the execution and the action, so it is the same for every attempt. */
 export function trailerOf({ key }: Attempt): string {

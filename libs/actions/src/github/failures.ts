@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { messageOf } from '#contracts';
-import { ActionFailure } from '#worker';
-import type { Attempt } from '#worker';
+import { ActionFailure } from '#engine/worker';
+import type { Attempt } from '#engine/worker';
 import { retryAfter } from '../retry-after.js';
 
 /** What Octokit throws. It gives a request that got no answer the status 500. */

@@ -1,8 +1,8 @@
 import { parseTaskName, pullRequestCreated } from '#contracts';
+import { workingFolderOf } from '#engine/worker';
+import type { Attempt } from '#engine/worker';
 import { Git } from '#git';
 import { TemplateError } from '#templates';
-import { workingFolderOf } from '#worker';
-import type { Attempt } from '#worker';
 import { currentBranch } from '../git/checks.js';
 import { githubClient } from './client.js';
 import { NUMBER } from './definition.js';

@@ -1,7 +1,7 @@
 import { LIMITS, messageOf, nestsDeeperThan } from '#contracts';
 import type { Json } from '#contracts';
-import { ActionFailure, TruncatedOutput, implement } from '#worker';
-import type { Attempt } from '#worker';
+import { ActionFailure, TruncatedOutput, implement } from '#engine/worker';
+import type { Attempt } from '#engine/worker';
 import { VERSION } from '#workspace';
 import { retryAfter } from '../retry-after.js';
 import { http } from './definition.js';

@@ -1,8 +1,8 @@
 import { isJsonObject, jsonBytes, LIMITS, MissingDependency } from '#contracts';
 import type { JsonObject } from '#contracts';
+import { ActionFailure, clip, implement } from '#engine/worker';
+import type { Attempt, Executor } from '#engine/worker';
 import type { McpClients, ToolCall } from '#mcp';
-import { ActionFailure, clip, implement } from '#worker';
-import type { Attempt, Executor } from '#worker';
 import { mcp, modelAdvice } from './definition.js';
 
 const BRIEF_CHARACTERS = 1000;

@@ -1,5 +1,5 @@
 import which from 'which';
-import { implement, runProcess } from '#worker';
+import { implement, runProcess } from '#engine/worker';
 import { notify } from './definition.js';
 
 /** A desktop shows a few lines at most. */

@@ -1,4 +1,4 @@
-import { implement } from '#worker';
+import { implement } from '#engine/worker';
 import { postMessage } from './definition.js';
 
 export const postMessageExecutor = implement(postMessage, async ({ target, ...message }, attempt) => {

@@ -1,6 +1,6 @@
 import { taskSubject } from '#contracts';
-import { Worktree } from '#git';
-import { implement } from '#worker';
+import { implement } from '#engine/worker';
+import { Worktree } from '../../../checkouts/src/git/worktree.js';
 import { spawnAgent } from './definition.js';
 import { outcomeOf } from './waiting.js';
 

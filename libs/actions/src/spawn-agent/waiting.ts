@@ -1,8 +1,9 @@
 import { isSuspended, isUnfinished, messageOf } from '#contracts';
-import type { JsonObject, Session } from '#contracts';
+import type { JsonObject } from '#contracts';
+import { ActionFailure, Stopped } from '#engine/worker';
+import type { Attempt } from '#engine/worker';
 import { latestPosition, nextEvent } from '#sdk';
-import { ActionFailure, Stopped } from '#worker';
-import type { Attempt } from '#worker';
+import type { Session } from '../../../sessions/src/api/views.js';
 
 const CANCEL_MS = 3000;
 /** The dispatcher holds a postponed action back until its session goes on, so this is only the least wait. */

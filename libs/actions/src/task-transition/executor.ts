@@ -1,4 +1,4 @@
-import { implement } from '#worker';
+import { implement } from '#engine/worker';
 import { taskTransition } from './definition.js';
 
 export const taskTransitionExecutor = implement(

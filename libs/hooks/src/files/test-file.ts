@@ -1,7 +1,8 @@
 import { z } from 'zod';
 import { field, HOOK_ACTIONS } from '#actions';
 import { ATTEMPT_STATUSES, EVENT_TYPE, EVENT_TYPE_RULE, SCHEDULE_DUE, suggestion } from '#contracts';
-import type { JsonObject, TestResult } from '#contracts';
+import type { JsonObject } from '#contracts';
+import type { TestResult } from '../api/authoring-views.js';
 import type { DryRun } from '../dry-run.js';
 import { mismatches } from '../test-cases.js';
 import type { HookTester, TestCase } from '../test-cases.js';

@@ -1,8 +1,8 @@
 import { messageOf } from '#contracts';
 import type { LandingEntry, VerifyResult, VerifyStep } from '#contracts';
+import type { Attempt } from '#engine/worker';
 import { commitTree, mergeTree, pathList, runMergeHooks, setRef } from '#git';
 import type { Git, NewCommit } from '#git';
-import type { Attempt } from '#worker';
 import { withTrailer } from '../../../actions/src/git/trailer.js';
 import { commitThatBrought, landingMessage } from './history.js';
 import { OwnWork } from './own-work.js';

@@ -3,9 +3,9 @@ import prettyMs from 'pretty-ms';
 import { messageOf } from '#contracts';
 import type { JsonObject, Landing, VerifyResult } from '#contracts';
 import { withheldNotes } from '#contracts/task-environment';
+import { ActionFailure, AwakeTimer, runProcess, TruncatedOutput } from '#engine/worker';
+import type { Attempt } from '#engine/worker';
 import { Renderer } from '#templates';
-import { ActionFailure, AwakeTimer, runProcess, TruncatedOutput } from '#worker';
-import type { Attempt } from '#worker';
 
 type Command = Landing['verify'][number];
 type Failure = NonNullable<VerifyResult['failure']>;

@@ -1,7 +1,7 @@
 import type { CommitResult, CommitStep, WorktreeSettings } from '#contracts';
+import type { Attempt } from '#engine/worker';
 import { pathList, refuseConflictMarkers } from '#git';
 import type { Git } from '#git';
-import type { Attempt } from '#worker';
 import { withTrailer } from '../../../actions/src/git/trailer.js';
 import { subjectLine } from './history.js';
 import { changedInPlace } from './in-place.js';

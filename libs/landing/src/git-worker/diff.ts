@@ -1,8 +1,9 @@
 import { KIB } from '#contracts';
 import type { DiffAnswer, DiffRequest } from '#contracts';
-import { diffOf, tipOf, Worktree } from '#git';
+import { diffOf, tipOf } from '#git';
 import type { Git } from '#git';
 import type { Workspace } from '#workspace';
+import { Worktree } from '../../../checkouts/src/git/worktree.js';
 import { OwnWork } from './own-work.js';
 import { revisionOfTarget } from './target.js';
 

@@ -1,5 +1,5 @@
+import { implement } from '#engine/worker';
 import { Git } from '#git';
-import { implement } from '#worker';
 import { commit } from './commit.js';
 import { landing } from './definition.js';
 import { move, pull } from './move.js';

@@ -1,6 +1,6 @@
 import type { LandingEntry } from '#contracts';
+import type { Attempt } from '#engine/worker';
 import type { Git } from '#git';
-import type { Attempt } from '#worker';
 import { trailerOf } from '../../../actions/src/git/trailer.js';
 
 /** What the commits of the merge queue say about the tasks that they brought. */

@@ -1,8 +1,8 @@
 import { taskNamedIn } from '#contracts';
 import type { WorktreeSettings } from '#contracts';
+import type { Attempt } from '#engine/worker';
 import { changesIn, statIn } from '#git';
 import type { Git } from '#git';
-import type { Attempt } from '#worker';
 
 /** For a task with no worktree: the files that have changed in the user's checkout since its agent began to work there. */
 export async function changedInPlace(

@@ -1,7 +1,7 @@
 import type { MoveResult, MoveStep, ProbeRequest, PullResult, PullStep } from '#contracts';
+import type { Attempt } from '#engine/worker';
 import { checkoutOf, moveBranch, obstacleToMove, setRef, tipOf, tipOfTarget } from '#git';
 import type { Git } from '#git';
-import type { Attempt } from '#worker';
 import { announceMerge } from '../../../actions/src/git/merge.js';
 import { pushRef } from '../../../actions/src/git/remotes.js';
 import { Candidate } from './candidate.js';

@@ -1,6 +1,7 @@
-import { mergeTree, Worktree } from '#git';
+import { mergeTree } from '#git';
 import type { Git } from '#git';
 import type { Workspace } from '#workspace';
+import { Worktree } from '../../../checkouts/src/git/worktree.js';
 import { landingsSince } from './history.js';
 
 /**

@@ -1,8 +1,8 @@
 import type { GithubSettings, PublishResult, PublishStep } from '#contracts';
 import { branchOfTask } from '#contracts/branch-names';
+import type { Attempt } from '#engine/worker';
 import { commitTree, githubToken, mergeTree, repositoryOf } from '#git';
 import type { Git } from '#git';
-import type { Attempt } from '#worker';
 import { pushRef } from '../../../actions/src/git/remotes.js';
 import { withTrailer } from '../../../actions/src/git/trailer.js';
 import { runOperation } from '../../../actions/src/github/run-operation.js';

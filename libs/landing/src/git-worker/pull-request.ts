@@ -1,11 +1,11 @@
 import type { CloseStep, GithubSettings, JsonObject, MergeResult, MergeStep } from '#contracts';
+import type { Attempt } from '#engine/worker';
 import type { Git } from '#git';
-import type { Attempt } from '#worker';
 import { githubClient } from '../../../actions/src/github/client.js';
 import { persist } from '../../../actions/src/github/failures.js';
 import { enqueue, queueStatus } from '../../../actions/src/github/merge-queue.js';
-import { tipOnGithub } from '../../../actions/src/github/polling/pull-request.js';
 import { runOperation } from '../../../actions/src/github/run-operation.js';
+import { tipOnGithub } from '../../../github/src/git-worker/pull-request.js';
 import { OwnWork } from './own-work.js';
 import { fetchExisting } from './target.js';
 

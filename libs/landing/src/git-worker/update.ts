@@ -1,9 +1,11 @@
 import { messageOf } from '#contracts';
 import type { JsonObject, UpdateStep, WorktreeSettings } from '#contracts';
-import { mergeIntoWorktree, tipOf, tipOfTarget, Worktree } from '#git';
+import type { Attempt } from '#engine/worker';
+import { tipOf, tipOfTarget } from '#git';
 import type { Git } from '#git';
-import { asTask, ensureWorktree, runSetup } from '#worker';
-import type { Attempt } from '#worker';
+import { mergeIntoWorktree } from '../../../checkouts/src/git/merge-into-worktree.js';
+import { Worktree } from '../../../checkouts/src/git/worktree.js';
+import { asTask, ensureWorktree, runSetup } from '../../../checkouts/src/worker/task-worktree.js';
 import { withRemote } from './move.js';
 import { OwnWork } from './own-work.js';
 import { fetchExisting, revisionOfTarget } from './target.js';

@@ -3,19 +3,12 @@ import { join } from 'node:path';
 import { messageOf } from '#contracts';
 import type { VerifyResult, VerifyStep, WorktreeSettings } from '#contracts';
 import { digestOf } from '#contracts/branch-names';
-import {
-  GitError,
-  hasMergeHooks,
-  HookRefusal,
-  pathList,
-  setRef,
-  statIn,
-  TemporaryCheckout,
-  tipOfTarget,
-} from '#git';
+import { ActionFailure, killLeftovers } from '#engine/worker';
+import type { Attempt } from '#engine/worker';
+import { GitError, hasMergeHooks, HookRefusal, pathList, setRef, statIn, tipOfTarget } from '#git';
 import type { Git } from '#git';
-import { ActionFailure, asTask, killLeftovers } from '#worker';
-import type { Attempt } from '#worker';
+import { TemporaryCheckout } from '../../../checkouts/src/git/temporary-checkout.js';
+import { asTask } from '../../../checkouts/src/worker/task-worktree.js';
 import { Candidate } from './candidate.js';
 import { CheckFailed, Checks } from './checks.js';
 import { fetchExisting, fetchTarget, refsOf } from './target.js';

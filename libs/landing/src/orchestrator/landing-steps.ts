@@ -1,12 +1,13 @@
 import { Injectable } from '@nestjs/common';
 import { idInStream, isInStream, isUnfinished } from '#contracts';
 import type { Fact, HooklineEvent, HookRequest, LandingStep } from '#contracts';
+import { draft, EventStore, requestedExecutionId } from '#engine/store';
 import { hookAt } from '#hooks';
-import { currentStep, landingAction } from '#lifecycle';
-import { draft, EventStore, requestedExecutionId } from '#store';
-import { SOURCE } from '../../../../apps/orchestrator/src/deciding/decisions.js';
-import { StreamVersions } from '../../../../apps/orchestrator/src/deciding/stream-versions.js';
-import { Streams } from '../../../../apps/orchestrator/src/deciding/streams.js';
+import { SOURCE } from '../../../engine/src/commands/decisions.js';
+import { StreamVersions } from '../../../engine/src/commands/stream-versions.js';
+import { Streams } from '../../../engine/src/commands/streams.js';
+import { currentStep } from '../../../engine/src/execution.js';
+import { landingAction } from '../../../tasks/src/commit-guard.js';
 import type { RunEnd } from '../run-results.js';
 
 /** If an event ends a step of a merge queue or of a pull request, that queue's target or that pull request's task. */

@@ -1,18 +1,19 @@
 import { Query, QueryHandler } from '@nestjs/cqrs';
 import type { IQueryHandler } from '@nestjs/cqrs';
-import { Bus } from '#bus';
 import { DIFF_PATTERN, HooklineError, targetOf } from '#contracts';
-import type { DiffAnswer, DiffRequest, LandingTask, TaskDiff } from '#contracts';
-import { findTask, subjectOf } from '#lifecycle';
-import { Metrics } from '#service';
-import { READ_MODELS } from '#store';
-import type { Caller } from '../../../../apps/orchestrator/src/access/caller.js';
-import { Boards } from '../../../../apps/orchestrator/src/deciding/boards.js';
-import { CurrentDefinitions } from '../../../../apps/orchestrator/src/deciding/current-definitions.js';
-import { askService } from '../../../../apps/orchestrator/src/reading/ask-service.js';
-import { ReadModels } from '../../../../apps/orchestrator/src/reading/read-models.js';
-import { TaskLocator } from '../../../../apps/orchestrator/src/tasks/task-locator.js';
-import { TaskWaits } from '../../../../apps/orchestrator/src/tasks/task-waits.js';
+import type { DiffAnswer, DiffRequest } from '#contracts';
+import { Bus } from '#engine/bus';
+import { Metrics } from '#engine/service';
+import { READ_MODELS } from '#engine/store';
+import { TaskWaits } from '../../../attention/src/orchestrator/task-waits.js';
+import { askService } from '../../../engine/src/http/ask-service.js';
+import type { Caller } from '../../../engine/src/http/caller.js';
+import { ReadModels } from '../../../engine/src/http/read-models.js';
+import { CurrentDefinitions } from '../../../hooks/src/orchestrator/current-definitions.js';
+import type { LandingTask, TaskDiff } from '../../../tasks/src/api/views.js';
+import { findTask, subjectOf } from '../../../tasks/src/board.js';
+import { Boards } from '../../../tasks/src/orchestrator/boards.js';
+import { TaskLocator } from '../../../tasks/src/orchestrator/task-locator.js';
 
 const DIFF_PATIENCE_MS = 30_000;
 

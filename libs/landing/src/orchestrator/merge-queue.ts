@@ -1,10 +1,10 @@
 import { Injectable } from '@nestjs/common';
 import { CommandBus } from '@nestjs/cqrs';
+import { derivedId, EventStore } from '#engine/store';
 import type { Definitions } from '#hooks';
-import { findTask } from '#lifecycle';
-import { derivedId, EventStore } from '#store';
-import { Boards } from '../../../../apps/orchestrator/src/deciding/boards.js';
-import { PostMessage } from '../../../../apps/orchestrator/src/sessions/sessions.commands.js';
+import { PostMessage } from '../../../sessions/src/orchestrator/sessions.commands.js';
+import { findTask } from '../../../tasks/src/board.js';
+import { Boards } from '../../../tasks/src/orchestrator/boards.js';
 import { entriesOf, nextRun, queueEntryOf, stillValid } from '../queue.js';
 import type { QueueEntry, QueueObstacle } from '../queue.js';
 import { LandingTasks, verifySettings, waitsAs } from './landing-tasks.js';

@@ -3,7 +3,7 @@ import type { SpawnOptions } from 'node:child_process';
 import { createInterface } from 'node:readline';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { HooklineError } from '#contracts';
-import type { Log } from '#service';
+import type { Log } from '#engine/service';
 import { STORE_LOST_EXIT_CODE } from '../flags.js';
 
 export interface Program {

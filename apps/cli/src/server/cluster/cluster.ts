@@ -1,8 +1,8 @@
 import { mkdirSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { HooklineError } from '#contracts';
-import { logWriter } from '#service';
-import type { Log } from '#service';
+import { logWriter } from '#engine/service';
+import type { Log } from '#engine/service';
 import { BIN_DIR } from '#workspace';
 import type { Settings, Workspace } from '#workspace';
 import type { ServerFlags } from '../flags.js';
@@ -82,7 +82,7 @@ async function servers(
   if (databaseUrl !== undefined && natsUrl !== undefined) return { urls, programs: [] };
 
   workspace.createDataDir();
-  undo.push(await (await import('#store/folder-lock')).lockFolder(workspace.dataDir));
+  undo.push(await (await import('#engine/store/folder-lock')).lockFolder(workspace.dataDir));
   const folder = join(workspace.dataDir, 'cluster');
   mkdirSync(folder, { recursive: true, mode: 0o700 });
   const nats = natsUrl === undefined ? await localNats(folder) : undefined;

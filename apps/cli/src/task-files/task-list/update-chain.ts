@@ -1,8 +1,8 @@
 import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { hasCode, HooklineError, messageOf, taskSubject } from '#contracts';
-import type { ChainDetail, Task } from '#contracts';
 import type { Hookline } from '#sdk';
+import type { ChainDetail, Task } from '../../../../../libs/tasks/src/api/views.js';
 import { planChanges } from './changes.js';
 import type { Changes } from './changes.js';
 import type { Warn } from './items.js';

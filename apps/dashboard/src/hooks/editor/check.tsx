@@ -2,7 +2,8 @@ import { keepPreviousData, useQuery } from '@tanstack/react-query';
 import type { UseQueryResult } from '@tanstack/react-query';
 import { useEffect, useState } from 'react';
 import type { ReactNode } from 'react';
-import type { JsonObject, Validation } from '#contracts';
+import type { JsonObject } from '#contracts';
+import type { Validation } from '../../../../../libs/hooks/src/api/authoring-views.js';
 import { api, Unreachable } from '../../connection/api.js';
 import { QueryResult } from '../../parts/page.js';
 

@@ -1,7 +1,7 @@
 import { useRef, useState } from 'react';
 import type { ReactNode } from 'react';
 import { Navigate, useNavigate, useParams } from 'react-router';
-import type { HookSummary, SavedHook } from '#contracts';
+import type { HookSummary, SavedHook } from '../../../../../libs/engine/src/api/views.js';
 import { useHasRights } from '../../connection/rights.js';
 import { to } from '../../parts/links.js';
 import { OtherChange } from '../../parts/other-change.js';
@@ -12,12 +12,12 @@ import { FileErrors } from '../file-errors.js';
 import { useHook } from '../use-hooks.js';
 import { Backtest } from './backtest.js';
 import { Problems, useCheck } from './check.js';
+import './editor.css';
 import { Tools, Triggers, useVariables, Variables } from './reference.js';
 import { CopyButton, SaveButton } from './save.js';
 import { Source } from './source.js';
 import type { SourceHandle } from './source.js';
 import { Unsaved } from './unsaved.js';
-import './editor.css';
 
 const STARTER = asYaml({
   name: 'tell-on-submit',

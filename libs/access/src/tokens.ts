@@ -1,0 +1,73 @@
+import { HooklineError } from '#contracts';
+import type { Fact, HooklineEvent, TokenLevel } from '#contracts';
+import type { NamedToken } from './api/views.js';
+
+export type NewToken = { name: string; can: TokenLevel; hash: string; expiresAt?: string };
+
+/** The types are reserved ones, so that nobody can emit them, and no hook or listener is given them. */
+export type TokenFact =
+  | Fact<'action:token-created', NewToken>
+  | Fact<'action:token-revoked', { name: string }>;
+
+export interface TokenRecord {
+  /** Of the event that created it. A later token of the same name has another. */
+  id: string;
+  hash: string;
+  view: NamedToken;
+}
+
+/**
+ * The latest token of each name, oldest first. A token from a restored backup has ended, since the backup cannot say
+ * whether it was revoked later.
+ */
+export function foldTokens(
+  history: HooklineEvent<TokenFact>[],
+  now: string,
+  restoredThrough: number,
+): TokenRecord[] {
+  const tokens = new Map<string, TokenRecord>();
+  for (const { id, position, time, user, type, data } of history) {
+    const key = keyOf(data.name);
+    if (type === 'action:token-revoked') {
+      const { view } = tokens.get(key) as TokenRecord;
+      Object.assign(view, { status: 'revoked', revokedAt: time, revokedBy: user });
+      continue;
+    }
+    const { hash, ...fields } = data;
+    const hasExpired = fields.expiresAt !== undefined && fields.expiresAt <= now;
+    const status = position <= restoredThrough ? 'ended-by-restore' : hasExpired ? 'expired' : 'active';
+    tokens.delete(key);
+    tokens.set(key, { id, hash, view: { ...fields, status, createdAt: time, createdBy: user } });
+  }
+  return [...tokens.values()];
+}
+
+export function createToken(tokens: TokenRecord[], token: NewToken): TokenFact[] {
+  const { name, status } = tokenNamed(tokens, token.name) ?? {};
+  if (status === 'active')
+    throw new HooklineError(
+      'already-exists',
+      `there is a token "${name}" already; choose another name, or end it with "hookline tokens revoke ${name}"`,
+    );
+  return [{ type: 'action:token-created', subject: `token:${token.name}`, data: token }];
+}
+
+/** Revoking a token that has ended changes nothing. */
+export function revokeToken(tokens: TokenRecord[], written: string): TokenFact[] {
+  const token = tokenNamed(tokens, written);
+  if (!token)
+    throw new HooklineError('not-found', `there is no token "${written}"; "hookline tokens list" shows them`);
+  const { name, status } = token;
+  return status === 'active'
+    ? [{ type: 'action:token-revoked', subject: `token:${name}`, data: { name } }]
+    : [];
+}
+
+export function tokenNamed(tokens: TokenRecord[], name: string): NamedToken | undefined {
+  return tokens.find(({ view }) => keyOf(view.name) === keyOf(name))?.view;
+}
+
+/** Names that would look alike in the history are one name. */
+function keyOf(name: string): string {
+  return name.normalize().toLowerCase();
+}

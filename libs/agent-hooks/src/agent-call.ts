@@ -1,0 +1,95 @@
+import { GUARDED_AGENT_EVENTS, HOOK_REQUESTED, isUnfinished, LIMITS, trimJson } from '#contracts';
+import type { AgentFact, AgentVerdict, HookRequest, InlineHook } from '#contracts';
+import { currentStep } from '../../engine/src/execution.js';
+import type { ExecutionState } from '../../engine/src/execution.js';
+import { explainFailure, failureOf, MAX_FAILURES } from '../../engine/src/guard-failures.js';
+
+/**
+ * The decisions for one call of an agent's CLI. Its event is recorded with the verdict of its guards. The stops of one
+ * conversation share a stream, so that their refusals can be counted; any other call has a stream of its own.
+ */
+
+export type AgentGuardRequest = HookRequest<{ trigger: AgentFact; guarding: object }>;
+export type AgentCallFact = AgentGuardRequest | AgentFact;
+
+/** A guard that is known to fail before it runs. */
+export type Denial = { hookName: string; reason: string };
+
+/**
+ * The event, or a request for its guards. With `denials` the verdict is known, so the agent need not wait for a worker:
+ * the event follows at once, and the guards still run and are recorded.
+ */
+export function requestAgentCall(
+  history: AgentCallFact[],
+  call: AgentFact,
+  { guards, denials, stopRetries }: { guards: InlineHook[]; denials: Denial[]; stopRetries: number },
+): AgentCallFact[] {
+  const trigger = trimmed(call);
+  if (guards.length === 0) return [withVerdict(history, trigger, [], stopRetries)];
+  const request: AgentGuardRequest = {
+    type: HOOK_REQUESTED,
+    subject: call.subject,
+    data: { number: history.length + 1, hooks: guards, trigger, guarding: {} },
+  };
+  if (denials.length === 0) return [request];
+  return [request, withVerdict(history, trigger, denials.map(explainDenial), stopRetries)];
+}
+
+/** The event, once all of its guards have ended. */
+export function settleAgentCall(
+  history: AgentCallFact[],
+  request: AgentGuardRequest,
+  executions: (ExecutionState | undefined)[],
+  stopRetries: number,
+): AgentFact[] {
+  const ended = executions.flatMap((each) => (each && !isUnfinished(each.status) ? each : []));
+  if (ended.length < executions.length) return [];
+  const failures = ended.filter(({ status }) => status !== 'succeeded').map(explain);
+  return [withVerdict(history, request.data.trigger, failures, stopRetries)];
+}
+
+export function verdictOf({ data }: AgentFact): AgentVerdict {
+  return data.denied ? { denied: true, reason: data.reason } : { denied: false, warning: gaveUpNotice(data) };
+}
+
+/** What a person is told when an agent may stop although a guard fails. */
+export function gaveUpNotice({ agent, gaveUpAfter, reason }: AgentFact['data']): string | undefined {
+  if (gaveUpAfter === undefined) return undefined;
+  return `Hookline gave up and let ${agent} stop, after sending it back ${gaveUpAfter === 1 ? 'once' : `${gaveUpAfter} times`} (agentHooks.stopRetries). ${reason}`;
+}
+
+function withVerdict(
+  history: AgentCallFact[],
+  call: AgentFact,
+  failures: string[],
+  stopRetries: number,
+): AgentFact {
+  if (!GUARDED_AGENT_EVENTS.includes(call.type)) return call;
+  if (failures.length === 0) return { ...call, data: { ...call.data, denied: false } };
+  const verdicts = history.flatMap((fact) => (fact.type === 'agent:stopping' ? fact.data.denied : []));
+  const inARow = verdicts.length - 1 - verdicts.lastIndexOf(false);
+  const gaveUpAfter = inARow >= stopRetries ? inARow : undefined;
+  const reason = failures.slice(0, MAX_FAILURES).join('\n');
+  return { ...call, data: { ...call.data, denied: gaveUpAfter === undefined, reason, gaveUpAfter } };
+}
+
+function explain(execution: ExecutionState): string {
+  const { action, output } = currentStep(execution);
+  return action.type === 'deny' && typeof output?.reason === 'string'
+    ? explainDenial({ hookName: execution.trigger.hookName, reason: output.reason })
+    : `The ${explainFailure(failureOf(execution))}`;
+}
+
+function explainDenial({ hookName, reason }: Denial): string {
+  return `Denied by guard "${hookName}": ${reason}`;
+}
+
+function trimmed(call: AgentFact): AgentFact {
+  const cuts = (['prompt', 'command', 'toolInput', 'fileName'] as const).flatMap((name) => {
+    const value = call.data[name] ?? null;
+    const kept = trimJson(value, LIMITS.agentValueBytes);
+    return kept === value ? [] : [[name, kept] as const];
+  });
+  if (cuts.length === 0) return call;
+  return { ...call, data: { ...call.data, ...Object.fromEntries(cuts), trimmed: true } };
+}

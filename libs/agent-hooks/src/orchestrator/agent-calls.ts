@@ -1,0 +1,84 @@
+import { Injectable } from '@nestjs/common';
+import type { BeforeApplicationShutdown } from '@nestjs/common';
+import { causedByEvent, DEFAULT_AGENT_HOOKS, HOOK_REQUESTED, HooklineError, streamName } from '#contracts';
+import type { AgentFact, Config, HooklineEvent } from '#contracts';
+import { Bus } from '#engine/bus';
+import { EventStore, requestedExecutionId } from '#engine/store';
+import { Decisions } from '../../../engine/src/commands/decisions.js';
+import { JobControl } from '../../../engine/src/commands/job-control.js';
+import { Streams } from '../../../engine/src/commands/streams.js';
+import { asHookline } from '../../../engine/src/http/caller.js';
+import { longPoll } from '../../../engine/src/http/long-poll.js';
+import { settleAgentCall } from '../agent-call.js';
+import type { AgentCallFact, AgentGuardRequest } from '../agent-call.js';
+
+type StoredEvent = HooklineEvent<AgentCallFact>;
+type StoredRequest = HooklineEvent<AgentGuardRequest>;
+
+/** For how many polls in a row, of two seconds each, the dispatcher or a guard's worker may be missing. */
+const PATIENCE_POLLS = 5;
+
+/** Takes an agent's call from the request for its guards to its event. */
+@Injectable()
+export class AgentCalls implements BeforeApplicationShutdown {
+  private isStopping = false;
+
+  constructor(
+    private readonly store: EventStore,
+    private readonly bus: Bus,
+    private readonly decisions: Decisions,
+    private readonly streams: Streams,
+    private readonly jobs: JobControl,
+  ) {}
+
+  /** Records the call's event once its guards have ended. It is safe to call at any time, and repeatedly. */
+  async settle(stream: string, requestId: string, { agentHooks }: Config): Promise<void> {
+    const request = (await this.store.byIds([requestId])).get(requestId) as unknown as StoredRequest;
+    const { number, hooks } = request.data;
+    const { stopRetries } = agentHooks ?? DEFAULT_AGENT_HOOKS;
+    await this.decisions.make<AgentCallFact>(asHookline(causedByEvent(request), request.user), {
+      stream: () => stream,
+      decide: async (history) => {
+        if (outcomeIn(history, request)) return [];
+        const runs = hooks.map(({ id }) => ({ number, hookId: id }));
+        return settleAgentCall(history, request, await this.streams.requested(stream, runs), stopRetries);
+      },
+    });
+  }
+
+  /** Waits for the event that follows a request's guards. */
+  async waitFor(request: StoredRequest, hasHungUp?: () => boolean): Promise<HooklineEvent<AgentFact>> {
+    const look = async (): Promise<HooklineEvent<AgentFact> | undefined> =>
+      outcomeIn(
+        await this.store.readStreamAfter<AgentCallFact>(request.stream ?? '', request.data.number),
+        request,
+      );
+
+    for (let polls = 0; !this.isStopping && !hasHungUp?.();) {
+      const outcome = await longPoll(this.bus, 'committed', look, hasHungUp);
+      if (outcome) return outcome;
+      const missing = await this.missingService(request);
+      polls = missing === undefined ? 0 : polls + 1;
+      if (polls === PATIENCE_POLLS)
+        throw new HooklineError('unavailable', `its guards cannot run: ${missing}`);
+    }
+    throw new HooklineError('unavailable', 'the server is stopping');
+  }
+
+  beforeApplicationShutdown(): void {
+    this.isStopping = true;
+  }
+
+  private async missingService({ stream = '', data }: StoredRequest): Promise<string | undefined> {
+    const reasons = await this.jobs.waitReasons(
+      data.hooks.map(({ id }) => streamName('execution', requestedExecutionId(stream, data.number, id))),
+    );
+    return Object.values(reasons).find((each) => each?.code === 'no-worker' || each?.code === 'no-dispatcher')
+      ?.text;
+  }
+}
+
+function outcomeIn(events: StoredEvent[], { id }: StoredRequest): HooklineEvent<AgentFact> | undefined {
+  const outcomes = events.filter((event) => event.type !== HOOK_REQUESTED);
+  return outcomes.find(({ causationid }) => causationid === id);
+}

@@ -1,0 +1,36 @@
+import { ATTENTION_KINDS } from '#contracts';
+import type { AttentionItem } from './api/views.js';
+
+/** Something that needs a person now. It becomes an item of the attention list once it has an id. */
+export type Finding = Omit<AttentionItem, 'id' | 'since' | 'command'> & {
+  /** Tells it from the other findings of its kind. Default: its subject. */
+  key?: string;
+  /** None when no event marks its start. */
+  since?: string;
+  /** None when it can only be dismissed. */
+  command?: string;
+  /** The stream in whose causal chain it is raised, so that hooks which answer it meet the loop limits. */
+  stream?: string;
+};
+
+const TEXT_CHARACTERS = 2000;
+/** How much of an id is enough to type. */
+const SHORT_ID = 8;
+
+export function itemOf(finding: Finding, id: string, firstSeen: string): AttentionItem {
+  const { key: _, stream: __, kind, subject, text, since = firstSeen, command, ...more } = finding;
+  return {
+    id,
+    kind,
+    subject,
+    text: text.length > TEXT_CHARACTERS ? `${text.slice(0, TEXT_CHARACTERS - 1).toWellFormed()}…` : text,
+    since,
+    command: command ?? `hookline attention dismiss ${id.slice(0, SHORT_ID)}`,
+    ...more,
+  };
+}
+
+/** The most pressing kind first, and within it the oldest. */
+export function byUrgency(a: AttentionItem, b: AttentionItem): number {
+  return ATTENTION_KINDS.indexOf(a.kind) - ATTENTION_KINDS.indexOf(b.kind) || a.since.localeCompare(b.since);
+}

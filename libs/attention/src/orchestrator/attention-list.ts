@@ -1,0 +1,64 @@
+import { Injectable } from '@nestjs/common';
+import type { AttentionKind } from '#contracts';
+import { derivedId } from '#engine/store';
+import type { AttentionItem } from '../api/views.js';
+import { byUrgency, itemOf } from '../finding.js';
+import type { Finding } from '../finding.js';
+import { chainFinding, sessionFinding, taskFinding, workflowFinding } from '../stalled-work.js';
+import { AttentionStream } from './attention-stream.js';
+import { OpenWork } from './open-work.js';
+import type { MaybeStalled } from './open-work.js';
+import { RecentTrouble } from './recent-trouble.js';
+import { ServiceChecks } from './service-checks.js';
+import type { Health } from './service-checks.js';
+
+export interface Survey {
+  items: AttentionItem[];
+  /** By id, the stream that each item follows from. */
+  streams: Map<string, string | undefined>;
+  health: Health;
+  work: MaybeStalled;
+}
+
+/** The one list of what needs a person. It is worked out from the present state, so an item goes when its cause does. */
+@Injectable()
+export class AttentionList {
+  constructor(
+    private readonly stream: AttentionStream,
+    private readonly services: ServiceChecks,
+    private readonly openWork: OpenWork,
+    private readonly trouble: RecentTrouble,
+  ) {}
+
+  /** It answers while other services are down, since that is when people ask. */
+  async survey(): Promise<Survey> {
+    const [health, { raised, dismissed }] = await Promise.all([this.services.run(), this.stream.read()]);
+    const [work, trouble] = await Promise.all([
+      this.openWork.maybeStalled(),
+      this.trouble.find((kind, key) => dismissed.get(idOf(kind, key))),
+    ]);
+    const stalled = [
+      ...work.tasks.map(taskFinding),
+      ...work.sessions.map(sessionFinding),
+      ...work.workflows.map(workflowFinding),
+      ...work.chains.map(chainFinding),
+    ].flatMap((finding) => finding ?? []);
+    // A task that is idle because its hook failed is listed once, with that failure.
+    const isExplained = ({ kind, subject }: Finding): boolean =>
+      kind === 'unattended' && trouble.some((each) => each.taskId !== undefined && each.subject === subject);
+
+    const findings = new Map(
+      [...health.findings, ...stalled.filter((finding) => !isExplained(finding)), ...trouble].map(
+        (finding) => [idOf(finding.kind, finding.key ?? finding.subject), finding],
+      ),
+    );
+    const now = new Date().toISOString();
+    const items = [...findings].map(([id, finding]) => itemOf(finding, id, raised.get(id)?.since ?? now));
+    const streams = new Map([...findings].map(([id, { stream }]) => [id, stream]));
+    return { items: items.sort(byUrgency), streams, health, work };
+  }
+}
+
+function idOf(kind: AttentionKind, key: string): string {
+  return derivedId('attention', kind, key);
+}

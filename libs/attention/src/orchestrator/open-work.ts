@@ -1,0 +1,116 @@
+import { Injectable } from '@nestjs/common';
+import { In } from 'typeorm';
+import { UNDER_WAY } from '#contracts';
+import type { TaskStatus } from '#contracts';
+import { EventStore, READ_MODELS } from '#engine/store';
+import type { WorkflowDetail } from '../../../engine/src/api/views.js';
+import { ReadModels } from '../../../engine/src/http/read-models.js';
+import { CurrentDefinitions } from '../../../hooks/src/orchestrator/current-definitions.js';
+import type { Session } from '../../../sessions/src/api/views.js';
+import type { WaitingTask } from '../../../tasks/src/api/views.js';
+import { isComplete } from '../../../tasks/src/board.js';
+import { CurrentPlan } from '../../../tasks/src/orchestrator/current-plan.js';
+import { WorkflowViews } from '../../../workflows/src/orchestrator/workflow-views.js';
+import { TaskWaits } from './task-waits.js';
+
+/** How many of each kind are read, oldest first. */
+const MOST = { take: 100, order: { position: 'ASC' } } as const;
+
+export interface MaybeStalled {
+  tasks: WaitingTask[];
+  /** Those that ask or are held. */
+  sessions: Session[];
+  workflows: WorkflowDetail[];
+  /** The ids of the chains that could start, and that nothing will start. */
+  chains: string[];
+}
+
+/** Reads the unfinished tasks, sessions, workflows and chains. */
+@Injectable()
+export class OpenWork {
+  constructor(
+    private readonly store: EventStore,
+    private readonly models: ReadModels,
+    private readonly waits: TaskWaits,
+    private readonly views: WorkflowViews,
+    private readonly definitions: CurrentDefinitions,
+    private readonly plan: CurrentPlan,
+  ) {}
+
+  /** All that may need a person. */
+  async maybeStalled(): Promise<MaybeStalled> {
+    const [started, todo, sessions, workflows, chains] = await Promise.all([
+      this.oldest('blocked', ...UNDER_WAY),
+      this.doubtfulStarts(),
+      this.models
+        .of(READ_MODELS.sessions)
+        .find({ where: [{ is_asking: true }, { status: 'held' }], ...MOST }),
+      this.models
+        .of(READ_MODELS.workflows)
+        .find({ select: { key: true }, where: { status: In(['active', 'paused']) }, ...MOST }),
+      this.releasedChains(),
+    ]);
+    return {
+      tasks: await this.waits.of([...new Set([...started, ...todo])]),
+      sessions: sessions.map(({ state }) => state.session),
+      workflows: await Promise.all(workflows.map(({ key }) => this.views.of(key))),
+      chains,
+    };
+  }
+
+  /** `known`, and after them the oldest `todo` tasks that are not among them. */
+  async withTodo(known: WaitingTask[]): Promise<WaitingTask[]> {
+    const subjects = new Set(known.map(({ subject }) => subject));
+    const todo = (await this.oldest('todo')).filter((subject) => !subjects.has(subject));
+    return [...known, ...(await this.waits.of(todo))];
+  }
+
+  private async oldest(...statuses: TaskStatus[]): Promise<string[]> {
+    const pages = statuses.map((status) =>
+      this.models.of(READ_MODELS.tasks).find({ select: { key: true }, where: { status }, ...MOST }),
+    );
+    return (await Promise.all(pages)).flat().map(({ key }) => key);
+  }
+
+  /**
+   * A plan may have thousands of `todo` tasks. Only one that a guard has refused, or whose turn may never come, can
+   * need a person.
+   */
+  private async doubtfulStarts(): Promise<string[]> {
+    const { schema } = this.store.database;
+    const rows = await this.store.database.rows<{ key: string }>(
+      `select key from ${schema}.tasks where status = 'todo' and (
+         key in (
+           select subject from ${schema}.events where type = 'hook:refused' and stream is not null
+             and position > (select min(position) from ${schema}.tasks where status = 'todo'))
+         or chain_id in (
+           select key from ${schema}.chains where status not in ('done', 'cancelled')
+             and workflow_id in (select key from ${schema}.workflows where status in ('cancelled', 'discarded'))))
+       order by position limit ${MOST.take}`,
+    );
+    return [...rows.map(({ key }) => key), ...(await this.plan.read()).doubtfulStarts.slice(0, MOST.take)];
+  }
+
+  /** A chain starts by itself only when its last dependency completes, or by `autostart`, or on `resume`. */
+  private async releasedChains(): Promise<string[]> {
+    const { config, isPaused } = await this.definitions.read();
+    if (isPaused || (config.autostart?.limit ?? 0) > 0) return [];
+    const [chains, tasks] = [this.models.of(READ_MODELS.chains), this.models.of(READ_MODELS.tasks)];
+    const dependents = (await chains.findBy({ status: 'todo' }))
+      .filter(({ state }) => state.dependsOn.length > 0)
+      .slice(0, MOST.take);
+    if (dependents.length === 0) return [];
+    const [dependencies, doneTasks] = await Promise.all([
+      chains.findBy({ key: In(dependents.flatMap(({ state }) => state.dependsOn)) }),
+      tasks.find({
+        select: { key: true, chain_id: true },
+        where: { chain_id: In(dependents.map(({ key }) => key)), status: 'done' },
+      }),
+    ]);
+    const incomplete = new Set(dependencies.flatMap(({ key, state }) => (isComplete(state) ? [] : key)));
+    const begun = new Set(doneTasks.map((task) => task.chain_id));
+    return dependents
+      .filter(({ key, state }) => !begun.has(key) && !state.dependsOn.some((id) => incomplete.has(id)))
+      .map(({ key }) => key);
+  }
+}

@@ -1,0 +1,119 @@
+import { Inject, Injectable, Optional } from '@nestjs/common';
+import { formatDiagnostic, HooklineError, notInForceText, PAUSED } from '#contracts';
+import type { Diagnostic, StuckJobs } from '#contracts';
+import { Bus, DispatcherClient, RELAY_HEALTH } from '#engine/bus';
+import type { RelayHealth } from '#engine/bus';
+import { EventStore, Listeners } from '#engine/store';
+import type { QueueStatus } from '../../../engine/src/api/views.js';
+import { NO_DISPATCHER } from '../../../engine/src/commands/job-control.js';
+import { ReadModels } from '../../../engine/src/http/read-models.js';
+import type { Listener } from '../../../history/src/api/views.js';
+import { CurrentDefinitions } from '../../../hooks/src/orchestrator/current-definitions.js';
+import type { Finding } from '../finding.js';
+
+const NO_WATCHER = 'no watcher is loading the definition files; start one with "hookline serve watcher"';
+const NO_BUS = 'NATS is unreachable; events are stored, and their hooks wait';
+const RELAY_TIMEOUT_MS = 3000;
+
+/** Provided when a command reads the store of a stopped server, and so expects no service to run. */
+export const IS_OFFLINE = Symbol('IS_OFFLINE');
+
+export interface Health {
+  findings: Finding[];
+  queues: QueueStatus[];
+  listeners: Listener[];
+  /** The dispatcher or the read models could not be asked. */
+  isPartial: boolean;
+}
+
+/** Finds what is wrong with the deployment itself: its services, NATS, definition files and listeners. */
+@Injectable()
+export class ServiceChecks {
+  constructor(
+    private readonly store: EventStore,
+    private readonly models: ReadModels,
+    private readonly bus: Bus,
+    private readonly dispatcher: DispatcherClient,
+    private readonly definitions: CurrentDefinitions,
+    private readonly listeners: Listeners,
+    @Optional() @Inject(IS_OFFLINE) private readonly isOffline?: boolean,
+  ) {}
+
+  /** It also lets the read models catch up. */
+  async run(): Promise<Health> {
+    const [{ diagnostics, seen }, overview, lag, isWatched, listeners, stream] = await Promise.all([
+      this.definitions.read(),
+      this.dispatcher.ask('overview', {}),
+      this.lag(),
+      this.store.isLed('watcher'),
+      this.listeners.list(),
+      this.streamProblems(),
+    ]);
+    const noDispatcher: Finding = this.bus.connected
+      ? missing('hook-dispatcher', NO_DISPATCHER)
+      : { kind: 'service', subject: 'nats', text: NO_BUS, command: 'hookline doctor' };
+    const findings = [
+      ...diagnostics.filter(({ severity }) => severity === 'error').map(brokenFile),
+      ...unacceptedFiles(seen?.asked ?? []),
+      ...(isWatched || this.isOffline ? [] : [missing('watcher', NO_WATCHER)]),
+      ...(overview || this.isOffline ? (overview?.obstacles ?? []).flatMap(stuckJobs) : [noDispatcher]),
+      ...lag,
+      ...stream,
+      ...listeners.flatMap(parkedEvents),
+    ];
+    return { findings, queues: overview?.queues ?? [], listeners, isPartial: !overview || lag.length > 0 };
+  }
+
+  /** A relay that does not answer has no event-store or no NATS, and each of those is a finding of its own. */
+  private async streamProblems(): Promise<Finding[]> {
+    const health = await this.bus.request(RELAY_HEALTH, {}, RELAY_TIMEOUT_MS).catch(() => ({}));
+    const { problem: text } = health as RelayHealth;
+    return text === undefined
+      ? []
+      : [{ kind: 'service', subject: 'jetstream', text, command: 'hookline doctor' }];
+  }
+
+  private async lag(): Promise<Finding[]> {
+    try {
+      await this.models.catchUp();
+      return [];
+    } catch (error) {
+      if (error instanceof HooklineError) return [missing('event-store', error.message)];
+      throw error;
+    }
+  }
+}
+
+function missing(service: string, text: string): Finding {
+  return { kind: 'service', subject: service, text, command: `hookline serve ${service}` };
+}
+
+function brokenFile(diagnostic: Diagnostic): Finding {
+  const { file, message } = diagnostic;
+  const text = formatDiagnostic(diagnostic);
+  return { kind: 'definition', key: `${file} ${message}`, subject: file, text, command: 'hookline validate' };
+}
+
+function unacceptedFiles(paths: string[]): Finding[] {
+  if (paths.length === 0) return [];
+  const text = `${notInForceText(paths)}. Hookline cannot tell that a person made the change; accept it, or put the files back`;
+  return [{ kind: 'definition', subject: 'checkout', text, command: 'hookline definitions accept' }];
+}
+
+/** A pause is the person's own doing. */
+function stuckJobs({ queue, count, reason, service }: StuckJobs): Finding[] {
+  if (reason === PAUSED) return [];
+  const text = `${count} waiting: ${reason}`;
+  const finding: Finding =
+    service === undefined
+      ? { kind: 'service', subject: queue, text, command: 'hookline doctor' }
+      : missing(service, text);
+  return [{ ...finding, key: reason }];
+}
+
+function parkedEvents({ name, parkedCount, parked: [first] }: Listener): Finding[] {
+  if (!first) return [];
+  const others = parkedCount > 1 ? ` (and on ${parkedCount - 1} more)` : '';
+  const text = `Listener ${name} gave up on ${first.type} at ${first.position}${others}: ${first.error}`;
+  return [{ kind: 'listener', subject: name, text, command: `hookline replay --listener ${name} --parked` }];
+}

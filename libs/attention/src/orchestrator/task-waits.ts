@@ -1,0 +1,161 @@
+import { Injectable } from '@nestjs/common';
+import { idInStream, isInStream, streamName, targetOf, taskNamedIn, usesPullRequests } from '#contracts';
+import type { TaskStatus, WaitReason } from '#contracts';
+import { EventStore } from '#engine/store';
+import { JobControl, NO_DISPATCHER } from '../../../engine/src/commands/job-control.js';
+import { Streams } from '../../../engine/src/commands/streams.js';
+import type { ExecutionStart } from '../../../engine/src/execution.js';
+import { PullRequestRuns } from '../../../github/src/orchestrator/pull-request-runs.js';
+import type { PullRequestView } from '../../../github/src/wait-on-pull-request.js';
+import { CurrentDefinitions } from '../../../hooks/src/orchestrator/current-definitions.js';
+import { holdOn } from '../../../landing/src/holds.js';
+import { QueueRuns } from '../../../landing/src/orchestrator/queue-runs.js';
+import type { QueueView } from '../../../landing/src/wait-in-queue.js';
+import type { Session } from '../../../sessions/src/api/views.js';
+import type { WaitingFor, WaitingTask } from '../../../tasks/src/api/views.js';
+import { isAutostarted } from '../../../tasks/src/autostarted.js';
+import { findTask, viewOf } from '../../../tasks/src/board.js';
+import { Boards } from '../../../tasks/src/orchestrator/boards.js';
+import type { Snapshot } from '../../../tasks/src/orchestrator/boards.js';
+import { CurrentPlan } from '../../../tasks/src/orchestrator/current-plan.js';
+import { Dependencies } from '../../../tasks/src/orchestrator/dependencies.js';
+import { waitingFor } from '../waiting-for.js';
+import type { TaskContext } from '../waiting-for.js';
+
+/** The events after which the process manager may have to start another session, for a task that has had one. */
+const SUPERVISED = /^(session:|execution:|hook:refused$|task:(retried|unblocked)$)/;
+
+/** A task's board and sessions, with the wait that follows from that very reading of them. */
+export type TaskState = Snapshot & { subject: string; sessions: Session[]; waitingFor?: WaitingFor };
+
+/** Gathers what `waitingFor` needs. It reads no read model, so it answers while those are behind. */
+@Injectable()
+export class TaskWaits {
+  constructor(
+    private readonly store: EventStore,
+    private readonly boards: Boards,
+    private readonly streams: Streams,
+    private readonly definitions: CurrentDefinitions,
+    private readonly plan: CurrentPlan,
+    private readonly dependencies: Dependencies,
+    private readonly queues: QueueRuns,
+    private readonly pullRequests: PullRequestRuns,
+    private readonly jobs: JobControl,
+  ) {}
+
+  /** Those of the tasks that are unfinished, each with what it waits for. */
+  async of(subjects: string[]): Promise<WaitingTask[]> {
+    return (await this.read(subjects)).flatMap(({ subject, board, waitingFor }) => {
+      const { body: _, ...view } = viewOf(findTask(board, subject).task);
+      return waitingFor ? { ...view, subject, waitingFor } : [];
+    });
+  }
+
+  async read(subjects: string[]): Promise<TaskState[]> {
+    if (subjects.length === 0) return [];
+    // Work passes from an event to an execution, to a session, and to another event. It is read in that order, so that
+    // none is missed on its way: whatever happens meanwhile is an event after these checkpoints.
+    const checkpoints = await Promise.all([
+      this.store.checkpoint('dispatcher'),
+      this.store.checkpoint('process-manager'),
+    ]);
+    const open = await this.store.openWork(subjects);
+    const allSessions = await this.streams.sessionsOf(...subjects);
+    const states = await Promise.all(
+      subjects.map(async (subject) => ({
+        subject,
+        sessions: allSessions.filter((session) => taskNamedIn(session) === subject),
+        ...(await this.boards.ofTask(subject)),
+      })),
+    );
+    const unread = await this.withUnreadEvents(states, checkpoints);
+    const { config, isPaused } = await this.definitions.read();
+    const reasons = await this.jobs.waitReasons(open.map(({ stream = '' }) => stream));
+    const absence: WaitReason | undefined =
+      unread.size > 0 && !(await this.store.isLed('dispatcher'))
+        ? { code: 'no-dispatcher', text: NO_DISPATCHER }
+        : undefined;
+    const queues = new Map<string, Promise<QueueView>>();
+    const queueOf = (target: string): Promise<QueueView> => {
+      const view = queues.get(target) ?? this.queues.latest(target).then(({ view }) => this.explained(view));
+      queues.set(target, view);
+      return view;
+    };
+
+    const tasks = states.map(async (state): Promise<TaskState> => {
+      const { subject, sessions, board } = state;
+      const own = open.filter((event) => event.subject === subject);
+      const entry = findTask(board, subject);
+      const { task } = entry;
+      const isWorkedOn = task.status === 'in-progress' || task.status === 'in-review';
+      const context: TaskContext = {
+        sessions: sessions.map((session) => ({
+          ...session,
+          reason: reasons[streamName('session', session.sessionId)],
+        })),
+        hadAgent:
+          own.length === 0 &&
+          sessions.length > 0 &&
+          isWorkedOn &&
+          (await this.hadAgent(subject, task.status)),
+        executions: own
+          .filter((event) => isInStream(event, 'execution'))
+          .map((event) => ({
+            executionId: idInStream(event),
+            hookName: (event.data as ExecutionStart['data']).hookName,
+            reason: reasons[event.stream ?? ''],
+          })),
+        unread: unread.has(subject) ? { reason: absence } : undefined,
+        start: task.status === 'todo' ? await this.dependencies.startContext(board, task) : undefined,
+        cycle: task.status === 'todo' ? (await this.plan.read()).cycles.get(subject) : undefined,
+        hold:
+          task.status === 'landing'
+            ? holdOn(task, config.landing, (await this.plan.read()).onRevertedWork.get(subject))
+            : undefined,
+        autostart: isAutostarted(config, task, board.chain) ? config.autostart?.limit : undefined,
+        queue:
+          task.status === 'landing' && config.landing && !usesPullRequests(config.landing)
+            ? await queueOf(targetOf(board.chain, config.landing))
+            : undefined,
+        pullRequest: usesPullRequests(config.landing)
+          ? await this.explained(await this.pullRequests.latest(subject))
+          : undefined,
+        isPaused,
+      };
+      return { ...state, waitingFor: waitingFor(board, entry, context) };
+    });
+    return Promise.all(tasks);
+  }
+
+  /** The subjects of the tasks with an event that the dispatcher or the process manager has yet to act on. */
+  private async withUnreadEvents(
+    tasks: TaskState[],
+    [dispatched, managed]: [number, number],
+  ): Promise<Set<string>> {
+    const supervised = new Set(
+      tasks.flatMap(({ subject, sessions }) => (sessions.length > 0 ? subject : [])),
+    );
+    const { events } = await this.store.read({
+      after: Math.min(dispatched, managed),
+      subjects: tasks.map(({ subject }) => subject),
+      published: true,
+    });
+    return new Set(
+      events.flatMap(({ position, type, subject = '' }) =>
+        position > dispatched || (supervised.has(subject) && SUPERVISED.test(type)) ? subject : [],
+      ),
+    );
+  }
+
+  private async hadAgent(subject: string, status: TaskStatus): Promise<boolean> {
+    const { sessions } = await this.streams.supervised(subject);
+    return sessions.some(({ isAuthor, worksIn }) => isAuthor && worksIn === status);
+  }
+
+  /** Adds why the latest step is not running, if it is not. */
+  private async explained<View extends QueueView | PullRequestView>(view: View): Promise<View> {
+    if (!view.running) return view;
+    const job = streamName('execution', view.executionId ?? '');
+    return { ...view, reason: (await this.jobs.waitReasons([job]))[job] };
+  }
+}

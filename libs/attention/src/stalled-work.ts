@@ -1,0 +1,114 @@
+import { boardStream, streamName, taskNamedIn } from '#contracts';
+import type { AttentionKind } from '#contracts';
+import type { WorkflowDetail } from '../../engine/src/api/views.js';
+import type { Session } from '../../sessions/src/api/views.js';
+import type { WaitingFor, WaitingTask } from '../../tasks/src/api/views.js';
+import type { Finding } from './finding.js';
+
+/** The tasks, sessions, workflows and chains that will not go on without a person. */
+
+/** A task's other waits are listed with their cause: its session, or the service that is missing. */
+const TASK_KINDS: Partial<Record<WaitingFor['kind'], AttentionKind>> = {
+  blocked: 'blocked',
+  guard: 'refused',
+  approval: 'approval',
+  landing: 'landing',
+  'pull-request': 'landing',
+  unattended: 'unattended',
+  dependency: 'dependency',
+  chain: 'dependency',
+  workflow: 'dependency',
+};
+
+export function taskFinding(task: WaitingTask): Finding | undefined {
+  const { subject, id: taskId, chainId, updatedAt: since, waitingFor } = task;
+  const { needsPerson, text, command, sessionId, executionId } = waitingFor;
+  const kind = TASK_KINDS[waitingFor.kind];
+  if (!needsPerson || kind === undefined || command === undefined) return undefined;
+  return {
+    kind,
+    key: JSON.stringify([subject, task.status]),
+    subject,
+    text: naming(`Task ${subject}`, text),
+    since,
+    command,
+    taskId,
+    chainId,
+    sessionId,
+    executionId,
+    stream: boardStream(taskId, chainId),
+  };
+}
+
+/** Puts a name in the place of the "it" or "its" that a reason starts with. */
+function naming(name: string, reason: string): string {
+  return /^it /.test(reason) ? name + reason.slice('it'.length) : `${name}: ${reason}`;
+}
+
+export function sessionFinding(session: Session): Finding | undefined {
+  const { sessionId, role, status, question, waiting, until, taskId, chainId, workflowId } = session;
+  const task = taskNamedIn(session);
+  const owner = task === undefined ? workflowId && `workflow ${workflowId}` : `task ${task}`;
+  const agent = `The ${role} agent${owner ? ` of ${owner}` : ''}`;
+  const about = {
+    subject: task ?? workflowId ?? sessionId,
+    stream: streamName('session', sessionId),
+    taskId,
+    chainId,
+    workflowId,
+    sessionId,
+  };
+  if (question) {
+    const { questionId, text, options, askedAt: since } = question;
+    const command = `hookline answer ${task ?? questionId} TEXT`;
+    return {
+      kind: 'question',
+      key: questionId,
+      text: `${agent} asks: ${text}`,
+      since,
+      command,
+      ...about,
+      questionId,
+      options,
+    };
+  }
+  if (status !== 'held') return undefined;
+  const text = `${agent} is held, as ${waiting}${until === undefined ? '' : `; it goes on by itself at ${until}`}`;
+  return {
+    kind: 'budget',
+    key: sessionId,
+    text,
+    command: `hookline sessions release ${sessionId}`,
+    ...about,
+  };
+}
+
+/** A wait with no command is for the stage's agent, whose session is listed itself. */
+export function workflowFinding({ id, stageName, updatedAt, waiting }: WorkflowDetail): Finding | undefined {
+  if (!waiting?.needsPerson || waiting.command === undefined) return undefined;
+  const { reason, question, command, sessionId, executionId } = waiting;
+  return {
+    kind: waiting.for === 'approval' ? 'approval' : 'workflow',
+    key: JSON.stringify([id, stageName, command]),
+    subject: id,
+    text: `Workflow ${id}, in stage ${stageName}: ${question ?? reason}`,
+    since: updatedAt,
+    command,
+    workflowId: id,
+    sessionId,
+    executionId,
+    stream: streamName('workflow', id),
+  };
+}
+
+/** For a chain that missed its start, because its last dependency was imported as done. */
+export function chainFinding(id: string): Finding {
+  return {
+    kind: 'chain',
+    subject: id,
+    text: `Chain ${id} waits for no other chain now, and has not started`,
+    command: `hookline chain start ${id}`,
+    chainId: id,
+    stream: streamName('chain', id),
+  };
+}

@@ -1,0 +1,29 @@
+import { readdir, readFile, rm } from 'node:fs/promises';
+import { dirname, join } from 'node:path';
+import { ifMissing } from '#contracts';
+import { ancestors, commonFolderOf, fileIdentity, gitFileOf, gitFolderOf } from '#workspace';
+import type { Git } from '../../../git/src/git.js';
+
+/** A copy of a repository has the original's records of its worktrees, and must not work in those or delete them. */
+
+/** Whether `path` is a linked worktree of another repository than the one around `folder`. */
+export function isOfAnotherRepository(path: string, folder: string): boolean {
+  const [theirs, ours] = [gitFolderOf(path), ancestors(folder).map(gitFolderOf).find(Boolean)];
+  const common = theirs && commonFolderOf(theirs);
+  return !!common && !!ours && fileIdentity(common) !== fileIdentity(commonFolderOf(ours) ?? ours);
+}
+
+/** Has git forget that `branch` is checked out in another repository's worktree. */
+export async function forgetCopiedCheckout(main: Git, branch: string): Promise<void> {
+  const folder = join(await main.sharedFolder(), 'worktrees');
+  for (const name of (await readdir(folder).catch(ifMissing)) ?? []) {
+    const own = join(folder, name);
+    const [gitFile, head] = [gitFileOf(own), await readFile(join(own, 'HEAD'), 'utf8').catch(ifMissing)];
+    if (
+      gitFile &&
+      head?.trim() === `ref: refs/heads/${branch}` &&
+      isOfAnotherRepository(dirname(gitFile), main.cwd)
+    )
+      await rm(own, { recursive: true, force: true });
+  }
+}

@@ -1,0 +1,86 @@
+import { tipOf } from '../../../git/src/branches.js';
+import type { Git } from '../../../git/src/git.js';
+import { NO_PERSONAL_EXCLUDES } from '../../../git/src/settings.js';
+import type { HeadLog } from './head-log.js';
+import type { WorktreeRecord } from './records.js';
+
+/** Work in a task's worktree that `git status` does not show, and that a commit would leave out. */
+
+/**
+ * Files that systems, editors and tools generate. When the user's global ignore file lists one, it is not counted as
+ * work.
+ */
+const GENERATED = [
+  ...['.DS_Store', '._*', 'Thumbs.db', '*~', '.*.sw?', '.idea/', '.vscode/', '.direnv/'],
+  ...['**/.claude/settings.local.json', 'node_modules/', '__pycache__/', '.*_cache/', '.venv/'],
+];
+
+/**
+ * New files that only the user's global ignore file hides. They may be work or secrets, so they are neither
+ * committed nor dropped.
+ */
+export async function ignoredByUser(
+  inside: Git,
+  { ignored }: WorktreeRecord,
+  visible: string[],
+): Promise<string[]> {
+  if (!ignored) return [];
+  const known = new Set([...visible, ...ignored]);
+  const folders = ignored.filter((path) => path.endsWith('/'));
+  const untracked = await inside
+    .with(NO_PERSONAL_EXCLUDES)
+    .names(
+      'ls-files',
+      '-z',
+      '--others',
+      '--exclude-standard',
+      ...GENERATED.map((glob) => `--exclude=${glob}`),
+    );
+  return untracked.filter((path) => !known.has(path) && !folders.some((folder) => path.startsWith(folder)));
+}
+
+/**
+ * The stashes that hold this task's work. All worktrees share one list, and a stash made by a hook's `stash` is
+ * intentional.
+ */
+export async function stashesOf(
+  inside: Git,
+  { branch, base }: WorktreeRecord,
+  { seen, visited }: HeadLog,
+): Promise<string[]> {
+  const list = await inside.run('stash', 'list', '--format=%gd %P%x09%gs');
+  return [...list.matchAll(/^(\S+) (\w+).*?\t((?:WIP on|On) ([^:]+):.*)$/gm)].flatMap(
+    ([, name, parent = '', subject = '', on = '']) => {
+      const wasHere = seen.has(parent) && on !== base && (on === '(no branch)' || visited.has(on));
+      const isWork = (on === branch || wasHere) && !subject.includes('(Hookline-Cause: ');
+      return isWork ? `the stash ${name}, "${subject}" (pop or drop it)` : [];
+    },
+  );
+}
+
+/** Commits that were made here, on a branch or a detached HEAD that was then left, and that none of `taken` holds. */
+export async function commitsElsewhere(
+  inside: Git,
+  { branch }: WorktreeRecord,
+  { made, visited }: HeadLog,
+  taken: string[],
+): Promise<string[]> {
+  const found: string[] = [];
+  for (const name of visited) {
+    if (name === branch) continue;
+    const isDetached = made.has(name);
+    const tip = isDetached ? name : await tipOf(inside, name);
+    if (tip === undefined) continue;
+    const missing = await inside.run(
+      ...['rev-list', '--cherry-pick', '--right-only', '--no-merges', `HEAD...${tip}`],
+      ...['--not', ...taken],
+    );
+    if (!missing.split('\n').some((commit) => made.has(commit))) continue;
+    found.push(
+      isDetached
+        ? `the commit ${name.slice(0, 12)}, which is on no branch (merge it into ${branch}, or forget it with "git reflog expire --expire=all HEAD")`
+        : `the commits on the branch ${name} (merge it into ${branch}, or delete it)`,
+    );
+  }
+  return found;
+}

@@ -1,0 +1,76 @@
+import { readFile, rm, writeFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import { ifMissing } from '#contracts';
+import { GitError } from '../../../git/src/git.js';
+import type { Git } from '../../../git/src/git.js';
+import { mergeTree } from '../../../git/src/merge-commit.js';
+import { fixedForBranch, NO_PERSONAL_ATTRIBUTES } from '../../../git/src/settings.js';
+import { checkOutSubmodules } from './submodules.js';
+import type { TaskWork } from './task-work.js';
+
+export interface WorktreeMerge {
+  /** The branch that is merged: its name for people, and its revision. */
+  name: string;
+  revision: string;
+  /** The same for every attempt at this merge. */
+  key: string;
+  /** The top of the main checkout. */
+  main: string;
+  note: (text: string) => void;
+}
+
+/** A merge that has begun to write files. It is on disk until the merge has ended. */
+interface Begun {
+  key: string;
+  head: string;
+  /** What it writes. */
+  tree: string;
+}
+
+/**
+ * Commits a task's work and merges a branch into it. A merge that conflicts, or that a git hook refuses, is left in
+ * progress. One that is in progress already is left alone.
+ */
+export async function mergeIntoWorktree(inside: Git, work: TaskWork, merge: WorktreeMerge): Promise<void> {
+  const { name, revision, key } = merge;
+  const file = join(await inside.ownFolder(), 'hookline-merging');
+  await work.clearLocks();
+  const begun = JSON.parse((await readFile(file, 'utf8').catch(ifMissing)) || '{}') as Partial<Begun>;
+  if (begun.key === key) await undo(inside, begun as Begun);
+  else if ((await work.merging()) !== undefined) return;
+  else await work.commit(`chore: save work before merging ${name}`);
+
+  const head = await inside.run('rev-parse', '--verify', 'HEAD');
+  if (await inside.contains(head, revision)) return;
+  const { tree } = await mergeTree(inside, head, revision);
+  const written = await inside.names('diff-tree', '-r', '--name-only', '-z', head, tree);
+  await writeFile(file, JSON.stringify({ key, head, tree } satisfies Begun), { flush: true });
+  // git would refuse to overwrite a copy, whose original is in the main checkout.
+  for (const copy of await work.copies()) if (written.includes(copy)) await rm(join(inside.cwd, copy));
+
+  const branch = (await inside.branch()) ?? 'HEAD';
+  // `merge-tree` uses this strategy too, so the conflicts are those that it found.
+  const { exitCode, stderr } = await inside
+    .with({ ...fixedForBranch(branch), ...NO_PERSONAL_ATTRIBUTES })
+    .attempt([
+      'merge',
+      '--quiet',
+      '--no-edit',
+      '--strategy=ort',
+      `--message=Merge ${name} into ${branch}`,
+      revision,
+    ]);
+  const hasMerged = exitCode === 0 || (await work.merging()) !== undefined;
+  // A submodule that stayed at its old commit would be committed as the task's own change.
+  if (hasMerged) await checkOutSubmodules(inside, merge.main, merge.note, written);
+  else await undo(inside, { key, head, tree });
+  await rm(file);
+  if (!hasMerged) throw new GitError(`git merge failed: ${stderr}`);
+}
+
+/** All of the task's work was committed before the merge began, so this loses none. */
+async function undo(inside: Git, { head, tree }: Begun): Promise<void> {
+  // `reset` deletes only those of the merge's new files that the index lists.
+  await inside.run('read-tree', '--reset', tree);
+  await inside.run('reset', '--quiet', '--hard', head);
+}

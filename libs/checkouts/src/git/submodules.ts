@@ -1,0 +1,109 @@
+import { existsSync, readdirSync } from 'node:fs';
+import { mkdir, rm } from 'node:fs/promises';
+import { join } from 'node:path';
+import { messageOf } from '#contracts';
+import { changesIn, pathList } from '../../../git/src/checkout-state.js';
+import type { Git } from '../../../git/src/git.js';
+import type { Settings } from '../../../git/src/settings.js';
+
+/** The paths that the index has as a commit of another repository. */
+async function gitlinksIn(top: Git): Promise<string[]> {
+  const entries = await top.names('ls-files', '--stage', '-z');
+  return entries.flatMap((entry) => /^160000 [^\t]+\t(.+)$/s.exec(entry)?.[1] ?? []);
+}
+
+/** The name that `.gitmodules` gives each path. */
+async function namesIn(top: Git): Promise<Map<string, string>> {
+  const entries = await top.ask(
+    'config',
+    '--file',
+    '.gitmodules',
+    '-z',
+    '--get-regexp',
+    '^submodule\\..*\\.path$',
+  );
+  const pairs = [...(entries ?? '').matchAll(/submodule\.([^\n]+)\.path\n([^\0]+)/g)];
+  return new Map(pairs.map(([, name = '', path = '']) => [path, name]));
+}
+
+/**
+ * Checks out a worktree's submodules, or those among the paths `only`, at any depth. One may be private or optional, so
+ * a failure to fetch it leaves its folder empty, with a note.
+ */
+export async function checkOutSubmodules(
+  top: Git,
+  main: string,
+  note: (text: string) => void,
+  only?: string[],
+): Promise<void> {
+  const names = await namesIn(top);
+  for (const path of names.size === 0 ? [] : await gitlinksIn(top)) {
+    const name = names.get(path);
+    if (name === undefined || only?.includes(path) === false) continue;
+    const [folder, original] = [join(top.cwd, path), join(main, path)];
+    try {
+      await checkOutSubmodule(top, { name, path, original });
+    } catch (error) {
+      top.signal.throwIfAborted();
+      note(`The submodule ${path} is not checked out: ${messageOf(error)}`);
+      await rm(folder, { recursive: true, force: true });
+      await mkdir(folder);
+    }
+    if (existsSync(join(folder, '.git'))) await checkOutSubmodules(top.in(folder), original, note);
+  }
+}
+
+/** Checks out one submodule. If the main checkout has it at `original`, it is cloned from there, which needs no network. */
+async function checkOutSubmodule(
+  top: Git,
+  { name, path, original }: Record<'name' | 'path' | 'original', string>,
+): Promise<void> {
+  const update = async (settings: Settings, ...options: string[]): Promise<void> => {
+    await top
+      .with({ ...settings, [`submodule.${name}.active`]: 'true' })
+      .run('submodule', '--quiet', 'update', ...options, '--', `:(literal)${path}`);
+  };
+  if (!existsSync(join(original, '.git'))) return update({}, '--init');
+
+  const local = { [`submodule.${name}.url`]: original, 'protocol.file.allow': 'always' };
+  const hasCommit = await update(local, '--checkout').then(
+    () => true,
+    () => false,
+  );
+  const url = await top.in(original).ask('config', 'remote.origin.url');
+  if (url && existsSync(join(top.cwd, path, '.git')))
+    await top.in(join(top.cwd, path)).run('config', 'remote.origin.url', url);
+  if (!hasCommit) await update({}, '--checkout', '--force');
+}
+
+/** The work in submodules that a commit around them would not hold, each with what to do about it. */
+export async function workInSubmodules(top: Git, main: Git): Promise<string[]> {
+  const found: string[] = [];
+  const paths = await gitlinksIn(top);
+  const names = paths.length === 0 ? undefined : await namesIn(top);
+  for (const path of paths) {
+    const [inside, original] = [top.in(join(top.cwd, path)), main.in(join(main.cwd, path))];
+    if (!existsSync(join(inside.cwd, '.git'))) {
+      if (existsSync(inside.cwd) && readdirSync(inside.cwd).length > 0)
+        found.push(`the files in ${path}, a submodule that is not checked out (move them)`);
+      continue;
+    }
+    if (!names?.has(path)) {
+      found.push(`the nested repository ${path} (delete its .git and run "git rm --cached" on it)`);
+      continue;
+    }
+    const changed = (await changesIn(inside)).map((change) => join(path, change.path));
+    if (changed.length > 0) found.push(`${pathList(changed)} (commit and push in the submodule ${path})`);
+
+    // A worktree's copy of a submodule is deleted with it.
+    const unpushed = await inside.run('rev-list', '--max-count=1', 'HEAD', '--not', '--remotes', '--');
+    const isElsewhere = async (): Promise<boolean> =>
+      (await main.ask('rev-parse', '--verify', '--quiet', `HEAD:${path}`)) === unpushed ||
+      (await original.commitOf(unpushed)) !== undefined;
+    if (unpushed !== '' && !(await isElsewhere()))
+      found.push(
+        `the commit ${unpushed.slice(0, 12)} of the submodule ${path}, which no remote has (push it)`,
+      );
+  }
+  return found;
+}

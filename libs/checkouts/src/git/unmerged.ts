@@ -1,0 +1,37 @@
+import { TASK_BRANCHES } from '#contracts/branch-names';
+import { branchesOf, tipOf } from '../../../git/src/branches.js';
+import type { Git } from '../../../git/src/git.js';
+import { headLogOf } from './head-log.js';
+import type { WorktreeRecord } from './records.js';
+
+/** How the merge queue landed a task. */
+export interface Landed {
+  approved: string;
+  /** The merge or squash commit that brought the approved one. */
+  commit: string;
+}
+
+/** The tip of a task's branch, or the HEAD of its worktree `inside`, if no other branch holds its work. */
+export async function unmergedCommit(
+  main: Git,
+  inside: Git | undefined,
+  { branch, base }: WorktreeRecord,
+  landed?: Landed,
+): Promise<string | undefined> {
+  // A branch that the agent made in the worktree does not count as a branch that the work was merged into.
+  const visited = inside ? (await headLogOf(inside)).visited : new Set<string>();
+  const current = await main.branch();
+  const counts = (name: string): boolean =>
+    name === base || name === current || !(TASK_BRANCHES.test(name) || visited.has(name));
+  const isMerged = async (commit: string): Promise<boolean> =>
+    (await main.commitOf(commit)) !== undefined &&
+    (await branchesOf(main, '--contains', commit)).some(counts);
+
+  for (const tip of new Set([await tipOf(main, branch), await inside?.commitOf('HEAD')])) {
+    if (tip === undefined || (await isMerged(tip))) continue;
+    // A squash holds the work of the approved commit, though not the commit itself.
+    if (!(landed && (await main.contains(landed.approved, tip)) && (await isMerged(landed.commit))))
+      return tip;
+  }
+  return undefined;
+}

@@ -1,0 +1,195 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { Injectable } from '@nestjs/common';
+import type { OnApplicationBootstrap } from '@nestjs/common';
+import { boardStream, parseTaskName } from '#contracts';
+import type { Fact } from '#contracts';
+import { Bus } from '#engine/bus';
+import { Log } from '#engine/service';
+import { EventStore, Leaders } from '#engine/store';
+import type { Term } from '#engine/store';
+import { Git } from '#git';
+import { Workspace } from '#workspace';
+import { FileWakeup } from '../../../hooks/src/watcher/file-wakeup.js';
+import { branchFiles } from '../../../hooks/src/watcher/git/branches.js';
+import { foldBoard } from '../../../tasks/src/board.js';
+import type { BoardFact } from '../../../tasks/src/board.js';
+import type { Landed } from '../git/unmerged.js';
+import { Worktree } from '../git/worktree.js';
+
+/** A worktree whose task is done. Times are in epoch milliseconds. */
+interface Finished {
+  /** The position of the task's last change. */
+  position: number;
+  landed?: Landed;
+  since: number;
+  lastLook: number;
+  nextLook: number;
+}
+
+/** The least time between two passes, so that a burst of commits costs one. */
+const PAUSE_MS = 250;
+/** The longest that a change to a branch waits to be looked at. */
+const AFTER_CHANGE_MS = 30_000;
+/** For what sends no signal, such as the deletion of a file deep in a worktree. */
+const LONGEST_WAIT_MS = 120_000;
+/** A merge does send one, except on a file system that has no notifications. */
+const UNMERGED_WAIT_MS = 3_600_000;
+
+/**
+ * Removes the worktree of a task that is done, once it is merged and clean, whoever merged it. It wakes for a commit to
+ * the store while there are worktrees, and for a change to a branch while one is kept.
+ */
+@Injectable()
+export class WorktreeSweeper implements OnApplicationBootstrap {
+  /** The folder that holds the repository's branches. */
+  private shared?: string;
+
+  constructor(
+    private readonly store: EventStore,
+    private readonly bus: Bus,
+    private readonly workspace: Workspace,
+    private readonly leaders: Leaders,
+    private readonly log: Log,
+  ) {}
+
+  onApplicationBootstrap(): void {
+    this.leaders.contend('worktree-sweeper', (term, ready) => this.sweep(term, ready));
+  }
+
+  private async sweep({ signal }: Term, ready: () => void): Promise<void> {
+    const git = new Git(this.workspace.root, signal);
+    /** Every worktree's task: `undefined` while it is not done. */
+    const tasks = new Map<string, Finished | undefined>();
+    const wakeup = new FileWakeup(signal, () => {
+      for (const task of tasks.values())
+        if (task) task.nextLook = Math.min(task.nextLook, afterRest(task, AFTER_CHANGE_MS));
+    });
+    let stopListening: (() => void) | undefined;
+    let position = await this.store.head();
+    ready();
+
+    try {
+      while (!signal.aborted) {
+        wakeup.watch([Worktree.recordsFolder(this.workspace), ...(await this.pathsOfFinished(tasks, git))]);
+        const subjects = await Worktree.subjects(this.workspace);
+        if (subjects.length > 0) {
+          stopListening ??= this.bus.onSignal('committed', wakeup.wake);
+        } else {
+          stopListening?.();
+          stopListening = undefined;
+        }
+        position = await this.update(tasks, subjects, position);
+
+        for (const [subject, task] of tasks) {
+          if (!task || task.nextLook > Date.now()) continue;
+          // The next pass watches its paths before it looks, so that no change falls between the two.
+          if (task.lastLook === 0) task.lastLook = Date.now();
+          else await this.look(subject, task, tasks, git);
+        }
+        const looks = [...tasks.values()].flatMap((task) => (task ? task.nextLook - Date.now() : []));
+        await sleep(PAUSE_MS, undefined, { signal });
+        await wakeup.wait(Math.max(0, Math.min(LONGEST_WAIT_MS, ...looks) - PAUSE_MS));
+      }
+    } catch (error) {
+      if (!signal.aborted) throw error;
+    } finally {
+      stopListening?.();
+      wakeup.close();
+    }
+  }
+
+  /** Reads the tasks whose worktrees are new or that have completed since `position`. Returns the new position. */
+  private async update(
+    tasks: Map<string, Finished | undefined>,
+    subjects: string[],
+    position: number,
+  ): Promise<number> {
+    for (const subject of tasks.keys()) if (!subjects.includes(subject)) tasks.delete(subject);
+    if (subjects.length === 0) return position;
+    const head = await this.store.head();
+    if (tasks.size > 0) {
+      for await (const page of this.store.pages({ type: 'task:completed', after: position, through: head }))
+        for (const { subject = '' } of page) tasks.delete(subject);
+    }
+    for (const subject of subjects) if (!tasks.has(subject)) tasks.set(subject, await this.finished(subject));
+    return head;
+  }
+
+  private async look(
+    subject: string,
+    task: Finished,
+    tasks: Map<string, Finished | undefined>,
+    git: Git,
+  ): Promise<void> {
+    task.lastLook = Date.now();
+    task.nextLook = Infinity;
+    const worktree = new Worktree(this.workspace, subject);
+    const earlier = worktree.kept?.reason;
+    const isStillIdle = async (): Promise<boolean> => {
+      const now = await this.finished(subject);
+      if (!now) tasks.set(subject, undefined);
+      return now !== undefined && this.isIdle(subject, now);
+    };
+    const outcome = (await this.isIdle(subject, task))
+      ? await worktree.removeIfMerged(git, isStillIdle, task.landed)
+      : 'busy';
+
+    if (outcome === 'removed') {
+      tasks.delete(subject);
+      this.log.info({ subject }, `removed the worktree of ${subject}, which is merged`);
+    } else if (outcome === 'busy') {
+      task.nextLook = afterRest(task, AFTER_CHANGE_MS);
+    } else if (outcome.isUnmerged) {
+      task.nextLook = Math.min(task.nextLook, task.lastLook + UNMERGED_WAIT_MS);
+    } else {
+      task.nextLook = Math.min(task.nextLook, afterRest(task, LONGEST_WAIT_MS));
+      if (outcome.reason !== earlier)
+        this.log.warn({ subject }, `kept the worktree of ${subject}: ${outcome.reason}`);
+    }
+  }
+
+  private async finished(subject: string): Promise<Finished | undefined> {
+    const { taskId, chainId } = parseTaskName(subject);
+    const history = await this.store.readStreams<BoardFact>(boardStream(taskId, chainId));
+    const status = foldBoard(history).tasks.get(taskId)?.task.status;
+    if (status !== 'done' && status !== 'reverted') return undefined;
+    const position = history.at(-1)?.position ?? 0;
+    return { position, landed: lastLanding(history, subject), since: Date.now(), lastLook: 0, nextLook: 0 };
+  }
+
+  /** Whether the hooks of the task's completion have been dispatched and have ended. */
+  private async isIdle(subject: string, { position }: Finished): Promise<boolean> {
+    return (
+      (await this.store.checkpoint('dispatcher')) >= position && !(await this.store.hasOpenWork(subject))
+    );
+  }
+
+  /** Where a merge or a clean-up would show: the branches, and the worktrees themselves. */
+  private async pathsOfFinished(tasks: Map<string, Finished | undefined>, git: Git): Promise<string[]> {
+    const folders = [...tasks].flatMap(([subject, task]) =>
+      task ? new Worktree(this.workspace, subject).path : [],
+    );
+    if (folders.length === 0) return [];
+    const shared = (this.shared ??= await git.sharedFolder().catch(() => undefined));
+    return shared === undefined ? folders : [...folders, ...(await branchFiles(shared))];
+  }
+}
+
+function lastLanding(
+  history: (Fact<string, unknown> & { subject?: string })[],
+  subject: string,
+): Landed | undefined {
+  const event = history.findLast((each) => each.type === 'task:landed' && each.subject === subject);
+  const { commitHash, task } = (event?.data ?? {}) as {
+    commitHash?: string;
+    task?: { approvedCommit?: string };
+  };
+  return commitHash && task?.approvedCommit
+    ? { approved: task.approvedCommit, commit: commitHash }
+    : undefined;
+}
+
+/** When to look at a kept worktree again. The wait grows each time. */
+function afterRest({ since, lastLook }: Finished, longestMs: number): number {
+  return lastLook + Math.min((lastLook - since) / 4, longestMs);
+}

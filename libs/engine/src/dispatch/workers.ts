@@ -1,0 +1,170 @@
+import { attemptKey, jsonBytes, KIB, LIMITS, SESSION_QUEUE } from '#contracts';
+import type { Assignment, Claim, AttemptId, Outcome, StopReason, WorkAnswer, WorkRequest } from '#contracts';
+import type { ScopedTokens } from '#engine/store';
+import type { Dispatch } from './dispatch.js';
+import type { Job } from './job.js';
+
+/** A worker that has missed this many heartbeats no longer counts as serving its queues. */
+const PRESENCE_TICKS = 3;
+/** The part of a message that is reserved for everything but its assignments. */
+const ENVELOPE_BYTES = 64 * KIB;
+
+const LAPSED = { status: 'interrupted', error: 'its worker stopped answering', lapsed: true } as const;
+const SHUT_DOWN = { status: 'interrupted', error: 'its worker was shut down' } as const;
+
+type ConnectedWorker = Pick<WorkRequest, 'free' | 'programs'> & { ticksLeft: number };
+
+/**
+ * Assigns work to workers and takes their results. Work is assigned only in the answer to a request, so a dead worker
+ * gets none after its last request.
+ */
+export class Workers {
+  /** The connected workers, by nonce. */
+  readonly present = new Map<string, ConnectedWorker>();
+  /**
+   * The sessions that ran when the last dispatcher was stopped cleanly, and whose workers have not been heard since. A
+   * worker that is stopped at the same moment has nobody to report to, so its silence is no crash.
+   */
+  readonly runningAtStop = new Set<Job>();
+  private readonly unanswered: { request: WorkRequest; answer: WorkAnswer }[] = [];
+
+  constructor(
+    private readonly dispatch: Dispatch,
+    private readonly tokens: Pick<ScopedTokens, 'issue'>,
+    readonly apiUrl: () => string,
+  ) {}
+
+  /** Records a request's results. `assign` then fills in the answer, once all that shares its commit is known. */
+  receive(request: WorkRequest): WorkAnswer {
+    const { nonce, free, programs, results, running } = request;
+    this.notePresence(nonce, free, programs);
+    for (const { outcome, ...attempt } of results) this.report({ ...attempt, nonce }, outcome);
+    const runners = SESSION_QUEUE in free ? Object.values(this.dispatch.definitions.config.runners) : [];
+    const answer: WorkAnswer = {
+      commands: [],
+      stop: running.flatMap((attempt) => this.renew({ ...attempt, nonce })),
+      api: this.apiUrl(),
+      programs: [...new Set(runners.flatMap(({ command }) => command.slice(0, 1)))],
+    };
+    this.unanswered.push({ request, answer });
+    return answer;
+  }
+
+  /** Gives each request that was received the work for its free slots. */
+  assign(): void {
+    for (const { request, answer } of this.unanswered.splice(0)) this.fill(request, answer);
+  }
+
+  /** Whether a worker had a slot left on this queue when it last asked. */
+  hasFreeSlot(queue: string): boolean {
+    return [...this.present.values()].some(({ free }) => (free[queue] ?? 0) > 0);
+  }
+
+  notePresence(nonce: string, free: ConnectedWorker['free'], programs: ConnectedWorker['programs']): void {
+    this.present.set(nonce, { free, programs, ticksLeft: PRESENCE_TICKS });
+  }
+
+  /** Returns whether the result counted. */
+  report(claim: Omit<Claim, 'worker'>, outcome: Outcome): boolean {
+    const job = this.claimedJob(claim);
+    if (job) this.dispatch.finish(job, outcome);
+    return job !== undefined;
+  }
+
+  /** Renews a claim's lease. Returns the order to stop, if its attempt is not to go on. */
+  renew({ nonce, ...attempt }: Omit<Claim, 'worker'>): (AttemptId & { reason: StopReason })[] {
+    const job = this.claimedJob({ ...attempt, nonce });
+    if (job) this.dispatch.renewLease(job);
+    if (job) this.runningAtStop.delete(job);
+    return !job || job.isCancelling ? [{ ...attempt, reason: job ? 'cancelled' : 'superseded' }] : [];
+  }
+
+  /** One attempt for a worker that names it. Asking again with the same nonce gives the same assignment. */
+  claim({ job: stream, ...claim }: Claim): Assignment | undefined {
+    const job = this.dispatch.jobs.get(stream);
+    const due = job && this.dispatch.claimable(job);
+    if (job && due?.action === claim.action && due.attempt === claim.attempt) this.dispatch.claim(job, claim);
+    if (job?.lease?.state !== 'running' || job.lease.nonce !== claim.nonce) return undefined;
+    const assignment = this.assignmentOf(job, { job: stream, ...claim });
+    if (jsonBytes(assignment) <= LIMITS.assignmentBytes) return assignment;
+    this.dispatch.finish(job, tooLarge(LIMITS.assignmentBytes));
+    return undefined;
+  }
+
+  /** One heartbeat period has passed. Leases age only while heartbeats could be heard. */
+  tick(isConnected: boolean): void {
+    const { dispatch, present } = this;
+    for (const [nonce, worker] of present) if (--worker.ticksLeft < 0) present.delete(nonce);
+    for (const [job, ticksLeft] of dispatch.leases) {
+      if (!isConnected) dispatch.renewLease(job);
+      else if (ticksLeft > 0) dispatch.leases.set(job, ticksLeft - 1);
+      else dispatch.finish(job, this.runningAtStop.delete(job) ? SHUT_DOWN : LAPSED);
+    }
+  }
+
+  private fill({ worker, nonce, free, running, maxBytes }: WorkRequest, answer: WorkAnswer): void {
+    const { dispatch } = this;
+    const limit = Math.min(LIMITS.assignmentBytes, maxBytes - ENVELOPE_BYTES);
+    let room = limit;
+
+    /** Returns whether the answer has room for more. */
+    const send = (job: Job, attempt: AttemptId): boolean => {
+      const queue = job.queueIn(dispatch.definitions);
+      const command = { ...attempt, queue, assignment: this.assignmentOf(job, attempt) };
+      const bytes = jsonBytes(command);
+      if (bytes > room && bytes <= limit) {
+        answer.more = true;
+        return false;
+      }
+      if (!dispatch.leases.has(job))
+        dispatch.claim(job, { action: attempt.action, attempt: attempt.attempt, worker, nonce });
+      if (bytes > limit) {
+        dispatch.finish(job, tooLarge(limit));
+        return true;
+      }
+      room -= bytes;
+      if (queue in free) free[queue] = (free[queue] ?? 0) - 1;
+      answer.commands.push(command);
+      answer.stop.push(...this.renew({ ...attempt, nonce }));
+      return true;
+    };
+
+    // A worker lists each attempt until its result is confirmed, so a claim that it does not list never arrived.
+    const received = new Set(running.map(attemptKey));
+    for (const job of [...dispatch.leases.keys()]) {
+      if (job.lease?.nonce !== nonce) continue;
+      const attempt = { job: job.stream, action: job.lease.action, attempt: job.lease.attempt };
+      if (!received.has(attemptKey(attempt)) && !send(job, attempt)) return;
+    }
+    for (const queue of Object.keys(free)) {
+      while ((free[queue] ?? 0) > 0) {
+        const [next] = dispatch.offers(queue, 1);
+        if (!next) break;
+        if (!send(...next)) return;
+      }
+    }
+  }
+
+  private assignmentOf(job: Job, attempt: AttemptId): Assignment {
+    const { definitions } = this.dispatch;
+    return {
+      ...job.work(definitions),
+      secrets: definitions.config.secrets,
+      inheritEnv: definitions.config.inheritEnv,
+      api: this.apiUrl(),
+      token: this.tokens.issue(attempt),
+    };
+  }
+
+  /** The job, if this claim is still the one whose result would count. */
+  private claimedJob({ job: stream, action, attempt, nonce }: Omit<Claim, 'worker'>): Job | undefined {
+    const job = this.dispatch.jobs.get(stream);
+    const lease = job?.lease;
+    return lease?.nonce === nonce && lease.action === action && lease.attempt === attempt ? job : undefined;
+  }
+}
+
+function tooLarge(limit: number): Outcome {
+  const error = `the action, its event and its steps' output are together over the limit of ${Math.floor(limit / KIB)} KiB`;
+  return { status: 'failed', error, permanent: true };
+}

@@ -1,0 +1,83 @@
+import { countPrunedInto } from '#engine/store';
+import type { EventStore, Fence, Term } from '#engine/store';
+import { PROJECTIONS } from './projections.js';
+import { Tables } from './tables.js';
+
+/** When no more than this many events are left, the rebuild stops the projector and finishes. */
+const LAST_EVENTS = 5000;
+
+/** Fills a second set of tables while the live set goes on serving, and then swaps the two. */
+export async function rebuild(
+  store: EventStore,
+  term: Term,
+  onProgress: (position: number, head: number) => void,
+): Promise<void> {
+  const { database } = store;
+  const [live, shadow] = [new Tables(database), new Tables(database, '_next')];
+  const consumers = `${database.schema}.consumers`;
+  let position = 0;
+  const fill = async (through: number): Promise<void> => {
+    await shadow.projectAll(store.pages({ after: position, through, decided: true }), term, (reached) => {
+      term.signal.throwIfAborted();
+      onProgress(reached, through);
+    });
+    onProgress((position = through), through);
+  };
+  /**
+   * Runs several statements as one, so a frozen process cannot leave them half done. It does nothing if `fence` has
+   * lost the lease.
+   */
+  const atomically = ({ name, epoch }: Fence, statements: string[]): Promise<unknown> =>
+    database.rows(`do $$ begin
+      set local lock_timeout = '10s';
+      perform from ${consumers} where name = '${name}' and epoch = ${epoch} for update;
+      if not found then raise exception 'another ${name} has taken over'; end if;
+      ${statements.join('; ')};
+    end $$`);
+
+  await atomically(
+    term,
+    PROJECTIONS.flatMap((each) => [
+      `drop table if exists ${shadow.nameOf(each)}`,
+      `create table ${shadow.nameOf(each)} (like ${live.nameOf(each)})`,
+      `alter table ${shadow.nameOf(each)} add primary key (key)`,
+    ]),
+  );
+  await atomically(term, [countPrunedInto(`${database.schema}.hooks_next`, database)]);
+  await fill(await store.head());
+  // An index is made much faster at once than row by row.
+  for (const each of PROJECTIONS) {
+    const indexes = await database.rows<{ definition: string }>(
+      'select pg_get_indexdef(indexrelid) as definition from pg_index where indrelid = $1::text::regclass and not indisprimary',
+      [live.nameOf(each)],
+    );
+    for (const { definition } of indexes)
+      await database.rows(
+        `create index on ${shadow.nameOf(each)} ${definition.slice(definition.indexOf(' USING '))}`,
+      );
+    await database.rows(`analyze ${shadow.nameOf(each)}`);
+  }
+  for (let head = await store.head(); head - position > LAST_EVENTS; head = await store.head())
+    await fill(head);
+
+  // Taking the projector's lease stops its writes, so the new tables are not behind what a client has already read.
+  const [{ epoch } = { epoch: 0 }] = await database.rows<{ epoch: number }>(
+    `insert into ${consumers} as c values ('projector', 'rebuild', 1, now() + interval '30 seconds')
+     on conflict (name) do update set holder = 'rebuild', epoch = c.epoch + 1, expires_at = excluded.expires_at returning epoch`,
+  );
+  try {
+    await fill(await store.head());
+    await atomically({ name: 'projector', epoch }, [
+      ...PROJECTIONS.flatMap((each) => [
+        `drop table ${live.nameOf(each)}`,
+        `alter table ${shadow.nameOf(each)} rename to ${each.table.options.name}`,
+      ]),
+      `update ${consumers} set position = ${position} where name = 'projector'`,
+    ]);
+  } finally {
+    await database.rows(
+      `update ${consumers} set expires_at = '-infinity' where name = 'projector' and epoch = $1`,
+      [epoch],
+    );
+  }
+}

@@ -1,0 +1,44 @@
+import type { EventBrief } from '../../../history/src/api/views.js';
+import type { Database } from './database.js';
+
+/** Reads what is kept of pruned events. */
+export class Pruned {
+  private readonly ids: string;
+
+  constructor(private readonly database: Database) {
+    this.ids = `${database.schema}.pruned_ids`;
+  }
+
+  /** How many events have been pruned in all. */
+  async count(): Promise<number> {
+    return Number((await this.database.setting('pruned-events')) ?? 0);
+  }
+
+  /** A pruned event by its id or position, or a pruned execution or transcript by its stream. */
+  async find(name: string): Promise<EventBrief | undefined> {
+    const [row] = await this.database.rows<{ id: string; position: string; type: string; time: Date }>(
+      `select id, position, type, time from ${this.ids} where id = $1 or position = $2 order by id = $1 desc limit 1`,
+      [name, /^[1-9]\d{0,14}$/.test(name) ? name : null],
+    );
+    return row && { ...row, position: Number(row.position), time: row.time.toISOString() };
+  }
+
+  /** How many executions were pruned from these roots, which still have other events. */
+  async executionsOf(roots: string[]): Promise<number> {
+    const sql = `select count(*)::int from ${this.ids} where root = any($1)`;
+    return (await this.database.rows<{ count: number }>(sql, [roots]))[0]?.count ?? 0;
+  }
+
+  /** To follow a message that something does not exist. */
+  async hint(): Promise<string> {
+    return (await this.count()) > 0 ? '; if it is old, it may have been pruned' : '';
+  }
+}
+
+/** The statement that starts an empty `hooks` read model with the counts of pruned executions. */
+export function countPrunedInto(table: string, { schema }: Database): string {
+  return `insert into ${table} (key, position, name, removed, state)
+    select id, position, name, true, json_strip_nulls(json_build_object('executionCount', succeeded,
+      'lastExecutedAt', to_char(last_ended at time zone 'UTC', 'YYYY-MM-DD"T"HH24:MI:SS.MS"Z"')))::text
+    from ${schema}.pruned_hooks`;
+}

@@ -1,0 +1,84 @@
+import { isAgentEvent } from '#contracts';
+import type { JsonObject, Outcome } from '#contracts';
+import type { Log } from '#engine/service';
+import type { CommandOptions } from '#sdk/call';
+import type { HttpClient } from '#sdk/http-client';
+import type { Secrets } from '#sdk/secrets';
+import type { Renderer } from '#templates';
+import { rootAround } from '#workspace';
+import type { Workspace } from '#workspace';
+import type { Worktree } from '../../../checkouts/src/git/worktree.js';
+
+/** What an executor is given beside its input. */
+export interface Attempt {
+  /** The same for every attempt at one action. */
+  key: string;
+  /** Counted from 1. */
+  number: number;
+  /** Earlier attempts that ended for another reason than a lost worker. */
+  failures: number;
+  event: JsonObject;
+  /** The event's variables, without the secrets. */
+  variables: JsonObject;
+  /** Aborts on a timeout, a cancellation or a shutdown, and when a newer attempt has taken over. */
+  signal: AbortSignal;
+  workspace: Workspace;
+  /** The worktree of the event's task, if it has one or is to have one. */
+  worktree?: Worktree;
+  secrets: Secrets;
+  log: Log;
+  /** What lets a child process call Hookline as this attempt. */
+  env: Record<string, string>;
+  /**
+   * Calls the API under the attempt's token, again and again while it is unavailable. Given `once`,
+   * a command takes effect one time however many calls and attempts there are.
+   */
+  api<Answer>(
+    call: (hookline: HttpClient, once: CommandOptions) => Promise<Answer>,
+    until?: AbortSignal,
+  ): Promise<Answer>;
+}
+
+export interface Executor {
+  /** The action type, which is also the name of its queue unless it names another. */
+  type: string;
+  queue?: string;
+  /** The action's input goes into the history, so it gets masks in place of secrets. */
+  isRecorded: boolean;
+  execute(fields: JsonObject, renderer: Renderer, attempt: Attempt): Promise<JsonObject>;
+  /** Releases the resources that the executor keeps between attempts. */
+  close?(): Promise<void>;
+}
+
+/** An action's failure, with any output that it produced. */
+export class ActionFailure extends Error {
+  constructor(
+    message: string,
+    readonly output?: JsonObject,
+    readonly advice: Pick<Outcome, 'permanent' | 'retryAfter' | 'postponed'> = {},
+  ) {
+    super(message);
+  }
+}
+
+/** Where the commands for a task, or for an agent's call, run. Falling back to the main checkout would let a guard test the wrong code. */
+export function workingFolderOf({ workspace, worktree, variables }: Attempt): string {
+  const { triggerType, cwd } = variables;
+  if (!worktree)
+    return isAgentEvent(triggerType) && typeof cwd === 'string' ? rootAround(workspace, cwd) : workspace.root;
+  const { problem } = worktree;
+  if (problem !== undefined) throw new Error(problem);
+  return worktree.folder;
+}
+
+export function implement<Fields, Input>(
+  definition: { type: string; isRecorded: boolean; render: (fields: Fields, renderer: Renderer) => Input },
+  run: (input: Input, attempt: Attempt) => Promise<JsonObject>,
+): Executor {
+  return {
+    type: definition.type,
+    isRecorded: definition.isRecorded,
+    // The fields were checked against this definition when their file was loaded.
+    execute: (fields, renderer, attempt) => run(definition.render(fields as Fields, renderer), attempt),
+  };
+}

@@ -1,0 +1,13 @@
+export { ActionFailure, implement, workingFolderOf } from './attempt.js';
+export type { Attempt, Executor } from './attempt.js';
+export { AwakeTimer } from './processes/awake-timer.js';
+export { childEnvironment, confinedEnvironment } from './processes/environment.js';
+export type { ChildEnvironment } from './processes/environment.js';
+export { clip, TruncatedOutput } from './processes/output.js';
+export { listProcesses, stopProcesses, TAG_VARIABLE } from './processes/process-tree.js';
+export { killLeftovers, processTag, stopEarlierAttempts, tagScope } from './processes/tags.js';
+export { runProcess } from './processes/run-process.js';
+export type { ProcessOutput } from './processes/run-process.js';
+export { Stopped } from './perform.js';
+export { WorkerModule } from './worker.module.js';
+export { contextOf, outputOf } from './handlers.js';

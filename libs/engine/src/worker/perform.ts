@@ -1,0 +1,135 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import prettyMs from 'pretty-ms';
+import { hasCode, isJsonObject, messageOf, MissingDependency, taskNamedIn } from '#contracts';
+import type { Assignment, AttemptStatus, Claim, JsonObject, Outcome, WorktreeSettings } from '#contracts';
+import { branchOfChain } from '#contracts/branch-names';
+import { INHERIT_VARIABLE } from '#contracts/task-environment';
+import type { Log } from '#engine/service';
+import { HttpClient } from '#sdk/http-client';
+import { Secrets } from '#sdk/secrets';
+import { Renderer, TemplateError, variablesOf } from '#templates';
+import { setting } from '#workspace';
+import type { Workspace } from '#workspace';
+import { Worktree } from '../../../checkouts/src/git/worktree.js';
+import { awaitWorktree, worktreeVariables } from '../../../checkouts/src/worker/task-worktree.js';
+import { ActionFailure } from './attempt.js';
+import type { Attempt, Executor } from './attempt.js';
+import { AwakeTimer } from './processes/awake-timer.js';
+import { clip } from './processes/output.js';
+import { TAG_VARIABLE } from './processes/process-tree.js';
+import { processTag } from './processes/tags.js';
+import { currentTaskFile } from './task-file.js';
+
+/** Why an attempt was aborted, and so how it ends. */
+export class Stopped extends Error {
+  constructor(
+    readonly status: Exclude<AttemptStatus, 'succeeded' | 'failed'>,
+    message: string,
+  ) {
+    super(message);
+  }
+}
+
+export interface WorkerContext {
+  workspace: Workspace;
+  log: Log;
+  /** The API's latest address, which changes when an orchestrator is replaced. */
+  apiUrl: () => string;
+}
+
+const API_RETRY_MS = 500;
+
+/** Renders an action and runs it to an outcome that is safe to record. It never throws. */
+export async function perform(
+  executor: Executor,
+  claim: Claim,
+  assignment: Assignment,
+  stop: AbortController,
+  context: WorkerContext,
+): Promise<Outcome> {
+  const secrets = new Secrets(assignment.secrets);
+  const attempt = attemptOf(claim, assignment, secrets, stop.signal, context);
+  const timer = new AwakeTimer(assignment.timeout, () => {
+    stop.abort(new Stopped('timed-out', `timed out after ${prettyMs(assignment.timeout)}`));
+  });
+
+  try {
+    await attachWorktree(attempt, assignment.fields.worktreeSettings as WorktreeSettings | undefined);
+    const values = executor.isRecorded ? secrets.redact(secrets.values) : secrets.values;
+    const renderer = new Renderer({ ...attempt.variables, secrets: values });
+    stop.signal.throwIfAborted();
+    return {
+      status: 'succeeded',
+      output: secrets.redact(await executor.execute(assignment.fields, renderer, attempt)),
+    };
+  } catch (error) {
+    const output = error instanceof ActionFailure && error.output ? secrets.redact(error.output) : undefined;
+    const stopped = stop.signal.reason as Stopped | undefined;
+    if (stopped) return { status: stopped.status, error: stopped.message, output };
+    const permanent = error instanceof TemplateError || error instanceof MissingDependency || undefined;
+    const advice = error instanceof ActionFailure && error.advice;
+    return { status: 'failed', error: clip(secrets.redact(messageOf(error))), output, permanent, ...advice };
+  } finally {
+    timer.clear();
+  }
+}
+
+function attemptOf(
+  claim: Claim,
+  { event, variables, token, failures, inheritEnv = [] }: Assignment,
+  secrets: Secrets,
+  signal: AbortSignal,
+  { workspace, log, apiUrl }: WorkerContext,
+): Attempt {
+  const key = `${claim.job}/${claim.action}`;
+  const all: JsonObject = { ...variablesOf(event), ...variables };
+  const { chain, task } = all;
+  if (isJsonObject(task) && typeof task.file === 'string')
+    all.task = { ...task, file: currentTaskFile(workspace.root, task.file) };
+  if (isJsonObject(chain) && typeof chain.id === 'string' && isJsonObject(chain.metadata))
+    all.chain = { ...chain, branch: branchOfChain({ id: chain.id, metadata: chain.metadata }) };
+  const inherited = [...inheritEnv, setting('INHERIT_ENV') ?? []].flat().join(',');
+  const env = {
+    HOOKLINE_URL: apiUrl(),
+    HOOKLINE_TOKEN: token,
+    HOOKLINE_CAUSE: `${key}/${claim.attempt}`,
+    HOOKLINE_SECRETS: secrets.names.join(','),
+    ...(inherited !== '' && { [INHERIT_VARIABLE]: inherited }),
+  };
+  return {
+    key,
+    number: claim.attempt,
+    failures,
+    event,
+    variables: all,
+    signal,
+    workspace,
+    secrets,
+    log,
+    // The tag is for what git starts. Each program of `runProcess` gets a longer one.
+    env: { ...env, [TAG_VARIABLE]: processTag({ workspace, env }) },
+    api: async (call, until = signal) => {
+      for (;;) {
+        try {
+          return await call(new HttpClient({ url: apiUrl(), token, secrets, signal: until }), {
+            idempotencyKey: key,
+          });
+        } catch (error) {
+          if (!hasCode(error, 'unavailable')) throw error;
+          await sleep(API_RETRY_MS, undefined, { signal: until });
+        }
+      }
+    },
+  };
+}
+
+/** Only the action types that run in the worktree have `settings`, and wait for it. The others just get its variables. */
+async function attachWorktree(attempt: Attempt, settings: WorktreeSettings | undefined): Promise<void> {
+  const task = taskNamedIn(attempt.variables);
+  if (task === undefined) return;
+  const worktree = new Worktree(attempt.workspace, task);
+  if (settings) await awaitWorktree(worktree, settings, attempt);
+  if (!worktree.isWanted) return;
+  attempt.worktree = worktree;
+  if (!worktree.isPending) Object.assign(attempt.variables, worktreeVariables(attempt.variables, worktree));
+}

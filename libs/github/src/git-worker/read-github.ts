@@ -1,0 +1,40 @@
+import { messageOf } from '#contracts';
+import type { GithubAnswer, GithubRead, GithubReads } from '#contracts';
+import { ActionFailure } from '#engine/worker';
+import type { Git } from '#git';
+import { Secrets } from '#sdk/secrets';
+import { githubClient, withEtags } from '../../../actions/src/github/client.js';
+import type { GithubClient } from '../../../actions/src/github/client.js';
+import { failureOf } from '../../../actions/src/github/failures.js';
+import { issueText } from './issue-text.js';
+import { absenceOf, blockersOf, labelledIssues } from './issues.js';
+import { pullRequestReport } from './pull-request.js';
+
+const READS: {
+  [Name in keyof GithubReads]: (
+    client: GithubClient,
+    query: GithubReads[Name]['query'],
+  ) => Promise<GithubReads[Name]['answer']>;
+} = {
+  issues: labelledIssues,
+  absence: absenceOf,
+  text: issueText,
+  blockers: blockersOf,
+  pullRequest: pullRequestReport,
+};
+
+/** Answers one of the orchestrator's questions. It never throws. */
+export async function readGithub<Name extends keyof GithubReads>(
+  git: Git,
+  { name, query, address, secrets: names }: GithubRead<Name>,
+): Promise<GithubAnswer<Name>> {
+  const secrets = new Secrets(names);
+  try {
+    const client = withEtags(await githubClient(address, git));
+    return secrets.redact({ answer: await READS[name](client, query) });
+  } catch (thrown) {
+    const error = failureOf(thrown, 1);
+    const retryAfter = error instanceof ActionFailure ? error.advice.retryAfter : undefined;
+    return { error: secrets.redact(messageOf(error)), retryAfter };
+  }
+}

@@ -1,0 +1,59 @@
+import { addAbortListener } from 'node:events';
+import { GITHUB_PATIENCE_MS, GITHUB_PATTERN, messageOf } from '#contracts';
+import type { Config, GithubAnswer, GithubRead, GithubReads } from '#contracts';
+import type { Bus } from '#engine/bus';
+import { askService } from '../../../engine/src/http/ask-service.js';
+
+/** How soon a git worker that did not answer is asked again. It may only be starting. */
+const WORKER_RETRY_MS = 2000;
+
+/** GitHub could not be read. `retryAfter`, in milliseconds, is when to try again in place of the next poll. */
+export class ReadFailed extends Error {
+  constructor(
+    message: string,
+    readonly retryAfter?: number,
+  ) {
+    super(message);
+  }
+}
+
+/** Reads GitHub through the git worker, for one term of the process manager. */
+export class GithubReader {
+  private limit?: { message: string; until: number };
+
+  constructor(
+    private readonly bus: Bus,
+    private readonly signal: AbortSignal,
+  ) {}
+
+  async read<Name extends keyof GithubReads>(
+    name: Name,
+    query: GithubReads[Name]['query'],
+    { github, secrets }: Config,
+    repository = github.repository,
+  ): Promise<GithubReads[Name]['answer']> {
+    const { limit } = this;
+    if (limit && limit.until > Date.now()) throw new ReadFailed(limit.message, limit.until - Date.now());
+    const result = await this.ask({ name, query, secrets, address: { baseUrl: github.baseUrl, repository } });
+    if ('answer' in result) return result.answer;
+    const { error: message, retryAfter } = result;
+    if (retryAfter !== undefined) this.limit = { message, until: Date.now() + retryAfter };
+    throw new ReadFailed(message, retryAfter);
+  }
+
+  /** A slow GitHub must not hold up a shutdown. */
+  private ask<Name extends keyof GithubReads>(request: GithubRead<Name>): Promise<GithubAnswer<Name>> {
+    return new Promise((resolve, reject) => {
+      const stopping = addAbortListener(this.signal, () => {
+        reject(new Error('Hookline is stopping'));
+      });
+      void askService<GithubAnswer<Name>>(this.bus, GITHUB_PATTERN, request, GITHUB_PATIENCE_MS)
+        .then(resolve, (error: unknown) => {
+          reject(new ReadFailed(messageOf(error), WORKER_RETRY_MS));
+        })
+        .finally(() => {
+          stopping[Symbol.dispose]();
+        });
+    });
+  }
+}

@@ -1,0 +1,70 @@
+import { Injectable } from '@nestjs/common';
+import { ACTIONS } from '#actions';
+import { streamName } from '#contracts';
+import type { Action, Fact, JsonObject } from '#contracts';
+import { EventStore } from '#engine/store';
+import { differ, hookAt } from '#hooks';
+import { Decisions } from '../../../engine/src/commands/decisions.js';
+import type { Caller } from '../../../engine/src/http/caller.js';
+import type { TaskFact } from '../../../tasks/src/board.js';
+import { taskOfIssue } from '../issues.js';
+import type { IssueRecord } from '../issues.js';
+import { AS_GITHUB } from './github-notices.js';
+
+type IssueRead = Fact<'action:issue-read', IssueRecord>;
+/** It carries the hook that closes the issue, which can be seen and retried like any other. */
+type IssueLanded = Fact<'github:issue-landed'>;
+
+/** The stream of a task's issue: what the issue has given the task, and the task's landing. */
+@Injectable()
+export class IssueRecords {
+  constructor(
+    private readonly store: EventStore,
+    private readonly decisions: Decisions,
+  ) {}
+
+  /** The latest record of each issue, by its number. */
+  async load(): Promise<Map<number, IssueRecord>> {
+    const events = await this.store.readDecided<IssueRead>('action:issue-read');
+    return new Map(events.map(({ data }) => [data.number, data]));
+  }
+
+  /** Stores a record, unless `known` has it already. */
+  async save(known: Map<number, IssueRecord>, record: IssueRecord): Promise<void> {
+    if (!differ(record, known.get(record.number))) return;
+    await this.decisions.make<IssueRead>(AS_GITHUB, {
+      stream: () => streamName('issue', taskOfIssue(record.number)),
+      decide: () => [{ type: 'action:issue-read', data: record }],
+    });
+    known.set(record.number, record);
+  }
+
+  /** Has the issue of a task that has landed told of the commit, and closed. A task with no issue has no records. */
+  async close(caller: Caller, { subject = '', data: { commitHash } }: TaskFact): Promise<void> {
+    await this.decisions.make<IssueRead | IssueLanded>(caller, {
+      stream: () => streamName('issue', subject),
+      decide: (history) => {
+        const issue = history.findLast((event) => event.type === 'action:issue-read')?.data;
+        const hook = hookAt('issue', 'close', [
+          githubAction({ operation: 'add-comment', bodyTemplate: 'Landed in {{commitHash}}.' }),
+          githubAction({ operation: 'close-issue' }),
+        ]);
+        if (!issue || !hook) return [];
+        const data = { repository: issue.repository, issueNumber: issue.number, commitHash, hooks: [hook] };
+        return [{ type: 'github:issue-landed', subject, data }];
+      },
+    });
+  }
+}
+
+function githubAction(written: JsonObject): Action {
+  const fields = ACTIONS.get('github')?.fields.parse({ ...written, repository: '{{repository}}' }) ?? {};
+  return {
+    type: 'github',
+    fields,
+    timeout: 120_000,
+    retry: { attempts: 8, backoff: 5000 },
+    blocking: true,
+    repeatable: true,
+  };
+}

@@ -1,0 +1,77 @@
+import { z } from 'zod';
+import type { RouteTable } from '../../../engine/src/api/definition.js';
+import { FORMATS } from '../../../engine/src/api/formats.js';
+import { data, label, matching, pageOf, storedEvent } from '../../../engine/src/api/json-fields.js';
+import { Flag, Matching, PageQuery } from '../../../engine/src/api/query-parameters.js';
+import { eventProgress, receipt } from '../../../engine/src/api/views.js';
+
+export const eventBody = z
+  .strictObject({
+    type: matching(FORMATS.eventType),
+    id: label.optional(),
+    subject: label.optional(),
+    data: data.optional(),
+    specversion: z.enum(['1.0']).optional(),
+    source: label.optional(),
+    time: matching(FORMATS.time).optional(),
+  })
+  .meta({ id: 'EventBody' });
+export type EventBody = z.infer<typeof eventBody>;
+
+export class ListEventsQuery extends PageQuery {
+  @Matching(FORMATS.typePattern) type?: string;
+  @Matching(FORMATS.label) subject?: string;
+  /** `false` leaves out Hookline's own record. */
+  @Flag() records?: boolean;
+  @Matching(FORMATS.label) correlationId?: string;
+  /** Part of the subject, in any letter case. */
+  @Matching(FORMATS.label) search?: string;
+}
+
+export class StreamQuery {
+  @Matching(FORMATS.typePattern) type?: string;
+  @Matching(FORMATS.label) subject?: string;
+  /** `false` leaves out Hookline's own record. */
+  @Flag() records?: boolean;
+  @Matching({ pattern: /^\d{1,15}$/, rule: 'a position' }, { convert: Number }) after?: number;
+}
+
+export const EVENT_ROUTES = {
+  'POST /v1/events': {
+    summary: 'Emit an event, or a batch of them',
+    allow: 'admin-or-scoped',
+    // `readEvents` checks each event against `eventBody`, for this route and for events that arrive over NATS.
+    uncheckedBody: z.xor([eventBody, z.array(eventBody)]),
+    status: 201,
+    answer: z.union([receipt, z.object({ items: z.array(receipt) })]),
+  },
+  'GET /v1/events': {
+    summary: 'Read the history',
+    allow: 'any-token',
+    query: ListEventsQuery,
+    answer: pageOf(storedEvent),
+  },
+  'GET /v1/events/stream': {
+    summary: 'Follow the history as Server-Sent Events, whose ids are positions',
+    allow: 'any-token',
+    query: StreamQuery,
+    headers: ['last-event-id'],
+    stream: { contentType: 'text/event-stream', description: 'One event in each message' },
+  },
+  'GET /v1/events/:id': { summary: 'Read one event', allow: 'any-token', answer: storedEvent },
+  'GET /v1/events/:id/executions': {
+    summary: "See how far an event's hooks have come",
+    allow: 'any-token',
+    answer: eventProgress,
+  },
+
+  'POST /v1/webhooks/github': {
+    summary: "Take a delivery from GitHub, which is signed with the webhook's secret",
+    allow: 'signed',
+    headers: ['x-hub-signature-256', 'x-github-event', 'x-github-delivery'],
+    // The signature is of the exact bytes, so the handler parses them once it has checked it.
+    uncheckedBody: data,
+    status: 202,
+    answer: receipt,
+  },
+} satisfies RouteTable;

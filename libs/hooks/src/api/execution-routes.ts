@@ -1,0 +1,53 @@
+import { z } from 'zod';
+import { EXECUTION_STATUSES } from '#contracts';
+import type { RouteTable } from '../../../engine/src/api/definition.js';
+import { FORMATS } from '../../../engine/src/api/formats.js';
+import { pageOf } from '../../../engine/src/api/json-fields.js';
+import { Matching, PageQuery, SomeOf } from '../../../engine/src/api/query-parameters.js';
+import { execution, executionDetail } from '../../../engine/src/api/views.js';
+import { timeline } from '../../../history/src/api/views.js';
+
+export class ListExecutionsQuery extends PageQuery {
+  @Matching(FORMATS.label) hook?: string;
+  /** One status, or several joined by commas. */
+  @SomeOf(EXECUTION_STATUSES) status?: string;
+  @Matching(FORMATS.label) subject?: string;
+  /** Part of the subject, in any letter case. */
+  @Matching(FORMATS.label) search?: string;
+  @Matching(FORMATS.time) since?: string;
+  /** Exclusive. */
+  @Matching(FORMATS.time) until?: string;
+}
+
+export const EXECUTION_ROUTES = {
+  'GET /v1/executions': {
+    summary: 'List executions',
+    allow: 'any-token',
+    query: ListExecutionsQuery,
+    answer: pageOf(execution),
+  },
+  'GET /v1/executions/:id': { summary: 'Read an execution', allow: 'any-token', answer: executionDetail },
+  'GET /v1/hook-names': {
+    summary: 'List the names that executions can be found by, which include those of removed hooks',
+    allow: 'any-token',
+    answer: z.object({ items: z.array(z.string()) }),
+  },
+  'GET /v1/executions/:id/timeline': {
+    summary: "Read each action's rendered input, and every attempt at it",
+    allow: 'any-token',
+    answer: timeline,
+  },
+  'POST /v1/executions/:id/cancel': {
+    summary: 'Cancel an execution; a running action is stopped first',
+    allow: 'admin',
+    answer: execution,
+  },
+  'POST /v1/executions/:id/retry': {
+    summary: 'Resume an execution at the action where it stopped',
+    allow: 'admin',
+    body: z.object({
+      latest: z.boolean().optional().describe('Use the hook as it is now, and not the version that ran.'),
+    }),
+    answer: execution,
+  },
+} satisfies RouteTable;

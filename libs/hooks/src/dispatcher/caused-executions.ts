@@ -1,0 +1,59 @@
+import { LRUCache } from 'lru-cache';
+import type { HooklineEvent } from '#contracts';
+import type { EventStore } from '#engine/store';
+import type { ExecutionStart } from '../../../engine/src/execution.js';
+import type { Ancestor, Ancestry } from '../planner.js';
+
+/** The executions that one root event has caused, which the loop limits are judged by. */
+export class CausedExecutions {
+  private readonly executions = new Map<string, Ancestor & { parentId?: string }>();
+  private total = 0;
+
+  add({ type, subject, data: { executionId, hookId, hookName, parentId, uncounted } }: ExecutionStart): void {
+    this.executions.set(executionId, { hookId, hookName, subject, parentId });
+    if (type === 'execution:triggered' && !uncounted) this.total++;
+  }
+
+  ancestry(parentId: string | undefined): Ancestry {
+    const ancestors: Ancestor[] = [];
+    for (
+      let execution = this.executions.get(parentId ?? '');
+      execution;
+      execution = this.executions.get(execution.parentId ?? '')
+    ) {
+      ancestors.push(execution);
+    }
+    return { ancestors: ancestors.reverse(), total: this.total };
+  }
+}
+
+/**
+ * Only the dispatcher starts executions, and it commits one batch before it reads the next, so this cache is always
+ * exact.
+ */
+export class CausedExecutionsCache {
+  private readonly recent = new LRUCache<string, CausedExecutions>({ max: 5000 });
+
+  constructor(private readonly store: EventStore) {}
+
+  async of(events: HooklineEvent[]): Promise<(event: HooklineEvent) => CausedExecutions> {
+    const byRoot = new Map<string, CausedExecutions>();
+    const unread: string[] = [];
+    for (const { id, correlationid } of events) {
+      if (byRoot.has(correlationid)) continue;
+      const known = this.recent.get(correlationid);
+      byRoot.set(correlationid, known ?? new CausedExecutions());
+      // An event that is its own root has caused nothing yet, so there is nothing to read.
+      if (!known && id !== correlationid) unread.push(correlationid);
+    }
+    if (unread.length > 0) {
+      const starts = await this.store.descendants<ExecutionStart>(unread, [
+        'execution:triggered',
+        'execution:skipped',
+      ]);
+      for (const start of starts) byRoot.get(start.correlationid)?.add(start);
+    }
+    for (const [root, caused] of byRoot) this.recent.set(root, caused);
+    return ({ correlationid }) => byRoot.get(correlationid) as CausedExecutions;
+  }
+}

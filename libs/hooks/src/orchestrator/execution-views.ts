@@ -1,0 +1,70 @@
+import { Injectable } from '@nestjs/common';
+import { asHookRequest, isUnfinished, streamName, triggerOf } from '#contracts';
+import type { HooklineEvent } from '#contracts';
+import { EventStore } from '#engine/store';
+import type { ExecutionRow } from '#engine/store';
+import { variablesOf } from '#templates';
+import type { Execution } from '../../../engine/src/api/views.js';
+import { JobControl } from '../../../engine/src/commands/job-control.js';
+import { rateLimitDelay } from '../../../engine/src/execution.js';
+
+/** Builds executions' views from their rows, their trigger events and the dispatcher's reasons for waiting. */
+@Injectable()
+export class ExecutionViews {
+  constructor(
+    private readonly store: EventStore,
+    private readonly jobs: JobControl,
+  ) {}
+
+  async of(rows: ExecutionRow[]): Promise<Execution[]> {
+    const unfinished = rows.filter(
+      ({ state }) => isUnfinished(state.status) && state.hold?.state !== 'running',
+    );
+    const [events, reasons] = await Promise.all([
+      this.store.byIds(rows.map(({ event_id }) => event_id)),
+      this.jobs.waitReasons(unfinished.map(({ key }) => streamName('execution', key))),
+    ]);
+
+    // An execution with no event was pruned between the two reads.
+    const stored = rows.filter(({ event_id }) => events.has(event_id));
+    return stored.map(({ key, event_id, state }) => {
+      const { trigger, status, triggeredAt, completedAt, error, steps, supersededBy } = state;
+      const event = events.get(event_id) as HooklineEvent;
+      const reason = reasons[streamName('execution', key)];
+      return {
+        ...trigger,
+        awaitedBy: undefined,
+        subject: event.subject,
+        correlationId: event.correlationid,
+        chainDepth: event.chaindepth,
+        status,
+        waiting: reason?.text,
+        waitingCode: reason?.code,
+        triggeredAt,
+        completedAt,
+        duration: completedAt === undefined ? undefined : Date.parse(completedAt) - Date.parse(triggeredAt),
+        error,
+        supersededBy,
+        rateLimitDelay: rateLimitDelay(state),
+        replayOf: asHookRequest(event)?.data.replayOf,
+        isGuard: asHookRequest(event)?.data.guarding && true,
+        actions: steps.map(
+          ({
+            action: { type, id },
+            earlierAttempts: _,
+            failures: __,
+            lostWorkers: ___,
+            postponements = 0,
+            ...run
+          }) => ({
+            type,
+            id,
+            ...run,
+            attempts: run.attempts - postponements,
+          }),
+        ),
+        contextSnapshot: variablesOf({ ...triggerOf(event) }),
+      };
+    });
+  }
+}

@@ -1,0 +1,54 @@
+import { Injectable } from '@nestjs/common';
+import { asInlineHook, HOOK_REQUESTED, HooklineError, streamName } from '#contracts';
+import type { Hook, HooklineEvent, HookRequest } from '#contracts';
+import { newId } from '#engine/store';
+import type { Receipt } from '../../../engine/src/api/views.js';
+import { Decisions } from '../../../engine/src/commands/decisions.js';
+import type { Caller } from '../../../engine/src/http/caller.js';
+import type { MergeTrigger } from '../../../tasks/src/merge-refusal.js';
+import { Registry } from '../registry.js';
+import { CurrentDefinitions } from './current-definitions.js';
+import { Reruns } from './reruns.js';
+
+/** Runs one hook and no other, for `hooks run` and for a replay. */
+@Injectable()
+export class HookRuns {
+  constructor(
+    private readonly decisions: Decisions,
+    private readonly definitions: CurrentDefinitions,
+    private readonly reruns: Reruns,
+  ) {}
+
+  async find(nameOrId: string, { mustBeEnabled }: { mustBeEnabled: boolean }): Promise<Hook> {
+    const definitions = await this.definitions.read();
+    const hook = new Registry(definitions).find(nameOrId);
+    if (mustBeEnabled && !definitions.isEnabled(hook))
+      throw new HooklineError('transition-refused', `hook "${hook.name}" is disabled; enable it first`);
+    return hook;
+  }
+
+  /** Requests the run, unless the rules refuse it. A repeat of a request that was made gets its receipts again. */
+  async request(
+    caller: Caller,
+    hook: Hook,
+    trigger: MergeTrigger,
+    past?: HooklineEvent,
+  ): Promise<{ receipts: Receipt[]; refusal?: string }> {
+    const { type, subject, data } = trigger;
+    const request = {
+      number: 1,
+      hooks: [asInlineHook(hook)],
+      trigger: { type, subject, data },
+      replayOf: past?.id,
+    };
+    let refusal: string | undefined;
+    const { receipts } = await this.decisions.make<HookRequest>(caller, {
+      stream: () => streamName('run', newId()),
+      decide: async () => {
+        refusal = await this.reruns.refusalToRun(hook, trigger, past);
+        return refusal === undefined ? [{ type: HOOK_REQUESTED, subject, data: request }] : [];
+      },
+    });
+    return { receipts, refusal };
+  }
+}

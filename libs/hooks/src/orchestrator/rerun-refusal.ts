@@ -1,0 +1,61 @@
+import { asHookRequest, isAgentEvent, LANDING_ACTION } from '#contracts';
+import type { Action, Fact } from '#contracts';
+import { whyOwnerEnded } from '../../../sessions/src/owner.js';
+import type { Owner } from '../../../sessions/src/owner.js';
+import type { Board, GuardedTransition } from '../../../tasks/src/board.js';
+import { isMerge } from '../../../tasks/src/guards.js';
+import { mergeRefusal } from '../../../tasks/src/merge-refusal.js';
+import type { MergeTrigger } from '../../../tasks/src/merge-refusal.js';
+import { currentStage, isOver } from '../../../workflows/src/workflow.js';
+import type { WorkflowState } from '../../../workflows/src/workflow.js';
+
+/** Actions that a person asks to have run for an earlier event: by a retry, a replay or `hooks run`. */
+export interface Rerun {
+  trigger: MergeTrigger;
+  /** Those that are left to run. */
+  actions: Action[];
+  /** The board of the task or chain that the trigger names, as it is now. */
+  board?: Board;
+  owner?: Owner;
+  /** The workflow that the event belongs to, as it is now. */
+  workflow?: WorkflowState;
+}
+
+export interface Retry extends Rerun {
+  /** The event that the execution answers. */
+  event: Fact;
+}
+
+/** Why an execution must not be retried, and what to do instead. */
+export function retryRefusal(retry: Retry): string | undefined {
+  const request = asHookRequest(retry.event)?.data;
+  if (request?.guarding) {
+    if (isAgentEvent(request.trigger.type))
+      return "it is a guard, which runs only for an agent's call that waits for it";
+    const { of, verb, subject } = (request.guarding as GuardedTransition).move;
+    return `it is a guard, which runs only for a transition that is being asked for; ask again with "hookline ${of} ${verb === 'land' ? 'retry' : verb} ${subject}"`;
+  }
+  if (retry.actions.some(({ type }) => type === LANDING_ACTION))
+    return 'it is a step of the merge queue, which tries again by itself; "hookline task retry" has it try a task now';
+  return (request && retry.workflow && stepRefusal(retry.workflow, request.number)) ?? staleRefusal(retry);
+}
+
+/** Why a hook must not be run by hand or in a replay. A guard may be tried in this way, unless it merges. */
+export function runRefusal(run: Rerun & { isGuard: boolean }): string | undefined {
+  return run.isGuard && run.actions.some(isMerge)
+    ? 'it is a guard that merges, so it runs only for a transition that is being asked for; ask for that transition'
+    : staleRefusal(run);
+}
+
+function stepRefusal(workflow: WorkflowState, requestNumber: number): string | undefined {
+  const { id, status, run } = workflow;
+  if (isOver(workflow))
+    return `workflow ${id} is ${status}, and runs no more steps; start another with "hookline workflow start"`;
+  if (run?.number === requestNumber) return undefined;
+  return `workflow ${id} has moved on from that step, and is in stage ${currentStage(workflow).name}; "hookline workflow show ${id}" says what it waits for`;
+}
+
+function staleRefusal({ trigger, actions, board, owner, workflow }: Rerun): string | undefined {
+  const merge = board && actions.some(isMerge) ? mergeRefusal(trigger, board) : undefined;
+  return merge?.reason ?? (owner && whyOwnerEnded(owner, { board, workflow }));
+}

@@ -1,0 +1,48 @@
+import type { JsonObject } from '#contracts';
+import { ActionFailure, clip } from '#engine/worker';
+import type { Secrets } from '#sdk';
+import type { Conversation } from './open-conversation.js';
+import type { AgentExit } from './run-agent.js';
+import { shareOf } from './usage.js';
+
+const MAX_DENIALS = 50;
+const DENIAL_CHARACTERS = 500;
+
+/** What a CLI's events add to its session's output. `resumed` is the conversation that it was told to resume. */
+export function reportedOutput(
+  { report, wasStopped }: AgentExit,
+  resumed: Conversation | undefined,
+  secrets: Secrets,
+): JsonObject {
+  const { answer, totals, requests, conversationId = resumed?.id } = report;
+  const { own, counted } = shareOf(totals ?? {}, [...requests.values()], resumed?.usage ?? {});
+  const hasStarted = report.conversationId !== undefined || requests.size > 0;
+  // No CLI reports the request that was under way when it was stopped.
+  const isPartial = wasStopped || report.isPartial === true || (hasStarted && totals === undefined);
+  const denials = report.denials
+    .slice(0, MAX_DENIALS)
+    .map((call) => secrets.redact(call).slice(0, DENIAL_CHARACTERS));
+  return {
+    stdout: clip(secrets.redact(answer)),
+    usage: { ...own, ...(isPartial && { partial: true }) },
+    conversationId,
+    conversationUsage: conversationId === undefined ? undefined : counted,
+    denials: denials.length > 0 ? denials : undefined,
+  };
+}
+
+/** How a run that has not succeeded is reported. */
+export function failureOf(
+  { report, error, wasStopped }: AgentExit,
+  output: JsonObject,
+): ActionFailure | undefined {
+  if (error === undefined) return undefined;
+  if (wasStopped || !report.usageLimit) return new ActionFailure(error, output);
+  const reset = new Date(report.usageLimit.resetsAt ?? NaN);
+  const wait = reset.getTime() - Date.now();
+  return new ActionFailure(
+    `it is at a usage limit: ${error}`,
+    { ...output, usageLimit: { until: Number.isNaN(wait) ? undefined : reset.toISOString() } },
+    { postponed: true, retryAfter: wait > 0 ? wait : undefined },
+  );
+}

@@ -1,0 +1,113 @@
+import { taskSubject } from '#contracts';
+import type { SessionFields } from '#contracts';
+import type { WorkflowDetail } from '../../../engine/src/api/views.js';
+import type { Task } from '../../../tasks/src/api/views.js';
+import type { Message } from '../api/views.js';
+import { COMMANDS_SERVER } from './mcp-servers.js';
+
+export interface PromptInput extends Pick<
+  SessionFields,
+  'roleName' | 'role' | 'prompt' | 'context' | 'call' | 'continuation'
+> {
+  /** The start of the prompt, where a CLI looks for a slash command. */
+  opening: string;
+  task?: Task;
+  /** Set when the agent works on a stage and not on a task. */
+  workflow?: WorkflowDetail;
+  unread: Message[];
+  /** Whether the agent certainly has Hookline's MCP tools. */
+  hasTools: boolean;
+}
+
+const ANSWER = 'Print your answer, and exit.';
+const TOOLS =
+  'The tools of the `hookline` MCP server do the same as these commands (`transition_task`, `ask`, `add_task`, ' +
+  '`request_approval` and others). Prefer them: they work where your shell is restricted. `read_inbox` has any new messages for you.';
+
+const ASK =
+  'If you cannot go on without a decision that only a person can make, run `hookline ask "your question"` ' +
+  '(with `--option` for each choice), and then end your turn. You are started again with the answer.';
+
+export function buildPrompt(briefing: PromptInput): string {
+  const { roleName, role, opening, prompt = '', task, workflow, context, continuation } = briefing;
+  const rejection = (task ?? workflow)?.lastRejection;
+  const history = continuation?.history ?? [];
+  const instructions = [opening, role.systemPrompt ?? '', role.prompt ?? '', prompt].filter(
+    (text) => text.trim() !== '',
+  );
+  return joined([
+    ...(instructions.length > 0 ? instructions : [`You are the ${roleName} agent.`]),
+    task && `## Task ${taskSubject(task.id, task.chainId)}: ${task.title}\n\n${task.body}`,
+    workflow && `## Workflow ${workflow.id}, stage ${workflow.stageName}\n\n${workflow.input ?? ''}`,
+    Object.keys(context).length > 0 && `## Context\n\n${JSON.stringify(context, undefined, 2)}`,
+    rejection && `## Why it was last rejected\n\n${rejection}`,
+    history.length > 0 && `## What has happened so far\n\n${history.map((line) => `- ${line}`).join('\n')}`,
+    buildResumePrompt(briefing),
+  ]);
+}
+
+/** The end of every prompt, and all that an agent needs when it resumes its conversation. */
+export function buildResumePrompt({
+  role,
+  task,
+  workflow,
+  unread,
+  call,
+  continuation,
+  hasTools,
+}: PromptInput): string {
+  const finish = call ? ANSWER : workflow ? howToFinishStage(workflow) : howToFinish(task);
+  const commands = (role.allowCommands ?? []).map((command) => `\`${command}\``);
+  return joined([
+    continuation && `## Why you are started again\n\n${continuation.reason}`,
+    unread.length > 0 &&
+      `## Unread messages\n\n${unread.map(({ from = 'unknown', content }) => `- ${from}: ${content}`).join('\n')}`,
+    hasTools &&
+      commands.length > 0 &&
+      `## Commands\n\nYou may run these, with any arguments: ${commands.join(', ')}. ` +
+        `If your shell or its sandbox refuses one, use the \`run\` tool of the \`${COMMANDS_SERVER}\` MCP server.`,
+    `## How to finish\n\n${finish}`,
+    finish !== ANSWER && ASK,
+    hasTools && finish !== ANSWER && TOOLS,
+  ]);
+}
+
+function joined(sections: (string | false | undefined)[]): string {
+  return `${sections.flatMap((section) => (section ? section.trim() : [])).join('\n\n')}\n`;
+}
+
+function howToFinish(task: Task | undefined): string {
+  const id = task && taskSubject(task.id, task.chainId);
+  if (task?.status === 'in-review') {
+    return `Run \`hookline task approve ${id}\`, or \`hookline task reject ${id} --reason "what must change"\`.`;
+  }
+  const submit = `run \`hookline task submit ${id}\`. If the task rightly needs no change to any file, add \`--no-changes\`.`;
+  if (task?.status === 'in-progress') return `When the work is done, ${submit}`;
+  if (task?.status === 'todo') return `Run \`hookline task start ${id}\`, do the work, then ${submit}`;
+  return ANSWER;
+}
+
+function howToFinishStage({ id, stages, stageIndex, chainIds, lastRejection }: WorkflowDetail): string {
+  const gate = stages[stageIndex]?.gate;
+  const lines = [
+    stages.slice(stageIndex).some((stage) => stage.gate.type === 'chain_complete') &&
+      'Plan work as chains of tasks: `hookline chain add CHAIN --title TITLE [--depends-on OTHER]`, then ' +
+        '`hookline task add CHAIN/ID --title TITLE --body TEXT` for each task, in order. Your chains join this workflow.',
+    chainIds.length > 0 &&
+      `Its chains so far: ${chainIds.join(', ')}. \`hookline chain show CHAIN\` lists the tasks of one.`,
+    chainIds.length > 0 &&
+      lastRejection !== undefined &&
+      'To rework the plan, use `hookline task edit` or `hookline task cancel` on tasks that have not started. ' +
+        'Work that follows a complete chain needs a new chain.',
+    gate?.type === 'chain_complete' &&
+      'This stage ends when its chains are complete. `hookline chain start CHAIN` starts one; ' +
+        '`hookline task start|submit|approve CHAIN/ID` moves a task.',
+    gate?.type === 'human_approval' &&
+      `A person must approve this stage. When your work is ready, run \`hookline workflow request-approval ${id}\`, and exit.`,
+    gate?.type === 'verification_pass' &&
+      `When you exit, Hookline runs these, and each must succeed: ${gate.commands?.map((line) => `\`${line}\``).join(', ')}.`,
+    gate?.type === 'auto' && 'This stage ends when you exit.',
+    `\`hookline workflow show ${id}\` says where the workflow stands.`,
+  ];
+  return lines.flatMap((line) => (line ? `- ${line}` : [])).join('\n');
+}

@@ -1,0 +1,142 @@
+import { existsSync } from 'node:fs';
+import { mkdir, rm, writeFile } from 'node:fs/promises';
+import { dirname } from 'node:path';
+import prettyMs from 'pretty-ms';
+import { MIB, parseJsonObject } from '#contracts';
+import { ActionFailure, runProcess } from '#engine/worker';
+import type { Attempt, ProcessOutput } from '#engine/worker';
+import { linesOf } from './lines.js';
+import { printsJson } from './runners/adapter.js';
+import type { Launch, LaunchOptions, RunnerAdapter, Turn } from './runners/adapter.js';
+import { emptyReport, endOfMessage } from './runners/report.js';
+import type { RunReport } from './runners/report.js';
+import type { Transcript } from './transcript.js';
+
+export interface AgentRun {
+  adapter: RunnerAdapter;
+  options: LaunchOptions;
+  cwd: string;
+  /** For the tag of its processes. */
+  label: string;
+  /** How long the agent may print nothing. */
+  stallTimeout?: number;
+  transcript: Transcript;
+  /** Hookline's own warnings. The relay may add more while the agent runs. */
+  warnings: string[];
+}
+
+export interface AgentExit {
+  report: RunReport;
+  output?: ProcessOutput;
+  /** A run has succeeded only if it exits 0 and its final result reports success. */
+  error?: string;
+  /** Hookline ended it. */
+  wasStopped: boolean;
+}
+
+const WATCH_MS = 500;
+const LONGEST_LINE = 16 * MIB;
+const LINE_TOO_LONG = `a line of its output was over the limit of ${LONGEST_LINE / MIB} MiB, and was dropped`;
+
+/** Runs an agent's process until it and all that it started have ended. */
+export async function runAgent(
+  run: AgentRun & { launch: Launch } & Pick<Turn, 'prompt' | 'earlierUsage' | 'onConversation'>,
+  attempt: Attempt,
+): Promise<AgentExit> {
+  const { adapter, options, launch, cwd, label, stallTimeout = Infinity, transcript } = run;
+  const report = emptyReport();
+  const trouble = new AbortController();
+  const signal = AbortSignal.any([attempt.signal, trouble.signal]);
+  const dialogue = await adapter.talk?.({
+    ...run,
+    report,
+    signal,
+    transcribe: transcript.add.bind(transcript),
+  });
+
+  async function* tap(
+    source: 'stdout' | 'stderr',
+    chunks: AsyncIterable<string>,
+  ): AsyncGenerator<string, void> {
+    const isJson = source === 'stdout' && printsJson(adapter);
+    for await (const text of attempt.secrets.redactStream(isJson ? unparsed(chunks) : chunks)) {
+      transcript.add({ kind: source, text });
+      yield text;
+    }
+  }
+  /** Gives each JSON line to the adapter, and yields the others. */
+  async function* unparsed(chunks: AsyncIterable<string>): AsyncGenerator<string, void> {
+    for await (const line of linesOf(chunks, LONGEST_LINE)) {
+      const event = line === undefined ? undefined : parseJsonObject(line);
+      if (event && dialogue) {
+        dialogue.receive(event);
+      } else if (event) {
+        const known = report.conversationId;
+        report.conversationId ??= launch.conversationId;
+        for (const entry of adapter.read?.(event, report) ?? []) transcript.add(entry);
+        if (known === undefined && report.conversationId !== undefined)
+          run.onConversation(report.conversationId);
+      } else if (line === undefined) {
+        report.warnings.push(LINE_TOO_LONG);
+        transcript.add({ kind: 'note', text: LINE_TOO_LONG });
+      } else {
+        yield line;
+      }
+    }
+  }
+
+  const watch = (): void => {
+    if (!existsSync(cwd)) trouble.abort(`its folder ${cwd} was removed while it ran`);
+  };
+  const onStall = (): void => {
+    trouble.abort(`it stalled: no output for ${prettyMs(stallTimeout)}`);
+  };
+  const request = {
+    cwd,
+    label,
+    tap,
+    input: dialogue?.input ?? run.prompt,
+    stopsBackground: true,
+    stopSignal: adapter.stopSignal,
+    argv: [...options.command, ...launch.args],
+    env: { ...options.env, ...launch.env },
+    stall: { timeout: stallTimeout, onStall },
+  };
+  const watching = setInterval(watch, WATCH_MS);
+  const stoppable = { ...attempt, signal: dialogue?.signal ?? signal };
+  let exit: Pick<AgentExit, 'output' | 'error'>;
+  try {
+    exit = { output: await withFiles(launch.files ?? {}, () => runProcess(request, stoppable)) };
+  } catch (error) {
+    if (!(error instanceof ActionFailure)) throw error;
+    exit = { output: error.output as ProcessOutput | undefined, error: error.message };
+  } finally {
+    clearInterval(watching);
+    await dialogue?.close();
+  }
+  // A program that is driven by a dialogue is a server, which may not end until it is stopped. How it ends says nothing of its turn.
+  if (dialogue && report.hasEnded) exit.error = undefined;
+  watch();
+  for (const entry of endOfMessage(report)) transcript.add(entry);
+  if (exit.output) await adapter.finish?.(report, options, exit.output);
+
+  const why = report.warnings.includes(LINE_TOO_LONG) ? `: ${LINE_TOO_LONG}` : '';
+  const lacksResult = printsJson(adapter) && !report.hasEnded;
+  const failure = report.error ?? exit.error ?? (lacksResult ? 'it exited without a result' : undefined);
+  const error =
+    (trouble.signal.reason as string | undefined) ?? (failure && lacksResult ? failure + why : failure);
+  return { report, output: exit.output, error, wasStopped: signal.aborted };
+}
+
+/** The files may hold the session's token, so only their user can read them. */
+async function withFiles<Result>(files: Record<string, string>, use: () => Promise<Result>): Promise<Result> {
+  try {
+    for (const [path, content] of Object.entries(files)) {
+      await mkdir(dirname(path), { recursive: true });
+      await writeFile(path, content, { mode: 0o600 });
+    }
+    return await use();
+  } finally {
+    await Promise.all(Object.keys(files).map((path) => rm(path, { force: true })));
+  }
+}

@@ -1,0 +1,105 @@
+import { randomUUID } from 'node:crypto';
+import { homedir } from 'node:os';
+import { basename, isAbsolute, join } from 'node:path';
+import { ActionFailure } from '#engine/worker';
+import type { AgentMcpServer, Launch, LaunchOptions } from './adapter.js';
+import { withoutCliOptions } from './cli-options.js';
+import { codexHooks } from './hook-settings.js';
+
+const SANDBOXES = { read: 'read-only', edit: 'workspace-write', all: 'danger-full-access' };
+const SERVER_START_SECONDS = 120;
+
+export function launchCodex(options: LaunchOptions): Launch {
+  const { permissions, allowTools, model, cliOptions, servers, timeout, resume } = options;
+  const env: Record<string, string> = {};
+  const [home, profile] = [homeForProfile(options), `hookline-${randomUUID()}`];
+  const file = home && join(home, `${profile}.config.toml`);
+  const settings = [
+    // No person is there to approve a command, and a login shell would reset the PATH that has `hookline`.
+    'approval_policy="never"',
+    'allow_login_shell=false',
+    ...Object.entries(servers).map(
+      ([name, server]) => `mcp_servers.${name}=${serverTable(name, server, timeout, env)}`,
+    ),
+    ...Object.keys(env).map((variable) => `shell_environment_policy.set.${variable}=""`),
+    ...codexHooks(options, file),
+  ];
+  return {
+    args: [
+      ...['exec', '--json', '--skip-git-repo-check', '--sandbox', SANDBOXES[permissions]],
+      ...(home === undefined ? settings.map((each) => `--config=${each}`) : [`--profile=${profile}`]),
+      ...(model === undefined ? [] : [`--model=${model}`]),
+      ...options.args,
+      ...(resume === undefined ? [] : ['resume', resume, '-']),
+    ],
+    env,
+    files: file === undefined ? {} : { [file]: `${settings.join('\n')}\n` },
+    warnings: [
+      ...withoutCliOptions('codex', cliOptions),
+      ...(allowTools.length > 0 ? ['allowTools has no effect on codex, whose sandbox decides'] : []),
+    ],
+  };
+}
+
+/**
+ * `--config` is deprecated, so settings go in a profile in Codex's home. They cannot if the role names a profile, as
+ * Codex takes only one; nor behind a wrapper, which may choose another home, where Codex would skip the profile in silence.
+ */
+function homeForProfile({ command, args, env }: LaunchOptions): string | undefined {
+  const [program = '', ...rest] = command;
+  if (basename(program) !== 'codex' || [...rest, ...args].some((arg) => /^(-p|--profile\b)/.test(arg)))
+    return undefined;
+  const home = env.CODEX_HOME || join(env.HOME ?? homedir(), '.codex');
+  return isAbsolute(home) ? home : undefined;
+}
+
+/** A TOML table. A header's value may be secret, so it goes into `env`, and the table only names it. */
+function serverTable(
+  name: string,
+  server: AgentMcpServer,
+  timeout: number,
+  env: Record<string, string>,
+): string {
+  const common = {
+    enabled_tools: toml(server.tools),
+    default_tools_approval_mode: toml('approve'),
+    // Codex would otherwise go on without a server that fails, and not say so.
+    required: toml(true),
+    startup_timeout_sec: toml(SERVER_START_SECONDS),
+    tool_timeout_sec: toml(Math.ceil(timeout / 1000)),
+  };
+  if (server.type === 'stdio') {
+    const variables = [...Object.keys(server.env), ...(server.inherits ?? [])];
+    return table({
+      ...common,
+      command: toml(server.command),
+      args: toml(server.args),
+      env_vars: toml(variables),
+    });
+  }
+  if (server.type === 'sse') {
+    throw new ActionFailure(
+      `codex has no SSE transport, which MCP server "${name}" needs; use the server's Streamable HTTP address, or another runner`,
+      undefined,
+      { permanent: true },
+    );
+  }
+  const headers = Object.entries(server.headers).map(([header, value]): [string, string | undefined] => {
+    const variable = `MCP_HEADER_${Object.keys(env).length}`;
+    env[variable] = value;
+    return [header, toml(variable)];
+  });
+  return table({ ...common, url: toml(server.url), env_http_headers: table(Object.fromEntries(headers)) });
+}
+
+function table(entries: Record<string, string | undefined>): string {
+  const pairs = Object.entries(entries).flatMap(([key, value]) =>
+    value === undefined ? [] : `${toml(key)}=${value}`,
+  );
+  return `{${pairs.join()}}`;
+}
+
+/** TOML writes these values as JSON does. */
+function toml(value: string | string[] | number | boolean | undefined): string | undefined {
+  return JSON.stringify(value);
+}

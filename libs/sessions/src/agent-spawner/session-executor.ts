@@ -1,0 +1,185 @@
+import { mkdtemp, rm } from 'node:fs/promises';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import {
+  hasCode,
+  installAdvice,
+  MissingDependency,
+  runnerAdvice,
+  SESSION_QUEUE,
+  taskSubject,
+} from '#contracts';
+import type { JsonObject, Runner, SessionFields } from '#contracts';
+import { implement } from '#engine/worker';
+import type { Attempt } from '#engine/worker';
+import type { Renderer } from '#templates';
+import { hasProgram } from '#workspace';
+import { ensureWorktree } from '../../../checkouts/src/worker/task-worktree.js';
+import { agentEnvironment } from './agent-environment.js';
+import { converse } from './conversation.js';
+import { agentLabel, stopEarlierAgents } from './earlier-agents.js';
+import { handedHooks } from './handed-hooks.js';
+import {
+  COMMANDS_SERVER,
+  commandsServer,
+  hooklineServer,
+  selectedServers,
+  startedByScripts,
+} from './mcp-servers.js';
+import { relayServers } from './relayed-servers.js';
+import type { AgentRun } from './run-agent.js';
+import type { LaunchOptions } from './runners/adapter.js';
+import { textAt } from './runners/events.js';
+import { ADAPTERS } from './runners/index.js';
+import { worktreeOf } from './session-worktree.js';
+import { Transcript } from './transcript.js';
+
+/** An agent CLI reports each step, so a long silence means a stall. A `command` runner may be silent until it ends. */
+const CLI_STALL_MS = 15 * 60_000;
+
+const NO_WORKTREE =
+  'only a task has a worktree, and this session has no task, so it runs in the main checkout';
+
+const session = {
+  type: SESSION_QUEUE,
+  isRecorded: false,
+  render: ({ role, runner, ...fields }: SessionFields, renderer: Renderer): SessionFields => ({
+    ...fields,
+    role: { ...role, prompt: renderer.text(role.prompt ?? '') },
+    runner: runner && { ...runner, env: renderer.texts(runner.env) },
+  }),
+};
+
+export const sessionExecutor = implement(session, async (fields, given) => {
+  const attempt = { ...given, secrets: agentEnvironment(fields, given).secrets };
+  const transcript = await Transcript.open(fields.sessionId, attempt);
+  const folder = await mkdtemp(join(tmpdir(), 'hookline-session-'));
+  try {
+    return await runSession(fields, folder, transcript, attempt);
+  } finally {
+    await Promise.all([transcript.close(), rm(folder, { recursive: true, force: true })]);
+  }
+});
+
+async function runSession(
+  given: SessionFields,
+  folder: string,
+  transcript: Transcript,
+  attempt: Attempt,
+): Promise<JsonObject> {
+  const task = await find(given.task, (id) => attempt.api(({ tasks }) => tasks.get(id)));
+  const fields = { ...given, task: task ? taskSubject(task.id, task.chainId) : given.task };
+  const worktree = await worktreeOf(fields, task, attempt);
+  const runner = await installedRunner(fields, attempt);
+  const opening = openingOf(fields);
+  const workflow = task
+    ? undefined
+    : await find(fields.workflowId, (id) => attempt.api(({ workflows }) => workflows.get(id)));
+  const { env, withheld } = agentEnvironment(fields, attempt);
+  const options = await launchOptionsOf(fields, runner, { env, folder }, attempt);
+  await stopEarlierAgents(fields, attempt);
+  if (worktree) {
+    await ensureWorktree(worktree, fields.worktree, attempt, (text) => {
+      transcript.add({ kind: 'note', text });
+    });
+  }
+
+  const isCli = runner.type !== 'command';
+  const run: AgentRun = {
+    adapter: ADAPTERS[runner.type],
+    options,
+    transcript,
+    label: agentLabel(fields),
+    cwd: worktree?.folder ?? attempt.workspace.root,
+    stallTimeout: fields.role.stallTimeout ?? (isCli ? CLI_STALL_MS : undefined),
+    warnings: fields.wantsWorktree && !worktree ? [NO_WORKTREE] : [],
+  };
+  const relay = run.adapter.usesRelay ? await relayServers(run, attempt) : undefined;
+  try {
+    return await converse(
+      fields,
+      { ...fields, opening, task, workflow, hasTools: isCli },
+      relay ? { ...run, options: { ...options, servers: relay.servers } } : run,
+      {
+        worktree: worktree?.folder,
+        branch: worktree?.branch,
+        withheldEnv: withheld.length > 0 ? withheld : undefined,
+      },
+      attempt,
+    );
+  } finally {
+    await relay?.close();
+  }
+}
+
+async function launchOptionsOf(
+  fields: SessionFields,
+  runner: Runner,
+  { env: own, folder }: Pick<LaunchOptions, 'env' | 'folder'>,
+  attempt: Attempt,
+): Promise<LaunchOptions> {
+  const { role, call, budgetUsd } = fields;
+  const { args, allowTools, allowCommands = [], timeout } = role;
+  const hooks = await handedHooks(fields, runner, folder, attempt);
+  const env = { ...own, ...hooks?.env };
+  const cliOptions = call?.cliOptions ?? {};
+  let servers = await selectedServers(fields, attempt);
+  if (runner.type !== 'command') {
+    if (allowCommands.length > 0) servers[COMMANDS_SERVER] = commandsServer(allowCommands, env);
+    servers = await startedByScripts(servers, folder);
+  }
+  return {
+    command: runner.command,
+    args,
+    env,
+    allowTools,
+    allowCommands,
+    cliOptions,
+    folder,
+    timeout,
+    budgetUsd,
+    hooks,
+    servers: { ...servers, hookline: hooklineServer(fields, env, attempt) },
+    permissions: call?.permissions ?? role.permissions,
+    model: call?.model ?? textAt(cliOptions, 'modelId') ?? role.model,
+  };
+}
+
+async function installedRunner(
+  { runner, roleName, call }: SessionFields,
+  { workspace }: Attempt,
+): Promise<Runner> {
+  if (!runner) {
+    const unknown =
+      call?.runner &&
+      `there is no runner "${call.runner}"; define it under "runners" in .hookline/config.yaml`;
+    throw new MissingDependency(unknown ?? runnerAdvice(roleName));
+  }
+  if (await hasProgram(runner.command[0] ?? '', workspace.root, runner.env.PATH)) return runner;
+  throw new MissingDependency(installAdvice(runner));
+}
+
+/** How the prompt starts: with an agent file's text, else with the agent's or command's name, and then the arguments. */
+function openingOf({ agentFile, call = {} }: SessionFields): string {
+  const { mention, arguments: given = '' } = call;
+  if (!agentFile) return given;
+  if ('body' in agentFile)
+    return agentFile.body.includes('$ARGUMENTS')
+      ? agentFile.body.replaceAll('$ARGUMENTS', () => given)
+      : `${agentFile.body.trim()}\n\n${given}`;
+  if (mention === undefined) throw new MissingDependency(agentFile.advice);
+  return `${mention} ${given}`;
+}
+
+/** An outside orchestrator's event may name a task or workflow that Hookline does not keep. */
+async function find<Found>(
+  id: string | undefined,
+  get: (id: string) => Promise<Found>,
+): Promise<Found | undefined> {
+  try {
+    return id === undefined ? undefined : await get(id);
+  } catch (error) {
+    if (hasCode(error, 'not-found', 'ambiguous-id')) return undefined;
+    throw error;
+  }
+}

@@ -1,0 +1,25 @@
+import type { SessionFields } from '#contracts';
+import type { Attempt } from '#engine/worker';
+import { Worktree } from '../../../checkouts/src/git/worktree.js';
+import { hasWorktreeSession } from '../../../checkouts/src/worker/task-worktree.js';
+import type { Task } from '../../../tasks/src/api/views.js';
+
+/**
+ * The worktree that a session runs in. It is requested before anything can fail, so the task's hooks know of it.
+ * A session never waits for a queued one that wants the worktree, which may need its slot; it makes the worktree itself.
+ */
+export async function worktreeOf(
+  { task: subject, wantsWorktree, worktreeRoles = [] }: SessionFields,
+  task: Task | undefined,
+  attempt: Attempt,
+): Promise<Worktree | undefined> {
+  if (subject === undefined) return undefined;
+  const worktree = new Worktree(attempt.workspace, subject);
+  if (worktree.isWanted) return worktree;
+  // The worktree of a finished task has been removed, and only a session that wants one makes it again.
+  const isFinished = task?.status === 'done' || task?.status === 'cancelled';
+  if (!wantsWorktree && (isFinished || !(await hasWorktreeSession(subject, worktreeRoles, attempt))))
+    return undefined;
+  await worktree.request(attempt.signal);
+  return worktree;
+}

@@ -1,0 +1,176 @@
+import {
+  causedByEvent,
+  guardQueue,
+  isSuspended,
+  isUnfinished,
+  isSameAgent,
+  roleOf,
+  runnerOf,
+  SESSION_QUEUE,
+  streamName,
+  taskSubject,
+  worktreeSettings,
+} from '#contracts';
+import type { Cause, Claim, Config, Draft, HooklineEvent, SessionFields } from '#contracts';
+import { agentFileOf, listenedAgentEvents } from '#hooks';
+import type { Definitions } from '#hooks';
+import type { AttemptLease } from '../../../engine/src/attempt-lease.js';
+import type { NextAttempt, Job, AttemptInput } from '../../../engine/src/dispatch/job.js';
+import type { Owner } from '../owner.js';
+import { continuationOf } from '../run-notes.js';
+import type { RunPlan } from '../run-plan.js';
+import { cancelSession, finishRun, mustStop } from '../session-decisions.js';
+import type { RunOutcome } from '../session-decisions.js';
+import { identityOf, isAuthor } from '../session-facts.js';
+import type { SessionChange, SessionStart } from '../session-facts.js';
+import { evolveSession, startSession } from '../session.js';
+import type { SessionState } from '../session.js';
+
+/** A session is in no lane: its agent must be able to move the very task whose hook spawned it. Each run is an attempt. */
+export class SessionJob implements Job {
+  readonly stream: string;
+  readonly lane = undefined;
+  readonly id: string;
+  readonly start: SessionStart['data'];
+  readonly subject: string | undefined;
+  readonly position: number;
+  readonly cause: Cause;
+  readonly root: string;
+  /** The subject of its task. */
+  readonly task?: string;
+  /** The stream of the execution that waits for it. */
+  readonly waiter?: string;
+  private readonly queue: string;
+  version = 1;
+  state: SessionState;
+  /** `Sessions` keeps this up to date while the session is not running. */
+  next: RunPlan = {};
+
+  constructor(private readonly created: HooklineEvent<SessionStart>) {
+    const { sessionId, taskId, chainId, forGuard, awaited } = created.data;
+    this.stream = streamName('session', sessionId);
+    this.id = sessionId;
+    this.start = created.data;
+    this.subject = created.subject;
+    this.position = created.position;
+    this.cause = causedByEvent(created);
+    this.root = created.correlationid;
+    this.task = taskId && taskSubject(taskId, chainId);
+    this.waiter = awaited && created.executionid && streamName('execution', created.executionid);
+    this.queue = forGuard ? guardQueue('agent-spawner') : SESSION_QUEUE;
+    this.state = startSession(created);
+  }
+
+  get label(): string {
+    return `${this.start.role} session`;
+  }
+
+  get owner(): Owner | undefined {
+    return this.start.owner;
+  }
+
+  get status(): string {
+    return this.state.session.status;
+  }
+
+  get error(): string | undefined {
+    return this.state.session.error;
+  }
+
+  get isUnfinished(): boolean {
+    return isUnfinished(this.state.session.status);
+  }
+
+  get isSuspended(): boolean {
+    return isSuspended(this.state.session);
+  }
+
+  get isCancelling(): boolean {
+    return mustStop(this.state, new Date().toISOString());
+  }
+
+  get lease(): AttemptLease | undefined {
+    return this.status === 'running' ? this.state.hold : undefined;
+  }
+
+  /** Whether a request to stop would change nothing. A person's, which has no reason, cuts a grace period short. */
+  isStopping(reason: string | undefined): boolean {
+    return this.state.cancelling && (reason !== undefined || this.isCancelling);
+  }
+
+  /** `other` is a session of the same task. */
+  replaces({ start, position }: SessionJob): boolean {
+    return position < this.position && start.role === this.start.role && [start, this.start].every(isAuthor);
+  }
+
+  lacksRunner(config: Config): boolean {
+    return this.status === 'waiting' && !this.start.call && !runnerOf(config, this.start.role);
+  }
+
+  queueIn(): string {
+    return this.queue;
+  }
+
+  apply(record: Draft<SessionChange>): void {
+    this.state = evolveSession(this.state, record);
+    this.version++;
+  }
+
+  due(): NextAttempt | undefined {
+    if (!this.isUnfinished || this.lease) return undefined;
+    const { notBefore, waitsFor, lacks } = this.next;
+    const offer = { job: this.stream, action: 0, attempt: (this.state.hold?.attempt ?? 0) + 1 };
+    return { offer, queue: this.queue, notBefore, waitsFor, lacks };
+  }
+
+  work({ config, index, files }: Definitions): AttemptInput {
+    const { variables, call, worktree, notes: _, owner: __, ...data } = this.start;
+    const { sessionId, role: roleName, taskId, chainId, workflowId, context, prompt } = data;
+    const { session, run, notes } = this.state;
+    // A claim that never reached its worker is sent again as it was made.
+    const { runner: name, budgetUsd } = this.lease ? { ...run, runner: session.runner } : this.next;
+    const [own, runner] = [runnerOf(config, roleName, call?.runner), runnerOf(config, roleName, name ?? '')];
+    // A role's model, tools and arguments are in the words of its own CLI, which another CLI rejects.
+    const foreign = !isSameAgent(own, runner) && { model: undefined, allowTools: [], args: [] };
+    const role = { ...roleOf(config, roleName), ...foreign };
+    const agent = call?.agent ?? role.agent;
+    const fields: SessionFields = {
+      ...{ sessionId, roleName, role, runner, workflowId, context, prompt, budgetUsd },
+      call: call && foreign ? { ...call, model: undefined } : call,
+      agentFile: agent === undefined ? undefined : agentFileOf(files, agent),
+      task: this.task,
+      wantsWorktree: worktree ?? role.worktree,
+      worktree: config.worktree,
+      worktreeRoles: worktreeSettings(config).worktreeSettings.roles,
+      mcpServers: call?.tools ? config.mcpServers : {},
+      continuation: continuationOf(notes, name),
+      agentEvents: listenedAgentEvents(index),
+    };
+    return {
+      type: SESSION_QUEUE,
+      fields,
+      timeout: role.timeout,
+      failures: 0,
+      event: { ...this.created, data },
+      variables: { ...context, ...variables, sessionId, role: roleName, taskId, chainId },
+    };
+  }
+
+  claimed(claim: Omit<Claim, 'job'>): SessionChange {
+    const { runner = '', budgetUsd } = this.next;
+    const type = claim.attempt === 1 ? 'session:started' : 'session:resumed';
+    return { type, data: { ...identityOf(this.start), runner, claim, budgetUsd } };
+  }
+
+  finished(_lease: AttemptLease, outcome: RunOutcome, _now: string, { config }: Definitions): SessionChange {
+    return finishRun(this.state, outcome, this.start, roleOf(config, this.start.role));
+  }
+
+  cancelled(reason?: string): SessionChange {
+    return cancelSession(this.state, reason);
+  }
+
+  interrupted(error: string): SessionChange {
+    return { type: 'session:failed', data: { ...identityOf(this.start), error, lost: 'backup' } };
+  }
+}

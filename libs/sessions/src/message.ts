@@ -1,0 +1,42 @@
+import type { Fact, HooklineEvent, JsonObject } from '#contracts';
+import type { Message } from './api/views.js';
+import type { Workplace } from './workplace.js';
+
+export type MessageFact = Fact<
+  'message:posted',
+  {
+    messageId: string;
+    target: string;
+    /** The target itself, or the role of the session that it names. */
+    role: string;
+    content: string;
+    metadata: JsonObject;
+    from?: string;
+    /** Only an agent of this workplace may take it. */
+    meantFor?: Workplace;
+    /** For a message to a role that its sender's own work does not have: only an agent on related work may take it. */
+    sentFrom?: Workplace[];
+  }
+>;
+
+/** A message is read once: this event ends its stream. `receipt` lets the same reader ask again after a lost answer. */
+export type ReadFact = Fact<'action:read', { readBy: string; receipt?: string }>;
+
+/** Where a message waits: with a role, with a task, or with a role in one workplace. Only a role's own has no colon. */
+export function inboxOf({ role, meantFor }: Pick<MessageFact['data'], 'role' | 'meantFor'>): string {
+  return meantFor === undefined ? role : `${meantFor} ${role}`;
+}
+
+/** The parts of an inbox other than a role's own. */
+export function parseInbox(inbox: string): { workplace: Workplace; role?: string } {
+  const [workplace, role] = inbox.split(' ');
+  return { workplace: workplace as Workplace, role };
+}
+
+export function messageFrom({
+  data: { role: _, ...data },
+  time,
+  position,
+}: HooklineEvent<MessageFact>): Message {
+  return { ...data, postedAt: time, position };
+}

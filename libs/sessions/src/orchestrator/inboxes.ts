@@ -1,0 +1,77 @@
+import { Injectable } from '@nestjs/common';
+import { validate } from 'uuid';
+import { canonicalRole, HooklineError, NAME, NAME_RULE, TASK_INBOX } from '#contracts';
+import { EventStore } from '#engine/store';
+import type { Caller } from '../../../engine/src/http/caller.js';
+import { findTask, subjectOf } from '../../../tasks/src/board.js';
+import { Boards } from '../../../tasks/src/orchestrator/boards.js';
+import { TaskLocator } from '../../../tasks/src/orchestrator/task-locator.js';
+import { workplaceOf } from '../workplace.js';
+import type { Workplace } from '../workplace.js';
+import { findSession, readSession } from './read-session.js';
+import type { StoredSession } from './read-session.js';
+import { Workplaces } from './workplaces.js';
+
+export interface Inbox {
+  /** A role, a session's whole id, or `task:` and a task's subject. */
+  target: string;
+  /** The target itself, or the role of the session that it names. */
+  role: string;
+  session?: StoredSession;
+  /** The subject of the task that the target names. */
+  task?: string;
+  /** The workplace of the session, or the workflow, that the target names. */
+  workplace?: Workplace;
+}
+
+/** A shorter or other word is always a role. */
+const ID_PREFIX = /^[\da-f]{4}[\da-f-]*$/;
+
+const IN_WORKFLOW = /^workflow:([^/]+)\/([^/]+)$/i;
+
+/** Finds what a message's target, or the name of a task, stands for. */
+@Injectable()
+export class Inboxes {
+  constructor(
+    private readonly store: EventStore,
+    private readonly boards: Boards,
+    private readonly locator: TaskLocator,
+    private readonly workplaces: Workplaces,
+  ) {}
+
+  async find(written: string, caller: Caller): Promise<Inbox> {
+    const name = canonicalRole(written);
+    if (name.startsWith(TASK_INBOX)) {
+      const task = await this.taskNamed(written.trim().slice(TASK_INBOX.length).trim(), caller);
+      return { target: TASK_INBOX + task, role: TASK_INBOX + task, task };
+    }
+    const [, workflowId, role = ''] = IN_WORKFLOW.exec(written.trim()) ?? [];
+    if (workflowId !== undefined && NAME.test(role)) return this.inWorkflow(workflowId, canonicalRole(role));
+    if (!NAME.test(name))
+      throw new HooklineError(
+        'invalid-request',
+        `a target is task:ID, workflow:ID/ROLE, a session's id or a role: ${NAME_RULE}`,
+      );
+    const session = ID_PREFIX.test(name)
+      ? await (validate(name) ? readSession : findSession)(this.store, name)
+      : undefined;
+    return {
+      target: session?.session.sessionId ?? name,
+      role: session?.session.role ?? name,
+      session,
+      workplace: session && workplaceOf(session.created),
+    };
+  }
+
+  private async inWorkflow(id: string, role: string): Promise<Inbox> {
+    if (!(await this.workplaces.workflow(id)))
+      throw new HooklineError('not-found', `there is no workflow ${id}; "hookline workflow list" shows them`);
+    return { target: role, role, workplace: `workflow:${id}` };
+  }
+
+  /** The subject of a task that exists. */
+  async taskNamed(name: string, caller: Caller): Promise<string> {
+    const { board } = await this.boards.read(await this.locator.streamOf(name, caller));
+    return subjectOf(findTask(board, name).task);
+  }
+}

@@ -1,0 +1,23 @@
+import { HooklineError, streamName } from '#contracts';
+import type { HooklineEvent } from '#contracts';
+import type { EventStore } from '#engine/store';
+import { onlyMatch } from '../../../engine/src/http/id-prefixes.js';
+import type { SessionFact, SessionStart } from '../session-facts.js';
+import { foldSession } from '../session.js';
+import type { SessionState } from '../session.js';
+
+export type StoredSession = SessionState & { created: HooklineEvent<SessionStart> };
+
+/** By its id, or by a prefix of that which is unique. */
+export async function findSession(store: EventStore, written: string): Promise<StoredSession | undefined> {
+  const id = onlyMatch(written, 'session', await store.idsStartingWith('session', written));
+  const history = id === undefined ? [] : await store.readStreams<SessionFact>(streamName('session', id));
+  const [state, created] = [foldSession(history), history[0]];
+  return state && created?.type === 'session:created' ? { ...state, created } : undefined;
+}
+
+export async function readSession(store: EventStore, written: string): Promise<StoredSession> {
+  const found = await findSession(store, written);
+  if (found) return found;
+  throw new HooklineError('not-found', `there is no session ${written}; "hookline sessions list" shows them`);
+}

@@ -1,0 +1,44 @@
+import { Injectable } from '@nestjs/common';
+import { IsNull, Like } from 'typeorm';
+import { EventStore, READ_MODELS } from '#engine/store';
+import type { StrandedMessage } from '../../../attention/src/past-trouble.js';
+import { ReadModels } from '../../../engine/src/http/read-models.js';
+import { inboxOf, parseInbox } from '../message.js';
+import type { SessionStart } from '../session-facts.js';
+import { workplaceOf } from '../workplace.js';
+import { Workplaces } from './workplaces.js';
+
+const MOST = 200;
+
+/** Finds the unread messages whose workplace has ended, and has no agent left that could take them. */
+@Injectable()
+export class StrandedMessages {
+  constructor(
+    private readonly store: EventStore,
+    private readonly models: ReadModels,
+    private readonly workplaces: Workplaces,
+  ) {}
+
+  /** Newest first. */
+  async find(isWanted: (messageId: string) => boolean): Promise<StrandedMessage[]> {
+    const unread = await this.models
+      .of(READ_MODELS.messages)
+      .find({ where: { role: Like('%:%'), read_by: IsNull() }, order: { position: 'DESC' }, take: MOST });
+    const rows = unread.filter(({ key }) => isWanted(key));
+    if (rows.length === 0) return [];
+    const attended = new Set(
+      (await this.store.openSessions<SessionStart>()).flatMap((start) => {
+        const meantFor = workplaceOf(start);
+        return [meantFor, inboxOf({ role: start.data.role, meantFor })];
+      }),
+    );
+    const found = await Promise.all(
+      rows.map(async ({ role: inbox, state: message }) => {
+        const { workplace, role } = parseInbox(inbox);
+        const status = attended.has(inbox) ? undefined : await this.workplaces.endOf(workplace);
+        return status === undefined ? [] : { message, workplace, role, status };
+      }),
+    );
+    return found.flat();
+  }
+}

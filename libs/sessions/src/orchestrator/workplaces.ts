@@ -1,0 +1,80 @@
+import { Injectable } from '@nestjs/common';
+import { In } from 'typeorm';
+import { canonicalRole, isUnfinished, streamName } from '#contracts';
+import { EventStore, READ_MODELS } from '#engine/store';
+import { ReadModels } from '../../../engine/src/http/read-models.js';
+import { isComplete } from '../../../tasks/src/board.js';
+import { taskOn } from '../../../tasks/src/dependencies.js';
+import { Boards } from '../../../tasks/src/orchestrator/boards.js';
+import { foldWorkflow, isOver } from '../../../workflows/src/workflow.js';
+import type { WorkflowFact, WorkflowState } from '../../../workflows/src/workflow.js';
+import type { SessionFact, SessionStart } from '../session-facts.js';
+import { foldSession } from '../session.js';
+import { parseWorkplace, workplaceOf } from '../workplace.js';
+import type { Workplace } from '../workplace.js';
+
+/** Finds where a role is at work, and whether that work is over. */
+@Injectable()
+export class Workplaces {
+  constructor(
+    private readonly store: EventStore,
+    private readonly boards: Boards,
+    private readonly models: ReadModels,
+  ) {}
+
+  /** Those of the role's unfinished sessions, and the open workflows that use it, each with the target that reaches it. */
+  async ofRole(role: string): Promise<Map<Workplace, string>> {
+    const targets = new Map<Workplace, string>();
+    for (const start of await this.store.openSessions<SessionStart>()) {
+      const { sessionId, call, forGuard } = start.data;
+      if (start.data.role === role && !call && !forGuard) targets.set(workplaceOf(start), sessionId);
+    }
+    await this.models.catchUp();
+    const open = await this.models
+      .of(READ_MODELS.workflows)
+      .find({ where: { status: In(['active', 'paused']) }, order: { position: 'ASC' } });
+    for (const { key } of open) {
+      const place: Workplace = `workflow:${key}`;
+      if (await this.uses(place, role)) targets.set(place, `${place}/${role}`);
+    }
+    return targets;
+  }
+
+  /** Whether a workplace has had an agent of this role, or has a stage that will spawn one. */
+  async uses(place: Workplace, role: string): Promise<boolean> {
+    const { kind, id } = parseWorkplace(place);
+    const stages = kind === 'workflow' ? (await this.workflow(id))?.definition.stages : undefined;
+    if (stages?.some((stage) => stage.hooks.agent && canonicalRole(stage.role ?? '') === role)) return true;
+    return (await this.store.sessionsAbout<SessionFact>(id)).some(
+      (event) => event.type === 'session:created' && event.data.role === role && workplaceOf(event) === place,
+    );
+  }
+
+  /** The status of a workplace whose work is over. */
+  async endOf(place: Workplace): Promise<string | undefined> {
+    const { kind, id } = parseWorkplace(place);
+    switch (kind) {
+      case 'workflow': {
+        const workflow = await this.workflow(id);
+        return workflow && isOver(workflow) ? workflow.status : undefined;
+      }
+      case 'chain': {
+        const { chain } = (await this.boards.read(streamName('chain', id))).board;
+        return isComplete(chain) || chain?.status === 'cancelled' ? chain?.status : undefined;
+      }
+      case 'task': {
+        const status = taskOn((await this.boards.ofTask(id)).board, id)?.status;
+        return status === 'done' || status === 'cancelled' ? status : undefined;
+      }
+      case 'session': {
+        const history = await this.store.readStreams<SessionFact>(streamName('session', id));
+        const status = foldSession(history)?.session.status;
+        return status && isUnfinished(status) ? undefined : status;
+      }
+    }
+  }
+
+  async workflow(id: string): Promise<WorkflowState | undefined> {
+    return foldWorkflow(await this.store.readStreams<WorkflowFact>(streamName('workflow', id)));
+  }
+}

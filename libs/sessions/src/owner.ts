@@ -1,0 +1,63 @@
+import { idInStream, isInStream, isOnBoard, parseTaskName, streamName, streamOfTask } from '#contracts';
+import type { Action, Fact, HooklineEvent } from '#contracts';
+import { isChainFact, isTaskFact } from '../../tasks/src/board.js';
+import type { Board, BoardFact } from '../../tasks/src/board.js';
+import { isMerge } from '../../tasks/src/guards.js';
+import type { WorkflowState } from '../../workflows/src/workflow.js';
+
+/**
+ * The work that a session or an execution serves, and with which it stops. `version` is the place, in the workflow's
+ * stream, of the event that it answers.
+ */
+export type Owner =
+  | { of: 'task' | 'chain'; subject: string }
+  | { of: 'stage' | 'workflow'; subject: string; version: number };
+
+/** The owner of what answers an event. What answers a cancellation is not stopped by it. */
+export function ownerOf(event: HooklineEvent): Owner | undefined {
+  const { type, subject = '', streamversion: version = 0 } = event;
+  if (isInStream(event, 'workflow')) {
+    const of = type === 'hook:requested' || type === 'stage:entered' ? 'stage' : 'workflow';
+    return { of, subject: idInStream(event), version };
+  }
+  if (!isOnBoard(event)) return undefined;
+  const fact = event as Fact as BoardFact;
+  if (isTaskFact(fact)) return fact.data.task.status === 'cancelled' ? undefined : { of: 'task', subject };
+  return isChainFact(fact) ? { of: 'chain', subject } : undefined;
+}
+
+/** The owner of what follows from an owner's work by way of further events. No gate waits for that, so it outlasts a stage. */
+export function indirectOwner(owner: Owner | undefined): Owner | undefined {
+  return owner && 'version' in owner ? { ...owner, of: 'workflow' } : undefined;
+}
+
+/** The owner of an execution. A workspace's hook runs whatever has happened since, unless it would merge for a workflow. */
+export function executionOwner(
+  event: HooklineEvent,
+  actions: Action[],
+  isCarried: boolean,
+): Owner | undefined {
+  if (isCarried) return ownerOf(event);
+  return actions.some(isMerge) ? indirectOwner(ownerOf(event)) : undefined;
+}
+
+export function streamOfOwner({ of, subject }: Owner): string {
+  return of === 'task' ? streamOfTask(subject) : streamName(of === 'chain' ? of : 'workflow', subject);
+}
+
+/** Why an owner's work must stop, going by the present state of its stream. */
+export function whyOwnerEnded(
+  owner: Owner,
+  { board, workflow }: { board?: Board; workflow?: WorkflowState },
+): string | undefined {
+  if (!('version' in owner)) {
+    const now =
+      owner.of === 'task' ? board?.tasks.get(parseTaskName(owner.subject).taskId)?.task : board?.chain;
+    return now?.status === 'cancelled' ? `its ${owner.of} was cancelled` : undefined;
+  }
+  if (!workflow) return undefined;
+  const { id, status, droppedAt = 0, gateOpenedAt = 0 } = workflow;
+  if (owner.version < droppedAt)
+    return `workflow ${id} was ${status === 'cancelled' || status === 'discarded' ? status : 'sent back'}`;
+  return owner.of === 'stage' && owner.version < gateOpenedAt ? `workflow ${id} has moved on` : undefined;
+}

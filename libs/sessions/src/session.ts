@@ -1,0 +1,137 @@
+import { addUsage } from '#contracts';
+import type { JsonObject } from '#contracts';
+import type { AttemptLease } from '../../engine/src/attempt-lease.js';
+import type { Session } from './api/views.js';
+import { noteAnswer, noteRun } from './run-notes.js';
+import { identityOf } from './session-facts.js';
+import type { RunNotes, RunResult, SessionChange, SessionFact, SessionStart } from './session-facts.js';
+
+/** Read models store this, so a field that is added must be optional. */
+export interface SessionState {
+  session: Session;
+  /** The latest claim. Read models store this field under this name. */
+  hold?: AttemptLease;
+  cancelling: boolean;
+  isCall: boolean;
+  /** The latest run. */
+  run?: { startedAt: string; budgetUsd?: number; askedAt?: string; movedTaskAt?: string };
+  /** Set with `cancelling`. */
+  stop?: { reason?: string; stopAt?: string };
+  /** How many of the role's retries are used. */
+  retries?: number;
+  notes?: RunNotes;
+}
+
+const ENDINGS = {
+  'session:completed': 'completed',
+  'session:failed': 'failed',
+  'session:cancelled': 'cancelled',
+} as const;
+
+const NO_WAIT = { waiting: undefined, until: undefined };
+
+export function startSession({ data, time }: SessionStart & { time: string }): SessionState {
+  const { context, prompt, retryOf, retries, notes } = data;
+  return {
+    session: { ...identityOf(data), status: 'waiting', context, prompt, retryOf, createdAt: time },
+    cancelling: false,
+    isCall: data.call !== undefined,
+    retries,
+    notes,
+  };
+}
+
+export function evolveSession(state: SessionState, fact: SessionChange & { time: string }): SessionState {
+  const { session, run } = state;
+  const changed = (view: Partial<Session>, rest?: Partial<SessionState>): SessionState => ({
+    ...state,
+    ...rest,
+    session: { ...session, ...view },
+  });
+
+  switch (fact.type) {
+    case 'session:started':
+    case 'session:resumed': {
+      const { runner, claim, budgetUsd } = fact.data;
+      return changed(
+        { ...NO_WAIT, status: 'running', runner, startedAt: session.startedAt ?? fact.time },
+        { hold: { ...claim, state: 'running' }, run: { startedAt: fact.time, budgetUsd } },
+      );
+    }
+    case 'action:run-ended': {
+      const { cause } = fact.data;
+      return changed(
+        { status: 'waiting', output: outputAfter(state, fact.data) },
+        {
+          ...settled(state),
+          notes: noteRun(state, fact.data),
+          retries: (state.retries ?? 0) + Number(cause === 'retry'),
+        },
+      );
+    }
+    case 'session:completed':
+    case 'session:failed':
+    case 'session:cancelled':
+      return changed(
+        {
+          ...NO_WAIT,
+          status: ENDINGS[fact.type],
+          question: undefined,
+          output: outputAfter(state, fact.data),
+          error: fact.data.error,
+          completedAt: fact.time,
+        },
+        { ...settled(state), ...(session.status === 'running' && { notes: noteRun(state, fact.data) }) },
+      );
+    case 'question:asked': {
+      const { questionId, text, options } = fact.data;
+      const askedAt = fact.time;
+      return changed(
+        { question: { questionId, text, options, askedAt } },
+        { run: run && { askedAt, ...run } },
+      );
+    }
+    case 'question:answered':
+      return changed({ question: undefined }, { notes: noteAnswer(state.notes, fact.data) });
+    case 'action:task-moved':
+      // An answer would start the agent again on a task that is no longer its own, so the move closes its question.
+      return changed(
+        { question: undefined },
+        { run: run && { ...run, askedAt: undefined, movedTaskAt: fact.time } },
+      );
+    case 'action:cancel-requested':
+      return { ...state, cancelling: true, stop: { reason: fact.data.reason, stopAt: fact.data.stopAt } };
+    case 'session:held':
+      return changed({ status: 'held', waiting: fact.data.reason, until: fact.data.until });
+    case 'session:parked':
+      return changed({ status: 'parked', waiting: fact.data.reason, until: fact.data.until });
+    case 'session:released':
+    case 'action:requeued':
+      return changed({ ...NO_WAIT, status: 'waiting' });
+    case 'session:abandoned':
+      return changed({ abandoned: true });
+    case 'action:runner-limited':
+    case 'action:runner-restored':
+      return state;
+  }
+}
+
+/** The state after a stream's events; none when there are none. */
+export function foldSession(history: (SessionFact & { time: string })[]): SessionState | undefined {
+  return history.reduce<SessionState | undefined>(
+    (state, fact) =>
+      fact.type === 'session:created' ? startSession(fact) : state && evolveSession(state, fact),
+    undefined,
+  );
+}
+
+function settled({ hold }: SessionState): Pick<SessionState, 'hold'> {
+  return { hold: hold && { ...hold, state: 'settled' } };
+}
+
+/** The latest run's output, with the usage of all runs. */
+function outputAfter({ session, hold }: SessionState, { output }: RunResult): JsonObject | undefined {
+  if (session.status !== 'running') return output ?? session.output;
+  const usage = hold?.attempt === 1 ? undefined : addUsage(session, { output });
+  return usage ? { ...output, usage } : output;
+}

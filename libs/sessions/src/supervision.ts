@@ -1,0 +1,175 @@
+import { isUnfinished, LIMITS, roleOf } from '#contracts';
+import type { Config, HooklineEvent } from '#contracts';
+import type { Task } from '../../tasks/src/api/views.js';
+import { isTaskFact } from '../../tasks/src/board.js';
+import type { BoardFact } from '../../tasks/src/board.js';
+import { identityOf } from './session-facts.js';
+import type { SessionChange, SessionEnd, SessionFact } from './session-facts.js';
+import { describeMove, whyCannotMove, interruptionOf, movesIn, moveInItsPlace } from './task-sessions.js';
+import type { TaskSession } from './task-sessions.js';
+
+export interface SupervisedTask {
+  /** The events of the task's subject on its board. A task that an outside orchestrator keeps has none. */
+  events: HooklineEvent<BoardFact>[];
+  sessions: TaskSession[];
+}
+
+/** Starts a successor of `session`. `cause` is the event that it follows from. */
+export type RestartStep = {
+  do: 'restart';
+  session: TaskSession;
+  cause: HooklineEvent<BoardFact | SessionFact>;
+  instruction: string;
+  retries: number;
+  lostWorkers: number;
+};
+
+export type SupervisionStep =
+  /** Refuses the transition that is with its guards, because the session that asked for it may no longer move the task. */
+  | { do: 'withdraw'; request: Extract<HooklineEvent<BoardFact>, { type: 'hook:requested' }>; reason: string }
+  | { do: 'stop'; session: TaskSession; reason: string }
+  | { do: 'abandon'; session: TaskSession; fact: SessionChange }
+  | { do: 'block'; cause: HooklineEvent<SessionFact>; task: Task; reason: string }
+  | RestartStep;
+
+/**
+ * What must be done about a task's sessions. It goes by the present state and not by the latest event, so it may be
+ * asked at any time. A `restart` or `block` must wait for the task's hooks, which may spawn a session or move the task.
+ */
+export function supervise(supervised: SupervisedTask, config: Config): SupervisionStep[] {
+  const { events, sessions } = supervised;
+  const task = events.findLast(isTaskFact)?.data.task;
+  const stops = sessions.flatMap((session) => stopOf(session, config));
+  const request = events.findLast(({ type }) => type.startsWith('hook:'));
+  if (request?.type === 'hook:requested') {
+    const asker = sessions.find(({ created }) => created.data.sessionId === request.data.guarding.sessionId);
+    const reason = asker && whyCannotMove(asker);
+    // Any other transition that is with its guards may yet move the task.
+    return reason === undefined ? stops : [{ do: 'withdraw', request, reason }, ...stops];
+  }
+  if (!task) return stops;
+
+  const latest = sessions.filter(({ isAuthor, replacedBy }) => isAuthor && replacedBy === undefined);
+  return [
+    ...stops,
+    ...latest.flatMap((session) => afterEnd(session, task, config)),
+    ...restarts(supervised, task, latest, config),
+  ];
+}
+
+function stopOf(session: TaskSession, config: Config): SupervisionStep[] {
+  const { status, role, startedAt } = session.state.session;
+  if (!isUnfinished(status) || session.state.cancelling) return [];
+  // A role with no `retry` may have other work than moving the task, so it gets its one run.
+  const hasOwnWork =
+    roleOf(config, role).retry === undefined &&
+    (status === 'running' || (status === 'waiting' && startedAt === undefined));
+  const move = interruptionOf(session) ?? (hasOwnWork ? undefined : moveInItsPlace(session));
+  return move ? [{ do: 'stop', session, reason: describeMove(move) }] : [];
+}
+
+/** For a session that ended and left its task as it was: first the record of that, then the retry or the block. */
+function afterEnd(session: TaskSession, task: Task, config: Config): SupervisionStep[] {
+  if (!isUnmoved(session)) return [];
+  const { state, created } = session;
+  const { role, error } = state.session;
+  const { retries = 0 } = state;
+  const lostWorkers = endOf(session)?.data.lost === 'worker' ? (created.data.lostWorkers ?? 0) + 1 : 0;
+  const cause = abandonmentOf(session);
+  if (!cause) {
+    const next = nextStepAfter(session, roleOf(config, role).retry, lostWorkers);
+    const data = { ...identityOf(state.session), taskStatus: task.status, error, next };
+    return [{ do: 'abandon', session, fact: { type: 'session:abandoned', subject: created.subject, data } }];
+  }
+
+  const ending = error === undefined ? 'ended without moving the task' : `failed (${error})`;
+  if (cause.data.next === 'block') {
+    const count = retries === 0 ? '' : `, after ${retries} ${retries === 1 ? 'retry' : 'retries'}`;
+    return [{ do: 'block', cause, task, reason: `its ${role} session ${ending}${count}` }];
+  }
+  if (cause.data.next !== 'retry') return [];
+  const instruction = `The last session ${ending}, and the task is still ${task.status}.`;
+  return [{ do: 'restart', session, cause, instruction, retries: retries + 1, lostWorkers }];
+}
+
+/** With `retry` unset, only a lost worker leads to a retry, since a crash of Hookline must cost no task its place. */
+function nextStepAfter(
+  session: TaskSession,
+  retry: number | undefined,
+  lostWorkers: number,
+): 'retry' | 'block' | undefined {
+  if (endOf(session)?.data.lost === 'backup') return undefined;
+  if (retry !== undefined) return (session.state.retries ?? 0) < retry ? 'retry' : 'block';
+  return lostWorkers > 0 && lostWorkers < LIMITS.lostWorkers ? 'retry' : undefined;
+}
+
+/** Starting the task counts as moving it only for a session that then ended well. */
+function isUnmoved({ state: { session, cancelling }, moves, worksIn }: TaskSession): boolean {
+  if (cancelling || (worksIn !== 'in-progress' && worksIn !== 'in-review')) return false;
+  if (session.status === 'completed') return moves.length === 0;
+  return (
+    session.status === 'failed' &&
+    moves.every(({ event }) => ['task:ready', 'task:started'].includes(event.type))
+  );
+}
+
+/**
+ * The sessions to start again after `task retry` or `task unblock`, unless a hook has spawned one: those that the block
+ * or retry stopped, and the last one. An unblock starts the last one only if its role has `retry`.
+ */
+function restarts(
+  { events }: SupervisedTask,
+  task: Task,
+  latest: TaskSession[],
+  config: Config,
+): SupervisionStep[] {
+  const cause = movesIn(events).at(-1)?.event;
+  if (cause?.type !== 'task:retried' && cause?.type !== 'task:unblocked') return [];
+  if (task.status !== 'in-progress' && task.status !== 'in-review') return [];
+  const fitting = latest.filter(({ worksIn }) => worksIn === task.status);
+  const isNew = ({ moves }: TaskSession): boolean => moves.length === 0;
+  if (fitting.some((session) => isNew(session) && session.created.data.retryOf === undefined)) return [];
+
+  const isRetry = cause.type === 'task:retried';
+  const instruction = isRetry
+    ? 'A person has asked for another try.'
+    : 'The task was blocked, and is now unblocked.';
+  const last = fitting.at(-1);
+  const restartsLast = isRetry || (last && roleOf(config, last.created.data.role).retry !== undefined);
+  return fitting
+    .filter((session) => !isNew(session) && (wasInterrupted(session) || (restartsLast && session === last)))
+    .map((session) => ({ do: 'restart', session, cause, instruction, retries: 0, lostWorkers: 0 }));
+}
+
+/** Whether a session was stopped by a block or a retry, or led to a block by using up its retries. */
+function wasInterrupted(session: TaskSession): boolean {
+  const interruption = interruptionOf(session);
+  if (!interruption) return false;
+  return (
+    abandonmentOf(session)?.data.next !== undefined ||
+    interruption.event.position < (endOf(session)?.position ?? Infinity)
+  );
+}
+
+function endOf({ events }: TaskSession): HooklineEvent<SessionEnd> | undefined {
+  return events.find(
+    (event): event is HooklineEvent<SessionEnd> =>
+      event.type === 'session:completed' ||
+      event.type === 'session:failed' ||
+      event.type === 'session:cancelled',
+  );
+}
+
+function abandonmentOf({
+  events,
+}: TaskSession): Extract<HooklineEvent<SessionFact>, { type: 'session:abandoned' }> | undefined {
+  return events.find((event) => event.type === 'session:abandoned');
+}
+
+/** What a successor is told beside its predecessor's own history: why guards refused that session's last transition. */
+export function refusalsOf({ events }: SupervisedTask, { created }: TaskSession): string[] {
+  const refusal = events.findLast(
+    (event) => event.type === 'hook:refused' && event.data.sessionId === created.data.sessionId,
+  );
+  return refusal?.type === 'hook:refused' ? [`Hookline refused: ${refusal.data.reason}`] : [];
+}

@@ -1,0 +1,38 @@
+import { CHAIN_VERBS } from '#contracts';
+import type { ChainVerb, TaskVerb } from '#contracts';
+import { isAccepted, requireVersion } from '../../engine/src/acceptance.js';
+import { findChain, findTask, subjectOf } from './board.js';
+import type { Board } from './board.js';
+import { firstTransition, reviewChain } from './chain-decisions.js';
+import { allowedVerbs, transitionRefusal } from './task-decisions.js';
+import type { TransitionContext } from './task-decisions.js';
+
+type StartFacts = Pick<TransitionContext, 'waitsFor' | 'others'>;
+
+/** The transitions that a task would take now, if their guards pass. It takes none while one waits for its guards. */
+export function allowedForTask(board: Board, subject: string, start: StartFacts): TaskVerb[] {
+  if (board.pending.has(subject)) return [];
+  const entry = findTask(board, subject);
+  return allowedVerbs(entry.task).filter((verb) => !transitionRefusal(board, entry, { verb }, start));
+}
+
+export function allowedForChain(board: Board, id: string, start: StartFacts): ChainVerb[] {
+  return CHAIN_VERBS.filter((verb) => {
+    if (verb !== 'start')
+      return (
+        !board.pending.has(id) && isAccepted(() => reviewChain(board, { of: 'chain', subject: id, verb }))
+      );
+    const first = (): string => firstTransition(board, id, undefined, start.others).subject;
+    return isAccepted(first) && allowedForTask(board, first(), start).includes('start');
+  });
+}
+
+export function requireTaskVersion(board: Board, name: string, expected: number | undefined): void {
+  const { task, version } = findTask(board, name);
+  requireVersion(expected, { what: `task ${subjectOf(task)}`, version, now: task.status });
+}
+
+export function requireChainVersion(board: Board, id: string, expected: number | undefined): void {
+  const { status, review } = findChain(board, id);
+  requireVersion(expected, { what: `chain ${id}`, version: board.version, now: review ?? status });
+}

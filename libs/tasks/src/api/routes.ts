@@ -1,0 +1,157 @@
+import { z } from 'zod';
+import { CHAIN_VERBS, TASK_STATUSES, TASK_VERBS } from '#contracts';
+import type { RouteTable } from '../../../engine/src/api/definition.js';
+import { FORMATS } from '../../../engine/src/api/formats.js';
+import {
+  data,
+  ifVersion,
+  label,
+  matching,
+  name,
+  pageOf,
+  withEvents,
+} from '../../../engine/src/api/json-fields.js';
+import { Matching, OneOf, PageQuery } from '../../../engine/src/api/query-parameters.js';
+import { chain, chainDetail, task, taskDetail } from './views.js';
+
+const MAX_DEPENDENCIES = 100;
+const MAX_TASK_DEPENDENCIES = 1000;
+const PRIORITY_RULE = 'must be a whole number from -1000000 to 1000000';
+
+const editFields = {
+  title: label.optional(),
+  body: z.string().optional(),
+  metadata: data.optional(),
+  dependsOn: z
+    .array(label)
+    .max(MAX_TASK_DEPENDENCIES, `must be a list of up to ${MAX_TASK_DEPENDENCIES} tasks`)
+    .optional(),
+  priority: z.int(PRIORITY_RULE).min(-1e6, PRIORITY_RULE).max(1e6, PRIORITY_RULE).optional(),
+};
+
+const taskFields = {
+  id: name,
+  chainId: name.optional(),
+  ...editFields,
+  file: label.optional(),
+  hooks: data.optional(),
+};
+
+const addChainBody = z
+  .strictObject({
+    id: name,
+    title: label.optional(),
+    requestId: name.optional(),
+    workflowId: name.optional(),
+    dependsOn: z
+      .array(name)
+      .max(MAX_DEPENDENCIES, `must be a list of up to ${MAX_DEPENDENCIES} names`)
+      .optional(),
+    metadata: data.optional(),
+    hooks: data.optional(),
+  })
+  .meta({ id: 'AddChainBody' });
+
+const transitionBody = z
+  .strictObject({ reason: z.string().optional(), ifVersion })
+  .meta({ id: 'TransitionBody' });
+
+const taskTransition = {
+  allow: 'work-or-scoped',
+  transitions: { of: 'task', verbs: TASK_VERBS },
+  body: transitionBody
+    .extend({
+      commit: matching({ pattern: /^[\da-f]{7,64}$/i, rule: "at least 7 digits of a commit's hash" })
+        .transform((hash) => hash.toLowerCase())
+        .optional(),
+      noChanges: z.boolean().optional(),
+      asAgent: z.boolean().optional().describe("The caller is an agent that uses a person's token."),
+    })
+    .meta({ id: 'TaskTransitionBody' }),
+  answer: withEvents(task.partial()),
+} as const;
+
+const taskEdit = {
+  allow: 'work-or-scoped',
+  body: z.strictObject({ ...editFields, ifVersion }).meta({ id: 'EditTaskBody' }),
+  answer: withEvents(task),
+} as const;
+
+export class ListTasksQuery extends PageQuery {
+  @Matching(FORMATS.name) chain?: string;
+  /** Part of `CHAIN/id` or of the title, in any letter case. */
+  @Matching(FORMATS.label) search?: string;
+  @OneOf(TASK_STATUSES) status?: string;
+}
+
+export class ListChainsQuery extends PageQuery {
+  @Matching(FORMATS.name) workflow?: string;
+  @OneOf(TASK_STATUSES) status?: string;
+}
+
+export const TASK_ROUTES = {
+  'POST /v1/tasks': {
+    summary: 'Add a task, and its chain if that is new',
+    allow: 'work-or-scoped',
+    body: z
+      .strictObject({ ...taskFields, status: z.enum(['backlog', 'todo']).optional() })
+      .meta({ id: 'AddTaskBody' }),
+    status: 201,
+    answer: withEvents(task),
+  },
+  'POST /v1/tasks/import': {
+    summary: 'Add a task in any status, and fire no hook',
+    allow: 'admin',
+    body: z
+      .strictObject({ ...taskFields, status: z.enum(TASK_STATUSES).exclude(['landing', 'reverted']) })
+      .meta({ id: 'ImportTaskBody' }),
+    status: 201,
+    answer: withEvents(task),
+  },
+  'GET /v1/tasks': { summary: 'List tasks', allow: 'any-token', query: ListTasksQuery, answer: pageOf(task) },
+  'GET /v1/tasks/:id': { summary: 'Read a task', allow: 'any-token', answer: taskDetail },
+  'GET /v1/tasks/:chain/:id': { summary: "Read a chain's task", allow: 'any-token', answer: taskDetail },
+  'PATCH /v1/tasks/:id': { summary: 'Edit a task', ...taskEdit },
+  'PATCH /v1/tasks/:chain/:id': { summary: "Edit a chain's task", ...taskEdit },
+  'POST /v1/tasks/:id/:verb': {
+    summary: 'Transition a task; the answer waits for its guards',
+    ...taskTransition,
+  },
+  'POST /v1/tasks/:chain/:id/:verb': {
+    summary: "Transition a chain's task; the id `next` does nothing when no task is left",
+    ...taskTransition,
+  },
+
+  'POST /v1/chains': {
+    summary: 'Add a chain',
+    allow: 'work-or-scoped',
+    body: addChainBody,
+    status: 201,
+    answer: withEvents(chain),
+  },
+  'POST /v1/chains/import': {
+    summary: 'Add a chain, and fire no hook',
+    allow: 'admin',
+    body: addChainBody,
+    status: 201,
+    answer: withEvents(chain),
+  },
+  'GET /v1/chains': {
+    summary: 'List chains',
+    allow: 'any-token',
+    query: ListChainsQuery,
+    answer: pageOf(chain),
+  },
+  'GET /v1/chains/:id': {
+    summary: 'Read a chain, with its tasks in order',
+    allow: 'any-token',
+    answer: chainDetail,
+  },
+  'POST /v1/chains/:id/:verb': {
+    summary: 'Start, approve or reject a chain; the answer waits for its guards',
+    allow: 'work-or-scoped',
+    transitions: { of: 'chain', verbs: CHAIN_VERBS },
+    body: transitionBody,
+    answer: withEvents(chainDetail),
+  },
+} satisfies RouteTable;

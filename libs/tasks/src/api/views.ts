@@ -1,0 +1,136 @@
+import { z } from 'zod';
+import { CHAIN_VERBS, TASK_STATUSES, TASK_VERBS, WAITING_KINDS } from '../../../contracts/src/statuses.js';
+import { object, time, version } from '../../../engine/src/api/schemas.js';
+import { session } from '../../../sessions/src/api/views.js';
+
+/** What the API answers about tasks and chains. */
+
+export const task = z.object({
+  id: z.string(),
+  chainId: z.string().optional(),
+  title: z.string(),
+  body: z.string(),
+  file: z.string().optional(),
+  metadata: object,
+  status: z.enum(TASK_STATUSES),
+  dependsOn: z
+    .array(z.string())
+    .optional()
+    .describe(
+      'The tasks that must be done first. Without it, a task follows the one before it in its chain.',
+    ),
+  priority: z.int().optional().describe('Higher starts first. Default: 0.'),
+  commitHash: z
+    .string()
+    .optional()
+    .describe('The submitted commit, and once it has landed, the commit that brought it.'),
+  approvedCommit: z.string().optional().describe('The submitted commit of a task that has landed.'),
+  target: z.string().optional().describe('The branch that it lands on. None if it began with no `landing`.'),
+  summary: z.string().optional().describe('The reason given with the latest submit.'),
+  protectedFiles: z
+    .array(z.string())
+    .optional()
+    .describe("The files of its submitted commit for which an agent's approval is not enough."),
+  changedInPlace: z
+    .array(z.string())
+    .optional()
+    .describe('The files that changed in your own checkout while its agent worked there.'),
+  approvedBy: z
+    .enum(['person', 'agent'])
+    .optional()
+    .describe('Who let it into the merge queue. A hook counts as an agent.'),
+  wasReverted: z.literal(true).optional().describe('Its work was taken off the target, and is not back yet.'),
+  reason: z.string().optional().describe('Given with the latest transition.'),
+  lastRejection: z.string().optional().describe('The reason given with the latest rejection.'),
+  rejections: z.int().describe('Since it was last unblocked or approved.'),
+  createdAt: time,
+  updatedAt: time,
+});
+export type Task = z.infer<typeof task>;
+
+export const waitingFor = z.object({
+  kind: z.enum(WAITING_KINDS),
+  text: z.string(),
+  needsPerson: z.boolean().describe('It is held up, and will not go on by itself.'),
+  command: z.string().optional().describe('What a person can type to move it on.'),
+  until: time.optional().describe('When it goes on, or is tried again.'),
+  executionId: z.string().optional(),
+  sessionId: z.string().optional(),
+  url: z.string().optional().describe('The address of its pull request.'),
+});
+export type WaitingFor = z.infer<typeof waitingFor>;
+
+export const waitingTask = task.omit({ body: true }).extend({ subject: z.string(), waitingFor });
+export type WaitingTask = z.infer<typeof waitingTask>;
+
+export const landingTask = waitingTask.extend({ target: z.string().optional() });
+export type LandingTask = z.infer<typeof landingTask>;
+
+export const taskDiff = z.object({
+  subject: z.string(),
+  commitHash: z.string().optional().describe('None while the task has not been submitted.'),
+  diff: z.string(),
+  truncated: z.boolean(),
+});
+export type TaskDiff = z.infer<typeof taskDiff>;
+
+export const planGraph = z.object({
+  items: z.array(
+    task.pick({ title: true, status: true }).extend({
+      subject: z.string(),
+      after: z
+        .array(z.string())
+        .describe(
+          'The items that it follows: by its `dependsOn`, its place in its chain, or the `dependsOn` of its chain.',
+        ),
+    }),
+  ),
+  truncated: z.boolean().describe('There are more tasks than these.'),
+});
+export type PlanGraph = z.infer<typeof planGraph>;
+
+/** What only a task's or chain's own page shows. */
+const detailFields = {
+  version,
+  hooks: z.record(z.string(), z.array(object)).describe('Its own actions, by hook point.'),
+  guarding: z
+    .object({ verb: z.string(), eventId: z.string() })
+    .optional()
+    .describe("A transition that waits for guards, which are that event's executions."),
+};
+
+export const taskDetail = task.extend({
+  ...detailFields,
+  allowed: z
+    .array(z.enum(TASK_VERBS))
+    .describe('The transitions that it would take now, if their guards pass.'),
+  waitingFor: waitingFor.optional().describe('None once it is done, cancelled or reverted.'),
+  sessions: z.array(session.omit({ prompt: true, context: true })).describe('Oldest first.'),
+  cost: z.number().describe('In US dollars, as far as the agents have reported it.'),
+  costIsPartial: z.boolean().describe('Some of the cost is not known, so it is at least `cost`.'),
+});
+export type TaskDetail = z.infer<typeof taskDetail>;
+
+export const chain = z.object({
+  id: z.string(),
+  title: z.string(),
+  requestId: z.string().optional(),
+  workflowId: z.string().optional(),
+  dependsOn: z.array(z.string()),
+  metadata: object,
+  status: z.enum(TASK_STATUSES),
+  review: z.enum(['approved', 'rejected']).optional().describe('The verdict on it since it was last done.'),
+  createdAt: time,
+});
+export type Chain = z.infer<typeof chain>;
+
+export const chainDetail = chain.extend({
+  ...detailFields,
+  allowed: z
+    .array(z.enum(CHAIN_VERBS))
+    .describe('The transitions that it would take now, if their guards pass.'),
+  tasks: z.array(task),
+  takesTasks: z.boolean().describe('A task can be added to it.'),
+  waitsFor: z.array(z.string()).describe('The chains that must complete before it starts.'),
+});
+export type ChainDetail = z.infer<typeof chainDetail>;

@@ -1,0 +1,12 @@
+import type { Config } from '#contracts';
+import { conditionVariables } from '../../hooks/src/condition-variables.js';
+import { failedCondition } from '../../hooks/src/conditions.js';
+import type { Chain, Task } from './api/views.js';
+
+/** Whether `autostart` starts this task when its turn comes. Its `when` sees what a hook on `task:started` would. */
+export function isAutostarted({ autostart }: Config, task: Task, chain: Chain | undefined): boolean {
+  if (!autostart || autostart.limit === 0) return false;
+  const { requestId, workflowId } = chain ?? {};
+  const data = { taskId: task.id, chainId: task.chainId, requestId, workflowId, task, chain };
+  return failedCondition(autostart.when, conditionVariables({ type: 'task:started', data })) === undefined;
+}

@@ -1,0 +1,314 @@
+import { HooklineError, parseTaskName, suggestion, taskSubject, UNDER_WAY } from '#contracts';
+import type {
+  AttachedHooks,
+  Cause,
+  InlineHook,
+  CommitResult,
+  Fact,
+  HookRequest,
+  TASK_EVENTS,
+  TaskStatus,
+  TaskVerb,
+} from '#contracts';
+import type { Chain, Task } from './api/views.js';
+
+/** A chain with its tasks, or one task that has no chain. A board is one stream, so its changes have one order. */
+export interface Board {
+  chain?: Chain;
+  /** The hooks that are attached to the chain. */
+  hooks: AttachedHooks;
+  /** In the order in which they were added. */
+  tasks: ReadonlyMap<string, TaskEntry>;
+  /** The id of the task that was added last. */
+  lastTask?: string;
+  /** Whether `chain:started` has happened. */
+  started: boolean;
+  /** How many times `chain:completed` has happened. */
+  completions: number;
+  /** The transitions that wait for their guards, by subject. */
+  pending: ReadonlyMap<string, PendingTransition>;
+  /** How many times guards have been requested. */
+  requests: number;
+  /** How many events the chain and its tasks have had. */
+  version: number;
+}
+
+export interface TaskEntry {
+  task: Task;
+  /** How many events the task has had. */
+  version: number;
+  hooks: AttachedHooks;
+  /** The status that `unblock` restores. */
+  previousStatus?: TaskStatus;
+  everCompleted: boolean;
+  /** The session that last submitted the task. */
+  submittedBy?: string;
+  /** The id of the task that was added before it. */
+  follows?: string;
+  /** The causal chain of the hook or agent that added it. None for a task that a person added. */
+  addedBy?: Cause;
+  /** The agent that added it, as `Agent.name` has it. */
+  addedByAgent?: string;
+  /** When it last made a transition, which gives a landing task its place in the queue. */
+  movedAt: string;
+  /** Whether its worktree was committed for its latest submission. */
+  isCommitted?: boolean;
+  /** Its target is being moved to its commit, so nothing can keep it from landing now. */
+  isLocked?: boolean;
+  /** Why guards refused a transition that Hookline itself asked for. Hookline asks again only after the task changes. */
+  refusal?: string;
+}
+
+export type TaskTransition = {
+  of: 'task';
+  subject: string;
+  /** Only Hookline can `land` or `revert` a task, since those record what the target holds. */
+  verb: TaskVerb | 'land' | 'revert';
+  reason?: string;
+  /** For `approve`: the commit that was reviewed. For `land`: the commit that brought the task to its target. */
+  commit?: string;
+  /** For `land`: the approved commit that landed, if the task may have been worked on since. */
+  approved?: string;
+  /** For `land`: the branch that holds it. */
+  target?: string;
+  /** For `submit`: the task is meant to change nothing. */
+  noChanges?: boolean;
+};
+
+/** A transition of one task, or a verdict on the chain. */
+export type Transition =
+  | TaskTransition
+  | { of: 'chain'; subject: string; verb: 'approve' | 'reject'; reason?: string };
+
+export type GuardedTransition = {
+  move: Transition;
+  /** The number of the transition's first guard request. The caller finds the verdict by it. */
+  ticket: number;
+  /** The ids of the guards that earlier requests have satisfied. */
+  passed: string[];
+  /** The session that asked for the transition. */
+  sessionId?: string;
+  /** Hookline itself asked, so nobody is waiting to hear of a refusal. */
+  automatic?: true;
+  /** For `approve`: a person asked, and no agent or hook. */
+  byPerson?: true;
+  /** What committing the task's worktree gave, once that guard has passed. */
+  committed?: CommitResult;
+};
+
+export type PendingTransition = GuardedTransition & {
+  number: number;
+  hooks: InlineHook[];
+  /** The chain's tasks have changed since its guards were requested. */
+  isStale: boolean;
+};
+
+type CommonData = {
+  reason?: string;
+  /** On a creation: the hooks of the new task or chain. */
+  attached?: AttachedHooks;
+  /** On a transition: the attached hook that runs for it. */
+  hooks?: InlineHook[];
+  /** The task or chain was read from files, so its creation fires no hook. */
+  imported?: true;
+};
+
+export type ChainData = CommonData & {
+  chainId: string;
+  requestId?: string;
+  workflowId?: string;
+  chain: Chain;
+};
+
+/** Carries the task as it stood, so a hook or listener needs nothing but the event. */
+export type TaskData = Partial<ChainData> & {
+  taskId: string;
+  task: Task;
+  previousStatus?: TaskStatus;
+  /** The session that made the transition. */
+  sessionId?: string;
+  /** The task is done for the first time, which restarts the loop limit's count in its causal chain. */
+  firstCompletion?: true;
+  /** The task is blocked by the rejection that reached this limit. */
+  rejectionLimit?: number;
+  /** On a creation: the causal chain of the hook or agent that added the task. */
+  addedBy?: Cause;
+  addedByAgent?: string;
+  /** The same as `task.commitHash`. */
+  commitHash?: string;
+  /** On a submission: Hookline has committed what was left in the task's worktree. */
+  committed?: true;
+};
+
+export type TaskFact = Fact<
+  `task:${'created' | 'edited' | 'landed' | 'completed' | 'reverted'}` | (typeof TASK_EVENTS)[TaskVerb],
+  TaskData
+>;
+export type ChainFact = Fact<
+  `chain:${'created' | 'started' | 'completed' | 'approved' | 'rejected'}`,
+  ChainData
+>;
+
+export type GuardFailure = {
+  executionId: string;
+  hookName: string;
+  status: string;
+  error?: string;
+  output: string;
+};
+export type Verdict =
+  | Fact<'hook:passed', GuardedTransition>
+  | Fact<'hook:refused', GuardedTransition & { reason: string; guards: GuardFailure[] }>;
+
+export type LockFact = Fact<'action:locked' | 'action:unlocked', { taskId: string }>;
+
+export type BoardFact =
+  | TaskFact
+  | ChainFact
+  | LockFact
+  | HookRequest<{ guarding: GuardedTransition }>
+  | Verdict;
+
+export const EMPTY_BOARD: Board = {
+  hooks: {},
+  tasks: new Map(),
+  started: false,
+  completions: 0,
+  pending: new Map(),
+  requests: 0,
+  version: 0,
+};
+
+export function isTaskFact<F extends BoardFact>(fact: F): fact is Extract<F, TaskFact> {
+  return fact.type.startsWith('task:');
+}
+
+export function isChainFact<F extends BoardFact>(fact: F): fact is Extract<F, ChainFact> {
+  return fact.type.startsWith('chain:');
+}
+
+/** The board after some more facts. Its maps are copied once, however many facts there are, and `from` stays as it is. */
+export function foldBoard(facts: BoardFact[], from: Board = EMPTY_BOARD): Board {
+  const board: BoardDraft = { ...from, tasks: new Map(from.tasks), pending: new Map(from.pending) };
+  for (const fact of facts) applyFact(board, fact);
+  return board;
+}
+
+type BoardDraft = Omit<Board, 'tasks' | 'pending'> & {
+  tasks: Map<string, TaskEntry>;
+  pending: Map<string, PendingTransition>;
+};
+
+function applyFact(board: BoardDraft, fact: BoardFact): void {
+  board.version += Number(isTaskFact(fact) || isChainFact(fact));
+  if (isTaskFact(fact)) {
+    applyTaskFact(board, fact);
+  } else if (isChainFact(fact)) {
+    board.chain = fact.data.chain;
+    board.hooks = fact.data.attached ?? board.hooks;
+    board.started ||= fact.type === 'chain:started';
+    board.completions += Number(fact.type === 'chain:completed');
+  } else if (fact.type === 'hook:requested') {
+    const { guarding, number, hooks } = fact.data;
+    board.pending.set(guarding.move.subject, { ...guarding, number, hooks, isStale: false });
+    board.requests = number;
+  } else if (fact.type === 'hook:passed' || fact.type === 'hook:refused') {
+    applyVerdict(board, fact);
+  } else {
+    amend(board, fact.data.taskId, { isLocked: fact.type === 'action:locked' });
+  }
+}
+
+function applyVerdict(board: BoardDraft, { type, data }: Verdict): void {
+  const { of, subject } = data.move;
+  board.pending.delete(subject);
+  // A guard that a restart cut off gave no answer, so Hookline may ask again.
+  const isFinal = type === 'hook:refused' && !data.guards.some(({ status }) => status === 'interrupted');
+  if (isFinal && data.automatic && of === 'task')
+    amend(board, parseTaskName(subject).taskId, { refusal: data.reason });
+}
+
+function amend(board: BoardDraft, taskId: string, change: Partial<TaskEntry>): void {
+  const entry = board.tasks.get(taskId);
+  if (entry) board.tasks.set(taskId, { ...entry, ...change });
+}
+
+function applyTaskFact(board: BoardDraft, { type, data }: TaskFact): void {
+  const {
+    task,
+    chain,
+    previousStatus,
+    attached = {},
+    imported,
+    sessionId,
+    addedBy,
+    addedByAgent,
+    committed,
+  } = data;
+  const before = board.tasks.get(task.id);
+  board.tasks.set(task.id, {
+    ...(before ?? {
+      hooks: attached,
+      follows: board.lastTask,
+      addedBy,
+      addedByAgent,
+      movedAt: task.updatedAt,
+    }),
+    task,
+    version: (before?.version ?? 0) + 1,
+    refusal: undefined,
+    everCompleted: task.status === 'done' || (before?.everCompleted ?? false),
+    ...(type !== 'task:edited' && { previousStatus, movedAt: task.updatedAt, isLocked: false }),
+    ...(type === 'task:submitted' && { submittedBy: sessionId, isCommitted: committed }),
+  });
+  if (!before) board.lastTask = task.id;
+  board.chain = chain;
+  board.started ||= imported === true && ['in-progress', 'in-review', 'done'].includes(task.status);
+  const onChain = chain && board.pending.get(chain.id);
+  if (onChain) board.pending.set(chain.id, { ...onChain, isStale: true });
+}
+
+export function tasksOf(board: Board): Task[] {
+  return [...board.tasks.values()].map(({ task }) => task);
+}
+
+/** A task as the API gives it. One that an earlier release stored has no priority. */
+export function viewOf(task: Task): Task {
+  return { ...task, priority: task.priority ?? 0 };
+}
+
+export function subjectOf({ id, chainId }: Pick<Task, 'id' | 'chainId'>): string {
+  return taskSubject(id, chainId);
+}
+
+export function findTask(board: Board, name: string): TaskEntry {
+  const { taskId } = parseTaskName(name);
+  const entry = board.tasks.get(taskId);
+  if (!entry)
+    throw new HooklineError(
+      'not-found',
+      `there is no task ${name}${suggestion(taskId, [...board.tasks.keys()]) || '; "hookline task list" shows them'}`,
+    );
+  return entry;
+}
+
+export function findChain(board: Board, id: string): Chain {
+  if (!board.chain)
+    throw new HooklineError('not-found', `there is no chain ${id}; "hookline chain list" shows them`);
+  return board.chain;
+}
+
+/** A chain's status ignores its cancelled tasks, unless it has no others. */
+export function chainStatus(statuses: TaskStatus[]): TaskStatus {
+  const active = (['blocked', ...UNDER_WAY] as const).find((status) => statuses.includes(status));
+  if (active) return active;
+  const left = statuses.filter((status) => status !== 'cancelled');
+  if (left.length === 0) return statuses.length === 0 ? 'backlog' : 'cancelled';
+  if (left.every((status) => status === 'done')) return 'done';
+  return (['todo', 'reverted'] as const).find((status) => left.includes(status)) ?? 'backlog';
+}
+
+/** What a gate or a dependent chain waits for. */
+export function isComplete(chain: Chain | undefined): boolean {
+  return chain?.status === 'done' && chain.review !== 'rejected';
+}

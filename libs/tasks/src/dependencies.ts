@@ -1,0 +1,54 @@
+import { parseTaskName } from '#contracts';
+import type { TaskStatus } from '#contracts';
+import type { Task } from './api/views.js';
+import { subjectOf, tasksOf } from './board.js';
+import type { Board } from './board.js';
+
+/** The statuses of tasks on other boards, by subject. */
+export type OtherTasks = ReadonlyMap<string, TaskStatus>;
+
+export interface Dependency {
+  subject: string;
+  status: TaskStatus;
+}
+
+/** The task with this subject, if it is on this board. */
+export function taskOn(board: Board, subject: string): Task | undefined {
+  const { taskId, chainId } = parseTaskName(subject);
+  return chainId === board.chain?.id ? board.tasks.get(taskId)?.task : undefined;
+}
+
+/** The tasks that a task declares as its dependencies, and that are not done. */
+export function openDependencies(board: Board, { dependsOn = [] }: Task, others?: OtherTasks): Dependency[] {
+  return dependsOn
+    .map((subject) => ({ subject, status: taskOn(board, subject)?.status ?? others?.get(subject) ?? 'todo' }))
+    .filter(({ status }) => status !== 'done');
+}
+
+/** The unfinished task that a task follows because it declares no dependencies. Cancelled tasks are skipped. */
+export function openPredecessor(board: Board, task: Task): Dependency | undefined {
+  if (task.dependsOn) return undefined;
+  let entry = board.tasks.get(task.id);
+  do entry = entry?.follows === undefined ? undefined : board.tasks.get(entry.follows);
+  while (entry?.task.status === 'cancelled');
+  return entry && entry.task.status !== 'done'
+    ? { subject: subjectOf(entry.task), status: entry.task.status }
+    : undefined;
+}
+
+/**
+ * The `todo` task that a chain starts next: of those whose declared dependencies are done, the one with the highest
+ * priority, and then the first. A task that declares nothing never overtakes an earlier one.
+ */
+export function nextTask(board: Board, others?: OtherTasks): Task | undefined {
+  let next: Task | undefined;
+  for (const task of tasksOf(board)) {
+    if (task.status !== 'todo' || openDependencies(board, task, others).length > 0) continue;
+    if (!next || (task.dependsOn && (task.priority ?? 0) > (next.priority ?? 0))) next = task;
+  }
+  return next;
+}
+
+export function describeDependencies(dependencies: Dependency[]): string {
+  return dependencies.map(({ subject, status }) => `${subject} (${status})`).join(', ');
+}

@@ -1,0 +1,199 @@
+import { HooklineError, isUnfinished, parseTaskName } from '#contracts';
+import type { Action, CommitResult, InlineHook, Fact, TaskVerb } from '#contracts';
+import { currentStep } from '../../engine/src/execution.js';
+import type { ExecutionState } from '../../engine/src/execution.js';
+import { explainFailure, failureOf, MAX_FAILURES } from '../../engine/src/guard-failures.js';
+import { findTask, isChainFact, isTaskFact, subjectOf } from './board.js';
+import type {
+  Board,
+  BoardFact,
+  ChainFact,
+  TaskFact,
+  GuardFailure,
+  GuardedTransition,
+  Transition,
+  PendingTransition,
+  TaskTransition,
+} from './board.js';
+import { reviewChain } from './chain-decisions.js';
+import { commitGuard, COMMIT_GUARD_ID } from './commit-guard.js';
+import { nextTask } from './dependencies.js';
+import type { OtherTasks } from './dependencies.js';
+import { TRANSITION_EVENTS, transitionTask } from './task-decisions.js';
+import type { TransitionContext } from './task-decisions.js';
+
+/** Every transition is decided in this file, so none can bypass its guards. */
+
+export interface GuardContext extends TransitionContext {
+  /** The guards in force for an event that is about to happen. */
+  guardsOf: (fact: Fact) => InlineHook[];
+}
+
+type GuardedFact = TaskFact | ChainFact;
+
+/** `name` is `CHAIN/id` or a bare id. The id `next` is the chain's next task, and gives `undefined` when none is left. */
+export function taskTransition(
+  board: Board,
+  name: string,
+  verb: TaskVerb,
+  reason?: string,
+  others?: OtherTasks,
+): TaskTransition | undefined {
+  const meansNext = board.chain !== undefined && parseTaskName(name).taskId === 'next';
+  const task = meansNext ? nextTask(board, others) : findTask(board, name).task;
+  return task && { of: 'task', subject: subjectOf(task), verb, reason };
+}
+
+/** The transition's own facts, or a request for its guards, or nothing when the same transition is already waiting for them. */
+export function requestTransition(
+  board: Board,
+  move: Transition,
+  asker: Pick<GuardedTransition, 'sessionId' | 'automatic' | 'byPerson'>,
+  rules: GuardContext,
+): BoardFact[] {
+  refuseOwnApproval(board, move, asker.sessionId);
+  const pending = board.pending.get(move.subject);
+  if (pending && isSameRequest(pending.move, move)) return [];
+  if (pending) {
+    throw new HooklineError(
+      'conflict',
+      `cannot ${describe(move)}: a request to ${pending.move.verb} it is waiting for ${named(pending.hooks)}; try again when that has ended, or stop it with "hookline executions cancel"`,
+    );
+  }
+  const { facts, request } = decideWithGuards(
+    board,
+    { ...asker, move, ticket: board.requests + 1, passed: [] },
+    rules,
+  );
+  return request ? [request] : facts;
+}
+
+/** The facts that commit or refuse a transition once all of its guards have ended. Until then there are none. */
+export function settleTransition(
+  board: Board,
+  pending: PendingTransition,
+  executions: (ExecutionState | undefined)[],
+  rules: GuardContext,
+): BoardFact[] {
+  const ended = executions.flatMap((each) => (each && !isUnfinished(each.status) ? each : []));
+  if (ended.length < executions.length) return [];
+
+  const { number: _, hooks, isStale, ...guarding } = pending;
+  const { move } = guarding;
+  const refusal = (reason: string, guards: GuardFailure[] = []): BoardFact[] => [
+    { type: 'hook:refused', subject: move.subject, data: { ...guarding, reason, guards } },
+  ];
+  // Hookline cancels the guards of a stale request, so such a cancellation is not reported as a guard's failure.
+  const failures = ended
+    .filter(({ status }) => status !== 'succeeded' && !(isStale && status === 'cancelled'))
+    .slice(0, MAX_FAILURES)
+    .map(failureOf);
+  if (failures.length > 0)
+    return refusal(`cannot ${describe(move)}: ${failures.map(explainFailure).join('\n')}`, failures);
+  if (isStale) return refusal(`cannot ${describe(move)}: it changed while ${named(hooks)} ran; ask again`);
+
+  try {
+    // The transition is decided again: other tasks may have finished meanwhile, so that it now completes the chain, which
+    // has guards too.
+    const passed: GuardedTransition = {
+      ...guarding,
+      passed: [...guarding.passed, ...hooks.map(({ id }) => id)],
+      committed: commitResultIn(ended) ?? guarding.committed,
+    };
+    const { facts, request } = decideWithGuards(board, passed, rules);
+    return request ? [request] : [{ type: 'hook:passed', subject: move.subject, data: passed }, ...facts];
+  } catch (error) {
+    if (error instanceof HooklineError) return refusal(error.message);
+    throw error;
+  }
+}
+
+/** A transition's facts, and the request for the first of their guards that have not passed yet. */
+function decideWithGuards(
+  board: Board,
+  guarding: GuardedTransition,
+  rules: GuardContext,
+): { facts: BoardFact[]; request?: BoardFact } {
+  const { move, passed, sessionId, byPerson, committed } = guarding;
+  const facts =
+    move.of === 'task'
+      ? transitionTask(board, { ...move, sessionId, byPerson, committed }, rules)
+      : reviewChain(board, move);
+  const requestFor = ({ type, subject, data }: GuardedFact, hooks: InlineHook[]): BoardFact => {
+    const trigger = { type, subject, data: { ...data, hooks: undefined } };
+    return {
+      type: 'hook:requested',
+      subject,
+      data: { number: board.requests + 1, hooks, trigger, guarding },
+    };
+  };
+
+  // A task's worktree is committed after the guards of its submit, which may change files, and before those of its approval.
+  const [first] = facts;
+  const commit = move.of === 'task' && !committed && commitGuard(board, move, rules.target);
+  const commitRequest = commit && first ? requestFor(first, [commit]) : undefined;
+  if (commitRequest && move.verb === 'approve') return { facts, request: commitRequest };
+
+  for (const fact of guardedFacts(move, facts)) {
+    const guards = rules.guardsOf({ ...fact, data: { ...fact.data, hooks: undefined } });
+    const hooks = untilNextMerge(guards.filter(({ id }) => !passed.includes(id)));
+    if (hooks.length > 0) return { facts, request: requestFor(fact, hooks) };
+  }
+  return { facts, request: commitRequest };
+}
+
+/** The events whose guards a transition must pass, in order. They are its own, and those that it stands in for. */
+function guardedFacts(move: Transition, facts: GuardedFact[]): GuardedFact[] {
+  const [first] = facts;
+  if (move.of === 'chain' || !first || !isTaskFact(first)) return facts;
+  // Nothing can refuse work that has landed, so the guards of task:completed run when the task joins the merge queue.
+  if (move.verb === 'land' || move.verb === 'revert') return facts.filter(isChainFact);
+  if (move.verb === 'approve' && first.data.task.status === 'landing')
+    return [first, { ...first, type: 'task:completed' }];
+  if (move.verb === 'retry' && first.data.previousStatus === 'blocked')
+    return [first, { ...first, type: 'task:unblocked' }];
+  // A rejection that reaches the limit emits task:blocked, but must still pass the guards of task:rejected.
+  return [{ ...first, type: TRANSITION_EVENTS[move.verb] }, ...facts];
+}
+
+function commitResultIn(executions: ExecutionState[]): CommitResult | undefined {
+  const execution = executions.find(({ trigger }) => trigger.hookId === COMMIT_GUARD_ID);
+  if (!execution) return undefined;
+  const { commitHash, protectedFiles, changedInPlace } = (currentStep(execution).output ??
+    {}) as CommitResult;
+  return { commitHash, protectedFiles, changedInPlace };
+}
+
+function isSameRequest(first: Transition, second: Transition): boolean {
+  const [a, b] = [first, second] as [TaskTransition, TaskTransition];
+  return a.verb === b.verb && a.reason === b.reason && a.commit === b.commit && a.noChanges === b.noChanges;
+}
+
+/** Every guard of a request runs, even after one fails. A merge cannot be taken back, so it starts a request of its own. */
+function untilNextMerge(guards: InlineHook[]): InlineHook[] {
+  const end = guards.findIndex(({ actions }, index) => index > 0 && actions.some(isMerge));
+  return end < 0 ? guards : guards.slice(0, end);
+}
+
+export function isMerge({ type, fields: { operation } }: Action): boolean {
+  return (type === 'git' && operation === 'merge') || (type === 'github' && operation === 'merge-pr');
+}
+
+function refuseOwnApproval(board: Board, move: Transition, sessionId: string | undefined): void {
+  if (move.verb !== 'approve' || sessionId === undefined) return;
+  const entries = move.of === 'task' ? [findTask(board, move.subject)] : [...board.tasks.values()];
+  if (entries.some(({ submittedBy }) => submittedBy === sessionId)) {
+    throw new HooklineError(
+      'forbidden',
+      `cannot ${describe(move)}: this session submitted that work, so another must approve it`,
+    );
+  }
+}
+
+function describe({ of, verb, subject }: Transition): string {
+  return `${verb} ${of} ${subject}`;
+}
+
+function named(hooks: InlineHook[]): string {
+  return `${hooks.length === 1 ? 'guard' : 'guards'} ${hooks.map(({ name }) => `"${name}"`).join(', ')}`;
+}

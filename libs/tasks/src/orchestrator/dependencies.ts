@@ -1,0 +1,96 @@
+import { Injectable } from '@nestjs/common';
+import { hasCode, HooklineError, parseTaskName, taskSubject } from '#contracts';
+import { Streams } from '../../../engine/src/commands/streams.js';
+import { Workflows } from '../../../workflows/src/orchestrator/workflows.js';
+import type { Task } from '../api/views.js';
+import { findTask, subjectOf, tasksOf } from '../board.js';
+import type { Board } from '../board.js';
+import { taskOn } from '../dependencies.js';
+import type { OtherTasks } from '../dependencies.js';
+import type { StartContext } from '../start-obstacle.js';
+import { Boards } from './boards.js';
+import { CurrentPlan } from './current-plan.js';
+import { TaskLocator } from './task-locator.js';
+
+/** Reads and checks what tasks depend on beyond their own board. */
+@Injectable()
+export class Dependencies {
+  constructor(
+    private readonly boards: Boards,
+    private readonly plan: CurrentPlan,
+    private readonly streams: Streams,
+    private readonly locator: TaskLocator,
+    private readonly workflows: Workflows,
+  ) {}
+
+  /** The statuses of the tasks on other boards that these tasks depend on. Default: all of the board's `todo` tasks. */
+  async othersOf(
+    board: Board,
+    tasks = tasksOf(board).filter(({ status }) => status === 'todo'),
+  ): Promise<OtherTasks> {
+    const subjects = tasks.flatMap(({ dependsOn = [] }) =>
+      dependsOn.filter((subject) => !taskOn(board, subject)),
+    );
+    const statuses = [...new Set(subjects)].map(
+      async (subject) =>
+        [subject, findTask((await this.boards.ofTask(subject)).board, subject).task.status] as const,
+    );
+    return new Map(await Promise.all(statuses));
+  }
+
+  async startContext(board: Board, task: Task): Promise<StartContext> {
+    const workflowId = board.chain?.workflowId;
+    const [waitsFor, others, plan, workflow] = await Promise.all([
+      this.streams.waitsFor(board),
+      this.othersOf(board, [task]),
+      this.plan.read(),
+      workflowId === undefined ? undefined : this.workflows.find(workflowId),
+    ]);
+    const chains = await this.streams.chains(waitsFor);
+    const cancelledChain = waitsFor.find((id) => chains.get(id)?.chain?.status === 'cancelled');
+    const reverted = plan.onRevertedWork.get(subjectOf(task));
+    return { waitsFor, cancelledChain, others, workflowStatus: workflow?.status, reverted };
+  }
+
+  /**
+   * The subjects of the tasks that a task of this board is to depend on. A bare id means the task in the same chain, if
+   * there is one. A dependency that is unknown, or would close a cycle, is refused.
+   */
+  async resolve(board: Board, subject: string, names: string[]): Promise<string[]> {
+    const subjects = [
+      ...new Set(await Promise.all(names.map((name) => this.subjectFor(board, subject, name)))),
+    ];
+    // Nothing but a dependent chain can wait for a new task, and that chain is on another board.
+    const mayCloseCycle =
+      taskOn(board, subject) ?? (board.chain && subjects.some((each) => !taskOn(board, each)));
+    const cycle = mayCloseCycle && (await this.plan.read()).cycleClosedBy(subject, board.chain?.id, subjects);
+    if (cycle) {
+      throw new HooklineError(
+        'invalid-request',
+        `that would make a cycle of dependencies: ${cycle.join(' → ')}`,
+        { cycle: cycle.slice(1) },
+      );
+    }
+    return subjects;
+  }
+
+  private async subjectFor(board: Board, dependent: string, name: string): Promise<string> {
+    const inOwnChain = name.includes('/') ? name : taskSubject(name, parseTaskName(dependent).chainId);
+    if (inOwnChain === dependent && (name.includes('/') || taskOn(board, dependent)))
+      throw new HooklineError(
+        'invalid-request',
+        `task ${dependent} cannot depend on itself, which is a cycle`,
+      );
+    if (taskOn(board, inOwnChain)) return inOwnChain;
+    try {
+      const { board: other } = await this.boards.read(await this.locator.streamOf(name, {}));
+      return subjectOf(findTask(other, name).task);
+    } catch (error) {
+      if (!hasCode(error, 'not-found')) throw error;
+      throw new HooklineError(
+        'not-found',
+        `there is no task ${name} for ${dependent} to depend on; add it first`,
+      );
+    }
+  }
+}

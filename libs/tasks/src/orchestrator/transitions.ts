@@ -1,0 +1,158 @@
+import { Injectable } from '@nestjs/common';
+import { causedByEvent, HooklineError, PAUSED, streamName, targetOf } from '#contracts';
+import { derivedId, requestedExecutionId } from '#engine/store';
+import { guardsOf } from '#hooks';
+import type { Definitions } from '#hooks';
+import type { Decided } from '../../../engine/src/commands/decisions.js';
+import { JobControl } from '../../../engine/src/commands/job-control.js';
+import { Streams } from '../../../engine/src/commands/streams.js';
+import { asHookline } from '../../../engine/src/http/caller.js';
+import type { Caller } from '../../../engine/src/http/caller.js';
+import { findTask } from '../board.js';
+import type { Board, BoardFact, Transition } from '../board.js';
+import { firstTransition } from '../chain-decisions.js';
+import { requestTransition, settleTransition } from '../guards.js';
+import type { GuardContext } from '../guards.js';
+import { BoardDecisions } from './board-decisions.js';
+import { Boards } from './boards.js';
+import type { GuardRequest, Snapshot } from './boards.js';
+import { Dependencies } from './dependencies.js';
+import { Verdicts } from './verdicts.js';
+
+export interface TransitionRequest {
+  stream: () => string | Promise<string>;
+  /** The transition to make, or `undefined` when there is nothing to do. */
+  move: (board: Board, definitions: Definitions) => Transition | undefined | Promise<Transition | undefined>;
+  /** The caller is an agent that uses a person's token. */
+  asAgent?: boolean;
+}
+
+/** Makes the transitions of tasks and chains, through their guards. */
+@Injectable()
+export class Transitions {
+  constructor(
+    private readonly boards: Boards,
+    private readonly decisions: BoardDecisions,
+    private readonly streams: Streams,
+    private readonly jobs: JobControl,
+    private readonly verdicts: Verdicts,
+    private readonly dependencies: Dependencies,
+  ) {}
+
+  /** Answers once the transition is committed, and throws if a guard refuses it. No lock is held while the guards run. */
+  async make(caller: Caller, request: TransitionRequest): Promise<Decided<BoardFact>> {
+    const { decided, waiting } = await this.request(caller, request);
+    if (!waiting) return decided;
+
+    const isRepeat = decided.receipts.some(({ duplicate }) => duplicate);
+    const isNew = decided.events.length > 0 && !isRepeat;
+    const { verdict, outcome, wasWaitedFor } = await this.verdicts.waitFor(waiting, isNew, caller.hasHungUp);
+    if (verdict.type === 'hook:passed') {
+      const receipts = outcome.map(({ id, type, position }) => ({ id, type, position, duplicate: isRepeat }));
+      return { events: outcome, receipts };
+    }
+    // A refusal changed nothing, so its key is not used up: the retry of an action asks the guards again.
+    if (isRepeat && !wasWaitedFor) return this.make({ ...caller, commandId: derivedId(verdict.id) }, request);
+    throw new HooklineError('transition-refused', verdict.data.reason, { guards: verdict.data.guards });
+  }
+
+  /** Commits the transition or requests its guards, without waiting for them. */
+  async request(
+    caller: Caller,
+    request: TransitionRequest,
+    automatic?: true,
+  ): Promise<{ decided: Decided<BoardFact>; waiting?: GuardRequest }> {
+    let joined: GuardRequest | undefined;
+    const decided = await this.decisions.make(caller, {
+      stream: request.stream,
+      decide: async ({ board, requests }, now, definitions) => {
+        const move = await request.move(board, definitions);
+        joined = move && requests.get(move.subject);
+        if (!move) return [];
+        // Joining the request that waits for it would leave a guard waiting for itself.
+        if (joined && joined.id === caller.scope?.cause.causationid) {
+          throw new HooklineError(
+            'conflict',
+            `a guard cannot move ${move.subject}, whose transition is waiting for it`,
+          );
+        }
+        if (move.verb === 'start' && definitions.isPaused && caller.scope?.sessionId !== undefined)
+          throw new HooklineError('transition-refused', `cannot start task ${move.subject}: ${PAUSED}`);
+        const rules = await this.rules(board, move, now, definitions, caller.user);
+        const byPerson =
+          (move.verb === 'approve' && !caller.scope && !automatic && !request.asAgent) || undefined;
+        return requestTransition(
+          board,
+          move,
+          { sessionId: caller.scope?.sessionId, automatic, byPerson },
+          rules,
+        );
+      },
+    });
+    const [first] = decided.events;
+    if (!first) return { decided, waiting: joined };
+    return { decided, waiting: first.type === 'hook:requested' ? first : undefined };
+  }
+
+  /** Commits or refuses a transition once its guards have ended. It is safe to call at any time, and repeatedly. */
+  async settle(stream: string, requestId: string): Promise<void> {
+    const findIn = ({ requests }: Snapshot): GuardRequest | undefined =>
+      [...requests.values()].find(({ id }) => id === requestId);
+    const request = findIn(this.boards.cached(stream)) ?? findIn(await this.boards.read(stream));
+    if (!request) return;
+
+    const { number, hooks, guarding } = request.data;
+    const executions = await this.streams.requested(
+      stream,
+      hooks.map(({ id }) => ({ number, hookId: id })),
+    );
+    const { events } = await this.decisions.make(asHookline(causedByEvent(request), request.user), {
+      stream: () => stream,
+      decide: async ({ board }, now, definitions) => {
+        const pending = board.pending.get(guarding.move.subject);
+        if (pending?.number !== number) return [];
+        return settleTransition(
+          board,
+          pending,
+          executions,
+          await this.rules(board, pending.move, now, definitions, request.user),
+        );
+      },
+    });
+    this.verdicts.tell(events);
+  }
+
+  /** The start of a chain's next task. A chain that waits for others has none now, and starts by itself later. */
+  async startOfChain(board: Board, id: string, reason?: string): Promise<Transition | undefined> {
+    if ((await this.streams.waitsFor(board)).length > 0) return undefined;
+    return firstTransition(board, id, reason, await this.dependencies.othersOf(board));
+  }
+
+  /** A chain's own transition will be refused once its tasks have changed, so its guards must not go on to merge it. */
+  async stopStaleGuards(chainId: string): Promise<void> {
+    const stream = streamName('chain', chainId);
+    const pending = (await this.boards.read(stream)).board.pending.get(chainId);
+    if (!pending?.isStale) return;
+    // Guards run in order, so stopping the first would start the second.
+    for (const { id } of pending.hooks.toReversed())
+      await this.jobs.stop(streamName('execution', requestedExecutionId(stream, pending.number, id)));
+  }
+
+  private async rules(
+    board: Board,
+    { verb, subject }: Transition,
+    now: string,
+    { index, config }: Definitions,
+    user: string | undefined,
+  ): Promise<GuardContext> {
+    const isStart = verb === 'start';
+    return {
+      now,
+      waitsFor: isStart ? await this.streams.waitsFor(board) : [],
+      others: isStart ? await this.dependencies.othersOf(board, [findTask(board, subject).task]) : undefined,
+      target: config.landing && targetOf(board.chain, config.landing),
+      rejectionLimit: config.limits.rejections,
+      guardsOf: (fact) => guardsOf({ ...fact, time: now, user }, index),
+    };
+  }
+}

@@ -1,0 +1,212 @@
+import { FINISHED, HooklineError, TASK_EVENTS, TASK_VERBS, UNDER_WAY } from '#contracts';
+import type { TaskStatus, TaskVerb } from '#contracts';
+import type { Task } from './api/views.js';
+import { findTask } from './board.js';
+import type {
+  Board,
+  ChainFact,
+  GuardedTransition,
+  TaskData,
+  TaskEntry,
+  TaskFact,
+  TaskTransition,
+} from './board.js';
+import { chainFact } from './chain-decisions.js';
+import { describeDependencies, openDependencies } from './dependencies.js';
+import type { OtherTasks } from './dependencies.js';
+import { taskData } from './task-changes.js';
+
+/** What a transition depends on beside its own board. */
+export interface TransitionContext {
+  now: string;
+  rejectionLimit: number;
+  /** The chains that this one depends on, and that are not complete. */
+  waitsFor: string[];
+  /** For a start: the task's dependencies on other boards. */
+  others?: OtherTasks;
+  /** The branch that the board's tasks land on, when `landing` is set. */
+  target?: string;
+}
+
+type Request = TaskTransition & Pick<GuardedTransition, 'sessionId' | 'byPerson' | 'committed'>;
+
+const ALLOWED_FROM: Record<TaskTransition['verb'], readonly TaskStatus[]> = {
+  ready: ['backlog'],
+  start: ['todo'],
+  submit: ['in-progress'],
+  // A person may have to add their approval to an agent's.
+  approve: ['in-review', 'landing'],
+  reject: ['in-review', 'landing'],
+  // A person can merge a task's pull request while the task is being reworked, and can undo a revert.
+  land: [...UNDER_WAY, 'blocked', 'reverted'],
+  revert: ['done'],
+  block: ['backlog', 'todo', ...UNDER_WAY],
+  unblock: ['blocked'],
+  reopen: ['done', 'reverted'],
+  cancel: ['backlog', 'todo', ...UNDER_WAY, 'blocked', 'reverted'],
+  retry: [...UNDER_WAY, 'blocked', 'cancelled', 'reverted'],
+};
+
+export const TRANSITION_EVENTS = { ...TASK_EVENTS, land: 'task:landed', revert: 'task:reverted' } as const;
+
+type Standing = Pick<Task, 'status' | 'approvedBy'>;
+
+function isAllowed(verb: TaskTransition['verb'], { status, approvedBy }: Standing, byPerson = true): boolean {
+  const isSecondApproval = verb === 'approve' && status === 'landing';
+  return ALLOWED_FROM[verb].includes(status) && (!isSecondApproval || (byPerson && approvedBy === 'agent'));
+}
+
+export function allowedVerbs(task: Standing, byPerson?: boolean): TaskVerb[] {
+  return TASK_VERBS.filter((verb) => isAllowed(verb, task, byPerson));
+}
+
+export function transitionTask(
+  board: Board,
+  request: Request,
+  context: TransitionContext,
+): (TaskFact | ChainFact)[] {
+  const { subject, verb, reason, sessionId } = request;
+  const { now, rejectionLimit } = context;
+  const entry = findTask(board, subject);
+  const previousStatus = entry.task.status;
+  const refusal = transitionRefusal(
+    board,
+    entry,
+    { ...request, byPerson: request.byPerson ?? false },
+    context,
+  );
+  if (refusal) {
+    const { cause, ...details } = refusal;
+    throw new HooklineError('transition-refused', `cannot ${verb} task ${subject}: ${cause}`, {
+      taskStatus: previousStatus,
+      ...details,
+    });
+  }
+
+  const task: Task = { ...entry.task, ...changesOf(entry, request, context), reason, updatedAt: now };
+  if (task.status === 'done' || task.status === 'cancelled') delete task.wasReverted;
+  if (verb === 'reject' && task.rejections >= rejectionLimit) {
+    // There is no task:rejected, whose hooks would start more rework. `unblock` later leads to in-progress.
+    const blocked = taskData(board, { ...task, status: 'blocked' });
+    return [
+      {
+        type: 'task:blocked',
+        subject,
+        data: { ...blocked, previousStatus: task.status, reason, rejectionLimit },
+      },
+    ];
+  }
+
+  const isDone = task.status === 'done';
+  const data: TaskData = {
+    ...taskData(board, task),
+    ...{ previousStatus, reason, sessionId },
+    firstCompletion: (isDone && !entry.everCompleted) || undefined,
+    committed: request.committed && true,
+  };
+  const type = TRANSITION_EVENTS[verb];
+  const hook = entry.hooks[type];
+  const facts: (TaskFact | ChainFact)[] = [{ type, subject, data: { ...data, hooks: hook && [hook] } }];
+  if (isDone) facts.push({ type: 'task:completed', subject, data });
+  if (data.chain && verb === 'start' && !board.started)
+    facts.push(chainFact(board, 'chain:started', data.chain));
+  if (data.chain?.status === 'done') facts.push(chainFact(board, 'chain:completed', data.chain));
+  return facts;
+}
+
+export function transitionRefusal(
+  board: Board,
+  { task, isLocked }: TaskEntry,
+  { verb, commit, byPerson }: Pick<Request, 'verb' | 'commit'> & { byPerson?: boolean },
+  { waitsFor, others }: Pick<TransitionContext, 'waitsFor' | 'others'>,
+): { cause: string; [detail: string]: unknown } | undefined {
+  if (!isAllowed(verb, task, byPerson)) {
+    const allowed = allowedVerbs(task, byPerson);
+    return { cause: `it is ${task.status}; allowed now: ${allowed.join(', ')}`, allowed };
+  }
+  if (isLocked && verb !== 'land')
+    return {
+      cause: 'it is being merged right now; "hookline landing list" shows that',
+    };
+  if (verb === 'start') {
+    if (waitsFor.length > 0)
+      return { cause: `its chain waits for ${waitsFor.join(', ')}, and will then start by itself`, waitsFor };
+    const open = openDependencies(board, task, others);
+    if (open.length > 0) {
+      const dependsOn = open.map(({ subject }) => subject);
+      return { cause: `it depends on ${describeDependencies(open)}`, dependsOn };
+    }
+  }
+  if (verb === 'approve' && commit !== undefined && !task.commitHash?.startsWith(commit)) {
+    return {
+      cause:
+        task.commitHash === undefined
+          ? 'it was submitted with no commit; a commit is recorded when "landing" is set and the task has a worktree'
+          : `its submitted commit is ${task.commitHash}, not ${commit}; "hookline task diff" shows it`,
+      commitHash: task.commitHash,
+    };
+  }
+  return undefined;
+}
+
+/** What a task loses when its work is to be submitted anew. */
+const UNSUBMITTED: Partial<Task> = {
+  commitHash: undefined,
+  approvedCommit: undefined,
+  protectedFiles: undefined,
+  changedInPlace: undefined,
+  approvedBy: undefined,
+};
+
+function changesOf(
+  { task, previousStatus = 'todo' }: TaskEntry,
+  request: Request,
+  context: TransitionContext,
+): Partial<Task> {
+  const { verb, reason, commit, approved, committed, byPerson } = request;
+  // A task that began under `landing` keeps its target, so that no change of settings lets it skip the queue.
+  const target = context.target ?? task.target;
+  switch (verb) {
+    case 'ready':
+      return { status: 'todo' };
+    case 'start':
+      return { status: 'in-progress', target: context.target };
+    case 'submit':
+      return { status: 'in-review', ...UNSUBMITTED, ...committed, target, summary: reason };
+    case 'approve': {
+      const { commitHash, changedInPlace } = { ...task, ...committed };
+      // The merge queue may still reject the task, so its count of rejections stands until it has landed.
+      return commitHash !== undefined || (changedInPlace && !byPerson)
+        ? { status: 'landing', ...committed, target, approvedBy: byPerson ? 'person' : 'agent' }
+        : { status: 'done', ...committed, target, rejections: 0 };
+    }
+    case 'land':
+      return {
+        status: 'done',
+        rejections: 0,
+        commitHash: commit,
+        approvedCommit: approved ?? task.commitHash,
+        target: request.target ?? target,
+      };
+    case 'revert':
+      return { status: 'reverted', wasReverted: true };
+    case 'reject':
+      return {
+        status: 'in-progress',
+        ...UNSUBMITTED,
+        lastRejection: reason,
+        rejections: task.rejections + 1,
+      };
+    case 'block':
+      return { status: 'blocked' };
+    case 'unblock':
+      return { status: previousStatus, rejections: 0 };
+    case 'reopen':
+      return { status: 'in-progress', ...UNSUBMITTED, target: context.target };
+    case 'cancel':
+      return { status: 'cancelled' };
+    case 'retry':
+      if (FINISHED.includes(task.status)) return { status: 'todo', rejections: 0, ...UNSUBMITTED };
+      return task.status === 'blocked' ? { status: previousStatus, rejections: 0 } : {};
+  }
+}

@@ -1,0 +1,64 @@
+import { z } from 'zod';
+import { WORKFLOW_STATUSES, WORKFLOW_VERBS } from '#contracts';
+import type { RouteTable } from '../../../engine/src/api/definition.js';
+import { data, ifVersion, label, name, pageOf, withEvents } from '../../../engine/src/api/json-fields.js';
+import { OneOf, PageQuery } from '../../../engine/src/api/query-parameters.js';
+import { templateSummary, workflow, workflowDetail } from '../../../engine/src/api/views.js';
+
+const startWorkflowBody = z
+  .strictObject({
+    template: name,
+    id: name.optional(),
+    requestId: name.optional(),
+    input: z.string().optional(),
+    variables: data.optional(),
+  })
+  .meta({ id: 'StartWorkflowBody' });
+
+const steerWorkflowBody = z
+  .strictObject({
+    reason: z.string().optional(),
+    to: label.optional(),
+    stage: label.optional(),
+    ifVersion,
+  })
+  .meta({ id: 'SteerWorkflowBody' });
+export type ControlWorkflowBody = z.infer<typeof steerWorkflowBody>;
+
+export class ListWorkflowsQuery extends PageQuery {
+  @OneOf(WORKFLOW_STATUSES) status?: string;
+}
+
+export const WORKFLOW_ROUTES = {
+  'POST /v1/workflows': {
+    summary: 'Start a workflow from a template',
+    allow: 'work-or-scoped',
+    body: startWorkflowBody,
+    status: 201,
+    answer: withEvents(workflowDetail),
+  },
+  'GET /v1/workflows': {
+    summary: 'List workflows',
+    allow: 'any-token',
+    query: ListWorkflowsQuery,
+    answer: pageOf(workflow),
+  },
+  'GET /v1/workflows/:id': {
+    summary: 'Read a workflow, with its stages and what it waits for',
+    allow: 'any-token',
+    answer: workflowDetail,
+  },
+  'POST /v1/workflows/:id/:verb': {
+    summary: 'Steer a workflow; a scoped token cannot approve, discard or resume it',
+    allow: 'work-or-scoped',
+    transitions: { of: 'workflow', verbs: WORKFLOW_VERBS },
+    body: steerWorkflowBody,
+    answer: withEvents(workflowDetail),
+  },
+  'GET /v1/workflow-templates': {
+    summary: 'List the templates in force',
+    allow: 'any-token',
+    query: PageQuery,
+    answer: pageOf(templateSummary),
+  },
+} satisfies RouteTable;
