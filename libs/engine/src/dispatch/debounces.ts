@@ -1,4 +1,4 @@
-import type { ExecutionJob } from './execution-job.js';
+import type { ExecutionJob } from '../../../hooks/src/dispatcher/execution-job.js';
 import type { Job } from './job.js';
 
 /**

@@ -1,7 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import { Metrics } from '#engine/service';
+import { ExecutionJob } from '../../../hooks/src/dispatcher/execution-job.js';
 import type { QueueStatus } from '../api/views.js';
-import { ExecutionJob } from './execution-job.js';
 import type { Job } from './job.js';
 
 const QUEUE_GAUGES = {

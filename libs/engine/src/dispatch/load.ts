@@ -1,11 +1,11 @@
 import type { HooklineEvent } from '#contracts';
 import type { EventStore } from '#engine/store';
+import { ExecutionJob } from '../../../hooks/src/dispatcher/execution-job.js';
 import { SessionJob } from '../../../sessions/src/dispatcher/session-job.js';
 import type { Sessions } from '../../../sessions/src/dispatcher/sessions.js';
 import type { SessionFact } from '../../../sessions/src/session-facts.js';
 import { isExecutionStart } from '../execution.js';
 import type { ExecutionFact } from '../execution.js';
-import { ExecutionJob } from './execution-job.js';
 import type { Job } from './job.js';
 
 const PAGE_JOBS = 1000;

@@ -2,15 +2,15 @@ import { LRUCache } from 'lru-cache';
 import { isInStream } from '#contracts';
 import type { HooklineEvent } from '#contracts';
 import type { EventStore } from '#engine/store';
-import { ExecutionJob } from '../../../engine/src/dispatch/execution-job.js';
 import type { Job } from '../../../engine/src/dispatch/job.js';
+import { ExecutionJob } from '../../../hooks/src/dispatcher/execution-job.js';
+import { SessionJob } from '../../../sessions/src/dispatcher/session-job.js';
+import { streamOfOwner, whyOwnerEnded } from '../../../sessions/src/owner.js';
 import { EMPTY_BOARD, foldBoard } from '../../../tasks/src/board.js';
 import type { Board, BoardFact } from '../../../tasks/src/board.js';
 import type { MergeRefusal } from '../../../tasks/src/merge-refusal.js';
-import { foldWorkflow } from '../../../workflows/src/workflow.js';
-import type { WorkflowFact, WorkflowState } from '../../../workflows/src/workflow.js';
-import { streamOfOwner, whyOwnerEnded } from '../owner.js';
-import { SessionJob } from './session-job.js';
+import { foldWorkflow } from '../workflow.js';
+import type { WorkflowFact, WorkflowState } from '../workflow.js';
 
 /** What `StaleWork` needs of the dispatcher. */
 export interface StaleWorkHost {

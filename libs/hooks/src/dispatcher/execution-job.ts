@@ -11,15 +11,8 @@ import {
   triggerOf,
 } from '#contracts';
 import type { Cause, Claim, Draft, HooklineEvent, Outcome } from '#contracts';
-import { conditionVariables, unmetCondition } from '#hooks';
-import type { Definitions } from '#hooks';
-import { executionOwner } from '../../../sessions/src/owner.js';
-import type { Owner } from '../../../sessions/src/owner.js';
-import type { Board } from '../../../tasks/src/board.js';
-import { isMerge } from '../../../tasks/src/guards.js';
-import { boardNamedIn, mergeRefusal } from '../../../tasks/src/merge-refusal.js';
-import type { MergeRefusal } from '../../../tasks/src/merge-refusal.js';
-import type { AttemptLease } from '../attempt-lease.js';
+import type { AttemptLease } from '../../../engine/src/attempt-lease.js';
+import type { NextAttempt, Job, AttemptInput } from '../../../engine/src/dispatch/job.js';
 import {
   awaitsResult,
   cancelExecution,
@@ -28,10 +21,18 @@ import {
   interruptExecution,
   remainingActions,
   skipAction,
-} from '../execution-decisions.js';
-import { currentStep, evolveExecution, startExecution, stepOutputs } from '../execution.js';
-import type { ExecutionChange, ExecutionStart, ExecutionState } from '../execution.js';
-import type { NextAttempt, Job, AttemptInput } from './job.js';
+} from '../../../engine/src/execution-decisions.js';
+import { currentStep, evolveExecution, startExecution, stepOutputs } from '../../../engine/src/execution.js';
+import type { ExecutionChange, ExecutionStart, ExecutionState } from '../../../engine/src/execution.js';
+import { executionOwner } from '../../../sessions/src/owner.js';
+import type { Owner } from '../../../sessions/src/owner.js';
+import type { Board } from '../../../tasks/src/board.js';
+import { isMerge } from '../../../tasks/src/guards.js';
+import { boardNamedIn, mergeRefusal } from '../../../tasks/src/merge-refusal.js';
+import type { MergeRefusal } from '../../../tasks/src/merge-refusal.js';
+import { conditionVariables } from '../condition-variables.js';
+import { unmetCondition } from '../conditions.js';
+import type { Definitions } from '../definitions.js';
 
 export class ExecutionJob implements Job {
   readonly stream: string;
