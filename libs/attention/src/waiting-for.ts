@@ -1,17 +1,32 @@
 import { FINISHED, isUnfinished } from '#contracts';
 import type { WaitReason } from '#contracts';
 import { waitOnPullRequest } from '../../github/src/wait-on-pull-request.js';
-import type { PullRequestView } from '../../github/src/wait-on-pull-request.js';
+import type { PullRequestView, WaitOnPullRequest } from '../../github/src/wait-on-pull-request.js';
+import type { Hold } from '../../landing/src/holds.js';
 import { waitInQueue } from '../../landing/src/wait-in-queue.js';
-import type { QueueView } from '../../landing/src/wait-in-queue.js';
+import type { QueueView, QueueWait } from '../../landing/src/wait-in-queue.js';
 import type { Session } from '../../sessions/src/api/views.js';
-import type { WaitingFor } from '../../tasks/src/api/views.js';
 import { subjectOf } from '../../tasks/src/board.js';
 import type { Board, TaskEntry } from '../../tasks/src/board.js';
-import { describeDependencies } from '../../tasks/src/dependencies.js';
 import { startObstacle } from '../../tasks/src/start-obstacle.js';
 import type { StartContext, StartObstacle } from '../../tasks/src/start-obstacle.js';
-import { ON_RESUME, onJob, onPerson, onRevertedWork } from '../../tasks/src/waits.js';
+
+/** What an unfinished task waits for. `describeWait` puts it into words, and says what a person can do about it. */
+export type Wait =
+  | Hold
+  | QueueWait
+  | WaitOnPullRequest
+  | { on: 'guards'; verb: string; guard?: OpenExecution; reason?: WaitReason }
+  | { on: 'refusal'; refusal: string }
+  | { on: 'session'; session: Session; reason?: WaitReason }
+  | ({ on: 'execution' } & OpenExecution)
+  | { on: 'unread-event'; reason?: WaitReason }
+  | { on: 'cycle'; cycle: string[] }
+  | { on: 'other-work'; obstacle: StartObstacle }
+  | { on: 'place'; limit: number }
+  | { on: 'ended-session'; session: Session }
+  | { on: 'nobody'; hadAgent?: boolean }
+  | { on: 'block' | 'backlog' | 'start' };
 
 /** An unfinished execution about a task. `reason` says why it is not running. */
 export interface OpenExecution {
@@ -36,7 +51,7 @@ export interface TaskContext {
   /** The limit of `autostart`, if that starts this task. */
   autostart?: number;
   /** For a `landing` task: why it stays out of the queue. */
-  hold?: WaitingFor;
+  hold?: Hold;
   /** For a `landing` task, when `landing` is set. */
   queue?: QueueView;
   /** In place of `queue`, and for a task of any status, when tasks land through pull requests. */
@@ -44,137 +59,50 @@ export interface TaskContext {
   isPaused: boolean;
 }
 
-/** What a task waits for. Every unfinished task has an answer, so none is idle in silence. */
-export function waitingFor(board: Board, entry: TaskEntry, context: TaskContext): WaitingFor | undefined {
-  const { status, reason } = entry.task;
-  const subject = subjectOf(entry.task);
-  if (FINISHED.includes(status)) return undefined;
+/** Every unfinished task has a wait, so that none is idle in silence. */
+export function waitOf(board: Board, entry: TaskEntry, context: TaskContext): Wait | undefined {
+  const { task, refusal, movedAt } = entry;
+  const { pullRequest, hold, sessions, hadAgent } = context;
+  if (FINISHED.includes(task.status)) return undefined;
 
-  const pending = board.pending.get(subject);
+  const pending = board.pending.get(subjectOf(task));
   if (pending) {
     const guard = context.executions.find(({ hookName }) =>
       pending.hooks.some(({ name }) => name === hookName),
     );
-    const text = `a request to ${pending.move.verb} it is with ${guard ? `guard "${guard.hookName}"` : 'its guards'}`;
-    return onJob({ kind: 'guard', text, executionId: guard?.executionId }, (guard ?? context.unread)?.reason);
+    return { on: 'guards', verb: pending.move.verb, guard, reason: (guard ?? context.unread)?.reason };
   }
-  const { pullRequest, hold } = context;
   if (hold && !pullRequest?.state.merged) return hold;
-  if (pullRequest && entry.refusal === undefined && (status === 'landing' || pullRequest.state.merged))
+  if (pullRequest && refusal === undefined && (task.status === 'landing' || pullRequest.state.merged))
     return waitOnPullRequest(entry, pullRequest, context.isPaused);
-  if (status === 'blocked')
-    return onPerson('blocked', `it is blocked${reason ? `: ${reason}` : ''}`, `task retry ${subject}`);
-  if (entry.refusal !== undefined)
-    return onPerson('guard', entry.refusal, `task ${status === 'todo' ? 'start' : 'retry'} ${subject}`);
-  if (status === 'landing') return waitInQueue(board, entry, context);
+  if (task.status === 'blocked') return { on: 'block' };
+  if (refusal !== undefined) return { on: 'refusal', refusal };
+  if (task.status === 'landing') return waitInQueue(board, entry, context);
+  if (task.status === 'todo') return waitToStart(board, entry, context);
 
-  const atWork = onSession(subject, context) ?? onHooks(context);
-  if (status === 'todo') return onStart(board, entry, context, atWork);
-  if (status === 'backlog')
-    return (
-      atWork ?? { ...onPerson('start', 'it is in the backlog', `task ready ${subject}`), needsPerson: false }
-    );
-  return atWork ?? unattended(entry, context);
+  const atWork = waitOnWork(context);
+  if (atWork) return atWork;
+  if (task.status === 'backlog') return { on: 'backlog' };
+  const session = sessions.findLast(({ createdAt }) => createdAt >= movedAt);
+  return session ? { on: 'ended-session', session } : { on: 'nobody', hadAgent };
 }
 
-function onSession(subject: string, { sessions }: TaskContext): WaitingFor | undefined {
+function waitOnWork({ sessions, executions: [execution], unread }: TaskContext): Wait | undefined {
   const live = sessions.filter(({ status }) => isUnfinished(status));
   const session =
     live.find(({ question }) => question) ??
     live.findLast(({ status }) => status === 'running') ??
     live.at(-1);
-  if (!session) return undefined;
-  const { sessionId, role, status, question, until, waiting, reason } = session;
-  const its = `its ${role} session`;
-  if (question)
-    return { ...onPerson('question', `${its} asks: ${question.text}`, `answer ${subject} TEXT`), sessionId };
-  if (status === 'parked') {
-    const text = `${its} is parked at a usage limit${until === undefined ? '' : ` until ${until}`}`;
-    return { kind: 'usage-limit', text, needsPerson: false, until, sessionId };
-  }
-  if (status === 'held') {
-    const held = onPerson('budget', `${its} is held, as ${waiting}`, `sessions release ${sessionId}`);
-    return { ...held, needsPerson: until === undefined, until, sessionId };
-  }
-  const text = `${its} ${status === 'running' ? 'is running' : 'is queued'}`;
-  return onJob({ kind: 'session', text, sessionId }, reason);
+  if (session) return { on: 'session', session, reason: session.reason };
+  if (execution) return { on: 'execution', ...execution };
+  return unread && { on: 'unread-event', ...unread };
 }
 
-function onHooks({ executions, unread }: TaskContext): WaitingFor | undefined {
-  const [first] = executions;
-  if (first) {
-    const { hookName, executionId, reason } = first;
-    const text = `hook "${hookName}" is ${reason ? 'queued' : 'running'}`;
-    return onJob({ kind: 'execution', text, executionId }, reason);
-  }
-  return unread && onJob({ kind: 'hooks', text: 'Hookline is working out its next step' }, unread.reason);
-}
-
-function onStart(board: Board, { task }: TaskEntry, context: TaskContext, atWork?: WaitingFor): WaitingFor {
+function waitToStart(board: Board, { task }: TaskEntry, context: TaskContext): Wait {
   const { start, cycle, autostart, isPaused } = context;
-  const subject = subjectOf(task);
-  if (cycle) {
-    const text = `it is in a cycle of dependencies: ${cycle.join(' → ')}`;
-    return onPerson('dependency', text, `task edit ${subject} --parallel`);
-  }
+  if (cycle) return { on: 'cycle', cycle };
   const obstacle = start && startObstacle(board, task, start);
-  if (obstacle) return onObstacle(subject, obstacle);
-  if (autostart === undefined) {
-    const idle = onPerson('start', 'nothing is set to start it', `task start ${subject}`);
-    return atWork ?? { ...idle, needsPerson: false };
-  }
-  if (isPaused) return ON_RESUME;
-  return {
-    kind: 'place',
-    text: `it starts when one of autostart's ${autostart} places is free`,
-    needsPerson: false,
-  };
-}
-
-function onObstacle(subject: string, obstacle: StartObstacle): WaitingFor {
-  if (obstacle.kind === 'reverted') return onRevertedWork(obstacle.task);
-  const { kind } = obstacle;
-  if (obstacle.kind === 'dependency') {
-    const cancelled = obstacle.dependencies.find(({ status }) => status === 'cancelled');
-    const text = `it waits for ${describeDependencies(obstacle.dependencies)}`;
-    if (!cancelled) return { kind, text, needsPerson: false };
-    const advice = `"hookline task edit ${subject}" can change its dependencies`;
-    return onPerson(kind, `${text}; ${advice}`, `task retry ${cancelled.subject}`);
-  }
-  if (obstacle.kind === 'chain') {
-    const text = `its chain waits for chain ${obstacle.chains.join(', ')}`;
-    return obstacle.cancelled === undefined
-      ? { kind, text, needsPerson: false }
-      : onPerson(
-          kind,
-          `${text}, and every task of ${obstacle.cancelled} is cancelled`,
-          `task cancel ${subject}`,
-        );
-  }
-  const { subject: id, status } = obstacle;
-  if (status === 'active')
-    return { kind, text: `workflow ${id} has not started its chain`, needsPerson: false };
-  const command = status === 'paused' ? `workflow resume ${id}` : `task start ${subject}`;
-  return onPerson(kind, `its workflow ${id} is ${status}`, command);
-}
-
-function unattended({ task, movedAt }: TaskEntry, { sessions, hadAgent }: TaskContext): WaitingFor {
-  const subject = subjectOf(task);
-  const last = sessions.findLast(({ createdAt }) => createdAt >= movedAt);
-  if (!last) {
-    const byHand = task.status === 'in-review' ? 'approve' : 'submit';
-    return onPerson(
-      'unattended',
-      `it is ${task.status}, with no session and no hook at work`,
-      `task ${hadAgent ? 'retry' : byHand} ${subject}`,
-    );
-  }
-  const { role, status, error, sessionId } = last;
-  const ending =
-    status === 'completed'
-      ? 'ended without moving it'
-      : status === 'failed'
-        ? `failed: ${error}`
-        : 'was cancelled';
-  return { ...onPerson('unattended', `its ${role} session ${ending}`, `task retry ${subject}`), sessionId };
+  if (obstacle) return { on: 'other-work', obstacle };
+  if (autostart === undefined) return waitOnWork(context) ?? { on: 'start' };
+  return isPaused ? { on: 'resume' } : { on: 'place', limit: autostart };
 }

@@ -24,3 +24,5 @@ export * from './usage.js';
 export * from './landing.js';
 export * from './session-statuses.js';
 export * from './agent-events.js';
+export type { Remedy } from './remedy.js';
+export * from './remedy-commands.js';

@@ -67,6 +67,7 @@ export const WAIT_CODES = [
   'no-worker',
   'no-dispatcher',
   'setup',
+  'paused',
 ] as const;
 
 /** What an unfinished task can wait for. docs/tasks.md explains each. */

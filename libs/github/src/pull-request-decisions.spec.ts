@@ -1,6 +1,7 @@
 import { describe, expect, it } from '@jest/globals';
 import fc from 'fast-check';
 import type { JsonObject, Landing, MergeReadiness, PullRequestReport } from '#contracts';
+import { describeWait } from '../../attention/src/wait-wording.js';
 import type { Task } from '../../tasks/src/api/views.js';
 import type { TaskEntry } from '../../tasks/src/board.js';
 import { decideOnPullRequest } from './pull-request-decisions.js';
@@ -98,7 +99,8 @@ class Scenario {
 
   waits() {
     expect(this.look().step).toBeUndefined();
-    return waitOnPullRequest(this.entry, { state: this.state }, this.context.isPaused ?? false);
+    const wait = waitOnPullRequest(this.entry, { state: this.state }, this.context.isPaused ?? false);
+    return describeWait(wait, this.task);
   }
 
   private get entry(): TaskEntry {

@@ -1,10 +1,7 @@
-import type { WaitReason } from '#contracts';
-import type { WaitingFor } from '../../tasks/src/api/views.js';
-import { subjectOf } from '../../tasks/src/board.js';
+import type { LandingStep, WaitReason } from '#contracts';
 import type { Board, TaskEntry } from '../../tasks/src/board.js';
-import { ON_RESUME, onJob, onPerson } from '../../tasks/src/waits.js';
 import { entriesOf, includesEntry, queueEntryOf } from './queue.js';
-import type { QueueEntry, QueueRun, QueueState } from './queue.js';
+import type { QueueRun, QueueState } from './queue.js';
 
 /** A target's queue as it is now. */
 export interface QueueView {
@@ -18,37 +15,41 @@ export interface QueueView {
   reason?: WaitReason;
 }
 
-/** What a `landing` task waits for. */
+/** What a `landing` task waits for in its merge queue. `reason` says why the queue's step is not running. */
+export type QueueWait =
+  | { on: 'queue-entry' | 'resume' }
+  | { on: 'queue-turn'; target: string; reason?: WaitReason }
+  | { on: 'queue-obstacle'; target: string; obstacle: string; retryAt?: string; executionId?: string }
+  | {
+      on: 'queue-step';
+      step: LandingStep;
+      batchSize: number;
+      /** The task has failed verify, so the step verifies the target without it. */
+      hasFailed: boolean;
+      executionId?: string;
+      reason?: WaitReason;
+    };
+
 export function waitInQueue(
   board: Board,
   task: TaskEntry,
   { queue, isPaused }: { queue?: QueueView; isPaused: boolean },
-): WaitingFor {
-  const subject = subjectOf(task.task);
+): QueueWait {
   const entry = queueEntryOf(board, task);
-  if (!queue || !entry)
-    return { kind: 'landing', text: 'it is about to join its merge queue', needsPerson: false };
+  if (!queue || !entry) return { on: 'queue-entry' };
 
   const { target, state, running, executionId, reason } = queue;
   const batch = running ? entriesOf(running) : [];
-  if (running && includesEntry(batch, entry))
-    return onJob({ kind: 'landing', text: describeStep(running, batch), executionId }, reason);
-  if (isPaused) return ON_RESUME;
+  if (running && includesEntry(batch, entry)) {
+    const hasFailed = running.state.failed !== undefined;
+    return { on: 'queue-step', step: running.step, batchSize: batch.length, hasFailed, executionId, reason };
+  }
+  if (isPaused) return { on: 'resume' };
 
   const { obstacle, newest = '' } = state;
   const isHeldUp =
     obstacle?.kind === 'failing-target' ? includesEntry(obstacle.tried, entry) : entry.queuedAt <= newest;
-  if (obstacle && isHeldUp) {
-    const text = `it cannot land on ${target}: ${obstacle.reason}`;
-    return { ...onPerson('landing', text, `task retry ${subject}`), until: obstacle.retryAt, executionId };
-  }
-  return onJob({ kind: 'landing', text: `it is in the merge queue of ${target}` }, reason);
-}
-
-function describeStep({ step, state }: QueueRun, { length }: QueueEntry[]): string {
-  const { target } = step;
-  if (step.step === 'move') return `it has passed verify, and ${target} is being moved to it`;
-  if (step.step === 'update') return `it is being sent back, and ${target} is being merged into its worktree`;
-  if (state.failed) return `it has failed verify, and ${target} is being verified without it`;
-  return `it is being verified on ${target}${length > 1 ? `, in a batch of ${length}` : ''}`;
+  return obstacle && isHeldUp
+    ? { on: 'queue-obstacle', target, obstacle: obstacle.reason, retryAt: obstacle.retryAt, executionId }
+    : { on: 'queue-turn', target, reason };
 }

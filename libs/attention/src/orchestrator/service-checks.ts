@@ -1,5 +1,5 @@
 import { Inject, Injectable, Optional } from '@nestjs/common';
-import { formatDiagnostic, HooklineError, notInForceText, PAUSED } from '#contracts';
+import { formatDiagnostic, HooklineError, notInForceText } from '#contracts';
 import type { Diagnostic, StuckJobs } from '#contracts';
 import { Bus, DispatcherClient, RELAY_HEALTH } from '#engine/bus';
 import type { RelayHealth } from '#engine/bus';
@@ -56,7 +56,7 @@ export class ServiceChecks {
       ...diagnostics.filter(({ severity }) => severity === 'error').map(brokenFile),
       ...unacceptedFiles(seen?.asked ?? []),
       ...(isWatched || this.isOffline ? [] : [missing('watcher', NO_WATCHER)]),
-      ...(overview || this.isOffline ? (overview?.obstacles ?? []).flatMap(stuckJobs) : [noDispatcher]),
+      ...(overview || this.isOffline ? (overview?.obstacles ?? []).map(stuckJobs) : [noDispatcher]),
       ...lag,
       ...stream,
       ...listeners.flatMap(parkedEvents),
@@ -100,15 +100,13 @@ function unacceptedFiles(paths: string[]): Finding[] {
   return [{ kind: 'definition', subject: 'checkout', text, command: 'hookline definitions accept' }];
 }
 
-/** A pause is the person's own doing. */
-function stuckJobs({ queue, count, reason, service }: StuckJobs): Finding[] {
-  if (reason === PAUSED) return [];
+function stuckJobs({ queue, count, reason, service }: StuckJobs): Finding {
   const text = `${count} waiting: ${reason}`;
   const finding: Finding =
     service === undefined
       ? { kind: 'service', subject: queue, text, command: 'hookline doctor' }
       : missing(service, text);
-  return [{ ...finding, key: reason }];
+  return { ...finding, key: reason };
 }
 
 function parkedEvents({ name, parkedCount, parked: [first] }: Listener): Finding[] {

@@ -19,7 +19,8 @@ import { Boards } from '../../../tasks/src/orchestrator/boards.js';
 import type { Snapshot } from '../../../tasks/src/orchestrator/boards.js';
 import { CurrentPlan } from '../../../tasks/src/orchestrator/current-plan.js';
 import { Dependencies } from '../../../tasks/src/orchestrator/dependencies.js';
-import { waitingFor } from '../waiting-for.js';
+import { describeWait } from '../wait-wording.js';
+import { waitOf } from '../waiting-for.js';
 import type { TaskContext } from '../waiting-for.js';
 
 /** The events after which the process manager may have to start another session, for a task that has had one. */
@@ -122,7 +123,8 @@ export class TaskWaits {
           : undefined,
         isPaused,
       };
-      return { ...state, waitingFor: waitingFor(board, entry, context) };
+      const wait = waitOf(board, entry, context);
+      return { ...state, waitingFor: wait && describeWait(wait, task) };
     });
     return Promise.all(tasks);
   }

@@ -154,9 +154,9 @@ export class ExecutionJob implements Job {
     return {
       offer: { job: this.stream, action: current, attempt: attempts + 1 },
       queue: this.queueIn(definitions),
-      notBefore: retryAt === undefined ? undefined : Date.parse(retryAt),
+      notBefore: isHeld || retryAt === undefined ? undefined : Date.parse(retryAt),
       lastError: error,
-      lacks: isHeld ? PAUSED : undefined,
+      waitsFor: isHeld ? { code: 'paused', text: PAUSED } : undefined,
       unserved: this.elsewhere(definitions)?.advice,
     };
   }

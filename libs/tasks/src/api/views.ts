@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { remedy } from '../../../contracts/src/remedy.js';
 import { CHAIN_VERBS, TASK_STATUSES, TASK_VERBS, WAITING_KINDS } from '../../../contracts/src/statuses.js';
 import { object, time, version } from '../../../engine/src/api/schemas.js';
 import { session } from '../../../sessions/src/api/views.js';
@@ -52,7 +53,8 @@ export const waitingFor = z.object({
   kind: z.enum(WAITING_KINDS),
   text: z.string(),
   needsPerson: z.boolean().describe('It is held up, and will not go on by itself.'),
-  command: z.string().optional().describe('What a person can type to move it on.'),
+  remedy: remedy.optional().describe('What a person can do to move it on.'),
+  command: z.string().optional().describe('What to type for that.'),
   until: time.optional().describe('When it goes on, or is tried again.'),
   executionId: z.string().optional(),
   sessionId: z.string().optional(),

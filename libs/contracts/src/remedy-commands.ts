@@ -1,0 +1,44 @@
+import type { Remedy } from './remedy.js';
+
+/** How much of an attention item's id is enough to type. */
+const SHORT_ID = 8;
+
+/** What to type for a remedy. A word in capitals is for the reader to replace. */
+export function commandFor(remedy: Remedy): string {
+  switch (remedy.kind) {
+    case 'move-task': {
+      const { verb, id, commit } = remedy;
+      return `hookline task ${verb} ${id}${commit === undefined ? '' : ` --commit ${commit.slice(0, 12)}`}`;
+    }
+    case 'drop-dependencies':
+      return `hookline task edit ${remedy.id} --parallel`;
+    case 'move-workflow':
+      return `hookline workflow ${remedy.verb} ${remedy.id}`;
+    case 'show-workflow':
+      return `hookline workflow show ${remedy.id}`;
+    case 'start-chain':
+      return `hookline chain start ${remedy.id}`;
+    case 'add-chain':
+      return `hookline chain add ID --workflow ${remedy.id}`;
+    case 'answer':
+      return `hookline answer ${remedy.id} TEXT`;
+    case 'release-session':
+      return `hookline sessions release ${remedy.id}`;
+    case 'retry-execution':
+      return `hookline executions retry ${remedy.id}`;
+    case 'replay-parked':
+      return `hookline replay --listener ${remedy.id} --parked`;
+    case 'open-pull-request':
+      return `gh pr view --web ${remedy.id}`;
+    case 'serve':
+      return `hookline serve ${remedy.id}`;
+    case 'dismiss':
+      return `hookline attention dismiss ${remedy.id.slice(0, SHORT_ID)}`;
+    case 'accept-definitions':
+      return 'hookline definitions accept';
+    case 'resume':
+    case 'doctor':
+    case 'validate':
+      return `hookline ${remedy.kind}`;
+  }
+}
