@@ -69,15 +69,6 @@ describe('NATS', () => {
     ]);
   });
 
-  it("loses an older release's stream of actions, and its consumers", async () => {
-    const { streams, consumers } = await operator.jetstreamManager();
-    await streams.add({ name: 'old_actions', subjects: ['old.actions.>'] });
-    await consumers.add('old_actions', { durable_name: 'command', ack_policy: AckPolicy.Explicit });
-    const bus = await openBus(withPassword('p@ss'), 'old', ignore);
-    await bus.keepStream().finally(() => bus.close());
-    await expect(streams.info('old_actions')).rejects.toThrow('stream not found');
-  });
-
   it('gives up a request as soon as its connection is lost', async () => {
     const proxy = await TcpProxy.inFrontOf(withPassword('p@ss'));
     const bus = await openBus(proxy.url, 'cut', ignore);

@@ -2,6 +2,7 @@ import { readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { afterAll, beforeAll, describe, expect, it } from '@jest/globals';
 import { globSync } from 'tinyglobby';
+import { upcast } from '#contracts';
 import type { HooklineEvent } from '#contracts';
 import { collect } from '#sdk';
 import { PACKAGE_DIR } from '#workspace';
@@ -60,13 +61,21 @@ describe.each(FILES.flatMap((file) => modesOf('embedded').map((mode) => ({ file,
     );
     afterAll(() => deployment.destroy());
 
-    it('has every event as it was', async () => {
+    it('has every event as it was, in its current name and shape', async () => {
       const lines = read('backup.ndjson').trim().split('\n');
       const events = lines
-        .map((line) => JSON.parse(line) as Partial<HooklineEvent>)
+        .map((line) => JSON.parse(line) as HooklineEvent)
         .filter(({ specversion }) => specversion);
       expect(events.length).toBe(CONTENTS[release]?.events);
-      expect((await collect(deployment.api.events.list, events.length)).items).toEqual(events);
+      expect((await collect(deployment.api.events.list, events.length)).items).toEqual(events.map(upcast));
+    });
+
+    it('finds the events of a renamed type by either name, and by a pattern of either', async () => {
+      const claims = read('backup.ndjson').split('"type":"action:claimed"').length - 1;
+      for (const type of ['action:claimed', '@action:claimed', 'action:c*', '@action:c*']) {
+        const { items } = await deployment.api.events.list({ type, limit: claims });
+        expect(items.map((event) => event.type)).toEqual(Array(claims).fill('@action:claimed'));
+      }
     });
 
     it('gives the answers that it gave then, and may add to them', async () => {

@@ -85,7 +85,7 @@ describe('assigning work', () => {
     cluster.emit('plain');
     await cluster.pass(100);
     expect(cluster.store.commits).toEqual([
-      ['execution:triggered', 'action:claimed'],
+      ['@execution:triggered', '@action:claimed'],
       ['execution:succeeded'],
     ]);
   });
@@ -108,7 +108,7 @@ describe('assigning work', () => {
     cluster.network = () => messages.shift() ?? [1];
     cluster.emit('plain');
     await cluster.pass(100);
-    expect([cluster.statuses, cluster.runs]).toEqual([['action:claimed'], []]);
+    expect([cluster.statuses, cluster.runs]).toEqual([['@action:claimed'], []]);
     await cluster.pass(LEASE_MS);
     expect([cluster.statuses, cluster.runs.length]).toEqual([['succeeded'], 1]);
   });
@@ -244,7 +244,7 @@ describe('whatever is lost, repeated, reordered or killed', () => {
           await cluster.pass(1000);
 
         expect([cluster.statuses.length, unfinished()]).toEqual([emitted, []]);
-        const claims = cluster.store.events.filter(({ type }) => type === 'action:claimed');
+        const claims = cluster.store.events.filter(({ type }) => type === '@action:claimed');
         const keyOf = ({ stream, data }: { stream?: string; data: JsonObject }) =>
           [stream, data.action as number, data.attempt as number].join('/');
         const [claimed, ran] = [claims.map(keyOf), cluster.runs.map(({ key }) => key)];

@@ -150,7 +150,7 @@ describe.each(['PGlite', 'PostgreSQL'])('the event store on %s', (kind) => {
     const commits: Commit[] = [];
     const note = (commit: Commit) => commits.push(commit);
     store.on('committed', note);
-    await store.append({ events: [event('b'), event('private', {}, 'action:claimed')] });
+    await store.append({ events: [event('b'), event('private', {}, '@action:claimed')] });
     await store.append({ events: [event('c')] });
     await store.append({ events: [event('d')] });
     store.off('committed', note);

@@ -11,7 +11,7 @@ const ENDING = /^execution:(succeeded|failed|timed-out|interrupted|cancelled|ski
 export function violations(evidence: Evidence): string[] {
   const { events, parcels, trail, tally } = evidence;
   const [executions = [], actions = [], sent = []] = ['execution:', 'action:', 'parcel:'].map((area) =>
-    events.filter(({ type }) => type.startsWith(area)),
+    events.filter(({ type }) => type.replace('@', '').startsWith(area)),
   );
   const delivered = sent.filter(({ type }) => type === 'parcel:delivered').map(({ data }) => String(data.n));
   const even = parcels.filter(({ n }) => n % 2 === 0).map(({ n }) => String(n));
@@ -41,7 +41,7 @@ export function violations(evidence: Evidence): string[] {
 
 function* oneExecutionEach(parcels: Parcel[], executions: Raw[]) {
   const starts = executions.filter(
-    ({ type, data }) => type === 'execution:triggered' && data.eventType === 'parcel:sent',
+    ({ type, data }) => type === '@execution:triggered' && data.eventType === 'parcel:sent',
   );
   yield* onceEach(
     'execution',
@@ -55,7 +55,7 @@ function* oneExecutionEach(parcels: Parcel[], executions: Raw[]) {
 /** A claimed attempt may never have begun, but one that ran was claimed, and one that succeeded ran. */
 function* attempts(ran: string[], actions: Raw[], executions: Raw[]) {
   const claims = actions.flatMap(({ type, stream, data }) =>
-    type === 'action:claimed' ? `${stream}/${String(data.action)}/${String(data.attempt)}` : [],
+    type === '@action:claimed' ? `${stream}/${String(data.action)}/${String(data.attempt)}` : [],
   );
   yield* onceEach('claim', claims, claims);
   yield* onceEach('run of attempt', ran, ran);

@@ -23,7 +23,7 @@ export function summary({ seed, struck, evidence, helped, found }: Outcome): str
       (kind) => `${String(struck.filter(({ name }) => name === kind).length).padStart(4)} ${kind}`,
     ),
     `${parcels.length} events and ${count('schedule:due')} due times`,
-    `${count('execution:triggered')} executions, of which ${count('execution:interrupted')} were interrupted`,
+    `${count('@execution:triggered')} executions, of which ${count('execution:interrupted')} were interrupted`,
     `${tasks.length} tasks: ${count('task:landed')} landed in ${tips.length - 1} moves of the target (${early} before the last fault), ` +
       `${count('task:cancelled')} cancelled, ${count('task:rejected')} rejections`,
     `${count('session:created')} sessions: ${count('session:created', ({ data }) => data.retryOf)} were retries, ${lost} lost their worker`,

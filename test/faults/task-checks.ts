@@ -7,11 +7,11 @@ import { onceEach } from './once-each.js';
 const IDLE_MS = 60_000;
 
 const STARTED = ['in-progress', 'in-review', 'landing', 'blocked'];
-const OPENS = /^(session:created|execution:triggered|attention:raised)$/;
+const OPENS = /^(session:created|@execution:triggered|attention:raised)$/;
 const CLOSES =
   /^((session|execution):(completed|succeeded|failed|timed-out|interrupted|cancelled)|attention:cleared)$/;
 const RUN_STARTS = /^session:(started|resumed)$/;
-const RUN_ENDS = /^(session:(completed|failed|cancelled)|action:run-ended)$/;
+const RUN_ENDS = /^(session:(completed|failed|cancelled)|@session:run-ended)$/;
 
 export function* taskViolations(evidence: Evidence) {
   yield* noneIdleInSilence(evidence);

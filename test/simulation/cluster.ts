@@ -171,7 +171,9 @@ export class Cluster {
   /** The type of each execution's latest record, oldest execution first. */
   get statuses() {
     const records = this.store.events.filter(({ stream }) => stream !== undefined);
-    return [...new Map(records.map(({ stream, type }) => [stream, type.replace('execution:', '')])).values()];
+    return [
+      ...new Map(records.map(({ stream, type }) => [stream, type.replace(/@?execution:/, '')])).values(),
+    ];
   }
 
   private follow() {

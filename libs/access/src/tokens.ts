@@ -5,9 +5,7 @@ import type { NamedToken } from './api/views.js';
 export type NewToken = { name: string; can: TokenLevel; hash: string; expiresAt?: string };
 
 /** The types are reserved ones, so that nobody can emit them, and no hook or listener is given them. */
-export type TokenFact =
-  | Fact<'action:token-created', NewToken>
-  | Fact<'action:token-revoked', { name: string }>;
+export type TokenFact = Fact<'@token:created', NewToken> | Fact<'@token:revoked', { name: string }>;
 
 export interface TokenRecord {
   /** Of the event that created it. A later token of the same name has another. */
@@ -28,7 +26,7 @@ export function foldTokens(
   const tokens = new Map<string, TokenRecord>();
   for (const { id, position, time, user, type, data } of history) {
     const key = keyOf(data.name);
-    if (type === 'action:token-revoked') {
+    if (type === '@token:revoked') {
       const { view } = tokens.get(key) as TokenRecord;
       Object.assign(view, { status: 'revoked', revokedAt: time, revokedBy: user });
       continue;
@@ -49,7 +47,7 @@ export function createToken(tokens: TokenRecord[], token: NewToken): TokenFact[]
       'already-exists',
       `there is a token "${name}" already; choose another name, or end it with "hookline tokens revoke ${name}"`,
     );
-  return [{ type: 'action:token-created', subject: `token:${token.name}`, data: token }];
+  return [{ type: '@token:created', subject: `token:${token.name}`, data: token }];
 }
 
 /** Revoking a token that has ended changes nothing. */
@@ -58,9 +56,7 @@ export function revokeToken(tokens: TokenRecord[], written: string): TokenFact[]
   if (!token)
     throw new HooklineError('not-found', `there is no token "${written}"; "hookline tokens list" shows them`);
   const { name, status } = token;
-  return status === 'active'
-    ? [{ type: 'action:token-revoked', subject: `token:${name}`, data: { name } }]
-    : [];
+  return status === 'active' ? [{ type: '@token:revoked', subject: `token:${name}`, data: { name } }] : [];
 }
 
 export function tokenNamed(tokens: TokenRecord[], name: string): NamedToken | undefined {

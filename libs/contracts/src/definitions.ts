@@ -62,7 +62,7 @@ export type DefinitionFact =
   | Fact<'hook:template-defined', { template: WorkflowTemplate }>
   | Fact<'hook:template-removed', { name: string }>
   // `hookline pause` and `hookline resume`.
-  | Fact<'hook:paused' | 'hook:resumed', Record<string, never>>
+  | Fact<'hook:work-paused' | 'hook:work-resumed', Record<string, never>>
   | Fact<'hook:checked', { diagnostics: Diagnostic[] }>;
 
 /** The folders of a workspace in which definitions are read. */

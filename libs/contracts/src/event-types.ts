@@ -1,6 +1,5 @@
 import { AGENT_EVENTS } from './agent-events.js';
 import { HooklineError } from './errors.js';
-import { HOOK_REQUESTED } from './requests.js';
 import { ATTEMPT_STATUSES } from './statuses.js';
 
 /** The events that Hookline names, by area: each past tense, with the verbs that also stand for it. */
@@ -69,25 +68,23 @@ const VOCABULARY: Record<string, Record<string, string[]>> = {
   },
   file: { created: ['create'], changed: ['change'], deleted: ['delete'] },
   execution: Object.fromEntries([...ATTEMPT_STATUSES, 'skipped'].map((ending) => [ending, []])),
-  hook: Object.fromEntries(
-    [
-      'defined',
-      'removed',
-      'disabled',
-      'enabled',
-      'configured',
-      'checked',
-      'file-taken',
-      'files-seen',
-      'files-accepted',
-      'template-defined',
-      'template-removed',
-      'passed',
-      'refused',
-      'paused',
-      'resumed',
-    ].map((event) => [event, []]),
-  ),
+  hook: {
+    defined: [],
+    removed: [],
+    disabled: [],
+    enabled: [],
+    configured: [],
+    checked: [],
+    'file-taken': [],
+    'files-seen': [],
+    'files-accepted': [],
+    'template-defined': [],
+    'template-removed': [],
+    passed: [],
+    refused: [],
+    'work-paused': ['paused'],
+    'work-resumed': ['resumed'],
+  },
 };
 
 /** Every spelling of a built-in type, with the type that it stands for. */
@@ -99,13 +96,21 @@ export const BUILT_IN_SPELLINGS: ReadonlyMap<string, string> = new Map(
   ),
 );
 
-export const RESERVED_AREAS = ['execution', 'action', 'hook'];
+export const TASK_EVENT_TYPES = [...new Set(BUILT_IN_SPELLINGS.values())].filter((type) =>
+  type.startsWith('task:'),
+);
+
+/** Starts the type of an internal event, such as `@session:run-ended`. `EVENT_TYPE` has no such character. */
+const INTERNAL_MARK = '@';
+
+/** Hookline's own record: internal events, `execution:` and `hook:`. Earlier releases stored internal events as `action:`. */
+export const RESERVED_TYPE = new RegExp(`^(${INTERNAL_MARK}|(execution|hook|action)[:.])`, 'i');
 
 /** Each part becomes one token of a NATS subject. */
 export const EVENT_TYPE = /^(?=.{1,200}$)[\w-]+([:.][\w-]+)*$/;
 export const EVENT_TYPE_RULE =
   'up to 200 letters, digits, "_" and "-", in parts joined by ":" or ".", such as deploy:finished';
-export const EVENT_TYPE_PATTERN = /^(?=.{1,200}$)[\w*-]+([:.][\w*-]+)*$/;
+export const EVENT_TYPE_PATTERN = /^(?=.{1,200}$)@?[\w*-]+([:.][\w*-]+)*$/;
 
 /** `Task.submit` is `task:submitted`, and `task.*` is `task:*`. A type that is not built in stays as written. */
 export function canonicalType(type: string): string {
@@ -153,12 +158,12 @@ export function refuseLifecycleType(type: string): void {
     throw new HooklineError('forbidden', `an agent cannot emit ${type}; make the transition itself`);
 }
 
-/** Hookline's own record: nobody else may emit these, and no pattern matches them. */
+/** Nobody but Hookline may emit a reserved type, and no pattern in a trigger matches one. */
 export function isReserved(type: string): boolean {
-  return /[:.]/.test(type) && RESERVED_AREAS.includes(areaOf(type));
+  return RESERVED_TYPE.test(type);
 }
 
-/** Whether events of a type go out on the bus. The dispatcher's steps stay in the store until an execution ends. */
+/** An internal event stays in the store: it does not go on the bus, and cannot be a trigger. */
 export function isPublished(type: string): boolean {
-  return !isReserved(type) || BUILT_IN_SPELLINGS.has(type) || type === HOOK_REQUESTED;
+  return !type.startsWith(INTERNAL_MARK);
 }

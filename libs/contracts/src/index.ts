@@ -26,3 +26,4 @@ export * from './session-statuses.js';
 export * from './agent-events.js';
 export type { Remedy } from './remedy.js';
 export * from './remedy-commands.js';
+export * from './upcasts.js';

@@ -24,14 +24,14 @@ function executionOf(...changes: Partial<Action>[]) {
   const actions = changes.map((change) => ({ ...defaults, ...change }));
   const data = { executionId: 'x', hookId: 'h', hookName: 'hook', eventId: 'e', eventType: 't', actions };
   const run = {
-    state: startExecution({ type: 'execution:triggered', data, time }),
+    state: startExecution({ type: '@execution:triggered', data, time }),
     apply(fact: ExecutionChange) {
       run.state = evolveExecution(run.state, { ...fact, time });
       return run;
     },
     claim: () =>
       run.apply({
-        type: 'action:claimed',
+        type: '@action:claimed',
         data: {
           action: run.state.current,
           attempt: currentStep(run.state).attempts + 1,
@@ -77,7 +77,7 @@ describe('an execution', () => {
     expect(remainingActions(run.state, actionsOf('build'))).toBeUndefined();
 
     const actions = remainingActions(run.state, actionsOf('build', 'mended', 'added'));
-    run.apply({ type: 'execution:retried', data: { actions } }).attempt('succeeded').attempt('succeeded');
+    run.apply({ type: '@execution:retried', data: { actions } }).attempt('succeeded').attempt('succeeded');
     expect(run.state.status).toBe('succeeded');
     expect(run.state.steps.map(({ action, attempts }) => [action.id, attempts])).toEqual([
       ['build', 1],
@@ -135,13 +135,13 @@ describe('an execution', () => {
   it('resumes, when retried, at the first action that has not succeeded', () => {
     const run = executionOf({}, { retry: { attempts: 2, backoff: 0 } }).claim();
     run.apply(cancelExecution(run.state)).report('succeeded');
-    expect(run.apply({ type: 'execution:retried', data: {} }).statuses()).toEqual([
+    expect(run.apply({ type: '@execution:retried', data: {} }).statuses()).toEqual([
       'queued',
       'succeeded',
       'queued',
     ]);
 
-    run.attempt('failed').attempt('failed').apply({ type: 'execution:retried', data: {} });
+    run.attempt('failed').attempt('failed').apply({ type: '@execution:retried', data: {} });
     expect(run.attempt('failed').attempt('succeeded').state).toMatchObject({
       status: 'succeeded',
       steps: [{ attempts: 1 }, { attempts: 4 }],

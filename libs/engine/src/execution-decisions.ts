@@ -28,16 +28,16 @@ export function finishAttempt(state: ExecutionState, reported: AttemptResult, no
     return ending('cancelled', state.cancelReason ?? ON_REQUEST);
   if (wanted !== undefined && limit === undefined) {
     const retryAt = new Date(Date.parse(now) + Math.max(wanted, result.retryAfter ?? 0)).toISOString();
-    return { type: 'action:finished', data: { result, retryAt } };
+    return { type: '@action:finished', data: { result, retryAt } };
   }
   if (!succeeded && action.blocking)
     return ending(result.status, `${action.id ?? action.type}: ${result.error ?? result.status}`);
-  return isLast ? ending('succeeded') : { type: 'action:finished', data: { result } };
+  return isLast ? ending('succeeded') : { type: '@action:finished', data: { result } };
 }
 
 /** Skips the action that is due, which ends the execution if it is the last. */
 export function skipAction({ current, steps, trigger }: ExecutionState, reason: string): ExecutionChange[] {
-  const skipped: ExecutionChange = { type: 'action:skipped', data: { action: current, reason } };
+  const skipped: ExecutionChange = { type: '@action:skipped', data: { action: current, reason } };
   return current < steps.length - 1 ? [skipped] : [skipped, { type: 'execution:succeeded', data: trigger }];
 }
 
@@ -76,7 +76,7 @@ export function remainingActions({ steps, current }: ExecutionState, latest: Act
 /** A running action is stopped first, so that its subject's next event cannot overlap it. */
 export function cancelExecution(state: ExecutionState, reason?: string): ExecutionChange {
   return state.hold?.state === 'running'
-    ? { type: 'execution:cancel-requested', data: { reason } }
+    ? { type: '@execution:cancel-requested', data: { reason } }
     : { type: 'execution:cancelled', data: { ...state.trigger, error: reason ?? ON_REQUEST } };
 }
 

@@ -45,23 +45,23 @@ export type AttemptResult = Outcome & {
 export type ExecutionEnd = Trigger & { error?: string; result?: AttemptResult };
 
 export type ExecutionStart =
-  | Fact<'execution:triggered', Triggered>
+  | Fact<'@execution:triggered', Triggered>
   | Fact<'execution:skipped', Triggered & { error: string; cycle?: string[] }>;
 
 /** The execution begins, and counts towards its hook's rate limit. `key` names the hook too. */
-export type Admitted = Fact<'execution:admitted', { key: string; per: number }>;
+export type Admitted = Fact<'@execution:admitted', { key: string; per: number }>;
 
 export type ExecutionChange =
   // Its hook's rate limit has no room for it yet.
-  | Fact<'execution:delayed', Record<string, never>>
+  | Fact<'@execution:delayed', Record<string, never>>
   | Admitted
-  | Fact<'action:skipped', { action: number; reason: string }>
-  | Fact<'action:claimed', Omit<Claim, 'job'>>
-  | Fact<'action:finished', { result: AttemptResult; retryAt?: string }>
-  | Fact<'execution:cancel-requested', { reason?: string }>
-  | Fact<'execution:debounced', { supersededBy: string }>
+  | Fact<'@action:skipped', { action: number; reason: string }>
+  | Fact<'@action:claimed', Omit<Claim, 'job'>>
+  | Fact<'@action:finished', { result: AttemptResult; retryAt?: string }>
+  | Fact<'@execution:cancel-requested', { reason?: string }>
+  | Fact<'@execution:debounced', { supersededBy: string }>
   /** `actions` takes the place of the stopped action and of those after it. */
-  | Fact<'execution:retried', { actions?: Action[] }>
+  | Fact<'@execution:retried', { actions?: Action[] }>
   | Fact<`execution:${AttemptStatus}`, ExecutionEnd>;
 
 export type ExecutionFact = ExecutionStart | ExecutionChange;
@@ -104,7 +104,7 @@ type Timed<F> = F & { time: string };
 export function isExecutionStart<F extends { type: string }>(
   fact: F,
 ): fact is Extract<F, { type: ExecutionStart['type'] }> {
-  return fact.type === 'execution:triggered' || fact.type === 'execution:skipped';
+  return fact.type === '@execution:triggered' || fact.type === 'execution:skipped';
 }
 
 export function startExecution(fact: Timed<ExecutionStart>): ExecutionState {
@@ -122,11 +122,11 @@ export function startExecution(fact: Timed<ExecutionStart>): ExecutionState {
 
 export function evolveExecution(state: ExecutionState, fact: Timed<ExecutionChange>): ExecutionState {
   switch (fact.type) {
-    case 'execution:delayed':
+    case '@execution:delayed':
       return { ...state, delayedAt: fact.time };
-    case 'execution:admitted':
+    case '@execution:admitted':
       return { ...state, admittedAt: fact.time };
-    case 'action:skipped': {
+    case '@action:skipped': {
       const { action, reason } = fact.data;
       return {
         ...state,
@@ -137,7 +137,7 @@ export function evolveExecution(state: ExecutionState, fact: Timed<ExecutionChan
         retryAt: undefined,
       };
     }
-    case 'action:claimed': {
+    case '@action:claimed': {
       const { action, attempt } = fact.data;
       const steps = changeStep(state, action, {
         status: 'running',
@@ -153,17 +153,17 @@ export function evolveExecution(state: ExecutionState, fact: Timed<ExecutionChan
         retryAt: undefined,
       };
     }
-    case 'action:finished': {
+    case '@action:finished': {
       const { result, retryAt } = fact.data;
       if (result.postponed && retryAt !== undefined) return { ...postpone(resume(state), result), retryAt };
       const current = retryAt === undefined ? result.action + 1 : result.action;
       return { ...withResult(resume(state), result, fact.time), current, retryAt };
     }
-    case 'execution:cancel-requested':
+    case '@execution:cancel-requested':
       return { ...state, cancelling: true, cancelReason: fact.data.reason };
-    case 'execution:debounced':
+    case '@execution:debounced':
       return { ...end(state, 'skipped', fact.time), ...fact.data };
-    case 'execution:retried': {
+    case '@execution:retried': {
       const stopped = currentStep(state);
       const [action = stopped.action, ...later] =
         fact.data.actions ?? state.steps.slice(state.current).map((step) => step.action);

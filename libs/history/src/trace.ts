@@ -15,7 +15,7 @@ interface Branch {
   children: Branch[];
 }
 
-const UNSHOWN = ['action:read', 'action:locked', 'action:unlocked'];
+const UNSHOWN = ['@message:read', '@task:locked', '@task:unlocked'];
 
 /** The events of a session that are shown beneath it, and not only in its status. */
 const SHOWN = [

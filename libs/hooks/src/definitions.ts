@@ -127,9 +127,9 @@ export class Definitions {
       case 'hook:template-removed':
         this.templates.delete(fact.data.name);
         break;
-      case 'hook:paused':
-      case 'hook:resumed':
-        this.isPaused = fact.type === 'hook:paused';
+      case 'hook:work-paused':
+      case 'hook:work-resumed':
+        this.isPaused = fact.type === 'hook:work-paused';
         break;
       case 'hook:checked':
         this.diagnostics = fact.data.diagnostics;

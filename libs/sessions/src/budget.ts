@@ -15,7 +15,7 @@ export const NOTHING_SPENT: Spending = { starts: 0, cost: 0 };
 
 export const SPENDING_TYPES = [
   'session:started',
-  'action:run-ended',
+  '@session:run-ended',
   'session:completed',
   'session:failed',
   'session:cancelled',

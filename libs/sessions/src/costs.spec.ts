@@ -30,7 +30,7 @@ it('is incomplete after a run whose worker died, whether the session failed or w
   const { time, data } = ended(1, 'impl', 'a');
   const totals = [
     costsOf([paid, { type: 'session:failed', time, data: { ...data, lost: 'worker' } }]),
-    costsOf([paid, { type: 'action:run-ended', time, data: { ...data, cause: 'retry' } }]),
+    costsOf([paid, { type: '@session:run-ended', time, data: { ...data, cause: 'retry' } }]),
   ];
   for (const total of totals) expect(total).toMatchObject({ cost: 1, costIsPartial: true });
 });

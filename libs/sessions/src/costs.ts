@@ -39,7 +39,7 @@ export function costsOf(facts: (SessionFact & { time: string })[], underWay: Run
 /** A run that lost its worker has no output, but may have cost something. */
 function endsRun({ type, data }: SessionFact): boolean {
   const { output, lost } = data as SessionEnd['data'];
-  return type === 'action:run-ended' || output !== undefined || lost !== undefined;
+  return type === '@session:run-ended' || output !== undefined || lost !== undefined;
 }
 
 /** Such as 2030-01-31, in the server's time zone, which `limits.dailyCost` also goes by. */

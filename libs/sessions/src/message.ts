@@ -20,7 +20,7 @@ export type MessageFact = Fact<
 >;
 
 /** A message is read once: this event ends its stream. `receipt` lets the same reader ask again after a lost answer. */
-export type ReadFact = Fact<'action:read', { readBy: string; receipt?: string }>;
+export type ReadFact = Fact<'@message:read', { readBy: string; receipt?: string }>;
 
 /** Where a message waits: with a role, with a task, or with a role in one workplace. Only a role's own has no colon. */
 export function inboxOf({ role, meantFor }: Pick<MessageFact['data'], 'role' | 'meantFor'>): string {

@@ -88,7 +88,7 @@ function onRunner(
       return { change: { type: 'session:parked', data: { ...identity, runner: first.name, reason, until } } };
     return { notBefore: first.from, waitsFor: { code: 'retry', text: reason } };
   }
-  if (session.status !== 'waiting') return { change: { type: 'action:requeued', data: identity } };
+  if (session.status !== 'waiting') return { change: { type: '@session:requeued', data: identity } };
   // A call with no runner runs, and fails with advice, as its action must not wait for a change of settings.
   if (!first) return start.call ? {} : { lacks: runnerAdvice(session.role) };
   if (first.from === now) return { runner: first.name, budgetUsd: budgetLeft(spent, config.limits) };

@@ -23,7 +23,7 @@ export function finishRun(
   const { status, output, error, lapsed } = outcome;
   const data = { ...identityOf(session), output, error };
   const cause = cancelling ? undefined : causeToGoOn(state, outcome, start, role);
-  if (cause) return { type: 'action:run-ended', data: { ...data, cause } };
+  if (cause) return { type: '@session:run-ended', data: { ...data, cause } };
   if (status === 'succeeded') return { type: 'session:completed', data };
   if (cancelling) return { type: 'session:cancelled', data: { ...data, error: stop?.reason ?? error } };
   return { type: 'session:failed', data: { ...data, lost: lapsed && 'worker' } };
@@ -54,7 +54,7 @@ export function cancelSession({ session, run }: SessionState, reason?: string): 
     return { type: 'session:cancelled', data: { ...identity, error: reason ?? 'cancelled on request' } };
   const stopAt =
     reason === undefined || run?.movedTaskAt === undefined ? undefined : afterGrace(run.movedTaskAt);
-  return { type: 'action:cancel-requested', data: { ...identity, reason, stopAt } };
+  return { type: '@session:cancel-requested', data: { ...identity, reason, stopAt } };
 }
 
 /** Whether the worker is to stop the session's agent now. */
@@ -65,7 +65,7 @@ export function mustStop({ cancelling, stop, run }: SessionState, now: string): 
 
 /** The fact for a session that has moved its task on. One that was to go on after a run has nothing left to do. */
 export function noteFinalMove({ session }: SessionState): SessionChange {
-  const type = session.status === 'running' ? 'action:task-moved' : 'session:completed';
+  const type = session.status === 'running' ? '@session:task-moved' : 'session:completed';
   return { type, data: identityOf(session) };
 }
 

@@ -71,7 +71,7 @@ export type QuestionAsked = Of<'question:asked', { questionId: string; text: str
 export type QuestionAnswered = Of<'question:answered', { questionId: string; text: string; answer: string }>;
 
 /** `inARow` counts the limits in a row with no good run between them. */
-export type RunnerLimited = Of<'action:runner-limited', { runner: string; until: string; inARow: number }>;
+export type RunnerLimited = Of<'@runner:limited', { runner: string; until: string; inARow: number }>;
 
 export type SessionChange =
   | RunStart
@@ -79,19 +79,19 @@ export type SessionChange =
   | QuestionAsked
   | QuestionAnswered
   | RunnerLimited
-  | Of<'action:runner-restored', { runner: string }>
-  | Of<'action:run-ended', RunResult & { cause: Suspension }>
+  | Of<'@runner:restored', { runner: string }>
+  | Of<'@session:run-ended', RunResult & { cause: Suspension }>
   /** The agent has moved its task on, so its work is done. */
-  | Of<'action:task-moved'>
+  | Of<'@session:task-moved'>
   /** Until `stopAt` the agent may end by itself. */
-  | Of<'action:cancel-requested', { reason?: string; stopAt?: string }>
+  | Of<'@session:cancel-requested', { reason?: string; stopAt?: string }>
   /** Only `limits.dailyCost` holds a session `until` a time. */
   | Of<'session:held', { reason: string; until?: string }>
   /** It resets the day's spending if `daily` is set, and otherwise the root event's. */
   | Of<'session:released', { daily?: true }>
   | Of<'session:parked', { runner: string; reason: string; until: string }>
   /** The session is no longer parked or held, and waits for a slot. */
-  | Of<'action:requeued'>
+  | Of<'@session:requeued'>
   /** `next` is what Hookline does about it, unless the task's hooks move the task first. */
   | Of<'session:abandoned', { taskStatus: string; error?: string; next?: 'retry' | 'block' }>;
 

@@ -58,7 +58,7 @@ export function evolveSession(state: SessionState, fact: SessionChange & { time:
         { hold: { ...claim, state: 'running' }, run: { startedAt: fact.time, budgetUsd } },
       );
     }
-    case 'action:run-ended': {
+    case '@session:run-ended': {
       const { cause } = fact.data;
       return changed(
         { status: 'waiting', output: outputAfter(state, fact.data) },
@@ -93,25 +93,25 @@ export function evolveSession(state: SessionState, fact: SessionChange & { time:
     }
     case 'question:answered':
       return changed({ question: undefined }, { notes: noteAnswer(state.notes, fact.data) });
-    case 'action:task-moved':
+    case '@session:task-moved':
       // An answer would start the agent again on a task that is no longer its own, so the move closes its question.
       return changed(
         { question: undefined },
         { run: run && { ...run, askedAt: undefined, movedTaskAt: fact.time } },
       );
-    case 'action:cancel-requested':
+    case '@session:cancel-requested':
       return { ...state, cancelling: true, stop: { reason: fact.data.reason, stopAt: fact.data.stopAt } };
     case 'session:held':
       return changed({ status: 'held', waiting: fact.data.reason, until: fact.data.until });
     case 'session:parked':
       return changed({ status: 'parked', waiting: fact.data.reason, until: fact.data.until });
     case 'session:released':
-    case 'action:requeued':
+    case '@session:requeued':
       return changed({ ...NO_WAIT, status: 'waiting' });
     case 'session:abandoned':
       return changed({ abandoned: true });
-    case 'action:runner-limited':
-    case 'action:runner-restored':
+    case '@runner:limited':
+    case '@runner:restored':
       return state;
   }
 }

@@ -15,10 +15,7 @@ export interface UsageLimit {
 /** By the runner's name. */
 export type UsageLimits = ReadonlyMap<string, UsageLimit>;
 
-export const USAGE_LIMIT_TYPES = [
-  'action:runner-limited',
-  'action:runner-restored',
-] satisfies SessionFact['type'][];
+export const USAGE_LIMIT_TYPES = ['@runner:limited', '@runner:restored'] satisfies SessionFact['type'][];
 
 /** A CLI that is still limited says so at once, so the other sessions follow a first run that has lasted this long. */
 export const TRIAL_MS = 10_000;
@@ -32,9 +29,9 @@ export function evolveLimits(limits: UsageLimits, fact: SessionFact & { time: st
   if (!('runner' in fact.data) || fact.type === 'session:parked') return limits;
   const { runner } = fact.data;
   const [next, limit] = [new Map(limits), limits.get(runner)];
-  if (fact.type === 'action:runner-limited')
+  if (fact.type === '@runner:limited')
     next.set(runner, { until: Date.parse(fact.data.until), inARow: fact.data.inARow });
-  else if (fact.type === 'action:runner-restored') next.delete(runner);
+  else if (fact.type === '@runner:restored') next.delete(runner);
   else if (limit && limit.triedAt === undefined)
     next.set(runner, { ...limit, triedAt: Date.parse(fact.time) });
   else return limits;
@@ -60,13 +57,13 @@ export function learnFromRun(
   if (outcome.postponed) {
     const { until, inARow } = nextLimit(earlier, resetIn(outcome, now), now);
     return {
-      type: 'action:runner-limited',
+      type: '@runner:limited',
       data: { ...data, until: new Date(until).toISOString(), inARow },
     };
   }
   const wasStopped = outcome.status === 'cancelled' || outcome.status === 'interrupted';
   return earlier && run && !wasStopped && Date.parse(run.startedAt) >= earlier.until
-    ? { type: 'action:runner-restored', data }
+    ? { type: '@runner:restored', data }
     : undefined;
 }
 

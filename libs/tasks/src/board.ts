@@ -160,7 +160,7 @@ export type Verdict =
   | Fact<'hook:passed', GuardedTransition>
   | Fact<'hook:refused', GuardedTransition & { reason: string; guards: GuardFailure[] }>;
 
-export type LockFact = Fact<'action:locked' | 'action:unlocked', { taskId: string }>;
+export type LockFact = Fact<'@task:locked' | '@task:unlocked', { taskId: string }>;
 
 export type BoardFact =
   | TaskFact
@@ -215,7 +215,7 @@ function applyFact(board: BoardDraft, fact: BoardFact): void {
   } else if (fact.type === 'hook:passed' || fact.type === 'hook:refused') {
     applyVerdict(board, fact);
   } else {
-    amend(board, fact.data.taskId, { isLocked: fact.type === 'action:locked' });
+    amend(board, fact.data.taskId, { isLocked: fact.type === '@task:locked' });
   }
 }
 

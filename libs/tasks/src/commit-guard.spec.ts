@@ -98,7 +98,7 @@ it.each(['block', 'cancel', 'reject', 'retry'] as const)(
     const { make, history } = started();
     make('submit', {}, 'abc1234');
     make('approve');
-    history.push({ type: 'action:locked', data: { taskId: 'a' } });
+    history.push({ type: '@task:locked', data: { taskId: 'a' } });
     expect(() => make(verb)).toThrow('is being merged right now');
   },
 );

@@ -44,7 +44,7 @@ export function nextTask(board: Board, others?: OtherTasks): Task | undefined {
   let next: Task | undefined;
   for (const task of tasksOf(board)) {
     if (task.status !== 'todo' || openDependencies(board, task, others).length > 0) continue;
-    if (!next || (task.dependsOn && (task.priority ?? 0) > (next.priority ?? 0))) next = task;
+    if (!next || (task.dependsOn && task.priority > next.priority)) next = task;
   }
   return next;
 }

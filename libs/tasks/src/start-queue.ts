@@ -97,7 +97,7 @@ export class StartQueue {
   }
 
   private update(task: Task): void {
-    const { status, priority = 0, createdAt } = task;
+    const { status, priority, createdAt } = task;
     const subject = subjectOf(task);
     if (UNDER_WAY.includes(status)) this.underWay.set(subject, status);
     else this.underWay.delete(subject);

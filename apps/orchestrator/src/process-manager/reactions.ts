@@ -63,7 +63,7 @@ export class Reactions {
     } else if (event.stream === DEFINITIONS_STREAM) {
       await this.tell(event, guardNotice(event as DefinitionFact, definitions));
       definitions.apply(event as DefinitionFact);
-      if (event.type === 'hook:resumed') await this.toResume(event, state);
+      if (event.type === 'hook:work-resumed') await this.toResume(event, state);
     } else {
       await this.tell(event, noticeOf(event));
       if (isOnBoard(event)) await this.toBoard(event as HooklineEvent<BoardFact>, state);
@@ -105,7 +105,7 @@ export class Reactions {
   /** Starts the chains whose last dependency completed during the pause. */
   private async toResume({ position }: DecidedEvent, state: ProcessState): Promise<void> {
     const paused = await this.store.read({
-      type: 'hook:paused',
+      type: 'hook:work-paused',
       after: position,
       descending: true,
       limit: 1,

@@ -116,7 +116,7 @@ export class Dispatch {
   handle(event: HooklineEvent, caused: CausedExecutions): void {
     if (event.stream === DEFINITIONS_STREAM) this.definitions.apply(event as HooklineEvent<DefinitionFact>);
     // A new configuration may supply the runner or handler that a job was waiting for, and a pause holds some jobs.
-    if (['hook:configured', 'hook:paused', 'hook:resumed'].includes(event.type))
+    if (['hook:configured', 'hook:work-paused', 'hook:work-resumed'].includes(event.type))
       for (const job of this.jobs.values()) this.changed.add(job);
     this.sessions.handle(event);
     this.staleWork.handle(event);

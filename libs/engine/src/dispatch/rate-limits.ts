@@ -31,7 +31,7 @@ export class RateLimits {
     const recent: HooklineEvent[] = [];
     for (let hasMore = longest > 0; hasMore;) {
       const after = recent.at(-1)?.position;
-      const { events, more } = await store.read({ type: 'execution:admitted', descending: true, after });
+      const { events, more } = await store.read({ type: '@execution:admitted', descending: true, after });
       recent.push(...events);
       hasMore = more && events.every(({ time }) => Date.parse(time) > since);
     }
@@ -61,7 +61,7 @@ export class RateLimits {
     group.allowed.delete(job);
     group.starts.push(Date.now());
     this.update(key, group);
-    return { type: 'execution:admitted', data: { key, per: group.per } };
+    return { type: '@execution:admitted', data: { key, per: group.per } };
   }
 
   /** Frees the place of a job that has ended before it began. */

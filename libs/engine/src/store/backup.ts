@@ -1,5 +1,5 @@
 import { createHash, randomUUID } from 'node:crypto';
-import { HooklineError, MIB, parseJsonObject } from '#contracts';
+import { HooklineError, MIB, parseJsonObject, upcast } from '#contracts';
 import type { HooklineEvent, JsonObject } from '#contracts';
 import { rowsOf } from './appender.js';
 import type { EventStore } from './event-store.js';
@@ -10,8 +10,8 @@ import { countPrunedInto } from './pruned.js';
  * history has been dealt with or what was pruned from it, and a last line with the SHA-256 of all before it.
  */
 
-/** Only a pruned history needs the second format, so earlier releases can restore any other. */
-const FORMATS = { whole: 1, pruned: 2 };
+/** Format 2 added what was pruned, and format 3 the names of internal events. All three are read alike. */
+const FORMAT = 3;
 const PRUNED_TABLES = ['pruned_ids', 'pruned_hooks', 'pruned_statistics'];
 const PAGE_ROWS = 5000;
 const BATCH_BYTES = 4 * MIB;
@@ -79,9 +79,8 @@ async function* piecesOf(store: EventStore): AsyncGenerator<string, void> {
     return text;
   };
 
-  const format = pruned > 0 ? FORMATS.pruned : FORMATS.whole;
   const header: Header = { events: through - pruned, pruned: pruned || undefined };
-  yield lines([{ hookline: 'backup', format, ...header, time: new Date().toISOString() }]);
+  yield lines([{ hookline: 'backup', format: FORMAT, ...header, time: new Date().toISOString() }]);
   for await (const events of store.pages({ through })) yield lines(events);
   yield lines(rows.filter(({ place }) => place !== 'head'));
   for (const place of PRUNED_TABLES)
@@ -159,7 +158,7 @@ export async function restore(
     for await (const { record, size, header } of recordsIn(lines)) {
       pruned = header.pruned ?? 0;
       if ('specversion' in record) {
-        const { position, stream, streamversion = 0, ...event } = record as unknown as HooklineEvent;
+        const { position, stream, streamversion = 0, ...event } = upcast(record as unknown as HooklineEvent);
         const write = {
           events: [event],
           stream: stream === undefined ? undefined : { name: stream, version: streamversion - 1 },
@@ -215,8 +214,7 @@ async function* recordsIn(
     if (header && !hasEnded) yield { record, size: line.length, header };
     if (header) continue;
     if (typeof record.format !== 'number') throw fault(`the backup is damaged at line ${number}`);
-    if (!Object.values(FORMATS).includes(record.format))
-      throw fault('this backup was made by a newer Hookline');
+    if (record.format > FORMAT) throw fault('this backup was made by a newer Hookline');
     header = record as Header;
   }
   if (!hasEnded) throw fault(header ? `the backup is cut short after line ${number}` : 'the file is empty');

@@ -1,4 +1,5 @@
-import { RESERVED_AREAS } from '#contracts';
+import picomatch from 'picomatch';
+import { RENAMED_TYPES, RESERVED_TYPE, storedTypes } from '#contracts';
 import { searchPattern } from './search-pattern.js';
 
 export interface EventFilter {
@@ -31,7 +32,7 @@ export interface EventFilter {
   records?: boolean;
 }
 
-const RESERVED = `'^(${RESERVED_AREAS.join('|')}):'`;
+const RESERVED = `'${RESERVED_TYPE.source}'`;
 
 /** The SQL condition on `events`. It adds its values to `parameters`. */
 export function conditionOf(filter: EventFilter, parameters: unknown[]): string {
@@ -46,13 +47,13 @@ export function conditionOf(filter: EventFilter, parameters: unknown[]): string 
     'stream =': filter.stream,
     'time >=': filter.since,
     'time <': filter.until,
-    ...(type?.includes('*') ? { 'type ilike': asLike(type) } : { 'type =': type }),
   }).flatMap(([test, value]) => (value === undefined ? [] : `${test} ${bound(value)}`));
+  if (type !== undefined) tests.push(typeCondition(type, bound));
   if (triggers) {
     const lower = triggers.map((trigger) => trigger.toLowerCase());
     const patterns = lower.filter((trigger) => trigger.includes('*')).map(asLike);
     tests.push(
-      `(lower(type) = any(${bound(lower)}) or lower(type) like any(${bound(patterns)}) and type !~ ${RESERVED})`,
+      `(lower(type) = any(${bound(storedTypes(lower))}) or lower(type) like any(${bound(patterns)}) and type !~ ${RESERVED})`,
     );
   }
   if (filter.subjects) tests.push(`subject = any(${bound(filter.subjects)})`);
@@ -60,6 +61,14 @@ export function conditionOf(filter: EventFilter, parameters: unknown[]): string 
   if (filter.decided) tests.push('stream is not null');
   if (filter.records === false) tests.push(`type !~ ${RESERVED}`);
   return tests.join(' and ') || 'true';
+}
+
+/** A renamed type is found by either of its names, whichever of them it is stored under. */
+function typeCondition(type: string, bound: (value: unknown) => string): string {
+  if (!type.includes('*')) return `type in (${storedTypes([type]).map(bound).join(', ')})`;
+  const matches = picomatch(type, { nocase: true });
+  const renamed = [...RENAMED_TYPES].filter((names) => names.some((name) => matches(name))).flat();
+  return `(type ilike ${bound(asLike(type))} or type = any(${bound(renamed)}))`;
 }
 
 function asLike(pattern: string): string {

@@ -1,6 +1,6 @@
 import { EventEmitter } from 'node:events';
 import { LRUCache } from 'lru-cache';
-import { MIB } from '#contracts';
+import { MIB, storedTypes, upcast } from '#contracts';
 import type { Commit, Envelope, Fact, HooklineEvent, JsonObject } from '#contracts';
 import { Appender } from './appender.js';
 import type { Fence, Write, WriteResult } from './appender.js';
@@ -135,8 +135,8 @@ export class EventStore extends EventEmitter<{ committed: [Commit] }> {
   /** Every event of one type that Hookline itself decided. */
   readDecided<F extends AnyFact>(type: F['type']): Promise<HooklineEvent<F>[]> {
     return this.select(
-      `select ${COLUMNS} from ${this.events} where type = $1 and stream is not null order by position`,
-      [type],
+      `select ${COLUMNS} from ${this.events} where type = any($1) and stream is not null order by position`,
+      [storedTypes([type])],
     );
   }
 
@@ -144,7 +144,7 @@ export class EventStore extends EventEmitter<{ committed: [Commit] }> {
   readDecidedSince<F extends AnyFact>(types: F['type'][], since: Date): Promise<HooklineEvent<F>[]> {
     return this.select(
       `select ${COLUMNS} from ${this.events} where type = any($1) and time >= $2 and stream is not null order by position`,
-      [types, since.toISOString()],
+      [storedTypes(types), since.toISOString()],
     );
   }
 
@@ -155,7 +155,7 @@ export class EventStore extends EventEmitter<{ committed: [Commit] }> {
          select min(position) as first, max(position) as latest from ${this.events}
          where type = any($1) and position <= $2 and stream is not null group by subject
        ) as subjects on position = latest order by first`,
-      [types, through],
+      [storedTypes(types), through],
     );
   }
 
@@ -182,8 +182,8 @@ export class EventStore extends EventEmitter<{ committed: [Commit] }> {
 
   countDecided(type: string): Promise<number> {
     return this.position(
-      `select count(*) as position from ${this.events} where type = $1 and stream is not null`,
-      [type],
+      `select count(*) as position from ${this.events} where type = any($1) and stream is not null`,
+      [storedTypes([type])],
     );
   }
 
@@ -196,7 +196,7 @@ export class EventStore extends EventEmitter<{ committed: [Commit] }> {
   descendants<F extends AnyFact>(correlationIds: string[], types: F['type'][]): Promise<HooklineEvent<F>[]> {
     return this.select(
       `select ${COLUMNS} from ${this.events} where correlation_id = any($1) and type = any($2) order by position`,
-      [correlationIds, types],
+      [correlationIds, storedTypes(types)],
     );
   }
 
@@ -320,7 +320,7 @@ export class EventStore extends EventEmitter<{ committed: [Commit] }> {
 }
 
 function eventOf(row: EventRow): HooklineEvent {
-  return {
+  return upcast({
     id: row.id,
     type: row.type,
     subject: row.subject ?? undefined,
@@ -331,5 +331,5 @@ function eventOf(row: EventRow): HooklineEvent {
     stream: row.stream ?? undefined,
     streamversion: row.version ?? undefined,
     data: row.data,
-  };
+  });
 }

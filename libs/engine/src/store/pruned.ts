@@ -1,3 +1,4 @@
+import { currentType } from '#contracts';
 import type { EventBrief } from '../../../history/src/api/views.js';
 import type { Database } from './database.js';
 
@@ -20,7 +21,14 @@ export class Pruned {
       `select id, position, type, time from ${this.ids} where id = $1 or position = $2 order by id = $1 desc limit 1`,
       [name, /^[1-9]\d{0,14}$/.test(name) ? name : null],
     );
-    return row && { ...row, position: Number(row.position), time: row.time.toISOString() };
+    return (
+      row && {
+        ...row,
+        type: currentType(row.type),
+        position: Number(row.position),
+        time: row.time.toISOString(),
+      }
+    );
   }
 
   /** How many executions were pruned from these roots, which still have other events. */

@@ -36,7 +36,7 @@ export class GithubNotices {
     if ((await this.store.byIds([noticeId(outage)])).size === 0) return;
     await this.decisions.make(AS_GITHUB, {
       stream: () => POLLING_STREAM,
-      decide: () => [{ type: 'action:recovered', data: {} }],
+      decide: () => [{ type: '@polling:recovered', data: {} }],
     });
   }
 

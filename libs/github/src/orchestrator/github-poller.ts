@@ -69,7 +69,8 @@ export class GithubPoller {
       take: (events) => {
         for (const event of events) {
           const isSetting =
-            event.stream === DEFINITIONS_STREAM && ['hook:configured', 'hook:resumed'].includes(event.type);
+            event.stream === DEFINITIONS_STREAM &&
+            ['hook:configured', 'hook:work-resumed'].includes(event.type);
           term.mustLoad ||= isSetting;
           if (isSetting || term.memory?.timetable.notice(event)) wakeup.wake();
         }

@@ -11,7 +11,7 @@ import { taskOfIssue } from '../issues.js';
 import type { IssueRecord } from '../issues.js';
 import { AS_GITHUB } from './github-notices.js';
 
-type IssueRead = Fact<'action:issue-read', IssueRecord>;
+type IssueRead = Fact<'@issue:read', IssueRecord>;
 /** It carries the hook that closes the issue, which can be seen and retried like any other. */
 type IssueLanded = Fact<'github:issue-landed'>;
 
@@ -25,7 +25,7 @@ export class IssueRecords {
 
   /** The latest record of each issue, by its number. */
   async load(): Promise<Map<number, IssueRecord>> {
-    const events = await this.store.readDecided<IssueRead>('action:issue-read');
+    const events = await this.store.readDecided<IssueRead>('@issue:read');
     return new Map(events.map(({ data }) => [data.number, data]));
   }
 
@@ -34,7 +34,7 @@ export class IssueRecords {
     if (!differ(record, known.get(record.number))) return;
     await this.decisions.make<IssueRead>(AS_GITHUB, {
       stream: () => streamName('issue', taskOfIssue(record.number)),
-      decide: () => [{ type: 'action:issue-read', data: record }],
+      decide: () => [{ type: '@issue:read', data: record }],
     });
     known.set(record.number, record);
   }
@@ -44,7 +44,7 @@ export class IssueRecords {
     await this.decisions.make<IssueRead | IssueLanded>(caller, {
       stream: () => streamName('issue', subject),
       decide: (history) => {
-        const issue = history.findLast((event) => event.type === 'action:issue-read')?.data;
+        const issue = history.findLast((event) => event.type === '@issue:read')?.data;
         const hook = hookAt('issue', 'close', [
           githubAction({ operation: 'add-comment', bodyTemplate: 'Landed in {{commitHash}}.' }),
           githubAction({ operation: 'close-issue' }),

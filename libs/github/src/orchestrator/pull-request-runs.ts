@@ -7,7 +7,7 @@ import { afterPullRequestStep } from '../pull-request-results.js';
 import type { PullRequestRun, PullRequestState } from '../pull-request-state.js';
 import type { PullRequestView } from '../wait-on-pull-request.js';
 
-type Observation = Fact<'action:observed', { state: PullRequestState }>;
+type Observation = Fact<'@pull-request:observed', { state: PullRequestState }>;
 
 export type LatestPullRequest = PullRequestView & { subject: string; version: number };
 
@@ -42,7 +42,7 @@ export class PullRequestRuns {
     if (run) await this.steps.request(stream, version, run, [subject]);
     else if (isFromStep || differ(state, latest.state))
       await this.steps.append(stream, version, {
-        type: 'action:observed',
+        type: '@pull-request:observed',
         data: { state },
       } satisfies Observation);
   }

@@ -1,4 +1,4 @@
-import { ATTENTION_MS, FAILURES } from '#contracts';
+import { ATTENTION_MS, currentType, FAILURES, storedTypes } from '#contracts';
 import type { KeepReason } from '#contracts';
 import { conditionOf } from '#engine/store';
 import type { EventStore } from '#engine/store';
@@ -48,7 +48,11 @@ export class Needs {
   async read(column: 'correlation_id' | 'stream', values: string[]): Promise<StoredEvent[]> {
     const { database } = this.store;
     const { schema } = database;
-    const parameters: unknown[] = [values, this.rateWindowStart.toISOString()];
+    const parameters: unknown[] = [
+      values,
+      this.rateWindowStart.toISOString(),
+      storedTypes(['@execution:admitted']),
+    ];
     const listeners = await database.rows<{ types: string[]; position: string }>(
       `select types, position from ${schema}.listeners`,
     );
@@ -73,7 +77,7 @@ export class Needs {
          when stream ~ '^(schedule|landing|pull-request)/'
            and version = (select max(version) from ${schema}.events later where later.stream = e.stream)
            then 'latest'
-         when type = 'execution:admitted' and time > $2 then 'rate-limit'
+         when type = any($3) and time > $2 then 'rate-limit'
        end as reason
        from ${schema}.events e where ${column} = any($1) order by position`;
     const rows = await database.source.transaction(async (manager) => {
@@ -83,6 +87,7 @@ export class Needs {
     });
     return rows.map(({ reason, ...row }) => ({
       ...row,
+      type: currentType(row.type),
       position: Number(row.position),
       time: row.time.toISOString(),
       stream: row.stream ?? undefined,

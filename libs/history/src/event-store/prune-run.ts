@@ -19,7 +19,7 @@ type Step = { verdicts: PruneVerdict[]; last: number };
 
 /** One pass over the old executions and transcripts, in short transactions. It counts what it does in `state`. */
 export class PruneRun {
-  /** The position of this run's latest `execution:prune-started`. */
+  /** The position of this run's latest `@history:prune-started`. */
   private recordedAt = 0;
 
   constructor(
@@ -125,7 +125,7 @@ export class PruneRun {
   /** This event comes after all that is removed, so the last position stays in use and none is ever given twice. */
   private async record(): Promise<void> {
     const { executionsBefore, transcriptsBefore } = this.state;
-    const fact = { type: 'execution:prune-started', data: { executionsBefore, transcriptsBefore } };
+    const fact = { type: '@history:prune-started', data: { executionsBefore, transcriptsBefore } };
     const origin = { source: 'hookline/event-store', time: new Date().toISOString(), user: this.user };
     const receipts = await this.store.append({ events: [draft(fact, origin)] });
     this.recordedAt = receipts?.[0]?.position ?? 0;

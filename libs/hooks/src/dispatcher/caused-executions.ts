@@ -11,7 +11,7 @@ export class CausedExecutions {
 
   add({ type, subject, data: { executionId, hookId, hookName, parentId, uncounted } }: ExecutionStart): void {
     this.executions.set(executionId, { hookId, hookName, subject, parentId });
-    if (type === 'execution:triggered' && !uncounted) this.total++;
+    if (type === '@execution:triggered' && !uncounted) this.total++;
   }
 
   ancestry(parentId: string | undefined): Ancestry {
@@ -48,7 +48,7 @@ export class CausedExecutionsCache {
     }
     if (unread.length > 0) {
       const starts = await this.store.descendants<ExecutionStart>(unread, [
-        'execution:triggered',
+        '@execution:triggered',
         'execution:skipped',
       ]);
       for (const start of starts) byRoot.get(start.correlationid)?.add(start);

@@ -141,8 +141,8 @@ export class ExecutionJob implements Job {
   apply(record: Draft<ExecutionChange>): void {
     this.state = evolveExecution(this.state, record);
     this.version++;
-    if (record.type === 'execution:admitted') this.rateLimit = undefined;
-    if (record.type !== 'execution:delayed' && record.type !== 'action:skipped') this.isReplaceable = false;
+    if (record.type === '@execution:admitted') this.rateLimit = undefined;
+    if (record.type !== '@execution:delayed' && record.type !== '@action:skipped') this.isReplaceable = false;
   }
 
   due(definitions: Definitions): NextAttempt | undefined {
@@ -180,7 +180,7 @@ export class ExecutionJob implements Job {
   }
 
   claimed(claim: Omit<Claim, 'job'>): ExecutionChange {
-    return { type: 'action:claimed', data: claim };
+    return { type: '@action:claimed', data: claim };
   }
 
   finished({ action, attempt }: AttemptLease, outcome: Outcome, now: string): ExecutionChange {
@@ -198,7 +198,7 @@ export class ExecutionJob implements Job {
 
   /** The record that its rate limit holds it back, unless it has one. */
   delayed(): ExecutionChange[] {
-    return this.state.delayedAt ? [] : [{ type: 'execution:delayed', data: {} }];
+    return this.state.delayedAt ? [] : [{ type: '@execution:delayed', data: {} }];
   }
 
   cancelled(reason?: string): ExecutionChange {
@@ -210,21 +210,21 @@ export class ExecutionJob implements Job {
   }
 
   superseded(by: HooklineEvent): ExecutionChange {
-    return { type: 'execution:debounced', data: { supersededBy: by.id } };
+    return { type: '@execution:debounced', data: { supersededBy: by.id } };
   }
 
   /** Given `latest`, the actions that are left are taken from the hook as it stands there. */
   retried(latest?: Definitions): ExecutionChange | { refusal: string } {
     if (!canRetry(this.state))
       return { refusal: `its status is ${this.status}, not failed, timed-out, interrupted or cancelled` };
-    if (!latest) return { type: 'execution:retried', data: {} };
+    if (!latest) return { type: '@execution:retried', data: {} };
     const hook = latest.hooks.get(this.state.trigger.hookId);
     if (!hook)
       return {
         refusal: 'its hook was removed, or belongs to a task, chain or stage, so it has no later version',
       };
     const actions = remainingActions(this.state, hook.actions);
-    if (actions) return { type: 'execution:retried', data: { actions } };
+    if (actions) return { type: '@execution:retried', data: { actions } };
     return {
       refusal: `its hook's actions no longer line up with those that ran; "hookline replay" runs the hook from its start`,
     };

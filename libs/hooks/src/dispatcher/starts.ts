@@ -39,7 +39,7 @@ export function startsFor(
     };
     const start: ExecutionStart =
       planned.verdict === 'run'
-        ? { type: 'execution:triggered', subject: event.subject, data }
+        ? { type: '@execution:triggered', subject: event.subject, data }
         : {
             type: 'execution:skipped',
             subject: event.subject,

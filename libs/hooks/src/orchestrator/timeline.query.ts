@@ -43,7 +43,7 @@ export class GetTimelineHandler implements IQueryHandler<GetTimeline> {
     { executionId, correlationId }: Execution,
     history: HooklineEvent<ExecutionFact>[],
   ): Promise<Map<number, string>> {
-    const claims = history.filter((event) => event.type === 'action:claimed');
+    const claims = history.filter((event) => event.type === '@action:claimed');
     const sessions = new Map<number, string>();
     for await (const page of this.store.pages({
       correlationId,

@@ -74,7 +74,7 @@ export class LandingTasks {
       stream: () => streamOfTask(subject),
       decide: ({ board }) =>
         holds(board)
-          ? [{ type: 'action:locked', subject, data: { taskId: findTask(board, subject).task.id } }]
+          ? [{ type: '@task:locked', subject, data: { taskId: findTask(board, subject).task.id } }]
           : [],
     });
     return events.length > 0;
@@ -87,7 +87,7 @@ export class LandingTasks {
       decide: ({ board }) =>
         board.pending.has(subject)
           ? []
-          : [{ type: 'action:unlocked', subject, data: { taskId: findTask(board, subject).task.id } }],
+          : [{ type: '@task:unlocked', subject, data: { taskId: findTask(board, subject).task.id } }],
     });
   }
 

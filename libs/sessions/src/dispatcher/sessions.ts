@@ -27,7 +27,7 @@ export interface SessionHost {
 const FINAL_MOVES = ['task:submitted', 'task:approved', 'task:rejected', 'task:blocked', 'task:cancelled'];
 
 /** The facts that change only their own session. Any other may change what the rest can do. */
-const PRIVATE_FACTS = ['session:held', 'session:parked', 'action:requeued'];
+const PRIVATE_FACTS = ['session:held', 'session:parked', '@session:requeued'];
 
 /** Applies the rules that span sessions: budgets, usage limits, and one author at a time. */
 export class Sessions {
@@ -116,7 +116,7 @@ export class Sessions {
       for (const runner of runnersFor(job.start, this.host.config()))
         this.host.record(
           job,
-          { type: 'action:runner-restored', data: { ...identityOf(job.start), runner } },
+          { type: '@runner:restored', data: { ...identityOf(job.start), runner } },
           { user },
         );
       return {};

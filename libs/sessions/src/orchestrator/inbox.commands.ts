@@ -65,7 +65,7 @@ export class TakeUnreadHandler implements ICommandHandler<TakeUnread> {
 
     const taken = await Promise.all(
       rows.map(async ({ key, read_by, state }) => {
-        const fact: ReadFact = { type: 'action:read', data: { readBy, receipt } };
+        const fact: ReadFact = { type: '@message:read', data: { readBy, receipt } };
         const events = [
           draft(fact, { source: SOURCE, time: new Date().toISOString(), cause: scope?.cause, user }),
         ];

@@ -47,7 +47,7 @@ export class Successors {
 
   /** A message is read once, so the successor can learn of it only here. */
   private async messagesReadBy({ created }: TaskSession): Promise<string[]> {
-    const reads = await this.store.descendants<ReadFact>([created.correlationid], ['action:read']);
+    const reads = await this.store.descendants<ReadFact>([created.correlationid], ['@message:read']);
     const streams = reads.flatMap(({ data, stream = '' }) =>
       data.readBy === created.data.sessionId ? stream : [],
     );

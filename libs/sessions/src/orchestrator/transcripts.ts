@@ -10,7 +10,7 @@ import type { TranscriptPart } from '../api/routes.js';
 import type { TranscriptEntry } from '../api/views.js';
 import { readSession } from './read-session.js';
 
-type Transcribed = Fact<'action:transcribed', { entries: TranscriptEntry[] }>;
+type Transcribed = Fact<'@session:transcribed', { entries: TranscriptEntry[] }>;
 
 export class Transcribe extends Command<object> {
   constructor(
@@ -30,7 +30,7 @@ class TranscribeHandler implements ICommandHandler<Transcribe> {
     if (scope?.sessionId !== id)
       throw new HooklineError('forbidden', "only a session's own token can add to its transcript");
     const { part, entries } = body;
-    const fact: Transcribed = { type: 'action:transcribed', data: { entries } };
+    const fact: Transcribed = { type: '@session:transcribed', data: { entries } };
     const events = [draft(fact, { source: SOURCE, time: new Date().toISOString(), cause: scope.cause })];
     // The part's number is the stream's version, so a part that is sent twice is stored once.
     await this.store.append({ events, stream: { name: streamName('transcript', id), version: part } });

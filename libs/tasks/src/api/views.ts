@@ -20,7 +20,7 @@ export const task = z.object({
     .describe(
       'The tasks that must be done first. Without it, a task follows the one before it in its chain.',
     ),
-  priority: z.int().optional().describe('Higher starts first. Default: 0.'),
+  priority: z.int().describe('Higher starts first. Default: 0.'),
   commitHash: z
     .string()
     .optional()

@@ -1,11 +1,9 @@
 import { Injectable } from '@nestjs/common';
 import pLimit from 'p-limit';
-import { BUILT_IN_SPELLINGS } from '#contracts';
+import { TASK_EVENT_TYPES } from '#contracts';
 import { EventStore } from '#engine/store';
 import type { TaskData, TaskFact } from '../board.js';
 import { PlanIndex } from '../plan-index.js';
-
-const TASK_EVENT_TYPES = [...new Set(BUILT_IN_SPELLINGS.values())].filter((type) => type.startsWith('task:'));
 
 /** The index of all tasks. It is made of events and not of the read models, since decisions rest on it. */
 @Injectable()

@@ -27,7 +27,7 @@ export class SetPausedHandler implements ICommandHandler<SetPaused> {
       decide: (history) =>
         new Definitions(history).isPaused === paused
           ? []
-          : [{ type: paused ? 'hook:paused' : 'hook:resumed', data: {} }],
+          : [{ type: paused ? 'hook:work-paused' : 'hook:work-resumed', data: {} }],
     });
     return { paused, events: receipts };
   }

@@ -128,7 +128,7 @@ export class Scheduler {
       const target = ownerOfEndedStep(event, 'landing');
       if (target !== undefined) memory.ended.add(target);
       // A task that was passed over under the old settings may start under the new ones.
-      else if (['hook:configured', 'hook:resumed'].includes(event.type)) memory.queue = undefined;
+      else if (['hook:configured', 'hook:work-resumed'].includes(event.type)) memory.queue = undefined;
       else if (event.stream !== DEFINITIONS_STREAM) memory.queue?.apply(event);
     }
     if (memory.mustAudit) {

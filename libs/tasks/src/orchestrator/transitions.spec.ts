@@ -87,7 +87,7 @@ function orchestrator(chainId: string) {
       const data = { executionId, hookName: chainId, actions: [{}] };
       await append(
         streamName('execution', executionId),
-        { type: 'execution:triggered', data },
+        { type: '@execution:triggered', data },
         { type: `execution:${status}`, data },
       );
       await transitions.settle(stream, request.id);

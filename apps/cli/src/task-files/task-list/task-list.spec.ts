@@ -219,7 +219,7 @@ describe('importing again', () => {
   const stored = (lines: string[], statuses: Record<string, TaskStatus> = {}): Task[] =>
     orderTasks(listed(lines), progressInFile, () => undefined).map((task) => ({
       ...task,
-      ...{ chainId: 'c', rejections: 0, createdAt: '', updatedAt: '' },
+      ...{ chainId: 'c', rejections: 0, priority: 0, createdAt: '', updatedAt: '' },
       status: statuses[task.id] ?? task.status,
       dependsOn: task.dependsOn.map((id) => `c/${id}`),
     }));

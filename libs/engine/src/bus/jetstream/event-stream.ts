@@ -54,8 +54,6 @@ export class EventStream {
       // NATS gives the stream's durable consumers the same replicas.
       info = await streams.update(this.name, { num_replicas: replicas });
     }
-    // Older releases kept a copy of the backlog in this stream. Nothing reads it, so a failure to remove it is harmless.
-    await streams.delete(`${this.namespace}_actions`).catch(() => undefined);
     return info;
   }
 

@@ -1,7 +1,7 @@
 import { EventEmitter } from 'node:events';
 import { Events, headers } from 'nats';
 import type { JetStreamClient, Msg, NatsConnection } from 'nats';
-import { KIB, messageOf, MIB } from '#contracts';
+import { firstType, KIB, messageOf, MIB } from '#contracts';
 import type { HooklineEvent } from '#contracts';
 import { Bus, NoAnswer } from '../bus.js';
 import type { NatsOptions, Responder, Signal, Signals, Stop } from '../bus.js';
@@ -75,7 +75,7 @@ export class JetStreamBus extends Bus {
     const options = { headers: header, msgID: `${event.position}-${event.time}` };
     if (!this.connected) throw new Error('NATS is not connected');
     await this.keeper.stored(
-      untraced(() => this.jetstream.publish(this.subject('events', event.type), payload, options)),
+      untraced(() => this.jetstream.publish(this.subject('events', firstType(event.type)), payload, options)),
     );
   }
 

@@ -5,7 +5,7 @@ import { FEW, NewFileLoops, runningAt } from './new-file-loops.js';
 import type { Attribution, Run, Write } from './new-file-loops.js';
 
 const COINCIDENCES = 3;
-const BEGINNINGS = ['action:claimed', 'session:started'];
+const BEGINNINGS = ['@action:claimed', 'session:started'];
 const ENDING = /^(execution|session):(succeeded|completed|failed|timed-out|interrupted|cancelled)$/;
 
 /** Finds the hook that wrote a file, which no file system tells. Without it the loop limit would never be reached. */

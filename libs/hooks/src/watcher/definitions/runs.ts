@@ -13,9 +13,9 @@ interface Run {
   isAgentInCheckout: boolean;
 }
 
-const BEGINNING = /^(action:claimed|session:(started|resumed))$/;
+const BEGINNING = /^(@action:claimed|session:(started|resumed))$/;
 const ENDING =
-  /^(action:run-ended|(execution|session):(succeeded|completed|failed|timed-out|interrupted|cancelled))$/;
+  /^(@session:run-ended|(execution|session):(succeeded|completed|failed|timed-out|interrupted|cancelled))$/;
 /** A file's times come from a coarser clock, which runs a little behind. */
 const TICK_MS = 20;
 
