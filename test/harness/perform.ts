@@ -5,6 +5,7 @@ import { createLog } from '#engine/service';
 import type { Executor } from '#engine/worker';
 import { Workspace } from '#workspace';
 import { perform } from '../../libs/engine/src/worker/perform.js';
+import { landing } from '../../libs/landing/src/git-worker/definition.js';
 import { load } from './definitions.js';
 
 export interface Occasion {
@@ -58,7 +59,10 @@ export async function performedWith(
         api,
         token: 'none',
       },
-      fields: { ...fields, ...ACTIONS.get(executor.type)?.settings?.(config) },
+      fields: {
+        ...fields,
+        ...[...ACTIONS.values(), landing].find(({ type }) => type === executor.type)?.settings?.(config),
+      },
       event: { type, time: new Date().toISOString(), data },
     },
     occasion.stop ?? new AbortController(),

@@ -12,13 +12,13 @@ import type {
 import { draft } from '#engine/store';
 import type { EventStore, Write } from '#engine/store';
 import { Worker } from '#engine/worker/runtime';
-import { Definitions } from '#hooks';
+import { Definitions, longestRateWindow } from '#hooks';
 import { Workspace } from '#workspace';
 import { CommitBatcher } from '../../libs/engine/src/dispatch/commit-batcher.js';
 import { Dispatch } from '../../libs/engine/src/dispatch/dispatch.js';
-import { loadUnfinishedJobs } from '../../libs/engine/src/dispatch/load.js';
+import { loadJobs } from '../../libs/engine/src/dispatch/load.js';
 import { Workers } from '../../libs/engine/src/dispatch/workers.js';
-import { CausedExecutions } from '../../libs/hooks/src/dispatcher/caused-executions.js';
+import { Executions } from '../../libs/hooks/src/dispatcher/executions.js';
 
 const ignore = () => undefined;
 const log = { debug: ignore, info: ignore, warn: ignore, error: ignore };
@@ -55,7 +55,8 @@ class MemoryStore {
     await sleep(1);
     if (fence.epoch !== this.epoch) throw new Error('another dispatcher has taken over');
     for (const { events, stream } of writes) {
-      for (const event of events) this.add({ ...event, stream: stream?.name });
+      for (const [index, event] of events.entries())
+        this.add({ ...event, stream: stream?.name, streamversion: (stream?.version ?? 0) + index + 1 });
       this.open[stream?.open ? 'add' : 'delete'](stream?.name ?? '');
     }
     this.commits.push(writes.flatMap(({ events }) => events.map(({ type }) => type)));
@@ -98,6 +99,7 @@ export class Cluster {
     return {};
   };
   batcher!: CommitBatcher;
+  private dispatch!: Dispatch;
   private read = 0;
 
   constructor(private readonly hooks: Hook[]) {
@@ -119,19 +121,21 @@ export class Cluster {
       data: { hook: each, version: 1 },
     }));
     const dispatch = new Dispatch({
-      definitions: new Definitions(history),
       ...{ log, leaseTicks: LEASE_MS / HEARTBEAT_MS, restoredThrough: 0 },
-      jobMetrics: { started: ignore, ended: ignore },
       later: (step) => void batcher.run([], step).catch(ignore),
     });
+    const metrics = { started: ignore, ended: ignore };
+    dispatch.plugins = [
+      new Executions(dispatch, { store, definitions: new Definitions(history), actions: [], metrics }),
+    ];
     const workers = new Workers(dispatch, { issue: attemptKey }, () => '');
     const fence = { name: 'dispatcher', epoch: ++this.store.epoch };
     const batcher: CommitBatcher = new CommitBatcher(store, fence, { dispatch, workers }, (queue) => {
       for (const to of this.workers) this.send(to, to.worker.wake.bind(to.worker, queue));
     });
-    await dispatch.rateLimits.load(store, history);
-    dispatch.recover(await loadUnfinishedJobs(store, dispatch.sessions));
-    [this.batcher, this.read] = [batcher, this.store.checkpoint];
+    await dispatch.rateLimits.load(store, longestRateWindow(history));
+    dispatch.recover(await loadJobs(store, await store.openStreams(), dispatch.kinds));
+    [this.dispatch, this.batcher, this.read] = [dispatch, batcher, this.store.checkpoint];
     this.follow();
     return this;
   }
@@ -179,10 +183,14 @@ export class Cluster {
   private follow() {
     const events = this.store.events.slice(this.read).filter(({ stream }) => stream === undefined);
     this.read = this.store.events.length;
-    this.batcher
-      .run([], ({ dispatch }) => {
-        for (const event of events) dispatch.handle(event, new CausedExecutions());
-      })
+    const { dispatch, batcher } = this;
+    dispatch
+      .prepare(events)
+      .then((jobs) =>
+        batcher.run(jobs, () => {
+          for (const event of events) dispatch.handle(event);
+        }),
+      )
       .catch(ignore);
   }
 

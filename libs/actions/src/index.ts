@@ -1,5 +1,4 @@
 import type { Action } from '#contracts';
-import { landing } from '../../landing/src/git-worker/definition.js';
 import type { ActionDefinition } from './action-definition.js';
 import { agent } from './agent/definition.js';
 import { command } from './command/definition.js';
@@ -28,7 +27,7 @@ export { HANDLER_EXTENSION } from './custom/definition.js';
 export * as field from './fields.js';
 
 /** The action types that hooks can use. Each one's executor is registered by the service that it names. */
-export const HOOK_ACTIONS: ReadonlyMap<string, ActionDefinition> = new Map(
+export const ACTIONS: ReadonlyMap<string, ActionDefinition> = new Map(
   [
     command,
     fileMove,
@@ -47,12 +46,6 @@ export const HOOK_ACTIONS: ReadonlyMap<string, ActionDefinition> = new Map(
     notify,
   ].map((definition) => [definition.type, definition as ActionDefinition]),
 );
-
-/** Every action type, with those that only Hookline requests. */
-export const ACTIONS: ReadonlyMap<string, ActionDefinition> = new Map([
-  ...HOOK_ACTIONS,
-  [landing.type, landing as ActionDefinition],
-]);
 
 /** The type of the executor, and so of the queue, that an action goes to. */
 export function executorOf({ type, fields }: Action): string {

@@ -79,15 +79,6 @@ export interface WaitReason {
 
 export interface DispatcherRequests {
   work(request: WorkRequest): WorkAnswer;
-  /** These four are the steps of `work` one at a time, as older SDKs ask for them. */
-  offers(request: { queue: string; most: number }): { offers: AttemptId[] };
-  claim(claim: Claim): { assignment?: Assignment };
-  report(report: { claim: Claim; outcome: Outcome }): { accepted: boolean };
-  heartbeat(heartbeat: { worker: string; queues: string[]; claims: Claim[] }): {
-    stop: { nonce: string; reason: StopReason }[];
-    api: string;
-    programs: string[];
-  };
   /** Hookline gives a `reason` when it stops a session by itself. */
   cancel(request: { job: string; user?: string; reason?: string }): { refusal?: string };
   /** With `latest`, the actions that are left come from the hook as it is now. */
@@ -105,9 +96,8 @@ export interface DispatcherRequests {
   explain(request: { jobs: string[] }): Record<string, WaitReason>;
   overview(request: object): {
     queues: QueueStatus[];
-    attention: string[];
-    /** What jobs wait for that only a person can bring about. `attention` has the same as sentences. */
-    obstacles?: StuckJobs[];
+    /** What jobs wait for that only a person can bring about. */
+    obstacles: StuckJobs[];
     programs: WorkRequest['programs'];
   };
 }

@@ -13,7 +13,8 @@ import {
   mustStop,
   noteFinalMove,
 } from './session-decisions.js';
-import type { Refusal, RunOutcome } from './session-decisions.js';
+import type { LeaseOutcome } from '../../engine/src/dispatch/job.js';
+import type { Refusal } from './session-decisions.js';
 import type { SessionChange, SessionStart } from './session-facts.js';
 import { evolveSession, startSession } from './session.js';
 import { evolveLimits, learnFromRun, TRIAL_MS } from './usage-limits.js';
@@ -24,9 +25,9 @@ const TOMORROW = 24 * 60 * MINUTE;
 const iso = (time: number) => new Date(time).toISOString();
 
 const costing = (costUsd: number) => ({ usage: { costUsd } });
-const FAILED: RunOutcome = { status: 'failed', error: 'exit 1' };
-const SUCCEEDED: RunOutcome = { status: 'succeeded' };
-const atLimit = (until?: number): RunOutcome => ({
+const FAILED: LeaseOutcome = { status: 'failed', error: 'exit 1' };
+const SUCCEEDED: LeaseOutcome = { status: 'succeeded' };
+const atLimit = (until?: number): LeaseOutcome => ({
   ...FAILED,
   postponed: true,
   output: { usageLimit: until === undefined ? {} : { until: iso(until) } },
@@ -76,7 +77,7 @@ function sessionsOf(settings: Partial<Role> = {}, limits: Partial<Config['limits
       const type = attempt === 1 ? 'session:started' : 'session:resumed';
       record({ type, data: { ...identity, runner, claim, budgetUsd } });
     };
-    const end = (outcome: RunOutcome) => {
+    const end = (outcome: LeaseOutcome) => {
       const learnt = learnFromRun(shared.limits, state, outcome, shared.now);
       if (learnt) record(learnt);
       record(finishRun(state, outcome, start, role));
@@ -85,7 +86,7 @@ function sessionsOf(settings: Partial<Role> = {}, limits: Partial<Config['limits
     return {
       ...{ record, plan, run, end, identity },
       state: () => state,
-      runTo: (outcome: RunOutcome) => {
+      runTo: (outcome: LeaseOutcome) => {
         run();
         return end(outcome);
       },
@@ -158,10 +159,10 @@ describe('a usage limit', () => {
 });
 
 describe('a run that does not succeed', () => {
-  const SHUT_DOWN: RunOutcome = { status: 'interrupted' };
-  const LAPSED: RunOutcome = { status: 'interrupted', lapsed: true };
+  const SHUT_DOWN: LeaseOutcome = { status: 'interrupted' };
+  const LAPSED: LeaseOutcome = { status: 'interrupted', lapsed: true };
 
-  it.each<[string, Partial<SessionStart['data']>, RunOutcome, string]>([
+  it.each<[string, Partial<SessionStart['data']>, LeaseOutcome, string]>([
     ["a task's session ends, for a successor to take over", {}, FAILED, 'failed'],
     ['one whose worker died does too', {}, LAPSED, 'failed'],
     ['one whose worker was shut down goes on', {}, SHUT_DOWN, 'waiting'],

@@ -1,5 +1,6 @@
 import { usageOf } from '#contracts';
-import type { Outcome, Role } from '#contracts';
+import type { Role } from '#contracts';
+import type { LeaseOutcome } from '../../engine/src/dispatch/job.js';
 import { identityOf } from './session-facts.js';
 import type { QuestionAsked, Suspension, SessionChange, SessionStart } from './session-facts.js';
 import type { SessionState } from './session.js';
@@ -9,13 +10,10 @@ export const GRACE_MS = 10_000;
 
 export type Refusal = { refusal: string };
 
-/** `lapsed` says that the worker stopped answering, where a clean stop reports `interrupted` itself. */
-export type RunOutcome = Outcome & { lapsed?: true };
-
 /** What follows a run: the end of the session, or another run. */
 export function finishRun(
   state: SessionState,
-  outcome: RunOutcome,
+  outcome: LeaseOutcome,
   start: SessionStart['data'],
   role: Role,
 ): SessionChange {
@@ -31,7 +29,7 @@ export function finishRun(
 
 function causeToGoOn(
   { run, retries = 0 }: SessionState,
-  { status, output, postponed, lapsed }: RunOutcome,
+  { status, output, postponed, lapsed }: LeaseOutcome,
   { call, awaited, taskId }: SessionStart['data'],
   { retry = 0 }: Role,
 ): Suspension | undefined {

@@ -95,9 +95,9 @@ export class CommitBatcher {
     batch.push(...steps);
     this.failed.throwIfAborted();
     const missing = new Set(steps.flatMap(({ jobs }) => jobs).filter((stream) => !dispatch.jobs.has(stream)));
-    for (const job of await loadJobs(this.store, [...missing], dispatch.sessions)) dispatch.adopt(job);
+    for (const job of await loadJobs(this.store, [...missing], dispatch.kinds)) dispatch.adopt(job);
     const answers = steps.map(({ decide }) => decide());
-    await dispatch.staleWork.check(this.store);
+    for (const plugin of dispatch.plugins) if (plugin.check) await plugin.check();
     workers.assign();
     return answers;
   }

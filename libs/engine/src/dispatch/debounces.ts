@@ -1,19 +1,18 @@
-import type { ExecutionJob } from '../../../hooks/src/dispatcher/execution-job.js';
 import type { Job } from './job.js';
 
 /**
- * The debounced executions that are still waiting. Each joins its lane only when its wait ends, so that it delays no
- * other hook. The end of the wait is stored, so a new dispatcher waits only for the remainder.
+ * The debounced jobs that are still waiting. Each joins its lane only when its wait ends, so that it delays no
+ * other job. The end of the wait is stored, so a new dispatcher waits only for the remainder.
  */
 export class Debounces {
-  private readonly latest = new Map<string, ExecutionJob>();
+  private readonly latest = new Map<string, Job>();
   private readonly timers = new Map<Job, NodeJS.Timeout>();
 
   /** `onTime` is called when a job's wait ends, and must call `endWait`. */
   constructor(private readonly onTime: (job: Job) => void) {}
 
-  /** Returns the waiting execution that `job` replaces, if any. */
-  add(job: ExecutionJob): ExecutionJob | undefined {
+  /** Returns the waiting job that `job` replaces, if any. */
+  add(job: Job): Job | undefined {
     if (!job.debounce || !job.isReplaceable || !job.isUnfinished) return undefined;
     const { key, until } = job.debounce;
     const earlier = this.latest.get(key);

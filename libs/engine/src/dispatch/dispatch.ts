@@ -1,36 +1,21 @@
-import { DEFINITIONS_STREAM } from '#contracts';
-import type {
-  Claim,
-  DefinitionFact,
-  DispatcherAnswer,
-  Draft,
-  HooklineEvent,
-  AttemptId,
-  Outcome,
-} from '#contracts';
+import type { AttemptId, Cause, Claim, DispatcherAnswer, Draft, HooklineEvent, WaitReason } from '#contracts';
 import type { Log } from '#engine/service';
 import { draft } from '#engine/store';
 import type { Write } from '#engine/store';
-import type { Definitions } from '#hooks';
-import type { CausedExecutions } from '../../../hooks/src/dispatcher/caused-executions.js';
-import { ExecutionJob } from '../../../hooks/src/dispatcher/execution-job.js';
-import { SOURCE, startsFor } from '../../../hooks/src/dispatcher/starts.js';
-import { SessionJob } from '../../../sessions/src/dispatcher/session-job.js';
-import { Sessions } from '../../../sessions/src/dispatcher/sessions.js';
-import type { SessionChange } from '../../../sessions/src/session-facts.js';
-import { StaleWork } from '../../../workflows/src/dispatcher/stale-work.js';
 import { ConcurrencyLimits } from './concurrency-limits.js';
 import { Debounces } from './debounces.js';
-import type { DispatcherMetrics } from './dispatcher-metrics.js';
-import type { Job, JobFact, NextAttempt } from './job.js';
+import { isJobKind } from './job.js';
+import type { DispatchPlugin, Job, JobKind, JobFact, LeaseOutcome, NextAttempt } from './job.js';
 import { Lanes } from './lanes.js';
 import { RateLimits } from './rate-limits.js';
 import { ReadyQueues } from './ready-queues.js';
 
+export const SOURCE = 'hookline/hook-dispatcher';
+
+export type RecordOrigin = { user?: string; id?: string; cause?: Cause };
+
 interface DispatchOptions {
-  definitions: Definitions;
   log: Log;
-  jobMetrics: Pick<DispatcherMetrics, 'started' | 'ended'>;
   leaseTicks: number;
   /**
    * The last position of the backup that this store was restored from. Work that was unfinished then may have been
@@ -60,37 +45,31 @@ export class Dispatch {
   readonly ready = new ReadyQueues((job) => {
     this.options.later(() => this.changed.add(job));
   });
-  readonly sessions = new Sessions({
-    config: () => this.definitions.config,
-    record: (job, fact, origin) => {
-      this.record(job, fact, origin);
-    },
-    reconsider: (stream) => {
-      const job = this.jobs.get(stream);
-      if (job) this.changed.add(job);
-    },
-  });
-  readonly staleWork = new StaleWork({
-    stop: (job, reason) => this.cancel(job.stream, undefined, reason),
-    refuseMerge: (job, refusal) => {
-      this.record(job, job.refused(refusal));
-    },
-    reconsider: (job) => this.changed.add(job),
-    wake: () => {
-      this.options.later(() => undefined);
-    },
-  });
-  readonly definitions: Definitions;
+  readonly restoredThrough: number;
+  plugins: DispatchPlugin[] = [];
   /** The jobs that a worker is running, each with the heartbeat periods left of its lease. */
   readonly leases = new Map<Job, number>();
   private readonly uncommitted = new Map<Job, Draft<JobFact>[]>();
   /** The jobs whose place in `ready` may be out of date. */
   private readonly changed = new Set<Job>();
-  private readonly ended = new Set<Job>();
+  /** The jobs to drop from memory after the next commit. */
+  private readonly finished = new Set<Job>();
+  /** The jobs whose end is in the next commit. */
+  private readonly ending = new Set<Job>();
   private checkpoint?: number;
 
   constructor(private readonly options: DispatchOptions) {
-    this.definitions = options.definitions;
+    this.restoredThrough = options.restoredThrough;
+  }
+
+  get kinds(): JobKind[] {
+    return this.plugins.filter(isJobKind);
+  }
+
+  plugin<Plugin extends DispatchPlugin>(type: new (...parameters: never[]) => Plugin): Plugin {
+    const plugin = this.plugins.find((each): each is Plugin => each instanceof type);
+    if (!plugin) throw new Error(`the dispatcher has no ${type.name} plugin`);
+    return plugin;
   }
 
   /**
@@ -105,28 +84,60 @@ export class Dispatch {
 
   adopt(job: Job): void {
     this.jobs.set(job.stream, job);
-    if (job instanceof SessionJob) this.sessions.add(job);
-    if (job instanceof ExecutionJob) {
-      const earlier = this.debounces.add(job);
-      if (earlier) this.record(earlier, earlier.superseded(job.event));
-    }
+    job.kind.adopted?.(job);
+    const earlier = this.debounces.add(job);
+    if (earlier) this.recordAll(earlier, earlier.superseded?.(job));
     this.place(job);
   }
 
-  handle(event: HooklineEvent, caused: CausedExecutions): void {
-    if (event.stream === DEFINITIONS_STREAM) this.definitions.apply(event as HooklineEvent<DefinitionFact>);
-    // A new configuration may supply the runner or handler that a job was waiting for, and a pause holds some jobs.
-    if (['hook:configured', 'hook:work-paused', 'hook:work-resumed'].includes(event.type))
-      for (const job of this.jobs.values()) this.changed.add(job);
-    this.sessions.handle(event);
-    this.staleWork.handle(event);
-    for (const start of startsFor(event, this.definitions, caused)) {
-      const job = new ExecutionJob(start, event);
-      this.uncommitted.set(job, [start]);
-      this.adopt(job);
-      if (event.position <= this.options.restoredThrough) this.interrupt([job.stream]);
-    }
+  /** Adds a new job, whose stream begins with `record`. */
+  start(job: Job, record: Draft<JobFact>, trigger: HooklineEvent): void {
+    this.uncommitted.set(job, [record]);
+    if (!job.isUnfinished) this.ending.add(job);
+    this.adopt(job);
+    if (trigger.position <= this.restoredThrough) this.interrupt([job.stream]);
+  }
+
+  /** Returns the jobs that must be loaded before these events are handled. */
+  async prepare(events: HooklineEvent[]): Promise<string[]> {
+    return (await Promise.all(this.plugins.flatMap((plugin) => plugin.prepare?.(events) ?? []))).flat();
+  }
+
+  handle(event: HooklineEvent): void {
+    for (const plugin of this.plugins) plugin.handle?.(event);
     this.checkpoint = event.position;
+  }
+
+  record(job: Job, fact: JobFact, origin?: RecordOrigin): void {
+    const { status, subject, cause } = job;
+    const record = draft(
+      { ...fact, subject },
+      { source: SOURCE, time: new Date().toISOString(), cause, ...origin },
+    );
+    job.apply(record);
+    if (!job.isReplaceable) this.debounces.forget(job);
+    if (!job.isUnfinished && job.status !== status) this.ending.add(job);
+    this.uncommitted.set(job, [...(this.uncommitted.get(job) ?? []), record]);
+    this.place(job);
+    job.kind.recorded?.(job, record);
+  }
+
+  /** Says that a job's place in the ready queues may be out of date. */
+  reconsider(job: Job): void {
+    this.changed.add(job);
+  }
+
+  /** Asks for a commit, before which the plugins' checks run. */
+  wake(): void {
+    this.options.later(() => undefined);
+  }
+
+  heldBack(job: Job): WaitReason | undefined {
+    for (const plugin of this.plugins) {
+      const reason = plugin.holdsBack?.(job);
+      if (reason) return reason;
+    }
+    return undefined;
   }
 
   /** Ends what was unfinished in a backup. */
@@ -137,49 +148,30 @@ export class Dispatch {
     }
   }
 
-  /** The first attempts in a queue, in the order in which they are to be claimed. */
-  offers(queue: string, most: number): [Job, AttemptId][] {
+  /** The attempt that is to be claimed next from a queue. */
+  nextOffer(queue: string): [Job, AttemptId] | undefined {
     this.refresh();
-    return this.ready.first(queue, most);
-  }
-
-  /** The attempt of this job that a worker may claim now. */
-  claimable(job: Job): AttemptId | undefined {
-    this.refresh();
-    return this.ready.dueOf(job)?.offer;
+    return this.ready.first(queue);
   }
 
   claim(job: Job, claim: Omit<Claim, 'job'>): void {
     const admitted = this.rateLimits.begin(job);
     if (admitted) this.record(job, admitted);
     this.record(job, job.claimed(claim));
-    if (claim.action === 0 && claim.attempt === 1) this.options.jobMetrics.started(job);
   }
 
   renewLease(job: Job): void {
     if (this.leases.has(job)) this.leases.set(job, this.options.leaseTicks);
   }
 
-  finish(job: Job, outcome: Outcome): void {
-    if (!job.lease) return;
-    if (job instanceof SessionJob) this.sessions.learnFrom(job, outcome);
-    this.record(job, job.finished(job.lease, outcome, new Date().toISOString(), this.definitions));
+  finish(job: Job, outcome: LeaseOutcome): void {
+    if (job.lease) this.recordAll(job, job.finished(job.lease, outcome, new Date().toISOString()));
   }
 
   cancel(stream: string, user?: string, reason?: string): DispatcherAnswer<'cancel'> {
     const job = this.jobs.get(stream);
     if (!job?.isUnfinished) return { refusal: `it has already ended (${job?.status})` };
-    const isRepeat = job instanceof SessionJob ? job.isStopping(reason) : job.isCancelling;
-    if (!isRepeat) this.record(job, job.cancelled(reason), { user });
-    return {};
-  }
-
-  retry(stream: string, user?: string, latest?: boolean): DispatcherAnswer<'retry'> {
-    const job = this.jobs.get(stream);
-    if (!(job instanceof ExecutionJob)) return { refusal: 'it is not an execution' };
-    const fact = job.retried(latest ? this.definitions : undefined);
-    if ('refusal' in fact) return fact;
-    this.record(job, fact, { user });
+    this.recordAll(job, job.cancelled(reason), { user });
     return {};
   }
 
@@ -201,13 +193,14 @@ export class Dispatch {
   }
 
   afterCommit(): void {
-    for (const job of this.ended) {
+    for (const job of this.finished) {
       if (job.isUnfinished) continue;
       this.jobs.delete(job.stream);
-      if (job instanceof SessionJob) this.sessions.forget(job);
-      if (this.uncommitted.has(job)) this.announce(job);
+      job.kind.forget?.(job);
+      if (this.ending.has(job)) this.announceEnd(job);
     }
-    this.ended.clear();
+    this.finished.clear();
+    this.ending.clear();
     this.uncommitted.clear();
   }
 
@@ -219,15 +212,14 @@ export class Dispatch {
 
   /** Brings `ready` up to date with the jobs that have changed. */
   private refresh(): void {
-    const { definitions, debounces, lanes, sessions, staleWork } = this;
     for (const job of this.changed) {
-      if (job instanceof SessionJob) sessions.plan(job);
+      job.kind.plan?.(job);
       this.changed.delete(job);
       const isBehind =
-        debounces.isWaiting(job) ||
-        staleWork.isUnchecked(job) ||
-        (lanes.ahead(job) ?? sessions.suspendedFor(job) ?? staleWork.stoppingAhead(job));
-      const due = isBehind ? undefined : job.due(definitions);
+        this.debounces.isWaiting(job) ||
+        this.plugins.some((plugin) => plugin.isUnchecked?.(job)) ||
+        (this.lanes.ahead(job) ?? this.heldBack(job));
+      const due = isBehind ? undefined : job.nextAttempt();
       this.ready.set(job, due && this.admit(job, due) ? due : undefined);
     }
   }
@@ -235,32 +227,21 @@ export class Dispatch {
   /** Whether an attempt whose turn has come needs only a worker. If it is skipped or delayed, that is recorded. */
   private admit(job: Job, { lacks, waitsFor, notBefore }: NextAttempt): boolean {
     const isStuck = lacks !== undefined || (waitsFor !== undefined && notBefore === undefined);
-    if (job instanceof ExecutionJob) {
-      const skips = job.skipped();
-      // The rate limit comes before the slot, so that a job that waits for a time holds no slot.
-      const isDelayed = skips.length === 0 && !isStuck && !this.rateLimits.take(job);
-      for (const fact of isDelayed ? job.delayed() : skips) this.record(job, fact);
-      if (isDelayed || skips.length > 0) return false;
-    }
-    return !isStuck && this.slots.take(job);
+    const skips = job.skipped?.() ?? [];
+    // The rate limit comes before the slot, so that a job that waits for a time holds no slot.
+    const isDelayed = skips.length === 0 && !isStuck && !this.rateLimits.take(job);
+    this.recordAll(job, isDelayed ? job.delayed?.() : skips);
+    return !isDelayed && skips.length === 0 && !isStuck && this.slots.take(job);
   }
 
-  private record(job: Job, fact: JobFact, origin?: { user?: string; id?: string }): void {
-    const record = draft(
-      { ...fact, subject: job.subject },
-      { source: SOURCE, time: new Date().toISOString(), cause: job.cause, ...origin },
-    );
-    job.apply(record);
-    if (job instanceof ExecutionJob && !job.isReplaceable) this.debounces.forget(job);
-    this.uncommitted.set(job, [...(this.uncommitted.get(job) ?? []), record]);
-    this.place(job);
-    if (job instanceof SessionJob) this.sessions.note(job, record as Draft<SessionChange>);
+  private recordAll(job: Job, facts: JobFact[] = [], origin?: RecordOrigin): void {
+    for (const fact of facts) this.record(job, fact, origin);
   }
 
   /** Brings the lanes, slots and leases in line with a job's state. */
   private place(job: Job): void {
     this.changed.add(job);
-    this.staleWork.note(job);
+    for (const plugin of this.plugins) plugin.note?.(job);
     if (job.lease?.state === 'running') this.leases.set(job, this.options.leaseTicks);
     else this.leases.delete(job);
 
@@ -268,15 +249,15 @@ export class Dispatch {
       if (!this.debounces.isWaiting(job)) this.lanes.join(job);
       if (this.leases.has(job)) this.slots.take(job);
     } else {
-      this.ended.add(job);
+      this.finished.add(job);
       this.rateLimits.leave(job);
       for (const next of [this.lanes.leave(job), ...this.slots.leave(job)]) if (next) this.changed.add(next);
     }
   }
 
-  private announce(job: Job): void {
+  private announceEnd(job: Job): void {
     const { stream, label, status, error, subject, cause } = job;
-    this.options.jobMetrics.ended(job);
+    job.kind.ended(job);
     const message = `${label} ${status}${subject === undefined ? '' : ` on ${subject}`}${error === undefined ? '' : `: ${error}`}`;
     this.options.log[error === undefined ? 'info' : 'warn'](
       { job: stream, correlationId: cause.correlationid },

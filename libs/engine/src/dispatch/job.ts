@@ -1,71 +1,124 @@
-import type { Assignment, Cause, Claim, Draft, Fact, AttemptId, Outcome, WaitReason } from '#contracts';
-import type { Definitions } from '#hooks';
-import type { Owner } from '../../../sessions/src/owner.js';
+import type {
+  Assignment,
+  Cause,
+  Claim,
+  Draft,
+  Fact,
+  HooklineEvent,
+  AttemptId,
+  Outcome,
+  WaitReason,
+} from '#contracts';
 import type { AttemptLease } from '../attempt-lease.js';
 
 export type JobFact = Fact<string, unknown>;
 
-/** The next attempt of a job. */
 export interface NextAttempt {
   offer: AttemptId;
   queue: string;
   /** The end of a retry's backoff, in epoch milliseconds. */
   notBefore?: number;
   lastError?: string;
-  /** Why a session cannot run now. If that passes by itself, `notBefore` says when to look again. */
+  /** Why the job cannot run now. If that passes by itself, `notBefore` says when to look again. */
   waitsFor?: WaitReason;
   /** What must be configured before the job can run. */
   lacks?: string;
-  /** What to say while its queue has no worker, if no service of Hookline's would serve it. */
+  /** What to say while the queue has no worker, if no service of Hookline's would serve it. */
   unserved?: string;
+  /** A person is told of this wait in another way, so the dispatcher does not list it as stuck. */
+  isReportedElsewhere?: boolean;
 }
 
-export type AttemptInput = Pick<
-  Assignment,
-  'type' | 'fields' | 'timeout' | 'failures' | 'event' | 'variables'
->;
+export type AttemptInput = Omit<Assignment, 'api' | 'token'>;
 
-/** What the dispatcher supervises: an execution or an agent session. The rules themselves are in `#lifecycle`. */
+/** `lapsed` says that the worker stopped answering, where a clean stop reports `interrupted` itself. */
+export type LeaseOutcome = Outcome & { lapsed?: true };
+
+/** Work with a stream of its own, which workers do one attempt at a time. Methods in the past tense only make facts. */
 export interface Job {
+  readonly kind: JobKind;
   readonly stream: string;
   readonly version: number;
-  readonly lane: string | undefined;
-  readonly owner?: Owner;
+  /** The subject and cause of its records. */
+  readonly subject: string | undefined;
+  readonly cause: Cause;
+  /** The job's name in messages. Within a queue, labels take turns. */
+  readonly label: string;
+  readonly status: string;
+  readonly error: string | undefined;
+  readonly isUnfinished: boolean;
+  /** Whether its worker is to stop the attempt now. */
+  readonly isCancelling: boolean;
+  /** The claim whose result would count. */
+  readonly lease: AttemptLease | undefined;
+  /** The queue of the attempt that is running or due. */
+  readonly queue: string;
+
+  readonly lane?: string;
   /** The concurrency limit that it counts against. */
   readonly slot?: { key: string; limit: number };
   /** The rate limit that it must pass before it begins; none once it has. */
   readonly rateLimit?: { key: string; limit: number; per: number };
   /** `until` is in epoch milliseconds. */
   readonly debounce?: { key: string; until: number };
-  /** The subject and cause of its records. */
-  readonly subject: string | undefined;
-  readonly cause: Cause;
-  /** The job's name in messages. */
-  readonly label: string;
-  readonly status: string;
-  readonly error: string | undefined;
-
-  readonly isUnfinished: boolean;
-  /** Whether its worker is to stop the attempt. */
-  readonly isCancelling: boolean;
-  /** The claim whose result would count. */
-  readonly lease: AttemptLease | undefined;
-  /** The queue of the attempt that is running or due. */
-  queueIn(definitions: Definitions): string;
+  /** Whether a later job with the same debounce key can still take its place. */
+  readonly isReplaceable?: boolean;
 
   apply(record: Draft<JobFact>): void;
-  due(definitions: Definitions): NextAttempt | undefined;
-  /** The input for the worker that claims the next attempt. */
-  work(definitions: Definitions): AttemptInput;
+  nextAttempt(): NextAttempt | undefined;
+  attemptInput(): AttemptInput;
 
   claimed(claim: Omit<Claim, 'job'>): JobFact;
-  finished(
-    lease: AttemptLease,
-    outcome: Outcome & { lapsed?: true },
-    now: string,
-    definitions: Definitions,
-  ): JobFact;
-  cancelled(reason?: string): JobFact;
-  /** The fact that ends the job as interrupted, whether or not it has begun or could be repeated. */
+  finished(lease: AttemptLease, outcome: LeaseOutcome, now: string): JobFact[];
+  /** None if the request would change nothing. */
+  cancelled(reason?: string): JobFact[];
+  /** Ends the job, whether or not it has begun or could be repeated. */
   interrupted(error: string): JobFact;
+  /** None unless the attempt that is due is to be left out. */
+  skipped?(): JobFact[];
+  /** For a job that its rate limit holds back. */
+  delayed?(): JobFact[];
+  superseded?(by: Job): JobFact[];
+}
+
+/** What a feature adds to the dispatcher, for one term. Only the synchronous methods and `check` may record facts. */
+export interface DispatchPlugin {
+  /** Reads what `handle` needs for these events. Returns the streams of the jobs that they hand to the dispatcher. */
+  prepare?(events: HooklineEvent[]): Promise<string[]>;
+  handle?(event: HooklineEvent): void;
+  /** Called for a job of any kind that is new or has changed. */
+  note?(job: Job): void;
+  /** Why a job must wait, although it is due. */
+  holdsBack?(job: Job): WaitReason | undefined;
+  /** Whether a job is left out of its queue's demand for workers. */
+  wantsNoWorker?(job: Job): boolean;
+  /** Whether a job must wait for the next `check`. */
+  isUnchecked?(job: Job): boolean;
+  /** Runs before workers are given any work. */
+  check?(): Promise<void>;
+  /** Runs beside the dispatcher until the term ends. */
+  run?(signal: AbortSignal): Promise<void>;
+}
+
+/** A plugin that brings jobs of its own. These methods are called for those jobs alone. */
+export interface JobKind<J extends Job = Job> extends DispatchPlugin {
+  /** The service that serves each of its queues. */
+  readonly services: ReadonlyMap<string, string>;
+  /** Whether a worker that falls silent just as the dispatcher is stopped cleanly counts as stopped cleanly too. */
+  readonly stopsWithDispatcher?: boolean;
+  /** Makes its jobs from stored records, which may hold those of other kinds. */
+  restore(records: HooklineEvent[]): Promise<J[]>;
+  /** The programs that a worker of these queues is to look for. */
+  programsFor?(queues: string[]): string[];
+  adopted?(job: J): void;
+  /** Called before the job's next attempt is looked at. */
+  plan?(job: J): void;
+  recorded?(job: J, record: Draft<JobFact>): void;
+  /** Called once the job's end is committed. */
+  ended(job: J): void;
+  forget?(job: J): void;
+}
+
+export function isJobKind(plugin: DispatchPlugin): plugin is JobKind {
+  return 'restore' in plugin;
 }

@@ -1,6 +1,6 @@
 import type { Job } from './job.js';
 
-/** A lane is the queue of one subject's executions, which run one after another. A job with no lane waits for no other. */
+/** The jobs of a lane run one after another. A job with no lane waits for no other. */
 export class Lanes {
   private readonly lanes = new Map<string, Set<Job>>();
 

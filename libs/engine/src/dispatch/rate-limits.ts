@@ -1,35 +1,33 @@
-import type { DefinitionFact, HooklineEvent } from '#contracts';
+import type { HooklineEvent } from '#contracts';
 import type { EventStore } from '#engine/store';
-import { longestRateWindow } from '#hooks';
 import type { Admitted } from '../execution.js';
 import type { Job } from './job.js';
 import { LONGEST_TIMER_MS } from './ready-queues.js';
 
-/** The executions of one hook that have one key. */
+/** The jobs that have one key. */
 interface Group {
   limit: number;
   per: number;
-  /** When each of those began that still count, oldest first, in epoch milliseconds. */
+  /** The starts that are still within the window, oldest first, in epoch milliseconds. */
   starts: number[];
-  /** Those that may begin. Each counts from now on, so that a backlog cannot begin at once when a worker comes back. */
+  /** The jobs that may begin. Each counts from now on, so that a backlog cannot begin at once when a worker comes back. */
   allowed: Set<Job>;
   waiting: Set<Job>;
   timer?: NodeJS.Timeout;
 }
 
-/** Enforces each hook's rate limit, over a sliding window. Waiting jobs begin in order. */
+/** Enforces the jobs' rate limits, over a sliding window. Waiting jobs begin in order. */
 export class RateLimits {
   private readonly groups = new Map<string, Group>();
 
   /** `onRoom` is called with the waiting jobs that now have room. */
   constructor(private readonly onRoom: (jobs: Job[]) => void) {}
 
-  /** Counts the executions that began under earlier dispatchers. */
-  async load(store: Pick<EventStore, 'read'>, history: DefinitionFact[]): Promise<void> {
-    const longest = longestRateWindow(history);
-    const since = Date.now() - longest;
+  /** Counts the jobs that began under earlier dispatchers. */
+  async load(store: Pick<EventStore, 'read'>, longestWindowMs: number): Promise<void> {
+    const since = Date.now() - longestWindowMs;
     const recent: HooklineEvent[] = [];
-    for (let hasMore = longest > 0; hasMore;) {
+    for (let hasMore = longestWindowMs > 0; hasMore;) {
       const after = recent.at(-1)?.position;
       const { events, more } = await store.read({ type: '@execution:admitted', descending: true, after });
       recent.push(...events);
@@ -46,7 +44,7 @@ export class RateLimits {
     const { key, limit, per } = job.rateLimit;
     const group = this.groupFor(key, per);
     if (!group.allowed.has(job) && !group.waiting.has(job)) {
-      // The newest job has the hook's latest limit, which so applies to the backlog too.
+      // The newest job has the latest limit, which then applies to the backlog too.
       Object.assign(group, { limit, per }).waiting.add(job);
       this.update(key, group, job);
     }
@@ -96,7 +94,7 @@ export class RateLimits {
     return group;
   }
 
-  /** Forgets the starts that have left the window, and gives their places to waiting jobs. `asking` needs no call. */
+  /** Forgets the starts that have left the window, and gives their places to waiting jobs. `onRoom` is not told of `asking`. */
   private update(key: string, group: Group, asking?: Job): void {
     const { limit, per, starts, allowed, waiting } = group;
     const now = Date.now();

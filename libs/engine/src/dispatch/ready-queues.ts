@@ -5,8 +5,8 @@ import type { NextAttempt, Job } from './job.js';
 export const LONGEST_TIMER_MS = 60_000;
 
 /**
- * The jobs whose next attempt needs only a worker, by queue. Within a queue, hooks take turns, so that one hook's
- * backlog holds up no other; one hook's jobs keep their order.
+ * The jobs whose next attempt needs only a worker, by queue. Within a queue, labels take turns, so that one label's
+ * backlog holds up no other; the jobs of one label keep their order.
  */
 export class ReadyQueues {
   private readonly queues = new Map<string, Map<string, Set<Job>>>();
@@ -18,7 +18,7 @@ export class ReadyQueues {
 
   /** Sets the attempt of a job that is ready to run, if any. A job that stays in its queue keeps its place. */
   set(job: Job, due: NextAttempt | undefined): void {
-    // A session that waits for a time must be planned again then, even if that time has just passed.
+    // A job that waits for a time must be planned again then, even if that time has just passed.
     const least = due?.waitsFor ? 1 : 0;
     const delay = Math.min(Math.max((due?.notBefore ?? 0) - Date.now(), least), LONGEST_TIMER_MS);
     const old = this.entries.get(job)?.due.queue;
@@ -29,19 +29,11 @@ export class ReadyQueues {
     else this.add(job, due);
   }
 
-  /** The attempt of this job that may be claimed now. */
-  dueOf(job: Job): NextAttempt | undefined {
-    const entry = this.entries.get(job);
-    return entry?.backoff ? undefined : entry?.due;
-  }
-
-  /** A queue's first attempts, starting with the hook whose turn it is. */
-  first(queue: string, most: number): [Job, AttemptId][] {
-    const first: [Job, AttemptId][] = [];
-    for (const jobs of this.queues.get(queue)?.values() ?? [])
-      for (const job of jobs)
-        if (first.push([job, (this.dueOf(job) as NextAttempt).offer]) === most) return first;
-    return first;
+  /** A queue's first attempt, from the label whose turn it is. */
+  first(queue: string): [Job, AttemptId] | undefined {
+    const job = this.queues.get(queue)?.values().next().value?.values().next().value;
+    const due = job && this.entries.get(job)?.due;
+    return job && due && [job, due.offer];
   }
 
   /** The queues that have gained a job since the last call, and still have one. */
@@ -67,7 +59,7 @@ export class ReadyQueues {
     const groups = this.queues.get(queue);
     const jobs = groups?.get(job.label);
     if (!groups || !jobs?.delete(job)) return;
-    // Setting the key anew moves the rest of this hook's jobs behind those of the other hooks.
+    // Setting the key anew moves the rest of this label's jobs behind those of the other labels.
     groups.delete(job.label);
     if (jobs.size > 0) groups.set(job.label, jobs);
     if (groups.size === 0) this.queues.delete(queue);

@@ -1,5 +1,5 @@
-import { attemptKey, jsonBytes, KIB, LIMITS, SESSION_QUEUE } from '#contracts';
-import type { Assignment, Claim, AttemptId, Outcome, StopReason, WorkAnswer, WorkRequest } from '#contracts';
+import { attemptKey, jsonBytes, KIB, LIMITS } from '#contracts';
+import type { Claim, AttemptId, Outcome, WorkAnswer, WorkRequest } from '#contracts';
 import type { ScopedTokens } from '#engine/store';
 import type { Dispatch } from './dispatch.js';
 import type { Job } from './job.js';
@@ -22,7 +22,7 @@ export class Workers {
   /** The connected workers, by nonce. */
   readonly present = new Map<string, ConnectedWorker>();
   /**
-   * The sessions that ran when the last dispatcher was stopped cleanly, and whose workers have not been heard since. A
+   * The jobs that ran when the last dispatcher was stopped cleanly, and whose workers have not been heard since. A
    * worker that is stopped at the same moment has nobody to report to, so its silence is no crash.
    */
   readonly runningAtStop = new Set<Job>();
@@ -31,20 +31,22 @@ export class Workers {
   constructor(
     private readonly dispatch: Dispatch,
     private readonly tokens: Pick<ScopedTokens, 'issue'>,
-    readonly apiUrl: () => string,
+    private readonly apiUrl: () => string,
   ) {}
 
   /** Records a request's results. `assign` then fills in the answer, once all that shares its commit is known. */
   receive(request: WorkRequest): WorkAnswer {
     const { nonce, free, programs, results, running } = request;
-    this.notePresence(nonce, free, programs);
-    for (const { outcome, ...attempt } of results) this.report({ ...attempt, nonce }, outcome);
-    const runners = SESSION_QUEUE in free ? Object.values(this.dispatch.definitions.config.runners) : [];
+    this.present.set(nonce, { free, programs, ticksLeft: PRESENCE_TICKS });
+    for (const { outcome, ...attempt } of results) {
+      const job = this.claimedJob({ ...attempt, nonce });
+      if (job) this.dispatch.finish(job, outcome);
+    }
     const answer: WorkAnswer = {
       commands: [],
       stop: running.flatMap((attempt) => this.renew({ ...attempt, nonce })),
       api: this.apiUrl(),
-      programs: [...new Set(runners.flatMap(({ command }) => command.slice(0, 1)))],
+      programs: this.dispatch.kinds.flatMap((kind) => kind.programsFor?.(Object.keys(free)) ?? []),
     };
     this.unanswered.push({ request, answer });
     return answer;
@@ -60,37 +62,6 @@ export class Workers {
     return [...this.present.values()].some(({ free }) => (free[queue] ?? 0) > 0);
   }
 
-  notePresence(nonce: string, free: ConnectedWorker['free'], programs: ConnectedWorker['programs']): void {
-    this.present.set(nonce, { free, programs, ticksLeft: PRESENCE_TICKS });
-  }
-
-  /** Returns whether the result counted. */
-  report(claim: Omit<Claim, 'worker'>, outcome: Outcome): boolean {
-    const job = this.claimedJob(claim);
-    if (job) this.dispatch.finish(job, outcome);
-    return job !== undefined;
-  }
-
-  /** Renews a claim's lease. Returns the order to stop, if its attempt is not to go on. */
-  renew({ nonce, ...attempt }: Omit<Claim, 'worker'>): (AttemptId & { reason: StopReason })[] {
-    const job = this.claimedJob({ ...attempt, nonce });
-    if (job) this.dispatch.renewLease(job);
-    if (job) this.runningAtStop.delete(job);
-    return !job || job.isCancelling ? [{ ...attempt, reason: job ? 'cancelled' : 'superseded' }] : [];
-  }
-
-  /** One attempt for a worker that names it. Asking again with the same nonce gives the same assignment. */
-  claim({ job: stream, ...claim }: Claim): Assignment | undefined {
-    const job = this.dispatch.jobs.get(stream);
-    const due = job && this.dispatch.claimable(job);
-    if (job && due?.action === claim.action && due.attempt === claim.attempt) this.dispatch.claim(job, claim);
-    if (job?.lease?.state !== 'running' || job.lease.nonce !== claim.nonce) return undefined;
-    const assignment = this.assignmentOf(job, { job: stream, ...claim });
-    if (jsonBytes(assignment) <= LIMITS.assignmentBytes) return assignment;
-    this.dispatch.finish(job, tooLarge(LIMITS.assignmentBytes));
-    return undefined;
-  }
-
   /** One heartbeat period has passed. Leases age only while heartbeats could be heard. */
   tick(isConnected: boolean): void {
     const { dispatch, present } = this;
@@ -102,6 +73,15 @@ export class Workers {
     }
   }
 
+  /** Renews a claim's lease. Returns the order to stop, if its attempt is not to go on. */
+  private renew({ nonce, ...attempt }: Omit<Claim, 'worker'>): WorkAnswer['stop'] {
+    const job = this.claimedJob({ ...attempt, nonce });
+    if (!job) return [{ ...attempt, reason: 'superseded' }];
+    this.dispatch.renewLease(job);
+    this.runningAtStop.delete(job);
+    return job.isCancelling ? [{ ...attempt, reason: 'cancelled' }] : [];
+  }
+
   private fill({ worker, nonce, free, running, maxBytes }: WorkRequest, answer: WorkAnswer): void {
     const { dispatch } = this;
     const limit = Math.min(LIMITS.assignmentBytes, maxBytes - ENVELOPE_BYTES);
@@ -109,8 +89,9 @@ export class Workers {
 
     /** Returns whether the answer has room for more. */
     const send = (job: Job, attempt: AttemptId): boolean => {
-      const queue = job.queueIn(dispatch.definitions);
-      const command = { ...attempt, queue, assignment: this.assignmentOf(job, attempt) };
+      const { queue } = job;
+      const assignment = { ...job.attemptInput(), api: this.apiUrl(), token: this.tokens.issue(attempt) };
+      const command = { ...attempt, queue, assignment };
       const bytes = jsonBytes(command);
       if (bytes > room && bytes <= limit) {
         answer.more = true;
@@ -138,22 +119,11 @@ export class Workers {
     }
     for (const queue of Object.keys(free)) {
       while ((free[queue] ?? 0) > 0) {
-        const [next] = dispatch.offers(queue, 1);
+        const next = dispatch.nextOffer(queue);
         if (!next) break;
         if (!send(...next)) return;
       }
     }
-  }
-
-  private assignmentOf(job: Job, attempt: AttemptId): Assignment {
-    const { definitions } = this.dispatch;
-    return {
-      ...job.work(definitions),
-      secrets: definitions.config.secrets,
-      inheritEnv: definitions.config.inheritEnv,
-      api: this.apiUrl(),
-      token: this.tokens.issue(attempt),
-    };
   }
 
   /** The job, if this claim is still the one whose result would count. */

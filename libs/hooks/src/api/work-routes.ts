@@ -10,7 +10,6 @@ import { Matching } from '../../../engine/src/api/query-parameters.js';
 const name = z.string().regex(/^[\x20-\x7e]{1,300}$/);
 const queue = name.refine(isHandlerQueue);
 const attempt = z.object({ job: name.startsWith('execution/'), action: z.int(), attempt: z.int() });
-const claim = attempt.extend({ worker: name, nonce: name });
 const output = data.refine((value) => jsonBytes(value) <= LIMITS.eventBytes, 'must fit in an event');
 const outcome = z.object({
   status: z.enum(ATTEMPT_STATUSES),
@@ -28,17 +27,15 @@ export class SignalsQuery {
   @Matching(HANDLER_QUEUE, { required: true }) queue!: string;
 }
 
-const workerRequest = { allow: 'admin', largeBody: true, status: 201 } as const;
-
 /** The dispatcher's answer is passed on as it is, so only its type is stated. */
-function passedOn<Answer>(): z.ZodType<Answer> {
-  return data as z.ZodType as z.ZodType<Answer>;
-}
+const passedOn = data as z.ZodType as z.ZodType<DispatcherAnswer<'work'>>;
 
 export const WORK_ROUTES = {
   'POST /v1/work': {
     summary: "Internal: report a handler's results and free slots, and take its next actions",
-    ...workerRequest,
+    allow: 'admin',
+    largeBody: true,
+    status: 201,
     body: z.object({
       worker: name,
       nonce: name,
@@ -46,7 +43,7 @@ export const WORK_ROUTES = {
       running: z.array(attempt),
       results: z.array(attempt.extend({ outcome })),
     }),
-    answer: passedOn<DispatcherAnswer<'work'>>(),
+    answer: passedOn,
   },
   'GET /v1/work/signals': {
     summary: "Internal: hear when a handler's queue has new work",
@@ -56,34 +53,5 @@ export const WORK_ROUTES = {
       contentType: 'text/event-stream',
       description: 'A line break at the start, and another each time that the queue has new work',
     },
-  },
-
-  'POST /v1/work/offers': {
-    summary: 'Internal, for older SDKs: wait for the attempts on a queue',
-    ...workerRequest,
-    body: z.object({ queue, most: z.int().min(1).max(10_000) }),
-    answer: passedOn<DispatcherAnswer<'offers'>>(),
-  },
-  'POST /v1/work/claim': {
-    summary: 'Internal, for older SDKs: claim an attempt',
-    ...workerRequest,
-    body: claim,
-    answer: passedOn<DispatcherAnswer<'claim'>>(),
-  },
-  'POST /v1/work/report': {
-    summary: "Internal, for older SDKs: report an attempt's outcome",
-    ...workerRequest,
-    body: z.object({ claim, outcome }),
-    answer: passedOn<DispatcherAnswer<'report'>>(),
-  },
-  'POST /v1/work/heartbeat': {
-    summary: "Internal, for older SDKs: renew a worker's leases",
-    ...workerRequest,
-    body: z.object({
-      worker: name,
-      queues: z.array(name).transform((queues) => queues.filter(isHandlerQueue)),
-      claims: z.array(claim),
-    }),
-    answer: passedOn<DispatcherAnswer<'heartbeat'>>(),
   },
 } satisfies RouteTable;

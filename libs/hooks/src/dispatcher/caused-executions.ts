@@ -33,10 +33,12 @@ export class CausedExecutions {
  */
 export class CausedExecutionsCache {
   private readonly recent = new LRUCache<string, CausedExecutions>({ max: 5000 });
+  /** The events that are loaded and not yet handled. Their roots must not be evicted meanwhile. */
+  private readonly pending = new Map<HooklineEvent, CausedExecutions>();
 
   constructor(private readonly store: EventStore) {}
 
-  async of(events: HooklineEvent[]): Promise<(event: HooklineEvent) => CausedExecutions> {
+  async load(events: HooklineEvent[]): Promise<void> {
     const byRoot = new Map<string, CausedExecutions>();
     const unread: string[] = [];
     for (const { id, correlationid } of events) {
@@ -54,6 +56,12 @@ export class CausedExecutionsCache {
       for (const start of starts) byRoot.get(start.correlationid)?.add(start);
     }
     for (const [root, caused] of byRoot) this.recent.set(root, caused);
-    return ({ correlationid }) => byRoot.get(correlationid) as CausedExecutions;
+    for (const event of events) this.pending.set(event, byRoot.get(event.correlationid) as CausedExecutions);
+  }
+
+  take(event: HooklineEvent): CausedExecutions {
+    const caused = this.pending.get(event) as CausedExecutions;
+    this.pending.delete(event);
+    return caused;
   }
 }

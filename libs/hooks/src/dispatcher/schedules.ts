@@ -1,11 +1,15 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import { DEFINITIONS_STREAM, streamName } from '#contracts';
 import type { ScheduleFact } from '#contracts';
 import { draft } from '#engine/store';
 import type { EventStore, Fence, Write } from '#engine/store';
+import { SOURCE } from '../../../engine/src/dispatch/dispatch.js';
 import type { Definitions } from '../definitions.js';
 import { dueFacts, nextTimes } from '../schedule.js';
 import type { ScheduledHook } from '../schedule.js';
-import { SOURCE } from './starts.js';
+
+/** How long a new leader leaves schedules alone, so that a watcher that starts with it can first record any edits. */
+const FIRST_LOOK_MS = 2000;
 
 /** How far one schedule has come. Times are epoch milliseconds. */
 interface Progress {
@@ -33,6 +37,16 @@ export class Schedules {
     /** The store was just restored from a backup, so what it seems to have missed may have run elsewhere. */
     private isRestored: boolean,
   ) {}
+
+  /** Looks at the start of each second, which is when a schedule can be due, once the process is up. */
+  async keep(upSince: () => number | undefined, signal: AbortSignal): Promise<void> {
+    let delay = FIRST_LOOK_MS;
+    while (await sleep(delay, true, { signal }).catch(() => false)) {
+      const since = upSince();
+      if (since !== undefined) await this.recordDue(Date.now(), since);
+      delay = 1000 - (Date.now() % 1000);
+    }
+  }
 
   async recordDue(now: number, upSince: number): Promise<void> {
     const { store, definitions } = this;

@@ -1,12 +1,11 @@
 import { asHookRequest, inlineHooks, causedByExecution } from '#contracts';
 import type { Draft, HooklineEvent } from '#contracts';
 import { draft, newId, requestedExecutionId } from '#engine/store';
+import { SOURCE } from '../../../engine/src/dispatch/dispatch.js';
 import type { ExecutionStart } from '../../../engine/src/execution.js';
 import type { Definitions } from '../definitions.js';
 import { isCounted, plan } from '../planner.js';
 import type { CausedExecutions } from './caused-executions.js';
-
-export const SOURCE = 'hookline/hook-dispatcher';
 
 /** The first record of each execution that an event gives rise to. */
 export function startsFor(

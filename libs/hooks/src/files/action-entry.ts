@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { HOOK_ACTIONS, field } from '#actions';
+import { ACTIONS, field } from '#actions';
 import type { WorkspaceContext } from '#actions';
 import { FAILURES, isJsonObject, isTypoOf, mapStrings, suggestion } from '#contracts';
 import type { Action, Json, JsonObject } from '#contracts';
@@ -24,7 +24,7 @@ const retry = mapping({ attempts: count(1, 100), backoff: duration(0).default(DE
 
 /** The keys that every action has. */
 const COMMON = {
-  type: word.meta({ enum: [...HOOK_ACTIONS.keys()] }),
+  type: word.meta({ enum: [...ACTIONS.keys()] }),
   id: word
     .pipe(
       z.string().regex(/^[A-Za-z_][\w-]*$/, 'must be letters, digits, "_" and "-", starting with a letter'),
@@ -129,11 +129,11 @@ function readAction(
   }
   const settings = file.check(common, pick(true), path);
   if (!settings) return undefined;
-  const definition = HOOK_ACTIONS.get(settings.type.toLowerCase().replaceAll('-', '_'));
+  const definition = ACTIONS.get(settings.type.toLowerCase().replaceAll('-', '_'));
   if (!definition) {
     file.error(
       [...path, 'type'],
-      `unknown action type "${settings.type}"${suggestion(settings.type, [...HOOK_ACTIONS.keys()])}`,
+      `unknown action type "${settings.type}"${suggestion(settings.type, [...ACTIONS.keys()])}`,
     );
     return undefined;
   }
@@ -169,7 +169,7 @@ function readAction(
   if (!fields) return undefined;
 
   for (const key of PATH_FIELDS) checkPath(file, fields[key], [...at, key]);
-  const { isRecorded } = HOOK_ACTIONS.get(definition.runsAs?.(fields) ?? '') ?? definition;
+  const { isRecorded } = ACTIONS.get(definition.runsAs?.(fields) ?? '') ?? definition;
   checkTemplates(file, withoutLiterals(given), at, { ...scope, masksSecrets: isRecorded });
   const warning = definition.warn?.(fields, workspace);
   if (warning) file.warn([...at, warning.field], warning.message);

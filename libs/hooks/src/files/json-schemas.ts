@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { HOOK_ACTIONS } from '#actions';
+import { ACTIONS } from '#actions';
 import { GATE_TYPES } from '#contracts';
 import { common } from './action-entry.js';
 import { config } from './config-file.js';
@@ -17,7 +17,7 @@ const listOf = (items: Schema): Schema => ({ type: 'array', items });
 export function jsonSchemas(): Record<string, Schema> {
   const shared = convert(common);
   const action = oneOfTypes(
-    [...HOOK_ACTIONS.values()].map(({ type, fields }) => {
+    [...ACTIONS.values()].map(({ type, fields }) => {
       const own = convert(fields);
       return [type, { ...own, properties: { ...shared.properties, ...own.properties } }];
     }),

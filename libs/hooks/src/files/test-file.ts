@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { field, HOOK_ACTIONS } from '#actions';
+import { field, ACTIONS } from '#actions';
 import { ATTEMPT_STATUSES, EVENT_TYPE, EVENT_TYPE_RULE, SCHEDULE_DUE, suggestion } from '#contracts';
 import type { JsonObject } from '#contracts';
 import type { TestResult } from '../api/authoring-views.js';
@@ -14,8 +14,8 @@ const { data, keyword, list, mapping, word } = field;
 
 const actionType = word
   .transform((type) => type.toLowerCase().replaceAll('-', '_'))
-  .pipe(z.enum([...HOOK_ACTIONS.keys()]))
-  .meta({ enum: [...HOOK_ACTIONS.keys()] });
+  .pipe(z.enum([...ACTIONS.keys()]))
+  .meta({ enum: [...ACTIONS.keys()] });
 
 // YAML, `date` and git also write a time with spaces, and its offset as +0100 or +01.
 const time = word
@@ -95,7 +95,7 @@ function readCase(file: SourceFile, entry: unknown, path: Path, tester: HookTest
 /** A field must be one that a hook file can give its type, or one that its rendering has. */
 function checkFields(file: SourceFile, expected: JsonObject[], path: Path, { actions }: DryRun): void {
   for (const [index, fields] of expected.entries()) {
-    const definition = HOOK_ACTIONS.get(fields.type as string);
+    const definition = ACTIONS.get(fields.type as string);
     const { properties = {} } = definition ? z.toJSONSchema(definition.fields, { io: 'input' }) : {};
     const rendered = actions.flatMap((each) =>
       each.action.type === fields.type ? Object.keys(each.rendered) : [],

@@ -3,11 +3,10 @@ import { Controller, Res } from '@nestjs/common';
 import type { BeforeApplicationShutdown } from '@nestjs/common';
 import type { FastifyReply } from 'fastify';
 import { HooklineError } from '#contracts';
-import type { DispatcherAnswer, DispatcherRequest, DispatcherRequests, AttemptId } from '#contracts';
+import type { DispatcherAnswer } from '#contracts';
 import { Bus, DispatcherClient, workSignal } from '#engine/bus';
 import { NO_DISPATCHER } from '../../../engine/src/commands/job-control.js';
 import { onTokenEnd } from '../../../engine/src/http/caller.js';
-import { longPoll } from '../../../engine/src/http/long-poll.js';
 import { Route } from '../../../engine/src/http/route.js';
 import type { Input } from '../../../engine/src/http/route.js';
 
@@ -22,8 +21,14 @@ export class WorkController implements BeforeApplicationShutdown {
   ) {}
 
   @Route('POST /v1/work')
-  work({ body }: Input<'POST /v1/work'>): Promise<DispatcherAnswer<'work'>> {
-    return this.ask('work', { ...body, programs: {}, maxBytes: this.bus.maxMessageBytes });
+  async work({ body }: Input<'POST /v1/work'>): Promise<DispatcherAnswer<'work'>> {
+    const answer = await this.dispatcher.ask('work', {
+      ...body,
+      programs: {},
+      maxBytes: this.bus.maxMessageBytes,
+    });
+    if (!answer) throw new HooklineError('unavailable', NO_DISPATCHER);
+    return answer;
   }
 
   @Route('GET /v1/work/signals')
@@ -41,40 +46,7 @@ export class WorkController implements BeforeApplicationShutdown {
     response.writeHead(200, { 'content-type': 'text/event-stream', 'cache-control': 'no-store' }).write('\n');
   }
 
-  @Route('POST /v1/work/offers')
-  async offers({ caller, body }: Input<'POST /v1/work/offers'>): Promise<DispatcherAnswer<'offers'>> {
-    const look = async (): Promise<AttemptId[] | undefined> => {
-      const { offers } = await this.ask('offers', body);
-      return offers.length > 0 ? offers : undefined;
-    };
-    return { offers: (await longPoll(this.bus, workSignal(body.queue), look, caller.hasHungUp)) ?? [] };
-  }
-
-  @Route('POST /v1/work/claim')
-  claim({ body }: Input<'POST /v1/work/claim'>): Promise<DispatcherAnswer<'claim'>> {
-    return this.ask('claim', body);
-  }
-
-  @Route('POST /v1/work/report')
-  report({ body }: Input<'POST /v1/work/report'>): Promise<DispatcherAnswer<'report'>> {
-    return this.ask('report', body);
-  }
-
-  @Route('POST /v1/work/heartbeat')
-  heartbeat({ body }: Input<'POST /v1/work/heartbeat'>): Promise<DispatcherAnswer<'heartbeat'>> {
-    return this.ask('heartbeat', body);
-  }
-
   beforeApplicationShutdown(): void {
     for (const response of this.streams) response.destroy();
-  }
-
-  private async ask<Name extends keyof DispatcherRequests>(
-    name: Name,
-    request: DispatcherRequest<Name>,
-  ): Promise<DispatcherAnswer<Name>> {
-    const answer = await this.dispatcher.ask(name, request);
-    if (!answer) throw new HooklineError('unavailable', NO_DISPATCHER);
-    return answer;
   }
 }

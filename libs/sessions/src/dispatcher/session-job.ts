@@ -11,25 +11,35 @@ import {
   taskSubject,
   worktreeSettings,
 } from '#contracts';
-import type { Cause, Claim, Config, Draft, HooklineEvent, SessionFields } from '#contracts';
+import type { Cause, Claim, Draft, HooklineEvent, SessionFields } from '#contracts';
 import { agentFileOf, listenedAgentEvents } from '#hooks';
 import type { Definitions } from '#hooks';
 import type { AttemptLease } from '../../../engine/src/attempt-lease.js';
-import type { NextAttempt, Job, AttemptInput } from '../../../engine/src/dispatch/job.js';
-import type { Owner } from '../owner.js';
+import type {
+  AttemptInput,
+  Job,
+  JobKind,
+  LeaseOutcome,
+  NextAttempt,
+} from '../../../engine/src/dispatch/job.js';
 import { continuationOf } from '../run-notes.js';
 import type { RunPlan } from '../run-plan.js';
 import { cancelSession, finishRun, mustStop } from '../session-decisions.js';
-import type { RunOutcome } from '../session-decisions.js';
 import { identityOf, isAuthor } from '../session-facts.js';
 import type { SessionChange, SessionStart } from '../session-facts.js';
 import { evolveSession, startSession } from '../session.js';
 import type { SessionState } from '../session.js';
+import { learnFromRun } from '../usage-limits.js';
+import type { UsageLimits } from '../usage-limits.js';
+
+interface SessionKind extends JobKind {
+  readonly definitions: Definitions;
+  readonly limits: UsageLimits;
+}
 
 /** A session is in no lane: its agent must be able to move the very task whose hook spawned it. Each run is an attempt. */
 export class SessionJob implements Job {
   readonly stream: string;
-  readonly lane = undefined;
   readonly id: string;
   readonly start: SessionStart['data'];
   readonly subject: string | undefined;
@@ -40,13 +50,16 @@ export class SessionJob implements Job {
   readonly task?: string;
   /** The stream of the execution that waits for it. */
   readonly waiter?: string;
-  private readonly queue: string;
+  readonly queue: string;
   version = 1;
   state: SessionState;
   /** `Sessions` keeps this up to date while the session is not running. */
   next: RunPlan = {};
 
-  constructor(private readonly created: HooklineEvent<SessionStart>) {
+  constructor(
+    readonly kind: SessionKind,
+    private readonly created: HooklineEvent<SessionStart>,
+  ) {
     const { sessionId, taskId, chainId, forGuard, awaited } = created.data;
     this.stream = streamName('session', sessionId);
     this.id = sessionId;
@@ -63,10 +76,6 @@ export class SessionJob implements Job {
 
   get label(): string {
     return `${this.start.role} session`;
-  }
-
-  get owner(): Owner | undefined {
-    return this.start.owner;
   }
 
   get status(): string {
@@ -93,22 +102,17 @@ export class SessionJob implements Job {
     return this.status === 'running' ? this.state.hold : undefined;
   }
 
-  /** Whether a request to stop would change nothing. A person's, which has no reason, cuts a grace period short. */
-  isStopping(reason: string | undefined): boolean {
-    return this.state.cancelling && (reason !== undefined || this.isCancelling);
-  }
-
-  /** `other` is a session of the same task. */
+  /** The argument is a session of the same task. */
   replaces({ start, position }: SessionJob): boolean {
     return position < this.position && start.role === this.start.role && [start, this.start].every(isAuthor);
   }
 
-  lacksRunner(config: Config): boolean {
-    return this.status === 'waiting' && !this.start.call && !runnerOf(config, this.start.role);
-  }
-
-  queueIn(): string {
-    return this.queue;
+  get lacksRunner(): boolean {
+    return (
+      this.status === 'waiting' &&
+      !this.start.call &&
+      !runnerOf(this.kind.definitions.config, this.start.role)
+    );
   }
 
   apply(record: Draft<SessionChange>): void {
@@ -116,14 +120,22 @@ export class SessionJob implements Job {
     this.version++;
   }
 
-  due(): NextAttempt | undefined {
+  nextAttempt(): NextAttempt | undefined {
     if (!this.isUnfinished || this.lease) return undefined;
     const { notBefore, waitsFor, lacks } = this.next;
     const offer = { job: this.stream, action: 0, attempt: (this.state.hold?.attempt ?? 0) + 1 };
-    return { offer, queue: this.queue, notBefore, waitsFor, lacks };
+    return {
+      offer,
+      queue: this.queue,
+      notBefore,
+      waitsFor,
+      lacks,
+      isReportedElsewhere: this.status === 'held',
+    };
   }
 
-  work({ config, index, files }: Definitions): AttemptInput {
+  attemptInput(): AttemptInput {
+    const { config, index, files } = this.kind.definitions;
     const { variables, call, worktree, notes: _, owner: __, ...data } = this.start;
     const { sessionId, role: roleName, taskId, chainId, workflowId, context, prompt } = data;
     const { session, run, notes } = this.state;
@@ -151,6 +163,8 @@ export class SessionJob implements Job {
       fields,
       timeout: role.timeout,
       failures: 0,
+      secrets: config.secrets,
+      inheritEnv: config.inheritEnv,
       event: { ...this.created, data },
       variables: { ...context, ...variables, sessionId, role: roleName, taskId, chainId },
     };
@@ -162,12 +176,19 @@ export class SessionJob implements Job {
     return { type, data: { ...identityOf(this.start), runner, claim, budgetUsd } };
   }
 
-  finished(_lease: AttemptLease, outcome: RunOutcome, _now: string, { config }: Definitions): SessionChange {
-    return finishRun(this.state, outcome, this.start, roleOf(config, this.start.role));
+  finished(_lease: AttemptLease, outcome: LeaseOutcome, now: string): SessionChange[] {
+    const { state, start, kind } = this;
+    const limit = learnFromRun(kind.limits, state, outcome, Date.parse(now));
+    return [
+      ...(limit ? [limit] : []),
+      finishRun(state, outcome, start, roleOf(kind.definitions.config, start.role)),
+    ];
   }
 
-  cancelled(reason?: string): SessionChange {
-    return cancelSession(this.state, reason);
+  /** A person's request, which has no reason, cuts a grace period short. */
+  cancelled(reason?: string): SessionChange[] {
+    const isRepeat = this.state.cancelling && (reason !== undefined || this.isCancelling);
+    return isRepeat ? [] : [cancelSession(this.state, reason)];
   }
 
   interrupted(error: string): SessionChange {

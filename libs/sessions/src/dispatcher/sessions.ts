@@ -1,27 +1,27 @@
-import { isInStream, isOnBoard } from '#contracts';
-import type { Config, DispatcherAnswer, DispatcherRequest, Draft, HooklineEvent, Outcome } from '#contracts';
+import type { Counter } from 'prom-client';
+import { isInStream, isOnBoard, SESSION_QUEUE } from '#contracts';
+import type {
+  Config,
+  DispatcherAnswer,
+  DispatcherRequest,
+  Draft,
+  HooklineEvent,
+  WaitReason,
+} from '#contracts';
 import type { EventStore } from '#engine/store';
-import type { Job } from '../../../engine/src/dispatch/job.js';
+import type { Definitions } from '#hooks';
+import type { Dispatch, RecordOrigin } from '../../../engine/src/dispatch/dispatch.js';
+import type { Job, JobKind } from '../../../engine/src/dispatch/job.js';
 import { planRun, runnersFor } from '../run-plan.js';
 import { answerQuestion, askQuestion, noteFinalMove } from '../session-decisions.js';
 import type { Refusal } from '../session-decisions.js';
 import { identityOf } from '../session-facts.js';
 import type { SessionChange, SessionFact } from '../session-facts.js';
-import { evolveLimits, learnFromRun, USAGE_LIMIT_TYPES } from '../usage-limits.js';
+import { evolveLimits, USAGE_LIMIT_TYPES } from '../usage-limits.js';
 import type { UsageLimits } from '../usage-limits.js';
 import { Budgets, nextMidnight } from './budgets.js';
-import type { SessionJob } from './session-job.js';
+import { SessionJob } from './session-job.js';
 import { SessionsBy } from './sessions-by.js';
-
-type Origin = { user?: string; id?: string };
-
-/** What `Sessions` needs of the dispatcher. */
-export interface SessionHost {
-  config(): Config;
-  record(job: SessionJob, fact: SessionChange, origin?: Origin): void;
-  /** Says that a job's place in the ready queues may be out of date. */
-  reconsider(stream: string): void;
-}
 
 /** The transitions after which the session that made them has nothing left to do. */
 const FINAL_MOVES = ['task:submitted', 'task:approved', 'task:rejected', 'task:blocked', 'task:cancelled'];
@@ -30,24 +30,62 @@ const FINAL_MOVES = ['task:submitted', 'task:approved', 'task:rejected', 'task:b
 const PRIVATE_FACTS = ['session:held', 'session:parked', '@session:requeued'];
 
 /** Applies the rules that span sessions: budgets, usage limits, and one author at a time. */
-export class Sessions {
-  readonly budgets = new Budgets();
+export class Sessions implements JobKind<SessionJob> {
+  readonly services = new Map([[SESSION_QUEUE, 'agent-spawner']]);
+  readonly stopsWithDispatcher = true;
+  limits: UsageLimits = new Map();
+  private readonly budgets = new Budgets();
   private readonly all = new Map<string, SessionJob>();
   private readonly byRoot = new SessionsBy(({ root }) => root);
   private readonly byTask = new SessionsBy(({ task }) => task);
   private readonly byWaiter = new SessionsBy(({ waiter }) => waiter);
-  private limits: UsageLimits = new Map();
 
-  constructor(private readonly host: SessionHost) {}
+  constructor(
+    private readonly dispatch: Dispatch,
+    private readonly store: EventStore,
+    readonly definitions: Definitions,
+    private readonly ends: Counter<'status'>,
+  ) {}
+
+  private get config(): Config {
+    return this.definitions.config;
+  }
 
   /** Reads what outlasts single sessions: today's spending, and the runners' limits. */
-  async load(store: EventStore): Promise<void> {
-    await this.budgets.loadToday(store);
-    const facts = await store.readDecidedSince<SessionFact>(USAGE_LIMIT_TYPES, new Date(0));
+  async load(): Promise<void> {
+    await this.budgets.loadToday(this.store);
+    const facts = await this.store.readDecidedSince<SessionFact>(USAGE_LIMIT_TYPES, new Date(0));
     this.limits = facts.reduce(evolveLimits, this.limits);
   }
 
-  add(job: SessionJob): void {
+  async restore(records: HooklineEvent[]): Promise<SessionJob[]> {
+    const starts = (records as HooklineEvent<SessionFact>[]).filter(
+      (record) => record.type === 'session:created',
+    );
+    await this.budgets.open(
+      this.store,
+      starts.map(({ correlationid }) => correlationid),
+    );
+    return starts.map((start) => new SessionJob(this, start));
+  }
+
+  /** `session:created` asks for a session. The dispatcher takes its stream over, and writes all the rest. */
+  prepare(events: HooklineEvent[]): Promise<string[]> {
+    return Promise.resolve(
+      events.flatMap(({ type, stream }) => (type === 'session:created' ? (stream ?? []) : [])),
+    );
+  }
+
+  programsFor(queues: string[]): string[] {
+    const runners = queues.includes(SESSION_QUEUE) ? Object.values(this.config.runners) : [];
+    return [...new Set(runners.flatMap(({ command }) => command.slice(0, 1)))];
+  }
+
+  ended({ status }: SessionJob): void {
+    this.ends.inc({ status });
+  }
+
+  adopted(job: SessionJob): void {
     this.all.set(job.stream, job);
     for (const index of [this.byRoot, this.byTask, this.byWaiter]) index.add(job);
   }
@@ -58,18 +96,18 @@ export class Sessions {
     if (!this.byRoot.has(job.root)) this.budgets.close(job.root);
   }
 
-  /** Takes account of a fact that has just been recorded. */
-  note(job: SessionJob, fact: Draft<SessionChange>): void {
+  recorded(job: SessionJob, fact: Draft<SessionChange>): void {
     this.budgets.note(fact);
     const before = this.limits;
     this.limits = evolveLimits(before, fact);
-    if (job.waiter !== undefined) this.host.reconsider(job.waiter);
+    const waiter = this.dispatch.jobs.get(job.waiter ?? '');
+    if (waiter) this.dispatch.reconsider(waiter);
     if (PRIVATE_FACTS.includes(fact.type)) return;
-    const concernsAll = this.limits !== before || this.host.config().limits.dailyCost !== undefined;
+    const concernsAll = this.limits !== before || this.config.limits.dailyCost !== undefined;
     const concerned = concernsAll
       ? this.all.values()
       : [...this.byRoot.live(job.root), ...this.byTask.live(job.task)];
-    for (const { stream } of concerned) this.host.reconsider(stream);
+    for (const other of concerned) this.dispatch.reconsider(other);
   }
 
   handle(event: HooklineEvent): void {
@@ -89,32 +127,33 @@ export class Sessions {
     while (job.status !== 'running') {
       const now = Date.now();
       job.next = planRun(job.state, job.start, {
-        ...{ now, config: this.host.config(), limits: this.limits, predecessor: older()[0]?.id },
+        ...{ now, config: this.config, limits: this.limits, predecessor: older()[0]?.id },
         tomorrow: nextMidnight(now),
         spent: this.budgets.spentAt(now, job.root),
       });
       if (!job.next.change) return;
-      this.host.record(job, job.next.change);
+      this.dispatch.record(job, job.next.change);
     }
   }
 
-  /** The session that an execution waits for, if that is parked, held or asking. The execution needs no worker meanwhile. */
-  suspendedFor({ stream }: Job): SessionJob | undefined {
-    return this.byWaiter.live(stream).find(({ isSuspended }) => isSuspended);
+  holdsBack(job: Job): WaitReason | undefined {
+    const awaited = this.suspendedFor(job);
+    return awaited && { code: 'retry', text: `for session ${awaited.id}, which is ${awaited.status}` };
   }
 
-  /** Records what the end of a run shows about its runner's usage limit. */
-  learnFrom(job: SessionJob, outcome: Outcome): void {
-    const fact = learnFromRun(this.limits, job.state, outcome, Date.now());
-    if (fact) this.host.record(job, fact);
+  /** A session that is parked or asks wants no worker, and nor does an action that waits for a suspended session. */
+  wantsNoWorker(job: Job): boolean {
+    const session = this.all.get(job.stream);
+    if (session) return session.isSuspended && session.status !== 'held';
+    return !job.lease && this.suspendedFor(job) !== undefined;
   }
 
   /** Ends the limits of a parked session's runners, or frees every session that the same budget holds and resets it. */
-  release(stream: string, user?: string): DispatcherAnswer<'release'> {
+  release({ job: stream, user }: DispatcherRequest<'release'>): DispatcherAnswer<'release'> {
     const job = this.all.get(stream);
     if (job?.status === 'parked') {
-      for (const runner of runnersFor(job.start, this.host.config()))
-        this.host.record(
+      for (const runner of runnersFor(job.start, this.config))
+        this.dispatch.record(
           job,
           { type: '@runner:restored', data: { ...identityOf(job.start), runner } },
           { user },
@@ -127,7 +166,7 @@ export class Sessions {
     const daily = isDaily(job);
     for (const each of daily ? this.all.values() : this.byRoot.live(job.root)) {
       if (each.status === 'held' && isDaily(each) === daily)
-        this.host.record(
+        this.dispatch.record(
           each,
           { type: 'session:released', data: { ...identityOf(each.start), daily } },
           { user },
@@ -152,30 +191,35 @@ export class Sessions {
     return this.decide(job, { id: eventId, user }, ({ state }) => answerQuestion(state, questionId, answer));
   }
 
+  /** The session that an execution waits for, if that is parked, held or asking. */
+  private suspendedFor({ stream }: Job): SessionJob | undefined {
+    return this.byWaiter.live(stream).find(({ isSuspended }) => isSuspended);
+  }
+
   private decide(
     stream: string,
-    origin: Origin,
+    origin: RecordOrigin,
     rule: (job: SessionJob) => SessionChange[] | Refusal,
   ): Partial<Refusal> {
     const job = this.all.get(stream);
     if (!job) return { refusal: 'there is no such session' };
     const facts = rule(job);
     if ('refusal' in facts) return facts;
-    for (const fact of facts) this.host.record(job, fact, origin);
+    for (const fact of facts) this.dispatch.record(job, fact, origin);
     return {};
   }
 
   private handleMove({ type, subject, position, data }: HooklineEvent): void {
     for (const job of this.byTask.live(subject)) {
       if (FINAL_MOVES.includes(type) && data.sessionId === job.id)
-        this.host.record(job, noteFinalMove(job.state));
+        this.dispatch.record(job, noteFinalMove(job.state));
       // It must not start once a runner is configured.
-      else if (type === 'task:completed' && job.position < position && job.lacksRunner(this.host.config()))
+      else if (type === 'task:completed' && job.position < position && job.lacksRunner)
         this.stop(job, 'its task was done before its role had a runner');
     }
   }
 
   private stop(job: SessionJob, reason: string): void {
-    if (!job.isStopping(reason)) this.host.record(job, job.cancelled(reason));
+    this.dispatch.cancel(job.stream, undefined, reason);
   }
 }

@@ -1,26 +1,20 @@
 import { LRUCache } from 'lru-cache';
-import { isInStream } from '#contracts';
-import type { HooklineEvent } from '#contracts';
+import { isInStream, triggerOf } from '#contracts';
+import type { HooklineEvent, WaitReason } from '#contracts';
 import type { EventStore } from '#engine/store';
-import type { Job } from '../../../engine/src/dispatch/job.js';
+import type { Dispatch } from '../../../engine/src/dispatch/dispatch.js';
+import type { DispatchPlugin, Job } from '../../../engine/src/dispatch/job.js';
+import { currentStep } from '../../../engine/src/execution.js';
 import { ExecutionJob } from '../../../hooks/src/dispatcher/execution-job.js';
 import { SessionJob } from '../../../sessions/src/dispatcher/session-job.js';
-import { streamOfOwner, whyOwnerEnded } from '../../../sessions/src/owner.js';
+import { executionOwner, streamOfOwner, whyOwnerEnded } from '../../../sessions/src/owner.js';
+import type { Owner } from '../../../sessions/src/owner.js';
 import { EMPTY_BOARD, foldBoard } from '../../../tasks/src/board.js';
 import type { Board, BoardFact } from '../../../tasks/src/board.js';
-import type { MergeRefusal } from '../../../tasks/src/merge-refusal.js';
+import { isMerge } from '../../../tasks/src/guards.js';
+import { boardNamedIn, mergeRefusal } from '../../../tasks/src/merge-refusal.js';
 import { foldWorkflow } from '../workflow.js';
 import type { WorkflowFact, WorkflowState } from '../workflow.js';
-
-/** What `StaleWork` needs of the dispatcher. */
-export interface StaleWorkHost {
-  stop(job: Job, reason: string): void;
-  refuseMerge(job: ExecutionJob, refusal: MergeRefusal): void;
-  /** Says that a job's place in the ready queues may be out of date. */
-  reconsider(job: Job): void;
-  /** Asks for a commit, before which `check` is called. */
-  wake(): void;
-}
 
 type Present = { board?: Board; workflow?: WorkflowState };
 
@@ -33,7 +27,7 @@ const SETBACKS = ['task:cancelled', 'task:blocked', 'task:rejected', 'task:reope
  * Stops the jobs whose owner has ended, and the merges whose task or chain no longer stands. Such a job is given to no
  * worker until it has been checked against the store, so it cannot start although the dispatcher is behind in the history.
  */
-export class StaleWork {
+export class StaleWork implements DispatchPlugin {
   /** The unfinished jobs that depend on each stream. */
   private readonly dependents = new Map<string, Set<Job>>();
   private readonly unchecked = new Set<Job>();
@@ -41,15 +35,17 @@ export class StaleWork {
   private readonly stopping = new Set<SessionJob>();
   private readonly boards = new LRUCache<string, { board: Board; version: number }>({ max: CACHED_BOARDS });
 
-  constructor(private readonly host: StaleWorkHost) {}
+  constructor(
+    private readonly dispatch: Dispatch,
+    private readonly store: EventStore,
+  ) {}
 
-  /** Takes account of a job that is new or has changed. */
   note(job: Job): void {
     if (job instanceof SessionJob && servesWorkflow(job)) this.noteAgent(job);
     for (const stream of streamsOf(job)) {
       const jobs = this.dependents.get(stream) ?? new Set<Job>();
       if (job.isUnfinished) {
-        if (!jobs.has(job) || (job instanceof ExecutionJob && job.isAboutToMerge)) this.doubt(job);
+        if (!jobs.has(job) || isAboutToMerge(job)) this.markUnchecked(job);
         this.dependents.set(stream, jobs.add(job));
       } else if (jobs.delete(job) && jobs.size === 0) {
         this.dependents.delete(stream);
@@ -59,27 +55,30 @@ export class StaleWork {
 
   handle(event: HooklineEvent): void {
     if (!isInStream(event, 'workflow') && !SETBACKS.includes(event.type)) return;
-    for (const job of this.dependents.get(event.stream ?? '') ?? []) this.doubt(job);
+    for (const job of this.dependents.get(event.stream ?? '') ?? []) this.markUnchecked(job);
   }
 
   isUnchecked(job: Job): boolean {
     return this.unchecked.has(job);
   }
 
-  /** The agent that a workflow's job waits for. It may be another workflow's, since all work in the same checkout. */
-  stoppingAhead(job: Job): SessionJob | undefined {
-    return servesWorkflow(job) ? [...this.stopping][0] : undefined;
+  /** A workflow's job waits for the agents of other workflows too, since all work in the same checkout. */
+  holdsBack(job: Job): WaitReason | undefined {
+    const [agent] = this.stopping;
+    return agent && servesWorkflow(job)
+      ? { code: 'order', text: `for session ${agent.id} to stop` }
+      : undefined;
   }
 
-  async check(store: EventStore): Promise<void> {
+  async check(): Promise<void> {
     const jobs = [...this.unchecked];
     const streams = [...new Set(jobs.flatMap(streamsOf))];
     const states = new Map(
-      await Promise.all(streams.map(async (stream) => [stream, await this.read(store, stream)] as const)),
+      await Promise.all(streams.map(async (stream) => [stream, await this.read(stream)] as const)),
     );
     for (const job of jobs) {
       this.unchecked.delete(job);
-      this.host.reconsider(job);
+      this.dispatch.reconsider(job);
       if (job.isUnfinished) this.judge(job, states);
     }
   }
@@ -87,41 +86,67 @@ export class StaleWork {
   private noteAgent(job: SessionJob): void {
     if (job.isUnfinished && job.state.cancelling) this.stopping.add(job);
     else if (this.stopping.delete(job))
-      for (const jobs of this.dependents.values()) for (const other of jobs) this.host.reconsider(other);
+      for (const jobs of this.dependents.values()) for (const other of jobs) this.dispatch.reconsider(other);
   }
 
   private judge(job: Job, states: Map<string | undefined, Present>): void {
-    const reason = job.owner && whyOwnerEnded(job.owner, states.get(streamOfOwner(job.owner)) ?? {});
+    const owner = ownerOfJob(job);
+    const reason = owner && whyOwnerEnded(owner, states.get(streamOfOwner(owner)) ?? {});
     if (reason !== undefined) {
-      this.host.stop(job, reason);
-    } else if (job instanceof ExecutionJob && job.isAboutToMerge) {
-      const refusal = job.mergeRefusal(states.get(job.mergedBoard)?.board ?? EMPTY_BOARD);
-      if (refusal) this.host.refuseMerge(job, refusal);
+      this.dispatch.cancel(job.stream, undefined, reason);
+    } else if (isAboutToMerge(job)) {
+      const refusal = mergeRefusal(triggerOf(job.event), states.get(mergedBoard(job))?.board ?? EMPTY_BOARD);
+      // A merge that a block kept from running is still wanted, so it ends as a failure, which a person is told of.
+      const type = refusal?.isBlocked ? 'execution:failed' : 'execution:cancelled';
+      if (refusal) this.dispatch.record(job, { type, data: { ...job.state.trigger, error: refusal.reason } });
     }
   }
 
-  private doubt(job: Job): void {
-    if (this.unchecked.size === 0) this.host.wake();
+  private markUnchecked(job: Job): void {
+    if (this.unchecked.size === 0) this.dispatch.wake();
     this.unchecked.add(job);
-    this.host.reconsider(job);
+    this.dispatch.reconsider(job);
   }
 
-  private async read(store: EventStore, stream: string): Promise<Present> {
+  private async read(stream: string): Promise<Present> {
     if (isInStream({ stream }, 'workflow'))
-      return { workflow: foldWorkflow(await store.readStreams<WorkflowFact>(stream)) };
+      return { workflow: foldWorkflow(await this.store.readStreams<WorkflowFact>(stream)) };
     const known = this.boards.get(stream) ?? { board: EMPTY_BOARD, version: 0 };
-    const later = await store.readStreamAfter<BoardFact>(stream, known.version);
+    const later = await this.store.readStreamAfter<BoardFact>(stream, known.version);
     const board = later.length === 0 ? known.board : foldBoard(later, known.board);
     this.boards.set(stream, { board, version: known.version + later.length });
     return { board };
   }
 }
 
-function servesWorkflow({ owner }: Job): boolean {
-  return owner?.of === 'stage' || owner?.of === 'workflow';
+function ownerOfJob(job: Job): Owner | undefined {
+  if (job instanceof SessionJob) return job.start.owner;
+  if (!(job instanceof ExecutionJob)) return undefined;
+  return executionOwner(
+    job.event,
+    job.state.steps.map(({ action }) => action),
+    job.isCarried,
+  );
+}
+
+function servesWorkflow(job: Job): boolean {
+  const of = ownerOfJob(job)?.of;
+  return of === 'stage' || of === 'workflow';
+}
+
+/** The stream of the task or chain whose work a job merges. A guard's transition is still being asked for, and so stands. */
+function mergedBoard(job: Job): string | undefined {
+  const merges =
+    job instanceof ExecutionJob && !job.isGuard && job.state.steps.some(({ action }) => isMerge(action));
+  return merges ? boardNamedIn(triggerOf(job.event)) : undefined;
+}
+
+function isAboutToMerge(job: Job): job is ExecutionJob {
+  const isDue = job instanceof ExecutionJob && job.isUnfinished && job.lease?.state !== 'running';
+  return isDue && isMerge(currentStep(job.state).action) && job.skipped().length === 0;
 }
 
 function streamsOf(job: Job): string[] {
-  const streams = [job.owner && streamOfOwner(job.owner), job instanceof ExecutionJob && job.mergedBoard];
-  return streams.filter((stream) => typeof stream === 'string');
+  const owner = ownerOfJob(job);
+  return [owner && streamOfOwner(owner), mergedBoard(job)].filter((stream) => stream !== undefined);
 }

@@ -1,0 +1,84 @@
+import type { ActionDefinition } from '#actions';
+import { DEFINITIONS_STREAM } from '#contracts';
+import type { DefinitionFact, DispatcherAnswer, DispatcherRequest, Draft, HooklineEvent } from '#contracts';
+import type { EventStore } from '#engine/store';
+import type { Dispatch } from '../../../engine/src/dispatch/dispatch.js';
+import type { JobKind } from '../../../engine/src/dispatch/job.js';
+import { isExecutionStart } from '../../../engine/src/execution.js';
+import type { ExecutionChange, ExecutionFact } from '../../../engine/src/execution.js';
+import type { Definitions } from '../definitions.js';
+import { CausedExecutionsCache } from './caused-executions.js';
+import { ExecutionJob } from './execution-job.js';
+import { startsFor } from './starts.js';
+
+export interface ExecutionsOptions {
+  store: EventStore;
+  /** As of the event that the dispatcher has reached. `Executions` keeps them up to date. */
+  definitions: Definitions;
+  /** Every action type that an execution may hold. */
+  actions: ActionDefinition[];
+  metrics: { started(delaySeconds: number): void; ended(status: string): void };
+}
+
+/** A new configuration may supply the runner or handler that a job was waiting for, and a pause holds some jobs. */
+const CONCERNS_EVERY_JOB = ['hook:configured', 'hook:work-paused', 'hook:work-resumed'];
+
+/** Starts the executions that each event gives rise to. */
+export class Executions implements JobKind<ExecutionJob> {
+  readonly definitions: Definitions;
+  readonly actions: ReadonlyMap<string, ActionDefinition>;
+  readonly services: ReadonlyMap<string, string>;
+  private readonly caused: CausedExecutionsCache;
+
+  constructor(
+    private readonly dispatch: Dispatch,
+    private readonly options: ExecutionsOptions,
+  ) {
+    this.definitions = options.definitions;
+    this.actions = new Map(options.actions.map((action) => [action.type, action]));
+    this.services = new Map(options.actions.map(({ type, service }) => [type, service]));
+    this.caused = new CausedExecutionsCache(options.store);
+  }
+
+  async restore(records: HooklineEvent[]): Promise<ExecutionJob[]> {
+    const starts = (records as HooklineEvent<ExecutionFact>[]).filter(isExecutionStart);
+    const triggers = await this.options.store.byIds(starts.map(({ data }) => data.eventId));
+    return starts.flatMap((start) => {
+      // The trigger is missing if the execution was pruned between the two reads.
+      const trigger = triggers.get(start.data.eventId);
+      return trigger ? new ExecutionJob(this, start, trigger) : [];
+    });
+  }
+
+  async prepare(events: HooklineEvent[]): Promise<string[]> {
+    await this.caused.load(events);
+    return [];
+  }
+
+  handle(event: HooklineEvent): void {
+    const { dispatch, definitions } = this;
+    if (event.stream === DEFINITIONS_STREAM) definitions.apply(event as HooklineEvent<DefinitionFact>);
+    if (CONCERNS_EVERY_JOB.includes(event.type))
+      for (const job of dispatch.jobs.values()) dispatch.reconsider(job);
+    for (const start of startsFor(event, definitions, this.caused.take(event)))
+      dispatch.start(new ExecutionJob(this, start, event), start, event);
+  }
+
+  retry({ job: stream, user, latest }: DispatcherRequest<'retry'>): DispatcherAnswer<'retry'> {
+    const job = this.dispatch.jobs.get(stream);
+    if (!(job instanceof ExecutionJob)) return { refusal: 'it is not an execution' };
+    const fact = job.retried(latest);
+    if ('refusal' in fact) return fact;
+    this.dispatch.record(job, fact, { user });
+    return {};
+  }
+
+  recorded({ event }: ExecutionJob, { type, data }: Draft<ExecutionChange>): void {
+    if (type === '@action:claimed' && data.action === 0 && data.attempt === 1)
+      this.options.metrics.started((Date.now() - Date.parse(event.time)) / 1000);
+  }
+
+  ended({ status }: ExecutionJob): void {
+    this.options.metrics.ended(status);
+  }
+}
