@@ -13,7 +13,13 @@ import {
 } from '#contracts';
 import type { Cause, Claim, Draft, HooklineEvent } from '#contracts';
 import type { AttemptLease } from '../../../engine/src/attempt-lease.js';
-import type { AttemptInput, Job, JobKind, LeaseOutcome, NextAttempt } from '../../../engine/src/dispatch/job.js';
+import type {
+  AttemptInput,
+  Job,
+  JobKind,
+  LeaseOutcome,
+  NextAttempt,
+} from '../../../engine/src/dispatch/job.js';
 import {
   awaitsResult,
   cancelExecution,
