@@ -3,7 +3,7 @@ import { expect, it } from '@jest/globals';
 import fc from 'fast-check';
 import { hasCode, isUnfinished, UNDER_WAY } from '#contracts';
 import type { TaskVerb } from '#contracts';
-import type { TaskDetail } from '../libs/tasks/src/api/views.js';
+import type { TaskDetail } from '../libs/attention/src/api/views.js';
 import { allowedVerbs } from '../libs/tasks/src/task-decisions.js';
 import { sized } from './harness/full-run.js';
 import { inEachMode } from './harness/in-each-mode.js';

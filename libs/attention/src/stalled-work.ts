@@ -1,8 +1,8 @@
 import { boardStream, streamName, taskNamedIn } from '#contracts';
 import type { AttentionKind } from '#contracts';
-import type { WorkflowDetail } from '../../engine/src/api/views.js';
 import type { Session } from '../../sessions/src/api/views.js';
 import type { WaitingFor, WaitingTask } from '../../tasks/src/api/views.js';
+import type { WorkflowDetail } from '../../workflows/src/api/views.js';
 import type { Finding } from './finding.js';
 
 /** The tasks, sessions, workflows and chains that will not go on without a person. */

@@ -1,4 +1,4 @@
-import type { EventBrief } from '../../history/src/api/views.js';
+import type { EventBrief } from '../../engine/src/api/views.js';
 import type { JsonObject } from './json.js';
 import { parseTaskName } from './names.js';
 

@@ -1,4 +1,4 @@
-import type { HookChange, ImportedHook } from '../../engine/src/api/views.js';
+import type { HookChange, ImportedHook } from '../../hooks/src/api/views.js';
 
 /** What the CLI and the dashboard both say about changes to hooks. */
 

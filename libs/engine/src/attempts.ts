@@ -1,4 +1,4 @@
-import type { AttemptRun } from '../../history/src/api/views.js';
+import type { AttemptRun } from './api/views.js';
 import type { ExecutionFact } from './execution.js';
 
 /** Every attempt at one of an execution's actions, oldest first. An execution's state keeps only the latest. */

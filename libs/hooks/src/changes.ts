@@ -1,5 +1,5 @@
 import type { DefinitionFact, Hook, HooklineEvent } from '#contracts';
-import type { HookChange } from '../../engine/src/api/views.js';
+import type { HookChange } from './api/views.js';
 
 /** A hook's versions, switches and removals, from the facts about it. */
 export function changesOf(facts: HooklineEvent<DefinitionFact>[]): HookChange[] {

@@ -1,6 +1,6 @@
 import { HooklineError, isJsonObject, jsonBytes, KIB, LIMITS, nestsDeeperThan, suggestion } from '#contracts';
 import type { DefinitionFact, Diagnostic, Hook, JsonObject } from '#contracts';
-import type { ImportedHook } from '../../engine/src/api/views.js';
+import type { ImportedHook } from './api/views.js';
 import type { Definitions } from './definitions.js';
 import { differ } from './differ.js';
 import { readHook } from './files/hooks-file.js';

@@ -1,72 +1,59 @@
 import type { z } from 'zod';
-import { ACCESS_ROUTES } from '../../access/src/api/routes.js';
-import { AGENT_EVENT_ROUTES } from '../../agent-hooks/src/api/routes.js';
-import { STATUS_ROUTES } from '../../attention/src/api/routes.js';
-import { EVENT_ROUTES } from '../../history/src/api/event-routes.js';
-import { HISTORY_ROUTES } from '../../history/src/api/routes.js';
-import { EXECUTION_ROUTES } from '../../hooks/src/api/execution-routes.js';
-import { HOOK_ROUTES } from '../../hooks/src/api/hook-routes.js';
-import { LISTENER_ROUTES } from '../../hooks/src/api/listener-routes.js';
-import { WORK_ROUTES } from '../../hooks/src/api/work-routes.js';
-import { QUESTION_ROUTES } from '../../sessions/src/api/question-routes.js';
-import { SESSION_ROUTES } from '../../sessions/src/api/routes.js';
-import { PLAN_ROUTES } from '../../tasks/src/api/plan-routes.js';
-import { TASK_ROUTES } from '../../tasks/src/api/routes.js';
-import { WORKFLOW_ROUTES } from '../../workflows/src/api/routes.js';
+import type { ACCESS_ROUTES } from '../../access/src/api/routes.js';
+import type { AGENT_EVENT_ROUTES } from '../../agent-hooks/src/api/routes.js';
+import type { ATTENTION_ROUTES } from '../../attention/src/api/routes.js';
+import type { OPENAPI_ROUTES } from '../../engine/src/api/routes.js';
+import type { WEBHOOK_ROUTES } from '../../github/src/api/routes.js';
+import type { EVENT_ROUTES } from '../../history/src/api/event-routes.js';
+import type { HISTORY_ROUTES } from '../../history/src/api/routes.js';
+import type { EXECUTION_ROUTES } from '../../hooks/src/api/execution-routes.js';
+import type { AUTHORING_ROUTES, HOOK_ROUTES } from '../../hooks/src/api/hook-routes.js';
+import type { LISTENER_ROUTES } from '../../hooks/src/api/listener-routes.js';
+import type { WORK_ROUTES } from '../../hooks/src/api/work-routes.js';
+import type { LANDING_ROUTES } from '../../landing/src/api/routes.js';
+import type { QUESTION_ROUTES } from '../../sessions/src/api/question-routes.js';
+import type { MESSAGE_ROUTES, SESSION_ROUTES } from '../../sessions/src/api/routes.js';
+import type { PLAN_ROUTES } from '../../tasks/src/api/plan-routes.js';
+import type { CHAIN_ROUTES, TASK_ROUTES } from '../../tasks/src/api/routes.js';
+import type { WORKFLOW_ROUTES } from '../../workflows/src/api/routes.js';
 
-/** Every route. The controllers, the OpenAPI document, the SDK and the dashboard all follow this table. */
-export const ROUTES = {
-  ...ACCESS_ROUTES,
-  ...AGENT_EVENT_ROUTES,
-  ...EVENT_ROUTES,
-  ...EXECUTION_ROUTES,
-  ...HISTORY_ROUTES,
-  ...HOOK_ROUTES,
-  ...LISTENER_ROUTES,
-  ...PLAN_ROUTES,
-  ...QUESTION_ROUTES,
-  ...SESSION_ROUTES,
-  ...STATUS_ROUTES,
-  ...TASK_ROUTES,
-  ...WORK_ROUTES,
-  ...WORKFLOW_ROUTES,
-};
-
-type Routes = typeof ROUTES;
+/** Every feature's routes. Only their types are imported, since their schemas are slow to load. */
+export type AllRoutes = typeof ACCESS_ROUTES &
+  typeof AGENT_EVENT_ROUTES &
+  typeof ATTENTION_ROUTES &
+  typeof AUTHORING_ROUTES &
+  typeof CHAIN_ROUTES &
+  typeof EVENT_ROUTES &
+  typeof EXECUTION_ROUTES &
+  typeof HISTORY_ROUTES &
+  typeof HOOK_ROUTES &
+  typeof LANDING_ROUTES &
+  typeof LISTENER_ROUTES &
+  typeof MESSAGE_ROUTES &
+  typeof OPENAPI_ROUTES &
+  typeof PLAN_ROUTES &
+  typeof QUESTION_ROUTES &
+  typeof SESSION_ROUTES &
+  typeof TASK_ROUTES &
+  typeof WEBHOOK_ROUTES &
+  typeof WORK_ROUTES &
+  typeof WORKFLOW_ROUTES;
 
 /** A method and a path, such as `GET /v1/tasks/:id`. */
-export type RouteName = keyof Routes;
-
-/** The names of a path's parameters: `'id' | 'verb'` for `/v1/tasks/:id/:verb`. */
-export type ParameterOf<Path extends string> = Path extends `${infer First}/${infer Rest}`
-  ? ParameterOf<First> | ParameterOf<Rest>
-  : Path extends `:${infer Name}`
-    ? Name
-    : never;
-
-export type VerbOf<Name extends RouteName> = Routes[Name] extends {
-  transitions: { verbs: readonly (infer Verb)[] };
-}
-  ? Verb
-  : never;
+export type RouteName = keyof AllRoutes;
 
 /** The fields of the route's query class, as a plain object. */
-export type QueryOf<Name extends RouteName> = Routes[Name] extends { query: new () => infer Query }
+export type QueryOf<Name extends RouteName> = AllRoutes[Name] extends { query: new () => infer Query }
   ? { [Key in keyof Query]: Query[Key] }
   : never;
 
 /** The body as a client sends it. */
-export type BodyOf<Name extends RouteName> = Routes[Name] extends
+export type BodyOf<Name extends RouteName> = AllRoutes[Name] extends
   | { body: infer Schema }
   | { uncheckedBody: infer Schema }
   ? z.input<Schema>
   : never;
 
-/** The body as its controller gets it, with defaults filled in. */
-export type CheckedBodyOf<Name extends RouteName> = Routes[Name] extends { body: infer Schema }
-  ? z.output<Schema>
-  : unknown;
-
-export type AnswerOf<Name extends RouteName> = Routes[Name] extends { answer: infer Schema }
+export type AnswerOf<Name extends RouteName> = AllRoutes[Name] extends { answer: infer Schema }
   ? z.output<Schema>
   : unknown;

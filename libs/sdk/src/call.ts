@@ -1,4 +1,5 @@
-import type { BodyOf, ParameterOf, QueryOf, RouteName } from './all-routes.js';
+import type { ParameterOf } from '../../engine/src/api/definition.js';
+import type { BodyOf, QueryOf, RouteName } from './all-routes.js';
 
 export interface CommandOptions {
   /** Repeating a command under the same key does nothing, and answers as the first time. */

@@ -5,26 +5,14 @@ import type { ConnectOptions } from './connect.js';
 
 /** What `import … from 'hookline'` gives. All of it keeps working in later releases, so add to it with care. */
 export { HooklineError } from '#contracts';
-export type { Backtest, Listener, Trace, Why } from '../../history/src/api/views.js';
-export type {
-  Chain,
-  ChainDetail,
-  LandingTask,
-  Task,
-  TaskDetail,
-  TaskDiff,
-  WaitingFor,
-} from '../../tasks/src/api/views.js';
+export type { Backtest, Trace, Why } from '../../history/src/api/views.js';
+export type { Chain, ChainDetail, Task, WaitingFor } from '../../tasks/src/api/views.js';
+export type { LandingTask, TaskDiff } from '../../landing/src/api/views.js';
+export type { Status, TaskDetail } from '../../attention/src/api/views.js';
 export type { ErrorCode, HooklineEvent, Json, JsonObject } from '#contracts';
-export type {
-  Execution,
-  HookSummary,
-  Page,
-  Receipt,
-  Status,
-  Workflow,
-  WorkflowDetail,
-} from '../../engine/src/api/views.js';
+export type { Execution, Listener, Page, Receipt } from '../../engine/src/api/views.js';
+export type { HookSummary } from '../../hooks/src/api/views.js';
+export type { Workflow, WorkflowDetail } from '../../workflows/src/api/views.js';
 export type { Message, Question, Session } from '../../sessions/src/api/views.js';
 export type { NamedToken } from '../../access/src/api/views.js';
 export type { Hookline } from './client.js';

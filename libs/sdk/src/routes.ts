@@ -1,7 +1,8 @@
 import { CHAIN_VERBS, TASK_VERBS } from '#contracts';
 import type { ChainVerb, HooklineEvent, JsonObject, TaskStatus, TaskVerb, WorkflowVerb } from '#contracts';
 import type { SignIn } from '../../access/src/api/views.js';
-import type { Committed, Receipt, Status } from '../../engine/src/api/views.js';
+import type { Status } from '../../attention/src/api/views.js';
+import type { Committed, Receipt } from '../../engine/src/api/views.js';
 import type { TranscriptEntry } from '../../sessions/src/api/views.js';
 import type { Task } from '../../tasks/src/api/views.js';
 import type { AnswerOf, BodyOf, QueryOf, RouteName } from './all-routes.js';

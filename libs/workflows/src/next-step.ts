@@ -1,9 +1,9 @@
 import { isUnfinished, questionAdvice } from '#contracts';
 import type { Gate, Phase, WorkflowVerb } from '#contracts';
-import type { WorkflowWait } from '../../engine/src/api/views.js';
 import { whyOwnerEnded } from '../../sessions/src/owner.js';
 import { isComplete, tasksOf } from '../../tasks/src/board.js';
 import type { Board } from '../../tasks/src/board.js';
+import type { WorkflowWait } from './api/views.js';
 import { chainIdsOf, completionsOf } from './workflow-context.js';
 import type { WorkflowContext } from './workflow-context.js';
 import { currentStage, currentVisit } from './workflow.js';

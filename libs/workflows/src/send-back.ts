@@ -1,5 +1,5 @@
 import type { Stage } from '#contracts';
-import type { WorkflowDetail } from '../../engine/src/api/views.js';
+import type { WorkflowDetail } from './api/views.js';
 import type { WorkflowState } from './workflow.js';
 
 type Choice = WorkflowDetail['sendBackTo'][number];

@@ -7,7 +7,7 @@ import type {
   WorkflowStatus,
   WorkflowTemplate,
 } from '#contracts';
-import type { Workflow } from '../../engine/src/api/views.js';
+import type { Workflow } from './api/views.js';
 
 /** The variables of a workflow's events: those given at its start, and over them Hookline's own. */
 export type StageData = JsonObject & {

@@ -2,7 +2,7 @@ import type { Command } from 'commander';
 import { describeChange, inDefinitionOrder } from '#contracts';
 import type { JsonObject } from '#contracts';
 import { connect } from '#sdk';
-import type { HookSummary } from '../../../../libs/engine/src/api/views.js';
+import type { HookSummary } from '../../../../libs/hooks/src/api/views.js';
 import { brief, compact, details, table, when } from '../output/layout.js';
 import { connectAsUser, jsonObject, outputOf, printAll } from './command.js';
 import { addRegistryCommands } from './registry.js';

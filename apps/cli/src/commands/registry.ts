@@ -3,7 +3,7 @@ import type { Command } from 'commander';
 import { describeImport, formatDiagnostic, HooklineError } from '#contracts';
 import type { JsonObject } from '#contracts';
 import { connect } from '#sdk';
-import type { SavedHook } from '../../../../libs/engine/src/api/views.js';
+import type { SavedHook } from '../../../../libs/hooks/src/api/views.js';
 import { paint, plain } from '../output/output.js';
 import type { Output } from '../output/output.js';
 import { connectAsUser, jsonObject, outputOf, wholeNumber } from './command.js';

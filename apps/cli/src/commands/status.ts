@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
 import { describeCost, notInForceText, PAUSED, taskNamedIn } from '#contracts';
 import { connect } from '#sdk';
-import type { Status } from '../../../../libs/engine/src/api/views.js';
+import type { Status } from '../../../../libs/attention/src/api/views.js';
 import { attentionList } from '../output/attention.js';
 import { counted, details, section, table } from '../output/layout.js';
 import { paint } from '../output/output.js';

@@ -3,7 +3,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { hasCode } from '#contracts';
 import { nextEvent } from '#sdk';
 import type { CommandOptions, Hookline } from '#sdk';
-import type { TaskDetail } from '../../../../libs/tasks/src/api/views.js';
+import type { TaskDetail } from '../../../../libs/attention/src/api/views.js';
 import type { Output } from '../output/output.js';
 import { connectAsUser } from './command.js';
 import { reconnecting } from './reconnecting.js';

@@ -1,13 +1,7 @@
 import { dollars } from '#contracts';
 import type { JsonObject } from '#contracts';
-import type {
-  Backtest,
-  Difference,
-  EventBrief,
-  Trace,
-  TraceNode,
-  Why,
-} from '../../../../libs/history/src/api/views.js';
+import type { EventBrief } from '../../../../libs/engine/src/api/views.js';
+import type { Backtest, Difference, Trace, TraceNode, Why } from '../../../../libs/history/src/api/views.js';
 import { brief, counted, duration, status, table, when } from './layout.js';
 import { paint, plain } from './output.js';
 

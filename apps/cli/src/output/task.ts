@@ -1,5 +1,6 @@
 import { describeCost, taskSubject } from '#contracts';
-import type { Task, TaskDetail, WaitingFor, WaitingTask } from '../../../../libs/tasks/src/api/views.js';
+import type { TaskDetail } from '../../../../libs/attention/src/api/views.js';
+import type { Task, WaitingFor, WaitingTask } from '../../../../libs/tasks/src/api/views.js';
 import { brief, compact, details, status, table, when } from './layout.js';
 import { plain } from './output.js';
 

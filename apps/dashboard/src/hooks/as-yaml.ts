@@ -1,6 +1,6 @@
 import { stringify } from 'yaml';
 import type { JsonObject } from '#contracts';
-import type { HookSummary } from '../../../../libs/engine/src/api/views.js';
+import type { HookSummary } from '../../../../libs/hooks/src/api/views.js';
 
 /** A hook as its author would write it. */
 export function asYaml(definition: JsonObject | JsonObject[]): string {

@@ -1,7 +1,7 @@
 import { useRef } from 'react';
 import type { ReactNode } from 'react';
 import { describeImport, formatDiagnostic, LIMITS, MIB } from '#contracts';
-import type { ImportedHook } from '../../../../libs/engine/src/api/views.js';
+import type { ImportedHook } from '../../../../libs/hooks/src/api/views.js';
 import { api } from '../connection/api.js';
 import { Command } from '../parts/command.js';
 import { CloseButton, Dialog } from '../parts/dialog.js';

@@ -1,6 +1,5 @@
 import type { ReactNode } from 'react';
-import type { QueueStatus } from '../../../../libs/engine/src/api/views.js';
-import type { Listener } from '../../../../libs/history/src/api/views.js';
+import type { Listener, QueueStatus } from '../../../../libs/engine/src/api/views.js';
 import { counted, number } from '../parts/figures.js';
 import { Panel } from '../parts/page.js';
 import { Status } from '../parts/status.js';

@@ -1,7 +1,8 @@
 import type { ReactNode } from 'react';
 import { taskSubject } from '#contracts';
 import type { TaskVerb } from '#contracts';
-import type { Task, TaskDetail } from '../../../../libs/tasks/src/api/views.js';
+import type { TaskDetail } from '../../../../libs/attention/src/api/views.js';
+import type { Task } from '../../../../libs/tasks/src/api/views.js';
 import { api } from '../connection/api.js';
 import { Command, REASON } from '../parts/command.js';
 import { counted } from '../parts/figures.js';

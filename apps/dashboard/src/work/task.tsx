@@ -1,8 +1,9 @@
 import type { ReactNode } from 'react';
 import { Link, useParams } from 'react-router';
 import { describeCost, TASK_INBOX, taskSubject } from '#contracts';
+import type { TaskDetail } from '../../../../libs/attention/src/api/views.js';
 import type { Change } from '../../../../libs/history/src/api/views.js';
-import type { TaskDetail, WaitingFor } from '../../../../libs/tasks/src/api/views.js';
+import type { WaitingFor } from '../../../../libs/tasks/src/api/views.js';
 import { useLive } from '../connection/live.js';
 import { LatestExecutions } from '../executions/execution-table.js';
 import { exactTime } from '../parts/figures.js';

@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
 import type { WorkflowVerb } from '#contracts';
-import type { WorkflowDetail } from '../../../../libs/engine/src/api/views.js';
+import type { WorkflowDetail } from '../../../../libs/workflows/src/api/views.js';
 import { api } from '../connection/api.js';
 import { Command, Field, REASON } from '../parts/command.js';
 import type { NoticeText } from '../parts/notice.js';

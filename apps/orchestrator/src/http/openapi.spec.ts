@@ -3,11 +3,11 @@ import { expect, it } from '@jest/globals';
 import { RequestMethod } from '@nestjs/common';
 import type { Type } from '@nestjs/common';
 import { valueAt } from '#contracts';
-import { ROUTES } from '../../../../libs/sdk/src/all-routes.js';
+import { openApiDocument } from '../../../../libs/engine/src/http/openapi.js';
 import { service } from '../index.js';
-import { openApiDocument } from './openapi.js';
+import { ROUTES } from '../routes.js';
 
-const document = openApiDocument();
+const document = openApiDocument(ROUTES);
 const paths = document.paths as Record<string, object>;
 
 function controllersOf(module: object): Type[] {
@@ -15,7 +15,7 @@ function controllersOf(module: object): Type[] {
   return [...listed('controllers'), ...listed('imports').flatMap(controllersOf)];
 }
 
-/** Read from the metadata that Nest routes by, so a method that bypasses `@Route` is found too. */
+/** Read from the metadata that Nest routes by, so a controller that bypasses the table is found too. */
 function servedRoutes(): string[] {
   return [...new Set(controllersOf(service.module))].flatMap((controller) =>
     Object.values(Object.getOwnPropertyDescriptors(controller.prototype)).flatMap(({ value }) => {

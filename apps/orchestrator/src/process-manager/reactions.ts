@@ -1,5 +1,4 @@
 import { Injectable } from '@nestjs/common';
-import { CommandBus } from '@nestjs/cqrs';
 import {
   causedByEvent,
   DEFINITIONS_STREAM,
@@ -17,8 +16,9 @@ import { guardNotice, noticeOf } from '../../../../libs/attention/src/orchestrat
 import type { ExecutionEnd } from '../../../../libs/engine/src/execution.js';
 import { asHookline } from '../../../../libs/engine/src/http/caller.js';
 import type { Caller } from '../../../../libs/engine/src/http/caller.js';
+import { RouteBus } from '../../../../libs/engine/src/http/route-bus.js';
 import { IssueRecords } from '../../../../libs/github/src/orchestrator/issue-records.js';
-import { PostMessage } from '../../../../libs/sessions/src/orchestrator/sessions.commands.js';
+import { MESSAGE_ROUTES } from '../../../../libs/sessions/src/api/routes.js';
 import { Supervisor } from '../../../../libs/sessions/src/orchestrator/supervisor.js';
 import type { SessionFact } from '../../../../libs/sessions/src/session-facts.js';
 import { isAutostarted } from '../../../../libs/tasks/src/autostarted.js';
@@ -46,7 +46,7 @@ export interface ProcessState {
 export class Reactions {
   constructor(
     private readonly store: EventStore,
-    private readonly commands: CommandBus,
+    private readonly routes: RouteBus,
     private readonly transitions: Transitions,
     private readonly workflows: Workflows,
     private readonly supervisor: Supervisor,
@@ -166,9 +166,11 @@ export class Reactions {
   private async tell(event: DecidedEvent, content: string | undefined, about = ''): Promise<void> {
     if (content === undefined) return;
     const metadata = { eventId: event.id, eventType: event.type, subject: event.subject };
-    await this.commands.execute(
-      new PostMessage(following(event, `tell ${about}`), 'control', { content, metadata }),
-    );
+    await this.routes.send(MESSAGE_ROUTES, 'POST /v1/sessions/:target/messages', {
+      caller: following(event, `tell ${about}`),
+      target: 'control',
+      body: { content, metadata },
+    });
   }
 }
 

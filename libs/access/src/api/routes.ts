@@ -36,12 +36,14 @@ export type CreateTokenBody = z.infer<typeof createTokenBody>;
 
 export const ACCESS_ROUTES = {
   'POST /v1/sign-in': {
+    operation: 'SignIn.signIn',
     summary: "Trade a dashboard link's code, a named token or the admin token for a browser's token",
     allow: 'signed',
     body: z.strictObject({ code: z.string() }).meta({ id: 'SignInBody' }),
     answer: signIn,
   },
   'POST /v1/sign-in-codes': {
+    operation: 'SignIn.linkCode',
     summary: 'Trade a named token or the admin token for the code of a dashboard link',
     allow: 'signed',
     body: z.strictObject({ token: z.string() }).meta({ id: 'SignInCodeBody' }),
@@ -49,6 +51,7 @@ export const ACCESS_ROUTES = {
   },
 
   'POST /v1/tokens': {
+    operation: 'Tokens.create',
     summary: 'Create a named token, which only this answer shows',
     allow: 'admin',
     body: createTokenBody,
@@ -56,12 +59,14 @@ export const ACCESS_ROUTES = {
     answer: withEvents(createdToken),
   },
   'GET /v1/tokens': {
+    operation: 'Tokens.list',
     summary: 'List the named tokens, without their secrets',
     allow: 'admin',
     query: PageQuery,
     answer: pageOf(namedToken),
   },
   'DELETE /v1/tokens/:name': {
+    operation: 'Tokens.revoke',
     summary: "Revoke a named token, which also ends its streams and its browsers' sign-ins",
     allow: 'admin',
     answer: withEvents(namedToken),

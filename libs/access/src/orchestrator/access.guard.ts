@@ -11,13 +11,11 @@ import { isCopied, Workspace } from '#workspace';
 import type { Permission } from '../../../engine/src/api/permissions.js';
 import { Streams } from '../../../engine/src/commands/streams.js';
 import type { AuthenticatedRequest, Scope } from '../../../engine/src/http/caller.js';
+import { Allow } from '../../../engine/src/http/controller.js';
 import { requireRight } from '../../../engine/src/http/rights.js';
 import { CurrentDefinitions } from '../../../hooks/src/orchestrator/current-definitions.js';
 import { whyCannotMove } from '../../../sessions/src/task-sessions.js';
 import { Authenticator } from './authenticator.js';
-
-/** Carries who may call a route from its definition to the guard. A method without it needs an admin. */
-export const Allow = Reflector.createDecorator<Permission>();
 
 @Injectable()
 export class AccessGuard implements CanActivate {

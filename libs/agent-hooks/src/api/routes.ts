@@ -38,11 +38,13 @@ const verdict: z.ZodType<AgentVerdict> = z.object({
 
 export const AGENT_EVENT_ROUTES = {
   'GET /v1/agent-hooks': {
+    operation: 'AgentEvents.listened',
     summary: "The agents' events that some hook listens to, and the names of the secrets to mask in them",
     allow: 'any-token',
     answer: z.object({ events: z.array(z.enum(AGENT_EVENTS)), secrets: z.array(z.string()) }),
   },
   'POST /v1/agent-events': {
+    operation: 'AgentEvents.report',
     summary: 'Report what an agent does, and wait for the verdict of its guards',
     allow: 'admin-or-scoped',
     body: agentEventBody,

@@ -1,7 +1,10 @@
 import { z } from 'zod';
+import { TASK_VERBS } from '#contracts';
 import { ATTENTION_KINDS } from '../../../contracts/src/statuses.js';
 import { time } from '../../../engine/src/api/schemas.js';
-import { waitingTask } from '../../../tasks/src/api/views.js';
+import { listener, queueStatus } from '../../../engine/src/api/views.js';
+import { session } from '../../../sessions/src/api/views.js';
+import { detailFields, task, waitingFor, waitingTask } from '../../../tasks/src/api/views.js';
 
 /** What the API answers about the things that need a person, and the report that is built on them. */
 
@@ -73,3 +76,59 @@ export const report = z.object({
     .describe("Days are the server's, oldest first. Roles and tasks come dearest first."),
 });
 export type Report = z.infer<typeof report>;
+
+export const need = z.object({
+  kind: z.enum(['workflow', 'task', 'chain', 'session']),
+  id: z.string(),
+  stage: z.string().optional().describe('Of a workflow.'),
+  verb: z
+    .enum(['approve', 'advance', 'resume', 'unblock', 'start', 'release', 'answer'])
+    .optional()
+    .describe('The command that answers it, where one does.'),
+  reason: z.string(),
+});
+export type Need = z.infer<typeof need>;
+
+export const status = z.object({
+  version: z.string(),
+  store: z.enum(['embedded', 'postgresql']),
+  bus: z.enum(['in-process', 'nats']),
+  position: z.int(),
+  hooks: z.int(),
+  notInForce: z
+    .array(z.string())
+    .describe('The definition files that the checkout has otherwise than they are in force, or lacks.'),
+  queues: z.array(queueStatus),
+  listeners: z.array(listener),
+  unsuccessful: z
+    .record(z.string(), z.int())
+    .describe('How many executions have ended in each bad way. A guard that refused is not counted.'),
+  cost: z.number().describe("What agents have cost since the server's midnight, in US dollars."),
+  costIsPartial: z.boolean(),
+  needsYou: z.array(attentionItem).describe('The attention list.'),
+  attention: z.array(z.string()).describe('The texts of its items about services and definition files.'),
+  waitingForPerson: z
+    .array(z.string())
+    .describe('Its gates, blocked tasks, chains and sessions, as sentences.'),
+  paused: z.boolean(),
+  tasks: z
+    .array(waitingTask)
+    .describe('The oldest unfinished tasks of each status, with what they wait for.'),
+  needs: z.array(need).describe('One for each of `waitingForPerson`, for a program to act on.'),
+  unattended: z
+    .array(task.extend({ sessionError: z.string().optional().describe('Why its latest session failed.') }))
+    .describe('Tasks in progress or in review, with no session and no hook at work.'),
+});
+export type Status = z.infer<typeof status>;
+
+export const taskDetail = task.extend({
+  ...detailFields,
+  allowed: z
+    .array(z.enum(TASK_VERBS))
+    .describe('The transitions that it would take now, if their guards pass.'),
+  waitingFor: waitingFor.optional().describe('None once it is done, cancelled or reverted.'),
+  sessions: z.array(session.omit({ prompt: true, context: true })).describe('Oldest first.'),
+  cost: z.number().describe('In US dollars, as far as the agents have reported it.'),
+  costIsPartial: z.boolean().describe('Some of the cost is not known, so it is at least `cost`.'),
+});
+export type TaskDetail = z.infer<typeof taskDetail>;

@@ -1,6 +1,6 @@
 import { taskNamedIn } from '#contracts';
-import type { Need, WorkflowWait } from '../../../engine/src/api/views.js';
-import type { AttentionItem } from '../api/views.js';
+import type { WorkflowWait } from '../../../workflows/src/api/views.js';
+import type { AttentionItem, Need } from '../api/views.js';
 import type { MaybeStalled } from './open-work.js';
 
 /** `needs` and `waitingForPerson` of the status: a part of the attention list, in the shapes that programs rely on. */

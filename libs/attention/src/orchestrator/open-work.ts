@@ -3,13 +3,13 @@ import { In } from 'typeorm';
 import { UNDER_WAY } from '#contracts';
 import type { TaskStatus } from '#contracts';
 import { EventStore, READ_MODELS } from '#engine/store';
-import type { WorkflowDetail } from '../../../engine/src/api/views.js';
 import { ReadModels } from '../../../engine/src/http/read-models.js';
 import { CurrentDefinitions } from '../../../hooks/src/orchestrator/current-definitions.js';
 import type { Session } from '../../../sessions/src/api/views.js';
 import type { WaitingTask } from '../../../tasks/src/api/views.js';
 import { isComplete } from '../../../tasks/src/board.js';
 import { CurrentPlan } from '../../../tasks/src/orchestrator/current-plan.js';
+import type { WorkflowDetail } from '../../../workflows/src/api/views.js';
 import { WorkflowViews } from '../../../workflows/src/orchestrator/workflow-views.js';
 import { TaskWaits } from './task-waits.js';
 

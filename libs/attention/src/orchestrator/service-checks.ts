@@ -4,10 +4,9 @@ import type { Diagnostic, StuckJobs } from '#contracts';
 import { Bus, DispatcherClient, RELAY_HEALTH } from '#engine/bus';
 import type { RelayHealth } from '#engine/bus';
 import { EventStore, Listeners } from '#engine/store';
-import type { QueueStatus } from '../../../engine/src/api/views.js';
+import type { Listener, QueueStatus } from '../../../engine/src/api/views.js';
 import { NO_DISPATCHER } from '../../../engine/src/commands/job-control.js';
 import { ReadModels } from '../../../engine/src/http/read-models.js';
-import type { Listener } from '../../../history/src/api/views.js';
 import { CurrentDefinitions } from '../../../hooks/src/orchestrator/current-definitions.js';
 import type { Finding } from '../finding.js';
 

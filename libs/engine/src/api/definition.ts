@@ -2,19 +2,21 @@ import type { z } from 'zod';
 import type { Permission } from './permissions.js';
 
 /**
- * Everything about one route. Its name, such as `GET /v1/tasks/:id`, is its key in a table under `routes/`.
+ * Everything about one route. Its name, such as `GET /v1/tasks/:id`, is its key in a table in its feature's `api/`.
  *
  * Two libraries check input, and no shape is declared in both: class-validator checks query strings, and zod
  * describes JSON (bodies, answers and definition files).
  */
 export interface RouteDefinition {
+  /** Its tag and its name in the OpenAPI document, after which generated clients name their methods. */
+  operation: `${string}.${string}`;
   summary: string;
   allow: Permission;
   /** The values of a `:verb` in its path, and the kind of thing that they act on. Another value is a 404. */
   transitions?: { of: string; verbs: readonly string[] };
   /** A class whose fields have the decorators of `query-parameters.ts`. Without one, the query string is ignored. */
   query?: new () => object;
-  /** Checked before the controller runs. It must fit in an event, unless `largeBody` is set. */
+  /** Checked before the handler runs. It must fit in an event, unless `largeBody` is set. */
   body?: z.ZodType;
   /** Only the limit on the size of a request applies to `body`. */
   largeBody?: true;
@@ -30,3 +32,10 @@ export interface RouteDefinition {
 }
 
 export type RouteTable = Record<`${'GET' | 'POST' | 'PATCH' | 'DELETE'} /v1/${string}`, RouteDefinition>;
+
+/** The names of a path's parameters: `'id' | 'verb'` for `/v1/tasks/:id/:verb`. */
+export type ParameterOf<Path extends string> = Path extends `${infer First}/${infer Rest}`
+  ? ParameterOf<First> | ParameterOf<Rest>
+  : Path extends `:${infer Name}`
+    ? Name
+    : never;

@@ -2,7 +2,7 @@ import { Controller } from '@nestjs/common';
 import { MessagePattern } from '@nestjs/microservices';
 import { REBUILD_PATTERN } from '#contracts';
 import { EventStore, newId } from '#engine/store';
-import type { Rebuild } from '../../../history/src/api/views.js';
+import type { Rebuild } from '../api/views.js';
 import { Maintenance } from './maintenance.js';
 import { rebuild } from './rebuild.js';
 

@@ -1,6 +1,5 @@
 import { HooklineError } from '#contracts';
-import { ROUTES } from '../../../sdk/src/all-routes.js';
-import type { RouteName } from '../../../sdk/src/all-routes.js';
+import type { RouteDefinition } from '../api/definition.js';
 import { KINDS_ALLOWED } from '../api/permissions.js';
 import type { Permission } from '../api/permissions.js';
 import type { Caller } from './caller.js';
@@ -27,10 +26,10 @@ export function requireRight(caller: Caller, permission: Exclude<Permission, 'si
 export function offeredTo<Detail extends { allowed: string[] }>(
   caller: Caller,
   detail: Detail,
-  routeOf: (verb: Detail['allowed'][number]) => RouteName,
+  routeOf: (verb: Detail['allowed'][number]) => RouteDefinition,
 ): Detail {
   return {
     ...detail,
-    allowed: detail.allowed.filter((verb) => hasRight(caller, ROUTES[routeOf(verb)].allow)),
+    allowed: detail.allowed.filter((verb) => hasRight(caller, routeOf(verb).allow)),
   };
 }

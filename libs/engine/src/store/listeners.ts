@@ -1,6 +1,6 @@
 import { briefOf, LISTENER_LEASE_MS } from '#contracts';
 import type { Acknowledgement, HooklineEvent, Pull, Pulled } from '#contracts';
-import type { Listener } from '../../../history/src/api/views.js';
+import type { Listener } from '../api/views.js';
 import type { EventStore } from './event-store.js';
 
 const BATCH = 100;

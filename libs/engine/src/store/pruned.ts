@@ -1,5 +1,5 @@
 import { currentType } from '#contracts';
-import type { EventBrief } from '../../../history/src/api/views.js';
+import type { EventBrief } from '../api/views.js';
 import type { Database } from './database.js';
 
 /** Reads what is kept of pruned events. */

@@ -1,10 +1,10 @@
 import { Injectable } from '@nestjs/common';
-import { CommandBus } from '@nestjs/cqrs';
 import { streamName } from '#contracts';
 import { derivedId, EventStore } from '#engine/store';
 import { Decisions } from '../../../engine/src/commands/decisions.js';
+import { RouteBus } from '../../../engine/src/http/route-bus.js';
+import { MESSAGE_ROUTES } from '../../../sessions/src/api/routes.js';
 import type { PostMessageBody } from '../../../sessions/src/api/routes.js';
-import { PostMessage } from '../../../sessions/src/orchestrator/sessions.commands.js';
 
 /** Counts how often polling has recovered, which gives each outage a number. */
 export const POLLING_STREAM = streamName('polling', 'github');
@@ -16,7 +16,7 @@ export const AS_GITHUB = { user: 'github' };
 export class GithubNotices {
   constructor(
     private readonly store: EventStore,
-    private readonly commands: CommandBus,
+    private readonly routes: RouteBus,
     private readonly decisions: Decisions,
   ) {}
 
@@ -41,7 +41,11 @@ export class GithubNotices {
   }
 
   private async post(commandId: string, message: PostMessageBody): Promise<void> {
-    await this.commands.execute(new PostMessage({ ...AS_GITHUB, commandId }, 'control', message));
+    await this.routes.send(MESSAGE_ROUTES, 'POST /v1/sessions/:target/messages', {
+      caller: { ...AS_GITHUB, commandId },
+      target: 'control',
+      body: message,
+    });
   }
 }
 

@@ -38,6 +38,7 @@ export class StreamQuery {
 
 export const EVENT_ROUTES = {
   'POST /v1/events': {
+    operation: 'Events.emit',
     summary: 'Emit an event, or a batch of them',
     allow: 'admin-or-scoped',
     // `readEvents` checks each event against `eventBody`, for this route and for events that arrive over NATS.
@@ -46,32 +47,30 @@ export const EVENT_ROUTES = {
     answer: z.union([receipt, z.object({ items: z.array(receipt) })]),
   },
   'GET /v1/events': {
+    operation: 'Events.list',
     summary: 'Read the history',
     allow: 'any-token',
     query: ListEventsQuery,
     answer: pageOf(storedEvent),
   },
   'GET /v1/events/stream': {
+    operation: 'Events.stream',
     summary: 'Follow the history as Server-Sent Events, whose ids are positions',
     allow: 'any-token',
     query: StreamQuery,
     headers: ['last-event-id'],
     stream: { contentType: 'text/event-stream', description: 'One event in each message' },
   },
-  'GET /v1/events/:id': { summary: 'Read one event', allow: 'any-token', answer: storedEvent },
+  'GET /v1/events/:id': {
+    operation: 'Events.get',
+    summary: 'Read one event',
+    allow: 'any-token',
+    answer: storedEvent,
+  },
   'GET /v1/events/:id/executions': {
+    operation: 'Events.progress',
     summary: "See how far an event's hooks have come",
     allow: 'any-token',
     answer: eventProgress,
-  },
-
-  'POST /v1/webhooks/github': {
-    summary: "Take a delivery from GitHub, which is signed with the webhook's secret",
-    allow: 'signed',
-    headers: ['x-hub-signature-256', 'x-github-event', 'x-github-delivery'],
-    // The signature is of the exact bytes, so the handler parses them once it has checked it.
-    uncheckedBody: data,
-    status: 202,
-    answer: receipt,
   },
 } satisfies RouteTable;

@@ -5,7 +5,8 @@ import type { RouteTable } from '../../../engine/src/api/definition.js';
 import { FORMATS } from '../../../engine/src/api/formats.js';
 import { label, typePattern } from '../../../engine/src/api/json-fields.js';
 import { Matching } from '../../../engine/src/api/query-parameters.js';
-import { backtest, change, rebuild, replay, trace, why } from './views.js';
+import { rebuild } from '../../../engine/src/api/views.js';
+import { backtest, change, replay, statistics, trace, why } from './views.js';
 
 const time = z.iso.datetime({ offset: true }).optional();
 
@@ -67,24 +68,42 @@ export class ChangesQuery {
   @Matching(FORMATS.label, { required: true }) id!: string;
 }
 
+export class StatisticsQuery {
+  @Matching(FORMATS.label) hook?: string;
+  /** Default: a day before `until`. */
+  @Matching(FORMATS.time) since?: string;
+  @Matching(FORMATS.time) until?: string;
+}
+
 export const HISTORY_ROUTES = {
+  'GET /v1/statistics': {
+    operation: 'Status.statistics',
+    summary: 'Count executions by status, with their latency, over time and by hook',
+    allow: 'any-token',
+    query: StatisticsQuery,
+    answer: statistics,
+  },
   'GET /v1/changes': {
+    operation: 'History.changes',
     summary: 'List the changes of one task, chain or workflow, oldest first, with who made each and why',
     allow: 'any-token',
     query: ChangesQuery,
     answer: z.object({ items: z.array(change) }),
   },
   'GET /v1/events/:id/why': {
+    operation: 'History.why',
     summary: 'See why each hook ran for an event, or did not',
     allow: 'any-token',
     answer: why,
   },
   'GET /v1/traces/:target': {
+    operation: 'History.trace',
     summary: 'Trace the causes and effects of an event, execution, session, task or commit',
     allow: 'any-token',
     answer: trace,
   },
   'POST /v1/backtests': {
+    operation: 'History.backtest',
     summary: 'Try edited hooks on the history, with no effect',
     allow: 'admin',
     body: backtestBody,
@@ -92,6 +111,7 @@ export const HISTORY_ROUTES = {
     answer: backtest,
   },
   'POST /v1/replays': {
+    operation: 'History.replay',
     summary: 'Give a page of past events to a listener or a hook again',
     allow: 'admin',
     body: replayBody,
@@ -99,17 +119,20 @@ export const HISTORY_ROUTES = {
     answer: replay,
   },
   'POST /v1/rebuild': {
+    operation: 'History.startRebuild',
     summary: 'Start making the read models again from the events',
     allow: 'admin',
     status: 202,
     answer: rebuild,
   },
   'GET /v1/rebuild': {
+    operation: 'History.latestRebuild',
     summary: 'See how far the latest rebuild has come',
     allow: 'any-token',
     answer: rebuild,
   },
   'POST /v1/prunes': {
+    operation: 'History.startPrune',
     summary: 'Start removing old executions and transcripts',
     allow: 'admin',
     status: 202,
@@ -122,11 +145,13 @@ export const HISTORY_ROUTES = {
     answer: prune,
   },
   'GET /v1/prunes/:id': {
+    operation: 'History.getPrune',
     summary: 'See how far a prune has come',
     allow: 'any-token',
     answer: prune,
   },
   'GET /v1/backup': {
+    operation: 'History.backup',
     summary: 'Stream a backup',
     allow: 'admin',
     stream: { contentType: 'application/x-ndjson', description: 'One JSON object a line' },

@@ -1,30 +1,9 @@
 import { z } from 'zod';
 import { EXECUTION_STATUSES } from '../../../contracts/src/statuses.js';
 import { object, time } from '../../../engine/src/api/schemas.js';
+import { eventBrief } from '../../../engine/src/api/views.js';
 
 /** What the API answers about the history. */
-
-export const eventBrief = z.object({
-  id: z.string(),
-  position: z.int(),
-  type: z.string(),
-  subject: z.string().optional(),
-  time,
-});
-export type EventBrief = z.infer<typeof eventBrief>;
-
-export const listener = z.object({
-  name: z.string(),
-  types: z.array(z.string()),
-  position: z.int().describe('It has dealt with every event up to this one.'),
-  lag: z.int().describe('How many events it has yet to get, replayed ones included.'),
-  connected: z.boolean(),
-  parkedCount: z.int(),
-  parked: z
-    .array(eventBrief.extend({ error: z.string() }))
-    .describe('The oldest events that its handler gave up on.'),
-});
-export type Listener = z.infer<typeof listener>;
 
 export const replay = z.object({
   items: z.array(
@@ -36,15 +15,6 @@ export const replay = z.object({
   next: z.string().nullable().describe('Send it as `after` to go on; a page may be empty before the last.'),
 });
 export type Replay = z.infer<typeof replay>;
-
-export const rebuild = z.object({
-  id: z.string(),
-  status: z.enum(['running', 'done', 'failed']),
-  position: z.int(),
-  head: z.int(),
-  error: z.string().optional(),
-});
-export type Rebuild = z.infer<typeof rebuild>;
 
 export const why = z.object({
   event: eventBrief,
@@ -129,30 +99,6 @@ export const backtest = z.object({
   note: z.string(),
 });
 export type Backtest = z.infer<typeof backtest>;
-
-export const attemptRun = z.object({
-  status: z.enum(EXECUTION_STATUSES),
-  worker: z.string(),
-  startedAt: time,
-  completedAt: time.optional(),
-  output: object.optional(),
-  error: z.string().optional(),
-});
-export type AttemptRun = z.infer<typeof attemptRun>;
-
-export const timeline = z.object({
-  actions: z.array(
-    z.object({
-      input: object.describe('Rendered, with `<name>` for a secret or a value that only its worker has.'),
-      attempts: z.array(attemptRun),
-      sessionId: z
-        .string()
-        .optional()
-        .describe('The session that it spawned last, from when that is created.'),
-    }),
-  ),
-});
-export type Timeline = z.infer<typeof timeline>;
 
 export const change = eventBrief.omit({ subject: true }).extend({
   user: z.string().optional(),

@@ -1,13 +1,12 @@
 import { Injectable } from '@nestjs/common';
 import type { OnApplicationBootstrap, OnModuleDestroy } from '@nestjs/common';
-import { CommandBus } from '@nestjs/cqrs';
 import { HooklineError, messageOf } from '#contracts';
 import { Bus } from '#engine/bus';
 import type { Stop } from '#engine/bus';
 import { problemOf, Startup } from '#engine/service';
 import { parseBody } from '../../../engine/src/http/json-body.js';
-import { EmitEvents } from './events.commands.js';
-import { readEvents } from './read-events.js';
+import { RouteBus } from '../../../engine/src/http/route-bus.js';
+import { EVENT_ROUTES } from '../api/event-routes.js';
 
 /** Accepts events over NATS, as `POST /v1/events` does. NATS's own access control applies, so there is no token. */
 @Injectable()
@@ -16,7 +15,7 @@ export class Ingest implements OnApplicationBootstrap, OnModuleDestroy {
 
   constructor(
     private readonly bus: Bus,
-    private readonly commands: CommandBus,
+    private readonly routes: RouteBus,
     private readonly startup: Startup,
   ) {}
 
@@ -32,9 +31,7 @@ export class Ingest implements OnApplicationBootstrap, OnModuleDestroy {
 
   private async take(bytes: Uint8Array): Promise<object> {
     try {
-      const body = parseBody(bytes);
-      const items = await this.commands.execute(new EmitEvents({}, readEvents(body)));
-      return Array.isArray(body) ? { items } : { ...items[0] };
+      return await this.routes.send(EVENT_ROUTES, 'POST /v1/events', { caller: {}, body: parseBody(bytes) });
     } catch (error) {
       if (error instanceof HooklineError) return problemOf(error);
       return problemOf(

@@ -3,8 +3,8 @@ import type { RouteTable } from '../../../engine/src/api/definition.js';
 import { FORMATS } from '../../../engine/src/api/formats.js';
 import { data, label, pageOf, withEvents } from '../../../engine/src/api/json-fields.js';
 import { Matching, PageQuery } from '../../../engine/src/api/query-parameters.js';
-import { hookChange, hookSummary, importedHook, savedHook } from '../../../engine/src/api/views.js';
 import { fileDiagnostic, testResult, toolServer, validation, variable } from './authoring-views.js';
+import { hookChange, hookSummary, importedHook, savedHook } from './views.js';
 
 /** The registry checks its keys, with the same rules as for a hooks file. */
 const definition = data.describe('A hook, as in a hooks file.');
@@ -42,6 +42,7 @@ export type ValidateBody = z.infer<typeof validateBody>;
 
 export const HOOK_ROUTES = {
   'POST /v1/definitions/accept': {
+    operation: 'Hooks.accept',
     summary: "Put the checkout's definition files in force",
     allow: 'admin',
     answer: withEvents(
@@ -52,12 +53,14 @@ export const HOOK_ROUTES = {
     ),
   },
   'GET /v1/hooks': {
+    operation: 'Hooks.list',
     summary: 'List the hooks in force',
     allow: 'any-token',
     query: PageQuery,
     answer: pageOf(hookSummary),
   },
   'POST /v1/hooks': {
+    operation: 'Hooks.create',
     summary: 'Create a hook',
     allow: 'admin',
     body: definition,
@@ -66,6 +69,7 @@ export const HOOK_ROUTES = {
     answer: withEvents(savedHook),
   },
   'POST /v1/hooks/import': {
+    operation: 'Hooks.import',
     summary: 'Create or replace hooks; a faulty entry stops no other',
     allow: 'admin',
     uncheckedBody: z.array<z.ZodType>(definition),
@@ -73,17 +77,25 @@ export const HOOK_ROUTES = {
   },
   // Not under `hooks/`, where it would hide a hook that is named so.
   'GET /v1/hooks-export': {
+    operation: 'Hooks.export',
     summary: 'Export every hook, in a form that an import or a hooks file takes',
     allow: 'any-token',
     answer: z.array(definition),
   },
-  'GET /v1/hooks/:id': { summary: 'Read a hook, by name or id', allow: 'any-token', answer: hookSummary },
+  'GET /v1/hooks/:id': {
+    operation: 'Hooks.get',
+    summary: 'Read a hook, by name or id',
+    allow: 'any-token',
+    answer: hookSummary,
+  },
   'GET /v1/hooks/:id/history': {
+    operation: 'Hooks.history',
     summary: "List a hook's versions and switches",
     allow: 'any-token',
     answer: pageOf(hookChange),
   },
   'PATCH /v1/hooks/:id': {
+    operation: 'Hooks.edit',
     summary: 'Replace some keys of a hook; of one from a file, only `enabled`',
     allow: 'admin',
     query: IfVersionQuery,
@@ -92,19 +104,24 @@ export const HOOK_ROUTES = {
     answer: withEvents(savedHook),
   },
   'DELETE /v1/hooks/:id': {
+    operation: 'Hooks.delete',
     summary: 'Delete a hook that is in no file',
     allow: 'admin',
     query: IfVersionQuery,
     answer: withEvents(z.object({ id: z.uuid() })),
   },
   'POST /v1/hooks/:id/run': {
+    operation: 'Hooks.run',
     summary: 'Run a hook, with given data or a past event',
     allow: 'admin',
     body: runHookBody,
     answer: withEvents(z.object({ id: z.uuid(), name: z.string() })),
   },
+} satisfies RouteTable;
 
+export const AUTHORING_ROUTES = {
   'POST /v1/hooks/validate': {
+    operation: 'Authoring.validate',
     summary: 'Check hooks against the configuration in force, and save nothing',
     allow: 'admin',
     body: validateBody,
@@ -112,11 +129,13 @@ export const HOOK_ROUTES = {
     answer: validation,
   },
   'GET /v1/diagnostics': {
+    operation: 'Authoring.diagnostics',
     summary: "List the errors and warnings of the workspace's definition files",
     allow: 'any-token',
     answer: pageOf(fileDiagnostic),
   },
   'POST /v1/hooks/test': {
+    operation: 'Authoring.test',
     summary: "Run test cases on the hooks of the workspace's files, with no effect",
     allow: 'admin',
     body: z.strictObject({ content: z.string().describe('The text of a test file.') }),
@@ -124,17 +143,20 @@ export const HOOK_ROUTES = {
     answer: pageOf(testResult),
   },
   'GET /v1/events/:id/test-case': {
+    operation: 'Authoring.testCase',
     summary: "Make a test case of an event, and of what the hooks of the workspace's files now do for it",
     allow: 'any-token',
     answer: data.describe('A case, as in a test file.'),
   },
   'GET /v1/variables': {
+    operation: 'Authoring.variables',
     summary: "List a trigger's variables",
     allow: 'any-token',
     query: VariablesQuery,
     answer: pageOf(variable),
   },
   'GET /v1/mcp-tools': {
+    operation: 'Authoring.tools',
     summary: "Connect to the workspace's MCP servers, and list their tools",
     allow: 'admin',
     answer: pageOf(toolServer),

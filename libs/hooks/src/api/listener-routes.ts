@@ -2,7 +2,7 @@ import { z } from 'zod';
 import type { RouteTable } from '../../../engine/src/api/definition.js';
 import { pageOf, storedEvent, typePattern } from '../../../engine/src/api/json-fields.js';
 import { PageQuery } from '../../../engine/src/api/query-parameters.js';
-import { listener } from '../../../history/src/api/views.js';
+import { listener } from '../../../engine/src/api/views.js';
 
 const holder = z
   .string()
@@ -27,12 +27,14 @@ const acknowledgement = z.strictObject({
 
 export const LISTENER_ROUTES = {
   'GET /v1/listeners': {
+    operation: 'Listeners.list',
     summary: 'List the named listeners',
     allow: 'any-token',
     query: PageQuery,
     answer: pageOf(listener),
   },
   'POST /v1/listeners/:name/pull': {
+    operation: 'Listeners.pull',
     summary:
       "Wait up to two seconds for a listener's next events, which come again until they are acknowledged",
     allow: 'admin',
@@ -41,6 +43,7 @@ export const LISTENER_ROUTES = {
     answer: z.object({ events: z.array(storedEvent), replayed: z.boolean() }),
   },
   'POST /v1/listeners/:name/acknowledge': {
+    operation: 'Listeners.acknowledge',
     summary: 'Say what a listener has dealt with, and renew its lease of six seconds',
     allow: 'admin',
     body: acknowledgement,
@@ -48,6 +51,7 @@ export const LISTENER_ROUTES = {
     answer: z.object({ active: z.boolean() }),
   },
   'DELETE /v1/listeners/:name': {
+    operation: 'Listeners.remove',
     summary: "Forget a listener's place and its parked events",
     allow: 'admin',
     answer: z.object({ name: z.string() }),

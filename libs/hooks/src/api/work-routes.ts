@@ -32,6 +32,7 @@ const passedOn = data as z.ZodType as z.ZodType<DispatcherAnswer<'work'>>;
 
 export const WORK_ROUTES = {
   'POST /v1/work': {
+    operation: 'Work.work',
     summary: "Internal: report a handler's results and free slots, and take its next actions",
     allow: 'admin',
     largeBody: true,
@@ -46,6 +47,7 @@ export const WORK_ROUTES = {
     answer: passedOn,
   },
   'GET /v1/work/signals': {
+    operation: 'Work.signals',
     summary: "Internal: hear when a handler's queue has new work",
     allow: 'admin',
     query: SignalsQuery,

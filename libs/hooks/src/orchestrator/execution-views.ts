@@ -1,12 +1,13 @@
 import { Injectable } from '@nestjs/common';
-import { asHookRequest, isUnfinished, streamName, triggerOf } from '#contracts';
+import { asHookRequest, isPublished, isUnfinished, streamName, triggerOf } from '#contracts';
 import type { HooklineEvent } from '#contracts';
-import { EventStore } from '#engine/store';
+import { EventStore, READ_MODELS } from '#engine/store';
 import type { ExecutionRow } from '#engine/store';
 import { variablesOf } from '#templates';
-import type { Execution } from '../../../engine/src/api/views.js';
+import type { EventProgress, Execution } from '../../../engine/src/api/views.js';
 import { JobControl } from '../../../engine/src/commands/job-control.js';
 import { rateLimitDelay } from '../../../engine/src/execution.js';
+import { ReadModels } from '../../../engine/src/http/read-models.js';
 
 /** Builds executions' views from their rows, their trigger events and the dispatcher's reasons for waiting. */
 @Injectable()
@@ -14,7 +15,20 @@ export class ExecutionViews {
   constructor(
     private readonly store: EventStore,
     private readonly jobs: JobControl,
+    private readonly models: ReadModels,
   ) {}
+
+  async progressOf(event: HooklineEvent): Promise<EventProgress> {
+    // The checkpoint is committed with the executions, so it is read first.
+    if (isPublished(event.type) && (await this.store.checkpoint('dispatcher')) < event.position) {
+      return { dispatched: false, waiting: await this.jobs.absence(), items: [] };
+    }
+    await this.models.catchUp();
+    const rows = await this.models
+      .of(READ_MODELS.executions)
+      .find({ where: { event_id: event.id }, order: { position: 'ASC' } });
+    return { dispatched: true, items: await this.of(rows) };
+  }
 
   async of(rows: ExecutionRow[]): Promise<Execution[]> {
     const unfinished = rows.filter(

@@ -1,8 +1,8 @@
 import { Injectable } from '@nestjs/common';
-import { CommandBus } from '@nestjs/cqrs';
 import { derivedId, EventStore } from '#engine/store';
 import type { Definitions } from '#hooks';
-import { PostMessage } from '../../../sessions/src/orchestrator/sessions.commands.js';
+import { RouteBus } from '../../../engine/src/http/route-bus.js';
+import { MESSAGE_ROUTES } from '../../../sessions/src/api/routes.js';
 import { findTask } from '../../../tasks/src/board.js';
 import { Boards } from '../../../tasks/src/orchestrator/boards.js';
 import { entriesOf, nextRun, queueEntryOf, stillValid } from '../queue.js';
@@ -20,7 +20,7 @@ export class MergeQueue {
     private readonly runs: QueueRuns,
     private readonly tasks: LandingTasks,
     private readonly audit: TargetAudit,
-    private readonly commands: CommandBus,
+    private readonly routes: RouteBus,
   ) {}
 
   /**
@@ -73,11 +73,10 @@ export class MergeQueue {
     const commandId = derivedId(target, obstacle.kind, cause, subject, queuedAt);
     if ((await this.store.byIds([commandId])).size > 0) return;
     const content = `Task ${subject} cannot land on ${target}, through no fault of its own: ${obstacle.reason}\nIt waits, and is tried again when that changes.`;
-    await this.commands.execute(
-      new PostMessage({ ...(await this.tasks.callerFor(subject)), commandId }, 'control', {
-        content,
-        metadata: { subject, target },
-      }),
-    );
+    await this.routes.send(MESSAGE_ROUTES, 'POST /v1/sessions/:target/messages', {
+      caller: { ...(await this.tasks.callerFor(subject)), commandId },
+      target: 'control',
+      body: { content, metadata: { subject, target } },
+    });
   }
 }

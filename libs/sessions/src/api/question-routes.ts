@@ -20,6 +20,7 @@ export type AskBody = z.infer<typeof askBody>;
 
 export const QUESTION_ROUTES = {
   'POST /v1/questions': {
+    operation: 'Questions.ask',
     summary:
       "Ask a person, with a session's own token; the session ends its run, and goes on with the answer",
     allow: 'admin-or-scoped',
@@ -28,12 +29,14 @@ export const QUESTION_ROUTES = {
     answer: withEvents(question),
   },
   'GET /v1/questions': {
+    operation: 'Questions.list',
     summary: 'List the questions that wait for an answer',
     allow: 'any-token',
     query: PageQuery,
     answer: pageOf(question),
   },
   'POST /v1/questions/:id/answer': {
+    operation: 'Questions.answer',
     summary: 'Answer a question, which is named by its id or by its task',
     allow: 'work-or-scoped',
     body: z.strictObject({ text: words(50_000) }),

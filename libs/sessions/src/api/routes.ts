@@ -46,6 +46,7 @@ export class TranscriptQuery {
 
 export const SESSION_ROUTES = {
   'POST /v1/sessions': {
+    operation: 'Sessions.create',
     summary: 'Create a session, which runs once its role has a runner',
     allow: 'admin-or-scoped',
     body: createSessionBody,
@@ -53,29 +54,39 @@ export const SESSION_ROUTES = {
     answer: withEvents(session),
   },
   'GET /v1/sessions': {
+    operation: 'Sessions.list',
     summary: 'List sessions',
     allow: 'any-token',
     query: ListSessionsQuery,
     answer: pageOf(session),
   },
-  'GET /v1/sessions/:id': { summary: 'Read a session', allow: 'any-token', answer: sessionDetail },
+  'GET /v1/sessions/:id': {
+    operation: 'Sessions.get',
+    summary: 'Read a session',
+    allow: 'any-token',
+    answer: sessionDetail,
+  },
   'POST /v1/sessions/:id/cancel': {
+    operation: 'Sessions.cancel',
     summary: 'Cancel a session; a running agent is stopped first',
     allow: 'work-or-scoped',
     answer: session,
   },
   'POST /v1/sessions/:id/release': {
+    operation: 'Sessions.release',
     summary: "Release the sessions that one budget holds and reset it, or end a parked session's usage limit",
     allow: 'admin',
     answer: session,
   },
   'GET /v1/sessions/:id/transcript': {
+    operation: 'Sessions.transcript',
     summary: "Read what a session's agent has said and done so far",
     allow: 'any-token',
     query: TranscriptQuery,
     answer: transcript,
   },
   'POST /v1/sessions/:id/transcript': {
+    operation: 'Sessions.transcribe',
     summary: "Internal: add to a session's transcript, with that session's own token",
     allow: 'admin-or-scoped',
     body: transcriptPart,
@@ -84,7 +95,18 @@ export const SESSION_ROUTES = {
     answer: z.custom<object>().meta({ type: 'object' }),
   },
 
+  'GET /v1/agents': {
+    operation: 'Agents.list',
+    summary: 'List the agents that files and runners define, and whether each can run now',
+    allow: 'any-token',
+    query: PageQuery,
+    answer: pageOf(agent),
+  },
+} satisfies RouteTable;
+
+export const MESSAGE_ROUTES = {
   'POST /v1/sessions/:target/messages': {
+    operation: 'Sessions.post',
     summary: 'Post a message to a role, a session, task:ID or workflow:ID/ROLE',
     allow: 'work-or-scoped',
     body: postMessageBody,
@@ -92,26 +114,22 @@ export const SESSION_ROUTES = {
     answer: withEvents(message),
   },
   'GET /v1/sessions/:target/messages': {
+    operation: 'Sessions.messages',
     summary: "Read a role's or task's inbox, or a session's conversation",
     allow: 'any-token',
     query: PageQuery,
     answer: pageOf(message),
   },
   'POST /v1/sessions/:target/inbox': {
+    operation: 'Sessions.inbox',
     summary: "Take a session's or role's unread messages, up to 100, which marks them as read",
     allow: 'admin-or-scoped',
     answer: pageOf(message),
   },
   'GET /v1/inboxes': {
+    operation: 'Sessions.inboxes',
     summary: 'List the roles that have had a session or a message',
     allow: 'any-token',
     answer: z.object({ items: z.array(z.string()) }),
-  },
-
-  'GET /v1/agents': {
-    summary: 'List the agents that files and runners define, and whether each can run now',
-    allow: 'any-token',
-    query: PageQuery,
-    answer: pageOf(agent),
   },
 } satisfies RouteTable;

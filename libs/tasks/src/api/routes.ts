@@ -12,7 +12,7 @@ import {
   withEvents,
 } from '../../../engine/src/api/json-fields.js';
 import { Matching, OneOf, PageQuery } from '../../../engine/src/api/query-parameters.js';
-import { chain, chainDetail, task, taskDetail } from './views.js';
+import { chain, chainDetail, task } from './views.js';
 
 const MAX_DEPENDENCIES = 100;
 const MAX_TASK_DEPENDENCIES = 1000;
@@ -91,6 +91,7 @@ export class ListChainsQuery extends PageQuery {
 
 export const TASK_ROUTES = {
   'POST /v1/tasks': {
+    operation: 'Tasks.add',
     summary: 'Add a task, and its chain if that is new',
     allow: 'work-or-scoped',
     body: z
@@ -100,6 +101,7 @@ export const TASK_ROUTES = {
     answer: withEvents(task),
   },
   'POST /v1/tasks/import': {
+    operation: 'Tasks.import',
     summary: 'Add a task in any status, and fire no hook',
     allow: 'admin',
     body: z
@@ -108,21 +110,34 @@ export const TASK_ROUTES = {
     status: 201,
     answer: withEvents(task),
   },
-  'GET /v1/tasks': { summary: 'List tasks', allow: 'any-token', query: ListTasksQuery, answer: pageOf(task) },
-  'GET /v1/tasks/:id': { summary: 'Read a task', allow: 'any-token', answer: taskDetail },
-  'GET /v1/tasks/:chain/:id': { summary: "Read a chain's task", allow: 'any-token', answer: taskDetail },
-  'PATCH /v1/tasks/:id': { summary: 'Edit a task', ...taskEdit },
-  'PATCH /v1/tasks/:chain/:id': { summary: "Edit a chain's task", ...taskEdit },
+  'GET /v1/tasks': {
+    operation: 'Tasks.list',
+    summary: 'List tasks',
+    allow: 'any-token',
+    query: ListTasksQuery,
+    answer: pageOf(task),
+  },
+  'PATCH /v1/tasks/:id': { operation: 'Tasks.edit', summary: 'Edit a task', ...taskEdit },
+  'PATCH /v1/tasks/:chain/:id': {
+    operation: 'Tasks.editInChain',
+    summary: "Edit a chain's task",
+    ...taskEdit,
+  },
   'POST /v1/tasks/:id/:verb': {
+    operation: 'Tasks.transition',
     summary: 'Transition a task; the answer waits for its guards',
     ...taskTransition,
   },
   'POST /v1/tasks/:chain/:id/:verb': {
+    operation: 'Tasks.transitionInChain',
     summary: "Transition a chain's task; the id `next` does nothing when no task is left",
     ...taskTransition,
   },
+} satisfies RouteTable;
 
+export const CHAIN_ROUTES = {
   'POST /v1/chains': {
+    operation: 'Chains.add',
     summary: 'Add a chain',
     allow: 'work-or-scoped',
     body: addChainBody,
@@ -130,6 +145,7 @@ export const TASK_ROUTES = {
     answer: withEvents(chain),
   },
   'POST /v1/chains/import': {
+    operation: 'Chains.import',
     summary: 'Add a chain, and fire no hook',
     allow: 'admin',
     body: addChainBody,
@@ -137,17 +153,20 @@ export const TASK_ROUTES = {
     answer: withEvents(chain),
   },
   'GET /v1/chains': {
+    operation: 'Chains.list',
     summary: 'List chains',
     allow: 'any-token',
     query: ListChainsQuery,
     answer: pageOf(chain),
   },
   'GET /v1/chains/:id': {
+    operation: 'Chains.get',
     summary: 'Read a chain, with its tasks in order',
     allow: 'any-token',
     answer: chainDetail,
   },
   'POST /v1/chains/:id/:verb': {
+    operation: 'Chains.transition',
     summary: 'Start, approve or reject a chain; the answer waits for its guards',
     allow: 'work-or-scoped',
     transitions: { of: 'chain', verbs: CHAIN_VERBS },

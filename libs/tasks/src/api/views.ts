@@ -1,8 +1,7 @@
 import { z } from 'zod';
 import { remedy } from '../../../contracts/src/remedy.js';
-import { CHAIN_VERBS, TASK_STATUSES, TASK_VERBS, WAITING_KINDS } from '../../../contracts/src/statuses.js';
+import { CHAIN_VERBS, TASK_STATUSES, WAITING_KINDS } from '../../../contracts/src/statuses.js';
 import { object, time, version } from '../../../engine/src/api/schemas.js';
-import { session } from '../../../sessions/src/api/views.js';
 
 /** What the API answers about tasks and chains. */
 
@@ -65,17 +64,6 @@ export type WaitingFor = z.infer<typeof waitingFor>;
 export const waitingTask = task.omit({ body: true }).extend({ subject: z.string(), waitingFor });
 export type WaitingTask = z.infer<typeof waitingTask>;
 
-export const landingTask = waitingTask.extend({ target: z.string().optional() });
-export type LandingTask = z.infer<typeof landingTask>;
-
-export const taskDiff = z.object({
-  subject: z.string(),
-  commitHash: z.string().optional().describe('None while the task has not been submitted.'),
-  diff: z.string(),
-  truncated: z.boolean(),
-});
-export type TaskDiff = z.infer<typeof taskDiff>;
-
 export const planGraph = z.object({
   items: z.array(
     task.pick({ title: true, status: true }).extend({
@@ -92,7 +80,7 @@ export const planGraph = z.object({
 export type PlanGraph = z.infer<typeof planGraph>;
 
 /** What only a task's or chain's own page shows. */
-const detailFields = {
+export const detailFields = {
   version,
   hooks: z.record(z.string(), z.array(object)).describe('Its own actions, by hook point.'),
   guarding: z
@@ -100,18 +88,6 @@ const detailFields = {
     .optional()
     .describe("A transition that waits for guards, which are that event's executions."),
 };
-
-export const taskDetail = task.extend({
-  ...detailFields,
-  allowed: z
-    .array(z.enum(TASK_VERBS))
-    .describe('The transitions that it would take now, if their guards pass.'),
-  waitingFor: waitingFor.optional().describe('None once it is done, cancelled or reverted.'),
-  sessions: z.array(session.omit({ prompt: true, context: true })).describe('Oldest first.'),
-  cost: z.number().describe('In US dollars, as far as the agents have reported it.'),
-  costIsPartial: z.boolean().describe('Some of the cost is not known, so it is at least `cost`.'),
-});
-export type TaskDetail = z.infer<typeof taskDetail>;
 
 export const chain = z.object({
   id: z.string(),

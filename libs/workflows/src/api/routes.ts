@@ -3,7 +3,7 @@ import { WORKFLOW_STATUSES, WORKFLOW_VERBS } from '#contracts';
 import type { RouteTable } from '../../../engine/src/api/definition.js';
 import { data, ifVersion, label, name, pageOf, withEvents } from '../../../engine/src/api/json-fields.js';
 import { OneOf, PageQuery } from '../../../engine/src/api/query-parameters.js';
-import { templateSummary, workflow, workflowDetail } from '../../../engine/src/api/views.js';
+import { templateSummary, workflow, workflowDetail } from './views.js';
 
 const startWorkflowBody = z
   .strictObject({
@@ -31,6 +31,7 @@ export class ListWorkflowsQuery extends PageQuery {
 
 export const WORKFLOW_ROUTES = {
   'POST /v1/workflows': {
+    operation: 'Workflows.start',
     summary: 'Start a workflow from a template',
     allow: 'work-or-scoped',
     body: startWorkflowBody,
@@ -38,17 +39,20 @@ export const WORKFLOW_ROUTES = {
     answer: withEvents(workflowDetail),
   },
   'GET /v1/workflows': {
+    operation: 'Workflows.list',
     summary: 'List workflows',
     allow: 'any-token',
     query: ListWorkflowsQuery,
     answer: pageOf(workflow),
   },
   'GET /v1/workflows/:id': {
+    operation: 'Workflows.get',
     summary: 'Read a workflow, with its stages and what it waits for',
     allow: 'any-token',
     answer: workflowDetail,
   },
   'POST /v1/workflows/:id/:verb': {
+    operation: 'Workflows.steer',
     summary: 'Steer a workflow; a scoped token cannot approve, discard or resume it',
     allow: 'work-or-scoped',
     transitions: { of: 'workflow', verbs: WORKFLOW_VERBS },
@@ -56,6 +60,7 @@ export const WORKFLOW_ROUTES = {
     answer: withEvents(workflowDetail),
   },
   'GET /v1/workflow-templates': {
+    operation: 'Workflows.templates',
     summary: 'List the templates in force',
     allow: 'any-token',
     query: PageQuery,

@@ -1,9 +1,9 @@
 import { Injectable } from '@nestjs/common';
 import { streamName } from '#contracts';
 import { Renderer, TemplateError } from '#templates';
-import type { WorkflowDetail, WorkflowWait } from '../../../engine/src/api/views.js';
 import { JobControl } from '../../../engine/src/commands/job-control.js';
 import { Streams } from '../../../engine/src/commands/streams.js';
+import type { WorkflowDetail, WorkflowWait } from '../api/views.js';
 import { nextStepOf } from '../next-step.js';
 import { sendBackChoices } from '../send-back.js';
 import { stageData } from '../workflow-context.js';

@@ -1,0 +1,86 @@
+import { Injectable } from '@nestjs/common';
+import { DEFAULT_AGENT_HOOKS, HOOK_REQUESTED, streamName } from '#contracts';
+import type { AgentFact, HooklineEvent } from '#contracts';
+import { derivedId, EventStore, newId } from '#engine/store';
+import { denialsAmong, guardsOf, listenedAgentEvents } from '#hooks';
+import { Secrets } from '#sdk/secrets';
+import { Decisions } from '../../../engine/src/commands/decisions.js';
+import { scopedId } from '../../../engine/src/http/caller.js';
+import type { Caller } from '../../../engine/src/http/caller.js';
+import type { Handlers } from '../../../engine/src/http/handlers.js';
+import { CurrentDefinitions } from '../../../hooks/src/orchestrator/current-definitions.js';
+import { readSession } from '../../../sessions/src/orchestrator/read-session.js';
+import { requestAgentCall, verdictOf } from '../agent-call.js';
+import type { AgentCallFact } from '../agent-call.js';
+import { AGENT_EVENT_ROUTES } from '../api/routes.js';
+import type { AgentEventBody } from '../api/routes.js';
+import { AgentCalls } from './agent-calls.js';
+
+@Injectable()
+export class AgentEventHandlers {
+  constructor(
+    private readonly store: EventStore,
+    private readonly definitions: CurrentDefinitions,
+    private readonly decisions: Decisions,
+    private readonly calls: AgentCalls,
+  ) {}
+
+  readonly routes: Handlers<typeof AGENT_EVENT_ROUTES> = {
+    'GET /v1/agent-hooks': async () => {
+      const { index, config } = await this.definitions.read();
+      return { events: listenedAgentEvents(index), secrets: config.secrets };
+    },
+
+    'POST /v1/agent-events': async ({ caller, body }) => {
+      const { index, config } = await this.definitions.read();
+      if (!listenedAgentEvents(index).includes(body.type)) return { denied: false };
+
+      const call = factOf(caller, body, new Secrets(config.secrets));
+      const user = caller.user ?? body.agent;
+      const event = { ...call, user, time: new Date().toISOString() };
+      const isStop = call.type === 'agent:stopping';
+      // Conditions see the whole call, although less of it is stored.
+      const guards = isStop && (await this.mustStop(caller)) ? [] : guardsOf(event, index);
+      const { stopRetries } = config.agentHooks ?? DEFAULT_AGENT_HOOKS;
+      const { agent, agentSession = '', sessionId = '' } = call.data;
+      const stream = streamName('agent', isStop ? derivedId(agent, agentSession, sessionId) : newId());
+      const { events } = await this.decisions.make<AgentCallFact>(
+        { ...caller, user },
+        {
+          stream: () => stream,
+          decide: (history) =>
+            requestAgentCall(history, call, { guards, denials: denialsAmong(guards, event), stopRetries }),
+        },
+      );
+      // The events of a repeated command name the stream that it had.
+      const latest = { stream, ...(events.at(-1) as HooklineEvent<AgentCallFact>) };
+      const outcome =
+        latest.type === HOOK_REQUESTED ? await this.calls.waitFor(latest, caller.hasHungUp) : latest;
+      return { ...verdictOf(outcome), eventId: outcome.id };
+    },
+  };
+
+  /**
+   * A session that has asked a question, or is being stopped, was told to end its turn. One that a guard started is not
+   * sent back either, since a stop guard that starts an agent would otherwise run again for that agent, without end.
+   */
+  private async mustStop({ scope }: Caller): Promise<boolean> {
+    if (scope?.sessionId === undefined) return scope?.isGuard === true;
+    const { run, cancelling, created } = await readSession(this.store, scope.sessionId);
+    return run?.askedAt !== undefined || cancelling || created.data.forGuard === true;
+  }
+}
+
+function factOf(caller: Caller, { type, ...body }: AgentEventBody, secrets: Secrets): AgentFact {
+  const { scope } = caller;
+  const { prompt, command, toolInput, fileName } = body;
+  const data = {
+    ...body,
+    ...secrets.redact({ prompt, command, toolInput, fileName }),
+    ...(scope?.sessionId !== undefined && { sessionId: scope.sessionId, role: scope.name }),
+    taskId: scopedId(caller, 'taskId'),
+    chainId: scopedId(caller, 'chainId'),
+    workflowId: scopedId(caller, 'workflowId'),
+  };
+  return { type, subject: scope?.subject ?? [body.agent, body.agentSession ?? []].flat().join(':'), data };
+}

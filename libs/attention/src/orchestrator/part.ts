@@ -1,0 +1,30 @@
+import type { Part } from '../../../engine/src/http/api-module.js';
+import { WaitingTasks } from '../../../tasks/src/orchestrator/waiting-tasks.js';
+import { AgentCosts } from './agent-costs.js';
+import { AttentionList } from './attention-list.js';
+import { AttentionMonitor } from './attention-monitor.js';
+import { AttentionStream } from './attention-stream.js';
+import { AttentionHandlers } from './handlers.js';
+import { OpenWork } from './open-work.js';
+import { RecentTrouble } from './recent-trouble.js';
+import { Reports } from './reports.js';
+import { ServiceChecks } from './service-checks.js';
+import { StatusReader } from './status.js';
+import { TaskWaits } from './task-waits.js';
+
+export const ATTENTION_PART: Part = {
+  handlers: [AttentionHandlers],
+  providers: [
+    AgentCosts,
+    AttentionList,
+    AttentionStream,
+    OpenWork,
+    RecentTrouble,
+    Reports,
+    ServiceChecks,
+    StatusReader,
+    TaskWaits,
+    { provide: WaitingTasks, useExisting: TaskWaits },
+  ],
+  background: [AttentionMonitor],
+};

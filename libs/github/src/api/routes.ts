@@ -1,0 +1,16 @@
+import type { RouteTable } from '../../../engine/src/api/definition.js';
+import { data } from '../../../engine/src/api/json-fields.js';
+import { receipt } from '../../../engine/src/api/views.js';
+
+export const WEBHOOK_ROUTES = {
+  'POST /v1/webhooks/github': {
+    operation: 'Webhooks.github',
+    summary: "Take a delivery from GitHub, which is signed with the webhook's secret",
+    allow: 'signed',
+    headers: ['x-hub-signature-256', 'x-github-event', 'x-github-delivery'],
+    // The signature is of the exact bytes, so the handler parses them once it has checked it.
+    uncheckedBody: data,
+    status: 202,
+    answer: receipt,
+  },
+} satisfies RouteTable;

@@ -1,0 +1,14 @@
+import type { Part } from '../../../engine/src/http/api-module.js';
+import { GithubNotices } from './github-notices.js';
+import { GithubPoller } from './github-poller.js';
+import { WebhookHandlers } from './handlers.js';
+import { IssueRecords } from './issue-records.js';
+import { IssueTasks } from './issue-tasks.js';
+import { PullRequestRuns } from './pull-request-runs.js';
+import { PullRequests } from './pull-requests.js';
+
+export const GITHUB_PART: Part = {
+  handlers: [WebhookHandlers],
+  providers: [PullRequestRuns],
+  background: [GithubNotices, GithubPoller, IssueRecords, IssueTasks, PullRequests],
+};

@@ -1,0 +1,117 @@
+import { Injectable, StreamableFile } from '@nestjs/common';
+import { Readable } from 'node:stream';
+import {
+  briefOf,
+  DEFINITIONS_STREAM,
+  HooklineError,
+  PRUNE_PATTERN,
+  REBUILD_PATTERN,
+  streamName,
+  streamOfTask,
+} from '#contracts';
+import type { DefinitionFact, Fact, Prune, PruneRequest } from '#contracts';
+import { Bus } from '#engine/bus';
+import { backUp, EventStore } from '#engine/store';
+import { Definitions, explain } from '#hooks';
+import type { Rebuild } from '../../../engine/src/api/views.js';
+import { askService } from '../../../engine/src/http/ask-service.js';
+import { findExactEvent, requireEvent } from '../../../engine/src/http/find-event.js';
+import type { Handlers } from '../../../engine/src/http/handlers.js';
+import { ExecutionViews } from '../../../hooks/src/orchestrator/execution-views.js';
+import { HISTORY_ROUTES } from '../api/routes.js';
+import type { Change } from '../api/views.js';
+import { runBacktest } from './backtest.js';
+import { Replays } from './replays.js';
+import { ExecutionStatistics } from './statistics.js';
+import { Traces } from './traces.js';
+
+const ANSWER_MS = 3000;
+
+type ChangeFact = Fact<
+  string,
+  Pick<Change, 'reason' | 'sessionId' | 'rejectionLimit' | 'to' | 'discarded'> & { stageName?: string }
+>;
+
+/** These follow from other events, and carry the reasons and users of those. */
+const CONSEQUENCES = /:(completed|stalled|chain-attached|approval-requested)$/;
+
+@Injectable()
+export class HistoryHandlers {
+  constructor(
+    private readonly store: EventStore,
+    private readonly bus: Bus,
+    private readonly executions: ExecutionViews,
+    private readonly statistics: ExecutionStatistics,
+    private readonly traces: Traces,
+    private readonly replays: Replays,
+  ) {}
+
+  readonly routes: Handlers<typeof HISTORY_ROUTES> = {
+    'GET /v1/statistics': ({ query }) => this.statistics.of(query),
+
+    'GET /v1/changes': async ({ query: { of, id: subject } }) => {
+      const stream = of === 'task' ? streamOfTask(subject) : streamName(of, subject);
+      const events = await this.store.readSubject<ChangeFact>(stream, subject);
+      if (events.length === 0) throw new HooklineError('not-found', `there is no ${of} ${subject}`);
+      const items = events
+        .filter(({ type }) => type.startsWith(`${of}:`) && !CONSEQUENCES.test(type))
+        .map(({ id, position, type, time, user, data }): Change => {
+          const { reason, sessionId, rejectionLimit, stageName: stage, to, discarded } = data;
+          const change = { id, position, type, time, user, reason };
+          // A workflow's events also hold its variables, which may have any of these names.
+          if (of !== 'workflow') return { ...change, sessionId, rejectionLimit };
+          if (type === 'workflow:rejected') return { ...change, stage, to };
+          return type === 'workflow:cancelled' ? { ...change, stage, discarded } : { ...change, stage };
+        });
+      return { items };
+    },
+
+    'GET /v1/events/:id/why': async ({ id }) => {
+      const pruned = (await findExactEvent(this.store, id)) ? undefined : await this.store.pruned.find(id);
+      if (pruned)
+        return { event: pruned, note: 'It was pruned, with the executions that it set off.', hooks: [] };
+      const event = await requireEvent(this.store, id);
+      const { items: executions, waiting: undispatched } = await this.executions.progressOf(event);
+      const history = await this.store.readStreams<DefinitionFact>(DEFINITIONS_STREAM);
+      const then = Definitions.at(event.position, history);
+      const isPruned = (await this.store.pruned.executionsOf([event.correlationid])) > 0;
+      return {
+        event: briefOf(event),
+        ...explain(event, { then, now: new Definitions(history), executions, undispatched, isPruned }),
+      };
+    },
+
+    'GET /v1/traces/:target': ({ target }) => this.traces.of(target),
+    'POST /v1/backtests': ({ caller, body }) => runBacktest(this.store, body, caller),
+    'POST /v1/replays': ({ caller, body }) => this.replays.page(caller, body),
+    'POST /v1/rebuild': () => this.rebuild({ start: true }),
+    'GET /v1/rebuild': () => this.rebuild({ start: false }),
+    'POST /v1/prunes': ({ caller, body }) => this.prune({ ...body, user: caller.user }),
+    'GET /v1/prunes/:id': ({ id }) => this.prune({ id }),
+
+    'GET /v1/backup': () => {
+      const type = HISTORY_ROUTES['GET /v1/backup'].stream.contentType;
+      return new StreamableFile(Readable.from(backUp(this.store), { objectMode: false }), { type });
+    },
+  };
+
+  private async prune(request: PruneRequest): Promise<Prune> {
+    const { prune } = await askService<{ prune?: Prune }>(this.bus, PRUNE_PATTERN, request, ANSWER_MS);
+    if (!prune)
+      throw new HooklineError(
+        'not-found',
+        'the event-store knows of no such prune; if a restart cut it short, prune again',
+      );
+    return prune;
+  }
+
+  private async rebuild(request: { start: boolean }): Promise<Rebuild> {
+    const { latest } = await askService<{ latest?: Rebuild }>(this.bus, REBUILD_PATTERN, request, ANSWER_MS);
+    if (!latest)
+      throw new HooklineError(
+        'not-found',
+        'the event-store knows of no rebuild; one that a restart cut short has changed nothing',
+      );
+    return latest;
+  }
+}

@@ -1,0 +1,182 @@
+import { Injectable } from '@nestjs/common';
+import {
+  DEFINITIONS_STREAM,
+  HooklineError,
+  inDefinitionOrder,
+  isJsonObject,
+  LIMITS,
+  MANUAL,
+  taskNamedIn,
+  triggerOf,
+} from '#contracts';
+import type { DefinitionFact } from '#contracts';
+import { Bus } from '#engine/bus';
+import { EventStore, READ_MODELS } from '#engine/store';
+import type { Committed } from '../../../engine/src/api/views.js';
+import { Decisions } from '../../../engine/src/commands/decisions.js';
+import type { Caller } from '../../../engine/src/http/caller.js';
+import { requireEvent } from '../../../engine/src/http/find-event.js';
+import type { Handlers } from '../../../engine/src/http/handlers.js';
+import { longPoll } from '../../../engine/src/http/long-poll.js';
+import { ReadModels } from '../../../engine/src/http/read-models.js';
+import { HOOK_ROUTES } from '../api/hook-routes.js';
+import type { HookSummary, SavedHook } from '../api/views.js';
+import { changesOf } from '../changes.js';
+import { HookIndex } from '../hook-index.js';
+import { exported, Registry } from '../registry.js';
+import { dueFact } from '../schedule.js';
+import { HookRuns } from './hook-runs.js';
+import { hooksNamed, hookSummaryOf } from './hook-views.js';
+import { RegistryChanges } from './registry-changes.js';
+
+const MOST_POLLS = 4;
+
+@Injectable()
+export class HookHandlers {
+  constructor(
+    private readonly store: EventStore,
+    private readonly bus: Bus,
+    private readonly models: ReadModels,
+    private readonly decisions: Decisions,
+    private readonly changes: RegistryChanges,
+    private readonly runs: HookRuns,
+  ) {}
+
+  readonly routes: Handlers<typeof HOOK_ROUTES> = {
+    // Only the watcher has the checkout, so this records the person's word and waits for the watcher to act on it.
+    'POST /v1/definitions/accept': async ({ caller }) => {
+      let version: number | undefined;
+      const { events, receipts } = await this.decisions.make<DefinitionFact>(caller, {
+        stream: () => DEFINITIONS_STREAM,
+        decide: ({ length }) => {
+          version = length;
+          return [{ type: 'hook:files-accepted', data: {} }];
+        },
+      });
+      const look = async (): Promise<string[] | undefined> => {
+        const since = await this.store.readStreamAfter<DefinitionFact>(
+          DEFINITIONS_STREAM,
+          events[0]?.streamversion ?? version ?? 0,
+        );
+        if (!since.some(({ type }) => type === 'hook:files-seen')) return undefined;
+        return since.flatMap(({ type, data }) => (type === 'hook:file-taken' ? data.path : [])).sort();
+      };
+      let files: string[] | undefined;
+      for (let polls = 0; !files && polls < MOST_POLLS; polls++)
+        files = await longPoll(this.bus, 'committed', look);
+      return { files: files ?? [], pending: !files, events: receipts };
+    },
+
+    'GET /v1/hooks': async ({ query }) => {
+      await this.models.catchUp();
+      const { items, next } = await this.models.page(READ_MODELS.hooks, query, { removed: false });
+      return { items: items.map(hookSummaryOf), next };
+    },
+
+    'GET /v1/hooks/:id': ({ id }) => this.summary(id),
+
+    'GET /v1/hooks/:id/history': async ({ id }) => {
+      await this.models.catchUp();
+      const rows = await hooksNamed(this.models, id);
+      // A name stands for removed hooks only while no hook has it.
+      const present = rows.filter(({ removed }) => !removed);
+      const facts = await this.store.readStreams<DefinitionFact>(DEFINITIONS_STREAM);
+      const items = (present.length > 0 ? present : rows)
+        .flatMap(({ key }) => changesOf(facts.filter(({ subject }) => subject === key)))
+        .sort((a, b) => a.time.localeCompare(b.time));
+      return { items, next: null };
+    },
+
+    'GET /v1/hooks-export': async () => {
+      await this.models.catchUp();
+      const rows = await this.models.of(READ_MODELS.hooks).findBy({ removed: false });
+      return rows
+        .map(hookSummaryOf)
+        .sort(inDefinitionOrder)
+        .map(({ definition, createdAt, modifiedAt, executionCount, lastExecutedAt, ...hook }) => ({
+          ...exported({ ...hook, written: definition }),
+          ...{ createdAt: Date.parse(createdAt), modifiedAt: Date.parse(modifiedAt), executionCount },
+          lastExecutedAt: lastExecutedAt && Date.parse(lastExecutedAt),
+        }));
+    },
+
+    'POST /v1/hooks': ({ caller, body }) => this.save(caller, (registry) => registry.create(body)),
+
+    'PATCH /v1/hooks/:id': ({ caller, id, body, query }) =>
+      this.save(caller, (registry) => registry.edit(id, body, query.ifVersion)),
+
+    'DELETE /v1/hooks/:id': async ({ caller, id, query }) => {
+      const { hookId, events } = await this.changes.make(caller, (registry) =>
+        registry.remove(id, query.ifVersion),
+      );
+      return { id: hookId as string, events };
+    },
+
+    'POST /v1/hooks/import': async ({ caller, body }) => {
+      const entries = readEntries(body);
+      // An import is idempotent, and a repeat must still report the entries that it refuses, so the command id is dropped.
+      const { result = [] } = await this.changes.make({ ...caller, commandId: undefined }, (registry) =>
+        registry.import(entries),
+      );
+      return { items: result };
+    },
+
+    // Asks for one hook and no other, whatever its trigger and conditions.
+    'POST /v1/hooks/:id/run': async ({ caller, id, body }) => {
+      const hook = await this.runs.find(id, { mustBeEnabled: true });
+      const { eventId, subject, data = {} } = body;
+      const past = eventId === undefined ? undefined : await requireEvent(this.store, eventId);
+      const due = hook.schedule && dueFact({ ...hook, schedule: hook.schedule }, Date.now());
+      const given = past
+        ? triggerOf(past)
+        : { type: MANUAL, subject: due?.subject ?? taskNamedIn(data), data: { ...due?.data } };
+      const trigger = {
+        type: given.type,
+        subject: subject ?? given.subject,
+        data: { ...given.data, ...data },
+      };
+      // Only an event that the hook answers shows in which state of its task the hook is meant to run.
+      const isAsItWas =
+        past && new HookIndex([hook]).triggeredBy(given.type).length > 0 && !('taskId' in data);
+      const { receipts, refusal } = await this.runs.request(
+        caller,
+        hook,
+        { ...trigger, time: isAsItWas ? past.time : undefined },
+        past,
+      );
+      if (refusal !== undefined)
+        throw new HooklineError('transition-refused', `cannot run hook "${hook.name}": ${refusal}`);
+      return { id: hook.id, name: hook.name, events: receipts };
+    },
+  };
+
+  private async save(
+    caller: Caller,
+    change: (registry: Registry) => ReturnType<Registry['create']>,
+  ): Promise<Committed<SavedHook>> {
+    const { result, events, hookId } = await this.changes.make(caller, change);
+    const hook = await this.summary(hookId ?? result?.hook.id ?? '');
+    return { ...hook, warnings: result?.warnings ?? [], events };
+  }
+
+  private async summary(nameOrId: string): Promise<HookSummary> {
+    await this.models.catchUp();
+    const rows = await hooksNamed(this.models, nameOrId);
+    const [row, ...others] = rows.filter(({ removed }) => !removed);
+    if (!row) throw new HooklineError('not-found', `hook "${rows[0]?.name}" has been removed`);
+    if (others.length > 0)
+      throw new HooklineError('ambiguous-id', `several hooks are named "${nameOrId}"; use an id`);
+    return hookSummaryOf(row);
+  }
+}
+
+/** An import takes a list, `{ hooks }` with a list, or one hook. */
+function readEntries(body: unknown): unknown[] {
+  const listed = isJsonObject(body) && 'hooks' in body ? body.hooks : body;
+  if (isJsonObject(listed)) return [listed];
+  if (!Array.isArray(listed))
+    throw new HooklineError('invalid-request', 'the body must be a JSON object, or a list of them');
+  if (listed.length > LIMITS.hooks)
+    throw new HooklineError('too-large', `an import is limited to ${LIMITS.hooks} hooks`);
+  return listed;
+}

@@ -1,0 +1,41 @@
+import { HooklineError, suggestion } from '#contracts';
+import type { Action, JsonObject } from '#contracts';
+import { READ_MODELS } from '#engine/store';
+import type { HookRow } from '#engine/store';
+import { ReadModels } from '../../../engine/src/http/read-models.js';
+import type { HookSummary } from '../api/views.js';
+import { nextTimes } from '../schedule.js';
+
+const NEXT_TIMES = 5;
+
+/** The hooks, present or removed, that have this name or id. */
+export async function hooksNamed(models: ReadModels, nameOrId: string): Promise<HookRow[]> {
+  const hooks = models.of(READ_MODELS.hooks);
+  const rows = await hooks.findBy([{ key: nameOrId }, { name: nameOrId }]);
+  if (rows.length > 0) return rows;
+  const names = (await hooks.find({ select: { key: true, name: true }, where: { removed: false } })).map(
+    ({ name }) => name,
+  );
+  throw new HooklineError('not-found', `there is no hook "${nameOrId}"${suggestion(nameOrId, names)}`);
+}
+
+/** Actions as a file would give them, with each type's own fields beside the common ones. */
+export function flatActions(actions: Action[]): JsonObject[] {
+  return actions.map(({ fields, repeatable: _, ...settings }) => ({ ...settings, ...fields }));
+}
+
+/** The row must not be `removed`, since only then does it have its hook. */
+export function hookSummaryOf({ state }: HookRow): HookSummary {
+  const { hook, switchedOff, ...record } = state as Required<HookRow['state']>;
+  const { actions, written, enabled, ...rest } = hook;
+  const isEnabled = enabled && !switchedOff;
+  const times = hook.schedule && nextTimes(hook.schedule, Date.now(), isEnabled ? NEXT_TIMES : 0);
+  return {
+    ...rest,
+    enabled: isEnabled,
+    nextTimes: times?.map((time) => new Date(time).toISOString()),
+    actions: flatActions(actions),
+    definition: written,
+    ...record,
+  };
+}

@@ -1,0 +1,13 @@
+import type { Part } from '../../../engine/src/http/api-module.js';
+import { LandingHandlers } from './handlers.js';
+import { LandingSteps } from './landing-steps.js';
+import { LandingTasks } from './landing-tasks.js';
+import { MergeQueue } from './merge-queue.js';
+import { QueueRuns } from './queue-runs.js';
+import { TargetAudit } from './target-audit.js';
+
+export const LANDING_PART: Part = {
+  handlers: [LandingHandlers],
+  providers: [LandingSteps, LandingTasks, QueueRuns, TargetAudit],
+  background: [MergeQueue],
+};

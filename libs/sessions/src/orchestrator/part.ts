@@ -1,0 +1,17 @@
+import type { Part } from '../../../engine/src/http/api-module.js';
+import { AgentList } from './agent-list.js';
+import { Inboxes } from './inboxes.js';
+import { MessageHandlers } from './message-handlers.js';
+import { QuestionHandlers } from './question-handlers.js';
+import { SessionHandlers } from './session-handlers.js';
+import { StrandedMessages } from './stranded-messages.js';
+import { Successors } from './successors.js';
+import { Supervisor } from './supervisor.js';
+import { UnreadMessages } from './unread-messages.js';
+import { Workplaces } from './workplaces.js';
+
+export const SESSIONS_PART: Part = {
+  handlers: [MessageHandlers, QuestionHandlers, SessionHandlers],
+  providers: [AgentList, Inboxes, StrandedMessages, UnreadMessages, Workplaces],
+  background: [Successors, Supervisor],
+};

@@ -1,0 +1,89 @@
+import { Injectable } from '@nestjs/common';
+import { In, IsNull, Not } from 'typeorm';
+import { HooklineError, streamName } from '#contracts';
+import { draft, EventStore, READ_MODELS } from '#engine/store';
+import type { MessageRow } from '#engine/store';
+import type { Page } from '../../../engine/src/api/views.js';
+import { SOURCE } from '../../../engine/src/commands/decisions.js';
+import type { Caller } from '../../../engine/src/http/caller.js';
+import { ReadModels } from '../../../engine/src/http/read-models.js';
+import type { Message } from '../api/views.js';
+import { inboxOf } from '../message.js';
+import type { ReadFact } from '../message.js';
+import { isAuthor } from '../session-facts.js';
+import { areRelated, workplacesAround } from '../workplace.js';
+import type { Workplace } from '../workplace.js';
+import { Inboxes } from './inboxes.js';
+import type { Inbox } from './inboxes.js';
+
+const MAX_AT_ONCE = 100;
+
+/** The inboxes that a reader takes from. A call or a guard is not its task's agent, and so does not read the task's. */
+export function inboxesOf({ role, session, workplace: meantFor }: Inbox): string[] {
+  const ofTask = session && isAuthor(session.created.data) ? (meantFor ?? []) : [];
+  return [role, inboxOf({ role, meantFor }), ofTask].flat();
+}
+
+/** A session takes its own unread messages, its role's and its task's, and those that its predecessors never read. */
+@Injectable()
+export class UnreadMessages {
+  constructor(
+    private readonly store: EventStore,
+    private readonly models: ReadModels,
+    private readonly inboxes: Inboxes,
+  ) {}
+
+  async take(caller: Caller, written: string): Promise<Page<Message>> {
+    const { scope, user, commandId: receipt } = caller;
+    const inbox = await this.inboxes.find(written, caller);
+    const { target: readBy, session } = inbox;
+    if (scope?.sessionId !== undefined && scope.sessionId !== readBy) {
+      throw new HooklineError('forbidden', "a session can take only its own inbox's messages");
+    }
+    // A session that is being stopped leaves its messages to its successor.
+    if (session?.cancelling) return { items: [], next: null };
+    await this.models.catchUp();
+    const role = In(inboxesOf(inbox));
+    const waiting = await this.models.of(READ_MODELS.messages).find({
+      where: [
+        { role, read_by: IsNull() },
+        ...(receipt === undefined ? [] : [{ role, read_by: readBy, receipt }]),
+      ],
+      order: { position: 'ASC' },
+    });
+    const rows = (await this.meantFor(inbox, waiting)).slice(0, MAX_AT_ONCE);
+
+    const taken = await Promise.all(
+      rows.map(async ({ key, read_by, state }) => {
+        const fact: ReadFact = { type: '@message:read', data: { readBy, receipt } };
+        const events = [
+          draft(fact, { source: SOURCE, time: new Date().toISOString(), cause: scope?.cause, user }),
+        ];
+        const isOurs =
+          read_by !== null ||
+          (await this.store.append({ events, stream: { name: streamName('message', key), version: 1 } }));
+        return isOurs ? { ...state, readBy } : [];
+      }),
+    );
+    return { items: taken.flat(), next: null };
+  }
+
+  /** Leaves out the messages from unrelated work, and those to another session, unless the reader has taken over from that. */
+  private async meantFor(
+    { target: reader, role, session }: Inbox,
+    rows: MessageRow[],
+  ): Promise<MessageRow[]> {
+    const isToOther = ({ target, role: inbox }: MessageRow): boolean =>
+      ![reader, role, inbox].includes(target);
+    const others = rows.filter((row) => isToOther(row) && row.state.meantFor !== undefined);
+    const ended = await this.models
+      .of(READ_MODELS.sessions)
+      .findBy({ key: In(others.map(({ target }) => target)), ended_position: Not(IsNull()) });
+    const around = session ? workplacesAround(session.created) : [];
+    return rows.filter((row) =>
+      isToOther(row)
+        ? ended.some(({ key }) => key === row.target)
+        : areRelated((row.state.sentFrom ?? []) as Workplace[], around),
+    );
+  }
+}

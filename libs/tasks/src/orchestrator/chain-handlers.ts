@@ -1,0 +1,87 @@
+import { Injectable } from '@nestjs/common';
+import { streamName } from '#contracts';
+import type { JsonObject } from '#contracts';
+import { READ_MODELS } from '#engine/store';
+import type { Committed } from '../../../engine/src/api/views.js';
+import { Streams } from '../../../engine/src/commands/streams.js';
+import type { Caller } from '../../../engine/src/http/caller.js';
+import type { Handlers } from '../../../engine/src/http/handlers.js';
+import { ReadModels, states } from '../../../engine/src/http/read-models.js';
+import { offeredTo } from '../../../engine/src/http/rights.js';
+import { allowedForChain, requireChainVersion } from '../allowed.js';
+import { CHAIN_ROUTES } from '../api/routes.js';
+import type { Chain, ChainDetail } from '../api/views.js';
+import { findChain, foldBoard, isComplete, tasksOf, viewOf } from '../board.js';
+import type { NewChain } from '../chain-decisions.js';
+import { Boards } from './boards.js';
+import { Dependencies } from './dependencies.js';
+import { actionsByPoint, guardingOf } from './detail-fields.js';
+import { TaskCreator } from './task-creator.js';
+import { Transitions } from './transitions.js';
+
+@Injectable()
+export class ChainHandlers {
+  constructor(
+    private readonly models: ReadModels,
+    private readonly boards: Boards,
+    private readonly streams: Streams,
+    private readonly creator: TaskCreator,
+    private readonly transitions: Transitions,
+    private readonly dependencies: Dependencies,
+  ) {}
+
+  readonly routes: Handlers<typeof CHAIN_ROUTES> = {
+    'POST /v1/chains': ({ caller, body }) => this.add(caller, body),
+
+    'POST /v1/chains/import': ({ caller, body }) => this.add(caller, body, true),
+
+    'GET /v1/chains': async ({ query }) => {
+      await this.models.catchUp();
+      return states(
+        await this.models.page(READ_MODELS.chains, query, {
+          workflow_id: query.workflow,
+          status: query.status,
+        }),
+      );
+    },
+
+    'GET /v1/chains/:id': async ({ caller, id }) =>
+      offeredTo(caller, await this.detail(id), () => CHAIN_ROUTES['POST /v1/chains/:id/:verb']),
+
+    'POST /v1/chains/:id/:verb': async ({ caller, id, verb, body: { reason, ifVersion } }) => {
+      const { receipts } = await this.transitions.make(caller, {
+        stream: () => streamName('chain', id),
+        move: (board) => {
+          requireChainVersion(board, id, ifVersion);
+          return verb === 'start'
+            ? this.transitions.startOfChain(board, id, reason)
+            : { of: 'chain', subject: id, verb, reason };
+        },
+      });
+      return { ...(await this.detail(id)), events: receipts };
+    },
+  };
+
+  private async add(caller: Caller, chain: NewChain<JsonObject>, imported?: true): Promise<Committed<Chain>> {
+    const { events, receipts } = await this.creator.chain(caller, chain, imported);
+    return { ...(foldBoard(events).chain as Chain), events: receipts };
+  }
+
+  private async detail(id: string): Promise<ChainDetail> {
+    const { board, requests } = await this.boards.read(streamName('chain', id));
+    const [waitsFor, others] = await Promise.all([
+      this.streams.waitsFor(board),
+      this.dependencies.othersOf(board),
+    ]);
+    return {
+      ...findChain(board, id),
+      version: board.version,
+      allowed: allowedForChain(board, id, { waitsFor, others }),
+      hooks: actionsByPoint('chain', board.hooks),
+      guarding: guardingOf(requests.get(id) ?? [...requests.values()][0]),
+      waitsFor,
+      tasks: tasksOf(board).map(viewOf),
+      takesTasks: !isComplete(board.chain),
+    };
+  }
+}

@@ -1,0 +1,29 @@
+import type { Part } from '../../../engine/src/http/api-module.js';
+import { Autostart } from './autostart.js';
+import { BoardDecisions } from './board-decisions.js';
+import { Boards } from './boards.js';
+import { ChainHandlers } from './chain-handlers.js';
+import { CurrentPlan } from './current-plan.js';
+import { Dependencies } from './dependencies.js';
+import { PlanHandlers } from './plan-handlers.js';
+import { Scheduler } from './scheduler.js';
+import { TaskCreator } from './task-creator.js';
+import { TaskHandlers } from './task-handlers.js';
+import { TaskLocator } from './task-locator.js';
+import { Transitions } from './transitions.js';
+import { Verdicts } from './verdicts.js';
+
+export const TASKS_PART: Part = {
+  handlers: [ChainHandlers, PlanHandlers, TaskHandlers],
+  providers: [
+    BoardDecisions,
+    Boards,
+    CurrentPlan,
+    Dependencies,
+    TaskCreator,
+    TaskLocator,
+    Transitions,
+    Verdicts,
+  ],
+  background: [Autostart, Scheduler],
+};

@@ -1,0 +1,76 @@
+import { In, Not } from 'typeorm';
+import { Injectable } from '@nestjs/common';
+import { DEFINITIONS_STREAM, FINISHED, streamName, streamOfTask } from '#contracts';
+import type { DefinitionFact } from '#contracts';
+import { READ_MODELS } from '#engine/store';
+import { Definitions } from '#hooks';
+import type { Committed } from '../../../engine/src/api/views.js';
+import { Decisions } from '../../../engine/src/commands/decisions.js';
+import type { Caller } from '../../../engine/src/http/caller.js';
+import type { Handlers } from '../../../engine/src/http/handlers.js';
+import { ReadModels } from '../../../engine/src/http/read-models.js';
+import { PLAN_ROUTES } from '../api/plan-routes.js';
+import { findChain, tasksOf } from '../board.js';
+import type { Board } from '../board.js';
+import { planGraph } from '../graph.js';
+import { Boards } from './boards.js';
+
+const MAX_TASKS = 200;
+
+@Injectable()
+export class PlanHandlers {
+  constructor(
+    private readonly models: ReadModels,
+    private readonly boards: Boards,
+    private readonly decisions: Decisions,
+  ) {}
+
+  readonly routes: Handlers<typeof PLAN_ROUTES> = {
+    'POST /v1/pause': ({ caller }) => this.setPaused(caller, true),
+
+    'POST /v1/resume': ({ caller }) => this.setPaused(caller, false),
+
+    'GET /v1/plan': async ({ query: { chain } }) => {
+      const streams = new Set(chain === undefined ? await this.unfinished() : [streamName('chain', chain)]);
+      const boards = await this.read(streams);
+      if (chain !== undefined) findChain(boards[0] as Board, chain);
+      const followed = boards.flatMap((board) => [
+        ...(board.chain?.dependsOn ?? []).map((id) => streamName('chain', id)),
+        ...tasksOf(board).flatMap(({ dependsOn = [] }) => dependsOn.map(streamOfTask)),
+      ]);
+      return planGraph(
+        boards,
+        await this.read(new Set(followed.filter((each) => !streams.has(each)))),
+        MAX_TASKS,
+      );
+    },
+  };
+
+  /** A pause is stored with the definitions, which every service that must obey it already follows. */
+  private async setPaused(caller: Caller, paused: boolean): Promise<Committed<{ paused: boolean }>> {
+    const { receipts } = await this.decisions.make<DefinitionFact>(caller, {
+      stream: () => DEFINITIONS_STREAM,
+      decide: (history) =>
+        new Definitions(history).isPaused === paused
+          ? []
+          : [{ type: paused ? 'hook:work-paused' : 'hook:work-resumed', data: {} }],
+    });
+    return { paused, events: receipts };
+  }
+
+  /** The streams of the oldest unfinished tasks. One more than the limit is enough to know that there are more. */
+  private async unfinished(): Promise<string[]> {
+    await this.models.catchUp();
+    const rows = await this.models.of(READ_MODELS.tasks).find({
+      select: { key: true, position: true },
+      where: { status: Not(In(FINISHED)) },
+      order: { position: 'ASC' },
+      take: MAX_TASKS + 1,
+    });
+    return rows.map(({ key }) => streamOfTask(key));
+  }
+
+  private read(streams: Set<string>): Promise<Board[]> {
+    return Promise.all([...streams].map(async (stream) => (await this.boards.read(stream)).board));
+  }
+}

@@ -1,0 +1,118 @@
+import { Injectable } from '@nestjs/common';
+import pLimit from 'p-limit';
+import { HooklineError, parseTaskName, taskSubject } from '#contracts';
+import { READ_MODELS } from '#engine/store';
+import type { Committed } from '../../../engine/src/api/views.js';
+import type { Decided } from '../../../engine/src/commands/decisions.js';
+import { agentOf } from '../../../engine/src/http/caller.js';
+import type { Handlers, Input } from '../../../engine/src/http/handlers.js';
+import { ReadModels, states } from '../../../engine/src/http/read-models.js';
+import { containing, titleContaining } from '../../../engine/src/http/search.js';
+import { requireAddedBy, transitionByAgent } from '../agent-rights.js';
+import { requireTaskVersion } from '../allowed.js';
+import { TASK_ROUTES } from '../api/routes.js';
+import type { Task } from '../api/views.js';
+import { findTask, isTaskFact, subjectOf, viewOf } from '../board.js';
+import type { BoardFact } from '../board.js';
+import { taskTransition } from '../guards.js';
+import { editTask } from '../task-changes.js';
+import { BoardDecisions } from './board-decisions.js';
+import { Boards } from './boards.js';
+import { Dependencies } from './dependencies.js';
+import { TaskCreator } from './task-creator.js';
+import { TaskLocator } from './task-locator.js';
+import { Transitions } from './transitions.js';
+
+type TaskInput<Name extends keyof typeof TASK_ROUTES> = Input<typeof TASK_ROUTES, Name>;
+
+@Injectable()
+export class TaskHandlers {
+  /** Edits take turns, so that two of them on different boards cannot each close half of a cycle. */
+  private readonly inTurn = pLimit(1);
+
+  constructor(
+    private readonly models: ReadModels,
+    private readonly boards: Boards,
+    private readonly decisions: BoardDecisions,
+    private readonly creator: TaskCreator,
+    private readonly transitions: Transitions,
+    private readonly locator: TaskLocator,
+    private readonly dependencies: Dependencies,
+  ) {}
+
+  readonly routes: Handlers<typeof TASK_ROUTES> = {
+    'POST /v1/tasks': async ({ caller, body }) =>
+      changedTask(await this.creator.task(caller, body)) as Committed<Task>,
+
+    'POST /v1/tasks/import': async ({ caller, body }) =>
+      changedTask(await this.creator.task(caller, body, true)) as Committed<Task>,
+
+    'GET /v1/tasks': async ({ query }) => {
+      await this.models.catchUp();
+      const { chain, status, search } = query;
+      const matches =
+        search === undefined ? [{}] : [{ key: containing(search) }, { state: titleContaining(search) }];
+      const filters = matches.map((match) => ({ chain_id: chain, status, ...match }));
+      const { items, next } = states(await this.models.page(READ_MODELS.tasks, query, ...filters));
+      return { items: items.map(viewOf), next };
+    },
+
+    'PATCH /v1/tasks/:id': (input) => this.edit(input.id, input),
+    'PATCH /v1/tasks/:chain/:id': (input) => this.edit(taskSubject(input.id, input.chain), input),
+    'POST /v1/tasks/:id/:verb': (input) => this.transition(input.id, input),
+    'POST /v1/tasks/:chain/:id/:verb': (input) => this.transition(taskSubject(input.id, input.chain), input),
+  };
+
+  private async edit(
+    name: string,
+    { caller, body }: TaskInput<'PATCH /v1/tasks/:id'>,
+  ): Promise<Committed<Task>> {
+    const { ifVersion, ...edit } = body;
+    const stream = await this.locator.streamOf(name, caller);
+    const { receipts } = await this.inTurn(() =>
+      this.decisions.make(caller, {
+        stream: () => stream,
+        decide: async ({ board }, now) => {
+          requireTaskVersion(board, name, ifVersion);
+          const subject = subjectOf(findTask(board, name).task);
+          const agent = agentOf(caller);
+          if (agent) requireAddedBy(board, subject, agent, 'edit');
+          const dependsOn =
+            edit.dependsOn && (await this.dependencies.resolve(board, subject, edit.dependsOn));
+          return editTask(board, name, { ...edit, dependsOn }, now);
+        },
+      }),
+    );
+    return { ...viewOf(findTask((await this.boards.read(stream)).board, name).task), events: receipts };
+  }
+
+  private async transition(
+    name: string,
+    { caller, verb, body }: TaskInput<'POST /v1/tasks/:id/:verb'>,
+  ): Promise<Committed<Partial<Task>>> {
+    const { ifVersion, asAgent, ...details } = body;
+    if (details.commit !== undefined && verb !== 'approve')
+      throw new HooklineError('invalid-request', 'only "approve" takes a commit');
+    if (details.noChanges && verb !== 'submit')
+      throw new HooklineError('invalid-request', 'only "submit" takes noChanges');
+    const decided = await this.transitions.make(caller, {
+      stream: () => this.locator.streamOf(name, caller),
+      asAgent,
+      move: async (board) => {
+        const others =
+          parseTaskName(name).taskId === 'next' ? await this.dependencies.othersOf(board) : undefined;
+        const move = taskTransition(board, name, verb, details.reason, others);
+        if (!move) return undefined;
+        requireTaskVersion(board, move.subject, ifVersion);
+        const agent = agentOf(caller);
+        return agent ? transitionByAgent(board, { ...move, ...details }, agent) : { ...move, ...details };
+      },
+    });
+    return changedTask(decided);
+  }
+}
+
+function changedTask({ events, receipts }: Decided<BoardFact>): Committed<Partial<Task>> {
+  const task = events.find(isTaskFact)?.data.task;
+  return { ...(task && viewOf(task)), events: receipts };
+}

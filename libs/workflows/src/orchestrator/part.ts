@@ -1,0 +1,9 @@
+import type { Part } from '../../../engine/src/http/api-module.js';
+import { WorkflowHandlers } from './handlers.js';
+import { WorkflowViews } from './workflow-views.js';
+import { Workflows } from './workflows.js';
+
+export const WORKFLOWS_PART: Part = {
+  handlers: [WorkflowHandlers],
+  providers: [Workflows, WorkflowViews],
+};
