@@ -20,11 +20,10 @@ export type { ActionDefinition, WorkspaceContext } from './action-definition.js'
 export { agentCall, callOf } from './agent/definition.js';
 export type { AgentFields } from './agent/definition.js';
 export { CLI_OPTIONS } from './agent/cli-options.js';
-export { mcpServer } from './mcp/server-entry.js';
 export { modelAdvice } from './mcp/definition.js';
 export type { McpFields } from './mcp/definition.js';
 export { HANDLER_EXTENSION } from './custom/definition.js';
-export * as field from './fields.js';
+export * as field from '#contracts/fields';
 
 /** The action types that hooks can use. Each one's executor is registered by the service that it names. */
 export const ACTIONS: ReadonlyMap<string, ActionDefinition> = new Map(

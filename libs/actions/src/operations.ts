@@ -1,5 +1,5 @@
 import type { z } from 'zod';
-import { addFieldIssue } from './fields.js';
+import { addFieldIssue } from '#contracts/fields';
 
 /** For an action with an `operation`: the fields that each one needs, and those that it may have. */
 export type Operations = Record<string, { needs?: string[]; takes?: string[] }>;

@@ -4,10 +4,10 @@ import { join, resolve } from 'node:path';
 import { parseEnv } from 'node:util';
 import { parse, printParseErrorCode } from 'jsonc-parser';
 import type { ParseError } from 'jsonc-parser';
-import { mcpServer } from '#actions';
 import { ifMissing, isJsonObject, mapStrings, MissingDependency, suggestion } from '#contracts';
 import type { Json, JsonObject, McpServer } from '#contracts';
 import { Renderer } from '#templates';
+import { mcpServer } from './server-entry.js';
 
 export interface ServerContext {
   root: string;

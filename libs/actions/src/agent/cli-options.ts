@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import type { JsonObject } from '#contracts';
-import { amount, blankable, count, flag, list, mapping, word } from '../fields.js';
+import { amount, blankable, count, flag, list, mapping, word } from '#contracts/fields';
 
 /** Each is the Copilot CLI flag of its name, by the kind of value that the flag takes. */
 export const CLI_OPTIONS = {

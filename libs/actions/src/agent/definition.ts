@@ -11,9 +11,9 @@ import {
   suggestion,
 } from '#contracts';
 import type { AgentCall } from '#contracts';
+import { blankable, keyword, mapping, name, text, word } from '#contracts/fields';
 import { defineAction } from '../action-definition.js';
 import type { WorkspaceContext } from '../action-definition.js';
-import { blankable, keyword, mapping, name, text, word } from '../fields.js';
 import { selectedTools } from '../mcp/selected-tools.js';
 import { CLI_OPTIONS, cliOptions } from './cli-options.js';
 

@@ -1,7 +1,7 @@
 import { worktreeSettings } from '#contracts';
 import { STANDARD_VARIABLES } from '#templates';
+import { environment, mapping, word } from '#contracts/fields';
 import { defineAction } from '../action-definition.js';
-import { environment, mapping, word } from '../fields.js';
 
 export const command = defineAction({
   type: 'command',

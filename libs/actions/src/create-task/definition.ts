@@ -1,8 +1,8 @@
 import { z } from 'zod';
 import { NAME, NAME_RULE, parseTaskName } from '#contracts';
 import { TemplateError } from '#templates';
+import { data, list, mapping, name, text, unlessTemplate, word } from '#contracts/fields';
 import { defineAction } from '../action-definition.js';
-import { data, list, mapping, name, text, unlessTemplate, word } from '../fields.js';
 
 const TITLE_CHARACTERS = 500;
 const WHOLE_NUMBER = /^-?\d+$/;

@@ -2,10 +2,10 @@ import { basename } from 'node:path';
 import { z } from 'zod';
 import { handlerQueue, nearest } from '#contracts';
 import type { FileContent } from '#contracts';
+import { addFieldIssue, data, mapping, word } from '#contracts/fields';
 import { defineAction } from '../action-definition.js';
 import type { WorkspaceContext } from '../action-definition.js';
 import { CALL_FIELDS, NAMING_FIELDS, warnOfCall } from '../agent/definition.js';
-import { addFieldIssue, data, mapping, word } from '../fields.js';
 
 export const HANDLER_EXTENSION = '.mjs';
 

@@ -1,5 +1,5 @@
+import { mapping, word } from '#contracts/fields';
 import { defineAction } from '../action-definition.js';
-import { mapping, word } from '../fields.js';
 
 export const deny = defineAction({
   type: 'deny',

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { canonicalType, EVENT_TYPE, EVENT_TYPE_RULE, isLifecycleType, isReserved } from '#contracts';
+import { data, mapping, unlessTemplate, word } from '#contracts/fields';
 import { defineAction } from '../action-definition.js';
-import { data, mapping, unlessTemplate, word } from '../fields.js';
 
 const eventType = z
   .string()

@@ -1,5 +1,5 @@
+import { flag, mapping, required, word } from '#contracts/fields';
 import { defineAction } from '../action-definition.js';
-import { flag, mapping, required, word } from '../fields.js';
 import { patternOf } from '../path-pattern.js';
 
 const paths = { from: word.optional(), to: word.optional(), overwrite: flag.optional() };

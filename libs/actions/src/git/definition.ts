@@ -1,7 +1,7 @@
 import { worktreeSettings } from '#contracts';
 import type { WorktreeSettings } from '#contracts';
+import { blankable, flag, keyword, list, mapping, text, word } from '#contracts/fields';
 import { defineAction } from '../action-definition.js';
-import { blankable, flag, keyword, list, mapping, text, word } from '../fields.js';
 import { checkOperation } from '../operations.js';
 import { patternOf } from '../path-pattern.js';
 

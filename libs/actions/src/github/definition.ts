@@ -2,7 +2,6 @@ import { z } from 'zod';
 import type { Config, Json } from '#contracts';
 import { TemplateError } from '#templates';
 import type { Renderer } from '#templates';
-import { defineAction } from '../action-definition.js';
 import {
   blankable,
   flag,
@@ -13,7 +12,8 @@ import {
   text,
   unlessTemplate,
   word,
-} from '../fields.js';
+} from '#contracts/fields';
+import { defineAction } from '../action-definition.js';
 import { checkOperation } from '../operations.js';
 
 const OPERATIONS = {

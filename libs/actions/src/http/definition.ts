@@ -2,8 +2,8 @@ import { z } from 'zod';
 import type { Json, JsonObject } from '#contracts';
 import { HOST_RULE } from '#templates';
 import type { Renderer } from '#templates';
+import { keyword, mapping, text, word } from '#contracts/fields';
 import { defineAction } from '../action-definition.js';
-import { keyword, mapping, text, word } from '../fields.js';
 
 const FORM = 'application/x-www-form-urlencoded';
 const SECRET = /\{\{?\s*secrets\.\w+\s*\}\}?/g;

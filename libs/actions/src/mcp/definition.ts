@@ -1,6 +1,5 @@
 import { suggestion } from '#contracts';
 import type { Config, JsonObject, SelectedTool } from '#contracts';
-import { defineAction } from '../action-definition.js';
 import {
   amount,
   blankable,
@@ -12,7 +11,8 @@ import {
   mapping,
   text,
   word,
-} from '../fields.js';
+} from '#contracts/fields';
+import { defineAction } from '../action-definition.js';
 import { selectedTools } from './selected-tools.js';
 
 export type McpFields = {

@@ -1,5 +1,5 @@
 import type { SelectedTool } from '#contracts';
-import { blankable, list, mapping, required, text, word } from '../fields.js';
+import { blankable, list, mapping, required, text, word } from '#contracts/fields';
 
 /** An export names a server by `serverId`, and adds names that are only for display. */
 const selected = mapping({

@@ -1,5 +1,5 @@
+import { mapping, text } from '#contracts/fields';
 import { defineAction } from '../action-definition.js';
-import { mapping, text } from '../fields.js';
 
 export const notify = defineAction({
   type: 'notify',

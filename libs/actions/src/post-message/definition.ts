@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { NAME, NAME_RULE, roleTypoAdvice } from '#contracts';
+import { data, mapping, text, unlessTemplate } from '#contracts/fields';
 import { defineAction } from '../action-definition.js';
-import { data, mapping, text, unlessTemplate } from '../fields.js';
 
 const target = z.string().refine((written) => {
   const [prefix = ''] = /^(task|workflow):/i.exec(written) ?? [];

@@ -1,6 +1,6 @@
 import { canonicalRole, roleTypoAdvice, runnerOf, runnerAdvice } from '#contracts';
+import { data, flag, mapping, name, text, unlessTemplate } from '#contracts/fields';
 import { defineAction } from '../action-definition.js';
-import { data, flag, mapping, name, text, unlessTemplate } from '../fields.js';
 
 export const spawnAgent = defineAction({
   type: 'spawn_agent',

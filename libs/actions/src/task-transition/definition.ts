@@ -1,6 +1,6 @@
 import { TASK_VERBS } from '#contracts';
+import { keyword, mapping, required, text, word } from '#contracts/fields';
 import { defineAction } from '../action-definition.js';
-import { keyword, mapping, required, text, word } from '../fields.js';
 
 const verb = keyword(TASK_VERBS, { complete: 'submit' }).optional();
 

@@ -1,6 +1,6 @@
 import { posix } from 'node:path';
 import { z } from 'zod';
-import { field, mcpServer } from '#actions';
+import { field } from '#actions';
 import {
   agentAdvice,
   canonicalRole,
@@ -15,8 +15,9 @@ import {
   RUNNER_TYPES,
 } from '#contracts';
 import type { Config, LocalAgent, Runner } from '#contracts';
-import { agentHooks } from './agent-hook-settings.js';
 import { age } from '#contracts/retention';
+import { mcpServer } from '../../../mcp/src/server-entry.js';
+import { agentHooks } from './agent-hook-settings.js';
 import { checkConditions } from './condition-checks.js';
 import { checkPath } from './path-checks.js';
 import { autostart, landing } from './plan-settings.js';

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import type { McpServer } from '#contracts';
-import { keyword, mapping, text, word } from '../fields.js';
+import { keyword, mapping, text, word } from '#contracts/fields';
 
 const texts = z
   .record(

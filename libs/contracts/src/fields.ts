@@ -1,7 +1,8 @@
 import parseDuration from 'parse-duration';
 import { z } from 'zod';
-import { isJsonObject, NAME, NAME_RULE, REPOSITORY } from '#contracts';
-import type { JsonObject } from '#contracts';
+import { isJsonObject } from './json.js';
+import type { JsonObject } from './json.js';
+import { NAME, NAME_RULE, REPOSITORY } from './names.js';
 
 /** The kinds of value in definition files, each read as people write it. Their `meta` goes into the JSON Schemas. */
 
