@@ -13,7 +13,7 @@ export function tipOf(git: Git, branch: string): Promise<string | undefined> {
   return git.commitOf(`refs/heads/${branch}`);
 }
 
-/** The tip of a branch that work is to land on. Hookline never creates that, as its name may be a mistake. */
+/** Hookline never creates a branch that work is to land on, as its name may be a mistake. */
 export async function tipOfTarget(git: Git, branch: string): Promise<string> {
   const tip = await tipOf(git, branch);
   if (tip !== undefined) return tip;
@@ -33,7 +33,7 @@ export async function nameFolding(git: Git): Promise<(name: string) => string> {
   return (name) => (ignoresCase ? name.normalize().toLowerCase() : name);
 }
 
-/** Why no branch can have this name, if none can. git keeps branches as files, so `a` and `a/b` exclude each other. */
+/** git keeps branches as files, so the names `a` and `a/b` exclude each other. */
 export async function branchClash(git: Git, branch: string): Promise<string | undefined> {
   const fold = await nameFolding(git);
   const wanted = `${fold(branch)}/`;
@@ -47,7 +47,7 @@ export async function branchClash(git: Git, branch: string): Promise<string | un
   );
 }
 
-/** Creates a branch unless it exists. Returns whether it did. */
+/** Returns false if the branch exists already. */
 export async function createBranch(git: Git, branch: string, start = 'HEAD'): Promise<boolean> {
   const clash = await branchClash(git, branch);
   if (clash !== undefined) throw new GitError(clash);
@@ -91,7 +91,6 @@ export async function moveBranch(
   return checkout ? 'checked-out' : 'moved';
 }
 
-/** Sets or deletes a ref under `refs/hookline/`. */
 export function setRef(git: Git, ref: string, commit: string | undefined): Promise<void> {
   return git.exclusively(async (locked) => {
     await clearRefLock(locked, ref);

@@ -17,7 +17,7 @@ const LOCK_PATIENCE_MS = 30_000;
 const MAX_NAMED = 50;
 
 export interface Change {
-  /** From the top of the checkout. That of a nested repository ends in a slash. */
+  /** Relative to the top of the checkout. A nested repository's path ends in a slash. */
   path: string;
   /** An unmerged path counts as staged. */
   isStaged: boolean;
@@ -28,7 +28,6 @@ export interface Change {
   isInNested: boolean;
 }
 
-/** What differs from HEAD, under some pathspecs or anywhere. */
 export async function changesIn(git: Git, pathspecs: string[] = []): Promise<Change[]> {
   const lines = await git.names(
     ...[
@@ -54,7 +53,6 @@ export async function changesIn(git: Git, pathspecs: string[] = []): Promise<Cha
   });
 }
 
-/** Paths for a message. */
 export function pathList(paths: string[]): string {
   const others = paths.length > MAX_NAMED ? ` and ${paths.length - MAX_NAMED} more` : '';
   return paths.slice(0, MAX_NAMED).join(', ') + others;
@@ -67,14 +65,13 @@ export async function revealHiddenChanges(top: Git): Promise<void> {
     entries.flatMap((entry) => (tags.test(entry) ? entry.slice(2) : []));
   const flags = {
     '--no-assume-unchanged': marked(/^[a-z]/),
-    // One that is absent is outside a sparse checkout, not deleted.
+    // A file that is absent is outside a sparse checkout, not deleted.
     '--no-skip-worktree': marked(/^s/i).filter((path) => statIn(top, path)),
   };
   for (const [flag, paths] of Object.entries(flags))
     if (paths.length > 0) await top.feed(paths, 'update-index', flag, '-z', '--stdin');
 }
 
-/** What is at a path of a checkout, without following a link. */
 export function statIn(top: Git, path: string): Stats | undefined {
   try {
     return lstatSync(join(top.cwd, path));
@@ -87,7 +84,7 @@ export function statIn(top: Git, path: string): Stats | undefined {
 export interface Tolerance {
   /** How long to wait for the lock of a git that we did not start, such as a person's or an editor's. */
   patienceMs?: number;
-  /** May clear that lock. */
+  /** Called while waiting for another git's lock, which it may clear. */
   whileLocked?: () => Promise<void> | undefined;
   /** The caller is about to end the merge that is in progress. */
   endsMerge?: boolean;

@@ -16,7 +16,7 @@ import type { GitResult, Invocation } from './spawn-git.js';
 const RUN_HOOK = 'HOOKLINE_RUN_HOOK';
 const SHIM = `#!/bin/sh\neval "exec $${RUN_HOOK}"'/"\${0##*/}" "$@"'\n`;
 
-/** A hook can make these fail. */
+/** The git commands that a hook can make fail. */
 const REFUSABLE = ['commit', 'hook', 'push', 'worktree'];
 
 /** Whether a command may run hooks in a linked worktree other than the one around `home`, which is the user's own. */

@@ -17,7 +17,6 @@ export interface Installed {
 /** Hookline's part in one repository's git hooks. */
 export class GitHooks {
   readonly notesFolder: string;
-  /** The script that the git hooks call. It exists once the user has installed the hooks. */
   readonly recorder: string;
 
   private constructor(
@@ -70,7 +69,6 @@ export class GitHooks {
     return (await this.install()).filter(({ change }) => change !== 'kept');
   }
 
-  /** Follows `core.hooksPath`. */
   folder(): Promise<string> {
     return this.git.run('rev-parse', '--path-format=absolute', '--git-path', 'hooks');
   }
@@ -118,7 +116,7 @@ async function removeLineFromCopies(path: string): Promise<void> {
   }
 }
 
-/** As `latin1`, which gives any bytes back as they were. */
+/** Reads a script as `latin1`, which gives any bytes back as they were. */
 async function readScript(path: string): Promise<string> {
   return (await readFile(path, 'latin1').catch(ifMissing)) ?? '';
 }

@@ -35,7 +35,6 @@ export class Git {
     return new Git(this.cwd, this.signal, { ...this.env, ...env }, this.settings, this.locks, this.home);
   }
 
-  /** A copy that also stops on `signal`. */
   until(signal: AbortSignal): Git {
     return new Git(
       this.cwd,
@@ -47,7 +46,6 @@ export class Git {
     );
   }
 
-  /** A copy that runs in the top folder of this checkout. */
   async top(): Promise<Git> {
     return this.in(await this.run('rev-parse', '--show-toplevel'));
   }
@@ -67,7 +65,6 @@ export class Git {
     return (await this.run(...args)).split('\0').filter(Boolean);
   }
 
-  /** For a command that prints lines. */
   async lines(...args: string[]): Promise<string[]> {
     return (await this.run(...args)).split('\n').filter(Boolean);
   }
@@ -86,7 +83,6 @@ export class Git {
     return (await this.ask('merge-base', '--is-ancestor', earlier, later)) !== undefined;
   }
 
-  /** The folder that holds this checkout's index and HEAD. */
   ownFolder(): Promise<string> {
     return this.run('rev-parse', '--absolute-git-dir');
   }
@@ -96,7 +92,6 @@ export class Git {
     return (await this.ask('symbolic-ref', '--quiet', 'HEAD'))?.replace(/^refs\/heads\//, '');
   }
 
-  /** The folder that all of the repository's worktrees share. */
   sharedFolder(): Promise<string> {
     return this.run('rev-parse', '--path-format=absolute', '--git-common-dir');
   }

@@ -2,14 +2,13 @@ import { MissingDependency, REPOSITORY } from '#contracts';
 import { setting } from '#workspace';
 import type { Git } from './git.js';
 
-/** Commands in the user's checkout inherit the last two, but never the first. */
+/** Commands in the user's checkout inherit `GITHUB_TOKEN` and `GH_TOKEN`, but never Hookline's own variable. */
 export function githubToken(): string {
   const token = setting('GITHUB_TOKEN') ?? (process.env.GITHUB_TOKEN?.trim() || process.env.GH_TOKEN?.trim());
   if (token) return token;
   throw new MissingDependency("set HOOKLINE_GITHUB_TOKEN or GITHUB_TOKEN in the git-worker's environment");
 }
 
-/** The one that is given, else that of the `origin` remote. */
 export async function repositoryOf(given: string | undefined, git: Git): Promise<string> {
   if (given !== undefined) {
     if (REPOSITORY.test(given)) return given;

@@ -28,12 +28,10 @@ export function newScript(hook: GitHook, yieldsToLfs: boolean): string {
   return `${yieldsToLfs ? PAST_LFS : '#!/bin/sh\n'}${lineFor(hook)}`;
 }
 
-/** A hook that calls the program which was in its place. */
 export function chainingScript(hook: GitHook): string {
   return `${newScript(hook, false)}[ ! -x "$0.before-hookline" ] || exec "$0.before-hookline" "$@"\n`;
 }
 
-/** The script as it would be without Hookline. */
 export function withoutLine(script: string): string {
   const lines = script.split(/(?<=\n)/).filter((line) => !line.includes(MARK) && line !== PAST_LFS);
   return lines.join('') || '#!/bin/sh\n';

@@ -36,7 +36,7 @@ export async function mergeTree(
 
 /** Makes a commit that is on no branch, signed if the user's commits are. It runs no git hook. */
 export async function commitTree(git: Git, { tree, parents, message }: NewCommit): Promise<string> {
-  // `commit-tree` does not read this setting.
+  // `commit-tree` does not read `commit.gpgSign`.
   const signing = (await git.ask('config', '--bool', 'commit.gpgSign')) === 'true' ? ['--gpg-sign'] : [];
   return git.run(
     'commit-tree',

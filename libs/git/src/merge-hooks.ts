@@ -31,9 +31,10 @@ export async function hasMergeHooks(main: Git): Promise<boolean> {
 }
 
 /**
- * Runs those hooks in a temporary checkout, which it puts in the state of a merge that is about to be committed. Returns
- * the message as they leave it. `git merge` itself would also run the hooks that announce a commit, though this one may
- * never reach a branch. A commit with one parent is a squash, for which only the hooks on the message run.
+ * Runs the user's merge hooks in a temporary checkout, which it puts in the state of a merge that is about to be
+ * committed. Returns the message as they leave it. `git merge` itself would also run the hooks that announce a commit,
+ * though this one may never reach a branch. A commit with one parent is a squash, for which only the hooks on the
+ * message run.
  */
 export async function runMergeHooks(inside: Git, { tree, parents, message }: NewCommit): Promise<string> {
   const [ours = '', theirs] = parents;

@@ -60,7 +60,6 @@ async function filesInTheWay(top: Git, from: string, to: string): Promise<string
   return [...new Set([...changed, ...others])].sort();
 }
 
-/** The folders that a path lies in. */
 function foldersOf(path: string): string[] {
   return [...path.matchAll(/\//g)].map(({ index }) => path.slice(0, index));
 }

@@ -80,7 +80,10 @@ class QueryShell {
   }
 }
 
-/** The text that comes before `end`; none if the pipe closes first. Only meanwhile does the pipe keep this process alive. */
+/**
+ * The text that comes before `end`; none if the pipe closes first. The pipe keeps this process alive only during the
+ * read.
+ */
 function readUntil(end: string, pipe: Socket): Promise<string | undefined> {
   return new Promise((resolve) => {
     let text = '';

@@ -70,17 +70,15 @@ const FIXED: Settings = {
   'status.showUntrackedFiles': 'normal',
   'submodule.propagateBranches': 'false',
   'submodule.recurse': 'false',
-  // These two come after `submodule.recurse`, since the last of them that git reads decides.
+  // The settings for fetch and push come after `submodule.recurse`, since the last of them that git reads decides.
   'fetch.recurseSubmodules': 'false',
   'push.recurseSubmodules': 'no',
 };
 
-/** The fixed settings whose keys hold a branch's name. */
 export function fixedForBranch(branch: string): Settings {
   return { [`branch.${branch}.mergeOptions`]: '' };
 }
 
-/** The fixed settings whose keys hold a remote's name. */
 export function fixedForRemote(remote: string): Settings {
   return Object.fromEntries(
     ['mirror', 'prune', 'pruneTags'].map((key) => [`remote.${remote}.${key}`, 'false']),

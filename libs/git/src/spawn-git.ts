@@ -30,7 +30,7 @@ const DRAIN_MS = 200;
 const ORPHAN_SECONDS = 30;
 const NOT_FOUND = 127;
 
-/** These change nothing, so they need not keep a lock, and may be killed outright. */
+/** Commands that change nothing, and so need not keep a lock and may be killed outright. */
 const QUERIES = new Set([
   ...['rev-parse', 'rev-list', 'for-each-ref', 'merge-base', 'log', 'show', 'cat-file', 'ls-tree'],
   ...['status', 'ls-files', 'diff', 'diff-tree', 'diff-index'],
@@ -52,7 +52,6 @@ function holding(locks: number[]): string {
   return `${limit} & trap : TERM; git "$@" 3<&- ${closed}; code=$?; { kill -9 $!; wait; } 2>/dev/null; exit $code`;
 }
 
-/** Runs git until it exits or the signal aborts. */
 export async function spawnGit(invocation: Invocation): Promise<GitResult> {
   const { args, cwd, env, input, signal } = invocation;
   signal.throwIfAborted();
@@ -91,7 +90,7 @@ async function runAlone({ args, cwd, env, input, locks, signal }: Invocation): P
   const lifeline = (child.stdio[3] as Writable | undefined)?.on('error', () => undefined);
   const closed = once(child, 'close');
 
-  // The whole group, since one of git's hooks or its ssh may be what hangs.
+  // The whole group is signalled, since one of git's hooks or its ssh may be what hangs.
   let killing: NodeJS.Timeout | undefined;
   const stopping = addAbortListener(signal, () => {
     sendSignal(-pid, 'SIGTERM');

@@ -6,7 +6,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { ifMissing } from '#contracts';
 import type { Git } from './git.js';
 
-/** A program that is not git, such as an editor with its own git library, holds a lock for less than this. */
+/** A program that is not git, such as an editor with its own git library, holds a lock only briefly. */
 const BRIEF_MS = 1000;
 
 /** Clears the locks that a killed git left on a worktree of Hookline's, and on its branch. */
@@ -17,7 +17,6 @@ export async function clearWorktreeLocks(git: Git, branch: string): Promise<void
   await clearBranchLock(git, branch);
 }
 
-/** Clears a stale lock on one branch, if the branch is Hookline's. */
 export async function clearBranchLock(git: Git, branch: string): Promise<void> {
   if (branch.startsWith('hookline/')) await clearRefLock(git, `refs/heads/${branch}`);
 }

@@ -43,7 +43,7 @@ export function refuseUnknownArguments(tools: FoundTool[], names: string[]): voi
   throw new Error(`no selected tool has a parameter "${stray}"${suggestion(stray, known)}`);
 }
 
-/** Those of the values that a tool takes, each as the type that its schema asks for. */
+/** The values that a tool takes, each as the type that its schema asks for. */
 export function argumentsFor(tool: FoundTool, values: JsonObject): JsonObject {
   return Object.fromEntries(
     Object.entries(values).flatMap(([name, value = null]) =>

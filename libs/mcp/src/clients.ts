@@ -124,7 +124,7 @@ export class McpClients {
   }
 }
 
-/** What has no text is named by its kind, and by its address if it has one. */
+/** A part with no text is named by its kind, and by its address if it has one. */
 function textOf(part: ContentBlock): string {
   if (part.type === 'text') return part.text;
   if (part.type === 'resource_link') return `[resource ${part.uri}]`;

@@ -6,7 +6,6 @@ import { serveStdio } from '@modelcontextprotocol/server/stdio';
 import { z } from 'zod';
 import { VERSION } from '#workspace';
 
-/** How much of the end of a command's output its agent gets. */
 const OUTPUT_CHARACTERS = 30_000;
 /** How long output is still read after the exit, when a background process keeps it open. */
 const DRAIN_MS = 1000;

@@ -52,7 +52,7 @@ function transportFor(server: McpServer, onStderr: (text: string) => void): Tran
     const Http = server.type === 'http' ? StreamableHTTPClientTransport : SSEClientTransport;
     return new Http(new URL(server.url), { requestInit: { headers: server.headers } });
   }
-  // With a cause set, a `hookline` that it runs does not look up the admin token.
+  // With a cause set, a `hookline` that the server runs does not look up the admin token.
   const env = { HOOKLINE_CAUSE: 'mcp', ...server.env, PATH: childPath(server.env.PATH) };
   const transport = new StdioClientTransport({ ...server, env, stderr: 'pipe' });
   transport.stderr?.on('data', (chunk: Buffer) => {

@@ -14,7 +14,6 @@ import type { Connection } from './connection.js';
 export type RelayedServer = McpServer & { tools?: string[] };
 
 export interface Relay {
-  /** Where each server is offered, by its name. */
   servers: Record<string, RelayedServer>;
   close(): Promise<void>;
 }

@@ -61,7 +61,7 @@ export function isWholeCheckout(path: string): boolean {
   }
 }
 
-/** Makes a folder for worktrees, which git ignores. One that exists may hold the user's own files, and is left as it is. */
+/** An existing folder may hold the user's own files, and is left as it is. */
 export async function makeIgnoredFolder(path: string): Promise<void> {
   if ((await mkdir(path, { recursive: true })) !== undefined)
     await writeFile(join(path, '.gitignore'), '*\n');
@@ -71,7 +71,7 @@ export function hasFiles(path: string): boolean {
   return existsSync(path) && readdirSync(path).length > 0;
 }
 
-/** With the links resolved in the part that exists. */
+/** Resolves the links in the part of a path that exists. */
 export function realPathOf(path: string): string {
   return existsSync(path)
     ? realpathSync(path)

@@ -6,7 +6,6 @@ import type { Git } from '../../../git/src/git.js';
 
 /** A copy of a repository has the original's records of its worktrees, and must not work in those or delete them. */
 
-/** Whether `path` is a linked worktree of another repository than the one around `folder`. */
 export function isOfAnotherRepository(path: string, folder: string): boolean {
   const [theirs, ours] = [gitFolderOf(path), ancestors(folder).map(gitFolderOf).find(Boolean)];
   const common = theirs && commonFolderOf(theirs);

@@ -1,10 +1,10 @@
 import type { Git } from '../../../git/src/git.js';
 
-/** What a worktree's own reflog says was done in it. */
+/** What a worktree's own reflog says was done there. */
 export interface HeadLog {
   /** Every commit that was checked out. */
   seen: Set<string>;
-  /** The commits that were made in it. */
+  /** The commits that were made in the worktree. */
   made: Set<string>;
   /** Each branch that was checked out, or commit if HEAD was detached. */
   visited: Set<string>;

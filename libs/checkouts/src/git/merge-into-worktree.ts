@@ -23,7 +23,7 @@ export interface WorktreeMerge {
 interface Begun {
   key: string;
   head: string;
-  /** What it writes. */
+  /** The tree that the merge writes. */
   tree: string;
 }
 
@@ -49,7 +49,7 @@ export async function mergeIntoWorktree(inside: Git, work: TaskWork, merge: Work
   for (const copy of await work.copies()) if (written.includes(copy)) await rm(join(inside.cwd, copy));
 
   const branch = (await inside.branch()) ?? 'HEAD';
-  // `merge-tree` uses this strategy too, so the conflicts are those that it found.
+  // `merge-tree` uses the same strategy, so the conflicts are the ones that it found.
   const { exitCode, stderr } = await inside
     .with({ ...fixedForBranch(branch), ...NO_PERSONAL_ATTRIBUTES })
     .attempt([
@@ -68,7 +68,7 @@ export async function mergeIntoWorktree(inside: Git, work: TaskWork, merge: Work
   if (!hasMerged) throw new GitError(`git merge failed: ${stderr}`);
 }
 
-/** All of the task's work was committed before the merge began, so this loses none. */
+/** All of the task's work was committed before the merge began, so undoing the merge loses none. */
 async function undo(inside: Git, { head, tree }: Begun): Promise<void> {
   // `reset` deletes only those of the merge's new files that the index lists.
   await inside.run('read-tree', '--reset', tree);

@@ -53,7 +53,6 @@ export async function checkOutSubmodules(
   }
 }
 
-/** Checks out one submodule. If the main checkout has it at `original`, it is cloned from there, which needs no network. */
 async function checkOutSubmodule(
   top: Git,
   { name, path, original }: Record<'name' | 'path' | 'original', string>,

@@ -36,8 +36,8 @@ export class TaskWork {
   ) {}
 
   /**
-   * Commits all of it and returns the paths, or fails and names what a commit would leave out. With `endsMerge`, a merge
-   * in progress is committed too, with each unmerged file as it is.
+   * Commits all the work and returns the paths, or fails and names what a commit would leave out. With `endsMerge`, a
+   * merge in progress is committed too, with each unmerged file as it is.
    */
   async commit(message: string, { endsMerge = false } = {}): Promise<string[]> {
     const { inside, record } = this;
@@ -61,7 +61,7 @@ export class TaskWork {
     return [...files];
   }
 
-  /** The commit that holds all of it, to which the task's branch is brought. It fails and names what no commit holds. */
+  /** The commit that holds all the work, to which the task's branch is brought. Fails and names what no commit holds. */
   async wholeCommit(): Promise<string> {
     const { inside, record } = this;
     const { uncommitted, log } = await this.inspect(`a merge of ${record.branch}`);
@@ -86,7 +86,7 @@ export class TaskWork {
     return this.inside.commitOf('MERGE_HEAD');
   }
 
-  /** The tree that a commit of all of it would have. It changes nothing in the worktree or its index. */
+  /** The tree that a commit of all the work would have. The worktree and its index are not changed. */
   snapshot(): Promise<string> {
     return withIndexCopy(this.inside, async (git) => {
       const { uncommitted, copies } = this.sort(await changesIn(git));
@@ -100,7 +100,6 @@ export class TaskWork {
     return this.sort(await changesIn(this.inside)).copies;
   }
 
-  /** Clears the locks that a killed git left. */
   clearLocks(): Promise<void> {
     return clearWorktreeLocks(this.inside, this.record.branch);
   }
@@ -189,7 +188,7 @@ export class TaskWork {
     );
   }
 
-  /** Where the main checkout and the worktree's base are now. What they hold is not the task's own. */
+  /** Where the main checkout and the worktree's base are now. What these commits hold is not the task's own. */
   private async startingPoints(): Promise<string[]> {
     const { base } = this.record;
     const commits = [await this.main.commitOf('HEAD'), base && (await tipOf(this.main, base))];

@@ -13,7 +13,7 @@ import { withUserHooks } from './user-hooks.js';
  * earlier use or of a crash can be in it. It has no record, so it is never taken for a task's.
  */
 export class TemporaryCheckout {
-  /** The folder in it that stands for that of `source`. */
+  /** The folder in the checkout that stands for that of `source`. */
   readonly folder: string;
 
   private constructor(

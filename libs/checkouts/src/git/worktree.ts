@@ -68,12 +68,11 @@ export class Worktree {
     return new WorktreeRecords(workspace).folder;
   }
 
-  /** The task's branch. */
   get branch(): string {
     return this.record.branch;
   }
 
-  /** The branch that it started from. */
+  /** The branch that the worktree started from. */
   get base(): string | undefined {
     return this.record.base;
   }
@@ -86,7 +85,7 @@ export class Worktree {
     return resolve(this.workspace.root, this.record.path);
   }
 
-  /** The folder in it that stands for the workspace's root. */
+  /** The folder in the worktree that stands for the workspace's root. */
   get folder(): string {
     return join(this.path, this.record.prefix);
   }
@@ -95,12 +94,12 @@ export class Worktree {
     return this.record.kept;
   }
 
-  /** It is neither ready nor has failed: it is being made, or nothing has started to. */
+  /** The worktree is neither ready nor has failed: it is being made, or nothing has started to make it. */
   get isPending(): boolean {
     return this.record.state !== 'ready' && this.record.failure === undefined;
   }
 
-  /** Why nothing can run in it, if nothing can. */
+  /** Why nothing can run in the worktree, if nothing can. */
   get problem(): string | undefined {
     const { state, failure = 'it has not been made yet', branch } = this.record;
     if (state !== 'ready')
@@ -109,7 +108,7 @@ export class Worktree {
     return `the task's worktree is gone; its next session checks out ${branch} again`;
   }
 
-  /** Whether git has recorded it under another path than the one at which this process sees it. */
+  /** Whether git has recorded the worktree under another path than the one at which this process sees it. */
   async hasMoved(git: Git): Promise<boolean> {
     return existsSync(join(this.path, '.git')) && (await registrationOf(git, this.path)) === undefined;
   }
@@ -122,7 +121,7 @@ export class Worktree {
     });
   }
 
-  /** Checks it out and prepares it, unless that is done. It does again what a crash or a failure left half done. */
+  /** Checks the worktree out and prepares it, unless that is done. Repeats what a crash or a failure left half done. */
   ensure(git: Git, plan: WorktreePlan): Promise<void> {
     return this.locked(git, async (workspace) => {
       try {
@@ -152,7 +151,7 @@ export class Worktree {
     });
   }
 
-  /** Records the tip of a branch that is about to be merged into it, so that its commits are never taken for the task's. */
+  /** Records the tip of a branch that is about to be merged in, so that its commits are never taken for the task's. */
   noteBase(git: Git, branch: string): Promise<void> {
     return this.locked(git, async (holder) => {
       const tip = await tipOf(holder, branch);
@@ -160,7 +159,7 @@ export class Worktree {
     });
   }
 
-  /** The commits that were made in it, as far as its reflog goes. */
+  /** The commits that were made in the worktree, as far as its reflog goes. */
   async commitsMade(git: Git): Promise<Set<string>> {
     return isWholeCheckout(this.path) ? (await headLogOf(git.in(this.path))).made : new Set();
   }
@@ -172,7 +171,7 @@ export class Worktree {
     return { git: inside, work: new TaskWork(inside, main, this.record) };
   }
 
-  /** Removes it and its branch only if nothing would be lost. Otherwise it records why it is kept. */
+  /** Removes the worktree and its branch only if nothing would be lost. Otherwise records why they are kept. */
   removeIfMerged(
     git: Git,
     isStillIdle: () => Promise<boolean>,

@@ -31,7 +31,6 @@ export async function ensureWorktree(
   });
 }
 
-/** Runs `worktree.setup` in a folder. */
 export async function runSetup(setup: string | undefined, cwd: string, attempt: Attempt): Promise<void> {
   if (setup === undefined) return;
   const { script, env } = new Renderer({ ...attempt.variables, secrets: attempt.secrets.values }).command(
@@ -91,7 +90,6 @@ export async function hasWorktreeSession(
   return items.some(({ data }) => data.worktree ?? roles.includes(data.role as string));
 }
 
-/** The variables that say where the task's work is. */
 export function worktreeVariables(variables: JsonObject, { branch, folder }: Worktree): JsonObject {
   return {
     branch: variables.branch ?? branch,

@@ -7,7 +7,7 @@ export interface ChildEnvironment {
   env: NodeJS.ProcessEnv;
   /** What is masked in the child's output. */
   secrets: Secrets;
-  /** The names of the worker's variables that it does not get. */
+  /** The names of the worker's variables that the child does not get. */
   withheld: string[];
 }
 

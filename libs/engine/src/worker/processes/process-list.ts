@@ -10,9 +10,9 @@ export interface ListedProcess {
   pid: number;
   parent: number;
   group: number;
-  /** The id of its session's leader. `ps` does not tell that, so there it is the group's. */
+  /** The id of the leader of the process's session. `ps` does not tell that, so there it is the group's leader. */
   leader: number;
-  /** The id with the start time, which no later process shares. */
+  /** The process id with its start time, which no later process shares. */
   identity: string;
   tag?: string;
 }
@@ -22,7 +22,6 @@ export function listProcesses(): Promise<ListedProcess[]> {
   return process.platform === 'linux' ? listFromProc() : listFromPs();
 }
 
-/** The `identity` of the live process that has this id. */
 export async function identityOf(pid: number): Promise<string | undefined> {
   const listed = await (process.platform === 'linux' ? listFromProc([String(pid)]) : listFromPs());
   return listed.find((each) => each.pid === pid)?.identity;

@@ -6,7 +6,6 @@ import type { ListedProcess } from './process-list.js';
 
 export { listProcesses, TAG_VARIABLE } from './process-list.js';
 
-/** A program and its descendants. */
 export interface ProcessTree {
   hasTag: (tag: string) => boolean;
   /** The program's process group. It is given only while a member is known to live, as its id can then not be reused. */

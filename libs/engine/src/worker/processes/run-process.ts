@@ -19,18 +19,20 @@ export interface ProcessRequest {
   argv: string[];
   cwd: string;
   env: NodeJS.ProcessEnv;
-  /** It is the user's own code, which gets the worker's whole environment. Any other is a task's. */
+  /** The user's own code gets the worker's whole environment. Any other program is a task's code. */
   isUsersCode?: boolean;
   input: string | Readable;
   /** Sees the output as it comes, before it is redacted. What it yields is kept in its place. */
   tap?: (source: 'stdout' | 'stderr', chunks: AsyncIterable<string>) => AsyncIterable<string>;
   /** `onStall` is called when the program has printed nothing for `timeout` of time awake. */
   stall?: { timeout: number; onStall: () => void };
-  /** At its end, stop all that it started, and what holds the output of this attempt's earlier programs. */
+  /**
+   * When the program ends, stop all that it started, and whatever holds the output of this attempt's earlier programs.
+   */
   stopsBackground?: boolean;
-  /** The end of its processes' tag, which must have no space. Default: a number. */
+  /** The end of the program's process tag, which must have no space. Default: a number. */
   label?: string;
-  /** What its process group is sent first when it is stopped. Default: SIGTERM. */
+  /** The first signal that the program's process group is sent when it is stopped. Default: SIGTERM. */
   stopSignal?: NodeJS.Signals;
 }
 
@@ -39,7 +41,7 @@ export type ProcessOutput = {
   stderr: string;
   exitCode?: number;
   truncated?: true;
-  /** Only of a task's code that has failed. */
+  /** Set only when a task's code has failed. */
   withheldEnv?: string[];
 };
 
@@ -136,7 +138,6 @@ function environmentOf({ env, isUsersCode }: ProcessRequest, attempt: Attempt): 
     : confinedEnvironment(attempt, env);
 }
 
-/** Waits for `work`, but for no more than `ms` of time awake. */
 function within(ms: number, work: Promise<unknown>): Promise<void> {
   return new Promise((resolve) => {
     const timer = new AwakeTimer(ms, resolve);

@@ -12,18 +12,16 @@ export function tagScope({ root, dataDir }: Workspace): string {
   return `${digestOf([root, dataDir, setting('NAMESPACE') ?? 'hookline'].join('\0'), 16)}:`;
 }
 
-/** The value of `TAG_VARIABLE` in an attempt's program with this label. What has it is stopped with that program. */
+/** The value of `TAG_VARIABLE` in an attempt's program. A process that has this tag is stopped with that program. */
 export function processTag({ workspace, env }: Pick<Attempt, 'workspace' | 'env'>, label = ''): string {
   return `${tagScope(workspace)}${env.HOOKLINE_CAUSE ?? ''}#${label}`;
 }
 
-/** Kills all that an attempt's programs have left running. */
 export function killLeftovers(attempt: Attempt): Promise<void> {
   const start = processTag(attempt);
   return stopProcesses({ hasTag: (tag) => tag.startsWith(start) }, 0);
 }
 
-/** Stops what is left of any attempt at this attempt's action. */
 export function stopEarlierAttempts({ workspace, key }: Attempt): Promise<void> {
   const start = `${tagScope(workspace)}${key}/`;
   return stopProcesses({ hasTag: (tag) => tag.startsWith(start) });
