@@ -198,11 +198,7 @@ inEachMode({ quickly: 'embedded', files, env: { KEY: 'sk-very-secret' } }, (hook
         'three to run and two to be held',
         async () => (await count('session:completed')) === 3 && (await held()).length === 2,
       );
-      await until('control to be told', async () =>
-        (await hookline.api.messages.list('control')).items.some(({ content }) =>
-          content.includes('has started 3 agents'),
-        ),
-      );
+      expect(await hookline.needsYou('has started 3 agents')).toMatchObject({ kind: 'budget' });
       await hookline.running('hook-dispatcher').stop();
       await hookline.serve(hookline.mode === 'embedded' ? 'up' : 'hook-dispatcher');
 

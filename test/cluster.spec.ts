@@ -41,7 +41,7 @@ inEachMode(
       const events = await emitMany(100, 'backlog');
       const advice = 'no worker serves the command queue; start one with "hookline serve command-worker"';
       await until('the advice', async () =>
-        (await hookline.api.status()).attention.includes(`100 waiting: ${advice}`),
+        (await hookline.problems()).includes(`100 waiting: ${advice}`),
       );
       expect((await hookline.executions())[0]).toMatchObject({ status: 'queued', waiting: advice });
 

@@ -145,13 +145,13 @@ inEachMode(
       repo.write('edited', '');
 
       expect(outputs(await hookline.settled(...events))).toEqual(['old', 'old', 'new', 'new']);
-      expect((await hookline.api.status()).attention).toEqual([
+      expect((await hookline.problems())).toEqual([
         expect.stringMatching(/^.hookline\/hooks\/echo.yaml:1:\d+ unknown action type/),
       ]);
       expect(await hookline.api.hooks.get('echo')).toMatchObject({ executionCount: 4 });
 
       rmSync(repo.path('.hookline/hooks'), { recursive: true });
-      await until('the hook to go', async () => (await hookline.api.status()).attention.length === 0);
+      await until('the hook to go', async () => (await hookline.problems()).length === 0);
       expect(await hookline.settled(await emit())).toEqual([]);
       expect(await hookline.executions('echo')).toHaveLength(4);
     });

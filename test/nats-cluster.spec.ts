@@ -33,8 +33,8 @@ afterAll(async () => {
 const readiness = async () => (await fetch(`${hookline.api.connection.url}/readyz`)).json();
 const statusSays = (pattern: RegExp) =>
   until(`status to say ${pattern}`, async () => {
-    const { attention } = await hookline.api.status();
-    if (!pattern.test(attention.join())) throw new Error(attention.join());
+    const problems = (await hookline.problems()).join();
+    if (!pattern.test(problems)) throw new Error(problems);
     return true;
   });
 

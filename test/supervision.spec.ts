@@ -92,12 +92,6 @@ inEachMode({ ...options, quickly: 'embedded' }, (hookline) => {
       const task = await hookline.api.tasks.get(id);
       return task.status === status && task;
     });
-  const told = (text: string) =>
-    until(`control to be told "${text}"`, async () =>
-      (await hookline.api.messages.list('control', { limit: 1000 })).items.find(({ content }) =>
-        content.includes(text),
-      ),
-    );
   const typesOf = async (subject: string, type: string) =>
     (await hookline.api.events.list({ subject, type })).items.map((event) => event.type);
   const asks = (id: string) =>
@@ -115,7 +109,10 @@ inEachMode({ ...options, quickly: 'embedded' }, (hookline) => {
       expect((await taskIs('flaky', 'blocked')).reason).toMatch(/twice session failed .*4.*after 2 retries/);
       expect((await run('flaky.twice', 2)).prompt).toMatch(/half done.*session failed \(exited with code 3/s);
       expect((await run('flaky.twice', 3)).prompt).toContain('ended without moving the task');
-      await told('Task flaky is blocked: its twice session failed');
+      expect(await hookline.needsYou('Task flaky is blocked: its twice session failed')).toMatchObject({
+ remedy: { kind: 'move-task', verb: 'retry', id: 'flaky' },
+ command: 'hookline task retry flaky',
+});
 
       await hookline.api.tasks.retry('flaky');
       await taskIs('flaky', 'in-review');
@@ -131,7 +128,7 @@ inEachMode({ ...options, quickly: 'embedded' }, (hookline) => {
 
       expect((await run('silent.stalling', 2)).prompt).toContain('it stalled');
       await taskIs('silent', 'blocked');
-      await told('without moving task unset, which is still in-progress');
+      expect(await hookline.needsYou(/^Task unset: its \w+ session failed/)).toMatchObject({ kind: 'unattended' });
       await sessionsAre('unset', 'failed');
     });
   });
@@ -218,9 +215,9 @@ inEachMode({ ...options, quickly: 'embedded' }, (hookline) => {
       expect((await run('auto.never', 2)).prompt).toContain('The answer: b c');
 
       const [db] = await Promise.all([asks('db'), asks('colour')]);
-      await told('The never agent of task db asks: Which database?\n- pg\n- lite');
+      expect(await hookline.needsYou('The never agent of task db asks: Which database?')).toMatchObject({ options: ['pg', 'lite'] });
       expect((await repo.run(['questions', 'list'])).stdout).toMatch(/never +db +Which database\?\s+- pg/);
-      expect((await hookline.api.status()).waitingForPerson.join()).toContain('of task db asks: Which');
+      expect((await hookline.api.status()).needsYou.map(({ text }) => text).join()).toContain('of task db asks: Which');
       expect((await hookline.api.tasks.get('db')).waitingFor).toMatchObject({ kind: 'question' });
       expect((await repo.run(['answer', 'db', 'Use pg.'])).stdout).toContain('of task db goes on');
       expect((await run('db.never', 2)).prompt).toMatch(/Which database\?\s+The answer: Use pg\./);

@@ -87,10 +87,6 @@ inEachMode({ quickly: 'embedded', files, env: { HOOKLINE_LEASE_SECONDS: '3' } },
   };
   const count = async (type: string, subject: string) =>
     (await hookline.api.events.list({ type, subject })).items.length;
-  const told = (pattern: RegExp) =>
-    until(`control to be told ${pattern}`, async () =>
-      (await hookline.api.messages.list('control')).items.find(({ content }) => pattern.test(content)),
-    );
   const reaches = (id: string, test: (workflow: WorkflowDetail) => boolean | undefined) =>
     until(`${id} to be where ${test.toString()}`, async () => {
       const workflow = await hookline.api.workflows.get(id);
@@ -200,10 +196,10 @@ inEachMode({ quickly: 'embedded', files, env: { HOOKLINE_LEASE_SECONDS: '3' } },
     });
   });
 
-  it('tells control of an agent that left its task, and of the rejection that blocks one; status lists both', async () => {
+  it('lists an agent that left its task, and the rejection that blocks one, also in status', async () => {
     await hookline.api.tasks.add({ id: 'a', chainId: 'IDLE' });
     await move('IDLE/a', 'start');
-    await told(/idle session .* ended without moving task IDLE\/a, which is still in-progress/);
+    await hookline.needsYou('Task IDLE/a: its idle session ended without moving it');
     expect((await hookline.api.events.list({ type: 'session:abandoned' })).items).toMatchObject([
       { subject: 'IDLE/a' },
     ]);
@@ -213,7 +209,7 @@ inEachMode({ quickly: 'embedded', files, env: { HOOKLINE_LEASE_SECONDS: '3' } },
     expect((await repo.run(['task', 'reject', 'hard'])).stdout).toBe(
       'Task hard is blocked, after 3 rejections.',
     );
-    await told(/Task hard is blocked.*limit of 3/);
+    await hookline.needsYou(/Task hard is blocked.*limit of 3/);
     await until('status to list both', async () =>
       /Needs you\n.*Task hard is blocked.*IDLE\/a: its idle session ended/s.test(
         (await repo.run(['status'])).stdout,
@@ -238,7 +234,7 @@ inEachMode({ quickly: 'embedded', files, env: { HOOKLINE_LEASE_SECONDS: '3' } },
         '--input',
         'Add {{login}}',
       ]);
-      await told(/WF-1 waits for a person in stage plan. Good plan\?/);
+      await hookline.needsYou('WF-1, in stage plan: Good plan?');
       expect(repo.read('prompt.txt')).toMatch(
         /^Plan R-1 for core\..*Add \{\{login\}\}.*hookline chain add.*request-approval WF-1/s,
       );
@@ -247,10 +243,10 @@ inEachMode({ quickly: 'embedded', files, env: { HOOKLINE_LEASE_SECONDS: '3' } },
         workflowId: 'WF-1',
         requestId: 'R-1',
       });
-      const { waitingForPerson, needsYou } = await hookline.api.status();
-      expect(waitingForPerson[0]).toContain('hookline workflow approve WF-1');
+      const { needsYou } = await hookline.api.status();
       expect(needsYou.find(({ subject }) => subject === 'WF-1')).toMatchObject({
         text: 'Workflow WF-1, in stage plan: Good plan?',
+        remedy: { kind: 'move-workflow', verb: 'approve', id: 'WF-1' },
         command: 'hookline workflow approve WF-1',
       });
     });
@@ -278,7 +274,7 @@ inEachMode({ quickly: 'embedded', files, env: { HOOKLINE_LEASE_SECONDS: '3' } },
         exitCode: 1,
         stdout: expect.stringContaining('verification ended as failed'),
       });
-      await told(/WF-1 is held in stage verify/);
+      await hookline.needsYou('WF-1, in stage verify: verification ended as failed');
       repo.write('green', '');
       expect(await repo.run(['workflow', 'advance', 'WF-1', '--wait'])).toMatchObject({
         exitCode: 0,
@@ -333,15 +329,12 @@ inEachMode({ quickly: 'embedded', files, env: { HOOKLINE_LEASE_SECONDS: '3' } },
       await hookline.api.workflows.start({ template: 'relay', id: 'relay' });
       await until('the second action', () => repo.has('busy'));
       await hookline.crashAll();
-      await told(/relay is held in stage a: onExit ended as interrupted/);
+      await hookline.needsYou('relay, in stage a: onExit ended as interrupted');
       repo.write('resumed', '');
       await hookline.api.workflows.transition('relay', 'advance');
       await reaches('relay', ({ status }) => status === 'completed');
       expect(repo.lines('relay.log')).toEqual(['1', '2', '3', '4']);
-      const notices = (await hookline.api.messages.list('control')).items.map(
-        ({ metadata }) => metadata.eventId,
-      );
-      expect(new Set(notices).size).toBe(notices.length);
+      expect(await count('workflow:stalled', 'relay')).toBe(1);
     });
   });
 });

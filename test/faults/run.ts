@@ -89,9 +89,9 @@ async function finish(hookline: Deployment, ended: number): Promise<void> {
   await until('the schedule to catch up', hasPassed, PATIENCE_MS);
   await until('the schedule to be turned off', () => api.hooks.edit('tick', { enabled: false }));
   await hookline.idle(PATIENCE_MS).catch(async (error: unknown) => {
-    const { queues, attention } = await api.status();
+    const { queues, needsYou } = await api.status();
     const { items } = await api.executions.list({ status: 'queued,running', limit: 5 });
     const oldest = items.map(({ hookName, subject, waiting }) => `${hookName} on ${subject}: ${waiting}`);
-    throw new Error(`work is left: ${JSON.stringify({ oldest, attention, queues })}`, { cause: error });
+    throw new Error(`work is left: ${JSON.stringify({ oldest, needsYou, queues })}`, { cause: error });
   });
 }

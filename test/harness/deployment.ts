@@ -6,6 +6,7 @@ import pg from 'pg';
 import { isUnfinished } from '#contracts';
 import type { JsonObject } from '#contracts';
 import { collect, Hookline } from '#sdk';
+import type { AttentionItem } from '../../libs/attention/src/api/views.js';
 import type { Execution, Receipt } from '../../libs/engine/src/api/views.js';
 import { cached } from './cache.js';
 import type { Program } from './program.js';
@@ -191,6 +192,21 @@ export class Deployment {
   }
 
   /** The position of the latest event, apart from changes to the attention list, which are recorded some time after their cause. */
+  /** Waits for the attention item whose text has this in it. */
+  needsYou(text: string | RegExp): Promise<AttentionItem> {
+    return until(`the attention list to say ${text}`, async () =>
+      (await this.api.attention.list()).items.find((item) =>
+        typeof text === 'string' ? item.text.includes(text) : text.test(item.text),
+      ),
+    );
+  }
+
+  /** What `status` says is wrong with the services and the definition files. */
+  async problems(): Promise<string[]> {
+    const { needsYou } = await this.api.status();
+    return needsYou.flatMap(({ kind, text }) => (kind === 'service' || kind === 'definition' ? text : []));
+  }
+
   async lastPosition(): Promise<number | undefined> {
     const { items } = await this.api.events.list({ order: 'desc', limit: 100 });
     return items.find(({ type }) => !type.startsWith('attention:'))?.position;

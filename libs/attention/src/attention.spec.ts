@@ -74,7 +74,7 @@ describe('a failed hook', () => {
     expect(hookFailures([run(3, 'order-3'), run(2, 'order-2'), run(1, 'order-1')], never)).toMatchObject([
       {
         text: 'Hook "deploy" failed on order-3: no (and 2 more before it)',
-        command: 'hookline executions retry x3',
+        remedy: { kind: 'retry-execution', id: 'x3' },
       },
     ]);
   });
@@ -89,14 +89,15 @@ describe('a failed hook', () => {
 
   it('is raised outside the causal chain whose limit stopped it, and offers no retry', () => {
     const [finding] = hookFailures([run(1, 'a', undefined, 'skipped')], never);
-    expect(finding).toMatchObject({ stream: undefined, command: undefined });
+    expect(finding).toMatchObject({ stream: undefined, remedy: undefined });
   });
 });
 
 it('lists a message to a person, but no notice of what is listed itself', () => {
   const message = (from: string, metadata: object) =>
     ({ messageId: from, target: 'control', content: 'Look', from, metadata, postedAt: at(1) }) as Message;
-  const messages = [message('hookline', { eventId: 'e' }), message('impl', { eventId: 'e' })];
+  const blocked = { eventId: 'e', eventType: 'task:blocked' };
+  const messages = [message('hookline', blocked), message('hookline', { target: 'main' }), message('impl', blocked)];
   expect(unreadMessages(messages, never).map(({ text }) => text)).toEqual(['impl writes: Look']);
   const ofGuard = message('hookline', { eventId: 'e', eventType: 'hook:removed' });
   expect(unreadMessages([ofGuard], never)).toHaveLength(1);

@@ -1,32 +1,33 @@
-import { ATTENTION_KINDS } from '#contracts';
+import { ATTENTION_KINDS, commandFor } from '#contracts';
+import type { Remedy } from '#contracts';
 import type { AttentionItem } from './api/views.js';
 
 /** Something that needs a person now. It becomes an item of the attention list once it has an id. */
-export type Finding = Omit<AttentionItem, 'id' | 'since' | 'command'> & {
+export type Finding = Omit<AttentionItem, 'id' | 'since' | 'remedy' | 'command'> & {
   /** Tells it from the other findings of its kind. Default: its subject. */
   key?: string;
   /** None when no event marks its start. */
   since?: string;
   /** None when it can only be dismissed. */
-  command?: string;
+  remedy?: Remedy;
   /** The stream in whose causal chain it is raised, so that hooks which answer it meet the loop limits. */
   stream?: string;
 };
 
 const TEXT_CHARACTERS = 2000;
-/** How much of an id is enough to type. */
-const SHORT_ID = 8;
 
 export function itemOf(finding: Finding, id: string, firstSeen: string): AttentionItem {
-  const { key: _, stream: __, kind, subject, text, since = firstSeen, command, ...more } = finding;
+  const { key: _, stream: __, kind, subject, text, since = firstSeen, ...more } = finding;
+  const remedy = finding.remedy ?? { kind: 'dismiss', id };
   return {
     id,
     kind,
     subject,
     text: text.length > TEXT_CHARACTERS ? `${text.slice(0, TEXT_CHARACTERS - 1).toWellFormed()}…` : text,
     since,
-    command: command ?? `hookline attention dismiss ${id.slice(0, SHORT_ID)}`,
     ...more,
+    remedy,
+    command: commandFor(remedy),
   };
 }
 

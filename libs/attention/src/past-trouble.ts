@@ -3,8 +3,8 @@ import type { AttentionKind } from '#contracts';
 import { canRetry } from '../../engine/src/execution-decisions.js';
 import type { ExecutionState } from '../../engine/src/execution.js';
 import type { Message, Session } from '../../sessions/src/api/views.js';
+import type { StrandedMessage } from '../../sessions/src/message.js';
 import { parseWorkplace } from '../../sessions/src/workplace.js';
-import type { Workplace } from '../../sessions/src/workplace.js';
 import type { Task } from '../../tasks/src/api/views.js';
 import { subjectOf } from '../../tasks/src/board.js';
 import type { Finding } from './finding.js';
@@ -47,7 +47,7 @@ export function hookFailures(runs: FailedRun[], dismissedAt: DismissedAt): Findi
         subject: task ? subjectOf(task) : hookName,
         text: `Hook "${hookName}" ${ENDINGS[status] ?? status}${about}${error ? `: ${error}` : ''}`,
         since,
-        command: canRetry(execution) ? `hookline executions retry ${executionId}` : undefined,
+        remedy: canRetry(execution) ? { kind: 'retry-execution', id: executionId } : undefined,
         taskId: task?.id,
         chainId: task?.chainId,
         executionId,
@@ -74,13 +74,22 @@ export function sessionFailures(sessions: Session[], dismissedAt: DismissedAt): 
   return latestOfEach(findings, dismissedAt);
 }
 
-/** The notices that tell of no lasting state: a stop guard that gave up, and a guard that was changed. */
-const ONE_OFF_NOTICES: unknown[] = ['agent:stopping', 'hook:defined', 'hook:disabled', 'hook:removed'];
+/**
+ * Hookline's notices about these events repeat what the list shows for as long as it lasts. Stores from earlier releases
+ * hold them all, and the merge queue's too, which name a `target`.
+ */
+const LISTED_EVENTS: unknown[] = [
+  'session:abandoned',
+  'session:held',
+  'task:blocked',
+  'question:asked',
+  'hook:refused',
+  'workflow:stalled',
+  'workflow:approval-requested',
+];
 
-/** Hookline's other notices are left out, since the state that they tell of is listed for as long as it lasts. */
 function isListedByItsCause({ from, metadata }: Message): boolean {
-  const isNotice = from === 'hookline' && ('eventId' in metadata || 'target' in metadata);
-  return isNotice && !ONE_OFF_NOTICES.includes(metadata.eventType);
+  return from === 'hookline' && ('target' in metadata || LISTED_EVENTS.includes(metadata.eventType));
 }
 
 export function unreadMessages(messages: Message[], dismissedAt: DismissedAt): Finding[] {
@@ -96,9 +105,6 @@ export function unreadMessages(messages: Message[], dismissedAt: DismissedAt): F
     }));
   return latestOfEach(findings, dismissedAt);
 }
-
-/** An unread message whose workplace has ended with `status`. One to a task has no `role`. */
-export type StrandedMessage = { message: Message; workplace: Workplace; role?: string; status: string };
 
 export function strandedFinding({ message, workplace, role, status }: StrandedMessage): Finding {
   const { messageId, from, content, postedAt: since } = message;

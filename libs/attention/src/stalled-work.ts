@@ -4,6 +4,8 @@ import type { Session } from '../../sessions/src/api/views.js';
 import type { WaitingFor, WaitingTask } from '../../tasks/src/api/views.js';
 import type { WorkflowDetail } from '../../workflows/src/api/views.js';
 import type { Finding } from './finding.js';
+import { describeWait } from './wait-wording.js';
+import type { Wait } from './waiting-for.js';
 
 /** The tasks, sessions, workflows and chains that will not go on without a person. */
 
@@ -20,29 +22,26 @@ const TASK_KINDS: Partial<Record<WaitingFor['kind'], AttentionKind>> = {
   workflow: 'dependency',
 };
 
-export function taskFinding(task: WaitingTask): Finding | undefined {
+export type TaskWithWait = { task: WaitingTask; wait: Wait };
+
+export function taskFinding({ task, wait }: TaskWithWait): Finding | undefined {
   const { subject, id: taskId, chainId, updatedAt: since, waitingFor } = task;
-  const { needsPerson, text, command, sessionId, executionId } = waitingFor;
+  const { needsPerson, remedy, sessionId, executionId } = waitingFor;
   const kind = TASK_KINDS[waitingFor.kind];
-  if (!needsPerson || kind === undefined || command === undefined) return undefined;
+  if (!needsPerson || kind === undefined || !remedy) return undefined;
   return {
     kind,
     key: JSON.stringify([subject, task.status]),
     subject,
-    text: naming(`Task ${subject}`, text),
+    text: describeWait(wait, task, `Task ${subject}`).text,
     since,
-    command,
+    remedy,
     taskId,
     chainId,
     sessionId,
     executionId,
     stream: boardStream(taskId, chainId),
   };
-}
-
-/** Puts a name in the place of the "it" or "its" that a reason starts with. */
-function naming(name: string, reason: string): string {
-  return /^it /.test(reason) ? name + reason.slice('it'.length) : `${name}: ${reason}`;
 }
 
 export function sessionFinding(session: Session): Finding | undefined {
@@ -60,13 +59,12 @@ export function sessionFinding(session: Session): Finding | undefined {
   };
   if (question) {
     const { questionId, text, options, askedAt: since } = question;
-    const command = `hookline answer ${task ?? questionId} TEXT`;
     return {
       kind: 'question',
       key: questionId,
       text: `${agent} asks: ${text}`,
       since,
-      command,
+      remedy: { kind: 'answer', id: task ?? questionId },
       ...about,
       questionId,
       options,
@@ -78,22 +76,22 @@ export function sessionFinding(session: Session): Finding | undefined {
     kind: 'budget',
     key: sessionId,
     text,
-    command: `hookline sessions release ${sessionId}`,
+    remedy: { kind: 'release-session', id: sessionId },
     ...about,
   };
 }
 
-/** A wait with no command is for the stage's agent, whose session is listed itself. */
+/** A wait with no remedy is for the stage's agent, whose session is listed itself. */
 export function workflowFinding({ id, stageName, updatedAt, waiting }: WorkflowDetail): Finding | undefined {
-  if (!waiting?.needsPerson || waiting.command === undefined) return undefined;
-  const { reason, question, command, sessionId, executionId } = waiting;
+  if (!waiting?.needsPerson || !waiting.remedy) return undefined;
+  const { reason, question, remedy, command, sessionId, executionId } = waiting;
   return {
     kind: waiting.for === 'approval' ? 'approval' : 'workflow',
     key: JSON.stringify([id, stageName, command]),
     subject: id,
     text: `Workflow ${id}, in stage ${stageName}: ${question ?? reason}`,
     since: updatedAt,
-    command,
+    remedy,
     workflowId: id,
     sessionId,
     executionId,
@@ -107,7 +105,7 @@ export function chainFinding(id: string): Finding {
     kind: 'chain',
     subject: id,
     text: `Chain ${id} waits for no other chain now, and has not started`,
-    command: `hookline chain start ${id}`,
+    remedy: { kind: 'start-chain', id },
     chainId: id,
     stream: streamName('chain', id),
   };

@@ -59,12 +59,10 @@ function wordingOf(wait: Wait, task: Approved): Wording {
         ...clause(wait.refusal),
         remedy: move(task.status === 'todo' ? 'start' : 'retry'),
       };
-    case 'block':
-      return {
-        kind: 'blocked',
-        words: `is blocked${task.reason ? `: ${task.reason}` : ''}`,
-        remedy: move('retry'),
-      };
+    case 'block': {
+      const limit = wait.rejectionLimit === undefined ? '' : `, as its rejections have reached the limit of ${wait.rejectionLimit}`;
+      return { kind: 'blocked', words: `is blocked${limit}${task.reason ? `: ${task.reason}` : ''}`, remedy: move('retry') };
+    }
 
     case 'session':
       return { ...onSession(wait.session, subject, wait.reason), sessionId: wait.session.sessionId };

@@ -26,7 +26,8 @@ export type Wait =
   | { on: 'place'; limit: number }
   | { on: 'ended-session'; session: Session }
   | { on: 'nobody'; hadAgent?: boolean }
-  | { on: 'block' | 'backlog' | 'start' };
+  | { on: 'block'; rejectionLimit?: number }
+  | { on: 'backlog' | 'start' };
 
 /** An unfinished execution about a task. `reason` says why it is not running. */
 export interface OpenExecution {
@@ -56,13 +57,14 @@ export interface TaskContext {
   queue?: QueueView;
   /** In place of `queue`, and for a task of any status, when tasks land through pull requests. */
   pullRequest?: PullRequestView;
+  rejectionLimit: number;
   isPaused: boolean;
 }
 
 /** Every unfinished task has a wait, so that none is idle in silence. */
 export function waitOf(board: Board, entry: TaskEntry, context: TaskContext): Wait | undefined {
   const { task, refusal, movedAt } = entry;
-  const { pullRequest, hold, sessions, hadAgent } = context;
+  const { pullRequest, hold, sessions, hadAgent, rejectionLimit } = context;
   if (FINISHED.includes(task.status)) return undefined;
 
   const pending = board.pending.get(subjectOf(task));
@@ -75,7 +77,7 @@ export function waitOf(board: Board, entry: TaskEntry, context: TaskContext): Wa
   if (hold && !pullRequest?.state.merged) return hold;
   if (pullRequest && refusal === undefined && (task.status === 'landing' || pullRequest.state.merged))
     return waitOnPullRequest(entry, pullRequest, context.isPaused);
-  if (task.status === 'blocked') return { on: 'block' };
+  if (task.status === 'blocked') return { on: 'block', ...(task.rejections >= rejectionLimit && { rejectionLimit }) };
   if (refusal !== undefined) return { on: 'refusal', refusal };
   if (task.status === 'landing') return waitInQueue(board, entry, context);
   if (task.status === 'todo') return waitToStart(board, entry, context);

@@ -40,3 +40,6 @@ export function messageFrom({
 }: HooklineEvent<MessageFact>): Message {
   return { ...data, postedAt: time, position };
 }
+
+/** An unread message whose workplace has ended with `status`. One to a task has no `role`. */
+export type StrandedMessage = { message: Message; workplace: Workplace; role?: string; status: string };

@@ -1,4 +1,4 @@
-import { parseTaskName, streamName, streamOfTask, taskNamedIn } from '#contracts';
+import { commandFor, parseTaskName, streamName, streamOfTask, taskNamedIn } from '#contracts';
 import type { Fact, TaskStatus } from '#contracts';
 import type { Chain, Task } from './api/views.js';
 import { isComplete, subjectOf } from './board.js';
@@ -41,7 +41,7 @@ function taskRefusal({ data, time }: MergeTrigger, entry: TaskEntry): MergeRefus
   if (task.status === 'cancelled') return { reason: `${merging} is cancelled` };
   if (task.status === 'blocked')
     return {
-      reason: `${merging} is blocked; "hookline task unblock ${subject}" lifts that`,
+      reason: `${merging} is blocked; "${commandFor({ kind: 'move-task', verb: 'retry', id: subject })}" lifts that`,
       isBlocked: true,
     };
   const isReworked = task.status === 'in-progress' && (task.rejections > 0 || everCompleted);

@@ -1,5 +1,5 @@
-import { isUnfinished, questionAdvice } from '#contracts';
-import type { Gate, Phase, WorkflowVerb } from '#contracts';
+import { commandFor, isUnfinished, questionAdvice } from '#contracts';
+import type { Gate, Phase, Remedy, WorkflowVerb } from '#contracts';
 import { whyOwnerEnded } from '../../sessions/src/owner.js';
 import { isComplete, tasksOf } from '../../tasks/src/board.js';
 import type { Board } from '../../tasks/src/board.js';
@@ -11,12 +11,12 @@ import { currentStage, currentVisit } from './workflow.js';
 /** What an active workflow does next by itself: run one of its stage's hooks, ask a person, or leave the stage. */
 export type AutomaticStep = Phase | 'ask' | 'leave';
 
-export interface Waiting extends WorkflowWait {
-  /** Identifies a wait about which `control` gets one message. */
+export interface Waiting extends Omit<WorkflowWait, 'command'> {
+  /** Identifies a wait for which `workflow:stalled` is emitted once. */
   stall?: string;
   /** What `advance` does about it. `resume` takes up the failed execution at its failed action. */
-  remedy?: AutomaticStep | 'resume';
-  /** Only a person may apply the remedy, since it passes over something. */
+  onAdvance?: AutomaticStep | 'resume';
+  /** Only a person may advance, since that passes over something. */
   isOverride?: true;
 }
 
@@ -65,15 +65,15 @@ function waitOnRun({ state, execution }: WorkflowContext, phase: Phase): Waiting
 
   // Checks run again from the first, since fixing one may have broken another.
   const startsOver = phase === 'verification' || execution.status === 'skipped';
-  const remedy = startsOver ? 'runs it again' : 'resumes at that action';
+  const effect = startsOver ? 'runs it again' : 'resumes at that action';
   return {
     for: 'retry',
-    reason: `${RUNS[phase]} ended as ${execution.status} (${execution.error}); "hookline workflow advance ${state.id}" ${remedy}`,
+    reason: `${RUNS[phase]} ended as ${execution.status} (${execution.error}); ${quoted(move('advance', state.id))} ${effect}`,
     needsPerson: true,
-    command: commandTo('advance', state.id),
+    remedy: move('advance', state.id),
     executionId,
     stall: `${executionId} ${execution.completedAt}`,
-    remedy: startsOver ? phase : 'resume',
+    onAdvance: startsOver ? phase : 'resume',
   };
 }
 
@@ -81,20 +81,20 @@ function afterAgent(context: WorkflowContext, next: AutomaticStep): NextStep {
   const { state, session } = context;
   const waiting = waitOnAgent(context);
   if (session?.status === 'waiting' && session.startedAt === undefined && waiting)
-    return { waiting: { ...waiting, remedy: next, isOverride: true } };
+    return { waiting: { ...waiting, onAdvance: next, isOverride: true } };
   if (session?.status !== 'cancelled') return waiting ? { waiting } : afterOtherAgents(context, next);
 
   const { sessionId, role } = session;
-  const reason = `its ${role} agent was cancelled; "hookline workflow advance ${state.id}" goes on without it`;
+  const reason = `its ${role} agent was cancelled; ${quoted(move('advance', state.id))} goes on without it`;
   return {
     waiting: {
       for: 'retry',
       reason,
       needsPerson: true,
       sessionId,
-      command: commandTo('advance', state.id),
+      remedy: move('advance', state.id),
       stall: sessionId,
-      remedy: next,
+      onAdvance: next,
       isOverride: true,
     },
   };
@@ -106,8 +106,8 @@ function afterOtherAgents({ state, agents = [] }: WorkflowContext, next: Automat
     agents.find(({ owner }) => whyOwnerEnded(owner, { workflow: state }) === undefined) ?? {};
   const waiting = waitOnAgent({ state, session });
   if (!waiting) return { due: next };
-  const reason = `${waiting.reason}; "${commandTo('advance', state.id)}" stops it and goes on`;
-  return { waiting: { ...waiting, reason, remedy: next, isOverride: true } };
+  const reason = `${waiting.reason}; ${quoted(move('advance', state.id))} stops it and goes on`;
+  return { waiting: { ...waiting, reason, onAdvance: next, isOverride: true } };
 }
 
 /** The wait for the stage's agent, while it has not ended or after it has failed. */
@@ -127,15 +127,15 @@ function waitOnAgent({ state, session }: Pick<WorkflowContext, 'state' | 'sessio
     return { for: 'agent', reason, needsPerson: status === 'held', sessionId };
   }
   if (status !== 'failed') return undefined;
-  const reason = `its ${role} agent failed (${error}); "hookline workflow advance ${state.id}" starts it again`;
+  const reason = `its ${role} agent failed (${error}); ${quoted(move('advance', state.id))} starts it again`;
   return {
     for: 'retry',
     reason,
     needsPerson: true,
-    command: commandTo('advance', state.id),
+    remedy: move('advance', state.id),
     sessionId,
     stall: sessionId,
-    remedy: 'agent',
+    onAdvance: 'agent',
   };
 }
 
@@ -148,7 +148,7 @@ function beforeApproval(context: WorkflowContext, gate: Extract<Gate, { type: 'h
         reason: gateQuestion(state.id, gate),
         ...(gate.options.length === 0 && { question: gate.prompt ?? PLAIN_PROMPT }),
         needsPerson: true,
-        command: commandTo('approve', state.id),
+        remedy: move('approve', state.id),
       },
     };
 
@@ -159,8 +159,8 @@ function beforeApproval(context: WorkflowContext, gate: Extract<Gate, { type: 'h
       waiting: { ...onAgent, reason: `${onAgent.reason}; then it needs approval, which can be given now` },
     };
   }
-  const command = commandTo('request-approval', state.id);
-  const request = `"${command}"`;
+  const remedy = move('request-approval', state.id);
+  const request = quoted(remedy);
   if (onAgent)
     return { waiting: { ...onAgent, reason: `${onAgent.reason}; the gate asks only after ${request}` } };
   const reason = `${session ? `its ${session.role} agent ended without` : 'nobody has made'} a request for approval; make it with ${request}`;
@@ -169,9 +169,9 @@ function beforeApproval(context: WorkflowContext, gate: Extract<Gate, { type: 'h
       for: 'approval',
       reason,
       needsPerson: true,
-      command,
+      remedy,
       stall: 'unasked',
-      remedy: session && 'agent',
+      onAdvance: session && 'agent',
     },
   };
 }
@@ -182,9 +182,9 @@ export function gateQuestion(
   { prompt, options }: Extract<Gate, { type: 'human_approval' }>,
 ): string {
   const answers = options.map(
-    ({ label, action }) => `${label}: "hookline workflow ${action === 'advance' ? 'approve' : action} ${id}"`,
+    ({ label, action }) => `${label}: ${quoted(move(action === 'advance' ? 'approve' : action, id))}`,
   );
-  return `${prompt ?? PLAIN_PROMPT} ${answers.join('; ') || `Approve with "hookline workflow approve ${id}"`}`;
+  return `${prompt ?? PLAIN_PROMPT} ${answers.join('; ') || `Approve with ${quoted(move('approve', id))}`}`;
 }
 
 function onChains(context: WorkflowContext, open: AutomaticStep): NextStep {
@@ -201,10 +201,10 @@ function onChains(context: WorkflowContext, open: AutomaticStep): NextStep {
   const isMoving = withDependencies.some((id) => isUnderWay(boards.get(id)));
   if (onAgent?.for === 'retry' && !isMoving) return { waiting: onAgent };
 
-  const adding = `hookline chain add ID --workflow ${state.id}`;
-  const add = `"${adding}"`;
+  const addChain: Remedy = { kind: 'add-chain', id: state.id };
+  const add = quoted(addChain);
   const reason = areAllComplete
-    ? `it was sent back, and its chains are as they were; reject one and add tasks, use ${add}, or go on with "hookline workflow advance ${state.id}"`
+    ? `it was sent back, and its chains are as they were; reject one and add tasks, use ${add}, or go on with ${quoted(move('advance', state.id))}`
     : ids.length === 0
       ? `it has no chain to wait for yet; add one with ${add}`
       : incomplete.map((id) => describeChain(id, boards)).join('; ');
@@ -212,27 +212,28 @@ function onChains(context: WorkflowContext, open: AutomaticStep): NextStep {
   const unstarted = withDependencies.findLast(
     (id) => boards.get(id)?.started === false && boards.get(id)?.tasks.size,
   );
-  const command =
-    ids.length === 0
-      ? adding
-      : unstarted === undefined
-        ? commandTo(areAllComplete ? 'advance' : 'show', state.id)
-        : `hookline chain start ${unstarted}`;
+  const otherwise: Remedy = areAllComplete ? move('advance', state.id) : { kind: 'show-workflow', id: state.id };
+  const remedy: Remedy =
+    ids.length === 0 ? addChain : unstarted === undefined ? otherwise : { kind: 'start-chain', id: unstarted };
   return {
     waiting: {
       for: 'chains',
       reason: onAgent?.for === 'agent' ? `${reason}; ${onAgent.reason}` : reason,
       needsPerson,
-      command: needsPerson ? command : undefined,
+      remedy: needsPerson ? remedy : undefined,
       sessionId: onAgent?.sessionId,
       stall: needsPerson ? 'chains' : undefined,
-      ...(areAllComplete && { remedy: open, isOverride: true }),
+      ...(areAllComplete && { onAdvance: open, isOverride: true }),
     },
   };
 }
 
-function commandTo(verb: WorkflowVerb | 'show', id: string): string {
-  return `hookline workflow ${verb} ${id}`;
+function move(verb: WorkflowVerb, id: string): Remedy {
+  return { kind: 'move-workflow', verb, id };
+}
+
+function quoted(remedy: Remedy): string {
+  return `"${commandFor(remedy)}"`;
 }
 
 function isUnderWay(board: Board | undefined): boolean {
@@ -252,5 +253,5 @@ function describeChain(id: string, boards: WorkflowContext['boards']): string {
   const ahead = dependsOn.filter((other) => !isComplete(boards.get(other)?.chain));
   return ahead.length > 0
     ? `chain ${id} waits for ${ahead.join(', ')}`
-    : `chain ${id} has not started ("hookline chain start ${id}")`;
+    : `chain ${id} has not started (${quoted({ kind: 'start-chain', id })})`;
 }

@@ -150,11 +150,11 @@ function advance(
 ): WorkflowChange[] | 'resume' {
   const next = nextStepOf(context);
   if ('due' in next) return proceed(context, now);
-  const { remedy, isOverride, reason } = next.waiting;
-  if (remedy === undefined) throw refusal(context.state, 'advance', reason);
+  const { onAdvance, isOverride, reason } = next.waiting;
+  if (onAdvance === undefined) throw refusal(context.state, 'advance', reason);
   if (isOverride && !isPerson)
     throw refusal(context.state, 'advance', `only a person can pass over this: ${reason}`);
-  return remedy === 'resume' ? remedy : withDueSteps(context, factsOf(context, remedy), now);
+  return onAdvance === 'resume' ? onAdvance : withDueSteps(context, factsOf(context, onAdvance), now);
 }
 
 /** The given facts, followed by each step that becomes due, until the workflow has to wait. */

@@ -53,7 +53,7 @@ export interface StageVisit {
   exitedAt?: string;
   isAsked?: true;
   approval?: { by?: string; at: string };
-  /** The stalls that `control` has been told of. Read models store this field under this name. */
+  /** The stalls for which `workflow:stalled` has been emitted. Read models store this field under this name. */
   told: string[];
 }
 

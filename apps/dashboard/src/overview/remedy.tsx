@@ -13,7 +13,7 @@ import { ChainButton } from '../work/chain.js';
 import { TaskButton } from '../work/task-controls.js';
 import { WorkflowButtons } from '../work/workflow-controls.js';
 
-/** The button that does what an item's `command` does. A command that needs a terminal is shown as text. */
+/** The button for an item's remedy. A remedy that needs a terminal is shown as its command. */
 export function Remedy(item: AttentionItem): ReactNode {
   return (
     <>
@@ -32,16 +32,22 @@ interface Props {
   id: string;
 }
 
-function buttonFor({ command, text, since, questionId, options, workflowId }: AttentionItem): ReactNode {
-  const [, noun, verb = '', id = ''] = command.split(' ');
+function buttonFor(item: AttentionItem): ReactNode {
+  const { remedy, command, text, since, questionId, options, workflowId } = item;
   if (questionId) return <AnswerButtons {...{ questionId, text, options }} askedAt={since} />;
-  if (noun === 'attention') return null;
-  if (noun === 'task' && verb !== 'edit') return <ForTask verb={verb} id={id} />;
-  if (noun === 'workflow')
-    return <ForWorkflow verb={verb} id={id} since={id === workflowId ? since : undefined} />;
-  if (noun === 'chain' && verb === 'start') return <ForChain id={id} />;
-  if (noun === 'executions' && verb === 'retry') return <ForExecution id={id} />;
-  if (noun === 'sessions' && verb === 'release') return <ReleaseButton id={id} />;
+  if (remedy.kind === 'dismiss') return null;
+  if (remedy.kind === 'move-task') return <ForTask {...remedy} />;
+  if (remedy.kind === 'move-workflow')
+    return <ForWorkflow {...remedy} since={remedy.id === workflowId ? since : undefined} />;
+  if (remedy.kind === 'show-workflow')
+    return (
+      <Link className="button" to={to.workflow(remedy.id)}>
+        Open
+      </Link>
+    );
+  if (remedy.kind === 'start-chain') return <ForChain id={remedy.id} />;
+  if (remedy.kind === 'retry-execution') return <ForExecution id={remedy.id} />;
+  if (remedy.kind === 'release-session') return <ReleaseButton id={remedy.id} />;
   return <Advice>{`"${command}"`}</Advice>;
 }
 

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { TASK_VERBS } from '#contracts';
+import { remedy } from '../../../contracts/src/remedy.js';
 import { ATTENTION_KINDS } from '../../../contracts/src/statuses.js';
 import { time } from '../../../engine/src/api/schemas.js';
 import { listener, queueStatus } from '../../../engine/src/api/views.js';
@@ -14,7 +15,8 @@ export const attentionItem = z.object({
   subject: z.string().describe('The task, workflow, chain, hook, file or service that it is about.'),
   text: z.string().describe('What happened.'),
   since: time,
-  command: z.string().describe('What to type. A word in capitals is for you to replace.'),
+  remedy: remedy.describe('What deals with it.'),
+  command: z.string().describe('What to type for that. A word in capitals is for you to replace.'),
   dismissible: z.literal(true).optional().describe('No work waits for it, so it can be dismissed.'),
   taskId: z.string().optional(),
   chainId: z.string().optional(),
@@ -77,18 +79,6 @@ export const report = z.object({
 });
 export type Report = z.infer<typeof report>;
 
-export const need = z.object({
-  kind: z.enum(['workflow', 'task', 'chain', 'session']),
-  id: z.string(),
-  stage: z.string().optional().describe('Of a workflow.'),
-  verb: z
-    .enum(['approve', 'advance', 'resume', 'unblock', 'start', 'release', 'answer'])
-    .optional()
-    .describe('The command that answers it, where one does.'),
-  reason: z.string(),
-});
-export type Need = z.infer<typeof need>;
-
 export const status = z.object({
   version: z.string(),
   store: z.enum(['embedded', 'postgresql']),
@@ -106,18 +96,10 @@ export const status = z.object({
   cost: z.number().describe("What agents have cost since the server's midnight, in US dollars."),
   costIsPartial: z.boolean(),
   needsYou: z.array(attentionItem).describe('The attention list.'),
-  attention: z.array(z.string()).describe('The texts of its items about services and definition files.'),
-  waitingForPerson: z
-    .array(z.string())
-    .describe('Its gates, blocked tasks, chains and sessions, as sentences.'),
   paused: z.boolean(),
   tasks: z
     .array(waitingTask)
     .describe('The oldest unfinished tasks of each status, with what they wait for.'),
-  needs: z.array(need).describe('One for each of `waitingForPerson`, for a program to act on.'),
-  unattended: z
-    .array(task.extend({ sessionError: z.string().optional().describe('Why its latest session failed.') }))
-    .describe('Tasks in progress or in review, with no session and no hook at work.'),
 });
 export type Status = z.infer<typeof status>;
 

@@ -1,37 +1,22 @@
 import { describe, expect, it } from '@jest/globals';
-import type { DefinitionFact, Hook } from '#contracts';
+import type { DefinitionFact, Hook, HooklineEvent } from '#contracts';
 import { Definitions } from '#hooks';
-import type { DecidedEvent } from '../../../../apps/orchestrator/src/process-manager/decided-event.js';
 import { guardNotice, noticeOf } from './notices.js';
 
 describe('control', () => {
-  const notice = (type: string, data: object) => noticeOf({ type, subject: 'X', data } as DecidedEvent);
-  const session = { role: 'impl', sessionId: 's1', taskId: 'a', chainId: 'C', taskStatus: 'in-progress' };
+  const notice = (type: string, data: object) => noticeOf({ type, subject: 'X', data } as HooklineEvent);
 
-  it.each<[string, object, string]>([
-    ['session:abandoned', session, 's1 ended without moving task C/a, which is still in-progress'],
-    ['session:abandoned', { ...session, error: 'exit 1' }, 's1 failed (exit 1) without moving'],
-    ['session:held', { ...session, reason: 'its budget is spent' }, '"hookline sessions release s1"'],
-    [
-      'task:blocked',
-      { rejectionLimit: 3, reason: 'no tests' },
-      'resets the count. The last reason: no tests',
-    ],
-    ['hook:refused', { automatic: true, reason: 'red' }, 'Hookline could not go on by itself: red'],
-    ['workflow:stalled', { stageName: 'verify', reason: 'red' }, 'X is held in stage verify: red.'],
-    [
-      'workflow:approval-requested',
-      { stageName: 'plan', prompt: 'Good?', reason: 'See it' },
-      'Good?\nSee it',
-    ],
-  ])('is told of %s with %j', (type, data, text) => {
-    expect(notice(type, data)).toContain(text);
+  it('is told the reason that was given with a request for approval', () => {
+    expect(notice('workflow:approval-requested', { stageName: 'plan', reason: 'See it' })).toBe(
+      'Workflow X asks for approval in stage plan: See it',
+    );
+    expect(notice('workflow:approval-requested', { stageName: 'plan', prompt: 'Good?' })).toBeUndefined();
   });
 
-  it.each(['task:blocked', 'hook:refused', 'task:submitted'])(
-    'is not told of a %s that has a caller',
+  it.each(['session:abandoned', 'session:held', 'task:blocked', 'hook:refused', 'workflow:stalled', 'task:submitted'])(
+    'is not told of %s',
     (type) => {
-      expect(notice(type, { reason: 'because' })).toBeUndefined();
+      expect(notice(type, { reason: 'because', automatic: true })).toBeUndefined();
     },
   );
 });

@@ -11,13 +11,14 @@ import { isComplete } from '../../../tasks/src/board.js';
 import { CurrentPlan } from '../../../tasks/src/orchestrator/current-plan.js';
 import type { WorkflowDetail } from '../../../workflows/src/api/views.js';
 import { WorkflowViews } from '../../../workflows/src/orchestrator/workflow-views.js';
+import type { TaskWithWait } from '../stalled-work.js';
 import { TaskWaits } from './task-waits.js';
 
 /** How many of each kind are read, oldest first. */
 const MOST = { take: 100, order: { position: 'ASC' } } as const;
 
 export interface MaybeStalled {
-  tasks: WaitingTask[];
+  tasks: TaskWithWait[];
   /** Those that ask or are held. */
   sessions: Session[];
   workflows: WorkflowDetail[];
@@ -51,15 +52,16 @@ export class OpenWork {
       this.releasedChains(),
     ]);
     return {
-      tasks: await this.waits.of([...new Set([...started, ...todo])]),
+      tasks: await this.waits.withWaits([...new Set([...started, ...todo])]),
       sessions: sessions.map(({ state }) => state.session),
       workflows: await Promise.all(workflows.map(({ key }) => this.views.of(key))),
       chains,
     };
   }
 
-  /** `known`, and after them the oldest `todo` tasks that are not among them. */
-  async withTodo(known: WaitingTask[]): Promise<WaitingTask[]> {
+  /** The tasks that have been read, and after them the oldest of the other `todo` tasks. */
+  async withTodo({ tasks }: MaybeStalled): Promise<WaitingTask[]> {
+    const known = tasks.map(({ task }) => task);
     const subjects = new Set(known.map(({ subject }) => subject));
     const todo = (await this.oldest('todo')).filter((subject) => !subjects.has(subject));
     return [...known, ...(await this.waits.of(todo))];

@@ -41,7 +41,7 @@ export class Reports {
     const { items: needsYou, work } = await this.attention.survey();
     const [{ isPaused }, open, costs, parked] = await Promise.all([
       this.definitions.read(),
-      this.openWork.withTodo(work.tasks),
+      this.openWork.withTodo(work),
       this.costs.since(since),
       this.parkedRunners(),
     ]);

@@ -1,6 +1,6 @@
 import { Inject, Injectable, Optional } from '@nestjs/common';
 import { formatDiagnostic, HooklineError, notInForceText } from '#contracts';
-import type { Diagnostic, StuckJobs } from '#contracts';
+import type { Diagnostic, Remedy, StuckJobs } from '#contracts';
 import { Bus, DispatcherClient, RELAY_HEALTH } from '#engine/bus';
 import type { RelayHealth } from '#engine/bus';
 import { EventStore, Listeners } from '#engine/store';
@@ -13,6 +13,7 @@ import type { Finding } from '../finding.js';
 const NO_WATCHER = 'no watcher is loading the definition files; start one with "hookline serve watcher"';
 const NO_BUS = 'NATS is unreachable; events are stored, and their hooks wait';
 const RELAY_TIMEOUT_MS = 3000;
+const DOCTOR: Remedy = { kind: 'doctor' };
 
 /** Provided when a command reads the store of a stopped server, and so expects no service to run. */
 export const IS_OFFLINE = Symbol('IS_OFFLINE');
@@ -50,7 +51,7 @@ export class ServiceChecks {
     ]);
     const noDispatcher: Finding = this.bus.connected
       ? missing('hook-dispatcher', NO_DISPATCHER)
-      : { kind: 'service', subject: 'nats', text: NO_BUS, command: 'hookline doctor' };
+      : { kind: 'service', subject: 'nats', text: NO_BUS, remedy: DOCTOR };
     const findings = [
       ...diagnostics.filter(({ severity }) => severity === 'error').map(brokenFile),
       ...unacceptedFiles(seen?.asked ?? []),
@@ -69,7 +70,7 @@ export class ServiceChecks {
     const { problem: text } = health as RelayHealth;
     return text === undefined
       ? []
-      : [{ kind: 'service', subject: 'jetstream', text, command: 'hookline doctor' }];
+      : [{ kind: 'service', subject: 'jetstream', text, remedy: DOCTOR }];
   }
 
   private async lag(): Promise<Finding[]> {
@@ -84,26 +85,26 @@ export class ServiceChecks {
 }
 
 function missing(service: string, text: string): Finding {
-  return { kind: 'service', subject: service, text, command: `hookline serve ${service}` };
+  return { kind: 'service', subject: service, text, remedy: { kind: 'serve', id: service } };
 }
 
 function brokenFile(diagnostic: Diagnostic): Finding {
   const { file, message } = diagnostic;
   const text = formatDiagnostic(diagnostic);
-  return { kind: 'definition', key: `${file} ${message}`, subject: file, text, command: 'hookline validate' };
+  return { kind: 'definition', key: `${file} ${message}`, subject: file, text, remedy: { kind: 'validate' } };
 }
 
 function unacceptedFiles(paths: string[]): Finding[] {
   if (paths.length === 0) return [];
   const text = `${notInForceText(paths)}. Hookline cannot tell that a person made the change; accept it, or put the files back`;
-  return [{ kind: 'definition', subject: 'checkout', text, command: 'hookline definitions accept' }];
+  return [{ kind: 'definition', subject: 'checkout', text, remedy: { kind: 'accept-definitions' } }];
 }
 
 function stuckJobs({ queue, count, reason, service }: StuckJobs): Finding {
   const text = `${count} waiting: ${reason}`;
   const finding: Finding =
     service === undefined
-      ? { kind: 'service', subject: queue, text, command: 'hookline doctor' }
+      ? { kind: 'service', subject: queue, text, remedy: DOCTOR }
       : missing(service, text);
   return { ...finding, key: reason };
 }
@@ -112,5 +113,5 @@ function parkedEvents({ name, parkedCount, parked: [first] }: Listener): Finding
   if (!first) return [];
   const others = parkedCount > 1 ? ` (and on ${parkedCount - 1} more)` : '';
   const text = `Listener ${name} gave up on ${first.type} at ${first.position}${others}: ${first.error}`;
-  return [{ kind: 'listener', subject: name, text, command: `hookline replay --listener ${name} --parked` }];
+  return [{ kind: 'listener', subject: name, text, remedy: { kind: 'replay-parked', id: name } }];
 }

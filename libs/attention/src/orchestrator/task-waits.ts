@@ -19,15 +19,16 @@ import { Boards } from '../../../tasks/src/orchestrator/boards.js';
 import type { Snapshot } from '../../../tasks/src/orchestrator/boards.js';
 import { CurrentPlan } from '../../../tasks/src/orchestrator/current-plan.js';
 import { Dependencies } from '../../../tasks/src/orchestrator/dependencies.js';
+import type { TaskWithWait } from '../stalled-work.js';
 import { describeWait } from '../wait-wording.js';
 import { waitOf } from '../waiting-for.js';
-import type { TaskContext } from '../waiting-for.js';
+import type { TaskContext, Wait } from '../waiting-for.js';
 
 /** The events after which the process manager may have to start another session, for a task that has had one. */
 const SUPERVISED = /^(session:|execution:|hook:refused$|task:(retried|unblocked)$)/;
 
 /** A task's board and sessions, with the wait that follows from that very reading of them. */
-export type TaskState = Snapshot & { subject: string; sessions: Session[]; waitingFor?: WaitingFor };
+export type TaskState = Snapshot & { subject: string; sessions: Session[]; wait?: Wait; waitingFor?: WaitingFor };
 
 /** Gathers what `waitingFor` needs. It reads no read model, so it answers while those are behind. */
 @Injectable()
@@ -46,9 +47,13 @@ export class TaskWaits {
 
   /** Those of the tasks that are unfinished, each with what it waits for. */
   async of(subjects: string[]): Promise<WaitingTask[]> {
-    return (await this.read(subjects)).flatMap(({ subject, board, waitingFor }) => {
+    return (await this.withWaits(subjects)).map(({ task }) => task);
+  }
+
+  async withWaits(subjects: string[]): Promise<TaskWithWait[]> {
+    return (await this.read(subjects)).flatMap(({ subject, board, wait, waitingFor }) => {
       const { body: _, ...view } = viewOf(findTask(board, subject).task);
-      return waitingFor ? { ...view, subject, waitingFor } : [];
+      return wait && waitingFor ? { task: { ...view, subject, waitingFor }, wait } : [];
     });
   }
 
@@ -121,10 +126,11 @@ export class TaskWaits {
         pullRequest: usesPullRequests(config.landing)
           ? await this.explained(await this.pullRequests.latest(subject))
           : undefined,
+        rejectionLimit: config.limits.rejections,
         isPaused,
       };
       const wait = waitOf(board, entry, context);
-      return { ...state, waitingFor: wait && describeWait(wait, task) };
+      return { ...state, wait, waitingFor: wait && describeWait(wait, task) };
     });
     return Promise.all(tasks);
   }

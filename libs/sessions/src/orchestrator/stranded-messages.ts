@@ -1,9 +1,9 @@
 import { Injectable } from '@nestjs/common';
 import { IsNull, Like } from 'typeorm';
 import { EventStore, READ_MODELS } from '#engine/store';
-import type { StrandedMessage } from '../../../attention/src/past-trouble.js';
 import { ReadModels } from '../../../engine/src/http/read-models.js';
 import { inboxOf, parseInbox } from '../message.js';
+import type { StrandedMessage } from '../message.js';
 import type { SessionStart } from '../session-facts.js';
 import { workplaceOf } from '../workplace.js';
 import { Workplaces } from './workplaces.js';

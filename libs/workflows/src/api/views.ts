@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { remedy } from '../../../contracts/src/remedy.js';
 import { GATE_TYPES, WORKFLOW_STATUSES, WORKFLOW_VERBS } from '#contracts';
 import { object, time, version } from '../../../engine/src/api/schemas.js';
 
@@ -27,7 +28,8 @@ export const workflowWait = z.object({
     .optional()
     .describe('What a gate asks, if `command` is the only answer that it offers.'),
   needsPerson: z.boolean().describe('It will not pass by itself.'),
-  command: z.string().optional().describe('What a person can type to move it on.'),
+  remedy: remedy.optional().describe('What a person can do to move it on.'),
+  command: z.string().optional().describe('What to type for that.'),
   executionId: z.string().optional(),
   sessionId: z.string().optional(),
 });

@@ -1,5 +1,6 @@
 import { Injectable } from '@nestjs/common';
-import { streamName } from '#contracts';
+import { commandFor, streamName } from '#contracts';
+import type { Remedy } from '#contracts';
 import { Renderer, TemplateError } from '#templates';
 import { JobControl } from '../../../engine/src/commands/job-control.js';
 import { Streams } from '../../../engine/src/commands/streams.js';
@@ -51,17 +52,15 @@ export class WorkflowViews {
   private async waitOf(context: WorkflowContext): Promise<WorkflowWait> {
     const { id, status } = context.state;
     if (status === 'paused') {
-      return {
-        for: 'resume',
-        reason: `it is paused; "hookline workflow resume ${id}" lets it move`,
-        needsPerson: true,
-        command: `hookline workflow resume ${id}`,
-      };
+      const remedy: Remedy = { kind: 'move-workflow', verb: 'resume', id };
+      const command = commandFor(remedy);
+      return { for: 'resume', reason: `it is paused; "${command}" lets it move`, needsPerson: true, remedy, command };
     }
     const nextStep = nextStepOf(context);
     if ('due' in nextStep) return { for: 'hooks', reason: 'it is about to move on', needsPerson: false };
 
-    const { stall: _, remedy: __, isOverride: ___, ...wait } = nextStep.waiting;
+    const { stall: _, onAdvance: __, isOverride: ___, ...shown } = nextStep.waiting;
+    const wait = { ...shown, command: shown.remedy && commandFor(shown.remedy) };
     const { executionId, sessionId } = wait;
     // Only the dispatcher knows why work has not started.
     const job =
