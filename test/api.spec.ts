@@ -247,7 +247,9 @@ inEachMode({ quickly: 'embedded', files: { '.hookline/hooks.yaml': HOOKS } }, (h
     await hookline.api.tasks.start('orphan');
     await hookline.api.sessions.create({ role: 'impl', taskId: 'orphan' });
     const errorOf = async () =>
-      (await hookline.api.status()).needsYou.find(({ subject, sessionId }) => subject === 'orphan' && sessionId)?.text;
+      (await hookline.api.status()).needsYou.find(
+        ({ subject, sessionId }) => subject === 'orphan' && sessionId,
+      )?.text;
     expect(await until('the session to fail', errorOf)).toContain('"no-such-cli" was not found');
   });
 

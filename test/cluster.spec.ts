@@ -40,9 +40,7 @@ inEachMode(
     it('holds a hundred events while no worker runs, says so, and runs each once even if NATS loses its data meanwhile', async () => {
       const events = await emitMany(100, 'backlog');
       const advice = 'no worker serves the command queue; start one with "hookline serve command-worker"';
-      await until('the advice', async () =>
-        (await hookline.problems()).includes(`100 waiting: ${advice}`),
-      );
+      await until('the advice', async () => (await hookline.problems()).includes(`100 waiting: ${advice}`));
       expect((await hookline.executions())[0]).toMatchObject({ status: 'queued', waiting: advice });
 
       await hookline.servers.nats.destroy();

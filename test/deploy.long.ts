@@ -77,7 +77,9 @@ describe.each([
     );
 
     await until('two workers', async () => (await api.status()).queues.some(({ workers }) => workers === 2));
-    expect((await api.status()).needsYou.filter(({ kind }) => ['service', 'definition'].includes(kind))).toEqual([]);
+    expect(
+      (await api.status()).needsYou.filter(({ kind }) => ['service', 'definition'].includes(kind)),
+    ).toEqual([]);
     await api.emit({ type: 'job:run' });
     const { status, error } = await until('the hook to end', async () =>
       (await api.executions.list()).items.find(({ completedAt }) => completedAt),

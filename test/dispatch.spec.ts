@@ -145,7 +145,7 @@ inEachMode(
       repo.write('edited', '');
 
       expect(outputs(await hookline.settled(...events))).toEqual(['old', 'old', 'new', 'new']);
-      expect((await hookline.problems())).toEqual([
+      expect(await hookline.problems()).toEqual([
         expect.stringMatching(/^.hookline\/hooks\/echo.yaml:1:\d+ unknown action type/),
       ]);
       expect(await hookline.api.hooks.get('echo')).toMatchObject({ executionCount: 4 });

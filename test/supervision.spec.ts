@@ -110,9 +110,9 @@ inEachMode({ ...options, quickly: 'embedded' }, (hookline) => {
       expect((await run('flaky.twice', 2)).prompt).toMatch(/half done.*session failed \(exited with code 3/s);
       expect((await run('flaky.twice', 3)).prompt).toContain('ended without moving the task');
       expect(await hookline.needsYou('Task flaky is blocked: its twice session failed')).toMatchObject({
- remedy: { kind: 'move-task', verb: 'retry', id: 'flaky' },
- command: 'hookline task retry flaky',
-});
+        remedy: { kind: 'move-task', verb: 'retry', id: 'flaky' },
+        command: 'hookline task retry flaky',
+      });
 
       await hookline.api.tasks.retry('flaky');
       await taskIs('flaky', 'in-review');
@@ -128,7 +128,9 @@ inEachMode({ ...options, quickly: 'embedded' }, (hookline) => {
 
       expect((await run('silent.stalling', 2)).prompt).toContain('it stalled');
       await taskIs('silent', 'blocked');
-      expect(await hookline.needsYou(/^Task unset: its \w+ session failed/)).toMatchObject({ kind: 'unattended' });
+      expect(await hookline.needsYou(/^Task unset: its \w+ session failed/)).toMatchObject({
+        kind: 'unattended',
+      });
       await sessionsAre('unset', 'failed');
     });
   });
@@ -215,9 +217,13 @@ inEachMode({ ...options, quickly: 'embedded' }, (hookline) => {
       expect((await run('auto.never', 2)).prompt).toContain('The answer: b c');
 
       const [db] = await Promise.all([asks('db'), asks('colour')]);
-      expect(await hookline.needsYou('The never agent of task db asks: Which database?')).toMatchObject({ options: ['pg', 'lite'] });
+      expect(await hookline.needsYou('The never agent of task db asks: Which database?')).toMatchObject({
+        options: ['pg', 'lite'],
+      });
       expect((await repo.run(['questions', 'list'])).stdout).toMatch(/never +db +Which database\?\s+- pg/);
-      expect((await hookline.api.status()).needsYou.map(({ text }) => text).join()).toContain('of task db asks: Which');
+      expect((await hookline.api.status()).needsYou.map(({ text }) => text).join()).toContain(
+        'of task db asks: Which',
+      );
       expect((await hookline.api.tasks.get('db')).waitingFor).toMatchObject({ kind: 'question' });
       expect((await repo.run(['answer', 'db', 'Use pg.'])).stdout).toContain('of task db goes on');
       expect((await run('db.never', 2)).prompt).toMatch(/Which database\?\s+The answer: Use pg\./);

@@ -97,7 +97,11 @@ it('lists a message to a person, but no notice of what is listed itself', () => 
   const message = (from: string, metadata: object) =>
     ({ messageId: from, target: 'control', content: 'Look', from, metadata, postedAt: at(1) }) as Message;
   const blocked = { eventId: 'e', eventType: 'task:blocked' };
-  const messages = [message('hookline', blocked), message('hookline', { target: 'main' }), message('impl', blocked)];
+  const messages = [
+    message('hookline', blocked),
+    message('hookline', { target: 'main' }),
+    message('impl', blocked),
+  ];
   expect(unreadMessages(messages, never).map(({ text }) => text)).toEqual(['impl writes: Look']);
   const ofGuard = message('hookline', { eventId: 'e', eventType: 'hook:removed' });
   expect(unreadMessages([ofGuard], never)).toHaveLength(1);

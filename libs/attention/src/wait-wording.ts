@@ -60,8 +60,15 @@ function wordingOf(wait: Wait, task: Approved): Wording {
         remedy: move(task.status === 'todo' ? 'start' : 'retry'),
       };
     case 'block': {
-      const limit = wait.rejectionLimit === undefined ? '' : `, as its rejections have reached the limit of ${wait.rejectionLimit}`;
-      return { kind: 'blocked', words: `is blocked${limit}${task.reason ? `: ${task.reason}` : ''}`, remedy: move('retry') };
+      const limit =
+        wait.rejectionLimit === undefined
+          ? ''
+          : `, as its rejections have reached the limit of ${wait.rejectionLimit}`;
+      return {
+        kind: 'blocked',
+        words: `is blocked${limit}${task.reason ? `: ${task.reason}` : ''}`,
+        remedy: move('retry'),
+      };
     }
 
     case 'session':

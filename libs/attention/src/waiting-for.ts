@@ -77,7 +77,8 @@ export function waitOf(board: Board, entry: TaskEntry, context: TaskContext): Wa
   if (hold && !pullRequest?.state.merged) return hold;
   if (pullRequest && refusal === undefined && (task.status === 'landing' || pullRequest.state.merged))
     return waitOnPullRequest(entry, pullRequest, context.isPaused);
-  if (task.status === 'blocked') return { on: 'block', ...(task.rejections >= rejectionLimit && { rejectionLimit }) };
+  if (task.status === 'blocked')
+    return { on: 'block', ...(task.rejections >= rejectionLimit && { rejectionLimit }) };
   if (refusal !== undefined) return { on: 'refusal', refusal };
   if (task.status === 'landing') return waitInQueue(board, entry, context);
   if (task.status === 'todo') return waitToStart(board, entry, context);

@@ -192,6 +192,7 @@ export const EVENT_GROUPS = [
       text: 'What happened',
       since: 'When',
       command: 'What to type',
+      remedy: 'That command as data',
       dismissible: 'Set if it can be dismissed',
       ...WORK,
       sessionId: 'The session that it is about',

@@ -212,9 +212,15 @@ function onChains(context: WorkflowContext, open: AutomaticStep): NextStep {
   const unstarted = withDependencies.findLast(
     (id) => boards.get(id)?.started === false && boards.get(id)?.tasks.size,
   );
-  const otherwise: Remedy = areAllComplete ? move('advance', state.id) : { kind: 'show-workflow', id: state.id };
+  const otherwise: Remedy = areAllComplete
+    ? move('advance', state.id)
+    : { kind: 'show-workflow', id: state.id };
   const remedy: Remedy =
-    ids.length === 0 ? addChain : unstarted === undefined ? otherwise : { kind: 'start-chain', id: unstarted };
+    ids.length === 0
+      ? addChain
+      : unstarted === undefined
+        ? otherwise
+        : { kind: 'start-chain', id: unstarted };
   return {
     waiting: {
       for: 'chains',

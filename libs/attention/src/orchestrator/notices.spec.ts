@@ -1,10 +1,10 @@
 import { describe, expect, it } from '@jest/globals';
-import type { DefinitionFact, Hook, HooklineEvent } from '#contracts';
+import type { DefinitionFact, Hook } from '#contracts';
 import { Definitions } from '#hooks';
 import { guardNotice, noticeOf } from './notices.js';
 
 describe('control', () => {
-  const notice = (type: string, data: object) => noticeOf({ type, subject: 'X', data } as HooklineEvent);
+  const notice = (type: string, data: object) => noticeOf({ type, subject: 'X', data });
 
   it('is told the reason that was given with a request for approval', () => {
     expect(notice('workflow:approval-requested', { stageName: 'plan', reason: 'See it' })).toBe(
@@ -13,12 +13,16 @@ describe('control', () => {
     expect(notice('workflow:approval-requested', { stageName: 'plan', prompt: 'Good?' })).toBeUndefined();
   });
 
-  it.each(['session:abandoned', 'session:held', 'task:blocked', 'hook:refused', 'workflow:stalled', 'task:submitted'])(
-    'is not told of %s',
-    (type) => {
-      expect(notice(type, { reason: 'because', automatic: true })).toBeUndefined();
-    },
-  );
+  it.each([
+    'session:abandoned',
+    'session:held',
+    'task:blocked',
+    'hook:refused',
+    'workflow:stalled',
+    'task:submitted',
+  ])('is not told of %s', (type) => {
+    expect(notice(type, { reason: 'because', automatic: true })).toBeUndefined();
+  });
 });
 
 describe('a change to a guard', () => {

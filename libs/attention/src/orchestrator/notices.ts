@@ -1,13 +1,12 @@
-import type { DefinitionFact, Hook, HooklineEvent } from '#contracts';
+import type { AgentFact, DefinitionFact, Fact, Hook } from '#contracts';
 import { differ } from '#hooks';
 import type { Definitions } from '#hooks';
 import { gaveUpNotice } from '../../../agent-hooks/src/agent-call.js';
-import type { AgentFact } from '../../../agent-hooks/src/agent-call.js';
 import type { WorkflowFact } from '../../../workflows/src/workflow.js';
 
 /** The message that `control` gets about an event, if the event says something that the attention list would not. */
-export function noticeOf(event: HooklineEvent): string | undefined {
-  const { type, data, subject } = event as HooklineEvent<AgentFact | WorkflowFact>;
+export function noticeOf(event: Fact<string, object>): string | undefined {
+  const { type, data, subject } = event as AgentFact | WorkflowFact;
   if (type === 'agent:stopping' && data.gaveUpAfter !== undefined) {
     const where = data.taskId === undefined ? (data.cwd ?? subject) : `task ${subject}`;
     return `In ${where}: ${gaveUpNotice(data)}`;

@@ -68,9 +68,7 @@ export class ServiceChecks {
   private async streamProblems(): Promise<Finding[]> {
     const health = await this.bus.request(RELAY_HEALTH, {}, RELAY_TIMEOUT_MS).catch(() => ({}));
     const { problem: text } = health as RelayHealth;
-    return text === undefined
-      ? []
-      : [{ kind: 'service', subject: 'jetstream', text, remedy: DOCTOR }];
+    return text === undefined ? [] : [{ kind: 'service', subject: 'jetstream', text, remedy: DOCTOR }];
   }
 
   private async lag(): Promise<Finding[]> {

@@ -28,7 +28,12 @@ import type { TaskContext, Wait } from '../waiting-for.js';
 const SUPERVISED = /^(session:|execution:|hook:refused$|task:(retried|unblocked)$)/;
 
 /** A task's board and sessions, with the wait that follows from that very reading of them. */
-export type TaskState = Snapshot & { subject: string; sessions: Session[]; wait?: Wait; waitingFor?: WaitingFor };
+export type TaskState = Snapshot & {
+  subject: string;
+  sessions: Session[];
+  wait?: Wait;
+  waitingFor?: WaitingFor;
+};
 
 /** Gathers what `waitingFor` needs. It reads no read model, so it answers while those are behind. */
 @Injectable()

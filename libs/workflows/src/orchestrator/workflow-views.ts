@@ -54,7 +54,13 @@ export class WorkflowViews {
     if (status === 'paused') {
       const remedy: Remedy = { kind: 'move-workflow', verb: 'resume', id };
       const command = commandFor(remedy);
-      return { for: 'resume', reason: `it is paused; "${command}" lets it move`, needsPerson: true, remedy, command };
+      return {
+        for: 'resume',
+        reason: `it is paused; "${command}" lets it move`,
+        needsPerson: true,
+        remedy,
+        command,
+      };
     }
     const nextStep = nextStepOf(context);
     if ('due' in nextStep) return { for: 'hooks', reason: 'it is about to move on', needsPerson: false };
