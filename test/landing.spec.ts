@@ -160,11 +160,7 @@ inEachMode(
       await approve('innocent');
       expect(await heldUp('innocent')).toMatch(/main fails verify by itself.*main\.bad is broken/s);
       expect((await repo.run(['landing', 'list'])).stdout).toContain('main fails verify by itself');
-      await until('control to be told', async () =>
-        (await hookline.api.messages.list('control')).items.some(({ content }) =>
-          content.includes('through no fault of its own'),
-        ),
-      );
+      expect(await hookline.needsYou('Task innocent cannot land on main')).toMatchObject({ kind: 'landing' });
 
       await submitted('mend', 'rm main.bad');
       await approve('mend');

@@ -1,12 +1,8 @@
 import { Injectable } from '@nestjs/common';
-import { derivedId, EventStore } from '#engine/store';
 import type { Definitions } from '#hooks';
-import { RouteBus } from '../../../engine/src/http/route-bus.js';
-import { MESSAGE_ROUTES } from '../../../sessions/src/api/routes.js';
 import { findTask } from '../../../tasks/src/board.js';
 import { Boards } from '../../../tasks/src/orchestrator/boards.js';
 import { entriesOf, nextRun, queueEntryOf, stillValid } from '../queue.js';
-import type { QueueEntry, QueueObstacle } from '../queue.js';
 import { LandingTasks, verifySettings, waitsAs } from './landing-tasks.js';
 import { QueueRuns } from './queue-runs.js';
 import { TargetAudit } from './target-audit.js';
@@ -15,12 +11,10 @@ import { TargetAudit } from './target-audit.js';
 @Injectable()
 export class MergeQueue {
   constructor(
-    private readonly store: EventStore,
     private readonly boards: Boards,
     private readonly runs: QueueRuns,
     private readonly tasks: LandingTasks,
     private readonly audit: TargetAudit,
-    private readonly routes: RouteBus,
   ) {}
 
   /**
@@ -47,7 +41,6 @@ export class MergeQueue {
     const settings = verifySettings(config);
     const { obstacle } = stillValid(view.state, { waiting, settings, isObstacleOver: false });
     const [first] = waiting;
-    if (obstacle && first) await this.report(target, obstacle, first);
     const isObstacleOver =
       obstacle !== undefined && first !== undefined && (await this.tasks.isOver(target, obstacle));
     const run = nextRun(view.state, { target, waiting, landing, settings, isPaused, isObstacleOver });
@@ -61,22 +54,5 @@ export class MergeQueue {
     }
     if (run) await this.runs.request(number, run);
     return !run && !isPaused && obstacle !== undefined && first !== undefined;
-  }
-
-  /** Tells `control` of an obstacle once, however often the queue meets it again. */
-  private async report(
-    target: string,
-    obstacle: QueueObstacle,
-    { subject, queuedAt }: QueueEntry,
-  ): Promise<void> {
-    const cause = obstacle.kind === 'error' ? obstacle.reason : obstacle.base;
-    const commandId = derivedId(target, obstacle.kind, cause, subject, queuedAt);
-    if ((await this.store.byIds([commandId])).size > 0) return;
-    const content = `Task ${subject} cannot land on ${target}, through no fault of its own: ${obstacle.reason}\nIt waits, and is tried again when that changes.`;
-    await this.routes.send(MESSAGE_ROUTES, 'POST /v1/sessions/:target/messages', {
-      caller: { ...(await this.tasks.callerFor(subject)), commandId },
-      target: 'control',
-      body: { content, metadata: { subject, target } },
-    });
   }
 }
