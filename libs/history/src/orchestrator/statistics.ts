@@ -3,9 +3,9 @@ import { FAILURES, HooklineError } from '#contracts';
 import type { ExecutionStatus } from '#contracts';
 import { EventStore } from '#engine/store';
 import { ReadModels } from '../../../engine/src/http/read-models.js';
-import type { Statistics, Tally } from '../../../history/src/api/views.js';
 import { hooksNamed } from '../../../hooks/src/orchestrator/hook-views.js';
 import type { StatisticsQuery } from '../api/routes.js';
+import type { Statistics, Tally } from '../api/views.js';
 
 const MINUTE_MS = 60_000;
 const DAY_MS = 1440 * MINUTE_MS;

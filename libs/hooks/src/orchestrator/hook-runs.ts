@@ -5,10 +5,10 @@ import { newId } from '#engine/store';
 import type { Receipt } from '../../../engine/src/api/views.js';
 import { Decisions } from '../../../engine/src/commands/decisions.js';
 import type { Caller } from '../../../engine/src/http/caller.js';
-import type { MergeTrigger } from '../../../tasks/src/merge-refusal.js';
 import { Registry } from '../registry.js';
 import { CurrentDefinitions } from './current-definitions.js';
 import { Reruns } from './reruns.js';
+import type { RunTrigger } from './reruns.js';
 
 /** Runs one hook and no other, for `hooks run` and for a replay. */
 @Injectable()
@@ -31,7 +31,7 @@ export class HookRuns {
   async request(
     caller: Caller,
     hook: Hook,
-    trigger: MergeTrigger,
+    trigger: RunTrigger,
     past?: HooklineEvent,
   ): Promise<{ receipts: Receipt[]; refusal?: string }> {
     const { type, subject, data } = trigger;

@@ -7,10 +7,9 @@ import { HookHandlers } from './hook-handlers.js';
 import { HookRuns } from './hook-runs.js';
 import { ListenerHandlers } from './listener-handlers.js';
 import { RegistryChanges } from './registry-changes.js';
-import { Reruns } from './reruns.js';
 import { WorkHandlers } from './work-handlers.js';
 
 export const HOOKS_PART: Part = {
   handlers: [AuthoringHandlers, ExecutionHandlers, HookHandlers, ListenerHandlers, WorkHandlers],
-  providers: [CurrentDefinitions, ExecutionViews, HookRuns, RegistryChanges, Reruns],
+  providers: [CurrentDefinitions, ExecutionViews, HookRuns, RegistryChanges],
 };

@@ -1,93 +1,13 @@
-import { Injectable } from '@nestjs/common';
-import { HooklineError, inlineHooks, isInStream, streamName, triggerOf } from '#contracts';
 import type { Fact, Hook, HooklineEvent } from '#contracts';
-import { EventStore } from '#engine/store';
-import { canRetry } from '../../../engine/src/execution-decisions.js';
-import { foldExecution } from '../../../engine/src/execution.js';
-import type { ExecutionFact, ExecutionState } from '../../../engine/src/execution.js';
-import { executionOwner } from '../../../sessions/src/owner.js';
-import { isMerge } from '../../../tasks/src/guards.js';
-import { boardNamedIn } from '../../../tasks/src/merge-refusal.js';
-import type { MergeTrigger } from '../../../tasks/src/merge-refusal.js';
-import { Boards } from '../../../tasks/src/orchestrator/boards.js';
-import { foldWorkflow } from '../../../workflows/src/workflow.js';
-import type { WorkflowFact } from '../../../workflows/src/workflow.js';
-import { CurrentDefinitions } from './current-definitions.js';
-import { retryRefusal, runRefusal } from './rerun-refusal.js';
-import type { Rerun } from './rerun-refusal.js';
 
-/** Keeps a hook from being run again for a transition, a stage or an approval that no longer stands. */
-@Injectable()
-export class Reruns {
-  constructor(
-    private readonly store: EventStore,
-    private readonly boards: Boards,
-    private readonly definitions: CurrentDefinitions,
-  ) {}
+/** An event as its hooks see it. One with no `time` is a person's request, and says nothing of what was approved. */
+export type RunTrigger = Fact & { time?: string };
 
+/** Keeps a hook from being run again for work that no longer stands. A feature that knows such work provides it. */
+export abstract class Reruns {
   /** Calls `resume`, which has the dispatcher retry the execution, unless the rules refuse that. */
-  async retry(executionId: string, resume: () => Promise<void>, latest = false): Promise<void> {
-    const execution = await this.retryable(executionId);
-    // The dispatcher refuses a retry of any other, and stops one whose work is cancelled after this check.
-    const refusal = execution && (await this.refusalToRetry(execution, latest));
-    if (refusal === undefined) return resume();
-    throw new HooklineError('transition-refused', `cannot retry execution ${executionId}: ${refusal}`);
-  }
-
-  async wouldRetry(executionId: string): Promise<boolean> {
-    const execution = await this.retryable(executionId);
-    return execution !== undefined && (await this.refusalToRetry(execution, false)) === undefined;
-  }
-
+  abstract retry(executionId: string, resume: () => Promise<void>, latest?: boolean): Promise<void>;
+  abstract wouldRetry(executionId: string): Promise<boolean>;
   /** Why a hook must not be run by hand or in a replay. */
-  async refusalToRun(
-    { actions, timing }: Hook,
-    trigger: MergeTrigger,
-    past?: HooklineEvent,
-  ): Promise<string | undefined> {
-    if (!actions.some(isMerge)) return undefined;
-    const owner = past && executionOwner(past, actions, false);
-    return runRefusal({
-      trigger,
-      actions,
-      isGuard: timing === 'before',
-      owner,
-      ...(await this.presentOf(trigger, past)),
-    });
-  }
-
-  /** The execution, if it has ended in a way that a retry can take up. */
-  private async retryable(executionId: string): Promise<ExecutionState | undefined> {
-    const execution = foldExecution(
-      await this.store.readStreams<ExecutionFact>(streamName('execution', executionId)),
-    );
-    return execution && canRetry(execution) ? execution : undefined;
-  }
-
-  private async refusalToRetry(execution: ExecutionState, latest: boolean): Promise<string | undefined> {
-    const { eventId, hookId } = execution.trigger;
-    const event = (await this.store.byIds([eventId])).get(eventId) as HooklineEvent;
-    const trigger = triggerOf(event);
-    const hook = latest ? (await this.definitions.read()).hooks.get(hookId) : undefined;
-    const actions = (hook?.actions ?? execution.steps.map(({ action }) => action)).slice(execution.current);
-    const owner = executionOwner(
-      event,
-      actions,
-      inlineHooks(event).some(({ id }) => id === hookId),
-    );
-    return retryRefusal({ event, trigger, actions, owner, ...(await this.presentOf(trigger, event)) });
-  }
-
-  private async presentOf(
-    trigger: Fact,
-    { stream = '' }: { stream?: string } = {},
-  ): Promise<Pick<Rerun, 'board' | 'workflow'>> {
-    const named = boardNamedIn(trigger);
-    return {
-      board: named === undefined ? undefined : (await this.boards.read(named)).board,
-      workflow: isInStream({ stream }, 'workflow')
-        ? foldWorkflow(await this.store.readStreams<WorkflowFact>(stream))
-        : undefined,
-    };
-  }
+  abstract refusalToRun(hook: Hook, trigger: RunTrigger, past?: HooklineEvent): Promise<string | undefined>;
 }

@@ -1,18 +1,18 @@
 import { asHookRequest, isAgentEvent, LANDING_ACTION } from '#contracts';
 import type { Action, Fact } from '#contracts';
-import { whyOwnerEnded } from '../../../sessions/src/owner.js';
-import type { Owner } from '../../../sessions/src/owner.js';
-import type { Board, GuardedTransition } from '../../../tasks/src/board.js';
-import { isMerge } from '../../../tasks/src/guards.js';
-import { mergeRefusal } from '../../../tasks/src/merge-refusal.js';
-import type { MergeTrigger } from '../../../tasks/src/merge-refusal.js';
-import { currentStage, isOver } from '../../../workflows/src/workflow.js';
-import type { WorkflowState } from '../../../workflows/src/workflow.js';
+import { whyOwnerEnded } from '../../sessions/src/owner.js';
+import type { Owner } from '../../sessions/src/owner.js';
+import type { Board, GuardedTransition } from '../../tasks/src/board.js';
+import { isMerge } from '../../tasks/src/guards.js';
+import { mergeRefusal } from '../../tasks/src/merge-refusal.js';
+import type { RunTrigger } from '../../hooks/src/orchestrator/reruns.js';
+import { currentStage, isOver } from './workflow.js';
+import type { WorkflowState } from './workflow.js';
 
 /** Actions that a person asks to have run for an earlier event: by a retry, a replay or `hooks run`. */
 export interface Rerun {
-  trigger: MergeTrigger;
-  /** Those that are left to run. */
+  trigger: RunTrigger;
+  /** The actions that are left to run. */
   actions: Action[];
   /** The board of the task or chain that the trigger names, as it is now. */
   board?: Board;

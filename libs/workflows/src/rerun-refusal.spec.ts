@@ -1,12 +1,12 @@
 import { describe, expect, it } from '@jest/globals';
 import type { Action, Fact, TaskVerb } from '#contracts';
-import { foldBoard } from '../../../tasks/src/board.js';
-import type { BoardFact } from '../../../tasks/src/board.js';
-import { reviewChain } from '../../../tasks/src/chain-decisions.js';
-import { addTask } from '../../../tasks/src/task-changes.js';
-import { transitionTask } from '../../../tasks/src/task-decisions.js';
-import type { WorkflowState } from '../../../workflows/src/workflow.js';
+import { foldBoard } from '../../tasks/src/board.js';
+import type { BoardFact } from '../../tasks/src/board.js';
+import { reviewChain } from '../../tasks/src/chain-decisions.js';
+import { addTask } from '../../tasks/src/task-changes.js';
+import { transitionTask } from '../../tasks/src/task-decisions.js';
 import { retryRefusal, runRefusal } from './rerun-refusal.js';
+import type { WorkflowState } from './workflow.js';
 
 const action = (type: string, operation?: string) => ({ type, fields: { operation } }) as unknown as Action;
 const [MERGE, COMMAND] = [action('git', 'merge'), action('command')];
