@@ -1,9 +1,8 @@
 import { z } from 'zod';
 import { ACTIONS, field } from '#actions';
 import type { WorkspaceContext } from '#actions';
-import { FAILURES, isJsonObject, isTypoOf, mapStrings, suggestion } from '#contracts';
+import { FAILURES, isJsonObject, isTypoOf, suggestion } from '#contracts';
 import type { Action, Json, JsonObject } from '#contracts';
-import { STANDARD_VARIABLES } from '#templates';
 import { checkConditions, conditions } from './condition-checks.js';
 import { checkPath } from './path-checks.js';
 import type { Path, SourceFile } from './source-file.js';
@@ -14,10 +13,6 @@ const { count, data, duration, flag, mapping, word } = field;
 
 const DEFAULT_TIMEOUT_MS = 600_000;
 const DEFAULT_BACKOFF_MS = 1000;
-const DOLLAR_VARIABLES = STANDARD_VARIABLES.filter(
-  (name) => !['task', 'chain', 'event', 'steps', 'secrets'].includes(name),
-);
-
 const PATH_FIELDS = ['cwd', 'from', 'to', 'paths'];
 
 const retry = mapping({ attempts: count(1, 100), backoff: duration(0).default(DEFAULT_BACKOFF_MS) });
@@ -51,23 +46,20 @@ export const actionEntries = entries.meta({ $ref: '#/definitions/actions' });
 export interface ActionContext {
   workspace: WorkspaceContext;
   isDataKnown: boolean;
-  mayNest?: boolean;
 }
 
-/** Reads a hook's list of actions, which stands at `path`. With `mayNest` it is one action, written without a list. */
 export function readActions(
   file: SourceFile,
   written: unknown[],
   path: Path,
-  context: ActionContext,
+  { workspace, isDataKnown }: ActionContext,
 ): Action[] {
-  const { workspace, isDataKnown, mayNest = false } = context;
   const scope: Scope = { secrets: workspace.config.secrets, steps: [], isDataKnown };
   const earlier: Action[] = [];
   return written.flatMap((item, index) => {
     if (item === null) return [];
-    const at = mayNest ? path : [...path, index];
-    const action = readAction(file, item, at, { scope, workspace, mayNest });
+    const at = [...path, index];
+    const action = readAction(file, item, at, scope, workspace);
     // A faulty action's id still counts, so that later actions that read its output get no second error.
     const id = action?.id ?? (isJsonObject(item) && typeof item.id === 'string' ? item.id : undefined);
     if (id !== undefined && scope.steps.includes(id))
@@ -98,12 +90,12 @@ function checkFailureConditions(
   }
 }
 
-/** Reads one action. In the form `action: { type, params }`, its own fields stand under `params` or `parameters`. */
 function readAction(
   file: SourceFile,
   entry: unknown,
   path: Path,
-  { scope, workspace, mayNest }: { scope: Scope; workspace: WorkspaceContext; mayNest: boolean },
+  scope: Scope,
+  workspace: WorkspaceContext,
 ): Action | undefined {
   if (typeof entry === 'string') {
     file.error(
@@ -140,24 +132,13 @@ function readAction(
 
   checkConditions(file, settings.when ?? {}, [...path, 'when'], scope.isDataKnown, scope.steps);
 
-  const own = pick(false);
-  const [only, ...others] = Object.keys(own);
-  const isNested = mayNest && others.length === 0 && (only === 'params' || only === 'parameters');
-  const [given, at] = isNested ? [withoutDollars(own[only], definition.type), [...path, only]] : [own, path];
-  // An export has its timeout among the action's own fields.
-  const { timeout: inner, ...rest } = isJsonObject(given) ? given : {};
-  const fields = file.check(
-    definition.fields,
-    isJsonObject(given) ? rest : given,
-    at,
-    isNested ? [] : COMMON_KEYS,
-  );
+  const given = pick(false);
+  const fields = file.check(definition.fields, given, path, COMMON_KEYS);
   const { usual = DEFAULT_TIMEOUT_MS, least = 1, most = Infinity } = definition.timeout ?? {};
-  const timeout =
-    settings.timeout ?? file.check(COMMON.timeout, inner ?? undefined, [...at, 'timeout']) ?? usual;
+  const { timeout = usual } = settings;
   if (timeout < least || timeout > most) {
     file.error(
-      [...at, 'timeout'],
+      [...path, 'timeout'],
       `"timeout" of ${definition.type} must be from ${least / 1000}s to ${most / 1000}s`,
     );
   }
@@ -168,41 +149,23 @@ function readAction(
     );
   if (!fields) return undefined;
 
-  for (const key of PATH_FIELDS) checkPath(file, fields[key], [...at, key]);
+  for (const key of PATH_FIELDS) checkPath(file, fields[key], [...path, key]);
   const { isRecorded } = ACTIONS.get(definition.runsAs?.(fields) ?? '') ?? definition;
-  checkTemplates(file, withoutLiterals(given), at, { ...scope, masksSecrets: isRecorded });
+  checkTemplates(file, withoutLiterals(given), path, { ...scope, masksSecrets: isRecorded });
   const warning = definition.warn?.(fields, workspace);
-  if (warning) file.warn([...at, warning.field], warning.message);
+  if (warning) file.warn([...path, warning.field], warning.message);
   return { ...settings, timeout, type: definition.type, repeatable: definition.repeatable, fields };
 }
 
-/** Exports write `$name` for a variable. In a shell command, and in a literal, it keeps its own meaning. */
-function withoutDollars(given: Json | undefined, type: string): Json | undefined {
-  if (type === 'command' || !isJsonObject(given)) return given;
-  const converted = (value: Json): Json =>
-    mapStrings(value, (text) =>
-      text.replace(/(?<![\\${])\$([A-Za-z]\w*)/g, (whole, name: string) =>
-        DOLLAR_VARIABLES.includes(name) ? `{{${name}}}` : whole,
-      ),
-    );
-  const { parameterMappings: mappings } = given;
-  return {
-    ...(converted(given) as JsonObject),
-    ...(Array.isArray(mappings) && {
-      parameterMappings: mappings.map((entry) => (isLiteral(entry) ? entry : converted(entry))),
-    }),
-  };
-}
-
 /** The value of a `literal` parameter mapping is no template, whatever braces it holds. */
-function withoutLiterals(given: unknown): unknown {
-  if (!isJsonObject(given) || !Array.isArray(given.parameterMappings)) return given;
+function withoutLiterals(given: JsonObject): JsonObject {
+  if (!Array.isArray(given.parameterMappings)) return given;
   return {
     ...given,
-    parameterMappings: given.parameterMappings.map((entry) => (isLiteral(entry) ? null : entry)),
+    parameterMappings: given.parameterMappings.map((entry) => (isLiteralMapping(entry) ? null : entry)),
   };
 }
 
-function isLiteral(mapping: Json): boolean {
+export function isLiteralMapping(mapping: Json): boolean {
   return isJsonObject(mapping) && /^\s*literal\s*$/i.test(mapping.source as string);
 }

@@ -43,7 +43,6 @@ it.each([
 it.each([
   ['schedule', "such as schedule: '0 2 * * *'"],
   ['{ type: schedule, conditions: { cron: "0 2 * * *" } }', "such as schedule: '0 2 * * *'"],
-  ['schedule:dues', 'never emits'],
 ])('still loads the trigger %s, with a warning', async (trigger, advice) => {
   const { hooks, said } = await read(`trigger: ${trigger}\n${ACTIONS}`);
   expect([hooks.length, said]).toEqual([1, [expect.stringContaining(advice)]]);
@@ -63,4 +62,26 @@ actions:
   - { type: command, id: test, command: make, ${setting} }
   - { type: create_task, taskId: mend, when: { ${condition} } }`);
   expect(said).toEqual([expect.stringMatching(message)]);
+});
+
+it('refuses a slip of a schedule trigger, as of any built-in type', async () => {
+  const { said } = await read(`trigger: schedule:dues\n${ACTIONS}`);
+  expect(said).toEqual(['hooks.yaml:1:10 unknown trigger "schedule:dues"; did you mean "schedule:due"?']);
+});
+
+it.each([
+  ['{ type: [a:b, taks:submit] }', '{ type: deny }', '1:24 unknown trigger "taks:submit"'],
+  ['{ type: a:b, timing: before }', '{ type: deny }', '1:31 "before" needs a transition'],
+  [
+    '{ type: task:submit, conditions: { task.status: dnoe } }',
+    '{ type: notify, message: a }',
+    '1:58 "task.status" is never',
+  ],
+  ['a:b', '{ type: command, params: { cwd: a } }', '2:34 "command" is missing'],
+  ['a:b', '{ type: command, params: { command: a, timeout: z } }', '2:57 "timeout" must be a duration'],
+  ['a:b', '{ type: command, params: { command: a, id: b } }', '2:48 unknown key "id"'],
+  ['a:b', '{ type: nope, params: {} }', '2:17 unknown action type'],
+])('reports a fault in the converted form %s, %s where it is written', async (trigger, action, fault) => {
+  const { said } = await read(`trigger: ${trigger}\naction: ${action}`);
+  expect(said).toContainEqual(expect.stringContaining(`hooks.yaml:${fault}`));
 });

@@ -2,26 +2,19 @@ import { basename, extname } from 'node:path';
 import { z } from 'zod';
 import { field } from '#actions';
 import type { WorkspaceContext } from '#actions';
-import {
-  GUARDED_AGENT_EVENTS,
-  isJsonObject,
-  LABEL,
-  LIMITS,
-  nearest,
-  SCHEDULE_DUE,
-  SPEC_TOOLS,
-} from '#contracts';
+import { GUARDED_AGENT_EVENTS, isJsonObject, LABEL, LIMITS, nearest, SCHEDULE_DUE } from '#contracts';
 import type { Hook, JsonObject } from '#contracts';
 import { isOnFiles, pathsNamedBy } from '../watched-paths.js';
 import { actionEntries, entries, readActions } from './action-entry.js';
 import { checkConditions, conditions } from './condition-checks.js';
+import { convertHook, FOREIGN_HOOK_KEYS, withoutBookkeeping } from './converter.js';
 import { asUuid, idFrom } from './ids.js';
 import { scheduleEntry } from './schedule-entry.js';
 import type { Path, SourceFile } from './source-file.js';
 import { checkTemplates } from './template-checks.js';
-import { canBeGuarded, isLifecycleTrigger, readTrigger } from './triggers.js';
+import { canBeGuarded, isLifecycleTrigger, readTrigger, timing, triggerList } from './triggers.js';
 
-const { count, duration, flag, keyword, list, mapping, text, word } = field;
+const { count, duration, flag, mapping, text, word } = field;
 
 const anything = z.unknown().optional();
 
@@ -31,25 +24,6 @@ const hookName = word.pipe(
     .max(LIMITS.hookNameLength, `is over the limit of ${LIMITS.hookNameLength} characters`)
     .regex(LABEL, 'must be one line'),
 );
-const triggers = list(word).refine((values) => values.length > 0, 'is missing');
-const timing = keyword(['after', 'before']);
-
-export const triggerObject = mapping({
-  type: triggers.optional(),
-  conditions: conditions.optional(),
-  timing: timing.optional(),
-  agent: keyword(SPEC_TOOLS).optional(),
-  operation: word.optional(),
-}).transform(({ type, conditions, timing, agent, operation }, context) => ({
-  // An export names a spec's step by its tool and operation, with no type.
-  type: field.required(
-    type ?? (agent && operation ? ['spec:step-completed'] : undefined),
-    agent ? 'operation' : 'type',
-    context,
-  ),
-  conditions: { ...conditions, ...(operation && { operation: [operation] }) },
-  timing,
-}));
 
 /** `{ key, NAME: value }`, or only the value. */
 const keyed = <Shape extends z.ZodRawShape>(
@@ -62,14 +36,6 @@ const keyed = <Shape extends z.ZodRawShape>(
     )
     .meta({ type: ['object', 'string', 'integer'] }) as never;
 
-/** Keys of an exported hook that are ignored, because Hookline keeps its own values. */
-const BOOKKEEPING = {
-  createdAt: anything,
-  modifiedAt: anything,
-  executionCount: anything,
-  lastExecutedAt: anything,
-};
-
 export const hookEntry = mapping({
   name: hookName.optional(),
   id: hookName.optional(),
@@ -78,13 +44,11 @@ export const hookEntry = mapping({
   trigger: anything.meta({ $ref: '#/definitions/trigger' }),
   schedule: scheduleEntry.optional(),
   when: conditions.optional(),
-  timing: timing.optional(),
+  timing: timing.default('after'),
   debounce: keyed({ wait: duration(1) }).optional(),
   concurrency: keyed({ limit: count(1, 10_000).default(1) }).optional(),
   rateLimit: mapping({ key: text.default(''), limit: count(1, 100_000), per: duration(1000) }).optional(),
   actions: actionEntries.optional(),
-  action: anything,
-  ...BOOKKEEPING,
 });
 
 const HOOK_KEYS = ['name', 'trigger', 'schedule', 'actions'];
@@ -137,37 +101,32 @@ export function readHook(
   workspace: WorkspaceContext,
   unnamed: Map<string, number>,
 ): Omit<Hook, 'file' | 'index'> | undefined {
-  const given = file.check(hookEntry, entry, path);
+  const converted = isJsonObject(entry) ? convertHook(file, entry, path) : entry;
+  const given =
+    converted === undefined ? undefined : file.check(hookEntry, converted, path, FOREIGN_HOOK_KEYS);
   if (!given) return undefined;
 
-  const { schedule, trigger } = given;
+  const { schedule, trigger, timing, when = {}, actions: written = [] } = given;
   const triggerPath = [...path, 'trigger'];
   if (schedule && !([undefined, 'schedule', SCHEDULE_DUE] as unknown[]).includes(trigger)) {
     file.error(triggerPath, 'give "trigger" or "schedule", not both', 'key');
     return undefined;
   }
-  const nested = isJsonObject(trigger) ? file.check(triggerObject, trigger, triggerPath) : undefined;
-  const types = schedule
-    ? [SCHEDULE_DUE]
-    : isJsonObject(trigger)
-      ? nested?.type
-      : file.check(triggers, trigger, triggerPath);
+  const types = schedule ? [SCHEDULE_DUE] : file.check(triggerList, trigger, triggerPath);
   if (!types) return undefined;
-  const canonical = types.flatMap((type, index) => readTrigger(file, type, [...triggerPath, 'type', index]));
+  const canonical = types.flatMap((type, index) => readTrigger(file, type, [...triggerPath, index]));
 
-  const timing = given.timing ?? nested?.timing ?? 'after';
   const unguardable =
     timing === 'before' ? types.find((_, index) => !canBeGuarded(canonical[index] ?? '')) : undefined;
   if (unguardable !== undefined && !file.isBroken) {
     file.error(
-      given.timing ? [...path, 'timing'] : [...triggerPath, 'timing'],
+      [...path, 'timing'],
       `"before" needs a transition of a task or chain, such as task:submit, or one of ${GUARDED_AGENT_EVENTS.join(', ')}; "${unguardable}" cannot be refused`,
     );
   }
 
   const isDataKnown = schedule !== undefined || (canonical.length > 0 && canonical.every(isLifecycleTrigger));
-  checkConditions(file, given.when ?? {}, [...path, 'when'], isDataKnown);
-  checkConditions(file, nested?.conditions ?? {}, [...triggerPath, 'conditions'], isDataKnown);
+  checkConditions(file, when, [...path, 'when'], isDataKnown);
 
   const { debounce, concurrency, rateLimit } = given;
   for (const [name, rule] of Object.entries({ debounce, concurrency, rateLimit }))
@@ -181,7 +140,6 @@ export function readHook(
       'key',
     );
 
-  const when = { ...nested?.conditions, ...given.when };
   if (
     isOnFiles({ triggers: canonical }) &&
     [...pathsNamedBy({ when }), ...workspace.config.watch.paths].length === 0
@@ -189,17 +147,9 @@ export function readHook(
     file.warn(triggerPath, 'no path is watched; add "when: { fileName: GLOB }", or "watch" in config.yaml');
   }
 
-  const mayNest = given.action !== undefined;
-  const written = mayNest ? [given.action] : (given.actions ?? []);
-  if (mayNest && given.actions)
-    file.error([...path, 'action'], 'give "action" or "actions", not both', 'key');
   if (written.every((action) => action === null))
     file.error([...path, 'actions'], 'a hook needs at least one entry under "actions"');
-  const actions = readActions(file, written, [...path, mayNest ? 'action' : 'actions'], {
-    workspace,
-    isDataKnown,
-    mayNest,
-  });
+  const actions = readActions(file, written, [...path, 'actions'], { workspace, isDataKnown });
 
   if (timing === 'after' && canonical.some(canBeGuarded) && actions.some(({ type }) => type === 'deny'))
     file.warn(triggerPath, 'a "deny" refuses something only in a guard; add "timing: before"');
@@ -219,7 +169,7 @@ export function readHook(
     debounce,
     concurrency,
     rateLimit,
-    written: Object.fromEntries(Object.entries(entry as JsonObject).filter(([key]) => !(key in BOOKKEEPING))),
+    written: withoutBookkeeping(entry as JsonObject),
   };
 }
 

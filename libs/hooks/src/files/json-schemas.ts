@@ -3,7 +3,8 @@ import { ACTIONS } from '#actions';
 import { GATE_TYPES } from '#contracts';
 import { common } from './action-entry.js';
 import { config } from './config-file.js';
-import { hookEntry, triggerObject } from './hooks-file.js';
+import { FOREIGN_HOOK_KEYS, FOREIGN_STAGE_FIELDS, nestedTrigger } from './converter.js';
+import { hookEntry } from './hooks-file.js';
 import { GATES, stageEntry, templateHead } from './template-file.js';
 import { testCase } from './test-file.js';
 import { KNOWN } from './triggers.js';
@@ -15,16 +16,13 @@ const listOf = (items: Schema): Schema => ({ type: 'array', items });
 
 /** JSON Schemas for editors, by file name, made from the very definitions that check the files. */
 export function jsonSchemas(): Record<string, Schema> {
-  const shared = convert(common);
   const action = oneOfTypes(
-    [...ACTIONS.values()].map(({ type, fields }) => {
-      const own = convert(fields);
-      return [type, { ...own, properties: { ...shared.properties, ...own.properties } }];
-    }),
+    [...ACTIONS.values()].map(({ type, fields }) => [type, withKeysOf(common, fields)]),
   );
   const actions = listOf(action);
   const trigger: Schema = { anyOf: [{ enum: KNOWN }, { type: 'string' }] };
   const gate = oneOfTypes(GATE_TYPES.map((type) => [type, convert(GATES[type])]));
+  const foreignHook = z.object(Object.fromEntries(FOREIGN_HOOK_KEYS.map((key) => [key, z.unknown()])));
   const $schema = 'http://json-schema.org/draft-07/schema#' as const;
 
   return {
@@ -42,8 +40,11 @@ export function jsonSchemas(): Record<string, Schema> {
         ref('hook'),
       ],
       definitions: {
-        hook: { ...convert(hookEntry), anyOf: [{ required: ['trigger'] }, { required: ['schedule'] }] },
-        trigger: { anyOf: [trigger, listOf(trigger), convert(triggerObject)] },
+        hook: {
+          ...withKeysOf(foreignHook, hookEntry),
+          anyOf: [{ required: ['trigger'] }, { required: ['schedule'] }],
+        },
+        trigger: { anyOf: [trigger, listOf(trigger), convert(nestedTrigger)] },
         actions,
       },
     },
@@ -53,12 +54,17 @@ export function jsonSchemas(): Record<string, Schema> {
       ...convert(templateHead),
       additionalProperties: true,
       definitions: {
-        stages: listOf(convert(stageEntry)),
+        stages: listOf(withKeysOf(z.object(FOREIGN_STAGE_FIELDS), stageEntry)),
         gate: { anyOf: [{ enum: [...GATE_TYPES] }, gate] },
         actions,
       },
     },
   };
+}
+
+function withKeysOf(other: z.ZodType, schema: z.ZodType): Schema {
+  const own = convert(schema);
+  return { ...own, properties: { ...convert(other).properties, ...own.properties } };
 }
 
 function convert(schema: z.ZodType): Schema {

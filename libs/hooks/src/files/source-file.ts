@@ -19,6 +19,7 @@ export class SourceFile {
   readonly content: unknown;
   private readonly lines = new LineCounter();
   private readonly document?: Document;
+  private readonly moves = new Map<string, Path>();
 
   constructor(
     readonly name: string,
@@ -59,6 +60,11 @@ export class SourceFile {
     return this.diagnostics.some(({ severity }) => severity === 'error');
   }
 
+  /** Notes that the converter has moved a value, so that a fault at or under `to` is reported where it is written. */
+  moved(from: Path, to: Path): void {
+    this.moves.set(JSON.stringify(to), from);
+  }
+
   error(path: Path, message: string, part: 'key' | 'value' = 'value'): void {
     this.report('error', this.offsetOf(path, part), message);
   }
@@ -80,7 +86,7 @@ export class SourceFile {
     const hasUnknownKey = issues.some(({ code }) => code === 'unrecognized_keys');
     for (const issue of issues.filter(({ message }) => !hasUnknownKey || message !== 'is missing')) {
       const at = [...path, ...issue.path];
-      const field = at.findLast((key) => typeof key === 'string');
+      const field = this.asWritten(at).findLast((key) => typeof key === 'string');
       if (issue.code === 'unrecognized_keys')
         this.error([...at, ...issue.keys.slice(0, 1)], issue.message, 'key');
       else this.error(at, `${field === undefined ? 'the file' : `"${field}"`} ${issue.message}`);
@@ -88,8 +94,17 @@ export class SourceFile {
     return result.data;
   }
 
+  private asWritten(path: Path): Path {
+    for (let length = path.length; length > 0; length--) {
+      const from = this.moves.get(JSON.stringify(path.slice(0, length)));
+      if (from) return [...from, ...path.slice(length)];
+    }
+    return path;
+  }
+
   /** The nearest node that exists: a missing key is reported at the mapping that lacks it. */
-  private offsetOf(path: Path, part: 'key' | 'value'): number {
+  private offsetOf(converted: Path, part: 'key' | 'value'): number {
+    const path = this.asWritten(converted);
     let node = this.document?.contents;
     let offset = node?.range?.[0] ?? 0;
     for (const [depth, key] of path.entries()) {

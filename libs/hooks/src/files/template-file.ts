@@ -11,13 +11,13 @@ import {
   LABEL,
   LIMITS,
   mapStrings,
-  nearest,
   WORKFLOW_VARIABLES,
 } from '#contracts';
 import type { Gate, Json, Phase, Stage, WorkflowTemplate } from '#contracts';
 import { parseTemplate, STANDARD_VARIABLES } from '#templates';
 import type { Placeholder } from '#templates';
 import { actionEntries, entries, readActions } from './action-entry.js';
+import { convertStage, convertTemplate, FOREIGN_STAGE_FIELDS } from './converter.js';
 import { hookAt } from './ids.js';
 import type { Path, SourceFile } from './source-file.js';
 import { checkTemplates } from './template-checks.js';
@@ -48,21 +48,17 @@ export const GATES = {
   }),
 };
 
-const points = { onEnter: actionEntries.optional(), onExit: actionEntries.optional() };
-const role = word.pipe(name).transform(canonicalRole).optional();
-
 export const stageEntry = mapping({
   name: label,
   type: label.optional(),
   description: text.optional(),
-  role,
-  roleId: role,
+  role: word.pipe(name).transform(canonicalRole).optional(),
   initPrompt: text.optional(),
   defaultModel: z.unknown().optional(),
   taskTemplate: z.unknown().optional(),
   gate: z.unknown().optional().meta({ $ref: '#/definitions/gate' }),
-  hooks: mapping(points).optional(),
-  ...points,
+  onEnter: actionEntries.optional(),
+  onExit: actionEntries.optional(),
 });
 
 const HEAD = {
@@ -75,7 +71,9 @@ const HEAD = {
 export const templateHead = mapping(HEAD);
 
 export function readTemplate(file: SourceFile, workspace: WorkspaceContext): WorkflowTemplate | undefined {
-  const head = file.isBroken ? undefined : file.check(templateHead, withoutBookkeeping(file.content), []);
+  const head = file.isBroken
+    ? undefined
+    : file.check(templateHead, convertTemplate(file.content, Object.keys(HEAD)), []);
   if (!head) return undefined;
   const { name: own = basename(file.name, extname(file.name)), stages: written, ...about } = head;
 
@@ -97,14 +95,6 @@ export function readTemplate(file: SourceFile, workspace: WorkspaceContext): Wor
   return file.isBroken ? undefined : { name: own, ...about, stages, ...variablesIn(stages), file: file.name };
 }
 
-/** Drops other tools' keys from the top of a template. A key that looks like a typo of ours is kept, to be reported. */
-function withoutBookkeeping(content: unknown): unknown {
-  if (!isJsonObject(content)) return content;
-  const known = Object.keys(HEAD);
-  const isOurs = (key: string): boolean => known.includes(key) || !((nearest(key, known) ?? key) in content);
-  return Object.fromEntries(Object.entries(content).filter(([key]) => isOurs(key)));
-}
-
 function readStage(
   file: SourceFile,
   entry: unknown,
@@ -112,10 +102,14 @@ function readStage(
   template: string,
   workspace: WorkspaceContext,
 ): Stage | undefined {
-  const given = file.check(stageEntry, entry, path);
+  const given = file.check(
+    stageEntry,
+    convertStage(file, entry, path),
+    path,
+    Object.keys(FOREIGN_STAGE_FIELDS),
+  );
   if (!given) return undefined;
-  const { name: stageName, type, initPrompt } = given;
-  const stageRole = given.role ?? given.roleId;
+  const { name: stageName, type, role: stageRole, initPrompt } = given;
   const { gate, timeout } = readGate(file, given.gate, [...path, 'gate']);
 
   if (given.gate === undefined && gateType.safeParse(type).success && type !== 'auto') {
@@ -135,12 +129,7 @@ function readStage(
     );
     if (hook) hooks[phase] = hook;
   };
-  for (const point of ['onEnter', 'onExit'] as const) {
-    const nested = given.hooks?.[point];
-    if (nested && given[point])
-      file.error([...path, point], `"${point}" is also under "hooks"; keep one`, 'key');
-    define(point, nested ?? given[point] ?? [], nested ? [...path, 'hooks', point] : [...path, point]);
-  }
+  for (const point of ['onEnter', 'onExit'] as const) define(point, given[point] ?? [], [...path, point]);
   if (gate.type === 'verification_pass') {
     const commands = gate.commands.map((command) => ({ type: 'command', command, timeout }));
     define('verification', commands, [...path, 'gate', 'commands']);

@@ -1,3 +1,4 @@
+import { field } from '#actions';
 import {
   areaOf,
   BUILT_IN_SPELLINGS,
@@ -12,6 +13,9 @@ import {
   nearest,
 } from '#contracts';
 import type { Path, SourceFile } from './source-file.js';
+
+export const triggerList = field.list(field.word).refine((values) => values.length > 0, 'is missing');
+export const timing = field.keyword(['after', 'before']);
 
 const ALIASES = new Map([
   ['spec-status-change', 'spec:status-changed'],
@@ -72,8 +76,6 @@ export function readTrigger(file: SourceFile, written: string, path: Path): stri
 /** `mask:created` may be someone's own event, where `task:craeted` and `taks:created` are not. */
 function isMeantAsBuiltIn(trigger: string, likely: string): boolean {
   const [area, intended] = [areaOf(trigger), areaOf(likely)];
-  // Users' own events may be older than this area of Hookline's.
-  if (intended === 'schedule') return false;
   return (
     !/[:.]/.test(trigger) ||
     area.startsWith(intended) ||

@@ -1,13 +1,14 @@
 import { basename, dirname } from 'node:path';
 import { HANDLER_EXTENSION } from '#actions';
 import type { WorkspaceContext } from '#actions';
-import { DEFAULT_CONFIG, isJsonObject, LIMITS } from '#contracts';
+import { DEFAULT_CONFIG, DEFAULT_ROLE, isJsonObject, LIMITS } from '#contracts';
 import type { Config, Diagnostic, FileContent, Hook, LocalAgent, WorkflowTemplate } from '#contracts';
 import { Definitions } from '../definitions.js';
 import { identifierOfFileHooks } from '../hook-ids.js';
 import { agentsIn } from './agent-files.js';
 import { bytesOf, readContent } from './bytes.js';
 import { readConfig } from './config-file.js';
+import { convertRoles } from './converter.js';
 import {
   isAgentPath,
   isConfigPath,
@@ -20,7 +21,6 @@ import {
 } from './definition-paths.js';
 import { readHooks } from './hooks-file.js';
 import type { LocatedHook } from './hooks-file.js';
-import { withSystemPrompts } from './roles-file.js';
 import { MAX_DIAGNOSTICS, SourceFile } from './source-file.js';
 import { readTemplate } from './template-file.js';
 import { warnOfUnemittedTriggers } from './unemitted-triggers.js';
@@ -122,6 +122,17 @@ export function parseDefinitions(
     diagnostics: [...files.flatMap(diagnosticsOf), ...found.diagnostics],
     files: files.map(({ name }) => name),
   };
+}
+
+/** Gives roles the system prompts of the roles file, or those in force if that file is broken. */
+function withSystemPrompts(config: Config, file: SourceFile | undefined, inForce: Config): Config {
+  const listed = file && !file.isBroken ? convertRoles(file) : [];
+  const kept = Object.entries(inForce.roles).map(([id, { systemPrompt }]) => ({ id, systemPrompt }));
+  const roles = new Map(Object.entries(config.roles));
+  for (const [id, role] of roles) roles.set(id, { ...role, systemPrompt: undefined });
+  for (const { id, systemPrompt } of file?.isBroken ? kept : listed)
+    if (systemPrompt) roles.set(id, { ...(roles.get(id) ?? DEFAULT_ROLE), systemPrompt });
+  return { ...config, roles: Object.fromEntries(roles) };
 }
 
 /** A template in `.hookline` takes the place of one with its name in `.choragen`. */
