@@ -196,9 +196,32 @@ it('guards a session of Codex behind a wrapper', async () => {
   await isGuarded('codex', () => run({ role: 'wrapped' }));
 });
 
-it("warns when the CLI's own settings turn a session's hooks off", async () => {
-  repo.write('../claude/settings.json', '{ "disableAllHooks": true }');
-  const { output } = await run({ role: 'claude' });
-  expect(output?.warnings).toEqual([expect.stringContaining('ran none of the hooks')]);
+it.each([...VENDORS])('guards %s when it resumes its conversation', async (vendor) => {
+  repo.write('mended', '');
+  models.turns.push(CLIS[vendor].tool('hookline', 'ask', { text: 'Which?' }), { text: 'Asked.' });
+  const { spawn, reaches, ended } = sessionsOf(hookline);
+  const id = await spawn({ role: vendor });
+  const asked = await reaches(id, ({ status, question }) => status === 'waiting' && question !== undefined);
+  await repo.run(['answer', asked.question?.questionId ?? '', 'That one.']);
+  expect(await ended(id)).toMatchObject({ status: 'completed' });
+});
+
+it('guards a session of Codex although its own settings turn hooks off', async () => {
+  repo.write('../codex/config.toml', `${repo.read('../codex/config.toml')}\nfeatures.hooks = false`);
+  await isGuarded('codex', () => run({ role: 'codex' }));
+});
+
+it.each([
+  ['claude', 'settings.json', { disableAllHooks: true }],
+  ['gemini', '.gemini/settings.json', { hooksConfig: { enabled: false } }],
+] as const)("stops %s when its own settings turn a session's hooks off", async (vendor, name, off) => {
+  const file = `../${vendor}/${name}`;
+  repo.write(
+    file,
+    JSON.stringify({ ...(repo.has(file) && (JSON.parse(repo.read(file)) as object)), ...off }),
+  );
+  models.turns.push(CLIS[vendor].shell(FORCE_PUSH));
+  expect((await run({ role: vendor })).error).toContain('ran none of the hooks');
   expect(await events()).toEqual([]);
+  expect(origin('log', '--format=%s', 'main')).toBe('base');
 });

@@ -28,7 +28,7 @@ const CONFIG = `
 secrets: [SECRET, ONLY_IN_TERMINAL]
 agentHooks: { stopRetries: 2 }
 limits: { executions: 1 }
-runners: { script: { command: sh agent.sh } }
+runners: { script: { command: sh agent.sh, requireGuards: false } }
 roles: { impl: { runner: script } }
 `;
 

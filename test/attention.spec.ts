@@ -33,7 +33,7 @@ const files = {
   actions: [{ type: notify, title: '--{{kind}}', message: '{{text}}' }]
 - { trigger: task:start, when: { taskId: landing }, actions: [{ type: spawn_agent, role: impl }] }
 - { trigger: task:start, when: { taskId: refused }, timing: before, actions: [{ type: command, command: test -e ../mended }] }
-- { trigger: agent:prompted, timing: before, actions: [{ type: deny, reason: Not now }] }
+- { trigger: agent:prompted, timing: before, when: { role: '!*' }, actions: [{ type: deny, reason: Not now }] }
 - { name: deploy, trigger: deploy, actions: [{ type: command, command: test -e ../mended }] }
 - { name: announce, trigger: task:start, when: { taskId: recovers }, actions: [{ type: command, command: 'false' }] }
 - { trigger: spend, actions: [{ type: spawn_agent, role: quick, wait: true }, { type: spawn_agent, role: quick }] }

@@ -67,7 +67,7 @@ export async function converse(
     resumed = undefined;
     exit = await start();
   }
-  if (exit.report.hasEnded && run.options.hooks?.haveRun() === false) warn(HOOKS_NOT_RUN);
+  if (exit.error === undefined && run.options.hooks?.haveRun() === false) warn(HOOKS_NOT_RUN);
   // A worker that is shutting down may not get its output through.
   if ((attempt.signal.reason as Stopped | undefined)?.status !== 'interrupted') open.remove();
 

@@ -5,6 +5,7 @@ import prettyMs from 'pretty-ms';
 import { MIB, parseJsonObject } from '#contracts';
 import { ActionFailure, runProcess } from '#worker';
 import type { Attempt, ProcessOutput } from '#worker';
+import { HOOKS_NOT_RUN, uncheckedCall } from './handed-hooks.js';
 import { linesOf } from './lines.js';
 import { printsJson } from './runners/adapter.js';
 import type { Launch, LaunchOptions, RunnerAdapter, Turn } from './runners/adapter.js';
@@ -54,6 +55,10 @@ export async function runAgent(
     transcribe: transcript.add.bind(transcript),
   });
 
+  const requireHooks = (): void => {
+    if (options.hooks?.areRequired && !options.hooks.haveRun()) trouble.abort(HOOKS_NOT_RUN);
+  };
+
   async function* tap(
     source: 'stdout' | 'stderr',
     chunks: AsyncIterable<string>,
@@ -73,7 +78,10 @@ export async function runAgent(
       } else if (event) {
         const known = report.conversationId;
         report.conversationId ??= launch.conversationId;
-        for (const entry of adapter.read?.(event, report) ?? []) transcript.add(entry);
+        const entries = adapter.read?.(event, report) ?? [];
+        for (const entry of entries) transcript.add(entry);
+        const hasModelSpoken = entries.some(({ kind }) => kind === 'text' || kind === 'tool');
+        if (hasModelSpoken || adapter.followsFirstHook?.(event)) requireHooks();
         if (known === undefined && report.conversationId !== undefined)
           run.onConversation(report.conversationId);
       } else if (line === undefined) {
@@ -117,6 +125,9 @@ export async function runAgent(
   // A program that is driven by a dialogue is a server, which may not end until it is stopped. How it ends says nothing of its turn.
   if (dialogue && report.hasEnded) exit.error = undefined;
   watch();
+  if (exit.error === undefined) requireHooks();
+  const unchecked = uncheckedCall(options.folder);
+  if (unchecked !== undefined) trouble.abort(unchecked);
   for (const entry of endOfMessage(report)) transcript.add(entry);
   if (exit.output) await adapter.finish?.(report, options, exit.output);
 

@@ -149,13 +149,6 @@ describe('a CLI', () => {
   });
 });
 
-it('warns that a role with a worktree has none without a task', async () => {
-  expect((await run('command', 'pwd', { wantsWorktree: true })).output).toMatchObject({
-    stdout: repo.root,
-    warnings: [expect.stringContaining('runs in the main checkout')],
-  });
-});
-
 it("first stops what is left of its own attempts and of its task's ended sessions, and of no other", async () => {
   statuses.set('ended', 'failed').set('live', 'running');
   const left = [

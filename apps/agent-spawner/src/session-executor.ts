@@ -11,13 +11,13 @@ import {
 } from '#contracts';
 import type { JsonObject, Runner, SessionFields } from '#contracts';
 import type { Renderer } from '#templates';
-import { ensureWorktree, implement } from '#worker';
+import { ensureTasklessWorktree, ensureWorktree, implement } from '#worker';
 import type { Attempt } from '#worker';
 import { hasProgram } from '#workspace';
 import { agentEnvironment } from './agent-environment.js';
 import { converse } from './conversation.js';
 import { agentLabel, stopEarlierAgents } from './earlier-agents.js';
-import { handedHooks } from './handed-hooks.js';
+import { guardVariables, handedHooks } from './handed-hooks.js';
 import {
   COMMANDS_SERVER,
   commandsServer,
@@ -31,13 +31,11 @@ import type { LaunchOptions } from './runners/adapter.js';
 import { textAt } from './runners/events.js';
 import { ADAPTERS } from './runners/index.js';
 import { worktreeOf } from './session-worktree.js';
+import { handOverWork } from './taskless-work.js';
 import { Transcript } from './transcript.js';
 
 /** An agent CLI reports each step, so a long silence means a stall. A `command` runner may be silent until it ends. */
 const CLI_STALL_MS = 15 * 60_000;
-
-const NO_WORKTREE =
-  'only a task has a worktree, and this session has no task, so it runs in the main checkout';
 
 const session = {
   type: SESSION_QUEUE,
@@ -78,7 +76,8 @@ async function runSession(
   const options = await launchOptionsOf(fields, runner, { env, folder }, attempt);
   await stopEarlierAgents(fields, attempt);
   if (worktree) {
-    await ensureWorktree(worktree, fields.worktree, attempt, (text) => {
+    const ensure = fields.task === undefined ? ensureTasklessWorktree : ensureWorktree;
+    await ensure(worktree, fields.worktree, attempt, (text) => {
       transcript.add({ kind: 'note', text });
     });
   }
@@ -91,11 +90,11 @@ async function runSession(
     label: agentLabel(fields),
     cwd: worktree?.folder ?? attempt.workspace.root,
     stallTimeout: fields.role.stallTimeout ?? (isCli ? CLI_STALL_MS : undefined),
-    warnings: fields.wantsWorktree && !worktree ? [NO_WORKTREE] : [],
+    warnings: [],
   };
   const relay = run.adapter.usesRelay ? await relayServers(run, attempt) : undefined;
   try {
-    return await converse(
+    const output = await converse(
       fields,
       { ...fields, opening, task, workflow, hasTools: isCli },
       relay ? { ...run, options: { ...options, servers: relay.servers } } : run,
@@ -106,6 +105,8 @@ async function runSession(
       },
       attempt,
     );
+    if (worktree && fields.task === undefined) await handOverWork(fields, worktree, output, attempt);
+    return output;
   } finally {
     await relay?.close();
   }
@@ -120,7 +121,7 @@ async function launchOptionsOf(
   const { role, call, budgetUsd } = fields;
   const { args, allowTools, allowCommands = [], timeout } = role;
   const hooks = await handedHooks(fields, runner, folder, attempt);
-  const env = { ...own, ...hooks?.env };
+  const env = { ...own, ...guardVariables(fields, folder), ...hooks?.env };
   const cliOptions = call?.cliOptions ?? {};
   let servers = await selectedServers(fields, attempt);
   if (runner.type !== 'command') {

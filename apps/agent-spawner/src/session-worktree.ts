@@ -1,4 +1,5 @@
 import type { SessionFields, Task } from '#contracts';
+import { tasklessOwner } from '#contracts/checkout-owners';
 import { Worktree } from '#git';
 import { hasWorktreeSession } from '#worker';
 import type { Attempt } from '#worker';
@@ -8,13 +9,13 @@ import type { Attempt } from '#worker';
  * A session never waits for a queued one that wants the worktree, which may need its slot; it makes the worktree itself.
  */
 export async function worktreeOf(
-  { task: subject, wantsWorktree, worktreeRoles = [] }: SessionFields,
+  { task: subject, sessionId, workflowId, wantsWorktree, worktreeRoles = [] }: SessionFields,
   task: Task | undefined,
   attempt: Attempt,
 ): Promise<Worktree | undefined> {
-  if (subject === undefined) return undefined;
-  const worktree = new Worktree(attempt.workspace, subject);
+  const worktree = new Worktree(attempt.workspace, subject ?? tasklessOwner({ sessionId, workflowId }));
   if (worktree.isWanted) return worktree;
+  if (subject === undefined) return wantsWorktree ? worktree : undefined;
   // The worktree of a finished task has been removed, and only a session that wants one makes it again.
   const isFinished = task?.status === 'done' || task?.status === 'cancelled';
   if (!wantsWorktree && (isFinished || !(await hasWorktreeSession(subject, worktreeRoles, attempt))))

@@ -2,8 +2,9 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { Injectable } from '@nestjs/common';
 import type { OnApplicationBootstrap } from '@nestjs/common';
 import { Bus } from '#bus';
-import { boardStream, parseTaskName } from '#contracts';
+import { boardStream, parseTaskName, streamName } from '#contracts';
 import type { Fact } from '#contracts';
+import { parseTasklessOwner } from '#contracts/checkout-owners';
 import { Git, Worktree } from '#git';
 import type { Landed } from '#git';
 import { foldBoard } from '#lifecycle';
@@ -19,6 +20,8 @@ import { branchFiles } from './git/branches.js';
 interface Finished {
   /** The position of the task's last change. */
   position: number;
+  /** The subject of the hooks that may still use the worktree. */
+  subject: string;
   landed?: Landed;
   since: number;
   lastLook: number;
@@ -33,6 +36,15 @@ const AFTER_CHANGE_MS = 30_000;
 const LONGEST_WAIT_MS = 120_000;
 /** A merge does send one, except on a file system that has no notifications. */
 const UNMERGED_WAIT_MS = 3_600_000;
+
+/** What ends the owner of a worktree that has no task. */
+const ENDINGS = [
+  'session:completed',
+  'session:failed',
+  'session:cancelled',
+  'workflow:completed',
+  'workflow:cancelled',
+];
 
 /**
  * Removes the worktree of a task that is done, once it is merged and clean, whoever merged it. It wakes for a commit to
@@ -107,8 +119,11 @@ export class WorktreeSweeper implements OnApplicationBootstrap {
     if (subjects.length === 0) return position;
     const head = await this.store.head();
     if (tasks.size > 0) {
-      for await (const page of this.store.pages({ type: 'task:completed', after: position, through: head }))
-        for (const { subject = '' } of page) tasks.delete(subject);
+      const triggers = ['task:completed', ...ENDINGS];
+      for await (const page of this.store.pages({ triggers, after: position, through: head })) {
+        for (const { type, subject = '', stream = '' } of page)
+          tasks.delete(type === 'task:completed' ? subject : stream.replace('/', ':'));
+      }
     }
     for (const subject of subjects) if (!tasks.has(subject)) tasks.set(subject, await this.finished(subject));
     return head;
@@ -127,9 +142,9 @@ export class WorktreeSweeper implements OnApplicationBootstrap {
     const isStillIdle = async (): Promise<boolean> => {
       const now = await this.finished(subject);
       if (!now) tasks.set(subject, undefined);
-      return now !== undefined && this.isIdle(subject, now);
+      return now !== undefined && this.isIdle(now);
     };
-    const outcome = (await this.isIdle(subject, task))
+    const outcome = (await this.isIdle(task))
       ? await worktree.removeIfMerged(git, isStillIdle, task.landed)
       : 'busy';
 
@@ -148,16 +163,23 @@ export class WorktreeSweeper implements OnApplicationBootstrap {
   }
 
   private async finished(subject: string): Promise<Finished | undefined> {
+    const unseen = { since: Date.now(), lastLook: 0, nextLook: 0 };
+    const owner = parseTasklessOwner(subject);
+    if (owner) {
+      const events = await this.store.readStreams(streamName(owner.kind, owner.id));
+      const end = events.findLast(({ type }) => ENDINGS.includes(type));
+      return end && { position: end.position, subject: end.subject ?? subject, ...unseen };
+    }
     const { taskId, chainId } = parseTaskName(subject);
     const history = await this.store.readStreams<BoardFact>(boardStream(taskId, chainId));
     const status = foldBoard(history).tasks.get(taskId)?.task.status;
     if (status !== 'done' && status !== 'reverted') return undefined;
     const position = history.at(-1)?.position ?? 0;
-    return { position, landed: lastLanding(history, subject), since: Date.now(), lastLook: 0, nextLook: 0 };
+    return { position, subject, landed: lastLanding(history, subject), ...unseen };
   }
 
   /** Whether the hooks of the task's completion have been dispatched and have ended. */
-  private async isIdle(subject: string, { position }: Finished): Promise<boolean> {
+  private async isIdle({ subject, position }: Finished): Promise<boolean> {
     return (
       (await this.store.checkpoint('dispatcher')) >= position && !(await this.store.hasOpenWork(subject))
     );

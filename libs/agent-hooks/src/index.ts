@@ -16,3 +16,9 @@ export const HOOK_ADAPTERS: Record<Vendor, HookAdapter> = { claude, codex, copil
  * leaves those events alone.
  */
 export const HANDED_HOOKS = 'HOOKLINE_HANDED_HOOKS';
+
+/** The variable that lists the events on which a session has guards. Those calls are denied if Hookline cannot be asked. */
+export const GUARDED_EVENTS = 'HOOKLINE_GUARDED_EVENTS';
+
+/** The variable that names a file, in which a hook tells its session that a prompt or a stop could not be checked. */
+export const UNCHECKED_FILE = 'HOOKLINE_UNCHECKED_FILE';

@@ -45,7 +45,7 @@ export type SessionFields = Pick<Config, 'mcpServers'> & {
   context: JsonObject;
   /** From the hook, already rendered. */
   prompt?: string;
-  /** Whether it makes a worktree for its task. One that exists is used in any case. */
+  /** Whether it makes a worktree. One that exists is used in any case. */
   wantsWorktree: boolean;
   worktree: Config['worktree'];
   /** The roles whose sessions make a worktree. */
@@ -56,6 +56,8 @@ export type SessionFields = Pick<Config, 'mcpServers'> & {
   budgetUsd?: number;
   /** The events of the agent's CLI that some hook listens to. */
   agentEvents?: AgentEventType[];
+  /** Those of them on which a guard could apply to this session. */
+  guardedEvents?: AgentEventType[];
 };
 
 export type Continuation = {

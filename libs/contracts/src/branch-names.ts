@@ -1,5 +1,6 @@
 // oxlint-disable-next-line no-restricted-imports -- hashing is pure
 import { createHash } from 'node:crypto';
+import { parseTasklessOwner } from './checkout-owners.js';
 import { parseTaskName } from './names.js';
 
 /** A file's name has at most 255 bytes, and git adds ".lock" to a branch's. */
@@ -10,8 +11,10 @@ export function digestOf(text: string, length = 8): string {
   return createHash('sha256').update(text).digest('hex').slice(0, length);
 }
 
-/** A task's place under the worktrees' root, and under `hookline/` among the branches. */
+/** A worktree's place under the worktrees' root, and under `hookline/` among the branches. */
 export function nameOfTask(subject: string): string {
+  const owner = parseTasklessOwner(subject);
+  if (owner) return `${owner.kind}/${asSegment(owner.id)}`;
   const { chainId, taskId } = parseTaskName(subject);
   return chainId === undefined
     ? `task/${asSegment(taskId)}`
@@ -38,6 +41,8 @@ export function branchOfTask(subject: string): string {
 }
 
 export const TASK_BRANCHES = /^hookline\/tasks?\//;
+
+export const WORKTREE_BRANCHES = /^hookline\/(tasks?|session|workflow)\//;
 
 export function isBranchOfTask(branch: string, subject: string): boolean {
   const usual = branchOfTask(subject);

@@ -1,5 +1,6 @@
 import type { AgentHookSettings } from './agent-events.js';
 import type { GithubSettings } from './github.js';
+import type { JsonObject } from './json.js';
 import type { Landing } from './landing.js';
 import { canonicalRole } from './names.js';
 import { isTypoOf } from './spelling.js';
@@ -12,7 +13,13 @@ export type Permissions = (typeof PERMISSIONS)[number];
 
 /** `command` is any program, and `acp` any agent that speaks the Agent Client Protocol. */
 export const RUNNER_TYPES = ['command', 'acp', ...VENDORS] as const;
-export type Runner = { type: (typeof RUNNER_TYPES)[number]; command: string[]; env: Record<string, string> };
+export type Runner = {
+  type: (typeof RUNNER_TYPES)[number];
+  command: string[];
+  env: Record<string, string>;
+  /** `false` lets it run although it may not report its calls to the guards on them. */
+  requireGuards?: boolean;
+};
 
 export function isVendor(name: string): name is Vendor {
   return VENDORS.some((vendor) => vendor === name);
@@ -34,7 +41,8 @@ export type Role = {
   permissions: Permissions;
   allowTools: string[];
   args: string[];
-  worktree: boolean;
+  /** Unset, it has one under `landing` if it can edit. */
+  worktree?: boolean;
   timeout: number;
   stallTimeout?: number;
   /** How many more sessions a task gets after one that fails or leaves it unmoved. Unset, there are none, and the task is not blocked. */
@@ -110,7 +118,6 @@ export const DEFAULT_ROLE: Role = {
   permissions: 'read',
   allowTools: [],
   args: [],
-  worktree: false,
   timeout: 3_600_000,
 };
 
@@ -133,9 +140,10 @@ export function roleOf({ roles }: Config, name: string): Role {
 /** What an action that runs in its task's worktree needs, to make that if the task's session has not yet. */
 export type WorktreeSettings = Config['worktree'] & { roles: string[]; editors: string[] };
 
-export function worktreeSettings({ worktree, roles }: Config): { worktreeSettings: WorktreeSettings } {
+export function worktreeSettings(config: Config): { worktreeSettings: WorktreeSettings } {
+  const { worktree, roles } = config;
   const names = Object.entries(roles).flatMap(([name, role]) => (role.worktree ? name : []));
-  const editors = Object.entries(roles).flatMap(([name, role]) => (role.permissions === 'read' ? [] : name));
+  const editors = Object.keys(roles).filter((name) => canEdit(config, name));
   return { worktreeSettings: { ...worktree, roles: names, editors } };
 }
 
@@ -148,6 +156,27 @@ export function runnerOf(
   const name = asked ?? roleOf(config, role).runner ?? config.defaultRunner;
   const runner = name !== undefined && Object.hasOwn(config.runners, name) ? config.runners[name] : undefined;
   return runner && name !== undefined ? { ...runner, name } : undefined;
+}
+
+/**
+ * Whether anything lets a role's agent change files. Hookline enforces `permissions` only on the CLIs that it knows, and
+ * cannot tell what an allowed command, tool or argument does.
+ */
+export function canEdit(
+  config: Config,
+  name: string,
+  call: { runner?: string; permissions?: Permissions; cliOptions?: JsonObject } = {},
+): boolean {
+  const { permissions, allowCommands = [], allowTools, args, fallback } = roleOf(config, name);
+  const runners = [call.runner, fallback ?? call.runner].map((asked) => runnerOf(config, name, asked));
+  const grants = Object.entries(call.cliOptions ?? {}).filter(
+    ([option, value]) => option.startsWith('allow') && (Array.isArray(value) ? value.length > 0 : value),
+  );
+  return (
+    (call.permissions ?? permissions) !== 'read' ||
+    [...allowCommands, ...allowTools, ...args, ...grants].length > 0 ||
+    runners.some((runner) => !runner || !isVendor(runner.type))
+  );
 }
 
 /** Any name is a valid role, so only a name that is one typo away from a known role gets a warning. */

@@ -38,5 +38,5 @@ export { HookTester } from './test-cases.js';
 export { watchedPaths } from './watched-paths.js';
 export { explain } from './why.js';
 export { Backtester } from './backtest.js';
-export { denialsAmong, listenedAgentEvents } from './agent-guards.js';
+export { denialsAmong, guardedAgentEvents, listenedAgentEvents } from './agent-guards.js';
 export { readWhenDown } from './files/agent-hook-settings.js';

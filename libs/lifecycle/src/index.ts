@@ -53,3 +53,4 @@ export * from './board/agent-rights.js';
 export * from './landing/holds.js';
 export * from './plan/plan-index.js';
 export * from './attention/report-lists.js';
+export { needsWorktree } from './sessions/default-worktree.js';

@@ -12,3 +12,4 @@ export { asTask, awaitWorktree, ensureWorktree, hasWorktreeSession, runSetup } f
 export { Stopped } from './perform.js';
 export { WorkerModule } from './worker.module.js';
 export { contextOf, outputOf } from './handlers.js';
+export { commitTasklessWork, ensureTasklessWorktree } from './taskless-worktree.js';

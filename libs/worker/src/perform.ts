@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import prettyMs from 'pretty-ms';
-import { hasCode, isJsonObject, messageOf, MissingDependency, taskNamedIn } from '#contracts';
+import { hasCode, isAgentEvent, isJsonObject, messageOf, MissingDependency, taskNamedIn } from '#contracts';
 import type { Assignment, AttemptStatus, Claim, JsonObject, Outcome, WorktreeSettings } from '#contracts';
 import { branchOfChain } from '#contracts/branch-names';
 import { INHERIT_VARIABLE } from '#contracts/task-environment';
@@ -19,6 +19,7 @@ import { TAG_VARIABLE } from './processes/process-tree.js';
 import { processTag } from './processes/tags.js';
 import { currentTaskFile } from './task-file.js';
 import { awaitWorktree, worktreeVariables } from './task-worktree.js';
+import { ensureTasklessWorktree, worktreeWithWork } from './taskless-worktree.js';
 
 /** Why an attempt was aborted, and so how it ends. */
 export class Stopped extends Error {
@@ -126,10 +127,22 @@ function attemptOf(
 /** Only the action types that run in the worktree have `settings`, and wait for it. The others just get its variables. */
 async function attachWorktree(attempt: Attempt, settings: WorktreeSettings | undefined): Promise<void> {
   const task = taskNamedIn(attempt.variables);
-  if (task === undefined) return;
+  if (task === undefined) return settings && attachWorkflowWorktree(attempt, settings);
   const worktree = new Worktree(attempt.workspace, task);
   if (settings) await awaitWorktree(worktree, settings, attempt);
   if (!worktree.isWanted) return;
   attempt.worktree = worktree;
   if (!worktree.isPending) Object.assign(attempt.variables, worktreeVariables(attempt.variables, worktree));
+}
+
+/** The hooks on an agent's own calls run where that agent is, and nothing is merged under it. */
+async function attachWorkflowWorktree(attempt: Attempt, settings: WorktreeSettings): Promise<void> {
+  const { workflowId, triggerType } = attempt.variables;
+  if (typeof workflowId !== 'string' || isAgentEvent(triggerType)) return;
+  attempt.worktree = await worktreeWithWork(workflowId, attempt);
+  if (attempt.worktree) {
+    await ensureTasklessWorktree(attempt.worktree, settings, attempt, (text) => {
+      attempt.log.info({ workflowId }, text);
+    });
+  }
 }

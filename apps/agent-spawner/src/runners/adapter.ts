@@ -78,6 +78,8 @@ export interface RunnerAdapter {
   launch(options: LaunchOptions): Launch;
   /** Takes one JSON line of stdout. */
   read?(event: JsonObject, report: RunReport): TranscriptLine[];
+  /** Whether the CLI prints this line only after it has run its first hook. Its model's output always comes after. */
+  followsFirstHook?(event: JsonObject): boolean;
   talk?(turn: Turn): Promise<Dialogue>;
   /** Adds what can be known only once the program has exited. */
   finish?(report: RunReport, options: LaunchOptions, output: ProcessOutput): Promise<void> | void;

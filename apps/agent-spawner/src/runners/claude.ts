@@ -57,6 +57,8 @@ export const claude: RunnerAdapter = {
     };
   },
 
+  followsFirstHook: (event) => event.subtype === 'init',
+
   read(event, report) {
     // The result of a start that failed has the id of the conversation that could not be opened.
     if (event.num_turns !== 0) report.conversationId ??= textAt(event, 'session_id');

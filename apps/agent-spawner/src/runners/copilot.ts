@@ -76,6 +76,8 @@ export const copilot: RunnerAdapter = {
     if (written) readUsage(written, report);
   },
 
+  followsFirstHook: (event) => event.type === 'assistant.turn_start',
+
   read(event, report) {
     const id = textAt(event, 'data.toolCallId') ?? '';
     switch (textAt(event, 'type') ?? '') {

@@ -23,6 +23,8 @@ export const gemini: RunnerAdapter = {
     report.usageLimit = { resetsAt: Date.now() + (parseDuration(wait) ?? NaN) };
   },
 
+  followsFirstHook: (event) => event.type === 'message',
+
   read(event, report) {
     if (event.type !== 'message') return [...endOfMessage(report), ...linesOf(event, report)];
     if (event.role === 'assistant') report.pieces.push(contentOf(event.content));

@@ -53,6 +53,8 @@ export function codexHooks({ hooks }: LaunchOptions, source = '/<session-flags>/
     };
   });
   return [
+    // Codex prints nothing between its first hook and its first tool call, so it could not be stopped in time.
+    ...(hooks.areRequired ? ['features.hooks=true'] : []),
     ...handed.map(({ setting }) => setting),
     `hooks.state={${handed.map(({ trust }) => trust).join()}}`,
   ];

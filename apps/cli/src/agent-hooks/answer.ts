@@ -1,6 +1,6 @@
 import { existsSync, readFileSync, writeSync } from 'node:fs';
 import { join } from 'node:path';
-import { HANDED_HOOKS, HOOK_ADAPTERS, isFromCopilot } from '#agent-hooks';
+import { GUARDED_EVENTS, HANDED_HOOKS, HOOK_ADAPTERS, isFromCopilot } from '#agent-hooks';
 import type { HookCall } from '#agent-hooks';
 import { GUARDED_AGENT_EVENTS, hasCode, messageOf, parseJsonObject } from '#contracts';
 import type { AgentVerdict, JsonObject, Vendor } from '#contracts';
@@ -13,7 +13,9 @@ import { ancestors, findServer, isUnlistened } from '#workspace';
 export async function answerHook(named: Vendor): Promise<void> {
   const input = parseJsonObject(readFileSync(0, 'utf8').trim());
   if (!input) {
-    warn(named, `Hookline did not check this call: "hookline agents hook" takes a JSON object on stdin.`);
+    const cause = '"hookline agents hook" takes a JSON object on stdin.';
+    if (process.env[GUARDED_EVENTS]) throw new Error(cause);
+    warn(named, `Hookline did not check this call: ${cause}`);
     return;
   }
   const cli = named === 'claude' && isFromCopilot(input) ? 'copilot' : named;
@@ -31,6 +33,8 @@ export async function answerHook(named: Vendor): Promise<void> {
 
 /** Each step loads its code only if the one before it has not settled the call. */
 async function verdictOn(cli: Vendor, call: HookCall, folder: string): Promise<AgentVerdict> {
+  if (process.env[GUARDED_EVENTS]?.split(',').includes(call.type))
+    return (await import('./in-session.js')).verdictInSession(cli, call, folder);
   try {
     if (isUnlistened(findServer(folder).workspace, call.type)) return { denied: false };
     return await (await import('./ask-hookline.js')).askHookline(cli, call, folder);

@@ -17,7 +17,8 @@ export async function askHookline(agent: Vendor, call: HookCall, folder: string)
   const connection = findConnection({}, folder);
   const { events, secrets } = await inTime(
     send<AnswerOf<'GET /v1/agent-hooks'>>(connection, callTo('GET /v1/agent-hooks', {})),
-    connection.url,
+    `the server at ${connection.url}`,
+    PATIENCE_SECONDS,
   );
   if (!events.includes(call.type)) return { denied: false };
 
@@ -38,12 +39,12 @@ function sendable({ toolInput = null, ...report }: AgentEventBody, secrets: Secr
   return { ...masked, toolInput: trimJson(whole.toolInput, LIMITS.agentValueBytes), trimmed: true };
 }
 
-function inTime<Answer>(answer: Promise<Answer>, url: string): Promise<Answer> {
+export function inTime<Answer>(answer: Promise<Answer>, asked: string, seconds: number): Promise<Answer> {
   return new Promise((succeed, fail) => {
     const late = (): void => {
-      fail(new Error(`the server at ${url} did not answer in ${PATIENCE_SECONDS} seconds`));
+      fail(new Error(`${asked} did not answer in ${seconds} seconds`));
     };
-    setTimeout(late, PATIENCE_SECONDS * 1000).unref();
+    setTimeout(late, seconds * 1000).unref();
     answer.then(succeed, fail);
   });
 }

@@ -2,6 +2,7 @@ import { callOf, executorOf, modelAdvice } from '#actions';
 import type { AgentFields, McpFields } from '#actions';
 import {
   agentAdvice,
+  canEdit,
   areaOf,
   CALL_ROLE,
   canonicalRole,
@@ -96,7 +97,7 @@ export class Requirements {
     const { agent, worktree, fallback, permissions } = roleOf(config, name);
     const runner = runnerOf(config, name, asked);
     if (agent !== undefined) this.agent(agent);
-    if (worktree) this.worktrees();
+    if (worktree ?? (config.landing && canEdit(config, name))) this.worktrees();
     if (fallback !== undefined && asked === undefined) this.role(name, fallback);
     if (!runner) {
       this.checks.set(asked ? `runner ${asked}` : `role ${name}`, () =>

@@ -1,4 +1,5 @@
 import type { Landing } from '#contracts';
+import { parseTasklessOwner } from '#contracts/checkout-owners';
 import { branchClash, tipOf, Worktree } from '#git';
 import type { Git } from '#git';
 import { canWriteIn } from '#workspace';
@@ -49,7 +50,7 @@ export async function worktreeStates(
       continue;
     }
     const found = kept
-      ? `its task is done, but ${path} is kept: ${kept.reason}`
+      ? `its ${parseTasklessOwner(subject)?.kind ?? 'task'} is done, but ${path} is kept: ${kept.reason}`
       : isPending
         ? undefined
         : problem;

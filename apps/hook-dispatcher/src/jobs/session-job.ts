@@ -4,6 +4,7 @@ import {
   isSuspended,
   isUnfinished,
   isSameAgent,
+  isVendor,
   roleOf,
   runnerOf,
   SESSION_QUEUE,
@@ -12,7 +13,7 @@ import {
   worktreeSettings,
 } from '#contracts';
 import type { Cause, Claim, Config, Draft, HooklineEvent, SessionFields } from '#contracts';
-import { agentFileOf, listenedAgentEvents } from '#hooks';
+import { agentFileOf, guardedAgentEvents, listenedAgentEvents } from '#hooks';
 import type { Definitions } from '#hooks';
 import {
   cancelSession,
@@ -148,12 +149,16 @@ export class SessionJob implements Job {
       call: call && foreign ? { ...call, model: undefined } : call,
       agentFile: agent === undefined ? undefined : agentFileOf(files, agent),
       task: this.task,
-      wantsWorktree: worktree ?? role.worktree,
+      wantsWorktree: worktree ?? role.worktree ?? false,
       worktree: config.worktree,
       worktreeRoles: worktreeSettings(config).worktreeSettings.roles,
       mcpServers: call?.tools ? config.mcpServers : {},
       continuation: continuationOf(notes, name),
       agentEvents: listenedAgentEvents(index),
+      guardedEvents: guardedAgentEvents(index, {
+        ...{ role: roleName, sessionId, taskId, chainId, workflowId },
+        ...(runner && isVendor(runner.type) && { agent: runner.type }),
+      }).filter((type) => !(data.forGuard && type === 'agent:stopping')),
     };
     return {
       type: SESSION_QUEUE,

@@ -4,13 +4,15 @@ import { agentCall } from '#actions';
 import type { CreateSessionBody, PostMessageBody } from '#api';
 import { canonicalRole, HooklineError, NAME, streamName, taskSubject } from '#contracts';
 import type { Committed, Message, Session } from '#contracts';
-import { foldSession } from '#lifecycle';
+import { foldSession, isTaskFact, needsWorktree } from '#lifecycle';
 import type { SessionStart } from '#lifecycle';
 import { EventStore, newId } from '#store';
 import { scopedId } from '../access/caller.js';
 import type { Caller } from '../access/caller.js';
+import { CurrentDefinitions } from '../deciding/current-definitions.js';
 import { Decisions } from '../deciding/decisions.js';
 import { JobControl } from '../deciding/job-control.js';
+import { Streams } from '../deciding/streams.js';
 import { checkedJson } from '../http/validation.js';
 import { findOwner } from './find-owner.js';
 import { readSession } from './read-session.js';
@@ -29,14 +31,16 @@ class CreateSessionHandler implements ICommandHandler<CreateSession> {
   constructor(
     private readonly store: EventStore,
     private readonly decisions: Decisions,
+    private readonly definitions: CurrentDefinitions,
+    private readonly streams: Streams,
   ) {}
 
   async execute({ caller, request }: CreateSession): Promise<Committed<Partial<Session>>> {
     const { context = {}, prompt, worktree, wait } = request;
-    if (request.call && caller.scope?.sessionId !== undefined) {
+    if ((request.call || worktree === false) && caller.scope?.sessionId !== undefined) {
       throw new HooklineError(
         'forbidden',
-        "an agent can spawn a role, but not choose that role's runner or permissions",
+        "an agent can spawn a role, but not choose that role's runner, permissions or checkout",
       );
     }
     const call = request.call && checkedJson(agentCall, request.call, 'call');
@@ -65,6 +69,7 @@ class CreateSessionHandler implements ICommandHandler<CreateSession> {
       forGuard,
       awaited,
     };
+    if (await this.needsWorktree(start)) start.worktree = true;
     const owner = await findOwner(this.store, caller.scope?.cause, start);
     const workflowId = owner && 'version' in owner ? owner.subject : scopedId(caller, 'workflowId');
 
@@ -74,6 +79,14 @@ class CreateSessionHandler implements ICommandHandler<CreateSession> {
       decide: () => [{ type: 'session:created', subject, data: { ...start, workflowId, owner } }],
     });
     return { ...foldSession(events)?.session, events: receipts };
+  }
+
+  private async needsWorktree(start: SessionStart['data']): Promise<boolean> {
+    const { config } = await this.definitions.read();
+    if (start.taskId === undefined || !needsWorktree(config, start)) return needsWorktree(config, start);
+    const { events, sessions } = await this.streams.supervised(taskSubject(start.taskId, start.chainId));
+    const status = events.findLast(isTaskFact)?.data.task.status;
+    return needsWorktree(config, start, { status, earlier: sessions.map(({ created }) => created.data) });
   }
 }
 

@@ -1,5 +1,6 @@
 import { featureOf, OPERATIONS, parseTaskName } from '#contracts';
 import type { Fact, JsonObject } from '#contracts';
+import { parseTasklessOwner } from '#contracts/checkout-owners';
 import { Worktree } from '#git';
 import type { Git, Note } from '#git';
 import type { Workspace } from '#workspace';
@@ -30,7 +31,9 @@ export async function factOf(
   const [, branch, tag] = /^refs\/(?:heads\/(.+)|tags\/(.+))$/.exec(ref) ?? [];
   const commit = push ? ((await git.commitOf(push.object)) ?? push.object) : note.commit;
   const message = await git.ask('log', '-1', '--format=%B', '--end-of-options', commit, '--');
-  const task = (await Worktree.list(workspace)).find((worktree) => worktree.branch === branch);
+  const task = (await Worktree.list(workspace)).find(
+    (worktree) => worktree.branch === branch && !parseTasklessOwner(worktree.subject),
+  );
   const data: JsonObject = {
     operation: OPERATIONS.get(type),
     branch,

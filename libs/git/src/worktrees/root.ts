@@ -16,6 +16,8 @@ export function rootOf(workspace: Workspace, root: string | undefined): string {
 
 /** The folders that `worktree.copy` never enters. */
 export function ownFoldersOf(workspace: Workspace, root: string | undefined): string[] {
-  const parents = ['task', 'tasks', TEMPORARY_FOLDER].map((name) => join(rootOf(workspace, root), name));
+  const parents = ['task', 'tasks', 'session', 'workflow', TEMPORARY_FOLDER].map((name) =>
+    join(rootOf(workspace, root), name),
+  );
   return [workspace.dataDir, new WorktreeRecords(workspace).home, ...parents];
 }

@@ -1,4 +1,4 @@
-import { TASK_BRANCHES } from '#contracts/branch-names';
+import { WORKTREE_BRANCHES } from '#contracts/branch-names';
 import { branchesOf, tipOf } from '../branches.js';
 import type { Git } from '../git.js';
 import { headLogOf } from './head-log.js';
@@ -22,7 +22,7 @@ export async function unmergedCommit(
   const visited = inside ? (await headLogOf(inside)).visited : new Set<string>();
   const current = await main.branch();
   const counts = (name: string): boolean =>
-    name === base || name === current || !(TASK_BRANCHES.test(name) || visited.has(name));
+    name === base || name === current || !(WORKTREE_BRANCHES.test(name) || visited.has(name));
   const isMerged = async (commit: string): Promise<boolean> =>
     (await main.commitOf(commit)) !== undefined &&
     (await branchesOf(main, '--contains', commit)).some(counts);

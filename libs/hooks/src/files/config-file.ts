@@ -63,7 +63,7 @@ const role = mapping({
   permissions: keyword(PERMISSIONS).default(DEFAULT_ROLE.permissions),
   allowTools: list(word).default([]),
   args: args.default([]),
-  worktree: flag.default(false),
+  worktree: flag.optional(),
   timeout: duration(1).default(DEFAULT_ROLE.timeout),
   stallTimeout: duration(1).optional(),
   retry: count(0, 100).optional(),
@@ -83,6 +83,7 @@ const runner = mapping({
     .meta({ type: ['array', 'string'] })
     .optional(),
   env: environment.default({}),
+  requireGuards: flag.optional(),
 });
 
 const model = mapping({
@@ -169,10 +170,10 @@ export function readConfig(file: SourceFile, agents: LocalAgent[]): Config | und
 
   const runners: Record<string, Runner> = { ...DEFAULT_CONFIG.runners };
   for (const [key, written] of Object.entries(parsed.runners)) {
-    const { command, env, type = isVendor(key) ? key : 'command' } = written;
+    const { command, env, requireGuards, type = isVendor(key) ? key : 'command' } = written;
     if (!command && !isVendor(type)) file.error(['runners', key], '"command" is missing');
     checkTemplates(file, env, ['runners', key, 'env'], scope);
-    runners[key] = { type, command: command ?? [type], env };
+    runners[key] = { type, command: command ?? [type], env, requireGuards };
   }
 
   const checkRunner = (given: string | undefined, path: Path): void => {

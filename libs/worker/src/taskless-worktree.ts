@@ -1,0 +1,50 @@
+import { messageOf } from '#contracts';
+import type { Config } from '#contracts';
+import { nameOfTask } from '#contracts/branch-names';
+import { tasklessOwner } from '#contracts/checkout-owners';
+import { Git, Worktree } from '#git';
+import type { Attempt } from './attempt.js';
+import { asTask, ensureWorktree, runSetup } from './task-worktree.js';
+
+/** The worktree of a workflow whose agents have left work that its base lacks. That is where the workflow's checks must run. */
+export async function worktreeWithWork(workflowId: string, attempt: Attempt): Promise<Worktree | undefined> {
+  const worktree = new Worktree(attempt.workspace, tasklessOwner({ workflowId }));
+  const { isWanted, isPending, branch, base = 'HEAD' } = worktree;
+  return isWanted && !isPending && !(await gitOf(attempt).contains(base, branch)) ? worktree : undefined;
+}
+
+/** Prepares a worktree that has no task, and merges into it what has reached its base since, such as a workflow's tasks. */
+export async function ensureTasklessWorktree(
+  worktree: Worktree,
+  settings: Config['worktree'],
+  given: Attempt,
+  note: (text: string) => void,
+): Promise<void> {
+  const attempt = asTask(given, nameOfTask(worktree.subject), worktree);
+  await ensureWorktree(worktree, settings, attempt, note);
+  const { base, branch, folder } = worktree;
+  const main = gitOf(attempt);
+  if (base === undefined || !(await main.commitOf(base)) || (await main.contains(branch, base))) return;
+  await main.exclusively(async (locked) => {
+    const { git } = await worktree.open(locked);
+    await git.run('merge', '--quiet', '--no-edit', `refs/heads/${base}`).catch(async (error: unknown) => {
+      await git.ask('merge', '--abort');
+      throw new Error(`merge ${base} by hand in ${folder}, and retry: ${messageOf(error)}`);
+    });
+  });
+  await runSetup(settings.setup, folder, attempt);
+}
+
+/** Commits what is in a worktree that has no task. Returns whether its branch then has work that its base lacks. */
+export function commitTasklessWork(worktree: Worktree, message: string, attempt: Attempt): Promise<boolean> {
+  return gitOf(attempt).exclusively(async (locked) => {
+    const { work } = await worktree.open(locked);
+    await work.clearLocks();
+    await work.commit(message);
+    return !(await locked.contains(worktree.base ?? 'HEAD', worktree.branch));
+  });
+}
+
+function gitOf({ workspace, signal, env }: Attempt): Git {
+  return new Git(workspace.root, signal, env);
+}
