@@ -48,6 +48,7 @@ const config = (verify: string[]) =>
     roles: { impl: { worktree: true }, loose: { worktree: false, permissions: 'edit' } },
     runners: { script: { command: ['sh', '-c', '. $HOME/agent'] } },
     defaultRunner: 'script',
+    agentHooks: { whenDown: verify.length > 0 ? 'deny' : 'allow' },
   });
 
 const COMMITTED = {
@@ -82,9 +83,9 @@ inEachMode({ usesGit: true, quickly: 'embedded' }, (hookline) => {
   const agentDoes = (script: string) => {
     repo.write('../agent', script);
   };
-  const whileDown = async (act: () => unknown) => {
+  const whileDown = async (act: () => Promise<void>) => {
     const start = await hookline.stopAll();
-    act();
+    await act();
     await start();
   };
   /** Commits on a branch in a checkout of its own. */
@@ -211,8 +212,16 @@ inEachMode({ usesGit: true, quickly: 'embedded' }, (hookline) => {
   });
 
   it('tells the same changes apart when they were made while it was down', async () => {
-    await whileDown(() => {
+    await whileDown(async () => {
       git('checkout --quiet lax');
+      const input = JSON.stringify({
+        hook_event_name: 'PreToolUse',
+        session_id: 'one',
+        cwd: repo.root,
+        tool_name: 'Bash',
+        tool_input: {},
+      });
+      expect((await repo.run(['agents', 'hook', 'claude'], { input })).stdout).toContain('whenDown is deny');
       commitElsewhere('main', { [B]: hook('b-committed') });
       repo.write('.hookline/hooks/c.yaml', hook('c-saved'));
     });
@@ -228,6 +237,12 @@ inEachMode({ usesGit: true, quickly: 'embedded' }, (hookline) => {
     await hookline.settled(event);
     repo.write('.hookline/hooks/c.yaml', hook('c-saved'));
     await becomes([...MAIN, 'c-saved'], [A, B], true);
+    await restart();
+  });
+
+  it("takes nothing from a hook's merge of any branch", async () => {
+    expect(await hookline.fire('merge', { name: 'lax' })).toMatchObject({ status: 'succeeded' });
+    expect(await inForce(Object.keys(LAX), true)).toEqual(MAIN);
     await restart();
   });
 

@@ -14,7 +14,7 @@ export interface Write {
     /** A checkout or a rebase has brought the file to what HEAD has. */
     isSwitched: boolean;
     /** Something that no git command leaves behind. */
-    handTrace?: 'new-content' | 'edited-in-place' | 'removed-alone';
+    handTrace?: 'new-content' | 'edited-in-place' | 'moved' | 'removed-alone';
   };
 }
 

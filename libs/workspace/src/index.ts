@@ -12,5 +12,6 @@ export * from './workspace.js';
 export * from './worktree-root.js';
 export * from './programs.js';
 export * from './checkouts.js';
+export * from './denial-mark.js';
 export * from './listened-events.js';
 export * from './replace-file.js';

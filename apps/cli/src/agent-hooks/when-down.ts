@@ -1,6 +1,6 @@
 import { readWhenDown } from '#hooks';
 import type { AgentEventType, AgentVerdict } from '#contracts';
-import { findServer } from '#workspace';
+import { findServer, hasDenialMark } from '#workspace';
 
 /**
  * The verdict on a call that Hookline could not be asked about. A stop always passes, as an agent that is sent back can do
@@ -11,7 +11,10 @@ export async function verdictWhenDown(
   folder: string,
   cause: string,
 ): Promise<AgentVerdict> {
-  return type !== 'agent:stopping' && (await readWhenDown(findServer(folder).workspace.root)) === 'deny'
+  const { workspace } = findServer(folder);
+  // With no server to tell a save from a switch of branches, the checkout can only make the setting stricter.
+  const denies = hasDenialMark(workspace) || (await readWhenDown(workspace.root)) === 'deny';
+  return type !== 'agent:stopping' && denies
     ? {
         denied: true,
         reason: `Hookline could not check this call, and agentHooks.whenDown is deny: ${cause}`,

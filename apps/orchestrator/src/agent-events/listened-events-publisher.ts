@@ -4,7 +4,13 @@ import { Bus } from '#bus';
 import { DEFINITIONS_STREAM, messageOf } from '#contracts';
 import { listenedAgentEvents } from '#hooks';
 import { Log, Startup, throttled } from '#service';
-import { publishListenedEvents, Settings, withdrawListenedEvents, Workspace } from '#workspace';
+import {
+  publishListenedEvents,
+  setDenialMark,
+  Settings,
+  withdrawListenedEvents,
+  Workspace,
+} from '#workspace';
 import { CurrentDefinitions } from '../deciding/current-definitions.js';
 
 /** NATS may lose the notice of a change, and another orchestrator's exit takes the file away. */
@@ -55,8 +61,10 @@ export class ListenedEventsPublisher implements OnApplicationBootstrap, BeforeAp
     const read = ++this.reads;
     try {
       if (hasChanged) withdrawListenedEvents(this.workspace);
-      const { index } = await this.definitions.read();
-      if (read === this.reads) publishListenedEvents(this.workspace, url, listenedAgentEvents(index));
+      const { index, config } = await this.definitions.read();
+      if (read !== this.reads) return;
+      publishListenedEvents(this.workspace, url, listenedAgentEvents(index));
+      setDenialMark(this.workspace, config.agentHooks?.whenDown === 'deny');
     } catch (error) {
       this.warn(`cannot tell agents' hooks which events are wanted: ${messageOf(error)}`);
     }

@@ -30,14 +30,25 @@ export async function tracesOf(
     const [old, file] = [before[path], now[path]];
     const inHead = await blobAt(git, 'HEAD', path);
     const isSwitched = hasSwitched && inHead === file?.blob && (await isKnown(git, file ?? old));
-    traces.set(path, { isSwitched, handTrace: file && (await traceOfSave(git, path, old, file)) });
+    const isMoved = paths.some((other) =>
+      file ? isSameFile(file, before[other]) : isSameFile(old, now[other]),
+    );
+    traces.set(path, {
+      isSwitched,
+      handTrace: isMoved ? 'moved' : file && (await traceOfSave(git, path, old, file)),
+    });
   }
 
   // A file that went while git wrote another went by the same command.
   if (isBusy || [...traces].some(([path, { handTrace }]) => now[path] && !handTrace)) return traces;
   for (const [path, trace] of traces)
-    if (!now[path] && (await isRemovedAlone(git, path, before, now))) trace.handTrace = 'removed-alone';
+    if (!now[path] && !trace.handTrace && (await isRemovedAlone(git, path, before, now)))
+      trace.handTrace = 'removed-alone';
   return traces;
+}
+
+function isSameFile(a: SeenFile | undefined, b: SeenFile | undefined): boolean {
+  return a !== undefined && a.bornAt > 0 && a.bornAt === b?.bornAt && a.digest === b.digest;
 }
 
 async function traceOfSave(
@@ -49,6 +60,9 @@ async function traceOfSave(
   if (file.bornAt > 0 && file.bornAt === old?.bornAt) return 'edited-in-place';
   // The folder may be a submodule, with objects of its own.
   if ((await isKnown(git, file)) || (await isKnown(git.in(join(git.cwd, dirname(path))), file)))
+    return undefined;
+  // A file that was committed before a filter or a rule for line endings was set comes out as it went in.
+  if (await isKnown(git, { ...file, blob: await git.ask('hash-object', '--no-filters', '--', path) }))
     return undefined;
   return (await listed(git, path, '--unmerged')) ? undefined : 'new-content';
 }

@@ -1,7 +1,8 @@
 import { existsSync, statSync } from 'node:fs';
 import { join } from 'node:path';
+import { MissingDependency } from '#contracts';
 import type { FileContent, SeenFile, SeenTarget } from '#contracts';
-import { tipOf } from '#git';
+import { GitError, tipOf } from '#git';
 import type { Git } from '#git';
 import { differ, parseDefinitions } from '#hooks';
 import type { Definitions, Look, Write } from '#hooks';
@@ -34,7 +35,7 @@ export class Lookout {
   async look(runs: Runs): Promise<Look | undefined> {
     const { git, inForce } = this;
     const isRepository = ancestors(git.cwd).some((folder) => existsSync(join(folder, '.git')));
-    const head = isRepository ? await this.head() : undefined;
+    const head = isRepository ? await this.tried(() => this.head()) : undefined;
     const files = await readCheckout(git.cwd);
     const checkout = await this.seenIn(files, head !== undefined);
     const look: Look = {
@@ -45,25 +46,29 @@ export class Lookout {
       isOnTarget: false,
     };
 
-    if (head !== undefined) Object.assign(look, await this.lookAtTarget(files, runs));
+    if (head !== undefined) Object.assign(look, await this.tried(() => this.lookAtTarget(files, runs)));
     if (!inForce.seen && !look.start) look.start = contentsOf(files);
     else
       look.writes = await this.writesIn(look, files, runs, { isRepository, isReadable: head !== undefined });
 
     const isQuiet = look.writes.size + look.moves.length === 0;
     if (!isQuiet && differ([...files], [...(await readCheckout(git.cwd))])) return undefined;
-    if (head !== undefined && head !== (await this.head())) return undefined;
+    if (head !== undefined && head !== (await this.tried(() => this.head()))) return undefined;
     this.target = look.target;
     return look;
   }
 
-  /** None if git cannot be asked. Every change is then one that Hookline asks about. */
-  private async head(): Promise<string | undefined> {
+  private async head(): Promise<string> {
+    return `${await this.git.ownFolder()} ${await this.git.branch()} ${await this.git.commitOf('HEAD')}`;
+  }
+
+  /** None if git cannot answer. A change is then one that Hookline asks about. */
+  private async tried<Answer>(ask: () => Promise<Answer>): Promise<Answer | undefined> {
     try {
-      return `${await this.git.ownFolder()} ${await this.git.branch()} ${await this.git.commitOf('HEAD')}`;
+      return await ask();
     } catch (error) {
-      this.git.signal.throwIfAborted();
-      this.warn(`cannot tell who changes the definition files: ${String(error)}`);
+      if (!(error instanceof GitError || error instanceof MissingDependency)) throw error;
+      this.warn(`cannot tell who changes the definition files: ${error.message}`);
       return undefined;
     }
   }
@@ -115,7 +120,10 @@ export class Lookout {
     const paths = Object.keys({ ...before, ...now }).filter(
       (path) => before[path]?.digest !== now[path]?.digest,
     );
-    const traces = isReadable && paths.length > 0 ? await tracesOf(this.git, paths, before, now) : undefined;
+    const traces =
+      isReadable && paths.length > 0
+        ? await this.tried(() => tracesOf(this.git, paths, before, now))
+        : undefined;
     const writes = new Map<string, Write>();
     for (const path of paths) {
       const time = files.get(path)?.changedAt ?? removalTime(join(this.git.cwd, path));

@@ -1,5 +1,5 @@
-import { roleOf, runnerOf, taskNamedIn } from '#contracts';
-import type { Config, HooklineEvent } from '#contracts';
+import { roleOf, runnerOf, taskNamedIn, valueAt } from '#contracts';
+import type { Config, HooklineEvent, Json } from '#contracts';
 import { Worktree } from '#git';
 import type { SessionStart } from '#lifecycle';
 import type { EventStore } from '#store';
@@ -49,6 +49,8 @@ export class Runs {
       const [run, at] = [latest.get(stream), Date.parse(event.time)];
       if (type === 'session:created') starts.set(stream, event as HooklineEvent<SessionStart>);
       if (run && (BEGINNING.test(type) || ENDING.test(type))) run.period[1] = Math.min(run.period[1], at);
+      // The task's worktree may be gone by now, but the end of the run names it.
+      if (run && valueAt(event.data as Json, 'output.worktree') !== undefined) run.isAgentInCheckout = false;
       if (!BEGINNING.test(type)) continue;
       const start = starts.get(stream);
       const next: Run = { period: [at, Infinity], isAgentInCheckout: !!start && this.editsCheckout(start) };

@@ -63,7 +63,7 @@ export async function merge(
       ? commit
       : await mergeCommit(git, request, { ours, parents }, preparation, attempt);
     if (to === undefined) return unchanged;
-    const moved = await moveBranch(git, into, { from: tip, to, reason: `merge ${source}` });
+    const moved = await moveBranch(git, into, { from: tip, to, reason: `hookline merge ${source}` });
     if (moved === 'outdated') continue;
     if (moved === 'moved') await announceMerge(git, into, to, attempt);
     return { merged: true, branch: into, commitHash: to };
