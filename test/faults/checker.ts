@@ -2,6 +2,7 @@ import type { Evidence, Raw } from './evidence.js';
 import { TICK_MS } from './load.js';
 import type { Parcel } from './load.js';
 import { onceEach } from './once-each.js';
+import { promiseViolations } from './promise-checks.js';
 import { taskViolations } from './task-checks.js';
 
 /** Judges a run by its evidence. It uses none of Hookline's rules. Each check yields a sentence for each violation. */
@@ -35,6 +36,7 @@ export function violations(evidence: Evidence): string[] {
     ...inOrder('commands', parcels, settledRuns(trail, executions)),
     ...dueTimes(evidence),
     ...taskViolations(evidence),
+    ...promiseViolations(evidence),
     ...(evidence.isRebuildEqual ? [] : ['the rebuilt read models differ from the live ones']),
   ];
 }

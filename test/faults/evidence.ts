@@ -5,6 +5,8 @@ import type { Deployment } from '../harness/deployment.js';
 import { until } from '../harness/until.js';
 import type { Parcel } from './load.js';
 import { PATIENCE_MS } from './system.js';
+import { USER } from './user.js';
+import type { Reading } from './user.js';
 
 export interface Raw {
   position: number;
@@ -25,6 +27,9 @@ export interface Known {
   downtimes: [from: number, to: number][];
   /** The period in which the faults struck. The schedule was in force throughout. */
   period: [from: number, to: number];
+  /** The configurations that the user saved, and the reports that they read. The last is from when all had ended. */
+  saved: string[];
+  readings: Reading[];
 }
 
 /** All that the checker judges a run by: the raw events, and what actions, agents and git left behind. */
@@ -37,9 +42,11 @@ export interface Evidence extends Known {
   tally: string[];
   ticks: string[];
   /** Each commit that the target has pointed to, oldest first. */
-  tips: { commit: string; tree: string }[];
-  /** The target's first-parent history, oldest first, with the files that each commit changed. */
-  history: { commit: string; parents: string[]; files: string[] }[];
+  tips: { commit: string; tree: string; isUsers?: boolean }[];
+  /** The first-parent history of every one of `tips`, parents first, with the files that each commit changed. */
+  history: { commit: string; parents: string[]; files: string[]; isUsers: boolean }[];
+  /** The commits that the target holds in the end. */
+  onTarget: string[];
   /** The trees on which the verify script passed. */
   passed: string[];
   /** A line for each agent that found a process of an earlier one, of the same task and role. */
@@ -47,7 +54,7 @@ export interface Evidence extends Known {
   isRebuildEqual: boolean;
 }
 
-const AREAS = ['execution', 'action', 'parcel', 'task', 'session', 'schedule', 'attention'];
+const AREAS = ['execution', 'action', 'parcel', 'task', 'session', 'schedule', 'attention', 'hook'];
 
 export async function gather(hookline: Deployment, known: Known): Promise<Evidence> {
   const { api, repo } = hookline;
@@ -59,8 +66,11 @@ export async function gather(hookline: Deployment, known: Known): Promise<Eviden
   );
   const messages = async (target: string) =>
     (await collect((page) => api.messages.list(target, page))).items.map(({ content }) => content);
-  const tips = repo.git('reflog', '--format=%H %T', 'main').split('\n').reverse();
-  const log = repo.git('log', '--reverse', '--first-parent', '--name-only', '--format=#%H %P', 'main');
+  const tips = repo.git('reflog', '--format=%H %T %gn', 'main').split('\n').reverse();
+  const log = repo.git(
+    ...['log', '--reverse', '--topo-order', '--first-parent', '--name-only', '--format=#%H %P%n%cn'],
+    ...tips.map((line) => line.slice(0, 40)),
+  );
 
   return {
     ...known,
@@ -69,15 +79,20 @@ export async function gather(hookline: Deployment, known: Known): Promise<Eviden
     moved: repo.has('out') ? readdirSync(repo.path('out')) : [],
     tally: await messages('tally'),
     ticks: await messages('ticks'),
-    tips: tips.map((line) => ({ commit: line.slice(0, 40), tree: line.slice(41) })),
+    tips: tips.map((line) => ({
+      commit: line.slice(0, 40),
+      tree: line.slice(41, 81),
+      isUsers: line.slice(82) === USER,
+    })),
     history: log
       .split('#')
       .slice(1)
       .map((entry) => {
-        const [head = '', ...files] = entry.split('\n').filter(Boolean);
+        const [head = '', committer, ...files] = entry.split('\n').filter(Boolean);
         const [commit = '', ...parents] = head.trim().split(' ');
-        return { commit, parents, files };
+        return { commit, parents, files, isUsers: committer === USER };
       }),
+    onTarget: repo.git('rev-list', 'main').split('\n'),
     passed: repo.lines('../passed'),
     overlaps: repo.lines('../overlaps'),
     isRebuildEqual: await isRebuildEqual(hookline),

@@ -1,12 +1,17 @@
+import type { Config } from '#contracts';
 import type { Evidence, Raw } from './evidence.js';
+import type { Reading } from './user.js';
 
-/** Changes the evidence of a good run, in which one task was retried and landed, as a defect would have. */
+/** Changes the evidence of a good run, in which one task was retried and landed and the user saved the configuration, as a defect would have. */
 type Forgery = [defect: string, violation: RegExp, forge: (evidence: Evidence) => unknown];
 
 const first = ({ events }: Evidence, type: string) => events.find((event) => event.type === type) as Raw;
 const last = ({ events }: Evidence, type: string) => events.findLast((event) => event.type === type) as Raw;
-const landing = ({ history }: Evidence) => history.at(-1) as Evidence['history'][number];
+const landing = ({ history }: Evidence) =>
+  history.findLast(({ isUsers }) => !isUsers) as Evidence['history'][number];
 const taskOf = ({ data }: Raw) => data.task as object;
+const lastReading = ({ readings }: Evidence) => readings.at(-1) as Reading;
+const configOf = (run: Evidence) => last(run, 'hook:configured').data.config as Config;
 
 function remove({ events }: Evidence, event: Raw): void {
   events.splice(events.indexOf(event), 1);
@@ -105,4 +110,63 @@ export const FORGERIES: Forgery[] = [
     },
   ],
   ["a due time's hook ran twice", /^run for due time .* exists 2 times/, ({ ticks }) => ticks.push(...ticks)],
+  [
+    'a file that the user amended away came back',
+    /the file private-0 landed/,
+    (run) => landing(run).files.push('private-0'),
+  ],
+  [
+    'work was reported as landed that the target lacked',
+    /as landed, and the target lacked/,
+    (run) => (lastReading(run).after = []),
+  ],
+  [
+    'work was reported as reverted that the target held',
+    /as reverted, and the target held/,
+    (run) => lastReading(run).report.reverted.push(...lastReading(run).report.landed.splice(0)),
+  ],
+  [
+    'a task was in no list of the report',
+    /^place in the report .* exists 0 times/,
+    (run) => lastReading(run).tasks.push('lost-0a'),
+  ],
+  [
+    'a task was in two lists of the report',
+    /^place in the report .* exists 2 times/,
+    (run) => lastReading(run).report.done.push(...lastReading(run).report.landed),
+  ],
+  [
+    'work on the target was left out of the report',
+    /not reported as landed/,
+    (run) => lastReading(run).after.push('work-lost-0a'),
+  ],
+  [
+    'the report named a commit that the target lacks',
+    /commit that is not on the target/,
+    (run) => (run.onTarget = []),
+  ],
+  [
+    'a switch of branches removed a hook',
+    /changed by hook:removed/,
+    (run) => run.events.push({ ...last(run, 'hook:configured'), type: 'hook:removed' }),
+  ],
+  [
+    "another branch's file went into force",
+    /went into force as the user had not saved it/,
+    (run) => (last(run, 'hook:file-taken').data.content = { text: 'lax' }),
+  ],
+  [
+    "another branch's verify went into force",
+    /configuration .* had not saved/,
+    (run) => configOf(run).landing?.verify.pop(),
+  ],
+  ['a stash undid a save', /configuration .* had not saved/, (run) => (configOf(run).limits.rejections = 10)],
+  [
+    'an earlier save came back',
+    /older configuration/,
+    (run) => {
+      run.events.push(structuredClone(last(run, 'hook:configured')));
+      configOf(run).limits.rejections--;
+    },
+  ],
 ];

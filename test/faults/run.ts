@@ -13,6 +13,7 @@ import { summary } from './summary.js';
 import { PATIENCE_MS, System } from './system.js';
 import type { Layout } from './system.js';
 import { TASK_FILES, TaskLoad } from './task-load.js';
+import { User } from './user.js';
 
 export interface Plan extends Layout {
   faults: FaultName[];
@@ -27,13 +28,14 @@ export interface Plan extends Layout {
 
 const PROGRESS_EVERY = 50;
 
-/** Keeps events, a schedule and tasks going while the faults strike, lets the work end, and has it checked. */
+/** Keeps events, a schedule, tasks and a user going while the faults strike, lets the work end, and has it checked. */
 export async function runWithFaults(plan: Plan): Promise<{ found: string[]; evidence: Evidence }> {
   const { faults, seed, tasks = 0, report } = plan;
-  const files = { '.gitignore': '.hookline\nin\nout\ntrail\n', '.hookline/hooks.yaml': HOOKS };
+  const files = { '.gitignore': 'in\nout\ntrail\n', '.hookline/hooks.yaml': HOOKS };
   const system = new System(plan, { ...files, ...(tasks > 0 && TASK_FILES) }, tasks > 0);
   const { hookline, downtimes } = system;
   const [load, taskLoad, stop] = [new Load(hookline), new TaskLoad(hookline), new AbortController()];
+  const [user, tasksEnded] = [new User(hookline, taskLoad.added), new AbortController()];
   const struck: { name: FaultName; part: string; began: Date }[] = [];
   const keep = (evidence?: Evidence) => {
     const folder = mkdtempSync(join(tmpdir(), 'hookline-faults-'));
@@ -43,7 +45,9 @@ export async function runWithFaults(plan: Plan): Promise<{ found: string[]; evid
   };
 
   try {
-    await system.start();
+    await system.start(() => {
+      user.makeBranches();
+    });
     const began = Date.now();
     let ended = began;
     const striking = strikeAll(system, faults, seed, (name, part, at) => {
@@ -59,15 +63,21 @@ export async function runWithFaults(plan: Plan): Promise<{ found: string[]; evid
     await Promise.all([
       striking,
       load.run(plan.eventsPerSecond, stop.signal),
-      tasks > 0 && taskLoad.run(tasks, stop.signal),
+      tasks > 0 &&
+        taskLoad.run(tasks, stop.signal).finally(() => {
+          tasksEnded.abort();
+        }),
+      tasks > 0 && user.run(tasksEnded.signal),
     ]);
     await finish(hookline, ended);
     system.requireNoCrash();
 
-    const known = { parcels: load.acknowledged, tasks: taskLoad.added, downtimes };
+    await until('the last report', () => user.read());
+    const { saved, readings } = user;
+    const known = { parcels: load.acknowledged, tasks: taskLoad.added, downtimes, saved, readings };
     const evidence = await gather(hookline, { ...known, period: [began, ended] });
     const found = violations(evidence);
-    report?.(summary({ seed, struck, evidence, helped: taskLoad.helped, found }));
+    report?.(summary({ seed, struck, evidence, helped: taskLoad.helped, did: user.did, found }));
     if (found.length > 0) report?.(keep(evidence));
     return { found, evidence };
   } catch (error) {
@@ -75,6 +85,7 @@ export async function runWithFaults(plan: Plan): Promise<{ found: string[]; evid
     throw error;
   } finally {
     stop.abort();
+    tasksEnded.abort();
     await system.destroy();
   }
 }

@@ -6,11 +6,13 @@ interface Outcome {
   evidence: Evidence;
   /** The tasks that needed a person, each with why. */
   helped: string[];
+  /** What the user did in git. */
+  did: string[];
   found: string[];
 }
 
 /** What a run prints: its seed, its faults by kind, and the work that got done. */
-export function summary({ seed, struck, evidence, helped, found }: Outcome): string {
+export function summary({ seed, struck, evidence, helped, did, found }: Outcome): string {
   const { events, parcels, tasks, tips, period } = evidence;
   const count = (type: string, where: (event: Raw) => unknown = () => true) =>
     events.filter((event) => event.type === type && where(event)).length;
@@ -24,9 +26,10 @@ export function summary({ seed, struck, evidence, helped, found }: Outcome): str
     ),
     `${parcels.length} events and ${count('schedule:due')} due times`,
     `${count('execution:triggered')} executions, of which ${count('execution:interrupted')} were interrupted`,
-    `${tasks.length} tasks: ${count('task:landed')} landed in ${tips.length - 1} moves of the target (${early} before the last fault), ` +
-      `${count('task:cancelled')} cancelled, ${count('task:rejected')} rejections`,
+    `${tasks.length} tasks: ${count('task:landed')} landed in ${tips.filter(({ isUsers }) => !isUsers).length - 1} moves of the target (${early} before the last fault), ` +
+      `${count('task:reverted')} reverted, ${count('task:cancelled')} cancelled, ${count('task:rejected')} rejections`,
     `${count('session:created')} sessions: ${count('session:created', ({ data }) => data.retryOf)} were retries, ${lost} lost their worker`,
+    `the user read ${evidence.readings.length} reports, and did: ${[...new Set(did)].map((act) => `${act} ${did.filter((each) => each === act).length}`).join(', ')}`,
     `${helped.length} times a task needed a person`,
     ...helped.map((line) => `  ${line}`),
   ].join('\n  ');

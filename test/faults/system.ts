@@ -43,10 +43,12 @@ export class System {
     });
   }
 
-  async start(): Promise<void> {
+  /** `prepare` runs when the repository has its first commit. */
+  async start(prepare: () => void): Promise<void> {
     const { hookline, layout } = this;
     await hookline.start(async () => {
       hookline.repo.commit('Start');
+      prepare();
       if (layout.mode === 'distributed') await this.startServers();
     });
     const copies = ['hook-dispatcher', 'command-worker', ...(this.hasTasks ? ['agent-spawner'] : [])];

@@ -56,25 +56,33 @@ function* noneIdleInSilence({ events, tasks }: Evidence) {
   }
   for (const id of tasks) {
     const status = statuses.get(id) ?? 'unknown';
-    if (status !== 'done' && !(status === 'cancelled' && id.startsWith('cancel-')))
+    if (status !== 'done' && status !== 'reverted' && !(status === 'cancelled' && id.startsWith('cancel-')))
       yield `task ${id} is still ${status}`;
   }
 }
 
-/** The verify script passed on each tree that the target moved to, and no move took a commit away. */
+/** The verify script passed on each tree that Hookline moved the target to, and no such move took a commit away. */
 function* onlyPassedTrees({ tips, history, passed }: Evidence) {
-  const places = tips.map(({ commit }) => history.findIndex((each) => each.commit === commit));
-  for (const [index, { commit, tree }] of tips.entries()) {
-    if (index === 0) continue;
+  const parents = new Map(history.map(({ commit, parents: [parent] }) => [commit, parent]));
+  for (const [index, { commit, tree, isUsers }] of tips.entries()) {
+    if (index === 0 || isUsers) continue;
     if (!passed.includes(tree)) yield `the target moved to ${commit}, which did not pass verify`;
-    const [before = -1, place = -1] = [places[index - 1], places[index]];
-    if (before < 0 || place < before) yield `the target was forced to ${commit}`;
+    let ancestor: string | undefined = commit;
+    while (ancestor !== undefined && ancestor !== tips[index - 1]?.commit) ancestor = parents.get(ancestor);
+    if (ancestor === undefined) yield `the target was forced to ${commit}`;
   }
 }
 
-/** Each commit on the target merges the commit that its task last submitted, with nothing but an approval in between. */
-function* onlyWhatWasApproved({ events, history }: Evidence) {
-  const landings = history.slice(1);
+/** Each commit of Hookline's merges the commit that its task last submitted, with nothing but an approval in between. */
+function* onlyWhatWasApproved({ events, history, onTarget }: Evidence) {
+  const named = new Set(
+    events.flatMap((event) => (event.type === 'task:landed' ? taskIn(event)?.commitHash : [])),
+  );
+  // A commit that the user reset away before its task was done has not landed.
+  const landings = history
+    .slice(1)
+    .filter(({ commit, isUsers }) => !isUsers && (onTarget.includes(commit) || named.has(commit)));
+  const isRewritten = history.some(({ commit }) => !onTarget.includes(commit));
   const moves = new Map<string, Raw[]>();
   for (const event of events) {
     const id = taskIn(event)?.id;
@@ -83,13 +91,15 @@ function* onlyWhatWasApproved({ events, history }: Evidence) {
 
   const approved: string[] = [];
   for (const [id, all] of moves) {
-    if (taskIn(all.at(-1) as Raw)?.status !== 'done') continue;
-    const last = all.filter(({ type }) => type !== 'task:retried').slice(-4);
+    if (!['done', 'reverted'].includes(taskIn(all.at(-1) as Raw)?.status ?? '')) continue;
+    const last = all.filter(({ type }) => !/^task:(retried|reverted)$/.test(type)).slice(-4);
     const [submitted = '', approval, landed] = last.map((event) => taskIn(event)?.commitHash);
     const steps = last.map(({ type }) => type.slice('task:'.length)).join();
     if (steps !== 'submitted,approved,landed,completed') yield `task ${id} was done after ${steps}`;
     if (approval !== submitted) yield `task ${id} had another commit approved than it submitted`;
-    if (landings.find(({ commit }) => commit === landed)?.parents[1] !== submitted)
+    // A task that began on a commit which the user has since removed lands without its history.
+    const { parents = [] } = landings.find(({ commit }) => commit === landed) ?? {};
+    if (parents[1] !== submitted && !(isRewritten && parents.length === 1))
       yield `task ${id} did not land as the commit that was approved`;
     approved.push(id);
   }
@@ -101,7 +111,8 @@ function* onlyWhatWasApproved({ events, history }: Evidence) {
   );
   if (landings.length !== approved.length)
     yield `the target has ${landings.length} commits for ${approved.length} tasks`;
-  for (const file of files) if (/^(broken|unwanted|late)-/.test(file)) yield `the file ${file} landed`;
+  for (const file of files)
+    if (/^(broken|unwanted|late|private)-/.test(file)) yield `the file ${file} landed`;
 }
 
 /** No two runs of one task and role overlap, by the events or by their processes, and a replaced session moves nothing. */

@@ -44,16 +44,12 @@ git rev-parse HEAD^{tree} >> $HOME/passed`;
 const script = (name: string) => `sh $HOME/${name}.sh`;
 const ROLE = { retry: 100 };
 
-/** Scripts are outside the repository, in the user's home. */
-export const TASK_FILES = {
-  '../implementer.sh': IMPLEMENTER,
-  '../reviewer.sh': REVIEWER,
-  '../verify.sh': VERIFY,
-  '.hookline/config.yaml': JSON.stringify({
+export function configWith(rejections: number): string {
+  return JSON.stringify({
     autostart: 6,
     landing: { into: 'main', verify: [script('verify')] },
     worktree: { root: '../worktrees' },
-    limits: { rejections: 10 },
+    limits: { rejections },
     roles: {
       impl: { ...ROLE, runner: 'implementer', worktree: true },
       review: { ...ROLE, runner: 'reviewer' },
@@ -62,7 +58,15 @@ export const TASK_FILES = {
       implementer: { command: ['sh', '-c', `exec ${script('implementer')}`] },
       reviewer: { command: ['sh', '-c', `exec ${script('reviewer')}`] },
     },
-  }),
+  });
+}
+
+/** Scripts are outside the repository, in the user's home. */
+export const TASK_FILES = {
+  '../implementer.sh': IMPLEMENTER,
+  '../reviewer.sh': REVIEWER,
+  '../verify.sh': VERIFY,
+  '.hookline/config.yaml': configWith(10),
   '.hookline/hooks/tasks.yaml': `
 - { trigger: [task:start, task:reject], actions: [{ type: spawn_agent, role: impl }] }
 - { trigger: task:submit, actions: [{ type: spawn_agent, role: review }] }`,
