@@ -137,4 +137,21 @@ inEachMode({ files, env, usesGit: true, quickly: 'embedded' }, (hookline) => {
       /[a-z]-000\d"/,
     );
   });
+
+  it('verifies again by itself once the variable that it lacked is inherited', async () => {
+    const config = JSON.parse(files['.hookline/config.yaml']) as object;
+    const landing = { into: 'main', verify: ['test -n "$DATABASE_URL"'] };
+    await hookline.define('config.yaml', JSON.stringify({ ...config, landing }));
+    await work('needy', 'touch needy');
+    await hookline.api.tasks.submit('needy');
+    await hookline.api.tasks.approve('needy');
+    await until('the queue to wait', async () =>
+      (await repo.run(['report'])).stdout.includes('fails verify by itself'),
+    );
+    await hookline.define(
+      'config.yaml',
+      JSON.stringify({ ...config, landing, inheritEnv: ['DATABASE_URL'] }),
+    );
+    await until('the task to land', async () => (await hookline.api.tasks.get('needy')).status === 'done');
+  });
 });

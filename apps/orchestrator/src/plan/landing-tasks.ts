@@ -119,6 +119,6 @@ export function waitsAs(entry: QueueEntry): Precondition {
 }
 
 /** Stands for all the settings that can change the result of verify. */
-export function verifySettings({ landing, worktree }: Config): string {
-  return derivedId(JSON.stringify([landing, worktree]));
+export function verifySettings({ landing, worktree, inheritEnv }: Config): string {
+  return derivedId(JSON.stringify([landing, worktree, inheritEnv]));
 }
