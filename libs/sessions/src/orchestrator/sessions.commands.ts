@@ -6,11 +6,15 @@ import { EventStore, newId } from '#engine/store';
 import type { Committed } from '../../../engine/src/api/views.js';
 import { Decisions } from '../../../engine/src/commands/decisions.js';
 import { JobControl } from '../../../engine/src/commands/job-control.js';
+import { Streams } from '../../../engine/src/commands/streams.js';
 import { scopedId } from '../../../engine/src/http/caller.js';
 import type { Caller } from '../../../engine/src/http/caller.js';
 import { checkedJson } from '../../../engine/src/http/validation.js';
+import { CurrentDefinitions } from '../../../hooks/src/orchestrator/current-definitions.js';
+import { isTaskFact } from '../../../tasks/src/board.js';
 import type { CreateSessionBody, PostMessageBody } from '../api/routes.js';
 import type { Message, Session } from '../api/views.js';
+import { needsWorktree } from '../default-worktree.js';
 import type { SessionStart } from '../session-facts.js';
 import { foldSession } from '../session.js';
 import { findOwner } from './find-owner.js';
@@ -30,14 +34,16 @@ class CreateSessionHandler implements ICommandHandler<CreateSession> {
   constructor(
     private readonly store: EventStore,
     private readonly decisions: Decisions,
+    private readonly definitions: CurrentDefinitions,
+    private readonly streams: Streams,
   ) {}
 
   async execute({ caller, request }: CreateSession): Promise<Committed<Partial<Session>>> {
     const { context = {}, prompt, worktree, wait } = request;
-    if (request.call && caller.scope?.sessionId !== undefined) {
+    if ((request.call || worktree === false) && caller.scope?.sessionId !== undefined) {
       throw new HooklineError(
         'forbidden',
-        "an agent can spawn a role, but not choose that role's runner or permissions",
+        "an agent can spawn a role, but not choose that role's runner, permissions or checkout",
       );
     }
     const call = request.call && checkedJson(agentCall, request.call, 'call');
@@ -66,6 +72,7 @@ class CreateSessionHandler implements ICommandHandler<CreateSession> {
       forGuard,
       awaited,
     };
+    if (await this.needsWorktree(start)) start.worktree = true;
     const owner = await findOwner(this.store, caller.scope?.cause, start);
     const workflowId = owner && 'version' in owner ? owner.subject : scopedId(caller, 'workflowId');
 
@@ -75,6 +82,14 @@ class CreateSessionHandler implements ICommandHandler<CreateSession> {
       decide: () => [{ type: 'session:created', subject, data: { ...start, workflowId, owner } }],
     });
     return { ...foldSession(events)?.session, events: receipts };
+  }
+
+  private async needsWorktree(start: SessionStart['data']): Promise<boolean> {
+    const { config } = await this.definitions.read();
+    if (start.taskId === undefined || !needsWorktree(config, start)) return needsWorktree(config, start);
+    const { events, sessions } = await this.streams.supervised(taskSubject(start.taskId, start.chainId));
+    const status = events.findLast(isTaskFact)?.data.task.status;
+    return needsWorktree(config, start, { status, earlier: sessions.map(({ created }) => created.data) });
   }
 }
 
