@@ -13,6 +13,7 @@ import type { Fact } from '#contracts';
 import { draft, EventStore, newId, READ_MODELS } from '#engine/store';
 import { Decisions, SOURCE } from '../../../engine/src/commands/decisions.js';
 import { JobControl } from '../../../engine/src/commands/job-control.js';
+import { Streams } from '../../../engine/src/commands/streams.js';
 import { scopedId } from '../../../engine/src/http/caller.js';
 import type { Caller } from '../../../engine/src/http/caller.js';
 import type { Handlers } from '../../../engine/src/http/handlers.js';
@@ -21,8 +22,11 @@ import { ReadModels } from '../../../engine/src/http/read-models.js';
 import { offeredTo } from '../../../engine/src/http/rights.js';
 import { equalAndContaining } from '../../../engine/src/http/search.js';
 import { checkedJson } from '../../../engine/src/http/validation.js';
+import { CurrentDefinitions } from '../../../hooks/src/orchestrator/current-definitions.js';
+import { isTaskFact } from '../../../tasks/src/board.js';
 import { SESSION_ROUTES } from '../api/routes.js';
 import type { Session, SessionDetail, TranscriptEntry } from '../api/views.js';
+import { needsWorktree } from '../default-worktree.js';
 import type { SessionStart } from '../session-facts.js';
 import { foldSession } from '../session.js';
 import type { SessionState } from '../session.js';
@@ -39,16 +43,18 @@ export class SessionHandlers {
     private readonly models: ReadModels,
     private readonly decisions: Decisions,
     private readonly jobs: JobControl,
+    private readonly definitions: CurrentDefinitions,
+    private readonly streams: Streams,
     private readonly agents: AgentList,
   ) {}
 
   readonly routes: Handlers<typeof SESSION_ROUTES> = {
     'POST /v1/sessions': async ({ caller, body }) => {
       const { context = {}, prompt, worktree, wait } = body;
-      if (body.call && caller.scope?.sessionId !== undefined) {
+      if ((body.call || worktree === false) && caller.scope?.sessionId !== undefined) {
         throw new HooklineError(
           'forbidden',
-          "an agent can spawn a role, but not choose that role's runner or permissions",
+          "an agent can spawn a role, but not choose that role's runner, permissions or checkout",
         );
       }
       const call = body.call && checkedJson(agentCall, body.call, 'call');
@@ -77,6 +83,7 @@ export class SessionHandlers {
         forGuard,
         awaited,
       };
+      if (await this.needsWorktree(start)) start.worktree = true;
       const owner = await findOwner(this.store, caller.scope?.cause, start);
       const workflowId = owner && 'version' in owner ? owner.subject : scopedId(caller, 'workflowId');
 
@@ -144,6 +151,14 @@ export class SessionHandlers {
 
     'GET /v1/agents': async ({ query }) => pageFrom(await this.agents.read(), query),
   };
+
+  private async needsWorktree(start: SessionStart['data']): Promise<boolean> {
+    const { config } = await this.definitions.read();
+    if (start.taskId === undefined || !needsWorktree(config, start)) return needsWorktree(config, start);
+    const { events, sessions } = await this.streams.supervised(taskSubject(start.taskId, start.chainId));
+    const status = events.findLast(isTaskFact)?.data.task.status;
+    return needsWorktree(config, start, { status, earlier: sessions.map(({ created }) => created.data) });
+  }
 
   private async control({ scope, user }: Caller, verb: 'cancel' | 'release', id: string): Promise<Session> {
     const { created } = await readSession(this.store, id);
