@@ -87,6 +87,16 @@ describe.each(FILES.flatMap((file) => modesOf('embedded').map((mode) => ({ file,
       }
     });
 
+    it('finds each task by its title, and gives it a priority', async () => {
+      const { tasks } = deployment.api;
+      const { items } = await tasks.list();
+      expect(items.length).toBeGreaterThan(0);
+      for (const task of items) {
+        expect(task.priority).toEqual(expect.any(Number));
+        expect((await tasks.list({ search: task.title.toUpperCase() })).items).toContainEqual(task);
+      }
+    });
+
     it('keeps its tasks, sessions and counts through a prune and a rebuild', async () => {
       const { api } = deployment;
       const lasting = () =>

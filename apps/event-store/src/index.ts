@@ -17,5 +17,3 @@ class ProjectorModule {}
 
 /** Only keeps the read models, for a command that reads the store of a stopped server. */
 export const projectorService: Service = { ...service, module: ProjectorModule };
-
-export { Tables } from '../../../libs/engine/src/event-store/tables.js';

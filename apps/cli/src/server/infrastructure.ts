@@ -49,14 +49,16 @@ export async function openInfrastructure(
     };
 
   const { Database, EventStore, Leaders } = await import('#engine/store');
+  const { READ_MODELS } = await import('../../../event-store/src/read-models.js');
   if (settings.databaseUrl === undefined) workspace.createDataDir();
   const location =
     settings.databaseUrl === undefined
       ? { dataDir: workspace.dataDir }
       : { url: settings.databaseUrl, file: settings.databaseFile };
-  const database = await Database.open(location, settings.namespace, (error) => {
+  const onError = (error: unknown): void => {
     warn(`the store reported: ${messageOf(error)}`);
-  });
+  };
+  const database = await Database.open(location, settings.namespace, onError, READ_MODELS);
   database.watch.onLost = exitAtOnce;
   // An outage is reported by the work that it holds up.
   const checking = setInterval(

@@ -4,6 +4,7 @@ import { HooklineError, messageOf } from '#contracts';
 import { backUp, Database, EventStore, restore } from '#engine/store';
 import { Settings } from '#workspace';
 import { Tables } from '../../../../libs/engine/src/event-store/tables.js';
+import { READ_MODELS } from '../../../event-store/src/read-models.js';
 import type { Output } from '../output/output.js';
 import { progress } from '../output/progress.js';
 import { stoppedWorkspace } from './stopped-workspace.js';
@@ -29,6 +30,7 @@ async function openStore(mustExist: boolean, output: Output): Promise<EventStore
       url === undefined ? { dataDir: workspace.dataDir } : { url },
       namespace,
       () => undefined,
+      READ_MODELS,
     ),
   );
 }

@@ -45,12 +45,12 @@ export class StatusReader {
     };
   }
 
-  /** A guard that refuses has done its job. A row's state, which is JSON text, names the stream that awaited it. */
+  /** A guard that refuses has done its job. */
   private async badEndings(): Promise<Status['unsuccessful']> {
     const { database } = this.store;
     const rows = await database.rows<{ status: string; count: number }>(
       `select status, count(*)::int from ${database.schema}.executions
-       where status = any($1) and not (status = 'failed' and state ~ '"awaitedBy":"(task|chain|agent)/') group by status`,
+       where status = any($1) and not (status = 'failed' and coalesce(awaited_by, '') ~ '^(task|chain|agent)/') group by status`,
       [BAD_ENDINGS],
     );
     return Object.fromEntries(

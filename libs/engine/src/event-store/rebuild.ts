@@ -1,6 +1,4 @@
-import { countPrunedInto } from '#engine/store';
 import type { EventStore, Fence, Term } from '#engine/store';
-import { PROJECTIONS } from './projections.js';
 import { Tables } from './tables.js';
 
 /** When no more than this many events are left, the rebuild stops the projector and finishes. */
@@ -13,6 +11,7 @@ export async function rebuild(
   onProgress: (position: number, head: number) => void,
 ): Promise<void> {
   const { database } = store;
+  const { readModels } = database;
   const [live, shadow] = [new Tables(database), new Tables(database, '_next')];
   const consumers = `${database.schema}.consumers`;
   let position = 0;
@@ -37,25 +36,25 @@ export async function rebuild(
 
   await atomically(
     term,
-    PROJECTIONS.flatMap((each) => [
-      `drop table if exists ${shadow.nameOf(each)}`,
-      `create table ${shadow.nameOf(each)} (like ${live.nameOf(each)})`,
-      `alter table ${shadow.nameOf(each)} add primary key (key)`,
+    readModels.flatMap((model) => [
+      `drop table if exists ${shadow.nameOf(model)}`,
+      `create table ${shadow.nameOf(model)} (like ${live.nameOf(model)})`,
+      `alter table ${shadow.nameOf(model)} add primary key (key)`,
+      ...(model.seed ? [model.seed(shadow.nameOf(model), database.schema)] : []),
     ]),
   );
-  await atomically(term, [countPrunedInto(`${database.schema}.hooks_next`, database)]);
   await fill(await store.head());
   // An index is made much faster at once than row by row.
-  for (const each of PROJECTIONS) {
+  for (const model of readModels) {
     const indexes = await database.rows<{ definition: string }>(
       'select pg_get_indexdef(indexrelid) as definition from pg_index where indrelid = $1::text::regclass and not indisprimary',
-      [live.nameOf(each)],
+      [live.nameOf(model)],
     );
     for (const { definition } of indexes)
       await database.rows(
-        `create index on ${shadow.nameOf(each)} ${definition.slice(definition.indexOf(' USING '))}`,
+        `create index on ${shadow.nameOf(model)} ${definition.slice(definition.indexOf(' USING '))}`,
       );
-    await database.rows(`analyze ${shadow.nameOf(each)}`);
+    await database.rows(`analyze ${shadow.nameOf(model)}`);
   }
   for (let head = await store.head(); head - position > LAST_EVENTS; head = await store.head())
     await fill(head);
@@ -68,9 +67,9 @@ export async function rebuild(
   try {
     await fill(await store.head());
     await atomically({ name: 'projector', epoch }, [
-      ...PROJECTIONS.flatMap((each) => [
-        `drop table ${live.nameOf(each)}`,
-        `alter table ${shadow.nameOf(each)} rename to ${each.table.options.name}`,
+      ...readModels.flatMap((model) => [
+        `drop table ${live.nameOf(model)}`,
+        `alter table ${shadow.nameOf(model)} rename to ${model.name}`,
       ]),
       `update ${consumers} set position = ${position} where name = 'projector'`,
     ]);

@@ -1,12 +1,10 @@
 import type { HooklineEvent } from '#contracts';
-import type { Database, Fence, Row } from '#engine/store';
-import { PROJECTIONS } from './projections.js';
-import type { Projection } from './projections.js';
+import type { Database, Fence, ReadModel, Row } from '#engine/store';
 
 /** A rebuild that a crash cuts short starts over, and its last commit flushes all the earlier ones. */
 const NO_FLUSH = `set_config('synchronous_commit', 'off', true)`;
 
-type Changes = Map<Projection, Map<string, Row>>;
+type Changes = Map<ReadModel, Map<string, Row>>;
 
 /** One set of the read models' tables: the live one, or with a `suffix` the one that a rebuild fills. */
 export class Tables {
@@ -15,8 +13,8 @@ export class Tables {
     private readonly suffix = '',
   ) {}
 
-  nameOf({ table }: Projection): string {
-    return `${this.database.schema}.${table.options.name}${this.suffix}`;
+  nameOf({ name }: ReadModel): string {
+    return `${this.database.schema}.${name}${this.suffix}`;
   }
 
   async project(events: HooklineEvent[], fence: Fence): Promise<void> {
@@ -47,8 +45,8 @@ export class Tables {
 
   private async changes(events: HooklineEvent[], unsaved?: Changes): Promise<Changes> {
     const changes: Changes = new Map();
-    for (const projection of PROJECTIONS)
-      changes.set(projection, await this.changedRows(projection, events, unsaved?.get(projection)));
+    for (const model of this.database.readModels)
+      changes.set(model, await this.changedRows(model, events, unsaved?.get(model)));
     return changes;
   }
 
@@ -56,12 +54,10 @@ export class Tables {
   private async save(changes: Changes, { name, epoch }: Fence, checkpoint?: number): Promise<void> {
     const parameters: unknown[] = [name, epoch, checkpoint];
     const upserts: string[] = [];
-    for (const [projection, rows] of changes) {
+    for (const [model, rows] of changes) {
       if (rows.size === 0) continue;
-      const target = this.nameOf(projection);
-      const columns = Object.keys(projection.table.options.columns).filter(
-        (column) => column !== 'key' && column !== 'position',
-      );
+      const target = this.nameOf(model);
+      const columns = ['state', ...Object.keys(model.columns)];
       parameters.push(
         JSON.stringify([...rows.values()].map((row) => ({ ...row, state: JSON.stringify(row.state) }))),
       );
@@ -81,36 +77,36 @@ export class Tables {
   }
 
   private async changedRows(
-    projection: Projection,
+    model: ReadModel,
     events: HooklineEvent[],
     unsaved?: Map<string, Row>,
   ): Promise<Map<string, Row>> {
-    const keys = events.map((event) => projection.keyOf(event));
+    const keys = events.map((event) => model.keyOf(event));
     const [seen, stored] = [new Set<string>(), [] as string[]];
     events.forEach((event, index) => {
       const key = keys[index];
       if (key === undefined || seen.has(key)) return;
       seen.add(key);
-      if (!projection.startsRow(event) && !unsaved?.has(key)) stored.push(key);
+      if (!model.startsRow(event) && !unsaved?.has(key)) stored.push(key);
     });
 
-    const rows = await this.read(projection, stored);
+    const rows = await this.read(model, stored);
     events.forEach((event, index) => {
       const key = keys[index];
       if (key === undefined) return;
       const own = rows.get(key);
       const row = own ?? unsaved?.get(key);
-      const change = projection.evolve(row, event);
+      const change = model.evolve(row, event);
       if (own) Object.assign(own, change);
       else rows.set(key, Object.assign({ key, position: event.position, state: undefined }, row, change));
     });
     return rows;
   }
 
-  private async read(projection: Projection, keys: string[]): Promise<Map<string, Row>> {
+  private async read(model: ReadModel, keys: string[]): Promise<Map<string, Row>> {
     if (keys.length === 0) return new Map();
     const found = await this.database.rows<{ row: Row<string> }>(
-      `select to_json(t) as row from ${this.nameOf(projection)} t where key = any($1)`,
+      `select to_json(t) as row from ${this.nameOf(model)} t where key = any($1)`,
       [keys],
     );
     return new Map(found.map(({ row }) => [row.key, { ...row, state: JSON.parse(row.state) as unknown }]));

@@ -1,10 +1,10 @@
 import { Injectable } from '@nestjs/common';
 import { And, FindOperator, LessThan, MoreThan } from 'typeorm';
-import type { EntitySchema, FindOptionsOrder, FindOptionsWhere, Repository } from 'typeorm';
+import type { FindOptionsOrder, FindOptionsWhere, Repository } from 'typeorm';
 import { HooklineError } from '#contracts';
 import { Bus } from '#engine/bus';
 import { EventStore } from '#engine/store';
-import type { Row } from '#engine/store';
+import type { ReadModel, Row } from '#engine/store';
 import type { Page } from '../api/views.js';
 import { rangeOf } from './page.dto.js';
 import type { PageQuery } from './page.dto.js';
@@ -60,21 +60,17 @@ export class ReadModels {
     }
   }
 
-  of<R extends Row>(table: EntitySchema<R>): Repository<R> {
-    return this.store.database.source.getRepository(table);
+  of<R extends Row>(model: ReadModel<R>): Repository<R> {
+    return this.store.database.source.getRepository<R>(model.name);
   }
 
-  async distinct<R extends Row>(table: EntitySchema<R>, column: keyof R & string): Promise<string[]> {
-    const query = this.of(table).createQueryBuilder('row').select(`row.${column}`, 'value').distinct();
+  async distinct<R extends Row>(model: ReadModel<R>, column: keyof R & string): Promise<string[]> {
+    const query = this.of(model).createQueryBuilder('row').select(`row.${column}`, 'value').distinct();
     return (await query.getRawMany<{ value: string }>()).map(({ value }) => value);
   }
 
   /** A page of the rows that meet any of `filters`. A filter's undefined values ask nothing. */
-  async page<R extends Row>(
-    table: EntitySchema<R>,
-    query: PageQuery,
-    ...filters: Where<R>[]
-  ): Promise<Page<R>> {
+  async page<R extends Row>(model: ReadModel<R>, query: PageQuery, ...filters: Where<R>[]): Promise<Page<R>> {
     const { limit, after, descending } = rangeOf(query);
     const beyond = after === undefined ? [] : [descending ? LessThan(after) : MoreThan(after)];
     const where = filters.map(({ position, ...filter }) => {
@@ -86,7 +82,7 @@ export class ReadModels {
       return Object.fromEntries(given.filter(([, value]) => value !== undefined)) as Where<R>;
     });
     const order = { position: descending ? 'DESC' : 'ASC' } as FindOptionsOrder<R>;
-    const rows = await this.of(table).find({
+    const rows = await this.of(model).find({
       where: where.length === 1 ? where[0] : where,
       order,
       take: limit + 1,

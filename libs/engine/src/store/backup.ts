@@ -3,7 +3,6 @@ import { HooklineError, MIB, parseJsonObject, upcast } from '#contracts';
 import type { HooklineEvent, JsonObject } from '#contracts';
 import { rowsOf } from './appender.js';
 import type { EventStore } from './event-store.js';
-import { countPrunedInto } from './pruned.js';
 
 /**
  * A backup is one JSON object a line: a header, every event in order, a line for each row that says how far the
@@ -111,7 +110,7 @@ export async function restore(
   lines: AsyncIterable<string>,
   onProgress: (position: number, head: number) => void,
 ): Promise<number> {
-  const { schema, source } = store.database;
+  const { schema, source, readModels } = store.database;
   return source.transaction(async (manager) => {
     await manager.query(`lock table ${schema}.events`);
     const [state] = await manager.query<{ has_events: boolean; is_led: boolean }[]>(
@@ -178,7 +177,8 @@ export async function restore(
     const head = count + pruned;
     places.get('consumers')?.push({ name: 'relay', position: head }, { name: 'projector', position: 0 });
     for (const place of places.keys()) await insertRows(place, CHECKPOINT_TABLES[place]?.fresh);
-    await manager.query(countPrunedInto(`${schema}.hooks`, store.database));
+    for (const model of readModels)
+      if (model.seed) await manager.query(model.seed(`${schema}.${model.name}`, schema));
     await manager.query(
       `insert into ${schema}.settings values ('restored-through', $1), ('pruned-events', $2)
        on conflict (name) do update set value = excluded.value`,

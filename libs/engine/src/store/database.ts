@@ -3,7 +3,7 @@ import { DataSource } from 'typeorm';
 import { HooklineError, messageOf } from '#contracts';
 import { migrate, MIGRATIONS } from './migrations/migrate.js';
 import { tlsAdvice, urlsToTry } from './postgres/tls-modes.js';
-import { READ_MODELS } from './read-models/tables.js';
+import type { ReadModel } from './read-model.js';
 import { StoreWatch } from './store-watch.js';
 
 /**
@@ -26,6 +26,7 @@ export class Database {
 
   private constructor(
     readonly source: DataSource,
+    readonly readModels: ReadModel[],
     location: Location,
     namespace: string,
   ) {
@@ -42,13 +43,14 @@ export class Database {
     location: Location,
     namespace: string,
     onError: (error: unknown) => void,
+    readModels: ReadModel[] = [],
   ): Promise<Database> {
-    const source = await connect(location, namespace, onError);
+    const source = await connect(location, namespace, onError, readModels);
     await migrate(source, namespace).catch(async (error: unknown) => {
       await source.destroy();
       throw error;
     });
-    const database = new Database(source, location, namespace);
+    const database = new Database(source, readModels, location, namespace);
     // This process has locked the embedded store's folder, so any lease in it belongs to a dead process.
     if (database.isEmbedded)
       await database.rows(`update ${database.schema}.consumers set expires_at = '-infinity'`);
@@ -101,13 +103,14 @@ async function connect(
   location: Location,
   namespace: string,
   onError: (error: unknown) => void,
+  readModels: ReadModel[],
 ): Promise<DataSource> {
   const initialize = (connection: { url: string; extra: object } | { driver: object }): Promise<DataSource> =>
     new DataSource({
       type: 'postgres',
       ...connection,
       schema: namespace,
-      entities: Object.values(READ_MODELS),
+      entities: readModels.map(({ entity }) => entity),
       migrations: MIGRATIONS,
       installExtensions: false,
       applicationName: 'hookline',

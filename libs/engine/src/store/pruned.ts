@@ -42,11 +42,3 @@ export class Pruned {
     return (await this.count()) > 0 ? '; if it is old, it may have been pruned' : '';
   }
 }
-
-/** The statement that starts an empty `hooks` read model with the counts of pruned executions. */
-export function countPrunedInto(table: string, { schema }: Database): string {
-  return `insert into ${table} (key, position, name, removed, state)
-    select id, position, name, true, json_strip_nulls(json_build_object('executionCount', succeeded,
-      'lastExecutedAt', to_char(last_ended at time zone 'UTC', 'YYYY-MM-DD"T"HH24:MI:SS.MS"Z"')))::text
-    from ${schema}.pruned_hooks`;
-}

@@ -3,11 +3,12 @@ import { createHmac, timingSafeEqual } from 'node:crypto';
 import { HooklineError, parseTaskName } from '#contracts';
 import type { JsonObject } from '#contracts';
 import { isBranchOfTask, TASK_BRANCHES } from '#contracts/branch-names';
-import { draft, EventStore, READ_MODELS } from '#engine/store';
+import { draft, EventStore } from '#engine/store';
 import { Settings } from '#workspace';
 import type { Receipt } from '../../../engine/src/api/views.js';
 import type { Handlers } from '../../../engine/src/http/handlers.js';
 import { ReadModels } from '../../../engine/src/http/read-models.js';
+import { TASKS } from '../../../tasks/src/event-store/read-models.js';
 import { WEBHOOK_ROUTES } from '../api/routes.js';
 import { eventOf, isFromFork } from './github-delivery.js';
 
@@ -42,7 +43,7 @@ export class WebhookHandlers {
   private async taskOf(data: JsonObject): Promise<JsonObject | undefined> {
     const { branch } = data;
     if (typeof branch !== 'string' || !TASK_BRANCHES.test(branch) || isFromFork(data)) return undefined;
-    const tasks = await this.models.of(READ_MODELS.tasks).find({ select: { key: true } });
+    const tasks = await this.models.of(TASKS).find({ select: { key: true } });
     const subject = tasks.find(({ key }) => isBranchOfTask(branch, key))?.key;
     return subject === undefined ? undefined : parseTaskName(subject);
   }

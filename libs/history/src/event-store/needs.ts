@@ -33,7 +33,7 @@ export class Needs {
       `select max(position) as position from ${executions}
        where (status = any($1) or status = 'succeeded') and (hook_id, coalesce(subject, '')) in (
          select hook_id, coalesce(subject, '') from ${executions}
-         where status = any($1) and triggered_at >= $2 and strpos(state, '"awaitedBy":') = 0)
+         where status = any($1) and triggered_at >= $2 and awaited_by is null)
        group by hook_id, subject`,
       [[...FAILURES, 'skipped'], Date.now() - ATTENTION_MS],
     );

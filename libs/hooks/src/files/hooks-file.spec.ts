@@ -75,7 +75,7 @@ it.each([
   [
     '{ type: task:submit, conditions: { task.status: dnoe } }',
     '{ type: notify, message: a }',
-    '1:58 "task.status" is never',
+    '1:58 warning: "task.status" is never',
   ],
   ['a:b', '{ type: command, params: { cwd: a } }', '2:34 "command" is missing'],
   ['a:b', '{ type: command, params: { command: a, timeout: z } }', '2:57 "timeout" must be a duration'],

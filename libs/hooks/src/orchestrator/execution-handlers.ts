@@ -1,15 +1,17 @@
 import { Between, In } from 'typeorm';
 import { Injectable } from '@nestjs/common';
 import { HooklineError, isUnfinished, streamName } from '#contracts';
-import { EventStore, READ_MODELS } from '#engine/store';
+import { EventStore } from '#engine/store';
 import type { ExecutionDetail } from '../../../engine/src/api/views.js';
 import { JobControl } from '../../../engine/src/commands/job-control.js';
+import { EXECUTIONS } from '../../../engine/src/event-store/read-models.js';
 import type { Handlers } from '../../../engine/src/http/handlers.js';
 import { onlyMatch } from '../../../engine/src/http/id-prefixes.js';
 import { ReadModels } from '../../../engine/src/http/read-models.js';
 import { offeredTo } from '../../../engine/src/http/rights.js';
 import { equalAndContaining } from '../../../engine/src/http/search.js';
 import { EXECUTION_ROUTES } from '../api/execution-routes.js';
+import { HOOKS } from '../event-store/read-models.js';
 import { ExecutionViews } from './execution-views.js';
 import { hooksNamed } from './hook-views.js';
 import { Reruns } from './reruns.js';
@@ -33,7 +35,7 @@ export class ExecutionHandlers {
       const { hook, status, subject, search, since, until } = query;
       const hook_id =
         hook === undefined ? undefined : In((await hooksNamed(this.models, hook)).map(({ key }) => key));
-      const { items, next } = await this.models.page(READ_MODELS.executions, query, {
+      const { items, next } = await this.models.page(EXECUTIONS, query, {
         hook_id,
         status: status && In(status.replace('skipped', 'skipped,debounced').split(',')),
         subject: equalAndContaining(subject, search),
@@ -47,7 +49,7 @@ export class ExecutionHandlers {
 
     'GET /v1/hook-names': async () => {
       await this.models.catchUp();
-      return { items: (await this.models.distinct(READ_MODELS.hooks, 'name')).sort() };
+      return { items: (await this.models.distinct(HOOKS, 'name')).sort() };
     },
 
     'GET /v1/executions/:id': async ({ caller, id }) =>
@@ -73,7 +75,7 @@ export class ExecutionHandlers {
   private async detail(id: string): Promise<ExecutionDetail> {
     const key = onlyMatch(id, 'execution', await this.store.idsStartingWith('execution', id)) ?? id;
     await this.models.catchUp();
-    const [execution] = await this.views.of(await this.models.of(READ_MODELS.executions).findBy({ key }));
+    const [execution] = await this.views.of(await this.models.of(EXECUTIONS).findBy({ key }));
     if (!execution)
       throw new HooklineError(
         'not-found',

@@ -1,11 +1,12 @@
 import { Injectable } from '@nestjs/common';
 import { asHookRequest, isPublished, isUnfinished, streamName, triggerOf } from '#contracts';
 import type { HooklineEvent } from '#contracts';
-import { EventStore, READ_MODELS } from '#engine/store';
-import type { ExecutionRow } from '#engine/store';
+import { EventStore } from '#engine/store';
 import { variablesOf } from '#templates';
 import type { EventProgress, Execution } from '../../../engine/src/api/views.js';
 import { JobControl } from '../../../engine/src/commands/job-control.js';
+import { EXECUTIONS } from '../../../engine/src/event-store/read-models.js';
+import type { ExecutionRow } from '../../../engine/src/event-store/read-models.js';
 import { rateLimitDelay } from '../../../engine/src/execution.js';
 import { ReadModels } from '../../../engine/src/http/read-models.js';
 
@@ -25,7 +26,7 @@ export class ExecutionViews {
     }
     await this.models.catchUp();
     const rows = await this.models
-      .of(READ_MODELS.executions)
+      .of(EXECUTIONS)
       .find({ where: { event_id: event.id }, order: { position: 'ASC' } });
     return { dispatched: true, items: await this.of(rows) };
   }

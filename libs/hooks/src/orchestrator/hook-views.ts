@@ -1,16 +1,16 @@
 import { HooklineError, suggestion } from '#contracts';
 import type { Action, JsonObject } from '#contracts';
-import { READ_MODELS } from '#engine/store';
-import type { HookRow } from '#engine/store';
 import { ReadModels } from '../../../engine/src/http/read-models.js';
 import type { HookSummary } from '../api/views.js';
+import { HOOKS } from '../event-store/read-models.js';
+import type { HookRow } from '../event-store/read-models.js';
 import { nextTimes } from '../schedule.js';
 
 const NEXT_TIMES = 5;
 
 /** The hooks, present or removed, that have this name or id. */
 export async function hooksNamed(models: ReadModels, nameOrId: string): Promise<HookRow[]> {
-  const hooks = models.of(READ_MODELS.hooks);
+  const hooks = models.of(HOOKS);
   const rows = await hooks.findBy([{ key: nameOrId }, { name: nameOrId }]);
   if (rows.length > 0) return rows;
   const names = (await hooks.find({ select: { key: true, name: true }, where: { removed: false } })).map(

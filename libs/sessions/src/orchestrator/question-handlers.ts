@@ -2,8 +2,7 @@ import { Injectable } from '@nestjs/common';
 import { randomUUID } from 'node:crypto';
 import { hasCode, HooklineError, streamName, taskNamedIn } from '#contracts';
 import type { HooklineEvent } from '#contracts';
-import { derivedId, EventStore, newId, READ_MODELS } from '#engine/store';
-import type { SessionRow } from '#engine/store';
+import { derivedId, EventStore, newId } from '#engine/store';
 import type { Committed } from '../../../engine/src/api/views.js';
 import { JobControl } from '../../../engine/src/commands/job-control.js';
 import type { Caller } from '../../../engine/src/http/caller.js';
@@ -12,6 +11,8 @@ import { onlyMatch } from '../../../engine/src/http/id-prefixes.js';
 import { ReadModels } from '../../../engine/src/http/read-models.js';
 import { QUESTION_ROUTES } from '../api/question-routes.js';
 import type { Question } from '../api/views.js';
+import { SESSIONS } from '../event-store/read-models.js';
+import type { SessionRow } from '../event-store/read-models.js';
 import { identityOf } from '../session-facts.js';
 import type { QuestionAnswered, QuestionAsked } from '../session-facts.js';
 import { Inboxes } from './inboxes.js';
@@ -48,7 +49,7 @@ export class QuestionHandlers {
 
     'GET /v1/questions': async ({ query }) => {
       await this.models.catchUp();
-      const { items, next } = await this.models.page(READ_MODELS.sessions, query, { is_asking: true });
+      const { items, next } = await this.models.page(SESSIONS, query, { is_asking: true });
       return { items: questionsIn(items), next };
     },
 
@@ -76,7 +77,7 @@ export class QuestionHandlers {
       if (!hasCode(error, 'not-found')) throw error;
     });
     await this.models.catchUp();
-    const open = questionsIn(await this.models.of(READ_MODELS.sessions).findBy({ is_asking: true }));
+    const open = questionsIn(await this.models.of(SESSIONS).findBy({ is_asking: true }));
     const ofTask = open.filter((question) => taskNamedIn(question) === (task ?? name));
     if (ofTask.length > 1) {
       const candidates = ofTask.map(({ questionId }) => questionId);

@@ -1,7 +1,8 @@
 import { Injectable } from '@nestjs/common';
 import { IsNull, Like } from 'typeorm';
-import { EventStore, READ_MODELS } from '#engine/store';
+import { EventStore } from '#engine/store';
 import { ReadModels } from '../../../engine/src/http/read-models.js';
+import { MESSAGES } from '../event-store/read-models.js';
 import { inboxOf, parseInbox } from '../message.js';
 import type { StrandedMessage } from '../message.js';
 import type { SessionStart } from '../session-facts.js';
@@ -22,7 +23,7 @@ export class StrandedMessages {
   /** Newest first. */
   async find(isWanted: (messageId: string) => boolean): Promise<StrandedMessage[]> {
     const unread = await this.models
-      .of(READ_MODELS.messages)
+      .of(MESSAGES)
       .find({ where: { role: Like('%:%'), read_by: IsNull() }, order: { position: 'DESC' }, take: MOST });
     const rows = unread.filter(({ key }) => isWanted(key));
     if (rows.length === 0) return [];

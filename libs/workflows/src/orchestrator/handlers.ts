@@ -1,13 +1,13 @@
 import { Injectable } from '@nestjs/common';
 import { HooklineError } from '#contracts';
 import type { WorkflowVerb } from '#contracts';
-import { READ_MODELS } from '#engine/store';
 import type { Handlers } from '../../../engine/src/http/handlers.js';
 import { pageFrom } from '../../../engine/src/http/page.dto.js';
 import { ReadModels } from '../../../engine/src/http/read-models.js';
 import { offeredTo } from '../../../engine/src/http/rights.js';
 import { CurrentDefinitions } from '../../../hooks/src/orchestrator/current-definitions.js';
 import { WORKFLOW_ROUTES } from '../api/routes.js';
+import { WORKFLOWS } from '../event-store/read-models.js';
 import { summariseWorkflow } from '../workflow.js';
 import { WorkflowViews } from './workflow-views.js';
 import { Workflows } from './workflows.js';
@@ -32,7 +32,7 @@ export class WorkflowHandlers {
 
     'GET /v1/workflows': async ({ query }) => {
       await this.models.catchUp();
-      const { items, next } = await this.models.page(READ_MODELS.workflows, query, { status: query.status });
+      const { items, next } = await this.models.page(WORKFLOWS, query, { status: query.status });
       return { items: items.map(({ state }) => summariseWorkflow(state)), next };
     },
 

@@ -6,6 +6,7 @@ import { ExecutionTimes1000000000002 } from './002-execution-times.js';
 import { Sessions1000000000003 } from './003-sessions.js';
 import { Questions1000000000004 } from './004-questions.js';
 import { Retention1000000000005 } from './005-retention.js';
+import { Columns1000000000006 } from './006-columns.js';
 
 export const MIGRATIONS = [
   Events1000000000001,
@@ -13,6 +14,7 @@ export const MIGRATIONS = [
   Sessions1000000000003,
   Questions1000000000004,
   Retention1000000000005,
+  Columns1000000000006,
 ];
 
 /** One transaction under one lock: of several services that start at once, one migrates and the rest find it done. */
