@@ -3,11 +3,10 @@ import { apiModule } from '../../../libs/engine/src/http/api-module.js';
 import { acceptJson } from '../../../libs/engine/src/http/json-body.js';
 import { serveDashboard } from './http/dashboard.js';
 import { PARTS } from './parts.js';
-import { ProcessManager } from './process-manager/process-manager.js';
-import { Reactions } from './process-manager/reactions.js';
+import { Reactors } from '../../../libs/engine/src/reactor/reactors.js';
 import { ROUTES } from './routes.js';
 
-const background = [...PARTS.flatMap((part) => part.background ?? []), ProcessManager, Reactions];
+const background = [...PARTS.flatMap((part) => part.background ?? []), Reactors];
 
 export const service: Service = {
   module: apiModule(ROUTES, PARTS, background),

@@ -5,7 +5,7 @@ import { acceptJson } from '../../../libs/engine/src/http/json-body.js';
 import { PARTS } from './parts.js';
 import { ROUTES } from './routes.js';
 
-/** The API alone. It has no process manager and publishes no address, so it starts no work. */
+/** The API alone. It runs no reactor and publishes no address, so it starts no work. */
 export const offlineService: Service = {
   module: apiModule(ROUTES, PARTS, [{ provide: IS_OFFLINE, useValue: true }]),
   usesStore: true,

@@ -1,10 +1,10 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { Injectable } from '@nestjs/common';
-import { causedByEvent, messageOf, taskNamedIn } from '#contracts';
+import { causedByEvent, taskNamedIn } from '#contracts';
 import type { Cause } from '#contracts';
-import { Log, throttled, Wakeup } from '#engine/service';
 import { draft, EventStore } from '#engine/store';
 import { SOURCE } from '../../../engine/src/commands/decisions.js';
+import { Reacts } from '../../../engine/src/reactor/reactor.js';
+import type { Reactor, ReactorTerm } from '../../../engine/src/reactor/reactor.js';
 import { settledChanges } from '../attention-log.js';
 import type { AttentionFact } from '../attention-log.js';
 import { AttentionList } from './attention-list.js';
@@ -15,55 +15,38 @@ const QUIET_MS = 30_000;
 /** After a pass it rests 50 times as long as that took, within these bounds, so that it costs busy servers little. */
 const REST = { ratio: 50, leastMs: 1000, mostMs: 5000 };
 
-export interface Monitoring {
-  /** Tells it that something has happened. */
-  wake(): void;
-  stop(): Promise<void>;
-}
+/** Records `attention:raised` and `attention:cleared` as the list changes. */
+@Reacts({ name: 'reading the attention list' })
+export class AttentionMonitor implements Reactor {
+  /** The changes that have been seen, and are not yet confirmed. */
+  private pending = new Map<string, number>();
+  private restMs = REST.leastMs;
 
-/** Records `attention:raised` and `attention:cleared` as the list changes. It runs while the process manager leads. */
-@Injectable()
-export class AttentionMonitor {
   constructor(
     private readonly store: EventStore,
     private readonly list: AttentionList,
     private readonly stream: AttentionStream,
-    private readonly log: Log,
   ) {}
 
-  start(): Monitoring {
-    const stopping = new AbortController();
-    const wakeup = new Wakeup(stopping.signal);
-    const looping = this.loop(wakeup, stopping.signal);
-    return {
-      wake: wakeup.wake,
-      stop: () => {
-        stopping.abort();
-        return looping;
-      },
-    };
+  start(): void {
+    this.pending = new Map();
   }
 
-  private async loop(wakeup: Wakeup, signal: AbortSignal): Promise<void> {
-    const warn = throttled(this.log);
-    let pending = new Map<string, number>();
-    for (let restMs = REST.leastMs; ;) {
-      await sleep(restMs, undefined, { signal }).catch(() => undefined);
-      if (signal.aborted) return;
-      const began = performance.now();
-      try {
-        pending = await this.pass(pending);
-      } catch (error) {
-        warn(`the attention list could not be read, and will be tried again: ${messageOf(error)}`);
-      }
-      restMs = Math.min(Math.max((performance.now() - began) * REST.ratio, REST.leastMs), REST.mostMs);
-      // A change that was seen once is confirmed soon.
-      if (pending.size > 0) restMs = Math.max(REST.leastMs, restMs / 2);
-      else await wakeup.wait(QUIET_MS);
-    }
+  notice(): boolean {
+    return true;
   }
 
-  private async pass(before: Map<string, number>): Promise<Map<string, number>> {
+  async pass({ signal }: ReactorTerm): Promise<number> {
+    await sleep(this.restMs, undefined, { signal });
+    const began = performance.now();
+    this.pending = await this.recordChanges(this.pending);
+    this.restMs = Math.min(Math.max((performance.now() - began) * REST.ratio, REST.leastMs), REST.mostMs);
+    if (this.pending.size === 0) return QUIET_MS;
+    this.restMs = Math.max(REST.leastMs, this.restMs / 2);
+    return 0;
+  }
+
+  private async recordChanges(before: Map<string, number>): Promise<Map<string, number>> {
     // The version is taken first, so that a dismissal during the pass makes the append fail.
     const log = await this.stream.read();
     const { version } = log;

@@ -11,6 +11,8 @@ import { Reports } from './reports.js';
 import { ServiceChecks } from './service-checks.js';
 import { StatusReader } from './status.js';
 import { TaskWaits } from './task-waits.js';
+import { NoticeReactor } from './notice-reactor.js';
+import { ControlInbox } from '../../../tasks/src/orchestrator/chain-starter.js';
 
 export const ATTENTION_PART: Part = {
   handlers: [AttentionHandlers],
@@ -26,5 +28,5 @@ export const ATTENTION_PART: Part = {
     TaskWaits,
     { provide: WaitingTasks, useExisting: TaskWaits },
   ],
-  background: [AttentionMonitor],
+  background: [AttentionMonitor, NoticeReactor, { provide: ControlInbox, useExisting: NoticeReactor }],
 };

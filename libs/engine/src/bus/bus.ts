@@ -11,6 +11,8 @@ export interface Signals {
   committed: Commit;
   /** The read models have reached this position. */
   projected: number;
+  /** The dispatcher has started the hooks of the events up to this position. */
+  dispatched: number;
   /** An orchestrator serves the API at this URL. */
   'api-url': string;
   /** A branch of the repository may have moved, at this time. */

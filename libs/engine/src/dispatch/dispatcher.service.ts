@@ -126,6 +126,7 @@ export class DispatcherService implements OnApplicationBootstrap {
       await batcher.run(await dispatch.prepare(events), () => {
         for (const event of events) dispatch.handle(event);
       });
+      this.bus.signal('dispatched', events.at(-1)?.position ?? 0);
     }
   }
 

@@ -1,13 +1,14 @@
-import { Injectable } from '@nestjs/common';
 import pLimit from 'p-limit';
 import { DEFINITIONS_STREAM, messageOf, pollInterval, usesPullRequests } from '#contracts';
+import type { HooklineEvent } from '#contracts';
 import { Bus } from '#engine/bus';
-import { Log, throttled, Wakeup } from '#engine/service';
+import { Log, throttled } from '#engine/service';
 import { READ_MODELS } from '#engine/store';
 import type { Definitions } from '#hooks';
 import { ReadModels } from '../../../engine/src/http/read-models.js';
 import { CurrentDefinitions } from '../../../hooks/src/orchestrator/current-definitions.js';
-import type { Scheduling } from '../../../tasks/src/orchestrator/scheduler.js';
+import { Reacts } from '../../../engine/src/reactor/reactor.js';
+import type { Reactor, ReactorTerm } from '../../../engine/src/reactor/reactor.js';
 import { isFollowed } from '../pull-request-state.js';
 import type { PullRequestState } from '../pull-request-state.js';
 import { GithubNotices } from './github-notices.js';
@@ -20,7 +21,6 @@ import { ISSUES, PollTimetable } from './poll-timetable.js';
 import { PullRequestRuns } from './pull-request-runs.js';
 import { PullRequests } from './pull-requests.js';
 
-const RETRY_MS = 2000;
 /** For how many poll intervals a read must fail before a person is told. */
 const POLLS_BEFORE_NOTICE = 3;
 /** Keeps a start with thousands of tasks from queueing the API's queries behind its own. */
@@ -45,8 +45,11 @@ interface Term {
 }
 
 /** Follows issues and pull requests, in a loop of its own beside the process manager. A webhook only makes it look sooner. */
-@Injectable()
-export class GithubPoller {
+@Reacts({ name: 'following GitHub' })
+export class GithubPoller implements Reactor {
+  private term!: Term;
+  private warn!: (message: string) => void;
+
   constructor(
     private readonly bus: Bus,
     private readonly models: ReadModels,
@@ -59,44 +62,24 @@ export class GithubPoller {
     private readonly log: Log,
   ) {}
 
-  start(): Scheduling {
-    const stopping = new AbortController();
-    const { signal } = stopping;
-    const term: Term = { github: new GithubReader(this.bus, signal), signal, mustLoad: true };
-    const wakeup = new Wakeup(signal);
-    const looping = this.loop(term, wakeup);
-    return {
-      take: (events) => {
-        for (const event of events) {
-          const isSetting =
-            event.stream === DEFINITIONS_STREAM &&
-            ['hook:configured', 'hook:work-resumed'].includes(event.type);
-          term.mustLoad ||= isSetting;
-          if (isSetting || term.memory?.timetable.notice(event)) wakeup.wake();
-        }
-      },
-      stop: () => {
-        stopping.abort();
-        return looping;
-      },
-    };
+  start({ signal }: ReactorTerm): void {
+    this.term = { github: new GithubReader(this.bus, signal), signal, mustLoad: true };
+    this.warn = throttled(this.log);
   }
 
-  private async loop(term: Term, wakeup: Wakeup): Promise<void> {
-    const warn = throttled(this.log);
-    const { signal } = term;
-    while (!signal.aborted) {
-      const wait = await this.pass(term, warn).catch((error: unknown) => {
-        if (!signal.aborted) warn(`following GitHub failed, and will be tried again: ${messageOf(error)}`);
-        term.mustLoad = true;
-        return RETRY_MS;
-      });
-      await wakeup.wait(wait);
-    }
+  notice(event: HooklineEvent): boolean {
+    const isSetting =
+      event.stream === DEFINITIONS_STREAM && ['hook:configured', 'hook:work-resumed'].includes(event.type);
+    this.term.mustLoad ||= isSetting;
+    return isSetting || (this.term.memory?.timetable.notice(event) ?? false);
   }
 
-  /** Returns the time until something is next due. */
-  private async pass(term: Term, warn: (message: string) => void): Promise<number | undefined> {
+  forget(): void {
+    this.term.mustLoad = true;
+  }
+
+  async pass(): Promise<number | undefined> {
+    const { term, warn } = this;
     if (term.mustLoad) await this.load(term);
     const { memory } = term;
     if (!memory) return undefined;

@@ -1,11 +1,12 @@
-import { Injectable } from '@nestjs/common';
 import { ACTIONS } from '#actions';
 import { streamName } from '#contracts';
-import type { Action, Fact, JsonObject } from '#contracts';
+import type { Action, Fact, HooklineEvent, JsonObject } from '#contracts';
 import { EventStore } from '#engine/store';
 import { differ, hookAt } from '#hooks';
 import { Decisions } from '../../../engine/src/commands/decisions.js';
-import type { Caller } from '../../../engine/src/http/caller.js';
+import { inReactionTo, Reacts } from '../../../engine/src/reactor/reactor.js';
+import type { Reactor } from '../../../engine/src/reactor/reactor.js';
+import { DefinitionsAtEvent } from '../../../hooks/src/orchestrator/definitions-at-event.js';
 import type { TaskFact } from '../../../tasks/src/board.js';
 import { taskOfIssue } from '../issues.js';
 import type { IssueRecord } from '../issues.js';
@@ -16,11 +17,12 @@ type IssueRead = Fact<'@issue:read', IssueRecord>;
 type IssueLanded = Fact<'github:issue-landed'>;
 
 /** The stream of a task's issue: what the issue has given the task, and the task's landing. */
-@Injectable()
-export class IssueRecords {
+@Reacts({ name: 'closing an issue' })
+export class IssueRecords implements Reactor {
   constructor(
     private readonly store: EventStore,
     private readonly decisions: Decisions,
+    private readonly definitions: DefinitionsAtEvent,
   ) {}
 
   /** The latest record of each issue, by its number. */
@@ -40,8 +42,13 @@ export class IssueRecords {
   }
 
   /** Has the issue of a task that has landed told of the commit, and closed. A task with no issue has no records. */
-  async close(caller: Caller, { subject = '', data: { commitHash } }: TaskFact): Promise<void> {
-    await this.decisions.make<IssueRead | IssueLanded>(caller, {
+  async react(landed: HooklineEvent<TaskFact>): Promise<void> {
+    if (landed.type !== 'task:landed' || !this.definitions.value.config.github.issues) return;
+    const {
+      subject = '',
+      data: { commitHash },
+    } = landed;
+    await this.decisions.make<IssueRead | IssueLanded>(inReactionTo(landed, 'close issue'), {
       stream: () => streamName('issue', subject),
       decide: (history) => {
         const issue = history.findLast((event) => event.type === '@issue:read')?.data;

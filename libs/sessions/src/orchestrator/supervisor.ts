@@ -1,13 +1,15 @@
-import { setTimeout as sleep } from 'node:timers/promises';
-import { Injectable } from '@nestjs/common';
-import { causedByEvent, HooklineError, isPublished, streamName, streamOfTask } from '#contracts';
-import type { Config } from '#contracts';
+import { causedByEvent, isInStream, isOnBoard, isPublished, streamName, streamOfTask } from '#contracts';
+import type { HooklineEvent } from '#contracts';
+import { Log } from '#engine/service';
 import { derivedId, EventStore, requestedExecutionId } from '#engine/store';
 import { Decisions } from '../../../engine/src/commands/decisions.js';
-import { JobControl, NO_DISPATCHER } from '../../../engine/src/commands/job-control.js';
+import { JobControl } from '../../../engine/src/commands/job-control.js';
 import { Streams } from '../../../engine/src/commands/streams.js';
 import type { ExecutionStart } from '../../../engine/src/execution.js';
 import { asHookline } from '../../../engine/src/http/caller.js';
+import { endedRequest, isRefusal, Reacts } from '../../../engine/src/reactor/reactor.js';
+import type { Reactor, ReactorTerm } from '../../../engine/src/reactor/reactor.js';
+import { DefinitionsAtEvent } from '../../../hooks/src/orchestrator/definitions-at-event.js';
 import { subjectOf } from '../../../tasks/src/board.js';
 import { taskOn } from '../../../tasks/src/dependencies.js';
 import { BoardDecisions } from '../../../tasks/src/orchestrator/board-decisions.js';
@@ -22,14 +24,26 @@ import { Successors } from './successors.js';
 /** The `user` of a block that the supervisor makes. */
 export const SUPERVISOR = 'hookline';
 
-const DISPATCHER_WAIT_MS = 5000;
-const POLL_MS = 25;
+/** The bus may lose the dispatcher's signal, so its checkpoint is also read after this long without one. */
+const LOST_SIGNAL_MS = 1000;
 
 type Step<Kind> = Extract<SupervisionStep, { do: Kind }>;
 
-/** Carries out what `supervise` decides about a task's sessions. Each step may be repeated after a crash. */
-@Injectable()
-export class Supervisor {
+/**
+ * Carries out what `supervise` decides about a task's sessions. It takes each event first, so that guards that have
+ * passed cannot move a task for a session that was stopped.
+ */
+@Reacts({ name: 'the supervisor', order: 'first' })
+export class Supervisor implements Reactor {
+  /**
+   * The subjects that have had a session; the events of all others cost nothing. Each has the position up to which its
+   * latest review found nothing to do, if it did.
+   */
+  private reviewedTo = new Map<string, number | undefined>();
+  /** The tasks whose restart or block waits for their hooks, each with the position of the event that called for it. */
+  private readonly deferred = new Map<string, { position: number }>();
+  private wake?: () => void;
+
   constructor(
     private readonly store: EventStore,
     private readonly boards: Boards,
@@ -39,42 +53,88 @@ export class Supervisor {
     private readonly transitions: Transitions,
     private readonly successors: Successors,
     private readonly jobs: JobControl,
+    private readonly definitions: DefinitionsAtEvent,
+    private readonly log: Log,
   ) {}
 
-  /**
-   * If there was nothing to do, returns a position up to which it has seen the task's and its sessions' events.
-   * Otherwise it must be called for every event about the subject, so that what it puts off is taken up again.
-   */
-  async review(subject: string, config: Config): Promise<number | undefined> {
+  get oldestDeferred(): number {
+    return Math.min(...[...this.deferred.values()].map(({ position }) => position));
+  }
+
+  async start({ wake, onSignal }: ReactorTerm): Promise<void> {
+    this.wake = wake;
+    this.deferred.clear();
+    this.reviewedTo = new Map((await this.store.sessionSubjects()).map((subject) => [subject, undefined]));
+    onSignal('dispatched', () => {
+      if (this.deferred.size > 0) wake();
+    });
+  }
+
+  async react(event: HooklineEvent): Promise<void> {
+    const { type, subject, position } = event;
+    if (subject === undefined || !(type === 'session:created' || this.reviewedTo.has(subject))) return;
+    const seen = this.reviewedTo.get(subject);
+    // A guard's end is handled beside the earlier events of its batch, so it neither trusts that position nor sets it.
+    if (endedRequest(event, 'task', 'chain')) await this.review(subject, position);
+    else if (seen === undefined || (position > seen && (isOnBoard(event) || isInStream(event, 'session')))) {
+      this.reviewedTo.set(subject, undefined);
+      this.reviewedTo.set(subject, await this.review(subject, position));
+    }
+  }
+
+  async pass(): Promise<number | undefined> {
+    for (const [subject, deferral] of Array.from(this.deferred)) {
+      const isSettled = await this.restartOrBlock(subject).catch((error: unknown) => {
+        if (!isRefusal(error)) throw error;
+        this.log.warn({}, `the supervisor was refused: ${error.message}`);
+        return true;
+      });
+      if (isSettled && this.deferred.get(subject) === deferral) this.deferred.delete(subject);
+    }
+    return this.deferred.size > 0 ? LOST_SIGNAL_MS : undefined;
+  }
+
+  /** If there was nothing to do, returns a position up to which it has seen the task's and its sessions' events. */
+  private async review(subject: string, position: number): Promise<number | undefined> {
     if (!taskOn((await this.boards.ofTask(subject)).board, subject)) return undefined;
     const task = await this.streams.supervised(subject);
-    const steps = supervise(task, config);
+    const steps = supervise(task, this.definitions.value.config);
     // The sessions are read first, so only their positions show what both reads have seen.
     if (steps.length === 0) return latestPosition({ ...task, events: [] });
-    let isSettled: boolean | undefined;
     for (const step of steps) {
       if (step.do === 'withdraw') await this.withdraw(step);
       else if (step.do === 'abandon') await this.abandon(step);
       else if (step.do === 'stop') await this.jobs.stop(step.session.created.stream ?? '', step.reason);
-      else if ((isSettled ??= await this.haveHooksEnded(subject, task)))
-        await (step.do === 'block' ? this.block(step) : this.successors.create(step, task));
+      else this.defer(subject, position);
     }
     return undefined;
   }
 
-  /** Whether the hooks of all that `task` holds have ended, and nothing has happened to it since it was read. */
-  private async haveHooksEnded(subject: string, task: SupervisedTask): Promise<boolean> {
+  private defer(subject: string, position: number): void {
+    this.deferred.set(subject, {
+      position: Math.min(position, this.deferred.get(subject)?.position ?? position),
+    });
+    this.wake?.();
+  }
+
+  /**
+   * Returns false while the dispatcher has yet to start the hooks of the task's events. Whatever else it must wait for
+   * ends with an event, which leads to another review.
+   */
+  private async restartOrBlock(subject: string): Promise<boolean> {
+    const task = await this.streams.supervised(subject);
     const position = latestPosition(task);
-    const deadline = Date.now() + DISPATCHER_WAIT_MS;
     // The dispatcher commits its checkpoint with the executions that it starts.
-    while ((await this.store.checkpoint('dispatcher')) < position) {
-      if (Date.now() > deadline) throw new HooklineError('unavailable', NO_DISPATCHER);
-      await sleep(POLL_MS);
-    }
+    if ((await this.store.checkpoint('dispatcher')) < position) return false;
     const open = await this.store.openExecutions<ExecutionStart>(subject);
-    // A debounced execution can end with no event that would lead here again.
-    if (open.some(({ data }) => !data.pace?.debounce)) return false;
-    return latestPosition(await this.streams.supervised(subject)) === position;
+    // A debounced execution can end with no event.
+    if (open.some(({ data }) => !data.pace?.debounce)) return true;
+    if (latestPosition(await this.streams.supervised(subject)) !== position) return true;
+    for (const step of supervise(task, this.definitions.value.config)) {
+      if (step.do === 'block') await this.block(step);
+      if (step.do === 'restart') await this.successors.create(step, task);
+    }
+    return true;
   }
 
   private async withdraw({ request, reason }: Step<'withdraw'>): Promise<void> {

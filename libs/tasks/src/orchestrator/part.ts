@@ -12,6 +12,8 @@ import { TaskHandlers } from './task-handlers.js';
 import { TaskLocator } from './task-locator.js';
 import { Transitions } from './transitions.js';
 import { Verdicts } from './verdicts.js';
+import { ChainStarter } from './chain-starter.js';
+import { GuardReactor } from './guard-reactor.js';
 
 export const TASKS_PART: Part = {
   handlers: [ChainHandlers, PlanHandlers, TaskHandlers],
@@ -25,5 +27,5 @@ export const TASKS_PART: Part = {
     Transitions,
     Verdicts,
   ],
-  background: [Autostart, Scheduler],
+  background: [Autostart, Scheduler, ChainStarter, GuardReactor],
 };

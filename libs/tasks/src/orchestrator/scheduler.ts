@@ -1,22 +1,20 @@
-import { Injectable } from '@nestjs/common';
 import { In } from 'typeorm';
 import {
   DEFINITIONS_STREAM,
   isInStream,
   isOnBoard,
   isReserved,
-  messageOf,
   streamOfTask,
   targetOf,
   UNDER_WAY,
   usesPullRequests,
 } from '#contracts';
 import type { HooklineEvent } from '#contracts';
-import { Bus } from '#engine/bus';
-import { Log, throttled, Wakeup } from '#engine/service';
 import { EventStore, READ_MODELS } from '#engine/store';
 import type { Definitions } from '#hooks';
 import { ReadModels } from '../../../engine/src/http/read-models.js';
+import { Reacts } from '../../../engine/src/reactor/reactor.js';
+import type { Reactor, ReactorTerm } from '../../../engine/src/reactor/reactor.js';
 import { CurrentDefinitions } from '../../../hooks/src/orchestrator/current-definitions.js';
 import { ownerOfEndedStep } from '../../../landing/src/orchestrator/landing-steps.js';
 import { LandingTasks } from '../../../landing/src/orchestrator/landing-tasks.js';
@@ -28,12 +26,6 @@ import { Boards } from './boards.js';
 
 /** How often a merge queue that cannot go on is looked at, and how soon a pass that failed is repeated. */
 const RECHECK_MS = 2000;
-
-export interface Scheduling {
-  /** Takes the next events of the history, and returns at once. */
-  take(events: HooklineEvent[]): void;
-  stop(): Promise<void>;
-}
 
 /** What the scheduler keeps in memory for one term of the process manager. */
 interface Memory {
@@ -56,11 +48,12 @@ interface Memory {
  * Runs `autostart` and the merge queues. It follows the process manager's events in a loop of its own, so that it never
  * holds up a guard's verdict. After any failure it loads its memory again.
  */
-@Injectable()
-export class Scheduler {
+@Reacts({ name: 'the scheduler' })
+export class Scheduler implements Reactor {
+  private memory = emptyMemory(0);
+
   constructor(
     private readonly store: EventStore,
-    private readonly bus: Bus,
     private readonly models: ReadModels,
     private readonly boards: Boards,
     private readonly definitions: CurrentDefinitions,
@@ -68,61 +61,39 @@ export class Scheduler {
     private readonly mergeQueue: MergeQueue,
     private readonly tasks: LandingTasks,
     private readonly audit: TargetAudit,
-    private readonly log: Log,
   ) {}
 
-  /** `position` is that of the last event that the process manager has read. */
-  start(position: number): Scheduling {
-    const memory: Memory = {
-      inbox: [],
-      position,
-      isOff: false,
-      loadedAt: 0,
-      ended: new Set(),
-      mustAudit: true,
-    };
-    const stopping = new AbortController();
-    const wakeup = new Wakeup(stopping.signal);
-    const stopListening = this.bus.onSignal('branches-moved', () => {
-      memory.mustAudit = true;
-      wakeup.wake();
+  start({ position, wake, onSignal }: ReactorTerm): void {
+    this.memory = emptyMemory(position);
+    onSignal('branches-moved', () => {
+      this.memory.mustAudit = true;
+      wake();
     });
-    const looping = this.loop(memory, wakeup, stopping.signal);
-    return {
-      take: (events) => {
-        const wanted = events.filter(
-          (event) =>
-            event.stream === DEFINITIONS_STREAM ||
-            ownerOfEndedStep(event, 'landing') !== undefined ||
-            (!memory.isOff && bearsOnStarts(event)),
-        );
-        if (wanted.length > 0 || memory.position < memory.loadedAt) wakeup.wake();
-        memory.inbox.push(...wanted);
-        memory.position = events.at(-1)?.position ?? memory.position;
-      },
-      stop: () => {
-        stopListening();
-        stopping.abort();
-        return looping;
-      },
-    };
   }
 
-  private async loop(memory: Memory, wakeup: Wakeup, signal: AbortSignal): Promise<void> {
-    const warn = throttled(this.log);
-    while (!signal.aborted) {
-      const mustRecheck = await this.pass(memory, signal).catch((error: unknown) => {
-        if (!signal.aborted) warn(`the scheduler failed, and will try again: ${messageOf(error)}`);
-        memory.queue = undefined;
-        memory.mustAudit = true;
-        return true;
-      });
-      await wakeup.wait(mustRecheck ? RECHECK_MS : undefined);
-    }
+  notice(event: HooklineEvent): boolean {
+    const { memory } = this;
+    const isWanted =
+      event.stream === DEFINITIONS_STREAM ||
+      ownerOfEndedStep(event, 'landing') !== undefined ||
+      (!memory.isOff && bearsOnStarts(event));
+    const wasBehind = memory.position < memory.loadedAt;
+    if (isWanted) memory.inbox.push(event);
+    memory.position = event.position;
+    return isWanted || wasBehind;
+  }
+
+  async pass({ signal }: ReactorTerm): Promise<number | undefined> {
+    return (await this.advance(this.memory, signal)) ? RECHECK_MS : undefined;
+  }
+
+  forget(): void {
+    this.memory.queue = undefined;
+    this.memory.mustAudit = true;
   }
 
   /** Returns true if it must be repeated soon, even if nothing happens. */
-  private async pass(memory: Memory, signal: AbortSignal): Promise<boolean> {
+  private async advance(memory: Memory, signal: AbortSignal): Promise<boolean> {
     const { position } = memory;
     for (const event of memory.inbox.splice(0)) {
       const target = ownerOfEndedStep(event, 'landing');
@@ -140,7 +111,7 @@ export class Scheduler {
     memory.isOff = !autostart && !landing;
     if (memory.isOff) memory.queue = undefined;
     else if (!memory.queue) await this.load(memory);
-    if (position < memory.loadedAt) return memory.position >= memory.loadedAt && this.pass(memory, signal);
+    if (position < memory.loadedAt) return memory.position >= memory.loadedAt && this.advance(memory, signal);
 
     const mustRecheck = await this.advanceMergeQueues(memory, definitions);
     if (memory.queue) {
@@ -193,4 +164,8 @@ function bearsOnStarts(event: HooklineEvent): boolean {
     isOnBoard(event) ||
     ((isInStream(event, 'session') || isInStream(event, 'workflow')) && !isReserved(event.type))
   );
+}
+
+function emptyMemory(position: number): Memory {
+  return { inbox: [], position, isOff: false, loadedAt: 0, ended: new Set(), mustAudit: true };
 }

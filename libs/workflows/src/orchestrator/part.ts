@@ -4,8 +4,10 @@ import { RerunChecks } from './rerun-checks.js';
 import { Reruns } from '../../../hooks/src/orchestrator/reruns.js';
 import { WorkflowViews } from './workflow-views.js';
 import { Workflows } from './workflows.js';
+import { WorkflowReactor } from './workflow-reactor.js';
 
 export const WORKFLOWS_PART: Part = {
   handlers: [WorkflowHandlers],
   providers: [Workflows, WorkflowViews, { provide: Reruns, useClass: RerunChecks }],
+  background: [WorkflowReactor],
 };

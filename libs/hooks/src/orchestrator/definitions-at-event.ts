@@ -1,0 +1,22 @@
+import { DEFINITIONS_STREAM } from '#contracts';
+import type { DefinitionFact, HooklineEvent } from '#contracts';
+import { EventStore } from '#engine/store';
+import { Reacts } from '../../../engine/src/reactor/reactor.js';
+import type { Reactor, ReactorTerm } from '../../../engine/src/reactor/reactor.js';
+import { Definitions } from '../definitions.js';
+
+/** For other reactors: the definitions as they stood just before the event that they are given. It takes no query. */
+@Reacts({ name: 'following the definitions', order: 'last' })
+export class DefinitionsAtEvent implements Reactor {
+  value = new Definitions();
+
+  constructor(private readonly store: EventStore) {}
+
+  async start({ position }: ReactorTerm): Promise<void> {
+    this.value = Definitions.at(position, await this.store.readStreams<DefinitionFact>(DEFINITIONS_STREAM));
+  }
+
+  react(event: HooklineEvent<DefinitionFact>): void {
+    if (event.stream === DEFINITIONS_STREAM) this.value.apply(event);
+  }
+}

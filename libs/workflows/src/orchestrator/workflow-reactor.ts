@@ -1,0 +1,50 @@
+import { idInStream, isInStream } from '#contracts';
+import type { HooklineEvent } from '#contracts';
+import { EventStore } from '#engine/store';
+import { endedRequest, inReactionTo, Reacts } from '../../../engine/src/reactor/reactor.js';
+import type { Reactor } from '../../../engine/src/reactor/reactor.js';
+import type { SessionFact } from '../../../sessions/src/session-facts.js';
+import type { BoardFact } from '../../../tasks/src/board.js';
+import { ChainDependents, chainCompletedBy } from '../../../tasks/src/chain-dependents.js';
+import { namedChains } from '../workflow-context.js';
+import type { WorkflowFact, WorkflowStart } from '../workflow.js';
+import { Workflows } from './workflows.js';
+
+const SESSION_ENDS = ['session:completed', 'session:failed', 'session:cancelled'];
+
+type Event = HooklineEvent<BoardFact | SessionFact | WorkflowFact>;
+
+/** Has a workflow go on when a hook, an agent or a chain that it waits for has ended. */
+@Reacts({ name: 'a workflow' })
+export class WorkflowReactor implements Reactor {
+  /** The workflows whose gates name each chain. */
+  private gates = new ChainDependents();
+
+  constructor(
+    private readonly store: EventStore,
+    private readonly workflows: Workflows,
+  ) {}
+
+  async start(): Promise<void> {
+    this.gates = new ChainDependents();
+    for (const start of await this.store.readDecided<WorkflowStart>('workflow:started')) this.addGates(start);
+  }
+
+  async react(event: Event): Promise<void> {
+    if (event.type === 'workflow:started') this.addGates(event);
+    for (const id of new Set(this.waitingFor(event))) await this.workflows.proceed(inReactionTo(event), id);
+  }
+
+  private addGates({ data: { definition, workflowId } }: WorkflowStart): void {
+    this.gates.add(workflowId, namedChains(definition));
+  }
+
+  private waitingFor(event: Event): string[] {
+    const ended = endedRequest(event, 'workflow');
+    if (ended) return [idInStream(ended)];
+    if (isInStream(event, 'session') && SESSION_ENDS.includes(event.type))
+      return [(event as SessionFact).data.workflowId ?? []].flat();
+    const chain = chainCompletedBy(event);
+    return chain ? [...this.gates.of(chain.id), chain.workflowId ?? []].flat() : [];
+  }
+}
