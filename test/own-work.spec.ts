@@ -1,5 +1,5 @@
 import { afterEach, beforeEach, describe, expect, it } from '@jest/globals';
-import type { AuditedTask } from '#contracts';
+import type { AuditedTask } from '../libs/landing/src/questions.js';
 import { LandingSteps } from './harness/landing-steps.js';
 import { Repository } from './harness/repository.js';
 

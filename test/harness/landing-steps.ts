@@ -1,14 +1,7 @@
 import { DEFAULT_CONFIG, parseTaskName } from '#contracts';
-import type {
-  AuditRequest,
-  CommitStep,
-  Config,
-  DiffRequest,
-  LandingEntry,
-  LandingStep,
-  VerifyResult,
-  VerifyStep,
-} from '#contracts';
+import type { CommitStep, Config } from '#contracts';
+import type { AuditRequest, DiffRequest } from '../../libs/landing/src/questions.js';
+import type { LandingEntry, LandingStep, VerifyResult, VerifyStep } from '../../libs/landing/src/steps.js';
 import { Git } from '#git';
 import { Workspace } from '#workspace';
 import {

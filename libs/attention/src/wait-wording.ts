@@ -1,5 +1,6 @@
 import { commandFor } from '#contracts';
-import type { LandingStep, Remedy, TaskVerb, WaitReason } from '#contracts';
+import type { Remedy, TaskVerb, WaitReason } from '#contracts';
+import type { LandingStep } from '../../landing/src/steps.js';
 import type { WaitOnPullRequest } from '../../github/src/wait-on-pull-request.js';
 import type { Approved } from '../../landing/src/holds.js';
 import { listed } from '../../landing/src/run-results.js';

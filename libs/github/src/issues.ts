@@ -1,4 +1,4 @@
-import type { IssueText } from '#contracts';
+import type { IssueText } from './reads.js';
 import { digestOf } from '#contracts/branch-names';
 import type { Task } from '../../tasks/src/api/views.js';
 import type { TaskEntry, TaskTransition } from '../../tasks/src/board.js';

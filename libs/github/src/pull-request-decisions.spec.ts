@@ -1,6 +1,7 @@
 import { describe, expect, it } from '@jest/globals';
 import fc from 'fast-check';
-import type { JsonObject, Landing, MergeReadiness, PullRequestReport } from '#contracts';
+import type { JsonObject, Landing } from '#contracts';
+import type { MergeReadiness, PullRequestReport } from './reads.js';
 import { describeWait } from '../../attention/src/wait-wording.js';
 import type { Task } from '../../tasks/src/api/views.js';
 import type { TaskEntry } from '../../tasks/src/board.js';

@@ -1,5 +1,7 @@
 import { FINISHED } from '#contracts';
-import type { Landing, LandingStep, MergeReadiness, PullRequestReport } from '#contracts';
+import type { Landing } from '#contracts';
+import type { MergeReadiness, PullRequestReport } from './reads.js';
+import type { LandingStep } from '../../landing/src/steps.js';
 import { needsChecks } from '../../landing/src/holds.js';
 import { nextRun } from '../../landing/src/queue.js';
 import type { Task } from '../../tasks/src/api/views.js';

@@ -1,4 +1,4 @@
-import type { MergeResult, PublishResult, PublishStep, PullResult } from '#contracts';
+import type { MergeResult, PublishResult, PublishStep, PullResult } from '../../landing/src/steps.js';
 import { branchOfTask } from '#contracts/branch-names';
 import { afterError, afterRun, uncommittedWork } from '../../landing/src/run-results.js';
 import type { RunEnd } from '../../landing/src/run-results.js';

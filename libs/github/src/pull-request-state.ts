@@ -1,4 +1,5 @@
-import type { LandingStep, PullRequest, PullRequestQuery } from '#contracts';
+import type { PullRequestQuery } from './reads.js';
+import type { LandingStep, PullRequest } from '../../landing/src/steps.js';
 import { EMPTY_QUEUE, includesEntry } from '../../landing/src/queue.js';
 import type { QueueEntry, QueueObstacle, QueueState } from '../../landing/src/queue.js';
 import type { TaskEntry } from '../../tasks/src/board.js';

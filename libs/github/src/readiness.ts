@@ -1,4 +1,4 @@
-import type { MergeReadiness, OpenCheck } from '#contracts';
+import type { MergeReadiness, OpenCheck } from './reads.js';
 import type { PullRequestWait } from './pull-request-state.js';
 
 /** Checks appear some time after a push, so a commit with none counts as having none only after this. */

@@ -1,4 +1,5 @@
-import type { LandingStep, WaitReason } from '#contracts';
+import type { WaitReason } from '#contracts';
+import type { LandingStep } from '../../landing/src/steps.js';
 import type { TaskEntry } from '../../tasks/src/board.js';
 import type { PullRequestState, PullRequestWait } from './pull-request-state.js';
 

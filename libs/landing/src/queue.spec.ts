@@ -1,6 +1,7 @@
 import { expect, it } from '@jest/globals';
 import fc from 'fast-check';
-import type { JsonObject, Landing, LandingStep, VerifyResult } from '#contracts';
+import type { JsonObject, Landing } from '#contracts';
+import type { LandingStep, VerifyResult } from './steps.js';
 import { EMPTY_QUEUE, entriesOf, nextRun } from './queue.js';
 import type { QueueEntry, QueueRun } from './queue.js';
 import { afterRun } from './run-results.js';

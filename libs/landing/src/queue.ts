@@ -1,4 +1,5 @@
-import type { Landing, LandingEntry, LandingStep } from '#contracts';
+import type { Landing } from '#contracts';
+import type { LandingEntry, LandingStep } from './steps.js';
 import { subjectOf } from '../../tasks/src/board.js';
 import type { Board, TaskEntry } from '../../tasks/src/board.js';
 

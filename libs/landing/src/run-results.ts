@@ -1,4 +1,5 @@
-import type { JsonObject, MoveResult, VerifyResult } from '#contracts';
+import type { JsonObject } from '#contracts';
+import type { MoveResult, VerifyResult } from './steps.js';
 import type { TaskTransition } from '../../tasks/src/board.js';
 import { entriesOf } from './queue.js';
 import type { QueueEntry, QueueObstacle, QueueRun, QueueState } from './queue.js';

@@ -1,4 +1,5 @@
-import type { LandingStep, WaitReason } from '#contracts';
+import type { WaitReason } from '#contracts';
+import type { LandingStep } from './steps.js';
 import type { Board, TaskEntry } from '../../tasks/src/board.js';
 import { entriesOf, includesEntry, queueEntryOf } from './queue.js';
 import type { QueueRun, QueueState } from './queue.js';

@@ -1,5 +1,6 @@
 import { LANDING_ACTION } from '#contracts';
-import type { Action, CommitStep, InlineHook, LandingStep } from '#contracts';
+import type { Action, CommitStep, InlineHook } from '#contracts';
+import type { LandingStep } from '../../landing/src/steps.js';
 import { findTask } from './board.js';
 import type { Board, TaskTransition } from './board.js';
 

@@ -12,9 +12,9 @@ import {
   tipOf,
 } from '#git';
 import type { Git } from '#git';
+import { OwnWork } from '../../../checkouts/src/git/own-work.js';
 import { TemporaryCheckout } from '../../../checkouts/src/git/temporary-checkout.js';
 import { asTask, runSetup } from '../../../checkouts/src/worker/task-worktree.js';
-import { OwnWork } from '../../../landing/src/git-worker/own-work.js';
 import { withTrailer } from './trailer.js';
 
 export interface Merge {

@@ -101,3 +101,7 @@ export async function accessOf(
     throw error;
   }
 }
+
+export async function tipOnGithub({ octokit, repo }: GithubClient, branch: string): Promise<string> {
+  return (await octokit.repos.getBranch({ ...repo, branch })).data.commit.sha;
+}

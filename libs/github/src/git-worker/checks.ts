@@ -1,5 +1,5 @@
 import { stripVTControlCharacters } from 'node:util';
-import type { OpenCheck } from '#contracts';
+import type { OpenCheck } from '../reads.js';
 import { PAGE } from '../../../actions/src/github/client.js';
 import type { GithubClient } from '../../../actions/src/github/client.js';
 import { hasStatus } from '../../../actions/src/github/failures.js';

@@ -1,9 +1,9 @@
 import { Controller } from '@nestjs/common';
 import type { OnModuleDestroy } from '@nestjs/common';
 import { MessagePattern } from '@nestjs/microservices';
-import { readGithub } from '#actions/github';
-import { GITHUB_PATIENCE_MS, GITHUB_PATTERN } from '#contracts';
-import type { GithubAnswer, GithubRead } from '#contracts';
+import { readGithub } from './read-github.js';
+import { GITHUB_PATIENCE_MS, GITHUB_PATTERN } from '../reads.js';
+import type { GithubAnswer, GithubRead } from '../reads.js';
 import { Git } from '#git';
 import { Workspace } from '#workspace';
 

@@ -1,4 +1,4 @@
-import type { IssueText } from '#contracts';
+import type { IssueText } from '../reads.js';
 import { accessOf } from '../../../actions/src/github/client.js';
 import type { GithubClient } from '../../../actions/src/github/client.js';
 import { hasName } from '../../../actions/src/github/operations.js';

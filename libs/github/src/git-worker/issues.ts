@@ -1,4 +1,4 @@
-import type { Blocker, ListedIssue } from '#contracts';
+import type { Blocker, ListedIssue } from '../reads.js';
 import { PAGE } from '../../../actions/src/github/client.js';
 import type { GithubClient } from '../../../actions/src/github/client.js';
 import { hasStatus } from '../../../actions/src/github/failures.js';

@@ -1,5 +1,6 @@
-import type { ChangeRequest, PullRequestQuery, PullRequestReport } from '#contracts';
+import type { ChangeRequest, PullRequestQuery, PullRequestReport } from '../reads.js';
 import { accessOf, PAGE } from '../../../actions/src/github/client.js';
+import { tipOnGithub } from '../../../actions/src/github/client.js';
 import type { GithubClient } from '../../../actions/src/github/client.js';
 import { queueStatus } from '../../../actions/src/github/merge-queue.js';
 import { openChecks } from './checks.js';
@@ -35,10 +36,6 @@ export async function pullRequestReport(
 }
 
 /** A pull request's own `base.sha` does not follow its branch. */
-export async function tipOnGithub({ octokit, repo }: GithubClient, branch: string): Promise<string> {
-  return (await octokit.repos.getBranch({ ...repo, branch })).data.commit.sha;
-}
-
 async function queueOf(client: GithubClient, number: number): Promise<PullRequestReport['queue']> {
   const { isInMergeQueue: isIn, timelineItems } = await queueStatus(client, number);
   const removal = isIn ? undefined : timelineItems.nodes[0];

@@ -1,5 +1,5 @@
 import { messageOf } from '#contracts';
-import type { GithubAnswer, GithubRead, GithubReads } from '#contracts';
+import type { GithubAnswer, GithubRead, GithubReads } from '../reads.js';
 import { ActionFailure } from '#engine/worker';
 import type { Git } from '#git';
 import { Secrets } from '#sdk/secrets';

@@ -1,6 +1,8 @@
 import { addAbortListener } from 'node:events';
-import { GITHUB_PATIENCE_MS, GITHUB_PATTERN, messageOf } from '#contracts';
-import type { Config, GithubAnswer, GithubRead, GithubReads } from '#contracts';
+import { messageOf } from '#contracts';
+import { GITHUB_PATIENCE_MS, GITHUB_PATTERN } from '../reads.js';
+import type { Config } from '#contracts';
+import type { GithubAnswer, GithubRead, GithubReads } from '../reads.js';
 import type { Bus } from '#engine/bus';
 import { askService } from '../../../engine/src/http/ask-service.js';
 

@@ -1,5 +1,6 @@
 import { FINISHED, hasCode, HooklineError } from '#contracts';
-import type { Config, GithubReads, ListedIssue } from '#contracts';
+import type { Config } from '#contracts';
+import type { GithubReads, ListedIssue } from '../reads.js';
 import { followsIssue, issueUrlOf, recordOf, taskOfIssue } from '../issues.js';
 import type { IssueRecord, WantedIssue } from '../issues.js';
 import type { GithubNotices } from './github-notices.js';

@@ -1,7 +1,8 @@
 import { stripVTControlCharacters } from 'node:util';
 import prettyMs from 'pretty-ms';
 import { messageOf } from '#contracts';
-import type { JsonObject, Landing, VerifyResult } from '#contracts';
+import type { JsonObject, Landing } from '#contracts';
+import type { VerifyResult } from '../steps.js';
 import { withheldNotes } from '#contracts/task-environment';
 import { ActionFailure, AwakeTimer, runProcess, TruncatedOutput } from '#engine/worker';
 import type { Attempt } from '#engine/worker';

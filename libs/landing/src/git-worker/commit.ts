@@ -3,9 +3,9 @@ import type { Attempt } from '#engine/worker';
 import { pathList, refuseConflictMarkers } from '#git';
 import type { Git } from '#git';
 import { withTrailer } from '../../../actions/src/git/trailer.js';
+import { OwnWork } from '../../../checkouts/src/git/own-work.js';
 import { subjectLine } from './history.js';
 import { changedInPlace } from './in-place.js';
-import { OwnWork } from './own-work.js';
 import { protectedAmong } from './protected-files.js';
 import { revisionOfTarget } from './target.js';
 

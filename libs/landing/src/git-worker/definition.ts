@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { LANDING_ACTION, worktreeSettings } from '#contracts';
-import type { GithubSettings, LandingStep, WorktreeSettings } from '#contracts';
+import type { GithubSettings, WorktreeSettings } from '#contracts';
+import type { LandingStep } from '../steps.js';
 import { defineAction } from '../../../actions/src/action-definition.js';
 
 /** One step of the merge queue. Only Hookline requests it, so no hook file can name it. */

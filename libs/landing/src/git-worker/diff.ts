@@ -1,10 +1,10 @@
 import { KIB } from '#contracts';
-import type { DiffAnswer, DiffRequest } from '#contracts';
 import { diffOf, tipOf } from '#git';
 import type { Git } from '#git';
 import type { Workspace } from '#workspace';
+import { OwnWork } from '../../../checkouts/src/git/own-work.js';
 import { Worktree } from '../../../checkouts/src/git/worktree.js';
-import { OwnWork } from './own-work.js';
+import type { DiffAnswer, DiffRequest } from '../questions.js';
 import { revisionOfTarget } from './target.js';
 
 /** The answer must fit in one message of 1 MiB, and JSON takes up to six bytes for one. */

@@ -1,7 +1,8 @@
 import { Controller } from '@nestjs/common';
 import { MessagePattern } from '@nestjs/microservices';
-import { AUDIT_PATTERN, DIFF_PATTERN, messageOf, PROBE_PATTERN } from '#contracts';
-import type { AuditAnswer, AuditRequest, DiffAnswer, DiffRequest, ProbeRequest } from '#contracts';
+import { messageOf } from '#contracts';
+import { AUDIT_PATTERN, DIFF_PATTERN, PROBE_PATTERN } from '../questions.js';
+import type { AuditAnswer, AuditRequest, DiffAnswer, DiffRequest, ProbeRequest } from '../questions.js';
 import { Git } from '#git';
 import { Workspace } from '#workspace';
 import { auditTarget, canGoOn, taskDiff } from './executor.js';

@@ -1,4 +1,5 @@
-import type { MoveResult, MoveStep, ProbeRequest, PullResult, PullStep } from '#contracts';
+import type { ProbeRequest } from '../questions.js';
+import type { MoveResult, MoveStep, PullResult, PullStep } from '../steps.js';
 import type { Attempt } from '#engine/worker';
 import { checkoutOf, moveBranch, obstacleToMove, setRef, tipOf, tipOfTarget } from '#git';
 import type { Git } from '#git';

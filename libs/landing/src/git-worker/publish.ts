@@ -1,4 +1,4 @@
-import type { GithubSettings, PublishResult, PublishStep } from '#contracts';
+import type { GithubSettings } from '#contracts';
 import { branchOfTask } from '#contracts/branch-names';
 import type { Attempt } from '#engine/worker';
 import { commitTree, githubToken, mergeTree, repositoryOf } from '#git';
@@ -6,8 +6,10 @@ import type { Git } from '#git';
 import { pushRef } from '../../../actions/src/git/remotes.js';
 import { withTrailer } from '../../../actions/src/git/trailer.js';
 import { runOperation } from '../../../actions/src/github/run-operation.js';
-import { commitThatBrought, landingMessage, landingsSince, subjectLine } from './history.js';
-import { OwnWork } from './own-work.js';
+import { landingsSince } from '../../../checkouts/src/git/landing-trailers.js';
+import { OwnWork } from '../../../checkouts/src/git/own-work.js';
+import type { PublishResult, PublishStep } from '../steps.js';
+import { commitThatBrought, landingMessage, subjectLine } from './history.js';
 import { fetchExisting, fetchTarget, remoteOfTarget } from './target.js';
 
 /** GitHub's limits, less room for the hidden comment that ends the body. */

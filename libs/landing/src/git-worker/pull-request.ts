@@ -1,12 +1,12 @@
-import type { CloseStep, GithubSettings, JsonObject, MergeResult, MergeStep } from '#contracts';
+import type { GithubSettings, JsonObject } from '#contracts';
 import type { Attempt } from '#engine/worker';
 import type { Git } from '#git';
-import { githubClient } from '../../../actions/src/github/client.js';
+import { githubClient, tipOnGithub } from '../../../actions/src/github/client.js';
 import { persist } from '../../../actions/src/github/failures.js';
 import { enqueue, queueStatus } from '../../../actions/src/github/merge-queue.js';
 import { runOperation } from '../../../actions/src/github/run-operation.js';
-import { tipOnGithub } from '../../../github/src/git-worker/pull-request.js';
-import { OwnWork } from './own-work.js';
+import { OwnWork } from '../../../checkouts/src/git/own-work.js';
+import type { CloseStep, MergeResult, MergeStep } from '../steps.js';
 import { fetchExisting } from './target.js';
 
 export async function merge(

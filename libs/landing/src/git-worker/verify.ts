@@ -1,7 +1,8 @@
 import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { messageOf } from '#contracts';
-import type { VerifyResult, VerifyStep, WorktreeSettings } from '#contracts';
+import type { WorktreeSettings } from '#contracts';
+import type { VerifyResult, VerifyStep } from '../steps.js';
 import { digestOf } from '#contracts/branch-names';
 import { ActionFailure, killLeftovers } from '#engine/worker';
 import type { Attempt } from '#engine/worker';

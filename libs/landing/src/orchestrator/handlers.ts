@@ -1,6 +1,7 @@
 import { Injectable } from '@nestjs/common';
-import { DIFF_PATTERN, HooklineError, targetOf } from '#contracts';
-import type { DiffAnswer, DiffRequest } from '#contracts';
+import { HooklineError, targetOf } from '#contracts';
+import { DIFF_PATTERN } from '../questions.js';
+import type { DiffAnswer, DiffRequest } from '../questions.js';
 import { Bus } from '#engine/bus';
 import { Metrics } from '#engine/service';
 import { READ_MODELS } from '#engine/store';

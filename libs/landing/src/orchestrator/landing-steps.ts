@@ -1,6 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import { idInStream, isInStream, isUnfinished } from '#contracts';
-import type { Fact, HooklineEvent, HookRequest, LandingStep } from '#contracts';
+import type { Fact, HooklineEvent, HookRequest } from '#contracts';
+import type { LandingStep } from '../steps.js';
 import { draft, EventStore, requestedExecutionId } from '#engine/store';
 import { hookAt } from '#hooks';
 import { SOURCE } from '../../../engine/src/commands/decisions.js';

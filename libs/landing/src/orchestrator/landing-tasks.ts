@@ -1,6 +1,8 @@
 import { Injectable } from '@nestjs/common';
-import { causedByEvent, hasCode, PROBE_PATTERN, streamOfTask } from '#contracts';
-import type { Config, HooklineEvent, ProbeRequest } from '#contracts';
+import { causedByEvent, hasCode, streamOfTask } from '#contracts';
+import { PROBE_PATTERN } from '../questions.js';
+import type { Config, HooklineEvent } from '#contracts';
+import type { ProbeRequest } from '../questions.js';
 import { Bus } from '#engine/bus';
 import { derivedId, EventStore } from '#engine/store';
 import { askService } from '../../../engine/src/http/ask-service.js';

@@ -1,7 +1,8 @@
 import { Injectable } from '@nestjs/common';
 import pLimit from 'p-limit';
-import { AUDIT_PATTERN, hasCode, messageOf } from '#contracts';
-import type { AuditAnswer, AuditedTask, AuditRequest, Standing } from '#contracts';
+import { hasCode, messageOf } from '#contracts';
+import { AUDIT_PATTERN } from '../questions.js';
+import type { AuditAnswer, AuditedTask, AuditRequest, Standing } from '../questions.js';
 import { Bus } from '#engine/bus';
 import { askService } from '../../../engine/src/http/ask-service.js';
 import { CurrentDefinitions } from '../../../hooks/src/orchestrator/current-definitions.js';

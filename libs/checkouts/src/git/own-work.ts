@@ -1,8 +1,8 @@
 import { mergeTree } from '#git';
 import type { Git } from '#git';
 import type { Workspace } from '#workspace';
-import { Worktree } from '../../../checkouts/src/git/worktree.js';
-import { landingsSince } from './history.js';
+import { landingsSince } from './landing-trailers.js';
+import { Worktree } from './worktree.js';
 
 /**
  * A task's own work is what it added to the commit that it started from, and to the targets merged in since. git's own

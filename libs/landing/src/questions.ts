@@ -1,0 +1,53 @@
+/**
+ * What the orchestrator asks the git worker about the repository. These are requests and not steps, so they take no
+ * slot, store no event and delay no shutdown.
+ */
+
+export const PROBE_PATTERN = 'git-worker.probe';
+
+/** The answer is true when the target's tip is not `base`, or when nothing is in the way of moving it to `candidate`. */
+export interface ProbeRequest {
+  target: string;
+  base: string;
+  candidate?: string;
+}
+
+export const AUDIT_PATTERN = 'git-worker.audit';
+
+/** Asks the git worker whether a target holds the work of some tasks. */
+export interface AuditRequest {
+  target: string;
+  /** The target's tip at the last audit. What happened up to there is not looked at again. */
+  since?: string;
+  /** Oldest first. */
+  tasks: AuditedTask[];
+}
+
+/** `landed` is the commit that brought `approved` to the target. `isHeld` is what was true at the last audit. */
+export type AuditedTask = { subject: string; approved: string; landed?: string; isHeld: boolean };
+
+/** `note` says what of the work has since been undone. */
+export type Standing = { subject: string } & (
+  | { isHeld: true; commit: string; note?: string }
+  | { isHeld: false; reason: string }
+);
+
+/** A task of which nothing is new has no standing. */
+export type AuditAnswer = { tip: string; standings: Standing[] } | { refusal: string };
+
+export const DIFF_PATTERN = 'git-worker.diff';
+
+/** Asks the git worker for a task's changes. */
+export interface DiffRequest {
+  subject: string;
+  /** The branch that the task lands on, when `landing` is set. */
+  target?: string;
+  /** The task's submitted commit. Without one, the diff is of its worktree as it is now. */
+  submitted?: string;
+  /** The merge or squash commit that brought the task to its target, once it has landed. */
+  landed?: string;
+  stat?: boolean;
+}
+
+/** `refusal` says why there is no diff. */
+export type DiffAnswer = { diff: string; truncated: boolean } | { refusal: string };

@@ -1,0 +1,90 @@
+/** The steps that landing has the git worker run, each as one `landing` action, and their results. */
+
+import type { CommitStep, Landing } from '#contracts';
+
+/** An approved commit that waits to land. `subject` names its task. */
+export type LandingEntry = { subject: string; title: string; commit: string };
+
+/** Merges entries onto the target in order, and runs `verify` on the result. With no entries it verifies the target alone. */
+export type VerifyStep = {
+  step: 'verify';
+  target: string;
+  entries: LandingEntry[];
+  /** The target is the remote's branch, and not the local one. */
+  onRemote?: true;
+} & Pick<Landing, 'verify' | 'strategy' | 'push'>;
+
+export type VerifyResult = {
+  /** The target's tip when the step began. */
+  base: string;
+  /** The merged commit. The target has not moved. */
+  candidate: string;
+  /** The entries that `candidate` holds, in order, each with the commit that brought it. */
+  merged: { subject: string; commitHash: string }[];
+  /**
+   * The entries that conflict with the target itself. One that conflicts only after an earlier entry of its batch is
+   * in neither list, and is tried again later.
+   */
+  conflicts: { subject: string; files: string[] }[];
+  /** Set when a command failed on `candidate`. `output` is the end of what it printed. */
+  failure?: { command: string; error: string; output: string };
+};
+
+/** Moves the target from `base` to a verified `candidate`, and pushes it if `push` is set. */
+export type MoveStep = { step: 'move'; target: string; base: string; candidate: string; push: boolean };
+
+/** `outdated`: the target or its remote has moved. `obstructed`: uncommitted work in a checkout is in the way. */
+export type MoveResult = { result: 'moved' | 'outdated' } | { result: 'obstructed'; reason: string };
+
+/** Merges the target into a task's worktree, with any conflicts left marked, before the task is sent back. */
+export type UpdateStep = {
+  step: 'update';
+  target: string;
+  subject: string;
+  /** The remote's branch to fetch and merge: the target, or the task's own. */
+  fetch?: string;
+};
+
+/** Pushes an approved commit to the task's branch on the remote, and opens its pull request unless one is open. */
+export type PublishStep = LandingEntry & {
+  step: 'publish';
+  target: string;
+  body: string;
+  /** What Hookline last pushed there, which is all that it may overwrite. */
+  pushed?: string;
+  /** Merges the target into the branch too. */
+  withTarget?: true;
+};
+
+export type PullRequest = { repository: string; number: number; url: string };
+
+/** `foreign`: the branch has someone else's commits. `conflict`: the target cannot be merged into it. */
+export type PublishResult =
+  | ({ result: 'published'; head: string } & PullRequest)
+  | { result: 'merged'; commitHash: string }
+  | { result: 'foreign' | 'conflict' };
+
+/** Merges a pull request that is at `head`, or adds it to GitHub's merge queue. `base` is the tip that was verified. */
+export type MergeStep = PullRequest &
+  Pick<Landing, 'strategy'> & { step: 'merge'; subject: string; target: string; head: string; base?: string };
+
+/** `republish`: the head holds commits that have since been removed from the target. */
+export type MergeResult =
+  | { result: 'merged'; commitHash: string }
+  | { result: 'enqueued' | 'outdated' | 'republish' };
+
+/** Brings the local target up to the remote's, which must hold `commit`. */
+export type PullStep = { step: 'pull'; target: string; commit: string };
+export type PullResult = MoveResult & { base: string; candidate: string };
+
+export type CloseStep = PullRequest & { step: 'close'; target: string };
+
+export type LandingStep =
+  | CommitStep
+  | VerifyStep
+  | MoveStep
+  | UpdateStep
+  | PublishStep
+  | MergeStep
+  | PullStep
+  | CloseStep;
