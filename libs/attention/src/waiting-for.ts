@@ -10,6 +10,7 @@ import { subjectOf } from '../../tasks/src/board.js';
 import type { Board, TaskEntry } from '../../tasks/src/board.js';
 import { startObstacle } from '../../tasks/src/start-obstacle.js';
 import type { StartContext, StartObstacle } from '../../tasks/src/start-obstacle.js';
+import { isMerged } from '../../github/src/pull-request-state.js';
 
 /** What an unfinished task waits for. `describeWait` puts it into words, and says what a person can do about it. */
 export type Wait =
@@ -74,8 +75,9 @@ export function waitOf(board: Board, entry: TaskEntry, context: TaskContext): Wa
     );
     return { on: 'guards', verb: pending.move.verb, guard, reason: (guard ?? context.unread)?.reason };
   }
-  if (hold && !pullRequest?.state.merged) return hold;
-  if (pullRequest && refusal === undefined && (task.status === 'landing' || pullRequest.state.merged))
+  const hasMerged = pullRequest !== undefined && isMerged(pullRequest.state.phase);
+  if (hold && !hasMerged) return hold;
+  if (pullRequest && refusal === undefined && (task.status === 'landing' || hasMerged))
     return waitOnPullRequest(entry, pullRequest, context.isPaused);
   if (task.status === 'blocked')
     return { on: 'block', ...(task.rejections >= rejectionLimit && { rejectionLimit }) };

@@ -1,6 +1,7 @@
 import { TASK_EVENT_TYPES } from './event-types.js';
 import type { HooklineEvent } from './events.js';
 import type { JsonObject } from './json.js';
+import { withPhasedObservation, withPhasedRun } from './landing-upcasts.js';
 
 /** Each name that an earlier release stored, with the name that it is read as. Never remove a line. */
 export const RENAMED_TYPES: ReadonlyMap<string, string> = new Map([
@@ -52,6 +53,8 @@ const withCurrentTriggers: Reshape = (event) => {
 const RESHAPES: ReadonlyMap<string, Reshape> = new Map([
   ...TASK_EVENT_TYPES.map((type) => [type, withPriority] as const),
   ['hook:defined', withCurrentTriggers],
+  ['hook:requested', withPhasedRun],
+  ['@pull-request:observed', withPhasedObservation],
 ]);
 
 export function currentType(type: string): string {

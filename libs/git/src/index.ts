@@ -15,7 +15,7 @@ export { githubToken, repositoryOf } from './github-access.js';
 export { commitTree, mergeTree } from './merge-commit.js';
 export type { NewCommit } from './merge-commit.js';
 export { hasMergeHooks, HookRefusal, runMergeHooks } from './merge-hooks.js';
-export { obstacleToMove } from './move-obstacles.js';
+export { obstacleToMove, pathsOfObstacle } from './move-obstacles.js';
 export { readNote } from './notes.js';
 export type { Note } from './notes.js';
 export { fixedForRemote, NO_PERSONAL_EXCLUDES } from './settings.js';

@@ -1,3 +1,4 @@
+import { join } from 'node:path';
 import { checkoutOf, operationOn } from './branches.js';
 import { changesIn, pathList, statIn } from './checkout-state.js';
 import { literally } from './commit-paths.js';
@@ -6,6 +7,7 @@ import { withIndexCopy } from './index-copy.js';
 
 /** Keeps a command line within the system's limit. */
 const MAX_PATHSPECS = 500;
+const MAX_WATCHED = 20;
 
 /**
  * Says what work of a person's keeps a branch from being moved forward. It takes no lock and changes nothing.
@@ -22,6 +24,16 @@ export async function obstacleToMove(
   const files = await withIndexCopy(checkout, (top) => filesInTheWay(top, from, to));
   if (files.length === 0) return undefined;
   return `uncommitted work in ${checkout.cwd} is in the way: ${pathList(files)}; commit, stash or move it`;
+}
+
+/** The files and folders in which the end of an obstacle to a move would show. */
+export async function pathsOfObstacle(git: Git, branch: string, from: string, to: string): Promise<string[]> {
+  const [shared, checkout] = [await git.sharedFolder(), await checkoutOf(git, branch)];
+  if (!checkout) return [shared];
+  const files = await withIndexCopy(checkout, (top) => filesInTheWay(top, from, to));
+  // The obstacle lasts while any file is in the way, so some of them are enough.
+  const some = files.slice(0, MAX_WATCHED).map((path) => join(checkout.cwd, path));
+  return [shared, await checkout.ownFolder(), ...some];
 }
 
 /** The changed, untracked and ignored files that a fast-forward would overwrite. */

@@ -8,7 +8,7 @@ import type { TaskEntry } from '../../tasks/src/board.js';
 import { decideOnPullRequest } from './pull-request-decisions.js';
 import type { PullRequestContext, PullRequestDecision } from './pull-request-decisions.js';
 import { afterPullRequestStep } from './pull-request-results.js';
-import { pullRequestQuery, withTask } from './pull-request-state.js';
+import { NO_PULL_REQUEST, pullRequestQuery, withTask } from './pull-request-state.js';
 import type { PullRequestState } from './pull-request-state.js';
 import { waitOnPullRequest } from './wait-on-pull-request.js';
 
@@ -27,7 +27,7 @@ const FAILURE = { command: 'npm test', error: 'exit 1', output: '' };
 
 /** One task, whose approved commit `a` is on an open pull request that is ready to merge. */
 class Scenario {
-  state: PullRequestState = {};
+  state: PullRequestState = NO_PULL_REQUEST;
   task = { id: 't', title: 'T', body: '', metadata: {}, status: 'landing', commitHash: 'a' } as Task;
   report: PullRequestReport = { isOpen: true, head: 'a', baseBranch: 'main' };
   readiness: MergeReadiness = {
@@ -251,7 +251,7 @@ describe('merging', () => {
     );
     pull.report.head = 'a+';
     Object.assign(pull.readiness, { mergeState: 'clean', checks: [{ name: 'test', state: 'pending' }] });
-    expect(pull.look().state.approval?.hasTurn).toBe(true);
+    expect(pull.look().state.hasTurn).toBe(true);
     pull.readiness.checks = [];
     pull.runs({ step: 'merge', head: 'a+' });
   });

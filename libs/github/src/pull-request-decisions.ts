@@ -4,11 +4,12 @@ import type { MergeReadiness, PullRequestReport } from './reads.js';
 import type { LandingStep } from '../../landing/src/steps.js';
 import { needsChecks } from '../../landing/src/holds.js';
 import { nextRun } from '../../landing/src/queue.js';
+import type { QueueEntry } from '../../landing/src/queue.js';
 import type { Task } from '../../tasks/src/api/views.js';
 import type { TaskTransition } from '../../tasks/src/board.js';
 import { issueUrlOf } from './issues.js';
-import { sentBack, withApproval } from './pull-request-state.js';
-import type { Approval, PullRequestState, PullRequestWait } from './pull-request-state.js';
+import { ended, inPhase, isMerged, isPublished } from './pull-request-state.js';
+import type { MergedPhase, PublishedPhase, PullRequestState, PullRequestWait } from './pull-request-state.js';
 import { failuresOf, faultsOf, waitOnGithub } from './readiness.js';
 
 export interface PullRequestContext {
@@ -43,77 +44,67 @@ export interface PullRequestDecision {
   awaits?: 'github' | 'turn';
 }
 
-/** A state whose approved commit is on its pull request. */
-type Published = PullRequestState & Required<Pick<PullRequestState, 'pull' | 'pushed' | 'approval'>>;
+type Published = PullRequestState & { phase: PublishedPhase } & Required<
+    Pick<PullRequestState, 'pull' | 'pushed'>
+  >;
 
 export function decideOnPullRequest(
   before: PullRequestState,
   context: PullRequestContext,
 ): PullRequestDecision {
-  const decision = nextMove({ ...before, unreadable: undefined }, context);
+  const readable = { ...before, unreadable: undefined };
+  const decision = decideByPhase(readable, context);
   const { state, step } = decision;
-  if (!step) return { ...decision, state: { ...state, obstacle: undefined } };
-  const isRetry = before.obstacle !== undefined && before.latest?.step === step.step;
-  if (isRetry && !context.isObstacleOver)
-    return { state: withApproval({ ...before, unreadable: undefined }, { hasTurn: undefined }) };
+  if (!step) return { ...decision, state: { ...state, attempt: undefined } };
+  const failed = before.attempt?.obstacle && before.attempt.step === step.step ? before.attempt : undefined;
+  if (failed && !context.isObstacleOver) return { state: { ...readable, hasTurn: undefined } };
   // The obstacle stays while its step is tried again, so that the task goes on saying what is wrong.
-  const kept = isRetry ? state : { ...state, obstacle: undefined, errors: undefined };
-  const latest = { step: step.step, movedAt: context.movedAt };
-  return { ...decision, state: withApproval({ ...kept, latest }, { wait: undefined }) };
+  const attempt = failed ?? { step: step.step, movedAt: context.movedAt, errors: 0 };
+  return { ...decision, state: { ...state, attempt, wait: undefined } };
 }
 
-function nextMove(state: PullRequestState, context: PullRequestContext): PullRequestDecision {
-  const { task, report, target, isHeld } = context;
-  const { pull, pushed, approval } = state;
-  const isOver = FINISHED.includes(task.status);
-  if (state.merged) return onMerged({ ...state, approval: undefined }, state.merged, context);
+function decideByPhase(state: PullRequestState, context: PullRequestContext): PullRequestDecision {
+  const { task, report, target } = context;
+  const { phase, pull, pushed } = state;
+  if (isMerged(phase)) return onMerged(state, phase, context);
   if (report?.mergeCommit !== undefined && report.baseBranch === target) {
     const ours = pushed && { ...pushed, head: report.head };
     // Work that was approved after the merge needs a pull request of its own.
-    if (approval && approval.entry.commit !== pushed?.approved)
-      return nextMove({ pushed: ours, approval }, { ...context, report: undefined });
-    return nextMove(
-      { ...state, pushed: ours, merged: { commit: report.mergeCommit, approved: pushed?.approved } },
-      context,
-    );
+    if ('entry' in phase && phase.entry.commit !== pushed?.approved)
+      return decideByPhase({ phase, pushed: ours }, { ...context, report: undefined });
+    const merged = { name: 'merged', commit: report.mergeCommit, approved: pushed?.approved } as const;
+    return onMerged(inPhase({ ...state, pushed: ours }, merged), merged, context);
   }
-  if (isOver)
+  if (FINISHED.includes(task.status))
     return pull && report?.isOpen
       ? { state, step: { step: 'close', target, ...pull } }
-      : { state: { pushed } };
-  if (!approval || isHeld || context.hasHold) return { state: withApproval(state, { hasTurn: undefined }) };
+      : { state: ended(state) };
+  if (phase.name === 'unapproved' || context.isHeld || context.hasHold) return wait(state, state.wait);
 
-  if (approval.rejection !== undefined)
-    return { state, move: { verb: 'reject', reason: approval.rejection } };
-  if (approval.queue.rejected.length > 0) {
-    const { entry, foreignBranch: fetch = target } = approval;
-    return {
-      state: withApproval(state, { hasTurn: undefined }),
-      step: { step: 'update', target, subject: entry.subject, fetch },
-    };
-  }
+  const { entry } = phase;
+  if (phase.name === 'rejecting') return { state, move: { verb: 'reject', reason: phase.reason } };
+  if (phase.name === 'updating-worktree')
+    return { state, step: { step: 'update', target, subject: entry.subject, fetch: phase.branch ?? target } };
   if (report && !report.isOpen) {
     const ending =
       report.mergeCommit === undefined
         ? 'was closed without a merge'
         : `was merged into ${report.baseBranch}, not ${target}`;
-    return wait(withApproval(state, { wasClosed: true }), {
-      text: `${ending}; a retry opens another, or cancel the task`,
-      person: 'retry',
-    });
+    const text = `${ending}; a retry opens another, or cancel the task`;
+    return wait(inPhase(state, { name: 'closed', entry }), { text, person: 'retry' });
   }
-  if (!approval.isPublished || !pull || !pushed || !report) return publish(state, approval, context);
-  return onOpen({ ...state, pull, pushed, approval: { ...approval, wasClosed: undefined } }, report, context);
+  return isPublished(phase) && pull && pushed && report
+    ? onOpen({ ...state, phase, pull, pushed }, report, context)
+    : publish({ ...state, phase: { name: 'publishing', entry } }, entry, context);
 }
 
 function onMerged(
   state: PullRequestState,
-  { commit, approved, isPulled }: NonNullable<PullRequestState['merged']>,
+  { name, commit, approved }: MergedPhase,
   { task, landedCommit, target, isHeld }: PullRequestContext,
 ): PullRequestDecision {
-  if (landedCommit === commit || ['todo', ...FINISHED].includes(task.status))
-    return { state: { pushed: state.pushed } };
-  if (!isPulled) return { state, step: { step: 'pull', target, commit }, isLocked: true };
+  if (landedCommit === commit || ['todo', ...FINISHED].includes(task.status)) return { state: ended(state) };
+  if (name === 'merged') return { state, step: { step: 'pull', target, commit }, isLocked: true };
   return isHeld ? { state } : { state, move: { verb: 'land', commit, approved }, isLocked: true };
 }
 
@@ -122,20 +113,20 @@ function onOpen(
   report: PullRequestReport,
   context: PullRequestContext,
 ): PullRequestDecision {
-  const { approval } = state;
-  const { target } = context;
+  const { entry, otherHead } = state.phase;
+  const { target, isPaused } = context;
   const { queue, readiness, head, baseBranch } = report;
   if (queue?.isIn) {
     const text = `is in GitHub's merge queue for ${target}`;
-    return { ...wait(withApproval(state, { merging: 'enqueued' }), { text }), isLocked: true };
+    return { ...wait(amend(state, { name: 'enqueued' }), { text }), isLocked: true };
   }
   if (baseBranch !== target)
     return wait(state, { text: `is now for ${baseBranch}, not ${target}`, person: 'github' });
   if (readiness) return onReadiness(state, readiness, context);
 
-  if (approval.otherHead?.commit !== head)
-    return publish(state, { ...approval, otherHead: { commit: head } }, context);
-  if (!approval.otherHead.isForeign)
+  if (otherHead?.commit !== head)
+    return isPaused ? wait(state) : publish(amend(state, { otherHead: { commit: head } }), entry, context);
+  if (!otherHead.isForeign)
     return { ...wait(state, { text: 'does not show the latest push yet' }), awaits: 'github' };
   const text = `has commits that were not approved (${head.slice(0, 12)}); merge it yourself, or retry to send the task back with them`;
   return wait(state, { text, person: 'retry' });
@@ -146,119 +137,98 @@ function onReadiness(
   readiness: MergeReadiness,
   context: PullRequestContext,
 ): PullRequestDecision {
-  const { pull, pushed, approval, answered = [] } = state;
+  const { phase, pull, pushed, hasTurn, answered = [] } = state;
   const { target, now, report, isTurnFree, isPaused } = context;
   const { base, checks, changeRequests, mergeState } = readiness;
-  const update = (change: Partial<Approval>): PullRequestDecision =>
-    publish(state, { ...approval, updatedTo: base, ...change }, context, true);
+  const updateBranch = (from: Published): PullRequestDecision =>
+    isPaused ? wait(state) : publish(amend(from, { updatedTo: base }), phase.entry, context, true);
 
   // Checks that failed on a broken target run again once the mended target is in the branch.
-  if (approval.failedWithTarget && failuresOf(checks).length > 0)
-    return update({ failedWithTarget: undefined });
-  const inQueue = approval.merging === 'enqueued' ? report?.queue : undefined;
+  if (phase.failedWithTarget && failuresOf(checks).length > 0)
+    return updateBranch(amend(state, { failedWithTarget: undefined }));
+  const leftQueue = phase.name === 'enqueued' ? report?.queue : undefined;
   const faults = [
     ...faultsOf(readiness, target),
-    ...failuresOf(inQueue?.checks ?? []).map((failure) => `In GitHub's merge queue: ${failure}`),
+    ...failuresOf(leftQueue?.checks ?? []).map((failure) => `In GitHub's merge queue: ${failure}`),
   ];
   if (faults.length > 0) {
     const reviews = [...new Set([...answered, ...changeRequests.map(({ id }) => id)])];
     const reason = [`Its pull request ${pull.url} cannot be merged.`, ...faults].join('\n');
-    return nextMove(sentBack({ ...state, answered: reviews }, reason), context);
+    const sentBack = { name: 'updating-worktree', entry: phase.entry, reason } as const;
+    return decideByPhase(inPhase({ ...state, answered: reviews }, sentBack), context);
   }
-  if (inQueue)
-    return wait(state, {
-      text: `was taken out of GitHub's merge queue${inQueue.reason ? ` (${inQueue.reason})` : ''}`,
-      person: 'retry',
-    });
+  if (leftQueue) {
+    const text = `was taken out of GitHub's merge queue${leftQueue.reason ? ` (${leftQueue.reason})` : ''}`;
+    return wait(state, { text, person: 'retry' });
+  }
 
   const waiting = waitOnGithub(readiness, target, Date.parse(now) - Date.parse(pushed.time));
   if (waiting) {
     const failedWithTarget = checks.some((check) => check.state === 'failed') || undefined;
-    // One that was brought up to date keeps its turn while its checks run, or others would leave it behind again.
-    return wait(
-      withApproval(state, { failedWithTarget }),
-      waiting,
-      waiting.person ? undefined : approval.hasTurn,
-    );
+    // A branch that was brought up to date keeps its turn while its checks run, or others would leave it behind again.
+    return wait(amend(state, { failedWithTarget }), waiting, waiting.person ? undefined : hasTurn);
   }
-  if (mergeState === 'unknown' || (mergeState === 'behind' && approval.updatedTo === base)) {
+  if (mergeState === 'unknown' || (mergeState === 'behind' && phase.updatedTo === base)) {
     const text = 'waits for GitHub to work out whether it can be merged';
-    return { ...wait(state, approval.wait ?? { text }, approval.hasTurn), awaits: 'github' };
+    return { ...wait(state, state.wait ?? { text }, hasTurn), awaits: 'github' };
   }
   if (!readiness.hasChecks && needsChecks(context.task, context.landing))
     return wait(state, { text: 'has no checks', person: 'approve' });
-  if (isPaused) return wait(state, undefined);
-  if (!isTurnFree)
-    return {
-      ...wait(state, { text: `is ready, and waits for its turn to be merged into ${target}` }),
-      awaits: 'turn',
-    };
-  return mergeState === 'behind' ? update({ hasTurn: true }) : verifyOrMerge(state, base, context);
+  if (isPaused) return wait(state);
+  if (!isTurnFree) {
+    const text = `is ready, and waits for its turn to be merged into ${target}`;
+    return { ...wait(state, { text }), awaits: 'turn' };
+  }
+  const inTurn = { ...state, hasTurn: true } as const;
+  return mergeState === 'behind' ? updateBranch(inTurn) : verifyOrMerge(inTurn, base, context);
 }
 
 function verifyOrMerge(state: Published, base: string, context: PullRequestContext): PullRequestDecision {
-  const { pull, pushed, approval } = state;
+  const { pull, pushed } = state;
+  const { entry, queue } = state.phase;
   const { target, landing, settings, now } = context;
-  const { obstacle } = approval.queue;
+  const { obstacle } = queue;
   const isObstacleOver =
     obstacle?.kind === 'failing-target' && (obstacle.base !== base || now >= obstacle.retryAt);
-  const run = nextRun(approval.queue, {
+  const run = nextRun(queue, {
     target,
-    waiting: [approval.entry],
+    waiting: [entry],
     landing,
     settings,
     isPaused: false,
     isObstacleOver,
   });
   if (!run) return wait(state, { text: `cannot be merged: ${obstacle?.reason}`, person: 'retry' });
-  const after = withApproval(state, { queue: run.state, hasTurn: true });
   if (run.step.step === 'verify' && landing.verify.length > 0)
-    return { state: after, step: { ...run.step, push: false, onRemote: true } };
+    return { state: amend(state, { queue: run.state }), step: { ...run.step, push: false, onRemote: true } };
+  const commits = { head: pushed.head, base: run.state.verified?.base };
   return {
-    state: withApproval(after, { merging: 'requested' }),
-    step: {
-      step: 'merge',
-      subject: approval.entry.subject,
-      target,
-      ...pull,
-      head: pushed.head,
-      base: run.state.verified?.base,
-      strategy: landing.strategy,
-    },
+    state: amend(state, { name: 'merging', queue: run.state }),
+    step: { step: 'merge', subject: entry.subject, target, ...pull, ...commits, strategy: landing.strategy },
     isLocked: true,
   };
 }
 
 function publish(
   state: PullRequestState,
-  approval: Approval,
+  { subject, commit }: QueueEntry,
   { task, target, isPaused }: PullRequestContext,
   withTarget?: true,
 ): PullRequestDecision {
-  if (isPaused) return wait(state, undefined);
-  const { subject, commit } = approval.entry;
+  if (isPaused) return wait(state);
   // An issue's text could mention people, or close other issues, in the name of the token's owner.
   const issue = issueUrlOf(task);
-  const body = issue === undefined ? task.body : `Closes ${issue}`;
+  const text = { title: task.title, body: issue === undefined ? task.body : `Closes ${issue}` };
   return {
-    state: { ...state, approval },
-    step: {
-      step: 'publish',
-      target,
-      subject,
-      commit,
-      title: task.title,
-      body,
-      pushed: state.pushed?.head,
-      withTarget,
-    },
+    state,
+    step: { step: 'publish', target, subject, commit, ...text, pushed: state.pushed?.head, withTarget },
   };
 }
 
-function wait(
-  state: PullRequestState,
-  waiting: PullRequestWait | undefined,
-  hasTurn?: true,
-): PullRequestDecision {
-  return { state: withApproval(state, { wait: waiting, hasTurn }) };
+function amend(state: Published, change: Partial<PublishedPhase>): Published {
+  return { ...state, phase: { ...state.phase, ...change } };
+}
+
+function wait(state: PullRequestState, waiting?: PullRequestWait, hasTurn?: true): PullRequestDecision {
+  return { state: { ...state, wait: waiting, hasTurn } };
 }

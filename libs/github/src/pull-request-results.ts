@@ -1,30 +1,43 @@
-import type { MergeResult, PublishResult, PublishStep, PullResult } from '../../landing/src/steps.js';
 import { branchOfTask } from '#contracts/branch-names';
-import { afterError, afterRun, uncommittedWork } from '../../landing/src/run-results.js';
+import {
+  afterRun,
+  backOffAfterError,
+  uncommittedWork,
+  withReworkAdvice,
+} from '../../landing/src/run-results.js';
 import type { RunEnd } from '../../landing/src/run-results.js';
-import { sentBack, withApproval } from './pull-request-state.js';
-import type { PullRequestRun, PullRequestState } from './pull-request-state.js';
+import type { MergeResult, PublishResult, PublishStep, PullResult } from '../../landing/src/steps.js';
+import { ended, inPhase, isMerged, isPublished, opened } from './pull-request-state.js';
+import type { PublishedPhase, PullRequestRun, PullRequestState } from './pull-request-state.js';
 
 export function afterPullRequestStep({ step, state: before }: PullRequestRun, end: RunEnd): PullRequestState {
-  const state = { ...before, obstacle: undefined, errors: undefined };
-  const { approval, merged } = state;
-  if (step.step === 'update' && approval) {
-    const run = { step: { ...step, target: step.fetch ?? step.target }, state: approval.queue };
-    const { state: queue, verdicts } = afterRun(run, end);
-    return withApproval(state, { queue, rejection: verdicts[0]?.reason });
+  const { phase, attempt } = before;
+  const state = { ...before, attempt: undefined };
+  if (phase.name === 'updating-worktree' && step.step === 'update') {
+    const reason = withReworkAdvice(phase.reason, phase.branch ?? step.target, end);
+    return inPhase(state, { name: 'rejecting', entry: phase.entry, reason });
   }
-  if ('error' in end) return { ...before, ...afterError(before.errors ?? 0, end) };
+  if ('error' in end)
+    return { ...state, attempt: attempt && { ...attempt, ...backOffAfterError(attempt.errors, end) } };
 
+  if (step.step === 'close') return ended(state);
   if (step.step === 'publish') return afterPublish(state, step, end.output as PublishResult, end.time);
-  if (step.step === 'verify' && approval)
-    return withApproval(state, { queue: afterRun({ step, state: approval.queue }, end).state });
-  if (step.step === 'merge') return afterMerge(state, end.output as MergeResult);
-  if (step.step === 'pull' && merged) {
+  if (isMerged(phase)) {
     const pulled = end.output as PullResult;
-    if (pulled.result === 'obstructed') return { ...state, obstacle: uncommittedWork(pulled, end) };
-    return { ...state, merged: { ...merged, isPulled: pulled.result === 'moved' || undefined } };
+    if (pulled.result === 'obstructed')
+      return {
+        ...state,
+        attempt: attempt && { ...attempt, errors: 0, obstacle: uncommittedWork(pulled, end) },
+      };
+    return pulled.result === 'moved' ? inPhase(state, { ...phase, name: 'pulled' }) : state;
   }
-  return step.step === 'close' ? { pushed: state.pushed } : state;
+  if (!isPublished(phase)) return state;
+  if (step.step === 'merge') return afterMerge(state, phase, end.output as MergeResult);
+  const queue = afterRun({ step, state: phase.queue }, end).state;
+  const [rejected] = queue.rejected;
+  return rejected
+    ? inPhase(state, { name: 'updating-worktree', ...rejected })
+    : { ...state, phase: { ...phase, queue } };
 }
 
 function afterPublish(
@@ -33,30 +46,43 @@ function afterPublish(
   published: PublishResult,
   now: string,
 ): PullRequestState {
-  const { pull, pushed, approval } = state;
-  if (published.result === 'merged') return { ...state, merged: { commit: published.commitHash, approved } };
+  const { phase, pull, pushed } = state;
+  if (published.result === 'merged')
+    return inPhase(state, { name: 'merged', commit: published.commitHash, approved });
+  if (!('entry' in phase)) return state;
+  const { entry } = phase;
   if (published.result === 'published') {
     const { head, repository, number, url } = published;
     const time = pushed?.head === head && pull?.number === number ? pushed.time : now;
-    const after = { ...state, pull: { repository, number, url }, pushed: { head, approved, time } };
-    return withApproval(after, { isPublished: true });
+    return {
+      ...state,
+      phase: isPublished(phase) ? phase : opened(entry),
+      pull: { repository, number, url },
+      pushed: { head, approved, time },
+    };
   }
-  if (published.result === 'conflict') return sentBack(state, `It has a merge conflict with ${target}.`);
-  if (approval?.otherHead)
-    return withApproval(state, { otherHead: { ...approval.otherHead, isForeign: true } });
-  const foreignBranch = branchOfTask(subject);
-  const reason = `Someone else has pushed to ${foreignBranch}. Their commits can land only as part of an approved commit.`;
-  return sentBack(withApproval(state, { foreignBranch }), reason);
+  if (published.result === 'conflict')
+    return inPhase(state, {
+      name: 'updating-worktree',
+      entry,
+      reason: `It has a merge conflict with ${target}.`,
+    });
+  if (isPublished(phase) && phase.otherHead)
+    return { ...state, phase: { ...phase, otherHead: { ...phase.otherHead, isForeign: true } } };
+  const branch = branchOfTask(subject);
+  const reason = `Someone else has pushed to ${branch}. Their commits can land only as part of an approved commit.`;
+  return inPhase(state, { name: 'updating-worktree', entry, reason, branch });
 }
 
-function afterMerge(state: PullRequestState, merge: MergeResult): PullRequestState {
-  const { approval, pushed } = state;
-  if (merge.result === 'merged')
-    return { ...state, merged: { commit: merge.commitHash, approved: pushed?.approved } };
-  if (merge.result === 'enqueued') return withApproval(state, { merging: 'enqueued' });
-  return withApproval(state, {
-    merging: undefined,
-    ...(merge.result === 'republish' && { isPublished: undefined }),
-    queue: approval && { ...approval.queue, verified: undefined },
-  });
+function afterMerge(state: PullRequestState, phase: PublishedPhase, merge: MergeResult): PullRequestState {
+  switch (merge.result) {
+    case 'merged':
+      return inPhase(state, { name: 'merged', commit: merge.commitHash, approved: state.pushed?.approved });
+    case 'enqueued':
+      return { ...state, phase: { ...phase, name: 'enqueued' } };
+    case 'republish':
+      return { ...state, phase: { name: 'publishing', entry: phase.entry } };
+    case 'outdated':
+      return { ...state, phase: { ...phase, name: 'open', queue: { ...phase.queue, verified: undefined } } };
+  }
 }

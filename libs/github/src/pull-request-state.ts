@@ -1,8 +1,8 @@
-import type { PullRequestQuery } from './reads.js';
-import type { LandingStep, PullRequest } from '../../landing/src/steps.js';
 import { EMPTY_QUEUE, includesEntry } from '../../landing/src/queue.js';
 import type { QueueEntry, QueueObstacle, QueueState } from '../../landing/src/queue.js';
+import type { LandingStep, PullRequest } from '../../landing/src/steps.js';
 import type { TaskEntry } from '../../tasks/src/board.js';
+import type { PullRequestQuery } from './reads.js';
 
 /**
  * One task's way through its pull request. Like a merge queue it runs one step at a time: `decideOnPullRequest` chooses
@@ -16,50 +16,83 @@ export type PullRequestWait = {
   person?: 'github' | 'retry' | 'approve';
 };
 
-/** What is known about one approval of the task. A task that is approved again, unblocked or retried has a new one. */
-export type Approval = {
+/** The approved commit is on the pull request. `merging`: its merge was asked for. `enqueued`: in GitHub's queue. */
+export type PublishedPhase = {
+  name: 'open' | 'merging' | 'enqueued';
   entry: QueueEntry;
-  isPublished?: true;
-  /** A merge queue of this entry alone, which verifies it and sends it back. */
+  /** A merge queue of this entry alone, which verifies it. */
   queue: QueueState;
-  /** The task's own branch, when that and not the target is to be merged into its worktree. */
-  foreignBranch?: string;
-  /** Its worktree is ready, and the task is to be rejected for this reason. */
-  rejection?: string;
-  /** It is the one pull request of its target that is being updated, verified or merged. */
-  hasTurn?: true;
-  merging?: 'requested' | 'enqueued';
   /** A head that Hookline did not expect and has looked at, and whether that holds someone else's work. */
   otherHead?: { commit: string; isForeign?: true };
   /** The target's tip when Hookline last merged the target into the branch. */
   updatedTo?: string;
   /** Its checks failed while the target's did, so they say nothing about the task. */
   failedWithTarget?: true;
-  /** The task has been waiting for a person because its pull request is closed. */
-  wasClosed?: true;
-  wait?: PullRequestWait;
 };
 
+/** A phase with an `entry` belongs to one approval. A task that is approved again, unblocked or retried starts anew. */
+export type Phase =
+  | { name: 'unapproved' }
+  | { name: 'publishing' | 'closed'; entry: QueueEntry }
+  | PublishedPhase
+  /** `branch` is merged into the task's worktree in place of the target. */
+  | { name: 'updating-worktree'; entry: QueueEntry; reason: string; branch?: string }
+  | { name: 'rejecting'; entry: QueueEntry; reason: string }
+  | MergedPhase;
+
+/** `pulled`: the local target holds the merge too. */
+export type MergedPhase = { name: 'merged' | 'pulled'; commit: string; approved?: string };
+
 export type PullRequestState = {
+  phase: Phase;
   pull?: PullRequest;
   /** The branch's head as Hookline left it, the approved commit in that, and since when the pull request has had it. */
   pushed?: { head: string; approved: string; time: string };
   /** The ids of the reviews for which the task has been sent back. */
   answered?: number[];
-  approval?: Approval;
-  /** `isPulled`: the local target holds the merge too. */
-  merged?: { commit: string; approved?: string; isPulled?: true };
-  /** Why the latest step could not be done, and how many in a row could not. */
-  obstacle?: QueueObstacle;
-  errors?: number;
-  /** The kind of that step, and the time of the task's latest transition when it was requested. */
-  latest?: { step: LandingStep['step']; movedAt: string };
+  /** It is the one pull request of its target that is being updated, verified or merged. */
+  hasTurn?: true;
+  wait?: PullRequestWait;
+  /**
+   * The latest step, until it succeeds: the time of the task's latest transition when it was requested, how many times
+   * in a row it has failed, and why.
+   */
+  attempt?: { step: LandingStep['step']; movedAt: string; errors: number; obstacle?: QueueObstacle };
   /** Why GitHub has not been read for some time. */
   unreadable?: string;
 };
 
+export const NO_PULL_REQUEST: PullRequestState = { phase: { name: 'unapproved' } };
+
 /** A step, with the state in which it was chosen. */
 export type PullRequestRun = { step: LandingStep; state: PullRequestState };
+
+export function isPublished(phase: Phase): phase is PublishedPhase {
+  return 'queue' in phase;
+}
+
+export function isMerged(phase: Phase): phase is MergedPhase {
+  return 'commit' in phase;
+}
+
+export function opened(entry: QueueEntry): PublishedPhase {
+  return { name: 'open', entry, queue: EMPTY_QUEUE };
+}
+
+/** Only a pull request that is on its way to a merge keeps its turn, so any other change of phase gives it up. */
+export function inPhase(state: PullRequestState, phase: Phase): PullRequestState {
+  return { ...state, phase, hasTurn: undefined, wait: undefined };
+}
+
+/** What is kept once a pull request is done with: the push that the task's next one may overwrite. */
+export function ended({ pushed }: PullRequestState): PullRequestState {
+  return { ...NO_PULL_REQUEST, pushed };
+}
+
+/** Whether there is anything to do or to watch for. */
+export function isFollowed({ pull, phase }: PullRequestState): boolean {
+  return pull !== undefined || phase.name !== 'unapproved';
+}
 
 /** Forgets what was learnt about an earlier approval. `entry` is the task's, while it waits to land. */
 export function withTask(
@@ -67,46 +100,27 @@ export function withTask(
   { task, movedAt }: TaskEntry,
   entry: QueueEntry | undefined,
 ): PullRequestState {
-  const { approval } = before;
-  const state =
-    movedAt === before.latest?.movedAt ? before : { ...before, obstacle: undefined, errors: undefined };
-  if (task.status === 'landing' && (!entry || (approval && includesEntry([approval.entry], entry))))
-    return state;
+  const { phase, attempt } = before;
+  const state = movedAt === attempt?.movedAt ? before : { ...before, attempt: undefined };
+  const isSameApproval = !entry || ('entry' in phase && includesEntry([phase.entry], entry));
+  if (isMerged(phase) || (task.status === 'landing' && isSameApproval)) return state;
   // A person who moves a task on from a closed pull request is given a new one.
-  const pull = approval?.wasClosed ? undefined : state.pull;
-  return { ...state, pull, approval: entry && { entry, queue: EMPTY_QUEUE } };
+  const pull = phase.name === 'closed' ? undefined : state.pull;
+  return inPhase({ ...state, pull }, entry ? { name: 'publishing', entry } : { name: 'unapproved' });
 }
 
 /** What must be read from GitHub before the next decision. */
 export function pullRequestQuery({
+  phase,
   pull,
   pushed,
   answered,
-  approval,
-  merged,
 }: PullRequestState): PullRequestQuery | undefined {
-  if (!pull || merged) return undefined;
-  const isJudged = approval?.isPublished && approval.rejection === undefined;
+  if (!pull || isMerged(phase)) return undefined;
   return {
     number: pull.number,
     answered,
-    head: isJudged ? pushed?.head : undefined,
-    wantsQueue: approval?.merging !== undefined,
+    head: isPublished(phase) ? pushed?.head : undefined,
+    wantsQueue: phase.name === 'merging' || phase.name === 'enqueued',
   };
-}
-
-/** Whether there is anything to do or to watch for. */
-export function isFollowed({ pull, approval, merged }: PullRequestState): boolean {
-  return (pull ?? approval ?? merged) !== undefined;
-}
-
-export function withApproval(state: PullRequestState, change: Partial<Approval>): PullRequestState {
-  return { ...state, approval: state.approval && { ...state.approval, ...change } };
-}
-
-/** The state in which the task's worktree is brought up to date, and the task then rejected. */
-export function sentBack(state: PullRequestState, reason: string): PullRequestState {
-  if (!state.approval) return state;
-  const { entry, queue } = state.approval;
-  return withApproval(state, { queue: { ...queue, verified: undefined, rejected: [{ entry, reason }] } });
 }

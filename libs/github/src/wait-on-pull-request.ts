@@ -1,6 +1,7 @@
 import type { WaitReason } from '#contracts';
 import type { LandingStep } from '../../landing/src/steps.js';
 import type { TaskEntry } from '../../tasks/src/board.js';
+import { isMerged } from './pull-request-state.js';
 import type { PullRequestState, PullRequestWait } from './pull-request-state.js';
 
 /** A task's pull request as Hookline last saw it. */
@@ -38,21 +39,20 @@ export function waitOnPullRequest(
   { state, running, executionId, reason }: PullRequestView,
   isPaused: boolean,
 ): WaitOnPullRequest {
-  const { pull, approval, merged, obstacle, errors = 0, unreadable } = state;
-  const url = pull?.url;
-  if (obstacle && state.latest?.movedAt === movedAt)
+  const { phase, pull, wait, attempt, unreadable } = state;
+  const [url, obstacle] = [pull?.url, attempt?.obstacle];
+  if (obstacle && attempt?.movedAt === movedAt)
     return {
       on: 'pull-request-obstacle',
       obstacle: obstacle.reason,
-      isMerged: merged !== undefined,
-      isLasting: obstacle.kind !== 'error' || errors >= ERRORS_FOR_A_PERSON,
+      isMerged: isMerged(phase),
+      isLasting: obstacle.kind !== 'error' || attempt.errors >= ERRORS_FOR_A_PERSON,
       retryAt: obstacle.retryAt,
       executionId,
       url,
     };
   if (running) return { on: 'pull-request-step', step: running, executionId, reason, url };
   if (unreadable !== undefined) return { on: 'unreadable-pull-request', error: unreadable, url };
-  if (approval?.wait && approval.entry.queuedAt === movedAt && !merged)
-    return { on: 'github', ...approval.wait, url };
-  return { on: isPaused && !merged ? 'resume' : 'next-poll', url };
+  if (wait && 'entry' in phase && phase.entry.queuedAt === movedAt) return { on: 'github', ...wait, url };
+  return { on: isPaused && !isMerged(phase) ? 'resume' : 'next-poll', url };
 }

@@ -79,7 +79,7 @@ export function entriesOf({ step, state }: QueueRun): QueueEntry[] {
 /** The step to run next; none if nothing waits, or nothing can be done about it now. */
 export function nextRun(before: QueueState, context: QueueContext): QueueRun | undefined {
   const { target, waiting, landing, isPaused } = context;
-  const state = stillValid(before, context);
+  const state = withoutStaleFindings(before, context);
   const run = (step: LandingStep): QueueRun => ({
     step,
     state: { ...state, newest: waiting.at(-1)?.queuedAt },
@@ -119,7 +119,7 @@ function nextBatch(
 }
 
 /** Forgets what was learnt about tasks that no longer wait, or under other settings, and an obstacle that may be gone. */
-export function stillValid(
+export function withoutStaleFindings(
   state: QueueState,
   { waiting, settings, isObstacleOver }: Pick<QueueContext, 'waiting' | 'settings' | 'isObstacleOver'>,
 ): QueueState {

@@ -23,7 +23,7 @@ const NAMED_FILES = 20;
 export function afterRun(run: QueueRun, end: RunEnd): { state: QueueState; verdicts: QueueVerdict[] } {
   const { step, state } = run;
   if (step.step === 'update') return afterUpdate(run, end);
-  if ('error' in end) return { state: { ...state, ...afterError(state.errors, end) }, verdicts: [] };
+  if ('error' in end) return { state: { ...state, ...backOffAfterError(state.errors, end) }, verdicts: [] };
   if (step.step === 'move')
     return afterMove({ step, state: { ...state, errors: 0 } }, end.output as MoveResult, end);
   const after = state.failed ? afterTargetAlone : afterVerify;
@@ -34,7 +34,7 @@ export function afterRun(run: QueueRun, end: RunEnd): { state: QueueState; verdi
 }
 
 /** A step that could not be run is tried again, later each time. `errors` is how many failed in a row before it. */
-export function afterError(
+export function backOffAfterError(
   errors: number,
   end: RunEnd & { error: string },
 ): { errors: number; obstacle: QueueObstacle } {
@@ -119,18 +119,20 @@ function afterMove(
   };
 }
 
-/** A task is sent back even if its worktree could not be updated, and its author is told so. */
 function afterUpdate({ step: { target }, state }: QueueRun, end: RunEnd): ReturnType<typeof afterRun> {
-  const advice =
-    'error' in end
-      ? `${target} could not be merged into the task's worktree (${end.error}). Merge it, mend the cause, and submit again.`
-      : `${target} has been merged into the task's worktree, with any conflicts left marked. Mend the cause, and submit again.`;
   return {
     state: { ...state, rejected: state.rejected.slice(1) },
     verdicts: state.rejected
       .slice(0, 1)
-      .map(({ entry, reason }) => ({ entry, verb: 'reject', reason: `${reason}\n${advice}` })),
+      .map(({ entry, reason }) => ({ entry, verb: 'reject', reason: withReworkAdvice(reason, target, end) })),
   };
+}
+
+/** A task is sent back even if `branch` could not be merged into its worktree, so its author is told which happened. */
+export function withReworkAdvice(reason: string, branch: string, update: RunEnd): string {
+  return 'error' in update
+    ? `${reason}\n${branch} could not be merged into the task's worktree (${update.error}). Merge it, mend the cause, and submit again.`
+    : `${reason}\n${branch} has been merged into the task's worktree, with any conflicts left marked. Mend the cause, and submit again.`;
 }
 
 function describe({ command, error, output }: NonNullable<VerifyResult['failure']>, end: RunEnd): string {

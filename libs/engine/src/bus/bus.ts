@@ -17,6 +17,8 @@ export interface Signals {
   'api-url': string;
   /** A branch of the repository may have moved, at this time. */
   'branches-moved': number;
+  /** What kept a branch from being moved may be out of the way, at this time. */
+  'checkout-changed': number;
   /** This queue has new work. */
   [name: `work.${string}`]: string;
 }

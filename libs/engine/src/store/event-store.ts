@@ -1,7 +1,7 @@
 import { EventEmitter } from 'node:events';
 import { LRUCache } from 'lru-cache';
 import { MIB, storedTypes, upcast } from '#contracts';
-import type { Commit, Envelope, Fact, HooklineEvent, JsonObject } from '#contracts';
+import type { Commit, Envelope, Fact, HooklineEvent, JsonObject, StreamKind } from '#contracts';
 import { Appender } from './appender.js';
 import type { Fence, Write, WriteResult } from './appender.js';
 import type { Database } from './database.js';
@@ -130,6 +130,17 @@ export class EventStore extends EventEmitter<{ committed: [Commit] }> {
   async lastInStream<F extends AnyFact>(stream: string): Promise<HooklineEvent<F> | undefined> {
     const sql = `select ${COLUMNS} from ${this.events} where stream = $1 order by version desc limit 1`;
     return (await this.select<F>(sql, [stream]))[0];
+  }
+
+  /** The streams of a kind whose latest event is not of this type. */
+  async streamsNotEndedBy(kind: StreamKind, type: string): Promise<string[]> {
+    const rows = await this.database.rows<{ stream: string }>(
+      `select stream from ${this.events} join (
+         select stream, max(version) as version from ${this.events} where stream >= $1 and stream < $2 group by stream
+       ) as latest using (stream, version) where type <> $3 order by position`,
+      [`${kind}/`, `${kind}/\u{10FFFF}`, type],
+    );
+    return rows.map(({ stream }) => stream);
   }
 
   /** Every event of one type that Hookline itself decided. */

@@ -1,10 +1,14 @@
 import { Injectable } from '@nestjs/common';
-import { streamName } from '#contracts';
+import { messageOf, streamName } from '#contracts';
 import { derivedId, EventStore } from '#engine/store';
 import { Decisions } from '../../../engine/src/commands/decisions.js';
 import { RouteBus } from '../../../engine/src/http/route-bus.js';
 import { MESSAGE_ROUTES } from '../../../sessions/src/api/routes.js';
 import type { PostMessageBody } from '../../../sessions/src/api/routes.js';
+import { ReadFailed } from './github-reader.js';
+
+/** For how many poll intervals a read must fail before a person is told. */
+const POLLS_BEFORE_NOTICE = 3;
 
 /** Counts how often polling has recovered, which gives each outage a number. */
 export const POLLING_STREAM = streamName('polling', 'github');
@@ -14,6 +18,11 @@ export const AS_GITHUB = { user: 'github' };
 /** Tells a person what keeps Hookline from following GitHub, once for each cause, also across restarts. */
 @Injectable()
 export class GithubNotices {
+  /** Since when the issues, or a task's pull request, could not be read, in epoch milliseconds. */
+  private readonly failingSince = new Map<string, number>();
+  /** No outage that a person was told of is left open. */
+  private isHealthy = false;
+
   constructor(
     private readonly store: EventStore,
     private readonly routes: RouteBus,
@@ -24,14 +33,41 @@ export class GithubNotices {
     await this.post(derivedId('github', content), { content });
   }
 
-  async pollingFails(reason: string): Promise<void> {
+  /** Forgets the failures under earlier settings, or of an earlier leader. */
+  reset(): void {
+    this.failingSince.clear();
+    this.isHealthy = false;
+  }
+
+  /** Returns when to read again, and whether the failure has lasted long enough for a person to be told. */
+  async readFailed(
+    key: string,
+    error: unknown,
+    pollMs: number,
+  ): Promise<{ retryMs: number; isLasting: boolean }> {
+    const since = this.failingSince.get(key) ?? Date.now();
+    this.failingSince.set(key, since);
+    this.isHealthy = false;
+    const isLasting = Date.now() - since >= POLLS_BEFORE_NOTICE * pollMs;
+    if (isLasting) await this.reportOutage(messageOf(error));
+    return { retryMs: (error instanceof ReadFailed ? error.retryAfter : undefined) ?? pollMs, isLasting };
+  }
+
+  async readWorked(key: string): Promise<void> {
+    this.failingSince.delete(key);
+    if (this.failingSince.size > 0 || this.isHealthy) return;
+    await this.endOutage();
+    this.isHealthy = true;
+  }
+
+  private async reportOutage(reason: string): Promise<void> {
     const content = `Hookline cannot read GitHub, so it sees no change to issues or pull requests: ${reason}\nIt keeps trying, and catches up once it can.`;
     const outage = await this.store.count({ stream: POLLING_STREAM });
     await this.post(noticeId(outage), { content, metadata: { githubOutage: outage } });
   }
 
   /** Ends the outage that was reported, if one was, which takes its notice off the attention list. */
-  async pollingWorks(): Promise<void> {
+  private async endOutage(): Promise<void> {
     const outage = await this.store.count({ stream: POLLING_STREAM });
     if ((await this.store.byIds([noticeId(outage)])).size === 0) return;
     await this.decisions.make(AS_GITHUB, {

@@ -3,8 +3,10 @@ import { messageOf } from '#contracts';
 import { GITHUB_PATIENCE_MS, GITHUB_PATTERN } from '../reads.js';
 import type { Config } from '#contracts';
 import type { GithubAnswer, GithubRead, GithubReads } from '../reads.js';
-import type { Bus } from '#engine/bus';
+import { Bus } from '#engine/bus';
 import { askService } from '../../../engine/src/http/ask-service.js';
+import { Reacts } from '../../../engine/src/reactor/reactor.js';
+import type { Reactor, ReactorTerm } from '../../../engine/src/reactor/reactor.js';
 
 /** How soon a git worker that did not answer is asked again. It may only be starting. */
 const WORKER_RETRY_MS = 2000;
@@ -19,14 +21,17 @@ export class ReadFailed extends Error {
   }
 }
 
-/** Reads GitHub through the git worker, for one term of the process manager. */
-export class GithubReader {
+/** Reads GitHub through the git worker, for the reactors that follow issues and pull requests. */
+@Reacts({ name: 'reading GitHub' })
+export class GithubReader implements Reactor {
+  private signal = AbortSignal.abort();
   private limit?: { message: string; until: number };
 
-  constructor(
-    private readonly bus: Bus,
-    private readonly signal: AbortSignal,
-  ) {}
+  constructor(private readonly bus: Bus) {}
+
+  start({ signal }: ReactorTerm): void {
+    this.signal = signal;
+  }
 
   async read<Name extends keyof GithubReads>(
     name: Name,

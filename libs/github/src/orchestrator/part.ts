@@ -1,6 +1,7 @@
 import type { Part } from '../../../engine/src/http/api-module.js';
 import { GithubNotices } from './github-notices.js';
-import { GithubPoller } from './github-poller.js';
+import { GithubReader } from './github-reader.js';
+import { IssuePoller } from './issue-poller.js';
 import { WebhookHandlers } from './handlers.js';
 import { IssueRecords } from './issue-records.js';
 import { IssueTasks } from './issue-tasks.js';
@@ -10,5 +11,5 @@ import { PullRequests } from './pull-requests.js';
 export const GITHUB_PART: Part = {
   handlers: [WebhookHandlers],
   providers: [PullRequestRuns],
-  background: [GithubNotices, GithubPoller, IssueRecords, IssueTasks, PullRequests],
+  background: [GithubNotices, GithubReader, IssuePoller, IssueRecords, IssueTasks, PullRequests],
 };

@@ -1,26 +1,38 @@
 import { Injectable } from '@nestjs/common';
-import { streamName } from '#contracts';
+import { idInStream, streamName } from '#contracts';
 import type { Fact, HookRequest } from '#contracts';
+import { EventStore } from '#engine/store';
 import { differ } from '#hooks';
 import { LandingSteps } from '../../../landing/src/orchestrator/landing-steps.js';
 import { afterPullRequestStep } from '../pull-request-results.js';
+import { isFollowed, NO_PULL_REQUEST } from '../pull-request-state.js';
 import type { PullRequestRun, PullRequestState } from '../pull-request-state.js';
 import type { PullRequestView } from '../wait-on-pull-request.js';
 
-type Observation = Fact<'@pull-request:observed', { state: PullRequestState }>;
+/** A stream whose latest event is `ended` has nothing left to follow. */
+type Observation = Fact<'@pull-request:observed' | '@pull-request:ended', { state: PullRequestState }>;
 
 export type LatestPullRequest = PullRequestView & { subject: string; version: number };
 
 /** The stream of a task's pull request: a request for each step, and between them each change in what it waits for. */
 @Injectable()
 export class PullRequestRuns {
-  constructor(private readonly steps: LandingSteps) {}
+  constructor(
+    private readonly store: EventStore,
+    private readonly steps: LandingSteps,
+  ) {}
+
+  /** The tasks whose pull request may have something left to follow. */
+  async unended(): Promise<string[]> {
+    const streams = await this.store.streamsNotEndedBy('pull-request', '@pull-request:ended');
+    return streams.map((stream) => idInStream({ stream }));
+  }
 
   async latest(subject: string): Promise<LatestPullRequest> {
     const stream = streamName('pull-request', subject);
     const event = await this.steps.latest<HookRequest<{ run: PullRequestRun }> | Observation>(stream);
     const place = { subject, version: event?.streamversion ?? 0 };
-    if (event?.type !== 'hook:requested') return { ...place, state: event?.data.state ?? {} };
+    if (event?.type !== 'hook:requested') return { ...place, state: event?.data.state ?? NO_PULL_REQUEST };
 
     const { run } = event.data;
     const { executionId, end } = await this.steps.outcome(event);
@@ -38,11 +50,11 @@ export class PullRequestRuns {
     const stream = streamName('pull-request', subject);
     const run = step && { step, state };
     // A state that may stand for long is stored, so that it does not depend on the record of an execution.
-    const isFromStep = latest.executionId !== undefined && !state.obstacle;
+    const isFromStep = latest.executionId !== undefined && !state.attempt?.obstacle;
     if (run) await this.steps.request(stream, version, run, [subject]);
     else if (isFromStep || differ(state, latest.state))
       await this.steps.append(stream, version, {
-        type: '@pull-request:observed',
+        type: isFollowed(state) ? '@pull-request:observed' : '@pull-request:ended',
         data: { state },
       } satisfies Observation);
   }

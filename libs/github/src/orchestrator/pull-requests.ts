@@ -1,7 +1,9 @@
 import { Injectable } from '@nestjs/common';
-import { targetOf } from '#contracts';
-import type { Config, Landing } from '#contracts';
+import { isOnBoard, messageOf, pollInterval, targetOf, taskNamedIn, usesPullRequests } from '#contracts';
+import type { HooklineEvent } from '#contracts';
 import type { Definitions } from '#hooks';
+import { LandingDriver } from '../../../landing/src/orchestrator/landing-driver.js';
+import type { LandingPlan, LandingStrategy } from '../../../landing/src/orchestrator/landing-driver.js';
 import { LandingTasks, verifySettings } from '../../../landing/src/orchestrator/landing-tasks.js';
 import type { Precondition } from '../../../landing/src/orchestrator/landing-tasks.js';
 import { queueEntryOf } from '../../../landing/src/queue.js';
@@ -9,42 +11,82 @@ import { findTask } from '../../../tasks/src/board.js';
 import { Boards } from '../../../tasks/src/orchestrator/boards.js';
 import { decideOnPullRequest } from '../pull-request-decisions.js';
 import type { PullRequestDecision } from '../pull-request-decisions.js';
-import { pullRequestQuery, withTask } from '../pull-request-state.js';
-import type { GithubReader } from './github-reader.js';
+import { isFollowed, isMerged, pullRequestQuery, withTask } from '../pull-request-state.js';
+import { GithubNotices } from './github-notices.js';
+import { GithubReader } from './github-reader.js';
+import { IssuePoller, ISSUES } from './issue-poller.js';
 import { PullRequestRuns } from './pull-request-runs.js';
 
-export interface Surroundings {
-  definitions: Definitions;
-  landing: Landing;
-  github: GithubReader;
-  isTurnFree: (target: string) => boolean;
-}
+/** How soon GitHub is asked again while it is working something out. */
+const SOON_MS = 3000;
 
-/** Carries out the decisions about a task's pull request. Every call starts from the store, so any call can be repeated. */
+type Look = PullRequestDecision & { target: string };
+
+/** Lands each task through a pull request of its own, which it polls. A webhook only makes it look sooner. */
 @Injectable()
-export class PullRequests {
+export class PullRequests implements LandingStrategy {
+  readonly streamKind = 'pull-request';
+  /** The latest look at each pull request that is followed, by its task. None while tasks land in another way. */
+  private followed?: Map<string, Look>;
+
   constructor(
     private readonly boards: Boards,
     private readonly runs: PullRequestRuns,
     private readonly tasks: LandingTasks,
-  ) {}
+    private readonly github: GithubReader,
+    private readonly issues: IssuePoller,
+    private readonly notices: GithubNotices,
+    driver: LandingDriver,
+  ) {
+    driver.add(this);
+  }
 
-  /** Reads the pull request and takes the next step. While a step runs, it returns that step and does nothing. */
-  async advance(
-    subject: string,
-    { definitions: { config, isPaused }, landing, github, isTurnFree }: Surroundings,
-  ): Promise<PullRequestDecision & { target: string }> {
+  async survey({ config: { landing, github } }: Definitions): Promise<string[]> {
+    this.followed = undefined;
+    if (!usesPullRequests(landing)) return [];
+    const followed = (this.followed = new Map<string, Look>());
+    // The issues come first, so that nothing is merged for one that was closed while Hookline was down.
+    await this.issues.pass();
+    for (const subject of await this.runs.unended()) {
+      const { state } = await this.runs.latest(subject);
+      if (!isFollowed(state)) continue;
+      const { board } = await this.boards.ofTask(subject);
+      followed.set(subject, { state, target: targetOf(board.chain, landing) });
+    }
+    // With nothing to read, no read would end an outage from before the start.
+    if (followed.size === 0 && !github.issues) await this.notices.readWorked(ISSUES);
+    return [...followed.keys(), ...(await this.tasks.approved())];
+  }
+
+  concernedBy(event: HooklineEvent): string | undefined {
+    const { type, subject, data } = event;
+    if (!this.followed) return undefined;
+    if (isOnBoard(event)) {
+      const isOfTask = type.startsWith('task:') || (data.move as { of?: string } | undefined)?.of === 'task';
+      return isOfTask && type !== 'task:created' ? subject : undefined;
+    }
+    // Anyone with a token can emit a `github:` event, so its task may not exist.
+    const task = type.startsWith('github:') ? taskNamedIn(data) : undefined;
+    return task !== undefined && this.followed.has(task) ? task : undefined;
+  }
+
+  async plan(subject: string, { config, isPaused }: Definitions): Promise<LandingPlan> {
+    const { landing } = config;
+    if (!usesPullRequests(landing)) return {};
+    const pollMs = pollInterval(config.github);
     const latest = await this.runs.latest(subject);
+    if (latest.running) return { looks: [[subject, pollMs]] };
+
     const { board } = await this.boards.ofTask(subject);
     const target = targetOf(board.chain, landing);
-    if (latest.running) return { target, state: latest.state, step: latest.running };
-
     const entry = findTask(board, subject);
     const { task, movedAt } = entry;
     const state = withTask(latest.state, entry, queueEntryOf(board, entry));
     const query = pullRequestQuery(state);
-    const report = query && (await github.read('pullRequest', query, config, state.pull?.repository));
-    const landed = state.merged && (await this.tasks.latest(subject, 'task:landed'));
+    const report = query && (await this.github.read('pullRequest', query, config, state.pull?.repository));
+    await this.notices.readWorked(subject);
+    const landed = isMerged(state.phase) ? await this.tasks.latest(subject, 'task:landed') : undefined;
+    const obstacle = state.attempt?.obstacle;
     const decision = decideOnPullRequest(state, {
       task,
       movedAt,
@@ -56,39 +98,59 @@ export class PullRequests {
       hasHold: (await this.tasks.held([subject], config)).length > 0,
       landedCommit: landed?.data.commitHash as string | undefined,
       settings: verifySettings(config),
-      isTurnFree: isTurnFree(target),
-      isObstacleOver: state.obstacle !== undefined && (await this.tasks.isOver(target, state.obstacle)),
+      isTurnFree: !this.othersOf(target, subject).some(([, other]) => other.state.hasTurn),
+      isObstacleOver: obstacle !== undefined && (await this.tasks.isObstacleOver(target, obstacle)),
       now: new Date().toISOString(),
     });
 
     // A task that has moved meanwhile has an event of its own, after which it is looked at again.
-    const isUnmoved: Precondition = (now) =>
+    const precondition: Precondition = (now) =>
       findTask(now, subject).movedAt === movedAt && !now.pending.has(subject);
-    if (decision.isLocked && !entry.isLocked && !(await this.tasks.lock(subject, isUnmoved)))
-      return { target, state: latest.state };
-    if (!decision.isLocked && entry.isLocked) await this.tasks.unlock(subject);
-    await this.runs.save(latest, decision);
-    if (decision.move) await this.tasks.move(subject, decision.move, isUnmoved);
-    return { target, ...decision };
+    const { step, move, awaits, isLocked = false } = decision;
+    const next: LandingPlan['looks'] = [[subject, awaits === 'github' ? Math.min(SOON_MS, pollMs) : pollMs]];
+    return {
+      locks: isLocked === Boolean(entry.isLocked) ? [] : [{ subject, isLocked, precondition }],
+      save: async () => {
+        await this.runs.save(latest, decision);
+        if (isFollowed(decision.state)) this.followed?.set(subject, { ...decision, target });
+        else this.followed?.delete(subject);
+      },
+      moves: move && [{ subject, move, precondition }],
+      obstacle: step ? undefined : decision.state.attempt?.obstacle,
+      looks: [
+        ...(isFollowed(decision.state) ? next : []),
+        ...(decision.state.hasTurn ? [] : this.nextInTurn(subject)),
+      ],
+    };
   }
 
-  /** Asks GitHub, unless the merge is known. */
-  async isMerged(subject: string, github: GithubReader, config: Config): Promise<boolean> {
-    const { pull, merged } = (await this.runs.latest(subject)).state;
-    if (merged || !pull) return merged !== undefined;
-    const { mergeCommit } = await github.read(
-      'pullRequest',
-      { number: pull.number },
-      config,
-      pull.repository,
-    );
-    return mergeCommit !== undefined;
-  }
-
-  /** Has the task say that its pull request cannot be read, until it can. */
-  async markUnreadable(subject: string, reason: string): Promise<void> {
+  /** A pull request that cannot be read gives up its turn, and after a while its task says why. */
+  async recover(subject: string, error: unknown, { config }: Definitions): Promise<LandingPlan> {
+    const { retryMs, isLasting } = await this.notices.readFailed(subject, error, pollInterval(config.github));
     const latest = await this.runs.latest(subject);
-    if (!latest.running && latest.state.unreadable === undefined)
-      await this.runs.save(latest, { state: { ...latest.state, unreadable: reason } });
+    if (latest.running) return { looks: [[subject, retryMs]] };
+    const unreadable = latest.state.unreadable ?? (isLasting ? messageOf(error) : undefined);
+    const state = { ...latest.state, hasTurn: undefined, unreadable };
+    return {
+      save: async () => {
+        await this.runs.save(latest, { state });
+        const look = this.followed?.get(subject);
+        if (look) look.state = state;
+      },
+      looks: [[subject, retryMs], ...this.nextInTurn(subject)],
+    };
+  }
+
+  /** If a task has had the turn, the looks that are due once it has given that up. */
+  private nextInTurn(subject: string): [string, number][] {
+    const look = this.followed?.get(subject);
+    if (!look?.state.hasTurn) return [];
+    return this.othersOf(look.target, subject).flatMap(([other, { awaits }]) =>
+      awaits === 'turn' ? [[other, 0]] : [],
+    );
+  }
+
+  private othersOf(target: string, subject: string): [string, Look][] {
+    return [...(this.followed ?? [])].filter(([other, look]) => other !== subject && look.target === target);
   }
 }

@@ -1,18 +1,42 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import { Controller } from '@nestjs/common';
+import type { OnApplicationBootstrap, OnModuleDestroy } from '@nestjs/common';
 import { MessagePattern } from '@nestjs/microservices';
 import { messageOf } from '#contracts';
 import { AUDIT_PATTERN, DIFF_PATTERN, PROBE_PATTERN } from '../questions.js';
 import type { AuditAnswer, AuditRequest, DiffAnswer, DiffRequest, ProbeRequest } from '../questions.js';
-import { Git } from '#git';
+import { Bus } from '#engine/bus';
+import { Git, pathsOfObstacle } from '#git';
 import { Workspace } from '#workspace';
+import { FileWakeup } from '../../../hooks/src/watcher/file-wakeup.js';
 import { auditTarget, canGoOn, taskDiff } from './executor.js';
 
 const TIMEOUT_MS = 60_000;
+/** For a file system that sends no notifications. */
+const LONGEST_WATCH_MS = 60_000;
+/** Lets an editor or git finish writing. */
+const SETTLE_MS = 100;
 
 /** Answers the orchestrator's questions about the repository, which it does not read itself. */
 @Controller()
-export class LandingController {
-  constructor(private readonly workspace: Workspace) {}
+export class LandingController implements OnApplicationBootstrap, OnModuleDestroy {
+  private readonly stopping = new AbortController();
+  /** By target. */
+  private readonly watches = new Map<string, FileWakeup>();
+
+  constructor(
+    private readonly workspace: Workspace,
+    private readonly bus: Bus,
+  ) {}
+
+  /** The watches of an earlier git worker have ended with it. */
+  onApplicationBootstrap(): void {
+    this.bus.signal('checkout-changed', Date.now());
+  }
+
+  onModuleDestroy(): void {
+    this.stopping.abort();
+  }
 
   @MessagePattern(DIFF_PATTERN)
   diff(request: DiffRequest): Promise<DiffAnswer> {
@@ -28,8 +52,29 @@ export class LandingController {
 
   /** After an error the queue goes on too, so that its next step reports the cause. */
   @MessagePattern(PROBE_PATTERN)
-  probe(request: ProbeRequest): Promise<boolean> {
-    return canGoOn(this.git(), request).catch(() => true);
+  async probe(request: ProbeRequest): Promise<boolean> {
+    const { target, base, candidate } = request;
+    const git = this.git();
+    try {
+      // The watch comes before the look, so that no change falls between the two.
+      if (candidate !== undefined)
+        void this.signalOnChange(target, await pathsOfObstacle(git, target, base, candidate));
+      return await canGoOn(git, request);
+    } catch {
+      return true;
+    }
+  }
+
+  private async signalOnChange(target: string, paths: string[]): Promise<void> {
+    const watch = this.watches.get(target) ?? new FileWakeup(this.stopping.signal);
+    watch.watch(paths);
+    if (this.watches.has(target)) return;
+    this.watches.set(target, watch);
+    await watch.wait(LONGEST_WATCH_MS);
+    watch.close();
+    this.watches.delete(target);
+    await sleep(SETTLE_MS);
+    if (!this.stopping.signal.aborted) this.bus.signal('checkout-changed', Date.now());
   }
 
   private git(): Git {

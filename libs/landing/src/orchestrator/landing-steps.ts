@@ -1,5 +1,5 @@
 import { Injectable } from '@nestjs/common';
-import { idInStream, isInStream, isUnfinished } from '#contracts';
+import { isUnfinished } from '#contracts';
 import type { Fact, HooklineEvent, HookRequest } from '#contracts';
 import type { LandingStep } from '../steps.js';
 import { draft, EventStore, requestedExecutionId } from '#engine/store';
@@ -10,12 +10,6 @@ import { Streams } from '../../../engine/src/commands/streams.js';
 import { currentStep } from '../../../engine/src/execution.js';
 import { landingAction } from '../../../tasks/src/commit-guard.js';
 import type { RunEnd } from '../run-results.js';
-
-/** If an event ends a step of a merge queue or of a pull request, that queue's target or that pull request's task. */
-export function ownerOfEndedStep(event: HooklineEvent, kind: 'landing' | 'pull-request'): string | undefined {
-  const awaiting = { stream: event.data.awaitedBy as string | undefined };
-  return isInStream(event, 'execution') && isInStream(awaiting, kind) ? idInStream(awaiting) : undefined;
-}
 
 /** The stream of a merge queue or a pull request. Each event holds the whole state, so only the latest is ever read. */
 @Injectable()

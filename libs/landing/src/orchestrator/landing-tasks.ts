@@ -1,5 +1,5 @@
 import { Injectable } from '@nestjs/common';
-import { causedByEvent, hasCode, streamOfTask } from '#contracts';
+import { causedByEvent, streamOfTask } from '#contracts';
 import { PROBE_PATTERN } from '../questions.js';
 import type { Config, HooklineEvent } from '#contracts';
 import type { ProbeRequest } from '../questions.js';
@@ -24,6 +24,17 @@ const PROBE_PATIENCE_MS = 2000;
 /** Whether a task is still as a decision found it. */
 export type Precondition = (board: Board) => boolean;
 
+export interface TaskMove {
+  subject: string;
+  move: Omit<TaskTransition, 'of' | 'subject'>;
+  precondition: Precondition;
+}
+
+export type TaskLock = { subject: string } & (
+  | { isLocked: true; precondition: Precondition }
+  | { isLocked: false }
+);
+
 /** What landing does to tasks, by a merge queue or by a pull request. */
 @Injectable()
 export class LandingTasks {
@@ -36,20 +47,21 @@ export class LandingTasks {
     private readonly transitions: Transitions,
   ) {}
 
-  async move(
-    subject: string,
-    move: Omit<TaskTransition, 'of' | 'subject'>,
-    holds: Precondition,
-  ): Promise<void> {
-    if (!holds((await this.boards.ofTask(subject)).board)) return;
+  async move({ subject, move, precondition }: TaskMove): Promise<void> {
     await this.transitions.request(
       await this.callerFor(subject),
       {
         stream: () => streamOfTask(subject),
-        move: (board) => (holds(board) ? { of: 'task', subject, ...move } : undefined),
+        move: (board) => (precondition(board) ? { of: 'task', subject, ...move } : undefined),
       },
       true,
     );
+  }
+
+  /** The subjects of the tasks whose status is `landing`. */
+  async approved(): Promise<string[]> {
+    const { tasks } = await this.plan.read();
+    return [...tasks.values()].flatMap(({ subject, status }) => (status === 'landing' ? subject : []));
   }
 
   /** Those of the tasks that are approved and must wait outside their merge queue. */
@@ -63,49 +75,38 @@ export class LandingTasks {
   }
 
   /** Records that a rewrite of its target has given a landed task another commit. */
-  async rehash(subject: string, commitHash: string, holds: Precondition): Promise<void> {
+  async rehash(subject: string, commitHash: string, precondition: Precondition): Promise<void> {
     await this.decisions.make(await this.callerFor(subject), {
       stream: () => streamOfTask(subject),
-      decide: ({ board }, now) => (holds(board) ? editTask(board, subject, { commitHash }, now) : []),
+      decide: ({ board }, now) => (precondition(board) ? editTask(board, subject, { commitHash }, now) : []),
     });
   }
 
-  /** Returns false if the precondition no longer holds. */
-  async lock(subject: string, holds: Precondition): Promise<boolean> {
+  /** Returns false if a task that is to be locked no longer meets the precondition. */
+  async setLock(lock: TaskLock): Promise<boolean> {
+    const { subject } = lock;
     const { events } = await this.decisions.make(await this.callerFor(subject), {
       stream: () => streamOfTask(subject),
-      decide: ({ board }) =>
-        holds(board)
-          ? [{ type: '@task:locked', subject, data: { taskId: findTask(board, subject).task.id } }]
-          : [],
+      decide: ({ board }) => {
+        const data = { taskId: findTask(board, subject).task.id };
+        if (lock.isLocked) return lock.precondition(board) ? [{ type: '@task:locked', subject, data }] : [];
+        // A task whose landing is with its guards stays locked, as it is on its target already.
+        return board.pending.has(subject) ? [] : [{ type: '@task:unlocked', subject, data }];
+      },
     });
-    return events.length > 0;
+    return !lock.isLocked || events.length > 0;
   }
 
-  /** A task whose landing is with its guards stays locked, as it is on its target already. */
-  async unlock(subject: string): Promise<void> {
-    await this.decisions.make(await this.callerFor(subject), {
-      stream: () => streamOfTask(subject),
-      decide: ({ board }) =>
-        board.pending.has(subject)
-          ? []
-          : [{ type: '@task:unlocked', subject, data: { taskId: findTask(board, subject).task.id } }],
-    });
-  }
-
-  async isOver(target: string, obstacle: QueueObstacle): Promise<boolean> {
+  async isObstacleOver(target: string, obstacle: QueueObstacle): Promise<boolean> {
     if (Date.now() >= Date.parse(obstacle.retryAt)) return true;
     if (obstacle.kind === 'error') return false;
     const candidate = obstacle.kind === 'uncommitted-work' ? obstacle.candidate : undefined;
     const probe: ProbeRequest = { target, base: obstacle.base, candidate };
-    return askService<boolean>(this.bus, PROBE_PATTERN, probe, PROBE_PATIENCE_MS).catch((error: unknown) => {
-      if (hasCode(error, 'unavailable')) return false;
-      throw error;
-    });
+    return askService<boolean>(this.bus, PROBE_PATTERN, probe, PROBE_PATIENCE_MS);
   }
 
   /** What landing does to a task follows from the task's latest event, so that its rework stays within its budget. */
-  async callerFor(subject: string): Promise<Caller> {
+  private async callerFor(subject: string): Promise<Caller> {
     return asHookline(causedByEvent((await this.latest(subject, 'task:*')) as HooklineEvent));
   }
 

@@ -1,35 +1,60 @@
 import { Injectable } from '@nestjs/common';
+import { isOnBoard, streamOfTask, targetOf, usesPullRequests } from '#contracts';
+import type { Config, HooklineEvent } from '#contracts';
 import type { Definitions } from '#hooks';
+import type { Task } from '../../../tasks/src/api/views.js';
 import { findTask } from '../../../tasks/src/board.js';
 import { Boards } from '../../../tasks/src/orchestrator/boards.js';
-import { entriesOf, nextRun, queueEntryOf, stillValid } from '../queue.js';
+import { entriesOf, nextRun, queueEntryOf, withoutStaleFindings } from '../queue.js';
+import type { QueueVerdict } from '../run-results.js';
+import { LandingDriver } from './landing-driver.js';
+import type { LandingPlan, LandingStrategy } from './landing-driver.js';
 import { LandingTasks, verifySettings, waitsAs } from './landing-tasks.js';
+import type { TaskLock, TaskMove } from './landing-tasks.js';
 import { QueueRuns } from './queue-runs.js';
 import { TargetAudit } from './target-audit.js';
 
-/** Carries out the decisions of a target's merge queue. Every call starts from the store, so any call can be repeated. */
+/** Lands tasks through a local merge queue for each target. */
 @Injectable()
-export class MergeQueue {
+export class MergeQueue implements LandingStrategy {
+  readonly streamKind = 'landing';
+  /** Any task's move may release one that waits, so each calls for a survey, but only while some task waits. */
+  private mayHaveTasks = true;
+
   constructor(
     private readonly boards: Boards,
     private readonly runs: QueueRuns,
     private readonly tasks: LandingTasks,
     private readonly audit: TargetAudit,
-  ) {}
+    driver: LandingDriver,
+  ) {
+    driver.add(this);
+  }
 
-  /**
-   * Records the result of the latest step, and requests the next. `subjects` are the tasks that land on the target.
-   * Returns true if the queue waits for something that no event will announce.
-   */
-  async advance(target: string, subjects: string[], { config, isPaused }: Definitions): Promise<boolean> {
+  async survey({ config }: Definitions): Promise<string[]> {
+    this.mayHaveTasks = true;
+    const targets = [...(await this.subjectsByTarget(config)).keys()];
+    this.mayHaveTasks = targets.length > 0;
+    return targets;
+  }
+
+  concernedBy(event: HooklineEvent): boolean {
+    return (
+      isOnBoard(event) && (this.mayHaveTasks || (event.data.task as Task | undefined)?.status === 'landing')
+    );
+  }
+
+  async plan(target: string, { config, isPaused }: Definitions): Promise<LandingPlan> {
     const { number, view, verdicts } = await this.runs.latest(target);
-    if (view.running) return false;
-    for (const { entry, ...move } of verdicts) await this.tasks.move(entry.subject, move, waitsAs(entry));
+    if (view.running) return {};
+    const moves = await this.movesLeftOf(verdicts);
+    if (moves.length > 0) return { moves, looks: [[target, 0]] };
     const { landing } = config;
-    if (!landing) return false;
+    if (!landing) return {};
     // Work that a verified task builds on may have been reverted just before the verify began.
-    if (view.state.verified && !(await this.audit.run()).isAnswered) return true;
+    await (view.state.verified ? this.audit.requireFresh() : this.audit.catchUp());
 
+    const subjects = (await this.subjectsByTarget(config)).get(target) ?? [];
     const held = await this.tasks.held(subjects, config);
     const boards = await Promise.all(
       subjects.map(async (subject) => [subject, (await this.boards.ofTask(subject)).board] as const),
@@ -39,20 +64,40 @@ export class MergeQueue {
       .flatMap(([subject, board]) => queueEntryOf(board, findTask(board, subject)) ?? [])
       .sort((a, b) => a.queuedAt.localeCompare(b.queuedAt));
     const settings = verifySettings(config);
-    const { obstacle } = stillValid(view.state, { waiting, settings, isObstacleOver: false });
-    const [first] = waiting;
-    const isObstacleOver =
-      obstacle !== undefined && first !== undefined && (await this.tasks.isOver(target, obstacle));
+    const known = withoutStaleFindings(view.state, { waiting, settings, isObstacleOver: false });
+    const obstacle = waiting.length > 0 && !isPaused ? known.obstacle : undefined;
+    const isObstacleOver = obstacle !== undefined && (await this.tasks.isObstacleOver(target, obstacle));
     const run = nextRun(view.state, { target, waiting, landing, settings, isPaused, isObstacleOver });
 
     // A task is locked while its target moves, so that it cannot land after it was blocked, cancelled or rejected.
     const moving = run?.step.step === 'move' ? entriesOf(run) : [];
-    for (const [subject, board] of boards) {
+    const locks = boards.flatMap(([subject, board]): TaskLock | [] => {
       const entry = moving.find((each) => each.subject === subject);
-      if (!entry && findTask(board, subject).isLocked) await this.tasks.unlock(subject);
-      if (entry && !(await this.tasks.lock(subject, waitsAs(entry)))) return false;
+      if (entry) return { subject, isLocked: true, precondition: waitsAs(entry) };
+      return findTask(board, subject).isLocked ? { subject, isLocked: false } : [];
+    });
+    return run ? { locks, save: () => this.runs.request(number, run) } : { locks, obstacle };
+  }
+
+  private async movesLeftOf(verdicts: QueueVerdict[]): Promise<TaskMove[]> {
+    const left: TaskMove[] = [];
+    for (const { entry, ...move } of verdicts) {
+      const [subject, precondition] = [entry.subject, waitsAs(entry)];
+      if (precondition((await this.boards.ofTask(subject)).board)) left.push({ subject, move, precondition });
     }
-    if (run) await this.runs.request(number, run);
-    return !run && !isPaused && obstacle !== undefined && first !== undefined;
+    return left;
+  }
+
+  private async subjectsByTarget({ landing }: Config): Promise<Map<string, string[]>> {
+    const byTarget = new Map<string, string[]>();
+    if (!landing || usesPullRequests(landing)) return byTarget;
+    for (const subject of await this.tasks.approved()) {
+      // A chain's metadata never changes, so any version of its board names the target.
+      const cached = this.boards.cached(streamOfTask(subject));
+      const { board } = cached.version > 0 ? cached : await this.boards.ofTask(subject);
+      const target = targetOf(board.chain, landing);
+      if (!byTarget.get(target)?.push(subject)) byTarget.set(target, [subject]);
+    }
+    return byTarget;
   }
 }

@@ -5,9 +5,11 @@ import { LandingTasks } from './landing-tasks.js';
 import { MergeQueue } from './merge-queue.js';
 import { QueueRuns } from './queue-runs.js';
 import { TargetAudit } from './target-audit.js';
+import { LandingDriver } from './landing-driver.js';
+import { ApprovedTasks } from '../../../tasks/src/orchestrator/autostart.js';
 
 export const LANDING_PART: Part = {
   handlers: [LandingHandlers],
   providers: [LandingSteps, LandingTasks, QueueRuns, TargetAudit],
-  background: [MergeQueue],
+  background: [MergeQueue, LandingDriver, { provide: ApprovedTasks, useExisting: TargetAudit }],
 };

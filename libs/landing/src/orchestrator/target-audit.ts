@@ -1,12 +1,15 @@
-import { Injectable } from '@nestjs/common';
 import pLimit from 'p-limit';
-import { hasCode, messageOf } from '#contracts';
+import { hasCode, HooklineError, messageOf } from '#contracts';
 import { AUDIT_PATTERN } from '../questions.js';
 import type { AuditAnswer, AuditedTask, AuditRequest, Standing } from '../questions.js';
+import type { Config } from '#contracts';
 import { Bus } from '#engine/bus';
 import { askService } from '../../../engine/src/http/ask-service.js';
+import { Reacts } from '../../../engine/src/reactor/reactor.js';
+import type { Reactor, ReactorTerm } from '../../../engine/src/reactor/reactor.js';
 import { CurrentDefinitions } from '../../../hooks/src/orchestrator/current-definitions.js';
 import { findTask } from '../../../tasks/src/board.js';
+import type { ApprovedTasks } from '../../../tasks/src/orchestrator/autostart.js';
 import { CurrentPlan } from '../../../tasks/src/orchestrator/current-plan.js';
 import type { IndexedTask } from '../../../tasks/src/plan-index.js';
 import { holdOn } from '../holds.js';
@@ -16,6 +19,7 @@ import type { Precondition } from './landing-tasks.js';
 /** For each target, the latest so many tasks are followed. */
 const MOST_TASKS = 1000;
 const PATIENCE_MS = 20_000;
+const UNANSWERED_RETRY_MS = 2000;
 
 export interface Audited {
   /** The git worker has answered for every target. */
@@ -28,11 +32,13 @@ export interface Audited {
  * Keeps tasks' statuses true to their targets, which people also change: a landed task whose work is gone is reverted,
  * and a waiting or reverted one whose work is there has landed.
  */
-@Injectable()
-export class TargetAudit {
+@Reacts({ name: 'the audit of the targets' })
+export class TargetAudit implements Reactor, ApprovedTasks {
   /** Each target's tip at its last audit. */
   private readonly tips = new Map<string, string>();
   private readonly inTurn = pLimit(1);
+  /** The audit that began after the latest move of a branch, unless it failed. */
+  private current?: Promise<void>;
 
   constructor(
     private readonly bus: Bus,
@@ -40,6 +46,42 @@ export class TargetAudit {
     private readonly definitions: CurrentDefinitions,
     private readonly tasks: LandingTasks,
   ) {}
+
+  start({ wake, onSignal }: ReactorTerm): void {
+    this.current = undefined;
+    onSignal('branches-moved', () => {
+      this.current = undefined;
+      wake();
+    });
+  }
+
+  async pass(): Promise<number | undefined> {
+    await this.catchUp();
+    return this.current ? undefined : UNANSWERED_RETRY_MS;
+  }
+
+  /** Waits for an audit of the branches as they last moved, so that nothing starts or lands on work that is gone. */
+  catchUp(): Promise<void> {
+    return (this.current ??= this.run().then(
+      ({ isAnswered }) => {
+        if (!isAnswered) this.current = undefined;
+      },
+      (error: unknown) => {
+        this.current = undefined;
+        throw error;
+      },
+    ));
+  }
+
+  /** Audits now, and throws if the git worker does not answer. */
+  async requireFresh(): Promise<void> {
+    if (!(await this.run()).isAnswered) throw new HooklineError('unavailable', 'no git-worker is answering');
+  }
+
+  async held(subjects: string[], config: Config): Promise<string[]> {
+    await this.catchUp();
+    return this.tasks.held(subjects, config);
+  }
 
   /** Looks at what has happened since the last audit. The tasks in `anew` are looked at from their landing on. */
   run(anew?: ReadonlySet<string>): Promise<Audited> {
@@ -106,21 +148,18 @@ export class TargetAudit {
 
   private async record(task: IndexedTask, standing: Standing): Promise<void> {
     const { subject, status, target, commitHash, approvedCommit: approved } = task;
-    const isUnchanged: Precondition = (board) => {
+    const precondition: Precondition = (board) => {
       const now = findTask(board, subject).task;
       return now.status === status && now.commitHash === commitHash && !board.pending.has(subject);
     };
     if (!standing.isHeld) {
       if (status === 'done')
-        await this.tasks.move(subject, { verb: 'revert', reason: standing.reason }, isUnchanged);
+        await this.tasks.move({ subject, move: { verb: 'revert', reason: standing.reason }, precondition });
     } else if (status !== 'done') {
-      await this.tasks.move(
-        subject,
-        { verb: 'land', commit: standing.commit, approved, target },
-        isUnchanged,
-      );
+      const move = { verb: 'land', commit: standing.commit, approved, target } as const;
+      await this.tasks.move({ subject, move, precondition });
     } else if (standing.commit !== commitHash) {
-      await this.tasks.rehash(subject, standing.commit, isUnchanged);
+      await this.tasks.rehash(subject, standing.commit, precondition);
     }
   }
 }

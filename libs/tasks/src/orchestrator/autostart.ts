@@ -1,27 +1,102 @@
-import { Injectable } from '@nestjs/common';
-import { streamOfTask } from '#contracts';
+import { In } from 'typeorm';
+import { DEFINITIONS_STREAM, isInStream, isOnBoard, isReserved, streamOfTask, UNDER_WAY } from '#contracts';
+import type { Config, HooklineEvent } from '#contracts';
+import { EventStore, READ_MODELS } from '#engine/store';
 import type { Definitions } from '#hooks';
 import { asHookline } from '../../../engine/src/http/caller.js';
+import { ReadModels } from '../../../engine/src/http/read-models.js';
+import { Reacts } from '../../../engine/src/reactor/reactor.js';
+import type { Reactor, ReactorTerm } from '../../../engine/src/reactor/reactor.js';
+import { CurrentDefinitions } from '../../../hooks/src/orchestrator/current-definitions.js';
 import { isAutostarted } from '../autostarted.js';
 import { findTask } from '../board.js';
 import type { Board, Transition } from '../board.js';
 import { startObstacle } from '../start-obstacle.js';
-import type { StartQueue } from '../start-queue.js';
+import { StartQueue } from '../start-queue.js';
 import { Boards } from './boards.js';
 import { Dependencies } from './dependencies.js';
 import { Transitions } from './transitions.js';
 
+/** What becomes of tasks after their approval, as far as `autostart` must know. */
+export abstract class ApprovedTasks {
+  /** Those of the tasks that wait for a person, and so take no place. By then, any reverted work is recorded. */
+  abstract held(subjects: string[], config: Config): Promise<string[]>;
+}
+
 /** Starts the `todo` tasks whose turn has come, while `autostart` has a free place. */
-@Injectable()
-export class Autostart {
+@Reacts({ name: 'autostart' })
+export class Autostart implements Reactor {
+  private queue?: StartQueue;
+  /** The events that have yet to be applied to the queue. */
+  private inbox: HooklineEvent[] = [];
+  private position = 0;
+  /** The head of the history when the queue was loaded. Until that event has been applied, the queue may be wrong. */
+  private loadedAt = 0;
+  private isOff = false;
+
   constructor(
+    private readonly store: EventStore,
+    private readonly models: ReadModels,
     private readonly boards: Boards,
+    private readonly definitions: CurrentDefinitions,
     private readonly dependencies: Dependencies,
     private readonly transitions: Transitions,
+    private readonly approved: ApprovedTasks,
   ) {}
 
-  /** `held` are the approved tasks that wait outside their merge queue. */
-  async fillPlaces(
+  start({ position }: ReactorTerm): void {
+    [this.queue, this.inbox, this.position, this.isOff] = [undefined, [], position, false];
+  }
+
+  notice(event: HooklineEvent): boolean {
+    const wasBehind = this.position < this.loadedAt;
+    const isWanted = event.stream === DEFINITIONS_STREAM || (!this.isOff && bearsOnStarts(event));
+    if (isWanted) this.inbox.push(event);
+    this.position = event.position;
+    return isWanted || wasBehind;
+  }
+
+  forget(): void {
+    this.queue = undefined;
+  }
+
+  async pass({ signal }: ReactorTerm): Promise<number | undefined> {
+    const { position } = this;
+    for (const event of this.inbox.splice(0)) {
+      // A task that was passed over under the old settings may start under the new ones.
+      if (['hook:configured', 'hook:work-resumed'].includes(event.type)) this.queue = undefined;
+      else if (event.stream !== DEFINITIONS_STREAM) this.queue?.apply(event);
+    }
+    const definitions = await this.definitions.read();
+    this.isOff = !definitions.config.autostart;
+    const queue = (this.queue = this.isOff ? undefined : (this.queue ?? (await this.load())));
+    if (!queue) return undefined;
+    if (position < this.loadedAt) return this.position < this.loadedAt ? undefined : 0;
+
+    const approved = [...queue.underWay].flatMap(([subject, status]) =>
+      status === 'landing' ? subject : [],
+    );
+    await this.fillPlaces(queue, await this.approved.held(approved, definitions.config), definitions, signal);
+    return undefined;
+  }
+
+  private async load(): Promise<StartQueue> {
+    await this.models.catchUp();
+    const [tasks, sessions] = await Promise.all([
+      this.models
+        .of(READ_MODELS.tasks)
+        .find({ where: { status: In(['todo', ...UNDER_WAY]) }, order: { position: 'ASC' } }),
+      this.models.of(READ_MODELS.sessions).findBy({ status: In(['waiting', 'running']) }),
+    ]);
+    const { events } = await this.store.read({ published: true, descending: true, limit: 1 });
+    this.loadedAt = events[0]?.position ?? 0;
+    return new StartQueue(
+      tasks.map(({ state }) => state),
+      sessions.map(({ state }) => state.session),
+    );
+  }
+
+  private async fillPlaces(
     queue: StartQueue,
     held: string[],
     { config, isPaused }: Definitions,
@@ -61,4 +136,11 @@ export class Autostart {
     queue.setAside(subject, obstacle.subject);
     return undefined;
   }
+}
+
+function bearsOnStarts(event: HooklineEvent): boolean {
+  return (
+    isOnBoard(event) ||
+    ((isInStream(event, 'session') || isInStream(event, 'workflow')) && !isReserved(event.type))
+  );
 }

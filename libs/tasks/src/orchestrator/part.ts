@@ -6,7 +6,6 @@ import { ChainHandlers } from './chain-handlers.js';
 import { CurrentPlan } from './current-plan.js';
 import { Dependencies } from './dependencies.js';
 import { PlanHandlers } from './plan-handlers.js';
-import { Scheduler } from './scheduler.js';
 import { TaskCreator } from './task-creator.js';
 import { TaskHandlers } from './task-handlers.js';
 import { TaskLocator } from './task-locator.js';
@@ -27,5 +26,5 @@ export const TASKS_PART: Part = {
     Transitions,
     Verdicts,
   ],
-  background: [Autostart, Scheduler, ChainStarter, GuardReactor],
+  background: [Autostart, ChainStarter, GuardReactor],
 };
