@@ -12,21 +12,21 @@ export interface WorkspaceContext {
 /** An action type as a hook file sees it. It does no I/O; the executor beside it does. */
 export interface ActionDefinition<Fields extends JsonObject = JsonObject, Input = unknown> {
   type: string;
-  /** The service whose workers run it. */
+  /** The service whose workers run the action. */
   service: string;
   /** Safe to run again after a crash. */
   repeatable: boolean;
   /** The action's input goes into the history, so it gets masks in place of secrets. */
   isRecorded: boolean;
-  /** Checks its fields and brings every spelling of them into one. */
+  /** Checks the fields, and normalises their spellings. */
   fields: z.ZodType<Fields>;
-  /** In milliseconds, where it differs from that of other types. */
+  /** In milliseconds. Only a type that differs from the usual limits sets them. */
   timeout?: { usual: number; least: number; most: number };
-  /** Another type whose executor runs this form of it. */
+  /** The other type whose executor runs an action with these fields, if there is one. */
   runsAs?(fields: Fields): string | undefined;
-  /** The part of the configuration that its executor is given with the fields. */
+  /** The part of the configuration that the executor is given with the fields. */
   settings?(config: Config): JsonObject;
-  /** The code that it runs, from the definition files in force. Its executor is given that as the field `sources`. */
+  /** The action's code, from the definition files in force. The executor is given it as the field `sources`. */
   sources?(fields: Fields, files: ReadonlyMap<string, FileContent>): Record<string, string>;
   /** Whether the action starts a task, and so waits while Hookline is paused. */
   startsTask?(fields: Fields): boolean;

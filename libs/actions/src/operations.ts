@@ -4,7 +4,7 @@ import { addFieldIssue } from '#contracts/fields';
 /** For an action with an `operation`: the fields that each one needs, and those that it may have. */
 export type Operations = Record<string, { needs?: string[]; takes?: string[] }>;
 
-/** Exports fill in every field of their form, so one that is blank or false counts as absent. */
+/** Exported hooks fill in every field of their form, so a blank or false field counts as absent. */
 export function checkOperation(
   { operation, ...fields }: { operation: string } & Record<string, unknown>,
   operations: Operations,

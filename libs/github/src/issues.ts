@@ -14,9 +14,9 @@ export type IssueRecord = {
   repository: string;
   number: number;
   label: string;
-  /** It is open, and has the label. */
+  /** The issue is open, and has the label. */
   isWanted: boolean;
-  /** A digest of its title and body. */
+  /** A digest of the issue's title and body. */
   text?: string;
   dependsOn?: string[];
   heldBy?: string[];
@@ -26,9 +26,9 @@ export type IssueRecord = {
 export interface WantedIssue extends Pick<IssueRecord, 'repository' | 'number' | 'label'> {
   url: string;
   text: IssueText;
-  /** The tasks of the issues that block it. */
+  /** The tasks of the blocking issues. */
   dependsOn: string[];
-  /** The addresses of the open issues that block it and have no task. */
+  /** The addresses of the blocking issues that are open and have no task. */
   heldBy: string[];
 }
 

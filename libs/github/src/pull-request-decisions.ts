@@ -8,16 +8,16 @@ import type { QueueEntry } from '../../landing/src/queue.js';
 import type { Task } from '../../tasks/src/api/views.js';
 import type { TaskTransition } from '../../tasks/src/board.js';
 import { issueUrlOf } from './issues.js';
-import { ended, inPhase, isMerged, isPublished } from './pull-request-state.js';
+import { endedState, inPhase, isMerged, isPublished } from './pull-request-state.js';
 import type { MergedPhase, PublishedPhase, PullRequestState, PullRequestWait } from './pull-request-state.js';
-import { failuresOf, faultsOf, waitOnGithub } from './readiness.js';
+import { describeFailedChecks, describeFaults, waitOnGithub } from './readiness.js';
 
 export interface PullRequestContext {
   task: Task;
   movedAt: string;
   /** The task's guards must decide something first, or they have refused. */
   isHeld: boolean;
-  /** It is approved, and must wait outside the queue. A person may still merge it. */
+  /** The task is approved, but `holdOn` keeps it from landing. A person may still merge its pull request. */
   hasHold?: boolean;
   /** The commit of the task's latest `task:landed`. */
   landedCommit?: string;
@@ -38,7 +38,7 @@ export interface PullRequestDecision {
   state: PullRequestState;
   step?: LandingStep;
   move?: Pick<TaskTransition, 'verb' | 'reason' | 'commit' | 'approved'>;
-  /** GitHub may merge it at any moment, or has, so nothing may take the task out of the queue. */
+  /** GitHub may merge the pull request at any moment, or has, so nothing may take the task out of the queue. */
   isLocked?: true;
   /** `github`: GitHub is working something out, so it is worth asking again soon. */
   awaits?: 'github' | 'turn';
@@ -78,7 +78,7 @@ function decideByPhase(state: PullRequestState, context: PullRequestContext): Pu
   if (FINISHED.includes(task.status))
     return pull && report?.isOpen
       ? { state, step: { step: 'close', target, ...pull } }
-      : { state: ended(state) };
+      : { state: endedState(state) };
   if (phase.name === 'unapproved' || context.isHeld || context.hasHold) return wait(state, state.wait);
 
   const { entry } = phase;
@@ -103,7 +103,8 @@ function onMerged(
   { name, commit, approved }: MergedPhase,
   { task, landedCommit, target, isHeld }: PullRequestContext,
 ): PullRequestDecision {
-  if (landedCommit === commit || ['todo', ...FINISHED].includes(task.status)) return { state: ended(state) };
+  if (landedCommit === commit || ['todo', ...FINISHED].includes(task.status))
+    return { state: endedState(state) };
   if (name === 'merged') return { state, step: { step: 'pull', target, commit }, isLocked: true };
   return isHeld ? { state } : { state, move: { verb: 'land', commit, approved }, isLocked: true };
 }
@@ -144,12 +145,12 @@ function onReadiness(
     isPaused ? wait(state) : publish(amend(from, { updatedTo: base }), phase.entry, context, true);
 
   // Checks that failed on a broken target run again once the mended target is in the branch.
-  if (phase.failedWithTarget && failuresOf(checks).length > 0)
+  if (phase.failedWithTarget && describeFailedChecks(checks).length > 0)
     return updateBranch(amend(state, { failedWithTarget: undefined }));
   const leftQueue = phase.name === 'enqueued' ? report?.queue : undefined;
   const faults = [
-    ...faultsOf(readiness, target),
-    ...failuresOf(leftQueue?.checks ?? []).map((failure) => `In GitHub's merge queue: ${failure}`),
+    ...describeFaults(readiness, target),
+    ...describeFailedChecks(leftQueue?.checks ?? []).map((failure) => `In GitHub's merge queue: ${failure}`),
   ];
   if (faults.length > 0) {
     const reviews = [...new Set([...answered, ...changeRequests.map(({ id }) => id)])];

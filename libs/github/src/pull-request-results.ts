@@ -7,7 +7,7 @@ import {
 } from '../../landing/src/run-results.js';
 import type { RunEnd } from '../../landing/src/run-results.js';
 import type { MergeResult, PublishResult, PublishStep, PullResult } from '../../landing/src/steps.js';
-import { ended, inPhase, isMerged, isPublished, opened } from './pull-request-state.js';
+import { endedState, inPhase, isMerged, isPublished, openPhase } from './pull-request-state.js';
 import type { PublishedPhase, PullRequestRun, PullRequestState } from './pull-request-state.js';
 
 export function afterPullRequestStep({ step, state: before }: PullRequestRun, end: RunEnd): PullRequestState {
@@ -20,7 +20,7 @@ export function afterPullRequestStep({ step, state: before }: PullRequestRun, en
   if ('error' in end)
     return { ...state, attempt: attempt && { ...attempt, ...backOffAfterError(attempt.errors, end) } };
 
-  if (step.step === 'close') return ended(state);
+  if (step.step === 'close') return endedState(state);
   if (step.step === 'publish') return afterPublish(state, step, end.output as PublishResult, end.time);
   if (isMerged(phase)) {
     const pulled = end.output as PullResult;
@@ -56,7 +56,7 @@ function afterPublish(
     const time = pushed?.head === head && pull?.number === number ? pushed.time : now;
     return {
       ...state,
-      phase: isPublished(phase) ? phase : opened(entry),
+      phase: isPublished(phase) ? phase : openPhase(entry),
       pull: { repository, number, url },
       pushed: { head, approved, time },
     };

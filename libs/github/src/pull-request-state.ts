@@ -26,7 +26,7 @@ export type PublishedPhase = {
   otherHead?: { commit: string; isForeign?: true };
   /** The target's tip when Hookline last merged the target into the branch. */
   updatedTo?: string;
-  /** Its checks failed while the target's did, so they say nothing about the task. */
+  /** The pull request's checks failed while the target's did, so they say nothing about the task. */
   failedWithTarget?: true;
 };
 
@@ -50,7 +50,7 @@ export type PullRequestState = {
   pushed?: { head: string; approved: string; time: string };
   /** The ids of the reviews for which the task has been sent back. */
   answered?: number[];
-  /** It is the one pull request of its target that is being updated, verified or merged. */
+  /** This is the one pull request of its target that is being updated, verified or merged. */
   hasTurn?: true;
   wait?: PullRequestWait;
   /**
@@ -75,7 +75,7 @@ export function isMerged(phase: Phase): phase is MergedPhase {
   return 'commit' in phase;
 }
 
-export function opened(entry: QueueEntry): PublishedPhase {
+export function openPhase(entry: QueueEntry): PublishedPhase {
   return { name: 'open', entry, queue: EMPTY_QUEUE };
 }
 
@@ -85,7 +85,7 @@ export function inPhase(state: PullRequestState, phase: Phase): PullRequestState
 }
 
 /** What is kept once a pull request is done with: the push that the task's next one may overwrite. */
-export function ended({ pushed }: PullRequestState): PullRequestState {
+export function endedState({ pushed }: PullRequestState): PullRequestState {
   return { ...NO_PULL_REQUEST, pushed };
 }
 

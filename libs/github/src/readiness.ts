@@ -1,24 +1,26 @@
 import type { MergeReadiness, OpenCheck } from './reads.js';
 import type { PullRequestWait } from './pull-request-state.js';
 
-/** Checks appear some time after a push, so a commit with none counts as having none only after this. */
+/** Checks appear some time after a push, so a commit counts as having none only after this long. */
 const CHECKS_APPEAR_MS = 60_000;
-/** GitHub's own limit for a job. */
+/** GitHub's time limit for a job. */
 const LONGEST_CHECK_MS = 6 * 3_600_000;
 const NAMED_CHECKS = 5;
 
-/** What the task's author must mend, in words for them. */
-export function faultsOf({ checks, changeRequests, mergeState }: MergeReadiness, target: string): string[] {
+export function describeFaults(
+  { checks, changeRequests, mergeState }: MergeReadiness,
+  target: string,
+): string[] {
   return [
     ...(mergeState === 'dirty' ? [`It has a merge conflict with ${target}.`] : []),
-    ...failuresOf(checks),
+    ...describeFailedChecks(checks),
     ...changeRequests.flatMap(({ reviewer, comments }) =>
       comments === undefined ? [] : `${reviewer} has requested changes:\n${comments}`,
     ),
   ];
 }
 
-export function failuresOf(checks: OpenCheck[]): string[] {
+export function describeFailedChecks(checks: OpenCheck[]): string[] {
   return checks
     .filter(({ state, failsOnTarget }) => state === 'failed' && !failsOnTarget)
     .map(({ name, details }) => `The check "${name}" has failed${details ? `:\n${details}` : '.'}`);

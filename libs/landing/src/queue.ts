@@ -20,7 +20,7 @@ export type QueueObstacle = { reason: string; retryAt: string } & (
 
 /** What the queue has learnt from its earlier steps. */
 export type QueueState = {
-  /** Stands for the settings under which it was learnt. */
+  /** A digest of the settings under which the rest was learnt. */
   settings?: string;
   /** The `queuedAt` of the newest entry that was waiting when the latest step began. */
   newest?: string;
@@ -68,7 +68,6 @@ export function includesEntry(entries: QueueEntry[], { subject, commit, queuedAt
   );
 }
 
-/** The entries that a run is about. */
 export function entriesOf({ step, state }: QueueRun): QueueEntry[] {
   if (step.step === 'move') return state.verified?.merged.map(({ entry }) => entry) ?? [];
   if (step.step === 'update') return state.rejected.slice(0, 1).map(({ entry }) => entry);

@@ -39,14 +39,17 @@ export function backOffAfterError(
   end: RunEnd & { error: string },
 ): { errors: number; obstacle: QueueObstacle } {
   const wait = Math.min(FIRST_RETRY_MS * 2 ** errors, LONGEST_RETRY_MS);
-  return { errors: errors + 1, obstacle: { kind: 'error', reason: end.error, retryAt: later(end, wait) } };
+  return {
+    errors: errors + 1,
+    obstacle: { kind: 'error', reason: end.error, retryAt: timeAfter(end, wait) },
+  };
 }
 
 export function uncommittedWork(
   { reason, base, candidate }: { reason: string; base: string; candidate: string },
   end: RunEnd,
 ): QueueObstacle {
-  return { kind: 'uncommitted-work', reason, retryAt: later(end, RECHECK_MS), base, candidate };
+  return { kind: 'uncommitted-work', reason, retryAt: timeAfter(end, RECHECK_MS), base, candidate };
 }
 
 function afterVerify(run: QueueRun, result: VerifyResult, end: RunEnd): QueueState {
@@ -71,7 +74,7 @@ function afterVerify(run: QueueRun, result: VerifyResult, end: RunEnd): QueueSta
   if (!failure) return { ...state, verified: { base, candidate, merged } };
   if (failing) return { ...state, obstacle: { ...failing, tried: [...failing.tried, ...entries] } };
   if (second) return { ...state, suspects: entries };
-  const reason = `It fails verify once it is merged with ${target}: ${describe(failure, end)}`;
+  const reason = `It fails verify once it is merged with ${target}: ${describeFailure(failure, end)}`;
   return { ...state, suspects: [], failed: { entry, base, reason } };
 }
 
@@ -87,8 +90,8 @@ function afterTargetAlone(
   if (failure) {
     const obstacle = {
       kind: 'failing-target',
-      reason: `${step.target} fails verify by itself: ${describe(failure, end)}`,
-      retryAt: later(end, RECHECK_MS),
+      reason: `${step.target} fails verify by itself: ${describeFailure(failure, end)}`,
+      retryAt: timeAfter(end, RECHECK_MS),
       base,
     } as const;
     return { ...state, obstacle: { ...obstacle, tried: isSameBase ? [entry] : [] } };
@@ -135,7 +138,10 @@ export function withReworkAdvice(reason: string, branch: string, update: RunEnd)
     : `${reason}\n${branch} has been merged into the task's worktree, with any conflicts left marked. Mend the cause, and submit again.`;
 }
 
-function describe({ command, error, output }: NonNullable<VerifyResult['failure']>, end: RunEnd): string {
+function describeFailure(
+  { command, error, output }: NonNullable<VerifyResult['failure']>,
+  end: RunEnd,
+): string {
   const whole = `"hookline executions show ${end.executionId}" has the whole output.`;
   return [`"${command}": ${error}`, output.trim(), whole].filter(Boolean).join('\n');
 }
@@ -145,6 +151,6 @@ export function listed(files: string[]): string {
   return `${files.slice(0, NAMED_FILES).join(', ')}${more > 0 ? ` and ${more} more files` : ''}`;
 }
 
-function later({ time }: RunEnd, ms: number): string {
+function timeAfter({ time }: RunEnd, ms: number): string {
   return new Date(Date.parse(time) + ms).toISOString();
 }

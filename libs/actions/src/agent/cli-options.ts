@@ -2,7 +2,7 @@ import { z } from 'zod';
 import type { JsonObject } from '#contracts';
 import { amount, blankable, count, flag, list, mapping, word } from '#contracts/fields';
 
-/** Each is the Copilot CLI flag of its name, by the kind of value that the flag takes. */
+/** Options that are passed as the Copilot CLI flag of the same name, grouped by the kind of value. */
 export const CLI_OPTIONS = {
   switches: [
     ...[
@@ -35,7 +35,7 @@ export const CLI_OPTIONS = {
     ...['availableTools', 'excludedTools', 'denyTool', 'allowUrl', 'denyUrl'],
   ],
   values: ['agent', 'modelId', 'logDir', 'configDir', 'stream', 'logLevel', 'resume', 'share'],
-  /** No agent CLI has a flag for these. */
+  /** Options that are accepted and ignored, since no agent CLI has a flag for them. */
   idle: ['temperature', 'maxTokens'],
 };
 

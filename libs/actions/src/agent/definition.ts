@@ -17,7 +17,7 @@ import type { WorkspaceContext } from '../action-definition.js';
 import { selectedTools } from '../mcp/selected-tools.js';
 import { CLI_OPTIONS, cliOptions } from './cli-options.js';
 
-/** What the `agent` action and the agent form of `custom` share. */
+/** The fields that the `agent` action shares with the agent form of `custom`. */
 export const CALL_FIELDS = {
   prompt: text.optional(),
   arguments: text.optional(),

@@ -11,7 +11,7 @@ import { agent } from './definition.js';
  */
 const NOT_CONTEXT = ['event', 'task', 'chain', 'steps', 'secrets', 'definition', POSTPONEMENTS];
 
-/** Runs as a session, and so has a transcript, a budget and an agent's token. Each attempt starts one of its own, unless the last was postponed. */
+/** An `agent` action runs as a session. Each attempt starts a new one, unless the last attempt was postponed. */
 export const agentExecutor = implement(agent, async (request, attempt) => {
   const context = Object.fromEntries(
     Object.entries(attempt.variables).filter(([name]) => !NOT_CONTEXT.includes(name)),

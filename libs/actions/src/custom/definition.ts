@@ -20,7 +20,6 @@ const handler = word.pipe(
     ),
 );
 
-/** Either a handler of the workspace's, or an agent. */
 const fields = mapping({
   handler: handler.optional(),
   params: data.optional(),

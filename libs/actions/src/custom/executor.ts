@@ -46,7 +46,7 @@ export function customExecutor(): Executor {
   };
 }
 
-/** A person who saves a handler and at once runs it means the new version. */
+/** Whether the file on disk is about to come into force. A person who saves a handler and runs it means the new version. */
 function isJustSaved(file: string, inForce: string): boolean {
   const stats = statSync(file, { throwIfNoEntry: false });
   if (!stats || Math.abs(Date.now() - stats.ctimeMs) > READING_MS) return false;

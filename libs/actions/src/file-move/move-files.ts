@@ -11,16 +11,16 @@ export interface MoveRequest {
   pattern?: string;
   to: string;
   overwrite: boolean;
-  /** An earlier attempt may have done some of it. */
+  /** An earlier attempt may have made some of the moves. */
   resumed?: boolean;
 }
 
 type Move = { from: string; to: string };
 
-/** Checks every move before it makes any. Returns those that it made, relative to the workspace. */
+/** Checks every move before making any. Returns the moves that were made, relative to the workspace. */
 export async function moveFiles(root: string, request: MoveRequest): Promise<Move[]> {
   const shown = (path: string): string => relative(root, path);
-  const moves = await plan(root, request);
+  const moves = await planMoves(root, request);
   const due: (Move & { source: Stats; halfDone: boolean })[] = [];
   const targets = new Set<string>();
 
@@ -47,7 +47,7 @@ export async function moveFiles(root: string, request: MoveRequest): Promise<Mov
     } else if (request.overwrite || !source.isFile()) {
       await rename(from, to);
     } else {
-      // Unlike a rename, this fails if another hook has just put a file there.
+      // Unlike a rename, a link fails if another hook has just put a file there.
       await link(from, to);
       await unlink(from);
     }
@@ -55,7 +55,7 @@ export async function moveFiles(root: string, request: MoveRequest): Promise<Mov
   return due.map(({ from, to }) => ({ from: shown(from), to: shown(to) }));
 }
 
-async function plan(root: string, { from, pattern, to, resumed = false }: MoveRequest): Promise<Move[]> {
+async function planMoves(root: string, { from, pattern, to, resumed = false }: MoveRequest): Promise<Move[]> {
   const sources = [];
   if (pattern === undefined) {
     sources.push(from);
@@ -73,8 +73,8 @@ async function plan(root: string, { from, pattern, to, resumed = false }: MoveRe
   const moves = [];
   for (const source of sources) {
     moves.push({
-      from: await entry(root, source),
-      to: await entry(root, intoFolder ? join(to, basename(source)) : to),
+      from: await realEntryPath(root, source),
+      to: await realEntryPath(root, intoFolder ? join(to, basename(source)) : to),
     });
   }
   return moves;
@@ -90,8 +90,8 @@ async function isFolderFor(target: string, source: string, resumed: boolean): Pr
   return basename(source) !== basename(target) && !wasRenamed;
 }
 
-/** The entry itself, which may be a symbolic link, in the folder where its parent really is. */
-async function entry(root: string, path: string): Promise<string> {
+/** Resolves the links in a path's folders, but not the last part, since a link is moved as a link. */
+async function realEntryPath(root: string, path: string): Promise<string> {
   const absolute = resolve(root, path);
   if (absolute === root) throw new Error(`"${path}" is the workspace itself`);
   await insideWorkspace(root, path);

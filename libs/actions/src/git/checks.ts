@@ -1,8 +1,8 @@
 import { ActionFailure } from '#engine/worker';
 import type { Git } from '#git';
 
-/** A value must never become an option, or a revision such as `@{-1}`. */
-export async function refName(git: Git, name: string): Promise<string> {
+/** Refuses a name that git would read as an option, or as a revision such as `@{-1}`. */
+export async function checkedRefName(git: Git, name: string): Promise<string> {
   if (
     !/^-|^(HEAD|@)$|\0/.test(name) &&
     (await git.ask('check-ref-format', `refs/heads/${name}`)) !== undefined

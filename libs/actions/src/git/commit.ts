@@ -88,7 +88,7 @@ async function uncommittable(git: Git, pathspecs: string[], anywhere: boolean): 
     .map(({ path }) => path);
 }
 
-/** A spec's folder, or the file that changed. */
+/** The path that the event is about: a spec's folder, or the file that changed. */
 function triggerPath(attempt: Attempt): string | undefined {
   const { triggerType, specPath, fileName } = attempt.variables;
   if (!['spec', 'file', MANUAL].includes(areaOf(triggerType as string))) return undefined;

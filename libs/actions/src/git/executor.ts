@@ -6,7 +6,7 @@ import { createBranch, Git, requireNoOperationInProgress, tipOf } from '#git';
 import type { TaskWork } from '../../../checkouts/src/git/task-work.js';
 import { Worktree } from '../../../checkouts/src/git/worktree.js';
 import { insideWorkspace } from '../inside-workspace.js';
-import { currentBranch, refName } from './checks.js';
+import { currentBranch, checkedRefName } from './checks.js';
 import { commit } from './commit.js';
 import { git as definition } from './definition.js';
 import type { GitRequest } from './definition.js';
@@ -22,7 +22,7 @@ type Operation = (
   git: Git,
   request: GitRequest,
   attempt: Attempt,
-  /** What is in the worktree of the event's task, if it has one. */
+  /** The work in the worktree of the event's task, if that has a worktree. */
   work?: TaskWork,
 ) => Promise<JsonObject & { branch?: string }>;
 
@@ -51,7 +51,7 @@ const OPERATIONS: Record<GitRequest['operation'], Operation> = {
       throw new Error('give "branchName", since this event has no task with a worktree');
     const commit = await commitToMerge(git, source, attempt);
     if (commit === undefined) throw new Error(`there is no branch "${source}"`);
-    const target = into ?? (await usualTarget(git, attempt));
+    const target = into ?? (await defaultMergeTarget(git, attempt));
     const task = source === attempt.worktree?.branch ? attempt.worktree.subject : undefined;
     return merge(git, { source, commit, into: target, message, task }, worktreeSettings, attempt);
   },
@@ -102,7 +102,7 @@ export const gitExecutor = implement(definition, async (request, attempt) => {
   const { operation, pushToRemote, name, into, remote, cwd } = request;
   const folder = await insideWorkspace(workingFolderOf(attempt), cwd);
   const main = new Git(attempt.workspace.root, attempt.signal, attempt.env);
-  for (const given of [name, into]) if (given !== undefined) await refName(main, given);
+  for (const given of [name, into]) if (given !== undefined) await checkedRefName(main, given);
   return main.in(folder).exclusively(async (locked) => {
     const { git: inside = locked, work } = (await attempt.worktree?.open(locked)) ?? {};
     await work?.clearLocks();
@@ -120,13 +120,16 @@ async function commitToMerge(git: Git, source: string, attempt: Attempt): Promis
   return (await tipOf(git, source)) ?? git.commitOf(source);
 }
 
-/** For a task in a chain, the chain's branch. Otherwise the one that the main checkout is on. */
-async function usualTarget(git: Git, attempt: Attempt): Promise<string> {
+/** The chain's branch for a task in a chain, else the branch of the main checkout. */
+async function defaultMergeTarget(git: Git, attempt: Attempt): Promise<string> {
   const { taskId, chainId } = attempt.variables;
   const main = git.in(attempt.workspace.root);
   if (taskId === undefined || typeof chainId !== 'string')
     return currentBranch(attempt.worktree ? main : git);
-  const branch = await refName(git, branchOfChain(await attempt.api(({ chains }) => chains.get(chainId))));
+  const branch = await checkedRefName(
+    git,
+    branchOfChain(await attempt.api(({ chains }) => chains.get(chainId))),
+  );
   await createBranch(main, branch);
   return branch;
 }

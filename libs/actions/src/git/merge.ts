@@ -22,16 +22,16 @@ export interface Merge {
   source: string;
   commit: string;
   into: string;
-  /** With one, it makes a merge commit even where it could fast-forward. */
+  /** A message forces a merge commit, even where a fast-forward is possible. */
   message?: string;
-  /** The subject of the task whose branch it is. Only that task's own work is merged. */
+  /** The task whose branch is merged. Only that task's own work is merged. */
   task?: string;
 }
 
 const MAX_CONFLICTS = 50;
 const MAX_ROUNDS = 5;
 
-/** Makes the result apart from any checkout, and only then moves the branch. If someone else moved it, it starts again. */
+/** Makes the merge commit outside any checkout, then moves the branch. Starts again if the branch has moved meanwhile. */
 export async function merge(
   from: Git,
   request: Merge,
@@ -72,7 +72,7 @@ export async function merge(
   throw new Error(`${into} moved ${MAX_ROUNDS} times while ${source} was being merged into it; retry`);
 }
 
-/** None if the commit would have one parent and change nothing. */
+/** Returns no commit for a squash that would change nothing. */
 async function mergeCommit(
   git: Git,
   { source, commit, into, message = `Merge ${source} into ${into}` }: Merge,

@@ -19,7 +19,7 @@ export async function remoteFor(
   );
 }
 
-/** To the branch of the same name, never by force. */
+/** Pushes to the remote's branch of the same name, never by force. */
 export async function pushBranch(git: Git, branch: string, asked: string | undefined): Promise<string> {
   const remote = await remoteFor(git, asked, branch, 'push');
   const tracks = (await git.ask('config', `branch.${branch}.remote`)) !== undefined;
@@ -27,7 +27,7 @@ export async function pushBranch(git: Git, branch: string, asked: string | undef
   return remote;
 }
 
-/** With both names given, so that no `remote.NAME.push` sends it elsewhere. */
+/** Names both ends of the refspec, so that no `remote.NAME.push` setting sends the commit elsewhere. */
 export async function pushRef(
   git: Git,
   remote: string,

@@ -49,7 +49,7 @@ export async function githubClient(address: GithubAddress, git: Git): Promise<Gi
     options.headers['x-github-api-version'] = '2022-11-28';
     // Hookline uses GraphQL only to read.
     const isWrite = options.method !== 'GET' && !options.url.endsWith('/graphql');
-    return inTurn(() => (isWrite ? spaced(async () => send(options), signal) : send(options)));
+    return inTurn(() => (isWrite ? afterWriteGap(async () => send(options), signal) : send(options)));
   });
   return { octokit, repo: { owner, repo }, repository };
 }
@@ -77,7 +77,7 @@ export function withEtags(client: GithubClient): GithubClient {
   return client;
 }
 
-async function spaced(write: () => Promise<Response>, signal: AbortSignal): Promise<Response> {
+async function afterWriteGap(write: () => Promise<Response>, signal: AbortSignal): Promise<Response> {
   const wait = lastWrite + WRITE_GAP_MS - performance.now();
   // A timer may fire up to a millisecond early.
   if (wait > 0) await sleep(Math.ceil(wait) + 1, undefined, { signal });
@@ -102,6 +102,7 @@ export async function accessOf(
   }
 }
 
+/** A pull request's own `base.sha` does not follow its branch, so the branch is asked for. */
 export async function tipOnGithub({ octokit, repo }: GithubClient, branch: string): Promise<string> {
   return (await octokit.repos.getBranch({ ...repo, branch })).data.commit.sha;
 }

@@ -82,16 +82,16 @@ export const github = defineAction({
     const exact = (template?: string): string | undefined => template && renderer.exact(template);
     const prose = (template?: string): string | undefined => template && renderer.text(template);
     const logins = (templates: string[]): string[] =>
-      words(templates, renderer).map((login) => login.replace(/^@/, ''));
+      renderList(templates, renderer).map((login) => login.replace(/^@/, ''));
     return {
       ...{ operation, mergeMethod, draft, prerelease, baseUrl: settings.baseUrl },
       repository: exact(fields.repository) ?? settings.repository,
       number: operation.startsWith('create-')
         ? undefined
-        : numberOf(operation, fields.issueNumber ?? fields.prNumber, renderer),
+        : issueOrPullNumber(operation, fields.issueNumber ?? fields.prNumber, renderer),
       title: prose(fields.titleTemplate ?? fields.releaseName),
       body: prose(fields.bodyTemplate ?? fields.releaseBody),
-      labels: words(fields.labels, renderer),
+      labels: renderList(fields.labels, renderer),
       assignees: logins(fields.assignees),
       reviewers: logins(fields.reviewers),
       head: exact(fields.head),
@@ -102,8 +102,8 @@ export const github = defineAction({
   },
 });
 
-/** By default it is the issue or pull request that the event is about. */
-function numberOf(operation: string, template: string | undefined, renderer: Renderer): string {
+/** The number defaults to that of the issue or pull request that the event is about. */
+function issueOrPullNumber(operation: string, template: string | undefined, renderer: Renderer): string {
   const field = /-(pr|review)$/.test(operation) ? 'prNumber' : 'issueNumber';
   const own =
     field === 'prNumber' ? '{{prNumber}}' : '{{#if issueNumber}}{{issueNumber}}{{else}}{{prNumber}}{{/if}}';
@@ -113,7 +113,7 @@ function numberOf(operation: string, template: string | undefined, renderer: Ren
 }
 
 /** A placeholder that holds a list gives all of its items, and one with no value gives none. */
-function words(templates: string[], renderer: Renderer): string[] {
+function renderList(templates: string[], renderer: Renderer): string[] {
   return (renderer.data({ templates }).templates as Json[])
     .flat()
     .flatMap((value) => (typeof value === 'object' ? [] : String(value).trim() || []));

@@ -10,7 +10,7 @@ interface Refusal extends Error {
   response?: { headers: Record<string, string | number | undefined>; data: unknown };
 }
 
-/** GitHub asks for at least this, and for more each time, when it names no time itself. */
+/** GitHub's advice for a rate limit that names no time: wait a minute, and longer each time. */
 const USUAL_WAIT_MS = 60_000;
 const LEAST_WAIT_MS = 1000;
 const PAUSES_MS = [1000, 4000];
@@ -28,8 +28,8 @@ export function hasStatus(error: unknown, ...statuses: number[]): error is Refus
   return isRefusal(error) && statuses.includes(error.status);
 }
 
-/** A request that got a 5xx or no answer may have taken effect. It is tried again, and `work` must then look first. */
-export async function persist<Result>(
+/** A request that got a 5xx or no answer may have taken effect, so on a repeat `work` must look before it writes. */
+export async function retryUnanswered<Result>(
   { number, signal }: Attempt,
   work: (isRepeat: boolean) => Promise<Result>,
 ): Promise<Result> {

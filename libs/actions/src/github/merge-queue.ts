@@ -21,7 +21,7 @@ const PAUSE_MS = 1000;
 interface QueueStatus {
   isMergeQueueEnabled: boolean;
   isInMergeQueue: boolean;
-  /** The last time that it left the queue, with the commit that the queue had made for it. */
+  /** The pull request's latest removal from the queue, with the commit that the queue had made for it. */
   timelineItems: { nodes: { reason: string | null; beforeCommit: { oid: string } | null }[] };
 }
 

@@ -5,7 +5,7 @@ import type { GithubRequest } from './definition.js';
 
 export interface Call extends Partial<Omit<GithubRequest, 'number' | 'repository'>>, GithubClient {
   number: number;
-  /** GitHub has no idempotency key, so what is created carries this in its body, where it does not show. */
+  /** GitHub has no idempotency key, so whatever is created carries this hidden comment in its body. */
   marker: string;
   /** Set when an earlier request may have taken effect: a time before the first of them. */
   since?: string;
@@ -24,56 +24,57 @@ interface Issue {
 export const OPERATIONS: Record<GithubRequest['operation'], (call: Call) => Promise<OperationResult>> = {
   'create-issue': async (call) => {
     const { octokit, repo, title = '', labels, assignees, since } = call;
-    const earlier = await ours(call, () =>
+    const earlier = await findEarlierCreation(call, () =>
       octokit.paginate(octokit.issues.listForRepo, { ...repo, ...PAGE, state: 'all', since }),
     );
     return outputWithWarning(
       call,
       earlier ??
-        (await octokit.issues.create({ ...repo, title, body: marked(call), labels, assignees })).data,
+        (await octokit.issues.create({ ...repo, title, body: bodyWithMarker(call), labels, assignees })).data,
     );
   },
 
   'update-issue': async (call) => {
     const { octokit, title, body, labels = [], assignees = [] } = call;
     const lists = { ...(labels.length > 0 && { labels }), ...(assignees.length > 0 && { assignees }) };
-    const { data: issue } = await octokit.issues.update({ ...issueOf(call), title, body, ...lists });
+    const { data: issue } = await octokit.issues.update({ ...issueParameters(call), title, body, ...lists });
     return outputWithWarning(call, issue);
   },
 
   'close-issue': async (call) =>
-    outputOf((await call.octokit.issues.update({ ...issueOf(call), state: 'closed' })).data),
+    outputOf((await call.octokit.issues.update({ ...issueParameters(call), state: 'closed' })).data),
 
   'add-comment': async (call) => {
     const { octokit, number, since } = call;
-    const earlier = await ours(call, () =>
-      octokit.paginate(octokit.issues.listComments, { ...issueOf(call), ...PAGE, since }),
+    const earlier = await findEarlierCreation(call, () =>
+      octokit.paginate(octokit.issues.listComments, { ...issueParameters(call), ...PAGE, since }),
     );
     const comment =
-      earlier ?? (await octokit.issues.createComment({ ...issueOf(call), body: marked(call) })).data;
+      earlier ??
+      (await octokit.issues.createComment({ ...issueParameters(call), body: bodyWithMarker(call) })).data;
     return outputOf({ ...comment, number });
   },
 
   'add-label': async (call) => {
     const { octokit, labels = [] } = call;
-    if (labels.length > 0) await octokit.issues.addLabels({ ...issueOf(call), labels });
-    return outputOf((await octokit.issues.get(issueOf(call))).data);
+    if (labels.length > 0) await octokit.issues.addLabels({ ...issueParameters(call), labels });
+    return outputOf((await octokit.issues.get(issueParameters(call))).data);
   },
 
   // Only labels that the issue has are removed, so a repeat is no error.
   'remove-label': async (call) => {
     const { octokit, labels = [] } = call;
-    const { data: issue } = await octokit.issues.get(issueOf(call));
+    const { data: issue } = await octokit.issues.get(issueParameters(call));
     const removed = labelsOf(issue).filter((name) => hasName(labels, name));
-    for (const name of removed) await octokit.issues.removeLabel({ ...issueOf(call), name });
+    for (const name of removed) await octokit.issues.removeLabel({ ...issueParameters(call), name });
     return { ...outputOf(issue), removed };
   },
 
   'assign-issue': async (call) => {
     const { assignees } = call;
-    const { data: issue } = await call.octokit.issues.addAssignees({ ...issueOf(call), assignees });
+    const { data: issue } = await call.octokit.issues.addAssignees({ ...issueParameters(call), assignees });
     // GitHub answers 201 even when it has passed over a name.
-    const ignored = unassigned(call, issue);
+    const ignored = ignoredAssignees(call, issue);
     if (ignored.length > 0)
       throw new Error(`GitHub did not assign ${ignored.join(', ')}; each needs access to the repository`);
     return outputOf(issue);
@@ -88,7 +89,8 @@ export const OPERATIONS: Record<GithubRequest['operation'], (call: Call) => Prom
       ({ state, body }) => state === 'open' || body?.includes(marker),
     );
     const pull =
-      found ?? (await octokit.pulls.create({ ...repo, head, base, title, body: marked(call), draft })).data;
+      found ??
+      (await octokit.pulls.create({ ...repo, head, base, title, body: bodyWithMarker(call), draft })).data;
     return {
       ...outputOf(pull),
       commitHash: pull.head.sha,
@@ -102,28 +104,34 @@ export const OPERATIONS: Record<GithubRequest['operation'], (call: Call) => Prom
 
   'merge-pr': async (call) => {
     const { octokit, mergeMethod, commit: sha } = call;
-    const { data: pull } = await octokit.pulls.get(pullOf(call));
+    const { data: pull } = await octokit.pulls.get(pullParameters(call));
     if (pull.merged) return { ...outputOf(pull), commitHash: pull.merge_commit_sha };
-    const { data } = await octokit.pulls.merge({ ...pullOf(call), merge_method: mergeMethod, sha });
+    const { data } = await octokit.pulls.merge({ ...pullParameters(call), merge_method: mergeMethod, sha });
     return { ...outputOf(pull), commitHash: data.sha };
   },
 
   'close-pr': async (call) =>
-    outputOf((await call.octokit.pulls.update({ ...pullOf(call), state: 'closed' })).data),
+    outputOf((await call.octokit.pulls.update({ ...pullParameters(call), state: 'closed' })).data),
 
   'request-review': async (call) => {
     const { reviewers: names = [] } = call;
     const reviewers = names.filter((name) => !name.includes('/'));
     const teams = names.flatMap((name) => name.split('/')[1] ?? []);
     return outputOf(
-      (await call.octokit.pulls.requestReviewers({ ...pullOf(call), reviewers, team_reviewers: teams })).data,
+      (
+        await call.octokit.pulls.requestReviewers({
+          ...pullParameters(call),
+          reviewers,
+          team_reviewers: teams,
+        })
+      ).data,
     );
   },
 
   'create-release': async (call) => {
     const { octokit, repo, tag = '', title: name, draft, prerelease, commit } = call;
     // A draft cannot be found by its tag.
-    const earlier = await ours(call, () =>
+    const earlier = await findEarlierCreation(call, () =>
       octokit.paginate(octokit.repos.listReleases, { ...repo, ...PAGE }),
     );
     const release =
@@ -134,7 +142,7 @@ export const OPERATIONS: Record<GithubRequest['operation'], (call: Call) => Prom
           tag_name: tag,
           target_commitish: commit,
           name,
-          body: marked(call),
+          body: bodyWithMarker(call),
           draft,
           prerelease,
         })
@@ -143,22 +151,22 @@ export const OPERATIONS: Record<GithubRequest['operation'], (call: Call) => Prom
   },
 };
 
-async function ours<Item extends { body?: string | null }>(
+async function findEarlierCreation<Item extends { body?: string | null }>(
   { since, marker }: Call,
   list: () => Promise<Item[]>,
 ): Promise<Item | undefined> {
   return since === undefined ? undefined : (await list()).find(({ body }) => body?.includes(marker));
 }
 
-function marked({ body, marker }: Call): string {
+function bodyWithMarker({ body, marker }: Call): string {
   return body ? `${body}\n\n${marker}` : marker;
 }
 
-function issueOf({ repo, number }: Call): Call['repo'] & { issue_number: number } {
+function issueParameters({ repo, number }: Call): Call['repo'] & { issue_number: number } {
   return { ...repo, issue_number: number };
 }
 
-function pullOf({ repo, number }: Call): Call['repo'] & { pull_number: number } {
+function pullParameters({ repo, number }: Call): Call['repo'] & { pull_number: number } {
   return { ...repo, pull_number: number };
 }
 
@@ -170,13 +178,13 @@ function outputOf({ number, html_url: url }: { number: number; html_url: string 
 function outputWithWarning(call: Call, issue: Issue): JsonObject {
   const lost = [
     ...(call.labels ?? []).filter((name) => !hasName(labelsOf(issue), name)).map((name) => `label "${name}"`),
-    ...unassigned(call, issue).map((name) => `assignee ${name}`),
+    ...ignoredAssignees(call, issue).map((name) => `assignee ${name}`),
   ];
   const warning = `GitHub left issue #${issue.number} without ${lost.join(', ')}; the token needs push access, and an assignee needs access to the repository`;
   return { ...outputOf(issue), warning: lost.length > 0 ? warning : undefined };
 }
 
-function unassigned({ assignees = [] }: Call, issue: Issue): string[] {
+function ignoredAssignees({ assignees = [] }: Call, issue: Issue): string[] {
   const logins = (issue.assignees ?? []).map(({ login }) => login);
   return assignees.filter((name) => !hasName(logins, name));
 }

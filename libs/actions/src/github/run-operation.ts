@@ -7,11 +7,11 @@ import { currentBranch } from '../git/checks.js';
 import { githubClient } from './client.js';
 import { NUMBER } from './definition.js';
 import type { GithubRequest } from './definition.js';
-import { persist } from './failures.js';
+import { retryUnanswered } from './failures.js';
 import { OPERATIONS } from './operations.js';
 import type { OperationResult } from './operations.js';
 
-/** Our clock and GitHub's may differ. */
+/** How far this machine's clock may be from GitHub's. */
 const SKEW_MS = 3_600_000;
 
 /** Runs one operation, so that it takes effect once. `task` is the one that a new pull request is for. */
@@ -27,7 +27,7 @@ export async function runOperation(
   const client = await githubClient(request, git);
   const since = new Date(Math.min(Date.parse(variables.timestamp as string), Date.now()) - SKEW_MS);
 
-  const { opened, ...output } = await persist(attempt, (isRepeat) =>
+  const { opened, ...output } = await retryUnanswered(attempt, (isRepeat) =>
     OPERATIONS[request.operation]({
       ...request,
       ...client,

@@ -39,24 +39,26 @@ export const http = defineAction({
   }),
   render: ({ url, body, method = body === undefined ? 'get' : 'post', headers: templates }, renderer) => {
     const headers = renderer.texts(templates);
-    if (body !== undefined) headers['content-type'] ??= usualType(body);
+    if (body !== undefined) headers['content-type'] ??= defaultContentType(body);
     return {
       url: renderer.url(url),
       method: method.toUpperCase(),
       headers,
       body:
-        body === undefined ? undefined : encode(body, headers['content-type']?.toLowerCase() ?? '', renderer),
+        body === undefined
+          ? undefined
+          : encodeBody(body, headers['content-type']?.toLowerCase() ?? '', renderer),
     };
   },
 });
 
-function usualType(body: Json): string {
+function defaultContentType(body: Json): string {
   const isJson = typeof body !== 'string' || /^\s*(\{\s*"|\[\s*["{]|\{\{\s*json\s)/.test(body);
   return isJson ? 'application/json' : 'text/plain; charset=utf-8';
 }
 
 /** Values are escaped as the content type needs, so none can add a field. */
-function encode(body: Json, type: string, renderer: Renderer): string {
+function encodeBody(body: Json, type: string, renderer: Renderer): string {
   if (typeof body === 'string')
     return renderer[type.includes('json') ? 'json' : type.startsWith(FORM) ? 'form' : 'text'](body);
   const filled = renderer.data({ body }).body;

@@ -39,11 +39,11 @@ export const httpExecutor = implement(http, async ({ url, method, headers, body 
   });
 
   const { status } = response;
-  const text = await read(response, attempt);
+  const text = await readRedactedBody(response, attempt);
   const output = {
     statusCode: status,
     text: String(text),
-    data: dataOf(response, text),
+    data: parsedBodyOf(response, text),
     truncated: text.isCut || undefined,
   };
   if (response.ok) return output;
@@ -56,14 +56,14 @@ export const httpExecutor = implement(http, async ({ url, method, headers, body 
   );
 });
 
-async function read({ body }: Response, { secrets }: Attempt): Promise<TruncatedOutput> {
+async function readRedactedBody({ body }: Response, { secrets }: Attempt): Promise<TruncatedOutput> {
   const ends = new TruncatedOutput();
   if (body)
     for await (const text of secrets.redactStream(body.pipeThrough(new TextDecoderStream()))) ends.add(text);
   return ends;
 }
 
-function dataOf({ headers }: Response, text: TruncatedOutput): Json | undefined {
+function parsedBodyOf({ headers }: Response, text: TruncatedOutput): Json | undefined {
   if (text.isCut || !headers.get('content-type')?.includes('json')) return undefined;
   try {
     const data = JSON.parse(String(text)) as Json;

@@ -19,7 +19,7 @@ export type McpFields = {
   tools: SelectedTool[];
   /** Templates, by the name of the tool's parameter. */
   arguments: JsonObject;
-  /** Text that is no template. */
+  /** Arguments that are passed as written, and not rendered. */
   literals: Record<string, string>;
   modelId?: string;
   prompt?: string;

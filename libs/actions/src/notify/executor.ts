@@ -2,17 +2,16 @@ import which from 'which';
 import { implement, runProcess } from '#engine/worker';
 import { notify } from './definition.js';
 
-/** A desktop shows a few lines at most. */
 const SHOWN_CHARACTERS = 1000;
 
 const APPLESCRIPT = 'on run argv\ndisplay notification (item 2 of argv) with title (item 1 of argv)\nend run';
 
 export const notifyExecutor = implement(notify, async (fields, attempt) => {
-  const [title, message] = [shown(fields.title), shown(fields.message)];
+  const [title, message] = [cutForDesktop(fields.title), cutForDesktop(fields.message)];
   const [program = '', ...args] =
     process.platform === 'darwin'
       ? ['osascript', '-e', APPLESCRIPT, '--', title, message]
-      : ['notify-send', '--app-name=Hookline', '--', title, asBody(message)];
+      : ['notify-send', '--app-name=Hookline', '--', title, escapeForNotifySend(message)];
   if (!(await which(program, { nothrow: true })))
     throw new Error(
       `${program} is not on the PATH; install it (Debian's package is libnotify-bin), or use an http action where there is no desktop`,
@@ -24,12 +23,12 @@ export const notifyExecutor = implement(notify, async (fields, attempt) => {
   return {};
 });
 
-function shown(text: string): string {
+function cutForDesktop(text: string): string {
   return text.slice(0, SHOWN_CHARACTERS).toWellFormed().replaceAll('\0', '');
 }
 
 /** `notify-send` reads backslash escapes in a body, and the desktop then reads markup. */
-function asBody(text: string): string {
+function escapeForNotifySend(text: string): string {
   return text
     .replaceAll('\\', '\\\\')
     .replaceAll('&', '&amp;')

@@ -6,7 +6,7 @@ import { latestPosition, nextEvent } from '#sdk';
 import type { Session } from '../../../sessions/src/api/views.js';
 
 const CANCEL_MS = 3000;
-/** The dispatcher holds a postponed action back until its session goes on, so this is only the least wait. */
+/** The dispatcher holds a postponed action back until its session goes on, so `retryAfter` is only the least wait. */
 const POSTPONED = { postponed: true, retryAfter: 1000 };
 
 /**
@@ -18,18 +18,20 @@ export async function outcomeOf(
   attempt: Attempt,
   { resumes }: { resumes: boolean },
 ): Promise<JsonObject> {
-  const { status, output, error } = await ending(sessionId, attempt).catch(async (failure: unknown) => {
-    if (!(attempt.signal.reason instanceof Stopped)) throw failure;
-    if (!resumes || attempt.signal.reason.status !== 'interrupted') await cancel(sessionId, attempt);
-    throw new ActionFailure('stopped waiting', { sessionId });
-  });
+  const { status, output, error } = await waitForEndOrSuspension(sessionId, attempt).catch(
+    async (failure: unknown) => {
+      if (!(attempt.signal.reason instanceof Stopped)) throw failure;
+      if (!resumes || attempt.signal.reason.status !== 'interrupted') await cancelSession(sessionId, attempt);
+      throw new ActionFailure('stopped waiting', { sessionId });
+    },
+  );
   if (isUnfinished(status)) throw new ActionFailure(`its session is ${status}`, { sessionId }, POSTPONED);
   if (status !== 'completed')
     throw new ActionFailure(`session ${status}: ${error}`, { sessionId, ...output });
   return { sessionId, ...output };
 }
 
-async function ending(sessionId: string, attempt: Attempt): Promise<Session> {
+async function waitForEndOrSuspension(sessionId: string, attempt: Attempt): Promise<Session> {
   for (;;) {
     const after = await attempt.api(latestPosition);
     const session = await attempt.api(({ sessions }) => sessions.get(sessionId));
@@ -39,7 +41,7 @@ async function ending(sessionId: string, attempt: Attempt): Promise<Session> {
   }
 }
 
-async function cancel(sessionId: string, attempt: Attempt): Promise<void> {
+async function cancelSession(sessionId: string, attempt: Attempt): Promise<void> {
   await attempt
     .api(({ sessions }) => sessions.cancel(sessionId), AbortSignal.timeout(CANCEL_MS))
     .catch((error: unknown) => {

@@ -9,7 +9,7 @@ interface Check {
   state: OpenCheck['state'] | 'passed';
   url?: string | null;
   summary?: string | null;
-  /** For a job of GitHub Actions, whose log can be read. */
+  /** Set for a job of GitHub Actions, whose log can be read. */
   jobId?: number;
 }
 

@@ -19,7 +19,7 @@ export async function labelledIssues(
   return { repository: repository.toLowerCase(), issues: issues.sort((a, b) => a.number - b.number) };
 }
 
-/** A list can miss an issue that moves between its pages, so one that is missing is asked for by its number. */
+/** A list can miss an issue that moves between its pages, so a missing issue is asked for by its number. */
 export async function absenceOf(
   { octokit, repo }: GithubClient,
   { number, label }: { number: number; label: string },

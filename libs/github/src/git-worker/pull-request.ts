@@ -12,7 +12,7 @@ export async function pullRequestReport(
   { number, head, wantsQueue, answered = [] }: PullRequestQuery,
 ): Promise<PullRequestReport> {
   const { octokit, repo } = client;
-  // The queue is read first, so that one which leaves it by being merged is seen as merged.
+  // GitHub's queue is read first, so that a pull request that leaves it by being merged is seen as merged.
   const queue = wantsQueue ? await queueOf(client, number) : undefined;
   const { data: pull } = await octokit.pulls.get({ ...repo, pull_number: number });
   const report = {
@@ -35,7 +35,6 @@ export async function pullRequestReport(
   return { ...report, readiness };
 }
 
-/** A pull request's own `base.sha` does not follow its branch. */
 async function queueOf(client: GithubClient, number: number): Promise<PullRequestReport['queue']> {
   const { isInMergeQueue: isIn, timelineItems } = await queueStatus(client, number);
   const removal = isIn ? undefined : timelineItems.nodes[0];

@@ -54,7 +54,7 @@ const PAYLOAD_BYTES = LIMITS.eventBytes - 64 * KIB;
 export function eventOf({ id, name, bytes }: Delivery): Fact & { id: string; user?: string } {
   if (!/^[\w-]{1,100}$/.test(id))
     throw new HooklineError('invalid-request', 'X-GitHub-Delivery must be the id of the delivery');
-  const payload = parse(bytes);
+  const payload = parsePayload(bytes);
   const variables = variablesIn(payload);
   const { action, repository, prNumber, issueNumber } = variables;
   const type = typeOf(name, action);
@@ -63,7 +63,7 @@ export function eventOf({ id, name, bytes }: Delivery): Fact & { id: string; use
 
   const sender = valueAt(payload, 'sender.login');
   const user = typeof sender === 'string' && LABEL.test(sender) ? sender : undefined;
-  const rest = { deliveryId: id, ...fitted(payload) };
+  const rest = { deliveryId: id, ...trimmedPayload(payload) };
   const number = prNumber ?? issueNumber;
   const subject = number === undefined ? `${repository ?? 'github'}` : `${repository}#${number}`;
   if (!LABEL.test(subject))
@@ -93,7 +93,7 @@ export function isFromFork({ payload, repository }: JsonObject): boolean {
 }
 
 /** A webhook may be set to send a form, whose one field holds the JSON. */
-function parse(bytes: Buffer): JsonObject {
+function parsePayload(bytes: Buffer): JsonObject {
   const text = bytes.toString();
   try {
     const payload: unknown = JSON.parse(
@@ -132,7 +132,7 @@ function variablesIn(payload: JsonObject): Partial<Record<keyof typeof VARIABLES
   };
 }
 
-function fitted(whole: JsonObject): { payload: Json; trimmed?: true } {
+function trimmedPayload(whole: JsonObject): { payload: Json; trimmed?: true } {
   const payload = trimJson(whole, PAYLOAD_BYTES);
   return payload === whole ? { payload } : { payload, trimmed: true };
 }

@@ -10,7 +10,6 @@ import type { IssueTasks } from './issue-tasks.js';
 
 type TextAnswer = GithubReads['text']['answer'];
 
-/** What is kept from one poll to the next. */
 export interface IssueMemory {
   records: Map<number, IssueRecord>;
   /** The text of each issue that the last poll needed, by its number and time of change. GraphQL has no ETags. */
@@ -22,14 +21,14 @@ export interface IssuePollParts {
   records: IssueRecords;
   tasks: IssueTasks;
   notices: GithubNotices;
-  /** Whether a task's pull request is merged, by a look at it now. */
+  /** Asks GitHub whether a task's pull request is merged. */
   isMerged: (subject: string) => Promise<boolean>;
 }
 
 /** One poll of the labelled issues. It compares all of them with their records, so it also catches up after downtime. */
 export class IssuePoll {
   private repository = '';
-  /** The listed issues that this poll has not come to yet. */
+  /** The listed issues that this poll has yet to visit. */
   private readonly left = new Map<number, ListedIssue>();
   private readonly texts: IssueMemory['texts'] = new Map();
 

@@ -76,7 +76,7 @@ class TargetHistory {
 
   isTouched({ landed = '' }: AuditedTask, by: LoggedCommit[]): boolean {
     const landing = this.landings.get(landed);
-    return !landing || by.some((commit) => overlap(commit, landing));
+    return !landing || by.some((commit) => changeSameFile(commit, landing));
   }
 
   /** Newer tasks are asked about first, since they may show where an older one's work has gone. */
@@ -91,12 +91,12 @@ class TargetHistory {
     const place = this.line.findIndex(({ hash }) => hash === commit);
     // A replacement is looked at too, since an amend keeps a commit's message whatever it takes out.
     const since = this.line.slice(0, place < 0 ? undefined : place + Number(commit !== landed));
-    const later = since.filter((each) => each.hash === commit || overlap(each, landing));
+    const later = since.filter((each) => each.hash === commit || changeSameFile(each, landing));
     const byPeople = later.filter((each) => each.hash === commit || this.taskOf(each) === undefined);
     if (byPeople[0] && !(await this.isIn(this.tip, landing))) {
       const revert = await this.revertOf(landing, commit, byPeople);
       if (revert || !task.isHeld || (await this.isOutOf(this.tip, landing)))
-        return gone(`${shortly(revert ?? byPeople[0])} took it off ${this.target}`);
+        return gone(`${describeCommit(revert ?? byPeople[0])} took it off ${this.target}`);
     }
     return { subject, isHeld: true, commit, note: this.noteOn(landing, later) };
   }
@@ -106,7 +106,7 @@ class TargetHistory {
     landing?: LoggedCommit,
   ): Promise<string | undefined> {
     let commit = this.line.findLast(({ message }) => trailersOf(message).approved === approved)?.hash;
-    const candidates = landing ? this.line.filter((each) => overlap(each, landing)).reverse() : [];
+    const candidates = landing ? this.line.filter((each) => changeSameFile(each, landing)).reverse() : [];
     for (const { hash } of candidates.slice(-MOST_TRIED))
       commit ??= landing && (await this.isIn(hash, landing)) ? hash : undefined;
     // Work that was squashed with a later task's changes to the same lines shows only through that task.
@@ -140,7 +140,7 @@ class TargetHistory {
     const task = last && this.taskOf(last);
     return (
       last &&
-      `Its change to ${pathList(undone.map(({ path }) => path))} was undone by ${task ? `task ${task}` : shortly(last)}.`
+      `Its change to ${pathList(undone.map(({ path }) => path))} was undone by ${task ? `task ${task}` : describeCommit(last)}.`
     );
   }
 
@@ -174,10 +174,10 @@ async function changesNothing(
   return !conflicts && tree === before;
 }
 
-function overlap(a: LoggedCommit, b: LoggedCommit): boolean {
+function changeSameFile(a: LoggedCommit, b: LoggedCommit): boolean {
   return [...a.changes.keys()].some((path) => b.changes.has(path));
 }
 
-function shortly({ hash, message }: LoggedCommit): string {
+function describeCommit({ hash, message }: LoggedCommit): string {
   return `commit ${hash.slice(0, 8)} (${message.split('\n', 1).join('').slice(0, 80)})`;
 }

@@ -6,7 +6,7 @@ import { withTrailer } from '../../../actions/src/git/trailer.js';
 import { OwnWork } from '../../../checkouts/src/git/own-work.js';
 import type { LandingEntry, VerifyResult, VerifyStep } from '../steps.js';
 import { commitThatBrought, landingMessage } from './history.js';
-import { refsOf } from './target.js';
+import { queueRefsOf } from './target.js';
 import type { Fetched } from './target.js';
 
 const MAX_CONFLICTING_FILES = 100;
@@ -31,7 +31,11 @@ export class Candidate {
   /** Takes in the remote's branch, so that the result can be pushed. Tasks are compared with that result from now on. */
   async takeRemote(remote: Fetched | undefined): Promise<void> {
     if (remote) await this.mergeRemote(remote);
-    await setRef(this.git, refsOf(this.step.target).fetched, this.tip === this.base ? undefined : this.tip);
+    await setRef(
+      this.git,
+      queueRefsOf(this.step.target).fetched,
+      this.tip === this.base ? undefined : this.tip,
+    );
   }
 
   private async mergeRemote({ source, commit }: Fetched): Promise<void> {

@@ -16,7 +16,7 @@ type Printed = { stdout?: string; stderr?: string; exitCode?: number; withheldEn
 const CANNOT_RUN = [126, 127];
 const END_CHARACTERS = 2000;
 
-/** Something failed on the candidate. That is the step's result, and no failure of the step. */
+/** A check failed on the candidate. The step still succeeds, with that failure as its result. */
 export class CheckFailed extends Error {
   readonly failure: Failure;
 

@@ -9,7 +9,7 @@ export interface LoggedCommit {
   changes: Map<string, { from: string; to: string }>;
 }
 
-/** `selection` is arguments of `git log`. */
+/** `selection` holds arguments of `git log`. */
 export async function readCommits(git: Git, ...selection: string[]): Promise<LoggedCommit[]> {
   const form = ['-z', '--raw', '--no-abbrev', '--no-renames', '--no-relative', '--diff-merges=first-parent'];
   const fields = (await git.run('log', ...form, '--format=%H %P%n%B', ...selection, '--'))

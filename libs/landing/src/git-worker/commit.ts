@@ -18,7 +18,8 @@ export async function commit(
   attempt: Attempt,
 ): Promise<CommitResult> {
   const { worktree, workspace } = attempt;
-  if (!worktree) return { changedInPlace: named(await changedInPlace(main, worktreeSettings, attempt)) };
+  if (!worktree)
+    return { changedInPlace: filesToName(await changedInPlace(main, worktreeSettings, attempt)) };
   if (worktree.problem !== undefined) throw new Error(worktree.problem);
   const { subject } = worktree;
   const { title = '' } = (attempt.variables.task ?? {}) as { title?: string };
@@ -26,7 +27,7 @@ export async function commit(
   return main.exclusively(async (locked) => {
     const { git, work } = await worktree.open(locked);
     const own = new OwnWork(git, workspace, subject, target);
-    // A missing target is not the agent's fault, so it refuses no submit. The queue names it.
+    // A missing target is not the agent's fault, so the submit passes. The merge queue reports the missing target.
     const tip = (await revisionOfTarget(git, target)) ?? (await locked.run('rev-parse', '--verify', 'HEAD'));
     if (submitted === undefined) {
       await work.clearLocks();
@@ -52,10 +53,10 @@ export async function commit(
     if (files.length === 0) return {};
     // A change that the target has too is the task's again if the target then drops it.
     const touched = new Set([...files, ...(await changedSince(await own.base(tip, commitHash), commitHash))]);
-    return { commitHash, protectedFiles: named(protectedAmong([...touched], worktree, workspace)) };
+    return { commitHash, protectedFiles: filesToName(protectedAmong([...touched], worktree, workspace)) };
   });
 }
 
-function named(files: string[]): string[] | undefined {
+function filesToName(files: string[]): string[] | undefined {
   return files.length > 0 ? files.slice(0, MOST_NAMED) : undefined;
 }

@@ -10,7 +10,7 @@ import { revisionOfTarget } from './target.js';
 /** The answer must fit in one message of 1 MiB, and JSON takes up to six bytes for one. */
 const MAX_BYTES = 160 * KIB;
 
-/** A task's own changes. It takes no lock, and changes no checkout. */
+/** Takes no lock, and changes no checkout. */
 export async function taskDiff(git: Git, workspace: Workspace, request: DiffRequest): Promise<DiffAnswer> {
   const { subject, submitted, landed, stat } = request;
   const between = (from: string, to: string): Promise<DiffAnswer> =>

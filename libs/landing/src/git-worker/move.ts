@@ -6,26 +6,26 @@ import type { Git } from '#git';
 import { announceMerge } from '../../../actions/src/git/merge.js';
 import { pushRef } from '../../../actions/src/git/remotes.js';
 import { Candidate } from './candidate.js';
-import { fetchExisting, fetchTarget, refsOf, remoteOfTarget } from './target.js';
+import { fetchRequiredBranch, fetchTarget, queueRefsOf, remoteOfTarget } from './target.js';
 
-/** An editor's own git holds the index for less than this. */
+/** Longer than an editor's own git holds the index lock. */
 const LOCK_PATIENCE_MS = 2000;
 
 export async function move(git: Git, step: MoveStep, attempt: Attempt): Promise<MoveResult> {
   const { target, base, candidate } = step;
   const tip = await tipOfTarget(git, target);
   const isMoved = await git.contains(tip, candidate);
-  // After a push that went through, this too leads to a verify, which brings the remote's commits to the target.
+  // `outdated` is right even if an earlier attempt has pushed: the next verify brings the remote's commits to the target.
   if (!isMoved && (tip !== base || !(await git.contains(candidate, base)))) return { result: 'outdated' };
 
   // The first look comes before the push, and the second under the lock, since a push may take long.
-  const obstructed = step.push && !isMoved ? await obstruction(git, step) : undefined;
+  const obstructed = step.push && !isMoved ? await findObstruction(git, step) : undefined;
   if (obstructed) return obstructed;
-  if (step.push && !(await push(git, step))) return { result: 'outdated' };
+  if (step.push && !(await pushCandidate(git, step))) return { result: 'outdated' };
   const outcome = await git.exclusively((locked) => moveLocally(locked, step));
   if (outcome.result !== 'moved') return outcome;
 
-  for (const ref of Object.values(refsOf(target))) await setRef(git, ref, undefined);
+  for (const ref of Object.values(queueRefsOf(target))) await setRef(git, ref, undefined);
   if (candidate !== base && !(await checkoutOf(git, target)))
     await announceMerge(git, target, candidate, attempt);
   return outcome;
@@ -33,7 +33,7 @@ export async function move(git: Git, step: MoveStep, attempt: Attempt): Promise<
 
 /** New worktrees start from the local target, so it must hold a task's work before the task is done. */
 export async function pull(git: Git, { target, commit }: PullStep, attempt: Attempt): Promise<PullResult> {
-  const { base, candidate } = await withRemote(git, target, attempt);
+  const { base, candidate } = await mergeRemoteIntoTarget(git, target, attempt);
   if (!(await git.contains(candidate, commit)))
     throw new Error(`the remote's ${target} does not hold the merge commit ${commit}`);
   return {
@@ -43,15 +43,15 @@ export async function pull(git: Git, { target, commit }: PullStep, attempt: Atte
   };
 }
 
-/** The target's tip, and that with the remote's new commits merged in. */
-export async function withRemote(
+/** Returns the target's tip as `base`, and the merge as `candidate`. The target does not move. */
+export async function mergeRemoteIntoTarget(
   git: Git,
   target: string,
   attempt: Attempt,
 ): Promise<{ base: string; candidate: string }> {
   const base = await tipOfTarget(git, target);
   const merged = new Candidate(git, { target }, base, attempt);
-  await merged.takeRemote(await fetchExisting(git, target));
+  await merged.takeRemote(await fetchRequiredBranch(git, target));
   return { base, candidate: merged.tip };
 }
 
@@ -62,26 +62,29 @@ export async function canGoOn(git: Git, { target, base, candidate }: ProbeReques
   return (await obstacleToMove(git, target, { from: base, to: candidate, patienceMs: 0 })) === undefined;
 }
 
-/** Under the repository's lock, which a git that has outlived an earlier attempt still holds. */
+/** Must run under the repository's lock, since a git that has outlived an earlier attempt may still be moving the target. */
 async function moveLocally(git: Git, step: MoveStep): Promise<MoveResult> {
   const { target, base, candidate } = step;
   const tip = await tipOfTarget(git, target);
   if (tip !== base || tip === candidate)
     return { result: (await git.contains(tip, candidate)) ? 'moved' : 'outdated' };
-  const obstructed = await obstruction(git, step);
+  const obstructed = await findObstruction(git, step);
   if (obstructed) return obstructed;
   try {
     const moved = await moveBranch(git, target, { from: base, to: candidate, reason: 'hookline landing' });
     return { result: moved === 'outdated' ? moved : 'moved' };
   } catch (error) {
     // A person may have saved a file in the last moment.
-    const late = await obstruction(git, step);
+    const late = await findObstruction(git, step);
     if (!late) throw error;
     return late;
   }
 }
 
-async function obstruction(git: Git, { target, base, candidate }: MoveStep): Promise<MoveResult | undefined> {
+async function findObstruction(
+  git: Git,
+  { target, base, candidate }: MoveStep,
+): Promise<MoveResult | undefined> {
   const reason = await obstacleToMove(git, target, {
     from: base,
     to: candidate,
@@ -91,7 +94,7 @@ async function obstruction(git: Git, { target, base, candidate }: MoveStep): Pro
 }
 
 /** Whether the remote holds the candidate afterwards. It does not if someone else has pushed first. */
-async function push(git: Git, { target, candidate }: MoveStep): Promise<boolean> {
+async function pushCandidate(git: Git, { target, candidate }: MoveStep): Promise<boolean> {
   const remote = await remoteOfTarget(git, target);
   try {
     await pushRef(git, remote, `refs/heads/${target}`, { source: candidate });

@@ -10,7 +10,7 @@ import { landingsSince } from '../../../checkouts/src/git/landing-trailers.js';
 import { OwnWork } from '../../../checkouts/src/git/own-work.js';
 import type { PublishResult, PublishStep } from '../steps.js';
 import { commitThatBrought, landingMessage, subjectLine } from './history.js';
-import { fetchExisting, fetchTarget, remoteOfTarget } from './target.js';
+import { fetchRequiredBranch, fetchTarget, remoteOfTarget } from './target.js';
 
 /** GitHub's limits, less room for the hidden comment that ends the body. */
 const TITLE_CHARACTERS = 256;
@@ -26,12 +26,12 @@ export async function publish(
   githubToken();
   const repository = await repositoryOf(github.repository, git);
   const branch = branchOfTask(subject);
-  const { commit: tip } = await fetchExisting(git, target);
+  const { commit: tip } = await fetchRequiredBranch(git, target);
   const commitHash = await commitThatBrought(git, tip, commit);
   if (commitHash !== undefined) return { result: 'merged', commitHash };
 
   const found = (await fetchTarget(git, target, branch))?.commit;
-  const own = await withoutRemoved(git, step, tip, found, attempt);
+  const own = await withoutRemovedCommits(git, step, tip, found, attempt);
   if (own === undefined) return { result: 'conflict' };
   let head = own;
   if (found !== undefined && found !== own) {
@@ -69,7 +69,7 @@ export async function publish(
  * The approved commit, or one with only its own work if it holds commits that were removed from the target. None if that
  * work conflicts with the target. `found` is the remote branch's head, which may hold such a commit already.
  */
-async function withoutRemoved(
+async function withoutRemovedCommits(
   git: Git,
   step: PublishStep,
   tip: string,

@@ -2,12 +2,12 @@ import type { GithubSettings, JsonObject } from '#contracts';
 import type { Attempt } from '#engine/worker';
 import type { Git } from '#git';
 import { githubClient, tipOnGithub } from '../../../actions/src/github/client.js';
-import { persist } from '../../../actions/src/github/failures.js';
+import { retryUnanswered } from '../../../actions/src/github/failures.js';
 import { enqueue, queueStatus } from '../../../actions/src/github/merge-queue.js';
 import { runOperation } from '../../../actions/src/github/run-operation.js';
 import { OwnWork } from '../../../checkouts/src/git/own-work.js';
 import type { CloseStep, MergeResult, MergeStep } from '../steps.js';
-import { fetchExisting } from './target.js';
+import { fetchRequiredBranch } from './target.js';
 
 export async function merge(
   git: Git,
@@ -26,11 +26,11 @@ export async function merge(
   const client = await githubClient({ ...github, repository }, git);
   const { pulls } = client.octokit;
   const pull = { ...client.repo, pull_number: number };
-  return persist(attempt, async (): Promise<MergeResult> => {
+  return retryUnanswered(attempt, async (): Promise<MergeResult> => {
     const { isMergeQueueEnabled, isInMergeQueue } = await queueStatus(client, number);
     const { merged, merge_commit_sha: commitHash } = (await pulls.get(pull)).data;
     if (merged && commitHash) return { result: 'merged', commitHash };
-    if (!isInMergeQueue && (await bringsRemoved(git, { subject, target, head: sha }, attempt)))
+    if (!isInMergeQueue && (await bringsBackRemovedCommits(git, { subject, target, head: sha }, attempt)))
       return { result: 'republish' };
     if (isMergeQueueEnabled) {
       if (!isInMergeQueue) await enqueue(client, { number, sha }, attempt.signal);
@@ -44,12 +44,12 @@ export async function merge(
 }
 
 /** Whether someone has removed a commit from the target since it was pushed as part of the task's branch. */
-async function bringsRemoved(
+async function bringsBackRemovedCommits(
   git: Git,
   { subject, target, head }: Pick<MergeStep, 'subject' | 'target' | 'head'>,
   { workspace }: Attempt,
 ): Promise<boolean> {
-  const { commit: tip } = await fetchExisting(git, target);
+  const { commit: tip } = await fetchRequiredBranch(git, target);
   return (await new OwnWork(git, workspace, subject, target).against(tip, head)).hasRemoved;
 }
 

@@ -11,7 +11,7 @@ const NO_SUCH_REF = 2;
  * The refs that the queue keeps for a target until it has moved it. `candidate` keeps that commit from `git gc`.
  * `fetched` is the target with the remote's new commits merged in.
  */
-export function refsOf(target: string): Record<'candidate' | 'fetched', string> {
+export function queueRefsOf(target: string): Record<'candidate' | 'fetched', string> {
   const name = digestOf(target, 16);
   return { candidate: `refs/hookline/candidate/${name}`, fetched: `refs/hookline/fetched/${name}` };
 }
@@ -20,7 +20,7 @@ export function refsOf(target: string): Record<'candidate' | 'fetched', string> 
 export async function revisionOfTarget(git: Git, target: string): Promise<string | undefined> {
   const tip = await tipOf(git, target);
   if (tip === undefined) return undefined;
-  const fetched = await git.commitOf(refsOf(target).fetched);
+  const fetched = await git.commitOf(queueRefsOf(target).fetched);
   return fetched !== undefined && (await git.contains(fetched, tip)) ? fetched : `refs/heads/${target}`;
 }
 
@@ -48,8 +48,7 @@ export async function fetchTarget(git: Git, target: string, name = target): Prom
   }
 }
 
-/** As `fetchTarget`, for a branch that a pull request needs. */
-export async function fetchExisting(git: Git, target: string, name = target): Promise<Fetched> {
+export async function fetchRequiredBranch(git: Git, target: string, name = target): Promise<Fetched> {
   const fetched = await fetchTarget(git, target, name);
   if (fetched) return fetched;
   throw new Error(`the remote has no branch "${name}"; push it`);

@@ -8,8 +8,8 @@ import { OwnWork } from '../../../checkouts/src/git/own-work.js';
 import { Worktree } from '../../../checkouts/src/git/worktree.js';
 import { asTask, ensureWorktree, runSetup } from '../../../checkouts/src/worker/task-worktree.js';
 import type { UpdateStep } from '../steps.js';
-import { withRemote } from './move.js';
-import { fetchExisting, revisionOfTarget } from './target.js';
+import { mergeRemoteIntoTarget } from './move.js';
+import { fetchRequiredBranch, revisionOfTarget } from './target.js';
 
 export async function update(
   main: Git,
@@ -24,8 +24,8 @@ export async function update(
   await ensureWorktree(worktree, worktreeSettings, attempt, note);
 
   let fetched: string | undefined;
-  if (fetch === target) fetched = (await withRemote(main, target, attempt)).candidate;
-  else if (fetch !== undefined) fetched = (await fetchExisting(main, target, fetch)).commit;
+  if (fetch === target) fetched = (await mergeRemoteIntoTarget(main, target, attempt)).candidate;
+  else if (fetch !== undefined) fetched = (await fetchRequiredBranch(main, target, fetch)).commit;
   await worktree.noteBase(main, target);
   await main.exclusively(async (locked) => {
     const { git, work } = await worktree.open(locked);

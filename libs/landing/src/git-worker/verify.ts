@@ -12,7 +12,7 @@ import { TemporaryCheckout } from '../../../checkouts/src/git/temporary-checkout
 import { asTask } from '../../../checkouts/src/worker/task-worktree.js';
 import { Candidate } from './candidate.js';
 import { CheckFailed, Checks } from './checks.js';
-import { fetchExisting, fetchTarget, refsOf } from './target.js';
+import { fetchRequiredBranch, fetchTarget, queueRefsOf } from './target.js';
 
 type Request = VerifyStep & { worktreeSettings: WorktreeSettings };
 
@@ -21,7 +21,7 @@ const SETUP_TIMEOUT_MS = 30 * 60_000;
 
 export async function verify(git: Git, request: Request, attempt: Attempt): Promise<VerifyResult> {
   const { target, entries, push, onRemote } = request;
-  const base = onRemote ? (await fetchExisting(git, target)).commit : await tipOfTarget(git, target);
+  const base = onRemote ? (await fetchRequiredBranch(git, target)).commit : await tipOfTarget(git, target);
   const candidate = new Candidate(git, request, base, attempt);
   const remote = push ? await fetchTarget(git, target) : undefined;
   if (!onRemote) await candidate.takeRemote(remote);
@@ -42,7 +42,7 @@ export async function verify(git: Git, request: Request, attempt: Attempt): Prom
       const prepared = await trackedChanges(inside, candidate.tip);
       for (const command of request.verify) {
         await checks.run(command, 'landing.verify', checkout.folder, asQueue);
-        refuseChanges(command.command, prepared, await trackedChanges(inside, candidate.tip));
+        failOnChangedFiles(command.command, prepared, await trackedChanges(inside, candidate.tip));
       }
       // The user's git hooks come last: they need the setup, and what they do can then not affect the commands.
       if (await hasMergeHooks(git)) await runHooks(candidate, inside, checks);
@@ -54,7 +54,7 @@ export async function verify(git: Git, request: Request, attempt: Attempt): Prom
       await killLeftovers(attempt);
     }
   });
-  await setRef(git, refsOf(target).candidate, candidate.tip);
+  await setRef(git, queueRefsOf(target).candidate, candidate.tip);
   return { base, candidate: candidate.tip, merged, conflicts, failure, ...checks.output };
 }
 
@@ -76,8 +76,8 @@ async function trackedChanges(top: Git, commit: string): Promise<Map<string, str
   return new Map(await Promise.all(digests));
 }
 
-/** What lands is the commit, so a pass on other files than its own says nothing about it. */
-function refuseChanges(command: string, before: Map<string, string>, after: Map<string, string>): void {
+/** Only the commit lands, so a command that passes on files it has changed proves nothing. */
+function failOnChangedFiles(command: string, before: Map<string, string>, after: Map<string, string>): void {
   const changed = [...new Set([...before.keys(), ...after.keys()])].filter(
     (path) => before.get(path) !== after.get(path),
   );

@@ -16,8 +16,7 @@ import { holdOn } from '../holds.js';
 import { LandingTasks } from './landing-tasks.js';
 import type { Precondition } from './landing-tasks.js';
 
-/** For each target, the latest so many tasks are followed. */
-const MOST_TASKS = 1000;
+const MAX_TASKS_PER_TARGET = 1000;
 const PATIENCE_MS = 20_000;
 const UNANSWERED_RETRY_MS = 2000;
 
@@ -88,7 +87,7 @@ export class TargetAudit implements Reactor, ApprovedTasks {
     return this.inTurn(async () => {
       const audited: Audited = { isAnswered: true, notes: new Map() };
       for (const [target, tasks] of await this.followed()) {
-        const asked = tasks.filter(({ subject }) => anew?.has(subject) ?? true).slice(-MOST_TASKS);
+        const asked = tasks.filter(({ subject }) => anew?.has(subject) ?? true).slice(-MAX_TASKS_PER_TARGET);
         if (asked.length === 0) continue;
         const tip = await this.audit(target, anew ? undefined : this.tips.get(target), asked, audited);
         if (tip !== undefined && !anew) this.tips.set(target, tip);
