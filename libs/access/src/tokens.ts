@@ -1,5 +1,7 @@
 import { HooklineError } from '#contracts';
-import type { Fact, HooklineEvent, TokenLevel } from '#contracts';
+import type { Fact, TokenLevel } from '#contracts';
+import { deciderOnHistory } from '../../engine/src/decider.js';
+import type { StreamEvent } from '../../engine/src/decider.js';
 import type { NamedToken } from './api/views.js';
 
 export type NewToken = { name: string; can: TokenLevel; hash: string; expiresAt?: string };
@@ -19,12 +21,12 @@ export interface TokenRecord {
  * whether it was revoked later.
  */
 export function foldTokens(
-  history: HooklineEvent<TokenFact>[],
+  history: StreamEvent<TokenFact>[],
   now: string,
   restoredThrough: number,
 ): TokenRecord[] {
   const tokens = new Map<string, TokenRecord>();
-  for (const { id, position, time, user, type, data } of history) {
+  for (const { id, position = Infinity, time, user, type, data } of history) {
     const key = keyOf(data.name);
     if (type === '@token:revoked') {
       const { view } = tokens.get(key) as TokenRecord;
@@ -39,6 +41,17 @@ export function foldTokens(
   }
   return [...tokens.values()];
 }
+
+/** `restoredThrough` is the last position that came from a backup. */
+type TokenCommand = { restoredThrough: number } & (
+  | { do: 'create'; token: NewToken }
+  | { do: 'revoke'; name: string }
+);
+
+export const TOKENS = deciderOnHistory<TokenCommand, TokenFact>((history, command, now) => {
+  const tokens = foldTokens(history, now, command.restoredThrough);
+  return command.do === 'create' ? createToken(tokens, command.token) : revokeToken(tokens, command.name);
+});
 
 export function createToken(tokens: TokenRecord[], token: NewToken): TokenFact[] {
   const { name, status } = tokenNamed(tokens, token.name) ?? {};

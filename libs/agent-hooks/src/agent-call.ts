@@ -1,5 +1,7 @@
 import { GUARDED_AGENT_EVENTS, HOOK_REQUESTED, isUnfinished, LIMITS, trimJson } from '#contracts';
 import type { AgentFact, AgentVerdict, HookRequest, InlineHook } from '#contracts';
+import { deciderOnHistory } from '../../engine/src/decider.js';
+import type { StreamEvent } from '../../engine/src/decider.js';
 import { currentStep } from '../../engine/src/execution.js';
 import type { ExecutionState } from '../../engine/src/execution.js';
 import { explainFailure, failureOf, MAX_FAILURES } from '../../engine/src/guard-failures.js';
@@ -15,11 +17,30 @@ export type AgentCallFact = AgentGuardRequest | AgentFact;
 /** A guard that is known to fail before it runs. */
 export type Denial = { hookName: string; reason: string };
 
+type AgentCallCommand = { stopRetries: number } & (
+  | { do: 'report'; call: AgentFact; guards: InlineHook[]; denials: Denial[] }
+  | { do: 'settle'; request: StreamEvent<AgentGuardRequest>; executions: (ExecutionState | undefined)[] }
+);
+
+export const AGENT_CALL = deciderOnHistory<AgentCallCommand, AgentCallFact>((history, command) => {
+  if (command.do === 'report') return requestAgentCall(history, command.call, command);
+  const { request, executions, stopRetries } = command;
+  return outcomeIn(history, request) ? [] : settleAgentCall(history, request, executions, stopRetries);
+});
+
+/** The event that has answered a request for guards. */
+export function outcomeIn<Event extends StreamEvent<AgentCallFact>>(
+  events: Event[],
+  { id }: { id: string },
+): Event | undefined {
+  return events.find(({ type, causationid }) => type !== HOOK_REQUESTED && causationid === id);
+}
+
 /**
  * The event, or a request for its guards. With `denials` the verdict is known, so the agent need not wait for a worker:
  * the event follows at once, and the guards still run and are recorded.
  */
-export function requestAgentCall(
+function requestAgentCall(
   history: AgentCallFact[],
   call: AgentFact,
   { guards, denials, stopRetries }: { guards: InlineHook[]; denials: Denial[]; stopRetries: number },
@@ -36,7 +57,7 @@ export function requestAgentCall(
 }
 
 /** The event, once all of its guards have ended. */
-export function settleAgentCall(
+function settleAgentCall(
   history: AgentCallFact[],
   request: AgentGuardRequest,
   executions: (ExecutionState | undefined)[],

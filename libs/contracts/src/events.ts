@@ -1,4 +1,3 @@
-import type { EventBrief } from '../../engine/src/api/views.js';
 import type { JsonObject } from './json.js';
 import { parseTaskName } from './names.js';
 
@@ -101,7 +100,13 @@ export function causedByEvent(event: Envelope): Cause {
   return { correlationid, causationid: id, executionid, chaindepth };
 }
 
-export function briefOf({ id, position, type, subject, time }: HooklineEvent): EventBrief {
+export function briefOf({
+  id,
+  position,
+  type,
+  subject,
+  time,
+}: HooklineEvent): Pick<HooklineEvent, 'id' | 'position' | 'type' | 'subject' | 'time'> {
   return { id, position, type, subject, time };
 }
 

@@ -1,13 +1,21 @@
-import type { HookChange, ImportedHook } from '../../hooks/src/api/views.js';
-
 /** What the CLI and the dashboard both say about changes to hooks. */
 
-export function describeChange({ change, version, switched }: HookChange): string {
+export function describeChange({
+  change,
+  version,
+  switched,
+}: {
+  change: string;
+  version?: number;
+  switched?: string;
+}): string {
   return version === undefined ? change : `version ${version}${switched ? `, ${switched}` : ''}`;
 }
 
-export function describeImport(items: ImportedHook[]): string {
-  const count = (...results: ImportedHook['result'][]): number =>
+type ImportResult = 'created' | 'updated' | 'unchanged' | 'refused';
+
+export function describeImport(items: { result: ImportResult }[]): string {
+  const count = (...results: ImportResult[]): number =>
     items.filter(({ result }) => results.includes(result)).length;
   const [changed, unchanged] = [count('created', 'updated'), count('unchanged')];
   if (changed > 0)

@@ -1,6 +1,5 @@
 import parseDuration from 'parse-duration';
 import { z } from 'zod';
-import { time } from '../../engine/src/api/schemas.js';
 
 /** What pruning is asked for, and what it answers. */
 
@@ -30,8 +29,8 @@ export const prune = z.object({
   id: z.string(),
   status: z.enum(['running', 'done', 'failed']),
   dryRun: z.boolean(),
-  executionsBefore: time.optional(),
-  transcriptsBefore: time.optional(),
+  executionsBefore: z.iso.datetime().optional(),
+  transcriptsBefore: z.iso.datetime().optional(),
   executions: z.int().describe('How many were removed so far, or would be.'),
   transcripts: z.int(),
   events: z.int().describe('Their records, with the events that set those executions off.'),

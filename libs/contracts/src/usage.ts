@@ -1,4 +1,8 @@
-import type { Session } from '../../sessions/src/api/views.js';
+import type { JsonObject } from './json.js';
+import type { SessionStatus } from './session-statuses.js';
+
+/** A session, or one of its runs. */
+type WithOutput = { output?: JsonObject };
 
 /** What an agent's CLI reported that it used. Each reports only some of these. */
 export type Usage = Partial<
@@ -16,12 +20,12 @@ export function dollars(amount: number, atLeast = false): string {
 }
 
 /** The sum over the session's runs that have ended. */
-export function usageOf({ output }: Pick<Session, 'output'>): Usage {
+export function usageOf({ output }: WithOutput): Usage {
   return (output?.usage ?? {}) as Usage;
 }
 
 /** The usage of two runs together. It is partial if only one of them reported a cost. */
-export function addUsage(...runs: [Pick<Session, 'output'>, Pick<Session, 'output'>]): Usage | undefined {
+export function addUsage(...runs: [WithOutput, WithOutput]): Usage | undefined {
   if (runs.every(({ output }) => output?.usage === undefined)) return undefined;
   const [first, second] = [usageOf(runs[0]), usageOf(runs[1])];
   const sum: Record<string, unknown> = { ...first, ...second };
@@ -34,7 +38,7 @@ export function addUsage(...runs: [Pick<Session, 'output'>, Pick<Session, 'outpu
 }
 
 /** A session's cost is unknown while it runs, if a run was cut short, and if its CLI reports none. */
-export function costOf(sessions: Pick<Session, 'output' | 'status' | 'startedAt'>[]): Cost {
+export function costOf(sessions: (WithOutput & { status: SessionStatus; startedAt?: string })[]): Cost {
   const total = { usd: 0, atLeast: false };
   for (const session of sessions) {
     if (session.startedAt === undefined) continue;

@@ -1,4 +1,3 @@
-import type { QueueStatus } from '../../engine/src/api/views.js';
 import type { JsonObject } from './json.js';
 import type { AttemptStatus, WAIT_CODES } from './statuses.js';
 
@@ -156,3 +155,5 @@ export interface StuckJobs {
   /** The service to start, if that is what is missing. */
   service?: string;
 }
+
+export type QueueStatus = { queue: string; workers: number; waiting: number; running: number };

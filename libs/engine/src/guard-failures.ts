@@ -1,6 +1,5 @@
 import { KIB } from '#contracts';
 import { withheldNotes } from '#contracts/task-environment';
-import type { GuardFailure } from '../../tasks/src/board.js';
 import { currentStep } from './execution.js';
 import type { ExecutionState } from './execution.js';
 
@@ -8,6 +7,14 @@ const OUTPUT_CHARACTERS = 16 * KIB;
 
 /** How many failed guards a refusal names. */
 export const MAX_FAILURES = 5;
+
+export type GuardFailure = {
+  executionId: string;
+  hookName: string;
+  status: string;
+  error?: string;
+  output: string;
+};
 
 export function failureOf(execution: ExecutionState): GuardFailure {
   const { stdout, stderr, withheldEnv } = currentStep(execution).output ?? {};

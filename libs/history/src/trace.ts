@@ -1,6 +1,6 @@
 import { asHookRequest, costOf, isInStream, scheduleNote, usageOf } from '#contracts';
 import type { HooklineEvent } from '#contracts';
-import { executionNotes } from '#contracts/execution-notes';
+import { executionNotes } from '../../hooks/src/execution-notes.js';
 import { foldExecution, rateLimitDelay } from '../../engine/src/execution.js';
 import type { ExecutionFact, ExecutionState } from '../../engine/src/execution.js';
 import type { SessionFact } from '../../sessions/src/session-facts.js';

@@ -8,7 +8,7 @@ import {
   valueAt,
 } from '#contracts';
 import type { InlineHook, Hook, HooklineEvent } from '#contracts';
-import { executionNotes } from '#contracts/execution-notes';
+import { executionNotes } from './execution-notes.js';
 import type { Execution } from '../../engine/src/api/views.js';
 import type { Why } from '../../history/src/api/views.js';
 import { conditionVariables } from './condition-variables.js';

@@ -1,9 +1,8 @@
 import { idInStream, isInStream, isOnBoard, parseTaskName, streamName, streamOfTask } from '#contracts';
-import type { Action, Fact, HooklineEvent } from '#contracts';
+import type { Action, Fact, HooklineEvent, WorkflowStatus } from '#contracts';
 import { isChainFact, isTaskFact } from '../../tasks/src/board.js';
 import type { Board, BoardFact } from '../../tasks/src/board.js';
 import { isMerge } from '../../tasks/src/guards.js';
-import type { WorkflowState } from '../../workflows/src/workflow.js';
 
 /**
  * The work that a session or an execution serves, and with which it stops. `version` is the place, in the workflow's
@@ -12,6 +11,9 @@ import type { WorkflowState } from '../../workflows/src/workflow.js';
 export type Owner =
   | { of: 'task' | 'chain'; subject: string }
   | { of: 'stage' | 'workflow'; subject: string; version: number };
+
+/** `droppedAt` and `gateOpenedAt` are the versions at which the workflow last ended the turn of its agents. */
+type OwningWorkflow = { id: string; status: WorkflowStatus; droppedAt?: number; gateOpenedAt?: number };
 
 /** The owner of what answers an event. What answers a cancellation is not stopped by it. */
 export function ownerOf(event: HooklineEvent): Owner | undefined {
@@ -48,7 +50,7 @@ export function streamOfOwner({ of, subject }: Owner): string {
 /** Why an owner's work must stop, going by the present state of its stream. */
 export function whyOwnerEnded(
   owner: Owner,
-  { board, workflow }: { board?: Board; workflow?: WorkflowState },
+  { board, workflow }: { board?: Board; workflow?: OwningWorkflow },
 ): string | undefined {
   if (!('version' in owner)) {
     const now =

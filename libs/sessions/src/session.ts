@@ -1,6 +1,7 @@
 import { addUsage } from '#contracts';
 import type { JsonObject } from '#contracts';
 import type { AttemptLease } from '../../engine/src/attempt-lease.js';
+import type { Decider } from '../../engine/src/decider.js';
 import type { Session } from './api/views.js';
 import { noteAnswer, noteRun } from './run-notes.js';
 import { identityOf } from './session-facts.js';
@@ -117,13 +118,23 @@ export function evolveSession(state: SessionState, fact: SessionChange & { time:
 }
 
 /** The state after a stream's events; none when there are none. */
-export function foldSession(history: (SessionFact & { time: string })[]): SessionState | undefined {
+export function foldSession(
+  history: (SessionFact & { time: string })[],
+  from?: SessionState,
+): SessionState | undefined {
   return history.reduce<SessionState | undefined>(
     (state, fact) =>
       fact.type === 'session:created' ? startSession(fact) : state && evolveSession(state, fact),
-    undefined,
+    from,
   );
 }
+
+/** What the orchestrator records of a session. From its creation to its end, the dispatcher writes the stream. */
+export const SESSION: Decider<SessionState | undefined, SessionFact, SessionFact> = {
+  initialState: undefined,
+  evolve: (state, events) => foldSession(events, state),
+  decide: (state, fact) => (fact.type === 'session:abandoned' && state?.session.abandoned ? [] : [fact]),
+};
 
 function settled({ hold }: SessionState): Pick<SessionState, 'hold'> {
   return { hold: hold && { ...hold, state: 'settled' } };

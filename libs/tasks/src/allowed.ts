@@ -1,6 +1,6 @@
 import { CHAIN_VERBS } from '#contracts';
 import type { ChainVerb, TaskVerb } from '#contracts';
-import { isAccepted, requireVersion } from '../../engine/src/acceptance.js';
+import { isAccepted, requireVersion } from '../../engine/src/decider.js';
 import { findChain, findTask, subjectOf } from './board.js';
 import type { Board } from './board.js';
 import { firstTransition, reviewChain } from './chain-decisions.js';

@@ -10,6 +10,7 @@ import type {
   TaskStatus,
   TaskVerb,
 } from '#contracts';
+import type { GuardFailure } from '../../engine/src/guard-failures.js';
 import type { Chain, Task } from './api/views.js';
 
 /** A chain with its tasks, or one task that has no chain. A board is one stream, so its changes have one order. */
@@ -149,13 +150,6 @@ export type ChainFact = Fact<
   ChainData
 >;
 
-export type GuardFailure = {
-  executionId: string;
-  hookName: string;
-  status: string;
-  error?: string;
-  output: string;
-};
 export type Verdict =
   | Fact<'hook:passed', GuardedTransition>
   | Fact<'hook:refused', GuardedTransition & { reason: string; guards: GuardFailure[] }>;

@@ -3,13 +3,13 @@ import type { Action, CommitResult, InlineHook, Fact, TaskVerb } from '#contract
 import { currentStep } from '../../engine/src/execution.js';
 import type { ExecutionState } from '../../engine/src/execution.js';
 import { explainFailure, failureOf, MAX_FAILURES } from '../../engine/src/guard-failures.js';
+import type { GuardFailure } from '../../engine/src/guard-failures.js';
 import { findTask, isChainFact, isTaskFact, subjectOf } from './board.js';
 import type {
   Board,
   BoardFact,
   ChainFact,
   TaskFact,
-  GuardFailure,
   GuardedTransition,
   Transition,
   PendingTransition,

@@ -157,12 +157,14 @@ export function evolveWorkflow(before: WorkflowState, fact: Timed<WorkflowChange
   }
 }
 
-/** The state after a stream's events; none when there are none. */
-export function foldWorkflow(history: Timed<WorkflowFact>[]): WorkflowState | undefined {
+export function foldWorkflow(
+  history: Timed<WorkflowFact>[],
+  from?: WorkflowState,
+): WorkflowState | undefined {
   return history.reduce<WorkflowState | undefined>(
     (state, fact) =>
       fact.type === 'workflow:started' ? startWorkflowState(fact) : state && evolveWorkflow(state, fact),
-    undefined,
+    from,
   );
 }
 

@@ -2,29 +2,25 @@ import { unescape } from 'node:querystring';
 import { Injectable } from '@nestjs/common';
 import type { CanActivate, ExecutionContext } from '@nestjs/common';
 import { Reflector } from '@nestjs/core';
-import { HooklineError, LABEL, LABEL_RULE, LIMITS, nestsDeeperThan, taskNamedIn } from '#contracts';
+import { HooklineError, LABEL, LABEL_RULE, LIMITS, nestsDeeperThan } from '#contracts';
 import type { Json } from '#contracts';
 import { bearerIn } from '#engine/service';
 import { derivedId } from '#engine/store';
-import { Secrets } from '#sdk/secrets';
 import { isCopied, Workspace } from '#workspace';
 import type { Permission } from '../../../engine/src/api/permissions.js';
-import { Streams } from '../../../engine/src/commands/streams.js';
-import type { AuthenticatedRequest, Scope } from '../../../engine/src/http/caller.js';
+import type { AuthenticatedRequest } from '../../../engine/src/http/caller.js';
 import { Allow } from '../../../engine/src/http/controller.js';
 import { requireRight } from '../../../engine/src/http/rights.js';
-import { CurrentDefinitions } from '../../../hooks/src/orchestrator/current-definitions.js';
-import { whyCannotMove } from '../../../sessions/src/task-sessions.js';
 import { Authenticator } from './authenticator.js';
+import { SessionAccess } from './session-access.js';
 
 @Injectable()
 export class AccessGuard implements CanActivate {
   constructor(
     private readonly authenticator: Authenticator,
     private readonly reflector: Reflector,
-    private readonly streams: Streams,
+    private readonly sessions: SessionAccess,
     private readonly workspace: Workspace,
-    private readonly definitions: CurrentDefinitions,
   ) {}
 
   async canActivate(context: ExecutionContext): Promise<boolean> {
@@ -38,7 +34,7 @@ export class AccessGuard implements CanActivate {
     const identity = await identify();
     const { scope, user, namedToken } = identity;
     requireRight(identity, permission ?? 'admin');
-    if (scope && startsOrMovesWork(request)) await this.refuseIfStopped(scope);
+    if (scope && startsOrMovesWork(request)) await this.sessions.refuseIfStopped(scope);
     if (scope?.sessionId !== undefined) await this.maskSecrets(request);
 
     request.caller = {
@@ -61,7 +57,7 @@ export class AccessGuard implements CanActivate {
     const body = request.body as Json | undefined;
     if (body === undefined || request.routeOptions.url === '/v1/agent-events') return;
     if (nestsDeeperThan(body, LIMITS.eventDepth)) return;
-    request.body = new Secrets((await this.definitions.read()).config.secrets).redact(body);
+    request.body = (await this.sessions.secrets()).redact(body);
   }
 
   /** A server that is killed leaves its address behind, and this one may have taken its port since. */
@@ -70,20 +66,6 @@ export class AccessGuard implements CanActivate {
       throw new HooklineError(
         'unavailable',
         'the server of this workspace has ended, and that of another has its port; start one with "hookline up" or "hookline up --detach"',
-      );
-  }
-
-  /** A session that was replaced or stopped keeps its token until its process ends, so that it can finish its transcript. */
-  private async refuseIfStopped({ sessionId, variables }: Scope): Promise<void> {
-    const task = taskNamedIn(variables);
-    if (sessionId === undefined || task === undefined) return;
-    const { sessions } = await this.streams.supervised(task);
-    const session = sessions.find(({ created }) => created.data.sessionId === sessionId);
-    const reason = session && whyCannotMove(session);
-    if (reason !== undefined)
-      throw new HooklineError(
-        'forbidden',
-        `this session may no longer move task ${task}, as ${reason}; end your turn`,
       );
   }
 }

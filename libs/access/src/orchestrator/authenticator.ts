@@ -2,7 +2,6 @@ import { Injectable } from '@nestjs/common';
 import type { OnModuleInit } from '@nestjs/common';
 import {
   asHookRequest,
-  causedByEvent,
   causedByExecution,
   HooklineError,
   isInStream,
@@ -17,15 +16,11 @@ import { ensureAdminToken, namedTokenIdIn, SignInTokens, Settings, Workspace } f
 import { awaitsResult } from '../../../engine/src/execution-decisions.js';
 import { foldExecution } from '../../../engine/src/execution.js';
 import type { ExecutionFact } from '../../../engine/src/execution.js';
-import type { Caller } from '../../../engine/src/http/caller.js';
-import type { SessionFact } from '../../../sessions/src/session-facts.js';
-import { foldSession } from '../../../sessions/src/session.js';
+import type { Identity } from '../../../engine/src/http/caller.js';
 import type { NamedToken, SignIn } from '../api/views.js';
 import type { TokenRecord } from '../tokens.js';
 import { NamedTokens } from './named-tokens.js';
-
-/** The admin token has neither a `scope` nor a `namedToken`. */
-export type Identity = Pick<Caller, 'scope' | 'user' | 'namedToken'>;
+import { SessionAccess } from './session-access.js';
 
 @Injectable()
 export class Authenticator implements OnModuleInit {
@@ -36,6 +31,7 @@ export class Authenticator implements OnModuleInit {
   constructor(
     private readonly store: EventStore,
     private readonly namedTokens: NamedTokens,
+    private readonly sessions: SessionAccess,
     settings: Settings,
     workspace: Workspace,
   ) {
@@ -85,7 +81,7 @@ export class Authenticator implements OnModuleInit {
       );
     }
     const identity = await (isInStream({ stream: attempt.job }, 'session')
-      ? this.session(attempt)
+      ? this.sessions.identify(attempt)
       : this.execution(attempt));
     if (!identity)
       throw new HooklineError(
@@ -145,27 +141,6 @@ export class Authenticator implements OnModuleInit {
         isGuard: asHookRequest(event)?.data.guarding && true,
         subject: event.subject,
         variables: variablesOf({ ...triggerOf(event) }),
-      },
-    };
-  }
-
-  private async session({ job, attempt }: AttemptId): Promise<Identity | undefined> {
-    const history = await this.store.readStreams<SessionFact>(job);
-    const [created] = history;
-    const lease = foldSession(history)?.hold;
-    if (created?.type !== 'session:created' || lease?.state !== 'running' || lease.attempt !== attempt)
-      return undefined;
-
-    const { sessionId, role, taskId, chainId, variables } = created.data;
-    const { subject } = created;
-    return {
-      user: role,
-      scope: {
-        cause: causedByEvent(created),
-        name: role,
-        sessionId,
-        subject,
-        variables: { ...variables, taskId, chainId },
       },
     };
   }

@@ -1,12 +1,11 @@
 import { Injectable } from '@nestjs/common';
 import { HooklineError, TOKENS_STREAM } from '#contracts';
-import { Decisions } from '../../../engine/src/commands/decisions.js';
+import { CommandRunner } from '../../../engine/src/commands/command-runner.js';
 import type { Handlers } from '../../../engine/src/http/handlers.js';
 import { pageFrom } from '../../../engine/src/http/page.dto.js';
 import { ACCESS_ROUTES } from '../api/routes.js';
 import type { NamedToken } from '../api/views.js';
-import { createToken, revokeToken, tokenNamed } from '../tokens.js';
-import type { TokenFact } from '../tokens.js';
+import { tokenNamed, TOKENS } from '../tokens.js';
 import { Authenticator } from './authenticator.js';
 import { NamedTokens, newNamedToken } from './named-tokens.js';
 
@@ -14,7 +13,7 @@ import { NamedTokens, newNamedToken } from './named-tokens.js';
 export class AccessHandlers {
   constructor(
     private readonly authenticator: Authenticator,
-    private readonly decisions: Decisions,
+    private readonly runner: CommandRunner,
     private readonly tokens: NamedTokens,
   ) {}
 
@@ -26,12 +25,16 @@ export class AccessHandlers {
     'POST /v1/tokens': async ({ caller, body: { name, can, expires } }) => {
       const token = newNamedToken();
       const hash = this.tokens.hashOf(token);
-      const { receipts } = await this.decisions.make<TokenFact>(caller, {
-        stream: () => TOKENS_STREAM,
-        decide: (history, now) => {
+      const { receipts } = await this.runner.run(TOKENS, caller, {
+        stream: TOKENS_STREAM,
+        gather: (_, now) => {
           const expiresAt =
             expires === undefined ? undefined : new Date(Date.parse(now) + expires).toISOString();
-          return createToken(this.tokens.fold(history, now), { name, can, hash, expiresAt });
+          return {
+            do: 'create',
+            token: { name, can, hash, expiresAt },
+            restoredThrough: this.tokens.restoredThrough,
+          };
         },
       });
       const created = (await this.tokens.read()).find((each) => each.hash === hash);
@@ -49,9 +52,9 @@ export class AccessHandlers {
     },
 
     'DELETE /v1/tokens/:name': async ({ caller, name }) => {
-      const { receipts } = await this.decisions.make<TokenFact>(caller, {
-        stream: () => TOKENS_STREAM,
-        decide: (history, now) => revokeToken(this.tokens.fold(history, now), name),
+      const { receipts } = await this.runner.run(TOKENS, caller, {
+        stream: TOKENS_STREAM,
+        gather: () => ({ do: 'revoke', name, restoredThrough: this.tokens.restoredThrough }),
       });
       return { ...(tokenNamed(await this.tokens.read(), name) as NamedToken), events: receipts };
     },

@@ -12,7 +12,7 @@ import type { TokenFact, TokenRecord } from '../tokens.js';
 export class NamedTokens implements OnModuleInit {
   private readonly history: HooklineEvent<TokenFact>[] = [];
   private key!: string;
-  private restoredThrough!: number;
+  restoredThrough!: number;
 
   constructor(private readonly store: EventStore) {}
 
@@ -26,11 +26,7 @@ export class NamedTokens implements OnModuleInit {
     const { history } = this;
     for (const fact of await this.store.readStreamAfter<TokenFact>(TOKENS_STREAM, history.length))
       if (fact.streamversion === history.length + 1) history.push(fact);
-    return this.fold(history, new Date().toISOString());
-  }
-
-  fold(history: HooklineEvent<TokenFact>[], now: string): TokenRecord[] {
-    return foldTokens(history, now, this.restoredThrough);
+    return foldTokens(history, new Date().toISOString(), this.restoredThrough);
   }
 
   /** The key is the store's own, and in neither the history nor a backup. */

@@ -1,18 +1,17 @@
 import { Injectable } from '@nestjs/common';
 import type { BeforeApplicationShutdown } from '@nestjs/common';
-import { causedByEvent, DEFAULT_AGENT_HOOKS, HOOK_REQUESTED, HooklineError, streamName } from '#contracts';
+import { causedByEvent, DEFAULT_AGENT_HOOKS, HooklineError, streamName } from '#contracts';
 import type { AgentFact, Config, HooklineEvent } from '#contracts';
 import { Bus } from '#engine/bus';
 import { EventStore, requestedExecutionId } from '#engine/store';
-import { Decisions } from '../../../engine/src/commands/decisions.js';
+import { CommandRunner } from '../../../engine/src/commands/command-runner.js';
 import { JobControl } from '../../../engine/src/commands/job-control.js';
-import { Streams } from '../../../engine/src/commands/streams.js';
+import { requestedExecutions } from '../../../engine/src/commands/stream-reads.js';
 import { asHookline } from '../../../engine/src/http/caller.js';
 import { longPoll } from '../../../engine/src/http/long-poll.js';
-import { settleAgentCall } from '../agent-call.js';
+import { AGENT_CALL, outcomeIn } from '../agent-call.js';
 import type { AgentCallFact, AgentGuardRequest } from '../agent-call.js';
 
-type StoredEvent = HooklineEvent<AgentCallFact>;
 type StoredRequest = HooklineEvent<AgentGuardRequest>;
 
 /** For how many polls in a row, of two seconds each, the dispatcher or a guard's worker may be missing. */
@@ -26,8 +25,7 @@ export class AgentCalls implements BeforeApplicationShutdown {
   constructor(
     private readonly store: EventStore,
     private readonly bus: Bus,
-    private readonly decisions: Decisions,
-    private readonly streams: Streams,
+    private readonly runner: CommandRunner,
     private readonly jobs: JobControl,
   ) {}
 
@@ -36,13 +34,14 @@ export class AgentCalls implements BeforeApplicationShutdown {
     const request = (await this.store.byIds([requestId])).get(requestId) as unknown as StoredRequest;
     const { number, hooks } = request.data;
     const { stopRetries } = agentHooks ?? DEFAULT_AGENT_HOOKS;
-    await this.decisions.make<AgentCallFact>(asHookline(causedByEvent(request), request.user), {
-      stream: () => stream,
-      decide: async (history) => {
-        if (outcomeIn(history, request)) return [];
-        const runs = hooks.map(({ id }) => ({ number, hookId: id }));
-        return settleAgentCall(history, request, await this.streams.requested(stream, runs), stopRetries);
-      },
+    const executions = await requestedExecutions(
+      this.store,
+      stream,
+      hooks.map(({ id }) => ({ number, hookId: id })),
+    );
+    await this.runner.run(AGENT_CALL, asHookline(causedByEvent(request), request.user), {
+      stream,
+      gather: () => ({ do: 'settle', request, executions, stopRetries }),
     });
   }
 
@@ -52,7 +51,7 @@ export class AgentCalls implements BeforeApplicationShutdown {
       outcomeIn(
         await this.store.readStreamAfter<AgentCallFact>(request.stream ?? '', request.data.number),
         request,
-      );
+      ) as HooklineEvent<AgentFact> | undefined;
 
     for (let polls = 0; !this.isStopping && !hasHungUp?.();) {
       const outcome = await longPoll(this.bus, 'committed', look, hasHungUp);
@@ -76,9 +75,4 @@ export class AgentCalls implements BeforeApplicationShutdown {
     return Object.values(reasons).find((each) => each?.code === 'no-worker' || each?.code === 'no-dispatcher')
       ?.text;
   }
-}
-
-function outcomeIn(events: StoredEvent[], { id }: StoredRequest): HooklineEvent<AgentFact> | undefined {
-  const outcomes = events.filter((event) => event.type !== HOOK_REQUESTED);
-  return outcomes.find(({ causationid }) => causationid === id);
 }

@@ -4,13 +4,13 @@ import type { AgentFact, HooklineEvent } from '#contracts';
 import { derivedId, EventStore, newId } from '#engine/store';
 import { denialsAmong, guardsOf, listenedAgentEvents } from '#hooks';
 import { Secrets } from '#sdk/secrets';
-import { Decisions } from '../../../engine/src/commands/decisions.js';
+import { CommandRunner } from '../../../engine/src/commands/command-runner.js';
 import { scopedId } from '../../../engine/src/http/caller.js';
 import type { Caller } from '../../../engine/src/http/caller.js';
 import type { Handlers } from '../../../engine/src/http/handlers.js';
 import { CurrentDefinitions } from '../../../hooks/src/orchestrator/current-definitions.js';
 import { readSession } from '../../../sessions/src/orchestrator/read-session.js';
-import { requestAgentCall, verdictOf } from '../agent-call.js';
+import { AGENT_CALL, verdictOf } from '../agent-call.js';
 import type { AgentCallFact } from '../agent-call.js';
 import { AGENT_EVENT_ROUTES } from '../api/routes.js';
 import type { AgentEventBody } from '../api/routes.js';
@@ -21,7 +21,7 @@ export class AgentEventHandlers {
   constructor(
     private readonly store: EventStore,
     private readonly definitions: CurrentDefinitions,
-    private readonly decisions: Decisions,
+    private readonly runner: CommandRunner,
     private readonly calls: AgentCalls,
   ) {}
 
@@ -44,16 +44,13 @@ export class AgentEventHandlers {
       const { stopRetries } = config.agentHooks ?? DEFAULT_AGENT_HOOKS;
       const { agent, agentSession = '', sessionId = '' } = call.data;
       const stream = streamName('agent', isStop ? derivedId(agent, agentSession, sessionId) : newId());
-      const { events } = await this.decisions.make<AgentCallFact>(
+      const denials = denialsAmong(guards, event);
+      const { events } = await this.runner.run(
+        AGENT_CALL,
         { ...caller, user },
-        {
-          stream: () => stream,
-          decide: (history) =>
-            requestAgentCall(history, call, { guards, denials: denialsAmong(guards, event), stopRetries }),
-        },
+        { stream, gather: () => ({ do: 'report', call, guards, denials, stopRetries }) },
       );
-      // The events of a repeated command name the stream that it had.
-      const latest = { stream, ...(events.at(-1) as HooklineEvent<AgentCallFact>) };
+      const latest = events.at(-1) as HooklineEvent<AgentCallFact>;
       const outcome =
         latest.type === HOOK_REQUESTED ? await this.calls.waitFor(latest, caller.hasHungUp) : latest;
       return { ...verdictOf(outcome), eventId: outcome.id };

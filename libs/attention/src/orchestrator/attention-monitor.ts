@@ -2,7 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { causedByEvent, taskNamedIn } from '#contracts';
 import type { Cause } from '#contracts';
 import { draft, EventStore } from '#engine/store';
-import { SOURCE } from '../../../engine/src/commands/decisions.js';
+import { SOURCE } from '../../../engine/src/commands/command-runner.js';
 import { Reacts } from '../../../engine/src/reactor/reactor.js';
 import type { Reactor, ReactorTerm } from '../../../engine/src/reactor/reactor.js';
 import { settledChanges } from '../attention-log.js';

@@ -1,6 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import { ATTENTION_STREAM, costOf, HooklineError, taskSubject } from '#contracts';
-import { Decisions } from '../../../engine/src/commands/decisions.js';
+import { CommandRunner } from '../../../engine/src/commands/command-runner.js';
+import { recorder } from '../../../engine/src/decider.js';
 import type { Caller } from '../../../engine/src/http/caller.js';
 import type { Handlers } from '../../../engine/src/http/handlers.js';
 import { onlyMatch } from '../../../engine/src/http/id-prefixes.js';
@@ -26,7 +27,7 @@ import type { TaskState } from './task-waits.js';
 export class AttentionHandlers {
   constructor(
     private readonly list: AttentionList,
-    private readonly decisions: Decisions,
+    private readonly runner: CommandRunner,
     private readonly status: StatusReader,
     private readonly reports: Reports,
     private readonly boards: Boards,
@@ -43,9 +44,9 @@ export class AttentionHandlers {
     'GET /v1/attention': async () => ({ items: (await this.list.survey()).items }),
 
     'POST /v1/attention/:id/dismiss': async ({ caller, id }) => {
-      const { events, receipts } = await this.decisions.make<AttentionFact>(caller, {
-        stream: () => ATTENTION_STREAM,
-        decide: async () => [dismiss(await this.find(id))],
+      const { events, receipts } = await this.runner.run(recorder<AttentionFact>(), caller, {
+        stream: ATTENTION_STREAM,
+        gather: async () => dismiss(await this.find(id)),
       });
       return { ...(events[0] as AttentionFact).data, events: receipts };
     },

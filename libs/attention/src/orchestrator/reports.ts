@@ -1,10 +1,10 @@
 import { Injectable } from '@nestjs/common';
 import { costOf, streamName, taskNamedIn } from '#contracts';
 import { EventStore, READ_MODELS } from '#engine/store';
-import { Streams } from '../../../engine/src/commands/streams.js';
 import { ReadModels } from '../../../engine/src/http/read-models.js';
 import { CurrentDefinitions } from '../../../hooks/src/orchestrator/current-definitions.js';
 import { TargetAudit } from '../../../landing/src/orchestrator/target-audit.js';
+import { SessionStreams } from '../../../sessions/src/orchestrator/session-streams.js';
 import type { SessionFact } from '../../../sessions/src/session-facts.js';
 import type { TaskFact } from '../../../tasks/src/board.js';
 import { CurrentPlan } from '../../../tasks/src/orchestrator/current-plan.js';
@@ -30,7 +30,7 @@ export class Reports {
     private readonly audit: TargetAudit,
     private readonly attention: AttentionList,
     private readonly openWork: OpenWork,
-    private readonly streams: Streams,
+    private readonly sessions: SessionStreams,
     private readonly costs: AgentCosts,
   ) {}
 
@@ -89,7 +89,7 @@ export class Reports {
 
   private async withCosts<Listed extends ListedTask>(tasks: Listed[]): Promise<(Listed & ReportedTask)[]> {
     const sessions =
-      tasks.length === 0 ? [] : await this.streams.sessionsOf(...tasks.map(({ subject }) => subject));
+      tasks.length === 0 ? [] : await this.sessions.sessionsOf(...tasks.map(({ subject }) => subject));
     return tasks.map((task) => {
       const { usd, atLeast } = costOf(sessions.filter((session) => taskNamedIn(session) === task.subject));
       return { ...task, cost: usd, costIsPartial: atLeast };

@@ -3,7 +3,6 @@ import { idInStream, isInStream, streamName, targetOf, taskNamedIn, usesPullRequ
 import type { TaskStatus, WaitReason } from '#contracts';
 import { EventStore } from '#engine/store';
 import { JobControl, NO_DISPATCHER } from '../../../engine/src/commands/job-control.js';
-import { Streams } from '../../../engine/src/commands/streams.js';
 import type { ExecutionStart } from '../../../engine/src/execution.js';
 import { PullRequestRuns } from '../../../github/src/orchestrator/pull-request-runs.js';
 import type { PullRequestView } from '../../../github/src/wait-on-pull-request.js';
@@ -12,11 +11,12 @@ import { holdOn } from '../../../landing/src/holds.js';
 import { QueueRuns } from '../../../landing/src/orchestrator/queue-runs.js';
 import type { QueueView } from '../../../landing/src/wait-in-queue.js';
 import type { Session } from '../../../sessions/src/api/views.js';
+import { SessionStreams } from '../../../sessions/src/orchestrator/session-streams.js';
 import type { WaitingFor, WaitingTask } from '../../../tasks/src/api/views.js';
 import { isAutostarted } from '../../../tasks/src/autostarted.js';
+import type { BoardState } from '../../../tasks/src/board-decider.js';
 import { findTask, viewOf } from '../../../tasks/src/board.js';
 import { Boards } from '../../../tasks/src/orchestrator/boards.js';
-import type { Snapshot } from '../../../tasks/src/orchestrator/boards.js';
 import { CurrentPlan } from '../../../tasks/src/orchestrator/current-plan.js';
 import { Dependencies } from '../../../tasks/src/orchestrator/dependencies.js';
 import type { TaskWithWait } from '../stalled-work.js';
@@ -28,7 +28,7 @@ import type { TaskContext, Wait } from '../waiting-for.js';
 const SUPERVISED = /^(session:|execution:|hook:refused$|task:(retried|unblocked)$)/;
 
 /** A task's board and sessions, with the wait that follows from that very reading of them. */
-export type TaskState = Snapshot & {
+export type TaskState = BoardState & {
   subject: string;
   sessions: Session[];
   wait?: Wait;
@@ -41,7 +41,7 @@ export class TaskWaits {
   constructor(
     private readonly store: EventStore,
     private readonly boards: Boards,
-    private readonly streams: Streams,
+    private readonly sessions: SessionStreams,
     private readonly definitions: CurrentDefinitions,
     private readonly plan: CurrentPlan,
     private readonly dependencies: Dependencies,
@@ -71,7 +71,7 @@ export class TaskWaits {
       this.store.checkpoint('process-manager'),
     ]);
     const open = await this.store.openWork(subjects);
-    const allSessions = await this.streams.sessionsOf(...subjects);
+    const allSessions = await this.sessions.sessionsOf(...subjects);
     const states = await Promise.all(
       subjects.map(async (subject) => ({
         subject,
@@ -161,7 +161,7 @@ export class TaskWaits {
   }
 
   private async hadAgent(subject: string, status: TaskStatus): Promise<boolean> {
-    const { sessions } = await this.streams.supervised(subject);
+    const { sessions } = await this.sessions.supervised(subject);
     return sessions.some(({ isAuthor, worksIn }) => isAuthor && worksIn === status);
   }
 

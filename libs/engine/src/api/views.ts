@@ -92,7 +92,6 @@ export const queueStatus = z.object({
   waiting: z.int(),
   running: z.int(),
 });
-export type QueueStatus = z.infer<typeof queueStatus>;
 
 export const problem = z.looseObject({
   type: z.string(),

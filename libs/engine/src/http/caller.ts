@@ -1,9 +1,7 @@
 import type { ServerResponse } from 'node:http';
 import type { FastifyRequest } from 'fastify';
-import { NAME, taskSubject } from '#contracts';
-import type { Cause, JsonObject } from '#contracts';
-import type { NamedToken } from '../../../access/src/api/views.js';
-import type { Agent } from '../../../tasks/src/agent-rights.js';
+import { NAME } from '#contracts';
+import type { Cause, JsonObject, TokenLevel } from '#contracts';
 
 const TOKEN_CHECK_MS = 1000;
 
@@ -23,7 +21,7 @@ export interface Caller {
   user?: string;
   /** None for a person's token. */
   scope?: Scope;
-  namedToken?: NamedToken;
+  namedToken?: { name: string; can: TokenLevel };
   /** From `Idempotency-Key`: the id that the command's first event gets, by which a repeat is known. */
   commandId?: string;
   /** Whether the client has disconnected, for a command that waits. */
@@ -50,14 +48,6 @@ export function scopedId({ scope }: Caller, name: 'taskId' | 'chainId' | 'workfl
     : undefined;
 }
 
-/** The agent behind a session's token. */
-export function agentOf(caller: Caller): Agent | undefined {
-  const { name, sessionId, subject = sessionId } = caller.scope ?? {};
-  if (sessionId === undefined) return undefined;
-  const taskId = scopedId(caller, 'taskId');
-  return { name: `${name} of ${subject}`, task: taskId && taskSubject(taskId, scopedId(caller, 'chainId')) };
-}
-
 /** Calls `end` if the caller's token ends while the response is open. */
 export function onTokenEnd({ checkToken }: Caller, response: ServerResponse, end: () => void): void {
   const checking = setInterval(() => void checkToken?.().catch(end), TOKEN_CHECK_MS);
@@ -65,3 +55,6 @@ export function onTokenEnd({ checkToken }: Caller, response: ServerResponse, end
     clearInterval(checking);
   });
 }
+
+/** The admin token has neither a `scope` nor a `namedToken`. */
+export type Identity = Pick<Caller, 'scope' | 'user' | 'namedToken'>;

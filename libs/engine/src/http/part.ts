@@ -1,9 +1,9 @@
 import { APP_FILTER } from '@nestjs/core';
 import { EventStore, Listeners } from '#engine/store';
-import { Decisions } from '../commands/decisions.js';
+import { CommandRunner } from '../commands/command-runner.js';
 import { JobControl } from '../commands/job-control.js';
+import { Snapshots } from '../commands/snapshots.js';
 import { StreamVersions } from '../commands/stream-versions.js';
-import { Streams } from '../commands/streams.js';
 import { AddressPublisher } from './address-publisher.js';
 import type { Part } from './api-module.js';
 import { OpenApiHandlers } from './openapi.js';
@@ -14,13 +14,13 @@ import { RouteBus, RouteCommandHandler, RouteQueryHandler } from './route-bus.js
 export const ENGINE_PART: Part = {
   handlers: [OpenApiHandlers],
   providers: [
-    Decisions,
+    CommandRunner,
     JobControl,
     ReadModels,
     RouteBus,
     RouteCommandHandler,
     RouteQueryHandler,
-    Streams,
+    Snapshots,
     StreamVersions,
     { provide: Listeners, inject: [EventStore], useFactory: (store: EventStore) => new Listeners(store) },
     { provide: APP_FILTER, useClass: ProblemFilter },

@@ -1,7 +1,8 @@
 import { Injectable } from '@nestjs/common';
 import { messageOf, streamName } from '#contracts';
 import { derivedId, EventStore } from '#engine/store';
-import { Decisions } from '../../../engine/src/commands/decisions.js';
+import { CommandRunner } from '../../../engine/src/commands/command-runner.js';
+import { recorder } from '../../../engine/src/decider.js';
 import { RouteBus } from '../../../engine/src/http/route-bus.js';
 import { MESSAGE_ROUTES } from '../../../sessions/src/api/routes.js';
 import type { PostMessageBody } from '../../../sessions/src/api/routes.js';
@@ -26,7 +27,7 @@ export class GithubNotices {
   constructor(
     private readonly store: EventStore,
     private readonly routes: RouteBus,
-    private readonly decisions: Decisions,
+    private readonly runner: CommandRunner,
   ) {}
 
   async tell(content: string): Promise<void> {
@@ -70,9 +71,9 @@ export class GithubNotices {
   private async endOutage(): Promise<void> {
     const outage = await this.store.count({ stream: POLLING_STREAM });
     if ((await this.store.byIds([noticeId(outage)])).size === 0) return;
-    await this.decisions.make(AS_GITHUB, {
-      stream: () => POLLING_STREAM,
-      decide: () => [{ type: '@polling:recovered', data: {} }],
+    await this.runner.run(recorder(), AS_GITHUB, {
+      stream: POLLING_STREAM,
+      gather: () => ({ type: '@polling:recovered', data: {} }),
     });
   }
 

@@ -1,13 +1,13 @@
 import { Injectable } from '@nestjs/common';
 import { streamOfTask } from '#contracts';
+import { CommandRunner } from '../../../engine/src/commands/command-runner.js';
+import { BOARD } from '../../../tasks/src/board-decider.js';
 import { findTask } from '../../../tasks/src/board.js';
 import type { TaskEntry, TaskTransition } from '../../../tasks/src/board.js';
-import { BoardDecisions } from '../../../tasks/src/orchestrator/board-decisions.js';
 import { Boards } from '../../../tasks/src/orchestrator/boards.js';
 import { Dependencies } from '../../../tasks/src/orchestrator/dependencies.js';
 import { TaskCreator } from '../../../tasks/src/orchestrator/task-creator.js';
 import { Transitions } from '../../../tasks/src/orchestrator/transitions.js';
-import { editTask } from '../../../tasks/src/task-changes.js';
 import { changesFromIssue, followsIssue, newTaskOf, taskOfIssue } from '../issues.js';
 import type { IssueRecord, WantedIssue } from '../issues.js';
 import { AS_GITHUB } from './github-notices.js';
@@ -17,7 +17,7 @@ import { AS_GITHUB } from './github-notices.js';
 export class IssueTasks {
   constructor(
     private readonly boards: Boards,
-    private readonly decisions: BoardDecisions,
+    private readonly runner: CommandRunner,
     private readonly creator: TaskCreator,
     private readonly dependencies: Dependencies,
     private readonly transitions: Transitions,
@@ -34,13 +34,13 @@ export class IssueTasks {
 
   async update({ task }: TaskEntry, before: IssueRecord | undefined, issue: WantedIssue): Promise<void> {
     const { edit, moves } = changesFromIssue(task, before, issue);
-    await this.decisions.make(AS_GITHUB, {
-      stream: () => streamOfTask(task.id),
-      decide: async ({ board }, now) => {
+    await this.runner.run(BOARD, AS_GITHUB, {
+      stream: streamOfTask(task.id),
+      gather: async ({ board }) => {
         // It may have started while GitHub was being read.
-        if (!followsIssue(findTask(board, task.id), before)) return [];
+        if (!followsIssue(findTask(board, task.id), before)) return undefined;
         const dependsOn = edit.dependsOn && (await this.dependencies.resolve(board, task.id, edit.dependsOn));
-        return editTask(board, task.id, { ...edit, dependsOn }, now);
+        return { do: 'edit', subject: task.id, edit: { ...edit, dependsOn } };
       },
     });
     for (const move of moves) await this.move(issue.number, move);
@@ -50,7 +50,7 @@ export class IssueTasks {
     const subject = taskOfIssue(number);
     await this.transitions.request(
       AS_GITHUB,
-      { stream: () => streamOfTask(subject), move: () => ({ of: 'task', subject, ...move }) },
+      { stream: streamOfTask(subject), move: () => ({ of: 'task', subject, ...move }) },
       true,
     );
   }

@@ -13,7 +13,8 @@ import type { DefinitionFact } from '#contracts';
 import { Bus } from '#engine/bus';
 import { EventStore, READ_MODELS } from '#engine/store';
 import type { Committed } from '../../../engine/src/api/views.js';
-import { Decisions } from '../../../engine/src/commands/decisions.js';
+import { CommandRunner } from '../../../engine/src/commands/command-runner.js';
+import type { Decided } from '../../../engine/src/commands/command-runner.js';
 import type { Caller } from '../../../engine/src/http/caller.js';
 import { requireEvent } from '../../../engine/src/http/find-event.js';
 import type { Handlers } from '../../../engine/src/http/handlers.js';
@@ -22,12 +23,13 @@ import { ReadModels } from '../../../engine/src/http/read-models.js';
 import { HOOK_ROUTES } from '../api/hook-routes.js';
 import type { HookSummary, SavedHook } from '../api/views.js';
 import { changesOf } from '../changes.js';
+import { DEFINITIONS } from '../definitions-decider.js';
+import type { DefinitionsCommand, RegistryAnswer } from '../definitions-decider.js';
 import { HookIndex } from '../hook-index.js';
-import { exported, Registry } from '../registry.js';
+import { exported } from '../registry.js';
 import { dueFact } from '../schedule.js';
 import { HookRuns } from './hook-runs.js';
 import { hooksNamed, hookSummaryOf } from './hook-views.js';
-import { RegistryChanges } from './registry-changes.js';
 
 const MOST_POLLS = 4;
 
@@ -37,26 +39,18 @@ export class HookHandlers {
     private readonly store: EventStore,
     private readonly bus: Bus,
     private readonly models: ReadModels,
-    private readonly decisions: Decisions,
-    private readonly changes: RegistryChanges,
+    private readonly runner: CommandRunner,
     private readonly runs: HookRuns,
   ) {}
 
   readonly routes: Handlers<typeof HOOK_ROUTES> = {
     // Only the watcher has the checkout, so this records the person's word and waits for the watcher to act on it.
     'POST /v1/definitions/accept': async ({ caller }) => {
-      let version: number | undefined;
-      const { events, receipts } = await this.decisions.make<DefinitionFact>(caller, {
-        stream: () => DEFINITIONS_STREAM,
-        decide: ({ length }) => {
-          version = length;
-          return [{ type: 'hook:files-accepted', data: {} }];
-        },
-      });
+      const { events, receipts } = await this.change(caller, { do: 'accept-files' });
       const look = async (): Promise<string[] | undefined> => {
         const since = await this.store.readStreamAfter<DefinitionFact>(
           DEFINITIONS_STREAM,
-          events[0]?.streamversion ?? version ?? 0,
+          events[0]?.streamversion ?? 0,
         );
         if (!since.some(({ type }) => type === 'hook:files-seen')) return undefined;
         return since.flatMap(({ type, data }) => (type === 'hook:file-taken' ? data.path : [])).sort();
@@ -100,25 +94,25 @@ export class HookHandlers {
         }));
     },
 
-    'POST /v1/hooks': ({ caller, body }) => this.save(caller, (registry) => registry.create(body)),
+    'POST /v1/hooks': ({ caller, body }) => this.save(caller, { do: 'create', entry: body }),
 
     'PATCH /v1/hooks/:id': ({ caller, id, body, query }) =>
-      this.save(caller, (registry) => registry.edit(id, body, query.ifVersion)),
+      this.save(caller, { do: 'edit', hook: id, patch: body, ifVersion: query.ifVersion }),
 
     'DELETE /v1/hooks/:id': async ({ caller, id, query }) => {
-      const { hookId, events } = await this.changes.make(caller, (registry) =>
-        registry.remove(id, query.ifVersion),
-      );
-      return { id: hookId as string, events };
+      const { events, receipts } = await this.change(caller, {
+        do: 'remove',
+        hook: id,
+        ifVersion: query.ifVersion,
+      });
+      return { id: events[0]?.subject as string, events: receipts };
     },
 
     'POST /v1/hooks/import': async ({ caller, body }) => {
       const entries = readEntries(body);
       // An import is idempotent, and a repeat must still report the entries that it refuses, so the command id is dropped.
-      const { result = [] } = await this.changes.make({ ...caller, commandId: undefined }, (registry) =>
-        registry.import(entries),
-      );
-      return { items: result };
+      const { answer } = await this.change({ ...caller, commandId: undefined }, { do: 'import', entries });
+      return { items: answer?.imported ?? [] };
     },
 
     // Asks for one hook and no other, whatever its trigger and conditions.
@@ -150,13 +144,17 @@ export class HookHandlers {
     },
   };
 
-  private async save(
+  private change(
     caller: Caller,
-    change: (registry: Registry) => ReturnType<Registry['create']>,
-  ): Promise<Committed<SavedHook>> {
-    const { result, events, hookId } = await this.changes.make(caller, change);
-    const hook = await this.summary(hookId ?? result?.hook.id ?? '');
-    return { ...hook, warnings: result?.warnings ?? [], events };
+    command: DefinitionsCommand,
+  ): Promise<Decided<DefinitionFact, RegistryAnswer>> {
+    return this.runner.run(DEFINITIONS, caller, { stream: DEFINITIONS_STREAM, gather: () => command });
+  }
+
+  private async save(caller: Caller, command: DefinitionsCommand): Promise<Committed<SavedHook>> {
+    const { events, receipts, answer } = await this.change(caller, command);
+    const hook = await this.summary(events[0]?.subject ?? answer?.saved?.hook.id ?? '');
+    return { ...hook, warnings: answer?.saved?.warnings ?? [], events: receipts };
   }
 
   private async summary(nameOrId: string): Promise<HookSummary> {

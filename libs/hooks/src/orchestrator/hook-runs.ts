@@ -3,7 +3,8 @@ import { asInlineHook, HOOK_REQUESTED, HooklineError, streamName } from '#contra
 import type { Hook, HooklineEvent, HookRequest } from '#contracts';
 import { newId } from '#engine/store';
 import type { Receipt } from '../../../engine/src/api/views.js';
-import { Decisions } from '../../../engine/src/commands/decisions.js';
+import { CommandRunner } from '../../../engine/src/commands/command-runner.js';
+import { recorder } from '../../../engine/src/decider.js';
 import type { Caller } from '../../../engine/src/http/caller.js';
 import { Registry } from '../registry.js';
 import { CurrentDefinitions } from './current-definitions.js';
@@ -14,7 +15,7 @@ import type { RunTrigger } from './reruns.js';
 @Injectable()
 export class HookRuns {
   constructor(
-    private readonly decisions: Decisions,
+    private readonly runner: CommandRunner,
     private readonly definitions: CurrentDefinitions,
     private readonly reruns: Reruns,
   ) {}
@@ -42,13 +43,13 @@ export class HookRuns {
       replayOf: past?.id,
     };
     let refusal: string | undefined;
-    const { receipts } = await this.decisions.make<HookRequest>(caller, {
-      stream: () => streamName('run', newId()),
-      decide: async () => {
+    const { receipts } = await this.runner.run(recorder<HookRequest>(), caller, {
+      stream: streamName('run', newId()),
+      gather: async () => {
         refusal = await this.reruns.refusalToRun(hook, trigger, past);
-        return refusal === undefined ? [{ type: HOOK_REQUESTED, subject, data: request }] : [];
+        return refusal === undefined ? { type: HOOK_REQUESTED, subject, data: request } : undefined;
       },
     });
-    return { receipts, refusal };
+    return receipts.length > 0 ? { receipts } : { receipts, refusal };
   }
 }

@@ -6,12 +6,11 @@ import { ExecutionViews } from './execution-views.js';
 import { HookHandlers } from './hook-handlers.js';
 import { HookRuns } from './hook-runs.js';
 import { ListenerHandlers } from './listener-handlers.js';
-import { RegistryChanges } from './registry-changes.js';
 import { WorkHandlers } from './work-handlers.js';
 import { DefinitionsAtEvent } from './definitions-at-event.js';
 
 export const HOOKS_PART: Part = {
   handlers: [AuthoringHandlers, ExecutionHandlers, HookHandlers, ListenerHandlers, WorkHandlers],
-  providers: [CurrentDefinitions, ExecutionViews, HookRuns, RegistryChanges],
+  providers: [CurrentDefinitions, ExecutionViews, HookRuns],
   background: [DefinitionsAtEvent],
 };

@@ -1,15 +1,15 @@
 import { Injectable } from '@nestjs/common';
 import { isUnfinished } from '#contracts';
 import type { Fact, HooklineEvent, HookRequest } from '#contracts';
-import type { LandingStep } from '../steps.js';
 import { draft, EventStore, requestedExecutionId } from '#engine/store';
 import { hookAt } from '#hooks';
-import { SOURCE } from '../../../engine/src/commands/decisions.js';
+import { SOURCE } from '../../../engine/src/commands/command-runner.js';
+import { requestedExecutions } from '../../../engine/src/commands/stream-reads.js';
 import { StreamVersions } from '../../../engine/src/commands/stream-versions.js';
-import { Streams } from '../../../engine/src/commands/streams.js';
 import { currentStep } from '../../../engine/src/execution.js';
 import { landingAction } from '../../../tasks/src/commit-guard.js';
 import type { RunEnd } from '../run-results.js';
+import type { LandingStep } from '../steps.js';
 
 /** The stream of a merge queue or a pull request. Each event holds the whole state, so only the latest is ever read. */
 @Injectable()
@@ -17,7 +17,6 @@ export class LandingSteps {
   constructor(
     private readonly store: EventStore,
     private readonly versions: StreamVersions,
-    private readonly streams: Streams,
   ) {}
 
   async latest<F extends Fact<string, unknown>>(stream: string): Promise<HooklineEvent<F> | undefined> {
@@ -34,7 +33,7 @@ export class LandingSteps {
     const { number, hooks } = data;
     const hookId = hooks[0]?.id ?? '';
     const executionId = requestedExecutionId(stream, number, hookId);
-    const [execution] = await this.streams.requested(stream, [{ number, hookId }]);
+    const [execution] = await requestedExecutions(this.store, stream, [{ number, hookId }]);
     if (!execution || isUnfinished(execution.status)) return { executionId };
     const { output = {}, error = execution.error ?? execution.status } = currentStep(execution);
     const ending = execution.status === 'succeeded' ? { output } : { error };

@@ -1,21 +1,21 @@
 import { Injectable } from '@nestjs/common';
 import { causedByEvent, streamOfTask } from '#contracts';
-import { PROBE_PATTERN } from '../questions.js';
 import type { Config, HooklineEvent } from '#contracts';
-import type { ProbeRequest } from '../questions.js';
 import { Bus } from '#engine/bus';
 import { derivedId, EventStore } from '#engine/store';
+import { CommandRunner } from '../../../engine/src/commands/command-runner.js';
 import { askService } from '../../../engine/src/http/ask-service.js';
 import { asHookline } from '../../../engine/src/http/caller.js';
 import type { Caller } from '../../../engine/src/http/caller.js';
+import { BOARD } from '../../../tasks/src/board-decider.js';
 import { findTask } from '../../../tasks/src/board.js';
 import type { Board, TaskTransition } from '../../../tasks/src/board.js';
-import { BoardDecisions } from '../../../tasks/src/orchestrator/board-decisions.js';
 import { Boards } from '../../../tasks/src/orchestrator/boards.js';
 import { CurrentPlan } from '../../../tasks/src/orchestrator/current-plan.js';
 import { Transitions } from '../../../tasks/src/orchestrator/transitions.js';
-import { editTask } from '../../../tasks/src/task-changes.js';
 import { holdOn } from '../holds.js';
+import { PROBE_PATTERN } from '../questions.js';
+import type { ProbeRequest } from '../questions.js';
 import { includesEntry, queueEntryOf } from '../queue.js';
 import type { QueueEntry, QueueObstacle } from '../queue.js';
 
@@ -43,7 +43,7 @@ export class LandingTasks {
     private readonly bus: Bus,
     private readonly boards: Boards,
     private readonly plan: CurrentPlan,
-    private readonly decisions: BoardDecisions,
+    private readonly runner: CommandRunner,
     private readonly transitions: Transitions,
   ) {}
 
@@ -51,7 +51,7 @@ export class LandingTasks {
     await this.transitions.request(
       await this.callerFor(subject),
       {
-        stream: () => streamOfTask(subject),
+        stream: streamOfTask(subject),
         move: (board) => (precondition(board) ? { of: 'task', subject, ...move } : undefined),
       },
       true,
@@ -76,22 +76,21 @@ export class LandingTasks {
 
   /** Records that a rewrite of its target has given a landed task another commit. */
   async rehash(subject: string, commitHash: string, precondition: Precondition): Promise<void> {
-    await this.decisions.make(await this.callerFor(subject), {
-      stream: () => streamOfTask(subject),
-      decide: ({ board }, now) => (precondition(board) ? editTask(board, subject, { commitHash }, now) : []),
+    await this.runner.run(BOARD, await this.callerFor(subject), {
+      stream: streamOfTask(subject),
+      gather: ({ board }) =>
+        precondition(board) ? { do: 'edit', subject, edit: { commitHash } } : undefined,
     });
   }
 
   /** Returns false if a task that is to be locked no longer meets the precondition. */
   async setLock(lock: TaskLock): Promise<boolean> {
     const { subject } = lock;
-    const { events } = await this.decisions.make(await this.callerFor(subject), {
-      stream: () => streamOfTask(subject),
-      decide: ({ board }) => {
-        const data = { taskId: findTask(board, subject).task.id };
-        if (lock.isLocked) return lock.precondition(board) ? [{ type: '@task:locked', subject, data }] : [];
-        // A task whose landing is with its guards stays locked, as it is on its target already.
-        return board.pending.has(subject) ? [] : [{ type: '@task:unlocked', subject, data }];
+    const { events } = await this.runner.run(BOARD, await this.callerFor(subject), {
+      stream: streamOfTask(subject),
+      gather: ({ board }) => {
+        if (!lock.isLocked) return { do: 'unlock', subject };
+        return lock.precondition(board) ? { do: 'lock', subject } : undefined;
       },
     });
     return !lock.isLocked || events.length > 0;

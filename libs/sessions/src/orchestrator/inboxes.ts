@@ -10,7 +10,7 @@ import { workplaceOf } from '../workplace.js';
 import type { Workplace } from '../workplace.js';
 import { findSession, readSession } from './read-session.js';
 import type { StoredSession } from './read-session.js';
-import { Workplaces } from './workplaces.js';
+import { WorkflowPlaces } from './workflow-places.js';
 
 export interface Inbox {
   /** A role, a session's whole id, or `task:` and a task's subject. */
@@ -36,7 +36,7 @@ export class Inboxes {
     private readonly store: EventStore,
     private readonly boards: Boards,
     private readonly locator: TaskLocator,
-    private readonly workplaces: Workplaces,
+    private readonly workflows: WorkflowPlaces,
   ) {}
 
   async find(written: string, caller: Caller): Promise<Inbox> {
@@ -64,8 +64,7 @@ export class Inboxes {
   }
 
   private async inWorkflow(id: string, role: string): Promise<Inbox> {
-    if (!(await this.workplaces.workflow(id)))
-      throw new HooklineError('not-found', `there is no workflow ${id}; "hookline workflow list" shows them`);
+    await this.workflows.require(id);
     return { target: role, role, workplace: `workflow:${id}` };
   }
 

@@ -4,8 +4,8 @@ import { Injectable } from '@nestjs/common';
 import { HooklineError, streamName } from '#contracts';
 import { newId, READ_MODELS } from '#engine/store';
 import type { MessageRow } from '#engine/store';
-import { Decisions } from '../../../engine/src/commands/decisions.js';
-import { Streams } from '../../../engine/src/commands/streams.js';
+import { CommandRunner } from '../../../engine/src/commands/command-runner.js';
+import { recorder } from '../../../engine/src/decider.js';
 import type { Caller } from '../../../engine/src/http/caller.js';
 import type { Handlers } from '../../../engine/src/http/handlers.js';
 import { ReadModels, states } from '../../../engine/src/http/read-models.js';
@@ -17,6 +17,7 @@ import { parseWorkplace, workplacesIn } from '../workplace.js';
 import type { Workplace } from '../workplace.js';
 import { Inboxes } from './inboxes.js';
 import type { Inbox } from './inboxes.js';
+import { SessionStreams } from './session-streams.js';
 import { inboxesOf, UnreadMessages } from './unread-messages.js';
 import { Workplaces } from './workplaces.js';
 
@@ -26,8 +27,8 @@ type Audience = Pick<MessageFact['data'], 'meantFor' | 'sentFrom'>;
 export class MessageHandlers {
   constructor(
     private readonly models: ReadModels,
-    private readonly decisions: Decisions,
-    private readonly streams: Streams,
+    private readonly runner: CommandRunner,
+    private readonly sessions: SessionStreams,
     private readonly inboxes: Inboxes,
     private readonly workplaces: Workplaces,
     private readonly unread: UnreadMessages,
@@ -47,23 +48,13 @@ export class MessageHandlers {
       const { target, role } = inbox;
       const [messageId, from] = [newId(), caller.scope?.name ?? caller.user];
 
-      const { events, receipts } = await this.decisions.make<MessageFact>(caller, {
-        stream: () => streamName('message', messageId),
-        decide: async () => [
-          {
-            type: 'message:posted',
-            subject: `inbox:${target}`,
-            data: {
-              messageId,
-              target,
-              role,
-              content,
-              metadata,
-              from,
-              ...(await this.audienceOf(inbox, caller)),
-            },
-          },
-        ],
+      const { events, receipts } = await this.runner.run(recorder<MessageFact>(), caller, {
+        stream: streamName('message', messageId),
+        gather: async () => {
+          const audience = await this.audienceOf(inbox, caller);
+          const data = { messageId, target, role, content, metadata, from, ...audience };
+          return { type: 'message:posted', subject: `inbox:${target}`, data };
+        },
       });
       return { ...(events.map(messageFrom)[0] as Message), events: receipts };
     },
@@ -72,7 +63,7 @@ export class MessageHandlers {
     'GET /v1/sessions/:target/messages': async ({ caller, target: written, query }) => {
       const inbox = await this.inboxes.find(written, caller);
       const { target, session, task, workplace } = inbox;
-      const sessions = task === undefined ? [] : await this.streams.sessionsOf(task);
+      const sessions = task === undefined ? [] : await this.sessions.sessionsOf(task);
       await this.models.catchUp();
       const own =
         workplace !== undefined && !session

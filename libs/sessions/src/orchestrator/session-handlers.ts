@@ -11,9 +11,8 @@ import {
 } from '#contracts';
 import type { Fact } from '#contracts';
 import { draft, EventStore, newId, READ_MODELS } from '#engine/store';
-import { Decisions, SOURCE } from '../../../engine/src/commands/decisions.js';
+import { CommandRunner, SOURCE } from '../../../engine/src/commands/command-runner.js';
 import { JobControl } from '../../../engine/src/commands/job-control.js';
-import { Streams } from '../../../engine/src/commands/streams.js';
 import { scopedId } from '../../../engine/src/http/caller.js';
 import type { Caller } from '../../../engine/src/http/caller.js';
 import type { Handlers } from '../../../engine/src/http/handlers.js';
@@ -28,11 +27,12 @@ import { SESSION_ROUTES } from '../api/routes.js';
 import type { Session, SessionDetail, TranscriptEntry } from '../api/views.js';
 import { needsWorktree } from '../default-worktree.js';
 import type { SessionStart } from '../session-facts.js';
-import { foldSession } from '../session.js';
+import { foldSession, SESSION } from '../session.js';
 import type { SessionState } from '../session.js';
 import { AgentList } from './agent-list.js';
 import { findOwner } from './find-owner.js';
 import { readSession } from './read-session.js';
+import { SessionStreams } from './session-streams.js';
 
 type Transcribed = Fact<'@session:transcribed', { entries: TranscriptEntry[] }>;
 
@@ -41,10 +41,10 @@ export class SessionHandlers {
   constructor(
     private readonly store: EventStore,
     private readonly models: ReadModels,
-    private readonly decisions: Decisions,
+    private readonly runner: CommandRunner,
     private readonly jobs: JobControl,
     private readonly definitions: CurrentDefinitions,
-    private readonly streams: Streams,
+    private readonly sessions: SessionStreams,
     private readonly agents: AgentList,
   ) {}
 
@@ -87,10 +87,10 @@ export class SessionHandlers {
       const owner = await findOwner(this.store, caller.scope?.cause, start);
       const workflowId = owner && 'version' in owner ? owner.subject : scopedId(caller, 'workflowId');
 
-      const { events, receipts } = await this.decisions.make<SessionStart>(caller, {
-        stream: () => streamName('session', sessionId),
+      const { events, receipts } = await this.runner.run(SESSION, caller, {
+        stream: streamName('session', sessionId),
         opens: true,
-        decide: () => [{ type: 'session:created', subject, data: { ...start, workflowId, owner } }],
+        gather: () => ({ type: 'session:created', subject, data: { ...start, workflowId, owner } }),
       });
       return { ...(foldSession(events) as SessionState).session, events: receipts };
     },
@@ -155,7 +155,7 @@ export class SessionHandlers {
   private async needsWorktree(start: SessionStart['data']): Promise<boolean> {
     const { config } = await this.definitions.read();
     if (start.taskId === undefined || !needsWorktree(config, start)) return needsWorktree(config, start);
-    const { events, sessions } = await this.streams.supervised(taskSubject(start.taskId, start.chainId));
+    const { events, sessions } = await this.sessions.supervised(taskSubject(start.taskId, start.chainId));
     const status = events.findLast(isTaskFact)?.data.task.status;
     return needsWorktree(config, start, { status, earlier: sessions.map(({ created }) => created.data) });
   }

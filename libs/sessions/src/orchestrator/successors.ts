@@ -1,13 +1,14 @@
 import { Injectable } from '@nestjs/common';
 import { causedByEvent, streamName } from '#contracts';
 import { derivedId, EventStore, newId } from '#engine/store';
-import { Decisions } from '../../../engine/src/commands/decisions.js';
+import { CommandRunner } from '../../../engine/src/commands/command-runner.js';
 import { asHookline } from '../../../engine/src/http/caller.js';
 import { isTaskFact } from '../../../tasks/src/board.js';
 import type { MessageFact, ReadFact } from '../message.js';
 import { indirectOwner } from '../owner.js';
 import { toSuccessor } from '../run-notes.js';
 import type { SessionStart } from '../session-facts.js';
+import { SESSION } from '../session.js';
 import { refusalsOf } from '../supervision.js';
 import type { RestartStep, SupervisedTask } from '../supervision.js';
 import type { TaskSession } from '../task-sessions.js';
@@ -17,7 +18,7 @@ import type { TaskSession } from '../task-sessions.js';
 export class Successors {
   constructor(
     private readonly store: EventStore,
-    private readonly decisions: Decisions,
+    private readonly runner: CommandRunner,
   ) {}
 
   /** The idempotency key is the predecessor's id, so a session has one successor at most. */
@@ -39,9 +40,10 @@ export class Successors {
         notes: toSuccessor(session.state.notes, instruction, entries),
       },
     };
-    await this.decisions.make<SessionStart>(
+    await this.runner.run(
+      SESSION,
       asHookline(causedByEvent(cause), cause.user, derivedId(data.sessionId, 'successor')),
-      { stream: () => streamName('session', sessionId), opens: true, decide: () => [start] },
+      { stream: streamName('session', sessionId), opens: true, gather: () => start },
     );
   }
 

@@ -2,23 +2,22 @@ import { causedByEvent, isInStream, isOnBoard, isPublished, streamName, streamOf
 import type { HooklineEvent } from '#contracts';
 import { Log } from '#engine/service';
 import { derivedId, EventStore, requestedExecutionId } from '#engine/store';
-import { Decisions } from '../../../engine/src/commands/decisions.js';
+import { CommandRunner } from '../../../engine/src/commands/command-runner.js';
 import { JobControl } from '../../../engine/src/commands/job-control.js';
-import { Streams } from '../../../engine/src/commands/streams.js';
 import type { ExecutionStart } from '../../../engine/src/execution.js';
 import { asHookline } from '../../../engine/src/http/caller.js';
 import { endedRequest, isRefusal, Reacts } from '../../../engine/src/reactor/reactor.js';
 import type { Reactor, ReactorTerm } from '../../../engine/src/reactor/reactor.js';
 import { DefinitionsAtEvent } from '../../../hooks/src/orchestrator/definitions-at-event.js';
+import { BOARD } from '../../../tasks/src/board-decider.js';
 import { subjectOf } from '../../../tasks/src/board.js';
 import { taskOn } from '../../../tasks/src/dependencies.js';
-import { BoardDecisions } from '../../../tasks/src/orchestrator/board-decisions.js';
 import { Boards } from '../../../tasks/src/orchestrator/boards.js';
 import { Transitions } from '../../../tasks/src/orchestrator/transitions.js';
-import type { SessionFact } from '../session-facts.js';
-import { foldSession } from '../session.js';
+import { SESSION } from '../session.js';
 import { supervise } from '../supervision.js';
 import type { SupervisedTask, SupervisionStep } from '../supervision.js';
+import { SessionStreams } from './session-streams.js';
 import { Successors } from './successors.js';
 
 /** The `user` of a block that the supervisor makes. */
@@ -47,9 +46,8 @@ export class Supervisor implements Reactor {
   constructor(
     private readonly store: EventStore,
     private readonly boards: Boards,
-    private readonly streams: Streams,
-    private readonly decisions: Decisions,
-    private readonly boardDecisions: BoardDecisions,
+    private readonly sessions: SessionStreams,
+    private readonly runner: CommandRunner,
     private readonly transitions: Transitions,
     private readonly successors: Successors,
     private readonly jobs: JobControl,
@@ -97,7 +95,7 @@ export class Supervisor implements Reactor {
   /** If there was nothing to do, returns a position up to which it has seen the task's and its sessions' events. */
   private async review(subject: string, position: number): Promise<number | undefined> {
     if (!taskOn((await this.boards.ofTask(subject)).board, subject)) return undefined;
-    const task = await this.streams.supervised(subject);
+    const task = await this.sessions.supervised(subject);
     const steps = supervise(task, this.definitions.value.config);
     // The sessions are read first, so only their positions show what both reads have seen.
     if (steps.length === 0) return latestPosition({ ...task, events: [] });
@@ -122,14 +120,14 @@ export class Supervisor implements Reactor {
    * ends with an event, which leads to another review.
    */
   private async restartOrBlock(subject: string): Promise<boolean> {
-    const task = await this.streams.supervised(subject);
+    const task = await this.sessions.supervised(subject);
     const position = latestPosition(task);
     // The dispatcher commits its checkpoint with the executions that it starts.
     if ((await this.store.checkpoint('dispatcher')) < position) return false;
     const open = await this.store.openExecutions<ExecutionStart>(subject);
     // A debounced execution can end with no event.
     if (open.some(({ data }) => !data.pace?.debounce)) return true;
-    if (latestPosition(await this.streams.supervised(subject)) !== position) return true;
+    if (latestPosition(await this.sessions.supervised(subject)) !== position) return true;
     for (const step of supervise(task, this.definitions.value.config)) {
       if (step.do === 'block') await this.block(step);
       if (step.do === 'restart') await this.successors.create(step, task);
@@ -138,16 +136,13 @@ export class Supervisor implements Reactor {
   }
 
   private async withdraw({ request, reason }: Step<'withdraw'>): Promise<void> {
-    const { stream = '', subject, data } = request;
+    const { stream = '', data } = request;
     const { number, hooks, guarding } = data;
     const { verb, subject: task } = guarding.move;
     const refusal = `cannot ${verb} task ${task}: the session that asked may no longer move it, as ${reason}`;
-    await this.boardDecisions.make(asHookline(causedByEvent(request), request.user), {
-      stream: () => stream,
-      decide: ({ board }) =>
-        board.pending.get(task)?.number === number
-          ? [{ type: 'hook:refused', subject, data: { ...guarding, reason: refusal, guards: [] } }]
-          : [],
+    await this.runner.run(BOARD, asHookline(causedByEvent(request), request.user), {
+      stream,
+      gather: () => ({ do: 'withdraw', request, reason: refusal }),
     });
     // Guards run in order, so stopping the first would start the second.
     for (const { id } of hooks.toReversed())
@@ -155,9 +150,9 @@ export class Supervisor implements Reactor {
   }
 
   private async abandon({ session: { created, events }, fact }: Step<'abandon'>): Promise<void> {
-    await this.decisions.make<SessionFact>(asHookline(causedByEvent(events.at(-1) ?? created)), {
-      stream: () => created.stream ?? '',
-      decide: (history) => (foldSession(history)?.session.abandoned ? [] : [fact]),
+    await this.runner.run(SESSION, asHookline(causedByEvent(events.at(-1) ?? created)), {
+      stream: created.stream ?? '',
+      gather: () => fact,
     });
   }
 

@@ -4,7 +4,7 @@ import { HooklineError, streamName } from '#contracts';
 import { draft, EventStore, READ_MODELS } from '#engine/store';
 import type { MessageRow } from '#engine/store';
 import type { Page } from '../../../engine/src/api/views.js';
-import { SOURCE } from '../../../engine/src/commands/decisions.js';
+import { SOURCE } from '../../../engine/src/commands/command-runner.js';
 import type { Caller } from '../../../engine/src/http/caller.js';
 import { ReadModels } from '../../../engine/src/http/read-models.js';
 import type { Message } from '../api/views.js';

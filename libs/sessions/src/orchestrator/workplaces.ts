@@ -1,17 +1,14 @@
 import { Injectable } from '@nestjs/common';
-import { In } from 'typeorm';
-import { canonicalRole, isUnfinished, streamName } from '#contracts';
-import { EventStore, READ_MODELS } from '#engine/store';
-import { ReadModels } from '../../../engine/src/http/read-models.js';
+import { isUnfinished, streamName } from '#contracts';
+import { EventStore } from '#engine/store';
 import { isComplete } from '../../../tasks/src/board.js';
 import { taskOn } from '../../../tasks/src/dependencies.js';
 import { Boards } from '../../../tasks/src/orchestrator/boards.js';
-import { foldWorkflow, isOver } from '../../../workflows/src/workflow.js';
-import type { WorkflowFact, WorkflowState } from '../../../workflows/src/workflow.js';
 import type { SessionFact, SessionStart } from '../session-facts.js';
 import { foldSession } from '../session.js';
 import { parseWorkplace, workplaceOf } from '../workplace.js';
 import type { Workplace } from '../workplace.js';
+import { WorkflowPlaces } from './workflow-places.js';
 
 /** Finds where a role is at work, and whether that work is over. */
 @Injectable()
@@ -19,7 +16,7 @@ export class Workplaces {
   constructor(
     private readonly store: EventStore,
     private readonly boards: Boards,
-    private readonly models: ReadModels,
+    private readonly workflows: WorkflowPlaces,
   ) {}
 
   /** Those of the role's unfinished sessions, and the open workflows that use it, each with the target that reaches it. */
@@ -29,11 +26,7 @@ export class Workplaces {
       const { sessionId, call, forGuard } = start.data;
       if (start.data.role === role && !call && !forGuard) targets.set(workplaceOf(start), sessionId);
     }
-    await this.models.catchUp();
-    const open = await this.models
-      .of(READ_MODELS.workflows)
-      .find({ where: { status: In(['active', 'paused']) }, order: { position: 'ASC' } });
-    for (const { key } of open) {
+    for (const key of await this.workflows.open()) {
       const place: Workplace = `workflow:${key}`;
       if (await this.uses(place, role)) targets.set(place, `${place}/${role}`);
     }
@@ -43,8 +36,7 @@ export class Workplaces {
   /** Whether a workplace has had an agent of this role, or has a stage that will spawn one. */
   async uses(place: Workplace, role: string): Promise<boolean> {
     const { kind, id } = parseWorkplace(place);
-    const stages = kind === 'workflow' ? (await this.workflow(id))?.definition.stages : undefined;
-    if (stages?.some((stage) => stage.hooks.agent && canonicalRole(stage.role ?? '') === role)) return true;
+    if (kind === 'workflow' && (await this.workflows.spawns(id, role))) return true;
     return (await this.store.sessionsAbout<SessionFact>(id)).some(
       (event) => event.type === 'session:created' && event.data.role === role && workplaceOf(event) === place,
     );
@@ -54,10 +46,8 @@ export class Workplaces {
   async endOf(place: Workplace): Promise<string | undefined> {
     const { kind, id } = parseWorkplace(place);
     switch (kind) {
-      case 'workflow': {
-        const workflow = await this.workflow(id);
-        return workflow && isOver(workflow) ? workflow.status : undefined;
-      }
+      case 'workflow':
+        return this.workflows.endOf(id);
       case 'chain': {
         const { chain } = (await this.boards.read(streamName('chain', id))).board;
         return isComplete(chain) || chain?.status === 'cancelled' ? chain?.status : undefined;
@@ -72,9 +62,5 @@ export class Workplaces {
         return status && isUnfinished(status) ? undefined : status;
       }
     }
-  }
-
-  async workflow(id: string): Promise<WorkflowState | undefined> {
-    return foldWorkflow(await this.store.readStreams<WorkflowFact>(streamName('workflow', id)));
   }
 }

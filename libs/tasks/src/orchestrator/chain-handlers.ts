@@ -3,7 +3,6 @@ import { streamName } from '#contracts';
 import type { JsonObject } from '#contracts';
 import { READ_MODELS } from '#engine/store';
 import type { Committed } from '../../../engine/src/api/views.js';
-import { Streams } from '../../../engine/src/commands/streams.js';
 import type { Caller } from '../../../engine/src/http/caller.js';
 import type { Handlers } from '../../../engine/src/http/handlers.js';
 import { ReadModels, states } from '../../../engine/src/http/read-models.js';
@@ -24,7 +23,6 @@ export class ChainHandlers {
   constructor(
     private readonly models: ReadModels,
     private readonly boards: Boards,
-    private readonly streams: Streams,
     private readonly creator: TaskCreator,
     private readonly transitions: Transitions,
     private readonly dependencies: Dependencies,
@@ -50,7 +48,7 @@ export class ChainHandlers {
 
     'POST /v1/chains/:id/:verb': async ({ caller, id, verb, body: { reason, ifVersion } }) => {
       const { receipts } = await this.transitions.make(caller, {
-        stream: () => streamName('chain', id),
+        stream: streamName('chain', id),
         move: (board) => {
           requireChainVersion(board, id, ifVersion);
           return verb === 'start'
@@ -70,7 +68,7 @@ export class ChainHandlers {
   private async detail(id: string): Promise<ChainDetail> {
     const { board, requests } = await this.boards.read(streamName('chain', id));
     const [waitsFor, others] = await Promise.all([
-      this.streams.waitsFor(board),
+      this.boards.waitsFor(board),
       this.dependencies.othersOf(board),
     ]);
     return {

@@ -1,7 +1,5 @@
 import { Injectable } from '@nestjs/common';
 import { hasCode, HooklineError, parseTaskName, taskSubject } from '#contracts';
-import { Streams } from '../../../engine/src/commands/streams.js';
-import { Workflows } from '../../../workflows/src/orchestrator/workflows.js';
 import type { Task } from '../api/views.js';
 import { findTask, subjectOf, tasksOf } from '../board.js';
 import type { Board } from '../board.js';
@@ -9,6 +7,7 @@ import { taskOn } from '../dependencies.js';
 import type { OtherTasks } from '../dependencies.js';
 import type { StartContext } from '../start-obstacle.js';
 import { Boards } from './boards.js';
+import { ChainWorkflows } from './chain-workflows.js';
 import { CurrentPlan } from './current-plan.js';
 import { TaskLocator } from './task-locator.js';
 
@@ -18,9 +17,8 @@ export class Dependencies {
   constructor(
     private readonly boards: Boards,
     private readonly plan: CurrentPlan,
-    private readonly streams: Streams,
     private readonly locator: TaskLocator,
-    private readonly workflows: Workflows,
+    private readonly workflows: ChainWorkflows,
   ) {}
 
   /** The statuses of the tasks on other boards that these tasks depend on. Default: all of the board's `todo` tasks. */
@@ -41,12 +39,12 @@ export class Dependencies {
   async startContext(board: Board, task: Task): Promise<StartContext> {
     const workflowId = board.chain?.workflowId;
     const [waitsFor, others, plan, workflow] = await Promise.all([
-      this.streams.waitsFor(board),
+      this.boards.waitsFor(board),
       this.othersOf(board, [task]),
       this.plan.read(),
       workflowId === undefined ? undefined : this.workflows.find(workflowId),
     ]);
-    const chains = await this.streams.chains(waitsFor);
+    const chains = await this.boards.chains(waitsFor);
     const cancelledChain = waitsFor.find((id) => chains.get(id)?.chain?.status === 'cancelled');
     const reverted = plan.onRevertedWork.get(subjectOf(task));
     return { waitsFor, cancelledChain, others, workflowStatus: workflow?.status, reverted };

@@ -2,7 +2,7 @@ import { HOOK_POINTS } from '#contracts';
 import type { AttachedHooks } from '#contracts';
 import { flatActions } from '../../../hooks/src/orchestrator/hook-views.js';
 import type { ChainDetail } from '../api/views.js';
-import type { GuardRequest } from './boards.js';
+import type { GuardRequest } from '../board-decider.js';
 
 export function actionsByPoint(kind: keyof typeof HOOK_POINTS, hooks: AttachedHooks): ChainDetail['hooks'] {
   return Object.fromEntries(

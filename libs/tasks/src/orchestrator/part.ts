@@ -1,6 +1,5 @@
 import type { Part } from '../../../engine/src/http/api-module.js';
 import { Autostart } from './autostart.js';
-import { BoardDecisions } from './board-decisions.js';
 import { Boards } from './boards.js';
 import { ChainHandlers } from './chain-handlers.js';
 import { CurrentPlan } from './current-plan.js';
@@ -16,15 +15,6 @@ import { GuardReactor } from './guard-reactor.js';
 
 export const TASKS_PART: Part = {
   handlers: [ChainHandlers, PlanHandlers, TaskHandlers],
-  providers: [
-    BoardDecisions,
-    Boards,
-    CurrentPlan,
-    Dependencies,
-    TaskCreator,
-    TaskLocator,
-    Transitions,
-    Verdicts,
-  ],
+  providers: [Boards, CurrentPlan, Dependencies, TaskCreator, TaskLocator, Transitions, Verdicts],
   background: [Autostart, ChainStarter, GuardReactor],
 };

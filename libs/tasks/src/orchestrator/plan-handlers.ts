@@ -1,14 +1,13 @@
 import { In, Not } from 'typeorm';
 import { Injectable } from '@nestjs/common';
 import { DEFINITIONS_STREAM, FINISHED, streamName, streamOfTask } from '#contracts';
-import type { DefinitionFact } from '#contracts';
 import { READ_MODELS } from '#engine/store';
-import { Definitions } from '#hooks';
 import type { Committed } from '../../../engine/src/api/views.js';
-import { Decisions } from '../../../engine/src/commands/decisions.js';
+import { CommandRunner } from '../../../engine/src/commands/command-runner.js';
 import type { Caller } from '../../../engine/src/http/caller.js';
 import type { Handlers } from '../../../engine/src/http/handlers.js';
 import { ReadModels } from '../../../engine/src/http/read-models.js';
+import { DEFINITIONS } from '../../../hooks/src/definitions-decider.js';
 import { PLAN_ROUTES } from '../api/plan-routes.js';
 import { findChain, tasksOf } from '../board.js';
 import type { Board } from '../board.js';
@@ -22,7 +21,7 @@ export class PlanHandlers {
   constructor(
     private readonly models: ReadModels,
     private readonly boards: Boards,
-    private readonly decisions: Decisions,
+    private readonly runner: CommandRunner,
   ) {}
 
   readonly routes: Handlers<typeof PLAN_ROUTES> = {
@@ -46,14 +45,10 @@ export class PlanHandlers {
     },
   };
 
-  /** A pause is stored with the definitions, which every service that must obey it already follows. */
   private async setPaused(caller: Caller, paused: boolean): Promise<Committed<{ paused: boolean }>> {
-    const { receipts } = await this.decisions.make<DefinitionFact>(caller, {
-      stream: () => DEFINITIONS_STREAM,
-      decide: (history) =>
-        new Definitions(history).isPaused === paused
-          ? []
-          : [{ type: paused ? 'hook:work-paused' : 'hook:work-resumed', data: {} }],
+    const { receipts } = await this.runner.run(DEFINITIONS, caller, {
+      stream: DEFINITIONS_STREAM,
+      gather: () => ({ do: paused ? 'pause' : 'resume' }),
     });
     return { paused, events: receipts };
   }

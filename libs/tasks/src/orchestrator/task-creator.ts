@@ -3,55 +3,55 @@ import { boardStream, HooklineError, streamName, taskSubject } from '#contracts'
 import type { AttachedHooks, JsonObject } from '#contracts';
 import { readAttachedHooks, SourceFile } from '#hooks';
 import type { Owner } from '#hooks';
-import type { Decided } from '../../../engine/src/commands/decisions.js';
-import { Streams } from '../../../engine/src/commands/streams.js';
-import { agentOf, scopedId } from '../../../engine/src/http/caller.js';
+import { CommandRunner } from '../../../engine/src/commands/command-runner.js';
+import type { Decided } from '../../../engine/src/commands/command-runner.js';
+import { scopedId } from '../../../engine/src/http/caller.js';
 import type { Caller } from '../../../engine/src/http/caller.js';
 import { requireRight } from '../../../engine/src/http/rights.js';
 import { CurrentDefinitions } from '../../../hooks/src/orchestrator/current-definitions.js';
-import { Workflows } from '../../../workflows/src/orchestrator/workflows.js';
-import { isOver } from '../../../workflows/src/workflow.js';
-import type { WorkflowState } from '../../../workflows/src/workflow.js';
+import { BOARD } from '../board-decider.js';
 import { isChainFact } from '../board.js';
 import type { BoardFact } from '../board.js';
 import { addChain } from '../chain-decisions.js';
 import type { NewChain } from '../chain-decisions.js';
 import { addTask } from '../task-changes.js';
 import type { NewTask } from '../task-changes.js';
-import { BoardDecisions } from './board-decisions.js';
+import { Boards } from './boards.js';
+import { callingAgent } from './calling-agent.js';
+import { ChainWorkflows } from './chain-workflows.js';
+import type { ChainWorkflow } from './chain-workflows.js';
 import { Dependencies } from './dependencies.js';
 
 /** Adds tasks and chains, with what that takes beyond their own stream: their hooks, workflow and dependencies. */
 @Injectable()
 export class TaskCreator {
   constructor(
-    private readonly decisions: BoardDecisions,
+    private readonly runner: CommandRunner,
     private readonly definitions: CurrentDefinitions,
-    private readonly streams: Streams,
-    private readonly workflows: Workflows,
+    private readonly boards: Boards,
+    private readonly workflows: ChainWorkflows,
     private readonly dependencies: Dependencies,
   ) {}
 
   async task(caller: Caller, task: NewTask<JsonObject>, imported?: true): Promise<Decided<BoardFact>> {
     const subject = taskSubject(task.id, task.chainId);
     const hooks = await this.hooksOf(caller, { kind: 'task', subject }, task.hooks);
-    return this.decisions.make(caller, {
-      stream: () => boardStream(task.id, task.chainId),
-      decide: async ({ board, version }, now) => {
+    return this.runner.run(BOARD, caller, {
+      stream: boardStream(task.id, task.chainId),
+      gather: async ({ board, version }, now) => {
         const workflow = version === 0 ? await this.workflowFor(caller) : undefined;
-        const dependsOn = task.dependsOn && (await this.dependencies.resolve(board, subject, task.dependsOn));
         const input = {
-          ...{
-            ...task,
-            hooks,
-            imported,
-            dependsOn,
-            addedBy: caller.scope?.cause,
-            addedByAgent: agentOf(caller)?.name,
-          },
-          ...{ workflowId: workflow?.id, requestId: workflow?.requestId },
+          ...task,
+          hooks,
+          imported,
+          dependsOn: task.dependsOn && (await this.dependencies.resolve(board, subject, task.dependsOn)),
+          addedBy: caller.scope?.cause,
+          addedByAgent: callingAgent(caller)?.name,
+          workflowId: workflow?.id,
+          requestId: workflow?.requestId,
         };
-        return this.attached(caller, addTask(board, input, now));
+        if (workflow) await this.attachNewChain(caller, addTask(board, input, now));
+        return { do: 'add-task', task: input };
       },
     });
   }
@@ -60,7 +60,7 @@ export class TaskCreator {
     const hooks = await this.hooksOf(caller, { kind: 'chain', subject: chain.id }, chain.hooks);
     // A chain can depend only on older ones, so dependencies never form a cycle.
     const dependsOn = [...new Set(chain.dependsOn)];
-    const existing = await this.streams.chains(dependsOn);
+    const existing = await this.boards.chains(dependsOn);
     const unknown = dependsOn.find((id) => !existing.has(id));
     if (unknown !== undefined)
       throw new HooklineError('not-found', `there is no chain ${unknown} to depend on; add it first`);
@@ -74,25 +74,30 @@ export class TaskCreator {
       workflowId: workflow?.id,
       requestId: chain.requestId ?? workflow?.requestId,
     };
-    return this.decisions.make(caller, {
-      stream: () => streamName('chain', chain.id),
-      decide: ({ board }, now) => this.attached(caller, addChain(board, input, now)),
+    return this.runner.run(BOARD, caller, {
+      stream: streamName('chain', chain.id),
+      gather: async ({ board }, now) => {
+        if (workflow) await this.attachNewChain(caller, addChain(board, input, now));
+        return { do: 'add-chain', chain: input };
+      },
     });
   }
 
   /** The workflow that is named, else the caller's own workflow if it has not ended. */
-  private async workflowFor(caller: Caller, named?: string): Promise<WorkflowState | undefined> {
-    if (named !== undefined) return (await this.workflows.context(named)).state;
+  private async workflowFor(caller: Caller, named?: string): Promise<ChainWorkflow | undefined> {
+    if (named !== undefined) return this.workflows.require(named);
     const own = scopedId(caller, 'workflowId');
-    const state = own === undefined ? undefined : await this.workflows.find(own);
-    return state && !isOver(state) ? state : undefined;
+    const workflow = own === undefined ? undefined : await this.workflows.find(own);
+    return workflow?.status === 'active' || workflow?.status === 'paused' ? workflow : undefined;
   }
 
-  /** The workflow learns of a chain before the chain exists, so that no gate can open without having seen it. */
-  private async attached(caller: Caller, facts: BoardFact[]): Promise<BoardFact[]> {
+  /**
+   * The workflow learns of a chain before the chain exists, so that no gate can open without having seen it. `facts` are
+   * those of a trial of the rule, so a command that will be refused attaches nothing.
+   */
+  private async attachNewChain(caller: Caller, facts: BoardFact[]): Promise<void> {
     const chain = facts.find(isChainFact)?.data.chain;
     if (chain?.workflowId !== undefined) await this.workflows.attach(caller, chain.workflowId, chain.id);
-    return facts;
   }
 
   private async hooksOf(

@@ -3,8 +3,8 @@ import pLimit from 'p-limit';
 import { HooklineError, parseTaskName, taskSubject } from '#contracts';
 import { READ_MODELS } from '#engine/store';
 import type { Committed } from '../../../engine/src/api/views.js';
-import type { Decided } from '../../../engine/src/commands/decisions.js';
-import { agentOf } from '../../../engine/src/http/caller.js';
+import { CommandRunner } from '../../../engine/src/commands/command-runner.js';
+import type { Decided } from '../../../engine/src/commands/command-runner.js';
 import type { Handlers, Input } from '../../../engine/src/http/handlers.js';
 import { ReadModels, states } from '../../../engine/src/http/read-models.js';
 import { containing, titleContaining } from '../../../engine/src/http/search.js';
@@ -12,12 +12,12 @@ import { requireAddedBy, transitionByAgent } from '../agent-rights.js';
 import { requireTaskVersion } from '../allowed.js';
 import { TASK_ROUTES } from '../api/routes.js';
 import type { Task } from '../api/views.js';
+import { BOARD } from '../board-decider.js';
 import { findTask, isTaskFact, subjectOf, viewOf } from '../board.js';
 import type { BoardFact } from '../board.js';
 import { taskTransition } from '../guards.js';
-import { editTask } from '../task-changes.js';
-import { BoardDecisions } from './board-decisions.js';
 import { Boards } from './boards.js';
+import { callingAgent } from './calling-agent.js';
 import { Dependencies } from './dependencies.js';
 import { TaskCreator } from './task-creator.js';
 import { TaskLocator } from './task-locator.js';
@@ -33,7 +33,7 @@ export class TaskHandlers {
   constructor(
     private readonly models: ReadModels,
     private readonly boards: Boards,
-    private readonly decisions: BoardDecisions,
+    private readonly runner: CommandRunner,
     private readonly creator: TaskCreator,
     private readonly transitions: Transitions,
     private readonly locator: TaskLocator,
@@ -70,16 +70,16 @@ export class TaskHandlers {
     const { ifVersion, ...edit } = body;
     const stream = await this.locator.streamOf(name, caller);
     const { receipts } = await this.inTurn(() =>
-      this.decisions.make(caller, {
-        stream: () => stream,
-        decide: async ({ board }, now) => {
+      this.runner.run(BOARD, caller, {
+        stream,
+        gather: async ({ board }) => {
           requireTaskVersion(board, name, ifVersion);
           const subject = subjectOf(findTask(board, name).task);
-          const agent = agentOf(caller);
+          const agent = callingAgent(caller);
           if (agent) requireAddedBy(board, subject, agent, 'edit');
           const dependsOn =
             edit.dependsOn && (await this.dependencies.resolve(board, subject, edit.dependsOn));
-          return editTask(board, name, { ...edit, dependsOn }, now);
+          return { do: 'edit', subject, edit: { ...edit, dependsOn } };
         },
       }),
     );
@@ -104,7 +104,7 @@ export class TaskHandlers {
         const move = taskTransition(board, name, verb, details.reason, others);
         if (!move) return undefined;
         requireTaskVersion(board, move.subject, ifVersion);
-        const agent = agentOf(caller);
+        const agent = callingAgent(caller);
         return agent ? transitionByAgent(board, { ...move, ...details }, agent) : { ...move, ...details };
       },
     });

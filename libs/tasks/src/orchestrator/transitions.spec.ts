@@ -7,18 +7,18 @@ import type { AttemptStatus, Fact, TaskVerb } from '#contracts';
 import { openBus } from '#engine/bus';
 import type { Bus } from '#engine/bus';
 import { Database, drafts, EventStore, requestedExecutionId } from '#engine/store';
-import { Decisions } from '../../../engine/src/commands/decisions.js';
+import { CommandRunner } from '../../../engine/src/commands/command-runner.js';
+import type { Decided } from '../../../engine/src/commands/command-runner.js';
 import type { JobControl } from '../../../engine/src/commands/job-control.js';
+import { Snapshots } from '../../../engine/src/commands/snapshots.js';
 import { StreamVersions } from '../../../engine/src/commands/stream-versions.js';
-import { Streams } from '../../../engine/src/commands/streams.js';
 import { CurrentDefinitions } from '../../../hooks/src/orchestrator/current-definitions.js';
-import type { Workflows } from '../../../workflows/src/orchestrator/workflows.js';
+import { BOARD } from '../board-decider.js';
 import { foldBoard } from '../board.js';
 import type { BoardFact } from '../board.js';
 import { taskTransition } from '../guards.js';
-import { addTask } from '../task-changes.js';
-import { BoardDecisions } from './board-decisions.js';
 import { Boards } from './boards.js';
+import { ChainWorkflows } from './chain-workflows.js';
 import { CurrentPlan } from './current-plan.js';
 import { Dependencies } from './dependencies.js';
 import { TaskLocator } from './task-locator.js';
@@ -48,31 +48,30 @@ function guard(chainId: string) {
 function orchestrator(chainId: string) {
   const stream = streamName('chain', chainId);
   const versions = new StreamVersions(store);
-  const boards = new Boards(store, versions);
-  const decisions = new BoardDecisions(
-    store,
-    boards,
-    new CurrentDefinitions(store, versions),
-    new Decisions(store),
-  );
+  const snapshots = new Snapshots(store, versions);
+  const boards = new Boards(snapshots);
+  const runner = new CommandRunner(store, snapshots);
   const verdicts = new Verdicts(store, bus);
-  const streams = new Streams(store, boards);
   const dependencies = new Dependencies(
     boards,
     new CurrentPlan(store),
-    streams,
     new TaskLocator(store, boards),
-    {} as Workflows,
+    {} as ChainWorkflows,
   );
-  const transitions = new Transitions(boards, decisions, streams, {} as JobControl, verdicts, dependencies);
+  const transitions = new Transitions(
+    boards,
+    runner,
+    store,
+    new CurrentDefinitions(store, versions),
+    {} as JobControl,
+    verdicts,
+    dependencies,
+  );
   return {
     verdicts,
     read: () => boards.read(stream),
     add: (id: string, commandId?: string) =>
-      decisions.make(
-        { commandId },
-        { stream: () => stream, decide: ({ board }, now) => addTask(board, { id, chainId }, now) },
-      ),
+      runner.run(BOARD, { commandId }, { stream, gather: () => ({ do: 'add-task', task: { id, chainId } }) }),
     move: (id: string, verb: TaskVerb, commandId?: string) =>
       transitions.make(
         { commandId },
@@ -187,7 +186,7 @@ describe('a command on a chain', () => {
 
   it('answers a repeat as it did the first time, whether it would now be refused, do nothing or do more', async () => {
     const [one, other] = [orchestrator('REPEAT'), orchestrator('REPEAT')];
-    const expectRepeat = async (command: (each: typeof one) => ReturnType<typeof one.add>) => {
+    const expectRepeat = async (command: (each: typeof one) => Promise<Decided<BoardFact>>) => {
       const { receipts } = await command(one);
       expect((await command(other)).receipts).toEqual(receipts.map((each) => ({ ...each, duplicate: true })));
     };

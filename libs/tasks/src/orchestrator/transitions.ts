@@ -1,26 +1,27 @@
 import { Injectable } from '@nestjs/common';
-import { causedByEvent, HooklineError, PAUSED, streamName, targetOf } from '#contracts';
-import { derivedId, requestedExecutionId } from '#engine/store';
+import { causedByEvent, HooklineError, streamName, targetOf } from '#contracts';
+import { derivedId, EventStore, requestedExecutionId } from '#engine/store';
 import { guardsOf } from '#hooks';
 import type { Definitions } from '#hooks';
-import type { Decided } from '../../../engine/src/commands/decisions.js';
+import { CommandRunner } from '../../../engine/src/commands/command-runner.js';
+import type { CommandRequest, Decided } from '../../../engine/src/commands/command-runner.js';
 import { JobControl } from '../../../engine/src/commands/job-control.js';
-import { Streams } from '../../../engine/src/commands/streams.js';
+import { requestedExecutions } from '../../../engine/src/commands/stream-reads.js';
 import { asHookline } from '../../../engine/src/http/caller.js';
 import type { Caller } from '../../../engine/src/http/caller.js';
+import { CurrentDefinitions } from '../../../hooks/src/orchestrator/current-definitions.js';
+import { BOARD } from '../board-decider.js';
+import type { BoardCommand, BoardState, GuardRequest } from '../board-decider.js';
 import { findTask } from '../board.js';
 import type { Board, BoardFact, Transition } from '../board.js';
 import { firstTransition } from '../chain-decisions.js';
-import { requestTransition, settleTransition } from '../guards.js';
 import type { GuardContext } from '../guards.js';
-import { BoardDecisions } from './board-decisions.js';
 import { Boards } from './boards.js';
-import type { GuardRequest, Snapshot } from './boards.js';
 import { Dependencies } from './dependencies.js';
 import { Verdicts } from './verdicts.js';
 
 export interface TransitionRequest {
-  stream: () => string | Promise<string>;
+  stream: CommandRequest<BoardState, BoardCommand>['stream'];
   /** The transition to make, or `undefined` when there is nothing to do. */
   move: (board: Board, definitions: Definitions) => Transition | undefined | Promise<Transition | undefined>;
   /** The caller is an agent that uses a person's token. */
@@ -32,8 +33,9 @@ export interface TransitionRequest {
 export class Transitions {
   constructor(
     private readonly boards: Boards,
-    private readonly decisions: BoardDecisions,
-    private readonly streams: Streams,
+    private readonly runner: CommandRunner,
+    private readonly store: EventStore,
+    private readonly definitions: CurrentDefinitions,
     private readonly jobs: JobControl,
     private readonly verdicts: Verdicts,
     private readonly dependencies: Dependencies,
@@ -62,31 +64,22 @@ export class Transitions {
     request: TransitionRequest,
     automatic?: true,
   ): Promise<{ decided: Decided<BoardFact>; waiting?: GuardRequest }> {
-    let joined: GuardRequest | undefined;
-    const decided = await this.decisions.make(caller, {
+    const { answer: joined, ...decided } = await this.runner.run(BOARD, caller, {
       stream: request.stream,
-      decide: async ({ board, requests }, now, definitions) => {
+      prefetch: () => this.definitions.read(),
+      gather: async ({ board }, now, definitions) => {
         const move = await request.move(board, definitions);
-        joined = move && requests.get(move.subject);
-        if (!move) return [];
-        // Joining the request that waits for it would leave a guard waiting for itself.
-        if (joined && joined.id === caller.scope?.cause.causationid) {
-          throw new HooklineError(
-            'conflict',
-            `a guard cannot move ${move.subject}, whose transition is waiting for it`,
-          );
-        }
-        if (move.verb === 'start' && definitions.isPaused && caller.scope?.sessionId !== undefined)
-          throw new HooklineError('transition-refused', `cannot start task ${move.subject}: ${PAUSED}`);
-        const rules = await this.rules(board, move, now, definitions, caller.user);
-        const byPerson =
-          (move.verb === 'approve' && !caller.scope && !automatic && !request.asAgent) || undefined;
-        return requestTransition(
-          board,
+        if (!move) return undefined;
+        const { scope, user } = caller;
+        const byPerson = (move.verb === 'approve' && !scope && !automatic && !request.asAgent) || undefined;
+        return {
+          do: 'request',
           move,
-          { sessionId: caller.scope?.sessionId, automatic, byPerson },
-          rules,
-        );
+          asker: { sessionId: scope?.sessionId, automatic, byPerson },
+          causationId: scope?.cause.causationid,
+          isPaused: definitions.isPaused,
+          context: await this.guardContext(board, move, now, definitions, user),
+        };
       },
     });
     const [first] = decided.events;
@@ -96,27 +89,23 @@ export class Transitions {
 
   /** Commits or refuses a transition once its guards have ended. It is safe to call at any time, and repeatedly. */
   async settle(stream: string, requestId: string): Promise<void> {
-    const findIn = ({ requests }: Snapshot): GuardRequest | undefined =>
+    const findIn = ({ requests }: BoardState): GuardRequest | undefined =>
       [...requests.values()].find(({ id }) => id === requestId);
     const request = findIn(this.boards.cached(stream)) ?? findIn(await this.boards.read(stream));
     if (!request) return;
 
     const { number, hooks, guarding } = request.data;
-    const executions = await this.streams.requested(
+    const executions = await requestedExecutions(
+      this.store,
       stream,
       hooks.map(({ id }) => ({ number, hookId: id })),
     );
-    const { events } = await this.decisions.make(asHookline(causedByEvent(request), request.user), {
-      stream: () => stream,
-      decide: async ({ board }, now, definitions) => {
-        const pending = board.pending.get(guarding.move.subject);
-        if (pending?.number !== number) return [];
-        return settleTransition(
-          board,
-          pending,
-          executions,
-          await this.rules(board, pending.move, now, definitions, request.user),
-        );
+    const { events } = await this.runner.run(BOARD, asHookline(causedByEvent(request), request.user), {
+      stream,
+      prefetch: () => this.definitions.read(),
+      gather: async ({ board }, now, definitions) => {
+        const context = await this.guardContext(board, guarding.move, now, definitions, request.user);
+        return { do: 'settle', subject: guarding.move.subject, number, executions, context };
       },
     });
     this.verdicts.tell(events);
@@ -124,7 +113,7 @@ export class Transitions {
 
   /** The start of a chain's next task. A chain that waits for others has none now, and starts by itself later. */
   async startOfChain(board: Board, id: string, reason?: string): Promise<Transition | undefined> {
-    if ((await this.streams.waitsFor(board)).length > 0) return undefined;
+    if ((await this.boards.waitsFor(board)).length > 0) return undefined;
     return firstTransition(board, id, reason, await this.dependencies.othersOf(board));
   }
 
@@ -138,7 +127,7 @@ export class Transitions {
       await this.jobs.stop(streamName('execution', requestedExecutionId(stream, pending.number, id)));
   }
 
-  private async rules(
+  private async guardContext(
     board: Board,
     { verb, subject }: Transition,
     now: string,
@@ -148,7 +137,7 @@ export class Transitions {
     const isStart = verb === 'start';
     return {
       now,
-      waitsFor: isStart ? await this.streams.waitsFor(board) : [],
+      waitsFor: isStart ? await this.boards.waitsFor(board) : [],
       others: isStart ? await this.dependencies.othersOf(board, [findTask(board, subject).task]) : undefined,
       target: config.landing && targetOf(board.chain, config.landing),
       rejectionLimit: config.limits.rejections,

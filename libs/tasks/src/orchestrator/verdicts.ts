@@ -4,8 +4,8 @@ import { HooklineError } from '#contracts';
 import type { HooklineEvent } from '#contracts';
 import { Bus } from '#engine/bus';
 import { EventStore } from '#engine/store';
+import type { GuardRequest } from '../board-decider.js';
 import type { BoardFact, Verdict } from '../board.js';
-import type { GuardRequest } from './boards.js';
 
 type StoredEvent = HooklineEvent<BoardFact>;
 

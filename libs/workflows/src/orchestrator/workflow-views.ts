@@ -1,9 +1,11 @@
 import { Injectable } from '@nestjs/common';
 import { commandFor, streamName } from '#contracts';
 import type { Remedy } from '#contracts';
+import { EventStore } from '#engine/store';
 import { Renderer, TemplateError } from '#templates';
 import { JobControl } from '../../../engine/src/commands/job-control.js';
-import { Streams } from '../../../engine/src/commands/streams.js';
+import { requestedExecutions } from '../../../engine/src/commands/stream-reads.js';
+import { SessionStreams } from '../../../sessions/src/orchestrator/session-streams.js';
 import type { WorkflowDetail, WorkflowWait } from '../api/views.js';
 import { nextStepOf } from '../next-step.js';
 import { sendBackChoices } from '../send-back.js';
@@ -16,9 +18,10 @@ import { Workflows } from './workflows.js';
 @Injectable()
 export class WorkflowViews {
   constructor(
+    private readonly store: EventStore,
     private readonly workflows: Workflows,
     private readonly jobs: JobControl,
-    private readonly streams: Streams,
+    private readonly sessions: SessionStreams,
   ) {}
 
   async of(id: string): Promise<WorkflowDetail> {
@@ -45,8 +48,8 @@ export class WorkflowViews {
   private async lastSessionId({ state, session }: WorkflowContext): Promise<string | undefined> {
     if (state.run?.phase === 'agent') return session?.sessionId;
     const runs = state.agentRun ? [state.agentRun] : [];
-    const [execution] = await this.streams.requested(streamName('workflow', state.id), runs);
-    return (await this.streams.spawnedBy(execution))?.sessionId;
+    const [execution] = await requestedExecutions(this.store, streamName('workflow', state.id), runs);
+    return (await this.sessions.spawnedBy(execution))?.sessionId;
   }
 
   private async waitOf(context: WorkflowContext): Promise<WorkflowWait> {

@@ -3,28 +3,34 @@ import { HooklineError, streamName, suggestion } from '#contracts';
 import type { HooklineEvent, WorkflowTemplate } from '#contracts';
 import { EventStore } from '#engine/store';
 import type { Receipt } from '../../../engine/src/api/views.js';
-import { Decisions } from '../../../engine/src/commands/decisions.js';
-import type { Decided } from '../../../engine/src/commands/decisions.js';
+import { CommandRunner } from '../../../engine/src/commands/command-runner.js';
+import type { Decided } from '../../../engine/src/commands/command-runner.js';
 import { JobControl } from '../../../engine/src/commands/job-control.js';
-import { Streams } from '../../../engine/src/commands/streams.js';
+import { requestedExecutions } from '../../../engine/src/commands/stream-reads.js';
+import type { ExecutionState } from '../../../engine/src/execution.js';
 import type { Caller } from '../../../engine/src/http/caller.js';
 import { CurrentDefinitions } from '../../../hooks/src/orchestrator/current-definitions.js';
 import { Reruns } from '../../../hooks/src/orchestrator/reruns.js';
+import { SessionStreams } from '../../../sessions/src/orchestrator/session-streams.js';
+import { Boards } from '../../../tasks/src/orchestrator/boards.js';
+import { ChainWorkflows } from '../../../tasks/src/orchestrator/chain-workflows.js';
 import { namedChains } from '../workflow-context.js';
 import type { WorkflowContext } from '../workflow-context.js';
-import { attachChain, commandWorkflow, proceed, startWorkflow } from '../workflow-decisions.js';
+import { WORKFLOW } from '../workflow-decider.js';
+import { proceed } from '../workflow-decisions.js';
 import type { NewWorkflow, WorkflowCommand } from '../workflow-decisions.js';
 import { foldWorkflow } from '../workflow.js';
 import type { WorkflowFact, WorkflowState } from '../workflow.js';
 
 /** Reads what a workflow waits for, and commits what its rules make of that. */
 @Injectable()
-export class Workflows {
+export class Workflows implements ChainWorkflows {
   constructor(
     private readonly store: EventStore,
-    private readonly decisions: Decisions,
+    private readonly runner: CommandRunner,
     private readonly definitions: CurrentDefinitions,
-    private readonly streams: Streams,
+    private readonly boards: Boards,
+    private readonly sessions: SessionStreams,
     private readonly reruns: Reruns,
     private readonly jobs: JobControl,
   ) {}
@@ -33,40 +39,39 @@ export class Workflows {
     return foldWorkflow(await this.store.readStreams<WorkflowFact>(streamName('workflow', id)));
   }
 
+  async require(id: string): Promise<WorkflowState> {
+    return existing(id, await this.find(id));
+  }
+
   async context(id: string): Promise<WorkflowContext> {
-    return this.contextOf(id, await this.find(id));
+    return this.contextOf(await this.require(id));
   }
 
   /** With no id given, workflows are numbered: WF-1, WF-2 and so on. */
   async start(caller: Caller, request: NewWorkflow): Promise<Decided<WorkflowFact>> {
     for (let number = (await this.store.countDecided('workflow:started')) + 1; ; number++) {
       const id = request.id ?? `WF-${number}`;
-      const decided = await this.decisions.make<WorkflowFact>(caller, {
-        stream: () => streamName('workflow', id),
-        decide: async (history, now) => {
-          if (history.length > 0) return [];
+      const { events, receipts } = await this.runner.run(WORKFLOW, caller, {
+        stream: streamName('workflow', id),
+        gather: async (state) => {
+          if (state) return undefined;
           const template = await this.template(request.template);
-          return startWorkflow(
+          return {
+            do: 'start',
             template,
-            { ...request, id },
-            await this.streams.chains(namedChains(template)),
-            now,
-          );
+            request: { ...request, id },
+            boards: await this.boards.chains(namedChains(template)),
+          };
         },
       });
-      if (decided.events.length > 0) return decided;
+      if (events.length > 0) return { events, receipts };
       if (request.id !== undefined)
         throw new HooklineError('already-exists', `workflow ${id} already exists`);
     }
   }
 
   async command(caller: Caller, id: string, command: WorkflowCommand): Promise<Receipt[]> {
-    let resumed: WorkflowContext['execution'];
-    const { receipts } = await this.decide(caller, id, (context, now) => {
-      const answer = commandWorkflow(context, command, now);
-      resumed = answer === 'resume' ? context.execution : undefined;
-      return answer === 'resume' ? [] : answer;
-    });
+    const { receipts, answer: resumed } = await this.run(caller, id, { do: 'steer', command });
     if (!resumed) return receipts;
 
     const { executionId, eventId } = resumed.trigger;
@@ -78,46 +83,46 @@ export class Workflows {
   }
 
   async attach(caller: Caller, id: string, chainId: string): Promise<void> {
-    await this.decide({ ...caller, commandId: undefined }, id, (context) => attachChain(context, chainId));
+    await this.run({ ...caller, commandId: undefined }, id, { do: 'attach', chainId });
   }
 
   /** Moves a workflow as far as it can go. It is safe to call repeatedly. */
   async proceed(caller: Caller, id: string): Promise<void> {
-    if (await this.find(id)) await this.decide(caller, id, proceed);
+    if (await this.find(id)) await this.run(caller, id, { do: 'proceed' });
   }
 
-  private decide(
+  private run(
     caller: Caller,
     id: string,
-    rule: (context: WorkflowContext, now: string) => WorkflowFact[],
-  ): Promise<Decided<WorkflowFact>> {
-    return this.decisions.make<WorkflowFact>(caller, {
-      stream: () => streamName('workflow', id),
-      decide: async (history, now) => rule(await this.contextOf(id, foldWorkflow(history)), now),
+    intent: { do: 'steer'; command: WorkflowCommand } | { do: 'attach'; chainId: string } | { do: 'proceed' },
+  ): Promise<Decided<WorkflowFact, ExecutionState>> {
+    return this.runner.run(WORKFLOW, caller, {
+      stream: streamName('workflow', id),
+      gather: async (state) => ({ ...intent, context: await this.contextOf(existing(id, state)) }),
     });
   }
 
-  private async contextOf(id: string, state: WorkflowState | undefined): Promise<WorkflowContext> {
-    if (!state)
-      throw new HooklineError('not-found', `there is no workflow ${id}; "hookline workflow list" shows them`);
-    const own = await this.streams.chains([
+  private async contextOf(state: WorkflowState): Promise<WorkflowContext> {
+    const { id } = state;
+    const own = await this.boards.chains([
       ...state.chains.map((chain) => chain.id),
       ...namedChains(state.definition),
     ]);
     const dependencies = [...own.values()]
       .flatMap(({ chain }) => chain?.dependsOn ?? [])
       .filter((other) => !own.has(other));
-    const [execution] = await this.streams.requested(
+    const [execution] = await requestedExecutions(
+      this.store,
       streamName('workflow', id),
       state.run ? [state.run] : [],
     );
     return {
       state,
-      boards: new Map([...own, ...(await this.streams.chains(dependencies))]),
+      boards: new Map([...own, ...(await this.boards.chains(dependencies))]),
       execution,
-      session: state.run?.phase === 'agent' ? await this.streams.spawnedBy(execution) : undefined,
+      session: state.run?.phase === 'agent' ? await this.sessions.spawnedBy(execution) : undefined,
       // They are read after the execution, so one that is seen to have ended is never seen without the agents that it spawned.
-      agents: await this.streams.agentsOf(id),
+      agents: await this.sessions.agentsOf(id),
     };
   }
 
@@ -131,4 +136,9 @@ export class Workflows {
       `there is no workflow template "${name}"${advice}${brokenFileAdvice}`,
     );
   }
+}
+
+function existing(id: string, state: WorkflowState | undefined): WorkflowState {
+  if (state) return state;
+  throw new HooklineError('not-found', `there is no workflow ${id}; "hookline workflow list" shows them`);
 }

@@ -1,0 +1,12 @@
+import { taskSubject } from '#contracts';
+import { scopedId } from '../../../engine/src/http/caller.js';
+import type { Caller } from '../../../engine/src/http/caller.js';
+import type { Agent } from '../agent-rights.js';
+
+/** The agent behind a session's token. */
+export function callingAgent(caller: Caller): Agent | undefined {
+  const { name, sessionId, subject = sessionId } = caller.scope ?? {};
+  if (sessionId === undefined) return undefined;
+  const taskId = scopedId(caller, 'taskId');
+  return { name: `${name} of ${subject}`, task: taskId && taskSubject(taskId, scopedId(caller, 'chainId')) };
+}

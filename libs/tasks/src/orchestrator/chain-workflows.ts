@@ -1,0 +1,16 @@
+import type { WorkflowStatus } from '#contracts';
+import type { Caller } from '../../../engine/src/http/caller.js';
+
+export interface ChainWorkflow {
+  id: string;
+  requestId?: string;
+  status: WorkflowStatus;
+}
+
+/** What tasks need of the workflow that a chain belongs to. The workflows feature provides it. */
+export abstract class ChainWorkflows {
+  abstract find(id: string): Promise<ChainWorkflow | undefined>;
+  abstract require(id: string): Promise<ChainWorkflow>;
+  /** It is refused if the workflow has ended. */
+  abstract attach(caller: Caller, id: string, chainId: string): Promise<void>;
+}
