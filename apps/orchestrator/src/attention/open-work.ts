@@ -62,6 +62,21 @@ export class OpenWork {
     return [...known, ...(await this.waits.of(todo))];
   }
 
+  /** `known`, and those of `tasks` that it missed because they moved from one status to another while it was read. */
+  async withMoved(
+    known: WaitingTask[],
+    tasks: { subject: string; status: TaskStatus }[],
+  ): Promise<WaitingTask[]> {
+    const subjects = new Set(known.map(({ subject }) => subject));
+    const moved = ['todo', ...UNDER_WAY].flatMap((status) => {
+      const all = tasks.filter((task) => task.status === status);
+      return all.length > MOST.take
+        ? []
+        : all.flatMap(({ subject }) => (subjects.has(subject) ? [] : subject));
+    });
+    return moved.length === 0 ? known : [...known, ...(await this.waits.of(moved))];
+  }
+
   private async oldest(...statuses: TaskStatus[]): Promise<string[]> {
     const pages = statuses.map((status) =>
       this.models.of(READ_MODELS.tasks).find({ select: { key: true }, where: { status }, ...MOST }),

@@ -54,7 +54,7 @@ export class GetReportHandler implements IQueryHandler<GetReport> {
     const tasks = [...(await this.plan.read()).tasks.values()];
     const lists = sortIntoLists({
       tasks,
-      open,
+      open: await this.openWork.withMoved(open, tasks),
       needsYou,
       endings: await this.endings(since),
       since: since.toISOString(),
