@@ -27,7 +27,7 @@ it.each(seeds)(`keeps its promises on a cluster through ${count} faults, with se
   });
   expect(found).toEqual([]);
   // A run in which no work got through would show nothing.
-  expect(evidence.history.length).toBeGreaterThan(count / 50);
+  expect(evidence.history.filter(({ isUsers }) => !isUsers).length).toBeGreaterThan(count / 50);
 });
 
 it.each(seeds)('keeps its promises through kills of the one process, with seed %d', async (seed) => {
