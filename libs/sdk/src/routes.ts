@@ -113,7 +113,7 @@ export abstract class Routes {
     list: (query?: QueryOf<'GET /v1/events'>) => this.call('GET /v1/events', { query }),
     /** Takes an id or a position. */
     get: (id: string) => this.call('GET /v1/events/:id', { id }),
-    progress: (id: string) => this.call('GET /v1/events/:id/executions', { id }),
+    progress: (id: string, after?: string) => this.call('GET /v1/events/:id/executions', { id, query: { after } }),
     follow: (query?: QueryOf<'GET /v1/events/stream'>) => this.follow(query),
   };
 
@@ -135,8 +135,8 @@ export abstract class Routes {
     cancel: (id: string) => this.call('POST /v1/sessions/:id/cancel', { id }),
     release: (id: string) => this.call('POST /v1/sessions/:id/release', { id }),
     /** `next` is null once the session has ended; until then, ask again with it as `after`. */
-    transcript: (id: string, after?: string) =>
-      this.call('GET /v1/sessions/:id/transcript', { id, query: { after } }),
+    transcript: (id: string, after?: string, wait?: boolean) =>
+      this.call('GET /v1/sessions/:id/transcript', { id, query: { after, wait } }),
     transcribe: (id: string, part: number, entries: TranscriptEntry[]) =>
       this.call('POST /v1/sessions/:id/transcript', { id, body: { part, entries } }),
   };

@@ -1,12 +1,9 @@
-import { setTimeout as sleep } from 'node:timers/promises';
 import { connect } from '#sdk';
 import type { TranscriptEntry } from '../../../../libs/sessions/src/api/views.js';
 import { indented } from '../output/layout.js';
 import { paint, plain } from '../output/output.js';
 import type { Output } from '../output/output.js';
 import { reconnecting } from './reconnecting.js';
-
-const POLL_MS = 300;
 
 const LOOKS: Record<TranscriptEntry['kind'], (text: string) => string> = {
   stdout: (text) => text,
@@ -37,8 +34,7 @@ export async function printTranscript(
     }
     const { next } = page;
     if (next === null || !follow) break;
-    await sleep(POLL_MS);
-    page = await reconnecting(output, ({ sessions }) => sessions.transcript(id, next));
+    page = await reconnecting(output, ({ sessions }) => sessions.transcript(id, next, true));
   }
   const { status, error } = await connect().sessions.get(id);
   if (status !== 'completed')

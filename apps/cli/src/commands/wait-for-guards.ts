@@ -1,8 +1,8 @@
 import { randomUUID } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { hasCode } from '#contracts';
-import { nextEvent } from '#sdk';
-import type { CommandOptions, Hookline } from '#sdk';
+import { Hookline } from '#sdk';
+import type { CommandOptions } from '#sdk';
 import type { TaskDetail } from '../../../../libs/attention/src/api/views.js';
 import type { Output } from '../output/output.js';
 import { connectAsUser } from './command.js';
@@ -25,25 +25,23 @@ export async function waitForGuards<Answer>(
   const said = new Set<string>();
   const answered = new AbortController();
   const { signal } = answered;
+  const watcher = new Hookline({ ...hookline.connection, signal });
 
-  /** Says what the transition waits for, then waits for its subject's next event, and returns the position reached. */
-  const describe = async (seen?: number): Promise<number | undefined> => {
-    const { guarding } = await look(hookline);
+  /** Says what the transition waits for, once that differs from the revision `seen`. */
+  const describe = async (seen?: string): Promise<string | undefined> => {
+    const { guarding } = await look(watcher);
     if (!guarding) return undefined;
-    const [{ waiting, items }, { subject, position }] = await Promise.all([
-      hookline.events.progress(guarding.eventId),
-      hookline.events.get(guarding.eventId),
-    ]);
+    const { waiting, items, revision } = await watcher.events.progress(guarding.eventId, seen);
     const current = items.find(({ completedAt }) => completedAt === undefined);
+    if (seen !== undefined && !current && waiting === undefined) return revision;
     const obstacle = waiting ?? current?.waiting;
     const note = `Waiting for ${current ? `guard "${current.hookName}"` : 'guards'}${obstacle === undefined ? '' : `: ${obstacle}`}`;
     if (!said.has(note) && !signal.aborted) output.note(note);
     said.add(note);
-    const after = seen ?? position;
-    return (await nextEvent(hookline, { subject, after }, signal)) ?? after;
+    return revision;
   };
   const keepDescribing = async (): Promise<void> => {
-    for (let seen: number | undefined; ;) {
+    for (let seen: string | undefined; ; ) {
       if (seen === undefined) await sleep(QUIET_MS, undefined, { signal }).catch(() => undefined);
       if (signal.aborted) return;
       // A failure to describe the wait is ignored, because the transition's own request reports the same failure.

@@ -1,4 +1,3 @@
-import { setTimeout as sleep } from 'node:timers/promises';
 import { Option } from 'commander';
 import { formatDiagnostic, isUnfinished } from '#contracts';
 import type { Diagnostic } from '#contracts';
@@ -9,7 +8,6 @@ import { plain } from '../output/output.js';
 import type { Output } from '../output/output.js';
 import { reconnecting } from './reconnecting.js';
 
-const POLL_MS = 100;
 const BROKEN_FILE = 'A file has an error, so the hooks now in it are not in force:';
 
 export function waitOption(): Option {
@@ -66,9 +64,12 @@ export async function follow(output: Output, events: Pick<Receipt, 'id'>[]): Pro
     said.add(key);
   };
 
-  for (;;) {
-    const progress: EventProgress[] = await reconnecting(output, (hookline) =>
-      Promise.all(events.map(({ id }) => hookline.events.progress(id))),
+  for (let progress: (EventProgress & { revision: string })[] = []; ; ) {
+    // Only the request about the first unfinished event waits for a change, or each would hold up the others' news.
+    const first = progress.findIndex((each) => !hasEnded(each));
+    const revision = progress[first]?.revision;
+    progress = await reconnecting(output, (hookline) =>
+      Promise.all(events.map(({ id }, index) => hookline.events.progress(id, index === first ? revision : undefined))),
     );
     const executions = progress.flatMap(({ items }) => items);
     const unfinished = executions.filter(({ status }) => isUnfinished(status));
@@ -79,7 +80,7 @@ export async function follow(output: Output, events: Pick<Receipt, 'id'>[]): Pro
         output.text(executionProgress(execution));
       });
     }
-    if (unfinished.length === 0 && progress.every(({ dispatched }) => dispatched)) {
+    if (progress.every(hasEnded)) {
       if (executions.some(({ status, supersededBy }) => status !== 'succeeded' && supersededBy === undefined))
         process.exitCode = 1;
       return executions;
@@ -96,6 +97,9 @@ export async function follow(output: Output, events: Pick<Receipt, 'id'>[]): Pro
       for (const reason of [...obstacles, ...lasting])
         sayOnce(reason, output.note.bind(output, `Waiting: ${reason}`));
     }
-    await sleep(POLL_MS);
   }
+}
+
+function hasEnded({ dispatched, items }: EventProgress): boolean {
+  return dispatched && !items.some(({ status }) => isUnfinished(status));
 }

@@ -1,6 +1,7 @@
 import { QueryClient, useQuery } from '@tanstack/react-query';
 import type { UseQueryResult } from '@tanstack/react-query';
 import { Api } from './api.js';
+import { Store } from './store.js';
 import { followStream, onReconnect } from './stream.js';
 
 const TICK_MS = 100;
@@ -25,6 +26,8 @@ interface RefreshOptions {
   paused?: boolean;
 }
 
+/** When the event stream last brought anything. */
+const newsAt = new Store(0);
 const askedAt = new WeakMap<object, number>();
 queries.getQueryCache().subscribe((change) => {
   if (change.type === 'updated' && change.action.type === 'fetch') askedAt.set(change.query, Date.now());
@@ -50,14 +53,25 @@ export function refreshNow(): Promise<void> {
   return queries.refetchQueries({ type: 'active', predicate: ({ meta }) => meta !== undefined });
 }
 
+/** Resolves once the event stream has brought anything since the time `since`, or at the time `deadline`. */
+export async function newsSince(since: number, deadline: number): Promise<void> {
+  if (newsAt.get() >= since) return;
+  const { promise, resolve } = Promise.withResolvers<unknown>();
+  const [timer, unfollow] = [setTimeout(resolve, deadline - Date.now()), newsAt.follow(resolve.bind(undefined, true))];
+  await promise;
+  clearTimeout(timer);
+  unfollow();
+}
+
 onReconnect(
   () => void queries.refetchQueries({ type: 'active', predicate: ({ state }) => state.error !== null }),
 );
 
 /** Keeps what is on the screen current, until `stopped`. */
 export function keepLive(stopped: AbortSignal): void {
-  let newsAt = 0;
-  void followStream(() => (newsAt = Date.now()), stopped);
+  void followStream(() => {
+ newsAt.set(Date.now());
+}, stopped);
   const ticking = setInterval(() => {
     void queries.refetchQueries({
       type: 'active',
@@ -67,7 +81,7 @@ export function keepLive(stopped: AbortSignal): void {
         if (restMs === undefined || paused) return false;
         const asked = askedAt.get(query) ?? 0;
         const answered = Math.max(query.state.dataUpdatedAt, query.state.errorUpdatedAt);
-        const rest = Math.max(restMs, REST_RATIO * (answered - asked), newsAt < asked ? QUIET_MS : 0);
+        const rest = Math.max(restMs, REST_RATIO * (answered - asked), newsAt.get() < asked ? QUIET_MS : 0);
         return Date.now() - answered >= rest;
       },
     });

@@ -2,6 +2,7 @@ import type { ReactNode } from 'react';
 import type { WorkflowVerb } from '#contracts';
 import type { WorkflowDetail } from '../../../../libs/workflows/src/api/views.js';
 import { api } from '../connection/api.js';
+import { newsSince } from '../connection/live.js';
 import { Command, Field, REASON } from '../parts/command.js';
 import type { NoticeText } from '../parts/notice.js';
 
@@ -26,7 +27,7 @@ const REWORK = {
 };
 
 /** How long Advance follows the hooks that it has started, to say how they ended. */
-const FOLLOW = { times: 10, everyMs: 300 };
+const FOLLOW_MS = 3000;
 
 /** Those of `verbs` that the workflow would take now. */
 export function WorkflowButtons({
@@ -83,9 +84,11 @@ function WorkflowButton({ workflow, verb }: { workflow: WorkflowDetail; verb: Wo
 }
 
 async function afterItsHooks(answer: WorkflowDetail): Promise<WorkflowDetail> {
+  const deadline = Date.now() + FOLLOW_MS;
   let workflow = answer;
-  for (let times = 0; times < FOLLOW.times && workflow.waiting?.for === 'hooks'; times++) {
-    await new Promise((resolve) => setTimeout(resolve, FOLLOW.everyMs));
+  for (let askedAt = 0; workflow.waiting?.for === 'hooks' && Date.now() < deadline; ) {
+    await newsSince(askedAt, deadline);
+    askedAt = Date.now();
     workflow = await api.workflows.get(workflow.id);
   }
   return workflow;

@@ -36,6 +36,11 @@ export class StreamQuery {
   @Matching({ pattern: /^\d{1,15}$/, rule: 'a position' }, { convert: Number }) after?: number;
 }
 
+export class ProgressQuery {
+  /** The `revision` of an earlier answer. The request then waits for a change, for two seconds at most. */
+  @Matching(FORMATS.label) after?: string;
+}
+
 export const EVENT_ROUTES = {
   'POST /v1/events': {
     operation: 'Events.emit',
@@ -71,6 +76,7 @@ export const EVENT_ROUTES = {
     operation: 'Events.progress',
     summary: "See how far an event's hooks have come",
     allow: 'any-token',
-    answer: eventProgress,
+    query: ProgressQuery,
+    answer: eventProgress.extend({ revision: z.string().describe('Changes whenever the rest does.') }),
   },
 } satisfies RouteTable;

@@ -1,10 +1,12 @@
 import { Injectable } from '@nestjs/common';
 import { refuseLifecycleType, taskNamedIn } from '#contracts';
+import { Bus } from '#engine/bus';
 import { derivedId, draft, EventStore } from '#engine/store';
-import type { Receipt } from '../../../engine/src/api/views.js';
+import type { EventProgress, Receipt } from '../../../engine/src/api/views.js';
 import type { Caller } from '../../../engine/src/http/caller.js';
 import { requireEvent } from '../../../engine/src/http/find-event.js';
 import type { Handlers } from '../../../engine/src/http/handlers.js';
+import { awaitNews } from '../../../engine/src/http/long-poll.js';
 import { rangeOf } from '../../../engine/src/http/page.dto.js';
 import { ExecutionViews } from '../../../hooks/src/orchestrator/execution-views.js';
 import { EVENT_ROUTES } from '../api/event-routes.js';
@@ -17,6 +19,7 @@ import type { IncomingEvent } from './read-events.js';
 export class EventHandlers {
   constructor(
     private readonly store: EventStore,
+    private readonly bus: Bus,
     private readonly streams: EventStreams,
     private readonly executions: ExecutionViews,
   ) {}
@@ -46,8 +49,14 @@ export class EventHandlers {
 
     'GET /v1/events/:id': ({ id }) => requireEvent(this.store, id),
 
-    'GET /v1/events/:id/executions': async ({ id }) =>
-      this.executions.progressOf(await requireEvent(this.store, id)),
+    'GET /v1/events/:id/executions': async ({ caller, id, query }) => {
+      const event = await requireEvent(this.store, id);
+      const read = async (): Promise<EventProgress & { revision: string }> => {
+        const progress = await this.executions.progressOf(event);
+        return { ...progress, revision: derivedId(JSON.stringify(progress)) };
+      };
+      return awaitNews(this.bus, ['committed', 'dispatched'], caller, read, ({ revision }) => revision !== query.after);
+    },
   };
 
   private async emit({ commandId, scope, user }: Caller, events: IncomingEvent[]): Promise<Receipt[]> {

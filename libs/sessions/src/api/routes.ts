@@ -4,7 +4,7 @@ import type { AgentCall, JsonObject } from '#contracts';
 import type { RouteTable } from '../../../engine/src/api/definition.js';
 import { FORMATS } from '../../../engine/src/api/formats.js';
 import { data, name, pageOf, withEvents } from '../../../engine/src/api/json-fields.js';
-import { Matching, OneOf, PageQuery } from '../../../engine/src/api/query-parameters.js';
+import { Flag, Matching, OneOf, PageQuery } from '../../../engine/src/api/query-parameters.js';
 import { agent, message, session, sessionDetail, transcript, transcriptEntry } from './views.js';
 
 const createSessionBody = z
@@ -42,6 +42,8 @@ export class ListSessionsQuery extends PageQuery {
 
 export class TranscriptQuery {
   @Matching({ pattern: /^\d{1,9}$/, rule: 'the "next" of an earlier page' }) after?: string;
+  /** `true` waits for an entry or the session's end, for two seconds at most. */
+  @Flag() wait?: boolean;
 }
 
 export const SESSION_ROUTES = {

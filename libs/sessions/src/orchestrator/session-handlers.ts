@@ -10,12 +10,15 @@ import {
   taskSubject,
 } from '#contracts';
 import type { Fact } from '#contracts';
+import { Bus } from '#engine/bus';
 import { draft, EventStore, newId, READ_MODELS } from '#engine/store';
+import type { Page } from '../../../engine/src/api/views.js';
 import { CommandRunner, SOURCE } from '../../../engine/src/commands/command-runner.js';
 import { JobControl } from '../../../engine/src/commands/job-control.js';
 import { scopedId } from '../../../engine/src/http/caller.js';
 import type { Caller } from '../../../engine/src/http/caller.js';
 import type { Handlers } from '../../../engine/src/http/handlers.js';
+import { awaitNews } from '../../../engine/src/http/long-poll.js';
 import { pageFrom } from '../../../engine/src/http/page.dto.js';
 import { ReadModels } from '../../../engine/src/http/read-models.js';
 import { offeredTo } from '../../../engine/src/http/rights.js';
@@ -40,6 +43,7 @@ type Transcribed = Fact<'@session:transcribed', { entries: TranscriptEntry[] }>;
 export class SessionHandlers {
   constructor(
     private readonly store: EventStore,
+    private readonly bus: Bus,
     private readonly models: ReadModels,
     private readonly runner: CommandRunner,
     private readonly jobs: JobControl,
@@ -119,8 +123,30 @@ export class SessionHandlers {
 
     'POST /v1/sessions/:id/release': ({ caller, id }) => this.control(caller, 'release', id),
 
-    'GET /v1/sessions/:id/transcript': async ({ id, query }) => {
-      const after = Number(query.after ?? 0);
+    'GET /v1/sessions/:id/transcript': ({ caller, id, query }) =>
+      awaitNews(
+        this.bus,
+        ['committed'],
+        caller,
+        () => this.transcript(id, Number(query.after ?? 0)),
+        ({ items, next }) => !query.wait || items.length > 0 || next === null,
+      ),
+
+    'POST /v1/sessions/:id/transcript': async ({ caller: { scope }, id, body }) => {
+      if (scope?.sessionId !== id)
+        throw new HooklineError('forbidden', "only a session's own token can add to its transcript");
+      const { part, entries } = body;
+      const fact: Transcribed = { type: '@session:transcribed', data: { entries } };
+      const events = [draft(fact, { source: SOURCE, time: new Date().toISOString(), cause: scope.cause })];
+      // The part's number is the stream's version, so a part that is sent twice is stored once.
+      await this.store.append({ events, stream: { name: streamName('transcript', id), version: part } });
+      return {};
+    },
+
+    'GET /v1/agents': async ({ query }) => pageFrom(await this.agents.read(), query),
+  };
+
+  private async transcript(id: string, after: number): Promise<Page<TranscriptEntry>> {
       // The session is read before its transcript, which is complete by the time that the session ends.
       const { session } = await readSession(this.store, id);
       const stream = streamName('transcript', session.sessionId);
@@ -136,21 +162,7 @@ export class SessionHandlers {
         items: parts.flatMap(({ data }) => data.entries),
         next: isUnfinished(session.status) ? String(parts.at(-1)?.streamversion ?? after) : null,
       };
-    },
-
-    'POST /v1/sessions/:id/transcript': async ({ caller: { scope }, id, body }) => {
-      if (scope?.sessionId !== id)
-        throw new HooklineError('forbidden', "only a session's own token can add to its transcript");
-      const { part, entries } = body;
-      const fact: Transcribed = { type: '@session:transcribed', data: { entries } };
-      const events = [draft(fact, { source: SOURCE, time: new Date().toISOString(), cause: scope.cause })];
-      // The part's number is the stream's version, so a part that is sent twice is stored once.
-      await this.store.append({ events, stream: { name: streamName('transcript', id), version: part } });
-      return {};
-    },
-
-    'GET /v1/agents': async ({ query }) => pageFrom(await this.agents.read(), query),
-  };
+  }
 
   private async needsWorktree(start: SessionStart['data']): Promise<boolean> {
     const { config } = await this.definitions.read();
