@@ -60,8 +60,12 @@ inEachMode({ files, usesGit: true, quickly: 'embedded' }, (deployment) => {
 
     await open('work');
     await shows('Add the cart', page.getByRole('list', { name: 'reverted' }));
+    await shows('needs a person', page.getByRole('list', { name: 'landing' }));
     await page.getByRole('link', { name: 'Add the cart' }).click();
+    await shows('took it off main');
     await button('Retry').waitFor();
+    await open('work/tasks/docs');
+    await shows('It was done with nothing to land on main.');
 
     await open('');
     await panel('Needs a person').getByRole('link', { name: 'Review' }).click();

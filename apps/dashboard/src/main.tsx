@@ -24,7 +24,7 @@ await signInFromLink();
 // Opening a link in a tab that is already on the dashboard changes only the fragment.
 addEventListener('hashchange', () => void signInFromLink());
 
-// The editor is as large as all the rest.
+// The editor is loaded on demand, since it is as large as the rest of the dashboard.
 const editor = async (): Promise<Pick<RouteObject, 'Component'>> => ({
   Component: (await import('./hooks/editor/editor.js')).EditorPage,
 });

@@ -8,7 +8,6 @@ export type AttentionFact =
 
 /** The state of the attention stream: what people have been told of, and what they have dismissed. */
 export class AttentionLog {
-  /** How many facts have been applied. */
   version = 0;
   readonly raised = new Map<string, AttentionItem>();
   /** When each id was last dismissed. */
@@ -24,7 +23,7 @@ export class AttentionLog {
 
 /** How long a change must last before it is recorded, so that nobody hears of a moment between two steps. */
 const SETTLE_MS = 1000;
-/** A service may be starting, or handing over to another. */
+/** A missing service is given longer, since it may be starting, or handing over to another. */
 const SERVICE_SETTLE_MS = 30_000;
 
 export interface Observation {
@@ -69,7 +68,7 @@ export function dismiss(item: AttentionItem): AttentionFact {
   );
 }
 
-/** The subject is not the task's own, or a hook that notifies would count as work on that task. */
+/** The event's subject is not the task itself, or a hook that notifies would count as work on that task. */
 function factOf(type: AttentionFact['type'], data: AttentionItem & { dismissed?: true }): AttentionFact {
   return { type, subject: `attention:${data.subject}`, data };
 }

@@ -4,13 +4,13 @@ import type { AttentionItem } from './api/views.js';
 
 /** Something that needs a person now. It becomes an item of the attention list once it has an id. */
 export type Finding = Omit<AttentionItem, 'id' | 'since' | 'remedy' | 'command'> & {
-  /** Tells it from the other findings of its kind. Default: its subject. */
+  /** Tells the finding from the others of its kind. Default: its subject. */
   key?: string;
   /** None when no event marks its start. */
   since?: string;
-  /** None when it can only be dismissed. */
+  /** Default: to dismiss the item. */
   remedy?: Remedy;
-  /** The stream in whose causal chain it is raised, so that hooks which answer it meet the loop limits. */
+  /** The stream in whose causal chain the item is raised, so that hooks which answer it meet the loop limits. */
   stream?: string;
 };
 

@@ -18,7 +18,7 @@ export type DismissedAt = (kind: AttentionKind, key: string) => string | undefin
 export interface FailedRun {
   execution: ExecutionState;
   subject?: string;
-  /** The task that it is about, as it is now. */
+  /** The task that the execution is about, as it is now. */
   task?: Task;
 }
 
@@ -55,7 +55,7 @@ export function hookFailures(runs: FailedRun[], dismissedAt: DismissedAt): Findi
       },
     ];
   });
-  return latestOfEach(findings, dismissedAt);
+  return latestOfEachKey(findings, dismissedAt);
 }
 
 /** One finding for each role. `sessions` are newest first. A task or a workflow answers for its own sessions. */
@@ -71,7 +71,7 @@ export function sessionFailures(sessions: Session[], dismissedAt: DismissedAt): 
       sessionId,
       stream: streamName('session', sessionId),
     }));
-  return latestOfEach(findings, dismissedAt);
+  return latestOfEachKey(findings, dismissedAt);
 }
 
 /**
@@ -103,7 +103,7 @@ export function unreadMessages(messages: Message[], dismissedAt: DismissedAt): F
       text: from === undefined || from === 'hookline' ? content : `${from} writes: ${content}`,
       stream: streamName('message', messageId),
     }));
-  return latestOfEach(findings, dismissedAt);
+  return latestOfEachKey(findings, dismissedAt);
 }
 
 export function strandedFinding({ message, workplace, role, status }: StrandedMessage): Finding {
@@ -117,8 +117,8 @@ export function strandedFinding({ message, workplace, role, status }: StrandedMe
   };
 }
 
-/** The first finding of each key, which counts the others. */
-function latestOfEach(findings: Finding[], dismissedAt: DismissedAt): Finding[] {
+/** The first finding of each key that is not dismissed, with a count of the others in its text. */
+function latestOfEachKey(findings: Finding[], dismissedAt: DismissedAt): Finding[] {
   const groups = new Map<string, { latest: Finding; earlier: number }>();
   for (const finding of findings) {
     const { kind, key = '', since = '' } = finding;

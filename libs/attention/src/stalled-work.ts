@@ -9,7 +9,7 @@ import type { Wait } from './waiting-for.js';
 
 /** The tasks, sessions, workflows and chains that will not go on without a person. */
 
-/** A task's other waits are listed with their cause: its session, or the service that is missing. */
+/** The kind of item for each kind of wait. Any other wait is listed by its cause: a session, or a missing service. */
 const TASK_KINDS: Partial<Record<WaitingFor['kind'], AttentionKind>> = {
   blocked: 'blocked',
   guard: 'refused',

@@ -1,3 +1,4 @@
+import { commandFor } from './remedy-commands.js';
 import type { ExecutionStatus } from './statuses.js';
 
 /** A session is `waiting` for a slot, or for the answer to its `question`. */
@@ -21,5 +22,5 @@ export function canRelease(status: SessionStatus): boolean {
 }
 
 export function questionAdvice({ questionId }: { questionId: string }): string {
-  return `for an answer to its question; give it with "hookline answer ${questionId} TEXT"`;
+  return `for an answer to its question; give it with "${commandFor({ kind: 'answer', id: questionId })}"`;
 }

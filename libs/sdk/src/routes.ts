@@ -113,7 +113,8 @@ export abstract class Routes {
     list: (query?: QueryOf<'GET /v1/events'>) => this.call('GET /v1/events', { query }),
     /** Takes an id or a position. */
     get: (id: string) => this.call('GET /v1/events/:id', { id }),
-    progress: (id: string, after?: string) => this.call('GET /v1/events/:id/executions', { id, query: { after } }),
+    progress: (id: string, after?: string) =>
+      this.call('GET /v1/events/:id/executions', { id, query: { after } }),
     follow: (query?: QueryOf<'GET /v1/events/stream'>) => this.follow(query),
   };
 

@@ -22,8 +22,10 @@ export function withHooks(cli: Vendor, written: string): string {
   for (const [event, entries] of Object.entries(hooksFor(adapter, commandOf(cli), AGENT_EVENTS))) {
     const root = treeOf(cli, text);
     const [hooks, list] = [findNodeAtLocation(root, ['hooks']), findNodeAtLocation(root, ['hooks', event])];
-    if (hooks && hooks.type !== 'object') throw invalid(cli, text, hooks.offset, '"hooks" must be an object');
-    if (list && list.type !== 'array') throw invalid(cli, text, list.offset, `"${event}" must be a list`);
+    if (hooks && hooks.type !== 'object')
+      throw invalidHookFile(cli, text, hooks.offset, '"hooks" must be an object');
+    if (list && list.type !== 'array')
+      throw invalidHookFile(cli, text, list.offset, `"${event}" must be a list`);
     if (!hooks) text = insert(text, root, { [event]: entries }, 'hooks');
     else if (!list) text = insert(text, hooks, entries, event);
     else if (!findOurs(list)) text = insert(text, list, entries[0] as JsonObject);
@@ -31,14 +33,17 @@ export function withHooks(cli: Vendor, written: string): string {
   return text;
 }
 
-/** What held only Hookline's entries, and no comment, goes with them. `undefined` when that is the whole file. */
+/**
+ * A list or object that held only Hookline's entries, and no comment, is removed too. `undefined`: nothing is left of
+ * the file.
+ */
 export function withoutHooks(cli: Vendor, text: string): string | undefined {
   if (text.trim() === '') return text;
   const root = treeOf(cli, text);
   const hooks = findNodeAtLocation(root, ['hooks']);
   let node = hooks && findOurs(hooks);
   if (!node) return text;
-  // An entry's own list, when that is all ours, goes with the `matcher` that a person may have put beside it.
+  // When an entry's list holds only Hookline's hooks, the entry is removed with any `matcher` that a person gave it.
   const isAlone = (child: Node, parent: Node): boolean =>
     parent.type === 'property' ||
     parent.parent?.type === 'array' ||
@@ -63,12 +68,13 @@ function treeOf(cli: Vendor, text: string): Node {
   // A space for a byte order mark keeps the offsets.
   const root = parseTree(text.replace(/^\uFEFF/, ' '), errors, { allowTrailingComma: true });
   const [first] = errors;
-  if (first) throw invalid(cli, text, first.offset, `this is not JSON (${printParseErrorCode(first.error)})`);
-  if (root?.type !== 'object') throw invalid(cli, text, 0, 'the file must hold a JSON object');
+  if (first)
+    throw invalidHookFile(cli, text, first.offset, `this is not JSON (${printParseErrorCode(first.error)})`);
+  if (root?.type !== 'object') throw invalidHookFile(cli, text, 0, 'the file must hold a JSON object');
   return root;
 }
 
-function invalid(cli: Vendor, text: string, offset: number, fault: string): HooklineError {
+function invalidHookFile(cli: Vendor, text: string, offset: number, fault: string): HooklineError {
   const line = text.slice(0, offset).split('\n').length;
   return new HooklineError(
     'invalid-request',

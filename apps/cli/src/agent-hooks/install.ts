@@ -42,7 +42,7 @@ async function read(root: string, path: string): Promise<string> {
   throw new HooklineError('invalid-request', `${path} is not UTF-8 text; no file was changed`);
 }
 
-/** With no text, the file goes, and the folders that it leaves empty. */
+/** With no text, it removes the file and the folders that this leaves empty. */
 async function write(root: string, path: string, text: string | undefined): Promise<void> {
   if (text !== undefined) {
     await mkdir(join(root, dirname(path)), { recursive: true });

@@ -16,7 +16,6 @@ const MAX_BYTES = 10 * MIB;
 const OLDER_FILES = 4;
 const NEWLINE = 0x0a;
 
-/** How far a reader has come. */
 export interface LogPlace {
   offset: number;
   /** Changes with each rotation. */
@@ -71,7 +70,7 @@ export class LogFile {
   /** The whole lines that have been written since `from`, across a rotation. */
   after(from: LogPlace): { lines: string[]; place: LogPlace } {
     const bytes = bytesOf(this.path, from.offset);
-    // This is read second, so that it shows a rotation that took place while the bytes were read.
+    // The rotation's mark is read after the bytes, so that it shows a rotation that took place meanwhile.
     const rotation = this.rotation() ?? from.rotation;
     if (rotation !== from.rotation) {
       const rest = linesIn(bytesOf(this.older(1), from.offset));

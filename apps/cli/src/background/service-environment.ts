@@ -2,12 +2,12 @@ import { delimiter, isAbsolute } from 'node:path';
 import { HooklineError } from '#contracts';
 import type { ServiceDefinition } from './service-manager.js';
 
-/** They say where the trust record, the agent CLIs' logins and certificates are, and what the locale is. */
+/** The variables that locate the trust record, the agent CLIs' logins and certificates, and that set the locale. */
 const LOCATIONS = [
   ...['XDG_CONFIG_HOME', 'CLAUDE_CONFIG_DIR', 'CODEX_HOME', 'COPILOT_HOME', 'GEMINI_CLI_HOME'],
   ...['NODE_EXTRA_CA_CERTS', 'LANG', 'LC_ALL', 'TZ'],
 ];
-/** What agents, git and hooks commonly need, and is not saved without being asked for. */
+/** Variables that agents, git and hooks commonly need, but that are saved only when `--env` names them. */
 const CREDENTIAL = /_(API_KEY|TOKEN|BASE_URL)$|^HTTPS?_PROXY$|^SSH_AUTH_SOCK$/i;
 
 /**

@@ -39,7 +39,7 @@ export async function install(flags: InstallFlags, output: Output): Promise<void
     output.note(
       `warning: the service will not have this shell's ${leftOut.join(', ')}; if agents or hooks need one, install again with --env NAME`,
     );
-  const startLines = manager.start.map((words) => `\n  ${asTyped(words)}`).join('');
+  const startLines = manager.start.map((words) => `\n  ${asShellCommand(words)}`).join('');
   if (!flags.start) {
     output.result({ name, path, started: false }, () => `To start it:${startLines}`);
     return;
@@ -103,11 +103,11 @@ async function run(commands: string[][]): Promise<string | undefined> {
   for (const [program = '', ...args] of commands) {
     const { failed, code, stderr, shortMessage } = await execa(program, args, { reject: false });
     if (failed)
-      return `"${asTyped([program, ...args])}" failed: ${code === 'ENOENT' ? `${program} is not installed` : stderr || shortMessage}`;
+      return `"${asShellCommand([program, ...args])}" failed: ${code === 'ENOENT' ? `${program} is not installed` : stderr || shortMessage}`;
   }
   return undefined;
 }
 
-function asTyped(words: string[]): string {
+function asShellCommand(words: string[]): string {
   return words.map((word) => (/^[\w./-]+$/.test(word) ? word : shellLine(word))).join(' ');
 }

@@ -46,7 +46,7 @@ export class BackgroundStart {
     return background;
   }
 
-  /** It has no `--trust`, so that `trust --revoke` holds for a service too. */
+  /** The server's command has no `--trust`, so that `trust --revoke` holds for a service too. */
   get command(): [string, ...string[]] {
     const { host, port, concurrency, cluster, scale = {} } = this.flags;
     return [
@@ -121,7 +121,7 @@ export async function detach(flags: ServerFlags, output: Output): Promise<void> 
     const [program, ...args] = command;
     const file = log.open();
     let ending: string | undefined;
-    // In a session of its own, it outlives the terminal and hears none of its signals.
+    // In a session of its own, the server outlives the terminal and gets none of its signals.
     spawn(program, args, { cwd: workspace.root, detached: true, stdio: ['ignore', file, file] })
       .on('error', (error) => (ending = error.message))
       .on(

@@ -55,7 +55,7 @@ export function addBackgroundCommands(program: Command): void {
     );
 }
 
-/** The server would wait for the very action that waits for it to stop. */
+/** An action cannot stop its own server, which would wait for that action to end. */
 function refuseInsideHookline(): void {
   if (setting('CAUSE') !== undefined)
     throw new HooklineError('forbidden', 'a hook or an agent cannot stop or replace the server that runs it');

@@ -4,7 +4,7 @@ import { pipeline } from 'node:stream/promises';
 import type { Command } from 'commander';
 import { HooklineError, ifMissing, messageOf } from '#contracts';
 import { connect } from '#sdk';
-import { counted } from '../output/layout.js';
+import { counted } from '#sdk/wording';
 import { requireWholeOutput } from '../output/lost-output.js';
 import type { Output } from '../output/output.js';
 import { outputOf } from './command.js';
@@ -16,7 +16,7 @@ export function addBackupCommands(program: Command): void {
     .description('write the whole history to a file, or with "-" to stdout; Hookline may be running or not')
     .action(async (file: string, _flags: object, command: Command) => {
       requireWholeOutput();
-      const text = await source(outputOf(command));
+      const text = await readBackup(outputOf(command));
       if (file === '-') return pipeline(text, process.stdout, { end: false });
       const events = await save(text, file);
       outputOf(command).result({ file, events }, () => `Wrote ${counted(events, 'event')} to ${file}.`);
@@ -40,7 +40,7 @@ export function addBackupCommands(program: Command): void {
  * Reads the backup through the server, which holds an embedded store's lock. With no server it reads the store
  * directly.
  */
-async function source(output: Output): Promise<AsyncIterable<Uint8Array | string>> {
+async function readBackup(output: Output): Promise<AsyncIterable<Uint8Array | string>> {
   try {
     return await connect().history.backup();
   } catch (error) {

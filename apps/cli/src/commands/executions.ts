@@ -2,9 +2,9 @@ import { Option } from 'commander';
 import type { Command } from 'commander';
 import { ATTEMPT_STATUSES, EXECUTION_STATUSES, hasCode, messageOf } from '#contracts';
 import { collect, connect } from '#sdk';
+import { counted } from '#sdk/wording';
 import type { Execution } from '../../../../libs/engine/src/api/views.js';
 import { executionDetail, executionTable } from '../output/execution.js';
-import { counted } from '../output/layout.js';
 import { connectAsUser, limitOption, outputOf, printLatest } from './command.js';
 
 export function addExecutionCommands(program: Command): void {

@@ -24,7 +24,7 @@ export function addHistoryCommands(program: Command): void {
     .action(async (target: string, _flags: object, command: Command) => {
       const { history } = connect();
       const trace = await history.trace(target).catch((error: unknown) => {
-        const behind = hasCode(error, 'not-found') ? behindCommit(target) : undefined;
+        const behind = hasCode(error, 'not-found') ? traceTargetOfCommit(target) : undefined;
         if (behind === undefined) throw error;
         return history.trace(behind);
       });
@@ -50,7 +50,7 @@ export function addHistoryCommands(program: Command): void {
 }
 
 /** The execution that a commit's trailer names, or else the commit's full hash. */
-function behindCommit(revision: string): string | undefined {
+function traceTargetOfCommit(revision: string): string | undefined {
   const format = '--format=%H %(trailers:key=Hookline-Cause,valueonly)';
   const git = spawnSync(
     'git',

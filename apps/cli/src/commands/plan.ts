@@ -1,5 +1,6 @@
 import type { Command } from 'commander';
 import { connect } from '#sdk';
+import { shortHash } from '#sdk/wording';
 import { brief, table } from '../output/layout.js';
 import { connectAsUser, outputOf } from './command.js';
 
@@ -17,7 +18,7 @@ export function addPlanCommands(program: Command): void {
           : table(items, {
               TASK: ({ subject }) => subject,
               TARGET: ({ target }) => target,
-              COMMIT: ({ commitHash }) => commitHash?.slice(0, 8),
+              COMMIT: ({ commitHash }) => commitHash && shortHash(commitHash),
               WAITING: ({ waitingFor }) => brief(waitingFor.text),
               EXECUTION: ({ waitingFor }) => waitingFor.executionId,
             }),

@@ -4,7 +4,7 @@ import type { Command } from 'commander';
 import { HooklineError } from '#contracts';
 import type { KeepReason, Prune } from '#contracts';
 import { age } from '#contracts/retention';
-import { counted } from '../output/layout.js';
+import { counted } from '#sdk/wording';
 import { connectAsUser, outputOf } from './command.js';
 
 const POLL_MS = 200;
@@ -32,7 +32,7 @@ export function addPruneCommand(program: Command): void {
         prune = await history.getPrune(prune.id);
       }
       if (prune.status === 'failed')
-        throw new HooklineError('internal', `the prune stopped after ${amounts(prune)}: ${prune.error}`);
+        throw new HooklineError('internal', `the prune stopped after ${prunedCounts(prune)}: ${prune.error}`);
       outputOf(command).result(prune, () => pruneReport(prune));
     });
 }
@@ -43,14 +43,14 @@ function checkedAge(given: string): string {
   return given;
 }
 
-function amounts({ executions, transcripts }: Prune): string {
+function prunedCounts({ executions, transcripts }: Prune): string {
   return `${counted(executions, 'execution')} and ${counted(transcripts, 'transcript')}`;
 }
 
 function pruneReport(prune: Prune): string {
   const [removed, kept] = prune.dryRun ? ['Would remove', 'Would keep'] : ['Removed', 'Kept'];
   return [
-    `${removed} ${amounts(prune)}, ${counted(prune.events, 'event')} in all.`,
+    `${removed} ${prunedCounts(prune)}, ${counted(prune.events, 'event')} in all.`,
     ...Object.entries(prune.kept).map(
       ([reason, count]) => `${kept} ${count} for ${KEPT_FOR[reason as KeepReason]}.`,
     ),

@@ -41,7 +41,6 @@ export function addQuestionCommands(program: Command): void {
     );
 }
 
-/** The question, with each option on a line of its own. */
 export function questionText({ text, options = [] }: Pick<Question, 'text' | 'options'>): string {
   return plain([text, ...options.map((option) => `- ${option}`)].join('\n'));
 }

@@ -3,7 +3,6 @@ import type { Command } from 'commander';
 import parseDuration from 'parse-duration';
 import { wholeNumber } from './command.js';
 
-/** The options of a `Range`. */
 export function withRange(command: Command): Command {
   return command
     .option(

@@ -12,7 +12,6 @@ interface VersionFlags {
   ifVersion?: number;
 }
 
-/** The subcommands of `hooks` that change the registry. */
 export function addRegistryCommands(hooks: Command): void {
   hooks
     .command('create')

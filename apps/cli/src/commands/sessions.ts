@@ -3,8 +3,9 @@ import type { Command } from 'commander';
 import { costOf, describeCost, SESSION_STATUSES, taskNamedIn, usageOf } from '#contracts';
 import { withheldNotes } from '#contracts/task-environment';
 import { connect } from '#sdk';
+import { counted } from '#sdk/wording';
 import type { Session } from '../../../../libs/sessions/src/api/views.js';
-import { brief, compact, counted, details, duration, status, table, when } from '../output/layout.js';
+import { brief, compact, details, duration, status, table, when } from '../output/layout.js';
 import { plain } from '../output/output.js';
 import { connectAsUser, limitOption, outputOf, printLatest } from './command.js';
 import { questionText } from './questions.js';
@@ -64,11 +65,11 @@ export function addSessionCommands(program: Command): void {
     });
 }
 
-function took({ startedAt, completedAt }: Session): string | undefined {
+function runTime({ startedAt, completedAt }: Session): string | undefined {
   return startedAt && completedAt && duration(Date.parse(completedAt) - Date.parse(startedAt));
 }
 
-function used(session: Session): string {
+function describeUsage(session: Session): string {
   const { inputTokens, outputTokens, premiumRequests } = usageOf(session);
   return [
     inputTokens && `${inputTokens} tokens in, ${outputTokens ?? 0} out`,
@@ -91,8 +92,8 @@ function sessionTable(sessions: Session[]): string {
     WORKFLOW: ({ workflowId }) => workflowId,
     TASK: taskNamedIn,
     STATUS: (session) => status(session.status),
-    TOOK: took,
-    USED: used,
+    TOOK: runTime,
+    USED: describeUsage,
     NOTE: ({ question, waiting, error, abandoned }) =>
       brief(
         (question && `asks: ${question.text}`) ?? waiting ?? error ?? (abandoned && 'did not move its task'),
@@ -116,8 +117,8 @@ function sessionDetail(session: Session): string {
     runner: session.runner,
     context: compact(session.context),
     created: when(session.createdAt),
-    took: took(session),
-    used: used(session),
+    took: runTime(session),
+    used: describeUsage(session),
     worktree: linesAt(session, 'worktree'),
     branch: linesAt(session, 'branch'),
     conversation: linesAt(session, 'conversationId'),

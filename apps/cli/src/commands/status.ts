@@ -1,9 +1,10 @@
 import type { Command } from 'commander';
-import { describeCost, notInForceText, PAUSED, taskNamedIn } from '#contracts';
+import { notInForceText, PAUSED, taskNamedIn } from '#contracts';
 import { connect } from '#sdk';
+import { costText, counted } from '#sdk/wording';
 import type { Status } from '../../../../libs/attention/src/api/views.js';
 import { attentionList } from '../output/attention.js';
-import { counted, details, section, table } from '../output/layout.js';
+import { details, section, table } from '../output/layout.js';
 import { paint } from '../output/output.js';
 import { waitTable } from '../output/task.js';
 import { outputOf } from './command.js';
@@ -20,8 +21,7 @@ export function addStatusCommand(program: Command): void {
 }
 
 function describe(status: Status & { url: string }): string {
-  const { url, version, store, bus, position, hooks, paused, cost, queues, listeners, tasks, needsYou } =
-    status;
+  const { url, version, store, bus, position, hooks, paused, queues, listeners, tasks, needsYou } = status;
   const busy = queues.filter(({ running, waiting }) => running + waiting > 0);
   const head = details({
     server: `${url} (Hookline ${version}, ${store} store, ${bus} bus)`,
@@ -30,7 +30,7 @@ function describe(status: Status & { url: string }): string {
     definitions: status.notInForce.length > 0 ? paint.yellow(notInForceText(status.notInForce)) : undefined,
     queues: `${busy.length} with work, ${queues.length - busy.length} idle`,
     paused: paused ? paint.yellow(PAUSED) : undefined,
-    'cost today': describeCost({ usd: cost, atLeast: status.costIsPartial }),
+    'cost today': costText(status),
   });
   const load = table(busy, {
     QUEUE: ({ queue }) => queue,

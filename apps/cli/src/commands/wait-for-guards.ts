@@ -41,7 +41,7 @@ export async function waitForGuards<Answer>(
     return revision;
   };
   const keepDescribing = async (): Promise<void> => {
-    for (let seen: string | undefined; ; ) {
+    for (let seen: string | undefined; ;) {
       if (seen === undefined) await sleep(QUIET_MS, undefined, { signal }).catch(() => undefined);
       if (signal.aborted) return;
       // A failure to describe the wait is ignored, because the transition's own request reports the same failure.

@@ -64,12 +64,14 @@ export async function follow(output: Output, events: Pick<Receipt, 'id'>[]): Pro
     said.add(key);
   };
 
-  for (let progress: (EventProgress & { revision: string })[] = []; ; ) {
+  for (let progress: (EventProgress & { revision: string })[] = []; ;) {
     // Only the request about the first unfinished event waits for a change, or each would hold up the others' news.
     const first = progress.findIndex((each) => !hasEnded(each));
     const revision = progress[first]?.revision;
     progress = await reconnecting(output, (hookline) =>
-      Promise.all(events.map(({ id }, index) => hookline.events.progress(id, index === first ? revision : undefined))),
+      Promise.all(
+        events.map(({ id }, index) => hookline.events.progress(id, index === first ? revision : undefined)),
+      ),
     );
     const executions = progress.flatMap(({ items }) => items);
     const unfinished = executions.filter(({ status }) => isUnfinished(status));

@@ -3,8 +3,8 @@ import { relative, resolve } from 'node:path';
 import type { Command } from 'commander';
 import { HooklineError } from '#contracts';
 import { revokeTrust, trust, Workspace } from '#workspace';
+import { counted } from '#sdk/wording';
 import { diagnosticLines } from '../output/diagnostics.js';
-import { counted } from '../output/layout.js';
 import type { Output } from '../output/output.js';
 import { outputOf } from './command.js';
 

@@ -24,7 +24,6 @@ const LINES: Partial<Record<string, (data: Data) => string>> = {
   'task:landed': ({ commitHash }) => paint.green(`landed as ${commitHash?.slice(0, 8)}`),
 };
 
-/** Follows the demo's events, and prints a line for each step of a task. */
 export class Progress {
   private readonly seen: string[] = [];
   private readonly follower;

@@ -2,7 +2,7 @@ import { formatDiagnostic, messageOf } from '#contracts';
 import { loadWorkspace } from '#hooks';
 import { Secrets } from '#sdk';
 import { hasProgram, requireTrust, setting, Workspace } from '#workspace';
-import { counted } from '../output/layout.js';
+import { counted } from '#sdk/wording';
 import { paint, plain } from '../output/output.js';
 import type { Output } from '../output/output.js';
 import { Requirements } from './requirements.js';

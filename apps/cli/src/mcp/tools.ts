@@ -45,7 +45,8 @@ export const TOOLS: Record<string, AgentTool> = {
     'reads',
     'Read a task: its body, its status, and why it was last rejected.',
     { taskId },
-    async (input, hookline, self) => hookline.tasks.get(input.taskId ?? (await own('task', hookline, self))),
+    async (input, hookline, self) =>
+      hookline.tasks.get(input.taskId ?? (await ownWorkId('task', hookline, self))),
   ),
   list_tasks: tool(
     'reads',
@@ -77,7 +78,7 @@ export const TOOLS: Record<string, AgentTool> = {
     },
     async (input, hookline, self) =>
       hookline.tasks.transition(
-        input.taskId ?? (await own('task', hookline, self)),
+        input.taskId ?? (await ownWorkId('task', hookline, self)),
         input.verb,
         input.reason,
         { asAgent: true },
@@ -94,7 +95,7 @@ export const TOOLS: Record<string, AgentTool> = {
     'Read a chain, with its tasks in order.',
     { chainId: ownOrNamed },
     async ({ chainId }, hookline, self) =>
-      hookline.chains.get(chainId ?? (await own('chain', hookline, self))),
+      hookline.chains.get(chainId ?? (await ownWorkId('chain', hookline, self))),
   ),
   add_chain: tool(
     'acts',
@@ -113,14 +114,14 @@ export const TOOLS: Record<string, AgentTool> = {
     'Start a chain, or approve or reject one whose tasks are all done.',
     { verb: z.enum(CHAIN_VERBS), reason: text, chainId: ownOrNamed },
     async ({ verb, reason, chainId }, hookline, self) =>
-      hookline.chains.transition(chainId ?? (await own('chain', hookline, self)), verb, reason),
+      hookline.chains.transition(chainId ?? (await ownWorkId('chain', hookline, self)), verb, reason),
   ),
   get_workflow: tool(
     'reads',
     'Read a workflow: its stages, and what it waits for.',
     { workflowId: ownOrNamed },
     async ({ workflowId }, hookline, self) =>
-      hookline.workflows.get(workflowId ?? (await own('workflow', hookline, self))),
+      hookline.workflows.get(workflowId ?? (await ownWorkId('workflow', hookline, self))),
   ),
   request_approval: tool(
     'acts',
@@ -128,7 +129,7 @@ export const TOOLS: Record<string, AgentTool> = {
     { summary: text.describe('What they should know before they decide.'), workflowId: ownOrNamed },
     async ({ summary, workflowId }, hookline, self) =>
       hookline.workflows.transition(
-        workflowId ?? (await own('workflow', hookline, self)),
+        workflowId ?? (await ownWorkId('workflow', hookline, self)),
         'request-approval',
         { reason: summary },
       ),
@@ -175,7 +176,7 @@ export const TOOLS: Record<string, AgentTool> = {
   ),
 };
 
-async function own(
+async function ownWorkId(
   kind: 'task' | 'chain' | 'workflow',
   { sessions }: Hookline,
   { sessionId }: AgentIdentity,

@@ -1,3 +1,4 @@
+import { commandFor } from '#contracts';
 import type { AttentionItem } from '../../../../libs/attention/src/api/views.js';
 import { aligned, brief, when } from './layout.js';
 import { paint, plain } from './output.js';
@@ -13,9 +14,9 @@ export function attentionText({ text, options }: AttentionItem, most = BRIEF_CHA
 /** Each item under the time since which it has waited, and its command below it. */
 export function attentionList(items: AttentionItem[], most?: number): string {
   const rows = items.map((item) => {
-    const { id, since, command, dismissible } = item;
-    const dismissal = `hookline attention dismiss ${id.slice(0, 8)}`;
-    const other = dismissible && command !== dismissal ? paint.dim(`  or: ${dismissal}`) : '';
+    const { id, since, remedy, command, dismissible } = item;
+    const dismissal = commandFor({ kind: 'dismiss', id });
+    const other = dismissible && remedy.kind !== 'dismiss' ? paint.dim(`  or: ${dismissal}`) : '';
     return [when(since) ?? '', `${attentionText(item, most)}\n${paint.cyan(`→ ${plain(command)}`)}${other}`];
   });
   return aligned(rows.map(([time, text]) => [paint.dim(time), text]));

@@ -1,8 +1,9 @@
 import { dollars } from '#contracts';
 import type { JsonObject } from '#contracts';
+import { counted, traceTotals } from '#sdk/wording';
 import type { EventBrief } from '../../../../libs/engine/src/api/views.js';
 import type { Backtest, Difference, Trace, TraceNode, Why } from '../../../../libs/history/src/api/views.js';
-import { brief, counted, duration, status, table, when } from './layout.js';
+import { brief, duration, status, table, when } from './layout.js';
 import { paint, plain } from './output.js';
 
 /** A causal chain deeper than this continues at the left margin. */
@@ -23,7 +24,8 @@ export function whyReport({ event, note, hooks }: Why): string {
   return `${eventLine(event).trimStart()}\n\n${note ?? rows}`;
 }
 
-export function traceTree({ items, costUsd, atLeast, pruned }: Trace): string {
+export function traceTree(trace: Trace): string {
+  const { items } = trace;
   const lastChildren = new Set(new Map(items.map(({ parentId, id }) => [parentId, id])).values());
   const rails: string[] = [];
   const lines = items.map((node) => {
@@ -34,16 +36,7 @@ export function traceTree({ items, costUsd, atLeast, pruned }: Trace): string {
     rails[depth] = isLast ? '  ' : '│ ';
     return paint.dim(above + fork) + nodeLine(node);
   });
-  const count = (kind: TraceNode['kind']): string =>
-    counted(items.filter((node) => node.kind === kind).length, kind);
-  const totals = [
-    count('event'),
-    count('execution'),
-    count('session'),
-    ...(pruned ? [`${counted(pruned, 'execution')} pruned`] : []),
-    ...(costUsd === undefined ? [] : [dollars(costUsd, atLeast)]),
-  ];
-  return [...lines, '', totals.join(', ')].join('\n');
+  return [...lines, '', traceTotals(trace).join(', ')].join('\n');
 }
 
 function nodeLine(node: TraceNode): string {

@@ -49,7 +49,6 @@ export function indented(text: string, depth = 2): string {
   return plain(text).replace(/^(?=.)/gm, ' '.repeat(depth));
 }
 
-/** A title with a body below it, or nothing if the body is empty. */
 export function section(title: string, body: string): string[] {
   return body === '' ? [] : [`${title}\n${body.replace(/^(?=.)/gm, '  ')}`];
 }
@@ -86,8 +85,4 @@ export function when(time: string | undefined): string | undefined {
     new Date(date.getTime() - date.getTimezoneOffset() * 60_000).toISOString();
   const [stamp, today] = [local(new Date(time)), local(new Date())];
   return stamp.slice(stamp.slice(0, 10) === today.slice(0, 10) ? 11 : 0, 19).replace('T', ' ');
-}
-
-export function counted(count: number, noun: string): string {
-  return `${count} ${noun}${count === 1 ? '' : 's'}`;
 }

@@ -1,19 +1,11 @@
 import type { Paragraph, PhrasingContent, RootContent } from 'mdast';
 import { toMarkdown } from 'mdast-util-to-markdown';
+import { capitalised, costText, OTHER_ENDINGS, shortHash } from '#sdk/wording';
 import type { Report, ReportedTask } from '../../../../libs/attention/src/api/views.js';
 import type { WaitingTask } from '../../../../libs/tasks/src/api/views.js';
 import { attentionText } from './attention.js';
 import { brief } from './layout.js';
-import {
-  costText,
-  headline,
-  NOTE_CHARACTERS,
-  OTHER_ENDINGS,
-  remainder,
-  summary,
-  TASKS_SHOWN,
-  titleOf,
-} from './report-outline.js';
+import { headline, NOTE_CHARACTERS, remainder, summary, TASKS_SHOWN, titleOf } from './report-outline.js';
 
 type Line = PhrasingContent[];
 
@@ -22,7 +14,7 @@ const code = (value: string): PhrasingContent => ({ type: 'inlineCode', value })
 const strong = (value: string): PhrasingContent => ({ type: 'strong', children: [text(value)] });
 const paragraph = (children: Line): Paragraph => ({ type: 'paragraph', children });
 
-/** It is built as a tree, so that what agents and issues wrote stays text. */
+/** The Markdown is built as a tree, so that what agents and issues wrote stays text. */
 export function reportAsMarkdown(report: Report): string {
   const { needsYou, landed, inProgress, notStarted, counts } = report;
   const needs = needsYou.map((item) => [text(`${attentionText(item)} → `), code(item.command)]);
@@ -31,9 +23,9 @@ export function reportAsMarkdown(report: Report): string {
     paragraph([text(summary(report).join(' '))]),
     ...list('Needs you', needs, counts.needsYou),
     ...list('Landed', landed.map(ending), counts.landed),
-    ...OTHER_ENDINGS.flatMap(([name, title]) => list(title, report[name].map(ending), counts[name])),
-    ...list('In progress', waits(inProgress), counts.inProgress),
-    ...list('Not started', waits(notStarted), counts.notStarted),
+    ...OTHER_ENDINGS.flatMap((name) => list(capitalised(name), report[name].map(ending), counts[name])),
+    ...list('In progress', waitLines(inProgress), counts.inProgress),
+    ...list('Not started', waitLines(notStarted), counts.notStarted),
   ];
   return toMarkdown({ type: 'root', children }, { bullet: '-' }).trimEnd();
 }
@@ -44,13 +36,13 @@ function ending(task: ReportedTask & { notes?: string[] }): Line {
   return [
     strong(subject),
     ...(title === undefined ? [] : [text(` ${brief(title)}`)]),
-    ...(commitHash === undefined ? [] : [text(' '), code(commitHash.slice(0, 8))]),
+    ...(commitHash === undefined ? [] : [text(' '), code(shortHash(commitHash))]),
     ...(cost === undefined ? [] : [text(` ${cost}`)]),
     ...[notes, reason].flat().map((note) => text(` · ${brief(note, NOTE_CHARACTERS)}`)),
   ];
 }
 
-function waits(tasks: WaitingTask[]): Line[] {
+function waitLines(tasks: WaitingTask[]): Line[] {
   return tasks
     .slice(0, TASKS_SHOWN)
     .map(({ subject, waitingFor }) => [strong(subject), text(`: ${brief(waitingFor.text)}`)]);

@@ -1,6 +1,7 @@
-import { describeCost, PAUSED } from '#contracts';
-import type { CostShare, Report, ReportedTask } from '../../../../libs/attention/src/api/views.js';
-import { counted, when } from './layout.js';
+import { PAUSED } from '#contracts';
+import { costText, counted, OTHER_ENDINGS } from '#sdk/wording';
+import type { Report, ReportedTask } from '../../../../libs/attention/src/api/views.js';
+import { when } from './layout.js';
 
 /** What the report says, in the terminal and in Markdown alike. */
 
@@ -8,18 +9,10 @@ import { counted, when } from './layout.js';
 export const TASKS_SHOWN = 10;
 export const NOTE_CHARACTERS = 200;
 
-/** The lists of tasks that have finished without landing, with their titles. */
-export const OTHER_ENDINGS = [
-  ['reverted', 'Reverted'],
-  ['unchanged', 'Unchanged'],
-  ['cancelled', 'Cancelled'],
-  ['done', 'Done'],
-] as const;
-
 export function headline({ counts }: Report): string {
   const { landed, needsYou, inProgress, notStarted, backlog } = counts;
   const others: [number, string][] = [
-    ...OTHER_ENDINGS.map(([list]): [number, string] => [counts[list], list]),
+    ...OTHER_ENDINGS.map((list): [number, string] => [counts[list], list]),
     [inProgress, 'in progress'],
     [notStarted, 'not started'],
     [backlog, 'in the backlog'],
@@ -36,11 +29,6 @@ export function titleOf({ subject, title }: ReportedTask): string | undefined {
   return subject.endsWith(title) ? undefined : title;
 }
 
-export function costText({ cost, costIsPartial }: Omit<CostShare, 'name'>): string | undefined {
-  return describeCost({ usd: cost, atLeast: costIsPartial });
-}
-
-/** The sentences under the headline. */
 export function summary(report: Report): string[] {
   const { since, paused, parked, costs, costIsPartial } = report;
   const roles = costs.byRole.flatMap((role) => (role.cost > 0 ? `${role.name} ${costText(role)}` : []));

@@ -1,18 +1,10 @@
+import { capitalised, costText, OTHER_ENDINGS, shortHash } from '#sdk/wording';
 import type { Report, ReportedTask } from '../../../../libs/attention/src/api/views.js';
 import type { WaitingTask } from '../../../../libs/tasks/src/api/views.js';
 import { attentionList } from './attention.js';
 import { aligned, brief, section } from './layout.js';
 import { paint } from './output.js';
-import {
-  costText,
-  headline,
-  NOTE_CHARACTERS,
-  OTHER_ENDINGS,
-  remainder,
-  summary,
-  TASKS_SHOWN,
-  titleOf,
-} from './report-outline.js';
+import { headline, NOTE_CHARACTERS, remainder, summary, TASKS_SHOWN, titleOf } from './report-outline.js';
 
 const TITLE_CHARACTERS = 60;
 
@@ -24,18 +16,17 @@ export function reportAsText(report: Report): string {
       paint.yellow('Needs you'),
       [attentionList(needsYou), ...remainder(needsYou.length, counts.needsYou)].join('\n'),
     ),
-    ...section(paint.green('Landed'), endings(landed, counts.landed)),
-    ...OTHER_ENDINGS.flatMap(([list, title]) => section(title, endings(report[list], counts[list]))),
-    ...section(paint.cyan('In progress'), waits(inProgress, counts.inProgress)),
-    ...section('Not started', waits(notStarted, counts.notStarted)),
+    ...section(paint.green('Landed'), finishedLines(landed, counts.landed)),
+    ...OTHER_ENDINGS.flatMap((list) => section(capitalised(list), finishedLines(report[list], counts[list]))),
+    ...section(paint.cyan('In progress'), waitLines(inProgress, counts.inProgress)),
+    ...section('Not started', waitLines(notStarted, counts.notStarted)),
   ].join('\n\n');
 }
 
-/** A line for each task, with its notes or its reason below it. */
-function endings(tasks: (ReportedTask & { notes?: string[] })[], count: number): string {
+function finishedLines(tasks: (ReportedTask & { notes?: string[] })[], count: number): string {
   const rows = tasks.map((task) => [
     task.subject,
-    task.commitHash && paint.dim(task.commitHash.slice(0, 8)),
+    task.commitHash && paint.dim(shortHash(task.commitHash)),
     brief(titleOf(task) ?? '', TITLE_CHARACTERS) || undefined,
     costText(task),
   ]);
@@ -47,7 +38,7 @@ function endings(tasks: (ReportedTask & { notes?: string[] })[], count: number):
   return [...withNotes, ...remainder(tasks.length, count)].join('\n');
 }
 
-function waits(tasks: WaitingTask[], count: number): string {
+function waitLines(tasks: WaitingTask[], count: number): string {
   const rows = tasks
     .slice(0, TASKS_SHOWN)
     .map(({ subject, waitingFor }) => [subject, brief(waitingFor.text)]);

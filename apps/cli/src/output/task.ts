@@ -1,4 +1,5 @@
-import { describeCost, taskSubject } from '#contracts';
+import { taskSubject } from '#contracts';
+import { costText } from '#sdk/wording';
 import type { TaskDetail } from '../../../../libs/attention/src/api/views.js';
 import type { Task, WaitingFor, WaitingTask } from '../../../../libs/tasks/src/api/views.js';
 import { brief, compact, details, status, table, when } from './layout.js';
@@ -47,7 +48,7 @@ export function taskDetail(task: TaskDetail): string {
     sessions: task.sessions
       .map((session) => `${session.sessionId} ${session.role} ${status(session.status)}`)
       .join('\n'),
-    cost: describeCost({ usd: task.cost, atLeast: task.costIsPartial }),
+    cost: costText(task),
     file: task.file,
     metadata: compact(task.metadata),
     created: when(task.createdAt),

@@ -1,7 +1,8 @@
 import type { Diagnostic } from '#contracts';
+import { counted } from '#sdk/wording';
 import type { TestDifference, TestResult } from '../../../../libs/hooks/src/api/authoring-views.js';
 import { diagnosticLines } from './diagnostics.js';
-import { counted, indented } from './layout.js';
+import { indented } from './layout.js';
 import { paint, plain } from './output.js';
 
 export function testReport(cases: TestResult[], diagnostics: Diagnostic[]): string {

@@ -14,7 +14,6 @@ export function workflowTable(workflows: Workflow[]): string {
   });
 }
 
-/** One line with a workflow's stage and what it waits for. */
 export function workflowHeadline({ id, status: word, stageName, waiting }: WorkflowDetail): string {
   const place = word === 'completed' ? '' : `${word === 'active' ? '' : ','} in stage ${stageName}`;
   const line = `Workflow ${id} is${word === 'active' ? '' : ` ${status(word)}`}${place}.`;

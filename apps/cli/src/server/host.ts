@@ -30,7 +30,7 @@ export interface HostOptions {
 
 export interface Host {
   url: string;
-  /** Resolves with the cause if it cannot go on, and must be stopped. */
+  /** Resolves with the cause if the host cannot go on, and must be stopped. */
   failed?: Promise<Error>;
   stop(): Promise<void>;
 }

@@ -96,7 +96,7 @@ async function startAll(
   return startHost({ ...flags, services, settings, workspace, log, port: flags.port ?? 'usual' });
 }
 
-/** It also rotates at once, for a service that fails at each start. */
+/** The log is also rotated at once, or a service that fails at each start would never rotate it. */
 function keepRotated(file: LogFile, log: Log): void {
   const warn = throttled(log);
   const rotate = (): void => {

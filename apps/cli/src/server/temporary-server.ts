@@ -28,7 +28,7 @@ export async function withTemporaryServer<Result>(
 
   const host = await startHost({
     services: [offlineService, projectorService, repositoryService],
-    // What it stores waits for `up`, so it needs no NATS.
+    // What the temporary server stores waits for `up`, so it needs no NATS.
     settings: Object.assign(new Settings(), { natsUrl: undefined }),
     workspace,
     log: await createLog('hookline', 'warn', 'text'),

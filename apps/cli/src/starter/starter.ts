@@ -27,7 +27,6 @@ export function writeStarter(folder: string, { runner, toolchain, branch, worktr
   writeFileSync(path, config.toString({ lineWidth: 0, flowCollectionPadding: false }));
 }
 
-/** What `init` says about the starter that it wrote. */
 export function describeStarter({
   runner,
   toolchain,

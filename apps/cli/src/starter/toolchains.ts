@@ -2,7 +2,7 @@ import { parse } from 'jsonc-parser';
 
 /** How a kind of project runs its tests in a fresh checkout. */
 export interface Toolchain {
-  /** The file at the workspace's root that shows it, beside `package.json` for a package manager. */
+  /** The file at the workspace's root that marks this kind of project. A package manager also needs `package.json`. */
   file: string;
   test: string;
   setup?: string;
@@ -48,7 +48,6 @@ const OTHERS: (Toolchain & { holds?: RegExp })[] = [
   { file: 'requirements.txt', holds: /^pytest\b/m, test: 'python3 -m pytest', generates: PYTHON },
 ];
 
-/** The first toolchain that the project shows. */
 export async function findToolchain(read: ReadFile): Promise<Toolchain | undefined> {
   const candidates: typeof OTHERS = hasTestScript(await read('package.json')) ? PACKAGE_MANAGERS : OTHERS;
   for (const { holds = /^/, ...toolchain } of candidates) {

@@ -7,7 +7,6 @@ import { loadReadContext } from './read-context.js';
 import { readTaskFile } from './task-file.js';
 import type { TaskFile } from './task-file.js';
 
-/** For `task add --file`. */
 export async function readOneTask(path: string, subject: string, output: Output): Promise<TaskFile> {
   const stats = await stat(path).catch(ifMissing);
   if (!stats || stats.isDirectory()) throw new HooklineError('invalid-request', `${path} is not a file`);

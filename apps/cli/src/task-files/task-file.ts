@@ -27,7 +27,7 @@ export interface ReadContext {
 const FIELD = /^ {0,3}\*\*([\p{L}\p{N} _-]{1,100}?) *(?:\*\* *:|: *\*\*)(.*)$/gmu;
 const LISTED_CHAIN = /^ {0,3}[-*+] +\*\*chain(?:\*\*:|:\*\*)(.+)$/im;
 const HEADING = /^ {0,3}#[^\S\n]+(.+)$|^(.+)\n=+ *$/m;
-/** Hookline takes these from the file's name and place, and keeps the status itself. */
+/** The keys that are ignored: Hookline takes them from the file's name and place, and keeps the status itself. */
 const NOT_METADATA = ['chain', 'task', 'status', 'title', 'hooks'];
 
 /** Reads a task's Markdown. `chain` is what the file itself says, if anything. */

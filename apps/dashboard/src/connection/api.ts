@@ -24,7 +24,6 @@ export class Unreachable extends HooklineError {
   }
 }
 
-/** The SDK's routes, over `fetch`. */
 export class Api extends Routes {
   constructor(private readonly signal?: AbortSignal) {
     super();

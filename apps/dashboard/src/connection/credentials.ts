@@ -14,7 +14,10 @@ addEventListener('storage', ({ key }) => {
   if (key === KEY) load();
 });
 
-/** `code` is that of a link, a named token, or the admin token. It is not kept. */
+/**
+ * `code` is a sign-in link's code, a named token or the admin token. The browser keeps only the token that it gets for
+ * it.
+ */
 export async function signIn(code: string, user: string | undefined): Promise<void> {
   try {
     const { token, name, can } = await api.signIn(code);

@@ -48,7 +48,7 @@ export function useLive<Answer>(
   });
 }
 
-/** After a command of the user's own, whose effect should show at once. */
+/** Refreshes every view, so that the effect of the user's own command shows at once. */
 export function refreshNow(): Promise<void> {
   return queries.refetchQueries({ type: 'active', predicate: ({ meta }) => meta !== undefined });
 }
@@ -57,7 +57,10 @@ export function refreshNow(): Promise<void> {
 export async function newsSince(since: number, deadline: number): Promise<void> {
   if (newsAt.get() >= since) return;
   const { promise, resolve } = Promise.withResolvers<unknown>();
-  const [timer, unfollow] = [setTimeout(resolve, deadline - Date.now()), newsAt.follow(resolve.bind(undefined, true))];
+  const [timer, unfollow] = [
+    setTimeout(resolve, deadline - Date.now()),
+    newsAt.follow(resolve.bind(undefined, true)),
+  ];
   await promise;
   clearTimeout(timer);
   unfollow();
@@ -67,11 +70,10 @@ onReconnect(
   () => void queries.refetchQueries({ type: 'active', predicate: ({ state }) => state.error !== null }),
 );
 
-/** Keeps what is on the screen current, until `stopped`. */
 export function keepLive(stopped: AbortSignal): void {
   void followStream(() => {
- newsAt.set(Date.now());
-}, stopped);
+    newsAt.set(Date.now());
+  }, stopped);
   const ticking = setInterval(() => {
     void queries.refetchQueries({
       type: 'active',

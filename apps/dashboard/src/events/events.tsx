@@ -83,7 +83,6 @@ export function EventsPage(): ReactNode {
   );
 }
 
-/** A one-line summary of an event's scalar values. */
 function summaryOf({ data }: HooklineEvent): string {
   const values = Object.entries(data)
     .filter(([, value]) => typeof value !== 'object' && !UUID.test(String(value)))

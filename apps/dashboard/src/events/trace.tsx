@@ -1,9 +1,10 @@
 import { Activity, Bot, Webhook } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { dollars } from '#contracts';
-import type { Trace, TraceNode } from '../../../../libs/history/src/api/views.js';
+import { traceTotals } from '#sdk/wording';
+import type { TraceNode } from '../../../../libs/history/src/api/views.js';
 import { useLive } from '../connection/live.js';
-import { counted, duration } from '../parts/figures.js';
+import { duration } from '../parts/figures.js';
 import { to } from '../parts/links.js';
 import { QueryResult, Panel } from '../parts/page.js';
 import { useShowMore } from '../parts/show-more.js';
@@ -22,7 +23,10 @@ export function TracePanel({ target }: { target: string }): ReactNode {
   const trace = useLive(['trace', target], (api) => api.history.trace(target), { restMs: 1000 });
   const [most, showMore] = useShowMore(trace.data?.items.length ?? 0, AT_ONCE);
   return (
-    <Panel title="Trace" aside={trace.data && <span className="muted">{totals(trace.data)}</span>}>
+    <Panel
+      title="Trace"
+      aside={trace.data && <span className="muted">{traceTotals(trace.data).join(' · ')}</span>}
+    >
       <QueryResult query={trace}>
         {({ items }) => (
           <>
@@ -37,14 +41,6 @@ export function TracePanel({ target }: { target: string }): ReactNode {
       </QueryResult>
     </Panel>
   );
-}
-
-function totals({ items, costUsd, atLeast, pruned }: Trace): string {
-  const counts = Object.keys(ICONS).map((kind) =>
-    counted(items.filter((node) => node.kind === kind).length, kind),
-  );
-  if (pruned) counts.push(`${counted(pruned, 'execution')} pruned`);
-  return [...counts, ...(costUsd === undefined ? [] : [dollars(costUsd, atLeast)])].join(' · ');
 }
 
 function Node({

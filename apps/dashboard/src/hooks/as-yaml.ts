@@ -2,7 +2,6 @@ import { stringify } from 'yaml';
 import type { JsonObject } from '#contracts';
 import type { HookSummary } from '../../../../libs/hooks/src/api/views.js';
 
-/** A hook as its author would write it. */
 export function asYaml(definition: JsonObject | JsonObject[]): string {
   return stringify(definition, { lineWidth: 0, singleQuote: true });
 }
@@ -13,7 +12,10 @@ export function writtenForm({ definition, file }: Pick<HookSummary, 'definition'
 }
 
 /** An edited hook, set out to take the place of `hook` in its file. */
-export function forItsFile(edited: JsonObject, { id, name, definition, file, layout }: HookSummary): string {
+export function asTextInFile(
+  edited: JsonObject,
+  { id, name, definition, file, layout }: HookSummary,
+): string {
   // Without an `id`, only an unchanged name lets a hook keep its history.
   const isKnownByName = definition.id === undefined && edited.name === name;
   const entry = isKnownByName || edited.id !== undefined ? edited : { id, ...edited };

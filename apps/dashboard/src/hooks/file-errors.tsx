@@ -4,7 +4,6 @@ import { useLive } from '../connection/live.js';
 import { Callout } from '../parts/page.js';
 import { Text } from '../parts/text.js';
 
-/** The errors of one definition file, or of them all. */
 export function FileErrors({ file }: { file?: string }): ReactNode {
   const { data } = useLive(['diagnostics'], ({ hooks }) => hooks.diagnostics(), { restMs: 1000 });
   const errors = (data?.items ?? []).filter(

@@ -22,7 +22,6 @@ export function useAttention(): UseQueryResult<{ items: AttentionItem[] }> {
   return useLive(['attention'], ({ attention }) => attention.list());
 }
 
-/** The server's list of what needs a person, with the way to deal with each item. */
 export function Attention(): ReactNode {
   const attention = useAttention();
   const count = attention.data?.items.length ?? 0;
@@ -71,7 +70,6 @@ function Row(item: AttentionItem): ReactNode {
   );
 }
 
-/** The page that has the whole story. */
 function pageOf(item: AttentionItem): string | undefined {
   const { kind, workflowId, chainId, sessionId, executionId } = item;
   const task = taskNamedIn(item);

@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import { describeCost } from '#contracts';
+import { costText, OTHER_ENDINGS } from '#sdk/wording';
 import type { Report } from '../../../../libs/attention/src/api/views.js';
 import type { Statistics } from '../../../../libs/history/src/api/views.js';
 import { useLive } from '../connection/live.js';
@@ -49,8 +49,11 @@ export function OverviewPage(): ReactNode {
             <Totals of={totalsOfWork(answer)} />
             {answer.parked.length > 0 && <ParkedRunners parked={answer.parked} />}
             <div className="columns">
-              <Finished {...answer} />
+              <Finished list="landed" report={answer} />
               <UnderWay {...answer} />
+              {OTHER_ENDINGS.filter((list) => answer.counts[list] > 0).map((list) => (
+                <Finished key={list} list={list} report={answer} />
+              ))}
             </div>
             <Costs {...answer} />
           </>
@@ -77,12 +80,12 @@ export function OverviewPage(): ReactNode {
 
 type Figures = Record<string, string | undefined>;
 
-function totalsOfWork({ counts, cost, costIsPartial }: Report): Figures {
+function totalsOfWork({ counts, ...spent }: Report): Figures {
   return {
     'Tasks landed': number(counts.landed),
     'In progress': number(counts.inProgress),
     'Not started': number(counts.notStarted),
-    Cost: describeCost({ usd: cost, atLeast: costIsPartial }),
+    Cost: costText(spent),
   };
 }
 

@@ -64,7 +64,7 @@ function ForTask({ verb, id }: Props): ReactNode {
   return task && allowed && <TaskButton task={task} verb={allowed} />;
 }
 
-/** The row tells of the workflow as it was at `since`, so it has no button for a later state. */
+/** `since` is the workflow's state that the item describes. A later state gets no button, since nobody has seen it. */
 function ForWorkflow({ verb, id, since }: Props & { since?: string }): ReactNode {
   const workflow = useLive(['workflow', id], ({ workflows }) => workflows.get(id)).data;
   const isShown = workflow && (since ?? workflow.updatedAt) === workflow.updatedAt;

@@ -1,6 +1,7 @@
 import type { UseQueryResult } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
-import { describeCost } from '#contracts';
+import { capitalised, costText, shortHash } from '#sdk/wording';
+import type { OTHER_ENDINGS } from '#sdk/wording';
 import type { Report, ReportedTask } from '../../../../libs/attention/src/api/views.js';
 import { useLive } from '../connection/live.js';
 import { Ago, counted, duration, exactTime, number, useNow } from '../parts/figures.js';
@@ -10,8 +11,6 @@ import { Empty, Panel } from '../parts/page.js';
 import { Status } from '../parts/status.js';
 import { RowLink } from '../parts/table.js';
 import { Advice } from '../parts/text.js';
-import { capitalised } from '../work/changes.js';
-import { shortHash } from '../work/task-controls.js';
 
 const MAX_ROWS = 12;
 
@@ -19,34 +18,20 @@ export function useReport(span: string): UseQueryResult<Report> {
   return useLive(['report', span], (api) => api.report({ since: ago(span) }), { restMs: 2000 });
 }
 
-const ENDINGS = ['landed', 'reverted', 'unchanged', 'cancelled', 'done'] as const;
+type FinishedList = 'landed' | (typeof OTHER_ENDINGS)[number];
 
-/** The tasks that finished in the period. Only the list of those that landed is shown when it is empty. */
-export function Finished(report: Report): ReactNode {
-  return ENDINGS.filter((list) => list === 'landed' || report.counts[list] > 0).map((list) => (
-    <Ending key={list} title={capitalised(list)} tasks={report[list]} count={report.counts[list]} />
-  ));
-}
-
-function Ending({
-  title,
-  tasks,
-  count,
-}: {
-  title: string;
-  tasks: (ReportedTask & { notes?: string[] })[];
-  count: number;
-}): ReactNode {
+export function Finished({ list, report }: { list: FinishedList; report: Report }): ReactNode {
+  const tasks: (ReportedTask & { notes?: string[] })[] = report[list];
   const shown = tasks.toReversed().slice(0, MAX_ROWS);
   return (
-    <Panel title={title}>
+    <Panel title={capitalised(list)}>
       {shown.length === 0 && <Empty>Nothing in this time.</Empty>}
       <ul className="items">
-        {shown.map(({ subject, title, time, commitHash, cost, costIsPartial, notes = [], reason = [] }) => (
+        {shown.map(({ subject, title, time, commitHash, notes = [], reason = [], ...spent }) => (
           <li key={subject}>
             <div className="row">
               <RowLink to={to.task(subject)}>{title}</RowLink>
-              <span className="push">{describeCost({ usd: cost, atLeast: costIsPartial })}</span>
+              <span className="push">{costText(spent)}</span>
             </div>
             <div className="row">
               {commitHash && <code className="muted">{shortHash(commitHash)}</code>}
@@ -54,13 +39,13 @@ function Ending({
             </div>
             {[notes, reason].flat().map((note) => (
               <p key={note} className="cut muted">
-                {note}
+                <Advice>{note}</Advice>
               </p>
             ))}
           </li>
         ))}
       </ul>
-      <More count={count - shown.length} />
+      <More count={report.counts[list] - shown.length} />
     </Panel>
   );
 }

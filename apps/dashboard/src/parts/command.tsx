@@ -24,7 +24,6 @@ interface CommandProps<Answer = unknown> {
   children: string;
   /** `seenVersion` is the `version` that was on the screen when the button was pressed. */
   run: (answers: FormValues, seenVersion?: number) => Promise<Answer>;
-  /** The message to show when the command has succeeded. */
   done: string | ((answer: Answer) => string | NoticeText);
   /** The version of what the command acts on. */
   version?: number;
@@ -39,14 +38,13 @@ interface CommandProps<Answer = unknown> {
 interface OpenQuestion {
   buttonId: string;
   command: CommandProps;
-  /** Its button has left the page. */
+  /** The command's button has left the page. */
   isWithdrawn?: boolean;
 }
 
 /** The dialog is kept apart from its button, so that what was typed stays when the page changes beneath it. */
 const openQuestion = new Store<OpenQuestion | undefined>(undefined);
 
-/** A button that changes something. */
 export function Command<Answer>(props: CommandProps<Answer>): ReactNode {
   const command = props as CommandProps;
   const { children: label, needs = 'read', look, disabled, question, version } = command;

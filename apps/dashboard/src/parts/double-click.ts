@@ -21,7 +21,7 @@ export function useJustPressed(): boolean {
   return useStore(justPressed);
 }
 
-// Nor does that click follow a link or turn a switch, such as one that a dialog had covered.
+// A double click's second click must not follow a link or turn a switch either, such as one that a dialog had covered.
 addEventListener(
   'click',
   (event) => {

@@ -1,6 +1,7 @@
 import prettyMs from 'pretty-ms';
 import type { ReactNode } from 'react';
 import { FAILURES } from '#contracts';
+import { counted as countedAs } from '#sdk/wording';
 import type { Tally } from '../../../../libs/history/src/api/views.js';
 import { Store, useStore } from '../connection/store.js';
 
@@ -25,7 +26,7 @@ export function number(count: number): string {
 }
 
 export function counted(count: number, noun: string): string {
-  return `${number(count)} ${noun}${count === 1 ? '' : 's'}`;
+  return countedAs(count, noun, number(count));
 }
 
 export function duration(ms: number | undefined): string | undefined {

@@ -49,7 +49,7 @@ export function asChoices(words: readonly string[]): Record<string, string> {
 }
 
 /** An input that shows `value` unless it is being typed in, and applies on Enter, or when it is left or emptied. */
-function appliedLate(value: string, onApply: (typed: string) => void): ComponentProps<'input'> {
+function applyOnEnterOrBlur(value: string, onApply: (typed: string) => void): ComponentProps<'input'> {
   const apply = ({ currentTarget }: { currentTarget: HTMLInputElement }): void => {
     if (currentTarget.value.trim() !== value) onApply(currentTarget.value.trim());
   };
@@ -82,7 +82,7 @@ export function Search({
       type="search"
       aria-label={label}
       placeholder={hint}
-      {...appliedLate(value, (typed) => {
+      {...applyOnEnterOrBlur(value, (typed) => {
         set(name, typed);
       })}
     />
@@ -100,7 +100,7 @@ export function TimeFilter({ name, label }: { name: string; label: string }): Re
       <input
         type="datetime-local"
         max="2999-12-31T23:59"
-        {...appliedLate(local?.slice(0, 16) ?? '', (typed) => {
+        {...applyOnEnterOrBlur(local?.slice(0, 16) ?? '', (typed) => {
           set(name, typed && new Date(typed).toISOString());
         })}
       />
@@ -200,7 +200,6 @@ export function PauseButton(): ReactNode {
   );
 }
 
-/** For a list that is newest first. */
 export function Pager({ next }: { next: string | null }): ReactNode {
   const [{ after }, set] = useFilters();
   if (after === undefined && next === null) return null;

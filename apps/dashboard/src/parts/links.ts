@@ -9,7 +9,6 @@ const filtered =
   (filter: Record<string, string>): string =>
     `${path}?${createSearchParams(filter).toString()}`;
 
-/** The address of each view. */
 export const to = {
   task: (subject: string): string => `/work/tasks/${subject.split('/').map(encodeURIComponent).join('/')}`,
   plan: filtered('/plan'),

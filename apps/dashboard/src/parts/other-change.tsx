@@ -8,7 +8,7 @@ interface Props {
   noun: string;
   before: JsonObject;
   after: JsonObject;
-  /** The way to go on. */
+  /** What the user can do about the other change. */
   children: ReactNode;
 }
 

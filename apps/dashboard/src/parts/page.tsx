@@ -9,7 +9,7 @@ import './page.css';
 
 interface PageProps {
   title: string;
-  /** The name of the view that it belongs to, and its address. */
+  /** The name and the address of the view that this page belongs to. */
   within?: [name: string, to: string];
   badge?: ReactNode;
   actions?: ReactNode;
@@ -90,7 +90,6 @@ export function Callout({ tone, children }: { tone: Tone; children: ReactNode })
   );
 }
 
-/** A callout for what the server said. */
 export function Message({ tone, children }: { tone: Tone; children: string }): ReactNode {
   return (
     <Callout tone={tone}>

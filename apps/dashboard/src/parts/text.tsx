@@ -31,7 +31,6 @@ export function Text({ children, isProse }: { children: unknown; isProse?: boole
   );
 }
 
-/** The keys of an object that hold anything. */
 export function withoutEmpty(object: JsonObject): JsonObject {
   const isEmpty = (value: unknown): boolean =>
     value === undefined || ['{}', '[]', '""', 'null'].includes(JSON.stringify(value));

@@ -10,7 +10,7 @@ import './graph.css';
 
 const NODE = { width: 240, height: 58 };
 const COLUMN_GAP = 64;
-/** The length of an arrow's head. */
+/** The length of an arrow's head, in pixels. */
 const ARROW = 6;
 
 type Layout = Graph<GraphLabel, NodeLabel, EdgeLabel>;

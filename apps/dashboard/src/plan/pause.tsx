@@ -4,7 +4,6 @@ import { useLive } from '../connection/live.js';
 import { Command } from '../parts/command.js';
 import { Status } from '../parts/status.js';
 
-/** Pauses or resumes the starting and landing of all tasks. */
 export function PauseAllButton(): ReactNode {
   const paused = useLive(['status'], (client) => client.status(), { restMs: 2000 }).data?.paused;
   if (paused === undefined) return null;

@@ -10,7 +10,7 @@ import { plain } from '../parts/text.js';
 interface Props {
   items: Omit<Session, 'context'>[];
   empty: string;
-  /** They all work on one task, which leaves room for fewer columns. */
+  /** The sessions all work on one task, on whose page there is room for fewer columns. */
   isOfOneTask?: boolean;
 }
 

@@ -16,7 +16,6 @@ const TONES: Partial<Record<TranscriptEntry['kind'], Tone>> = { tool: 'busy', de
 
 export function Transcript({ id }: { id: string }): ReactNode {
   const key = ['transcript', id];
-  // Only what is new is asked for.
   const transcript = useLive(key, async ({ sessions }) => {
     const known = queries.getQueryData<Page<TranscriptEntry>>(key);
     if (known?.next === null) return known;
@@ -52,7 +51,7 @@ function withPiecesJoined(known: TranscriptEntry[], pieces: TranscriptEntry[]): 
   return entries;
 }
 
-/** It follows its end and drops the oldest entries, unless the reader has scrolled away from the end. */
+/** The log scrolls with its end and drops the oldest entries, unless the reader has scrolled away from the end. */
 function Log({ entries }: { entries: TranscriptEntry[] }): ReactNode {
   const log = useRef<HTMLDivElement>(null);
   const [heldFirst, holdFirst] = useState<number>();

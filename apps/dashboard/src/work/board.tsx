@@ -1,8 +1,9 @@
 import type { ReactNode } from 'react';
 import { Link } from 'react-router';
-import { FINISHED, LIMITS, TASK_STATUSES, taskSubject } from '#contracts';
+import { FINISHED, LIMITS, TASK_STATUSES, taskNamedIn, taskSubject } from '#contracts';
 import type { Chain, Task } from '../../../../libs/tasks/src/api/views.js';
 import { useLive } from '../connection/live.js';
+import { useAttention } from '../overview/attention.js';
 import { counted } from '../parts/figures.js';
 import { to } from '../parts/links.js';
 import { QueryResult, Empty } from '../parts/page.js';
@@ -12,7 +13,6 @@ import { RowLink } from '../parts/table.js';
 /** How many tasks of each status are shown, newest first. */
 const MOST = { ofAll: 100, ofOneChain: 1000 };
 
-/** A column for each status, and a lane for each chain. */
 export function Board({ chain, search }: { chain?: string; search?: string }): ReactNode {
   const limit = chain === undefined ? MOST.ofAll : MOST.ofOneChain;
   const columns = useLive(['board', chain, search], (api) =>
@@ -88,6 +88,9 @@ function lanesOf(tasks: Task[], chains: Chain[]): [string | undefined, Task[]][]
 }
 
 function Lane({ id, title, tasks }: { id?: string; title?: string; tasks: Task[] }): ReactNode {
+  const heldUp = new Set(
+    useAttention().data?.items.flatMap((item) => (item.dismissible ? [] : taskNamedIn(item))),
+  );
   return (
     <div className="lane">
       <header className="row">
@@ -112,6 +115,7 @@ function Lane({ id, title, tasks }: { id?: string; title?: string; tasks: Task[]
                         .filter(Boolean)
                         .join(' · ')}
                     </small>
+                    {heldUp.has(taskSubject(task.id, id)) && <small className="warn">needs a person</small>}
                   </RowLink>
                 </li>
               ))}

@@ -1,6 +1,7 @@
 import type { ReactNode } from 'react';
 import { Link, useParams } from 'react-router';
 import type { ChainVerb } from '#contracts';
+import { capitalised } from '#sdk/wording';
 import type { ChainDetail } from '../../../../libs/tasks/src/api/views.js';
 import { api } from '../connection/api.js';
 import { useLive } from '../connection/live.js';
@@ -12,7 +13,7 @@ import { to } from '../parts/links.js';
 import { Callout, DetailList, Page, PageOf, Panel } from '../parts/page.js';
 import { Status } from '../parts/status.js';
 import { Board } from './board.js';
-import { capitalised, ChangeCallout, HistoryPanel, useChanges } from './changes.js';
+import { ChangeCallout, HistoryPanel, useChanges } from './changes.js';
 import { GuardsPanel, RunningGuards } from './guards.js';
 import { MetadataAndHooks } from './metadata.js';
 import { AddTaskButton } from './task-form.js';

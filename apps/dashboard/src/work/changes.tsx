@@ -1,6 +1,7 @@
 import type { UseQueryResult } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
 import { Link } from 'react-router';
+import { capitalised } from '#sdk/wording';
 import type { Change } from '../../../../libs/history/src/api/views.js';
 import { useLive } from '../connection/live.js';
 import { Ago } from '../parts/figures.js';
@@ -8,8 +9,6 @@ import { to } from '../parts/links.js';
 import { Callout, Panel, QueryResult } from '../parts/page.js';
 import type { Tone } from '../parts/status.js';
 import { Text } from '../parts/text.js';
-
-/** Who changed a task, a chain or a workflow, and why. */
 
 export function useChanges(of: 'task' | 'chain' | 'workflow', id: string): UseQueryResult<Change[]> {
   return useLive(
@@ -73,8 +72,4 @@ function whatOf({ type, stage, to: target, discarded, rejectionLimit }: Change):
     return target === stage ? `Sent back in ${stage}` : `Sent back from ${stage} to ${target}`;
   if (type === 'workflow:approved') return `Approved in ${stage}`;
   return capitalised(type.slice(type.indexOf(':') + 1));
-}
-
-export function capitalised(word: string): string {
-  return word.charAt(0).toUpperCase() + word.slice(1);
 }

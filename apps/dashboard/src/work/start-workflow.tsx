@@ -8,7 +8,7 @@ import { Command, Field } from '../parts/command.js';
 import type { FormValues } from '../parts/command.js';
 import { to } from '../parts/links.js';
 
-/** The fields of a template's own variables have this before their names, which may be any. */
+/** The prefix of the fields for a template's variables, whose names could clash with the form's own. */
 const VARIABLE = 'variable:';
 
 export function StartWorkflowButton(): ReactNode {

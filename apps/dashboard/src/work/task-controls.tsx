@@ -1,22 +1,22 @@
 import type { ReactNode } from 'react';
 import { taskSubject } from '#contracts';
 import type { TaskVerb } from '#contracts';
+import { capitalised, shortHash } from '#sdk/wording';
 import type { TaskDetail } from '../../../../libs/attention/src/api/views.js';
 import type { Task } from '../../../../libs/tasks/src/api/views.js';
 import { api } from '../connection/api.js';
 import { Command, REASON } from '../parts/command.js';
 import { counted } from '../parts/figures.js';
 import type { NoticeText } from '../parts/notice.js';
-import { capitalised } from './changes.js';
 
-/** From left to right, with the step forward last. */
+/** The buttons from left to right, with the step forward last. */
 const ORDER: TaskVerb[] = [
   'cancel',
   'block',
+  'unblock',
   'retry',
   'reopen',
   'reject',
-  'unblock',
   'ready',
   'start',
   'submit',
@@ -34,9 +34,11 @@ export function TaskButton({ task, verb }: { task: TaskDetail; verb: TaskVerb })
   const subject = taskSubject(task.id, task.chainId);
   const commit = verb === 'approve' ? task.commitHash : undefined;
   const needsReason = WITH_REASON.includes(verb);
+  // The attention list's remedy for a blocked task is `retry`, so that is what stands out here too.
+  const isNextStep = task.status === 'blocked' ? verb === 'retry' : !needsReason && verb !== 'retry';
   return (
     <Command
-      look={verb === 'cancel' ? 'danger' : needsReason || verb === 'retry' ? undefined : 'primary'}
+      look={verb === 'cancel' ? 'danger' : isNextStep ? 'primary' : undefined}
       version={task.version}
       question={needsReason ? { title: `${capitalised(verb)} task ${subject}`, body: REASON } : undefined}
       run={({ reason }, ifVersion) => api.tasks[verb](subject, reason, { commit, ifVersion })}
@@ -53,8 +55,4 @@ function outcomeOf(verb: TaskVerb, subject: string, { status, rejections }: Task
   return status === 'blocked'
     ? { tone: 'warn', text: `Task ${subject} is blocked, after ${counted(rejections, 'rejection')}.` }
     : `Task ${subject} is rejected, and ${status} again.`;
-}
-
-export function shortHash(commit: string): string {
-  return commit.slice(0, 8);
 }

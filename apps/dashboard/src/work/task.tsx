@@ -1,6 +1,7 @@
 import type { ReactNode } from 'react';
 import { Link, useParams } from 'react-router';
-import { describeCost, TASK_INBOX, taskSubject } from '#contracts';
+import { TASK_INBOX, taskSubject } from '#contracts';
+import { capitalised, costText, shortHash } from '#sdk/wording';
 import type { TaskDetail } from '../../../../libs/attention/src/api/views.js';
 import type { Change } from '../../../../libs/history/src/api/views.js';
 import type { WaitingFor } from '../../../../libs/tasks/src/api/views.js';
@@ -15,11 +16,11 @@ import { Advice, Text } from '../parts/text.js';
 import { Conversation } from '../sessions/conversation.js';
 import { QuestionPanel } from '../sessions/question.js';
 import { SessionTable } from '../sessions/session-table.js';
-import { capitalised, ChangeCallout, HistoryPanel, useChanges, WhoAndWhy } from './changes.js';
+import { ChangeCallout, HistoryPanel, useChanges, WhoAndWhy } from './changes.js';
 import { TaskDiff } from './diff.js';
 import { GuardsPanel, RunningGuards } from './guards.js';
 import { MetadataAndHooks } from './metadata.js';
-import { shortHash, TaskButtons } from './task-controls.js';
+import { TaskButtons } from './task-controls.js';
 import { EditTaskButton } from './task-form.js';
 
 export function TaskPage(): ReactNode {
@@ -37,7 +38,7 @@ function Review(task: TaskDetail): ReactNode {
   const subject = taskSubject(id, chainId);
   const changes = useChanges('task', subject);
   const asking = sessions.find(({ question }) => question);
-  const cost = describeCost({ usd: task.cost, atLeast: task.costIsPartial });
+  const cost = costText(task);
   return (
     <Page
       title={title}
@@ -58,6 +59,11 @@ function Review(task: TaskDetail): ReactNode {
       )}
       {(status === 'cancelled' || status === 'reverted') && (
         <ChangeCallout tone="warn" change={changes.data?.findLast(({ type }) => type === `task:${status}`)} />
+      )}
+      {status === 'done' && task.target !== undefined && task.approvedCommit === undefined && (
+        <Callout tone="muted">
+          <p>It was done with nothing to land on {task.target}.</p>
+        </Callout>
       )}
       <div className="columns with-side">
         <div className="stack">

@@ -29,7 +29,7 @@ const REWORK = {
 /** How long Advance follows the hooks that it has started, to say how they ended. */
 const FOLLOW_MS = 3000;
 
-/** Those of `verbs` that the workflow would take now. */
+/** A button for each of `verbs` that the workflow would take now. */
 export function WorkflowButtons({
   workflow,
   verbs,
@@ -74,7 +74,7 @@ function WorkflowButton({ workflow, verb }: { workflow: WorkflowDetail; verb: Wo
       question={isFinal || verb === 'reject' ? { title: `${LABELS[verb]}: ${id}`, body } : undefined}
       run={async ({ reason, to }, ifVersion) => {
         const answer = await api.workflows.transition(id, verb, { reason, to, ifVersion });
-        return verb === 'advance' ? afterItsHooks(answer) : answer;
+        return verb === 'advance' ? onceHooksHaveEnded(answer) : answer;
       }}
       done={outcomeOf}
     >
@@ -83,10 +83,10 @@ function WorkflowButton({ workflow, verb }: { workflow: WorkflowDetail; verb: Wo
   );
 }
 
-async function afterItsHooks(answer: WorkflowDetail): Promise<WorkflowDetail> {
+async function onceHooksHaveEnded(answer: WorkflowDetail): Promise<WorkflowDetail> {
   const deadline = Date.now() + FOLLOW_MS;
   let workflow = answer;
-  for (let askedAt = 0; workflow.waiting?.for === 'hooks' && Date.now() < deadline; ) {
+  for (let askedAt = 0; workflow.waiting?.for === 'hooks' && Date.now() < deadline;) {
     await newsSince(askedAt, deadline);
     askedAt = Date.now();
     workflow = await api.workflows.get(workflow.id);

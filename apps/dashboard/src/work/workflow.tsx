@@ -117,7 +117,6 @@ function StageRow({ stage, workflow }: { stage: Stage; workflow: WorkflowDetail 
   );
 }
 
-/** What the current stage waits for, and what a person can do about it. */
 function Wait(workflow: WorkflowDetail): ReactNode {
   const { waiting, instructions, allowed, stages, stageIndex } = workflow;
   if (!waiting) return null;

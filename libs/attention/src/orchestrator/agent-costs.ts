@@ -7,7 +7,6 @@ import type { Costs } from '../../../sessions/src/costs.js';
 import { identityOf } from '../../../sessions/src/session-facts.js';
 import type { SessionFact } from '../../../sessions/src/session-facts.js';
 
-/** Reads what agents have cost, for `status` and the report. */
 @Injectable()
 export class AgentCosts {
   constructor(

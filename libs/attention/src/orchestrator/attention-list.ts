@@ -30,7 +30,7 @@ export class AttentionList {
     private readonly trouble: RecentTrouble,
   ) {}
 
-  /** It answers while other services are down, since that is when people ask. */
+  /** The survey works while other services are down, since that is when people ask. */
   async survey(): Promise<Survey> {
     const [health, { raised, dismissed }] = await Promise.all([this.services.run(), this.stream.read()]);
     const [work, trouble] = await Promise.all([

@@ -6,7 +6,7 @@ import type { Receipt } from '../../../engine/src/api/views.js';
 import { AttentionLog } from '../attention-log.js';
 import type { AttentionFact } from '../attention-log.js';
 
-/** The stream of `attention:` events. Its state is kept in memory, and only new events are read. */
+/** The stream of `attention:` events, folded in memory so that only new events are read. */
 @Injectable()
 export class AttentionStream {
   private readonly log = new AttentionLog();

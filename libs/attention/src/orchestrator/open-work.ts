@@ -19,14 +19,13 @@ const MOST = { take: 100, order: { position: 'ASC' } } as const;
 
 export interface MaybeStalled {
   tasks: TaskWithWait[];
-  /** Those that ask or are held. */
+  /** The sessions that ask a question or are held. */
   sessions: Session[];
   workflows: WorkflowDetail[];
   /** The ids of the chains that could start, and that nothing will start. */
   chains: string[];
 }
 
-/** Reads the unfinished tasks, sessions, workflows and chains. */
 @Injectable()
 export class OpenWork {
   constructor(
@@ -38,11 +37,10 @@ export class OpenWork {
     private readonly plan: CurrentPlan,
   ) {}
 
-  /** All that may need a person. */
   async maybeStalled(): Promise<MaybeStalled> {
     const [started, todo, sessions, workflows, chains] = await Promise.all([
       this.oldest('blocked', ...UNDER_WAY),
-      this.doubtfulStarts(),
+      this.todoThatMayNeedPerson(),
       this.models
         .of(READ_MODELS.sessions)
         .find({ where: [{ is_asking: true }, { status: 'held' }], ...MOST }),
@@ -93,7 +91,7 @@ export class OpenWork {
    * A plan may have thousands of `todo` tasks. Only one that a guard has refused, or whose turn may never come, can
    * need a person.
    */
-  private async doubtfulStarts(): Promise<string[]> {
+  private async todoThatMayNeedPerson(): Promise<string[]> {
     const { schema } = this.store.database;
     const rows = await this.store.database.rows<{ key: string }>(
       `select key from ${schema}.tasks where status = 'todo' and (

@@ -14,7 +14,7 @@ import type { DismissedAt, FailedRun } from '../past-trouble.js';
 /** How many of each kind are read, newest first. */
 const LATEST = { take: 200, order: { position: 'DESC' } } as const;
 
-/** The second limit keeps one failing hook from crowding out the others. */
+/** `ofOneHook` keeps one failing hook from crowding out the others. */
 const FAILURES_READ = { inAll: 5000, ofOneHook: 100 };
 
 /** Reads the recent failures of hooks and sessions, and the unread messages for a person. */
@@ -35,7 +35,7 @@ export class RecentTrouble {
       this.store.count({ stream: POLLING_STREAM }),
       this.stranded.find((messageId) => dismissedAt('message', messageId) === undefined),
     ]);
-    // A call's failure is that of the action that made it.
+    // The failure of an `agent` action's session is listed as that of the action.
     const failed = sessions.flatMap(({ state }) => (state.isCall ? [] : state.session));
     const isRecent = (time = ''): boolean => time >= from.toISOString();
     const isOver = ({ metadata: { githubOutage } }: Message): boolean =>

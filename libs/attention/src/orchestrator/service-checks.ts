@@ -40,7 +40,7 @@ export class ServiceChecks {
     @Optional() @Inject(IS_OFFLINE) private readonly isOffline?: boolean,
   ) {}
 
-  /** It also lets the read models catch up. */
+  /** The checks also wait for the read models to catch up, which the rest of a survey relies on. */
   async run(): Promise<Health> {
     const [{ diagnostics, seen }, overview, lag, isWatched, listeners, stream] = await Promise.all([
       this.definitions.read(),
@@ -51,12 +51,12 @@ export class ServiceChecks {
       this.streamProblems(),
     ]);
     const noDispatcher: Finding = this.bus.connected
-      ? missing('hook-dispatcher', NO_DISPATCHER)
+      ? missingService('hook-dispatcher', NO_DISPATCHER)
       : { kind: 'service', subject: 'nats', text: NO_BUS, remedy: DOCTOR };
     const findings = [
       ...diagnostics.filter(({ severity }) => severity === 'error').map(brokenFile),
       ...unacceptedFiles(seen?.asked ?? []),
-      ...(isWatched || this.isOffline ? [] : [missing('watcher', NO_WATCHER)]),
+      ...(isWatched || this.isOffline ? [] : [missingService('watcher', NO_WATCHER)]),
       ...(overview || this.isOffline ? (overview?.obstacles ?? []).map(stuckJobs) : [noDispatcher]),
       ...lag,
       ...stream,
@@ -77,13 +77,13 @@ export class ServiceChecks {
       await this.models.catchUp();
       return [];
     } catch (error) {
-      if (error instanceof HooklineError) return [missing('event-store', error.message)];
+      if (error instanceof HooklineError) return [missingService('event-store', error.message)];
       throw error;
     }
   }
 }
 
-function missing(service: string, text: string): Finding {
+function missingService(service: string, text: string): Finding {
   return { kind: 'service', subject: service, text, remedy: { kind: 'serve', id: service } };
 }
 
@@ -104,7 +104,7 @@ function stuckJobs({ queue, count, reason, service }: StuckJobs): Finding {
   const finding: Finding =
     service === undefined
       ? { kind: 'service', subject: queue, text, remedy: DOCTOR }
-      : missing(service, text);
+      : missingService(service, text);
   return { ...finding, key: reason };
 }
 

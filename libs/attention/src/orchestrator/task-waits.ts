@@ -35,7 +35,7 @@ export type TaskState = BoardState & {
   waitingFor?: WaitingFor;
 };
 
-/** Gathers what `waitingFor` needs. It reads no read model, so it answers while those are behind. */
+/** Gathers what `waitOf` needs. It reads no read model, so it answers while those are behind. */
 @Injectable()
 export class TaskWaits {
   constructor(
@@ -50,7 +50,6 @@ export class TaskWaits {
     private readonly jobs: JobControl,
   ) {}
 
-  /** Those of the tasks that are unfinished, each with what it waits for. */
   async of(subjects: string[]): Promise<WaitingTask[]> {
     return (await this.withWaits(subjects)).map(({ task }) => task);
   }

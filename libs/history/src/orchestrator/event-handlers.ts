@@ -55,7 +55,13 @@ export class EventHandlers {
         const progress = await this.executions.progressOf(event);
         return { ...progress, revision: derivedId(JSON.stringify(progress)) };
       };
-      return awaitNews(this.bus, ['committed', 'dispatched'], caller, read, ({ revision }) => revision !== query.after);
+      return awaitNews(
+        this.bus,
+        ['committed', 'dispatched'],
+        caller,
+        read,
+        ({ revision }) => revision !== query.after,
+      );
     },
   };
 

@@ -147,21 +147,21 @@ export class SessionHandlers {
   };
 
   private async transcript(id: string, after: number): Promise<Page<TranscriptEntry>> {
-      // The session is read before its transcript, which is complete by the time that the session ends.
-      const { session } = await readSession(this.store, id);
-      const stream = streamName('transcript', session.sessionId);
-      const parts = await this.store.readStreamAfter<Transcribed>(stream, after);
-      const pruned =
-        parts.length === 0 && !isUnfinished(session.status) && (await this.store.pruned.find(stream));
-      if (pruned)
-        return {
-          items: [{ time: pruned.time, kind: 'note', text: 'This transcript was pruned.' }],
-          next: null,
-        };
+    // The session is read before its transcript, which is complete by the time that the session ends.
+    const { session } = await readSession(this.store, id);
+    const stream = streamName('transcript', session.sessionId);
+    const parts = await this.store.readStreamAfter<Transcribed>(stream, after);
+    const pruned =
+      parts.length === 0 && !isUnfinished(session.status) && (await this.store.pruned.find(stream));
+    if (pruned)
       return {
-        items: parts.flatMap(({ data }) => data.entries),
-        next: isUnfinished(session.status) ? String(parts.at(-1)?.streamversion ?? after) : null,
+        items: [{ time: pruned.time, kind: 'note', text: 'This transcript was pruned.' }],
+        next: null,
       };
+    return {
+      items: parts.flatMap(({ data }) => data.entries),
+      next: isUnfinished(session.status) ? String(parts.at(-1)?.streamversion ?? after) : null,
+    };
   }
 
   private async needsWorktree(start: SessionStart['data']): Promise<boolean> {

@@ -14,7 +14,7 @@ export interface Program {
   ready: RegExp;
   /** Called with each line that the process writes to stderr. */
   onLine?: (line: string) => void;
-  /** Called if it exits because its store is gone. It is then not started again. */
+  /** Called if the process exits because its store is gone. The process is then not started again. */
   onStoreLost?: () => void;
 }
 

@@ -15,7 +15,7 @@ import type { Program } from './child.js';
 import { localNats } from './local-nats.js';
 import { localPostgres } from './local-postgres.js';
 
-/** These start first and stop last, since the others' running work needs them. */
+/** The services that start first and stop last, since the others' running work needs them. */
 const CORE: ServiceName[] = ['orchestrator', 'event-store', 'hook-dispatcher', 'watcher'];
 
 export interface ClusterOptions {
@@ -40,7 +40,7 @@ export async function startCluster(options: ClusterOptions): Promise<Host> {
   };
 
   try {
-    const { urls, programs } = await servers(options, undo);
+    const { urls, programs } = await startMissingServers(options, undo);
     await start(programs);
     if (options.settings.databaseUrl === undefined)
       await options.store.bringEmbeddedInto(urls.HOOKLINE_DATABASE_URL as string, options.log, true);
@@ -74,7 +74,7 @@ interface Urls {
   HOOKLINE_URL?: undefined;
 }
 
-async function servers(
+async function startMissingServers(
   { settings: { databaseUrl, natsUrl }, workspace }: ClusterOptions,
   undo: (() => unknown)[],
 ): Promise<{ urls: Urls; programs: Program[] }> {

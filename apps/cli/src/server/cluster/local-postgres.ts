@@ -27,7 +27,7 @@ export async function localPostgres(folder: string): Promise<LocalServer & { fil
     process.getuid?.() === 0 ? { uid: await idOfNobody('-u'), gid: await idOfNobody('-g') } : undefined;
   if (!existsSync(link)) await makeHome(link, owner);
   const home = await realpath(link);
-  await claim(home, link);
+  await claimHome(home, link);
   if (isNew) await initialise(bin, home, owner);
 
   const [port, password] = [await freePort(), await readFile(join(home, 'password'), 'utf8')];
@@ -72,7 +72,7 @@ async function makeHome(link: string, owner: Owner): Promise<void> {
 }
 
 /** A copy of the repository has the original's link to a home elsewhere, or else the pid file of its running server. */
-async function claim(home: string, link: string): Promise<void> {
+async function claimHome(home: string, link: string): Promise<void> {
   const [linkFile, pidFile] = [join(home, 'link'), join(home, 'data/postmaster.pid')];
   const earlier = (await readFile(linkFile, 'utf8').catch(ifMissing)) ?? link;
   const isCopy = existsSync(earlier) && fileIdentity(dirname(earlier)) !== fileIdentity(dirname(link));

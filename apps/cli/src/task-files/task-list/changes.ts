@@ -11,17 +11,17 @@ type Edit = Pick<OrderedTask, 'title' | 'body' | 'metadata' | 'dependsOn'>;
 /** What an import does to a chain. */
 export interface Changes {
   /**
-   * In the order in which to make them. Each gives a task its final dependencies, all of which have theirs, so no task
-   * can start too early and no cycle forms on the way.
+   * The changes, in the order in which to make them. Each gives a task its final dependencies, all of which have
+   * theirs, so no task can start too early and no cycle forms on the way.
    */
   steps: (
     | { kind: 'add'; task: OrderedTask }
     | { kind: 'edit'; id: string; edit: Edit; isNowRequired: boolean }
   )[];
-  /** Not started, and ticked in the file. */
+  /** The tasks that have not started, and are ticked in the file. */
   ticked: string[];
   unchanged: string[];
-  /** Imported earlier, unfinished, and no longer in the file. */
+  /** The unfinished tasks of an earlier import that are no longer in the file. */
   missing: string[];
 }
 

@@ -3,8 +3,9 @@ import type { Diagnostic } from '#contracts';
 import { Git } from '#git';
 import type { Hookline } from '#sdk';
 import { Workspace } from '#workspace';
+import { counted } from '#sdk/wording';
 import { diagnosticLines } from '../../output/diagnostics.js';
-import { brief, counted, table } from '../../output/layout.js';
+import { brief, table } from '../../output/layout.js';
 import type { Output } from '../../output/output.js';
 import { loadReadContext } from '../read-context.js';
 import type { Warn } from './items.js';
@@ -19,7 +20,7 @@ export interface ListImport {
   path: string;
   /** The chain's id, in place of the folder's name. */
   chain?: string;
-  /** Runs its work with a server. Without it, the import only shows what it read. */
+  /** Gives the import a server. Without one, the import only shows what it read. */
   withServer?: (work: (hookline: Hookline) => Promise<Outcome>) => Promise<Outcome>;
 }
 

@@ -5,7 +5,7 @@ export type Warn = (line: number, message: string) => void;
 
 /** An entry that is a task, or a group of tasks. */
 export interface Item extends Entry {
-  /** As written, less its box and the items under it. */
+  /** The item's text as written, without its box and the items under it. */
   text: string;
   parent?: Item;
   subtasks: Item[];

@@ -11,7 +11,7 @@ import type { TaskList } from './task-list.js';
 export interface ListFile extends TaskList {
   /** Relative to the workspace, if it lies inside. */
   file: string;
-  /** Its folder's name, as an id. */
+  /** The name of the file's folder, as an id. */
   chainId: string;
 }
 

@@ -4,8 +4,8 @@ import type { ListedTask } from './task-list.js';
 export type OrderedTask = ListedTask & { dependsOn: string[] };
 
 /**
- * What a task is to those after it. Only one that is `waiting` will wait for its own dependencies, and so stands for
- * them. One that is `skipped` may never be done, so nothing follows it.
+ * How a task bears on those after it. A `waiting` task waits for its own dependencies, and so stands for them. A
+ * `skipped` task may never be done, so nothing follows it.
  */
 export type Progress = 'waiting' | 'started' | 'done' | 'skipped';
 

@@ -17,7 +17,7 @@ export interface ListedTask {
   body: string;
   status: 'todo' | 'backlog' | 'done';
   metadata: JsonObject;
-  /** It has a parallel mark, and so has the task before it under the same heading and parent. */
+  /** The task has a parallel mark, and so has the task before it under the same heading and parent. */
   isBesidePrevious: boolean;
   /** The ids that its text, or a parent's, says it depends on. */
   declared: string[];

@@ -79,7 +79,7 @@ async function apply({ steps, ticked }: Changes, list: ListFile, hookline: Hookl
     await hookline.tasks.edit(subject, step.edit);
     if (step.isNowRequired) await hookline.tasks.ready(subject);
   }
-  // Last to first, so that at no time does a task wait for one that is cancelled.
+  // Tasks are cancelled last to first, so that none ever waits for one that is cancelled.
   for (const id of ticked.toReversed())
     await hookline.tasks.cancel(taskSubject(id, list.chainId), `It is ticked in ${list.file}.`);
 }

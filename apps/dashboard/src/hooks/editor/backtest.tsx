@@ -85,8 +85,8 @@ function DifferenceRow({
   const only = (lines: Line[], others: Line[]): Line[] =>
     lines.filter(({ key }) => !others.some((other) => other.key === key));
   // A setting is worth a line only where it is what changed.
-  const isShown = ({ text }: Line): boolean =>
-    change === 'changed' || !/^(timeout|retry|blocking):/.test(text);
+  const isShown = ({ name }: Line): boolean =>
+    change === 'changed' || !['timeout', 'retry', 'blocking'].includes(name);
   return (
     <li>
       <div className="row">
@@ -118,8 +118,8 @@ function DifferenceRow({
 }
 
 interface Line {
-  text: string;
-  /** Includes the number of the line's action, if it is an action's. */
+  name: string;
+  /** The line as shown. An action's lines start with its number. */
   key: string;
 }
 
@@ -127,7 +127,7 @@ function linesOf(settings: JsonObject = {}, actions: JsonObject[] = []): Line[] 
   return [settings, ...actions].flatMap((fields, place) =>
     Object.entries(withoutEmpty(fields)).map(([name, value]) => {
       const text = `${name}: ${plain(typeof value === 'string' ? value : JSON.stringify(value))}`;
-      return { text, key: place === 0 ? text : `${place}. ${text}` };
+      return { name, key: place === 0 ? text : `${place}. ${text}` };
     }),
   );
 }

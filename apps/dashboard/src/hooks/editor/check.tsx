@@ -44,7 +44,6 @@ export function useCheck(text: string, hook?: string): Check {
   return { query, diagnostics, entry: entries[0] as JsonObject };
 }
 
-/** The text, once typing has paused. */
 function useSettled(text: string): string {
   const [settled, setSettled] = useState(text);
   useEffect(() => {

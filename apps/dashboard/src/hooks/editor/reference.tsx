@@ -9,8 +9,6 @@ import { QueryResult, Empty, Panel } from '../../parts/page.js';
 import { plain } from '../../parts/text.js';
 import { TRIGGERS } from './typing.js';
 
-/** What a hook can refer to. */
-
 /** While the text has no readable trigger, the variables of the last readable one are kept. */
 export function useVariables(given: string[] = []): UseQueryResult<Variable[]> {
   const [triggers, setTriggers] = useState([MANUAL]);
@@ -84,7 +82,7 @@ export function Triggers({ onPick }: { onPick: (type: string) => void }): ReactN
   );
 }
 
-/** Only on request, since listing a server's tools starts it. */
+/** A server's tools are listed only on request, since listing them starts the server. */
 export function Tools(): ReactNode {
   const tools = useQuery({
     queryKey: ['tools'],

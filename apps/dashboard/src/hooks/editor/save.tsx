@@ -4,7 +4,7 @@ import type { HookSummary, SavedHook } from '../../../../../libs/hooks/src/api/v
 import { api } from '../../connection/api.js';
 import { Command } from '../../parts/command.js';
 import { OtherChange } from '../../parts/other-change.js';
-import { forItsFile } from '../as-yaml.js';
+import { asTextInFile } from '../as-yaml.js';
 import { Backtest } from './backtest.js';
 
 interface SaveProps {
@@ -72,7 +72,7 @@ export function CopyButton({
       disabled={!entry}
       run={async () => {
         if (!isSecureContext) throw new Error('a browser lets a page copy only over HTTPS or from localhost');
-        await navigator.clipboard.writeText(forItsFile(entry ?? {}, hook));
+        await navigator.clipboard.writeText(asTextInFile(entry ?? {}, hook));
         onCopied();
       }}
       done={`Copied. Paste it over this hook's lines in ${hook.file}.`}

@@ -52,7 +52,6 @@ export interface SourceHandle {
 
 interface SourceProps {
   initial: string;
-  /** The errors and warnings for the current text. */
   diagnostics?: Validation['diagnostics'];
   /** Offered after `{{`. */
   variables: string[];

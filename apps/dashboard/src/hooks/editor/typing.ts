@@ -6,8 +6,6 @@ import type { EditorView } from '@codemirror/view';
 import { isMap, isNode, isScalar, parseDocument, visit } from 'yaml';
 import { BUILT_IN_SPELLINGS, MANUAL } from '#contracts';
 
-/** What the editor types for its user. */
-
 export const TRIGGERS = [...new Set(BUILT_IN_SPELLINGS.values()), MANUAL];
 
 export const CLOSE_BRACES = [

@@ -2,7 +2,6 @@ import type { ReactNode } from 'react';
 import { useBeforeUnload, useBlocker } from 'react-router';
 import { CloseButton, Dialog } from '../../parts/dialog.js';
 
-/** Asks before the page is left while `isUnsaved()`. */
 export function Unsaved({ isUnsaved }: { isUnsaved: () => boolean }): ReactNode {
   const blocker = useBlocker(isUnsaved);
   useBeforeUnload((event) => {

@@ -1,0 +1,39 @@
+import { describeCost, dollars } from '#contracts';
+import type { Trace } from '../../history/src/api/views.js';
+
+/** What the CLI and the dashboard both work out from the API's answers. */
+
+/** The report's lists of tasks that have finished without landing. */
+export const OTHER_ENDINGS = ['reverted', 'unchanged', 'cancelled', 'done'] as const;
+
+export function capitalised(text: string): string {
+  return text.charAt(0).toUpperCase() + text.slice(1);
+}
+
+export function counted(count: number, noun: string, digits = String(count)): string {
+  return `${digits} ${noun}${count === 1 ? '' : 's'}`;
+}
+
+export function shortHash(commit: string): string {
+  return commit.slice(0, 8);
+}
+
+export function costText({
+  cost,
+  costIsPartial,
+}: {
+  cost: number;
+  costIsPartial: boolean;
+}): string | undefined {
+  return describeCost({ usd: cost, atLeast: costIsPartial });
+}
+
+export function traceTotals({ items, costUsd, atLeast, pruned }: Trace): string[] {
+  return [
+    ...['event', 'execution', 'session'].map((kind) =>
+      counted(items.filter((node) => node.kind === kind).length, kind),
+    ),
+    ...(pruned ? [`${counted(pruned, 'execution')} pruned`] : []),
+    ...(costUsd === undefined ? [] : [dollars(costUsd, atLeast)]),
+  ];
+}
