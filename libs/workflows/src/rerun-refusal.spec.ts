@@ -71,7 +71,7 @@ describe("a workflow's step", () => {
 
 describe('a hook that merges', () => {
   it.each<[string, TaskVerb[], string]>([
-    ['task:submitted', ['block'], 'is blocked; "hookline task unblock C/a"'],
+    ['task:submitted', ['block'], 'is blocked; "hookline task retry C/a"'],
     ['task:submitted', ['cancel'], 'task C/a, which is cancelled'],
     ['task:submitted', ['cancel', 'retry'], 'rejected or reopened since'],
     ['task:submitted', ['reject'], 'rejected or reopened since'],
