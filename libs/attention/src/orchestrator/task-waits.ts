@@ -27,7 +27,7 @@ import type { TaskContext, Wait } from '../waiting-for.js';
 /** The events after which the process manager may have to start another session, for a task that has had one. */
 const SUPERVISED = /^(session:|execution:|hook:refused$|task:(retried|unblocked)$)/;
 
-/** A task's board and sessions, with the wait that follows from that very reading of them. */
+/** A task's board and sessions, with the wait that was worked out from the same reading. */
 export type TaskState = BoardState & {
   subject: string;
   sessions: Session[];
