@@ -4,6 +4,7 @@ import type { SeenFile } from '#contracts';
 import { operationInProgress } from '#git';
 import type { Git } from '#git';
 import type { Write } from '#hooks';
+import { ancestors } from '#workspace';
 
 type Files = Record<string, SeenFile | undefined>;
 type Traces = NonNullable<Write['git']>;
@@ -69,11 +70,10 @@ async function traceOfSave(
 
 async function isRemovedAlone(git: Git, path: string, before: Files, now: Files): Promise<boolean> {
   const folder = join(git.cwd, dirname(path));
-  if (!existsSync(folder)) return false;
-  if (await listed(git, path, '--cached')) return !(await isRemovedByStash(git, path));
+  if (await listed(git, path, '--cached')) return existsSync(folder) && !(await isRemovedByStash(git, path));
   // A switch, a reset or a stash removes only what git has a copy of.
   if (await isKnown(git, before[path])) return false;
-  if (readdirSync(folder).length === 0) return true;
+  if (readdirSync(ancestors(folder).find(existsSync) ?? folder).length === 0) return true;
 
   // What is left to rule out is `git clean`, which would have taken the untracked files around this one too.
   const [top] = path.split('/');
