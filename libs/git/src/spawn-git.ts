@@ -7,7 +7,7 @@ import { resolve } from 'node:path';
 import type { Writable } from 'node:stream';
 import { setImmediate as afterIo, setTimeout as sleep } from 'node:timers/promises';
 import { hasCode, messageOf, MissingDependency } from '#contracts';
-import { sendSignal } from '#workspace';
+import { sendSignal, watchLifeline } from '#workspace';
 import { runInShell } from './query-shell.js';
 import type { Answer } from './query-shell.js';
 
@@ -48,8 +48,8 @@ export function isQuery(args: string[], input: string): boolean {
  */
 function holding(locks: number[]): string {
   const closed = locks.map((_, index) => `${index + 4}<&-`).join(' ');
-  const limit = `(read -r _ <&3 || { sleep ${ORPHAN_SECONDS}; kill 0; }) </dev/null >/dev/null 2>&1 ${closed}`;
-  return `${limit} & trap : TERM; git "$@" 3<&- ${closed}; code=$?; { kill -9 $!; wait; } 2>/dev/null; exit $code`;
+  const limit = watchLifeline({ onCut: `sleep ${ORPHAN_SECONDS}; kill 0`, closing: closed });
+  return `${limit} trap : TERM; git "$@" 3<&- ${closed}; code=$?; { kill -9 $!; wait; } 2>/dev/null; exit $code`;
 }
 
 export async function spawnGit(invocation: Invocation): Promise<GitResult> {

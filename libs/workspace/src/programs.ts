@@ -18,7 +18,7 @@ export function inheritedEnvironment(): NodeJS.ProcessEnv {
   return Object.fromEntries(Object.entries(process.env).filter(([name]) => !name.startsWith('HOOKLINE_')));
 }
 
-/** To a process, or with a negative id to its group. One that has ended, or is another user's, is passed over. */
+/** A negative `pid` names a group. A process that has ended, or is another user's, is passed over. */
 export function sendSignal(pid: number, signal: NodeJS.Signals): void {
   try {
     process.kill(pid, signal);
@@ -30,4 +30,22 @@ export function sendSignal(pid: number, signal: NodeJS.Signals): void {
 /** A line in which a POSIX shell reads each word as it is. */
 export function shellLine(...words: string[]): string {
   return words.map((word) => `'${word.replaceAll("'", "'\\''")}'`).join(' ');
+}
+
+interface Lifeline {
+  /** Shell commands for when the pipe closes. */
+  onCut: string;
+  /** Shell commands for when the parent writes a line first. */
+  onRelease?: string;
+  /** Redirections that close the descriptors which the watching shell must not keep open. */
+  closing?: string;
+}
+
+/**
+ * Makes a child die with its parent. The parent holds a pipe, which the child's shell has as descriptor 3, and which the
+ * system closes however the parent ends, even by SIGKILL. This shell text watches it in the background, and sets `$!`.
+ */
+export function watchLifeline({ onCut, onRelease = ':', closing = '' }: Lifeline): string {
+  const watch = `trap '' INT TERM; if read -r _ <&3; then ${onRelease}; else ${onCut}; fi`;
+  return `(${watch}) </dev/null >/dev/null 2>&1 ${closing} &`;
 }

@@ -1,12 +1,33 @@
 import { closeSync, fsyncSync, openSync, renameSync, writeFileSync } from 'node:fs';
 import type { WriteFileOptions } from 'node:fs';
+import { rename, rm, writeFile } from 'node:fs/promises';
 import { basename, dirname, join } from 'node:path';
 
 /** Writes a file so that a reader finds either its old content or the new, never a part. */
 export function replaceFile(path: string, content: string, options?: WriteFileOptions): void {
-  const draft = join(dirname(path), `.${basename(path)}.${process.pid}.draft`);
+  const draft = draftOf(path);
   writeFileSync(draft, content, options);
   renameSync(draft, path);
+}
+
+/** `replaceFile` for content that is streamed, or that must not hold up the event loop. It flushes to the disk. */
+export async function replaceFileAsync(
+  path: string,
+  content: string | AsyncIterable<string | Uint8Array>,
+  mode?: number,
+): Promise<void> {
+  const draft = draftOf(path);
+  try {
+    await writeFile(draft, content, { mode, flush: true });
+    await rename(draft, path);
+  } catch (error) {
+    await rm(draft, { force: true });
+    throw error;
+  }
+}
+
+function draftOf(path: string): string {
+  return join(dirname(path), `.${basename(path)}.${process.pid}.draft`);
 }
 
 /** Writes a file, or a folder's list of names, to the disk. */

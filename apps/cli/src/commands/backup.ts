@@ -1,10 +1,10 @@
-import { createWriteStream } from 'node:fs';
-import { rename, rm, stat } from 'node:fs/promises';
+import { stat } from 'node:fs/promises';
 import { pipeline } from 'node:stream/promises';
 import type { Command } from 'commander';
 import { HooklineError, ifMissing, messageOf } from '#contracts';
 import { connect } from '#sdk';
 import { counted } from '#sdk/wording';
+import { replaceFileAsync } from '#workspace';
 import { requireWholeOutput } from '../output/lost-output.js';
 import type { Output } from '../output/output.js';
 import { outputOf } from './command.js';
@@ -49,14 +49,10 @@ async function readBackup(output: Output): Promise<AsyncIterable<Uint8Array | st
   }
 }
 
-/**
- * Writes to a temporary file and renames it, so that a failure leaves an earlier backup whole. Returns the number of
- * events.
- */
+/** Returns the number of events. A failure leaves an earlier backup whole. */
 async function save(text: AsyncIterable<Uint8Array | string>, file: string): Promise<number> {
   if ((await stat(file).catch(ifMissing))?.isFile() === false)
     throw new HooklineError('invalid-request', `${file} is not a file; "-" writes to stdout`);
-  const unfinished = `${file}.${process.pid}.partial`;
   let header = '';
   async function* noteHeader(pieces: typeof text): typeof text {
     for await (const piece of pieces) {
@@ -64,12 +60,8 @@ async function save(text: AsyncIterable<Uint8Array | string>, file: string): Pro
       yield piece;
     }
   }
-  try {
-    await pipeline(noteHeader(text), createWriteStream(unfinished, { mode: 0o600, flush: true }));
-    await rename(unfinished, file);
-  } catch (error) {
-    await rm(unfinished, { force: true });
+  await replaceFileAsync(file, noteHeader(text), 0o600).catch((error: unknown) => {
     throw new HooklineError('unavailable', `no backup was written to ${file}: ${messageOf(error)}`);
-  }
+  });
   return (JSON.parse(header.slice(0, header.indexOf('\n'))) as { events: number }).events;
 }

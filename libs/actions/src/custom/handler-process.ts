@@ -1,12 +1,14 @@
-import { fork } from 'node:child_process';
+import { spawn } from 'node:child_process';
 import type { ChildProcess } from 'node:child_process';
 import { randomUUID } from 'node:crypto';
 import { basename } from 'node:path';
 import { createInterface } from 'node:readline';
 import { Readable } from 'node:stream';
+import { fileURLToPath } from 'node:url';
 import type { JsonObject } from '#contracts';
 import { childEnvironment, stopProcesses, TAG_VARIABLE } from '#engine/worker';
 import type { Attempt } from '#engine/worker';
+import { withWatcher } from '../../../engine/src/worker/processes/watcher.js';
 import { batched } from './protocol.js';
 import type { HostReply, HostRequest } from './protocol.js';
 
@@ -35,11 +37,11 @@ export class HandlerProcess {
     readonly version: string,
     { workspace, secrets, log }: Attempt,
   ) {
-    this.child = fork(new URL('host.js', import.meta.url), [file], {
+    const host = fileURLToPath(new URL('host.js', import.meta.url));
+    this.child = spawn('/bin/sh', withWatcher([process.execPath, host, file]), {
       cwd: workspace.root,
       env: childEnvironment({ HOOKLINE_CAUSE: this.cause, [TAG_VARIABLE]: this.cause }),
-      execArgv: [],
-      stdio: ['ignore', 'pipe', 'pipe', 'ipc'],
+      stdio: ['ignore', 'pipe', 'pipe', 'pipe', 'ipc'],
       detached: true,
     });
     this.send({ sources });

@@ -2,7 +2,6 @@ import { register } from 'node:module';
 import { basename, dirname, join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import type { Json, JsonObject } from '#contracts';
-import { stopProcesses, TAG_VARIABLE } from '#engine/worker/process-tree';
 import { batched } from './protocol.js';
 import type { HostReply, HostRequest } from './protocol.js';
 
@@ -11,7 +10,6 @@ import type { HostReply, HostRequest } from './protocol.js';
 type Handler = (params: JsonObject, context: object) => Json | undefined | Promise<Json | undefined>;
 
 const file = process.argv[2] as string;
-const ownTag = process.env[TAG_VARIABLE];
 const running = new Map<number, AbortController>();
 const reply = batched<HostReply>((replies) => process.send?.(replies));
 
@@ -50,10 +48,4 @@ process.on('message', (requests: HostRequest[]) => {
     else if ('abort' in request) running.get(request.id)?.abort();
     else void call(request.id, request.params, request.context);
   }
-});
-
-// The worker has died, and what the handler started must not outlive it.
-process.on('disconnect', () => {
-  process.on('SIGTERM', () => undefined);
-  void stopProcesses({ hasTag: (tag) => tag === ownTag, group: process.pid, watchers: [process.pid] }, 0);
 });

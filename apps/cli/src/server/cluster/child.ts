@@ -4,6 +4,7 @@ import { createInterface } from 'node:readline';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { HooklineError } from '#contracts';
 import type { Log } from '#engine/service';
+import { watchLifeline } from '#workspace';
 import { STORE_LOST_EXIT_CODE } from '../flags.js';
 
 export interface Program {
@@ -18,9 +19,8 @@ export interface Program {
   onStoreLost?: () => void;
 }
 
-/** A shell script that runs the program and interrupts it when stdin closes, so that it ends however its parent dies. */
-const ENDS_WITH_PARENT =
-  'exec 3<&0; (read -r _ <&3; kill -s INT $$) >/dev/null 2>&1 & exec "$@" </dev/null 3<&-';
+/** The lifeline is the shell's stdin, which Node closes when the child exits. */
+const ENDS_WITH_PARENT = `exec 3<&0; ${watchLifeline({ onCut: 'kill -s INT $$' })} exec "$@" </dev/null 3<&-`;
 const RESTART_MS = 1000;
 const LINES_KEPT = 5;
 

@@ -1,16 +1,17 @@
 import type { Socket } from 'node:net';
 import { fileURLToPath } from 'node:url';
+import { watchLifeline } from '#workspace';
 
 /**
- * A shell in the program's process group reads two lines from descriptor 3. If the worker dies, even by SIGKILL, a
- * read fails. Before the first line, the shell then stops all that the program has started. Before the second, it
- * kills only the group, and so spares a daemon that a finished command has left.
+ * A shell in the program's process group reads two lines from the worker. If the worker dies before the first, the shell
+ * stops all that the program has started. Before the second, it kills only the group, and so spares a daemon that a
+ * finished command has left.
  */
-const SCRIPT = `( (
-  trap '' INT TERM
-  if read -r _ <&3; then read -r _ <&3 && exit; else cd /; NODE_OPTIONS= "$1" "$2" $$; fi
-  kill -KILL 0
-) </dev/null >/dev/null 2>&1 & echo $! >&3 ); shift 2; exec "$@" 3<&-`;
+const WATCH = watchLifeline({
+  onCut: 'cd /; NODE_OPTIONS= NODE_CHANNEL_FD= "$1" "$2" $$; kill -KILL 0',
+  onRelease: 'read -r _ <&3 || kill -KILL 0',
+});
+const SCRIPT = `( ${WATCH} echo $! >&3 ); shift 2; exec "$@" 3<&-`;
 
 const STOP_ORPHANS = fileURLToPath(new URL('stop-orphans.js', import.meta.url));
 
