@@ -1,4 +1,4 @@
-import { ATTENTION_KINDS, commandFor } from '#contracts';
+import { ATTENTION_KINDS, commandFor, shortened } from '#contracts';
 import type { Remedy } from '#contracts';
 import type { AttentionItem } from './api/views.js';
 
@@ -23,7 +23,7 @@ export function itemOf(finding: Finding, id: string, firstSeen: string): Attenti
     id,
     kind,
     subject,
-    text: text.length > TEXT_CHARACTERS ? `${text.slice(0, TEXT_CHARACTERS - 1).toWellFormed()}…` : text,
+    text: shortened(text, TEXT_CHARACTERS),
     since,
     ...more,
     remedy,

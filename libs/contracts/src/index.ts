@@ -27,3 +27,4 @@ export * from './agent-events.js';
 export type { Remedy } from './remedy.js';
 export * from './remedy-commands.js';
 export * from './upcasts.js';
+export * from './text.js';

@@ -1,3 +1,5 @@
+import { shortened } from './text.js';
+
 export type Json = string | number | boolean | null | Json[] | JsonObject;
 
 /** A key whose value is `undefined` is absent once serialised. */
@@ -29,7 +31,6 @@ export function valueAt(root: Json | undefined, name: string): Json | undefined 
   return value;
 }
 
-/** Rebuilds a value with each of its strings replaced. */
 export function mapStrings(
   value: Json,
   replace: (text: string) => Json,
@@ -73,8 +74,7 @@ export function trimJson(value: Json, bytes: number): Json {
 
 function cut(value: Json, items: number): Json {
   const characters = items * 256;
-  if (typeof value === 'string')
-    return value.length > characters ? `${value.slice(0, characters).toWellFormed()}…` : value;
+  if (typeof value === 'string') return shortened(value, characters);
   if (Array.isArray(value)) return value.slice(0, items).map((item) => cut(item, items));
   if (!isJsonObject(value)) return value;
   return Object.fromEntries(Object.entries(value).map(([key, item]) => [key, cut(item ?? null, items)]));

@@ -1,4 +1,4 @@
-import { KIB } from '#contracts';
+import { KIB, lastCharacters } from '#contracts';
 import { withheldNotes } from '#contracts/task-environment';
 import { currentStep } from './execution.js';
 import type { ExecutionState } from './execution.js';
@@ -26,7 +26,9 @@ export function failureOf(execution: ExecutionState): GuardFailure {
 }
 
 function tail(text: string): string {
-  return text.length <= OUTPUT_CHARACTERS ? text : `[earlier output cut]\n${text.slice(-OUTPUT_CHARACTERS)}`;
+  return text.length <= OUTPUT_CHARACTERS
+    ? text
+    : `[earlier output cut]\n${lastCharacters(text, OUTPUT_CHARACTERS)}`;
 }
 
 export function explainFailure({ hookName, status, error, output }: GuardFailure): string {

@@ -1,5 +1,12 @@
 import picomatch from 'picomatch';
-import { canonicalStatus, canonicalType, isAgentEvent, OPERATIONS, valueAt } from '#contracts';
+import {
+  canonicalStatus,
+  canonicalType,
+  firstCharacters,
+  isAgentEvent,
+  OPERATIONS,
+  valueAt,
+} from '#contracts';
 import type { Json, JsonObject } from '#contracts';
 import { textGlob } from './text-glob.js';
 import { pathGlob } from './watched-paths.js';
@@ -15,7 +22,6 @@ const compiledForAgents = new WeakMap<string[], Test>();
 /** The variables of an agent's event that hold free text, and no path. */
 const AGENT_TEXT = /^(command|prompt|toolInput\..+)$/;
 
-/** The variables that hold one of a task's statuses. */
 export const BOARD_STATUSES = ['task.status', 'chain.status', 'previousStatus'];
 
 const status: Fold = (text) => text.replace(/[^*?{},]+/g, canonicalStatus);
@@ -25,7 +31,6 @@ const operation: Fold = (text) =>
   ['git', 'file'].flatMap((area) => OPERATIONS.get(canonicalType(`${area}:${text}`)) ?? [])[0] ??
   text.toLowerCase();
 
-/** The first variable of a `when` that does not hold. */
 export function failedCondition(when: Record<string, string[]>, variables: JsonObject): string | undefined {
   const [cache, compiler] = isAgentEvent(variables.triggerType)
     ? [compiledForAgents, compileForAgent]
@@ -42,11 +47,11 @@ export function unmetCondition(when: Record<string, string[]>, variables: JsonOb
   const variable = failedCondition(when, variables);
   if (variable === undefined) return undefined;
   const actual = valueAt(variables, variable);
-  const found = actual === undefined ? 'has no value' : `is ${JSON.stringify(actual).slice(0, 200)}`;
+  const found = actual === undefined ? 'has no value' : `is ${firstCharacters(JSON.stringify(actual), 200)}`;
   return `${variable} ${found}, and it wants ${when[variable]?.map((value) => JSON.stringify(value)).join(' or ')}`;
 }
 
-/** Some value matches a pattern, if any is given, and none matches a pattern that starts with `!`. */
+/** Holds if some value matches a plain pattern, or none is given, and no value matches a pattern that starts with `!`. */
 function compile(
   name: string,
   patterns: string[],

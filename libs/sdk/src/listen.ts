@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import { LISTENER_LEASE_MS, messageOf } from '#contracts';
+import { firstCharacters, LISTENER_LEASE_MS, messageOf } from '#contracts';
 import type { Acknowledgement, HooklineEvent, Pull, Pulled } from '#contracts';
 import { callTo } from './call.js';
 import { send } from './http.js';
@@ -29,7 +29,6 @@ const LONGEST_BACKOFF_MS = 300_000;
 export class ListenerCopy {
   private readonly holder = randomUUID();
   private readonly report: (error: unknown) => void;
-  /** What has been handled and not yet acknowledged to the server. */
   private unacknowledged: Omit<Acknowledgement, 'holder'> = {};
   private confirmedAt = 0;
 
@@ -61,7 +60,7 @@ export class ListenerCopy {
   }
 
   private async work({ events, replayed }: Pulled, signal: AbortSignal): Promise<void> {
-    // This keeps the lease while a handler is slow. If it fails, the next acknowledgement notices.
+    // Acknowledging keeps the lease while a handler is slow. If that fails, the next acknowledgement notices.
     const renewing = setInterval(
       () => void this.sendAcknowledgement({}).catch(() => undefined),
       LISTENER_LEASE_MS / 3,
@@ -87,7 +86,7 @@ export class ListenerCopy {
     }
   }
 
-  /** `undefined` if it was stopped, or another copy took over, before the event was dealt with. */
+  /** Returns `undefined` if this copy was stopped, or another took over, before the event was dealt with. */
   private async deliver(
     event: HooklineEvent,
     replayed: boolean,
@@ -106,7 +105,7 @@ export class ListenerCopy {
             cause: error,
           }),
         );
-        if (isLast) return { error: messageOf(error).slice(0, 2000) };
+        if (isLast) return { error: firstCharacters(messageOf(error), 2000) };
         await pause(Math.min(backoff * 2 ** (attempt - 1), LONGEST_BACKOFF_MS), signal);
         if (!(await this.acknowledge(signal))) break;
       }

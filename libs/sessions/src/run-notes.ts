@@ -1,4 +1,4 @@
-import { isJsonObject } from '#contracts';
+import { isJsonObject, lastCharacters, shortened } from '#contracts';
 import type { Continuation, JsonObject } from '#contracts';
 import type { Session } from './api/views.js';
 import type { RunNotes, QuestionAnswered, Suspension, RunResult } from './session-facts.js';
@@ -67,13 +67,11 @@ export function continuationOf(
 }
 
 function withEntries(notes: RunNotes | undefined, ...entries: string[]): RunNotes {
-  const cut = entries.map((entry) =>
-    entry.length > ENTRY_CHARACTERS ? `${entry.slice(0, ENTRY_CHARACTERS).toWellFormed()}…` : entry,
-  );
+  const cut = entries.map((entry) => shortened(entry, ENTRY_CHARACTERS));
   return { ...notes, history: [...(notes?.history ?? []), ...cut].slice(-MAX_ENTRIES) };
 }
 
 function endOfOutput(output: JsonObject | undefined): string {
   const text = typeof output?.stdout === 'string' ? output.stdout.trim() : '';
-  return text && ` Its output ended with: ${text.slice(-OUTPUT_CHARACTERS).toWellFormed()}`;
+  return text && ` Its output ended with: ${lastCharacters(text, OUTPUT_CHARACTERS)}`;
 }

@@ -1,4 +1,4 @@
-import { areaOf, isJsonObject } from '#contracts';
+import { areaOf, firstCharacters, isJsonObject } from '#contracts';
 import type { Json, JsonObject } from '#contracts';
 import { EVENT_FIELDS } from '#contracts/event-fields';
 import type { Variable } from '../../hooks/src/api/authoring-views.js';
@@ -11,7 +11,7 @@ const PARTS: Partial<Record<string, string[]>> = {
   chain: ['title', 'status', 'branch'],
 };
 
-/** For a pattern, the fields of the first type of its area. */
+/** A pattern gets the fields of the first type of its area. */
 function fieldsOf(trigger: string): string[] {
   const [, ofArea = []] = [...EVENT_FIELDS].find(([type]) => areaOf(type) === areaOf(trigger)) ?? [];
   return (EVENT_FIELDS.get(trigger) ?? ofArea).flatMap(
@@ -35,6 +35,6 @@ export function variablesFor(trigger: string, latest: JsonObject, secrets: strin
   const names = [...fieldsOf(trigger), ...others, ...ALWAYS];
   return [...new Set([...names, ...secrets.map((name) => `secrets.${name}`)])].map((name) => {
     const value = examples.get(name);
-    return { name, example: typeof value === 'string' ? value.slice(0, EXAMPLE_CHARACTERS) : value };
+    return { name, example: typeof value === 'string' ? firstCharacters(value, EXAMPLE_CHARACTERS) : value };
   });
 }

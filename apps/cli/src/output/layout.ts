@@ -1,5 +1,6 @@
 import prettyMs from 'pretty-ms';
 import stringWidth from 'string-width';
+import { shortened } from '#contracts';
 import { paint, plain } from './output.js';
 
 type Cell = string | number | undefined;
@@ -56,7 +57,7 @@ export function section(title: string, body: string): string[] {
 /** Shortens untrusted text to one plain line that fits a cell. */
 export function brief(text: string | undefined, most = 100): string | undefined {
   const line = text === undefined ? undefined : plain(text).replace(/\s+/g, ' ').trim();
-  return line !== undefined && line.length > most ? `${line.slice(0, most - 1).toWellFormed()}…` : line;
+  return line && shortened(line, most);
 }
 
 export function compact(data: object): string | undefined {

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { NAME, NAME_RULE, parseTaskName } from '#contracts';
+import { firstCharacters, NAME, NAME_RULE, parseTaskName } from '#contracts';
 import { TemplateError } from '#templates';
 import { data, list, mapping, name, text, unlessTemplate, word } from '#contracts/fields';
 import { defineAction } from '../action-definition.js';
@@ -30,10 +30,11 @@ export const createTask = defineAction({
   }),
   render: ({ taskId, chainId, title = '', body = '', priority = '', dependsOn, metadata = {} }, renderer) => {
     const task = renderer.exact(taskId);
-    if (!isTaskName(task)) throw new TemplateError(`"taskId" is "${task.slice(0, 100)}", and ${TASK_RULE}`);
+    if (!isTaskName(task))
+      throw new TemplateError(`"taskId" is "${firstCharacters(task, 100)}", and ${TASK_RULE}`);
     const rank = renderer.text(priority).trim() || '0';
     if (!WHOLE_NUMBER.test(rank))
-      throw new TemplateError(`"priority" must be a whole number, and is "${rank.slice(0, 100)}"`);
+      throw new TemplateError(`"priority" must be a whole number, and is "${firstCharacters(rank, 100)}"`);
     // A title is often made of a command's output, or of a stranger's text.
     const line = renderer
       .text(title)
@@ -42,7 +43,7 @@ export const createTask = defineAction({
     return {
       taskId: task,
       chainId: chainId && renderer.exact(chainId),
-      title: line.slice(0, TITLE_CHARACTERS).toWellFormed() || undefined,
+      title: firstCharacters(line, TITLE_CHARACTERS) || undefined,
       body: renderer.text(body),
       priority: Number(rank),
       // A variable that is a list is rendered with commas, which no id has.

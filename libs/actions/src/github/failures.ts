@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { messageOf } from '#contracts';
+import { firstCharacters, messageOf } from '#contracts';
 import { ActionFailure } from '#engine/worker';
 import type { Attempt } from '#engine/worker';
 import { retryAfter } from '../retry-after.js';
@@ -65,5 +65,5 @@ export function failureOf(error: unknown, attempt: number): unknown {
       retryAfter: wait,
     });
   }
-  return new Error(`GitHub answered ${status}: ${message.slice(0, 1000)}${ADVICE[status] ?? ''}`);
+  return new Error(`GitHub answered ${status}: ${firstCharacters(message, 1000)}${ADVICE[status] ?? ''}`);
 }

@@ -1,4 +1,4 @@
-import { isJsonObject, jsonBytes, LIMITS, MissingDependency } from '#contracts';
+import { firstCharacters, isJsonObject, jsonBytes, LIMITS, MissingDependency } from '#contracts';
 import type { JsonObject } from '#contracts';
 import { ActionFailure, clip, implement } from '#engine/worker';
 import type { Attempt, Executor } from '#engine/worker';
@@ -68,7 +68,7 @@ function outputOf(
     usage: answer.usage,
     calls: calls.slice(-100).map(({ server, tool, text, isError }) => ({
       ...{ server, tool, isError: isError || undefined },
-      text: secrets.redact(text).slice(0, BRIEF_CHARACTERS),
+      text: firstCharacters(secrets.redact(text), BRIEF_CHARACTERS),
     })),
   };
 }

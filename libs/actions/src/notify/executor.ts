@@ -1,4 +1,5 @@
 import which from 'which';
+import { firstCharacters } from '#contracts';
 import { implement, runProcess } from '#engine/worker';
 import { notify } from './definition.js';
 
@@ -24,7 +25,7 @@ export const notifyExecutor = implement(notify, async (fields, attempt) => {
 });
 
 function cutForDesktop(text: string): string {
-  return text.slice(0, SHOWN_CHARACTERS).toWellFormed().replaceAll('\0', '');
+  return firstCharacters(text, SHOWN_CHARACTERS).replaceAll('\0', '');
 }
 
 /** `notify-send` reads backslash escapes in a body, and the desktop then reads markup. */

@@ -1,4 +1,4 @@
-import { isJsonObject, jsonBytes } from '#contracts';
+import { firstCharacters, isJsonObject, jsonBytes } from '#contracts';
 import type { Json, JsonObject, Outcome } from '#contracts';
 
 /** Cuts an outcome's output until the outcome takes at most `bytes` as JSON. A cut output has `truncated: true`. */
@@ -18,7 +18,7 @@ export function fitOutcome(outcome: Outcome, bytes: number): Outcome {
 
 /** Keeps the first half of a text or a list. Of an object it halves the largest field, so that small fields stay whole. */
 function halve(value: Json | undefined): Json | undefined {
-  if (typeof value === 'string') return value.slice(0, value.length / 2).toWellFormed();
+  if (typeof value === 'string') return firstCharacters(value, value.length / 2);
   if (Array.isArray(value)) return value.slice(0, value.length / 2);
   if (!isJsonObject(value)) return undefined;
   const fields = Object.entries(value).sort(([, a], [, b]) => jsonBytes(a ?? null) - jsonBytes(b ?? null));

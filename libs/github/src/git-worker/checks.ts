@@ -1,4 +1,5 @@
 import { stripVTControlCharacters } from 'node:util';
+import { lastCharacters } from '#contracts';
 import type { OpenCheck } from '../reads.js';
 import { PAGE } from '../../../actions/src/github/client.js';
 import type { GithubClient } from '../../../actions/src/github/client.js';
@@ -91,7 +92,7 @@ function stateOf(conclusion: string | null): Check['state'] {
 
 async function detailsOf(client: GithubClient, { url, summary, jobId }: Check): Promise<string> {
   const log = jobId === undefined ? undefined : await logOf(client, jobId);
-  return [(log ?? summary)?.trim().slice(-LOG_CHARACTERS).toWellFormed(), url].filter(Boolean).join('\n');
+  return [lastCharacters((log ?? summary ?? '').trim(), LOG_CHARACTERS), url].filter(Boolean).join('\n');
 }
 
 /** The end of a job's log, without its times and without the clean-up that follows its last error. */

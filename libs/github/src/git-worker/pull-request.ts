@@ -1,3 +1,4 @@
+import { firstCharacters } from '#contracts';
 import type { ChangeRequest, PullRequestQuery, PullRequestReport } from '../reads.js';
 import { accessOf, PAGE } from '../../../actions/src/github/client.js';
 import { tipOnGithub } from '../../../actions/src/github/client.js';
@@ -68,7 +69,7 @@ async function changeRequestsOf(
     const onLines = (await octokit.paginate(octokit.pulls.listReviewComments, pull))
       .filter((comment) => comment.pull_request_review_id === id)
       .map(({ path, line, body: text }) => `${path}${line ? `:${line}` : ''}: ${text}`);
-    const comments = [body, ...onLines].filter(Boolean).join('\n').slice(0, REVIEW_CHARACTERS).toWellFormed();
+    const comments = firstCharacters([body, ...onLines].filter(Boolean).join('\n'), REVIEW_CHARACTERS);
     requests.push({ id, reviewer, comments });
   }
   return requests;

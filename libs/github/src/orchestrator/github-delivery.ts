@@ -1,5 +1,6 @@
 import {
   EVENT_TYPE,
+  firstCharacters,
   HooklineError,
   isJsonObject,
   KIB,
@@ -114,7 +115,7 @@ function variablesIn(payload: JsonObject): Partial<Record<keyof typeof VARIABLES
     return typeof value === 'number'
       ? value
       : typeof value === 'string'
-        ? value.slice(0, VARIABLE_CHARACTERS)
+        ? firstCharacters(value, VARIABLE_CHARACTERS)
         : [];
   };
   const found = Object.fromEntries(

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { ACTIONS, field } from '#actions';
 import type { WorkspaceContext } from '#actions';
-import { FAILURES, isJsonObject, isTypoOf, suggestion } from '#contracts';
+import { FAILURES, firstCharacters, isJsonObject, isTypoOf, suggestion } from '#contracts';
 import type { Action, Json, JsonObject } from '#contracts';
 import { checkConditions, conditions } from './condition-checks.js';
 import { checkPath } from './path-checks.js';
@@ -17,7 +17,6 @@ const PATH_FIELDS = ['cwd', 'from', 'to', 'paths'];
 
 const retry = mapping({ attempts: count(1, 100), backoff: duration(0).default(DEFAULT_BACKOFF_MS) });
 
-/** The keys that every action has. */
 const COMMON = {
   type: word.meta({ enum: [...ACTIONS.keys()] }),
   id: word
@@ -100,7 +99,7 @@ function readAction(
   if (typeof entry === 'string') {
     file.error(
       path,
-      `an action is a mapping of keys and values, such as { type: command, command: ${entry.slice(0, 60)} }`,
+      `an action is a mapping of keys and values, such as { type: command, command: ${firstCharacters(entry, 60)} }`,
     );
     return undefined;
   }

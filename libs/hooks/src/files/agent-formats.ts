@@ -1,7 +1,7 @@
 import { parseDocument } from 'yaml';
+import { firstCharacters } from '#contracts';
 import { splitFrontMatter } from './markdown.js';
 
-/** What an agent file says, in either format. */
 export interface AgentText {
   name?: string;
   description?: string;
@@ -16,7 +16,7 @@ const ESCAPES: Record<string, string> = { b: '\b', t: '\t', n: '\n', f: '\f', r:
 
 export function parseMarkdownAgent(text: string): AgentText {
   const { yaml = '', body } = splitFrontMatter(text);
-  return { name: valueOf('name', yaml), description: valueOf('description', yaml), body };
+  return { name: frontMatterValue('name', yaml), description: frontMatterValue('description', yaml), body };
 }
 
 /** Codex's format. Only its top-level strings matter here. */
@@ -40,7 +40,7 @@ function unescaped(text: string): string {
 }
 
 /** Front matter is often no valid YAML (`description: Use when: …`), so each key is read by itself, and as plain text if need be. */
-function valueOf(key: string, yaml: string): string | undefined {
+function frontMatterValue(key: string, yaml: string): string | undefined {
   const [entry, plain = ''] = new RegExp(`^${key}[ \\t]*:(.*(?:\\n[ \\t].*)*)`, 'im').exec(yaml) ?? [];
   if (entry === undefined) return undefined;
   const { errors, contents } = parseDocument(plain.slice(0, 10 * MAX_CHARACTERS), { logLevel: 'silent' });
@@ -52,5 +52,5 @@ function valueOf(key: string, yaml: string): string | undefined {
 }
 
 function oneLine(text = ''): string | undefined {
-  return text.replace(/\s+/g, ' ').trim().slice(0, MAX_CHARACTERS) || undefined;
+  return firstCharacters(text.replace(/\s+/g, ' ').trim(), MAX_CHARACTERS) || undefined;
 }

@@ -1,3 +1,4 @@
+import { firstCharacters } from '#contracts';
 import type { AuditAnswer, AuditedTask, AuditRequest, Standing } from '../questions.js';
 import { mergeTree, pathList, tipOf } from '#git';
 import type { Git } from '#git';
@@ -179,5 +180,5 @@ function changeSameFile(a: LoggedCommit, b: LoggedCommit): boolean {
 }
 
 function describeCommit({ hash, message }: LoggedCommit): string {
-  return `commit ${hash.slice(0, 8)} (${message.split('\n', 1).join('').slice(0, 80)})`;
+  return `commit ${hash.slice(0, 8)} (${firstCharacters(message.split('\n', 1).join(''), 80)})`;
 }

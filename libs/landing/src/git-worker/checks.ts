@@ -1,6 +1,6 @@
 import { stripVTControlCharacters } from 'node:util';
 import prettyMs from 'pretty-ms';
-import { messageOf } from '#contracts';
+import { lastCharacters, messageOf } from '#contracts';
 import type { JsonObject, Landing } from '#contracts';
 import type { VerifyResult } from '../steps.js';
 import { withheldNotes } from '#contracts/task-environment';
@@ -22,7 +22,9 @@ export class CheckFailed extends Error {
 
   constructor(command: string, error: string, { stdout = '', stderr = '', withheldEnv }: Printed = {}) {
     super(error);
-    const ends = [stdout, stderr].map((text) => stripVTControlCharacters(text).trim().slice(-END_CHARACTERS));
+    const ends = [stdout, stderr].map((text) =>
+      lastCharacters(stripVTControlCharacters(text).trim(), END_CHARACTERS),
+    );
     const lines = [...ends.filter(Boolean), ...withheldNotes(withheldEnv)];
     this.failure = { command, error, output: lines.join('\n').toWellFormed() };
   }

@@ -1,3 +1,4 @@
+import { firstCharacters } from '#contracts';
 import type { GithubSettings } from '#contracts';
 import { branchOfTask } from '#contracts/branch-names';
 import type { Attempt } from '#engine/worker';
@@ -52,7 +53,7 @@ export async function publish(
   }
 
   const fitted = (text: string, length: number): string =>
-    attempt.secrets.redact(text).slice(0, length).toWellFormed();
+    firstCharacters(attempt.secrets.redact(text), length);
   const { number, url } = await runOperation(
     {
       ...{ operation: 'create-pr', baseUrl: github.baseUrl, repository, head: branch, base: target },

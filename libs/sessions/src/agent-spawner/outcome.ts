@@ -1,3 +1,4 @@
+import { firstCharacters } from '#contracts';
 import type { JsonObject } from '#contracts';
 import { ActionFailure, clip } from '#engine/worker';
 import type { Secrets } from '#sdk';
@@ -21,7 +22,7 @@ export function reportedOutput(
   const isPartial = wasStopped || report.isPartial === true || (hasStarted && totals === undefined);
   const denials = report.denials
     .slice(0, MAX_DENIALS)
-    .map((call) => secrets.redact(call).slice(0, DENIAL_CHARACTERS));
+    .map((call) => firstCharacters(secrets.redact(call), DENIAL_CHARACTERS));
   return {
     stdout: clip(secrets.redact(answer)),
     usage: { ...own, ...(isPartial && { partial: true }) },

@@ -1,7 +1,7 @@
 import { Controller } from '@nestjs/common';
 import { MessagePattern } from '@nestjs/microservices';
 import { McpPool } from '#actions/mcp';
-import { messageOf, TOOLS_TIMEOUT_MS, TOOLS_PATTERN } from '#contracts';
+import { firstCharacters, messageOf, TOOLS_PATTERN, TOOLS_TIMEOUT_MS } from '#contracts';
 import type { Config, JsonObject } from '#contracts';
 import { Secrets } from '#sdk';
 import { Workspace } from '#workspace';
@@ -31,7 +31,7 @@ export class ToolsController {
         const tools = (await clients.toolsOf(server, servers, signal)).map(
           ({ name, description, inputSchema }) => ({
             name,
-            description: description && secrets.redact(description).slice(0, DESCRIPTION_CHARACTERS),
+            description: description && firstCharacters(secrets.redact(description), DESCRIPTION_CHARACTERS),
             inputSchema: secrets.redact(inputSchema as JsonObject),
           }),
         );

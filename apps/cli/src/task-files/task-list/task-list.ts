@@ -1,4 +1,4 @@
-import { NAME } from '#contracts';
+import { firstCharacters, NAME } from '#contracts';
 import type { JsonObject } from '#contracts';
 import { digestOf } from '#contracts/branch-names';
 import { brief } from '../../output/layout.js';
@@ -158,7 +158,7 @@ function bodyOf(item: Item, phases: Section[]): string {
     ]),
     ...phases.flatMap(({ heading, prose }) => [
       `### ${heading}`,
-      prose.join('\n\n').slice(0, PHASE_LENGTH).toWellFormed(),
+      firstCharacters(prose.join('\n\n'), PHASE_LENGTH),
     ]),
   ]
     .filter(Boolean)

@@ -1,4 +1,5 @@
 import { stripVTControlCharacters } from 'node:util';
+import { firstCharacters } from '#contracts';
 
 const MAX_CHARACTERS = 300;
 /** Bounds the time that a pattern can spend on one line. */
@@ -77,12 +78,12 @@ export function errorLine(output: { stdout: string; stderr: string }): string | 
     search([NPM_ERROR], stderr) ??
     stderr.findLast((each) => !TRAILER.test(each)) ??
     stderr.at(-1);
-  return line?.trim().slice(0, MAX_CHARACTERS);
+  return line && firstCharacters(line.trim(), MAX_CHARACTERS);
 }
 
 function linesOf(text: string): string[] {
   return stripVTControlCharacters(text)
     .split(/[\r\n]+/)
-    .map((line) => line.slice(0, LONGEST_LINE).trimEnd())
+    .map((line) => firstCharacters(line, LONGEST_LINE).trimEnd())
     .filter((line) => line !== '');
 }

@@ -1,4 +1,4 @@
-import { featureOf, OPERATIONS, parseTaskName } from '#contracts';
+import { featureOf, firstCharacters, OPERATIONS, parseTaskName } from '#contracts';
 import type { Fact, JsonObject } from '#contracts';
 import { parseTasklessOwner } from '#contracts/checkout-owners';
 import type { Git, Note } from '#git';
@@ -40,7 +40,7 @@ export async function factOf(
     tag,
     feature: branch && featureOf(branch) !== branch ? featureOf(branch) : undefined,
     commitHash: commit,
-    commitMessage: message?.trim().slice(0, MESSAGE_CHARACTERS),
+    commitMessage: message && firstCharacters(message.trim(), MESSAGE_CHARACTERS),
     remote: push && argument,
     ...(task && parseTaskName(task.subject)),
   };
