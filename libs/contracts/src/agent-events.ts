@@ -23,7 +23,6 @@ export const GUARDED_AGENT_EVENTS: readonly string[] = [
 export const TOOL_KINDS = ['shell', 'edit', 'read', 'fetch', 'mcp', 'other'] as const;
 export type ToolKind = (typeof TOOL_KINDS)[number];
 
-/** What the CLI says about a call, in the same words for every CLI. */
 export type AgentReport = {
   agent: string;
   /** The CLI's own id for its conversation. */
@@ -41,7 +40,7 @@ export type AgentReport = {
 export type AgentFact = Fact<
   AgentEventType,
   AgentReport & {
-    /** These five are set when the agent runs under one of Hookline's sessions or actions. */
+    /** The session, role, task, chain and workflow are set when Hookline started the agent. */
     sessionId?: string;
     role?: string;
     taskId?: string;

@@ -30,7 +30,7 @@ export function asSegment(id: string): string {
   return `${fits ? plain : Array.from(plain).slice(0, SHORTENED_CHARACTERS).join('')}-${digestOf(id)}`;
 }
 
-/** For a name that is taken: the same with a digest at its end. */
+/** Adds a digest to a name that is taken. */
 export function madeUnique(name: string, salt: string): string {
   return name.replace(/[^/]+$/, (last) => asSegment(`${last}-${digestOf(salt)}`));
 }

@@ -21,10 +21,8 @@ export function formatDiagnostic(diagnostic: Diagnostic): string {
   return `${locationOf(diagnostic)} ${diagnostic.severity === 'warning' ? 'warning: ' : ''}${diagnostic.message}`;
 }
 
-/** A definition file's text, or why it could not be read. */
 export type FileContent = { text: string } | { error: string };
 
-/** How a file came into force. */
 export type TakenBy = 'start' | 'save' | 'target' | 'landing' | 'accept';
 
 /** A definition file of the checkout. `bornAt` is its time of creation, and `blob` is git's id for its content. */
@@ -61,11 +59,9 @@ export type DefinitionFact =
   | Fact<'hook:configured', { config: Config; handlers: string[]; agents: LocalAgent[] }>
   | Fact<'hook:template-defined', { template: WorkflowTemplate }>
   | Fact<'hook:template-removed', { name: string }>
-  // `hookline pause` and `hookline resume`.
   | Fact<'hook:work-paused' | 'hook:work-resumed', Record<string, never>>
   | Fact<'hook:checked', { diagnostics: Diagnostic[] }>;
 
-/** The folders of a workspace in which definitions are read. */
 export const DEFINITION_FOLDERS = [
   '.hookline',
   '.choragen/roles',

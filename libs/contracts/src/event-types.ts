@@ -127,7 +127,6 @@ export function isBuiltInArea(area: string): boolean {
   return Object.hasOwn(VOCABULARY, area);
 }
 
-/** The `operation` of each git and file event. */
 export const OPERATIONS: ReadonlyMap<string, string> = new Map([
   ['git:committed', 'commit'],
   ['git:pushed', 'push'],

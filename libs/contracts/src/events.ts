@@ -28,7 +28,6 @@ export type Envelope = Cause & {
   user?: string;
 };
 
-/** An event that is ready to be appended. */
 export type Draft<F extends Fact<string, unknown> = Fact> = F & Envelope;
 
 /** A committed event: a CloudEvent in structured JSON. */
@@ -114,6 +113,6 @@ export function briefOf({
 export interface Commit {
   after: number;
   through: number;
-  /** The published events among them. Left out when they are too large to send. */
+  /** The published events among those positions. Left out when they are too large to send. */
   events?: HooklineEvent[];
 }

@@ -6,7 +6,7 @@ import { NAME, NAME_RULE, REPOSITORY } from './names.js';
 
 /** The kinds of value in definition files, each read as people write it. Their `meta` goes into the JSON Schemas. */
 
-/** Timers cannot be set much further ahead. */
+/** Node's timers cannot be set much further ahead than 24 days. */
 const LONGEST_MS = 24 * 24 * 3_600_000;
 const DURATION = /^(\d+(\.\d+)?\s*(ms|s|m|h|d|secs?|mins?|hrs?|(milli)?seconds?|minutes?|hours?|days?)\s*)+$/;
 
@@ -42,7 +42,7 @@ export function amount(least: number, most: number): z.ZodType<number> {
     .meta({ type: 'number', minimum: least, maximum: most });
 }
 
-/** For a value that exports leave as an empty string when it is not set. */
+/** Gatomia's exports leave a value that is not set as an empty string. */
 export function blankable<Value>(schema: z.ZodType<Value>): z.ZodType<Value | undefined> {
   return z.preprocess(
     (value) => (typeof value === 'string' && value.trim() === '' ? undefined : value),
@@ -101,7 +101,6 @@ export function mapping<Shape extends z.ZodRawShape>(shape: Shape): z.ZodType<z.
   return z.preprocess(given, z.strictObject(shape));
 }
 
-/** Any mapping, passed on as it is. */
 export const data = z.record(z.string(), z.unknown()) as unknown as z.ZodType<JsonObject>;
 
 export const variableName = word.pipe(
@@ -135,13 +134,11 @@ export function required<Value>(value: Value | undefined, name: string, context:
   return addFieldIssue(context, name, 'is missing');
 }
 
-/** Reports a fault in one field of a mapping. */
 export function addFieldIssue(context: z.RefinementCtx, name: string, message: string): never {
   context.addIssue({ code: 'custom', path: [name], message });
   return z.NEVER;
 }
 
-/** The name of a role or a runner. */
 export const name = z.string().regex(NAME, `must be ${NAME_RULE}`);
 
 export const repository = z.string().regex(REPOSITORY, 'must be OWNER/NAME');

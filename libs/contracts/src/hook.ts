@@ -9,7 +9,6 @@ export type Action = {
   blocking: boolean;
   /** As a hook's `when`, but it also sees earlier steps. The action is skipped unless it holds. */
   when?: Record<string, string[]>;
-  /** Safe to run again when its worker dies. */
   repeatable: boolean;
   /** The action type's own fields, as templates. */
   fields: JsonObject;
@@ -31,14 +30,13 @@ export type Hook = {
   enabled: boolean;
   /** Event types, and patterns of them. */
   triggers: string[];
-  /** With it, the only trigger is `schedule:due`, and only the events of this schedule count. */
+  /** A hook with a schedule has the trigger `schedule:due`, and answers only that schedule's events. */
   schedule?: Schedule;
   /** For each variable, the values and globs that it may match. */
   when: Record<string, string[]>;
-  /** `before` makes it a guard. */
   timing: 'before' | 'after';
   actions: Action[];
-  /** It runs only once `wait` has passed with no newer event that has the same key. Keys are templates. */
+  /** The hook runs only once `wait` has passed with no newer event that has the same key. Keys are templates. */
   debounce?: { key: string; wait: number };
   /** At most `limit` of its executions with one key run at once. */
   concurrency?: { key: string; limit: number };
@@ -48,7 +46,7 @@ export type Hook = {
   file?: string;
   index: number;
   layout?: Layout;
-  /** As its author gave it, which is what an export or an edit starts from. */
+  /** The hook as its author gave it, which an export or an edit starts from. */
   written: JsonObject;
 };
 
@@ -77,7 +75,7 @@ export const HOOK_POINTS = {
   },
 } as const;
 
-/** By file, then by place in it. Hooks with no file come last, oldest first. */
+/** Orders hooks by file, then by place in the file. Hooks with no file come last, oldest first. */
 export function inDefinitionOrder(a: Pick<Hook, 'file' | 'index'>, b: Pick<Hook, 'file' | 'index'>): number {
   if (a.file === b.file) return a.index - b.index;
   return b.file === undefined || (a.file !== undefined && a.file < b.file) ? -1 : 1;

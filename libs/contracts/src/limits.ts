@@ -1,7 +1,7 @@
 export const KIB = 1024;
 export const MIB = 1024 * KIB;
 
-/** Each of these is stated in docs/guarantees.md. */
+/** docs/guarantees.md states each limit. */
 export const LIMITS = {
   eventBytes: 256 * KIB,
   eventDepth: 64,

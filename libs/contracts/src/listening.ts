@@ -1,15 +1,11 @@
 import type { HooklineEvent } from './events.js';
 
-/** The messages between a named listener and the API. */
-
 export const LISTENER_LEASE_MS = 6000;
 
 export interface Pull {
   /** One running copy of the listener. Only the copy that holds its lease gets events. */
   holder: string;
-  /** Event types, and patterns of them. */
   types: string[];
-  /** Where a new listener starts. */
   from?: 'now' | 'beginning';
 }
 
@@ -26,7 +22,7 @@ export interface Acknowledgement {
   /** The positions of the replayed events that it has handled. */
   replayed?: number[];
   parked?: { position: number; error: string };
-  /** It is stopping, so another copy need not wait for its lease. */
+  /** The copy is stopping, so another need not wait for its lease. */
   leaving?: boolean;
 }
 
@@ -36,7 +32,6 @@ export interface Range {
   until?: string;
   /** The first position. */
   from?: number;
-  /** A type, or a pattern. */
   type?: string;
   subject?: string;
 }

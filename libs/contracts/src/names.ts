@@ -8,14 +8,12 @@ export const NAME_RULE = 'up to 200 letters, digits and "_.+@#-", starting with 
 export const LABEL = /^[^\p{Cc}\p{Cs}]{1,500}$/u;
 export const LABEL_RULE = 'one line of 1 to 500 characters';
 
-/** A GitHub repository, as `owner/name`. */
 export const REPOSITORY = /^[\w-]+\/(?!\.\.?$)[\w.-]+$/;
 
 export function taskSubject(taskId: string, chainId?: string): string {
   return chainId === undefined ? taskId : `${chainId}/${taskId}`;
 }
 
-/** The subject of the task that an event's data names, if it names one. */
 export function taskNamedIn({ taskId, chainId }: JsonObject): string | undefined {
   const asName = (value: unknown): string | undefined =>
     typeof value === 'string' && NAME.test(value) ? value : undefined;

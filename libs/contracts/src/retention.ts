@@ -1,8 +1,6 @@
 import parseDuration from 'parse-duration';
 import { z } from 'zod';
 
-/** What pruning is asked for, and what it answers. */
-
 const AGE = /^(\d+(\.\d+)?\s*(ms|s|h|d|w|y|secs?|mins?|hrs?|(second|minute|hour|day|week|year)s?)\s*)+$/i;
 const AGE_RULE = 'must be an age with a unit, such as 90d, 12w, 36h or 30min';
 
@@ -14,7 +12,7 @@ export const age = z
   .regex(AGE, AGE_RULE)
   .transform((text) => Math.round(parseDuration(text.toLowerCase()) as number));
 
-/** Why something that is old enough stays. */
+/** Why an execution or transcript that is old enough is not pruned. */
 export const KEEP_REASONS = [
   'unfinished',
   'unread',

@@ -21,7 +21,6 @@ export function scheduleDataOf(event: HooklineEvent): ScheduleFact['data'] | und
   return isInStream(event, 'schedule') ? (event.data as ScheduleFact['data']) : undefined;
 }
 
-/** Explains an event that a schedule gave late. */
 export function scheduleNote(event: HooklineEvent): string | undefined {
   const data = scheduleDataOf(event);
   return data?.late && `due at ${data.scheduledAt}, while Hookline was down`;

@@ -25,7 +25,7 @@ export function suggestion(word: string, candidates: readonly string[]): string 
     : '';
 }
 
-/** Without letter case or what joins its words. */
+/** Drops a name's letter case and the characters that join its words. */
 export function foldName(word: string): string {
   return word.toLowerCase().replace(/[-_ ]/g, '');
 }

@@ -17,7 +17,6 @@ export const UNDER_WAY: readonly TaskStatus[] = ['in-progress', 'in-review', 'la
 /** The statuses in which nothing more happens to a task unless someone asks for it. */
 export const FINISHED: readonly TaskStatus[] = ['done', 'cancelled', 'reverted'];
 
-/** Each transition of a task, with the event that records it. */
 export const TASK_EVENTS = {
   ready: 'task:ready',
   start: 'task:started',
@@ -115,7 +114,7 @@ export type AttentionKind = (typeof ATTENTION_KINDS)[number];
 /** The endings that call for a person. */
 export const FAILURES = ['failed', 'timed-out', 'interrupted'] as const;
 
-/** Failures and messages leave the attention list after a week. */
+/** Failures and messages leave the attention list after this time. */
 export const ATTENTION_MS = 7 * 24 * 3_600_000;
 
 export const PAUSED = 'Hookline is paused; "hookline resume" lets tasks start and land again';

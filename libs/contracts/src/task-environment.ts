@@ -1,8 +1,6 @@
 import picomatch from 'picomatch';
 import type { Json } from './json.js';
 
-/** Which of a worker's variables a task's code gets, and which of those must not be stored in clear. */
-
 export type Variables = Record<string, string | undefined>;
 
 /** The variable in which an attempt carries `inheritEnv`, joined by commas. */
@@ -41,8 +39,8 @@ const CREDENTIAL_OPTION = /(?:(?<=[?&])|(?<!\S)-D)[\w.-]*(?:token|secret|passwor
 const UNMISTAKABLE = /^(?![a-z]{0,11}$|\/).{8}/s;
 
 /**
- * The variables of the system and the toolchains, without credentials, and as they are those that a glob of `inherit`
- * matches. `withheld` names the others, and those that lost a credential.
+ * Keeps the variables of the system and the toolchains without their credentials, and those that `inherit` matches
+ * whole. `withheld` names each variable that was dropped or changed.
  */
 export function taskEnvironment(all: Variables, inherit: string[]): { env: Variables; withheld: string[] } {
   const isInherited = picomatch(inherit, { nonegate: true });
@@ -60,7 +58,6 @@ export function inheritedGlobs(env: Variables): string[] {
   return env[INHERIT_VARIABLE]?.match(/[^\s,]+/g) ?? [];
 }
 
-/** The credentials that can be recognised among some variables, each with its variable's name. */
 export function credentialsIn(env: Variables): [name: string, credential: string][] {
   return Object.entries(env).flatMap(([name, value = '']) => {
     const inUrls = (value.match(URL_USER) ?? []).filter((user) => user.includes(':'));

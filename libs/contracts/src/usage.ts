@@ -4,11 +4,11 @@ import type { SessionStatus } from './session-statuses.js';
 /** A session, or one of its runs. */
 type WithOutput = { output?: JsonObject };
 
-/** What an agent's CLI reported that it used. Each reports only some of these. */
+/** What an agent's CLI reported that it used. No CLI reports every field. */
 export type Usage = Partial<
   Record<'inputTokens' | 'outputTokens' | 'costUsd' | 'premiumRequests', number>
 > & {
-  /** The run was cut short, so it used at least this much. */
+  /** The run was cut short, so the figures are a lower bound. */
   partial?: true;
 };
 

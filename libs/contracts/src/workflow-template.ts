@@ -23,10 +23,7 @@ export type Stage = {
   role?: string;
   initPrompt?: string;
   gate: Gate;
-  /**
-   * The stage's hooks. Its agent is a `spawn_agent` action and its checks are `command`s, so all four phases run as
-   * hooks.
-   */
+  /** The stage's agent is a `spawn_agent` action and its checks are `command`s, so all four phases run as hooks. */
   hooks: Partial<Record<Phase, InlineHook>>;
 };
 

@@ -31,7 +31,6 @@ export class Backtester {
   private readonly counts = new Map<string, Counts>();
   private readonly differences: Difference[] = [];
   private readonly sameness = new Map<string, boolean>();
-  /** The ids, as `dueId` gives them, of the schedules' events that have been taken. */
   private readonly dueTimes = new Set<string>();
   private events = 0;
 
@@ -40,7 +39,7 @@ export class Backtester {
     file: string | undefined,
     private readonly history: HooklineEvent<DefinitionFact>[],
     private readonly limit: number,
-    /** They are to be created, and so replace no hook that has had their name. */
+    /** The edited hooks are to be created, and so replace no hook that has had their name. */
     areNew = false,
   ) {
     const ever = history.flatMap((fact) => (fact.type === 'hook:defined' ? fact.data.hook : []));
@@ -135,8 +134,8 @@ export class Backtester {
       change,
       hookName,
       event: briefOf(event),
-      before: was && shown(was, event),
-      after: is && shown(is, event),
+      before: was && previewedActions(was, event),
+      after: is && previewedActions(is, event),
       settingsBefore: was && settingsOf(was),
       settingsAfter: is && settingsOf(is),
     });
@@ -167,7 +166,7 @@ export class Backtester {
     if (differ(settingsOf(was), settingsOf(is))) return true;
     const isSame = this.sameness.get(is.id) ?? !differ(was.actions, is.actions);
     this.sameness.set(is.id, isSame);
-    return !isSame && differ(shown(was, event), shown(is, event));
+    return !isSame && differ(previewedActions(was, event), previewedActions(is, event));
   }
 }
 
@@ -205,7 +204,7 @@ function settingsOf({ timing, debounce, concurrency, rateLimit }: Hook): JsonObj
 }
 
 /** An action's conditions on the event are judged. Those on earlier steps cannot be, and so are shown. */
-function shown(hook: Hook, event: HooklineEvent): JsonObject[] {
+function previewedActions(hook: Hook, event: HooklineEvent): JsonObject[] {
   const trigger = { ...triggerOf(event) };
   return hook.actions.map((action) => {
     const conditions = Object.entries(action.when ?? {});

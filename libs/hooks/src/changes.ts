@@ -1,7 +1,6 @@
 import type { DefinitionFact, Hook, HooklineEvent } from '#contracts';
 import type { HookChange } from './api/views.js';
 
-/** A hook's versions, switches and removals, from the facts about it. */
 export function changesOf(facts: HooklineEvent<DefinitionFact>[]): HookChange[] {
   let last: { hook: Hook; version: number } | undefined;
   return facts.flatMap((fact): HookChange | [] => {

@@ -24,17 +24,16 @@ export interface Revision {
 /** The hooks, workflow templates and configuration in force at one position of the history. */
 export class Definitions {
   config: Config = DEFAULT_CONFIG;
-  /** The names of the workspace's `custom` handlers. */
   handlers: string[] = [];
   agents: LocalAgent[] = [];
   diagnostics: Diagnostic[] = [];
   /** The definition files in force, by path, whatever the checkout has. */
   readonly files = new Map<string, FileContent>();
-  /** None until the watcher has looked at the files. */
+  /** Unset until the watcher has looked at the files. */
   seen?: SeenFiles;
   /** When a person accepted the checkout's files, in epoch milliseconds, until the watcher's next look takes them. */
   acceptedAt?: number;
-  /** While it is set, no task starts by itself and none lands. */
+  /** While paused, no task starts by itself and none lands. */
   isPaused = false;
   readonly hooks = new Map<string, Hook>();
   readonly templates = new Map<string, WorkflowTemplate>();
@@ -42,7 +41,7 @@ export class Definitions {
   readonly schedules = new Map<string, { hook: ScheduledHook; since: number }>();
   /** How many facts have been applied. */
   version = 0;
-  /** These two survive a hook's removal, since a person may bring the hook back. */
+  /** Revisions and switches survive a hook's removal, since a person may bring the hook back. */
   readonly revisions = new Map<string, Revision>();
   private readonly switchedOff = new Set<string>();
   private cachedIndex?: HookIndex;
@@ -51,7 +50,6 @@ export class Definitions {
     for (const fact of facts) this.apply(fact);
   }
 
-  /** The definitions as they stood at a position of the history. */
   static at(position: number, history: HooklineEvent<DefinitionFact>[]): Definitions {
     return new Definitions(history.filter((fact) => fact.position <= position));
   }

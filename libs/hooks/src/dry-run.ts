@@ -7,15 +7,13 @@ import { matchHooks, planWithoutLimits } from './planner.js';
 import type { PlannedHook } from './planner.js';
 import { previewAsWritten } from './preview.js';
 
-/** What the hooks would do for one event. */
 export interface DryRun {
-  /** The hooks that would run, in order. */
   hooks: InlineHook[];
   /** The actions that would run, in order. `rendered` has `error` if a template fails. */
   actions: { hookName: string; action: Action; rendered: JsonObject }[];
   /** Why each other hook with this trigger would not run, by its name. */
   reasons: Map<string, string>;
-  /** Why each other action of those hooks would not. */
+  /** Why each skipped action of the hooks that run is skipped. */
   skips: string[];
 }
 

@@ -15,7 +15,7 @@ export class HookIndex {
     }
   }
 
-  /** In definition order, enabled or not. A hook with a schedule answers only the events of that schedule's stream. */
+  /** Returns hooks in definition order, enabled or not. A hook with a schedule answers only that schedule's events. */
   triggeredBy(type: string, stream?: string): Hook[] {
     const folded = type.toLowerCase();
     const found = new Set(this.byType.get(folded));

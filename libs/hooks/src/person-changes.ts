@@ -13,14 +13,14 @@ export interface Write {
   git?: {
     /** A checkout or a rebase has brought the file to what HEAD has. */
     isSwitched: boolean;
-    /** Something that no git command leaves behind. */
+    /** A sign of editing that no git command leaves behind. */
     handTrace?: 'new-content' | 'edited-in-place' | 'moved' | 'removed-alone';
   };
 }
 
 /** One move of the target branch, and the definition files that it changed. A file that it removed has no content. */
 export interface Move {
-  /** What git's reflog says of it, which is empty if it says nothing. */
+  /** The move's message in git's reflog, which may be empty. */
   message: string;
   isForward: boolean;
   isDuringAgent: boolean;

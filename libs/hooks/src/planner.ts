@@ -19,11 +19,9 @@ export interface Ancestor {
   subject?: string;
 }
 
-/** What an event's root has caused so far. */
 export interface Ancestry {
   /** The executions that led to the event, oldest first. */
   ancestors: Ancestor[];
-  /** How many executions the root has caused in all. */
   total: number;
 }
 
@@ -78,7 +76,7 @@ export function plan(
   });
 }
 
-/** As `plan`, for an event whose causal chain is not known. */
+/** Plans an event whose causal chain is not known, so no loop limit applies. */
 export function planWithoutLimits(event: HooklineEvent, index: HookIndex): PlannedHook[] {
   return plan(event, { index, config: DEFAULT_CONFIG }, { ancestors: [], total: -Infinity });
 }
@@ -111,7 +109,6 @@ function paced(hook: InlineHook & RunLimits, event: HooklineEvent): PlannedHook 
   }
 }
 
-/** The guards that an event must pass before it may happen. */
 export function guardsOf(event: Fact & { time: string; user?: string }, index: HookIndex): InlineHook[] {
   return matchHooks(event, index, 'before').flatMap(({ hook, verdict }) =>
     verdict === 'run' ? asInlineHook(hook) : [],

@@ -5,7 +5,7 @@ import type { Action, JsonObject } from '#contracts';
 import { parseTemplate, Renderer } from '#templates';
 
 /** The variables that only a worker knows. */
-const LATE = /^(steps|secrets)\.|^task\.(branch|worktree)$|^chain\.branch$/;
+const WORKER_VARIABLES = /^(steps|secrets)\.|^task\.(branch|worktree)$|^chain\.branch$/;
 
 /** An action as a worker would render it, with `<name>` for each value that is not known until it runs. */
 export function preview(action: Action, variables: JsonObject): JsonObject {
@@ -16,8 +16,8 @@ export function preview(action: Action, variables: JsonObject): JsonObject {
     const rendered = definition.render({ ...fields, settings: {} }, renderer) as JsonObject;
     return {
       ...settings,
-      ...(action.type === 'command' ? readable(rendered) : rendered),
-      // Its input's `type` is that of the event, which readers take for the action's.
+      ...(action.type === 'command' ? withValuesInPlace(rendered) : rendered),
+      // The rendered `type` of `emit_event` is the event's, which a reader would take for the action's.
       ...(action.type === 'emit_event' && { eventType: rendered.type }),
       settings: undefined,
     };
@@ -40,7 +40,7 @@ export function previewAsWritten(action: Action, variables: JsonObject): JsonObj
     try {
       Object.assign(rendered, renderer.data({ [key]: value }));
     } catch {
-      // The action rendered without an error, so it takes this field for no template, as `mcp` does its literals.
+      // The action rendered without an error, so this field is no template, like the literals of `mcp`.
       rendered[key] = value;
     }
   }
@@ -53,7 +53,7 @@ function withMasks(variables: JsonObject, { fields }: Action): JsonObject {
     for (const { name } of /(steps|secrets|task|chain)\./.test(source)
       ? parseTemplate(source).placeholders
       : []) {
-      if (!LATE.test(name) || valueAt(variables, name) !== undefined) continue;
+      if (!WORKER_VARIABLES.test(name) || valueAt(variables, name) !== undefined) continue;
       const keys = name.split('.');
       let parent = masked;
       for (const key of keys.slice(0, -1))
@@ -67,7 +67,7 @@ function withMasks(variables: JsonObject, { fields }: Action): JsonObject {
 }
 
 /** A command's values travel in its environment, but a person wants to see them in their places. */
-function readable({ script, cwd, env }: JsonObject): JsonObject {
+function withValuesInPlace({ script, cwd, env }: JsonObject): JsonObject {
   const values = env as Record<string, string>;
   const command = (script as string).replace(
     /\$\{(HOOKLINE_VALUE_\d+)\}/g,

@@ -3,7 +3,6 @@ import type { Definitions } from './definitions.js';
 import { differ } from './differ.js';
 import type { LoadedWorkspace } from './files/workspace-files.js';
 
-/** The facts that take the definitions in force to those that were just loaded. */
 export function reconcile(
   current: Definitions,
   { hooks, templates, config, handlers, agents, diagnostics }: LoadedWorkspace,

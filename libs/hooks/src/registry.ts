@@ -28,7 +28,7 @@ export class Registry {
     for (const hook of definitions.hooks.values()) this.note(hook);
   }
 
-  /** With `version`, it refuses a hook that has changed since the caller saw that version. */
+  /** With `version`, refuses a hook that has changed since the caller saw that version. */
   find(nameOrId: string, version?: number): Hook {
     const all = [...this.definitions.hooks.values()];
     const [hook, ...others] = all.filter(({ id, name }) => id === nameOrId || name === nameOrId);
@@ -57,7 +57,7 @@ export class Registry {
     const { read, warnings } = this.read(entry);
     // A hook with no name takes the next default one.
     if (isUnnamed(read) && this.byName.has(read.name)) return this.create(entry);
-    const rival = this.rivalOf(read);
+    const rival = this.hookWithSameNameOrId(read);
     if (rival) throw new HooklineError('already-exists', takenBy(rival));
     return this.save(read, warnings);
   }
@@ -65,7 +65,7 @@ export class Registry {
   /** What to say about a hook's name before it is saved, as a new hook or in place of `old`. */
   checkName(read: Read, old?: Hook): Pick<Diagnostic, 'severity' | 'message'> | undefined {
     if (!old && isUnnamed(read)) return undefined;
-    const rival = this.rivalOf(read, old);
+    const rival = this.hookWithSameNameOrId(read, old);
     if (rival) return { severity: 'error', message: takenBy(rival) };
     const { hooks, revisions } = this.definitions;
     const former = [...revisions.values()].findLast(({ names }) => names.has(read.name))?.hook;
@@ -81,7 +81,7 @@ export class Registry {
       if (entry === null) return [];
       try {
         const { read, warnings } = this.read(entry);
-        const old = this.sameAs(read);
+        const old = this.hookReplacedBy(read);
         if (old && taken.has(old.id))
           throw new HooklineError('already-exists', 'an earlier entry has its name or id');
         const { hook, result } = this.importOne(read, warnings, old);
@@ -115,7 +115,7 @@ export class Registry {
     const { read, warnings } = this.read(
       Object.fromEntries(Object.entries(merged).filter(([, value]) => value !== null)),
     );
-    if (this.rivalOf(read, old))
+    if (this.hookWithSameNameOrId(read, old))
       throw new HooklineError('already-exists', `another hook is named "${read.name}"`);
     return this.save(read, warnings, old);
   }
@@ -138,7 +138,7 @@ export class Registry {
         );
       warnings.push(`it replaces hook "${old.name}", which had its id`);
     }
-    if (this.rivalOf(read, old))
+    if (this.hookWithSameNameOrId(read, old))
       throw new HooklineError(
         'already-exists',
         `a hook with another id is named "${read.name}"; to keep both, rename this entry; to replace that hook, remove "id" from this entry`,
@@ -148,7 +148,7 @@ export class Registry {
     // An export says whether a hook is switched off, and its file does not.
     const asFiled =
       read.enabled === this.definitions.isEnabled(old) ? { ...read, enabled: old.enabled } : read;
-    if (differ(meaningOf(old), meaningOf(asFiled)))
+    if (differ(behaviourOf(old), behaviourOf(asFiled)))
       refuseIfInFile(
         old,
         'this entry differs, so change it there, or give the entry another name and no "id"',
@@ -184,15 +184,15 @@ export class Registry {
     return { read, warnings: file.messages('warning') };
   }
 
-  private sameAs({ written, name }: Read): Hook | undefined {
+  private hookReplacedBy({ written, name }: Read): Hook | undefined {
     const uuid = asUuid(written.id);
     return uuid === undefined ? this.byName.get(name) : this.definitions.hooks.get(uuid);
   }
 
   /** The hook whose name or id is in the way of saving `read`, as a new hook or in place of `old`. */
-  private rivalOf(read: Read, old?: Hook): Hook | undefined {
+  private hookWithSameNameOrId(read: Read, old?: Hook): Hook | undefined {
     if (old) return read.name === old.name ? undefined : this.byName.get(read.name);
-    return this.sameAs(read) ?? this.byName.get(read.name);
+    return this.hookReplacedBy(read) ?? this.byName.get(read.name);
   }
 
   private save(read: Read, warnings: string[], old?: Hook): SaveResult {
@@ -238,7 +238,7 @@ function takenBy({ name, file }: Hook): string {
 }
 
 /** What a hook does, however and wherever it is written. */
-function meaningOf(hook: Read): object {
+function behaviourOf(hook: Read): object {
   return { ...hook, id: undefined, written: undefined, file: undefined, index: undefined, layout: undefined };
 }
 

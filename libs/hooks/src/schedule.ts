@@ -2,7 +2,7 @@ import { Cron } from 'croner';
 import { SCHEDULE_DUE } from '#contracts';
 import type { Hook, Schedule, ScheduleFact } from '#contracts';
 
-/** The rules of schedules. Times are epoch milliseconds. */
+/** Times in this file are epoch milliseconds. */
 
 /** A time that is noticed later than this was missed: the machine slept, or the store was out of reach. */
 const LATE_AFTER_MS = 60_000;
@@ -16,7 +16,6 @@ function cronOf({ cron, timezone }: Pick<Schedule, 'cron' | 'timezone'>): Cron {
   return new Cron(cron, { ...CRON_OPTIONS, timezone });
 }
 
-/** Up to `count` of the times after `after`. */
 export function nextTimes(
   schedule: Pick<Schedule, 'cron' | 'timezone'>,
   after: number,

@@ -23,7 +23,6 @@ export type TestCase = {
 /** `path` leads from the case to the value that differs. */
 export type Mismatch = Omit<TestDifference, 'line'> & { path: PropertyKey[] };
 
-/** Tries test cases on some hooks. */
 export class HookTester {
   private readonly index: HookIndex;
 
@@ -84,7 +83,6 @@ export class HookTester {
   }
 }
 
-/** Where a dry run is not what its case expects. */
 export function mismatches({ runs, actions }: TestCase, run: DryRun): Mismatch[] {
   const names = run.hooks.map(({ name }) => name);
   const missing = (runs ?? []).flatMap((name, index) => {
@@ -102,7 +100,7 @@ export function mismatches({ runs, actions }: TestCase, run: DryRun): Mismatch[]
       : [],
   );
   const found: Mismatch[] = [...missing, ...unexpected, ...failures];
-  // The actions of other hooks than the expected ones would only say the same again.
+  // When the wrong hooks ran, differences in their actions would only repeat that.
   return found.length > 0 || !actions ? found : actionMismatches(actions, run);
 }
 

@@ -47,7 +47,7 @@ export function refuseUnknownArguments(tools: FoundTool[], names: string[]): voi
 export function argumentsFor(tool: FoundTool, values: JsonObject): JsonObject {
   return Object.fromEntries(
     Object.entries(values).flatMap(([name, value = null]) =>
-      takes(tool, name) ? [[name, converted(value, typesOf(tool.schema.properties?.[name]))]] : [],
+      takes(tool, name) ? [[name, asSchemaType(value, typesOf(tool.schema.properties?.[name]))]] : [],
     ),
   );
 }
@@ -63,7 +63,7 @@ function typesOf(schema: unknown): Json[] {
 }
 
 /** A file's literal is always text. What cannot be converted is left for the schema to refuse. */
-function converted(value: Json, types: Json[]): Json {
+function asSchemaType(value: Json, types: Json[]): Json {
   if (typeof value !== 'string')
     return types.length === 1 && types[0] === 'string' && typeof value !== 'object' ? String(value) : value;
   if (types.length === 0 || types.includes('string')) return value;

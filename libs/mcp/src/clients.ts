@@ -132,7 +132,7 @@ function textOf(part: ContentBlock): string {
   return 'text' in part.resource ? part.resource.text : `[resource ${part.resource.uri}]`;
 }
 
-/** For work that is shared or queued, and so goes on when one of those who wait for it gives up. */
+/** Stops waiting without stopping the work, which is shared or queued and so may have other callers. */
 function unlessAborted<Result>(work: Promise<Result>, signal: AbortSignal): Promise<Result> {
   return new Promise((resolve, reject) => {
     const giveUp = (): void => {

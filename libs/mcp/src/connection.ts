@@ -8,7 +8,6 @@ import { childPath, hasProgram, VERSION } from '#workspace';
 export interface Connection {
   client: Client;
   tools: Tool[];
-  /** The end of what a stdio server has written to stderr. */
   stderrTail: () => string;
 }
 
@@ -16,7 +15,6 @@ export interface Connection {
 export const NO_TIMEOUT = 2 ** 31 - 1;
 const CONNECT_MS = 300_000;
 
-/** Starts or reaches an MCP server, and lists its tools. */
 export async function handshake(
   name: string,
   server: McpServer,

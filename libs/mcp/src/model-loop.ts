@@ -63,7 +63,7 @@ export async function runModelLoop(
 
   const { text, steps, totalUsage } = await generateText({
     model: languageModel(request, where),
-    tools: Object.fromEntries(tools.map((tool) => [nameOf(tool, tools), offer(tool)])),
+    tools: Object.fromEntries(tools.map((tool) => [modelToolName(tool, tools), offer(tool)])),
     stopWhen: stepCountIs(maxSteps),
     prompt,
     temperature,
@@ -100,8 +100,8 @@ export function languageModel(
   return (model.provider === 'anthropic' ? createAnthropic : createOpenAI)({ baseURL, apiKey })(name);
 }
 
-/** Providers take only short, plain names. */
-function nameOf(tool: FoundTool, all: FoundTool[]): string {
+/** Model providers take only short, plain names for tools. */
+function modelToolName(tool: FoundTool, all: FoundTool[]): string {
   const plain = ({ tool: name }: FoundTool): string => name.replace(/[^\w-]/g, '_').slice(0, 60);
   const namesakes = all.filter((other) => plain(other) === plain(tool));
   return namesakes.length === 1 ? plain(tool) : `${plain(tool)}_${namesakes.indexOf(tool) + 1}`;

@@ -10,7 +10,6 @@ export interface CommandOptions {
 export type RouteRequest<Name extends RouteName> = Record<ParameterOf<Name>, string> &
   CommandOptions & { query?: QueryOf<Name>; body?: BodyOf<Name>; signal?: AbortSignal };
 
-/** One HTTP request, as a transport sends it. */
 export interface Call {
   method: 'GET' | 'POST' | 'PATCH' | 'DELETE';
   /** The segments after `/v1`, each of which is escaped. */

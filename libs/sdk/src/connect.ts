@@ -4,7 +4,6 @@ import type { ConnectOptions } from './find-connection.js';
 
 export type { ConnectOptions };
 
-/** Finds the server and its token: from the options, else the environment, else the workspace around this folder. */
 export function connect(options: ConnectOptions = {}): Hookline {
   return new Hookline(findConnection(options));
 }

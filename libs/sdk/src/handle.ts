@@ -16,12 +16,12 @@ export interface HandleOptions extends SubscriptionOptions {
   concurrency?: number;
 }
 
-/** The event's variables, and these. */
+/** The event's variables, beside the fields below. */
 export type HandlerContext = Record<string, unknown> & {
   /** Aborts on a timeout or a cancellation. */
   signal: AbortSignal;
   attempt: number;
-  /** The same for every attempt. */
+  /** Every attempt at one action has the same key. */
   idempotencyKey: string;
   /** `HOOKLINE_URL` and a `HOOKLINE_TOKEN` under which calls keep their cause. */
   env: Record<string, string>;

@@ -31,7 +31,7 @@ class Unreachable extends HooklineError {
   }
 }
 
-/** On `node:http`, as `fetch` is slow to load and gives up on an answer after five minutes. */
+/** Uses `node:http`, as `fetch` is slow to load and gives up on an answer after five minutes. */
 export async function open(connection: Connection, call: Call): Promise<IncomingMessage> {
   const { token, user, secrets, folder } = connection;
   const signal = call.signal ?? connection.signal;

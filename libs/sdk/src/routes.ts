@@ -52,7 +52,7 @@ export abstract class Routes {
     ),
     add: (task: NewTask, options?: CommandOptions) =>
       this.call('POST /v1/tasks', { body: task as BodyOf<'POST /v1/tasks'>, ...options }),
-    /** Takes any status, and fires no hook. */
+    /** Imports a task in any status, and fires no hook. */
     import: (task: NewTask) =>
       this.call('POST /v1/tasks/import', { body: task as BodyOf<'POST /v1/tasks/import'> }),
     get: (id: string) => this.call('GET /v1/tasks/:id', { id }),
@@ -87,7 +87,7 @@ export abstract class Routes {
       this.call('POST /v1/chains', { body, ...options }),
     get: (id: string) => this.call('GET /v1/chains/:id', { id }),
     list: (query?: QueryOf<'GET /v1/chains'>) => this.call('GET /v1/chains', { query }),
-    /** Fires no hook. */
+    /** Imports a chain, and fires no hook. */
     import: (body: BodyOf<'POST /v1/chains/import'>) => this.call('POST /v1/chains/import', { body }),
     /** Starting a chain that waits for another gives no events: it starts by itself. */
     transition: (id: string, verb: ChainVerb, reason?: string, options?: CommandOptions) =>
@@ -146,7 +146,7 @@ export abstract class Routes {
     /** Takes a session's own token. The agent should then end its turn. */
     ask: (text: string, choices?: string[], options?: CommandOptions) =>
       this.call('POST /v1/questions', { body: { text, options: choices }, ...options }),
-    /** Those that wait for an answer. */
+    /** The questions that wait for an answer. */
     list: (query?: ListQuery) => this.call('GET /v1/questions', { query }),
     /** `id` names a question or its task. */
     answer: (id: string, text: string, options?: CommandOptions) =>
@@ -155,7 +155,7 @@ export abstract class Routes {
 
   readonly agents = {
     list: () => this.call('GET /v1/agents', {}),
-    /** Starts the MCP servers that are not running. */
+    /** Lists the tools of the MCP servers, and starts those that are not running. */
     tools: () => this.call('GET /v1/mcp-tools', {}),
     /** Reports what an agent does, and answers once its guards have ended. */
     report: (body: BodyOf<'POST /v1/agent-events'>, options?: CommandOptions) =>
@@ -167,7 +167,7 @@ export abstract class Routes {
       this.call('POST /v1/sessions/:target/messages', { target, body, ...options }),
     list: (target: string, query?: ListQuery) =>
       this.call('GET /v1/sessions/:target/messages', { target, query }),
-    /** The unread ones, which then count as read. */
+    /** Takes the unread messages, which then count as read. */
     take: (target: string, options?: CommandOptions) =>
       this.call('POST /v1/sessions/:target/inbox', { target, ...options }),
   };
@@ -210,7 +210,7 @@ export abstract class Routes {
   };
 
   readonly tokens = {
-    /** No other answer has the `token`. */
+    /** No other answer shows the secret `token`. */
     create: (body: BodyOf<'POST /v1/tokens'>) => this.call('POST /v1/tokens', { body }),
     list: (query?: ListQuery) => this.call('GET /v1/tokens', { query }),
     revoke: (name: string) => this.call('DELETE /v1/tokens/:name', { name }),
@@ -228,13 +228,13 @@ export abstract class Routes {
     startRebuild: () => this.call('POST /v1/rebuild', {}),
     latestRebuild: () => this.call('GET /v1/rebuild', {}),
     startPrune: (body: BodyOf<'POST /v1/prunes'> = {}) => this.call('POST /v1/prunes', { body }),
-    /** Ask until its status is no longer `running`. */
+    /** Poll this until the prune's status is no longer `running`. */
     getPrune: (id: string) => this.call('GET /v1/prunes/:id', { id }),
     backup: () => this.open(callTo('GET /v1/backup', {})),
   };
 
   emit(event: NewEvent, options?: CommandOptions): Promise<Receipt>;
-  /** A fault in one refuses them all. */
+  /** A fault in one event refuses the whole batch. */
   emit(events: NewEvent[], options?: CommandOptions): Promise<{ items: Receipt[] }>;
   emit(body: NewEvent | NewEvent[], options?: CommandOptions): Promise<object> {
     return this.call('POST /v1/events', { body, ...options });
@@ -276,7 +276,7 @@ export abstract class Routes {
     });
   }
 
-  /** Ends when the connection does. */
+  /** The stream of events ends when the connection does. */
   private async *follow(query?: QueryOf<'GET /v1/events/stream'>): AsyncGenerator<HooklineEvent, void> {
     const { createParser } = await import('eventsource-parser');
     const chunks = await this.open(callTo('GET /v1/events/stream', { query }));

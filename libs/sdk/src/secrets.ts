@@ -17,7 +17,7 @@ export class Secrets {
     // Output loses its last newline, and a secret read from a file often ends with one.
     const plain = values.flatMap((value) => [value, value.trim() || value]);
     // A tool's input is shown as JSON, and one of its fields may hold JSON too.
-    const encoded = plain.flatMap((value) => [value, inJson(value), inJson(inJson(value))]);
+    const encoded = plain.flatMap((value) => [value, jsonEscaped(value), jsonEscaped(jsonEscaped(value))]);
     const forms = [...new Set(encoded)].sort((a, b) => b.length - a.length);
     const escaped = forms.map((form) => form.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&'));
     this.pattern = forms.length > 0 ? new RegExp(escaped.join('|'), 'g') : undefined;
@@ -28,7 +28,6 @@ export class Secrets {
     return new Secrets(this.names, [...this.undeclared, ...undeclared]);
   }
 
-  /** The `secrets` variable. */
   get values(): JsonObject {
     return Object.fromEntries(this.names.map((name) => [name, process.env[name] || undefined]));
   }
@@ -45,7 +44,10 @@ export class Secrets {
     let held = '';
     for await (const chunk of chunks) {
       held += chunk;
-      let end = this.forms.reduce((least, form) => Math.min(least, startOfPart(held, form)), held.length);
+      let end = this.forms.reduce(
+        (least, form) => Math.min(least, startOfPartialSecret(held, form)),
+        held.length,
+      );
       for (const { index, 0: match } of this.pattern ? held.matchAll(this.pattern) : []) {
         if (index < end) end = Math.max(end, index + match.length);
       }
@@ -57,13 +59,12 @@ export class Secrets {
   }
 }
 
-/** A text as it stands between the quotes of a JSON string. */
-function inJson(text: string): string {
+function jsonEscaped(text: string): string {
   return JSON.stringify(text).slice(1, -1);
 }
 
 /** Where the longest end of `text` that begins `secret` starts; the text's length if there is none. */
-function startOfPart(text: string, secret: string): number {
+function startOfPartialSecret(text: string, secret: string): number {
   const first = secret.charAt(0);
   let start = text.indexOf(first, text.length - secret.length + 1);
   while (start >= 0 && !secret.startsWith(text.slice(start))) start = text.indexOf(first, start + 1);

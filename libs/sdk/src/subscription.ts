@@ -4,9 +4,9 @@ import { isTransient } from './http.js';
 
 /** A listener or a handler that is running. */
 export interface Subscription {
-  /** Resolves when the server has registered it. */
+  /** Resolves when the server has registered the listener or handler. */
   ready: Promise<void>;
-  /** Settles when it has stopped. It rejects on what trying again cannot mend, such as a wrong token. */
+  /** Settles when the subscription has stopped. It rejects on what trying again cannot mend, such as a wrong token. */
   done: Promise<void>;
   /** Lets the work in hand finish, and stops. */
   close(): Promise<void>;
@@ -44,7 +44,7 @@ export function reporter(name: string, { onError }: SubscriptionOptions): (error
   return onError ?? ((error) => process.stderr.write(`hookline: ${name}: ${messageOf(error)}\n`));
 }
 
-/** Calls until the server answers, and reports an outage once. `undefined` if it is stopped first. */
+/** Repeats a call until the server answers, and reports an outage once. Returns `undefined` if it is stopped first. */
 export async function untilAnswered<Answer>(
   call: () => Promise<Answer>,
   signal: AbortSignal,

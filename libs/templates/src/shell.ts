@@ -65,13 +65,16 @@ export function bindValues(script: string, values: ShellValue[]): ShellCommand {
   const pieces = script.split(MARK);
   const bound = quotingOfMarks(script).map((quoting, index) => {
     const before = pieces[index] ?? '';
-    return (quoting === 'single' ? before : disarm(before)) + reference(values[index] as ShellValue, quoting);
+    return (
+      (quoting === 'single' ? before : escapeBeforeReference(before)) +
+      reference(values[index] as ShellValue, quoting)
+    );
   });
   return { script: bound.join('') + (pieces.at(-1) ?? ''), env };
 }
 
 /** A `$` or `\` right before a placeholder is text, and must not join the reference that follows. */
-function disarm(text: string): string {
+function escapeBeforeReference(text: string): string {
   return text.replace(/\\[^]|[$\\]$/g, (match) => (match.length === 1 ? `\\${match}` : match));
 }
 
@@ -99,7 +102,7 @@ function quotingOfMarks(script: string): Quoting[] {
   const stack: Frame[] = [];
   const heredocs: Frame[] = [];
 
-  /** Reads what starts at `at`, and returns its length. */
+  /** Reads the token that starts at `at`, and returns its length. */
   const read = (at: number): number => {
     const { quoting, closer }: Frame = stack.at(-1) ?? { quoting: 'bare', closer: MARK };
     const char = script[at];

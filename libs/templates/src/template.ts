@@ -18,9 +18,8 @@ export interface Placeholder {
 }
 
 export interface Template {
-  /** Every variable that it names, in placeholders and conditions. */
+  /** Every variable that the template names, in placeholders and conditions. */
   placeholders: Placeholder[];
-  /** Whether it is one placeholder and nothing else. */
   isOnePlaceholder: boolean;
   /** The text, with each placeholder replaced by what `write` makes of its value. */
   expand(variables: JsonObject, write: (value: Json | undefined, placeholder: Placeholder) => string): string;

@@ -12,7 +12,7 @@ import { isWorkspace, Workspace } from './workspace.js';
 interface Address {
   url: string;
   pid: number;
-  /** The identity of the data folder that the server wrote it in. */
+  /** The identity of the data folder in which the server wrote this address. */
   folder?: string;
 }
 

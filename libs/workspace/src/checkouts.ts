@@ -10,7 +10,7 @@ function worktreeAround(path: string): { top: string; main: string } | undefined
   for (const top of ancestors(path).filter((folder) => existsSync(join(folder, '.git')))) {
     if (!statSync(join(top, '.git')).isFile()) return undefined;
     const gitDir = readFileSync(join(top, '.git'), 'utf8').replace('gitdir:', '').trim();
-    // A submodule has such a file too, and is part of the checkout around it.
+    // A submodule has a `.git` file too, and is part of the checkout around it.
     const [, main] = /^(.+)\/\.git\/worktrees\/[^/]+$/.exec(resolve(top, gitDir)) ?? [];
     if (main && main !== top) return { top, main };
   }

@@ -1,7 +1,7 @@
 import { existsSync, readFileSync, statSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 
-/** Where git keeps a checkout's records. These read git's files, since running git would slow every command. */
+/** These functions read git's files, since running git would slow every command. */
 
 /** The folder with the HEAD and index of the checkout whose top is `top`. None if `top` is not a checkout's top. */
 export function gitFolderOf(top: string): string | undefined {

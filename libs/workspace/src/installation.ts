@@ -8,7 +8,6 @@ function packageAbove(path: string): string {
   return folder === path || existsSync(join(folder, 'package.json')) ? folder : packageAbove(folder);
 }
 
-/** The folder in which this copy of Hookline is installed. */
 export const PACKAGE_DIR = packageAbove(fileURLToPath(import.meta.url));
 export const BIN_DIR = join(PACKAGE_DIR, 'bin');
 export const { version: VERSION } = JSON.parse(readFileSync(join(PACKAGE_DIR, 'package.json'), 'utf8')) as {

@@ -5,7 +5,6 @@ export function setting(name: string): string | undefined {
   return process.env[`HOOKLINE_${name}`]?.trim() || undefined;
 }
 
-/** How a server process was told to run. */
 export class Settings {
   readonly databaseUrl = url('DATABASE_URL', ['postgres', 'postgresql']);
   /** Set by `up --cluster` for its services: a file of the PostgreSQL that it runs. */
@@ -26,7 +25,7 @@ export class Settings {
     new RegExp(`^(?!${NAMED_TOKEN_PREFIX})`),
     'unset here: it holds a named token, which a server would take as its admin token',
   );
-  /** Opens `/metrics` and nothing else. */
+  /** A token for `/metrics` and nothing else. */
   readonly metricsToken = setting('METRICS_TOKEN');
   readonly webhookSecret = setting('GITHUB_WEBHOOK_SECRET');
   readonly namespace =

@@ -5,7 +5,6 @@ import envPaths from 'env-paths';
 import { hasCode, HooklineError } from '#contracts';
 import type { Workspace } from './workspace.js';
 
-/** Tells this workspace from the user's others. */
 export function workspaceKey({ root }: Workspace): string {
   return createHash('sha256').update(root).digest('hex').slice(0, 32);
 }

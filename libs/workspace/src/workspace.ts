@@ -6,14 +6,16 @@ import { DATA, holdsState, stateFoldersInGit } from './state-folders.js';
 
 export const DEFINITIONS_DIR = '.hookline';
 
-/** A repository that Hookline serves. */
 export class Workspace {
   readonly root: string;
   readonly definitionsDir: string;
   readonly handlersDir: string;
-  /** Where its state belongs, and then where an earlier release, or a start before `git init`, may have left it. */
+  /**
+   * The folder in which the state belongs, then those where an earlier release, or a start before `git init`, may have
+   * left it.
+   */
   readonly stateDirs: [string, ...string[]];
-  /** Where its state is now. */
+  /** The one of `stateDirs` that has the state now. */
   readonly stateDir: string;
   readonly dataDir: string;
 
@@ -33,7 +35,7 @@ export class Workspace {
     return new Workspace(ancestors(folder).find(isRoot) ?? folder);
   }
 
-  /** It stays so while a branch with no `.hookline/` is checked out. */
+  /** A workspace stays initialised while a branch with no `.hookline/` is checked out. */
   get isInitialised(): boolean {
     return isWorkspace(this.root);
   }
@@ -50,7 +52,6 @@ export class Workspace {
   }
 }
 
-/** Whether a folder has definitions, or has been served. */
 export function isWorkspace(folder: string): boolean {
   return (
     existsSync(join(folder, DEFINITIONS_DIR)) ||

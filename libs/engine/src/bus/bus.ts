@@ -6,7 +6,6 @@ export type Stop = () => void;
 /** Resolving with `undefined` leaves the request to another process. */
 export type Responder = (request: unknown) => Promise<unknown>;
 
-/** Each signal, with what it carries. */
 export interface Signals {
   committed: Commit;
   /** The read models have reached this position. */
@@ -61,7 +60,7 @@ export abstract class Bus {
    * and goes on trying if the server is only out of order.
    */
   abstract keepStream(): Promise<void>;
-  /** What is wrong with that stream now, as a sentence for a person. */
+  /** What is wrong with the stream of events now, as a sentence for a person. */
   abstract streamProblem(): Promise<string | undefined>;
 
   /** Stores an event for outside listeners. `previous` is the position of the one published before it. */

@@ -3,14 +3,13 @@ import type { OnApplicationBootstrap } from '@nestjs/common';
 import { Metrics } from '#engine/service';
 import { EventStore, Listeners } from '#engine/store';
 
-/** Each reader of the history, with the filter for the events that it reads. */
 const READERS = [
   ['projector', {}],
   ['relay', { published: true }],
   ['dispatcher', { published: true }],
 ] as const;
 
-/** How far behind each reader is. It comes from the store, so it is right even when that reader is down. */
+/** Each reader's lag comes from the store, so the metric is right even while that reader is down. */
 @Injectable()
 export class LagMetrics implements OnApplicationBootstrap {
   constructor(

@@ -11,7 +11,7 @@ import type { Term } from '#engine/store';
  */
 @Injectable()
 export class Maintenance implements OnApplicationBootstrap {
-  /** A standby has none. */
+  /** Unset while this process stands by. */
   term?: Term;
   private queue: Promise<unknown> = Promise.resolve();
 

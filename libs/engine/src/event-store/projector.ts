@@ -7,11 +7,10 @@ import type { Term } from '#engine/store';
 import { Tables } from './tables.js';
 
 const BATCH_EVENTS = 2000;
-/** Under load this gathers an execution's records into one batch, so that its row is written once. */
+/** Under load a longer pause gathers an execution's records into one batch, so that its row is written once. */
 const GATHER_MS = { quiet: 20, busy: 100 };
 const BUSY_BATCH = 50;
 
-/** Keeps the read models up with the history. */
 @Injectable()
 export class Projector implements OnApplicationBootstrap {
   constructor(

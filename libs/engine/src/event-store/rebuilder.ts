@@ -6,7 +6,6 @@ import type { Rebuild } from '../api/views.js';
 import { Maintenance } from './maintenance.js';
 import { rebuild } from './rebuild.js';
 
-/** Runs rebuilds. */
 @Controller()
 export class Rebuilder {
   private latest?: Rebuild;

@@ -1,7 +1,7 @@
 import type { HooklineEvent } from '#contracts';
 import type { Database, Fence, ReadModel, Row } from '#engine/store';
 
-/** A rebuild that a crash cuts short starts over, and its last commit flushes all the earlier ones. */
+/** A rebuild's commits need no flush: after a crash it starts over, and its last commit flushes all the earlier ones. */
 const NO_FLUSH = `set_config('synchronous_commit', 'off', true)`;
 
 type Changes = Map<ReadModel, Map<string, Row>>;
@@ -50,7 +50,7 @@ export class Tables {
     return changes;
   }
 
-  /** One statement, so the rows and the writer's checkpoint move together, and a frozen writer holds no lock. */
+  /** Saves in one statement, so the rows and the writer's checkpoint move together, and a frozen writer holds no lock. */
   private async save(changes: Changes, { name, epoch }: Fence, checkpoint?: number): Promise<void> {
     const parameters: unknown[] = [name, epoch, checkpoint];
     const upserts: string[] = [];

@@ -5,7 +5,6 @@ const BUCKETS = exponentialBuckets(0.001, 4, 12);
 
 type Reading<Name extends string> = [labelValue: string, values: Record<Name, number>];
 
-/** One process's Prometheus metrics. */
 export class Metrics {
   private readonly registry = new Registry();
   readonly contentType = this.registry.contentType;
@@ -49,7 +48,7 @@ export class Metrics {
   }
 
   scrape(): Promise<string> {
-    // These sample the event loop all the time, which a laptop that nobody scrapes should not pay for.
+    // The default metrics sample the event loop all the time, which a laptop that nobody scrapes should not pay for.
     if (!this.wasScraped) collectDefaultMetrics({ register: this.registry });
     this.wasScraped = true;
     return this.registry.metrics();

@@ -4,7 +4,7 @@ import type { NestFastifyApplication } from '@nestjs/platform-fastify';
 /** What an app gives to `hookline up` and `hookline serve`. */
 export interface Service {
   module: Type;
-  /** Workers do without it, so they need not be given the database's credentials. */
+  /** Workers use no store, so they need not be given the database's credentials. */
   usesStore: boolean;
   /** The service reads or runs what the workspace defines, so the folder must be trusted. */
   usesWorkspace: boolean;

@@ -21,7 +21,7 @@ export interface Fence {
   checkpoint?: number;
 }
 
-interface Waiting {
+interface QueuedWrite {
   write: Write;
   rows: Row[];
   bytes: number;
@@ -32,7 +32,7 @@ interface Waiting {
 type Row = ReturnType<typeof rowsOf>[number];
 
 /** What the SQL function `append` says of one row. */
-type Answer = { ordinal: string; at_position: string; is_new: boolean };
+type AppendedRow = { ordinal: string; at_position: string; is_new: boolean };
 
 /** The most that one statement carries, unless a single write is larger. */
 export const BATCH_BYTES = 8 * MIB;
@@ -41,7 +41,7 @@ const ANNOUNCED_BYTES = 256 * KIB;
 
 /** Gathers the appends that arrive during one commit into the next, which is what makes them cheap. */
 export class Appender {
-  private waiting: Waiting[] = [];
+  private waiting: QueuedWrite[] = [];
   private flushing = false;
   private lastBatch = 0;
 
@@ -88,8 +88,8 @@ export class Appender {
   }
 
   /** Writes to the same stream or with the same id go in separate statements, since a statement cannot see its own rows. */
-  private takeBatch(): Waiting[] {
-    const batch: Waiting[] = [];
+  private takeBatch(): QueuedWrite[] {
+    const batch: QueuedWrite[] = [];
     const taken = new Set<string>();
     let bytes = 0;
     this.waiting = this.waiting.filter((entry) => {
@@ -104,7 +104,7 @@ export class Appender {
     return batch;
   }
 
-  private async commit(writes: Pick<Waiting, 'write' | 'rows'>[], fence?: Fence): Promise<WriteResult[]> {
+  private async commit(writes: Pick<QueuedWrite, 'write' | 'rows'>[], fence?: Fence): Promise<WriteResult[]> {
     const rows: (Row & { write: number; n: number })[] = [];
     const drafts: Write['events'] = [];
     const ids = new Set<string>();
@@ -118,7 +118,7 @@ export class Appender {
       }
     }
     const { schema, watch } = this.database;
-    const answers = await this.database.rows<Answer>(
+    const answers = await this.database.rows<AppendedRow>(
       `select * from ${schema}.append($1::text::jsonb, $2, $3, $4) where ${watch.isSameStore}`,
       [JSON.stringify(rows), fence?.name ?? null, fence?.epoch ?? null, fence?.checkpoint ?? null],
     );
@@ -141,7 +141,7 @@ export class Appender {
   }
 }
 
-function commitOf(stored: Answer[], rows: Row[], drafts: Write['events']): Commit {
+function commitOf(stored: AppendedRow[], rows: Row[], drafts: Write['events']): Commit {
   const events: HooklineEvent[] = [];
   let [through, bytes] = [0, 0];
   for (const { ordinal, at_position } of stored) {

@@ -48,7 +48,7 @@ export async function* backUp(store: EventStore): AsyncGenerator<string, void> {
     await holdOffPrunes();
     // Waits for a step of a prune that has already begun.
     await database.rows('select pg_advisory_xact_lock(hashtext($1), 1)', [database.schema.slice(1, -1)]);
-    for await (const piece of piecesOf(store)) {
+    for await (const piece of backupText(store)) {
       yield piece;
       await holdOffPrunes();
     }
@@ -57,7 +57,7 @@ export async function* backUp(store: EventStore): AsyncGenerator<string, void> {
   }
 }
 
-async function* piecesOf(store: EventStore): AsyncGenerator<string, void> {
+async function* backupText(store: EventStore): AsyncGenerator<string, void> {
   const pruned = await store.pruned.count();
   const { schema } = store.database;
   // One statement reads all checkpoints, so that they agree with the head.
@@ -83,7 +83,7 @@ async function* piecesOf(store: EventStore): AsyncGenerator<string, void> {
   for await (const events of store.pages({ through })) yield lines(events);
   yield lines(rows.filter(({ place }) => place !== 'head'));
   for (const place of PRUNED_TABLES)
-    for await (const page of pagesOf(store, place)) yield lines(page.map((row) => ({ place, row })));
+    for await (const page of tablePages(store, place)) yield lines(page.map((row) => ({ place, row })));
   if ((await store.pruned.count()) !== pruned)
     throw new HooklineError(
       'conflict',
@@ -92,7 +92,7 @@ async function* piecesOf(store: EventStore): AsyncGenerator<string, void> {
   yield `${JSON.stringify({ hookline: 'end', sha256: hash.digest('hex') })}\n`;
 }
 
-async function* pagesOf({ database }: EventStore, table: string): AsyncGenerator<JsonObject[], void> {
+async function* tablePages({ database }: EventStore, table: string): AsyncGenerator<JsonObject[], void> {
   for (let last: JsonObject | undefined; ;) {
     const page = await database.rows<{ row: JsonObject }>(
       `select to_json(t) as row from ${database.schema}.${table} t ${last ? 'where id > $1' : ''} order by id limit ${PAGE_ROWS}`,

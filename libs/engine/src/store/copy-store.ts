@@ -12,15 +12,18 @@ export function copyIntoEmptyStore(from: Location, to: Location, namespace: stri
   const schema = `"${namespace}"`;
   const hasEvents = `exists (table ${schema}.events)`;
   return inTransaction(to, namespace, async (target) => {
-    if (await holds(target, hasEvents)) return false;
+    if (await isTrueIn(target, hasEvents)) return false;
     await target.query(`lock table ${schema}.events`);
     if (
-      await holds(target, `${hasEvents} or exists (select from ${schema}.consumers where expires_at > now())`)
+      await isTrueIn(
+        target,
+        `${hasEvents} or exists (select from ${schema}.consumers where expires_at > now())`,
+      )
     )
       return false;
 
     return inTransaction(from, namespace, async (source) => {
-      if (!(await holds(source, hasEvents))) return false;
+      if (!(await isTrueIn(source, hasEvents))) return false;
       // By name, `listeners` comes before `redeliveries`, which refers to it.
       const names = await target.query<{ name: string }[]>(
         `select tablename as name from pg_tables where schemaname = $1 and tablename <> 'migrations' order by 1`,
@@ -47,7 +50,7 @@ async function copyTable(source: EntityManager, target: EntityManager, table: st
   await source.query('close copied');
 }
 
-async function holds(manager: EntityManager, condition: string): Promise<boolean> {
+async function isTrueIn(manager: EntityManager, condition: string): Promise<boolean> {
   return (await manager.query<unknown[]>(`select where ${condition}`)).length > 0;
 }
 

@@ -19,7 +19,7 @@ const KEEPALIVE_MS = 10_000;
 
 /** One deployment's schema, on PostgreSQL or on PGlite. The SQL is the same for both. */
 export class Database {
-  /** Quoted, to stand before a table's name. */
+  /** The schema's name, quoted for SQL. */
   readonly schema: string;
   readonly isEmbedded: boolean;
   readonly watch: StoreWatch;
@@ -58,7 +58,7 @@ export class Database {
     return database;
   }
 
-  /** Runs one autocommit statement. */
+  /** Runs one statement, outside any transaction. */
   async rows<Row>(sql: string, parameters: unknown[] = []): Promise<Row[]> {
     const runner = this.source.createQueryRunner();
     try {

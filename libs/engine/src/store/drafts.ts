@@ -13,13 +13,12 @@ export interface Origin {
   user?: string;
 }
 
-/** Ordered by time, which keeps the indexes on ids compact. */
+/** Ids are ordered by time, which keeps their indexes compact. */
 export function newId(): string {
   // `randomUUID` draws its entropy in bulk, where `v7` alone would ask the system for each id.
   return v7({ random: Buffer.from(randomUUID().replaceAll('-', ''), 'hex') });
 }
 
-/** The same parts always give the same id. */
 export function derivedId(...parts: string[]): string {
   return v5(JSON.stringify(parts), NIL);
 }

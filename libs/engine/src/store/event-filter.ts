@@ -3,26 +3,22 @@ import { RENAMED_TYPES, RESERVED_TYPE, storedTypes } from '#contracts';
 import { searchPattern } from './search-pattern.js';
 
 export interface EventFilter {
-  /** Read after this position. */
   after?: number;
-  /** The last position. */
   through?: number;
   /** Newest first; `after` then counts downwards. */
   descending?: boolean;
   limit?: number;
-  /** A type, or a pattern with `*`. */
   type?: string;
   /** Any of these types and patterns, as a hook takes them: in any letter case, and no pattern matches a reserved type. */
   triggers?: string[];
   subject?: string;
   /** Part of the subject, in any letter case. */
   search?: string;
-  /** Any of these subjects. */
   subjects?: string[];
   correlationId?: string;
   stream?: string;
   since?: string;
-  /** Read events before this time. */
+  /** Exclusive, unlike `through`. */
   until?: string;
   /** Only what goes out on the bus. */
   published?: boolean;
@@ -34,7 +30,7 @@ export interface EventFilter {
 
 const RESERVED = `'${RESERVED_TYPE.source}'`;
 
-/** The SQL condition on `events`. It adds its values to `parameters`. */
+/** The SQL condition on `events` for a filter, whose values are added to `parameters`. */
 export function conditionOf(filter: EventFilter, parameters: unknown[]): string {
   const { type, triggers } = filter;
   const bound = (value: unknown): string => `$${parameters.push(value)}`;

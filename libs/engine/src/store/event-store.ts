@@ -31,7 +31,6 @@ const RECENT_EVENTS = 10_000;
 const COLUMNS = `position, id, type, subject, correlation_id, stream, version, attributes, data,
   to_char(time at time zone 'UTC', 'YYYY-MM-DD"T"HH24:MI:SS.MS"Z"') as time`;
 
-/** How many of the ids that share a prefix are read. */
 const MATCHING_IDS = 10;
 
 const PAGE_EVENTS = 500;
@@ -44,7 +43,7 @@ export class EventStore extends EventEmitter<{ committed: [Commit] }> {
   private readonly appender: Appender;
   private readonly events: string;
   private commits = 0;
-  /** For each poll that found nothing, the number of commits at the time. */
+  /** For each query that found nothing, the number of commits at the time. */
   private readonly emptyPolls = new LRUCache<string, number>({ max: 100 });
 
   constructor(readonly database: Database) {
@@ -65,7 +64,7 @@ export class EventStore extends EventEmitter<{ committed: [Commit] }> {
     return this.appender.appendAsLeader(writes, fence);
   }
 
-  /** One page, which is short of `limit` when its events are large. */
+  /** Reads one page, which has fewer than `limit` events when they are large. */
   async read(filter: EventFilter): Promise<{ events: HooklineEvent[]; more: boolean }> {
     const { descending, limit = PAGE_EVENTS } = filter;
     const parameters: unknown[] = [];
@@ -143,7 +142,6 @@ export class EventStore extends EventEmitter<{ committed: [Commit] }> {
     return rows.map(({ stream }) => stream);
   }
 
-  /** Every event of one type that Hookline itself decided. */
   readDecided<F extends AnyFact>(type: F['type']): Promise<HooklineEvent<F>[]> {
     return this.select(
       `select ${COLUMNS} from ${this.events} where type = any($1) and stream is not null order by position`,
@@ -151,7 +149,6 @@ export class EventStore extends EventEmitter<{ committed: [Commit] }> {
     );
   }
 
-  /** The events of these types that Hookline itself decided, from a time on. */
   readDecidedSince<F extends AnyFact>(types: F['type'][], since: Date): Promise<HooklineEvent<F>[]> {
     return this.select(
       `select ${COLUMNS} from ${this.events} where type = any($1) and time >= $2 and stream is not null order by position`,
@@ -170,7 +167,6 @@ export class EventStore extends EventEmitter<{ committed: [Commit] }> {
     );
   }
 
-  /** The events of one subject in a stream. */
   readSubject<F extends AnyFact>(stream: string, subject: string): Promise<HooklineEvent<F>[]> {
     return this.select(
       `select ${COLUMNS} from ${this.events} where stream = $1 and subject = $2 order by version`,
@@ -178,7 +174,6 @@ export class EventStore extends EventEmitter<{ committed: [Commit] }> {
     );
   }
 
-  /** The first few ids that start with `prefix`, in order. */
   async idsStartingWith(kind: 'event' | 'execution' | 'session', prefix: string): Promise<string[]> {
     const [column, head, only] =
       kind === 'event' ? ['id', '', 'true'] : ['stream', `${kind}/`, 'version = 1'];
@@ -203,7 +198,6 @@ export class EventStore extends EventEmitter<{ committed: [Commit] }> {
     return new Map(events.map((event) => [event.id, event]));
   }
 
-  /** The events of these types that descend from these roots. */
   descendants<F extends AnyFact>(correlationIds: string[], types: F['type'][]): Promise<HooklineEvent<F>[]> {
     return this.select(
       `select ${COLUMNS} from ${this.events} where correlation_id = any($1) and type = any($2) order by position`,
@@ -297,7 +291,6 @@ export class EventStore extends EventEmitter<{ committed: [Commit] }> {
     return this.position(`select max(position) as position from ${this.events}`);
   }
 
-  /** How far a leader has read. */
   checkpoint(consumer: Leader): Promise<number> {
     return this.position(`select position from ${this.database.schema}.consumers where name = $1`, [
       consumer,

@@ -74,7 +74,7 @@ class Leadership {
     this.contending = this.contend();
   }
 
-  /** Gives up the lease, so that a standby need not wait for it to run out. */
+  /** Gives up the lease, so that a standby need not wait for it to expire. */
   async stop(): Promise<void> {
     this.stopping.abort();
     await this.contending;

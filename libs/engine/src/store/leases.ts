@@ -11,7 +11,6 @@ export interface Lease {
   position: number;
 }
 
-/** The leases of one process's leaders. */
 export class Leases {
   private readonly kept = new Map<Lease, () => void>();
   private readonly consumers: string;
@@ -21,7 +20,7 @@ export class Leases {
     this.consumers = `${database.schema}.consumers`;
   }
 
-  /** Takes a lease. `undefined` while another process holds it. */
+  /** Returns `undefined` while another process holds the lease. */
   async take(name: string, holder: string): Promise<Lease | undefined> {
     const [won] = await this.database.rows<{ epoch: number; position: string }>(
       `insert into ${this.consumers} as c values ($1, $2, 1, now() + make_interval(secs => $3))
@@ -33,7 +32,7 @@ export class Leases {
     return won && { name, epoch: won.epoch, position: Number(won.position) };
   }
 
-  /** Renews it until the function that is returned is called. `onLost` is called if that fails. */
+  /** Renews a lease until the returned function is called. `onLost` is called if a renewal fails. */
   keep(lease: Lease, onLost: () => void): () => void {
     this.kept.set(lease, onLost);
     this.renewing ??= setInterval(() => {

@@ -7,10 +7,10 @@ const BATCH = 100;
 /** A redelivery has no size until it is read, so few are read at once. */
 const REPLAY_BATCH = 25;
 const PARKED_SHOWN = 10;
-const LEASE = `now() + interval '${LISTENER_LEASE_MS} milliseconds'`;
+const LEASE_END = `now() + interval '${LISTENER_LEASE_MS} milliseconds'`;
 /** A request that a copy abandoned may be served after the copy has left. For this long, it cannot take the lease again. */
 const LATE_REQUESTS = `interval '2 seconds'`;
-const left = (holder: string): string => `'left ' || ${holder}`;
+const departedHolder = (holder: string): string => `'left ' || ${holder}`;
 
 /** Each named listener's checkpoint, its active copy, and the events that it is to get again. */
 export class Listeners {
@@ -27,9 +27,9 @@ export class Listeners {
     const { store } = this;
     const head = await store.head();
     const [held] = await store.database.rows<{ position: string; again: string[] }>(
-      `insert into ${this.listeners} as l values ($1, $2, $3, $4, ${LEASE})
+      `insert into ${this.listeners} as l values ($1, $2, $3, $4, ${LEASE_END})
        on conflict (name) do update set types = $2, holder = $4, expires_at = excluded.expires_at
-       where l.holder = $4 or l.expires_at + case when l.holder = ${left('$4')} then ${LATE_REQUESTS} else '0' end <= now()
+       where l.holder = $4 or l.expires_at + case when l.holder = ${departedHolder('$4')} then ${LATE_REQUESTS} else '0' end <= now()
        returning position, array(
          select r.position::text from ${this.redeliveries} r
          where listener = $1 and error is null order by r.position limit ${REPLAY_BATCH}) as again`,
@@ -40,7 +40,7 @@ export class Listeners {
       const again = held.again.map(Number);
       const events = await store.atPositions(again);
       if (events.length > 0) return { events, replayed: true };
-      // They were pruned at the moment of the replay that asked for them.
+      // The events were pruned just as the replay asked for them.
       await this.acknowledge(name, { holder, replayed: again });
     }
 
@@ -52,7 +52,7 @@ export class Listeners {
     return { events, replayed: false };
   }
 
-  /** Also renews the lease. Returns whether this copy still holds it; if not, nothing is changed. */
+  /** Saves a copy's progress and renews its lease. Returns false, and changes nothing, if it has lost the lease. */
   async acknowledge(
     name: string,
     { holder, position = 0, replayed = [], parked, leaving }: Acknowledgement,
@@ -61,7 +61,7 @@ export class Listeners {
       `with held as (
          update ${this.listeners} set
            position = greatest(position, least($3, (select max(position) from ${this.store.database.schema}.events))),
-           ${leaving ? `expires_at = now(), holder = ${left('$2')}` : `expires_at = ${LEASE}`}
+           ${leaving ? `expires_at = now(), holder = ${departedHolder('$2')}` : `expires_at = ${LEASE_END}`}
          where name = $1 and holder = $2 returning true
        ), done as (
          delete from ${this.redeliveries}
@@ -90,7 +90,7 @@ export class Listeners {
     return row && { types: row.types, position: Number(row.position) };
   }
 
-  /** Returns those that it will get again: all, or only those that are parked. */
+  /** Queues events for a listener again, or only its parked ones among them, and returns those that were queued. */
   async sendAgain(name: string, events: HooklineEvent[], which: 'all' | 'parked'): Promise<HooklineEvent[]> {
     const rows = await this.store.database.rows<{ position: string }>(
       which === 'parked'

@@ -10,7 +10,6 @@ export class Pruned {
     this.ids = `${database.schema}.pruned_ids`;
   }
 
-  /** How many events have been pruned in all. */
   async count(): Promise<number> {
     return Number((await this.database.setting('pruned-events')) ?? 0);
   }
@@ -37,7 +36,7 @@ export class Pruned {
     return (await this.database.rows<{ count: number }>(sql, [roots]))[0]?.count ?? 0;
   }
 
-  /** To follow a message that something does not exist. */
+  /** The end of a message which says that something does not exist. */
   async hint(): Promise<string> {
     return (await this.count()) > 0 ? '; if it is old, it may have been pruned' : '';
   }

@@ -22,7 +22,7 @@ export class Reader {
     private readonly filter: Omit<EventFilter, 'after' | 'descending'> = {},
   ) {}
 
-  /** Takes a commit from the bus. It is only for a reader whose filter is `published`, which is all that a commit carries. */
+  /** Takes a commit from the bus. A commit carries only published events, so the filter must be `published`. */
   readonly deliver = (commit: Commit): void => {
     this.announced = Math.max(this.announced, commit.through);
     if (this.delivered.length < MAX_BUFFERED) this.delivered.push(commit);
@@ -30,7 +30,6 @@ export class Reader {
     this.wake?.();
   };
 
-  /** Tells the reader that the store has new events. */
   readonly nudge = (): void => {
     this.behind = true;
     this.wake?.();

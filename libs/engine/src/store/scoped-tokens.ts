@@ -2,7 +2,7 @@ import { createHmac, timingSafeEqual } from 'node:crypto';
 import type { AttemptId } from '#contracts';
 import type { Database } from './database.js';
 
-const FORM = /^hls_([a-z]+)\.([\w-]+)\.(\d+)\.(\d+)\.([\w-]{43})$/;
+const SCOPED_TOKEN = /^hls_([a-z]+)\.([\w-]+)\.(\d+)\.(\d+)\.([\w-]{43})$/;
 
 /** A scoped token is a signed attempt, so issuing one costs no write. It lasts as long as the attempt does. */
 export class ScopedTokens {
@@ -18,7 +18,7 @@ export class ScopedTokens {
   }
 
   read(token: string): AttemptId | undefined {
-    const [, kind, id, action, attempt] = FORM.exec(token) ?? [];
+    const [, kind, id, action, attempt] = SCOPED_TOKEN.exec(token) ?? [];
     if (kind === undefined) return undefined;
     const scope = { job: `${kind}/${id}`, action: Number(action), attempt: Number(attempt) };
     const [given, expected] = [Buffer.from(token), Buffer.from(this.issue(scope))];

@@ -3,7 +3,7 @@ import { hasCode, HooklineError } from '#contracts';
 import { fileIdentity } from '#workspace';
 
 /** SQLSTATEs for a missing database, schema and table. */
-const MISSING = ['3D000', '3F000', '42P01'];
+const MISSING_STORE_CODES = ['3D000', '3F000', '42P01'];
 
 /** Tells whether a store is still the one that was opened. Once it is not, nothing that is written to it would be kept. */
 export class StoreWatch {
@@ -30,14 +30,14 @@ export class StoreWatch {
     this.isSameStore = `(${identity}) = '${String(row?.identity)}'`;
   }
 
-  /** The system lets a process go on writing to files that were deleted. */
+  /** Checks the file by its identity, since the system lets a process go on writing to one that was deleted. */
   checkFiles(): void {
     if (this.file && fileIdentity(this.file.path) !== this.file.identity) this.lose();
   }
 
   async checkSchema(): Promise<void> {
     const [row] = await this.query(`select ${this.isSameStore} as is_same`).catch((error: unknown) => {
-      if (!hasCode(error, ...MISSING)) throw error;
+      if (!hasCode(error, ...MISSING_STORE_CODES)) throw error;
       return [];
     });
     if (row?.is_same !== true) this.lose();

@@ -44,7 +44,6 @@ export class Needs {
     );
   }
 
-  /** The events that have one of these values in a column, in order. */
   async read(column: 'correlation_id' | 'stream', values: string[]): Promise<StoredEvent[]> {
     const { database } = this.store;
     const { schema } = database;

@@ -9,12 +9,12 @@ import { READERS } from './needs.js';
 import type { Needs } from './needs.js';
 
 /** Appends wait for one step, so a step is small. */
-const STEP = { executions: 200, transcripts: 10 };
+const STEP_SIZE = { executions: 200, transcripts: 10 };
 const RETRY_MS = 500;
 /** Readers save their checkpoints once a second. */
 const READERS_WAIT_MS = 3000;
 
-type Kind = keyof typeof STEP;
+type Kind = keyof typeof STEP_SIZE;
 type Step = { verdicts: PruneVerdict[]; last: number };
 
 /** One pass over the old executions and transcripts, in short transactions. It counts what it does in `state`. */
@@ -36,7 +36,7 @@ export class PruneRun {
       await this.inSteps('executions', (after) => this.judgeExecutions(after, executionsBefore));
     if (transcriptsBefore)
       await this.inSteps('transcripts', (after) => this.judgeTranscripts(after, transcriptsBefore));
-    // This lets the next events take the room. PGlite has no autovacuum, and PostgreSQL's may come much later.
+    // A vacuum frees the room for new events. PGlite has no autovacuum, and PostgreSQL's may come much later.
     const { database } = this.store;
     if (this.recordedAt > 0)
       for (const table of ['events', 'executions']) await database.rows(`vacuum ${database.schema}.${table}`);
@@ -69,7 +69,7 @@ export class PruneRun {
     const { database } = this.store;
     const rows = await database.rows<{ position: string; root: string }>(
       `select position, (select correlation_id from ${database.schema}.events e where e.position = x.position) as root
-       from ${database.schema}.executions x where position > $1 and triggered_at < $2 order by position limit ${STEP.executions}`,
+       from ${database.schema}.executions x where position > $1 and triggered_at < $2 order by position limit ${STEP_SIZE.executions}`,
       [after, Date.parse(before)],
     );
     if (rows.length === 0) return undefined;
@@ -90,7 +90,7 @@ export class PruneRun {
       `select position, key from ${database.schema}.sessions s
        where position > $1 and (select time from ${database.schema}.events where position = s.ended_position) < $2
          and (select true from ${database.schema}.events where stream = 'transcript/' || s.key limit 1)
-       order by position limit ${STEP.transcripts}`,
+       order by position limit ${STEP_SIZE.transcripts}`,
       [after, before],
     );
     if (rows.length === 0) return undefined;
@@ -107,7 +107,7 @@ export class PruneRun {
     const removals = verdicts.filter((verdict) => 'removed' in verdict);
     if (removals.length === 0) return true;
     const events = removals.flatMap(({ removed }) => removed);
-    if (events.some(({ position }) => position > this.recordedAt)) await this.record();
+    if (events.some(({ position }) => position > this.recordedAt)) await this.recordPrune();
     const { database } = this.store;
     const [answer] = await database.rows<{ prune: boolean }>(
       `select ${database.schema}.prune($1, $2::text::jsonb, $3, $4, $5)`,
@@ -122,8 +122,8 @@ export class PruneRun {
     return answer?.prune === true;
   }
 
-  /** This event comes after all that is removed, so the last position stays in use and none is ever given twice. */
-  private async record(): Promise<void> {
+  /** Records the prune after all that it removes, so the last position stays in use and none is ever given twice. */
+  private async recordPrune(): Promise<void> {
     const { executionsBefore, transcriptsBefore } = this.state;
     const fact = { type: '@history:prune-started', data: { executionsBefore, transcriptsBefore } };
     const origin = { source: 'hookline/event-store', time: new Date().toISOString(), user: this.user };

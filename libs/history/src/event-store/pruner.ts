@@ -39,7 +39,7 @@ export class Pruner implements OnApplicationBootstrap, OnModuleDestroy {
     this.stopping.abort();
   }
 
-  /** A standby has no answer. */
+  /** A standby gives no answer, which leaves the request to the leader. */
   @MessagePattern(PRUNE_PATTERN)
   async ask(request: PruneRequest): Promise<{ prune?: Prune } | undefined> {
     const { term } = this.maintenance;
@@ -86,7 +86,6 @@ export class Pruner implements OnApplicationBootstrap, OnModuleDestroy {
     if (events > 0 && !dryRun) log.info({}, `pruned executions: ${executions}, transcripts: ${transcripts}`);
   }
 
-  /** The setting, if it names an age. */
   private async retention(): Promise<Retention | undefined> {
     await this.readDefinitions();
     const { retention } = this.definitions.config;

@@ -37,13 +37,13 @@ export function checkConditions(
         'key',
       );
     for (const [index, pattern] of patterns.entries()) {
-      const obstacle = hasWildcard(pattern) ? undefined : obstacleTo(name, pattern.replace(/^!/, ''));
+      const obstacle = hasWildcard(pattern) ? undefined : whyNeverEqual(name, pattern.replace(/^!/, ''));
       if (obstacle) file.warn([...path, name, index], `"${name}" is never ${obstacle}`);
     }
   }
 }
 
-function obstacleTo(name: string, value: string): string | undefined {
+function whyNeverEqual(name: string, value: string): string | undefined {
   if (BOARD_STATUSES.includes(name) && !TASK_STATUSES.some((status) => status === canonicalStatus(value)))
     return `"${value}"${suggestion(value, TASK_STATUSES)}`;
   if (name === 'tool' && !TOOL_KINDS.some((kind) => kind === value))

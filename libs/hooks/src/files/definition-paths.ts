@@ -34,7 +34,6 @@ const PATTERNS = [
 /** Choragen's list of its templates, and the packages that handlers use. */
 const IGNORED = ['.choragen/workflow-templates/index.yaml', '.hookline/handlers/**/node_modules/**'];
 
-/** Paths are relative to the workspace. */
 export const isDefinitionPath: (path: string) => boolean = picomatch(PATTERNS, {
   nocase: true,
   ignore: IGNORED,
@@ -75,7 +74,6 @@ export async function listDefinitions(root: string): Promise<string[]> {
 
 export const TESTS_DIR = '.hookline/tests';
 
-/** The files that `hookline test` runs. */
 export async function listTests(root: string): Promise<string[]> {
   return (
     await glob(`${TESTS_DIR}/**/*.{yaml,yml,json}`, { cwd: root, caseSensitiveMatch: false, deep: 10 })

@@ -26,7 +26,7 @@ const hookName = word.pipe(
 );
 
 /** `{ key, NAME: value }`, or only the value. */
-const keyed = <Shape extends z.ZodRawShape>(
+const keyedRule = <Shape extends z.ZodRawShape>(
   shape: Shape,
 ): z.ZodType<z.output<z.ZodObject<Shape>> & { key: string }> =>
   z
@@ -45,8 +45,8 @@ export const hookEntry = mapping({
   schedule: scheduleEntry.optional(),
   when: conditions.optional(),
   timing: timing.default('after'),
-  debounce: keyed({ wait: duration(1) }).optional(),
-  concurrency: keyed({ limit: count(1, 10_000).default(1) }).optional(),
+  debounce: keyedRule({ wait: duration(1) }).optional(),
+  concurrency: keyedRule({ limit: count(1, 10_000).default(1) }).optional(),
   rateLimit: mapping({ key: text.default(''), limit: count(1, 100_000), per: duration(1000) }).optional(),
   actions: actionEntries.optional(),
 });

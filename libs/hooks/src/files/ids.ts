@@ -2,12 +2,11 @@ import { createHash } from 'node:crypto';
 import { v4, validate, version } from 'uuid';
 import type { Action, InlineHook } from '#contracts';
 
-/** In the form of a version 4 UUID, but the same on every load, so that a hook keeps its history. */
+/** An id in the form of a version 4 UUID, but the same on every load, so that a hook keeps its history. */
 export function idFrom(name: string): string {
   return v4({ random: createHash('sha256').update(name.normalize()).digest().subarray(0, 16) });
 }
 
-/** The id that a hook was given, if it can be kept. */
 export function asUuid(given: unknown): string | undefined {
   const id = typeof given === 'string' ? given.trim().toLowerCase() : '';
   return validate(id) && version(id) === 4 ? id : undefined;

@@ -1,7 +1,7 @@
 import type { z } from 'zod';
 import { suggestion } from '#contracts';
 
-const KINDS: Partial<Record<string, string>> = {
+const TYPE_WORDS: Partial<Record<string, string>> = {
   string: 'text',
   object: 'a mapping of keys and values',
   record: 'a mapping of keys and values',
@@ -9,7 +9,7 @@ const KINDS: Partial<Record<string, string>> = {
 };
 
 /** Keys that each belong at one level of a file, and so are more likely misplaced than misspelt. */
-const LEVELLED = [
+const ONE_LEVEL_KEYS = [
   'trigger',
   'when',
   'timing',
@@ -39,14 +39,14 @@ export function describeIssue(issue: z.core.$ZodRawIssue, alsoKnown: string[] = 
     const [key = ''] = issue.keys;
     const known = [...Object.keys((issue.inst as z.ZodObject).shape), ...alsoKnown];
     const others = issue.keys.length > 1 ? ` (also ${issue.keys.slice(1, 6).join(', ')})` : '';
-    const isAstray = LEVELLED.includes(key) && !known.includes(key);
+    const isAstray = ONE_LEVEL_KEYS.includes(key) && !known.includes(key);
     const advice = isAstray
       ? `; check its indentation, as the keys here are: ${known.join(', ')}`
       : suggestion(known.find((each) => each === SYNONYMS.get(key)) ?? key, known);
     return `unknown key "${key}"${others}${advice}`;
   }
   if (issue.input === undefined) return 'is missing';
-  if (issue.code === 'invalid_type') return `must be ${KINDS[issue.expected] ?? issue.expected}`;
+  if (issue.code === 'invalid_type') return `must be ${TYPE_WORDS[issue.expected] ?? issue.expected}`;
   if (issue.code === 'invalid_key') return issue.issues[0]?.message;
   if (issue.code === 'invalid_value' && typeof issue.input === 'string') {
     return `cannot be "${issue.input}"${suggestion(issue.input, issue.values.map(String))}`;

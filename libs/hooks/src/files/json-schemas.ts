@@ -7,7 +7,7 @@ import { FOREIGN_HOOK_KEYS, FOREIGN_STAGE_FIELDS, nestedTrigger } from './conver
 import { hookEntry } from './hooks-file.js';
 import { GATES, stageEntry, templateHead } from './template-file.js';
 import { testCase } from './test-file.js';
-import { KNOWN } from './triggers.js';
+import { KNOWN_TRIGGERS } from './triggers.js';
 
 type Schema = z.core.JSONSchema.BaseSchema;
 
@@ -20,13 +20,13 @@ export function jsonSchemas(): Record<string, Schema> {
     [...ACTIONS.values()].map(({ type, fields }) => [type, withKeysOf(common, fields)]),
   );
   const actions = listOf(action);
-  const trigger: Schema = { anyOf: [{ enum: KNOWN }, { type: 'string' }] };
-  const gate = oneOfTypes(GATE_TYPES.map((type) => [type, convert(GATES[type])]));
+  const trigger: Schema = { anyOf: [{ enum: KNOWN_TRIGGERS }, { type: 'string' }] };
+  const gate = oneOfTypes(GATE_TYPES.map((type) => [type, jsonSchemaOf(GATES[type])]));
   const foreignHook = z.object(Object.fromEntries(FOREIGN_HOOK_KEYS.map((key) => [key, z.unknown()])));
   const $schema = 'http://json-schema.org/draft-07/schema#' as const;
 
   return {
-    'config.json': { $schema, ...convert(config), type: ['object', 'null'] as never },
+    'config.json': { $schema, ...jsonSchemaOf(config), type: ['object', 'null'] as never },
     'hooks.json': {
       $schema,
       anyOf: [
@@ -44,14 +44,14 @@ export function jsonSchemas(): Record<string, Schema> {
           ...withKeysOf(foreignHook, hookEntry),
           anyOf: [{ required: ['trigger'] }, { required: ['schedule'] }],
         },
-        trigger: { anyOf: [trigger, listOf(trigger), convert(nestedTrigger)] },
+        trigger: { anyOf: [trigger, listOf(trigger), jsonSchemaOf(nestedTrigger)] },
         actions,
       },
     },
-    'tests.json': { $schema, ...listOf(convert(testCase)) },
+    'tests.json': { $schema, ...listOf(jsonSchemaOf(testCase)) },
     'workflow.json': {
       $schema,
-      ...convert(templateHead),
+      ...jsonSchemaOf(templateHead),
       additionalProperties: true,
       definitions: {
         stages: listOf(withKeysOf(z.object(FOREIGN_STAGE_FIELDS), stageEntry)),
@@ -63,11 +63,11 @@ export function jsonSchemas(): Record<string, Schema> {
 }
 
 function withKeysOf(other: z.ZodType, schema: z.ZodType): Schema {
-  const own = convert(schema);
-  return { ...own, properties: { ...convert(other).properties, ...own.properties } };
+  const own = jsonSchemaOf(schema);
+  return { ...own, properties: { ...jsonSchemaOf(other).properties, ...own.properties } };
 }
 
-function convert(schema: z.ZodType): Schema {
+function jsonSchemaOf(schema: z.ZodType): Schema {
   const { $schema: _, ...converted } = z.toJSONSchema(schema, {
     target: 'draft-7',
     io: 'input',

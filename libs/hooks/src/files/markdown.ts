@@ -10,7 +10,7 @@ export function splitFrontMatter(text: string): { yaml?: string; body: string } 
   };
 }
 
-/** Without its code blocks and comments. A comment that is never closed runs to the end. */
+/** Drops code blocks and comments. A comment that is never closed runs to the end. */
 export function proseOf(markdown: string): string {
   return markdown.replace(/^ *(```|~~~)[^]*?^ *\1|<!--[^]*?(?:-->|(?![^]))/gm, '');
 }

@@ -4,8 +4,6 @@ import { isJsonObject, LANDING_STRATEGIES } from '#contracts';
 import type { Landing } from '#contracts';
 import { conditions } from './condition-checks.js';
 
-/** The `autostart` and `landing` settings of `config.yaml`. */
-
 const { count, duration, flag, keyword, list, mapping, word } = field;
 
 const VERIFY_TIMEOUT_MS = 30 * 60_000;

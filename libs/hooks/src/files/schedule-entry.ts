@@ -37,7 +37,6 @@ const timezone = word.superRefine((value, context) => {
   }
 });
 
-/** `{ cron, timezone, missed }`, or only the cron. */
 export const scheduleEntry: z.ZodType<Schedule> = z
   .preprocess(
     (value) => (isJsonObject(value) ? value : { cron: value }),

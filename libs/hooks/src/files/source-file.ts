@@ -9,7 +9,7 @@ import { parseYaml } from './yaml.js';
 
 export type Path = PropertyKey[];
 
-/** For one file. Finding a fault's line takes a search, so a file that is all faults is cut short. */
+/** The most for one file. Finding a fault's line takes a search, so a file that is all faults is cut short. */
 export const MAX_DIAGNOSTICS = 50;
 
 /** A YAML or JSON file that can say on which line any of its values stands. */
@@ -34,7 +34,7 @@ export class SourceFile {
     }
   }
 
-  /** For a definition that came in a request. */
+  /** Wraps a definition that came in a request. */
   static of(name: string, value: unknown): SourceFile {
     return new SourceFile(name, Buffer.from(JSON.stringify(value)));
   }
@@ -73,7 +73,6 @@ export class SourceFile {
     this.report('warning', this.offsetOf(path, part), message);
   }
 
-  /** Checks the value that stands at `path`, and reports each fault at its own line. */
   check<Value>(
     schema: z.ZodType<Value>,
     value: unknown,

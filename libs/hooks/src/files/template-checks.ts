@@ -7,7 +7,6 @@ import type { Path, SourceFile } from './source-file.js';
 /** What can be known about a template's variables before any event has happened. */
 export interface Scope {
   secrets: string[];
-  /** The ids of earlier actions. */
   steps: string[];
   /** Every trigger is one of Hookline's own events, so all keys of the event's data are known. */
   isDataKnown: boolean;
@@ -35,7 +34,6 @@ const BUILT_IN_DATA = [
 
 const STEP_OUTPUTS = { stdout: '', stderr: '', exitCode: 0, sessionId: '', answer: '', text: '' };
 
-/** Checks every string in `value` as a template. */
 export function checkTemplates(file: SourceFile, value: unknown, path: Path, scope: Scope): void {
   if (typeof value === 'object' && value !== null) {
     for (const [key, item] of Object.entries(value)) {

@@ -31,7 +31,6 @@ const gateType = keyword(
 );
 const option = mapping({ label, action: keyword(['advance', 'discard']) });
 
-/** Each gate's own fields. */
 export const GATES = {
   auto: mapping({ type: gateType }),
   human_approval: mapping({

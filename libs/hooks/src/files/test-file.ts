@@ -8,7 +8,7 @@ import { mismatches } from '../test-cases.js';
 import type { HookTester, TestCase } from '../test-cases.js';
 import { COMMON_KEYS, entries } from './action-entry.js';
 import type { Path, SourceFile } from './source-file.js';
-import { KNOWN, readTrigger } from './triggers.js';
+import { KNOWN_TRIGGERS, readTrigger } from './triggers.js';
 
 const { data, keyword, list, mapping, word } = field;
 
@@ -33,7 +33,7 @@ export const testCase = mapping({
   event: mapping({
     type: word
       .pipe(z.string().regex(EVENT_TYPE, `must be ${EVENT_TYPE_RULE}`))
-      .meta({ examples: KNOWN.filter((type) => EVENT_TYPE.test(type)) }),
+      .meta({ examples: KNOWN_TRIGGERS.filter((type) => EVENT_TYPE.test(type)) }),
     subject: word.optional(),
     data: data.optional(),
     time: time.optional(),

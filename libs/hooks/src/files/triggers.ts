@@ -24,17 +24,16 @@ const ALIASES = new Map([
 ]);
 
 const SPELLINGS = [...BUILT_IN_SPELLINGS.keys()];
-export const KNOWN = [
+export const KNOWN_TRIGGERS = [
   ...SPELLINGS,
   ...ALIASES.keys(),
   ...new Set(SPELLINGS.map((type) => `${areaOf(type)}:*`)),
 ];
 
-/** The event types and patterns that one written trigger stands for. */
 export function readTrigger(file: SourceFile, written: string, path: Path): string[] {
   if (written.toLowerCase() === MANUAL) return [];
   const trigger = ALIASES.get(written.toLowerCase()) ?? canonicalType(written);
-  if (KNOWN.includes(trigger) && !(isReserved(trigger) && trigger.includes('*'))) return [trigger];
+  if (KNOWN_TRIGGERS.includes(trigger) && !(isReserved(trigger) && trigger.includes('*'))) return [trigger];
 
   if (['schedule', 'scheduled', 'cron'].includes(trigger.toLowerCase())) {
     file.warn(
@@ -44,7 +43,7 @@ export function readTrigger(file: SourceFile, written: string, path: Path): stri
     return [trigger];
   }
 
-  const likely = nearest(trigger, KNOWN);
+  const likely = nearest(trigger, KNOWN_TRIGGERS);
   const isSlip = likely !== undefined && isTypoOf(trigger, likely);
   const hint = likely === undefined ? '' : `; did you mean "${likely}"?`;
   if (isReserved(trigger)) {
@@ -87,12 +86,13 @@ function isMeantAsBuiltIn(trigger: string, likely: string): boolean {
 export function isLifecycleTrigger(trigger: string): boolean {
   if (isAgentEvent(trigger)) return true;
   return (
-    KNOWN.includes(trigger) && ['task', 'chain', 'session', 'message', 'execution'].includes(areaOf(trigger))
+    KNOWN_TRIGGERS.includes(trigger) &&
+    ['task', 'chain', 'session', 'message', 'execution'].includes(areaOf(trigger))
   );
 }
 
 /** Only a transition and some of an agent's events have a caller who waits, and can be told no. */
 export function canBeGuarded(trigger: string): boolean {
   if (GUARDED_AGENT_EVENTS.includes(trigger)) return true;
-  return KNOWN.includes(trigger) && /^(task|chain):(?!(created|edited|landed)$)/.test(trigger);
+  return KNOWN_TRIGGERS.includes(trigger) && /^(task|chain):(?!(created|edited|landed)$)/.test(trigger);
 }

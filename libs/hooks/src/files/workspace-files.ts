@@ -36,7 +36,7 @@ export interface LoadedWorkspace {
   files: string[];
 }
 
-const STRAY =
+const UNREAD_FILE_WARNING =
   'this file is not read; in .hookline, Hookline reads config.yaml, hooks.yaml, hooks/*.yaml and workflows/*.yaml';
 
 export interface LoadOptions {
@@ -44,7 +44,6 @@ export interface LoadOptions {
   checksEmitters?: boolean;
 }
 
-/** Loads all of a workspace's files. */
 export async function loadWorkspace(
   root: string,
   inForce?: Definitions,
@@ -57,10 +56,15 @@ export async function loadWorkspace(
 
 export async function misnamedFileWarnings(root: string): Promise<Diagnostic[]> {
   const files = (await listMisnamedFiles(root)).slice(0, MAX_DIAGNOSTICS);
-  return files.map((file) => ({ severity: 'warning', file, line: 1, column: 1, message: STRAY }));
+  return files.map((file) => ({
+    severity: 'warning',
+    file,
+    line: 1,
+    column: 1,
+    message: UNREAD_FILE_WARNING,
+  }));
 }
 
-/** Loads files, given relative to `root`. */
 export async function loadDefinitions(
   root: string,
   paths: string[],
@@ -111,7 +115,7 @@ export function parseDefinitions(
       })),
     }));
   const templates = readTemplates(others.filter(isTemplate), { config, handlers, agents }, inForce);
-  const hooks = merge(parsed, [...inForce.hooks.values()]);
+  const hooks = hooksWithUniqueIds(parsed, [...inForce.hooks.values()]);
   if (checksEmitters) warnOfUnemittedTriggers(parsed, templates, config);
   return {
     hooks,
@@ -157,7 +161,7 @@ function readTemplates(
 }
 
 /** Where two files want one id, the file that has it now keeps it, and the newcomer is the broken one. */
-function merge(parsed: { file: SourceFile; located: LocatedHook[] }[], inForce: Hook[]): Hook[] {
+function hooksWithUniqueIds(parsed: { file: SourceFile; located: LocatedHook[] }[], inForce: Hook[]): Hook[] {
   const wanted = new Map(
     parsed.map(({ file, located }) => [
       file.name,
@@ -193,7 +197,7 @@ function merge(parsed: { file: SourceFile; located: LocatedHook[] }[], inForce: 
   return [...hooks.values()];
 }
 
-/** Errors first, so that the cut never hides why a file was refused. */
+/** Errors come first, so that the limit on diagnostics never hides why a file was refused. */
 function diagnosticsOf({ diagnostics }: SourceFile): Diagnostic[] {
   return diagnostics
     .toSorted((a, b) => a.severity.localeCompare(b.severity) || a.line - b.line)

@@ -25,7 +25,7 @@ const LIKELY_CAUSES: [line: RegExp, cause: string][] = [
   [/: +\*/, STAR],
 ];
 
-/** The document has no aliases left. It throws when it is past a limit. */
+/** The document that is returned has no aliases left. One that is past a limit throws. */
 export function parseYaml(text: string, lines: LineCounter, report: Report): Document {
   lines.lineStarts = [];
   const document = parseDocument(text, {
@@ -126,7 +126,6 @@ function expandAliases(document: Document, report: Report): void {
   expand(document.contents);
 }
 
-/** Where the author should look, and what is wrong there. */
 function explain(error: YAMLError, text: string, lines: LineCounter): [offset: number, message: string] {
   const [offset] = error.pos;
   const end = text.trimEnd().length;

@@ -6,7 +6,6 @@ import { Wakeup } from '#engine/service';
 /** How often to look when the system refuses to watch a path, as it does past its limit on watches. */
 const UNWATCHED_MS = 2000;
 
-/** Also wakes its loop when a file changes. */
 export class FileWakeup extends Wakeup {
   private watchers: FSWatcher[] = [];
   private isWatchingAll = true;

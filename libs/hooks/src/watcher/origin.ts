@@ -3,7 +3,6 @@ import { setting } from '#workspace';
 
 export const SOURCE = 'hookline/watcher';
 
-/** Who works in this checkout. */
 export async function userOf(git: Git): Promise<string | undefined> {
   return setting('USER') ?? ((await git.ask('config', 'user.name')) || undefined);
 }

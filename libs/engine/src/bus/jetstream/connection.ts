@@ -9,7 +9,7 @@ import type { NatsOptions } from '../bus.js';
 const FIRST_TRIES = 4;
 const CERTIFICATE_ADVICE =
   '; if it requires a client certificate, set HOOKLINE_NATS_CERT and HOOKLINE_NATS_KEY';
-const UNTRUSTED = [
+const UNTRUSTED_CERTIFICATE_CODES = [
   'UNABLE_TO_VERIFY_LEAF_SIGNATURE',
   'SELF_SIGNED_CERT_IN_CHAIN',
   'DEPTH_ZERO_SELF_SIGNED_CERT',
@@ -63,7 +63,12 @@ export function cannotUseNats(cause: string): HooklineError {
 }
 
 function credentials([first]: URL[], { creds }: NatsOptions): ConnectionOptions {
-  const file = read('CREDS', creds, /BEGIN NATS USER JWT[^]*BEGIN USER NKEY SEED/, 'JWT and seed of a user');
+  const file = readSettingFile(
+    'CREDS',
+    creds,
+    /BEGIN NATS USER JWT[^]*BEGIN USER NKEY SEED/,
+    'JWT and seed of a user',
+  );
   if (file !== undefined) return { authenticator: credsAuthenticator(Buffer.from(file)) };
   const [user, pass] = [first?.username, first?.password].map((part) => decodeURIComponent(part ?? ''));
   return pass ? { user, pass } : user ? { token: user } : {};
@@ -71,9 +76,9 @@ function credentials([first]: URL[], { creds }: NatsOptions): ConnectionOptions 
 
 function encryption(servers: URL[], options: NatsOptions): ConnectionOptions {
   const [ca, cert, key] = [
-    read('CA', options.ca, /BEGIN CERTIFICATE/, 'certificate in PEM form'),
-    read('CERT', options.cert, /BEGIN CERTIFICATE/, 'certificate in PEM form'),
-    read('KEY', options.key, /PRIVATE KEY/, 'private key in PEM form'),
+    readSettingFile('CA', options.ca, /BEGIN CERTIFICATE/, 'certificate in PEM form'),
+    readSettingFile('CERT', options.cert, /BEGIN CERTIFICATE/, 'certificate in PEM form'),
+    readSettingFile('KEY', options.key, /PRIVATE KEY/, 'private key in PEM form'),
   ];
   if ((cert === undefined) !== (key === undefined))
     throw new Error('set both HOOKLINE_NATS_CERT and HOOKLINE_NATS_KEY, or neither');
@@ -90,7 +95,12 @@ function encryption(servers: URL[], options: NatsOptions): ConnectionOptions {
 }
 
 /** The text of the file that a setting names, with the line ends that the NATS client expects. */
-function read(setting: string, path: string | undefined, form: RegExp, content: string): string | undefined {
+function readSettingFile(
+  setting: string,
+  path: string | undefined,
+  form: RegExp,
+  content: string,
+): string | undefined {
   if (path === undefined) return undefined;
   let text: string;
   try {
@@ -104,7 +114,7 @@ function read(setting: string, path: string | undefined, form: RegExp, content: 
 
 function causeOf(error: unknown): string {
   if (hasCode(error, 'SERVER_OPT_NA')) return 'TLS is asked for, but the server does not offer it';
-  return hasCode(error, ...UNTRUSTED)
+  return hasCode(error, ...UNTRUSTED_CERTIFICATE_CODES)
     ? `${messageOf(error)}; name the certificate of its authority in HOOKLINE_NATS_CA`
     : messageOf(error);
 }

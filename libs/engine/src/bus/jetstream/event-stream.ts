@@ -31,7 +31,6 @@ export class EventStream {
     return this.manager.streams.info(this.name);
   }
 
-  /** Creates the stream if it is missing. */
   ensure(): Promise<StreamInfo> {
     return (this.creating ??= this.info()
       .catch((error: unknown) => {

@@ -9,7 +9,7 @@ import { connectToNats } from './connection.js';
 import { EventStream } from './event-stream.js';
 import { StreamKeeper } from './stream-keeper.js';
 
-const PREVIOUS = 'Hookline-Previous';
+const PREVIOUS_HEADER = 'Hookline-Previous';
 /** JetStream does not answer for a stream whose node is down, and `status` and readiness probes wait for this. */
 const API_TIMEOUT_MS = 2000;
 
@@ -71,11 +71,13 @@ export class JetStreamBus extends Bus {
     }
     const header = headers();
     header.set('Content-Type', 'application/cloudevents+json');
-    header.set(PREVIOUS, String(previous));
+    header.set(PREVIOUS_HEADER, String(previous));
     const options = { headers: header, msgID: `${event.position}-${event.time}` };
     if (!this.connected) throw new Error('NATS is not connected');
     await this.keeper.stored(
-      untraced(() => this.jetstream.publish(this.subject('events', firstType(event.type)), payload, options)),
+      withoutStackTraces(() =>
+        this.jetstream.publish(this.subject('events', firstType(event.type)), payload, options),
+      ),
     );
   }
 
@@ -101,7 +103,7 @@ export class JetStreamBus extends Bus {
       const subject = this.subject('requests', name);
       const answer = await new Promise<Msg>((resolve, reject) => {
         this.unanswered.add(reject);
-        void untraced(() => this.connection.request(subject, JSON.stringify(request), { timeout }))
+        void withoutStackTraces(() => this.connection.request(subject, JSON.stringify(request), { timeout }))
           .then(resolve, reject)
           .finally(() => this.unanswered.delete(reject));
       });
@@ -178,7 +180,7 @@ export class JetStreamBus extends Bus {
  * Runs `call` without stack traces. The NATS client creates a timeout error for every request, and its trace costs
  * more than the request.
  */
-function untraced<Result>(call: () => Result): Result {
+function withoutStackTraces<Result>(call: () => Result): Result {
   const { stackTraceLimit } = Error;
   Error.stackTraceLimit = 0;
   try {

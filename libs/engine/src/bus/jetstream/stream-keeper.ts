@@ -7,7 +7,7 @@ const RETRY_MS = 2000;
 /** A refused event is sent again every few seconds, so an older refusal is of a process that no longer relays. */
 const REFUSAL_COUNTS_MS = 10_000;
 
-const MEANWHILE = 'hooks still run, and NATS listeners get the events when it is mended';
+const OUTAGE_CONSEQUENCE = 'hooks still run, and NATS listeners get the events when it is mended';
 
 export interface StreamProblem {
   text: string;
@@ -15,9 +15,8 @@ export interface StreamProblem {
   isOutage: boolean;
 }
 
-/** Keeps the stream of events in being and as it is set, and knows what is wrong with it. */
+/** Creates the stream of events, gives it its settings, and knows what is wrong with it. */
 export class StreamKeeper {
-  /** This process is one that keeps the stream. */
   isActive = false;
   /** Why the stream does not have its settings yet. */
   private unconfigured?: string;
@@ -66,7 +65,7 @@ export class StreamKeeper {
     const { stream, refusal, unconfigured } = this;
     const subject = `the NATS stream ${stream.name}`;
     const outage = (cause: string): StreamProblem => ({
-      text: `${subject} takes no events (${cause}); ${MEANWHILE}`,
+      text: `${subject} takes no events (${cause}); ${OUTAGE_CONSEQUENCE}`,
       isOutage: true,
     });
     if (refusal && performance.now() - refusal.at < REFUSAL_COUNTS_MS) return outage(refusal.cause);

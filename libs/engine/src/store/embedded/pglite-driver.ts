@@ -87,7 +87,7 @@ class SingleConnectionPool extends EventEmitter {
        from pg_class where relkind = 'r' and relnamespace::regnamespace::text not in ('pg_catalog', 'information_schema')`,
     );
     for (const { name, grown } of rows) await this.pglite.query(`vacuum (analyze ${String(grown)}) ${name}`);
-    // Nor does PGlite make checkpoints, without which its write-ahead log would only grow.
+    // PGlite makes no checkpoints by itself, so its write-ahead log would only grow.
     await this.pglite.query('checkpoint');
   }
 }

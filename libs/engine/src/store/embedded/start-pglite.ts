@@ -17,7 +17,6 @@ const START_PARAMS = [
   'wal_sync_method=fsync',
 ];
 
-/** Starts PGlite on a folder, which is made if there is none. */
 export async function startPglite(folder: string): Promise<PGlite> {
   // With nothing in its event loop, Node blocks until V8 has optimised the WebAssembly that has run so far.
   const keepLoopAlive = setInterval(() => undefined, 60_000);

@@ -24,7 +24,7 @@ export class SyncedFiles extends NodeFS {
           else fs.fsyncSync(nfd);
           return 0;
         } catch {
-          // PostgreSQL then stops, and acknowledges nothing more.
+          // After an input/output error PostgreSQL stops, and acknowledges nothing more.
           return EIO;
         }
       };

@@ -26,7 +26,7 @@ export function urlsToTry(url: string, env: NodeJS.ProcessEnv = process.env): st
   const usualRoot = join(env.HOME ?? homedir(), '.postgresql/root.crt');
   const root = given.get('sslrootcert') || env.PGSSLROOTCERT || (existsSync(usualRoot) ? usualRoot : '');
   const asked = given.get('sslmode') ?? (given.get('ssl') ? undefined : env.PGSSLMODE || undefined);
-  // These two forms are node-postgres's own, and keep their meaning.
+  // `no-verify` and `ssl=` are node-postgres's own forms, and keep their meaning.
   if (asked === 'no-verify' || (asked === undefined && given.get('ssl'))) return [url];
 
   const [, inAddress] = /\/\/(?:[^/]*@)?(\[.*\]|[^:/]*)/.exec(address) ?? [];

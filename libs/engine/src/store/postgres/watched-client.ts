@@ -20,7 +20,7 @@ export type WatchedConfig = pg.ClientConfig & { silenceMs: number };
  * a second connection asks the server about it. So a slow query takes as long as it needs, and a lost one fails.
  */
 export class WatchedClient extends pg.Client {
-  /** node-postgres sets these two, and leaves them out of its types. */
+  /** node-postgres sets these two properties, and leaves them out of its types. */
   declare readonly processID: number;
   declare readonly readyForQuery: boolean;
   private latestQuery = '';

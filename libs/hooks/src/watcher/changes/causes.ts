@@ -64,7 +64,7 @@ function causeIn({ correlationid, causationid, executionid, chaindepth }: Hookli
   return { correlationid, causationid, executionid, chaindepth };
 }
 
-/** From the value of `HOOKLINE_CAUSE`, which starts with a stream's name. */
+/** `name` is the value of `HOOKLINE_CAUSE`, which starts with a stream's name. */
 export async function causeNamed(store: EventStore, name: string | undefined): Promise<Cause | undefined> {
   const [stream] = /^(execution|session)\/[\w-]+/.exec(name ?? '') ?? [];
   return stream === undefined ? undefined : runsIn(await store.readStreams(stream))[0]?.cause;

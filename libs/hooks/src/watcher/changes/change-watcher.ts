@@ -19,7 +19,7 @@ import type { PathPatterns } from './watched-paths.js';
 
 /** A commit may have changed the definitions. Commits come in runs, so they are read this long after the first. */
 const AFTER_COMMIT_MS = 500;
-/** The bus may lose a signal. */
+/** How often the definitions are read with no signal, since the bus may lose one. */
 const UNSIGNALLED_MS = 30_000;
 
 /** Turns changes to files and specs into events. It starts with a look at every file, so it misses none by being down. */
@@ -40,8 +40,7 @@ export class ChangeWatcher implements OnApplicationBootstrap {
   }
 
   private contend<Content extends object>(watch: Watch<Content>): void {
-    // This starts after the definitions are loaded. A watch that cannot start logs that, and does not stop other
-    // services.
+    // The `serve` phase comes after the definitions are loaded. A watch that cannot start stops no other service.
     this.leaders.contend(watch.name, (term, ready) => this.lead(watch, term, ready).finally(ready), 'serve');
   }
 

@@ -20,9 +20,9 @@ export interface Run {
 export type Attribution = Cause | 'held' | undefined;
 
 interface NewFile {
-  /** How many new files in a row led to it, each written while the hook of the one before ran. */
+  /** How many new files in a row led to this one, each written while the hook of the one before ran. */
   generation: number;
-  /** The longest pause between the first of those files, which is the pace that an unrelated program would keep. */
+  /** The longest pause between the first files of that row, which is the pace that an unrelated program would keep. */
   gap: number;
 }
 

@@ -9,7 +9,7 @@ import type { WatchedPaths } from './watched-paths.js';
 import { unlessUnreadable } from './unreadable.js';
 
 /** The system drops notifications in a flood, and does not say so. After this many at once, every file is looked at. */
-const FLOOD = 100;
+const FLOOD_NOTIFICATIONS = 100;
 /** How many paths `next` returns at once. The newest go first, so that an edit need not wait behind a whole checkout. */
 const MAX_AT_ONCE = 200;
 
@@ -24,7 +24,7 @@ export class PendingChanges {
   private readonly outerWatchers: FolderWatcher[];
   private surveyAt?: number;
   private failure?: Error;
-  /** When `next` is to return, and the timer that makes it. */
+  /** When `next` is to return even with no paths. */
   private alarmAt = Infinity;
   private alarm?: NodeJS.Timeout;
   private wake?: () => void;
@@ -53,7 +53,7 @@ export class PendingChanges {
         const path = relative(root, absolute);
         if (isIgnoreFile(path)) this.markStale();
         // Files may come and go in a new folder before it is watched.
-        if (kind.endsWith('Dir') || this.due.size >= FLOOD) this.survey();
+        if (kind.endsWith('Dir') || this.due.size >= FLOOD_NOTIFICATIONS) this.survey();
         if (!kind.endsWith('Dir') && selection.has(path)) this.add(path);
       })
       .on('error', this.fail);
@@ -69,7 +69,6 @@ export class PendingChanges {
     this.wakeIn(this.settle);
   }
 
-  /** Makes `next` return within this time, even with no paths. */
   wakeIn(ms: number): void {
     if (performance.now() + ms >= this.alarmAt) return;
     this.alarmAt = performance.now() + ms;

@@ -3,7 +3,7 @@ import { proseOf, splitFrontMatter } from '../../files/markdown.js';
 
 const LONGEST = 500;
 const IN_FRONT_MATTER = /^status[ \t]*:(.*?)(?:[ \t]#.*)?$/im;
-/** The usual form comes first, and wins. No-break spaces are spaces. */
+/** The forms of a status line, of which the first that matches wins. No-break spaces are spaces. */
 const IN_BODY = [
   // `**Status**: x`, `**Status:** x` or `Status: x`, also as an item of a list or in a quote.
   /^[^\S\n]*(?:[-*>][^\S\n]+)?[*_]{0,2}status[^\S\n]*(?:[*_]{1,2}[^\S\n]*)?[:：](.*)$/im,
@@ -28,7 +28,7 @@ const REMARK = new RegExp(
     /[.!?](?![\p{L}\p{N}])|[,;]|(?<!\d):/u,
     // The end of emphasis, code or a quotation.
     /(?<=[\p{L}\p{N}])(?:[*`"”]|_(?![\p{L}\p{N}]))/u,
-    // The start of one, or of a link, unless the words before it need more: `Ready for **Review**`.
+    // The start of emphasis, code, a quotation or a link, unless the words before it need more: `Ready for **Review**`.
     /(?<!\b(?:in|on|for|to|of|not|under|needs)\s*)\s[*_`"“[]/u,
     // A date.
     /\s(?:(?:on|since|as of)\s)?(?:\d{4}[-/.]\d\d?|\d\d?[-/.]\d\d?[-/.]\d{2,4})\b/u,
@@ -59,7 +59,7 @@ export function splitStatus(text: string): { status?: string; withRemark: string
   };
 }
 
-/** Without markup, what is struck out, or a remark or another field that follows it. */
+/** The bare status: without markup, struck-out text, or a remark or field that follows it. */
 function statusIn(written: string): string {
   const text = written
     .slice(0, LONGEST)

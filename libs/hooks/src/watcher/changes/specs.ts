@@ -14,7 +14,7 @@ const SPEC_FILE = 'spec.md';
  * How many earlier versions of a file are remembered. Going back to one, as a switch of branches does, completes no
  * step.
  */
-const REMEMBERED = 20;
+const REMEMBERED_VERSIONS = 20;
 const STEPS = Object.entries(STEP_FILES).map(([step, glob]) => ({
   step,
   matches: picomatch(glob, { nocase: true }),
@@ -50,7 +50,7 @@ export function specWatch(root: string, warn: (message: string) => void): Watch<
         // An empty file completes no step, and a status that is being retyped has not changed yet.
         const isNew = words !== '' && !digests.includes(digest);
         return {
-          digests: isNew ? [digest, ...digests].slice(0, REMEMBERED) : digests,
+          digests: isNew ? [digest, ...digests].slice(0, REMEMBERED_VERSIONS) : digests,
           status: status ?? before?.status,
           withRemark,
         };

@@ -10,9 +10,9 @@ export interface FileState {
 
 export interface Change<State> {
   path: string;
-  /** None when the file is new, and empty when it was there but unwatched. */
+  /** Unset when the file is new, and empty when it was there but unwatched. */
   before?: State;
-  /** None when the file is gone. */
+  /** Unset when the file is gone. */
   after?: State;
 }
 
@@ -24,7 +24,6 @@ export interface Watch<Content extends object> {
   read(path: string, before?: Content): Promise<Content | undefined>;
   /** Keep the state of a deleted file, so that it is compared with that state if it returns. */
   remembersGone?: true;
-  /** The subject of the events about a path. */
   subjectOf(path: string, definitions: Definitions): string;
   factsOf(
     change: Change<Content>,

@@ -88,7 +88,7 @@ export class DefinitionSync implements OnApplicationBootstrap {
       facts.push(fact);
     }
     if (facts.length === 0) return [];
-    // The API writes to this stream too. Should it have done so since the look, the term starts anew.
+    // The API writes to this stream too. If it has done so since the look, the append fails and the term starts anew.
     const events = drafts(facts, { source: SOURCE, time: new Date().toISOString() });
     await this.store.appendAsLeader([{ events, stream: { name: DEFINITIONS_STREAM, version } }], {
       name,

@@ -33,11 +33,11 @@ export class Lookout {
     return [`refs/heads/${this.target.branch}`, 'reftable'].map((path) => join(shared, path));
   }
 
-  /** None if something changed meanwhile, since the parts of the look would not fit together. */
+  /** Returns nothing if a file changed meanwhile, since the parts of the look would not fit together. */
   async look(runs: Runs): Promise<Look | undefined> {
     const { git, inForce } = this;
     const isRepository = ancestors(git.cwd).some((folder) => existsSync(join(folder, '.git')));
-    const head = isRepository ? await this.tried(() => this.head()) : undefined;
+    const head = isRepository ? await this.unlessGitFails(() => this.head()) : undefined;
     const files = await readCheckout(git.cwd);
     const checkout = await this.seenIn(files, head !== undefined);
     const look: Look = {
@@ -48,14 +48,15 @@ export class Lookout {
       isOnTarget: false,
     };
 
-    if (head !== undefined) Object.assign(look, await this.tried(() => this.lookAtTarget(files, runs)));
+    if (head !== undefined)
+      Object.assign(look, await this.unlessGitFails(() => this.lookAtTarget(files, runs)));
     if (!inForce.seen && !look.start) look.start = contentsOf(files);
     else
       look.writes = await this.writesIn(look, files, runs, { isRepository, isReadable: head !== undefined });
 
     const isQuiet = look.writes.size + look.moves.length === 0;
     if (!isQuiet && differ([...files], [...(await readCheckout(git.cwd))])) return undefined;
-    if (head !== undefined && head !== (await this.tried(() => this.head()))) return undefined;
+    if (head !== undefined && head !== (await this.unlessGitFails(() => this.head()))) return undefined;
     this.target = look.target;
     return look;
   }
@@ -64,8 +65,8 @@ export class Lookout {
     return `${await this.git.ownFolder()} ${await this.git.branch()} ${await this.git.commitOf('HEAD')}`;
   }
 
-  /** None if git cannot answer. A change is then one that Hookline asks about. */
-  private async tried<Answer>(ask: () => Promise<Answer>): Promise<Answer | undefined> {
+  /** Returns nothing if git cannot answer, so that Hookline asks a person about the change. */
+  private async unlessGitFails<Answer>(ask: () => Promise<Answer>): Promise<Answer | undefined> {
     try {
       return await ask();
     } catch (error) {
@@ -124,7 +125,7 @@ export class Lookout {
     );
     const traces =
       isReadable && paths.length > 0
-        ? await this.tried(() => tracesOf(this.git, paths, before, now))
+        ? await this.unlessGitFails(() => tracesOf(this.git, paths, before, now))
         : undefined;
     const writes = new Map<string, Write>();
     for (const path of paths) {

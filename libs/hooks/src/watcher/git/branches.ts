@@ -5,7 +5,7 @@ import { ifMissing } from '#contracts';
 import { TASK_BRANCHES } from '#contracts/branch-names';
 import { FileWakeup } from '../file-wakeup.js';
 
-/** git writes a lock and then renames it, and this makes one call of the two. */
+/** git writes a lock file and then renames it. Waiting makes one notification of the two. */
 const SETTLE_MS = 100;
 /** For a file system that sends no notifications, and for a signal that the bus loses. */
 const LONGEST_WAIT_MS = 60_000;
@@ -36,7 +36,6 @@ export async function branchFiles(shared: string): Promise<string[]> {
   ];
 }
 
-/** The folder, and all those in it. */
 async function foldersIn(folder: string): Promise<string[]> {
   const entries = (await readdir(folder, { withFileTypes: true }).catch(ifMissing)) ?? [];
   const inner = entries

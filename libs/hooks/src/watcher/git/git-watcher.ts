@@ -26,7 +26,7 @@ interface NoteFile {
   note?: Note;
 }
 
-/** For a file system that sends no notifications. */
+/** How often to look anyway, since some file systems send no notifications. */
 const LONGEST_WAIT_MS = 60_000;
 /** How long a push may take to succeed, and a note to be finished. */
 const MAX_WAIT_MS = 3_600_000;
@@ -72,7 +72,6 @@ export class GitWatcher implements OnApplicationBootstrap {
     }
   }
 
-  /** Waits until the workspace is in a repository. */
   private async repository(git: Git, wakeup: FileWakeup): Promise<GitHooks | undefined> {
     while (!git.signal.aborted) {
       wakeup.watch([join(git.cwd, '.git')]);
