@@ -1,9 +1,10 @@
 import { Injectable } from '@nestjs/common';
-import { EventStore, READ_MODELS } from '#engine/store';
+import { EventStore } from '#engine/store';
 import { ReadModels } from '../../../engine/src/http/read-models.js';
 import { SPENDING_TYPES } from '../../../sessions/src/budget.js';
 import { costsOf } from '../../../sessions/src/costs.js';
 import type { Costs } from '../../../sessions/src/costs.js';
+import { SESSIONS } from '../../../sessions/src/event-store/read-models.js';
 import { identityOf } from '../../../sessions/src/session-facts.js';
 import type { SessionFact } from '../../../sessions/src/session-facts.js';
 
@@ -16,7 +17,7 @@ export class AgentCosts {
 
   async since(start: Date): Promise<Costs> {
     // In this order, a run that ends between the two reads is not missed by both.
-    const running = await this.models.of(READ_MODELS.sessions).findBy({ status: 'running' });
+    const running = await this.models.of(SESSIONS).findBy({ status: 'running' });
     const facts = await this.store.readDecidedSince<SessionFact>(SPENDING_TYPES, start);
     const time = new Date().toISOString();
     return costsOf(

@@ -2,14 +2,17 @@ import { Injectable } from '@nestjs/common';
 import { In } from 'typeorm';
 import { UNDER_WAY } from '#contracts';
 import type { TaskStatus } from '#contracts';
-import { EventStore, READ_MODELS } from '#engine/store';
+import { EventStore } from '#engine/store';
 import { ReadModels } from '../../../engine/src/http/read-models.js';
 import { CurrentDefinitions } from '../../../hooks/src/orchestrator/current-definitions.js';
 import type { Session } from '../../../sessions/src/api/views.js';
+import { SESSIONS } from '../../../sessions/src/event-store/read-models.js';
 import type { WaitingTask } from '../../../tasks/src/api/views.js';
 import { isComplete } from '../../../tasks/src/board.js';
+import { CHAINS, TASKS } from '../../../tasks/src/event-store/read-models.js';
 import { CurrentPlan } from '../../../tasks/src/orchestrator/current-plan.js';
 import type { WorkflowDetail } from '../../../workflows/src/api/views.js';
+import { WORKFLOWS } from '../../../workflows/src/event-store/read-models.js';
 import { WorkflowViews } from '../../../workflows/src/orchestrator/workflow-views.js';
 import type { TaskWithWait } from '../stalled-work.js';
 import { TaskWaits } from './task-waits.js';
@@ -42,10 +45,10 @@ export class OpenWork {
       this.oldest('blocked', ...UNDER_WAY),
       this.todoThatMayNeedPerson(),
       this.models
-        .of(READ_MODELS.sessions)
+        .of(SESSIONS)
         .find({ where: [{ is_asking: true }, { status: 'held' }], ...MOST }),
       this.models
-        .of(READ_MODELS.workflows)
+        .of(WORKFLOWS)
         .find({ select: { key: true }, where: { status: In(['active', 'paused']) }, ...MOST }),
       this.releasedChains(),
     ]);
@@ -82,7 +85,7 @@ export class OpenWork {
 
   private async oldest(...statuses: TaskStatus[]): Promise<string[]> {
     const pages = statuses.map((status) =>
-      this.models.of(READ_MODELS.tasks).find({ select: { key: true }, where: { status }, ...MOST }),
+      this.models.of(TASKS).find({ select: { key: true }, where: { status }, ...MOST }),
     );
     return (await Promise.all(pages)).flat().map(({ key }) => key);
   }
@@ -110,7 +113,7 @@ export class OpenWork {
   private async releasedChains(): Promise<string[]> {
     const { config, isPaused } = await this.definitions.read();
     if (isPaused || (config.autostart?.limit ?? 0) > 0) return [];
-    const [chains, tasks] = [this.models.of(READ_MODELS.chains), this.models.of(READ_MODELS.tasks)];
+    const [chains, tasks] = [this.models.of(CHAINS), this.models.of(TASKS)];
     const dependents = (await chains.findBy({ status: 'todo' }))
       .filter(({ state }) => state.dependsOn.length > 0)
       .slice(0, MOST.take);

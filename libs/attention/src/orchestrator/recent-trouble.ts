@@ -1,12 +1,14 @@
 import { Injectable } from '@nestjs/common';
 import { In, IsNull } from 'typeorm';
 import { ATTENTION_MS, FAILURES } from '#contracts';
-import { EventStore, READ_MODELS } from '#engine/store';
+import { EventStore } from '#engine/store';
 import type { ExecutionState } from '../../../engine/src/execution.js';
 import { ReadModels } from '../../../engine/src/http/read-models.js';
 import { POLLING_STREAM } from '../../../github/src/orchestrator/github-notices.js';
 import type { Message } from '../../../sessions/src/api/views.js';
+import { MESSAGES, SESSIONS } from '../../../sessions/src/event-store/read-models.js';
 import { StrandedMessages } from '../../../sessions/src/orchestrator/stranded-messages.js';
+import { TASKS } from '../../../tasks/src/event-store/read-models.js';
 import type { Finding } from '../finding.js';
 import { hookFailures, sessionFailures, strandedFinding, unreadMessages } from '../past-trouble.js';
 import type { DismissedAt, FailedRun } from '../past-trouble.js';
@@ -30,8 +32,8 @@ export class RecentTrouble {
     const from = new Date(Date.now() - ATTENTION_MS);
     const [runs, sessions, messages, recoveries, stranded] = await Promise.all([
       this.failedRuns(from),
-      this.models.of(READ_MODELS.sessions).find({ where: { status: 'failed' }, ...LATEST }),
-      this.models.of(READ_MODELS.messages).find({ where: { role: 'control', read_by: IsNull() }, ...LATEST }),
+      this.models.of(SESSIONS).find({ where: { status: 'failed' }, ...LATEST }),
+      this.models.of(MESSAGES).find({ where: { role: 'control', read_by: IsNull() }, ...LATEST }),
       this.store.count({ stream: POLLING_STREAM }),
       this.stranded.find((messageId) => dismissedAt('message', messageId) === undefined),
     ]);
@@ -84,7 +86,7 @@ export class RecentTrouble {
     );
     if (rows.length === 0) return [];
     const tasks = await this.models
-      .of(READ_MODELS.tasks)
+      .of(TASKS)
       .findBy({ key: In(rows.flatMap(({ subject }) => subject ?? [])) });
     return rows.map(({ subject, state }) => ({
       execution: JSON.parse(state) as ExecutionState,

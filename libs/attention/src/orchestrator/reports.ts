@@ -1,9 +1,10 @@
 import { Injectable } from '@nestjs/common';
 import { costOf, streamName, taskNamedIn } from '#contracts';
-import { EventStore, READ_MODELS } from '#engine/store';
+import { EventStore } from '#engine/store';
 import { ReadModels } from '../../../engine/src/http/read-models.js';
 import { CurrentDefinitions } from '../../../hooks/src/orchestrator/current-definitions.js';
 import { TargetAudit } from '../../../landing/src/orchestrator/target-audit.js';
+import { SESSIONS } from '../../../sessions/src/event-store/read-models.js';
 import { SessionStreams } from '../../../sessions/src/orchestrator/session-streams.js';
 import type { SessionFact } from '../../../sessions/src/session-facts.js';
 import type { TaskFact } from '../../../tasks/src/board.js';
@@ -99,7 +100,7 @@ export class Reports {
   /** A session that is parked before its first run has no runner yet, so the runner is read from the event. */
   private async parkedRunners(): Promise<Report['parked']> {
     const rows = await this.models
-      .of(READ_MODELS.sessions)
+      .of(SESSIONS)
       .find({ select: { key: true }, where: { status: 'parked' } });
     const events = await this.store.readStreams<SessionFact>(
       ...rows.map(({ key }) => streamName('session', key)),

@@ -1,13 +1,14 @@
 import { Injectable } from '@nestjs/common';
 import { In, IsNull, Not } from 'typeorm';
 import { HooklineError, streamName } from '#contracts';
-import { draft, EventStore, READ_MODELS } from '#engine/store';
-import type { MessageRow } from '#engine/store';
+import { draft, EventStore } from '#engine/store';
 import type { Page } from '../../../engine/src/api/views.js';
 import { SOURCE } from '../../../engine/src/commands/command-runner.js';
 import type { Caller } from '../../../engine/src/http/caller.js';
 import { ReadModels } from '../../../engine/src/http/read-models.js';
 import type { Message } from '../api/views.js';
+import { MESSAGES, SESSIONS } from '../event-store/read-models.js';
+import type { MessageRow } from '../event-store/read-models.js';
 import { inboxOf } from '../message.js';
 import type { ReadFact } from '../message.js';
 import { isAuthor } from '../session-facts.js';
@@ -44,7 +45,7 @@ export class UnreadMessages {
     if (session?.cancelling) return { items: [], next: null };
     await this.models.catchUp();
     const role = In(inboxesOf(inbox));
-    const waiting = await this.models.of(READ_MODELS.messages).find({
+    const waiting = await this.models.of(MESSAGES).find({
       where: [
         { role, read_by: IsNull() },
         ...(receipt === undefined ? [] : [{ role, read_by: readBy, receipt }]),
@@ -77,7 +78,7 @@ export class UnreadMessages {
       ![reader, role, inbox].includes(target);
     const others = rows.filter((row) => isToOther(row) && row.state.meantFor !== undefined);
     const ended = await this.models
-      .of(READ_MODELS.sessions)
+      .of(SESSIONS)
       .findBy({ key: In(others.map(({ target }) => target)), ended_position: Not(IsNull()) });
     const around = session ? workplacesAround(session.created) : [];
     return rows.filter((row) =>

@@ -1,16 +1,18 @@
 import { In } from 'typeorm';
 import { DEFINITIONS_STREAM, isInStream, isOnBoard, isReserved, streamOfTask, UNDER_WAY } from '#contracts';
 import type { Config, HooklineEvent } from '#contracts';
-import { EventStore, READ_MODELS } from '#engine/store';
+import { EventStore } from '#engine/store';
 import type { Definitions } from '#hooks';
 import { asHookline } from '../../../engine/src/http/caller.js';
 import { ReadModels } from '../../../engine/src/http/read-models.js';
 import { Reacts } from '../../../engine/src/reactor/reactor.js';
 import type { Reactor, ReactorTerm } from '../../../engine/src/reactor/reactor.js';
 import { CurrentDefinitions } from '../../../hooks/src/orchestrator/current-definitions.js';
+import { SESSIONS } from '../../../sessions/src/event-store/read-models.js';
 import { isAutostarted } from '../autostarted.js';
 import { findTask } from '../board.js';
 import type { Board, Transition } from '../board.js';
+import { TASKS } from '../event-store/read-models.js';
 import { startObstacle } from '../start-obstacle.js';
 import { StartQueue } from '../start-queue.js';
 import { Boards } from './boards.js';
@@ -84,9 +86,9 @@ export class Autostart implements Reactor {
     await this.models.catchUp();
     const [tasks, sessions] = await Promise.all([
       this.models
-        .of(READ_MODELS.tasks)
+        .of(TASKS)
         .find({ where: { status: In(['todo', ...UNDER_WAY]) }, order: { position: 'ASC' } }),
-      this.models.of(READ_MODELS.sessions).findBy({ status: In(['waiting', 'running']) }),
+      this.models.of(SESSIONS).findBy({ status: In(['waiting', 'running']) }),
     ]);
     const { events } = await this.store.read({ published: true, descending: true, limit: 1 });
     this.loadedAt = events[0]?.position ?? 0;

@@ -1,9 +1,9 @@
 import { In } from 'typeorm';
 import { Injectable } from '@nestjs/common';
 import { canonicalRole } from '#contracts';
-import { READ_MODELS } from '#engine/store';
 import { ReadModels } from '../../../engine/src/http/read-models.js';
 import { WorkflowPlaces } from '../../../sessions/src/orchestrator/workflow-places.js';
+import { WORKFLOWS } from '../event-store/read-models.js';
 import { isOver } from '../workflow.js';
 import { Workflows } from './workflows.js';
 
@@ -21,7 +21,7 @@ export class WorkflowRoles implements WorkflowPlaces {
   async open(): Promise<string[]> {
     await this.models.catchUp();
     const rows = await this.models
-      .of(READ_MODELS.workflows)
+      .of(WORKFLOWS)
       .find({ where: { status: In(['active', 'paused']) }, order: { position: 'ASC' } });
     return rows.map(({ key }) => key);
   }
