@@ -44,9 +44,7 @@ export class OpenWork {
     const [started, todo, sessions, workflows, chains] = await Promise.all([
       this.oldest('blocked', ...UNDER_WAY),
       this.todoThatMayNeedPerson(),
-      this.models
-        .of(SESSIONS)
-        .find({ where: [{ is_asking: true }, { status: 'held' }], ...MOST }),
+      this.models.of(SESSIONS).find({ where: [{ is_asking: true }, { status: 'held' }], ...MOST }),
       this.models
         .of(WORKFLOWS)
         .find({ select: { key: true }, where: { status: In(['active', 'paused']) }, ...MOST }),

@@ -70,7 +70,7 @@ export class RecentTrouble {
     const rows = await database.rows<{ subject: string | null; state: string }>(
       `with failed as (
          select position, hook_id, subject from ${executions}
-         where status = any($1) and triggered_at >= $2 and strpos(state, '"awaitedBy":') = 0
+         where status = any($1) and triggered_at >= $2 and awaited_by is null
          order by position desc limit ${FAILURES_READ.inAll}
        ), latest as (
          select max(position) as position, hook_id, subject from failed group by hook_id, subject

@@ -99,9 +99,7 @@ export class Reports {
 
   /** A session that is parked before its first run has no runner yet, so the runner is read from the event. */
   private async parkedRunners(): Promise<Report['parked']> {
-    const rows = await this.models
-      .of(SESSIONS)
-      .find({ select: { key: true }, where: { status: 'parked' } });
+    const rows = await this.models.of(SESSIONS).find({ select: { key: true }, where: { status: 'parked' } });
     const events = await this.store.readStreams<SessionFact>(
       ...rows.map(({ key }) => streamName('session', key)),
     );

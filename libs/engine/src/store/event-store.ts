@@ -205,16 +205,6 @@ export class EventStore extends EventEmitter<{ committed: [Commit] }> {
     );
   }
 
-  /** The subject of every task that has this id, in a chain or not. */
-  async taskSubjects(taskId: string): Promise<string[]> {
-    const rows = await this.database.rows<{ subject: string }>(
-      `select subject from ${this.events}
-       where type = 'task:created' and stream is not null and split_part(subject, '/', -1) = $1`,
-      [taskId],
-    );
-    return rows.map(({ subject }) => subject).sort();
-  }
-
   /** The events of every session about these subjects, in order. */
   sessionsAbout<F extends AnyFact>(...subjects: string[]): Promise<HooklineEvent<F>[]> {
     return this.select(

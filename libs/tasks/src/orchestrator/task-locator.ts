@@ -21,7 +21,7 @@ export class TaskLocator {
     const firstChoice = boardStream(name, ownChain);
     if (this.boards.cached(firstChoice).board.tasks.has(name)) return firstChoice;
 
-    const subjects = name.includes('/') ? [name] : await this.store.taskSubjects(name);
+    const subjects = name.includes('/') ? [name] : await this.subjectsWithId(name);
     const preferred = [taskSubject(name, ownChain), name].find((subject) => subjects.includes(subject));
     const [subject, ...others] = preferred === undefined ? subjects : [preferred];
 
@@ -35,5 +35,16 @@ export class TaskLocator {
       );
     }
     return streamOfTask(subject);
+  }
+
+  /** The subject of every task that has this id, in a chain or not. */
+  private async subjectsWithId(taskId: string): Promise<string[]> {
+    const { database } = this.store;
+    const rows = await database.rows<{ subject: string }>(
+      `select subject from ${database.schema}.events
+       where type = 'task:created' and stream is not null and split_part(subject, '/', -1) = $1`,
+      [taskId],
+    );
+    return rows.map(({ subject }) => subject).sort();
   }
 }
