@@ -10,7 +10,6 @@ export * from './statuses.js';
 export type { KeepReason, Prune, PruneRequest } from './retention.js';
 export * from './work.js';
 export * from './workflow-template.js';
-export * from './registry-wording.js';
 export * from './requests.js';
 export * from './schedules.js';
 export * from './agents.js';

@@ -1,6 +1,6 @@
 import { describe, expect, it } from '@jest/globals';
+import { describeChange, describeImport } from '#sdk/wording';
 import { load } from '../../../test/harness/definitions.js';
-import { describeChange, describeImport } from '#contracts';
 import type { DefinitionFact, HooklineEvent } from '#contracts';
 import { changesOf } from './changes.js';
 import { failedCondition } from './conditions.js';

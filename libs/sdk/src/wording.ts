@@ -1,5 +1,6 @@
 import { describeCost, dollars } from '#contracts';
 import type { Trace } from '../../history/src/api/views.js';
+import type { HookChange, ImportedHook } from '../../hooks/src/api/views.js';
 
 /** What the CLI and the dashboard both work out from the API's answers. */
 
@@ -36,4 +37,27 @@ export function traceTotals({ items, costUsd, atLeast, pruned }: Trace): string[
     ...(pruned ? [`${counted(pruned, 'execution')} pruned`] : []),
     ...(costUsd === undefined ? [] : [dollars(costUsd, atLeast)]),
   ];
+}
+
+export function describeChange({
+  change,
+  version,
+  switched,
+}: {
+  change: string;
+  version?: number;
+  switched?: string;
+}): string {
+  return version === undefined ? change : `version ${version}${switched ? `, ${switched}` : ''}`;
+}
+
+type ImportResult = 'created' | 'updated' | 'unchanged' | 'refused';
+
+export function describeImport(items: { result: ImportResult }[]): string {
+  const count = (...results: ImportResult[]): number =>
+    items.filter(({ result }) => results.includes(result)).length;
+  const [changed, unchanged] = [count('created', 'updated'), count('unchanged')];
+  if (changed > 0)
+    return `Imported ${changed} of ${items.length}${unchanged > 0 ? `; ${unchanged} unchanged` : ''}`;
+  return `Nothing imported: ${unchanged} unchanged, ${count('refused')} refused`;
 }

@@ -10,7 +10,7 @@ import type { Output } from '../output/output.js';
 import { detailLines, taskTable } from '../output/task.js';
 import { connectAsUser, jsonObject, outputOf, printAll, repeated } from './command.js';
 import { waitForGuards } from './wait-for-guards.js';
-import { report, waitOption } from './wait.js';
+import { printOutcome, waitOption } from './wait.js';
 
 interface AddFlags {
   title?: string;
@@ -53,7 +53,7 @@ export function addChainCommands(program: Command): void {
         workflowId: workflow,
       });
       const within = added.workflowId === undefined ? '' : ` to workflow ${added.workflowId}`;
-      await report(outputOf(command), added, `Added chain ${added.id}${within}.`, added.events, wait);
+      await printOutcome(outputOf(command), added, `Added chain ${added.id}${within}.`, added.events, wait);
     });
 
   chain
@@ -75,7 +75,7 @@ export function addChainCommands(program: Command): void {
           chains.push(await move(output, each, 'start'));
         const headline = chains.map(startOf).join('\n') || 'No chain is ready to start.';
         const events = chains.flatMap((each) => each.events);
-        await report(output, id === undefined ? { chains } : (chains[0] ?? {}), headline, events, wait);
+        await printOutcome(output, id === undefined ? { chains } : (chains[0] ?? {}), headline, events, wait);
       },
     );
 
@@ -88,7 +88,7 @@ export function addChainCommands(program: Command): void {
       .action(async (id: string, { reason, wait }: TransitionFlags, command: Command) => {
         const moved = await move(outputOf(command), id, verb, reason);
         const headline = `Chain ${id} is ${verb === 'approve' ? 'approved' : 'rejected, and can take more tasks'}.`;
-        await report(outputOf(command), moved, headline, moved.events, wait);
+        await printOutcome(outputOf(command), moved, headline, moved.events, wait);
       });
   }
 

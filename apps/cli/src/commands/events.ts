@@ -9,7 +9,7 @@ import { paint } from '../output/output.js';
 import type { Output } from '../output/output.js';
 import { connectAsUser, jsonObject, latest, limitOption, outputOf, printLatest } from './command.js';
 import { reconnecting } from './reconnecting.js';
-import { report, waitOption } from './wait.js';
+import { printOutcome, waitOption } from './wait.js';
 
 const STDIN = '-';
 
@@ -47,7 +47,7 @@ export function addEventCommands(program: Command): void {
         outputOf(command).note(
           `warning: "${type}" is not one of Hookline's own types; did you mean "${likely}"?`,
         );
-      await report(outputOf(command), receipt, headline, [receipt], wait);
+      await printOutcome(outputOf(command), receipt, headline, [receipt], wait);
     });
 
   program

@@ -1,12 +1,13 @@
 import type { Command } from 'commander';
-import { describeChange, inDefinitionOrder } from '#contracts';
+import { inDefinitionOrder } from '#contracts';
 import type { JsonObject } from '#contracts';
 import { connect } from '#sdk';
+import { describeChange } from '#sdk/wording';
 import type { HookSummary } from '../../../../libs/hooks/src/api/views.js';
 import { brief, compact, details, table, when } from '../output/layout.js';
 import { connectAsUser, jsonObject, outputOf, printAll } from './command.js';
 import { addRegistryCommands } from './registry.js';
-import { report, waitOption } from './wait.js';
+import { printOutcome, waitOption } from './wait.js';
 
 interface RunFlags {
   data?: JsonObject;
@@ -89,7 +90,7 @@ export function addHookCommands(program: Command): void {
     .addOption(waitOption())
     .action(async (nameOrId: string, { wait, event, ...request }: RunFlags, command: Command) => {
       const run = await connectAsUser().hooks.run(nameOrId, { ...request, eventId: event });
-      await report(outputOf(command), run, `Asked for hook ${run.name}.`, run.events, wait);
+      await printOutcome(outputOf(command), run, `Asked for hook ${run.name}.`, run.events, wait);
     });
 
   addRegistryCommands(hooks);

@@ -1,8 +1,9 @@
 import { Option } from 'commander';
 import type { Command } from 'commander';
-import { describeImport, formatDiagnostic, HooklineError } from '#contracts';
+import { formatDiagnostic, HooklineError } from '#contracts';
 import type { JsonObject } from '#contracts';
 import { connect } from '#sdk';
+import { describeImport } from '#sdk/wording';
 import type { SavedHook } from '../../../../libs/hooks/src/api/views.js';
 import { paint, plain } from '../output/output.js';
 import type { Output } from '../output/output.js';

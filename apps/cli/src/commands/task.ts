@@ -12,7 +12,7 @@ import type { readOneTask } from '../task-files/one-task.js';
 import { connectAsUser, jsonObject, outputOf, printAll, wholeNumber } from './command.js';
 import { addImportCommand } from './task-import.js';
 import { waitForGuards } from './wait-for-guards.js';
-import { report, waitOption } from './wait.js';
+import { printOutcome, waitOption } from './wait.js';
 
 const TRANSITIONS: Record<TaskVerb, string> = {
   ready: 'take a task out of the backlog',
@@ -73,7 +73,7 @@ export function addTaskCommands(program: Command): void {
         const inNewChain = added.events.some(({ type }) => type === 'chain:created')
           ? ', in a new chain'
           : '';
-        await report(
+        await printOutcome(
           outputOf(command),
           added,
           `Added task ${nameOf(added)} (${status(added.status)})${inNewChain}.`,
@@ -91,7 +91,7 @@ export function addTaskCommands(program: Command): void {
         command.error('error: say what to change, such as --title or --depends-on');
       const edited = await connectAsUser().tasks.edit(name, fields);
       const headline = `Task ${nameOf(edited)} is ${edited.events.length > 0 ? 'edited' : 'unchanged'}.`;
-      await report(outputOf(command), edited, headline, edited.events, flags.wait);
+      await printOutcome(outputOf(command), edited, headline, edited.events, flags.wait);
     });
 
   addImportCommand(task);
@@ -155,7 +155,7 @@ export function addTaskCommands(program: Command): void {
           moved.id === undefined
             ? 'No task is left in that chain.'
             : `Task ${taskSubject(moved.id, moved.chainId)} is ${status(moved.status ?? '')}${limit}.`;
-        await report(output, moved, headline, moved.events, wait);
+        await printOutcome(output, moved, headline, moved.events, wait);
       });
   }
 }

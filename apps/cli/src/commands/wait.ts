@@ -15,7 +15,7 @@ export function waitOption(): Option {
 }
 
 /** Prints what a command did. With `wait`, it then follows the hooks of the command's events to their end. */
-export async function report(
+export async function printOutcome(
   output: Output,
   answer: object,
   headline: string,
@@ -27,7 +27,7 @@ export async function report(
     return;
   }
   output.text(headline);
-  const executions = await follow(output, events);
+  const executions = await followHooks(output, events);
   const diagnostics = await hookFileErrors(output);
   const errors = diagnostics.map((each) => `\n  ${plain(formatDiagnostic(each))}`).join('');
   if (executions.length === 0)
@@ -54,7 +54,7 @@ export function mayWait(output: Output, isAsked = false): boolean {
 }
 
 /** Shows the hooks of some events as they run. If one does not succeed, the command exits 1. */
-export async function follow(output: Output, events: Pick<Receipt, 'id'>[]): Promise<Execution[]> {
+export async function followHooks(output: Output, events: Pick<Receipt, 'id'>[]): Promise<Execution[]> {
   const live = output.isLive
     ? (await import('log-update')).createLogUpdate(process.stdout, { showCursor: true })
     : undefined;

@@ -10,7 +10,7 @@ import type { Output } from '../output/output.js';
 import { workflowDetail, workflowHeadline, workflowTable } from '../output/workflow.js';
 import { connectAsUser, outputOf, printAll } from './command.js';
 import { reconnecting } from './reconnecting.js';
-import { follow, mayWait, waitOption } from './wait.js';
+import { followHooks, mayWait, waitOption } from './wait.js';
 
 const VERBS: Record<WorkflowVerb, string> = {
   approve: "open the current stage's human gate",
@@ -45,7 +45,7 @@ export function addWorkflowCommands(program: Command): void {
     .action(async (template: string, flags: StartFlags, command: Command) => {
       const { id, request: requestId, input, var: variables } = flags;
       const started = await connectAsUser().workflows.start({ template, id, requestId, input, variables });
-      await reportOn(started, outputOf(command), flags.wait);
+      await printWorkflowOutcome(started, outputOf(command), flags.wait);
     });
 
   for (const verb of WORKFLOW_VERBS) {
@@ -61,7 +61,7 @@ export function addWorkflowCommands(program: Command): void {
       .addOption(waitOption())
       .action(
         async (id: string, { wait, ...details }: { wait?: boolean; reason?: string }, command: Command) => {
-          await reportOn(
+          await printWorkflowOutcome(
             await connectAsUser().workflows.transition(id, verb, details),
             outputOf(command),
             wait,
@@ -116,12 +116,16 @@ function variable(pair: string, given: JsonObject = {}): JsonObject {
 }
 
 /** With `wait`, follows the workflow from stage to stage until it waits for something other than its hooks. */
-async function reportOn(answer: Committed<WorkflowDetail>, output: Output, wait?: boolean): Promise<void> {
+async function printWorkflowOutcome(
+  answer: Committed<WorkflowDetail>,
+  output: Output,
+  wait?: boolean,
+): Promise<void> {
   if (!mayWait(output, wait)) {
     output.result(answer, () => workflowHeadline(answer));
     return;
   }
-  const executions: Execution[] = await follow(output, answer.events);
+  const executions: Execution[] = await followHooks(output, answer.events);
   for (let position = answer.events.at(-1)?.position; ;) {
     const { hookline, now, later } = await reconnecting(output, async (hookline) => ({
       hookline,
@@ -136,7 +140,7 @@ async function reportOn(answer: Committed<WorkflowDetail>, output: Output, wait?
             ).items,
     }));
     executions.push(
-      ...(await follow(
+      ...(await followHooks(
         output,
         later.filter((event) => isInStream(event, 'workflow')),
       )),

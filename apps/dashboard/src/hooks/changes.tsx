@@ -1,6 +1,6 @@
 import type { UseQueryResult } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
-import { describeChange } from '#contracts';
+import { describeChange } from '#sdk/wording';
 import type { Page } from '../../../../libs/engine/src/api/views.js';
 import type { HookChange } from '../../../../libs/hooks/src/api/views.js';
 import { useLive } from '../connection/live.js';

@@ -1,6 +1,7 @@
 import { useRef } from 'react';
 import type { ReactNode } from 'react';
-import { describeImport, formatDiagnostic, LIMITS, MIB } from '#contracts';
+import { formatDiagnostic, LIMITS, MIB } from '#contracts';
+import { describeImport } from '#sdk/wording';
 import type { ImportedHook } from '../../../../libs/hooks/src/api/views.js';
 import { api } from '../connection/api.js';
 import { Command } from '../parts/command.js';
