@@ -1,3 +1,4 @@
+import type { Cause } from './events.js';
 import type { JsonObject } from './json.js';
 import type { AttemptStatus, WAIT_CODES } from './statuses.js';
 
@@ -83,6 +84,8 @@ export interface DispatcherRequests {
   /** With `latest`, the actions that are left come from the hook as it is now. */
   retry(request: { job: string; user?: string; latest?: boolean }): { refusal?: string };
   release(request: { job: string; user?: string }): { refusal?: string };
+  /** Says that an ended session has left its task unmoved. `cause` names the session's last event. */
+  abandon(request: { job: string; taskStatus: string; cause: Cause }): { refusal?: string };
   /** The question's id is that of its event. Asking the session's open question again gives that one's id. */
   ask(request: { job: string; questionId: string; text: string; options?: string[] }): {
     refusal?: string;

@@ -1,6 +1,7 @@
 import { usageOf } from '#contracts';
 import type { Role } from '#contracts';
 import type { LeaseOutcome } from '../../engine/src/dispatch/job.js';
+import { retriesInPlace } from './retry.js';
 import { identityOf } from './session-facts.js';
 import type { QuestionAsked, Suspension, SessionChange, SessionStart } from './session-facts.js';
 import type { SessionState } from './session.js';
@@ -28,21 +29,21 @@ export function finishRun(
 }
 
 function causeToGoOn(
-  { run, retries = 0 }: SessionState,
+  state: SessionState,
   { status, output, postponed, lapsed }: LeaseOutcome,
-  { call, awaited, taskId }: SessionStart['data'],
-  { retry = 0 }: Role,
+  start: SessionStart['data'],
+  role: Role,
 ): Suspension | undefined {
+  const { run } = state;
   if (run?.askedAt !== undefined) return 'question';
   if (status === 'succeeded' || run?.movedTaskAt !== undefined) return undefined;
   if (postponed) return 'usage-limit';
   if (status === 'failed' && (usageOf({ output }).costUsd ?? 0) >= (run?.budgetUsd ?? Infinity))
     return 'budget';
   // A call is not safe to repeat, and its action has a `retry` of its own.
-  if (call) return undefined;
+  if (start.call) return undefined;
   if (status === 'interrupted' && !lapsed) return 'restart';
-  // A task's retry is a new session, but an action or a workflow can wait only for the session that it spawned.
-  return (awaited === true || taskId === undefined) && retries < retry ? 'retry' : undefined;
+  return retriesInPlace(state, start, role) ? 'retry' : undefined;
 }
 
 /** Without a `reason` it is a person's request, and stops the agent at once. */

@@ -5,7 +5,14 @@ import type { Decider } from '../../engine/src/decider.js';
 import type { Session } from './api/views.js';
 import { noteAnswer, noteRun } from './run-notes.js';
 import { identityOf } from './session-facts.js';
-import type { RunNotes, RunResult, SessionChange, SessionFact, SessionStart } from './session-facts.js';
+import type {
+  RunNotes,
+  RunResult,
+  SessionChange,
+  SessionEnd,
+  SessionFact,
+  SessionStart,
+} from './session-facts.js';
 
 /** Read models store this, so a field that is added must be optional. */
 export interface SessionState {
@@ -21,6 +28,7 @@ export interface SessionState {
   /** How many of the role's retries are used. */
   retries?: number;
   notes?: RunNotes;
+  lost?: SessionEnd['data']['lost'];
 }
 
 const ENDINGS = {
@@ -82,7 +90,11 @@ export function evolveSession(state: SessionState, fact: SessionChange & { time:
           error: fact.data.error,
           completedAt: fact.time,
         },
-        { ...settled(state), ...(session.status === 'running' && { notes: noteRun(state, fact.data) }) },
+        {
+          ...settled(state),
+          lost: fact.data.lost,
+          ...(session.status === 'running' && { notes: noteRun(state, fact.data) }),
+        },
       );
     case 'question:asked': {
       const { questionId, text, options } = fact.data;
@@ -129,11 +141,11 @@ export function foldSession(
   );
 }
 
-/** What the orchestrator records of a session. From its creation to its end, the dispatcher writes the stream. */
-export const SESSION: Decider<SessionState | undefined, SessionFact, SessionFact> = {
+/** The orchestrator only asks for a session, which opens its stream. The dispatcher writes all the rest. */
+export const SESSION: Decider<SessionState | undefined, SessionFact, SessionStart> = {
   initialState: undefined,
   evolve: (state, events) => foldSession(events, state),
-  decide: (state, fact) => (fact.type === 'session:abandoned' && state?.session.abandoned ? [] : [fact]),
+  decide: (_state, start) => [start],
 };
 
 function settled({ hold }: SessionState): Pick<SessionState, 'hold'> {

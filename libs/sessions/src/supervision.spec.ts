@@ -5,6 +5,7 @@ import { foldBoard } from '../../tasks/src/board.js';
 import type { BoardFact } from '../../tasks/src/board.js';
 import { addTask } from '../../tasks/src/task-changes.js';
 import { transitionTask } from '../../tasks/src/task-decisions.js';
+import { abandonSession } from './retry.js';
 import type { SessionEnd, SessionFact, SessionStart } from './session-facts.js';
 import { supervise } from './supervision.js';
 import { taskSessionsOf, whyCannotMove } from './task-sessions.js';
@@ -49,7 +50,11 @@ function startedTask(retry?: number) {
   const settle = (): string[] => {
     const [step] = supervise({ events, sessions: sessions() }, config);
     if (!step) return [];
-    if (step.do === 'abandon') record(sessionEvents, step.fact);
+    if (step.do === 'abandon')
+      record<SessionFact>(
+        sessionEvents,
+        ...abandonSession(step.session.state, step.session.created.data, role, step.taskStatus),
+      );
     if (step.do === 'block') move('block');
     if (step.do === 'stop') end('session:cancelled', { sessionId: step.session.created.data.sessionId });
     if (step.do === 'restart') {

@@ -1,10 +1,10 @@
-import { isUnfinished, LIMITS, roleOf } from '#contracts';
+import { isUnfinished, roleOf } from '#contracts';
 import type { Config, HooklineEvent } from '#contracts';
 import type { Task } from '../../tasks/src/api/views.js';
 import { isTaskFact } from '../../tasks/src/board.js';
 import type { BoardFact } from '../../tasks/src/board.js';
-import { identityOf } from './session-facts.js';
-import type { SessionChange, SessionEnd, SessionFact } from './session-facts.js';
+import { lostWorkersInARow } from './retry.js';
+import type { SessionEnd, SessionFact } from './session-facts.js';
 import { describeMove, whyCannotMove, interruptionOf, movesIn, moveInItsPlace } from './task-sessions.js';
 import type { TaskSession } from './task-sessions.js';
 
@@ -28,7 +28,8 @@ export type SupervisionStep =
   /** Refuses the transition that is with its guards, because the session that asked for it may no longer move the task. */
   | { do: 'withdraw'; request: Extract<HooklineEvent<BoardFact>, { type: 'hook:requested' }>; reason: string }
   | { do: 'stop'; session: TaskSession; reason: string }
-  | { do: 'abandon'; session: TaskSession; fact: SessionChange }
+  /** Tells the dispatcher, which decides whether a retry or a block follows. */
+  | { do: 'abandon'; session: TaskSession; taskStatus: Task['status'] }
   | { do: 'block'; cause: HooklineEvent<SessionFact>; task: Task; reason: string }
   | RestartStep;
 
@@ -52,7 +53,7 @@ export function supervise(supervised: SupervisedTask, config: Config): Supervisi
   const latest = sessions.filter(({ isAuthor, replacedBy }) => isAuthor && replacedBy === undefined);
   return [
     ...stops,
-    ...latest.flatMap((session) => afterEnd(session, task, config)),
+    ...latest.flatMap((session) => afterEnd(session, task)),
     ...restarts(supervised, task, latest, config),
   ];
 }
@@ -69,18 +70,13 @@ function stopOf(session: TaskSession, config: Config): SupervisionStep[] {
 }
 
 /** For a session that ended and left its task as it was: first the record of that, then the retry or the block. */
-function afterEnd(session: TaskSession, task: Task, config: Config): SupervisionStep[] {
+function afterEnd(session: TaskSession, task: Task): SupervisionStep[] {
   if (!isUnmoved(session)) return [];
   const { state, created } = session;
   const { role, error } = state.session;
   const { retries = 0 } = state;
-  const lostWorkers = endOf(session)?.data.lost === 'worker' ? (created.data.lostWorkers ?? 0) + 1 : 0;
   const cause = abandonmentOf(session);
-  if (!cause) {
-    const next = nextStepAfter(session, roleOf(config, role).retry, lostWorkers);
-    const data = { ...identityOf(state.session), taskStatus: task.status, error, next };
-    return [{ do: 'abandon', session, fact: { type: 'session:abandoned', subject: created.subject, data } }];
-  }
+  if (!cause) return [{ do: 'abandon', session, taskStatus: task.status }];
 
   const ending = error === undefined ? 'ended without moving the task' : `failed (${error})`;
   if (cause.data.next === 'block') {
@@ -89,18 +85,8 @@ function afterEnd(session: TaskSession, task: Task, config: Config): Supervision
   }
   if (cause.data.next !== 'retry') return [];
   const instruction = `The last session ${ending}, and the task is still ${task.status}.`;
+  const lostWorkers = lostWorkersInARow(state, created.data);
   return [{ do: 'restart', session, cause, instruction, retries: retries + 1, lostWorkers }];
-}
-
-/** With `retry` unset, only a lost worker leads to a retry, since a crash of Hookline must cost no task its place. */
-function nextStepAfter(
-  session: TaskSession,
-  retry: number | undefined,
-  lostWorkers: number,
-): 'retry' | 'block' | undefined {
-  if (endOf(session)?.data.lost === 'backup') return undefined;
-  if (retry !== undefined) return (session.state.retries ?? 0) < retry ? 'retry' : 'block';
-  return lostWorkers > 0 && lostWorkers < LIMITS.lostWorkers ? 'retry' : undefined;
 }
 
 /** Starting the task counts as moving it only for a session that then ended well. */

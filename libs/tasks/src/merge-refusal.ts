@@ -1,11 +1,9 @@
 import { commandFor, parseTaskName, streamName, streamOfTask, taskNamedIn } from '#contracts';
 import type { Fact, TaskStatus } from '#contracts';
+import type { RunTrigger } from '../../hooks/src/orchestrator/reruns.js';
 import type { Chain, Task } from './api/views.js';
 import { isComplete, subjectOf } from './board.js';
 import type { Board, TaskEntry } from './board.js';
-
-/** An event as its hooks see it. One with no `time` is a person's request, and says nothing of what was approved. */
-export type MergeTrigger = Fact & { time?: string };
 
 /** `isBlocked` says that the merge is still wanted once the block is lifted. */
 export type MergeRefusal = { reason: string; isBlocked?: true };
@@ -21,7 +19,7 @@ export function boardNamedIn(trigger: Fact): string | undefined {
 }
 
 /** Why a hook must not merge for an event, given that board as it is now. */
-export function mergeRefusal(trigger: MergeTrigger, board: Board): MergeRefusal | undefined {
+export function mergeRefusal(trigger: RunTrigger, board: Board): MergeRefusal | undefined {
   const name = taskOf(trigger);
   const entry = name === undefined ? undefined : board.tasks.get(parseTaskName(name).taskId);
   return (entry && taskRefusal(trigger, entry)) ?? chainRefusal(trigger, board, name === undefined);
@@ -32,7 +30,7 @@ function taskOf({ subject, data }: Fact): string | undefined {
   return taskNamedIn(data) ?? (data.chainId === undefined ? subject : undefined);
 }
 
-function taskRefusal({ data, time }: MergeTrigger, entry: TaskEntry): MergeRefusal | undefined {
+function taskRefusal({ data, time }: RunTrigger, entry: TaskEntry): MergeRefusal | undefined {
   const { task, everCompleted, movedAt } = entry;
   const subject = subjectOf(task);
   const { status: before } = (data.task ?? {}) as Partial<Task>;
@@ -55,7 +53,7 @@ function taskRefusal({ data, time }: MergeTrigger, entry: TaskEntry): MergeRefus
 
 /** A task's event may merge its chain too, if it completed that. */
 function chainRefusal(
-  { data, time }: MergeTrigger,
+  { data, time }: RunTrigger,
   { chain, completions }: Board,
   isAboutChain: boolean,
 ): MergeRefusal | undefined {

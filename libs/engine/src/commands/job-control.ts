@@ -31,7 +31,7 @@ export class JobControl {
   }
 
   /** Throws if the dispatcher refuses. */
-  async request<Verb extends 'cancel' | 'retry' | 'release' | 'ask' | 'answer'>(
+  async request<Verb extends 'cancel' | 'retry' | 'release' | 'abandon' | 'ask' | 'answer'>(
     verb: Verb,
     request: DispatcherRequest<Verb>,
   ): Promise<DispatcherAnswer<Verb>> {

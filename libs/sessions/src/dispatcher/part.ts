@@ -37,6 +37,11 @@ export class SessionRequests {
     return this.service.ask([request.job], ({ dispatch }) => dispatch.plugin(Sessions).release(request));
   }
 
+  @MessagePattern(dispatcherPattern('abandon'))
+  abandon(request: DispatcherRequest<'abandon'>): Answer<'abandon'> {
+    return this.service.ask([request.job], ({ dispatch }) => dispatch.plugin(Sessions).abandon(request));
+  }
+
   @MessagePattern(dispatcherPattern('ask'))
   ask(request: DispatcherRequest<'ask'>): Answer<'ask'> {
     return this.service.ask([request.job], ({ dispatch }) => dispatch.plugin(Sessions).ask(request));

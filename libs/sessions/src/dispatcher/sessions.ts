@@ -1,5 +1,5 @@
 import type { Counter } from 'prom-client';
-import { isInStream, isOnBoard, SESSION_QUEUE } from '#contracts';
+import { isInStream, isOnBoard, roleOf, SESSION_QUEUE } from '#contracts';
 import type {
   Config,
   DispatcherAnswer,
@@ -12,6 +12,7 @@ import type { EventStore } from '#engine/store';
 import type { Definitions } from '#hooks';
 import type { Dispatch, RecordOrigin } from '../../../engine/src/dispatch/dispatch.js';
 import type { Job, JobKind } from '../../../engine/src/dispatch/job.js';
+import { abandonSession } from '../retry.js';
 import { planRun, runnersFor } from '../run-plan.js';
 import { answerQuestion, askQuestion, noteFinalMove } from '../session-decisions.js';
 import type { Refusal } from '../session-decisions.js';
@@ -27,7 +28,7 @@ import { SessionsBy } from './sessions-by.js';
 const FINAL_MOVES = ['task:submitted', 'task:approved', 'task:rejected', 'task:blocked', 'task:cancelled'];
 
 /** The facts that change only their own session. Any other may change what the rest can do. */
-const PRIVATE_FACTS = ['session:held', 'session:parked', '@session:requeued'];
+const PRIVATE_FACTS = ['session:held', 'session:parked', 'session:abandoned', '@session:requeued'];
 
 /** Applies the rules that span sessions: budgets, usage limits, and one author at a time. */
 export class Sessions implements JobKind<SessionJob> {
@@ -173,6 +174,12 @@ export class Sessions implements JobKind<SessionJob> {
         );
     }
     return {};
+  }
+
+  abandon({ job, taskStatus, cause }: DispatcherRequest<'abandon'>): DispatcherAnswer<'abandon'> {
+    return this.decide(job, { cause }, ({ state, start }) =>
+      abandonSession(state, start, roleOf(this.config, start.role), taskStatus),
+    );
   }
 
   ask({ job: stream, ...question }: DispatcherRequest<'ask'>): DispatcherAnswer<'ask'> {

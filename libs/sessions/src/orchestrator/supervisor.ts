@@ -14,7 +14,6 @@ import { subjectOf } from '../../../tasks/src/board.js';
 import { taskOn } from '../../../tasks/src/dependencies.js';
 import { Boards } from '../../../tasks/src/orchestrator/boards.js';
 import { Transitions } from '../../../tasks/src/orchestrator/transitions.js';
-import { SESSION } from '../session.js';
 import { supervise } from '../supervision.js';
 import type { SupervisedTask, SupervisionStep } from '../supervision.js';
 import { SessionStreams } from './session-streams.js';
@@ -149,11 +148,9 @@ export class Supervisor implements Reactor {
       await this.jobs.stop(streamName('execution', requestedExecutionId(stream, number, id)));
   }
 
-  private async abandon({ session: { created, events }, fact }: Step<'abandon'>): Promise<void> {
-    await this.runner.run(SESSION, asHookline(causedByEvent(events.at(-1) ?? created)), {
-      stream: created.stream ?? '',
-      gather: () => fact,
-    });
+  private async abandon({ session: { created, events }, taskStatus }: Step<'abandon'>): Promise<void> {
+    const cause = causedByEvent(events.at(-1) ?? created);
+    await this.jobs.request('abandon', { job: created.stream ?? '', taskStatus, cause });
   }
 
   private async block({ cause, task, reason }: Step<'block'>): Promise<void> {
