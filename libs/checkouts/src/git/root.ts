@@ -2,8 +2,8 @@ import { homedir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { defaultWorktreeRoot } from '#workspace';
 import type { Workspace } from '#workspace';
+import { WorktreeRecords } from '../../../workspace/src/worktree-records.js';
 import { realPathOf } from './checkouts.js';
-import { WorktreeRecords } from './records.js';
 
 /** The folder under the root that holds the checkouts in which merges are tested. */
 export const TEMPORARY_FOLDER = 'landing';

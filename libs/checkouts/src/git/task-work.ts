@@ -11,10 +11,10 @@ import { commitAll, stageAll } from '../../../git/src/commit-paths.js';
 import type { Git } from '../../../git/src/git.js';
 import { withIndexCopy } from '../../../git/src/index-copy.js';
 import { clearWorktreeLocks } from '../../../git/src/stale-locks.js';
+import type { WorktreeRecord } from '../../../workspace/src/worktree-records.js';
 import { headLogOf } from './head-log.js';
 import type { HeadLog } from './head-log.js';
 import { commitsElsewhere, ignoredByUser, stashesOf } from './left-out.js';
-import type { WorktreeRecord } from './records.js';
 import { workInSubmodules } from './submodules.js';
 
 /** A second round takes what a pre-commit hook rewrote and did not stage. */

@@ -1,8 +1,8 @@
 import { WORKTREE_BRANCHES } from '#contracts/branch-names';
 import { branchesOf, tipOf } from '../../../git/src/branches.js';
 import type { Git } from '../../../git/src/git.js';
+import type { WorktreeRecord } from '../../../workspace/src/worktree-records.js';
 import { headLogOf } from './head-log.js';
-import type { WorktreeRecord } from './records.js';
 
 /** How the merge queue landed a task. */
 export interface Landed {

@@ -8,6 +8,8 @@ import { createBranch, nameFolding, tipOf, tipOfTarget } from '../../../git/src/
 import type { Git } from '../../../git/src/git.js';
 import { withLock } from '../../../git/src/lock.js';
 import { clearBranchLock, clearWorktreeLocks } from '../../../git/src/stale-locks.js';
+import { WorktreeRecords } from '../../../workspace/src/worktree-records.js';
+import type { KeepReason, WorktreeRecord } from '../../../workspace/src/worktree-records.js';
 import {
   addCheckout,
   deleteCheckout,
@@ -20,8 +22,6 @@ import { forgetCopiedCheckout, isOfAnotherRepository } from './copied-checkouts.
 import { headLogOf } from './head-log.js';
 import { prepareCheckout } from './prepare.js';
 import type { Preparation } from './prepare.js';
-import { WorktreeRecords } from './records.js';
-import type { KeepReason, WorktreeRecord } from './records.js';
 import { ownFoldersOf, rootOf } from './root.js';
 import { TaskWork } from './task-work.js';
 import { unmergedCommit } from './unmerged.js';

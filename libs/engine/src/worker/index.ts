@@ -11,4 +11,3 @@ export type { ProcessOutput } from './processes/run-process.js';
 export { Stopped } from './perform.js';
 export { WorkerModule } from './worker.module.js';
 export { contextOf, outputOf } from './handlers.js';
-export { commitTasklessWork, ensureTasklessWorktree } from './taskless-worktree.js';

@@ -12,14 +12,14 @@ import { setting } from '#workspace';
 import type { Workspace } from '#workspace';
 import { Worktree } from '../../../checkouts/src/git/worktree.js';
 import { awaitWorktree, worktreeVariables } from '../../../checkouts/src/worker/task-worktree.js';
+import { ensureTasklessWorktree, worktreeWithWork } from '../../../checkouts/src/worker/taskless-worktree.js';
+import { currentTaskFile } from '../../../workspace/src/task-places.js';
 import { ActionFailure } from './attempt.js';
 import type { Attempt, Executor } from './attempt.js';
 import { AwakeTimer } from './processes/awake-timer.js';
 import { clip } from './processes/output.js';
 import { TAG_VARIABLE } from './processes/process-tree.js';
 import { processTag } from './processes/tags.js';
-import { currentTaskFile } from './task-file.js';
-import { ensureTasklessWorktree, worktreeWithWork } from './taskless-worktree.js';
 
 /** Why an attempt was aborted, and so how it ends. */
 export class Stopped extends Error {

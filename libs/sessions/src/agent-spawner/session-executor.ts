@@ -10,11 +10,12 @@ import {
   taskSubject,
 } from '#contracts';
 import type { JsonObject, Runner, SessionFields } from '#contracts';
-import { ensureTasklessWorktree, implement } from '#engine/worker';
+import { implement } from '#engine/worker';
 import type { Attempt } from '#engine/worker';
 import type { Renderer } from '#templates';
 import { hasProgram } from '#workspace';
 import { ensureWorktree } from '../../../checkouts/src/worker/task-worktree.js';
+import { ensureTasklessWorktree } from '../../../checkouts/src/worker/taskless-worktree.js';
 import { agentEnvironment } from './agent-environment.js';
 import { converse } from './conversation.js';
 import { agentLabel, stopEarlierAgents } from './earlier-agents.js';

@@ -2,7 +2,7 @@ import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { afterAll, expect, it } from '@jest/globals';
-import { currentTaskFile } from './task-file.js';
+import { currentTaskFile } from './task-places.js';
 
 const root = mkdtempSync(join(tmpdir(), 'hookline-task-file-'));
 afterAll(() => {

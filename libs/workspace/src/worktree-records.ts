@@ -2,10 +2,10 @@ import { existsSync, readFileSync } from 'node:fs';
 import { mkdir, readdir, readFile, rename, rm, writeFile } from 'node:fs/promises';
 import { join, relative } from 'node:path';
 import { ifMissing } from '#contracts';
-import { WORKTREE_RECORDS } from '#workspace';
-import type { Workspace } from '#workspace';
 import { digestOf, nameOfTask } from '#contracts/branch-names';
-import type { Prepared } from './prepare.js';
+import type { Prepared } from '../../checkouts/src/git/prepare.js';
+import { WORKTREE_RECORDS } from './state-folders.js';
+import type { Workspace } from './workspace.js';
 
 /** What is known of a task's worktree. Each step is recorded before it starts, so one that a crash cut short is seen. */
 export interface WorktreeRecord extends Partial<Prepared> {

@@ -10,12 +10,12 @@ import { EventStore, Leaders } from '#engine/store';
 import type { Term } from '#engine/store';
 import { Git } from '#git';
 import { Workspace } from '#workspace';
+import type { Landed } from '../../../checkouts/src/git/unmerged.js';
+import { Worktree } from '../../../checkouts/src/git/worktree.js';
 import { FileWakeup } from '../../../hooks/src/watcher/file-wakeup.js';
 import { branchFiles } from '../../../hooks/src/watcher/git/branches.js';
-import { foldBoard } from '../../../tasks/src/board.js';
-import type { BoardFact } from '../../../tasks/src/board.js';
-import type { Landed } from '../git/unmerged.js';
-import { Worktree } from '../git/worktree.js';
+import { foldBoard } from '../board.js';
+import type { BoardFact } from '../board.js';
 
 /** A worktree whose task is done. Times are in epoch milliseconds. */
 interface Finished {

@@ -3,9 +3,9 @@ import type { Config } from '#contracts';
 import { nameOfTask } from '#contracts/branch-names';
 import { tasklessOwner } from '#contracts/checkout-owners';
 import { Git } from '#git';
-import { Worktree } from '../../../checkouts/src/git/worktree.js';
-import { asTask, ensureWorktree, runSetup } from '../../../checkouts/src/worker/task-worktree.js';
-import type { Attempt } from './attempt.js';
+import type { Attempt } from '../../../engine/src/worker/attempt.js';
+import { Worktree } from '../git/worktree.js';
+import { asTask, ensureWorktree, runSetup } from './task-worktree.js';
 
 /** The worktree of a workflow whose agents have left work that its base lacks. That is where the workflow's checks must run. */
 export async function worktreeWithWork(workflowId: string, attempt: Attempt): Promise<Worktree | undefined> {
