@@ -378,7 +378,7 @@ describe('a new worktree', () => {
     expect([await task.land(), onMain()]).toEqual([undefined, ['a.txt', 'app/b.txt', 'old']]);
     for (const each of [t2, t3]) expect(await each.land()).toBeUndefined();
     for (const each of [task, t2, t3]) expect(await each.sweep()).toBe('removed');
-    expect([task.worktree.isWanted, repo.has('../trees/task/t3/mine'), repo.git('branch')]).toEqual([
+    expect([task.worktree.hasRecord, repo.has('../trees/task/t3/mine'), repo.git('branch')]).toEqual([
       false,
       true,
       '* main',

@@ -56,7 +56,7 @@ export async function run(
   };
   const all: SessionFields = {
     ...{ sessionId, roleName: 'impl', role: DEFAULT_ROLE, prompt: 'Mend it.', context: {} },
-    ...{ mcpServers: {}, wantsWorktree: false, worktree: { copy: [] } },
+    ...{ mcpServers: {}, wantsWorktree: false, worktree: { copy: [], areInUse: false, editors: [] } },
     runner: { type, command: ['sh', 'agent.sh'], env: { HOME: repo.scratch } },
     ...fields,
   };

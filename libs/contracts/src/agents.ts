@@ -1,5 +1,5 @@
 import type { AgentEventType } from './agent-events.js';
-import type { Config, LocalAgent, Permissions, Role, Runner } from './config.js';
+import type { Config, LocalAgent, Permissions, Role, Runner, WorktreeSettings } from './config.js';
 import type { JsonObject } from './json.js';
 import { suggestion } from './spelling.js';
 
@@ -45,11 +45,9 @@ export type SessionFields = Pick<Config, 'mcpServers'> & {
   context: JsonObject;
   /** From the hook, already rendered. */
   prompt?: string;
-  /** Whether it makes a worktree. One that exists is used in any case. */
+  /** Whether the session makes a worktree. One that exists is used in any case. */
   wantsWorktree: boolean;
-  worktree: Config['worktree'];
-  /** The roles whose sessions make a worktree. */
-  worktreeRoles?: string[];
+  worktree: WorktreeSettings;
   /** Set when the agent goes on with earlier work: after a retry, a usage limit, an answer or a restart. */
   continuation?: Continuation;
   /** What is left of the tightest cost limit, in US dollars. */

@@ -138,13 +138,25 @@ export function roleOf({ roles }: Config, name: string): Role {
 }
 
 /** What an action that runs in its task's worktree needs, to make that if the task's session has not yet. */
-export type WorktreeSettings = Config['worktree'] & { roles: string[]; editors: string[] };
+export type WorktreeSettings = Config['worktree'] & {
+  /** Whether the configuration can give a session a worktree. */
+  areInUse: boolean;
+  editors: string[];
+};
 
 export function worktreeSettings(config: Config): { worktreeSettings: WorktreeSettings } {
   const { worktree, roles } = config;
-  const names = Object.entries(roles).flatMap(([name, role]) => (role.worktree ? name : []));
+  const areInUse = config.landing !== undefined || Object.values(roles).some((role) => role.worktree);
   const editors = Object.keys(roles).filter((name) => canEdit(config, name));
-  return { worktreeSettings: { ...worktree, roles: names, editors } };
+  return { worktreeSettings: { ...worktree, areInUse, editors } };
+}
+
+/** The fact that a task has a worktree. Its subject is the task's. */
+export const WORKTREE_REQUESTED = '@task:worktree-requested';
+
+/** Whether a session asks for a worktree: as its action says, or else its role. */
+export function wantsWorktree(config: Config, session: { role: string; worktree?: boolean }): boolean {
+  return session.worktree ?? roleOf(config, session.role).worktree ?? false;
 }
 
 /** The runner that is asked for, else the role's, else the default one. */

@@ -15,3 +15,5 @@ export * from './checkouts.js';
 export * from './denial-mark.js';
 export * from './listened-events.js';
 export * from './replace-file.js';
+export * from './task-places.js';
+export * from './worktree-records.js';

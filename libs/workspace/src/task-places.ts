@@ -1,8 +1,37 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { TASK_STATUSES } from '#contracts';
+import { isJsonObject, TASK_STATUSES, taskNamedIn } from '#contracts';
+import type { JsonObject } from '#contracts';
+import { branchOfChain } from '#contracts/branch-names';
+import type { Workspace } from './workspace.js';
+import { folderOf, isPending, WorktreeRecords } from './worktree-records.js';
 
 const STATUS_FOLDER = new RegExp(`(?<=^|/)(${TASK_STATUSES.join('|')})(?=(/[^/]+){1,2}$)`);
+
+/** Adds to an event's variables where its task's file and worktree are now, and its chain's branch. */
+export function withTaskPlaces(given: JsonObject, workspace: Workspace): JsonObject {
+  const variables = { ...given };
+  const { chain, task } = given;
+  if (isJsonObject(task) && typeof task.file === 'string')
+    variables.task = { ...task, file: currentTaskFile(workspace.root, task.file) };
+  if (isJsonObject(chain) && typeof chain.id === 'string' && isJsonObject(chain.metadata))
+    variables.chain = { ...chain, branch: branchOfChain({ id: chain.id, metadata: chain.metadata }) };
+  const subject = taskNamedIn(given);
+  const record = subject === undefined ? undefined : new WorktreeRecords(workspace).read(subject);
+  if (!record || isPending(record)) return variables;
+  const place = { branch: record.branch, folder: folderOf(record, workspace) };
+  return { ...variables, ...worktreeVariables(variables, place) };
+}
+
+export function worktreeVariables(
+  variables: JsonObject,
+  { branch, folder }: { branch: string; folder: string },
+): JsonObject {
+  return {
+    branch: variables.branch ?? branch,
+    task: { ...(isJsonObject(variables.task) && variables.task), branch, worktree: folder },
+  };
+}
 
 /** Where a task's file is now. A task records where it was read from, and hooks move it from one status's folder to the next. */
 export function currentTaskFile(root: string, file: string): string {

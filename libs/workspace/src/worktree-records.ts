@@ -1,11 +1,18 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { mkdir, readdir, readFile, rename, rm, writeFile } from 'node:fs/promises';
-import { join, relative } from 'node:path';
+import { join, relative, resolve } from 'node:path';
 import { ifMissing } from '#contracts';
 import { digestOf, nameOfTask } from '#contracts/branch-names';
-import type { Prepared } from '../../checkouts/src/git/prepare.js';
 import { WORKTREE_RECORDS } from './state-folders.js';
 import type { Workspace } from './workspace.js';
+
+/** What preparing put into a worktree, which is not its task's work. */
+export interface Prepared {
+  /** The copied files that git sees as changes, each with the time of its last write. */
+  copied: Record<string, number>;
+  /** The files and folders that git ignored. */
+  ignored: string[];
+}
 
 /** What is known of a task's worktree. Each step is recorded before it starts, so one that a crash cut short is seen. */
 export interface WorktreeRecord extends Partial<Prepared> {
@@ -14,22 +21,32 @@ export interface WorktreeRecord extends Partial<Prepared> {
   /** From the workspace's root. */
   path: string;
   branch: string;
-  /** The folder in it that stands for the workspace's root. */
+  /** The folder in the worktree that stands for the workspace's root. */
   prefix: string;
-  /** The branch that it started from. */
+  /** The branch that the worktree started from. */
   base?: string;
-  /** The commits of that branch that Hookline has put into it: the first, and each that it merged in. */
+  /** The commits of `base` that Hookline has put into the worktree: the first, and each that it merged in. */
   baseCommits?: string[];
-  /** Why it could not be made ready. */
+  /** Why the worktree could not be made ready. */
   failure?: string;
-  /** Why it is still there although its task is done. */
+  /** Why the worktree is still there although its task is done. */
   kept?: KeepReason;
 }
 
 export interface KeepReason {
   reason: string;
-  /** It only waits to be merged, as it may for days. */
+  /** The worktree only waits to be merged, as it may for days. */
   isUnmerged?: true;
+}
+
+/** The worktree is neither ready nor has failed: it is being made, or nothing has started to make it. */
+export function isPending({ state, failure }: WorktreeRecord): boolean {
+  return state !== 'ready' && failure === undefined;
+}
+
+/** The folder in the worktree that stands for the workspace's root. */
+export function folderOf({ path, prefix }: WorktreeRecord, { root }: Workspace): string {
+  return join(resolve(root, path), prefix);
 }
 
 /** The records of one workspace, a file for each task. They are in its state folder, whatever `worktree.root` is. */

@@ -1,10 +1,11 @@
 import { stat } from 'node:fs/promises';
 import { ifMissing } from '#contracts';
-import { implement, runProcess, stopEarlierAttempts, workingFolderOf } from '#engine/worker';
+import { runProcess, stopEarlierAttempts } from '#engine/worker';
+import { implementInCheckout, workingFolderOf } from '../../../checkouts/src/worker/in-checkout.js';
 import { insideWorkspace } from '../inside-workspace.js';
 import { command } from './definition.js';
 
-export const commandExecutor = implement(command, async ({ script, cwd, env }, attempt) => {
+export const commandExecutor = implementInCheckout(command, async ({ script, cwd, env }, attempt) => {
   const checkout = workingFolderOf(attempt);
   const folder = await insideWorkspace(checkout, cwd);
   if (!(await stat(folder).catch(ifMissing))?.isDirectory()) throw new Error(`cwd "${cwd}" is not a folder`);

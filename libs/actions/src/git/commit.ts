@@ -1,7 +1,7 @@
 import { join, relative, resolve } from 'node:path';
 import { areaOf, MANUAL, taskNamedIn } from '#contracts';
 import type { JsonObject } from '#contracts';
-import { workingFolderOf } from '#engine/worker';
+import { workingFolderOf } from '../../../checkouts/src/worker/in-checkout.js';
 import type { Attempt } from '#engine/worker';
 import {
   changesIn,

@@ -1,7 +1,7 @@
 import type { JsonObject } from '#contracts';
 import { branchOfChain } from '#contracts/branch-names';
-import { implement, workingFolderOf } from '#engine/worker';
-import type { Attempt } from '#engine/worker';
+import { implementInCheckout, workingFolderOf } from '../../../checkouts/src/worker/in-checkout.js';
+import type { CheckoutAttempt } from '../../../checkouts/src/worker/in-checkout.js';
 import { createBranch, Git, requireNoOperationInProgress, tipOf } from '#git';
 import type { TaskWork } from '../../../checkouts/src/git/task-work.js';
 import { Worktree } from '../../../checkouts/src/git/worktree.js';
@@ -21,7 +21,7 @@ import { trailerOf, withTrailer } from './trailer.js';
 type Operation = (
   git: Git,
   request: GitRequest,
-  attempt: Attempt,
+  attempt: CheckoutAttempt,
   /** The work in the worktree of the event's task, if that has a worktree. */
   work?: TaskWork,
 ) => Promise<JsonObject & { branch?: string }>;
@@ -98,7 +98,7 @@ const OPERATIONS: Record<GitRequest['operation'], Operation> = {
   },
 };
 
-export const gitExecutor = implement(definition, async (request, attempt) => {
+export const gitExecutor = implementInCheckout(definition, async (request, attempt) => {
   const { operation, pushToRemote, name, into, remote, cwd } = request;
   const folder = await insideWorkspace(workingFolderOf(attempt), cwd);
   const main = new Git(attempt.workspace.root, attempt.signal, attempt.env);
@@ -114,14 +114,18 @@ export const gitExecutor = implement(definition, async (request, attempt) => {
 });
 
 /** A task's branch stands for all of that task's work, whichever event's hook names it. */
-async function commitToMerge(git: Git, source: string, attempt: Attempt): Promise<string | undefined> {
+async function commitToMerge(
+  git: Git,
+  source: string,
+  attempt: CheckoutAttempt,
+): Promise<string | undefined> {
   const worktree = (await Worktree.list(attempt.workspace)).find(({ branch }) => branch === source);
   if (worktree && worktree.problem === undefined) return (await worktree.open(git)).work.wholeCommit();
   return (await tipOf(git, source)) ?? git.commitOf(source);
 }
 
 /** The chain's branch for a task in a chain, else the branch of the main checkout. */
-async function defaultMergeTarget(git: Git, attempt: Attempt): Promise<string> {
+async function defaultMergeTarget(git: Git, attempt: CheckoutAttempt): Promise<string> {
   const { taskId, chainId } = attempt.variables;
   const main = git.in(attempt.workspace.root);
   if (taskId === undefined || typeof chainId !== 'string')

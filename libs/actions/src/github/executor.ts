@@ -1,5 +1,5 @@
-import { implement } from '#engine/worker';
+import { implementInCheckout } from '../../../checkouts/src/worker/in-checkout.js';
 import { github } from './definition.js';
 import { runOperation } from './run-operation.js';
 
-export const githubExecutor = implement(github, runOperation);
+export const githubExecutor = implementInCheckout(github, runOperation);

@@ -1,5 +1,5 @@
 import { parseTaskName, pullRequestCreated } from '#contracts';
-import { workingFolderOf } from '#engine/worker';
+import { workingFolderOf } from '../../../checkouts/src/worker/in-checkout.js';
 import type { Attempt } from '#engine/worker';
 import { Git } from '#git';
 import { TemplateError } from '#templates';

@@ -1,7 +1,7 @@
 import { tipOf } from '../../../git/src/branches.js';
 import type { Git } from '../../../git/src/git.js';
 import { NO_PERSONAL_EXCLUDES } from '../../../git/src/settings.js';
-import type { WorktreeRecord } from '../../../workspace/src/worktree-records.js';
+import type { WorktreeRecord } from '#workspace';
 import type { HeadLog } from './head-log.js';
 
 /** Work in a task's worktree that `git status` does not show, and that a commit would leave out. */

@@ -3,6 +3,7 @@ import { join, relative } from 'node:path';
 import { escapePath } from 'tinyglobby';
 import { ifMissing } from '#contracts';
 import { changesIn } from '../../../git/src/checkout-state.js';
+import type { Prepared } from '#workspace';
 import type { Git } from '../../../git/src/git.js';
 import { copyMatching } from './copy.js';
 import { copyUserHooks } from './user-hooks.js';
@@ -13,14 +14,6 @@ export interface Preparation {
   /** Folders that no glob enters. */
   ownFolders: string[];
   setup: (folder: string) => Promise<void>;
-}
-
-/** What preparing put into a worktree, which is not its task's work. */
-export interface Prepared {
-  /** The copied files that git sees as changes, each with the time of its last write. */
-  copied: Record<string, number>;
-  /** The files and folders that git ignored. */
-  ignored: string[];
 }
 
 /** Gives a new worktree the user's git hooks and the files to copy, and runs its setup. `workspace` is at the workspace's root. */

@@ -2,7 +2,7 @@ import { homedir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { defaultWorktreeRoot } from '#workspace';
 import type { Workspace } from '#workspace';
-import { WorktreeRecords } from '../../../workspace/src/worktree-records.js';
+import { WorktreeRecords } from '#workspace';
 import { realPathOf } from './checkouts.js';
 
 /** The folder under the root that holds the checkouts in which merges are tested. */

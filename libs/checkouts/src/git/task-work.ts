@@ -11,7 +11,7 @@ import { commitAll, stageAll } from '../../../git/src/commit-paths.js';
 import type { Git } from '../../../git/src/git.js';
 import { withIndexCopy } from '../../../git/src/index-copy.js';
 import { clearWorktreeLocks } from '../../../git/src/stale-locks.js';
-import type { WorktreeRecord } from '../../../workspace/src/worktree-records.js';
+import type { WorktreeRecord } from '#workspace';
 import { headLogOf } from './head-log.js';
 import type { HeadLog } from './head-log.js';
 import { commitsElsewhere, ignoredByUser, stashesOf } from './left-out.js';

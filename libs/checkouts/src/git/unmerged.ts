@@ -1,7 +1,7 @@
 import { WORKTREE_BRANCHES } from '#contracts/branch-names';
 import { branchesOf, tipOf } from '../../../git/src/branches.js';
 import type { Git } from '../../../git/src/git.js';
-import type { WorktreeRecord } from '../../../workspace/src/worktree-records.js';
+import type { WorktreeRecord } from '#workspace';
 import { headLogOf } from './head-log.js';
 
 /** How the merge queue landed a task. */

@@ -3,13 +3,12 @@ import { mkdir, readFile, rename } from 'node:fs/promises';
 import { join, relative, resolve } from 'node:path';
 import { ifMissing, messageOf, MissingDependency } from '#contracts';
 import { madeUnique, nameOfTask } from '#contracts/branch-names';
-import type { Workspace } from '#workspace';
 import { createBranch, nameFolding, tipOf, tipOfTarget } from '../../../git/src/branches.js';
 import type { Git } from '../../../git/src/git.js';
 import { withLock } from '../../../git/src/lock.js';
 import { clearBranchLock, clearWorktreeLocks } from '../../../git/src/stale-locks.js';
-import { WorktreeRecords } from '../../../workspace/src/worktree-records.js';
-import type { KeepReason, WorktreeRecord } from '../../../workspace/src/worktree-records.js';
+import { folderOf, isPending, WorktreeRecords } from '#workspace';
+import type { KeepReason, Workspace, WorktreeRecord } from '#workspace';
 import {
   addCheckout,
   deleteCheckout,
@@ -42,8 +41,8 @@ export interface WorktreePlan extends Omit<Preparation, 'ownFolders'> {
 
 /** A task's own checkout and branch, as last read from its record. A `git` that it is given is at the workspace's root. */
 export class Worktree {
-  /** Whether the task has a worktree, or is to have one. */
-  isWanted = false;
+  /** Whether this workspace has a record of the worktree. `hasWorktree` also knows of one that is only requested. */
+  hasRecord = false;
   private readonly records: WorktreeRecords;
   private record: WorktreeRecord;
 
@@ -85,18 +84,16 @@ export class Worktree {
     return resolve(this.workspace.root, this.record.path);
   }
 
-  /** The folder in the worktree that stands for the workspace's root. */
   get folder(): string {
-    return join(this.path, this.record.prefix);
+    return folderOf(this.record, this.workspace);
   }
 
   get kept(): KeepReason | undefined {
     return this.record.kept;
   }
 
-  /** The worktree is neither ready nor has failed: it is being made, or nothing has started to make it. */
   get isPending(): boolean {
-    return this.record.state !== 'ready' && this.record.failure === undefined;
+    return isPending(this.record);
   }
 
   /** Why nothing can run in the worktree, if nothing can. */
@@ -113,9 +110,9 @@ export class Worktree {
     return existsSync(join(this.path, '.git')) && (await registrationOf(git, this.path)) === undefined;
   }
 
-  /** Records that the task is to have one, so that nothing of it runs in the main checkout from now on. */
+  /** Writes the worktree's first record, so that nothing of the task runs in the main checkout from now on. */
   async request(signal: AbortSignal): Promise<void> {
-    if (this.isWanted) return;
+    if (this.hasRecord) return;
     await withLock(this.records.lockOf(this.subject), signal, async () => {
       await this.save((this.record = this.read()));
     });
@@ -178,7 +175,7 @@ export class Worktree {
     landed?: Landed,
   ): Promise<'removed' | 'busy' | KeepReason> {
     return this.locked(git, async (workspace) => {
-      if (!this.isWanted) return 'removed';
+      if (!this.hasRecord) return 'removed';
       let kept: KeepReason | undefined;
       try {
         const isOurs = this.record.state !== 'requested';
@@ -319,7 +316,7 @@ export class Worktree {
 
   private read(): WorktreeRecord {
     const record = this.records.read(this.subject);
-    this.isWanted = record !== undefined;
+    this.hasRecord = record !== undefined;
     const [initial, { root }] = [this.records.initial(this.subject), this.workspace];
     if (!record || !isOfAnotherRepository(resolve(root, record.path), root)) return record ?? initial;
     return { ...initial, branch: record.branch, base: record.base };
@@ -328,6 +325,6 @@ export class Worktree {
   private async save(changes: Partial<WorktreeRecord>): Promise<void> {
     this.record = { ...this.record, ...changes };
     await this.records.write(this.record);
-    this.isWanted = true;
+    this.hasRecord = true;
   }
 }

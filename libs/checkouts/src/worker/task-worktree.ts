@@ -1,5 +1,5 @@
-import { isJsonObject, messageOf, parseTaskName } from '#contracts';
-import type { Config, JsonObject, WorktreeSettings } from '#contracts';
+import { messageOf, parseTaskName, WORKTREE_REQUESTED } from '#contracts';
+import type { Config } from '#contracts';
 import { branchOfChain } from '#contracts/branch-names';
 import { withheldNotes } from '#contracts/task-environment';
 import { Git } from '#git';
@@ -7,7 +7,7 @@ import { Renderer } from '#templates';
 import { ActionFailure } from '../../../engine/src/worker/attempt.js';
 import type { Attempt } from '../../../engine/src/worker/attempt.js';
 import { runProcess } from '../../../engine/src/worker/processes/run-process.js';
-import { Worktree } from '../git/worktree.js';
+import type { Worktree } from '../git/worktree.js';
 
 /** Checks out a task's worktree, copies into it and runs its setup, unless that is done. */
 export async function ensureWorktree(
@@ -62,37 +62,17 @@ export function asTask(
 }
 
 /**
- * For an action that runs in its task's worktree. If a session is making that, the action waits for it. If the
- * session is still queued, the action makes it, since it must not run in the main checkout meanwhile.
+ * Whether a task has a worktree, even one that nothing has begun to make. The history is asked only if the
+ * configuration gives sessions worktrees, since an action that asks for one by itself writes the record at once.
  */
-export async function awaitWorktree(
-  worktree: Worktree,
-  settings: WorktreeSettings,
-  attempt: Attempt,
-): Promise<void> {
-  const isWanted = worktree.isWanted || (await hasWorktreeSession(worktree.subject, settings.roles, attempt));
-  if (!isWanted || !worktree.isPending) return;
-  await ensureWorktree(worktree, settings, attempt, (text) => {
-    attempt.log.info({ subject: worktree.subject }, text);
-  });
-}
-
-/** Whether the task has ever had a session that wants a worktree, even one that has not started. */
-export async function hasWorktreeSession(
-  subject: string,
-  roles: string[],
+export async function hasWorktree(
+  { hasRecord, subject }: Worktree,
+  areWorktreesInUse: boolean | undefined,
   attempt: Attempt,
 ): Promise<boolean> {
-  if (roles.length === 0) return false;
+  if (hasRecord || !areWorktreesInUse) return hasRecord;
   const { items } = await attempt.api(({ events }) =>
-    events.list({ type: 'session:created', subject, limit: 1000 }),
+    events.list({ type: WORKTREE_REQUESTED, subject, limit: 1 }),
   );
-  return items.some(({ data }) => data.worktree ?? roles.includes(data.role as string));
-}
-
-export function worktreeVariables(variables: JsonObject, { branch, folder }: Worktree): JsonObject {
-  return {
-    branch: variables.branch ?? branch,
-    task: { ...(isJsonObject(variables.task) && variables.task), branch, worktree: folder },
-  };
+  return items.length > 0;
 }

@@ -10,8 +10,8 @@ import { asTask, ensureWorktree, runSetup } from './task-worktree.js';
 /** The worktree of a workflow whose agents have left work that its base lacks. That is where the workflow's checks must run. */
 export async function worktreeWithWork(workflowId: string, attempt: Attempt): Promise<Worktree | undefined> {
   const worktree = new Worktree(attempt.workspace, tasklessOwner({ workflowId }));
-  const { isWanted, isPending, branch, base = 'HEAD' } = worktree;
-  return isWanted && !isPending && !(await gitOf(attempt).contains(base, branch)) ? worktree : undefined;
+  const { hasRecord, isPending, branch, base = 'HEAD' } = worktree;
+  return hasRecord && !isPending && !(await gitOf(attempt).contains(base, branch)) ? worktree : undefined;
 }
 
 /** Prepares a worktree that has no task, and merges into it what has reached its base since, such as a workflow's tasks. */

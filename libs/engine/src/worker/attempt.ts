@@ -1,13 +1,10 @@
-import { isAgentEvent } from '#contracts';
 import type { JsonObject, Outcome } from '#contracts';
 import type { Log } from '#engine/service';
 import type { CommandOptions } from '#sdk/call';
 import type { HttpClient } from '#sdk/http-client';
 import type { Secrets } from '#sdk/secrets';
 import type { Renderer } from '#templates';
-import { rootAround } from '#workspace';
 import type { Workspace } from '#workspace';
-import type { Worktree } from '../../../checkouts/src/git/worktree.js';
 
 /** What an executor is given beside its input. */
 export interface Attempt {
@@ -23,8 +20,6 @@ export interface Attempt {
   /** Aborts on a timeout, a cancellation or a shutdown, and when a newer attempt has taken over. */
   signal: AbortSignal;
   workspace: Workspace;
-  /** The worktree of the event's task, if it has one or is to have one. */
-  worktree?: Worktree;
   secrets: Secrets;
   log: Log;
   /** What lets a child process call Hookline as this attempt. */
@@ -45,6 +40,8 @@ export interface Executor {
   queue?: string;
   /** The action's input goes into the history, so it gets masks in place of secrets. */
   isRecorded: boolean;
+  /** Runs before the fields are rendered, and may add to the attempt's variables. */
+  prepare?(fields: JsonObject, attempt: Attempt): Promise<void>;
   execute(fields: JsonObject, renderer: Renderer, attempt: Attempt): Promise<JsonObject>;
   /** Releases the resources that the executor keeps between attempts. */
   close?(): Promise<void>;
@@ -61,18 +58,14 @@ export class ActionFailure extends Error {
   }
 }
 
-/** Where the commands for a task, or for an agent's call, run. Falling back to the main checkout would let a guard test the wrong code. */
-export function workingFolderOf({ workspace, worktree, variables }: Attempt): string {
-  const { triggerType, cwd } = variables;
-  if (!worktree)
-    return isAgentEvent(triggerType) && typeof cwd === 'string' ? rootAround(workspace, cwd) : workspace.root;
-  const { problem } = worktree;
-  if (problem !== undefined) throw new Error(problem);
-  return worktree.folder;
+export interface Renderable<Fields, Input> {
+  type: string;
+  isRecorded: boolean;
+  render(fields: Fields, renderer: Renderer): Input;
 }
 
 export function implement<Fields, Input>(
-  definition: { type: string; isRecorded: boolean; render: (fields: Fields, renderer: Renderer) => Input },
+  definition: Renderable<Fields, Input>,
   run: (input: Input, attempt: Attempt) => Promise<JsonObject>,
 ): Executor {
   return {

@@ -1,5 +1,5 @@
-export { ActionFailure, implement, workingFolderOf } from './attempt.js';
-export type { Attempt, Executor } from './attempt.js';
+export { ActionFailure, implement } from './attempt.js';
+export type { Attempt, Executor, Renderable } from './attempt.js';
 export { AwakeTimer } from './processes/awake-timer.js';
 export { childEnvironment, confinedEnvironment } from './processes/environment.js';
 export type { ChildEnvironment } from './processes/environment.js';

@@ -1,19 +1,14 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import prettyMs from 'pretty-ms';
-import { hasCode, isAgentEvent, isJsonObject, messageOf, MissingDependency, taskNamedIn } from '#contracts';
-import type { Assignment, AttemptStatus, Claim, JsonObject, Outcome, WorktreeSettings } from '#contracts';
-import { branchOfChain } from '#contracts/branch-names';
+import { hasCode, messageOf, MissingDependency } from '#contracts';
+import type { Assignment, AttemptStatus, Claim, Outcome } from '#contracts';
 import { INHERIT_VARIABLE } from '#contracts/task-environment';
 import type { Log } from '#engine/service';
 import { HttpClient } from '#sdk/http-client';
 import { Secrets } from '#sdk/secrets';
 import { Renderer, TemplateError, variablesOf } from '#templates';
-import { setting } from '#workspace';
+import { setting, withTaskPlaces } from '#workspace';
 import type { Workspace } from '#workspace';
-import { Worktree } from '../../../checkouts/src/git/worktree.js';
-import { awaitWorktree, worktreeVariables } from '../../../checkouts/src/worker/task-worktree.js';
-import { ensureTasklessWorktree, worktreeWithWork } from '../../../checkouts/src/worker/taskless-worktree.js';
-import { currentTaskFile } from '../../../workspace/src/task-places.js';
 import { ActionFailure } from './attempt.js';
 import type { Attempt, Executor } from './attempt.js';
 import { AwakeTimer } from './processes/awake-timer.js';
@@ -55,7 +50,8 @@ export async function perform(
   });
 
   try {
-    await attachWorktree(attempt, assignment.fields.worktreeSettings as WorktreeSettings | undefined);
+    attempt.variables = withTaskPlaces(attempt.variables, context.workspace);
+    await executor.prepare?.(assignment.fields, attempt);
     const values = executor.isRecorded ? secrets.redact(secrets.values) : secrets.values;
     const renderer = new Renderer({ ...attempt.variables, secrets: values });
     stop.signal.throwIfAborted();
@@ -83,12 +79,6 @@ function attemptOf(
   { workspace, log, apiUrl }: WorkerContext,
 ): Attempt {
   const key = `${claim.job}/${claim.action}`;
-  const all: JsonObject = { ...variablesOf(event), ...variables };
-  const { chain, task } = all;
-  if (isJsonObject(task) && typeof task.file === 'string')
-    all.task = { ...task, file: currentTaskFile(workspace.root, task.file) };
-  if (isJsonObject(chain) && typeof chain.id === 'string' && isJsonObject(chain.metadata))
-    all.chain = { ...chain, branch: branchOfChain({ id: chain.id, metadata: chain.metadata }) };
   const inherited = [...inheritEnv, setting('INHERIT_ENV') ?? []].flat().join(',');
   const env = {
     HOOKLINE_URL: apiUrl(),
@@ -102,7 +92,7 @@ function attemptOf(
     number: claim.attempt,
     failures,
     event,
-    variables: all,
+    variables: { ...variablesOf(event), ...variables },
     signal,
     workspace,
     secrets,
@@ -122,27 +112,4 @@ function attemptOf(
       }
     },
   };
-}
-
-/** Only the action types that run in the worktree have `settings`, and wait for it. The others just get its variables. */
-async function attachWorktree(attempt: Attempt, settings: WorktreeSettings | undefined): Promise<void> {
-  const task = taskNamedIn(attempt.variables);
-  if (task === undefined) return settings && attachWorkflowWorktree(attempt, settings);
-  const worktree = new Worktree(attempt.workspace, task);
-  if (settings) await awaitWorktree(worktree, settings, attempt);
-  if (!worktree.isWanted) return;
-  attempt.worktree = worktree;
-  if (!worktree.isPending) Object.assign(attempt.variables, worktreeVariables(attempt.variables, worktree));
-}
-
-/** The hooks on an agent's own calls run where that agent is, and nothing is merged under it. */
-async function attachWorkflowWorktree(attempt: Attempt, settings: WorktreeSettings): Promise<void> {
-  const { workflowId, triggerType } = attempt.variables;
-  if (typeof workflowId !== 'string' || isAgentEvent(triggerType)) return;
-  attempt.worktree = await worktreeWithWork(workflowId, attempt);
-  if (attempt.worktree) {
-    await ensureTasklessWorktree(attempt.worktree, settings, attempt, (text) => {
-      attempt.log.info({ workflowId }, text);
-    });
-  }
 }

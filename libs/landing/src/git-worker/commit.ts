@@ -1,5 +1,5 @@
 import type { CommitResult, CommitStep, WorktreeSettings } from '#contracts';
-import type { Attempt } from '#engine/worker';
+import type { CheckoutAttempt } from '../../../checkouts/src/worker/in-checkout.js';
 import { pathList, refuseConflictMarkers } from '#git';
 import type { Git } from '#git';
 import { withTrailer } from '../../../actions/src/git/trailer.js';
@@ -15,7 +15,7 @@ const MOST_NAMED = 100;
 export async function commit(
   main: Git,
   { target, changes, submitted, worktreeSettings }: CommitStep & { worktreeSettings: WorktreeSettings },
-  attempt: Attempt,
+  attempt: CheckoutAttempt,
 ): Promise<CommitResult> {
   const { worktree, workspace } = attempt;
   if (!worktree)

@@ -1,4 +1,4 @@
-import { implement } from '#engine/worker';
+import { implementInCheckout } from '../../../checkouts/src/worker/in-checkout.js';
 import { Git } from '#git';
 import { commit } from './commit.js';
 import { landing } from './definition.js';
@@ -13,7 +13,7 @@ export { taskDiff } from './diff.js';
 export { canGoOn } from './move.js';
 
 /** Each step goes by what it finds in git and on GitHub, so it may be run again after a crash at any point. */
-export const landingExecutor = implement(landing, (request, attempt) => {
+export const landingExecutor = implementInCheckout(landing, (request, attempt) => {
   const git = new Git(attempt.workspace.root, attempt.signal, attempt.env);
   switch (request.step) {
     case 'commit':

@@ -17,7 +17,7 @@ export async function update(
   queueAttempt: Attempt,
 ): Promise<JsonObject> {
   const worktree = new Worktree(queueAttempt.workspace, subject);
-  if (!worktree.isWanted && (await tipOf(main, worktree.branch)) === undefined) return {};
+  if (!worktree.hasRecord && (await tipOf(main, worktree.branch)) === undefined) return {};
   const notes: string[] = [];
   const note = (text: string): void => void notes.push(text);
   const attempt = asTask(queueAttempt, subject, worktree);

@@ -2,7 +2,7 @@ import type { SessionFields } from '#contracts';
 import { tasklessOwner } from '#contracts/checkout-owners';
 import type { Attempt } from '#engine/worker';
 import { Worktree } from '../../../checkouts/src/git/worktree.js';
-import { hasWorktreeSession } from '../../../checkouts/src/worker/task-worktree.js';
+import { hasWorktree } from '../../../checkouts/src/worker/task-worktree.js';
 import type { Task } from '../../../tasks/src/api/views.js';
 
 /**
@@ -10,16 +10,16 @@ import type { Task } from '../../../tasks/src/api/views.js';
  * A session never waits for a queued one that wants the worktree, which may need its slot; it makes the worktree itself.
  */
 export async function worktreeOf(
-  { task: subject, sessionId, workflowId, wantsWorktree, worktreeRoles = [] }: SessionFields,
+  { task: subject, sessionId, workflowId, wantsWorktree, worktree: settings }: SessionFields,
   task: Task | undefined,
   attempt: Attempt,
 ): Promise<Worktree | undefined> {
   const worktree = new Worktree(attempt.workspace, subject ?? tasklessOwner({ sessionId, workflowId }));
-  if (worktree.isWanted) return worktree;
+  if (worktree.hasRecord) return worktree;
   if (subject === undefined) return wantsWorktree ? worktree : undefined;
   // The worktree of a finished task has been removed, and only a session that wants one makes it again.
   const isFinished = task?.status === 'done' || task?.status === 'cancelled';
-  if (!wantsWorktree && (isFinished || !(await hasWorktreeSession(subject, worktreeRoles, attempt))))
+  if (!wantsWorktree && (isFinished || !(await hasWorktree(worktree, settings.areInUse, attempt))))
     return undefined;
   await worktree.request(attempt.signal);
   return worktree;

@@ -10,9 +10,10 @@ import {
   SESSION_QUEUE,
   streamName,
   taskSubject,
+  wantsWorktree,
   worktreeSettings,
 } from '#contracts';
-import type { Cause, Claim, Config, Draft, HooklineEvent, SessionFields } from '#contracts';
+import type { Cause, Claim, Draft, HooklineEvent, SessionFields } from '#contracts';
 import { agentFileOf, guardedAgentEvents, listenedAgentEvents } from '#hooks';
 import type { Definitions } from '#hooks';
 import type { AttemptLease } from '../../../engine/src/attempt-lease.js';
@@ -137,7 +138,7 @@ export class SessionJob implements Job {
 
   attemptInput(): AttemptInput {
     const { config, index, files } = this.kind.definitions;
-    const { variables, call, worktree, notes: _, owner: __, ...data } = this.start;
+    const { variables, call, worktree: _worktree, notes: _notes, owner: _owner, ...data } = this.start;
     const { sessionId, role: roleName, taskId, chainId, workflowId, context, prompt } = data;
     const { session, run, notes } = this.state;
     // A claim that never reached its worker is sent again as it was made.
@@ -152,9 +153,8 @@ export class SessionJob implements Job {
       call: call && foreign ? { ...call, model: undefined } : call,
       agentFile: agent === undefined ? undefined : agentFileOf(files, agent),
       task: this.task,
-      wantsWorktree: worktree ?? role.worktree ?? false,
-      worktree: config.worktree,
-      worktreeRoles: worktreeSettings(config).worktreeSettings.roles,
+      wantsWorktree: wantsWorktree(config, this.start),
+      worktree: worktreeSettings(config).worktreeSettings,
       mcpServers: call?.tools ? config.mcpServers : {},
       continuation: continuationOf(notes, name),
       agentEvents: listenedAgentEvents(index),

@@ -1,4 +1,4 @@
-import { roleOf, runnerOf, taskNamedIn, valueAt } from '#contracts';
+import { roleOf, runnerOf, taskNamedIn, valueAt, wantsWorktree } from '#contracts';
 import type { Config, HooklineEvent, Json } from '#contracts';
 import type { EventStore } from '#engine/store';
 import type { Workspace } from '#workspace';
@@ -63,7 +63,7 @@ export class Runs {
   private editsCheckout({ data }: SessionStart): boolean {
     const role = roleOf(this.config, data.role);
     const task = taskNamedIn(data);
-    if ((data.worktree ?? role.worktree) || (task && new Worktree(this.workspace, task).isWanted))
+    if (wantsWorktree(this.config, data) || (task && new Worktree(this.workspace, task).hasRecord))
       return false;
     // Nothing holds a `command` runner to its role's permissions.
     const isHeld = runnerOf(this.config, data.role, data.call?.runner)?.type !== 'command';

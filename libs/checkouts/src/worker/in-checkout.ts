@@ -1,0 +1,60 @@
+import { isAgentEvent, taskNamedIn } from '#contracts';
+import type { JsonObject, WorktreeSettings } from '#contracts';
+import { implement } from '#engine/worker';
+import type { Attempt, Executor, Renderable } from '#engine/worker';
+import { rootAround, worktreeVariables } from '#workspace';
+import { Worktree } from '../git/worktree.js';
+import { ensureWorktree, hasWorktree } from './task-worktree.js';
+import { ensureTasklessWorktree, worktreeWithWork } from './taskless-worktree.js';
+
+export interface CheckoutAttempt extends Attempt {
+  /** The worktree of the event's task or workflow, if that has one or is to have one. */
+  worktree?: Worktree;
+}
+
+/** An executor for an action type that works in the worktree of its event's task or workflow. */
+export function implementInCheckout<Fields, Input>(
+  definition: Renderable<Fields, Input>,
+  run: (input: Input, attempt: CheckoutAttempt) => Promise<JsonObject>,
+): Executor {
+  return { ...implement(definition, run), prepare: attachWorktree };
+}
+
+/** Where an action's commands run. Falling back to the main checkout would let a guard test the wrong code. */
+export function workingFolderOf({ workspace, worktree, variables }: CheckoutAttempt): string {
+  const { triggerType, cwd } = variables;
+  if (!worktree)
+    return isAgentEvent(triggerType) && typeof cwd === 'string' ? rootAround(workspace, cwd) : workspace.root;
+  const { problem } = worktree;
+  if (problem !== undefined) throw new Error(problem);
+  return worktree.folder;
+}
+
+/**
+ * An action that has `worktreeSettings` waits for a session that is making the worktree. If that session is still
+ * queued, the action makes the worktree, since it must not run in the main checkout meanwhile.
+ */
+async function attachWorktree(fields: JsonObject, attempt: CheckoutAttempt): Promise<void> {
+  const settings = fields.worktreeSettings as WorktreeSettings | undefined;
+  const subject = taskNamedIn(attempt.variables);
+  if (subject === undefined) return settings && attachWorkflowWorktree(settings, attempt);
+  const worktree = new Worktree(attempt.workspace, subject);
+  if (!(await hasWorktree(worktree, settings?.areInUse, attempt))) return;
+  attempt.worktree = worktree;
+  if (!settings || !worktree.isPending) return;
+  await ensureWorktree(worktree, settings, attempt, (text) => {
+    attempt.log.info({ subject }, text);
+  });
+  Object.assign(attempt.variables, worktreeVariables(attempt.variables, worktree));
+}
+
+/** The hooks on an agent's own calls run where that agent is, and nothing is merged under it. */
+async function attachWorkflowWorktree(settings: WorktreeSettings, attempt: CheckoutAttempt): Promise<void> {
+  const { workflowId, triggerType } = attempt.variables;
+  if (typeof workflowId !== 'string' || isAgentEvent(triggerType)) return;
+  attempt.worktree = await worktreeWithWork(workflowId, attempt);
+  if (!attempt.worktree) return;
+  await ensureTasklessWorktree(attempt.worktree, settings, attempt, (text) => {
+    attempt.log.info({ workflowId }, text);
+  });
+}

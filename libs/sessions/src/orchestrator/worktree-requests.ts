@@ -1,0 +1,41 @@
+import { causedByEvent, wantsWorktree, WORKTREE_REQUESTED } from '#contracts';
+import type { Cause, Config, HooklineEvent } from '#contracts';
+import { draft, EventStore } from '#engine/store';
+import { SOURCE } from '../../../engine/src/commands/decisions.js';
+import { Reacts } from '../../../engine/src/reactor/reactor.js';
+import type { Reactor } from '../../../engine/src/reactor/reactor.js';
+import { CurrentDefinitions } from '../../../hooks/src/orchestrator/current-definitions.js';
+import type { SessionStart } from '../session-facts.js';
+
+/** Records that a task has a worktree, unless that is known. Call it before a session that wants one is created. */
+export async function requestWorktree(
+  store: EventStore,
+  config: Config,
+  { subject = '', data }: SessionStart,
+  cause: Cause | undefined,
+): Promise<void> {
+  if (data.taskId === undefined || !wantsWorktree(config, data)) return;
+  const { events } = await store.read({ type: WORKTREE_REQUESTED, subject, limit: 1 });
+  if (events.length > 0) return;
+  const origin = { source: SOURCE, time: new Date().toISOString(), cause };
+  await store.append({ events: [draft({ type: WORKTREE_REQUESTED, subject, data: {} }, origin)] });
+}
+
+/** Requests the worktrees of sessions that were created before their role wanted one, or by an earlier release. */
+@Reacts({ name: 'the request of worktrees' })
+export class WorktreeRequests implements Reactor {
+  constructor(
+    private readonly store: EventStore,
+    private readonly definitions: CurrentDefinitions,
+  ) {}
+
+  notice({ type }: HooklineEvent): boolean {
+    return type === 'hook:configured';
+  }
+
+  async pass(): Promise<undefined> {
+    const { config } = await this.definitions.read();
+    for (const start of await this.store.openSessions<SessionStart>())
+      await requestWorktree(this.store, config, start, causedByEvent(start));
+  }
+}
