@@ -7,6 +7,7 @@ import type { Attempt } from '#engine/worker';
 import { Secrets } from '#sdk';
 import { Renderer } from '#templates';
 import { Workspace } from '#workspace';
+import { handOverHooks } from '../../libs/agent-hooks/src/agent-spawner/hand-over.js';
 import { sessionExecutor } from '../../libs/sessions/src/agent-spawner/session-executor.js';
 import type { TranscriptEntry } from '../../libs/sessions/src/api/views.js';
 import { Repository } from './repository.js';
@@ -61,7 +62,7 @@ export async function run(
     ...fields,
   };
   try {
-    return { output: await sessionExecutor.execute(all, new Renderer({}), attempt as unknown as Attempt) };
+    return { output: await sessionExecutor(handOverHooks).execute(all, new Renderer({}), attempt as unknown as Attempt) };
   } catch (error) {
     if (!(error instanceof ActionFailure)) throw error;
     return { error: error.message, output: error.output, ...error.advice };

@@ -4,6 +4,7 @@ import { mcpExecutor, McpPool } from '#actions/mcp';
 import { spawnAgentExecutor } from '#actions/spawn-agent';
 import type { Service } from '#engine/service';
 import { WorkerModule } from '#engine/worker';
+import { handOverHooks } from '../../../libs/agent-hooks/src/agent-spawner/hand-over.js';
 import { sessionExecutor } from '../../../libs/sessions/src/agent-spawner/session-executor.js';
 import { ToolsController } from '../../../libs/sessions/src/agent-spawner/tools.controller.js';
 
@@ -15,7 +16,7 @@ const pool = new McpPool();
       spawnAgentExecutor,
       agentExecutor,
       mcpExecutor(pool),
-      sessionExecutor,
+      sessionExecutor(handOverHooks),
     ]),
   ],
   controllers: [ToolsController],

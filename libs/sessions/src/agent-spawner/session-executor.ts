@@ -11,7 +11,7 @@ import {
 } from '#contracts';
 import type { JsonObject, Runner, SessionFields } from '#contracts';
 import { implement } from '#engine/worker';
-import type { Attempt } from '#engine/worker';
+import type { Attempt, Executor } from '#engine/worker';
 import type { Renderer } from '#templates';
 import { hasProgram } from '#workspace';
 import { ensureWorktree } from '../../../checkouts/src/worker/task-worktree.js';
@@ -19,7 +19,7 @@ import { ensureTasklessWorktree } from '../../../checkouts/src/worker/taskless-w
 import { agentEnvironment } from './agent-environment.js';
 import { converse } from './conversation.js';
 import { agentLabel, stopEarlierAgents } from './earlier-agents.js';
-import { guardVariables, handedHooks } from './handed-hooks.js';
+import type { HandOverHooks } from './handed-hooks.js';
 import {
   COMMANDS_SERVER,
   commandsServer,
@@ -49,21 +49,22 @@ const session = {
   }),
 };
 
-export const sessionExecutor = implement(session, async (fields, given) => {
+export function sessionExecutor(handOverHooks: HandOverHooks): Executor {
+ return implement(session, async (fields, given) => {
   const attempt = { ...given, secrets: agentEnvironment(fields, given).secrets };
   const transcript = await Transcript.open(fields.sessionId, attempt);
   const folder = await mkdtemp(join(tmpdir(), 'hookline-session-'));
   try {
-    return await runSession(fields, folder, transcript, attempt);
+    return await runSession(fields, { folder, transcript, handOverHooks }, attempt);
   } finally {
     await Promise.all([transcript.close(), rm(folder, { recursive: true, force: true })]);
   }
 });
+}
 
 async function runSession(
   given: SessionFields,
-  folder: string,
-  transcript: Transcript,
+  { folder, transcript, handOverHooks }: { folder: string; transcript: Transcript; handOverHooks: HandOverHooks },
   attempt: Attempt,
 ): Promise<JsonObject> {
   const task = await find(given.task, (id) => attempt.api(({ tasks }) => tasks.get(id)));
@@ -75,7 +76,8 @@ async function runSession(
     ? undefined
     : await find(fields.workflowId, (id) => attempt.api(({ workflows }) => workflows.get(id)));
   const { env, withheld } = agentEnvironment(fields, attempt);
-  const options = await launchOptionsOf(fields, runner, { env, folder }, attempt);
+  const { hooks, env: hookEnv } = await handOverHooks(fields, runner, folder, attempt);
+  const options = await launchOptionsOf(fields, runner, { env: { ...env, ...hookEnv }, folder, hooks }, attempt);
   await stopEarlierAgents(fields, attempt);
   if (worktree) {
     const ensure = fields.task === undefined ? ensureTasklessWorktree : ensureWorktree;
@@ -117,13 +119,11 @@ async function runSession(
 async function launchOptionsOf(
   fields: SessionFields,
   runner: Runner,
-  { env: own, folder }: Pick<LaunchOptions, 'env' | 'folder'>,
+  { env, folder, hooks }: Pick<LaunchOptions, 'env' | 'folder' | 'hooks'>,
   attempt: Attempt,
 ): Promise<LaunchOptions> {
   const { role, call, budgetUsd } = fields;
   const { args, allowTools, allowCommands = [], timeout } = role;
-  const hooks = await handedHooks(fields, runner, folder, attempt);
-  const env = { ...own, ...guardVariables(fields, folder), ...hooks?.env };
   const cliOptions = call?.cliOptions ?? {};
   let servers = await selectedServers(fields, attempt);
   if (runner.type !== 'command') {

@@ -5,7 +5,6 @@ import { plainCommands, serversFile } from './adapter.js';
 import type { RunnerAdapter } from './adapter.js';
 import { withoutCliOptions } from './cli-options.js';
 import { callText, contentOf, listAt, numberAt, sumAt, textAt, valuesAt } from './events.js';
-import { hooksPlugin } from './hook-settings.js';
 import { missingServers } from './report.js';
 import type { RunReport, TranscriptLine } from './report.js';
 
@@ -39,7 +38,7 @@ export const claude: RunnerAdapter = {
     };
     // `alwaysLoad` keeps Claude Code from hiding the tools behind a search.
     const [file, listed] = serversFile(options, (server) => ({ ...server, timeout, alwaysLoad: true }));
-    const plugin = hooksPlugin('claude', options);
+    const plugin = options.hooks?.asPlugin('claude');
     return {
       args: [
         ...['--print', '--output-format', 'stream-json', '--verbose'],
@@ -49,10 +48,10 @@ export const claude: RunnerAdapter = {
         ...Object.entries(settings).flatMap(([flag, value]) =>
           value === undefined ? [] : `--${flag}=${value}`,
         ),
-        ...plugin.args,
+        ...(plugin?.args ?? []),
         ...options.args,
       ],
-      files: { [file]: listed, ...plugin.files },
+      files: { [file]: listed, ...plugin?.files },
       warnings: withoutCliOptions('claude', cliOptions, ['agent']),
     };
   },

@@ -4,7 +4,6 @@ import { basename, isAbsolute, join } from 'node:path';
 import { ActionFailure } from '#engine/worker';
 import type { AgentMcpServer, Launch, LaunchOptions } from './adapter.js';
 import { withoutCliOptions } from './cli-options.js';
-import { codexHooks } from './hook-settings.js';
 
 const SANDBOXES = { read: 'read-only', edit: 'workspace-write', all: 'danger-full-access' };
 const SERVER_START_SECONDS = 120;
@@ -22,7 +21,7 @@ export function launchCodex(options: LaunchOptions): Launch {
       ([name, server]) => `mcp_servers.${name}=${serverTable(name, server, timeout, env)}`,
     ),
     ...Object.keys(env).map((variable) => `shell_environment_policy.set.${variable}=""`),
-    ...codexHooks(options, file),
+    ...(options.hooks?.forCodex(file) ?? []),
   ];
   return {
     args: [

@@ -7,7 +7,6 @@ import type { JsonObject } from '#contracts';
 import { plainCommands, serversFile } from './adapter.js';
 import type { LaunchOptions, RunnerAdapter } from './adapter.js';
 import { callText, contentOf, listAt, numberAt, sumAt, textAt, valuesAt } from './events.js';
-import { hooksPlugin } from './hook-settings.js';
 import { missingServers } from './report.js';
 import type { RunReport } from './report.js';
 
@@ -53,15 +52,15 @@ export const copilot: RunnerAdapter = {
     const conversationId = resume ?? (takesId ? randomUUID() : undefined);
     if (conversationId !== undefined)
       args.push(`--${resume === undefined ? 'session-id' : 'resume'}=${conversationId}`);
-    const plugin = hooksPlugin('copilot', options);
+    const plugin = options.hooks?.asPlugin('copilot');
     return {
-      args: [...args, ...plugin.args, ...options.args],
+      args: [...args, ...(plugin?.args ?? []), ...options.args],
       env: {
         // `--trust-folder` also lets the repository's hooks run, but Copilot refuses it on a resumed conversation.
         GITHUB_COPILOT_PROMPT_MODE_REPO_HOOKS: 'true',
         ...(typeof configDir === 'string' && { COPILOT_HOME: configDir }),
       },
-      files: { [file]: listed, ...plugin.files },
+      files: { [file]: listed, ...plugin?.files },
       conversationId,
       warnings:
         cliOptions[RETIRED] === true

@@ -5,7 +5,6 @@ import type { Launch, LaunchOptions } from './adapter.js';
 import { withoutCliOptions } from './cli-options.js';
 import { listAt } from './events.js';
 import { makeGeminiHome } from './gemini-home.js';
-import { geminiHooks } from './hook-settings.js';
 
 const MODES = { read: 'default', edit: 'auto_edit', all: 'yolo' };
 const SHELL = 'run_shell_command';
@@ -32,7 +31,7 @@ export function launchGemini(options: LaunchOptions): Launch {
     ...(allowedServers.length > 0 && {
       mcp: { ...(userSettings.mcp as object), allowed: [...allowedServers, ...Object.keys(servers)] },
     }),
-    hooks: geminiHooks(options, userSettings.hooks),
+    hooks: options.hooks?.forGemini(userSettings.hooks) ?? userSettings.hooks,
     // Any path here takes the place of the user's folder of policies.
     policyPaths: [...(policyPaths.length > 0 ? policyPaths : [join(home, '.gemini/policies')]), policyFile],
   };

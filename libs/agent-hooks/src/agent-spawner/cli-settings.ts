@@ -1,19 +1,23 @@
 import { createHash } from 'node:crypto';
 import { join } from 'node:path';
-import { HOOK_ADAPTERS, hooksFor, secondsFor } from '#agent-hooks';
 import { isJsonObject } from '#contracts';
-import type { Json, JsonObject } from '#contracts';
-import type { Launch, LaunchOptions } from './adapter.js';
-import { listAt } from './events.js';
+import type { AgentEventType, Json, JsonObject } from '#contracts';
+import { listAt } from '../../../sessions/src/agent-spawner/runners/events.js';
+import { HOOK_ADAPTERS, hooksFor, secondsFor } from '../index.js';
 
-/** How each CLI is given a session's hooks, beside those that the user has. */
+interface SessionHooks {
+  events: AgentEventType[];
+  /** The shell command that answers each of the events. */
+  command: string;
+  areRequired: boolean;
+}
 
 /** Claude Code and Copilot take any number of plugins, so this cannot clash with a role's own flags. */
 export function hooksPlugin(
+  hooks: SessionHooks,
   cli: 'claude' | 'copilot',
-  { hooks, folder }: LaunchOptions,
-): Pick<Launch, 'args' | 'files'> {
-  if (!hooks) return { args: [] };
+  folder: string,
+): { args: string[]; files: Record<string, string> } {
   const [adapter, plugin] = [HOOK_ADAPTERS[cli], join(folder, 'hooks-plugin')];
   const content = { ...adapter.header, hooks: hooksFor(adapter, hooks.command, hooks.events) };
   return {
@@ -25,9 +29,7 @@ export function hooksPlugin(
   };
 }
 
-/** The `hooks` of Gemini's settings. */
-export function geminiHooks({ hooks }: LaunchOptions, own: Json | undefined): Json | undefined {
-  if (!hooks) return own;
+export function geminiHooks(hooks: SessionHooks, own: Json | undefined): Json {
   const merged: JsonObject = { ...(isJsonObject(own) && own) };
   for (const [name, entries] of Object.entries(hooksFor(HOOK_ADAPTERS.gemini, hooks.command, hooks.events)))
     merged[name] = [...listAt(merged, name), ...entries];
@@ -35,11 +37,10 @@ export function geminiHooks({ hooks }: LaunchOptions, own: Json | undefined): Js
 }
 
 /**
- * Lines of TOML for Codex's settings, which it knows by the path `source`. Codex runs a hook only if its hash is listed
- * as trusted. Listing these leaves all other hooks as the user has them, where its flag for this would trust them all.
+ * Codex runs a hook only if its hash is listed as trusted. Listing these leaves all other hooks as the user has them,
+ * where Codex's flag for trust would cover them all.
  */
-export function codexHooks({ hooks }: LaunchOptions, source = '/<session-flags>/config.toml'): string[] {
-  if (!hooks) return [];
+export function codexHooks(hooks: SessionHooks, source = '/<session-flags>/config.toml'): string[] {
   const { command } = hooks;
   const handed = Object.entries(HOOK_ADAPTERS.codex.events).flatMap(([name, type]) => {
     if (!hooks.events.includes(type)) return [];
