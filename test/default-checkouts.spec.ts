@@ -109,4 +109,35 @@ inEachMode({ files, usesGit: true, quickly: 'embedded' }, (hookline) => {
     const post = `fetch(process.env.HOOKLINE_URL + "/v1/sessions", { method: "POST", headers: { authorization: "Bearer " + process.env.HOOKLINE_TOKEN, "content-type": "application/json" }, body: JSON.stringify({ role: "impl", worktree: false }) }).then(({ status }) => console.log(status))`;
     expect((await run({ role: 'unlisted' }, `node -e '${post}'`)).stdout).toBe('403');
   });
+
+  it("runs a task's commands in its worktree from when a waiting session wants one", async () => {
+    const configure = (worktree: boolean) => {
+      const config = {
+        landing: { into: 'main' },
+        worktree: { root: '../trees' },
+        roles: { late: { worktree } },
+      };
+      return hookline.define('config.yaml', JSON.stringify(config));
+    };
+    const folderOf = async (taskId: string) =>
+      (await hookline.fire('where', { taskId })).actions[0]?.output?.stdout;
+    const requests = async (subject: string) =>
+      (await hookline.api.events.list({ type: '@task:worktree-requested', subject })).items;
+    await configure(false);
+    await hookline.define(
+      'hooks/where.yaml',
+      JSON.stringify({ trigger: 'where', actions: [{ type: 'command', command: 'pwd' }] }),
+    );
+
+    // No role has a runner, so each session waits.
+    for (const role of ['first', 'second']) await hookline.api.sessions.create({ role, taskId: 'outside' });
+    expect(await folderOf('outside')).toBe(repo.path('../trees/task/outside'));
+    expect(await requests('outside')).toHaveLength(1);
+
+    await hookline.api.sessions.create({ role: 'late', taskId: await started('late') });
+    expect(await folderOf('late')).toBe(repo.root);
+    await configure(true);
+    await until('the request', async () => (await requests('late')).length > 0);
+    expect(await folderOf('late')).toBe(repo.path('../trees/task/late'));
+  });
 });

@@ -62,7 +62,13 @@ export async function run(
     ...fields,
   };
   try {
-    return { output: await sessionExecutor(handOverHooks).execute(all, new Renderer({}), attempt as unknown as Attempt) };
+    return {
+      output: await sessionExecutor(handOverHooks).execute(
+        all,
+        new Renderer({}),
+        attempt as unknown as Attempt,
+      ),
+    };
   } catch (error) {
     if (!(error instanceof ActionFailure)) throw error;
     return { error: error.message, output: error.output, ...error.advice };

@@ -142,7 +142,7 @@ export function foldSession(
 }
 
 /** The orchestrator only asks for a session, which opens its stream. The dispatcher writes all the rest. */
-export const SESSION: Decider<SessionState | undefined, SessionFact, SessionStart> = {
+export const SESSION: Decider<SessionState | undefined, SessionStart, SessionFact> = {
   initialState: undefined,
   evolve: (state, events) => foldSession(events, state),
   decide: (_state, start) => [start],

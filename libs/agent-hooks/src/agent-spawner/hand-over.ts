@@ -11,7 +11,12 @@ import { GUARDED_EVENTS, HANDED_HOOKS, UNCHECKED_FILE } from '../index.js';
 import { codexHooks, geminiHooks, hooksPlugin } from './cli-settings.js';
 
 /** A session gets no hooks if none listens to an agent's events, or if its runner is not a CLI that has hooks. */
-export const handOverHooks: HandOverHooks = async (fields, { type, requireGuards = true }, folder, { env, workspace }) => {
+export const handOverHooks: HandOverHooks = async (
+  fields,
+  { type, requireGuards = true },
+  folder,
+  { env, workspace },
+) => {
   const { agentEvents = [], guardedEvents = [], roleName } = fields;
   const areRequired = requireGuards && guardedEvents.length > 0;
   if (areRequired && !isVendor(type)) {
@@ -24,7 +29,9 @@ export const handOverHooks: HandOverHooks = async (fields, { type, requireGuards
   }
   // These tell `hookline agents hook` that it runs in a session which has guards.
   const guardVariables: Record<string, string> =
-    guardedEvents.length === 0 ? {} : { [GUARDED_EVENTS]: guardedEvents.join(), [UNCHECKED_FILE]: uncheckedFile(folder) };
+    guardedEvents.length === 0
+      ? {}
+      : { [GUARDED_EVENTS]: guardedEvents.join(), [UNCHECKED_FILE]: uncheckedFile(folder) };
   if (agentEvents.length === 0 || !isVendor(type)) return { env: guardVariables };
   // Every run starts, so this event tells whether the CLI runs hooks at all.
   const events = [...new Set<AgentEventType>(['agent:session-started', ...agentEvents])];

@@ -50,21 +50,25 @@ const session = {
 };
 
 export function sessionExecutor(handOverHooks: HandOverHooks): Executor {
- return implement(session, async (fields, given) => {
-  const attempt = { ...given, secrets: agentEnvironment(fields, given).secrets };
-  const transcript = await Transcript.open(fields.sessionId, attempt);
-  const folder = await mkdtemp(join(tmpdir(), 'hookline-session-'));
-  try {
-    return await runSession(fields, { folder, transcript, handOverHooks }, attempt);
-  } finally {
-    await Promise.all([transcript.close(), rm(folder, { recursive: true, force: true })]);
-  }
-});
+  return implement(session, async (fields, given) => {
+    const attempt = { ...given, secrets: agentEnvironment(fields, given).secrets };
+    const transcript = await Transcript.open(fields.sessionId, attempt);
+    const folder = await mkdtemp(join(tmpdir(), 'hookline-session-'));
+    try {
+      return await runSession(fields, { folder, transcript, handOverHooks }, attempt);
+    } finally {
+      await Promise.all([transcript.close(), rm(folder, { recursive: true, force: true })]);
+    }
+  });
 }
 
 async function runSession(
   given: SessionFields,
-  { folder, transcript, handOverHooks }: { folder: string; transcript: Transcript; handOverHooks: HandOverHooks },
+  {
+    folder,
+    transcript,
+    handOverHooks,
+  }: { folder: string; transcript: Transcript; handOverHooks: HandOverHooks },
   attempt: Attempt,
 ): Promise<JsonObject> {
   const task = await find(given.task, (id) => attempt.api(({ tasks }) => tasks.get(id)));
@@ -77,7 +81,12 @@ async function runSession(
     : await find(fields.workflowId, (id) => attempt.api(({ workflows }) => workflows.get(id)));
   const { env, withheld } = agentEnvironment(fields, attempt);
   const { hooks, env: hookEnv } = await handOverHooks(fields, runner, folder, attempt);
-  const options = await launchOptionsOf(fields, runner, { env: { ...env, ...hookEnv }, folder, hooks }, attempt);
+  const options = await launchOptionsOf(
+    fields,
+    runner,
+    { env: { ...env, ...hookEnv }, folder, hooks },
+    attempt,
+  );
   await stopEarlierAgents(fields, attempt);
   if (worktree) {
     const ensure = fields.task === undefined ? ensureTasklessWorktree : ensureWorktree;

@@ -12,6 +12,7 @@ import { Successors } from './successors.js';
 import { Supervisor } from './supervisor.js';
 import { UnreadMessages } from './unread-messages.js';
 import { Workplaces } from './workplaces.js';
+import { WorktreeRequests } from './worktree-requests.js';
 
 export const SESSIONS_PART: Part = {
   handlers: [MessageHandlers, QuestionHandlers, SessionHandlers],
@@ -24,5 +25,5 @@ export const SESSIONS_PART: Part = {
     UnreadMessages,
     Workplaces,
   ],
-  background: [Successors, Supervisor],
+  background: [Successors, Supervisor, WorktreeRequests],
 };

@@ -9,7 +9,7 @@ import {
   streamName,
   taskSubject,
 } from '#contracts';
-import type { Fact } from '#contracts';
+import type { Config, Fact } from '#contracts';
 import { Bus } from '#engine/bus';
 import { draft, EventStore, newId, READ_MODELS } from '#engine/store';
 import type { Page } from '../../../engine/src/api/views.js';
@@ -32,6 +32,7 @@ import { needsWorktree } from '../default-worktree.js';
 import type { SessionStart } from '../session-facts.js';
 import { foldSession, SESSION } from '../session.js';
 import type { SessionState } from '../session.js';
+import { requestWorktree } from './worktree-requests.js';
 import { AgentList } from './agent-list.js';
 import { findOwner } from './find-owner.js';
 import { readSession } from './read-session.js';
@@ -87,7 +88,9 @@ export class SessionHandlers {
         forGuard,
         awaited,
       };
-      if (await this.needsWorktree(start)) start.worktree = true;
+      const { config } = await this.definitions.read();
+      if (await this.needsWorktree(config, start)) start.worktree = true;
+      await requestWorktree(this.store, config, { subject, data: start }, caller.scope?.cause);
       const owner = await findOwner(this.store, caller.scope?.cause, start);
       const workflowId = owner && 'version' in owner ? owner.subject : scopedId(caller, 'workflowId');
 
@@ -164,8 +167,7 @@ export class SessionHandlers {
     };
   }
 
-  private async needsWorktree(start: SessionStart['data']): Promise<boolean> {
-    const { config } = await this.definitions.read();
+  private async needsWorktree(config: Config, start: SessionStart['data']): Promise<boolean> {
     if (start.taskId === undefined || !needsWorktree(config, start)) return needsWorktree(config, start);
     const { events, sessions } = await this.sessions.supervised(taskSubject(start.taskId, start.chainId));
     const status = events.findLast(isTaskFact)?.data.task.status;

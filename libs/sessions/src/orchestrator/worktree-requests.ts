@@ -1,7 +1,7 @@
 import { causedByEvent, wantsWorktree, WORKTREE_REQUESTED } from '#contracts';
 import type { Cause, Config, HooklineEvent } from '#contracts';
 import { draft, EventStore } from '#engine/store';
-import { SOURCE } from '../../../engine/src/commands/decisions.js';
+import { SOURCE } from '../../../engine/src/commands/command-runner.js';
 import { Reacts } from '../../../engine/src/reactor/reactor.js';
 import type { Reactor } from '../../../engine/src/reactor/reactor.js';
 import { CurrentDefinitions } from '../../../hooks/src/orchestrator/current-definitions.js';
@@ -11,7 +11,7 @@ import type { SessionStart } from '../session-facts.js';
 export async function requestWorktree(
   store: EventStore,
   config: Config,
-  { subject = '', data }: SessionStart,
+  { subject = '', data }: Pick<SessionStart, 'subject' | 'data'>,
   cause: Cause | undefined,
 ): Promise<void> {
   if (data.taskId === undefined || !wantsWorktree(config, data)) return;
@@ -21,7 +21,10 @@ export async function requestWorktree(
   await store.append({ events: [draft({ type: WORKTREE_REQUESTED, subject, data: {} }, origin)] });
 }
 
-/** Requests the worktrees of sessions that were created before their role wanted one, or by an earlier release. */
+/**
+ * Requests the worktrees that no route has: for a session that was created before its role wanted one, by an earlier
+ * release, or as a retry.
+ */
 @Reacts({ name: 'the request of worktrees' })
 export class WorktreeRequests implements Reactor {
   constructor(
@@ -29,8 +32,8 @@ export class WorktreeRequests implements Reactor {
     private readonly definitions: CurrentDefinitions,
   ) {}
 
-  notice({ type }: HooklineEvent): boolean {
-    return type === 'hook:configured';
+  notice({ type, data }: HooklineEvent): boolean {
+    return type === 'hook:configured' || (type === 'session:created' && data.retryOf !== undefined);
   }
 
   async pass(): Promise<undefined> {
