@@ -16,10 +16,13 @@ const MAKE = `await new Worktree(new Workspace(root), 't1').ensure(git, { copy: 
 
 /** A process that uses the built git library as a worker does, and that a test can kill. */
 function worker(code: string) {
-  const [git, workspace] = ['git', 'workspace'].map((lib) =>
-    JSON.stringify(join(process.cwd(), `dist/libs/${lib}/src/index.js`)),
-  );
-  const script = `import { Git, Worktree, moveBranch } from ${git}; import { Workspace } from ${workspace};
+  const [git, worktree, workspace] = [
+    'git/src/index',
+    'checkouts/src/git/worktree',
+    'workspace/src/index',
+  ].map((file) => JSON.stringify(join(process.cwd(), `dist/libs/${file}.js`)));
+  const script = `import { Git, moveBranch } from ${git}; import { Worktree } from ${worktree};
+    import { Workspace } from ${workspace};
     const root = process.cwd(), git = new Git(root, new AbortController().signal); ${code}`;
   return execa(process.execPath, ['--input-type=module', '-e', script], {
     cwd: repo.root,
