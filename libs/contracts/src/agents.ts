@@ -58,6 +58,14 @@ export type SessionFields = Pick<Config, 'mcpServers'> & {
   guardedEvents?: AgentEventType[];
 };
 
+/** Which agent a session is for, and where it is to work. */
+export type AgentRequest = {
+  role: string;
+  worktree?: boolean;
+  /** Set when an action only wants the agent's answer. Such a session need not move a task. */
+  call?: AgentCall;
+};
+
 export type Continuation = {
   /** Why the agent is started again, in words for the agent. It holds the answer to a question. */
   reason: string;

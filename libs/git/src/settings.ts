@@ -7,7 +7,7 @@ export type Settings = Record<string, string>;
  * relies on. Left to the user: identity, signing, credentials and remotes, filters and line endings, hooks, and what
  * git found out about the file system (`core.fileMode`, `core.symlinks`, `core.ignoreCase`).
  */
-const FIXED: Settings = {
+const FIXED_SETTINGS: Settings = {
   'add.ignoreErrors': 'false',
   'branch.autoSetupMerge': 'true',
   'branch.autoSetupRebase': 'never',
@@ -97,7 +97,7 @@ export const NO_PERSONAL_ATTRIBUTES: Settings = { 'core.attributesFile': '/dev/n
 export const NO_PERSONAL_EXCLUDES: Settings = { 'core.excludesFile': '/dev/null' };
 
 /** Variables that point git at another repository, or change how it reads paths, dates its commits or prints. */
-const DROPPED = new RegExp(
+const DROPPED_VARIABLES = new RegExp(
   `^GIT_(${[
     'DIR|COMMON_DIR|(IMPLICIT_)?WORK_TREE|INDEX_(FILE|VERSION)|PREFIX|NAMESPACE|CEILING_DIRECTORIES',
     'OBJECT_DIRECTORY|ALTERNATE_OBJECT_DIRECTORIES|QUARANTINE_PATH|(GRAFT|SHALLOW)_FILE|(NO_)?REPLACE_\\w+',
@@ -123,10 +123,10 @@ export function gitEnvironment(
   settings: Settings,
   base = inheritedEnvironment(),
 ): NodeJS.ProcessEnv {
-  const inherited = Object.entries(base).filter(([name]) => !DROPPED.test(name));
+  const inherited = Object.entries(base).filter(([name]) => !DROPPED_VARIABLES.test(name));
   const env: NodeJS.ProcessEnv = { ...Object.fromEntries(inherited), ...FIXED_VARIABLES, ...additions };
   let count = Number(env.GIT_CONFIG_COUNT) || 0;
-  for (const [key, value] of Object.entries({ ...FIXED, ...settings })) {
+  for (const [key, value] of Object.entries({ ...FIXED_SETTINGS, ...settings })) {
     env[`GIT_CONFIG_KEY_${count}`] = key;
     env[`GIT_CONFIG_VALUE_${count++}`] = value;
   }

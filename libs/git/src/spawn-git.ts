@@ -46,7 +46,7 @@ export function isQuery(args: string[], input: string): boolean {
  * attempt. git itself does not get them, as it may start a daemon. Descriptor 3 closes when the worker dies, which
  * limits the time that such a git has left.
  */
-function holding(locks: number[]): string {
+function lockKeepingScript(locks: number[]): string {
   const closed = locks.map((_, index) => `${index + 4}<&-`).join(' ');
   const limit = watchLifeline({ onCut: `sleep ${ORPHAN_SECONDS}; kill 0`, closing: closed });
   return `${limit} trap : TERM; git "$@" 3<&- ${closed}; code=$?; { kill -9 $!; wait; } 2>/dev/null; exit $code`;
@@ -59,7 +59,7 @@ export async function spawnGit(invocation: Invocation): Promise<GitResult> {
   if (args.some((arg) => arg.includes('\0'))) throw new Error('git cannot be given text that holds a NUL');
   const { exitCode, stdout, stderr } = await (isQuery(args, input)
     ? runInShell(['git', '-C', resolve(cwd), ...args], env, signal)
-    : runAlone(invocation));
+    : runInOwnGroup(invocation));
   signal.throwIfAborted();
   if (exitCode === NOT_FOUND && /git: (command )?not found/.test(stderr))
     throw new MissingDependency('install git');
@@ -67,14 +67,18 @@ export async function spawnGit(invocation: Invocation): Promise<GitResult> {
 }
 
 /** Runs git in a process group of its own. */
-async function runAlone({ args, cwd, env, input, locks, signal }: Invocation): Promise<Answer> {
+async function runInOwnGroup({ args, cwd, env, input, locks, signal }: Invocation): Promise<Answer> {
   const isLocked = locks.length > 0;
-  const child = spawn(isLocked ? '/bin/sh' : 'git', isLocked ? ['-c', holding(locks), 'sh', ...args] : args, {
-    cwd,
-    env,
-    detached: true,
-    stdio: ['pipe', 'pipe', 'pipe', ...(isLocked ? ['pipe' as const, ...locks] : [])],
-  }) as ChildProcessWithoutNullStreams;
+  const child = spawn(
+    isLocked ? '/bin/sh' : 'git',
+    isLocked ? ['-c', lockKeepingScript(locks), 'sh', ...args] : args,
+    {
+      cwd,
+      env,
+      detached: true,
+      stdio: ['pipe', 'pipe', 'pipe', ...(isLocked ? ['pipe' as const, ...locks] : [])],
+    },
+  ) as ChildProcessWithoutNullStreams;
   const { pid } = child;
   if (pid === undefined) {
     const [error] = (await once(child, 'error')) as [Error];

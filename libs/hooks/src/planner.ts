@@ -72,7 +72,7 @@ export function plan(
       return { hook, verdict: 'limited', reason };
     }
     caused++;
-    return paced(hook, event);
+    return withRunLimits(hook, event);
   });
 }
 
@@ -91,7 +91,7 @@ function isAboutNewFile({ type, data }: HooklineEvent): boolean {
   return type === 'file:created' || (type === 'spec:step-completed' && data.operation === 'specify');
 }
 
-function paced(hook: InlineHook & RunLimits, event: HooklineEvent): PlannedHook {
+function withRunLimits(hook: InlineHook & RunLimits, event: HooklineEvent): PlannedHook {
   const { debounce, concurrency, rateLimit } = hook;
   if (!debounce && !concurrency && !rateLimit) return { hook, verdict: 'run' };
   const renderer = new Renderer(variablesOf({ ...triggerOf(event) }));

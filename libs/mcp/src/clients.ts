@@ -40,7 +40,7 @@ export class McpClients {
     const found: FoundTool[] = [];
     for (const { server: name, tool } of selected) {
       const server = await servers.get(name);
-      const connection = await unlessAborted(this.connect(name, server), signal);
+      const connection = await waitUnlessAborted(this.connect(name, server), signal);
       const named = (): Tool | undefined => connection.tools.find((each) => each.name === tool);
       if (!named())
         connection.tools = (
@@ -67,7 +67,7 @@ export class McpClients {
   }
 
   async toolsOf(name: string, servers: Servers, signal: AbortSignal): Promise<Tool[]> {
-    return (await unlessAborted(this.connect(name, await servers.get(name)), signal)).tools;
+    return (await waitUnlessAborted(this.connect(name, await servers.get(name)), signal)).tools;
   }
 
   async close(): Promise<void> {
@@ -82,7 +82,7 @@ export class McpClients {
   ): Promise<ToolCall> {
     const calling = this.pool(async () => {
       signal.throwIfAborted();
-      const { client, stderrTail } = await unlessAborted(this.connect(selected.server, server), signal);
+      const { client, stderrTail } = await waitUnlessAborted(this.connect(selected.server, server), signal);
       const {
         content,
         structuredContent: data,
@@ -96,7 +96,7 @@ export class McpClients {
         });
       return { ...selected, text: content.map(textOf).join('\n'), data, isError };
     });
-    return unlessAborted(calling, signal);
+    return waitUnlessAborted(calling, signal);
   }
 
   private connect(name: string, server: McpServer): Promise<Connection> {
@@ -133,7 +133,7 @@ function textOf(part: ContentBlock): string {
 }
 
 /** Stops waiting without stopping the work, which is shared or queued and so may have other callers. */
-function unlessAborted<Result>(work: Promise<Result>, signal: AbortSignal): Promise<Result> {
+function waitUnlessAborted<Result>(work: Promise<Result>, signal: AbortSignal): Promise<Result> {
   return new Promise((resolve, reject) => {
     const giveUp = (): void => {
       reject(signal.reason as Error);

@@ -32,7 +32,7 @@ export function spend(spent: Spending, { type, data }: SessionFact, budget: keyo
  * Why no further run may start. A session's later runs are no new starts. A cost is known only when its run ends, so
  * runs that are under way together can overshoot.
  */
-export function overspent(
+export function exceededLimit(
   { root, day }: Spent,
   { agentStarts, agentCost = Infinity, dailyCost = Infinity }: Config['limits'],
   hasStarted: boolean,
@@ -51,8 +51,7 @@ export function overspent(
   return undefined;
 }
 
-/** What is left of the tighter cost limit, in US dollars. */
-export function budgetLeft(
+export function remainingBudget(
   { root, day }: Spent,
   { agentCost = Infinity, dailyCost = Infinity }: Config['limits'],
 ): number | undefined {

@@ -4,7 +4,7 @@ import type { RunResult, SessionEnd, SessionFact, SessionIdentity } from './sess
 
 export type Costs = Pick<Report, 'cost' | 'costIsPartial' | 'costs'>;
 
-/** `time` is when it ended, or now for one that is under way. */
+/** `time` is when the run ended, or now for one that is under way. */
 type Run = { time: string; data: SessionIdentity & RunResult };
 
 /** Adds up what runs cost. Each counts on the day on which it ended, since that is when its CLI reports. */

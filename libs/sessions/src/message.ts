@@ -7,12 +7,12 @@ export type MessageFact = Fact<
   {
     messageId: string;
     target: string;
-    /** The target itself, or the role of the session that it names. */
+    /** The message's target itself, or the role of the session that the target names. */
     role: string;
     content: string;
     metadata: JsonObject;
     from?: string;
-    /** Only an agent of this workplace may take it. */
+    /** Only an agent of this workplace may take the message. */
     meantFor?: Workplace;
     /** For a message to a role that its sender's own work does not have: only an agent on related work may take it. */
     sentFrom?: Workplace[];
@@ -27,7 +27,6 @@ export function inboxOf({ role, meantFor }: Pick<MessageFact['data'], 'role' | '
   return meantFor === undefined ? role : `${meantFor} ${role}`;
 }
 
-/** The parts of an inbox other than a role's own. */
 export function parseInbox(inbox: string): { workplace: Workplace; role?: string } {
   const [workplace, role] = inbox.split(' ');
   return { workplace: workplace as Workplace, role };

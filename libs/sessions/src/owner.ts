@@ -15,7 +15,7 @@ export type Owner =
 /** `droppedAt` and `gateOpenedAt` are the versions at which the workflow last ended the turn of its agents. */
 type OwningWorkflow = { id: string; status: WorkflowStatus; droppedAt?: number; gateOpenedAt?: number };
 
-/** The owner of what answers an event. What answers a cancellation is not stopped by it. */
+/** The owner of the work that answers an event. Work that answers a cancellation is not stopped by that cancellation. */
 export function ownerOf(event: HooklineEvent): Owner | undefined {
   const { type, subject = '', streamversion: version = 0 } = event;
   if (isInStream(event, 'workflow')) {
@@ -28,7 +28,10 @@ export function ownerOf(event: HooklineEvent): Owner | undefined {
   return isChainFact(fact) ? { of: 'chain', subject } : undefined;
 }
 
-/** The owner of what follows from an owner's work by way of further events. No gate waits for that, so it outlasts a stage. */
+/**
+ * The owner of work that follows from an owner's by way of further events. No gate waits for it, so it outlasts a
+ * stage.
+ */
 export function indirectOwner(owner: Owner | undefined): Owner | undefined {
   return owner && 'version' in owner ? { ...owner, of: 'workflow' } : undefined;
 }

@@ -3,8 +3,6 @@ import type { Continuation, JsonObject } from '#contracts';
 import type { Session } from './api/views.js';
 import type { RunNotes, QuestionAnswered, Suspension, RunResult } from './session-facts.js';
 
-/** What an agent is told when it goes on with earlier work. */
-
 const MAX_ENTRIES = 30;
 const ENTRY_CHARACTERS = 4000;
 const OUTPUT_CHARACTERS = 1000;

@@ -1,18 +1,17 @@
 import { questionAdvice, roleOf, runnerAdvice, runnerOf } from '#contracts';
 import type { Config, WaitReason } from '#contracts';
-import { budgetLeft, overspent } from './budget.js';
+import { remainingBudget, exceededLimit } from './budget.js';
 import type { Spent } from './budget.js';
 import { identityOf } from './session-facts.js';
 import type { SessionChange, SessionStart } from './session-facts.js';
 import type { SessionState } from './session.js';
-import { freeFrom } from './usage-limits.js';
+import { runnerAvailableAt } from './usage-limits.js';
 import type { UsageLimits } from './usage-limits.js';
 
 /** All that decides whether a session may run, beside its own state. Times are epoch milliseconds. */
 export interface RunConditions {
   config: Config;
   now: number;
-  /** When the next day begins. */
   tomorrow: number;
   spent: Spent;
   limits: UsageLimits;
@@ -26,13 +25,12 @@ export interface RunPlan {
   runner?: string;
   budgetUsd?: number;
   notBefore?: number;
-  /** Why it cannot run now. */
+  /** Why the session cannot run now. */
   waitsFor?: WaitReason;
   /** What a person must set or do first. */
   lacks?: string;
 }
 
-/** Decides when and on which runner a session that is not running goes on. */
 export function planRun(
   state: SessionState,
   start: SessionStart['data'],
@@ -46,8 +44,8 @@ export function planRun(
     return { waitsFor: { code: 'order', text: `for session ${predecessor}, which it replaces, to end` } };
   if (session.status === 'held' && session.until === undefined) return { lacks: session.waiting };
 
-  const over = overspent(spent, config.limits, session.startedAt !== undefined);
-  if (!over) return onRunner(state, start, conditions);
+  const over = exceededLimit(spent, config.limits, session.startedAt !== undefined);
+  if (!over) return planOnRunner(state, start, conditions);
   const { reason, budget } = over;
   const until = budget === 'day' ? new Date(tomorrow).toISOString() : undefined;
   if (session.status !== 'held' || session.until !== until)
@@ -65,7 +63,7 @@ export function runnersFor({ role, call }: SessionStart['data'], config: Config)
     : [own.name];
 }
 
-function onRunner(
+function planOnRunner(
   { session }: SessionState,
   start: SessionStart['data'],
   { config, now, spent, limits }: RunConditions,
@@ -75,7 +73,7 @@ function onRunner(
     const limit = limits.get(name);
     return {
       name,
-      from: Math.max(freeFrom(limit), now),
+      from: Math.max(runnerAvailableAt(limit), now),
       isLimited: limit !== undefined && limit.until > now,
     };
   });
@@ -91,7 +89,7 @@ function onRunner(
   if (session.status !== 'waiting') return { change: { type: '@session:requeued', data: identity } };
   // A call with no runner runs, and fails with advice, as its action must not wait for a change of settings.
   if (!first) return start.call ? {} : { lacks: runnerAdvice(session.role) };
-  if (first.from === now) return { runner: first.name, budgetUsd: budgetLeft(spent, config.limits) };
+  if (first.from === now) return { runner: first.name, budgetUsd: remainingBudget(spent, config.limits) };
   const text = `for another session to show that the usage limit of runner ${first.name} is over`;
   return { notBefore: first.from, waitsFor: { code: 'order', text } };
 }

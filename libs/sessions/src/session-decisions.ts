@@ -11,7 +11,6 @@ export const GRACE_MS = 10_000;
 
 export type Refusal = { refusal: string };
 
-/** What follows a run: the end of the session, or another run. */
 export function finishRun(
   state: SessionState,
   outcome: LeaseOutcome,
@@ -21,14 +20,14 @@ export function finishRun(
   const { session, cancelling, stop } = state;
   const { status, output, error, lapsed } = outcome;
   const data = { ...identityOf(session), output, error };
-  const cause = cancelling ? undefined : causeToGoOn(state, outcome, start, role);
+  const cause = cancelling ? undefined : causeOfNextRun(state, outcome, start, role);
   if (cause) return { type: '@session:run-ended', data: { ...data, cause } };
   if (status === 'succeeded') return { type: 'session:completed', data };
   if (cancelling) return { type: 'session:cancelled', data: { ...data, error: stop?.reason ?? error } };
   return { type: 'session:failed', data: { ...data, lost: lapsed && 'worker' } };
 }
 
-function causeToGoOn(
+function causeOfNextRun(
   state: SessionState,
   { status, output, postponed, lapsed }: LeaseOutcome,
   start: SessionStart['data'],
@@ -46,23 +45,22 @@ function causeToGoOn(
   return retriesInPlace(state, start, role) ? 'retry' : undefined;
 }
 
-/** Without a `reason` it is a person's request, and stops the agent at once. */
+/** A request with no `reason` is a person's, and stops the agent at once. */
 export function cancelSession({ session, run }: SessionState, reason?: string): SessionChange {
   const identity = identityOf(session);
   if (session.status !== 'running')
     return { type: 'session:cancelled', data: { ...identity, error: reason ?? 'cancelled on request' } };
   const stopAt =
-    reason === undefined || run?.movedTaskAt === undefined ? undefined : afterGrace(run.movedTaskAt);
+    reason === undefined || run?.movedTaskAt === undefined ? undefined : endOfGrace(run.movedTaskAt);
   return { type: '@session:cancel-requested', data: { ...identity, reason, stopAt } };
 }
 
-/** Whether the worker is to stop the session's agent now. */
 export function mustStop({ cancelling, stop, run }: SessionState, now: string): boolean {
   if (cancelling && (stop?.stopAt ?? now) <= now) return true;
-  return run?.askedAt !== undefined && afterGrace(run.askedAt) <= now;
+  return run?.askedAt !== undefined && endOfGrace(run.askedAt) <= now;
 }
 
-/** The fact for a session that has moved its task on. One that was to go on after a run has nothing left to do. */
+/** A session that has moved its task on, and was to go on after a run, has nothing left to do. */
 export function noteFinalMove({ session }: SessionState): SessionChange {
   const type = session.status === 'running' ? '@session:task-moved' : 'session:completed';
   return { type, data: identityOf(session) };
@@ -95,6 +93,6 @@ export function answerQuestion(
   return [{ type: 'question:answered', data: { ...identityOf(session), questionId, text, answer } }];
 }
 
-function afterGrace(time: string): string {
+function endOfGrace(time: string): string {
   return new Date(Date.parse(time) + GRACE_MS).toISOString();
 }

@@ -1,4 +1,4 @@
-import type { AgentCall, Claim, Fact, JsonObject } from '#contracts';
+import type { AgentRequest, Claim, Fact, JsonObject } from '#contracts';
 import type { Owner } from './owner.js';
 
 /** The events of a session's stream. A session has one run, or several: it goes on after a limit, a question or a restart. */
@@ -15,7 +15,6 @@ type Of<Type extends string, Data = unknown> = Fact<Type, SessionIdentity & Data
 
 /** What a run leaves for the next one, of the same session or of its successor. */
 export type RunNotes = {
-  /** Why the last run ended. */
   reason?: string;
   /** What the agent must act on, which is an answer or the cause of a retry. It outlasts runs that are cut short. */
   instruction?: string;
@@ -25,14 +24,11 @@ export type RunNotes = {
 
 export type SessionStart = Of<
   'session:created',
-  {
+  AgentRequest & {
     context: JsonObject;
     prompt?: string;
     /** The variables of the hook that spawned the session, for the role's prompt template. */
     variables: JsonObject;
-    worktree?: boolean;
-    /** Set when an action only wants the agent's answer. Such a session need not move a task. */
-    call?: AgentCall;
     /** A guard waits for the session, which therefore takes no slot. */
     forGuard?: true;
     /** The action that spawned the session waits for its end. */
@@ -87,12 +83,12 @@ export type SessionChange =
   | Of<'@session:cancel-requested', { reason?: string; stopAt?: string }>
   /** Only `limits.dailyCost` holds a session `until` a time. */
   | Of<'session:held', { reason: string; until?: string }>
-  /** It resets the day's spending if `daily` is set, and otherwise the root event's. */
+  /** A release resets the day's spending if `daily` is set, and otherwise the root event's. */
   | Of<'session:released', { daily?: true }>
   | Of<'session:parked', { runner: string; reason: string; until: string }>
   /** The session is no longer parked or held, and waits for a slot. */
   | Of<'@session:requeued'>
-  /** `next` is what Hookline does about it, unless the task's hooks move the task first. */
+  /** `next` is what Hookline does about the task, unless the task's hooks move it first. */
   | Of<'session:abandoned', { taskStatus: string; error?: string; next?: 'retry' | 'block' }>;
 
 export type SessionFact = SessionStart | SessionChange;

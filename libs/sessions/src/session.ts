@@ -14,14 +14,13 @@ import type {
   SessionStart,
 } from './session-facts.js';
 
-/** Read models store this, so a field that is added must be optional. */
+/** Read models store this state, so a field that is added must be optional. */
 export interface SessionState {
   session: Session;
   /** The latest claim. Read models store this field under this name. */
   hold?: AttemptLease;
   cancelling: boolean;
   isCall: boolean;
-  /** The latest run. */
   run?: { startedAt: string; budgetUsd?: number; askedAt?: string; movedTaskAt?: string };
   /** Set with `cancelling`. */
   stop?: { reason?: string; stopAt?: string };
@@ -70,7 +69,7 @@ export function evolveSession(state: SessionState, fact: SessionChange & { time:
     case '@session:run-ended': {
       const { cause } = fact.data;
       return changed(
-        { status: 'waiting', output: outputAfter(state, fact.data) },
+        { status: 'waiting', output: outputWithTotalUsage(state, fact.data) },
         {
           ...settled(state),
           notes: noteRun(state, fact.data),
@@ -86,7 +85,7 @@ export function evolveSession(state: SessionState, fact: SessionChange & { time:
           ...NO_WAIT,
           status: ENDINGS[fact.type],
           question: undefined,
-          output: outputAfter(state, fact.data),
+          output: outputWithTotalUsage(state, fact.data),
           error: fact.data.error,
           completedAt: fact.time,
         },
@@ -153,7 +152,10 @@ function settled({ hold }: SessionState): Pick<SessionState, 'hold'> {
 }
 
 /** The latest run's output, with the usage of all runs. */
-function outputAfter({ session, hold }: SessionState, { output }: RunResult): JsonObject | undefined {
+function outputWithTotalUsage(
+  { session, hold }: SessionState,
+  { output }: RunResult,
+): JsonObject | undefined {
   if (session.status !== 'running') return output ?? session.output;
   const usage = hold?.attempt === 1 ? undefined : addUsage(session, { output });
   return usage ? { ...output, usage } : output;

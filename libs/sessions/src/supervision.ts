@@ -40,7 +40,7 @@ export type SupervisionStep =
 export function supervise(supervised: SupervisedTask, config: Config): SupervisionStep[] {
   const { events, sessions } = supervised;
   const task = events.findLast(isTaskFact)?.data.task;
-  const stops = sessions.flatMap((session) => stopOf(session, config));
+  const stops = sessions.flatMap((session) => stopSteps(session, config));
   const request = events.findLast(({ type }) => type.startsWith('hook:'));
   if (request?.type === 'hook:requested') {
     const asker = sessions.find(({ created }) => created.data.sessionId === request.data.guarding.sessionId);
@@ -53,12 +53,12 @@ export function supervise(supervised: SupervisedTask, config: Config): Supervisi
   const latest = sessions.filter(({ isAuthor, replacedBy }) => isAuthor && replacedBy === undefined);
   return [
     ...stops,
-    ...latest.flatMap((session) => afterEnd(session, task)),
-    ...restarts(supervised, task, latest, config),
+    ...latest.flatMap((session) => retryOrBlockSteps(session, task)),
+    ...restartSteps(supervised, task, latest, config),
   ];
 }
 
-function stopOf(session: TaskSession, config: Config): SupervisionStep[] {
+function stopSteps(session: TaskSession, config: Config): SupervisionStep[] {
   const { status, role, startedAt } = session.state.session;
   if (!isUnfinished(status) || session.state.cancelling) return [];
   // A role with no `retry` may have other work than moving the task, so it gets its one run.
@@ -70,7 +70,7 @@ function stopOf(session: TaskSession, config: Config): SupervisionStep[] {
 }
 
 /** For a session that ended and left its task as it was: first the record of that, then the retry or the block. */
-function afterEnd(session: TaskSession, task: Task): SupervisionStep[] {
+function retryOrBlockSteps(session: TaskSession, task: Task): SupervisionStep[] {
   if (!isUnmoved(session)) return [];
   const { state, created } = session;
   const { role, error } = state.session;
@@ -103,7 +103,7 @@ function isUnmoved({ state: { session, cancelling }, moves, worksIn }: TaskSessi
  * The sessions to start again after `task retry` or `task unblock`, unless a hook has spawned one: those that the block
  * or retry stopped, and the last one. An unblock starts the last one only if its role has `retry`.
  */
-function restarts(
+function restartSteps(
   { events }: SupervisedTask,
   task: Task,
   latest: TaskSession[],

@@ -23,9 +23,8 @@ export interface TaskSession {
   worksIn: TaskStatus;
   /** The task's moves since the event that the session answers. */
   moves: StatusChange[];
-  /** Those of them that the session did not make. */
+  /** The `moves` that the session did not make. */
   othersMoves: StatusChange[];
-  /** The next session of the same role. */
   replacedBy?: string;
 }
 
@@ -80,7 +79,6 @@ export function moveInItsPlace({ othersMoves, worksIn, isAuthor }: TaskSession):
   return othersMoves.find(({ from, to }) => from === worksIn || to === 'landing' || to === 'done');
 }
 
-/** Why a session may no longer move its task. */
 export function whyCannotMove(session: TaskSession): string | undefined {
   const { state, replacedBy, worksIn } = session;
   if (replacedBy !== undefined) return `session ${replacedBy} has replaced it`;

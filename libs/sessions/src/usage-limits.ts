@@ -12,7 +12,6 @@ export interface UsageLimit {
   triedAt?: number;
 }
 
-/** By the runner's name. */
 export type UsageLimits = ReadonlyMap<string, UsageLimit>;
 
 export const USAGE_LIMIT_TYPES = ['@runner:limited', '@runner:restored'] satisfies SessionFact['type'][];
@@ -38,8 +37,7 @@ export function evolveLimits(limits: UsageLimits, fact: SessionFact & { time: st
   return next;
 }
 
-/** The time from which a run may start on a runner. */
-export function freeFrom(limit: UsageLimit | undefined): number {
+export function runnerAvailableAt(limit: UsageLimit | undefined): number {
   if (!limit) return 0;
   return limit.triedAt === undefined ? limit.until : limit.triedAt + TRIAL_MS;
 }
@@ -55,7 +53,7 @@ export function learnFromRun(
   const earlier = limits.get(runner);
   const data = { ...identityOf(session), runner };
   if (outcome.postponed) {
-    const { until, inARow } = nextLimit(earlier, resetIn(outcome, now), now);
+    const { until, inARow } = nextLimit(earlier, resetTimeIn(outcome, now), now);
     return {
       type: '@runner:limited',
       data: { ...data, until: new Date(until).toISOString(), inARow },
@@ -76,7 +74,7 @@ function nextLimit(earlier: UsageLimit | undefined, reset: number | undefined, n
   return { until: ahead ?? now + Math.min(first * 2 ** (inARow - 1), LONGEST_BACKOFF_MS), inARow };
 }
 
-function resetIn({ output, retryAfter }: Outcome, now: number): number | undefined {
+function resetTimeIn({ output, retryAfter }: Outcome, now: number): number | undefined {
   const until = isJsonObject(output?.usageLimit) ? output.usageLimit.until : undefined;
   if (typeof until === 'string') return Date.parse(until);
   return retryAfter === undefined ? undefined : now + retryAfter;

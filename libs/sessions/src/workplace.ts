@@ -26,7 +26,7 @@ export function workplacesAround({ data, subject }: Pick<SessionStart, 'data' | 
   return workplacesIn({ workflowId, chainId, taskId }, subject);
 }
 
-/** Whether one piece of work is part of the other. What is about nothing in particular goes with everything. */
+/** Whether one piece of work is part of the other. Work on nothing in particular is related to all work. */
 export function areRelated(first: Workplace[], second: Workplace[]): boolean {
   const isWithin = (inner: Workplace[], outer: Workplace[]): boolean =>
     outer.slice(-1).every((place) => inner.includes(place));

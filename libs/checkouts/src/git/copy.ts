@@ -28,11 +28,11 @@ export async function copyMatching(from: string, to: string, globs: string[]): P
       const link = await readlink(source);
       // A link into the source checkout is redirected, or writing through it would change the source.
       const moved = link.startsWith(`${from}/`) ? to + link.slice(from.length) : link;
-      await replacing(target, () => symlink(moved, target));
+      await replacePath(target, () => symlink(moved, target));
       copied.add(path);
       links.push(path);
     } else if (entry.isFile()) {
-      await replacing(target, () =>
+      await replacePath(target, () =>
         copyFile(source, target, constants.COPYFILE_EXCL | constants.COPYFILE_FICLONE),
       );
       copied.add(path);
@@ -48,7 +48,7 @@ export async function copyMatching(from: string, to: string, globs: string[]): P
   // A link to something that was not copied leads to the original.
   for (const path of links.filter((link) => !existsSync(join(to, link)) && existsSync(join(from, link)))) {
     const original = await realpath(join(from, path));
-    await replacing(join(to, path), () => symlink(original, join(to, path)));
+    await replacePath(join(to, path), () => symlink(original, join(to, path)));
   }
   return [...copied];
 }
@@ -76,7 +76,7 @@ async function matchesOf(
 }
 
 /** Never writes through a link that is in the way. */
-async function replacing(path: string, create: () => Promise<void>): Promise<void> {
+async function replacePath(path: string, create: () => Promise<void>): Promise<void> {
   try {
     await create();
   } catch (error) {

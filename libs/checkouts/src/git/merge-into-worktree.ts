@@ -36,7 +36,7 @@ export async function mergeIntoWorktree(inside: Git, work: TaskWork, merge: Work
   const file = join(await inside.ownFolder(), 'hookline-merging');
   await work.clearLocks();
   const begun = JSON.parse((await readFile(file, 'utf8').catch(ifMissing)) || '{}') as Partial<Begun>;
-  if (begun.key === key) await undo(inside, begun as Begun);
+  if (begun.key === key) await undoMerge(inside, begun as Begun);
   else if ((await work.merging()) !== undefined) return;
   else await work.commit(`chore: save work before merging ${name}`);
 
@@ -63,13 +63,13 @@ export async function mergeIntoWorktree(inside: Git, work: TaskWork, merge: Work
   const hasMerged = exitCode === 0 || (await work.merging()) !== undefined;
   // A submodule that stayed at its old commit would be committed as the task's own change.
   if (hasMerged) await checkOutSubmodules(inside, merge.main, merge.note, written);
-  else await undo(inside, { key, head, tree });
+  else await undoMerge(inside, { key, head, tree });
   await rm(file);
   if (!hasMerged) throw new GitError(`git merge failed: ${stderr}`);
 }
 
 /** All of the task's work was committed before the merge began, so undoing the merge loses none. */
-async function undo(inside: Git, { head, tree }: Begun): Promise<void> {
+async function undoMerge(inside: Git, { head, tree }: Begun): Promise<void> {
   // `reset` deletes only those of the merge's new files that the index lists.
   await inside.run('read-tree', '--reset', tree);
   await inside.run('reset', '--quiet', '--hard', head);

@@ -13,7 +13,7 @@ export function explain(state: DispatcherState, streams: string[]): DispatcherAn
     streams.flatMap((stream) => {
       const job = dispatch.jobs.get(stream);
       const due = job?.nextAttempt();
-      return job && due ? [[stream, reasonFor(state, job, due)]] : [];
+      return job && due ? [[stream, waitReasonOf(state, job, due)]] : [];
     }),
   );
 }
@@ -61,7 +61,7 @@ export function overview({ dispatch, workers }: DispatcherState): DispatcherAnsw
   };
 }
 
-function reasonFor({ dispatch, workers }: DispatcherState, job: Job, due: NextAttempt): WaitReason {
+function waitReasonOf({ dispatch, workers }: DispatcherState, job: Job, due: NextAttempt): WaitReason {
   const held = due.waitsFor ?? dispatch.heldBack(job);
   if (held) return held;
   if (job.debounce && dispatch.debounces.isWaiting(job))

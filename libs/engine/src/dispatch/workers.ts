@@ -100,7 +100,7 @@ export class Workers {
       if (!dispatch.leases.has(job))
         dispatch.claim(job, { action: attempt.action, attempt: attempt.attempt, worker, nonce });
       if (bytes > limit) {
-        dispatch.finish(job, tooLarge(limit));
+        dispatch.finish(job, tooLargeOutcome(limit));
         return true;
       }
       room -= bytes;
@@ -134,7 +134,7 @@ export class Workers {
   }
 }
 
-function tooLarge(limit: number): Outcome {
+function tooLargeOutcome(limit: number): Outcome {
   const error = `the action, its event and its steps' output are together over the limit of ${Math.floor(limit / KIB)} KiB`;
   return { status: 'failed', error, permanent: true };
 }

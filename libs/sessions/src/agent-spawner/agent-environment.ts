@@ -4,7 +4,6 @@ import { confinedEnvironment } from '#engine/worker';
 import type { Attempt, ChildEnvironment } from '#engine/worker';
 import { ownVariables } from './runners/own-variables.js';
 
-/** What an agent has: the variables of any task's code, and those of its role, its runner and its session. */
 export function agentEnvironment(fields: SessionFields, attempt: Attempt): ChildEnvironment {
   const { runner, role } = fields;
   const context = JSON.stringify(fields.context);

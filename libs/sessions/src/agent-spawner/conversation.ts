@@ -15,10 +15,10 @@ import { printsJson } from './runners/adapter.js';
 const MAX_MESSAGES = 200;
 
 /**
- * Runs a session's agent, and returns its output beside `known`. A continuation resumes the CLI's own conversation.
- * If there is none, or the CLI cannot open it, the agent starts anew with the whole prompt.
+ * Runs a session's agent, and returns its output beside `known`. A continuation resumes the CLI's own conversation. If
+ * there is none, or the CLI cannot open it, the agent starts anew with the whole prompt.
  */
-export async function converse(
+export async function runConversation(
   fields: SessionFields,
   briefing: Omit<PromptInput, 'unread'>,
   run: AgentRun,
@@ -49,7 +49,7 @@ export async function converse(
     const idempotencyKey = `${attempt.key}/${attempt.number}`;
     const { items } = await attempt.api(({ messages }) => messages.take(sessionId, { idempotencyKey }));
     const remembers = resumed !== undefined && !adapter.forgetsStoppedTurn;
-    const unread = attempt.number > 1 && !remembers ? await takenBy(sessionId, attempt) : items;
+    const unread = attempt.number > 1 && !remembers ? await messagesTakenBy(sessionId, attempt) : items;
     const prompt = (remembers ? buildResumePrompt : buildPrompt)({ ...briefing, unread });
     transcript.add({ kind: 'prompt', text: prompt });
     if (resumed) open.save(resumed);
@@ -85,7 +85,7 @@ export async function converse(
 }
 
 /** The messages that any of the session's runs has taken. A new conversation knows none of them. */
-async function takenBy(sessionId: string, attempt: Attempt): Promise<Message[]> {
+async function messagesTakenBy(sessionId: string, attempt: Attempt): Promise<Message[]> {
   const query = { order: 'desc', limit: MAX_MESSAGES } as const;
   const { items } = await attempt.api(({ messages }) => messages.list(sessionId, query));
   return items.filter(({ readBy }) => readBy === sessionId).reverse();

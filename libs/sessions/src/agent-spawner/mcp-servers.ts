@@ -11,7 +11,6 @@ type StdioServer = Extract<McpServer, { type: 'stdio' }>;
 
 export const COMMANDS_SERVER = 'hookline_commands';
 
-/** The servers of the tools that the action selected. */
 export async function selectedServers(
   { call, mcpServers }: SessionFields,
   attempt: Attempt,

@@ -8,7 +8,7 @@ import type { Usage } from './usage.js';
 
 const DIGEST_LENGTH = 64;
 
-/** `usage` is all that has been counted for it. */
+/** `usage` is all that has been counted for the conversation. */
 export type Conversation = { id: string; usage?: Usage };
 
 /**
@@ -32,9 +32,9 @@ export class OpenConversation {
     this.runner = digestOf(JSON.stringify(runner), DIGEST_LENGTH);
   }
 
-  /** What the last run left, if it was on this runner. The file is removed. */
+  /** Returns the conversation that the last run left, if that was on this runner, and removes the file. */
   take(): Conversation | undefined {
-    const left = this.tried(() =>
+    const left = this.ignoringDiskErrors(() =>
       existsSync(this.file) ? parseJsonObject(readFileSync(this.file, 'utf8')) : undefined,
     );
     this.remove();
@@ -42,7 +42,7 @@ export class OpenConversation {
   }
 
   save(conversation: Conversation): void {
-    this.tried(() => {
+    this.ignoringDiskErrors(() => {
       this.attempt.workspace.createDataDir();
       mkdirSync(dirname(this.file), { recursive: true });
       writeFileSync(this.file, JSON.stringify({ runner: this.runner, conversation }));
@@ -50,13 +50,13 @@ export class OpenConversation {
   }
 
   remove(): void {
-    this.tried(() => {
+    this.ignoringDiskErrors(() => {
       rmSync(this.file, { force: true });
     });
   }
 
   /** Without the file an agent can still start anew, so a full or read-only disk does not fail its session. */
-  private tried<Result>(work: () => Result): Result | undefined {
+  private ignoringDiskErrors<Result>(work: () => Result): Result | undefined {
     try {
       return work();
     } catch (error) {

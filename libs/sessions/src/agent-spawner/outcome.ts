@@ -4,7 +4,7 @@ import { ActionFailure, clip } from '#engine/worker';
 import type { Secrets } from '#sdk';
 import type { Conversation } from './open-conversation.js';
 import type { AgentExit } from './run-agent.js';
-import { shareOf } from './usage.js';
+import { splitUsage } from './usage.js';
 
 const MAX_DENIALS = 50;
 const DENIAL_CHARACTERS = 500;
@@ -16,7 +16,7 @@ export function reportedOutput(
   secrets: Secrets,
 ): JsonObject {
   const { answer, totals, requests, conversationId = resumed?.id } = report;
-  const { own, counted } = shareOf(totals ?? {}, [...requests.values()], resumed?.usage ?? {});
+  const { own, counted } = splitUsage(totals ?? {}, [...requests.values()], resumed?.usage ?? {});
   const hasStarted = report.conversationId !== undefined || requests.size > 0;
   // No CLI reports the request that was under way when it was stopped.
   const isPartial = wasStopped || report.isPartial === true || (hasStarted && totals === undefined);
@@ -32,7 +32,6 @@ export function reportedOutput(
   };
 }
 
-/** How a run that has not succeeded is reported. */
 export function failureOf(
   { report, error, wasStopped }: AgentExit,
   output: JsonObject,

@@ -9,7 +9,6 @@ export interface PromptInput extends Pick<
   SessionFields,
   'roleName' | 'role' | 'prompt' | 'context' | 'call' | 'continuation'
 > {
-  /** The start of the prompt, where a CLI looks for a slash command. */
   opening: string;
   task?: Task;
   /** Set when the agent works on a stage and not on a task. */

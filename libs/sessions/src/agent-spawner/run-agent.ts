@@ -17,7 +17,7 @@ export interface AgentRun {
   adapter: RunnerAdapter;
   options: LaunchOptions;
   cwd: string;
-  /** For the tag of its processes. */
+  /** The end of the tag of the agent's processes. */
   label: string;
   /** How long the agent may print nothing. */
   stallTimeout?: number;
@@ -31,7 +31,7 @@ export interface AgentExit {
   output?: ProcessOutput;
   /** A run has succeeded only if it exits 0 and its final result reports success. */
   error?: string;
-  /** Hookline ended it. */
+  /** Hookline ended the run. */
   wasStopped: boolean;
 }
 
@@ -39,7 +39,6 @@ const WATCH_MS = 500;
 const LONGEST_LINE = 16 * MIB;
 const LINE_TOO_LONG = `a line of its output was over the limit of ${LONGEST_LINE / MIB} MiB, and was dropped`;
 
-/** Runs an agent's process until it and all that it started have ended. */
 export async function runAgent(
   run: AgentRun & { launch: Launch } & Pick<Turn, 'prompt' | 'earlierUsage' | 'onConversation'>,
   attempt: Attempt,
@@ -64,13 +63,13 @@ export async function runAgent(
     chunks: AsyncIterable<string>,
   ): AsyncGenerator<string, void> {
     const isJson = source === 'stdout' && printsJson(adapter);
-    for await (const text of attempt.secrets.redactStream(isJson ? unparsed(chunks) : chunks)) {
+    for await (const text of attempt.secrets.redactStream(isJson ? nonJsonLines(chunks) : chunks)) {
       transcript.add({ kind: source, text });
       yield text;
     }
   }
   /** Gives each JSON line to the adapter, and yields the others. */
-  async function* unparsed(chunks: AsyncIterable<string>): AsyncGenerator<string, void> {
+  async function* nonJsonLines(chunks: AsyncIterable<string>): AsyncGenerator<string, void> {
     for await (const line of linesOf(chunks, LONGEST_LINE)) {
       const event = line === undefined ? undefined : parseJsonObject(line);
       if (event && dialogue) {

@@ -17,7 +17,7 @@ import { hasProgram } from '#workspace';
 import { ensureWorktree } from '../../../checkouts/src/worker/task-worktree.js';
 import { ensureTasklessWorktree } from '../../../checkouts/src/worker/taskless-worktree.js';
 import { agentEnvironment } from './agent-environment.js';
-import { converse } from './conversation.js';
+import { runConversation } from './conversation.js';
 import { agentLabel, stopEarlierAgents } from './earlier-agents.js';
 import type { HandOverHooks } from './handed-hooks.js';
 import {
@@ -32,7 +32,7 @@ import type { AgentRun } from './run-agent.js';
 import type { LaunchOptions } from './runners/adapter.js';
 import { textAt } from './runners/events.js';
 import { ADAPTERS } from './runners/index.js';
-import { worktreeOf } from './session-worktree.js';
+import { sessionWorktree } from './session-worktree.js';
 import { handOverWork } from './taskless-work.js';
 import { Transcript } from './transcript.js';
 
@@ -71,14 +71,14 @@ async function runSession(
   }: { folder: string; transcript: Transcript; handOverHooks: HandOverHooks },
   attempt: Attempt,
 ): Promise<JsonObject> {
-  const task = await find(given.task, (id) => attempt.api(({ tasks }) => tasks.get(id)));
+  const task = await findIfKept(given.task, (id) => attempt.api(({ tasks }) => tasks.get(id)));
   const fields = { ...given, task: task ? taskSubject(task.id, task.chainId) : given.task };
-  const worktree = await worktreeOf(fields, task, attempt);
+  const worktree = await sessionWorktree(fields, task, attempt);
   const runner = await installedRunner(fields, attempt);
   const opening = openingOf(fields);
   const workflow = task
     ? undefined
-    : await find(fields.workflowId, (id) => attempt.api(({ workflows }) => workflows.get(id)));
+    : await findIfKept(fields.workflowId, (id) => attempt.api(({ workflows }) => workflows.get(id)));
   const { env, withheld } = agentEnvironment(fields, attempt);
   const { hooks, env: hookEnv } = await handOverHooks(fields, runner, folder, attempt);
   const options = await launchOptionsOf(
@@ -107,7 +107,7 @@ async function runSession(
   };
   const relay = run.adapter.usesRelay ? await relayServers(run, attempt) : undefined;
   try {
-    const output = await converse(
+    const output = await runConversation(
       fields,
       { ...fields, opening, task, workflow, hasTools: isCli },
       relay ? { ...run, options: { ...options, servers: relay.servers } } : run,
@@ -183,7 +183,7 @@ function openingOf({ agentFile, call = {} }: SessionFields): string {
 }
 
 /** An outside orchestrator's event may name a task or workflow that Hookline does not keep. */
-async function find<Found>(
+async function findIfKept<Found>(
   id: string | undefined,
   get: (id: string) => Promise<Found>,
 ): Promise<Found | undefined> {

@@ -9,7 +9,7 @@ import type { Task } from '../../../tasks/src/api/views.js';
  * The worktree that a session runs in. It is requested before anything can fail, so the task's hooks know of it.
  * A session never waits for a queued one that wants the worktree, which may need its slot; it makes the worktree itself.
  */
-export async function worktreeOf(
+export async function sessionWorktree(
   { task: subject, sessionId, workflowId, wantsWorktree, worktree: settings }: SessionFields,
   task: Task | undefined,
   attempt: Attempt,

@@ -1,13 +1,13 @@
 const MEASURES = ['inputTokens', 'outputTokens', 'costUsd', 'premiumRequests', 'aiCredits'] as const;
 
-/** Each CLI reports only some of these. */
+/** Each CLI reports only some of the measures. */
 export type Usage = Partial<Record<(typeof MEASURES)[number], number>>;
 
 /**
  * Splits what a CLI has reported into this run's `own` share, and all that has now been `counted` for its conversation.
  * A resumed CLI's `totals` include the `earlier` runs. `requests` are this run's alone, and are all that a killed run leaves.
  */
-export function shareOf(totals: Usage, requests: Usage[], earlier: Usage): { own: Usage; counted: Usage } {
+export function splitUsage(totals: Usage, requests: Usage[], earlier: Usage): { own: Usage; counted: Usage } {
   const [own, counted]: [Usage, Usage] = [{}, { ...earlier }];
   for (const measure of MEASURES) {
     const [total, before = 0] = [totals[measure], earlier[measure]];

@@ -48,14 +48,14 @@ export class SessionJob implements Job {
   readonly position: number;
   readonly cause: Cause;
   readonly root: string;
-  /** The subject of its task. */
+  /** The subject of the session's task. */
   readonly task?: string;
-  /** The stream of the execution that waits for it. */
+  /** The stream of the execution that waits for the session. */
   readonly waiter?: string;
   readonly queue: string;
   version = 1;
   state: SessionState;
-  /** `Sessions` keeps this up to date while the session is not running. */
+  /** `Sessions` keeps the plan up to date while the session is not running. */
   next: RunPlan = {};
 
   constructor(

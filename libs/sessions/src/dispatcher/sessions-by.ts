@@ -6,7 +6,6 @@ export class SessionsBy {
 
   constructor(private readonly keyOf: (job: SessionJob) => string | undefined) {}
 
-  /** Those that have not ended. */
   live(key: string | undefined): SessionJob[] {
     return [...(this.groups.get(key) ?? [])].filter(({ isUnfinished }) => isUnfinished);
   }

@@ -28,7 +28,7 @@ import { SessionsBy } from './sessions-by.js';
 const FINAL_MOVES = ['task:submitted', 'task:approved', 'task:rejected', 'task:blocked', 'task:cancelled'];
 
 /** The facts that change only their own session. Any other may change what the rest can do. */
-const PRIVATE_FACTS = ['session:held', 'session:parked', 'session:abandoned', '@session:requeued'];
+const FACTS_OF_ONE_SESSION = ['session:held', 'session:parked', 'session:abandoned', '@session:requeued'];
 
 /** Applies the rules that span sessions: budgets, usage limits, and one author at a time. */
 export class Sessions implements JobKind<SessionJob> {
@@ -103,7 +103,7 @@ export class Sessions implements JobKind<SessionJob> {
     this.limits = evolveLimits(before, fact);
     const waiter = this.dispatch.jobs.get(job.waiter ?? '');
     if (waiter) this.dispatch.reconsider(waiter);
-    if (PRIVATE_FACTS.includes(fact.type)) return;
+    if (FACTS_OF_ONE_SESSION.includes(fact.type)) return;
     const concernsAll = this.limits !== before || this.config.limits.dailyCost !== undefined;
     const concerned = concernsAll
       ? this.all.values()
@@ -220,7 +220,7 @@ export class Sessions implements JobKind<SessionJob> {
     for (const job of this.byTask.live(subject)) {
       if (FINAL_MOVES.includes(type) && data.sessionId === job.id)
         this.dispatch.record(job, noteFinalMove(job.state));
-      // It must not start once a runner is configured.
+      // A session whose task is done must not start once a runner is configured.
       else if (type === 'task:completed' && job.position < position && job.lacksRunner)
         this.stop(job, 'its task was done before its role had a runner');
     }

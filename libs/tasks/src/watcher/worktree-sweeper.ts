@@ -18,7 +18,7 @@ import { foldBoard } from '../board.js';
 import type { BoardFact } from '../board.js';
 
 /** A worktree whose task is done. Times are in epoch milliseconds. */
-interface Finished {
+interface FinishedWorktree {
   /** The position of the task's last change. */
   position: number;
   /** The subject of the hooks that may still use the worktree. */
@@ -33,12 +33,12 @@ interface Finished {
 const PAUSE_MS = 250;
 /** The longest that a change to a branch waits to be looked at. */
 const AFTER_CHANGE_MS = 30_000;
-/** For what sends no signal, such as the deletion of a file deep in a worktree. */
+/** The wait for a change that sends no signal, such as the deletion of a file deep in a worktree. */
 const LONGEST_WAIT_MS = 120_000;
-/** A merge does send one, except on a file system that has no notifications. */
+/** A merge does send a signal, except on a file system that has no notifications. */
 const UNMERGED_WAIT_MS = 3_600_000;
 
-/** What ends the owner of a worktree that has no task. */
+/** The events that end the owner of a worktree that has no task. */
 const ENDINGS = [
   'session:completed',
   'session:failed',
@@ -71,10 +71,10 @@ export class WorktreeSweeper implements OnApplicationBootstrap {
   private async sweep({ signal }: Term, ready: () => void): Promise<void> {
     const git = new Git(this.workspace.root, signal);
     /** Every worktree's task: `undefined` while it is not done. */
-    const tasks = new Map<string, Finished | undefined>();
+    const tasks = new Map<string, FinishedWorktree | undefined>();
     const wakeup = new FileWakeup(signal, () => {
       for (const task of tasks.values())
-        if (task) task.nextLook = Math.min(task.nextLook, afterRest(task, AFTER_CHANGE_MS));
+        if (task) task.nextLook = Math.min(task.nextLook, nextLookTime(task, AFTER_CHANGE_MS));
     });
     let stopListening: (() => void) | undefined;
     let position = await this.store.head();
@@ -112,7 +112,7 @@ export class WorktreeSweeper implements OnApplicationBootstrap {
 
   /** Reads the tasks whose worktrees are new or that have completed since `position`. Returns the new position. */
   private async update(
-    tasks: Map<string, Finished | undefined>,
+    tasks: Map<string, FinishedWorktree | undefined>,
     subjects: string[],
     position: number,
   ): Promise<number> {
@@ -132,8 +132,8 @@ export class WorktreeSweeper implements OnApplicationBootstrap {
 
   private async look(
     subject: string,
-    task: Finished,
-    tasks: Map<string, Finished | undefined>,
+    task: FinishedWorktree,
+    tasks: Map<string, FinishedWorktree | undefined>,
     git: Git,
   ): Promise<void> {
     task.lastLook = Date.now();
@@ -153,17 +153,17 @@ export class WorktreeSweeper implements OnApplicationBootstrap {
       tasks.delete(subject);
       this.log.info({ subject }, `removed the worktree of ${subject}, which is merged`);
     } else if (outcome === 'busy') {
-      task.nextLook = afterRest(task, AFTER_CHANGE_MS);
+      task.nextLook = nextLookTime(task, AFTER_CHANGE_MS);
     } else if (outcome.isUnmerged) {
       task.nextLook = Math.min(task.nextLook, task.lastLook + UNMERGED_WAIT_MS);
     } else {
-      task.nextLook = Math.min(task.nextLook, afterRest(task, LONGEST_WAIT_MS));
+      task.nextLook = Math.min(task.nextLook, nextLookTime(task, LONGEST_WAIT_MS));
       if (outcome.reason !== earlier)
         this.log.warn({ subject }, `kept the worktree of ${subject}: ${outcome.reason}`);
     }
   }
 
-  private async finished(subject: string): Promise<Finished | undefined> {
+  private async finished(subject: string): Promise<FinishedWorktree | undefined> {
     const unseen = { since: Date.now(), lastLook: 0, nextLook: 0 };
     const owner = parseTasklessOwner(subject);
     if (owner) {
@@ -180,14 +180,17 @@ export class WorktreeSweeper implements OnApplicationBootstrap {
   }
 
   /** Whether the hooks of the task's completion have been dispatched and have ended. */
-  private async isIdle({ subject, position }: Finished): Promise<boolean> {
+  private async isIdle({ subject, position }: FinishedWorktree): Promise<boolean> {
     return (
       (await this.store.checkpoint('dispatcher')) >= position && !(await this.store.hasOpenWork(subject))
     );
   }
 
   /** Where a merge or a clean-up would show: the branches, and the worktrees themselves. */
-  private async pathsOfFinished(tasks: Map<string, Finished | undefined>, git: Git): Promise<string[]> {
+  private async pathsOfFinished(
+    tasks: Map<string, FinishedWorktree | undefined>,
+    git: Git,
+  ): Promise<string[]> {
     const folders = [...tasks].flatMap(([subject, task]) =>
       task ? new Worktree(this.workspace, subject).path : [],
     );
@@ -212,6 +215,6 @@ function lastLanding(
 }
 
 /** When to look at a kept worktree again. The wait grows each time. */
-function afterRest({ since, lastLook }: Finished, longestMs: number): number {
+function nextLookTime({ since, lastLook }: FinishedWorktree, longestMs: number): number {
   return lastLook + Math.min((lastLook - since) / 4, longestMs);
 }

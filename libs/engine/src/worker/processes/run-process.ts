@@ -94,13 +94,13 @@ export async function runProcess(request: ProcessRequest, attempt: Attempt): Pro
     const group = holdsGroupId ? pid : undefined;
     const tree = { hasTag: (each: string) => each === tag, group, watchers: [watcher.pid ?? 0] };
     await stopProcesses(tree, GRACE_MS, wasAborted ? request.stopSignal : undefined);
-    await within(GRACE_MS / 4, closed);
+    await waitAtMost(GRACE_MS / 4, closed);
   };
 
   await Promise.race([exited, once(signal, 'abort')]);
   stall?.clear();
   const wasAborted = signal.aborted;
-  await (wasAborted ? stop() : within(DRAIN_MS, closed));
+  await (wasAborted ? stop() : waitAtMost(DRAIN_MS, closed));
   // Later output is read and dropped, as a closed pipe would kill a background process at its next write.
   for (const { pipe, copy } of streams) {
     pipe.unpipe(copy).resume().unref();
@@ -138,7 +138,7 @@ function environmentOf({ env, isUsersCode }: ProcessRequest, attempt: Attempt): 
     : confinedEnvironment(attempt, env);
 }
 
-function within(ms: number, work: Promise<unknown>): Promise<void> {
+function waitAtMost(ms: number, work: Promise<unknown>): Promise<void> {
   return new Promise((resolve) => {
     const timer = new AwakeTimer(ms, resolve);
     void work.then(() => {

@@ -1,9 +1,8 @@
 import { roleOf, runnerOf, taskNamedIn, valueAt, wantsWorktree } from '#contracts';
-import type { Config, HooklineEvent, Json } from '#contracts';
+import type { AgentRequest, Config, Json } from '#contracts';
 import type { EventStore } from '#engine/store';
 import type { Workspace } from '#workspace';
 import { Worktree } from '../../../../checkouts/src/git/worktree.js';
-import type { SessionStart } from '../../../../sessions/src/session-facts.js';
 
 /** From and to, in epoch milliseconds. */
 export type Period = [number, number];
@@ -43,11 +42,11 @@ export class Runs {
         for (const { stream } of events) streams.add(stream);
 
     const runs: Run[] = [];
-    const [latest, starts] = [new Map<unknown, Run>(), new Map<unknown, SessionStart>()];
+    const [latest, starts] = [new Map<unknown, Run>(), new Map<unknown, AgentRequest>()];
     for (const event of await this.store.readStreams(...[...streams].flatMap((stream) => stream ?? []))) {
       const { stream, type } = event;
       const [run, at] = [latest.get(stream), Date.parse(event.time)];
-      if (type === 'session:created') starts.set(stream, event as HooklineEvent<SessionStart>);
+      if (type === 'session:created') starts.set(stream, event.data as AgentRequest);
       if (run && (BEGINNING.test(type) || ENDING.test(type))) run.period[1] = Math.min(run.period[1], at);
       // The task's worktree may be gone by now, but the end of the run names it.
       if (run && valueAt(event.data as Json, 'output.worktree') !== undefined) run.isAgentInCheckout = false;
@@ -60,7 +59,7 @@ export class Runs {
     return runs;
   }
 
-  private editsCheckout({ data }: SessionStart): boolean {
+  private editsCheckout(data: AgentRequest): boolean {
     const role = roleOf(this.config, data.role);
     const task = taskNamedIn(data);
     if (wantsWorktree(this.config, data) || (task && new Worktree(this.workspace, task).hasRecord))

@@ -10,10 +10,10 @@ import type {
 } from '@agentclientprotocol/sdk/unstable';
 import { messageOf, valueAt } from '#contracts';
 import type { JsonObject } from '#contracts';
-import { shareOf } from '../usage.js';
+import { splitUsage } from '../usage.js';
 import { isAllowed } from './acp-permissions.js';
 import { openSession } from './acp-session.js';
-import { AcpUpdates, merged } from './acp-updates.js';
+import { AcpUpdates, withUpdate } from './acp-updates.js';
 import type { Dialogue, Turn } from './adapter.js';
 import { endOfMessage } from './report.js';
 
@@ -117,7 +117,7 @@ export class AcpDialogue implements Dialogue {
     const { options, cwd, transcribe } = this.turn;
     if (this.isCancelled) return { outcome: { outcome: 'cancelled' } };
     const announced = this.updates.callOf(toolCall.toolCallId);
-    const call = merged(announced, toolCall as JsonObject);
+    const call = withUpdate(announced, toolCall as JsonObject);
     const allows = isAllowed(call, announced, options, cwd);
     if (!allows) this.updates.deny(call).forEach(transcribe);
     // An agent may save an answer of "always" in the user's settings, so that is given only if there is no other.
@@ -130,7 +130,7 @@ export class AcpDialogue implements Dialogue {
 
   private keepToBudget(): void {
     const { report, options, earlierUsage } = this.turn;
-    const { costUsd } = shareOf(report.totals ?? {}, [], earlierUsage).own;
+    const { costUsd } = splitUsage(report.totals ?? {}, [], earlierUsage).own;
     if (costUsd === undefined || costUsd < (options.budgetUsd ?? Infinity) || report.hasEnded) return;
     this.cancel();
   }

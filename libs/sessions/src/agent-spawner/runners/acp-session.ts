@@ -9,7 +9,6 @@ import { VERSION } from '#workspace';
 import { subcommand } from '../mcp-servers.js';
 import type { LaunchOptions, Turn } from './adapter.js';
 
-/** Opens a new conversation with the agent, or the one to resume, with the role's servers and model. */
 export async function openSession(
   agent: ClientContext,
   turn: Turn,

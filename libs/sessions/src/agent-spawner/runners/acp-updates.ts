@@ -50,14 +50,14 @@ export class AcpUpdates {
     return [...endOfMessage(this.report), { kind: 'denial', text }];
   }
 
-  /** Whether the agent has been silent since a refusal. Asking clears that. */
+  /** Whether the agent has been silent since a refusal. Asking resets the answer. */
   takeLastRefusal(): boolean {
     const was = this.isRefusalLast;
     this.isRefusalLast = false;
     return was;
   }
 
-  /** Takes what the answer to a prompt says that it has used. */
+  /** Counts the tokens that the answer to a prompt reports. */
   count({ inputTokens, outputTokens }: Usage): void {
     const { requests } = this.report;
     // Copilot counts from the start of its process, and the others from the start of the prompt.
@@ -81,7 +81,7 @@ export class AcpUpdates {
   private readCall(update: JsonObject): TranscriptLine[] {
     const id = textAt(update, 'toolCallId') ?? '';
     const before = this.calls.get(id);
-    const call = merged(before, update);
+    const call = withUpdate(before, update);
     const isOver = call.status === 'completed' || call.status === 'failed';
     const isNews = !before || (!isOver && textOf(call) !== textOf(before));
     const lines: TranscriptLine[] = isNews ? [{ kind: 'tool', text: textOf(call) }] : [];
@@ -98,7 +98,7 @@ export class AcpUpdates {
 }
 
 /** An update has only what has changed, and `null` or nothing for the rest. */
-export function merged(call: JsonObject | undefined, update: JsonObject): JsonObject {
+export function withUpdate(call: JsonObject | undefined, update: JsonObject): JsonObject {
   return {
     ...call,
     ...Object.fromEntries(Object.entries(update).filter(([, value]) => (value ?? null) !== null)),

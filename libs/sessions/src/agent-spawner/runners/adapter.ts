@@ -17,7 +17,6 @@ export interface LaunchOptions {
   /** The runner's command, and the role's `args`. */
   command: string[];
   args: string[];
-  /** The agent's environment. */
   env: NodeJS.ProcessEnv;
   permissions: Permissions;
   allowTools: string[];
@@ -26,12 +25,14 @@ export interface LaunchOptions {
   cliOptions: JsonObject;
   servers: Record<string, AgentMcpServer>;
   hooks?: HandedHooks;
-  /** A private folder, which goes when the session ends. Arguments are there for every user of the machine to see. */
+  /**
+   * A private folder for what must not be in the arguments, which every user of the machine can see. It is deleted when
+   * the session ends.
+   */
   folder: string;
   /** The session's timeout, which is thus the longest that a tool's call can take. */
   timeout: number;
   budgetUsd?: number;
-  /** The id of the conversation to resume. */
   resume?: string;
 }
 
@@ -54,22 +55,18 @@ export interface Turn {
   /** What has been counted for the conversation that is resumed. */
   earlierUsage: Usage;
   report: RunReport;
-  /** Says that the turn is to be stopped. */
+  /** Aborts when the turn is to be stopped. */
   signal: AbortSignal;
   transcribe: (line: TranscriptLine) => void;
-  /** Is called once the program has opened its conversation. */
   onConversation: (id: string) => void;
 }
 
 /** An exchange of messages on a program's stdin and stdout. It fills in the turn's report. */
 export interface Dialogue {
-  /** The program's stdin. */
   input: Readable;
-  /** Says that the program is to be stopped. */
+  /** Aborts when the program is to be stopped. */
   signal: AbortSignal;
-  /** Takes one JSON line of stdout. */
   receive(message: JsonObject): void;
-  /** Is called when the program has exited. */
   close(): Promise<void>;
 }
 
@@ -91,7 +88,7 @@ export interface RunnerAdapter {
   forgetsStoppedTurn?: boolean;
 }
 
-/** Any other program has plain text for output, and no conversation to resume. */
+/** A program that prints no JSON has plain text for output, and no conversation to resume. */
 export function printsJson(adapter: RunnerAdapter): boolean {
   return 'read' in adapter || 'talk' in adapter;
 }

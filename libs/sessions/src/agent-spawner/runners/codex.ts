@@ -14,7 +14,7 @@ export const codex: RunnerAdapter = {
   finish(report, { env }) {
     if (report.error === undefined || !AT_LIMIT.test(report.error)) return;
     // A clock time in another zone than this process's cannot be placed.
-    report.usageLimit = { resetsAt: env.TZ === process.env.TZ ? resetIn(report.error) : undefined };
+    report.usageLimit = { resetsAt: env.TZ === process.env.TZ ? resetTimeIn(report.error) : undefined };
   },
 
   read(event, report) {
@@ -76,7 +76,7 @@ function completed(event: JsonObject, report: RunReport): TranscriptLine[] {
  * Codex gives the reset only in words, on its own clock and cut to the minute: "Try again at 6:02 PM." on the same
  * day, and otherwise "Try again at Dec 31st, 2026 12:35 AM."
  */
-function resetIn(message: string): number {
+function resetTimeIn(message: string): number {
   const [, day = new Date().toDateString(), time] =
     /try again at (\w+ \d+\w\w, \d{4} )?(\d+:\d\d [AP]M)/i.exec(message) ?? [];
   return time === undefined ? NaN : Date.parse(`${day.replace(/\w\w,/, ',')} ${time}`) + 60_000;

@@ -18,7 +18,6 @@ export function listAt(event: Json | undefined, path: string): Json[] {
   return Array.isArray(value) ? value : [];
 }
 
-/** Text, or the text of content blocks. */
 export function contentOf(value: Json | undefined): string {
   if (Array.isArray(value)) return value.map(contentOf).join('\n');
   if (isJsonObject(value)) return contentOf(value.text ?? value.content ?? value.message ?? '');
@@ -29,14 +28,12 @@ export function callText(name: string | undefined, input: Json | undefined): str
   return `${name} ${typeof input === 'string' ? input : JSON.stringify(input ?? {})}`;
 }
 
-/** The sum of the numbers at these paths in each of the values. */
 export function sumAt(values: Json[], ...paths: string[]): number {
   return values
     .flatMap((value) => paths.map((path) => numberAt(value, path) ?? 0))
     .reduce((a, b) => a + b, 0);
 }
 
-/** The values of an object. */
 export function valuesAt(event: Json | undefined, path: string): Json[] {
   const value = valueAt(event, path);
   return isJsonObject(value) ? (Object.values(value) as Json[]) : [];

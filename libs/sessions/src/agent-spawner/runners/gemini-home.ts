@@ -9,14 +9,12 @@ import type { LaunchOptions } from './adapter.js';
 
 const SETTINGS = 'settings.json';
 /** Where Gemini keeps its conversations, which must outlast the session. */
-const KEPT = ['tmp', 'history'];
-/** What it reads in a home beside `.gemini`. */
-const BESIDE = ['.env', '.agents'];
+const CONVERSATION_FOLDERS = ['tmp', 'history'];
+/** What Gemini reads in a home beside `.gemini`. */
+const READ_BESIDE_SETTINGS = ['.env', '.agents'];
 
 export interface GeminiHome {
-  /** The value for `GEMINI_CLI_HOME`. */
   home: string;
-  /** Where the session's settings go. */
   settingsFile: string;
   userSettings: JsonObject;
 }
@@ -27,11 +25,11 @@ export interface GeminiHome {
  */
 export function makeGeminiHome({ env, folder }: LaunchOptions): GeminiHome {
   const [own, home] = [resolve(env.GEMINI_CLI_HOME || env.HOME || homedir()), join(folder, 'gemini')];
-  for (const name of KEPT) mkdirSync(join(own, '.gemini', name), { recursive: true });
+  for (const name of CONVERSATION_FOLDERS) mkdirSync(join(own, '.gemini', name), { recursive: true });
   rmSync(home, { recursive: true, force: true });
   mkdirSync(join(home, '.gemini'), { recursive: true });
   const inside = readdirSync(join(own, '.gemini')).filter((name) => name !== SETTINGS);
-  for (const path of [...BESIDE, ...inside.map((name) => join('.gemini', name))])
+  for (const path of [...READ_BESIDE_SETTINGS, ...inside.map((name) => join('.gemini', name))])
     if (existsSync(join(own, path))) symlinkSync(join(own, path), join(home, path));
   return {
     home,

@@ -9,7 +9,7 @@ import { makeGeminiHome } from './gemini-home.js';
 const MODES = { read: 'default', edit: 'auto_edit', all: 'yolo' };
 const SHELL = 'run_shell_command';
 const EDITING = ['write_file', 'replace'];
-/** Of a policy's rule, from 0 to 999. A rule of the user's own that denies a call outranks `allow`. */
+/** The priorities of a policy's rules, from 0 to 999. A rule of the user's own that denies a call outranks `allow`. */
 const PRIORITIES = { allow: 0, deny: 999 };
 
 export function launchGemini(options: LaunchOptions): Launch {

@@ -3,7 +3,6 @@ import type { TranscriptEntry } from '../../api/views.js';
 import type { Usage } from '../usage.js';
 import { textAt } from './events.js';
 
-/** What an agent's output has said so far. */
 export interface RunReport {
   answer: string;
   /** The pieces of the message that is still coming. A secret can be masked only in the whole. */
@@ -41,7 +40,6 @@ export function emptyReport(): RunReport {
 
 export type TranscriptLine = Omit<TranscriptEntry, 'time'>;
 
-/** Joins the pieces of a message, which is then the answer so far. */
 export function endOfMessage(report: RunReport): TranscriptLine[] {
   const text = report.pieces.splice(0).join('');
   return text === '' ? [] : [{ kind: 'text', text: (report.answer = text) }];
