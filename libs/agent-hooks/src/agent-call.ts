@@ -45,7 +45,7 @@ function requestAgentCall(
   call: AgentFact,
   { guards, denials, stopRetries }: { guards: InlineHook[]; denials: Denial[]; stopRetries: number },
 ): AgentCallFact[] {
-  const trigger = trimmed(call);
+  const trigger = withLongValuesCut(call);
   if (guards.length === 0) return [withVerdict(history, trigger, [], stopRetries)];
   const request: AgentGuardRequest = {
     type: HOOK_REQUESTED,
@@ -65,7 +65,7 @@ function settleAgentCall(
 ): AgentFact[] {
   const ended = executions.flatMap((each) => (each && !isUnfinished(each.status) ? each : []));
   if (ended.length < executions.length) return [];
-  const failures = ended.filter(({ status }) => status !== 'succeeded').map(explain);
+  const failures = ended.filter(({ status }) => status !== 'succeeded').map(explainFailedGuard);
   return [withVerdict(history, request.data.trigger, failures, stopRetries)];
 }
 
@@ -94,7 +94,7 @@ function withVerdict(
   return { ...call, data: { ...call.data, denied: gaveUpAfter === undefined, reason, gaveUpAfter } };
 }
 
-function explain(execution: ExecutionState): string {
+function explainFailedGuard(execution: ExecutionState): string {
   const { action, output } = currentStep(execution);
   return action.type === 'deny' && typeof output?.reason === 'string'
     ? explainDenial({ hookName: execution.trigger.hookName, reason: output.reason })
@@ -105,7 +105,7 @@ function explainDenial({ hookName, reason }: Denial): string {
   return `Denied by guard "${hookName}": ${reason}`;
 }
 
-function trimmed(call: AgentFact): AgentFact {
+function withLongValuesCut(call: AgentFact): AgentFact {
   const cuts = (['prompt', 'command', 'toolInput', 'fileName'] as const).flatMap((name) => {
     const value = call.data[name] ?? null;
     const kept = trimJson(value, LIMITS.agentValueBytes);

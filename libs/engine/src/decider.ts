@@ -13,7 +13,7 @@ export interface Decider<State, Command, F extends Fact<string, unknown>, Answer
   State,
   F
 > {
-  /** It refuses a command by throwing a `HooklineError`. */
+  /** Refuses a command by throwing a `HooklineError`. */
   decide: (state: State, command: Command, now: string) => Decision<F, Answer>;
 }
 
@@ -21,7 +21,7 @@ export interface StreamFold<State, F extends Fact<string, unknown>> {
   initialState: State;
   /** The state after the events that directly follow it. The given state stays as it is. */
   evolve: (state: State, events: StreamEvent<F>[]) => State;
-  /** Roughly, in bytes. A state that has a size is cached, and the commands that queue for its stream share a commit. */
+  /** A state's rough size in bytes. With it, states are cached, and commands that queue for one stream share a commit. */
   sizeOf?: (state: State) => number;
 }
 

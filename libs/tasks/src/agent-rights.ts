@@ -5,9 +5,9 @@ import type { Board, TaskTransition } from './board.js';
 /** What an agent may do to the plan. A task that a person asked for must not leave it on an agent's word. */
 
 export interface Agent {
-  /** Its role and what it works on, which a session shares with its retries. */
+  /** The agent's role and what it works on, which a session shares with its retries. */
   name: string;
-  /** The subject of its own task. */
+  /** The subject of the agent's own task. */
   task?: string;
 }
 

@@ -12,7 +12,6 @@ export interface Dependency {
   status: TaskStatus;
 }
 
-/** The task with this subject, if it is on this board. */
 export function taskOn(board: Board, subject: string): Task | undefined {
   const { taskId, chainId } = parseTaskName(subject);
   return chainId === board.chain?.id ? board.tasks.get(taskId)?.task : undefined;

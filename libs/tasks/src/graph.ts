@@ -10,8 +10,10 @@ type Item = PlanGraph['items'][number];
  * When there are more than `limit`, finished tasks are left out first.
  */
 export function planGraph(boards: Board[], others: Board[], limit: number): PlanGraph {
-  const itemsByBoard = new Map([...boards, ...others].map((board) => [board, itemsOf(board)]));
-  const lastOfChain = new Map([...itemsByBoard].map(([{ chain }, items]) => [chain?.id, lastOf(items)]));
+  const itemsByBoard = new Map([...boards, ...others].map((board) => [board, graphItemsOf(board)]));
+  const lastOfChain = new Map(
+    [...itemsByBoard].map(([{ chain }, items]) => [chain?.id, finalTasksOf(items)]),
+  );
   const own = boards.flatMap((board) => {
     const items = itemsByBoard.get(board) ?? [];
     const before = (board.chain?.dependsOn ?? []).flatMap((id) => lastOfChain.get(id) ?? []);
@@ -46,7 +48,7 @@ export function planGraph(boards: Board[], others: Board[], limit: number): Plan
 }
 
 /** A task that declares nothing follows the last task before it that is not cancelled. */
-function itemsOf(board: Board): Item[] {
+function graphItemsOf(board: Board): Item[] {
   let previous: string[] = [];
   return tasksOf(board).map((task) => {
     const item = {
@@ -61,7 +63,7 @@ function itemsOf(board: Board): Item[] {
 }
 
 /** The tasks of a chain that none of its others follow. */
-function lastOf(items: Item[]): string[] {
+function finalTasksOf(items: Item[]): string[] {
   const left = items.filter(({ status }) => status !== 'cancelled');
   const followed = new Set(left.flatMap(({ after }) => after));
   return left.map(({ subject }) => subject).filter((subject) => !followed.has(subject));

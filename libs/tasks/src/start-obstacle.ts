@@ -9,7 +9,7 @@ import type { IndexedTask } from './plan-index.js';
 export interface StartContext {
   /** The chains that the task's chain depends on, and that are not complete. */
   waitsFor: string[];
-  /** One of those chains whose tasks are all cancelled, so that it cannot complete. */
+  /** A chain of `waitsFor` whose tasks are all cancelled, so that it cannot complete. */
   cancelledChain?: string;
   others: OtherTasks;
   /** The status of the workflow that the task's chain belongs to. */

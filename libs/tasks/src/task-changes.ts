@@ -21,7 +21,7 @@ export interface NewTask<Hooks = AttachedHooks> extends TaskEdit {
   file?: string;
   /** Only an import or an issue may give a status other than `backlog` or `todo`. */
   status?: TaskStatus;
-  /** Why it has that status. */
+  /** Why the task has that status. */
   reason?: string;
   hooks?: Hooks;
 }

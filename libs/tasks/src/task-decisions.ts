@@ -28,7 +28,7 @@ export interface TransitionContext {
   target?: string;
 }
 
-type Request = TaskTransition & Pick<GuardedTransition, 'sessionId' | 'byPerson' | 'committed'>;
+type TaskRequest = TaskTransition & Pick<GuardedTransition, 'sessionId' | 'byPerson' | 'committed'>;
 
 const ALLOWED_FROM: Record<TaskTransition['verb'], readonly TaskStatus[]> = {
   ready: ['backlog'],
@@ -49,20 +49,24 @@ const ALLOWED_FROM: Record<TaskTransition['verb'], readonly TaskStatus[]> = {
 
 export const TRANSITION_EVENTS = { ...TASK_EVENTS, land: 'task:landed', revert: 'task:reverted' } as const;
 
-type Standing = Pick<Task, 'status' | 'approvedBy'>;
+type TaskStanding = Pick<Task, 'status' | 'approvedBy'>;
 
-function isAllowed(verb: TaskTransition['verb'], { status, approvedBy }: Standing, byPerson = true): boolean {
+function isAllowed(
+  verb: TaskTransition['verb'],
+  { status, approvedBy }: TaskStanding,
+  byPerson = true,
+): boolean {
   const isSecondApproval = verb === 'approve' && status === 'landing';
   return ALLOWED_FROM[verb].includes(status) && (!isSecondApproval || (byPerson && approvedBy === 'agent'));
 }
 
-export function allowedVerbs(task: Standing, byPerson?: boolean): TaskVerb[] {
+export function allowedVerbs(task: TaskStanding, byPerson?: boolean): TaskVerb[] {
   return TASK_VERBS.filter((verb) => isAllowed(verb, task, byPerson));
 }
 
 export function transitionTask(
   board: Board,
-  request: Request,
+  request: TaskRequest,
   context: TransitionContext,
 ): (TaskFact | ChainFact)[] {
   const { subject, verb, reason, sessionId } = request;
@@ -83,7 +87,7 @@ export function transitionTask(
     });
   }
 
-  const task: Task = { ...entry.task, ...changesOf(entry, request, context), reason, updatedAt: now };
+  const task: Task = { ...entry.task, ...fieldsChangedBy(entry, request, context), reason, updatedAt: now };
   if (task.status === 'done' || task.status === 'cancelled') delete task.wasReverted;
   if (verb === 'reject' && task.rejections >= rejectionLimit) {
     // There is no task:rejected, whose hooks would start more rework. `unblock` later leads to in-progress.
@@ -117,7 +121,7 @@ export function transitionTask(
 export function transitionRefusal(
   board: Board,
   { task, isLocked }: TaskEntry,
-  { verb, commit, byPerson }: Pick<Request, 'verb' | 'commit'> & { byPerson?: boolean },
+  { verb, commit, byPerson }: Pick<TaskRequest, 'verb' | 'commit'> & { byPerson?: boolean },
   { waitsFor, others }: Pick<TransitionContext, 'waitsFor' | 'others'>,
 ): { cause: string; [detail: string]: unknown } | undefined {
   if (!isAllowed(verb, task, byPerson)) {
@@ -158,9 +162,9 @@ const UNSUBMITTED: Partial<Task> = {
   approvedBy: undefined,
 };
 
-function changesOf(
+function fieldsChangedBy(
   { task, previousStatus = 'todo' }: TaskEntry,
-  request: Request,
+  request: TaskRequest,
   context: TransitionContext,
 ): Partial<Task> {
   const { verb, reason, commit, approved, committed, byPerson } = request;

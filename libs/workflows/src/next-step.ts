@@ -4,7 +4,7 @@ import { whyOwnerEnded } from '../../sessions/src/owner.js';
 import { isComplete, tasksOf } from '../../tasks/src/board.js';
 import type { Board } from '../../tasks/src/board.js';
 import type { WorkflowWait } from './api/views.js';
-import { chainIdsOf, completionsOf } from './workflow-context.js';
+import { chainIdsOf, chainCompletionCount } from './workflow-context.js';
 import type { WorkflowContext } from './workflow-context.js';
 import { currentStage, currentVisit } from './workflow.js';
 
@@ -192,7 +192,8 @@ function onChains(context: WorkflowContext, open: AutomaticStep): NextStep {
   const ids = chainIdsOf(context);
   const incomplete = ids.filter((id) => !isComplete(boards.get(id)?.chain));
   // Without new work, a workflow that was sent back to this gate would pass it at once.
-  const needsRework = state.rejection !== undefined && completionsOf(context) <= state.rejection.completions;
+  const needsRework =
+    state.rejection !== undefined && chainCompletionCount(context) <= state.rejection.completions;
   const areAllComplete = ids.length > 0 && incomplete.length === 0;
   if (areAllComplete && !needsRework) return { due: open };
 

@@ -2,13 +2,13 @@ import type { Stage } from '#contracts';
 import type { WorkflowDetail } from './api/views.js';
 import type { WorkflowState } from './workflow.js';
 
-type Choice = WorkflowDetail['sendBackTo'][number];
+type SendBackChoice = WorkflowDetail['sendBackTo'][number];
 
 /**
  * The stages that a workflow can be sent back to: the earlier ones, and the current one if an agent would redo it. The
  * default is the latest that an agent reworks, else the latest that waits for a person, else the one before.
  */
-export function sendBackChoices({ definition, stageIndex }: WorkflowState): Choice[] {
+export function sendBackChoices({ definition, stageIndex }: WorkflowState): SendBackChoice[] {
   const choices = definition.stages
     .slice(0, stageIndex + 1)
     .map((stage) => ({ stage: stage.name, reworkedBy: reworkerOf(stage) }))
@@ -20,7 +20,7 @@ export function sendBackChoices({ definition, stageIndex }: WorkflowState): Choi
   return choices.map((choice) => ({ ...choice, isDefault: choice === best }));
 }
 
-function reworkerOf({ hooks, gate }: Stage): Choice['reworkedBy'] {
+function reworkerOf({ hooks, gate }: Stage): SendBackChoice['reworkedBy'] {
   if (hooks.agent ?? hooks.onEnter?.actions.some(({ type }) => type === 'spawn_agent')) return 'agent';
   return gate.type === 'human_approval' || gate.type === 'chain_complete' ? 'person' : undefined;
 }

@@ -10,13 +10,13 @@ import type { StageData, WorkflowState } from './workflow.js';
 /** A workflow and the chains, execution and session that it depends on: all that is needed to decide its next step. */
 export interface WorkflowContext {
   state: WorkflowState;
-  /** Its chains, those that its gates name, and those that they depend on. */
+  /** The workflow's chains, the chains that its gates name, and the chains that either depend on. */
   boards: ReadonlyMap<string, Board>;
   /** The execution of the stage's current hook, once the dispatcher has started it. */
   execution?: ExecutionState;
   /** The session that the stage's current hook has spawned. */
   session?: Session;
-  /** Every unfinished session that one of its stages owns. */
+  /** Every unfinished session that one of the workflow's stages owns. */
   agents?: { owner: Owner; session: Session }[];
 }
 
@@ -37,11 +37,11 @@ export function chainIdsOf({ state, boards }: WorkflowContext): string[] {
     .map(({ id }) => id);
 }
 
-export function namedChains({ stages }: WorkflowTemplate): string[] {
+export function chainsNamedByGates({ stages }: WorkflowTemplate): string[] {
   return stages.flatMap(({ gate }) => (gate.type === 'chain_complete' ? (gate.chainId ?? []) : []));
 }
 
-export function completionsOf({ boards }: WorkflowContext): number {
+export function chainCompletionCount({ boards }: WorkflowContext): number {
   return [...boards.values()].reduce((sum, { completions }) => sum + completions, 0);
 }
 

@@ -4,7 +4,7 @@ import { isAccepted, requireVersion } from '../../engine/src/decider.js';
 import { gateQuestion, nextStepOf } from './next-step.js';
 import type { AutomaticStep } from './next-step.js';
 import { sendBackChoices } from './send-back.js';
-import { completionsOf, stageData } from './workflow-context.js';
+import { chainCompletionCount, stageData } from './workflow-context.js';
 import type { WorkflowContext } from './workflow-context.js';
 import { currentStage, currentVisit, evolveWorkflow, isOver, startWorkflowState } from './workflow.js';
 import type { WorkflowChange, WorkflowFact, WorkflowStart, WorkflowState } from './workflow.js';
@@ -60,7 +60,7 @@ export function startWorkflow(
     data: { ...variables, ...names, ...first, definition, variables },
   };
   const context = { state: startWorkflowState({ ...start, time: now }), boards };
-  return [start, ...withDueSteps(context, [entry(context, 0)], now)];
+  return [start, ...withDueSteps(context, [stageEntered(context, 0)], now)];
 }
 
 /** Everything that the workflow can do by itself now. */
@@ -105,7 +105,7 @@ export function commandWorkflow(
       requireHumanGate(state, verb);
       return currentVisit(state).isAsked || currentVisit(state).approval
         ? []
-        : factsOf(context, 'ask', reason);
+        : factsOfStep(context, 'ask', reason);
     case 'approve':
       checkApproval(context);
       return withDueSteps(
@@ -118,10 +118,14 @@ export function commandWorkflow(
       const data = {
         ...about.data,
         to: state.definition.stages[index]?.name ?? '',
-        completions: completionsOf(context),
+        completions: chainCompletionCount(context),
       };
       const rejected: WorkflowChange = { ...about, type: 'workflow:rejected', data };
-      return withDueSteps(context, [rejected, entry(after(context, rejected, now), index)], now);
+      return withDueSteps(
+        context,
+        [rejected, stageEntered(contextAfter(context, rejected, now), index)],
+        now,
+      );
     }
     case 'advance':
       return advance(context, command, now);
@@ -154,7 +158,7 @@ function advance(
   if (onAdvance === undefined) throw refusal(context.state, 'advance', reason);
   if (isOverride && !isPerson)
     throw refusal(context.state, 'advance', `only a person can pass over this: ${reason}`);
-  return onAdvance === 'resume' ? onAdvance : withDueSteps(context, factsOf(context, onAdvance), now);
+  return onAdvance === 'resume' ? onAdvance : withDueSteps(context, factsOfStep(context, onAdvance), now);
 }
 
 /** The given facts, followed by each step that becomes due, until the workflow has to wait. */
@@ -162,13 +166,13 @@ function withDueSteps(from: WorkflowContext, first: WorkflowChange[], now: strin
   const facts: WorkflowChange[] = [];
   let context = from;
   for (let next = first; ;) {
-    for (const fact of next) context = after(context, fact, now);
+    for (const fact of next) context = contextAfter(context, fact, now);
     facts.push(...next);
     if (context.state.status !== 'active') return facts;
 
     const step = nextStepOf(context);
     if ('due' in step) {
-      next = factsOf(context, step.due);
+      next = factsOfStep(context, step.due);
       continue;
     }
     const { stall, reason } = step.waiting;
@@ -180,13 +184,13 @@ function withDueSteps(from: WorkflowContext, first: WorkflowChange[], now: strin
   }
 }
 
-function after(context: WorkflowContext, fact: WorkflowChange, time: string): WorkflowContext {
+function contextAfter(context: WorkflowContext, fact: WorkflowChange, time: string): WorkflowContext {
   const state = evolveWorkflow(context.state, { ...fact, time });
   const { boards, agents } = context;
   return state.run === context.state.run ? { ...context, state } : { state, boards, agents };
 }
 
-function factsOf(context: WorkflowContext, due: AutomaticStep, reason?: string): WorkflowChange[] {
+function factsOfStep(context: WorkflowContext, due: AutomaticStep, reason?: string): WorkflowChange[] {
   const { state } = context;
   const { hooks, gate } = currentStage(state);
   const [subject, data] = [state.id, stageData(context)];
@@ -201,13 +205,13 @@ function factsOf(context: WorkflowContext, due: AutomaticStep, reason?: string):
   }
 
   const exited: WorkflowChange = { type: 'stage:exited', subject, data };
-  const left = after(context, exited, state.updatedAt);
+  const left = contextAfter(context, exited, state.updatedAt);
   if (state.stageIndex + 1 < state.definition.stages.length)
-    return [exited, entry(left, state.stageIndex + 1)];
+    return [exited, stageEntered(left, state.stageIndex + 1)];
   return [exited, { type: 'workflow:completed', subject, data: stageData(left) }];
 }
 
-function entry({ state, boards }: WorkflowContext, stageIndex: number): WorkflowChange {
+function stageEntered({ state, boards }: WorkflowContext, stageIndex: number): WorkflowChange {
   return {
     type: 'stage:entered',
     subject: state.id,

@@ -40,7 +40,7 @@ export type WorkflowChange =
 
 export type WorkflowFact = WorkflowStart | WorkflowChange;
 
-/** One of a stage's hooks, as it was requested. */
+/** A request for one of a stage's hooks. */
 export interface StageHookRun {
   phase: Phase;
   number: number;
@@ -66,19 +66,19 @@ export interface WorkflowState {
   variables: JsonObject;
   status: WorkflowStatus;
   stageIndex: number;
-  /** For each stage up to the current one. */
+  /** One visit for each stage up to the current one. */
   visits: StageVisit[];
-  /** `gate` is the stage whose `chain_complete` gate has counted it. */
+  /** `gate` is the stage whose `chain_complete` gate has counted the chain. */
   chains: { id: string; gate?: number }[];
   run?: StageHookRun;
   requests: number;
-  /** How many events have changed it. A row that an earlier release stored has none, or too few. */
+  /** How many events have changed the workflow. A row that an earlier release stored has none, or too few. */
   version?: number;
   /** The latest run that spawned a stage's agent. */
   agentRun?: StageHookRun;
   /** The version at which a stage last went on to its checks, its `onExit` or its end, which ends its agents' turn. */
   gateOpenedAt?: number;
-  /** The version at which it was last sent back or cancelled. */
+  /** The version at which the workflow was last sent back or cancelled. */
   droppedAt?: number;
   /**
    * Set while the workflow is in a stage that it was sent back to. `completions` is how often its chains had
@@ -124,19 +124,19 @@ export function evolveWorkflow(before: WorkflowState, fact: Timed<WorkflowChange
     }
     case 'stage:exited':
       return {
-        ...visiting(openGate(state, fact.data), { exitedAt: fact.time }),
+        ...withVisit(openGate(state, fact.data), { exitedAt: fact.time }),
         run: undefined,
         gateOpenedAt: state.version,
         rejection: undefined,
       };
     case 'workflow:approval-requested':
-      return visiting(state, { isAsked: true });
+      return withVisit(state, { isAsked: true });
     case 'workflow:approved':
-      return visiting(state, { approval: { by: fact.data.approvedBy, at: fact.time } });
+      return withVisit(state, { approval: { by: fact.data.approvedBy, at: fact.time } });
     case 'workflow:stalled':
       // Views show a wait before this event reports it, so a command that answers the wait must still be taken.
       return {
-        ...visiting(state, { told: [...currentVisit(state).told, fact.data.stall] }),
+        ...withVisit(state, { told: [...currentVisit(state).told, fact.data.stall] }),
         version: before.version,
       };
     case 'workflow:rejected':
@@ -197,7 +197,7 @@ export function summariseWorkflow(state: WorkflowState): Workflow {
   };
 }
 
-function visiting(state: WorkflowState, change: Partial<StageVisit>): WorkflowState {
+function withVisit(state: WorkflowState, change: Partial<StageVisit>): WorkflowState {
   return { ...state, visits: state.visits.with(state.stageIndex, { ...currentVisit(state), ...change }) };
 }
 

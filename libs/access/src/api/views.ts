@@ -17,7 +17,6 @@ export type NamedToken = z.infer<typeof namedToken>;
 export const createdToken = namedToken.extend({
   token: z.string().describe('The secret. No other answer has it.'),
 });
-export type CreatedToken = z.infer<typeof createdToken>;
 
 export const signIn = z.object({
   token: z.string().describe('It has the rights of the token that it was made from, and ends with it.'),

@@ -25,7 +25,7 @@ export class AccessGuard implements CanActivate {
 
   async canActivate(context: ExecutionContext): Promise<boolean> {
     const permission = this.reflector.get(Allow, context.getHandler()) as Permission | undefined;
-    // Such a route checks the signature itself, in place of a token.
+    // A signed route checks a signature itself, in place of a token.
     if (permission === 'signed') return true;
     const request = context.switchToHttp().getRequest<AuthenticatedRequest>();
     this.refuseOtherWorkspace(request.headers['hookline-folder']);

@@ -12,8 +12,7 @@ import { CurrentDefinitions } from '../../../hooks/src/orchestrator/current-defi
 import { readSession } from '../../../sessions/src/orchestrator/read-session.js';
 import { AGENT_CALL, verdictOf } from '../agent-call.js';
 import type { AgentCallFact } from '../agent-call.js';
-import { AGENT_EVENT_ROUTES } from '../api/routes.js';
-import type { AgentEventBody } from '../api/routes.js';
+import type { AGENT_EVENT_ROUTES, AgentEventBody } from '../api/routes.js';
 import { AgentCalls } from './agent-calls.js';
 
 @Injectable()
@@ -35,7 +34,7 @@ export class AgentEventHandlers {
       const { index, config } = await this.definitions.read();
       if (!listenedAgentEvents(index).includes(body.type)) return { denied: false };
 
-      const call = factOf(caller, body, new Secrets(config.secrets));
+      const call = agentFactOf(caller, body, new Secrets(config.secrets));
       const user = caller.user ?? body.agent;
       const event = { ...call, user, time: new Date().toISOString() };
       const isStop = call.type === 'agent:stopping';
@@ -68,7 +67,7 @@ export class AgentEventHandlers {
   }
 }
 
-function factOf(caller: Caller, { type, ...body }: AgentEventBody, secrets: Secrets): AgentFact {
+function agentFactOf(caller: Caller, { type, ...body }: AgentEventBody, secrets: Secrets): AgentFact {
   const { scope } = caller;
   const { prompt, command, toolInput, fileName } = body;
   const data = {

@@ -8,12 +8,12 @@ import { onlyMatch } from '../../../engine/src/http/id-prefixes.js';
 import { offeredTo } from '../../../engine/src/http/rights.js';
 import { allowedForTask } from '../../../tasks/src/allowed.js';
 import { TASK_ROUTES } from '../../../tasks/src/api/routes.js';
-import { findTask, subjectOf, viewOf } from '../../../tasks/src/board.js';
+import { findTask, subjectOf } from '../../../tasks/src/board.js';
 import { Boards } from '../../../tasks/src/orchestrator/boards.js';
 import { Dependencies } from '../../../tasks/src/orchestrator/dependencies.js';
 import { actionsByPoint, guardingOf } from '../../../tasks/src/orchestrator/detail-fields.js';
 import { TaskLocator } from '../../../tasks/src/orchestrator/task-locator.js';
-import { ATTENTION_ROUTES } from '../api/routes.js';
+import type { ATTENTION_ROUTES } from '../api/routes.js';
 import type { AttentionItem, TaskDetail } from '../api/views.js';
 import { dismiss } from '../attention-log.js';
 import type { AttentionFact } from '../attention-log.js';
@@ -81,7 +81,7 @@ export class AttentionHandlers {
       task.status === 'todo' ? await this.dependencies.startContext(board, task) : { waitsFor: [] };
     const { usd, atLeast } = costOf(sessions);
     const detail = {
-      ...viewOf(task),
+      ...task,
       version,
       allowed: allowedForTask(board, subject, start),
       hooks: actionsByPoint('task', hooks),

@@ -15,7 +15,7 @@ import { SessionStreams } from '../../../sessions/src/orchestrator/session-strea
 import type { WaitingFor, WaitingTask } from '../../../tasks/src/api/views.js';
 import { isAutostarted } from '../../../tasks/src/autostarted.js';
 import type { BoardState } from '../../../tasks/src/board-decider.js';
-import { findTask, viewOf } from '../../../tasks/src/board.js';
+import { findTask } from '../../../tasks/src/board.js';
 import { Boards } from '../../../tasks/src/orchestrator/boards.js';
 import { CurrentPlan } from '../../../tasks/src/orchestrator/current-plan.js';
 import { Dependencies } from '../../../tasks/src/orchestrator/dependencies.js';
@@ -56,7 +56,7 @@ export class TaskWaits {
 
   async withWaits(subjects: string[]): Promise<TaskWithWait[]> {
     return (await this.read(subjects)).flatMap(({ subject, board, wait, waitingFor }) => {
-      const { body: _, ...view } = viewOf(findTask(board, subject).task);
+      const { body: _, ...view } = findTask(board, subject).task;
       return wait && waitingFor ? { task: { ...view, subject, waitingFor }, wait } : [];
     });
   }

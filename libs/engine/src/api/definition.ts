@@ -8,7 +8,7 @@ import type { Permission } from './permissions.js';
  * describes JSON (bodies, answers and definition files).
  */
 export interface RouteDefinition {
-  /** Its tag and its name in the OpenAPI document, after which generated clients name their methods. */
+  /** The route's tag and name in the OpenAPI document, after which generated clients name their methods. */
   operation: `${string}.${string}`;
   summary: string;
   allow: Permission;
@@ -16,15 +16,15 @@ export interface RouteDefinition {
   transitions?: { of: string; verbs: readonly string[] };
   /** A class whose fields have the decorators of `query-parameters.ts`. Without one, the query string is ignored. */
   query?: new () => object;
-  /** Checked before the handler runs. It must fit in an event, unless `largeBody` is set. */
+  /** The body is checked before the handler runs. It must fit in an event, unless `largeBody` is set. */
   body?: z.ZodType;
   /** Only the limit on the size of a request applies to `body`. */
   largeBody?: true;
   /** In place of `body`, when the handler checks the body itself. It only types the SDK and documents the route. */
   uncheckedBody?: z.ZodType;
-  /** The optional request headers that it reads, beside those that every route takes. */
+  /** The optional request headers that the handler reads, beside those that every route takes. */
   headers?: string[];
-  /** Of a success. Default: 200. */
+  /** The status of a success. Default: 200. */
   status?: number;
   answer?: z.ZodType;
   /** In place of `answer`, when the answer is not one JSON value. */

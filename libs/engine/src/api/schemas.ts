@@ -1,8 +1,6 @@
 import { z } from 'zod';
 import type { JsonObject } from '../../../contracts/src/json.js';
 
-/** Parts of the views' schemas. */
-
 export const object = z.record(z.string(), z.unknown()) as unknown as z.ZodType<JsonObject>;
 export const time = z.iso.datetime();
 

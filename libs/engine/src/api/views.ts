@@ -2,10 +2,7 @@ import { z } from 'zod';
 import { EXECUTION_STATUSES, WAIT_CODES } from '../../../contracts/src/statuses.js';
 import { object, time } from './schemas.js';
 
-/**
- * What the API answers. These schemas are the source of both the types and the OpenAPI document.
- * The index exports only the types, so that a client does not load zod.
- */
+/** The schemas of answers are the source of both their types and the OpenAPI document. Clients import only the types. */
 
 export const event = z.looseObject({
   specversion: z.literal('1.0'),

@@ -33,7 +33,7 @@ export interface CommandRequest<State, Command, Prefetched = undefined> {
 export interface Decided<F extends AnyFact, Answer = unknown> {
   events: HooklineEvent<F>[];
   receipts: Receipt[];
-  /** A repeated command has none. */
+  /** The rule's answer. A repeated command has none, since its rule's result is dropped. */
   answer?: Answer;
 }
 
@@ -45,9 +45,17 @@ interface Turn<State, F extends AnyFact> {
   opens?: true;
   /** The cached state when the command arrived. Without it, the command is run alone, on a fresh read. */
   known?: Snapshot<State>;
-  /** `undefined` is a conflict. */
+  /** Resolves with `undefined` on a conflict. */
   resolve: (decided: Decided<F> | undefined) => void;
   reject: (error: unknown) => void;
+}
+
+interface Outcome<State, F extends AnyFact> {
+  turn: Turn<State, F>;
+  drafted: Draft<F>[];
+  events: StreamEvent<F>[];
+  answer?: unknown;
+  failure?: { error: unknown };
 }
 
 const MAX_TRIES = 100;
@@ -132,52 +140,29 @@ export class CommandRunner {
         )
       : await this.snapshots.read(fold, stream);
     const { version } = snapshot;
-    const results: {
-      turn: Turn<State, F>;
-      events: StreamEvent<F>[];
-      answer?: unknown;
-      failure?: { error: unknown };
-    }[] = [];
-    const drafted: Draft<F>[] = [];
+    const outcomes: Outcome<State, F>[] = [];
     for (const turn of batch) {
       try {
-        const time = new Date().toISOString();
-        const decision = await turn.decide(snapshot.state, time);
-        const { facts, answer } = Array.isArray(decision) ? { facts: decision } : decision;
-        const { commandId: id, scope, user } = turn.caller;
-        const own = drafts(facts, { source: SOURCE, time, id, cause: scope?.cause, user });
-        const events = own.map((each, index) => ({
+        const { drafted, answer } = await draftTurn(turn, snapshot.state);
+        const events = drafted.map((each, index) => ({
           ...each,
           stream,
           streamversion: snapshot.version + index + 1,
         }));
         snapshot = evolved(fold, snapshot, events);
-        drafted.push(...own);
-        results.push({ turn, events, answer });
+        outcomes.push({ turn, drafted, events, answer });
       } catch (error) {
-        results.push({ turn, events: [], failure: { error } });
+        outcomes.push({ turn, drafted: [], events: [], failure: { error } });
       }
     }
 
+    const events = outcomes.flatMap(({ drafted }) => drafted);
     const stored =
-      drafted.length === 0
+      events.length === 0
         ? []
-        : await this.store.append({ events: drafted, stream: { name: stream, version, open: opens } });
+        : await this.store.append({ events, stream: { name: stream, version, open: opens } });
     if (stored) this.snapshots.keep(fold, stream, snapshot);
-    for (const { turn, events, answer, failure } of results) {
-      const receipts = stored?.splice(0, events.length);
-      if (!receipts) turn.resolve(undefined);
-      else if (failure) turn.reject(failure.error);
-      else
-        turn.resolve({
-          receipts,
-          answer,
-          events: events.map((event, index) => ({
-            ...event,
-            position: (receipts[index] as Receipt).position,
-          })),
-        });
-    }
+    for (const outcome of outcomes) settleTurn(outcome, stored?.splice(0, outcome.events.length));
   }
 
   /** What the same command appended before: the event with its id, and those that came with it. */
@@ -194,6 +179,33 @@ export class CommandRunner {
       events,
       receipts: events.map(({ id, type, position }) => ({ id, type, position, duplicate: true })),
     };
+  }
+}
+
+async function draftTurn<State, F extends AnyFact>(
+  { caller, decide }: Turn<State, F>,
+  state: State,
+): Promise<{ drafted: Draft<F>[]; answer?: unknown }> {
+  const time = new Date().toISOString();
+  const decision = await decide(state, time);
+  const { facts, answer } = Array.isArray(decision) ? { facts: decision } : decision;
+  const { commandId: id, scope, user } = caller;
+  return { drafted: drafts(facts, { source: SOURCE, time, id, cause: scope?.cause, user }), answer };
+}
+
+/** There are no receipts after a conflict. */
+function settleTurn<State, F extends AnyFact>(
+  { turn, events, answer, failure }: Outcome<State, F>,
+  receipts: Receipt[] | undefined,
+): void {
+  if (!receipts) turn.resolve(undefined);
+  else if (failure) turn.reject(failure.error);
+  else {
+    const committed = events.map((event, index) => ({
+      ...event,
+      position: (receipts[index] as Receipt).position,
+    }));
+    turn.resolve({ events: committed, receipts, answer });
   }
 }
 

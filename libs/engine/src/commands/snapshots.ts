@@ -42,7 +42,7 @@ export class Snapshots {
     return snapshot;
   }
 
-  /** It may be behind the store. */
+  /** The state as this orchestrator last saw it, which may be behind the store. */
   cached<State, F extends AnyFact>({ initialState }: StreamFold<State, F>, stream: string): Snapshot<State> {
     return (this.cache.get(stream) as Snapshot<State> | undefined) ?? { state: initialState, version: 0 };
   }

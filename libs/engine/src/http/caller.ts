@@ -19,7 +19,7 @@ export interface Scope {
 
 export interface Caller {
   user?: string;
-  /** None for a person's token. */
+  /** A person's token has no scope. */
   scope?: Scope;
   namedToken?: { name: string; can: TokenLevel };
   /** From `Idempotency-Key`: the id that the command's first event gets, by which a repeat is known. */

@@ -5,7 +5,7 @@ import { VERSION } from '#workspace';
 import type { RouteDefinition, RouteTable } from '../api/definition.js';
 import { KINDS_ALLOWED } from '../api/permissions.js';
 import { parametersOf } from '../api/query-parameters.js';
-import { OPENAPI_ROUTES } from '../api/routes.js';
+import type { OPENAPI_ROUTES } from '../api/routes.js';
 import { problem } from '../api/views.js';
 import type { Handlers } from './handlers.js';
 

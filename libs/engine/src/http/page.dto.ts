@@ -5,7 +5,7 @@ export type { PageQuery };
 
 const DEFAULT_LIMIT = 100;
 
-export function rangeOf({ limit, after, order }: PageQuery): {
+export function pageRangeOf({ limit, after, order }: PageQuery): {
   limit: number;
   after?: number;
   descending: boolean;
@@ -19,7 +19,7 @@ export function rangeOf({ limit, after, order }: PageQuery): {
 
 /** A page of a short list that is known whole. With no `limit` it is all of it. */
 export function pageFrom<Item>(all: Item[], query: PageQuery): Page<Item> {
-  const { limit, after = 0, descending } = rangeOf(query);
+  const { limit, after = 0, descending } = pageRangeOf(query);
   const end = query.limit === undefined ? all.length : after + limit;
   return {
     items: (descending ? all.toReversed() : all).slice(after, end),

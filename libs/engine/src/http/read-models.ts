@@ -6,7 +6,7 @@ import { Bus } from '#engine/bus';
 import { EventStore } from '#engine/store';
 import type { ReadModel, Row } from '#engine/store';
 import type { Page } from '../api/views.js';
-import { rangeOf } from './page.dto.js';
+import { pageRangeOf } from './page.dto.js';
 import type { PageQuery } from './page.dto.js';
 
 const MAX_WAIT_MS = 5000;
@@ -15,7 +15,6 @@ const QUIET_MS = 1000;
 
 type Where<R> = FindOptionsWhere<R>;
 
-/** Queries on the read models. */
 @Injectable()
 export class ReadModels {
   constructor(
@@ -71,7 +70,7 @@ export class ReadModels {
 
   /** A page of the rows that meet any of `filters`. A filter's undefined values ask nothing. */
   async page<R extends Row>(model: ReadModel<R>, query: PageQuery, ...filters: Where<R>[]): Promise<Page<R>> {
-    const { limit, after, descending } = rangeOf(query);
+    const { limit, after, descending } = pageRangeOf(query);
     const beyond = after === undefined ? [] : [descending ? LessThan(after) : MoreThan(after)];
     const where = filters.map(({ position, ...filter }) => {
       const bounds = [
@@ -92,6 +91,6 @@ export class ReadModels {
   }
 }
 
-export function states<State>({ items, next }: Page<Row<State>>): Page<State> {
+export function pageOfStates<State>({ items, next }: Page<Row<State>>): Page<State> {
   return { items: items.map(({ state }) => state), next };
 }

@@ -14,7 +14,7 @@ export function titleContaining(search: string): FindOperator<never> {
   return Raw((column) => `${column} ~ :title`, { title }) as FindOperator<never>;
 }
 
-/** For a column that a list can filter by its whole value, by a part of it, or by both. */
+/** The filter for a column that a list can match by its whole value, by a part of it, or by both. */
 export function equalAndContaining(
   whole?: string,
   search?: string,

@@ -1,5 +1,5 @@
-import { Injectable } from '@nestjs/common';
 import { createHmac, timingSafeEqual } from 'node:crypto';
+import { Injectable } from '@nestjs/common';
 import { HooklineError, parseTaskName } from '#contracts';
 import type { JsonObject } from '#contracts';
 import { isBranchOfTask, TASK_BRANCHES } from '#contracts/branch-names';
@@ -9,7 +9,7 @@ import type { Receipt } from '../../../engine/src/api/views.js';
 import type { Handlers } from '../../../engine/src/http/handlers.js';
 import { ReadModels } from '../../../engine/src/http/read-models.js';
 import { TASKS } from '../../../tasks/src/event-store/read-models.js';
-import { WEBHOOK_ROUTES } from '../api/routes.js';
+import type { WEBHOOK_ROUTES } from '../api/routes.js';
 import { eventOf, isFromFork } from './github-delivery.js';
 
 @Injectable()

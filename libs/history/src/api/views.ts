@@ -3,8 +3,6 @@ import { EXECUTION_STATUSES } from '../../../contracts/src/statuses.js';
 import { object, time } from '../../../engine/src/api/schemas.js';
 import { eventBrief } from '../../../engine/src/api/views.js';
 
-/** What the API answers about the history. */
-
 export const replay = z.object({
   items: z.array(
     eventBrief.extend({

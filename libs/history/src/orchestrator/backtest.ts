@@ -5,7 +5,7 @@ import { Backtester, Definitions, identifierOfFileHooks, readHooks, Registry, So
 import type { Caller } from '../../../engine/src/http/caller.js';
 import type { BacktestBody } from '../api/routes.js';
 import type { Backtest } from '../api/views.js';
-import { filterOf } from './range-filter.js';
+import { rangeFilterOf } from './range-filter.js';
 
 export async function runBacktest(
   store: EventStore,
@@ -28,7 +28,7 @@ export async function runBacktest(
 
   const backtester = new Backtester(edited, request.file, history, request.limit, request.isNew);
   for await (const events of store.pages({
-    ...filterOf(request),
+    ...rangeFilterOf(request),
     triggers: backtester.triggers,
     through,
   })) {
@@ -36,7 +36,7 @@ export async function runBacktest(
     for (const event of events) backtester.take(event);
   }
   if (request.type === undefined && request.subject === undefined) {
-    const [first] = (await store.read({ after: filterOf(request).after, limit: 1 })).events;
+    const [first] = (await store.read({ after: rangeFilterOf(request).after, limit: 1 })).events;
     const since = Date.parse(request.since ?? first?.time ?? new Date().toISOString());
     backtester.takeNewDueTimes(
       since,

@@ -7,10 +7,10 @@ import type { Caller } from '../../../engine/src/http/caller.js';
 import { requireEvent } from '../../../engine/src/http/find-event.js';
 import type { Handlers } from '../../../engine/src/http/handlers.js';
 import { awaitNews } from '../../../engine/src/http/long-poll.js';
-import { rangeOf } from '../../../engine/src/http/page.dto.js';
+import { pageRangeOf } from '../../../engine/src/http/page.dto.js';
 import { ExecutionViews } from '../../../hooks/src/orchestrator/execution-views.js';
-import { EVENT_ROUTES } from '../api/event-routes.js';
-import { filterOf } from './event-filter.js';
+import type { EVENT_ROUTES } from '../api/event-routes.js';
+import { eventFilterOf } from './event-filter.js';
 import { EventStreams } from './event-streams.js';
 import { readEvents } from './read-events.js';
 import type { IncomingEvent } from './read-events.js';
@@ -31,9 +31,9 @@ export class EventHandlers {
     },
 
     'GET /v1/events': async ({ query }) => {
-      const range = rangeOf(query);
+      const range = pageRangeOf(query);
       const filter = {
-        ...filterOf(query),
+        ...eventFilterOf(query),
         ...range,
         correlationId: query.correlationId,
         search: query.search,

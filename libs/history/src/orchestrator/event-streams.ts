@@ -10,7 +10,7 @@ import { EventStore, Reader } from '#engine/store';
 import { onTokenEnd } from '../../../engine/src/http/caller.js';
 import type { Caller } from '../../../engine/src/http/caller.js';
 import type { StreamQuery } from '../api/event-routes.js';
-import { filterOf } from './event-filter.js';
+import { eventFilterOf } from './event-filter.js';
 
 const KEEP_ALIVE_MS = 15_000;
 
@@ -37,7 +37,7 @@ export class EventStreams implements BeforeApplicationShutdown {
     if (lastEventId && !/^\d{1,15}$/.test(lastEventId))
       throw new HooklineError('invalid-request', 'Last-Event-ID must be a position');
     const from = Number(lastEventId || (query.after ?? (await this.store.head())));
-    const reader = new Reader(this.store, from, filterOf(query));
+    const reader = new Reader(this.store, from, eventFilterOf(query));
 
     const response = reply.hijack().raw;
     if (response.destroyed) return;

@@ -1,5 +1,5 @@
-import { Injectable, StreamableFile } from '@nestjs/common';
 import { Readable } from 'node:stream';
+import { Injectable, StreamableFile } from '@nestjs/common';
 import {
   briefOf,
   DEFINITIONS_STREAM,
@@ -32,7 +32,7 @@ type ChangeFact = Fact<
   Pick<Change, 'reason' | 'sessionId' | 'rejectionLimit' | 'to' | 'discarded'> & { stageName?: string }
 >;
 
-/** These follow from other events, and carry the reasons and users of those. */
+/** Events that follow from a change, and repeat its reason and user. */
 const CONSEQUENCES = /:(completed|stalled|chain-attached|approval-requested)$/;
 
 @Injectable()

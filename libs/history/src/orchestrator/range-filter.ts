@@ -1,6 +1,6 @@
 import type { Range } from '#contracts';
 import type { EventFilter } from '#engine/store';
 
-export function filterOf({ since, until, from, type, subject }: Range): EventFilter {
+export function rangeFilterOf({ since, until, from, type, subject }: Range): EventFilter {
   return { since, until, type, subject, after: from === undefined ? undefined : from - 1 };
 }

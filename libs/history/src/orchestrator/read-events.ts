@@ -8,7 +8,7 @@ export type IncomingEvent = EventBody & { extensions: JsonObject };
 
 const FIELDS = Object.keys(eventBody.shape);
 /** Attributes that Hookline sets. An event forwarded from another deployment has them, and gets new ones. */
-const OURS = [
+const OWN_ATTRIBUTES = [
   'position',
   'correlationid',
   'causationid',
@@ -19,7 +19,7 @@ const OURS = [
   'user',
 ];
 
-/** One event or a batch, in the short form or as CloudEvents. A fault in one refuses them all. */
+/** Reads one event or a batch, in the short form or as CloudEvents. A fault in one event refuses the batch. */
 export function readEvents(body: unknown): IncomingEvent[] {
   if (!Array.isArray(body)) return [readEvent(body, 'the event')];
   if (body.length > LIMITS.batchEvents)
@@ -34,7 +34,7 @@ function readEvent(entry: unknown, where: string): IncomingEvent {
     !FIELDS.includes(name) && /^[a-z0-9]+$/.test(name) && typeof value !== 'object';
   const attributes = isJsonObject(entry) && 'specversion' in entry ? Object.entries(entry) : undefined;
   const extensions = Object.fromEntries(
-    attributes?.filter((pair) => isExtension(pair) && !OURS.includes(pair[0])) ?? [],
+    attributes?.filter((pair) => isExtension(pair) && !OWN_ATTRIBUTES.includes(pair[0])) ?? [],
   );
   const event = checkedJson(
     eventBody,

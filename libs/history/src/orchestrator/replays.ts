@@ -10,7 +10,7 @@ import { requireListener } from '../../../hooks/src/orchestrator/listener-handle
 import { Reruns } from '../../../hooks/src/orchestrator/reruns.js';
 import type { ReplayBody } from '../api/routes.js';
 import type { Replay } from '../api/views.js';
-import { filterOf } from './range-filter.js';
+import { rangeFilterOf } from './range-filter.js';
 
 interface Target {
   filter: EventFilter;
@@ -32,7 +32,7 @@ export class Replays {
     const target = await (listener === undefined
       ? this.toHook(hook, request, caller)
       : this.toListener(listener, request));
-    const range = filterOf(request);
+    const range = rangeFilterOf(request);
     const [after = range.after, through = target.filter.through ?? (await this.store.head())] =
       request.after?.split('-').map(Number) ?? [];
     const { events, more } = await this.store.read({
@@ -70,7 +70,7 @@ export class Replays {
 
     const take: Target['take'] = async (events) => {
       const items: Replay['items'] = [];
-      // One at a time, which keeps each subject's order.
+      // Events are replayed one at a time, which keeps each subject's order.
       for (const event of events.filter(wouldRun)) {
         const commandId = caller.commandId && derivedId(caller.commandId, event.id);
         const { receipts, refusal } = execute

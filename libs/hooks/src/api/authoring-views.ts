@@ -1,8 +1,6 @@
 import { z } from 'zod';
 import { object } from '../../../engine/src/api/schemas.js';
 
-/** What the API answers to someone who is writing a hook. */
-
 const diagnostic = z.object({
   severity: z.enum(['error', 'warning']),
   line: z.int(),

@@ -38,7 +38,6 @@ const validateBody = z.strictObject({
     .describe('The name or id of the hook that it is to replace. Its name is then checked too.'),
   isNew: z.boolean().optional().describe('It is to be created. Its name is then checked too.'),
 });
-export type ValidateBody = z.infer<typeof validateBody>;
 
 export const HOOK_ROUTES = {
   'POST /v1/definitions/accept': {

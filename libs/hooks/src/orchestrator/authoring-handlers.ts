@@ -14,7 +14,7 @@ import { variablesFor, variablesOf } from '#templates';
 import { askService } from '../../../engine/src/http/ask-service.js';
 import { requireEvent } from '../../../engine/src/http/find-event.js';
 import type { Handlers } from '../../../engine/src/http/handlers.js';
-import { AUTHORING_ROUTES } from '../api/hook-routes.js';
+import type { AUTHORING_ROUTES } from '../api/hook-routes.js';
 import { Definitions } from '../definitions.js';
 import { hookEntries, readHooks } from '../files/hooks-file.js';
 import { SourceFile } from '../files/source-file.js';

@@ -20,7 +20,7 @@ import { requireEvent } from '../../../engine/src/http/find-event.js';
 import type { Handlers } from '../../../engine/src/http/handlers.js';
 import { longPoll } from '../../../engine/src/http/long-poll.js';
 import { ReadModels } from '../../../engine/src/http/read-models.js';
-import { HOOK_ROUTES } from '../api/hook-routes.js';
+import type { HOOK_ROUTES } from '../api/hook-routes.js';
 import type { HookSummary, SavedHook } from '../api/views.js';
 import { changesOf } from '../changes.js';
 import { DEFINITIONS } from '../definitions-decider.js';

@@ -6,7 +6,7 @@ import { Listeners } from '#engine/store';
 import type { Handlers } from '../../../engine/src/http/handlers.js';
 import { longPoll } from '../../../engine/src/http/long-poll.js';
 import { pageFrom } from '../../../engine/src/http/page.dto.js';
-import { LISTENER_ROUTES } from '../api/listener-routes.js';
+import type { LISTENER_ROUTES } from '../api/listener-routes.js';
 
 @Injectable()
 export class ListenerHandlers {

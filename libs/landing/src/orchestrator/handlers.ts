@@ -1,7 +1,5 @@
 import { Injectable } from '@nestjs/common';
 import { HooklineError, targetOf } from '#contracts';
-import { DIFF_PATTERN } from '../questions.js';
-import type { DiffAnswer, DiffRequest } from '../questions.js';
 import { Bus } from '#engine/bus';
 import { Metrics } from '#engine/service';
 import { READ_MODELS } from '#engine/store';
@@ -13,8 +11,10 @@ import { findTask, subjectOf } from '../../../tasks/src/board.js';
 import { Boards } from '../../../tasks/src/orchestrator/boards.js';
 import { TaskLocator } from '../../../tasks/src/orchestrator/task-locator.js';
 import { WaitingTasks } from '../../../tasks/src/orchestrator/waiting-tasks.js';
-import { LANDING_ROUTES } from '../api/routes.js';
+import type { LANDING_ROUTES } from '../api/routes.js';
 import type { LandingTask } from '../api/views.js';
+import { DIFF_PATTERN } from '../questions.js';
+import type { DiffAnswer, DiffRequest } from '../questions.js';
 
 const DIFF_PATIENCE_MS = 30_000;
 

@@ -31,7 +31,6 @@ const transcriptPart = z.strictObject({
   part: z.int().min(0).max(1e9).describe('Counts from 0. A part that is sent twice is stored once.'),
   entries: z.array(transcriptEntry),
 });
-export type TranscriptPart = z.infer<typeof transcriptPart>;
 
 export class ListSessionsQuery extends PageQuery {
   @Matching(FORMATS.name) role?: string;

@@ -2,8 +2,6 @@ import { z } from 'zod';
 import { SESSION_STATUSES } from '../../../contracts/src/session-statuses.js';
 import { object, time } from '../../../engine/src/api/schemas.js';
 
-/** What the API answers about sessions, agents and messages. */
-
 const openQuestion = z.object({
   questionId: z.string(),
   text: z.string(),

@@ -24,7 +24,7 @@ export interface Inbox {
   workplace?: Workplace;
 }
 
-/** A shorter or other word is always a role. */
+/** What may be the start of a session's id. Any other word is a role. */
 const ID_PREFIX = /^[\da-f]{4}[\da-f-]*$/;
 
 const IN_WORKFLOW = /^workflow:([^/]+)\/([^/]+)$/i;

@@ -8,8 +8,8 @@ import { CommandRunner } from '../../../engine/src/commands/command-runner.js';
 import { recorder } from '../../../engine/src/decider.js';
 import type { Caller } from '../../../engine/src/http/caller.js';
 import type { Handlers } from '../../../engine/src/http/handlers.js';
-import { ReadModels, states } from '../../../engine/src/http/read-models.js';
-import { MESSAGE_ROUTES } from '../api/routes.js';
+import { ReadModels, pageOfStates } from '../../../engine/src/http/read-models.js';
+import type { MESSAGE_ROUTES } from '../api/routes.js';
 import type { Message } from '../api/views.js';
 import { inboxOf, messageFrom } from '../message.js';
 import type { MessageFact } from '../message.js';
@@ -70,7 +70,7 @@ export class MessageHandlers {
           ? { role: inboxOf({ role: target, meantFor: workplace }) }
           : { target: In([target, ...sessions.map(({ sessionId }) => sessionId)]) };
       const shared = session ? await this.sharedWith(inbox) : [];
-      return states(await this.models.page(READ_MODELS.messages, query, own, ...shared));
+      return pageOfStates(await this.models.page(READ_MODELS.messages, query, own, ...shared));
     },
 
     'POST /v1/sessions/:target/inbox': ({ caller, target }) => this.unread.take(caller, target),

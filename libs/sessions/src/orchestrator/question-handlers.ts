@@ -1,5 +1,5 @@
-import { Injectable } from '@nestjs/common';
 import { randomUUID } from 'node:crypto';
+import { Injectable } from '@nestjs/common';
 import { hasCode, HooklineError, streamName, taskNamedIn } from '#contracts';
 import type { HooklineEvent } from '#contracts';
 import { derivedId, EventStore, newId } from '#engine/store';
@@ -9,7 +9,7 @@ import type { Caller } from '../../../engine/src/http/caller.js';
 import type { Handlers } from '../../../engine/src/http/handlers.js';
 import { onlyMatch } from '../../../engine/src/http/id-prefixes.js';
 import { ReadModels } from '../../../engine/src/http/read-models.js';
-import { QUESTION_ROUTES } from '../api/question-routes.js';
+import type { QUESTION_ROUTES } from '../api/question-routes.js';
 import type { Question } from '../api/views.js';
 import { SESSIONS } from '../event-store/read-models.js';
 import type { SessionRow } from '../event-store/read-models.js';
@@ -34,9 +34,9 @@ export class QuestionHandlers {
           'forbidden',
           'only a session that Hookline started can ask, since the answer starts it again; others can use "hookline messages post control TEXT"',
         );
-      // The id is not ordered by time, so a few characters are enough to name it.
+      // A question's id is random and not ordered by time, so a few characters are enough to name it.
       const questionId = commandId === undefined ? randomUUID() : derivedId(scope.sessionId, commandId);
-      const earlier = await recorded(this.store, questionId, true);
+      const earlier = await questionAsOf(this.store, questionId, true);
       if (earlier) return earlier;
       const job = streamName('session', scope.sessionId);
       const { questionId: open = questionId } = await this.jobs.request('ask', {
@@ -44,7 +44,7 @@ export class QuestionHandlers {
         questionId,
         ...question,
       });
-      return (await recorded(this.store, open, open !== questionId)) as Committed<Question>;
+      return (await questionAsOf(this.store, open, open !== questionId)) as Committed<Question>;
     },
 
     'GET /v1/questions': async ({ query }) => {
@@ -57,7 +57,7 @@ export class QuestionHandlers {
       const { scope, user, commandId: eventId = newId() } = caller;
       if (scope?.sessionId !== undefined)
         throw new HooklineError('forbidden', 'a question is for a person, so an agent cannot answer it');
-      const earlier = await recorded(this.store, eventId, true);
+      const earlier = await questionAsOf(this.store, eventId, true);
       if (earlier) return earlier;
       const { sessionId, questionId } = await this.openQuestion(name, caller);
       await this.jobs.request('answer', {
@@ -67,7 +67,7 @@ export class QuestionHandlers {
         eventId,
         user,
       });
-      return (await recorded(this.store, eventId, false)) as Committed<Question>;
+      return (await questionAsOf(this.store, eventId, false)) as Committed<Question>;
     },
   };
 
@@ -98,7 +98,7 @@ export class QuestionHandlers {
 }
 
 /** The question as the event with this id left it. */
-async function recorded(
+async function questionAsOf(
   store: EventStore,
   eventId: string,
   duplicate: boolean,

@@ -8,7 +8,7 @@ import type { SessionState } from '../session.js';
 
 export type StoredSession = SessionState & { created: HooklineEvent<SessionStart> };
 
-/** By its id, or by a prefix of that which is unique. */
+/** Finds a session by its id, or by a unique prefix of that. */
 export async function findSession(store: EventStore, written: string): Promise<StoredSession | undefined> {
   const id = onlyMatch(written, 'session', await store.idsStartingWith('session', written));
   const history = id === undefined ? [] : await store.readStreams<SessionFact>(streamName('session', id));

@@ -19,7 +19,7 @@ export class Workplaces {
     private readonly workflows: WorkflowPlaces,
   ) {}
 
-  /** Those of the role's unfinished sessions, and the open workflows that use it, each with the target that reaches it. */
+  /** The workplaces of the role's unfinished sessions and the open workflows that use it, each with its message target. */
   async ofRole(role: string): Promise<Map<Workplace, string>> {
     const targets = new Map<Workplace, string>();
     for (const start of await this.store.openSessions<SessionStart>()) {

@@ -3,8 +3,6 @@ import { remedy } from '../../../contracts/src/remedy.js';
 import { CHAIN_VERBS, TASK_STATUSES, WAITING_KINDS } from '../../../contracts/src/statuses.js';
 import { object, time, version } from '../../../engine/src/api/schemas.js';
 
-/** What the API answers about tasks and chains. */
-
 export const task = z.object({
   id: z.string(),
   chainId: z.string().optional(),

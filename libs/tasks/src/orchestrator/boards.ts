@@ -20,12 +20,12 @@ export class Boards {
     return this.read(streamOfTask(subject));
   }
 
-  /** It may be behind the store. */
+  /** The board as this orchestrator last saw it, which may be behind the store. */
   cached(stream: string): BoardState {
     return this.snapshots.cached(BOARD, stream).state;
   }
 
-  /** By id; a chain that does not exist is left out. */
+  /** The boards of these chains, by id. A chain that does not exist is left out. */
   async chains(ids: string[]): Promise<Map<string, Board>> {
     const states = await Promise.all(ids.map((id) => this.read(streamName('chain', id))));
     return new Map(states.flatMap(({ board }) => (board.chain ? [[board.chain.id, board]] : [])));

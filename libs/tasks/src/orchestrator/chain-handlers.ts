@@ -5,12 +5,12 @@ import { READ_MODELS } from '#engine/store';
 import type { Committed } from '../../../engine/src/api/views.js';
 import type { Caller } from '../../../engine/src/http/caller.js';
 import type { Handlers } from '../../../engine/src/http/handlers.js';
-import { ReadModels, states } from '../../../engine/src/http/read-models.js';
+import { ReadModels, pageOfStates } from '../../../engine/src/http/read-models.js';
 import { offeredTo } from '../../../engine/src/http/rights.js';
 import { allowedForChain, requireChainVersion } from '../allowed.js';
 import { CHAIN_ROUTES } from '../api/routes.js';
 import type { Chain, ChainDetail } from '../api/views.js';
-import { findChain, foldBoard, isComplete, tasksOf, viewOf } from '../board.js';
+import { findChain, foldBoard, isComplete, tasksOf } from '../board.js';
 import type { NewChain } from '../chain-decisions.js';
 import { Boards } from './boards.js';
 import { Dependencies } from './dependencies.js';
@@ -35,7 +35,7 @@ export class ChainHandlers {
 
     'GET /v1/chains': async ({ query }) => {
       await this.models.catchUp();
-      return states(
+      return pageOfStates(
         await this.models.page(READ_MODELS.chains, query, {
           workflow_id: query.workflow,
           status: query.status,
@@ -78,7 +78,7 @@ export class ChainHandlers {
       hooks: actionsByPoint('chain', board.hooks),
       guarding: guardingOf(requests.get(id) ?? [...requests.values()][0]),
       waitsFor,
-      tasks: tasksOf(board).map(viewOf),
+      tasks: tasksOf(board),
       takesTasks: !isComplete(board.chain),
     };
   }

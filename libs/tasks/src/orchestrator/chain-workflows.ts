@@ -11,6 +11,6 @@ export interface ChainWorkflow {
 export abstract class ChainWorkflows {
   abstract find(id: string): Promise<ChainWorkflow | undefined>;
   abstract require(id: string): Promise<ChainWorkflow>;
-  /** It is refused if the workflow has ended. */
+  /** Adds a chain to a workflow. A workflow that has ended refuses. */
   abstract attach(caller: Caller, id: string, chainId: string): Promise<void>;
 }

@@ -8,7 +8,7 @@ import type { Caller } from '../../../engine/src/http/caller.js';
 import type { Handlers } from '../../../engine/src/http/handlers.js';
 import { ReadModels } from '../../../engine/src/http/read-models.js';
 import { DEFINITIONS } from '../../../hooks/src/definitions-decider.js';
-import { PLAN_ROUTES } from '../api/plan-routes.js';
+import type { PLAN_ROUTES } from '../api/plan-routes.js';
 import { findChain, tasksOf } from '../board.js';
 import type { Board } from '../board.js';
 import { planGraph } from '../graph.js';
@@ -30,7 +30,9 @@ export class PlanHandlers {
     'POST /v1/resume': ({ caller }) => this.setPaused(caller, false),
 
     'GET /v1/plan': async ({ query: { chain } }) => {
-      const streams = new Set(chain === undefined ? await this.unfinished() : [streamName('chain', chain)]);
+      const streams = new Set(
+        chain === undefined ? await this.unfinishedStreams() : [streamName('chain', chain)],
+      );
       const boards = await this.read(streams);
       if (chain !== undefined) findChain(boards[0] as Board, chain);
       const followed = boards.flatMap((board) => [
@@ -54,7 +56,7 @@ export class PlanHandlers {
   }
 
   /** The streams of the oldest unfinished tasks. One more than the limit is enough to know that there are more. */
-  private async unfinished(): Promise<string[]> {
+  private async unfinishedStreams(): Promise<string[]> {
     await this.models.catchUp();
     const rows = await this.models.of(READ_MODELS.tasks).find({
       select: { key: true, position: true },

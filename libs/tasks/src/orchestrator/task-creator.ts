@@ -35,7 +35,7 @@ export class TaskCreator {
 
   async task(caller: Caller, task: NewTask<JsonObject>, imported?: true): Promise<Decided<BoardFact>> {
     const subject = taskSubject(task.id, task.chainId);
-    const hooks = await this.hooksOf(caller, { kind: 'task', subject }, task.hooks);
+    const hooks = await this.checkedHooks(caller, { kind: 'task', subject }, task.hooks);
     return this.runner.run(BOARD, caller, {
       stream: boardStream(task.id, task.chainId),
       gather: async ({ board, version }, now) => {
@@ -57,7 +57,7 @@ export class TaskCreator {
   }
 
   async chain(caller: Caller, chain: NewChain<JsonObject>, imported?: true): Promise<Decided<BoardFact>> {
-    const hooks = await this.hooksOf(caller, { kind: 'chain', subject: chain.id }, chain.hooks);
+    const hooks = await this.checkedHooks(caller, { kind: 'chain', subject: chain.id }, chain.hooks);
     // A chain can depend only on older ones, so dependencies never form a cycle.
     const dependsOn = [...new Set(chain.dependsOn)];
     const existing = await this.boards.chains(dependsOn);
@@ -100,7 +100,7 @@ export class TaskCreator {
     if (chain?.workflowId !== undefined) await this.workflows.attach(caller, chain.workflowId, chain.id);
   }
 
-  private async hooksOf(
+  private async checkedHooks(
     caller: Caller,
     owner: Owner,
     written?: JsonObject,

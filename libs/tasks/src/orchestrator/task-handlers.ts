@@ -6,14 +6,14 @@ import type { Committed } from '../../../engine/src/api/views.js';
 import { CommandRunner } from '../../../engine/src/commands/command-runner.js';
 import type { Decided } from '../../../engine/src/commands/command-runner.js';
 import type { Handlers, Input } from '../../../engine/src/http/handlers.js';
-import { ReadModels, states } from '../../../engine/src/http/read-models.js';
+import { ReadModels, pageOfStates } from '../../../engine/src/http/read-models.js';
 import { containing, titleContaining } from '../../../engine/src/http/search.js';
 import { requireAddedBy, transitionByAgent } from '../agent-rights.js';
 import { requireTaskVersion } from '../allowed.js';
-import { TASK_ROUTES } from '../api/routes.js';
+import type { TASK_ROUTES } from '../api/routes.js';
 import type { Task } from '../api/views.js';
 import { BOARD } from '../board-decider.js';
-import { findTask, isTaskFact, subjectOf, viewOf } from '../board.js';
+import { findTask, isTaskFact, subjectOf } from '../board.js';
 import type { BoardFact } from '../board.js';
 import { taskTransition } from '../guards.js';
 import { Boards } from './boards.js';
@@ -53,8 +53,7 @@ export class TaskHandlers {
       const matches =
         search === undefined ? [{}] : [{ key: containing(search) }, { state: titleContaining(search) }];
       const filters = matches.map((match) => ({ chain_id: chain, status, ...match }));
-      const { items, next } = states(await this.models.page(READ_MODELS.tasks, query, ...filters));
-      return { items: items.map(viewOf), next };
+      return pageOfStates(await this.models.page(READ_MODELS.tasks, query, ...filters));
     },
 
     'PATCH /v1/tasks/:id': (input) => this.edit(input.id, input),
@@ -83,7 +82,7 @@ export class TaskHandlers {
         },
       }),
     );
-    return { ...viewOf(findTask((await this.boards.read(stream)).board, name).task), events: receipts };
+    return { ...findTask((await this.boards.read(stream)).board, name).task, events: receipts };
   }
 
   private async transition(
@@ -114,5 +113,5 @@ export class TaskHandlers {
 
 function changedTask({ events, receipts }: Decided<BoardFact>): Committed<Partial<Task>> {
   const task = events.find(isTaskFact)?.data.task;
-  return { ...(task && viewOf(task)), events: receipts };
+  return { ...task, events: receipts };
 }

@@ -62,7 +62,7 @@ export class Verdicts implements BeforeApplicationShutdown {
     this.waiters.add(waiter);
     try {
       for (let version = request.streamversion ?? 0, wasWaitedFor = false; ; wasWaitedFor = true) {
-        const events = await this.newsFor(waiter, version);
+        const events = await this.newEventsFor(waiter, version);
         const verdict = events.find((event) => isVerdictOn(request, event));
         if (verdict) {
           const outcome = events.filter(
@@ -91,7 +91,7 @@ export class Verdicts implements BeforeApplicationShutdown {
     for (const waiter of this.waiters) nudge(waiter);
   }
 
-  private async newsFor(waiter: Waiter, version: number): Promise<StoredEvent[]> {
+  private async newEventsFor(waiter: Waiter, version: number): Promise<StoredEvent[]> {
     if (waiter.commit || !waiter.isReadDue) return waiter.commit ?? [];
     waiter.isReadDue = false;
     return this.store.readStreamAfter<BoardFact>(waiter.request.stream ?? '', version);

@@ -23,7 +23,6 @@ const steerWorkflowBody = z
     ifVersion,
   })
   .meta({ id: 'SteerWorkflowBody' });
-export type ControlWorkflowBody = z.infer<typeof steerWorkflowBody>;
 
 export class ListWorkflowsQuery extends PageQuery {
   @OneOf(WORKFLOW_STATUSES) status?: string;

@@ -6,7 +6,7 @@ import type { Reactor } from '../../../engine/src/reactor/reactor.js';
 import type { SessionFact } from '../../../sessions/src/session-facts.js';
 import type { BoardFact } from '../../../tasks/src/board.js';
 import { ChainDependents, chainCompletedBy } from '../../../tasks/src/chain-dependents.js';
-import { namedChains } from '../workflow-context.js';
+import { chainsNamedByGates } from '../workflow-context.js';
 import type { WorkflowFact, WorkflowStart } from '../workflow.js';
 import { Workflows } from './workflows.js';
 
@@ -36,7 +36,7 @@ export class WorkflowReactor implements Reactor {
   }
 
   private addGates({ data: { definition, workflowId } }: WorkflowStart): void {
-    this.gates.add(workflowId, namedChains(definition));
+    this.gates.add(workflowId, chainsNamedByGates(definition));
   }
 
   private waitingFor(event: Event): string[] {

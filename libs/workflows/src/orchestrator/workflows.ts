@@ -14,10 +14,9 @@ import { Reruns } from '../../../hooks/src/orchestrator/reruns.js';
 import { SessionStreams } from '../../../sessions/src/orchestrator/session-streams.js';
 import { Boards } from '../../../tasks/src/orchestrator/boards.js';
 import { ChainWorkflows } from '../../../tasks/src/orchestrator/chain-workflows.js';
-import { namedChains } from '../workflow-context.js';
+import { chainsNamedByGates } from '../workflow-context.js';
 import type { WorkflowContext } from '../workflow-context.js';
 import { WORKFLOW } from '../workflow-decider.js';
-import { proceed } from '../workflow-decisions.js';
 import type { NewWorkflow, WorkflowCommand } from '../workflow-decisions.js';
 import { foldWorkflow } from '../workflow.js';
 import type { WorkflowFact, WorkflowState } from '../workflow.js';
@@ -40,7 +39,7 @@ export class Workflows implements ChainWorkflows {
   }
 
   async require(id: string): Promise<WorkflowState> {
-    return existing(id, await this.find(id));
+    return requireWorkflow(id, await this.find(id));
   }
 
   async context(id: string): Promise<WorkflowContext> {
@@ -60,7 +59,7 @@ export class Workflows implements ChainWorkflows {
             do: 'start',
             template,
             request: { ...request, id },
-            boards: await this.boards.chains(namedChains(template)),
+            boards: await this.boards.chains(chainsNamedByGates(template)),
           };
         },
       });
@@ -98,7 +97,7 @@ export class Workflows implements ChainWorkflows {
   ): Promise<Decided<WorkflowFact, ExecutionState>> {
     return this.runner.run(WORKFLOW, caller, {
       stream: streamName('workflow', id),
-      gather: async (state) => ({ ...intent, context: await this.contextOf(existing(id, state)) }),
+      gather: async (state) => ({ ...intent, context: await this.contextOf(requireWorkflow(id, state)) }),
     });
   }
 
@@ -106,7 +105,7 @@ export class Workflows implements ChainWorkflows {
     const { id } = state;
     const own = await this.boards.chains([
       ...state.chains.map((chain) => chain.id),
-      ...namedChains(state.definition),
+      ...chainsNamedByGates(state.definition),
     ]);
     const dependencies = [...own.values()]
       .flatMap(({ chain }) => chain?.dependsOn ?? [])
@@ -121,7 +120,7 @@ export class Workflows implements ChainWorkflows {
       boards: new Map([...own, ...(await this.boards.chains(dependencies))]),
       execution,
       session: state.run?.phase === 'agent' ? await this.sessions.spawnedBy(execution) : undefined,
-      // They are read after the execution, so one that is seen to have ended is never seen without the agents that it spawned.
+      // Agents are read after the execution, so an ended execution is never seen without the agents that it spawned.
       agents: await this.sessions.agentsOf(id),
     };
   }
@@ -138,7 +137,7 @@ export class Workflows implements ChainWorkflows {
   }
 }
 
-function existing(id: string, state: WorkflowState | undefined): WorkflowState {
+function requireWorkflow(id: string, state: WorkflowState | undefined): WorkflowState {
   if (state) return state;
   throw new HooklineError('not-found', `there is no workflow ${id}; "hookline workflow list" shows them`);
 }
