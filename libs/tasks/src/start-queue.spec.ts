@@ -4,7 +4,7 @@ import type { Task } from './api/views.js';
 import { StartQueue } from './start-queue.js';
 
 const task = (id: string, fields: Partial<Task> = {}) =>
-  ({ id, status: 'todo', createdAt: '2030-01-01T00:00:00.000Z', ...fields }) as Task;
+  ({ id, status: 'todo', priority: 0, createdAt: '2030-01-01T00:00:00.000Z', ...fields }) as Task;
 const changed = (id: string, fields: Partial<Task>): Fact => ({
   type: 'task:edited',
   subject: id,
