@@ -126,6 +126,10 @@ describe('with a server that was given no settings', () => {
       '.hookline/hooks/fail.yaml',
       String.raw`[{ name: doomed, trigger: a:b, actions: [{ type: command, command: "printf '\\033[31mboom'; false" }] }]`,
     );
+    repo.write(
+      '.hookline/hooks/late.yaml',
+      '[{ name: late, trigger: run:late, actions: [{ type: custom, handler: late }] }]',
+    );
     await up();
   });
   afterAll(async () => {
@@ -239,5 +243,16 @@ describe('with a server that was given no settings', () => {
         .map((line) => JSON.parse(line) as unknown),
     ).toMatchObject([{ type: 'note:before' }, { type: 'note:after' }]);
     expect(messages.stdout.trim().split('\n')).toHaveLength(2);
+  });
+
+  it('goes on with --wait across a kill and a restart on another port', async () => {
+    const caller = launch('emit', 'run:late', '--wait');
+    await caller.says(/Waiting: .*late\.mjs/);
+    await server.stop('SIGKILL');
+    await caller.says(/Waiting for the server/);
+    repo.write('.hookline/handlers/late.mjs', 'export default () => ({});');
+    await up();
+    await caller.says(/✓ late/);
+    expect(await caller.exited).toBe(0);
   });
 });
