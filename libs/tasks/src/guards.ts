@@ -4,6 +4,7 @@ import { currentStep } from '../../engine/src/execution.js';
 import type { ExecutionState } from '../../engine/src/execution.js';
 import { explainFailure, failureOf, MAX_FAILURES } from '../../engine/src/guard-failures.js';
 import type { GuardFailure } from '../../engine/src/guard-failures.js';
+import { commitGuard, COMMIT_GUARD_ID } from '../../landing/src/step-requests.js';
 import { findTask, isChainFact, isTaskFact, subjectOf } from './board.js';
 import type {
   Board,
@@ -16,7 +17,6 @@ import type {
   TaskTransition,
 } from './board.js';
 import { reviewChain } from './chain-decisions.js';
-import { commitGuard, COMMIT_GUARD_ID } from './commit-guard.js';
 import { nextTask } from './dependencies.js';
 import type { OtherTasks } from './dependencies.js';
 import { TRANSITION_EVENTS, transitionTask } from './task-decisions.js';

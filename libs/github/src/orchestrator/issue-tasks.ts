@@ -37,7 +37,7 @@ export class IssueTasks {
     await this.runner.run(BOARD, AS_GITHUB, {
       stream: streamOfTask(task.id),
       gather: async ({ board }) => {
-        // It may have started while GitHub was being read.
+        // The task may have started while GitHub was being read.
         if (!followsIssue(findTask(board, task.id), before)) return undefined;
         const dependsOn = edit.dependsOn && (await this.dependencies.resolve(board, task.id, edit.dependsOn));
         return { do: 'edit', subject: task.id, edit: { ...edit, dependsOn } };

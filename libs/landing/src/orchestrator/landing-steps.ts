@@ -7,8 +7,8 @@ import { SOURCE } from '../../../engine/src/commands/command-runner.js';
 import { requestedExecutions } from '../../../engine/src/commands/stream-reads.js';
 import { StreamVersions } from '../../../engine/src/commands/stream-versions.js';
 import { currentStep } from '../../../engine/src/execution.js';
-import { landingAction } from '../../../tasks/src/commit-guard.js';
 import type { RunEnd } from '../run-results.js';
+import { landingAction } from '../step-requests.js';
 import type { LandingStep } from '../steps.js';
 
 /** The stream of a merge queue or a pull request. Each event holds the whole state, so only the latest is ever read. */

@@ -116,7 +116,7 @@ export class LandingTasks {
   }
 }
 
-/** The task still waits to land as this entry. */
+/** The precondition that a task still waits to land as this entry. */
 export function waitsAs(entry: QueueEntry): Precondition {
   return (board) => {
     const now = queueEntryOf(board, findTask(board, entry.subject));
@@ -124,7 +124,7 @@ export function waitsAs(entry: QueueEntry): Precondition {
   };
 }
 
-/** Stands for all the settings that can change the result of verify. */
+/** A digest of all the settings that can change the result of verify. */
 export function verifySettings({ landing, worktree, inheritEnv }: Config): string {
   return derivedId(JSON.stringify([landing, worktree, inheritEnv]));
 }

@@ -1,8 +1,8 @@
 import { LANDING_ACTION } from '#contracts';
 import type { Action, CommitStep, InlineHook } from '#contracts';
-import type { LandingStep } from '../../landing/src/steps.js';
-import { findTask } from './board.js';
-import type { Board, TaskTransition } from './board.js';
+import { findTask } from '../../tasks/src/board.js';
+import type { Board, TaskTransition } from '../../tasks/src/board.js';
+import type { LandingStep } from './steps.js';
 
 export const COMMIT_GUARD_ID = '0f6f3c1e-6d55-4c0b-9a53-7b1d2f8e4a90';
 
