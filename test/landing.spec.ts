@@ -126,6 +126,12 @@ inEachMode(
       ]);
     });
 
+    it('shows each step by its name', async () => {
+      const { stdout } = await repo.run(['events', '--all', '--type', 'action:requested']);
+      expect(stdout).toMatch(/landing\.commit plain[^]*landing\.verify[^]*landing\.move/);
+      expect((await repo.run(['trace', 'plain'])).stdout).toMatch(/landing\.verify[^]*landing\.move/);
+    });
+
     it('lands the rest of a batch, and sends back the task that fails and the one that conflicts', async () => {
       await Promise.all([
         submitted('first', 'echo one > shared.txt'),

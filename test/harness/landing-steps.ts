@@ -1,5 +1,6 @@
 import { DEFAULT_CONFIG, parseTaskName } from '#contracts';
-import type { CommitStep, Config } from '#contracts';
+import type { Config } from '#contracts';
+import type { CommitStep } from '../../libs/landing/src/steps.js';
 import type { AuditRequest, DiffRequest } from '../../libs/landing/src/questions.js';
 import type { LandingEntry, LandingStep, VerifyResult, VerifyStep } from '../../libs/landing/src/steps.js';
 import { Git } from '#git';

@@ -1,6 +1,8 @@
 import { expect, it } from '@jest/globals';
 import type { HooklineEvent } from './events.js';
 import type { JsonObject } from './json.js';
+import { asRunRequest, requestedRuns } from './requests.js';
+import type { RunRequest } from './requests.js';
 import { upcast } from './upcasts.js';
 
 const entry = { subject: 't', title: 'T', commit: 'a', queuedAt: '1' };
@@ -47,4 +49,20 @@ it("keeps a pull request's turn, its wait and the failures of its step", () => {
       attempt: { ...latest, errors: 2, obstacle },
     },
   });
+});
+
+it("reads landing's made-up hook as a step with the same execution, and leaves a user's hooks alone", () => {
+  const requestFor = (type: string) =>
+    read(
+      'hook:requested',
+      { number: 2, hooks: [{ id: 'old', name: 'landing.commit', actions: [{ type }] }] },
+      'task/t',
+    );
+  const step = requestFor('landing');
+  expect(step).toMatchObject({
+    type: 'action:requested',
+    data: { number: 2, step: { action: { type: 'landing' } } },
+  });
+  expect(requestedRuns(asRunRequest(step) as RunRequest)).toEqual([{ id: 'old', name: 'landing.commit' }]);
+  expect(requestFor('command').type).toBe('hook:requested');
 });

@@ -1,5 +1,8 @@
+import type { InlineHook } from './definitions.js';
+import { isInStream } from './events.js';
 import type { HooklineEvent } from './events.js';
 import type { JsonObject } from './json.js';
+import { STEP_REQUESTED } from './requests.js';
 
 /** A pull request's state as it was stored before it had a phase. */
 type FlatState = {
@@ -22,10 +25,19 @@ export function withPhasedObservation(event: HooklineEvent): HooklineEvent {
   return { ...event, data: { state: phased(event.data.state as JsonObject) } };
 }
 
-export function withPhasedRun(event: HooklineEvent): HooklineEvent {
-  if (!event.stream?.startsWith('pull-request/')) return event;
-  const run = event.data.run as JsonObject;
-  return { ...event, data: { ...event.data, run: { ...run, state: phased(run.state as JsonObject) } } };
+/** A step of landing was stored as a request for one made-up hook. No user's hook can have a `landing` action. */
+export function asStepIfLanding(event: HooklineEvent): HooklineEvent {
+  const [hook] = event.data.hooks as InlineHook[];
+  const action = hook?.actions[0];
+  if (!hook || action?.type !== 'landing') return event;
+  const { hooks: _, ...data } = event.data;
+  const run = data.run as JsonObject;
+  if (isInStream(event, 'pull-request')) data.run = { ...run, state: phased(run.state as JsonObject) };
+  return {
+    ...event,
+    type: STEP_REQUESTED,
+    data: { ...data, step: { name: hook.name, action, formerId: hook.id } },
+  };
 }
 
 function phased(state: JsonObject): JsonObject {

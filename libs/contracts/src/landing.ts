@@ -1,9 +1,3 @@
-/** What the merge queue asks of the git worker, and what the worker answers. Each step is one `landing` action. */
-
-import type { Task } from '../../tasks/src/api/views.js';
-
-export const LANDING_ACTION = 'landing';
-
 export const LANDING_STRATEGIES = ['merge', 'squash'] as const;
 
 /** The `landing` setting. */
@@ -27,15 +21,3 @@ export function usesPullRequests(landing: Landing | undefined): landing is Landi
 export function targetOf(chain: { metadata: { branch?: unknown } } | undefined, { into }: Landing): string {
   return typeof chain?.metadata.branch === 'string' ? chain.metadata.branch : into;
 }
-
-/** A guard of `submit`: commits what is left in the task's worktree. */
-export type CommitStep = {
-  step: 'commit';
-  target: string;
-  /** Whether the task must have changed something, must have changed nothing, or may have done either. */
-  changes: 'required' | 'none' | 'optional';
-  /** The commit of an earlier submit, which is looked at in place of the worktree. */
-  submitted?: string;
-};
-/** A task that has no worktree, or has changed nothing, has no `commitHash`. */
-export type CommitResult = Pick<Task, 'commitHash' | 'protectedFiles' | 'changedInPlace'>;

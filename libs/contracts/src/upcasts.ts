@@ -1,7 +1,7 @@
 import { TASK_EVENT_TYPES } from './event-types.js';
 import type { HooklineEvent } from './events.js';
 import type { JsonObject } from './json.js';
-import { withPhasedObservation, withPhasedRun } from './landing-upcasts.js';
+import { withPhasedObservation, asStepIfLanding } from './landing-upcasts.js';
 
 /** Each name that an earlier release stored, with the name that it is read as. Never remove a line. */
 export const RENAMED_TYPES: ReadonlyMap<string, string> = new Map([
@@ -53,7 +53,7 @@ const withCurrentTriggers: Reshape = (event) => {
 const RESHAPES: ReadonlyMap<string, Reshape> = new Map([
   ...TASK_EVENT_TYPES.map((type) => [type, withPriority] as const),
   ['hook:defined', withCurrentTriggers],
-  ['hook:requested', withPhasedRun],
+  ['hook:requested', asStepIfLanding],
   ['@pull-request:observed', withPhasedObservation],
 ]);
 

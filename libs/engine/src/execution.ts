@@ -27,7 +27,7 @@ export type Triggered = Trigger & {
   actions: Action[];
   /** The execution before this one in its causal chain; none at the root, or after a task's first completion. */
   parentId?: string;
-  /** The hook belongs to a task, chain or stage, and came with the event. */
+  /** What runs came with the event: a step, or the hook of a task, chain or stage. */
   carried?: true;
   /** The hook's limits, with their keys filled in. A debounce's wait counts from this record. */
   pace?: Pick<Hook, 'debounce' | 'concurrency' | 'rateLimit'>;
@@ -43,6 +43,9 @@ export type AttemptResult = Outcome & {
 };
 
 export type ExecutionEnd = Trigger & { error?: string; result?: AttemptResult };
+
+/** How a requested step ended: with its result, or with the reason why it could not be run. */
+export type StepEnd = { executionId: string; time: string } & ({ output: JsonObject } | { error: string });
 
 export type ExecutionStart =
   | Fact<'@execution:triggered', Triggered>

@@ -5,12 +5,15 @@ import {
   uncommittedWork,
   withReworkAdvice,
 } from '../../landing/src/run-results.js';
-import type { RunEnd } from '../../landing/src/run-results.js';
+import type { StepEnd } from '../../engine/src/execution.js';
 import type { MergeResult, PublishResult, PublishStep, PullResult } from '../../landing/src/steps.js';
 import { endedState, inPhase, isMerged, isPublished, openPhase } from './pull-request-state.js';
 import type { PublishedPhase, PullRequestRun, PullRequestState } from './pull-request-state.js';
 
-export function afterPullRequestStep({ step, state: before }: PullRequestRun, end: RunEnd): PullRequestState {
+export function afterPullRequestStep(
+  { step, state: before }: PullRequestRun,
+  end: StepEnd,
+): PullRequestState {
   const { phase, attempt } = before;
   const state = { ...before, attempt: undefined };
   if (phase.name === 'updating-worktree' && step.step === 'update') {

@@ -1,4 +1,4 @@
-import { asHookRequest, costOf, isInStream, scheduleNote, usageOf } from '#contracts';
+import { asRunRequest, costOf, isInStream, scheduleNote, stepRequestedBy, usageOf } from '#contracts';
 import type { HooklineEvent } from '#contracts';
 import { executionNotes } from '../../hooks/src/execution-notes.js';
 import { foldExecution, rateLimitDelay } from '../../engine/src/execution.js';
@@ -92,11 +92,11 @@ export function traceOf(events: HooklineEvent[], asked: ReadonlySet<string>): Tr
 
 function eventNode(event: HooklineEvent): Branch['node'] {
   const { id, type, subject, user, time } = event;
-  const request = asHookRequest(event)?.data;
+  const request = asRunRequest(event)?.data;
   const purpose = request?.guarding
     ? 'guards of'
     : request?.replayOf === undefined
-      ? 'hook for'
+      ? `${stepRequestedBy(event) ? 'step' : 'hook'} for`
       : 'replay of';
   return {
     kind: 'event',

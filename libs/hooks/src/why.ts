@@ -1,5 +1,6 @@
 import {
-  asHookRequest,
+  asRunRequest,
+  stepRequestedBy,
   isInStream,
   SCHEDULE_DUE,
   scheduleDataOf,
@@ -36,7 +37,9 @@ export function explain(
   { then, now, executions, undispatched, isPruned }: Evidence,
 ): Omit<Why, 'event'> {
   if (isImported(event)) return { note: 'It was imported, which fires no hook.', hooks: [] };
-  const isRequest = asHookRequest(event) !== undefined;
+  const step = stepRequestedBy(event);
+  if (step) return { note: `It asks for Hookline's own step ${step.name}, and fires no hook.`, hooks: [] };
+  const isRequest = asRunRequest(event) !== undefined;
   // The loop limits are not judged again, since the executions record what the dispatcher found.
   const planned = planWithoutLimits(event, then.index);
   const guards = isRequest ? [] : matchHooks(event, then.index, 'before');

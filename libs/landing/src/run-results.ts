@@ -1,11 +1,8 @@
-import type { JsonObject } from '#contracts';
 import type { MoveResult, VerifyResult } from './steps.js';
 import type { TaskTransition } from '../../tasks/src/board.js';
 import { entriesOf } from './queue.js';
 import type { QueueEntry, QueueObstacle, QueueRun, QueueState } from './queue.js';
-
-/** How a step ended: with its result, or with the reason why it could not be run. */
-export type RunEnd = { executionId: string; time: string } & ({ output: JsonObject } | { error: string });
+import type { StepEnd } from '../../engine/src/execution.js';
 
 /** A transition that the queue makes, if the task still waits as this entry. */
 export type QueueVerdict = { entry: QueueEntry } & Pick<
@@ -20,7 +17,7 @@ const RECHECK_MS = 30 * 60_000;
 const NAMED_FILES = 20;
 
 /** The queue's state after a step, and the tasks that have landed or are sent back. */
-export function afterRun(run: QueueRun, end: RunEnd): { state: QueueState; verdicts: QueueVerdict[] } {
+export function afterRun(run: QueueRun, end: StepEnd): { state: QueueState; verdicts: QueueVerdict[] } {
   const { step, state } = run;
   if (step.step === 'update') return afterUpdate(run, end);
   if ('error' in end) return { state: { ...state, ...backOffAfterError(state.errors, end) }, verdicts: [] };
@@ -36,7 +33,7 @@ export function afterRun(run: QueueRun, end: RunEnd): { state: QueueState; verdi
 /** A step that could not be run is tried again, later each time. `errors` is how many failed in a row before it. */
 export function backOffAfterError(
   errors: number,
-  end: RunEnd & { error: string },
+  end: StepEnd & { error: string },
 ): { errors: number; obstacle: QueueObstacle } {
   const wait = Math.min(FIRST_RETRY_MS * 2 ** errors, LONGEST_RETRY_MS);
   return {
@@ -47,12 +44,12 @@ export function backOffAfterError(
 
 export function uncommittedWork(
   { reason, base, candidate }: { reason: string; base: string; candidate: string },
-  end: RunEnd,
+  end: StepEnd,
 ): QueueObstacle {
   return { kind: 'uncommitted-work', reason, retryAt: timeAfter(end, RECHECK_MS), base, candidate };
 }
 
-function afterVerify(run: QueueRun, result: VerifyResult, end: RunEnd): QueueState {
+function afterVerify(run: QueueRun, result: VerifyResult, end: StepEnd): QueueState {
   const { base, candidate, failure } = result;
   const { target } = run.step;
   const withEntries = <Item extends { subject: string }>(items: Item[]): (Item & { entry: QueueEntry })[] =>
@@ -81,7 +78,7 @@ function afterVerify(run: QueueRun, result: VerifyResult, end: RunEnd): QueueSta
 function afterTargetAlone(
   { step, state: before }: QueueRun,
   { base, failure }: VerifyResult,
-  end: RunEnd,
+  end: StepEnd,
 ): QueueState {
   const { failed, ...state } = before;
   if (!failed) return state;
@@ -105,7 +102,7 @@ function afterTargetAlone(
 function afterMove(
   { step: { target }, state: before }: QueueRun,
   move: MoveResult,
-  end: RunEnd,
+  end: StepEnd,
 ): ReturnType<typeof afterRun> {
   const { verified, ...state } = before;
   if (!verified || move.result === 'outdated') return { state, verdicts: [] };
@@ -122,7 +119,7 @@ function afterMove(
   };
 }
 
-function afterUpdate({ step: { target }, state }: QueueRun, end: RunEnd): ReturnType<typeof afterRun> {
+function afterUpdate({ step: { target }, state }: QueueRun, end: StepEnd): ReturnType<typeof afterRun> {
   return {
     state: { ...state, rejected: state.rejected.slice(1) },
     verdicts: state.rejected
@@ -132,7 +129,7 @@ function afterUpdate({ step: { target }, state }: QueueRun, end: RunEnd): Return
 }
 
 /** A task is sent back even if `branch` could not be merged into its worktree, so its author is told which happened. */
-export function withReworkAdvice(reason: string, branch: string, update: RunEnd): string {
+export function withReworkAdvice(reason: string, branch: string, update: StepEnd): string {
   return 'error' in update
     ? `${reason}\n${branch} could not be merged into the task's worktree (${update.error}). Merge it, mend the cause, and submit again.`
     : `${reason}\n${branch} has been merged into the task's worktree, with any conflicts left marked. Mend the cause, and submit again.`;
@@ -140,7 +137,7 @@ export function withReworkAdvice(reason: string, branch: string, update: RunEnd)
 
 function describeFailure(
   { command, error, output }: NonNullable<VerifyResult['failure']>,
-  end: RunEnd,
+  end: StepEnd,
 ): string {
   const whole = `"hookline executions show ${end.executionId}" has the whole output.`;
   return [`"${command}": ${error}`, output.trim(), whole].filter(Boolean).join('\n');
@@ -151,6 +148,6 @@ export function listed(files: string[]): string {
   return `${files.slice(0, NAMED_FILES).join(', ')}${more > 0 ? ` and ${more} more files` : ''}`;
 }
 
-function timeAfter({ time }: RunEnd, ms: number): string {
+function timeAfter({ time }: StepEnd, ms: number): string {
   return new Date(Date.parse(time) + ms).toISOString();
 }

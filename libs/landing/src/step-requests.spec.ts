@@ -5,6 +5,7 @@ import type { BoardFact, TaskTransition } from '../../tasks/src/board.js';
 import { requestTransition, settleTransition } from '../../tasks/src/guards.js';
 import type { GuardContext } from '../../tasks/src/guards.js';
 import { addTask } from '../../tasks/src/task-changes.js';
+import { commitStep } from './step-requests.js';
 
 const NOW = '2030-01-01T00:00:00.000Z';
 
@@ -12,6 +13,7 @@ const NOW = '2030-01-01T00:00:00.000Z';
 function started(...guarded: string[]) {
   const rules: GuardContext = {
     ...{ now: NOW, rejectionLimit: 2, waitsFor: [], target: 'main' },
+    commitStepOf: (board, move) => commitStep(board, move, rules.target),
     guardsOf: ({ type }) => (guarded.includes(type) ? [{ id: type, name: type, actions: [] }] : []),
   };
   const history: BoardFact[] = addTask(foldBoard([]), { id: 'a', chainId: 'C', status: 'in-progress' }, NOW);
@@ -36,6 +38,7 @@ function started(...guarded: string[]) {
     }
     return history.slice(before).flatMap((fact) => {
       if (fact.type === 'hook:requested') return fact.data.hooks.map(({ name }) => `guard ${name}`);
+      if (fact.type === 'action:requested') return `step ${fact.data.step.name}`;
       return fact.type === 'hook:passed' ? [] : fact.type;
     });
   };
@@ -46,7 +49,7 @@ it("commits after the user's guards of a submit, and lands that commit", () => {
   const { make, task } = started('task:submitted');
   expect(make('submit', {}, 'abc1234')).toEqual([
     'guard task:submitted',
-    'guard landing.commit',
+    'step landing.commit',
     'task:submitted',
   ]);
   expect(make('approve', { commit: 'abc1234' }, 'a later commit')).toEqual(['task:approved']);
@@ -74,7 +77,7 @@ it('commits on approval a task that was submitted before landing was set', () =>
   rules.target = undefined;
   make('submit');
   rules.target = 'main';
-  expect(make('approve', {}, 'abc1234')).toEqual(['guard landing.commit', 'task:approved']);
+  expect(make('approve', {}, 'abc1234')).toEqual(['step landing.commit', 'task:approved']);
   expect(task()).toMatchObject({ status: 'landing', commitHash: 'abc1234' });
 });
 

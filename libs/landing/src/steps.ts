@@ -1,9 +1,21 @@
 /** The steps that landing has the git worker run, each as one `landing` action, and their results. */
 
-import type { CommitStep, Landing } from '#contracts';
+import type { Landing } from '#contracts';
+
+export const LANDING_ACTION = 'landing';
 
 /** An approved commit that waits to land. `subject` names its task. */
 export type LandingEntry = { subject: string; title: string; commit: string };
+
+/** Commits what is left in a task's worktree, before its submit is recorded. */
+export type CommitStep = {
+  step: 'commit';
+  target: string;
+  /** Whether the task must have changed something, must have changed nothing, or may have done either. */
+  changes: 'required' | 'none' | 'optional';
+  /** The commit of an earlier submit, which is looked at in place of the worktree. */
+  submitted?: string;
+};
 
 /** Merges entries onto the target in order, and runs `verify` on the result. With no entries it verifies the target alone. */
 export type VerifyStep = {

@@ -1,5 +1,5 @@
-import { isUnfinished, roleOf } from '#contracts';
-import type { Config, HooklineEvent } from '#contracts';
+import { isRunRequest, isUnfinished, roleOf } from '#contracts';
+import type { Config, HooklineEvent, RunRequest } from '#contracts';
 import type { Task } from '../../tasks/src/api/views.js';
 import { isTaskFact } from '../../tasks/src/board.js';
 import type { BoardFact } from '../../tasks/src/board.js';
@@ -26,7 +26,11 @@ export type RestartStep = {
 
 export type SupervisionStep =
   /** Refuses the transition that is with its guards, because the session that asked for it may no longer move the task. */
-  | { do: 'withdraw'; request: Extract<HooklineEvent<BoardFact>, { type: 'hook:requested' }>; reason: string }
+  | {
+      do: 'withdraw';
+      request: Extract<HooklineEvent<BoardFact>, { type: RunRequest['type'] }>;
+      reason: string;
+    }
   | { do: 'stop'; session: TaskSession; reason: string }
   /** Tells the dispatcher, which decides whether a retry or a block follows. */
   | { do: 'abandon'; session: TaskSession; taskStatus: Task['status'] }
@@ -41,8 +45,8 @@ export function supervise(supervised: SupervisedTask, config: Config): Supervisi
   const { events, sessions } = supervised;
   const task = events.findLast(isTaskFact)?.data.task;
   const stops = sessions.flatMap((session) => stopSteps(session, config));
-  const request = events.findLast(({ type }) => type.startsWith('hook:'));
-  if (request?.type === 'hook:requested') {
+  const request = events.findLast((event) => isRunRequest(event) || event.type.startsWith('hook:'));
+  if (request && isRunRequest(request)) {
     const asker = sessions.find(({ created }) => created.data.sessionId === request.data.guarding.sessionId);
     const reason = asker && whyCannotMove(asker);
     // Any other transition that is with its guards may yet move the task.

@@ -1,5 +1,5 @@
-import { HooklineError, PAUSED } from '#contracts';
-import type { HookRequest } from '#contracts';
+import { HooklineError, isRunRequest, PAUSED } from '#contracts';
+import type { RunRequest } from '#contracts';
 import type { Decider, Decision, StreamEvent } from '../../engine/src/decider.js';
 import type { ExecutionState } from '../../engine/src/execution.js';
 import { EMPTY_BOARD, findTask, foldBoard, isTaskFact } from './board.js';
@@ -9,7 +9,7 @@ import { requestTransition, settleTransition } from './guards.js';
 import type { GuardContext } from './guards.js';
 import { addTask, editTask } from './task-changes.js';
 
-export type GuardRequest = StreamEvent<HookRequest<{ guarding: GuardedTransition }>>;
+export type GuardRequest = StreamEvent<RunRequest<{ guarding: GuardedTransition }>>;
 
 export interface BoardState {
   board: Board;
@@ -116,7 +116,7 @@ function evolve(before: BoardState, events: StreamEvent<BoardFact>[]): BoardStat
   const changed = new Set<string>();
   for (const event of events) {
     if (isTaskFact(event)) changed.add(event.data.task.id);
-    if (event.type === 'hook:requested') requests.set(event.data.guarding.move.subject, event);
+    if (isRunRequest(event)) requests.set(event.data.guarding.move.subject, event);
   }
   for (const subject of requests.keys()) if (!board.pending.has(subject)) requests.delete(subject);
 

@@ -1,11 +1,19 @@
-import { HooklineError, parseTaskName, suggestion, taskSubject, UNDER_WAY } from '#contracts';
+import {
+  HooklineError,
+  isRunRequest,
+  parseTaskName,
+  requestedRuns,
+  STEP_REQUESTED,
+  suggestion,
+  taskSubject,
+  UNDER_WAY,
+} from '#contracts';
 import type {
   AttachedHooks,
   Cause,
   InlineHook,
-  CommitResult,
   Fact,
-  HookRequest,
+  RunRequest,
   TASK_EVENTS,
   TaskStatus,
   TaskVerb,
@@ -97,9 +105,14 @@ export type GuardedTransition = {
   committed?: CommitResult;
 };
 
+/** What the commit at submit found. A task that has no worktree, or has changed nothing, has no `commitHash`. */
+export type CommitResult = Pick<Task, 'commitHash' | 'protectedFiles' | 'changedInPlace'>;
+
 export type PendingTransition = GuardedTransition & {
   number: number;
-  hooks: InlineHook[];
+  /** The guards that it waits for, or else the step that commits the task's work. */
+  hooks: { id: string; name: string }[];
+  isCommitting: boolean;
   /** The chain's tasks have changed since its guards were requested. */
   isStale: boolean;
 };
@@ -160,7 +173,7 @@ export type BoardFact =
   | TaskFact
   | ChainFact
   | LockFact
-  | HookRequest<{ guarding: GuardedTransition }>
+  | RunRequest<{ guarding: GuardedTransition }>
   | Verdict;
 
 export const EMPTY_BOARD: Board = {
@@ -202,9 +215,10 @@ function applyFact(board: BoardDraft, fact: BoardFact): void {
     board.hooks = fact.data.attached ?? board.hooks;
     board.started ||= fact.type === 'chain:started';
     board.completions += Number(fact.type === 'chain:completed');
-  } else if (fact.type === 'hook:requested') {
-    const { guarding, number, hooks } = fact.data;
-    board.pending.set(guarding.move.subject, { ...guarding, number, hooks, isStale: false });
+  } else if (isRunRequest(fact)) {
+    const { guarding, number } = fact.data;
+    const [hooks, isCommitting] = [requestedRuns(fact), fact.type === STEP_REQUESTED];
+    board.pending.set(guarding.move.subject, { ...guarding, number, hooks, isCommitting, isStale: false });
     board.requests = number;
   } else if (fact.type === 'hook:passed' || fact.type === 'hook:refused') {
     applyVerdict(board, fact);

@@ -1,15 +1,15 @@
 import { HooklineError, isUnfinished, parseTaskName } from '#contracts';
-import type { Action, CommitResult, InlineHook, Fact, TaskVerb } from '#contracts';
+import type { Action, InlineHook, Fact, Step, TaskVerb } from '#contracts';
 import { currentStep } from '../../engine/src/execution.js';
 import type { ExecutionState } from '../../engine/src/execution.js';
 import { explainFailure, failureOf, MAX_FAILURES } from '../../engine/src/guard-failures.js';
 import type { GuardFailure } from '../../engine/src/guard-failures.js';
-import { commitGuard, COMMIT_GUARD_ID } from '../../landing/src/step-requests.js';
 import { findTask, isChainFact, isTaskFact, subjectOf } from './board.js';
 import type {
   Board,
   BoardFact,
   ChainFact,
+  CommitResult,
   TaskFact,
   GuardedTransition,
   Transition,
@@ -27,6 +27,8 @@ import type { TransitionContext } from './task-decisions.js';
 export interface GuardContext extends TransitionContext {
   /** The guards in force for an event that is about to happen. */
   guardsOf: (fact: Fact) => InlineHook[];
+  /** The step that must commit the task's work for a transition, if one must. */
+  commitStepOf?: (board: Board, move: TaskTransition) => Step | undefined;
 }
 
 type GuardedFact = TaskFact | ChainFact;
@@ -78,7 +80,7 @@ export function settleTransition(
   const ended = executions.flatMap((each) => (each && !isUnfinished(each.status) ? each : []));
   if (ended.length < executions.length) return [];
 
-  const { number: _, hooks, isStale, ...guarding } = pending;
+  const { number: _, hooks, isCommitting, isStale, ...guarding } = pending;
   const { move } = guarding;
   const refusal = (reason: string, guards: GuardFailure[] = []): BoardFact[] => [
     { type: 'hook:refused', subject: move.subject, data: { ...guarding, reason, guards } },
@@ -98,7 +100,7 @@ export function settleTransition(
     const passed: GuardedTransition = {
       ...guarding,
       passed: [...guarding.passed, ...hooks.map(({ id }) => id)],
-      committed: commitResultIn(ended) ?? guarding.committed,
+      committed: isCommitting && ended[0] ? commitResultOf(ended[0]) : guarding.committed,
     };
     const { facts, request } = decideWithGuards(board, passed, rules);
     return request ? [request] : [{ type: 'hook:passed', subject: move.subject, data: passed }, ...facts];
@@ -119,25 +121,33 @@ function decideWithGuards(
     move.of === 'task'
       ? transitionTask(board, { ...move, sessionId, byPerson, committed }, rules)
       : reviewChain(board, move);
-  const requestFor = ({ type, subject, data }: GuardedFact, hooks: InlineHook[]): BoardFact => {
-    const trigger = { type, subject, data: { ...data, hooks: undefined } };
-    return {
-      type: 'hook:requested',
-      subject,
-      data: { number: board.requests + 1, hooks, trigger, guarding },
-    };
-  };
+  const requestAbout = ({
+    type,
+    subject,
+    data,
+  }: GuardedFact): { number: number; trigger: Fact; guarding: GuardedTransition } => ({
+    number: board.requests + 1,
+    trigger: { type, subject, data: { ...data, hooks: undefined } },
+    guarding,
+  });
 
   // A task's worktree is committed after the guards of its submit, which may change files, and before those of its approval.
   const [first] = facts;
-  const commit = move.of === 'task' && !committed && commitGuard(board, move, rules.target);
-  const commitRequest = commit && first ? requestFor(first, [commit]) : undefined;
+  const commit = move.of === 'task' && !committed && rules.commitStepOf?.(board, move);
+  const commitRequest: BoardFact | undefined =
+    commit && first
+      ? { type: 'action:requested', subject: first.subject, data: { ...requestAbout(first), step: commit } }
+      : undefined;
   if (commitRequest && move.verb === 'approve') return { facts, request: commitRequest };
 
   for (const fact of guardedFacts(move, facts)) {
     const guards = rules.guardsOf({ ...fact, data: { ...fact.data, hooks: undefined } });
     const hooks = untilNextMerge(guards.filter(({ id }) => !passed.includes(id)));
-    if (hooks.length > 0) return { facts, request: requestFor(fact, hooks) };
+    if (hooks.length === 0) continue;
+    return {
+      facts,
+      request: { type: 'hook:requested', subject: fact.subject, data: { ...requestAbout(fact), hooks } },
+    };
   }
   return { facts, request: commitRequest };
 }
@@ -156,9 +166,7 @@ function guardedFacts(move: Transition, facts: GuardedFact[]): GuardedFact[] {
   return [{ ...first, type: TRANSITION_EVENTS[move.verb] }, ...facts];
 }
 
-function commitResultIn(executions: ExecutionState[]): CommitResult | undefined {
-  const execution = executions.find(({ trigger }) => trigger.hookId === COMMIT_GUARD_ID);
-  if (!execution) return undefined;
+function commitResultOf(execution: ExecutionState): CommitResult {
   const { commitHash, protectedFiles, changedInPlace } = (currentStep(execution).output ??
     {}) as CommitResult;
   return { commitHash, protectedFiles, changedInPlace };
@@ -194,6 +202,6 @@ function describe({ of, verb, subject }: Transition): string {
   return `${verb} ${of} ${subject}`;
 }
 
-function named(hooks: InlineHook[]): string {
+function named(hooks: { name: string }[]): string {
   return `${hooks.length === 1 ? 'guard' : 'guards'} ${hooks.map(({ name }) => `"${name}"`).join(', ')}`;
 }

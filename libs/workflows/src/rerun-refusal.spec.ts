@@ -49,6 +49,12 @@ describe('a guard', () => {
   });
 });
 
+it("leaves the retry of one of Hookline's own steps to Hookline", () => {
+  const retry = requested({ step: { name: 'landing.verify' } });
+  const event = { ...retry.event, type: 'action:requested' };
+  expect(retryRefusal({ ...retry, event })).toContain('"hookline task retry"');
+});
+
 describe("a workflow's step", () => {
   const refusal = (state: object) => {
     const definition = { stages: [{ name: 'build' }] };

@@ -1,4 +1,4 @@
-import { asHookRequest, isAgentEvent, LANDING_ACTION } from '#contracts';
+import { asRunRequest, isAgentEvent, stepRequestedBy } from '#contracts';
 import type { Action, Fact } from '#contracts';
 import { whyOwnerEnded } from '../../sessions/src/owner.js';
 import type { Owner } from '../../sessions/src/owner.js';
@@ -28,15 +28,15 @@ export interface Retry extends Rerun {
 
 /** Why an execution must not be retried, and what to do instead. */
 export function retryRefusal(retry: Retry): string | undefined {
-  const request = asHookRequest(retry.event)?.data;
+  const request = asRunRequest(retry.event)?.data;
   if (request?.guarding) {
     if (isAgentEvent(request.trigger.type))
       return "it is a guard, which runs only for an agent's call that waits for it";
     const { of, verb, subject } = (request.guarding as GuardedTransition).move;
     return `it is a guard, which runs only for a transition that is being asked for; ask again with "hookline ${of} ${verb === 'land' ? 'retry' : verb} ${subject}"`;
   }
-  if (retry.actions.some(({ type }) => type === LANDING_ACTION))
-    return 'it is a step of the merge queue, which tries again by itself; "hookline task retry" has it try a task now';
+  if (stepRequestedBy(retry.event))
+    return 'it is one of Hookline\'s own steps, which it tries again by itself; "hookline task retry" has it try a task now';
   return (request && retry.workflow && stepRefusal(retry.workflow, request.number)) ?? staleRefusal(retry);
 }
 

@@ -3,7 +3,7 @@ import { BUILT_IN_SPELLINGS, HooklineError, isTypoOf, KIB, LIMITS, messageOf } f
 import type { HooklineEvent, JsonObject } from '#contracts';
 import { connect } from '#sdk';
 import type { EventQuery } from '#sdk';
-import { eventLine } from '../output/history.js';
+import { eventLine, subjectColumn } from '../output/history.js';
 import { table, when } from '../output/layout.js';
 import { paint } from '../output/output.js';
 import type { Output } from '../output/output.js';
@@ -105,7 +105,7 @@ function eventTable(events: HooklineEvent[]): string {
     POSITION: ({ position }) => position,
     TIME: ({ time }) => when(time),
     TYPE: ({ type }) => type,
-    SUBJECT: ({ subject }) => subject,
+    SUBJECT: subjectColumn,
     BY: ({ user }) => user,
     EVENT: ({ id }) => paint.dim(id),
   });

@@ -1,16 +1,23 @@
-import { dollars } from '#contracts';
+import { dollars, stepRequestedBy } from '#contracts';
 import type { JsonObject } from '#contracts';
 import { counted, traceTotals } from '#sdk/wording';
 import type { EventBrief } from '../../../../libs/engine/src/api/views.js';
 import type { Backtest, Difference, Trace, TraceNode, Why } from '../../../../libs/history/src/api/views.js';
 import { brief, duration, status, table, when } from './layout.js';
 import { paint, plain } from './output.js';
+import type { Fact } from '#contracts';
 
 /** A causal chain deeper than this continues at the left margin. */
 const DEEPEST = 24;
 
-export function eventLine({ position, time, type, subject = '' }: EventBrief): string {
-  return `${paint.dim(`${String(position || '').padStart(6)}  ${when(time)}`)}  ${type.padEnd(22)}  ${plain(subject)}`.trimEnd();
+/** An event's subject, after the name of the step that it asks for, if it asks for one. */
+export function subjectColumn({ type, subject, data = {} }: EventBrief & Partial<Fact>): string {
+  return [stepRequestedBy({ type, data })?.name, subject].filter(Boolean).join(' ');
+}
+
+export function eventLine(event: EventBrief): string {
+  const { position, time, type } = event;
+  return `${paint.dim(`${String(position || '').padStart(6)}  ${when(time)}`)}  ${type.padEnd(22)}  ${plain(subjectColumn(event))}`.trimEnd();
 }
 
 export function whyReport({ event, note, hooks }: Why): string {

@@ -1,7 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import type { OnModuleInit } from '@nestjs/common';
 import {
-  asHookRequest,
+  asRunRequest,
   causedByExecution,
   HooklineError,
   isInStream,
@@ -138,7 +138,7 @@ export class Authenticator implements OnModuleInit {
       scope: {
         cause,
         name: hookName,
-        isGuard: asHookRequest(event)?.data.guarding && true,
+        isGuard: asRunRequest(event)?.data.guarding && true,
         subject: event.subject,
         variables: variablesOf({ ...triggerOf(event) }),
       },

@@ -13,7 +13,7 @@ const file = process.argv[2] as string;
 const running = new Map<number, AbortController>();
 const reply = batched<HostReply>((replies) => process.send?.(replies));
 
-async function call(id: number, params: JsonObject, context: JsonObject): Promise<void> {
+async function callHandler(id: number, params: JsonObject, context: JsonObject): Promise<void> {
   const stop = new AbortController();
   running.set(id, stop);
   try {
@@ -35,7 +35,7 @@ async function call(id: number, params: JsonObject, context: JsonObject): Promis
   }
 }
 
-function serve(sources: Record<string, string>): void {
+function serveSources(sources: Record<string, string>): void {
   const byUrl = Object.entries(sources).map(
     ([path, text]) => [pathToFileURL(join(dirname(file), path)).href, text] as const,
   );
@@ -44,8 +44,8 @@ function serve(sources: Record<string, string>): void {
 
 process.on('message', (requests: HostRequest[]) => {
   for (const request of requests) {
-    if ('sources' in request) serve(request.sources);
+    if ('sources' in request) serveSources(request.sources);
     else if ('abort' in request) running.get(request.id)?.abort();
-    else void call(request.id, request.params, request.context);
+    else void callHandler(request.id, request.params, request.context);
   }
 });

@@ -10,6 +10,7 @@ import { OpenApiHandlers } from './openapi.js';
 import { ProblemFilter } from './problem.filter.js';
 import { ReadModels } from './read-models.js';
 import { RouteBus, RouteCommandHandler, RouteQueryHandler } from './route-bus.js';
+import { StepStreams } from '../commands/steps.js';
 
 export const ENGINE_PART: Part = {
   handlers: [OpenApiHandlers],
@@ -21,6 +22,7 @@ export const ENGINE_PART: Part = {
     RouteCommandHandler,
     RouteQueryHandler,
     Snapshots,
+    StepStreams,
     StreamVersions,
     { provide: Listeners, inject: [EventStore], useFactory: (store: EventStore) => new Listeners(store) },
     { provide: APP_FILTER, useClass: ProblemFilter },

@@ -1,13 +1,14 @@
 import { Injectable } from '@nestjs/common';
 import { idInStream, streamName } from '#contracts';
-import type { Fact, HookRequest } from '#contracts';
+import type { Fact, StepRequest } from '#contracts';
 import { EventStore } from '#engine/store';
 import { differ } from '#hooks';
-import { LandingSteps } from '../../../landing/src/orchestrator/landing-steps.js';
 import { afterPullRequestStep } from '../pull-request-results.js';
 import { isFollowed, NO_PULL_REQUEST } from '../pull-request-state.js';
 import type { PullRequestRun, PullRequestState } from '../pull-request-state.js';
 import type { PullRequestView } from '../wait-on-pull-request.js';
+import { StepStreams } from '../../../engine/src/commands/steps.js';
+import { requestForRun } from '../../../landing/src/step-requests.js';
 
 /** A stream whose latest event is `ended` has nothing left to follow. */
 type Observation = Fact<'@pull-request:observed' | '@pull-request:ended', { state: PullRequestState }>;
@@ -19,7 +20,7 @@ export type LatestPullRequest = PullRequestView & { subject: string; version: nu
 export class PullRequestRuns {
   constructor(
     private readonly store: EventStore,
-    private readonly steps: LandingSteps,
+    private readonly steps: StepStreams,
   ) {}
 
   /** The tasks whose pull request may have something left to follow. */
@@ -30,9 +31,9 @@ export class PullRequestRuns {
 
   async latest(subject: string): Promise<LatestPullRequest> {
     const stream = streamName('pull-request', subject);
-    const event = await this.steps.latest<HookRequest<{ run: PullRequestRun }> | Observation>(stream);
+    const event = await this.steps.latest<StepRequest<{ run: PullRequestRun }> | Observation>(stream);
     const place = { subject, version: event?.streamversion ?? 0 };
-    if (event?.type !== 'hook:requested') return { ...place, state: event?.data.state ?? NO_PULL_REQUEST };
+    if (event?.type !== 'action:requested') return { ...place, state: event?.data.state ?? NO_PULL_REQUEST };
 
     const { run } = event.data;
     const { executionId, end } = await this.steps.outcome(event);
@@ -51,7 +52,7 @@ export class PullRequestRuns {
     const run = step && { step, state };
     // A state that may stand for long is stored, so that it does not depend on the record of an execution.
     const isFromStep = latest.executionId !== undefined && !state.attempt?.obstacle;
-    if (run) await this.steps.request(stream, version, run, [subject]);
+    if (run) await this.steps.request(stream, version, requestForRun(run, [subject]));
     else if (isFromStep || differ(state, latest.state))
       await this.steps.append(stream, version, {
         type: isFollowed(state) ? '@pull-request:observed' : '@pull-request:ended',

@@ -2,8 +2,8 @@ import { Injectable } from '@nestjs/common';
 import {
   hasCode,
   HOOK_REQUESTED,
+  STEP_REQUESTED,
   HooklineError,
-  isInStream,
   LIMITS,
   parseTaskName,
   streamName,
@@ -106,14 +106,12 @@ export class Traces {
     if (!first || !last) return [];
     const steps: HooklineEvent[] = [];
     const range = { after: first.position, through: isLanding(last) ? undefined : last.position };
-    for await (const page of this.store.pages({ type: HOOK_REQUESTED, ...range })) {
-      const requests = page.filter(
-        (event) => isInStream(event, 'landing') || isInStream(event, 'pull-request'),
-      );
-      steps.push(
-        ...requests.filter((event) => (triggerOf(event).data.tasks as unknown[]).includes(first.subject)),
-      );
-    }
+    // Earlier releases stored a step as a request for hooks.
+    const requests = { triggers: [STEP_REQUESTED, HOOK_REQUESTED], decided: true };
+    const isForTask = (event: HooklineEvent): boolean =>
+      (triggerOf(event).data.tasks as unknown[] | undefined)?.includes(first.subject) ?? false;
+    for await (const page of this.store.pages({ ...requests, ...range }))
+      steps.push(...page.filter((event) => event.type === STEP_REQUESTED && isForTask(event)));
     return steps;
   }
 

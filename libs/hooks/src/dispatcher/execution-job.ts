@@ -1,13 +1,14 @@
 import { executorOf } from '#actions';
 import type { ActionDefinition } from '#actions';
 import {
-  asHookRequest,
+  asRunRequest,
   causedByExecution,
   guardQueue,
   isInStream,
   isUnfinished,
   PAUSED,
   POSTPONEMENTS,
+  STEP_REQUESTED,
   streamName,
   triggerOf,
 } from '#contracts';
@@ -80,7 +81,7 @@ export class ExecutionJob implements Job {
 
   /** A guard has no lane, because its caller may be a hook of the same subject that is waiting for it. */
   get isGuard(): boolean {
-    return asHookRequest(this.event)?.data.guarding !== undefined;
+    return asRunRequest(this.event)?.data.guarding !== undefined;
   }
 
   get subject(): string | undefined {
@@ -92,7 +93,7 @@ export class ExecutionJob implements Job {
   }
 
   get label(): string {
-    return `hook ${this.state.trigger.hookName}`;
+    return `${this.event.type === STEP_REQUESTED ? 'step' : 'hook'} ${this.state.trigger.hookName}`;
   }
 
   get status(): string {

@@ -1,8 +1,8 @@
-import { asHookRequest, inlineHooks, causedByExecution } from '#contracts';
-import type { Draft, HooklineEvent } from '#contracts';
+import { asRunRequest, inlineHooks, causedByExecution, idOfStep, stepRequestedBy } from '#contracts';
+import type { Action, Draft, HooklineEvent } from '#contracts';
 import { draft, newId, requestedExecutionId } from '#engine/store';
 import { SOURCE } from '../../../engine/src/dispatch/dispatch.js';
-import type { ExecutionStart } from '../../../engine/src/execution.js';
+import type { ExecutionStart, Triggered } from '../../../engine/src/execution.js';
 import type { Definitions } from '../definitions.js';
 import { isCounted, plan } from '../planner.js';
 import type { CausedExecutions } from './caused-executions.js';
@@ -15,40 +15,45 @@ export function startsFor(
 ): Draft<ExecutionStart>[] {
   const isProgress = event.stream !== undefined && event.data.firstCompletion === true;
   const parentId = isProgress ? undefined : event.executionid;
-  const request = asHookRequest(event)?.data;
+  const request = asRunRequest(event)?.data;
+  const startOf = (hookId: string, hookName: string, actions: Action[]): Triggered => ({
+    executionId: request ? requestedExecutionId(event.stream ?? '', request.number, hookId) : newId(),
+    hookId,
+    hookName,
+    eventId: event.id,
+    eventType: request?.trigger.type ?? event.type,
+    awaitedBy: request && event.stream,
+    uncounted: !isCounted(event) || undefined,
+    parentId,
+    actions,
+  });
+  const record = (start: ExecutionStart): Draft<ExecutionStart> => {
+    caused.add(start);
+    const cause = causedByExecution(event, start.data.executionId);
+    return draft(
+      { ...start, subject: event.subject },
+      { source: SOURCE, time: new Date().toISOString(), cause },
+    );
+  };
 
+  const step = stepRequestedBy(event);
+  if (step) {
+    const data = startOf(idOfStep(step), step.name, [step.action]);
+    return [record({ type: '@execution:triggered', data: { ...data, carried: true } })];
+  }
   return plan(event, definitions, caused.ancestry(parentId)).flatMap((planned) => {
     if (planned.verdict === 'disabled' || planned.verdict === 'unmatched') return [];
     // A skip that a skip caused is not recorded, or a hook on execution:skipped would loop on its own refusals.
     if (planned.verdict === 'limited' && event.type === 'execution:skipped') return [];
-
-    const { id: hookId, name: hookName, actions } = planned.hook;
+    const { hook } = planned;
     const data = {
-      executionId: request ? requestedExecutionId(event.stream ?? '', request.number, hookId) : newId(),
-      hookId,
-      hookName,
-      eventId: event.id,
-      eventType: request?.trigger.type ?? event.type,
-      awaitedBy: request && event.stream,
-      carried: inlineHooks(event).includes(planned.hook) || undefined,
-      uncounted: !isCounted(event) || undefined,
-      parentId,
-      actions,
-      pace: planned.verdict === 'run' ? planned.pace : undefined,
+      ...startOf(hook.id, hook.name, hook.actions),
+      carried: inlineHooks(event).includes(hook) || undefined,
     };
-    const start: ExecutionStart =
+    return record(
       planned.verdict === 'run'
-        ? { type: '@execution:triggered', subject: event.subject, data }
-        : {
-            type: 'execution:skipped',
-            subject: event.subject,
-            data: { ...data, error: planned.reason, cycle: planned.cycle },
-          };
-    caused.add(start);
-    return draft(start, {
-      source: SOURCE,
-      time: new Date().toISOString(),
-      cause: causedByExecution(event, data.executionId),
-    });
+        ? { type: '@execution:triggered', data: { ...data, pace: planned.pace } }
+        : { type: 'execution:skipped', data: { ...data, error: planned.reason, cycle: planned.cycle } },
+    );
   });
 }

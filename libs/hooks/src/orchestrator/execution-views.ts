@@ -1,5 +1,5 @@
 import { Injectable } from '@nestjs/common';
-import { asHookRequest, isPublished, isUnfinished, streamName, triggerOf } from '#contracts';
+import { asRunRequest, isPublished, isUnfinished, streamName, triggerOf } from '#contracts';
 import type { HooklineEvent } from '#contracts';
 import { EventStore } from '#engine/store';
 import { variablesOf } from '#templates';
@@ -61,8 +61,8 @@ export class ExecutionViews {
         error,
         supersededBy,
         rateLimitDelay: rateLimitDelay(state),
-        replayOf: asHookRequest(event)?.data.replayOf,
-        isGuard: asHookRequest(event)?.data.guarding && true,
+        replayOf: asRunRequest(event)?.data.replayOf,
+        isGuard: asRunRequest(event)?.data.guarding && true,
         actions: steps.map(
           ({
             action: { type, id },

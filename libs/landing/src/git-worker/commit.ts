@@ -1,4 +1,6 @@
-import type { CommitResult, CommitStep, WorktreeSettings } from '#contracts';
+import type { WorktreeSettings } from '#contracts';
+import type { CommitResult } from '../../../tasks/src/board.js';
+import type { CommitStep } from '../steps.js';
 import type { CheckoutAttempt } from '../../../checkouts/src/worker/in-checkout.js';
 import { pathList, refuseConflictMarkers } from '#git';
 import type { Git } from '#git';

@@ -1,5 +1,6 @@
 import { z } from 'zod';
-import { LANDING_ACTION, worktreeSettings } from '#contracts';
+import { worktreeSettings } from '#contracts';
+import { LANDING_ACTION } from '../steps.js';
 import type { GithubSettings, WorktreeSettings } from '#contracts';
 import type { LandingStep } from '../steps.js';
 import { defineAction } from '../../../actions/src/action-definition.js';

@@ -10,7 +10,6 @@ import type { Caller } from '../../../engine/src/http/caller.js';
 import { BOARD } from '../../../tasks/src/board-decider.js';
 import { findTask } from '../../../tasks/src/board.js';
 import type { Board, TaskTransition } from '../../../tasks/src/board.js';
-import { Boards } from '../../../tasks/src/orchestrator/boards.js';
 import { CurrentPlan } from '../../../tasks/src/orchestrator/current-plan.js';
 import { Transitions } from '../../../tasks/src/orchestrator/transitions.js';
 import { holdOn } from '../holds.js';
@@ -41,7 +40,6 @@ export class LandingTasks {
   constructor(
     private readonly store: EventStore,
     private readonly bus: Bus,
-    private readonly boards: Boards,
     private readonly plan: CurrentPlan,
     private readonly runner: CommandRunner,
     private readonly transitions: Transitions,

@@ -1,12 +1,13 @@
 import { Injectable } from '@nestjs/common';
 import { streamName } from '#contracts';
-import type { HookRequest } from '#contracts';
+import type { StepRequest } from '#contracts';
 import { EMPTY_QUEUE, entriesOf } from '../queue.js';
 import type { QueueRun } from '../queue.js';
 import { afterRun } from '../run-results.js';
 import type { QueueVerdict } from '../run-results.js';
 import type { QueueView } from '../wait-in-queue.js';
-import { LandingSteps } from './landing-steps.js';
+import { StepStreams } from '../../../engine/src/commands/steps.js';
+import { requestForRun } from '../step-requests.js';
 
 export interface LatestRun {
   /** How many steps the queue has requested. */
@@ -19,10 +20,10 @@ export interface LatestRun {
 /** The stream of a target's merge queue, which holds one request for each step. */
 @Injectable()
 export class QueueRuns {
-  constructor(private readonly steps: LandingSteps) {}
+  constructor(private readonly steps: StepStreams) {}
 
   async latest(target: string): Promise<LatestRun> {
-    const request = await this.steps.latest<HookRequest<{ run: QueueRun }>>(streamName('landing', target));
+    const request = await this.steps.latest<StepRequest<{ run: QueueRun }>>(streamName('landing', target));
     if (!request) return { number: 0, view: { target, state: EMPTY_QUEUE }, verdicts: [] };
 
     const { number, run } = request.data;
@@ -35,6 +36,6 @@ export class QueueRuns {
   /** Requests the step after step `number`, unless another has been requested meanwhile. */
   request(number: number, run: QueueRun): Promise<void> {
     const tasks = entriesOf(run).map(({ subject }) => subject);
-    return this.steps.request(streamName('landing', run.step.target), number, run, tasks);
+    return this.steps.request(streamName('landing', run.step.target), number, requestForRun(run, tasks));
   }
 }

@@ -1,4 +1,12 @@
-import { causedByEvent, isInStream, isOnBoard, isPublished, streamName, streamOfTask } from '#contracts';
+import {
+  causedByEvent,
+  isInStream,
+  isOnBoard,
+  isPublished,
+  requestedRuns,
+  streamName,
+  streamOfTask,
+} from '#contracts';
 import type { HooklineEvent } from '#contracts';
 import { Log } from '#engine/service';
 import { derivedId, EventStore, requestedExecutionId } from '#engine/store';
@@ -136,7 +144,7 @@ export class Supervisor implements Reactor {
 
   private async withdraw({ request, reason }: Step<'withdraw'>): Promise<void> {
     const { stream = '', data } = request;
-    const { number, hooks, guarding } = data;
+    const { number, guarding } = data;
     const { verb, subject: task } = guarding.move;
     const refusal = `cannot ${verb} task ${task}: the session that asked may no longer move it, as ${reason}`;
     await this.runner.run(BOARD, asHookline(causedByEvent(request), request.user), {
@@ -144,7 +152,7 @@ export class Supervisor implements Reactor {
       gather: () => ({ do: 'withdraw', request, reason: refusal }),
     });
     // Guards run in order, so stopping the first would start the second.
-    for (const { id } of hooks.toReversed())
+    for (const { id } of requestedRuns(request).toReversed())
       await this.jobs.stop(streamName('execution', requestedExecutionId(stream, number, id)));
   }
 

@@ -66,6 +66,7 @@ function orchestrator(chainId: string) {
     {} as JobControl,
     verdicts,
     dependencies,
+    { stepFor: () => undefined },
   );
   return {
     verdicts,

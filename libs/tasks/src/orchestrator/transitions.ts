@@ -1,5 +1,6 @@
 import { Injectable } from '@nestjs/common';
-import { causedByEvent, HooklineError, streamName, targetOf } from '#contracts';
+import { causedByEvent, HooklineError, isRunRequest, requestedRuns, streamName, targetOf } from '#contracts';
+import type { Step } from '#contracts';
 import { derivedId, EventStore, requestedExecutionId } from '#engine/store';
 import { guardsOf } from '#hooks';
 import type { Definitions } from '#hooks';
@@ -13,7 +14,7 @@ import { CurrentDefinitions } from '../../../hooks/src/orchestrator/current-defi
 import { BOARD } from '../board-decider.js';
 import type { BoardCommand, BoardState, GuardRequest } from '../board-decider.js';
 import { findTask } from '../board.js';
-import type { Board, BoardFact, Transition } from '../board.js';
+import type { Board, BoardFact, TaskTransition, Transition } from '../board.js';
 import { firstTransition } from '../chain-decisions.js';
 import type { GuardContext } from '../guards.js';
 import { Boards } from './boards.js';
@@ -28,6 +29,12 @@ export interface TransitionRequest {
   asAgent?: boolean;
 }
 
+/** Says how a task's work is committed, which only the feature that lands it knows. */
+export abstract class CommitSteps {
+  /** `target` is the branch that the settings in force would land the task on. */
+  abstract stepFor(board: Board, move: TaskTransition, target: string | undefined): Step | undefined;
+}
+
 /** Makes the transitions of tasks and chains, through their guards. */
 @Injectable()
 export class Transitions {
@@ -39,6 +46,7 @@ export class Transitions {
     private readonly jobs: JobControl,
     private readonly verdicts: Verdicts,
     private readonly dependencies: Dependencies,
+    private readonly commits: CommitSteps,
   ) {}
 
   /** Answers once the transition is committed, and throws if a guard refuses it. No lock is held while the guards run. */
@@ -84,7 +92,7 @@ export class Transitions {
     });
     const [first] = decided.events;
     if (!first) return { decided, waiting: joined };
-    return { decided, waiting: first.type === 'hook:requested' ? first : undefined };
+    return { decided, waiting: isRunRequest(first) ? first : undefined };
   }
 
   /** Commits or refuses a transition once its guards have ended. It is safe to call at any time, and repeatedly. */
@@ -94,11 +102,11 @@ export class Transitions {
     const request = findIn(this.boards.cached(stream)) ?? findIn(await this.boards.read(stream));
     if (!request) return;
 
-    const { number, hooks, guarding } = request.data;
+    const { number, guarding } = request.data;
     const executions = await requestedExecutions(
       this.store,
       stream,
-      hooks.map(({ id }) => ({ number, hookId: id })),
+      requestedRuns(request).map(({ id }) => ({ number, hookId: id })),
     );
     const { events } = await this.runner.run(BOARD, asHookline(causedByEvent(request), request.user), {
       stream,
@@ -135,11 +143,13 @@ export class Transitions {
     user: string | undefined,
   ): Promise<GuardContext> {
     const isStart = verb === 'start';
+    const target = config.landing && targetOf(board.chain, config.landing);
     return {
       now,
       waitsFor: isStart ? await this.boards.waitsFor(board) : [],
       others: isStart ? await this.dependencies.othersOf(board, [findTask(board, subject).task]) : undefined,
-      target: config.landing && targetOf(board.chain, config.landing),
+      target,
+      commitStepOf: (current, move) => this.commits.stepFor(current, move, target),
       rejectionLimit: config.limits.rejections,
       guardsOf: (fact) => guardsOf({ ...fact, time: now, user }, index),
     };
