@@ -4,6 +4,8 @@ import { afterEach, beforeEach, describe, expect, it } from '@jest/globals';
 import { execa } from 'execa';
 import { commandExecutor } from '#actions/command';
 import { Git, GitHooks } from '#git';
+import { Workspace } from '#workspace';
+import { migrateWorktreeMarkers } from '../libs/checkouts/src/git/migrate-markers.js';
 import { waitFor } from './harness/processes.js';
 import { Repository } from './harness/repository.js';
 import { TaskWorktree } from './harness/task-worktree.js';
@@ -367,6 +369,8 @@ describe('a new worktree', () => {
   it('lies under worktree.root, while one of the last release stays where it is', async () => {
     repo.git('worktree', 'add', '--quiet', '-b', 'hookline/task/t1', '.hookline/worktrees/task/t1');
     repo.write('.hookline/worktrees/ready/t1', '');
+    await migrateWorktreeMarkers(new Workspace(repo.root));
+    expect(repo.has('.hookline/worktrees/ready/t1')).toBe(false);
     repo.write('.hookline/worktrees/task/t1/old', '');
     repo.write('../trees/task/t3/mine', '');
     const settings = { root: '../trees', setup: 'touch prepared' };

@@ -1,8 +1,9 @@
 import { existsSync, readFileSync } from 'node:fs';
-import { mkdir, readdir, readFile, rename, rm, writeFile } from 'node:fs/promises';
+import { mkdir, readdir, readFile, rm, writeFile } from 'node:fs/promises';
 import { join, relative, resolve } from 'node:path';
 import { ifMissing } from '#contracts';
 import { digestOf, nameOfTask } from '#contracts/branch-names';
+import { replaceFileAsync } from './replace-file.js';
 import { WORKTREE_RECORDS } from './state-folders.js';
 import type { Workspace } from './workspace.js';
 
@@ -54,13 +55,10 @@ export class WorktreeRecords {
   /** Where earlier releases made worktrees by default. */
   readonly home: string;
   readonly folder: string;
-  /** The folder in which release 0.1 kept a file for each ready worktree, holding only its prefix. */
-  private readonly markers: string;
 
   constructor(private readonly workspace: Workspace) {
     this.home = join(workspace.definitionsDir, 'worktrees');
     this.folder = join(workspace.stateDir, WORKTREE_RECORDS);
-    this.markers = join(this.home, 'ready');
   }
 
   /** The record that a task has before anything is done for it. */
@@ -71,11 +69,8 @@ export class WorktreeRecords {
   }
 
   read(subject: string): WorktreeRecord | undefined {
-    const [file, marker] = [this.fileOf(subject), this.markerOf(subject)];
     try {
-      if (existsSync(file)) return JSON.parse(readFileSync(file, 'utf8')) as WorktreeRecord;
-      if (!existsSync(marker)) return undefined;
-      return { ...this.initial(subject), state: 'ready', prefix: readFileSync(marker, 'utf8') };
+      return JSON.parse(readFileSync(this.fileOf(subject), 'utf8')) as WorktreeRecord;
     } catch (error) {
       ifMissing(error);
       return undefined;
@@ -83,14 +78,13 @@ export class WorktreeRecords {
   }
 
   async subjects(): Promise<string[]> {
-    const marked = (await readdir(this.markers).catch(ifMissing)) ?? [];
-    const subjects = new Set(marked.map((name) => name.replace('=', '/')));
+    const subjects: string[] = [];
     for (const name of (await readdir(this.folder).catch(ifMissing)) ?? []) {
       const text =
         name.endsWith('.json') && (await readFile(join(this.folder, name), 'utf8').catch(ifMissing));
-      if (text) subjects.add((JSON.parse(text) as WorktreeRecord).subject);
+      if (text) subjects.push((JSON.parse(text) as WorktreeRecord).subject);
     }
-    return [...subjects];
+    return subjects;
   }
 
   /** The caller holds the record's lock. */
@@ -98,12 +92,11 @@ export class WorktreeRecords {
     const [file, ignore] = [this.fileOf(record.subject), join(this.home, '.gitignore')];
     await mkdir(this.folder, { recursive: true });
     if (existsSync(this.home) && !existsSync(ignore)) await writeFile(ignore, '*\n');
-    await writeFile(`${file}.new`, JSON.stringify(record), { flush: true });
-    await rename(`${file}.new`, file);
+    await replaceFileAsync(file, JSON.stringify(record));
   }
 
   async delete(subject: string): Promise<void> {
-    for (const file of [this.markerOf(subject), this.fileOf(subject)]) if (existsSync(file)) await rm(file);
+    await rm(this.fileOf(subject), { force: true });
   }
 
   lockOf(subject: string): string {
@@ -113,9 +106,5 @@ export class WorktreeRecords {
   /** A subject may be too long for a file's name, or differ from another only in case. */
   private fileOf(subject: string): string {
     return join(this.folder, `${digestOf(subject, 32)}.json`);
-  }
-
-  private markerOf(subject: string): string {
-    return join(this.markers, subject.replace('/', '='));
   }
 }

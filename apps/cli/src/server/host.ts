@@ -13,6 +13,7 @@ import { BusServer } from '#engine/bus';
 import { sendProblem } from '#engine/service';
 import type { Log, Service } from '#engine/service';
 import type { Settings, Workspace } from '#workspace';
+import { migrateWorktreeMarkers } from '../../../../libs/checkouts/src/git/migrate-markers.js';
 import { openInfrastructure } from './infrastructure.js';
 import { serveHealth, serveMetrics } from './monitoring.js';
 
@@ -41,6 +42,7 @@ class HostModule {}
 /** Runs any set of services as one Nest application: one of them under `serve`, and all under `up`. */
 export async function startHost(options: HostOptions): Promise<Host> {
   const { services, settings, workspace, log, host, concurrency } = options;
+  if (services.some(({ usesWorkspace }) => usesWorkspace)) await migrateWorktreeMarkers(workspace);
   const infrastructure = await openInfrastructure(
     settings,
     workspace,
