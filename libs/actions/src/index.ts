@@ -19,7 +19,7 @@ import { taskTransition } from './task-transition/definition.js';
 export type { ActionDefinition, WorkspaceContext } from './action-definition.js';
 export { agentCall, callOf } from './agent/definition.js';
 export type { AgentFields } from './agent/definition.js';
-export { CLI_OPTIONS } from './agent/cli-options.js';
+export { CLI_OPTIONS, currentCliOptions } from './agent/cli-options.js';
 export { modelAdvice } from './mcp/definition.js';
 export type { McpFields } from './mcp/definition.js';
 export { HANDLER_EXTENSION } from './custom/definition.js';

@@ -13,14 +13,7 @@ export const CLI_OPTIONS = {
       'disallowTempDir',
       'enableAllGithubMcpTools',
     ],
-    ...[
-      'disableBuiltinMcps',
-      'noAskUser',
-      'disableParallelToolsExecution',
-      'noCustomInstructions',
-      'silent',
-      'noColor',
-    ],
+    ...['disableBuiltinMcps', 'noAskUser', 'noCustomInstructions', 'silent', 'noColor'],
     ...['plainDiff', 'screenReader', 'continue', 'shareGist', 'banner', 'noAutoUpdate'],
   ],
   lists: [
@@ -49,3 +42,9 @@ export const cliOptions = mapping({
   temperature: amount(0, 2).optional(),
   maxTokens: count(1, 10_000_000).optional(),
 }) as z.ZodType<JsonObject>;
+
+/** A stored hook or session may have an option that has since been retired, which Copilot would refuse. */
+export function currentCliOptions(options: JsonObject): JsonObject {
+  const names = Object.values(CLI_OPTIONS).flat();
+  return Object.fromEntries(Object.entries(options).filter(([name]) => names.includes(name)));
+}

@@ -15,7 +15,7 @@ import { blankable, keyword, mapping, name, text, word } from '#contracts/fields
 import { defineAction } from '../action-definition.js';
 import type { WorkspaceContext } from '../action-definition.js';
 import { selectedTools } from '../mcp/selected-tools.js';
-import { CLI_OPTIONS, cliOptions } from './cli-options.js';
+import { CLI_OPTIONS, cliOptions, currentCliOptions } from './cli-options.js';
 
 /** The fields that the `agent` action shares with the agent form of `custom`. */
 export const CALL_FIELDS = {
@@ -68,7 +68,7 @@ export const agent = defineAction({
       call: {
         ...call,
         arguments: renderer.text(call.arguments ?? ''),
-        cliOptions: call.cliOptions && renderer.data(call.cliOptions),
+        cliOptions: call.cliOptions && renderer.data(currentCliOptions(call.cliOptions)),
       },
     };
   },

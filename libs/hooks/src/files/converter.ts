@@ -19,6 +19,9 @@ const { data, keyword, list, mapping, name, required, text, word } = field;
 const BOOKKEEPING_KEYS = ['createdAt', 'modifiedAt', 'executionCount', 'lastExecutedAt'];
 export const FOREIGN_HOOK_KEYS = ['action', ...BOOKKEEPING_KEYS];
 
+/** Gatomia still exports options for which Copilot no longer has a flag. */
+const RETIRED_CLI_OPTIONS = ['disableParallelToolsExecution'];
+
 const DOLLAR_VARIABLES = STANDARD_VARIABLES.filter(
   (variable) => !['task', 'chain', 'event', 'steps', 'secrets'].includes(variable),
 );
@@ -102,6 +105,7 @@ function convertAction(file: SourceFile, action: Json, from: Path, to: Path): Js
   file.moved(at, to);
   for (const key of ['type', ...Object.keys(action)]) file.moved([...from, key], [...to, key]);
   const own = without(fields, COMMON_KEYS);
+  if (isJsonObject(own.cliOptions)) own.cliOptions = without(own.cliOptions, RETIRED_CLI_OPTIONS);
   // In a shell command, `$name` keeps its own meaning.
   const isShell = typeof action.type === 'string' && action.type.trim().toLowerCase() === 'command';
   return {

@@ -85,3 +85,11 @@ it.each([
   const { said } = await read(`trigger: ${trigger}\naction: ${action}`);
   expect(said).toContainEqual(expect.stringContaining(`hooks.yaml:${fault}`));
 });
+
+it('drops an option that Copilot has retired from an export', async () => {
+  const cliOptions = '{ disableParallelToolsExecution: true, noColor: true }';
+  const { hooks } = await read(
+    `trigger: a:b\naction: { type: agent, parameters: { command: go, cliOptions: ${cliOptions} } }`,
+  );
+  expect(hooks[0]?.actions[0]?.fields.cliOptions).toEqual({ noColor: true });
+});

@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { CLI_OPTIONS } from '#actions';
+import { CLI_OPTIONS, currentCliOptions } from '#actions';
 import { parseJsonObject, valueAt } from '#contracts';
 import type { JsonObject } from '#contracts';
 import { plainCommands, serversFile } from './adapter.js';
@@ -11,9 +11,6 @@ import { missingServers } from './report.js';
 import type { RunReport } from './report.js';
 
 const GRANTS = { read: [], edit: ['--allow-tool=write'], all: ['--allow-all'] };
-
-/** Exported hooks still have this option, which Copilot now refuses. */
-const RETIRED = 'disableParallelToolsExecution';
 
 /** The flags that Copilot refuses beside `--session-id`. */
 const EXCLUDES_SESSION_ID = /^(-r|--(resume|continue|connect|session-id|trust-folder))\b/;
@@ -62,10 +59,7 @@ export const copilot: RunnerAdapter = {
       },
       files: { [file]: listed, ...plugin?.files },
       conversationId,
-      warnings:
-        cliOptions[RETIRED] === true
-          ? [`copilot no longer has a flag for ${RETIRED}, so it has no effect`]
-          : [],
+      warnings: [],
     };
   },
 
@@ -145,9 +139,9 @@ function readUsage(written: JsonObject, report: RunReport): void {
 
 /** Each value is joined to its flag, so that none can be taken for a flag itself. */
 function flagsOf(options: JsonObject): string[] {
-  return Object.entries(options).flatMap(([name, value]) => {
+  return Object.entries(currentCliOptions(options)).flatMap(([name, value]) => {
     const flag = `--${name.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`)}`;
-    if (name === 'modelId' || name === RETIRED || CLI_OPTIONS.idle.includes(name)) return [];
+    if (name === 'modelId' || CLI_OPTIONS.idle.includes(name)) return [];
     if (name === 'stream' && typeof value === 'boolean') return `${flag}=${value ? 'on' : 'off'}`;
     if (typeof value === 'boolean') return value ? flag : [];
     return [value ?? []].flat(2).map((each) => `${flag}=${contentOf(each)}`);

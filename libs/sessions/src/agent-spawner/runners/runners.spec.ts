@@ -280,7 +280,7 @@ describe('copilot', () => {
       temperature: 1,
       disableParallelToolsExecution: true,
     };
-    const { args, warnings } = launch('copilot', { cliOptions, model: 'm' });
+    const { args } = launch('copilot', { cliOptions, model: 'm' });
     expect(args.slice(args.indexOf('--allow-tool=hookline'))).toEqual([
       ...[
         '--allow-tool=hookline',
@@ -290,7 +290,6 @@ describe('copilot', () => {
       ],
       ...['--allow-all', '--deny-tool=shell(rm)', '--deny-tool=--x', '--stream=off', '--resume'],
     ]);
-    expect(warnings).toEqual([expect.stringContaining('disableParallelToolsExecution')]);
   });
 });
 
