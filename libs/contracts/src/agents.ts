@@ -8,7 +8,6 @@ export type SelectedTool = { server: string; tool: string };
 /** What an `agent` or `custom` action asks of its session, over what the role says. */
 export type AgentCall = {
   runner?: string;
-  /** The name of a local agent. */
   agent?: string;
   /** How the prompt starts when no file has that name: `@name` or `/name`. With none, the file must exist. */
   mention?: string;
@@ -19,17 +18,15 @@ export type AgentCall = {
   cliOptions?: JsonObject;
 };
 
-/** The role of such a session, unless the action names one. */
+/** The role of an `agent` action's session, unless the action names one. */
 export const CALL_ROLE = 'agent';
 
 /** A message's target that starts with this names a task. */
 export const TASK_INBOX = 'task:';
 
-/** What an agent is told once its question is recorded. */
 export const END_YOUR_TURN =
   'Your question is recorded. End your turn now, and do not wait: you are started again with the answer.';
 
-/** What a worker is given to run a session. */
 export type SessionFields = Pick<Config, 'mcpServers'> & {
   sessionId: string;
   roleName: string;
@@ -79,7 +76,7 @@ export function localAgentName(id: string): string {
   return id.replace(/^(local|file):/i, '');
 }
 
-/** By an agent's name, or else by the `name` that its file declares. */
+/** Finds an agent by its name, or else by the `name` that its file declares. */
 export function findAgent<Agent extends LocalAgent>(agents: Agent[], id: string): Agent | undefined {
   const wanted = localAgentName(id).toLowerCase();
   return (

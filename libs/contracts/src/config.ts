@@ -49,7 +49,7 @@ export type Role = {
   retry?: number;
   /** The runner that takes over while the role's own is at a usage limit. */
   fallback?: string;
-  /** What its agents inherit beside the top-level `inheritEnv`. */
+  /** The variables that the role's agents inherit beside the top-level `inheritEnv`. */
   inheritEnv?: string[];
   /** Shell commands that the agent may run whatever its `permissions`, on any runner. */
   allowCommands?: string[];
@@ -67,7 +67,7 @@ export type Model = {
   apiKey?: string;
 };
 
-/** For how many milliseconds each is kept after it has ended. Unset, it is kept for ever. */
+/** Milliseconds for which ended executions and transcripts are kept. Unset, they are kept for ever. */
 export type Retention = { executions?: number; transcripts?: number };
 
 export type Config = {
@@ -84,7 +84,7 @@ export type Config = {
   mcpServers: Record<string, McpServer>;
   models: Record<string, Model>;
   watch: {
-    /** Globs, beside those that hooks name. */
+    /** Globs to watch, beside those that hooks name. */
     paths: string[];
     /** The folder that holds a folder for each spec. */
     specs: string;
@@ -111,7 +111,6 @@ export type Config = {
   };
 };
 
-/** An agent that a Markdown file describes. */
 export type LocalAgent = { name: string; file: string; displayName?: string; description?: string };
 
 export const DEFAULT_ROLE: Role = {

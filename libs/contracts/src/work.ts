@@ -4,7 +4,6 @@ import type { AttemptStatus, WAIT_CODES } from './statuses.js';
 
 /** The messages between the dispatcher and its workers. A job is an execution or a session, named by its stream. */
 
-/** Names one attempt at one action of a job. */
 export type AttemptId = { job: string; action: number; attempt: number };
 
 /** An attempt that is assigned to a worker. `worker` is for people; `nonce` tells one run of a worker from any other. */
@@ -20,9 +19,7 @@ export interface Assignment {
   event: JsonObject;
   /** Variables beside the event's own. */
   variables: JsonObject;
-  /** The names of the declared secrets. */
   secrets: string[];
-  /** The top-level `inheritEnv`. */
   inheritEnv?: string[];
   api: string;
   token: string;
@@ -71,7 +68,6 @@ export interface WorkAnswer {
   programs: string[];
 }
 
-/** Why a job is not running. */
 export interface WaitReason {
   code: (typeof WAIT_CODES)[number];
   text: string;
@@ -123,7 +119,6 @@ export const DASHBOARD_PATH = '/dashboard/';
 
 export const HEARTBEAT_MS = 1000;
 
-/** The injection token for the number of slots that a worker has on each of its queues. */
 export const WORKER_SLOTS = 'worker-slots';
 
 /** The queue, and the action type, that runs an agent session. */
@@ -147,7 +142,6 @@ export const REBUILD_PATTERN = 'event-store.rebuild';
 export const PRUNE_PATTERN = 'event-store.prune';
 
 export const TOOLS_PATTERN = 'agent-spawner.tools';
-/** How long an MCP server is given to start and list its tools. */
 export const TOOLS_TIMEOUT_MS = 20_000;
 
 /** The jobs that wait for one missing worker or setting. */

@@ -60,7 +60,7 @@ export class ReadModels {
   }
 
   of<R extends Row>(model: ReadModel<R>): Repository<R> {
-    return this.store.database.source.getRepository<R>(model.name);
+    return this.store.database.source.getRepository<R>(model.entity);
   }
 
   async distinct<R extends Row>(model: ReadModel<R>, column: keyof R & string): Promise<string[]> {

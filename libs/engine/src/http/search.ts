@@ -8,12 +8,6 @@ export function containing(search: string): FindOperator<string> {
   return Raw((column) => `${column} ~ :search`, { search: searchPattern(search) }) as FindOperator<string>;
 }
 
-/** For a row's state, which is JSON text. */
-export function titleContaining(search: string): FindOperator<never> {
-  const title = String.raw`"title":"(?:[^"\\]|\\.)*` + searchPattern(JSON.stringify(search).slice(1, -1));
-  return Raw((column) => `${column} ~ :title`, { title }) as FindOperator<never>;
-}
-
 /** The filter for a column that a list can match by its whole value, by a part of it, or by both. */
 export function equalAndContaining(
   whole?: string,

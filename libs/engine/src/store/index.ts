@@ -17,4 +17,3 @@ export { Listeners } from './listeners.js';
 export { backUp, restore } from './backup.js';
 export { searchPattern } from './search-pattern.js';
 export { conditionOf } from './event-filter.js';
-export * from './read-models-by-name.js';

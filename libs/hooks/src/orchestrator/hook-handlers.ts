@@ -11,7 +11,7 @@ import {
 } from '#contracts';
 import type { DefinitionFact } from '#contracts';
 import { Bus } from '#engine/bus';
-import { EventStore, READ_MODELS } from '#engine/store';
+import { EventStore } from '#engine/store';
 import type { Committed } from '../../../engine/src/api/views.js';
 import { CommandRunner } from '../../../engine/src/commands/command-runner.js';
 import type { Decided } from '../../../engine/src/commands/command-runner.js';
@@ -25,6 +25,7 @@ import type { HookSummary, SavedHook } from '../api/views.js';
 import { changesOf } from '../changes.js';
 import { DEFINITIONS } from '../definitions-decider.js';
 import type { DefinitionsCommand, RegistryAnswer } from '../definitions-decider.js';
+import { HOOKS } from '../event-store/read-models.js';
 import { HookIndex } from '../hook-index.js';
 import { exported } from '../registry.js';
 import { dueFact } from '../schedule.js';
@@ -63,7 +64,7 @@ export class HookHandlers {
 
     'GET /v1/hooks': async ({ query }) => {
       await this.models.catchUp();
-      const { items, next } = await this.models.page(READ_MODELS.hooks, query, { removed: false });
+      const { items, next } = await this.models.page(HOOKS, query, { removed: false });
       return { items: items.map(hookSummaryOf), next };
     },
 
@@ -83,7 +84,7 @@ export class HookHandlers {
 
     'GET /v1/hooks-export': async () => {
       await this.models.catchUp();
-      const rows = await this.models.of(READ_MODELS.hooks).findBy({ removed: false });
+      const rows = await this.models.of(HOOKS).findBy({ removed: false });
       return rows
         .map(hookSummaryOf)
         .sort(inDefinitionOrder)

@@ -2,12 +2,12 @@ import { Injectable } from '@nestjs/common';
 import { HooklineError, targetOf } from '#contracts';
 import { Bus } from '#engine/bus';
 import { Metrics } from '#engine/service';
-import { READ_MODELS } from '#engine/store';
 import { askService } from '../../../engine/src/http/ask-service.js';
 import type { Handlers } from '../../../engine/src/http/handlers.js';
 import { ReadModels } from '../../../engine/src/http/read-models.js';
 import { CurrentDefinitions } from '../../../hooks/src/orchestrator/current-definitions.js';
 import { findTask, subjectOf } from '../../../tasks/src/board.js';
+import { TASKS } from '../../../tasks/src/event-store/read-models.js';
 import { Boards } from '../../../tasks/src/orchestrator/boards.js';
 import { TaskLocator } from '../../../tasks/src/orchestrator/task-locator.js';
 import { WaitingTasks } from '../../../tasks/src/orchestrator/waiting-tasks.js';
@@ -68,7 +68,7 @@ export class LandingHandlers {
   private async list(): Promise<{ items: LandingTask[] }> {
     await this.models.catchUp();
     const { landing } = (await this.definitions.read()).config;
-    const rows = await this.models.of(READ_MODELS.tasks).findBy({ status: 'landing' });
+    const rows = await this.models.of(TASKS).findBy({ status: 'landing' });
     const tasks = (await this.waits.of(rows.map(({ key }) => key))).filter(
       ({ status }) => status === 'landing',
     );

@@ -2,8 +2,7 @@ import { Between, In, IsNull, LessThan } from 'typeorm';
 import type { FindOptionsWhere } from 'typeorm';
 import { Injectable } from '@nestjs/common';
 import { HooklineError, streamName } from '#contracts';
-import { newId, READ_MODELS } from '#engine/store';
-import type { MessageRow } from '#engine/store';
+import { newId } from '#engine/store';
 import { CommandRunner } from '../../../engine/src/commands/command-runner.js';
 import { recorder } from '../../../engine/src/decider.js';
 import type { Caller } from '../../../engine/src/http/caller.js';
@@ -11,6 +10,8 @@ import type { Handlers } from '../../../engine/src/http/handlers.js';
 import { ReadModels, pageOfStates } from '../../../engine/src/http/read-models.js';
 import type { MESSAGE_ROUTES } from '../api/routes.js';
 import type { Message } from '../api/views.js';
+import { MESSAGES, SESSIONS } from '../event-store/read-models.js';
+import type { MessageRow } from '../event-store/read-models.js';
 import { inboxOf, messageFrom } from '../message.js';
 import type { MessageFact } from '../message.js';
 import { parseWorkplace, workplacesIn } from '../workplace.js';
@@ -70,7 +71,7 @@ export class MessageHandlers {
           ? { role: inboxOf({ role: target, meantFor: workplace }) }
           : { target: In([target, ...sessions.map(({ sessionId }) => sessionId)]) };
       const shared = session ? await this.sharedWith(inbox) : [];
-      return pageOfStates(await this.models.page(READ_MODELS.messages, query, own, ...shared));
+      return pageOfStates(await this.models.page(MESSAGES, query, own, ...shared));
     },
 
     'POST /v1/sessions/:target/inbox': ({ caller, target }) => this.unread.take(caller, target),
@@ -78,8 +79,8 @@ export class MessageHandlers {
     'GET /v1/inboxes': async () => {
       await this.models.catchUp();
       const roles = await Promise.all([
-        this.models.distinct(READ_MODELS.sessions, 'role'),
-        this.models.distinct(READ_MODELS.messages, 'role'),
+        this.models.distinct(SESSIONS, 'role'),
+        this.models.distinct(MESSAGES, 'role'),
       ]);
       return { items: [...new Set(roles.flat())].filter((role) => !role.includes(':')).sort() };
     },
@@ -125,7 +126,7 @@ export class MessageHandlers {
    */
   private async sharedWith(inbox: Inbox): Promise<FindOptionsWhere<MessageRow>[]> {
     const { target: sessionId } = inbox;
-    const sessions = this.models.of(READ_MODELS.sessions);
+    const sessions = this.models.of(SESSIONS);
     const { started_position, ended_position } = await sessions.findOneByOrFail({ key: sessionId });
     const end = ended_position ?? Number.MAX_SAFE_INTEGER;
     const inboxes = inboxesOf(inbox);

@@ -11,7 +11,7 @@ import {
 } from '#contracts';
 import type { Config, Fact } from '#contracts';
 import { Bus } from '#engine/bus';
-import { draft, EventStore, newId, READ_MODELS } from '#engine/store';
+import { draft, EventStore, newId } from '#engine/store';
 import type { Page } from '../../../engine/src/api/views.js';
 import { CommandRunner, SOURCE } from '../../../engine/src/commands/command-runner.js';
 import { JobControl } from '../../../engine/src/commands/job-control.js';
@@ -29,6 +29,7 @@ import { isTaskFact } from '../../../tasks/src/board.js';
 import { SESSION_ROUTES } from '../api/routes.js';
 import type { Session, SessionDetail, TranscriptEntry } from '../api/views.js';
 import { needsWorktree } from '../default-worktree.js';
+import { SESSIONS } from '../event-store/read-models.js';
 import type { SessionStart } from '../session-facts.js';
 import { foldSession, SESSION } from '../session.js';
 import type { SessionState } from '../session.js';
@@ -106,7 +107,7 @@ export class SessionHandlers {
       await this.models.catchUp();
       const { role, search, status } = query;
       const filter = { role: equalAndContaining(role && canonicalRole(role), search), status };
-      const { items, next } = await this.models.page(READ_MODELS.sessions, query, filter);
+      const { items, next } = await this.models.page(SESSIONS, query, filter);
       return { items: await this.withWaitReasons(items.map(({ state }) => state.session)), next };
     },
 

@@ -1,7 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import { streamName } from '#contracts';
 import type { JsonObject } from '#contracts';
-import { READ_MODELS } from '#engine/store';
 import type { Committed } from '../../../engine/src/api/views.js';
 import type { Caller } from '../../../engine/src/http/caller.js';
 import type { Handlers } from '../../../engine/src/http/handlers.js';
@@ -12,6 +11,7 @@ import { CHAIN_ROUTES } from '../api/routes.js';
 import type { Chain, ChainDetail } from '../api/views.js';
 import { findChain, foldBoard, isComplete, tasksOf } from '../board.js';
 import type { NewChain } from '../chain-decisions.js';
+import { CHAINS } from '../event-store/read-models.js';
 import { Boards } from './boards.js';
 import { Dependencies } from './dependencies.js';
 import { actionsByPoint, guardingOf } from './detail-fields.js';
@@ -36,7 +36,7 @@ export class ChainHandlers {
     'GET /v1/chains': async ({ query }) => {
       await this.models.catchUp();
       return pageOfStates(
-        await this.models.page(READ_MODELS.chains, query, {
+        await this.models.page(CHAINS, query, {
           workflow_id: query.workflow,
           status: query.status,
         }),

@@ -1,7 +1,6 @@
 import { In, Not } from 'typeorm';
 import { Injectable } from '@nestjs/common';
 import { DEFINITIONS_STREAM, FINISHED, streamName, streamOfTask } from '#contracts';
-import { READ_MODELS } from '#engine/store';
 import type { Committed } from '../../../engine/src/api/views.js';
 import { CommandRunner } from '../../../engine/src/commands/command-runner.js';
 import type { Caller } from '../../../engine/src/http/caller.js';
@@ -11,6 +10,7 @@ import { DEFINITIONS } from '../../../hooks/src/definitions-decider.js';
 import type { PLAN_ROUTES } from '../api/plan-routes.js';
 import { findChain, tasksOf } from '../board.js';
 import type { Board } from '../board.js';
+import { TASKS } from '../event-store/read-models.js';
 import { planGraph } from '../graph.js';
 import { Boards } from './boards.js';
 
@@ -58,7 +58,7 @@ export class PlanHandlers {
   /** The streams of the oldest unfinished tasks. One more than the limit is enough to know that there are more. */
   private async unfinishedStreams(): Promise<string[]> {
     await this.models.catchUp();
-    const rows = await this.models.of(READ_MODELS.tasks).find({
+    const rows = await this.models.of(TASKS).find({
       select: { key: true, position: true },
       where: { status: Not(In(FINISHED)) },
       order: { position: 'ASC' },

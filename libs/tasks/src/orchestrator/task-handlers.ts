@@ -1,13 +1,12 @@
 import { Injectable } from '@nestjs/common';
 import pLimit from 'p-limit';
 import { HooklineError, parseTaskName, taskSubject } from '#contracts';
-import { READ_MODELS } from '#engine/store';
 import type { Committed } from '../../../engine/src/api/views.js';
 import { CommandRunner } from '../../../engine/src/commands/command-runner.js';
 import type { Decided } from '../../../engine/src/commands/command-runner.js';
 import type { Handlers, Input } from '../../../engine/src/http/handlers.js';
 import { ReadModels, pageOfStates } from '../../../engine/src/http/read-models.js';
-import { containing, titleContaining } from '../../../engine/src/http/search.js';
+import { containing } from '../../../engine/src/http/search.js';
 import { requireAddedBy, transitionByAgent } from '../agent-rights.js';
 import { requireTaskVersion } from '../allowed.js';
 import type { TASK_ROUTES } from '../api/routes.js';
@@ -15,6 +14,7 @@ import type { Task } from '../api/views.js';
 import { BOARD } from '../board-decider.js';
 import { findTask, isTaskFact, subjectOf } from '../board.js';
 import type { BoardFact } from '../board.js';
+import { TASKS } from '../event-store/read-models.js';
 import { taskTransition } from '../guards.js';
 import { Boards } from './boards.js';
 import { callingAgent } from './calling-agent.js';
@@ -51,9 +51,9 @@ export class TaskHandlers {
       await this.models.catchUp();
       const { chain, status, search } = query;
       const matches =
-        search === undefined ? [{}] : [{ key: containing(search) }, { state: titleContaining(search) }];
+        search === undefined ? [{}] : [{ key: containing(search) }, { title: containing(search) }];
       const filters = matches.map((match) => ({ chain_id: chain, status, ...match }));
-      return pageOfStates(await this.models.page(READ_MODELS.tasks, query, ...filters));
+      return pageOfStates(await this.models.page(TASKS, query, ...filters));
     },
 
     'PATCH /v1/tasks/:id': (input) => this.edit(input.id, input),
