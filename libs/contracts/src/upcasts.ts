@@ -1,5 +1,6 @@
 import { TASK_EVENT_TYPES } from './event-types.js';
 import type { HooklineEvent } from './events.js';
+import { isJsonObject } from './json.js';
 import type { JsonObject } from './json.js';
 import { withPhasedObservation, asStepIfLanding } from './landing-upcasts.js';
 
@@ -37,8 +38,9 @@ export const RENAMED_TYPES: ReadonlyMap<string, string> = new Map([
 type Reshape = (event: HooklineEvent) => HooklineEvent;
 
 const withPriority: Reshape = (event) => {
-  const task = event.data.task as JsonObject;
-  return 'priority' in task ? event : { ...event, data: { ...event.data, task: { ...task, priority: 0 } } };
+  const { task } = event.data;
+  if (!isJsonObject(task) || 'priority' in task) return event;
+  return { ...event, data: { ...event.data, task: { ...task, priority: 0 } } };
 };
 
 const withCurrentTriggers: Reshape = (event) => {

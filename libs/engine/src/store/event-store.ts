@@ -98,6 +98,12 @@ export class EventStore extends EventEmitter<{ committed: [Commit] }> {
     }
   }
 
+  /** The events that SQL `clauses` choose from the table. A clause on `type` must name its `storedTypes`. */
+  async select<F extends AnyFact>(clauses: string, parameters: unknown[] = []): Promise<HooklineEvent<F>[]> {
+    const sql = `select ${COLUMNS} from ${this.events} ${clauses}`;
+    return (await this.database.rows<EventRow>(sql, parameters)).map(eventOf) as HooklineEvent<F>[];
+  }
+
   count(filter: EventFilter): Promise<number> {
     const parameters: unknown[] = [];
     const condition = conditionOf(filter, parameters);
@@ -105,16 +111,12 @@ export class EventStore extends EventEmitter<{ committed: [Commit] }> {
   }
 
   atPositions(positions: number[]): Promise<HooklineEvent[]> {
-    return this.select(`select ${COLUMNS} from ${this.events} where position = any($1) order by position`, [
-      positions,
-    ]);
+    return this.select('where position = any($1) order by position', [positions]);
   }
 
   /** The events of these streams, in order. The caller knows which facts a stream holds. */
   readStreams<F extends AnyFact>(...streams: string[]): Promise<HooklineEvent<F>[]> {
-    return this.select(`select ${COLUMNS} from ${this.events} where stream = any($1) order by position`, [
-      streams,
-    ]);
+    return this.select('where stream = any($1) order by position', [streams]);
   }
 
   /** A stream's events past a version, for a reader that has the earlier ones. */
@@ -127,8 +129,7 @@ export class EventStore extends EventEmitter<{ committed: [Commit] }> {
   }
 
   async lastInStream<F extends AnyFact>(stream: string): Promise<HooklineEvent<F> | undefined> {
-    const sql = `select ${COLUMNS} from ${this.events} where stream = $1 order by version desc limit 1`;
-    return (await this.select<F>(sql, [stream]))[0];
+    return (await this.select<F>('where stream = $1 order by version desc limit 1', [stream]))[0];
   }
 
   /** The streams of a kind whose latest event is not of this type. */
@@ -143,23 +144,22 @@ export class EventStore extends EventEmitter<{ committed: [Commit] }> {
   }
 
   readDecided<F extends AnyFact>(type: F['type']): Promise<HooklineEvent<F>[]> {
-    return this.select(
-      `select ${COLUMNS} from ${this.events} where type = any($1) and stream is not null order by position`,
-      [storedTypes([type])],
-    );
+    return this.select('where type = any($1) and stream is not null order by position', [
+      storedTypes([type]),
+    ]);
   }
 
   readDecidedSince<F extends AnyFact>(types: F['type'][], since: Date): Promise<HooklineEvent<F>[]> {
-    return this.select(
-      `select ${COLUMNS} from ${this.events} where type = any($1) and time >= $2 and stream is not null order by position`,
-      [storedTypes(types), since.toISOString()],
-    );
+    return this.select('where type = any($1) and time >= $2 and stream is not null order by position', [
+      storedTypes(types),
+      since.toISOString(),
+    ]);
   }
 
   /** For each subject, the latest that Hookline decided of these types. Subjects come in the order of their first. */
   readLatestOfSubjects<F extends AnyFact>(types: string[], through: number): Promise<HooklineEvent<F>[]> {
     return this.select(
-      `select ${COLUMNS} from ${this.events} join (
+      `join (
          select min(position) as first, max(position) as latest from ${this.events}
          where type = any($1) and position <= $2 and stream is not null group by subject
        ) as subjects on position = latest order by first`,
@@ -168,10 +168,7 @@ export class EventStore extends EventEmitter<{ committed: [Commit] }> {
   }
 
   readSubject<F extends AnyFact>(stream: string, subject: string): Promise<HooklineEvent<F>[]> {
-    return this.select(
-      `select ${COLUMNS} from ${this.events} where stream = $1 and subject = $2 order by version`,
-      [stream, subject],
-    );
+    return this.select('where stream = $1 and subject = $2 order by version', [stream, subject]);
   }
 
   async idsStartingWith(kind: 'event' | 'execution' | 'session', prefix: string): Promise<string[]> {
@@ -194,50 +191,23 @@ export class EventStore extends EventEmitter<{ committed: [Commit] }> {
   }
 
   async byIds(ids: string[]): Promise<Map<string, HooklineEvent>> {
-    const events = await this.select<Fact>(`select ${COLUMNS} from ${this.events} where id = any($1)`, [ids]);
+    const events = await this.select<Fact>('where id = any($1)', [ids]);
     return new Map(events.map((event) => [event.id, event]));
   }
 
   descendants<F extends AnyFact>(correlationIds: string[], types: F['type'][]): Promise<HooklineEvent<F>[]> {
-    return this.select(
-      `select ${COLUMNS} from ${this.events} where correlation_id = any($1) and type = any($2) order by position`,
-      [correlationIds, storedTypes(types)],
-    );
-  }
-
-  /** The events of every session about these subjects, in order. */
-  sessionsAbout<F extends AnyFact>(...subjects: string[]): Promise<HooklineEvent<F>[]> {
-    return this.select(
-      `select ${COLUMNS} from ${this.events} where stream = any(array(
-         select stream from ${this.events} where type = 'session:created' and stream is not null and subject = any($1)
-       )) order by position`,
-      [subjects],
-    );
-  }
-
-  /** Every subject that has had a session. */
-  async sessionSubjects(): Promise<string[]> {
-    const rows = await this.database.rows<{ subject: string }>(
-      `select distinct subject from ${this.events} where type = 'session:created' and stream is not null`,
-    );
-    return rows.map(({ subject }) => subject);
+    return this.select('where correlation_id = any($1) and type = any($2) order by position', [
+      correlationIds,
+      storedTypes(types),
+    ]);
   }
 
   /** The first record of each execution about this subject that has yet to end. */
   openExecutions<F extends AnyFact>(subject: string): Promise<HooklineEvent<F>[]> {
     return this.select(
-      `select ${COLUMNS} from ${this.events} where version = 1 and subject = $1 and stream = any(array(
+      `where version = 1 and subject = $1 and stream = any(array(
          select stream from ${this.database.schema}.open_streams where stream like 'execution/%'))`,
       [subject],
-    );
-  }
-
-  /** The first event of each session that has yet to end, oldest first. */
-  openSessions<F extends AnyFact>(): Promise<HooklineEvent<F>[]> {
-    return this.select(
-      `select ${COLUMNS} from ${this.events} where position in (
-         select position from ${this.database.schema}.open_streams where stream like 'session/%') order by position`,
-      [],
     );
   }
 
@@ -253,8 +223,7 @@ export class EventStore extends EventEmitter<{ committed: [Commit] }> {
   /** The first event of each unfinished execution and session about these subjects, oldest first. */
   openWork(subjects: string[]): Promise<HooklineEvent[]> {
     return this.select(
-      `select ${COLUMNS} from ${this.events}
-       where position in (select position from ${this.database.schema}.open_streams) and subject = any($1) order by position`,
+      `where position in (select position from ${this.database.schema}.open_streams) and subject = any($1) order by position`,
       [subjects],
     );
   }
@@ -305,11 +274,6 @@ export class EventStore extends EventEmitter<{ committed: [Commit] }> {
   private async position(sql: string, parameters?: unknown[]): Promise<number> {
     const [row] = await this.database.rows<{ position: string | null }>(sql, parameters);
     return Number(row?.position ?? 0);
-  }
-
-  private async select<F extends AnyFact>(sql: string, parameters: unknown[]): Promise<HooklineEvent<F>[]> {
-    const rows = await this.database.rows<EventRow>(sql, parameters);
-    return rows.map(eventOf) as HooklineEvent<F>[];
   }
 }
 

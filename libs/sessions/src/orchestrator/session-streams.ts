@@ -11,6 +11,7 @@ import type { SessionFact, SessionStart } from '../session-facts.js';
 import { foldSession } from '../session.js';
 import type { SupervisedTask } from '../supervision.js';
 import { taskSessionsOf } from '../task-sessions.js';
+import { openSessionStarts, sessionEventsAbout } from './session-lookups.js';
 
 /** Reads sessions from their streams, which unlike the read models are never behind. */
 @Injectable()
@@ -26,7 +27,7 @@ export class SessionStreams {
 
   /** The unfinished sessions that a workflow's stages own. */
   async agentsOf(workflowId: string): Promise<{ owner: Owner; session: Session }[]> {
-    const starts = (await this.store.openSessions<SessionStart>()).flatMap(({ data: { sessionId, owner } }) =>
+    const starts = (await openSessionStarts(this.store)).flatMap(({ data: { sessionId, owner } }) =>
       owner?.of === 'stage' && owner.subject === workflowId ? { sessionId, owner } : [],
     );
     const histories = await readHistories<SessionFact>(
@@ -56,7 +57,7 @@ export class SessionStreams {
 
   /** A session of a chain or a workflow may have the same subject as a task. */
   private async sessionEvents(...subjects: string[]): Promise<HooklineEvent<SessionFact>[]> {
-    return (await this.store.sessionsAbout<SessionFact>(...subjects)).filter(
+    return (await sessionEventsAbout(this.store, ...subjects)).filter(
       ({ data }) => data.taskId !== undefined,
     );
   }

@@ -7,6 +7,7 @@ import { inboxOf, parseInbox } from '../message.js';
 import type { StrandedMessage } from '../message.js';
 import type { SessionStart } from '../session-facts.js';
 import { workplaceOf } from '../workplace.js';
+import { openSessionStarts } from './session-lookups.js';
 import { Workplaces } from './workplaces.js';
 
 const MOST = 200;
@@ -28,7 +29,7 @@ export class StrandedMessages {
     const rows = unread.filter(({ key }) => isWanted(key));
     if (rows.length === 0) return [];
     const attended = new Set(
-      (await this.store.openSessions<SessionStart>()).flatMap((start) => {
+      (await openSessionStarts(this.store)).flatMap((start) => {
         const meantFor = workplaceOf(start);
         return [meantFor, inboxOf({ role: start.data.role, meantFor })];
       }),

@@ -24,6 +24,7 @@ import { Boards } from '../../../tasks/src/orchestrator/boards.js';
 import { Transitions } from '../../../tasks/src/orchestrator/transitions.js';
 import { supervise } from '../supervision.js';
 import type { SupervisedTask, SupervisionStep } from '../supervision.js';
+import { subjectsWithSessions } from './session-lookups.js';
 import { SessionStreams } from './session-streams.js';
 import { Successors } from './successors.js';
 
@@ -69,7 +70,9 @@ export class Supervisor implements Reactor {
   async start({ wake, onSignal }: ReactorTerm): Promise<void> {
     this.wake = wake;
     this.deferred.clear();
-    this.reviewedTo = new Map((await this.store.sessionSubjects()).map((subject) => [subject, undefined]));
+    this.reviewedTo = new Map(
+      (await subjectsWithSessions(this.store)).map((subject) => [subject, undefined]),
+    );
     onSignal('dispatched', () => {
       if (this.deferred.size > 0) wake();
     });

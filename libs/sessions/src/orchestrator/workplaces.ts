@@ -8,6 +8,7 @@ import type { SessionFact, SessionStart } from '../session-facts.js';
 import { foldSession } from '../session.js';
 import { parseWorkplace, workplaceOf } from '../workplace.js';
 import type { Workplace } from '../workplace.js';
+import { openSessionStarts, sessionEventsAbout } from './session-lookups.js';
 import { WorkflowPlaces } from './workflow-places.js';
 
 /** Finds where a role is at work, and whether that work is over. */
@@ -22,7 +23,7 @@ export class Workplaces {
   /** The workplaces of the role's unfinished sessions and the open workflows that use it, each with its message target. */
   async ofRole(role: string): Promise<Map<Workplace, string>> {
     const targets = new Map<Workplace, string>();
-    for (const start of await this.store.openSessions<SessionStart>()) {
+    for (const start of await openSessionStarts(this.store)) {
       const { sessionId, call, forGuard } = start.data;
       if (start.data.role === role && !call && !forGuard) targets.set(workplaceOf(start), sessionId);
     }
@@ -37,7 +38,7 @@ export class Workplaces {
   async uses(place: Workplace, role: string): Promise<boolean> {
     const { kind, id } = parseWorkplace(place);
     if (kind === 'workflow' && (await this.workflows.spawns(id, role))) return true;
-    return (await this.store.sessionsAbout<SessionFact>(id)).some(
+    return (await sessionEventsAbout(this.store, id)).some(
       (event) => event.type === 'session:created' && event.data.role === role && workplaceOf(event) === place,
     );
   }

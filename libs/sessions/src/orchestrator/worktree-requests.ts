@@ -6,6 +6,7 @@ import { Reacts } from '../../../engine/src/reactor/reactor.js';
 import type { Reactor } from '../../../engine/src/reactor/reactor.js';
 import { CurrentDefinitions } from '../../../hooks/src/orchestrator/current-definitions.js';
 import type { SessionStart } from '../session-facts.js';
+import { openSessionStarts } from './session-lookups.js';
 
 /** Records that a task has a worktree, unless that is known. Call it before a session that wants one is created. */
 export async function requestWorktree(
@@ -38,7 +39,7 @@ export class WorktreeRequests implements Reactor {
 
   async pass(): Promise<undefined> {
     const { config } = await this.definitions.read();
-    for (const start of await this.store.openSessions<SessionStart>())
+    for (const start of await openSessionStarts(this.store))
       await requestWorktree(this.store, config, start, causedByEvent(start));
   }
 }
