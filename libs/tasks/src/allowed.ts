@@ -3,7 +3,7 @@ import type { ChainVerb, TaskVerb } from '#contracts';
 import { isAccepted, requireVersion } from '../../engine/src/decider.js';
 import { findChain, findTask, subjectOf } from './board.js';
 import type { Board } from './board.js';
-import { firstTransition, reviewChain } from './chain-decisions.js';
+import { startOfNextTask, reviewChain } from './chain-decisions.js';
 import { allowedVerbs, transitionRefusal } from './task-decisions.js';
 import type { TransitionContext } from './task-decisions.js';
 
@@ -22,7 +22,7 @@ export function allowedForChain(board: Board, id: string, start: StartFacts): Ch
       return (
         !board.pending.has(id) && isAccepted(() => reviewChain(board, { of: 'chain', subject: id, verb }))
       );
-    const first = (): string => firstTransition(board, id, undefined, start.others).subject;
+    const first = (): string => startOfNextTask(board, id, undefined, start.others).subject;
     return isAccepted(first) && allowedForTask(board, first(), start).includes('start');
   });
 }

@@ -13,7 +13,7 @@ export type GuardRequest = StreamEvent<RunRequest<{ guarding: GuardedTransition 
 
 export interface BoardState {
   board: Board;
-  /** How many events its stream has. */
+  /** How many events the board's stream has. */
   version: number;
   /** The event behind each of the board's pending transitions, by subject. */
   requests: ReadonlyMap<string, GuardRequest>;

@@ -24,15 +24,13 @@ import type { Chain, Task } from './api/views.js';
 /** A chain with its tasks, or one task that has no chain. A board is one stream, so its changes have one order. */
 export interface Board {
   chain?: Chain;
-  /** The hooks that are attached to the chain. */
+  /** The chain's own hooks. */
   hooks: AttachedHooks;
   /** In the order in which they were added. */
   tasks: ReadonlyMap<string, TaskEntry>;
   /** The id of the task that was added last. */
   lastTask?: string;
-  /** Whether `chain:started` has happened. */
   started: boolean;
-  /** How many times `chain:completed` has happened. */
   completions: number;
   /** The transitions that wait for their guards, by subject. */
   pending: ReadonlyMap<string, PendingTransition>;
@@ -52,17 +50,17 @@ export interface TaskEntry {
   everCompleted: boolean;
   /** The session that last submitted the task. */
   submittedBy?: string;
-  /** The id of the task that was added before it. */
+  /** The id of the task that was added before this one. */
   follows?: string;
-  /** The causal chain of the hook or agent that added it. None for a task that a person added. */
+  /** The causal chain of the hook or agent that added the task. None for a task that a person added. */
   addedBy?: Cause;
-  /** The agent that added it, as `Agent.name` has it. */
+  /** The `Agent.name` of the agent that added the task. */
   addedByAgent?: string;
-  /** When it last made a transition, which gives a landing task its place in the queue. */
+  /** When the task last made a transition, which gives a landing task its place in the queue. */
   movedAt: string;
-  /** Whether its worktree was committed for its latest submission. */
+  /** Whether the task's worktree was committed for its latest submission. */
   isCommitted?: boolean;
-  /** Its target is being moved to its commit, so nothing can keep it from landing now. */
+  /** The target is being moved to the task's commit, so nothing can keep the task from landing now. */
   isLocked?: boolean;
   /** Why guards refused a transition that Hookline itself asked for. Hookline asks again only after the task changes. */
   refusal?: string;
@@ -223,7 +221,7 @@ function applyFact(board: BoardDraft, fact: BoardFact): void {
   } else if (fact.type === 'hook:passed' || fact.type === 'hook:refused') {
     applyVerdict(board, fact);
   } else {
-    amend(board, fact.data.taskId, { isLocked: fact.type === '@task:locked' });
+    amendTask(board, fact.data.taskId, { isLocked: fact.type === '@task:locked' });
   }
 }
 
@@ -233,10 +231,10 @@ function applyVerdict(board: BoardDraft, { type, data }: Verdict): void {
   // A guard that a restart cut off gave no answer, so Hookline may ask again.
   const isFinal = type === 'hook:refused' && !data.guards.some(({ status }) => status === 'interrupted');
   if (isFinal && data.automatic && of === 'task')
-    amend(board, parseTaskName(subject).taskId, { refusal: data.reason });
+    amendTask(board, parseTaskName(subject).taskId, { refusal: data.reason });
 }
 
-function amend(board: BoardDraft, taskId: string, change: Partial<TaskEntry>): void {
+function amendTask(board: BoardDraft, taskId: string, change: Partial<TaskEntry>): void {
   const entry = board.tasks.get(taskId);
   if (entry) board.tasks.set(taskId, { ...entry, ...change });
 }
@@ -280,11 +278,6 @@ export function tasksOf(board: Board): Task[] {
   return [...board.tasks.values()].map(({ task }) => task);
 }
 
-/** A task as the API gives it. One that an earlier release stored has no priority. */
-export function viewOf(task: Task): Task {
-  return { ...task, priority: task.priority ?? 0 };
-}
-
 export function subjectOf({ id, chainId }: Pick<Task, 'id' | 'chainId'>): string {
   return taskSubject(id, chainId);
 }
@@ -316,7 +309,7 @@ export function chainStatus(statuses: TaskStatus[]): TaskStatus {
   return (['todo', 'reverted'] as const).find((status) => left.includes(status)) ?? 'backlog';
 }
 
-/** What a gate or a dependent chain waits for. */
-export function isComplete(chain: Chain | undefined): boolean {
+/** Whether a gate or a dependent chain may stop waiting for this chain. */
+export function isChainComplete(chain: Chain | undefined): boolean {
   return chain?.status === 'done' && chain.review !== 'rejected';
 }

@@ -1,7 +1,7 @@
 import { HooklineError } from '#contracts';
 import type { AttachedHooks, JsonObject } from '#contracts';
 import type { Chain } from './api/views.js';
-import { findChain, isComplete, subjectOf, tasksOf } from './board.js';
+import { findChain, isChainComplete, subjectOf, tasksOf } from './board.js';
 import type { Board, ChainData, ChainFact, Transition } from './board.js';
 import { nextTask } from './dependencies.js';
 import type { OtherTasks } from './dependencies.js';
@@ -33,7 +33,7 @@ export function addChain(board: Board, input: NewChain & { imported?: true }, no
 }
 
 /** Starting a chain is starting its next task, when none is under way. */
-export function firstTransition(board: Board, id: string, reason?: string, others?: OtherTasks): Transition {
+export function startOfNextTask(board: Board, id: string, reason?: string, others?: OtherTasks): Transition {
   const { status } = findChain(board, id);
   // When every task has an open dependency, the start of the first is refused, and names it.
   const next = nextTask(board, others) ?? tasksOf(board).find((task) => task.status === 'todo');
@@ -72,7 +72,7 @@ export function reviewChain(
 
 /** Gates and dependent chains have acted on a chain's completion, so it takes new tasks only after it is rejected. */
 export function refuseIfComplete({ chain }: Board): void {
-  if (!chain || !isComplete(chain)) return;
+  if (!chain || !isChainComplete(chain)) return;
   const advice =
     chain.review === 'approved'
       ? 'add the task to a new chain'

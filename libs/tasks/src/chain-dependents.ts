@@ -1,7 +1,7 @@
 import { isOnBoard } from '#contracts';
 import type { Fact, HooklineEvent } from '#contracts';
 import type { Chain } from './api/views.js';
-import { isComplete } from './board.js';
+import { isChainComplete } from './board.js';
 import type { ChainData, TaskData } from './board.js';
 
 /** The ids of what waits for each chain, which the chain's own stream does not record. */
@@ -24,5 +24,5 @@ export function chainCompletedBy(event: HooklineEvent<Fact<string, unknown>>): C
   const mayComplete =
     (imported && event.type.startsWith('task:')) ||
     ['chain:completed', 'chain:approved'].includes(event.type);
-  return mayComplete && isComplete(chain) ? chain : undefined;
+  return mayComplete && isChainComplete(chain) ? chain : undefined;
 }

@@ -59,7 +59,7 @@ export function requestTransition(
   if (pending) {
     throw new HooklineError(
       'conflict',
-      `cannot ${describe(move)}: a request to ${pending.move.verb} it is waiting for ${named(pending.hooks)}; try again when that has ended, or stop it with "hookline executions cancel"`,
+      `cannot ${describeTransition(move)}: a request to ${pending.move.verb} it is waiting for ${guardNames(pending.hooks)}; try again when that has ended, or stop it with "hookline executions cancel"`,
     );
   }
   const { facts, request } = decideWithGuards(
@@ -91,8 +91,14 @@ export function settleTransition(
     .slice(0, MAX_FAILURES)
     .map(failureOf);
   if (failures.length > 0)
-    return refusal(`cannot ${describe(move)}: ${failures.map(explainFailure).join('\n')}`, failures);
-  if (isStale) return refusal(`cannot ${describe(move)}: it changed while ${named(hooks)} ran; ask again`);
+    return refusal(
+      `cannot ${describeTransition(move)}: ${failures.map(explainFailure).join('\n')}`,
+      failures,
+    );
+  if (isStale)
+    return refusal(
+      `cannot ${describeTransition(move)}: it changed while ${guardNames(hooks)} ran; ask again`,
+    );
 
   try {
     // The transition is decided again: other tasks may have finished meanwhile, so that it now completes the chain, which
@@ -193,15 +199,15 @@ function refuseOwnApproval(board: Board, move: Transition, sessionId: string | u
   if (entries.some(({ submittedBy }) => submittedBy === sessionId)) {
     throw new HooklineError(
       'forbidden',
-      `cannot ${describe(move)}: this session submitted that work, so another must approve it`,
+      `cannot ${describeTransition(move)}: this session submitted that work, so another must approve it`,
     );
   }
 }
 
-function describe({ of, verb, subject }: Transition): string {
+function describeTransition({ of, verb, subject }: Transition): string {
   return `${verb} ${of} ${subject}`;
 }
 
-function named(hooks: { name: string }[]): string {
+function guardNames(hooks: { name: string }[]): string {
   return `${hooks.length === 1 ? 'guard' : 'guards'} ${hooks.map(({ name }) => `"${name}"`).join(', ')}`;
 }

@@ -2,7 +2,7 @@ import { commandFor, parseTaskName, streamName, streamOfTask, taskNamedIn } from
 import type { Fact, TaskStatus } from '#contracts';
 import type { RunTrigger } from '../../hooks/src/orchestrator/reruns.js';
 import type { Chain, Task } from './api/views.js';
-import { isComplete, subjectOf } from './board.js';
+import { isChainComplete, subjectOf } from './board.js';
 import type { Board, TaskEntry } from './board.js';
 
 /** `isBlocked` says that the merge is still wanted once the block is lifted. */
@@ -64,8 +64,8 @@ function chainRefusal(
     if (chain.status === 'cancelled') return { reason: `${merging} is cancelled` };
     if (chain.status === 'blocked') return { reason: `${merging} is blocked`, isBlocked: true };
   }
-  const wasComplete = before ? isComplete(before) : isAboutChain && completions > 0;
-  return wasComplete && !isComplete(chain)
+  const wasComplete = before ? isChainComplete(before) : isAboutChain && completions > 0;
+  return wasComplete && !isChainComplete(chain)
     ? { reason: `${merging} has been rejected or reopened since; its hooks run again when it completes` }
     : undefined;
 }

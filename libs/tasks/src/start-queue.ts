@@ -3,7 +3,7 @@ import { taskNamedIn, UNDER_WAY } from '#contracts';
 import type { Fact, TaskStatus } from '#contracts';
 import type { Session } from '../../sessions/src/api/views.js';
 import type { Task } from './api/views.js';
-import { isComplete, isTaskFact, subjectOf } from './board.js';
+import { isChainComplete, isTaskFact, subjectOf } from './board.js';
 import type { BoardFact } from './board.js';
 
 interface Candidate {
@@ -60,7 +60,7 @@ export class StartQueue {
       this.update(task);
       this.wake(subject);
       // An import can complete a chain with no event of the chain's own.
-      if (chain && isComplete(chain)) this.wake(chain.id);
+      if (chain && isChainComplete(chain)) this.wake(chain.id);
     } else if (fact.type === 'hook:requested') {
       if (fact.data.trigger.type.endsWith(':started')) this.markStarting(fact.data.guarding.move.subject);
     } else if (fact.type === 'hook:refused') {

@@ -6,7 +6,7 @@ import { isAccepted } from '../../engine/src/decider.js';
 import { allowedForChain, allowedForTask, requireChainVersion, requireTaskVersion } from './allowed.js';
 import { chainStatus, foldBoard, tasksOf } from './board.js';
 import type { Board, BoardFact } from './board.js';
-import { addChain, firstTransition, reviewChain } from './chain-decisions.js';
+import { addChain, startOfNextTask, reviewChain } from './chain-decisions.js';
 import { requestTransition, taskTransition } from './guards.js';
 import { addTask, editTask } from './task-changes.js';
 import { allowedVerbs } from './task-decisions.js';
@@ -213,9 +213,9 @@ describe('a chain', () => {
 
   it('starts at its first task that is todo, and not twice', () => {
     const board = (...steps: Step[]) => foldBoard(given(add('a', 'backlog'), ...steps).history);
-    expect(firstTransition(board(add('b'), add('c')), 'C')).toMatchObject({ subject: 'C/b', verb: 'start' });
-    expect(() => firstTransition(board(), 'C')).toThrow('in the backlog');
-    expect(() => firstTransition(board(add('b'), add('c'), move('start', 'b')), 'C')).toThrow(
+    expect(startOfNextTask(board(add('b'), add('c')), 'C')).toMatchObject({ subject: 'C/b', verb: 'start' });
+    expect(() => startOfNextTask(board(), 'C')).toThrow('in the backlog');
+    expect(() => startOfNextTask(board(add('b'), add('c'), move('start', 'b')), 'C')).toThrow(
       'it is in-progress',
     );
   });

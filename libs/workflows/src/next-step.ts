@@ -1,7 +1,7 @@
 import { commandFor, isUnfinished, questionAdvice } from '#contracts';
 import type { Gate, Phase, Remedy, WorkflowVerb } from '#contracts';
 import { whyOwnerEnded } from '../../sessions/src/owner.js';
-import { isComplete, tasksOf } from '../../tasks/src/board.js';
+import { isChainComplete, tasksOf } from '../../tasks/src/board.js';
 import type { Board } from '../../tasks/src/board.js';
 import type { WorkflowWait } from './api/views.js';
 import { chainIdsOf, chainCompletionCount } from './workflow-context.js';
@@ -39,20 +39,20 @@ export function nextStepOf(context: WorkflowContext): NextStep {
 
   const onRun = phase && waitOnRun(context, phase);
   if (onRun) return { waiting: onRun };
-  if (phase === 'onExit') return afterOtherAgents(context, 'leave');
+  if (phase === 'onExit') return stepAfterOtherAgents(context, 'leave');
   if (phase === undefined && hooks.onEnter) return { due: 'onEnter' };
   if ((phase === undefined || phase === 'onEnter') && hooks.agent) return { due: 'agent' };
 
   const open: AutomaticStep = hooks.onExit ? 'onExit' : 'leave';
   switch (gate.type) {
     case 'auto':
-      return afterAgent(context, open);
+      return stepAfterAgent(context, open);
     case 'verification_pass':
-      return phase === 'verification' ? { due: open } : afterAgent(context, 'verification');
+      return phase === 'verification' ? { due: open } : stepAfterAgent(context, 'verification');
     case 'human_approval':
-      return currentVisit(state).approval ? { due: open } : beforeApproval(context, gate);
+      return currentVisit(state).approval ? { due: open } : stepAtApprovalGate(context, gate);
     case 'chain_complete':
-      return onChains(context, open);
+      return stepAtChainGate(context, open);
   }
 }
 
@@ -77,12 +77,12 @@ function waitOnRun({ state, execution }: WorkflowContext, phase: Phase): Waiting
   };
 }
 
-function afterAgent(context: WorkflowContext, next: AutomaticStep): NextStep {
+function stepAfterAgent(context: WorkflowContext, next: AutomaticStep): NextStep {
   const { state, session } = context;
   const waiting = waitOnAgent(context);
   if (session?.status === 'waiting' && session.startedAt === undefined && waiting)
     return { waiting: { ...waiting, onAdvance: next, isOverride: true } };
-  if (session?.status !== 'cancelled') return waiting ? { waiting } : afterOtherAgents(context, next);
+  if (session?.status !== 'cancelled') return waiting ? { waiting } : stepAfterOtherAgents(context, next);
 
   const { sessionId, role } = session;
   const reason = `its ${role} agent was cancelled; ${quoted(move('advance', state.id))} goes on without it`;
@@ -101,7 +101,7 @@ function afterAgent(context: WorkflowContext, next: AutomaticStep): NextStep {
 }
 
 /** A step would stop the agents that the stage's hooks have spawned, so Hookline takes it by itself only once they have ended. */
-function afterOtherAgents({ state, agents = [] }: WorkflowContext, next: AutomaticStep): NextStep {
+function stepAfterOtherAgents({ state, agents = [] }: WorkflowContext, next: AutomaticStep): NextStep {
   const { session } =
     agents.find(({ owner }) => whyOwnerEnded(owner, { workflow: state }) === undefined) ?? {};
   const waiting = waitOnAgent({ state, session });
@@ -139,7 +139,10 @@ function waitOnAgent({ state, session }: Pick<WorkflowContext, 'state' | 'sessio
   };
 }
 
-function beforeApproval(context: WorkflowContext, gate: Extract<Gate, { type: 'human_approval' }>): NextStep {
+function stepAtApprovalGate(
+  context: WorkflowContext,
+  gate: Extract<Gate, { type: 'human_approval' }>,
+): NextStep {
   const { state, session } = context;
   if (currentVisit(state).isAsked)
     return {
@@ -187,10 +190,10 @@ export function gateQuestion(
   return `${prompt ?? PLAIN_PROMPT} ${answers.join('; ') || `Approve with ${quoted(move('approve', id))}`}`;
 }
 
-function onChains(context: WorkflowContext, open: AutomaticStep): NextStep {
+function stepAtChainGate(context: WorkflowContext, open: AutomaticStep): NextStep {
   const { state, boards } = context;
   const ids = chainIdsOf(context);
-  const incomplete = ids.filter((id) => !isComplete(boards.get(id)?.chain));
+  const incomplete = ids.filter((id) => !isChainComplete(boards.get(id)?.chain));
   // Without new work, a workflow that was sent back to this gate would pass it at once.
   const needsRework =
     state.rejection !== undefined && chainCompletionCount(context) <= state.rejection.completions;
@@ -257,7 +260,7 @@ function describeChain(id: string, boards: WorkflowContext['boards']): string {
   if (board.started) {
     return `chain ${id} is ${status}, with ${tasks.filter((task) => task.status === 'done').length} of ${tasks.length} tasks done`;
   }
-  const ahead = dependsOn.filter((other) => !isComplete(boards.get(other)?.chain));
+  const ahead = dependsOn.filter((other) => !isChainComplete(boards.get(other)?.chain));
   return ahead.length > 0
     ? `chain ${id} waits for ${ahead.join(', ')}`
     : `chain ${id} has not started (${quoted({ kind: 'start-chain', id })})`;

@@ -6,7 +6,7 @@ import type { Board, GuardedTransition } from '../../tasks/src/board.js';
 import { isMerge } from '../../tasks/src/guards.js';
 import { mergeRefusal } from '../../tasks/src/merge-refusal.js';
 import type { RunTrigger } from '../../hooks/src/orchestrator/reruns.js';
-import { currentStage, isOver } from './workflow.js';
+import { currentStage, hasWorkflowEnded } from './workflow.js';
 import type { WorkflowState } from './workflow.js';
 
 /** Actions that a person asks to have run for an earlier event: by a retry, a replay or `hooks run`. */
@@ -49,7 +49,7 @@ export function runRefusal(run: Rerun & { isGuard: boolean }): string | undefine
 
 function stepRefusal(workflow: WorkflowState, requestNumber: number): string | undefined {
   const { id, status, run } = workflow;
-  if (isOver(workflow))
+  if (hasWorkflowEnded(workflow))
     return `workflow ${id} is ${status}, and runs no more steps; start another with "hookline workflow start"`;
   if (run?.number === requestNumber) return undefined;
   return `workflow ${id} has moved on from that step, and is in stage ${currentStage(workflow).name}; "hookline workflow show ${id}" says what it waits for`;

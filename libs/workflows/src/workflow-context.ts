@@ -2,7 +2,7 @@ import type { WorkflowTemplate } from '#contracts';
 import type { ExecutionState } from '../../engine/src/execution.js';
 import type { Session } from '../../sessions/src/api/views.js';
 import type { Owner } from '../../sessions/src/owner.js';
-import { isComplete } from '../../tasks/src/board.js';
+import { isChainComplete } from '../../tasks/src/board.js';
 import type { Board } from '../../tasks/src/board.js';
 import { currentStage } from './workflow.js';
 import type { StageData, WorkflowState } from './workflow.js';
@@ -49,7 +49,8 @@ export function stageData(context: WorkflowContext): StageData {
   const { id, definition, requestId, input, variables, stageIndex, rejection } = context.state;
   const { name, type } = currentStage(context.state);
   const chainIds = chainIdsOf(context);
-  const chainId = chainIds.find((each) => !isComplete(context.boards.get(each)?.chain)) ?? chainIds.at(-1);
+  const chainId =
+    chainIds.find((each) => !isChainComplete(context.boards.get(each)?.chain)) ?? chainIds.at(-1);
   return {
     ...variables,
     ...{ workflowId: id, template: definition.name, requestId, input, reason: rejection?.reason },

@@ -28,7 +28,7 @@ import {
   startWorkflow,
 } from './workflow-decisions.js';
 import type { WorkflowCommand } from './workflow-decisions.js';
-import { currentStage, foldWorkflow, isOver } from './workflow.js';
+import { currentStage, foldWorkflow, hasWorkflowEnded } from './workflow.js';
 import type { WorkflowFact, WorkflowState } from './workflow.js';
 
 const NOW = '2030-01-01T00:00:00.000Z';
@@ -321,7 +321,7 @@ it('leaves no stage but through its hooks and its gate, and never waits without 
         }
 
         const facts = workflow.history.slice(from);
-        if (isOver(before.state)) expect(facts).toEqual([]);
+        if (hasWorkflowEnded(before.state)) expect(facts).toEqual([]);
         let { stageIndex, status } = before.state;
         let hasOpened = before.state.run?.phase === 'onExit';
         for (const fact of facts) {

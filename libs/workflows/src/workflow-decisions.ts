@@ -6,7 +6,13 @@ import type { AutomaticStep } from './next-step.js';
 import { sendBackChoices } from './send-back.js';
 import { chainCompletionCount, stageData } from './workflow-context.js';
 import type { WorkflowContext } from './workflow-context.js';
-import { currentStage, currentVisit, evolveWorkflow, isOver, startWorkflowState } from './workflow.js';
+import {
+  currentStage,
+  currentVisit,
+  evolveWorkflow,
+  hasWorkflowEnded,
+  startWorkflowState,
+} from './workflow.js';
 import type { WorkflowChange, WorkflowFact, WorkflowStart, WorkflowState } from './workflow.js';
 
 export interface NewWorkflow {
@@ -77,7 +83,7 @@ export function commandWorkflow(
   const { state } = context;
   const { verb, reason, stage } = command;
   const { name } = currentStage(state);
-  if (isOver(state)) throw refusal(state, verb, `it is ${state.status}`);
+  if (hasWorkflowEnded(state)) throw refusal(state, verb, `it is ${state.status}`);
   if (stage !== undefined && stage !== name)
     throw refusal(state, verb, `it is in stage ${name}, not ${stage}`);
   requireVersion(command.ifVersion, {
@@ -142,7 +148,7 @@ export function allowedForWorkflow(context: WorkflowContext, now: string): Workf
 
 export function attachChain(context: WorkflowContext, chainId: string): WorkflowChange[] {
   const { state } = context;
-  if (isOver(state)) throw refusal(state, 'add a chain to', `it is ${state.status}`);
+  if (hasWorkflowEnded(state)) throw refusal(state, 'add a chain to', `it is ${state.status}`);
   if (state.chains.some(({ id }) => id === chainId)) return [];
   return [{ type: 'workflow:chain-attached', subject: state.id, data: { ...stageData(context), chainId } }];
 }

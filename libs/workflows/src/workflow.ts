@@ -168,7 +168,7 @@ export function foldWorkflow(
   );
 }
 
-export function isOver({ status }: Pick<WorkflowState, 'status'>): boolean {
+export function hasWorkflowEnded({ status }: Pick<WorkflowState, 'status'>): boolean {
   return status !== 'active' && status !== 'paused';
 }
 

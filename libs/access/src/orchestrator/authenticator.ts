@@ -46,7 +46,7 @@ export class Authenticator implements OnModuleInit {
 
   async signIn(code: string): Promise<SignIn> {
     if (this.signInTokens.isValid('link', code)) {
-      const source = await this.madeFrom(code);
+      const source = await this.sourceTokenOf(code);
       if (await useCodeOnce(this.store.database, code)) return this.issue('browser', source);
       throw new HooklineError(
         'unauthorized',
@@ -58,20 +58,20 @@ export class Authenticator implements OnModuleInit {
         'unauthorized',
         'that link has expired, or is for another server; "hookline dashboard" prints a new one',
       );
-    return this.issue('browser', await this.personal(code));
+    return this.issue('browser', await this.requirePersonalToken(code));
   }
 
   /** A browser's token gets no code, or it could renew itself for ever. */
   async linkCode(token: string): Promise<SignIn> {
-    return this.issue('link', await this.personal(token));
+    return this.issue('link', await this.requirePersonalToken(token));
   }
 
   async identify(token: string | undefined): Promise<Identity> {
     if (token === undefined)
       throw new HooklineError('unauthorized', 'send a token as "Authorization: Bearer TOKEN"');
     if (this.isAdmin(token) || token.startsWith(NAMED_TOKEN_PREFIX))
-      return personOf(await this.personal(token));
-    if (this.signInTokens.isValid('browser', token)) return personOf(await this.madeFrom(token));
+      return personOf(await this.requirePersonalToken(token));
+    if (this.signInTokens.isValid('browser', token)) return personOf(await this.sourceTokenOf(token));
 
     const attempt = this.tokens.read(token);
     if (!attempt) {
@@ -82,7 +82,7 @@ export class Authenticator implements OnModuleInit {
     }
     const identity = await (isInStream({ stream: attempt.job }, 'session')
       ? this.sessions.identify(attempt)
-      : this.execution(attempt));
+      : this.identifyExecution(attempt));
     if (!identity)
       throw new HooklineError(
         'unauthorized',
@@ -92,19 +92,19 @@ export class Authenticator implements OnModuleInit {
   }
 
   /** Accepts a token that a person holds: a named one, or the admin token, which has no record. */
-  private async personal(token: string): Promise<TokenRecord | undefined> {
+  private async requirePersonalToken(token: string): Promise<TokenRecord | undefined> {
     if (this.isAdmin(token)) return undefined;
     const hash = this.namedTokens.hashOf(token);
-    return this.active((record) => record.hash === hash);
+    return this.requireActive((record) => record.hash === hash);
   }
 
   /** The named token that a link's code or a browser's token was made from. */
-  private async madeFrom(token: string): Promise<TokenRecord | undefined> {
+  private async sourceTokenOf(token: string): Promise<TokenRecord | undefined> {
     const id = namedTokenIdIn(token);
-    return id === undefined ? undefined : this.active((record) => record.id === id);
+    return id === undefined ? undefined : this.requireActive((record) => record.id === id);
   }
 
-  private async active(matches: (record: TokenRecord) => boolean): Promise<TokenRecord> {
+  private async requireActive(matches: (record: TokenRecord) => boolean): Promise<TokenRecord> {
     const record = (await this.namedTokens.read()).find(matches);
     if (!record)
       throw new HooklineError(
@@ -125,7 +125,7 @@ export class Authenticator implements OnModuleInit {
     return { token, expiresAt: limit < expiresAt ? limit : expiresAt, name, can };
   }
 
-  private async execution({ job, action, attempt }: AttemptId): Promise<Identity | undefined> {
+  private async identifyExecution({ job, action, attempt }: AttemptId): Promise<Identity | undefined> {
     const state = foldExecution(await this.store.readStreams<ExecutionFact>(job));
     if (!state || !awaitsResult(state) || state.hold?.action !== action || state.hold.attempt !== attempt)
       return undefined;

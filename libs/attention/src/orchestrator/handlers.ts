@@ -4,8 +4,8 @@ import { CommandRunner } from '../../../engine/src/commands/command-runner.js';
 import { recorder } from '../../../engine/src/decider.js';
 import type { Caller } from '../../../engine/src/http/caller.js';
 import type { Handlers } from '../../../engine/src/http/handlers.js';
-import { onlyMatch } from '../../../engine/src/http/id-prefixes.js';
-import { offeredTo } from '../../../engine/src/http/rights.js';
+import { uniqueIdAmong } from '../../../engine/src/http/id-prefixes.js';
+import { withCommandsOpenTo } from '../../../engine/src/http/rights.js';
 import { allowedForTask } from '../../../tasks/src/allowed.js';
 import { TASK_ROUTES } from '../../../tasks/src/api/routes.js';
 import { findTask, subjectOf } from '../../../tasks/src/board.js';
@@ -58,7 +58,7 @@ export class AttentionHandlers {
 
   private async find(written: string): Promise<AttentionItem> {
     const items = (await this.list.survey()).items.filter(({ id }) => id.startsWith(written.toLowerCase()));
-    const id = onlyMatch(
+    const id = uniqueIdAmong(
       written,
       'item',
       items.map((item) => item.id),
@@ -91,6 +91,6 @@ export class AttentionHandlers {
       cost: usd,
       costIsPartial: atLeast,
     };
-    return offeredTo(caller, detail, () => TASK_ROUTES['POST /v1/tasks/:id/:verb']);
+    return withCommandsOpenTo(caller, detail, () => TASK_ROUTES['POST /v1/tasks/:id/:verb']);
   }
 }

@@ -8,7 +8,7 @@ import { CurrentDefinitions } from '../../../hooks/src/orchestrator/current-defi
 import type { Session } from '../../../sessions/src/api/views.js';
 import { SESSIONS } from '../../../sessions/src/event-store/read-models.js';
 import type { WaitingTask } from '../../../tasks/src/api/views.js';
-import { isComplete } from '../../../tasks/src/board.js';
+import { isChainComplete } from '../../../tasks/src/board.js';
 import { CHAINS, TASKS } from '../../../tasks/src/event-store/read-models.js';
 import { CurrentPlan } from '../../../tasks/src/orchestrator/current-plan.js';
 import type { WorkflowDetail } from '../../../workflows/src/api/views.js';
@@ -123,7 +123,7 @@ export class OpenWork {
         where: { chain_id: In(dependents.map(({ key }) => key)), status: 'done' },
       }),
     ]);
-    const incomplete = new Set(dependencies.flatMap(({ key, state }) => (isComplete(state) ? [] : key)));
+    const incomplete = new Set(dependencies.flatMap(({ key, state }) => (isChainComplete(state) ? [] : key)));
     const begun = new Set(doneTasks.map((task) => task.chain_id));
     return dependents
       .filter(({ key, state }) => !begun.has(key) && !state.dependsOn.some((id) => incomplete.has(id)))

@@ -1,7 +1,7 @@
 import { HooklineError } from '#contracts';
 import type { HooklineEvent } from '#contracts';
 import { EventStore } from '#engine/store';
-import { onlyMatch } from './id-prefixes.js';
+import { uniqueIdAmong } from './id-prefixes.js';
 
 /** Finds an event by its id, or else by its position. A number with a leading zero is no position, since many ids start so. */
 export async function findExactEvent(store: EventStore, id: string): Promise<HooklineEvent | undefined> {
@@ -22,6 +22,6 @@ export async function requireEvent(store: EventStore, written: string): Promise<
 }
 
 async function findByPrefix(store: EventStore, prefix: string): Promise<HooklineEvent | undefined> {
-  const id = onlyMatch(prefix, 'event', await store.idsStartingWith('event', prefix));
+  const id = uniqueIdAmong(prefix, 'event', await store.idsStartingWith('event', prefix));
   return id === undefined ? undefined : findExactEvent(store, id);
 }

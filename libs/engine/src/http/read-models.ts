@@ -6,8 +6,8 @@ import { Bus } from '#engine/bus';
 import { EventStore } from '#engine/store';
 import type { ReadModel, Row } from '#engine/store';
 import type { Page } from '../api/views.js';
-import { pageRangeOf } from './page.dto.js';
-import type { PageQuery } from './page.dto.js';
+import { pageRangeOf } from './paging.js';
+import type { PageQuery } from './paging.js';
 
 const MAX_WAIT_MS = 5000;
 /** The bus may lose the projector's signal, so its checkpoint is also read after this long without one. */

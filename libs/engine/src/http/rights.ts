@@ -23,7 +23,7 @@ export function requireRight(caller: Caller, permission: Exclude<Permission, 'si
 }
 
 /** Takes out of `allowed` each command whose route is closed to the caller's token. */
-export function offeredTo<Detail extends { allowed: string[] }>(
+export function withCommandsOpenTo<Detail extends { allowed: string[] }>(
   caller: Caller,
   detail: Detail,
   routeOf: (verb: Detail['allowed'][number]) => RouteDefinition,

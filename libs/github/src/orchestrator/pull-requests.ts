@@ -98,7 +98,7 @@ export class PullRequests implements LandingStrategy {
       hasHold: (await this.tasks.held([subject], config)).length > 0,
       landedCommit: landed?.data.commitHash as string | undefined,
       settings: verifySettings(config),
-      isTurnFree: !this.othersOf(target, subject).some(([, other]) => other.state.hasTurn),
+      isTurnFree: !this.statusesOnOtherBoards(target, subject).some(([, other]) => other.state.hasTurn),
       isObstacleOver: obstacle !== undefined && (await this.tasks.isObstacleOver(target, obstacle)),
       now: new Date().toISOString(),
     });
@@ -145,12 +145,12 @@ export class PullRequests implements LandingStrategy {
   private nextInTurn(subject: string): [string, number][] {
     const look = this.followed?.get(subject);
     if (!look?.state.hasTurn) return [];
-    return this.othersOf(look.target, subject).flatMap(([other, { awaits }]) =>
+    return this.statusesOnOtherBoards(look.target, subject).flatMap(([other, { awaits }]) =>
       awaits === 'turn' ? [[other, 0]] : [],
     );
   }
 
-  private othersOf(target: string, subject: string): [string, Look][] {
+  private statusesOnOtherBoards(target: string, subject: string): [string, Look][] {
     return [...(this.followed ?? [])].filter(([other, look]) => other !== subject && look.target === target);
   }
 }

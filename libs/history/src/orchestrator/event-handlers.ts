@@ -7,7 +7,7 @@ import type { Caller } from '../../../engine/src/http/caller.js';
 import { requireEvent } from '../../../engine/src/http/find-event.js';
 import type { Handlers } from '../../../engine/src/http/handlers.js';
 import { awaitNews } from '../../../engine/src/http/long-poll.js';
-import { pageRangeOf } from '../../../engine/src/http/page.dto.js';
+import { pageRangeOf } from '../../../engine/src/http/paging.js';
 import { ExecutionViews } from '../../../hooks/src/orchestrator/execution-views.js';
 import type { EVENT_ROUTES } from '../api/event-routes.js';
 import { eventFilterOf } from './event-filter.js';

@@ -12,7 +12,7 @@ import {
 import type { HooklineEvent } from '#contracts';
 import { EventStore } from '#engine/store';
 import { findExactEvent } from '../../../engine/src/http/find-event.js';
-import { onlyMatch } from '../../../engine/src/http/id-prefixes.js';
+import { uniqueIdAmong } from '../../../engine/src/http/id-prefixes.js';
 import type { Task } from '../../../tasks/src/api/views.js';
 import { TaskLocator } from '../../../tasks/src/orchestrator/task-locator.js';
 import type { Trace } from '../api/views.js';
@@ -83,7 +83,7 @@ export class Traces {
   private async byPrefix(prefix: string): Promise<HooklineEvent | undefined> {
     const kinds = ['session', 'execution', 'event'] as const;
     const ids = await Promise.all(kinds.map((kind) => this.store.idsStartingWith(kind, prefix)));
-    const id = onlyMatch(prefix, 'event, execution or session', ids.flat());
+    const id = uniqueIdAmong(prefix, 'event, execution or session', ids.flat());
     return id === undefined ? undefined : this.byId(id);
   }
 

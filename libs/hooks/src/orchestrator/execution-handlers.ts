@@ -6,9 +6,9 @@ import type { ExecutionDetail } from '../../../engine/src/api/views.js';
 import { JobControl } from '../../../engine/src/commands/job-control.js';
 import { EXECUTIONS } from '../../../engine/src/event-store/read-models.js';
 import type { Handlers } from '../../../engine/src/http/handlers.js';
-import { onlyMatch } from '../../../engine/src/http/id-prefixes.js';
+import { uniqueIdAmong } from '../../../engine/src/http/id-prefixes.js';
 import { ReadModels } from '../../../engine/src/http/read-models.js';
-import { offeredTo } from '../../../engine/src/http/rights.js';
+import { withCommandsOpenTo } from '../../../engine/src/http/rights.js';
 import { equalAndContaining } from '../../../engine/src/http/search.js';
 import { EXECUTION_ROUTES } from '../api/execution-routes.js';
 import { HOOKS } from '../event-store/read-models.js';
@@ -53,7 +53,11 @@ export class ExecutionHandlers {
     },
 
     'GET /v1/executions/:id': async ({ caller, id }) =>
-      offeredTo(caller, await this.detail(id), (verb) => EXECUTION_ROUTES[`POST /v1/executions/:id/${verb}`]),
+      withCommandsOpenTo(
+        caller,
+        await this.detail(id),
+        (verb) => EXECUTION_ROUTES[`POST /v1/executions/:id/${verb}`],
+      ),
 
     'GET /v1/executions/:id/timeline': async ({ id }) => readTimeline(this.store, await this.detail(id)),
 
@@ -73,7 +77,7 @@ export class ExecutionHandlers {
   };
 
   private async detail(id: string): Promise<ExecutionDetail> {
-    const key = onlyMatch(id, 'execution', await this.store.idsStartingWith('execution', id)) ?? id;
+    const key = uniqueIdAmong(id, 'execution', await this.store.idsStartingWith('execution', id)) ?? id;
     await this.models.catchUp();
     const [execution] = await this.views.of(await this.models.of(EXECUTIONS).findBy({ key }));
     if (!execution)

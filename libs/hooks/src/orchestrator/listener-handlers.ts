@@ -5,7 +5,7 @@ import { Bus } from '#engine/bus';
 import { Listeners } from '#engine/store';
 import type { Handlers } from '../../../engine/src/http/handlers.js';
 import { longPoll } from '../../../engine/src/http/long-poll.js';
-import { pageFrom } from '../../../engine/src/http/page.dto.js';
+import { pageFrom } from '../../../engine/src/http/paging.js';
 import type { LISTENER_ROUTES } from '../api/listener-routes.js';
 
 @Injectable()

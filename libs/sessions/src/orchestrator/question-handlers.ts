@@ -7,7 +7,7 @@ import type { Committed } from '../../../engine/src/api/views.js';
 import { JobControl } from '../../../engine/src/commands/job-control.js';
 import type { Caller } from '../../../engine/src/http/caller.js';
 import type { Handlers } from '../../../engine/src/http/handlers.js';
-import { onlyMatch } from '../../../engine/src/http/id-prefixes.js';
+import { uniqueIdAmong } from '../../../engine/src/http/id-prefixes.js';
 import { ReadModels } from '../../../engine/src/http/read-models.js';
 import type { QUESTION_ROUTES } from '../api/question-routes.js';
 import type { Question } from '../api/views.js';
@@ -85,7 +85,7 @@ export class QuestionHandlers {
       throw new HooklineError('ambiguous-id', message, { candidates });
     }
     const ids = task ? [] : open.map(({ questionId }) => questionId).filter((id) => id.startsWith(name));
-    const id = ofTask[0]?.questionId ?? onlyMatch(name, 'question', ids);
+    const id = ofTask[0]?.questionId ?? uniqueIdAmong(name, 'question', ids);
     const found = open.find(({ questionId }) => questionId === id);
     if (found) return found;
     throw new HooklineError(

@@ -1,7 +1,7 @@
 import { HooklineError, streamName } from '#contracts';
 import type { HooklineEvent } from '#contracts';
 import type { EventStore } from '#engine/store';
-import { onlyMatch } from '../../../engine/src/http/id-prefixes.js';
+import { uniqueIdAmong } from '../../../engine/src/http/id-prefixes.js';
 import type { SessionFact, SessionStart } from '../session-facts.js';
 import { foldSession } from '../session.js';
 import type { SessionState } from '../session.js';
@@ -10,7 +10,7 @@ export type StoredSession = SessionState & { created: HooklineEvent<SessionStart
 
 /** Finds a session by its id, or by a unique prefix of that. */
 export async function findSession(store: EventStore, written: string): Promise<StoredSession | undefined> {
-  const id = onlyMatch(written, 'session', await store.idsStartingWith('session', written));
+  const id = uniqueIdAmong(written, 'session', await store.idsStartingWith('session', written));
   const history = id === undefined ? [] : await store.readStreams<SessionFact>(streamName('session', id));
   const [state, created] = [foldSession(history), history[0]];
   return state && created?.type === 'session:created' ? { ...state, created } : undefined;

@@ -19,9 +19,9 @@ import { scopedId } from '../../../engine/src/http/caller.js';
 import type { Caller } from '../../../engine/src/http/caller.js';
 import type { Handlers } from '../../../engine/src/http/handlers.js';
 import { awaitNews } from '../../../engine/src/http/long-poll.js';
-import { pageFrom } from '../../../engine/src/http/page.dto.js';
+import { pageFrom } from '../../../engine/src/http/paging.js';
 import { ReadModels } from '../../../engine/src/http/read-models.js';
-import { offeredTo } from '../../../engine/src/http/rights.js';
+import { withCommandsOpenTo } from '../../../engine/src/http/rights.js';
 import { equalAndContaining } from '../../../engine/src/http/search.js';
 import { checkedJson } from '../../../engine/src/http/validation.js';
 import { CurrentDefinitions } from '../../../hooks/src/orchestrator/current-definitions.js';
@@ -33,11 +33,11 @@ import { SESSIONS } from '../event-store/read-models.js';
 import type { SessionStart } from '../session-facts.js';
 import { foldSession, SESSION } from '../session.js';
 import type { SessionState } from '../session.js';
-import { requestWorktree } from './worktree-requests.js';
 import { AgentList } from './agent-list.js';
 import { findOwner } from './find-owner.js';
 import { readSession } from './read-session.js';
 import { SessionStreams } from './session-streams.js';
+import { requestWorktree } from './worktree-requests.js';
 
 type Transcribed = Fact<'@session:transcribed', { entries: TranscriptEntry[] }>;
 
@@ -116,7 +116,7 @@ export class SessionHandlers {
       const allowed: SessionDetail['allowed'] = isUnfinished(session.status) ? ['cancel'] : [];
       if (canRelease(session.status)) allowed.push('release');
       const [explained = session] = await this.withWaitReasons([session]);
-      return offeredTo(
+      return withCommandsOpenTo(
         caller,
         { ...explained, allowed },
         (verb) => SESSION_ROUTES[`POST /v1/sessions/:id/${verb}`],

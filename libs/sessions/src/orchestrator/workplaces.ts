@@ -1,7 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import { isUnfinished, streamName } from '#contracts';
 import { EventStore } from '#engine/store';
-import { isComplete } from '../../../tasks/src/board.js';
+import { isChainComplete } from '../../../tasks/src/board.js';
 import { taskOn } from '../../../tasks/src/dependencies.js';
 import { Boards } from '../../../tasks/src/orchestrator/boards.js';
 import type { SessionFact, SessionStart } from '../session-facts.js';
@@ -51,7 +51,7 @@ export class Workplaces {
         return this.workflows.endOf(id);
       case 'chain': {
         const { chain } = (await this.boards.read(streamName('chain', id))).board;
-        return isComplete(chain) || chain?.status === 'cancelled' ? chain?.status : undefined;
+        return isChainComplete(chain) || chain?.status === 'cancelled' ? chain?.status : undefined;
       }
       case 'task': {
         const status = taskOn((await this.boards.ofTask(id)).board, id)?.status;

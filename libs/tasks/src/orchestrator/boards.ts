@@ -3,7 +3,7 @@ import { streamName, streamOfTask } from '#contracts';
 import { Snapshots } from '../../../engine/src/commands/snapshots.js';
 import { BOARD } from '../board-decider.js';
 import type { BoardState } from '../board-decider.js';
-import { isComplete } from '../board.js';
+import { isChainComplete } from '../board.js';
 import type { Board } from '../board.js';
 
 /** Reads boards from their streams, which unlike the read models are never behind. */
@@ -35,6 +35,6 @@ export class Boards {
   async waitsFor({ chain, started }: Board): Promise<string[]> {
     const dependsOn = started ? [] : (chain?.dependsOn ?? []);
     const boards = await this.chains(dependsOn);
-    return dependsOn.filter((id) => !isComplete(boards.get(id)?.chain));
+    return dependsOn.filter((id) => !isChainComplete(boards.get(id)?.chain));
   }
 }

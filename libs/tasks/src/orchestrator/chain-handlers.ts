@@ -5,11 +5,11 @@ import type { Committed } from '../../../engine/src/api/views.js';
 import type { Caller } from '../../../engine/src/http/caller.js';
 import type { Handlers } from '../../../engine/src/http/handlers.js';
 import { ReadModels, pageOfStates } from '../../../engine/src/http/read-models.js';
-import { offeredTo } from '../../../engine/src/http/rights.js';
+import { withCommandsOpenTo } from '../../../engine/src/http/rights.js';
 import { allowedForChain, requireChainVersion } from '../allowed.js';
 import { CHAIN_ROUTES } from '../api/routes.js';
 import type { Chain, ChainDetail } from '../api/views.js';
-import { findChain, foldBoard, isComplete, tasksOf } from '../board.js';
+import { findChain, foldBoard, isChainComplete, tasksOf } from '../board.js';
 import type { NewChain } from '../chain-decisions.js';
 import { CHAINS } from '../event-store/read-models.js';
 import { Boards } from './boards.js';
@@ -44,7 +44,7 @@ export class ChainHandlers {
     },
 
     'GET /v1/chains/:id': async ({ caller, id }) =>
-      offeredTo(caller, await this.detail(id), () => CHAIN_ROUTES['POST /v1/chains/:id/:verb']),
+      withCommandsOpenTo(caller, await this.detail(id), () => CHAIN_ROUTES['POST /v1/chains/:id/:verb']),
 
     'POST /v1/chains/:id/:verb': async ({ caller, id, verb, body: { reason, ifVersion } }) => {
       const { receipts } = await this.transitions.make(caller, {
@@ -69,7 +69,7 @@ export class ChainHandlers {
     const { board, requests } = await this.boards.read(streamName('chain', id));
     const [waitsFor, others] = await Promise.all([
       this.boards.waitsFor(board),
-      this.dependencies.othersOf(board),
+      this.dependencies.statusesOnOtherBoards(board),
     ]);
     return {
       ...findChain(board, id),
@@ -79,7 +79,7 @@ export class ChainHandlers {
       guarding: guardingOf(requests.get(id) ?? [...requests.values()][0]),
       waitsFor,
       tasks: tasksOf(board),
-      takesTasks: !isComplete(board.chain),
+      takesTasks: !isChainComplete(board.chain),
     };
   }
 }

@@ -22,7 +22,7 @@ export class Dependencies {
   ) {}
 
   /** The statuses of the tasks on other boards that these tasks depend on. Default: all of the board's `todo` tasks. */
-  async othersOf(
+  async statusesOnOtherBoards(
     board: Board,
     tasks = tasksOf(board).filter(({ status }) => status === 'todo'),
   ): Promise<OtherTasks> {
@@ -40,7 +40,7 @@ export class Dependencies {
     const workflowId = board.chain?.workflowId;
     const [waitsFor, others, plan, workflow] = await Promise.all([
       this.boards.waitsFor(board),
-      this.othersOf(board, [task]),
+      this.statusesOnOtherBoards(board, [task]),
       this.plan.read(),
       workflowId === undefined ? undefined : this.workflows.find(workflowId),
     ]);

@@ -99,7 +99,9 @@ export class TaskHandlers {
       asAgent,
       move: async (board) => {
         const others =
-          parseTaskName(name).taskId === 'next' ? await this.dependencies.othersOf(board) : undefined;
+          parseTaskName(name).taskId === 'next'
+            ? await this.dependencies.statusesOnOtherBoards(board)
+            : undefined;
         const move = taskTransition(board, name, verb, details.reason, others);
         if (!move) return undefined;
         requireTaskVersion(board, move.subject, ifVersion);

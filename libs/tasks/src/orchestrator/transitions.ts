@@ -15,7 +15,7 @@ import { BOARD } from '../board-decider.js';
 import type { BoardCommand, BoardState, GuardRequest } from '../board-decider.js';
 import { findTask } from '../board.js';
 import type { Board, BoardFact, TaskTransition, Transition } from '../board.js';
-import { firstTransition } from '../chain-decisions.js';
+import { startOfNextTask } from '../chain-decisions.js';
 import type { GuardContext } from '../guards.js';
 import { Boards } from './boards.js';
 import { Dependencies } from './dependencies.js';
@@ -122,7 +122,7 @@ export class Transitions {
   /** The start of a chain's next task. A chain that waits for others has none now, and starts by itself later. */
   async startOfChain(board: Board, id: string, reason?: string): Promise<Transition | undefined> {
     if ((await this.boards.waitsFor(board)).length > 0) return undefined;
-    return firstTransition(board, id, reason, await this.dependencies.othersOf(board));
+    return startOfNextTask(board, id, reason, await this.dependencies.statusesOnOtherBoards(board));
   }
 
   /** A chain's own transition will be refused once its tasks have changed, so its guards must not go on to merge it. */
@@ -147,7 +147,9 @@ export class Transitions {
     return {
       now,
       waitsFor: isStart ? await this.boards.waitsFor(board) : [],
-      others: isStart ? await this.dependencies.othersOf(board, [findTask(board, subject).task]) : undefined,
+      others: isStart
+        ? await this.dependencies.statusesOnOtherBoards(board, [findTask(board, subject).task])
+        : undefined,
       target,
       commitStepOf: (current, move) => this.commits.stepFor(current, move, target),
       rejectionLimit: config.limits.rejections,

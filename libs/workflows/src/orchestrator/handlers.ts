@@ -2,9 +2,9 @@ import { Injectable } from '@nestjs/common';
 import { HooklineError } from '#contracts';
 import type { WorkflowVerb } from '#contracts';
 import type { Handlers } from '../../../engine/src/http/handlers.js';
-import { pageFrom } from '../../../engine/src/http/page.dto.js';
+import { pageFrom } from '../../../engine/src/http/paging.js';
 import { ReadModels } from '../../../engine/src/http/read-models.js';
-import { offeredTo } from '../../../engine/src/http/rights.js';
+import { withCommandsOpenTo } from '../../../engine/src/http/rights.js';
 import { CurrentDefinitions } from '../../../hooks/src/orchestrator/current-definitions.js';
 import { WORKFLOW_ROUTES } from '../api/routes.js';
 import { WORKFLOWS } from '../event-store/read-models.js';
@@ -37,7 +37,11 @@ export class WorkflowHandlers {
     },
 
     'GET /v1/workflows/:id': async ({ caller, id }) =>
-      offeredTo(caller, await this.views.of(id), () => WORKFLOW_ROUTES['POST /v1/workflows/:id/:verb']),
+      withCommandsOpenTo(
+        caller,
+        await this.views.of(id),
+        () => WORKFLOW_ROUTES['POST /v1/workflows/:id/:verb'],
+      ),
 
     'POST /v1/workflows/:id/:verb': async ({ caller, id, verb, body }) => {
       const isPerson = caller.scope === undefined;

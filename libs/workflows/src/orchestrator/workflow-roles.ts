@@ -4,7 +4,7 @@ import { canonicalRole } from '#contracts';
 import { ReadModels } from '../../../engine/src/http/read-models.js';
 import { WorkflowPlaces } from '../../../sessions/src/orchestrator/workflow-places.js';
 import { WORKFLOWS } from '../event-store/read-models.js';
-import { isOver } from '../workflow.js';
+import { hasWorkflowEnded } from '../workflow.js';
 import { Workflows } from './workflows.js';
 
 @Injectable()
@@ -33,6 +33,6 @@ export class WorkflowRoles implements WorkflowPlaces {
 
   async endOf(id: string): Promise<string | undefined> {
     const workflow = await this.workflows.find(id);
-    return workflow && isOver(workflow) ? workflow.status : undefined;
+    return workflow && hasWorkflowEnded(workflow) ? workflow.status : undefined;
   }
 }

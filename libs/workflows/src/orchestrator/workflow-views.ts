@@ -12,7 +12,7 @@ import { sendBackChoices } from '../send-back.js';
 import { stageData } from '../workflow-context.js';
 import type { WorkflowContext } from '../workflow-context.js';
 import { allowedForWorkflow } from '../workflow-decisions.js';
-import { currentStage, isOver, summariseWorkflow } from '../workflow.js';
+import { currentStage, hasWorkflowEnded, summariseWorkflow } from '../workflow.js';
 import { Workflows } from './workflows.js';
 
 @Injectable()
@@ -41,7 +41,7 @@ export class WorkflowViews {
       sendBackTo: allowed.includes('reject') ? sendBackChoices(state) : [],
       lastSessionId: await this.lastSessionId(context),
     };
-    if (isOver(state)) return detail;
+    if (hasWorkflowEnded(state)) return detail;
     return { ...detail, waiting: await this.waitOf(context), instructions: instructionsOf(context) };
   }
 
