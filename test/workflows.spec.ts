@@ -201,7 +201,7 @@ inEachMode({ quickly: 'embedded', files, env: { HOOKLINE_LEASE_SECONDS: '3' } },
     await move('IDLE/a', 'start');
     await hookline.needsYou('Task IDLE/a: its idle session ended without moving it');
     expect((await hookline.api.events.list({ type: 'session:abandoned' })).items).toMatchObject([
-      { subject: 'IDLE/a' },
+      { subject: 'IDLE/a', source: 'hookline/hook-dispatcher' },
     ]);
 
     await hookline.api.tasks.add({ id: 'hard' });
