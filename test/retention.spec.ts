@@ -3,6 +3,7 @@ import { expect, it } from '@jest/globals';
 import { execa } from 'execa';
 import { backUp, Database, draft, EventStore, restore } from '#engine/store';
 import type { Hookline } from '#sdk';
+import { READ_MODELS } from '../apps/event-store/src/read-models.js';
 import { inEachMode } from './harness/in-each-mode.js';
 import { prune, rebuild } from './harness/maintenance.js';
 import { until } from './harness/until.js';
@@ -156,6 +157,7 @@ inEachMode({ files, quickly: 'embedded' }, (hookline) => {
       { url: process.env.SHARED_DATABASE_URL ?? '' },
       `restored_${hookline.mode}`,
       () => undefined,
+      READ_MODELS,
     );
     const store = new EventStore(database);
     try {

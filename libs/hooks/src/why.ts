@@ -25,7 +25,6 @@ export interface Evidence {
   then: Definitions;
   now: Definitions;
   executions: Execution[];
-  /** Why the event has not been dispatched, if it has not. */
   undispatched?: string;
   /** Executions of the event's root have been pruned. */
   isPruned?: boolean;
@@ -54,7 +53,7 @@ export function explain(
     ...finding,
   });
   const hooks = [
-    ...asMissed(event),
+    ...missedScheduleHooks(event),
     ...guards.map((each) => about(each.hook, refusalOf(each, event) ?? asGuard(event))),
     ...planned.map((each) =>
       about(
@@ -89,7 +88,7 @@ function refusalOf(planned: PlannedHook, event: HooklineEvent): Finding | undefi
 }
 
 /** The schedule's own hook, which a `schedule:missed` stands for and does not run. */
-function asMissed(event: HooklineEvent): Why['hooks'] {
+function missedScheduleHooks(event: HooklineEvent): Why['hooks'] {
   const data = scheduleDataOf(event);
   if (!data || event.type === SCHEDULE_DUE) return [];
   const reason = `it was ${scheduleNote(event)}, and was skipped`;
