@@ -1,5 +1,7 @@
 import { SessionAccess } from '../../../access/src/orchestrator/session-access.js';
 import type { Part } from '../../../engine/src/http/api-module.js';
+import { ActiveSessions } from '../../../tasks/src/orchestrator/autostart.js';
+import { StoredActiveSessions } from './active-sessions.js';
 import { AgentList } from './agent-list.js';
 import { Inboxes } from './inboxes.js';
 import { MessageHandlers } from './message-handlers.js';
@@ -25,5 +27,10 @@ export const SESSIONS_PART: Part = {
     UnreadMessages,
     Workplaces,
   ],
-  background: [Successors, Supervisor, WorktreeRequests],
+  background: [
+    { provide: ActiveSessions, useClass: StoredActiveSessions },
+    Successors,
+    Supervisor,
+    WorktreeRequests,
+  ],
 };

@@ -8,7 +8,7 @@ import { ReadModels } from '../../../engine/src/http/read-models.js';
 import { Reacts } from '../../../engine/src/reactor/reactor.js';
 import type { Reactor, ReactorTerm } from '../../../engine/src/reactor/reactor.js';
 import { CurrentDefinitions } from '../../../hooks/src/orchestrator/current-definitions.js';
-import { SESSIONS } from '../../../sessions/src/event-store/read-models.js';
+import type { Session } from '../../../sessions/src/api/views.js';
 import { isAutostarted } from '../autostarted.js';
 import { findTask } from '../board.js';
 import type { Board, Transition } from '../board.js';
@@ -23,6 +23,12 @@ import { Transitions } from './transitions.js';
 export abstract class ApprovedTasks {
   /** Those of the tasks that wait for a person, and so take no place. By then, any reverted work is recorded. */
   abstract held(subjects: string[], config: Config): Promise<string[]>;
+}
+
+/** A task whose agent waits for an answer takes no place. The sessions feature provides this. */
+export abstract class ActiveSessions {
+  /** The sessions that wait or run, as the read models have them. */
+  abstract read(): Promise<Session[]>;
 }
 
 /** Starts the `todo` tasks whose turn has come, while `autostart` has a free place. */
@@ -44,6 +50,7 @@ export class Autostart implements Reactor {
     private readonly dependencies: Dependencies,
     private readonly transitions: Transitions,
     private readonly approved: ApprovedTasks,
+    private readonly sessions: ActiveSessions,
   ) {}
 
   start({ position }: ReactorTerm): void {
@@ -88,13 +95,13 @@ export class Autostart implements Reactor {
       this.models
         .of(TASKS)
         .find({ where: { status: In(['todo', ...UNDER_WAY]) }, order: { position: 'ASC' } }),
-      this.models.of(SESSIONS).findBy({ status: In(['waiting', 'running']) }),
+      this.sessions.read(),
     ]);
     const { events } = await this.store.read({ published: true, descending: true, limit: 1 });
     this.loadedAt = events[0]?.position ?? 0;
     return new StartQueue(
       tasks.map(({ state }) => state),
-      sessions.map(({ state }) => state.session),
+      sessions,
     );
   }
 

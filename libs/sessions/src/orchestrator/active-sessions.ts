@@ -1,0 +1,16 @@
+import { In } from 'typeorm';
+import { Injectable } from '@nestjs/common';
+import { ReadModels } from '../../../engine/src/http/read-models.js';
+import { ActiveSessions } from '../../../tasks/src/orchestrator/autostart.js';
+import type { Session } from '../api/views.js';
+import { SESSIONS } from '../event-store/read-models.js';
+
+@Injectable()
+export class StoredActiveSessions implements ActiveSessions {
+  constructor(private readonly models: ReadModels) {}
+
+  async read(): Promise<Session[]> {
+    const rows = await this.models.of(SESSIONS).findBy({ status: In(['waiting', 'running']) });
+    return rows.map(({ state }) => state.session);
+  }
+}
