@@ -7,7 +7,7 @@ import type { ExecutionState } from '../../../engine/src/execution.js';
 import type { BoardFact } from '../../../tasks/src/board.js';
 import type { Session } from '../api/views.js';
 import type { Owner } from '../owner.js';
-import type { SessionFact, SessionStart } from '../session-facts.js';
+import type { SessionFact } from '../session-facts.js';
 import { foldSession } from '../session.js';
 import type { SupervisedTask } from '../supervision.js';
 import { taskSessionsOf } from '../task-sessions.js';

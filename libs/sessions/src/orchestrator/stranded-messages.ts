@@ -5,7 +5,6 @@ import { ReadModels } from '../../../engine/src/http/read-models.js';
 import { MESSAGES } from '../event-store/read-models.js';
 import { inboxOf, parseInbox } from '../message.js';
 import type { StrandedMessage } from '../message.js';
-import type { SessionStart } from '../session-facts.js';
 import { workplaceOf } from '../workplace.js';
 import { openSessionStarts } from './session-lookups.js';
 import { Workplaces } from './workplaces.js';

@@ -4,7 +4,7 @@ import { EventStore } from '#engine/store';
 import { isChainComplete } from '../../../tasks/src/board.js';
 import { taskOn } from '../../../tasks/src/dependencies.js';
 import { Boards } from '../../../tasks/src/orchestrator/boards.js';
-import type { SessionFact, SessionStart } from '../session-facts.js';
+import type { SessionFact } from '../session-facts.js';
 import { foldSession } from '../session.js';
 import { parseWorkplace, workplaceOf } from '../workplace.js';
 import type { Workplace } from '../workplace.js';
