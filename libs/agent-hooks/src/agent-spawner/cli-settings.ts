@@ -40,7 +40,7 @@ export function geminiHooks(hooks: SessionHooks, own: Json | undefined): Json {
  * Codex runs a hook only if its hash is listed as trusted. Listing these leaves all other hooks as the user has them,
  * where Codex's flag for trust would cover them all.
  */
-export function codexHooks(hooks: SessionHooks, source = '/<session-flags>/config.toml'): string[] {
+export function codexHooks(hooks: SessionHooks, source = '/<session-flags>/config.toml'): JsonObject {
   const { command } = hooks;
   const handed = Object.entries(HOOK_ADAPTERS.codex.events).flatMap(([name, type]) => {
     if (!hooks.events.includes(type)) return [];
@@ -49,14 +49,12 @@ export function codexHooks(hooks: SessionHooks, source = '/<session-flags>/confi
     const identity = { event_name: event, hooks: [{ async: false, command, timeout, type: 'command' }] };
     const hash = createHash('sha256').update(JSON.stringify(identity)).digest('hex');
     return {
-      setting: `hooks.${name}=[{hooks=[{type="command",command=${JSON.stringify(command)},timeout=${timeout}}]}]`,
-      trust: `${JSON.stringify(`${source}:${event}:0:0`)}={trusted_hash="sha256:${hash}"}`,
+      setting: [`hooks.${name}`, [{ hooks: [{ type: 'command', command, timeout }] }]] as [string, Json],
+      trust: [`${source}:${event}:0:0`, { trusted_hash: `sha256:${hash}` }] as [string, Json],
     };
   });
-  return [
-    // Codex prints nothing between its first hook and its first tool call, so it could not be stopped in time.
-    ...(hooks.areRequired ? ['features.hooks=true'] : []),
-    ...handed.map(({ setting }) => setting),
-    `hooks.state={${handed.map(({ trust }) => trust).join()}}`,
-  ];
+  return {
+    ...Object.fromEntries(handed.map(({ setting }) => setting)),
+    'hooks.state': Object.fromEntries(handed.map(({ trust }) => trust)),
+  };
 }

@@ -1,3 +1,4 @@
+import { parse, TomlError } from 'smol-toml';
 import { parseDocument } from 'yaml';
 import { firstCharacters } from '#contracts';
 import { splitFrontMatter } from './markdown.js';
@@ -9,10 +10,6 @@ export interface AgentText {
 }
 
 const MAX_CHARACTERS = 300;
-/** A table's header, or a key with a string in one of TOML's four forms. */
-const TOML_ENTRY =
-  /^[ \t]*(?:\[|"?([\w.-]+)"?[ \t]*=[ \t]*(?:'''\n?([^]*?'{0,2})'''|"""\n?((?:\\[^]|[^\\])*?"{0,2})"""|'(.*?)'|"((?:\\.|[^\\"\n])*)"))/gm;
-const ESCAPES: Record<string, string> = { b: '\b', t: '\t', n: '\n', f: '\f', r: '\r' };
 
 export function parseMarkdownAgent(text: string): AgentText {
   const { yaml = '', body } = splitFrontMatter(text);
@@ -21,22 +18,18 @@ export function parseMarkdownAgent(text: string): AgentText {
 
 /** Codex's format. Only its top-level strings matter here. */
 export function parseTomlAgent(text: string): AgentText {
-  const values = new Map<string, string>();
-  for (const [, key, longLiteral, longBasic, literal, basic] of text.matchAll(TOML_ENTRY)) {
-    if (key === undefined) break;
-    values.set(key, longLiteral ?? literal ?? unescaped(longBasic ?? basic ?? ''));
-  }
-  const body = values.get('developer_instructions');
-  if (body === undefined) throw new Error('it has no developer_instructions');
-  return { name: oneLine(values.get('name')), description: oneLine(values.get('description')), body };
+  const { name, description, developer_instructions: body } = parseToml(text);
+  if (typeof body !== 'string') throw new Error('it has no developer_instructions');
+  return { name: oneLine(name), description: oneLine(description), body };
 }
 
-function unescaped(text: string): string {
-  return text.replace(
-    /\\(?:[ \t]*\n\s*|(u[\da-fA-F]{4}|U[\da-fA-F]{8})|(.))/g,
-    (_, code: string | undefined, letter: string | undefined = '') =>
-      code ? String.fromCodePoint(parseInt(code.slice(1), 16)) : (ESCAPES[letter] ?? letter),
-  );
+function parseToml(text: string): Record<string, unknown> {
+  try {
+    return parse(text, { integersAsBigInt: 'asNeeded' });
+  } catch (error) {
+    if (!(error instanceof TomlError)) throw error;
+    throw new Error(`line ${error.line} is not valid TOML`, { cause: error });
+  }
 }
 
 /** Front matter is often no valid YAML (`description: Use when: …`), so each key is read by itself, and as plain text if need be. */
@@ -51,6 +44,7 @@ function frontMatterValue(key: string, yaml: string): string | undefined {
   );
 }
 
-function oneLine(text = ''): string | undefined {
+function oneLine(text: unknown): string | undefined {
+  if (typeof text !== 'string') return undefined;
   return firstCharacters(text.replace(/\s+/g, ' ').trim(), MAX_CHARACTERS) || undefined;
 }

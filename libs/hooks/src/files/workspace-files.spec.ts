@@ -255,6 +255,7 @@ it("finds agents in each CLI's folder and its subfolders, and warns of those tha
     '../.github/agents/team/triage.agent.md': named('Triage Bot'),
     '../.gemini/agents/g.md': named('scout'),
     '../.gemini/agents/_off.md': named('off'),
+    '../.codex/agents/broken.toml': 'name = "a"\nname = b',
     '../.codex/agents/c.toml': `name = 'mapper' # short\r\ndeveloper_instructions = """\nname = "no"\n[x]"""\ndescription = "Caf\\u00e9 \\"maps\\""\n[mcp]\nname = "no"`,
     'hooks.yaml': withAction('type: custom', 'agentId: local:lead'),
   });
@@ -263,6 +264,7 @@ it("finds agents in each CLI's folder and its subfolders, and warns of those tha
   expect(said.filter((line) => !line.includes('has no runner'))).toEqual([
     expect.stringMatching(/notes.md.*left out: it has no name/),
     expect.stringMatching(/twin.md.*left out: .claude\/agents\/top.md also has the name "top"/),
+    expect.stringMatching(/broken.toml.*left out: line 2 is not valid TOML/),
   ]);
 });
 

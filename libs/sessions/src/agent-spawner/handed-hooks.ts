@@ -1,6 +1,6 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import type { Json, Runner, SessionFields } from '#contracts';
+import type { Json, JsonObject, Runner, SessionFields } from '#contracts';
 import type { Attempt } from '#engine/worker';
 
 /** The hooks that a session gives its CLI, beside those that the user has, so that they need no install. */
@@ -12,8 +12,8 @@ export interface HandedHooks {
   asPlugin(cli: 'claude' | 'copilot'): { args: string[]; files: Record<string, string> };
   /** The `hooks` of Gemini's settings, given the user's own. */
   forGemini(own: Json | undefined): Json;
-  /** Lines of TOML for Codex's settings, which Codex knows by the path `source`. */
-  forCodex(source?: string): string[];
+  /** Codex's settings by their dotted keys, which Codex knows by the path `source`. */
+  forCodex(source?: string): JsonObject;
 }
 
 /** Prepares a session's hooks in its private folder. `env` is for the agent's environment. */

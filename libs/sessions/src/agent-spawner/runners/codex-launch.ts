@@ -1,6 +1,8 @@
 import { randomUUID } from 'node:crypto';
 import { homedir } from 'node:os';
 import { basename, isAbsolute, join } from 'node:path';
+import { stringify } from 'smol-toml';
+import type { Json, JsonObject } from '#contracts';
 import { ActionFailure } from '#engine/worker';
 import type { AgentMcpServer, Launch, LaunchOptions } from './adapter.js';
 import { withoutCliOptions } from './cli-options.js';
@@ -13,16 +15,19 @@ export function launchCodex(options: LaunchOptions): Launch {
   const env: Record<string, string> = {};
   const [home, profile] = [homeForProfile(options), `hookline-${randomUUID()}`];
   const file = home && join(home, `${profile}.config.toml`);
-  const settings = [
+  const tables = Object.entries(servers).map(
+    ([name, server]) => [`mcp_servers.${name}`, serverTable(name, server, timeout, env)] as const,
+  );
+  const settings = Object.entries<Json>({
     // No person is there to approve a command, and a login shell would reset the PATH that has `hookline`.
-    'approval_policy="never"',
-    'allow_login_shell=false',
-    ...Object.entries(servers).map(
-      ([name, server]) => `mcp_servers.${name}=${serverTable(name, server, timeout, env)}`,
+    approval_policy: 'never',
+    allow_login_shell: false,
+    ...Object.fromEntries(tables),
+    ...Object.fromEntries(
+      Object.keys(env).map((variable) => [`shell_environment_policy.set.${variable}`, '']),
     ),
-    ...Object.keys(env).map((variable) => `shell_environment_policy.set.${variable}=""`),
-    ...(options.hooks?.forCodex(file) ?? []),
-  ];
+    ...options.hooks?.forCodex(file),
+  }).map(([key, value]) => `${key}=${inlineToml(value)}`);
   return {
     args: [
       ...['exec', '--json', '--skip-git-repo-check', '--sandbox', SANDBOXES[permissions]],
@@ -52,29 +57,29 @@ function homeForProfile({ command, args, env }: LaunchOptions): string | undefin
   return isAbsolute(home) ? home : undefined;
 }
 
-/** A TOML table. A header's value may be secret, so it goes into `env`, and the table only names it. */
+/** A header's value may be secret, so it goes into `env`, and the table only names it. */
 function serverTable(
   name: string,
   server: AgentMcpServer,
   timeout: number,
   env: Record<string, string>,
-): string {
+): JsonObject {
   const common = {
-    enabled_tools: toml(server.tools),
-    default_tools_approval_mode: toml('approve'),
+    enabled_tools: server.tools,
+    default_tools_approval_mode: 'approve',
     // Codex would otherwise go on without a server that fails, and not say so.
-    required: toml(true),
-    startup_timeout_sec: toml(SERVER_START_SECONDS),
-    tool_timeout_sec: toml(Math.ceil(timeout / 1000)),
+    required: true,
+    startup_timeout_sec: SERVER_START_SECONDS,
+    tool_timeout_sec: Math.ceil(timeout / 1000),
   };
   if (server.type === 'stdio') {
     const variables = [...Object.keys(server.env), ...(server.inherits ?? [])];
-    return table({
+    return {
       ...common,
-      command: toml(server.command),
-      args: toml(server.args),
-      env_vars: toml(variables),
-    });
+      command: server.command,
+      args: server.args,
+      env_vars: variables,
+    };
   }
   if (server.type === 'sse') {
     throw new ActionFailure(
@@ -83,22 +88,17 @@ function serverTable(
       { permanent: true },
     );
   }
-  const headers = Object.entries(server.headers).map(([header, value]): [string, string | undefined] => {
+  const headers = Object.entries(server.headers).map(([header, value]): [string, string] => {
     const variable = `MCP_HEADER_${Object.keys(env).length}`;
     env[variable] = value;
-    return [header, toml(variable)];
+    return [header, variable];
   });
-  return table({ ...common, url: toml(server.url), env_http_headers: table(Object.fromEntries(headers)) });
+  return { ...common, url: server.url, env_http_headers: Object.fromEntries(headers) };
 }
 
-function table(entries: Record<string, string | undefined>): string {
-  const pairs = Object.entries(entries).flatMap(([key, value]) =>
-    value === undefined ? [] : `${toml(key)}=${value}`,
-  );
-  return `{${pairs.join()}}`;
-}
-
-/** TOML writes these values as JSON does. */
-function toml(value: string | string[] | number | boolean | undefined): string | undefined {
-  return JSON.stringify(value);
+/** `--config` takes a value only in TOML's inline form, which is the form that a table has inside a nested array. */
+function inlineToml(value: Json): string {
+  // In that form the library would write out a key whose value is undefined.
+  const defined = JSON.parse(JSON.stringify(value)) as Json;
+  return stringify({ value: [[defined]] }).replace(/^value = \[ \[ (.*) \] \]\s*$/s, '$1');
 }

@@ -1,4 +1,5 @@
 import { join } from 'node:path';
+import { stringify } from 'smol-toml';
 import { isJsonObject } from '#contracts';
 import { plainCommands } from './adapter.js';
 import type { Launch, LaunchOptions } from './adapter.js';
@@ -69,8 +70,6 @@ function policyOf(options: LaunchOptions): string {
   return [...allowed, ...denied.map((toolName) => rule('deny', { toolName }))].join('\n');
 }
 
-/** TOML writes these values as JSON does. */
 function rule(decision: keyof typeof PRIORITIES, conditions: Record<string, string>): string {
-  const fields = Object.entries({ ...conditions, decision, priority: PRIORITIES[decision] });
-  return `[[rule]]\n${fields.map(([key, value]) => `${key} = ${JSON.stringify(value)}\n`).join('')}`;
+  return stringify({ rule: [{ ...conditions, decision, priority: PRIORITIES[decision] }] });
 }

@@ -1,4 +1,5 @@
 import { afterEach, describe, expect, it, jest } from '@jest/globals';
+import { parse } from 'smol-toml';
 import type { JsonObject, Vendor } from '#contracts';
 import { Repository } from '../../../../../test/harness/repository.js';
 import type { LaunchOptions } from './adapter.js';
@@ -352,9 +353,12 @@ describe('codex', () => {
     const { args, env, files = {} } = launch('codex', { args: ['--search'], resume: 't1' });
     const [, profile] = /--profile=(\S+) --search resume t1 -$/.exec(args.join(' ')) ?? [];
     const settings = files[`/home/me/.codex/${profile}.config.toml`];
-    expect(settings).toMatch(
-      /"env_vars"=\["HOOKLINE_TOKEN","KEY"\].*"enabled_tools"=\["find.all"\].*set.MCP_HEADER_0=""/s,
-    );
+    const { mcp_servers: servers = {}, shell_environment_policy: shell } = parse(settings ?? '');
+    expect(Object.values(servers)).toMatchObject([
+      { env_vars: ['HOOKLINE_TOKEN', 'KEY'] },
+      { enabled_tools: ['find.all'] },
+    ]);
+    expect(shell).toEqual({ set: { MCP_HEADER_0: '' } });
     expect(settings).not.toMatch(/hls_token|Bearer/);
     expect(env).toEqual({ MCP_HEADER_0: 'Bearer key' });
   });
