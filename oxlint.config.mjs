@@ -2,12 +2,6 @@ import { defineConfig } from 'oxlint';
 
 const ban = (regex, message, allowTypeImports = false) => ({ regex, message, allowTypeImports });
 
-const APPS =
-  'orchestrator|event-store|hook-dispatcher|watcher|command-worker|agent-spawner|messenger|git-worker|cli|dashboard';
-const ACROSS = ban(
-  `^(\\.\\./)+(${APPS})/src/`,
-  'Reach a lib as "#name". No app imports another, except the composition in apps/cli/src/server.',
-);
 const NATS = ban('^nats$', "Only the engine's bus speaks to NATS.");
 const NEST = ban(
   '^@nestjs/|^#engine/(bus|service|worker)$|^#[a-z-]+/(git-worker|agent-spawner)$',
@@ -94,13 +88,14 @@ export default defineConfig({
     // Types cannot tell that `const { log } = console` and its like are safe.
     { files: ['**/*.{mjs,cjs}'], rules: { 'typescript/unbound-method': 'off' } },
     { files: ['apps/dashboard/**'], rules: { 'react/rules-of-hooks': 'error', 'react/jsx-key': 'off' } },
-    boundary(['{apps,libs}/**/*.ts'], [ACROSS, NATS]),
-    boundary(['libs/engine/src/bus/**/*.ts'], [ACROSS, STORE]),
-    boundary(WORKERS, [ACROSS, NATS, STORE]),
-    boundary(CLIENTS, [ACROSS, NATS, NEST, STORE, API]),
+    boundary(['{apps,libs}/**/*.ts'], [NATS]),
+    boundary(['libs/engine/src/bus/**/*.ts'], [STORE]),
+    boundary(WORKERS, [NATS, STORE]),
+    boundary(CLIENTS, [NATS, NEST, STORE, API]),
     boundary(['apps/cli/src/server/**/*.ts'], [NATS]),
-    boundary(['apps/dashboard/src/**/*.{ts,tsx}'], [ACROSS, NATS, NEST, STORE, API, NODE]),
-    boundary(PURE, [ACROSS, NATS, NEST, STORE, IO]),
+    boundary(['apps/dashboard/src/**/*.{ts,tsx}'], [NATS, NEST, STORE, API, NODE]),
+    boundary(PURE, [NATS, NEST, STORE, IO]),
+    { files: ['{apps,libs}/*/src/**/*.{ts,tsx}'], rules: { 'hookline/one-direction': 'error' } },
     { files: PURE, rules: { 'hookline/no-clock': 'error' } },
     {
       files: ['**/*.spec.ts', 'test/**/*.ts'],
@@ -109,6 +104,7 @@ export default defineConfig({
         'no-restricted-imports': 'off',
         'no-unsafe-optional-chaining': 'off',
         'hookline/no-clock': 'off',
+        'hookline/one-direction': 'off',
       },
     },
   ],

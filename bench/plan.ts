@@ -1,4 +1,4 @@
-import type { Task } from '../libs/tasks/src/api/views.js';
+import type { Task } from '#tasks/api';
 import { StartQueue } from '../libs/tasks/src/start-queue.js';
 import { Deployment, MODES } from '../test/harness/deployment.js';
 import type { Mode } from '../test/harness/deployment.js';

@@ -8,8 +8,9 @@ const ROOT = fileURLToPath(new URL('..', import.meta.url));
 const BUNDLE = join(ROOT, 'dist/bundle');
 /** These load WebAssembly or a native addon from their own folders. */
 const EXTERNAL = ['@electric-sql/pglite', '@electric-sql/pglite/nodefs', 'fs-native-extensions'];
-/** Loading a module of these libs does nothing but define its exports, so a command skips those that it does not use. */
-const WITHOUT_SIDE_EFFECTS = /\/dist\/libs\/(contracts|sdk|workspace)\//;
+/** These libs, the features' rules and entry points only define exports, so a command skips the modules that it does not use. */
+const WITHOUT_SIDE_EFFECTS =
+  /\/dist\/libs\/((contracts|sdk|workspace)\/|[^/]+\/src\/([^/]+|[^/]+\/index)\.js$)/;
 
 const packageFolderOf = (id) => /^.*\/node_modules\/(@[^/]+\/)?[^/]+/.exec(id)?.[0];
 const isOurs = (id) => id.startsWith(join(ROOT, 'dist/'));

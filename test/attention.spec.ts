@@ -1,9 +1,9 @@
 import { rmSync } from 'node:fs';
 import { afterEach, expect, it } from '@jest/globals';
+import type { AttentionItem } from '#attention/api';
 import { ATTENTION_KINDS } from '#contracts';
 import type { AttentionKind } from '#contracts';
 import type { Subscription } from '#sdk';
-import type { AttentionItem } from '../libs/attention/src/api/views.js';
 import { inEachMode } from './harness/in-each-mode.js';
 import { until } from './harness/until.js';
 

@@ -1,5 +1,5 @@
 import { afterAll, afterEach, beforeAll, beforeEach, describe, expect, it } from '@jest/globals';
-import { AckPolicy, connect } from 'nats';
+import { connect } from 'nats';
 import type { NatsConnection } from 'nats';
 import type { HooklineEvent } from '#contracts';
 import { NoAnswer, openBus } from '#engine/bus';

@@ -1,6 +1,6 @@
 import { rmSync } from 'node:fs';
 import { expect, it } from '@jest/globals';
-import type { Execution } from '../libs/engine/src/api/views.js';
+import type { Execution } from '#engine/api';
 import { inEachMode } from './harness/in-each-mode.js';
 import { waitFor } from './harness/processes.js';
 import { until } from './harness/until.js';

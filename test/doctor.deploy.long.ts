@@ -1,8 +1,8 @@
 import { renameSync } from 'node:fs';
 import { afterAll, expect, it } from '@jest/globals';
+import { Worktree } from '#checkouts/git';
 import { Git } from '#git';
 import { Workspace } from '#workspace';
-import { Worktree } from '../libs/checkouts/src/git/worktree.js';
 import { Repository } from './harness/repository.js';
 
 // What goes wrong in a container, made without one.

@@ -1,6 +1,6 @@
 import { beforeAll, describe, expect, it } from '@jest/globals';
 import type { TaskVerb } from '#contracts';
-import type { Session } from '../libs/sessions/src/api/views.js';
+import type { Session } from '#sessions/api';
 import { inEachMode } from './harness/in-each-mode.js';
 import { waitFor } from './harness/processes.js';
 import { sessionsOf } from './harness/sessions.js';

@@ -1,8 +1,8 @@
 import { afterAll, afterEach, beforeAll, beforeEach, describe, expect, it } from '@jest/globals';
+import { Git } from '#git';
+import type { LandingEntry, MergeStep, PublishStep } from '#landing';
 import { readGithub } from '../libs/github/src/git-worker/read-github.js';
 import type { GithubReads } from '../libs/github/src/reads.js';
-import type { LandingEntry, MergeStep, PublishStep } from '../libs/landing/src/steps.js';
-import { Git } from '#git';
 import { FakeGithub, GITHUB_TOKEN } from './harness/fake-github.js';
 import { skipPausesBetweenWrites } from './harness/fast-writes.js';
 import { LandingSteps } from './harness/landing-steps.js';

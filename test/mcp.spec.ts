@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { afterAll, beforeAll, describe, expect, it } from '@jest/globals';
-import type { Receipt } from '../libs/engine/src/api/views.js';
+import type { Receipt } from '#engine/api';
 import { PACKAGE_DIR } from '#workspace';
 import { FakeModels } from './harness/fake-models.js';
 import { IS_FULL_RUN } from './harness/full-run.js';

@@ -2,7 +2,7 @@ import { cpSync, existsSync, realpathSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, beforeAll, expect, it } from '@jest/globals';
 import { execa, execaSync } from 'execa';
-import type { Report } from '../libs/attention/src/api/views.js';
+import type { Report } from '#attention/api';
 import { emptyCluster } from './harness/deployment.js';
 import type { Program } from './harness/program.js';
 import { BIN, Repository } from './harness/repository.js';

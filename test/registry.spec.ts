@@ -1,6 +1,6 @@
 import { describe, expect, it } from '@jest/globals';
 import type { JsonObject } from '#contracts';
-import type { HookSummary } from '../libs/hooks/src/api/views.js';
+import type { HookSummary } from '#hooks/api';
 import { inEachMode } from './harness/in-each-mode.js';
 import { waitFor } from './harness/processes.js';
 import { until } from './harness/until.js';

@@ -65,7 +65,7 @@ describe.each(FILES.flatMap((file) => modesOf('embedded').map((mode) => ({ file,
       const lines = read('backup.ndjson').trim().split('\n');
       const events = lines
         .map((line) => JSON.parse(line) as HooklineEvent)
-        .filter(({ specversion }) => specversion);
+        .filter((line) => 'specversion' in line);
       expect(events.length).toBe(CONTENTS[release]?.events);
       expect((await collect(deployment.api.events.list, events.length)).items).toEqual(events.map(upcast));
     });

@@ -1,6 +1,6 @@
 import { beforeAll, expect, it } from '@jest/globals';
+import type { Report } from '#attention/api';
 import type { TaskStatus } from '#contracts';
-import type { Report } from '../libs/attention/src/api/views.js';
 import { inEachMode } from './harness/in-each-mode.js';
 import { until } from './harness/until.js';
 

@@ -1,5 +1,5 @@
 import { afterAll, expect, it } from '@jest/globals';
-import type { Task } from '../libs/tasks/src/api/views.js';
+import type { Task } from '#tasks/api';
 import type { Program } from './harness/program.js';
 import { Repository } from './harness/repository.js';
 import { until } from './harness/until.js';

@@ -1,5 +1,5 @@
 import { beforeAll, expect, it } from '@jest/globals';
-import type { Execution } from '../libs/engine/src/api/views.js';
+import type { Execution } from '#engine/api';
 import { inEachMode } from './harness/in-each-mode.js';
 
 const files = {

@@ -2,7 +2,7 @@ import { describe, expect, it } from '@jest/globals';
 import { isUnfinished } from '#contracts';
 import type { SessionStatus, TaskStatus } from '#contracts';
 import { Hookline } from '#sdk';
-import type { Session } from '../libs/sessions/src/api/views.js';
+import type { Session } from '#sessions/api';
 import { inEachMode } from './harness/in-each-mode.js';
 import { mcpClient } from './harness/mcp-client.js';
 import { isRunning, waitFor } from './harness/processes.js';

@@ -1,10 +1,9 @@
 import { beforeAll, expect, it } from '@jest/globals';
 import { hasCode } from '#contracts';
 import type { TokenLevel } from '#contracts';
+import type { RouteDefinition, TokenKind } from '#engine/api';
 import { Hookline } from '#sdk';
 import { ROUTES } from '../apps/orchestrator/src/routes.js';
-import type { RouteDefinition } from '../libs/engine/src/api/definition.js';
-import type { TokenKind } from '../libs/engine/src/api/permissions.js';
 import { TOKEN } from './harness/deployment.js';
 import { IS_FULL_RUN } from './harness/full-run.js';
 import { inEachMode } from './harness/in-each-mode.js';

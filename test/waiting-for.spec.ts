@@ -1,9 +1,9 @@
 import { renameSync } from 'node:fs';
 import { expect, it } from '@jest/globals';
 import fc from 'fast-check';
+import type { TaskDetail } from '#attention/api';
 import { hasCode, isUnfinished, UNDER_WAY } from '#contracts';
 import type { TaskVerb } from '#contracts';
-import type { TaskDetail } from '../libs/attention/src/api/views.js';
 import { allowedVerbs } from '../libs/tasks/src/task-decisions.js';
 import { sized } from './harness/full-run.js';
 import { inEachMode } from './harness/in-each-mode.js';

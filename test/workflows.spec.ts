@@ -1,5 +1,5 @@
 import { describe, expect, it } from '@jest/globals';
-import type { WorkflowDetail } from '../libs/workflows/src/api/views.js';
+import type { WorkflowDetail } from '#workflows/api';
 import { sized } from './harness/full-run.js';
 import { inEachMode } from './harness/in-each-mode.js';
 import { waitFor } from './harness/processes.js';

@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { hasCode } from '#contracts';
-import type { WaitingTask } from '../../libs/tasks/src/api/views.js';
+import type { WaitingTask } from '#tasks/api';
 import type { Deployment } from '../harness/deployment.js';
 import { until } from '../harness/until.js';
 import { PATIENCE_MS } from './system.js';

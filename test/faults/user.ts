@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { execa } from 'execa';
-import type { Report } from '../../libs/attention/src/api/views.js';
+import type { Report } from '#attention/api';
 import type { Deployment } from '../harness/deployment.js';
 import { until } from '../harness/until.js';
 import { PATIENCE_MS } from './system.js';

@@ -1,16 +1,10 @@
 import { DEFAULT_CONFIG, parseTaskName } from '#contracts';
 import type { Config } from '#contracts';
-import type { CommitStep } from '../../libs/landing/src/steps.js';
-import type { AuditRequest, DiffRequest } from '../../libs/landing/src/questions.js';
-import type { LandingEntry, LandingStep, VerifyResult, VerifyStep } from '../../libs/landing/src/steps.js';
 import { Git } from '#git';
+import type { CommitStep, LandingEntry, LandingStep, VerifyResult, VerifyStep } from '#landing';
+import { auditTarget, canGoOn, landingExecutor, taskDiff } from '#landing/git-worker';
 import { Workspace } from '#workspace';
-import {
-  auditTarget,
-  canGoOn,
-  landingExecutor,
-  taskDiff,
-} from '../../libs/landing/src/git-worker/executor.js';
+import type { AuditRequest, DiffRequest } from '../../libs/landing/src/questions.js';
 import { performedWith } from './perform.js';
 import type { Occasion } from './perform.js';
 import type { Repository } from './repository.js';

@@ -3,9 +3,9 @@ import { ACTIONS } from '#actions';
 import type { Action, Config, Hook, JsonObject, Outcome } from '#contracts';
 import { createLog } from '#engine/service';
 import type { Executor } from '#engine/worker';
+import { landing } from '#landing';
 import { Workspace } from '#workspace';
 import { perform } from '../../libs/engine/src/worker/perform.js';
-import { landing } from '../../libs/landing/src/git-worker/definition.js';
 import { load } from './definitions.js';
 
 export interface Occasion {

@@ -1,15 +1,15 @@
 import { randomUUID } from 'node:crypto';
 import { afterAll, beforeEach } from '@jest/globals';
+import { handOverHooks } from '#agent-hooks/agent-spawner';
 import { DEFAULT_ROLE, HooklineError } from '#contracts';
 import type { Outcome, Runner, SessionFields } from '#contracts';
 import { ActionFailure } from '#engine/worker';
 import type { Attempt } from '#engine/worker';
 import { Secrets } from '#sdk';
+import { sessionExecutor } from '#sessions/agent-spawner';
+import type { TranscriptEntry } from '#sessions/api';
 import { Renderer } from '#templates';
 import { Workspace } from '#workspace';
-import { handOverHooks } from '../../libs/agent-hooks/src/agent-spawner/hand-over.js';
-import { sessionExecutor } from '../../libs/sessions/src/agent-spawner/session-executor.js';
-import type { TranscriptEntry } from '../../libs/sessions/src/api/views.js';
 import { Repository } from './repository.js';
 
 /** Runs the agent-spawner's attempts at sessions, with real processes and no server. */

@@ -1,6 +1,6 @@
 import { isUnfinished } from '#contracts';
 import type { NewSession } from '#sdk';
-import type { Session } from '../../libs/sessions/src/api/views.js';
+import type { Session } from '#sessions/api';
 import type { Deployment } from './deployment.js';
 import { until } from './until.js';
 

@@ -9,13 +9,13 @@ import type {
   WorkAnswer,
   WorkRequest,
 } from '#contracts';
+import { Dispatch } from '#engine/dispatch';
 import { draft } from '#engine/store';
 import type { EventStore, Write } from '#engine/store';
 import { Worker } from '#engine/worker/runtime';
 import { Definitions, longestRateWindow } from '#hooks';
 import { Workspace } from '#workspace';
 import { CommitBatcher } from '../../libs/engine/src/dispatch/commit-batcher.js';
-import { Dispatch } from '../../libs/engine/src/dispatch/dispatch.js';
 import { loadJobs } from '../../libs/engine/src/dispatch/load.js';
 import { Workers } from '../../libs/engine/src/dispatch/workers.js';
 import { Executions } from '../../libs/hooks/src/dispatcher/executions.js';

@@ -2,11 +2,10 @@ import { Module } from '@nestjs/common';
 import { agentExecutor } from '#actions/agent';
 import { mcpExecutor, McpPool } from '#actions/mcp';
 import { spawnAgentExecutor } from '#actions/spawn-agent';
+import { handOverHooks } from '#agent-hooks/agent-spawner';
 import type { Service } from '#engine/service';
 import { WorkerModule } from '#engine/worker';
-import { handOverHooks } from '../../../libs/agent-hooks/src/agent-spawner/hand-over.js';
-import { sessionExecutor } from '../../../libs/sessions/src/agent-spawner/session-executor.js';
-import { ToolsController } from '../../../libs/sessions/src/agent-spawner/tools.controller.js';
+import { sessionExecutor, ToolsController } from '#sessions/agent-spawner';
 
 const pool = new McpPool();
 

@@ -1,11 +1,7 @@
 import { Module } from '@nestjs/common';
+import { LagMetrics, Maintenance, Projector, Rebuilder, Relay } from '#engine/event-store';
 import type { Service } from '#engine/service';
-import { LagMetrics } from '../../../libs/engine/src/event-store/lag-metrics.js';
-import { Maintenance } from '../../../libs/engine/src/event-store/maintenance.js';
-import { Projector } from '../../../libs/engine/src/event-store/projector.js';
-import { Rebuilder } from '../../../libs/engine/src/event-store/rebuilder.js';
-import { Relay } from '../../../libs/engine/src/event-store/relay.js';
-import { Pruner } from '../../../libs/history/src/event-store/pruner.js';
+import { Pruner } from '#history/event-store';
 
 @Module({ controllers: [Rebuilder, Pruner], providers: [Relay, Projector, Maintenance, LagMetrics] })
 class EventStoreModule {}

@@ -3,9 +3,8 @@ import { gitExecutor } from '#actions/git';
 import { githubExecutor } from '#actions/github';
 import type { Service } from '#engine/service';
 import { WorkerModule } from '#engine/worker';
-import { GithubController } from '../../../libs/github/src/git-worker/github.controller.js';
-import { landingExecutor } from '../../../libs/landing/src/git-worker/executor.js';
-import { LandingController } from '../../../libs/landing/src/git-worker/landing.controller.js';
+import { GithubController } from '#github/git-worker';
+import { LandingController, landingExecutor } from '#landing/git-worker';
 
 @Module({
   imports: [WorkerModule.running('git-worker', [gitExecutor, githubExecutor, landingExecutor])],

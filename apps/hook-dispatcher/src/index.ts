@@ -1,16 +1,14 @@
 import { Injectable, Module } from '@nestjs/common';
 import { ACTIONS } from '#actions';
+import { DispatcherController, DispatcherService, DispatchPlugins } from '#engine/dispatch';
+import type { Dispatch, DispatchPlugin } from '#engine/dispatch';
 import type { Service } from '#engine/service';
 import { EventStore } from '#engine/store';
 import type { Term } from '#engine/store';
-import type { Dispatch } from '../../../libs/engine/src/dispatch/dispatch.js';
-import { DispatcherController } from '../../../libs/engine/src/dispatch/dispatcher.controller.js';
-import { DispatcherService, DispatchPlugins } from '../../../libs/engine/src/dispatch/dispatcher.service.js';
-import type { DispatchPlugin } from '../../../libs/engine/src/dispatch/job.js';
-import { ExecutionRequests, HookPlugins } from '../../../libs/hooks/src/dispatcher/part.js';
-import { landing } from '../../../libs/landing/src/git-worker/definition.js';
-import { SessionPlugin, SessionRequests } from '../../../libs/sessions/src/dispatcher/part.js';
-import { StaleWork } from '../../../libs/workflows/src/dispatcher/stale-work.js';
+import { ExecutionRequests, HookPlugins } from '#hooks/dispatcher';
+import { landing } from '#landing';
+import { SessionPlugin, SessionRequests } from '#sessions/dispatcher';
+import { StaleWork } from '#workflows/dispatcher';
 
 @Injectable()
 class Plugins implements DispatchPlugins {

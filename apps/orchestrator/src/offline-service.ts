@@ -1,7 +1,6 @@
+import { IS_OFFLINE } from '#attention/orchestrator';
+import { acceptJson, apiModule } from '#engine/http';
 import type { Service } from '#engine/service';
-import { IS_OFFLINE } from '../../../libs/attention/src/orchestrator/service-checks.js';
-import { apiModule } from '../../../libs/engine/src/http/api-module.js';
-import { acceptJson } from '../../../libs/engine/src/http/json-body.js';
 import { PARTS } from './parts.js';
 import { ROUTES } from './routes.js';
 

@@ -1,15 +1,15 @@
-import { ACCESS_PART } from '../../../libs/access/src/orchestrator/part.js';
-import { AGENT_HOOKS_PART } from '../../../libs/agent-hooks/src/orchestrator/part.js';
-import { ATTENTION_PART } from '../../../libs/attention/src/orchestrator/part.js';
-import type { Part } from '../../../libs/engine/src/http/api-module.js';
-import { ENGINE_PART } from '../../../libs/engine/src/http/part.js';
-import { GITHUB_PART } from '../../../libs/github/src/orchestrator/part.js';
-import { HISTORY_PART } from '../../../libs/history/src/orchestrator/part.js';
-import { HOOKS_PART } from '../../../libs/hooks/src/orchestrator/part.js';
-import { LANDING_PART } from '../../../libs/landing/src/orchestrator/part.js';
-import { SESSIONS_PART } from '../../../libs/sessions/src/orchestrator/part.js';
-import { TASKS_PART } from '../../../libs/tasks/src/orchestrator/part.js';
-import { WORKFLOWS_PART } from '../../../libs/workflows/src/orchestrator/part.js';
+import { ACCESS_PART } from '#access/orchestrator';
+import { AGENT_HOOKS_PART } from '#agent-hooks/orchestrator';
+import { ATTENTION_PART } from '#attention/orchestrator';
+import { ENGINE_PART } from '#engine/http';
+import type { Part } from '#engine/http';
+import { GITHUB_PART } from '#github/orchestrator';
+import { HISTORY_PART } from '#history/orchestrator';
+import { HOOKS_PART } from '#hooks/orchestrator';
+import { LANDING_PART } from '#landing/orchestrator';
+import { SESSIONS_PART } from '#sessions/orchestrator';
+import { TASKS_PART } from '#tasks/orchestrator';
+import { WORKFLOWS_PART } from '#workflows/orchestrator';
 
 export const PARTS: Part[] = [
   ENGINE_PART,

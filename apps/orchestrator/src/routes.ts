@@ -1,21 +1,15 @@
-import { ACCESS_ROUTES } from '../../../libs/access/src/api/routes.js';
-import { AGENT_EVENT_ROUTES } from '../../../libs/agent-hooks/src/api/routes.js';
-import { ATTENTION_ROUTES } from '../../../libs/attention/src/api/routes.js';
-import { OPENAPI_ROUTES } from '../../../libs/engine/src/api/routes.js';
-import { WEBHOOK_ROUTES } from '../../../libs/github/src/api/routes.js';
-import { EVENT_ROUTES } from '../../../libs/history/src/api/event-routes.js';
-import { HISTORY_ROUTES } from '../../../libs/history/src/api/routes.js';
-import { EXECUTION_ROUTES } from '../../../libs/hooks/src/api/execution-routes.js';
-import { AUTHORING_ROUTES, HOOK_ROUTES } from '../../../libs/hooks/src/api/hook-routes.js';
-import { LISTENER_ROUTES } from '../../../libs/hooks/src/api/listener-routes.js';
-import { WORK_ROUTES } from '../../../libs/hooks/src/api/work-routes.js';
-import { LANDING_ROUTES } from '../../../libs/landing/src/api/routes.js';
-import type { AllRoutes } from '../../../libs/sdk/src/all-routes.js';
-import { QUESTION_ROUTES } from '../../../libs/sessions/src/api/question-routes.js';
-import { MESSAGE_ROUTES, SESSION_ROUTES } from '../../../libs/sessions/src/api/routes.js';
-import { PLAN_ROUTES } from '../../../libs/tasks/src/api/plan-routes.js';
-import { CHAIN_ROUTES, TASK_ROUTES } from '../../../libs/tasks/src/api/routes.js';
-import { WORKFLOW_ROUTES } from '../../../libs/workflows/src/api/routes.js';
+import { ACCESS_ROUTES } from '#access/api';
+import { AGENT_EVENT_ROUTES } from '#agent-hooks/api';
+import { ATTENTION_ROUTES } from '#attention/api';
+import { OPENAPI_ROUTES } from '#engine/api';
+import { WEBHOOK_ROUTES } from '#github/api';
+import { EVENT_ROUTES, HISTORY_ROUTES } from '#history/api';
+import { AUTHORING_ROUTES, EXECUTION_ROUTES, HOOK_ROUTES, LISTENER_ROUTES, WORK_ROUTES } from '#hooks/api';
+import { LANDING_ROUTES } from '#landing/api';
+import type { AllRoutes } from '#sdk';
+import { MESSAGE_ROUTES, QUESTION_ROUTES, SESSION_ROUTES } from '#sessions/api';
+import { CHAIN_ROUTES, PLAN_ROUTES, TASK_ROUTES } from '#tasks/api';
+import { WORKFLOW_ROUTES } from '#workflows/api';
 
 /** Every route. The type is the one that the SDK and the dashboard call by, so the two cannot differ. */
 export const ROUTES: AllRoutes = {

@@ -1,9 +1,7 @@
 import { Module } from '@nestjs/common';
 import type { Service } from '#engine/service';
-import { ChangeWatcher } from '../../../libs/hooks/src/watcher/changes/change-watcher.js';
-import { DefinitionSync } from '../../../libs/hooks/src/watcher/definitions/definition-sync.js';
-import { GitWatcher } from '../../../libs/hooks/src/watcher/git/git-watcher.js';
-import { WorktreeSweeper } from '../../../libs/tasks/src/watcher/worktree-sweeper.js';
+import { ChangeWatcher, DefinitionSync, GitWatcher } from '#hooks/watcher';
+import { WorktreeSweeper } from '#tasks/watcher';
 
 @Module({ providers: [DefinitionSync, ChangeWatcher, GitWatcher, WorktreeSweeper] })
 class WatcherModule {}

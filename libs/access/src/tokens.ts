@@ -1,7 +1,7 @@
 import { HooklineError } from '#contracts';
 import type { Fact, TokenLevel } from '#contracts';
-import { deciderOnHistory } from '../../engine/src/decider.js';
-import type { StreamEvent } from '../../engine/src/decider.js';
+import { deciderOnHistory } from '#engine';
+import type { StreamEvent } from '#engine';
 import type { NamedToken } from './api/views.js';
 
 export type NewToken = { name: string; can: TokenLevel; hash: string; expiresAt?: string };

@@ -16,6 +16,7 @@ import { postMessage } from './post-message/definition.js';
 import { spawnAgent } from './spawn-agent/definition.js';
 import { taskTransition } from './task-transition/definition.js';
 
+export { defineAction } from './action-definition.js';
 export type { ActionDefinition, WorkspaceContext } from './action-definition.js';
 export { agentCall, callOf } from './agent/definition.js';
 export type { AgentFields } from './agent/definition.js';

@@ -1,10 +1,7 @@
 import { GUARDED_AGENT_EVENTS, HOOK_REQUESTED, isUnfinished, LIMITS, trimJson } from '#contracts';
 import type { AgentFact, AgentVerdict, HookRequest, InlineHook } from '#contracts';
-import { deciderOnHistory } from '../../engine/src/decider.js';
-import type { StreamEvent } from '../../engine/src/decider.js';
-import { currentStep } from '../../engine/src/execution.js';
-import type { ExecutionState } from '../../engine/src/execution.js';
-import { explainFailure, failureOf, MAX_FAILURES } from '../../engine/src/guard-failures.js';
+import { currentStep, deciderOnHistory, explainFailure, failureOf, MAX_FAILURES } from '#engine';
+import type { ExecutionState, StreamEvent } from '#engine';
 
 /**
  * The decisions for one call of an agent's CLI. Its event is recorded with the verdict of its guards. The stops of one

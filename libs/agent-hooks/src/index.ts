@@ -22,3 +22,5 @@ export const GUARDED_EVENTS = 'HOOKLINE_GUARDED_EVENTS';
 
 /** The variable that names a file, in which a hook tells its session that a prompt or a stop could not be checked. */
 export const UNCHECKED_FILE = 'HOOKLINE_UNCHECKED_FILE';
+
+export * from './agent-call.js';

@@ -1,7 +1,7 @@
 import { describe, expect, it } from '@jest/globals';
-import type { ExecutionState } from '../../engine/src/execution.js';
-import type { Message } from '../../sessions/src/api/views.js';
-import type { Task } from '../../tasks/src/api/views.js';
+import type { ExecutionState } from '#engine';
+import type { Message } from '#sessions/api';
+import type { Task } from '#tasks/api';
 import type { AttentionItem } from './api/views.js';
 import { AttentionLog, dismiss, settledChanges } from './attention-log.js';
 import { hookFailures, unreadMessages } from './past-trouble.js';

@@ -1,12 +1,12 @@
 import { areaOf, streamName } from '#contracts';
 import type { AttentionKind } from '#contracts';
-import { canRetry } from '../../engine/src/execution-decisions.js';
-import type { ExecutionState } from '../../engine/src/execution.js';
-import type { Message, Session } from '../../sessions/src/api/views.js';
-import type { StrandedMessage } from '../../sessions/src/message.js';
-import { parseWorkplace } from '../../sessions/src/workplace.js';
-import type { Task } from '../../tasks/src/api/views.js';
-import { subjectOf } from '../../tasks/src/board.js';
+import { canRetry } from '#engine';
+import type { ExecutionState } from '#engine';
+import { parseWorkplace } from '#sessions';
+import type { StrandedMessage } from '#sessions';
+import type { Message, Session } from '#sessions/api';
+import { subjectOf } from '#tasks';
+import type { Task } from '#tasks/api';
 import type { Finding } from './finding.js';
 
 /** The failures and messages that a person should see. No work waits for them, so they can be dismissed. */

@@ -1,7 +1,7 @@
 import { FINISHED, taskNamedIn } from '#contracts';
-import { listed } from '../../landing/src/run-results.js';
-import type { WaitingTask } from '../../tasks/src/api/views.js';
-import type { IndexedTask } from '../../tasks/src/plan-index.js';
+import { listed } from '#landing';
+import type { IndexedTask } from '#tasks';
+import type { WaitingTask } from '#tasks/api';
 import type { AttentionItem, Report, ReportedTask } from './api/views.js';
 
 export type ListedTask = Omit<ReportedTask, 'cost' | 'costIsPartial'>;

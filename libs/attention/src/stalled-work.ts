@@ -1,8 +1,8 @@
 import { boardStream, streamName, taskNamedIn } from '#contracts';
 import type { AttentionKind } from '#contracts';
-import type { Session } from '../../sessions/src/api/views.js';
-import type { WaitingFor, WaitingTask } from '../../tasks/src/api/views.js';
-import type { WorkflowDetail } from '../../workflows/src/api/views.js';
+import type { Session } from '#sessions/api';
+import type { WaitingFor, WaitingTask } from '#tasks/api';
+import type { WorkflowDetail } from '#workflows/api';
 import type { Finding } from './finding.js';
 import { describeWait } from './wait-wording.js';
 import type { Wait } from './waiting-for.js';

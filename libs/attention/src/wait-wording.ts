@@ -1,16 +1,12 @@
 import { commandFor } from '#contracts';
 import type { Remedy, TaskVerb, WaitReason } from '#contracts';
-import type { LandingStep } from '../../landing/src/steps.js';
-import type { WaitOnPullRequest } from '../../github/src/wait-on-pull-request.js';
-import type { Approved } from '../../landing/src/holds.js';
-import { listed } from '../../landing/src/run-results.js';
-import type { QueueWait } from '../../landing/src/wait-in-queue.js';
-import type { Session } from '../../sessions/src/api/views.js';
-import type { WaitingFor } from '../../tasks/src/api/views.js';
-import { subjectOf } from '../../tasks/src/board.js';
-import { describeDependencies } from '../../tasks/src/dependencies.js';
-import type { IndexedTask } from '../../tasks/src/plan-index.js';
-import type { StartObstacle } from '../../tasks/src/start-obstacle.js';
+import type { WaitOnPullRequest } from '#github';
+import { listed } from '#landing';
+import type { Approved, LandingStep, QueueWait } from '#landing';
+import type { Session } from '#sessions/api';
+import { describeDependencies, subjectOf } from '#tasks';
+import type { IndexedTask, StartObstacle } from '#tasks';
+import type { WaitingFor } from '#tasks/api';
 import type { Wait } from './waiting-for.js';
 
 /** The one place that words a task's wait, and says whether it needs a person and what they can do. */

@@ -1,16 +1,12 @@
 import { FINISHED, isUnfinished } from '#contracts';
 import type { WaitReason } from '#contracts';
-import { waitOnPullRequest } from '../../github/src/wait-on-pull-request.js';
-import type { PullRequestView, WaitOnPullRequest } from '../../github/src/wait-on-pull-request.js';
-import type { Hold } from '../../landing/src/holds.js';
-import { waitInQueue } from '../../landing/src/wait-in-queue.js';
-import type { QueueView, QueueWait } from '../../landing/src/wait-in-queue.js';
-import type { Session } from '../../sessions/src/api/views.js';
-import { subjectOf } from '../../tasks/src/board.js';
-import type { Board, TaskEntry } from '../../tasks/src/board.js';
-import { startObstacle } from '../../tasks/src/start-obstacle.js';
-import type { StartContext, StartObstacle } from '../../tasks/src/start-obstacle.js';
-import { isMerged } from '../../github/src/pull-request-state.js';
+import { isMerged, waitOnPullRequest } from '#github';
+import type { PullRequestView, WaitOnPullRequest } from '#github';
+import { waitInQueue } from '#landing';
+import type { Hold, QueueView, QueueWait } from '#landing';
+import type { Session } from '#sessions/api';
+import { startObstacle, subjectOf } from '#tasks';
+import type { Board, StartContext, StartObstacle, TaskEntry } from '#tasks';
 
 /** What an unfinished task waits for. `describeWait` puts it into words, and says what a person can do about it. */
 export type Wait =

@@ -23,7 +23,7 @@ export * from './usage.js';
 export * from './landing.js';
 export * from './session-statuses.js';
 export * from './agent-events.js';
-export type { Remedy } from './remedy.js';
 export * from './remedy-commands.js';
 export * from './upcasts.js';
 export * from './text.js';
+export type * from './remedy.js';

@@ -1,7 +1,7 @@
 import { ACTIONS } from '#actions';
 import type { Action, Fact, JsonObject } from '#contracts';
+import type { Decider } from '#engine';
 import { hookAt } from '#hooks';
-import type { Decider } from '../../engine/src/decider.js';
 import type { IssueRecord } from './issues.js';
 
 export type IssueRead = Fact<'@issue:read', IssueRecord>;

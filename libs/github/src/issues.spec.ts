@@ -1,7 +1,7 @@
 import { expect, it } from '@jest/globals';
 import type { TaskStatus } from '#contracts';
-import type { Task } from '../../tasks/src/api/views.js';
-import type { TaskEntry } from '../../tasks/src/board.js';
+import type { TaskEntry } from '#tasks';
+import type { Task } from '#tasks/api';
 import { changesFromIssue, followsIssue, recordOf } from './issues.js';
 import type { WantedIssue } from './issues.js';
 

@@ -1,8 +1,7 @@
-import type { IssueText } from './reads.js';
 import { digestOf } from '#contracts/branch-names';
-import type { Task } from '../../tasks/src/api/views.js';
-import type { TaskEntry, TaskTransition } from '../../tasks/src/board.js';
-import type { NewTask, TaskEdit } from '../../tasks/src/task-changes.js';
+import type { NewTask, TaskEdit, TaskEntry, TaskTransition } from '#tasks';
+import type { Task } from '#tasks/api';
+import type { IssueText } from './reads.js';
 
 /**
  * How an issue's task follows the issue. The task is changed only when the issue has changed since its record, so that

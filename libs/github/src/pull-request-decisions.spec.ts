@@ -1,15 +1,15 @@
 import { describe, expect, it } from '@jest/globals';
 import fc from 'fast-check';
 import type { JsonObject, Landing } from '#contracts';
-import type { MergeReadiness, PullRequestReport } from './reads.js';
+import type { TaskEntry } from '#tasks';
+import type { Task } from '#tasks/api';
 import { describeWait } from '../../attention/src/wait-wording.js';
-import type { Task } from '../../tasks/src/api/views.js';
-import type { TaskEntry } from '../../tasks/src/board.js';
 import { decideOnPullRequest } from './pull-request-decisions.js';
 import type { PullRequestContext, PullRequestDecision } from './pull-request-decisions.js';
 import { afterPullRequestStep } from './pull-request-results.js';
 import { NO_PULL_REQUEST, pullRequestQuery, withTask } from './pull-request-state.js';
 import type { PullRequestState } from './pull-request-state.js';
+import type { MergeReadiness, PullRequestReport } from './reads.js';
 import { waitOnPullRequest } from './wait-on-pull-request.js';
 
 const LANDING: Landing = {

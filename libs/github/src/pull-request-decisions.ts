@@ -1,16 +1,14 @@
 import { FINISHED } from '#contracts';
 import type { Landing } from '#contracts';
-import type { MergeReadiness, PullRequestReport } from './reads.js';
-import type { LandingStep } from '../../landing/src/steps.js';
-import { needsChecks } from '../../landing/src/holds.js';
-import { nextRun } from '../../landing/src/queue.js';
-import type { QueueEntry } from '../../landing/src/queue.js';
-import type { Task } from '../../tasks/src/api/views.js';
-import type { TaskTransition } from '../../tasks/src/board.js';
+import { needsChecks, nextRun } from '#landing';
+import type { LandingStep, QueueEntry } from '#landing';
+import type { TaskTransition } from '#tasks';
+import type { Task } from '#tasks/api';
 import { issueUrlOf } from './issues.js';
 import { endedState, inPhase, isMerged, isPublished } from './pull-request-state.js';
 import type { MergedPhase, PublishedPhase, PullRequestState, PullRequestWait } from './pull-request-state.js';
 import { describeFailedChecks, describeFaults, waitOnGithub } from './readiness.js';
+import type { MergeReadiness, PullRequestReport } from './reads.js';
 
 export interface PullRequestContext {
   task: Task;

@@ -1,12 +1,7 @@
 import { branchOfTask } from '#contracts/branch-names';
-import {
-  afterRun,
-  backOffAfterError,
-  uncommittedWork,
-  withReworkAdvice,
-} from '../../landing/src/run-results.js';
-import type { StepEnd } from '../../engine/src/execution.js';
-import type { MergeResult, PublishResult, PublishStep, PullResult } from '../../landing/src/steps.js';
+import type { StepEnd } from '#engine';
+import { afterRun, backOffAfterError, uncommittedWork, withReworkAdvice } from '#landing';
+import type { MergeResult, PublishResult, PublishStep, PullResult } from '#landing';
 import { endedState, inPhase, isMerged, isPublished, openPhase } from './pull-request-state.js';
 import type { PublishedPhase, PullRequestRun, PullRequestState } from './pull-request-state.js';
 

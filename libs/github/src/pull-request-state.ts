@@ -1,7 +1,6 @@
-import { EMPTY_QUEUE, includesEntry } from '../../landing/src/queue.js';
-import type { QueueEntry, QueueObstacle, QueueState } from '../../landing/src/queue.js';
-import type { LandingStep, PullRequest } from '../../landing/src/steps.js';
-import type { TaskEntry } from '../../tasks/src/board.js';
+import { EMPTY_QUEUE, includesEntry } from '#landing';
+import type { LandingStep, PullRequest, QueueEntry, QueueObstacle, QueueState } from '#landing';
+import type { TaskEntry } from '#tasks';
 import type { PullRequestQuery } from './reads.js';
 
 /**

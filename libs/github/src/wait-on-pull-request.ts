@@ -1,6 +1,6 @@
 import type { WaitReason } from '#contracts';
-import type { LandingStep } from '../../landing/src/steps.js';
-import type { TaskEntry } from '../../tasks/src/board.js';
+import type { LandingStep } from '#landing';
+import type { TaskEntry } from '#tasks';
 import { isMerged } from './pull-request-state.js';
 import type { PullRequestState, PullRequestWait } from './pull-request-state.js';
 

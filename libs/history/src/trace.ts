@@ -1,10 +1,10 @@
 import { asRunRequest, costOf, isInStream, scheduleNote, stepRequestedBy, usageOf } from '#contracts';
 import type { HooklineEvent } from '#contracts';
-import { executionNotes } from '../../hooks/src/execution-notes.js';
-import { foldExecution, rateLimitDelay } from '../../engine/src/execution.js';
-import type { ExecutionFact, ExecutionState } from '../../engine/src/execution.js';
-import type { SessionFact } from '../../sessions/src/session-facts.js';
-import { foldSession } from '../../sessions/src/session.js';
+import { foldExecution, rateLimitDelay } from '#engine';
+import type { ExecutionFact, ExecutionState } from '#engine';
+import { executionNotes } from '#hooks';
+import { foldSession } from '#sessions';
+import type { SessionFact } from '#sessions';
 import type { Trace, TraceNode } from './api/views.js';
 
 interface Branch {

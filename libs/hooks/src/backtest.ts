@@ -1,7 +1,7 @@
 import { briefOf, LIMITS, scheduleDataOf, streamName, triggerOf } from '#contracts';
 import type { DefinitionFact, Hook, HooklineEvent, JsonObject, ScheduleFact } from '#contracts';
+import type { Backtest, Difference } from '#history/api';
 import { variablesOf } from '#templates';
-import type { Backtest, Difference } from '../../history/src/api/views.js';
 import { conditionVariables } from './condition-variables.js';
 import { unmetCondition } from './conditions.js';
 import { Definitions } from './definitions.js';

@@ -1,8 +1,8 @@
 import { tmpdir } from 'node:os';
 import { expect, it } from '@jest/globals';
+import { Worktree } from '#checkouts/git';
 import { branchOfChain } from '#contracts/branch-names';
 import { Workspace } from '#workspace';
-import { Worktree } from '../../checkouts/src/git/worktree.js';
 import { conditionVariables } from './condition-variables.js';
 
 it.each(['login', 'v1..2', 'a.lock'])("gives %s the branches that a worker's templates have", (id) => {

@@ -1,5 +1,5 @@
 import type { DefinitionFact, JsonObject } from '#contracts';
-import { deciderOnHistory } from '../../engine/src/decider.js';
+import { deciderOnHistory } from '#engine';
 import type { ImportedHook } from './api/views.js';
 import { Definitions } from './definitions.js';
 import { Registry } from './registry.js';

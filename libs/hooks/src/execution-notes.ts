@@ -1,5 +1,5 @@
 import prettyMs from 'pretty-ms';
-import type { ActionRun } from '../../engine/src/api/views.js';
+import type { ActionRun } from '#engine/api';
 
 /** What a rate limit and the actions' conditions did to an execution, in words for `why` and `trace`. */
 export function executionNotes({

@@ -39,3 +39,6 @@ export { explain } from './why.js';
 export { Backtester } from './backtest.js';
 export { denialsAmong, guardedAgentEvents, listenedAgentEvents } from './agent-guards.js';
 export { readWhenDown } from './files/agent-hook-settings.js';
+export * from './conditions.js';
+export * from './definitions-decider.js';
+export * from './execution-notes.js';

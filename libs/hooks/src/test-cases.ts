@@ -1,6 +1,6 @@
 import { isJsonObject, SCHEDULE_DUE, streamName, taskNamedIn, triggerOf } from '#contracts';
 import type { Hook, HooklineEvent, Json, JsonObject } from '#contracts';
-import type { Execution } from '../../engine/src/api/views.js';
+import type { Execution } from '#engine/api';
 import type { TestDifference } from './api/authoring-views.js';
 import { dryRun } from './dry-run.js';
 import type { DryRun } from './dry-run.js';

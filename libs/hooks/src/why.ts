@@ -9,12 +9,12 @@ import {
   valueAt,
 } from '#contracts';
 import type { InlineHook, Hook, HooklineEvent } from '#contracts';
-import { executionNotes } from './execution-notes.js';
-import type { Execution } from '../../engine/src/api/views.js';
-import type { Why } from '../../history/src/api/views.js';
+import type { Execution } from '#engine/api';
+import type { Why } from '#history/api';
 import { conditionVariables } from './condition-variables.js';
 import { unmetCondition } from './conditions.js';
 import type { Definitions } from './definitions.js';
+import { executionNotes } from './execution-notes.js';
 import { isImported, matchHooks, planWithoutLimits } from './planner.js';
 import type { PlannedHook } from './planner.js';
 

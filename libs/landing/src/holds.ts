@@ -1,7 +1,7 @@
 import { usesPullRequests } from '#contracts';
 import type { Landing } from '#contracts';
-import type { Task } from '../../tasks/src/api/views.js';
-import type { IndexedTask } from '../../tasks/src/plan-index.js';
+import type { IndexedTask } from '#tasks';
+import type { Task } from '#tasks/api';
 
 export type Approved = Omit<Task, 'body' | 'metadata'>;
 

@@ -1,7 +1,7 @@
 import type { Landing } from '#contracts';
+import { subjectOf } from '#tasks';
+import type { Board, TaskEntry } from '#tasks';
 import type { LandingEntry, LandingStep } from './steps.js';
-import { subjectOf } from '../../tasks/src/board.js';
-import type { Board, TaskEntry } from '../../tasks/src/board.js';
 
 /**
  * The merge queue of one target branch. It runs one step at a time: `nextRun` chooses it, and `afterRun` reads its

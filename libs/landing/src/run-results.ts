@@ -1,8 +1,8 @@
-import type { MoveResult, VerifyResult } from './steps.js';
-import type { TaskTransition } from '../../tasks/src/board.js';
+import type { StepEnd } from '#engine';
+import type { TaskTransition } from '#tasks';
 import { entriesOf } from './queue.js';
 import type { QueueEntry, QueueObstacle, QueueRun, QueueState } from './queue.js';
-import type { StepEnd } from '../../engine/src/execution.js';
+import type { MoveResult, VerifyResult } from './steps.js';
 
 /** A transition that the queue makes, if the task still waits as this entry. */
 export type QueueVerdict = { entry: QueueEntry } & Pick<

@@ -1,10 +1,7 @@
 import { expect, it } from '@jest/globals';
-import type { ExecutionState } from '../../engine/src/execution.js';
-import { foldBoard } from '../../tasks/src/board.js';
-import type { BoardFact, TaskTransition } from '../../tasks/src/board.js';
-import { requestTransition, settleTransition } from '../../tasks/src/guards.js';
-import type { GuardContext } from '../../tasks/src/guards.js';
-import { addTask } from '../../tasks/src/task-changes.js';
+import type { ExecutionState } from '#engine';
+import { addTask, foldBoard, requestTransition, settleTransition } from '#tasks';
+import type { BoardFact, GuardContext, TaskTransition } from '#tasks';
 import { commitStep } from './step-requests.js';
 
 const NOW = '2030-01-01T00:00:00.000Z';

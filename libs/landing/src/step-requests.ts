@@ -1,6 +1,6 @@
 import type { Fact, Step } from '#contracts';
-import { findTask } from '../../tasks/src/board.js';
-import type { Board, TaskTransition } from '../../tasks/src/board.js';
+import { findTask } from '#tasks';
+import type { Board, TaskTransition } from '#tasks';
 import { LANDING_ACTION } from './steps.js';
 import type { LandingStep } from './steps.js';
 

@@ -1,8 +1,8 @@
 import type { WaitReason } from '#contracts';
-import type { LandingStep } from './steps.js';
-import type { Board, TaskEntry } from '../../tasks/src/board.js';
+import type { Board, TaskEntry } from '#tasks';
 import { entriesOf, includesEntry, queueEntryOf } from './queue.js';
 import type { QueueRun, QueueState } from './queue.js';
+import type { LandingStep } from './steps.js';
 
 /** A target's queue as it is now. */
 export interface QueueView {

@@ -1,21 +1,21 @@
 import type { z } from 'zod';
-import type { ACCESS_ROUTES } from '../../access/src/api/routes.js';
-import type { AGENT_EVENT_ROUTES } from '../../agent-hooks/src/api/routes.js';
-import type { ATTENTION_ROUTES } from '../../attention/src/api/routes.js';
-import type { OPENAPI_ROUTES } from '../../engine/src/api/routes.js';
-import type { WEBHOOK_ROUTES } from '../../github/src/api/routes.js';
-import type { EVENT_ROUTES } from '../../history/src/api/event-routes.js';
-import type { HISTORY_ROUTES } from '../../history/src/api/routes.js';
-import type { EXECUTION_ROUTES } from '../../hooks/src/api/execution-routes.js';
-import type { AUTHORING_ROUTES, HOOK_ROUTES } from '../../hooks/src/api/hook-routes.js';
-import type { LISTENER_ROUTES } from '../../hooks/src/api/listener-routes.js';
-import type { WORK_ROUTES } from '../../hooks/src/api/work-routes.js';
-import type { LANDING_ROUTES } from '../../landing/src/api/routes.js';
-import type { QUESTION_ROUTES } from '../../sessions/src/api/question-routes.js';
-import type { MESSAGE_ROUTES, SESSION_ROUTES } from '../../sessions/src/api/routes.js';
-import type { PLAN_ROUTES } from '../../tasks/src/api/plan-routes.js';
-import type { CHAIN_ROUTES, TASK_ROUTES } from '../../tasks/src/api/routes.js';
-import type { WORKFLOW_ROUTES } from '../../workflows/src/api/routes.js';
+import type { ACCESS_ROUTES } from '#access/api';
+import type { AGENT_EVENT_ROUTES } from '#agent-hooks/api';
+import type { ATTENTION_ROUTES } from '#attention/api';
+import type { OPENAPI_ROUTES } from '#engine/api';
+import type { WEBHOOK_ROUTES } from '#github/api';
+import type { EVENT_ROUTES, HISTORY_ROUTES } from '#history/api';
+import type {
+  AUTHORING_ROUTES,
+  EXECUTION_ROUTES,
+  HOOK_ROUTES,
+  LISTENER_ROUTES,
+  WORK_ROUTES,
+} from '#hooks/api';
+import type { LANDING_ROUTES } from '#landing/api';
+import type { MESSAGE_ROUTES, QUESTION_ROUTES, SESSION_ROUTES } from '#sessions/api';
+import type { CHAIN_ROUTES, PLAN_ROUTES, TASK_ROUTES } from '#tasks/api';
+import type { WORKFLOW_ROUTES } from '#workflows/api';
 
 /** Every feature's routes. Only their types are imported, since their schemas are slow to load. */
 export type AllRoutes = typeof ACCESS_ROUTES &

@@ -1,4 +1,4 @@
-import type { ParameterOf } from '../../engine/src/api/definition.js';
+import type { ParameterOf } from '#engine/api';
 import type { BodyOf, QueryOf, RouteName } from './all-routes.js';
 
 export interface CommandOptions {

@@ -1,3 +1,4 @@
+import type { AttentionFact } from '#attention';
 import type {
   AgentFact,
   DefinitionFact,
@@ -6,12 +7,10 @@ import type {
   OpenedPullRequest,
   ScheduleFact,
 } from '#contracts';
-import type { AttentionFact } from '../../attention/src/attention-log.js';
-import type { ExecutionFact } from '../../engine/src/execution.js';
-import type { MessageFact } from '../../sessions/src/message.js';
-import type { SessionFact } from '../../sessions/src/session-facts.js';
-import type { BoardFact } from '../../tasks/src/board.js';
-import type { WorkflowFact } from '../../workflows/src/workflow.js';
+import type { ExecutionFact } from '#engine';
+import type { MessageFact, SessionFact } from '#sessions';
+import type { BoardFact } from '#tasks';
+import type { WorkflowFact } from '#workflows';
 
 type Spec = { specId: string; specPath: string; feature: string; branch?: string; changeAuthor?: string };
 

@@ -2,7 +2,7 @@ import type { IncomingMessage } from 'node:http';
 import { text } from 'node:stream/consumers';
 import { hasCode, HooklineError, messageOf } from '#contracts';
 import type { ErrorCode, Json } from '#contracts';
-import type { Problem } from '../../engine/src/api/views.js';
+import type { Problem } from '#engine/api';
 import { urlOf } from './call.js';
 import type { Call } from './call.js';
 import type { Secrets } from './secrets.js';

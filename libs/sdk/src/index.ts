@@ -8,3 +8,4 @@ export type { ConnectOptions } from './connect.js';
 export type { ListenOptions } from './listen.js';
 export type { Subscription } from './subscription.js';
 export { latestPosition, nextEvent } from './next-event.js';
+export type * from './all-routes.js';

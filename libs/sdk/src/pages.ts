@@ -1,5 +1,5 @@
 import { LIMITS } from '#contracts';
-import type { Page } from '../../engine/src/api/views.js';
+import type { Page } from '#engine/api';
 import type { ListQuery } from './routes.js';
 
 /** Reads a list page by page, up to `most` items. `more` says whether some were left. */

@@ -5,16 +5,16 @@ import type { ConnectOptions } from './connect.js';
 
 /** What `import … from 'hookline'` gives. All of it keeps working in later releases, so add to it with care. */
 export { HooklineError } from '#contracts';
-export type { Backtest, Trace, Why } from '../../history/src/api/views.js';
-export type { Chain, ChainDetail, Task, WaitingFor } from '../../tasks/src/api/views.js';
-export type { LandingTask, TaskDiff } from '../../landing/src/api/views.js';
-export type { Status, TaskDetail } from '../../attention/src/api/views.js';
+export type { Backtest, Trace, Why } from '#history/api';
+export type { Chain, ChainDetail, Task, WaitingFor } from '#tasks/api';
+export type { LandingTask, TaskDiff } from '#landing/api';
+export type { Status, TaskDetail } from '#attention/api';
 export type { ErrorCode, HooklineEvent, Json, JsonObject } from '#contracts';
-export type { Execution, Listener, Page, Receipt } from '../../engine/src/api/views.js';
-export type { HookSummary } from '../../hooks/src/api/views.js';
-export type { Workflow, WorkflowDetail } from '../../workflows/src/api/views.js';
-export type { Message, Question, Session } from '../../sessions/src/api/views.js';
-export type { NamedToken } from '../../access/src/api/views.js';
+export type { Execution, Listener, Page, Receipt } from '#engine/api';
+export type { HookSummary } from '#hooks/api';
+export type { Workflow, WorkflowDetail } from '#workflows/api';
+export type { Message, Question, Session } from '#sessions/api';
+export type { NamedToken } from '#access/api';
 export type { Hookline } from './client.js';
 export type { CommandOptions } from './call.js';
 export type { NewEvent } from './routes.js';

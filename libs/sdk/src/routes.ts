@@ -1,10 +1,10 @@
+import type { SignIn } from '#access/api';
+import type { Status } from '#attention/api';
 import { CHAIN_VERBS, TASK_VERBS } from '#contracts';
 import type { ChainVerb, HooklineEvent, JsonObject, TaskStatus, TaskVerb, WorkflowVerb } from '#contracts';
-import type { SignIn } from '../../access/src/api/views.js';
-import type { Status } from '../../attention/src/api/views.js';
-import type { Committed, Receipt } from '../../engine/src/api/views.js';
-import type { TranscriptEntry } from '../../sessions/src/api/views.js';
-import type { Task } from '../../tasks/src/api/views.js';
+import type { Committed, Receipt } from '#engine/api';
+import type { TranscriptEntry } from '#sessions/api';
+import type { Task } from '#tasks/api';
 import type { AnswerOf, BodyOf, QueryOf, RouteName } from './all-routes.js';
 import { callTo } from './call.js';
 import type { Call, CommandOptions, RouteRequest } from './call.js';

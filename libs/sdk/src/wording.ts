@@ -1,6 +1,5 @@
 import { describeCost, dollars } from '#contracts';
-import type { Trace } from '../../history/src/api/views.js';
-import type { HookChange, ImportedHook } from '../../hooks/src/api/views.js';
+import type { Trace } from '#history/api';
 
 /** What the CLI and the dashboard both work out from the API's answers. */
 

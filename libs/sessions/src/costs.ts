@@ -1,5 +1,5 @@
+import type { CostShare, Report } from '#attention/api';
 import { taskNamedIn, usageOf } from '#contracts';
-import type { CostShare, Report } from '../../attention/src/api/views.js';
 import type { RunResult, SessionEnd, SessionFact, SessionIdentity } from './session-facts.js';
 
 export type Costs = Pick<Report, 'cost' | 'costIsPartial' | 'costs'>;

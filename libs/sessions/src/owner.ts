@@ -1,8 +1,7 @@
 import { idInStream, isInStream, isOnBoard, parseTaskName, streamName, streamOfTask } from '#contracts';
 import type { Action, Fact, HooklineEvent, WorkflowStatus } from '#contracts';
-import { isChainFact, isTaskFact } from '../../tasks/src/board.js';
-import type { Board, BoardFact } from '../../tasks/src/board.js';
-import { isMerge } from '../../tasks/src/guards.js';
+import { isChainFact, isMerge, isTaskFact } from '#tasks';
+import type { Board, BoardFact } from '#tasks';
 
 /**
  * The work that a session or an execution serves, and with which it stops. `version` is the place, in the workflow's

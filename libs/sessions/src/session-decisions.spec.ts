@@ -1,6 +1,7 @@
 import { describe, expect, it } from '@jest/globals';
 import { costOf, DEFAULT_CONFIG, DEFAULT_ROLE } from '#contracts';
 import type { Config, Role } from '#contracts';
+import type { LeaseOutcome } from '#engine/dispatch';
 import { NOTHING_SPENT, spend } from './budget.js';
 import { continuationOf } from './run-notes.js';
 import { planRun } from './run-plan.js';
@@ -13,7 +14,6 @@ import {
   mustStop,
   noteFinalMove,
 } from './session-decisions.js';
-import type { LeaseOutcome } from '../../engine/src/dispatch/job.js';
 import type { Refusal } from './session-decisions.js';
 import type { SessionChange, SessionStart } from './session-facts.js';
 import { evolveSession, startSession } from './session.js';

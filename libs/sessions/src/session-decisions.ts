@@ -1,6 +1,6 @@
 import { usageOf } from '#contracts';
 import type { Role } from '#contracts';
-import type { LeaseOutcome } from '../../engine/src/dispatch/job.js';
+import type { LeaseOutcome } from '#engine/dispatch';
 import { retriesInPlace } from './retry.js';
 import { identityOf } from './session-facts.js';
 import type { QuestionAsked, Suspension, SessionChange, SessionStart } from './session-facts.js';

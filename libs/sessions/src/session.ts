@@ -1,7 +1,6 @@
 import { addUsage } from '#contracts';
 import type { JsonObject } from '#contracts';
-import type { AttemptLease } from '../../engine/src/attempt-lease.js';
-import type { Decider } from '../../engine/src/decider.js';
+import type { AttemptLease, Decider } from '#engine';
 import type { Session } from './api/views.js';
 import { noteAnswer, noteRun } from './run-notes.js';
 import { identityOf } from './session-facts.js';

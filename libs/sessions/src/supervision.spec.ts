@@ -1,9 +1,8 @@
 import { describe, expect, it } from '@jest/globals';
 import { DEFAULT_CONFIG, DEFAULT_ROLE, LIMITS } from '#contracts';
 import type { Fact, HooklineEvent, TaskVerb } from '#contracts';
-import { foldBoard } from '../../tasks/src/board.js';
-import type { BoardFact } from '../../tasks/src/board.js';
-import { addTask } from '../../tasks/src/task-changes.js';
+import { addTask, foldBoard } from '#tasks';
+import type { BoardFact } from '#tasks';
 import { transitionTask } from '../../tasks/src/task-decisions.js';
 import { abandonSession } from './retry.js';
 import type { SessionEnd, SessionFact, SessionStart } from './session-facts.js';

@@ -1,8 +1,8 @@
 import { isRunRequest, isUnfinished, roleOf } from '#contracts';
 import type { Config, HooklineEvent, RunRequest } from '#contracts';
-import type { Task } from '../../tasks/src/api/views.js';
-import { isTaskFact } from '../../tasks/src/board.js';
-import type { BoardFact } from '../../tasks/src/board.js';
+import { isTaskFact } from '#tasks';
+import type { BoardFact } from '#tasks';
+import type { Task } from '#tasks/api';
 import { lostWorkersInARow } from './retry.js';
 import type { SessionEnd, SessionFact } from './session-facts.js';
 import { describeMove, whyCannotMove, interruptionOf, movesIn, moveInItsPlace } from './task-sessions.js';

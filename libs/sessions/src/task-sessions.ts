@@ -1,6 +1,6 @@
 import type { HooklineEvent, TaskStatus } from '#contracts';
-import { isTaskFact } from '../../tasks/src/board.js';
-import type { BoardFact, TaskFact } from '../../tasks/src/board.js';
+import { isTaskFact } from '#tasks';
+import type { BoardFact, TaskFact } from '#tasks';
 import { isAuthor } from './session-facts.js';
 import type { SessionFact, SessionStart } from './session-facts.js';
 import { foldSession } from './session.js';

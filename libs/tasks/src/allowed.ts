@@ -1,6 +1,6 @@
 import { CHAIN_VERBS } from '#contracts';
 import type { ChainVerb, TaskVerb } from '#contracts';
-import { isAccepted, requireVersion } from '../../engine/src/decider.js';
+import { isAccepted, requireVersion } from '#engine';
 import { findChain, findTask, subjectOf } from './board.js';
 import type { Board } from './board.js';
 import { startOfNextTask, reviewChain } from './chain-decisions.js';

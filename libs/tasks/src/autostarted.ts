@@ -1,6 +1,5 @@
 import type { Config } from '#contracts';
-import { conditionVariables } from '../../hooks/src/condition-variables.js';
-import { failedCondition } from '../../hooks/src/conditions.js';
+import { conditionVariables, failedCondition } from '#hooks';
 import type { Chain, Task } from './api/views.js';
 
 /** Whether `autostart` starts this task when its turn comes. Its `when` sees what a hook on `task:started` would. */

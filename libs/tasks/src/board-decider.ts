@@ -1,7 +1,6 @@
 import { HooklineError, isRunRequest, PAUSED } from '#contracts';
 import type { RunRequest } from '#contracts';
-import type { Decider, Decision, StreamEvent } from '../../engine/src/decider.js';
-import type { ExecutionState } from '../../engine/src/execution.js';
+import type { Decider, Decision, ExecutionState, StreamEvent } from '#engine';
 import { EMPTY_BOARD, findTask, foldBoard, isTaskFact } from './board.js';
 import type { Board, BoardFact, GuardedTransition, Transition } from './board.js';
 import { addChain } from './chain-decisions.js';

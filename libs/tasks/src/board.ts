@@ -18,7 +18,7 @@ import type {
   TaskStatus,
   TaskVerb,
 } from '#contracts';
-import type { GuardFailure } from '../../engine/src/guard-failures.js';
+import type { GuardFailure } from '#engine';
 import type { Chain, Task } from './api/views.js';
 
 /** A chain with its tasks, or one task that has no chain. A board is one stream, so its changes have one order. */

@@ -1,9 +1,7 @@
 import { HooklineError, isUnfinished, parseTaskName } from '#contracts';
 import type { Action, InlineHook, Fact, Step, TaskVerb } from '#contracts';
-import { currentStep } from '../../engine/src/execution.js';
-import type { ExecutionState } from '../../engine/src/execution.js';
-import { explainFailure, failureOf, MAX_FAILURES } from '../../engine/src/guard-failures.js';
-import type { GuardFailure } from '../../engine/src/guard-failures.js';
+import { currentStep, explainFailure, failureOf, MAX_FAILURES } from '#engine';
+import type { ExecutionState, GuardFailure } from '#engine';
 import { findTask, isChainFact, isTaskFact, subjectOf } from './board.js';
 import type {
   Board,

@@ -1,7 +1,7 @@
 import TinyQueue from 'tinyqueue';
 import { taskNamedIn, UNDER_WAY } from '#contracts';
 import type { Fact, TaskStatus } from '#contracts';
-import type { Session } from '../../sessions/src/api/views.js';
+import type { Session } from '#sessions/api';
 import type { Task } from './api/views.js';
 import { isChainComplete, isTaskFact, subjectOf } from './board.js';
 import type { BoardFact } from './board.js';

@@ -2,7 +2,7 @@ import { describe, expect, it } from '@jest/globals';
 import fc from 'fast-check';
 import { HooklineError, TASK_VERBS } from '#contracts';
 import type { TaskVerb } from '#contracts';
-import { isAccepted } from '../../engine/src/decider.js';
+import { isAccepted } from '#engine';
 import { allowedForChain, allowedForTask, requireChainVersion, requireTaskVersion } from './allowed.js';
 import { chainStatus, foldBoard, tasksOf } from './board.js';
 import type { Board, BoardFact } from './board.js';

@@ -1,7 +1,7 @@
 import { areaOf, firstCharacters, isJsonObject } from '#contracts';
 import type { Json, JsonObject } from '#contracts';
 import { EVENT_FIELDS } from '#contracts/event-fields';
-import type { Variable } from '../../hooks/src/api/authoring-views.js';
+import type { Variable } from '#hooks/api';
 
 const ALWAYS = ['timestamp', 'triggerType', 'user', 'event.id', 'event.subject'];
 

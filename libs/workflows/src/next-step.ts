@@ -1,8 +1,8 @@
 import { commandFor, isUnfinished, questionAdvice } from '#contracts';
 import type { Gate, Phase, Remedy, WorkflowVerb } from '#contracts';
-import { whyOwnerEnded } from '../../sessions/src/owner.js';
-import { isChainComplete, tasksOf } from '../../tasks/src/board.js';
-import type { Board } from '../../tasks/src/board.js';
+import { whyOwnerEnded } from '#sessions';
+import { isChainComplete, tasksOf } from '#tasks';
+import type { Board } from '#tasks';
 import type { WorkflowWait } from './api/views.js';
 import { chainIdsOf, chainCompletionCount } from './workflow-context.js';
 import type { WorkflowContext } from './workflow-context.js';

@@ -1,9 +1,7 @@
 import { describe, expect, it } from '@jest/globals';
 import type { Action, Fact, TaskVerb } from '#contracts';
-import { foldBoard } from '../../tasks/src/board.js';
-import type { BoardFact } from '../../tasks/src/board.js';
-import { reviewChain } from '../../tasks/src/chain-decisions.js';
-import { addTask } from '../../tasks/src/task-changes.js';
+import { addTask, foldBoard, reviewChain } from '#tasks';
+import type { BoardFact } from '#tasks';
 import { transitionTask } from '../../tasks/src/task-decisions.js';
 import { retryRefusal, runRefusal } from './rerun-refusal.js';
 import type { WorkflowState } from './workflow.js';

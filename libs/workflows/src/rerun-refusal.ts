@@ -1,11 +1,10 @@
 import { asRunRequest, isAgentEvent, stepRequestedBy } from '#contracts';
 import type { Action, Fact } from '#contracts';
-import { whyOwnerEnded } from '../../sessions/src/owner.js';
-import type { Owner } from '../../sessions/src/owner.js';
-import type { Board, GuardedTransition } from '../../tasks/src/board.js';
-import { isMerge } from '../../tasks/src/guards.js';
-import { mergeRefusal } from '../../tasks/src/merge-refusal.js';
-import type { RunTrigger } from '../../hooks/src/orchestrator/reruns.js';
+import type { RunTrigger } from '#hooks/orchestrator';
+import { whyOwnerEnded } from '#sessions';
+import type { Owner } from '#sessions';
+import { isMerge, mergeRefusal } from '#tasks';
+import type { Board, GuardedTransition } from '#tasks';
 import { currentStage, hasWorkflowEnded } from './workflow.js';
 import type { WorkflowState } from './workflow.js';
 

@@ -1,9 +1,9 @@
 import type { WorkflowTemplate } from '#contracts';
-import type { ExecutionState } from '../../engine/src/execution.js';
-import type { Session } from '../../sessions/src/api/views.js';
-import type { Owner } from '../../sessions/src/owner.js';
-import { isChainComplete } from '../../tasks/src/board.js';
-import type { Board } from '../../tasks/src/board.js';
+import type { ExecutionState } from '#engine';
+import type { Owner } from '#sessions';
+import type { Session } from '#sessions/api';
+import { isChainComplete } from '#tasks';
+import type { Board } from '#tasks';
 import { currentStage } from './workflow.js';
 import type { StageData, WorkflowState } from './workflow.js';
 

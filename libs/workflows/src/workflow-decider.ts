@@ -1,6 +1,5 @@
 import type { WorkflowTemplate } from '#contracts';
-import type { Decider } from '../../engine/src/decider.js';
-import type { ExecutionState } from '../../engine/src/execution.js';
+import type { Decider, ExecutionState } from '#engine';
 import type { WorkflowContext } from './workflow-context.js';
 import { attachChain, commandWorkflow, proceed, startWorkflow } from './workflow-decisions.js';
 import type { NewWorkflow, WorkflowCommand } from './workflow-decisions.js';

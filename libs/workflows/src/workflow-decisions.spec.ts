@@ -10,12 +10,12 @@ import type {
   WorkflowTemplate,
   WorkflowVerb,
 } from '#contracts';
+import type { ExecutionState } from '#engine';
+import type { Session } from '#sessions/api';
+import { EMPTY_BOARD } from '#tasks';
+import type { Board } from '#tasks';
+import type { Chain } from '#tasks/api';
 import { sized } from '../../../test/harness/full-run.js';
-import type { ExecutionState } from '../../engine/src/execution.js';
-import type { Session } from '../../sessions/src/api/views.js';
-import type { Chain } from '../../tasks/src/api/views.js';
-import { EMPTY_BOARD } from '../../tasks/src/board.js';
-import type { Board } from '../../tasks/src/board.js';
 import { nextStepOf } from './next-step.js';
 import { sendBackChoices } from './send-back.js';
 import { chainIdsOf } from './workflow-context.js';

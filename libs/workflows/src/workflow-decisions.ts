@@ -1,6 +1,6 @@
 import { HooklineError, isTypoOf, suggestion, WORKFLOW_VARIABLES, WORKFLOW_VERBS } from '#contracts';
 import type { InlineHook, JsonObject, WorkflowTemplate, WorkflowVerb } from '#contracts';
-import { isAccepted, requireVersion } from '../../engine/src/decider.js';
+import { isAccepted, requireVersion } from '#engine';
 import { gateQuestion, nextStepOf } from './next-step.js';
 import type { AutomaticStep } from './next-step.js';
 import { sendBackChoices } from './send-back.js';

@@ -1,14 +1,14 @@
 import { resolve } from 'node:path';
 import type { HookCall } from '#agent-hooks';
+import type { AgentEventBody } from '#agent-hooks/api';
 import { jsonBytes, LIMITS, nestsDeeperThan, trimJson } from '#contracts';
 import type { AgentVerdict, Vendor } from '#contracts';
+import type { AnswerOf } from '#sdk';
 import { callTo } from '#sdk/call';
 import { findConnection } from '#sdk/find-connection';
 import { send } from '#sdk/http';
 import { Secrets } from '#sdk/secrets';
 import { findServer, pathInWorkspace } from '#workspace';
-import type { AgentEventBody } from '../../../../libs/agent-hooks/src/api/routes.js';
-import type { AnswerOf } from '../../../../libs/sdk/src/all-routes.js';
 
 /** A server that takes longer to say which events it wants counts as down. Its guards may take any time. */
 const PATIENCE_SECONDS = 10;

@@ -2,10 +2,10 @@ import { InvalidArgumentError, Option } from 'commander';
 import type { Command } from 'commander';
 import { isJsonObject, messageOf } from '#contracts';
 import type { JsonObject } from '#contracts';
+import type { Page } from '#engine/api';
 import { collect, connect } from '#sdk';
 import type { Hookline, ListQuery } from '#sdk';
 import { currentUser } from '#workspace';
-import type { Page } from '../../../../libs/engine/src/api/views.js';
 import { Output } from '../output/output.js';
 
 /** What the commands share: their output, their connection, and the options that several of them take. */

@@ -1,9 +1,9 @@
 import { Option } from 'commander';
 import type { Command } from 'commander';
 import { ATTEMPT_STATUSES, EXECUTION_STATUSES, hasCode, messageOf } from '#contracts';
+import type { Execution } from '#engine/api';
 import { collect, connect } from '#sdk';
 import { counted } from '#sdk/wording';
-import type { Execution } from '../../../../libs/engine/src/api/views.js';
 import { executionDetail, executionTable } from '../output/execution.js';
 import { connectAsUser, limitOption, outputOf, printLatest } from './command.js';
 

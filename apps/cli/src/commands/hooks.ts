@@ -1,9 +1,9 @@
 import type { Command } from 'commander';
 import { inDefinitionOrder } from '#contracts';
 import type { JsonObject } from '#contracts';
+import type { HookSummary } from '#hooks/api';
 import { connect } from '#sdk';
 import { describeChange } from '#sdk/wording';
-import type { HookSummary } from '../../../../libs/hooks/src/api/views.js';
 import { brief, compact, details, table, when } from '../output/layout.js';
 import { connectAsUser, jsonObject, outputOf, printAll } from './command.js';
 import { addRegistryCommands } from './registry.js';

@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
 import type { JsonObject } from '#contracts';
 import { connect, latestPosition, nextEvent } from '#sdk';
-import type { Message } from '../../../../libs/sessions/src/api/views.js';
+import type { Message } from '#sessions/api';
 import { table, when } from '../output/layout.js';
 import { paint, plain } from '../output/output.js';
 import type { Output } from '../output/output.js';

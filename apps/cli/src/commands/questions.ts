@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
 import { END_YOUR_TURN, taskNamedIn } from '#contracts';
 import { connect } from '#sdk';
-import type { Question } from '../../../../libs/sessions/src/api/views.js';
+import type { Question } from '#sessions/api';
 import { table, when } from '../output/layout.js';
 import { plain } from '../output/output.js';
 import { connectAsUser, outputOf, printAll, repeated } from './command.js';

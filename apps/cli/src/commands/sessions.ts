@@ -4,7 +4,7 @@ import { costOf, describeCost, SESSION_STATUSES, taskNamedIn, usageOf } from '#c
 import { withheldNotes } from '#contracts/task-environment';
 import { connect } from '#sdk';
 import { counted } from '#sdk/wording';
-import type { Session } from '../../../../libs/sessions/src/api/views.js';
+import type { Session } from '#sessions/api';
 import { brief, compact, details, duration, status, table, when } from '../output/layout.js';
 import { plain } from '../output/output.js';
 import { connectAsUser, limitOption, outputOf, printLatest } from './command.js';

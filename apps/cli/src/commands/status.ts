@@ -1,8 +1,8 @@
 import type { Command } from 'commander';
+import type { Status } from '#attention/api';
 import { notInForceText, PAUSED, taskNamedIn } from '#contracts';
 import { connect } from '#sdk';
 import { costText, counted } from '#sdk/wording';
-import type { Status } from '../../../../libs/attention/src/api/views.js';
 import { attentionList } from '../output/attention.js';
 import { details, section, table } from '../output/layout.js';
 import { paint } from '../output/output.js';

@@ -4,7 +4,7 @@ import { parseTaskName, TASK_STATUSES, TASK_VERBS, taskSubject } from '#contract
 import type { JsonObject, TaskVerb } from '#contracts';
 import { connect } from '#sdk';
 import { counted } from '#sdk/wording';
-import type { Task } from '../../../../libs/tasks/src/api/views.js';
+import type { Task } from '#tasks/api';
 import { status } from '../output/layout.js';
 import { plain } from '../output/output.js';
 import { nameOf, taskDetail, taskTable } from '../output/task.js';

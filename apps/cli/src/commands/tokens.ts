@@ -1,9 +1,9 @@
 import { Option } from 'commander';
 import type { Command } from 'commander';
+import type { NamedToken } from '#access/api';
 import { DEFAULT_TOKEN_LIFE, TOKEN_LEVELS } from '#contracts';
 import type { TokenLevel } from '#contracts';
 import { connect } from '#sdk';
-import type { NamedToken } from '../../../../libs/access/src/api/views.js';
 import { table, when } from '../output/layout.js';
 import { connectAsUser, outputOf, printAll } from './command.js';
 

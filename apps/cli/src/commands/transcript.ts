@@ -1,5 +1,5 @@
 import { connect } from '#sdk';
-import type { TranscriptEntry } from '../../../../libs/sessions/src/api/views.js';
+import type { TranscriptEntry } from '#sessions/api';
 import { indented } from '../output/layout.js';
 import { paint, plain } from '../output/output.js';
 import type { Output } from '../output/output.js';

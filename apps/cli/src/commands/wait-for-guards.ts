@@ -1,9 +1,9 @@
 import { randomUUID } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
+import type { TaskDetail } from '#attention/api';
 import { hasCode } from '#contracts';
 import { Hookline } from '#sdk';
 import type { CommandOptions } from '#sdk';
-import type { TaskDetail } from '../../../../libs/attention/src/api/views.js';
 import type { Output } from '../output/output.js';
 import { connectAsUser } from './command.js';
 import { reconnecting } from './reconnecting.js';

@@ -1,8 +1,8 @@
 import { Option } from 'commander';
 import { formatDiagnostic, isUnfinished } from '#contracts';
 import type { Diagnostic } from '#contracts';
+import type { EventProgress, Execution, Receipt } from '#engine/api';
 import { setting } from '#workspace';
-import type { EventProgress, Execution, Receipt } from '../../../../libs/engine/src/api/views.js';
 import { executionProgress } from '../output/execution.js';
 import { plain } from '../output/output.js';
 import type { Output } from '../output/output.js';

@@ -1,5 +1,6 @@
 import { callOf, executorOf, modelAdvice } from '#actions';
 import type { AgentFields, McpFields } from '#actions';
+import { rootOf as worktreeRootOf } from '#checkouts/git';
 import {
   agentAdvice,
   canEdit,
@@ -20,7 +21,6 @@ import { McpClients, readServers, refuseUnknownArguments } from '#mcp';
 import { connect, Secrets } from '#sdk';
 import { requireTrust } from '#workspace';
 import type { Workspace } from '#workspace';
-import { rootOf as worktreeRootOf } from '../../../../libs/checkouts/src/git/root.js';
 import type { Check } from './check.js';
 import { codexSandboxProblem, runnerProblem } from './runners.js';
 import { identityObstacle, landingObstacle, worktreeObstacle } from './worktrees.js';

@@ -1,10 +1,10 @@
+import { Worktree } from '#checkouts/git';
 import type { Landing } from '#contracts';
 import { parseTasklessOwner } from '#contracts/checkout-owners';
 import { branchClash, tipOf } from '#git';
 import type { Git } from '#git';
 import { canWriteIn } from '#workspace';
 import type { Workspace } from '#workspace';
-import { Worktree } from '../../../../libs/checkouts/src/git/worktree.js';
 import type { Check } from './check.js';
 
 /** What would keep any new worktree from being made in the folder `root`. */

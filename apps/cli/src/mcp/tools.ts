@@ -10,7 +10,7 @@ import {
 } from '#contracts';
 import type { JsonObject } from '#contracts';
 import type { Hookline } from '#sdk';
-import type { Session } from '../../../../libs/sessions/src/api/views.js';
+import type { Session } from '#sessions/api';
 
 /** The MCP client: a session that Hookline spawned, or an agent that a person started in a role. */
 export interface AgentIdentity {

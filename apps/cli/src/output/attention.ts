@@ -1,5 +1,5 @@
+import type { AttentionItem } from '#attention/api';
 import { commandFor } from '#contracts';
-import type { AttentionItem } from '../../../../libs/attention/src/api/views.js';
 import { aligned, brief, when } from './layout.js';
 import { paint, plain } from './output.js';
 

@@ -1,5 +1,5 @@
 import type { JsonObject } from '#contracts';
-import type { ActionRun, Execution } from '../../../../libs/engine/src/api/views.js';
+import type { ActionRun, Execution } from '#engine/api';
 import { brief, compact, details, duration, indented, status, table, when } from './layout.js';
 import { paint, plain } from './output.js';
 

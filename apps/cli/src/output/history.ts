@@ -1,11 +1,10 @@
 import { dollars, stepRequestedBy } from '#contracts';
-import type { JsonObject } from '#contracts';
+import type { Fact, JsonObject } from '#contracts';
+import type { EventBrief } from '#engine/api';
+import type { Backtest, Difference, Trace, TraceNode, Why } from '#history/api';
 import { counted, traceTotals } from '#sdk/wording';
-import type { EventBrief } from '../../../../libs/engine/src/api/views.js';
-import type { Backtest, Difference, Trace, TraceNode, Why } from '../../../../libs/history/src/api/views.js';
 import { brief, duration, status, table, when } from './layout.js';
 import { paint, plain } from './output.js';
-import type { Fact } from '#contracts';
 
 /** A causal chain deeper than this continues at the left margin. */
 const DEEPEST = 24;

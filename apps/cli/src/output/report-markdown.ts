@@ -1,8 +1,8 @@
 import type { Paragraph, PhrasingContent, RootContent } from 'mdast';
 import { toMarkdown } from 'mdast-util-to-markdown';
+import type { Report, ReportedTask } from '#attention/api';
 import { capitalised, costText, OTHER_ENDINGS, shortHash } from '#sdk/wording';
-import type { Report, ReportedTask } from '../../../../libs/attention/src/api/views.js';
-import type { WaitingTask } from '../../../../libs/tasks/src/api/views.js';
+import type { WaitingTask } from '#tasks/api';
 import { attentionText } from './attention.js';
 import { brief } from './layout.js';
 import { headline, NOTE_CHARACTERS, remainder, summary, TASKS_SHOWN, titleOf } from './report-outline.js';

@@ -1,6 +1,6 @@
+import type { Report, ReportedTask } from '#attention/api';
 import { PAUSED } from '#contracts';
 import { costText, counted, OTHER_ENDINGS } from '#sdk/wording';
-import type { Report, ReportedTask } from '../../../../libs/attention/src/api/views.js';
 import { when } from './layout.js';
 
 /** What the report says, in the terminal and in Markdown alike. */

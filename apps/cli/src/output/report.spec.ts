@@ -2,7 +2,7 @@ import { stripVTControlCharacters } from 'node:util';
 import { expect, it } from '@jest/globals';
 import { fromMarkdown } from 'mdast-util-from-markdown';
 import { toString } from 'mdast-util-to-string';
-import type { Report } from '../../../../libs/attention/src/api/views.js';
+import type { Report } from '#attention/api';
 import { reportAsMarkdown } from './report-markdown.js';
 import { reportAsText } from './report.js';
 

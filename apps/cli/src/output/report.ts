@@ -1,6 +1,6 @@
+import type { Report, ReportedTask } from '#attention/api';
 import { capitalised, costText, OTHER_ENDINGS, shortHash } from '#sdk/wording';
-import type { Report, ReportedTask } from '../../../../libs/attention/src/api/views.js';
-import type { WaitingTask } from '../../../../libs/tasks/src/api/views.js';
+import type { WaitingTask } from '#tasks/api';
 import { attentionList } from './attention.js';
 import { aligned, brief, section } from './layout.js';
 import { paint } from './output.js';

@@ -1,7 +1,7 @@
+import type { TaskDetail } from '#attention/api';
 import { taskSubject } from '#contracts';
 import { costText } from '#sdk/wording';
-import type { TaskDetail } from '../../../../libs/attention/src/api/views.js';
-import type { Task, WaitingFor, WaitingTask } from '../../../../libs/tasks/src/api/views.js';
+import type { Task, WaitingFor, WaitingTask } from '#tasks/api';
 import { brief, compact, details, status, table, when } from './layout.js';
 import { plain } from './output.js';
 

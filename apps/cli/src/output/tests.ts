@@ -1,6 +1,6 @@
 import type { Diagnostic } from '#contracts';
+import type { TestDifference, TestResult } from '#hooks/api';
 import { counted } from '#sdk/wording';
-import type { TestDifference, TestResult } from '../../../../libs/hooks/src/api/authoring-views.js';
 import { diagnosticLines } from './diagnostics.js';
 import { indented } from './layout.js';
 import { paint, plain } from './output.js';

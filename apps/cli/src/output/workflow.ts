@@ -1,4 +1,4 @@
-import type { Workflow, WorkflowDetail } from '../../../../libs/workflows/src/api/views.js';
+import type { Workflow, WorkflowDetail } from '#workflows/api';
 import { brief, compact, details, indented, status, table, when } from './layout.js';
 import { paint, plain } from './output.js';
 

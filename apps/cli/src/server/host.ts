@@ -8,12 +8,12 @@ import { FastifyAdapter } from '@nestjs/platform-fastify';
 import type { NestFastifyApplication } from '@nestjs/platform-fastify';
 import type { FastifyReply } from 'fastify';
 import getPort from 'get-port';
+import { migrateWorktreeMarkers } from '#checkouts/git';
 import { DEFAULT_PORT, hasCode, HooklineError, LIMITS, messageOf, WORKER_SLOTS } from '#contracts';
 import { BusServer } from '#engine/bus';
 import { sendProblem } from '#engine/service';
 import type { Log, Service } from '#engine/service';
 import type { Settings, Workspace } from '#workspace';
-import { migrateWorktreeMarkers } from '../../../../libs/checkouts/src/git/migrate-markers.js';
 import { openInfrastructure } from './infrastructure.js';
 import { serveHealth, serveMetrics } from './monitoring.js';
 

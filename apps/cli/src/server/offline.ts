@@ -1,9 +1,9 @@
 import { open } from 'node:fs/promises';
 import { createInterface } from 'node:readline';
 import { HooklineError, messageOf } from '#contracts';
+import { Tables } from '#engine/event-store';
 import { backUp, Database, EventStore, restore } from '#engine/store';
 import { Settings } from '#workspace';
-import { Tables } from '../../../../libs/engine/src/event-store/tables.js';
 import { READ_MODELS } from '../../../event-store/src/read-models.js';
 import type { Output } from '../output/output.js';
 import { progress } from '../output/progress.js';

@@ -4,7 +4,7 @@ import { field } from '#actions';
 import { foldName, isJsonObject } from '#contracts';
 import type { JsonObject } from '#contracts';
 import { readSource } from '#hooks';
-import type { NewChain } from '../../../../libs/tasks/src/chain-decisions.js';
+import type { NewChain } from '#tasks';
 import { brief } from '../output/layout.js';
 import { checkedHooks } from './task-file.js';
 import type { ReadContext } from './task-file.js';

@@ -2,7 +2,7 @@ import { basename, extname, join, relative } from 'node:path';
 import { glob } from 'tinyglobby';
 import { NAME, NAME_RULE, suggestion, TASK_STATUSES, taskSubject } from '#contracts';
 import type { JsonObject, TaskStatus } from '#contracts';
-import type { NewTask } from '../../../../libs/tasks/src/task-changes.js';
+import type { NewTask } from '#tasks';
 import { readChainFile } from './chain-file.js';
 import type { ChainFile } from './chain-file.js';
 import { fileDiagnostic, readTaskFile } from './task-file.js';

@@ -1,9 +1,9 @@
 import { HooklineError } from '#contracts';
 import type { ErrorCode, TokenLevel } from '#contracts';
+import type { Problem } from '#engine/api';
 import { urlOf } from '#sdk/call';
 import type { Call } from '#sdk/call';
 import { Routes } from '#sdk/routes';
-import type { Problem } from '../../../../libs/engine/src/api/views.js';
 import { Store } from './store.js';
 
 export interface Credentials {

@@ -1,8 +1,8 @@
 import { Activity, Bot, Webhook } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { dollars } from '#contracts';
+import type { TraceNode } from '#history/api';
 import { traceTotals } from '#sdk/wording';
-import type { TraceNode } from '../../../../libs/history/src/api/views.js';
 import { useLive } from '../connection/live.js';
 import { duration } from '../parts/figures.js';
 import { to } from '../parts/links.js';

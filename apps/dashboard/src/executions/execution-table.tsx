@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
 import { Link } from 'react-router';
-import type { Execution } from '../../../../libs/engine/src/api/views.js';
+import type { Execution } from '#engine/api';
 import { useLive } from '../connection/live.js';
 import { Ago, duration } from '../parts/figures.js';
 import { to } from '../parts/links.js';

@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
 import { Link, useParams } from 'react-router';
-import type { Execution } from '../../../../libs/engine/src/api/views.js';
+import type { Execution } from '#engine/api';
 import { api } from '../connection/api.js';
 import { useLive } from '../connection/live.js';
 import { CancelButton } from '../parts/command.js';

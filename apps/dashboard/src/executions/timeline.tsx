@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
 import { Link } from 'react-router';
-import type { ActionRun, AttemptRun, Execution } from '../../../../libs/engine/src/api/views.js';
-import type { Timeline } from '../../../../libs/hooks/src/api/views.js';
+import type { ActionRun, AttemptRun, Execution } from '#engine/api';
+import type { Timeline } from '#hooks/api';
 import { counted, duration, exactTime, Elapsed, useNow } from '../parts/figures.js';
 import { to } from '../parts/links.js';
 import { Panel } from '../parts/page.js';

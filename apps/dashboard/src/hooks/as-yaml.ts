@@ -1,6 +1,6 @@
 import { stringify } from 'yaml';
 import type { JsonObject } from '#contracts';
-import type { HookSummary } from '../../../../libs/hooks/src/api/views.js';
+import type { HookSummary } from '#hooks/api';
 
 export function asYaml(definition: JsonObject | JsonObject[]): string {
   return stringify(definition, { lineWidth: 0, singleQuote: true });

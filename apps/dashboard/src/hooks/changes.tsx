@@ -1,8 +1,8 @@
 import type { UseQueryResult } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
+import type { Page } from '#engine/api';
+import type { HookChange } from '#hooks/api';
 import { describeChange } from '#sdk/wording';
-import type { Page } from '../../../../libs/engine/src/api/views.js';
-import type { HookChange } from '../../../../libs/hooks/src/api/views.js';
 import { useLive } from '../connection/live.js';
 import { Ago } from '../parts/figures.js';
 import { Panel, QueryResult } from '../parts/page.js';

@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
 import { useNavigate } from 'react-router';
 import { parseJsonObject } from '#contracts';
-import type { HookSummary } from '../../../../libs/hooks/src/api/views.js';
+import type { HookSummary } from '#hooks/api';
 import { api } from '../connection/api.js';
 import { useHasRights } from '../connection/rights.js';
 import { Command, Field } from '../parts/command.js';

@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
 import { Link, useParams } from 'react-router';
-import type { HookSummary } from '../../../../libs/hooks/src/api/views.js';
+import type { HookSummary } from '#hooks/api';
 import { useLive } from '../connection/live.js';
 import { useHasRights } from '../connection/rights.js';
 import { LatestExecutions } from '../executions/execution-table.js';

@@ -1,7 +1,7 @@
 import { Plus } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { Link } from 'react-router';
-import type { HookSummary } from '../../../../libs/hooks/src/api/views.js';
+import type { HookSummary } from '#hooks/api';
 import { useLive } from '../connection/live.js';
 import { useHasRights } from '../connection/rights.js';
 import { Ago, number, outcomesOf, successRate } from '../parts/figures.js';

@@ -1,8 +1,8 @@
 import { useRef } from 'react';
 import type { ReactNode } from 'react';
 import { formatDiagnostic, LIMITS, MIB } from '#contracts';
+import type { ImportedHook } from '#hooks/api';
 import { describeImport } from '#sdk/wording';
-import type { ImportedHook } from '../../../../libs/hooks/src/api/views.js';
 import { api } from '../connection/api.js';
 import { Command } from '../parts/command.js';
 import { CloseButton, Dialog } from '../parts/dialog.js';

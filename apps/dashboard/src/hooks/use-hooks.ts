@@ -1,7 +1,7 @@
 import type { UseQueryResult } from '@tanstack/react-query';
 import { hasCode, inDefinitionOrder } from '#contracts';
+import type { HookSummary } from '#hooks/api';
 import { collect } from '#sdk/pages';
-import type { HookSummary } from '../../../../libs/hooks/src/api/views.js';
 import { useLive } from '../connection/live.js';
 
 /** Every hook, in the order in which they run. */

@@ -1,9 +1,9 @@
 import type { UseQueryResult } from '@tanstack/react-query';
 import { CircleCheck } from 'lucide-react';
 import type { ReactNode } from 'react';
+import type { AttentionItem } from '#attention/api';
 import { taskNamedIn } from '#contracts';
 import type { AttentionKind } from '#contracts';
-import type { AttentionItem } from '../../../../libs/attention/src/api/views.js';
 import { useLive } from '../connection/live.js';
 import { Ago } from '../parts/figures.js';
 import { to } from '../parts/links.js';

@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
-import type { QueueStatus } from '../../../../libs/contracts/src/work.js';
-import type { Listener } from '../../../../libs/engine/src/api/views.js';
+import type { QueueStatus } from '#contracts';
+import type { Listener } from '#engine/api';
 import { counted, number } from '../parts/figures.js';
 import { Panel } from '../parts/page.js';
 import { Status } from '../parts/status.js';

@@ -1,7 +1,7 @@
 import { useState } from 'react';
 import type { ReactNode } from 'react';
 import { Link } from 'react-router';
-import type { Statistics, Tally } from '../../../../libs/history/src/api/views.js';
+import type { Statistics, Tally } from '#history/api';
 import { duration, number, outcomesOf } from '../parts/figures.js';
 import { to } from '../parts/links.js';
 import { Empty, Panel } from '../parts/page.js';

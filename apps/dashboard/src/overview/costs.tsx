@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
 import { Link } from 'react-router';
+import type { CostShare, Report } from '#attention/api';
 import { dollars } from '#contracts';
-import type { CostShare, Report } from '../../../../libs/attention/src/api/views.js';
 import { to } from '../parts/links.js';
 import { Panel } from '../parts/page.js';
 

@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
+import type { Report } from '#attention/api';
+import type { Statistics } from '#history/api';
 import { costText, OTHER_ENDINGS } from '#sdk/wording';
-import type { Report } from '../../../../libs/attention/src/api/views.js';
-import type { Statistics } from '../../../../libs/history/src/api/views.js';
 import { useLive } from '../connection/live.js';
 import { counted, duration, number, outcomesOf, successRate } from '../parts/figures.js';
 import { ago, SelectFilter, SPANS, useSpan } from '../parts/filters.js';

@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
 import { Link } from 'react-router';
-import type { AttentionItem } from '../../../../libs/attention/src/api/views.js';
+import type { AttentionItem } from '#attention/api';
 import { api } from '../connection/api.js';
 import { useLive } from '../connection/live.js';
 import { RetryButton } from '../executions/retry-button.js';

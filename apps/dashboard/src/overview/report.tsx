@@ -1,8 +1,8 @@
 import type { UseQueryResult } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
+import type { Report, ReportedTask } from '#attention/api';
 import { capitalised, costText, shortHash } from '#sdk/wording';
 import type { OTHER_ENDINGS } from '#sdk/wording';
-import type { Report, ReportedTask } from '../../../../libs/attention/src/api/views.js';
 import { useLive } from '../connection/live.js';
 import { Ago, counted, duration, exactTime, number, useNow } from '../parts/figures.js';
 import { ago } from '../parts/filters.js';

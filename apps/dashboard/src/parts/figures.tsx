@@ -1,8 +1,8 @@
 import prettyMs from 'pretty-ms';
 import type { ReactNode } from 'react';
 import { FAILURES } from '#contracts';
+import type { Tally } from '#history/api';
 import { counted as countedAs } from '#sdk/wording';
-import type { Tally } from '../../../../libs/history/src/api/views.js';
 import { Store, useStore } from '../connection/store.js';
 
 const clock = new Store(Date.now());

@@ -2,7 +2,7 @@ import { Graph, layout } from '@dagrejs/dagre';
 import type { Edge, EdgeLabel, GraphLabel, NodeLabel } from '@dagrejs/dagre';
 import { useMemo } from 'react';
 import type { ReactNode } from 'react';
-import type { PlanGraph } from '../../../../libs/tasks/src/api/views.js';
+import type { PlanGraph } from '#tasks/api';
 import { to } from '../parts/links.js';
 import { Status, toneOf } from '../parts/status.js';
 import { RowLink } from '../parts/table.js';

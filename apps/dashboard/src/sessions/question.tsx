@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import type { Session } from '../../../../libs/sessions/src/api/views.js';
+import type { Session } from '#sessions/api';
 import { api } from '../connection/api.js';
 import { Command, Field } from '../parts/command.js';
 import { Ago } from '../parts/figures.js';

@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
 import { costOf, describeCost, taskNamedIn } from '#contracts';
-import type { Session } from '../../../../libs/sessions/src/api/views.js';
+import type { Session } from '#sessions/api';
 import { Ago, Elapsed } from '../parts/figures.js';
 import { to } from '../parts/links.js';
 import { Status } from '../parts/status.js';

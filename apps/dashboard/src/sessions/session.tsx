@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
 import { Link, useParams } from 'react-router';
 import { costOf, dollars, isUnfinished, taskNamedIn, usageOf } from '#contracts';
-import type { Session } from '../../../../libs/sessions/src/api/views.js';
+import type { Session } from '#sessions/api';
 import { api } from '../connection/api.js';
 import { useLive } from '../connection/live.js';
 import { TracePanel } from '../events/trace.js';

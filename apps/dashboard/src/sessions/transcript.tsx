@@ -1,7 +1,7 @@
 import { useLayoutEffect, useRef, useState } from 'react';
 import type { ReactNode } from 'react';
-import type { Page } from '../../../../libs/engine/src/api/views.js';
-import type { TranscriptEntry } from '../../../../libs/sessions/src/api/views.js';
+import type { Page } from '#engine/api';
+import type { TranscriptEntry } from '#sessions/api';
 import { queries, useLive } from '../connection/live.js';
 import { exactTime } from '../parts/figures.js';
 import { QueryResult, Empty } from '../parts/page.js';

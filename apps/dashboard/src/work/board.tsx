@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
 import { Link } from 'react-router';
 import { FINISHED, LIMITS, TASK_STATUSES, taskNamedIn, taskSubject } from '#contracts';
-import type { Chain, Task } from '../../../../libs/tasks/src/api/views.js';
+import type { Chain, Task } from '#tasks/api';
 import { useLive } from '../connection/live.js';
 import { useAttention } from '../overview/attention.js';
 import { counted } from '../parts/figures.js';

@@ -2,7 +2,7 @@ import type { ReactNode } from 'react';
 import { Link, useParams } from 'react-router';
 import type { ChainVerb } from '#contracts';
 import { capitalised } from '#sdk/wording';
-import type { ChainDetail } from '../../../../libs/tasks/src/api/views.js';
+import type { ChainDetail } from '#tasks/api';
 import { api } from '../connection/api.js';
 import { useLive } from '../connection/live.js';
 import { LatestExecutions } from '../executions/execution-table.js';

@@ -1,8 +1,8 @@
 import type { UseQueryResult } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
 import { Link } from 'react-router';
+import type { Change } from '#history/api';
 import { capitalised } from '#sdk/wording';
-import type { Change } from '../../../../libs/history/src/api/views.js';
 import { useLive } from '../connection/live.js';
 import { Ago } from '../parts/figures.js';
 import { to } from '../parts/links.js';

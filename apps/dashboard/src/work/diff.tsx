@@ -1,7 +1,7 @@
 import { lazy, Suspense } from 'react';
 import type { ReactNode } from 'react';
 import { hasCode, taskSubject } from '#contracts';
-import type { Task } from '../../../../libs/tasks/src/api/views.js';
+import type { Task } from '#tasks/api';
 import { useLive } from '../connection/live.js';
 import { Empty, Message, QueryResult } from '../parts/page.js';
 

@@ -2,7 +2,7 @@ import { useState } from 'react';
 import type { ReactNode } from 'react';
 import { Link } from 'react-router';
 import { taskSubject } from '#contracts';
-import type { Task } from '../../../../libs/tasks/src/api/views.js';
+import type { Task } from '#tasks/api';
 import { useLive } from '../connection/live.js';
 import { counted } from '../parts/figures.js';
 import { to } from '../parts/links.js';

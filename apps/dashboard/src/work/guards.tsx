@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
 import { Link } from 'react-router';
-import type { TaskDetail } from '../../../../libs/attention/src/api/views.js';
-import type { Execution } from '../../../../libs/engine/src/api/views.js';
+import type { TaskDetail } from '#attention/api';
+import type { Execution } from '#engine/api';
 import { useLive } from '../connection/live.js';
 import { Ago } from '../parts/figures.js';
 import { NEWEST } from '../parts/filters.js';

@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import type { TaskDetail } from '../../../../libs/attention/src/api/views.js';
+import type { TaskDetail } from '#attention/api';
 import { Panel } from '../parts/page.js';
 import { withoutEmpty, Fields } from '../parts/text.js';
 

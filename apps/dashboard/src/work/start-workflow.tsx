@@ -1,7 +1,7 @@
 import { useState } from 'react';
 import type { ReactNode } from 'react';
 import { useNavigate } from 'react-router';
-import type { TemplateSummary } from '../../../../libs/workflows/src/api/views.js';
+import type { TemplateSummary } from '#workflows/api';
 import { api } from '../connection/api.js';
 import { useLive } from '../connection/live.js';
 import { Command, Field } from '../parts/command.js';

@@ -1,9 +1,9 @@
 import type { ReactNode } from 'react';
+import type { TaskDetail } from '#attention/api';
 import { taskSubject } from '#contracts';
 import type { TaskVerb } from '#contracts';
 import { capitalised, shortHash } from '#sdk/wording';
-import type { TaskDetail } from '../../../../libs/attention/src/api/views.js';
-import type { Task } from '../../../../libs/tasks/src/api/views.js';
+import type { Task } from '#tasks/api';
 import { api } from '../connection/api.js';
 import { Command, REASON } from '../parts/command.js';
 import { counted } from '../parts/figures.js';

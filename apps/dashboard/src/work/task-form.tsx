@@ -1,8 +1,8 @@
 import { useState } from 'react';
 import type { InputHTMLAttributes, ReactNode } from 'react';
+import type { TaskDetail } from '#attention/api';
 import { taskSubject } from '#contracts';
-import type { TaskDetail } from '../../../../libs/attention/src/api/views.js';
-import type { Task } from '../../../../libs/tasks/src/api/views.js';
+import type { Task } from '#tasks/api';
 import { api } from '../connection/api.js';
 import { Command, Field } from '../parts/command.js';
 import type { FormValues } from '../parts/command.js';

@@ -1,10 +1,10 @@
 import type { ReactNode } from 'react';
 import { Link, useParams } from 'react-router';
+import type { TaskDetail } from '#attention/api';
 import { TASK_INBOX, taskSubject } from '#contracts';
+import type { Change } from '#history/api';
 import { capitalised, costText, shortHash } from '#sdk/wording';
-import type { TaskDetail } from '../../../../libs/attention/src/api/views.js';
-import type { Change } from '../../../../libs/history/src/api/views.js';
-import type { WaitingFor } from '../../../../libs/tasks/src/api/views.js';
+import type { WaitingFor } from '#tasks/api';
 import { useLive } from '../connection/live.js';
 import { LatestExecutions } from '../executions/execution-table.js';
 import { exactTime } from '../parts/figures.js';

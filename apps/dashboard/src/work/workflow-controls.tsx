@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
 import type { WorkflowVerb } from '#contracts';
-import type { WorkflowDetail } from '../../../../libs/workflows/src/api/views.js';
+import type { WorkflowDetail } from '#workflows/api';
 import { api } from '../connection/api.js';
 import { newsSince } from '../connection/live.js';
 import { Command, Field, REASON } from '../parts/command.js';

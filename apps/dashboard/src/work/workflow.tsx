@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
 import { Link, useParams } from 'react-router';
-import type { WorkflowDetail } from '../../../../libs/workflows/src/api/views.js';
+import type { WorkflowDetail } from '#workflows/api';
 import { useLive } from '../connection/live.js';
 import { LatestExecutions } from '../executions/execution-table.js';
 import { exactTime, Elapsed } from '../parts/figures.js';

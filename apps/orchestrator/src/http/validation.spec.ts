@@ -1,7 +1,7 @@
 import { describe, expect, it } from '@jest/globals';
-import { checkedJson, checkedQuery } from '../../../../libs/engine/src/http/validation.js';
-import { ListEventsQuery } from '../../../../libs/history/src/api/event-routes.js';
-import { VariablesQuery } from '../../../../libs/hooks/src/api/hook-routes.js';
+import { checkedJson, checkedQuery } from '#engine/http';
+import { ListEventsQuery } from '#history/api';
+import { VariablesQuery } from '#hooks/api';
 import { ROUTES } from '../routes.js';
 
 describe('a query string', () => {

@@ -1,9 +1,8 @@
 import parseDuration from 'parse-duration';
 import { z } from 'zod';
 import { DEFAULT_TOKEN_LIFE, TOKEN_LEVELS } from '#contracts';
-import type { RouteTable } from '../../../engine/src/api/definition.js';
-import { name, pageOf, withEvents } from '../../../engine/src/api/json-fields.js';
-import { PageQuery } from '../../../engine/src/api/query-parameters.js';
+import { name, pageOf, PageQuery, withEvents } from '#engine/api';
+import type { RouteTable } from '#engine/api';
 import { createdToken, namedToken, signIn } from './views.js';
 
 const YEAR_MS = 365.25 * 24 * 3_600_000;

@@ -1,6 +1,6 @@
 import { z } from 'zod';
-import { TOKEN_LEVELS, TOKEN_STATUSES } from '../../../contracts/src/tokens.js';
-import { time } from '../../../engine/src/api/schemas.js';
+import { TOKEN_LEVELS, TOKEN_STATUSES } from '#contracts';
+import { time } from '#engine/api';
 
 export const namedToken = z.object({
   name: z.string(),

@@ -4,13 +4,12 @@ import type { CanActivate, ExecutionContext } from '@nestjs/common';
 import { Reflector } from '@nestjs/core';
 import { HooklineError, LABEL, LABEL_RULE, LIMITS, nestsDeeperThan } from '#contracts';
 import type { Json } from '#contracts';
+import type { Permission } from '#engine/api';
+import { Allow, requireRight } from '#engine/http';
+import type { AuthenticatedRequest } from '#engine/http';
 import { bearerIn } from '#engine/service';
 import { derivedId } from '#engine/store';
 import { isCopied, Workspace } from '#workspace';
-import type { Permission } from '../../../engine/src/api/permissions.js';
-import type { AuthenticatedRequest } from '../../../engine/src/http/caller.js';
-import { Allow } from '../../../engine/src/http/controller.js';
-import { requireRight } from '../../../engine/src/http/rights.js';
 import { Authenticator } from './authenticator.js';
 import { SessionAccess } from './session-access.js';
 

@@ -9,14 +9,13 @@ import {
   triggerOf,
 } from '#contracts';
 import type { HooklineEvent, AttemptId } from '#contracts';
+import { awaitsResult, foldExecution } from '#engine';
+import type { ExecutionFact } from '#engine';
+import type { Identity } from '#engine/http';
 import { tokenTest } from '#engine/service';
 import { EventStore, ScopedTokens, useCodeOnce } from '#engine/store';
 import { variablesOf } from '#templates';
 import { ensureAdminToken, namedTokenIdIn, SignInTokens, Settings, Workspace } from '#workspace';
-import { awaitsResult } from '../../../engine/src/execution-decisions.js';
-import { foldExecution } from '../../../engine/src/execution.js';
-import type { ExecutionFact } from '../../../engine/src/execution.js';
-import type { Identity } from '../../../engine/src/http/caller.js';
 import type { NamedToken, SignIn } from '../api/views.js';
 import type { TokenRecord } from '../tokens.js';
 import { NamedTokens } from './named-tokens.js';

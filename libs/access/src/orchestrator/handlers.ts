@@ -1,8 +1,8 @@
 import { Injectable } from '@nestjs/common';
 import { HooklineError, TOKENS_STREAM } from '#contracts';
-import { CommandRunner } from '../../../engine/src/commands/command-runner.js';
-import type { Handlers } from '../../../engine/src/http/handlers.js';
-import { pageFrom } from '../../../engine/src/http/paging.js';
+import { CommandRunner } from '#engine/commands';
+import { pageFrom } from '#engine/http';
+import type { Handlers } from '#engine/http';
 import type { ACCESS_ROUTES } from '../api/routes.js';
 import type { NamedToken } from '../api/views.js';
 import { tokenNamed, TOKENS } from '../tokens.js';

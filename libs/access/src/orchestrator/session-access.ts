@@ -1,6 +1,6 @@
 import type { AttemptId } from '#contracts';
+import type { Identity, Scope } from '#engine/http';
 import { Secrets } from '#sdk/secrets';
-import type { Identity, Scope } from '../../../engine/src/http/caller.js';
 
 /** What the guard needs to know of agents' sessions. The sessions feature provides it. */
 export abstract class SessionAccess {

@@ -1,7 +1,7 @@
 import { stat } from 'node:fs/promises';
+import { implementInCheckout, workingFolderOf } from '#checkouts/worker';
 import { ifMissing } from '#contracts';
 import { runProcess, stopEarlierAttempts } from '#engine/worker';
-import { implementInCheckout, workingFolderOf } from '../../../checkouts/src/worker/in-checkout.js';
 import { insideWorkspace } from '../inside-workspace.js';
 import { command } from './definition.js';
 

@@ -6,9 +6,8 @@ import { createInterface } from 'node:readline';
 import { Readable } from 'node:stream';
 import { fileURLToPath } from 'node:url';
 import type { JsonObject } from '#contracts';
-import { childEnvironment, stopProcesses, TAG_VARIABLE } from '#engine/worker';
+import { childEnvironment, stopProcesses, TAG_VARIABLE, withWatcher } from '#engine/worker';
 import type { Attempt } from '#engine/worker';
-import { withWatcher } from '../../../engine/src/worker/processes/watcher.js';
 import { batched } from './protocol.js';
 import type { HostReply, HostRequest } from './protocol.js';
 

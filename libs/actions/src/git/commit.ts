@@ -1,7 +1,8 @@
 import { join, relative, resolve } from 'node:path';
+import type { TaskWork } from '#checkouts/git';
+import { workingFolderOf } from '#checkouts/worker';
 import { areaOf, MANUAL, taskNamedIn } from '#contracts';
 import type { JsonObject } from '#contracts';
-import { workingFolderOf } from '../../../checkouts/src/worker/in-checkout.js';
 import type { Attempt } from '#engine/worker';
 import {
   changesIn,
@@ -12,7 +13,6 @@ import {
   syncIndex,
 } from '#git';
 import type { Git } from '#git';
-import type { TaskWork } from '../../../checkouts/src/git/task-work.js';
 import { insideWorkspace } from '../inside-workspace.js';
 import type { GitRequest } from './definition.js';
 import { earlierCommit, withTrailer } from './trailer.js';

@@ -1,10 +1,10 @@
+import { Worktree } from '#checkouts/git';
+import type { TaskWork } from '#checkouts/git';
+import { implementInCheckout, workingFolderOf } from '#checkouts/worker';
+import type { CheckoutAttempt } from '#checkouts/worker';
 import type { JsonObject } from '#contracts';
 import { branchOfChain } from '#contracts/branch-names';
-import { implementInCheckout, workingFolderOf } from '../../../checkouts/src/worker/in-checkout.js';
-import type { CheckoutAttempt } from '../../../checkouts/src/worker/in-checkout.js';
 import { createBranch, Git, requireNoOperationInProgress, tipOf } from '#git';
-import type { TaskWork } from '../../../checkouts/src/git/task-work.js';
-import { Worktree } from '../../../checkouts/src/git/worktree.js';
 import { insideWorkspace } from '../inside-workspace.js';
 import { currentBranch, checkedRefName } from './checks.js';
 import { commit } from './commit.js';
@@ -13,6 +13,10 @@ import type { GitRequest } from './definition.js';
 import { merge } from './merge.js';
 import { fetchBranch, pushBranch, pushRef, remoteFor } from './remotes.js';
 import { trailerOf, withTrailer } from './trailer.js';
+
+export * from './merge.js';
+export * from './remotes.js';
+export * from './trailer.js';
 
 /**
  * A git operation. Each checks whether it has been done, so a second attempt changes nothing. It returns the `branch`

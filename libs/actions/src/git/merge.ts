@@ -1,3 +1,5 @@
+import { OwnWork, TemporaryCheckout } from '#checkouts/git';
+import { asTask, runSetup } from '#checkouts/worker';
 import type { Config, JsonObject, WorktreeSettings } from '#contracts';
 import { ActionFailure } from '#engine/worker';
 import type { Attempt } from '#engine/worker';
@@ -12,9 +14,6 @@ import {
   tipOf,
 } from '#git';
 import type { Git } from '#git';
-import { OwnWork } from '../../../checkouts/src/git/own-work.js';
-import { TemporaryCheckout } from '../../../checkouts/src/git/temporary-checkout.js';
-import { asTask, runSetup } from '../../../checkouts/src/worker/task-worktree.js';
 import { withTrailer } from './trailer.js';
 
 export interface Merge {

@@ -1,5 +1,5 @@
+import { workingFolderOf } from '#checkouts/worker';
 import { parseTaskName, pullRequestCreated } from '#contracts';
-import { workingFolderOf } from '../../../checkouts/src/worker/in-checkout.js';
 import type { Attempt } from '#engine/worker';
 import { Git } from '#git';
 import { TemplateError } from '#templates';

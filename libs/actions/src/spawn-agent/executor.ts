@@ -1,6 +1,6 @@
+import { Worktree } from '#checkouts/git';
 import { taskSubject } from '#contracts';
 import { implement } from '#engine/worker';
-import { Worktree } from '../../../checkouts/src/git/worktree.js';
 import { spawnAgent } from './definition.js';
 import { outcomeOf } from './waiting.js';
 

@@ -3,7 +3,7 @@ import type { JsonObject } from '#contracts';
 import { ActionFailure, Stopped } from '#engine/worker';
 import type { Attempt } from '#engine/worker';
 import { latestPosition, nextEvent } from '#sdk';
-import type { Session } from '../../../sessions/src/api/views.js';
+import type { Session } from '#sessions/api';
 
 const CANCEL_MS = 3000;
 /** The dispatcher holds a postponed action back until its session goes on, so `retryAfter` is only the least wait. */

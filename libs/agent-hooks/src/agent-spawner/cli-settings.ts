@@ -2,7 +2,7 @@ import { createHash } from 'node:crypto';
 import { join } from 'node:path';
 import { isJsonObject } from '#contracts';
 import type { AgentEventType, Json, JsonObject } from '#contracts';
-import { listAt } from '../../../sessions/src/agent-spawner/runners/events.js';
+import { listAt } from '#sessions/agent-spawner';
 import { HOOK_ADAPTERS, hooksFor, secondsFor } from '../index.js';
 
 interface SessionHooks {

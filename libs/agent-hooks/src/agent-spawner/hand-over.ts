@@ -4,9 +4,9 @@ import { join } from 'node:path';
 import { isVendor } from '#contracts';
 import type { AgentEventType } from '#contracts';
 import { ActionFailure, TAG_VARIABLE } from '#engine/worker';
+import { uncheckedFile } from '#sessions/agent-spawner';
+import type { HandOverHooks } from '#sessions/agent-spawner';
 import { BIN_DIR, shellLine } from '#workspace';
-import { uncheckedFile } from '../../../sessions/src/agent-spawner/handed-hooks.js';
-import type { HandOverHooks } from '../../../sessions/src/agent-spawner/handed-hooks.js';
 import { GUARDED_EVENTS, HANDED_HOOKS, UNCHECKED_FILE } from '../index.js';
 import { codexHooks, geminiHooks, hooksPlugin } from './cli-settings.js';
 

@@ -1,8 +1,8 @@
 import { z } from 'zod';
 import { AGENT_EVENTS, LIMITS, nestsDeeperThan, TOOL_KINDS } from '#contracts';
 import type { AgentVerdict, Json } from '#contracts';
-import type { RouteTable } from '../../../engine/src/api/definition.js';
-import { label, name } from '../../../engine/src/api/json-fields.js';
+import { label, name } from '#engine/api';
+import type { RouteTable } from '#engine/api';
 
 const path = z.string().max(4096, 'is limited to 4096 characters');
 

@@ -3,12 +3,9 @@ import type { BeforeApplicationShutdown } from '@nestjs/common';
 import { causedByEvent, DEFAULT_AGENT_HOOKS, HooklineError, streamName } from '#contracts';
 import type { AgentFact, Config, HooklineEvent } from '#contracts';
 import { Bus } from '#engine/bus';
+import { CommandRunner, JobControl, requestedExecutions } from '#engine/commands';
+import { asHookline, longPoll } from '#engine/http';
 import { EventStore, requestedExecutionId } from '#engine/store';
-import { CommandRunner } from '../../../engine/src/commands/command-runner.js';
-import { JobControl } from '../../../engine/src/commands/job-control.js';
-import { requestedExecutions } from '../../../engine/src/commands/stream-reads.js';
-import { asHookline } from '../../../engine/src/http/caller.js';
-import { longPoll } from '../../../engine/src/http/long-poll.js';
 import { AGENT_CALL, outcomeIn } from '../agent-call.js';
 import type { AgentCallFact, AgentGuardRequest } from '../agent-call.js';
 

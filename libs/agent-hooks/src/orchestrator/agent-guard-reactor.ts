@@ -1,7 +1,7 @@
 import type { HooklineEvent } from '#contracts';
-import { endedRequest, Reacts } from '../../../engine/src/reactor/reactor.js';
-import type { Reactor } from '../../../engine/src/reactor/reactor.js';
-import { DefinitionsAtEvent } from '../../../hooks/src/orchestrator/definitions-at-event.js';
+import { endedRequest, Reacts } from '#engine/reactor';
+import type { Reactor } from '#engine/reactor';
+import { DefinitionsAtEvent } from '#hooks/orchestrator';
 import { AgentCalls } from './agent-calls.js';
 
 /** Records an agent's call when its guards have ended. */

@@ -4,6 +4,7 @@ import { DEFINITIONS_STREAM, messageOf } from '#contracts';
 import { Bus } from '#engine/bus';
 import { Log, Startup, throttled } from '#engine/service';
 import { listenedAgentEvents } from '#hooks';
+import { CurrentDefinitions } from '#hooks/orchestrator';
 import {
   publishListenedEvents,
   setDenialMark,
@@ -11,7 +12,6 @@ import {
   withdrawListenedEvents,
   Workspace,
 } from '#workspace';
-import { CurrentDefinitions } from '../../../hooks/src/orchestrator/current-definitions.js';
 
 /** NATS may lose the notice of a change, and another orchestrator's exit takes the file away. */
 const RENEW_MS = 2000;

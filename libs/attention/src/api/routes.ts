@@ -1,8 +1,6 @@
 import { z } from 'zod';
-import type { RouteTable } from '../../../engine/src/api/definition.js';
-import { FORMATS } from '../../../engine/src/api/formats.js';
-import { withEvents } from '../../../engine/src/api/json-fields.js';
-import { Matching } from '../../../engine/src/api/query-parameters.js';
+import { FORMATS, Matching, withEvents } from '#engine/api';
+import type { RouteTable } from '#engine/api';
 import { attentionItem, report, status, taskDetail } from './views.js';
 
 export class ReportQuery {

@@ -1,11 +1,9 @@
 import { z } from 'zod';
-import { TASK_VERBS } from '#contracts';
-import { remedy } from '../../../contracts/src/remedy.js';
-import { ATTENTION_KINDS } from '../../../contracts/src/statuses.js';
-import { time } from '../../../engine/src/api/schemas.js';
-import { listener, queueStatus } from '../../../engine/src/api/views.js';
-import { session } from '../../../sessions/src/api/views.js';
-import { detailFields, task, waitingFor, waitingTask } from '../../../tasks/src/api/views.js';
+import { ATTENTION_KINDS, TASK_VERBS } from '#contracts';
+import { remedy } from '#contracts/remedy';
+import { listener, queueStatus, time } from '#engine/api';
+import { session } from '#sessions/api';
+import { detailFields, task, waitingFor, waitingTask } from '#tasks/api';
 
 /** What the API answers about the things that need a person, and the report that is built on them. */
 

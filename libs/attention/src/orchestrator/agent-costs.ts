@@ -1,12 +1,9 @@
 import { Injectable } from '@nestjs/common';
+import { ReadModels } from '#engine/http';
 import { EventStore } from '#engine/store';
-import { ReadModels } from '../../../engine/src/http/read-models.js';
-import { SPENDING_TYPES } from '../../../sessions/src/budget.js';
-import { costsOf } from '../../../sessions/src/costs.js';
-import type { Costs } from '../../../sessions/src/costs.js';
-import { SESSIONS } from '../../../sessions/src/event-store/read-models.js';
-import { identityOf } from '../../../sessions/src/session-facts.js';
-import type { SessionFact } from '../../../sessions/src/session-facts.js';
+import { costsOf, identityOf, SPENDING_TYPES } from '#sessions';
+import type { Costs, SessionFact } from '#sessions';
+import { SESSIONS } from '#sessions/event-store';
 
 @Injectable()
 export class AgentCosts {

@@ -1,10 +1,10 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { causedByEvent, taskNamedIn } from '#contracts';
 import type { Cause } from '#contracts';
+import { SOURCE } from '#engine/commands';
+import { Reacts } from '#engine/reactor';
+import type { Reactor, ReactorTerm } from '#engine/reactor';
 import { draft, EventStore } from '#engine/store';
-import { SOURCE } from '../../../engine/src/commands/command-runner.js';
-import { Reacts } from '../../../engine/src/reactor/reactor.js';
-import type { Reactor, ReactorTerm } from '../../../engine/src/reactor/reactor.js';
 import { settledChanges } from '../attention-log.js';
 import type { AttentionFact } from '../attention-log.js';
 import { AttentionList } from './attention-list.js';

@@ -1,8 +1,8 @@
 import { Injectable } from '@nestjs/common';
 import { ATTENTION_STREAM } from '#contracts';
 import type { Draft } from '#contracts';
+import type { Receipt } from '#engine/api';
 import { EventStore } from '#engine/store';
-import type { Receipt } from '../../../engine/src/api/views.js';
 import { AttentionLog } from '../attention-log.js';
 import type { AttentionFact } from '../attention-log.js';
 

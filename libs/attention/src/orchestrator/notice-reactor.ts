@@ -1,11 +1,11 @@
 import { DEFINITIONS_STREAM } from '#contracts';
 import type { DefinitionFact, Fact, HooklineEvent } from '#contracts';
-import { inReactionTo, Reacts } from '../../../engine/src/reactor/reactor.js';
-import type { Reactor } from '../../../engine/src/reactor/reactor.js';
-import { DefinitionsAtEvent } from '../../../hooks/src/orchestrator/definitions-at-event.js';
-import { RouteBus } from '../../../engine/src/http/route-bus.js';
-import { MESSAGE_ROUTES } from '../../../sessions/src/api/routes.js';
-import type { ControlInbox } from '../../../tasks/src/orchestrator/chain-starter.js';
+import { RouteBus } from '#engine/http';
+import { inReactionTo, Reacts } from '#engine/reactor';
+import type { Reactor } from '#engine/reactor';
+import { DefinitionsAtEvent } from '#hooks/orchestrator';
+import { MESSAGE_ROUTES } from '#sessions/api';
+import type { ControlInbox } from '#tasks/orchestrator';
 import { guardNotice, noticeOf } from './notices.js';
 
 /** Tells `control` of the events that a person should know of. */

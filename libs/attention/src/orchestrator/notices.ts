@@ -1,8 +1,8 @@
+import { gaveUpNotice } from '#agent-hooks';
 import type { AgentFact, DefinitionFact, Fact, Hook } from '#contracts';
 import { differ } from '#hooks';
 import type { Definitions } from '#hooks';
-import { gaveUpNotice } from '../../../agent-hooks/src/agent-call.js';
-import type { WorkflowFact } from '../../../workflows/src/workflow.js';
+import type { WorkflowFact } from '#workflows';
 
 /** The message that `control` gets about an event, if the event says something that the attention list would not. */
 export function noticeOf(event: Fact<string, object>): string | undefined {

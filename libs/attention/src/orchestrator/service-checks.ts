@@ -1,14 +1,13 @@
 import { Inject, Injectable, Optional } from '@nestjs/common';
 import { formatDiagnostic, HooklineError, notInForceText } from '#contracts';
-import type { Diagnostic, Remedy, StuckJobs } from '#contracts';
+import type { Diagnostic, QueueStatus, Remedy, StuckJobs } from '#contracts';
+import type { Listener } from '#engine/api';
 import { Bus, DispatcherClient, RELAY_HEALTH } from '#engine/bus';
 import type { RelayHealth } from '#engine/bus';
+import { NO_DISPATCHER } from '#engine/commands';
+import { ReadModels } from '#engine/http';
 import { EventStore, Listeners } from '#engine/store';
-import type { QueueStatus } from '../../../contracts/src/work.js';
-import type { Listener } from '../../../engine/src/api/views.js';
-import { NO_DISPATCHER } from '../../../engine/src/commands/job-control.js';
-import { ReadModels } from '../../../engine/src/http/read-models.js';
-import { CurrentDefinitions } from '../../../hooks/src/orchestrator/current-definitions.js';
+import { CurrentDefinitions } from '#hooks/orchestrator';
 import type { Finding } from '../finding.js';
 
 const NO_WATCHER = 'no watcher is loading the definition files; start one with "hookline serve watcher"';

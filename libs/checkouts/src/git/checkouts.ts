@@ -4,8 +4,8 @@ import { mkdir, readdir, readFile, rm, writeFile } from 'node:fs/promises';
 import { dirname, join, resolve } from 'node:path';
 import { promisify } from 'node:util';
 import { hasCode, ifMissing } from '#contracts';
-import type { Git } from '../../../git/src/git.js';
-import { WHOLE_CHECKOUT } from '../../../git/src/settings.js';
+import { WHOLE_CHECKOUT } from '#git';
+import type { Git } from '#git';
 import { checkOutSubmodules } from './submodules.js';
 
 /** Makes a worktree of a branch or a commit, with every file and submodule. `main` is at the main checkout's top. */

@@ -1,8 +1,8 @@
 import { readdir, readFile, rm } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { ifMissing } from '#contracts';
+import type { Git } from '#git';
 import { ancestors, commonFolderOf, fileIdentity, gitFileOf, gitFolderOf } from '#workspace';
-import type { Git } from '../../../git/src/git.js';
 
 /** A copy of a repository has the original's records of its worktrees, and must not work in those or delete them. */
 

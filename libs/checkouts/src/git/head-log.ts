@@ -1,4 +1,4 @@
-import type { Git } from '../../../git/src/git.js';
+import type { Git } from '#git';
 
 /** What a worktree's own reflog says was done there. */
 export interface HeadLog {

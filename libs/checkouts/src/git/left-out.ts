@@ -1,6 +1,5 @@
-import { tipOf } from '../../../git/src/branches.js';
-import type { Git } from '../../../git/src/git.js';
-import { NO_PERSONAL_EXCLUDES } from '../../../git/src/settings.js';
+import { NO_PERSONAL_EXCLUDES, tipOf } from '#git';
+import type { Git } from '#git';
 import type { WorktreeRecord } from '#workspace';
 import type { HeadLog } from './head-log.js';
 

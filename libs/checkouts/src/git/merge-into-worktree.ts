@@ -1,10 +1,8 @@
 import { readFile, rm, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { ifMissing } from '#contracts';
-import { GitError } from '../../../git/src/git.js';
-import type { Git } from '../../../git/src/git.js';
-import { mergeTree } from '../../../git/src/merge-commit.js';
-import { fixedForBranch, NO_PERSONAL_ATTRIBUTES } from '../../../git/src/settings.js';
+import { fixedForBranch, GitError, mergeTree, NO_PERSONAL_ATTRIBUTES } from '#git';
+import type { Git } from '#git';
 import { checkOutSubmodules } from './submodules.js';
 import type { TaskWork } from './task-work.js';
 

@@ -1,9 +1,9 @@
 import { readdir, readFile, rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { ifMissing } from '#contracts';
+import { withLock } from '#git';
 import { WorktreeRecords } from '#workspace';
 import type { Workspace } from '#workspace';
-import { withLock } from '../../../git/src/lock.js';
 
 /** Release 0.1 kept a file for each ready worktree, holding only its prefix. This turns each into a record. */
 export async function migrateWorktreeMarkers(workspace: Workspace): Promise<void> {

@@ -2,9 +2,9 @@ import { lstat, mkdir } from 'node:fs/promises';
 import { join, relative } from 'node:path';
 import { escapePath } from 'tinyglobby';
 import { ifMissing } from '#contracts';
-import { changesIn } from '../../../git/src/checkout-state.js';
+import { changesIn } from '#git';
+import type { Git } from '#git';
 import type { Prepared } from '#workspace';
-import type { Git } from '../../../git/src/git.js';
 import { copyMatching } from './copy.js';
 import { copyUserHooks } from './user-hooks.js';
 

@@ -2,9 +2,8 @@ import { existsSync, readdirSync } from 'node:fs';
 import { mkdir, rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { messageOf } from '#contracts';
-import { changesIn, pathList } from '../../../git/src/checkout-state.js';
-import type { Git } from '../../../git/src/git.js';
-import type { Settings } from '../../../git/src/settings.js';
+import { changesIn, pathList } from '#git';
+import type { Git, Settings } from '#git';
 
 /** The paths that the index has as a commit of another repository. */
 async function gitlinksIn(top: Git): Promise<string[]> {

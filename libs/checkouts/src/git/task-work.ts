@@ -1,16 +1,17 @@
-import { createBranch, tipOf } from '../../../git/src/branches.js';
 import {
   changesIn,
+  clearWorktreeLocks,
+  commitAll,
+  createBranch,
   pathList,
   requireNoOperationInProgress,
   revealHiddenChanges,
+  stageAll,
   statIn,
-} from '../../../git/src/checkout-state.js';
-import type { Change } from '../../../git/src/checkout-state.js';
-import { commitAll, stageAll } from '../../../git/src/commit-paths.js';
-import type { Git } from '../../../git/src/git.js';
-import { withIndexCopy } from '../../../git/src/index-copy.js';
-import { clearWorktreeLocks } from '../../../git/src/stale-locks.js';
+  tipOf,
+  withIndexCopy,
+} from '#git';
+import type { Change, Git } from '#git';
 import type { WorktreeRecord } from '#workspace';
 import { headLogOf } from './head-log.js';
 import type { HeadLog } from './head-log.js';

@@ -1,7 +1,7 @@
 import { dirname, join, relative } from 'node:path';
 import { digestOf } from '#contracts/branch-names';
+import type { Git } from '#git';
 import type { Workspace } from '#workspace';
-import type { Git } from '../../../git/src/git.js';
 import { addCheckout, deleteCheckout, makeIgnoredFolder } from './checkouts.js';
 import { prepareCheckout } from './prepare.js';
 import type { Preparation } from './prepare.js';

@@ -1,6 +1,6 @@
 import { WORKTREE_BRANCHES } from '#contracts/branch-names';
-import { branchesOf, tipOf } from '../../../git/src/branches.js';
-import type { Git } from '../../../git/src/git.js';
+import { branchesOf, tipOf } from '#git';
+import type { Git } from '#git';
 import type { WorktreeRecord } from '#workspace';
 import { headLogOf } from './head-log.js';
 

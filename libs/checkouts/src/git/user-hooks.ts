@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { isAbsolute, join } from 'node:path';
 import { escapePath } from 'tinyglobby';
-import type { Git } from '../../../git/src/git.js';
+import type { Git } from '#git';
 import { copyMatching } from './copy.js';
 
 /** A relative `core.hooksPath` is looked for in each checkout, and hook managers keep that folder out of git. */

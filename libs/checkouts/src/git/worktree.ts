@@ -3,10 +3,16 @@ import { mkdir, readFile, rename } from 'node:fs/promises';
 import { join, relative, resolve } from 'node:path';
 import { ifMissing, messageOf, MissingDependency } from '#contracts';
 import { madeUnique, nameOfTask } from '#contracts/branch-names';
-import { createBranch, nameFolding, tipOf, tipOfTarget } from '../../../git/src/branches.js';
-import type { Git } from '../../../git/src/git.js';
-import { withLock } from '../../../git/src/lock.js';
-import { clearBranchLock, clearWorktreeLocks } from '../../../git/src/stale-locks.js';
+import {
+  clearBranchLock,
+  clearWorktreeLocks,
+  createBranch,
+  nameFolding,
+  tipOf,
+  tipOfTarget,
+  withLock,
+} from '#git';
+import type { Git } from '#git';
 import { folderOf, isPending, WorktreeRecords } from '#workspace';
 import type { KeepReason, Workspace, WorktreeRecord } from '#workspace';
 import {

@@ -2,11 +2,10 @@ import { messageOf, parseTaskName, WORKTREE_REQUESTED } from '#contracts';
 import type { Config } from '#contracts';
 import { branchOfChain } from '#contracts/branch-names';
 import { withheldNotes } from '#contracts/task-environment';
+import { ActionFailure, runProcess } from '#engine/worker';
+import type { Attempt } from '#engine/worker';
 import { Git } from '#git';
 import { Renderer } from '#templates';
-import { ActionFailure } from '../../../engine/src/worker/attempt.js';
-import type { Attempt } from '../../../engine/src/worker/attempt.js';
-import { runProcess } from '../../../engine/src/worker/processes/run-process.js';
 import type { Worktree } from '../git/worktree.js';
 
 /** Checks out a task's worktree, copies into it and runs its setup, unless that is done. */

@@ -2,8 +2,8 @@ import { messageOf } from '#contracts';
 import type { Config } from '#contracts';
 import { nameOfTask } from '#contracts/branch-names';
 import { tasklessOwner } from '#contracts/checkout-owners';
+import type { Attempt } from '#engine/worker';
 import { Git } from '#git';
-import type { Attempt } from '../../../engine/src/worker/attempt.js';
 import { Worktree } from '../git/worktree.js';
 import { asTask, ensureWorktree, runSetup } from './task-worktree.js';
 

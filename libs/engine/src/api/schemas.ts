@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import type { JsonObject } from '../../../contracts/src/json.js';
+import type { JsonObject } from '#contracts';
 
 export const object = z.record(z.string(), z.unknown()) as unknown as z.ZodType<JsonObject>;
 export const time = z.iso.datetime();

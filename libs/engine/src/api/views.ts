@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { EXECUTION_STATUSES, WAIT_CODES } from '../../../contracts/src/statuses.js';
+import { EXECUTION_STATUSES, WAIT_CODES } from '#contracts';
 import { object, time } from './schemas.js';
 
 /** The schemas of answers are the source of both their types and the OpenAPI document. Clients import only the types. */

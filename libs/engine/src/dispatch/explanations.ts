@@ -1,7 +1,6 @@
 import prettyMs from 'pretty-ms';
 import { guardQueue, isHandlerQueue } from '#contracts';
-import type { DispatcherAnswer, StuckJobs, WaitReason } from '#contracts';
-import type { QueueStatus } from '../../../contracts/src/work.js';
+import type { DispatcherAnswer, QueueStatus, StuckJobs, WaitReason } from '#contracts';
 import type { DispatcherState } from './commit-batcher.js';
 import type { Dispatch } from './dispatch.js';
 import type { NextAttempt, Job } from './job.js';

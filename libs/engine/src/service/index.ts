@@ -5,3 +5,4 @@ export { Startup } from './service.js';
 export type { Service } from './service.js';
 export { problemOf, sendProblem } from './problem.js';
 export { Wakeup } from './wakeup.js';
+export { FileWakeup } from './file-wakeup.js';

@@ -11,3 +11,4 @@ export type { ProcessOutput } from './processes/run-process.js';
 export { Stopped } from './perform.js';
 export { WorkerModule } from './worker.module.js';
 export { contextOf, outputOf } from './handlers.js';
+export * from './processes/watcher.js';

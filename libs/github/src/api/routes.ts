@@ -1,6 +1,5 @@
-import type { RouteTable } from '../../../engine/src/api/definition.js';
-import { data } from '../../../engine/src/api/json-fields.js';
-import { receipt } from '../../../engine/src/api/views.js';
+import { data, receipt } from '#engine/api';
+import type { RouteTable } from '#engine/api';
 
 export const WEBHOOK_ROUTES = {
   'POST /v1/webhooks/github': {

@@ -1,9 +1,8 @@
 import { stripVTControlCharacters } from 'node:util';
+import { hasStatus, PAGE } from '#actions/github';
+import type { GithubClient } from '#actions/github';
 import { lastCharacters } from '#contracts';
 import type { OpenCheck } from '../reads.js';
-import { PAGE } from '../../../actions/src/github/client.js';
-import type { GithubClient } from '../../../actions/src/github/client.js';
-import { hasStatus } from '../../../actions/src/github/failures.js';
 
 interface Check {
   name: string;

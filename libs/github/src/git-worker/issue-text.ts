@@ -1,7 +1,6 @@
+import { accessOf, hasName } from '#actions/github';
+import type { GithubClient } from '#actions/github';
 import type { IssueText } from '../reads.js';
-import { accessOf } from '../../../actions/src/github/client.js';
-import type { GithubClient } from '../../../actions/src/github/client.js';
-import { hasName } from '../../../actions/src/github/operations.js';
 
 /** Only GraphQL has the history of an issue's body. The `diff` of an edit is the whole body after it. */
 const HISTORY = `query IssueHistory($owner: String!, $repo: String!, $number: Int!) {

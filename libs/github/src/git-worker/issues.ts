@@ -1,8 +1,6 @@
+import { hasName, hasStatus, labelsOf, PAGE } from '#actions/github';
+import type { GithubClient } from '#actions/github';
 import type { Blocker, ListedIssue } from '../reads.js';
-import { PAGE } from '../../../actions/src/github/client.js';
-import type { GithubClient } from '../../../actions/src/github/client.js';
-import { hasStatus } from '../../../actions/src/github/failures.js';
-import { hasName, labelsOf } from '../../../actions/src/github/operations.js';
 
 /** Oldest first. GitHub lists pull requests among the issues. */
 export async function labelledIssues(

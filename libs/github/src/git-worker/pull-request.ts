@@ -1,9 +1,7 @@
+import { accessOf, PAGE, queueStatus, tipOnGithub } from '#actions/github';
+import type { GithubClient } from '#actions/github';
 import { firstCharacters } from '#contracts';
 import type { ChangeRequest, PullRequestQuery, PullRequestReport } from '../reads.js';
-import { accessOf, PAGE } from '../../../actions/src/github/client.js';
-import { tipOnGithub } from '../../../actions/src/github/client.js';
-import type { GithubClient } from '../../../actions/src/github/client.js';
-import { queueStatus } from '../../../actions/src/github/merge-queue.js';
 import { openChecks } from './checks.js';
 
 const REVIEW_CHARACTERS = 10_000;

@@ -1,11 +1,10 @@
+import { failureOf, githubClient, withEtags } from '#actions/github';
+import type { GithubClient } from '#actions/github';
 import { messageOf } from '#contracts';
-import type { GithubAnswer, GithubRead, GithubReads } from '../reads.js';
 import { ActionFailure } from '#engine/worker';
 import type { Git } from '#git';
 import { Secrets } from '#sdk/secrets';
-import { githubClient, withEtags } from '../../../actions/src/github/client.js';
-import type { GithubClient } from '../../../actions/src/github/client.js';
-import { failureOf } from '../../../actions/src/github/failures.js';
+import type { GithubAnswer, GithubRead, GithubReads } from '../reads.js';
 import { issueText } from './issue-text.js';
 import { absenceOf, blockersOf, labelledIssues } from './issues.js';
 import { pullRequestReport } from './pull-request.js';

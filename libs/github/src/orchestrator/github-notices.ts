@@ -1,11 +1,11 @@
 import { Injectable } from '@nestjs/common';
 import { messageOf, streamName } from '#contracts';
+import { recorder } from '#engine';
+import { CommandRunner } from '#engine/commands';
+import { RouteBus } from '#engine/http';
 import { derivedId, EventStore } from '#engine/store';
-import { CommandRunner } from '../../../engine/src/commands/command-runner.js';
-import { recorder } from '../../../engine/src/decider.js';
-import { RouteBus } from '../../../engine/src/http/route-bus.js';
-import { MESSAGE_ROUTES } from '../../../sessions/src/api/routes.js';
-import type { PostMessageBody } from '../../../sessions/src/api/routes.js';
+import { MESSAGE_ROUTES } from '#sessions/api';
+import type { PostMessageBody } from '#sessions/api';
 import { ReadFailed } from './github-reader.js';
 
 /** For how many poll intervals a read must fail before a person is told. */

@@ -1,12 +1,12 @@
 import { addAbortListener } from 'node:events';
 import { messageOf } from '#contracts';
-import { GITHUB_PATIENCE_MS, GITHUB_PATTERN } from '../reads.js';
 import type { Config } from '#contracts';
-import type { GithubAnswer, GithubRead, GithubReads } from '../reads.js';
 import { Bus } from '#engine/bus';
-import { askService } from '../../../engine/src/http/ask-service.js';
-import { Reacts } from '../../../engine/src/reactor/reactor.js';
-import type { Reactor, ReactorTerm } from '../../../engine/src/reactor/reactor.js';
+import { askService } from '#engine/http';
+import { Reacts } from '#engine/reactor';
+import type { Reactor, ReactorTerm } from '#engine/reactor';
+import { GITHUB_PATIENCE_MS, GITHUB_PATTERN } from '../reads.js';
+import type { GithubAnswer, GithubRead, GithubReads } from '../reads.js';
 
 /** How soon a git worker that did not answer is asked again. It may only be starting. */
 const WORKER_RETRY_MS = 2000;

@@ -3,12 +3,12 @@ import { Injectable } from '@nestjs/common';
 import { HooklineError, parseTaskName } from '#contracts';
 import type { JsonObject } from '#contracts';
 import { isBranchOfTask, TASK_BRANCHES } from '#contracts/branch-names';
+import type { Receipt } from '#engine/api';
+import { ReadModels } from '#engine/http';
+import type { Handlers } from '#engine/http';
 import { draft, EventStore } from '#engine/store';
+import { TASKS } from '#tasks/event-store';
 import { Settings } from '#workspace';
-import type { Receipt } from '../../../engine/src/api/views.js';
-import type { Handlers } from '../../../engine/src/http/handlers.js';
-import { ReadModels } from '../../../engine/src/http/read-models.js';
-import { TASKS } from '../../../tasks/src/event-store/read-models.js';
 import type { WEBHOOK_ROUTES } from '../api/routes.js';
 import { eventOf, isFromFork } from './github-delivery.js';
 

@@ -1,10 +1,10 @@
 import pLimit from 'p-limit';
 import { DEFINITIONS_STREAM, messageOf, pollInterval, usesPullRequests } from '#contracts';
 import type { Config, HooklineEvent } from '#contracts';
+import { Reacts } from '#engine/reactor';
+import type { Reactor, ReactorTerm } from '#engine/reactor';
 import { Log, throttled } from '#engine/service';
-import { Reacts } from '../../../engine/src/reactor/reactor.js';
-import type { Reactor, ReactorTerm } from '../../../engine/src/reactor/reactor.js';
-import { CurrentDefinitions } from '../../../hooks/src/orchestrator/current-definitions.js';
+import { CurrentDefinitions } from '#hooks/orchestrator';
 import { isMerged } from '../pull-request-state.js';
 import { GithubNotices } from './github-notices.js';
 import { GithubReader } from './github-reader.js';

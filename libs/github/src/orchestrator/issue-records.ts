@@ -1,12 +1,12 @@
 import { streamName } from '#contracts';
 import type { HooklineEvent } from '#contracts';
+import { CommandRunner } from '#engine/commands';
+import { inReactionTo, Reacts } from '#engine/reactor';
+import type { Reactor } from '#engine/reactor';
 import { EventStore } from '#engine/store';
 import { differ } from '#hooks';
-import { CommandRunner } from '../../../engine/src/commands/command-runner.js';
-import { inReactionTo, Reacts } from '../../../engine/src/reactor/reactor.js';
-import type { Reactor } from '../../../engine/src/reactor/reactor.js';
-import { DefinitionsAtEvent } from '../../../hooks/src/orchestrator/definitions-at-event.js';
-import type { TaskFact } from '../../../tasks/src/board.js';
+import { DefinitionsAtEvent } from '#hooks/orchestrator';
+import type { TaskFact } from '#tasks';
 import { ISSUE } from '../issue-decider.js';
 import type { IssueRead } from '../issue-decider.js';
 import { taskOfIssue } from '../issues.js';

@@ -1,13 +1,9 @@
 import { Injectable } from '@nestjs/common';
 import { streamOfTask } from '#contracts';
-import { CommandRunner } from '../../../engine/src/commands/command-runner.js';
-import { BOARD } from '../../../tasks/src/board-decider.js';
-import { findTask } from '../../../tasks/src/board.js';
-import type { TaskEntry, TaskTransition } from '../../../tasks/src/board.js';
-import { Boards } from '../../../tasks/src/orchestrator/boards.js';
-import { Dependencies } from '../../../tasks/src/orchestrator/dependencies.js';
-import { TaskCreator } from '../../../tasks/src/orchestrator/task-creator.js';
-import { Transitions } from '../../../tasks/src/orchestrator/transitions.js';
+import { CommandRunner } from '#engine/commands';
+import { BOARD, findTask } from '#tasks';
+import type { TaskEntry, TaskTransition } from '#tasks';
+import { Boards, Dependencies, TaskCreator, Transitions } from '#tasks/orchestrator';
 import { changesFromIssue, followsIssue, newTaskOf, taskOfIssue } from '../issues.js';
 import type { IssueRecord, WantedIssue } from '../issues.js';
 import { AS_GITHUB } from './github-notices.js';

@@ -1,14 +1,14 @@
 import { Injectable } from '@nestjs/common';
 import { idInStream, streamName } from '#contracts';
 import type { Fact, StepRequest } from '#contracts';
+import { StepStreams } from '#engine/commands';
 import { EventStore } from '#engine/store';
 import { differ } from '#hooks';
+import { requestForRun } from '#landing';
 import { afterPullRequestStep } from '../pull-request-results.js';
 import { isFollowed, NO_PULL_REQUEST } from '../pull-request-state.js';
 import type { PullRequestRun, PullRequestState } from '../pull-request-state.js';
 import type { PullRequestView } from '../wait-on-pull-request.js';
-import { StepStreams } from '../../../engine/src/commands/steps.js';
-import { requestForRun } from '../../../landing/src/step-requests.js';
 
 /** A stream whose latest event is `ended` has nothing left to follow. */
 type Observation = Fact<'@pull-request:observed' | '@pull-request:ended', { state: PullRequestState }>;

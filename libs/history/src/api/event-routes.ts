@@ -1,9 +1,18 @@
 import { z } from 'zod';
-import type { RouteTable } from '../../../engine/src/api/definition.js';
-import { FORMATS } from '../../../engine/src/api/formats.js';
-import { data, label, matching, pageOf, storedEvent } from '../../../engine/src/api/json-fields.js';
-import { Flag, Matching, PageQuery } from '../../../engine/src/api/query-parameters.js';
-import { eventProgress, receipt } from '../../../engine/src/api/views.js';
+import {
+  data,
+  eventProgress,
+  Flag,
+  FORMATS,
+  label,
+  matching,
+  Matching,
+  pageOf,
+  PageQuery,
+  receipt,
+  storedEvent,
+} from '#engine/api';
+import type { RouteTable } from '#engine/api';
 
 export const eventBody = z
   .strictObject({

@@ -1,11 +1,8 @@
 import { z } from 'zod';
 import { LIMITS } from '#contracts';
 import { age, prune } from '#contracts/retention';
-import type { RouteTable } from '../../../engine/src/api/definition.js';
-import { FORMATS } from '../../../engine/src/api/formats.js';
-import { label, typePattern } from '../../../engine/src/api/json-fields.js';
-import { Matching } from '../../../engine/src/api/query-parameters.js';
-import { rebuild } from '../../../engine/src/api/views.js';
+import { FORMATS, label, Matching, rebuild, typePattern } from '#engine/api';
+import type { RouteTable } from '#engine/api';
 import { backtest, change, replay, statistics, trace, why } from './views.js';
 
 const time = z.iso.datetime({ offset: true }).optional();

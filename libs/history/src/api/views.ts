@@ -1,7 +1,6 @@
 import { z } from 'zod';
-import { EXECUTION_STATUSES } from '../../../contracts/src/statuses.js';
-import { object, time } from '../../../engine/src/api/schemas.js';
-import { eventBrief } from '../../../engine/src/api/views.js';
+import { EXECUTION_STATUSES } from '#contracts';
+import { eventBrief, object, time } from '#engine/api';
 
 export const replay = z.object({
   items: z.array(

@@ -5,11 +5,11 @@ import { MessagePattern } from '@nestjs/microservices';
 import { LRUCache } from 'lru-cache';
 import { messageOf, PRUNE_PATTERN } from '#contracts';
 import type { Prune, PruneRequest, Retention } from '#contracts';
+import { Maintenance } from '#engine/event-store';
 import { Log, throttled } from '#engine/service';
 import { EventStore, newId } from '#engine/store';
 import type { Term } from '#engine/store';
 import { Definitions, longestRateWindow } from '#hooks';
-import { Maintenance } from '../../../engine/src/event-store/maintenance.js';
 import { Needs } from './needs.js';
 import { PruneRun, waitForReaders } from './prune-run.js';
 

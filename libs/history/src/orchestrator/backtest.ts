@@ -1,8 +1,8 @@
 import { DEFINITIONS_STREAM, formatDiagnostic, HooklineError } from '#contracts';
 import type { DefinitionFact } from '#contracts';
+import type { Caller } from '#engine/http';
 import { EventStore } from '#engine/store';
 import { Backtester, Definitions, identifierOfFileHooks, readHooks, Registry, SourceFile } from '#hooks';
-import type { Caller } from '../../../engine/src/http/caller.js';
 import type { BacktestBody } from '../api/routes.js';
 import type { Backtest } from '../api/views.js';
 import { rangeFilterOf } from './range-filter.js';

@@ -1,14 +1,11 @@
 import { Injectable } from '@nestjs/common';
 import { refuseLifecycleType, taskNamedIn } from '#contracts';
+import type { EventProgress, Receipt } from '#engine/api';
 import { Bus } from '#engine/bus';
+import { awaitNews, pageRangeOf, requireEvent } from '#engine/http';
+import type { Caller, Handlers } from '#engine/http';
 import { derivedId, draft, EventStore } from '#engine/store';
-import type { EventProgress, Receipt } from '../../../engine/src/api/views.js';
-import type { Caller } from '../../../engine/src/http/caller.js';
-import { requireEvent } from '../../../engine/src/http/find-event.js';
-import type { Handlers } from '../../../engine/src/http/handlers.js';
-import { awaitNews } from '../../../engine/src/http/long-poll.js';
-import { pageRangeOf } from '../../../engine/src/http/paging.js';
-import { ExecutionViews } from '../../../hooks/src/orchestrator/execution-views.js';
+import { ExecutionViews } from '#hooks/orchestrator';
 import type { EVENT_ROUTES } from '../api/event-routes.js';
 import { eventFilterOf } from './event-filter.js';
 import { EventStreams } from './event-streams.js';

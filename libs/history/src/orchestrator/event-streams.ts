@@ -5,10 +5,10 @@ import type { BeforeApplicationShutdown } from '@nestjs/common';
 import type { FastifyReply } from 'fastify';
 import { hasCode, HooklineError, messageOf } from '#contracts';
 import { Bus } from '#engine/bus';
+import { onTokenEnd } from '#engine/http';
+import type { Caller } from '#engine/http';
 import { Log } from '#engine/service';
 import { EventStore, Reader } from '#engine/store';
-import { onTokenEnd } from '../../../engine/src/http/caller.js';
-import type { Caller } from '../../../engine/src/http/caller.js';
 import type { StreamQuery } from '../api/event-routes.js';
 import { eventFilterOf } from './event-filter.js';
 

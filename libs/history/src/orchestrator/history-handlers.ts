@@ -10,14 +10,13 @@ import {
   streamOfTask,
 } from '#contracts';
 import type { DefinitionFact, Fact, Prune, PruneRequest } from '#contracts';
+import type { Rebuild } from '#engine/api';
 import { Bus } from '#engine/bus';
+import { askService, findExactEvent, requireEvent } from '#engine/http';
+import type { Handlers } from '#engine/http';
 import { backUp, EventStore } from '#engine/store';
 import { Definitions, explain } from '#hooks';
-import type { Rebuild } from '../../../engine/src/api/views.js';
-import { askService } from '../../../engine/src/http/ask-service.js';
-import { findExactEvent, requireEvent } from '../../../engine/src/http/find-event.js';
-import type { Handlers } from '../../../engine/src/http/handlers.js';
-import { ExecutionViews } from '../../../hooks/src/orchestrator/execution-views.js';
+import { ExecutionViews } from '#hooks/orchestrator';
 import { HISTORY_ROUTES } from '../api/routes.js';
 import type { Change } from '../api/views.js';
 import { runBacktest } from './backtest.js';

@@ -3,9 +3,8 @@ import type { OnApplicationBootstrap, OnModuleDestroy } from '@nestjs/common';
 import { HooklineError, messageOf } from '#contracts';
 import { Bus } from '#engine/bus';
 import type { Stop } from '#engine/bus';
+import { parseBody, RouteBus } from '#engine/http';
 import { problemOf, Startup } from '#engine/service';
-import { parseBody } from '../../../engine/src/http/json-body.js';
-import { RouteBus } from '../../../engine/src/http/route-bus.js';
 import { EVENT_ROUTES } from '../api/event-routes.js';
 
 /** Accepts events over NATS, as `POST /v1/events` does. NATS's own access control applies, so there is no token. */

@@ -1,6 +1,6 @@
 import { canonicalType, HooklineError, isJsonObject, isReserved, LIMITS } from '#contracts';
 import type { JsonObject } from '#contracts';
-import { checkedJson, requireEventSize } from '../../../engine/src/http/validation.js';
+import { checkedJson, requireEventSize } from '#engine/http';
 import { eventBody } from '../api/event-routes.js';
 import type { EventBody } from '../api/event-routes.js';
 

@@ -1,13 +1,11 @@
 import { Injectable } from '@nestjs/common';
 import { briefOf, DEFAULT_CONFIG, HooklineError, LIMITS, triggerOf } from '#contracts';
 import type { HooklineEvent } from '#contracts';
+import type { Caller } from '#engine/http';
 import { derivedId, EventStore, Listeners } from '#engine/store';
 import type { EventFilter } from '#engine/store';
 import { HookIndex, plan } from '#hooks';
-import type { Caller } from '../../../engine/src/http/caller.js';
-import { HookRuns } from '../../../hooks/src/orchestrator/hook-runs.js';
-import { requireListener } from '../../../hooks/src/orchestrator/listener-handlers.js';
-import { Reruns } from '../../../hooks/src/orchestrator/reruns.js';
+import { HookRuns, requireListener, Reruns } from '#hooks/orchestrator';
 import type { ReplayBody } from '../api/routes.js';
 import type { Replay } from '../api/views.js';
 import { rangeFilterOf } from './range-filter.js';

@@ -1,9 +1,9 @@
 import { Injectable } from '@nestjs/common';
 import { FAILURES, HooklineError } from '#contracts';
 import type { ExecutionStatus } from '#contracts';
+import { ReadModels } from '#engine/http';
 import { EventStore } from '#engine/store';
-import { ReadModels } from '../../../engine/src/http/read-models.js';
-import { hooksNamed } from '../../../hooks/src/orchestrator/hook-views.js';
+import { hooksNamed } from '#hooks/orchestrator';
 import type { StatisticsQuery } from '../api/routes.js';
 import type { Statistics, Tally } from '../api/views.js';
 

@@ -10,11 +10,10 @@ import {
   triggerOf,
 } from '#contracts';
 import type { HooklineEvent } from '#contracts';
+import { findExactEvent, uniqueIdAmong } from '#engine/http';
 import { EventStore } from '#engine/store';
-import { findExactEvent } from '../../../engine/src/http/find-event.js';
-import { uniqueIdAmong } from '../../../engine/src/http/id-prefixes.js';
-import type { Task } from '../../../tasks/src/api/views.js';
-import { TaskLocator } from '../../../tasks/src/orchestrator/task-locator.js';
+import type { Task } from '#tasks/api';
+import { TaskLocator } from '#tasks/orchestrator';
 import type { Trace } from '../api/views.js';
 import { traceOf } from '../trace.js';
 

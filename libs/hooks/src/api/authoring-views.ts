@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { object } from '../../../engine/src/api/schemas.js';
+import { object } from '#engine/api';
 
 const diagnostic = z.object({
   severity: z.enum(['error', 'warning']),

@@ -1,10 +1,7 @@
 import { z } from 'zod';
 import { EXECUTION_STATUSES } from '#contracts';
-import type { RouteTable } from '../../../engine/src/api/definition.js';
-import { FORMATS } from '../../../engine/src/api/formats.js';
-import { pageOf } from '../../../engine/src/api/json-fields.js';
-import { Matching, PageQuery, SomeOf } from '../../../engine/src/api/query-parameters.js';
-import { execution, executionDetail } from '../../../engine/src/api/views.js';
+import { execution, executionDetail, FORMATS, Matching, pageOf, PageQuery, SomeOf } from '#engine/api';
+import type { RouteTable } from '#engine/api';
 import { timeline } from './views.js';
 
 export class ListExecutionsQuery extends PageQuery {

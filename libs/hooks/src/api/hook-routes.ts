@@ -1,8 +1,6 @@
 import { z } from 'zod';
-import type { RouteTable } from '../../../engine/src/api/definition.js';
-import { FORMATS } from '../../../engine/src/api/formats.js';
-import { data, label, pageOf, withEvents } from '../../../engine/src/api/json-fields.js';
-import { Matching, PageQuery } from '../../../engine/src/api/query-parameters.js';
+import { data, FORMATS, label, Matching, pageOf, PageQuery, withEvents } from '#engine/api';
+import type { RouteTable } from '#engine/api';
 import { fileDiagnostic, testResult, toolServer, validation, variable } from './authoring-views.js';
 import { hookChange, hookSummary, importedHook, savedHook } from './views.js';
 

@@ -1,8 +1,6 @@
 import { z } from 'zod';
-import type { RouteTable } from '../../../engine/src/api/definition.js';
-import { pageOf, storedEvent, typePattern } from '../../../engine/src/api/json-fields.js';
-import { PageQuery } from '../../../engine/src/api/query-parameters.js';
-import { listener } from '../../../engine/src/api/views.js';
+import { listener, pageOf, PageQuery, storedEvent, typePattern } from '#engine/api';
+import type { RouteTable } from '#engine/api';
 
 const holder = z
   .string()

@@ -1,6 +1,5 @@
 import { z } from 'zod';
-import { object, time } from '../../../engine/src/api/schemas.js';
-import { attemptRun } from '../../../engine/src/api/views.js';
+import { attemptRun, object, time } from '#engine/api';
 
 export const hookSummary = z.object({
   id: z.uuid(),

@@ -1,9 +1,8 @@
 import { z } from 'zod';
 import { ATTEMPT_STATUSES, handlerQueue, isHandlerQueue, jsonBytes, LIMITS } from '#contracts';
 import type { DispatcherAnswer } from '#contracts';
-import type { RouteTable } from '../../../engine/src/api/definition.js';
-import { data } from '../../../engine/src/api/json-fields.js';
-import { Matching } from '../../../engine/src/api/query-parameters.js';
+import { data, Matching } from '#engine/api';
+import type { RouteTable } from '#engine/api';
 
 /** What a worker says to the dispatcher, for the SDK's `handle`, which reaches Hookline only by HTTP. */
 

@@ -1,7 +1,7 @@
 import { LRUCache } from 'lru-cache';
 import type { HooklineEvent } from '#contracts';
+import type { ExecutionStart } from '#engine';
 import type { EventStore } from '#engine/store';
-import type { ExecutionStart } from '../../../engine/src/execution.js';
 import type { Ancestor, Ancestry } from '../planner.js';
 
 /** The executions that one root event has caused, which the loop limits are judged by. */

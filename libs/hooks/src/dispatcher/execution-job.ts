@@ -13,25 +13,21 @@ import {
   triggerOf,
 } from '#contracts';
 import type { Cause, Claim, Draft, HooklineEvent } from '#contracts';
-import type { AttemptLease } from '../../../engine/src/attempt-lease.js';
-import type {
-  AttemptInput,
-  Job,
-  JobKind,
-  LeaseOutcome,
-  NextAttempt,
-} from '../../../engine/src/dispatch/job.js';
 import {
   awaitsResult,
   cancelExecution,
   canRetry,
+  currentStep,
+  evolveExecution,
   finishAttempt,
   interruptExecution,
   remainingActions,
   skipAction,
-} from '../../../engine/src/execution-decisions.js';
-import { currentStep, evolveExecution, startExecution, stepOutputs } from '../../../engine/src/execution.js';
-import type { ExecutionChange, ExecutionStart, ExecutionState } from '../../../engine/src/execution.js';
+  startExecution,
+  stepOutputs,
+} from '#engine';
+import type { AttemptLease, ExecutionChange, ExecutionStart, ExecutionState } from '#engine';
+import type { AttemptInput, Job, JobKind, LeaseOutcome, NextAttempt } from '#engine/dispatch';
 import { conditionVariables } from '../condition-variables.js';
 import { unmetCondition } from '../conditions.js';
 import type { Definitions } from '../definitions.js';

@@ -1,11 +1,10 @@
 import type { ActionDefinition } from '#actions';
 import { DEFINITIONS_STREAM } from '#contracts';
 import type { DefinitionFact, DispatcherAnswer, DispatcherRequest, Draft, HooklineEvent } from '#contracts';
+import { isExecutionStart } from '#engine';
+import type { ExecutionChange, ExecutionFact } from '#engine';
+import type { Dispatch, JobKind } from '#engine/dispatch';
 import type { EventStore } from '#engine/store';
-import type { Dispatch } from '../../../engine/src/dispatch/dispatch.js';
-import type { JobKind } from '../../../engine/src/dispatch/job.js';
-import { isExecutionStart } from '../../../engine/src/execution.js';
-import type { ExecutionChange, ExecutionFact } from '../../../engine/src/execution.js';
 import type { Definitions } from '../definitions.js';
 import { CausedExecutionsCache } from './caused-executions.js';
 import { ExecutionJob } from './execution-job.js';

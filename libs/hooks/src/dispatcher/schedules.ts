@@ -1,9 +1,9 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { DEFINITIONS_STREAM, streamName } from '#contracts';
 import type { ScheduleFact } from '#contracts';
+import { SOURCE } from '#engine/dispatch';
 import { draft } from '#engine/store';
 import type { EventStore, Fence, Write } from '#engine/store';
-import { SOURCE } from '../../../engine/src/dispatch/dispatch.js';
 import type { Definitions } from '../definitions.js';
 import { dueFacts, nextTimes } from '../schedule.js';
 import type { ScheduledHook } from '../schedule.js';

@@ -1,8 +1,8 @@
 import { asRunRequest, inlineHooks, causedByExecution, idOfStep, stepRequestedBy } from '#contracts';
 import type { Action, Draft, HooklineEvent } from '#contracts';
+import type { ExecutionStart, Triggered } from '#engine';
+import { SOURCE } from '#engine/dispatch';
 import { draft, newId, requestedExecutionId } from '#engine/store';
-import { SOURCE } from '../../../engine/src/dispatch/dispatch.js';
-import type { ExecutionStart, Triggered } from '../../../engine/src/execution.js';
 import type { Definitions } from '../definitions.js';
 import { isCounted, plan } from '../planner.js';
 import type { CausedExecutions } from './caused-executions.js';

@@ -1,9 +1,9 @@
 import { DEFINITIONS_STREAM } from '#contracts';
 import type { DefinitionFact, Fact, Hook } from '#contracts';
+import { isExecutionStart } from '#engine';
+import type { ExecutionEnd, ExecutionStart } from '#engine';
 import { existingRow, readModel } from '#engine/store';
 import type { Row } from '#engine/store';
-import { isExecutionStart } from '../../../engine/src/execution.js';
-import type { ExecutionEnd, ExecutionStart } from '../../../engine/src/execution.js';
 
 export type HookRow = Row<{
   hook?: Hook;

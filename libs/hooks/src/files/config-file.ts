@@ -16,7 +16,7 @@ import {
 } from '#contracts';
 import type { Config, LocalAgent, Runner } from '#contracts';
 import { age } from '#contracts/retention';
-import { mcpServer } from '../../../mcp/src/server-entry.js';
+import { mcpServer } from '#mcp/server-entry';
 import { agentHooks } from './agent-hook-settings.js';
 import { checkConditions } from './condition-checks.js';
 import { checkPath } from './path-checks.js';

@@ -1,8 +1,8 @@
 import { beforeAll, expect, it } from '@jest/globals';
 import { formatDiagnostic } from '#contracts';
 import type { HooklineEvent } from '#contracts';
+import type { Execution } from '#engine/api';
 import { load } from '../../../../test/harness/definitions.js';
-import type { Execution } from '../../../engine/src/api/views.js';
 import { HookTester } from '../test-cases.js';
 import { SourceFile } from './source-file.js';
 import { runTestFile, testCase } from './test-file.js';

@@ -9,11 +9,10 @@ import {
   triggerOf,
 } from '#contracts';
 import { Bus } from '#engine/bus';
+import { askService, requireEvent } from '#engine/http';
+import type { Handlers } from '#engine/http';
 import { EventStore } from '#engine/store';
 import { variablesFor, variablesOf } from '#templates';
-import { askService } from '../../../engine/src/http/ask-service.js';
-import { requireEvent } from '../../../engine/src/http/find-event.js';
-import type { Handlers } from '../../../engine/src/http/handlers.js';
 import type { AUTHORING_ROUTES } from '../api/hook-routes.js';
 import { Definitions } from '../definitions.js';
 import { hookEntries, readHooks } from '../files/hooks-file.js';

@@ -1,7 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import { DEFINITIONS_STREAM } from '#contracts';
+import { StreamVersions } from '#engine/commands';
 import { EventStore } from '#engine/store';
-import { StreamVersions } from '../../../engine/src/commands/stream-versions.js';
 import { Definitions } from '../definitions.js';
 
 /**

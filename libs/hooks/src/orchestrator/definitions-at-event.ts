@@ -1,8 +1,8 @@
 import { DEFINITIONS_STREAM } from '#contracts';
 import type { DefinitionFact, HooklineEvent } from '#contracts';
+import { Reacts } from '#engine/reactor';
+import type { Reactor, ReactorTerm } from '#engine/reactor';
 import { EventStore } from '#engine/store';
-import { Reacts } from '../../../engine/src/reactor/reactor.js';
-import type { Reactor, ReactorTerm } from '../../../engine/src/reactor/reactor.js';
 import { Definitions } from '../definitions.js';
 
 /** For other reactors: the definitions as they stood just before the event that they are given. It takes no query. */

@@ -1,14 +1,14 @@
 import { Injectable } from '@nestjs/common';
 import { asRunRequest, isPublished, isUnfinished, streamName, triggerOf } from '#contracts';
 import type { HooklineEvent } from '#contracts';
+import { rateLimitDelay } from '#engine';
+import type { EventProgress, Execution } from '#engine/api';
+import { JobControl } from '#engine/commands';
+import { EXECUTIONS } from '#engine/event-store';
+import type { ExecutionRow } from '#engine/event-store';
+import { ReadModels } from '#engine/http';
 import { EventStore } from '#engine/store';
 import { variablesOf } from '#templates';
-import type { EventProgress, Execution } from '../../../engine/src/api/views.js';
-import { JobControl } from '../../../engine/src/commands/job-control.js';
-import { EXECUTIONS } from '../../../engine/src/event-store/read-models.js';
-import type { ExecutionRow } from '../../../engine/src/event-store/read-models.js';
-import { rateLimitDelay } from '../../../engine/src/execution.js';
-import { ReadModels } from '../../../engine/src/http/read-models.js';
 
 /** Builds executions' views from their rows, their trigger events and the dispatcher's reasons for waiting. */
 @Injectable()

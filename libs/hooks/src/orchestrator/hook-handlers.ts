@@ -10,16 +10,13 @@ import {
   triggerOf,
 } from '#contracts';
 import type { DefinitionFact } from '#contracts';
+import type { Committed } from '#engine/api';
 import { Bus } from '#engine/bus';
+import { CommandRunner } from '#engine/commands';
+import type { Decided } from '#engine/commands';
+import { longPoll, ReadModels, requireEvent } from '#engine/http';
+import type { Caller, Handlers } from '#engine/http';
 import { EventStore } from '#engine/store';
-import type { Committed } from '../../../engine/src/api/views.js';
-import { CommandRunner } from '../../../engine/src/commands/command-runner.js';
-import type { Decided } from '../../../engine/src/commands/command-runner.js';
-import type { Caller } from '../../../engine/src/http/caller.js';
-import { requireEvent } from '../../../engine/src/http/find-event.js';
-import type { Handlers } from '../../../engine/src/http/handlers.js';
-import { longPoll } from '../../../engine/src/http/long-poll.js';
-import { ReadModels } from '../../../engine/src/http/read-models.js';
 import type { HOOK_ROUTES } from '../api/hook-routes.js';
 import type { HookSummary, SavedHook } from '../api/views.js';
 import { changesOf } from '../changes.js';

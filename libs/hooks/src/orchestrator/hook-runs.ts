@@ -1,11 +1,11 @@
 import { Injectable } from '@nestjs/common';
 import { asInlineHook, HOOK_REQUESTED, HooklineError, streamName } from '#contracts';
 import type { Hook, HooklineEvent, HookRequest } from '#contracts';
+import { recorder } from '#engine';
+import type { Receipt } from '#engine/api';
+import { CommandRunner } from '#engine/commands';
+import type { Caller } from '#engine/http';
 import { newId } from '#engine/store';
-import type { Receipt } from '../../../engine/src/api/views.js';
-import { CommandRunner } from '../../../engine/src/commands/command-runner.js';
-import { recorder } from '../../../engine/src/decider.js';
-import type { Caller } from '../../../engine/src/http/caller.js';
 import { Registry } from '../registry.js';
 import { CurrentDefinitions } from './current-definitions.js';
 import { Reruns } from './reruns.js';

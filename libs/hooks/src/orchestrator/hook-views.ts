@@ -1,6 +1,6 @@
 import { HooklineError, suggestion } from '#contracts';
 import type { Action, JsonObject } from '#contracts';
-import { ReadModels } from '../../../engine/src/http/read-models.js';
+import { ReadModels } from '#engine/http';
 import type { HookSummary } from '../api/views.js';
 import { HOOKS } from '../event-store/read-models.js';
 import type { HookRow } from '../event-store/read-models.js';

@@ -2,10 +2,9 @@ import { Injectable } from '@nestjs/common';
 import { HooklineError, NAME, NAME_RULE } from '#contracts';
 import type { Pulled } from '#contracts';
 import { Bus } from '#engine/bus';
+import { longPoll, pageFrom } from '#engine/http';
+import type { Handlers } from '#engine/http';
 import { Listeners } from '#engine/store';
-import type { Handlers } from '../../../engine/src/http/handlers.js';
-import { longPoll } from '../../../engine/src/http/long-poll.js';
-import { pageFrom } from '../../../engine/src/http/paging.js';
 import type { LISTENER_ROUTES } from '../api/listener-routes.js';
 
 @Injectable()

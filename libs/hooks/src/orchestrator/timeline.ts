@@ -1,10 +1,9 @@
 import { idInStream, isInStream, streamName } from '#contracts';
 import type { HooklineEvent } from '#contracts';
+import { attemptsAt, foldExecution, stepOutputs } from '#engine';
+import type { ExecutionFact, ExecutionState } from '#engine';
+import type { Execution } from '#engine/api';
 import { EventStore } from '#engine/store';
-import type { Execution } from '../../../engine/src/api/views.js';
-import { attemptsAt } from '../../../engine/src/attempts.js';
-import { foldExecution, stepOutputs } from '../../../engine/src/execution.js';
-import type { ExecutionFact, ExecutionState } from '../../../engine/src/execution.js';
 import type { Timeline } from '../api/views.js';
 import { preview } from '../preview.js';
 

@@ -3,9 +3,9 @@ import { Injectable } from '@nestjs/common';
 import type { BeforeApplicationShutdown } from '@nestjs/common';
 import { HooklineError } from '#contracts';
 import { Bus, DispatcherClient, workSignal } from '#engine/bus';
-import { NO_DISPATCHER } from '../../../engine/src/commands/job-control.js';
-import { onTokenEnd } from '../../../engine/src/http/caller.js';
-import type { Handlers } from '../../../engine/src/http/handlers.js';
+import { NO_DISPATCHER } from '#engine/commands';
+import { onTokenEnd } from '#engine/http';
+import type { Handlers } from '#engine/http';
 import type { WORK_ROUTES } from '../api/work-routes.js';
 
 /** Passes the requests of the SDK's `handle` on to the dispatcher. */

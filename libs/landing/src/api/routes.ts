@@ -1,6 +1,6 @@
 import { z } from 'zod';
-import type { RouteTable } from '../../../engine/src/api/definition.js';
-import { Flag } from '../../../engine/src/api/query-parameters.js';
+import { Flag } from '#engine/api';
+import type { RouteTable } from '#engine/api';
 import { landingTask, taskDiff } from './views.js';
 
 export class DiffQuery {

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { waitingTask } from '../../../tasks/src/api/views.js';
+import { waitingTask } from '#tasks/api';
 
 export const landingTask = waitingTask.extend({ target: z.string().optional() });
 export type LandingTask = z.infer<typeof landingTask>;

@@ -1,11 +1,11 @@
+import { trailersOf } from '#checkouts/git';
 import { firstCharacters } from '#contracts';
-import type { AuditAnswer, AuditedTask, AuditRequest, Standing } from '../questions.js';
 import { mergeTree, pathList, tipOf } from '#git';
 import type { Git } from '#git';
+import type { AuditAnswer, AuditedTask, AuditRequest, Standing } from '../questions.js';
 import { readCommits } from './commit-log.js';
 import type { LoggedCommit } from './commit-log.js';
 import { commitThatBrought } from './history.js';
-import { trailersOf } from '../../../checkouts/src/git/landing-trailers.js';
 
 /** How many commits of a rewritten target are tried as the new home of one task's work. */
 const MOST_TRIED = 20;

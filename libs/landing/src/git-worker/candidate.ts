@@ -1,9 +1,9 @@
+import { withTrailer } from '#actions/git';
+import { OwnWork } from '#checkouts/git';
 import { messageOf } from '#contracts';
 import type { Attempt } from '#engine/worker';
 import { commitTree, mergeTree, pathList, runMergeHooks, setRef } from '#git';
 import type { Git, NewCommit } from '#git';
-import { withTrailer } from '../../../actions/src/git/trailer.js';
-import { OwnWork } from '../../../checkouts/src/git/own-work.js';
 import type { LandingEntry, VerifyResult, VerifyStep } from '../steps.js';
 import { commitThatBrought, landingMessage } from './history.js';
 import { queueRefsOf } from './target.js';

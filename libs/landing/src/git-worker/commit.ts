@@ -1,11 +1,11 @@
+import { withTrailer } from '#actions/git';
+import { OwnWork } from '#checkouts/git';
+import type { CheckoutAttempt } from '#checkouts/worker';
 import type { WorktreeSettings } from '#contracts';
-import type { CommitResult } from '../../../tasks/src/board.js';
-import type { CommitStep } from '../steps.js';
-import type { CheckoutAttempt } from '../../../checkouts/src/worker/in-checkout.js';
 import { pathList, refuseConflictMarkers } from '#git';
 import type { Git } from '#git';
-import { withTrailer } from '../../../actions/src/git/trailer.js';
-import { OwnWork } from '../../../checkouts/src/git/own-work.js';
+import type { CommitResult } from '#tasks';
+import type { CommitStep } from '../steps.js';
 import { subjectLine } from './history.js';
 import { changedInPlace } from './in-place.js';
 import { protectedAmong } from './protected-files.js';

@@ -1,9 +1,8 @@
+import { OwnWork, Worktree } from '#checkouts/git';
 import { KIB } from '#contracts';
 import { diffOf, tipOf } from '#git';
 import type { Git } from '#git';
 import type { Workspace } from '#workspace';
-import { OwnWork } from '../../../checkouts/src/git/own-work.js';
-import { Worktree } from '../../../checkouts/src/git/worktree.js';
 import type { DiffAnswer, DiffRequest } from '../questions.js';
 import { revisionOfTarget } from './target.js';
 

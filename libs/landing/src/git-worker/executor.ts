@@ -1,7 +1,7 @@
-import { implementInCheckout } from '../../../checkouts/src/worker/in-checkout.js';
+import { implementInCheckout } from '#checkouts/worker';
 import { Git } from '#git';
+import { landing } from '../step-action.js';
 import { commit } from './commit.js';
-import { landing } from './definition.js';
 import { move, pull } from './move.js';
 import { publish } from './publish.js';
 import { close, merge } from './pull-request.js';

@@ -1,12 +1,8 @@
-import type { LandingEntry } from '../steps.js';
+import { trailerOf } from '#actions/git';
+import { APPROVED_TRAILER, landingsSince, TASK_TRAILER } from '#checkouts/git';
 import type { Attempt } from '#engine/worker';
 import type { Git } from '#git';
-import { trailerOf } from '../../../actions/src/git/trailer.js';
-import {
-  APPROVED_TRAILER,
-  landingsSince,
-  TASK_TRAILER,
-} from '../../../checkouts/src/git/landing-trailers.js';
+import type { LandingEntry } from '../steps.js';
 
 export function subjectLine({ subject, title }: Omit<LandingEntry, 'commit'>): string {
   return title.replace(/[\s\0]+/g, ' ').trim() || subject;

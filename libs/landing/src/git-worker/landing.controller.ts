@@ -3,12 +3,12 @@ import { Controller } from '@nestjs/common';
 import type { OnApplicationBootstrap, OnModuleDestroy } from '@nestjs/common';
 import { MessagePattern } from '@nestjs/microservices';
 import { messageOf } from '#contracts';
-import { AUDIT_PATTERN, DIFF_PATTERN, PROBE_PATTERN } from '../questions.js';
-import type { AuditAnswer, AuditRequest, DiffAnswer, DiffRequest, ProbeRequest } from '../questions.js';
 import { Bus } from '#engine/bus';
+import { FileWakeup } from '#engine/service';
 import { Git, pathsOfObstacle } from '#git';
 import { Workspace } from '#workspace';
-import { FileWakeup } from '../../../hooks/src/watcher/file-wakeup.js';
+import { AUDIT_PATTERN, DIFF_PATTERN, PROBE_PATTERN } from '../questions.js';
+import type { AuditAnswer, AuditRequest, DiffAnswer, DiffRequest, ProbeRequest } from '../questions.js';
 import { auditTarget, canGoOn, taskDiff } from './executor.js';
 
 const TIMEOUT_MS = 60_000;

@@ -1,10 +1,9 @@
-import type { ProbeRequest } from '../questions.js';
-import type { MoveResult, MoveStep, PullResult, PullStep } from '../steps.js';
+import { announceMerge, pushRef } from '#actions/git';
 import type { Attempt } from '#engine/worker';
 import { checkoutOf, moveBranch, obstacleToMove, setRef, tipOf, tipOfTarget } from '#git';
 import type { Git } from '#git';
-import { announceMerge } from '../../../actions/src/git/merge.js';
-import { pushRef } from '../../../actions/src/git/remotes.js';
+import type { ProbeRequest } from '../questions.js';
+import type { MoveResult, MoveStep, PullResult, PullStep } from '../steps.js';
 import { Candidate } from './candidate.js';
 import { fetchRequiredBranch, fetchTarget, queueRefsOf, remoteOfTarget } from './target.js';
 

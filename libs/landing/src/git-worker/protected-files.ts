@@ -1,8 +1,8 @@
 import { existsSync, realpathSync } from 'node:fs';
 import { join, relative } from 'node:path';
+import type { Worktree } from '#checkouts/git';
 import { DEFINITION_FOLDERS } from '#contracts';
 import type { Workspace } from '#workspace';
-import type { Worktree } from '../../../checkouts/src/git/worktree.js';
 
 /** Those of a task's changed files that hold the rules by which tasks are judged. Paths are from the checkout's top. */
 export function protectedAmong(files: string[], { path, folder }: Worktree, { root }: Workspace): string[] {

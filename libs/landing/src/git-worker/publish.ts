@@ -1,14 +1,12 @@
+import { pushRef, withTrailer } from '#actions/git';
+import { runOperation } from '#actions/github';
+import { landingsSince, OwnWork } from '#checkouts/git';
 import { firstCharacters } from '#contracts';
 import type { GithubSettings } from '#contracts';
 import { branchOfTask } from '#contracts/branch-names';
 import type { Attempt } from '#engine/worker';
 import { commitTree, githubToken, mergeTree, repositoryOf } from '#git';
 import type { Git } from '#git';
-import { pushRef } from '../../../actions/src/git/remotes.js';
-import { withTrailer } from '../../../actions/src/git/trailer.js';
-import { runOperation } from '../../../actions/src/github/run-operation.js';
-import { landingsSince } from '../../../checkouts/src/git/landing-trailers.js';
-import { OwnWork } from '../../../checkouts/src/git/own-work.js';
 import type { PublishResult, PublishStep } from '../steps.js';
 import { commitThatBrought, landingMessage, subjectLine } from './history.js';
 import { fetchRequiredBranch, fetchTarget, remoteOfTarget } from './target.js';

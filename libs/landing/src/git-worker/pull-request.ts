@@ -1,11 +1,15 @@
+import {
+  enqueue,
+  githubClient,
+  queueStatus,
+  retryUnanswered,
+  runOperation,
+  tipOnGithub,
+} from '#actions/github';
+import { OwnWork } from '#checkouts/git';
 import type { GithubSettings, JsonObject } from '#contracts';
 import type { Attempt } from '#engine/worker';
 import type { Git } from '#git';
-import { githubClient, tipOnGithub } from '../../../actions/src/github/client.js';
-import { retryUnanswered } from '../../../actions/src/github/failures.js';
-import { enqueue, queueStatus } from '../../../actions/src/github/merge-queue.js';
-import { runOperation } from '../../../actions/src/github/run-operation.js';
-import { OwnWork } from '../../../checkouts/src/git/own-work.js';
 import type { CloseStep, MergeResult, MergeStep } from '../steps.js';
 import { fetchRequiredBranch } from './target.js';
 

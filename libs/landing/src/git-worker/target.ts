@@ -1,8 +1,8 @@
 import { join } from 'node:path';
+import { fetchBranch, remoteFor } from '#actions/git';
 import { digestOf } from '#contracts/branch-names';
 import { tipOf } from '#git';
 import type { Git } from '#git';
-import { fetchBranch, remoteFor } from '../../../actions/src/git/remotes.js';
 
 /** `git ls-remote --exit-code` exits with this when the remote has no such ref. */
 const NO_SUCH_REF = 2;

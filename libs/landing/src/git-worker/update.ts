@@ -1,12 +1,10 @@
+import { mergeIntoWorktree, OwnWork, Worktree } from '#checkouts/git';
+import { asTask, ensureWorktree, runSetup } from '#checkouts/worker';
 import { messageOf } from '#contracts';
 import type { JsonObject, WorktreeSettings } from '#contracts';
 import type { Attempt } from '#engine/worker';
 import { tipOf, tipOfTarget } from '#git';
 import type { Git } from '#git';
-import { mergeIntoWorktree } from '../../../checkouts/src/git/merge-into-worktree.js';
-import { OwnWork } from '../../../checkouts/src/git/own-work.js';
-import { Worktree } from '../../../checkouts/src/git/worktree.js';
-import { asTask, ensureWorktree, runSetup } from '../../../checkouts/src/worker/task-worktree.js';
 import type { UpdateStep } from '../steps.js';
 import { mergeRemoteIntoTarget } from './move.js';
 import { fetchRequiredBranch, revisionOfTarget } from './target.js';

@@ -1,15 +1,15 @@
 import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
+import { TemporaryCheckout } from '#checkouts/git';
+import { asTask } from '#checkouts/worker';
 import { messageOf } from '#contracts';
 import type { WorktreeSettings } from '#contracts';
-import type { VerifyResult, VerifyStep } from '../steps.js';
 import { digestOf } from '#contracts/branch-names';
 import { ActionFailure, killLeftovers } from '#engine/worker';
 import type { Attempt } from '#engine/worker';
 import { GitError, hasMergeHooks, HookRefusal, pathList, setRef, statIn, tipOfTarget } from '#git';
 import type { Git } from '#git';
-import { TemporaryCheckout } from '../../../checkouts/src/git/temporary-checkout.js';
-import { asTask } from '../../../checkouts/src/worker/task-worktree.js';
+import type { VerifyResult, VerifyStep } from '../steps.js';
 import { Candidate } from './candidate.js';
 import { CheckFailed, Checks } from './checks.js';
 import { fetchRequiredBranch, fetchTarget, queueRefsOf } from './target.js';

@@ -1,10 +1,10 @@
 import { DEFINITIONS_STREAM, hasCode, idInStream, messageOf } from '#contracts';
 import type { HooklineEvent } from '#contracts';
+import { endedRequest, Reacts } from '#engine/reactor';
+import type { Reactor, ReactorTerm } from '#engine/reactor';
 import { Log, throttled } from '#engine/service';
 import type { Definitions } from '#hooks';
-import { endedRequest, Reacts } from '../../../engine/src/reactor/reactor.js';
-import type { Reactor, ReactorTerm } from '../../../engine/src/reactor/reactor.js';
-import { CurrentDefinitions } from '../../../hooks/src/orchestrator/current-definitions.js';
+import { CurrentDefinitions } from '#hooks/orchestrator';
 import type { QueueObstacle } from '../queue.js';
 import { LandingTasks } from './landing-tasks.js';
 import type { TaskLock, TaskMove } from './landing-tasks.js';

@@ -1,13 +1,13 @@
 import { Injectable } from '@nestjs/common';
 import { streamName } from '#contracts';
 import type { StepRequest } from '#contracts';
+import { StepStreams } from '#engine/commands';
 import { EMPTY_QUEUE, entriesOf } from '../queue.js';
 import type { QueueRun } from '../queue.js';
 import { afterRun } from '../run-results.js';
 import type { QueueVerdict } from '../run-results.js';
-import type { QueueView } from '../wait-in-queue.js';
-import { StepStreams } from '../../../engine/src/commands/steps.js';
 import { requestForRun } from '../step-requests.js';
+import type { QueueView } from '../wait-in-queue.js';
 
 export interface LatestRun {
   /** How many steps the queue has requested. */

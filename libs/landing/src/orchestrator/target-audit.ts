@@ -1,18 +1,18 @@
 import pLimit from 'p-limit';
 import { hasCode, HooklineError, messageOf } from '#contracts';
-import { AUDIT_PATTERN } from '../questions.js';
-import type { AuditAnswer, AuditedTask, AuditRequest, Standing } from '../questions.js';
 import type { Config } from '#contracts';
 import { Bus } from '#engine/bus';
-import { askService } from '../../../engine/src/http/ask-service.js';
-import { Reacts } from '../../../engine/src/reactor/reactor.js';
-import type { Reactor, ReactorTerm } from '../../../engine/src/reactor/reactor.js';
-import { CurrentDefinitions } from '../../../hooks/src/orchestrator/current-definitions.js';
-import { findTask } from '../../../tasks/src/board.js';
-import type { ApprovedTasks } from '../../../tasks/src/orchestrator/autostart.js';
-import { CurrentPlan } from '../../../tasks/src/orchestrator/current-plan.js';
-import type { IndexedTask } from '../../../tasks/src/plan-index.js';
+import { askService } from '#engine/http';
+import { Reacts } from '#engine/reactor';
+import type { Reactor, ReactorTerm } from '#engine/reactor';
+import { CurrentDefinitions } from '#hooks/orchestrator';
+import { findTask } from '#tasks';
+import type { IndexedTask } from '#tasks';
+import { CurrentPlan } from '#tasks/orchestrator';
+import type { ApprovedTasks } from '#tasks/orchestrator';
 import { holdOn } from '../holds.js';
+import { AUDIT_PATTERN } from '../questions.js';
+import type { AuditAnswer, AuditedTask, AuditRequest, Standing } from '../questions.js';
 import { LandingTasks } from './landing-tasks.js';
 import type { Precondition } from './landing-tasks.js';
 

@@ -1,7 +1,7 @@
 import { taskSubject } from '#contracts';
 import type { SessionFields } from '#contracts';
-import type { Task } from '../../../tasks/src/api/views.js';
-import type { WorkflowDetail } from '../../../workflows/src/api/views.js';
+import type { Task } from '#tasks/api';
+import type { WorkflowDetail } from '#workflows/api';
 import type { Message } from '../api/views.js';
 import { COMMANDS_SERVER } from './mcp-servers.js';
 

@@ -1,6 +1,7 @@
 import { mkdtemp, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { ensureTasklessWorktree, ensureWorktree } from '#checkouts/worker';
 import {
   hasCode,
   installAdvice,
@@ -14,8 +15,6 @@ import { implement } from '#engine/worker';
 import type { Attempt, Executor } from '#engine/worker';
 import type { Renderer } from '#templates';
 import { hasProgram } from '#workspace';
-import { ensureWorktree } from '../../../checkouts/src/worker/task-worktree.js';
-import { ensureTasklessWorktree } from '../../../checkouts/src/worker/taskless-worktree.js';
 import { agentEnvironment } from './agent-environment.js';
 import { runConversation } from './conversation.js';
 import { agentLabel, stopEarlierAgents } from './earlier-agents.js';

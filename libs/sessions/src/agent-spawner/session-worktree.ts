@@ -1,9 +1,9 @@
+import { Worktree } from '#checkouts/git';
+import { hasWorktree } from '#checkouts/worker';
 import type { SessionFields } from '#contracts';
 import { tasklessOwner } from '#contracts/checkout-owners';
 import type { Attempt } from '#engine/worker';
-import { Worktree } from '../../../checkouts/src/git/worktree.js';
-import { hasWorktree } from '../../../checkouts/src/worker/task-worktree.js';
-import type { Task } from '../../../tasks/src/api/views.js';
+import type { Task } from '#tasks/api';
 
 /**
  * The worktree that a session runs in. It is requested before anything can fail, so the task's hooks know of it.

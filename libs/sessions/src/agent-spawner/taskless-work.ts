@@ -1,9 +1,9 @@
+import type { Worktree } from '#checkouts/git';
+import { commitTasklessWork } from '#checkouts/worker';
 import { messageOf } from '#contracts';
 import type { JsonObject, SessionFields } from '#contracts';
 import { ActionFailure } from '#engine/worker';
 import type { Attempt } from '#engine/worker';
-import type { Worktree } from '../../../checkouts/src/git/worktree.js';
-import { commitTasklessWork } from '../../../checkouts/src/worker/taskless-worktree.js';
 
 /** No queue lands the work of a session that has no task. So it is committed to its branch, and a person is told. */
 export async function handOverWork(

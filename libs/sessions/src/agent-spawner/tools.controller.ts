@@ -3,9 +3,9 @@ import { MessagePattern } from '@nestjs/microservices';
 import { McpPool } from '#actions/mcp';
 import { firstCharacters, messageOf, TOOLS_PATTERN, TOOLS_TIMEOUT_MS } from '#contracts';
 import type { Config, JsonObject } from '#contracts';
+import type { ToolServer } from '#hooks/api';
 import { Secrets } from '#sdk';
 import { Workspace } from '#workspace';
-import type { ToolServer } from '../../../hooks/src/api/authoring-views.js';
 
 const DESCRIPTION_CHARACTERS = 500;
 

@@ -1,7 +1,6 @@
 import { z } from 'zod';
-import type { RouteTable } from '../../../engine/src/api/definition.js';
-import { pageOf, withEvents } from '../../../engine/src/api/json-fields.js';
-import { PageQuery } from '../../../engine/src/api/query-parameters.js';
+import { pageOf, PageQuery, withEvents } from '#engine/api';
+import type { RouteTable } from '#engine/api';
 import { question } from './views.js';
 
 const MAX_OPTIONS = 20;

@@ -1,10 +1,8 @@
 import { z } from 'zod';
 import { SESSION_STATUSES } from '#contracts';
 import type { AgentCall, JsonObject } from '#contracts';
-import type { RouteTable } from '../../../engine/src/api/definition.js';
-import { FORMATS } from '../../../engine/src/api/formats.js';
-import { data, name, pageOf, withEvents } from '../../../engine/src/api/json-fields.js';
-import { Flag, Matching, OneOf, PageQuery } from '../../../engine/src/api/query-parameters.js';
+import { data, Flag, FORMATS, Matching, name, OneOf, pageOf, PageQuery, withEvents } from '#engine/api';
+import type { RouteTable } from '#engine/api';
 import { agent, message, session, sessionDetail, transcript, transcriptEntry } from './views.js';
 
 const createSessionBody = z

@@ -1,6 +1,6 @@
 import { z } from 'zod';
-import { SESSION_STATUSES } from '../../../contracts/src/session-statuses.js';
-import { object, time } from '../../../engine/src/api/schemas.js';
+import { SESSION_STATUSES } from '#contracts';
+import { object, time } from '#engine/api';
 
 const openQuestion = z.object({
   questionId: z.string(),

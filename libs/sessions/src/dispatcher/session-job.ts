@@ -14,16 +14,10 @@ import {
   worktreeSettings,
 } from '#contracts';
 import type { Cause, Claim, Draft, HooklineEvent, SessionFields } from '#contracts';
+import type { AttemptLease } from '#engine';
+import type { AttemptInput, Job, JobKind, LeaseOutcome, NextAttempt } from '#engine/dispatch';
 import { agentFileOf, guardedAgentEvents, listenedAgentEvents } from '#hooks';
 import type { Definitions } from '#hooks';
-import type { AttemptLease } from '../../../engine/src/attempt-lease.js';
-import type {
-  AttemptInput,
-  Job,
-  JobKind,
-  LeaseOutcome,
-  NextAttempt,
-} from '../../../engine/src/dispatch/job.js';
 import { continuationOf } from '../run-notes.js';
 import type { RunPlan } from '../run-plan.js';
 import { cancelSession, finishRun, mustStop } from '../session-decisions.js';

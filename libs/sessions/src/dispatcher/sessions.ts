@@ -8,10 +8,9 @@ import type {
   HooklineEvent,
   WaitReason,
 } from '#contracts';
+import type { Dispatch, Job, JobKind, RecordOrigin } from '#engine/dispatch';
 import type { EventStore } from '#engine/store';
 import type { Definitions } from '#hooks';
-import type { Dispatch, RecordOrigin } from '../../../engine/src/dispatch/dispatch.js';
-import type { Job, JobKind } from '../../../engine/src/dispatch/job.js';
 import { abandonSession } from '../retry.js';
 import { planRun, runnersFor } from '../run-plan.js';
 import { answerQuestion, askQuestion, noteFinalMove } from '../session-decisions.js';

@@ -1,7 +1,7 @@
 import { In } from 'typeorm';
 import { Injectable } from '@nestjs/common';
-import { ReadModels } from '../../../engine/src/http/read-models.js';
-import { ActiveSessions } from '../../../tasks/src/orchestrator/autostart.js';
+import { ReadModels } from '#engine/http';
+import { ActiveSessions } from '#tasks/orchestrator';
 import type { Session } from '../api/views.js';
 import { SESSIONS } from '../event-store/read-models.js';
 

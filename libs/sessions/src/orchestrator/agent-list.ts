@@ -3,7 +3,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { CALL_ROLE, HEARTBEAT_MS, installAdvice, runnerOf, SESSION_QUEUE } from '#contracts';
 import type { Runner } from '#contracts';
 import { DispatcherClient } from '#engine/bus';
-import { CurrentDefinitions } from '../../../hooks/src/orchestrator/current-definitions.js';
+import { CurrentDefinitions } from '#hooks/orchestrator';
 import type { Agent } from '../api/views.js';
 
 const MAX_BEATS = 4;

@@ -1,11 +1,10 @@
 import { Injectable } from '@nestjs/common';
 import { validate } from 'uuid';
 import { canonicalRole, HooklineError, NAME, NAME_RULE, TASK_INBOX } from '#contracts';
+import type { Caller } from '#engine/http';
 import { EventStore } from '#engine/store';
-import type { Caller } from '../../../engine/src/http/caller.js';
-import { findTask, subjectOf } from '../../../tasks/src/board.js';
-import { Boards } from '../../../tasks/src/orchestrator/boards.js';
-import { TaskLocator } from '../../../tasks/src/orchestrator/task-locator.js';
+import { findTask, subjectOf } from '#tasks';
+import { Boards, TaskLocator } from '#tasks/orchestrator';
 import { workplaceOf } from '../workplace.js';
 import type { Workplace } from '../workplace.js';
 import { findSession, readSession } from './read-session.js';

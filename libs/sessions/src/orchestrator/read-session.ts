@@ -1,7 +1,7 @@
 import { HooklineError, streamName } from '#contracts';
 import type { HooklineEvent } from '#contracts';
+import { uniqueIdAmong } from '#engine/http';
 import type { EventStore } from '#engine/store';
-import { uniqueIdAmong } from '../../../engine/src/http/id-prefixes.js';
 import type { SessionFact, SessionStart } from '../session-facts.js';
 import { foldSession } from '../session.js';
 import type { SessionState } from '../session.js';

@@ -10,22 +10,22 @@ import {
   taskSubject,
 } from '#contracts';
 import type { Config, Fact } from '#contracts';
+import type { Page } from '#engine/api';
 import { Bus } from '#engine/bus';
+import { CommandRunner, JobControl, SOURCE } from '#engine/commands';
+import {
+  awaitNews,
+  checkedJson,
+  equalAndContaining,
+  pageFrom,
+  ReadModels,
+  scopedId,
+  withCommandsOpenTo,
+} from '#engine/http';
+import type { Caller, Handlers } from '#engine/http';
 import { draft, EventStore, newId } from '#engine/store';
-import type { Page } from '../../../engine/src/api/views.js';
-import { CommandRunner, SOURCE } from '../../../engine/src/commands/command-runner.js';
-import { JobControl } from '../../../engine/src/commands/job-control.js';
-import { scopedId } from '../../../engine/src/http/caller.js';
-import type { Caller } from '../../../engine/src/http/caller.js';
-import type { Handlers } from '../../../engine/src/http/handlers.js';
-import { awaitNews } from '../../../engine/src/http/long-poll.js';
-import { pageFrom } from '../../../engine/src/http/paging.js';
-import { ReadModels } from '../../../engine/src/http/read-models.js';
-import { withCommandsOpenTo } from '../../../engine/src/http/rights.js';
-import { equalAndContaining } from '../../../engine/src/http/search.js';
-import { checkedJson } from '../../../engine/src/http/validation.js';
-import { CurrentDefinitions } from '../../../hooks/src/orchestrator/current-definitions.js';
-import { isTaskFact } from '../../../tasks/src/board.js';
+import { CurrentDefinitions } from '#hooks/orchestrator';
+import { isTaskFact } from '#tasks';
 import { SESSION_ROUTES } from '../api/routes.js';
 import type { Session, SessionDetail, TranscriptEntry } from '../api/views.js';
 import { needsWorktree } from '../default-worktree.js';

@@ -1,10 +1,10 @@
 import { Injectable } from '@nestjs/common';
 import { isUnfinished, streamName, streamOfTask } from '#contracts';
 import type { HooklineEvent } from '#contracts';
+import type { ExecutionState } from '#engine';
+import { groupByStream, readHistories } from '#engine/commands';
 import { EventStore } from '#engine/store';
-import { groupByStream, readHistories } from '../../../engine/src/commands/stream-reads.js';
-import type { ExecutionState } from '../../../engine/src/execution.js';
-import type { BoardFact } from '../../../tasks/src/board.js';
+import type { BoardFact } from '#tasks';
 import type { Session } from '../api/views.js';
 import type { Owner } from '../owner.js';
 import type { SessionFact } from '../session-facts.js';

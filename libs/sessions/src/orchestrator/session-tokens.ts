@@ -1,11 +1,11 @@
 import { Injectable } from '@nestjs/common';
+import { SessionAccess } from '#access/orchestrator';
 import { causedByEvent, HooklineError, taskNamedIn } from '#contracts';
 import type { AttemptId } from '#contracts';
+import type { Identity, Scope } from '#engine/http';
 import { EventStore } from '#engine/store';
+import { CurrentDefinitions } from '#hooks/orchestrator';
 import { Secrets } from '#sdk/secrets';
-import { SessionAccess } from '../../../access/src/orchestrator/session-access.js';
-import type { Identity, Scope } from '../../../engine/src/http/caller.js';
-import { CurrentDefinitions } from '../../../hooks/src/orchestrator/current-definitions.js';
 import type { SessionFact } from '../session-facts.js';
 import { foldSession } from '../session.js';
 import { whyCannotMove } from '../task-sessions.js';

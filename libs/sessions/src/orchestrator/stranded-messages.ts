@@ -1,7 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import { IsNull, Like } from 'typeorm';
+import { ReadModels } from '#engine/http';
 import { EventStore } from '#engine/store';
-import { ReadModels } from '../../../engine/src/http/read-models.js';
 import { MESSAGES } from '../event-store/read-models.js';
 import { inboxOf, parseInbox } from '../message.js';
 import type { StrandedMessage } from '../message.js';

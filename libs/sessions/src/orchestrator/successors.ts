@@ -1,9 +1,9 @@
 import { Injectable } from '@nestjs/common';
 import { causedByEvent, streamName } from '#contracts';
+import { CommandRunner } from '#engine/commands';
+import { asHookline } from '#engine/http';
 import { derivedId, EventStore, newId } from '#engine/store';
-import { CommandRunner } from '../../../engine/src/commands/command-runner.js';
-import { asHookline } from '../../../engine/src/http/caller.js';
-import { isTaskFact } from '../../../tasks/src/board.js';
+import { isTaskFact } from '#tasks';
 import type { MessageFact, ReadFact } from '../message.js';
 import { indirectOwner } from '../owner.js';
 import { toSuccessor } from '../run-notes.js';

@@ -8,20 +8,16 @@ import {
   streamOfTask,
 } from '#contracts';
 import type { HooklineEvent } from '#contracts';
+import type { ExecutionStart } from '#engine';
+import { CommandRunner, JobControl } from '#engine/commands';
+import { asHookline } from '#engine/http';
+import { endedRequest, isRefusal, Reacts } from '#engine/reactor';
+import type { Reactor, ReactorTerm } from '#engine/reactor';
 import { Log } from '#engine/service';
 import { derivedId, EventStore, requestedExecutionId } from '#engine/store';
-import { CommandRunner } from '../../../engine/src/commands/command-runner.js';
-import { JobControl } from '../../../engine/src/commands/job-control.js';
-import type { ExecutionStart } from '../../../engine/src/execution.js';
-import { asHookline } from '../../../engine/src/http/caller.js';
-import { endedRequest, isRefusal, Reacts } from '../../../engine/src/reactor/reactor.js';
-import type { Reactor, ReactorTerm } from '../../../engine/src/reactor/reactor.js';
-import { DefinitionsAtEvent } from '../../../hooks/src/orchestrator/definitions-at-event.js';
-import { BOARD } from '../../../tasks/src/board-decider.js';
-import { subjectOf } from '../../../tasks/src/board.js';
-import { taskOn } from '../../../tasks/src/dependencies.js';
-import { Boards } from '../../../tasks/src/orchestrator/boards.js';
-import { Transitions } from '../../../tasks/src/orchestrator/transitions.js';
+import { DefinitionsAtEvent } from '#hooks/orchestrator';
+import { BOARD, subjectOf, taskOn } from '#tasks';
+import { Boards, Transitions } from '#tasks/orchestrator';
 import { supervise } from '../supervision.js';
 import type { SupervisedTask, SupervisionStep } from '../supervision.js';
 import { subjectsWithSessions } from './session-lookups.js';

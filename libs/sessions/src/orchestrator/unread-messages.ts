@@ -1,11 +1,11 @@
 import { Injectable } from '@nestjs/common';
 import { In, IsNull, Not } from 'typeorm';
 import { HooklineError, streamName } from '#contracts';
+import type { Page } from '#engine/api';
+import { SOURCE } from '#engine/commands';
+import { ReadModels } from '#engine/http';
+import type { Caller } from '#engine/http';
 import { draft, EventStore } from '#engine/store';
-import type { Page } from '../../../engine/src/api/views.js';
-import { SOURCE } from '../../../engine/src/commands/command-runner.js';
-import type { Caller } from '../../../engine/src/http/caller.js';
-import { ReadModels } from '../../../engine/src/http/read-models.js';
 import type { Message } from '../api/views.js';
 import { MESSAGES, SESSIONS } from '../event-store/read-models.js';
 import type { MessageRow } from '../event-store/read-models.js';

@@ -1,9 +1,8 @@
 import { Injectable } from '@nestjs/common';
 import { isUnfinished, streamName } from '#contracts';
 import { EventStore } from '#engine/store';
-import { isChainComplete } from '../../../tasks/src/board.js';
-import { taskOn } from '../../../tasks/src/dependencies.js';
-import { Boards } from '../../../tasks/src/orchestrator/boards.js';
+import { isChainComplete, taskOn } from '#tasks';
+import { Boards } from '#tasks/orchestrator';
 import type { SessionFact } from '../session-facts.js';
 import { foldSession } from '../session.js';
 import { parseWorkplace, workplaceOf } from '../workplace.js';

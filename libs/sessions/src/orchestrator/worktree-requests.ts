@@ -1,10 +1,10 @@
 import { causedByEvent, wantsWorktree, WORKTREE_REQUESTED } from '#contracts';
 import type { Cause, Config, HooklineEvent } from '#contracts';
+import { SOURCE } from '#engine/commands';
+import { Reacts } from '#engine/reactor';
+import type { Reactor } from '#engine/reactor';
 import { draft, EventStore } from '#engine/store';
-import { SOURCE } from '../../../engine/src/commands/command-runner.js';
-import { Reacts } from '../../../engine/src/reactor/reactor.js';
-import type { Reactor } from '../../../engine/src/reactor/reactor.js';
-import { CurrentDefinitions } from '../../../hooks/src/orchestrator/current-definitions.js';
+import { CurrentDefinitions } from '#hooks/orchestrator';
 import type { SessionStart } from '../session-facts.js';
 import { openSessionStarts } from './session-lookups.js';
 

@@ -1,17 +1,19 @@
 import { z } from 'zod';
 import { CHAIN_VERBS, TASK_STATUSES, TASK_VERBS } from '#contracts';
-import type { RouteTable } from '../../../engine/src/api/definition.js';
-import { FORMATS } from '../../../engine/src/api/formats.js';
 import {
   data,
+  FORMATS,
   ifVersion,
   label,
   matching,
+  Matching,
   name,
+  OneOf,
   pageOf,
+  PageQuery,
   withEvents,
-} from '../../../engine/src/api/json-fields.js';
-import { Matching, OneOf, PageQuery } from '../../../engine/src/api/query-parameters.js';
+} from '#engine/api';
+import type { RouteTable } from '#engine/api';
 import { chain, chainDetail, task } from './views.js';
 
 const MAX_DEPENDENCIES = 100;

@@ -1,7 +1,7 @@
 import { z } from 'zod';
-import { remedy } from '../../../contracts/src/remedy.js';
-import { CHAIN_VERBS, TASK_STATUSES, WAITING_KINDS } from '../../../contracts/src/statuses.js';
-import { object, time, version } from '../../../engine/src/api/schemas.js';
+import { CHAIN_VERBS, TASK_STATUSES, WAITING_KINDS } from '#contracts';
+import { remedy } from '#contracts/remedy';
+import { object, time, version } from '#engine/api';
 
 export const task = z.object({
   id: z.string(),

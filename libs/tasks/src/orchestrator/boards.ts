@@ -1,6 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import { streamName, streamOfTask } from '#contracts';
-import { Snapshots } from '../../../engine/src/commands/snapshots.js';
+import { Snapshots } from '#engine/commands';
 import { BOARD } from '../board-decider.js';
 import type { BoardState } from '../board-decider.js';
 import { isChainComplete } from '../board.js';

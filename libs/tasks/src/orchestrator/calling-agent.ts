@@ -1,6 +1,6 @@
 import { taskSubject } from '#contracts';
-import { scopedId } from '../../../engine/src/http/caller.js';
-import type { Caller } from '../../../engine/src/http/caller.js';
+import { scopedId } from '#engine/http';
+import type { Caller } from '#engine/http';
 import type { Agent } from '../agent-rights.js';
 
 /** The agent behind a session's token. */

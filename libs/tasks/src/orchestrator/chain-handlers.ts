@@ -1,11 +1,9 @@
 import { Injectable } from '@nestjs/common';
 import { streamName } from '#contracts';
 import type { JsonObject } from '#contracts';
-import type { Committed } from '../../../engine/src/api/views.js';
-import type { Caller } from '../../../engine/src/http/caller.js';
-import type { Handlers } from '../../../engine/src/http/handlers.js';
-import { ReadModels, pageOfStates } from '../../../engine/src/http/read-models.js';
-import { withCommandsOpenTo } from '../../../engine/src/http/rights.js';
+import type { Committed } from '#engine/api';
+import { pageOfStates, ReadModels, withCommandsOpenTo } from '#engine/http';
+import type { Caller, Handlers } from '#engine/http';
 import { allowedForChain, requireChainVersion } from '../allowed.js';
 import { CHAIN_ROUTES } from '../api/routes.js';
 import type { Chain, ChainDetail } from '../api/views.js';

@@ -1,9 +1,9 @@
 import { HooklineError, streamName } from '#contracts';
 import type { DefinitionFact, Fact, HooklineEvent } from '#contracts';
+import { inReactionTo, Reacts } from '#engine/reactor';
+import type { Reactor } from '#engine/reactor';
 import { EventStore } from '#engine/store';
-import { inReactionTo, Reacts } from '../../../engine/src/reactor/reactor.js';
-import type { Reactor } from '../../../engine/src/reactor/reactor.js';
-import { DefinitionsAtEvent } from '../../../hooks/src/orchestrator/definitions-at-event.js';
+import { DefinitionsAtEvent } from '#hooks/orchestrator';
 import { isAutostarted } from '../autostarted.js';
 import { findTask } from '../board.js';
 import type { BoardFact, ChainFact } from '../board.js';

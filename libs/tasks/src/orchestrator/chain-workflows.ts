@@ -1,5 +1,5 @@
 import type { WorkflowStatus } from '#contracts';
-import type { Caller } from '../../../engine/src/http/caller.js';
+import type { Caller } from '#engine/http';
 
 export interface ChainWorkflow {
   id: string;

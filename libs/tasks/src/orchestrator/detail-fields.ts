@@ -1,6 +1,6 @@
 import { HOOK_POINTS } from '#contracts';
 import type { AttachedHooks } from '#contracts';
-import { flatActions } from '../../../hooks/src/orchestrator/hook-views.js';
+import { flatActions } from '#hooks/orchestrator';
 import type { ChainDetail } from '../api/views.js';
 import type { GuardRequest } from '../board-decider.js';
 

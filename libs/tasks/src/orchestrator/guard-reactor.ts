@@ -1,7 +1,7 @@
 import { isOnBoard } from '#contracts';
 import type { HooklineEvent } from '#contracts';
-import { endedRequest, Reacts } from '../../../engine/src/reactor/reactor.js';
-import type { Reactor } from '../../../engine/src/reactor/reactor.js';
+import { endedRequest, Reacts } from '#engine/reactor';
+import type { Reactor } from '#engine/reactor';
 import type { BoardFact } from '../board.js';
 import { Transitions } from './transitions.js';
 

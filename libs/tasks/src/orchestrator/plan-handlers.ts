@@ -1,12 +1,11 @@
 import { In, Not } from 'typeorm';
 import { Injectable } from '@nestjs/common';
 import { DEFINITIONS_STREAM, FINISHED, streamName, streamOfTask } from '#contracts';
-import type { Committed } from '../../../engine/src/api/views.js';
-import { CommandRunner } from '../../../engine/src/commands/command-runner.js';
-import type { Caller } from '../../../engine/src/http/caller.js';
-import type { Handlers } from '../../../engine/src/http/handlers.js';
-import { ReadModels } from '../../../engine/src/http/read-models.js';
-import { DEFINITIONS } from '../../../hooks/src/definitions-decider.js';
+import type { Committed } from '#engine/api';
+import { CommandRunner } from '#engine/commands';
+import { ReadModels } from '#engine/http';
+import type { Caller, Handlers } from '#engine/http';
+import { DEFINITIONS } from '#hooks';
 import type { PLAN_ROUTES } from '../api/plan-routes.js';
 import { findChain, tasksOf } from '../board.js';
 import type { Board } from '../board.js';

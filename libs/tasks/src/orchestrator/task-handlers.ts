@@ -1,12 +1,11 @@
 import { Injectable } from '@nestjs/common';
 import pLimit from 'p-limit';
 import { HooklineError, parseTaskName, taskSubject } from '#contracts';
-import type { Committed } from '../../../engine/src/api/views.js';
-import { CommandRunner } from '../../../engine/src/commands/command-runner.js';
-import type { Decided } from '../../../engine/src/commands/command-runner.js';
-import type { Handlers, Input } from '../../../engine/src/http/handlers.js';
-import { ReadModels, pageOfStates } from '../../../engine/src/http/read-models.js';
-import { containing } from '../../../engine/src/http/search.js';
+import type { Committed } from '#engine/api';
+import { CommandRunner } from '#engine/commands';
+import type { Decided } from '#engine/commands';
+import { containing, pageOfStates, ReadModels } from '#engine/http';
+import type { Handlers, Input } from '#engine/http';
 import { requireAddedBy, transitionByAgent } from '../agent-rights.js';
 import { requireTaskVersion } from '../allowed.js';
 import type { TASK_ROUTES } from '../api/routes.js';

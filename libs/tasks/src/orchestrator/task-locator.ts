@@ -1,8 +1,8 @@
 import { Injectable } from '@nestjs/common';
 import { boardStream, HooklineError, streamName, streamOfTask, taskSubject } from '#contracts';
+import { scopedId } from '#engine/http';
+import type { Caller } from '#engine/http';
 import { EventStore } from '#engine/store';
-import { scopedId } from '../../../engine/src/http/caller.js';
-import type { Caller } from '../../../engine/src/http/caller.js';
 import { Boards } from './boards.js';
 
 /** Finds the stream of a task that is named as `CHAIN/id`, or by a bare id. */

@@ -1,19 +1,18 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Injectable } from '@nestjs/common';
 import type { OnApplicationBootstrap } from '@nestjs/common';
+import { Worktree } from '#checkouts/git';
+import type { Landed } from '#checkouts/git';
 import { boardStream, parseTaskName, streamName } from '#contracts';
 import type { Fact } from '#contracts';
 import { parseTasklessOwner } from '#contracts/checkout-owners';
 import { Bus } from '#engine/bus';
-import { Log } from '#engine/service';
+import { FileWakeup, Log } from '#engine/service';
 import { EventStore, Leaders } from '#engine/store';
 import type { Term } from '#engine/store';
 import { Git } from '#git';
+import { branchFiles } from '#hooks/watcher';
 import { Workspace } from '#workspace';
-import type { Landed } from '../../../checkouts/src/git/unmerged.js';
-import { Worktree } from '../../../checkouts/src/git/worktree.js';
-import { FileWakeup } from '../../../hooks/src/watcher/file-wakeup.js';
-import { branchFiles } from '../../../hooks/src/watcher/git/branches.js';
 import { foldBoard } from '../board.js';
 import type { BoardFact } from '../board.js';
 

@@ -1,8 +1,7 @@
 import { z } from 'zod';
 import { WORKFLOW_STATUSES, WORKFLOW_VERBS } from '#contracts';
-import type { RouteTable } from '../../../engine/src/api/definition.js';
-import { data, ifVersion, label, name, pageOf, withEvents } from '../../../engine/src/api/json-fields.js';
-import { OneOf, PageQuery } from '../../../engine/src/api/query-parameters.js';
+import { data, ifVersion, label, name, OneOf, pageOf, PageQuery, withEvents } from '#engine/api';
+import type { RouteTable } from '#engine/api';
 import { templateSummary, workflow, workflowDetail } from './views.js';
 
 const startWorkflowBody = z

@@ -1,7 +1,7 @@
 import { z } from 'zod';
-import { remedy } from '../../../contracts/src/remedy.js';
 import { GATE_TYPES, WORKFLOW_STATUSES, WORKFLOW_VERBS } from '#contracts';
-import { object, time, version } from '../../../engine/src/api/schemas.js';
+import { remedy } from '#contracts/remedy';
+import { object, time, version } from '#engine/api';
 
 export const workflow = z.object({
   id: z.string(),

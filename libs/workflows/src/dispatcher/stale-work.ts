@@ -1,18 +1,15 @@
 import { LRUCache } from 'lru-cache';
 import { isInStream, triggerOf } from '#contracts';
 import type { HooklineEvent, WaitReason } from '#contracts';
+import { currentStep } from '#engine';
+import type { Dispatch, DispatchPlugin, Job } from '#engine/dispatch';
 import type { EventStore } from '#engine/store';
-import type { Dispatch } from '../../../engine/src/dispatch/dispatch.js';
-import type { DispatchPlugin, Job } from '../../../engine/src/dispatch/job.js';
-import { currentStep } from '../../../engine/src/execution.js';
-import { ExecutionJob } from '../../../hooks/src/dispatcher/execution-job.js';
-import { SessionJob } from '../../../sessions/src/dispatcher/session-job.js';
-import { executionOwner, streamOfOwner, whyOwnerEnded } from '../../../sessions/src/owner.js';
-import type { Owner } from '../../../sessions/src/owner.js';
-import { EMPTY_BOARD, foldBoard } from '../../../tasks/src/board.js';
-import type { Board, BoardFact } from '../../../tasks/src/board.js';
-import { isMerge } from '../../../tasks/src/guards.js';
-import { boardNamedIn, mergeRefusal } from '../../../tasks/src/merge-refusal.js';
+import { ExecutionJob } from '#hooks/dispatcher';
+import { executionOwner, streamOfOwner, whyOwnerEnded } from '#sessions';
+import type { Owner } from '#sessions';
+import { SessionJob } from '#sessions/dispatcher';
+import { boardNamedIn, EMPTY_BOARD, foldBoard, isMerge, mergeRefusal } from '#tasks';
+import type { Board, BoardFact } from '#tasks';
 import { foldWorkflow } from '../workflow.js';
 import type { WorkflowFact, WorkflowState } from '../workflow.js';
 

@@ -1,11 +1,9 @@
 import { Injectable } from '@nestjs/common';
 import { HooklineError } from '#contracts';
 import type { WorkflowVerb } from '#contracts';
-import type { Handlers } from '../../../engine/src/http/handlers.js';
-import { pageFrom } from '../../../engine/src/http/paging.js';
-import { ReadModels } from '../../../engine/src/http/read-models.js';
-import { withCommandsOpenTo } from '../../../engine/src/http/rights.js';
-import { CurrentDefinitions } from '../../../hooks/src/orchestrator/current-definitions.js';
+import { pageFrom, ReadModels, withCommandsOpenTo } from '#engine/http';
+import type { Handlers } from '#engine/http';
+import { CurrentDefinitions } from '#hooks/orchestrator';
 import { WORKFLOW_ROUTES } from '../api/routes.js';
 import { WORKFLOWS } from '../event-store/read-models.js';
 import { summariseWorkflow } from '../workflow.js';

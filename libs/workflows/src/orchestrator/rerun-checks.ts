@@ -1,20 +1,18 @@
 import { Injectable } from '@nestjs/common';
 import { HooklineError, inlineHooks, isInStream, streamName, triggerOf } from '#contracts';
 import type { Fact, Hook, HooklineEvent } from '#contracts';
+import { canRetry, foldExecution } from '#engine';
+import type { ExecutionFact, ExecutionState } from '#engine';
 import { EventStore } from '#engine/store';
-import { canRetry } from '../../../engine/src/execution-decisions.js';
-import { foldExecution } from '../../../engine/src/execution.js';
-import type { ExecutionFact, ExecutionState } from '../../../engine/src/execution.js';
-import { executionOwner } from '../../../sessions/src/owner.js';
-import { isMerge } from '../../../tasks/src/guards.js';
-import { boardNamedIn } from '../../../tasks/src/merge-refusal.js';
-import type { Reruns, RunTrigger } from '../../../hooks/src/orchestrator/reruns.js';
-import { Boards } from '../../../tasks/src/orchestrator/boards.js';
+import { CurrentDefinitions } from '#hooks/orchestrator';
+import type { Reruns, RunTrigger } from '#hooks/orchestrator';
+import { executionOwner } from '#sessions';
+import { boardNamedIn, isMerge } from '#tasks';
+import { Boards } from '#tasks/orchestrator';
 import { retryRefusal, runRefusal } from '../rerun-refusal.js';
 import type { Rerun } from '../rerun-refusal.js';
 import { foldWorkflow } from '../workflow.js';
 import type { WorkflowFact } from '../workflow.js';
-import { CurrentDefinitions } from '../../../hooks/src/orchestrator/current-definitions.js';
 
 /** Keeps a hook from being run again for a transition, a stage or an approval that no longer stands. */
 @Injectable()

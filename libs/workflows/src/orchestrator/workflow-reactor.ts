@@ -1,11 +1,11 @@
 import { idInStream, isInStream } from '#contracts';
 import type { HooklineEvent } from '#contracts';
+import { endedRequest, inReactionTo, Reacts } from '#engine/reactor';
+import type { Reactor } from '#engine/reactor';
 import { EventStore } from '#engine/store';
-import { endedRequest, inReactionTo, Reacts } from '../../../engine/src/reactor/reactor.js';
-import type { Reactor } from '../../../engine/src/reactor/reactor.js';
-import type { SessionFact } from '../../../sessions/src/session-facts.js';
-import type { BoardFact } from '../../../tasks/src/board.js';
-import { ChainDependents, chainCompletedBy } from '../../../tasks/src/chain-dependents.js';
+import type { SessionFact } from '#sessions';
+import { ChainDependents, chainCompletedBy } from '#tasks';
+import type { BoardFact } from '#tasks';
 import { chainsNamedByGates } from '../workflow-context.js';
 import type { WorkflowFact, WorkflowStart } from '../workflow.js';
 import { Workflows } from './workflows.js';

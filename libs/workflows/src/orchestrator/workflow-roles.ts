@@ -1,8 +1,8 @@
 import { In } from 'typeorm';
 import { Injectable } from '@nestjs/common';
 import { canonicalRole } from '#contracts';
-import { ReadModels } from '../../../engine/src/http/read-models.js';
-import { WorkflowPlaces } from '../../../sessions/src/orchestrator/workflow-places.js';
+import { ReadModels } from '#engine/http';
+import { WorkflowPlaces } from '#sessions/orchestrator';
 import { WORKFLOWS } from '../event-store/read-models.js';
 import { hasWorkflowEnded } from '../workflow.js';
 import { Workflows } from './workflows.js';

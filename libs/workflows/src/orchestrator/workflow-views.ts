@@ -1,11 +1,10 @@
 import { Injectable } from '@nestjs/common';
 import { commandFor, streamName } from '#contracts';
 import type { Remedy } from '#contracts';
+import { JobControl, requestedExecutions } from '#engine/commands';
 import { EventStore } from '#engine/store';
+import { SessionStreams } from '#sessions/orchestrator';
 import { Renderer, TemplateError } from '#templates';
-import { JobControl } from '../../../engine/src/commands/job-control.js';
-import { requestedExecutions } from '../../../engine/src/commands/stream-reads.js';
-import { SessionStreams } from '../../../sessions/src/orchestrator/session-streams.js';
 import type { WorkflowDetail, WorkflowWait } from '../api/views.js';
 import { nextStepOf } from '../next-step.js';
 import { sendBackChoices } from '../send-back.js';

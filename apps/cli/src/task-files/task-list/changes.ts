@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
 import { parseTaskName } from '#contracts';
-import type { Task } from '../../../../../libs/tasks/src/api/views.js';
+import type { Task } from '#tasks/api';
 import type { Warn } from './items.js';
 import { orderTasks, progressInFile } from './order.js';
 import type { OrderedTask, Progress } from './order.js';

@@ -1,7 +1,7 @@
 import { describe, expect, it } from '@jest/globals';
 import fc from 'fast-check';
 import type { TaskStatus } from '#contracts';
-import type { Task } from '../../../../../libs/tasks/src/api/views.js';
+import type { Task } from '#tasks/api';
 import { planChanges } from './changes.js';
 import { declaredDependencies } from './declared-dependencies.js';
 import { readFirstLine } from './first-line.js';

@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { hasCode, HooklineError, messageOf, taskSubject } from '#contracts';
 import type { Hookline } from '#sdk';
-import type { ChainDetail, Task } from '../../../../../libs/tasks/src/api/views.js';
+import type { ChainDetail, Task } from '#tasks/api';
 import { planChanges } from './changes.js';
 import type { Changes } from './changes.js';
 import type { Warn } from './items.js';

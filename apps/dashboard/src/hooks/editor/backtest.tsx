@@ -2,7 +2,7 @@ import { useQuery } from '@tanstack/react-query';
 import { useState } from 'react';
 import type { ReactNode } from 'react';
 import type { JsonObject } from '#contracts';
-import type { Difference } from '../../../../../libs/history/src/api/views.js';
+import type { Difference } from '#history/api';
 import { Api } from '../../connection/api.js';
 import { Ago, counted, number } from '../../parts/figures.js';
 import { ago, SPANS } from '../../parts/filters.js';

@@ -3,7 +3,7 @@ import type { UseQueryResult } from '@tanstack/react-query';
 import { useEffect, useState } from 'react';
 import type { ReactNode } from 'react';
 import type { JsonObject } from '#contracts';
-import type { Validation } from '../../../../../libs/hooks/src/api/authoring-views.js';
+import type { Validation } from '#hooks/api';
 import { api, Unreachable } from '../../connection/api.js';
 import { QueryResult } from '../../parts/page.js';
 

@@ -1,7 +1,7 @@
 import { useRef, useState } from 'react';
 import type { ReactNode } from 'react';
 import { Navigate, useNavigate, useParams } from 'react-router';
-import type { HookSummary, SavedHook } from '../../../../../libs/hooks/src/api/views.js';
+import type { HookSummary, SavedHook } from '#hooks/api';
 import { useHasRights } from '../../connection/rights.js';
 import { to } from '../../parts/links.js';
 import { OtherChange } from '../../parts/other-change.js';

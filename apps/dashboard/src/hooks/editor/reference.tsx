@@ -3,7 +3,7 @@ import type { UseQueryResult } from '@tanstack/react-query';
 import { useState } from 'react';
 import type { ReactNode } from 'react';
 import { areaOf, isJsonObject, MANUAL } from '#contracts';
-import type { Variable } from '../../../../../libs/hooks/src/api/authoring-views.js';
+import type { Variable } from '#hooks/api';
 import { api } from '../../connection/api.js';
 import { QueryResult, Empty, Panel } from '../../parts/page.js';
 import { plain } from '../../parts/text.js';

@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
 import type { JsonObject } from '#contracts';
-import type { HookSummary, SavedHook } from '../../../../../libs/hooks/src/api/views.js';
+import type { HookSummary, SavedHook } from '#hooks/api';
 import { api } from '../../connection/api.js';
 import { Command } from '../../parts/command.js';
 import { OtherChange } from '../../parts/other-change.js';

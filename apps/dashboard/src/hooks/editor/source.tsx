@@ -8,7 +8,7 @@ import { EditorView, keymap, lineNumbers } from '@codemirror/view';
 import { tags } from '@lezer/highlight';
 import { useEffect, useEffectEvent, useImperativeHandle, useRef, useState } from 'react';
 import type { ReactNode, Ref } from 'react';
-import type { Validation } from '../../../../../libs/hooks/src/api/authoring-views.js';
+import type { Validation } from '#hooks/api';
 import { CLOSE_BRACES, completions, isAtKey, setTrigger } from './typing.js';
 
 const wavy = (colour: string): Record<string, string> => ({

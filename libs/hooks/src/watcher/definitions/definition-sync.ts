@@ -3,7 +3,7 @@ import type { OnApplicationBootstrap } from '@nestjs/common';
 import { DEFINITIONS_STREAM, locationOf } from '#contracts';
 import type { DefinitionFact } from '#contracts';
 import { Bus } from '#engine/bus';
-import { Log, throttled } from '#engine/service';
+import { FileWakeup, Log, throttled } from '#engine/service';
 import { drafts, EventStore, Leaders } from '#engine/store';
 import type { Term } from '#engine/store';
 import { Git } from '#git';
@@ -13,7 +13,6 @@ import { misnamedFileWarnings, parseDefinitions } from '../../files/workspace-fi
 import { factsOfLook } from '../../person-changes.js';
 import type { Look } from '../../person-changes.js';
 import { reconcile } from '../../reconcile.js';
-import { FileWakeup } from '../file-wakeup.js';
 import { SOURCE } from '../origin.js';
 import { definitionChanges } from './definition-changes.js';
 import { Lookout } from './lookout.js';

@@ -1,8 +1,8 @@
+import { Worktree } from '#checkouts/git';
 import { roleOf, runnerOf, taskNamedIn, valueAt, wantsWorktree } from '#contracts';
 import type { AgentRequest, Config, Json } from '#contracts';
 import type { EventStore } from '#engine/store';
 import type { Workspace } from '#workspace';
-import { Worktree } from '../../../../checkouts/src/git/worktree.js';
 
 /** From and to, in epoch milliseconds. */
 export type Period = [number, number];

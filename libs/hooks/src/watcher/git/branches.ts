@@ -3,7 +3,7 @@ import { join, relative } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { ifMissing } from '#contracts';
 import { TASK_BRANCHES } from '#contracts/branch-names';
-import { FileWakeup } from '../file-wakeup.js';
+import { FileWakeup } from '#engine/service';
 
 /** git writes a lock file and then renames it. Waiting makes one notification of the two. */
 const SETTLE_MS = 100;

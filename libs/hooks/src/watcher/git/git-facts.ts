@@ -1,9 +1,9 @@
+import { Worktree } from '#checkouts/git';
 import { featureOf, firstCharacters, OPERATIONS, parseTaskName } from '#contracts';
 import type { Fact, JsonObject } from '#contracts';
 import { parseTasklessOwner } from '#contracts/checkout-owners';
 import type { Git, Note } from '#git';
 import type { Workspace } from '#workspace';
-import { Worktree } from '../../../../checkouts/src/git/worktree.js';
 import type { Push } from './pushes.js';
 
 const TYPES = {

@@ -1,7 +1,7 @@
 import { statSync, watch } from 'node:fs';
 import type { FSWatcher } from 'node:fs';
 import { basename, dirname } from 'node:path';
-import { Wakeup } from '#engine/service';
+import { Wakeup } from './wakeup.js';
 
 /** How often to look when the system refuses to watch a path, as it does past its limit on watches. */
 const UNWATCHED_MS = 2000;

@@ -29,3 +29,19 @@ export const ENGINE_PART: Part = {
   ],
   background: [AddressPublisher],
 };
+
+export * from './api-module.js';
+export * from './ask-service.js';
+export * from './caller.js';
+export * from './controller.js';
+export * from './find-event.js';
+export * from './handlers.js';
+export * from './id-prefixes.js';
+export * from './json-body.js';
+export * from './long-poll.js';
+export * from './paging.js';
+export * from './read-models.js';
+export * from './rights.js';
+export * from './route-bus.js';
+export * from './search.js';
+export * from './validation.js';

@@ -1,5 +1,5 @@
 import { APP_GUARD } from '@nestjs/core';
-import type { Part } from '../../../engine/src/http/api-module.js';
+import type { Part } from '#engine/http';
 import { AccessGuard } from './access.guard.js';
 import { Authenticator } from './authenticator.js';
 import { AccessHandlers } from './handlers.js';
@@ -9,3 +9,5 @@ export const ACCESS_PART: Part = {
   handlers: [AccessHandlers],
   providers: [Authenticator, NamedTokens, { provide: APP_GUARD, useClass: AccessGuard }],
 };
+
+export * from './session-access.js';

@@ -1,8 +1,8 @@
-import type { Part } from '../../../engine/src/http/api-module.js';
+import type { Part } from '#engine/http';
 import { AgentCalls } from './agent-calls.js';
+import { AgentGuardReactor } from './agent-guard-reactor.js';
 import { AgentEventHandlers } from './handlers.js';
 import { ListenedEventsPublisher } from './listened-events-publisher.js';
-import { AgentGuardReactor } from './agent-guard-reactor.js';
 
 export const AGENT_HOOKS_PART: Part = {
   handlers: [AgentEventHandlers],

@@ -3,13 +3,11 @@ import { MessagePattern } from '@nestjs/microservices';
 import type { ActionDefinition } from '#actions';
 import { DEFINITIONS_STREAM, dispatcherPattern } from '#contracts';
 import type { DefinitionFact, DispatcherRequest } from '#contracts';
+import { DispatcherService } from '#engine/dispatch';
+import type { Answer, Dispatch, DispatchPlugin } from '#engine/dispatch';
 import { Metrics, Startup } from '#engine/service';
 import { EventStore } from '#engine/store';
 import type { Term } from '#engine/store';
-import type { Dispatch } from '../../../engine/src/dispatch/dispatch.js';
-import { DispatcherService } from '../../../engine/src/dispatch/dispatcher.service.js';
-import type { Answer } from '../../../engine/src/dispatch/dispatcher.service.js';
-import type { DispatchPlugin } from '../../../engine/src/dispatch/job.js';
 import { Definitions, longestRateWindow } from '../definitions.js';
 import { Executions } from './executions.js';
 import type { ExecutionsOptions } from './executions.js';
@@ -76,3 +74,5 @@ export class ExecutionRequests {
     return this.service.ask([request.job], ({ dispatch }) => dispatch.plugin(Executions).retry(request));
   }
 }
+
+export * from './execution-job.js';

@@ -1,13 +1,13 @@
-import type { Part } from '../../../engine/src/http/api-module.js';
-import { Reruns } from '../../../hooks/src/orchestrator/reruns.js';
-import { WorkflowPlaces } from '../../../sessions/src/orchestrator/workflow-places.js';
-import { ChainWorkflows } from '../../../tasks/src/orchestrator/chain-workflows.js';
+import type { Part } from '#engine/http';
+import { Reruns } from '#hooks/orchestrator';
+import { WorkflowPlaces } from '#sessions/orchestrator';
+import { ChainWorkflows } from '#tasks/orchestrator';
 import { WorkflowHandlers } from './handlers.js';
 import { RerunChecks } from './rerun-checks.js';
+import { WorkflowReactor } from './workflow-reactor.js';
 import { WorkflowRoles } from './workflow-roles.js';
 import { WorkflowViews } from './workflow-views.js';
 import { Workflows } from './workflows.js';
-import { WorkflowReactor } from './workflow-reactor.js';
 
 export const WORKFLOWS_PART: Part = {
   handlers: [WorkflowHandlers],
@@ -20,3 +20,5 @@ export const WORKFLOWS_PART: Part = {
   ],
   background: [WorkflowReactor],
 };
+
+export * from './workflow-views.js';

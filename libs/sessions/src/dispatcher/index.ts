@@ -2,12 +2,11 @@ import { Controller, Injectable } from '@nestjs/common';
 import { MessagePattern } from '@nestjs/microservices';
 import { dispatcherPattern } from '#contracts';
 import type { DispatcherRequest } from '#contracts';
+import { DispatcherService } from '#engine/dispatch';
+import type { Answer, Dispatch } from '#engine/dispatch';
 import { Metrics } from '#engine/service';
 import { EventStore } from '#engine/store';
 import type { Definitions } from '#hooks';
-import type { Dispatch } from '../../../engine/src/dispatch/dispatch.js';
-import { DispatcherService } from '../../../engine/src/dispatch/dispatcher.service.js';
-import type { Answer } from '../../../engine/src/dispatch/dispatcher.service.js';
 import { Sessions } from './sessions.js';
 
 @Injectable()
@@ -52,3 +51,5 @@ export class SessionRequests {
     return this.service.ask([request.job], ({ dispatch }) => dispatch.plugin(Sessions).answer(request));
   }
 }
+
+export * from './session-job.js';

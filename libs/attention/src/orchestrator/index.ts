@@ -1,18 +1,17 @@
-import type { Part } from '../../../engine/src/http/api-module.js';
-import { WaitingTasks } from '../../../tasks/src/orchestrator/waiting-tasks.js';
+import type { Part } from '#engine/http';
+import { ControlInbox, WaitingTasks } from '#tasks/orchestrator';
 import { AgentCosts } from './agent-costs.js';
 import { AttentionList } from './attention-list.js';
 import { AttentionMonitor } from './attention-monitor.js';
 import { AttentionStream } from './attention-stream.js';
 import { AttentionHandlers } from './handlers.js';
+import { NoticeReactor } from './notice-reactor.js';
 import { OpenWork } from './open-work.js';
 import { RecentTrouble } from './recent-trouble.js';
 import { Reports } from './reports.js';
 import { ServiceChecks } from './service-checks.js';
 import { StatusReader } from './status.js';
 import { TaskWaits } from './task-waits.js';
-import { NoticeReactor } from './notice-reactor.js';
-import { ControlInbox } from '../../../tasks/src/orchestrator/chain-starter.js';
 
 export const ATTENTION_PART: Part = {
   handlers: [AttentionHandlers],
@@ -30,3 +29,5 @@ export const ATTENTION_PART: Part = {
   ],
   background: [AttentionMonitor, NoticeReactor, { provide: ControlInbox, useExisting: NoticeReactor }],
 };
+
+export * from './service-checks.js';

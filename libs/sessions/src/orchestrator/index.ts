@@ -1,6 +1,6 @@
-import { SessionAccess } from '../../../access/src/orchestrator/session-access.js';
-import type { Part } from '../../../engine/src/http/api-module.js';
-import { ActiveSessions } from '../../../tasks/src/orchestrator/autostart.js';
+import { SessionAccess } from '#access/orchestrator';
+import type { Part } from '#engine/http';
+import { ActiveSessions } from '#tasks/orchestrator';
 import { StoredActiveSessions } from './active-sessions.js';
 import { AgentList } from './agent-list.js';
 import { Inboxes } from './inboxes.js';
@@ -34,3 +34,8 @@ export const SESSIONS_PART: Part = {
     WorktreeRequests,
   ],
 };
+
+export * from './read-session.js';
+export * from './session-streams.js';
+export * from './stranded-messages.js';
+export * from './workflow-places.js';

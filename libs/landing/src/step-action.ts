@@ -1,9 +1,9 @@
 import { z } from 'zod';
+import { defineAction } from '#actions';
 import { worktreeSettings } from '#contracts';
-import { LANDING_ACTION } from '../steps.js';
 import type { GithubSettings, WorktreeSettings } from '#contracts';
-import type { LandingStep } from '../steps.js';
-import { defineAction } from '../../../actions/src/action-definition.js';
+import { LANDING_ACTION } from './steps.js';
+import type { LandingStep } from './steps.js';
 
 /** One step of the merge queue. Only Hookline requests it, so no hook file can name it. */
 export const landing = defineAction({

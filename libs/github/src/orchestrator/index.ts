@@ -1,8 +1,8 @@
-import type { Part } from '../../../engine/src/http/api-module.js';
+import type { Part } from '#engine/http';
 import { GithubNotices } from './github-notices.js';
 import { GithubReader } from './github-reader.js';
-import { IssuePoller } from './issue-poller.js';
 import { WebhookHandlers } from './handlers.js';
+import { IssuePoller } from './issue-poller.js';
 import { IssueRecords } from './issue-records.js';
 import { IssueTasks } from './issue-tasks.js';
 import { PullRequestRuns } from './pull-request-runs.js';
@@ -13,3 +13,6 @@ export const GITHUB_PART: Part = {
   providers: [PullRequestRuns],
   background: [GithubNotices, GithubReader, IssuePoller, IssueRecords, IssueTasks, PullRequests],
 };
+
+export * from './github-notices.js';
+export * from './pull-request-runs.js';

@@ -1,4 +1,4 @@
-import type { Part } from '../../../engine/src/http/api-module.js';
+import type { Part } from '#engine/http';
 import { EventHandlers } from './event-handlers.js';
 import { EventStreams } from './event-streams.js';
 import { HistoryHandlers } from './history-handlers.js';

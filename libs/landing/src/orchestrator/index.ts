@@ -1,13 +1,12 @@
-import type { Part } from '../../../engine/src/http/api-module.js';
+import type { Part } from '#engine/http';
+import { ApprovedTasks, CommitSteps } from '#tasks/orchestrator';
+import { commitStep } from '../step-requests.js';
 import { LandingHandlers } from './handlers.js';
+import { LandingDriver } from './landing-driver.js';
 import { LandingTasks } from './landing-tasks.js';
 import { MergeQueue } from './merge-queue.js';
 import { QueueRuns } from './queue-runs.js';
 import { TargetAudit } from './target-audit.js';
-import { LandingDriver } from './landing-driver.js';
-import { ApprovedTasks } from '../../../tasks/src/orchestrator/autostart.js';
-import { CommitSteps } from '../../../tasks/src/orchestrator/transitions.js';
-import { commitStep } from '../step-requests.js';
 
 export const LANDING_PART: Part = {
   handlers: [LandingHandlers],
@@ -19,3 +18,8 @@ export const LANDING_PART: Part = {
   ],
   background: [MergeQueue, LandingDriver, { provide: ApprovedTasks, useExisting: TargetAudit }],
 };
+
+export * from './landing-driver.js';
+export * from './landing-tasks.js';
+export * from './queue-runs.js';
+export * from './target-audit.js';

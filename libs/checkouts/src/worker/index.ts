@@ -1,0 +1,3 @@
+export * from './in-checkout.js';
+export * from './task-worktree.js';
+export * from './taskless-worktree.js';

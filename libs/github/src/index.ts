@@ -1,0 +1,2 @@
+export * from './pull-request-state.js';
+export * from './wait-on-pull-request.js';

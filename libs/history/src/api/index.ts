@@ -1,0 +1,3 @@
+export * from './event-routes.js';
+export * from './routes.js';
+export * from './views.js';

@@ -1,0 +1,2 @@
+export * from './executor.js';
+export * from './landing.controller.js';

@@ -1,0 +1,4 @@
+export * from './handed-hooks.js';
+export * from './runners/events.js';
+export * from './session-executor.js';
+export * from './tools.controller.js';

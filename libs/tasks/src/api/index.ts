@@ -1,0 +1,3 @@
+export * from './plan-routes.js';
+export * from './routes.js';
+export * from './views.js';

@@ -1,0 +1,1 @@
+export * from './worktree-sweeper.js';
