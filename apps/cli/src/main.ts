@@ -30,7 +30,7 @@ async function main(): Promise<void> {
   process.exit();
 }
 
-/** Says what went wrong. 1 is a refusal or a failure, and 2 is wrong usage. */
+/** 1 is a refusal or a failure, and 2 is wrong usage. */
 function exitCodeFor(error: unknown): number {
   if (error instanceof CommanderError) return error.exitCode === 0 ? 0 : 2;
   const { code = 'internal', details = {} } = error instanceof HooklineError ? error : {};

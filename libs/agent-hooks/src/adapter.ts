@@ -1,26 +1,20 @@
 import { GUARDED_AGENT_EVENTS, isJsonObject } from '#contracts';
 import type { AgentEventType, AgentReport, Json, JsonObject, ToolKind } from '#contracts';
 
-/** What a CLI wrote to a hook's stdin, in Hookline's words. `files` are as the CLI wrote them. */
+/** `files` are as the CLI wrote them. */
 export type HookCall = Omit<AgentReport, 'agent' | 'fileName'> & { type: AgentEventType; files: string[] };
 
-/** One CLI's dialect of hooks. */
 export interface HookAdapter {
-  /** Its hook file, relative to the project. */
+  /** The CLI's hook file, relative to the project. */
   file: string;
-  /** What a new hook file has beside `hooks`. */
   header?: JsonObject;
-  /** What a person must do before the CLI runs the file's hooks. */
   advice: string;
-  /** By the CLI's names for them. */
+  /** Keyed by the CLI's own event names. */
   events: Record<string, AgentEventType>;
-  /** One item of an event's list in the hook file. */
   entry(command: string, seconds: number): JsonObject;
-  /** `undefined` for an event that Hookline has no name for. */
   read(input: JsonObject): HookCall | undefined;
-  /** The answer that refuses a call. No answer lets it pass. */
+  /** A hook that gives no answer lets the call pass. */
   deny(type: AgentEventType, reason: string): JsonObject;
-  /** The answer that shows the person a text, and lets the call pass. */
   warn(text: string): JsonObject;
 }
 
@@ -30,7 +24,6 @@ export function secondsFor(type: AgentEventType): number {
   return type === 'agent:session-ended' ? 3 : 30;
 }
 
-/** The `hooks` of a hook file, which run `command` for these events. */
 export function hooksFor(
   adapter: HookAdapter,
   command: string,
@@ -44,13 +37,11 @@ export function textOf(value: Json | undefined): string | undefined {
   return typeof value === 'string' && value !== '' ? value : undefined;
 }
 
-/** The names of a CLI's tools, by kind. */
 export type ToolNames = Partial<Record<ToolKind, RegExp>>;
 
 const PATH_KEYS = ['file_path', 'notebook_path', 'path'];
 const PATCHED_FILE = /^\*\*\* (?:(?:Add|Update|Delete) File|Move to): (.+)$/gm;
 
-/** Reads the input that Claude Code, Codex and Gemini share. `events` and `tools` are in one CLI's words. */
 export function readCall(
   input: JsonObject,
   events: HookAdapter['events'],
@@ -76,7 +67,6 @@ export function readCall(
   };
 }
 
-/** The file that a tool's input names, or those of the patch that it holds. */
 function filesIn(fields: JsonObject): string[] {
   const named = PATH_KEYS.flatMap((key) => textOf(fields[key]) ?? []);
   if (named.length > 0) return named;

@@ -3,15 +3,11 @@ import type { AgentFact, AgentVerdict, HookRequest, InlineHook } from '#contract
 import { currentStep, deciderOnHistory, explainFailure, failureOf, MAX_FAILURES } from '#engine';
 import type { ExecutionState, StreamEvent } from '#engine';
 
-/**
- * The decisions for one call of an agent's CLI. Its event is recorded with the verdict of its guards. The stops of one
- * conversation share a stream, so that their refusals can be counted; any other call has a stream of its own.
- */
+/** The stops of one conversation share a stream, so that their refusals can be counted. Any other call has its own. */
 
 export type AgentGuardRequest = HookRequest<{ trigger: AgentFact; guarding: object }>;
 export type AgentCallFact = AgentGuardRequest | AgentFact;
 
-/** A guard that is known to fail before it runs. */
 export type Denial = { hookName: string; reason: string };
 
 type AgentCallCommand = { stopRetries: number } & (
@@ -25,7 +21,6 @@ export const AGENT_CALL = deciderOnHistory<AgentCallCommand, AgentCallFact>((his
   return outcomeIn(history, request) ? [] : settleAgentCall(history, request, executions, stopRetries);
 });
 
-/** The event that has answered a request for guards. */
 export function outcomeIn<Event extends StreamEvent<AgentCallFact>>(
   events: Event[],
   { id }: { id: string },
@@ -33,10 +28,7 @@ export function outcomeIn<Event extends StreamEvent<AgentCallFact>>(
   return events.find(({ type, causationid }) => type !== HOOK_REQUESTED && causationid === id);
 }
 
-/**
- * The event, or a request for its guards. With `denials` the verdict is known, so the agent need not wait for a worker:
- * the event follows at once, and the guards still run and are recorded.
- */
+/** With `denials` the verdict is known, so the event follows at once. The guards still run and are recorded. */
 function requestAgentCall(
   history: AgentCallFact[],
   call: AgentFact,
@@ -53,7 +45,6 @@ function requestAgentCall(
   return [request, withVerdict(history, trigger, denials.map(explainDenial), stopRetries)];
 }
 
-/** The event, once all of its guards have ended. */
 function settleAgentCall(
   history: AgentCallFact[],
   request: AgentGuardRequest,
@@ -70,7 +61,6 @@ export function verdictOf({ data }: AgentFact): AgentVerdict {
   return data.denied ? { denied: true, reason: data.reason } : { denied: false, warning: gaveUpNotice(data) };
 }
 
-/** What a person is told when an agent may stop although a guard fails. */
 export function gaveUpNotice({ agent, gaveUpAfter, reason }: AgentFact['data']): string | undefined {
   if (gaveUpAfter === undefined) return undefined;
   return `Hookline gave up and let ${agent} stop, after sending it back ${gaveUpAfter === 1 ? 'once' : `${gaveUpAfter} times`} (agentHooks.stopRetries). ${reason}`;

@@ -4,7 +4,6 @@ import { claude } from './claude.js';
 
 const TOOLS: ToolNames = { shell: /^Bash$/, edit: /^apply_patch$/, read: /^view_image$/, mcp: /^mcp__/ };
 
-/** Codex has Claude Code's entries and answers. */
 export const codex: HookAdapter = {
   ...claude,
   file: '.codex/hooks.json',

@@ -13,7 +13,7 @@ const TOOLS: ToolNames = {
   mcp: /-/,
 };
 
-/** Copilot's own input does not name its event. The first of these fields that it has tells which it is. */
+/** Copilot's input does not name its event, so the first of these fields that is present decides. */
 const EVENT_FIELDS = {
   toolResult: 'postToolUse',
   errorContext: 'errorOccurred',

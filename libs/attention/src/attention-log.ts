@@ -6,11 +6,9 @@ export type AttentionFact =
   | Fact<'attention:raised', AttentionItem>
   | Fact<'attention:cleared', AttentionItem & { dismissed?: true }>;
 
-/** The state of the attention stream: what people have been told of, and what they have dismissed. */
 export class AttentionLog {
   version = 0;
   readonly raised = new Map<string, AttentionItem>();
-  /** When each id was last dismissed. */
   readonly dismissed = new Map<string, string>();
 
   apply({ type, data, time }: AttentionFact & { time: string }): void {

@@ -9,16 +9,12 @@ import { subjectOf } from '#tasks';
 import type { Task } from '#tasks/api';
 import type { Finding } from './finding.js';
 
-/** The failures and messages that a person should see. No work waits for them, so they can be dismissed. */
-
 /** When the item with this kind and key was last dismissed. What happened up to then stays off the list. */
 export type DismissedAt = (kind: AttentionKind, key: string) => string | undefined;
 
-/** An execution that went wrong, and that no later run of its hook on its subject has replaced. */
 export interface FailedRun {
   execution: ExecutionState;
   subject?: string;
-  /** The task that the execution is about, as it is now. */
   task?: Task;
 }
 
@@ -117,7 +113,6 @@ export function strandedFinding({ message, workplace, role, status }: StrandedMe
   };
 }
 
-/** The first finding of each key that is not dismissed, with a count of the others in its text. */
 function latestOfEachKey(findings: Finding[], dismissedAt: DismissedAt): Finding[] {
   const groups = new Map<string, { latest: Finding; earlier: number }>();
   for (const finding of findings) {

@@ -14,12 +14,10 @@ export type ReportLists = Pick<Report, 'needsYou' | 'inProgress' | 'notStarted' 
   };
 
 export interface ReportInput {
-  /** Every task, as it is now. */
   tasks: IndexedTask[];
   /** The unfinished tasks whose waits were read a moment earlier, as `needsYou` was. */
   open: WaitingTask[];
   needsYou: AttentionItem[];
-  /** The time at which each task last finished in the period, oldest first. */
   endings: ReadonlyMap<string, string>;
   since: string;
 }

@@ -7,8 +7,6 @@ import type { Finding } from './finding.js';
 import { describeWait } from './wait-wording.js';
 import type { Wait } from './waiting-for.js';
 
-/** The tasks, sessions, workflows and chains that will not go on without a person. */
-
 /** The kind of item for each kind of wait. Any other wait is listed by its cause: a session, or a missing service. */
 const TASK_KINDS: Partial<Record<WaitingFor['kind'], AttentionKind>> = {
   blocked: 'blocked',
@@ -99,7 +97,7 @@ export function workflowFinding({ id, stageName, updatedAt, waiting }: WorkflowD
   };
 }
 
-/** For a chain that missed its start, because its last dependency was imported as done. */
+/** A chain misses its start when its last dependency is imported as done. */
 export function chainFinding(id: string): Finding {
   return {
     kind: 'chain',

@@ -12,20 +12,18 @@ import type { Wait } from './waiting-for.js';
 /** The one place that words a task's wait, and says whether it needs a person and what they can do. */
 
 type Wording = Omit<WaitingFor, 'text' | 'command' | 'needsPerson'> & {
-  /** Follows the task's name, or "it". With `isClause` it has a subject of its own. */
+  /** Follows the task's name, or "it". With `isClause`, the words have a subject of their own. */
   words: string;
   isClause?: true;
-  /** Default: it has a remedy. */
+  /** Default: true if there is a remedy, or `reason` is one of `STUCK`. */
   needsPerson?: boolean;
-  /** Why the job that the task waits for is not running. */
   reason?: WaitReason;
 };
 
 const UNTESTED_ADVICE = 'set landing.verify, or "verify: none" to land untested work';
-/** A job that waits for one of these will not go on by itself. */
+/** A job that waits for one of these reasons will not go on by itself. */
 const STUCK: WaitReason['code'][] = ['no-worker', 'no-dispatcher', 'setup'];
 
-/** The text calls the task "it", or by `name` if one is given. */
 export function describeWait(wait: Wait, task: Approved, name?: string): WaitingFor {
   const { kind, words, isClause, reason, needsPerson, remedy, ...links } = wordingOf(wait, task);
   const opening = isClause ? (name === undefined ? '' : `${name}: `) : `${name ?? 'it'} `;

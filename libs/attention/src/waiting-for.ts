@@ -8,7 +8,6 @@ import type { Session } from '#sessions/api';
 import { startObstacle, subjectOf } from '#tasks';
 import type { Board, StartContext, StartObstacle, TaskEntry } from '#tasks';
 
-/** What an unfinished task waits for. `describeWait` puts it into words, and says what a person can do about it. */
 export type Wait =
   | Hold
   | QueueWait
@@ -26,31 +25,24 @@ export type Wait =
   | { on: 'block'; rejectionLimit?: number }
   | { on: 'backlog' | 'start' };
 
-/** An unfinished execution about a task. `reason` says why it is not running. */
 export interface OpenExecution {
   executionId: string;
   hookName: string;
   reason?: WaitReason;
 }
 
-/** All that bears on what a task waits for, beside its own board. */
 export interface TaskContext {
-  /** The task's sessions, oldest first, each with the dispatcher's reason if it is not running. */
   sessions: (Session & { reason?: WaitReason })[];
   /** An agent has worked on the task in its present status before, so `task retry` would start it again. */
   hadAgent?: boolean;
   executions: OpenExecution[];
   /** Hookline has yet to act on an event about the task. `reason` is set if no dispatcher is there to do so. */
   unread?: { reason?: WaitReason };
-  /** For a `todo` task. */
   start?: StartContext;
-  /** The cycle of dependencies that a `todo` task is in. */
   cycle?: string[];
   /** The limit of `autostart`, if that starts this task. */
   autostart?: number;
-  /** For a `landing` task: why it stays out of the queue. */
   hold?: Hold;
-  /** For a `landing` task, when `landing` is set. */
   queue?: QueueView;
   /** In place of `queue`, and for a task of any status, when tasks land through pull requests. */
   pullRequest?: PullRequestView;

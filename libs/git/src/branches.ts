@@ -22,12 +22,10 @@ export async function tipOfTarget(git: Git, branch: string): Promise<string> {
   );
 }
 
-/** `filters` are options of `git for-each-ref`. */
 export function branchesOf(git: Git, ...filters: string[]): Promise<string[]> {
   return git.lines('for-each-ref', '--format=%(refname:lstrip=2)', ...filters, 'refs/heads');
 }
 
-/** How the repository's file system compares names. */
 export async function nameFolding(git: Git): Promise<(name: string) => string> {
   const ignoresCase = (await git.ask('config', '--bool', 'core.ignoreCase')) === 'true';
   return (name) => (ignoresCase ? name.normalize().toLowerCase() : name);
@@ -47,7 +45,6 @@ export async function branchClash(git: Git, branch: string): Promise<string | un
   );
 }
 
-/** Returns false if the branch exists already. */
 export async function createBranch(git: Git, branch: string, start = 'HEAD'): Promise<boolean> {
   const clash = await branchClash(git, branch);
   if (clash !== undefined) throw new GitError(clash);
@@ -99,7 +96,6 @@ export function setRef(git: Git, ref: string, commit: string | undefined): Promi
   });
 }
 
-/** git at the top of the checkout that is on a branch. `git` is in the main checkout. */
 export async function checkoutOf(git: Git, branch: string): Promise<Git | undefined> {
   // git does not know where the main checkout is if its git folder is elsewhere, as a submodule's is.
   if ((await git.branch()) === branch) return git.top();
@@ -108,8 +104,8 @@ export async function checkoutOf(git: Git, branch: string): Promise<Git | undefi
 }
 
 /**
- * Says what is in progress on a branch. One that is being rebased or bisected looks as if it were not checked out, and
- * aborting a rebase would undo a move.
+ * A branch that is being rebased or bisected looks as if it were not checked out, and aborting a rebase would undo a
+ * move.
  */
 export async function operationOn(
   git: Git,

@@ -58,7 +58,7 @@ export function pathList(paths: string[]): string {
   return paths.slice(0, MAX_NAMED).join(', ') + others;
 }
 
-/** git does not look at a file that is marked assume-unchanged or skip-worktree. This removes those marks. */
+/** git does not look at a file that is marked assume-unchanged or skip-worktree. */
 export async function revealHiddenChanges(top: Git): Promise<void> {
   const entries = await top.names('ls-files', '-v', '-z');
   const marked = (tags: RegExp): string[] =>
@@ -84,13 +84,11 @@ export function statIn(top: Git, path: string): Stats | undefined {
 export interface Tolerance {
   /** How long to wait for the lock of a git that we did not start, such as a person's or an editor's. */
   patienceMs?: number;
-  /** Called while waiting for another git's lock, which it may clear. */
   whileLocked?: () => Promise<void> | undefined;
-  /** The caller is about to end the merge that is in progress. */
   endsMerge?: boolean;
 }
 
-/** Says what is in progress in a checkout. Staging there would mark someone's conflicts as resolved. */
+/** Staging during someone's operation would mark their conflicts as resolved. */
 export async function operationInProgress(
   git: Git,
   { patienceMs = LOCK_PATIENCE_MS, whileLocked, endsMerge }: Tolerance = {},

@@ -3,7 +3,6 @@ import type { Git } from './git.js';
 
 const FROM_STDIN = ['--pathspec-from-file=-', '--pathspec-file-nul'];
 
-/** Commits the changes under some pathspecs, and returns their paths. Whatever else is staged stays staged. */
 export async function commitPaths(git: Git, pathspecs: string[], message: string): Promise<string[]> {
   // `git add` and `git commit` both fail on a path that matches nothing, so each is given exact names.
   const top = await git.top();
@@ -16,7 +15,6 @@ export async function commitPaths(git: Git, pathspecs: string[], message: string
   return files;
 }
 
-/** Commits all changes in a checkout but those to `except`, and returns their paths. A merge is ended even with none. */
 export async function commitAll(
   top: Git,
   except: string[],
@@ -34,10 +32,7 @@ export async function stageAll(top: Git, except: string[]): Promise<void> {
   await top.feed(pathspecs, 'add', '--all', '--sparse', ...FROM_STDIN);
 }
 
-/**
- * Brings the index up to the last commit, for that commit's files. With `--only`, what a pre-commit hook stages goes
- * into a temporary index, and the real one keeps the earlier text.
- */
+/** With `--only`, what a pre-commit hook stages goes into a temporary index, and the real index falls behind. */
 export async function syncIndex(top: Git): Promise<void> {
   const committed = new Set(
     await top.names('diff-tree', '-r', '--root', '--no-commit-id', '--name-only', '-z', 'HEAD', '--'),

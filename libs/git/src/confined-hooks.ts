@@ -19,7 +19,6 @@ const SHIM = `#!/bin/sh\neval "exec $${RUN_HOOK}"'/"\${0##*/}" "$@"'\n`;
 /** The git commands that a hook can make fail. */
 const REFUSABLE = ['commit', 'hook', 'push', 'worktree'];
 
-/** Whether a command may run hooks in a linked worktree other than the one around `home`, which is the user's own. */
 export function runsTaskHooks({ args, cwd, input }: Invocation, home: string): boolean {
   // The gits that `submodule` starts would run the shims, and so the superproject's hooks.
   if (isQuery(args, input) || ['config', 'submodule'].includes(args[0] ?? '')) return false;

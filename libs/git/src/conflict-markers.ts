@@ -8,7 +8,6 @@ const USUAL_SIZE = 7;
 const MARKER = '^(<{7,}|>{7,})( |\r?$)';
 const DIFF = ['diff-tree', '-r', '--find-renames', '--text', '--ignore-cr-at-eol', `-G${MARKER}`];
 
-/** Fails and names the files to which `tree` adds a conflict marker that the commit `base` does not have. */
 export async function refuseConflictMarkers(top: Git, base: string, tree: string): Promise<void> {
   const git = top.with(NO_PERSONAL_ATTRIBUTES);
   const changes = await git.run(...DIFF, '--diff-filter=d', '--name-status', '-z', base, tree);

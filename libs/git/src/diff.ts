@@ -8,10 +8,7 @@ import { NO_PERSONAL_ATTRIBUTES } from './settings.js';
 
 const STAT_COLUMNS = 120;
 
-/**
- * The patch or the summary between two trees, cut after the last whole line within `maxBytes`. It is written to a
- * file, so that a diff of any size takes little memory.
- */
+/** The diff is written to a file, so that any size takes little memory. The cut is after a whole line. */
 export async function diffOf(
   git: Git,
   { from, to, stat, maxBytes }: { from: string; to: string; stat?: boolean; maxBytes: number },

@@ -14,7 +14,6 @@ export interface Installed {
   change: 'written' | 'joined' | 'chained' | 'kept';
 }
 
-/** Hookline's part in one repository's git hooks. */
 export class GitHooks {
   readonly notesFolder: string;
   readonly recorder: string;
@@ -31,7 +30,7 @@ export class GitHooks {
     return new GitHooks(git, await git.sharedFolder());
   }
 
-  /** Whether all four git hooks call Hookline. Another tool may have overwritten them. */
+  /** Another tool may have overwritten the hooks. */
   async areInstalled(): Promise<boolean> {
     const folder = await this.folder();
     const isActive = async (path: string): Promise<boolean> =>
@@ -116,7 +115,7 @@ async function removeLineFromCopies(path: string): Promise<void> {
   }
 }
 
-/** Reads a script as `latin1`, which gives any bytes back as they were. */
+/** `latin1` gives any bytes back as they were. */
 async function readScript(path: string): Promise<string> {
   return (await readFile(path, 'latin1').catch(ifMissing)) ?? '';
 }

@@ -50,17 +50,14 @@ export class Git {
     return this.in(await this.run('rev-parse', '--show-toplevel'));
   }
 
-  /** Runs git and returns its output. A failure throws git's own message. */
   async run(...args: string[]): Promise<string> {
     return succeeded(args, await this.attempt(args));
   }
 
-  /** For a command that reads names from stdin, each ended by a NUL. */
   async feed(names: string[], ...args: string[]): Promise<string> {
     return succeeded(args, await this.attempt(args, names.map((name) => `${name}\0`).join('')));
   }
 
-  /** For a command that prints names, each ended by a NUL. */
   async names(...args: string[]): Promise<string[]> {
     return (await this.run(...args)).split('\0').filter(Boolean);
   }
@@ -87,7 +84,6 @@ export class Git {
     return this.run('rev-parse', '--absolute-git-dir');
   }
 
-  /** None when HEAD is detached. */
   async branch(): Promise<string | undefined> {
     return (await this.ask('symbolic-ref', '--quiet', 'HEAD'))?.replace(/^refs\/heads\//, '');
   }
@@ -96,15 +92,12 @@ export class Git {
     return this.run('rev-parse', '--path-format=absolute', '--git-common-dir');
   }
 
-  /**
-   * Runs `work` under Hookline's lock on the repository and its worktrees. A second writer waits, where git's own
-   * locks would fail it.
-   */
+  /** A second writer waits for Hookline's lock, where git's own locks would fail it. */
   async exclusively<Result>(work: (git: Git) => Promise<Result>): Promise<Result> {
     return this.holding(join(await this.sharedFolder(), 'hookline-lock'), work);
   }
 
-  /** Takes a lock, unless it is held. The commands of the `git` that `work` is given keep it even if this process dies. */
+  /** Re-entrant. Commands of the `git` given to `work` keep the lock even if this process dies. */
   holding<Result>(path: string, work: (git: Git) => Promise<Result>): Promise<Result> {
     if (path in this.locks) return work(this);
     return withLock(path, this.signal, (lock) =>

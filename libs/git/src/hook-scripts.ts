@@ -6,16 +6,13 @@ const RECORD = 'sh "$(git rev-parse --git-common-dir)/hookline/record"';
 const SILENT = '>/dev/null 2>&1';
 
 /**
- * Git LFS installs the same four hooks. It compares the first 1,024 bytes of each, without white space at the ends,
- * with its own text. It replaces a blank one, keeps its own, and refuses any other.
+ * Git LFS installs the same four hooks. It compares the first 1,024 bytes of each, trimmed, with its own text, and
+ * replaces a blank hook, keeps its own, and refuses any other.
  */
 const PAST_LFS = `${' '.repeat(1024)}\n`;
 const LFS_HOOK = /^#!\/bin\/sh\ncommand -v git-lfs [^\n]*\ngit lfs [\w-]+ "\$@"\s*$/;
 
-/**
- * The line that is added to a git hook. It has no absolute path and does nothing in other repositories, so it can be
- * committed.
- */
+/** The line has no absolute path and does nothing in other repositories, so it can be committed. */
 function lineFor(hook: GitHook): string {
   if (hook !== 'pre-push') return `${RECORD} ${hook} "$@" </dev/null ${SILENT} || : ${MARK}\n`;
   // The refs come on stdin, which the rest of the script may need too.
@@ -23,7 +20,7 @@ function lineFor(hook: GitHook): string {
   return `hookline_refs=$(mktemp) && cat >${copy} && { ${RECORD} ${hook} "$@" <${copy} ${SILENT}; exec <${copy}; rm -f ${copy}; } || : ${MARK}\n`;
 }
 
-/** A hook of our own. With `yieldsToLfs` it has no "#!" line, so git runs it with `sh` and Git LFS may replace it. */
+/** With `yieldsToLfs` the script has no "#!" line, so git runs it with `sh` and Git LFS may replace it. */
 export function newScript(hook: GitHook, yieldsToLfs: boolean): string {
   return `${yieldsToLfs ? PAST_LFS : '#!/bin/sh\n'}${lineFor(hook)}`;
 }
@@ -37,7 +34,7 @@ export function withoutLine(script: string): string {
   return lines.join('') || '#!/bin/sh\n';
 }
 
-/** A shell script with today's line, which comes first as the script may exit. `undefined` for any other program. */
+/** Hookline's line comes first, as the script may exit, but last in Git LFS's hook. `undefined`: not a shell script. */
 export function withLine(hook: GitHook, script: string): string | undefined {
   const theirs = withoutLine(script);
   if (LFS_HOOK.test(theirs)) {

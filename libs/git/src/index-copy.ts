@@ -5,7 +5,6 @@ import { ifMissing } from '#contracts';
 import { revealHiddenChanges } from './checkout-state.js';
 import type { Git } from './git.js';
 
-/** Runs `work` with a copy of a checkout's index in which no change is hidden. The real index is not touched. */
 export async function withIndexCopy<Result>(top: Git, work: (git: Git) => Promise<Result>): Promise<Result> {
   const folder = await mkdtemp(join(tmpdir(), 'hookline-index-'));
   try {

@@ -4,7 +4,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 
 const RETRY_MS = 25;
 
-/** Runs `work` under a file lock that excludes other processes too. The system frees the lock of a process that dies. */
+/** The system frees the file lock of a process that dies. */
 export async function withLock<Result>(
   path: string,
   signal: AbortSignal,

@@ -9,10 +9,7 @@ export interface NewCommit {
   message: string;
 }
 
-/**
- * Merges two commits apart from any checkout, and moves no branch. So a conflict or a crash leaves nothing half done.
- * With `conflicts`, the tree has them marked.
- */
+/** Touches no checkout or branch, so a conflict or a crash leaves nothing half done. The tree has conflicts marked. */
 export async function mergeTree(
   git: Git,
   ours: string,
@@ -34,7 +31,7 @@ export async function mergeTree(
   throw new GitError(`git merge failed: ${stderr}${advice}`);
 }
 
-/** Makes a commit that is on no branch, signed if the user's commits are. It runs no git hook. */
+/** Runs no git hook. */
 export async function commitTree(git: Git, { tree, parents, message }: NewCommit): Promise<string> {
   // `commit-tree` does not read `commit.gpgSign`.
   const signing = (await git.ask('config', '--bool', 'commit.gpgSign')) === 'true' ? ['--gpg-sign'] : [];

@@ -31,10 +31,8 @@ export async function hasMergeHooks(main: Git): Promise<boolean> {
 }
 
 /**
- * Runs the user's merge hooks in a temporary checkout, which it puts in the state of a merge that is about to be
- * committed. Returns the message as they leave it. `git merge` itself would also run the hooks that announce a commit,
- * though this one may never reach a branch. A commit with one parent is a squash, for which only the hooks on the
- * message run.
+ * `git merge` itself would also run the hooks that announce a commit, though this commit may never reach a branch. For
+ * a squash (one parent) only the hooks on the message run. Returns the message as the hooks leave it.
  */
 export async function runMergeHooks(inside: Git, { tree, parents, message }: NewCommit): Promise<string> {
   const [ours = '', theirs] = parents;

@@ -9,10 +9,7 @@ import { withIndexCopy } from './index-copy.js';
 const MAX_PATHSPECS = 500;
 const MAX_WATCHED = 20;
 
-/**
- * Says what work of a person's keeps a branch from being moved forward. It takes no lock and changes nothing.
- * `patienceMs` is how long to wait for the lock of another git.
- */
+/** Takes no lock and changes nothing. `patienceMs` is how long to wait for the lock of another git. */
 export async function obstacleToMove(
   git: Git,
   branch: string,
@@ -26,7 +23,6 @@ export async function obstacleToMove(
   return `uncommitted work in ${checkout.cwd} is in the way: ${pathList(files)}; commit, stash or move it`;
 }
 
-/** The files and folders in which the end of an obstacle to a move would show. */
 export async function pathsOfObstacle(git: Git, branch: string, from: string, to: string): Promise<string[]> {
   const [shared, checkout] = [await git.sharedFolder(), await checkoutOf(git, branch)];
   if (!checkout) return [shared];
@@ -36,7 +32,6 @@ export async function pathsOfObstacle(git: Git, branch: string, from: string, to
   return [shared, await checkout.ownFolder(), ...some];
 }
 
-/** The changed, untracked and ignored files that a fast-forward would overwrite. */
 async function filesInTheWay(top: Git, from: string, to: string): Promise<string[]> {
   const moving = new Set(await top.names('diff-tree', '-r', '--name-only', '-z', from, to));
   // git leaves alone a submodule's folder, and a path whose new content is staged already.

@@ -1,7 +1,7 @@
 export const GIT_HOOKS = ['post-commit', 'post-merge', 'post-checkout', 'pre-push'] as const;
 export type GitHook = (typeof GIT_HOOKS)[number];
 
-/** The script that git's hooks call. It writes a note file for the watcher, so it needs neither Node nor a server. */
+/** git's hooks call this script, which writes a note file for the watcher and so needs neither Node nor a server. */
 export const RECORDER = `#!/bin/sh
 # Written by "hookline git install-hooks". Notes what git has done, for Hookline to pick up.
 own=$(git rev-parse --git-dir) || exit
@@ -24,19 +24,15 @@ export interface Note {
   hook: GitHook;
   /** The previous commit of a checkout, or the remote of a push. */
   argument: string;
-  /** A checkout changed the branch, not only some files. */
   isSwitch: boolean;
   commit: string;
   branch?: string;
   /** `HOOKLINE_CAUSE`, if a hook or an agent ran git. */
   cause?: string;
-  /** What a push is about to set on the remote. */
   updates: { ref: string; object: string }[];
-  /** Whether `updates` is git's own list. */
   isComplete: boolean;
 }
 
-/** Parses a note. `undefined` if it is not completely written yet. */
 export function readNote(text: string): Note | undefined {
   const [name, argument = '', flag, commit = '', ref, cause, end, ...pushed] = text.split('\n');
   const hook = GIT_HOOKS.find((known) => known === name);

@@ -13,17 +13,15 @@ import { sendSignal, shellLine } from '#workspace';
 const IDLE_MS = 1000;
 const EXIT_CODE_DIGITS = 3;
 
-/** The shells that wait for a command, by their environment. */
 const idle = new Map<string, Set<QueryShell>>();
 
 export interface Answer {
-  /** None if the shell ended before the command did. */
   exitCode?: number;
   stdout: string;
   stderr: string;
 }
 
-/** Runs a program that reads no input, and that does no harm if it outlives this process. */
+/** Only for a program that reads no input, and does no harm if it outlives this process. */
 export function runInShell(argv: string[], env: NodeJS.ProcessEnv, signal: AbortSignal): Promise<Answer> {
   const key = JSON.stringify(env);
   const [shell = new QueryShell(key, env)] = idle.get(key) ?? [];
@@ -80,10 +78,6 @@ class QueryShell {
   }
 }
 
-/**
- * The text that comes before `end`; none if the pipe closes first. The pipe keeps this process alive only during the
- * read.
- */
 function readUntil(end: string, pipe: Socket): Promise<string | undefined> {
   return new Promise((resolve) => {
     let text = '';

@@ -117,7 +117,7 @@ const FIXED_VARIABLES = {
   LANGUAGE: 'en',
 };
 
-/** The environment of every git that Hookline runs. Settings given there outrank all of git's files. */
+/** Settings given in the environment outrank all of git's files. */
 export function gitEnvironment(
   additions: Record<string, string>,
   settings: Settings,

@@ -18,7 +18,6 @@ export interface Invocation {
   cwd: string;
   env: NodeJS.ProcessEnv;
   input: string;
-  /** The descriptors of the locks that the caller holds. */
   locks: number[];
   signal: AbortSignal;
 }
@@ -66,7 +65,6 @@ export async function spawnGit(invocation: Invocation): Promise<GitResult> {
   return { exitCode, stdout: stdout.replace(/\n$/, ''), stderr: stderr.trimEnd() };
 }
 
-/** Runs git in a process group of its own. */
 async function runInOwnGroup({ args, cwd, env, input, locks, signal }: Invocation): Promise<Answer> {
   const isLocked = locks.length > 0;
   const child = spawn(

@@ -9,7 +9,6 @@ import type { Git } from './git.js';
 /** A program that is not git, such as an editor with its own git library, holds a lock only briefly. */
 const BRIEF_MS = 1000;
 
-/** Clears the locks that a killed git left on a worktree of Hookline's, and on its branch. */
 export async function clearWorktreeLocks(git: Git, branch: string): Promise<void> {
   const own = await git.ownFolder();
   const locks = (await readdir(own)).filter((name) => name.endsWith('.lock')).map((name) => join(own, name));
@@ -25,7 +24,7 @@ export async function clearRefLock(git: Git, ref: string): Promise<void> {
   await clearStale([join(await git.sharedFolder(), `${ref}.lock`)], git);
 }
 
-/** A lock names no process. It is stale if it has not changed for a while, and no git is running in the checkout. */
+/** A lock names no process, so it counts as stale when unchanged for a while with no git running in the checkout. */
 async function clearStale(locks: string[], { cwd, signal }: Git): Promise<void> {
   for (const lock of locks) {
     const seen = await stat(lock).catch(ifMissing);
@@ -37,7 +36,6 @@ async function clearStale(locks: string[], { cwd, signal }: Git): Promise<void> 
   }
 }
 
-/** `undefined` where the system does not say. */
 async function foldersOfRunningGits(): Promise<string[] | undefined> {
   if (!existsSync('/proc/self/cwd')) {
     return new Promise((resolve) => {

@@ -2,10 +2,10 @@ import { dollars, usageOf } from '#contracts';
 import type { Config } from '#contracts';
 import type { SessionFact } from './session-facts.js';
 
-/** What agents have used: those of one root event, or those of one day. A person's release starts the count anew. */
+/** The spending of one root event, or of one day. A person's release starts the count anew. */
 export interface Spending {
   starts: number;
-  /** In US dollars, as far as their CLIs report it. */
+  /** In US dollars, as far as the agents' CLIs report it. */
   cost: number;
 }
 
@@ -28,10 +28,7 @@ export function spend(spent: Spending, { type, data }: SessionFact, budget: keyo
   return { starts: spent.starts + Number(type === 'session:started'), cost: spent.cost + costUsd };
 }
 
-/**
- * Why no further run may start. A session's later runs are no new starts. A cost is known only when its run ends, so
- * runs that are under way together can overshoot.
- */
+/** A session's later runs are no new starts. A cost is known only when its run ends, so parallel runs can overshoot. */
 export function exceededLimit(
   { root, day }: Spent,
   { agentStarts, agentCost = Infinity, dailyCost = Infinity }: Config['limits'],

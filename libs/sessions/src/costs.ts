@@ -7,7 +7,7 @@ export type Costs = Pick<Report, 'cost' | 'costIsPartial' | 'costs'>;
 /** `time` is when the run ended, or now for one that is under way. */
 type Run = { time: string; data: SessionIdentity & RunResult };
 
-/** Adds up what runs cost. Each counts on the day on which it ended, since that is when its CLI reports. */
+/** A run counts on the day on which it ended, since that is when its CLI reports. */
 export function costsOf(facts: (SessionFact & { time: string })[], underWay: Run[] = []): Costs {
   const runs = [...facts.filter(endsRun), ...underWay].map(({ data, time }: Run) => {
     const { costUsd, partial = false } = usageOf(data);

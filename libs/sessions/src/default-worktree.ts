@@ -4,10 +4,7 @@ import type { SessionStart } from './session-facts.js';
 
 type Start = Pick<SessionStart['data'], 'role' | 'call' | 'worktree' | 'forGuard'>;
 
-/**
- * Whether a new session gets a worktree although neither its action nor its role says so. One that judges work which was
- * done in the user's checkout gets none, since it would not find that work there.
- */
+/** A session that judges work done in the user's checkout gets no worktree, where it would not find that work. */
 export function needsWorktree(
   config: Config,
   start: Start,

@@ -22,7 +22,7 @@ export type MessageFact = Fact<
 /** A message is read once: this event ends its stream. `receipt` lets the same reader ask again after a lost answer. */
 export type ReadFact = Fact<'@message:read', { readBy: string; receipt?: string }>;
 
-/** Where a message waits: with a role, with a task, or with a role in one workplace. Only a role's own has no colon. */
+/** Only a role's own inbox has no colon in its name. */
 export function inboxOf({ role, meantFor }: Pick<MessageFact['data'], 'role' | 'meantFor'>): string {
   return meantFor === undefined ? role : `${meantFor} ${role}`;
 }
@@ -40,5 +40,4 @@ export function messageFrom({
   return { ...data, postedAt: time, position };
 }
 
-/** An unread message whose workplace has ended with `status`. One to a task has no `role`. */
 export type StrandedMessage = { message: Message; workplace: Workplace; role?: string; status: string };

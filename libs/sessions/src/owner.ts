@@ -14,7 +14,7 @@ export type Owner =
 /** `droppedAt` and `gateOpenedAt` are the versions at which the workflow last ended the turn of its agents. */
 type OwningWorkflow = { id: string; status: WorkflowStatus; droppedAt?: number; gateOpenedAt?: number };
 
-/** The owner of the work that answers an event. Work that answers a cancellation is not stopped by that cancellation. */
+/** Work that answers a cancellation is not stopped by that cancellation. */
 export function ownerOf(event: HooklineEvent): Owner | undefined {
   const { type, subject = '', streamversion: version = 0 } = event;
   if (isInStream(event, 'workflow')) {
@@ -27,15 +27,12 @@ export function ownerOf(event: HooklineEvent): Owner | undefined {
   return isChainFact(fact) ? { of: 'chain', subject } : undefined;
 }
 
-/**
- * The owner of work that follows from an owner's by way of further events. No gate waits for it, so it outlasts a
- * stage.
- */
+/** No gate waits for work that follows only by way of further events, so that work outlasts a stage. */
 export function indirectOwner(owner: Owner | undefined): Owner | undefined {
   return owner && 'version' in owner ? { ...owner, of: 'workflow' } : undefined;
 }
 
-/** The owner of an execution. A workspace's hook runs whatever has happened since, unless it would merge for a workflow. */
+/** A workspace's hook runs whatever has happened since, unless it would merge for a workflow. */
 export function executionOwner(
   event: HooklineEvent,
   actions: Action[],
@@ -49,7 +46,6 @@ export function streamOfOwner({ of, subject }: Owner): string {
   return of === 'task' ? streamOfTask(subject) : streamName(of === 'chain' ? of : 'workflow', subject);
 }
 
-/** Why an owner's work must stop, going by the present state of its stream. */
 export function whyOwnerEnded(
   owner: Owner,
   { board, workflow }: { board?: Board; workflow?: OwningWorkflow },

@@ -13,7 +13,7 @@ export function retriesInPlace(state: SessionState, start: SessionStart['data'],
   return (start.awaited === true || start.taskId === undefined) && hasRetryLeft(state, role);
 }
 
-/** Records that an ended session left its task unmoved, and what follows. Recording that again changes nothing. */
+/** Recording the abandonment again changes nothing. */
 export function abandonSession(
   state: SessionState,
   start: SessionStart['data'],
@@ -28,7 +28,6 @@ export function abandonSession(
   ];
 }
 
-/** How many of a task's sessions in a row have lost their worker, up to and with this one. */
 export function lostWorkersInARow({ lost }: SessionState, { lostWorkers = 0 }: SessionStart['data']): number {
   return lost === 'worker' ? lostWorkers + 1 : 0;
 }

@@ -42,7 +42,6 @@ export function noteAnswer(
   };
 }
 
-/** The notes for a successor, which is told `instruction` in place of why the last run ended. */
 export function toSuccessor(notes: RunNotes | undefined, instruction: string, entries: string[]): RunNotes {
   return { ...withEntries(notes, ...entries), reason: undefined, instruction: `${instruction} ${GO_ON}` };
 }

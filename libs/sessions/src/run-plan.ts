@@ -8,14 +8,13 @@ import type { SessionState } from './session.js';
 import { runnerAvailableAt } from './usage-limits.js';
 import type { UsageLimits } from './usage-limits.js';
 
-/** All that decides whether a session may run, beside its own state. Times are epoch milliseconds. */
+/** Times are epoch milliseconds. */
 export interface RunConditions {
   config: Config;
   now: number;
   tomorrow: number;
   spent: Spent;
   limits: UsageLimits;
-  /** The id of an older session of its task and role that has not ended. */
   predecessor?: string;
 }
 
@@ -25,9 +24,7 @@ export interface RunPlan {
   runner?: string;
   budgetUsd?: number;
   notBefore?: number;
-  /** Why the session cannot run now. */
   waitsFor?: WaitReason;
-  /** What a person must set or do first. */
   lacks?: string;
 }
 
@@ -53,7 +50,7 @@ export function planRun(
   return { notBefore: tomorrow, waitsFor: { code: 'retry', text: reason } };
 }
 
-/** The runners that a session may run on, in order of preference. A call that names its runner has no fallback. */
+/** In order of preference. A call that names its runner has no fallback. */
 export function runnersFor({ role, call }: SessionStart['data'], config: Config): string[] {
   const own = runnerOf(config, role, call?.runner);
   const { fallback } = roleOf(config, role);

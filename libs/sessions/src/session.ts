@@ -23,7 +23,6 @@ export interface SessionState {
   run?: { startedAt: string; budgetUsd?: number; askedAt?: string; movedTaskAt?: string };
   /** Set with `cancelling`. */
   stop?: { reason?: string; stopAt?: string };
-  /** How many of the role's retries are used. */
   retries?: number;
   notes?: RunNotes;
   lost?: SessionEnd['data']['lost'];
@@ -127,7 +126,6 @@ export function evolveSession(state: SessionState, fact: SessionChange & { time:
   }
 }
 
-/** The state after a stream's events; none when there are none. */
 export function foldSession(
   history: (SessionFact & { time: string })[],
   from?: SessionState,
@@ -150,7 +148,6 @@ function settled({ hold }: SessionState): Pick<SessionState, 'hold'> {
   return { hold: hold && { ...hold, state: 'settled' } };
 }
 
-/** The latest run's output, with the usage of all runs. */
 function outputWithTotalUsage(
   { session, hold }: SessionState,
   { output }: RunResult,

@@ -14,7 +14,6 @@ export interface SupervisedTask {
   sessions: TaskSession[];
 }
 
-/** Starts a successor of `session`. `cause` is the event that it follows from. */
 export type RestartStep = {
   do: 'restart';
   session: TaskSession;
@@ -38,8 +37,8 @@ export type SupervisionStep =
   | RestartStep;
 
 /**
- * What must be done about a task's sessions. It goes by the present state and not by the latest event, so it may be
- * asked at any time. A `restart` or `block` must wait for the task's hooks, which may spawn a session or move the task.
+ * Goes by the present state and not the latest event, so it may be called at any time. A `restart` or `block` must wait
+ * for the task's hooks, which may spawn a session or move the task.
  */
 export function supervise(supervised: SupervisedTask, config: Config): SupervisionStep[] {
   const { events, sessions } = supervised;
@@ -73,7 +72,6 @@ function stopSteps(session: TaskSession, config: Config): SupervisionStep[] {
   return move ? [{ do: 'stop', session, reason: describeMove(move) }] : [];
 }
 
-/** For a session that ended and left its task as it was: first the record of that, then the retry or the block. */
 function retryOrBlockSteps(session: TaskSession, task: Task): SupervisionStep[] {
   if (!isUnmoved(session)) return [];
   const { state, created } = session;
@@ -131,7 +129,6 @@ function restartSteps(
     .map((session) => ({ do: 'restart', session, cause, instruction, retries: 0, lostWorkers: 0 }));
 }
 
-/** Whether a session was stopped by a block or a retry, or led to a block by using up its retries. */
 function wasInterrupted(session: TaskSession): boolean {
   const interruption = interruptionOf(session);
   if (!interruption) return false;
@@ -156,7 +153,6 @@ function abandonmentOf({
   return events.find((event) => event.type === 'session:abandoned');
 }
 
-/** What a successor is told beside its predecessor's own history: why guards refused that session's last transition. */
 export function refusalsOf({ events }: SupervisedTask, { created }: TaskSession): string[] {
   const refusal = events.findLast(
     (event) => event.type === 'hook:refused' && event.data.sessionId === created.data.sessionId,

@@ -13,22 +13,18 @@ export interface StatusChange {
   to: TaskStatus;
 }
 
-/** A session of a task, with what has happened to the task since the session was asked for. */
 export interface TaskSession {
   state: SessionState;
   created: HooklineEvent<SessionStart>;
   events: HooklineEvent<SessionFact>[];
   isAuthor: boolean;
-  /** The status in which the session is meant to work. One that is spawned before its task starts is for `in-progress`. */
+  /** A session that is spawned before its task starts works in `in-progress`. */
   worksIn: TaskStatus;
-  /** The task's moves since the event that the session answers. */
   moves: StatusChange[];
-  /** The `moves` that the session did not make. */
   othersMoves: StatusChange[];
   replacedBy?: string;
 }
 
-/** `taskEvents` are the events of the task's subject on its board, and `sessionEvents` those of its sessions. */
 export function taskSessionsOf(
   taskEvents: HooklineEvent<BoardFact>[],
   sessionEvents: HooklineEvent<SessionFact>[],
@@ -61,7 +57,6 @@ export function movesIn(taskEvents: HooklineEvent<BoardFact>[]): StatusChange[] 
   });
 }
 
-/** The block, cancellation or retry by someone else that ends a session's work. */
 export function interruptionOf({ othersMoves, created, isAuthor }: TaskSession): StatusChange | undefined {
   return othersMoves.find(({ event, to }) =>
     // A call or a guard belongs to its execution, which may answer an event long after the task has stopped.
@@ -71,7 +66,6 @@ export function interruptionOf({ othersMoves, created, isAuthor }: TaskSession):
   );
 }
 
-/** The move by which someone else has done what a session was for. */
 export function moveInItsPlace({ othersMoves, worksIn, isAuthor }: TaskSession): StatusChange | undefined {
   if (!isAuthor) return undefined;
   if (worksIn === 'in-review') return othersMoves.find(({ from }) => from !== 'blocked');

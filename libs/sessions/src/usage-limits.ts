@@ -4,11 +4,10 @@ import { identityOf } from './session-facts.js';
 import type { SessionChange, SessionFact } from './session-facts.js';
 import type { SessionState } from './session.js';
 
-/** A runner's usage limit. It is kept past its reset, until a run shows that the runner works. Times are epoch milliseconds. */
+/** A limit is kept past its reset, until a run shows that the runner works. Times are epoch milliseconds. */
 export interface UsageLimit {
   until: number;
   inARow: number;
-  /** When the first run after the reset began. */
   triedAt?: number;
 }
 
@@ -42,7 +41,6 @@ export function runnerAvailableAt(limit: UsageLimit | undefined): number {
   return limit.triedAt === undefined ? limit.until : limit.triedAt + TRIAL_MS;
 }
 
-/** What the end of a run shows about its runner: that it is at a limit, that it works again, or nothing. */
 export function learnFromRun(
   limits: UsageLimits,
   { session, run }: SessionState,

@@ -2,10 +2,10 @@ import { taskNamedIn } from '#contracts';
 import type { JsonObject } from '#contracts';
 import type { SessionStart } from './session-facts.js';
 
-/** The work that an agent is there for. Agents of one role and one workplace take over each other's messages. */
+/** Agents of one role and one workplace take over each other's messages. */
 export type Workplace = `${'workflow' | 'chain' | 'task' | 'session'}:${string}`;
 
-/** The workflow, chain and task that some variables name, widest first. A stage's `chainId` is only the chain that it awaits. */
+/** Widest first. A stage's `chainId` is only the chain that it awaits. */
 export function workplacesIn(variables: JsonObject, subject: string | undefined): Workplace[] {
   const { workflowId, chainId } = variables;
   const task = taskNamedIn(variables);
@@ -26,7 +26,7 @@ export function workplacesAround({ data, subject }: Pick<SessionStart, 'data' | 
   return workplacesIn({ workflowId, chainId, taskId }, subject);
 }
 
-/** Whether one piece of work is part of the other. Work on nothing in particular is related to all work. */
+/** Work on nothing in particular is related to all work. */
 export function areRelated(first: Workplace[], second: Workplace[]): boolean {
   const isWithin = (inner: Workplace[], outer: Workplace[]): boolean =>
     outer.slice(-1).every((place) => inner.includes(place));

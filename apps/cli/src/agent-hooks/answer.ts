@@ -6,10 +6,7 @@ import { GUARDED_AGENT_EVENTS, hasCode, messageOf, parseJsonObject } from '#cont
 import type { AgentVerdict, JsonObject, Vendor } from '#contracts';
 import { ancestors, findServer, isUnlistened } from '#workspace';
 
-/**
- * `hookline agents hook CLI`: reads that CLI's JSON on stdin, and answers in its manner. This runs before each tool
- * call, so it uses no stream for stdin and stdout, which are slow to load.
- */
+/** Runs before each tool call, so it avoids the stdin and stdout streams, which are slow to load. */
 export async function answerHook(named: Vendor): Promise<void> {
   const input = parseJsonObject(readFileSync(0, 'utf8').trim());
   if (!input) {

@@ -10,10 +10,9 @@ import { send } from '#sdk/http';
 import { Secrets } from '#sdk/secrets';
 import { findServer, pathInWorkspace } from '#workspace';
 
-/** A server that takes longer to say which events it wants counts as down. Its guards may take any time. */
+/** Limits only the request for the events that hooks listen to. Guards may take any time. */
 const PATIENCE_SECONDS = 10;
 
-/** Reports a call to the server of the workspace around `folder`, if a hook listens to its event. */
 export async function askHookline(agent: Vendor, call: HookCall, folder: string): Promise<AgentVerdict> {
   const connection = findConnection({}, folder);
   const { events, secrets } = await inTime(
@@ -30,7 +29,7 @@ export async function askHookline(agent: Vendor, call: HookCall, folder: string)
   return send({ ...connection, secrets: undefined }, callTo('POST /v1/agent-events', { body }));
 }
 
-/** Masks secrets before it cuts, so that a cut cannot leave part of one behind. Only `toolInput` is ever cut here. */
+/** Secrets are masked before the cut, which could otherwise leave part of one behind. */
 function sendable({ toolInput = null, ...report }: AgentEventBody, secrets: Secrets): AgentEventBody {
   const { prompt, command, fileName } = report;
   const masked = { ...report, ...secrets.redact({ prompt, command, fileName }) };

@@ -6,8 +6,6 @@ import type { JsonObject, Vendor } from '#contracts';
 import { shellLine } from '#workspace';
 import { hasComment, hasCommentBeside, insert, remove } from './json-edits.js';
 
-/** Puts Hookline's entries into the text of a CLI's hook file, and takes them out. */
-
 const NOT_RUN = 'Hookline did not check this call, as its command failed or is not installed.';
 
 /** Copilot denies every tool when a hook fails, which would stop a teammate who has no Hookline. */
@@ -15,7 +13,6 @@ function commandOf(cli: Vendor): string {
   return `hookline agents hook ${cli} || echo ${shellLine(JSON.stringify(HOOK_ADAPTERS[cli].warn(NOT_RUN)))}`;
 }
 
-/** An event that has Hookline's command already keeps it as it is. */
 export function withHooks(cli: Vendor, written: string): string {
   const adapter = HOOK_ADAPTERS[cli];
   let text = written.trim() === '' ? `${JSON.stringify(adapter.header ?? {}, null, 2)}\n` : written;
@@ -33,10 +30,6 @@ export function withHooks(cli: Vendor, written: string): string {
   return text;
 }
 
-/**
- * A list or object that held only Hookline's entries, and no comment, is removed too. `undefined`: nothing is left of
- * the file.
- */
 export function withoutHooks(cli: Vendor, text: string): string | undefined {
   if (text.trim() === '') return text;
   const root = treeOf(cli, text);
@@ -56,7 +49,6 @@ export function withoutHooks(cli: Vendor, text: string): string | undefined {
   return isHeader && !hasComment(rest) ? undefined : withoutHooks(cli, rest);
 }
 
-/** The first object that has Hookline's command. */
 function findOurs(node: Node): Node | undefined {
   if (node.type === 'string' && /\bhookline agents hook \w/.test(node.value as string))
     return node.parent?.parent;

@@ -6,15 +6,14 @@ import { hasCode, messageOf } from '#contracts';
 import type { AgentVerdict, Vendor } from '#contracts';
 import { askHookline, inTime } from './ask-hookline.js';
 
-/** How long a server that is restarting is waited for. */
 const RESTART_MS = 10_000;
 const RETRY_MS = 500;
 /** A CLI lets a call pass when its hook times out, so the hook gives up this much earlier. */
 const MARGIN_SECONDS = 60;
 
 /**
- * The verdict on a call that has guards, in a session that Hookline started. It never passes unchecked. A stop is not denied,
- * as the agent can do nothing about it; the run then fails, as it does when its prompt was denied in this way.
+ * A guarded call never passes unchecked. A stop is not denied, as the agent can do nothing about that: the run fails
+ * instead, as it does when its prompt is denied in this way.
  */
 export async function verdictInSession(cli: Vendor, call: HookCall, folder: string): Promise<AgentVerdict> {
   try {

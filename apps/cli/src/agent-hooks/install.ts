@@ -8,14 +8,12 @@ import { withHooks, withoutHooks } from './hook-file.js';
 
 export interface Installed {
   cli: Vendor;
-  /** Relative to the workspace. */
   path: string;
   change: 'added' | 'kept' | 'removed' | 'absent';
-  /** What the person must still do. */
   advice?: string;
 }
 
-/** Every file is read before any is written, so that one with a mistake leaves them all as they are. */
+/** Every file is read before any is written, so that a mistake in one file changes none. */
 export async function installHooks(root: string, clis: Vendor[], isRemoval: boolean): Promise<Installed[]> {
   const edits = await Promise.all(
     clis.map(async (cli) => {
@@ -42,7 +40,6 @@ async function read(root: string, path: string): Promise<string> {
   throw new HooklineError('invalid-request', `${path} is not UTF-8 text; no file was changed`);
 }
 
-/** With no text, it removes the file and the folders that this leaves empty. */
 async function write(root: string, path: string, text: string | undefined): Promise<void> {
   if (text !== undefined) {
     await mkdir(join(root, dirname(path)), { recursive: true });

@@ -2,12 +2,8 @@ import { stripComments } from 'jsonc-parser';
 import type { Node } from 'jsonc-parser';
 import type { Json } from '#contracts';
 
-/**
- * Edits JSON text, and leaves every other byte as it is. A removal undoes an insertion exactly, where the `modify` of
- * jsonc-parser formats the lines around its edit anew.
- */
+/** The `modify` of jsonc-parser reformats the lines around an edit. These edits leave every other byte as it is. */
 
-/** Adds a last item to a list, or with `key` to an object. */
 export function insert(text: string, container: Node, value: Json, key?: string): string {
   const lineEnd = text.includes('\r\n') ? '\r\n' : '\n';
   const step = /^[ \t]+(?=")/m.exec(text)?.[0] ?? '  ';
@@ -19,7 +15,6 @@ export function insert(text: string, container: Node, value: Json, key?: string)
   return text.slice(0, at) + (last ? `,${indented}` : indented + lineEnd + outer) + text.slice(at);
 }
 
-/** Removes a property or an item. */
 export function remove(text: string, node: Node): string {
   const siblings = node.parent?.children ?? [];
   const index = siblings.indexOf(node);
@@ -32,7 +27,6 @@ export function remove(text: string, node: Node): string {
   return before.trimEnd() + after.replace(new RegExp(`^\\r?\\n${indentAt(text, bracket)}`), '');
 }
 
-/** Whether the object or list around a node has a comment outside that node. For the root, the whole text counts. */
 export function hasCommentBeside(text: string, node: Node): boolean {
   const { parent } = node;
   const [start, end] = parent?.parent ? [parent.offset, endOf(parent)] : [0, text.length];

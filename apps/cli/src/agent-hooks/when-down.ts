@@ -2,10 +2,7 @@ import { readWhenDown } from '#hooks';
 import type { AgentEventType, AgentVerdict } from '#contracts';
 import { findServer, hasDenialMark } from '#workspace';
 
-/**
- * The verdict on a call that Hookline could not be asked about. A stop always passes, as an agent that is sent back can do
- * nothing to start Hookline.
- */
+/** A stop always passes, as an agent that is sent back can do nothing to start Hookline. */
 export async function verdictWhenDown(
   type: AgentEventType,
   folder: string,

@@ -22,10 +22,7 @@ export interface LogPlace {
   rotation?: number;
 }
 
-/**
- * The log of a server in the background. It is the server's own stdout and stderr, opened for appending, so it also has
- * what Node prints when it crashes.
- */
+/** The log is the background server's own stdout and stderr, so it also has what Node prints in a crash. */
 export class LogFile {
   readonly path: string;
 
@@ -37,7 +34,6 @@ export class LogFile {
     return existsSync(this.path);
   }
 
-  /** Returns a descriptor that appends. */
   open(): number {
     return openSync(this.path, 'a', 0o600);
   }
@@ -58,7 +54,6 @@ export class LogFile {
     return { offset: sizeOf(this.path), rotation: this.rotation() };
   }
 
-  /** The last lines, from older files too if need be, and the place after them. */
   latest(count: number): { lines: string[]; place: LogPlace } {
     const current = this.after({ offset: 0, rotation: this.rotation() });
     let { lines } = current;
@@ -67,7 +62,6 @@ export class LogFile {
     return { lines: lines.slice(-count), place: current.place };
   }
 
-  /** The whole lines that have been written since `from`, across a rotation. */
   after(from: LogPlace): { lines: string[]; place: LogPlace } {
     const bytes = bytesOf(this.path, from.offset);
     // The rotation's mark is read after the bytes, so that it shows a rotation that took place meanwhile.

@@ -2,7 +2,7 @@ import { parseJsonObject } from '#contracts';
 import { when } from '../output/layout.js';
 import { paint, plain } from '../output/output.js';
 
-/** A line of the log, as pino writes it. One that is not JSON, such as part of a crash's stack, has only a `msg`. */
+/** pino's format. A line that is not JSON, such as part of a crash's stack, has only a `msg`. */
 export interface LogEntry {
   msg: string;
   level?: number;

@@ -8,16 +8,15 @@ import { fileIdentity, isCopied, recordPath, replaceFile, sendSignal } from '#wo
 import type { Workspace } from '#workspace';
 import type { StartedBy } from '../server/flags.js';
 
-/** What an `up` says about itself, in a file of its own. On PostgreSQL a workspace may have several. */
+/** Each `up` has a record of its own, since on PostgreSQL a workspace may have several. */
 export interface RunningServer {
   pid: number;
-  /** Tells it from a later process with the same id, which must never be signalled. */
+  /** Tells the server from a later process with the same id, which must never be signalled. */
   identity: string;
-  /** The identity of its data folder. */
+  /** The identity of the server's data folder. */
   folder?: string;
   startedBy?: StartedBy;
   drainSeconds: number;
-  /** Set once it is ready. */
   url?: string;
   isStopping?: true;
 }
@@ -26,12 +25,11 @@ export interface RunningServer {
 export const STOP_MARGIN_SECONDS = 60;
 const POLL_MS = 100;
 
-/** The user's own record outlasts the data folder. The one in the data folder follows a repository that is renamed. */
+/** The user's own record outlasts the data folder. The record in the data folder follows a renamed repository. */
 function foldersOf(workspace: Workspace): [own: string, inData: string] {
   return [recordPath(workspace, 'running'), join(workspace.dataDir, 'running')];
 }
 
-/** Records this process until it exits. Returns the function that updates the record. */
 export async function recordServer(
   workspace: Workspace,
   fields: Pick<RunningServer, 'startedBy' | 'drainSeconds'>,
@@ -59,7 +57,6 @@ export async function runningServers(workspace: Workspace): Promise<RunningServe
   return [...new Map(servers.map((server) => [server.pid, server])).values()];
 }
 
-/** Also removes the records of servers that were killed. */
 async function liveServersIn(folder: string): Promise<RunningServer[]> {
   const names = (await readdir(folder).catch(ifMissing)) ?? [];
   const servers: RunningServer[] = [];
@@ -74,9 +71,9 @@ async function liveServersIn(folder: string): Promise<RunningServer[]> {
   return servers;
 }
 
-/** Returns when its process has ended, and so has let go of its port and its data. */
+/** Returns only when the server's process has ended, and so has let go of its port and its data. */
 export async function stopServer(server: RunningServer, { force }: { force?: boolean } = {}): Promise<void> {
-  // A second SIGTERM would end it at once.
+  // A second SIGTERM would end the server at once.
   if (force || !server.isStopping) sendSignal(server.pid, force ? 'SIGKILL' : 'SIGTERM');
   const seconds = server.drainSeconds + STOP_MARGIN_SECONDS;
   const deadline = Date.now() + seconds * 1000;

@@ -10,10 +10,7 @@ const LOCATIONS = [
 /** Variables that agents, git and hooks commonly need, but that are saved only when `--env` names them. */
 const CREDENTIAL = /_(API_KEY|TOKEN|BASE_URL)$|^HTTPS?_PROXY$|^SSH_AUTH_SOCK$/i;
 
-/**
- * A service inherits nothing from the shell, so its variables are saved. `named` are those of `--env`, and `leftOut` those
- * that it may miss.
- */
+/** A service inherits nothing from the shell, so its variables are saved. `named` come from `--env`. */
 export function serviceEnvironment(
   shell: NodeJS.ProcessEnv,
   named: string[],

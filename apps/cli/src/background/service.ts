@@ -67,7 +67,6 @@ export async function install(flags: InstallFlags, output: Output): Promise<void
   if (manager.advice !== undefined) output.text(manager.advice);
 }
 
-/** The service manager could not be run, or refused. */
 class ManagerFailure extends Error {}
 
 export async function uninstall(output: Output): Promise<void> {

@@ -21,7 +21,6 @@ const CAUSE_LINES = 20;
 /** How the CLI prints the error that ends it. */
 const FAILURE = /^error: /;
 
-/** The steps that `up --detach` and `service install` share. */
 export class BackgroundStart {
   readonly settings = new Settings();
   readonly log: LogFile;
@@ -36,7 +35,6 @@ export class BackgroundStart {
     this.log = new LogFile(workspace);
   }
 
-  /** Makes sure of trust and of the log file, while there is still a terminal to speak to. */
   static async prepare(startedBy: StartedBy, flags: ServerFlags, output: Output): Promise<BackgroundStart> {
     const found = Workspace.around(process.cwd());
     await askForTrust(found, flags);
@@ -59,10 +57,7 @@ export class BackgroundStart {
     ];
   }
 
-  /**
-   * Calls `launch`, and waits until the server is ready. `launch` may return a way to see how the server's process has
-   * ended. Without one, only the log tells of a failure.
-   */
+  /** `launch` may return a way to see how the server's process ended. Otherwise only the log tells of a failure. */
   async start(
     launch: () => (() => string | undefined) | Promise<void>,
   ): Promise<RunningServer & { url: string }> {
@@ -88,7 +83,6 @@ export class BackgroundStart {
     );
   }
 
-  /** Passes on the warnings of the start, which a person at the terminal would have seen, and prints the link. */
   announce({ url, pid }: RunningServer & { url: string }, fields: object = {}): void {
     const { output, flags, settings, workspace, log } = this;
     for (const entry of log.after(this.logStart).lines.map(entryOf).filter(isTrouble))

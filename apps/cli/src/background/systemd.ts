@@ -58,7 +58,7 @@ WantedBy=default.target
 `;
 }
 
-/** For the settings that take the rest of their line as it is, and so cannot hold every path. */
+/** Some unit settings take the rest of their line as it is, and so cannot hold every path. */
 function unquoted(path: string): string {
   if (/\p{Cc}|[\\ ]$/u.test(path))
     throw new HooklineError(

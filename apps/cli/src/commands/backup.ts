@@ -36,10 +36,6 @@ export function addBackupCommands(program: Command): void {
     });
 }
 
-/**
- * Reads the backup through the server, which holds an embedded store's lock. With no server it reads the store
- * directly.
- */
 async function readBackup(output: Output): Promise<AsyncIterable<Uint8Array | string>> {
   try {
     return await connect().history.backup();

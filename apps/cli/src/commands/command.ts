@@ -8,15 +8,12 @@ import type { Hookline, ListQuery } from '#sdk';
 import { currentUser } from '#workspace';
 import { Output } from '../output/output.js';
 
-/** What the commands share: their output, their connection, and the options that several of them take. */
-
 const HISTORY_ROWS = 50;
 
 export function outputOf(command: Command): Output {
   return new Output(command.optsWithGlobals<{ json?: boolean }>().json ?? false);
 }
 
-/** Connects for a command that changes something, and so records who did it. */
 export function connectAsUser(): Hookline {
   return connect({ user: currentUser() });
 }
@@ -28,7 +25,6 @@ export function wholeNumber(least: number, most: number): (value: string) => num
   };
 }
 
-/** Collects the values of an option that may be given several times. */
 export function repeated(value: string, earlier?: string[]): string[] {
   return [...(earlier ?? []), value];
 }
@@ -66,7 +62,6 @@ export async function printAll<Item>(
   output.result(items, () => (items.length === 0 ? empty : describe(items)));
 }
 
-/** The latest items of a list that only grows, oldest first. */
 export async function latest<Item>(
   output: Output,
   list: Listing<Item>['list'],

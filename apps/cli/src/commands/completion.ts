@@ -6,7 +6,7 @@ import { escapePath, globSync } from 'tinyglobby';
 const NAMES_A_PATH = /^(files?|path)$/;
 const MOST_PATHS = 500;
 
-/** Adds `completion SHELL`, and the hidden command that its script calls. Every other command must be there already. */
+/** Must be called after every other command has been added. */
 export function addCompletionCommand(program: Command): void {
   const { commands } = tab(program, { completionCommandName: 'completion' });
   program.commands
@@ -17,7 +17,7 @@ export function addCompletionCommand(program: Command): void {
       if (NAMES_A_PATH.test(name)) input.handler = completePath;
 }
 
-/** The word that is being typed is the last argument. Paths go two levels deep, so that a folder alone does not end it. */
+/** The word being typed is the last argument. Paths go two levels deep, so that a lone folder does not end the word. */
 function completePath(complete: Complete): void {
   const typed = escapePath(process.argv.at(-1) ?? '');
   const paths = globSync([`${typed}*`, `${typed}*/*`], {

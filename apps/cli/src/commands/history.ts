@@ -49,7 +49,6 @@ export function addHistoryCommands(program: Command): void {
     );
 }
 
-/** The execution that a commit's trailer names, or else the commit's full hash. */
 function traceTargetOfCommit(revision: string): string | undefined {
   const format = '--format=%H %(trailers:key=Hookline-Cause,valueonly)';
   const git = spawnSync(

@@ -4,7 +4,7 @@ import { addTaskCommands } from './task.js';
 
 type Loader = () => Promise<(program: Command) => void>;
 
-/** The commands under each heading of the help. Each inner key lists the names of the commands that one module adds. */
+/** By help heading. Each inner key lists the names of the commands that one module adds. */
 const JOBS: Record<string, Record<string, Loader>> = {
   'Set up': {
     'init trust validate doctor': async () => (await import('./workspace.js')).addWorkspaceCommands,

@@ -6,7 +6,7 @@ import type { Output } from '../output/output.js';
 
 const RETRY_MS = 500;
 
-/** Repeats a request through a restart of the server, which may come back on another port. */
+/** A server that restarts may come back on another port. */
 export async function reconnecting<Answer>(
   output: Output,
   call: (hookline: Hookline) => Promise<Answer>,

@@ -178,7 +178,6 @@ function withTaskOptions(command: Command): Command {
     .addOption(waitOption());
 }
 
-/** Collects the values of a repeated option, each of which may be a list with commas. */
 function moreNames(value: string, earlier?: string[]): string[] {
   return [...(earlier ?? []), ...value.split(/[\s,]+/).filter(Boolean)];
 }

@@ -65,7 +65,6 @@ async function runTests(root: string, named: string[], output: Output): Promise<
   if (isBroken || failed > 0) process.exitCode = isBroken ? 2 : 1;
 }
 
-/** Adds the case to the end of its file, and keeps all that is there. */
 async function writeCase(root: string, event: string, named: string[], output: Output): Promise<void> {
   if (named.length > 1)
     throw new HooklineError('invalid-request', '--from writes to one file; name at most one');

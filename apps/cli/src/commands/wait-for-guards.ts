@@ -8,13 +8,9 @@ import type { Output } from '../output/output.js';
 import { connectAsUser } from './command.js';
 import { reconnecting } from './reconnecting.js';
 
-/** Guards that end sooner than this are not mentioned. */
 const QUIET_MS = 1000;
 
-/**
- * Makes a transition and waits for its guards. It prints which guards run, or why they cannot. If the server restarts
- * meanwhile, it repeats the request, which joins the same guards.
- */
+/** If the server restarts meanwhile, the request is repeated, and joins the same guards. */
 export async function waitForGuards<Answer>(
   output: Output,
   transition: (hookline: Hookline, once: CommandOptions) => Promise<Answer>,
@@ -27,7 +23,6 @@ export async function waitForGuards<Answer>(
   const { signal } = answered;
   const watcher = new Hookline({ ...hookline.connection, signal });
 
-  /** Says what the transition waits for, once that differs from the revision `seen`. */
   const describe = async (seen?: string): Promise<string | undefined> => {
     const { guarding } = await look(watcher);
     if (!guarding) return undefined;

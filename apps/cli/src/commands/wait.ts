@@ -14,7 +14,6 @@ export function waitOption(): Option {
   return new Option('--wait', 'show its hooks as they run, and exit 1 if one fails');
 }
 
-/** Prints what a command did. With `wait`, it then follows the hooks of the command's events to their end. */
 export async function printOutcome(
   output: Output,
   answer: object,
@@ -36,7 +35,6 @@ export async function printOutcome(
   if (output.json) output.result({ ...answer, executions, ...(errors && { diagnostics }) }, () => '');
 }
 
-/** The errors that the server last found in the definition files, leaving out workflow templates, which hold no hooks. */
 async function hookFileErrors(output: Output): Promise<Diagnostic[]> {
   const { items } = await reconnecting(output, ({ events }) =>
     events.list({ type: 'hook:checked', records: true, order: 'desc', limit: 1 }),
@@ -53,7 +51,6 @@ export function mayWait(output: Output, isAsked = false): boolean {
   return isAsked && !isScoped;
 }
 
-/** Shows the hooks of some events as they run. If one does not succeed, the command exits 1. */
 export async function followHooks(output: Output, events: Pick<Receipt, 'id'>[]): Promise<Execution[]> {
   const live = output.isLive
     ? (await import('log-update')).createLogUpdate(process.stdout, { showCursor: true })

@@ -9,7 +9,6 @@ export function isServerStopped(error: unknown): boolean {
   return hasCode(error, 'unavailable') && setting('URL') === undefined && setting('CAUSE') === undefined;
 }
 
-/** Gives `work` the running server, or with none a temporary one that starts no work. */
 export async function withServer<Result>(
   work: (hookline: Hookline) => Promise<Result>,
   options: { writes: boolean; output: Output },

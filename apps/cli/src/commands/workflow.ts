@@ -115,7 +115,6 @@ function variable(pair: string, given: JsonObject = {}): JsonObject {
   return { ...given, [name]: value };
 }
 
-/** With `wait`, follows the workflow from stage to stage until it waits for something other than its hooks. */
 async function printWorkflowOutcome(
   answer: Committed<WorkflowDetail>,
   output: Output,
@@ -150,8 +149,7 @@ async function printWorkflowOutcome(
       output.result({ ...now, events: answer.events, executions }, () => workflowHeadline(now));
       return;
     }
-    // When there are later events, the workflow that was just read may be out of date, so it is read again without
-    // waiting.
+    // Later events may have outdated the workflow that was just read, so it is read again without waiting.
     if (later.length === 0) await nextEvent(hookline, { subject: answer.id, after: position });
   }
 }

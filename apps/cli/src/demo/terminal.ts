@@ -6,7 +6,6 @@ import type { Output } from '../output/output.js';
 
 export const BIN = join(BIN_DIR, 'hookline');
 
-/** The demo types the same commands that a person would, against a real `hookline up`. */
 export class Terminal {
   readonly options: { cwd: string; env: NodeJS.ProcessEnv; extendEnv: false };
 
@@ -15,8 +14,7 @@ export class Terminal {
     readonly repository: string,
     private readonly output: Output,
   ) {
-    // A separate home folder keeps the demo's trust record and token apart from the user's. The user's Hookline settings
-    // are dropped.
+    // A separate home folder keeps the demo's trust record and token apart from the user's.
     const inherited = Object.entries(process.env).filter(([name]) => !/^(HOOKLINE|GIT)_/.test(name));
     const env = { ...Object.fromEntries(inherited), HOME: scratch, XDG_CONFIG_HOME: join(scratch, 'config') };
     this.options = { cwd: repository, env, extendEnv: false };

@@ -9,7 +9,7 @@ import { Requirements } from './requirements.js';
 import type { Check } from './check.js';
 import { worktreeStates } from './worktrees.js';
 
-/** Finds now what would otherwise fail a hook later. It needs no server, and looks for programs only on this machine. */
+/** Needs no server, and looks for programs only on this machine. */
 export async function doctor(output: Output): Promise<void> {
   const workspace = Workspace.around(process.cwd());
   const loaded = await loadWorkspace(workspace.root);

@@ -27,7 +27,6 @@ import { identityObstacle, landingObstacle, worktreeObstacle } from './worktrees
 
 const MCP_PATIENCE_MS = 60_000;
 
-/** What the definitions need from the machine. Each requirement is listed once, under a readable name. */
 export class Requirements {
   readonly checks = new Map<string, Check>();
   private readonly clients = new McpClients();
@@ -143,7 +142,7 @@ export class Requirements {
   private tools(selected: SelectedTool[], parameters: string[], isCalledDirectly = false): void {
     const names = selected.map(({ server, tool }) => `${server}/${tool}`).join(', ');
     this.checks.set(`MCP ${names}${parameters.length > 0 ? ` (${parameters.join(', ')})` : ''}`, async () => {
-      // Asking a server for its tools means running it.
+      // Listing a server's tools runs that server.
       requireTrust(this.workspace);
       const servers = await readServers(this.where, this.loaded.config.mcpServers);
       const tools = await this.clients.find(selected, servers, 1, AbortSignal.timeout(MCP_PATIENCE_MS));

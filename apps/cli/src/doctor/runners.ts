@@ -13,7 +13,6 @@ const OLDEST: Record<Vendor, string> = {
 };
 const PATIENCE_MS = 30_000;
 
-/** Why a runner cannot be used, if it is not installed or is too old. One that tells no version passes. */
 export async function runnerProblem(runner: Runner, workspace: Workspace): Promise<string | undefined> {
   const { type, command, env } = runner;
   const [program = '', ...args] = command;

@@ -7,7 +7,6 @@ import { canWriteIn } from '#workspace';
 import type { Workspace } from '#workspace';
 import type { Check } from './check.js';
 
-/** What would keep any new worktree from being made in the folder `root`. */
 export async function worktreeObstacle(git: Git, root: string): Promise<string | undefined> {
   if (!(await git.commitOf('HEAD'))) return 'they need a git repository with a commit';
   for (const kind of ['task', 'tasks', 'chain']) {
@@ -19,7 +18,6 @@ export async function worktreeObstacle(git: Git, root: string): Promise<string |
     : `this user cannot write in ${root}; change worktree.root, or in a container mount that folder`;
 }
 
-/** What would keep git from making any commit. */
 export async function identityObstacle(git: Git): Promise<string | undefined> {
   for (const variable of ['GIT_AUTHOR_IDENT', 'GIT_COMMITTER_IDENT'])
     if ((await git.ask('var', variable)) === undefined)
@@ -27,7 +25,6 @@ export async function identityObstacle(git: Git): Promise<string | undefined> {
   return undefined;
 }
 
-/** What would keep any task from landing. */
 export async function landingObstacle(git: Git, { into, push, via }: Landing): Promise<string | undefined> {
   if (!(await tipOf(git, into))) return `there is no branch "${into}"; create it, or correct landing.into`;
   const setting = via === 'pull-request' ? 'landing.via is pull-request' : push && 'landing.push is set';
@@ -36,7 +33,6 @@ export async function landingObstacle(git: Git, { into, push, via }: Landing): P
   return undefined;
 }
 
-/** A check for each worktree that could not be made or removed, or has moved, and a note for each that waits for a merge. */
 export async function worktreeStates(
   workspace: Workspace,
   git: Git,

@@ -6,7 +6,6 @@ import { connect } from '#sdk';
 import { setting, VERSION } from '#workspace';
 import { TOOLS } from './tools.js';
 
-/** Serves MCP on stdin and stdout until the agent closes them. */
 export async function serveMcp(role: string): Promise<void> {
   const self = { role, sessionId: setting('SESSION_ID') };
   serveStdio(() => {

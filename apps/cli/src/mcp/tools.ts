@@ -12,7 +12,6 @@ import type { JsonObject } from '#contracts';
 import type { Hookline } from '#sdk';
 import type { Session } from '#sessions/api';
 
-/** The MCP client: a session that Hookline spawned, or an agent that a person started in a role. */
 export interface AgentIdentity {
   sessionId?: string;
   role: string;

@@ -5,13 +5,11 @@ import { paint, plain } from './output.js';
 
 const BRIEF_CHARACTERS = 200;
 
-/** What happened, with the answers that a question offers. Unless `most` is infinite, it is one line. */
 export function attentionText({ text, options }: AttentionItem, most = BRIEF_CHARACTERS): string {
   const happened = most === Infinity ? plain(text).trim() : (brief(text, most) ?? '');
   return options ? `${happened} [${brief(options.join(' | '), most)}]` : happened;
 }
 
-/** Each item under the time since which it has waited, and its command below it. */
 export function attentionList(items: AttentionItem[], most?: number): string {
   const rows = items.map((item) => {
     const { id, since, remedy, command, dismissible } = item;

@@ -43,7 +43,6 @@ export function executionDetail(execution: Execution): string {
   return [head, '', ...actions].join('\n');
 }
 
-/** A hook with its actions, as `--wait` shows it: output appears only where something went wrong. */
 export function executionProgress({
   hookName,
   status: word,

@@ -6,10 +6,8 @@ import { counted, traceTotals } from '#sdk/wording';
 import { brief, duration, status, table, when } from './layout.js';
 import { paint, plain } from './output.js';
 
-/** A causal chain deeper than this continues at the left margin. */
 const DEEPEST = 24;
 
-/** An event's subject, after the name of the step that it asks for, if it asks for one. */
 export function subjectColumn({ type, subject, data = {} }: EventBrief & Partial<Fact>): string {
   return [stepRequestedBy({ type, data })?.name, subject].filter(Boolean).join(' ');
 }

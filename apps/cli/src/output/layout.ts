@@ -12,7 +12,6 @@ function widthOf(line: string): number {
   return /^[ -~]*$/.test(line) ? line.length : stringWidth(line);
 }
 
-/** Pads the cells into columns. A cell with several lines makes its row as tall as it is. */
 export function aligned(rows: Cell[][]): string {
   const lines = rows.flatMap((row) => {
     const cells = row.map((cell) => String(cell ?? '').split('\n'));
@@ -28,7 +27,6 @@ export function aligned(rows: Cell[][]): string {
   return lines.map((line) => line.map(padded).join(COLUMN_GAP).trimEnd()).join('\n');
 }
 
-/** One row for each item. A column in which every cell is empty is left out. */
 export function table<Item>(items: Item[], columns: Record<string, (item: Item) => Cell>): string {
   const shown = Object.entries(columns).filter(([, cell]) => items.some((item) => (cell(item) ?? '') !== ''));
   return aligned([
@@ -37,7 +35,6 @@ export function table<Item>(items: Item[], columns: Record<string, (item: Item) 
   ]);
 }
 
-/** A list of names and values. A name with no value is left out. */
 export function details(fields: Record<string, Cell>): string {
   return aligned(
     Object.entries(fields).flatMap(([name, value]) =>
@@ -54,7 +51,6 @@ export function section(title: string, body: string): string[] {
   return body === '' ? [] : [`${title}\n${body.replace(/^(?=.)/gm, '  ')}`];
 }
 
-/** Shortens untrusted text to one plain line that fits a cell. */
 export function brief(text: string | undefined, most = 100): string | undefined {
   const line = text === undefined ? undefined : plain(text).replace(/\s+/g, ' ').trim();
   return line && shortened(line, most);
@@ -79,7 +75,6 @@ export function duration(ms: number | undefined): string | undefined {
   return ms === undefined ? undefined : prettyMs(Math.max(ms, 0));
 }
 
-/** Local time, with the date unless it is today's. */
 export function when(time: string | undefined): string | undefined {
   if (time === undefined) return undefined;
   const local = (date: Date): string =>

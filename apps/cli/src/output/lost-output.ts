@@ -3,12 +3,11 @@ import { hasCode, messageOf } from '#contracts';
 
 let mayBeCutShort = true;
 
-/** For output that is of no use in part, so that a reader who closes the pipe early fails the command too. */
+/** For output that is useless in part: a reader who closes the pipe early then fails the command. */
 export function requireWholeOutput(): void {
   mayBeCutShort = false;
 }
 
-/** Ends the command with a message and a failing exit code if stdout does not take all that is written to it. */
 export function failOnLostOutput(): void {
   // A message that stderr does not take has nowhere else to go.
   process.stderr.on('error', () => undefined);
@@ -22,7 +21,6 @@ export function failOnLostOutput(): void {
   if (fstatSync(process.stdout.fd).isFile()) process.stdout._write = writeWhole;
 }
 
-/** Resolves when stdout and stderr have taken all, and any failure has been handled. */
 export async function flushOutput(): Promise<void> {
   for (const stream of [process.stdout, process.stderr])
     if (stream.writableLength > 0) await new Promise((resolve) => stream.write('', resolve));

@@ -7,7 +7,6 @@ const isTerminal = isatty(process.stdout.fd) && process.env.TERM !== 'dumb';
 const isColourForced = ![undefined, '', '0'].includes(process.env.FORCE_COLOR);
 export const paint = picocolors.createColors((isTerminal || isColourForced) && !process.env.NO_COLOR);
 
-/** Where a command's results go: JSON for programs, text for people. Notes go to stderr in both. */
 export class Output {
   readonly isLive: boolean;
 

@@ -2,7 +2,6 @@ import type { Output } from './output.js';
 
 const LOG_EVERY_MS = 2000;
 
-/** Says on stderr how far a long pass over the history has come: in place on a terminal, and otherwise now and then. */
 export function progress(
   output: Output,
   doing: string,

@@ -3,9 +3,6 @@ import { PAUSED } from '#contracts';
 import { costText, counted, OTHER_ENDINGS } from '#sdk/wording';
 import { when } from './layout.js';
 
-/** What the report says, in the terminal and in Markdown alike. */
-
-/** How many tasks that need nobody are named in each list. */
 export const TASKS_SHOWN = 10;
 export const NOTE_CHARACTERS = 200;
 
@@ -24,7 +21,6 @@ export function headline({ counts }: Report): string {
   ].join(', ');
 }
 
-/** A task's title, unless it only repeats its id. */
 export function titleOf({ subject, title }: ReportedTask): string | undefined {
   return subject.endsWith(title) ? undefined : title;
 }
@@ -49,7 +45,6 @@ export function summary(report: Report): string[] {
   ];
 }
 
-/** The last line of a list that was cut. */
 export function remainder(shown: number, count: number): string[] {
   return count > shown ? [`and ${count - shown} more`] : [];
 }

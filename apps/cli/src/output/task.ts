@@ -18,7 +18,6 @@ export function taskTable(tasks: Task[]): string {
   });
 }
 
-/** The lines that a task's page and a chain's share. */
 export function detailLines({
   hooks,
   guarding,
@@ -61,7 +60,6 @@ function describeWait({ text, command }: WaitingFor): string {
   return plain(command === undefined ? text : `${text}\n→ ${command}`);
 }
 
-/** One line for each task. `task show` has the whole text. */
 export function waitTable(tasks: WaitingTask[]): string {
   return table(tasks, {
     TASK: ({ subject }) => subject,

@@ -31,7 +31,6 @@ export interface HostOptions {
 
 export interface Host {
   url: string;
-  /** Resolves with the cause if the host cannot go on, and must be stopped. */
   failed?: Promise<Error>;
   stop(): Promise<void>;
 }
@@ -39,7 +38,6 @@ export interface Host {
 @Module({})
 class HostModule {}
 
-/** Runs any set of services as one Nest application: one of them under `serve`, and all under `up`. */
 export async function startHost(options: HostOptions): Promise<Host> {
   const { services, settings, workspace, log, host, concurrency } = options;
   if (services.some(({ usesWorkspace }) => usesWorkspace)) await migrateWorktreeMarkers(workspace);

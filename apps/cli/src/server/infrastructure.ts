@@ -8,13 +8,11 @@ import { STORE_LOST_EXIT_CODE } from './flags.js';
 
 const STORE_CHECK_MS = 2000;
 
-/** What the services of one process share. */
 export interface Infrastructure {
   bus: Bus;
   startup: Startup;
   metrics: Metrics;
   providers: ValueProvider[];
-  /** The names of the dependencies that are unreachable now. */
   outages(): Promise<string[]>;
   close(): Promise<void>;
 }

@@ -6,7 +6,7 @@ import { savedAdminToken } from '#workspace';
 import type { Settings, Workspace } from '#workspace';
 import type { Infrastructure } from './infrastructure.js';
 
-/** The routes that every service has. They are outside Nest, whose guard only the orchestrator has. */
+/** These routes are outside Nest, whose guard only the orchestrator has. */
 
 export function serveHealth(server: FastifyInstance, infrastructure: Infrastructure): void {
   server.get('/healthz', () => ({ status: 'ok' }));

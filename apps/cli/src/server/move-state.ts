@@ -13,15 +13,11 @@ import { hasCode, HooklineError } from '#contracts';
 import { DATA, holdsState, setting, syncPath, Workspace, WORKTREE_RECORDS } from '#workspace';
 import { runningServers } from '../background/running-servers.js';
 
-/** The folders that hold a history. */
 const STORES = ['pglite', 'cluster/postgres'];
 /** The suffixes of a copy on another file system until it is in place, and of its original once the copy is whole. */
 const [ARRIVING, COPIED] = ['.arriving', '.copied'];
 
-/**
- * Moves a workspace's state to where it belongs, unless a server runs on it, and returns the workspace as it is then.
- * Each file or store moves in one rename, so the next call finishes what a crash cut short.
- */
+/** Each file or store moves in one rename, so the next call finishes what a crash cut short. */
 export async function withStateMoved(workspace: Workspace): Promise<Workspace> {
   const [home, ...others] = workspace.stateDirs;
   const former = others.filter(holdsState);

@@ -10,8 +10,6 @@ import { progress } from '../output/progress.js';
 import { stoppedWorkspace } from './stopped-workspace.js';
 import { WorkspaceStore } from './workspace-store.js';
 
-/** Backup and restore without a running server. */
-
 async function openStore(mustExist: boolean, output: Output): Promise<EventStore> {
   const settings = new Settings();
   const { databaseUrl: url, namespace } = settings;
@@ -44,7 +42,6 @@ export async function* backUpStore(output: Output): AsyncGenerator<string, void>
   }
 }
 
-/** Restores a backup and builds the read models, so that the first start does not have to. */
 export async function restoreFrom(file: string, output: Output): Promise<number> {
   const handle =
     file === '-'

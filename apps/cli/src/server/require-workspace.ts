@@ -14,7 +14,6 @@ export function requireWorkspace(workspace: Workspace, flags: Pick<ServerFlags, 
   requireTrust(workspace);
 }
 
-/** As `requireWorkspace`, but a person at a terminal is first asked whether to trust it. */
 export async function askForTrust(workspace: Workspace, flags: ServerFlags): Promise<void> {
   const canAsk = process.stdin.isTTY && process.stderr.isTTY;
   const mustAsk = workspace.isInitialised && !flags.trust && !isTrusted(workspace);

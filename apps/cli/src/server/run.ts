@@ -17,7 +17,6 @@ import { WorkspaceStore } from './workspace-store.js';
 
 const ROTATION_CHECK_MS = 2000;
 
-/** Runs one service until the process is told to stop. */
 export async function serve(name: ServiceName, flags: ServerFlags, output: Output): Promise<void> {
   const settings = new Settings();
   const found = Workspace.around(process.cwd());
@@ -42,7 +41,6 @@ export async function serve(name: ServiceName, flags: ServerFlags, output: Outpu
   await host.stop();
 }
 
-/** Runs every service, in this process or each in its own, until this one is told to stop. */
 export async function up(flags: ServerFlags, output: Output): Promise<void> {
   const { startedBy } = flags;
   const settings = new Settings();

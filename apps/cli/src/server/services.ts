@@ -1,6 +1,5 @@
 import type { Service } from '#engine/service';
 
-/** Each service is imported only when it is to run. */
 export const SERVICES = {
   orchestrator: () => import('../../../orchestrator/src/index.js'),
   'event-store': () => import('../../../event-store/src/index.js'),

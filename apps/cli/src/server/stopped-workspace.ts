@@ -1,10 +1,7 @@
 import { findServer, holdsState, isTrusted, Workspace } from '#workspace';
 import { withStateMoved } from './move-state.js';
 
-/**
- * The workspace whose store a command opens when no server runs. A linked worktree stands for the main checkout, as it
- * does for a client, unless `up` is more likely to run in the worktree.
- */
+/** A linked worktree stands for the main checkout, as for a client, unless `up` is more likely to run in it. */
 export function stoppedWorkspace(): Promise<Workspace> {
   const [own, { workspace: found }] = [Workspace.around(process.cwd()), findServer(process.cwd())];
   const isFoundInUse = isTrusted(found) || holdsState(found.stateDir);

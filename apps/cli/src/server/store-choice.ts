@@ -1,4 +1,4 @@
-/** Which store a process opens. With no `database` it is the embedded one. */
+/** With no `database`, the store is the embedded one. */
 export interface StoreChoice {
   /** `CLUSTER`, or the URL of a PostgreSQL without its credentials. */
   database?: string;
@@ -6,7 +6,6 @@ export interface StoreChoice {
   namespace?: string;
 }
 
-/** The PostgreSQL that `up --cluster` runs. */
 export const CLUSTER = 'cluster';
 
 export function isExternal({ database }: StoreChoice): boolean {
@@ -17,7 +16,6 @@ export function isSameStore(one: StoreChoice, other: StoreChoice): boolean {
   return differences(one, other).length === 0;
 }
 
-/** Whether `wanted` names another store than `used` on purpose, and not by leaving a setting out. */
 export function isDeliberate(wanted: StoreChoice, used: StoreChoice): boolean {
   const isGiven = {
     database: isExternal(wanted) || (wanted.database === CLUSTER && used.database === undefined),
@@ -28,7 +26,6 @@ export function isDeliberate(wanted: StoreChoice, used: StoreChoice): boolean {
   return differing.includes('dataDir') && isGiven.dataDir ? true : differing.every((key) => isGiven[key]);
 }
 
-/** Says where a history is, and how to reach it. */
 export function whereHistoryIs({ database, dataDir, namespace }: StoreChoice): string {
   const settings = [
     ...(isExternal({ database }) ? ['HOOKLINE_DATABASE_URL'] : []),

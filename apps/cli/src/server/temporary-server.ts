@@ -11,10 +11,7 @@ import { startHost } from './host.js';
 import { stoppedWorkspace } from './stopped-workspace.js';
 import { WorkspaceStore } from './workspace-store.js';
 
-/**
- * Serves the API of tasks and the report from this process for as long as `work` takes, on the store that `up` will
- * open. It throws `unavailable`, the error of the attempt to connect, if the workspace has no such store.
- */
+/** Throws `unavailable`, the error of the attempt to connect, if the workspace has no store that `up` would open. */
 export async function withTemporaryServer<Result>(
   work: (hookline: Hookline) => Promise<Result>,
   { writes, output, unavailable }: { writes: boolean; output: Output; unavailable: unknown },

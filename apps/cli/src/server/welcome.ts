@@ -1,7 +1,7 @@
 import { currentUser, ensureAdminToken, SignInTokens } from '#workspace';
 import type { Settings, Workspace } from '#workspace';
 
-/** What `up` tells the person who started it. The link is as good as a password, so this text is never logged. */
+/** The link is as good as a password, so this text is never logged. */
 export function welcome(
   url: string,
   { cluster }: { cluster?: boolean },

@@ -10,7 +10,6 @@ import type { StoreChoice } from './store-choice.js';
 const EMBEDDED = 'pglite';
 const IN_CLUSTER = 'cluster/postgres';
 
-/** Keeps a workspace to one history: the store that this process would open, beside the one that its server last used. */
 export class WorkspaceStore {
   private readonly wanted: StoreChoice;
   private readonly used?: StoreChoice;
@@ -33,7 +32,6 @@ export class WorkspaceStore {
     return existsSync(join(this.workspace.dataDir, EMBEDDED));
   }
 
-  /** Refuses to start on a new store only because a setting or `--cluster` was left out. */
   checkForServer(log: Log): void {
     const { wanted, used } = this;
     if (!used || isSameStore(wanted, used)) return;
@@ -44,7 +42,6 @@ export class WorkspaceStore {
       log.warn({}, `this start uses another store than the last; until now, ${whereHistoryIs(used)}`);
   }
 
-  /** Refuses any store but the server's. With `note`, one that the user has named is allowed, and remarked on. */
   checkForCommand(note?: (text: string) => void): void {
     const { wanted, used } = this;
     if (!used || isSameStore(wanted, used)) return;
@@ -77,7 +74,7 @@ export class WorkspaceStore {
     );
   }
 
-  /** A store on this machine that is no longer there does not count. One that is there counts without a record. */
+  /** A local store counts only while it is on disk, and then even without a record. */
   private lastUsed(): StoreChoice | undefined {
     const recorded = existsSync(this.file) ? parseJsonObject(readFileSync(this.file, 'utf8')) : undefined;
     const { dataDir, namespace } = this.wanted;

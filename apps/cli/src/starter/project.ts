@@ -7,23 +7,18 @@ import { hasProgram } from '#workspace';
 import { findToolchain } from './toolchains.js';
 import type { Toolchain } from './toolchains.js';
 
-/** What the starter takes from the repository and the machine. */
 export interface Project {
   runner?: Vendor;
   toolchain?: Toolchain;
-  /** The branch that tasks land on. */
   branch: string;
   /** A folder beside the repository, as a path from the workspace. */
   worktreeRoot: string;
-  /** What keeps tasks from being worked on or landed, each with what to do. */
   obstacles: string[];
-  /** The patterns that were added to git's `info/exclude`. */
   excluded: string[];
 }
 
 const USUAL_BRANCHES = ['main', 'master', 'trunk'];
 
-/** Looks at a workspace, and has git ignore what its toolchain generates. */
 export async function prepareProject(root: string): Promise<Project> {
   const found = await Promise.all(VENDORS.map((vendor) => hasProgram(vendor, root)));
   const anyGit = new Git(root, new AbortController().signal);
@@ -53,7 +48,6 @@ export async function prepareProject(root: string): Promise<Project> {
   };
 }
 
-/** The remote's default branch, else a usual name, else the current branch, which may have no commit yet. */
 async function defaultBranch(git: Git): Promise<string | undefined> {
   const current = await git.branch();
   const remote = await git.ask('symbolic-ref', '--quiet', 'refs/remotes/origin/HEAD');
@@ -78,7 +72,6 @@ async function obstaclesOf(git: Git | undefined, branch: string, toolchain?: Too
   return [];
 }
 
-/** Adds the patterns that the repository does not ignore to `info/exclude`, which all of its worktrees share. */
 async function exclude(git: Git, patterns: string[]): Promise<string[]> {
   // A task's commit is refused over a file that only the user's global ignore file lists.
   const repository = git.with(NO_PERSONAL_EXCLUDES);

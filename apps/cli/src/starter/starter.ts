@@ -5,14 +5,12 @@ import { VENDORS } from '#contracts';
 import { PACKAGE_DIR } from '#workspace';
 import type { Project } from './project.js';
 
-/** The lists in `config.yaml` that take the test command. */
 const TEST_LISTS = [
   ['landing', 'verify'],
   ['roles', 'impl', 'allowCommands'],
   ['roles', 'review', 'allowCommands'],
 ];
 
-/** Copies `examples/starter`, and fills in what was found in the project. */
 export function writeStarter(folder: string, { runner, toolchain, branch, worktreeRoot }: Project): void {
   cpSync(join(PACKAGE_DIR, 'examples/starter'), folder, { recursive: true, force: false });
   const path = join(folder, 'config.yaml');

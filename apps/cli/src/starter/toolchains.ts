@@ -1,6 +1,5 @@
 import { parse } from 'jsonc-parser';
 
-/** How a kind of project runs its tests in a fresh checkout. */
 export interface Toolchain {
   /** The file at the workspace's root that marks this kind of project. A package manager also needs `package.json`. */
   file: string;
@@ -10,7 +9,6 @@ export interface Toolchain {
   generates: string[];
 }
 
-/** Gives a file's text, or nothing if the project has no such file. */
 export type ReadFile = (name: string) => Promise<string | undefined>;
 
 const NODE = ['node_modules/'];
@@ -28,7 +26,6 @@ const PACKAGE_MANAGERS: Toolchain[] = [
   { file: 'package.json', test: 'npm test', setup: 'npm install --no-package-lock', generates: NODE },
 ];
 
-/** `holds` is what the file must contain. */
 const OTHERS: (Toolchain & { holds?: RegExp })[] = [
   { file: 'Cargo.toml', test: 'cargo test', generates: TARGET },
   { file: 'go.mod', test: 'go test ./...', generates: [] },

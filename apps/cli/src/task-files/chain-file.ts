@@ -24,7 +24,6 @@ const chainFile = z.looseObject({
   taskOrder: list(word.transform((entry) => entry.replace(/^.*[\\/]|\.md$/gi, ''))).default([]),
 });
 
-/** Reads `.chains/<id>.json`. Keys that Hookline has no use for are its metadata. */
 export async function readChainFile(
   path: string,
   { root, workspace, diagnostics }: ReadContext,

@@ -15,7 +15,6 @@ import type { TaskTree } from './task-tree.js';
 
 type ImportResult = { added: string[]; present: string[] };
 
-/** Adds what is new and leaves the rest as Hookline has it. With no server it only shows what it read. */
 export async function importTasks(
   given: string,
   hookline: Hookline | undefined,

@@ -11,7 +11,6 @@ import { brief } from '../output/layout.js';
 export interface TaskFile {
   title?: string;
   body: string;
-  /** Relative to the workspace. */
   file: string;
   metadata: JsonObject;
   hooks?: JsonObject;
@@ -20,7 +19,6 @@ export interface TaskFile {
 export interface ReadContext {
   root: string;
   workspace: WorkspaceContext;
-  /** The list to which errors and warnings are added. */
   diagnostics: Diagnostic[];
 }
 
@@ -30,7 +28,6 @@ const HEADING = /^ {0,3}#[^\S\n]+(.+)$|^(.+)\n=+ *$/m;
 /** The keys that are ignored: Hookline takes them from the file's name and place, and keeps the status itself. */
 const NOT_METADATA = ['chain', 'task', 'status', 'title', 'hooks'];
 
-/** Reads a task's Markdown. `chain` is what the file itself says, if anything. */
 export async function readTaskFile(
   path: string,
   subject: string,
@@ -82,7 +79,7 @@ export async function readTaskFile(
   };
 }
 
-/** The `hooks` of a file as written, after checking them here, where a fault can be given its line. */
+/** Hooks are checked here, where a fault can be given its line. */
 export function checkedHooks(
   file: SourceFile,
   content: JsonObject,
@@ -116,7 +113,7 @@ function camelCase(key: string): string {
     .replace(/[ _-]+(.)/g, (_, first: string) => first.toUpperCase());
 }
 
-/** The value of a key in any letter case. Front matter comes last among the fields, and wins. */
+/** Front matter comes last among the fields, and wins. */
 function textAt(fields: JsonObject, name: string): string | undefined {
   const value = Object.entries(fields).findLast(([key]) => foldName(key) === name)?.[1];
   return typeof value === 'string' || typeof value === 'number' ? String(value) : undefined;

@@ -12,7 +12,6 @@ export type FoundTask = NewTask<JsonObject> & { file: string };
 
 export interface TaskTree {
   chains: ChainFile[];
-  /** The tasks of one chain are in that chain's order. */
   tasks: FoundTask[];
 }
 
@@ -45,8 +44,7 @@ export async function readTaskTree(folder: string, reading: ReadContext): Promis
 
   const tasks = [...found.values()].flatMap(([task, ...twins]) => {
     if (!task) return [];
-    // A task whose chain file is broken is skipped: adding it would create the chain without that file's settings, for
-    // good.
+    // Adding a task whose chain file is broken would create the chain without that file's settings, for good.
     const obstacle = unread.has(task.chainId ?? '')
       ? `left out until the file of chain ${task.chainId} can be read`
       : twins.length > 0 &&
@@ -101,7 +99,6 @@ async function readTask(folder: string, path: string, reading: ReadContext): Pro
   return undefined;
 }
 
-/** What a file's path says of its task. */
 function placeOf(
   path: string,
 ): { id: string; status: TaskStatus; inFolder?: string } | { fault: string; severity?: 'warning' } {

@@ -7,12 +7,11 @@ import { HOOK_ADAPTERS, hooksFor, secondsFor } from '../index.js';
 
 interface SessionHooks {
   events: AgentEventType[];
-  /** The shell command that answers each of the events. */
   command: string;
   areRequired: boolean;
 }
 
-/** Claude Code and Copilot take any number of plugins, so this cannot clash with a role's own flags. */
+/** Claude Code and Copilot take any number of plugins, so a plugin cannot clash with a role's own flags. */
 export function hooksPlugin(
   hooks: SessionHooks,
   cli: 'claude' | 'copilot',

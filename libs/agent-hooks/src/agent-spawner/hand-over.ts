@@ -10,7 +10,6 @@ import { BIN_DIR, shellLine } from '#workspace';
 import { GUARDED_EVENTS, HANDED_HOOKS, UNCHECKED_FILE } from '../index.js';
 import { codexHooks, geminiHooks, hooksPlugin } from './cli-settings.js';
 
-/** A session gets no hooks if none listens to an agent's events, or if its runner is not a CLI that has hooks. */
 export const handOverHooks: HandOverHooks = async (
   fields,
   { type, requireGuards = true },

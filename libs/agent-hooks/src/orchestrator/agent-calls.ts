@@ -14,7 +14,6 @@ type StoredRequest = HooklineEvent<AgentGuardRequest>;
 /** For how many polls in a row, of two seconds each, the dispatcher or a guard's worker may be missing. */
 const PATIENCE_POLLS = 5;
 
-/** Takes an agent's call from the request for its guards to its event. */
 @Injectable()
 export class AgentCalls implements BeforeApplicationShutdown {
   private isStopping = false;
@@ -26,7 +25,7 @@ export class AgentCalls implements BeforeApplicationShutdown {
     private readonly jobs: JobControl,
   ) {}
 
-  /** Records the call's event once its guards have ended. It is safe to call at any time, and repeatedly. */
+  /** Safe to call at any time, and repeatedly. */
   async settle(stream: string, requestId: string, { agentHooks }: Config): Promise<void> {
     const request = (await this.store.byIds([requestId])).get(requestId) as unknown as StoredRequest;
     const { number, hooks } = request.data;
@@ -42,7 +41,6 @@ export class AgentCalls implements BeforeApplicationShutdown {
     });
   }
 
-  /** Waits for the event that follows a request's guards. */
   async waitFor(request: StoredRequest, hasHungUp?: () => boolean): Promise<HooklineEvent<AgentFact>> {
     const look = async (): Promise<HooklineEvent<AgentFact> | undefined> =>
       outcomeIn(

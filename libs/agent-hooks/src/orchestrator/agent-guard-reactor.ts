@@ -4,7 +4,6 @@ import type { Reactor } from '#engine/reactor';
 import { DefinitionsAtEvent } from '#hooks/orchestrator';
 import { AgentCalls } from './agent-calls.js';
 
-/** Records an agent's call when its guards have ended. */
 @Reacts({ name: "settling an agent's call" })
 export class AgentGuardReactor implements Reactor {
   constructor(

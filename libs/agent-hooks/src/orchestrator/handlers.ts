@@ -56,8 +56,8 @@ export class AgentEventHandlers {
   };
 
   /**
-   * A session that has asked a question, or is being stopped, was told to end its turn. One that a guard started is not
-   * sent back either, since a stop guard that starts an agent would otherwise run again for that agent, without end.
+   * A session that has asked a question, or is being stopped, was told to end its turn. A guard's agent is not sent
+   * back either, since a stop guard that starts an agent would run again for that agent, without end.
    */
   private async mustStop({ scope }: Caller): Promise<boolean> {
     if (scope?.sessionId === undefined) return scope?.isGuard === true;

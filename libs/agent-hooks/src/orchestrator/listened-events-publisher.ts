@@ -16,10 +16,9 @@ import {
 /** NATS may lose the notice of a change, and another orchestrator's exit takes the file away. */
 const RENEW_MS = 2000;
 
-/** Keeps the workspace's file of the agent events that some hook listens to. */
 @Injectable()
 export class ListenedEventsPublisher implements OnApplicationBootstrap, BeforeApplicationShutdown {
-  /** How many reads of the definitions have begun. Only the latest may write the file. */
+  /** Only the latest read of the definitions may write the file. */
   private reads = 0;
   private stop?: () => void;
   private readonly warn: (message: string) => void;

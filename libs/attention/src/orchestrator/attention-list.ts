@@ -14,13 +14,12 @@ import type { Health } from './service-checks.js';
 
 export interface Survey {
   items: AttentionItem[];
-  /** By id, the stream that each item follows from. */
   streams: Map<string, string | undefined>;
   health: Health;
   work: MaybeStalled;
 }
 
-/** The one list of what needs a person. It is worked out from the present state, so an item goes when its cause does. */
+/** The list is worked out from the present state, so an item goes when its cause does. */
 @Injectable()
 export class AttentionList {
   constructor(

@@ -12,13 +12,11 @@ import { AttentionStream } from './attention-stream.js';
 
 /** No event announces a service that has died, so the list is also read after this long without one. */
 const QUIET_MS = 30_000;
-/** After a pass it rests 50 times as long as that took, within these bounds, so that it costs busy servers little. */
+/** The rest after a pass is `ratio` times the pass's length, so that the monitor costs a busy server little. */
 const REST = { ratio: 50, leastMs: 1000, mostMs: 5000 };
 
-/** Records `attention:raised` and `attention:cleared` as the list changes. */
 @Reacts({ name: 'reading the attention list' })
 export class AttentionMonitor implements Reactor {
-  /** The changes that have been seen, and are not yet confirmed. */
   private pending = new Map<string, number>();
   private restMs = REST.leastMs;
 

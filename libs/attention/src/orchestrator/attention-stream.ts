@@ -6,7 +6,6 @@ import { EventStore } from '#engine/store';
 import { AttentionLog } from '../attention-log.js';
 import type { AttentionFact } from '../attention-log.js';
 
-/** The stream of `attention:` events, folded in memory so that only new events are read. */
 @Injectable()
 export class AttentionStream {
   private readonly log = new AttentionLog();

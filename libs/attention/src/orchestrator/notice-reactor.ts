@@ -8,7 +8,6 @@ import { MESSAGE_ROUTES } from '#sessions/api';
 import type { ControlInbox } from '#tasks/orchestrator';
 import { guardNotice, noticeOf } from './notices.js';
 
-/** Tells `control` of the events that a person should know of. */
 @Reacts({ name: 'a notice' })
 export class NoticeReactor implements Reactor, ControlInbox {
   constructor(

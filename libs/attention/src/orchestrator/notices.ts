@@ -4,7 +4,6 @@ import { differ } from '#hooks';
 import type { Definitions } from '#hooks';
 import type { WorkflowFact } from '#workflows';
 
-/** The message that `control` gets about an event, if the event says something that the attention list would not. */
 export function noticeOf(event: Fact<string, object>): string | undefined {
   const { type, data, subject } = event as AgentFact | WorkflowFact;
   if (type === 'agent:stopping' && data.gaveUpAfter !== undefined) {
@@ -16,10 +15,7 @@ export function noticeOf(event: Fact<string, object>): string | undefined {
   return undefined;
 }
 
-/**
- * The message about a guard that was changed, disabled or removed. Agents can edit the files that define their own
- * guards.
- */
+/** Agents can edit the files that define their own guards, so a person is told of each change. */
 export function guardNotice(fact: DefinitionFact, before: Definitions): string | undefined {
   const old = before.hooks.get(fact.subject ?? '');
   if (old?.timing !== 'before' || !before.isEnabled(old)) return undefined;

@@ -17,15 +17,12 @@ import { WorkflowViews } from '#workflows/orchestrator';
 import type { TaskWithWait } from '../stalled-work.js';
 import { TaskWaits } from './task-waits.js';
 
-/** How many of each kind are read, oldest first. */
 const MOST = { take: 100, order: { position: 'ASC' } } as const;
 
 export interface MaybeStalled {
   tasks: TaskWithWait[];
-  /** The sessions that ask a question or are held. */
   sessions: Session[];
   workflows: WorkflowDetail[];
-  /** The ids of the chains that could start, and that nothing will start. */
   chains: string[];
 }
 
@@ -58,7 +55,6 @@ export class OpenWork {
     };
   }
 
-  /** The tasks that have been read, and after them the oldest of the other `todo` tasks. */
   async withTodo({ tasks }: MaybeStalled): Promise<WaitingTask[]> {
     const known = tasks.map(({ task }) => task);
     const subjects = new Set(known.map(({ subject }) => subject));
@@ -66,7 +62,7 @@ export class OpenWork {
     return [...known, ...(await this.waits.of(todo))];
   }
 
-  /** `known`, and those of `tasks` that it missed because they moved from one status to another while it was read. */
+  /** Adds the tasks that `known` missed because they changed status while it was read. */
   async withMoved(
     known: WaitingTask[],
     tasks: { subject: string; status: TaskStatus }[],

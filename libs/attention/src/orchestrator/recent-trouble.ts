@@ -13,13 +13,11 @@ import type { Finding } from '../finding.js';
 import { hookFailures, sessionFailures, strandedFinding, unreadMessages } from '../past-trouble.js';
 import type { DismissedAt, FailedRun } from '../past-trouble.js';
 
-/** How many of each kind are read, newest first. */
 const LATEST = { take: 200, order: { position: 'DESC' } } as const;
 
 /** `ofOneHook` keeps one failing hook from crowding out the others. */
 const FAILURES_READ = { inAll: 5000, ofOneHook: 100 };
 
-/** Reads the recent failures of hooks and sessions, and the unread messages for a person. */
 @Injectable()
 export class RecentTrouble {
   constructor(

@@ -17,7 +17,6 @@ import { AttentionList } from './attention-list.js';
 import { OpenWork } from './open-work.js';
 
 const DAY_MS = 24 * 3_600_000;
-/** Of each list of finished tasks, the latest so many are named. */
 const MOST_NAMED = 500;
 
 /** The finished tasks and the cost are of a period. The other lists say how things stand now. */
@@ -74,7 +73,6 @@ export class Reports {
     };
   }
 
-  /** The time at which each task last finished in the period, oldest first. */
   private async endings(since: Date): Promise<Map<string, string>> {
     const events = await this.store.readDecidedSince<TaskFact>(
       ['task:completed', 'task:cancelled', 'task:reverted'],

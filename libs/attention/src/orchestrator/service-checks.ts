@@ -22,11 +22,9 @@ export interface Health {
   findings: Finding[];
   queues: QueueStatus[];
   listeners: Listener[];
-  /** The dispatcher or the read models could not be asked. */
   isPartial: boolean;
 }
 
-/** Finds what is wrong with the deployment itself: its services, NATS, definition files and listeners. */
 @Injectable()
 export class ServiceChecks {
   constructor(

@@ -24,7 +24,6 @@ import type { TaskContext, Wait } from '../waiting-for.js';
 /** The events after which the process manager may have to start another session, for a task that has had one. */
 const SUPERVISED = /^(session:|execution:|hook:refused$|task:(retried|unblocked)$)/;
 
-/** A task's board and sessions, with the wait that was worked out from the same reading. */
 export type TaskState = BoardState & {
   subject: string;
   sessions: Session[];
@@ -32,7 +31,7 @@ export type TaskState = BoardState & {
   waitingFor?: WaitingFor;
 };
 
-/** Gathers what `waitOf` needs. It reads no read model, so it answers while those are behind. */
+/** Uses no read model, so that it answers while the read models are behind. */
 @Injectable()
 export class TaskWaits {
   constructor(
@@ -136,7 +135,6 @@ export class TaskWaits {
     return Promise.all(tasks);
   }
 
-  /** The subjects of the tasks with an event that the dispatcher or the process manager has yet to act on. */
   private async withUnreadEvents(
     tasks: TaskState[],
     [dispatched, managed]: [number, number],
@@ -161,7 +159,6 @@ export class TaskWaits {
     return sessions.some(({ isAuthor, worksIn }) => isAuthor && worksIn === status);
   }
 
-  /** Adds why the latest step is not running, if it is not. */
   private async explained<View extends QueueView | PullRequestView>(view: View): Promise<View> {
     if (!view.running) return view;
     const job = streamName('execution', view.executionId ?? '');

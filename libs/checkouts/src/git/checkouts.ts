@@ -8,7 +8,6 @@ import { WHOLE_CHECKOUT } from '#git';
 import type { Git } from '#git';
 import { checkOutSubmodules } from './submodules.js';
 
-/** Makes a worktree of a branch or a commit, with every file and submodule. `main` is at the main checkout's top. */
 export async function addCheckout(
   main: Git,
   path: string,
@@ -19,10 +18,7 @@ export async function addCheckout(
   await checkOutSubmodules(main.in(path), main.cwd, note);
 }
 
-/**
- * Deletes a worktree in any state, with all that is in it. `git worktree remove` refuses one that is half made or
- * half removed, and `git worktree prune` would also take the user's own.
- */
+/** `git worktree remove` refuses a half-made or half-removed worktree, and `prune` would also take the user's own. */
 export async function deleteCheckout(main: Git, path: string): Promise<void> {
   const remove = (): Promise<void> => rm(path, { recursive: true, force: true });
   await remove().catch(async (error: unknown) => {
@@ -37,7 +33,7 @@ export async function deleteCheckout(main: Git, path: string): Promise<void> {
   });
 }
 
-/** The folder in which git keeps a worktree's index and HEAD. It outlives a worktree that is deleted by hand. */
+/** The folder in which git keeps a worktree's index and HEAD, even after the worktree is deleted by hand. */
 export async function registrationOf(git: Git, path: string): Promise<string | undefined> {
   const folder = join(await git.sharedFolder(), 'worktrees');
   for (const name of (await readdir(folder).catch(ifMissing)) ?? []) {
@@ -71,7 +67,6 @@ export function hasFiles(path: string): boolean {
   return existsSync(path) && readdirSync(path).length > 0;
 }
 
-/** Resolves the links in the part of a path that exists. */
 export function realPathOf(path: string): string {
   return existsSync(path)
     ? realpathSync(path)

@@ -12,7 +12,6 @@ export function isOfAnotherRepository(path: string, folder: string): boolean {
   return !!common && !!ours && fileIdentity(common) !== fileIdentity(commonFolderOf(ours) ?? ours);
 }
 
-/** Has git forget that `branch` is checked out in another repository's worktree. */
 export async function forgetCopiedCheckout(main: Git, branch: string): Promise<void> {
   const folder = join(await main.sharedFolder(), 'worktrees');
   for (const name of (await readdir(folder).catch(ifMissing)) ?? []) {

@@ -5,10 +5,7 @@ import { dirname, join, posix } from 'node:path';
 import picomatch from 'picomatch';
 import { hasCode, ifMissing } from '#contracts';
 
-/**
- * Copies what some globs match from one checkout to another, with all that a matched folder holds. A glob that starts
- * with "!" leaves out. Links stay links. Returns the paths of the files and links.
- */
+/** A glob that starts with "!" leaves out. Links stay links. Returns the paths of the files and links. */
 export async function copyMatching(from: string, to: string, globs: string[]): Promise<string[]> {
   const tidy = (glob: string): string => posix.normalize(glob).replace(/\/$/, '');
   const wanted = globs.filter((glob) => !glob.startsWith('!')).map(tidy);

@@ -1,10 +1,7 @@
 import type { Git } from '#git';
 
-/** What a worktree's own reflog says was done there. */
 export interface HeadLog {
-  /** Every commit that was checked out. */
   seen: Set<string>;
-  /** The commits that were made in the worktree. */
   made: Set<string>;
   /** Each branch that was checked out, or commit if HEAD was detached. */
   visited: Set<string>;

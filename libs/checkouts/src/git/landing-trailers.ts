@@ -4,7 +4,6 @@ import type { Git } from '#git';
 export const TASK_TRAILER = 'Hookline-Task';
 export const APPROVED_TRAILER = 'Hookline-Commit';
 
-/** The merge queue's commits between `commit` and `tip`, newest first. */
 export async function landingsSince(
   git: Git,
   commit: string,

@@ -3,8 +3,6 @@ import type { Git } from '#git';
 import type { WorktreeRecord } from '#workspace';
 import type { HeadLog } from './head-log.js';
 
-/** Work in a task's worktree that `git status` does not show, and that a commit would leave out. */
-
 /**
  * Files that systems, editors and tools generate. When the user's global ignore file lists one, it is not counted as
  * work.
@@ -14,10 +12,7 @@ const GENERATED = [
   ...['**/.claude/settings.local.json', 'node_modules/', '__pycache__/', '.*_cache/', '.venv/'],
 ];
 
-/**
- * New files that only the user's global ignore file hides. They may be work or secrets, so they are neither
- * committed nor dropped.
- */
+/** Files that only the user's global ignore file hides may be work or secrets: neither commit nor drop them. */
 export async function ignoredByUser(
   inside: Git,
   { ignored }: WorktreeRecord,
@@ -38,10 +33,7 @@ export async function ignoredByUser(
   return untracked.filter((path) => !known.has(path) && !folders.some((folder) => path.startsWith(folder)));
 }
 
-/**
- * The stashes that hold this task's work. All worktrees share one list, and a stash made by a hook's `stash` is
- * intentional.
- */
+/** All worktrees share one list of stashes, and a stash made by a hook's `stash` is intentional. */
 export async function stashesOf(
   inside: Git,
   { branch, base }: WorktreeRecord,

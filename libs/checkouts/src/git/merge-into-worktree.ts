@@ -7,28 +7,22 @@ import { checkOutSubmodules } from './submodules.js';
 import type { TaskWork } from './task-work.js';
 
 export interface WorktreeMerge {
-  /** The branch that is merged: its name for people, and its revision. */
   name: string;
   revision: string;
   /** The same for every attempt at this merge. */
   key: string;
-  /** The top of the main checkout. */
   main: string;
   note: (text: string) => void;
 }
 
-/** A merge that has begun to write files. It is on disk until the merge has ended. */
+/** On disk from when a merge begins to write files until it has ended. */
 interface Begun {
   key: string;
   head: string;
-  /** The tree that the merge writes. */
   tree: string;
 }
 
-/**
- * Commits a task's work and merges a branch into it. A merge that conflicts, or that a git hook refuses, is left in
- * progress. One that is in progress already is left alone.
- */
+/** A merge that conflicts, or that a git hook refuses, stays in progress. One found in progress is left alone. */
 export async function mergeIntoWorktree(inside: Git, work: TaskWork, merge: WorktreeMerge): Promise<void> {
   const { name, revision, key } = merge;
   const file = join(await inside.ownFolder(), 'hookline-merging');

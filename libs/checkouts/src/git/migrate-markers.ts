@@ -5,7 +5,7 @@ import { withLock } from '#git';
 import { WorktreeRecords } from '#workspace';
 import type { Workspace } from '#workspace';
 
-/** Release 0.1 kept a file for each ready worktree, holding only its prefix. This turns each into a record. */
+/** Release 0.1 kept a file for each ready worktree, holding only its prefix. */
 export async function migrateWorktreeMarkers(workspace: Workspace): Promise<void> {
   const records = new WorktreeRecords(workspace);
   const folder = join(records.home, 'ready');

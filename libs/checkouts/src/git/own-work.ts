@@ -43,7 +43,6 @@ export class OwnWork {
     };
   }
 
-  /** The tree of `tip` with the task's own work in it. */
   async merge(
     tip: string,
     commit: string,

@@ -11,7 +11,6 @@ import { copyUserHooks } from './user-hooks.js';
 export interface Preparation {
   /** Globs, from the workspace's root. */
   copy: string[];
-  /** Folders that no glob enters. */
   ownFolders: string[];
   setup: (folder: string) => Promise<void>;
 }

@@ -5,13 +5,11 @@ import { messageOf } from '#contracts';
 import { changesIn, pathList } from '#git';
 import type { Git, Settings } from '#git';
 
-/** The paths that the index has as a commit of another repository. */
 async function gitlinksIn(top: Git): Promise<string[]> {
   const entries = await top.names('ls-files', '--stage', '-z');
   return entries.flatMap((entry) => /^160000 [^\t]+\t(.+)$/s.exec(entry)?.[1] ?? []);
 }
 
-/** The name that `.gitmodules` gives each path. */
 async function namesIn(top: Git): Promise<Map<string, string>> {
   const entries = await top.ask(
     'config',
@@ -25,10 +23,7 @@ async function namesIn(top: Git): Promise<Map<string, string>> {
   return new Map(pairs.map(([, name = '', path = '']) => [path, name]));
 }
 
-/**
- * Checks out a worktree's submodules, or those among the paths `only`, at any depth. One may be private or optional, so
- * a failure to fetch it leaves its folder empty, with a note.
- */
+/** A submodule may be private or optional, so a failure to fetch it leaves its folder empty, with a note. */
 export async function checkOutSubmodules(
   top: Git,
   main: string,
@@ -74,7 +69,6 @@ async function checkOutSubmodule(
   if (!hasCommit) await update({}, '--checkout', '--force');
 }
 
-/** The work in submodules that a commit around them would not hold, each with what to do about it. */
 export async function workInSubmodules(top: Git, main: Git): Promise<string[]> {
   const found: string[] = [];
   const paths = await gitlinksIn(top);

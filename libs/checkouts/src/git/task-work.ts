@@ -21,13 +21,12 @@ import { workInSubmodules } from './submodules.js';
 /** A second round takes what a pre-commit hook rewrote and did not stage. */
 const COMMIT_ROUNDS = 2;
 
-/** A worktree's changed paths: the task's own, and those from `worktree.copy`. */
 interface SortedChanges {
   uncommitted: string[];
   copies: string[];
 }
 
-/** All that was done in a task's worktree, wherever git has it. Whoever changes it holds the repository's lock. */
+/** A caller that changes the work must hold the repository's lock. */
 export class TaskWork {
   /** `inside` and `main` are at the tops of the worktree and of the main checkout. */
   constructor(
@@ -62,7 +61,6 @@ export class TaskWork {
     return [...files];
   }
 
-  /** The commit that holds all the work, to which the task's branch is brought. Fails and names what no commit holds. */
   async wholeCommit(): Promise<string> {
     const { inside, record } = this;
     const { uncommitted, log } = await this.inspect(`a merge of ${record.branch}`);
@@ -75,19 +73,16 @@ export class TaskWork {
     return inside.run('rev-parse', '--verify', 'HEAD');
   }
 
-  /** Fails and names what deleting the worktree would lose, apart from the commits of its HEAD and its branch. */
   async requireSaved(): Promise<void> {
     const { uncommitted } = await this.inspect('its branch');
     if (uncommitted.length > 0)
       throw new Error(`it has uncommitted work: ${pathList(uncommitted)}; commit or delete that`);
   }
 
-  /** The commit that a merge in progress brings in. */
   merging(): Promise<string | undefined> {
     return this.inside.commitOf('MERGE_HEAD');
   }
 
-  /** The tree that a commit of all the work would have. The worktree and its index are not changed. */
   snapshot(): Promise<string> {
     return withIndexCopy(this.inside, async (git) => {
       const { uncommitted, copies } = this.sort(await changesIn(git));
@@ -96,7 +91,6 @@ export class TaskWork {
     });
   }
 
-  /** The files from `worktree.copy` that git sees as changes. */
   async copies(): Promise<string[]> {
     return this.sort(await changesIn(this.inside)).copies;
   }
@@ -105,7 +99,6 @@ export class TaskWork {
     return clearWorktreeLocks(this.inside, this.record.branch);
   }
 
-  /** Sorts the changes, and fails on work that no commit of them would hold. `what` is the message's subject. */
   private async inspect(what: string, merging?: string): Promise<SortedChanges & { log: HeadLog }> {
     const { inside, main, record } = this;
     await requireNoOperationInProgress(inside, {
@@ -156,8 +149,8 @@ export class TaskWork {
   }
 
   /**
-   * Brings the task's branch up to a HEAD that is elsewhere, and says whether the two now agree. It does so only if
-   * that loses no commit, and adds none but those made here.
+   * Moves the task's branch up to HEAD only if that loses no commit, and adds none but those made here. Returns whether
+   * the two now agree.
    */
   private async follow({ made }: HeadLog): Promise<boolean> {
     const { inside } = this;
@@ -189,7 +182,7 @@ export class TaskWork {
     );
   }
 
-  /** Where the main checkout and the worktree's base are now. What these commits hold is not the task's own. */
+  /** What the main checkout and the worktree's base hold is not the task's own work. */
   private async startingPoints(): Promise<string[]> {
     const { base } = this.record;
     const commits = [await this.main.commitOf('HEAD'), base && (await tipOf(this.main, base))];

@@ -9,11 +9,10 @@ import { ownFoldersOf, rootOf, TEMPORARY_FOLDER } from './root.js';
 import { withUserHooks } from './user-hooks.js';
 
 /**
- * A detached worktree in which a merge is tested. It is made anew for each use and deleted afterwards, so nothing of an
- * earlier use or of a crash can be in it. It has no record, so it is never taken for a task's.
+ * Made anew for each use, so that nothing of an earlier use or a crash is left. With no record, the checkout is never
+ * taken for a task's.
  */
 export class TemporaryCheckout {
-  /** The folder in the checkout that stands for that of `source`. */
   readonly folder: string;
 
   private constructor(
@@ -52,7 +51,6 @@ export class TemporaryCheckout {
     });
   }
 
-  /** Checks out a commit and prepares it as a task's worktree is. Returns git at its top, with the user's hooks. */
   async make(
     commit: string,
     { copy, setup, note }: Omit<Preparation, 'ownFolders'> & { note: (text: string) => void },

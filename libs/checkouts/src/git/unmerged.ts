@@ -4,14 +4,11 @@ import type { Git } from '#git';
 import type { WorktreeRecord } from '#workspace';
 import { headLogOf } from './head-log.js';
 
-/** How the merge queue landed a task. */
 export interface Landed {
   approved: string;
-  /** The merge or squash commit that brought the approved one. */
   commit: string;
 }
 
-/** The tip of a task's branch, or the HEAD of its worktree `inside`, if no other branch holds its work. */
 export async function unmergedCommit(
   main: Git,
   inside: Git | undefined,

@@ -34,18 +34,17 @@ import type { Landed } from './unmerged.js';
 import { copyUserHooks, withUserHooks } from './user-hooks.js';
 
 export interface WorktreePlan extends Omit<Preparation, 'ownFolders'> {
-  /** `worktree.root`. */
   root?: string;
-  /** The branch to start from. If it is new, it is created from `target`, or else from the main checkout's commit. */
+  /** The branch to start from. A new branch is created from `target`, or else from the main checkout's commit. */
   base?: string;
-  /** `landing.into`, which is never created. It is the default for `base`. */
+  /** `landing.into`, the default for `base`. This branch is never created. */
   target?: string;
   note: (text: string) => void;
   /** A failure as it may be kept on disk: without secrets. */
   describe: (error: unknown) => string;
 }
 
-/** A task's own checkout and branch, as last read from its record. A `git` that it is given is at the workspace's root. */
+/** The `git` given to a method must be at the workspace's root. */
 export class Worktree {
   /** Whether this workspace has a record of the worktree. `hasWorktree` also knows of one that is only requested. */
   hasRecord = false;
@@ -68,7 +67,6 @@ export class Worktree {
     return new WorktreeRecords(workspace).subjects();
   }
 
-  /** The folder in which a file changes whenever a worktree is made or removed. */
   static recordsFolder(workspace: Workspace): string {
     return new WorktreeRecords(workspace).folder;
   }
@@ -77,7 +75,6 @@ export class Worktree {
     return this.record.branch;
   }
 
-  /** The branch that the worktree started from. */
   get base(): string | undefined {
     return this.record.base;
   }
@@ -102,7 +99,6 @@ export class Worktree {
     return isPending(this.record);
   }
 
-  /** Why nothing can run in the worktree, if nothing can. */
   get problem(): string | undefined {
     const { state, failure = 'it has not been made yet', branch } = this.record;
     if (state !== 'ready')
@@ -111,7 +107,6 @@ export class Worktree {
     return `the task's worktree is gone; its next session checks out ${branch} again`;
   }
 
-  /** Whether git has recorded the worktree under another path than the one at which this process sees it. */
   async hasMoved(git: Git): Promise<boolean> {
     return existsSync(join(this.path, '.git')) && (await registrationOf(git, this.path)) === undefined;
   }
@@ -124,7 +119,6 @@ export class Worktree {
     });
   }
 
-  /** Checks the worktree out and prepares it, unless that is done. Repeats what a crash or a failure left half done. */
   ensure(git: Git, plan: WorktreePlan): Promise<void> {
     return this.locked(git, async (workspace) => {
       try {
@@ -162,19 +156,16 @@ export class Worktree {
     });
   }
 
-  /** The commits that were made in the worktree, as far as its reflog goes. */
   async commitsMade(git: Git): Promise<Set<string>> {
     return isWholeCheckout(this.path) ? (await headLogOf(git.in(this.path))).made : new Set();
   }
 
-  /** git in the worktree, with the user's hooks, and the work that is there. */
   async open(git: Git): Promise<{ git: Git; work: TaskWork }> {
     const main = await git.in(this.workspace.root).top();
     const inside = await withUserHooks(main, git.in(this.path));
     return { git: inside, work: new TaskWork(inside, main, this.record) };
   }
 
-  /** Removes the worktree and its branch only if nothing would be lost. Otherwise records why they are kept. */
   removeIfMerged(
     git: Git,
     isStillIdle: () => Promise<boolean>,
@@ -262,10 +253,7 @@ export class Worktree {
     await this.save({ state: 'preparing' });
   }
 
-  /**
-   * Chooses the worktree's folder and branch. It adds a suffix if another task has the name in another letter case,
-   * or the folder is in use.
-   */
+  /** Adds a suffix if another task has the name in another letter case, or the folder is in use. */
   private async choosePlace(main: Git, root: string | undefined): Promise<void> {
     if ((await registrationOf(main, this.path)) !== undefined) return;
     const folder = rootOf(this.workspace, root);

@@ -8,11 +8,9 @@ import { ensureWorktree, hasWorktree } from './task-worktree.js';
 import { ensureTasklessWorktree, worktreeWithWork } from './taskless-worktree.js';
 
 export interface CheckoutAttempt extends Attempt {
-  /** The worktree of the event's task or workflow, if that has one or is to have one. */
   worktree?: Worktree;
 }
 
-/** An executor for an action type that works in the worktree of its event's task or workflow. */
 export function implementInCheckout<Fields, Input>(
   definition: Renderable<Fields, Input>,
   run: (input: Input, attempt: CheckoutAttempt) => Promise<JsonObject>,
@@ -20,7 +18,7 @@ export function implementInCheckout<Fields, Input>(
   return { ...implement(definition, run), prepare: attachWorktree };
 }
 
-/** Where an action's commands run. Falling back to the main checkout would let a guard test the wrong code. */
+/** Falling back to the main checkout would let a guard test the wrong code. */
 export function workingFolderOf({ workspace, worktree, variables }: CheckoutAttempt): string {
   const { triggerType, cwd } = variables;
   if (!worktree)

@@ -8,7 +8,6 @@ import { Git } from '#git';
 import { Renderer } from '#templates';
 import type { Worktree } from '../git/worktree.js';
 
-/** Checks out a task's worktree, copies into it and runs its setup, unless that is done. */
 export async function ensureWorktree(
   worktree: Worktree,
   { root, copy, setup, base: target }: Config['worktree'],
@@ -46,10 +45,7 @@ export async function runSetup(setup: string | undefined, cwd: string, attempt: 
   );
 }
 
-/**
- * An attempt with the variables by which a setup tells worktrees apart, for a checkout that is not that of its event's
- * task. A temporary checkout has a made-up `subject`.
- */
+/** Sets the variables by which a setup tells worktrees apart. A temporary checkout has a made-up `subject`. */
 export function asTask(
   attempt: Attempt,
   subject: string,
@@ -61,8 +57,8 @@ export function asTask(
 }
 
 /**
- * Whether a task has a worktree, even one that nothing has begun to make. The history is asked only if the
- * configuration gives sessions worktrees, since an action that asks for one by itself writes the record at once.
+ * The history is asked only if the configuration gives sessions worktrees, since an action that asks for a worktree by
+ * itself writes the record at once.
  */
 export async function hasWorktree(
   { hasRecord, subject }: Worktree,

@@ -7,14 +7,13 @@ import { Git } from '#git';
 import { Worktree } from '../git/worktree.js';
 import { asTask, ensureWorktree, runSetup } from './task-worktree.js';
 
-/** The worktree of a workflow whose agents have left work that its base lacks. That is where the workflow's checks must run. */
+/** A workflow's checks must run where its agents have left work that the base lacks. */
 export async function worktreeWithWork(workflowId: string, attempt: Attempt): Promise<Worktree | undefined> {
   const worktree = new Worktree(attempt.workspace, tasklessOwner({ workflowId }));
   const { hasRecord, isPending, branch, base = 'HEAD' } = worktree;
   return hasRecord && !isPending && !(await gitOf(attempt).contains(base, branch)) ? worktree : undefined;
 }
 
-/** Prepares a worktree that has no task, and merges into it what has reached its base since, such as a workflow's tasks. */
 export async function ensureTasklessWorktree(
   worktree: Worktree,
   settings: Config['worktree'],
@@ -36,7 +35,7 @@ export async function ensureTasklessWorktree(
   await runSetup(settings.setup, folder, attempt);
 }
 
-/** Commits what is in a worktree that has no task. Returns whether its branch then has work that its base lacks. */
+/** Returns whether the worktree's branch then has work that its base lacks. */
 export function commitTasklessWork(worktree: Worktree, message: string, attempt: Attempt): Promise<boolean> {
   return gitOf(attempt).exclusively(async (locked) => {
     const { work } = await worktree.open(locked);

@@ -15,8 +15,8 @@ import { printsJson } from './runners/adapter.js';
 const MAX_MESSAGES = 200;
 
 /**
- * Runs a session's agent, and returns its output beside `known`. A continuation resumes the CLI's own conversation. If
- * there is none, or the CLI cannot open it, the agent starts anew with the whole prompt.
+ * A continuation resumes the CLI's own conversation. If that is missing or cannot be opened, the agent starts anew with
+ * the whole prompt.
  */
 export async function runConversation(
   fields: SessionFields,
@@ -84,7 +84,6 @@ export async function runConversation(
   return output;
 }
 
-/** The messages that any of the session's runs has taken. A new conversation knows none of them. */
 async function messagesTakenBy(sessionId: string, attempt: Attempt): Promise<Message[]> {
   const query = { order: 'desc', limit: MAX_MESSAGES } as const;
   const { items } = await attempt.api(({ messages }) => messages.list(sessionId, query));

@@ -8,10 +8,7 @@ export function agentLabel({ task, sessionId }: SessionFields): string {
   return `agent:${encodeURIComponent(task ?? sessionId)}`;
 }
 
-/**
- * Stops what is left on this machine of the session's earlier attempts, and of its task's sessions that no longer run.
- * Their own worker or its watcher has usually done that, but may be frozen, killed too, or not finished yet.
- */
+/** An earlier agent's worker or watcher has usually stopped it, but may be frozen, killed too, or not finished yet. */
 export async function stopEarlierAgents(fields: SessionFields, attempt: Attempt): Promise<void> {
   const tags = new Set((await listProcesses()).flatMap(({ tag }) => tag ?? []));
   for (const tag of tags) {

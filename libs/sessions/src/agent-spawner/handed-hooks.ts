@@ -3,20 +3,17 @@ import { join } from 'node:path';
 import type { Json, JsonObject, Runner, SessionFields } from '#contracts';
 import type { Attempt } from '#engine/worker';
 
-/** The hooks that a session gives its CLI, beside those that the user has, so that they need no install. */
 export interface HandedHooks {
   /** Guards apply to the session, so the CLI may not work without these hooks. */
   areRequired: boolean;
   /** A CLI skips hooks without a word when its own settings turn them off. */
   haveRun(): boolean;
   asPlugin(cli: 'claude' | 'copilot'): { args: string[]; files: Record<string, string> };
-  /** The `hooks` of Gemini's settings, given the user's own. */
   forGemini(own: Json | undefined): Json;
   /** Codex's settings by their dotted keys, which Codex knows by the path `source`. */
   forCodex(source?: string): JsonObject;
 }
 
-/** Prepares a session's hooks in its private folder. `env` is for the agent's environment. */
 export type HandOverHooks = (
   fields: SessionFields,
   runner: Runner,
@@ -31,7 +28,6 @@ export function uncheckedFile(folder: string): string {
   return join(folder, 'agent-hook.unchecked');
 }
 
-/** Why the run's prompt or stop was not checked by its guards, if it was not. */
 export function uncheckedCall(folder: string): string | undefined {
   return existsSync(uncheckedFile(folder)) ? readFileSync(uncheckedFile(folder), 'utf8') : undefined;
 }

@@ -1,4 +1,4 @@
-/** Yields lines with their line breaks, and `undefined` for each that is over `limit` bytes, so that none can fill the memory. */
+/** Yields `undefined` for a line over `limit` bytes, so that no line can fill the memory. Lines keep their breaks. */
 export async function* linesOf(
   chunks: AsyncIterable<string>,
   limit: number,

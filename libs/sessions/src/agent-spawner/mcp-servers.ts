@@ -30,7 +30,6 @@ export async function selectedServers(
   return handed;
 }
 
-/** Hookline's own MCP server, under the session's token. */
 export function hooklineServer(
   { sessionId }: SessionFields,
   { HOOKLINE_SECRETS = '' }: NodeJS.ProcessEnv,

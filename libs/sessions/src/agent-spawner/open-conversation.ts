@@ -12,8 +12,8 @@ const DIGEST_LENGTH = 64;
 export type Conversation = { id: string; usage?: Usage };
 
 /**
- * A file that names the conversation of a running agent. A worker that is killed reports no output, so only this file
- * tells the next attempt, or the next session of that task and role, what to resume.
+ * A worker that is killed reports no output, so only this file tells the next attempt, or the next session of that task
+ * and role, which conversation to resume.
  */
 export class OpenConversation {
   private readonly file: string;
@@ -32,7 +32,7 @@ export class OpenConversation {
     this.runner = digestOf(JSON.stringify(runner), DIGEST_LENGTH);
   }
 
-  /** Returns the conversation that the last run left, if that was on this runner, and removes the file. */
+  /** Removes the file. A conversation from another runner is ignored. */
   take(): Conversation | undefined {
     const left = this.ignoringDiskErrors(() =>
       existsSync(this.file) ? parseJsonObject(readFileSync(this.file, 'utf8')) : undefined,

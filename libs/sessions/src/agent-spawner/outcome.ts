@@ -9,7 +9,6 @@ import { splitUsage } from './usage.js';
 const MAX_DENIALS = 50;
 const DENIAL_CHARACTERS = 500;
 
-/** What a CLI's events add to its session's output. `resumed` is the conversation that it was told to resume. */
 export function reportedOutput(
   { report, wasStopped }: AgentExit,
   resumed: Conversation | undefined,

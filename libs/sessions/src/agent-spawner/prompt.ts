@@ -11,7 +11,6 @@ export interface PromptInput extends Pick<
 > {
   opening: string;
   task?: Task;
-  /** Set when the agent works on a stage and not on a task. */
   workflow?: WorkflowDetail;
   unread: Message[];
   /** Whether the agent certainly has Hookline's MCP tools. */

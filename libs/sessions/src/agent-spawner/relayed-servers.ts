@@ -4,10 +4,7 @@ import type { Attempt } from '#engine/worker';
 import type { Relay, RelayedServer } from '#mcp/relay';
 import type { AgentRun } from './run-agent.js';
 
-/**
- * Offers a session's MCP servers over HTTP. Each stdio server runs as if the agent had started it: in its folder and
- * environment, and with its tag, so that it and all that it starts are stopped with the agent.
- */
+/** Each stdio server runs in the agent's folder and environment, and with its tag, so that it stops with the agent. */
 export async function relayServers(
   { options, cwd, label, transcript, warnings }: AgentRun,
   attempt: Attempt,

@@ -17,12 +17,9 @@ export interface AgentRun {
   adapter: RunnerAdapter;
   options: LaunchOptions;
   cwd: string;
-  /** The end of the tag of the agent's processes. */
   label: string;
-  /** How long the agent may print nothing. */
   stallTimeout?: number;
   transcript: Transcript;
-  /** Hookline's own warnings. The relay may add more while the agent runs. */
   warnings: string[];
 }
 
@@ -31,7 +28,6 @@ export interface AgentExit {
   output?: ProcessOutput;
   /** A run has succeeded only if it exits 0 and its final result reports success. */
   error?: string;
-  /** Hookline ended the run. */
   wasStopped: boolean;
 }
 
@@ -68,7 +64,6 @@ export async function runAgent(
       yield text;
     }
   }
-  /** Gives each JSON line to the adapter, and yields the others. */
   async function* nonJsonLines(chunks: AsyncIterable<string>): AsyncGenerator<string, void> {
     for await (const line of linesOf(chunks, LONGEST_LINE)) {
       const event = line === undefined ? undefined : parseJsonObject(line);
@@ -121,7 +116,7 @@ export async function runAgent(
     clearInterval(watching);
     await dialogue?.close();
   }
-  // A program that is driven by a dialogue is a server, which may not end until it is stopped. How it ends says nothing of its turn.
+  // A program driven by a dialogue is a server that may run until stopped, so its exit says nothing of its turn.
   if (dialogue && report.hasEnded) exit.error = undefined;
   watch();
   if (exit.error === undefined) requireHooks();

@@ -169,7 +169,6 @@ async function installedRunner(
   throw new MissingDependency(installAdvice(runner));
 }
 
-/** How the prompt starts: with an agent file's text, else with the agent's or command's name, and then the arguments. */
 function openingOf({ agentFile, call = {} }: SessionFields): string {
   const { mention, arguments: given = '' } = call;
   if (!agentFile) return given;

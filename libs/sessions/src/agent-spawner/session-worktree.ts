@@ -6,8 +6,8 @@ import type { Attempt } from '#engine/worker';
 import type { Task } from '#tasks/api';
 
 /**
- * The worktree that a session runs in. It is requested before anything can fail, so the task's hooks know of it.
- * A session never waits for a queued one that wants the worktree, which may need its slot; it makes the worktree itself.
+ * The worktree is requested before anything can fail, so that the task's hooks know of it. A session makes the worktree
+ * itself and never waits for a queued session, which may need its slot.
  */
 export async function sessionWorktree(
   { task: subject, sessionId, workflowId, wantsWorktree, worktree: settings }: SessionFields,

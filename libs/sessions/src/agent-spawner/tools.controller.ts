@@ -16,7 +16,6 @@ export class ToolsController {
     private readonly workspace: Workspace,
   ) {}
 
-  /** A server that fails is reported with its error, and the other servers are still listed. */
   @MessagePattern(TOOLS_PATTERN)
   async list(config: Pick<Config, 'mcpServers' | 'secrets'>): Promise<ToolServer[]> {
     const [{ readServers }, clients] = await Promise.all([import('#mcp'), this.pool.open()]);

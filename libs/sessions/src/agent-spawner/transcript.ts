@@ -9,7 +9,7 @@ const FLUSH_MS = 300;
 const LAST_PART_MS = 3000;
 const PART_CHARACTERS = 200_000;
 
-/** Sends a session's transcript to the history in parts, as it grows. The agent never waits for that. */
+/** The transcript is sent in parts as it grows, and the agent never waits for the sending. */
 export class Transcript {
   private readonly unsent: TranscriptEntry[] = [];
   private readonly givenUp = new AbortController();
@@ -23,7 +23,6 @@ export class Transcript {
     private bytes: number,
   ) {}
 
-  /** Goes on from what the session's earlier attempts have stored. */
   static async open(sessionId: string, attempt: Attempt): Promise<Transcript> {
     const { items, next } = await attempt.api(({ sessions }) => sessions.transcript(sessionId));
     return new Transcript(sessionId, attempt, Number(next), jsonBytes(items));

@@ -1,6 +1,5 @@
 const MEASURES = ['inputTokens', 'outputTokens', 'costUsd', 'premiumRequests', 'aiCredits'] as const;
 
-/** Each CLI reports only some of the measures. */
 export type Usage = Partial<Record<(typeof MEASURES)[number], number>>;
 
 /**

@@ -14,7 +14,7 @@ const createSessionBody = z
     chainId: name.optional(),
     worktree: z.boolean().optional(),
     wait: z.boolean().optional().describe("Says that the calling action waits for the session's end."),
-    // The handler checks it against the `agent` action's schema, once it knows that the caller may send one.
+    // The handler checks `call` against the `agent` action's schema, once it knows that the caller may send one.
     call: (data as z.ZodType as z.ZodType<JsonObject, AgentCall>).optional(),
   })
   .meta({ id: 'CreateSessionBody' });

@@ -4,7 +4,6 @@ import { NOTHING_SPENT, spend, SPENDING_TYPES } from '../budget.js';
 import type { Spending, Spent } from '../budget.js';
 import type { SessionFact } from '../session-facts.js';
 
-/** What agents have spent: for each root event that has a session in memory, and today. A day is the server's local one. */
 export class Budgets {
   private readonly roots = new Map<string, Spending>();
   private day = { midnight: 0, spent: NOTHING_SPENT };

@@ -42,9 +42,7 @@ export class SessionJob implements Job {
   readonly position: number;
   readonly cause: Cause;
   readonly root: string;
-  /** The subject of the session's task. */
   readonly task?: string;
-  /** The stream of the execution that waits for the session. */
   readonly waiter?: string;
   readonly queue: string;
   version = 1;
@@ -98,7 +96,7 @@ export class SessionJob implements Job {
     return this.status === 'running' ? this.state.hold : undefined;
   }
 
-  /** The argument is a session of the same task. */
+  /** The other session must be of the same task. */
   replaces({ start, position }: SessionJob): boolean {
     return position < this.position && start.role === this.start.role && [start, this.start].every(isAuthor);
   }

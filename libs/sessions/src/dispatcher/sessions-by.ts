@@ -1,6 +1,5 @@
 import type { SessionJob } from './session-job.js';
 
-/** The sessions in memory, grouped by some key. A session with no key is left out. */
 export class SessionsBy {
   private readonly groups = new Map<string | undefined, Set<SessionJob>>();
 

@@ -29,7 +29,6 @@ const FINAL_MOVES = ['task:submitted', 'task:approved', 'task:rejected', 'task:b
 /** The facts that change only their own session. Any other may change what the rest can do. */
 const FACTS_OF_ONE_SESSION = ['session:held', 'session:parked', 'session:abandoned', '@session:requeued'];
 
-/** Applies the rules that span sessions: budgets, usage limits, and one author at a time. */
 export class Sessions implements JobKind<SessionJob> {
   readonly services = new Map([[SESSION_QUEUE, 'agent-spawner']]);
   readonly stopsWithDispatcher = true;
@@ -51,7 +50,6 @@ export class Sessions implements JobKind<SessionJob> {
     return this.definitions.config;
   }
 
-  /** Reads what outlasts single sessions: today's spending, and the runners' limits. */
   async load(): Promise<void> {
     await this.budgets.loadToday(this.store);
     const facts = await this.store.readDecidedSince<SessionFact>(USAGE_LIMIT_TYPES, new Date(0));
@@ -119,7 +117,6 @@ export class Sessions implements JobKind<SessionJob> {
         this.stop(job, 'the action that waited for it has ended');
   }
 
-  /** Stops the sessions that this one replaces, records whether it is held or parked, and decides its next run. */
   plan(job: SessionJob): void {
     if (!job.isUnfinished) return;
     const older = (): SessionJob[] => this.byTask.live(job.task).filter((other) => job.replaces(other));
@@ -197,7 +194,6 @@ export class Sessions implements JobKind<SessionJob> {
     return this.decide(job, { id: eventId, user }, ({ state }) => answerQuestion(state, questionId, answer));
   }
 
-  /** The session that an execution waits for, if that is parked, held or asking. */
   private suspendedFor({ stream }: Job): SessionJob | undefined {
     return this.byWaiter.live(stream).find(({ isSuspended }) => isSuspended);
   }

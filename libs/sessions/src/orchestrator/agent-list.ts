@@ -42,10 +42,7 @@ export class AgentList {
     return [...local, ...background];
   }
 
-  /**
-   * Asks which programs the workers have, which takes two heartbeats for a new runner. `undefined` when there is no
-   * worker.
-   */
+  /** A new runner takes two heartbeats to be looked for. `undefined` when there is no worker. */
   private async lookFor(wanted: string[]): Promise<Record<string, boolean> | undefined> {
     for (let beats = 0; ; beats++) {
       const overview = await this.dispatcher.ask('overview', {});

@@ -6,7 +6,6 @@ import type { Owner } from '../owner.js';
 import { isAuthor } from '../session-facts.js';
 import type { SessionStart } from '../session-facts.js';
 
-/** The owner of a new session: that of the nearest workflow, task, chain or session among its causes. */
 export async function findOwner(
   store: EventStore,
   cause: Cause | undefined,

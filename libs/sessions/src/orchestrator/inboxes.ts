@@ -14,12 +14,10 @@ import { WorkflowPlaces } from './workflow-places.js';
 export interface Inbox {
   /** A role, a session's whole id, or `task:` and a task's subject. */
   target: string;
-  /** The target itself, or the role of the session that it names. */
+  /** The target itself, or the role of the session that the target names. */
   role: string;
   session?: StoredSession;
-  /** The subject of the task that the target names. */
   task?: string;
-  /** The workplace of the session, or the workflow, that the target names. */
   workplace?: Workplace;
 }
 
@@ -28,7 +26,6 @@ const ID_PREFIX = /^[\da-f]{4}[\da-f-]*$/;
 
 const IN_WORKFLOW = /^workflow:([^/]+)\/([^/]+)$/i;
 
-/** Finds what a message's target, or the name of a task, stands for. */
 @Injectable()
 export class Inboxes {
   constructor(
@@ -67,7 +64,6 @@ export class Inboxes {
     return { target: role, role, workplace: `workflow:${id}` };
   }
 
-  /** The subject of a task that exists. */
   async taskNamed(name: string, caller: Caller): Promise<string> {
     const { board } = await this.boards.read(await this.locator.streamOf(name, caller));
     return subjectOf(findTask(board, name).task);

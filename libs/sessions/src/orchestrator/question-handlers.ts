@@ -95,7 +95,6 @@ export class QuestionHandlers {
   }
 }
 
-/** The question as the event with this id left it. */
 async function questionAsOf(
   store: EventStore,
   eventId: string,

@@ -8,7 +8,6 @@ import type { SessionState } from '../session.js';
 
 export type StoredSession = SessionState & { created: HooklineEvent<SessionStart> };
 
-/** Finds a session by its id, or by a unique prefix of that. */
 export async function findSession(store: EventStore, written: string): Promise<StoredSession | undefined> {
   const id = uniqueIdAmong(written, 'session', await store.idsStartingWith('session', written));
   const history = id === undefined ? [] : await store.readStreams<SessionFact>(streamName('session', id));

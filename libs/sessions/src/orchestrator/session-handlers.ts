@@ -68,7 +68,6 @@ export class SessionHandlers {
       const awaited: true | undefined =
         (wait === true && caller.scope !== undefined && caller.scope.sessionId === undefined) || undefined;
       const [sessionId, role] = [newId(), canonicalRole(body.role)];
-      // Its task is the one that the request names, else its context, else the event that led here.
       const [taskId, chainId] = (['taskId', 'chainId'] as const).map((name) => {
         const given = body[name] ?? context[name];
         return typeof given === 'string' && NAME.test(given) ? given : scopedId(caller, name);

@@ -5,7 +5,6 @@ import type { SessionFact, SessionStart } from '../session-facts.js';
 /** The condition of the index `events_session_subject`. */
 const IS_START = `type = 'session:created' and stream is not null`;
 
-/** The events of every session about these subjects, in order. */
 export function sessionEventsAbout(
   store: EventStore,
   ...subjects: string[]
@@ -22,7 +21,6 @@ export async function subjectsWithSessions({ database }: EventStore): Promise<st
   return (await database.rows<{ subject: string }>(sql)).map(({ subject }) => subject);
 }
 
-/** The first event of each session that has yet to end, oldest first. */
 export function openSessionStarts(store: EventStore): Promise<HooklineEvent<SessionStart>[]> {
   return store.select(
     `where position in (select position from ${store.database.schema}.open_streams where stream like 'session/%')

@@ -18,14 +18,12 @@ import { openSessionStarts, sessionEventsAbout } from './session-lookups.js';
 export class SessionStreams {
   constructor(private readonly store: EventStore) {}
 
-  /** The session that an execution's first action has spawned. */
   async spawnedBy(execution: ExecutionState | undefined): Promise<Session | undefined> {
     const id = execution?.steps[0]?.output?.sessionId;
     if (typeof id !== 'string') return undefined;
     return foldSession(await this.store.readStreams<SessionFact>(streamName('session', id)))?.session;
   }
 
-  /** The unfinished sessions that a workflow's stages own. */
   async agentsOf(workflowId: string): Promise<{ owner: Owner; session: Session }[]> {
     const starts = (await openSessionStarts(this.store)).flatMap(({ data: { sessionId, owner } }) =>
       owner?.of === 'stage' && owner.subject === workflowId ? { sessionId, owner } : [],
@@ -40,14 +38,12 @@ export class SessionStreams {
     });
   }
 
-  /** Every session of these tasks, oldest first. */
   async sessionsOf(...subjects: string[]): Promise<Session[]> {
     return [...groupByStream(await this.sessionEvents(...subjects)).values()].flatMap(
       (history) => foldSession(history)?.session ?? [],
     );
   }
 
-  /** A task's events, and its sessions. */
   async supervised(subject: string): Promise<SupervisedTask> {
     // The sessions are read first, so a session that is seen to have ended is never seen without its moves.
     const sessionEvents = await this.sessionEvents(subject);

@@ -11,7 +11,6 @@ import { Workplaces } from './workplaces.js';
 
 const MOST = 200;
 
-/** Finds the unread messages whose workplace has ended, and has no agent left that could take them. */
 @Injectable()
 export class StrandedMessages {
   constructor(

@@ -13,7 +13,6 @@ import { refusalsOf } from '../supervision.js';
 import type { RestartStep, SupervisedTask } from '../supervision.js';
 import type { TaskSession } from '../task-sessions.js';
 
-/** Creates the session that takes over another's work, with what that one was given and what it went through. */
 @Injectable()
 export class Successors {
   constructor(

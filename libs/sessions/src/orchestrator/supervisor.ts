@@ -24,7 +24,6 @@ import { subjectsWithSessions } from './session-lookups.js';
 import { SessionStreams } from './session-streams.js';
 import { Successors } from './successors.js';
 
-/** The `user` of a block that the supervisor makes. */
 export const SUPERVISOR = 'hookline';
 
 /** The bus may lose the dispatcher's signal, so its checkpoint is also read after this long without one. */
@@ -32,15 +31,12 @@ const LOST_SIGNAL_MS = 1000;
 
 type Step<Kind> = Extract<SupervisionStep, { do: Kind }>;
 
-/**
- * Carries out what `supervise` decides about a task's sessions. It takes each event first, so that guards that have
- * passed cannot move a task for a session that was stopped.
- */
+/** The supervisor takes each event first, so that guards that have passed cannot move a task for a stopped session. */
 @Reacts({ name: 'the supervisor', order: 'first' })
 export class Supervisor implements Reactor {
   /**
-   * The subjects that have had a session; the events of all others cost nothing. Each has the position up to which its
-   * latest review found nothing to do, if it did.
+   * Holds only the subjects that have had a session, so that other events cost nothing. The value is the position up to
+   * which the latest review found nothing to do.
    */
   private reviewedTo = new Map<string, number | undefined>();
   /** The tasks whose restart or block waits for their hooks, each with the position of the event that called for it. */
@@ -78,7 +74,7 @@ export class Supervisor implements Reactor {
     const { type, subject, position } = event;
     if (subject === undefined || !(type === 'session:created' || this.reviewedTo.has(subject))) return;
     const seen = this.reviewedTo.get(subject);
-    // A guard's end is handled beside the earlier events of its batch, so it neither trusts that position nor sets it.
+    // A guard's end is handled beside the earlier events of its batch, so it neither trusts nor sets `reviewedTo`.
     if (endedRequest(event, 'task', 'chain')) await this.review(subject, position);
     else if (seen === undefined || (position > seen && (isOnBoard(event) || isInStream(event, 'session')))) {
       this.reviewedTo.set(subject, undefined);
@@ -98,7 +94,7 @@ export class Supervisor implements Reactor {
     return this.deferred.size > 0 ? LOST_SIGNAL_MS : undefined;
   }
 
-  /** If there was nothing to do, returns a position up to which it has seen the task's and its sessions' events. */
+  /** If there was nothing to do, returns the position up to which the task's and its sessions' events were seen. */
   private async review(subject: string, position: number): Promise<number | undefined> {
     if (!taskOn((await this.boards.ofTask(subject)).board, subject)) return undefined;
     const task = await this.sessions.supervised(subject);
@@ -122,8 +118,8 @@ export class Supervisor implements Reactor {
   }
 
   /**
-   * Returns false while the dispatcher has yet to start the hooks of the task's events. Whatever else it must wait for
-   * ends with an event, which leads to another review.
+   * Returns false while the dispatcher has yet to start the hooks of the task's events. Any other wait ends with an
+   * event, which leads to another review.
    */
   private async restartOrBlock(subject: string): Promise<boolean> {
     const task = await this.sessions.supervised(subject);

@@ -19,13 +19,12 @@ import type { Inbox } from './inboxes.js';
 
 const MAX_AT_ONCE = 100;
 
-/** The inboxes that a reader takes from. A call or a guard is not its task's agent, and so does not read the task's. */
+/** A call or a guard is not its task's agent, and so does not read the task's inbox. */
 export function inboxesOf({ role, session, workplace: meantFor }: Inbox): string[] {
   const ofTask = session && isAuthor(session.created.data) ? (meantFor ?? []) : [];
   return [role, inboxOf({ role, meantFor }), ofTask].flat();
 }
 
-/** A session takes its own unread messages, its role's and its task's, and those that its predecessors never read. */
 @Injectable()
 export class UnreadMessages {
   constructor(
@@ -69,7 +68,7 @@ export class UnreadMessages {
     return { items: taken.flat(), next: null };
   }
 
-  /** Leaves out the messages from unrelated work, and those to another session, unless the reader has taken over from that. */
+  /** Leaves out messages from unrelated work, and messages to another session unless the reader is its successor. */
   private async meantFor(
     { target: reader, role, session }: Inbox,
     rows: MessageRow[],

@@ -10,7 +10,6 @@ import type { Workplace } from '../workplace.js';
 import { openSessionStarts, sessionEventsAbout } from './session-lookups.js';
 import { WorkflowPlaces } from './workflow-places.js';
 
-/** Finds where a role is at work, and whether that work is over. */
 @Injectable()
 export class Workplaces {
   constructor(
@@ -19,7 +18,6 @@ export class Workplaces {
     private readonly workflows: WorkflowPlaces,
   ) {}
 
-  /** The workplaces of the role's unfinished sessions and the open workflows that use it, each with its message target. */
   async ofRole(role: string): Promise<Map<Workplace, string>> {
     const targets = new Map<Workplace, string>();
     for (const start of await openSessionStarts(this.store)) {
@@ -33,7 +31,6 @@ export class Workplaces {
     return targets;
   }
 
-  /** Whether a workplace has had an agent of this role, or has a stage that will spawn one. */
   async uses(place: Workplace, role: string): Promise<boolean> {
     const { kind, id } = parseWorkplace(place);
     if (kind === 'workflow' && (await this.workflows.spawns(id, role))) return true;
@@ -42,7 +39,6 @@ export class Workplaces {
     );
   }
 
-  /** The status of a workplace whose work is over. */
   async endOf(place: Workplace): Promise<string | undefined> {
     const { kind, id } = parseWorkplace(place);
     switch (kind) {

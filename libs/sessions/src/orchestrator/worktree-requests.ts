@@ -8,7 +8,7 @@ import { CurrentDefinitions } from '#hooks/orchestrator';
 import type { SessionStart } from '../session-facts.js';
 import { openSessionStarts } from './session-lookups.js';
 
-/** Records that a task has a worktree, unless that is known. Call it before a session that wants one is created. */
+/** Must be called before a session that wants a worktree is created. */
 export async function requestWorktree(
   store: EventStore,
   config: Config,

@@ -11,9 +11,7 @@ export interface Program {
   name: string;
   argv: string[];
   options?: Pick<SpawnOptions, 'cwd' | 'env' | 'uid' | 'gid'>;
-  /** Matches the line that the process prints when it is ready. */
   ready: RegExp;
-  /** Called with each line that the process writes to stderr. */
   onLine?: (line: string) => void;
   /** Called if the process exits because its store is gone. The process is then not started again. */
   onStoreLost?: () => void;
@@ -24,9 +22,8 @@ const ENDS_WITH_PARENT = `exec 3<&0; ${watchLifeline({ onCut: 'kill -s INT $$' }
 const RESTART_MS = 1000;
 const LINES_KEPT = 5;
 
-/** One process of a cluster. Once it has been ready, it is started again whenever it ends. */
+/** A child that has once been ready is started again whenever it ends. */
 export class Child {
-  /** Resolves with the ready line. Rejects with the process's last output if it exits first. */
   readonly ready: Promise<string>;
   private readonly stopping = new AbortController();
   private readonly supervising: Promise<void>;

@@ -27,7 +27,6 @@ export interface ClusterOptions {
   logFormat: 'json' | 'text';
 }
 
-/** Runs each service as a process of its own, and the servers for which there is no URL. */
 export async function startCluster(options: ClusterOptions): Promise<Host> {
   const undo: (() => unknown)[] = [];
   const stop = async (): Promise<void> => {

@@ -7,7 +7,6 @@ import type { Program } from './child.js';
 
 export const LOOPBACK = '127.0.0.1';
 
-/** A server that the cluster runs for itself. The URL holds its password. */
 export interface LocalServer {
   url: string;
   program: Program;

@@ -8,20 +8,17 @@ import type { ListedTask } from './task-list.js';
 
 type Edit = Pick<OrderedTask, 'title' | 'body' | 'metadata' | 'dependsOn'>;
 
-/** What an import does to a chain. */
 export interface Changes {
   /**
-   * The changes, in the order in which to make them. Each gives a task its final dependencies, all of which have
-   * theirs, so no task can start too early and no cycle forms on the way.
+   * In order. Each step gives a task its final dependencies, all of which have theirs already, so no task can start too
+   * early and no cycle forms on the way.
    */
   steps: (
     | { kind: 'add'; task: OrderedTask }
     | { kind: 'edit'; id: string; edit: Edit; isNowRequired: boolean }
   )[];
-  /** The tasks that have not started, and are ticked in the file. */
   ticked: string[];
   unchanged: string[];
-  /** The unfinished tasks of an earlier import that are no longer in the file. */
   missing: string[];
 }
 
@@ -85,7 +82,6 @@ function progressInChain(task: ListedTask, stored: Task | undefined): Progress {
   return isUnstarted(stored) ? 'waiting' : 'started';
 }
 
-/** The bare id of a task of this chain, and the subject of any other. */
 function idWithin(chainId: string | undefined, subject: string): string {
   const name = parseTaskName(subject);
   return name.chainId === chainId ? name.taskId : subject;

@@ -1,7 +1,7 @@
 import { proseOf } from '#hooks';
 import { KIRO_ID, SPEC_KIT_ID } from './first-line.js';
 
-/** One task, or with `to` all from it to that one. */
+/** One task, or the range of tasks from `from` to `to`. */
 export interface Reference {
   from: string;
   to?: string;
@@ -18,7 +18,6 @@ const DECLARATION = new RegExp(`(?:${INTRODUCTION})((?:${SEPARATOR}{0,8}${REFERE
 /** A remark after an id, as in "T001 (the schema), T002". */
 const REMARK = /(?<=\d[a-z]?) \((?![^()]*\bT?\d)[^()]*\)(?=,| and )/gi;
 
-/** The tasks that a task's own text says it depends on. */
 export function declaredDependencies(markdown: string): Reference[] {
   const text = proseOf(markdown)
     .replace(/[*_`[\]]/g, '')

@@ -1,4 +1,3 @@
-/** What the first line of a list item, or a heading, says about a task. */
 export interface FirstLine {
   hasBox: boolean;
   isTicked: boolean;
@@ -13,7 +12,7 @@ export interface FirstLine {
   title: string;
 }
 
-/** `T001`, `T012a`, `T005-1`, `TASK-7`. It stops before the second half of `T001-T005`. */
+/** `T001`, `T012a`, `T005-1`, `TASK-7`. A match stops before the second half of `T001-T005`. */
 export const SPEC_KIT_ID = String.raw`T(?:ASK)?-?\d[a-z\d]*(?:[._-](?!T\d)[a-z\d]+)*`;
 /** `2`, `2.1`, `2.1a`. */
 export const KIRO_ID = String.raw`\d+[a-z]?(?:\.\d+[a-z]?)*`;

@@ -18,9 +18,7 @@ import type { Outcome } from './update-chain.js';
 
 export interface ListImport {
   path: string;
-  /** The chain's id, in place of the folder's name. */
   chain?: string;
-  /** Gives the import a server. Without one, the import only shows what it read. */
   withServer?: (work: (hookline: Hookline) => Promise<Outcome>) => Promise<Outcome>;
 }
 
@@ -30,7 +28,6 @@ const MAX_DEPENDENCIES = 1000;
 const NO_TASKS =
   'no task was found; a task is a line such as "- [ ] T001 Add the form" or "- [ ] 1.1 Add the form"';
 
-/** Makes a chain of a spec-kit or Kiro `tasks.md`, or brings that chain up to date. An error imports nothing. */
 export async function importTaskList({ path, chain, withServer }: ListImport, output: Output): Promise<void> {
   if (chain !== undefined && !NAME.test(chain))
     throw new HooklineError('invalid-request', `"${chain}" cannot be a chain's id, which is ${NAME_RULE}`);

@@ -3,9 +3,7 @@ import type { Entry, Outline } from './outline.js';
 
 export type Warn = (line: number, message: string) => void;
 
-/** An entry that is a task, or a group of tasks. */
 export interface Item extends Entry {
-  /** The item's text as written, without its box and the items under it. */
   text: string;
   parent?: Item;
   subtasks: Item[];
@@ -14,8 +12,8 @@ export interface Item extends Entry {
 const STORY = /^US-?\d/;
 
 /**
- * Chooses the entries that are work. A box with no id is work beside numbered tasks, or in a list that numbers none.
- * Under a task it is one of that task's steps, and elsewhere it is part of a checklist.
+ * A box with no id is work beside numbered tasks, or in a list that numbers none. Under a task it is one of that task's
+ * steps, and elsewhere it is part of a checklist.
  */
 export function selectItems({ entries, lines }: Outline, warn: Warn): Item[] {
   const numbered = new Set(numberedEntries(entries));
@@ -74,7 +72,6 @@ export function isGroup({ subtasks, isHeading, scheme, text }: Item): boolean {
   return scheme !== 'spec-kit';
 }
 
-/** The items around one, outermost first. */
 export function parentsOf({ parent }: Item): Item[] {
   return parent ? [...parentsOf(parent), parent] : [];
 }

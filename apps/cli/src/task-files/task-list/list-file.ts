@@ -9,9 +9,7 @@ import { readTaskList, slugOf } from './task-list.js';
 import type { TaskList } from './task-list.js';
 
 export interface ListFile extends TaskList {
-  /** Relative to the workspace, if it lies inside. */
   file: string;
-  /** The name of the file's folder, as an id. */
   chainId: string;
 }
 
@@ -19,7 +17,6 @@ const SPEC_DOCUMENT =
   /^(?:(?:spec|plan|research|data-model|quickstart|requirements|bugfix|design|proposal)\.md|contracts)$/i;
 const TREE_FOLDERS = ['.chains', ...TASK_STATUSES].map(foldName);
 
-/** The task list that a path means: the file itself, or the `tasks.md` of a folder that is no tree of tasks. */
 export async function findTaskList(path: string): Promise<string | undefined> {
   const stats = await stat(path).catch(ifMissing);
   if (!stats) throw new HooklineError('invalid-request', `${path} is not a folder or a file`);

@@ -3,17 +3,14 @@ import type { ListedTask } from './task-list.js';
 
 export type OrderedTask = ListedTask & { dependsOn: string[] };
 
-/**
- * How a task bears on those after it. A `waiting` task waits for its own dependencies, and so stands for them. A
- * `skipped` task may never be done, so nothing follows it.
- */
+/** A `waiting` task stands for its own dependencies. A `skipped` task may never be done, so nothing follows it. */
 export type Progress = 'waiting' | 'started' | 'done' | 'skipped';
 
 export function progressInFile({ status }: ListedTask): Progress {
   return ({ todo: 'waiting', backlog: 'skipped', done: 'done' } as const)[status];
 }
 
-/** Gives each task its nearest dependencies and those that it declares. A task comes after its dependencies. */
+/** In the result, each task comes after its dependencies. */
 export function orderTasks(
   tasks: ListedTask[],
   progressOf: (task: ListedTask) => Progress,
@@ -46,7 +43,6 @@ export function orderTasks(
   return [...dependenciesFirst([...ordered.keys()], ordered)];
 }
 
-/** The ids of the tasks that can run together, wave after wave. */
 export function wavesOf(tasks: OrderedTask[]): string[][] {
   const waves: string[][] = [];
   const places = new Map<string, number>();
@@ -67,7 +63,7 @@ function parallelRuns(tasks: ListedTask[]): ListedTask[][] {
   return runs;
 }
 
-/** These tasks and all that they depend on. It does not recurse, as a list may be thousands of tasks deep. */
+/** Not recursive, as a list may be thousands of tasks deep. */
 function dependenciesFirst(ids: string[], tasks: Map<string, OrderedTask>): Set<OrderedTask> {
   const [opened, sorted] = [new Set<string>(), new Set<OrderedTask>()];
   const stack = ids.toReversed();

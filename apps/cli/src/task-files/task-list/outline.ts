@@ -5,27 +5,24 @@ import { splitFrontMatter } from '#hooks';
 import { readFirstLine } from './first-line.js';
 import type { FirstLine } from './first-line.js';
 
-/** A heading, with the text under it that belongs to no task. */
 export interface Section {
   heading: string;
   depth: number;
   prose: string[];
   parent?: Section;
-  /** Set when the heading itself has a task's id. */
   entry?: Entry;
 }
 
 /** A list item with a box, or a heading with a task's id. */
 export interface Entry extends FirstLine {
   isHeading: boolean;
-  /** Its first and last line, from 1, and the column of its text, from 0. */
+  /** Lines count from 1, and the column of the entry's text from 0. */
   line: number;
   lastLine: number;
   column: number;
   section: Section;
-  /** The entry that it is indented or written under. */
   container?: Entry;
-  /** The text that follows it without being indented. */
+  /** The unindented text that follows the entry. */
   notes: string[];
 }
 
@@ -33,7 +30,6 @@ export interface Outline {
   title?: string;
   lines: string[];
   entries: Entry[];
-  /** The lines that look like tasks, and that Markdown reads as other text. */
   strayLines: number[];
 }
 
@@ -52,7 +48,6 @@ export function readOutline(markdown: string): Outline {
   const outline: Outline = { lines: text.split('\n'), entries: [], strayLines: [] };
   const sourceOf = ({ position }: Nodes): string => text.slice(position?.start.offset, position?.end.offset);
   let section: Section = { heading: '', depth: 0, prose: [] };
-  /** The box to which text that is not indented belongs. */
   let latest: Entry | undefined;
 
   const addEntry = (node: Heading | ListItem, firstLine: FirstLine, container?: Entry): Entry => {
@@ -120,7 +115,6 @@ export function readOutline(markdown: string): Outline {
   return outline;
 }
 
-/** A section and those around it, innermost first. */
 export function sectionsAround(section: Section | undefined): Section[] {
   return section ? [section, ...sectionsAround(section.parent)] : [];
 }

@@ -8,18 +8,15 @@ import type { Item, Warn } from './items.js';
 import { readOutline, sectionsAround } from './outline.js';
 import type { Section } from './outline.js';
 
-/** A task as a spec-kit or Kiro `tasks.md` has it. */
 export interface ListedTask {
   id: string;
   line: number;
   title: string;
-  /** Its whole text, with its parents' and its phase's. */
   body: string;
   status: 'todo' | 'backlog' | 'done';
   metadata: JsonObject;
   /** The task has a parallel mark, and so has the task before it under the same heading and parent. */
   isBesidePrevious: boolean;
-  /** The ids that its text, or a parent's, says it depends on. */
   declared: string[];
 }
 
@@ -73,7 +70,6 @@ export function readTaskList(markdown: string, warn: Warn): TaskList {
   return { title: brief(title, TITLE_LENGTH) || undefined, tasks };
 }
 
-/** Text as an id: in lower case, with "-" for all that is no letter or digit. */
 export function slugOf(text: string): string {
   const words = text.toLowerCase().match(/[\p{L}\p{N}][\p{L}\p{M}\p{N}]*/gu) ?? [];
   return words
@@ -82,10 +78,7 @@ export function slugOf(text: string): string {
     .replace(/[-\p{Surrogate}]$/u, '');
 }
 
-/**
- * The tasks in the file's order, each with its id. An id that has to be made up comes from the task's text, and not
- * from its place, so it stays the same when lines are inserted.
- */
+/** A made-up id comes from the task's text and not its place, so it stays the same when lines are inserted. */
 function assignIds(items: Item[], warn: Warn): Map<Item, string> {
   const holders = new Map<string, Item>();
   const ids = new Map<Item, string>();
@@ -114,7 +107,6 @@ function assignIds(items: Item[], warn: Warn): Map<Item, string> {
   return new Map([...ids].sort(([a], [b]) => a.line - b.line));
 }
 
-/** Returns a function that gives the ids of an item's declared dependencies. A group's id stands for its tasks. */
 function dependencyReader(items: Item[], ids: Map<Item, string>, warn: Warn): (item: Item) => string[] {
   const named = items.filter((item) => ids.has(item) || isGroup(item));
   const places = new Map(named.map(({ id }, index) => [id?.toUpperCase(), index] as const).reverse());
@@ -134,7 +126,6 @@ function dependencyReader(items: Item[], ids: Map<Item, string>, warn: Warn): (i
   return (item) => [...new Set([...parentsOf(item), item].flatMap((each) => own.get(each) ?? []))];
 }
 
-/** The headings above an item, outermost first, less the file's title and the headings that are tasks. */
 function phasesOf({ section }: Item, title: string | undefined): Section[] {
   return sectionsAround(section)
     .filter(({ depth, heading, entry }) => depth > 0 && heading !== title && !entry)

@@ -28,7 +28,6 @@ export function requestOf(task: OrderedTask, { chainId, file }: ListFile): Impor
   return { id, chainId, title, body, file, status, metadata, dependsOn };
 }
 
-/** Creates a task list's chain, or brings it up to date. */
 export async function updateChain(
   list: ListFile,
   hookline: Hookline,

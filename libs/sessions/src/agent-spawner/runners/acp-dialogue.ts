@@ -34,7 +34,6 @@ const GO_ON =
 const NEEDS_SIGN_IN = RequestError.authRequired().code;
 const TOO_MANY_REQUESTS = 429;
 
-/** One turn of an agent that speaks the Agent Client Protocol, with Hookline as its client. */
 export class AcpDialogue implements Dialogue {
   readonly input = new PassThrough();
   private readonly stop = new AbortController();
@@ -69,7 +68,7 @@ export class AcpDialogue implements Dialogue {
       });
   }
 
-  /** Updates are read here, and leniently, so that a kind that the SDK does not know yet is no error. */
+  /** Updates are read here, leniently, so that a kind that the SDK does not know yet is no error. */
   receive(message: JsonObject): void {
     if (message.method !== methods.client.session.update) {
       if ('jsonrpc' in message) this.received.write(message);

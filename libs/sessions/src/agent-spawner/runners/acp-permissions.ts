@@ -10,7 +10,6 @@ const EDITING = ['edit', 'delete', 'move'];
 /** Words and quoted text, with nothing that the shell would expand, redirect or run as a further command. */
 const ONE_COMMAND = /^(?:[^;&|<>()#`$\\'"\r\n]|'[^']*'|"[^"`$\\]*")*$/;
 
-/** Whether a role lets its agent, which works in `cwd`, make a tool call that it asks about and has `announced` before. */
 export function isAllowed(
   call: JsonObject,
   announced: JsonObject | undefined,

@@ -58,7 +58,7 @@ async function newOrResumed(
   throw new Error('it cannot resume conversations');
 }
 
-/** Each server is on the relay. An agent that cannot reach that over HTTP starts a program that does. */
+/** Each server is on the relay. An agent that cannot use HTTP reaches the relay through `mcp-relay`. */
 function serversOf({ servers }: LaunchOptions, takesHttp: boolean): McpServer[] {
   return Object.entries(servers).flatMap(([name, server]): McpServer | [] => {
     if (server.type !== 'http') return [];

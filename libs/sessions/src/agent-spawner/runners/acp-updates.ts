@@ -7,13 +7,10 @@ import type { RunReport, TranscriptLine } from './report.js';
 
 const COPILOT = 'Copilot';
 
-/** Reads the updates of an ACP session into a report and a transcript. */
 export class AcpUpdates {
-  /** All that has been said of each tool call that has no result yet, by id. */
   private readonly calls = new Map<string, JsonObject>();
   private readonly denied = new Set<string>();
 
-  /** The agent has said nothing since a call was refused. */
   private isRefusalLast = false;
 
   constructor(
@@ -50,14 +47,12 @@ export class AcpUpdates {
     return [...endOfMessage(this.report), { kind: 'denial', text }];
   }
 
-  /** Whether the agent has been silent since a refusal. Asking resets the answer. */
   takeLastRefusal(): boolean {
     const was = this.isRefusalLast;
     this.isRefusalLast = false;
     return was;
   }
 
-  /** Counts the tokens that the answer to a prompt reports. */
   count({ inputTokens, outputTokens }: Usage): void {
     const { requests } = this.report;
     // Copilot counts from the start of its process, and the others from the start of the prompt.

@@ -5,7 +5,6 @@ import { withoutCliOptions } from './cli-options.js';
 const AT_LIMIT =
   /\b429\b|(rate|usage)[ _]?limit|hit your limit|quota.{0,20}(exceeded|exhausted)|(exceeded|exhausted).{0,40}quota/i;
 
-/** Any agent that speaks the Agent Client Protocol. */
 export const acp: RunnerAdapter = {
   // Some agents take no stdio servers, some no others, and none a selection of a server's tools.
   usesRelay: true,

@@ -10,10 +10,7 @@ const RESTRICTIONS = [
   'disallowTempDir',
 ];
 
-/**
- * Warns of Copilot flags given to another CLI. A flag that restricts the agent is an error, since ignoring it would
- * grant too much.
- */
+/** A Copilot flag that restricts the agent is an error on another CLI, since ignoring it would grant too much. */
 export function withoutCliOptions(runner: string, options: JsonObject, understood: string[] = []): string[] {
   const isSet = (value: Json | undefined): boolean =>
     value !== undefined && value !== false && !(Array.isArray(value) && value.length === 0);

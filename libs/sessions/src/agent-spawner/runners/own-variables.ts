@@ -12,7 +12,6 @@ const GOOGLE_CLOUD = [
   'CLOUDSDK_CONFIG',
 ];
 
-/** Each CLI's sign-in, provider and settings. */
 const OWN: Record<Vendor, string[]> = {
   claude: [
     ...[
@@ -40,10 +39,7 @@ const CLOUDS: Partial<Record<Vendor, Record<string, string[]>>> = {
   gemini: { GOOGLE_GENAI_USE_VERTEXAI: [...GOOGLE_CLOUD, 'GOOGLE_API_KEY', 'GOOGLE_VERTEX_*'] },
 };
 
-/**
- * Globs of the variables that a runner keeps. An `acp` or `command` runner has those of the CLI that it is seen to
- * start.
- */
+/** An `acp` or `command` runner keeps the variables of the CLI that it is seen to start. The names are globs. */
 export function ownVariables({ type, command, env }: Runner, inherited: Variables): string[] {
   const [program = ''] = command[1] === '-c' ? (command[2]?.split(/\s/) ?? []) : command;
   const vendor = isVendor(type) ? type : VENDORS.find((each) => basename(program).split('-')[0] === each);

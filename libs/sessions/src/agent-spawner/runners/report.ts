@@ -16,13 +16,11 @@ export interface RunReport {
   totals?: Usage;
   /** What each of this run's requests to the model used, by id, where the CLI says so as it goes. */
   requests: Map<string, Usage>;
-  /** The CLI has said that its totals leave something out. */
   isPartial?: boolean;
   denials: string[];
   warnings: string[];
-  /** The CLI's own id for the conversation. It is set only once the CLI has opened that. */
+  /** The CLI's own id, set only once the CLI has opened the conversation. */
   conversationId?: string;
-  /** The tool calls that have no result yet, by id. */
   calls: Map<string, string>;
 }
 
@@ -45,7 +43,7 @@ export function endOfMessage(report: RunReport): TranscriptLine[] {
   return text === '' ? [] : [{ kind: 'text', text: (report.answer = text) }];
 }
 
-/** Records which of the MCP servers that a CLI lists are missing from the session, and why. No status counts as failed. */
+/** A server with no status counts as failed. */
 export function missingServers(listed: Json[], report: RunReport): TranscriptLine[] {
   return listed.flatMap((server) => {
     const status = textAt(server, 'status') ?? 'failed';
