@@ -66,9 +66,13 @@ it('can load every file of the bundle, and all that its exports load on demand',
     const require = createRequire(import.meta.resolve('hookline'));
     require.resolve('eventsource-parser');
     const bundle = process.cwd() + '/node_modules/hookline/dist/bundle/';
-    for (const file of readdirSync(bundle)) if (file.endsWith('.cjs')) require(bundle + file);`,
+    for (const file of readdirSync(bundle)) if (file.endsWith('.cjs') && file !== 'agent-hook.cjs') require(bundle + file);`,
   );
   expect((await execa(process.execPath, ['load.mjs', '--version'], options)).stdout).toBe(VERSION);
+  // This entry answers a call as it loads, and then exits.
+  expect(await execa(installed, ['agents', 'hook', 'claude'], { ...options, input: '{}' })).toMatchObject({
+    stderr: '',
+  });
 });
 
 it('takes a reader of "Getting started" to a first hook, and to the dashboard', async () => {
