@@ -10,16 +10,13 @@ export type NewToken = { name: string; can: TokenLevel; hash: string; expiresAt?
 export type TokenFact = Fact<'@token:created', NewToken> | Fact<'@token:revoked', { name: string }>;
 
 export interface TokenRecord {
-  /** Of the event that created it. A later token of the same name has another. */
+  /** The id of the event that created the token, so a later token of the same name has a different id. */
   id: string;
   hash: string;
   view: NamedToken;
 }
 
-/**
- * The latest token of each name, oldest first. A token from a restored backup has ended, since the backup cannot say
- * whether it was revoked later.
- */
+/** A token from a restored backup counts as ended, since the backup cannot say whether it was revoked later. */
 export function foldTokens(
   history: StreamEvent<TokenFact>[],
   now: string,
@@ -63,7 +60,6 @@ export function createToken(tokens: TokenRecord[], token: NewToken): TokenFact[]
   return [{ type: '@token:created', subject: `token:${token.name}`, data: token }];
 }
 
-/** Revoking a token that has ended changes nothing. */
 export function revokeToken(tokens: TokenRecord[], written: string): TokenFact[] {
   const token = tokenNamed(tokens, written);
   if (!token)

@@ -1,7 +1,6 @@
 import type { AttemptRun } from './api/views.js';
 import type { ExecutionFact } from './execution.js';
 
-/** Every attempt at one of an execution's actions, oldest first. An execution's state keeps only the latest. */
 export function attemptsAt(action: number, history: (ExecutionFact & { time: string })[]): AttemptRun[] {
   const attempts = new Map<number, AttemptRun>();
   for (const { time, ...fact } of history) {

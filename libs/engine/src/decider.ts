@@ -1,14 +1,13 @@
 import { HooklineError } from '#contracts';
 import type { Draft, Fact, HooklineEvent } from '#contracts';
 
-/** An event with its place in its stream. It has no `position` while it waits to be committed. */
+/** An event has no `position` until it is committed. */
 export type StreamEvent<F extends Fact<string, unknown>> = Draft<F> &
   Partial<Pick<HooklineEvent, 'stream' | 'streamversion' | 'position'>>;
 
-/** The facts to append. A rule that has more to tell its caller than they do adds an `answer`. */
 export type Decision<F, Answer = never> = F[] | { facts: F[]; answer?: Answer };
 
-/** The rules of one kind of stream. They are pure: whatever they need from elsewhere comes in the command. */
+/** A decider is pure: whatever it needs from elsewhere comes in the command. */
 export interface Decider<State, Command, F extends Fact<string, unknown>, Answer = never> extends StreamFold<
   State,
   F
@@ -19,13 +18,12 @@ export interface Decider<State, Command, F extends Fact<string, unknown>, Answer
 
 export interface StreamFold<State, F extends Fact<string, unknown>> {
   initialState: State;
-  /** The state after the events that directly follow it. The given state stays as it is. */
+  /** Must not change the given state. */
   evolve: (state: State, events: StreamEvent<F>[]) => State;
   /** A state's rough size in bytes. With it, states are cached, and commands that queue for one stream share a commit. */
   sizeOf?: (state: State) => number;
 }
 
-/** A decider for a short stream, whose state is its events. */
 export function deciderOnHistory<Command, F extends Fact<string, unknown>, Answer = never>(
   decide: Decider<StreamEvent<F>[], Command, F, Answer>['decide'],
 ): Decider<StreamEvent<F>[], Command, F, Answer> {
@@ -37,7 +35,7 @@ export function recorder<F extends Fact<string, unknown>>(): Decider<undefined, 
   return { initialState: undefined, evolve: () => undefined, decide: (_, fact) => [fact] };
 }
 
-/** Whether a decision accepts its command. Views try each command in this way, so that no client repeats a rule. */
+/** Views try each command through this, so that no client repeats a rule. */
 export function isAccepted(decide: () => unknown): boolean {
   try {
     decide();
@@ -48,7 +46,7 @@ export function isAccepted(decide: () => unknown): boolean {
   }
 }
 
-/** Refuses a command that was meant for another version. `now` says how the thing stands, such as "in-review". */
+/** `now` says how the thing stands, such as "in-review". */
 export function requireVersion(
   ifVersion: number | undefined,
   { what, version, now }: { what: string; version: number; now: string },

@@ -7,7 +7,6 @@ const ON_REQUEST = 'cancelled on request';
 const HOUR_MS = 3_600_000;
 const LONGEST_BACKOFF_MS = HOUR_MS;
 
-/** What follows an attempt: another attempt, the next action, or the end of the execution. */
 export function finishAttempt(state: ExecutionState, reported: AttemptResult, now: string): ExecutionChange {
   const step = stepAt(state, reported.action);
   const { action } = step;
@@ -35,7 +34,6 @@ export function finishAttempt(state: ExecutionState, reported: AttemptResult, no
   return isLast ? ending('succeeded') : { type: '@action:finished', data: { result } };
 }
 
-/** Skips the action that is due, which ends the execution if it is the last. */
 export function skipAction({ current, steps, trigger }: ExecutionState, reason: string): ExecutionChange[] {
   const skipped: ExecutionChange = { type: '@action:skipped', data: { action: current, reason } };
   return current < steps.length - 1 ? [skipped] : [skipped, { type: 'execution:succeeded', data: trigger }];
@@ -50,7 +48,6 @@ function retryDelay({ action, earlierAttempts }: Step, result: AttemptResult): n
   return Math.min(action.retry.backoff * 2 ** (used - 1), LONGEST_BACKOFF_MS);
 }
 
-/** Why the action gets no further attempt, although it would otherwise have one. */
 function limitReached(
   { action, lostWorkers = 0 }: Step,
   { lapsed, retryAfter = 0 }: AttemptResult,
@@ -62,10 +59,6 @@ function limitReached(
   return undefined;
 }
 
-/**
- * The actions of a hook's latest version from where an execution stopped. `undefined` if the actions before that place
- * are no longer the same ones, so that there is no telling where to resume.
- */
 export function remainingActions({ steps, current }: ExecutionState, latest: Action[]): Action[] | undefined {
   const isAligned = steps
     .slice(0, current)
@@ -92,7 +85,6 @@ export function canRetry({ status }: ExecutionState): boolean {
   return !isUnfinished(status) && status !== 'succeeded' && status !== 'skipped';
 }
 
-/** Whether a result from the worker with the latest claim would still count. */
 export function awaitsResult({ hold: lease, status }: ExecutionState): boolean {
   return (
     lease?.state === 'running' ||

@@ -12,7 +12,6 @@ import type {
 import type { ActionRun } from './api/views.js';
 import type { AttemptLease } from './attempt-lease.js';
 
-/** Which hook answers which event. */
 export type Trigger = {
   executionId: string;
   hookId: string;
@@ -27,11 +26,11 @@ export type Triggered = Trigger & {
   actions: Action[];
   /** The execution before this one in its causal chain; none at the root, or after a task's first completion. */
   parentId?: string;
-  /** What runs came with the event: a step, or the hook of a task, chain or stage. */
+  /** The actions came with the event: a step, or the hook of a task, chain or stage. */
   carried?: true;
   /** The hook's limits, with their keys filled in. A debounce's wait counts from this record. */
   pace?: Pick<Hook, 'debounce' | 'concurrency' | 'rateLimit'>;
-  /** It does not count towards `limits.executions`. */
+  /** The execution does not count towards `limits.executions`. */
   uncounted?: true;
 };
 
@@ -55,7 +54,7 @@ export type ExecutionStart =
 export type Admitted = Fact<'@execution:admitted', { key: string; per: number }>;
 
 export type ExecutionChange =
-  // Its hook's rate limit has no room for it yet.
+  // The hook's rate limit has no room for the execution yet.
   | Fact<'@execution:delayed', Record<string, never>>
   | Admitted
   | Fact<'@action:skipped', { action: number; reason: string }>
@@ -74,7 +73,6 @@ export interface Step extends Omit<ActionRun, 'type' | 'id'> {
   /** Attempts that `retry.attempts` does not count: postponed ones, and those before a person retried the execution. */
   earlierAttempts: number;
   postponements?: number;
-  /** How many of the latest attempts in a row lost their worker. */
   lostWorkers?: number;
   /** Attempts that ended for another reason than a lost worker. */
   failures: number;
@@ -87,14 +85,13 @@ export interface ExecutionState {
   completedAt?: string;
   error?: string;
   steps: Step[];
-  /** The step that is running, due, or at which the execution ended. */
   current: number;
   /** The latest claim. Read models store this field under this name. */
   hold?: AttemptLease;
   retryAt?: string;
   /** For a debounced execution: the id of the later event that replaced it. */
   supersededBy?: string;
-  /** When its hook's rate limit first held it back, and when that let it begin. */
+  /** When the hook's rate limit first held the execution back, and when it let the execution begin. */
   delayedAt?: string;
   admittedAt?: string;
   cancelling: boolean;
@@ -189,7 +186,6 @@ export function evolveExecution(state: ExecutionState, fact: Timed<ExecutionChan
   }
 }
 
-/** The state after a stream's records; none when there are none. */
 export function foldExecution(history: Timed<ExecutionFact>[]): ExecutionState | undefined {
   return history.reduce<ExecutionState | undefined>(
     (state, fact) => (isExecutionStart(fact) ? startExecution(fact) : state && evolveExecution(state, fact)),
@@ -207,7 +203,6 @@ export function stepAt({ steps, trigger }: ExecutionState, index: number): Step 
   return step;
 }
 
-/** The `steps` variable: what each earlier action with an id gave. */
 export function stepOutputs({ steps, current }: ExecutionState): JsonObject {
   return Object.fromEntries(
     steps
@@ -218,7 +213,6 @@ export function stepOutputs({ steps, current }: ExecutionState): JsonObject {
   );
 }
 
-/** For how many milliseconds its hook's rate limit delayed it, once that is over. */
 export function rateLimitDelay({ delayedAt, admittedAt }: ExecutionState): number | undefined {
   return delayedAt && admittedAt ? Date.parse(admittedAt) - Date.parse(delayedAt) : undefined;
 }

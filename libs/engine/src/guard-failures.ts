@@ -5,7 +5,6 @@ import type { ExecutionState } from './execution.js';
 
 const OUTPUT_CHARACTERS = 16 * KIB;
 
-/** How many failed guards a refusal names. */
 export const MAX_FAILURES = 5;
 
 export type GuardFailure = {

@@ -6,14 +6,13 @@ import type { IssueRecord } from './issues.js';
 
 export type IssueRead = Fact<'@issue:read', IssueRecord>;
 
-/** It carries the hook that closes the issue, which can be seen and retried like any other. */
+/** Carries the hook that closes the issue, so that closing can be seen and retried like any other hook. */
 type IssueLanded = Fact<'github:issue-landed'>;
 
 type IssueCommand =
   | { do: 'record'; record: IssueRecord }
   | { do: 'close'; subject: string; commitHash?: string };
 
-/** The state is the issue's latest record. A task that has no issue has none, and so nothing to close. */
 export const ISSUE: Decider<IssueRecord | undefined, IssueCommand, IssueRead | IssueLanded> = {
   initialState: undefined,
   evolve: (issue, events) => events.findLast((event) => event.type === '@issue:read')?.data ?? issue,

@@ -3,31 +3,22 @@ import type { NewTask, TaskEdit, TaskEntry, TaskTransition } from '#tasks';
 import type { Task } from '#tasks/api';
 import type { IssueText } from './reads.js';
 
-/**
- * How an issue's task follows the issue. The task is changed only when the issue has changed since its record, so that
- * what a person does to the task stands.
- */
+/** A task is changed only when its issue has changed since the last record, so that a person's edits stand. */
 
-/** What an issue last gave its task. */
 export type IssueRecord = {
   repository: string;
   number: number;
   label: string;
-  /** The issue is open, and has the label. */
   isWanted: boolean;
-  /** A digest of the issue's title and body. */
   text?: string;
   dependsOn?: string[];
   heldBy?: string[];
 };
 
-/** An open issue that has the label. */
 export interface WantedIssue extends Pick<IssueRecord, 'repository' | 'number' | 'label'> {
   url: string;
   text: IssueText;
-  /** The tasks of the blocking issues. */
   dependsOn: string[];
-  /** The addresses of the blocking issues that are open and have no task. */
   heldBy: string[];
 }
 
@@ -71,7 +62,6 @@ export function followsIssue(
   return ['backlog', 'todo'].includes(status === 'blocked' ? previousStatus : status);
 }
 
-/** The edit, and then the transitions, that bring a task in line with its issue. */
 export function changesFromIssue(
   { status }: Task,
   before: IssueRecord | undefined,

@@ -13,20 +13,16 @@ import type { MergeReadiness, PullRequestReport } from './reads.js';
 export interface PullRequestContext {
   task: Task;
   movedAt: string;
-  /** The task's guards must decide something first, or they have refused. */
   isHeld: boolean;
   /** The task is approved, but `holdOn` keeps it from landing. A person may still merge its pull request. */
   hasHold?: boolean;
-  /** The commit of the task's latest `task:landed`. */
   landedCommit?: string;
   target: string;
   landing: Landing;
   /** Changes with any setting that can change the result of verify. */
   settings: string;
-  /** The answer to `pullRequestQuery`. */
   report?: PullRequestReport;
   isPaused: boolean;
-  /** No other pull request of the target has the turn. */
   isTurnFree: boolean;
   isObstacleOver: boolean;
   now: string;

@@ -19,11 +19,9 @@ export type PullRequestWait = {
 export type PublishedPhase = {
   name: 'open' | 'merging' | 'enqueued';
   entry: QueueEntry;
-  /** A merge queue of this entry alone, which verifies it. */
   queue: QueueState;
   /** A head that Hookline did not expect and has looked at, and whether that holds someone else's work. */
   otherHead?: { commit: string; isForeign?: true };
-  /** The target's tip when Hookline last merged the target into the branch. */
   updatedTo?: string;
   /** The pull request's checks failed while the target's did, so they say nothing about the task. */
   failedWithTarget?: true;
@@ -47,7 +45,6 @@ export type PullRequestState = {
   pull?: PullRequest;
   /** The branch's head as Hookline left it, the approved commit in that, and since when the pull request has had it. */
   pushed?: { head: string; approved: string; time: string };
-  /** The ids of the reviews for which the task has been sent back. */
   answered?: number[];
   /** This is the one pull request of its target that is being updated, verified or merged. */
   hasTurn?: true;
@@ -57,13 +54,11 @@ export type PullRequestState = {
    * in a row it has failed, and why.
    */
   attempt?: { step: LandingStep['step']; movedAt: string; errors: number; obstacle?: QueueObstacle };
-  /** Why GitHub has not been read for some time. */
   unreadable?: string;
 };
 
 export const NO_PULL_REQUEST: PullRequestState = { phase: { name: 'unapproved' } };
 
-/** A step, with the state in which it was chosen. */
 export type PullRequestRun = { step: LandingStep; state: PullRequestState };
 
 export function isPublished(phase: Phase): phase is PublishedPhase {
@@ -88,12 +83,10 @@ export function endedState({ pushed }: PullRequestState): PullRequestState {
   return { ...NO_PULL_REQUEST, pushed };
 }
 
-/** Whether there is anything to do or to watch for. */
 export function isFollowed({ pull, phase }: PullRequestState): boolean {
   return pull !== undefined || phase.name !== 'unapproved';
 }
 
-/** Forgets what was learnt about an earlier approval. `entry` is the task's, while it waits to land. */
 export function withTask(
   before: PullRequestState,
   { task, movedAt }: TaskEntry,
@@ -108,7 +101,6 @@ export function withTask(
   return inPhase({ ...state, pull }, entry ? { name: 'publishing', entry } : { name: 'unapproved' });
 }
 
-/** What must be read from GitHub before the next decision. */
 export function pullRequestQuery({
   phase,
   pull,

@@ -26,7 +26,6 @@ export function describeFailedChecks(checks: OpenCheck[]): string[] {
     .map(({ name, details }) => `The check "${name}" has failed${details ? `:\n${details}` : '.'}`);
 }
 
-/** What a pull request with no faults waits for on GitHub, if anything. `age` is the time since its head was pushed. */
 export function waitOnGithub(
   readiness: MergeReadiness,
   target: string,

@@ -4,14 +4,10 @@ import type { TaskEntry } from '#tasks';
 import { isMerged } from './pull-request-state.js';
 import type { PullRequestState, PullRequestWait } from './pull-request-state.js';
 
-/** A task's pull request as Hookline last saw it. */
 export interface PullRequestView {
   state: PullRequestState;
-  /** The execution of the latest step, if nothing has been learnt since. */
   executionId?: string;
-  /** That step, until it has ended. */
   running?: LandingStep;
-  /** Why that step is not running. */
   reason?: WaitReason;
 }
 

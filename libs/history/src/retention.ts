@@ -1,7 +1,6 @@
 import { isInStream } from '#contracts';
 import type { KeepReason } from '#contracts';
 
-/** An event without its data, and why it is still needed, if it is. */
 export interface StoredEvent {
   position: number;
   id: string;

@@ -9,7 +9,6 @@ import type { Trace, TraceNode } from './api/views.js';
 
 interface Branch {
   node: Omit<TraceNode, 'depth'>;
-  /** One event, or for an execution or a session all the records of its stream. */
   records: HooklineEvent[];
   parent?: Branch;
   children: Branch[];
@@ -17,7 +16,6 @@ interface Branch {
 
 const UNSHOWN = ['@message:read', '@task:locked', '@task:unlocked'];
 
-/** The events of a session that are shown beneath it, and not only in its status. */
 const SHOWN = [
   'session:held',
   'session:parked',
@@ -27,7 +25,6 @@ const SHOWN = [
   'question:answered',
 ];
 
-/** The causal tree of some events, given in order: the events in `asked`, with their causes and their effects. */
 export function traceOf(events: HooklineEvent[], asked: ReadonlySet<string>): Trace {
   const byEvent = new Map<string | undefined, Branch>();
   const byStream = new Map<string | undefined, Branch>();

@@ -5,7 +5,6 @@ import type { Task } from '#tasks/api';
 
 export type Approved = Omit<Task, 'body' | 'metadata'>;
 
-/** Why an approved task stays out of its merge queue. */
 export type Hold =
   | { on: 'changes-in-place' | 'protected-files'; files: string[] }
   | { on: 'reverted-work'; reverted: IndexedTask }
@@ -26,7 +25,6 @@ export function holdOn(
   return !usesPullRequests(landing) && needsChecks(task, landing) ? { on: 'untested' } : undefined;
 }
 
-/** Whether the task would land untested on an agent's word. */
 export function needsChecks({ approvedBy }: Approved, { verify, allowsUntested }: Landing): boolean {
   return approvedBy === 'agent' && verify.length === 0 && !allowsUntested;
 }

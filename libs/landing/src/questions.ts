@@ -5,7 +5,6 @@
 
 export const PROBE_PATTERN = 'git-worker.probe';
 
-/** The answer is true when the target's tip is not `base`, or when nothing is in the way of moving it to `candidate`. */
 export interface ProbeRequest {
   target: string;
   base: string;
@@ -14,7 +13,6 @@ export interface ProbeRequest {
 
 export const AUDIT_PATTERN = 'git-worker.audit';
 
-/** Asks the git worker whether a target holds the work of some tasks. */
 export interface AuditRequest {
   target: string;
   /** The target's tip at the last audit. What happened up to there is not looked at again. */
@@ -32,15 +30,13 @@ export type Standing = { subject: string } & (
   | { isHeld: false; reason: string }
 );
 
-/** A task of which nothing is new has no standing. */
+/** A task about which nothing is new has no standing. */
 export type AuditAnswer = { tip: string; standings: Standing[] } | { refusal: string };
 
 export const DIFF_PATTERN = 'git-worker.diff';
 
-/** Asks the git worker for a task's changes. */
 export interface DiffRequest {
   subject: string;
-  /** The branch that the task lands on, when `landing` is set. */
   target?: string;
   /** The task's submitted commit. Without one, the diff is of its worktree as it is now. */
   submitted?: string;
@@ -49,5 +45,4 @@ export interface DiffRequest {
   stat?: boolean;
 }
 
-/** `refusal` says why there is no diff. */
 export type DiffAnswer = { diff: string; truncated: boolean } | { refusal: string };

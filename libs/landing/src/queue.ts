@@ -11,35 +11,29 @@ import type { LandingEntry, LandingStep } from './steps.js';
 /** One stay of a task in the queue. A task that is approved again, unblocked or retried is a new entry. */
 export type QueueEntry = LandingEntry & { queuedAt: string };
 
-/** Why the queue cannot go on. None of these is a task's fault. */
+/** No obstacle is a task's fault. */
 export type QueueObstacle = { reason: string; retryAt: string } & (
   | { kind: 'failing-target'; base: string; tried: QueueEntry[] }
   | { kind: 'uncommitted-work'; base: string; candidate: string }
   | { kind: 'error' }
 );
 
-/** What the queue has learnt from its earlier steps. */
 export type QueueState = {
   /** A digest of the settings under which the rest was learnt. */
   settings?: string;
-  /** The `queuedAt` of the newest entry that was waiting when the latest step began. */
   newest?: string;
   /** A merged commit that passed, and that the target is to be moved to. */
   verified?: { base: string; candidate: string; merged: { entry: QueueEntry; commitHash: string }[] };
-  /** Entries that failed together. */
   suspects: QueueEntry[];
   /** An entry that failed alone. It is rejected only if the target passes without it. */
   failed?: { entry: QueueEntry; base: string; reason: string };
-  /** Entries that are to be sent back to their authors. */
   rejected: { entry: QueueEntry; reason: string }[];
   obstacle?: QueueObstacle;
-  /** How many steps in a row could not be run. */
   errors: number;
 };
 
 export const EMPTY_QUEUE: QueueState = { suspects: [], rejected: [], errors: 0 };
 
-/** A step, with the state in which it was chosen. The latest run and its result give the queue's whole state. */
 export type QueueRun = { step: LandingStep; state: QueueState };
 
 export interface QueueContext {
@@ -54,7 +48,6 @@ export interface QueueContext {
   isObstacleOver: boolean;
 }
 
-/** A task's entry, unless it is not landing, or its guards must decide something first, or they have refused. */
 export function queueEntryOf(board: Board, { task, movedAt, refusal }: TaskEntry): QueueEntry | undefined {
   const subject = subjectOf(task);
   const { status, title, commitHash: commit } = task;
@@ -75,7 +68,6 @@ export function entriesOf({ step, state }: QueueRun): QueueEntry[] {
   return step.step === 'verify' ? (step.entries as QueueEntry[]) : [];
 }
 
-/** The step to run next; none if nothing waits, or nothing can be done about it now. */
 export function nextRun(before: QueueState, context: QueueContext): QueueRun | undefined {
   const { target, waiting, landing, isPaused } = context;
   const state = withoutStaleFindings(before, context);
@@ -117,7 +109,6 @@ function nextBatch(
   return waiting.slice(0, landing.batch);
 }
 
-/** Forgets what was learnt about tasks that no longer wait, or under other settings, and an obstacle that may be gone. */
 export function withoutStaleFindings(
   state: QueueState,
   { waiting, settings, isObstacleOver }: Pick<QueueContext, 'waiting' | 'settings' | 'isObstacleOver'>,

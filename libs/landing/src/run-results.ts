@@ -4,7 +4,6 @@ import { entriesOf } from './queue.js';
 import type { QueueEntry, QueueObstacle, QueueRun, QueueState } from './queue.js';
 import type { MoveResult, VerifyResult } from './steps.js';
 
-/** A transition that the queue makes, if the task still waits as this entry. */
 export type QueueVerdict = { entry: QueueEntry } & Pick<
   TaskTransition,
   'verb' | 'reason' | 'commit' | 'target'
@@ -16,7 +15,6 @@ const LONGEST_RETRY_MS = 15 * 60_000;
 const RECHECK_MS = 30 * 60_000;
 const NAMED_FILES = 20;
 
-/** The queue's state after a step, and the tasks that have landed or are sent back. */
 export function afterRun(run: QueueRun, end: StepEnd): { state: QueueState; verdicts: QueueVerdict[] } {
   const { step, state } = run;
   if (step.step === 'update') return afterUpdate(run, end);

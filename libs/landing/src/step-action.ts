@@ -5,7 +5,7 @@ import type { GithubSettings, WorktreeSettings } from '#contracts';
 import { LANDING_ACTION } from './steps.js';
 import type { LandingStep } from './steps.js';
 
-/** One step of the merge queue. Only Hookline requests it, so no hook file can name it. */
+/** Only Hookline requests this action, so no hook file can name it. */
 export const landing = defineAction({
   type: LANDING_ACTION,
   service: 'git-worker',

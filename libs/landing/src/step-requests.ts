@@ -26,7 +26,7 @@ export function commitStep(
     : undefined;
 }
 
-/** The request for the next step of a merge queue or a pull request. `trace` finds it by its `tasks`. */
+/** `trace` finds the request by its `tasks`. */
 export function requestForRun<Run extends { step: LandingStep }>(
   run: Run,
   tasks: string[],

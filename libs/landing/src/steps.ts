@@ -1,23 +1,17 @@
-/** The steps that landing has the git worker run, each as one `landing` action, and their results. */
-
 import type { Landing } from '#contracts';
 
 export const LANDING_ACTION = 'landing';
 
-/** An approved commit that waits to land. `subject` names its task. */
 export type LandingEntry = { subject: string; title: string; commit: string };
 
-/** Commits what is left in a task's worktree, before its submit is recorded. */
 export type CommitStep = {
   step: 'commit';
   target: string;
-  /** Whether the task must have changed something, must have changed nothing, or may have done either. */
   changes: 'required' | 'none' | 'optional';
   /** The commit of an earlier submit, which is looked at in place of the worktree. */
   submitted?: string;
 };
 
-/** Merges entries onto the target in order, and runs `verify` on the result. With no entries it verifies the target alone. */
 export type VerifyStep = {
   step: 'verify';
   target: string;
@@ -31,7 +25,6 @@ export type VerifyResult = {
   base: string;
   /** The merged commit. The target has not moved. */
   candidate: string;
-  /** The entries that `candidate` holds, in order, each with the commit that brought it. */
   merged: { subject: string; commitHash: string }[];
   /**
    * The entries that conflict with the target itself. One that conflicts only after an earlier entry of its batch is
@@ -48,7 +41,6 @@ export type MoveStep = { step: 'move'; target: string; base: string; candidate: 
 /** `outdated`: the target or its remote has moved. `obstructed`: uncommitted work in a checkout is in the way. */
 export type MoveResult = { result: 'moved' | 'outdated' } | { result: 'obstructed'; reason: string };
 
-/** Merges the target into a task's worktree, with any conflicts left marked, before the task is sent back. */
 export type UpdateStep = {
   step: 'update';
   target: string;
@@ -57,14 +49,12 @@ export type UpdateStep = {
   fetch?: string;
 };
 
-/** Pushes an approved commit to the task's branch on the remote, and opens its pull request unless one is open. */
 export type PublishStep = LandingEntry & {
   step: 'publish';
   target: string;
   body: string;
   /** What Hookline last pushed there, which is all that it may overwrite. */
   pushed?: string;
-  /** Merges the target into the branch too. */
   withTarget?: true;
 };
 
@@ -85,7 +75,6 @@ export type MergeResult =
   | { result: 'merged'; commitHash: string }
   | { result: 'enqueued' | 'outdated' | 'republish' };
 
-/** Brings the local target up to the remote's, which must hold `commit`. */
 export type PullStep = { step: 'pull'; target: string; commit: string };
 export type PullResult = MoveResult & { base: string; candidate: string };
 

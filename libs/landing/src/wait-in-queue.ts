@@ -4,19 +4,14 @@ import { entriesOf, includesEntry, queueEntryOf } from './queue.js';
 import type { QueueRun, QueueState } from './queue.js';
 import type { LandingStep } from './steps.js';
 
-/** A target's queue as it is now. */
 export interface QueueView {
   target: string;
   state: QueueState;
-  /** The execution of the latest step. */
   executionId?: string;
-  /** That step, until it has ended. */
   running?: QueueRun;
-  /** Why that step is not running. */
   reason?: WaitReason;
 }
 
-/** What a `landing` task waits for in its merge queue. `reason` says why the queue's step is not running. */
 export type QueueWait =
   | { on: 'queue-entry' | 'resume' }
   | { on: 'queue-turn'; target: string; reason?: WaitReason }
@@ -25,7 +20,6 @@ export type QueueWait =
       on: 'queue-step';
       step: LandingStep;
       batchSize: number;
-      /** The task has failed verify, so the step verifies the target without it. */
       hasFailed: boolean;
       executionId?: string;
       reason?: WaitReason;

@@ -5,13 +5,11 @@ import type { Board, TaskTransition } from './board.js';
 /** What an agent may do to the plan. A task that a person asked for must not leave it on an agent's word. */
 
 export interface Agent {
-  /** The agent's role and what it works on, which a session shares with its retries. */
   name: string;
-  /** The subject of the agent's own task. */
   task?: string;
 }
 
-/** The transition that an agent's request stands for. To cancel its own task is to give up, which blocks the task. */
+/** An agent that cancels its own task is giving up, which blocks the task. */
 export function transitionByAgent(board: Board, move: TaskTransition, agent: Agent): TaskTransition {
   const { subject, verb, reason } = move;
   if (verb === 'cancel' && subject === agent.task)

@@ -9,7 +9,7 @@ import type { TransitionContext } from './task-decisions.js';
 
 type StartFacts = Pick<TransitionContext, 'waitsFor' | 'others'>;
 
-/** The transitions that a task would take now, if their guards pass. It takes none while one waits for its guards. */
+/** Assumes that guards pass. A task takes no transition while another waits for its guards. */
 export function allowedForTask(board: Board, subject: string, start: StartFacts): TaskVerb[] {
   if (board.pending.has(subject)) return [];
   const entry = findTask(board, subject);

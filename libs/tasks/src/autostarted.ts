@@ -2,7 +2,7 @@ import type { Config } from '#contracts';
 import { conditionVariables, failedCondition } from '#hooks';
 import type { Chain, Task } from './api/views.js';
 
-/** Whether `autostart` starts this task when its turn comes. Its `when` sees what a hook on `task:started` would. */
+/** `autostart.when` sees what a hook on `task:started` would. */
 export function isAutostarted({ autostart }: Config, task: Task, chain: Chain | undefined): boolean {
   if (!autostart || autostart.limit === 0) return false;
   const { requestId, workflowId } = chain ?? {};

@@ -12,9 +12,7 @@ export type GuardRequest = StreamEvent<RunRequest<{ guarding: GuardedTransition 
 
 export interface BoardState {
   board: Board;
-  /** How many events the board's stream has. */
   version: number;
-  /** The event behind each of the board's pending transitions, by subject. */
   requests: ReadonlyMap<string, GuardRequest>;
   /** The length of the board's tasks as JSON, which stands for their size in memory. */
   taskBytes: number;
@@ -24,13 +22,11 @@ type TransitionCommand = {
   do: 'request';
   move: Transition;
   asker: Pick<GuardedTransition, 'sessionId' | 'automatic' | 'byPerson'>;
-  /** The event that the asker answers. */
   causationId?: string;
   isPaused: boolean;
   context: GuardContext;
 };
 
-/** The commands about one request for guards name it by its subject and `number`, and do nothing once it has ended. */
 export type BoardCommand =
   | { do: 'add-task'; task: Parameters<typeof addTask>[1] }
   | { do: 'add-chain'; chain: Parameters<typeof addChain>[1] }

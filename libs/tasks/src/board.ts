@@ -24,41 +24,31 @@ import type { Chain, Task } from './api/views.js';
 /** A chain with its tasks, or one task that has no chain. A board is one stream, so its changes have one order. */
 export interface Board {
   chain?: Chain;
-  /** The chain's own hooks. */
   hooks: AttachedHooks;
   /** In the order in which they were added. */
   tasks: ReadonlyMap<string, TaskEntry>;
-  /** The id of the task that was added last. */
   lastTask?: string;
   started: boolean;
   completions: number;
-  /** The transitions that wait for their guards, by subject. */
   pending: ReadonlyMap<string, PendingTransition>;
-  /** How many times guards have been requested. */
   requests: number;
-  /** How many events the chain and its tasks have had. */
   version: number;
 }
 
 export interface TaskEntry {
   task: Task;
-  /** How many events the task has had. */
   version: number;
   hooks: AttachedHooks;
   /** The status that `unblock` restores. */
   previousStatus?: TaskStatus;
   everCompleted: boolean;
-  /** The session that last submitted the task. */
   submittedBy?: string;
-  /** The id of the task that was added before this one. */
   follows?: string;
   /** The causal chain of the hook or agent that added the task. None for a task that a person added. */
   addedBy?: Cause;
-  /** The `Agent.name` of the agent that added the task. */
   addedByAgent?: string;
   /** When the task last made a transition, which gives a landing task its place in the queue. */
   movedAt: string;
-  /** Whether the task's worktree was committed for its latest submission. */
   isCommitted?: boolean;
   /** The target is being moved to the task's commit, so nothing can keep the task from landing now. */
   isLocked?: boolean;
@@ -76,13 +66,12 @@ export type TaskTransition = {
   commit?: string;
   /** For `land`: the approved commit that landed, if the task may have been worked on since. */
   approved?: string;
-  /** For `land`: the branch that holds it. */
+  /** For `land`: the branch that holds the commit. */
   target?: string;
   /** For `submit`: the task is meant to change nothing. */
   noChanges?: boolean;
 };
 
-/** A transition of one task, or a verdict on the chain. */
 export type Transition =
   | TaskTransition
   | { of: 'chain'; subject: string; verb: 'approve' | 'reject'; reason?: string };
@@ -93,33 +82,27 @@ export type GuardedTransition = {
   ticket: number;
   /** The ids of the guards that earlier requests have satisfied. */
   passed: string[];
-  /** The session that asked for the transition. */
   sessionId?: string;
   /** Hookline itself asked, so nobody is waiting to hear of a refusal. */
   automatic?: true;
   /** For `approve`: a person asked, and no agent or hook. */
   byPerson?: true;
-  /** What committing the task's worktree gave, once that guard has passed. */
   committed?: CommitResult;
 };
 
-/** What the commit at submit found. A task that has no worktree, or has changed nothing, has no `commitHash`. */
 export type CommitResult = Pick<Task, 'commitHash' | 'protectedFiles' | 'changedInPlace'>;
 
 export type PendingTransition = GuardedTransition & {
   number: number;
-  /** The guards that it waits for, or else the step that commits the task's work. */
+  /** The guards that the transition waits for, or else the step that commits the task's work. */
   hooks: { id: string; name: string }[];
   isCommitting: boolean;
-  /** The chain's tasks have changed since its guards were requested. */
   isStale: boolean;
 };
 
 type CommonData = {
   reason?: string;
-  /** On a creation: the hooks of the new task or chain. */
   attached?: AttachedHooks;
-  /** On a transition: the attached hook that runs for it. */
   hooks?: InlineHook[];
   /** The task or chain was read from files, so its creation fires no hook. */
   imported?: true;
@@ -137,7 +120,6 @@ export type TaskData = Partial<ChainData> & {
   taskId: string;
   task: Task;
   previousStatus?: TaskStatus;
-  /** The session that made the transition. */
   sessionId?: string;
   /** The task is done for the first time, which restarts the loop limit's count in its causal chain. */
   firstCompletion?: true;
@@ -146,7 +128,6 @@ export type TaskData = Partial<ChainData> & {
   /** On a creation: the causal chain of the hook or agent that added the task. */
   addedBy?: Cause;
   addedByAgent?: string;
-  /** The same as `task.commitHash`. */
   commitHash?: string;
   /** On a submission: Hookline has committed what was left in the task's worktree. */
   committed?: true;
@@ -192,7 +173,7 @@ export function isChainFact<F extends BoardFact>(fact: F): fact is Extract<F, Ch
   return fact.type.startsWith('chain:');
 }
 
-/** The board after some more facts. Its maps are copied once, however many facts there are, and `from` stays as it is. */
+/** The board's maps are copied once, however many facts there are, and `from` stays as it is. */
 export function foldBoard(facts: BoardFact[], from: Board = EMPTY_BOARD): Board {
   const board: BoardDraft = { ...from, tasks: new Map(from.tasks), pending: new Map(from.pending) };
   for (const fact of facts) applyFact(board, fact);
@@ -309,7 +290,6 @@ export function chainStatus(statuses: TaskStatus[]): TaskStatus {
   return (['todo', 'reverted'] as const).find((status) => left.includes(status)) ?? 'backlog';
 }
 
-/** Whether a gate or a dependent chain may stop waiting for this chain. */
 export function isChainComplete(chain: Chain | undefined): boolean {
   return chain?.status === 'done' && chain.review !== 'rejected';
 }

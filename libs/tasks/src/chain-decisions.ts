@@ -32,7 +32,6 @@ export function addChain(board: Board, input: NewChain & { imported?: true }, no
   return [{ type: 'chain:created', subject: id, data: { ...chainData(chain), attached: hooks, imported } }];
 }
 
-/** Starting a chain is starting its next task, when none is under way. */
 export function startOfNextTask(board: Board, id: string, reason?: string, others?: OtherTasks): Transition {
   const { status } = findChain(board, id);
   // When every task has an open dependency, the start of the first is refused, and names it.

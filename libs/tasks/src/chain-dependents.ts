@@ -4,7 +4,6 @@ import type { Chain } from './api/views.js';
 import { isChainComplete } from './board.js';
 import type { ChainData, TaskData } from './board.js';
 
-/** The ids of what waits for each chain, which the chain's own stream does not record. */
 export class ChainDependents {
   private readonly byChain = new Map<string, Set<string>>();
 
@@ -17,7 +16,6 @@ export class ChainDependents {
   }
 }
 
-/** The chain that an event has made complete, also by importing its last task as done. */
 export function chainCompletedBy(event: HooklineEvent<Fact<string, unknown>>): Chain | undefined {
   if (!isOnBoard(event)) return undefined;
   const { chain, imported } = event.data as Partial<ChainData & TaskData>;

@@ -17,14 +17,12 @@ export function taskOn(board: Board, subject: string): Task | undefined {
   return chainId === board.chain?.id ? board.tasks.get(taskId)?.task : undefined;
 }
 
-/** The tasks that a task declares as its dependencies, and that are not done. */
 export function openDependencies(board: Board, { dependsOn = [] }: Task, others?: OtherTasks): Dependency[] {
   return dependsOn
     .map((subject) => ({ subject, status: taskOn(board, subject)?.status ?? others?.get(subject) ?? 'todo' }))
     .filter(({ status }) => status !== 'done');
 }
 
-/** The unfinished task that a task follows because it declares no dependencies. Cancelled tasks are skipped. */
 export function openPredecessor(board: Board, task: Task): Dependency | undefined {
   if (task.dependsOn) return undefined;
   let entry = board.tasks.get(task.id);

@@ -47,7 +47,6 @@ export function planGraph(boards: Board[], others: Board[], limit: number): Plan
   };
 }
 
-/** A task that declares nothing follows the last task before it that is not cancelled. */
 function graphItemsOf(board: Board): Item[] {
   let previous: string[] = [];
   return tasksOf(board).map((task) => {
@@ -62,7 +61,6 @@ function graphItemsOf(board: Board): Item[] {
   });
 }
 
-/** The tasks of a chain that none of its others follow. */
 function finalTasksOf(items: Item[]): string[] {
   const left = items.filter(({ status }) => status !== 'cancelled');
   const followed = new Set(left.flatMap(({ after }) => after));

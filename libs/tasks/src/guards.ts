@@ -23,15 +23,12 @@ import type { TransitionContext } from './task-decisions.js';
 /** Every transition is decided in this file, so none can bypass its guards. */
 
 export interface GuardContext extends TransitionContext {
-  /** The guards in force for an event that is about to happen. */
   guardsOf: (fact: Fact) => InlineHook[];
-  /** The step that must commit the task's work for a transition, if one must. */
   commitStepOf?: (board: Board, move: TaskTransition) => Step | undefined;
 }
 
 type GuardedFact = TaskFact | ChainFact;
 
-/** `name` is `CHAIN/id` or a bare id. The id `next` is the chain's next task, and gives `undefined` when none is left. */
 export function taskTransition(
   board: Board,
   name: string,
@@ -44,7 +41,6 @@ export function taskTransition(
   return task && { of: 'task', subject: subjectOf(task), verb, reason };
 }
 
-/** The transition's own facts, or a request for its guards, or nothing when the same transition is already waiting for them. */
 export function requestTransition(
   board: Board,
   move: Transition,
@@ -68,7 +64,6 @@ export function requestTransition(
   return request ? [request] : facts;
 }
 
-/** The facts that commit or refuse a transition once all of its guards have ended. Until then there are none. */
 export function settleTransition(
   board: Board,
   pending: PendingTransition,
@@ -114,7 +109,6 @@ export function settleTransition(
   }
 }
 
-/** A transition's facts, and the request for the first of their guards that have not passed yet. */
 function decideWithGuards(
   board: Board,
   guarding: GuardedTransition,
@@ -156,7 +150,6 @@ function decideWithGuards(
   return { facts, request: commitRequest };
 }
 
-/** The events whose guards a transition must pass, in order. They are its own, and those that it stands in for. */
 function guardedFacts(move: Transition, facts: GuardedFact[]): GuardedFact[] {
   const [first] = facts;
   if (move.of === 'chain' || !first || !isTaskFact(first)) return facts;

@@ -10,7 +10,6 @@ export type MergeRefusal = { reason: string; isBlocked?: true };
 
 const PROGRESS: TaskStatus[] = ['backlog', 'todo', 'in-progress', 'in-review', 'landing', 'done'];
 
-/** The stream of the task or chain that an event names. */
 export function boardNamedIn(trigger: Fact): string | undefined {
   const task = taskOf(trigger);
   if (task !== undefined) return streamOfTask(task);
@@ -18,7 +17,6 @@ export function boardNamedIn(trigger: Fact): string | undefined {
   return typeof chainId === 'string' ? streamName('chain', chainId) : undefined;
 }
 
-/** Why a hook must not merge for an event, given that board as it is now. */
 export function mergeRefusal(trigger: RunTrigger, board: Board): MergeRefusal | undefined {
   const name = taskOf(trigger);
   const entry = name === undefined ? undefined : board.tasks.get(parseTaskName(name).taskId);

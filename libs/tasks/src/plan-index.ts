@@ -5,7 +5,6 @@ import type { TaskData } from './board.js';
 
 export type IndexedTask = Omit<Task, 'body' | 'metadata' | 'lastRejection'> & {
   subject: string;
-  /** The subject of the task that was added to its chain before it. */
   follows?: string;
 };
 
@@ -23,7 +22,7 @@ export class PlanIndex {
   private readonly chains = new Map<string, IndexedChain>();
   private known: { cycles?: Map<string, string[]>; reverted?: Map<string, IndexedTask> } = {};
 
-  /** Takes the data of a task's event. The first event of each task must come in the order of their creation. */
+  /** The first event of each task must come in the order of the tasks' creation. */
   apply({ task: { body: _, metadata: __, lastRejection: ___, ...task }, chain }: TaskData): void {
     const subject = subjectOf(task);
     const before = this.tasks.get(subject);
@@ -38,7 +37,6 @@ export class PlanIndex {
     this.known = {};
   }
 
-  /** The cycle that a task would close by depending on `dependsOn`. The task need not exist yet. */
   cycleClosedBy(subject: string, chainId: string | undefined, dependsOn: string[]): string[] | undefined {
     const reachedFrom = new Map(dependsOn.map((start) => [start, subject]));
     for (const node of reachedFrom.keys()) {
@@ -65,7 +63,6 @@ export class PlanIndex {
     return (this.known.reverted ??= this.findRevertedWork());
   }
 
-  /** The `todo` tasks whose turn may never come. */
   get doubtfulStarts(): string[] {
     const isCancelled = (node: string): boolean =>
       (this.chainAt(node)?.tasks ?? [node]).every((each) => this.tasks.get(each)?.status === 'cancelled');

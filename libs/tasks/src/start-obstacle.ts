@@ -5,16 +5,12 @@ import { openDependencies, openPredecessor } from './dependencies.js';
 import type { Dependency, OtherTasks } from './dependencies.js';
 import type { IndexedTask } from './plan-index.js';
 
-/** What decides a task's turn, beside its own board. */
 export interface StartContext {
-  /** The chains that the task's chain depends on, and that are not complete. */
   waitsFor: string[];
   /** A chain of `waitsFor` whose tasks are all cancelled, so that it cannot complete. */
   cancelledChain?: string;
   others: OtherTasks;
-  /** The status of the workflow that the task's chain belongs to. */
   workflowStatus?: WorkflowStatus;
-  /** The reverted task that this one builds on. */
   reverted?: IndexedTask;
 }
 
@@ -28,7 +24,6 @@ export type StartObstacle = { subject: string } & (
 
 const HALTED: (WorkflowStatus | undefined)[] = ['paused', 'cancelled', 'discarded'];
 
-/** Why it is not yet the turn of a `todo` task. */
 export function startObstacle(
   board: Board,
   task: Task,

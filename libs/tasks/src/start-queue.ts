@@ -23,18 +23,14 @@ const ENDS_QUESTION = ['question:answered', 'session:completed', 'session:failed
  * the caller checks a task on its board, and sets it aside until the thing that it waits for changes.
  */
 export class StartQueue {
-  /** The statuses of the tasks that are under way, by subject. */
   readonly underWay = new Map<string, TaskStatus>();
   private readonly todo = new Map<string, Candidate>();
   private readonly queued = new TinyQueue<Candidate>(
     [],
     (a, b) => b.priority - a.priority || a.createdAt - b.createdAt || a.sequence - b.sequence,
   );
-  /** The tasks that were set aside, by the subject that they wait for. */
   private readonly waiting = new Map<string, Set<string>>();
-  /** The tasks whose start is with its guards. */
   private readonly starting = new Set<string>();
-  /** The task of each session that waits for an answer. */
   private readonly asking = new Map<string, string | undefined>();
   private sequence = 0;
 
@@ -51,7 +47,7 @@ export class StartQueue {
     return subjects.size;
   }
 
-  /** Takes any event that Hookline decided. Taking a run of events again leaves the queue as it was. */
+  /** Applying a run of events again leaves the queue as it was. */
   apply(event: Fact): void {
     const fact = event as BoardFact;
     const { type, subject = '', data } = event;
@@ -86,7 +82,6 @@ export class StartQueue {
     return undefined;
   }
 
-  /** Has a task offered again after the next event about `cause`. */
   setAside(subject: string, cause: string): void {
     this.waiting.set(cause, (this.waiting.get(cause) ?? new Set<string>()).add(subject));
   }

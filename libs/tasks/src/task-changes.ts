@@ -21,7 +21,6 @@ export interface NewTask<Hooks = AttachedHooks> extends TaskEdit {
   file?: string;
   /** Only an import or an issue may give a status other than `backlog` or `todo`. */
   status?: TaskStatus;
-  /** Why the task has that status. */
   reason?: string;
   hooks?: Hooks;
 }
@@ -83,7 +82,6 @@ export function editTask(
   return [{ type: 'task:edited', subject: subjectOf(task), data }];
 }
 
-/** The data of an event after which a task stands as given, with its chain as that leaves it. */
 export function taskData(board: Board, task: Task): TaskData {
   const own = { taskId: task.id, task, commitHash: task.commitHash };
   if (!board.chain) return own;

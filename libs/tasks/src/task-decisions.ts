@@ -16,15 +16,11 @@ import { describeDependencies, openDependencies } from './dependencies.js';
 import type { OtherTasks } from './dependencies.js';
 import { taskData } from './task-changes.js';
 
-/** What a transition depends on beside its own board. */
 export interface TransitionContext {
   now: string;
   rejectionLimit: number;
-  /** The chains that this one depends on, and that are not complete. */
   waitsFor: string[];
-  /** For a start: the task's dependencies on other boards. */
   others?: OtherTasks;
-  /** The branch that the board's tasks land on, when `landing` is set. */
   target?: string;
 }
 
@@ -153,7 +149,6 @@ export function transitionRefusal(
   return undefined;
 }
 
-/** What a task loses when its work is to be submitted anew. */
 const UNSUBMITTED: Partial<Task> = {
   commitHash: undefined,
   approvedCommit: undefined,

@@ -8,7 +8,6 @@ import { chainIdsOf, chainCompletionCount } from './workflow-context.js';
 import type { WorkflowContext } from './workflow-context.js';
 import { currentStage, currentVisit } from './workflow.js';
 
-/** What an active workflow does next by itself: run one of its stage's hooks, ask a person, or leave the stage. */
 export type AutomaticStep = Phase | 'ask' | 'leave';
 
 export interface Waiting extends Omit<WorkflowWait, 'command'> {
@@ -31,7 +30,7 @@ const RUNS: Record<Phase, string> = {
   onExit: 'onExit',
 };
 
-/** Decides a workflow's next step, or what it waits for. Commands, views and the process manager all use this answer. */
+/** Commands, views and the process manager all use this one answer. */
 export function nextStepOf(context: WorkflowContext): NextStep {
   const { state } = context;
   const { hooks, gate } = currentStage(state);
@@ -110,7 +109,6 @@ function stepAfterOtherAgents({ state, agents = [] }: WorkflowContext, next: Aut
   return { waiting: { ...waiting, reason, onAdvance: next, isOverride: true } };
 }
 
-/** The wait for the stage's agent, while it has not ended or after it has failed. */
 function waitOnAgent({ state, session }: Pick<WorkflowContext, 'state' | 'session'>): Waiting | undefined {
   if (!session) return undefined;
   const { sessionId, role, status, error, question, startedAt } = session;
@@ -179,7 +177,6 @@ function stepAtApprovalGate(
   };
 }
 
-/** A gate's question, with the command for each answer. */
 export function gateQuestion(
   id: string,
   { prompt, options }: Extract<Gate, { type: 'human_approval' }>,

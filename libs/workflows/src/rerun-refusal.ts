@@ -8,24 +8,18 @@ import type { Board, GuardedTransition } from '#tasks';
 import { currentStage, hasWorkflowEnded } from './workflow.js';
 import type { WorkflowState } from './workflow.js';
 
-/** Actions that a person asks to have run for an earlier event: by a retry, a replay or `hooks run`. */
 export interface Rerun {
   trigger: RunTrigger;
-  /** The actions that are left to run. */
   actions: Action[];
-  /** The board of the task or chain that the trigger names, as it is now. */
   board?: Board;
   owner?: Owner;
-  /** The workflow that the event belongs to, as it is now. */
   workflow?: WorkflowState;
 }
 
 export interface Retry extends Rerun {
-  /** The event that the execution answers. */
   event: Fact;
 }
 
-/** Why an execution must not be retried, and what to do instead. */
 export function retryRefusal(retry: Retry): string | undefined {
   const request = asRunRequest(retry.event)?.data;
   if (request?.guarding) {

@@ -7,20 +7,14 @@ import type { Board } from '#tasks';
 import { currentStage } from './workflow.js';
 import type { StageData, WorkflowState } from './workflow.js';
 
-/** A workflow and the chains, execution and session that it depends on: all that is needed to decide its next step. */
 export interface WorkflowContext {
   state: WorkflowState;
-  /** The workflow's chains, the chains that its gates name, and the chains that either depend on. */
   boards: ReadonlyMap<string, Board>;
-  /** The execution of the stage's current hook, once the dispatcher has started it. */
   execution?: ExecutionState;
-  /** The session that the stage's current hook has spawned. */
   session?: Session;
-  /** Every unfinished session that one of the workflow's stages owns. */
   agents?: { owner: Owner; session: Session }[];
 }
 
-/** The chains that the current stage is about: at a `chain_complete` gate those that it waits for, elsewhere all. */
 export function chainIdsOf({ state, boards }: WorkflowContext): string[] {
   const { gate } = currentStage(state);
   if (gate.type === 'chain_complete' && gate.chainId !== undefined) return [gate.chainId];

@@ -28,7 +28,6 @@ export interface WorkflowCommand {
   reason?: string;
   /** For `reject`: the stage to go back to. Default: see `sendBackChoices`. */
   to?: string;
-  /** The command is refused unless the workflow is in this stage. */
   stage?: string;
   ifVersion?: number;
   user?: string;
@@ -69,7 +68,6 @@ export function startWorkflow(
   return [start, ...withDueSteps(context, [stageEntered(context, 0)], now)];
 }
 
-/** Everything that the workflow can do by itself now. */
 export function proceed(context: WorkflowContext, now: string): WorkflowChange[] {
   return withDueSteps(context, [], now);
 }
@@ -138,7 +136,6 @@ export function commandWorkflow(
   }
 }
 
-/** The commands that a person could give now, and that would do something. */
 export function allowedForWorkflow(context: WorkflowContext, now: string): WorkflowVerb[] {
   return WORKFLOW_VERBS.filter((verb) => {
     const decide = (): WorkflowChange[] | 'resume' => commandWorkflow(context, { verb, isPerson: true }, now);
@@ -167,7 +164,6 @@ function advance(
   return onAdvance === 'resume' ? onAdvance : withDueSteps(context, factsOfStep(context, onAdvance), now);
 }
 
-/** The given facts, followed by each step that becomes due, until the workflow has to wait. */
 function withDueSteps(from: WorkflowContext, first: WorkflowChange[], now: string): WorkflowChange[] {
   const facts: WorkflowChange[] = [];
   let context = from;

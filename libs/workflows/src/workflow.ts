@@ -40,14 +40,12 @@ export type WorkflowChange =
 
 export type WorkflowFact = WorkflowStart | WorkflowChange;
 
-/** A request for one of a stage's hooks. */
 export interface StageHookRun {
   phase: Phase;
   number: number;
   hookId: string;
 }
 
-/** A workflow's latest stay in one stage. */
 export interface StageVisit {
   enteredAt: string;
   exitedAt?: string;
@@ -66,7 +64,6 @@ export interface WorkflowState {
   variables: JsonObject;
   status: WorkflowStatus;
   stageIndex: number;
-  /** One visit for each stage up to the current one. */
   visits: StageVisit[];
   /** `gate` is the stage whose `chain_complete` gate has counted the chain. */
   chains: { id: string; gate?: number }[];
@@ -74,7 +71,6 @@ export interface WorkflowState {
   requests: number;
   /** How many events have changed the workflow. A row that an earlier release stored has none, or too few. */
   version?: number;
-  /** The latest run that spawned a stage's agent. */
   agentRun?: StageHookRun;
   /** The version at which a stage last went on to its checks, its `onExit` or its end, which ends its agents' turn. */
   gateOpenedAt?: number;

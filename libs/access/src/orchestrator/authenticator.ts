@@ -90,14 +90,12 @@ export class Authenticator implements OnModuleInit {
     return identity;
   }
 
-  /** Accepts a token that a person holds: a named one, or the admin token, which has no record. */
   private async requirePersonalToken(token: string): Promise<TokenRecord | undefined> {
     if (this.isAdmin(token)) return undefined;
     const hash = this.namedTokens.hashOf(token);
     return this.requireActive((record) => record.hash === hash);
   }
 
-  /** The named token that a link's code or a browser's token was made from. */
   private async sourceTokenOf(token: string): Promise<TokenRecord | undefined> {
     const id = namedTokenIdIn(token);
     return id === undefined ? undefined : this.requireActive((record) => record.id === id);

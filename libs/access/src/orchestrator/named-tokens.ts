@@ -7,7 +7,7 @@ import { EventStore } from '#engine/store';
 import { foldTokens } from '../tokens.js';
 import type { TokenFact, TokenRecord } from '../tokens.js';
 
-/** The named tokens. Each read checks the store, so that a revocation holds at once on every orchestrator. */
+/** Each read checks the store, so that a revocation holds at once on every orchestrator. */
 @Injectable()
 export class NamedTokens implements OnModuleInit {
   private readonly history: HooklineEvent<TokenFact>[] = [];

@@ -2,10 +2,8 @@ import type { z } from 'zod';
 import type { Permission } from './permissions.js';
 
 /**
- * Everything about one route. Its name, such as `GET /v1/tasks/:id`, is its key in a table in its feature's `api/`.
- *
- * Two libraries check input, and no shape is declared in both: class-validator checks query strings, and zod
- * describes JSON (bodies, answers and definition files).
+ * Keyed by its name, such as `GET /v1/tasks/:id`, in a table in its feature's `api/`. class-validator checks query
+ * strings and zod describes JSON; no shape is declared in both.
  */
 export interface RouteDefinition {
   /** The route's tag and name in the OpenAPI document, after which generated clients name their methods. */
@@ -18,7 +16,6 @@ export interface RouteDefinition {
   query?: new () => object;
   /** The body is checked before the handler runs. It must fit in an event, unless `largeBody` is set. */
   body?: z.ZodType;
-  /** Only the limit on the size of a request applies to `body`. */
   largeBody?: true;
   /** In place of `body`, when the handler checks the body itself. It only types the SDK and documents the route. */
   uncheckedBody?: z.ZodType;
@@ -33,7 +30,6 @@ export interface RouteDefinition {
 
 export type RouteTable = Record<`${'GET' | 'POST' | 'PATCH' | 'DELETE'} /v1/${string}`, RouteDefinition>;
 
-/** The names of a path's parameters: `'id' | 'verb'` for `/v1/tasks/:id/:verb`. */
 export type ParameterOf<Path extends string> = Path extends `${infer First}/${infer Rest}`
   ? ParameterOf<First> | ParameterOf<Rest>
   : Path extends `:${infer Name}`

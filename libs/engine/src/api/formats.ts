@@ -14,7 +14,6 @@ export interface Format {
   rule: string;
 }
 
-/** The kinds of text that bodies and query strings hold. */
 export const FORMATS = {
   name: { pattern: NAME, rule: NAME_RULE },
   label: { pattern: LABEL, rule: LABEL_RULE },

@@ -6,8 +6,6 @@ import type { Format } from './formats.js';
 import { committed, event } from './views.js';
 import type { Committed, Page } from './views.js';
 
-/** The zod schemas that bodies and answers are built from. */
-
 export function matching({ pattern, rule }: Format): z.ZodString {
   return z.string(`must be ${rule}`).regex(pattern, `must be ${rule}`).describe(rule);
 }
@@ -27,7 +25,6 @@ export function pageOf<Item>(item: z.ZodType<Item>): z.ZodType<Page<Item>> {
   return z.object({ items: z.array(item), next: z.string().nullable() });
 }
 
-/** The answer to a command: what it changed, and the events that it appended. */
 export function withEvents<View>(view: z.ZodType<View> & z.ZodObject): z.ZodType<Committed<View>> {
   return view.extend(committed) as z.ZodType as z.ZodType<Committed<View>>;
 }

@@ -9,13 +9,11 @@ export interface QueryParameter {
   required?: boolean;
   description?: string;
   choices?: readonly string[];
-  /** Turns the checked text into the field's type, if that is not a string. */
   convert?: (text: string) => unknown;
 }
 
 const PARAMETERS = new WeakMap<object, QueryParameter[]>();
 
-/** Includes the parameters of the class that it extends. */
 export function parametersOf(queryClass: object | null): QueryParameter[] {
   if (queryClass === null) return [];
   return PARAMETERS.get(queryClass) ?? parametersOf(Object.getPrototypeOf(queryClass) as object | null);
@@ -42,7 +40,6 @@ export function OneOf(choices: readonly string[], convert?: QueryParameter['conv
   return parameter(IsIn(choices), { choices, convert });
 }
 
-/** One word, or several joined by commas. */
 export function SomeOf(words: readonly string[]): PropertyDecorator {
   const word = `(${words.join('|')})`;
   return Matching({

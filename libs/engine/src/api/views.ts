@@ -26,7 +26,6 @@ export const receipt = z.object({
 });
 export type Receipt = z.infer<typeof receipt>;
 
-/** A command answers with what it changed, and the events that it appended. */
 export const committed = { events: z.array(receipt) };
 export type Committed<View> = View & { events: Receipt[] };
 
@@ -101,7 +100,7 @@ export type Problem = z.infer<typeof problem>;
 
 export interface Page<Item> {
   items: Item[];
-  /** Pass it as `after` for the next page; null on the last. */
+  /** The `after` of the next page; null on the last. */
   next: string | null;
 }
 

@@ -12,13 +12,11 @@ export interface Signals {
   projected: number;
   /** The dispatcher has started the hooks of the events up to this position. */
   dispatched: number;
-  /** An orchestrator serves the API at this URL. */
   'api-url': string;
   /** A branch of the repository may have moved, at this time. */
   'branches-moved': number;
   /** What kept a branch from being moved may be out of the way, at this time. */
   'checkout-changed': number;
-  /** This queue has new work. */
   [name: `work.${string}`]: string;
 }
 
@@ -29,7 +27,6 @@ export function workSignal(queue: string): `work.${string}` {
   return `work.${isHandlerQueue(queue) ? 'handlers' : queue}`;
 }
 
-/** How to reach NATS beyond its URL, and how to keep the stream of events there. */
 export interface NatsOptions {
   /** The paths of a credentials file, and of PEM files. */
   creds?: string;
@@ -40,27 +37,21 @@ export interface NatsOptions {
   maxBytes?: number;
 }
 
-/** The request that the active relay answers, with what is wrong with the stream of events. */
 export const RELAY_HEALTH = 'relay.health';
 export type RelayHealth = { problem?: string };
 
 export class NoAnswer extends Error {}
 
-/** Carries messages between services. It may lose or repeat any of them; the store is the source of truth. */
+/** The bus may lose or repeat any message; the store is the source of truth. */
 export abstract class Bus {
   abstract readonly kind: 'in-process' | 'nats';
   abstract readonly connected: boolean;
   abstract readonly maxMessageBytes: number;
 
-  /** What this process needs of the bus and cannot reach now. */
   abstract outages(): Promise<string[]>;
 
-  /**
-   * Makes this process keep the stream that `publish` stores events in. It throws if the server refuses the stream,
-   * and goes on trying if the server is only out of order.
-   */
+  /** Throws if the server refuses the stream of events, and keeps trying if the server is only out of order. */
   abstract keepStream(): Promise<void>;
-  /** What is wrong with the stream of events now, as a sentence for a person. */
   abstract streamProblem(): Promise<string | undefined>;
 
   /** Stores an event for outside listeners. `previous` is the position of the one published before it. */

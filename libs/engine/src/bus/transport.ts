@@ -5,7 +5,6 @@ import type { Bus, Signal, Signals, Stop } from './bus.js';
 
 const REQUEST_TIMEOUT_MS = 3000;
 
-/** Serves a Nest microservice on either bus: `@MessagePattern` answers requests, and `@EventPattern` takes signals. */
 export class BusServer extends Server implements CustomTransportStrategy {
   private readonly listening: Stop[] = [];
 
@@ -41,7 +40,6 @@ export class BusServer extends Server implements CustomTransportStrategy {
   }
 }
 
-/** The calling side: `send` makes a request, and `emit` sends a signal. */
 export class BusClient extends ClientProxy {
   constructor(private readonly bus: Bus) {
     super();

@@ -33,11 +33,9 @@ export interface CommandRequest<State, Command, Prefetched = undefined> {
 export interface Decided<F extends AnyFact, Answer = unknown> {
   events: HooklineEvent<F>[];
   receipts: Receipt[];
-  /** The rule's answer. A repeated command has none, since its rule's result is dropped. */
   answer?: Answer;
 }
 
-/** One try of a command, which waits for its turn on its stream. */
 interface Turn<State, F extends AnyFact> {
   fold: StreamFold<State, F>;
   caller: Caller;
@@ -116,7 +114,7 @@ export class CommandRunner {
     throw new HooklineError('conflict', `${stream} is changing too fast for this command; try again`);
   }
 
-  /** The turn that finds no queue works through the one that it starts. */
+  /** The first turn on a stream creates the queue, and works through it. */
   private async enqueue<State, F extends AnyFact>(stream: string, turn: Turn<State, F>): Promise<void> {
     if (this.queues.get(stream)?.push(turn)) return;
     const queue = [turn];
@@ -165,7 +163,6 @@ export class CommandRunner {
     for (const outcome of outcomes) settleTurn(outcome, stored?.splice(0, outcome.events.length));
   }
 
-  /** What the same command appended before: the event with its id, and those that came with it. */
   private async firstRunOf<F extends AnyFact>({ commandId }: Caller): Promise<Decided<F, never> | undefined> {
     const first = commandId === undefined ? undefined : (await this.store.byIds([commandId])).get(commandId);
     if (first?.stream === undefined) return undefined;

@@ -30,7 +30,6 @@ export class JobControl {
     await this.request(verb, { job, user, latest });
   }
 
-  /** Throws if the dispatcher refuses. */
   async request<Verb extends 'cancel' | 'retry' | 'release' | 'abandon' | 'ask' | 'answer'>(
     verb: Verb,
     request: DispatcherRequest<Verb>,
@@ -45,18 +44,16 @@ export class JobControl {
     );
   }
 
-  /** Cancels a job unless it has ended meanwhile. A session records the `reason`. */
+  /** A job that has already ended is not an error. */
   async stop(job: string, reason?: string): Promise<void> {
     if (!(await this.dispatcher.ask('cancel', { job, reason })))
       throw new HooklineError('unavailable', NO_DISPATCHER);
   }
 
-  /** What to tell a person when no dispatcher is active. */
   async absence(): Promise<string | undefined> {
     return (await this.dispatcher.ask('explain', { jobs: [] })) ? undefined : NO_DISPATCHER;
   }
 
-  /** Why each of these unfinished jobs is not running, by stream. */
   async waitReasons(jobs: string[]): Promise<Partial<Record<string, WaitReason>>> {
     if (jobs.length === 0) return {};
     return (
@@ -65,7 +62,6 @@ export class JobControl {
     );
   }
 
-  /** As `waitReasons`, in words alone. */
   async explain(jobs: string[]): Promise<Partial<Record<string, string>>> {
     return Object.fromEntries(
       Object.entries(await this.waitReasons(jobs)).map(([job, reason]) => [job, reason?.text]),

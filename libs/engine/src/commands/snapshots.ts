@@ -6,7 +6,7 @@ import { EventStore } from '#engine/store';
 import type { StreamEvent, StreamFold } from '../decider.js';
 import { StreamVersions } from './stream-versions.js';
 
-/** A state as of one version of its stream. It never changes, so it may be held across an `await`. */
+/** A snapshot never changes, so it may be held across an `await`. */
 export interface Snapshot<State> {
   state: State;
   version: number;
@@ -17,7 +17,7 @@ type AnyFact = Fact<string, unknown>;
 const MAX_STREAMS = 2000;
 const MAX_BYTES = 64 * MIB;
 
-/** Reads streams into states. It keeps those that have a size, so that the next read takes only the new events. */
+/** States that have a `sizeOf` are cached, so that the next read takes only the new events. */
 @Injectable()
 export class Snapshots {
   private readonly cache = new LRUCache<string, Snapshot<unknown>>({ max: MAX_STREAMS, maxSize: MAX_BYTES });
@@ -42,7 +42,6 @@ export class Snapshots {
     return snapshot;
   }
 
-  /** The state as this orchestrator last saw it, which may be behind the store. */
   cached<State, F extends AnyFact>({ initialState }: StreamFold<State, F>, stream: string): Snapshot<State> {
     return (this.cache.get(stream) as Snapshot<State> | undefined) ?? { state: initialState, version: 0 };
   }

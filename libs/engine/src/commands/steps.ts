@@ -21,7 +21,6 @@ export class StepStreams {
     return version === 0 ? undefined : (await this.store.readStreamAfter<F>(stream, version - 1)).at(-1);
   }
 
-  /** The execution of a requested step, and how it ended if it has. */
   async outcome(request: HooklineEvent<StepRequest>): Promise<{ executionId: string; end?: StepEnd }> {
     const {
       stream = '',
@@ -41,7 +40,6 @@ export class StepStreams {
     return this.append(stream, version, { type: STEP_REQUESTED, data: { ...data, number: version + 1 } });
   }
 
-  /** Appends a root event, unless the stream has moved on from `version`. */
   async append(name: string, version: number, fact: Fact<string, unknown>): Promise<void> {
     const event = draft(fact, { source: SOURCE, time: new Date().toISOString() });
     await this.store.append({ events: [event], stream: { name, version } });

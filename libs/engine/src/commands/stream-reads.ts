@@ -4,7 +4,6 @@ import { EventStore, requestedExecutionId } from '#engine/store';
 import { foldExecution } from '../execution.js';
 import type { ExecutionFact, ExecutionState } from '../execution.js';
 
-/** The executions of a stream's requests; `undefined` for one that the dispatcher has not started yet. */
 export async function requestedExecutions(
   store: EventStore,
   stream: string,
@@ -18,7 +17,6 @@ export async function requestedExecutions(
   return ids.map((id) => foldExecution(histories.get(id) ?? []));
 }
 
-/** The events of each stream, by the id in its name. */
 export async function readHistories<F extends Fact<string, unknown>>(
   store: EventStore,
   streams: string[],

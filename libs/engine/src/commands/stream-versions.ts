@@ -2,7 +2,7 @@ import { setImmediate as nextTurnOfTheLoop } from 'node:timers/promises';
 import { Injectable } from '@nestjs/common';
 import { EventStore } from '#engine/store';
 
-/** Reads streams' current versions, for caches. The calls of one turn of the event loop share one statement. */
+/** The calls of one turn of the event loop share one statement. */
 @Injectable()
 export class StreamVersions {
   private batch?: { streams: Set<string>; versions: Promise<Map<string, number>> };

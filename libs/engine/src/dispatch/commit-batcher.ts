@@ -88,7 +88,6 @@ export class CommitBatcher {
     for (const answer of answers) answer();
   }
 
-  /** Moves the waiting steps to `batch`, and applies them. */
   private async decide(batch: Step[]): Promise<(() => void)[]> {
     const { dispatch, workers } = this.state;
     const steps = this.waiting.splice(0);

@@ -1,6 +1,6 @@
 import type { Job } from './job.js';
 
-/** Enforces the jobs' concurrency limits. A job keeps its slot until it ends, and waiting jobs get slots in order. */
+/** A job keeps its slot until it ends, and waiting jobs get slots in order. */
 export class ConcurrencyLimits {
   private readonly groups = new Map<string, { holders: Set<Job>; waiting: Set<Job> }>();
 

@@ -1,8 +1,8 @@
 import type { Job } from './job.js';
 
 /**
- * The debounced jobs that are still waiting. Each joins its lane only when its wait ends, so that it delays no
- * other job. The end of the wait is stored, so a new dispatcher waits only for the remainder.
+ * A debounced job joins its lane only when its wait ends, so that it delays no other job. The end of the wait is
+ * stored, so a new dispatcher waits only for the remainder.
  */
 export class Debounces {
   private readonly latest = new Map<string, Job>();
@@ -27,7 +27,7 @@ export class Debounces {
     this.endWait(job);
   }
 
-  /** Returns whether it was waiting. */
+  /** Returns whether the job was waiting. */
   endWait(job: Job): boolean {
     clearTimeout(this.timers.get(job));
     return this.timers.delete(job);

@@ -22,11 +22,10 @@ interface DispatchOptions {
    * done since.
    */
   restoredThrough: number;
-  /** Runs a step that no request asked for, and commits it. */
   later: (step: () => void) => void;
 }
 
-/** The dispatcher's jobs, and which of them may run. Each method changes memory at once; `CommitBatcher` commits it. */
+/** Each method changes memory at once; `CommitBatcher` commits the change. */
 export class Dispatch {
   /** Unfinished jobs, and until the next commit those that were loaded to answer a request. */
   readonly jobs = new Map<string, Job>();
@@ -50,9 +49,7 @@ export class Dispatch {
   /** The jobs that a worker is running, each with the heartbeat periods left of its lease. */
   readonly leases = new Map<Job, number>();
   private readonly uncommitted = new Map<Job, Draft<JobFact>[]>();
-  /** The jobs whose place in `ready` may be out of date. */
   private readonly changed = new Set<Job>();
-  /** The jobs to drop from memory after the next commit. */
   private readonly finished = new Set<Job>();
   /** The jobs whose end is in the next commit. */
   private readonly ending = new Set<Job>();
@@ -72,10 +69,7 @@ export class Dispatch {
     return plugin;
   }
 
-  /**
-   * Takes over the unfinished jobs of an earlier dispatcher. A job that has begun keeps its lane and its concurrency
-   * slot.
-   */
+  /** A job that began under an earlier dispatcher keeps its lane and its concurrency slot. */
   recover(jobs: Job[]): void {
     const rank = ({ lease, status }: Job): number =>
       lease?.state === 'running' ? 0 : status === 'running' ? 1 : 2;
@@ -90,7 +84,6 @@ export class Dispatch {
     this.place(job);
   }
 
-  /** Adds a new job, whose stream begins with `record`. */
   start(job: Job, record: Draft<JobFact>, trigger: HooklineEvent): void {
     this.uncommitted.set(job, [record]);
     if (!job.isUnfinished) this.ending.add(job);
@@ -98,7 +91,6 @@ export class Dispatch {
     if (trigger.position <= this.restoredThrough) this.interrupt([job.stream]);
   }
 
-  /** Returns the jobs that must be loaded before these events are handled. */
   async prepare(events: HooklineEvent[]): Promise<string[]> {
     return (await Promise.all(this.plugins.flatMap((plugin) => plugin.prepare?.(events) ?? []))).flat();
   }
@@ -122,12 +114,10 @@ export class Dispatch {
     job.kind.recorded?.(job, record);
   }
 
-  /** Says that a job's place in the ready queues may be out of date. */
   reconsider(job: Job): void {
     this.changed.add(job);
   }
 
-  /** Asks for a commit, before which the plugins' checks run. */
   wake(): void {
     this.options.later(() => undefined);
   }
@@ -148,7 +138,6 @@ export class Dispatch {
     }
   }
 
-  /** The attempt that is to be claimed next from a queue. */
   nextOffer(queue: string): [Job, AttemptId] | undefined {
     this.refresh();
     return this.ready.first(queue);
@@ -175,7 +164,6 @@ export class Dispatch {
     return {};
   }
 
-  /** The queues that have gained work since the last call. */
   takeGrownQueues(): string[] {
     this.refresh();
     return this.ready.takeGrown();
@@ -210,7 +198,6 @@ export class Dispatch {
     this.ready.close();
   }
 
-  /** Brings `ready` up to date with the jobs that have changed. */
   private refresh(): void {
     for (const job of this.changed) {
       job.kind.plan?.(job);
@@ -224,7 +211,6 @@ export class Dispatch {
     }
   }
 
-  /** Whether an attempt whose turn has come needs only a worker. If it is skipped or delayed, that is recorded. */
   private admit(job: Job, { lacks, waitsFor, notBefore }: NextAttempt): boolean {
     const isStuck = lacks !== undefined || (waitsFor !== undefined && notBefore === undefined);
     const skips = job.skipped?.() ?? [];
@@ -238,7 +224,6 @@ export class Dispatch {
     for (const fact of facts) this.record(job, fact, origin);
   }
 
-  /** Brings the lanes, slots and leases in line with a job's state. */
   private place(job: Job): void {
     this.changed.add(job);
     for (const plugin of this.plugins) plugin.note?.(job);

@@ -20,7 +20,7 @@ import { Workers } from './workers.js';
 /** A standby dispatcher answers `undefined`, which leaves the request to the active one. */
 export type Answer<Name extends keyof DispatcherRequests> = Promise<DispatcherAnswer<Name> | undefined>;
 
-/** The app says which plugins the dispatcher has. They handle each event in this order. */
+/** The plugins handle each event in the order returned. */
 export abstract class DispatchPlugins {
   abstract open(dispatch: Dispatch, term: Term): Promise<DispatchPlugin[]>;
 }
@@ -31,10 +31,7 @@ const QUEUE_GAUGES = {
   workers: 'Workers that serve the queue.',
 } as const;
 
-/**
- * Runs the dispatcher while this process is the leader. Each term rebuilds its state from the store, which recovers
- * from any failure.
- */
+/** Each term as leader rebuilds the dispatcher's state from the store, which recovers from any failure. */
 @Injectable()
 export class DispatcherService implements OnApplicationBootstrap {
   /** Where workers are told to find the API: the address that an orchestrator last announced. */
@@ -64,7 +61,6 @@ export class DispatcherService implements OnApplicationBootstrap {
     this.active?.reader.deliver(commit);
   }
 
-  /** As `CommitBatcher.run`, but a standby has no answer. */
   async ask<Result>(jobs: string[], step: (state: DispatcherState) => Result): Promise<Result | undefined> {
     // A failure ends the term, which reports it. The caller sees silence, and asks again.
     return this.active?.batcher.run(jobs, step).catch(() => undefined);

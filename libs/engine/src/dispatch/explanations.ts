@@ -93,7 +93,6 @@ function waitReasonOf({ dispatch, workers }: DispatcherState, job: Job, due: Nex
   );
 }
 
-/** Why a job cannot run until someone changes the configuration or starts a worker. */
 function obstacleTo(
   dispatch: Dispatch,
   { lacks, unserved, queue }: NextAttempt,

@@ -21,7 +21,6 @@ export interface NextAttempt {
   lastError?: string;
   /** Why the job cannot run now. If that passes by itself, `notBefore` says when to look again. */
   waitsFor?: WaitReason;
-  /** What must be configured before the job can run. */
   lacks?: string;
   /** What to say while the queue has no worker, if no service of Hookline's would serve it. */
   unserved?: string;
@@ -39,7 +38,6 @@ export interface Job {
   readonly kind: JobKind;
   readonly stream: string;
   readonly version: number;
-  /** The subject and cause of its records. */
   readonly subject: string | undefined;
   readonly cause: Cause;
   /** The job's name in messages. Within a queue, labels take turns. */
@@ -47,21 +45,16 @@ export interface Job {
   readonly status: string;
   readonly error: string | undefined;
   readonly isUnfinished: boolean;
-  /** Whether its worker is to stop the attempt now. */
   readonly isCancelling: boolean;
-  /** The claim whose result would count. */
   readonly lease: AttemptLease | undefined;
-  /** The queue of the attempt that is running or due. */
   readonly queue: string;
 
   readonly lane?: string;
-  /** The concurrency limit that it counts against. */
   readonly slot?: { key: string; limit: number };
-  /** The rate limit that it must pass before it begins; none once it has. */
+  /** Unset once the job has begun. */
   readonly rateLimit?: { key: string; limit: number; per: number };
   /** `until` is in epoch milliseconds. */
   readonly debounce?: { key: string; until: number };
-  /** Whether a later job with the same debounce key can still take its place. */
   readonly isReplaceable?: boolean;
 
   apply(record: Draft<JobFact>): void;
@@ -70,13 +63,10 @@ export interface Job {
 
   claimed(claim: Omit<Claim, 'job'>): JobFact;
   finished(lease: AttemptLease, outcome: LeaseOutcome, now: string): JobFact[];
-  /** None if the request would change nothing. */
   cancelled(reason?: string): JobFact[];
   /** Ends the job, whether or not it has begun or could be repeated. */
   interrupted(error: string): JobFact;
-  /** None unless the attempt that is due is to be left out. */
   skipped?(): JobFact[];
-  /** For a job that its rate limit holds back. */
   delayed?(): JobFact[];
   superseded?(by: Job): JobFact[];
 }
@@ -86,32 +76,23 @@ export interface DispatchPlugin {
   /** Reads what `handle` needs for these events. Returns the streams of the jobs that they hand to the dispatcher. */
   prepare?(events: HooklineEvent[]): Promise<string[]>;
   handle?(event: HooklineEvent): void;
-  /** Called for a job of any kind that is new or has changed. */
   note?(job: Job): void;
-  /** Why a job must wait, although it is due. */
   holdsBack?(job: Job): WaitReason | undefined;
-  /** Whether a job is left out of its queue's demand for workers. */
   wantsNoWorker?(job: Job): boolean;
-  /** Whether a job must wait for the next `check`. */
   isUnchecked?(job: Job): boolean;
   /** Runs before workers are given any work. */
   check?(): Promise<void>;
-  /** Runs beside the dispatcher until the term ends. */
   run?(signal: AbortSignal): Promise<void>;
 }
 
 /** A plugin that brings jobs of its own. These methods are called for those jobs alone. */
 export interface JobKind<J extends Job = Job> extends DispatchPlugin {
-  /** The service that serves each of its queues. */
   readonly services: ReadonlyMap<string, string>;
   /** Whether a worker that falls silent just as the dispatcher is stopped cleanly counts as stopped cleanly too. */
   readonly stopsWithDispatcher?: boolean;
-  /** Makes its jobs from stored records, which may hold those of other kinds. */
   restore(records: HooklineEvent[]): Promise<J[]>;
-  /** The programs that a worker of these queues is to look for. */
   programsFor?(queues: string[]): string[];
   adopted?(job: J): void;
-  /** Called before the job's next attempt is looked at. */
   plan?(job: J): void;
   recorded?(job: J, record: Draft<JobFact>): void;
   /** Called once the job's end is committed. */

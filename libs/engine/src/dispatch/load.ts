@@ -4,7 +4,6 @@ import type { Job, JobKind } from './job.js';
 
 const PAGE_JOBS = 1000;
 
-/** Loads the jobs of these streams, in the same order. A stream that does not exist is left out. */
 export async function loadJobs(store: EventStore, streams: string[], kinds: JobKind[]): Promise<Job[]> {
   const jobs = new Map<string, Job>();
   for (let from = 0; from < streams.length; from += PAGE_JOBS) {

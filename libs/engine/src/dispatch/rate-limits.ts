@@ -4,7 +4,6 @@ import type { Admitted } from '../execution.js';
 import type { Job } from './job.js';
 import { LONGEST_TIMER_MS } from './ready-queues.js';
 
-/** The jobs that have one key. */
 interface Group {
   limit: number;
   per: number;
@@ -16,11 +15,9 @@ interface Group {
   timer?: NodeJS.Timeout;
 }
 
-/** Enforces the jobs' rate limits, over a sliding window. Waiting jobs begin in order. */
 export class RateLimits {
   private readonly groups = new Map<string, Group>();
 
-  /** `onRoom` is called with the waiting jobs that now have room. */
   constructor(private readonly onRoom: (jobs: Job[]) => void) {}
 
   /** Counts the jobs that began under earlier dispatchers. */
@@ -51,7 +48,7 @@ export class RateLimits {
     return group.allowed.has(job);
   }
 
-  /** Counts a job that begins now, and returns the record of that; none if it has no limit or has been counted. */
+  /** Returns the record of the job's start, unless the job has no limit or is already counted. */
   begin(job: Job): Admitted | undefined {
     if (!job.rateLimit) return undefined;
     const { key } = job.rateLimit;
@@ -62,14 +59,12 @@ export class RateLimits {
     return { type: '@execution:admitted', data: { key, per: group.per } };
   }
 
-  /** Frees the place of a job that has ended before it began. */
   leave(job: Job): void {
     const group = job.rateLimit && this.groups.get(job.rateLimit.key);
     if (job.rateLimit && (group?.allowed.delete(job) || group?.waiting.delete(job)))
       this.update(job.rateLimit.key, group);
   }
 
-  /** For a job that waits: the limit, and when the next place is free, if that is known yet. */
   waitOf(job: Job): { limit: number; per: number; until?: number } | undefined {
     const group = job.rateLimit && this.groups.get(job.rateLimit.key);
     if (!group?.waiting.has(job)) return undefined;
@@ -94,7 +89,7 @@ export class RateLimits {
     return group;
   }
 
-  /** Forgets the starts that have left the window, and gives their places to waiting jobs. `onRoom` is not told of `asking`. */
+  /** `onRoom` is not told of `asking`. */
   private update(key: string, group: Group, asking?: Job): void {
     const { limit, per, starts, allowed, waiting } = group;
     const now = Date.now();

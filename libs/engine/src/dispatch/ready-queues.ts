@@ -4,10 +4,7 @@ import type { NextAttempt, Job } from './job.js';
 /** A timer does not count while the machine sleeps, and cannot be set for over 24 days, so a long wait is checked again. */
 export const LONGEST_TIMER_MS = 60_000;
 
-/**
- * The jobs whose next attempt needs only a worker, by queue. Within a queue, labels take turns, so that one label's
- * backlog holds up no other; the jobs of one label keep their order.
- */
+/** Labels take turns in a queue, so that one backlog holds up no other. The jobs of a label keep their order. */
 export class ReadyQueues {
   private readonly queues = new Map<string, Map<string, Set<Job>>>();
   private readonly entries = new Map<Job, { due: NextAttempt; backoff?: NodeJS.Timeout }>();
@@ -16,7 +13,6 @@ export class ReadyQueues {
   /** `onBackoffEnd` is called when a job's retry delay ends, and must call `set` for the job again. */
   constructor(private readonly onBackoffEnd: (job: Job) => void) {}
 
-  /** Sets the attempt of a job that is ready to run, if any. A job that stays in its queue keeps its place. */
   set(job: Job, due: NextAttempt | undefined): void {
     // A job that waits for a time must be planned again then, even if that time has just passed.
     const least = due?.waitsFor ? 1 : 0;
@@ -29,14 +25,12 @@ export class ReadyQueues {
     else this.add(job, due);
   }
 
-  /** A queue's first attempt, from the label whose turn it is. */
   first(queue: string): [Job, AttemptId] | undefined {
     const job = this.queues.get(queue)?.values().next().value?.values().next().value;
     const due = job && this.entries.get(job)?.due;
     return job && due && [job, due.offer];
   }
 
-  /** The queues that have gained a job since the last call, and still have one. */
   takeGrown(): string[] {
     const queues = [...this.grown].filter((queue) => this.queues.has(queue));
     this.grown.clear();

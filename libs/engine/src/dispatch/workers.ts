@@ -4,7 +4,6 @@ import type { ScopedTokens } from '#engine/store';
 import type { Dispatch } from './dispatch.js';
 import type { Job } from './job.js';
 
-/** A worker that has missed this many heartbeats no longer counts as serving its queues. */
 const PRESENCE_TICKS = 3;
 /** The part of a message that is reserved for everything but its assignments. */
 const ENVELOPE_BYTES = 64 * KIB;
@@ -14,12 +13,8 @@ const SHUT_DOWN = { status: 'interrupted', error: 'its worker was shut down' } a
 
 type ConnectedWorker = Pick<WorkRequest, 'free' | 'programs'> & { ticksLeft: number };
 
-/**
- * Assigns work to workers and takes their results. Work is assigned only in the answer to a request, so a dead worker
- * gets none after its last request.
- */
+/** Work is assigned only in the answer to a request, so a dead worker gets none after its last request. */
 export class Workers {
-  /** The connected workers, by nonce. */
   readonly present = new Map<string, ConnectedWorker>();
   /**
    * The jobs that ran when the last dispatcher was stopped cleanly, and whose workers have not been heard since. A
@@ -52,17 +47,15 @@ export class Workers {
     return answer;
   }
 
-  /** Gives each request that was received the work for its free slots. */
   assign(): void {
     for (const { request, answer } of this.unanswered.splice(0)) this.fill(request, answer);
   }
 
-  /** Whether a worker had a slot left on this queue when it last asked. */
   hasFreeSlot(queue: string): boolean {
     return [...this.present.values()].some(({ free }) => (free[queue] ?? 0) > 0);
   }
 
-  /** One heartbeat period has passed. Leases age only while heartbeats could be heard. */
+  /** Called once a heartbeat period. Leases age only while heartbeats could be heard. */
   tick(isConnected: boolean): void {
     const { dispatch, present } = this;
     for (const [nonce, worker] of present) if (--worker.ticksLeft < 0) present.delete(nonce);
@@ -87,7 +80,6 @@ export class Workers {
     const limit = Math.min(LIMITS.assignmentBytes, maxBytes - ENVELOPE_BYTES);
     let room = limit;
 
-    /** Returns whether the answer has room for more. */
     const send = (job: Job, attempt: AttemptId): boolean => {
       const { queue } = job;
       const assignment = { ...job.attemptInput(), api: this.apiUrl(), token: this.tokens.issue(attempt) };
@@ -126,7 +118,6 @@ export class Workers {
     }
   }
 
-  /** The job, if this claim is still the one whose result would count. */
   private claimedJob({ job: stream, action, attempt, nonce }: Omit<Claim, 'worker'>): Job | undefined {
     const job = this.dispatch.jobs.get(stream);
     const lease = job?.lease;

@@ -6,8 +6,8 @@ import { Leaders } from '#engine/store';
 import type { Term } from '#engine/store';
 
 /**
- * Runs rebuilds and prunes one at a time, since a rebuild must not read an execution that is half removed. It has its
- * own lease, so that it works even when damaged read models stop the projector.
+ * Rebuilds and prunes run one at a time, since a rebuild must not read an execution that is half removed. Maintenance
+ * has its own lease, so that it works even when damaged read models stop the projector.
  */
 @Injectable()
 export class Maintenance implements OnApplicationBootstrap {
@@ -27,7 +27,6 @@ export class Maintenance implements OnApplicationBootstrap {
     });
   }
 
-  /** Runs `work` when earlier work has ended, and puts its outcome in `state`. */
   async run(state: { status: string; error?: string }, work: () => Promise<void>): Promise<void> {
     this.queue = this.queue.then(work).then(
       () => Object.assign(state, { status: 'done' }),

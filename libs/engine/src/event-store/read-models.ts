@@ -9,7 +9,6 @@ export type ExecutionRow = Row<ExecutionState> & {
   event_id: string;
   subject: string | null;
   status: string;
-  /** The stream of the transition or stage that waits for the execution. */
   awaited_by: string | null;
   /** Milliseconds since 1970. */
   triggered_at: number;

@@ -1,10 +1,8 @@
 import type { EventStore, Fence, Term } from '#engine/store';
 import { Tables } from './tables.js';
 
-/** When no more than this many events are left, the rebuild stops the projector and finishes. */
 const LAST_EVENTS = 5000;
 
-/** Fills a second set of tables while the live set goes on serving, and then swaps the two. */
 export async function rebuild(
   store: EventStore,
   term: Term,

@@ -15,7 +15,7 @@ const RETRY_MS = 1000;
 
 type Publication = [event: HooklineEvent, previous: number];
 
-/** Puts committed events on JetStream for outside listeners, in order. What it repeats after a crash, JetStream drops by its id. */
+/** Events go out in order. JetStream drops, by its id, an event that is repeated after a crash. */
 @Injectable()
 export class Relay implements OnApplicationBootstrap {
   private readonly warn: (message: string) => void;

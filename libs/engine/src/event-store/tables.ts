@@ -6,7 +6,6 @@ const NO_FLUSH = `set_config('synchronous_commit', 'off', true)`;
 
 type Changes = Map<ReadModel, Map<string, Row>>;
 
-/** One set of the read models' tables: the live one, or with a `suffix` the one that a rebuild fills. */
 export class Tables {
   constructor(
     private readonly database: Database,

@@ -11,10 +11,6 @@ import { publishAddress, Settings, withdrawAddress, Workspace } from '#workspace
 const ANNOUNCE_MS = 2000;
 const EVERY_INTERFACE = /0\.0\.0\.0|\[::\]/;
 
-/**
- * Publishes the API's address: to the dispatcher, which passes it to workers, and in a file for the workspace's
- * clients.
- */
 @Injectable()
 export class AddressPublisher implements OnApplicationBootstrap, OnApplicationShutdown {
   private withdraw?: () => void;

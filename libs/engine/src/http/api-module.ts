@@ -7,7 +7,6 @@ import { ROUTE_TABLE } from './openapi.js';
 import { Router } from './route-bus.js';
 import type { HandlerProvider } from './route-bus.js';
 
-/** What a feature adds to the orchestrator. */
 export interface Part {
   handlers: Type<HandlerProvider>[];
   providers: Provider[];
@@ -15,7 +14,6 @@ export interface Part {
   background?: Provider[];
 }
 
-/** One module that serves the routes with the parts' handlers. */
 export function apiModule(table: RouteTable, parts: Part[], others: Provider[]): Type {
   const handlers = parts.flatMap((part) => part.handlers);
 

@@ -2,7 +2,7 @@ import { HooklineError } from '#contracts';
 import { NoAnswer } from '#engine/bus';
 import type { Bus } from '#engine/bus';
 
-/** Asks a service what only it knows. A pattern starts with the name of the service that answers it. */
+/** A pattern starts with the name of the service that answers it. */
 export async function askService<Answer>(
   bus: Bus,
   pattern: string,

@@ -5,14 +5,12 @@ import type { Cause, JsonObject, TokenLevel } from '#contracts';
 
 const TOKEN_CHECK_MS = 1000;
 
-/** What a scoped token stands for: one running attempt of an execution, or one session. */
 export interface Scope {
   cause: Cause;
   /** The hook's name, or the session's role. */
   name: string;
   sessionId?: string;
   isGuard?: true;
-  /** The subject of the event that the execution or session answers. */
   subject?: string;
   variables: JsonObject;
 }
@@ -24,23 +22,18 @@ export interface Caller {
   namedToken?: { name: string; can: TokenLevel };
   /** From `Idempotency-Key`: the id that the command's first event gets, by which a repeat is known. */
   commandId?: string;
-  /** Whether the client has disconnected, for a command that waits. */
   hasHungUp?: () => boolean;
   /** Throws once the caller's token has ended, for an answer that lasts. */
   checkToken?: () => Promise<unknown>;
 }
 
-/**
- * The caller for a command that Hookline itself makes in reaction to an event. With a `commandId`, the command takes
- * effect once.
- */
+/** With a `commandId`, the command takes effect once. */
 export function asHookline(cause: Cause, user?: string, commandId?: string): Caller {
   return { user, commandId, scope: { cause, name: 'hookline', variables: {} } };
 }
 
 export type AuthenticatedRequest = FastifyRequest & { caller: Caller };
 
-/** The variable of the caller's event that names a task, chain or workflow, if it has one. */
 export function scopedId({ scope }: Caller, name: 'taskId' | 'chainId' | 'workflowId'): string | undefined {
   const value = scope?.variables[name];
   return (typeof value === 'string' || typeof value === 'number') && NAME.test(String(value))
@@ -48,7 +41,6 @@ export function scopedId({ scope }: Caller, name: 'taskId' | 'chainId' | 'workfl
     : undefined;
 }
 
-/** Calls `end` if the caller's token ends while the response is open. */
 export function onTokenEnd({ checkToken }: Caller, response: ServerResponse, end: () => void): void {
   const checking = setInterval(() => void checkToken?.().catch(end), TOKEN_CHECK_MS);
   response.on('close', () => {
@@ -56,5 +48,4 @@ export function onTokenEnd({ checkToken }: Caller, response: ServerResponse, end
   });
 }
 
-/** The admin token has neither a `scope` nor a `namedToken`. */
 export type Identity = Pick<Caller, 'scope' | 'user' | 'namedToken'>;

@@ -17,10 +17,8 @@ import type { AuthenticatedRequest } from './caller.js';
 import { RouteBus } from './route-bus.js';
 import { checkedJson, checkedQuery, requireEventSize } from './validation.js';
 
-/** Carries who may call a route from its definition to the guard. A method without it needs an admin. */
 export const Allow = Reflector.createDecorator<Permission>();
 
-/** The one controller. It has a method for each route, which checks the request and puts it on the bus. */
 export function controllerFor(table: RouteTable): Type {
   @Controller()
   class RouteController {

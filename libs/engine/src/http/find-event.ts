@@ -3,13 +3,12 @@ import type { HooklineEvent } from '#contracts';
 import { EventStore } from '#engine/store';
 import { uniqueIdAmong } from './id-prefixes.js';
 
-/** Finds an event by its id, or else by its position. A number with a leading zero is no position, since many ids start so. */
+/** A number with a leading zero is not taken as a position, since many ids start with a zero. */
 export async function findExactEvent(store: EventStore, id: string): Promise<HooklineEvent | undefined> {
   const event = (await store.byIds([id])).get(id);
   return event ?? (/^[1-9]\d{0,14}$/.test(id) ? (await store.atPositions([Number(id)]))[0] : undefined);
 }
 
-/** Finds an event by its id, its position, or a unique prefix of its id. */
 export async function requireEvent(store: EventStore, written: string): Promise<HooklineEvent> {
   const event = (await findExactEvent(store, written)) ?? (await findByPrefix(store, written));
   if (event) return event;

@@ -3,7 +3,6 @@ import type { z } from 'zod';
 import type { ParameterOf } from '../api/definition.js';
 import type { Caller } from './caller.js';
 
-/** A request that has passed its route's checks. Each parameter of the path is a field of its own. */
 export type Input<Table, Name extends keyof Table & string> = { caller: Caller } & Record<
   ParameterOf<Name>,
   string

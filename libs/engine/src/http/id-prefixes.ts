@@ -1,6 +1,5 @@
 import { HooklineError } from '#contracts';
 
-/** The one id among those that start with `written`, or `undefined` if there is none. */
 export function uniqueIdAmong(written: string, kind: string, ids: string[]): string | undefined {
   if (ids.length <= 1) return ids[0];
   if (ids.includes(written)) return written;

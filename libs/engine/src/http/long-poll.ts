@@ -2,14 +2,13 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import type { Bus, Signal } from '#engine/bus';
 import type { Caller } from './caller.js';
 
-/** How long a poll waits. It is short enough to renew a lease and not to delay a shutdown. */
+/** Short enough to renew a lease and not to delay a shutdown. */
 const MAX_WAIT_MS = 2000;
 /** Under load, signals come faster than it pays to look. */
 const GATHER_MS = 10;
-/** A look for someone who only watches is followed by a rest this many times as long, so that it costs a busy server little. */
+/** A watcher rests this many times as long as its look took, so that it costs a busy server little. */
 const WATCHER_REST_RATIO = 4;
 
-/** Calls `look` at once and again on each signal, until it finds something or the wait ends. */
 export async function longPoll<Found>(
   bus: Bus,
   signals: Signal | Signal[],
@@ -39,7 +38,7 @@ export async function longPoll<Found>(
   }
 }
 
-/** Answers as soon as `read` gives news. When the wait ends it reads once more, since a signal may have been lost. */
+/** Reads once more when the wait ends, since a signal may have been lost. */
 export async function awaitNews<Answer>(
   bus: Bus,
   signals: Signal[],

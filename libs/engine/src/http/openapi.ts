@@ -13,7 +13,7 @@ export const ROUTE_TABLE = Symbol('ROUTE_TABLE');
 
 @Injectable()
 export class OpenApiHandlers {
-  /** Made when it is first asked for, which keeps that work out of the start. */
+  /** Built on first use, to keep that work out of start-up. */
   private document?: JsonObject;
 
   constructor(@Inject(ROUTE_TABLE) private readonly table: RouteTable) {}

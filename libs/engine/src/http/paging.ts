@@ -17,7 +17,6 @@ export function pageRangeOf({ limit, after, order }: PageQuery): {
   };
 }
 
-/** A page of a short list that is known whole. With no `limit` it is all of it. */
 export function pageFrom<Item>(all: Item[], query: PageQuery): Page<Item> {
   const { limit, after = 0, descending } = pageRangeOf(query);
   const end = query.limit === undefined ? all.length : after + limit;

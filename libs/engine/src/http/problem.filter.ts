@@ -5,7 +5,6 @@ import { HooklineError, messageOf, MIB } from '#contracts';
 import { Log, sendProblem } from '#engine/service';
 import { isOutage } from '#engine/store';
 
-/** Answers every failure as an RFC 9457 problem. */
 @Catch()
 export class ProblemFilter implements ExceptionFilter {
   constructor(private readonly log: Log) {}

@@ -68,7 +68,6 @@ export class ReadModels {
     return (await query.getRawMany<{ value: string }>()).map(({ value }) => value);
   }
 
-  /** A page of the rows that meet any of `filters`. A filter's undefined values ask nothing. */
   async page<R extends Row>(model: ReadModel<R>, query: PageQuery, ...filters: Where<R>[]): Promise<Page<R>> {
     const { limit, after, descending } = pageRangeOf(query);
     const beyond = after === undefined ? [] : [descending ? LessThan(after) : MoreThan(after)];

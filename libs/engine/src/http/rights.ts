@@ -22,7 +22,6 @@ export function requireRight(caller: Caller, permission: Exclude<Permission, 'si
   );
 }
 
-/** Takes out of `allowed` each command whose route is closed to the caller's token. */
 export function withCommandsOpenTo<Detail extends { allowed: string[] }>(
   caller: Caller,
   detail: Detail,

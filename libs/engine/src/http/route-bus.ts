@@ -17,7 +17,6 @@ class RouteMessage {
 class RouteCommand extends RouteMessage {}
 class RouteQuery extends RouteMessage {}
 
-/** Sends a route's checked input to its handler: a GET as a query, and any other as a command. */
 @Injectable()
 export class RouteBus {
   constructor(
@@ -37,7 +36,7 @@ export class RouteBus {
   }
 }
 
-/** Gives each message to the handler of its route. It cannot be made while a route has no handler, or two. */
+/** The constructor throws if a route has no handler, or two. */
 export class Router {
   private readonly handlers = new Map<string, (input: never) => unknown>();
 

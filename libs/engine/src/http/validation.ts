@@ -13,7 +13,6 @@ import {
 import type { Json, JsonObject } from '#contracts';
 import { parametersOf } from '../api/query-parameters.js';
 
-/** Checks a query string with class-validator, and gives each parameter its field's type. */
 export function checkedQuery<Query extends object>(queryClass: new () => Query, input: object): Query {
   const parameters = parametersOf(queryClass);
   const texts = knownFields(

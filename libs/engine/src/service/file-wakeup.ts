@@ -33,7 +33,7 @@ export class FileWakeup extends Wakeup {
     this.watch([]);
   }
 
-  /** What is not a folder is watched by its name, in the nearest folder that exists. */
+  /** A file, or a missing path, is watched by its name in the nearest folder that exists. */
   private watcherOf(path: string, name?: string): FSWatcher[] {
     const changed = (): void => {
       this.onChange?.();

@@ -16,7 +16,6 @@ export async function createLog(name: string, level: string, format: Format): Pr
   return pino<never>(format === 'json' ? { name, level } : { level, base: null }, await logWriter(format));
 }
 
-/** Writes pino's lines to stderr: as JSON, or in a short form for a person. */
 export async function logWriter(format: Format): Promise<DestinationStream> {
   // A log on a full disk must not end the server. What could not be written goes out with the next line.
   if (format === 'json') return pino.destination({ fd: 2, sync: true }).on('error', () => undefined);

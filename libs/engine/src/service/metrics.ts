@@ -14,7 +14,6 @@ export class Metrics {
     return new Counter({ ...this.described(`${name}_total`, help), labelNames });
   }
 
-  /** Services that share a process share a histogram of one name. */
   seconds<Label extends string>(name: string, help: string, labelNames: Label[]): Histogram<Label> {
     const description = this.described(`${name}_seconds`, help);
     const shared = this.registry.getSingleMetric<Label>(description.name);

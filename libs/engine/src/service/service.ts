@@ -1,14 +1,11 @@
 import type { Type } from '@nestjs/common';
 import type { NestFastifyApplication } from '@nestjs/platform-fastify';
 
-/** What an app gives to `hookline up` and `hookline serve`. */
 export interface Service {
   module: Type;
   /** Workers use no store, so they need not be given the database's credentials. */
   usesStore: boolean;
-  /** The service reads or runs what the workspace defines, so the folder must be trusted. */
   usesWorkspace: boolean;
-  /** Prepares the HTTP server before it listens. */
   configure?: (app: NestFastifyApplication) => void;
 }
 
@@ -23,7 +20,6 @@ export class Startup {
   private readonly steps: { phase: (typeof PHASES)[number]; step: (url: string) => Promise<void> | void }[] =
     [];
 
-  /** `step` is given the address on which this process listens. */
   at(phase: (typeof PHASES)[number], step: (url: string) => Promise<void> | void): void {
     this.steps.push({ phase, step });
   }

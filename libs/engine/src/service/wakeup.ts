@@ -1,6 +1,5 @@
 import { addAbortListener } from 'node:events';
 
-/** Lets a loop sleep until there may be something to do. What happens while the loop works ends its next wait. */
 export class Wakeup {
   private isDue = false;
   private endWait?: () => void;

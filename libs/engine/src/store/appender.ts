@@ -14,7 +14,6 @@ export interface Write {
 /** `undefined` is a conflict: the stream has moved on, or already holds one of these ids. */
 export type WriteResult = Receipt[] | undefined;
 
-/** A leader's lease epoch, which proves that it still leads, and its checkpoint. */
 export interface Fence {
   name: string;
   epoch: number;
@@ -31,10 +30,8 @@ interface QueuedWrite {
 
 type Row = ReturnType<typeof rowsOf>[number];
 
-/** What the SQL function `append` says of one row. */
 type AppendedRow = { ordinal: string; at_position: string; is_new: boolean };
 
-/** The most that one statement carries, unless a single write is larger. */
 export const BATCH_BYTES = 8 * MIB;
 /** A commit with more published data than this is announced without its events. */
 const ANNOUNCED_BYTES = 256 * KIB;
@@ -62,7 +59,7 @@ export class Appender {
     });
   }
 
-  /** A leader's writes and its checkpoint, in one commit. It alone writes these streams, so a conflict is a fault. */
+  /** Only the leader writes these streams, so a conflict is a fault. The writes and the checkpoint share one commit. */
   async appendAsLeader(writes: Write[], fence: Fence): Promise<void> {
     const results = await this.commit(
       writes.map((write) => ({ write, rows: rowsOf(write) })),

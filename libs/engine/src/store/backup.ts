@@ -35,7 +35,7 @@ const CHECKPOINT_TABLES: Record<
 
 type Header = { events: number; pruned?: number };
 
-/** Yields the text of a backup, in pieces. It needs no transaction, and holds up nothing but a prune. */
+/** A backup needs no transaction, and holds up nothing but a prune. */
 export async function* backUp(store: EventStore): AsyncGenerator<string, void> {
   const { database } = store;
   const [consumers, name] = [`${database.schema}.consumers`, `backup ${randomUUID()}`];
@@ -104,7 +104,6 @@ async function* tablePages({ database }: EventStore, table: string): AsyncGenera
   }
 }
 
-/** Fills an empty store, in one transaction, so a faulty file leaves it empty. Returns how many events it holds. */
 export async function restore(
   store: EventStore,
   lines: AsyncIterable<string>,

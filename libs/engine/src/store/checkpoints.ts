@@ -3,7 +3,7 @@ import type { Term } from './leadership.js';
 
 const SAVE_MS = 1000;
 
-/** The checkpoint of a leader whose work is safe to repeat. It is saved seldom, which costs a few repeats after a crash. */
+/** For work that is safe to repeat: the checkpoint is saved seldom, which costs a few repeats after a crash. */
 export class LazyCheckpoint {
   position: number;
   private saved: number;

@@ -17,7 +17,6 @@ export type Location =
 const SILENCE_MS = 10_000;
 const KEEPALIVE_MS = 10_000;
 
-/** One deployment's schema, on PostgreSQL or on PGlite. The SQL is the same for both. */
 export class Database {
   /** The schema's name, quoted for SQL. */
   readonly schema: string;
@@ -58,7 +57,6 @@ export class Database {
     return database;
   }
 
-  /** Runs one statement, outside any transaction. */
   async rows<Row>(sql: string, parameters: unknown[] = []): Promise<Row[]> {
     const runner = this.source.createQueryRunner();
     try {
@@ -79,7 +77,6 @@ export class Database {
     return row?.value;
   }
 
-  /** The secret that this store's tokens are signed and hashed with. */
   async tokenKey(): Promise<string> {
     const key = await this.setting('token-key');
     if (key === undefined) throw new Error('the settings table has lost its token key');
@@ -140,7 +137,7 @@ async function connect(
     try {
       return await initialize({ url, extra });
     } catch (error) {
-      // That a server has no TLS is not why the next attempt fails.
+      // "No TLS" does not explain why the next attempt fails, so that error is dropped.
       if (messageOf(errors[0]).includes('does not support SSL')) errors.pop();
       errors.push(error);
       // An outage says nothing about TLS, so it must not lead to a connection without it.
@@ -153,7 +150,6 @@ async function connect(
 /** SQLSTATE classes for a lost connection, exhausted resources, a shutdown and a read-only standby, and the socket's own codes. */
 const OUTAGE_CODES = /^(08|53|57P|25006|E[A-Z_]+$)/;
 
-/** Whether a query failed because PostgreSQL is away, so that trying again later may succeed. */
 export function isOutage(error: unknown): boolean {
   const code = error instanceof Error && 'code' in error ? String(error.code) : '';
   return (

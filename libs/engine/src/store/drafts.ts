@@ -6,9 +6,7 @@ import type { Cause, Draft, Fact } from '#contracts';
 export interface Origin {
   source: string;
   time: string;
-  /** The id of the first event. */
   id?: string;
-  /** Without a cause, the first event is a root. */
   cause?: Cause;
   user?: string;
 }
@@ -23,7 +21,6 @@ export function derivedId(...parts: string[]): string {
   return v5(JSON.stringify(parts), NIL);
 }
 
-/** The id of the execution that answers a `hook:requested` with one of its hooks. */
 export function requestedExecutionId(stream: string, number: number, hookId: string): string {
   return derivedId(stream, String(number), hookId);
 }

@@ -12,7 +12,6 @@ export interface EventFilter {
   /** Any of these types and patterns, as a hook takes them: in any letter case, and no pattern matches a reserved type. */
   triggers?: string[];
   subject?: string;
-  /** Part of the subject, in any letter case. */
   search?: string;
   subjects?: string[];
   correlationId?: string;
@@ -20,7 +19,6 @@ export interface EventFilter {
   since?: string;
   /** Exclusive, unlike `through`. */
   until?: string;
-  /** Only what goes out on the bus. */
   published?: boolean;
   /** Only what Hookline itself decided, which is all that can change a read model. */
   decided?: boolean;
@@ -30,7 +28,6 @@ export interface EventFilter {
 
 const RESERVED = `'${RESERVED_TYPE.source}'`;
 
-/** The SQL condition on `events` for a filter, whose values are added to `parameters`. */
 export function conditionOf(filter: EventFilter, parameters: unknown[]): string {
   const { type, triggers } = filter;
   const bound = (value: unknown): string => `$${parameters.push(value)}`;

@@ -37,7 +37,7 @@ const PAGE_EVENTS = 500;
 const SCAN_EVENTS = 2000;
 const PAGE_BYTES = 16 * MIB;
 
-/** The history. `committed` is emitted after each commit that this process makes. */
+/** `committed` is emitted after each commit that this process makes. */
 export class EventStore extends EventEmitter<{ committed: [Commit] }> {
   readonly pruned: Pruned;
   private readonly appender: Appender;
@@ -64,7 +64,7 @@ export class EventStore extends EventEmitter<{ committed: [Commit] }> {
     return this.appender.appendAsLeader(writes, fence);
   }
 
-  /** Reads one page, which has fewer than `limit` events when they are large. */
+  /** A page has fewer than `limit` events when they are large. */
   async read(filter: EventFilter): Promise<{ events: HooklineEvent[]; more: boolean }> {
     const { descending, limit = PAGE_EVENTS } = filter;
     const parameters: unknown[] = [];
@@ -98,7 +98,7 @@ export class EventStore extends EventEmitter<{ committed: [Commit] }> {
     }
   }
 
-  /** The events that SQL `clauses` choose from the table. A clause on `type` must name its `storedTypes`. */
+  /** A clause on `type` must name its `storedTypes`. */
   async select<F extends AnyFact>(clauses: string, parameters: unknown[] = []): Promise<HooklineEvent<F>[]> {
     const sql = `select ${COLUMNS} from ${this.events} ${clauses}`;
     return (await this.database.rows<EventRow>(sql, parameters)).map(eventOf) as HooklineEvent<F>[];
@@ -114,12 +114,10 @@ export class EventStore extends EventEmitter<{ committed: [Commit] }> {
     return this.select('where position = any($1) order by position', [positions]);
   }
 
-  /** The events of these streams, in order. The caller knows which facts a stream holds. */
   readStreams<F extends AnyFact>(...streams: string[]): Promise<HooklineEvent<F>[]> {
     return this.select('where stream = any($1) order by position', [streams]);
   }
 
-  /** A stream's events past a version, for a reader that has the earlier ones. */
   async readStreamAfter<F extends AnyFact>(stream: string, version: number): Promise<HooklineEvent<F>[]> {
     const rows = await this.poll<EventRow>(
       `select ${COLUMNS} from ${this.events} where stream = $1 and version > $2 order by version`,
@@ -132,7 +130,6 @@ export class EventStore extends EventEmitter<{ committed: [Commit] }> {
     return (await this.select<F>('where stream = $1 order by version desc limit 1', [stream]))[0];
   }
 
-  /** The streams of a kind whose latest event is not of this type. */
   async streamsNotEndedBy(kind: StreamKind, type: string): Promise<string[]> {
     const rows = await this.database.rows<{ stream: string }>(
       `select stream from ${this.events} join (
@@ -156,7 +153,7 @@ export class EventStore extends EventEmitter<{ committed: [Commit] }> {
     ]);
   }
 
-  /** For each subject, the latest that Hookline decided of these types. Subjects come in the order of their first. */
+  /** Subjects come in the order of their first event. */
   readLatestOfSubjects<F extends AnyFact>(types: string[], through: number): Promise<HooklineEvent<F>[]> {
     return this.select(
       `join (
@@ -202,7 +199,6 @@ export class EventStore extends EventEmitter<{ committed: [Commit] }> {
     ]);
   }
 
-  /** The first record of each execution about this subject that has yet to end. */
   openExecutions<F extends AnyFact>(subject: string): Promise<HooklineEvent<F>[]> {
     return this.select(
       `where version = 1 and subject = $1 and stream = any(array(
@@ -211,7 +207,6 @@ export class EventStore extends EventEmitter<{ committed: [Commit] }> {
     );
   }
 
-  /** The streams of unfinished work, oldest first. */
   async openStreams(openedBy = Number.MAX_SAFE_INTEGER): Promise<string[]> {
     const rows = await this.database.rows<{ stream: string }>(
       `select stream from ${this.database.schema}.open_streams where position <= $1 order by position`,
@@ -220,7 +215,6 @@ export class EventStore extends EventEmitter<{ committed: [Commit] }> {
     return rows.map(({ stream }) => stream);
   }
 
-  /** The first event of each unfinished execution and session about these subjects, oldest first. */
   openWork(subjects: string[]): Promise<HooklineEvent[]> {
     return this.select(
       `where position in (select position from ${this.database.schema}.open_streams) and subject = any($1) order by position`,
@@ -228,13 +222,11 @@ export class EventStore extends EventEmitter<{ committed: [Commit] }> {
     );
   }
 
-  /** Whether an execution or session about this subject has yet to end. */
   async hasOpenWork(subject: string): Promise<boolean> {
     const sql = `select from ${this.database.schema}.open_streams join ${this.events} using (position) where subject = $1 limit 1`;
     return (await this.database.rows(sql, [subject])).length > 0;
   }
 
-  /** The streams of the executions and sessions about these subjects that are unfinished, or ended lately and after `time`. */
   async workSince(time: Date, subjects: string[]): Promise<string[]> {
     const rows = await this.database.rows<{ stream: string }>(
       `select e.stream from ${this.database.schema}.open_streams join ${this.events} e using (position) where subject = any($2)
@@ -261,7 +253,7 @@ export class EventStore extends EventEmitter<{ committed: [Commit] }> {
     return (await this.database.rows(sql, [role])).length > 0;
   }
 
-  /** No other process writes an embedded store, so what found nothing will find nothing until this one commits. */
+  /** No other process writes an embedded store, so an empty query stays empty until this process commits. */
   private async poll<Row>(sql: string, parameters: unknown[]): Promise<Row[]> {
     if (!this.database.isEmbedded) return this.database.rows(sql, parameters);
     const [key, commits] = [sql + JSON.stringify(parameters), this.commits];

@@ -1,6 +1,5 @@
 import type { Database } from './database.js';
 
-/** What one watch last saw at each path. */
 export class FileStates<State> {
   private constructor(
     private readonly database: Database,
@@ -28,7 +27,6 @@ export class FileStates<State> {
     return this.states.get(path);
   }
 
-  /** `undefined` forgets a path. */
   async save(changes: Map<string, State | undefined>): Promise<void> {
     if (changes.size === 0) return;
     const table = `${this.database.schema}.sightings`;

@@ -7,15 +7,12 @@ import type { Database } from './database.js';
 import { Leases } from './leases.js';
 import type { Lease } from './leases.js';
 
-/** One unbroken period as leader. */
 export interface Term extends Lease {
   signal: AbortSignal;
 }
 
-/** Leads until the term's signal aborts. It calls `ready` once it is serving. */
 export type Lead = (term: Term, ready: () => void) => Promise<void>;
 
-/** The roles that have one leader, each with its own lease and checkpoint. */
 export type Leader =
   | 'projector'
   | 'rebuilder'
@@ -30,7 +27,6 @@ export type Leader =
 
 const CONTEND_MS = 1000;
 
-/** Runs this process as a candidate for each role that has one leader. */
 export class Leaders {
   private readonly entered: Leadership[] = [];
   private readonly leases: Leases;
@@ -43,7 +39,6 @@ export class Leaders {
     this.leases = new Leases(database);
   }
 
-  /** The process is ready once `lead` says so, or once it is standing by. */
   contend(name: Leader, lead: Lead, phase: 'lead' | 'serve' = 'lead'): void {
     this.startup.at(
       phase,
@@ -58,7 +53,6 @@ export class Leaders {
   }
 }
 
-/** Runs `lead` in one process at a time. When it throws, the term ends and a new one starts from the store. */
 class Leadership {
   private readonly holder = randomUUID();
   private readonly stopping = new AbortController();

@@ -7,7 +7,6 @@ export interface Lease {
   name: string;
   /** Every write of the leader checks the epoch, so a leader that was frozen and replaced can write nothing. */
   epoch: number;
-  /** The checkpoint that the last holder left. */
   position: number;
 }
 
@@ -20,7 +19,6 @@ export class Leases {
     this.consumers = `${database.schema}.consumers`;
   }
 
-  /** Returns `undefined` while another process holds the lease. */
   async take(name: string, holder: string): Promise<Lease | undefined> {
     const [won] = await this.database.rows<{ epoch: number; position: string }>(
       `insert into ${this.consumers} as c values ($1, $2, 1, now() + make_interval(secs => $3))
@@ -32,7 +30,6 @@ export class Leases {
     return won && { name, epoch: won.epoch, position: Number(won.position) };
   }
 
-  /** Renews a lease until the returned function is called. `onLost` is called if a renewal fails. */
   keep(lease: Lease, onLost: () => void): () => void {
     this.kept.set(lease, onLost);
     this.renewing ??= setInterval(() => {

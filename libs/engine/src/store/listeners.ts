@@ -12,7 +12,6 @@ const LEASE_END = `now() + interval '${LISTENER_LEASE_MS} milliseconds'`;
 const LATE_REQUESTS = `interval '2 seconds'`;
 const departedHolder = (holder: string): string => `'left ' || ${holder}`;
 
-/** Each named listener's checkpoint, its active copy, and the events that it is to get again. */
 export class Listeners {
   private readonly listeners: string;
   private readonly redeliveries: string;
@@ -90,7 +89,6 @@ export class Listeners {
     return row && { types: row.types, position: Number(row.position) };
   }
 
-  /** Queues events for a listener again, or only its parked ones among them, and returns those that were queued. */
   async sendAgain(name: string, events: HooklineEvent[], which: 'all' | 'parked'): Promise<HooklineEvent[]> {
     const rows = await this.store.database.rows<{ position: string }>(
       which === 'parked'

@@ -2,7 +2,6 @@ import { currentType } from '#contracts';
 import type { EventBrief } from '../api/views.js';
 import type { Database } from './database.js';
 
-/** Reads what is kept of pruned events. */
 export class Pruned {
   private readonly ids: string;
 
@@ -14,7 +13,6 @@ export class Pruned {
     return Number((await this.database.setting('pruned-events')) ?? 0);
   }
 
-  /** A pruned event by its id or position, or a pruned execution or transcript by its stream. */
   async find(name: string): Promise<EventBrief | undefined> {
     const [row] = await this.database.rows<{ id: string; position: string; type: string; time: Date }>(
       `select id, position, type, time from ${this.ids} where id = $1 or position = $2 order by id = $1 desc limit 1`,
@@ -30,13 +28,11 @@ export class Pruned {
     );
   }
 
-  /** How many executions were pruned from these roots, which still have other events. */
   async executionsOf(roots: string[]): Promise<number> {
     const sql = `select count(*)::int from ${this.ids} where root = any($1)`;
     return (await this.database.rows<{ count: number }>(sql, [roots]))[0]?.count ?? 0;
   }
 
-  /** The end of a message which says that something does not exist. */
   async hint(): Promise<string> {
     return (await this.count()) > 0 ? '; if it is old, it may have been pruned' : '';
   }

@@ -2,7 +2,6 @@ import { EntitySchema } from 'typeorm';
 import type { EntitySchemaColumnOptions } from 'typeorm';
 import type { Fact, HooklineEvent } from '#contracts';
 
-/** A read model's row: its whole state as JSON text, beside the columns that queries filter by. */
 export interface Row<State = unknown> {
   key: string;
   /** The position of the event that created the row. Lists are in this order. */
@@ -10,18 +9,17 @@ export interface Row<State = unknown> {
   state: State;
 }
 
-/** A table, and how events become its rows. It sees only events, so the rows can always be made again. */
+/** A read model sees only events, so its rows can always be rebuilt. */
 export interface ReadModel<R extends Row = Row, F extends Fact<string, unknown> = Fact<string, unknown>> {
   name: string;
-  /** A migration creates them. */
+  /** A migration must create these columns. */
   columns: Record<Exclude<keyof R, keyof Row>, keyof typeof COLUMN_TYPES>;
   entity: EntitySchema;
-  /** The key of the row that an event changes. It comes from the event's stream, so an emitted event changes no row. */
+  /** The key comes from the event's stream, so an emitted event changes no row. */
   keyOf(event: HooklineEvent<F>): string | undefined;
   /** The event says all that the row holds, so the stored row need not be read. */
   startsRow(event: HooklineEvent<F>): boolean;
   evolve(row: R | undefined, event: HooklineEvent<F>): Partial<R>;
-  /** The statement that starts an empty table with what is kept of pruned events. */
   seed?(table: string, schema: string): string;
 }
 

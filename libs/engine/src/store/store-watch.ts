@@ -2,14 +2,11 @@ import { closeSync, openSync } from 'node:fs';
 import { hasCode, HooklineError } from '#contracts';
 import { fileIdentity } from '#workspace';
 
-/** SQLSTATEs for a missing database, schema and table. */
 const MISSING_STORE_CODES = ['3D000', '3F000', '42P01'];
 
-/** Tells whether a store is still the one that was opened. Once it is not, nothing that is written to it would be kept. */
+/** Detects that the store was deleted or replaced, after which nothing written to it would be kept. */
 export class StoreWatch {
-  /** Called when the store is found to be lost, before any caller is answered. */
   onLost?: (error: HooklineError) => void;
-  /** A condition in SQL that holds only in the store that was opened. */
   isSameStore = 'true';
   private readonly file?: { path: string; descriptor: number; identity?: string };
 

@@ -6,7 +6,6 @@ import type { Secrets } from '#sdk/secrets';
 import type { Renderer } from '#templates';
 import type { Workspace } from '#workspace';
 
-/** What an executor is given beside its input. */
 export interface Attempt {
   /** The same for every attempt at one action. */
   key: string;
@@ -15,14 +14,12 @@ export interface Attempt {
   /** Earlier attempts that ended for another reason than a lost worker. */
   failures: number;
   event: JsonObject;
-  /** The event's variables, without the secrets. */
   variables: JsonObject;
   /** Aborts on a timeout, a cancellation or a shutdown, and when a newer attempt has taken over. */
   signal: AbortSignal;
   workspace: Workspace;
   secrets: Secrets;
   log: Log;
-  /** What lets a child process call Hookline as this attempt. */
   env: Record<string, string>;
   /**
    * Calls the API under the attempt's token, again and again while it is unavailable. Given `once`,
@@ -40,14 +37,11 @@ export interface Executor {
   queue?: string;
   /** The action's input goes into the history, so it gets masks in place of secrets. */
   isRecorded: boolean;
-  /** Runs before the fields are rendered, and may add to the attempt's variables. */
   prepare?(fields: JsonObject, attempt: Attempt): Promise<void>;
   execute(fields: JsonObject, renderer: Renderer, attempt: Attempt): Promise<JsonObject>;
-  /** Releases the resources that the executor keeps between attempts. */
   close?(): Promise<void>;
 }
 
-/** An action's failure, with any output that it produced. */
 export class ActionFailure extends Error {
   constructor(
     message: string,

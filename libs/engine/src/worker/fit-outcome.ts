@@ -1,7 +1,6 @@
 import { firstCharacters, isJsonObject, jsonBytes } from '#contracts';
 import type { Json, JsonObject, Outcome } from '#contracts';
 
-/** Cuts an outcome's output until the outcome takes at most `bytes` as JSON. A cut output has `truncated: true`. */
 export function fitOutcome(outcome: Outcome, bytes: number): Outcome {
   let fitted = outcome;
   while (jsonBytes(fitted) > bytes) {
@@ -16,7 +15,6 @@ export function fitOutcome(outcome: Outcome, bytes: number): Outcome {
   return fitted;
 }
 
-/** Keeps the first half of a text or a list. Of an object it halves the largest field, so that small fields stay whole. */
 function halve(value: Json | undefined): Json | undefined {
   if (typeof value === 'string') return firstCharacters(value, value.length / 2);
   if (Array.isArray(value)) return value.slice(0, value.length / 2);

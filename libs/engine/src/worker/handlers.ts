@@ -4,7 +4,6 @@ import type { Attempt } from './attempt.js';
 import { clip } from './processes/output.js';
 import { TAG_VARIABLE } from './processes/process-tree.js';
 
-/** What a `custom` handler is given beside its params and a signal, wherever it runs. */
 export function contextOf({
   variables,
   key,
@@ -16,7 +15,6 @@ export function contextOf({
   return { ...variables, idempotencyKey: key, attempt: number, env: untagged };
 }
 
-/** What it returned, as its action's output. */
 export function outputOf(returned: Json | undefined, { secrets }: Attempt): JsonObject {
   if (returned === undefined) return {};
   if (nestsDeeperThan(returned, LIMITS.eventDepth))

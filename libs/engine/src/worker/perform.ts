@@ -16,7 +16,6 @@ import { clip } from './processes/output.js';
 import { TAG_VARIABLE } from './processes/process-tree.js';
 import { processTag } from './processes/tags.js';
 
-/** Why an attempt was aborted, and so how it ends. */
 export class Stopped extends Error {
   constructor(
     readonly status: Exclude<AttemptStatus, 'succeeded' | 'failed'>,
@@ -29,13 +28,12 @@ export class Stopped extends Error {
 export interface WorkerContext {
   workspace: Workspace;
   log: Log;
-  /** The API's latest address, which changes when an orchestrator is replaced. */
   apiUrl: () => string;
 }
 
 const API_RETRY_MS = 500;
 
-/** Renders an action and runs it to an outcome that is safe to record. It never throws. */
+/** Never throws, and the outcome is safe to record. */
 export async function perform(
   executor: Executor,
   claim: Claim,

@@ -15,7 +15,6 @@ export class WorkerModule implements OnApplicationBootstrap, OnModuleDestroy {
     private readonly startup: Startup,
   ) {}
 
-  /** A worker for these action types, with a queue and slots of its own for each. */
   static running(service: string, executors: Executor[]): DynamicModule {
     const useFactory = (
       bus: Bus,

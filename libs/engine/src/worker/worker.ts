@@ -12,9 +12,7 @@ import { perform, Stopped } from './perform.js';
 export interface WorkerOptions {
   service: string;
   executors: Executor[];
-  /** Each queue that it serves, with the number of actions that it runs at once from that queue. */
   slots: Record<string, number>;
-  /** Sends a request to the dispatcher. `undefined` when no answer comes. */
   ask: (request: WorkRequest) => Promise<WorkAnswer | undefined>;
   maxMessageBytes: number;
   workspace: Workspace;
@@ -22,7 +20,6 @@ export interface WorkerOptions {
   onAttempt?: (labels: { type: string; status: string }, seconds: number) => void;
 }
 
-/** An attempt from its arrival until the dispatcher has confirmed its result. */
 interface Received {
   attempt: AttemptId;
   queue: string;
@@ -42,8 +39,8 @@ export function slotsOf(service: string, executors: Executor[], slots: number): 
 }
 
 /**
- * What every worker does, whatever it runs: ask for work, run it, stop when told, and report. It has one request under
- * way at a time, so each request lists all that earlier answers brought, and no attempt is sent to it twice.
+ * A worker has one request under way at a time, so each request lists all that earlier answers brought, and no attempt
+ * is sent to it twice.
  */
 export class Worker {
   private readonly identity: Pick<WorkRequest, 'worker' | 'nonce'>;
@@ -61,7 +58,6 @@ export class Worker {
     this.identity = { worker: `${options.service}@${hostname()}:${process.pid}`, nonce: randomUUID() };
   }
 
-  /** Resolves when a dispatcher knows of this worker, or none answers. */
   async start(): Promise<void> {
     this.state = 'serving';
     // Asking renews the leases, and makes up for a lost signal or answer.
@@ -71,12 +67,10 @@ export class Worker {
     await this.asking;
   }
 
-  /** Says that a queue has new work. */
   wake(queue: string): void {
     if ((this.freeSlots()[queue] ?? 0) > 0) void this.ask();
   }
 
-  /** Lets running actions finish for a while, then interrupts the rest. */
   async drain(graceMs: number): Promise<void> {
     const { log, executors } = this.options;
     this.state = 'draining';
@@ -99,7 +93,6 @@ export class Worker {
     });
   }
 
-  /** Makes sure that a request is sent after this moment. Resolves when the first one to end has ended. */
   private ask(): Promise<void> {
     this.hasNews = true;
     // What finishes in one turn of the event loop shares a request.
@@ -115,10 +108,7 @@ export class Worker {
       }));
   }
 
-  /**
-   * Sends one request. Without an answer the actions keep running: the dispatcher may be cut off, and then leases do
-   * not age.
-   */
+  /** Without an answer the actions keep running: the dispatcher may be cut off, and then leases do not age. */
   private async exchange(): Promise<void> {
     this.hasNews = false;
     if (this.state === 'stopped') return;

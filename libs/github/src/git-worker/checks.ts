@@ -9,7 +9,6 @@ interface Check {
   state: OpenCheck['state'] | 'passed';
   url?: string | null;
   summary?: string | null;
-  /** Set for a job of GitHub Actions, whose log can be read. */
   jobId?: number;
 }
 
@@ -25,7 +24,6 @@ const STATES: Partial<Record<string, Check['state']>> = {
 const LOG_CHARACTERS = 4000;
 const MAX_LOGS = 5;
 
-/** The checks of a commit that have not passed. `base` is the target's tip, with which failures are compared. */
 export async function openChecks(
   client: GithubClient,
   commit: string,
@@ -94,7 +92,6 @@ async function detailsOf(client: GithubClient, { url, summary, jobId }: Check): 
   return [lastCharacters((log ?? summary ?? '').trim(), LOG_CHARACTERS), url].filter(Boolean).join('\n');
 }
 
-/** The end of a job's log, without its times and without the clean-up that follows its last error. */
 async function logOf({ octokit, repo }: GithubClient, jobId: number): Promise<string | undefined> {
   try {
     const { data } = await octokit.actions.downloadJobLogsForWorkflowRun({ ...repo, job_id: jobId });

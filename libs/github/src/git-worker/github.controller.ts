@@ -10,7 +10,6 @@ import { Workspace } from '#workspace';
 /** Leaves time to say that GitHub did not answer, before the orchestrator gives up. */
 const TIMEOUT_MS = GITHUB_PATIENCE_MS - 5000;
 
-/** Reads GitHub for the orchestrator, which has no token. */
 @Controller()
 export class GithubController implements OnModuleDestroy {
   private readonly reading = new Set<AbortController>();

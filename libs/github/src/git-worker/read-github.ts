@@ -22,7 +22,6 @@ const READS: {
   pullRequest: pullRequestReport,
 };
 
-/** Answers one of the orchestrator's questions. It never throws. */
 export async function readGithub<Name extends keyof GithubReads>(
   git: Git,
   { name, query, address, secrets: names }: GithubRead<Name>,

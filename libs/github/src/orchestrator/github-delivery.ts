@@ -17,12 +17,10 @@ import type { Fact, Json, JsonObject, OpenedPullRequest } from '#contracts';
 export interface Delivery {
   /** The delivery's id, which is the same when GitHub delivers it again. */
   id: string;
-  /** The name of GitHub's event, such as `issues`. */
   name: string;
   bytes: Buffer;
 }
 
-/** Each variable, with the places in a payload where it may stand. */
 const VARIABLES = {
   action: ['action'],
   repository: ['repository.full_name'],
@@ -51,7 +49,6 @@ const ACTION_CHARACTERS = 100;
 /** The rest of an event's limit is for its variables. */
 const PAYLOAD_BYTES = LIMITS.eventBytes - 64 * KIB;
 
-/** An opened pull request is `git:pull-request-created`. All else is `github:EVENT`, or `github:EVENT.ACTION`. */
 export function eventOf({ id, name, bytes }: Delivery): Fact & { id: string; user?: string } {
   if (!/^[\w-]{1,100}$/.test(id))
     throw new HooklineError('invalid-request', 'X-GitHub-Delivery must be the id of the delivery');
@@ -85,7 +82,6 @@ function typeOf(name: string, action: string | number = ''): string {
   return `github:${name}${words ? `.${words.join('-')}` : ''}`;
 }
 
-/** Whether the event's branch is a fork's, whose name anyone can choose. */
 export function isFromFork({ payload, repository }: JsonObject): boolean {
   return ['pull_request.head.repo', 'workflow_run.head_repository'].some((place) => {
     const head = isJsonObject(payload) ? valueAt(payload, place) : undefined;

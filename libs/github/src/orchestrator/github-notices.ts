@@ -8,15 +8,13 @@ import { MESSAGE_ROUTES } from '#sessions/api';
 import type { PostMessageBody } from '#sessions/api';
 import { ReadFailed } from './github-reader.js';
 
-/** For how many poll intervals a read must fail before a person is told. */
 const POLLS_BEFORE_NOTICE = 3;
 
-/** Counts how often polling has recovered, which gives each outage a number. */
 export const POLLING_STREAM = streamName('polling', 'github');
 
 export const AS_GITHUB = { user: 'github' };
 
-/** Tells a person what keeps Hookline from following GitHub, once for each cause, also across restarts. */
+/** A person is told once for each cause, also across restarts. */
 @Injectable()
 export class GithubNotices {
   /** Since when the issues, or a task's pull request, could not be read, in epoch milliseconds. */
@@ -34,13 +32,11 @@ export class GithubNotices {
     await this.post(derivedId('github', content), { content });
   }
 
-  /** Forgets the failures under earlier settings, or of an earlier leader. */
   reset(): void {
     this.failingSince.clear();
     this.isHealthy = false;
   }
 
-  /** Returns when to read again, and whether the failure has lasted long enough for a person to be told. */
   async readFailed(
     key: string,
     error: unknown,
@@ -67,7 +63,7 @@ export class GithubNotices {
     await this.post(noticeId(outage), { content, metadata: { githubOutage: outage } });
   }
 
-  /** Ends the outage that was reported, if one was, which takes its notice off the attention list. */
+  /** Ending a reported outage takes its notice off the attention list. */
   private async endOutage(): Promise<void> {
     const outage = await this.store.count({ stream: POLLING_STREAM });
     if ((await this.store.byIds([noticeId(outage)])).size === 0) return;

@@ -11,7 +11,6 @@ import type { GithubAnswer, GithubRead, GithubReads } from '../reads.js';
 /** How soon a git worker that did not answer is asked again. It may only be starting. */
 const WORKER_RETRY_MS = 2000;
 
-/** GitHub could not be read. `retryAfter`, in milliseconds, is when to try again in place of the next poll. */
 export class ReadFailed extends Error {
   constructor(
     message: string,
@@ -21,7 +20,6 @@ export class ReadFailed extends Error {
   }
 }
 
-/** Reads GitHub through the git worker, for the reactors that follow issues and pull requests. */
 @Reacts({ name: 'reading GitHub' })
 export class GithubReader implements Reactor {
   private signal = AbortSignal.abort();

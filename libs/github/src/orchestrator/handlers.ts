@@ -39,7 +39,6 @@ export class WebhookHandlers {
     },
   };
 
-  /** The task whose branch an event is about. A task is older than its branch, so the read model has it. */
   private async taskOf(data: JsonObject): Promise<JsonObject | undefined> {
     const { branch } = data;
     if (typeof branch !== 'string' || !TASK_BRANCHES.test(branch) || isFromFork(data)) return undefined;

@@ -12,7 +12,6 @@ type TextAnswer = GithubReads['text']['answer'];
 
 export interface IssueMemory {
   records: Map<number, IssueRecord>;
-  /** The text of each issue that the last poll needed, by its number and time of change. GraphQL has no ETags. */
   texts: Map<string, TextAnswer>;
 }
 
@@ -21,14 +20,12 @@ export interface IssuePollParts {
   records: IssueRecords;
   tasks: IssueTasks;
   notices: GithubNotices;
-  /** Asks GitHub whether a task's pull request is merged. */
   isMerged: (subject: string) => Promise<boolean>;
 }
 
-/** One poll of the labelled issues. It compares all of them with their records, so it also catches up after downtime. */
+/** A poll compares every labelled issue with its record, so it also catches up after downtime. */
 export class IssuePoll {
   private repository = '';
-  /** The listed issues that this poll has yet to visit. */
   private readonly left = new Map<number, ListedIssue>();
   private readonly texts: IssueMemory['texts'] = new Map();
 

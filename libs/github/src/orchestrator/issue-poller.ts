@@ -17,7 +17,7 @@ import { PullRequestRuns } from './pull-request-runs.js';
 /** The issues' key among what is read from GitHub. All other keys are tasks' subjects, which hold no space. */
 export const ISSUES = 'the issues';
 
-/** Polls the labelled issues. A webhook only makes it look sooner. */
+/** Issues are always polled; a webhook only brings the next poll forward. */
 @Reacts({ name: 'following GitHub issues' })
 export class IssuePoller implements Reactor {
   private memory?: IssueMemory;
@@ -57,7 +57,7 @@ export class IssuePoller implements Reactor {
     this.notices.reset();
   }
 
-  /** Polls if that is due. Another reactor may call it too, to act only on issues that are up to date. */
+  /** Another reactor may call this too, to act only on issues that are up to date. */
   pass(): Promise<number | undefined> {
     return this.inTurn(async () => {
       const { config } = await this.definitions.read();
@@ -74,7 +74,6 @@ export class IssuePoller implements Reactor {
     });
   }
 
-  /** Returns the time until the next poll. */
   private async poll(config: Config, label: string): Promise<number> {
     const { github, records, tasks, notices } = this;
     const parts = {

@@ -13,7 +13,6 @@ import { taskOfIssue } from '../issues.js';
 import type { IssueRecord } from '../issues.js';
 import { AS_GITHUB } from './github-notices.js';
 
-/** The stream of a task's issue: what the issue has given the task, and the task's landing. */
 @Reacts({ name: 'closing an issue' })
 export class IssueRecords implements Reactor {
   constructor(
@@ -22,13 +21,11 @@ export class IssueRecords implements Reactor {
     private readonly definitions: DefinitionsAtEvent,
   ) {}
 
-  /** The latest record of each issue, by its number. */
   async load(): Promise<Map<number, IssueRecord>> {
     const events = await this.store.readDecided<IssueRead>('@issue:read');
     return new Map(events.map(({ data }) => [data.number, data]));
   }
 
-  /** Stores a record, unless `known` has it already. */
   async save(known: Map<number, IssueRecord>, record: IssueRecord): Promise<void> {
     if (!differ(record, known.get(record.number))) return;
     await this.runner.run(ISSUE, AS_GITHUB, {
@@ -38,7 +35,6 @@ export class IssueRecords implements Reactor {
     known.set(record.number, record);
   }
 
-  /** When a task lands, has the commit named in its issue, and the issue closed. */
   async react(landed: HooklineEvent<TaskFact>): Promise<void> {
     if (landed.type !== 'task:landed' || !this.definitions.value.config.github.issues) return;
     const {

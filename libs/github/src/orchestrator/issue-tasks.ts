@@ -8,7 +8,7 @@ import { changesFromIssue, followsIssue, newTaskOf, taskOfIssue } from '../issue
 import type { IssueRecord, WantedIssue } from '../issues.js';
 import { AS_GITHUB } from './github-notices.js';
 
-/** Adds, changes and moves the tasks of issues. A repeat after a crash finds its work done. */
+/** Each method may be repeated after a crash, and then finds its work done. */
 @Injectable()
 export class IssueTasks {
   constructor(

@@ -15,7 +15,6 @@ type Observation = Fact<'@pull-request:observed' | '@pull-request:ended', { stat
 
 export type LatestPullRequest = PullRequestView & { subject: string; version: number };
 
-/** The stream of a task's pull request: a request for each step, and between them each change in what it waits for. */
 @Injectable()
 export class PullRequestRuns {
   constructor(
@@ -23,7 +22,6 @@ export class PullRequestRuns {
     private readonly steps: StepStreams,
   ) {}
 
-  /** The tasks whose pull request may have something left to follow. */
   async unended(): Promise<string[]> {
     const streams = await this.store.streamsNotEndedBy('pull-request', '@pull-request:ended');
     return streams.map((stream) => idInStream({ stream }));
@@ -42,7 +40,6 @@ export class PullRequestRuns {
       : { ...place, executionId, state: run.state, running: run.step };
   }
 
-  /** Stores a new state, with its step if it has one. A state that is as it was stores nothing. */
   async save(
     latest: LatestPullRequest,
     { state, step }: Pick<PullRequestRun, 'state'> & Partial<PullRequestRun>,

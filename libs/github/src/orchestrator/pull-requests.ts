@@ -15,16 +15,14 @@ import { GithubReader } from './github-reader.js';
 import { IssuePoller, ISSUES } from './issue-poller.js';
 import { PullRequestRuns } from './pull-request-runs.js';
 
-/** How soon GitHub is asked again while it is working something out. */
 const SOON_MS = 3000;
 
 type Look = PullRequestDecision & { target: string };
 
-/** Lands each task through a pull request of its own, which it polls. A webhook only makes it look sooner. */
+/** Pull requests are always polled; a webhook only brings the next poll forward. */
 @Injectable()
 export class PullRequests implements LandingStrategy {
   readonly streamKind = 'pull-request';
-  /** The latest look at each pull request that is followed, by its task. None while tasks land in another way. */
   private followed?: Map<string, Look>;
 
   constructor(
@@ -122,7 +120,6 @@ export class PullRequests implements LandingStrategy {
     };
   }
 
-  /** A pull request that cannot be read gives up its turn, and after a while its task says why. */
   async recover(subject: string, error: unknown, { config }: Definitions): Promise<LandingPlan> {
     const { retryMs, isLasting } = await this.notices.readFailed(subject, error, pollInterval(config.github));
     const latest = await this.runs.latest(subject);
@@ -139,7 +136,6 @@ export class PullRequests implements LandingStrategy {
     };
   }
 
-  /** If a task has had the turn, the looks that are due once it has given that up. */
   private nextInTurn(subject: string): [string, number][] {
     const look = this.followed?.get(subject);
     if (!look?.state.hasTurn) return [];

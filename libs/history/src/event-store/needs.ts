@@ -4,7 +4,6 @@ import { conditionOf } from '#engine/store';
 import type { EventStore } from '#engine/store';
 import type { StoredEvent } from '../retention.js';
 
-/** The readers of published events. The projector reads every event. */
 export const READERS = ['dispatcher', 'process-manager', 'relay'] as const;
 
 type Row = Omit<StoredEvent, 'position' | 'time' | 'stream' | 'version' | 'neededAs'> & {
@@ -15,7 +14,6 @@ type Row = Omit<StoredEvent, 'position' | 'time' | 'stream' | 'version' | 'neede
   reason: KeepReason | null;
 };
 
-/** Reads events, each with the reason for which something still needs it. */
 export class Needs {
   private constructor(
     private readonly store: EventStore,

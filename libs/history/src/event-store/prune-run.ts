@@ -17,7 +17,6 @@ const READERS_WAIT_MS = 3000;
 type Kind = keyof typeof STEP_SIZE;
 type Step = { verdicts: PruneVerdict[]; last: number };
 
-/** One pass over the old executions and transcripts, in short transactions. It counts what it does in `state`. */
 export class PruneRun {
   /** The position of this run's latest `@history:prune-started`. */
   private recordedAt = 0;

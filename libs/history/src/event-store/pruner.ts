@@ -17,7 +17,6 @@ const HOUR_MS = 3_600_000;
 const DEFAULT_AGE_MS = 90 * 24 * HOUR_MS;
 const POLL_MS = 5000;
 
-/** Runs the prunes that are asked for, and those of the `retention` setting. */
 @Controller()
 export class Pruner implements OnApplicationBootstrap, OnModuleDestroy {
   private readonly asked = new LRUCache<string, Prune>({ max: 100 });
@@ -55,7 +54,6 @@ export class Pruner implements OnApplicationBootstrap, OnModuleDestroy {
     return { prune };
   }
 
-  /** Prunes at the start, and then each hour, or more often for an age that is shorter. */
   private async keepRetention(): Promise<void> {
     const warn = throttled(this.log);
     const { signal } = this.stopping;

@@ -15,8 +15,8 @@ import { eventFilterOf } from './event-filter.js';
 const KEEP_ALIVE_MS = 15_000;
 
 /**
- * Serves the history as Server-Sent Events. Each client reads the store at its own pace, so a slow one buffers nothing.
- * A stream ends with its token, and sends no event that came after that.
+ * Each client reads the store at its own pace, so a slow one buffers nothing. A stream ends with its token, and sends
+ * no event that came after that.
  */
 @Injectable()
 export class EventStreams implements BeforeApplicationShutdown {

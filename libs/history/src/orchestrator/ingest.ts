@@ -7,7 +7,7 @@ import { parseBody, RouteBus } from '#engine/http';
 import { problemOf, Startup } from '#engine/service';
 import { EVENT_ROUTES } from '../api/event-routes.js';
 
-/** Accepts events over NATS, as `POST /v1/events` does. NATS's own access control applies, so there is no token. */
+/** Events that arrive over NATS carry no token: NATS's own access control applies. */
 @Injectable()
 export class Ingest implements OnApplicationBootstrap, OnModuleDestroy {
   private stop?: Stop;

@@ -19,7 +19,6 @@ const OWN_ATTRIBUTES = [
   'user',
 ];
 
-/** Reads one event or a batch, in the short form or as CloudEvents. A fault in one event refuses the batch. */
 export function readEvents(body: unknown): IncomingEvent[] {
   if (!Array.isArray(body)) return [readEvent(body, 'the event')];
   if (body.length > LIMITS.batchEvents)

@@ -15,7 +15,7 @@ interface Target {
   take(events: HooklineEvent[]): Promise<Replay['items']>;
 }
 
-/** One page of a replay. The cursor keeps the head that the first page saw, so a replay never meets its own effects. */
+/** The cursor keeps the head that the first page saw, so a replay never meets its own effects. */
 @Injectable()
 export class Replays {
   constructor(

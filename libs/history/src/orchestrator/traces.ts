@@ -70,7 +70,6 @@ export class Traces {
     return event ? [event] : [];
   }
 
-  /** An event, or the first record of an execution or a session. */
   private async byId(id: string): Promise<HooklineEvent | undefined> {
     const [job] = await this.store.readStreams<HooklineEvent>(
       streamName('execution', id),

@@ -7,10 +7,8 @@ import { readCommits } from './commit-log.js';
 import type { LoggedCommit } from './commit-log.js';
 import { commitThatBrought } from './history.js';
 
-/** How many commits of a rewritten target are tried as the new home of one task's work. */
 const MOST_TRIED = 20;
 
-/** Whether a target holds each task's work. It changes no ref and no checkout. */
 export async function auditTarget(git: Git, { target, since, tasks }: AuditRequest): Promise<AuditAnswer> {
   const tip = await tipOf(git, target);
   if (tip === undefined) return { refusal: `there is no branch "${target}"` };
@@ -34,18 +32,14 @@ export async function auditTarget(git: Git, { target, since, tasks }: AuditReque
   return { tip, standings: standings.reverse() };
 }
 
-/** What has happened to a target since some tasks landed on it. */
 class TargetHistory {
-  /** For each landing that a rewrite has replaced, the commit that now brings its work. */
   private readonly replacements = new Map<string, string>();
 
   private constructor(
     private readonly git: Git,
     private readonly target: string,
     private readonly tip: string,
-    /** The tasks' landings that the repository still has, by hash. */
     private readonly landings: Map<string, LoggedCommit>,
-    /** The subjects of the tasks, by the hash of their landing. */
     private readonly subjects: Map<string | undefined, string>,
     /** The commits behind those landings that the target no longer has. */
     private readonly lost: Set<string>,
@@ -118,7 +112,6 @@ class TargetHistory {
     return commit;
   }
 
-  /** A `git revert` of the landing, or of a commit that it brought, that has not been reverted itself. */
   private async revertOf(
     { hash }: LoggedCommit,
     commit: string,

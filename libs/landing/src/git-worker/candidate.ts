@@ -11,7 +11,7 @@ import type { Fetched } from './target.js';
 
 const MAX_CONFLICTING_FILES = 100;
 
-/** The commits that the queue puts on top of a target. They are made apart from any checkout, and are on no branch. */
+/** The candidate's commits are made apart from any checkout, and are on no branch. */
 export class Candidate {
   tip: string;
   readonly merged: VerifyResult['merged'] = [];
@@ -28,7 +28,6 @@ export class Candidate {
     this.tip = base;
   }
 
-  /** Takes in the remote's branch, so that the result can be pushed. Tasks are compared with that result from now on. */
   async takeRemote(remote: Fetched | undefined): Promise<void> {
     if (remote) await this.mergeRemote(remote);
     await setRef(

@@ -16,7 +16,7 @@ type Printed = { stdout?: string; stderr?: string; exitCode?: number; withheldEn
 const CANNOT_RUN = [126, 127];
 const END_CHARACTERS = 2000;
 
-/** A check failed on the candidate. The step still succeeds, with that failure as its result. */
+/** The step still succeeds, with the failed check as its result. */
 export class CheckFailed extends Error {
   readonly failure: Failure;
 
@@ -30,7 +30,6 @@ export class CheckFailed extends Error {
   }
 }
 
-/** Runs commands on a candidate, and keeps what they print. */
 export class Checks {
   private readonly streams = { stdout: new TruncatedOutput(), stderr: new TruncatedOutput() };
 
@@ -48,7 +47,6 @@ export class Checks {
     if (stderr) this.streams.stderr.add(`${stderr}\n`);
   }
 
-  /** Throws `CheckFailed` if the last try fails. `setting` names where the command is written. */
   async run(
     { command, timeout, retry }: Command,
     setting: string,

@@ -1,6 +1,5 @@
 import type { Git } from '#git';
 
-/** A commit, with what it changes against its first parent. */
 export interface LoggedCommit {
   hash: string;
   parent?: string;
@@ -9,7 +8,6 @@ export interface LoggedCommit {
   changes: Map<string, { from: string; to: string }>;
 }
 
-/** `selection` holds arguments of `git log`. */
 export async function readCommits(git: Git, ...selection: string[]): Promise<LoggedCommit[]> {
   const form = ['-z', '--raw', '--no-abbrev', '--no-renames', '--no-relative', '--diff-merges=first-parent'];
   const fields = (await git.run('log', ...form, '--format=%H %P%n%B', ...selection, '--'))

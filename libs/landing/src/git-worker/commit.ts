@@ -11,7 +11,6 @@ import { changedInPlace } from './in-place.js';
 import { protectedAmong } from './protected-files.js';
 import { revisionOfTarget } from './target.js';
 
-/** How many files a task names, for a person who is to look at them. */
 const MOST_NAMED = 100;
 
 export async function commit(

@@ -17,7 +17,6 @@ export function landingMessage(entry: LandingEntry, attempt: Attempt): string {
   return `${subjectLine(entry)}\n\n${trailers.join('\n')}`;
 }
 
-/** The commit that brought `commit` to `tip`, if `tip` holds its work: by the queue's doing, or by anyone's merge. */
 export async function commitThatBrought(git: Git, tip: string, commit: string): Promise<string | undefined> {
   const landing = (await landingsSince(git, commit, tip)).findLast(({ approved }) => approved === commit);
   if (landing || !(await git.contains(tip, commit))) return landing?.commit;

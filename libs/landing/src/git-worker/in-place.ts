@@ -4,7 +4,6 @@ import type { Attempt } from '#engine/worker';
 import { changesIn, statIn } from '#git';
 import type { Git } from '#git';
 
-/** For a task with no worktree: the files that have changed in the user's checkout since its agent began to work there. */
 export async function changedInPlace(
   main: Git,
   { editors }: WorktreeSettings,

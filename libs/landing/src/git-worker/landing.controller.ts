@@ -17,7 +17,6 @@ const LONGEST_WATCH_MS = 60_000;
 /** Lets an editor or git finish writing. */
 const SETTLE_MS = 100;
 
-/** Answers the orchestrator's questions about the repository, which it does not read itself. */
 @Controller()
 export class LandingController implements OnApplicationBootstrap, OnModuleDestroy {
   private readonly stopping = new AbortController();
@@ -50,7 +49,7 @@ export class LandingController implements OnApplicationBootstrap, OnModuleDestro
     return auditTarget(this.git(), request).catch((error: unknown) => ({ refusal: messageOf(error) }));
   }
 
-  /** After an error the queue goes on too, so that its next step reports the cause. */
+  /** An error answers true, so that the queue's next step reports the cause. */
   @MessagePattern(PROBE_PATTERN)
   async probe(request: ProbeRequest): Promise<boolean> {
     const { target, base, candidate } = request;

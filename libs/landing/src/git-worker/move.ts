@@ -17,7 +17,7 @@ export async function move(git: Git, step: MoveStep, attempt: Attempt): Promise<
   // `outdated` is right even if an earlier attempt has pushed: the next verify brings the remote's commits to the target.
   if (!isMoved && (tip !== base || !(await git.contains(candidate, base)))) return { result: 'outdated' };
 
-  // The first look comes before the push, and the second under the lock, since a push may take long.
+  // Obstructions are checked before the push, and again under the lock, since a push may take long.
   const obstructed = step.push && !isMoved ? await findObstruction(git, step) : undefined;
   if (obstructed) return obstructed;
   if (step.push && !(await pushCandidate(git, step))) return { result: 'outdated' };
@@ -54,7 +54,6 @@ export async function mergeRemoteIntoTarget(
   return { base, candidate: merged.tip };
 }
 
-/** Whether a queue that has stopped may go on: its target has moved, or nothing is in the way of moving it any more. */
 export async function canGoOn(git: Git, { target, base, candidate }: ProbeRequest): Promise<boolean> {
   if ((await tipOf(git, target)) !== base) return true;
   if (candidate === undefined) return false;
@@ -92,7 +91,7 @@ async function findObstruction(
   return reason === undefined ? undefined : { result: 'obstructed', reason };
 }
 
-/** Whether the remote holds the candidate afterwards. It does not if someone else has pushed first. */
+/** Returns false if someone else has pushed first. */
 async function pushCandidate(git: Git, { target, candidate }: MoveStep): Promise<boolean> {
   const remote = await remoteOfTarget(git, target);
   try {

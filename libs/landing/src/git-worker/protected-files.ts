@@ -4,7 +4,7 @@ import type { Worktree } from '#checkouts/git';
 import { DEFINITION_FOLDERS } from '#contracts';
 import type { Workspace } from '#workspace';
 
-/** Those of a task's changed files that hold the rules by which tasks are judged. Paths are from the checkout's top. */
+/** Protected files hold the rules by which tasks are judged. Paths are from the checkout's top. */
 export function protectedAmong(files: string[], { path, folder }: Worktree, { root }: Workspace): string[] {
   const prefix = relative(path, folder);
   const folders = DEFINITION_FOLDERS.flatMap((name) => {

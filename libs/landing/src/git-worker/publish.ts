@@ -90,7 +90,6 @@ async function withoutRemovedCommits(
     : commitTree(git, { tree, parents: [tip], message: landingMessage(step, attempt) });
 }
 
-/** Whether `head` is the approved commit with clean merges of the target and nothing else, as "Update branch" makes. */
 async function addsOnlyTarget(git: Git, head: string, approved: string, tip: string): Promise<boolean> {
   if (!(await git.contains(head, approved))) return false;
   if ((await git.run('rev-list', '--no-merges', head, '--not', approved, tip)) !== '') return false;

@@ -40,14 +40,13 @@ export async function merge(
       if (!isInMergeQueue) await enqueue(client, { number, sha }, attempt.signal);
       return { result: 'enqueued' };
     }
-    // GitHub can pin the head of a merge but not its base, so this look is the last thing before it.
+    // GitHub can pin the head of a merge but not its base, so the base is checked at the last moment.
     if (base !== undefined && (await tipOnGithub(client, target)) !== base) return { result: 'outdated' };
     const { data } = await pulls.merge({ ...pull, sha, merge_method: strategy });
     return { result: 'merged', commitHash: data.sha };
   });
 }
 
-/** Whether someone has removed a commit from the target since it was pushed as part of the task's branch. */
 async function bringsBackRemovedCommits(
   git: Git,
   { subject, target, head }: Pick<MergeStep, 'subject' | 'target' | 'head'>,

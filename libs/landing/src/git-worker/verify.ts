@@ -58,7 +58,6 @@ export async function verify(git: Git, request: Request, attempt: Attempt): Prom
   return { base, candidate: candidate.tip, merged, conflicts, failure, ...checks.output };
 }
 
-/** The tracked files that differ from a commit, each with a digest of its content. */
 async function trackedChanges(top: Git, commit: string): Promise<Map<string, string>> {
   const paths = await top.names(
     'diff',

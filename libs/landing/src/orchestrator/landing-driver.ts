@@ -9,32 +9,24 @@ import type { QueueObstacle } from '../queue.js';
 import { LandingTasks } from './landing-tasks.js';
 import type { TaskLock, TaskMove } from './landing-tasks.js';
 
-/** How soon a stream is looked at again after a failure, such as a git worker that is still starting. */
 const RETRY_MS = 2000;
 
-/** What follows from one look at a stream. It is carried out in this order. */
+/** A plan is carried out in the order of these fields. */
 export interface LandingPlan {
   /** If a task cannot be locked it has moved meanwhile, and the rest of the plan is dropped. */
   locks?: TaskLock[];
-  /** Stores the stream's new state, with its next step. */
   save?: () => Promise<void>;
   moves?: TaskMove[];
-  /** What the stream waits for. It is looked at again when that may be over. */
   obstacle?: QueueObstacle;
-  /** The milliseconds after which each of these streams is looked at again, by id. */
   looks?: [id: string, delayMs: number][];
 }
 
-/** One way to land approved tasks. Each merge queue or pull request is a stream, named by its target or its task. */
 export interface LandingStrategy {
   readonly streamKind: 'landing' | 'pull-request';
-  /** The ids of the streams that have work, after a start or a change of settings. */
   survey(definitions: Definitions): Promise<string[]>;
-  /** The id of the stream that an event bears on, or true if it calls for a survey. */
   concernedBy(event: HooklineEvent): string | boolean | undefined;
-  /** It goes by the store alone, so it may be repeated. */
+  /** A plan depends on the store alone, so planning may be repeated. */
   plan(id: string, definitions: Definitions): Promise<LandingPlan>;
-  /** What to do in place of a plan that failed. */
   recover?(id: string, error: unknown, definitions: Definitions): Promise<LandingPlan>;
 }
 
@@ -42,11 +34,9 @@ interface Timetable {
   needsSurvey: boolean;
   /** When each stream is next looked at, in epoch milliseconds. */
   times: Map<string, number>;
-  /** The streams that wait for a change in the repository. */
   obstructed: Set<string>;
 }
 
-/** Takes approved tasks to their targets: it looks at each stream when that is due, and carries out its plan. */
 @Reacts({ name: 'landing' })
 export class LandingDriver implements Reactor {
   private readonly timetables = new Map<LandingStrategy, Timetable>();

@@ -17,7 +17,6 @@ import type { QueueEntry, QueueObstacle } from '../queue.js';
 
 const PROBE_PATIENCE_MS = 2000;
 
-/** Whether a task is still as a decision found it. */
 export type Precondition = (board: Board) => boolean;
 
 export interface TaskMove {
@@ -31,7 +30,6 @@ export type TaskLock = { subject: string } & (
   | { isLocked: false }
 );
 
-/** What landing does to tasks, by a merge queue or by a pull request. */
 @Injectable()
 export class LandingTasks {
   constructor(
@@ -53,13 +51,11 @@ export class LandingTasks {
     );
   }
 
-  /** The subjects of the tasks whose status is `landing`. */
   async approved(): Promise<string[]> {
     const { tasks } = await this.plan.read();
     return [...tasks.values()].flatMap(({ subject, status }) => (status === 'landing' ? subject : []));
   }
 
-  /** Those of the tasks that are approved and must wait outside their merge queue. */
   async held(subjects: string[], { landing }: Config): Promise<string[]> {
     if (subjects.length === 0) return [];
     const { tasks, onRevertedWork } = await this.plan.read();
@@ -69,7 +65,6 @@ export class LandingTasks {
     });
   }
 
-  /** Records that a rewrite of its target has given a landed task another commit. */
   async rehash(subject: string, commitHash: string, precondition: Precondition): Promise<void> {
     await this.runner.run(BOARD, await this.callerFor(subject), {
       stream: streamOfTask(subject),
@@ -78,7 +73,6 @@ export class LandingTasks {
     });
   }
 
-  /** Returns false if a task that is to be locked no longer meets the precondition. */
   async setLock(lock: TaskLock): Promise<boolean> {
     const { subject } = lock;
     const { events } = await this.runner.run(BOARD, await this.callerFor(subject), {
@@ -111,7 +105,6 @@ export class LandingTasks {
   }
 }
 
-/** The precondition that a task still waits to land as this entry. */
 export function waitsAs(entry: QueueEntry): Precondition {
   return (board) => {
     const now = queueEntryOf(board, findTask(board, entry.subject));
@@ -119,7 +112,6 @@ export function waitsAs(entry: QueueEntry): Precondition {
   };
 }
 
-/** A digest of all the settings that can change the result of verify. */
 export function verifySettings({ landing, worktree, inheritEnv }: Config): string {
   return derivedId(JSON.stringify([landing, worktree, inheritEnv]));
 }

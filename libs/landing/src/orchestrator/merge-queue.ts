@@ -14,7 +14,6 @@ import type { TaskLock, TaskMove } from './landing-tasks.js';
 import { QueueRuns } from './queue-runs.js';
 import { TargetAudit } from './target-audit.js';
 
-/** Lands tasks through a local merge queue for each target. */
 @Injectable()
 export class MergeQueue implements LandingStrategy {
   readonly streamKind = 'landing';

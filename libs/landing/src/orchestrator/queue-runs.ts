@@ -10,14 +10,11 @@ import { requestForRun } from '../step-requests.js';
 import type { QueueView } from '../wait-in-queue.js';
 
 export interface LatestRun {
-  /** How many steps the queue has requested. */
   number: number;
   view: QueueView;
-  /** What follows from the latest step, once it has ended. */
   verdicts: QueueVerdict[];
 }
 
-/** The stream of a target's merge queue, which holds one request for each step. */
 @Injectable()
 export class QueueRuns {
   constructor(private readonly steps: StepStreams) {}
@@ -33,7 +30,6 @@ export class QueueRuns {
     return { number, view: { target, state, executionId }, verdicts };
   }
 
-  /** Requests the step after step `number`, unless another has been requested meanwhile. */
   request(number: number, run: QueueRun): Promise<void> {
     const tasks = entriesOf(run).map(({ subject }) => subject);
     return this.steps.request(streamName('landing', run.step.target), number, requestForRun(run, tasks));

@@ -21,9 +21,7 @@ const PATIENCE_MS = 20_000;
 const UNANSWERED_RETRY_MS = 2000;
 
 export interface Audited {
-  /** The git worker has answered for every target. */
   isAnswered: boolean;
-  /** What a reader of the report should know about a landed task, by subject. */
   notes: Map<string, string>;
 }
 
@@ -33,7 +31,6 @@ export interface Audited {
  */
 @Reacts({ name: 'the audit of the targets' })
 export class TargetAudit implements Reactor, ApprovedTasks {
-  /** Each target's tip at its last audit. */
   private readonly tips = new Map<string, string>();
   private readonly inTurn = pLimit(1);
   /** The audit that began after the latest move of a branch, unless it failed. */
@@ -72,7 +69,6 @@ export class TargetAudit implements Reactor, ApprovedTasks {
     ));
   }
 
-  /** Audits now, and throws if the git worker does not answer. */
   async requireFresh(): Promise<void> {
     if (!(await this.run()).isAnswered) throw new HooklineError('unavailable', 'no git-worker is answering');
   }
@@ -96,7 +92,6 @@ export class TargetAudit implements Reactor, ApprovedTasks {
     });
   }
 
-  /** By target, oldest first. */
   private async followed(): Promise<Map<string, IndexedTask[]>> {
     const { landing } = (await this.definitions.read()).config;
     const { tasks, onRevertedWork } = await this.plan.read();
@@ -116,7 +111,6 @@ export class TargetAudit implements Reactor, ApprovedTasks {
     return byTarget;
   }
 
-  /** Returns the tip that was looked at. */
   private async audit(
     target: string,
     since: string | undefined,

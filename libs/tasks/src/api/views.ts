@@ -77,7 +77,6 @@ export const planGraph = z.object({
 });
 export type PlanGraph = z.infer<typeof planGraph>;
 
-/** What only a task's or chain's own page shows. */
 export const detailFields = {
   version,
   hooks: z.record(z.string(), z.array(object)).describe('Its own actions, by hook point.'),

@@ -18,23 +18,18 @@ import { Boards } from './boards.js';
 import { Dependencies } from './dependencies.js';
 import { Transitions } from './transitions.js';
 
-/** What becomes of tasks after their approval, as far as `autostart` must know. */
 export abstract class ApprovedTasks {
-  /** Those of the tasks that wait for a person, and so take no place. By then, any reverted work is recorded. */
+  /** The approved tasks that wait for a person, and so take no place. Any reverted work is recorded first. */
   abstract held(subjects: string[], config: Config): Promise<string[]>;
 }
 
-/** A task whose agent waits for an answer takes no place. The sessions feature provides this. */
 export abstract class ActiveSessions {
-  /** The sessions that wait or run, as the read models have them. */
   abstract read(): Promise<Session[]>;
 }
 
-/** Starts the `todo` tasks whose turn has come, while `autostart` has a free place. */
 @Reacts({ name: 'autostart' })
 export class Autostart implements Reactor {
   private queue?: StartQueue;
-  /** The events that have yet to be applied to the queue. */
   private inbox: HooklineEvent[] = [];
   private position = 0;
   /** The head of the history when the queue was loaded. Until that event has been applied, the queue may be wrong. */

@@ -11,7 +11,6 @@ import type { Board } from '../board.js';
 export class Boards {
   constructor(private readonly snapshots: Snapshots) {}
 
-  /** The board with every commit before this call, whichever orchestrator made it. */
   async read(stream: string): Promise<BoardState> {
     return (await this.snapshots.read(BOARD, stream)).state;
   }
@@ -20,18 +19,15 @@ export class Boards {
     return this.read(streamOfTask(subject));
   }
 
-  /** The board as this orchestrator last saw it, which may be behind the store. */
   cached(stream: string): BoardState {
     return this.snapshots.cached(BOARD, stream).state;
   }
 
-  /** The boards of these chains, by id. A chain that does not exist is left out. */
   async chains(ids: string[]): Promise<Map<string, Board>> {
     const states = await Promise.all(ids.map((id) => this.read(streamName('chain', id))));
     return new Map(states.flatMap(({ board }) => (board.chain ? [[board.chain.id, board]] : [])));
   }
 
-  /** The chains that must complete before this one may start. */
   async waitsFor({ chain, started }: Board): Promise<string[]> {
     const dependsOn = started ? [] : (chain?.dependsOn ?? []);
     const boards = await this.chains(dependsOn);

@@ -3,7 +3,6 @@ import { scopedId } from '#engine/http';
 import type { Caller } from '#engine/http';
 import type { Agent } from '../agent-rights.js';
 
-/** The agent behind a session's token. */
 export function callingAgent(caller: Caller): Agent | undefined {
   const { name, sessionId, subject = sessionId } = caller.scope ?? {};
   if (sessionId === undefined) return undefined;

@@ -12,12 +12,10 @@ import { Transitions } from './transitions.js';
 
 type Event = HooklineEvent<Fact<string, unknown>>;
 
-/** Where a person is told of what could not follow from an event: once for each event and `about`. */
 export abstract class ControlInbox {
   abstract tell(event: Event, content: string, about: string): Promise<void>;
 }
 
-/** Starts a chain when the last chain that it depends on is complete. */
 @Reacts({ name: 'starting a chain' })
 export class ChainStarter implements Reactor {
   private dependents = new ChainDependents();

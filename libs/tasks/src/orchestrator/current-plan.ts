@@ -5,7 +5,7 @@ import { EventStore } from '#engine/store';
 import type { TaskData, TaskFact } from '../board.js';
 import { PlanIndex } from '../plan-index.js';
 
-/** The index of all tasks. It is made of events and not of the read models, since decisions rest on it. */
+/** Built from events and not from the read models, since decisions rest on the index. */
 @Injectable()
 export class CurrentPlan {
   private index = new PlanIndex();
@@ -16,7 +16,7 @@ export class CurrentPlan {
 
   constructor(private readonly store: EventStore) {}
 
-  /** The index with every commit before this call. It goes on changing, so take what you need before the next `await`. */
+  /** The index is up to date but goes on changing, so take what you need before the next `await`. */
   read(): Promise<PlanIndex> {
     return (this.queued ??= this.inTurn(() => {
       this.queued = undefined;

@@ -11,7 +11,6 @@ import { ChainWorkflows } from './chain-workflows.js';
 import { CurrentPlan } from './current-plan.js';
 import { TaskLocator } from './task-locator.js';
 
-/** Reads and checks what tasks depend on beyond their own board. */
 @Injectable()
 export class Dependencies {
   constructor(
@@ -21,7 +20,6 @@ export class Dependencies {
     private readonly workflows: ChainWorkflows,
   ) {}
 
-  /** The statuses of the tasks on other boards that these tasks depend on. Default: all of the board's `todo` tasks. */
   async statusesOnOtherBoards(
     board: Board,
     tasks = tasksOf(board).filter(({ status }) => status === 'todo'),

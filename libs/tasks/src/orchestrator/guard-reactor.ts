@@ -5,7 +5,6 @@ import type { Reactor } from '#engine/reactor';
 import type { BoardFact } from '../board.js';
 import { Transitions } from './transitions.js';
 
-/** Commits or refuses a transition when its guards have ended. */
 @Reacts({ name: 'settling a guard' })
 export class GuardReactor implements Reactor {
   constructor(private readonly transitions: Transitions) {}

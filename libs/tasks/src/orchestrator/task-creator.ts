@@ -21,7 +21,6 @@ import { ChainWorkflows } from './chain-workflows.js';
 import type { ChainWorkflow } from './chain-workflows.js';
 import { Dependencies } from './dependencies.js';
 
-/** Adds tasks and chains, with what that takes beyond their own stream: their hooks, workflow and dependencies. */
 @Injectable()
 export class TaskCreator {
   constructor(
@@ -82,7 +81,6 @@ export class TaskCreator {
     });
   }
 
-  /** The workflow that is named, else the caller's own workflow if it has not ended. */
   private async workflowFor(caller: Caller, named?: string): Promise<ChainWorkflow | undefined> {
     if (named !== undefined) return this.workflows.require(named);
     const own = scopedId(caller, 'workflowId');

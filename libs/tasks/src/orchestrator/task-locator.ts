@@ -5,7 +5,6 @@ import type { Caller } from '#engine/http';
 import { EventStore } from '#engine/store';
 import { Boards } from './boards.js';
 
-/** Finds the stream of a task that is named as `CHAIN/id`, or by a bare id. */
 @Injectable()
 export class TaskLocator {
   constructor(
@@ -37,7 +36,6 @@ export class TaskLocator {
     return streamOfTask(subject);
   }
 
-  /** The subject of every task that has this id, in a chain or not. */
   private async subjectsWithId(taskId: string): Promise<string[]> {
     const { database } = this.store;
     const rows = await database.rows<{ subject: string }>(

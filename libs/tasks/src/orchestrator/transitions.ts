@@ -21,19 +21,16 @@ import { Verdicts } from './verdicts.js';
 
 export interface TransitionRequest {
   stream: CommandRequest<BoardState, BoardCommand>['stream'];
-  /** The transition to make, or `undefined` when there is nothing to do. */
   move: (board: Board, definitions: Definitions) => Transition | undefined | Promise<Transition | undefined>;
   /** The caller is an agent that uses a person's token. */
   asAgent?: boolean;
 }
 
-/** Says how a task's work is committed, which only the feature that lands it knows. */
 export abstract class CommitSteps {
   /** `target` is the branch that the settings in force would land the task on. */
   abstract stepFor(board: Board, move: TaskTransition, target: string | undefined): Step | undefined;
 }
 
-/** Makes the transitions of tasks and chains, through their guards. */
 @Injectable()
 export class Transitions {
   constructor(
@@ -64,7 +61,6 @@ export class Transitions {
     throw new HooklineError('transition-refused', verdict.data.reason, { guards: verdict.data.guards });
   }
 
-  /** Commits the transition or requests its guards, without waiting for them. */
   async request(
     caller: Caller,
     request: TransitionRequest,
@@ -93,7 +89,7 @@ export class Transitions {
     return { decided, waiting: isRunRequest(first) ? first : undefined };
   }
 
-  /** Commits or refuses a transition once its guards have ended. It is safe to call at any time, and repeatedly. */
+  /** Safe to call at any time, and repeatedly: nothing happens until the guards have ended. */
   async settle(stream: string, requestId: string): Promise<void> {
     const findIn = ({ requests }: BoardState): GuardRequest | undefined =>
       [...requests.values()].find(({ id }) => id === requestId);

@@ -11,9 +11,7 @@ type StoredEvent = HooklineEvent<BoardFact>;
 
 export interface GuardResult {
   verdict: HooklineEvent<Verdict>;
-  /** The transition's own events, which were committed with the verdict. */
   outcome: StoredEvent[];
-  /** False when the verdict was there already. */
   wasWaitedFor: boolean;
 }
 
@@ -21,7 +19,6 @@ interface Waiter {
   request: GuardRequest;
   /** The commit that holds the verdict, when this process made it. */
   commit?: StoredEvent[];
-  /** The store must be read, because the verdict may have been committed. */
   isReadDue: boolean;
   wake?: () => void;
 }
@@ -29,7 +26,6 @@ interface Waiter {
 /** The bus may lose a notice, so a caller that has heard nothing for this long reads the store. */
 const QUIET_MS = 2000;
 
-/** Tells the callers of guarded transitions what their guards decided. */
 @Injectable()
 export class Verdicts implements BeforeApplicationShutdown {
   private readonly waiters = new Set<Waiter>();
@@ -48,7 +44,6 @@ export class Verdicts implements BeforeApplicationShutdown {
     });
   }
 
-  /** Takes the events of a commit that this process has made. */
   tell(commit: StoredEvent[]): void {
     for (const waiter of commit.flatMap((event) => this.waitersFor(event))) {
       waiter.commit = commit;

@@ -1,7 +1,6 @@
 import type { WaitingTask } from '../api/views.js';
 
-/** Says what tasks wait for. That takes knowledge of every feature, so the attention feature provides it. */
+/** Provided by the attention feature, since saying what a task waits for takes knowledge of every feature. */
 export abstract class WaitingTasks {
-  /** The unfinished tasks among `subjects`, each with what it waits for. */
   abstract of(subjects: string[]): Promise<WaitingTask[]>;
 }

@@ -18,7 +18,6 @@ import type { BoardFact } from '../board.js';
 
 /** A worktree whose task is done. Times are in epoch milliseconds. */
 interface FinishedWorktree {
-  /** The position of the task's last change. */
   position: number;
   /** The subject of the hooks that may still use the worktree. */
   subject: string;
@@ -28,16 +27,13 @@ interface FinishedWorktree {
   nextLook: number;
 }
 
-/** The least time between two passes, so that a burst of commits costs one. */
 const PAUSE_MS = 250;
-/** The longest that a change to a branch waits to be looked at. */
 const AFTER_CHANGE_MS = 30_000;
 /** The wait for a change that sends no signal, such as the deletion of a file deep in a worktree. */
 const LONGEST_WAIT_MS = 120_000;
 /** A merge does send a signal, except on a file system that has no notifications. */
 const UNMERGED_WAIT_MS = 3_600_000;
 
-/** The events that end the owner of a worktree that has no task. */
 const ENDINGS = [
   'session:completed',
   'session:failed',
@@ -52,7 +48,6 @@ const ENDINGS = [
  */
 @Injectable()
 export class WorktreeSweeper implements OnApplicationBootstrap {
-  /** The folder that holds the repository's branches. */
   private shared?: string;
 
   constructor(
@@ -109,7 +104,6 @@ export class WorktreeSweeper implements OnApplicationBootstrap {
     }
   }
 
-  /** Reads the tasks whose worktrees are new or that have completed since `position`. Returns the new position. */
   private async update(
     tasks: Map<string, FinishedWorktree | undefined>,
     subjects: string[],
@@ -178,14 +172,12 @@ export class WorktreeSweeper implements OnApplicationBootstrap {
     return { position, subject, landed: lastLanding(history, subject), ...unseen };
   }
 
-  /** Whether the hooks of the task's completion have been dispatched and have ended. */
   private async isIdle({ subject, position }: FinishedWorktree): Promise<boolean> {
     return (
       (await this.store.checkpoint('dispatcher')) >= position && !(await this.store.hasOpenWork(subject))
     );
   }
 
-  /** Where a merge or a clean-up would show: the branches, and the worktrees themselves. */
   private async pathsOfFinished(
     tasks: Map<string, FinishedWorktree | undefined>,
     git: Git,
@@ -213,7 +205,6 @@ function lastLanding(
     : undefined;
 }
 
-/** When to look at a kept worktree again. The wait grows each time. */
 function nextLookTime({ since, lastLook }: FinishedWorktree, longestMs: number): number {
   return lastLook + Math.min((lastLook - since) / 4, longestMs);
 }

@@ -17,7 +17,6 @@ type Present = { board?: Board; workflow?: WorkflowState };
 
 const CACHED_BOARDS = 100;
 
-/** The events of a board after which some of its work may be unwanted. */
 const SETBACKS = ['task:cancelled', 'task:blocked', 'task:rejected', 'task:reopened', 'chain:rejected'];
 
 /**
@@ -25,10 +24,8 @@ const SETBACKS = ['task:cancelled', 'task:blocked', 'task:rejected', 'task:reope
  * worker until it has been checked against the store, so it cannot start although the dispatcher is behind in the history.
  */
 export class StaleWork implements DispatchPlugin {
-  /** The unfinished jobs that depend on each stream. */
   private readonly dependents = new Map<string, Set<Job>>();
   private readonly unchecked = new Set<Job>();
-  /** The agents of workflows that have been told to stop, and still run. */
   private readonly stopping = new Set<SessionJob>();
   private readonly boards = new LRUCache<string, { board: Board; version: number }>({ max: CACHED_BOARDS });
 

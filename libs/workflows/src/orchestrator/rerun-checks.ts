@@ -52,7 +52,6 @@ export class RerunChecks implements Reruns {
     });
   }
 
-  /** The execution, if it has ended in a way that a retry can take up. */
   private async retryable(executionId: string): Promise<ExecutionState | undefined> {
     const execution = foldExecution(
       await this.store.readStreams<ExecutionFact>(streamName('execution', executionId)),

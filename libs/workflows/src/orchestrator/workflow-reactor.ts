@@ -14,10 +14,8 @@ const SESSION_ENDS = ['session:completed', 'session:failed', 'session:cancelled'
 
 type Event = HooklineEvent<BoardFact | SessionFact | WorkflowFact>;
 
-/** Has a workflow go on when a hook, an agent or a chain that it waits for has ended. */
 @Reacts({ name: 'a workflow' })
 export class WorkflowReactor implements Reactor {
-  /** The workflows whose gates name each chain. */
   private gates = new ChainDependents();
 
   constructor(

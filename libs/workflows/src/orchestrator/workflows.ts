@@ -17,7 +17,6 @@ import type { NewWorkflow, WorkflowCommand } from '../workflow-decisions.js';
 import { foldWorkflow } from '../workflow.js';
 import type { WorkflowFact, WorkflowState } from '../workflow.js';
 
-/** Reads what a workflow waits for, and commits what its rules make of that. */
 @Injectable()
 export class Workflows implements ChainWorkflows {
   constructor(
@@ -42,7 +41,6 @@ export class Workflows implements ChainWorkflows {
     return this.contextOf(await this.require(id));
   }
 
-  /** With no id given, workflows are numbered: WF-1, WF-2 and so on. */
   async start(caller: Caller, request: NewWorkflow): Promise<Decided<WorkflowFact>> {
     for (let number = (await this.store.countDecided('workflow:started')) + 1; ; number++) {
       const id = request.id ?? `WF-${number}`;
@@ -81,7 +79,7 @@ export class Workflows implements ChainWorkflows {
     await this.run({ ...caller, commandId: undefined }, id, { do: 'attach', chainId });
   }
 
-  /** Moves a workflow as far as it can go. It is safe to call repeatedly. */
+  /** Safe to call repeatedly. */
   async proceed(caller: Caller, id: string): Promise<void> {
     if (await this.find(id)) await this.run(caller, id, { do: 'proceed' });
   }

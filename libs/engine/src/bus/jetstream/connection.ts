@@ -94,7 +94,6 @@ function encryption(servers: URL[], options: NatsOptions): ConnectionOptions {
   return { tls };
 }
 
-/** The text of the file that a setting names, with the line ends that the NATS client expects. */
 function readSettingFile(
   setting: string,
   path: string | undefined,

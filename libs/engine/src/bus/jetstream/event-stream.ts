@@ -10,11 +10,11 @@ const REPLICA_SILENT_MS = 5000;
 
 /** JetStream's codes for a cluster that lacks a leader or nodes: no peers, unavailable, no resources, stream offline. */
 const OUT_OF_ORDER = [10_005, 10_008, 10_023, 10_118];
-/** Its codes for an account or a server with too little storage. */
+/** JetStream's codes for an account or a server with too little storage. */
 const NO_ROOM = [10_002, 10_047, 10_122];
 const NO_CLUSTER = 10_074;
 
-/** A namespace's stream of events, for outside listeners. Everything here works on NATS 2.9. */
+/** Every call here must work on NATS 2.9. */
 export class EventStream {
   readonly name: string;
   private creating?: Promise<StreamInfo>;
@@ -79,12 +79,10 @@ export class EventStream {
 
 const NEEDS_CLUSTER = 'this server is in no cluster, so HOOKLINE_NATS_REPLICAS must be 1';
 
-/** Whether a failure may pass by itself, as when a node is down or the cluster is choosing a leader. */
 export function isTemporary(error: unknown): boolean {
   return hasCode(error, 'TIMEOUT', 'DISCONNECT') || OUT_OF_ORDER.includes(apiCodeOf(error));
 }
 
-/** Why JetStream failed a request, and what to do about it. */
 export function jetStreamCause(error: unknown): string {
   const code = apiCodeOf(error);
   if (hasCode(error, 'TIMEOUT', 'DISCONNECT')) return 'JetStream does not answer';
@@ -95,7 +93,6 @@ export function jetStreamCause(error: unknown): string {
   return `${description}${NO_ROOM.includes(code) ? '; set HOOKLINE_NATS_MAX_BYTES to what the account has room for' : ''}`;
 }
 
-/** The nodes that should hold a copy of the stream, and that its leader does not hear from. */
 export function lostReplicas({ cluster }: StreamInfo): string[] {
   // `active` is the time since a replica was heard, or 0 if this leader has never heard it.
   const isLost = ({ offline, current, active }: PeerInfo): boolean =>

@@ -20,7 +20,6 @@ export class JetStreamBus extends Bus {
   private readonly jetstream: JetStreamClient;
   private readonly signals = new EventEmitter().setMaxListeners(0);
   private readonly subscribed = new Set<Signal>();
-  /** A way to fail each request that waits for its answer. */
   private readonly unanswered = new Set<(error: Error) => void>();
 
   private constructor(
@@ -176,10 +175,7 @@ export class JetStreamBus extends Bus {
   }
 }
 
-/**
- * Runs `call` without stack traces. The NATS client creates a timeout error for every request, and its trace costs
- * more than the request.
- */
+/** The NATS client creates a timeout error for every request, and its stack trace costs more than the request. */
 function withoutStackTraces<Result>(call: () => Result): Result {
   const { stackTraceLimit } = Error;
   Error.stackTraceLimit = 0;

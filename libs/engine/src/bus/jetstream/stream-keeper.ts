@@ -11,14 +11,11 @@ const OUTAGE_CONSEQUENCE = 'hooks still run, and NATS listeners get the events w
 
 export interface StreamProblem {
   text: string;
-  /** Events cannot be stored in the stream. */
   isOutage: boolean;
 }
 
-/** Creates the stream of events, gives it its settings, and knows what is wrong with it. */
 export class StreamKeeper {
   isActive = false;
-  /** Why the stream does not have its settings yet. */
   private unconfigured?: string;
   private refusal?: { cause: string; at: number };
   private retry?: NodeJS.Timeout;
@@ -46,7 +43,6 @@ export class StreamKeeper {
     if (this.isActive) this.stream.ensure().catch(() => undefined);
   }
 
-  /** Waits for JetStream to store an event. A failure throws its cause. */
   async stored(acknowledgement: Promise<unknown>): Promise<void> {
     try {
       await acknowledgement;

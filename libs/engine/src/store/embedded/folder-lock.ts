@@ -8,7 +8,7 @@ import { HooklineError } from '#contracts';
 /** A process that was just killed keeps its files open for a moment. */
 const MAX_WAIT_MS = 1500;
 
-/** Takes the operating system's lock on a folder, which ends with the process however it dies. Returns the release. */
+/** The operating system's lock ends with the process, however that dies. Returns the release. */
 export async function lockFolder(folder: string): Promise<() => void> {
   const path = join(folder, 'lock');
   const file = openSync(path, 'a+');

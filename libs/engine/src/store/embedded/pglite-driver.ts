@@ -7,7 +7,6 @@ import { startPglite } from './start-pglite.js';
 /** PGlite has no autovacuum, so a vacuum follows this long after a query. An unused store has no timer. */
 const VACUUM_AFTER_MS = 60_000;
 
-/** What TypeORM takes in place of the `pg` module. */
 export interface Driver {
   Pool: new () => unknown;
 }
@@ -52,7 +51,7 @@ class SingleConnectionPool extends EventEmitter {
     });
   }
 
-  /** Like `pg`, it takes either parameters or a callback. */
+  /** Takes either parameters or a callback, as `pg` does. */
   private query(
     sql: string,
     given?: unknown[] | ((error: unknown, result?: unknown) => void),

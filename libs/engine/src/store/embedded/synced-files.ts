@@ -5,7 +5,6 @@ import { syncPath } from '#workspace';
 /** Emscripten's number for an input/output error. */
 const EIO = 29;
 
-/** The part of Emscripten's file system for Node that a sync needs. */
 interface HostFiles {
   realPath(node: unknown): string;
   stream_ops: { fsync?: (stream: { node: unknown; nfd?: number }) => number };

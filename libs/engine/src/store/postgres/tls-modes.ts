@@ -51,7 +51,6 @@ export function urlsToTry(url: string, env: NodeJS.ProcessEnv = process.env): st
   });
 }
 
-/** What to add to the URL, if a connection failed for want of TLS or of a certificate that can be verified. */
 export function tlsAdvice(failure: string): string[] {
   const inClear = 'on a network that you trust, add sslmode=disable to the URL to use no TLS';
   if (failure.includes('does not support SSL')) return [`turn TLS on there, or, ${inClear}`];

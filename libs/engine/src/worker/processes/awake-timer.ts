@@ -13,7 +13,6 @@ export class AwakeTimer {
     this.wait(duration);
   }
 
-  /** Starts the count again, unless the timer has expired or been cleared. */
   restart(): void {
     if (this.step === undefined) return;
     this.clear();

@@ -5,18 +5,14 @@ import type { Attempt } from '../attempt.js';
 
 export interface ChildEnvironment {
   env: NodeJS.ProcessEnv;
-  /** What is masked in the child's output. */
   secrets: Secrets;
-  /** The names of the worker's variables that the child does not get. */
   withheld: string[];
 }
 
-/** What the user's own code inherits from a worker, with `hookline` on PATH. */
 export function childEnvironment(additions: NodeJS.ProcessEnv): NodeJS.ProcessEnv {
   return withPath({ ...inheritedEnvironment(), ...additions });
 }
 
-/** The environment of a task's code. `inherit` adds to the attempt's `inheritEnv`, and `given` is set in any case. */
 export function confinedEnvironment(
   attempt: Attempt,
   given: NodeJS.ProcessEnv,

@@ -5,7 +5,6 @@ const MAX_CHARACTERS = 300;
 /** Bounds the time that a pattern can spend on one line. */
 const LONGEST_LINE = 500;
 
-/** Finds an error in an output whose lines are all non-blank. */
 type Finder = (text: string) => string | undefined;
 
 const describe = (match?: RegExpExecArray): string | undefined => match?.slice(1).filter(Boolean).join(': ');
@@ -18,7 +17,7 @@ const last =
   (text) =>
     describe([...text.matchAll(pattern)].at(-1));
 
-/** A test runner's first failure. It outranks any stack trace, which a passing test may have logged. */
+/** A test runner's first failure outranks any stack trace, which a passing test may have logged. */
 const FAILED_TESTS: Finder[] = [
   // node --test and other TAP. A test file that crashed has its error in the comments above.
   first(/^# (\w*Error\b.*)\n(?:# +at .*\n)(?:#.*\n){0,60}?# Node\.js v/m),
@@ -35,7 +34,6 @@ const FAILED_TESTS: Finder[] = [
   first(/^\[ERROR\] (?:Failures|Errors):\n\[ERROR\] +(.*)/m),
 ];
 
-/** The head of a stack trace, or a compiler's first error. */
 const ERRORS: Finder[] = [
   // Python prints the exception under its frames, and the one that ended the program last.
   last(/^Traceback \(most recent call last\):\n(?: .*\n)+(.*)/gm),
@@ -56,15 +54,12 @@ const ERRORS: Finder[] = [
   last(/^(\S+: .*(?:not found|No such file or directory|Permission denied))$/gm),
 ];
 
-/** npm's own error, as opposed to its report that a script failed. */
 const NPM_ERROR = first(
   /^npm (?:error|ERR!) (?!code |errno |syscall |path |workspace |location |command |Lifecycle |A complete log)(.*)/m,
 );
-/** Lines that follow a failure without naming it. */
 const TRAILER =
   /^(?:Node\.js v\d|npm (?:error|ERR!|warn|notice)|\s+at |\(Use `node |\s*[\]})^]+$|g?make(?:\[\d+\])?: )/i;
 
-/** The line of a failed program's output that names the error. Without one, the last line of its stderr. */
 export function errorLine(output: { stdout: string; stderr: string }): string | undefined {
   const [stderr, stdout] = [linesOf(output.stderr), linesOf(output.stdout)];
   const search = (finders: Finder[], lines: string[]): string | undefined => {

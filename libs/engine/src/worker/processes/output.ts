@@ -3,7 +3,6 @@ import { LIMITS } from '#contracts';
 
 const EDGE = LIMITS.outputEdgeBytes;
 
-/** Keeps the two ends of a text of any length, in bounded memory. */
 export class TruncatedOutput {
   private head: Buffer = Buffer.alloc(0);
   private tail: Buffer = Buffer.alloc(0);

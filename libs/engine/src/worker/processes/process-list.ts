@@ -17,7 +17,6 @@ export interface ListedProcess {
   tag?: string;
 }
 
-/** The machine's live processes. Only those of this user can have a tag. */
 export function listProcesses(): Promise<ListedProcess[]> {
   return process.platform === 'linux' ? listFromProc() : listFromPs();
 }
@@ -42,7 +41,7 @@ export async function listFromProc(only?: string[]): Promise<ListedProcess[]> {
   return (await Promise.all(listed)).flat();
 }
 
-/** Empty if the process has ended. Hundreds of these small reads cost several times as much through the thread pool. */
+/** Synchronous: hundreds of these small reads cost several times as much through the thread pool. */
 function statOf(pid: string): string {
   try {
     return readFileSync(`/proc/${pid}/stat`, 'utf8');

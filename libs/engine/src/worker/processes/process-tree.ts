@@ -20,7 +20,6 @@ const POLL_MS = 25;
 /** A process that waits on a hung disk cannot be killed, and must not hold up all other work. */
 const KILL_ROUNDS = 40;
 
-/** Signals a tree's processes, kills those that are left after `graceMs`, and resolves when they are gone. */
 export async function stopProcesses(
   tree: ProcessTree,
   graceMs = GRACE_MS,
@@ -69,7 +68,6 @@ export function membersOf(
         (tag !== undefined && hasTag(tag)) || leader === group || known.has(identity),
     ),
   );
-  // A set's iterator also visits what is added meanwhile.
   for (const { pid } of members)
     for (const other of all) if (other.parent === pid || other.leader === pid) members.add(other);
   return [...members];

@@ -30,7 +30,6 @@ export interface ProcessRequest {
    * When the program ends, stop all that it started, and whatever holds the output of this attempt's earlier programs.
    */
   stopsBackground?: boolean;
-  /** The end of the program's process tag, which must have no space. Default: a number. */
   label?: string;
   /** The first signal that the program's process group is sent when it is stopped. Default: SIGTERM. */
   stopSignal?: NodeJS.Signals;
@@ -53,7 +52,6 @@ const background = new Set<{ cause: string; stop: () => Promise<void> }>();
 
 let programsStarted = 0;
 
-/** Runs a program until it exits. Anything but exit code 0 is an `ActionFailure`. */
 export async function runProcess(request: ProcessRequest, attempt: Attempt): Promise<ProcessOutput> {
   const { signal } = attempt;
   const { tap = (_source, chunks) => chunks } = request;

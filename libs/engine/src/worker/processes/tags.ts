@@ -12,7 +12,6 @@ export function tagScope({ root, dataDir }: Workspace): string {
   return `${digestOf([root, dataDir, setting('NAMESPACE') ?? 'hookline'].join('\0'), 16)}:`;
 }
 
-/** The value of `TAG_VARIABLE` in an attempt's program. A process that has this tag is stopped with that program. */
 export function processTag({ workspace, env }: Pick<Attempt, 'workspace' | 'env'>, label = ''): string {
   return `${tagScope(workspace)}${env.HOOKLINE_CAUSE ?? ''}#${label}`;
 }

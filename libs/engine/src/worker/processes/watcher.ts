@@ -15,12 +15,10 @@ const SCRIPT = `( ${WATCH} echo $! >&3 ); shift 2; exec "$@" 3<&-`;
 
 const STOP_ORPHANS = fileURLToPath(new URL('stop-orphans.js', import.meta.url));
 
-/** The arguments of a `/bin/sh` that becomes the program, and leaves a watcher beside it. */
 export function withWatcher(argv: string[]): string[] {
   return ['-c', SCRIPT, 'hookline', process.execPath, STOP_ORPHANS, ...argv];
 }
 
-/** The worker's end of a watcher's descriptor 3. */
 export class Watcher {
   pid?: number;
 
@@ -32,7 +30,7 @@ export class Watcher {
     return this.socket.readable;
   }
 
-  /** Says that the program has exited. The watcher ends when the program's output has closed too. */
+  /** Call when the program has exited. The watcher ends when the program's output has closed too. */
   release(outputClosed: Promise<unknown>): void {
     this.socket.unref().write('\n');
     void outputClosed.then(() => this.socket.end('\n'));
