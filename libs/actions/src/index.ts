@@ -26,7 +26,6 @@ export type { McpFields } from './mcp/definition.js';
 export { HANDLER_EXTENSION } from './custom/definition.js';
 export * as field from '#contracts/fields';
 
-/** The action types that hooks can use. Each one's executor is registered by the service that it names. */
 export const ACTIONS: ReadonlyMap<string, ActionDefinition> = new Map(
   [
     command,
@@ -47,7 +46,6 @@ export const ACTIONS: ReadonlyMap<string, ActionDefinition> = new Map(
   ].map((definition) => [definition.type, definition as ActionDefinition]),
 );
 
-/** The type of the executor, and so of the queue, that an action goes to. */
 export function executorOf({ type, fields }: Action): string {
   return ACTIONS.get(type)?.runsAs?.(fields) ?? type;
 }

@@ -2,10 +2,7 @@ import { lstat, realpath } from 'node:fs/promises';
 import { basename, dirname, join, relative, resolve, sep } from 'node:path';
 import { ifMissing } from '#contracts';
 
-/**
- * Where a path really leads, which must be inside the workspace. The part that exists is resolved through
- * its symbolic links, so a link cannot lead out.
- */
+/** The part of the path that exists is resolved through its symbolic links, so a link cannot lead out. */
 export async function insideWorkspace(root: string, path: string): Promise<string> {
   const real = await resolveExisting(resolve(root, path), path);
   if (relative(root, real).split(sep)[0] === '..') throw new Error(`"${path}" is outside the workspace`);

@@ -1,7 +1,6 @@
 import type { z } from 'zod';
 import { addFieldIssue } from '#contracts/fields';
 
-/** For an action with an `operation`: the fields that each one needs, and those that it may have. */
 export type Operations = Record<string, { needs?: string[]; takes?: string[] }>;
 
 /** Exported hooks fill in every field of their form, so a blank or false field counts as absent. */

@@ -1,8 +1,6 @@
 import type { Fact } from './events.js';
 import type { Json } from './json.js';
 
-/** The events that an agent CLI reports through its own hooks. Each report is a call. */
-
 export const AGENT_EVENTS = [
   'agent:session-started',
   'agent:prompted',

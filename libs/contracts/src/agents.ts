@@ -9,7 +9,7 @@ export type SelectedTool = { server: string; tool: string };
 export type AgentCall = {
   runner?: string;
   agent?: string;
-  /** How the prompt starts when no file has that name: `@name` or `/name`. With none, the file must exist. */
+  /** How the prompt starts when no file has the agent's name: `@name` or `/name`. Unset, the file must exist. */
   mention?: string;
   arguments?: string;
   model?: string;
@@ -18,10 +18,8 @@ export type AgentCall = {
   cliOptions?: JsonObject;
 };
 
-/** The role of an `agent` action's session, unless the action names one. */
 export const CALL_ROLE = 'agent';
 
-/** A message's target that starts with this names a task. */
 export const TASK_INBOX = 'task:';
 
 export const END_YOUR_TURN =
@@ -34,7 +32,6 @@ export type SessionFields = Pick<Config, 'mcpServers'> & {
   /** Absent only for a call, which then fails. Any other session waits for a runner. */
   runner?: Runner;
   call?: AgentCall;
-  /** Set when the call or the role names an agent: the text of its file in force, or advice if there is none. */
   agentFile?: { body: string } | { advice: string };
   /** The task, as `CHAIN/id`. */
   task?: string;
@@ -42,20 +39,18 @@ export type SessionFields = Pick<Config, 'mcpServers'> & {
   context: JsonObject;
   /** From the hook, already rendered. */
   prompt?: string;
-  /** Whether the session makes a worktree. One that exists is used in any case. */
+  /** Whether the session makes a worktree. An existing worktree is used in any case. */
   wantsWorktree: boolean;
   worktree: WorktreeSettings;
   /** Set when the agent goes on with earlier work: after a retry, a usage limit, an answer or a restart. */
   continuation?: Continuation;
   /** What is left of the tightest cost limit, in US dollars. */
   budgetUsd?: number;
-  /** The events of the agent's CLI that some hook listens to. */
   agentEvents?: AgentEventType[];
-  /** Those of them on which a guard could apply to this session. */
+  /** The `agentEvents` on which a guard could apply to this session. */
   guardedEvents?: AgentEventType[];
 };
 
-/** Which agent a session is for, and where it is to work. */
 export type AgentRequest = {
   role: string;
   worktree?: boolean;
@@ -64,7 +59,7 @@ export type AgentRequest = {
 };
 
 export type Continuation = {
-  /** Why the agent is started again, in words for the agent. It holds the answer to a question. */
+  /** Why the agent is started again, in words for the agent, with the answer to any question. */
   reason: string;
   /** What has happened so far, oldest first, for an agent that cannot resume its conversation. */
   history: string[];
@@ -76,7 +71,6 @@ export function localAgentName(id: string): string {
   return id.replace(/^(local|file):/i, '');
 }
 
-/** Finds an agent by its name, or else by the `name` that its file declares. */
 export function findAgent<Agent extends LocalAgent>(agents: Agent[], id: string): Agent | undefined {
   const wanted = localAgentName(id).toLowerCase();
   return (

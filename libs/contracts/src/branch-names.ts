@@ -11,7 +11,6 @@ export function digestOf(text: string, length = 8): string {
   return createHash('sha256').update(text).digest('hex').slice(0, length);
 }
 
-/** A worktree's place under the worktrees' root, and under `hookline/` among the branches. */
 export function nameOfTask(subject: string): string {
   const owner = parseTasklessOwner(subject);
   if (owner) return `${owner.kind}/${asSegment(owner.id)}`;
@@ -30,12 +29,10 @@ export function asSegment(id: string): string {
   return `${fits ? plain : Array.from(plain).slice(0, SHORTENED_CHARACTERS).join('')}-${digestOf(id)}`;
 }
 
-/** Adds a digest to a name that is taken. */
 export function madeUnique(name: string, salt: string): string {
   return name.replace(/[^/]+$/, (last) => asSegment(`${last}-${digestOf(salt)}`));
 }
 
-/** The branch that a task's worktree gets, unless that name is taken. */
 export function branchOfTask(subject: string): string {
   return `hookline/${nameOfTask(subject)}`;
 }

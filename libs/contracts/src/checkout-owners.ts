@@ -2,7 +2,7 @@
 
 const TASKLESS = /^(session|workflow):(.+)$/s;
 
-/** The subject of the worktree of a session that has no task. No task's id has a colon. */
+/** No task's id has a colon, so this subject is no task's. */
 export function tasklessOwner({
   sessionId,
   workflowId,
@@ -13,7 +13,6 @@ export function tasklessOwner({
   return workflowId === undefined ? `session:${sessionId}` : `workflow:${workflowId}`;
 }
 
-/** `undefined` for the subject of a task. */
 export function parseTasklessOwner(
   subject: string,
 ): { kind: 'session' | 'workflow'; id: string } | undefined {

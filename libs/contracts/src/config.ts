@@ -11,13 +11,12 @@ export type Vendor = (typeof VENDORS)[number];
 export const PERMISSIONS = ['read', 'edit', 'all'] as const;
 export type Permissions = (typeof PERMISSIONS)[number];
 
-/** `command` is any program, and `acp` any agent that speaks the Agent Client Protocol. */
 export const RUNNER_TYPES = ['command', 'acp', ...VENDORS] as const;
 export type Runner = {
   type: (typeof RUNNER_TYPES)[number];
   command: string[];
   env: Record<string, string>;
-  /** `false` lets it run although it may not report its calls to the guards on them. */
+  /** `false` lets a session run although its runner may not report the agent's calls to their guards. */
   requireGuards?: boolean;
 };
 
@@ -32,7 +31,6 @@ export function isSameAgent(a: Runner | undefined, b: Runner | undefined): boole
 
 export type Role = {
   runner?: string;
-  /** The id of a local agent, whose file opens the prompt. */
   agent?: string;
   model?: string;
   /** Plain text, where `prompt` is a template. */
@@ -41,15 +39,14 @@ export type Role = {
   permissions: Permissions;
   allowTools: string[];
   args: string[];
-  /** Unset, it has one under `landing` if it can edit. */
+  /** Unset, a role that can edit gets a worktree when `landing` is set. */
   worktree?: boolean;
   timeout: number;
   stallTimeout?: number;
-  /** How many more sessions a task gets after one that fails or leaves it unmoved. Unset, there are none, and the task is not blocked. */
+  /** Further sessions for a task after one fails or leaves it unmoved. Unset: none, and the task is not blocked. */
   retry?: number;
   /** The runner that takes over while the role's own is at a usage limit. */
   fallback?: string;
-  /** The variables that the role's agents inherit beside the top-level `inheritEnv`. */
   inheritEnv?: string[];
   /** Shell commands that the agent may run whatever its `permissions`, on any runner. */
   allowCommands?: string[];
@@ -84,9 +81,7 @@ export type Config = {
   mcpServers: Record<string, McpServer>;
   models: Record<string, Model>;
   watch: {
-    /** Globs to watch, beside those that hooks name. */
     paths: string[];
-    /** The folder that holds a folder for each spec. */
     specs: string;
     /** How long a file must be left alone before its change counts. */
     settle: number;
@@ -136,9 +131,8 @@ export function roleOf({ roles }: Config, name: string): Role {
   return (Object.hasOwn(roles, name) ? roles[name] : undefined) ?? DEFAULT_ROLE;
 }
 
-/** What an action that runs in its task's worktree needs, to make that if the task's session has not yet. */
+/** For an action that runs in its task's worktree, and must make it if the task's session has not yet. */
 export type WorktreeSettings = Config['worktree'] & {
-  /** Whether the configuration can give a session a worktree. */
   areInUse: boolean;
   editors: string[];
 };
@@ -150,15 +144,13 @@ export function worktreeSettings(config: Config): { worktreeSettings: WorktreeSe
   return { worktreeSettings: { ...worktree, areInUse, editors } };
 }
 
-/** The fact that a task has a worktree. Its subject is the task's. */
+/** The subject is the task's. */
 export const WORKTREE_REQUESTED = '@task:worktree-requested';
 
-/** Whether a session asks for a worktree: as its action says, or else its role. */
 export function wantsWorktree(config: Config, session: { role: string; worktree?: boolean }): boolean {
   return session.worktree ?? roleOf(config, session.role).worktree ?? false;
 }
 
-/** The runner that is asked for, else the role's, else the default one. */
 export function runnerOf(
   config: Config,
   role: string,
@@ -170,8 +162,8 @@ export function runnerOf(
 }
 
 /**
- * Whether anything lets a role's agent change files. Hookline enforces `permissions` only on the CLIs that it knows, and
- * cannot tell what an allowed command, tool or argument does.
+ * Hookline enforces `permissions` only on the CLIs that it knows, and cannot tell what an allowed command, tool or
+ * argument does.
  */
 export function canEdit(
   config: Config,

@@ -25,7 +25,7 @@ export type FileContent = { text: string } | { error: string };
 
 export type TakenBy = 'start' | 'save' | 'target' | 'landing' | 'accept';
 
-/** A definition file of the checkout. `bornAt` is its time of creation, and `blob` is git's id for its content. */
+/** `bornAt` is the file's time of creation, and `blob` is git's id for its content. */
 export type SeenFile = { digest: string; bornAt: number; blob?: string };
 
 /** The target's tip, and the time of its entry in git's reflog. A branch that does not exist yet has neither. */
@@ -34,9 +34,8 @@ export type SeenTarget = { branch: string; commit?: string; time?: number };
 export type SeenFiles = {
   checkout: Record<string, SeenFile>;
   target?: SeenTarget;
-  /** The paths at which the checkout does not have what is in force. */
   differing: string[];
-  /** Those of `differing` that a person may have meant to change. */
+  /** The `differing` paths that a person may have meant to change. */
   asked: string[];
 };
 

@@ -1,13 +1,12 @@
 /**
- * The fields of each event that a hook can trigger on. Templates, the editor's completions and docs/events.md go by this,
- * and the SDK's tests check it against the types of the events themselves.
+ * Templates, the editor's completions and docs/events.md go by these fields. test/event-fields.spec.ts checks them
+ * against the types of the events.
  */
 
 export interface EventGroup {
   title: string;
-  /** For each type: when it happens, and the fields that only it has. */
   types: Record<string, readonly [when: string, fields?: Record<string, string>]>;
-  /** The fields of all of them, each with its meaning. A field has no value where it does not apply. */
+  /** The fields that all of `types` share, each with its meaning. A field has no value where it does not apply. */
   fields: Record<string, string>;
 }
 
@@ -371,7 +370,6 @@ export const EVENT_GROUPS = [
   },
 ] as const satisfies EventGroup[];
 
-/** By type, the names of its fields. */
 export const EVENT_FIELDS: ReadonlyMap<string, string[]> = new Map(
   EVENT_GROUPS.flatMap(({ types, fields }: EventGroup) =>
     Object.entries(types).map(([type, [, own]]) => [type, Object.keys({ ...fields, ...own })]),

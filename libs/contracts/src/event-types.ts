@@ -2,7 +2,6 @@ import { AGENT_EVENTS } from './agent-events.js';
 import { HooklineError } from './errors.js';
 import { ATTEMPT_STATUSES } from './statuses.js';
 
-/** The events that Hookline names, by area: each past tense, with the verbs that also stand for it. */
 const VOCABULARY: Record<string, Record<string, string[]>> = {
   task: {
     created: ['create'],
@@ -87,7 +86,6 @@ const VOCABULARY: Record<string, Record<string, string[]>> = {
   },
 };
 
-/** Every spelling of a built-in type, with the type that it stands for. */
 export const BUILT_IN_SPELLINGS: ReadonlyMap<string, string> = new Map(
   Object.entries(VOCABULARY).flatMap(([area, events]) =>
     Object.entries(events).flatMap(([event, verbs]) =>
@@ -100,10 +98,10 @@ export const TASK_EVENT_TYPES = [...new Set(BUILT_IN_SPELLINGS.values())].filter
   type.startsWith('task:'),
 );
 
-/** Starts the type of an internal event, such as `@session:run-ended`. `EVENT_TYPE` has no such character. */
+/** Starts an internal type, such as `@session:run-ended`. `EVENT_TYPE` has no such character. */
 const INTERNAL_MARK = '@';
 
-/** Hookline's own record: internal events, `execution:` and `hook:`. Earlier releases stored internal events as `action:`. */
+/** Earlier releases stored internal events as `action:`. */
 export const RESERVED_TYPE = new RegExp(`^(${INTERNAL_MARK}|(execution|hook|action)[:.])`, 'i');
 
 /** Each part becomes one token of a NATS subject. */
@@ -112,7 +110,6 @@ export const EVENT_TYPE_RULE =
   'up to 200 letters, digits, "_" and "-", in parts joined by ":" or ".", such as deploy:finished';
 export const EVENT_TYPE_PATTERN = /^(?=.{1,200}$)@?[\w*-]+([:.][\w*-]+)*$/;
 
-/** `Task.submit` is `task:submitted`, and `task.*` is `task:*`. A type that is not built in stays as written. */
 export function canonicalType(type: string): string {
   const spelling = type.toLowerCase().replace('.', ':');
   if (spelling.endsWith(':*') && isBuiltInArea(spelling.slice(0, -2))) return spelling;
@@ -141,7 +138,6 @@ export const OPERATIONS: ReadonlyMap<string, string> = new Map([
 /** The trigger of a hook that runs only on request, and the `triggerType` of such a run. */
 export const MANUAL = 'manual';
 
-/** A type that Hookline emits when a task, chain, workflow or session moves, a message is posted, or a person is needed. */
 export function isLifecycleType(type: string): boolean {
   return (
     BUILT_IN_SPELLINGS.has(canonicalType(type)) &&
@@ -157,7 +153,6 @@ export function refuseLifecycleType(type: string): void {
     throw new HooklineError('forbidden', `an agent cannot emit ${type}; make the transition itself`);
 }
 
-/** Nobody but Hookline may emit a reserved type, and no pattern in a trigger matches one. */
 export function isReserved(type: string): boolean {
   return RESERVED_TYPE.test(type);
 }

@@ -65,7 +65,6 @@ export function isInStream(event: { stream?: string }, kind: StreamKind): boolea
   return event.stream?.startsWith(`${kind}/`) ?? false;
 }
 
-/** Whether an event belongs to a chain, or to a task that has none. */
 export function isOnBoard(event: { stream?: string }): boolean {
   return isInStream(event, 'chain') || isInStream(event, 'task');
 }
@@ -83,7 +82,6 @@ export function idInStream({ stream = '' }: { stream?: string }): string {
   return stream.slice(stream.indexOf('/') + 1);
 }
 
-/** The cause of whatever an execution does in answer to `trigger`. */
 export function causedByExecution(trigger: Envelope, executionId: string): Cause {
   return {
     correlationid: trigger.correlationid,
@@ -93,7 +91,6 @@ export function causedByExecution(trigger: Envelope, executionId: string): Cause
   };
 }
 
-/** The cause of what follows from `event` with no execution between them. */
 export function causedByEvent(event: Envelope): Cause {
   const { correlationid, id, executionid, chaindepth } = event;
   return { correlationid, causationid: id, executionid, chaindepth };
@@ -109,10 +106,9 @@ export function briefOf({
   return { id, position, type, subject, time };
 }
 
-/** What a writer announces: it has stored the positions above `after`, up to and including `through`. */
 export interface Commit {
   after: number;
   through: number;
-  /** The published events among those positions. Left out when they are too large to send. */
+  /** The published events at these positions, unless they are too large to send. */
   events?: HooklineEvent[];
 }

@@ -4,7 +4,7 @@ import { isJsonObject } from './json.js';
 import type { JsonObject } from './json.js';
 import { NAME, NAME_RULE, REPOSITORY } from './names.js';
 
-/** The kinds of value in definition files, each read as people write it. Their `meta` goes into the JSON Schemas. */
+/** The `meta` of these schemas goes into the JSON Schemas. */
 
 /** Node's timers cannot be set much further ahead than 24 days. */
 const LONGEST_MS = 24 * 24 * 3_600_000;
@@ -13,10 +13,8 @@ const DURATION = /^(\d+(\.\d+)?\s*(ms|s|m|h|d|secs?|mins?|hrs?|(milli)?seconds?|
 const isScalar = (value: unknown): value is number | boolean =>
   typeof value === 'number' || typeof value === 'boolean';
 
-/** YAML reads `true` and `42` as other types, even where only text makes sense. */
 export const text = z.preprocess((value) => (isScalar(value) ? String(value) : value), z.string());
 
-/** A name, path or keyword: spaces around it mean nothing. */
 export const word = text.pipe(z.string().trim().min(1, 'must not be empty'));
 
 export const flag = z
@@ -66,7 +64,6 @@ export function duration(least: number): z.ZodType<number> {
     .meta({ description: 'A duration such as 30s, 10m or 1h30m; a bare number is milliseconds.' });
 }
 
-/** One of some words, whatever its letter case. `synonyms` maps other spellings to them. */
 export function keyword<const Word extends string>(
   words: readonly Word[],
   synonyms: Record<string, Word> = {},
@@ -78,7 +75,6 @@ export function keyword<const Word extends string>(
     .meta({ enum: [...new Set([...words, ...spellings.keys()])] });
 }
 
-/** One value or a list of them. Empty entries are dropped. */
 export function list<Item>(item: z.ZodType<Item>): z.ZodType<Item[]> {
   const entry = z.preprocess((value) => (value === '' ? null : value), item.nullable());
   return z
@@ -90,7 +86,6 @@ export function list<Item>(item: z.ZodType<Item>): z.ZodType<Item[]> {
     .meta({ orItem: true });
 }
 
-/** A mapping with known keys. A key with nothing after it counts as absent. */
 export function mapping<Shape extends z.ZodRawShape>(shape: Shape): z.ZodType<z.output<z.ZodObject<Shape>>> {
   const given = (value: unknown): unknown =>
     isJsonObject(value)
@@ -118,7 +113,7 @@ export const environment = z.record(
   z.preprocess((value) => value ?? '', text),
 );
 
-/** Checks a field now, unless it is a template, whose value is known only when it runs. */
+/** A template's value is known only when it runs, so it cannot be checked here. */
 export function unlessTemplate(schema: z.ZodType<string, string>): z.ZodType<string> {
   return word.transform((value, context) => {
     if (value.includes('{')) return value;
@@ -128,7 +123,6 @@ export function unlessTemplate(schema: z.ZodType<string, string>): z.ZodType<str
   });
 }
 
-/** For a field that has two spellings, of which one must be given. */
 export function required<Value>(value: Value | undefined, name: string, context: z.RefinementCtx): Value {
   if (value !== undefined) return value;
   return addFieldIssue(context, name, 'is missing');

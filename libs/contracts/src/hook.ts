@@ -1,16 +1,15 @@
 import type { JsonObject } from './json.js';
 
-/** One step of a hook, in the single form that every spelling is normalised to. Durations are milliseconds. */
+/** The form that every spelling is normalised to. Durations are milliseconds. */
 export type Action = {
   type: string;
   id?: string;
   timeout: number;
   retry: { attempts: number; backoff: number };
   blocking: boolean;
-  /** As a hook's `when`, but it also sees earlier steps. The action is skipped unless it holds. */
+  /** As a hook's `when`, but also sees earlier steps. */
   when?: Record<string, string[]>;
   repeatable: boolean;
-  /** The action type's own fields, as templates. */
   fields: JsonObject;
 };
 
@@ -28,25 +27,22 @@ export type Hook = {
   id: string;
   name: string;
   enabled: boolean;
-  /** Event types, and patterns of them. */
   triggers: string[];
   /** A hook with a schedule has the trigger `schedule:due`, and answers only that schedule's events. */
   schedule?: Schedule;
-  /** For each variable, the values and globs that it may match. */
   when: Record<string, string[]>;
   timing: 'before' | 'after';
   actions: Action[];
   /** The hook runs only once `wait` has passed with no newer event that has the same key. Keys are templates. */
   debounce?: { key: string; wait: number };
-  /** At most `limit` of its executions with one key run at once. */
+  /** At most `limit` executions with one key run at once. */
   concurrency?: { key: string; limit: number };
-  /** At most `limit` of its executions with one key begin in any span of `per`. */
+  /** At most `limit` executions with one key begin in any span of `per`. */
   rateLimit?: { key: string; limit: number; per: number };
   /** Relative to the workspace; none for a hook that was made through the API. */
   file?: string;
   index: number;
   layout?: Layout;
-  /** The hook as its author gave it, which an export or an edit starts from. */
   written: JsonObject;
 };
 
@@ -57,7 +53,6 @@ export function asInlineHook({ id, name, actions, concurrency, rateLimit }: Inli
   return { id, name, actions, concurrency, rateLimit };
 }
 
-/** The hooks of one task or chain, by the type of the event that each answers. */
 export type AttachedHooks = Partial<Record<string, InlineHook>>;
 
 export const HOOK_POINTS = {
@@ -75,7 +70,6 @@ export const HOOK_POINTS = {
   },
 } as const;
 
-/** Orders hooks by file, then by place in the file. Hooks with no file come last, oldest first. */
 export function inDefinitionOrder(a: Pick<Hook, 'file' | 'index'>, b: Pick<Hook, 'file' | 'index'>): number {
   if (a.file === b.file) return a.index - b.index;
   return b.file === undefined || (a.file !== undefined && a.file < b.file) ? -1 : 1;

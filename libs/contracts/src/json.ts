@@ -11,7 +11,6 @@ export function isJsonObject(value: unknown): value is JsonObject {
   return typeof value === 'object' && value !== null && !Array.isArray(value);
 }
 
-/** `undefined` for text that is not JSON, or is JSON of another kind. */
 export function parseJsonObject(text: string): JsonObject | undefined {
   try {
     const value: unknown = JSON.parse(text);
@@ -21,7 +20,7 @@ export function parseJsonObject(text: string): JsonObject | undefined {
   }
 }
 
-/** Follows a dotted name through own properties, so `constructor` is as absent as any other missing key. */
+/** Follows only own properties, so `constructor` is as absent as any other missing key. */
 export function valueAt(root: Json | undefined, name: string): Json | undefined {
   let value = root;
   for (const key of name.split('.')) {
@@ -59,10 +58,7 @@ export function jsonBytes(value: unknown): number {
   return Buffer.byteLength(JSON.stringify(value));
 }
 
-/**
- * Shortens long texts and lists, more in each round, until a value fits. Its keys stay where hooks expect them. A value
- * that fits already is returned itself, and one that has too many keys to fit becomes `{}`.
- */
+/** Keys stay where hooks expect them. A value that fits is returned itself; one with too many keys becomes `{}`. */
 export function trimJson(value: Json, bytes: number): Json {
   if (jsonBytes(value) <= bytes) return value;
   for (let items = 256; items >= 1; items /= 2) {

@@ -1,6 +1,5 @@
 export const LANDING_STRATEGIES = ['merge', 'squash'] as const;
 
-/** The `landing` setting. */
 export type Landing = {
   into: string;
   /** Durations are milliseconds. A command that fails is run up to `retry` more times. */
@@ -17,7 +16,6 @@ export function usesPullRequests(landing: Landing | undefined): landing is Landi
   return landing?.via === 'pull-request';
 }
 
-/** The branch that a task lands on: its chain's `metadata.branch`, else `landing.into`. */
 export function targetOf(chain: { metadata: { branch?: unknown } } | undefined, { into }: Landing): string {
   return typeof chain?.metadata.branch === 'string' ? chain.metadata.branch : into;
 }

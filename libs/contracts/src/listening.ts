@@ -19,18 +19,16 @@ export interface Acknowledgement {
   holder: string;
   /** The listener has handled every new event up to this position. */
   position?: number;
-  /** The positions of the replayed events that it has handled. */
   replayed?: number[];
   parked?: { position: number; error: string };
   /** The copy is stopping, so another need not wait for its lease. */
   leaving?: boolean;
 }
 
-/** A part of the history. Times are RFC 3339. */
+/** Times are RFC 3339. */
 export interface Range {
   since?: string;
   until?: string;
-  /** The first position. */
   from?: number;
   type?: string;
   subject?: string;

@@ -1,10 +1,9 @@
 import type { JsonObject } from './json.js';
 
-/** The id of a task or chain, or the name of a role. It is safe as one segment of a path or URL. */
+/** The id of a task or chain, or the name of a role: safe as one segment of a path or URL. */
 export const NAME = /^[\p{L}\p{N}_][\p{L}\p{M}\p{N}_.+@#-]{0,199}$/u;
 export const NAME_RULE = 'up to 200 letters, digits and "_.+@#-", starting with a letter, digit or "_"';
 
-/** A subject, an event's id or a user: one line of well-formed text. */
 export const LABEL = /^[^\p{Cc}\p{Cs}]{1,500}$/u;
 export const LABEL_RULE = 'one line of 1 to 500 characters';
 
@@ -26,7 +25,6 @@ export function parseTaskName(name: string): { taskId: string; chainId?: string 
   return { taskId: name.slice(slash + 1), chainId: slash < 0 ? undefined : name.slice(0, slash) };
 }
 
-/** Roles ignore letter case, and `orchestration` is another spelling of `orchestrator`. */
 export function canonicalRole(role: string): string {
   const name = role.trim().toLowerCase();
   return name === 'orchestration' ? 'orchestrator' : name;

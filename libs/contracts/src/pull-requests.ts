@@ -9,7 +9,7 @@ export type OpenedPullRequest = {
   url: string;
 };
 
-/** The event for a new pull request. The webhook and the `create-pr` action give it the same id, so it is stored once. */
+/** The webhook and the `create-pr` action give this event the same id, so it is stored once. */
 export function pullRequestCreated(pull: OpenedPullRequest): {
   id: string;
   type: string;

@@ -1,9 +1,8 @@
 import type { Remedy } from './remedy.js';
 
-/** How much of an attention item's id is enough to type. */
 const SHORT_ID = 8;
 
-/** What to type for a remedy. A word in capitals is for the reader to replace. */
+/** A word in capitals is for the reader to replace. */
 export function commandFor(remedy: Remedy): string {
   switch (remedy.kind) {
     case 'move-task': {

@@ -7,11 +7,10 @@ export const STEP_REQUESTED = 'action:requested';
 
 /** `Why` is what the asking stream needs in order to go on afterwards. */
 type RequestData<Why> = Why & {
-  /** The request's number within its stream. Its executions' ids are derived from it, so they need no search. */
+  /** Counts within the stream. The ids of the request's executions are derived from it, so they need no search. */
   number: number;
-  /** What the hooks or the step see as their event. */
   trigger: Fact;
-  /** Set when a transition waits for the result, so that it runs without waiting for its subject's hooks or a slot. */
+  /** Set when a transition waits for the result. The run then waits neither for its subject's hooks nor for a slot. */
   guarding?: object;
   /** The id of the past event that `trigger` repeats. */
   replayOf?: string;
@@ -31,7 +30,6 @@ export type Step = {
   formerId?: string;
 };
 
-/** Asks the dispatcher to run a step for the stream that holds the request. */
 export type StepRequest<Why = object> = Fact<typeof STEP_REQUESTED, RequestData<Why> & { step: Step }>;
 
 export type RunRequest<Why = object> = HookRequest<Why> | StepRequest<Why>;
@@ -54,20 +52,15 @@ export function idOfStep({ formerId, name }: Step): string {
   return formerId ?? name;
 }
 
-/** The executions that a request asks for, in order. */
 export function requestedRuns({ type, data }: RunRequest): { id: string; name: string }[] {
   return type === HOOK_REQUESTED ? data.hooks : [{ id: idOfStep(data.step), name: data.step.name }];
 }
 
-/**
- * The hooks that an event carries. Only events that Hookline decided can carry hooks: an emitted event's `hooks` is
- * plain data.
- */
+/** Only events that Hookline decided can carry hooks: an emitted event's `hooks` is plain data. */
 export function inlineHooks({ stream, data }: HooklineEvent): InlineHook[] {
   return stream === undefined ? [] : ((data.hooks as InlineHook[] | undefined) ?? []);
 }
 
-/** An event as its hooks see it. */
 export function triggerOf(event: HooklineEvent): HooklineEvent {
   const request = asRunRequest(event);
   if (request) return { ...event, ...request.data.trigger };

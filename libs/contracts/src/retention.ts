@@ -12,7 +12,6 @@ export const age = z
   .regex(AGE, AGE_RULE)
   .transform((text) => Math.round(parseDuration(text.toLowerCase()) as number));
 
-/** Why an execution or transcript that is old enough is not pruned. */
 export const KEEP_REASONS = [
   'unfinished',
   'unread',
@@ -39,5 +38,4 @@ export const prune = z.object({
 });
 export type Prune = z.infer<typeof prune>;
 
-/** To the event-store: start a prune, or say how far one is. */
 export type PruneRequest = { id: string } | { olderThan?: number; dryRun: boolean; user?: string };

@@ -16,7 +16,7 @@ export type ScheduleFact = Fact<
   }
 >;
 
-/** The data of an event that a schedule gave. An emitted `schedule:due` is of no schedule. */
+/** An emitted `schedule:due` belongs to no schedule. */
 export function scheduleDataOf(event: HooklineEvent): ScheduleFact['data'] | undefined {
   return isInStream(event, 'schedule') ? (event.data as ScheduleFact['data']) : undefined;
 }

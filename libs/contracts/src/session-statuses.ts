@@ -12,7 +12,6 @@ export function isUnfinished(status: ExecutionStatus | SessionStatus): boolean {
   return UNFINISHED.has(status);
 }
 
-/** Whether a session has no process, and waits for a person or a time and not just for a slot. */
 export function isSuspended({ status, question }: { status: SessionStatus; question?: object }): boolean {
   return canRelease(status) || (status === 'waiting' && question !== undefined);
 }

@@ -1,4 +1,3 @@
-/** The steps of a spec that are complete when their file is written in its folder. */
 export const STEP_FILES: Record<string, string> = {
   specify: 'spec.md',
   plan: 'plan.md',
@@ -11,10 +10,8 @@ export const STEP_FILES: Record<string, string> = {
   checklist: 'checklists/*.md',
 };
 
-/** The tools whose slash commands are steps, as in `/speckit.clarify`. */
 export const SPEC_TOOLS = ['speckit', 'openspec'] as const;
 
-/** `Ready for Review` and `readyForReview` are both `ready-for-review`. */
 export function canonicalStatus(status: string): string {
   const words = status
     .normalize()
@@ -24,7 +21,6 @@ export function canonicalStatus(status: string): string {
   return words?.join('-') ?? '';
 }
 
-/** A spec's name, or its branch's, without the number. */
 export function featureOf(name: string): string {
   return name.replace(/^\d+[-_ ](?=.)/, '');
 }

@@ -11,10 +11,8 @@ export const TASK_STATUSES = [
 ] as const;
 export type TaskStatus = (typeof TASK_STATUSES)[number];
 
-/** The statuses of a task that has started, and is neither finished nor blocked. */
 export const UNDER_WAY: readonly TaskStatus[] = ['in-progress', 'in-review', 'landing'];
 
-/** The statuses in which nothing more happens to a task unless someone asks for it. */
 export const FINISHED: readonly TaskStatus[] = ['done', 'cancelled', 'reverted'];
 
 export const TASK_EVENTS = {
@@ -56,7 +54,7 @@ export type AttemptStatus = (typeof ATTEMPT_STATUSES)[number];
 export const EXECUTION_STATUSES = ['queued', 'running', ...ATTEMPT_STATUSES, 'skipped'] as const;
 export type ExecutionStatus = (typeof EXECUTION_STATUSES)[number];
 
-/** Why an execution or a session is not running. `slot` and `order` pass by themselves, and soon. */
+/** `slot` and `order` pass by themselves, and soon. */
 export const WAIT_CODES = [
   'slot',
   'order',
@@ -69,7 +67,7 @@ export const WAIT_CODES = [
   'paused',
 ] as const;
 
-/** What an unfinished task can wait for. docs/tasks.md explains each. */
+/** docs/tasks.md explains each kind. */
 export const WAITING_KINDS = [
   'session',
   'execution',
@@ -91,7 +89,7 @@ export const WAITING_KINDS = [
   'unattended',
 ] as const;
 
-/** What can need a person, the most pressing first. docs/attention.md explains each. */
+/** The most pressing first. docs/attention.md explains each kind. */
 export const ATTENTION_KINDS = [
   'service',
   'definition',
@@ -111,10 +109,8 @@ export const ATTENTION_KINDS = [
 ] as const;
 export type AttentionKind = (typeof ATTENTION_KINDS)[number];
 
-/** The endings that call for a person. */
 export const FAILURES = ['failed', 'timed-out', 'interrupted'] as const;
 
-/** Failures and messages leave the attention list after this time. */
 export const ATTENTION_MS = 7 * 24 * 3_600_000;
 
 export const PAUSED = 'Hookline is paused; "hookline resume" lets tasks start and land again';

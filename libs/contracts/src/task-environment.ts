@@ -3,7 +3,6 @@ import type { Json } from './json.js';
 
 export type Variables = Record<string, string | undefined>;
 
-/** The variable in which an attempt carries `inheritEnv`, joined by commas. */
 export const INHERIT_VARIABLE = 'HOOKLINE_INHERIT_ENV';
 
 const SYSTEM = `
@@ -38,10 +37,7 @@ const CREDENTIAL_OPTION = /(?:(?<=[?&])|(?<!\S)-D)[\w.-]*(?:token|secret|passwor
 /** A shorter value, or a plain word, would be masked all over ordinary output. */
 const UNMISTAKABLE = /^(?![a-z]{0,11}$|\/).{8}/s;
 
-/**
- * Keeps the variables of the system and the toolchains without their credentials, and those that `inherit` matches
- * whole. `withheld` names each variable that was dropped or changed.
- */
+/** `inherit` passes variables with their credentials. `withheld` names each one that was dropped or changed. */
 export function taskEnvironment(all: Variables, inherit: string[]): { env: Variables; withheld: string[] } {
   const isInherited = picomatch(inherit, { nonegate: true });
   const env: Variables = {};
@@ -68,7 +64,6 @@ export function credentialsIn(env: Variables): [name: string, credential: string
   });
 }
 
-/** What to say of the `withheldEnv` of a failure: one line, or none. */
 export function withheldNotes(names: Json | undefined): string[] {
   if (!Array.isArray(names) || names.length === 0) return [];
   const listed = (names as string[]).join(', ');

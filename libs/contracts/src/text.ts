@@ -1,4 +1,4 @@
-/** The ways to cut text. A cut may split a surrogate pair, whose half PostgreSQL and URLs refuse, so that is replaced. */
+/** A cut may split a surrogate pair. PostgreSQL and URLs refuse a lone half, so it is replaced. */
 
 export function firstCharacters(text: string, count: number): string {
   return text.slice(0, count).toWellFormed();
@@ -8,7 +8,6 @@ export function lastCharacters(text: string, count: number): string {
   return text.slice(-count).toWellFormed();
 }
 
-/** At most `most` characters, ending in "…" if some were cut. */
 export function shortened(text: string, most: number): string {
   return text.length > most ? `${firstCharacters(text, most - 1)}…` : text;
 }

@@ -1,4 +1,4 @@
-/** What a named token can do. Each level includes those before it. */
+/** Each level includes the levels before it. */
 export const TOKEN_LEVELS = ['read', 'work', 'admin'] as const;
 export type TokenLevel = (typeof TOKEN_LEVELS)[number];
 
@@ -8,7 +8,7 @@ export const TOKENS_STREAM = 'tokens';
 export const NAMED_TOKEN_PREFIX = 'hln_';
 export const DEFAULT_TOKEN_LIFE = '90d';
 
-/** Hides each token that Hookline makes: admin, named, scoped, a browser's, and a link's code. */
+/** The prefixes: admin, named, scoped, a browser's, and a link's code. */
 export function maskTokens(text: string): string {
   return text.replace(/hl[ansbl]_[\w.-]{43,}/g, '***');
 }

@@ -49,8 +49,8 @@ const withCurrentTriggers: Reshape = (event) => {
 };
 
 /**
- * By current type, what gives an event of an earlier release its current shape. Each is also given current events, and
- * must return those unchanged. One may change the type, but a query by type still goes by what is stored.
+ * Keyed by current type. A reshape is also given current events, and must return them unchanged. A reshape may change
+ * the type, but a query by type still goes by what is stored.
  */
 const RESHAPES: ReadonlyMap<string, Reshape> = new Map([
   ...TASK_EVENT_TYPES.map((type) => [type, withPriority] as const),
@@ -63,7 +63,7 @@ export function currentType(type: string): string {
   return RENAMED_TYPES.get(type) ?? type;
 }
 
-/** A stored event as this release would have written it. An emitted event has no stream, and stays as it was given. */
+/** An emitted event has no stream, and stays as it was given. */
 export function upcast(stored: HooklineEvent): HooklineEvent {
   if (stored.stream === undefined && !RENAMED_TYPES.has(stored.type)) return stored;
   const type = currentType(stored.type);
@@ -73,12 +73,10 @@ export function upcast(stored: HooklineEvent): HooklineEvent {
 
 const FORMER_TYPES = new Map([...RENAMED_TYPES].map(([former, type]) => [type, former]));
 
-/** The name that a type was first released under. */
 export function firstType(type: string): string {
   return FORMER_TYPES.get(type) ?? type;
 }
 
-/** Every name under which events of these types may be stored. A former name stands for its current one. */
 export function storedTypes(types: readonly string[]): string[] {
   return [...new Set(types.flatMap((type) => [currentType(type), firstType(type)]))];
 }

@@ -1,7 +1,6 @@
 import type { JsonObject } from './json.js';
 import type { SessionStatus } from './session-statuses.js';
 
-/** A session, or one of its runs. */
 type WithOutput = { output?: JsonObject };
 
 /** What an agent's CLI reported that it used. No CLI reports every field. */
@@ -19,12 +18,11 @@ export function dollars(amount: number, atLeast = false): string {
   return `${atLeast ? 'at least ' : ''}$${amount.toFixed(amount > 0 && amount < 0.01 ? 4 : 2)}`;
 }
 
-/** The sum over the session's runs that have ended. */
 export function usageOf({ output }: WithOutput): Usage {
   return (output?.usage ?? {}) as Usage;
 }
 
-/** The usage of two runs together. It is partial if only one of them reported a cost. */
+/** The sum is partial if only one of the runs reported a cost. */
 export function addUsage(...runs: [WithOutput, WithOutput]): Usage | undefined {
   if (runs.every(({ output }) => output?.usage === undefined)) return undefined;
   const [first, second] = [usageOf(runs[0]), usageOf(runs[1])];
@@ -49,7 +47,6 @@ export function costOf(sessions: (WithOutput & { status: SessionStatus; startedA
   return total;
 }
 
-/** Such as "$1.50" or "at least $1.50". There is no text when nothing is known to have been spent. */
 export function describeCost({ usd, atLeast }: Cost): string | undefined {
   return usd === 0 ? undefined : dollars(usd, atLeast);
 }

@@ -2,11 +2,11 @@ import type { Cause } from './events.js';
 import type { JsonObject } from './json.js';
 import type { AttemptStatus, WAIT_CODES } from './statuses.js';
 
-/** The messages between the dispatcher and its workers. A job is an execution or a session, named by its stream. */
+/** A job is an execution or a session, named by its stream. */
 
 export type AttemptId = { job: string; action: number; attempt: number };
 
-/** An attempt that is assigned to a worker. `worker` is for people; `nonce` tells one run of a worker from any other. */
+/** `worker` is for people; `nonce` tells one run of a worker from any other. */
 export type Claim = AttemptId & { worker: string; nonce: string };
 
 export interface Assignment {
@@ -15,9 +15,7 @@ export interface Assignment {
   timeout: number;
   /** Earlier attempts at this action that ended for another reason than a lost worker. */
   failures: number;
-  /** The event that the action answers. The worker derives its variables from it. */
   event: JsonObject;
-  /** Variables beside the event's own. */
   variables: JsonObject;
   secrets: string[];
   inheritEnv?: string[];
@@ -25,7 +23,7 @@ export interface Assignment {
   token: string;
 }
 
-/** The variable that counts an action's postponed attempts, if it has had any. No template can name it. */
+/** The variable that counts an action's postponed attempts. No template can name it. */
 export const POSTPONEMENTS = 'postponed attempts';
 
 export type Outcome = {
@@ -42,16 +40,15 @@ export type Outcome = {
 
 export type StopReason = 'superseded' | 'cancelled';
 
-/** All that a worker tells the dispatcher. It is safe to lose or repeat, and it renews the worker's leases. */
+/** Renews the worker's leases, and is safe to lose or repeat. */
 export interface WorkRequest extends Pick<Claim, 'worker' | 'nonce'> {
-  /** Free slots, for each queue that the worker serves. They are offered to this request alone. */
+  /** Slots by queue, offered to this request alone. */
   free: Record<string, number>;
   /** The attempts that the worker has received, and whose results are neither confirmed nor in `results`. */
   running: AttemptId[];
   results: (AttemptId & { outcome: Outcome })[];
   /** Whether the worker has each of the runners' programs that it has looked for. */
   programs: Record<string, boolean>;
-  /** The size of the largest answer that can reach the worker. */
   maxBytes: number;
 }
 
@@ -60,11 +57,9 @@ export type ActionCommand = AttemptId & { queue: string; assignment: Assignment 
 /** Sent once the request's results and the new claims are committed. */
 export interface WorkAnswer {
   commands: ActionCommand[];
-  /** More commands did not fit in this answer. */
   more?: true;
   stop: (AttemptId & { reason: StopReason })[];
   api: string;
-  /** The programs that the worker is to look for. */
   programs: string[];
 }
 
@@ -77,7 +72,6 @@ export interface DispatcherRequests {
   work(request: WorkRequest): WorkAnswer;
   /** Hookline gives a `reason` when it stops a session by itself. */
   cancel(request: { job: string; user?: string; reason?: string }): { refusal?: string };
-  /** With `latest`, the actions that are left come from the hook as it is now. */
   retry(request: { job: string; user?: string; latest?: boolean }): { refusal?: string };
   release(request: { job: string; user?: string }): { refusal?: string };
   /** Says that an ended session has left its task unmoved. `cause` names the session's last event. */
@@ -90,11 +84,9 @@ export interface DispatcherRequests {
   answer(request: { job: string; questionId: string; answer: string; eventId: string; user?: string }): {
     refusal?: string;
   };
-  /** Why each of these jobs is not running; one that runs or has ended is left out. */
   explain(request: { jobs: string[] }): Record<string, WaitReason>;
   overview(request: object): {
     queues: QueueStatus[];
-    /** What jobs wait for that only a person can bring about. */
     obstacles: StuckJobs[];
     programs: WorkRequest['programs'];
   };
@@ -121,7 +113,6 @@ export const HEARTBEAT_MS = 1000;
 
 export const WORKER_SLOTS = 'worker-slots';
 
-/** The queue, and the action type, that runs an agent session. */
 export const SESSION_QUEUE = 'session';
 
 /** A guard's caller may hold the very slot that the guard would wait for, so each service has a queue for guards. */
@@ -144,12 +135,10 @@ export const PRUNE_PATTERN = 'event-store.prune';
 export const TOOLS_PATTERN = 'agent-spawner.tools';
 export const TOOLS_TIMEOUT_MS = 20_000;
 
-/** The jobs that wait for one missing worker or setting. */
 export interface StuckJobs {
   queue: string;
   count: number;
   reason: string;
-  /** The service to start, if that is what is missing. */
   service?: string;
 }
 

@@ -8,13 +8,11 @@ export type Gate =
       type: 'human_approval';
       prompt?: string;
       options: { label: string; action: 'advance' | 'discard' }[];
-      /** No person is asked for approval until an agent requests it. */
       agentTriggered: boolean;
     }
   | { type: 'chain_complete'; chainId?: string }
   | { type: 'verification_pass'; commands: string[] };
 
-/** What a stage runs, in this order. */
 export type Phase = 'onEnter' | 'agent' | 'verification' | 'onExit';
 
 export type Stage = {
@@ -33,14 +31,12 @@ export type WorkflowTemplate = {
   description?: string;
   version?: string;
   stages: Stage[];
-  /** The variables without which one of its actions would fail, and which only `workflow start` can give. */
+  /** The variables without which an action would fail, and which only `workflow start` can give. */
   needs: string[];
-  /** The template's own variables that any of its hooks names. */
   variables: string[];
   file: string;
 };
 
-/** What Hookline gives to every event of a workflow. */
 export const WORKFLOW_VARIABLES = [
   ...['workflowId', 'template', 'requestId', 'input', 'reason'],
   ...['stageIndex', 'stageName', 'stageType', 'chainId', 'chainIds'],

@@ -5,12 +5,12 @@ import { failedCondition } from './conditions.js';
 import type { HookIndex } from './hook-index.js';
 import { preview } from './preview.js';
 
-/** The agent events that are a trigger of some enabled hook. No other is stored. */
+/** An agent's event is stored only if it triggers some enabled hook. */
 export function listenedAgentEvents(index: HookIndex): AgentEventType[] {
   return AGENT_EVENTS.filter((type) => index.triggeredBy(type).some(({ enabled }) => enabled));
 }
 
-/** The events on which a guard could hold for some call of a session. `known` has the variables that all of its calls share. */
+/** `known` has the variables that all of a session's calls share; any other condition could hold. */
 export function guardedAgentEvents(index: HookIndex, known: JsonObject): AgentEventType[] {
   const couldHold = (triggerType: string, when: Record<string, string[]>): boolean => {
     const decidable = Object.entries(when).filter(([name]) => Object.hasOwn(known, name));
@@ -25,7 +25,6 @@ export function guardedAgentEvents(index: HookIndex, known: JsonObject): AgentEv
   );
 }
 
-/** The guards that start with a `deny`, and so must fail, each with its reason. */
 export function denialsAmong(
   guards: InlineHook[],
   event: JsonObject,

@@ -20,9 +20,8 @@ const NOTE =
   'and it applies no loop limit, debounce or rate limit. ' +
   `A new or edited schedule is tried at the first ${LIMITS.pageItems} of its times in the range.`;
 
-/** Compares edited hooks with those that were in force at each event. It is given the events in order. */
+/** Events must be given in order: each is judged by the hooks that were in force at its position. */
 export class Backtester {
-  /** The triggers of the edited and the original hooks. Only such events need to be read. */
   readonly triggers: string[];
   private readonly edited: Hook[];
   private readonly replaces: string[];
@@ -81,7 +80,7 @@ export class Backtester {
     }
   }
 
-  /** After all events: tries each schedule that is not the one in force at those of its times that had no event. */
+  /** Call after all events. Tries each changed schedule at the due times that had no event. */
   takeNewDueTimes(since: number, until: number): void {
     const inForce = new Definitions(this.history).hooks;
     const rescheduled = this.edited.filter(
@@ -120,7 +119,6 @@ export class Backtester {
     return { replaces, events, ...totals, hooks, differences, note: NOTE };
   }
 
-  /** Counts one hook's execution for an event: as it was, as it is when edited, or both. */
   private compare(event: HooklineEvent, was: Hook | undefined, is: Hook | undefined): void {
     const hook = is ?? was;
     if (!hook) return;
@@ -170,10 +168,6 @@ export class Backtester {
   }
 }
 
-/**
- * The definition files that an edited file stands for: the one at its path, else those whose hooks it names, else the
- * one of its name.
- */
 function filesReplaced(file: string, edited: Hook[], ever: Hook[], inForce: Hook[]): string[] {
   if (ever.some((hook) => hook.file === file)) return [file];
   const ids = new Set(edited.map(({ id }) => id));
@@ -203,7 +197,7 @@ function settingsOf({ timing, debounce, concurrency, rateLimit }: Hook): JsonObj
   return { timing: timing === 'after' ? undefined : timing, debounce, concurrency, rateLimit };
 }
 
-/** An action's conditions on the event are judged. Those on earlier steps cannot be, and so are shown. */
+/** Conditions on the event are judged. Conditions on earlier steps cannot be, and so are shown. */
 function previewedActions(hook: Hook, event: HooklineEvent): JsonObject[] {
   const trigger = { ...triggerOf(event) };
   return hook.actions.map((action) => {

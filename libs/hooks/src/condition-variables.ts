@@ -3,7 +3,6 @@ import type { JsonObject } from '#contracts';
 import { variablesOf } from '#templates';
 import { branchOfChain, branchOfTask } from '#contracts/branch-names';
 
-/** What conditions see: an event's variables, and the branches that a worker adds. */
 export function conditionVariables(event: JsonObject): JsonObject {
   const variables = variablesOf(event);
   const { chain, task } = variables;

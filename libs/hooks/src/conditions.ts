@@ -26,7 +26,6 @@ export const BOARD_STATUSES = ['task.status', 'chain.status', 'previousStatus'];
 
 const status: Fold = (text) => text.replace(/[^*?{},]+/g, canonicalStatus);
 
-/** `committed` is `commit`, and `Changed` is `change`. */
 const operation: Fold = (text) =>
   ['git', 'file'].flatMap((area) => OPERATIONS.get(canonicalType(`${area}:${text}`)) ?? [])[0] ??
   text.toLowerCase();
@@ -42,7 +41,6 @@ export function failedCondition(when: Record<string, string[]>, variables: JsonO
   })?.[0];
 }
 
-/** Says which condition of a `when` does not hold, if any, and what its variable is. */
 export function unmetCondition(when: Record<string, string[]>, variables: JsonObject): string | undefined {
   const variable = failedCondition(when, variables);
   if (variable === undefined) return undefined;
@@ -74,7 +72,6 @@ function compileForAgent(name: string, patterns: string[]): Test {
   return name === 'fileName' ? (files) => files.some((file) => test([file])) : test;
 }
 
-/** A few standard variables have several spellings of one value. */
 function matcherFor(name: string, pattern: string): Matcher {
   if (name === 'fileName') return matcher(pathGlob(pattern), true);
   if (name.startsWith('steps.') && pattern !== '*') return textGlob(pattern);

@@ -14,14 +14,12 @@ import { differ } from './differ.js';
 import { HookIndex } from './hook-index.js';
 import type { ScheduledHook } from './schedule.js';
 
-/** The latest version of a hook, present or removed, with every name that it has had. */
 export interface Revision {
   hook: Hook;
   version: number;
   names: ReadonlySet<string>;
 }
 
-/** The hooks, workflow templates and configuration in force at one position of the history. */
 export class Definitions {
   config: Config = DEFAULT_CONFIG;
   handlers: string[] = [];
@@ -29,17 +27,15 @@ export class Definitions {
   diagnostics: Diagnostic[] = [];
   /** The definition files in force, by path, whatever the checkout has. */
   readonly files = new Map<string, FileContent>();
-  /** Unset until the watcher has looked at the files. */
   seen?: SeenFiles;
-  /** When a person accepted the checkout's files, in epoch milliseconds, until the watcher's next look takes them. */
+  /** In epoch milliseconds. Set from a person's accept until the watcher's next look. */
   acceptedAt?: number;
   /** While paused, no task starts by itself and none lands. */
   isPaused = false;
   readonly hooks = new Map<string, Hook>();
   readonly templates = new Map<string, WorkflowTemplate>();
-  /** The enabled hooks that have a schedule, by id. `since` is when it was last set or enabled, in epoch milliseconds. */
+  /** Enabled hooks only, by id. `since` is when the schedule was last set or enabled, in epoch milliseconds. */
   readonly schedules = new Map<string, { hook: ScheduledHook; since: number }>();
-  /** How many facts have been applied. */
   version = 0;
   /** Revisions and switches survive a hook's removal, since a person may bring the hook back. */
   readonly revisions = new Map<string, Revision>();
@@ -54,7 +50,7 @@ export class Definitions {
     return new Definitions(history.filter((fact) => fact.position <= position));
   }
 
-  /** Applies the facts that were recorded since the last call, and returns them. Calls may overlap. */
+  /** Returns the newly applied facts. Calls may overlap. */
   async catchUp(store: {
     readStreamAfter(stream: string, version: number): Promise<HooklineEvent<DefinitionFact>[]>;
   }): Promise<HooklineEvent<DefinitionFact>[]> {
@@ -69,7 +65,6 @@ export class Definitions {
     ));
   }
 
-  /** The end of a message about a definition that is not there, when a broken file may be why. */
   get brokenFileAdvice(): string {
     const error = this.diagnostics.find(({ severity }) => severity === 'error');
     return error ? `\nIt may be in a file that has an error: ${formatDiagnostic(error)}` : '';
@@ -79,7 +74,6 @@ export class Definitions {
     return enabled && !this.switchedOff.has(id);
   }
 
-  /** The fact that puts a hook in force. One that has only moved, or come back, keeps its version. */
   defining(hook: Hook): DefinitionFact {
     const { hook: last, version = 0 } = this.revisions.get(hook.id) ?? {};
     const data = { hook, version: version + Number(differ(last?.written, hook.written)) };
@@ -147,7 +141,7 @@ export class Definitions {
   }
 }
 
-/** The longest period of any rate limit that a hook has had, in milliseconds. */
+/** In milliseconds. */
 export function longestRateWindow(history: DefinitionFact[]): number {
   return history.reduce(
     (most, fact) => Math.max(most, (fact.type === 'hook:defined' && fact.data.hook.rateLimit?.per) || 0),

@@ -9,19 +9,14 @@ import { previewAsWritten } from './preview.js';
 
 export interface DryRun {
   hooks: InlineHook[];
-  /** The actions that would run, in order. `rendered` has `error` if a template fails. */
   actions: { hookName: string; action: Action; rendered: JsonObject }[];
-  /** Why each other hook with this trigger would not run, by its name. */
   reasons: Map<string, string>;
-  /** Why each skipped action of the hooks that run is skipped. */
   skips: string[];
 }
 
-/** Runs an event's guards and then its hooks, with no effect. An action succeeds unless `outcomes` has its id and says otherwise. */
 export function dryRun(event: HooklineEvent, index: HookIndex, outcomes: JsonObject): DryRun {
   const run: DryRun = { hooks: [], actions: [], reasons: new Map(), skips: [] };
 
-  /** Returns the error that ends the hook, if any. */
   const runHook = (planned: PlannedHook, variables: JsonObject): string[] => {
     const { hook } = planned;
     if (planned.verdict !== 'run') {

@@ -1,7 +1,6 @@
 import prettyMs from 'pretty-ms';
 import type { ActionRun } from '#engine/api';
 
-/** What a rate limit and the actions' conditions did to an execution, in words for `why` and `trace`. */
 export function executionNotes({
   rateLimitDelay,
   actions,

@@ -15,7 +15,6 @@ export function isUnnamed({ written }: Pick<Hook, 'written'>): boolean {
   return written.name === undefined && written.id === undefined;
 }
 
-/** `id`, or else the first id that follows from it and is not taken. */
 export function freeId(id: string, isTaken: (id: string) => boolean): string {
   return isTaken(id) ? freeId(idFrom(id), isTaken) : id;
 }
@@ -24,7 +23,6 @@ export function freeId(id: string, isTaken: (id: string) => boolean): string {
 export function identifierOfFileHooks({ hooks, revisions }: Definitions): (hook: Hook) => Hook {
   const isByName = (hook: Hook): boolean => hook.file !== undefined && !hasOwnId(hook) && !isUnnamed(hook);
   const inForce = [...hooks.values()];
-  // A later entry takes the place of an earlier one with its name.
   const continued = new Map(
     [
       ...[...revisions.values()].map(({ hook }) => hook).filter(isByName),

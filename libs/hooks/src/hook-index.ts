@@ -2,7 +2,6 @@ import picomatch from 'picomatch';
 import { inDefinitionOrder, isReserved, SCHEDULE_DUE, streamName } from '#contracts';
 import type { Hook } from '#contracts';
 
-/** Finds the hooks for an event's type without looking at those that name other types. */
 export class HookIndex {
   private readonly byType = new Map<string, Hook[]>();
   private readonly byPattern = new Map<string, { matches: picomatch.Matcher; hooks: Hook[] }>();
@@ -15,7 +14,7 @@ export class HookIndex {
     }
   }
 
-  /** Returns hooks in definition order, enabled or not. A hook with a schedule answers only that schedule's events. */
+  /** In definition order, enabled or not. A hook with a schedule answers only that schedule's events. */
   triggeredBy(type: string, stream?: string): Hook[] {
     const folded = type.toLowerCase();
     const found = new Set(this.byType.get(folded));

@@ -2,9 +2,7 @@ import type { DefinitionFact, FileContent, SeenFile, SeenTarget, TakenBy } from 
 import type { Definitions } from './definitions.js';
 import { differ } from './differ.js';
 
-/** Which changes to definition files are a person's, and so go into force. */
-
-/** What can be told of a file that has changed in the checkout. Outside a repository it has no `git`. */
+/** A change to a file in the checkout. `git` is unset outside a repository. */
 export interface Write {
   /** In epoch milliseconds. */
   time: number;
@@ -18,9 +16,8 @@ export interface Write {
   };
 }
 
-/** One move of the target branch, and the definition files that it changed. A file that it removed has no content. */
+/** A move of the target branch. In `changes`, a removed file has no content. */
 export interface Move {
-  /** The move's message in git's reflog, which may be empty. */
   message: string;
   isForward: boolean;
   isDuringAgent: boolean;
@@ -35,7 +32,6 @@ export interface Look {
   moves: Move[];
   target?: SeenTarget;
   isOnTarget: boolean;
-  /** At the first look: the files to start from. */
   start?: Map<string, FileContent>;
 }
 
@@ -53,7 +49,6 @@ export function moverOf(move: Move, isSuspect: boolean): TakenBy | undefined {
   return isForward || /^(commit|pull)\b/.test(message) ? 'target' : undefined;
 }
 
-/** The facts that follow from a look: the files that go into force, and what was seen. None if nothing is new. */
 export function factsOfLook(
   { files, seen, acceptedAt }: Pick<Definitions, 'files' | 'seen' | 'acceptedAt'>,
   { checkout, writes, moves, target, isOnTarget, start }: Look,

@@ -20,12 +20,11 @@ export interface Ancestor {
 }
 
 export interface Ancestry {
-  /** The executions that led to the event, oldest first. */
+  /** Oldest first. */
   ancestors: Ancestor[];
   total: number;
 }
 
-/** A hook's debounce, concurrency and rate limit, with their keys filled in from one event. */
 export type RunLimits = Pick<Hook, 'debounce' | 'concurrency' | 'rateLimit'>;
 
 export type PlannedHook =
@@ -34,15 +33,12 @@ export type PlannedHook =
   | { hook: InlineHook; verdict: 'unmatched'; condition: string }
   | { hook: InlineHook; verdict: 'limited'; reason: string; cycle?: string[] };
 
-/**
- * An imported event fires no hook. Only an event that Hookline decided counts: an emitted event's `imported` is plain
- * data.
- */
+/** Only an event that Hookline decided counts: an emitted event's `imported` is plain data. */
 export function isImported({ stream, data }: HooklineEvent): boolean {
   return stream !== undefined && data.imported === true;
 }
 
-/** The verdict on each hook that an event's type triggers and then on each that it carries: the order in which they run. */
+/** In the order in which hooks run: the triggered hooks, then the hooks that the event carries. */
 export function plan(
   event: HooklineEvent,
   { index, config }: { index: HookIndex; config: Pick<Config, 'limits'> },
@@ -76,7 +72,6 @@ export function plan(
   });
 }
 
-/** Plans an event whose causal chain is not known, so no loop limit applies. */
 export function planWithoutLimits(event: HooklineEvent, index: HookIndex): PlannedHook[] {
   return plan(event, { index, config: DEFAULT_CONFIG }, { ancestors: [], total: -Infinity });
 }
@@ -115,7 +110,6 @@ export function guardsOf(event: Fact & { time: string; user?: string }, index: H
   );
 }
 
-/** The verdict of triggers and conditions alone. */
 export function matchHooks(
   event: Fact & { stream?: string },
   index: HookIndex,

@@ -4,10 +4,8 @@ import { isJsonObject, mapStrings, messageOf, valueAt } from '#contracts';
 import type { Action, JsonObject } from '#contracts';
 import { parseTemplate, Renderer } from '#templates';
 
-/** The variables that only a worker knows. */
 const WORKER_VARIABLES = /^(steps|secrets)\.|^task\.(branch|worktree)$|^chain\.branch$/;
 
-/** An action as a worker would render it, with `<name>` for each value that is not known until it runs. */
 export function preview(action: Action, variables: JsonObject): JsonObject {
   const { fields, repeatable: _, ...settings } = action;
   const definition = ACTIONS.get(executorOf(action)) as ActionDefinition;

@@ -17,7 +17,6 @@ export interface SaveResult {
 
 type Read = Omit<Hook, 'file' | 'index'>;
 
-/** The rules for changing hooks through the API. Each change is applied to `definitions`, and noted in `facts`. */
 export class Registry {
   readonly facts: DefinitionFact[] = [];
   private readonly unnamed = new Map<string, number>();
@@ -28,7 +27,6 @@ export class Registry {
     for (const hook of definitions.hooks.values()) this.note(hook);
   }
 
-  /** With `version`, refuses a hook that has changed since the caller saw that version. */
   find(nameOrId: string, version?: number): Hook {
     const all = [...this.definitions.hooks.values()];
     const [hook, ...others] = all.filter(({ id, name }) => id === nameOrId || name === nameOrId);
@@ -55,14 +53,12 @@ export class Registry {
 
   create(entry: unknown): SaveResult {
     const { read, warnings } = this.read(entry);
-    // A hook with no name takes the next default one.
     if (isUnnamed(read) && this.byName.has(read.name)) return this.create(entry);
     const rival = this.hookWithSameNameOrId(read);
     if (rival) throw new HooklineError('already-exists', takenBy(rival));
     return this.save(read, warnings);
   }
 
-  /** What to say about a hook's name before it is saved, as a new hook or in place of `old`. */
   checkName(read: Read, old?: Hook): Pick<Diagnostic, 'severity' | 'message'> | undefined {
     if (!old && isUnnamed(read)) return undefined;
     const rival = this.hookWithSameNameOrId(read, old);
@@ -74,7 +70,7 @@ export class Registry {
     return { severity: 'warning', message: `${which} once had this name; this one starts with no history` };
   }
 
-  /** An entry replaces the hook that has its id or, if it has no UUID, its name. One that is refused stops no other. */
+  /** An entry replaces the hook with its id or, lacking a UUID, its name. A refused entry stops no other. */
   import(entries: unknown[]): ImportedHook[] {
     const taken = new Set<string>();
     return entries.flatMap((entry, index): ImportedHook | [] => {
@@ -189,7 +185,6 @@ export class Registry {
     return uuid === undefined ? this.byName.get(name) : this.definitions.hooks.get(uuid);
   }
 
-  /** The hook whose name or id is in the way of saving `read`, as a new hook or in place of `old`. */
   private hookWithSameNameOrId(read: Read, old?: Hook): Hook | undefined {
     if (old) return read.name === old.name ? undefined : this.byName.get(read.name);
     return this.hookReplacedBy(read) ?? this.byName.get(read.name);
@@ -222,7 +217,6 @@ export class Registry {
   }
 }
 
-/** A hook as a file or an import would take it. */
 export function exported({
   id,
   name,
@@ -237,7 +231,6 @@ function takenBy({ name, file }: Hook): string {
   return `hook "${name}"${file === undefined ? '' : ` in ${file}`} has that name or id`;
 }
 
-/** What a hook does, however and wherever it is written. */
 function behaviourOf(hook: Read): object {
   return { ...hook, id: undefined, written: undefined, file: undefined, index: undefined, layout: undefined };
 }

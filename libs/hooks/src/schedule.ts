@@ -28,7 +28,7 @@ export function isDueAt(schedule: Schedule, time: number): boolean {
   return nextTimes(schedule, time - 1, 1)[0] === time;
 }
 
-/** A subject of its own keeps one schedule's runs in order. No task's id has a colon. */
+/** The subject keeps one schedule's runs in order, and is no task's, since no task's id has a colon. */
 export function dueFact({ id, name, schedule }: ScheduledHook, time: number): ScheduleFact {
   // Swedish writes a date as ISO 8601 does.
   const scheduledDate = new Date(time).toLocaleDateString('sv-SE', { timeZone: schedule.timezone });
@@ -37,8 +37,8 @@ export function dueFact({ id, name, schedule }: ScheduledHook, time: number): Sc
 }
 
 /**
- * The events for a schedule's times after `after` and up to `now`. This process has run since `upSince`, as the leader
- * or as a standby, so the times of a failover are not missed.
+ * `after` is exclusive. This process has run since `upSince`, as the leader or as a standby, so the times of a failover
+ * are not missed.
  */
 export function dueFacts(
   hook: ScheduledHook,

@@ -8,19 +8,17 @@ import { HookIndex } from './hook-index.js';
 import { dueFact } from './schedule.js';
 import type { ScheduledHook } from './schedule.js';
 
-/** An event's time unless its case gives one. It is fixed, so that a result never depends on the day. */
+/** Fixed, so that a case that gives no time never depends on the day. */
 const USUAL_TIME = '2026-01-01T00:00:00.000Z';
 
 export type TestCase = {
   name?: string;
   event: { type: string; subject?: string; data?: JsonObject; time?: string; user?: string };
-  /** How the actions with these ids end, and their output. */
   steps?: JsonObject;
   runs?: string[];
   actions?: JsonObject[];
 };
 
-/** `path` leads from the case to the value that differs. */
 export type Mismatch = Omit<TestDifference, 'line'> & { path: PropertyKey[] };
 
 export class HookTester {
@@ -49,7 +47,6 @@ export class HookTester {
     return dryRun({ ...event, ...due, stream, data: { ...due.data, ...data } }, this.index, test.steps ?? {});
   }
 
-  /** The hook whose schedule a case's event is of: the one that it names, else one that it expects, else the only one. */
   scheduleOf({ event: { type, data }, runs }: TestCase): ScheduledHook | undefined {
     if (type !== SCHEDULE_DUE) return undefined;
     const all = this.hooks.filter((hook): hook is ScheduledHook => hook.schedule !== undefined);
@@ -57,7 +54,6 @@ export class HookTester {
     return all.length === 1 ? all[0] : all.find(({ name }) => runs?.includes(name));
   }
 
-  /** A case that passes, from a real event and what its executions gave. */
   caseFrom(event: HooklineEvent, executions: Execution[]): TestCase {
     const { type, subject, data, time, user } = triggerOf(event);
     const source = JSON.stringify(this.hooks.map(({ actions }) => actions));
@@ -124,7 +120,6 @@ function actionMismatches(expected: JsonObject[], { actions, skips }: DryRun): M
   );
 }
 
-/** A mapping need not list every key, and a plain value is compared as text, since YAML reads `1` as a number. */
 function matches(wanted: Json | undefined, actual: Json | undefined): boolean {
   if (Array.isArray(actual)) {
     const items = Array.isArray(wanted) ? wanted : [wanted];
@@ -139,7 +134,6 @@ function matches(wanted: Json | undefined, actual: Json | undefined): boolean {
   return asText(wanted) === asText(actual);
 }
 
-/** An action's type and its own fields, without those that are empty or off. */
 function writtenFields({ action, rendered }: DryRun['actions'][number]): JsonObject {
   const isTelling = (key: string): boolean =>
     rendered[key] !== undefined && !['{}', '[]', 'false'].includes(JSON.stringify(rendered[key]));

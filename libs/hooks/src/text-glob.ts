@@ -17,7 +17,6 @@ export function textGlob(pattern: string): (text: string) => boolean {
   return (text) => whole.test(text);
 }
 
-/** The regular expression for each stretch of a pattern between its stars. */
 function partsOf(pattern: string): string[] {
   const parts = [''];
   for (const token of pattern.match(TOKEN) ?? [])

@@ -20,7 +20,7 @@ export function pathsNamedBy({ when }: Pick<Hook, 'when'>): string[] {
   return (when.fileName ?? []).filter((pattern) => !pattern.startsWith('!'));
 }
 
-/** The globs of the watched files. Disabled hooks count too, so that enabling one does not fire it for old changes. */
+/** Disabled hooks count too, so that enabling one does not fire it for old changes. */
 export function watchedPaths(hooks: Iterable<Hook>, { watch }: Config): string[] {
   const named = [...hooks].filter(isOnFiles).flatMap(pathsNamedBy);
   const globs = [...watch.paths, ...named].map((pattern) =>

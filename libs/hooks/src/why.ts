@@ -21,16 +21,13 @@ import type { PlannedHook } from './planner.js';
 type Finding = Omit<Why['hooks'][number], 'hookId' | 'hookName'>;
 
 export interface Evidence {
-  /** The definitions as they stood at the event. */
   then: Definitions;
   now: Definitions;
   executions: Execution[];
   undispatched?: string;
-  /** Executions of the event's root have been pruned. */
   isPruned?: boolean;
 }
 
-/** For each hook that an event's type could have set off: whether it ran, and if not, why not. */
 export function explain(
   event: HooklineEvent,
   { then, now, executions, undispatched, isPruned }: Evidence,
@@ -87,7 +84,6 @@ function refusalOf(planned: PlannedHook, event: HooklineEvent): Finding | undefi
   return { ran: false, verdict: 'unmatched', reason, condition: { variable, expected, actual } };
 }
 
-/** The schedule's own hook, which a `schedule:missed` stands for and does not run. */
 function missedScheduleHooks(event: HooklineEvent): Why['hooks'] {
   const data = scheduleDataOf(event);
   if (!data || event.type === SCHEDULE_DUE) return [];

@@ -5,7 +5,7 @@ import type { FoundTool, ToolCall } from './clients.js';
 
 const validator = new AjvJsonSchemaValidator();
 
-/** Calls the tools in order, and stops at one that fails. None is called unless the values fit them all. */
+/** No tool is called unless the values fit them all. Stops at the first tool that fails. */
 export async function callEach(
   tools: FoundTool[],
   values: JsonObject,
@@ -43,7 +43,6 @@ export function refuseUnknownArguments(tools: FoundTool[], names: string[]): voi
   throw new Error(`no selected tool has a parameter "${stray}"${suggestion(stray, known)}`);
 }
 
-/** The values that a tool takes, each as the type that its schema asks for. */
 export function argumentsFor(tool: FoundTool, values: JsonObject): JsonObject {
   return Object.fromEntries(
     Object.entries(values).flatMap(([name, value = null]) =>

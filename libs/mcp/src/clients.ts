@@ -20,9 +20,9 @@ export interface FoundTool extends SelectedTool {
 
 const IDLE_MS = 10 * 60_000;
 
-/** A worker's connections to MCP servers. Each is kept, with its list of tools, until it fails or has long been idle. */
+/** A connection is kept, with its list of tools, until it fails or has long been idle. */
 export class McpClients {
-  /** The open connections, keyed by the server's whole configuration, so that an edit opens a new one. */
+  /** Keyed by the server's whole configuration, so that an edit opens a new connection. */
   private readonly open = new Map<
     string,
     { connection: Promise<Connection>; idle: NodeJS.Timeout; stop: AbortController }
@@ -124,7 +124,6 @@ export class McpClients {
   }
 }
 
-/** A part with no text is named by its kind, and by its address if it has one. */
 function textOf(part: ContentBlock): string {
   if (part.type === 'text') return part.text;
   if (part.type === 'resource_link') return `[resource ${part.uri}]`;

@@ -10,7 +10,6 @@ const OUTPUT_CHARACTERS = 30_000;
 /** How long output is still read after the exit, when a background process keeps it open. */
 const DRAIN_MS = 1000;
 
-/** Serves one tool, which runs these shell commands and no others, until the agent closes stdin. */
 export async function serveCommands(commands: string[]): Promise<void> {
   const description =
     "Runs one of the commands that your role allows, in your working folder and outside your shell's sandbox.";

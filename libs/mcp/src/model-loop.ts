@@ -23,7 +23,7 @@ export interface LoopRequest {
 
 const KEY_VARIABLES = { anthropic: 'ANTHROPIC_API_KEY', openai: 'OPENAI_API_KEY' };
 
-/** Lets a model work on a prompt with these tools and no others. It may recover from a tool's error, but not end on one. */
+/** The model may recover from a tool's error, but not end on one. */
 export async function runModelLoop(
   request: LoopRequest,
   tools: FoundTool[],

@@ -10,7 +10,6 @@ import { VERSION } from '#workspace';
 import { handshake, NO_TIMEOUT } from './connection.js';
 import type { Connection } from './connection.js';
 
-/** With no `tools`, all of the server's are offered. */
 export type RelayedServer = McpServer & { tools?: string[] };
 
 export interface Relay {
@@ -21,8 +20,8 @@ export interface Relay {
 const LARGEST_CALL = 16 * MIB;
 
 /**
- * Offers the tools of MCP servers of any transport over Streamable HTTP, on loopback, to whoever has its token.
- * A server is started when it is first asked for. One that cannot be is offered with no tools, and `onFailure` is told.
+ * Serves on loopback, to whoever has the relay's token. A server starts when it is first asked for. A server that
+ * cannot start is offered with no tools, and `onFailure` is told.
  */
 export async function openRelay(
   servers: Record<string, RelayedServer>,
@@ -58,7 +57,6 @@ export async function openRelay(
   };
 }
 
-/** Offers one server of a relay on stdin and stdout, until the agent closes them. */
 export async function serveRelayed(url: string, headers: Record<string, string>): Promise<void> {
   const upstream = new Upstream('relay', { type: 'http', url, headers }, (_, why) =>
     process.stderr.write(`${why}\n`),
@@ -68,7 +66,6 @@ export async function serveRelayed(url: string, headers: Record<string, string>)
   await upstream.close();
 }
 
-/** A server behind the relay. It is connected to again after it has ended. */
 class Upstream {
   private connection?: Promise<Connection>;
   private readonly closing = new AbortController();
@@ -79,7 +76,6 @@ class Upstream {
     private readonly onFailure: (name: string, why: string) => void,
   ) {}
 
-  /** A server that passes on the listing and the calls of the selected tools. */
   offer(): SdkServer {
     const offered = new SdkServer({ name: this.name, version: VERSION });
     const isSelected = (tool: string): boolean => this.server.tools?.includes(tool) ?? true;

@@ -14,15 +14,14 @@ export interface ServerContext {
   secrets: JsonObject;
 }
 
-/** The files that define MCP servers; a later file wins a shared name. They often hold keys, so they are never recorded. */
+/** A later file wins a shared name. These files often hold keys, so they are never recorded. */
 const FILES = ['.vscode/mcp.json', '.mcp.json'];
 const KEYS = ['type', 'command', 'args', 'env', 'cwd', 'url', 'headers'];
 
-/** The MCP servers of a workspace. A fault in one is raised only when that one is asked for. */
+/** A fault in a server's entry is raised only when that server is asked for. */
 export class Servers {
   constructor(
     private readonly entries: Map<string, () => Promise<McpServer>>,
-    /** For each file that is not JSON, where it fails. */
     readonly unreadable: Map<string, string>,
   ) {}
 

@@ -12,7 +12,6 @@ type Write = (value: Json | undefined, name: string, isJson?: boolean) => string
 export const HOST_RULE =
   'only a declared secret may stand in the host of a URL; write the host out, or use {{secrets.NAME}}';
 
-/** Fills templates from one set of variables. Each method is one kind of place in which a value can land. */
 export class Renderer {
   constructor(private readonly variables: JsonObject) {}
 
@@ -60,7 +59,6 @@ export class Renderer {
     return url;
   }
 
-  /** The text of a form, as `a={{x}}&b=2`. */
   form(template: string): string {
     return this.fill(template, (value) => escapeInUrl(asText(value)));
   }

@@ -8,11 +8,9 @@ export interface ShellCommand {
 
 export interface ShellValue {
   name: string;
-  /** The value as one word, or as one word for each item of a list. */
   words: string[];
 }
 
-/** Stands in a script where a value belongs. */
 export const MARK = '\0';
 
 type Quoting = 'bare' | 'double' | 'single' | 'arithmetic' | 'comment' | 'heredoc' | 'literal-heredoc';
@@ -96,13 +94,11 @@ const OPENERS: [opener: string, within: Quoting[], frame: Frame][] = [
 
 const HEREDOC = /(?<!<)<<-?[ \t]*(\\|['"]|)([\w.-]+)['"]?/y;
 
-/** Follows POSIX quoting just far enough to tell what encloses each mark. */
 function quotingOfMarks(script: string): Quoting[] {
   const marks: Quoting[] = [];
   const stack: Frame[] = [];
   const heredocs: Frame[] = [];
 
-  /** Reads the token that starts at `at`, and returns its length. */
   const read = (at: number): number => {
     const { quoting, closer }: Frame = stack.at(-1) ?? { quoting: 'bare', closer: MARK };
     const char = script[at];

@@ -13,15 +13,12 @@ export interface Placeholder {
   scoped: boolean;
   /** In a block or its condition, so that the template can do without a value. */
   optional: boolean;
-  /** Written as `{{json name}}`. */
   isJson?: boolean;
 }
 
 export interface Template {
-  /** Every variable that the template names, in placeholders and conditions. */
   placeholders: Placeholder[];
   isOnePlaceholder: boolean;
-  /** The text, with each placeholder replaced by what `write` makes of its value. */
   expand(variables: JsonObject, write: (value: Json | undefined, placeholder: Placeholder) => string): string;
 }
 

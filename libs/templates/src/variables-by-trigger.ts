@@ -5,13 +5,11 @@ import type { Variable } from '#hooks/api';
 
 const ALWAYS = ['timestamp', 'triggerType', 'user', 'event.id', 'event.subject'];
 
-/** The parts that are offered in place of a whole task or chain. */
 const PARTS: Partial<Record<string, string[]>> = {
   task: ['title', 'body', 'status', 'file', 'branch', 'worktree'],
   chain: ['title', 'status', 'branch'],
 };
 
-/** A pattern gets the fields of the first type of its area. */
 function fieldsOf(trigger: string): string[] {
   const [, ofArea = []] = [...EVENT_FIELDS].find(([type]) => areaOf(type) === areaOf(trigger)) ?? [];
   return (EVENT_FIELDS.get(trigger) ?? ofArea).flatMap(
@@ -21,7 +19,6 @@ function fieldsOf(trigger: string): string[] {
 
 const EXAMPLE_CHARACTERS = 200;
 
-/** The variables that a hook on `trigger` can use: the usual ones, and those that its `latest` event gave. */
 export function variablesFor(trigger: string, latest: JsonObject, secrets: string[]): Variable[] {
   const given = Object.entries(latest).flatMap(([key, value]): [string, Json | undefined][] =>
     isJsonObject(value)

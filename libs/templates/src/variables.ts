@@ -2,7 +2,6 @@ import { isJsonObject, OPERATIONS, nearest, valueAt } from '#contracts';
 import type { JsonObject } from '#contracts';
 import { EVENT_FIELDS } from '#contracts/event-fields';
 
-/** Variables that every template may name, whether or not the event gives them a value. */
 export const STANDARD_VARIABLES = [
   ...['timestamp', 'triggerType', 'user', 'branch', 'feature', 'reason'],
   ...['taskId', 'chainId', 'chainIds', 'workflowId', 'requestId', 'stageIndex', 'stageName', 'stageType'],
@@ -66,7 +65,6 @@ const MEMBERS = new Map([
   ],
 ]);
 
-/** An event's variables: its `data`, under the values that Hookline supplies. */
 export function variablesOf(event: JsonObject): JsonObject {
   const data = isJsonObject(event.data) ? event.data : {};
   const operation = OPERATIONS.get(event.type as string);
@@ -83,12 +81,11 @@ export function variablesOf(event: JsonObject): JsonObject {
 }
 
 export interface UnknownVariable {
-  /** The name, as far as its first unknown part. */
   name: string;
   likely?: string;
 }
 
-/** Tells a name that means nothing from one that merely has no value for this event. */
+/** An unknown name means nothing, unlike a name that merely has no value for this event. */
 export function findUnknown(name: string, variables: JsonObject): UnknownVariable | undefined {
   const [root = '', member, leaf] = name.split('.');
   const check = (prefix: string, part: string, standard: string[]): UnknownVariable | undefined => {

@@ -8,15 +8,12 @@ import { replaceFile } from './replace-file.js';
 import { holdsState } from './state-folders.js';
 import { isWorkspace, Workspace } from './workspace.js';
 
-/** How a client in the workspace finds its server. */
 interface Address {
   url: string;
   pid: number;
-  /** The identity of the data folder in which the server wrote this address. */
   folder?: string;
 }
 
-/** Whether what a server wrote in the data folder came there in a copy of another workspace. */
 export function isCopied({ dataDir }: Workspace, { folder }: { folder?: string }): boolean {
   return folder !== undefined && folder !== fileIdentity(dataDir);
 }
@@ -45,10 +42,7 @@ export function withdrawAddress(workspace: Workspace, url: string): void {
   if (readAddress(workspace)?.url === url) rmSync(addressPath(workspace), { force: true });
 }
 
-/**
- * The workspace that a client in `folder` means, and its server if one has left an address. A linked worktree stands
- * for the main checkout, unless it has been served itself.
- */
+/** A linked worktree stands for the main checkout, unless the worktree has been served itself. */
 export function findServer(folder: string): { workspace: Workspace; url?: string; folder?: string } {
   const root = ancestors(folder).find(isWorkspace);
   const workspace = root === undefined ? Workspace.around(folder) : new Workspace(root);

@@ -1,5 +1,4 @@
 // The package is pinned below 1.6.0, which has its own types but crashes Node 20 when it is loaded.
 declare module 'fs-native-extensions' {
-  /** Takes an exclusive advisory lock on an open file, unless another open file has one. */
   export function tryLock(fd: number): boolean;
 }

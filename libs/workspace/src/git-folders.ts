@@ -3,7 +3,6 @@ import { join, resolve } from 'node:path';
 
 /** These functions read git's files, since running git would slow every command. */
 
-/** The folder with the HEAD and index of the checkout whose top is `top`. None if `top` is not a checkout's top. */
 export function gitFolderOf(top: string): string | undefined {
   const path = join(top, '.git');
   if (!existsSync(path)) return undefined;
@@ -11,7 +10,6 @@ export function gitFolderOf(top: string): string | undefined {
   return existsSync(join(folder, 'HEAD')) ? folder : undefined;
 }
 
-/** For a linked worktree's git folder, the one that it shares with the main checkout. */
 export function commonFolderOf(gitFolder: string): string | undefined {
   const path = join(gitFolder, 'commondir');
   return existsSync(path) ? pathIn(path, gitFolder) : undefined;

@@ -7,8 +7,8 @@ import { setting } from './settings.js';
 import type { Workspace } from './workspace.js';
 
 /**
- * A file in which a server says which of an agent's events some hook listens to. It spares `hookline agents hook` a
- * request for all the others. With no such file, the command asks the server.
+ * The server writes this file to spare `hookline agents hook` a request for events that no hook listens to. With no
+ * such file, the command asks the server.
  */
 interface Listened {
   url: string;
@@ -31,7 +31,6 @@ export function withdrawListenedEvents(workspace: Workspace): void {
   rmSync(pathOf(workspace), { force: true });
 }
 
-/** Whether the server that a client would ask is running, and has said that no hook listens to this event. */
 export function isUnlistened(workspace: Workspace, type: string): boolean {
   try {
     const { url, pid, folder, events } = JSON.parse(readFileSync(pathOf(workspace), 'utf8')) as Listened;

@@ -27,17 +27,13 @@ export function sendSignal(pid: number, signal: NodeJS.Signals): void {
   }
 }
 
-/** A line in which a POSIX shell reads each word as it is. */
 export function shellLine(...words: string[]): string {
   return words.map((word) => `'${word.replaceAll("'", "'\\''")}'`).join(' ');
 }
 
 interface Lifeline {
-  /** Shell commands for when the pipe closes. */
   onCut: string;
-  /** Shell commands for when the parent writes a line first. */
   onRelease?: string;
-  /** Redirections that close the descriptors which the watching shell must not keep open. */
   closing?: string;
 }
 

@@ -10,7 +10,7 @@ export function replaceFile(path: string, content: string, options?: WriteFileOp
   renameSync(draft, path);
 }
 
-/** `replaceFile` for content that is streamed, or that must not hold up the event loop. It flushes to the disk. */
+/** For content that is streamed, or must not hold up the event loop. Unlike `replaceFile`, flushes to the disk. */
 export async function replaceFileAsync(
   path: string,
   content: string | AsyncIterable<string | Uint8Array>,
@@ -30,7 +30,6 @@ function draftOf(path: string): string {
   return join(dirname(path), `.${basename(path)}.${process.pid}.draft`);
 }
 
-/** Writes a file, or a folder's list of names, to the disk. */
 export function syncPath(path: string): void {
   const file = openSync(path, 'r');
   try {

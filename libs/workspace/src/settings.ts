@@ -25,7 +25,6 @@ export class Settings {
     new RegExp(`^(?!${NAMED_TOKEN_PREFIX})`),
     'unset here: it holds a named token, which a server would take as its admin token',
   );
-  /** A token for `/metrics` and nothing else. */
   readonly metricsToken = setting('METRICS_TOKEN');
   readonly webhookSecret = setting('GITHUB_WEBHOOK_SECRET');
   readonly namespace =
@@ -42,7 +41,6 @@ export class Settings {
       // In one process a worker cannot be cut off from its dispatcher, only die with it.
       (this.natsUrl === undefined ? 3 : 10),
   );
-  /** How long a worker that is told to stop lets its running actions finish. */
   readonly drainSeconds = Number(checked('DRAIN_SECONDS', /^\d{1,5}$/, 'a whole number of seconds') ?? 10);
 }
 

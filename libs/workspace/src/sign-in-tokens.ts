@@ -11,9 +11,9 @@ const KINDS = {
 type Kind = keyof typeof KINDS;
 
 /**
- * Signs the tokens that let a browser in, so that no lasting token is printed or stored there. Each is an expiry time,
- * a random part, and the id of its named token if it has one, signed with the admin token. So every orchestrator can
- * check it, and a new admin token ends them all.
+ * These tokens let a browser in, so that no lasting token is printed or stored there. Each is an expiry time, a random
+ * part and any named token's id, signed with the admin token. So every orchestrator can check them, and a new admin
+ * token ends them all.
  */
 export class SignInTokens {
   constructor(private readonly adminToken: string) {}
@@ -41,7 +41,6 @@ export class SignInTokens {
   }
 }
 
-/** None if the link's code or browser's token was made from the admin token. */
 export function namedTokenIdIn(token: string): string | undefined {
   return token.split('_').slice(2, -1)[0];
 }

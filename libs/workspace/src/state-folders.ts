@@ -4,7 +4,6 @@ import { ancestors } from './ancestors.js';
 import { fileIdentity } from './file-identity.js';
 import { commonFolderOf, gitFileOf, gitFolderOf } from './git-folders.js';
 
-/** A state folder has a workspace's data, and the records of its tasks' worktrees. */
 export const DATA = 'data';
 export const WORKTREE_RECORDS = 'worktrees/records';
 
@@ -12,8 +11,8 @@ export const WORKTREE_RECORDS = 'worktrees/records';
 const LEFTOVERS = ['.gitignore', 'lock', 'hookline.log'];
 
 /**
- * The workspace's state folder in each repository around it, nearest first. It is in git's common folder, which no
- * clean, stash, checkout or `worktree remove` touches, and which moves with the repository.
+ * Nearest repository first. State is kept in git's common folder, which no clean, stash, checkout or `worktree remove`
+ * touches, and which moves with the repository.
  */
 export function stateFoldersInGit(root: string): string[] {
   return ancestors(root).flatMap((top) => {
@@ -37,7 +36,7 @@ export function holdsState(folder: string): boolean {
   return hasData || existsSync(join(folder, WORKTREE_RECORDS));
 }
 
-/** `KIND/PATH` with the path as one name, so that no workspace's folder is inside another's. Nothing for an empty path. */
+/** The path becomes one name, so that no workspace's folder is inside another's. */
 export function subfolderFor(kind: 'linked' | 'folders', path: string): string {
   return path === '' ? '' : join(kind, path.replace(/[%/]/g, encodeURIComponent));
 }

@@ -8,7 +8,6 @@ import { folderOf, isPending, WorktreeRecords } from './worktree-records.js';
 
 const STATUS_FOLDER = new RegExp(`(?<=^|/)(${TASK_STATUSES.join('|')})(?=(/[^/]+){1,2}$)`);
 
-/** Adds to an event's variables where its task's file and worktree are now, and its chain's branch. */
 export function withTaskPlaces(given: JsonObject, workspace: Workspace): JsonObject {
   const variables = { ...given };
   const { chain, task } = given;
@@ -33,7 +32,7 @@ export function worktreeVariables(
   };
 }
 
-/** Where a task's file is now. A task records where it was read from, and hooks move it from one status's folder to the next. */
+/** A task records where its file was read from, but hooks move the file from one status's folder to the next. */
 export function currentTaskFile(root: string, file: string): string {
   const places = [file, ...TASK_STATUSES.map((status) => file.replace(STATUS_FOLDER, status))];
   return places.find((place) => existsSync(join(root, place))) ?? file;

@@ -9,10 +9,7 @@ export function workspaceKey({ root }: Workspace): string {
   return createHash('sha256').update(root).digest('hex').slice(0, 32);
 }
 
-/**
- * The path of a workspace's trust record, token, service's variables or running servers. It is in the user's config
- * folder, so that a repository cannot supply its own.
- */
+/** Records are in the user's config folder, so that a repository cannot supply its own. */
 export function recordPath(
   workspace: Workspace,
   name: 'trusted' | 'token' | 'service.env' | 'running',
@@ -38,7 +35,7 @@ export function trust(workspace: Workspace): void {
   writeOnce(recordPath(workspace, 'trusted'), `${workspace.root}\n`);
 }
 
-/** Returns whether the workspace was trusted. Its admin token stays, since a running server still uses it. */
+/** Returns whether the workspace was trusted. The admin token stays, since a running server still uses it. */
 export function revokeTrust(workspace: Workspace): boolean {
   const wasTrusted = isTrusted(workspace);
   rmSync(recordPath(workspace, 'trusted'), { force: true });

@@ -15,7 +15,6 @@ export class Workspace {
    * left it.
    */
   readonly stateDirs: [string, ...string[]];
-  /** The one of `stateDirs` that has the state now. */
   readonly stateDir: string;
   readonly dataDir: string;
 
@@ -29,7 +28,6 @@ export class Workspace {
     this.dataDir = resolve(this.root, setting('DATA_DIR') ?? join(this.stateDir, DATA));
   }
 
-  /** The nearest folder that is a workspace or a repository's root, else `folder` itself. */
   static around(folder: string): Workspace {
     const isRoot = (path: string): boolean => existsSync(join(path, '.git')) || isWorkspace(path);
     return new Workspace(ancestors(folder).find(isRoot) ?? folder);

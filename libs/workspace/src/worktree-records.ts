@@ -15,7 +15,7 @@ export interface Prepared {
   ignored: string[];
 }
 
-/** What is known of a task's worktree. Each step is recorded before it starts, so one that a crash cut short is seen. */
+/** Each step is recorded before it starts, so a step that a crash cut short is seen. */
 export interface WorktreeRecord extends Partial<Prepared> {
   subject: string;
   state: 'requested' | 'checking-out' | 'preparing' | 'ready' | 'removing';
@@ -24,33 +24,27 @@ export interface WorktreeRecord extends Partial<Prepared> {
   branch: string;
   /** The folder in the worktree that stands for the workspace's root. */
   prefix: string;
-  /** The branch that the worktree started from. */
   base?: string;
   /** The commits of `base` that Hookline has put into the worktree: the first, and each that it merged in. */
   baseCommits?: string[];
-  /** Why the worktree could not be made ready. */
   failure?: string;
-  /** Why the worktree is still there although its task is done. */
   kept?: KeepReason;
 }
 
 export interface KeepReason {
   reason: string;
-  /** The worktree only waits to be merged, as it may for days. */
   isUnmerged?: true;
 }
 
-/** The worktree is neither ready nor has failed: it is being made, or nothing has started to make it. */
 export function isPending({ state, failure }: WorktreeRecord): boolean {
   return state !== 'ready' && failure === undefined;
 }
 
-/** The folder in the worktree that stands for the workspace's root. */
 export function folderOf({ path, prefix }: WorktreeRecord, { root }: Workspace): string {
   return join(resolve(root, path), prefix);
 }
 
-/** The records of one workspace, a file for each task. They are in its state folder, whatever `worktree.root` is. */
+/** A file for each task, in the workspace's state folder whatever `worktree.root` is. */
 export class WorktreeRecords {
   /** Where earlier releases made worktrees by default. */
   readonly home: string;
@@ -61,7 +55,6 @@ export class WorktreeRecords {
     this.folder = join(workspace.stateDir, WORKTREE_RECORDS);
   }
 
-  /** The record that a task has before anything is done for it. */
   initial(subject: string): WorktreeRecord {
     const name = nameOfTask(subject);
     const path = relative(this.workspace.root, join(this.home, name));

@@ -8,8 +8,8 @@ import { workspaceKey } from './trust.js';
 import type { Workspace } from './workspace.js';
 
 /**
- * Where worktrees go when `worktree.root` is not set: beside the outermost checkout, so that no tool that runs in one
- * finds them. Where this user cannot make that folder, they go in the user's own data folder.
+ * Beside the outermost checkout, so that no tool that runs in a checkout finds the worktrees. Where this user cannot
+ * make that folder, they go in the user's own data folder.
  */
 export function defaultWorktreeRoot(workspace: Workspace): string {
   const { root } = workspace;
@@ -21,7 +21,6 @@ export function defaultWorktreeRoot(workspace: Workspace): string {
   return join(envPaths('hookline', { suffix: '' }).data, 'worktrees', name);
 }
 
-/** A folder that does not exist yet would be made in the nearest one that does. */
 export function canWriteIn(folder: string): boolean {
   if (!existsSync(folder)) return canWriteIn(dirname(folder));
   try {

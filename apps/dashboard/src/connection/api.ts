@@ -8,11 +8,9 @@ import { Store } from './store.js';
 
 export interface Credentials {
   token?: string;
-  /** The name that is recorded as the actor of this browser's commands. */
   user?: string;
   /** Set when the sign-in was made from a named token, whose name is then the `user`. */
   can?: TokenLevel;
-  /** Why there is no token, when one was tried. */
   refusal?: string;
 }
 

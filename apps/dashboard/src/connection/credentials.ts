@@ -14,10 +14,7 @@ addEventListener('storage', ({ key }) => {
   if (key === KEY) load();
 });
 
-/**
- * `code` is a sign-in link's code, a named token or the admin token. The browser keeps only the token that it gets for
- * it.
- */
+/** `code` is a link's code, a named token or the admin token. The browser keeps only the token that it gets back. */
 export async function signIn(code: string, user: string | undefined): Promise<void> {
   try {
     const { token, name, can } = await api.signIn(code);

@@ -21,19 +21,16 @@ export const queries = new QueryClient({
 });
 
 interface RefreshOptions {
-  /** The least time between two requests, for an expensive query. */
   restMs?: number;
   paused?: boolean;
 }
 
-/** When the event stream last brought anything. */
 const newsAt = new Store(0);
 const askedAt = new WeakMap<object, number>();
 queries.getQueryCache().subscribe((change) => {
   if (change.type === 'updated' && change.action.type === 'fetch') askedAt.set(change.query, Date.now());
 });
 
-/** A query that is refreshed when events arrive. */
 export function useLive<Answer>(
   key: unknown[],
   ask: (api: Api) => Promise<Answer>,
@@ -48,12 +45,10 @@ export function useLive<Answer>(
   });
 }
 
-/** Refreshes every view, so that the effect of the user's own command shows at once. */
 export function refreshNow(): Promise<void> {
   return queries.refetchQueries({ type: 'active', predicate: ({ meta }) => meta !== undefined });
 }
 
-/** Resolves once the event stream has brought anything since the time `since`, or at the time `deadline`. */
 export async function newsSince(since: number, deadline: number): Promise<void> {
   if (newsAt.get() >= since) return;
   const { promise, resolve } = Promise.withResolvers<unknown>();

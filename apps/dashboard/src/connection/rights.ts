@@ -3,7 +3,6 @@ import type { TokenLevel } from '#contracts';
 import { credentials } from './api.js';
 import { useStore } from './store.js';
 
-/** Whether the browser's token has these rights. A sign-in that no named token made has them all. */
 export function useHasRights(needed: TokenLevel): boolean {
   const { can = 'admin' } = useStore(credentials);
   return TOKEN_LEVELS.indexOf(can) >= TOKEN_LEVELS.indexOf(needed);

@@ -1,6 +1,5 @@
 import { useSyncExternalStore } from 'react';
 
-/** A value that lives outside React, and that components can follow. */
 export class Store<Value> {
   private readonly followers = new Set<() => void>();
 

@@ -8,17 +8,13 @@ const SILENCE_MS = 35_000;
 
 export const connection = new Store<'opening' | 'live' | 'lost'>('opening');
 
-/** Calls `react` each time that the connection is made, until the function that it returns is called. */
 export function onReconnect(react: () => void): () => void {
   return connection.follow(() => {
     if (connection.get() === 'live') react();
   });
 }
 
-/**
- * Calls `onNews` when the event stream opens and whenever data arrives. The events are not parsed: views query the
- * API again, so the page's cost does not grow with the event rate.
- */
+/** Events are not parsed: views query the API again, so the page's cost does not grow with the event rate. */
 export async function followStream(onNews: () => void, stopped: AbortSignal): Promise<void> {
   for (;;) {
     await listen(onNews, stopped).catch(() => undefined);

@@ -15,7 +15,6 @@ const NOTE_CHARACTERS = 200;
 interface TableProps {
   items: Execution[];
   empty: string;
-  /** Columns for which there is no room, or no need. */
   without?: ('Event' | 'Subject' | 'Note')[];
 }
 

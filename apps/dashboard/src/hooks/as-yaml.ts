@@ -6,12 +6,11 @@ export function asYaml(definition: JsonObject | JsonObject[]): string {
   return stringify(definition, { lineWidth: 0, singleQuote: true });
 }
 
-/** A file's hook has an `id` only if its author wrote one. The registry adds one to each of its own, which is left out. */
+/** A file's hook has an `id` only if its author wrote one. An id that the registry added is left out. */
 export function writtenForm({ definition, file }: Pick<HookSummary, 'definition' | 'file'>): string {
   return asYaml(file === undefined ? { ...definition, id: undefined } : definition);
 }
 
-/** An edited hook, set out to take the place of `hook` in its file. */
 export function asTextInFile(
   edited: JsonObject,
   { id, name, definition, file, layout }: HookSummary,

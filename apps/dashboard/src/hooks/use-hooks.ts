@@ -4,7 +4,6 @@ import type { HookSummary } from '#hooks/api';
 import { collect } from '#sdk/pages';
 import { useLive } from '../connection/live.js';
 
-/** Every hook, in the order in which they run. */
 export function useHooks(pace: { restMs: number }): UseQueryResult<HookSummary[]> {
   return useLive(
     ['hooks'],
@@ -13,7 +12,6 @@ export function useHooks(pace: { restMs: number }): UseQueryResult<HookSummary[]
   );
 }
 
-/** One hook, or null if none in force has that name or id. */
 export function useHook(id: string): UseQueryResult<HookSummary | null> {
   return useLive(['hook', id], ({ hooks }) =>
     hooks.get(id).catch((error: unknown) => {

@@ -58,7 +58,6 @@ interface ChartProps {
   hook?: string;
 }
 
-/** The caption has the figures of the period under the pointer, or else of the whole. A period opens its executions. */
 function Chart({ kind, series, statistics, hook }: ChartProps): ReactNode {
   const { periods, step } = statistics;
   const [pointed, point] = useState<string>();
@@ -150,7 +149,6 @@ function Line({ tone, shares }: { tone: Tone; shares: number[] }): ReactNode {
   );
 }
 
-/** Rounds up to a number whose half is also round, for an axis. */
 function roundedUp(value: number): number {
   const unit = 10 ** Math.floor(Math.log10(Math.max(value, 1)));
   return unit * ([1, 2, 3, 4, 6, 8].find((step) => step * unit >= value && (step * unit) % 2 === 0) ?? 10);

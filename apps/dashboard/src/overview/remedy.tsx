@@ -13,7 +13,6 @@ import { ChainButton } from '../work/chain.js';
 import { TaskButton } from '../work/task-controls.js';
 import { WorkflowButtons } from '../work/workflow-controls.js';
 
-/** The button for an item's remedy. A remedy that needs a terminal is shown as its command. */
 export function Remedy(item: AttentionItem): ReactNode {
   return (
     <>

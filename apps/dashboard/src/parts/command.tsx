@@ -17,7 +17,6 @@ import type { NoticeText } from './notice.js';
 import { Callout, Message } from './page.js';
 import './command.css';
 
-/** What was typed into a question's fields, by name. An empty field is left out. */
 export type FormValues = Partial<Record<string, string>>;
 
 interface CommandProps<Answer = unknown> {
@@ -25,7 +24,6 @@ interface CommandProps<Answer = unknown> {
   /** `seenVersion` is the `version` that was on the screen when the button was pressed. */
   run: (answers: FormValues, seenVersion?: number) => Promise<Answer>;
   done: string | ((answer: Answer) => string | NoticeText);
-  /** The version of what the command acts on. */
   version?: number;
   /** The rights without which there is no button. A command from the server's `allowed` list need not name any. */
   needs?: TokenLevel;
@@ -38,7 +36,6 @@ interface CommandProps<Answer = unknown> {
 interface OpenQuestion {
   buttonId: string;
   command: CommandProps;
-  /** The command's button has left the page. */
   isWithdrawn?: boolean;
 }
 
@@ -101,7 +98,6 @@ function useSending(
   });
 }
 
-/** The dialog of the command that is asking, if one is. The shell shows it. */
 export function CommandDialog(): ReactNode {
   const open = useStore(openQuestion);
   const { pathname } = useLocation();

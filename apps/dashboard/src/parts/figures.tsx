@@ -49,7 +49,6 @@ export function Ago({ time }: { time: string }): ReactNode {
   );
 }
 
-/** A duration, which keeps counting while `to` is not set. */
 export function Elapsed({ from, to }: { from?: string; to?: string }): ReactNode {
   const now = useNow();
   return from && duration((to === undefined ? now : Date.parse(to)) - Date.parse(from));
@@ -64,7 +63,7 @@ export function outcomesOf(
   return { succeeded, failed, other: all - succeeded - failed, all };
 }
 
-/** The share of ended executions that succeeded. It is rounded down, so that 100% means none failed. */
+/** Rounded down, so that 100% means none failed. */
 export function successRate(counts?: Tally['counts']): string | undefined {
   const { succeeded, failed } = outcomesOf(counts);
   return succeeded + failed === 0

@@ -10,7 +10,6 @@ export function useFilters(): [Partial<Record<string, string>>, (name: string, v
   const [search, setSearch] = useSearchParams();
   const filters = Object.fromEntries([...search].filter(([, value]) => value !== ''));
   const set = (name: string, value = ''): void => {
-    // Changing a filter goes back to the first page.
     const changed = { ...filters, after: '', [name]: value };
     setSearch(Object.entries(changed).filter(([, each]) => each !== ''));
   };
@@ -20,7 +19,6 @@ export function useFilters(): [Partial<Record<string, string>>, (name: string, v
 interface SelectFilterProps {
   name: string;
   label: string;
-  /** The label of each value. The value '' means no filter. */
   choices: Record<string, string>;
 }
 
@@ -48,7 +46,6 @@ export function asChoices(words: readonly string[]): Record<string, string> {
   return Object.fromEntries(words.map((word) => [word, word]));
 }
 
-/** An input that shows `value` unless it is being typed in, and applies on Enter, or when it is left or emptied. */
 function applyOnEnterOrBlur(value: string, onApply: (typed: string) => void): ComponentProps<'input'> {
   const apply = ({ currentTarget }: { currentTarget: HTMLInputElement }): void => {
     if (currentTarget.value.trim() !== value) onApply(currentTarget.value.trim());
@@ -89,7 +86,6 @@ export function Search({
   );
 }
 
-/** A time, kept in the address as UTC and shown as local. */
 export function TimeFilter({ name, label }: { name: string; label: string }): ReactNode {
   const [{ [name]: value }, set] = useFilters();
   const time = new Date(value ?? NaN);
@@ -115,14 +111,12 @@ export const SPANS = {
   '30d': 'Last 30 days',
 };
 
-/** The time that lies a span such as `7d` back. */
 export function ago(span: string): string {
   return new Date(Date.now() - (parseDuration(span) ?? 0)).toISOString();
 }
 
 const LONGEST_SPAN_MS = 50 * 365 * 86_400_000;
 
-/** The `span` of the address if it is a length of time, and otherwise a warning to show. */
 export function useSpan(): { span?: string; warning?: ReactNode } {
   const [{ span }] = useFilters();
   const ms = /^\d+[a-z]+$/i.test(span ?? '') ? (parseDuration(span) ?? 0) : 0;
@@ -134,7 +128,6 @@ export function useSpan(): { span?: string; warning?: ReactNode } {
   };
 }
 
-/** A filter that a link has set, and that has no field of its own. */
 export function FixedFilter({ name, label }: { name: string; label: string }): ReactNode {
   const [{ [name]: value }, set] = useFilters();
   return (
@@ -169,7 +162,6 @@ export function ClearFilters(): ReactNode {
   );
 }
 
-/** The filters of a list that can be paused, and whether it is. */
 export function usePausedFilters(): [Partial<Record<string, string>>, boolean] {
   const [{ paused, ...filters }] = useFilters();
   return [filters, paused !== undefined];

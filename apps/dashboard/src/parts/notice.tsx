@@ -16,7 +16,6 @@ export interface NoticeText {
 const SHOWN_MS = 4000;
 const latest = new Store<(NoticeText & { error?: Error }) | undefined>(undefined);
 
-/** Shows a short message. Good news goes by itself; any other stays until it is dismissed, or its view is left. */
 export function showNotice(tone: NoticeText['tone'], text: string): void {
   const notice = { tone, text };
   latest.set(notice);

@@ -8,11 +8,9 @@ interface Props {
   noun: string;
   before: JsonObject;
   after: JsonObject;
-  /** What the user can do about the other change. */
   children: ReactNode;
 }
 
-/** The keys that someone else has changed since an edit began. */
 export function OtherChange({ noun, before, after, children }: Props): ReactNode {
   const changed = Object.keys({ ...before, ...after }).filter(
     (key) => linesOf(before, key, '') !== linesOf(after, key, ''),

@@ -9,7 +9,6 @@ import './page.css';
 
 interface PageProps {
   title: string;
-  /** The name and the address of the view that this page belongs to. */
   within?: [name: string, to: string];
   badge?: ReactNode;
   actions?: ReactNode;
@@ -73,7 +72,6 @@ export function TextPanel({ title, children }: { title: string; children: unknow
   );
 }
 
-/** The text for an empty list, which says what to do next. */
 export function Empty({ children }: { children: string }): ReactNode {
   return (
     <p className="empty">
@@ -98,7 +96,6 @@ export function Message({ tone, children }: { tone: Tone; children: string }): R
   );
 }
 
-/** A list of names and values. A name with no value is left out. */
 export function DetailList({ of }: { of: Record<string, ReactNode> }): ReactNode {
   const given = Object.entries(of).filter(([, value]) => value === 0 || Boolean(value));
   return (
@@ -118,7 +115,7 @@ interface QueryResultProps<Answer> {
   children: (answer: Answer) => ReactNode;
 }
 
-/** Shows a query's result, and keeps the last one through a failure. The shell reports a lost connection. */
+/** Keeps the last result through a failure. The shell reports a lost connection. */
 export function QueryResult<Answer>({
   query: { data, error },
   children,
@@ -132,7 +129,6 @@ export function QueryResult<Answer>({
   );
 }
 
-/** The page of one item, which has no title until the item has loaded. */
 export function PageOf<Answer>({
   query,
   noun,

@@ -1,7 +1,6 @@
 import { useState } from 'react';
 import type { ReactNode } from 'react';
 
-/** How many of a list's `count` items to show, and the footer that doubles that while some are left. */
 export function useShowMore(count: number, atFirst: number): [most: number, footer: ReactNode] {
   const [most, setMost] = useState(atFirst);
   const footer = count > most && (

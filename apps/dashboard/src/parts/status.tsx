@@ -5,7 +5,7 @@ import './status.css';
 
 export type Tone = 'good' | 'bad' | 'warn' | 'busy' | 'muted';
 
-/** The colour and icon of each status. The icon's shape tells statuses apart without colour. */
+/** The icon's shape tells statuses apart without colour. */
 const LOOKS: [RegExp, Tone, LucideIcon][] = [
   [/^(succeeded|completed|done|approved|ran|available|connected)$/, 'good', CircleCheck],
   [/^(failed|timed-out|interrupted|blocked|rejected|reverted|limited|no worker)$/, 'bad', CircleX],

@@ -50,7 +50,6 @@ export function Table<Item>({ items, keyOf, columns, empty }: TableProps<Item>):
   );
 }
 
-/** The link that its row, or card, stands for. The keys j and k move between these. */
 export function RowLink({ to, children }: { to: string; children: ReactNode }): ReactNode {
   return (
     <Link className="opens" to={to}>

@@ -4,12 +4,11 @@ import stripAnsi from 'strip-ansi';
 import type { JsonObject } from '#contracts';
 import './text.css';
 
-/** Components for untrusted text from commands, agents and events. It is always rendered as a text node. */
+/** Text from commands, agents and events is untrusted, and so is always rendered as a text node. */
 
 /** A block larger than this may scroll, and so must be reachable by keyboard. */
 const FITS = { lines: 12, characters: 600 };
 
-/** Removes terminal colours, and makes bidirectional control characters visible. */
 export function plain(text: string): string {
   return withVisibleControls(stripAnsi(text).replace(/\r\n?/g, '\n'));
 }
@@ -18,7 +17,6 @@ export function withVisibleControls(text: string): string {
   return text.replace(/[^\P{Cc}\n\t]|[\u202a-\u202e\u2066-\u2069]/gu, '�');
 }
 
-/** `isProse` is for what a person or an agent wrote in sentences. */
 export function Text({ children, isProse }: { children: unknown; isProse?: boolean }): ReactNode {
   const text = plain(
     typeof children === 'string' ? children : JSON.stringify(children, undefined, 2),
@@ -37,7 +35,6 @@ export function withoutEmpty(object: JsonObject): JsonObject {
   return Object.fromEntries(Object.entries(object).filter(([, value]) => !isEmpty(value)));
 }
 
-/** Each key with its value, so that a text shows its lines where JSON would escape them. */
 export function Fields({ of }: { of: JsonObject }): ReactNode {
   return (
     <dl className="fields">
@@ -53,7 +50,6 @@ export function Fields({ of }: { of: JsonObject }): ReactNode {
   );
 }
 
-/** A message in which each quoted `hookline` command is set as code. */
 export function Advice({ children }: { children: string }): ReactNode {
   const parts = plain(children).split(/"(hookline [^"]+)"/);
   return (

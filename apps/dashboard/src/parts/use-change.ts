@@ -4,7 +4,6 @@ import { refreshNow } from '../connection/live.js';
 import { notePress } from './double-click.js';
 import { showError } from './notice.js';
 
-/** A mutation that refreshes the view when it succeeds, and shows a message only when it is refused. */
 export function useChange<Answer, Input = void>(
   run: (input: Input) => Promise<Answer>,
 ): UseMutationResult<Answer, Error, Input> {

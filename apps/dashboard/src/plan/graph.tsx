@@ -10,13 +10,11 @@ import './graph.css';
 
 const NODE = { width: 240, height: 58 };
 const COLUMN_GAP = 64;
-/** The length of an arrow's head, in pixels. */
 const ARROW = 6;
 
 type Layout = Graph<GraphLabel, NodeLabel, EdgeLabel>;
 type Links = [subject: string, after: string[]][];
 
-/** Tasks from left to right, with an arrow from each to those that follow it. */
 export function TaskGraph({ items }: PlanGraph): ReactNode {
   // A change of status moves nothing, so it needs no new layout.
   const links = JSON.stringify(items.map(({ subject, after }) => [subject, after]));
@@ -82,8 +80,8 @@ function nodeName(subject: string): string {
 }
 
 /**
- * An arrow from the right side of one task to the left side of another. It bends only between columns, so it passes
- * behind no task. The layout gives it a point at each end, in each gap, and in each column that it crosses.
+ * An arrow bends only between columns, so it passes behind no task. The layout gives an edge a point at each end, in
+ * each gap, and in each column that it crosses.
  */
 function pathOf(graph: Layout, edge: Edge): string {
   const crossings = (graph.edge(edge).points ?? []).slice(1, -1).filter((_, index) => index % 2 === 1);

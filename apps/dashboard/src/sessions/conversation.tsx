@@ -10,7 +10,6 @@ import { Callout, QueryResult, Empty } from '../parts/page.js';
 import { Tag } from '../parts/status.js';
 import { Advice } from '../parts/text.js';
 
-/** The latest messages to a role or a session, newest first. */
 export function Conversation({ target, isOver = false }: { target: string; isOver?: boolean }): ReactNode {
   const messages = useLive(['messages', target], ({ messages }) => messages.list(target, NEWEST));
   const mayPost = useHasRights('work');

@@ -22,7 +22,6 @@ export function QuestionPanel({ role, question }: { role: string; question: Ques
   );
 }
 
-/** A button for each choice that the agent has offered, and one for an answer in other words. */
 export function AnswerButtons({ questionId, text, options = [] }: Question): ReactNode {
   const body = (
     <>

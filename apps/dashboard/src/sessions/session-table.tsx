@@ -10,7 +10,6 @@ import { plain } from '../parts/text.js';
 interface Props {
   items: Omit<Session, 'context'>[];
   empty: string;
-  /** The sessions all work on one task, on whose page there is room for fewer columns. */
   isOfOneTask?: boolean;
 }
 

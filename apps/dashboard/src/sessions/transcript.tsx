@@ -9,7 +9,6 @@ import type { Tone } from '../parts/status.js';
 import { plain, Text } from '../parts/text.js';
 
 const AT_ONCE = 300;
-/** A reader who is this near to the end is following it. */
 const AT_END_PX = 24;
 const FOLDED_CHARACTERS = 400;
 const TONES: Partial<Record<TranscriptEntry['kind'], Tone>> = { tool: 'busy', denial: 'warn', error: 'bad' };
@@ -37,7 +36,7 @@ export function Transcript({ id }: { id: string }): ReactNode {
   );
 }
 
-/** A program's output arrives in pieces. One that continues a line joins the entry in which that line began. */
+/** A program's output arrives in pieces. A piece that continues a line joins the entry in which that line began. */
 function withPiecesJoined(known: TranscriptEntry[], pieces: TranscriptEntry[]): TranscriptEntry[] {
   const entries = [...known];
   for (const piece of pieces) {
@@ -51,7 +50,6 @@ function withPiecesJoined(known: TranscriptEntry[], pieces: TranscriptEntry[]): 
   return entries;
 }
 
-/** The log scrolls with its end and drops the oldest entries, unless the reader has scrolled away from the end. */
 function Log({ entries }: { entries: TranscriptEntry[] }): ReactNode {
   const log = useRef<HTMLDivElement>(null);
   const [heldFirst, holdFirst] = useState<number>();

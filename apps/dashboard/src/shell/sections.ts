@@ -1,6 +1,5 @@
 import { Activity, Bot, Gauge, ListChecks, Network, SquareKanban, Webhook } from 'lucide-react';
 
-/** The navigation's sections. Pressing g and then `key` opens one. */
 export const SECTIONS = [
   { name: 'Overview', to: '/', key: 'o', Icon: Gauge },
   { name: 'Work', to: '/work', key: 'w', Icon: SquareKanban },

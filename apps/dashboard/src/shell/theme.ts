@@ -3,7 +3,6 @@ const { dataset } = document.documentElement;
 
 dataset.theme = localStorage.getItem(KEY) ?? '';
 
-/** Switching back to the system's theme follows the system again. */
 export function switchTheme(): void {
   const system = matchMedia('(prefers-color-scheme: dark)').matches ? 'dark' : 'light';
   const other = (dataset.theme || system) === 'dark' ? 'light' : 'dark';

@@ -10,7 +10,6 @@ import { QueryResult, Empty } from '../parts/page.js';
 import { Status } from '../parts/status.js';
 import { RowLink } from '../parts/table.js';
 
-/** How many tasks of each status are shown, newest first. */
 const MOST = { ofAll: 100, ofOneChain: 1000 };
 
 export function Board({ chain, search }: { chain?: string; search?: string }): ReactNode {
@@ -76,7 +75,6 @@ function mayBeEmpty({ id, title, status }: Chain, search = ''): boolean {
   return status === 'backlog' && `${id} ${title}`.toLowerCase().includes(search.toLowerCase());
 }
 
-/** Chains with work left come first, and then the newest. Each of `chains` has a lane, with or without tasks. */
 function lanesOf(tasks: Task[], chains: Chain[]): [string | undefined, Task[]][] {
   const lanes = Map.groupBy(tasks, ({ chainId }) => chainId);
   const rank = (own: Task[]): string =>

@@ -7,7 +7,6 @@ import { Tag } from '../parts/status.js';
 import { withVisibleControls } from '../parts/text.js';
 import './diff.css';
 
-/** A file with more lines of diff than this is folded, and is laid out only when it is opened. */
 const OPEN_LINES = 400;
 const KINDS = { add: 'added', delete: 'deleted', rename: 'renamed', copy: 'copied', modify: undefined };
 

@@ -7,7 +7,6 @@ import { Empty, Message, QueryResult } from '../parts/page.js';
 
 const DiffFiles = lazy(async () => ({ default: (await import('./diff-files.js')).DiffFiles }));
 
-/** A task's changes: those of its submitted commit, or until then those of its worktree. */
 export function TaskDiff({ id, chainId, commitHash }: Task): ReactNode {
   const subject = taskSubject(id, chainId);
   const query = useLive(['diff', subject, commitHash], ({ tasks }) => tasks.diff(subject), {

@@ -12,8 +12,6 @@ import { Text } from '../parts/text.js';
 import { QuestionPanel } from '../sessions/question.js';
 import { TaskDiff } from './diff.js';
 
-/** What a person approves at a workflow's gate: its agent's answer, and the tasks of its chains with their changes. */
-
 /** The diffs of this many tasks of a chain are open at first. Each costs a request to git. */
 const OPEN_TASKS = 5;
 

@@ -22,7 +22,6 @@ export function RunningGuards({ guarding }: Pick<TaskDetail, 'guarding'>): React
   );
 }
 
-/** The latest run of each guard of a task or chain, with what it printed. */
 export function GuardsPanel({ subject }: { subject: string }): ReactNode {
   const { data } = useLive(['guards', subject], (api) => api.executions.list({ ...NEWEST, subject }));
   const guards = (data?.items ?? []).filter(({ isGuard }) => isGuard);

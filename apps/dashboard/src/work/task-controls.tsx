@@ -9,7 +9,6 @@ import { Command, REASON } from '../parts/command.js';
 import { counted } from '../parts/figures.js';
 import type { NoticeText } from '../parts/notice.js';
 
-/** The buttons from left to right, with the step forward last. */
 const ORDER: TaskVerb[] = [
   'cancel',
   'block',

@@ -74,7 +74,7 @@ function textsOf({ title = '', body = '', dependsOn = [], priority }: Partial<Ta
   return { title, body, dependsOn: dependsOn.join(', '), priority: priority ? String(priority) : '' };
 }
 
-/** A field follows the task until it is typed in, so that Save undoes no other change to it. */
+/** A field follows the task until it is typed in, so that Save does not undo someone else's change. */
 function TaskFields({ task }: { task?: Task }): ReactNode {
   const current = textsOf(task);
   const [opened] = useState(current);

@@ -144,7 +144,6 @@ function Wait({ text, needsPerson, sessionId, executionId }: WaitingFor): ReactN
   );
 }
 
-/** The latest approval or rejection, with the answer of the agent that gave it. */
 function Verdict({ changes, sessions }: { changes: Change[]; sessions: TaskDetail['sessions'] }): ReactNode {
   const verdict = changes.findLast(
     ({ type, rejectionLimit }) =>

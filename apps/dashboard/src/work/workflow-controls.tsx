@@ -26,10 +26,8 @@ const REWORK = {
   nobody: 'it only runs again',
 };
 
-/** How long Advance follows the hooks that it has started, to say how they ended. */
 const FOLLOW_MS = 3000;
 
-/** A button for each of `verbs` that the workflow would take now. */
 export function WorkflowButtons({
   workflow,
   verbs,

@@ -2,7 +2,6 @@ import { z } from 'zod';
 import type { JsonObject } from '#contracts';
 import { amount, blankable, count, flag, list, mapping, word } from '#contracts/fields';
 
-/** Options that are passed as the Copilot CLI flag of the same name, grouped by the kind of value. */
 export const CLI_OPTIONS = {
   switches: [
     ...[

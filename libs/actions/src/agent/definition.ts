@@ -17,7 +17,6 @@ import type { WorkspaceContext } from '../action-definition.js';
 import { selectedTools } from '../mcp/selected-tools.js';
 import { CLI_OPTIONS, cliOptions, currentCliOptions } from './cli-options.js';
 
-/** The fields that the `agent` action shares with the agent form of `custom`. */
 export const CALL_FIELDS = {
   prompt: text.optional(),
   arguments: text.optional(),
@@ -43,7 +42,6 @@ export type AgentFields = z.output<z.ZodObject<typeof CALL_FIELDS & typeof NAMIN
   command?: string;
 };
 
-/** An agent call, as the API accepts it. */
 export const agentCall = z.strictObject({
   ...Object.fromEntries(
     ['runner', 'agent', 'mention', 'arguments', 'model'].map((key) => [key, z.string().optional()]),
@@ -75,7 +73,6 @@ export const agent = defineAction({
   warn: warnOfCall,
 });
 
-/** Normalises the different ways of naming an agent. */
 export function callOf(fields: AgentFields): AgentCall {
   const {
     command = '',

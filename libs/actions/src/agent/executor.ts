@@ -11,7 +11,7 @@ import { agent } from './definition.js';
  */
 const NOT_CONTEXT = ['event', 'task', 'chain', 'steps', 'secrets', 'definition', POSTPONEMENTS];
 
-/** An `agent` action runs as a session. Each attempt starts a new one, unless the last attempt was postponed. */
+/** Each attempt starts a new session, unless the last attempt was postponed. */
 export const agentExecutor = implement(agent, async (request, attempt) => {
   const context = Object.fromEntries(
     Object.entries(attempt.variables).filter(([name]) => !NOT_CONTEXT.includes(name)),

@@ -70,7 +70,6 @@ export const custom = defineAction({
   },
 });
 
-/** By its path in the handlers' folder, the text of a handler and of each module there that it may import. */
 function sourcesOf(handler: string, files: ReadonlyMap<string, FileContent>): Record<string, string> {
   const sources = new Map<string, string>();
   const add = (path: string): void => {

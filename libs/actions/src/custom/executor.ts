@@ -5,7 +5,6 @@ import type { Attempt, Executor } from '#engine/worker';
 import { custom, HANDLER_EXTENSION } from './definition.js';
 import { HandlerProcess } from './handler-process.js';
 
-/** How long the watcher is given to put a saved handler in force. */
 const READING_MS = 2000;
 const UNTIL_READ = { postponed: true, retryAfter: 250 };
 
@@ -46,7 +45,7 @@ export function customExecutor(): Executor {
   };
 }
 
-/** Whether the file on disk is about to come into force. A person who saves a handler and runs it means the new version. */
+/** A person who saves a handler and runs it means the new version, which is about to come into force. */
 function isJustSaved(file: string, inForce: string): boolean {
   const stats = statSync(file, { throwIfNoEntry: false });
   if (!stats || Math.abs(Date.now() - stats.ctimeMs) > READING_MS) return false;

@@ -11,13 +11,12 @@ import type { Attempt } from '#engine/worker';
 import { batched } from './protocol.js';
 import type { HostReply, HostRequest } from './protocol.js';
 
-/** How long a handler has to act on its abort signal. */
 const GRACE_MS = 2000;
 const IDLE_MS = 300_000;
 
 /**
- * One version of one handler, serving many calls at once. When a call is aborted the process is retired: it takes
- * no new calls, and is killed, with all that it started, as soon as the others have ended.
+ * When a call is aborted the process is retired: it takes no new calls, and is killed, with all that it started, as
+ * soon as the other calls have ended.
  */
 export class HandlerProcess {
   isRetired = false;

@@ -1,8 +1,6 @@
 import type { Json, JsonObject } from '#contracts';
 
-/** What a worker and the process that hosts a handler say to each other. Each IPC message is a list of these. */
 export type HostRequest =
-  // The first message: the files in force, by their paths from the handler's folder.
   | { sources: Record<string, string> }
   | { id: number; params: JsonObject; context: JsonObject }
   | { id: number; abort: true };

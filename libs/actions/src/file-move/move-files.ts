@@ -7,17 +7,15 @@ import { insideWorkspace } from '../inside-workspace.js';
 
 export interface MoveRequest {
   from: string;
-  /** `from` as a glob, when it is one. */
   pattern?: string;
   to: string;
   overwrite: boolean;
-  /** An earlier attempt may have made some of the moves. */
   resumed?: boolean;
 }
 
 type Move = { from: string; to: string };
 
-/** Checks every move before making any. Returns the moves that were made, relative to the workspace. */
+/** Checks every move before making any. The returned paths are relative to the workspace. */
 export async function moveFiles(root: string, request: MoveRequest): Promise<Move[]> {
   const shown = (path: string): string => relative(root, path);
   const moves = await planMoves(root, request);
@@ -80,7 +78,6 @@ async function planMoves(root: string, { from, pattern, to, resumed = false }: M
   return moves;
 }
 
-/** Whether the source is to go inside `target`, an existing folder, as opposed to being renamed to it. */
 async function isFolderFor(target: string, source: string, resumed: boolean): Promise<boolean> {
   if (!(await stat(target).catch(ifMissing))?.isDirectory()) return false;
   const original = await lstat(source).catch(ifMissing);
@@ -90,7 +87,6 @@ async function isFolderFor(target: string, source: string, resumed: boolean): Pr
   return basename(source) !== basename(target) && !wasRenamed;
 }
 
-/** Resolves the links in a path's folders, but not the last part, since a link is moved as a link. */
 async function realEntryPath(root: string, path: string): Promise<string> {
   const absolute = resolve(root, path);
   if (absolute === root) throw new Error(`"${path}" is the workspace itself`);

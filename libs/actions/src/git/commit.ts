@@ -19,7 +19,6 @@ import { earlierCommit, withTrailer } from './trailer.js';
 
 const MAX_FILES = 100;
 
-/** Commits all of a task's work, or else the changes under some paths. */
 export async function commit(
   git: Git,
   request: GitRequest,
@@ -88,7 +87,6 @@ async function uncommittable(git: Git, pathspecs: string[], anywhere: boolean): 
     .map(({ path }) => path);
 }
 
-/** The path that the event is about: a spec's folder, or the file that changed. */
 function triggerPath(attempt: Attempt): string | undefined {
   const { triggerType, specPath, fileName } = attempt.variables;
   if (!['spec', 'file', MANUAL].includes(areaOf(triggerType as string))) return undefined;

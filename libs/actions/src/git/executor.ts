@@ -18,15 +18,11 @@ export * from './merge.js';
 export * from './remotes.js';
 export * from './trailer.js';
 
-/**
- * A git operation. Each checks whether it has been done, so a second attempt changes nothing. It returns the `branch`
- * to push.
- */
+/** An operation checks whether it has been done, so a second attempt changes nothing. `branch` is the one to push. */
 type Operation = (
   git: Git,
   request: GitRequest,
   attempt: CheckoutAttempt,
-  /** The work in the worktree of the event's task, if that has a worktree. */
   work?: TaskWork,
 ) => Promise<JsonObject & { branch?: string }>;
 
@@ -128,7 +124,6 @@ async function commitToMerge(
   return (await tipOf(git, source)) ?? git.commitOf(source);
 }
 
-/** The chain's branch for a task in a chain, else the branch of the main checkout. */
 async function defaultMergeTarget(git: Git, attempt: CheckoutAttempt): Promise<string> {
   const { taskId, chainId } = attempt.variables;
   const main = git.in(attempt.workspace.root);

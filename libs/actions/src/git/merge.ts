@@ -17,7 +17,6 @@ import type { Git } from '#git';
 import { withTrailer } from './trailer.js';
 
 export interface Merge {
-  /** What is merged: its name for people, and its commit. */
   source: string;
   commit: string;
   into: string;
@@ -30,7 +29,6 @@ export interface Merge {
 const MAX_CONFLICTS = 50;
 const MAX_ROUNDS = 5;
 
-/** Makes the merge commit outside any checkout, then moves the branch. Starts again if the branch has moved meanwhile. */
 export async function merge(
   from: Git,
   request: Merge,
@@ -71,7 +69,6 @@ export async function merge(
   throw new Error(`${into} moved ${MAX_ROUNDS} times while ${source} was being merged into it; retry`);
 }
 
-/** Returns no commit for a squash that would change nothing. */
 async function mergeCommit(
   git: Git,
   { source, commit, into, message = `Merge ${source} into ${into}` }: Merge,

@@ -2,7 +2,7 @@ import { suggestion } from '#contracts';
 import { fixedForRemote } from '#git';
 import type { Git } from '#git';
 
-/** The remote that is asked for, else the branch's, else `origin`. It must be one of the repository's, never a URL. */
+/** The remote must be one of the repository's, never a URL. */
 export async function remoteFor(
   git: Git,
   asked: string | undefined,
@@ -37,7 +37,6 @@ export async function pushRef(
   await git.with(fixedForRemote(remote)).run('push', '--quiet', ...options, '--', remote, `${source}:${ref}`);
 }
 
-/** Returns the commit of the remote's branch. By default that is the one which `local` tracks. */
 export async function fetchBranch(
   git: Git,
   local: string,

@@ -27,10 +27,8 @@ const SILENT = { debug: String, info: String, warn: String, error: String };
 const inTurn = pLimit(1);
 let lastWrite = -Infinity;
 
-/** Answers that have an ETag, as JSON, by URL. */
 const answers = new LRUCache<string, string>({ maxSize: 32 * MIB, sizeCalculation: ({ length }) => length });
 
-/** A client for one repository. Its requests stop with `git.signal`. */
 export async function githubClient(address: GithubAddress, git: Git): Promise<GithubClient> {
   const { signal } = git;
   const auth = githubToken();
@@ -54,7 +52,7 @@ export async function githubClient(address: GithubAddress, git: Git): Promise<Gi
   return { octokit, repo: { owner, repo }, repository };
 }
 
-/** Has a client send back the ETag of each answer. GitHub's 304 does not count towards its hourly limit. */
+/** GitHub's 304 does not count towards its hourly limit. */
 export function withEtags(client: GithubClient): GithubClient {
   const { hook, request } = client.octokit;
   hook.wrap('request', async (send, options) => {
@@ -88,7 +86,6 @@ async function afterWriteGap(write: () => Promise<Response>, signal: AbortSignal
   }
 }
 
-/** The name of a user's role in the repository, and whether they may push to it. */
 export async function accessOf(
   { octokit, repo }: GithubClient,
   username: string,

@@ -102,7 +102,6 @@ export const github = defineAction({
   },
 });
 
-/** The number defaults to that of the issue or pull request that the event is about. */
 function issueOrPullNumber(operation: string, template: string | undefined, renderer: Renderer): string {
   const field = /-(pr|review)$/.test(operation) ? 'prNumber' : 'issueNumber';
   const own =
@@ -112,7 +111,6 @@ function issueOrPullNumber(operation: string, template: string | undefined, rend
   return given;
 }
 
-/** A placeholder that holds a list gives all of its items, and one with no value gives none. */
 function renderList(templates: string[], renderer: Renderer): string[] {
   return (renderer.data({ templates }).templates as Json[])
     .flat()

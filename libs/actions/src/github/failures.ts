@@ -4,7 +4,7 @@ import { ActionFailure } from '#engine/worker';
 import type { Attempt } from '#engine/worker';
 import { retryAfter } from '../retry-after.js';
 
-/** What Octokit throws. It gives a request that got no answer the status 500. */
+/** Octokit gives a request that got no answer the status 500. */
 interface Refusal extends Error {
   status: number;
   response?: { headers: Record<string, string | number | undefined>; data: unknown };
@@ -44,7 +44,7 @@ export async function retryUnanswered<Result>(
   }
 }
 
-/** A rate limit postpones the action. `attempt` is its number, which makes the wait grow. */
+/** A rate limit postpones the action, for longer as `attempt` grows. */
 export function failureOf(error: unknown, attempt: number): unknown {
   if (!isRefusal(error)) return error;
   const { status, message, response } = error;

@@ -2,7 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import type { GithubClient } from './client.js';
 import { hasStatus } from './failures.js';
 
-/** GitHub's own merge queue. Only GraphQL says whether a pull request is in it. */
+/** Only GraphQL says whether a pull request is in GitHub's merge queue. */
 
 const QUEUE = `query MergeQueue($owner: String!, $repo: String!, $number: Int!) {
   repository(owner: $owner, name: $repo) {
@@ -21,7 +21,6 @@ const PAUSE_MS = 1000;
 interface QueueStatus {
   isMergeQueueEnabled: boolean;
   isInMergeQueue: boolean;
-  /** The pull request's latest removal from the queue, with the commit that the queue had made for it. */
   timelineItems: { nodes: { reason: string | null; beforeCommit: { oid: string } | null }[] };
 }
 

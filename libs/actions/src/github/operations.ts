@@ -7,7 +7,7 @@ export interface Call extends Partial<Omit<GithubRequest, 'number' | 'repository
   number: number;
   /** GitHub has no idempotency key, so whatever is created carries this hidden comment in its body. */
   marker: string;
-  /** Set when an earlier request may have taken effect: a time before the first of them. */
+  /** Set when an earlier request may have taken effect: a time before the first such request. */
   since?: string;
   currentBranch(): Promise<string>;
 }

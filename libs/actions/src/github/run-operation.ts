@@ -14,7 +14,7 @@ import type { OperationResult } from './operations.js';
 /** How far this machine's clock may be from GitHub's. */
 const SKEW_MS = 3_600_000;
 
-/** Runs one operation, so that it takes effect once. `task` is the one that a new pull request is for. */
+/** The operation takes effect once. `task` is the task that a new pull request is for. */
 export async function runOperation(
   request: Partial<GithubRequest> & Pick<GithubRequest, 'operation'>,
   attempt: Attempt,

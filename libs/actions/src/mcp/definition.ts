@@ -17,7 +17,6 @@ import { selectedTools } from './selected-tools.js';
 
 export type McpFields = {
   tools: SelectedTool[];
-  /** Templates, by the name of the tool's parameter. */
   arguments: JsonObject;
   /** Arguments that are passed as written, and not rendered. */
   literals: Record<string, string>;

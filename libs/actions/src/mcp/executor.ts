@@ -7,7 +7,7 @@ import { mcp, modelAdvice } from './definition.js';
 
 const BRIEF_CHARACTERS = 1000;
 
-/** A worker's connections. They are made on first use: the SDKs are large, and most workspaces never call a tool. */
+/** Connections are made on first use: the SDKs are large, and most workspaces never call a tool. */
 export class McpPool {
   private clients?: McpClients;
 
@@ -53,7 +53,7 @@ export function mcpExecutor(pool: McpPool): Executor {
   };
 }
 
-/** The last call's text and data in full, for later actions, and a line about each call. Cuts come after redaction. */
+/** Cuts come after redaction, since a part of a secret would not be masked. */
 function outputOf(
   calls: ToolCall[],
   answer: { text?: string; usage?: JsonObject },

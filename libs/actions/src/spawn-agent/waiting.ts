@@ -10,8 +10,8 @@ const CANCEL_MS = 3000;
 const POSTPONED = { postponed: true, retryAfter: 1000 };
 
 /**
- * Waits for a session to complete. If the attempt is stopped, so is the session, unless a later attempt `resumes` the
- * wait. While the session is parked, held or asking, the action is postponed, and so uses no slot and no timeout.
+ * Stopping the attempt stops the session, unless a later attempt `resumes` the wait. While the session is parked, held
+ * or asking, the action is postponed, and so uses no slot and no timeout.
  */
 export async function outcomeOf(
   sessionId: string,

@@ -6,10 +6,8 @@ import { timeline } from './views.js';
 
 export class ListExecutionsQuery extends PageQuery {
   @Matching(FORMATS.label) hook?: string;
-  /** One status, or several joined by commas. */
   @SomeOf(EXECUTION_STATUSES) status?: string;
   @Matching(FORMATS.label) subject?: string;
-  /** Part of the subject, in any letter case. */
   @Matching(FORMATS.label) search?: string;
   @Matching(FORMATS.time) since?: string;
   /** Exclusive. */

@@ -4,12 +4,12 @@ import type { RouteTable } from '#engine/api';
 import { fileDiagnostic, testResult, toolServer, validation, variable } from './authoring-views.js';
 import { hookChange, hookSummary, importedHook, savedHook } from './views.js';
 
-/** The registry checks its keys, with the same rules as for a hooks file. */
+/** The registry checks a definition's keys, by the same rules as for a hooks file. */
 const definition = data.describe('A hook, as in a hooks file.');
 
 const runHookBody = z
   .strictObject({
-    /** A past event to run it with. `data` and `subject` then replace that event's. */
+    /** A past event to run the hook with. `data` and `subject` then replace that event's. */
     eventId: label.optional(),
     subject: label.optional(),
     data: data.optional(),

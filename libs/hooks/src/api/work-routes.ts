@@ -4,8 +4,6 @@ import type { DispatcherAnswer } from '#contracts';
 import { data, Matching } from '#engine/api';
 import type { RouteTable } from '#engine/api';
 
-/** What a worker says to the dispatcher, for the SDK's `handle`, which reaches Hookline only by HTTP. */
-
 const name = z.string().regex(/^[\x20-\x7e]{1,300}$/);
 const queue = name.refine(isHandlerQueue);
 const attempt = z.object({ job: name.startsWith('execution/'), action: z.int(), attempt: z.int() });

@@ -4,7 +4,6 @@ import type { ExecutionStart } from '#engine';
 import type { EventStore } from '#engine/store';
 import type { Ancestor, Ancestry } from '../planner.js';
 
-/** The executions that one root event has caused, which the loop limits are judged by. */
 export class CausedExecutions {
   private readonly executions = new Map<string, Ancestor & { parentId?: string }>();
   private total = 0;
@@ -33,7 +32,7 @@ export class CausedExecutions {
  */
 export class CausedExecutionsCache {
   private readonly recent = new LRUCache<string, CausedExecutions>({ max: 5000 });
-  /** The events that are loaded and not yet handled. Their roots must not be evicted meanwhile. */
+  /** The roots of events that are loaded and not yet handled, which must not be evicted meanwhile. */
   private readonly pending = new Map<HooklineEvent, CausedExecutions>();
 
   constructor(private readonly store: EventStore) {}

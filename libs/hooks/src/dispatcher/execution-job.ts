@@ -197,7 +197,6 @@ export class ExecutionJob implements Job {
     return [{ type: '@execution:debounced', data: { supersededBy: event.id } }];
   }
 
-  /** With `latest`, the actions that are left are taken from the hook as it is now. */
   retried(latest = false): ExecutionChange | { refusal: string } {
     if (!canRetry(this.state))
       return { refusal: `its status is ${this.status}, not failed, timed-out, interrupted or cancelled` };

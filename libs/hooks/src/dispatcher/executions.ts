@@ -12,9 +12,8 @@ import { startsFor } from './starts.js';
 
 export interface ExecutionsOptions {
   store: EventStore;
-  /** As of the event that the dispatcher has reached. `Executions` keeps them up to date. */
+  /** As of the event that the dispatcher has reached. */
   definitions: Definitions;
-  /** Every action type that an execution may hold. */
   actions: ActionDefinition[];
   metrics: { started(delaySeconds: number): void; ended(status: string): void };
 }
@@ -22,7 +21,6 @@ export interface ExecutionsOptions {
 /** A new configuration may supply the runner or handler that a job was waiting for, and a pause holds some jobs. */
 const CONCERNS_EVERY_JOB = ['hook:configured', 'hook:work-paused', 'hook:work-resumed'];
 
-/** Starts the executions that each event gives rise to. */
 export class Executions implements JobKind<ExecutionJob> {
   readonly definitions: Definitions;
   readonly actions: ReadonlyMap<string, ActionDefinition>;

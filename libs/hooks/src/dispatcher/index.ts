@@ -16,7 +16,7 @@ import { Schedules } from './schedules.js';
 @Injectable()
 export class HookPlugins {
   private readonly metrics: ExecutionsOptions['metrics'];
-  /** When this process became ready, in epoch milliseconds. */
+  /** In epoch milliseconds. */
   private upSince?: number;
 
   constructor(

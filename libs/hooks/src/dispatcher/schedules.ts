@@ -11,9 +11,8 @@ import type { ScheduledHook } from '../schedule.js';
 /** How long a new leader leaves schedules alone, so that a watcher that starts with it can first record any edits. */
 const FIRST_LOOK_MS = 2000;
 
-/** How far one schedule has come. Times are epoch milliseconds. */
+/** Times are epoch milliseconds. */
 interface Progress {
-  /** The version of the schedule's stream. */
   version: number;
   /** Every time up to this one is dealt with. */
   after: number;
@@ -22,10 +21,7 @@ interface Progress {
 
 type Scheduled = { hook: ScheduledHook; since: number };
 
-/**
- * Records the schedules' events, for one term of the dispatcher. Each schedule has a stream, whose last event says how
- * far it has come. Only the leader can append to it, so no time is recorded twice.
- */
+/** A schedule's last event says how far it has come. Only the leader appends, so no time is recorded twice. */
 export class Schedules {
   /** An edit to a hook replaces its entry in `definitions.schedules`, and so has its progress read again. */
   private readonly progress = new WeakMap<Scheduled, Progress>();
@@ -38,7 +34,6 @@ export class Schedules {
     private isRestored: boolean,
   ) {}
 
-  /** Looks at the start of each second, which is when a schedule can be due, once the process is up. */
   async keep(upSince: () => number | undefined, signal: AbortSignal): Promise<void> {
     let delay = FIRST_LOOK_MS;
     while (await sleep(delay, true, { signal }).catch(() => false)) {

@@ -7,7 +7,6 @@ import type { Definitions } from '../definitions.js';
 import { isCounted, plan } from '../planner.js';
 import type { CausedExecutions } from './caused-executions.js';
 
-/** The first record of each execution that an event gives rise to. */
 export function startsFor(
   event: HooklineEvent,
   definitions: Definitions,

@@ -8,7 +8,7 @@ import { MAX_DIAGNOSTICS } from './source-file.js';
 
 type AgentFile = LocalAgent & { body: string };
 
-/** The agents among definition files. Of two with one name, the one whose source has the lower rank counts. */
+/** Of two agents with one name, the one whose source has the lower rank counts. */
 export function agentsIn(contents: ReadonlyMap<string, FileContent>): {
   agents: AgentFile[];
   diagnostics: Diagnostic[];

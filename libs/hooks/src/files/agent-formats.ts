@@ -16,7 +16,6 @@ export function parseMarkdownAgent(text: string): AgentText {
   return { name: frontMatterValue('name', yaml), description: frontMatterValue('description', yaml), body };
 }
 
-/** Codex's format. Only its top-level strings matter here. */
 export function parseTomlAgent(text: string): AgentText {
   const { name, description, developer_instructions: body } = parseToml(text);
   if (typeof body !== 'string') throw new Error('it has no developer_instructions');

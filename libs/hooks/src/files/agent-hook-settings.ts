@@ -13,7 +13,7 @@ export const agentHooks = mapping({
   stopRetries: count(1, MAX_STOP_RETRIES).default(DEFAULT_AGENT_HOOKS.stopRetries),
 });
 
-/** Reads only `whenDown`, with no server, so that a mistake in another setting cannot turn it off. */
+/** Reads only `whenDown`, so that a mistake in another setting cannot turn it off. */
 export async function readWhenDown(root: string): Promise<AgentHookSettings['whenDown']> {
   const path = (await listDefinitions(root)).find(isConfigPath);
   const content = path === undefined ? undefined : (await readSource(root, path)).content;

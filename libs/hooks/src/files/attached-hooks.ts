@@ -11,7 +11,6 @@ export interface Owner {
   subject: string;
 }
 
-/** Reads `{ onSubmit: [actions] }`, which stands at `path`. */
 export function readAttachedHooks(
   file: SourceFile,
   written: unknown,

@@ -18,7 +18,7 @@ export const conditions = z.record(
   list(pattern).refine((values) => values.length > 0, 'needs a value to match'),
 );
 
-/** Reports conditions that can never hold. They would disable a hook silently, and a disabled guard refuses nothing. */
+/** A condition that can never hold would disable its hook silently, and a disabled guard refuses nothing. */
 export function checkConditions(
   file: SourceFile,
   when: Record<string, string[]>,

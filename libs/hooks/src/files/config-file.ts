@@ -41,7 +41,6 @@ const {
 } = field;
 
 const runnerName = word.transform((value) => value.toLowerCase());
-/** Unlike other lists, arguments may be empty strings. */
 const args = z.array(text.nullable()).transform((items) => items.filter((item) => item !== null));
 
 const variableGlobs = list(

@@ -15,7 +15,6 @@ import { timing, triggerList } from './triggers.js';
 
 const { data, keyword, list, mapping, name, required, text, word } = field;
 
-/** Hookline keeps its own values of these. */
 const BOOKKEEPING_KEYS = ['createdAt', 'modifiedAt', 'executionCount', 'lastExecutedAt'];
 export const FOREIGN_HOOK_KEYS = ['action', ...BOOKKEEPING_KEYS];
 
@@ -60,7 +59,6 @@ export function withoutBookkeeping(hook: JsonObject): JsonObject {
   return without(hook, BOOKKEEPING_KEYS);
 }
 
-/** Reads `trigger: { type, conditions }` and `action: { type, params }`. `undefined` if one cannot be converted. */
 export function convertHook(file: SourceFile, written: JsonObject, path: Path): JsonObject | undefined {
   const { action = null, ...hook } = withoutBookkeeping(written);
   if (action !== null) {
@@ -88,7 +86,6 @@ export function convertHook(file: SourceFile, written: JsonObject, path: Path): 
   };
 }
 
-/** Lifts an action's own fields out of `params` or `parameters`, where `timeout` may stand too. */
 function convertAction(file: SourceFile, action: Json, from: Path, to: Path): Json | undefined {
   file.moved(from, to);
   if (!isJsonObject(action)) return action;
@@ -132,14 +129,12 @@ function withBraces(fields: JsonObject): JsonObject {
   };
 }
 
-/** Drops Choragen's keys from the top of a template. A key that looks like a typo of a `known` one stays, to be reported. */
 export function convertTemplate(content: unknown, known: string[]): unknown {
   if (!isJsonObject(content)) return content;
   const isForeign = (key: string): boolean => !known.includes(key) && (nearest(key, known) ?? key) in content;
   return without(content, Object.keys(content).filter(isForeign));
 }
 
-/** Reads `roleId` as `role`, and lifts `onEnter` and `onExit` out of `hooks`. */
 export function convertStage(file: SourceFile, written: unknown, path: Path): unknown {
   if (!isJsonObject(written)) return written;
   const { roleId, hooks, ...stage }: Record<string, unknown> = written;
@@ -152,7 +147,6 @@ export function convertStage(file: SourceFile, written: unknown, path: Path): un
   return { ...stage, role: stage.role ?? roleId, ...nested };
 }
 
-/** The system prompts in Choragen's roles file, which are all that Hookline takes from it. */
 export function convertRoles(file: SourceFile): { id: string; systemPrompt?: string | null }[] {
   return file.check(rolesFile, file.content, [])?.roles ?? [];
 }

@@ -5,8 +5,8 @@ import { HANDLER_EXTENSION } from '#actions';
 const ROLES = '.choragen/roles/index.yaml';
 const TEMPLATES = ['.hookline/workflows/*.{yaml,yml,json}', '.choragen/workflow-templates/*.{yaml,yml}'];
 /**
- * Where agent files are, in order of precedence. With `usesDeclaredName` an agent goes by the `name` in its file, as
- * its CLI has it. Hooks know those at the top of `.claude/agents` by their stems, so that stays their name.
+ * In order of precedence. With `usesDeclaredName` an agent goes by the `name` in its file, as in its CLI. Hooks know
+ * the agents at the top of `.claude/agents` by their file stems, so those keep that name.
  */
 const AGENT_SOURCES = [
   { pattern: '.hookline/agents/*.md' },
@@ -48,7 +48,6 @@ export function agentSourceOf(path: string): { rank: number; usesDeclaredName?: 
   return AGENT_SOURCES.find(({ matches }) => matches(path)) ?? { rank: AGENT_SOURCES.length };
 }
 
-/** What a hook may refer to: the configuration, handlers and agents. */
 export function isWorkspaceContextPath(path: string): boolean {
   return isConfigPath(path) || isHandlerPath(path) || isAgentPath(path);
 }
@@ -60,7 +59,7 @@ export function isDefinitionFolder(path: string): boolean {
   return path === '' || (PATTERNS.some(leadsTo) && !folder.includes('/node_modules/'));
 }
 
-/** The definition files of a workspace, in the order in which their hooks run. */
+/** In the order in which the files' hooks run. */
 export async function listDefinitions(root: string): Promise<string[]> {
   const options = {
     cwd: root,

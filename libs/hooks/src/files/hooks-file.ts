@@ -25,7 +25,6 @@ const hookName = word.pipe(
     .regex(LABEL, 'must be one line'),
 );
 
-/** `{ key, NAME: value }`, or only the value. */
 const keyedRule = <Shape extends z.ZodRawShape>(
   shape: Shape,
 ): z.ZodType<z.output<z.ZodObject<Shape>> & { key: string }> =>
@@ -60,7 +59,6 @@ export interface LocatedHook {
   path: Path;
 }
 
-/** A file is `hooks:` with a list, a bare list, or one hook. */
 export function hookEntries(file: SourceFile): [entry: unknown, path: Path][] {
   if (file.isBroken) return [];
   const { content } = file;
@@ -93,7 +91,6 @@ export function readHooks(file: SourceFile, workspace: WorkspaceContext): Locate
   });
 }
 
-/** `unnamed` counts the default names that are taken. */
 export function readHook(
   file: SourceFile,
   entry: unknown,

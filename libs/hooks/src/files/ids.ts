@@ -12,7 +12,6 @@ export function asUuid(given: unknown): string | undefined {
   return validate(id) && version(id) === 4 ? id : undefined;
 }
 
-/** The hook of a task, chain or stage, named as `OWNER.POINT`. A list with no action is no hook. */
 export function hookAt(owner: string, point: string, actions: Action[]): InlineHook | undefined {
   const name = `${owner}.${point}`;
   return actions.length === 0 ? undefined : { id: idFrom(`carried\n${name}`), name, actions };

@@ -22,7 +22,6 @@ const ONE_LEVEL_KEYS = [
   'runners',
 ];
 
-/** What other tools call a hook's keys. */
 const SYNONYMS = new Map([
   ['on', 'trigger'],
   ['event', 'trigger'],
@@ -30,10 +29,7 @@ const SYNONYMS = new Map([
   ['steps', 'actions'],
 ]);
 
-/**
- * Turns a schema issue into a message for a file's author. Except for an unknown key, the message follows the field's
- * name.
- */
+/** Except for an unknown key, the message is worded to follow the field's name. */
 export function describeIssue(issue: z.core.$ZodRawIssue, alsoKnown: string[] = []): string | undefined {
   if (issue.code === 'unrecognized_keys') {
     const [key = ''] = issue.keys;

@@ -14,7 +14,6 @@ type Schema = z.core.JSONSchema.BaseSchema;
 const ref = (name: string): Schema => ({ $ref: `#/definitions/${name}` });
 const listOf = (items: Schema): Schema => ({ type: 'array', items });
 
-/** JSON Schemas for editors, by file name, made from the very definitions that check the files. */
 export function jsonSchemas(): Record<string, Schema> {
   const action = oneOfTypes(
     [...ACTIONS.values()].map(({ type, fields }) => [type, withKeysOf(common, fields)]),
@@ -81,7 +80,6 @@ function jsonSchemaOf(schema: z.ZodType): Schema {
       }
       // YAML's numbers and booleans are read as text wherever text is meant.
       if (jsonSchema.type === 'string') jsonSchema.type = ['string', 'number', 'boolean'] as never;
-      // A list may be written as its one item.
       if (jsonSchema.orItem === true) {
         const { items } = jsonSchema;
         for (const key of ['orItem', 'type', 'items']) Reflect.deleteProperty(jsonSchema, key);

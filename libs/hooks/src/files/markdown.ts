@@ -10,7 +10,6 @@ export function splitFrontMatter(text: string): { yaml?: string; body: string } 
   };
 }
 
-/** Drops code blocks and comments. A comment that is never closed runs to the end. */
 export function proseOf(markdown: string): string {
   return markdown.replace(/^ *(```|~~~)[^]*?^ *\1|<!--[^]*?(?:-->|(?![^]))/gm, '');
 }

@@ -1,6 +1,6 @@
 import type { Path, SourceFile } from './source-file.js';
 
-/** Warns of a path, or each of a list, that is written as on Windows. Before a bracket or a brace a backslash is an escape. */
+/** Before a bracket or a brace a backslash is an escape, and no Windows separator. */
 export function checkPath(file: SourceFile, value: unknown, path: Path): void {
   for (const [index, each] of [value].flat().entries()) {
     if (typeof each === 'string' && /\\([\w.*]|$)/.test(each))

@@ -9,13 +9,11 @@ import { parseYaml } from './yaml.js';
 
 export type Path = PropertyKey[];
 
-/** The most for one file. Finding a fault's line takes a search, so a file that is all faults is cut short. */
+/** Per file. Finding a fault's line takes a search, so a file that is all faults is cut short. */
 export const MAX_DIAGNOSTICS = 50;
 
-/** A YAML or JSON file that can say on which line any of its values stands. */
 export class SourceFile {
   readonly diagnostics: Diagnostic[] = [];
-  /** `undefined` when the file could not be read as YAML. */
   readonly content: unknown;
   private readonly lines = new LineCounter();
   private readonly document?: Document;
@@ -34,12 +32,10 @@ export class SourceFile {
     }
   }
 
-  /** Wraps a definition that came in a request. */
   static of(name: string, value: unknown): SourceFile {
     return new SourceFile(name, Buffer.from(JSON.stringify(value)));
   }
 
-  /** The messages without file positions, for the sender of a request. */
   messages(severity: Diagnostic['severity']): string[] {
     return this.diagnostics.flatMap((each) => (each.severity === severity ? each.message : []));
   }
@@ -48,7 +44,6 @@ export class SourceFile {
     return Math.max(this.lines.linePos(this.offsetOf(path, 'value')).line, 1);
   }
 
-  /** How the entry at `path` is set out. It is the whole file, or an item of a list. */
   layoutAt(path: Path): Layout {
     const holder = this.document?.getIn(path.slice(0, -1));
     if (!isCollection(holder) || holder.flow) return { form: 'json' };
@@ -101,7 +96,6 @@ export class SourceFile {
     return path;
   }
 
-  /** The nearest node that exists: a missing key is reported at the mapping that lacks it. */
   private offsetOf(converted: Path, part: 'key' | 'value'): number {
     const path = this.asWritten(converted);
     let node = this.document?.contents;

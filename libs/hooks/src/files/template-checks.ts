@@ -4,7 +4,6 @@ import { EVENT_FIELDS } from '#contracts/event-fields';
 import { describeUnknown, findUnknown, parseTemplate } from '#templates';
 import type { Path, SourceFile } from './source-file.js';
 
-/** What can be known about a template's variables before any event has happened. */
 export interface Scope {
   secrets: string[];
   steps: string[];

@@ -148,7 +148,7 @@ function readStage(
   return { name: stageName, type, role: stageRole, initPrompt, gate, hooks };
 }
 
-/** A gate may be written as its type alone. A faulty one is reported, and stands as `auto` for the rest of the check. */
+/** A faulty gate is reported, and stands as `auto` for the rest of the check. */
 function readGate(file: SourceFile, written: unknown, path: Path): { gate: Gate; timeout?: number } {
   const given = isJsonObject(written) ? written : { type: written ?? 'auto' };
   const type = file.check(gateType, given.type, [...path, 'type']);

@@ -44,7 +44,6 @@ export const testCase = mapping({
   actions: list(z.looseObject({ type: actionType })).optional(),
 });
 
-/** Runs a file's cases. A mistake is reported to the file, which then has no results. */
 export function runTestFile(file: SourceFile, tester: HookTester): TestResult[] {
   const written = file.isBroken ? [] : (file.check(entries, file.content, []) ?? []);
   const results = written.flatMap((entry, index) => {
@@ -92,7 +91,6 @@ function readCase(file: SourceFile, entry: unknown, path: Path, tester: HookTest
   return test;
 }
 
-/** A field must be one that a hook file can give its type, or one that its rendering has. */
 function checkFields(file: SourceFile, expected: JsonObject[], path: Path, { actions }: DryRun): void {
   for (const [index, fields] of expected.entries()) {
     const definition = ACTIONS.get(fields.type as string);

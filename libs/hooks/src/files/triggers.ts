@@ -82,7 +82,7 @@ function isMeantAsBuiltIn(trigger: string, likely: string): boolean {
   );
 }
 
-/** Whether Hookline itself emits every event that a trigger matches, and so knows its data. */
+/** Hookline itself emits every event that such a trigger matches, and so knows its data. */
 export function isLifecycleTrigger(trigger: string): boolean {
   if (isAgentEvent(trigger)) return true;
   return (

@@ -4,8 +4,8 @@ import type { LocatedHook } from './hooks-file.js';
 import type { SourceFile } from './source-file.js';
 
 /**
- * Warns of each trigger of the user's own that no action, workflow or setting names. Any mention counts, since an event
- * can come from `emit_event`, from a command, or from an agent that a prompt tells to emit it.
+ * Any mention of a trigger counts, since an event can come from `emit_event`, from a command, or from an agent that a
+ * prompt tells to emit it.
  */
 export function warnOfUnemittedTriggers(
   parsed: { file: SourceFile; located: LocatedHook[] }[],

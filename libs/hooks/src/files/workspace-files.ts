@@ -32,7 +32,7 @@ export interface LoadedWorkspace {
   handlers: string[];
   agents: LocalAgent[];
   diagnostics: Diagnostic[];
-  /** The definition files that were read. Handlers and agent files are not included. */
+  /** Without handlers and agent files. */
   files: string[];
 }
 
@@ -40,7 +40,7 @@ const UNREAD_FILE_WARNING =
   'this file is not read; in .hookline, Hookline reads config.yaml, hooks.yaml, hooks/*.yaml and workflows/*.yaml';
 
 export interface LoadOptions {
-  /** Also warn of triggers that nothing emits. That is a guess, so only `validate` asks for it. */
+  /** That nothing emits a trigger is a guess, so only `validate` asks for the warning. */
   checksEmitters?: boolean;
 }
 
@@ -128,7 +128,6 @@ export function parseDefinitions(
   };
 }
 
-/** Gives roles the system prompts of the roles file, or those in force if that file is broken. */
 function withSystemPrompts(config: Config, file: SourceFile | undefined, inForce: Config): Config {
   const listed = file && !file.isBroken ? convertRoles(file) : [];
   const kept = Object.entries(inForce.roles).map(([id, { systemPrompt }]) => ({ id, systemPrompt }));
@@ -139,7 +138,6 @@ function withSystemPrompts(config: Config, file: SourceFile | undefined, inForce
   return { ...config, roles: Object.fromEntries(roles) };
 }
 
-/** A template in `.hookline` takes the place of one with its name in `.choragen`. */
 function readTemplates(
   files: SourceFile[],
   workspace: WorkspaceContext,

@@ -3,8 +3,6 @@ import type { Document, LineCounter, Scalar, YAMLError } from 'yaml';
 import { LIMITS, MIB } from '#contracts';
 import type { Diagnostic } from '#contracts';
 
-/** Parses hand-written YAML: it keeps what the author clearly meant, and explains other errors. */
-
 type Report = (severity: Diagnostic['severity'], offset: number, message: string) => void;
 
 const EXPANDED_BYTES = 8 * LIMITS.definitionFileBytes;
@@ -16,7 +14,6 @@ const COLON = 'a value that holds a colon needs quotes around it, or YAML reads 
 const NO_BREAK = 'this line has a no-break space; type a plain space in its place';
 const JSON_START = /^\s*(\[\s*)?\{\s*"/;
 
-/** Likely causes of a syntax error, by the form of the line at which the parser stopped. */
 const LIKELY_CAUSES: [line: RegExp, cause: string][] = [
   [/^\s*```/, 'a Markdown code fence is not YAML; remove this line and the closing one'],
   [/^\s*\/\//, 'a comment starts with "#", not "//"'],
@@ -25,7 +22,7 @@ const LIKELY_CAUSES: [line: RegExp, cause: string][] = [
   [/: +\*/, STAR],
 ];
 
-/** The document that is returned has no aliases left. One that is past a limit throws. */
+/** Expands every alias, and throws if the document is then past a limit. */
 export function parseYaml(text: string, lines: LineCounter, report: Report): Document {
   lines.lineStarts = [];
   const document = parseDocument(text, {
@@ -36,7 +33,7 @@ export function parseYaml(text: string, lines: LineCounter, report: Report): Doc
     prettyErrors: false,
     logLevel: 'error',
   });
-  // The errors after the first mostly follow from it.
+  // Later errors mostly follow from the first.
   const [error] = document.errors;
   if (error) {
     const conflict = text.search(/^<{7} /m);
@@ -87,8 +84,8 @@ interface Extent {
 }
 
 /**
- * Puts in each alias's place the node that it names. A small file can stand for a vast or circular value, so this
- * measures as it goes and never walks a node twice. The parser's own way takes time with the square of the aliases.
+ * A small file can stand for a vast or circular value, so this measures as it goes and never walks a node twice. The
+ * parser's own expansion takes time with the square of the aliases.
  */
 function expandAliases(document: Document, report: Report): void {
   const anchors = new Map<string, Extent>();

@@ -86,7 +86,7 @@ export class AuthoringHandlers {
       return { items: variablesFor(type, latest, config.secrets), next: null };
     },
 
-    // Only a worker has the workspace's files and the servers' keys, so one is asked.
+    // A worker is asked, since only workers have the workspace's files and the servers' keys.
     'GET /v1/mcp-tools': async () => {
       const { mcpServers, secrets } = (await this.definitions.read()).config;
       const request = { mcpServers, secrets };

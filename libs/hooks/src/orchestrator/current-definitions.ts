@@ -4,10 +4,7 @@ import { StreamVersions } from '#engine/commands';
 import { EventStore } from '#engine/store';
 import { Definitions } from '../definitions.js';
 
-/**
- * The definitions in force. It checks the store on each call, so that a command never misses a guard that was just
- * added.
- */
+/** Each read checks the store, so that a command never misses a guard that was just added. */
 @Injectable()
 export class CurrentDefinitions {
   private readonly definitions = new Definitions();

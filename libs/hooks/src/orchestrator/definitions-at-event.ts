@@ -5,7 +5,7 @@ import type { Reactor, ReactorTerm } from '#engine/reactor';
 import { EventStore } from '#engine/store';
 import { Definitions } from '../definitions.js';
 
-/** For other reactors: the definitions as they stood just before the event that they are given. It takes no query. */
+/** Reacts last, so that other reactors see the definitions as they stood just before their event. */
 @Reacts({ name: 'following the definitions', order: 'last' })
 export class DefinitionsAtEvent implements Reactor {
   value = new Definitions();

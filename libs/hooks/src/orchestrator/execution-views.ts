@@ -10,7 +10,6 @@ import { ReadModels } from '#engine/http';
 import { EventStore } from '#engine/store';
 import { variablesOf } from '#templates';
 
-/** Builds executions' views from their rows, their trigger events and the dispatcher's reasons for waiting. */
 @Injectable()
 export class ExecutionViews {
   constructor(

@@ -70,7 +70,6 @@ export class HookHandlers {
     'GET /v1/hooks/:id/history': async ({ id }) => {
       await this.models.catchUp();
       const rows = await hooksNamed(this.models, id);
-      // A name stands for removed hooks only while no hook has it.
       const present = rows.filter(({ removed }) => !removed);
       const facts = await this.store.readStreams<DefinitionFact>(DEFINITIONS_STREAM);
       const items = (present.length > 0 ? present : rows)
@@ -113,7 +112,6 @@ export class HookHandlers {
       return { items: answer?.imported ?? [] };
     },
 
-    // Asks for one hook and no other, whatever its trigger and conditions.
     'POST /v1/hooks/:id/run': async ({ caller, id, body }) => {
       const hook = await this.runs.find(id, { mustBeEnabled: true });
       const { eventId, subject, data = {} } = body;
@@ -166,7 +164,6 @@ export class HookHandlers {
   }
 }
 
-/** An import takes a list, `{ hooks }` with a list, or one hook. */
 function readEntries(body: unknown): unknown[] {
   const listed = isJsonObject(body) && 'hooks' in body ? body.hooks : body;
   if (isJsonObject(listed)) return [listed];

@@ -11,7 +11,6 @@ import { CurrentDefinitions } from './current-definitions.js';
 import { Reruns } from './reruns.js';
 import type { RunTrigger } from './reruns.js';
 
-/** Runs one hook and no other, for `hooks run` and for a replay. */
 @Injectable()
 export class HookRuns {
   constructor(
@@ -28,7 +27,7 @@ export class HookRuns {
     return hook;
   }
 
-  /** Requests the run, unless the rules refuse it. A repeat of a request that was made gets its receipts again. */
+  /** A repeated request gets its receipts again. */
   async request(
     caller: Caller,
     hook: Hook,

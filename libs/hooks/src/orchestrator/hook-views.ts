@@ -8,7 +8,6 @@ import { nextTimes } from '../schedule.js';
 
 const NEXT_TIMES = 5;
 
-/** The hooks, present or removed, that have this name or id. */
 export async function hooksNamed(models: ReadModels, nameOrId: string): Promise<HookRow[]> {
   const hooks = models.of(HOOKS);
   const rows = await hooks.findBy([{ key: nameOrId }, { name: nameOrId }]);
@@ -19,12 +18,11 @@ export async function hooksNamed(models: ReadModels, nameOrId: string): Promise<
   throw new HooklineError('not-found', `there is no hook "${nameOrId}"${suggestion(nameOrId, names)}`);
 }
 
-/** Actions as a file would give them, with each type's own fields beside the common ones. */
 export function flatActions(actions: Action[]): JsonObject[] {
   return actions.map(({ fields, repeatable: _, ...settings }) => ({ ...settings, ...fields }));
 }
 
-/** The row must not be `removed`, since only then does it have its hook. */
+/** The row must not be `removed`: a removed row has no hook. */
 export function hookSummaryOf({ state }: HookRow): HookSummary {
   const { hook, switchedOff, ...record } = state as Required<HookRow['state']>;
   const { actions, written, enabled, ...rest } = hook;

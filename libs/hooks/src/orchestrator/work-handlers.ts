@@ -8,7 +8,6 @@ import { onTokenEnd } from '#engine/http';
 import type { Handlers } from '#engine/http';
 import type { WORK_ROUTES } from '../api/work-routes.js';
 
-/** Passes the requests of the SDK's `handle` on to the dispatcher. */
 @Injectable()
 export class WorkHandlers implements BeforeApplicationShutdown {
   private readonly streams = new Set<ServerResponse>();

@@ -10,7 +10,6 @@ import { QueryResult } from '../../parts/page.js';
 import { Tag } from '../../parts/status.js';
 import { withoutEmpty, plain } from '../../parts/text.js';
 
-/** Shows what the edited hook would have done for past events, in place of `hook` or as a new hook. */
 export function Backtest({ content, hook }: { content: string; hook?: string }): ReactNode {
   const [span, setSpan] = useState('7d');
   const query = useQuery({

@@ -13,13 +13,10 @@ interface Check {
   /** The latest answer, which may be about an earlier text. */
   query: UseQueryResult<Validation>;
   diagnostics?: Validation['diagnostics'];
-  /** The hook, if the text is one hook with no error. */
   entry?: JsonObject;
-  /** Why there is no `entry`. */
   obstacle?: string;
 }
 
-/** Has the server check the text, as the replacement of `hook` or as a new hook. */
 export function useCheck(text: string, hook?: string): Check {
   const settled = useSettled(text);
   const query = useQuery({

@@ -52,9 +52,7 @@ function EditorOf({ id }: { id: string }): ReactNode {
 }
 
 interface EditorProps {
-  /** The hook as it was when the edit began. */
   opened?: HookSummary;
-  /** The hook as it is now, unless it has been deleted. */
   hook?: HookSummary;
   onRestart?: (from: HookSummary) => void;
 }

@@ -9,7 +9,6 @@ import { QueryResult, Empty, Panel } from '../../parts/page.js';
 import { plain } from '../../parts/text.js';
 import { TRIGGERS } from './typing.js';
 
-/** While the text has no readable trigger, the variables of the last readable one are kept. */
 export function useVariables(given: string[] = []): UseQueryResult<Variable[]> {
   const [triggers, setTriggers] = useState([MANUAL]);
   if (given.length > 0 && given.join() !== triggers.join()) setTriggers(given);

@@ -9,7 +9,6 @@ import { Backtest } from './backtest.js';
 
 interface SaveProps {
   text: string;
-  /** The hook that the text holds, once it is known to have no error. */
   entry?: JsonObject;
   opened?: HookSummary;
   hook?: HookSummary;

@@ -53,7 +53,6 @@ export interface SourceHandle {
 interface SourceProps {
   initial: string;
   diagnostics?: Validation['diagnostics'];
-  /** Offered after `{{`. */
   variables: string[];
   onChange: (text: string) => void;
   ref: Ref<SourceHandle>;

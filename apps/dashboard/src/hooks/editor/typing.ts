@@ -14,7 +14,6 @@ export const CLOSE_BRACES = [
   keymap.of(closeBracketsKeymap),
 ];
 
-/** Variables after `{{`, and event types after `trigger:`. */
 export function completions(context: CompletionContext, variables: string[]): CompletionResult | null {
   const variable = context.matchBefore(/(?<=\{\{ *)[\w.]*/);
   if (variable)
@@ -23,13 +22,11 @@ export function completions(context: CompletionContext, variables: string[]): Co
   return trigger && { from: trigger.from, options: TRIGGERS.map((label) => ({ label })) };
 }
 
-/** Completes a variable with its closing braces, and puts the cursor after them. */
 function closing(view: EditorView, { label }: Completion, from: number, to: number): void {
   const [braces = ''] = /^ *\}\}/.exec(view.state.sliceDoc(to, view.state.doc.lineAt(to).to)) ?? [];
   view.dispatch(insertCompletionText(view.state, label + (braces || '}}'), from, to + braces.length));
 }
 
-/** Whether the cursor is on a key or before one, where no variable can go. */
 export function isAtKey({ state }: EditorView): boolean {
   const { from } = state.selection.main;
   let found = false;

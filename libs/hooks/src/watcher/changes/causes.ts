@@ -8,7 +8,7 @@ const COINCIDENCES = 3;
 const BEGINNINGS = ['@action:claimed', 'session:started'];
 const ENDING = /^(execution|session):(succeeded|completed|failed|timed-out|interrupted|cancelled)$/;
 
-/** Finds the hook that wrote a file, which no file system tells. Without it the loop limit would never be reached. */
+/** No file system says which hook wrote a file, and with no cause a loop would never reach its limit. */
 export class FileChangeCauses {
   /** For each subject that changed lately: how many times in a row it did so while another's hook was at work. */
   private readonly recent = new LRUCache<string, number>({ max: FEW, ttl: 3_600_000 });
@@ -59,7 +59,6 @@ function runsIn(records: HooklineEvent[]): Run[] {
   return [...runs.values()];
 }
 
-/** The cause of whatever a worker does under a claim, taken from the claim's record. */
 function causeIn({ correlationid, causationid, executionid, chaindepth }: HooklineEvent): Cause {
   return { correlationid, causationid, executionid, chaindepth };
 }

@@ -17,7 +17,6 @@ export interface Scope {
   selection: WatchedPaths;
   /** The paths that were watched before `until`. For any other file, a change before that time gives no event. */
   past?: { selection?: WatchedPaths; until: number };
-  /** Looks at a path again later, because it is still being written or its event is delayed. */
   postpone(path: string): void;
 }
 
@@ -25,7 +24,6 @@ type Seen<Content> = Change<Content & FileState> & { time: number; isQuiet?: boo
 
 const BATCH = 500;
 
-/** Compares files with what was last seen of them, and records each difference as events. */
 export class ChangeTracker<Content extends object> {
   private readonly causes: FileChangeCauses;
   private readonly reading = pLimit(64);

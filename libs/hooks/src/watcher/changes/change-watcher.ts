@@ -22,7 +22,7 @@ const AFTER_COMMIT_MS = 500;
 /** How often the definitions are read with no signal, since the bus may lose one. */
 const UNSIGNALLED_MS = 30_000;
 
-/** Turns changes to files and specs into events. It starts with a look at every file, so it misses none by being down. */
+/** Starts with a look at every file, so that no change is missed while the watcher is down. */
 @Injectable()
 export class ChangeWatcher implements OnApplicationBootstrap {
   constructor(

@@ -6,7 +6,7 @@ import { watchedPaths } from '../../watched-paths.js';
 import { unlessUnreadable } from './unreadable.js';
 import type { Watch } from './watch.js';
 
-/** The watch that gives `file:` events. It compares content, so saving the same bytes gives no event. */
+/** Compares content, so saving the same bytes gives no event. */
 export function fileWatch(root: string): Watch<{ digest?: string }> {
   return {
     name: 'file-watch',

@@ -10,20 +10,19 @@ import { unlessUnreadable } from './unreadable.js';
 
 export const IGNORE_FILE = '.gitignore';
 
-/** A file of ignore rules, and the folder that its patterns are relative to. Both are absolute. */
+/** `base` is the folder that the file's patterns are relative to. Both paths are absolute. */
 interface Source {
   file: string;
   base: string;
 }
 
-/** Says which paths of a workspace git ignores. It reads each file of rules once. Paths are relative to the workspace. */
+/** Each file of rules is read once. Paths are relative to the workspace. */
 export class GitIgnores {
   private readonly rules = new Map<string, Ignore | undefined>();
   private readonly folders = new Map<string, boolean>();
 
   private constructor(
     private readonly root: string,
-    /** The sources outside the workspace's own tree, in git's order of precedence. */
     readonly outer: Source[] = [],
     /** Tracked files that a rule matches, and their folders. git ignores no tracked file. */
     private readonly tracked = new Set<string>(),

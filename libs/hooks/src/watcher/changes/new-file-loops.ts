@@ -8,7 +8,7 @@ export interface Write {
   isNew: boolean;
 }
 
-/** When an execution or a session ran. `to` is `Infinity` while it does. */
+/** An execution or a session. `to` is `Infinity` while it runs. */
 export interface Run {
   subject?: string;
   from: number;
@@ -16,13 +16,13 @@ export interface Run {
   cause: Cause;
 }
 
-/** The cause of a write. `held` delays its event until a later call can decide. */
+/** `held` delays a write's event until a later call can decide. */
 export type Attribution = Cause | 'held' | undefined;
 
 interface NewFile {
   /** How many new files in a row led to this one, each written while the hook of the one before ran. */
   generation: number;
-  /** The longest pause between the first files of that row, which is the pace that an unrelated program would keep. */
+  /** The longest pause between the first generations: the pace that an unrelated program would keep. */
   gap: number;
 }
 
@@ -49,12 +49,11 @@ export class NewFileLoops {
   private lastWrite = 0;
   private lastActive = 0;
 
-  /** The subjects whose runs `attribute` needs. */
   get subjects(): string[] {
     return [...this.files.keys()];
   }
 
-  /** Attributes new files, given oldest first. The caller has passed every write up to `now`. */
+  /** `writes` are oldest first. The caller has passed every write up to `now`. */
   attribute(writes: Write[], runs: Run[], now: number): Map<string, Attribution> {
     const known = runs.filter(({ subject = '' }) => this.files.has(subject));
     for (const write of writes)
@@ -91,7 +90,7 @@ export class NewFileLoops {
       this.held.set(subject, { ...file, cause: run.cause });
       return;
     }
-    // No suspected hook wrote this file, so another program is writing, and the held files may be its too.
+    // No suspected hook wrote this file, so another program is writing, and may have written the held files too.
     if (generation <= 1)
       for (const other of this.held.keys()) this.held.set(other, { generation: 0, gap: 0 });
     if (isFew || generation > 1) this.files.set(subject, file);

@@ -10,21 +10,18 @@ import { unlessUnreadable } from './unreadable.js';
 
 /** The system drops notifications in a flood, and does not say so. After this many at once, every file is looked at. */
 const FLOOD_NOTIFICATIONS = 100;
-/** How many paths `next` returns at once. The newest go first, so that an edit need not wait behind a whole checkout. */
+/** The newest paths go first, so that an edit need not wait behind a whole checkout. */
 const MAX_AT_ONCE = 200;
 
-/** The paths at which something may have changed. `next` returns each once it has not changed for a while. */
 export class PendingChanges {
   /** When a file of ignore rules changed, which puts the selection out of date. */
   staleAt?: number;
   private readonly due = new Map<string, number>();
-  /** The settled paths that are not given out yet, with the times of their changes. */
   private readonly backlog = new Map<string, number>();
   private readonly watcher: FSWatcher;
   private readonly outerWatchers: FolderWatcher[];
   private surveyAt?: number;
   private failure?: Error;
-  /** When `next` is to return even with no paths. */
   private alarmAt = Infinity;
   private alarm?: NodeJS.Timeout;
   private wake?: () => void;
@@ -79,7 +76,7 @@ export class PendingChanges {
     }, ms);
   }
 
-  /** Waits for some paths to settle. `known` gives the paths that a full scan must check even if they no longer exist. */
+  /** `known` gives the paths that a full scan must check even if they no longer exist. */
   async next(known: () => string[], signal: AbortSignal): Promise<string[]> {
     const hasRung = this.alarm === undefined && this.alarmAt !== Infinity;
     if (!hasRung) {
@@ -115,10 +112,7 @@ export class PendingChanges {
     return this.watcher.close();
   }
 
-  /**
-   * When a file last changed. Many notifications at once arrive out of order, so the time is read from the file. A
-   * deleted file sorts last.
-   */
+  /** Notifications in a burst arrive out of order, so the time is read from the file. A deleted file sorts last. */
   private changedAt(path: string): number {
     try {
       return lstatSync(join(this.root, path), { throwIfNoEntry: false })?.ctimeMs ?? 0;

@@ -7,30 +7,22 @@ const IN_FRONT_MATTER = /^status[ \t]*:(.*?)(?:[ \t]#.*)?$/im;
 const IN_BODY = [
   // `**Status**: x`, `**Status:** x` or `Status: x`, also as an item of a list or in a quote.
   /^[^\S\n]*(?:[-*>][^\S\n]+)?[*_]{0,2}status[^\S\n]*(?:[*_]{1,2}[^\S\n]*)?[:：](.*)$/im,
-  // In bold, anywhere on a line.
   /\*\*status(?:\*\*:|:\*\*)(.*)$/im,
-  // A heading, with the status in it or under it.
   /^#{1,6} +status *(?::|\n)\s*([^#\s].*)$/im,
-  // A table's row of two cells.
   /^\| *[*_]{0,2}status[*_:]{0,3} *\|([^|\n]*)\|[ \t]*$(?!\n\|[ :]*-)/im,
 ];
 
-/** Signs that may stand before a status: a checkbox, an emoji or its short code. */
 const DECORATION = /^(?:[^\p{L}\p{N}[:]|\p{Extended_Pictographic}|\[[ x]\]|:[a-z\d_+-]+:|\d\ufe0f?\u20e3)+/iu;
-/** What ends a status that has begun. */
 const REMARK = new RegExp(
   [
-    // Brackets, separators and emoji.
     /[()\]{|·•—―…→⇒。，、；：！？（【✓✗\n]|\p{Extended_Pictographic}|\s:\w+:|[-=]>/u,
     // A dash or a slash that joins no words.
     /\s[-–/#]|[-–]\s|--/u,
     // The end of a sentence or a clause, but not `v1.2` or `Phase 1: Done`.
     /[.!?](?![\p{L}\p{N}])|[,;]|(?<!\d):/u,
-    // The end of emphasis, code or a quotation.
     /(?<=[\p{L}\p{N}])(?:[*`"”]|_(?![\p{L}\p{N}]))/u,
     // The start of emphasis, code, a quotation or a link, unless the words before it need more: `Ready for **Review**`.
     /(?<!\b(?:in|on|for|to|of|not|under|needs)\s*)\s[*_`"“[]/u,
-    // A date.
     /\s(?:(?:on|since|as of)\s)?(?:\d{4}[-/.]\d\d?|\d\d?[-/.]\d\d?[-/.]\d{2,4})\b/u,
     /\s(?:(?:on|since|as of)\s)?(?:\d\d?\s)?(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)(?:r?uary|ch|il|[eyt]|ust|t?ember|ober)?\.?\s\d/u,
   ]
@@ -42,7 +34,7 @@ const REMARK = new RegExp(
 const EARLIER_STATUSES = /^(?:[\p{L}*_` -]+(?:→|⇒|[-=]>)\s*)+(?=[*_`]*\p{Lu})/u;
 
 /**
- * A spec's status, and its text without it. Front matter wins over the body, and the first line over later ones.
+ * Front matter wins over the body, and the first line over later ones. `rest` is the text without the status.
  * `withRemark` is all that the status's line says, in the form of a status.
  */
 export function splitStatus(text: string): { status?: string; withRemark: string; rest: string } {
@@ -59,7 +51,6 @@ export function splitStatus(text: string): { status?: string; withRemark: string
   };
 }
 
-/** The bare status: without markup, struck-out text, or a remark or field that follows it. */
 function statusIn(written: string): string {
   const text = written
     .slice(0, LONGEST)

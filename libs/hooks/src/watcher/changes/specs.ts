@@ -23,11 +23,10 @@ const STEPS = Object.entries(STEP_FILES).map(([step, glob]) => ({
 interface SpecState {
   digests?: string[];
   status?: string;
-  /** See `splitStatus`. A state that an earlier release stored has none, and its status may include a remark. */
+  /** Unset in a state that an earlier release stored, whose `status` may include a remark. */
   withRemark?: string;
 }
 
-/** `spec:` events: a status that has changed, and a step whose file was written. */
 export function specWatch(root: string, warn: (message: string) => void): Watch<SpecState> {
   return {
     name: 'spec-watch',

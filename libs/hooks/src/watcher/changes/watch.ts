@@ -4,7 +4,7 @@ import type { Definitions } from '../../definitions.js';
 import type { PathPatterns } from './watched-paths.js';
 
 export interface FileState {
-  /** A value that changes with any write, so a file with the same stamp need not be read. */
+  /** Changes with any write, so a file with the same stamp need not be read. */
   stamp: string;
 }
 
@@ -12,17 +12,14 @@ export interface Change<State> {
   path: string;
   /** Unset when the file is new, and empty when it was there but unwatched. */
   before?: State;
-  /** Unset when the file is gone. */
   after?: State;
 }
 
-/** One kind of file that is watched: what to remember of each, and which events a change gives. */
 export interface Watch<Content extends object> {
   name: 'file-watch' | 'spec-watch';
   choose(definitions: Definitions): PathPatterns;
   /** `undefined` leaves the file as it was last seen. */
   read(path: string, before?: Content): Promise<Content | undefined>;
-  /** Keep the state of a deleted file, so that it is compared with that state if it returns. */
   remembersGone?: true;
   subjectOf(path: string, definitions: Definitions): string;
   factsOf(

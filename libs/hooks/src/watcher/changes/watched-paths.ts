@@ -11,7 +11,7 @@ export interface PathPatterns {
   ignoresCase: boolean;
 }
 
-/** Which files a watch is about, and which folders it must enter to find them. Paths are relative to the workspace. */
+/** Paths are relative to the workspace. */
 export class WatchedPaths {
   private readonly matches: (path: string) => boolean;
   private readonly reaches: { base: string; depth: number }[];

@@ -8,7 +8,7 @@ import { listDefinitions } from '../../files/definition-paths.js';
 export interface CheckoutFile {
   content: FileContent;
   digest: string;
-  /** In epoch milliseconds, as is `changedAt`. It is 0 where the file system does not say. */
+  /** Both times are epoch milliseconds. `bornAt` is 0 where the file system does not say. */
   bornAt: number;
   changedAt: number;
 }

@@ -10,7 +10,6 @@ const SETTLE_MS = 150;
 /** Notifications are lost when git removes a folder and makes it again. */
 const LONGEST_WAIT_MS = 10_000;
 
-/** Yields at once, and then each time that the definition files have changed and settled, or `wakeup` is woken. */
 export async function* definitionChanges(
   root: string,
   wakeup: Wakeup,

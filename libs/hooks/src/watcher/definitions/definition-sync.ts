@@ -18,7 +18,6 @@ import { definitionChanges } from './definition-changes.js';
 import { Lookout } from './lookout.js';
 import { Runs } from './runs.js';
 
-/** Records a person's changes to the definitions in the history, which is where every other service reads them. */
 @Injectable()
 export class DefinitionSync implements OnApplicationBootstrap {
   constructor(

@@ -87,7 +87,7 @@ async function isRemovedAlone(git: Git, path: string, before: Files, now: Files)
   return false;
 }
 
-/** Whether applying a stash would remove the file. One that was just popped is gone, and cannot be asked. */
+/** A stash that was just popped is gone, and cannot be asked. */
 async function isRemovedByStash(git: Git, path: string): Promise<boolean> {
   for (const stash of await git.lines('stash', 'list', '--format=%H'))
     if ((await blobAt(git, `${stash}^`, path)) && !(await blobAt(git, stash, path))) return true;

@@ -15,7 +15,6 @@ import { tracesOf } from './git-traces.js';
 import type { Runs } from './runs.js';
 import { filesAt, movesSince, targetNow } from './target-moves.js';
 
-/** Gathers what has happened to the definition files, in the checkout and on the target, since they were last seen. */
 export class Lookout {
   /** How far the target's moves are read, which the history records only when one of them matters. */
   private target?: SeenTarget;
@@ -26,7 +25,6 @@ export class Lookout {
     private readonly warn: (message: string) => void,
   ) {}
 
-  /** The files in which the target's next move will show. */
   async refFiles(): Promise<string[]> {
     const shared = await this.git.sharedFolder().catch(() => undefined);
     if (shared === undefined || !this.target) return [join(this.git.cwd, '.git')];

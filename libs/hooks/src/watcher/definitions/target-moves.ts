@@ -9,7 +9,6 @@ import { isDefinitionPath } from '../../files/definition-paths.js';
 import type { Move } from '../../person-changes.js';
 import type { Period, Runs } from './runs.js';
 
-/** One line of a branch's reflog. */
 interface Entry {
   commit: string;
   /** In epoch seconds. */
@@ -17,12 +16,12 @@ interface Entry {
   message: string;
 }
 
-/** By path, a file's blob. A link has none, as its content is elsewhere. */
+/** Blobs by path. A link has no blob, as its content is elsewhere. */
 type Tree = Map<string, string | undefined>;
 
 const LINK_MODE = '120000';
 
-/** The moves of the target since it was last seen that changed a definition file, oldest first, and where it is now. */
+/** Only the moves that changed a definition file, oldest first. */
 export async function movesSince(
   git: Git,
   last: SeenTarget,

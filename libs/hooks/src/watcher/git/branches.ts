@@ -10,7 +10,6 @@ const SETTLE_MS = 100;
 /** For a file system that sends no notifications, and for a signal that the bus loses. */
 const LONGEST_WAIT_MS = 60_000;
 
-/** Calls `moved` whenever a branch may have moved, other than a task's own. It needs none of git's hooks. */
 export async function followBranches(shared: string, signal: AbortSignal, moved: () => void): Promise<void> {
   const wakeup = new FileWakeup(signal);
   const isOfTasks = (path: string): boolean =>
@@ -27,7 +26,6 @@ export async function followBranches(shared: string, signal: AbortSignal, moved:
   }
 }
 
-/** The files and folders in which a branch's move shows, however git stores branches. `shared` is git's common folder. */
 export async function branchFiles(shared: string): Promise<string[]> {
   return [
     join(shared, 'packed-refs'),

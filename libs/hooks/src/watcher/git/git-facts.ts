@@ -14,10 +14,7 @@ const TYPES = {
 };
 const MESSAGE_CHARACTERS = 10_000;
 
-/**
- * The event for a note of git's hooks. A checkout that only restored files or made a worktree gives none. A push
- * needs `push`.
- */
+/** A checkout that only restored files or made a worktree gives no event. A push needs `push`. */
 export async function factOf(
   note: Note,
   push: Push | undefined,

@@ -33,7 +33,7 @@ const FIRST_LOOK_MS = 100;
 /** Lets another tool finish writing its hooks. */
 const SETTLE_MS = 100;
 
-/** Turns the notes that git's hooks leave into events, in order. A note is deleted only once its event is stored. */
+/** A note from git's hooks is deleted only once its event is stored. */
 @Injectable()
 export class GitWatcher implements OnApplicationBootstrap {
   constructor(
@@ -135,10 +135,7 @@ export class GitWatcher implements OnApplicationBootstrap {
     }
   }
 
-  /**
-   * Records the pushes between a note's time and the next note's. Returns whether every ref that the note lists has
-   * been pushed.
-   */
+  /** Returns whether every ref that the note lists has been pushed. */
   private async recordPushes(
     note: Note,
     time: number,

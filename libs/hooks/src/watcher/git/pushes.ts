@@ -1,6 +1,5 @@
 import type { Git, Note } from '#git';
 
-/** A branch or a tag that a push has set on a remote. */
 export interface Push {
   ref: string;
   object: string;
@@ -29,8 +28,8 @@ export async function loggedPushes(remote: string, git: Git): Promise<Required<P
 }
 
 /**
- * The updates of a note that have arrived although git logs nothing of them: tags, branches that are not fetched, and
- * all branches with `core.logAllRefUpdates` off. The remote is asked for these.
+ * git logs no push of a tag, of a branch that is not fetched, or of any branch with `core.logAllRefUpdates` off, so the
+ * remote is asked.
  */
 export async function unloggedPushes({ argument: remote, updates }: Note, git: Git): Promise<Push[]> {
   const withoutLog = async (candidates: Push[]): Promise<Push[]> => {
