@@ -26,13 +26,11 @@ export function startsFor(
     parentId,
     actions,
   });
-  const record = (start: ExecutionStart): Draft<ExecutionStart> => {
+  const record = (fact: ExecutionStart): Draft<ExecutionStart> => {
+    const start = { ...fact, subject: event.subject };
     caused.add(start);
     const cause = causedByExecution(event, start.data.executionId);
-    return draft(
-      { ...start, subject: event.subject },
-      { source: SOURCE, time: new Date().toISOString(), cause },
-    );
+    return draft(start, { source: SOURCE, time: new Date().toISOString(), cause });
   };
 
   const step = stepRequestedBy(event);
