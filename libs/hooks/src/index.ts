@@ -42,3 +42,4 @@ export { readWhenDown } from './files/agent-hook-settings.js';
 export * from './conditions.js';
 export * from './definitions-decider.js';
 export * from './execution-notes.js';
+export * from './reruns.js';

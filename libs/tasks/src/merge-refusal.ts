@@ -1,6 +1,6 @@
 import { commandFor, parseTaskName, streamName, streamOfTask, taskNamedIn } from '#contracts';
 import type { Fact, TaskStatus } from '#contracts';
-import type { RunTrigger } from '#hooks/orchestrator';
+import type { RunTrigger } from '#hooks';
 import type { Chain, Task } from './api/views.js';
 import { isChainComplete, subjectOf } from './board.js';
 import type { Board, TaskEntry } from './board.js';

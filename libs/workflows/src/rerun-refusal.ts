@@ -1,6 +1,6 @@
 import { asRunRequest, isAgentEvent, stepRequestedBy } from '#contracts';
 import type { Action, Fact } from '#contracts';
-import type { RunTrigger } from '#hooks/orchestrator';
+import type { RunTrigger } from '#hooks';
 import { whyOwnerEnded } from '#sessions';
 import type { Owner } from '#sessions';
 import { isMerge, mergeRefusal } from '#tasks';

@@ -45,7 +45,9 @@ export class Router {
       const owners = providers.filter(({ routes }) => route in routes);
       const handler = owners[0]?.routes[route];
       if (!handler)
-        throw new Error(`the route ${route} has no handler; list its class in its feature's part.ts`);
+        throw new Error(
+          `the route ${route} has no handler; list its class in its feature's orchestrator/index.ts`,
+        );
       if (owners.length > 1)
         throw new Error(
           `the route ${route} has more than one handler: ${owners.map(({ constructor }) => constructor.name).join(', ')}`,

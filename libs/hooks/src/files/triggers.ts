@@ -94,5 +94,7 @@ export function isLifecycleTrigger(trigger: string): boolean {
 /** Only a transition and some of an agent's events have a caller who waits, and can be told no. */
 export function canBeGuarded(trigger: string): boolean {
   if (GUARDED_AGENT_EVENTS.includes(trigger)) return true;
-  return KNOWN_TRIGGERS.includes(trigger) && /^(task|chain):(?!(created|edited|landed)$)/.test(trigger);
+  return (
+    KNOWN_TRIGGERS.includes(trigger) && /^(task|chain):(?!(created|edited|landed|reverted)$)/.test(trigger)
+  );
 }

@@ -9,9 +9,9 @@ import type { Handlers } from '#engine/http';
 import { EventStore } from '#engine/store';
 import { EXECUTION_ROUTES } from '../api/execution-routes.js';
 import { HOOKS } from '../event-store/read-models.js';
+import { Reruns } from '../reruns.js';
 import { ExecutionViews } from './execution-views.js';
 import { hooksNamed } from './hook-views.js';
-import { Reruns } from './reruns.js';
 import { readTimeline } from './timeline.js';
 
 const [FIRST_TIME, LAST_TIME] = ['1970-01-01', '9999-01-01'];

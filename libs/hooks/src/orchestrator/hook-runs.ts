@@ -7,9 +7,9 @@ import { CommandRunner } from '#engine/commands';
 import type { Caller } from '#engine/http';
 import { newId } from '#engine/store';
 import { Registry } from '../registry.js';
+import { Reruns } from '../reruns.js';
+import type { RunTrigger } from '../reruns.js';
 import { CurrentDefinitions } from './current-definitions.js';
-import { Reruns } from './reruns.js';
-import type { RunTrigger } from './reruns.js';
 
 @Injectable()
 export class HookRuns {

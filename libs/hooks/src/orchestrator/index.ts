@@ -21,4 +21,3 @@ export * from './execution-views.js';
 export * from './hook-runs.js';
 export * from './hook-views.js';
 export * from './listener-handlers.js';
-export * from './reruns.js';

@@ -1,5 +1,5 @@
 import type { Part } from '#engine/http';
-import { Reruns } from '#hooks/orchestrator';
+import { Reruns } from '#hooks';
 import { WorkflowPlaces } from '#sessions/orchestrator';
 import { ChainWorkflows } from '#tasks/orchestrator';
 import { WorkflowHandlers } from './handlers.js';

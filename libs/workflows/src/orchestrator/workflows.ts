@@ -7,7 +7,8 @@ import { CommandRunner, JobControl, requestedExecutions } from '#engine/commands
 import type { Decided } from '#engine/commands';
 import type { Caller } from '#engine/http';
 import { EventStore } from '#engine/store';
-import { CurrentDefinitions, Reruns } from '#hooks/orchestrator';
+import { Reruns } from '#hooks';
+import { CurrentDefinitions } from '#hooks/orchestrator';
 import { SessionStreams } from '#sessions/orchestrator';
 import { Boards, ChainWorkflows } from '#tasks/orchestrator';
 import { chainsNamedByGates } from '../workflow-context.js';
