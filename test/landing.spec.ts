@@ -45,12 +45,7 @@ inEachMode(
   (hookline) => {
     const { repo } = hookline;
     const task = (id: string) => hookline.api.tasks.get(id);
-    const reaches = (id: string, status: TaskStatus) =>
-      until(`${id} to be ${status}`, async () => {
-        const found = await task(id);
-        if (found.status !== status) throw new Error(`it is ${found.status}: ${found.waitingFor?.text}`);
-        return found;
-      });
+    const reaches = (id: string, status: TaskStatus) => hookline.taskReaches(id, status);
     const agentEnds = (id: string, run: number) =>
       until(
         `run ${run} of ${id} to end`,

@@ -3,7 +3,7 @@ import { afterAll, beforeAll, describe, expect, it } from '@jest/globals';
 import type { Receipt } from '#engine/api';
 import { PACKAGE_DIR } from '#workspace';
 import { FakeModels } from './harness/fake-models.js';
-import { IS_FULL_RUN } from './harness/full-run.js';
+import { RUNS_SLOW_TESTS } from './harness/full-run.js';
 import { inEachMode } from './harness/in-each-mode.js';
 import { Program } from './harness/program.js';
 import { freePort } from './harness/servers.js';
@@ -149,7 +149,8 @@ inEachMode(
       };
       await hookline.define('config.yaml', JSON.stringify(config));
       // It takes a minute and a half, so it runs beside the other tests, and in one mode.
-      if (hookline.mode === 'embedded' && IS_FULL_RUN) slow = await hookline.api.emit({ type: 'mcp:slow' });
+      if (hookline.mode === 'embedded' && RUNS_SLOW_TESTS)
+        slow = await hookline.api.emit({ type: 'mcp:slow' });
     });
     afterAll(async () => {
       models.stop();

@@ -66,13 +66,16 @@ it('can load every file of the bundle, and all that its exports load on demand',
     const require = createRequire(import.meta.resolve('hookline'));
     require.resolve('eventsource-parser');
     const bundle = process.cwd() + '/node_modules/hookline/dist/bundle/';
-    for (const file of readdirSync(bundle)) if (file.endsWith('.cjs') && file !== 'agent-hook.cjs') require(bundle + file);`,
+    const isWanted = (file) => file.endsWith('.cjs') && /^agent-hook\\b/.test(file) === (process.argv[2] === 'agents');
+    for (const file of readdirSync(bundle).filter(isWanted)) require(bundle + file);`,
   );
   expect((await execa(process.execPath, ['load.mjs', '--version'], options)).stdout).toBe(VERSION);
-  // This entry answers a call as it loads, and then exits.
-  expect(await execa(installed, ['agents', 'hook', 'claude'], { ...options, input: '{}' })).toMatchObject({
-    stderr: '',
+  // The entry of `agents hook` answers a call as it loads, and then exits.
+  const asHook = await execa(process.execPath, ['load.mjs', 'agents', 'hook', 'claude'], {
+    ...options,
+    input: '{}',
   });
+  expect(asHook.stderr).toBe('');
 });
 
 it('takes a reader of "Getting started" to a first hook, and to the dashboard', async () => {

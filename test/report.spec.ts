@@ -31,12 +31,7 @@ const LISTS = ['landed', 'reverted', 'unchanged', 'cancelled', 'done', 'backlog'
 inEachMode({ files, usesGit: true, quickly: 'embedded' }, (hookline) => {
   const { repo } = hookline;
   const task = (id: string) => hookline.api.tasks.get(id);
-  const reaches = (id: string, status: TaskStatus) =>
-    until(`${id} to be ${status}`, async () => {
-      const found = await task(id);
-      if (found.status !== status) throw new Error(`it is ${found.status}: ${found.waitingFor?.text}`);
-      return found;
-    });
+  const reaches = (id: string, status: TaskStatus) => hookline.taskReaches(id, status);
   const add = async (subject: string, plan?: string, fields = {}) => {
     const [id = '', chainId] = subject.split('/').reverse();
     repo.write(`../${id}.plan`, plan ?? `echo ${id} > ${id}.txt; ${SUBMIT}`);

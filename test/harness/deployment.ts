@@ -5,7 +5,7 @@ import { execaSync } from 'execa';
 import pg from 'pg';
 import type { AttentionItem } from '#attention/api';
 import { isUnfinished } from '#contracts';
-import type { JsonObject } from '#contracts';
+import type { JsonObject, TaskStatus } from '#contracts';
 import type { Execution, Receipt } from '#engine/api';
 import { collect, Hookline } from '#sdk';
 import { cached } from './cache.js';
@@ -185,6 +185,14 @@ export class Deployment {
     if (!execution || others.length > 0)
       throw new Error(`${type} did not run exactly one hook\n${this.logs}`);
     return execution;
+  }
+
+  taskReaches(id: string, status: TaskStatus) {
+    return until(`${id} to be ${status}`, async () => {
+      const found = await this.api.tasks.get(id);
+      if (found.status !== status) throw new Error(`it is ${found.status}: ${found.waitingFor?.text}`);
+      return found;
+    });
   }
 
   async executions(hook?: string): Promise<Execution[]> {
