@@ -123,7 +123,10 @@ it('names the definitions that a task changes, in a workspace that is a subfolde
   ]);
 });
 
-describe.each(['merge', 'squash'] as const)('the audit of a target, after a %s', (strategy) => {
+describe.each([
+  ['merge', ''],
+  ['squash', '@slow'],
+] as const)('the audit of a target, after a %s %s', (strategy, _tag) => {
   const OTHER_WORK = 'echo x >> other; git add other; git commit -qm Other';
   const REVERT = `git revert --no-edit ${strategy === 'merge' ? '-m1' : ''}`;
   /** Each is what the user does after `one` and `two` have landed, and the tasks that the target then holds. */
