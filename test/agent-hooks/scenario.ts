@@ -10,7 +10,7 @@ hooks:
   - name: no-force-push
     trigger: agent:tool-requested
     timing: before
-    when: { tool: shell, command: '*git push*--force*' }
+    when: { invokes: 'git push {-f,--force*,--mirror,+*}' }
     actions: [{ type: deny, reason: 'Never force-push, {{agent}}.' }]
   - name: tests-pass
     trigger: agent:stopping

@@ -8,6 +8,7 @@ import {
   valueAt,
 } from '#contracts';
 import type { Json, JsonObject } from '#contracts';
+import { invocationTest, INVOKES } from './command-pattern.js';
 import { textGlob } from './text-glob.js';
 import { pathGlob } from './watched-paths.js';
 
@@ -37,16 +38,22 @@ export function failedCondition(when: Record<string, string[]>, variables: JsonO
   return Object.entries(when).find(([name, patterns]) => {
     const test = cache.get(patterns) ?? compiler(name, patterns);
     cache.set(patterns, test);
-    return !test(scalarsOf(valueAt(variables, name)));
+    return !test(scalarsOf(valueAt(variables, variableOf(name, variables))));
   })?.[0];
 }
 
 export function unmetCondition(when: Record<string, string[]>, variables: JsonObject): string | undefined {
-  const variable = failedCondition(when, variables);
-  if (variable === undefined) return undefined;
+  const name = failedCondition(when, variables);
+  if (name === undefined) return undefined;
+  const variable = variableOf(name, variables);
   const actual = valueAt(variables, variable);
   const found = actual === undefined ? 'has no value' : `is ${firstCharacters(JSON.stringify(actual), 200)}`;
-  return `${variable} ${found}, and it wants ${when[variable]?.map((value) => JSON.stringify(value)).join(' or ')}`;
+  const wanted = when[name]?.map((value) => JSON.stringify(value)).join(' or ');
+  return `${variable} ${found}, and it wants ${variable === name ? '' : 'one that invokes '}${wanted}`;
+}
+
+function variableOf(condition: string, { triggerType }: JsonObject): string {
+  return condition === INVOKES && isAgentEvent(triggerType) ? 'command' : condition;
 }
 
 /** Holds if some value matches a plain pattern, or none is given, and no value matches a pattern that starts with `!`. */
@@ -65,6 +72,7 @@ function compile(
 }
 
 function compileForAgent(name: string, patterns: string[]): Test {
+  if (name === INVOKES) return invocationTest(patterns);
   if (AGENT_TEXT.test(name))
     return compile(name, patterns, (pattern) => (pattern === '*' ? matcher(pattern) : textGlob(pattern)));
   const test = compile(name, patterns);

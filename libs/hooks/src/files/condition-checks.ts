@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { field } from '#actions';
 import { ATTEMPT_STATUSES, canonicalStatus, NAME, suggestion, TASK_STATUSES, TOOL_KINDS } from '#contracts';
+import { INVOKES } from '../command-pattern.js';
 import { BOARD_STATUSES, hasWildcard } from '../conditions.js';
 import { checkPath } from './path-checks.js';
 import type { Path, SourceFile } from './source-file.js';
@@ -27,7 +28,8 @@ export function checkConditions(
   steps: string[] = [],
 ): void {
   for (const [name, patterns] of Object.entries(when)) {
-    checkVariable(file, name, [...path, name], { isDataKnown, secrets: [], steps }, 'key');
+    if (name !== INVOKES)
+      checkVariable(file, name, [...path, name], { isDataKnown, secrets: [], steps }, 'key');
     if (name === 'fileName') checkPath(file, patterns, [...path, name]);
     if (!isDataKnown && !STEP_STATUS.test(name)) continue;
     if (name === 'task.worktree')
