@@ -9,6 +9,8 @@ import type { Toolchain } from './toolchains.js';
 
 export interface Project {
   runner?: Vendor;
+  /** A second CLI, whose model does not share the author's blind spots. */
+  reviewer?: Vendor;
   toolchain?: Toolchain;
   branch: string;
   /** A folder beside the repository, as a path from the workspace. */
@@ -34,8 +36,10 @@ export async function prepareProject(root: string): Promise<Project> {
   });
   const branch = (git && (await defaultBranch(git))) ?? 'main';
   const folder = top ?? root;
+  const [runner, reviewer] = VENDORS.filter((_, index) => found[index]);
   return {
-    runner: VENDORS.find((_, index) => found[index]),
+    runner,
+    reviewer,
     toolchain,
     branch,
     // `worktree.root` refuses what looks like a variable or a template.

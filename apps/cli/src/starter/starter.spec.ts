@@ -31,7 +31,7 @@ describe('the starter', () => {
   });
   const write = async (root = repo.root) => {
     const project = await prepareProject(root);
-    writeStarter(`${root}/.hookline`, { ...project, runner: 'codex' });
+    writeStarter(`${root}/.hookline`, { ...project, runner: 'codex', reviewer: undefined });
     const { config, hooks, diagnostics } = await loadWorkspace(root);
     expect(diagnostics).toEqual([]);
     const tests = await readSource(root, '.hookline/tests/hooks.yaml');
@@ -64,6 +64,18 @@ describe('the starter', () => {
     const { config, said } = await write(repo.path('app'));
     expect(config).toMatchObject({ landing: { into: 'main' }, worktree: { root: '../../repo.worktrees' } });
     expect(said).toContain('go.mod is not committed on main');
+  });
+
+  it.each([
+    [['codex', 'claude'], { runner: 'codex', fallback: 'claude' }],
+    [['claude'], {}],
+  ])('gives the review to the other CLI, among %j', async (installed, expected) => {
+    repo = new Repository().create();
+    for (const name of installed) repo.script(`../bin/${name}`, ':');
+    await repo.run(['init'], { env: { PATH: repo.path('../bin') } });
+    const { defaultRunner, roles } = (await loadWorkspace(repo.root)).config;
+    expect(defaultRunner).toBe('claude');
+    expect({ runner: roles.review?.runner, fallback: roles.review?.fallback }).toEqual(expected);
   });
 
   it('says when there is no test command, no commit or no repository', async () => {

@@ -11,13 +11,18 @@ const TEST_LISTS = [
   ['roles', 'review', 'allowCommands'],
 ];
 
-export function writeStarter(folder: string, { runner, toolchain, branch, worktreeRoot }: Project): void {
+export function writeStarter(folder: string, project: Project): void {
+  const { runner, reviewer, toolchain, branch, worktreeRoot } = project;
   cpSync(join(PACKAGE_DIR, 'examples/starter'), folder, { recursive: true, force: false });
   const path = join(folder, 'config.yaml');
   const text = readFileSync(path, 'utf8');
   const config = parseDocument(
     runner ? text.replace(/^# defaultRunner: .*/m, `defaultRunner: ${runner}`) : text,
   );
+  if (reviewer) {
+    config.setIn(['roles', 'review', 'runner'], reviewer);
+    config.setIn(['roles', 'review', 'fallback'], runner);
+  }
   config.setIn(['landing', 'into'], branch);
   config.setIn(['worktree', 'root'], worktreeRoot);
   if (toolchain?.setup) config.setIn(['worktree', 'setup'], toolchain.setup);
@@ -27,6 +32,7 @@ export function writeStarter(folder: string, { runner, toolchain, branch, worktr
 
 export function describeStarter({
   runner,
+  reviewer,
   toolchain,
   branch,
   worktreeRoot,
@@ -37,6 +43,7 @@ export function describeStarter({
     runner
       ? `Found ${runner}, which will run the roles in config.yaml.`
       : `Found none of ${VENDORS.join(', ')}. Until config.yaml names a runner, sessions wait and you move tasks by hand.`,
+    ...(reviewer ? [`Found ${reviewer} too, which will review what ${runner} writes.`] : []),
     toolchain
       ? `Approved tasks land on ${branch} once "${toolchain.test}" passes.`
       : `Found no test command, so each task waits for your approval before it lands on ${branch}. Put yours in config.yaml, under landing.verify and allowCommands.`,
