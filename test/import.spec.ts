@@ -80,6 +80,15 @@ describe('a task list', () => {
     expect((await run(LIST)).stdout).toBe('Imported 0 tasks into chain 004-loans. Left 5 tasks unchanged.');
   });
 
+  it('adds many tasks in a few requests, which depend on each other', async () => {
+    const ids = Array.from({ length: 1200 }, (_, index) => `T${index + 1}`);
+    repo.write('long/tasks.md', ids.map((id) => `- [x] ${id} Work`).join('\n'));
+    expect((await run('long')).stdout).toBe('Imported 1200 tasks into chain long.');
+    expect(JSON.parse((await repo.run(['task', 'show', 'long/T1001', '--json'])).stdout)).toMatchObject({
+      dependsOn: ['long/T1000'],
+    });
+  });
+
   it('does not share its chain with another list whose folder has the same name', async () => {
     repo.write('old/004-loans/tasks.md', '- [ ] T004 Other');
     expect((await run('old/004-loans')).stderr).toMatch(/was imported from specs\/004-loans.*--chain NEW-ID/);

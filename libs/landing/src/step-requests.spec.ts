@@ -1,6 +1,6 @@
 import { expect, it } from '@jest/globals';
 import type { ExecutionState } from '#engine';
-import { addTask, foldBoard, requestTransition, settleTransition } from '#tasks';
+import { addTasks, foldBoard, requestTransition, settleTransition } from '#tasks';
 import type { BoardFact, GuardContext, TaskTransition } from '#tasks';
 import { commitStep } from './step-requests.js';
 
@@ -13,7 +13,11 @@ function started(...guarded: string[]) {
     commitStepOf: (board, move) => commitStep(board, move, rules.target),
     guardsOf: ({ type }) => (guarded.includes(type) ? [{ id: type, name: type, actions: [] }] : []),
   };
-  const history: BoardFact[] = addTask(foldBoard([]), { id: 'a', chainId: 'C', status: 'in-progress' }, NOW);
+  const history: BoardFact[] = addTasks(
+    foldBoard([]),
+    [{ id: 'a', chainId: 'C', status: 'in-progress' }],
+    NOW,
+  );
   const pending = () => foldBoard(history).pending.get('C/a');
 
   /** Returns the guards that ran and the events that followed. The task's worktree is at `commitHash`. */

@@ -89,6 +89,12 @@ export abstract class Routes {
     list: (query?: QueryOf<'GET /v1/chains'>) => this.call('GET /v1/chains', { query }),
     /** Imports a chain, and fires no hook. */
     import: (body: BodyOf<'POST /v1/chains/import'>) => this.call('POST /v1/chains/import', { body }),
+    /** Imports those of up to 1,000 tasks that the chain lacks, all or none. */
+    importTasks: (id: string, tasks: Omit<NewTask, 'chainId'>[]) =>
+      this.call('POST /v1/chains/:id/tasks/import', {
+        id,
+        body: { tasks } as BodyOf<'POST /v1/chains/:id/tasks/import'>,
+      }),
     /** Starting a chain that waits for another gives no events: it starts by itself. */
     transition: (id: string, verb: ChainVerb, reason?: string, options?: CommandOptions) =>
       this.call('POST /v1/chains/:id/:verb', { id, verb, body: { reason }, ...options }),

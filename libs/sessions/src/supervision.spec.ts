@@ -1,7 +1,7 @@
 import { describe, expect, it } from '@jest/globals';
 import { DEFAULT_CONFIG, DEFAULT_ROLE, LIMITS } from '#contracts';
 import type { Fact, HooklineEvent, TaskVerb } from '#contracts';
-import { addTask, foldBoard } from '#tasks';
+import { addTasks, foldBoard } from '#tasks';
 import type { BoardFact } from '#tasks';
 import { transitionTask } from '../../tasks/src/task-decisions.js';
 import { abandonSession } from './retry.js';
@@ -68,7 +68,7 @@ function startedTask(retry?: number) {
     return settle();
   };
 
-  record(events, ...addTask(foldBoard([]), { id: 'a' }, NOW));
+  record(events, ...addTasks(foldBoard([]), [{ id: 'a' }], NOW));
   move('start');
   spawn('impl');
   return { move, spawn, settle, after, refusals: () => sessions().map(whyCannotMove) };

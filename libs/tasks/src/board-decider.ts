@@ -6,7 +6,8 @@ import type { Board, BoardFact, GuardedTransition, Transition } from './board.js
 import { addChain } from './chain-decisions.js';
 import { requestTransition, settleTransition } from './guards.js';
 import type { GuardContext } from './guards.js';
-import { addTask, editTask } from './task-changes.js';
+import { addTasks, editTask } from './task-changes.js';
+import type { TaskToAdd } from './task-changes.js';
 
 export type GuardRequest = StreamEvent<RunRequest<{ guarding: GuardedTransition }>>;
 
@@ -28,7 +29,7 @@ type TransitionCommand = {
 };
 
 export type BoardCommand =
-  | { do: 'add-task'; task: Parameters<typeof addTask>[1] }
+  | { do: 'add-tasks'; tasks: readonly TaskToAdd[] }
   | { do: 'add-chain'; chain: Parameters<typeof addChain>[1] }
   | { do: 'edit'; subject: string; edit: Parameters<typeof editTask>[2] }
   | { do: 'lock' | 'unlock'; subject: string }
@@ -53,8 +54,8 @@ export const BOARD: Decider<BoardState, BoardCommand, BoardFact, GuardRequest> =
 function decide(state: BoardState, command: BoardCommand, now: string): Decision<BoardFact, GuardRequest> {
   const { board } = state;
   switch (command.do) {
-    case 'add-task':
-      return addTask(board, command.task, now);
+    case 'add-tasks':
+      return addTasks(board, command.tasks, now);
     case 'add-chain':
       return addChain(board, command.chain, now);
     case 'edit':

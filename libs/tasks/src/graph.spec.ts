@@ -2,14 +2,14 @@ import { expect, it } from '@jest/globals';
 import { EMPTY_BOARD, foldBoard } from './board.js';
 import { addChain } from './chain-decisions.js';
 import { planGraph } from './graph.js';
-import { addTask } from './task-changes.js';
+import { addTasks } from './task-changes.js';
 import type { NewTask } from './task-changes.js';
 
 const NOW = '2030-01-01T00:00:00.000Z';
 
 function chain(id: string, tasks: NewTask[], dependsOn: string[] = []) {
   return tasks.reduce(
-    (board, task) => foldBoard(addTask(board, { ...task, chainId: id, imported: true }, NOW), board),
+    (board, task) => foldBoard(addTasks(board, [{ ...task, chainId: id, imported: true }], NOW), board),
     foldBoard(addChain(EMPTY_BOARD, { id, dependsOn }, NOW)),
   );
 }

@@ -8,7 +8,7 @@ import { chainStatus, foldBoard, isChainFact, isTaskFact, tasksOf } from './boar
 import type { BoardFact, Transition } from './board.js';
 import { requestTransition, settleTransition } from './guards.js';
 import type { GuardContext } from './guards.js';
-import { addTask } from './task-changes.js';
+import { addTasks } from './task-changes.js';
 
 const NOW = '2030-01-01T00:00:00.000Z';
 
@@ -26,7 +26,7 @@ function line(...guarded: string[]) {
     history.push(...facts);
     return facts;
   };
-  const add = (id: string) => record(addTask(board(), { id, chainId: 'C' }, NOW));
+  const add = (id: string) => record(addTasks(board(), [{ id, chainId: 'C' }], NOW));
   const request = (move: Transition) => record(requestTransition(board(), move, {}, rules));
   const ask = (verb: TaskVerb, id = 'a') => request({ of: 'task', subject: `C/${id}`, verb });
   const end = (subject: string, status: ExecutionStatus = 'succeeded') => {

@@ -1,7 +1,7 @@
-import { HooklineError, taskSubject } from '#contracts';
+import { HooklineError } from '#contracts';
 import type { AttachedHooks, Cause, JsonObject, TaskStatus } from '#contracts';
-import type { Task } from './api/views.js';
-import { chainStatus, EMPTY_BOARD, findTask, foldBoard, subjectOf } from './board.js';
+import type { Chain, Task } from './api/views.js';
+import { chainStatus, EMPTY_BOARD, findTask, subjectOf, tasksOf } from './board.js';
 import type { Board, ChainFact, TaskData, TaskFact } from './board.js';
 import { addChain, chainData, refuseIfComplete } from './chain-decisions.js';
 
@@ -25,44 +25,51 @@ export interface NewTask<Hooks = AttachedHooks> extends TaskEdit {
   hooks?: Hooks;
 }
 
-/** Naming a chain that does not exist yet creates it, in `workflowId` if one is given. */
-export function addTask(
-  board: Board,
-  input: NewTask & {
-    workflowId?: string;
-    requestId?: string;
-    imported?: true;
-    addedBy?: Cause;
-    addedByAgent?: string;
-  },
-  now: string,
-): (TaskFact | ChainFact)[] {
-  const { id, chainId, title = id, body = '', file, metadata = {}, status = 'todo', hooks } = input;
-  const { dependsOn, priority = 0, reason, workflowId, requestId, imported, addedBy, addedByAgent } = input;
-  const subject = taskSubject(id, chainId);
-  if (board.tasks.has(id)) throw new HooklineError('already-exists', `task ${subject} already exists`);
-  if (id === 'next')
-    throw new HooklineError('invalid-request', `"next" names a chain's next task; choose another id`);
-  if (!imported) refuseIfComplete(board);
+export type TaskToAdd = NewTask & {
+  workflowId?: string;
+  requestId?: string;
+  imported?: true;
+  addedBy?: Cause;
+  addedByAgent?: string;
+};
 
+/** Naming a chain that does not exist yet creates it, in `workflowId` if one is given. */
+export function addTasks(board: Board, inputs: readonly TaskToAdd[], now: string): (TaskFact | ChainFact)[] {
+  const [first] = inputs;
+  if (!first) return [];
+  const { chainId, workflowId, requestId, imported } = first;
   const creation =
     chainId === undefined || board.chain
       ? []
       : addChain(EMPTY_BOARD, { id: chainId, workflowId, requestId, imported }, now);
-  const task: Task = {
+  const chain = board.chain ?? creation[0]?.data.chain;
+  const ids = new Set(board.tasks.keys());
+  const statuses = new Set(tasksOf(board).map(({ status }) => status));
+
+  const created = inputs.map(({ hooks, addedBy, addedByAgent, ...input }): TaskFact => {
+    const task = newTask(input, now);
+    const subject = subjectOf(task);
+    if (ids.has(task.id)) throw new HooklineError('already-exists', `task ${subject} already exists`);
+    ids.add(task.id);
+    statuses.add(task.status);
+    const data = { ...dataOf(task, chain, statuses), attached: hooks, imported, addedBy, addedByAgent };
+    return { type: 'task:created', subject, data };
+  });
+  if (!imported) refuseIfComplete(board);
+  return [...creation, ...created];
+}
+
+function newTask(input: NewTask, now: string): Task {
+  const { id, chainId, title = id, body = '', file, metadata = {}, status = 'todo' } = input;
+  const { dependsOn, priority = 0, reason } = input;
+  if (id === 'next')
+    throw new HooklineError('invalid-request', `"next" names a chain's next task; choose another id`);
+  return {
     ...{ id, chainId, title, body, file, metadata, status, reason, dependsOn, priority },
     rejections: 0,
     createdAt: now,
     updatedAt: now,
   };
-  const data = {
-    ...taskData(creation.length > 0 ? foldBoard(creation) : board, task),
-    attached: hooks,
-    imported,
-    addedBy,
-    addedByAgent,
-  };
-  return [...creation, { type: 'task:created', subject, data }];
 }
 
 /** Each field that is given replaces the task's own. An edit that changes nothing has no event. */
@@ -83,9 +90,13 @@ export function editTask(
 }
 
 export function taskData(board: Board, task: Task): TaskData {
-  const own = { taskId: task.id, task, commitHash: task.commitHash };
-  if (!board.chain) return own;
   const statuses = new Set([task.status]);
   for (const { task: other } of board.tasks.values()) if (other.id !== task.id) statuses.add(other.status);
-  return { ...own, ...chainData({ ...board.chain, status: chainStatus([...statuses]), review: undefined }) };
+  return dataOf(task, board.chain, statuses);
+}
+
+function dataOf(task: Task, chain: Chain | undefined, statuses: Set<TaskStatus>): TaskData {
+  const own = { taskId: task.id, task, commitHash: task.commitHash };
+  if (!chain) return own;
+  return { ...own, ...chainData({ ...chain, status: chainStatus([...statuses]), review: undefined }) };
 }

@@ -8,7 +8,7 @@ import { chainStatus, foldBoard, tasksOf } from './board.js';
 import type { Board, BoardFact } from './board.js';
 import { addChain, startOfNextTask, reviewChain } from './chain-decisions.js';
 import { requestTransition, taskTransition } from './guards.js';
-import { addTask, editTask } from './task-changes.js';
+import { addTasks, editTask } from './task-changes.js';
 import { allowedVerbs } from './task-decisions.js';
 
 const NOW = '2030-01-01T00:00:00.000Z';
@@ -18,7 +18,7 @@ type Step = (board: Board) => BoardFact[];
 const add =
   (id: string, status?: 'backlog'): Step =>
   (board) =>
-    addTask(board, { id, chainId: 'C', status }, NOW);
+    addTasks(board, [{ id, chainId: 'C', status }], NOW);
 const move =
   (verb: TaskVerb, name = 'a', reason?: string): Step =>
   (board) => {
@@ -51,7 +51,8 @@ it('lists as allowed exactly the transitions that it takes', () => {
   const step = fc.tuple(fc.constantFrom(...TASK_VERBS), fc.constantFrom('a', 'b'));
   const property = fc.property(fc.array(step, { minLength: 20, maxLength: 40 }), (steps) => {
     let board = foldBoard(
-      given(add('a'), (first) => addTask(first, { id: 'b', chainId: 'C', dependsOn: ['C/a'] }, NOW)).history,
+      given(add('a'), (first) => addTasks(first, [{ id: 'b', chainId: 'C', dependsOn: ['C/a'] }], NOW))
+        .history,
     );
     for (const [verb, id] of steps) {
       const isTaken = isAccepted(() => move(verb, id)(board));
@@ -231,7 +232,7 @@ describe('a chain', () => {
     const planned =
       (id: string, fields: object): Step =>
       (board) =>
-        addTask(board, { id, chainId: 'C', ...fields }, NOW);
+        addTasks(board, [{ id, chainId: 'C', ...fields }], NOW);
     const next = (...steps: Step[]) =>
       given(add('a'), move('start'), ...steps).when(move('start', 'C/next'))[0]?.subject;
     expect(next(planned('b', { dependsOn: ['C/a'] }), planned('c', { dependsOn: [] }))).toBe('C/c');

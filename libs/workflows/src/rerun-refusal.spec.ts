@@ -1,6 +1,6 @@
 import { describe, expect, it } from '@jest/globals';
 import type { Action, Fact, TaskVerb } from '#contracts';
-import { addTask, foldBoard, reviewChain } from '#tasks';
+import { addTasks, foldBoard, reviewChain } from '#tasks';
 import type { BoardFact } from '#tasks';
 import { transitionTask } from '../../tasks/src/task-decisions.js';
 import { retryRefusal, runRefusal } from './rerun-refusal.js';
@@ -12,7 +12,7 @@ const timeAt = (step: number) => new Date(step * 1000).toISOString();
 
 /** Task C/a, moved by each verb in turn, a second apart. */
 function after(...verbs: TaskVerb[]) {
-  const history: BoardFact[] = addTask(foldBoard([]), { id: 'a', chainId: 'C' }, timeAt(0));
+  const history: BoardFact[] = addTasks(foldBoard([]), [{ id: 'a', chainId: 'C' }], timeAt(0));
   for (const [index, verb] of verbs.entries()) {
     const circumstances = { now: timeAt(index + 1), rejectionLimit: 3, waitsFor: [] };
     history.push(...transitionTask(foldBoard(history), { of: 'task', subject: 'C/a', verb }, circumstances));

@@ -7,11 +7,12 @@ import { counted } from '#sdk/wording';
 import { diagnosticLines } from '../output/diagnostics.js';
 import { brief, table } from '../output/layout.js';
 import type { Output } from '../output/output.js';
+import { batchesOf } from './batches.js';
 import type { ChainFile } from './chain-file.js';
 import { loadReadContext } from './read-context.js';
 import { fileDiagnostic } from './task-file.js';
 import { readTaskTree } from './task-tree.js';
-import type { TaskTree } from './task-tree.js';
+import type { FoundTask, TaskTree } from './task-tree.js';
 
 type ImportResult = { added: string[]; present: string[] };
 
@@ -82,15 +83,45 @@ async function send(
     if (await add(tallies.chains, chain.id, file, () => hookline.chains.import(request)))
       existing.add(chain.id);
   }
-  for (const task of tasks) {
-    if (task.chainId !== undefined && !existing.has(task.chainId))
-      diagnostics.push(fileDiagnostic(task.file, 'left out with its chain'));
-    else
-      await add(tallies.tasks, taskSubject(task.id, task.chainId), task.file, () =>
-        hookline.tasks.import(task),
-      );
+  for (const [chainId, inChain] of tasksByChain(tasks)) {
+    if (chainId !== undefined && !existing.has(chainId)) {
+      diagnostics.push(...inChain.map(({ file }) => fileDiagnostic(file, 'left out with its chain')));
+      continue;
+    }
+    for (const batch of batchesOf(inChain)) {
+      if (chainId !== undefined && (await addTogether(hookline, chainId, batch, tallies.tasks))) continue;
+      for (const task of batch)
+        await add(tallies.tasks, taskSubject(task.id, chainId), task.file, () => hookline.tasks.import(task));
+    }
   }
   return tallies;
+}
+
+function tasksByChain(tasks: FoundTask[]): Map<string | undefined, FoundTask[]> {
+  const byChain = new Map(tasks.map(({ chainId }) => [chainId, [] as FoundTask[]]));
+  for (const task of tasks) byChain.get(task.chainId)?.push(task);
+  return byChain;
+}
+
+/** False if one of the tasks is refused. None is added then, and adding them one by one finds the file at fault. */
+async function addTogether(
+  hookline: Hookline,
+  chainId: string,
+  tasks: FoundTask[],
+  tally: ImportResult,
+): Promise<boolean> {
+  try {
+    const { added } = await hookline.chains.importTasks(
+      chainId,
+      tasks.map(({ chainId: _, ...task }) => task),
+    );
+    for (const { id } of tasks)
+      tally[added.includes(id) ? 'added' : 'present'].push(taskSubject(id, chainId));
+    return true;
+  } catch (error) {
+    if (hasCode(error, 'invalid-request', 'too-large')) return false;
+    throw error;
+  }
 }
 
 function dependenciesFirst(chains: ChainFile[]): ChainFile[] {

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { CHAIN_VERBS, TASK_STATUSES, TASK_VERBS } from '#contracts';
+import { CHAIN_VERBS, LIMITS, TASK_STATUSES, TASK_VERBS } from '#contracts';
 import {
   data,
   FORMATS,
@@ -38,6 +38,11 @@ const taskFields = {
   file: label.optional(),
   hooks: data.optional(),
 };
+
+const importedTask = z.strictObject({
+  ...taskFields,
+  status: z.enum(TASK_STATUSES).exclude(['landing', 'reverted']),
+});
 
 const addChainBody = z
   .strictObject({
@@ -106,9 +111,7 @@ export const TASK_ROUTES = {
     operation: 'Tasks.import',
     summary: 'Add a task in any status, and fire no hook',
     allow: 'admin',
-    body: z
-      .strictObject({ ...taskFields, status: z.enum(TASK_STATUSES).exclude(['landing', 'reverted']) })
-      .meta({ id: 'ImportTaskBody' }),
+    body: importedTask.meta({ id: 'ImportTaskBody' }),
     status: 201,
     answer: withEvents(task),
   },
@@ -153,6 +156,20 @@ export const CHAIN_ROUTES = {
     body: addChainBody,
     status: 201,
     answer: withEvents(chain),
+  },
+  'POST /v1/chains/:id/tasks/import': {
+    operation: 'Chains.importTasks',
+    summary: 'Add the tasks that a chain lacks, all or none, and fire no hook',
+    allow: 'admin',
+    body: z
+      .strictObject({
+        tasks: z
+          .array(importedTask.omit({ chainId: true }))
+          .max(LIMITS.batchEvents, `must be a list of up to ${LIMITS.batchEvents} tasks`),
+      })
+      .meta({ id: 'ImportTasksBody' }),
+    largeBody: true,
+    answer: z.object({ added: z.array(z.string()).describe('The ids of the new tasks.') }),
   },
   'GET /v1/chains': {
     operation: 'Chains.list',

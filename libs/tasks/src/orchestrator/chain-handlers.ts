@@ -2,12 +2,12 @@ import { Injectable } from '@nestjs/common';
 import { streamName } from '#contracts';
 import type { JsonObject } from '#contracts';
 import type { Committed } from '#engine/api';
-import { pageOfStates, ReadModels, withCommandsOpenTo } from '#engine/http';
+import { pageOfStates, ReadModels, requireEventSize, withCommandsOpenTo } from '#engine/http';
 import type { Caller, Handlers } from '#engine/http';
 import { allowedForChain, requireChainVersion } from '../allowed.js';
 import { CHAIN_ROUTES } from '../api/routes.js';
 import type { Chain, ChainDetail } from '../api/views.js';
-import { findChain, foldBoard, isChainComplete, tasksOf } from '../board.js';
+import { findChain, foldBoard, isChainComplete, isTaskFact, tasksOf } from '../board.js';
 import type { NewChain } from '../chain-decisions.js';
 import { CHAINS } from '../event-store/read-models.js';
 import { Boards } from './boards.js';
@@ -30,6 +30,13 @@ export class ChainHandlers {
     'POST /v1/chains': ({ caller, body }) => this.add(caller, body),
 
     'POST /v1/chains/import': ({ caller, body }) => this.add(caller, body, true),
+
+    'POST /v1/chains/:id/tasks/import': async ({ caller, id, body }) => {
+      for (const task of body.tasks) requireEventSize(task, `task ${task.id}`);
+      findChain((await this.boards.read(streamName('chain', id))).board, id);
+      const { events } = await this.creator.importInto(caller, id, body.tasks);
+      return { added: events.filter(isTaskFact).map(({ data }) => data.taskId) };
+    },
 
     'GET /v1/chains': async ({ query }) => {
       await this.models.catchUp();

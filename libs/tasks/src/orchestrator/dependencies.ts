@@ -50,15 +50,22 @@ export class Dependencies {
 
   /**
    * The subjects of the tasks that a task of this board is to depend on. A bare id means the task in the same chain, if
-   * there is one. A dependency that is unknown, or would close a cycle, is refused.
+   * there is one. A dependency that is unknown, or would close a cycle, is refused. `alongside` has the subjects that are
+   * added to the board in the same commit.
    */
-  async resolve(board: Board, subject: string, names: string[]): Promise<string[]> {
+  async resolve(
+    board: Board,
+    subject: string,
+    names: string[],
+    alongside?: ReadonlySet<string>,
+  ): Promise<string[]> {
+    const isOwn = (each: string): boolean =>
+      alongside?.has(each) === true || taskOn(board, each) !== undefined;
     const subjects = [
-      ...new Set(await Promise.all(names.map((name) => this.subjectFor(board, subject, name)))),
+      ...new Set(await Promise.all(names.map((name) => this.subjectFor(subject, name, isOwn)))),
     ];
     // Nothing but a dependent chain can wait for a new task, and that chain is on another board.
-    const mayCloseCycle =
-      taskOn(board, subject) ?? (board.chain && subjects.some((each) => !taskOn(board, each)));
+    const mayCloseCycle = taskOn(board, subject) ?? (board.chain && !subjects.every(isOwn));
     const cycle = mayCloseCycle && (await this.plan.read()).cycleClosedBy(subject, board.chain?.id, subjects);
     if (cycle) {
       throw new HooklineError(
@@ -70,14 +77,18 @@ export class Dependencies {
     return subjects;
   }
 
-  private async subjectFor(board: Board, dependent: string, name: string): Promise<string> {
+  private async subjectFor(
+    dependent: string,
+    name: string,
+    isOwn: (subject: string) => boolean,
+  ): Promise<string> {
     const inOwnChain = name.includes('/') ? name : taskSubject(name, parseTaskName(dependent).chainId);
-    if (inOwnChain === dependent && (name.includes('/') || taskOn(board, dependent)))
+    if (inOwnChain === dependent && (name.includes('/') || isOwn(dependent)))
       throw new HooklineError(
         'invalid-request',
         `task ${dependent} cannot depend on itself, which is a cycle`,
       );
-    if (taskOn(board, inOwnChain)) return inOwnChain;
+    if (isOwn(inOwnChain)) return inOwnChain;
     try {
       const { board: other } = await this.boards.read(await this.locator.streamOf(name, {}));
       return subjectOf(findTask(other, name).task);

@@ -13,8 +13,8 @@ import { isChainFact } from '../board.js';
 import type { BoardFact } from '../board.js';
 import { addChain } from '../chain-decisions.js';
 import type { NewChain } from '../chain-decisions.js';
-import { addTask } from '../task-changes.js';
-import type { NewTask } from '../task-changes.js';
+import { addTasks } from '../task-changes.js';
+import type { NewTask, TaskToAdd } from '../task-changes.js';
 import { Boards } from './boards.js';
 import { callingAgent } from './calling-agent.js';
 import { ChainWorkflows } from './chain-workflows.js';
@@ -48,8 +48,32 @@ export class TaskCreator {
           workflowId: workflow?.id,
           requestId: workflow?.requestId,
         };
-        if (workflow) await this.attachNewChain(caller, addTask(board, input, now));
-        return { do: 'add-task', task: input };
+        if (workflow) await this.attachNewChain(caller, addTasks(board, [input], now));
+        return { do: 'add-tasks', tasks: [input] };
+      },
+    });
+  }
+
+  /** Imports, in one commit, those tasks that the chain lacks. A task may depend on those before it. */
+  importInto(caller: Caller, chainId: string, given: NewTask<JsonObject>[]): Promise<Decided<BoardFact>> {
+    return this.runner.run(BOARD, caller, {
+      stream: streamName('chain', chainId),
+      gather: async ({ board }) => {
+        const tasks: TaskToAdd[] = [];
+        const earlier = new Set<string>();
+        for (const task of given.filter(({ id }) => !board.tasks.has(id))) {
+          const subject = taskSubject(task.id, chainId);
+          tasks.push({
+            ...task,
+            chainId,
+            imported: true,
+            hooks: await this.checkedHooks(caller, { kind: 'task', subject }, task.hooks),
+            dependsOn:
+              task.dependsOn && (await this.dependencies.resolve(board, subject, task.dependsOn, earlier)),
+          });
+          earlier.add(subject);
+        }
+        return { do: 'add-tasks', tasks };
       },
     });
   }

@@ -69,7 +69,11 @@ function orchestrator(chainId: string) {
     verdicts,
     read: () => boards.read(stream),
     add: (id: string, commandId?: string) =>
-      runner.run(BOARD, { commandId }, { stream, gather: () => ({ do: 'add-task', task: { id, chainId } }) }),
+      runner.run(
+        BOARD,
+        { commandId },
+        { stream, gather: () => ({ do: 'add-tasks', tasks: [{ id, chainId }] }) },
+      ),
     move: (id: string, verb: TaskVerb, commandId?: string) =>
       transitions.make(
         { commandId },

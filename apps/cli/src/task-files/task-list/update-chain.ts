@@ -3,6 +3,7 @@ import { resolve } from 'node:path';
 import { hasCode, HooklineError, messageOf, taskSubject } from '#contracts';
 import type { Hookline } from '#sdk';
 import type { ChainDetail, Task } from '#tasks/api';
+import { batchesOf } from '../batches.js';
 import { planChanges } from './changes.js';
 import type { Changes } from './changes.js';
 import type { Warn } from './items.js';
@@ -69,15 +70,22 @@ export async function updateChain(
 }
 
 async function apply({ steps, ticked }: Changes, list: ListFile, hookline: Hookline): Promise<void> {
+  const additions: ImportRequest[] = [];
+  const sendAdditions = async (): Promise<void> => {
+    for (const batch of batchesOf(additions.splice(0)))
+      await hookline.chains.importTasks(list.chainId, batch);
+  };
   for (const step of steps) {
     if (step.kind === 'add') {
-      await hookline.tasks.import(requestOf(step.task, list));
+      additions.push({ ...requestOf(step.task, list), chainId: undefined });
       continue;
     }
+    await sendAdditions();
     const subject = taskSubject(step.id, list.chainId);
     await hookline.tasks.edit(subject, step.edit);
     if (step.isNowRequired) await hookline.tasks.ready(subject);
   }
+  await sendAdditions();
   // Tasks are cancelled last to first, so that none ever waits for one that is cancelled.
   for (const id of ticked.toReversed())
     await hookline.tasks.cancel(taskSubject(id, list.chainId), `It is ticked in ${list.file}.`);
