@@ -1,9 +1,9 @@
 import { existsSync, writeSync } from 'node:fs';
-import { readdir, rename, rm } from 'node:fs/promises';
+import { readdir, readFile, rename, rm } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { PGlite } from '@electric-sql/pglite';
 import { HooklineError, messageOf } from '#contracts';
-import { syncPath } from '#workspace';
+import { PACKAGE_DIR, syncPath } from '#workspace';
 import { SyncedFiles } from './synced-files.js';
 
 /** A log line after which PostgreSQL ends. The further lines of a logged statement start with a tab, so none matches. */
@@ -42,7 +42,9 @@ export async function startPglite(folder: string): Promise<PGlite> {
 async function initialise(folder: string): Promise<void> {
   const unfinished = `${folder}.new`;
   await rm(unfinished, { recursive: true, force: true });
-  await (await PGlite.create(unfinished)).close();
+  const archive = await readFile(join(PACKAGE_DIR, 'dist/empty-store.tar.gz'));
+  const loadDataDir = new Blob([archive], { type: 'application/gzip' });
+  await (await PGlite.create(unfinished, { loadDataDir })).close();
   for (const name of ['', ...(await readdir(unfinished, { recursive: true }))])
     syncPath(join(unfinished, name));
   await rename(unfinished, folder);
