@@ -38,6 +38,7 @@ roles:
 #   script: { type: command, command: [node, agents/run.mjs] }
 
 limits:
+  dailyCost: 100 # US dollars a day, as the agent CLIs report it; on a subscription that cost is nominal
   rejections: 3 # the third rejection blocks a task, and `control` is told
   agentStarts: 100 # for all that one command of yours sets off; further sessions are held
 

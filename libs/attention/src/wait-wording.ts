@@ -168,7 +168,10 @@ function onSession(session: Session, subject: string, reason?: WaitReason): Word
   if (question)
     return { kind: 'question', ...its(`asks: ${question.text}`), remedy: { kind: 'answer', id: subject } };
   if (status === 'parked') {
-    const words = `is parked at a usage limit${until === undefined ? '' : ` until ${until}`}`;
+    const words =
+      (session.cause ?? 'usage-limit') === 'usage-limit'
+        ? `is parked at a usage limit${until === undefined ? '' : ` until ${until}`}`
+        : `is parked until ${until}, as ${waiting}`;
     return { kind: 'usage-limit', ...its(words), until };
   }
   if (status === 'held') {

@@ -26,6 +26,7 @@ const WORK = {
 
 const SESSION = { sessionId: "The session's id", role: 'Its role', ...WORK } as const;
 const RUN = { runner: 'The runner that it runs on' } as const;
+const RUN_START = { ...RUN, model: 'The model that it asks for' } as const;
 const RESULT = {
   output: 'Its answer as `stdout`, and its `usage`',
   error: 'Why it did not succeed',
@@ -120,14 +121,19 @@ export const EVENT_GROUPS = [
           retryOf: 'The session whose work it takes over',
         },
       ],
-      'session:started': ['Its CLI began', RUN],
+      'session:started': ['Its CLI began', RUN_START],
       'session:parked': [
-        'It waits for a usage limit to reset',
-        { ...RUN, reason: 'The limit', until: 'When it goes on' },
+        'It waits for its runner to work again',
+        {
+          ...RUN,
+          cause: '`usage-limit`, `signed-out`, `no-credit` or `outage`',
+          reason: 'That in words',
+          until: 'When it is tried again',
+        },
       ],
       'session:held': ['A budget stops it', { reason: 'The budget', until: 'Set if it goes on by itself' }],
       'session:released': ['A person lifted that'],
-      'session:resumed': ['Its CLI began again', RUN],
+      'session:resumed': ['Its CLI began again', RUN_START],
       'session:completed': ['It ended well', RESULT],
       'session:failed': ['It failed', RESULT],
       'session:cancelled': ['It was stopped', RESULT],

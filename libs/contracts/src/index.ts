@@ -1,3 +1,4 @@
+export * from './blame.js';
 export * from './definitions.js';
 export * from './errors.js';
 export * from './event-types.js';

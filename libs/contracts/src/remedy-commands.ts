@@ -2,6 +2,13 @@ import type { Remedy } from './remedy.js';
 
 const SHORT_ID = 8;
 
+const SIGN_INS = {
+  claude: 'claude auth login',
+  codex: 'codex login',
+  copilot: 'copilot login',
+  gemini: 'gemini',
+};
+
 /** A word in capitals is for the reader to replace. */
 export function commandFor(remedy: Remedy): string {
   switch (remedy.kind) {
@@ -29,6 +36,8 @@ export function commandFor(remedy: Remedy): string {
       return `hookline replay --listener ${remedy.id} --parked`;
     case 'open-pull-request':
       return `gh pr view --web ${remedy.id}`;
+    case 'sign-in':
+      return SIGN_INS[remedy.id];
     case 'serve':
       return `hookline serve ${remedy.id}`;
     case 'dismiss':

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { VENDORS } from './config.js';
 import { TASK_VERBS, WORKFLOW_VERBS } from './statuses.js';
 
 /** What a person can do about something that waits or has gone wrong. `commandFor` says how to type it. */
@@ -26,6 +27,7 @@ export const remedy = z.discriminatedUnion('kind', [
     ]),
     id: z.string().describe('What the command takes as its argument.'),
   }),
+  z.object({ kind: z.literal('sign-in'), id: z.enum(VENDORS) }),
   z.object({ kind: z.enum(['resume', 'doctor', 'validate', 'accept-definitions']) }),
 ]);
 export type Remedy = z.infer<typeof remedy>;

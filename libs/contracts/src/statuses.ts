@@ -93,6 +93,7 @@ export const WAITING_KINDS = [
 export const ATTENTION_KINDS = [
   'service',
   'definition',
+  'runner',
   'question',
   'approval',
   'landing',

@@ -48,12 +48,17 @@ const withCurrentTriggers: Reshape = (event) => {
   return { ...event, data: { ...event.data, hook: { ...hook, triggers: hook.triggers.map(currentType) } } };
 };
 
+const withCause: Reshape = (event) =>
+  'cause' in event.data ? event : { ...event, data: { ...event.data, cause: 'usage-limit' } };
+
 /**
  * Keyed by current type. A reshape is also given current events, and must return them unchanged. A reshape may change
  * the type, but a query by type still goes by what is stored.
  */
 const RESHAPES: ReadonlyMap<string, Reshape> = new Map([
   ...TASK_EVENT_TYPES.map((type) => [type, withPriority] as const),
+  ['@runner:limited', withCause],
+  ['session:parked', withCause],
   ['hook:defined', withCurrentTriggers],
   ['hook:requested', asStepIfLanding],
   ['@pull-request:observed', withPhasedObservation],

@@ -3,6 +3,8 @@ import type { Trace } from '#history/api';
 
 /** What the CLI and the dashboard both work out from the API's answers. */
 
+export { RUNNER_TROUBLE_WORDS } from '#contracts';
+
 /** The report's lists of tasks that have finished without landing. */
 export const OTHER_ENDINGS = ['reverted', 'unchanged', 'cancelled', 'done'] as const;
 

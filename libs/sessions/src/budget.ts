@@ -28,7 +28,7 @@ export function spend(spent: Spending, { type, data }: SessionFact, budget: keyo
   return { starts: spent.starts + Number(type === 'session:started'), cost: spent.cost + costUsd };
 }
 
-/** A session's later runs are no new starts. A cost is known only when its run ends, so parallel runs can overshoot. */
+/** A session's later runs are no new starts. */
 export function exceededLimit(
   { root, day }: Spent,
   { agentStarts, agentCost = Infinity, dailyCost = Infinity }: Config['limits'],
@@ -48,11 +48,29 @@ export function exceededLimit(
   return undefined;
 }
 
-export function remainingBudget(
-  { root, day }: Spent,
+/** The sessions that draw on one budget. */
+export interface Sharers {
+  /** What each run that is under way was given. */
+  given: number[];
+  /** How many runs are likely to be under way together. */
+  expected: number;
+}
+
+/**
+ * A run's share of what is neither spent nor given to a run under way. No run gets it all, since the next may be one
+ * that this run waits for. A run that uses up its share goes on with another.
+ */
+export function budgetOfRun(
+  spent: Spent,
+  sharers: Record<keyof Spent, Sharers>,
   { agentCost = Infinity, dailyCost = Infinity }: Config['limits'],
 ): number | undefined {
-  const left = Math.min(agentCost - root.cost, dailyCost - day.cost);
-  // Rounding up to a millionth of a dollar hides the error of binary fractions, and never gives zero.
-  return left === Infinity ? undefined : Math.max(Number(left.toFixed(6)), 0.000001);
+  const shareOf = (budget: keyof Spent, limit: number): number => {
+    const { given, expected } = sharers[budget];
+    const free = given.reduce((left, each) => left - each, limit - spent[budget].cost);
+    return free / Math.max(expected - given.length, given.length + 1, 2);
+  };
+  const share = Math.min(shareOf('root', agentCost), shareOf('day', dailyCost));
+  // Rounding to a millionth of a dollar hides the error of binary fractions, and never gives zero.
+  return share === Infinity ? undefined : Math.max(Number(share.toFixed(6)), 0.000001);
 }

@@ -1,6 +1,7 @@
 import { isJsonObject, lastCharacters, shortened } from '#contracts';
 import type { Continuation, JsonObject } from '#contracts';
 import type { Session } from './api/views.js';
+import { blameOf } from './session-facts.js';
 import type { RunNotes, QuestionAnswered, Suspension, RunResult } from './session-facts.js';
 
 const MAX_ENTRIES = 30;
@@ -11,6 +12,10 @@ const GO_ON = 'Its changes are still there. Go on from where it stopped.';
 
 const CAUSES: Record<Exclude<Suspension, 'retry'>, string> = {
   'usage-limit': 'was cut short by a usage limit',
+  'signed-out': 'was cut short by an expired sign-in',
+  'no-credit': 'was cut short by a lack of credit',
+  outage: 'was cut short by an outage',
+  'too-long': 'was cut short because its conversation had grown too long',
   restart: 'was cut short by a restart of Hookline',
   budget: 'was cut short by a cost limit',
   question: 'ended with a question',
@@ -24,11 +29,12 @@ export function noteRun(
     cause && cause !== 'retry' ? CAUSES[cause] : error === undefined ? 'ended' : `failed (${error})`;
   const { conversationId: id, conversationUsage: usage } = output ?? {};
   const earlier = notes?.conversation?.runner === runner ? notes.conversation : undefined;
+  const conversation =
+    typeof id === 'string' ? { runner, id, usage: isJsonObject(usage) ? usage : undefined } : earlier;
   return {
     ...withEntries(notes, `A run on ${runner} ${ending}.${endOfOutput(output)}`),
     reason: cause === 'question' ? undefined : `The last run ${ending}. ${GO_ON}`,
-    conversation:
-      typeof id === 'string' ? { runner, id, usage: isJsonObject(usage) ? usage : undefined } : earlier,
+    conversation: blameOf({ output }).on === 'conversation' ? undefined : conversation,
   };
 }
 
@@ -65,7 +71,9 @@ export function continuationOf(
 
 function withEntries(notes: RunNotes | undefined, ...entries: string[]): RunNotes {
   const cut = entries.map((entry) => shortened(entry, ENTRY_CHARACTERS));
-  return { ...notes, history: [...(notes?.history ?? []), ...cut].slice(-MAX_ENTRIES) };
+  // A night of tries at a runner that is signed out must not push the rest of the history out.
+  const history = [...(notes?.history ?? []), ...cut].filter((entry, index, all) => entry !== all[index - 1]);
+  return { ...notes, history: history.slice(-MAX_ENTRIES) };
 }
 
 function endOfOutput(output: JsonObject | undefined): string {

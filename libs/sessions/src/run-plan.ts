@@ -1,12 +1,19 @@
-import { questionAdvice, roleOf, runnerAdvice, runnerOf } from '#contracts';
+import {
+  isSameAgent,
+  questionAdvice,
+  roleOf,
+  RUNNER_TROUBLE_WORDS,
+  runnerAdvice,
+  runnerOf,
+} from '#contracts';
 import type { Config, WaitReason } from '#contracts';
-import { remainingBudget, exceededLimit } from './budget.js';
-import type { Spent } from './budget.js';
+import { budgetOfRun, exceededLimit } from './budget.js';
+import type { Sharers, Spent } from './budget.js';
 import { identityOf } from './session-facts.js';
-import type { SessionChange, SessionStart } from './session-facts.js';
+import type { RunnerScope, SessionChange, SessionStart } from './session-facts.js';
 import type { SessionState } from './session.js';
-import { runnerAvailableAt } from './usage-limits.js';
-import type { UsageLimits } from './usage-limits.js';
+import { limitsOn, runnerAvailableAt } from './usage-limits.js';
+import type { UsageLimit, UsageLimits } from './usage-limits.js';
 
 /** Times are epoch milliseconds. */
 export interface RunConditions {
@@ -14,6 +21,7 @@ export interface RunConditions {
   now: number;
   tomorrow: number;
   spent: Spent;
+  sharers: Record<keyof Spent, Sharers>;
   limits: UsageLimits;
   predecessor?: string;
 }
@@ -22,6 +30,7 @@ export interface RunPlan {
   /** A fact to record first, after which the session is looked at again. */
   change?: SessionChange;
   runner?: string;
+  model?: string;
   budgetUsd?: number;
   notBefore?: number;
   waitsFor?: WaitReason;
@@ -51,42 +60,51 @@ export function planRun(
 }
 
 /** In order of preference. A call that names its runner has no fallback. */
-export function runnersFor({ role, call }: SessionStart['data'], config: Config): string[] {
+export function runnersFor({ role, call }: SessionStart['data'], config: Config): RunnerScope[] {
   const own = runnerOf(config, role, call?.runner);
-  const { fallback } = roleOf(config, role);
   if (!own) return [];
-  return fallback !== undefined && call?.runner === undefined && runnerOf(config, role, fallback)
-    ? [own.name, fallback]
-    : [own.name];
+  const { fallback, model: usual } = roleOf(config, role);
+  const model = call?.model ?? usual;
+  const other =
+    fallback === undefined || call?.runner !== undefined ? undefined : runnerOf(config, role, fallback);
+  return [
+    { runner: own.name, model },
+    ...(other ? [{ runner: other.name, model: isSameAgent(own, other) ? model : undefined }] : []),
+  ];
+}
+
+export function describeLimit({ runner, model, cause }: UsageLimit): string {
+  return `${runner} ${RUNNER_TROUBLE_WORDS[cause]}${model === undefined ? '' : ` for model ${model}`}`;
 }
 
 function planOnRunner(
   { session }: SessionState,
   start: SessionStart['data'],
-  { config, now, spent, limits }: RunConditions,
+  { config, now, spent, sharers, limits }: RunConditions,
 ): RunPlan {
   const identity = identityOf(session);
-  const runners = runnersFor(start, config).map((name) => {
-    const limit = limits.get(name);
-    return {
-      name,
-      from: Math.max(runnerAvailableAt(limit), now),
-      isLimited: limit !== undefined && limit.until > now,
-    };
+  const runners = runnersFor(start, config).map((scope) => {
+    const met = limitsOn(limits, scope);
+    const limit = met.find(({ until }) => until > now);
+    return { scope, limit, from: Math.max(now, ...met.map(runnerAvailableAt)) };
   });
   const [first] = runners.toSorted((a, b) => a.from - b.from);
 
-  if (first?.isLimited && runners.every(({ isLimited }) => isLimited)) {
+  if (first?.limit && runners.every(({ limit }) => limit)) {
+    const { runner, cause } = first.limit;
     const until = new Date(first.from).toISOString();
-    const reason = `runner ${first.name} is at its usage limit until ${until}`;
+    const reason = `runner ${describeLimit(first.limit)}`;
     if (session.status !== 'parked' || session.until !== until)
-      return { change: { type: 'session:parked', data: { ...identity, runner: first.name, reason, until } } };
-    return { notBefore: first.from, waitsFor: { code: 'retry', text: reason } };
+      return { change: { type: 'session:parked', data: { ...identity, runner, cause, reason, until } } };
+    return {
+      notBefore: first.from,
+      waitsFor: { code: 'retry', text: `${reason}; it is tried again at ${until}` },
+    };
   }
   if (session.status !== 'waiting') return { change: { type: '@session:requeued', data: identity } };
   // A call with no runner runs, and fails with advice, as its action must not wait for a change of settings.
   if (!first) return start.call ? {} : { lacks: runnerAdvice(session.role) };
-  if (first.from === now) return { runner: first.name, budgetUsd: remainingBudget(spent, config.limits) };
-  const text = `for another session to show that the usage limit of runner ${first.name} is over`;
+  if (first.from === now) return { ...first.scope, budgetUsd: budgetOfRun(spent, sharers, config.limits) };
+  const text = `for another session to show that runner ${first.scope.runner} works again`;
   return { notBefore: first.from, waitsFor: { code: 'order', text } };
 }

@@ -1,6 +1,6 @@
 import { describe, expect, it } from '@jest/globals';
 import { costOf, DEFAULT_CONFIG, DEFAULT_ROLE } from '#contracts';
-import type { Config, Role } from '#contracts';
+import type { Blame, Config, Role } from '#contracts';
 import type { LeaseOutcome } from '#engine/dispatch';
 import { NOTHING_SPENT, spend } from './budget.js';
 import { continuationOf } from './run-notes.js';
@@ -30,8 +30,12 @@ const SUCCEEDED: LeaseOutcome = { status: 'succeeded' };
 const atLimit = (until?: number): LeaseOutcome => ({
   ...FAILED,
   postponed: true,
-  output: { usageLimit: until === undefined ? {} : { until: iso(until) } },
+  output: {
+    blame: { on: 'runner', cause: 'usage-limit' },
+    usageLimit: until === undefined ? {} : { until: iso(until) },
+  },
 });
+const blamedOn = (blame: Blame): LeaseOutcome => ({ ...FAILED, output: { blame, conversationId: 'c1' } });
 
 /** Sessions of one role and root event, which share a clock, the budgets and the runners' limits. */
 function sessionsOf(settings: Partial<Role> = {}, limits: Partial<Config['limits']> = {}) {
@@ -43,6 +47,7 @@ function sessionsOf(settings: Partial<Role> = {}, limits: Partial<Config['limits
   };
   const shared = {
     now: 0,
+    sharers: { given: [] as number[], expected: 0 },
     limits: new Map() as UsageLimits,
     spent: { root: NOTHING_SPENT, day: NOTHING_SPENT },
   };
@@ -64,22 +69,27 @@ function sessionsOf(settings: Partial<Role> = {}, limits: Partial<Config['limits
     };
     const plan = (predecessor?: string) => {
       for (;;) {
-        const next = planRun(state, start, { ...shared, config, tomorrow: TOMORROW, predecessor });
+        const next = planRun(state, start, {
+          ...shared,
+          sharers: { root: shared.sharers, day: shared.sharers },
+          config,
+          tomorrow: TOMORROW,
+          predecessor,
+        });
         if (!next.change) return next;
         record(next.change);
       }
     };
     const run = () => {
-      const { runner, budgetUsd } = plan();
+      const { runner, model, budgetUsd } = plan();
       if (runner === undefined) throw new Error(`it may not run, and is ${state.session.status}`);
       const attempt = (state.hold?.attempt ?? 0) + 1;
       const claim = { action: 0, attempt, worker: 'w', nonce: 'n' };
       const type = attempt === 1 ? 'session:started' : 'session:resumed';
-      record({ type, data: { ...identity, runner, claim, budgetUsd } });
+      record({ type, data: { ...identity, runner, model, claim, budgetUsd } });
     };
     const end = (outcome: LeaseOutcome) => {
-      const learnt = learnFromRun(shared.limits, state, outcome, shared.now);
-      if (learnt) record(learnt);
+      learnFromRun(shared.limits, state, outcome, shared.now).forEach(record);
       record(finishRun(state, outcome, start, role));
       return state.session.status;
     };
@@ -158,6 +168,40 @@ describe('a usage limit', () => {
   });
 });
 
+describe("a failure that is not the task's", () => {
+  it.each(['signed-out', 'no-credit', 'outage'] as const)('backs off with no retry used: %s', (cause) => {
+    const { shared, create } = sessionsOf({ retry: 0 });
+    const session = create();
+    const waits = Array.from({ length: 7 }, () => {
+      session.runTo(blamedOn({ on: 'runner', cause }));
+      const wait = (session.plan().notBefore ?? 0) - shared.now;
+      shared.now += wait;
+      return wait / 1000;
+    });
+    expect(waits).toEqual([10, 20, 40, 80, 160, 300, 300]);
+    expect(session.state()).toMatchObject({ retries: 0, notes: { history: [expect.any(String)] } });
+    session.runTo(SUCCEEDED);
+    expect(shared.limits.size).toBe(0);
+  });
+
+  it("parks only the runs of a model that is at its limit, and no other model's run ends that", () => {
+    const { shared, create } = sessionsOf({ model: 'opus' });
+    create().runTo(blamedOn({ on: 'model', cause: 'usage-limit' }));
+    expect(create({ call: { model: 'sonnet' } }).runTo(SUCCEEDED)).toBe('completed');
+    expect(create().plan().notBefore).toBe(MINUTE);
+    shared.now = MINUTE;
+    create().runTo(SUCCEEDED);
+    expect(shared.limits.size).toBe(0);
+  });
+
+  it('leaves a conversation that is too long, and fails when new ones overflow too', () => {
+    const session = sessionsOf({ retry: 0 }).create();
+    const statuses = [1, 2, 3].map(() => session.runTo(blamedOn({ on: 'conversation' })));
+    expect(statuses).toEqual(['waiting', 'waiting', 'failed']);
+    expect(continuationOf(session.state().notes, 'claude')?.conversation).toBeUndefined();
+  });
+});
+
 describe('a run that does not succeed', () => {
   const SHUT_DOWN: LeaseOutcome = { status: 'interrupted' };
   const LAPSED: LeaseOutcome = { status: 'interrupted', lapsed: true };
@@ -196,7 +240,7 @@ describe('a run that does not succeed', () => {
     expect(continuationOf(notes, 'claude')?.conversation).toEqual({ id: 'c1', usage: { costUsd: 1 } });
     expect(continuationOf(notes, 'codex')).toEqual({
       reason: expect.stringContaining('restart of Hookline'),
-      history: Array(2).fill(expect.stringContaining('A run on claude')),
+      history: [expect.stringContaining('A run on claude')],
     });
   });
 });
@@ -251,18 +295,29 @@ describe('a question', () => {
 });
 
 describe('the budget', () => {
-  it('gives each run what is left of the tighter limit', () => {
+  it('gives each run half of what is left of the tighter limit', () => {
     const { create } = sessionsOf({}, { agentCost: 5, dailyCost: 0.3 });
     create().runTo({ ...SUCCEEDED, output: costing(0.1) });
-    expect(create().plan().budgetUsd).toBe(0.2);
+    expect(create().plan().budgetUsd).toBe(0.1);
   });
+
+  it.each([0, 4])(
+    'gives runs that are under way together no more than is left, with %i expected',
+    (expected) => {
+      const { shared, create } = sessionsOf({}, { dailyCost: 5 });
+      const { given } = Object.assign(shared.sharers, { expected });
+      for (let run = 0; run < 20; run++) given.push(create().plan().budgetUsd ?? Infinity);
+      expect(given.reduce((a, b) => a + b)).toBeLessThanOrEqual(5);
+      expect(Math.min(...given)).toBeGreaterThan(0.005);
+    },
+  );
 
   it('holds a run that used it up, with no retry spent, until a release', () => {
     const session = sessionsOf({ retry: 0 }, { agentCost: 1 }).create();
     session.runTo({ ...FAILED, output: costing(1.25) });
     expect(session.plan().lacks).toContain('$1.25 (limits.agentCost)');
     session.record({ type: 'session:released', data: session.identity });
-    expect(session.plan().budgetUsd).toBe(1);
+    expect(session.plan().budgetUsd).toBe(0.5);
   });
 
   it('of a day holds new sessions until the next', () => {

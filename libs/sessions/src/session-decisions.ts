@@ -2,12 +2,15 @@ import { usageOf } from '#contracts';
 import type { Role } from '#contracts';
 import type { LeaseOutcome } from '#engine/dispatch';
 import { retriesInPlace } from './retry.js';
-import { identityOf } from './session-facts.js';
+import { blameOf, identityOf } from './session-facts.js';
 import type { QuestionAsked, Suspension, SessionChange, SessionStart } from './session-facts.js';
 import type { SessionState } from './session.js';
 
 /** How long an agent that has asked a question or moved its task on is given to end its turn by itself. */
 export const GRACE_MS = 10_000;
+
+/** A session whose new conversations overflow too has a task or a prompt that is too large. */
+const FREE_OVERFLOWS = 2;
 
 export type Refusal = { refusal: string };
 
@@ -29,18 +32,20 @@ export function finishRun(
 
 function causeOfNextRun(
   state: SessionState,
-  { status, output, postponed, lapsed }: LeaseOutcome,
+  { status, output, lapsed }: LeaseOutcome,
   start: SessionStart['data'],
   role: Role,
 ): Suspension | undefined {
-  const { run } = state;
+  const { run, overflows = 0 } = state;
   if (run?.askedAt !== undefined) return 'question';
   if (status === 'succeeded' || run?.movedTaskAt !== undefined) return undefined;
-  if (postponed) return 'usage-limit';
+  const blamed = blameOf({ output });
+  if ('cause' in blamed) return blamed.cause;
   if (status === 'failed' && (usageOf({ output }).costUsd ?? 0) >= (run?.budgetUsd ?? Infinity))
     return 'budget';
   // A call is not safe to repeat, and its action has a `retry` of its own.
   if (start.call) return undefined;
+  if (blamed.on === 'conversation' && overflows < FREE_OVERFLOWS) return 'too-long';
   if (status === 'interrupted' && !lapsed) return 'restart';
   return retriesInPlace(state, start, role) ? 'retry' : undefined;
 }

@@ -1,4 +1,4 @@
-import type { AgentRequest, Claim, Fact, JsonObject } from '#contracts';
+import type { AgentRequest, Blame, Claim, Fact, JsonObject, Outcome, RunnerTrouble } from '#contracts';
 import type { Owner } from './owner.js';
 
 /** A session has one run, or several: it goes on after a limit, a question or a restart. */
@@ -44,11 +44,11 @@ export type SessionStart = Of<
 /** `output.usage` is the share of this run alone. */
 export type RunResult = { output?: JsonObject; error?: string };
 
-export type Suspension = 'usage-limit' | 'question' | 'restart' | 'budget' | 'retry';
+export type Suspension = RunnerTrouble | 'too-long' | 'question' | 'restart' | 'budget' | 'retry';
 
 export type RunStart = Of<
   'session:started' | 'session:resumed',
-  { runner: string; claim: Omit<Claim, 'job'>; budgetUsd?: number }
+  { runner: string; model?: string; claim: Omit<Claim, 'job'>; budgetUsd?: number }
 >;
 
 export type SessionEnd = Of<
@@ -60,7 +60,13 @@ export type SessionEnd = Of<
 export type QuestionAsked = Of<'question:asked', { questionId: string; text: string; options?: string[] }>;
 export type QuestionAnswered = Of<'question:answered', { questionId: string; text: string; answer: string }>;
 
-export type RunnerLimited = Of<'@runner:limited', { runner: string; until: string; inARow: number }>;
+/** A whole runner, or with `model` only its runs that ask for that model. */
+export type RunnerScope = { runner: string; model?: string };
+
+export type RunnerLimited = Of<
+  '@runner:limited',
+  RunnerScope & { cause: RunnerTrouble; error?: string; until: string; inARow: number }
+>;
 
 export type SessionChange =
   | RunStart
@@ -68,7 +74,7 @@ export type SessionChange =
   | QuestionAsked
   | QuestionAnswered
   | RunnerLimited
-  | Of<'@runner:restored', { runner: string }>
+  | Of<'@runner:restored', RunnerScope>
   | Of<'@session:run-ended', RunResult & { cause: Suspension }>
   | Of<'@session:task-moved'>
   /** Until `stopAt` the agent may end by itself. */
@@ -77,7 +83,7 @@ export type SessionChange =
   | Of<'session:held', { reason: string; until?: string }>
   /** A release resets the day's spending if `daily` is set, and otherwise the root event's. */
   | Of<'session:released', { daily?: true }>
-  | Of<'session:parked', { runner: string; reason: string; until: string }>
+  | Of<'session:parked', { runner: string; cause: RunnerTrouble; reason: string; until: string }>
   | Of<'@session:requeued'>
   /** `next` is what Hookline does about the task, unless the task's hooks move it first. */
   | Of<'session:abandoned', { taskStatus: string; error?: string; next?: 'retry' | 'block' }>;
@@ -97,4 +103,9 @@ export function identityOf({
 /** A session that serves a call or a guard is no author, and replaces no other session. */
 export function isAuthor({ taskId, call, forGuard }: SessionStart['data']): boolean {
   return taskId !== undefined && !call && !forGuard;
+}
+
+/** The agent-spawner notes in a run's output when its failure is not the task's. */
+export function blameOf({ output }: Pick<Outcome, 'output'>): Blame {
+  return (output?.blame as Blame | undefined) ?? { on: 'task' };
 }

@@ -20,10 +20,12 @@ export interface SessionState {
   hold?: AttemptLease;
   cancelling: boolean;
   isCall: boolean;
-  run?: { startedAt: string; budgetUsd?: number; askedAt?: string; movedTaskAt?: string };
+  run?: { startedAt: string; model?: string; budgetUsd?: number; askedAt?: string; movedTaskAt?: string };
   /** Set with `cancelling`. */
   stop?: { reason?: string; stopAt?: string };
   retries?: number;
+  /** How many of its conversations have grown too long. */
+  overflows?: number;
   notes?: RunNotes;
   lost?: SessionEnd['data']['lost'];
 }
@@ -34,7 +36,7 @@ const ENDINGS = {
   'session:cancelled': 'cancelled',
 } as const;
 
-const NO_WAIT = { waiting: undefined, until: undefined };
+const NO_WAIT = { waiting: undefined, cause: undefined, until: undefined };
 
 export function startSession({ data, time }: SessionStart & { time: string }): SessionState {
   const { context, prompt, retryOf, retries, notes } = data;
@@ -58,10 +60,10 @@ export function evolveSession(state: SessionState, fact: SessionChange & { time:
   switch (fact.type) {
     case 'session:started':
     case 'session:resumed': {
-      const { runner, claim, budgetUsd } = fact.data;
+      const { runner, model, claim, budgetUsd } = fact.data;
       return changed(
         { ...NO_WAIT, status: 'running', runner, startedAt: session.startedAt ?? fact.time },
-        { hold: { ...claim, state: 'running' }, run: { startedAt: fact.time, budgetUsd } },
+        { hold: { ...claim, state: 'running' }, run: { startedAt: fact.time, model, budgetUsd } },
       );
     }
     case '@session:run-ended': {
@@ -72,6 +74,7 @@ export function evolveSession(state: SessionState, fact: SessionChange & { time:
           ...settled(state),
           notes: noteRun(state, fact.data),
           retries: (state.retries ?? 0) + Number(cause === 'retry'),
+          ...(cause === 'too-long' && { overflows: (state.overflows ?? 0) + 1 }),
         },
       );
     }
@@ -112,9 +115,14 @@ export function evolveSession(state: SessionState, fact: SessionChange & { time:
     case '@session:cancel-requested':
       return { ...state, cancelling: true, stop: { reason: fact.data.reason, stopAt: fact.data.stopAt } };
     case 'session:held':
-      return changed({ status: 'held', waiting: fact.data.reason, until: fact.data.until });
+      return changed({ ...NO_WAIT, status: 'held', waiting: fact.data.reason, until: fact.data.until });
     case 'session:parked':
-      return changed({ status: 'parked', waiting: fact.data.reason, until: fact.data.until });
+      return changed({
+        status: 'parked',
+        waiting: fact.data.reason,
+        cause: fact.data.cause,
+        until: fact.data.until,
+      });
     case 'session:released':
     case '@session:requeued':
       return changed({ ...NO_WAIT, status: 'waiting' });

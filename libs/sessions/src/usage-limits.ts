@@ -1,11 +1,17 @@
-import { isJsonObject } from '#contracts';
-import type { Outcome } from '#contracts';
-import { identityOf } from './session-facts.js';
-import type { SessionChange, SessionFact } from './session-facts.js';
+import { isJsonObject, RUNNER_TROUBLE_WORDS } from '#contracts';
+import type { Outcome, RunnerTrouble } from '#contracts';
+import { blameOf, identityOf } from './session-facts.js';
+import type { RunnerScope, SessionChange, SessionFact } from './session-facts.js';
 import type { SessionState } from './session.js';
 
-/** A limit is kept past its reset, until a run shows that the runner works. Times are epoch milliseconds. */
-export interface UsageLimit {
+/**
+ * What keeps a runner, or one of its models, from working. A limit is kept past its `until`, until a run shows that the
+ * runner works. Times are epoch milliseconds.
+ */
+export interface UsageLimit extends RunnerScope {
+  cause: RunnerTrouble;
+  error?: string;
+  since: string;
   until: number;
   inARow: number;
   triedAt?: number;
@@ -18,27 +24,47 @@ export const USAGE_LIMIT_TYPES = ['@runner:limited', '@runner:restored'] satisfi
 /** A CLI that is still limited says so at once, so the other sessions follow a first run that has lasted this long. */
 export const TRIAL_MS = 10_000;
 
-const FIRST_BACKOFF_MS = 60_000;
-/** The first backoff after a runner has named a reset that is already past. */
+/** The model of a run that asks for none. */
+const DEFAULT_MODEL = 'default';
+
+const MINUTE_MS = 60_000;
+/** The first and the longest wait, where the runner names no reset. */
+const BACKOFF_MS: Record<RunnerTrouble, [number, number]> = {
+  'usage-limit': [MINUTE_MS, 30 * MINUTE_MS],
+  'signed-out': [10_000, 5 * MINUTE_MS],
+  'no-credit': [10_000, 5 * MINUTE_MS],
+  outage: [10_000, 5 * MINUTE_MS],
+};
+/** The first wait after a runner has named a reset that is already past. */
 const STALE_RESET_BACKOFF_MS = 1000;
-const LONGEST_BACKOFF_MS = 30 * 60_000;
+/** A limit that comes back later than this after its end is a new one. */
+const FORGOTTEN_MS = 30 * MINUTE_MS;
 
 export function evolveLimits(limits: UsageLimits, fact: SessionFact & { time: string }): UsageLimits {
-  if (!('runner' in fact.data) || fact.type === 'session:parked') return limits;
-  const { runner } = fact.data;
-  const [next, limit] = [new Map(limits), limits.get(runner)];
-  if (fact.type === '@runner:limited')
-    next.set(runner, { until: Date.parse(fact.data.until), inARow: fact.data.inARow });
-  else if (fact.type === '@runner:restored') next.delete(runner);
-  else if (limit && limit.triedAt === undefined)
-    next.set(runner, { ...limit, triedAt: Date.parse(fact.time) });
-  else return limits;
-  return next;
+  if (fact.type === '@runner:limited') {
+    const { runner, model, cause, error, until, inARow } = fact.data;
+    const key = keyOf(fact.data);
+    const since = (inARow > 1 ? limits.get(key)?.since : undefined) ?? fact.time;
+    return new Map(limits).set(key, { runner, model, cause, error, since, until: Date.parse(until), inARow });
+  }
+  if (fact.type === '@runner:restored')
+    return new Map([...limits].filter(([key]) => key !== keyOf(fact.data)));
+  if (fact.type !== 'session:started' && fact.type !== 'session:resumed') return limits;
+  const triedAt = Date.parse(fact.time);
+  return limitsOn(limits, fact.data)
+    .filter((limit) => limit.triedAt === undefined)
+    .reduce((next, limit) => new Map(next).set(keyOf(limit), { ...limit, triedAt }), limits);
 }
 
-export function runnerAvailableAt(limit: UsageLimit | undefined): number {
-  if (!limit) return 0;
-  return limit.triedAt === undefined ? limit.until : limit.triedAt + TRIAL_MS;
+/** The limits that a run on this runner and model meets, the one that ends last first. */
+export function limitsOn(limits: UsageLimits, { runner, model = DEFAULT_MODEL }: RunnerScope): UsageLimit[] {
+  return [{ runner }, { runner, model }]
+    .flatMap((scope) => limits.get(keyOf(scope)) ?? [])
+    .sort((a, b) => b.until - a.until);
+}
+
+export function runnerAvailableAt({ until, triedAt }: UsageLimit): number {
+  return triedAt === undefined ? until : triedAt + TRIAL_MS;
 }
 
 export function learnFromRun(
@@ -46,30 +72,47 @@ export function learnFromRun(
   { session, run }: SessionState,
   outcome: Outcome,
   now: number,
-): SessionChange | undefined {
+): SessionChange[] {
+  if (!run || outcome.status === 'cancelled' || outcome.status === 'interrupted') return [];
   const { runner = '' } = session;
-  const earlier = limits.get(runner);
-  const data = { ...identityOf(session), runner };
-  if (outcome.postponed) {
-    const { until, inARow } = nextLimit(earlier, resetTimeIn(outcome, now), now);
-    return {
-      type: '@runner:limited',
-      data: { ...data, until: new Date(until).toISOString(), inARow },
-    };
-  }
-  const wasStopped = outcome.status === 'cancelled' || outcome.status === 'interrupted';
-  return earlier && run && !wasStopped && Date.parse(run.startedAt) >= earlier.until
-    ? { type: '@runner:restored', data }
-    : undefined;
+  const [identity, blamed] = [identityOf(session), blameOf(outcome)];
+  const disproved = limitsOn(limits, { runner, model: run.model }).filter(
+    ({ until }) => Date.parse(run.startedAt) >= until,
+  );
+  const restored = ({ model }: UsageLimit): SessionChange => ({
+    type: '@runner:restored',
+    data: { ...identity, runner, model },
+  });
+  if (!('cause' in blamed)) return disproved.map(restored);
+
+  const { cause } = blamed;
+  const scope = { runner, model: blamed.on === 'model' ? (run.model ?? DEFAULT_MODEL) : undefined };
+  const { until, inARow } = nextLimit(limits.get(keyOf(scope)), cause, resetTimeIn(outcome, now), now);
+  const error = outcome.error?.replace(`it ${RUNNER_TROUBLE_WORDS[cause]}: `, '');
+  const limit = { ...scope, cause, error, until: new Date(until).toISOString(), inARow };
+  return [
+    ...disproved.filter(({ model }) => model !== scope.model).map(restored),
+    { type: '@runner:limited', data: { ...identity, ...limit } },
+  ];
 }
 
-function nextLimit(earlier: UsageLimit | undefined, reset: number | undefined, now: number): UsageLimit {
+function keyOf({ runner, model }: RunnerScope): string {
+  return JSON.stringify([runner, model]);
+}
+
+function nextLimit(
+  earlier: UsageLimit | undefined,
+  cause: RunnerTrouble,
+  reset: number | undefined,
+  now: number,
+): Pick<UsageLimit, 'until' | 'inARow'> {
   const ahead = reset !== undefined && reset > now ? reset : undefined;
   // Runs that were under way together meet the same limit, which counts once.
   if (earlier && earlier.until > now) return { until: ahead ?? earlier.until, inARow: earlier.inARow };
-  const inARow = earlier && now - earlier.until < LONGEST_BACKOFF_MS ? earlier.inARow + 1 : 1;
-  const first = reset === undefined ? FIRST_BACKOFF_MS : STALE_RESET_BACKOFF_MS;
-  return { until: ahead ?? now + Math.min(first * 2 ** (inARow - 1), LONGEST_BACKOFF_MS), inARow };
+  const inARow = earlier?.cause === cause && now - earlier.until < FORGOTTEN_MS ? earlier.inARow + 1 : 1;
+  const [usual, longest] = BACKOFF_MS[cause];
+  const first = reset === undefined ? usual : STALE_RESET_BACKOFF_MS;
+  return { until: ahead ?? now + Math.min(first * 2 ** (inARow - 1), longest), inARow };
 }
 
 function resetTimeIn({ output, retryAfter }: Outcome, now: number): number | undefined {

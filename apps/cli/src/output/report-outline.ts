@@ -1,5 +1,5 @@
 import type { Report, ReportedTask } from '#attention/api';
-import { PAUSED } from '#contracts';
+import { PAUSED, RUNNER_TROUBLE_WORDS } from '#contracts';
 import { costText, counted, OTHER_ENDINGS } from '#sdk/wording';
 import { when } from './layout.js';
 
@@ -39,8 +39,8 @@ export function summary(report: Report): string[] {
     `Since ${when(since)?.slice(0, -':00'.length)}, ${spent}.`,
     ...(paused ? [`${PAUSED}.`] : []),
     ...parked.map(
-      ({ runner, until, sessions }) =>
-        `Runner ${runner} is at its usage limit until ${when(until)}, with ${counted(sessions, 'session')} parked.`,
+      ({ runner, cause, until, sessions }) =>
+        `Runner ${runner} ${RUNNER_TROUBLE_WORDS[cause]}, with ${counted(sessions, 'session')} parked until ${when(until)}.`,
     ),
   ];
 }

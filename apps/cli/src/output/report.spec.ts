@@ -29,7 +29,7 @@ const report = {
   inProgress: [],
   notStarted: Array.from({ length: 100 }, (_, n) => waiting(`t${n}`)),
   counts: { landed: 1, needsYou: 1, inProgress: 0, notStarted: 5000 },
-  parked: [{ runner: 'claude', until: time, sessions: 2 }],
+  parked: [{ runner: 'claude', cause: 'usage-limit', until: time, sessions: 2 }],
   cost: 2,
   costIsPartial: true,
   costs: { byDay: [], byRole: [], byTask: [] },

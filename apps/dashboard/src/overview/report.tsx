@@ -1,7 +1,7 @@
 import type { UseQueryResult } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
 import type { Report, ReportedTask } from '#attention/api';
-import { capitalised, costText, shortHash } from '#sdk/wording';
+import { capitalised, costText, RUNNER_TROUBLE_WORDS, shortHash } from '#sdk/wording';
 import type { OTHER_ENDINGS } from '#sdk/wording';
 import { useLive } from '../connection/live.js';
 import { Ago, counted, duration, exactTime, number, useNow } from '../parts/figures.js';
@@ -89,15 +89,16 @@ export function ParkedRunners({ parked }: Pick<Report, 'parked'>): ReactNode {
   const now = useNow();
   return (
     <Panel title="Parked runners">
-      {parked.length === 0 && <Empty>No runner is at a usage limit.</Empty>}
+      {parked.length === 0 && <Empty>No session waits for its runner.</Empty>}
       <ul className="items">
-        {parked.map(({ runner, until, sessions }) => (
+        {parked.map(({ runner, cause, until, sessions }) => (
           <li key={runner} className="row">
             <Status of="parked" />
             <strong>{runner}</strong>
             <RowLink to="/sessions?status=parked">{counted(sessions, 'session')}</RowLink>
             <span className="push">
-              resets {exactTime(until)} <span className="muted">in {duration(Date.parse(until) - now)}</span>
+              {cause === 'usage-limit' ? 'resets' : `${RUNNER_TROUBLE_WORDS[cause]}; next try`}{' '}
+              {exactTime(until)} <span className="muted">in {duration(Date.parse(until) - now)}</span>
             </span>
           </li>
         ))}

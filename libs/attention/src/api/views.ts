@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { ATTENTION_KINDS, TASK_VERBS } from '#contracts';
+import { ATTENTION_KINDS, RUNNER_TROUBLES, TASK_VERBS } from '#contracts';
 import { remedy } from '#contracts/remedy';
 import { listener, queueStatus, time } from '#engine/api';
 import { session } from '#sessions/api';
@@ -68,8 +68,8 @@ export const report = z.object({
     .record(z.object(lists).keyof(), z.int())
     .describe('How many there are in all, since a long list is cut.'),
   parked: z
-    .array(z.object({ runner: z.string(), until: time, sessions: z.int() }))
-    .describe('The runners that are at a usage limit.'),
+    .array(z.object({ runner: z.string(), cause: z.enum(RUNNER_TROUBLES), until: time, sessions: z.int() }))
+    .describe('The runners that sessions wait for, with the time of the next try.'),
   ...cost,
   costs: z
     .object({ byDay: z.array(costShare), byRole: z.array(costShare), byTask: z.array(costShare) })

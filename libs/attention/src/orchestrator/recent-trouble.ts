@@ -5,6 +5,9 @@ import type { ExecutionState } from '#engine';
 import { ReadModels } from '#engine/http';
 import { EventStore } from '#engine/store';
 import { POLLING_STREAM } from '#github/orchestrator';
+import { CurrentDefinitions } from '#hooks/orchestrator';
+import { evolveLimits, USAGE_LIMIT_TYPES } from '#sessions';
+import type { SessionFact, UsageLimits } from '#sessions';
 import type { Message } from '#sessions/api';
 import { MESSAGES, SESSIONS } from '#sessions/event-store';
 import { StrandedMessages } from '#sessions/orchestrator';
@@ -12,6 +15,7 @@ import { TASKS } from '#tasks/event-store';
 import type { Finding } from '../finding.js';
 import { hookFailures, sessionFailures, strandedFinding, unreadMessages } from '../past-trouble.js';
 import type { DismissedAt, FailedRun } from '../past-trouble.js';
+import { runnerFindings } from '../runner-trouble.js';
 
 const LATEST = { take: 200, order: { position: 'DESC' } } as const;
 
@@ -24,16 +28,18 @@ export class RecentTrouble {
     private readonly store: EventStore,
     private readonly models: ReadModels,
     private readonly stranded: StrandedMessages,
+    private readonly definitions: CurrentDefinitions,
   ) {}
 
   async find(dismissedAt: DismissedAt): Promise<Finding[]> {
     const from = new Date(Date.now() - ATTENTION_MS);
-    const [runs, sessions, messages, recoveries, stranded] = await Promise.all([
+    const [runs, sessions, messages, recoveries, stranded, runners] = await Promise.all([
       this.failedRuns(from),
       this.models.of(SESSIONS).find({ where: { status: 'failed' }, ...LATEST }),
       this.models.of(MESSAGES).find({ where: { role: 'control', read_by: IsNull() }, ...LATEST }),
       this.store.count({ stream: POLLING_STREAM }),
       this.stranded.find((messageId) => dismissedAt('message', messageId) === undefined),
+      this.runnerTrouble(from, dismissedAt),
     ]);
     // The failure of an `agent` action's session is listed as that of the action.
     const failed = sessions.flatMap(({ state }) => (state.isCall ? [] : state.session));
@@ -41,6 +47,7 @@ export class RecentTrouble {
     const isOver = ({ metadata: { githubOutage } }: Message): boolean =>
       typeof githubOutage === 'number' && githubOutage < recoveries;
     return [
+      ...runners,
       ...hookFailures(runs, dismissedAt),
       ...sessionFailures(
         failed.filter(({ completedAt }) => isRecent(completedAt)),
@@ -54,6 +61,18 @@ export class RecentTrouble {
       ),
       ...stranded.map(strandedFinding),
     ];
+  }
+
+  private async runnerTrouble(from: Date, dismissedAt: DismissedAt): Promise<Finding[]> {
+    const facts = await this.store.readDecidedSince<SessionFact>(USAGE_LIMIT_TYPES, from);
+    const limits = facts.reduce<UsageLimits>(evolveLimits, new Map());
+    if (limits.size === 0) return [];
+    const [{ config }, rows] = await Promise.all([
+      this.definitions.read(),
+      this.models.of(SESSIONS).findBy({ status: 'running' }),
+    ]);
+    const running = rows.map(({ state }) => state);
+    return runnerFindings(limits, running, { config, now: Date.now(), dismissedAt });
   }
 
   /**

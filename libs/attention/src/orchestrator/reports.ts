@@ -105,8 +105,10 @@ export class Reports {
       events.flatMap((event) => (event.type === 'session:parked' ? [[event.stream, event.data]] : [])),
     );
     const runners = new Map<string, Report['parked'][number]>();
-    for (const { runner, until } of [...latest.values()].sort((a, b) => a.until.localeCompare(b.until)))
-      runners.set(runner, { runner, until, sessions: (runners.get(runner)?.sessions ?? 0) + 1 });
+    for (const { runner, cause, until } of [...latest.values()].sort((a, b) =>
+      a.until.localeCompare(b.until),
+    ))
+      runners.set(runner, { runner, cause, until, sessions: (runners.get(runner)?.sessions ?? 0) + 1 });
     return [...runners.values()];
   }
 }

@@ -90,6 +90,6 @@ async function messagesTakenBy(sessionId: string, attempt: Attempt): Promise<Mes
   return items.filter(({ readBy }) => readBy === sessionId).reverse();
 }
 
-function couldNotResume({ error, wasStopped, report }: AgentExit): boolean {
-  return error !== undefined && !wasStopped && !report.usageLimit && report.conversationId === undefined;
+function couldNotResume({ blamed, report }: AgentExit): boolean {
+  return blamed?.on === 'task' && report.conversationId === undefined;
 }

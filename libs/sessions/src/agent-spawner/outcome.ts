@@ -1,4 +1,4 @@
-import { firstCharacters } from '#contracts';
+import { firstCharacters, RUNNER_TROUBLE_WORDS } from '#contracts';
 import type { JsonObject } from '#contracts';
 import { ActionFailure, clip } from '#engine/worker';
 import type { Secrets } from '#sdk';
@@ -32,15 +32,19 @@ export function reportedOutput(
 }
 
 export function failureOf(
-  { report, error, wasStopped }: AgentExit,
-  output: JsonObject,
+  { report, error, blamed }: AgentExit,
+  given: JsonObject,
 ): ActionFailure | undefined {
   if (error === undefined) return undefined;
-  if (wasStopped || !report.usageLimit) return new ActionFailure(error, output);
-  const reset = new Date(report.usageLimit.resetsAt ?? NaN);
+  if (!blamed || blamed.on === 'task') return new ActionFailure(error, given);
+  const output = { ...given, blame: blamed };
+  if (blamed.on === 'conversation') return new ActionFailure(error, output);
+  const message = `it ${RUNNER_TROUBLE_WORDS[blamed.cause]}: ${error}`;
+  if (blamed.cause !== 'usage-limit') return new ActionFailure(message, output, { postponed: true });
+  const reset = new Date(report.resetsAt ?? NaN);
   const wait = reset.getTime() - Date.now();
   return new ActionFailure(
-    `it is at a usage limit: ${error}`,
+    message,
     { ...output, usageLimit: { until: Number.isNaN(wait) ? undefined : reset.toISOString() } },
     { postponed: true, retryAfter: wait > 0 ? wait : undefined },
   );

@@ -2,7 +2,8 @@ import { existsSync } from 'node:fs';
 import { mkdir, rm, writeFile } from 'node:fs/promises';
 import { dirname } from 'node:path';
 import prettyMs from 'pretty-ms';
-import { MIB, parseJsonObject } from '#contracts';
+import { blame, MIB, parseJsonObject } from '#contracts';
+import type { Blame } from '#contracts';
 import { ActionFailure, runProcess } from '#engine/worker';
 import type { Attempt, ProcessOutput } from '#engine/worker';
 import { HOOKS_NOT_RUN, uncheckedCall } from './handed-hooks.js';
@@ -28,10 +29,15 @@ export interface AgentExit {
   output?: ProcessOutput;
   /** A run has succeeded only if it exits 0 and its final result reports success. */
   error?: string;
+  blamed?: Blame;
   wasStopped: boolean;
 }
 
 const WATCH_MS = 500;
+/** How long a CLI may stay after its result, as Claude Code does for a background command. */
+const LINGER_MS = 3000;
+/** How long a CLI may go on trying to reach its provider, as Codex does without end. */
+const RECONNECT_MS = 120_000;
 const LONGEST_LINE = 16 * MIB;
 const LINE_TOO_LONG = `a line of its output was over the limit of ${LONGEST_LINE / MIB} MiB, and was dropped`;
 
@@ -43,6 +49,7 @@ export async function runAgent(
   const report = emptyReport();
   const trouble = new AbortController();
   const signal = AbortSignal.any([attempt.signal, trouble.signal]);
+  const overstay = new AbortController();
   const dialogue = await adapter.talk?.({
     ...run,
     report,
@@ -70,6 +77,8 @@ export async function runAgent(
       if (event && dialogue) {
         dialogue.receive(event);
       } else if (event) {
+        // What a CLI prints because it is stopped must not replace its result.
+        if (overstay.signal.aborted) continue;
         const known = report.conversationId;
         report.conversationId ??= launch.conversationId;
         const entries = adapter.read?.(event, report) ?? [];
@@ -87,7 +96,12 @@ export async function runAgent(
     }
   }
 
+  const blameNow = (): Blame => blame({ step: 'run', message: report.error, ...report.signs });
+  let [lingered, reconnected] = [0, 0];
   const watch = (): void => {
+    lingered = report.hasEnded ? lingered + WATCH_MS : 0;
+    reconnected = report.error !== undefined && blameNow().on !== 'task' ? reconnected + WATCH_MS : 0;
+    if (lingered > LINGER_MS || reconnected > RECONNECT_MS) overstay.abort();
     if (!existsSync(cwd)) trouble.abort(`its folder ${cwd} was removed while it ran`);
   };
   const onStall = (): void => {
@@ -105,7 +119,7 @@ export async function runAgent(
     stall: { timeout: stallTimeout, onStall },
   };
   const watching = setInterval(watch, WATCH_MS);
-  const stoppable = { ...attempt, signal: dialogue?.signal ?? signal };
+  const stoppable = { ...attempt, signal: dialogue?.signal ?? AbortSignal.any([signal, overstay.signal]) };
   let exit: Pick<AgentExit, 'output' | 'error'>;
   try {
     exit = { output: await withFiles(launch.files ?? {}, () => runProcess(request, stoppable)) };
@@ -117,7 +131,7 @@ export async function runAgent(
     await dialogue?.close();
   }
   // A program driven by a dialogue is a server that may run until stopped, so its exit says nothing of its turn.
-  if (dialogue && report.hasEnded) exit.error = undefined;
+  if ((dialogue || overstay.signal.aborted) && report.hasEnded) exit.error = undefined;
   watch();
   if (exit.error === undefined) requireHooks();
   const unchecked = uncheckedCall(options.folder);
@@ -130,7 +144,8 @@ export async function runAgent(
   const failure = report.error ?? exit.error ?? (lacksResult ? 'it exited without a result' : undefined);
   const error =
     (trouble.signal.reason as string | undefined) ?? (failure && lacksResult ? failure + why : failure);
-  return { report, output: exit.output, error, wasStopped: signal.aborted };
+  const blamed = error === undefined || signal.aborted ? undefined : blameNow();
+  return { report, output: exit.output, error, blamed, wasStopped: signal.aborted };
 }
 
 /** The files may hold the session's token, so only their user can read them. */

@@ -67,6 +67,24 @@ describe('a command runner', () => {
 describe('a CLI', () => {
   const resuming = { continuation: { ...continuation, conversation } };
 
+  it('is stopped soon after its result, which stands', async () => {
+    const stoppedResult = JSON.stringify({ type: 'result', subtype: 'error_during_execution' });
+    const script = `stop() { echo '${stoppedResult}'; exit 1; }; trap stop INT\n${prints(init, result(0.1, 10))}sleep 300`;
+    expect(await run('claude', script)).toEqual({ output: expect.objectContaining({ stdout: 'Done.' }) });
+  });
+
+  it.each([
+    ['authentication_failed', 'Not logged in', { on: 'runner', cause: 'signed-out' }],
+    ['billing_error', 'Credit balance is too low', { on: 'runner', cause: 'no-credit' }],
+    ['server_error', 'API Error', { on: 'runner', cause: 'outage' }],
+    ['invalid_request', 'Prompt is too long', { on: 'conversation' }],
+    ['invalid_request', 'No such tool', undefined],
+  ])('that fails with %s, "%s", has that blamed on %j', async (error, text, blame) => {
+    const failed = { type: 'result', subtype: 'success', is_error: true, result: text };
+    const { output } = await run('claude', `${prints(init, { ...request, error }, failed)}exit 1`);
+    expect(output?.blame).toEqual(blame);
+  });
+
   it('resumes its conversation with only the reason, and has only its own share counted', async () => {
     const { output } = await run('claude', prints(init, request, result(0.3, 150)), resuming);
     expect(output?.usage).toEqual({ inputTokens: 50, outputTokens: 10, costUsd: 0.2 });

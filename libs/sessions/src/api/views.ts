@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { SESSION_STATUSES } from '#contracts';
+import { RUNNER_TROUBLES, SESSION_STATUSES } from '#contracts';
 import { object, time } from '#engine/api';
 
 const openQuestion = z.object({
@@ -14,6 +14,7 @@ export const session = z.object({
   role: z.string(),
   status: z.enum(SESSION_STATUSES),
   waiting: z.string().optional().describe('Why it is not running.'),
+  cause: z.enum(RUNNER_TROUBLES).optional().describe('What is wrong with the runner of a parked session.'),
   question: openQuestion.optional().describe('What it has asked, until that is answered.'),
   until: time.optional().describe('When a parked session, or one that the daily limit holds, goes on.'),
   retryOf: z.string().optional().describe('The session whose work it takes over.'),

@@ -168,16 +168,15 @@ export class SessionJob implements Job {
   }
 
   claimed(claim: Omit<Claim, 'job'>): SessionChange {
-    const { runner = '', budgetUsd } = this.next;
+    const { runner = '', model, budgetUsd } = this.next;
     const type = claim.attempt === 1 ? 'session:started' : 'session:resumed';
-    return { type, data: { ...identityOf(this.start), runner, claim, budgetUsd } };
+    return { type, data: { ...identityOf(this.start), runner, model, claim, budgetUsd } };
   }
 
   finished(_lease: AttemptLease, outcome: LeaseOutcome, now: string): SessionChange[] {
     const { state, start, kind } = this;
-    const limit = learnFromRun(kind.limits, state, outcome, Date.parse(now));
     return [
-      ...(limit ? [limit] : []),
+      ...learnFromRun(kind.limits, state, outcome, Date.parse(now)),
       finishRun(state, outcome, start, roleOf(kind.definitions.config, start.role)),
     ];
   }

@@ -11,13 +11,14 @@ import type {
 import type { Dispatch, Job, JobKind, RecordOrigin } from '#engine/dispatch';
 import type { EventStore } from '#engine/store';
 import type { Definitions } from '#hooks';
+import type { Sharers, Spent } from '../budget.js';
 import { abandonSession } from '../retry.js';
 import { planRun, runnersFor } from '../run-plan.js';
 import { answerQuestion, askQuestion, noteFinalMove } from '../session-decisions.js';
 import type { Refusal } from '../session-decisions.js';
 import { identityOf } from '../session-facts.js';
 import type { SessionChange, SessionFact } from '../session-facts.js';
-import { evolveLimits, USAGE_LIMIT_TYPES } from '../usage-limits.js';
+import { evolveLimits, limitsOn, USAGE_LIMIT_TYPES } from '../usage-limits.js';
 import type { UsageLimits } from '../usage-limits.js';
 import { Budgets, nextMidnight } from './budgets.js';
 import { SessionJob } from './session-job.js';
@@ -127,6 +128,7 @@ export class Sessions implements JobKind<SessionJob> {
         ...{ now, config: this.config, limits: this.limits, predecessor: older()[0]?.id },
         tomorrow: nextMidnight(now),
         spent: this.budgets.spentAt(now, job.root),
+        sharers: this.sharersWith(job),
       });
       if (!job.next.change) return;
       this.dispatch.record(job, job.next.change);
@@ -149,10 +151,11 @@ export class Sessions implements JobKind<SessionJob> {
   release({ job: stream, user }: DispatcherRequest<'release'>): DispatcherAnswer<'release'> {
     const job = this.all.get(stream);
     if (job?.status === 'parked') {
-      for (const runner of runnersFor(job.start, this.config))
+      const limits = runnersFor(job.start, this.config).flatMap((scope) => limitsOn(this.limits, scope));
+      for (const { runner, model } of limits)
         this.dispatch.record(
           job,
-          { type: '@runner:restored', data: { ...identityOf(job.start), runner } },
+          { type: '@runner:restored', data: { ...identityOf(job.start), runner, model } },
           { user },
         );
       return {};
@@ -192,6 +195,15 @@ export class Sessions implements JobKind<SessionJob> {
     user,
   }: DispatcherRequest<'answer'>): DispatcherAnswer<'answer'> {
     return this.decide(job, { id: eventId, user }, ({ state }) => answerQuestion(state, questionId, answer));
+  }
+
+  private sharersWith({ root }: SessionJob): Record<keyof Spent, Sharers> {
+    const running = [...this.dispatch.leases.keys()].filter((job) => job instanceof SessionJob);
+    const givenTo = (jobs: SessionJob[]): number[] => jobs.map(({ state }) => state.run?.budgetUsd ?? 0);
+    return {
+      root: { given: givenTo(running.filter((job) => job.root === root)), expected: 0 },
+      day: { given: givenTo(running), expected: this.config.autostart?.limit ?? 0 },
+    };
   }
 
   private suspendedFor({ stream }: Job): SessionJob | undefined {

@@ -32,7 +32,6 @@ const GO_ON =
   'A tool call was refused, because your role does not allow it. Nobody has interrupted you. Go on with your work in another way.';
 
 const NEEDS_SIGN_IN = RequestError.authRequired().code;
-const TOO_MANY_REQUESTS = 429;
 
 export class AcpDialogue implements Dialogue {
   readonly input = new PassThrough();
@@ -153,9 +152,10 @@ export class AcpDialogue implements Dialogue {
     // The connection closed because the program exited, and its exit says why.
     if (!isAnswer && this.received.writableEnded) return;
     const details = isAnswer && error.data ? ` ${JSON.stringify(error.data)}` : '';
-    const advice = isAnswer && error.code === NEEDS_SIGN_IN ? "; sign in with the agent's own CLI" : '';
-    report.error = messageOf(error) + details + advice;
-    if (isAnswer && error.code === TOO_MANY_REQUESTS) report.usageLimit = {};
+    report.error = messageOf(error) + details;
+    // ACP has no code for a provider's trouble, so agents pass on its status or words.
+    if (isAnswer)
+      report.signs.status = error.code === NEEDS_SIGN_IN ? 401 : error.code > 0 ? error.code : undefined;
     [...endOfMessage(report), { kind: 'error', text: report.error } as const].forEach(transcribe);
   }
 }

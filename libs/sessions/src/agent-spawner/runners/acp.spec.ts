@@ -145,11 +145,7 @@ it.each(
   cases([
     [{ exit: 3 }, 'exited with code 3', undefined],
     [{ stop: 'max_tokens' }, 'it stopped at its limit of tokens', undefined],
-    [
-      { fail: [-32000, 'Authentication required'] },
-      "Authentication required; sign in with the agent's own CLI",
-      undefined,
-    ],
+    [{ fail: [-32000, 'Authentication required'] }, 'it is signed out: Authentication required', true],
     [
       { fail: [-32603, 'Internal error', { why: 'usage_limit' }] },
       'it is at a usage limit: Internal error {"why":"usage_limit"}',

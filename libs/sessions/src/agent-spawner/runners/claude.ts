@@ -12,6 +12,8 @@ const MODES = { read: 'dontAsk', edit: 'acceptEdits', all: 'bypassPermissions' }
 const EDITING = ['Edit', 'Write', 'NotebookEdit'];
 /** Claude Code refuses a budget of zero. */
 const LEAST_BUDGET_USD = 0.000001;
+/** Such as `seven_day_opus`. */
+const LIMIT_OF_ONE_MODEL = /^(five_hour|seven_day)_/;
 
 export const claude: RunnerAdapter = {
   // On SIGINT Claude Code prints its result, with the cost so far. On SIGTERM it does not.
@@ -64,11 +66,14 @@ export const claude: RunnerAdapter = {
     switch (textAt(event, 'type') ?? '') {
       case 'system':
         if (event.subtype !== 'init') return [];
+        // A background command that ends after the result starts another turn.
+        report.hasEnded = false;
         return missingServers(
           [...listAt(event, 'mcp_servers'), ...listAt(event, 'mcp_server_errors')],
           report,
         );
       case 'assistant': {
+        if (!event.parent_tool_use_id) [report.hasEnded, report.signs.code] = [false, textAt(event, 'error')];
         // Each block of a message comes as an event of its own, with the message's usage.
         const usage = valueAt(event, 'message.usage');
         if (usage)
@@ -79,8 +84,11 @@ export const claude: RunnerAdapter = {
         return listAt(event, 'message.content').flatMap(lineOf);
       case 'rate_limit_event': {
         const isRejected = textAt(event, 'rate_limit_info.status') === 'rejected';
-        const resetsAt = (numberAt(event, 'rate_limit_info.resetsAt') ?? NaN) * 1000;
-        report.usageLimit = isRejected ? { resetsAt } : undefined;
+        const type = textAt(event, 'rate_limit_info.rateLimitType') ?? '';
+        report.resetsAt = isRejected
+          ? (numberAt(event, 'rate_limit_info.resetsAt') ?? NaN) * 1000
+          : undefined;
+        report.signs.isOfModel = isRejected && LIMIT_OF_ONE_MODEL.test(type);
         return [];
       }
       case 'result':
@@ -112,9 +120,8 @@ function readResult(event: JsonObject, report: RunReport): TranscriptLine[] {
   report.error = isFailure
     ? contentOf(listAt(event, 'errors')) || report.answer || textAt(event, 'subtype')
     : undefined;
-  // A rejection alone is no limit, since a plan with extra usage goes on after it.
-  const isAtLimit = event.api_error_status === 429 || event.api_error === 'usage_limit_reached';
-  report.usageLimit = isAtLimit ? (report.usageLimit ?? {}) : undefined;
+  report.signs.status = numberAt(event, 'api_error_status');
+  report.signs.code ??= textAt(event, 'api_error');
   return report.denials.map((text) => ({ kind: 'denial', text }));
 }
 

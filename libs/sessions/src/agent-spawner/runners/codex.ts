@@ -5,16 +5,12 @@ import { launchCodex } from './codex-launch.js';
 import { callText, contentOf, listAt, numberAt, textAt } from './events.js';
 import type { RunReport, TranscriptLine } from './report.js';
 
-/** How Codex's errors word a plan's limit and an API key's. Its JSON has no code for either. */
-const AT_LIMIT = /hit your usage limit|status:? 429\b|rate limit (reached|exceeded)/i;
-
 export const codex: RunnerAdapter = {
   launch: launchCodex,
 
   finish(report, { env }) {
-    if (report.error === undefined || !AT_LIMIT.test(report.error)) return;
     // A clock time in another zone than this process's cannot be placed.
-    report.usageLimit = { resetsAt: env.TZ === process.env.TZ ? resetTimeIn(report.error) : undefined };
+    if (env.TZ === process.env.TZ) report.resetsAt = resetTimeIn(report.error ?? '');
   },
 
   read(event, report) {
@@ -23,12 +19,14 @@ export const codex: RunnerAdapter = {
         report.conversationId = textAt(event, 'thread_id');
         return [];
       case 'item.started':
+        report.error = undefined;
         return [callOf(event) ?? []].flat().map((text) => ({ kind: 'tool', text }));
       case 'item.completed':
+        // Codex reports each reconnection as an error. Further work means that it has recovered.
+        if (textAt(event, 'item.type') !== 'error') report.error = undefined;
         return completed(event, report);
       case 'turn.completed':
         report.hasEnded = true;
-        // Codex reports each reconnection as an error. A completed turn means that it recovered from them.
         report.error = undefined;
         report.totals = {
           inputTokens: numberAt(event, 'usage.input_tokens'),
@@ -37,6 +35,7 @@ export const codex: RunnerAdapter = {
         return [];
       case 'turn.failed':
       case 'error':
+        report.hasEnded ||= event.type === 'turn.failed';
         report.error = contentOf(event.error ?? event.message) || 'it reported an error';
         return [{ kind: 'error', text: report.error }];
       default:

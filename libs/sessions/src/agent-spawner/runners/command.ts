@@ -29,6 +29,7 @@ export const command: RunnerAdapter = {
     const [retryAt] = [stdout, stderr].flatMap(
       (text) => textAt(parseJsonObject(text.trim().split('\n').at(-1) ?? ''), 'retryAt') ?? [],
     );
-    report.usageLimit = { resetsAt: Date.parse(retryAt?.trim() ?? '') };
+    report.signs.code = 'usage_limit_reached';
+    report.resetsAt = Date.parse(retryAt?.trim() ?? '');
   },
 };

@@ -15,6 +15,9 @@ const GRANTS = { read: [], edit: ['--allow-tool=write'], all: ['--allow-all'] };
 /** The flags that Copilot refuses beside `--session-id`. */
 const EXCLUDES_SESSION_ID = /^(-r|--(resume|continue|connect|session-id|trust-folder))\b/;
 
+const SIGNED_OUT =
+  /no authentication information found|authentication (token .* could not be validated|failed)/i;
+
 const NANO_UNITS_PER_CREDIT = 1e9;
 const CREDITS_PER_DOLLAR = 100;
 
@@ -63,7 +66,9 @@ export const copilot: RunnerAdapter = {
     };
   },
 
-  async finish(report, options) {
+  async finish(report, options, { stderr }) {
+    // Copilot says only on stderr that it has no sign-in.
+    if (report.conversationId === undefined && SIGNED_OUT.test(stderr)) report.signs.code = 'authentication';
     // The usage file is absent or incomplete when the run was killed.
     const written = parseJsonObject(await readFile(usageFile(options), 'utf8').catch(() => ''));
     if (written) readUsage(written, report);
@@ -78,7 +83,7 @@ export const copilot: RunnerAdapter = {
         const text = textAt(event, 'data.content') ?? '';
         if (text === '') return [];
         // An answer after an error means that the agent recovered from the error.
-        [report.answer, report.error, report.usageLimit] = [text, undefined, undefined];
+        [report.answer, report.error, report.signs, report.resetsAt] = [text, undefined, {}, undefined];
         return [{ kind: 'text', text }];
       }
       case 'tool.execution_start': {
@@ -99,15 +104,15 @@ export const copilot: RunnerAdapter = {
       case 'session.mcp_servers_loaded':
         return missingServers(listAt(event, 'data.servers'), report);
       case 'auto_mode_switch.requested':
-        report.usageLimit = {
-          resetsAt: Date.now() + (numberAt(event, 'data.retryAfterSeconds') ?? NaN) * 1000,
-        };
+        report.resetsAt = Date.now() + (numberAt(event, 'data.retryAfterSeconds') ?? NaN) * 1000;
         return [];
       case 'session.error': {
-        const isAtLimit =
-          ['rate_limit', 'quota'].includes(textAt(event, 'data.errorType') ?? '') &&
-          textAt(event, 'data.errorCode') !== 'billing_not_configured';
-        report.usageLimit = isAtLimit ? (report.usageLimit ?? {}) : undefined;
+        const code = textAt(event, 'data.errorCode');
+        report.signs = {
+          code: code === 'billing_not_configured' ? code : textAt(event, 'data.errorType'),
+          status: numberAt(event, 'data.statusCode'),
+          isOfModel: code?.includes('_model_'),
+        };
         report.error = textAt(event, 'data.message') ?? 'it reported an error';
         return [{ kind: 'error', text: report.error }];
       }

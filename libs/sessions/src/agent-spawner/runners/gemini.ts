@@ -7,7 +7,9 @@ import { endOfMessage } from './report.js';
 import type { RunReport, TranscriptLine } from './report.js';
 
 /** Gemini exits with the HTTP status of its last request, of which an exit code keeps the lowest byte. */
-const AT_USAGE_LIMIT = 429 % 256;
+const STATUSES = [401, 402, 408, 413, 429, 500, 502, 503, 504, 529];
+/** Gemini's own exit code for a missing or refused sign-in. */
+const SIGNED_OUT = 41;
 
 export const gemini: RunnerAdapter = {
   // Gemini would withhold some of a stdio server's variables, and expand `$` in the others.
@@ -16,11 +18,12 @@ export const gemini: RunnerAdapter = {
   launch: launchGemini,
 
   finish(report, _options, { exitCode }) {
-    if (exitCode !== AT_USAGE_LIMIT) return;
+    report.signs.status =
+      exitCode === SIGNED_OUT ? 401 : STATUSES.find((status) => status % 256 === exitCode);
     // "Your quota will reset after 2h3m4s.", "Please retry in 34.5s." or "Suggested retry after 600s."
     const [, wait = ''] =
       /(?:reset after|retry in|retry after) ((?:[\d.]+[hms]+)+)/.exec(report.error ?? '') ?? [];
-    report.usageLimit = { resetsAt: Date.now() + (parseDuration(wait) ?? NaN) };
+    report.resetsAt = Date.now() + (parseDuration(wait) ?? NaN);
   },
 
   followsFirstHook: (event) => event.type === 'message',

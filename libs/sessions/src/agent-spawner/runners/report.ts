@@ -1,4 +1,4 @@
-import type { Json } from '#contracts';
+import type { Json, RunFailure } from '#contracts';
 import type { TranscriptEntry } from '../../api/views.js';
 import type { Usage } from '../usage.js';
 import { textAt } from './events.js';
@@ -10,8 +10,10 @@ export interface RunReport {
   /** The CLI has printed its final result. An exit without one is a failure, whatever the exit code. */
   hasEnded: boolean;
   error?: string;
-  /** Set when the error is a usage limit. `resetsAt` is in milliseconds since the epoch, and may be past or NaN. */
-  usageLimit?: { resetsAt?: number };
+  /** What the CLI has said of the error, beside its message. */
+  signs: Omit<RunFailure, 'step'>;
+  /** When a usage limit ends, in milliseconds since the epoch. It may be past or NaN. */
+  resetsAt?: number;
   /** The CLI's totals for the whole conversation, earlier runs included. */
   totals?: Usage;
   /** What each of this run's requests to the model used, by id, where the CLI says so as it goes. */
@@ -29,6 +31,7 @@ export function emptyReport(): RunReport {
     answer: '',
     pieces: [],
     hasEnded: false,
+    signs: {},
     requests: new Map(),
     denials: [],
     warnings: [],

@@ -1,5 +1,6 @@
 import { afterEach, describe, expect, it, jest } from '@jest/globals';
 import { parse } from 'smol-toml';
+import { blame } from '#contracts';
 import type { JsonObject, Vendor } from '#contracts';
 import { Repository } from '../../../../../test/harness/repository.js';
 import type { LaunchOptions } from './adapter.js';
@@ -136,11 +137,11 @@ describe('claude', () => {
   it('is at a usage limit only when its result says so', () => {
     const rejected = { type: 'rate_limit_event', rate_limit_info: { status: 'rejected', resetsAt: 99 } };
     const failed = { ...result, is_error: true, result: "You've hit your 5-hour limit" };
-    expect(read('claude', rejected, { ...failed, api_error_status: 429 }).usageLimit).toEqual({
+    expect(read('claude', rejected, { ...failed, api_error_status: 429 })).toMatchObject({
       resetsAt: 99_000,
+      signs: { status: 429, isOfModel: false },
     });
-    expect(read('claude', { ...failed, api_error_status: 429 }).usageLimit).toEqual({});
-    expect(read('claude', rejected, { ...failed, api_error_status: 500 }).usageLimit).toBeUndefined();
+    expect(read('claude', rejected, { ...failed, api_error_status: 500 }).signs.status).toBe(500);
   });
 
   it('has no conversation when it cannot open the one to resume', () => {
@@ -229,12 +230,32 @@ describe('copilot', () => {
   });
 
   it.each([
-    [{ errorType: 'rate_limit' }, {}],
-    [{ errorType: 'quota', errorCode: 'quota_exceeded' }, {}],
-    [{ errorType: 'quota', errorCode: 'billing_not_configured' }, undefined],
-    [{ errorType: 'query', message: 'rate limit' }, undefined],
-  ])('takes the error %j for the usage limit %j', (error, usageLimit) => {
-    expect(read('copilot', event('session.error', error), result).usageLimit).toEqual(usageLimit);
+    [{ errorType: 'rate_limit' }, { on: 'runner', cause: 'usage-limit' }],
+    [
+      { errorType: 'rate_limit', errorCode: 'user_model_rate_limited' },
+      { on: 'model', cause: 'usage-limit' },
+    ],
+    [
+      { errorType: 'quota', errorCode: 'quota_exceeded' },
+      { on: 'runner', cause: 'usage-limit' },
+    ],
+    [
+      { errorType: 'quota', errorCode: 'billing_not_configured' },
+      { on: 'runner', cause: 'no-credit' },
+    ],
+    [
+      { errorType: 'authentication', statusCode: 401 },
+      { on: 'runner', cause: 'signed-out' },
+    ],
+    [
+      { errorType: 'query', statusCode: 529 },
+      { on: 'runner', cause: 'outage' },
+    ],
+    [{ errorType: 'query', statusCode: 400 }, { on: 'task' }],
+  ])('blames the error %j on %j', (error, blamed) => {
+    expect(blame({ step: 'run', ...read('copilot', event('session.error', error), result).signs })).toEqual(
+      blamed,
+    );
   });
 
   it('counts AI credits as cost', async () => {
@@ -320,7 +341,7 @@ describe('codex', () => {
   it('fails when its turn does', () => {
     expect(read('codex', { type: 'turn.failed', error: { message: 'Overloaded' } })).toMatchObject({
       error: 'Overloaded',
-      hasEnded: false,
+      hasEnded: true,
     });
   });
 
@@ -341,12 +362,11 @@ describe('codex', () => {
       { resetsAt: new Date(2030, 1, 1, 0, 36).getTime() },
     ],
     ['exceeded retry limit, last status: 429 Too Many Requests', { resetsAt: NaN }],
-    ['Quota exceeded. Check your plan and billing details.', undefined],
-  ])('reads a usage limit, or none, in "%s"', async (message, usageLimit) => {
+  ])('reads the reset, or none, in "%s"', async (message, reset) => {
     jest.useFakeTimers({ now: new Date(2030, 0, 5, 9) });
     const report = read('codex', { type: 'turn.failed', error: { message } });
     await ADAPTERS.codex.finish?.(report, options(), { stdout: '', stderr: '' });
-    expect(report.usageLimit).toEqual(usageLimit);
+    expect(report).toMatchObject(reset);
   });
 
   it('has its settings in a profile that holds no credential, and hides headers from its shell', () => {
