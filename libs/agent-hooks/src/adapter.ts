@@ -16,6 +16,8 @@ export interface HookAdapter {
   /** A hook that gives no answer lets the call pass. */
   deny(type: AgentEventType, reason: string): JsonObject;
   warn(text: string): JsonObject;
+  /** The answer that gives the model a text with its tool's result. `input` is the hook's own. */
+  tell(text: string, input: JsonObject): JsonObject;
 }
 
 /** How long a CLI waits for a hook, after which it lets the call pass. Codex gives a session's end three seconds at most. */

@@ -34,4 +34,7 @@ export const claude: HookAdapter = {
         }
       : { decision: 'block', reason },
   warn: (systemMessage) => ({ systemMessage }),
+  tell: (additionalContext, { hook_event_name: hookEventName }) => ({
+    hookSpecificOutput: { hookEventName, additionalContext },
+  }),
 };

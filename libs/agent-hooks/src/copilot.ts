@@ -50,6 +50,7 @@ export const copilot: HookAdapter = {
       ? { permissionDecision: 'deny', permissionDecisionReason: reason }
       : { decision: 'block', reason },
   warn: (message) => ({ type: 'progress', message }),
+  tell: (additionalContext) => ({ additionalContext }),
 };
 
 /** Copilot also runs the hooks of Claude Code's file. Its input then has a time, and lacks fields of Claude Code's. */

@@ -24,4 +24,5 @@ export const gemini: HookAdapter = {
   read: (input) => readCall(input, gemini.events, TOOLS),
   deny: (type, reason) => ({ decision: type === 'agent:stopping' ? 'block' : 'deny', reason }),
   warn: (systemMessage) => ({ systemMessage }),
+  tell: (additionalContext) => ({ hookSpecificOutput: { hookEventName: 'AfterTool', additionalContext } }),
 };

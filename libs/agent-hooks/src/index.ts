@@ -23,4 +23,7 @@ export const GUARDED_EVENTS = 'HOOKLINE_GUARDED_EVENTS';
 /** The variable that names a file, in which a hook tells its session that a prompt or a stop could not be checked. */
 export const UNCHECKED_FILE = 'HOOKLINE_UNCHECKED_FILE';
 
+/** The variable that names the session whose messages a hook delivers after each tool call. */
+export const STEERED_SESSION = 'HOOKLINE_STEERED_SESSION';
+
 export * from './agent-call.js';

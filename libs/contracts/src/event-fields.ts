@@ -218,6 +218,7 @@ export const EVENT_GROUPS = [
       from: 'The person, role or hook that wrote it',
       meantFor: 'The work whose agent alone may take it, such as `workflow:WF-1`',
       sentFrom: 'Or else the workflow, chain and task that it came from',
+      forAuthor: 'Set if it is to a task that was not in review, so that no reviewer may take it',
     },
   },
   {

@@ -26,5 +26,7 @@ export const LIMITS = {
   hookNameLength: 100,
   traceEvents: 100_000,
   stages: 100,
+  /** The text that `plan` takes, which each stage's events and each prompt carry whole. */
+  planRequestBytes: 100 * KIB,
   transcriptBytes: 8 * MIB,
 } as const;

@@ -9,6 +9,7 @@ export { hookAt } from './files/ids.js';
 export { jsonSchemas } from './files/json-schemas.js';
 export { contentOf, decode, readBytes, readContent } from './files/bytes.js';
 export { readSource, SourceFile } from './files/source-file.js';
+export { readTemplate } from './files/template-file.js';
 export { runTestFile } from './files/test-file.js';
 export {
   loadDefinitions,

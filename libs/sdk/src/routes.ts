@@ -103,6 +103,9 @@ export abstract class Routes {
   readonly workflows = {
     start: (body: BodyOf<'POST /v1/workflows'>, options?: CommandOptions) =>
       this.call('POST /v1/workflows', { body, ...options }),
+    /** Has a planner write the tasks for a request. They start when the workflow is approved. */
+    plan: (body: BodyOf<'POST /v1/plans'>, options?: CommandOptions) =>
+      this.call('POST /v1/plans', { body, ...options }),
     get: (id: string) => this.call('GET /v1/workflows/:id', { id }),
     list: (query?: QueryOf<'GET /v1/workflows'>) => this.call('GET /v1/workflows', { query }),
     templates: () => this.call('GET /v1/workflow-templates', {}),
@@ -253,6 +256,10 @@ export abstract class Routes {
 
   status(): Promise<Status> {
     return this.call('GET /v1/status', {});
+  }
+
+  activity(): Promise<AnswerOf<'GET /v1/activity'>> {
+    return this.call('GET /v1/activity', {});
   }
 
   report(query?: QueryOf<'GET /v1/report'>): Promise<AnswerOf<'GET /v1/report'>> {

@@ -1,5 +1,6 @@
 import { describeCost, dollars } from '#contracts';
 import type { Trace } from '#history/api';
+import type { PlanGraph } from '#tasks/api';
 
 /** What the CLI and the dashboard both work out from the API's answers. */
 
@@ -28,6 +29,20 @@ export function costText({
   costIsPartial: boolean;
 }): string | undefined {
   return describeCost({ usd: cost, atLeast: costIsPartial });
+}
+
+/** A plan's tasks in waves: each wave follows only earlier ones, so its tasks can run at the same time. */
+export function wavesOf({ items }: PlanGraph): PlanGraph['items'][] {
+  const waves: PlanGraph['items'][] = [];
+  for (let left = items.filter(({ status }) => status !== 'cancelled'); left.length > 0;) {
+    const open = new Set(left.map(({ subject }) => subject));
+    const free = left.filter(({ after }) => !after.some((subject) => open.has(subject)));
+    // Tasks that wait for each other make the last wave.
+    const wave = free.length > 0 ? free : left;
+    waves.push(wave);
+    left = left.filter((item) => !wave.includes(item));
+  }
+  return waves;
 }
 
 export function traceTotals({ items, costUsd, atLeast, pruned }: Trace): string[] {

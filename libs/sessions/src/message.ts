@@ -16,6 +16,8 @@ export type MessageFact = Fact<
     meantFor?: Workplace;
     /** For a message to a role that its sender's own work does not have: only an agent on related work may take it. */
     sentFrom?: Workplace[];
+    /** For a message to a task that was not in review: no reviewer may take it. */
+    forAuthor?: true;
   }
 >;
 

@@ -54,6 +54,7 @@ function graphItemsOf(board: Board): Item[] {
       subject: subjectOf(task),
       title: task.title,
       status: task.status,
+      testsFirst: task.testsFirst,
       after: task.dependsOn ?? previous,
     };
     if (task.status !== 'cancelled') previous = [item.subject];

@@ -13,6 +13,7 @@ export interface TaskEdit {
   metadata?: JsonObject;
   dependsOn?: string[];
   priority?: number;
+  testsFirst?: boolean;
 }
 
 export interface NewTask<Hooks = AttachedHooks> extends TaskEdit {
@@ -61,15 +62,28 @@ export function addTasks(board: Board, inputs: readonly TaskToAdd[], now: string
 
 function newTask(input: NewTask, now: string): Task {
   const { id, chainId, title = id, body = '', file, metadata = {}, status = 'todo' } = input;
-  const { dependsOn, priority = 0, reason } = input;
+  const { dependsOn, priority = 0, reason, testsFirst } = input;
+  requireChainForTests(input);
   if (id === 'next')
     throw new HooklineError('invalid-request', `"next" names a chain's next task; choose another id`);
   return {
-    ...{ id, chainId, title, body, file, metadata, status, reason, dependsOn, priority },
+    ...{ id, chainId, title, body, file, metadata, status, reason, dependsOn, priority, testsFirst },
     rejections: 0,
     createdAt: now,
     updatedAt: now,
   };
+}
+
+function requireChainForTests({
+  id,
+  chainId,
+  testsFirst,
+}: Pick<Task, 'id' | 'chainId' | 'testsFirst'>): void {
+  if (testsFirst && chainId === undefined)
+    throw new HooklineError(
+      'invalid-request',
+      `task ${id} cannot be tests-first, as it has no chain whose later tasks would pass its tests; name it CHAIN/${id}`,
+    );
 }
 
 /** Each field that is given replaces the task's own. An edit that changes nothing has no event. */
@@ -85,6 +99,7 @@ export function editTask(
   );
   if (changes.length === 0) return [];
   const task: Task = { ...before, ...Object.fromEntries(changes), updatedAt: now };
+  requireChainForTests(task);
   const data = { taskId: task.id, task, ...(board.chain && chainData(board.chain)) };
   return [{ type: 'task:edited', subject: subjectOf(task), data }];
 }

@@ -22,6 +22,8 @@ export interface TransitionContext {
   waitsFor: string[];
   others?: OtherTasks;
   target?: string;
+  /** The session that submits has a message that it has not read. */
+  hasUnreadMessage?: boolean;
 }
 
 type TaskRequest = TaskTransition & Pick<GuardedTransition, 'sessionId' | 'byPerson' | 'committed'>;
@@ -118,7 +120,7 @@ export function transitionRefusal(
   board: Board,
   { task, isLocked }: TaskEntry,
   { verb, commit, byPerson }: Pick<TaskRequest, 'verb' | 'commit'> & { byPerson?: boolean },
-  { waitsFor, others }: Pick<TransitionContext, 'waitsFor' | 'others'>,
+  { waitsFor, others, hasUnreadMessage }: Pick<TransitionContext, 'waitsFor' | 'others' | 'hasUnreadMessage'>,
 ): { cause: string; [detail: string]: unknown } | undefined {
   if (!isAllowed(verb, task, byPerson)) {
     const allowed = allowedVerbs(task, byPerson);
@@ -128,6 +130,7 @@ export function transitionRefusal(
     return {
       cause: 'it is being merged right now; "hookline landing list" shows that',
     };
+  if (hasUnreadMessage) return { cause: 'you had an unread message; submit again once you have acted on it' };
   if (verb === 'start') {
     if (waitsFor.length > 0)
       return { cause: `its chain waits for ${waitsFor.join(', ')}, and will then start by itself`, waitsFor };

@@ -81,6 +81,8 @@ export interface WorkflowState {
    * completed by then.
    */
   rejection?: { reason?: string; completions: number };
+  /** The reasons for which the workflow was sent back from a human gate. */
+  remarks?: string[];
   createdAt: string;
   updatedAt: string;
 }
@@ -135,11 +137,15 @@ export function evolveWorkflow(before: WorkflowState, fact: Timed<WorkflowChange
         ...withVisit(state, { told: [...currentVisit(state).told, fact.data.stall] }),
         version: before.version,
       };
-    case 'workflow:rejected':
+    case 'workflow:rejected': {
+      const { reason, completions } = fact.data;
+      const isRemark = reason !== undefined && currentStage(state).gate.type === 'human_approval';
       return {
         ...dropRun(state),
-        rejection: { reason: fact.data.reason, completions: fact.data.completions },
+        rejection: { reason, completions },
+        ...(isRemark && { remarks: [...(state.remarks ?? []), reason] }),
       };
+    }
     case 'workflow:chain-attached':
       return { ...state, chains: [...state.chains, { id: fact.data.chainId }] };
     case 'workflow:paused':

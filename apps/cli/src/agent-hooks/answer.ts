@@ -1,6 +1,6 @@
 import { existsSync, readFileSync, writeSync } from 'node:fs';
 import { join } from 'node:path';
-import { GUARDED_EVENTS, HANDED_HOOKS, HOOK_ADAPTERS, isFromCopilot } from '#agent-hooks';
+import { GUARDED_EVENTS, HANDED_HOOKS, HOOK_ADAPTERS, isFromCopilot, STEERED_SESSION } from '#agent-hooks';
 import type { HookCall } from '#agent-hooks';
 import { GUARDED_AGENT_EVENTS, hasCode, messageOf, parseJsonObject } from '#contracts';
 import type { AgentVerdict, JsonObject, Vendor } from '#contracts';
@@ -26,6 +26,12 @@ export async function answerHook(named: Vendor): Promise<void> {
   const { denied, reason = '', warning } = await verdictOn(cli, call, folder);
   if (denied) print(adapter.deny(call.type, reason));
   else if (warning !== undefined) warn(cli, warning);
+
+  const sessionId = process.env[STEERED_SESSION];
+  // A call with an `agent_id` is a subagent's, whose context its parent never sees.
+  if (sessionId === undefined || call.type !== 'agent:tool-finished' || 'agent_id' in input) return;
+  const unread = await (await import('./unread-messages.js')).takeUnreadMessages(sessionId, folder);
+  if (unread !== undefined) print(adapter.tell(unread, input));
 }
 
 /** Each step loads its code only if the one before it has not settled the call. */

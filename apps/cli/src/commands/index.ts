@@ -19,14 +19,16 @@ const JOBS: Record<string, Record<string, Loader>> = {
   },
   'See how it is going': {
     'report attention': async () => (await import('./report.js')).addReportCommands,
+    watch: async () => (await import('./watch.js')).addWatchCommand,
     status: async () => (await import('./status.js')).addStatusCommand,
     dashboard: async () => (await import('./dashboard.js')).addDashboardCommand,
   },
   'Give it work': {
+    plan: async () => (await import('./plan.js')).addPlanCommand,
     task: () => Promise.resolve(addTaskCommands),
     chain: async () => (await import('./chain.js')).addChainCommands,
     workflow: async () => (await import('./workflow.js')).addWorkflowCommands,
-    'landing pause resume': async () => (await import('./plan.js')).addPlanCommands,
+    'landing pause resume': async () => (await import('./landing.js')).addLandingCommands,
   },
   'Work with agents': {
     'ask answer questions': async () => (await import('./questions.js')).addQuestionCommands,

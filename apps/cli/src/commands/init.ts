@@ -10,9 +10,10 @@ import { describeStarter, writeStarter } from '../starter/starter.js';
 const MCP_ENTRY = { mcpServers: { hookline: { command: 'hookline', args: ['mcp'] } } };
 
 const NEXT_STEPS = `Next:
-  hookline up --detach               start the server in the background
-  hookline task add ID --title TEXT  give it a task; "task import FILE" takes a task list
-  hookline report                    see what has landed, and what needs you`;
+  hookline up --detach           start the server in the background
+  hookline plan 'What you want'  have it planned, and approve the plan; "task import FILE" takes a task list
+  hookline watch                 follow the work
+  hookline report                see what has landed, and what needs you`;
 
 /** A workspace that has definitions keeps them, and gets no starter beside its own. Its schemas are always renewed. */
 export async function init(workspace: Workspace, output: Output): Promise<void> {

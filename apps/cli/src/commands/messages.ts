@@ -1,12 +1,22 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import type { Command } from 'commander';
+import { TASK_INBOX, taskNamedIn } from '#contracts';
 import type { JsonObject } from '#contracts';
-import { connect, latestPosition, nextEvent } from '#sdk';
-import type { Message } from '#sessions/api';
+import { collect, connect, latestPosition, nextEvent } from '#sdk';
+import type { Message, Session } from '#sessions/api';
 import { table, when } from '../output/layout.js';
 import { paint, plain } from '../output/output.js';
 import type { Output } from '../output/output.js';
 import { connectAsUser, jsonObject, latest, limitOption, outputOf, printLatest } from './command.js';
 import { reconnecting } from './reconnecting.js';
+
+/** Taking a message publishes no event to wait for. */
+const DELIVERY_POLL_MS = 500;
+
+interface PostFlags {
+  metadata?: JsonObject;
+  wait?: boolean;
+}
 
 export function addMessageCommands(program: Command): void {
   const messages = program
@@ -37,16 +47,44 @@ export function addMessageCommands(program: Command): void {
     .command('post <target> <text>')
     .description('post a message to a role, a session, task:ID or workflow:ID/ROLE')
     .option('--metadata <json>', 'values to go with it', jsonObject)
-    .action(
-      async (target: string, content: string, { metadata }: { metadata?: JsonObject }, command: Command) => {
-        const message = await connectAsUser().messages.post(target, { content, metadata });
-        outputOf(command).result(
-          message,
-          () =>
-            `Posted to ${message.target}${message.meantFor === undefined ? '' : `, for ${message.meantFor.replace(':', ' ')}`}.`,
-        );
-      },
-    );
+    .option('--wait', 'wait until an agent has it; exit 1 if none is at work to take it')
+    .action(async (target: string, content: string, { metadata, wait }: PostFlags, command: Command) => {
+      const output = outputOf(command);
+      const posted = await connectAsUser().messages.post(target, { content, metadata });
+      const work = posted.meantFor === undefined ? '' : `, for ${posted.meantFor.replace(':', ' ')}`;
+      output.text(`Posted to ${posted.target}${work}.`);
+      const message = wait ? { ...posted, readBy: await awaitDelivery(output, posted) } : posted;
+      if (wait && message.readBy === undefined) process.exitCode = 1;
+      if (output.json || wait === true || work !== '' || posted.target.startsWith(TASK_INBOX))
+        output.result(message, () => describeDelivery(message, wait));
+    });
+}
+
+/** Returns the session that took the message, or nothing once no session is there that could. */
+async function awaitDelivery(output: Output, { target, position }: Message): Promise<string | undefined> {
+  const isAddressee = (session: Session): boolean =>
+    [session.sessionId, session.role, `${TASK_INBOX}${taskNamedIn(session)}`].includes(target);
+  for (;;) {
+    const { mayBeTaken, readBy } = await reconnecting(output, async ({ sessions, messages }) => {
+      const open = [];
+      for (const status of ['waiting', 'running'])
+        open.push(...(await collect((page) => sessions.list({ ...page, status }))).items);
+      const { items } = await messages.list(target, { after: String(position - 1), limit: 1 });
+      return {
+        mayBeTaken: open.some((each) => !each.question && isAddressee(each)),
+        readBy: items[0]?.readBy,
+      };
+    });
+    if (readBy !== undefined || !mayBeTaken) return readBy;
+    await sleep(DELIVERY_POLL_MS);
+  }
+}
+
+function describeDelivery({ target, readBy }: Message, hasWaited?: boolean): string {
+  if (readBy !== undefined) return `Delivered to session ${readBy}.`;
+  return hasWaited
+    ? 'Not delivered, as no agent is at work there. The next one will get it.'
+    : `An agent at work gets it at its next tool call; "hookline messages list ${target}" shows whether it has.`;
 }
 
 async function followMessages(output: Output, target: string, earlier: Message[]): Promise<never> {
@@ -72,6 +110,8 @@ function messageTable(messages: Message[]): string {
   return table(messages, {
     TIME: ({ postedAt }) => when(postedAt),
     FROM: ({ from }) => from,
+    DELIVERED: ({ target, readBy }) =>
+      target === 'control' ? undefined : readBy === undefined ? 'not yet' : 'yes',
     MESSAGE: ({ content }) => plain(content).trimEnd(),
   });
 }

@@ -1,6 +1,14 @@
 import { Option } from 'commander';
 import type { Command } from 'commander';
-import { costOf, describeCost, SESSION_STATUSES, taskNamedIn, usageOf } from '#contracts';
+import {
+  costOf,
+  describeCost,
+  hasCode,
+  HooklineError,
+  SESSION_STATUSES,
+  taskNamedIn,
+  usageOf,
+} from '#contracts';
 import { withheldNotes } from '#contracts/task-environment';
 import { connect } from '#sdk';
 import { counted } from '#sdk/wording';
@@ -39,11 +47,11 @@ export function addSessionCommands(program: Command): void {
 
   sessions
     .command('logs <id>')
-    .description("print a session's transcript")
+    .description("print a session's transcript; a task's id stands for its latest session")
     .option('--follow', 'go on printing until the session ends')
     .option('--prompt', 'include the prompt that it was given')
-    .action((id: string, flags: { follow?: boolean; prompt?: boolean }, command: Command) =>
-      printTranscript(id, flags, outputOf(command)),
+    .action(async (id: string, flags: { follow?: boolean; prompt?: boolean }, command: Command) =>
+      printTranscript(await sessionNamedBy(id), flags, outputOf(command)),
     );
 
   sessions
@@ -63,6 +71,18 @@ export function addSessionCommands(program: Command): void {
         () => `${session.status === 'cancelled' ? 'Cancelled' : 'Stopping'} session ${id}.`,
       );
     });
+}
+
+async function sessionNamedBy(id: string): Promise<string> {
+  const task = await connect()
+    .tasks.get(id)
+    .catch((error: unknown) => {
+      if (id.includes('/') || !hasCode(error, 'not-found')) throw error;
+    });
+  if (!task) return id;
+  const latest = task.sessions.at(-1);
+  if (latest) return latest.sessionId;
+  throw new HooklineError('not-found', `task ${id} has had no session`);
 }
 
 function runTime({ startedAt, completedAt }: Session): string | undefined {

@@ -40,6 +40,7 @@ interface TaskFlags {
   dependsOn?: string[];
   parallel?: boolean;
   priority?: number;
+  testsFirst?: boolean;
   wait?: boolean;
 }
 
@@ -54,18 +55,21 @@ export function addTaskCommands(program: Command): void {
   const task = program.command('task').description('add tasks, and move them through their lifecycle');
 
   withTaskOptions(task.command('add <id>'))
-    .description('add a task; CHAIN/id puts it in that chain')
+    .description("add a task; CHAIN/id puts it in that chain, and 'A title' makes an id from its words")
     .option('--chain <id>', 'its chain, which is created if it is new')
     .option('--backlog', 'start in the backlog instead of todo')
     .action(
       async (name: string, flags: TaskFlags & { chain?: string; backlog?: boolean }, command: Command) => {
+        const isTitle = flags.title === undefined && /\S\s+\S/.test(name);
         const { taskId: id, chainId } =
-          flags.chain === undefined ? parseTaskName(name) : { taskId: name, chainId: flags.chain };
+          flags.chain === undefined && !isTitle
+            ? parseTaskName(name)
+            : { taskId: name, chainId: flags.chain };
         const read = await readFile(flags, taskSubject(id, chainId), command);
         const added = await connectAsUser().tasks.add({
           ...read,
           ...fieldsOf(flags, read),
-          id,
+          ...(isTitle ? { title: name.trim() } : { id }),
           chainId,
           metadata: { ...read?.metadata, ...flags.metadata },
           status: flags.backlog ? 'backlog' : 'todo',
@@ -84,13 +88,19 @@ export function addTaskCommands(program: Command): void {
     );
 
   withTaskOptions(task.command('edit <id>'))
+    .option('--no-tests-first', "its tests must pass, as any other task's")
     .description("change a task's text, priority or dependencies")
     .action(async (name: string, flags: TaskFlags, command: Command) => {
       const fields = { ...fieldsOf(flags, await readFile(flags, name, command)), metadata: flags.metadata };
       if (Object.values(fields).every((value) => value === undefined))
         command.error('error: say what to change, such as --title or --depends-on');
       const edited = await connectAsUser().tasks.edit(name, fields);
-      const headline = `Task ${nameOf(edited)} is ${edited.events.length > 0 ? 'edited' : 'unchanged'}.`;
+      const isTold =
+        ['in-progress', 'in-review'].includes(edited.status) && (fields.title ?? fields.body) !== undefined;
+      const delivery = isTold
+        ? ` An agent at work on it is told; "hookline messages list task:${nameOf(edited)}" shows whether it has been.`
+        : '';
+      const headline = `Task ${nameOf(edited)} is ${edited.events.length > 0 ? `edited.${delivery}` : 'unchanged.'}`;
       await printOutcome(outputOf(command), edited, headline, edited.events, flags.wait);
     });
 
@@ -174,6 +184,7 @@ function withTaskOptions(command: Command): Command {
     .addOption(
       new Option('--parallel', 'depend on no task, not even the one before it').conflicts('dependsOn'),
     )
+    .option('--tests-first', 'its tests may fail until later tasks of its chain pass them')
     .option('--priority <n>', 'higher starts first (default: 0)', wholeNumber(-1e6, 1e6))
     .addOption(waitOption());
 }
@@ -196,7 +207,7 @@ async function readFile(
 function fieldsOf(
   flags: TaskFlags,
   read?: FileFields,
-): Partial<Pick<Task, 'title' | 'body' | 'dependsOn' | 'priority'>> {
-  const { title = read?.title, body = read?.body, dependsOn, parallel, priority } = flags;
-  return { title, body, dependsOn: parallel ? [] : dependsOn, priority };
+): Partial<Pick<Task, 'title' | 'body' | 'dependsOn' | 'priority' | 'testsFirst'>> {
+  const { title = read?.title, body = read?.body, dependsOn, parallel, priority, testsFirst } = flags;
+  return { title, body, dependsOn: parallel ? [] : dependsOn, priority, testsFirst };
 }

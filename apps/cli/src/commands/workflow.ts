@@ -7,6 +7,7 @@ import { collect, connect, nextEvent } from '#sdk';
 import type { WorkflowDetail } from '#workflows/api';
 import { brief, table } from '../output/layout.js';
 import type { Output } from '../output/output.js';
+import { planWaves } from '../output/plan.js';
 import { workflowDetail, workflowHeadline, workflowTable } from '../output/workflow.js';
 import { connectAsUser, outputOf, printAll } from './command.js';
 import { reconnecting } from './reconnecting.js';
@@ -74,8 +75,14 @@ export function addWorkflowCommands(program: Command): void {
     .command('show <id>')
     .description("draw a workflow's stages, and say what it waits for")
     .action(async (id: string, _flags: object, command: Command) => {
-      const found = await connect().workflows.get(id);
-      outputOf(command).result(found, () => workflowDetail(found));
+      const hookline = connect();
+      const found = await hookline.workflows.get(id);
+      const isPlanAsked = found.waiting?.for === 'approval' && found.chainIds.length > 0;
+      const graph = isPlanAsked && (await hookline.call('GET /v1/plan', { query: { workflow: found.id } }));
+      outputOf(command).result(
+        found,
+        () => `${workflowDetail(found)}${graph ? `\n\n${planWaves(graph)}` : ''}`,
+      );
     });
 
   workflow

@@ -36,6 +36,20 @@ function tool<Shape extends z.ZodRawShape>(
 const text = z.string().optional();
 const data = z.record(z.string(), z.unknown()).optional() as z.ZodType<JsonObject | undefined>;
 const taskId = text.describe('CHAIN/id. Default: your own task.');
+const taskFields = {
+  title: text,
+  body: text,
+  metadata: data,
+  dependsOn: z
+    .array(z.string())
+    .optional()
+    .describe('The tasks that must be done first; [] for none. Default: the one before it in its chain.'),
+  priority: z.int().optional().describe('Higher starts first.'),
+  testsFirst: z
+    .boolean()
+    .optional()
+    .describe('It adds tests that fail until later tasks of its chain pass them.'),
+};
 const ownOrNamed = text.describe('Default: your own.');
 
 /** There is no tool that opens a human gate or attaches a hook, whichever token the server has. */
@@ -86,8 +100,14 @@ export const TOOLS: Record<string, AgentTool> = {
   add_task: tool(
     'acts',
     'Add a task at the end of a chain, which is created if it is new.',
-    { id: z.string(), chainId: text, title: text, body: text, metadata: data },
+    { id: text.describe('Default: from the title.'), chainId: text, ...taskFields },
     (task, { tasks }) => tasks.add(task),
+  ),
+  edit_task: tool(
+    'acts',
+    'Change a task that you added. Each field that you give replaces its own.',
+    { taskId: z.string().describe('CHAIN/id'), ...taskFields },
+    ({ taskId: name, ...edit }, { tasks }) => tasks.edit(name, edit),
   ),
   get_chain: tool(
     'reads',

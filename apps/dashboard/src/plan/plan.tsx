@@ -4,9 +4,11 @@ import { ParkedRunners, useReport } from '../overview/report.js';
 import { FixedFilter, useFilters } from '../parts/filters.js';
 import { Empty, Page, Panel, QueryResult } from '../parts/page.js';
 import { AddTaskButton } from '../work/task-form.js';
+import { Activity } from './activity.js';
 import { TaskGraph } from './graph.js';
 import { LandingQueue } from './landing-queue.js';
 import { PauseAllButton } from './pause.js';
+import { StartPlanButton } from './start-plan.js';
 
 export function PlanPage(): ReactNode {
   const [{ chain }] = useFilters();
@@ -19,9 +21,11 @@ export function PlanPage(): ReactNode {
         <>
           <AddTaskButton chainId={chain} />
           <PauseAllButton />
+          <StartPlanButton />
         </>
       }
     >
+      <Activity />
       <Panel title="Dependencies" aside={<FixedFilter name="chain" label="Chain" />}>
         <QueryResult query={plan}>
           {(graph) =>

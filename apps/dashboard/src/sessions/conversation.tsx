@@ -26,7 +26,7 @@ export function Conversation({ target, isOver = false }: { target: string; isOve
                   <div className="row">
                     <strong>{from ?? 'someone'}</strong>
                     <Ago time={postedAt} />
-                    {readBy !== undefined && <Tag>read</Tag>}
+                    {target !== 'control' && <Tag>{readBy === undefined ? 'not delivered yet' : 'read'}</Tag>}
                   </div>
                   <p>
                     <Advice>{content}</Advice>

@@ -13,7 +13,7 @@ export function AddTaskButton({ chainId }: { chainId?: string }): ReactNode {
     <>
       <div className="pair">
         <Field label="Id">
-          <input name="id" required placeholder="001-form" />
+          <input name="id" placeholder="From the title" />
         </Field>
         <Field label="Chain, if any">
           <input name="chainId" defaultValue={chainId} />
@@ -32,8 +32,9 @@ export function AddTaskButton({ chainId }: { chainId?: string }): ReactNode {
       question={{ title: 'Add a task', body }}
       run={(form) =>
         api.tasks.add({
-          ...{ id: form.id ?? '', chainId: form.chainId, title: form.title, body: form.body },
+          ...{ id: form.id, chainId: form.chainId, title: form.title, body: form.body },
           ...{ dependsOn: dependenciesIn(form), priority: Number(form.priority ?? 0) },
+          testsFirst: form.testsFirst === undefined ? undefined : true,
           status: form.backlog ? 'backlog' : 'todo',
         })
       }
@@ -58,6 +59,7 @@ export function EditTaskButton(task: TaskDetail): ReactNode {
           body: (form.body ?? '') === task.body.trim() ? undefined : (form.body ?? ''),
           dependsOn: dependenciesIn(form) ?? (task.dependsOn && []),
           priority: Number(form.priority ?? 0),
+          testsFirst: form.testsFirst === undefined ? task.testsFirst && false : true,
           ifVersion,
         })
       }
@@ -111,6 +113,12 @@ function TaskFields({ task }: { task?: Task }): ReactNode {
         <label className="check">
           <input type="checkbox" name="parallel" />
           Do not wait for the task before it in its chain
+        </label>
+      )}
+      {(!task || task.chainId !== undefined) && (
+        <label className="check">
+          <input type="checkbox" name="testsFirst" defaultChecked={task?.testsFirst} />
+          Tests first: they may fail until later tasks pass them
         </label>
       )}
     </>

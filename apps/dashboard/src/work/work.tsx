@@ -8,6 +8,7 @@ import { QueryResult, Page, Panel } from '../parts/page.js';
 import { Status, Tag } from '../parts/status.js';
 import { RowLink, Table } from '../parts/table.js';
 import { plain } from '../parts/text.js';
+import { StartPlanButton } from '../plan/start-plan.js';
 import { Board } from './board.js';
 import { StartWorkflowButton } from './start-workflow.js';
 import { AddTaskButton } from './task-form.js';
@@ -20,7 +21,7 @@ export function WorkPage(): ReactNode {
   );
   const needs = useAttention().data?.items ?? [];
   return (
-    <Page title="Work">
+    <Page title="Work" actions={<StartPlanButton />}>
       <Panel title="Workflows" aside={<StartWorkflowButton />}>
         <QueryResult query={workflows}>
           {({ items, next }) => (

@@ -48,7 +48,10 @@ function WorkflowButton({ workflow, verb }: { workflow: WorkflowDetail; verb: Wo
       {isFinal ? (
         <p>
           This ends the workflow{verb === 'discard' && ' as a request that is not wanted'}, and cannot be
-          undone. Its chains and their tasks stay as they are.
+          undone.{' '}
+          {'planChain' in workflow.variables
+            ? 'If its plan has not started, its tasks are cancelled.'
+            : 'Its chains and their tasks stay as they are.'}
         </p>
       ) : (
         <Field label="To stage">

@@ -9,6 +9,7 @@ import { to } from '../parts/links.js';
 import { Callout, DetailList, Page, PageOf, Panel } from '../parts/page.js';
 import { Status, Tag } from '../parts/status.js';
 import { Advice, plain, Text } from '../parts/text.js';
+import { Waves } from '../plan/waves.js';
 import { ChangeCallout, HistoryPanel, useChanges, WhoAndWhy } from './changes.js';
 import { AgentAnswer, ChainWork } from './gate.js';
 import { WorkflowButtons } from './workflow-controls.js';
@@ -58,6 +59,7 @@ export function WorkflowPage(): ReactNode {
                   </Panel>
                 )}
                 {lastSessionId && <AgentAnswer sessionId={lastSessionId} />}
+                {chainIds.length > 0 && <Waves workflow={id} />}
                 {chainIds.map((chainId) => (
                   <ChainWork key={chainId} id={chainId} />
                 ))}

@@ -7,7 +7,7 @@ import { ActionFailure, TAG_VARIABLE } from '#engine/worker';
 import { uncheckedFile } from '#sessions/agent-spawner';
 import type { HandOverHooks } from '#sessions/agent-spawner';
 import { BIN_DIR, shellLine } from '#workspace';
-import { GUARDED_EVENTS, HANDED_HOOKS, UNCHECKED_FILE } from '../index.js';
+import { GUARDED_EVENTS, HANDED_HOOKS, STEERED_SESSION, UNCHECKED_FILE } from '../index.js';
 import { codexHooks, geminiHooks, hooksPlugin } from './cli-settings.js';
 
 export const handOverHooks: HandOverHooks = async (
@@ -16,7 +16,7 @@ export const handOverHooks: HandOverHooks = async (
   folder,
   { env, workspace },
 ) => {
-  const { agentEvents = [], guardedEvents = [], roleName } = fields;
+  const { agentEvents = [], guardedEvents = [], roleName, sessionId, call } = fields;
   const areRequired = requireGuards && guardedEvents.length > 0;
   if (areRequired && !isVendor(type)) {
     throw new ActionFailure(
@@ -31,12 +31,14 @@ export const handOverHooks: HandOverHooks = async (
     guardedEvents.length === 0
       ? {}
       : { [GUARDED_EVENTS]: guardedEvents.join(), [UNCHECKED_FILE]: uncheckedFile(folder) };
-  if (agentEvents.length === 0 || !isVendor(type)) return { env: guardVariables };
-  // Every run starts, so this event tells whether the CLI runs hooks at all.
-  const events = [...new Set<AgentEventType>(['agent:session-started', ...agentEvents])];
+  const isListenedTo = agentEvents.length > 0;
+  if ((call && !isListenedTo) || !isVendor(type)) return { env: guardVariables };
+  // Every run starts, so that event tells whether the CLI runs hooks at all.
+  const listened: AgentEventType[] = isListenedTo ? ['agent:session-started', ...agentEvents] : [];
+  const events = [...new Set<AgentEventType>([...listened, 'agent:tool-finished'])];
   const [script, mark] = [join(folder, 'agent-hook.sh'), join(folder, 'agent-hook.ran')];
   const answer = shellLine(process.execPath, join(BIN_DIR, 'hookline'), 'agents', 'hook', type);
-  const variables = Object.entries({ ...env, ...guardVariables });
+  const variables = Object.entries({ ...env, ...guardVariables, [STEERED_SESSION]: sessionId });
   const lines = [
     `: > ${shellLine(mark)}`,
     `cd ${shellLine(workspace.root)}`,
@@ -54,7 +56,8 @@ export const handOverHooks: HandOverHooks = async (
     env: { ...guardVariables, [HANDED_HOOKS]: events.map((event) => `${type}/${event}`).join() },
     hooks: {
       areRequired,
-      haveRun: () => existsSync(mark),
+      // A run may call no tool, and then the hook for messages alone has had no cause to run.
+      haveRun: () => !isListenedTo || existsSync(mark),
       asPlugin: (cli) => hooksPlugin(handed, cli, folder),
       forGemini: (own) => geminiHooks(handed, own),
       forCodex: (source) => codexHooks(handed, source),

@@ -1,2 +1,3 @@
+export * from './activity.js';
 export * from './routes.js';
 export * from './views.js';

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { FORMATS, Matching, withEvents } from '#engine/api';
 import type { RouteTable } from '#engine/api';
+import { activity } from './activity.js';
 import { attentionItem, report, status, taskDetail } from './views.js';
 
 export class ReportQuery {
@@ -14,6 +15,12 @@ export const ATTENTION_ROUTES = {
     summary: 'See what is running, what waits, and what needs a person',
     allow: 'any-token',
     answer: status,
+  },
+  'GET /v1/activity': {
+    operation: 'Status.activity',
+    summary: "See each task under way with its agent's last action, and whether anything is left to do",
+    allow: 'any-token',
+    answer: activity,
   },
   'GET /v1/attention': {
     operation: 'Attention.list',

@@ -103,6 +103,7 @@ export type Status = z.infer<typeof status>;
 
 export const taskDetail = task.extend({
   ...detailFields,
+  request: z.string().optional().describe('What a person asked its workflow for, with their remarks since.'),
   allowed: z
     .array(z.enum(TASK_VERBS))
     .describe('The transitions that it would take now, if their guards pass.'),

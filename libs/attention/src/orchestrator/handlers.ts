@@ -6,11 +6,19 @@ import { uniqueIdAmong, withCommandsOpenTo } from '#engine/http';
 import type { Caller, Handlers } from '#engine/http';
 import { allowedForTask, findTask, subjectOf } from '#tasks';
 import { TASK_ROUTES } from '#tasks/api';
-import { actionsByPoint, Boards, Dependencies, guardingOf, TaskLocator } from '#tasks/orchestrator';
+import {
+  actionsByPoint,
+  Boards,
+  ChainWorkflows,
+  Dependencies,
+  guardingOf,
+  TaskLocator,
+} from '#tasks/orchestrator';
 import type { ATTENTION_ROUTES } from '../api/routes.js';
 import type { AttentionItem, TaskDetail } from '../api/views.js';
 import { dismiss } from '../attention-log.js';
 import type { AttentionFact } from '../attention-log.js';
+import { ActivityReader } from './activity.js';
 import { AttentionList } from './attention-list.js';
 import { Reports } from './reports.js';
 import { StatusReader } from './status.js';
@@ -28,10 +36,14 @@ export class AttentionHandlers {
     private readonly locator: TaskLocator,
     private readonly waits: TaskWaits,
     private readonly dependencies: Dependencies,
+    private readonly workflows: ChainWorkflows,
+    private readonly activity: ActivityReader,
   ) {}
 
   readonly routes: Handlers<typeof ATTENTION_ROUTES> = {
     'GET /v1/status': () => this.status.read(),
+
+    'GET /v1/activity': () => this.activity.read(),
 
     'GET /v1/report': ({ query }) => this.reports.since(query.since),
 
@@ -74,8 +86,10 @@ export class AttentionHandlers {
     const start =
       task.status === 'todo' ? await this.dependencies.startContext(board, task) : { waitsFor: [] };
     const { usd, atLeast } = costOf(sessions);
+    const workflowId = board.chain?.workflowId;
     const detail = {
       ...task,
+      request: workflowId && (await this.workflows.requestOf(workflowId)),
       version,
       allowed: allowedForTask(board, subject, start),
       hooks: actionsByPoint('task', hooks),

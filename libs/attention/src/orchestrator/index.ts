@@ -1,5 +1,6 @@
 import type { Part } from '#engine/http';
 import { ControlInbox, WaitingTasks } from '#tasks/orchestrator';
+import { ActivityReader } from './activity.js';
 import { AgentCosts } from './agent-costs.js';
 import { AttentionList } from './attention-list.js';
 import { AttentionMonitor } from './attention-monitor.js';
@@ -16,6 +17,7 @@ import { TaskWaits } from './task-waits.js';
 export const ATTENTION_PART: Part = {
   handlers: [AttentionHandlers],
   providers: [
+    ActivityReader,
     AgentCosts,
     AttentionList,
     AttentionStream,

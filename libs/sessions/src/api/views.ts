@@ -84,6 +84,7 @@ export const message = z.object({
     .array(z.string())
     .optional()
     .describe('The work that it came from, in the same form. No agent on unrelated work may take it.'),
+  forAuthor: z.literal(true).optional().describe('Its task was not in review, so no reviewer may take it.'),
   readBy: z.string().optional().describe('The session or role that took it from the inbox.'),
   postedAt: time,
   position: z.int(),

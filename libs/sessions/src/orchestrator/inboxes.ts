@@ -4,6 +4,7 @@ import { canonicalRole, HooklineError, NAME, NAME_RULE, TASK_INBOX } from '#cont
 import type { Caller } from '#engine/http';
 import { EventStore } from '#engine/store';
 import { findTask, subjectOf } from '#tasks';
+import type { Task } from '#tasks/api';
 import { Boards, TaskLocator } from '#tasks/orchestrator';
 import { workplaceOf } from '../workplace.js';
 import type { Workplace } from '../workplace.js';
@@ -18,6 +19,7 @@ export interface Inbox {
   role: string;
   session?: StoredSession;
   task?: string;
+  isInReview?: boolean;
   workplace?: Workplace;
 }
 
@@ -38,8 +40,9 @@ export class Inboxes {
   async find(written: string, caller: Caller): Promise<Inbox> {
     const name = canonicalRole(written);
     if (name.startsWith(TASK_INBOX)) {
-      const task = await this.taskNamed(written.trim().slice(TASK_INBOX.length).trim(), caller);
-      return { target: TASK_INBOX + task, role: TASK_INBOX + task, task };
+      const found = await this.findTask(written.trim().slice(TASK_INBOX.length).trim(), caller);
+      const [task, isInReview] = [subjectOf(found), found.status === 'in-review'];
+      return { target: TASK_INBOX + task, role: TASK_INBOX + task, task, isInReview };
     }
     const [, workflowId, role = ''] = IN_WORKFLOW.exec(written.trim()) ?? [];
     if (workflowId !== undefined && NAME.test(role)) return this.inWorkflow(workflowId, canonicalRole(role));
@@ -65,7 +68,11 @@ export class Inboxes {
   }
 
   async taskNamed(name: string, caller: Caller): Promise<string> {
+    return subjectOf(await this.findTask(name, caller));
+  }
+
+  private async findTask(name: string, caller: Caller): Promise<Task> {
     const { board } = await this.boards.read(await this.locator.streamOf(name, caller));
-    return subjectOf(findTask(board, name).task);
+    return findTask(board, name).task;
   }
 }

@@ -1,6 +1,6 @@
 import { SessionAccess } from '#access/orchestrator';
 import type { Part } from '#engine/http';
-import { ActiveSessions } from '#tasks/orchestrator';
+import { ActiveSessions, AgentMessages } from '#tasks/orchestrator';
 import { StoredActiveSessions } from './active-sessions.js';
 import { AgentList } from './agent-list.js';
 import { Inboxes } from './inboxes.js';
@@ -9,6 +9,7 @@ import { QuestionHandlers } from './question-handlers.js';
 import { SessionHandlers } from './session-handlers.js';
 import { SessionStreams } from './session-streams.js';
 import { SessionTokens } from './session-tokens.js';
+import { Steering } from './steering.js';
 import { StrandedMessages } from './stranded-messages.js';
 import { Successors } from './successors.js';
 import { Supervisor } from './supervisor.js';
@@ -20,9 +21,11 @@ export const SESSIONS_PART: Part = {
   handlers: [MessageHandlers, QuestionHandlers, SessionHandlers],
   providers: [
     { provide: SessionAccess, useClass: SessionTokens },
+    { provide: AgentMessages, useExisting: Steering },
     SessionStreams,
     AgentList,
     Inboxes,
+    Steering,
     StrandedMessages,
     UnreadMessages,
     Workplaces,

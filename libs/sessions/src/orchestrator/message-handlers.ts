@@ -21,7 +21,7 @@ import { SessionStreams } from './session-streams.js';
 import { inboxesOf, UnreadMessages } from './unread-messages.js';
 import { Workplaces } from './workplaces.js';
 
-type Audience = Pick<MessageFact['data'], 'meantFor' | 'sentFrom'>;
+type Audience = Pick<MessageFact['data'], 'meantFor' | 'sentFrom' | 'forAuthor'>;
 
 @Injectable()
 export class MessageHandlers {
@@ -85,12 +85,16 @@ export class MessageHandlers {
     },
   };
 
-  private async audienceOf({ role, task, workplace }: Inbox, { scope }: Caller): Promise<Audience> {
+  private async audienceOf(
+    { role, task, isInReview, workplace }: Inbox,
+    { scope }: Caller,
+  ): Promise<Audience> {
     if (workplace !== undefined) {
       if (!scope) await this.refuseIfGone(workplace);
       return { meantFor: workplace };
     }
-    if (task !== undefined || role === 'control') return {};
+    if (task !== undefined) return isInReview ? {} : { forAuthor: true };
+    if (role === 'control') return {};
     if (!scope) return { meantFor: await this.onlyWorkplaceOf(role) };
 
     const sentFrom = workplacesIn(scope.variables, scope.subject);

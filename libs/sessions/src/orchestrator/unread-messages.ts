@@ -16,6 +16,7 @@ import { areRelated, workplacesAround } from '../workplace.js';
 import type { Workplace } from '../workplace.js';
 import { Inboxes } from './inboxes.js';
 import type { Inbox } from './inboxes.js';
+import { SessionStreams } from './session-streams.js';
 
 const MAX_AT_ONCE = 100;
 
@@ -31,6 +32,7 @@ export class UnreadMessages {
     private readonly store: EventStore,
     private readonly models: ReadModels,
     private readonly inboxes: Inboxes,
+    private readonly sessions: SessionStreams,
   ) {}
 
   async take(caller: Caller, written: string): Promise<Page<Message>> {
@@ -42,16 +44,9 @@ export class UnreadMessages {
     }
     // A session that is being stopped leaves its messages to its successor.
     if (session?.cancelling) return { items: [], next: null };
-    await this.models.catchUp();
-    const role = In(inboxesOf(inbox));
-    const waiting = await this.models.of(MESSAGES).find({
-      where: [
-        { role, read_by: IsNull() },
-        ...(receipt === undefined ? [] : [{ role, read_by: readBy, receipt }]),
-      ],
-      order: { position: 'ASC' },
-    });
-    const rows = (await this.meantFor(inbox, waiting)).slice(0, MAX_AT_ONCE);
+    const rows = (await this.waitingIn(inbox, receipt)).slice(0, MAX_AT_ONCE);
+    // A reader that has given up would never see what it took.
+    if (caller.hasHungUp?.()) return { items: [], next: null };
 
     const taken = await Promise.all(
       rows.map(async ({ key, read_by, state }) => {
@@ -66,6 +61,35 @@ export class UnreadMessages {
       }),
     );
     return { items: taken.flat(), next: null };
+  }
+
+  async anyFor(sessionId: string): Promise<boolean> {
+    return (await this.waitingIn(await this.inboxes.find(sessionId, {}))).length > 0;
+  }
+
+  /** With a `receipt`, the messages that were taken under it count as waiting. */
+  private async waitingIn(inbox: Inbox, receipt?: string): Promise<MessageRow[]> {
+    await this.models.catchUp();
+    const role = In(inboxesOf(inbox));
+    const waiting = await this.models.of(MESSAGES).find({
+      where: [
+        { role, read_by: IsNull() },
+        ...(receipt === undefined ? [] : [{ role, read_by: inbox.target, receipt }]),
+      ],
+      order: { position: 'ASC' },
+    });
+    if (waiting.length === 0) return [];
+    const rows = await this.meantFor(inbox, waiting);
+    const mustLeaveSome = rows.some(({ state }) => state.forAuthor) && (await this.isReviewer(inbox));
+    return mustLeaveSome ? rows.filter(({ state }) => !state.forAuthor) : rows;
+  }
+
+  private async isReviewer({ session, target }: Inbox): Promise<boolean> {
+    if (!session) return false;
+    const { sessions } = await this.sessions.supervised(session.created.subject ?? '');
+    return sessions.some(
+      ({ created, worksIn }) => created.data.sessionId === target && worksIn === 'in-review',
+    );
   }
 
   /** Leaves out messages from unrelated work, and messages to another session unless the reader is its successor. */

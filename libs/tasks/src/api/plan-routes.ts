@@ -5,6 +5,7 @@ import { planGraph } from './views.js';
 
 export class PlanQuery {
   @Matching(FORMATS.name) chain?: string;
+  @Matching(FORMATS.name) workflow?: string;
 }
 
 const pauseState = withEvents(z.object({ paused: z.boolean() }));
@@ -24,7 +25,7 @@ export const PLAN_ROUTES = {
   },
   'GET /v1/plan': {
     operation: 'Plan.plan',
-    summary: 'Read the tasks of unfinished chains, or of one chain, as a graph of dependencies',
+    summary: 'Read the tasks of unfinished chains, or of one chain or workflow, as a graph of dependencies',
     allow: 'any-token',
     query: PlanQuery,
     answer: planGraph,

@@ -29,6 +29,7 @@ const editFields = {
     .max(MAX_TASK_DEPENDENCIES, `must be a list of up to ${MAX_TASK_DEPENDENCIES} tasks`)
     .optional(),
   priority: z.int(PRIORITY_RULE).min(-1e6, PRIORITY_RULE).max(1e6, PRIORITY_RULE).optional(),
+  testsFirst: z.boolean().optional(),
 };
 
 const taskFields = {
@@ -102,7 +103,11 @@ export const TASK_ROUTES = {
     summary: 'Add a task, and its chain if that is new',
     allow: 'work-or-scoped',
     body: z
-      .strictObject({ ...taskFields, status: z.enum(['backlog', 'todo']).optional() })
+      .strictObject({
+        ...taskFields,
+        id: name.optional().describe('Default: from the title.'),
+        status: z.enum(['backlog', 'todo']).optional(),
+      })
       .meta({ id: 'AddTaskBody' }),
     status: 201,
     answer: withEvents(task),

@@ -18,6 +18,7 @@ export const task = z.object({
       'The tasks that must be done first. Without it, a task follows the one before it in its chain.',
     ),
   priority: z.int().describe('Higher starts first. Default: 0.'),
+  testsFirst: z.boolean().optional().describe('Its tests may fail until later tasks of its chain pass them.'),
   commitHash: z
     .string()
     .optional()
@@ -64,7 +65,7 @@ export type WaitingTask = z.infer<typeof waitingTask>;
 
 export const planGraph = z.object({
   items: z.array(
-    task.pick({ title: true, status: true }).extend({
+    task.pick({ title: true, status: true, testsFirst: true }).extend({
       subject: z.string(),
       after: z
         .array(z.string())

@@ -13,6 +13,7 @@ import { CHAINS } from '../event-store/read-models.js';
 import { Boards } from './boards.js';
 import { Dependencies } from './dependencies.js';
 import { actionsByPoint, guardingOf } from './detail-fields.js';
+import { PlanDrafts } from './plan-drafts.js';
 import { TaskCreator } from './task-creator.js';
 import { Transitions } from './transitions.js';
 
@@ -24,6 +25,7 @@ export class ChainHandlers {
     private readonly creator: TaskCreator,
     private readonly transitions: Transitions,
     private readonly dependencies: Dependencies,
+    private readonly drafts: PlanDrafts,
   ) {}
 
   readonly routes: Handlers<typeof CHAIN_ROUTES> = {
@@ -54,8 +56,9 @@ export class ChainHandlers {
     'POST /v1/chains/:id/:verb': async ({ caller, id, verb, body: { reason, ifVersion } }) => {
       const { receipts } = await this.transitions.make(caller, {
         stream: streamName('chain', id),
-        move: (board) => {
+        move: async (board) => {
           requireChainVersion(board, id, ifVersion);
+          if (verb === 'start') await this.drafts.refuseStart(caller, board);
           return verb === 'start'
             ? this.transitions.startOfChain(board, id, reason)
             : { of: 'chain', subject: id, verb, reason };

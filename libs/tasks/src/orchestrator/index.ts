@@ -6,6 +6,7 @@ import { ChainStarter } from './chain-starter.js';
 import { CurrentPlan } from './current-plan.js';
 import { Dependencies } from './dependencies.js';
 import { GuardReactor } from './guard-reactor.js';
+import { PlanDrafts } from './plan-drafts.js';
 import { PlanHandlers } from './plan-handlers.js';
 import { TaskCreator } from './task-creator.js';
 import { TaskHandlers } from './task-handlers.js';
@@ -15,10 +16,11 @@ import { Verdicts } from './verdicts.js';
 
 export const TASKS_PART: Part = {
   handlers: [ChainHandlers, PlanHandlers, TaskHandlers],
-  providers: [Boards, CurrentPlan, Dependencies, TaskCreator, TaskLocator, Transitions, Verdicts],
+  providers: [Boards, CurrentPlan, Dependencies, PlanDrafts, TaskCreator, TaskLocator, Transitions, Verdicts],
   background: [Autostart, ChainStarter, GuardReactor],
 };
 
+export * from './agent-messages.js';
 export * from './autostart.js';
 export * from './boards.js';
 export * from './chain-starter.js';

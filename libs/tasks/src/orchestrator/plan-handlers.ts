@@ -9,7 +9,7 @@ import { DEFINITIONS } from '#hooks';
 import type { PLAN_ROUTES } from '../api/plan-routes.js';
 import { findChain, tasksOf } from '../board.js';
 import type { Board } from '../board.js';
-import { TASKS } from '../event-store/read-models.js';
+import { CHAINS, TASKS } from '../event-store/read-models.js';
 import { planGraph } from '../graph.js';
 import { Boards } from './boards.js';
 
@@ -28,9 +28,9 @@ export class PlanHandlers {
 
     'POST /v1/resume': ({ caller }) => this.setPaused(caller, false),
 
-    'GET /v1/plan': async ({ query: { chain } }) => {
+    'GET /v1/plan': async ({ query: { chain, workflow } }) => {
       const streams = new Set(
-        chain === undefined ? await this.unfinishedStreams() : [streamName('chain', chain)],
+        chain === undefined ? await this.streamsOf(workflow) : [streamName('chain', chain)],
       );
       const boards = await this.read(streams);
       if (chain !== undefined) findChain(boards[0] as Board, chain);
@@ -54,9 +54,17 @@ export class PlanHandlers {
     return { paused, events: receipts };
   }
 
+  private async streamsOf(workflow: string | undefined): Promise<string[]> {
+    await this.models.catchUp();
+    if (workflow === undefined) return this.unfinishedStreams();
+    const rows = await this.models
+      .of(CHAINS)
+      .find({ where: { workflow_id: workflow }, order: { position: 'ASC' } });
+    return rows.map(({ key }) => streamName('chain', key));
+  }
+
   /** The streams of the oldest unfinished tasks. One more than the limit is enough to know that there are more. */
   private async unfinishedStreams(): Promise<string[]> {
-    await this.models.catchUp();
     const rows = await this.models.of(TASKS).find({
       select: { key: true, position: true },
       where: { status: Not(In(FINISHED)) },

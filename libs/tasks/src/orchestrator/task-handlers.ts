@@ -1,11 +1,11 @@
 import { Injectable } from '@nestjs/common';
 import pLimit from 'p-limit';
-import { HooklineError, parseTaskName, taskSubject } from '#contracts';
+import { hasCode, HooklineError, idFromText, parseTaskName, taskSubject, withFreeId } from '#contracts';
 import type { Committed } from '#engine/api';
 import { CommandRunner } from '#engine/commands';
 import type { Decided } from '#engine/commands';
 import { containing, pageOfStates, ReadModels } from '#engine/http';
-import type { Handlers, Input } from '#engine/http';
+import type { Caller, Handlers, Input } from '#engine/http';
 import { requireAddedBy, transitionByAgent } from '../agent-rights.js';
 import { requireTaskVersion } from '../allowed.js';
 import type { TASK_ROUTES } from '../api/routes.js';
@@ -15,9 +15,11 @@ import { findTask, isTaskFact, subjectOf } from '../board.js';
 import type { BoardFact } from '../board.js';
 import { TASKS } from '../event-store/read-models.js';
 import { taskTransition } from '../guards.js';
+import { AgentMessages } from './agent-messages.js';
 import { Boards } from './boards.js';
 import { callingAgent } from './calling-agent.js';
 import { Dependencies } from './dependencies.js';
+import { PlanDrafts } from './plan-drafts.js';
 import { TaskCreator } from './task-creator.js';
 import { TaskLocator } from './task-locator.js';
 import { Transitions } from './transitions.js';
@@ -37,11 +39,13 @@ export class TaskHandlers {
     private readonly transitions: Transitions,
     private readonly locator: TaskLocator,
     private readonly dependencies: Dependencies,
+    private readonly messages: AgentMessages,
+    private readonly drafts: PlanDrafts,
   ) {}
 
   readonly routes: Handlers<typeof TASK_ROUTES> = {
     'POST /v1/tasks': async ({ caller, body }) =>
-      changedTask(await this.creator.task(caller, body)) as Committed<Task>,
+      changedTask(await this.add(caller, await this.drafts.placed(caller, body))) as Committed<Task>,
 
     'POST /v1/tasks/import': async ({ caller, body }) =>
       changedTask(await this.creator.task(caller, body, true)) as Committed<Task>,
@@ -60,6 +64,16 @@ export class TaskHandlers {
     'POST /v1/tasks/:id/:verb': (input) => this.transition(input.id, input),
     'POST /v1/tasks/:chain/:id/:verb': (input) => this.transition(taskSubject(input.id, input.chain), input),
   };
+
+  private async add(
+    caller: Caller,
+    { id, ...task }: TaskInput<'POST /v1/tasks'>['body'],
+  ): Promise<Decided<BoardFact>> {
+    if (id !== undefined) return this.creator.task(caller, { ...task, id });
+    const { title } = task;
+    if (title === undefined) throw new HooklineError('invalid-request', 'give the task an id or a title');
+    return withFreeId(idFromText(title, 'task'), (free) => this.creator.task(caller, { ...task, id: free }));
+  }
 
   private async edit(
     name: string,
@@ -93,7 +107,7 @@ export class TaskHandlers {
       throw new HooklineError('invalid-request', 'only "approve" takes a commit');
     if (details.noChanges && verb !== 'submit')
       throw new HooklineError('invalid-request', 'only "submit" takes noChanges');
-    const decided = await this.transitions.make(caller, {
+    const deciding = this.transitions.make(caller, {
       stream: () => this.locator.streamOf(name, caller),
       asAgent,
       move: async (board) => {
@@ -104,11 +118,23 @@ export class TaskHandlers {
         const move = taskTransition(board, name, verb, details.reason, others);
         if (!move) return undefined;
         requireTaskVersion(board, move.subject, ifVersion);
+        if (verb === 'start') await this.drafts.refuseStart(caller, board);
         const agent = callingAgent(caller);
         return agent ? transitionByAgent(board, { ...move, ...details }, agent) : { ...move, ...details };
       },
     });
-    return changedTask(decided);
+    return changedTask(await (verb === 'submit' ? this.withUnreadMessages(caller, deciding) : deciding));
+  }
+
+  /** An agent whose CLI runs no hooks gets its messages with the refusal of its submit. */
+  private async withUnreadMessages<Answer>(caller: Caller, submitting: Promise<Answer>): Promise<Answer> {
+    try {
+      return await submitting;
+    } catch (error) {
+      const text = hasCode(error, 'transition-refused') && (await this.messages.takeAsText(caller));
+      if (text && error instanceof Error) error.message += `\n\n${text}`;
+      throw error;
+    }
   }
 }
 

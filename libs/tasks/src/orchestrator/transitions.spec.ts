@@ -14,6 +14,7 @@ import { BOARD } from '../board-decider.js';
 import { foldBoard } from '../board.js';
 import type { BoardFact } from '../board.js';
 import { taskTransition } from '../guards.js';
+import type { AgentMessages } from './agent-messages.js';
 import { Boards } from './boards.js';
 import { ChainWorkflows } from './chain-workflows.js';
 import { CurrentPlan } from './current-plan.js';
@@ -64,6 +65,7 @@ function orchestrator(chainId: string) {
     verdicts,
     dependencies,
     { stepFor: () => undefined },
+    {} as AgentMessages,
   );
   return {
     verdicts,

@@ -15,6 +15,7 @@ import { findTask } from '../board.js';
 import type { Board, BoardFact, TaskTransition, Transition } from '../board.js';
 import { startOfNextTask } from '../chain-decisions.js';
 import type { GuardContext } from '../guards.js';
+import { AgentMessages } from './agent-messages.js';
 import { Boards } from './boards.js';
 import { Dependencies } from './dependencies.js';
 import { Verdicts } from './verdicts.js';
@@ -42,6 +43,7 @@ export class Transitions {
     private readonly verdicts: Verdicts,
     private readonly dependencies: Dependencies,
     private readonly commits: CommitSteps,
+    private readonly messages: AgentMessages,
   ) {}
 
   /** Answers once the transition is committed, and throws if a guard refuses it. No lock is held while the guards run. */
@@ -80,7 +82,10 @@ export class Transitions {
           asker: { sessionId: scope?.sessionId, automatic, byPerson },
           causationId: scope?.cause.causationid,
           isPaused: definitions.isPaused,
-          context: await this.guardContext(board, move, now, definitions, user),
+          context: await this.guardContext(board, move, now, definitions, {
+            user,
+            sessionId: scope?.sessionId,
+          }),
         };
       },
     });
@@ -106,7 +111,8 @@ export class Transitions {
       stream,
       prefetch: () => this.definitions.read(),
       gather: async ({ board }, now, definitions) => {
-        const context = await this.guardContext(board, guarding.move, now, definitions, request.user);
+        const asker = { user: request.user, sessionId: guarding.sessionId };
+        const context = await this.guardContext(board, guarding.move, now, definitions, asker);
         return { do: 'settle', subject: guarding.move.subject, number, executions, context };
       },
     });
@@ -134,7 +140,7 @@ export class Transitions {
     { verb, subject }: Transition,
     now: string,
     { index, config }: Definitions,
-    user: string | undefined,
+    { user, sessionId }: { user?: string; sessionId?: string },
   ): Promise<GuardContext> {
     const isStart = verb === 'start';
     const target = config.landing && targetOf(board.chain, config.landing);
@@ -145,6 +151,8 @@ export class Transitions {
         ? await this.dependencies.statusesOnOtherBoards(board, [findTask(board, subject).task])
         : undefined,
       target,
+      hasUnreadMessage:
+        verb === 'submit' && sessionId !== undefined && (await this.messages.hasUnread(sessionId)),
       commitStepOf: (current, move) => this.commits.stepFor(current, move, target),
       rejectionLimit: config.limits.rejections,
       guardsOf: (fact) => guardsOf({ ...fact, time: now, user }, index),

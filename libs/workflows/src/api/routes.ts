@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { WORKFLOW_STATUSES, WORKFLOW_VERBS } from '#contracts';
+import { jsonBytes, KIB, LIMITS, WORKFLOW_STATUSES, WORKFLOW_VERBS } from '#contracts';
 import { data, ifVersion, label, name, OneOf, pageOf, PageQuery, withEvents } from '#engine/api';
 import type { RouteTable } from '#engine/api';
 import { templateSummary, workflow, workflowDetail } from './views.js';
@@ -13,6 +13,20 @@ const startWorkflowBody = z
     variables: data.optional(),
   })
   .meta({ id: 'StartWorkflowBody' });
+
+const startPlanBody = z
+  .strictObject({
+    request: z
+      .string()
+      .trim()
+      .min(1, 'must say what you want')
+      .refine(
+        (text) => jsonBytes(text) <= LIMITS.planRequestBytes,
+        `is over the limit of ${LIMITS.planRequestBytes / KIB} KiB; commit the document, and name its path in a short request`,
+      ),
+    chainId: name.optional().describe("A new chain for the tasks. Default: from the request's first words."),
+  })
+  .meta({ id: 'StartPlanBody' });
 
 const steerWorkflowBody = z
   .strictObject({
@@ -33,6 +47,14 @@ export const WORKFLOW_ROUTES = {
     summary: 'Start a workflow from a template',
     allow: 'work-or-scoped',
     body: startWorkflowBody,
+    status: 201,
+    answer: withEvents(workflowDetail),
+  },
+  'POST /v1/plans': {
+    operation: 'Workflows.plan',
+    summary: 'Have a planner write the tasks for a request, in a workflow that asks before they start',
+    allow: 'work-or-scoped',
+    body: startPlanBody,
     status: 201,
     answer: withEvents(workflowDetail),
   },

@@ -7,6 +7,7 @@ import { CurrentDefinitions } from '#hooks/orchestrator';
 import { WORKFLOW_ROUTES } from '../api/routes.js';
 import { WORKFLOWS } from '../event-store/read-models.js';
 import { summariseWorkflow } from '../workflow.js';
+import { Plans } from './plans.js';
 import { WorkflowViews } from './workflow-views.js';
 import { Workflows } from './workflows.js';
 
@@ -20,11 +21,17 @@ export class WorkflowHandlers {
     private readonly definitions: CurrentDefinitions,
     private readonly workflows: Workflows,
     private readonly views: WorkflowViews,
+    private readonly plans: Plans,
   ) {}
 
   readonly routes: Handlers<typeof WORKFLOW_ROUTES> = {
     'POST /v1/workflows': async ({ caller, body }) => {
       const { events, receipts } = await this.workflows.start(caller, body);
+      return { ...(await this.views.of(events[0]?.subject ?? '')), events: receipts };
+    },
+
+    'POST /v1/plans': async ({ caller, body }) => {
+      const { events, receipts } = await this.plans.begin(caller, body);
       return { ...(await this.views.of(events[0]?.subject ?? '')), events: receipts };
     },
 

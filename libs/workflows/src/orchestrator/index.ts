@@ -3,6 +3,7 @@ import { Reruns } from '#hooks';
 import { WorkflowPlaces } from '#sessions/orchestrator';
 import { ChainWorkflows } from '#tasks/orchestrator';
 import { WorkflowHandlers } from './handlers.js';
+import { Plans } from './plans.js';
 import { RerunChecks } from './rerun-checks.js';
 import { WorkflowReactor } from './workflow-reactor.js';
 import { WorkflowRoles } from './workflow-roles.js';
@@ -14,6 +15,7 @@ export const WORKFLOWS_PART: Part = {
   providers: [
     { provide: ChainWorkflows, useExisting: Workflows },
     { provide: WorkflowPlaces, useClass: WorkflowRoles },
+    Plans,
     Workflows,
     WorkflowViews,
     { provide: Reruns, useClass: RerunChecks },

@@ -7,10 +7,11 @@ import { CommandRunner, JobControl, requestedExecutions } from '#engine/commands
 import type { Decided } from '#engine/commands';
 import type { Caller } from '#engine/http';
 import { EventStore } from '#engine/store';
-import { Reruns } from '#hooks';
+import { readTemplate, Reruns, SourceFile } from '#hooks';
 import { CurrentDefinitions } from '#hooks/orchestrator';
 import { SessionStreams } from '#sessions/orchestrator';
 import { Boards, ChainWorkflows } from '#tasks/orchestrator';
+import { draftChainOf, PLAN_TEMPLATE, requestOf } from '../plan.js';
 import { chainsNamedByGates } from '../workflow-context.js';
 import type { WorkflowContext } from '../workflow-context.js';
 import { WORKFLOW } from '../workflow-decider.js';
@@ -36,6 +37,16 @@ export class Workflows implements ChainWorkflows {
 
   async require(id: string): Promise<WorkflowState> {
     return requireWorkflow(id, await this.find(id));
+  }
+
+  async draftChain(id: string): Promise<string | undefined> {
+    const state = await this.find(id);
+    return state && draftChainOf(state);
+  }
+
+  async requestOf(id: string): Promise<string | undefined> {
+    const state = await this.find(id);
+    return state && requestOf(state);
   }
 
   async context(id: string): Promise<WorkflowContext> {
@@ -121,8 +132,11 @@ export class Workflows implements ChainWorkflows {
   }
 
   private async template(name: string): Promise<WorkflowTemplate> {
-    const { templates, brokenFileAdvice } = await this.definitions.read();
-    const template = templates.get(name);
+    const definitions = await this.definitions.read();
+    const { templates, brokenFileAdvice } = definitions;
+    const template =
+      templates.get(name) ??
+      (name === PLAN_TEMPLATE.name && readTemplate(SourceFile.of('built in', PLAN_TEMPLATE), definitions));
     if (template) return template;
     const advice = suggestion(name, [...templates.keys()]) || '; write one in .hookline/workflows/';
     throw new HooklineError(
