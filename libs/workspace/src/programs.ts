@@ -31,6 +31,11 @@ export function shellLine(...words: string[]): string {
   return words.map((word) => `'${word.replaceAll("'", "'\\''")}'`).join(' ');
 }
 
+/** For a command that people read: a plain word is left unquoted. */
+export function shellWord(word: string): string {
+  return /^[\w./-]+$/.test(word) ? word : shellLine(word);
+}
+
 interface Lifeline {
   onCut: string;
   onRelease?: string;

@@ -35,8 +35,9 @@ export async function init(workspace: Workspace, output: Output): Promise<void> 
   const found = project && {
     runner: project.runner,
     branch: project.branch,
-    testCommand: project.toolchain?.test,
-    setup: project.toolchain?.setup,
+    testCommand: project.commands.tests[0],
+    verify: project.commands.verify,
+    setup: project.commands.setup?.command,
     worktreeRoot: project.worktreeRoot,
     excluded: project.excluded,
     obstacles: project.obstacles,

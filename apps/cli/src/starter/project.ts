@@ -1,17 +1,20 @@
-import { appendFile, mkdir, readFile } from 'node:fs/promises';
+import { readFileSync } from 'node:fs';
+import { appendFile, mkdir } from 'node:fs/promises';
 import { basename, dirname, join, relative, resolve } from 'node:path';
+import { glob } from 'tinyglobby';
 import { hasCode, MissingDependency, VENDORS } from '#contracts';
 import type { Vendor } from '#contracts';
 import { Git, NO_PERSONAL_EXCLUDES, tipOf } from '#git';
 import { hasProgram } from '#workspace';
-import { findToolchain } from './toolchains.js';
-import type { Toolchain } from './toolchains.js';
+import { ProjectFiles } from './project-files.js';
+import { findCommands } from './toolchains.js';
+import type { ProjectCommands } from './toolchains.js';
 
 export interface Project {
   runner?: Vendor;
   /** A second CLI, whose model does not share the author's blind spots. */
   reviewer?: Vendor;
-  toolchain?: Toolchain;
+  commands: ProjectCommands;
   branch: string;
   /** A folder beside the repository, as a path from the workspace. */
   worktreeRoot: string;
@@ -29,27 +32,39 @@ export async function prepareProject(root: string): Promise<Project> {
     return undefined;
   });
   const git = top === undefined ? undefined : anyGit;
-  // A file that git ignores, as some projects do their lock file, is in no fresh checkout.
-  const toolchain = await findToolchain(async (name) => {
-    const text = await readFile(join(root, name)).catch(ifUnreadable);
-    return text && !(await git?.ask('check-ignore', '--', name)) ? new TextDecoder().decode(text) : undefined;
-  });
+  const commands = findCommands(await filesOf(root, git));
   const branch = (git && (await defaultBranch(git))) ?? 'main';
   const folder = top ?? root;
   const [runner, reviewer] = VENDORS.filter((_, index) => found[index]);
   return {
     runner,
     reviewer,
-    toolchain,
+    commands,
     branch,
     // `worktree.root` refuses what looks like a variable or a template.
     worktreeRoot: relative(
       root,
       join(dirname(folder), `${basename(folder).replace(/[${}]/g, '_')}.worktrees`),
     ),
-    obstacles: await obstaclesOf(git, branch, toolchain),
-    excluded: git && toolchain ? await exclude(git, toolchain.generates) : [],
+    obstacles: await obstaclesOf(git, branch, commands.files),
+    excluded: git ? await exclude(git, commands.generates) : [],
   };
+}
+
+/** A file that git ignores, as some projects do their lock file, is in no fresh checkout. */
+async function filesOf(root: string, git: Git | undefined): Promise<ProjectFiles> {
+  const paths = git
+    ? await git.names('ls-files', '-z', '--cached', '--others', '--exclude-standard')
+    : await glob('**', { cwd: root, dot: true, deep: 2 });
+  const installed = /(^|\/)(node_modules|\.?venv)\//;
+  return new ProjectFiles(paths.filter((path) => !installed.test(path)).sort(), (path) => {
+    try {
+      return new TextDecoder().decode(readFileSync(join(root, path)));
+    } catch (error) {
+      if (!hasCode(error, 'ENOENT', 'EISDIR')) throw error;
+      return '';
+    }
+  });
 }
 
 async function defaultBranch(git: Git): Promise<string | undefined> {
@@ -61,18 +76,16 @@ async function defaultBranch(git: Git): Promise<string | undefined> {
   return current;
 }
 
-async function obstaclesOf(git: Git | undefined, branch: string, toolchain?: Toolchain): Promise<string[]> {
+async function obstaclesOf(git: Git | undefined, branch: string, files: string[]): Promise<string[]> {
   if (!git)
     return [
       'This folder is not a git repository, or git is missing, and tasks need one. Run "git init", and commit.',
     ];
   if (!(await tipOf(git, branch)))
     return [`The branch ${branch} has no commit yet, and tasks start from it. Commit your files there.`];
-  if (
-    toolchain &&
-    (await git.ask('cat-file', '-e', `refs/heads/${branch}:./${toolchain.file}`)) === undefined
-  )
-    return [`${toolchain.file} is not committed on ${branch}, and tasks start from there. Commit it.`];
+  for (const file of files)
+    if ((await git.ask('cat-file', '-e', `refs/heads/${branch}:./${file}`)) === undefined)
+      return [`${file} is not committed on ${branch}, and tasks start from there. Commit it.`];
   return [];
 }
 
@@ -81,7 +94,7 @@ async function exclude(git: Git, patterns: string[]): Promise<string[]> {
   const repository = git.with(NO_PERSONAL_EXCLUDES);
   const missing: string[] = [];
   for (const pattern of patterns)
-    if (!(await repository.ask('check-ignore', '--no-index', '--', `${pattern.replace('*', 'x')}x`)))
+    if (!(await repository.ask('check-ignore', '--no-index', '--', pattern.replace(/\*|(?<=\/)$/g, 'x'))))
       missing.push(pattern);
   if (missing.length > 0) {
     const path = resolve(await git.sharedFolder(), 'info/exclude');
@@ -89,8 +102,4 @@ async function exclude(git: Git, patterns: string[]): Promise<string[]> {
     await appendFile(path, `\n${missing.join('\n')}\n`);
   }
   return missing;
-}
-
-function ifUnreadable(error: unknown): undefined {
-  if (!hasCode(error, 'ENOENT', 'EISDIR')) throw error;
 }

@@ -3,26 +3,8 @@ import { HookTester, loadWorkspace, readSource, runTestFile } from '#hooks';
 import { Repository } from '../../../../test/harness/repository.js';
 import { prepareProject } from './project.js';
 import { describeStarter, writeStarter } from './starter.js';
-import { findToolchain } from './toolchains.js';
 
 const PACKAGE = { 'package.json': '{ "scripts": { "test": "node --test" } }' };
-const PLACEHOLDER = {
-  'package.json': '{ "scripts": { "test": "echo \\"Error: no test specified\\" && exit 1" } }',
-};
-
-it.each<[Record<string, string>, string | undefined, string | undefined]>([
-  [PACKAGE, 'npm test', 'npm install --no-package-lock'],
-  [{ ...PACKAGE, 'package-lock.json': '' }, 'npm test', 'npm ci'],
-  [{ ...PACKAGE, 'pnpm-lock.yaml': '' }, 'pnpm test', 'pnpm install --frozen-lockfile'],
-  [{ ...PLACEHOLDER, 'yarn.lock': '' }, undefined, undefined],
-  [{ ...PLACEHOLDER, 'go.mod': '' }, 'go test ./...', undefined],
-  [{ 'package.json': '{ broken', Makefile: 'all:\ntest: all\n' }, 'make test', undefined],
-  [{ Makefile: 'test := 1\nlatest:\n' }, undefined, undefined],
-  [{ 'pyproject.toml': '', 'uv.lock': '' }, 'uv run pytest', 'uv sync --frozen'],
-])('finds the test and setup commands of %j', async (files, test, setup) => {
-  const found = await findToolchain((name) => Promise.resolve(files[name]));
-  expect([found?.test, found?.setup]).toEqual([test, setup]);
-});
 
 describe('the starter', () => {
   let repo: Repository;
@@ -78,9 +60,19 @@ describe('the starter', () => {
     expect({ runner: roles.review?.runner, fallback: roles.review?.fallback }).toEqual(expected);
   });
 
+  it('reads files as Windows saves them, and keeps a lock file that the project lacks out of commits', async () => {
+    repo = new Repository().create();
+    repo.commit('First', { 'my api/Cargo.toml': '\uFEFF[workspace]\r\n[package]\r\n' });
+    const { config, said } = await write();
+    expect(config.landing?.verify).toMatchObject([{ command: "cd 'my api' && cargo test --workspace" }]);
+    expect(said).toContain('Added target/, Cargo.lock to');
+  });
+
   it('says when there is no test command, no commit or no repository', async () => {
     repo = new Repository().create();
-    expect((await write()).said).toMatch(/Found no test command.*main has no commit yet/s);
+    expect((await write()).said).toMatch(
+      /waits for your approval.*Found no test command.*main has no commit yet/s,
+    );
     expect((await write(repo.scratch)).said).toContain('not a git repository');
   });
 });

@@ -25,7 +25,8 @@ export function confinedEnvironment(
   });
   const globs = [...inheritedGlobs(attempt.env), ...inherit, ...handed];
   const { env: inherited, withheld } = taskEnvironment(inheritedEnvironment(), globs);
-  const env = withPath({ ...inherited, ...given, ...attempt.env });
+  // Without `CI`, some test scripts watch for changes and never end.
+  const env = withPath({ CI: 'true', ...inherited, ...given, ...attempt.env });
   const credentials = credentialsIn(env);
   const names = new Set([...attempt.secrets.names, ...credentials.map(([name]) => name)]);
   return {
