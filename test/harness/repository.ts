@@ -32,6 +32,7 @@ export class Repository {
     PATH: process.env.PATH,
     HOME: this.scratch,
     XDG_CONFIG_HOME: join(this.scratch, 'config'),
+    HOOKLINE_KEEP_AWAKE: 'off',
   };
 
   create(files: Record<string, string> = {}): this {

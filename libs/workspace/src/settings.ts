@@ -41,6 +41,7 @@ export class Settings {
       // In one process a worker cannot be cut off from its dispatcher, only die with it.
       (this.natsUrl === undefined ? 3 : 10),
   );
+  readonly keepsAwake = checked('KEEP_AWAKE', /^(on|off)$/, 'on or off') !== 'off';
   readonly drainSeconds = Number(checked('DRAIN_SECONDS', /^\d{1,5}$/, 'a whole number of seconds') ?? 10);
 }
 

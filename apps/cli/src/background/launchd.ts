@@ -12,6 +12,8 @@ export function launchd(workspace: Workspace): ServiceManager {
   return {
     name,
     path,
+    // macOS keeps launchd out of ~/Documents, ~/Desktop and other volumes.
+    logPath: join(homedir(), 'Library/Logs', `${name}.log`),
     leaves: [path],
     files: ({ command, logPath, environment, privateEnvironment, stopSeconds }) => ({
       [path]: build({
@@ -21,6 +23,8 @@ export function launchd(workspace: Workspace): ServiceManager {
         EnvironmentVariables: { ...environment, ...privateEnvironment },
         StandardOutPath: logPath,
         StandardErrorPath: logPath,
+        // launchd throttles the CPU and the I/O of any other type.
+        ProcessType: 'Interactive',
         RunAtLoad: true,
         KeepAlive: { SuccessfulExit: false },
         ThrottleInterval: RESTART_SECONDS,

@@ -2,13 +2,17 @@ import {
   closeSync,
   copyFileSync,
   existsSync,
+  mkdirSync,
   openSync,
   readSync,
+  realpathSync,
   renameSync,
+  rmSync,
   statSync,
+  symlinkSync,
   truncateSync,
 } from 'node:fs';
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
 import { MIB } from '#contracts';
 import type { Workspace } from '#workspace';
 
@@ -36,6 +40,15 @@ export class LogFile {
 
   open(): number {
     return openSync(this.path, 'a', 0o600);
+  }
+
+  /** Moves the log, and leaves a link to it in its usual place. */
+  keepAt(path: string): void {
+    if (existsSync(path) && realpathSync(path) === realpathSync(this.path)) return;
+    mkdirSync(dirname(path), { recursive: true });
+    copyFileSync(this.path, path);
+    rmSync(this.path);
+    symlinkSync(path, this.path);
   }
 
   /**

@@ -1,3 +1,4 @@
+import { existsSync, realpathSync } from 'node:fs';
 import { delimiter, isAbsolute } from 'node:path';
 import { HooklineError } from '#contracts';
 import type { ServiceDefinition } from './service-manager.js';
@@ -28,7 +29,7 @@ export function serviceEnvironment(
     );
 
   // A relative entry would let the repository supply the programs.
-  const PATH = [...new Set(shell.PATH?.split(delimiter).filter(isAbsolute))].join(delimiter);
+  const PATH = [...new Set(shell.PATH?.split(delimiter).filter(isAbsolute).map(lastingPath))].join(delimiter);
   const isSaved = (name: string): boolean => name.startsWith('HOOKLINE_') || named.includes(name);
   const mayBeNeeded = (name: string): boolean => declaredSecrets.includes(name) || CREDENTIAL.test(name);
   return {
@@ -36,4 +37,16 @@ export function serviceEnvironment(
     privateEnvironment: pick(isSaved),
     leftOut: Object.keys(pick((name) => mayBeNeeded(name) && !isSaved(name))).sort(),
   };
+}
+
+/**
+ * Another name for a path, if that one lasts longer. fnm gives each shell a link that a reboot removes, and Homebrew and
+ * Snap keep each version in a folder that an upgrade removes.
+ */
+export function lastingPath(path: string): string {
+  if (path.includes('/fnm_multishells/') && existsSync(path)) return realpathSync(path);
+  const unversioned = path
+    .replace(/\/Cellar\/([^/]+)\/[^/]+/, '/opt/$1')
+    .replace(/^(\/snap\/[^/]+)\/\d+/, '$1/current');
+  return existsSync(unversioned) ? unversioned : path;
 }

@@ -16,6 +16,8 @@ export interface ServiceDefinition {
 export interface ServiceManager {
   name: string;
   path: string;
+  /** Where the log must be, if the manager may not write in every repository. */
+  logPath?: string;
   leaves: string[];
   files(service: ServiceDefinition): Record<string, string>;
   start: string[][];

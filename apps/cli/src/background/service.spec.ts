@@ -1,15 +1,16 @@
-import { mkdirSync, mkdtempSync, rmSync } from 'node:fs';
+import { mkdirSync, mkdtempSync, realpathSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { afterAll, expect, it } from '@jest/globals';
 import { parse } from 'plist';
 import { Workspace } from '#workspace';
 import { launchd } from './launchd.js';
+import { LogFile } from './log-file.js';
 import { serviceEnvironment } from './service-environment.js';
 import type { ServiceDefinition } from './service-manager.js';
 import { systemd } from './systemd.js';
 
-const scratch = mkdtempSync(join(tmpdir(), 'hookline-service-'));
+const scratch = mkdtempSync(join(realpathSync(tmpdir()), 'hookline-service-'));
 const service: ServiceDefinition = {
   command: ['/opt/my $node/node', '/opt/50% "off"/$hookline', 'up'],
   logPath: '/srv/100% shop/hookline.log',
@@ -50,6 +51,7 @@ it('gives launchd every value as it is', () => {
   const [agent = ''] = Object.values(launchd(workspace).files(service));
   expect(parse(agent)).toMatchObject({
     WorkingDirectory: workspace.root,
+    ProcessType: 'Interactive',
     ProgramArguments: service.command,
     EnvironmentVariables: { ...service.environment, ...service.privateEnvironment },
   });
@@ -72,4 +74,26 @@ it("saves PATH, Hookline's settings and what is named, and lists the credentials
     leftOut: ['ANTHROPIC_API_KEY', 'SLACK_URL'],
   });
   expect(() => serviceEnvironment(shell, ['KEY=secret'], [])).toThrow(/export KEY, and give only its name$/);
+});
+
+it("saves the folders behind fnm's and Homebrew's paths that outlast a reboot and an upgrade", () => {
+  const at = (...paths: string[]) => paths.map((path) => join(scratch, path)).join(':');
+  for (const folder of ['fnm/v20/bin', 'fnm_multishells', 'Cellar/node@20/20.1/bin', 'opt'])
+    mkdirSync(at(folder), { recursive: true });
+  symlinkSync(at('fnm/v20'), at('fnm_multishells/41_17'));
+  symlinkSync(at('Cellar/node@20/20.1'), at('opt/node@20'));
+  const PATH = at('fnm_multishells/41_17/bin', 'Cellar/node@20/20.1/bin', 'Cellar/unlinked/1/bin');
+  expect(serviceEnvironment({ PATH }, [], []).environment.PATH).toBe(
+    at('fnm/v20/bin', 'opt/node@20/bin', 'Cellar/unlinked/1/bin'),
+  );
+});
+
+it('reads and rotates a log that is kept where launchd may write', () => {
+  const [log, elsewhere] = [new LogFile({ dataDir: scratch }), join(scratch, 'Library/Logs/shop.log')];
+  writeFileSync(log.path, 'before\n');
+  log.keepAt(elsewhere);
+  log.keepAt(elsewhere);
+  log.rotateIfFull(1);
+  writeFileSync(elsewhere, 'after\n', { flag: 'a' });
+  expect(log.latest(5).lines).toEqual(['before', 'after']);
 });

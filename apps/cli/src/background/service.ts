@@ -3,12 +3,12 @@ import { dirname } from 'node:path';
 import { execa } from 'execa';
 import { HooklineError, messageOf } from '#contracts';
 import { loadWorkspace } from '#hooks';
-import { shellLine, Workspace } from '#workspace';
+import { shellWord, Workspace } from '#workspace';
 import type { Output } from '../output/output.js';
 import type { ServerFlags } from '../server/flags.js';
 import { launchd } from './launchd.js';
 import { runningServers, STOP_MARGIN_SECONDS, stopServer } from './running-servers.js';
-import { serviceEnvironment } from './service-environment.js';
+import { lastingPath, serviceEnvironment } from './service-environment.js';
 import { RESTART_SECONDS } from './service-manager.js';
 import type { ServiceManager } from './service-manager.js';
 import { BackgroundStart, refuseSecondServer } from './start.js';
@@ -18,7 +18,8 @@ export type InstallFlags = ServerFlags & { env?: string[]; start: boolean };
 
 export async function install(flags: InstallFlags, output: Output): Promise<void> {
   const background = await BackgroundStart.prepare('service', flags, output);
-  const { workspace, settings, command, log } = background;
+  const { workspace, settings, log } = background;
+  const command = background.command.map(lastingPath) as typeof background.command;
   if (flags.start)
     refuseSecondServer((await runningServers(workspace)).filter(({ startedBy }) => startedBy !== 'service'));
 
@@ -28,8 +29,10 @@ export async function install(flags: InstallFlags, output: Output): Promise<void
   const { leftOut, ...variables } = serviceEnvironment(process.env, flags.env ?? [], secrets);
   const stopSeconds = settings.drainSeconds + STOP_MARGIN_SECONDS;
   const wasInstalled = existsSync(path);
+  const { logPath = log.path } = manager;
+  log.keepAt(logPath);
   for (const [file, content] of Object.entries(
-    manager.files({ command, logPath: log.path, stopSeconds, ...variables }),
+    manager.files({ command, logPath, stopSeconds, ...variables }),
   )) {
     mkdirSync(dirname(file), { recursive: true });
     writeFileSync(file, content, { mode: 0o600 });
@@ -108,5 +111,5 @@ async function run(commands: string[][]): Promise<string | undefined> {
 }
 
 function asShellCommand(words: string[]): string {
-  return words.map((word) => (/^[\w./-]+$/.test(word) ? word : shellLine(word))).join(' ');
+  return words.map(shellWord).join(' ');
 }

@@ -13,6 +13,7 @@ import { Reports } from './reports.js';
 import { ServiceChecks } from './service-checks.js';
 import { StatusReader } from './status.js';
 import { TaskWaits } from './task-waits.js';
+import { WakeLock } from './wake-lock.js';
 
 export const ATTENTION_PART: Part = {
   handlers: [AttentionHandlers],
@@ -27,6 +28,7 @@ export const ATTENTION_PART: Part = {
     ServiceChecks,
     StatusReader,
     TaskWaits,
+    WakeLock,
     { provide: WaitingTasks, useExisting: TaskWaits },
   ],
   background: [AttentionMonitor, NoticeReactor, { provide: ControlInbox, useExisting: NoticeReactor }],

@@ -50,10 +50,13 @@ function statOf(pid: string): string {
   }
 }
 
-/** With `e`, ps prints a process's environment after its arguments. The start time is five words. */
+/**
+ * With `e`, ps prints a process's environment after its arguments. The start time is five words, and is asked for in
+ * UTC so that it stays the same when the machine changes its zone.
+ */
 export async function listFromPs(): Promise<ListedProcess[]> {
   const args = ['axeww', '-o', 'pid=,ppid=,pgid=,stat=,lstart=,command='];
-  const ps = promisify(execFile)('/bin/ps', args, { env: {}, maxBuffer: Infinity });
+  const ps = promisify(execFile)('/bin/ps', args, { env: { TZ: 'UTC' }, maxBuffer: Infinity });
   return (await ps).stdout.split('\n').flatMap((line) => {
     const [pid, parent, group, state, ...rest] = line.trim().split(/\s+/);
     if (state === undefined || state.startsWith('Z') || Number(pid) === ps.child.pid) return [];
