@@ -33,7 +33,8 @@ describe('a task list', () => {
   });
 
   it.each([
-    ['empty.md', [], 1, 'no task was found'],
+    ['empty.md', [], 1, 'run: hookline plan --file empty.md'],
+    [LIST, ['--tag', 'web'], 2, "--tag is for Taskmaster's tasks.json"],
     ['absent.md', [], 2, 'absent.md is not a folder or a file'],
     [LIST, ['--chain', 'a/b'], 2, "cannot be a chain's id"],
   ])('refuses %s %j', async (path, flags, exitCode, message) => {
@@ -87,6 +88,24 @@ describe('a task list', () => {
     expect(JSON.parse((await repo.run(['task', 'show', 'long/T1001', '--json'])).stdout)).toMatchObject({
       dependsOn: ['long/T1000'],
     });
+  });
+
+  it("takes another tool's plan with its priorities, and warns alike in a dry run", async () => {
+    const listed = [
+      { id: 1, title: 'One', priority: 'high', dependencies: [2, 9] },
+      { id: 2, title: 'Two', status: 'deferred', dependencies: [1] },
+    ];
+    repo.write('.taskmaster/tasks/tasks.json', JSON.stringify({ master: { tasks: listed } }));
+    const warnings = async (...flags: string[]) =>
+      (JSON.parse((await run('.taskmaster', '--json', ...flags)).stdout) as { diagnostics: [] }).diagnostics;
+    const foreseen = await warnings('--dry-run');
+    expect(foreseen).toMatchObject([
+      { message: expect.stringContaining('depends on 9') },
+      { message: expect.stringContaining('cycle') },
+    ]);
+    expect(await warnings()).toEqual(foreseen);
+    const shown = JSON.parse((await repo.run(['task', 'show', 'taskmaster/1', '--json'])).stdout) as Task;
+    expect(shown).toMatchObject({ title: 'One', priority: 1 });
   });
 
   it('does not share its chain with another list whose folder has the same name', async () => {

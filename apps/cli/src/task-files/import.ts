@@ -4,6 +4,8 @@ import type { Diagnostic } from '#contracts';
 import { collect } from '#sdk';
 import type { Hookline } from '#sdk';
 import { counted } from '#sdk/wording';
+import { connectAsUser } from '../commands/command.js';
+import { runningServer } from '../commands/with-server.js';
 import { diagnosticLines } from '../output/diagnostics.js';
 import { brief, table } from '../output/layout.js';
 import type { Output } from '../output/output.js';
@@ -16,11 +18,8 @@ import type { FoundTask, TaskTree } from './task-tree.js';
 
 type ImportResult = { added: string[]; present: string[] };
 
-export async function importTasks(
-  given: string,
-  hookline: Hookline | undefined,
-  output: Output,
-): Promise<void> {
+export async function importTasks(given: string, dryRun: boolean, output: Output): Promise<void> {
+  const hookline = dryRun ? await runningServer() : connectAsUser();
   const folder = resolve(given);
   const reading = await loadReadContext();
   const { diagnostics } = reading;
@@ -34,7 +33,10 @@ export async function importTasks(
     );
   }
 
-  const tallies = hookline && (await send(tree, hookline, diagnostics));
+  const existing = new Set(hookline && (await collect(hookline.chains.list)).items.map(({ id }) => id));
+  const chains = withKnownDependencies(tree.chains, existing, diagnostics);
+  const tallies =
+    hookline && !dryRun ? await send({ ...tree, chains }, existing, hookline, diagnostics) : undefined;
   output.result({ ...(tallies ?? tree), diagnostics }, () =>
     [...diagnosticLines(diagnostics), tallies ? summary(tallies) : preview(tree)].join('\n'),
   );
@@ -43,6 +45,7 @@ export async function importTasks(
 
 async function send(
   { chains, tasks }: TaskTree,
+  existing: Set<string>,
   hookline: Hookline,
   diagnostics: Diagnostic[],
 ): Promise<{ chains: ImportResult; tasks: ImportResult }> {
@@ -70,15 +73,7 @@ async function send(
     return true;
   };
 
-  const existing = new Set((await collect(hookline.chains.list)).items.map(({ id }) => id));
-  for (const { taskOrder: _, file = '', dependsOn = [], ...chain } of dependenciesFirst(chains)) {
-    // Finished chains are often archived, and waiting for one that is gone would be waiting for ever.
-    const absent = existing.has(chain.id) ? [] : dependsOn.filter((id) => !existing.has(id));
-    if (absent.length > 0) {
-      const message = `it will not wait for ${absent.join(', ')}, which is absent or waits for it; see its metadata.dependsOn`;
-      diagnostics.push(fileDiagnostic(file, message, 'warning'));
-      chain.metadata = { ...chain.metadata, dependsOn };
-    }
+  for (const { taskOrder: _, file = '', dependsOn = [], ...chain } of chains) {
     const request = { ...chain, dependsOn: dependsOn.filter((id) => existing.has(id)) };
     if (await add(tallies.chains, chain.id, file, () => hookline.chains.import(request)))
       existing.add(chain.id);
@@ -122,6 +117,24 @@ async function addTogether(
     if (hasCode(error, 'invalid-request', 'too-large')) return false;
     throw error;
   }
+}
+
+/** Finished chains are often archived, and waiting for one that is gone would be waiting for ever. */
+function withKnownDependencies(
+  chains: ChainFile[],
+  existing: Set<string>,
+  diagnostics: Diagnostic[],
+): ChainFile[] {
+  const known = new Set(existing);
+  return dependenciesFirst(chains).map((chain) => {
+    const { id, file = '', dependsOn = [], metadata } = chain;
+    const absent = known.has(id) ? [] : dependsOn.filter((each) => !known.has(each));
+    known.add(id);
+    if (absent.length === 0) return chain;
+    const message = `it will not wait for ${absent.join(', ')}, which is absent or waits for it; see its metadata.dependsOn`;
+    diagnostics.push(fileDiagnostic(file, message, 'warning'));
+    return { ...chain, metadata: { ...metadata, dependsOn } };
+  });
 }
 
 function dependenciesFirst(chains: ChainFile[]): ChainFile[] {

@@ -17,10 +17,10 @@ export function readBytes(root: string, path: string): Promise<Uint8Array | Erro
   );
 }
 
-export function decode(bytes: Uint8Array | Error): string {
+export function decode(bytes: Uint8Array | Error, limit: number = LIMITS.definitionFileBytes): string {
   if (bytes instanceof Error) throw bytes;
-  if (bytes.length > LIMITS.definitionFileBytes) {
-    throw new Error(`the file is over the limit of ${LIMITS.definitionFileBytes / MIB} MiB; split it up`);
+  if (bytes.length > limit) {
+    throw new Error(`the file is over the limit of ${limit / MIB} MiB; split it up`);
   }
   if (!isUtf8(bytes) || bytes.includes(0)) throw new Error('the file is not UTF-8 text; save it as UTF-8');
   return new TextDecoder().decode(bytes).replace(/\r\n?/g, '\n');

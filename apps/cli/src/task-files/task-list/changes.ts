@@ -6,7 +6,7 @@ import { orderTasks, progressInFile } from './order.js';
 import type { OrderedTask, Progress } from './order.js';
 import type { ListedTask } from './task-list.js';
 
-type Edit = Pick<OrderedTask, 'title' | 'body' | 'metadata' | 'dependsOn'>;
+type Edit = Pick<OrderedTask, 'title' | 'body' | 'metadata' | 'dependsOn' | 'testsFirst'>;
 
 export interface Changes {
   /**
@@ -51,19 +51,26 @@ export function planChanges(listed: ListedTask[], stored: Task[], warn: Warn): C
       changes.steps.push({ kind: 'add', task: { ...task, dependsOn: wanted } });
     } else if (!isUnstarted(before)) {
       changes.unchanged.push(id);
-      if (before.title !== title && task.status !== 'done')
+      if (before.title !== title && !isOver(task))
         warn(
           task.line,
           `${id} is ${before.status} as "${before.title}", and stays so; if this is other work, give it a new id`,
+          task.file,
         );
-    } else if (task.status === 'done') {
+    } else if (isOver(task)) {
       changes.ticked.push(id);
     } else {
       // Dependencies that are done hold nothing up, and those outside the file were added by hand.
       const had = (before.dependsOn ?? []).map((subject) => idWithin(before.chainId, subject));
       const kept = had.filter((each) => wanted.includes(each) || isDone(each) || !isImported(each));
       const dependsOn = [...new Set([...kept, ...wanted.filter((each) => !isDone(each))])];
-      const edit = { title, body, dependsOn, metadata: { ...before.metadata, ...task.metadata } };
+      const edit = {
+        title,
+        body,
+        dependsOn,
+        ...(task.testsFirst && { testsFirst: true }),
+        metadata: { ...before.metadata, ...task.metadata },
+      };
       const isNowRequired =
         before.status === 'backlog' && before.metadata.optional === true && task.status === 'todo';
       if (isDeepStrictEqual({ ...before, ...edit }, { ...before, dependsOn: had }))
@@ -78,13 +85,17 @@ function progressInChain(task: ListedTask, stored: Task | undefined): Progress {
   if (!stored) return progressInFile(task);
   if (stored.status === 'done') return 'done';
   if (task.metadata.optional === true) return 'skipped';
-  if (task.status === 'done' && (isUnstarted(stored) || stored.status === 'cancelled')) return 'skipped';
+  if (isOver(task) && (isUnstarted(stored) || stored.status === 'cancelled')) return 'skipped';
   return isUnstarted(stored) ? 'waiting' : 'started';
 }
 
 function idWithin(chainId: string | undefined, subject: string): string {
   const name = parseTaskName(subject);
   return name.chainId === chainId ? name.taskId : subject;
+}
+
+function isOver({ status }: ListedTask): boolean {
+  return status === 'done' || status === 'cancelled';
 }
 
 function isUnstarted({ status }: Task): boolean {

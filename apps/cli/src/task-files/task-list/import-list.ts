@@ -1,9 +1,9 @@
 import { HooklineError, KIB, LIMITS, NAME, NAME_RULE } from '#contracts';
 import type { Diagnostic } from '#contracts';
 import { Git } from '#git';
-import type { Hookline } from '#sdk';
-import { Workspace } from '#workspace';
+import { shellLine, Workspace } from '#workspace';
 import { counted } from '#sdk/wording';
+import { runningServer, withServer } from '../../commands/with-server.js';
 import { diagnosticLines } from '../../output/diagnostics.js';
 import { brief, table } from '../../output/layout.js';
 import type { Output } from '../../output/output.js';
@@ -13,53 +13,61 @@ import { readListFile } from './list-file.js';
 import type { ListFile } from './list-file.js';
 import { orderTasks, progressInFile, wavesOf } from './order.js';
 import type { OrderedTask } from './order.js';
-import { requestOf, updateChain } from './update-chain.js';
+import { findChanges, requestOf, updateChain } from './update-chain.js';
 import type { Outcome } from './update-chain.js';
 
 export interface ListImport {
   path: string;
   chain?: string;
-  withServer?: (work: (hookline: Hookline) => Promise<Outcome>) => Promise<Outcome>;
+  tag?: string;
+  dryRun?: boolean;
 }
 
 /** Leaves room in the task's event for its dependencies and its chain. */
 const BODY_BYTES = LIMITS.eventBytes / 2;
 const MAX_DEPENDENCIES = 1000;
-const NO_TASKS =
-  'no task was found; a task is a line such as "- [ ] T001 Add the form" or "- [ ] 1.1 Add the form"';
 
-export async function importTaskList({ path, chain, withServer }: ListImport, output: Output): Promise<void> {
+export async function importTaskList(
+  { path, chain, tag, dryRun }: ListImport,
+  output: Output,
+): Promise<void> {
   if (chain !== undefined && !NAME.test(chain))
     throw new HooklineError('invalid-request', `"${chain}" cannot be a chain's id, which is ${NAME_RULE}`);
   const { root } = Workspace.around(process.cwd());
-  const found: Pick<Diagnostic, 'severity' | 'line' | 'message'>[] = [];
-  const warn: Warn = (line, message) => found.push({ severity: 'warning', line, message });
-  const read = await readListFile(path, root, warn);
+  const found: (Pick<Diagnostic, 'severity' | 'line' | 'message'> & { file?: string })[] = [];
+  const warn: Warn = (line, message, file) => found.push({ severity: 'warning', line, message, file });
+  const read = await readListFile(path, root, tag, warn);
   const list = { ...read, chainId: chain ?? read.chainId };
   const print = (result: object, text: string): void => {
     const diagnostics = found
-      .map((each) => ({ ...each, file: list.file, column: 1 }))
+      .map((each) => ({ ...each, file: each.file ?? list.file, column: 1 }))
       .sort((a, b) => a.line - b.line);
     output.result({ ...result, diagnostics }, () => [...diagnosticLines(diagnostics), text].join('\n'));
   };
 
-  // A real import orders the tasks again, by their state in the chain, and warns then.
-  const tasks = orderTasks(list.tasks, progressInFile, withServer ? () => undefined : warn);
-  const errors = tasks.length === 0 ? [{ line: 1, message: NO_TASKS }] : tasks.flatMap(overLimits);
+  // `findChanges` orders the tasks again, by their state in the chain, and warns then.
+  const tasks = orderTasks(list.tasks, progressInFile, () => undefined);
+  const errors = tasks.length === 0 ? [{ line: 1, message: noTasksIn(path) }] : tasks.flatMap(overLimits);
   if (errors.length > 0) {
     found.push(...errors.map((each) => ({ ...each, severity: 'error' as const })));
     print({}, 'Imported nothing.');
     process.exitCode = 1;
-  } else if (withServer) {
-    const isNamed = chain !== undefined;
-    const outcome = await withServer((hookline) => updateChain(list, hookline, { root, isNamed, warn }));
-    print(outcome, summary(list, outcome));
-    await noteIfUncommitted(list, output);
-  } else {
+    return;
+  }
+  const options = { root, isNamed: chain !== undefined, warn };
+  if (dryRun) {
+    await findChanges(list, await runningServer(), options);
     const waves = wavesOf(tasks);
     const chains = [{ id: list.chainId, title: list.title }];
     print({ chains, tasks: tasks.map((task) => requestOf(task, list)), waves }, preview(list, tasks, waves));
+  } else {
+    const outcome = await withServer((hookline) => updateChain(list, hookline, options), {
+      writes: true,
+      output,
+    });
+    print(outcome, summary(list, outcome));
   }
+  await noteIfUncommitted(list, output);
 }
 
 /** Worktrees start from the target branch, and an agent's permissions may keep it from reading outside its own. */
@@ -74,17 +82,32 @@ async function noteIfUncommitted({ file }: ListFile, output: Output): Promise<vo
     );
 }
 
-function overLimits({ id, line, body, dependsOn }: OrderedTask): { line: number; message: string }[] {
+function noTasksIn(path: string): string {
+  return `no task was found for certain, such as "- [ ] T001 Add the form" or "### Step 1: Add the form"; to have a planner make tasks of this, run: hookline plan --file ${/^[\w./-]+$/.test(path) ? path : shellLine(path)}`;
+}
+
+function overLimits({
+  id,
+  line,
+  file,
+  body,
+  dependsOn,
+}: OrderedTask): { line: number; file?: string; message: string }[] {
   if (Buffer.byteLength(body) > BODY_BYTES)
     return [
       {
         line,
+        file,
         message: `the text of ${id} is over the limit of ${BODY_BYTES / KIB} KiB; move some of it to the spec`,
       },
     ];
   if (dependsOn.length > MAX_DEPENDENCIES)
     return [
-      { line, message: `${id} would wait for more than ${MAX_DEPENDENCIES} tasks; put a heading among them` },
+      {
+        line,
+        file,
+        message: `${id} would wait for more than ${MAX_DEPENDENCIES} tasks; put a heading among them`,
+      },
     ];
   return [];
 }
@@ -97,7 +120,7 @@ function summary({ chainId, file }: ListFile, { chains, tasks }: Outcome): strin
     `Imported ${counted(tasks.added.length, 'task')} into chain ${chainId}.${had}`,
     chains.present.length > 0 && naming('Added', tasks.added),
     naming('Updated', tasks.updated),
-    naming(`Cancelled, as they are now ticked in ${file}`, tasks.cancelled),
+    naming(`Cancelled, as they are now finished in ${file}`, tasks.cancelled),
     naming('No longer in the file, and kept until you run "hookline task cancel"', tasks.missing),
     chains.reopened.length > 0 && 'The chain was complete, and is open again.',
   ]
@@ -111,7 +134,7 @@ function preview({ chainId }: ListFile, tasks: OrderedTask[], waves: string[][])
   const columns = table(rows, {
     WAVE: ({ wave }) => wave,
     TASK: ({ id }) => id,
-    STATUS: ({ status }) => status,
+    STATUS: ({ status, testsFirst }) => (testsFirst ? `${status}, tests first` : status),
     AFTER: ({ dependsOn }) => brief(dependsOn?.join(', '), 40),
     TITLE: ({ title }) => brief(title),
   });

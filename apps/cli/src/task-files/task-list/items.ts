@@ -1,7 +1,9 @@
+import { isInChecklist } from './checklists.js';
 import { withoutBox } from './first-line.js';
 import type { Entry, Outline } from './outline.js';
 
-export type Warn = (line: number, message: string) => void;
+/** `file` is for a list of several files. */
+export type Warn = (line: number, message: string, file?: string) => void;
 
 export interface Item extends Entry {
   text: string;
@@ -25,7 +27,7 @@ export function selectItems({ entries, lines }: Outline, warn: Warn): Item[] {
   const chosen = entries.filter((entry) => {
     if (numbered.has(entry) || groups.has(entry)) return true;
     if (entry.container) return false;
-    if (numbered.size === 0 || taskSections.has(entry.section)) return true;
+    if (numbered.size === 0 ? !isInChecklist(entry) : taskSections.has(entry.section)) return true;
     warn(entry.line, `left out, as it has no task's id and stands apart from the tasks: ${entry.title}`);
     return false;
   });
@@ -76,12 +78,23 @@ export function parentsOf({ parent }: Item): Item[] {
   return parent ? [...parentsOf(parent), parent] : [];
 }
 
-/** In a spec-kit list, a box that starts with a number is a step or a criterion. */
+/** In a spec-kit list, and under a task's heading, a box that starts with a number is a step or a criterion. */
 function numberedEntries(entries: Entry[]): Entry[] {
   const isSpecKit = ({ scheme }: Entry): boolean => scheme === 'spec-kit';
-  const kiro = entries.filter((entry) => entry.scheme === 'kiro' && !containersOf(entry).some(isSpecKit));
+  const hasHeadings = entries.some(({ isHeading }) => isHeading);
+  const isStep = (entry: Entry): boolean =>
+    containersOf(entry).some(
+      (around) => isSpecKit(around) || (around.isHeading && !isSubtaskOf(around, entry)),
+    ) ||
+    (hasHeadings && !entry.isHeading && isInChecklist(entry));
+  const kiro = entries.filter((entry) => entry.scheme === 'kiro' && !isStep(entry));
   const specKit = entries.filter(isSpecKit);
   return kiro.length > specKit.length ? [...specKit, ...kiro] : specKit;
+}
+
+/** As `2.1` is of the heading "Task 2". */
+function isSubtaskOf({ id = '' }: Entry, entry: Entry): boolean {
+  return entry.isHeading || (!id.includes('.') && entry.id?.startsWith(`${id}.`) === true);
 }
 
 function containersOf({ container }: Entry): Entry[] {

@@ -7,7 +7,7 @@ export type OrderedTask = ListedTask & { dependsOn: string[] };
 export type Progress = 'waiting' | 'started' | 'done' | 'skipped';
 
 export function progressInFile({ status }: ListedTask): Progress {
-  return ({ todo: 'waiting', backlog: 'skipped', done: 'done' } as const)[status];
+  return ({ todo: 'waiting', backlog: 'skipped', done: 'done', cancelled: 'skipped' } as const)[status];
 }
 
 /** In the result, each task comes after its dependencies. */
@@ -38,7 +38,11 @@ export function orderTasks(
     const cyclic = later.filter((id) => id === task.id || dependenciesFirst([id], ordered).has(task));
     task.dependsOn.push(...later.filter((id) => !cyclic.includes(id)));
     if (cyclic.length > 0)
-      warn(task.line, `${task.id} will not wait for ${cyclic.join(', ')}, as that would make a cycle`);
+      warn(
+        task.line,
+        `${task.id} will not wait for ${cyclic.join(', ')}, as that would make a cycle`,
+        task.file,
+      );
   }
   return [...dependenciesFirst([...ordered.keys()], ordered)];
 }

@@ -8,6 +8,7 @@ import type { FirstLine } from './first-line.js';
 export interface Section {
   heading: string;
   depth: number;
+  line: number;
   prose: string[];
   parent?: Section;
   entry?: Entry;
@@ -30,7 +31,10 @@ export interface Outline {
   title?: string;
   lines: string[];
   entries: Entry[];
+  sections: Section[];
   strayLines: number[];
+  /** The fenced blocks of JSON. */
+  json: { line: number; text: string }[];
 }
 
 /** Text is taken as written, so emphasis and links need no parsing, which can be slow. */
@@ -40,14 +44,27 @@ const DETAILS = /\n\s*(?:[_*\p{Lu}-]|[\p{L} ]{1,20}:)/u;
 const TASK_LIKE = /^[\s>]*(?:[-*+]\s*)?\[.?\]\W{0,4}(?:T\d|\d+\.)/;
 const EXAMPLE = /^<!--[^]*-->|^(```|~~~)[^]*\1\s*$/;
 
-export function readOutline(markdown: string): Outline {
+export interface Document {
+  text: string;
+  blocks: Nodes[];
+}
+
+export function parseMarkdown(markdown: string): Document {
   const { body } = splitFrontMatter(markdown);
   const blankLines = markdown.slice(0, markdown.length - body.length).replace(/[^\n]/g, '');
   // Text pasted from a web page has no-break spaces, which Markdown does not take for indentation.
   const text = blankLines + body.replaceAll('\u00a0', ' ');
-  const outline: Outline = { lines: text.split('\n'), entries: [], strayLines: [] };
+  const blocks = fromMarkdown(text, { extensions: [BLOCKS_ONLY] }).children.flatMap((node): Nodes[] =>
+    node.type === 'list' ? node.children : [node],
+  );
+  return { text, blocks };
+}
+
+/** `taskHeadings` has, by line, the headings that are tasks although they have no task's id. */
+export function readOutline({ text, blocks }: Document, taskHeadings?: Map<number, FirstLine>): Outline {
+  const outline: Outline = { lines: text.split('\n'), entries: [], sections: [], strayLines: [], json: [] };
   const sourceOf = ({ position }: Nodes): string => text.slice(position?.start.offset, position?.end.offset);
-  let section: Section = { heading: '', depth: 0, prose: [] };
+  let section: Section = { heading: '', depth: 0, line: 0, prose: [] };
   let latest: Entry | undefined;
 
   const addEntry = (node: Heading | ListItem, firstLine: FirstLine, container?: Entry): Entry => {
@@ -68,13 +85,17 @@ export function readOutline(markdown: string): Outline {
 
   const openSection = (node: Heading): void => {
     const heading = toString(node);
-    const firstLine = readFirstLine(node.children.map(sourceOf).join(''));
+    const line = node.position?.start.line ?? 1;
+    const firstLine = taskHeadings?.get(line) ?? readFirstLine(node.children.map(sourceOf).join(''));
     const isTask =
-      firstLine.scheme === 'spec-kit' || (firstLine.scheme === 'kiro' && /^\W*task/i.test(heading));
+      taskHeadings?.has(line) === true ||
+      firstLine.scheme === 'spec-kit' ||
+      (firstLine.scheme === 'kiro' && /^\W*task/i.test(heading));
     while (section.parent && section.depth >= node.depth) section = section.parent;
     if (node.depth === 1 && !isTask) outline.title ??= heading;
     const entry = isTask ? addEntry(node, firstLine, headingEntries(section)[0]) : undefined;
-    section = { heading, depth: node.depth, prose: [], parent: section, entry };
+    section = { heading, depth: node.depth, line, prose: [], parent: section, entry };
+    outline.sections.push(section);
   };
 
   const findBoxes = (node: Nodes, container: Entry | undefined): void => {
@@ -94,11 +115,10 @@ export function readOutline(markdown: string): Outline {
     }
   };
 
-  const blocks = fromMarkdown(text, { extensions: [BLOCKS_ONLY] }).children.flatMap((node): Nodes[] =>
-    node.type === 'list' ? node.children : [node],
-  );
   for (const block of blocks) {
     const source = sourceOf(block);
+    if (block.type === 'code' && block.lang?.toLowerCase() === 'json')
+      outline.json.push({ line: block.position?.start.line ?? 1, text: block.value });
     if (block.type === 'heading') openSection(block);
     if (block.type === 'heading' || block.type === 'thematicBreak' || /^\W*checkpoint/i.test(source))
       latest = undefined;

@@ -210,6 +210,84 @@ describe('a Kiro list', () => {
   });
 });
 
+describe("a Kiro list's graph", () => {
+  const BOXES = ['- [ ] 1. Model', '  - [ ] 1.1 a', '  - [ ] 1.2 b', '  - [ ] 1.3 c', '- [ ] 2. Checkpoint'];
+  const withGraph = (graph: string) => read(...BOXES, '```json', graph, '```');
+
+  it('gives the order, even where it puts a later task first', () => {
+    const graph = { waves: [{ tasks: ['1.3', '1.1'] }, { tasks: ['1.2', '7'] }] };
+    expect(withGraph(JSON.stringify(graph))).toMatchObject({
+      after: { '1.1': '', '1.3': '', '1.2': '1.1 1.3', 2: '1.2' },
+      warnings: ['6 the graph names 7, which is no task of this file'],
+    });
+  });
+
+  it("leaves the file's order if it cannot be read", () => {
+    expect(withGraph('{ "waves": 3 }')).toMatchObject({
+      after: { '1.2': '1.1', '1.3': '1.2' },
+      warnings: [expect.stringContaining('cannot be read')],
+    });
+  });
+});
+
+describe('tasks as headings', () => {
+  it.each(['Tarea', 'Feladat', '任务'])('are headed "%s", and have their boxes as criteria', (word) => {
+    const { ids, byId } = read(
+      ...['# Plan', '## Fase 1', `### ${word} 1.1: Uno`, '- [x] a', '- [x] b'],
+      ...[`### ${word} 1.2: Dos`, '- [x] c', '- [ ] d'],
+    );
+    expect(ids).toEqual(['1.1', '1.2']);
+    expect(byId).toMatchObject({
+      '1.1': { title: 'Uno', status: 'done' },
+      '1.2': { status: 'todo', body: expect.stringContaining('- [ ] d') },
+    });
+  });
+
+  it.each([
+    ['### Step 1: Add it', '### Step 2: Use it'],
+    ['### 1. Add it', '### 2. Use it'],
+  ])("are a plan's steps, and not its closing checklist: %s", (first, second) => {
+    const { tasks } = read(
+      ...['# Plan', 'Never store card numbers.', '## Implementation', first, 'Text', second, 'Text'],
+      ...['## Verification', '- [ ] It builds', '- [ ] It runs'],
+    );
+    expect(tasks.map(({ title }) => title)).toEqual(['Add it', 'Use it']);
+    expect(tasks[1]?.body).toContain('Never store card numbers.');
+  });
+
+  it.each([
+    [
+      'prose with a checklist',
+      ['# Plan', 'First this.', '', 'Then that.', '## Verification', '- [ ] It runs'],
+    ],
+    ['phases in prose', ['# Roadmap', '## Phase 1: Soon', 'Much.', '## Phase 2: Later', 'More.']],
+    ['numbered chapters', ['# Design', '## 1. Aims', 'Some.', '## 2. Risks', 'Many.']],
+  ])('are not found in %s', (_, lines) => {
+    expect(read(...lines).tasks).toEqual([]);
+  });
+
+  it('are not priorities', () => {
+    const { tasks } = read('## P0: Now', '- [ ] Mend it', '## P1: Later', '- [ ] Polish it');
+    expect(tasks.map(({ title }) => title)).toEqual(['Mend it', 'Polish it']);
+  });
+});
+
+it('marks the tasks whose tests are meant to fail', () => {
+  const { tasks } = read(
+    ...['## Phase 3.2: Tests First (TDD)', '**These tests MUST FAIL before ANY implementation**'],
+    ...['- [ ] T001 [P] Contract test for POST /loans', '## Phase 3.3: Core', '- [ ] T002 Add loans'],
+    ...['- [ ] T003 Write a failing test for fines', '- [ ] T004 Add a test that it must fail if empty'],
+    ...[
+      '## Story 2',
+      '### Tests',
+      '- [ ] T005 Cover returns',
+      '### Implementation',
+      '- [ ] T006 Add returns',
+    ],
+  );
+  expect(tasks.filter(({ testsFirst }) => testsFirst).map(({ id }) => id)).toEqual(['T001', 'T003', 'T005']);
+});
+
 describe('importing again', () => {
   const listed = (lines: string[]) =>
     readTaskList(lines.join('\n'), () => undefined).tasks.map((task) => ({

@@ -2,35 +2,52 @@ import { firstCharacters, NAME } from '#contracts';
 import type { JsonObject } from '#contracts';
 import { digestOf } from '#contracts/branch-names';
 import { brief } from '../../output/layout.js';
+import { isInChecklist, isMostlyBoxes } from './checklists.js';
 import { declaredDependencies } from './declared-dependencies.js';
 import { isGroup, parentsOf, selectItems } from './items.js';
 import type { Item, Warn } from './items.js';
-import { readOutline, sectionsAround } from './outline.js';
-import type { Section } from './outline.js';
+import { parseMarkdown, readOutline, sectionsAround } from './outline.js';
+import type { Outline, Section } from './outline.js';
+import { findTaskHeadings } from './task-headings.js';
+import { isTestsFirst } from './tests-first.js';
+import { inWaves } from './waves.js';
 
 export interface ListedTask {
   id: string;
   line: number;
+  /** Where each task has a file of its own. */
+  file?: string;
   title: string;
   body: string;
-  status: 'todo' | 'backlog' | 'done';
+  status: 'todo' | 'backlog' | 'done' | 'cancelled';
+  priority?: number;
+  testsFirst?: boolean;
   metadata: JsonObject;
-  /** The task has a parallel mark, and so has the task before it under the same heading and parent. */
+  /** The task does not wait for the one before it, but only for what that one follows. */
   isBesidePrevious: boolean;
   declared: string[];
 }
 
 export interface TaskList {
+  /** For its chain, where the name of its folder says nothing. */
+  name?: string;
+  /** Sentences for each task's agent. */
+  notes?: string[];
   title?: string;
   tasks: ListedTask[];
 }
 
-const TITLE_LENGTH = 500;
+export const TITLE_LENGTH = 500;
 const SLUG_LENGTH = 40;
 const PHASE_LENGTH = 4000;
 
 export function readTaskList(markdown: string, warn: Warn): TaskList {
-  const outline = readOutline(markdown);
+  const document = parseMarkdown(markdown);
+  const plain = readOutline(document);
+  const headings = findTaskHeadings(plain);
+  const outline = headings.size > 0 ? readOutline(document, headings) : plain;
+  const hasIds = outline.entries.some((entry) => entry.id !== undefined && !isInChecklist(entry));
+  if (!hasIds && !isMostlyBoxes(outline)) return { tasks: [] };
   for (const line of outline.strayLines)
     warn(
       line,
@@ -42,6 +59,7 @@ export function readTaskList(markdown: string, warn: Warn): TaskList {
     warn,
   );
   const dependenciesOf = dependencyReader(items, ids, warn);
+  const introduction = headings.size > 0 && introductionOf(outline);
 
   const tasks = [...ids].map(([item, id], index, all): ListedTask => {
     const [previous] = all[index - 1] ?? [];
@@ -51,7 +69,8 @@ export function readTaskList(markdown: string, warn: Warn): TaskList {
       id,
       line,
       title: brief(item.title, TITLE_LENGTH) || id,
-      body: bodyOf(item, phases),
+      body: [bodyOf(item, phases), introduction].filter(Boolean).join('\n\n'),
+      testsFirst: isTestsFirst(item, outline.sections) || undefined,
       status: isTicked ? 'done' : isOptional ? 'backlog' : 'todo',
       metadata: {
         phase: phases.map(({ heading }) => heading).join(' / '),
@@ -67,7 +86,26 @@ export function readTaskList(markdown: string, warn: Warn): TaskList {
     };
   });
   const title = outline.title?.replace(/^(?:tasks|implementation plan)\s*(?:[:—–-]\s*|$)/i, '');
-  return { title: brief(title, TITLE_LENGTH) || undefined, tasks };
+  const byId = new Map(items.map((item) => [item.id, item] as const).reverse());
+  const tasksNamed = (id: string): string[] | undefined => {
+    const item = byId.get(id);
+    return item && idsOf(item, ids);
+  };
+  return { title: brief(title, TITLE_LENGTH) || undefined, tasks: inWaves(tasks, outline, tasksNamed, warn) };
+}
+
+/** A plan has no spec beside it, so what it says before its first task is each task's context. */
+function introductionOf({ lines, entries }: Outline): string | false {
+  const first = entries.find(({ isHeading }) => isHeading)?.line ?? 1;
+  const text = lines
+    .slice(0, first - 1)
+    .join('\n')
+    .trim();
+  return /^[^#\s]/m.test(text) && `### How the plan begins\n\n${firstCharacters(text, PHASE_LENGTH)}`;
+}
+
+function idsOf(item: Item, ids: Map<Item, string>): string[] {
+  return [ids.get(item) ?? item.subtasks.flatMap((each) => idsOf(each, ids))].flat();
 }
 
 export function slugOf(text: string): string {
@@ -110,14 +148,15 @@ function assignIds(items: Item[], warn: Warn): Map<Item, string> {
 function dependencyReader(items: Item[], ids: Map<Item, string>, warn: Warn): (item: Item) => string[] {
   const named = items.filter((item) => ids.has(item) || isGroup(item));
   const places = new Map(named.map(({ id }, index) => [id?.toUpperCase(), index] as const).reverse());
-  const tasksOf = (item: Item): string[] => [ids.get(item) ?? item.subtasks.flatMap(tasksOf)].flat();
   const own = new Map(
     named.map((item) => [
       item,
       declaredDependencies(item.text).flatMap(({ from, to = from }) => {
         const [first, last] = [places.get(from.toUpperCase()), places.get(to.toUpperCase())];
         if (first !== undefined && last !== undefined)
-          return named.slice(Math.min(first, last), Math.max(first, last) + 1).flatMap(tasksOf);
+          return named
+            .slice(Math.min(first, last), Math.max(first, last) + 1)
+            .flatMap((each) => idsOf(each, ids));
         warn(item.line, `it depends on ${first === undefined ? from : to}, which is no task of this file`);
         return [];
       }),

@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
-import { hasCode, HooklineError, messageOf, taskSubject } from '#contracts';
+import { FINISHED, hasCode, HooklineError, messageOf, taskSubject } from '#contracts';
 import type { Hookline } from '#sdk';
 import type { ChainDetail, Task } from '#tasks/api';
 import { batchesOf } from '../batches.js';
@@ -25,8 +25,33 @@ export interface UpdateOptions {
 type ImportRequest = Parameters<Hookline['tasks']['import']>[0];
 
 export function requestOf(task: OrderedTask, { chainId, file }: ListFile): ImportRequest {
-  const { id, title, body, status, metadata, dependsOn } = task;
-  return { id, chainId, title, body, file, status, metadata, dependsOn };
+  const { id, title, body, status, metadata, dependsOn, priority, testsFirst } = task;
+  return {
+    id,
+    chainId,
+    title,
+    body,
+    file: task.file ?? file,
+    status,
+    metadata,
+    dependsOn,
+    priority,
+    testsFirst,
+  };
+}
+
+/** What an import would change. With no server to ask, the chain counts as new. */
+export async function findChanges(
+  list: ListFile,
+  hookline: Hookline | undefined,
+  options: UpdateOptions,
+): Promise<{ chain?: ChainDetail; changes: Changes }> {
+  const chain = await hookline?.chains.get(list.chainId).catch((error: unknown) => {
+    if (hasCode(error, 'not-found')) return undefined;
+    throw error;
+  });
+  if (chain) requireOwnChain(chain, list, options);
+  return { chain, changes: planChanges(list.tasks, chain?.tasks ?? [], options.warn) };
 }
 
 export async function updateChain(
@@ -35,14 +60,8 @@ export async function updateChain(
   options: UpdateOptions,
 ): Promise<Outcome> {
   const { chainId, title } = list;
-  const chain = await hookline.chains.get(chainId).catch((error: unknown) => {
-    if (hasCode(error, 'not-found')) return undefined;
-    throw error;
-  });
-  if (chain) requireOwnChain(chain, list, options);
-  else await hookline.chains.import({ id: chainId, title });
-
-  const changes = planChanges(list.tasks, chain?.tasks ?? [], options.warn);
+  const { chain, changes } = await findChanges(list, hookline, options);
+  if (!chain) await hookline.chains.import({ id: chainId, title });
   await apply(changes, list, hookline).catch((error: unknown) => {
     const advice = 'what was imported before that is kept, and importing again goes on from there';
     throw error instanceof HooklineError
@@ -52,7 +71,7 @@ export async function updateChain(
 
   const subjects = (ids: string[]): string[] => ids.map((id) => taskSubject(id, chainId));
   const added = changes.steps.flatMap((step) => (step.kind === 'add' ? step.task : []));
-  const isReopened = chain?.status === 'done' && added.some(({ status }) => status !== 'done');
+  const isReopened = chain?.status === 'done' && added.some(({ status }) => !FINISHED.includes(status));
   return {
     chains: {
       added: chain ? [] : [chainId],
@@ -88,7 +107,7 @@ async function apply({ steps, ticked }: Changes, list: ListFile, hookline: Hookl
   await sendAdditions();
   // Tasks are cancelled last to first, so that none ever waits for one that is cancelled.
   for (const id of ticked.toReversed())
-    await hookline.tasks.cancel(taskSubject(id, list.chainId), `It is ticked in ${list.file}.`);
+    await hookline.tasks.cancel(taskSubject(id, list.chainId), `It is finished in ${list.file}.`);
 }
 
 /** Every spec numbers its tasks from 1, so two lists in one chain would overwrite each other's. */
