@@ -471,7 +471,6 @@ it("shows a task's own changes before and after it lands, and leaves its index a
   repo.commit('Mine', { 'b.txt': 'mine\n' });
   const stat = {
     diff: ' a.txt | 2 +-\n new   | 1 +\n 2 files changed, 2 insertions(+), 1 deletion(-)\n',
-    truncated: false,
   };
   expect([await queue.diff({ subject: 't1', stat: true }), task.sh('git status --porcelain')]).toEqual([
     stat,
@@ -481,7 +480,7 @@ it("shows a task's own changes before and after it lands, and leaves its index a
   task.write('big', 'line\n'.repeat(100_000));
   expect(await queue.diff({ subject: 't1' })).toEqual({
     diff: expect.stringMatching(/\+line\n$/),
-    truncated: true,
+    next: expect.any(Number),
   });
   expect(await queue.diff({ subject: 't1', stat: true, submitted: entry.commit })).toEqual(stat);
   expect(

@@ -1,4 +1,5 @@
 import { afterEach, beforeEach, describe, expect, it } from '@jest/globals';
+import type { Finding } from '#contracts/findings';
 import type { AuditedTask } from '../libs/landing/src/questions.js';
 import { LandingSteps } from './harness/landing-steps.js';
 import { Repository } from './harness/repository.js';
@@ -115,9 +116,11 @@ it('names the definitions that a task changes, in a workspace that is a subfolde
     `git mv .hookline/hooks.yaml hooks.yaml; mkdir -p .Hookline .claude/agents ../.hookline
      touch .Hookline/config.yaml .claude/agents/review.md .claude/notes.md ../.hookline/other.yaml; ln -s .. .codex`,
   );
-  expect((await queue.submit('t1')).output?.protectedFiles).toEqual([
+  const findings = (await queue.submit('t1')).output?.findings as Finding[];
+  expect(findings.map(({ file }) => file).sort()).toEqual([
     'app/.Hookline/config.yaml',
     'app/.claude/agents/review.md',
+    'app/.claude/notes.md',
     'app/.codex',
     'app/.hookline/hooks.yaml',
   ]);

@@ -1,4 +1,5 @@
 import { FINISHED, taskNamedIn } from '#contracts';
+import { summariseFindings } from '#contracts/findings';
 import { listed } from '#landing';
 import type { IndexedTask } from '#tasks';
 import type { WaitingTask } from '#tasks/api';
@@ -36,7 +37,7 @@ export function sortIntoLists({ tasks, open, needsYou: items, endings, since }: 
     const task = bySubject.get(subject);
     if (!task || !isFinished(subject)) continue;
     const [list, entry] = [listOf(task), { subject, title: task.title, time, commitHash: task.commitHash }];
-    if (list === 'landed') lists.landed.push({ ...entry, notes: notesOn(task) });
+    if (list === 'landed') lists.landed.push({ ...entry, notes: summariseFindings(task.findings) });
     else lists[list].push({ ...entry, reason: list === 'unchanged' ? whyUnchanged(task) : task.reason });
   }
 
@@ -61,10 +62,6 @@ function listOf({ status, approvedCommit, target }: IndexedTask): FinishedList {
   if (status === 'cancelled' || status === 'reverted') return status;
   if (approvedCommit !== undefined) return 'landed';
   return target === undefined ? 'done' : 'unchanged';
-}
-
-function notesOn({ protectedFiles }: IndexedTask): string[] {
-  return protectedFiles ? [`It changed Hookline's definitions: ${listed(protectedFiles)}.`] : [];
 }
 
 function whyUnchanged({ summary, changedInPlace }: IndexedTask): string {

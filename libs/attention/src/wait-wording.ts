@@ -1,5 +1,7 @@
 import { commandFor } from '#contracts';
 import type { Remedy, TaskVerb, WaitReason } from '#contracts';
+import { describeFinding } from '#contracts/findings';
+import type { Finding } from '#contracts/findings';
 import type { WaitOnPullRequest } from '#github';
 import { listed } from '#landing';
 import type { Approved, LandingStep, QueueWait } from '#landing';
@@ -10,6 +12,8 @@ import type { WaitingFor } from '#tasks/api';
 import type { Wait } from './waiting-for.js';
 
 /** The one place that words a task's wait, and says whether it needs a person and what they can do. */
+
+const NAMED_FINDINGS = 5;
 
 type Wording = Omit<WaitingFor, 'text' | 'command' | 'needsPerson'> & {
   /** Follows the task's name, or "it". With `isClause`, the words have a subject of their own. */
@@ -118,8 +122,8 @@ function wordingOf(wait: Wait, task: Approved): Wording {
         task,
         `its agent worked in your own checkout, where nothing is verified or landed; commit or undo ${listed(wait.files)} first`,
       );
-    case 'protected-files':
-      return onApproval(task, `it changes Hookline's definitions: ${listed(wait.files)}`);
+    case 'findings':
+      return onApproval(task, describeFindings(wait.findings));
     case 'untested':
       return onApproval(task, `nothing would test it; ${UNTESTED_ADVICE}`);
     case 'landing-unset': {
@@ -230,6 +234,11 @@ function onRevertedWork({ subject, status }: IndexedTask): Wording {
   if (status !== 'reverted') return { kind: 'dependency', words: `${words} and is now ${status}` };
   const advice = `"${commandFor(moveTask('cancel', subject))}" gives that up`;
   return { kind: 'dependency', words: `${words}; ${advice}`, remedy: moveTask('retry', subject) };
+}
+
+function describeFindings(findings: Finding[]): string {
+  const more = findings.length - NAMED_FINDINGS;
+  return `${findings.slice(0, NAMED_FINDINGS).map(describeFinding).join('; ')}${more > 0 ? `; and ${more} more` : ''}`;
 }
 
 /** The remedy names the commit, so that it cannot approve a later one that nobody has looked at. */

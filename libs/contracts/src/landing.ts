@@ -6,6 +6,8 @@ export type Landing = {
   verify: { command: string; timeout: number; retry: number }[];
   /** `verify: none`: an agent's approval may land work that nothing has tested. */
   allowsUntested?: true;
+  /** Patterns that add to the protected paths, or with `!` take from them. */
+  protect?: string[];
   strategy: (typeof LANDING_STRATEGIES)[number];
   batch: number;
   push: boolean;

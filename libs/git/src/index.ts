@@ -2,7 +2,6 @@ export * from './branches.js';
 export * from './checkout-state.js';
 export * from './commit-paths.js';
 export { refuseConflictMarkers } from './conflict-markers.js';
-export { diffOf } from './diff.js';
 export { GitHooks } from './git-hooks.js';
 export { Git, GitError } from './git.js';
 export { githubToken, repositoryOf } from './github-access.js';

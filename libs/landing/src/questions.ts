@@ -1,3 +1,5 @@
+import type { ChangesPage, ChangesRequest } from '#review/git-worker';
+
 /**
  * What the orchestrator asks the git worker about the repository. These are requests and not steps, so they take no
  * slot, store no event and delay no shutdown.
@@ -35,14 +37,13 @@ export type AuditAnswer = { tip: string; standings: Standing[] } | { refusal: st
 
 export const DIFF_PATTERN = 'git-worker.diff';
 
-export interface DiffRequest {
+export interface DiffRequest extends ChangesRequest {
   subject: string;
   target?: string;
   /** The task's submitted commit. Without one, the diff is of its worktree as it is now. */
   submitted?: string;
   /** The merge or squash commit that brought the task to its target, once it has landed. */
   landed?: string;
-  stat?: boolean;
 }
 
-export type DiffAnswer = { diff: string; truncated: boolean } | { refusal: string };
+export type DiffAnswer = ChangesPage | { refusal: string };

@@ -1,16 +1,18 @@
 import { expect, it } from '@jest/globals';
+import type { Landing } from '#contracts';
 import type { ExecutionState } from '#engine';
 import { addTasks, foldBoard, requestTransition, settleTransition } from '#tasks';
 import type { BoardFact, GuardContext, TaskTransition } from '#tasks';
 import { commitStep } from './step-requests.js';
 
 const NOW = '2030-01-01T00:00:00.000Z';
+const LANDING: Landing = { into: 'main', verify: [], strategy: 'merge', batch: 1, push: false };
 
 /** A started task C/a under `landing`, with one guard on each of `guarded`. Every guard passes. */
 function started(...guarded: string[]) {
   const rules: GuardContext = {
     ...{ now: NOW, rejectionLimit: 2, waitsFor: [], target: 'main' },
-    commitStepOf: (board, move) => commitStep(board, move, rules.target),
+    commitStepOf: (board, move) => commitStep(board, move, rules.target === undefined ? undefined : LANDING),
     guardsOf: ({ type }) => (guarded.includes(type) ? [{ id: type, name: type, actions: [] }] : []),
   };
   const history: BoardFact[] = addTasks(

@@ -1,4 +1,5 @@
-import type { Fact, Step } from '#contracts';
+import { targetOf } from '#contracts';
+import type { Fact, Landing, Step } from '#contracts';
 import { findTask } from '#tasks';
 import type { Board, TaskTransition } from '#tasks';
 import { LANDING_ACTION } from './steps.js';
@@ -14,15 +15,20 @@ const GIT_TIMEOUT_MS = 60 * 60_000;
 export function commitStep(
   board: Board,
   { subject, verb, noChanges }: TaskTransition,
-  targetInForce: string | undefined,
+  landing: Landing | undefined,
 ): Step | undefined {
   const { task, isCommitted } = findTask(board, subject);
-  const target = targetInForce ?? task.target;
+  const target = landing ? targetOf(board.chain, landing) : task.target;
   if (target === undefined) return undefined;
-  if (verb === 'submit') return asStep({ step: 'commit', target, changes: noChanges ? 'none' : 'required' });
+  const rules = landing && {
+    verify: landing.verify.map(({ command }) => command),
+    protect: landing.protect ?? [],
+  };
+  if (verb === 'submit')
+    return asStep({ step: 'commit', target, rules, changes: noChanges ? 'none' : 'required' });
   const isChecked = isCommitted && task.target !== undefined;
   return verb === 'approve' && task.status === 'in-review' && !isChecked
-    ? asStep({ step: 'commit', target, changes: 'optional', submitted: task.commitHash })
+    ? asStep({ step: 'commit', target, rules, changes: 'optional', submitted: task.commitHash })
     : undefined;
 }
 

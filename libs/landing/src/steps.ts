@@ -10,6 +10,8 @@ export type CommitStep = {
   changes: 'required' | 'none' | 'optional';
   /** The commit of an earlier submit, which is looked at in place of the worktree. */
   submitted?: string;
+  /** The `verify` commands and `landing.protect`, as they were in force at the request. */
+  rules?: { verify: string[]; protect: string[] };
 };
 
 export type VerifyStep = {

@@ -4,7 +4,7 @@ import { CHAIN_VERBS, TASK_VERBS } from '#contracts';
 import type { ChainVerb, HooklineEvent, JsonObject, TaskStatus, TaskVerb, WorkflowVerb } from '#contracts';
 import type { Committed, Receipt } from '#engine/api';
 import type { TranscriptEntry } from '#sessions/api';
-import type { Task } from '#tasks/api';
+import type { LineComment, Task } from '#tasks/api';
 import type { AnswerOf, BodyOf, QueryOf, RouteName } from './all-routes.js';
 import { callTo } from './call.js';
 import type { Call, CommandOptions, RouteRequest } from './call.js';
@@ -20,6 +20,8 @@ export type ReplayRequest = BodyOf<'POST /v1/replays'>;
 export type TransitionOptions = CommandOptions & {
   commit?: string;
   noChanges?: boolean;
+  /** For `reject`: remarks on lines. */
+  comments?: LineComment[];
   /** The caller is an agent that uses a person's token, so its approval is no person's. */
   asAgent?: boolean;
   ifVersion?: number;
@@ -64,6 +66,8 @@ export abstract class Routes {
     edit: (id: string, body: BodyOf<'PATCH /v1/tasks/:id'>, options?: CommandOptions) =>
       this.call('PATCH /v1/tasks/:id', { id, body, ...options }),
     diff: (id: string, query?: QueryOf<'GET /v1/diffs/:id'>) => this.call('GET /v1/diffs/:id', { id, query }),
+    changedFiles: (id: string, query?: QueryOf<'GET /v1/diffs/:id/files'>) =>
+      this.call('GET /v1/diffs/:id/files', { id, query }),
   };
 
   readonly landing = {
@@ -279,12 +283,12 @@ export abstract class Routes {
     id: string,
     verb: TaskVerb,
     reason?: string,
-    { commit, noChanges, asAgent, ifVersion, ...options }: TransitionOptions = {},
+    { commit, noChanges, comments, asAgent, ifVersion, ...options }: TransitionOptions = {},
   ): Promise<AnswerOf<'POST /v1/tasks/:id/:verb'>> {
     return this.call('POST /v1/tasks/:id/:verb', {
       id,
       verb,
-      body: { reason, commit, noChanges, asAgent, ifVersion },
+      body: { reason, commit, noChanges, comments, asAgent, ifVersion },
       ...options,
     });
   }

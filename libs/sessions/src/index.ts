@@ -7,3 +7,4 @@ export * from './session-facts.js';
 export * from './session.js';
 export * from './usage-limits.js';
 export * from './workplace.js';
+export { withRefusedCalls } from './task-past.js';

@@ -90,7 +90,7 @@ export type GuardedTransition = {
   committed?: CommitResult;
 };
 
-export type CommitResult = Pick<Task, 'commitHash' | 'protectedFiles' | 'changedInPlace'>;
+export type CommitResult = Pick<Task, 'commitHash' | 'findings' | 'changedInPlace'>;
 
 export type PendingTransition = GuardedTransition & {
   number: number;

@@ -23,14 +23,18 @@ export function openDependencies(board: Board, { dependsOn = [] }: Task, others?
     .filter(({ status }) => status !== 'done');
 }
 
-export function openPredecessor(board: Board, task: Task): Dependency | undefined {
+/** The task before this one in its chain, which it follows unless it declares its dependencies. */
+export function predecessorOf(board: Board, task: Task): Dependency | undefined {
   if (task.dependsOn) return undefined;
   let entry = board.tasks.get(task.id);
   do entry = entry?.follows === undefined ? undefined : board.tasks.get(entry.follows);
   while (entry?.task.status === 'cancelled');
-  return entry && entry.task.status !== 'done'
-    ? { subject: subjectOf(entry.task), status: entry.task.status }
-    : undefined;
+  return entry && { subject: subjectOf(entry.task), status: entry.task.status };
+}
+
+export function openPredecessor(board: Board, task: Task): Dependency | undefined {
+  const predecessor = predecessorOf(board, task);
+  return predecessor?.status === 'done' ? undefined : predecessor;
 }
 
 /**

@@ -164,9 +164,8 @@ function guardedFacts(move: Transition, facts: GuardedFact[]): GuardedFact[] {
 }
 
 function commitResultOf(execution: ExecutionState): CommitResult {
-  const { commitHash, protectedFiles, changedInPlace } = (currentStep(execution).output ??
-    {}) as CommitResult;
-  return { commitHash, protectedFiles, changedInPlace };
+  const { commitHash, findings, changedInPlace } = (currentStep(execution).output ?? {}) as CommitResult;
+  return { commitHash, findings, changedInPlace };
 }
 
 function isSameRequest(first: Transition, second: Transition): boolean {

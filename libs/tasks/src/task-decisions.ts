@@ -155,7 +155,7 @@ export function transitionRefusal(
 const UNSUBMITTED: Partial<Task> = {
   commitHash: undefined,
   approvedCommit: undefined,
-  protectedFiles: undefined,
+  findings: undefined,
   changedInPlace: undefined,
   approvedBy: undefined,
 };
@@ -204,11 +204,12 @@ function fieldsChangedBy(
     case 'unblock':
       return { status: previousStatus, rejections: 0 };
     case 'reopen':
-      return { status: 'in-progress', ...UNSUBMITTED, target: context.target };
+      return { status: 'in-progress', ...UNSUBMITTED, target: context.target, lastRejection: undefined };
     case 'cancel':
       return { status: 'cancelled' };
     case 'retry':
-      if (FINISHED.includes(task.status)) return { status: 'todo', rejections: 0, ...UNSUBMITTED };
+      if (FINISHED.includes(task.status))
+        return { status: 'todo', rejections: 0, lastRejection: undefined, ...UNSUBMITTED };
       return task.status === 'blocked' ? { status: previousStatus, rejections: 0 } : {};
   }
 }

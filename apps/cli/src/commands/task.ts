@@ -1,15 +1,15 @@
-import { Option } from 'commander';
+import { InvalidArgumentError, Option } from 'commander';
 import type { Command } from 'commander';
 import { parseTaskName, TASK_STATUSES, TASK_VERBS, taskSubject } from '#contracts';
 import type { JsonObject, TaskVerb } from '#contracts';
 import { connect } from '#sdk';
 import { counted } from '#sdk/wording';
-import type { Task } from '#tasks/api';
+import type { LineComment, Task } from '#tasks/api';
 import { status } from '../output/layout.js';
-import { plain } from '../output/output.js';
 import { nameOf, taskDetail, taskTable } from '../output/task.js';
 import type { readOneTask } from '../task-files/one-task.js';
 import { connectAsUser, jsonObject, outputOf, printAll, wholeNumber } from './command.js';
+import { addDiffCommand } from './task-diff.js';
 import { addImportCommand } from './task-import.js';
 import { waitForGuards } from './wait-for-guards.js';
 import { printOutcome, waitOption } from './wait.js';
@@ -27,9 +27,15 @@ const TRANSITIONS: Record<TaskVerb, string> = {
   retry: 'have a stuck, blocked, cancelled or reverted task tried again',
 };
 
-const TRANSITION_OPTIONS: Partial<Record<TaskVerb, [flags: string, description: string]>> = {
-  submit: ['--no-changes', 'the task is meant to change no file'],
-  approve: ['--commit <sha>', 'the commit that was reviewed; refuse if another has been submitted since'],
+const TRANSITION_OPTIONS: Partial<Record<TaskVerb, Option>> = {
+  submit: new Option('--no-changes', 'the task is meant to change no file'),
+  approve: new Option(
+    '--commit <sha>',
+    'the commit that was reviewed; refuse if another has been submitted since',
+  ),
+  reject: new Option('--comment <file:line:text>', 'a remark on a line; repeat it for several').argParser(
+    moreComments,
+  ),
 };
 
 interface TaskFlags {
@@ -48,6 +54,7 @@ interface TransitionFlags {
   reason?: string;
   commit?: string;
   changes?: boolean;
+  comment?: LineComment[];
   wait?: boolean;
 }
 
@@ -131,30 +138,22 @@ export function addTaskCommands(program: Command): void {
       outputOf(command).result(found, () => taskDetail(found));
     });
 
-  task
-    .command('diff <id>')
-    .description("show a task's changes")
-    .option('--stat', 'only the files, with how much each has changed')
-    .action(async (id: string, { stat }: { stat?: boolean }, command: Command) => {
-      const output = outputOf(command);
-      const changes = await connect().tasks.diff(id, { stat });
-      if (changes.truncated) output.note('The diff is too long to show whole; --stat lists every file.');
-      output.result(changes, () => plain(changes.diff).replace(/\n$/, '') || 'It has changed nothing.');
-    });
+  addDiffCommand(task);
 
   for (const verb of TASK_VERBS) {
     const transition = task.command(`${verb} <id>`);
-    if (TRANSITION_OPTIONS[verb]) transition.option(...TRANSITION_OPTIONS[verb]);
+    if (TRANSITION_OPTIONS[verb]) transition.addOption(TRANSITION_OPTIONS[verb]);
     transition
       .description(TRANSITIONS[verb])
       .option('--reason <text>', 'why; hooks see it as {{reason}}')
       .addOption(waitOption())
-      .action(async (id: string, { reason, commit, changes, wait }: TransitionFlags, command: Command) => {
+      .action(async (id: string, flags: TransitionFlags, command: Command) => {
+        const { reason, commit, changes, comment: comments, wait } = flags;
         const noChanges = changes === false || undefined;
         const output = outputOf(command);
         const moved = await waitForGuards(
           output,
-          ({ tasks }, once) => tasks.transition(id, verb, reason, { ...once, commit, noChanges }),
+          ({ tasks }, once) => tasks.transition(id, verb, reason, { ...once, commit, noChanges, comments }),
           ({ tasks }) => tasks.get(id),
         );
         const limit =
@@ -191,6 +190,13 @@ function withTaskOptions(command: Command): Command {
 
 function moreNames(value: string, earlier?: string[]): string[] {
   return [...(earlier ?? []), ...value.split(/[\s,]+/).filter(Boolean)];
+}
+
+function moreComments(value: string, earlier: LineComment[] = []): LineComment[] {
+  const [, file, line, text] = /^\s*(.+?):([1-9]\d{0,8}):\s*(\S[^]*)$/.exec(value) ?? [];
+  if (file === undefined || text === undefined)
+    throw new InvalidArgumentError('Write it as FILE:LINE:TEXT, such as "src/cart.js:42:Round this down".');
+  return [...earlier, { file, line: Number(line), text }];
 }
 
 type FileFields = Awaited<ReturnType<typeof readOneTask>>;

@@ -61,6 +61,18 @@ export const TOOLS: Record<string, AgentTool> = {
     async (input, hookline, self) =>
       hookline.tasks.get(input.taskId ?? (await ownWorkId('task', hookline, self))),
   ),
+  get_diff: tool(
+    'reads',
+    "Read a page of a task's diff, with generated files last.",
+    {
+      taskId,
+      path: text.describe('Only this file or folder.'),
+      stat: z.boolean().optional().describe('Only the list of files.'),
+      after: text.describe('The `next` of an earlier answer.'),
+    },
+    async ({ taskId: name, ...query }, hookline, self) =>
+      hookline.tasks.diff(name ?? (await ownWorkId('task', hookline, self)), query),
+  ),
   list_tasks: tool(
     'reads',
     'List tasks, without their bodies.',
@@ -83,10 +95,17 @@ export const TOOLS: Record<string, AgentTool> = {
   ),
   transition_task: tool(
     'acts',
-    'Move a task: submit your work, or approve or reject what you reviewed. If a guard refuses, mend what its output shows and try again.',
+    'Move a task: submit your work, or approve or reject what you reviewed. If your submit is refused, mend what its output shows and try again.',
     {
       verb: z.enum(TASK_VERBS),
-      reason: text.describe('For a rejection: what must change. For a block: why you cannot go on.'),
+      reason: text.describe(
+        'For a submit: your summary. For a rejection: what must change. For a block: why you cannot go on.',
+      ),
+      comments: z
+        .array(z.strictObject({ file: z.string(), line: z.int().optional(), text: z.string() }))
+        .optional()
+        .describe('For a rejection: remarks on lines.'),
+      noChanges: z.boolean().optional().describe('For a submit: the task rightly changes no file.'),
       taskId,
     },
     async (input, hookline, self) =>
@@ -94,7 +113,7 @@ export const TOOLS: Record<string, AgentTool> = {
         input.taskId ?? (await ownWorkId('task', hookline, self)),
         input.verb,
         input.reason,
-        { asAgent: true },
+        { asAgent: true, comments: input.comments, noChanges: input.noChanges },
       ),
   ),
   add_task: tool(

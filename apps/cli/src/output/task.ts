@@ -1,5 +1,6 @@
 import type { TaskDetail } from '#attention/api';
 import { taskSubject } from '#contracts';
+import { describeFinding } from '#contracts/findings';
 import { costText } from '#sdk/wording';
 import type { Task, WaitingFor, WaitingTask } from '#tasks/api';
 import { brief, compact, details, status, table, when } from './layout.js';
@@ -44,6 +45,7 @@ export function taskDetail(task: TaskDetail): string {
     priority: task.priority === 0 ? undefined : task.priority,
     commit: task.commitHash,
     target: task.target,
+    findings: task.findings && plain(task.findings.map(describeFinding).join('\n')),
     sessions: task.sessions
       .map((session) => `${session.sessionId} ${session.role} ${status(session.status)}`)
       .join('\n'),

@@ -103,6 +103,7 @@ export type Status = z.infer<typeof status>;
 
 export const taskDetail = task.extend({
   ...detailFields,
+  follows: z.string().optional().describe('The task before it in its chain, if it has no `dependsOn`.'),
   request: z.string().optional().describe('What a person asked its workflow for, with their remarks since.'),
   allowed: z
     .array(z.enum(TASK_VERBS))

@@ -4,7 +4,8 @@ import { recorder } from '#engine';
 import { CommandRunner } from '#engine/commands';
 import { uniqueIdAmong, withCommandsOpenTo } from '#engine/http';
 import type { Caller, Handlers } from '#engine/http';
-import { allowedForTask, findTask, subjectOf } from '#tasks';
+import { withRefusedCalls } from '#sessions';
+import { allowedForTask, findTask, predecessorOf, subjectOf } from '#tasks';
 import { TASK_ROUTES } from '#tasks/api';
 import {
   actionsByPoint,
@@ -91,6 +92,8 @@ export class AttentionHandlers {
       ...task,
       request: workflowId && (await this.workflows.requestOf(workflowId)),
       version,
+      follows: predecessorOf(board, task)?.subject,
+      findings: withRefusedCalls(task.findings, sessions),
       allowed: allowedForTask(board, subject, start),
       hooks: actionsByPoint('task', hooks),
       guarding: guardingOf(requests.get(subject)),

@@ -1,10 +1,13 @@
 import { Injectable } from '@nestjs/common';
 import { costOf, streamName, taskNamedIn } from '#contracts';
+import { summariseFindings } from '#contracts/findings';
 import { ReadModels } from '#engine/http';
 import { EventStore } from '#engine/store';
 import { CurrentDefinitions } from '#hooks/orchestrator';
 import { TargetAudit } from '#landing/orchestrator';
+import { withRefusedCalls } from '#sessions';
 import type { SessionFact } from '#sessions';
+import type { Session } from '#sessions/api';
 import { SESSIONS } from '#sessions/event-store';
 import { SessionStreams } from '#sessions/orchestrator';
 import type { TaskFact } from '#tasks';
@@ -54,14 +57,17 @@ export class Reports {
       endings: await this.endings(since),
       since: since.toISOString(),
     });
-    const named = (list: ListedTask[]): Promise<ReportedTask[]> => this.withCosts(list.slice(-MOST_NAMED));
+    const named = (list: ListedTask[]): Promise<ReportedTask[]> => this.withSessions(list.slice(-MOST_NAMED));
     return {
       since: since.toISOString(),
       paused: isPaused,
       ...lists,
-      landed: (await this.withCosts(lists.landed.slice(-MOST_NAMED))).map((task) => ({
-        ...task,
-        notes: [notes.get(task.subject) ?? [], task.notes].flat(),
+      landed: await this.withSessions(lists.landed.slice(-MOST_NAMED), (task, sessions) => ({
+        notes: [
+          notes.get(task.subject) ?? [],
+          task.notes,
+          summariseFindings(withRefusedCalls([], sessions)),
+        ].flat(),
       })),
       reverted: await named(lists.reverted),
       unchanged: await named(lists.unchanged),
@@ -86,12 +92,17 @@ export class Reports {
     return endings;
   }
 
-  private async withCosts<Listed extends ListedTask>(tasks: Listed[]): Promise<(Listed & ReportedTask)[]> {
-    const sessions =
+  /** Adds each task's cost, and what `more` makes of its sessions. */
+  private async withSessions<Listed extends ListedTask>(
+    tasks: Listed[],
+    more?: (task: Listed, sessions: Session[]) => Partial<Listed>,
+  ): Promise<(Listed & ReportedTask)[]> {
+    const all =
       tasks.length === 0 ? [] : await this.sessions.sessionsOf(...tasks.map(({ subject }) => subject));
     return tasks.map((task) => {
-      const { usd, atLeast } = costOf(sessions.filter((session) => taskNamedIn(session) === task.subject));
-      return { ...task, cost: usd, costIsPartial: atLeast };
+      const sessions = all.filter((session) => taskNamedIn(session) === task.subject);
+      const { usd, atLeast } = costOf(sessions);
+      return { ...task, ...more?.(task, sessions), cost: usd, costIsPartial: atLeast };
     });
   }
 

@@ -19,6 +19,8 @@ export const FORMATS = {
   label: { pattern: LABEL, rule: LABEL_RULE },
   eventType: { pattern: EVENT_TYPE, rule: EVENT_TYPE_RULE },
   typePattern: { pattern: EVENT_TYPE_PATTERN, rule: 'an event type, or a pattern such as task:*' },
+  commit: { pattern: /^[\da-f]{7,64}$/i, rule: "at least 7 digits of a commit's hash" },
+  page: { pattern: /^\d{1,15}$/, rule: 'the "next" of an earlier page' },
   time: {
     pattern:
       /^(19[7-9]\d|2\d{3})-(0[1-9]|1[0-2])-(0[1-9]|[12]\d|3[01])[Tt]([01]\d|2[0-3])(:[0-5]\d){2}(\.\d+)?([Zz]|[+-]([01]\d|2[0-3]):[0-5]\d)$/,

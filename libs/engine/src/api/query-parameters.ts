@@ -1,5 +1,6 @@
 import { IsIn, IsOptional, Matches } from 'class-validator';
 import { LIMITS } from '#contracts';
+import { FORMATS } from './formats.js';
 import type { Format } from './formats.js';
 
 /** The decorators of query classes. Each has class-validator check a parameter's text, and records what it takes. */
@@ -56,6 +57,6 @@ const PAGE_SIZE = { pattern: /^([1-9]\d{0,2}|1000)$/, rule: `a whole number from
 
 export class PageQuery {
   @Matching(PAGE_SIZE, { convert: Number }) limit?: number;
-  @Matching({ pattern: /^\d{1,15}$/, rule: 'the "next" of an earlier page' }) after?: string;
+  @Matching(FORMATS.page) after?: string;
   @OneOf(['asc', 'desc']) order?: 'asc' | 'desc';
 }

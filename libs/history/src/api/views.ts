@@ -99,8 +99,10 @@ export type Backtest = z.infer<typeof backtest>;
 
 export const change = eventBrief.omit({ subject: true }).extend({
   user: z.string().optional(),
-  reason: z.string().optional(),
+  reason: z.string().optional().describe("Also the text of a question of a task's agent, or of its answer."),
+  question: z.string().optional().describe('That an answer is to.'),
   sessionId: z.string().optional().describe('The session that made it.'),
+  commitHash: z.string().optional().describe("The task's commit after it."),
   rejectionLimit: z
     .int()
     .optional()

@@ -1,15 +1,7 @@
 import { Readable } from 'node:stream';
 import { Injectable, StreamableFile } from '@nestjs/common';
-import {
-  briefOf,
-  DEFINITIONS_STREAM,
-  HooklineError,
-  PRUNE_PATTERN,
-  REBUILD_PATTERN,
-  streamName,
-  streamOfTask,
-} from '#contracts';
-import type { DefinitionFact, Fact, Prune, PruneRequest } from '#contracts';
+import { briefOf, DEFINITIONS_STREAM, HooklineError, PRUNE_PATTERN, REBUILD_PATTERN } from '#contracts';
+import type { DefinitionFact, Prune, PruneRequest } from '#contracts';
 import type { Rebuild } from '#engine/api';
 import { Bus } from '#engine/bus';
 import { askService, findExactEvent, requireEvent } from '#engine/http';
@@ -18,21 +10,13 @@ import { backUp, EventStore } from '#engine/store';
 import { Definitions, explain } from '#hooks';
 import { ExecutionViews } from '#hooks/orchestrator';
 import { HISTORY_ROUTES } from '../api/routes.js';
-import type { Change } from '../api/views.js';
 import { runBacktest } from './backtest.js';
+import { changesOf } from './changes.js';
 import { Replays } from './replays.js';
 import { ExecutionStatistics } from './statistics.js';
 import { Traces } from './traces.js';
 
 const ANSWER_MS = 3000;
-
-type ChangeFact = Fact<
-  string,
-  Pick<Change, 'reason' | 'sessionId' | 'rejectionLimit' | 'to' | 'discarded'> & { stageName?: string }
->;
-
-/** Events that follow from a change, and repeat its reason and user. */
-const CONSEQUENCES = /:(completed|stalled|chain-attached|approval-requested)$/;
 
 @Injectable()
 export class HistoryHandlers {
@@ -48,22 +32,7 @@ export class HistoryHandlers {
   readonly routes: Handlers<typeof HISTORY_ROUTES> = {
     'GET /v1/statistics': ({ query }) => this.statistics.of(query),
 
-    'GET /v1/changes': async ({ query: { of, id: subject } }) => {
-      const stream = of === 'task' ? streamOfTask(subject) : streamName(of, subject);
-      const events = await this.store.readSubject<ChangeFact>(stream, subject);
-      if (events.length === 0) throw new HooklineError('not-found', `there is no ${of} ${subject}`);
-      const items = events
-        .filter(({ type }) => type.startsWith(`${of}:`) && !CONSEQUENCES.test(type))
-        .map(({ id, position, type, time, user, data }): Change => {
-          const { reason, sessionId, rejectionLimit, stageName: stage, to, discarded } = data;
-          const change = { id, position, type, time, user, reason };
-          // A workflow's events also hold its variables, which may have any of these names.
-          if (of !== 'workflow') return { ...change, sessionId, rejectionLimit };
-          if (type === 'workflow:rejected') return { ...change, stage, to };
-          return type === 'workflow:cancelled' ? { ...change, stage, discarded } : { ...change, stage };
-        });
-      return { items };
-    },
+    'GET /v1/changes': async ({ query: { of, id } }) => ({ items: await changesOf(this.store, of, id) }),
 
     'GET /v1/events/:id/why': async ({ id }) => {
       const pruned = (await findExactEvent(this.store, id)) ? undefined : await this.store.pruned.find(id);

@@ -29,11 +29,20 @@ const verifyCommand = z
   )
   .meta({ type: ['object', 'string'] });
 
+const protectedPath = word
+  .refine((pattern) => /[^!./]/.test(pattern), 'must name a path, such as migrations/')
+  .refine((pattern) => !/(^!?|\/)\.\.(\/|$)/.test(pattern), 'must be inside the workspace')
+  .refine(
+    (pattern) => !/\\\w|\{.*,.*\}|^#/.test(pattern),
+    'must be a pattern as in .gitignore, such as db/*.sql',
+  );
+
 export const landing = mapping({
   into: word.pipe(z.string().regex(BRANCH, "must be a branch's name")).default('main'),
   verify: list(verifyCommand)
     .refine((commands) => commands.length < 2 || !commands.some(isNone), 'cannot have "none" beside commands')
     .default([]),
+  protect: list(protectedPath).optional(),
   strategy: keyword(LANDING_STRATEGIES).default('merge'),
   batch: count(1, 100).default(4),
   push: flag.default(false),

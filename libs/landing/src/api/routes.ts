@@ -1,10 +1,23 @@
 import { z } from 'zod';
-import { Flag } from '#engine/api';
+import { Flag, FORMATS, Matching } from '#engine/api';
 import type { RouteTable } from '#engine/api';
-import { landingTask, taskDiff } from './views.js';
+import { landingTask, taskDiff, taskFiles } from './views.js';
 
-export class DiffQuery {
+export class ChangedFilesQuery {
+  /** One that the task submitted. Default: its latest, or its work as it is now. */
+  @Matching(FORMATS.commit) commit?: string;
+  /** Only what has changed since the task submitted this commit. */
+  @Matching(FORMATS.commit) since?: string;
+  @Matching(FORMATS.page) after?: string;
+}
+
+export class DiffQuery extends ChangedFilesQuery {
   @Flag() stat?: boolean;
+  @Matching({
+    pattern: /^(?!\/|(.*\/)?\.\.(\/|$))[^\0]{1,4096}$/,
+    rule: 'a path from the top of the repository',
+  })
+  path?: string;
 }
 
 export const LANDING_ROUTES = {
@@ -20,5 +33,12 @@ export const LANDING_ROUTES = {
     allow: 'any-token',
     query: DiffQuery,
     answer: taskDiff,
+  },
+  'GET /v1/diffs/:id/files': {
+    operation: 'Plan.changedFiles',
+    summary: 'List the files that a task changes, with generated files last',
+    allow: 'any-token',
+    query: ChangedFilesQuery,
+    answer: taskFiles,
   },
 } satisfies RouteTable;

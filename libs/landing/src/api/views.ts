@@ -1,13 +1,20 @@
 import { z } from 'zod';
+import { changedFile } from '#review/api';
 import { waitingTask } from '#tasks/api';
 
 export const landingTask = waitingTask.extend({ target: z.string().optional() });
 export type LandingTask = z.infer<typeof landingTask>;
 
-export const taskDiff = z.object({
+const diffPage = z.object({
   subject: z.string(),
   commitHash: z.string().optional().describe('None while the task has not been submitted.'),
-  diff: z.string(),
-  truncated: z.boolean(),
+  next: z.string().nullable().describe('Give it as `after` for the next page.'),
+});
+
+export const taskDiff = diffPage.extend({
+  diff: z.string().describe('With generated files last, and secrets masked.'),
+  truncated: z.boolean().describe('There is a next page.'),
 });
 export type TaskDiff = z.infer<typeof taskDiff>;
+
+export const taskFiles = diffPage.extend({ items: z.array(changedFile) });

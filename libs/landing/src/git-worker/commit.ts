@@ -8,16 +8,17 @@ import type { CommitResult } from '#tasks';
 import type { CommitStep } from '../steps.js';
 import { subjectLine } from './history.js';
 import { changedInPlace } from './in-place.js';
-import { protectedAmong } from './protected-files.js';
+import { findingsIn, refuseUnsafeWork } from './inspection.js';
 import { revisionOfTarget } from './target.js';
 
 const MOST_NAMED = 100;
 
 export async function commit(
   main: Git,
-  { target, changes, submitted, worktreeSettings }: CommitStep & { worktreeSettings: WorktreeSettings },
+  step: CommitStep & { worktreeSettings: WorktreeSettings },
   attempt: CheckoutAttempt,
 ): Promise<CommitResult> {
+  const { target, changes, submitted, worktreeSettings } = step;
   const { worktree, workspace } = attempt;
   if (!worktree)
     return { changedInPlace: filesToName(await changedInPlace(main, worktreeSettings, attempt)) };
@@ -32,8 +33,12 @@ export async function commit(
     const tip = (await revisionOfTarget(git, target)) ?? (await locked.run('rev-parse', '--verify', 'HEAD'));
     if (submitted === undefined) {
       await work.clearLocks();
-      const base = await own.base(tip, 'HEAD', (await work.merging()) ?? 'HEAD');
-      await refuseConflictMarkers(git, base, await work.snapshot());
+      const heads = ['HEAD', (await work.merging()) ?? 'HEAD'] as const;
+      const [from, tree] = [await own.base(tip, ...heads), await work.snapshot()];
+      await refuseConflictMarkers(git, from, tree);
+      // Before the commit, so that deleting a scratch file is enough to mend it.
+      const to = await git.run('commit-tree', ...heads.flatMap((head) => ['-p', head]), '-m', subject, tree);
+      await refuseUnsafeWork(main, { from, to, known: [tip] }, attempt);
       await work.commit(withTrailer(subjectLine({ subject, title }), attempt), { endsMerge: true });
     }
 
@@ -53,8 +58,12 @@ export async function commit(
       );
     if (files.length === 0) return {};
     // A change that the target has too is the task's again if the target then drops it.
-    const touched = new Set([...files, ...(await changedSince(await own.base(tip, commitHash), commitHash))]);
-    return { commitHash, protectedFiles: filesToName(protectedAmong([...touched], worktree, workspace)) };
+    const range = { from: await own.base(tip, commitHash), to: commitHash };
+    await refuseUnsafeWork(main, { ...range, known: [tip] }, attempt);
+    return {
+      commitHash,
+      findings: await findingsIn(main, { own: range, merged: { from: tip, to: tree } }, step),
+    };
   });
 }
 

@@ -1,19 +1,15 @@
 import { OwnWork, Worktree } from '#checkouts/git';
-import { KIB } from '#contracts';
-import { diffOf, tipOf } from '#git';
+import { tipOf } from '#git';
 import type { Git } from '#git';
+import { readChanges } from '#review/git-worker';
 import type { Workspace } from '#workspace';
 import type { DiffAnswer, DiffRequest } from '../questions.js';
 import { revisionOfTarget } from './target.js';
 
-/** The answer must fit in one message of 1 MiB, and JSON takes up to six bytes for one. */
-const MAX_BYTES = 160 * KIB;
-
 /** Takes no lock, and changes no checkout. */
 export async function taskDiff(git: Git, workspace: Workspace, request: DiffRequest): Promise<DiffAnswer> {
-  const { subject, submitted, landed, stat } = request;
-  const between = (from: string, to: string): Promise<DiffAnswer> =>
-    diffOf(git, { from, to, stat, maxBytes: MAX_BYTES });
+  const { subject, submitted, landed } = request;
+  const between = (from: string, to: string): Promise<DiffAnswer> => readChanges(git, { from, to }, request);
   const named = landed ?? submitted;
   const commit = named && (await git.commitOf(named));
   if (named && !commit) return { refusal: `the repository does not have the commit ${named} of ${subject}` };

@@ -1,27 +1,23 @@
 import { Injectable } from '@nestjs/common';
-import { HooklineError, targetOf } from '#contracts';
-import { Bus } from '#engine/bus';
-import { askService, ReadModels } from '#engine/http';
+import { targetOf } from '#contracts';
+import { ReadModels } from '#engine/http';
 import type { Handlers } from '#engine/http';
 import { Metrics } from '#engine/service';
 import { CurrentDefinitions } from '#hooks/orchestrator';
-import { findTask, subjectOf } from '#tasks';
+import type { ChangedFile } from '#review/api';
+import { findTask } from '#tasks';
 import { TASKS } from '#tasks/event-store';
-import { Boards, TaskLocator, WaitingTasks } from '#tasks/orchestrator';
+import { Boards, WaitingTasks } from '#tasks/orchestrator';
 import type { LANDING_ROUTES } from '../api/routes.js';
 import type { LandingTask } from '../api/views.js';
-import { DIFF_PATTERN } from '../questions.js';
-import type { DiffAnswer, DiffRequest } from '../questions.js';
-
-const DIFF_PATIENCE_MS = 30_000;
+import { TaskDiffs } from './task-diffs.js';
 
 @Injectable()
 export class LandingHandlers {
   constructor(
-    private readonly bus: Bus,
     private readonly models: ReadModels,
     private readonly boards: Boards,
-    private readonly locator: TaskLocator,
+    private readonly diffs: TaskDiffs,
     private readonly definitions: CurrentDefinitions,
     private readonly waits: WaitingTasks,
     metrics: Metrics,
@@ -44,22 +40,13 @@ export class LandingHandlers {
   readonly routes: Handlers<typeof LANDING_ROUTES> = {
     'GET /v1/landing': () => this.list(),
 
-    'GET /v1/diffs/:id': async ({ caller, id: name, query: { stat } }) => {
-      const { board } = await this.boards.read(await this.locator.streamOf(name, caller));
-      const { task } = findTask(board, name);
-      const { commitHash, approvedCommit } = task;
-      const { landing } = (await this.definitions.read()).config;
-      const subject = subjectOf(task);
-      const request: DiffRequest = {
-        ...{ subject, stat, target: landing && targetOf(board.chain, landing) },
-        ...(approvedCommit === undefined
-          ? { submitted: commitHash }
-          : { submitted: approvedCommit, landed: commitHash }),
-      };
-      const answer = await askService<DiffAnswer>(this.bus, DIFF_PATTERN, request, DIFF_PATIENCE_MS);
-      if ('refusal' in answer) throw new HooklineError('not-found', answer.refusal);
-      return { subject, commitHash, ...answer };
+    'GET /v1/diffs/:id': async ({ caller, id, query }) => {
+      const page = await this.diffs.read<{ diff: string }>(caller, id, query);
+      return { ...page, truncated: page.next !== null };
     },
+
+    'GET /v1/diffs/:id/files': ({ caller, id, query }) =>
+      this.diffs.read<{ items: ChangedFile[] }>(caller, id, query, true),
   };
 
   private async list(): Promise<{ items: LandingTask[] }> {

@@ -7,6 +7,7 @@ import { LandingTasks } from './landing-tasks.js';
 import { MergeQueue } from './merge-queue.js';
 import { QueueRuns } from './queue-runs.js';
 import { TargetAudit } from './target-audit.js';
+import { TaskDiffs } from './task-diffs.js';
 
 export const LANDING_PART: Part = {
   handlers: [LandingHandlers],
@@ -15,6 +16,7 @@ export const LANDING_PART: Part = {
     LandingTasks,
     QueueRuns,
     TargetAudit,
+    TaskDiffs,
   ],
   background: [MergeQueue, LandingDriver, { provide: ApprovedTasks, useExisting: TargetAudit }],
 };

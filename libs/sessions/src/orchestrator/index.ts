@@ -39,6 +39,7 @@ export const SESSIONS_PART: Part = {
 };
 
 export * from './read-session.js';
+export { sessionEventsAbout } from './session-lookups.js';
 export * from './session-streams.js';
 export * from './stranded-messages.js';
 export * from './workflow-places.js';

@@ -18,6 +18,8 @@ import { chain, chainDetail, task } from './views.js';
 
 const MAX_DEPENDENCIES = 100;
 const MAX_TASK_DEPENDENCIES = 1000;
+const MAX_COMMENTS = 200;
+const LINE_RULE = 'must be a whole number from 1';
 const PRIORITY_RULE = 'must be a whole number from -1000000 to 1000000';
 
 const editFields = {
@@ -64,15 +66,27 @@ const transitionBody = z
   .strictObject({ reason: z.string().optional(), ifVersion })
   .meta({ id: 'TransitionBody' });
 
+const lineComment = z.strictObject({
+  file: z.string().min(1, 'must name a file'),
+  line: z.int(LINE_RULE).min(1, LINE_RULE).optional(),
+  text: z.string().trim().min(1, 'must not be empty'),
+});
+export type LineComment = z.infer<typeof lineComment>;
+
 const taskTransition = {
   allow: 'work-or-scoped',
   transitions: { of: 'task', verbs: TASK_VERBS },
   body: transitionBody
     .extend({
-      commit: matching({ pattern: /^[\da-f]{7,64}$/i, rule: "at least 7 digits of a commit's hash" })
+      commit: matching(FORMATS.commit)
         .transform((hash) => hash.toLowerCase())
         .optional(),
       noChanges: z.boolean().optional(),
+      comments: z
+        .array(lineComment)
+        .max(MAX_COMMENTS, `must be a list of up to ${MAX_COMMENTS} comments`)
+        .optional()
+        .describe('For `reject`. Each joins the reason as `FILE:LINE: TEXT`.'),
       asAgent: z.boolean().optional().describe("The caller is an agent that uses a person's token."),
     })
     .meta({ id: 'TaskTransitionBody' }),

@@ -1,7 +1,15 @@
 import { z } from 'zod';
 import { CHAIN_VERBS, TASK_STATUSES, WAITING_KINDS } from '#contracts';
+import { FINDING_KINDS } from '#contracts/findings';
 import { remedy } from '#contracts/remedy';
 import { object, time, version } from '#engine/api';
+
+const finding = z.object({
+  kind: z.enum(FINDING_KINDS),
+  file: z.string().optional().describe('From the top of the repository.'),
+  line: z.int().optional().describe('In the submitted file, or in the former one for what was deleted.'),
+  detail: z.string(),
+});
 
 export const task = z.object({
   id: z.string(),
@@ -26,10 +34,12 @@ export const task = z.object({
   approvedCommit: z.string().optional().describe('The submitted commit of a task that has landed.'),
   target: z.string().optional().describe('The branch that it lands on. None if it began with no `landing`.'),
   summary: z.string().optional().describe('The reason given with the latest submit.'),
-  protectedFiles: z
-    .array(z.string())
+  findings: z
+    .array(finding)
     .optional()
-    .describe("The files of its submitted commit for which an agent's approval is not enough."),
+    .describe(
+      "What the rules found in its submitted commit. For some kinds, an agent's approval is not enough.",
+    ),
   changedInPlace: z
     .array(z.string())
     .optional()
@@ -40,7 +50,10 @@ export const task = z.object({
     .describe('Who let it into the merge queue. A hook counts as an agent.'),
   wasReverted: z.literal(true).optional().describe('Its work was taken off the target, and is not back yet.'),
   reason: z.string().optional().describe('Given with the latest transition.'),
-  lastRejection: z.string().optional().describe('The reason given with the latest rejection.'),
+  lastRejection: z
+    .string()
+    .optional()
+    .describe('The reason and the comments of its latest rejection, until it is reopened or done anew.'),
   rejections: z.int().describe('Since it was last unblocked or approved.'),
   createdAt: time,
   updatedAt: time,

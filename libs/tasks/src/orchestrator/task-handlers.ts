@@ -13,6 +13,7 @@ import type { Task } from '../api/views.js';
 import { BOARD } from '../board-decider.js';
 import { findTask, isTaskFact, subjectOf } from '../board.js';
 import type { BoardFact } from '../board.js';
+import { withComments } from '../comments.js';
 import { TASKS } from '../event-store/read-models.js';
 import { taskTransition } from '../guards.js';
 import { AgentMessages } from './agent-messages.js';
@@ -102,7 +103,10 @@ export class TaskHandlers {
     name: string,
     { caller, verb, body }: TaskInput<'POST /v1/tasks/:id/:verb'>,
   ): Promise<Committed<Partial<Task>>> {
-    const { ifVersion, asAgent, ...details } = body;
+    const { ifVersion, asAgent, comments, ...given } = body;
+    const details = { ...given, reason: withComments(given.reason, comments) };
+    if (comments?.length && verb !== 'reject')
+      throw new HooklineError('invalid-request', 'only "reject" takes comments');
     if (details.commit !== undefined && verb !== 'approve')
       throw new HooklineError('invalid-request', 'only "approve" takes a commit');
     if (details.noChanges && verb !== 'submit')

@@ -1,6 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import { causedByEvent, HooklineError, isRunRequest, requestedRuns, streamName, targetOf } from '#contracts';
-import type { Step } from '#contracts';
+import type { Landing, Step } from '#contracts';
 import { CommandRunner, JobControl, requestedExecutions } from '#engine/commands';
 import type { CommandRequest, Decided } from '#engine/commands';
 import { asHookline } from '#engine/http';
@@ -28,8 +28,7 @@ export interface TransitionRequest {
 }
 
 export abstract class CommitSteps {
-  /** `target` is the branch that the settings in force would land the task on. */
-  abstract stepFor(board: Board, move: TaskTransition, target: string | undefined): Step | undefined;
+  abstract stepFor(board: Board, move: TaskTransition, landing: Landing | undefined): Step | undefined;
 }
 
 @Injectable()
@@ -153,7 +152,7 @@ export class Transitions {
       target,
       hasUnreadMessage:
         verb === 'submit' && sessionId !== undefined && (await this.messages.hasUnread(sessionId)),
-      commitStepOf: (current, move) => this.commits.stepFor(current, move, target),
+      commitStepOf: (current, move) => this.commits.stepFor(current, move, config.landing),
       rejectionLimit: config.limits.rejections,
       guardsOf: (fact) => guardsOf({ ...fact, time: now, user }, index),
     };
