@@ -29,7 +29,7 @@ roles:
     retry: 2
     allowCommands: []
   review:
-    prompt: Review task {{taskId}}. Approve it only if it does what the task asks. Change no code.
+    prompt: Review task {{taskId}}. Change no code.
     retry: 2
     allowCommands: []
 

@@ -25,7 +25,7 @@ export const TASK_INBOX = 'task:';
 export const END_YOUR_TURN =
   'Your question is recorded. End your turn now, and do not wait: you are started again with the answer.';
 
-export type SessionFields = Pick<Config, 'mcpServers'> & {
+export type SessionFields = Pick<Config, 'mcpServers' | 'landing'> & {
   sessionId: string;
   roleName: string;
   role: Role;

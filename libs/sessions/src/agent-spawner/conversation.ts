@@ -2,6 +2,7 @@ import { CLI_OPTIONS } from '#actions';
 import type { JsonObject, SessionFields } from '#contracts';
 import type { Attempt, Stopped } from '#engine/worker';
 import type { Message } from '../api/views.js';
+import { conversationToRework } from '../task-past.js';
 import { HOOKS_NOT_RUN } from './handed-hooks.js';
 import { OpenConversation } from './open-conversation.js';
 import type { Conversation } from './open-conversation.js';
@@ -15,8 +16,8 @@ import { printsJson } from './runners/adapter.js';
 const MAX_MESSAGES = 200;
 
 /**
- * A continuation resumes the CLI's own conversation. If that is missing or cannot be opened, the agent starts anew with
- * the whole prompt.
+ * A continuation, and an author at rework, resume the CLI's own conversation. If that is missing or cannot be opened,
+ * the agent starts anew with the whole prompt.
  */
 export async function runConversation(
   fields: SessionFields,
@@ -29,8 +30,10 @@ export async function runConversation(
   const { adapter, transcript } = run;
   const open = new OpenConversation(fields, attempt);
   const left = open.take();
-  let resumed: Conversation | undefined =
-    printsJson(adapter) && continuation ? (continuation.conversation ?? left) : undefined;
+  const { brief } = briefing;
+  const toRework = brief && conversationToRework(brief.task, brief.changes, sessionId);
+  const earlier = continuation ? (continuation.conversation ?? left) : toRework;
+  let resumed: Conversation | undefined = printsJson(adapter) ? earlier : undefined;
   const warnings = new Set<string>();
   const warn = (text: string): void => {
     if (!warnings.has(text)) transcript.add({ kind: 'note', text });
@@ -48,7 +51,8 @@ export async function runConversation(
     // Messages are taken last, so that a session that fails to start leaves them unread.
     const idempotencyKey = `${attempt.key}/${attempt.number}`;
     const { items } = await attempt.api(({ messages }) => messages.take(sessionId, { idempotencyKey }));
-    const remembers = resumed !== undefined && !adapter.forgetsStoppedTurn;
+    // At rework the task may have been edited, so it is given again.
+    const remembers = resumed !== undefined && continuation !== undefined && !adapter.forgetsStoppedTurn;
     const unread = attempt.number > 1 && !remembers ? await messagesTakenBy(sessionId, attempt) : items;
     const prompt = (remembers ? buildResumePrompt : buildPrompt)({ ...briefing, unread });
     transcript.add({ kind: 'prompt', text: prompt });

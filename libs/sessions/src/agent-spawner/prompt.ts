@@ -1,16 +1,22 @@
+import type { TaskDetail } from '#attention/api';
 import { taskSubject } from '#contracts';
 import type { SessionFields } from '#contracts';
 import type { Task } from '#tasks/api';
 import type { WorkflowDetail } from '#workflows/api';
 import type { Message } from '../api/views.js';
+import { authorSections, reworkSections } from './author-brief.js';
 import { COMMANDS_SERVER } from './mcp-servers.js';
+import type { TaskBrief } from './read-brief.js';
+import { reviewerSections } from './reviewer-brief.js';
+import { bullets, codeList, joined, section } from './sections.js';
 
 export interface PromptInput extends Pick<
   SessionFields,
   'roleName' | 'role' | 'prompt' | 'context' | 'call' | 'continuation'
 > {
   opening: string;
-  task?: Task;
+  task?: TaskDetail;
+  brief?: TaskBrief;
   workflow?: WorkflowDetail;
   unread: Message[];
   /** Whether the agent certainly has Hookline's MCP tools. */
@@ -19,7 +25,7 @@ export interface PromptInput extends Pick<
 
 const ANSWER = 'Print your answer, and exit.';
 const TOOLS =
-  'The tools of the `hookline` MCP server do the same as these commands (`transition_task`, `ask`, `add_task`, ' +
+  'The tools of the `hookline` MCP server do the same as these commands (`transition_task`, `get_diff`, `ask`, `add_task`, ' +
   '`request_approval` and others). Prefer them: they work where your shell is restricted. `read_inbox` has any new messages for you.';
 
 const ASK =
@@ -27,19 +33,24 @@ const ASK =
   '(with `--option` for each choice), and then end your turn. You are started again with the answer.';
 
 export function buildPrompt(briefing: PromptInput): string {
-  const { roleName, role, opening, prompt = '', task, workflow, context, continuation } = briefing;
-  const rejection = (task ?? workflow)?.lastRejection;
-  const history = continuation?.history ?? [];
+  const { roleName, role, opening, prompt = '', task, brief, workflow, context, continuation } = briefing;
   const instructions = [opening, role.systemPrompt ?? '', role.prompt ?? '', prompt].filter(
     (text) => text.trim() !== '',
   );
   return joined([
     ...(instructions.length > 0 ? instructions : [`You are the ${roleName} agent.`]),
+    section(
+      'What the person asked for',
+      task?.request,
+      task?.request && 'The task below is one part of that.',
+    ),
     task && `## Task ${taskSubject(task.id, task.chainId)}: ${task.title}\n\n${task.body}`,
     workflow && `## Workflow ${workflow.id}, stage ${workflow.stageName}\n\n${workflow.input ?? ''}`,
     Object.keys(context).length > 0 && `## Context\n\n${JSON.stringify(context, undefined, 2)}`,
-    rejection && `## Why it was last rejected\n\n${rejection}`,
-    history.length > 0 && `## What has happened so far\n\n${history.map((line) => `- ${line}`).join('\n')}`,
+    ...(brief?.for === 'author' ? authorSections(brief) : []),
+    ...(brief?.for === 'reviewer' ? reviewerSections(brief, roleName) : []),
+    !brief && section('Why it was last rejected', (task ?? workflow)?.lastRejection),
+    section('What has happened so far', bullets(continuation?.history ?? [])),
     buildResumePrompt(briefing),
   ]);
 }
@@ -48,6 +59,7 @@ export function buildPrompt(briefing: PromptInput): string {
 export function buildResumePrompt({
   role,
   task,
+  brief,
   workflow,
   unread,
   call,
@@ -55,14 +67,15 @@ export function buildResumePrompt({
   hasTools,
 }: PromptInput): string {
   const finish = call ? ANSWER : workflow ? howToFinishStage(workflow) : howToFinish(task);
-  const commands = (role.allowCommands ?? []).map((command) => `\`${command}\``);
+  const commands = codeList(role.allowCommands ?? []);
   return joined([
+    ...(brief?.for === 'author' ? reworkSections(brief) : []),
     continuation && `## Why you are started again\n\n${continuation.reason}`,
     unread.length > 0 &&
       `## Unread messages\n\n${unread.map(({ from = 'unknown', content }) => `- ${from}: ${content}`).join('\n')}`,
     hasTools &&
-      commands.length > 0 &&
-      `## Commands\n\nYou may run these, with any arguments: ${commands.join(', ')}. ` +
+      commands &&
+      `## Commands\n\nYou may run these, with any arguments: ${commands}. ` +
         `If your shell or its sandbox refuses one, use the \`run\` tool of the \`${COMMANDS_SERVER}\` MCP server.`,
     `## How to finish\n\n${finish}`,
     finish !== ANSWER && ASK,
@@ -70,16 +83,14 @@ export function buildResumePrompt({
   ]);
 }
 
-function joined(sections: (string | false | undefined)[]): string {
-  return `${sections.flatMap((section) => (section ? section.trim() : [])).join('\n\n')}\n`;
-}
-
 function howToFinish(task: Task | undefined): string {
   const id = task && taskSubject(task.id, task.chainId);
   if (task?.status === 'in-review') {
-    return `Run \`hookline task approve ${id}\`, or \`hookline task reject ${id} --reason "what must change"\`.`;
+    return `Run \`hookline task approve ${id}\`, or \`hookline task reject ${id} --reason "what must change"\`, with \`--comment "FILE:LINE:TEXT"\` for each remark on a line.`;
   }
-  const submit = `run \`hookline task submit ${id}\`. If the task rightly needs no change to any file, add \`--no-changes\`.`;
+  const submit =
+    `run \`hookline task submit ${id} --reason "SUMMARY"\`. The summary is for the reviewer and for later tasks: say what you changed, ` +
+    'how you tested it, and what you left undone. If the task rightly needs no change to any file, add `--no-changes`.';
   if (task?.status === 'in-progress') return `When the work is done, ${submit}`;
   if (task?.status === 'todo') return `Run \`hookline task start ${id}\`, do the work, then ${submit}`;
   return ANSWER;
@@ -103,9 +114,9 @@ function howToFinishStage({ id, stages, stageIndex, chainIds, lastRejection }: W
     gate?.type === 'human_approval' &&
       `A person must approve this stage. When your work is ready, run \`hookline workflow request-approval ${id}\`, and exit.`,
     gate?.type === 'verification_pass' &&
-      `When you exit, Hookline runs these, and each must succeed: ${gate.commands?.map((line) => `\`${line}\``).join(', ')}.`,
+      `When you exit, Hookline runs these, and each must succeed: ${codeList(gate.commands ?? [])}.`,
     gate?.type === 'auto' && 'This stage ends when you exit.',
     `\`hookline workflow show ${id}\` says where the workflow stands.`,
   ];
-  return lines.flatMap((line) => (line ? `- ${line}` : [])).join('\n');
+  return bullets(lines);
 }

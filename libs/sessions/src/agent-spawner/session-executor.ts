@@ -26,6 +26,7 @@ import {
   selectedServers,
   startedByScripts,
 } from './mcp-servers.js';
+import { readBrief } from './read-brief.js';
 import { relayServers } from './relayed-servers.js';
 import type { AgentRun } from './run-agent.js';
 import type { LaunchOptions } from './runners/adapter.js';
@@ -78,6 +79,7 @@ async function runSession(
   const workflow = task
     ? undefined
     : await findIfKept(fields.workflowId, (id) => attempt.api(({ workflows }) => workflows.get(id)));
+  const brief = await readBrief(fields, task, attempt);
   const { env, withheld } = agentEnvironment(fields, attempt);
   const { hooks, env: hookEnv } = await handOverHooks(fields, runner, folder, attempt);
   const options = await launchOptionsOf(
@@ -108,7 +110,7 @@ async function runSession(
   try {
     const output = await runConversation(
       fields,
-      { ...fields, opening, task, workflow, hasTools: isCli },
+      { ...fields, opening, task, brief, workflow, hasTools: isCli },
       relay ? { ...run, options: { ...options, servers: relay.servers } } : run,
       {
         worktree: worktree?.folder,

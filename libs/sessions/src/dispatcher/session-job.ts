@@ -147,6 +147,7 @@ export class SessionJob implements Job {
       task: this.task,
       wantsWorktree: wantsWorktree(config, this.start),
       worktree: worktreeSettings(config).worktreeSettings,
+      landing: config.landing,
       mcpServers: call?.tools ? config.mcpServers : {},
       continuation: continuationOf(notes, name),
       agentEvents: listenedAgentEvents(index),
