@@ -114,11 +114,14 @@ inEachMode({ files, usesGit: true, quickly: 'embedded' }, (deployment) => {
     await link('Open task shop/cart').click();
     await agentEnds(1);
     await press('Submit');
+    await press('Open the new commit');
     await shows('a full cart', panel('Changes'));
     await giveReason('Reject', 'Add a test');
     await notifies('is rejected, and in-progress again');
     await agentEnds(2);
     const { commitHash = '' } = await deployment.api.tasks.submit('shop/cart');
+    await shows(commitHash.slice(0, 8), panel('Details'));
+    await press('Open the new commit');
     await shows('tested <b>', panel('Changes'));
     await shows(/Rejected by Zoë Tester.*Add a test/, panel('Review'));
     await shows('$0.50 in all', panel('Sessions'));

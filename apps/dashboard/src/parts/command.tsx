@@ -156,7 +156,7 @@ function QuestionForm({ buttonId, command, isWithdrawn }: OpenQuestion): ReactNo
         )}
         <footer className="row">
           <CloseButton>Go back</CloseButton>
-          <button className={look} aria-disabled={isHeld} aria-busy={isPending}>
+          <button className={look} disabled={command.disabled} aria-disabled={isHeld} aria-busy={isPending}>
             {question?.confirm ?? label}
           </button>
         </footer>

@@ -10,7 +10,7 @@ import { Empty, Panel, QueryResult } from '../parts/page.js';
 import { Status } from '../parts/status.js';
 import { Text } from '../parts/text.js';
 import { QuestionPanel } from '../sessions/question.js';
-import { TaskDiff } from './diff.js';
+import { TaskDiff } from '../review/diff.js';
 
 /** The diffs of this many tasks of a chain are open at first. Each costs a request to git. */
 const OPEN_TASKS = 5;

@@ -8,6 +8,9 @@ import { api } from '../connection/api.js';
 import { Command, REASON } from '../parts/command.js';
 import { counted } from '../parts/figures.js';
 import type { NoticeText } from '../parts/notice.js';
+import { useDraft, writtenRemarks } from '../review/draft.js';
+import type { Draft } from '../review/draft.js';
+import { commentsOf, RejectionFields } from '../review/remarks.js';
 
 const ORDER: TaskVerb[] = [
   'cancel',
@@ -21,30 +24,61 @@ const ORDER: TaskVerb[] = [
   'submit',
   'approve',
 ];
-const WITH_REASON: TaskVerb[] = ['cancel', 'block', 'reopen', 'reject'];
+const WITH_REASON: TaskVerb[] = ['cancel', 'block', 'reopen'];
 
-export function TaskButtons(task: TaskDetail): ReactNode {
+export function TaskButtons({ task, canApprove }: { task: TaskDetail; canApprove: boolean }): ReactNode {
   return ORDER.filter((verb) => task.allowed.includes(verb)).map((verb) => (
-    <TaskButton key={verb} task={task} verb={verb} />
+    <TaskButton key={verb} task={task} verb={verb} disabled={verb === 'approve' && !canApprove} />
   ));
 }
 
-export function TaskButton({ task, verb }: { task: TaskDetail; verb: TaskVerb }): ReactNode {
+export function TaskButton({
+  task,
+  verb,
+  disabled,
+}: {
+  task: TaskDetail;
+  verb: TaskVerb;
+  disabled?: boolean;
+}): ReactNode {
   const subject = taskSubject(task.id, task.chainId);
+  const draft = useDraft(task);
   const commit = verb === 'approve' ? task.commitHash : undefined;
-  const needsReason = WITH_REASON.includes(verb);
+  const body = dialogFor(verb, task, draft);
   // The attention list's remedy for a blocked task is `retry`, so that is what stands out here too.
-  const isNextStep = task.status === 'blocked' ? verb === 'retry' : !needsReason && verb !== 'retry';
+  const isNextStep = task.status === 'blocked' ? verb === 'retry' : !body && verb !== 'retry';
   return (
     <Command
       look={verb === 'cancel' ? 'danger' : isNextStep ? 'primary' : undefined}
+      disabled={disabled}
       version={task.version}
-      question={needsReason ? { title: `${capitalised(verb)} task ${subject}`, body: REASON } : undefined}
-      run={({ reason }, ifVersion) => api.tasks[verb](subject, reason, { commit, ifVersion })}
+      question={body ? { title: `${capitalised(verb)} task ${subject}`, body } : undefined}
+      run={async ({ reason }, ifVersion) => {
+        const comments = verb === 'reject' ? commentsOf(draft, task.commitHash) : undefined;
+        const moved = await api.tasks[verb](subject, reason, { commit, comments, ifVersion });
+        if (verb === 'reject' || verb === 'approve') draft.discard();
+        return moved;
+      }}
       done={(moved) => outcomeOf(verb, subject, moved)}
     >
       {verb === 'cancel' ? 'Cancel task' : commit ? `Approve ${shortHash(commit)}` : capitalised(verb)}
     </Command>
+  );
+}
+
+/** A command asks first if it takes a reason, or would drop something that was written. */
+function dialogFor(verb: TaskVerb, task: TaskDetail, draft: Draft): ReactNode {
+  if (verb === 'reject') return <RejectionFields task={task} />;
+  if (WITH_REASON.includes(verb)) return REASON;
+  const remarks = writtenRemarks(draft).length;
+  if (verb === 'approve' && remarks > 0)
+    return <p>This drops your {counted(remarks, 'remark')}. Only a rejection sends them.</p>;
+  const isAsking = task.sessions.some(({ question }) => question);
+  return (
+    isAsking &&
+    (verb === 'submit' || verb === 'approve') && (
+      <p>An agent is waiting for your answer. This drops its question, and takes the work as it is.</p>
+    )
   );
 }
 

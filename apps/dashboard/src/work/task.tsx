@@ -13,11 +13,11 @@ import { to } from '../parts/links.js';
 import { Callout, DetailList, Page, PageOf, Panel } from '../parts/page.js';
 import { Status } from '../parts/status.js';
 import { Advice, Text } from '../parts/text.js';
+import { ChangesPanel, FindingsPanel, NewCommit, useReading } from '../review/reading.js';
 import { Conversation } from '../sessions/conversation.js';
 import { QuestionPanel } from '../sessions/question.js';
 import { SessionTable } from '../sessions/session-table.js';
 import { ChangeCallout, HistoryPanel, useChanges, WhoAndWhy } from './changes.js';
-import { TaskDiff } from './diff.js';
 import { GuardsPanel, RunningGuards } from './guards.js';
 import { MetadataAndHooks } from './metadata.js';
 import { TaskButtons } from './task-controls.js';
@@ -39,6 +39,7 @@ function Review(task: TaskDetail): ReactNode {
   const changes = useChanges('task', subject);
   const asking = sessions.find(({ question }) => question);
   const cost = costText(task);
+  const reading = useReading(task);
   return (
     <Page
       title={title}
@@ -47,10 +48,11 @@ function Review(task: TaskDetail): ReactNode {
       actions={
         <>
           <EditTaskButton {...task} />
-          <TaskButtons {...task} />
+          <TaskButtons task={task} canApprove={reading.canApprove} />
         </>
       }
     >
+      <NewCommit {...reading} />
       <RunningGuards guarding={guarding} />
       {asking?.question ? (
         <QuestionPanel role={asking.role} question={asking.question} />
@@ -74,20 +76,17 @@ function Review(task: TaskDetail): ReactNode {
               </div>
             </Panel>
           )}
-          <Verdict changes={changes.data ?? []} sessions={sessions} />
-          <GuardsPanel subject={subject} />
-          {status !== 'todo' && status !== 'backlog' && (
-            <Panel
-              title="Changes"
-              aside={
-                <span className="muted">
-                  {commitHash ? <code>{shortHash(commitHash)}</code> : 'as they are now'}
-                </span>
-              }
-            >
-              <TaskDiff {...task} />
+          {task.summary !== undefined && (
+            <Panel title="Author's summary">
+              <div className="padded">
+                <Text isProse>{task.summary}</Text>
+              </div>
             </Panel>
           )}
+          <FindingsPanel findings={task.findings} />
+          <Verdict changes={changes.data ?? []} sessions={sessions} />
+          <GuardsPanel subject={subject} />
+          <ChangesPanel task={task} reading={reading} />
           {sessions.length > 0 && (
             <Panel title="Sessions" aside={cost && <span className="muted">{cost} in all</span>}>
               <SessionTable items={sessions.toReversed()} empty="None yet." isOfOneTask />
