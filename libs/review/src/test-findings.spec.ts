@@ -92,7 +92,7 @@ describe('a marker on an existing test', () => {
   ])('in %s, %j to %j, is found on its line', (path, from, to, kind = 'skipped-test') => {
     const line = SOURCES[path].slice(0, SOURCES[path].indexOf(from)).split('\n').length;
     const marked = edited(path, from, to);
-    expect(findings([path, plain(path), marked])[0]).toMatchObject({ kind, file: path, line });
+    expect(findings([path, plain(path), marked])).toMatchObject([{ kind, file: path, line }]);
     expect(kinds([path, marked, `\n${marked}`])).toEqual([]);
   });
 
@@ -154,6 +154,14 @@ describe.each(Object.keys(SOURCES) as Path[])('the test in %s', (path) => {
   it('may be renamed', () => {
     expect(kinds([path, plain(path), plain(path).replace(/dds/, 'gain')])).toEqual([]);
   });
+});
+
+it('follows a test into another file and framework', () => {
+  const [before, after] = [
+    'func testAddsTax() {\n  XCTAssert(a)\n}',
+    '@Test func adds_tax() {\n  #expect(a)\n}',
+  ];
+  expect(kinds(['ATests.swift', before, ''], ['BTests.swift', '', after])).toEqual(['changed-test']);
 });
 
 it('takes each assertion of a plain script for a test', () => {

@@ -34,11 +34,11 @@ export function testFindings(changes: FileChange[], files: ChangedFile[]): Findi
     const { path, oldPath = path, before, after } = change;
     return { ...change, old: readTests(oldPath, before), now: readTests(path, after) };
   });
-  return [
-    ...newMarkers(sources),
-    ...changes.flatMap(skippingSettings),
-    ...lostAndChanged(sources, deletesCode(files, sources)),
-  ];
+  const marked = newMarkers(sources);
+  const isOnlyMarked = ({ kind, file, detail }: Finding): boolean =>
+    kind === 'changed-test' && marked.some((each) => each.file === file && each.detail === detail);
+  const others = lostAndChanged(sources, deletesCode(files, sources)).filter((each) => !isOnlyMarked(each));
+  return [...marked, ...changes.flatMap(skippingSettings), ...others];
 }
 
 function newMarkers(sources: TestFile[]): Finding[] {
@@ -71,8 +71,8 @@ function skippingSettings({ path: file, before, after }: FileChange): Finding[] 
 }
 
 function lostAndChanged(sources: TestFile[], isCodeDeleted: boolean): Finding[] {
-  const isKept = taker(sources.flatMap(({ now }) => now.tests.map(({ name }) => name)));
-  const wasThere = taker(sources.flatMap(({ old }) => old.tests.map(({ name }) => name)));
+  const isKept = taker(sources.flatMap(({ now }) => now.tests.map(identityOf)));
+  const wasThere = taker(sources.flatMap(({ old }) => old.tests.map(identityOf)));
   const bodies = new Set(sources.flatMap(({ now }) => now.tests.map(({ body }) => body.join('\n'))));
   const lines = new Set(
     sources.flatMap(({ now }) => [...now.tests.flatMap(({ body }) => body), ...now.assertions]),
@@ -81,8 +81,8 @@ function lostAndChanged(sources: TestFile[], isCodeDeleted: boolean): Finding[] 
 
   return sources.flatMap((source): Finding[] => {
     const { path, oldPath = path, old, now } = source;
-    const gone = old.tests.filter(({ name, body }) => !isKept(name) && !survives(body));
-    const gained = now.tests.filter(({ name }) => !wasThere(name));
+    const gone = old.tests.filter((test) => !isKept(identityOf(test)) && !survives(test.body));
+    const gained = now.tests.filter((test) => !wasThere(identityOf(test)));
     const lost = gone.length <= gained.length ? gone.filter((test) => !isTakenOver(test, gained)) : gone;
     const lostAssertions = CODE_WITH_TESTS.test(path)
       ? []
@@ -108,6 +108,11 @@ function lostAndChanged(sources: TestFile[], isCodeDeleted: boolean): Finding[] 
       },
     ];
   });
+}
+
+/** A move to another framework or style turns `testAddsTax` into `adds_tax`. */
+function identityOf({ name }: Test): string {
+  return name.toLowerCase().replace(/^test|[\s_]/g, '');
 }
 
 /** A test has been rewritten if the new tests of its file use half of the names that it used. */
