@@ -1,5 +1,5 @@
-// Installs nats-server, PostgreSQL and Chromium with the system's package manager, if they are missing and that needs
-// no password. It needs only Node itself.
+// Installs nats-server, PostgreSQL, Chromium and the sandbox's programs with the system's package manager, if they are
+// missing and that needs no password. It needs only Node itself.
 import { spawnSync } from 'node:child_process';
 import { existsSync, readdirSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
@@ -8,6 +8,7 @@ const NEEDS = [
   { programs: ['nats-server'], apt: 'nats-server', brew: 'nats-server' },
   { programs: ['initdb', 'postgres'], apt: 'postgresql', brew: 'postgresql@17' },
   { programs: ['chromium'], apt: 'chromium', brew: 'chromium' },
+  ...(process.platform === 'linux' ? [{ programs: ['bwrap', 'socat'], apt: 'bubblewrap socat' }] : []),
 ];
 
 /** Debian and Homebrew both keep PostgreSQL's programs off PATH. */
@@ -33,7 +34,7 @@ function install(needs) {
     return `Run: sudo sh -c '${apt}'`;
   }
   if (!has('brew'))
-    return 'Install nats-server 2.9.10+, PostgreSQL 15+ and Chromium, and put their programs on PATH.';
+    return 'Install nats-server 2.9.10+, PostgreSQL 15+, Chromium and, on Linux, bubblewrap and socat, and put their programs on PATH.';
   run('sh', '-c', brew);
   return `Run: ${brew}`;
 }

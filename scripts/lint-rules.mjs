@@ -13,7 +13,7 @@ const noClock = {
 const ROOT = resolve(import.meta.dirname, '..');
 
 /** A lib may import only those before it. */
-const ORDER = `contracts workspace templates git engine sdk nestjs mcp access checkouts actions hooks
+const ORDER = `contracts workspace templates sandbox git engine sdk nestjs mcp access checkouts actions hooks
   tasks sessions agent-hooks workflows review landing github attention history`.split(/\s+/);
 
 /** Such as `libs/tasks` or `apps/cli`. */

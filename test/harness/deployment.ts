@@ -31,6 +31,8 @@ export interface Options {
   without?: string[];
   /** The git-worker is started only for the tests that need it. */
   usesGit?: boolean;
+  /** Runs a task's code in the real sandbox, as it runs for users. */
+  sandboxed?: boolean;
   /** Uses a namespace on the test run's PostgreSQL and NATS, and so has no `servers` to stop or to query. */
   sharesServers?: boolean;
 }
@@ -51,6 +53,7 @@ export class Deployment {
     private readonly options: Options = {},
   ) {
     this.repo.env.HOOKLINE_TOKEN = TOKEN;
+    if (options.sandboxed) delete this.repo.env.HOOKLINE_SANDBOX;
   }
 
   get servers(): { postgres: Server; nats: Server } {

@@ -33,6 +33,7 @@ export class Repository {
     HOME: this.scratch,
     XDG_CONFIG_HOME: join(this.scratch, 'config'),
     HOOKLINE_KEEP_AWAKE: 'off',
+    HOOKLINE_SANDBOX: process.env.HOOKLINE_SANDBOX,
   };
 
   create(files: Record<string, string> = {}): this {

@@ -1,9 +1,12 @@
 import { Module } from '@nestjs/common';
 import type { Service } from '#engine/service';
-import { ChangeWatcher, DefinitionSync, GitWatcher } from '#hooks/watcher';
+import { AllowController, ChangeWatcher, DefinitionSync, GitWatcher } from '#hooks/watcher';
 import { WorktreeSweeper } from '#tasks/watcher';
 
-@Module({ providers: [DefinitionSync, ChangeWatcher, GitWatcher, WorktreeSweeper] })
+@Module({
+  controllers: [AllowController],
+  providers: [DefinitionSync, ChangeWatcher, GitWatcher, WorktreeSweeper],
+})
 class WatcherModule {}
 
 export const service: Service = { module: WatcherModule, usesStore: true, usesWorkspace: true };

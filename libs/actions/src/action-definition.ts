@@ -23,6 +23,8 @@ export interface ActionDefinition<Fields extends JsonObject = JsonObject, Input 
   settings?(config: Config): JsonObject;
   /** The action's code, from the definition files in force. The executor is given it as the field `sources`. */
   sources?(fields: Fields, files: ReadonlyMap<string, FileContent>): Record<string, string>;
+  /** Whether the action is sure to run a task's code. It then waits for a worker that has a sandbox. */
+  runsTaskCode?(fields: Fields): boolean;
   startsTask?(fields: Fields): boolean;
   render(fields: Fields, renderer: Renderer): Input;
   elsewhere?(fields: Fields, workspace: WorkspaceContext): { queue: string; advice: string } | undefined;

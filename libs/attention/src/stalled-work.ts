@@ -20,7 +20,7 @@ const TASK_KINDS: Partial<Record<WaitingFor['kind'], AttentionKind>> = {
   workflow: 'dependency',
 };
 
-export type TaskWithWait = { task: WaitingTask; wait: Wait };
+export type TaskWithWait = { task: WaitingTask; wait: Wait; lastSession?: Session };
 
 export function taskFinding({ task, wait }: TaskWithWait): Finding | undefined {
   const { subject, id: taskId, chainId, updatedAt: since, waitingFor } = task;

@@ -3,6 +3,7 @@ import type { GithubSettings } from './github.js';
 import type { JsonObject } from './json.js';
 import type { Landing } from './landing.js';
 import { canonicalRole } from './names.js';
+import type { SandboxChoice } from './sandbox.js';
 import { isTypoOf } from './spelling.js';
 
 export const VENDORS = ['claude', 'copilot', 'codex', 'gemini'] as const;
@@ -48,6 +49,7 @@ export type Role = {
   /** The runner that takes over while the role's own is at a usage limit. */
   fallback?: string;
   inheritEnv?: string[];
+  sandbox?: SandboxChoice;
   /** Shell commands that the agent may run whatever its `permissions`, on any runner. */
   allowCommands?: string[];
 };
@@ -91,6 +93,8 @@ export type Config = {
   externalEvents?: string[];
   /** Globs of the worker's variables that all of a task's code gets, beside those of the system and the toolchains. */
   inheritEnv?: string[];
+  /** Unset, the sandbox is on, and allows only its defaults. */
+  sandbox?: SandboxChoice;
   /** Names of environment variables, never their values. */
   secrets: string[];
   limits: {

@@ -1,4 +1,5 @@
 import type { Remedy } from './remedy.js';
+import { allowCommand } from './sandbox.js';
 
 const SHORT_ID = 8;
 
@@ -42,6 +43,8 @@ export function commandFor(remedy: Remedy): string {
       return `hookline serve ${remedy.id}`;
     case 'dismiss':
       return `hookline attention dismiss ${remedy.id.slice(0, SHORT_ID)}`;
+    case 'allow':
+      return allowCommand(remedy.access);
     case 'accept-definitions':
       return 'hookline definitions accept';
     case 'resume':

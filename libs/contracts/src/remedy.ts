@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { VENDORS } from './config.js';
+import { ACCESS_KINDS } from './sandbox.js';
 import { TASK_VERBS, WORKFLOW_VERBS } from './statuses.js';
 
 /** What a person can do about something that waits or has gone wrong. `commandFor` says how to type it. */
@@ -28,6 +29,7 @@ export const remedy = z.discriminatedUnion('kind', [
     id: z.string().describe('What the command takes as its argument.'),
   }),
   z.object({ kind: z.literal('sign-in'), id: z.enum(VENDORS) }),
+  z.object({ kind: z.literal('allow'), access: z.object({ kind: z.enum(ACCESS_KINDS), value: z.string() }) }),
   z.object({ kind: z.enum(['resume', 'doctor', 'validate', 'accept-definitions']) }),
 ]);
 export type Remedy = z.infer<typeof remedy>;

@@ -72,6 +72,6 @@ export function withheldNotes(names: Json | undefined): string[] {
   ];
 }
 
-function withoutCredentials(value: string): string {
+export function withoutCredentials(value: string): string {
   return value.replace(new RegExp(`(?:${URL_USER.source})@`, 'g'), '').replace(CREDENTIAL_OPTION, '');
 }

@@ -1,5 +1,6 @@
 import type { Cause } from './events.js';
 import type { JsonObject } from './json.js';
+import type { SandboxChoice } from './sandbox.js';
 import type { AttemptStatus, WAIT_CODES } from './statuses.js';
 
 /** A job is an execution or a session, named by its stream. */
@@ -19,6 +20,7 @@ export interface Assignment {
   variables: JsonObject;
   secrets: string[];
   inheritEnv?: string[];
+  sandbox?: SandboxChoice;
   api: string;
   token: string;
 }
@@ -49,6 +51,8 @@ export interface WorkRequest extends Pick<Claim, 'worker' | 'nonce'> {
   results: (AttemptId & { outcome: Outcome })[];
   /** Whether the worker has each of the runners' programs that it has looked for. */
   programs: Record<string, boolean>;
+  /** Why the worker's machine has no sandbox, if it has none and should. */
+  noSandbox?: string;
   maxBytes: number;
 }
 

@@ -1,5 +1,6 @@
 export { Definitions, longestRateWindow } from './definitions.js';
 export { agentFileOf } from './files/agent-files.js';
+export { allowInConfig, checkedAccess } from './files/allow.js';
 export { readAttachedHooks } from './files/attached-hooks.js';
 export type { Owner } from './files/attached-hooks.js';
 export * from './files/definition-paths.js';

@@ -13,5 +13,6 @@ export const landing = defineAction({
   isRecorded: false,
   fields: z.custom<LandingStep>(),
   settings: (config) => ({ ...worktreeSettings(config), github: config.github }),
+  runsTaskCode: ({ step }) => step === 'verify' || step === 'update',
   render: (fields) => fields as LandingStep & { worktreeSettings: WorktreeSettings; github: GithubSettings },
 });

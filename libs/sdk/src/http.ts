@@ -45,9 +45,12 @@ export async function open(connection: Connection, call: Call): Promise<Incoming
     ...(call.idempotencyKey && { 'idempotency-key': call.idempotencyKey }),
   };
 
+  // A sandbox has no route to another machine, and is given a socket that leads to its API.
+  const socketPath =
+    connection.url === process.env.HOOKLINE_URL ? process.env.HOOKLINE_API_SOCKET : undefined;
   const { request } = await (url.protocol === 'https:' ? import('node:https') : import('node:http'));
   const response = await new Promise<IncomingMessage>((resolve, reject) => {
-    request(url, { method: call.method, headers, signal }, resolve)
+    request(url, { method: call.method, headers, signal, socketPath }, resolve)
       .on('error', (error) => {
         const { url: tried } = connection;
         connection.url = connection.locate?.() ?? tried;

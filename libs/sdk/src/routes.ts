@@ -217,6 +217,11 @@ export abstract class Routes {
     accept: () => this.call('POST /v1/definitions/accept', {}),
   };
 
+  readonly sandbox = {
+    /** Adds to config.yaml what a task's code may reach. What waited for it goes on. */
+    allow: (body: BodyOf<'POST /v1/sandbox/allow'>) => this.call('POST /v1/sandbox/allow', { body }),
+  };
+
   readonly listeners = {
     list: () => this.call('GET /v1/listeners', {}),
     delete: (name: string) => this.call('DELETE /v1/listeners/:name', { name }),

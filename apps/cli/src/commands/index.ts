@@ -9,6 +9,7 @@ const JOBS: Record<string, Record<string, Loader>> = {
   'Set up': {
     'init trust validate doctor': async () => (await import('./workspace.js')).addWorkspaceCommands,
     definitions: async () => (await import('./definitions.js')).addDefinitionCommands,
+    allow: async () => (await import('./allow.js')).addAllowCommand,
     test: async () => (await import('./test.js')).addTestCommand,
     demo: async () => (await import('./demo.js')).addDemoCommand,
   },

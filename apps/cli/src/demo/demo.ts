@@ -6,6 +6,7 @@ import { createInterface } from 'node:readline';
 import { execa } from 'execa';
 import type { Report } from '#attention/api';
 import { HooklineError } from '#contracts';
+import { isSandboxOffHere, sandboxProblem } from '#sandbox/host';
 import { PACKAGE_DIR } from '#workspace';
 import { indented } from '../output/layout.js';
 import { paint } from '../output/output.js';
@@ -25,6 +26,10 @@ export async function runDemo(output: Output, keep: boolean): Promise<void> {
     output.text(
       'This is the real engine, in a temporary git repository. Its agents are small scripts, not models.',
     );
+    if (isSandboxOffHere() || (await sandboxProblem())) {
+      terminal.options.env.HOOKLINE_SANDBOX = 'off';
+      output.text('There is no sandbox here, so they run without one. Real agents would wait for it.');
+    }
     await whileServing(terminal, async () => {
       await runNight(terminal, output);
       if (output.isLive && process.stdin.isTTY) await offerDashboard(terminal, output);

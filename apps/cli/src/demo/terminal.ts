@@ -16,7 +16,12 @@ export class Terminal {
   ) {
     // A separate home folder keeps the demo's trust record and token apart from the user's.
     const inherited = Object.entries(process.env).filter(([name]) => !/^(HOOKLINE|GIT)_/.test(name));
-    const env = { ...Object.fromEntries(inherited), HOME: scratch, XDG_CONFIG_HOME: join(scratch, 'config') };
+    const env = {
+      ...Object.fromEntries(inherited),
+      HOME: scratch,
+      XDG_CONFIG_HOME: join(scratch, 'config'),
+      XDG_CACHE_HOME: undefined,
+    };
     this.options = { cwd: repository, env, extendEnv: false };
   }
 

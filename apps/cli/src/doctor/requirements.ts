@@ -18,6 +18,7 @@ import type { Action, Hook, SelectedTool } from '#contracts';
 import { Git, GitHooks, githubToken, repositoryOf } from '#git';
 import type { LoadedWorkspace } from '#hooks';
 import { McpClients, readServers, refuseUnknownArguments } from '#mcp';
+import { sandboxProblem, usesSandbox } from '#sandbox/host';
 import { connect, Secrets } from '#sdk';
 import { requireTrust } from '#workspace';
 import type { Workspace } from '#workspace';
@@ -45,6 +46,7 @@ export class Requirements {
     if (landing) this.checks.set('landing', () => landingObstacle(this.git, landing));
     if (usesPullRequests(landing) || config.github.issues) this.github();
     if (landing) this.gitIdentity();
+    if (landing && usesSandbox(config.sandbox)) this.checks.set('sandbox', sandboxProblem);
     const stageHooks = templates.flatMap(({ stages }) =>
       stages.flatMap((stage) => Object.values(stage.hooks)),
     );
@@ -118,6 +120,7 @@ export class Requirements {
   private worktrees(): void {
     const root = worktreeRootOf(this.workspace, this.loaded.config.worktree.root);
     this.checks.set('worktrees', () => worktreeObstacle(this.git, root));
+    if (usesSandbox(this.loaded.config.sandbox)) this.checks.set('sandbox', sandboxProblem);
   }
 
   private gitIdentity(): void {

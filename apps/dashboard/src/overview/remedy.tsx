@@ -33,7 +33,18 @@ interface Props {
 
 function buttonFor(item: AttentionItem): ReactNode {
   const { remedy, command, text, since, questionId, options, workflowId } = item;
-  if (questionId) return <AnswerButtons {...{ questionId, text, options }} askedAt={since} />;
+  const answers = questionId && <AnswerButtons {...{ questionId, text, options }} askedAt={since} />;
+  if (remedy.kind === 'allow') {
+    return (
+      <>
+        <Command needs="admin" look="primary" run={() => api.sandbox.allow(remedy.access)} done="Allowed.">
+          {`Allow ${remedy.access.kind} ${remedy.access.value}`}
+        </Command>
+        {answers}
+      </>
+    );
+  }
+  if (answers) return answers;
   if (remedy.kind === 'dismiss') return null;
   if (remedy.kind === 'move-task') return <ForTask {...remedy} />;
   if (remedy.kind === 'move-workflow')

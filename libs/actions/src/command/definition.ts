@@ -1,6 +1,7 @@
 import { worktreeSettings } from '#contracts';
 import { STANDARD_VARIABLES } from '#templates';
 import { environment, mapping, word } from '#contracts/fields';
+import { sandboxSwitch } from '#contracts/sandbox-fields';
 import { defineAction } from '../action-definition.js';
 
 export const command = defineAction({
@@ -8,11 +9,21 @@ export const command = defineAction({
   service: 'command-worker',
   repeatable: false,
   isRecorded: false,
-  fields: mapping({ command: word, cwd: word.optional(), env: environment.optional() }),
+  fields: mapping({
+    command: word,
+    cwd: word.optional(),
+    env: environment.optional(),
+    sandbox: sandboxSwitch.optional(),
+  }),
   settings: worktreeSettings,
-  render: ({ command, cwd = '.', env = {} }, renderer) => {
+  render: ({ command, cwd = '.', env = {}, sandbox }, renderer) => {
     const { script, env: values } = renderer.command(command);
-    return { script, cwd: renderer.exact(cwd), env: { ...renderer.texts(env), ...values } };
+    return {
+      script,
+      cwd: renderer.exact(cwd),
+      env: { ...renderer.texts(env), ...values },
+      ...(sandbox === 'off' && { isUnconfined: true }),
+    };
   },
   warn: ({ command }) => {
     const [, single] =

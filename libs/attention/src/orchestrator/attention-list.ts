@@ -1,9 +1,12 @@
 import { Injectable } from '@nestjs/common';
 import type { AttentionKind } from '#contracts';
 import { derivedId } from '#engine/store';
+import { CurrentDefinitions } from '#hooks/orchestrator';
 import type { AttentionItem } from '../api/views.js';
 import { byUrgency, itemOf } from '../finding.js';
 import type { Finding } from '../finding.js';
+import { mayBeRefused, withRefusal } from '../sandbox-refusals.js';
+import type { Release } from '../sandbox-refusals.js';
 import { chainFinding, sessionFinding, taskFinding, workflowFinding } from '../stalled-work.js';
 import { AttentionStream } from './attention-stream.js';
 import { OpenWork } from './open-work.js';
@@ -17,6 +20,7 @@ export interface Survey {
   streams: Map<string, string | undefined>;
   health: Health;
   work: MaybeStalled;
+  releases: Release[];
 }
 
 /** The list is worked out from the present state, so an item goes when its cause does. */
@@ -27,6 +31,7 @@ export class AttentionList {
     private readonly services: ServiceChecks,
     private readonly openWork: OpenWork,
     private readonly trouble: RecentTrouble,
+    private readonly definitions: CurrentDefinitions,
   ) {}
 
   /** The survey works while other services are down, since that is when people ask. */
@@ -46,15 +51,34 @@ export class AttentionList {
     const isExplained = ({ kind, subject }: Finding): boolean =>
       kind === 'unattended' && trouble.some((each) => each.taskId !== undefined && each.subject === subject);
 
+    const { config } = await this.definitions.read();
+    const pasts = new Map(
+      work.tasks.map(({ task: { subject, lastRejection }, lastSession }) => [
+        subject,
+        { lastSession, lastRejection },
+      ]),
+    );
+    const explained = [
+      ...health.findings,
+      ...stalled.filter((finding) => !isExplained(finding)),
+      ...trouble,
+    ].map((finding) =>
+      mayBeRefused(finding) ? withRefusal(finding, pasts.get(finding.subject) ?? {}, config) : { finding },
+    );
+
     const findings = new Map(
-      [...health.findings, ...stalled.filter((finding) => !isExplained(finding)), ...trouble].map(
-        (finding) => [idOf(finding.kind, finding.key ?? finding.subject), finding],
-      ),
+      explained.map(({ finding }) => [idOf(finding.kind, finding.key ?? finding.subject), finding]),
     );
     const now = new Date().toISOString();
     const items = [...findings].map(([id, finding]) => itemOf(finding, id, raised.get(id)?.since ?? now));
     const streams = new Map([...findings].map(([id, { stream }]) => [id, stream]));
-    return { items: items.sort(byUrgency), streams, health, work };
+    return {
+      items: items.sort(byUrgency),
+      streams,
+      health,
+      work,
+      releases: explained.flatMap(({ release }) => release ?? []),
+    };
   }
 }
 

@@ -2,6 +2,7 @@ import type { Part } from '#engine/http';
 import { ControlInbox, WaitingTasks } from '#tasks/orchestrator';
 import { ActivityReader } from './activity.js';
 import { AgentCosts } from './agent-costs.js';
+import { AllowReactor } from './allow-reactor.js';
 import { AttentionList } from './attention-list.js';
 import { AttentionMonitor } from './attention-monitor.js';
 import { AttentionStream } from './attention-stream.js';
@@ -31,7 +32,12 @@ export const ATTENTION_PART: Part = {
     WakeLock,
     { provide: WaitingTasks, useExisting: TaskWaits },
   ],
-  background: [AttentionMonitor, NoticeReactor, { provide: ControlInbox, useExisting: NoticeReactor }],
+  background: [
+    AllowReactor,
+    AttentionMonitor,
+    NoticeReactor,
+    { provide: ControlInbox, useExisting: NoticeReactor },
+  ],
 };
 
 export * from './service-checks.js';

@@ -51,9 +51,11 @@ export class TaskWaits {
   }
 
   async withWaits(subjects: string[]): Promise<TaskWithWait[]> {
-    return (await this.read(subjects)).flatMap(({ subject, board, wait, waitingFor }) => {
+    return (await this.read(subjects)).flatMap(({ subject, board, wait, waitingFor, sessions }) => {
       const { body: _, ...view } = findTask(board, subject).task;
-      return wait && waitingFor ? { task: { ...view, subject, waitingFor }, wait } : [];
+      return wait && waitingFor
+        ? { task: { ...view, subject, waitingFor }, wait, lastSession: sessions.at(-1) }
+        : [];
     });
   }
 

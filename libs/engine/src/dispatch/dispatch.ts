@@ -138,9 +138,9 @@ export class Dispatch {
     }
   }
 
-  nextOffer(queue: string): [Job, AttemptId] | undefined {
+  nextOffer(queue: string, hasSandbox = true): [Job, AttemptId] | undefined {
     this.refresh();
-    return this.ready.first(queue);
+    return this.ready.first(queue, hasSandbox);
   }
 
   claim(job: Job, claim: Omit<Claim, 'job'>): void {

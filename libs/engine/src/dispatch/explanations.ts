@@ -41,7 +41,7 @@ export function overview({ dispatch, workers }: DispatcherState): DispatcherAnsw
     queues.set(queue, counts);
     const due = job.nextAttempt();
     counts[due ? 'waiting' : 'running']++;
-    const obstacle = due && !due.isReportedElsewhere && obstacleTo(dispatch, due, counts.workers);
+    const obstacle = due && !due.isReportedElsewhere && obstacleTo(dispatch, due, workers);
     if (!obstacle) continue;
     const { text: reason, code } = obstacle;
     const service =
@@ -86,7 +86,7 @@ function waitReasonOf({ dispatch, workers }: DispatcherState, job: Job, due: Nex
     return { code: 'retry', text };
   }
   return (
-    obstacleTo(dispatch, due, workersOn(workers, due.queue)) ?? {
+    obstacleTo(dispatch, due, workers) ?? {
       code: 'slot',
       text: `for a free ${due.queue} slot`,
     }
@@ -95,11 +95,14 @@ function waitReasonOf({ dispatch, workers }: DispatcherState, job: Job, due: Nex
 
 function obstacleTo(
   dispatch: Dispatch,
-  { lacks, unserved, queue }: NextAttempt,
-  workers: number,
+  { lacks, unserved, queue, needsSandbox }: NextAttempt,
+  { present }: Workers,
 ): WaitReason | undefined {
   if (lacks !== undefined) return { code: 'setup', text: lacks };
-  if (workers > 0) return undefined;
+  const serving = [...present.values()].filter(({ free }) => queue in free);
+  const noSandbox = serving.every((worker) => worker.noSandbox) ? serving[0]?.noSandbox : undefined;
+  if (needsSandbox && noSandbox !== undefined) return { code: 'setup', text: noSandbox };
+  if (serving.length > 0) return undefined;
   const text =
     unserved ??
     `no worker serves the ${queue} queue; start one with "hookline serve ${serviceOf(dispatch, queue)}"`;

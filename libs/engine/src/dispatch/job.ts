@@ -22,6 +22,8 @@ export interface NextAttempt {
   /** Why the job cannot run now. If that passes by itself, `notBefore` says when to look again. */
   waitsFor?: WaitReason;
   lacks?: string;
+  /** It runs a task's code, so a worker whose machine has no sandbox is not given it. */
+  needsSandbox?: boolean;
   /** What to say while the queue has no worker, if no service of Hookline's would serve it. */
   unserved?: string;
   /** A person is told of this wait in another way, so the dispatcher does not list it as stuck. */

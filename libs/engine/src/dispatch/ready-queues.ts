@@ -25,10 +25,14 @@ export class ReadyQueues {
     else this.add(job, due);
   }
 
-  first(queue: string): [Job, AttemptId] | undefined {
-    const job = this.queues.get(queue)?.values().next().value?.values().next().value;
-    const due = job && this.entries.get(job)?.due;
-    return job && due && [job, due.offer];
+  first(queue: string, hasSandbox: boolean): [Job, AttemptId] | undefined {
+    for (const jobs of this.queues.get(queue)?.values() ?? []) {
+      for (const job of jobs) {
+        const due = this.entries.get(job)?.due;
+        if (due && (hasSandbox || !due.needsSandbox)) return [job, due.offer];
+      }
+    }
+    return undefined;
   }
 
   takeGrown(): string[] {

@@ -11,7 +11,7 @@ const ENVELOPE_BYTES = 64 * KIB;
 const LAPSED = { status: 'interrupted', error: 'its worker stopped answering', lapsed: true } as const;
 const SHUT_DOWN = { status: 'interrupted', error: 'its worker was shut down' } as const;
 
-type ConnectedWorker = Pick<WorkRequest, 'free' | 'programs'> & { ticksLeft: number };
+type ConnectedWorker = Pick<WorkRequest, 'free' | 'programs' | 'noSandbox'> & { ticksLeft: number };
 
 /** Work is assigned only in the answer to a request, so a dead worker gets none after its last request. */
 export class Workers {
@@ -31,8 +31,8 @@ export class Workers {
 
   /** Records a request's results. `assign` then fills in the answer, once all that shares its commit is known. */
   receive(request: WorkRequest): WorkAnswer {
-    const { nonce, free, programs, results, running } = request;
-    this.present.set(nonce, { free, programs, ticksLeft: PRESENCE_TICKS });
+    const { nonce, free, programs, noSandbox, results, running } = request;
+    this.present.set(nonce, { free, programs, noSandbox, ticksLeft: PRESENCE_TICKS });
     for (const { outcome, ...attempt } of results) {
       const job = this.claimedJob({ ...attempt, nonce });
       if (job) this.dispatch.finish(job, outcome);
@@ -75,7 +75,7 @@ export class Workers {
     return job.isCancelling ? [{ ...attempt, reason: 'cancelled' }] : [];
   }
 
-  private fill({ worker, nonce, free, running, maxBytes }: WorkRequest, answer: WorkAnswer): void {
+  private fill({ worker, nonce, free, running, maxBytes, noSandbox }: WorkRequest, answer: WorkAnswer): void {
     const { dispatch } = this;
     const limit = Math.min(LIMITS.assignmentBytes, maxBytes - ENVELOPE_BYTES);
     let room = limit;
@@ -111,7 +111,7 @@ export class Workers {
     }
     for (const queue of Object.keys(free)) {
       while ((free[queue] ?? 0) > 0) {
-        const next = dispatch.nextOffer(queue);
+        const next = dispatch.nextOffer(queue, noSandbox === undefined);
         if (!next) break;
         if (!send(...next)) return;
       }

@@ -2,6 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import prettyMs from 'pretty-ms';
 import { hasCode, messageOf, MissingDependency } from '#contracts';
 import type { Assignment, AttemptStatus, Claim, Outcome } from '#contracts';
+import { sandboxVariables } from '#contracts/sandbox';
 import { INHERIT_VARIABLE } from '#contracts/task-environment';
 import type { Log } from '#engine/service';
 import { HttpClient } from '#sdk/http-client';
@@ -71,7 +72,7 @@ export async function perform(
 
 function attemptOf(
   claim: Claim,
-  { event, variables, token, failures, inheritEnv = [] }: Assignment,
+  { event, variables, token, failures, inheritEnv = [], sandbox }: Assignment,
   secrets: Secrets,
   signal: AbortSignal,
   { workspace, log, apiUrl }: WorkerContext,
@@ -84,6 +85,7 @@ function attemptOf(
     HOOKLINE_CAUSE: `${key}/${claim.attempt}`,
     HOOKLINE_SECRETS: secrets.names.join(','),
     ...(inherited !== '' && { [INHERIT_VARIABLE]: inherited }),
+    ...sandboxVariables(sandbox),
   };
   return {
     key,

@@ -1,8 +1,9 @@
 import { randomUUID } from 'node:crypto';
 import { hostname } from 'node:os';
-import { attemptKey, guardQueue, HEARTBEAT_MS, jsonBytes, KIB, messageOf } from '#contracts';
+import { attemptKey, guardQueue, HEARTBEAT_MS, jsonBytes, KIB, messageOf, SESSION_QUEUE } from '#contracts';
 import type { ActionCommand, AttemptId, Outcome, WorkAnswer, WorkRequest } from '#contracts';
 import type { Log } from '#engine/service';
+import { isSandboxOffHere, sandboxProblem } from '#sandbox/host';
 import { hasProgram } from '#workspace';
 import type { Workspace } from '#workspace';
 import type { Executor } from './attempt.js';
@@ -29,6 +30,8 @@ interface Received {
 
 /** A guard's caller may hold the slot that the guard would wait for, so the limit for guards is very high. */
 const GUARD_SLOTS = 1000;
+/** The work that waits for a sandbox: agents, and the merge queue's steps. */
+const TASK_QUEUES = [SESSION_QUEUE, 'landing'];
 const LOOK_AGAIN_MS = 5000;
 /** After a shutdown has stopped the actions: the time to kill their processes and to report. */
 const FINAL_REPORT_MS = 6000;
@@ -53,12 +56,14 @@ export class Worker {
   private apiUrl = '';
   private programs: Record<string, boolean> = {};
   private lookedAt = 0;
+  private noSandbox?: string;
 
   constructor(private readonly options: WorkerOptions) {
     this.identity = { worker: `${options.service}@${hostname()}:${process.pid}`, nonce: randomUUID() };
   }
 
   async start(): Promise<void> {
+    await this.lookForSandbox();
     this.state = 'serving';
     // Asking renews the leases, and makes up for a lost signal or answer.
     this.heartbeats = setInterval(() => void this.ask(), HEARTBEAT_MS);
@@ -141,6 +146,7 @@ export class Worker {
       running: all.map(({ attempt }) => attempt),
       results: [],
       programs: this.programs,
+      noSandbox: this.noSandbox,
       maxBytes,
     };
     let room = maxBytes - KIB - jsonBytes(request);
@@ -200,5 +206,11 @@ export class Worker {
     );
     this.programs = Object.fromEntries(programs.map((program, index) => [program, found[index] === true]));
     if (!isKnown) this.hasNews = true;
+    await this.lookForSandbox();
+  }
+
+  private async lookForSandbox(): Promise<void> {
+    const runsTasks = this.options.executors.some(({ type }) => TASK_QUEUES.includes(type));
+    if (runsTasks && !isSandboxOffHere()) this.noSandbox = await sandboxProblem();
   }
 }

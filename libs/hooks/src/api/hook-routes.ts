@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { ACCESS_KINDS } from '#contracts/sandbox';
 import { data, FORMATS, label, Matching, pageOf, PageQuery, withEvents } from '#engine/api';
 import type { RouteTable } from '#engine/api';
 import { fileDiagnostic, testResult, toolServer, validation, variable } from './authoring-views.js';
@@ -48,6 +49,22 @@ export const HOOK_ROUTES = {
         pending: z.boolean().describe('The watcher has not taken them yet.'),
       }),
     ),
+  },
+  'POST /v1/sandbox/allow': {
+    operation: 'Sandbox.allow',
+    summary:
+      "Let a task's code reach one more thing, by adding it to config.yaml; what waited for it goes on",
+    allow: 'admin',
+    body: z
+      .strictObject({ kind: z.enum(ACCESS_KINDS), value: z.string().max(4096) })
+      .meta({ id: 'AllowBody' }),
+    answer: z.object({
+      kind: z.enum(ACCESS_KINDS),
+      value: z.string(),
+      file: z.string(),
+      changed: z.boolean().describe('False if the file allowed it already.'),
+      pending: z.boolean().describe('The file is not in force yet.'),
+    }),
   },
   'GET /v1/hooks': {
     operation: 'Hooks.list',

@@ -141,6 +141,9 @@ export class ExecutionJob implements Job {
       lastError: error,
       waitsFor: isHeld ? { code: 'paused', text: PAUSED } : undefined,
       unserved: this.elsewhere?.advice,
+      needsSandbox:
+        this.kind.definitions.config.sandbox !== 'off' &&
+        this.kind.actions.get(action.type)?.runsTaskCode?.(action.fields),
     };
   }
 
@@ -160,6 +163,7 @@ export class ExecutionJob implements Job {
       failures,
       secrets: config.secrets,
       inheritEnv: config.inheritEnv,
+      sandbox: config.sandbox,
       event: { ...triggerOf(this.event) },
       variables: { steps: stepOutputs(this.state), ...(postponements && { [POSTPONEMENTS]: postponements }) },
     };

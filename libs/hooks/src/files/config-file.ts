@@ -16,6 +16,7 @@ import {
 } from '#contracts';
 import type { Config, LocalAgent, Runner } from '#contracts';
 import { age } from '#contracts/retention';
+import { sandboxChoice, variableGlob } from '#contracts/sandbox-fields';
 import { mcpServer } from '#mcp/server-entry';
 import { agentHooks } from './agent-hook-settings.js';
 import { checkConditions } from './condition-checks.js';
@@ -43,17 +44,7 @@ const {
 const runnerName = word.transform((value) => value.toLowerCase());
 const args = z.array(text.nullable()).transform((items) => items.filter((item) => item !== null));
 
-const variableGlobs = list(
-  word
-    .refine(
-      (glob) => /^[A-Za-z_*?][\w*?]*$/.test(glob),
-      'must be a variable\'s name, in which "*" and "?" are wildcards',
-    )
-    .refine(
-      (glob) => !glob.startsWith('HOOKLINE_'),
-      "is one of Hookline's own settings, which nothing inherits",
-    ),
-);
+const variableGlobs = list(variableGlob);
 
 const role = mapping({
   runner: runnerName.optional(),
@@ -69,6 +60,7 @@ const role = mapping({
   retry: count(0, 100).optional(),
   fallback: runnerName.optional(),
   inheritEnv: variableGlobs.optional(),
+  sandbox: sandboxChoice.optional(),
   allowCommands: list(word).optional(),
 });
 
@@ -151,6 +143,7 @@ export const config = mapping({
   }).default({}),
   externalEvents: list(word).optional(),
   inheritEnv: variableGlobs.optional(),
+  sandbox: sandboxChoice.optional(),
   secrets: list(variableName).default([]),
   limits: mapping({
     repeats: count(1, 1000).default(limits.repeats),

@@ -10,11 +10,12 @@ import {
   triggerOf,
 } from '#contracts';
 import type { DefinitionFact } from '#contracts';
+import { ALLOW_PATTERN, isAllowed } from '#contracts/sandbox';
 import type { Committed } from '#engine/api';
 import { Bus } from '#engine/bus';
 import { CommandRunner } from '#engine/commands';
 import type { Decided } from '#engine/commands';
-import { longPoll, ReadModels, requireEvent } from '#engine/http';
+import { askService, longPoll, ReadModels, requireEvent } from '#engine/http';
 import type { Caller, Handlers } from '#engine/http';
 import { EventStore } from '#engine/store';
 import type { HOOK_ROUTES } from '../api/hook-routes.js';
@@ -23,13 +24,18 @@ import { changesOf } from '../changes.js';
 import { DEFINITIONS } from '../definitions-decider.js';
 import type { DefinitionsCommand, RegistryAnswer } from '../definitions-decider.js';
 import { HOOKS } from '../event-store/read-models.js';
+import { checkedAccess } from '../files/allow.js';
+import type { Allowed } from '../files/allow.js';
+import { isConfigPath } from '../files/definition-paths.js';
 import { HookIndex } from '../hook-index.js';
 import { exported } from '../registry.js';
 import { dueFact } from '../schedule.js';
+import { CurrentDefinitions } from './current-definitions.js';
 import { HookRuns } from './hook-runs.js';
 import { hooksNamed, hookSummaryOf } from './hook-views.js';
 
 const MOST_POLLS = 4;
+const EDIT_MS = 10_000;
 
 @Injectable()
 export class HookHandlers {
@@ -39,6 +45,7 @@ export class HookHandlers {
     private readonly models: ReadModels,
     private readonly runner: CommandRunner,
     private readonly runs: HookRuns,
+    private readonly definitions: CurrentDefinitions,
   ) {}
 
   readonly routes: Handlers<typeof HOOK_ROUTES> = {
@@ -57,6 +64,27 @@ export class HookHandlers {
       for (let polls = 0; !files && polls < MOST_POLLS; polls++)
         files = await longPoll(this.bus, 'committed', look);
       return { files: files ?? [], pending: !files, events: receipts };
+    },
+
+    'POST /v1/sandbox/allow': async ({ body }) => {
+      const access = checkedAccess(body);
+      // The edit is a save, which would put in force whatever else the checkout's file has.
+      const [other] =
+        (await this.definitions.read()).seen?.differing.filter((path) => isConfigPath(path)) ?? [];
+      if (other !== undefined) {
+        throw new HooklineError(
+          'conflict',
+          `the checkout's ${other} is not the one in force; switch back to its branch, or run "hookline definitions accept" first`,
+        );
+      }
+      const edit = await askService<Allowed | { refusal: string }>(this.bus, ALLOW_PATTERN, access, EDIT_MS);
+      if ('refusal' in edit) throw new HooklineError('conflict', edit.refusal);
+      const look = async (): Promise<true | undefined> =>
+        isAllowed(access, (await this.definitions.read()).config) || undefined;
+      let isInForce = await look();
+      for (let polls = 0; !isInForce && polls < MOST_POLLS; polls++)
+        isInForce = await longPoll(this.bus, 'committed', look);
+      return { ...access, ...edit, pending: !isInForce };
     },
 
     'GET /v1/hooks': async ({ query }) => {

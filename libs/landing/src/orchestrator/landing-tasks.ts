@@ -112,6 +112,6 @@ export function waitsAs(entry: QueueEntry): Precondition {
   };
 }
 
-export function verifySettings({ landing, worktree, inheritEnv }: Config): string {
-  return derivedId(JSON.stringify([landing, worktree, inheritEnv]));
+export function verifySettings({ landing, worktree, inheritEnv, sandbox }: Config): string {
+  return derivedId(JSON.stringify([landing, worktree, inheritEnv, ...(sandbox ? [sandbox] : [])]));
 }

@@ -1,7 +1,7 @@
-import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Json, JsonObject, Runner, SessionFields } from '#contracts';
 import type { Attempt } from '#engine/worker';
+import { readLeftFile } from '#sandbox/host';
 
 export interface HandedHooks {
   /** Guards apply to the session, so the CLI may not work without these hooks. */
@@ -29,5 +29,5 @@ export function uncheckedFile(folder: string): string {
 }
 
 export function uncheckedCall(folder: string): string | undefined {
-  return existsSync(uncheckedFile(folder)) ? readFileSync(uncheckedFile(folder), 'utf8') : undefined;
+  return readLeftFile(uncheckedFile(folder));
 }

@@ -23,7 +23,7 @@ const KILL_ROUNDS = 40;
 export async function stopProcesses(
   tree: ProcessTree,
   graceMs = GRACE_MS,
-  groupSignal: NodeJS.Signals = 'SIGTERM',
+  firstSignal: NodeJS.Signals = 'SIGTERM',
 ): Promise<void> {
   const { group, watchers = [] } = tree;
   const known = new Set<string>();
@@ -38,8 +38,9 @@ export async function stopProcesses(
   try {
     // The members are listed before any signal, because a child is no longer linked to a parent that has ended.
     let members = await find();
-    if (group !== undefined) send(-group, groupSignal);
-    for (const member of members) if (member.group !== group) send(member.pid, 'SIGTERM');
+    if (group !== undefined) send(-group, firstSignal);
+    for (const member of members)
+      if (member.group !== group) send(member.pid, group === undefined ? firstSignal : 'SIGTERM');
     const deadline = performance.now() + graceMs;
     for (let round = 0; members.length > 0 && round < KILL_ROUNDS; members = await find()) {
       if (performance.now() >= deadline) {

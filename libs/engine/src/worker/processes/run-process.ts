@@ -3,6 +3,10 @@ import type { Socket } from 'node:net';
 import { PassThrough } from 'node:stream';
 import type { Readable } from 'node:stream';
 import { execa } from 'execa';
+import { refusalText } from '#contracts/sandbox';
+import type { Access } from '#contracts/sandbox';
+import { Sandbox } from '#sandbox/host';
+import type { Confinement } from '#sandbox/host';
 import type { Secrets } from '#sdk/secrets';
 import { ActionFailure } from '../attempt.js';
 import type { Attempt } from '../attempt.js';
@@ -21,6 +25,8 @@ export interface ProcessRequest {
   env: NodeJS.ProcessEnv;
   /** The user's own code gets the worker's whole environment. Any other program is a task's code. */
   isUsersCode?: boolean;
+  /** Where a task's code is confined to. Unset for what runs in the user's own checkout. */
+  sandbox?: Confinement;
   input: string | Readable;
   /** Sees the output as it comes, before it is redacted. What it yields is kept in its place. */
   tap?: (source: 'stdout' | 'stderr', chunks: AsyncIterable<string>) => AsyncIterable<string>;
@@ -42,6 +48,7 @@ export type ProcessOutput = {
   truncated?: true;
   /** Set only when a task's code has failed. */
   withheldEnv?: string[];
+  refused?: Access[];
 };
 
 /** How long output is still read after the exit, when a background process keeps it open. */
@@ -52,16 +59,34 @@ const background = new Set<{ cause: string; stop: () => Promise<void> }>();
 
 let programsStarted = 0;
 
+/** The one place where a task's code is started. */
 export async function runProcess(request: ProcessRequest, attempt: Attempt): Promise<ProcessOutput> {
+  attempt.signal.throwIfAborted();
+  const tag = processTag(attempt, request.label ?? `${++programsStarted}`);
+  const environment = environmentOf(request, attempt);
+  const inside = { [TAG_VARIABLE]: tag };
+  const sandbox =
+    request.sandbox &&
+    (await Sandbox.around({ ...request, ...environment, inside }, request.sandbox, attempt.workspace));
+  try {
+    return await run(request, { ...environment, tag, sandbox }, attempt);
+  } finally {
+    await sandbox?.close();
+  }
+}
+
+async function run(
+  request: ProcessRequest,
+  { env, secrets, withheld, tag, sandbox }: ChildEnvironment & { tag: string; sandbox?: Sandbox },
+  attempt: Attempt,
+): Promise<ProcessOutput> {
   const { signal } = attempt;
   const { tap = (_source, chunks) => chunks } = request;
   signal.throwIfAborted();
   const cause = attempt.env.HOOKLINE_CAUSE ?? '';
-  const tag = processTag(attempt, request.label ?? `${++programsStarted}`);
-  const { env, secrets, withheld } = environmentOf(request, attempt);
-  const child = execa('/bin/sh', withWatcher(request.argv), {
-    cwd: request.cwd,
-    env: { ...env, [TAG_VARIABLE]: tag },
+  const child = execa('/bin/sh', withWatcher(sandbox?.argv ?? request.argv), {
+    cwd: sandbox ? '/' : request.cwd,
+    env: { ...env, [TAG_VARIABLE]: sandbox ? undefined : tag },
     extendEnv: false,
     input: request.input,
     stdio: ['pipe', 'pipe', 'pipe', 'pipe'],
@@ -78,7 +103,8 @@ export async function runProcess(request: ProcessRequest, attempt: Attempt): Pro
   const streams = (['stdout', 'stderr'] as const).map((source) => {
     const pipe = child[source] as Socket;
     const copy = pipe.on('data', () => stall?.restart()).pipe(new PassThrough({ encoding: 'utf8' }));
-    const kept = keep(tap(source, copy), source === 'stdout' ? stdout : stderr, secrets);
+    const chunks = sandbox?.log.watch(copy) ?? copy;
+    const kept = keep(tap(source, chunks), source === 'stdout' ? stdout : stderr, secrets);
     return { pipe, copy, kept };
   });
   const exited = once(child, 'exit');
@@ -91,7 +117,10 @@ export async function runProcess(request: ProcessRequest, attempt: Attempt): Pro
     const holdsGroupId = watcher.isAlive || (child.exitCode ?? child.signalCode) === null;
     const group = holdsGroupId ? pid : undefined;
     const tree = { hasTag: (each: string) => each === tag, group, watchers: [watcher.pid ?? 0] };
-    await stopProcesses(tree, GRACE_MS, wasAborted ? request.stopSignal : undefined);
+    const firstSignal = wasAborted ? request.stopSignal : undefined;
+    // A signal to the sandbox would kill all that is in it at once, so the program gets its time first.
+    if (sandbox && wasAborted) await stopProcesses({ hasTag: tree.hasTag }, GRACE_MS, firstSignal);
+    await stopProcesses(tree, GRACE_MS, firstSignal);
     await waitAtMost(GRACE_MS / 4, closed);
   };
 
@@ -121,13 +150,16 @@ export async function runProcess(request: ProcessRequest, attempt: Attempt): Pro
     exitCode: child.exitCode ?? undefined,
     truncated: stdout.isCut || stderr.isCut || undefined,
   };
+  const refused = secrets.redact(sandbox?.log.refused ?? []);
+  if (refused.length > 0) output.refused = refused;
   if (child.exitCode === 0 && !wasAborted) return output;
   const ending = child.signalCode
     ? `was killed by ${child.signalCode}`
     : `exited with code ${child.exitCode}`;
   const line = errorLine(output);
   if (withheld.length > 0) output.withheldEnv = withheld;
-  throw new ActionFailure(line ? `${ending}: ${line}` : ending, output);
+  const reasons = [line ? `${ending}: ${line}` : ending, ...refused.slice(-1).map(refusalText)];
+  throw new ActionFailure(reasons.join('. '), output);
 }
 
 function environmentOf({ env, isUsersCode }: ProcessRequest, attempt: Attempt): ChildEnvironment {
