@@ -1,4 +1,4 @@
-// Installs nats-server, PostgreSQL, Chromium and the sandbox's programs with the system's package manager, if they are
+// Installs nats-server, PostgreSQL, Chromium, Git LFS and the sandbox's programs with the system's package manager, if they are
 // missing and that needs no password. It needs only Node itself.
 import { spawnSync } from 'node:child_process';
 import { existsSync, readdirSync } from 'node:fs';
@@ -7,6 +7,7 @@ import { delimiter, join } from 'node:path';
 const NEEDS = [
   { programs: ['nats-server'], apt: 'nats-server', brew: 'nats-server' },
   { programs: ['initdb', 'postgres'], apt: 'postgresql', brew: 'postgresql@17' },
+  { programs: ['git-lfs'], apt: 'git-lfs', brew: 'git-lfs' },
   { programs: ['chromium'], apt: 'chromium', brew: 'chromium' },
   ...(process.platform === 'linux' ? [{ programs: ['bwrap', 'socat'], apt: 'bubblewrap socat' }] : []),
 ];
@@ -34,7 +35,7 @@ function install(needs) {
     return `Run: sudo sh -c '${apt}'`;
   }
   if (!has('brew'))
-    return 'Install nats-server 2.9.10+, PostgreSQL 15+, Chromium and, on Linux, bubblewrap and socat, and put their programs on PATH.';
+    return 'Install nats-server 2.9.10+, PostgreSQL 15+, Chromium, Git LFS and, on Linux, bubblewrap and socat, and put their programs on PATH.';
   run('sh', '-c', brew);
   return `Run: ${brew}`;
 }

@@ -17,7 +17,7 @@ echo 'not JSON'
 case $prompt in
   *pause*) ${waitFor('go')};;
   *mute*) exit 0;;
-  *broke*) echo '{"type":"result","subtype":"success","is_error":true,"result":"Credit balance is too low"}'; exit 0;;
+  *broke*) echo '{"type":"result","subtype":"success","is_error":true,"result":"The request was malformed"}'; exit 0;;
 esac
 echo '{"type":"result","subtype":"success","result":"Fine.","total_cost_usd":0.75,"usage":{"input_tokens":9,"output_tokens":4},"permission_denials":[{"tool_name":"Edit","tool_input":{}}]}'
 `;
@@ -110,7 +110,7 @@ inEachMode({ quickly: 'embedded', files, env: { KEY: 'sk-very-secret' } }, (hook
     });
 
     it.each([
-      ['critic', 'broke', 'Credit balance is too low'],
+      ['critic', 'broke', 'The request was malformed'],
       ['critic', 'mute', 'it exited without a result'],
       ['quiet', `echo hello; ${waitFor('never')}`, 'it stalled: no output for 1s'],
     ])('of a %s that is told "%s" fails: %s', async (role, prompt, error) => {

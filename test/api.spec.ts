@@ -264,7 +264,12 @@ inEachMode({ quickly: 'embedded', files: { '.hookline/hooks.yaml': HOOKS } }, (h
         '/v1/tasks/{id}/{verb}': { post: { responses: { 200: {}, default: {} } } },
         '/v1/events': { get: {}, post: {} },
       },
-      components: { schemas: { AddTaskBody: { required: ['id'] }, EventBody: { required: ['type'] } } },
+      components: {
+        schemas: {
+          AddTaskBody: { properties: { id: { type: 'string' } } },
+          EventBody: { required: ['type'] },
+        },
+      },
     });
   });
 });

@@ -9,6 +9,7 @@ import { until } from './harness/until.js';
 
 /** No model can run here, so the agent is a shell script. No desktop can, so `notify-send` notes its arguments. */
 const AGENT = `case $(cat) in *Turquoise*) ;; *) hookline ask 'Which <b>colour</b>?' --option Turquoise;; esac`;
+const NO_CREDIT = { type: 'result', is_error: true, result: 'Credit balance is too low' };
 
 const files = {
   '.gitignore': '.hookline\n',
@@ -19,11 +20,13 @@ const files = {
     roles: {
       asker: { runner: 'asker' },
       quick: { runner: 'quick' },
+      unpaid: { runner: 'unpaid', worktree: false },
       impl: { runner: 'impl', worktree: true },
     },
     runners: {
       asker: { command: ['sh', '-c', AGENT] },
       quick: { command: ['true'] },
+      unpaid: { type: 'claude', command: ['sh', '-c', `echo '${JSON.stringify(NO_CREDIT)}'`] },
       impl: { command: ['sh', '-c', 'echo theirs > notes.txt; hookline task submit $HOOKLINE_TASK'] },
     },
     limits: { agentStarts: 1 },
@@ -86,6 +89,7 @@ inEachMode({ files, usesGit: true, quickly: 'distributed' }, (hookline) => {
     await Promise.all(['gate', 'check'].map((template) => workflows.start({ id: template, template })));
     await hookline.api.emit(['deploy', 'spend', 'tell', 'coin'].map((type) => ({ type })));
     await sessions.create({ role: 'asker' });
+    const unpaid = await sessions.create({ role: 'unpaid' });
     await hookline.api.call('POST /v1/agent-events', { body: { type: 'agent:prompted', agent: 'claude' } });
     await until('the submit', async () => (await tasks.get('landing')).status === 'in-review');
     await tasks.approve('landing');
@@ -125,6 +129,7 @@ inEachMode({ files, usesGit: true, quickly: 'distributed' }, (hookline) => {
     isBroken = false;
     for (const item of items) await run(item);
     await recordedAll('attention:cleared', ids);
+    await sessions.cancel(unpaid.sessionId);
 
     expect((await recorded('attention:raised')).filter((id) => ids.includes(id)).sort()).toEqual(ids);
     expect(repo.lines('../notified')).toEqual([

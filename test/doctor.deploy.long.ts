@@ -17,14 +17,14 @@ afterAll(() => {
   repo.destroy();
 });
 
-it('names a missing git identity, refused user namespaces, and a worktree made under another path', async () => {
+it('names a missing git identity and refused user namespaces, and takes a worktree made under another path', async () => {
   repo.commit('Start');
   const mount = repo.path('../workspace');
   renameSync(repo.root, mount);
   await new Worktree(new Workspace(mount), 't1').ensure(new Git(mount, new AbortController().signal), {
     root: '.hookline/worktrees',
     copy: [],
-    setup: () => Promise.resolve(),
+    runSetup: () => Promise.resolve(),
     note: () => undefined,
     describe: String,
   });
@@ -36,18 +36,13 @@ it('names a missing git identity, refused user namespaces, and a worktree made u
     (await repo.run(['doctor'], { env: { PATH: `${repo.path('../bin')}:${process.env.PATH}` } })).stdout;
 
   const before = await doctor();
-  expect(repo.git('worktree', 'list')).toContain('prunable');
   expect(before).toContain('✗ git identity: git does not know who commits');
   expect(before).toMatch(/✗ Codex sandbox: it needs user namespaces.*Operation not permitted/);
-  const [, path = ''] =
-    /✗ worktree of t1: git knows it by another path.*"git worktree repair (.*)"/.exec(before) ?? [];
 
-  repo.git('worktree', 'repair', path);
   repo.git('config', 'user.name', 'Hookline');
   repo.git('config', 'user.email', 'hookline@localhost');
   repo.script('../bin/unshare', 'exit 0');
   const after = await doctor();
-  expect(repo.git('worktree', 'list')).not.toContain('prunable');
   expect(after).toMatch(/✓ Codex sandbox[^]*✓ git identity/);
   expect(after).not.toContain('worktree of t1');
 });

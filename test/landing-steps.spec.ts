@@ -55,7 +55,7 @@ describe('a submit', () => {
   it('is refused with no change, also after a merge of the target', async () => {
     const task = await queue.task('t1', 'echo x > a.txt; git commit -qam x; git revert --no-edit HEAD');
     repo.commit('Later', { 'b.txt': 'later\n' });
-    task.sh('git merge -q --no-edit main');
+    (await task.offerBase()).sh('git merge -q --no-edit main');
     expect((await queue.submit('t1')).error).toMatch(/changed nothing against main.*--no-changes/);
     expect((await queue.submit('t1', 'none')).output).toEqual({});
   });
@@ -130,9 +130,9 @@ describe('verify', () => {
         isUnmerged: true,
       });
       expect(await second.sweep({ approved: entries[1]?.commit ?? '', commit: two })).toBe('removed');
-      expect(repo.git('worktree', 'list').split('\n')).toHaveLength(2);
-      expect(repo.git('for-each-ref', '--format=%(refname)')).toBe(
-        'refs/heads/hookline/task/t1\nrefs/heads/main',
+      expect([existsSync(first.path), second.worktree.hasRecord]).toEqual([true, false]);
+      expect(repo.git('for-each-ref', '--format=%(refname)').replace(/\w{16}/g, 'T1')).toBe(
+        'refs/heads/hookline/task/t1\nrefs/heads/main\nrefs/hookline/base/T1\nrefs/hookline/work/T1',
       );
     },
   );
@@ -324,6 +324,18 @@ describe('a move', () => {
       verified.candidate,
       ' M b.txt\n?? other',
     ]);
+  });
+
+  it.each([
+    ['deleted', 'rm a.txt'],
+    ['hidden from git', 'git update-index --assume-unchanged a.txt; echo mine > a.txt'],
+    ['ignored', 'echo mine > out.log'],
+  ])('waits for a file that is %s, where nothing is pushed', async (_, script) => {
+    const verified = await queue.verify(
+      await queue.entry('t1', 'echo 1 | tee a.txt > out.log; git add -f out.log'),
+    );
+    repo.git('-c', `alias.sh=!${script}`, 'sh');
+    expect([await queue.move(verified), tip()]).toMatchObject([{ result: 'obstructed' }, start]);
   });
 
   it('waits for a rebase, a bisect and a merge, and finishes a fast-forward that was killed', async () => {

@@ -54,7 +54,7 @@ describe('what the user has removed from the target', () => {
     async (catchUp) => {
       const task = await queue.task('t1', 'touch new; git add new; git commit -qm New');
       mistake();
-      task.sh(catchUp);
+      (await task.offerBase()).sh(catchUp);
       const entry = await entryOf('t1');
       sh(AMEND);
       await queue.land(entry);

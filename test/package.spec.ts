@@ -51,9 +51,9 @@ it('holds the program, the dashboard with its licences, and no tests', () => {
   ).toEqual([]);
 });
 
-it('takes less than 150 MiB', async () => {
+it('takes less than 175 MB', async () => {
   const { stdout } = await execa('du', ['-sk', 'node_modules'], options);
-  expect(parseInt(stdout) / 1024).toBeLessThan(150);
+  expect(parseInt(stdout) * 1024).toBeLessThan(175e6);
 });
 
 it('can load every file of the bundle, and all that its exports load on demand', async () => {

@@ -32,6 +32,7 @@ it.each([undefined, '../shared', '.hookline/worktrees'])(
   async (root) => {
     const original = await new TaskWorktree(repo).make({ root });
     original.sh('echo 1 > saved && git add saved && git commit -qm Save && echo 2 > unsaved');
+    await original.handOver();
     execaSync('cp', ['-a', repo.root, join(repo.scratch, 'copy')]);
 
     const copy = await new TaskWorktree(repo, 't1', '../copy').make({ root });

@@ -14,7 +14,7 @@ import { until } from './harness/until.js';
 let repo: Repository;
 let task: TaskWorktree;
 const onMain = () => repo.git('ls-tree', '-r', '--name-only', 'main').split('\n');
-const MAKE = `await new Worktree(new Workspace(root), 't1').ensure(git, { copy: [], setup() {}, note() {}, describe: String })`;
+const MAKE = `await new Worktree(new Workspace(root), 't1').ensure(git, { copy: [], note() {}, describe: String })`;
 
 /** A process that uses the built git library as a worker does, and that a test can kill. */
 function worker(code: string) {
@@ -161,7 +161,7 @@ describe("a task's commit and merge", () => {
 
     // The main checkout's copy lacks that commit, and git fetches from a local path only when it is allowed to.
     const offline = await new TaskWorktree(repo, 't2').make();
-    expect([offline.sh('git status --porcelain; ls -A lib'), offline.notes[0]]).toEqual([
+    expect([offline.sh('git status --porcelain; ls -A lib'), offline.notes[1]]).toEqual([
       '',
       expect.stringContaining('lib is not checked out'),
     ]);
@@ -195,12 +195,15 @@ describe('a task that has a worktree', () => {
     expect([repo.has('ran'), existsSync(join(task.path, 'ran'))]).toEqual([false, true]);
   });
 
-  it('fails when it was deleted by hand, and then gets its branch back and keeps the leftovers', async () => {
-    (await task.make()).sh('git checkout -q -b feat; echo x > a.txt; git commit -qam x');
+  it('fails when it was deleted by hand, and then gets its last handover back and keeps the leftovers', async () => {
+    (await task.make()).sh('git checkout -q -b feat; echo x > a.txt; git commit -qam x; touch more');
+    await task.handOver();
     rmSync(task.path, { recursive: true });
     task.write('leftover', '');
     for (const { error } of [await task.commit(), await touch()]) expect(error).toMatch(/worktree is gone/);
-    expect((await task.make()).sh('cat a.txt; git branch --show-current')).toBe('x\nfeat');
+    expect((await task.make()).sh('cat a.txt; git log -1 --format=%s; git status --porcelain')).toBe(
+      'x\nx\n?? more',
+    );
     expect(
       readdirSync(dirname(task.path)).filter((name) => existsSync(join(task.path, '..', name, 'leftover'))),
     ).toHaveLength(1);
@@ -247,24 +250,21 @@ describe('after a kill', () => {
 
   it("the worktree's locks are cleared, but not that of a git that is running, or the user's", async () => {
     (await task.make()).write('a.txt', 'x');
-    const locks = [
-      'worktrees/t1/index.lock',
-      'worktrees/t1/HEAD.lock',
-      'refs/heads/hookline/task/t1.lock',
-      'index.lock',
-    ];
+    const own = (name: string) => `../../repo.worktrees/task/t1/.git/${name}`;
+    const branchLock = 'refs/heads/hookline/task/t1.lock';
+    const locks = [...['index.lock', 'HEAD.lock', branchLock].map(own), branchLock, 'index.lock'];
     for (const lock of locks) repo.write(`.git/${lock}`, '');
     expect((await task.commit({ attempt: 2 })).output).toMatchObject({ committed: true });
     expect(locks.filter((lock) => repo.has(`.git/${lock}`))).toEqual(['index.lock']);
 
     task.write('a.txt', 'y');
-    repo.script('.git/hooks/pre-commit', pausing());
+    repo.script(`.git/${own('hooks/pre-commit')}`, pausing());
     const agents = execa('git', ['commit', '-qam', 'Mine'], { cwd: task.path, env: repo.env });
     await paused();
     expect((await task.act({ operation: 'commit', messageTemplate: 'x', timeout: '2s' })).status).toBe(
       'timed-out',
     );
-    expect(repo.has('.git/worktrees/t1/index.lock')).toBe(true);
+    expect(repo.has(`.git/${own('index.lock')}`)).toBe(true);
     repo.write('.git/go', '');
     await agents;
   });
@@ -286,7 +286,7 @@ describe("the user's hooks", () => {
     const noted = readdirSync(repo.path('.git/hookline/notes')).map(
       (name) => repo.lines(`.git/hookline/notes/${name}`)[0],
     );
-    expect(noted.sort()).toEqual(['post-checkout', 'post-commit', 'post-merge']);
+    expect(noted.sort()).toEqual(['post-commit', 'post-merge']);
   });
 
   it.each([
@@ -393,10 +393,10 @@ describe('a new worktree', () => {
   });
 
   it('that cannot be removed shows in doctor', async () => {
-    repo.git('worktree', 'lock', (await task.make()).path);
+    (await task.make()).write('late', '');
     await task.sweep();
     expect((await repo.run(['doctor'])).stdout).toMatch(
-      /✗ worktree of t1: its task is done, but .* is kept: it is locked/,
+      /✗ worktree of t1: its task is done, but .* is kept: it has uncommitted work: late/,
     );
   });
 });

@@ -15,6 +15,7 @@ interface Settings {
   root?: string;
   copy?: string[];
   setup?: string;
+  inputs?: string[];
   base?: string;
   target?: string;
 }
@@ -44,8 +45,9 @@ export class TaskWorktree {
     await this.worktree.ensure(this.git, {
       ...settings,
       copy,
-      setup: async (cwd) => {
-        if (setup) await execa('sh', ['-c', setup], { cwd });
+      setup,
+      runSetup: async (cwd, env) => {
+        await execa('sh', ['-c', setup ?? ''], { cwd, env });
       },
       note: (text) => this.notes.push(text),
       describe: messageOf,
@@ -88,8 +90,23 @@ export class TaskWorktree {
     return (await this.commit()).error ?? (await this.merge()).error;
   }
 
+  /** As after a run of its agent. */
+  handOver() {
+    return this.worktree.withWork(this.git, (work) => work.handOver());
+  }
+
+  /** As before a run of its agent. */
+  async offerBase(): Promise<this> {
+    await this.worktree.offerBase(this.git);
+    return this;
+  }
+
   sweep(landed?: Landed) {
-    return this.worktree.removeIfMerged(this.git, () => Promise.resolve(true), landed);
+    return this.worktree.release(this.git, { isStillIdle: () => Promise.resolve(true), landed });
+  }
+
+  cancel() {
+    return this.worktree.release(this.git, { isStillIdle: () => Promise.resolve(true), isCancelled: true });
   }
 
   private get git(): Git {

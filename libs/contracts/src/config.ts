@@ -73,8 +73,15 @@ export type Config = {
   defaultRunner?: string;
   roles: Record<string, Role>;
   runners: Record<string, Runner>;
-  /** `base` is `landing.into`, the branch that worktrees start from. */
-  worktree: { root?: string; setup?: string; copy: string[]; base?: string };
+  /** `inputs` are those of `setup`. `base` is `landing.into`, the branch that worktrees start from. */
+  worktree: {
+    root?: string;
+    setup?: string;
+    inputs?: string[];
+    teardown?: string;
+    copy: string[];
+    base?: string;
+  };
   /** Tasks start by themselves while fewer than `limit` are under way. `when` is as in a hook on `task:started`. */
   autostart?: { limit: number; when: Record<string, string[]> };
   landing?: Landing;

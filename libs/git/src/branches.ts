@@ -8,6 +8,7 @@ import { GitError } from './git.js';
 import type { Git } from './git.js';
 import { fixedForBranch } from './settings.js';
 import { clearBranchLock, clearRefLock } from './stale-locks.js';
+import { UserSettings } from './user-settings.js';
 
 export function tipOf(git: Git, branch: string): Promise<string | undefined> {
   return git.commitOf(`refs/heads/${branch}`);
@@ -27,15 +28,19 @@ export function branchesOf(git: Git, ...filters: string[]): Promise<string[]> {
 }
 
 export async function nameFolding(git: Git): Promise<(name: string) => string> {
-  const ignoresCase = (await git.ask('config', '--bool', 'core.ignoreCase')) === 'true';
+  const ignoresCase = (await UserSettings.of(git)).isOn('core.ignoreCase');
   return (name) => (ignoresCase ? name.normalize().toLowerCase() : name);
 }
 
 /** git keeps branches as files, so the names `a` and `a/b` exclude each other. */
-export async function branchClash(git: Git, branch: string): Promise<string | undefined> {
+export async function branchClash(
+  git: Git,
+  branch: string,
+  branches?: string[],
+): Promise<string | undefined> {
   const fold = await nameFolding(git);
   const wanted = `${fold(branch)}/`;
-  const other = (await branchesOf(git)).find((name) => {
+  const other = (branches ?? (await branchesOf(git))).find((name) => {
     const taken = `${fold(name)}/`;
     return name !== branch && (wanted.startsWith(taken) || taken.startsWith(wanted));
   });
@@ -62,11 +67,11 @@ export async function createBranch(git: Git, branch: string, start = 'HEAD'): Pr
 export async function moveBranch(
   git: Git,
   branch: string,
-  { from, to, reason }: { from: string; to: string; reason: string },
+  { from, to, reason, patienceMs }: { from: string; to: string; reason: string; patienceMs?: number },
 ): Promise<'moved' | 'checked-out' | 'outdated'> {
   const ref = `refs/heads/${branch}`;
   const checkout = await checkoutOf(git, branch);
-  const operation = await operationOn(git, branch, checkout);
+  const operation = await operationOn(git, branch, checkout, { patienceMs, skipsIndex: true });
   if (operation !== undefined) throw new GitError(`${operation}, then retry`);
   if ((await tipOf(git, branch)) !== from || (checkout && (await checkout.branch()) !== branch))
     return 'outdated';
@@ -83,22 +88,26 @@ export async function moveBranch(
     if ((await tipOf(git, branch)) === from) throw error;
     if (!(await git.contains(ref, to))) return 'outdated';
   }
-  if (!(await git.contains(ref, to)))
+  if (!(await git.contains((await tipOf(git, branch)) ?? ref, to)))
     throw new GitError(`${branch} does not hold ${to} after the merge; see whether a git hook moved it back`);
   return checkout ? 'checked-out' : 'moved';
 }
 
-export function setRef(git: Git, ref: string, commit: string | undefined): Promise<void> {
-  return git.exclusively(async (locked) => {
-    await clearRefLock(locked, ref);
-    if (commit !== undefined) await locked.run('update-ref', ref, commit);
-    else if ((await locked.commitOf(ref)) !== undefined) await locked.run('update-ref', '-d', ref);
-  });
+/** Sets refs of Hookline's own in one transaction. A ref with no commit is deleted. */
+export async function setRefs(git: Git, refs: Record<string, string | undefined>): Promise<void> {
+  const updates: string[] = [];
+  for (const [ref, commit] of Object.entries(refs)) {
+    if ((await git.commitOf(ref)) === commit) continue;
+    await clearRefLock(git, ref);
+    updates.push(commit === undefined ? `delete ${ref}\n` : `update ${ref} ${commit}\n`);
+  }
+  if (updates.length > 0) await git.pipe({ input: updates.join('') }, 'update-ref', '--stdin');
 }
 
 export async function checkoutOf(git: Git, branch: string): Promise<Git | undefined> {
   // git does not know where the main checkout is if its git folder is elsewhere, as a submodule's is.
   if ((await git.branch()) === branch) return git.top();
+  if (!existsSync(join(await git.sharedFolder(), 'worktrees'))) return undefined;
   const folder = await git.run('for-each-ref', '--format=%(worktreepath)', `refs/heads/${branch}`);
   return folder !== '' && existsSync(join(folder, '.git')) ? git.in(folder) : undefined;
 }

@@ -21,6 +21,9 @@ export interface Change {
   path: string;
   /** An unmerged path counts as staged. */
   isStaged: boolean;
+  isUnmerged: boolean;
+  /** The index's mode and object for a tracked path, as `git update-index --index-info` takes them. */
+  entry?: string;
   /**
    * The path is a nested repository, or a submodule with uncommitted work, so a commit of the outer repository omits
    * its files.
@@ -28,26 +31,58 @@ export interface Change {
   isInNested: boolean;
 }
 
+export interface Status {
+  /** None on a branch that has no commit yet. */
+  head?: string;
+  /** None if HEAD is detached. */
+  branch?: string;
+  hasStash: boolean;
+  changes: Change[];
+}
+
+const STATUS = [
+  ...['status', '--porcelain=v2', '-z', '--branch', '--no-ahead-behind', '--show-stash'],
+  ...['--untracked-files=all', '--ignore-submodules=none', '--no-renames'],
+];
+const INDEX = ['ls-files', '-v', '--stage', '-z'];
+
+/** With the changes that git does not show by itself. */
+export async function wholeStatusOf(top: Git): Promise<Status & { submodules: string[] }> {
+  const [index = '', status = ''] = await top.runAll(INDEX, STATUS);
+  const hadHidden = await revealHiddenChanges(top, index);
+  return {
+    ...statusIn(hadHidden ? await top.run(...STATUS) : status),
+    submodules: Array.from(index.matchAll(/(?<=^|\0). 160000 [^\t]+\t([^\0]+)/g), ([, path = '']) => path),
+  };
+}
+
+function statusIn(printed: string): Status {
+  const lines = printed.split('\0');
+  const header = (pattern: RegExp): string | undefined =>
+    lines.find((line) => pattern.test(line))?.replace(pattern, '$1');
+  return {
+    head: header(/^# branch\.oid ([\da-f]+)$/),
+    branch: header(/^# branch\.head (?!\(detached\)$)(.+)$/),
+    hasStash: header(/^# stash (\d+)$/) !== undefined,
+    changes: changesAmong(lines),
+  };
+}
+
 export async function changesIn(git: Git, pathspecs: string[] = []): Promise<Change[]> {
-  const lines = await git.names(
-    ...[
-      'status',
-      '--porcelain=v2',
-      '-z',
-      '--untracked-files=all',
-      '--ignore-submodules=none',
-      '--no-renames',
-    ],
-    ...['--', ...pathspecs],
-  );
+  return statusIn(await git.run(...STATUS, '--', ...pathspecs)).changes;
+}
+
+function changesAmong(lines: string[]): Change[] {
   return lines.flatMap((line) => {
     // An untracked path, or a changed or unmerged one: its two states, a submodule's state, modes and hashes.
-    const [, staged = '.', submodule = '', path] =
-      /^(?:\? |(?:1 (.). (\S{4})(?: \S+){5}|u(?: \S+){9}) )(.+)$/s.exec(line) ?? [];
+    const [, staged = '.', submodule = '', mode, object, path] =
+      /^(?:\? |(?:1 (.). (\S{4}) \S+ (\S+) \S+ \S+ (\S+)|u(?: \S+){9}) )(.+)$/s.exec(line) ?? [];
     if (path === undefined) return [];
     return {
       path,
       isStaged: staged !== '.' || line.startsWith('u'),
+      isUnmerged: line.startsWith('u'),
+      entry: mode && `${mode} ${object}`,
       isInNested: path.endsWith('/') || /[MU]/.test(submodule),
     };
   });
@@ -58,18 +93,18 @@ export function pathList(paths: string[]): string {
   return paths.slice(0, MAX_NAMED).join(', ') + others;
 }
 
-/** git does not look at a file that is marked assume-unchanged or skip-worktree. */
-export async function revealHiddenChanges(top: Git): Promise<void> {
-  const entries = await top.names('ls-files', '-v', '-z');
-  const marked = (tags: RegExp): string[] =>
-    entries.flatMap((entry) => (tags.test(entry) ? entry.slice(2) : []));
-  const flags = {
-    '--no-assume-unchanged': marked(/^[a-z]/),
+/** git does not look at a file that is marked assume-unchanged or skip-worktree. Returns whether there was one. */
+export async function revealHiddenChanges(top: Git, listed?: string): Promise<boolean> {
+  const marked = [...(listed ?? (await top.run(...INDEX))).matchAll(/(?<=^|\0)([a-zS]) [^\t]+\t([^\0]+)/g)];
+  const tagged = (tags: RegExp): string[] =>
+    marked.flatMap(([, tag = '', path = '']) => (tags.test(tag) ? path : []));
+  const flags = Object.entries({
+    '--no-assume-unchanged': tagged(/[a-z]/),
     // A file that is absent is outside a sparse checkout, not deleted.
-    '--no-skip-worktree': marked(/^s/i).filter((path) => statIn(top, path)),
-  };
-  for (const [flag, paths] of Object.entries(flags))
-    if (paths.length > 0) await top.feed(paths, 'update-index', flag, '-z', '--stdin');
+    '--no-skip-worktree': tagged(/s/i).filter((path) => statIn(top, path)),
+  }).filter(([, paths]) => paths.length > 0);
+  for (const [flag, paths] of flags) await top.feed(paths, 'update-index', flag, '-z', '--stdin');
+  return flags.length > 0;
 }
 
 export function statIn(top: Git, path: string): Stats | undefined {
@@ -86,12 +121,14 @@ export interface Tolerance {
   patienceMs?: number;
   whileLocked?: () => Promise<void> | undefined;
   endsMerge?: boolean;
+  /** The caller looks for unresolved conflicts itself, or runs a git that refuses them. */
+  skipsIndex?: boolean;
 }
 
 /** Staging during someone's operation would mark their conflicts as resolved. */
 export async function operationInProgress(
   git: Git,
-  { patienceMs = LOCK_PATIENCE_MS, whileLocked, endsMerge }: Tolerance = {},
+  { patienceMs = LOCK_PATIENCE_MS, whileLocked, endsMerge, skipsIndex }: Tolerance = {},
 ): Promise<string | undefined> {
   const own = await git.ownFolder();
   const deadline = Date.now() + patienceMs;
@@ -106,7 +143,7 @@ export async function operationInProgress(
       ([file]) => existsSync(join(own, file)) && !(endsMerge && file === 'MERGE_HEAD'),
     ) ?? [];
   if (what !== undefined) return `a ${what} is in progress in ${git.cwd}; finish or abort it`;
-  if (!endsMerge && (await git.run('ls-files', '--unmerged', '--', ':/')) !== '')
+  if (!endsMerge && !skipsIndex && (await git.run('ls-files', '--unmerged', '--', ':/')) !== '')
     return `there are unresolved conflicts in ${git.cwd}; resolve them`;
   return undefined;
 }

@@ -15,21 +15,9 @@ export async function commitPaths(git: Git, pathspecs: string[], message: string
   return files;
 }
 
-export async function commitAll(
-  top: Git,
-  except: string[],
-  message: string,
-  endsMerge: boolean,
-): Promise<string[]> {
-  await stageAll(top, except);
-  const files = await stagedIn(top, []);
-  if (files.length > 0 || endsMerge) await top.run(...commitArguments(message));
-  return files;
-}
-
-export async function stageAll(top: Git, except: string[]): Promise<void> {
-  const pathspecs = ['.', ...except.map((path) => `:(exclude,literal)${path}`)];
-  await top.feed(pathspecs, 'add', '--all', '--sparse', ...FROM_STDIN);
+/** Runs the checkout's hooks. */
+export async function commitStaged(top: Git, message: string): Promise<void> {
+  await top.run(...commitArguments(message));
 }
 
 /** With `--only`, what a pre-commit hook stages goes into a temporary index, and the real index falls behind. */

@@ -8,14 +8,21 @@ const USUAL_SIZE = 7;
 const MARKER = '^(<{7,}|>{7,})( |\r?$)';
 const DIFF = ['diff-tree', '-r', '--find-renames', '--text', '--ignore-cr-at-eol', `-G${MARKER}`];
 
-export async function refuseConflictMarkers(top: Git, base: string, tree: string): Promise<void> {
-  const git = top.with(NO_PERSONAL_ATTRIBUTES);
+/** `main` is at the top of the user's checkout, and `top` at that of the task's, whose attributes count. */
+export async function refuseConflictMarkers(
+  main: Git,
+  top: Git,
+  { base, tree, isMerging }: { base: string; tree: string; isMerging: boolean },
+): Promise<void> {
+  const git = main.with(NO_PERSONAL_ATTRIBUTES);
   const changes = await git.run(...DIFF, '--diff-filter=d', '--name-status', '-z', base, tree);
-  const files = await markedAndFiltered(top);
+  const files = isMerging ? await markedAndFiltered(top) : [];
   for (const [, renamed, path = ''] of changes.matchAll(/(?:R\d+\0([^\0]+)|[A-Z])\0([^\0]+)\0/g)) {
     const paths = [renamed ?? path, path].map(literally);
     const patch = await git.run(...DIFF, '--unified=0', base, tree, '--', ...paths);
-    const [, , attribute] = await git.names('check-attr', '-z', 'conflict-marker-size', '--', path);
+    const [, , attribute] = await top
+      .with(NO_PERSONAL_ATTRIBUTES)
+      .names('check-attr', '-z', 'conflict-marker-size', '--', path);
     const size = Number(attribute) || USUAL_SIZE;
     if (new RegExp(`^\\+(<{${size}}|>{${size}})( |$)`, 'm').test(patch)) files.push(path);
   }

@@ -2,6 +2,7 @@ import { MissingDependency } from '#contracts';
 import { GitError } from './git.js';
 import type { Git } from './git.js';
 import { NO_PERSONAL_ATTRIBUTES } from './settings.js';
+import { UserSettings } from './user-settings.js';
 
 export interface NewCommit {
   tree: string;
@@ -31,10 +32,14 @@ export async function mergeTree(
   throw new GitError(`git merge failed: ${stderr}${advice}`);
 }
 
-/** Runs no git hook. */
-export async function commitTree(git: Git, { tree, parents, message }: NewCommit): Promise<string> {
+/** Runs no git hook. A draft is not signed. */
+export async function commitTree(
+  git: Git,
+  { tree, parents, message }: NewCommit,
+  { isDraft = false } = {},
+): Promise<string> {
   // `commit-tree` does not read `commit.gpgSign`.
-  const signing = (await git.ask('config', '--bool', 'commit.gpgSign')) === 'true' ? ['--gpg-sign'] : [];
+  const signing = !isDraft && (await UserSettings.of(git)).isOn('commit.gpgSign') ? ['--gpg-sign'] : [];
   return git.run(
     'commit-tree',
     ...signing,

@@ -23,6 +23,14 @@ export async function obstacleToMove(
   return `uncommitted work in ${checkout.cwd} is in the way: ${pathList(files)}; commit, stash or move it`;
 }
 
+/** Whether the branch's checkout lacks a file that the move would change. */
+export async function lacksMovingFile(git: Git, branch: string, from: string, to: string): Promise<boolean> {
+  const checkout = await checkoutOf(git, branch);
+  if (!checkout) return false;
+  const changed = await checkout.names('diff-tree', '-r', '--name-only', '--diff-filter=ad', '-z', from, to);
+  return changed.some((path) => !statIn(checkout, path));
+}
+
 export async function pathsOfObstacle(git: Git, branch: string, from: string, to: string): Promise<string[]> {
   const [shared, checkout] = [await git.sharedFolder(), await checkoutOf(git, branch)];
   if (!checkout) return [shared];

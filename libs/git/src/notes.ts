@@ -33,6 +33,11 @@ export interface Note {
   isComplete: boolean;
 }
 
+/** What the recorder would have written for a commit that was made in a task's own repository. */
+export function commitNote(commit: string, branch: string, cause = ''): string {
+  return ['post-commit', '', '', commit, `refs/heads/${branch}`, cause, 'end', ''].join('\n');
+}
+
 export function readNote(text: string): Note | undefined {
   const [name, argument = '', flag, commit = '', ref, cause, end, ...pushed] = text.split('\n');
   const hook = GIT_HOOKS.find((known) => known === name);

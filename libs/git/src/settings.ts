@@ -29,6 +29,7 @@ const FIXED_SETTINGS: Settings = {
   'core.fsmonitor': '',
   'core.ignoreStat': 'false',
   'core.logAllRefUpdates': 'true',
+  'core.packedRefsTimeout': '10000',
   'core.quotePath': 'false',
   'core.safecrlf': 'false',
   'core.trustctime': 'true',
@@ -85,14 +86,21 @@ export function fixedForRemote(remote: string): Settings {
   );
 }
 
-/** Used only when making a worktree, which would otherwise inherit the patterns of a sparse main checkout. */
-export const WHOLE_CHECKOUT: Settings = { 'core.sparseCheckout': 'false' };
+/** For an index that is not the main checkout's own, and must have every file in one place. */
+export const WHOLE_INDEX: Settings = {
+  'core.sparseCheckout': 'false',
+  'core.splitIndex': 'false',
+  'core.untrackedCache': 'false',
+  'index.sparse': 'false',
+};
 
 /**
  * Used only for merges, which would take a merge driver from the user's attributes. Other commands need those
  * attributes for filters.
  */
 export const NO_PERSONAL_ATTRIBUTES: Settings = { 'core.attributesFile': '/dev/null' };
+
+export const NO_HOOKS: Settings = { 'core.hooksPath': '/dev/null' };
 
 export const NO_PERSONAL_EXCLUDES: Settings = { 'core.excludesFile': '/dev/null' };
 

@@ -1,23 +1,28 @@
 import { spawn } from 'node:child_process';
-import type { ChildProcessWithoutNullStreams } from 'node:child_process';
 import { addAbortListener, once } from 'node:events';
 import { existsSync } from 'node:fs';
 import type { Socket } from 'node:net';
-import { resolve } from 'node:path';
 import type { Writable } from 'node:stream';
 import { setImmediate as afterIo, setTimeout as sleep } from 'node:timers/promises';
 import { hasCode, messageOf, MissingDependency } from '#contracts';
 import { sendSignal, watchLifeline } from '#workspace';
-import { runInShell } from './query-shell.js';
-import type { Answer } from './query-shell.js';
 
-export type GitResult = Answer;
+export interface GitResult {
+  exitCode?: number;
+  stdout: string;
+  stderr: string;
+}
 
-export interface Invocation {
-  args: string[];
+/** A number is the descriptor of a file. */
+export interface Streams {
+  input?: string | Buffer | number;
+  output?: number;
+}
+
+export interface Invocation extends Streams {
+  argv: string[];
   cwd: string;
   env: NodeJS.ProcessEnv;
-  input: string;
   locks: number[];
   signal: AbortSignal;
 }
@@ -29,16 +34,12 @@ const DRAIN_MS = 200;
 const ORPHAN_SECONDS = 30;
 const NOT_FOUND = 127;
 
-/** Commands that change nothing, and so need not keep a lock and may be killed outright. */
+/** Commands that change no ref and no checkout, and so need not keep a lock. */
 const QUERIES = new Set([
-  ...['rev-parse', 'rev-list', 'for-each-ref', 'merge-base', 'log', 'show', 'cat-file', 'ls-tree'],
+  ...['rev-parse', 'rev-list', 'for-each-ref', 'merge-base', 'log', 'show', 'cat-file', 'ls-tree', 'config'],
   ...['status', 'ls-files', 'diff', 'diff-tree', 'diff-index'],
+  ...['merge-tree', 'commit-tree', 'pack-objects', 'unpack-objects'],
 ]);
-const QUERY_FORMS = /^(symbolic-ref --quiet \S+|stash list .*|config (--(bool|path|type=\w+) )?[\w.]+)$/;
-
-export function isQuery(args: string[], input: string): boolean {
-  return input === '' && (QUERIES.has(args[0] ?? '') || QUERY_FORMS.test(args.join(' ')));
-}
 
 /**
  * A shell that keeps the caller's locks until git exits, so a git that outlives its worker still excludes the next
@@ -48,35 +49,41 @@ export function isQuery(args: string[], input: string): boolean {
 function lockKeepingScript(locks: number[]): string {
   const closed = locks.map((_, index) => `${index + 4}<&-`).join(' ');
   const limit = watchLifeline({ onCut: `sleep ${ORPHAN_SECONDS}; kill 0`, closing: closed });
-  return `${limit} trap : TERM; git "$@" 3<&- ${closed}; code=$?; { kill -9 $!; wait; } 2>/dev/null; exit $code`;
+  return `${limit} trap : TERM; "$@" 3<&- ${closed}; code=$?; { kill -9 $!; wait; } 2>/dev/null; exit $code`;
 }
 
 export async function spawnGit(invocation: Invocation): Promise<GitResult> {
-  const { args, cwd, env, input, signal } = invocation;
+  const { argv, cwd, signal } = invocation;
   signal.throwIfAborted();
+  if (argv.some((arg) => arg.includes('\0'))) throw new Error('git cannot be given text that holds a NUL');
   if (!existsSync(cwd)) return { stdout: '', stderr: `the folder ${cwd} does not exist` };
-  if (args.some((arg) => arg.includes('\0'))) throw new Error('git cannot be given text that holds a NUL');
-  const { exitCode, stdout, stderr } = await (isQuery(args, input)
-    ? runInShell(['git', '-C', resolve(cwd), ...args], env, signal)
-    : runInOwnGroup(invocation));
+  const { exitCode, stdout, stderr } = await runInOwnGroup(invocation);
   signal.throwIfAborted();
   if (exitCode === NOT_FOUND && /git: (command )?not found/.test(stderr))
     throw new MissingDependency('install git');
   return { exitCode, stdout: stdout.replace(/\n$/, ''), stderr: stderr.trimEnd() };
 }
 
-async function runInOwnGroup({ args, cwd, env, input, locks, signal }: Invocation): Promise<Answer> {
-  const isLocked = locks.length > 0;
-  const child = spawn(
-    isLocked ? '/bin/sh' : 'git',
-    isLocked ? ['-c', lockKeepingScript(locks), 'sh', ...args] : args,
-    {
-      cwd,
-      env,
-      detached: true,
-      stdio: ['pipe', 'pipe', 'pipe', ...(isLocked ? ['pipe' as const, ...locks] : [])],
-    },
-  ) as ChildProcessWithoutNullStreams;
+async function runInOwnGroup({
+  argv,
+  cwd,
+  env,
+  input,
+  output,
+  locks,
+  signal,
+}: Invocation): Promise<GitResult> {
+  const isLocked = locks.length > 0 && !QUERIES.has(argv[1] ?? '');
+  const [program = '', ...args] = isLocked
+    ? ['/bin/sh', '-c', lockKeepingScript(locks), 'sh', ...argv]
+    : argv;
+  const stdin = typeof input === 'number' ? input : input?.length ? 'pipe' : 'ignore';
+  const child = spawn(program, args, {
+    cwd,
+    env,
+    detached: true,
+    stdio: [stdin, output ?? 'pipe', 'pipe', ...(isLocked ? ['pipe' as const, ...locks] : [])],
+  });
   const { pid } = child;
   if (pid === undefined) {
     const [error] = (await once(child, 'error')) as [Error];
@@ -86,9 +93,9 @@ async function runInOwnGroup({ args, cwd, env, input, locks, signal }: Invocatio
   }
 
   const [stdout, stderr]: [string[], string[]] = [[], []];
-  child.stdout.setEncoding('utf8').on('data', (text: string) => stdout.push(text));
-  child.stderr.setEncoding('utf8').on('data', (text: string) => stderr.push(text));
-  child.stdin.on('error', () => undefined).end(input);
+  child.stdout?.setEncoding('utf8').on('data', (text: string) => stdout.push(text));
+  child.stderr?.setEncoding('utf8').on('data', (text: string) => stderr.push(text));
+  child.stdin?.on('error', () => undefined).end(input);
   const lifeline = (child.stdio[3] as Writable | undefined)?.on('error', () => undefined);
   const closed = once(child, 'close');
 
@@ -104,8 +111,8 @@ async function runInOwnGroup({ args, cwd, env, input, locks, signal }: Invocatio
   stopping[Symbol.dispose]();
   clearTimeout(killing);
   // Closing the pipes would kill a background process of a git hook with SIGPIPE.
-  for (const output of [child.stdout, child.stderr] as Socket[])
-    output.removeAllListeners('data').resume().unref();
+  for (const pipe of [child.stdout, child.stderr] as (Socket | null)[])
+    pipe?.removeAllListeners('data').resume().unref();
 
   return {
     exitCode: exitCode ?? undefined,

@@ -1,6 +1,6 @@
 import { execFile } from 'node:child_process';
-import { existsSync } from 'node:fs';
-import { readdir, readFile, readlink, rm, stat } from 'node:fs/promises';
+import { existsSync, readdirSync, readFileSync, readlinkSync } from 'node:fs';
+import { readdir, rm, stat } from 'node:fs/promises';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { ifMissing } from '#contracts';
@@ -9,11 +9,15 @@ import type { Git } from './git.js';
 /** A program that is not git, such as an editor with its own git library, holds a lock only briefly. */
 const BRIEF_MS = 1000;
 
-export async function clearWorktreeLocks(git: Git, branch: string): Promise<void> {
-  const own = await git.ownFolder();
-  const locks = (await readdir(own)).filter((name) => name.endsWith('.lock')).map((name) => join(own, name));
-  await clearStale(locks, git);
-  await clearBranchLock(git, branch);
+/** `inside` is at a checkout's top. */
+export async function clearCheckoutLocks(inside: Git, branch: string): Promise<void> {
+  const own = await inside.ownFolder();
+  const names = [
+    ...(await readdir(own)).filter((name) => name.endsWith('.lock')),
+    `refs/heads/${branch}.lock`,
+  ];
+  for (const lock of names.map((name) => join(own, name)))
+    if (await isStale(lock, inside)) await inside.script('rm -f "$1"', [lock]);
 }
 
 export async function clearBranchLock(git: Git, branch: string): Promise<void> {
@@ -21,35 +25,41 @@ export async function clearBranchLock(git: Git, branch: string): Promise<void> {
 }
 
 export async function clearRefLock(git: Git, ref: string): Promise<void> {
-  await clearStale([join(await git.sharedFolder(), `${ref}.lock`)], git);
+  const lock = join(await git.sharedFolder(), `${ref}.lock`);
+  if (await isStale(lock, git)) await rm(lock, { force: true });
 }
 
 /** A lock names no process, so it counts as stale when unchanged for a while with no git running in the checkout. */
-async function clearStale(locks: string[], { cwd, signal }: Git): Promise<void> {
-  for (const lock of locks) {
-    const seen = await stat(lock).catch(ifMissing);
-    if (!seen) continue;
-    await sleep(Math.min(Math.max(seen.mtimeMs + BRIEF_MS - Date.now(), 0), BRIEF_MS), undefined, { signal });
-    const folders = await foldersOfRunningGits();
-    if (!folders || folders.some((folder) => `${folder}/`.startsWith(`${cwd}/`))) return;
-    if ((await stat(lock).catch(ifMissing))?.mtimeMs === seen.mtimeMs) await rm(lock, { force: true });
-  }
+async function isStale(lock: string, { cwd, signal }: Git): Promise<boolean> {
+  const seen = await stat(lock).catch(ifMissing);
+  if (!seen) return false;
+  await sleep(Math.min(Math.max(seen.mtimeMs + BRIEF_MS - Date.now(), 0), BRIEF_MS), undefined, { signal });
+  return !(await hasProcessIn(cwd, 'git')) && (await stat(lock).catch(ifMissing))?.mtimeMs === seen.mtimeMs;
 }
 
-async function foldersOfRunningGits(): Promise<string[] | undefined> {
+/** Whether a process, or one of a certain program, works in a folder or under it. Yes, if that cannot be told. */
+export async function hasProcessIn(folder: string, program?: string): Promise<boolean> {
+  return (await workingFolders(program))?.some((each) => `${each}/`.startsWith(`${folder}/`)) ?? true;
+}
+
+async function workingFolders(program?: string): Promise<string[] | undefined> {
   if (!existsSync('/proc/self/cwd')) {
+    const only = program === undefined ? [] : ['-c', `/^${program}$/`];
     return new Promise((resolve) => {
       // lsof exits with 1 when it finds none.
-      execFile('lsof', ['-a', '-c', '/^git$/', '-d', 'cwd', '-Fn'], (error, stdout) => {
+      execFile('lsof', ['-a', ...only, '-d', 'cwd', '-Fn'], (error, stdout) => {
         resolve(error && error.code !== 1 ? undefined : (stdout.match(/(?<=^n).+/gm) ?? []));
       });
     });
   }
-  const folderOf = async (pid: string): Promise<string[]> =>
-    (await readFile(`/proc/${pid}/comm`, 'utf8')) === 'git\n' ? [await readlink(`/proc/${pid}/cwd`)] : [];
-  const pids = (await readdir('/proc')).filter((name) => /^\d+$/.test(name));
-  const folders: string[] = [];
-  // A process may end while it is read.
-  for (const pid of pids) folders.push(...(await folderOf(pid).catch(() => [])));
-  return folders;
+  return readdirSync('/proc').flatMap((pid) => {
+    try {
+      const counts =
+        /^\d+$/.test(pid) && (!program || readFileSync(`/proc/${pid}/comm`, 'utf8') === `${program}\n`);
+      return counts ? readlinkSync(`/proc/${pid}/cwd`) : [];
+    } catch {
+      // The process has ended, or is another user's.
+      return [];
+    }
+  });
 }

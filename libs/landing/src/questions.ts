@@ -1,3 +1,4 @@
+import type { Config } from '#contracts';
 import type { ChangesPage, ChangesRequest } from '#review/git-worker';
 
 /**
@@ -37,7 +38,7 @@ export type AuditAnswer = { tip: string; standings: Standing[] } | { refusal: st
 
 export const DIFF_PATTERN = 'git-worker.diff';
 
-export interface DiffRequest extends ChangesRequest {
+export interface DiffRequest extends ChangesRequest, Pick<Config, 'sandbox' | 'inheritEnv'> {
   subject: string;
   target?: string;
   /** The task's submitted commit. Without one, the diff is of its worktree as it is now. */

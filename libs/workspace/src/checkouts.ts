@@ -1,11 +1,18 @@
-import { existsSync, readFileSync, realpathSync, statSync } from 'node:fs';
+import { existsSync, lstatSync, readFileSync, realpathSync, statSync } from 'node:fs';
 import { join, relative, resolve, sep } from 'node:path';
 import { ancestors } from './ancestors.js';
 import type { Workspace } from './workspace.js';
 
+/** In the git folder of a checkout that Hookline made, this file names the top of the user's own. */
+export const ORIGIN_FILE = '.git/hookline-origin';
+
 function worktreeAround(path: string): { top: string; main: string } | undefined {
   for (const top of ancestors(path).filter((folder) => existsSync(join(folder, '.git')))) {
-    if (!statSync(join(top, '.git')).isFile()) return undefined;
+    if (!statSync(join(top, '.git')).isFile()) {
+      const origin = join(top, ORIGIN_FILE);
+      const hasOrigin = lstatSync(origin, { throwIfNoEntry: false })?.isFile();
+      return hasOrigin ? { top, main: readFileSync(origin, 'utf8') } : undefined;
+    }
     const gitDir = readFileSync(join(top, '.git'), 'utf8').replace('gitdir:', '').trim();
     // A submodule has a `.git` file too, and is part of the checkout around it.
     const [, main] = /^(.+)\/\.git\/worktrees\/[^/]+$/.exec(resolve(top, gitDir)) ?? [];
@@ -21,9 +28,10 @@ export function inMainCheckout(path: string): string | undefined {
 
 export function rootAround({ root }: Workspace, path: string): string {
   const worktree = worktreeAround(path);
-  const own = inMainCheckout(root) ?? root;
-  if (!worktree || pathUnder(worktree.main, own) === undefined) return root;
-  return join(worktree.top, relative(worktree.main, own));
+  const [inMain] = worktree
+    ? [inMainCheckout(root) ?? root, root].flatMap((own) => pathUnder(worktree.main, own) ?? [])
+    : [];
+  return worktree && inMain !== undefined ? join(worktree.top, inMain) : root;
 }
 
 export function pathInWorkspace(workspace: Workspace, absolute: string): string {

@@ -1,8 +1,9 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { mkdir, readdir, readFile, rm, writeFile } from 'node:fs/promises';
-import { join, relative, resolve } from 'node:path';
+import { basename, join, relative, resolve } from 'node:path';
 import { ifMissing } from '#contracts';
 import { digestOf, nameOfTask } from '#contracts/branch-names';
+import { fileIdentity } from './file-identity.js';
 import { replaceFileAsync } from './replace-file.js';
 import { WORKTREE_RECORDS } from './state-folders.js';
 import type { Workspace } from './workspace.js';
@@ -11,22 +12,51 @@ import type { Workspace } from './workspace.js';
 export interface Prepared {
   /** The copied files that git sees as changes, each with the time of its last write. */
   copied: Record<string, number>;
-  /** The files and folders that git ignored. */
-  ignored: string[];
+  /** The changes that the setup made: a digest of each file as it left it, and the index's entry before that. */
+  generated: Record<string, { digest: string; entry?: string }>;
+  /** The files and folders that git ignored. Only a user with a global ignore file needs them. */
+  ignored?: string[];
+}
+
+/** Where a checkout is, in a way that outlasts a move of the repository, with its checkouts or without. */
+export interface Place {
+  /** From the workspace's root. */
+  path: string;
+  /** The checkout and the workspace's state folder, as they were when this was written. */
+  was?: { path: string; stateDir: string };
+}
+
+/** The last handover. `commit` is `head`, or a snapshot on top of it. */
+export interface Handed {
+  commit: string;
+  head: string;
+  /** The snapshot's tree. */
+  tree?: string;
 }
 
 /** Each step is recorded before it starts, so a step that a crash cut short is seen. */
-export interface WorktreeRecord extends Partial<Prepared> {
+export interface WorktreeRecord extends Place, Partial<Prepared> {
   subject: string;
-  state: 'requested' | 'checking-out' | 'preparing' | 'ready' | 'removing';
-  /** From the workspace's root. */
-  path: string;
+  state: 'requested' | 'checking-out' | 'preparing' | 'ready' | 'removing' | 'freed';
+  /** None for a linked worktree of an earlier release. */
+  slot?: number;
+  /** The link by the task's name, from the checkout, if what is installed in it keeps it from being moved there. */
+  link?: string;
   branch: string;
   /** The folder in the worktree that stands for the workspace's root. */
   prefix: string;
   base?: string;
   /** The commits of `base` that Hookline has put into the worktree: the first, and each that it merged in. */
   baseCommits?: string[];
+  handed?: Handed;
+  /** Where Hookline last put the branch in the user's repository. */
+  branchTip?: string;
+  /** The commits that were made in the worktree. */
+  made?: string[];
+  /** The branch of the user's that a hook's `checkout-branch` has switched to. */
+  switchedTo?: string;
+  /** Set from when a merge begins to write files until it has ended. */
+  merging?: { key: string; head: string; tree: string };
   failure?: string;
   kept?: KeepReason;
 }
@@ -40,8 +70,31 @@ export function isPending({ state, failure }: WorktreeRecord): boolean {
   return state !== 'ready' && failure === undefined;
 }
 
-export function folderOf({ path, prefix }: WorktreeRecord, { root }: Workspace): string {
-  return join(resolve(root, path), prefix);
+export function placeOf(path: string, { root, stateDir }: Workspace): Place {
+  return { path: relative(root, path), was: { path, stateDir } };
+}
+
+export function pathOf({ path, was }: Place, { root }: Workspace): string {
+  const near = resolve(root, path);
+  if (!was || existsSync(near)) return near;
+  // The folder of worktrees is named after the repository, and may have been renamed with it.
+  const renamed = resolve(
+    root,
+    path.replace(/(?<=^\.\.\/)[^/]+(?=\.worktrees\/)/, () => basename(root)),
+  );
+  return [was.path, renamed].find(existsSync) ?? near;
+}
+
+/** A copy of a repository has the original's records, and must not work in its checkouts or delete them. */
+export function isOfOriginal(place: Place, workspace: Workspace): boolean {
+  const { was } = place;
+  if (!was || was.stateDir === workspace.stateDir || pathOf(place, workspace) !== was.path) return false;
+  const original = fileIdentity(join(was.stateDir, WORKTREE_RECORDS));
+  return original !== undefined && original !== fileIdentity(join(workspace.stateDir, WORKTREE_RECORDS));
+}
+
+export function folderOf(record: WorktreeRecord, workspace: Workspace): string {
+  return join(pathOf(record, workspace), record.prefix);
 }
 
 /** A file for each task, in the workspace's state folder whatever `worktree.root` is. */
@@ -70,14 +123,14 @@ export class WorktreeRecords {
     }
   }
 
-  async subjects(): Promise<string[]> {
-    const subjects: string[] = [];
+  async all(): Promise<WorktreeRecord[]> {
+    const records: WorktreeRecord[] = [];
     for (const name of (await readdir(this.folder).catch(ifMissing)) ?? []) {
       const text =
         name.endsWith('.json') && (await readFile(join(this.folder, name), 'utf8').catch(ifMissing));
-      if (text) subjects.push((JSON.parse(text) as WorktreeRecord).subject);
+      if (text) records.push(JSON.parse(text) as WorktreeRecord);
     }
-    return subjects;
+    return records;
   }
 
   /** The caller holds the record's lock. */

@@ -29,7 +29,7 @@ export async function doctor(output: Output): Promise<void> {
 
   const secrets = new Secrets(loaded.config.secrets);
   const results: { name: string; ok: boolean; problem?: string; note?: string }[] = [];
-  const worktrees = await worktreeStates(workspace, needs.git);
+  const worktrees = await worktreeStates(workspace);
   for (const [name, check] of [...Object.entries(basics), ...needs.checks, ...worktrees.checks]) {
     const found = await Promise.resolve().then(check).catch(messageOf);
     const problem = found && secrets.redact(found).replace(/^missing dependency: /, '');

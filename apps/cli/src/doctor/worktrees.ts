@@ -1,4 +1,8 @@
-import { Worktree } from '#checkouts/git';
+import { existsSync } from 'node:fs';
+import { dirname } from 'node:path';
+import { execa } from 'execa';
+import { Slot, Worktree } from '#checkouts/git';
+import { KIB } from '#contracts';
 import type { Landing } from '#contracts';
 import { parseTasklessOwner } from '#contracts/checkout-owners';
 import { branchClash, tipOf } from '#git';
@@ -6,6 +10,8 @@ import type { Git } from '#git';
 import { canWriteIn } from '#workspace';
 import type { Workspace } from '#workspace';
 import type { Check } from './check.js';
+
+const IDLE = 'idle checkouts';
 
 export async function worktreeObstacle(git: Git, root: string): Promise<string | undefined> {
   if (!(await git.commitOf('HEAD'))) return 'they need a git repository with a commit';
@@ -35,17 +41,12 @@ export async function landingObstacle(git: Git, { into, push, via }: Landing): P
 
 export async function worktreeStates(
   workspace: Workspace,
-  git: Git,
 ): Promise<{ checks: [string, Check][]; notes: Map<string, string> }> {
   const checks: [string, Check][] = [];
   const notes = new Map<string, string>();
   for (const worktree of await Worktree.list(workspace)) {
     const { subject, path, kept, problem, isPending } = worktree;
     const name = `worktree of ${subject}`;
-    if (!isPending && (await worktree.hasMoved(git).catch(() => false))) {
-      checks.push([name, () => movedAdvice(path)]);
-      continue;
-    }
     const found = kept
       ? `its ${parseTasklessOwner(subject)?.kind ?? 'task'} is done, but ${path} is kept: ${kept.reason}`
       : isPending
@@ -55,12 +56,14 @@ export async function worktreeStates(
     if (kept?.isUnmerged) notes.set(name, found);
     checks.push([name, () => (kept?.isUnmerged ? undefined : found)]);
   }
+  const idle = Slot.idle(workspace)
+    .map(({ path }) => path)
+    .filter(existsSync);
+  if (idle.length > 0) {
+    const { stdout } = await execa('du', ['-skc', '--', ...idle], { reject: false });
+    const megabytes = Math.ceil(Number.parseInt(stdout.split('\n').at(-1) ?? '0') / KIB);
+    notes.set(IDLE, `${idle.length} kept for reuse, ${megabytes} MiB in ${dirname(idle[0] ?? '')}`);
+    checks.push([IDLE, () => undefined]);
+  }
   return { checks, notes };
-}
-
-function movedAdvice(path: string): string {
-  return (
-    'git knows it by another path, as when a container made it, so "git worktree prune" or "git gc" here would break it; ' +
-    `give the repository one path everywhere, and run "git worktree repair ${path}"`
-  );
 }

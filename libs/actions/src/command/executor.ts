@@ -1,7 +1,8 @@
 import { stat } from 'node:fs/promises';
-import { implementInCheckout, workingFolderOf } from '#checkouts/worker';
-import { ifMissing } from '#contracts';
+import { implementInCheckout, withCurrentBranches, workingFolderOf } from '#checkouts/worker';
+import { ifMissing, isAgentEvent } from '#contracts';
 import { runProcess, stopEarlierAttempts } from '#engine/worker';
+import type { ProcessOutput } from '#engine/worker';
 import { insideWorkspace } from '../inside-workspace.js';
 import { command } from './definition.js';
 
@@ -19,9 +20,9 @@ export const commandExecutor = implementInCheckout(
     const isUsersCode = checkout === attempt.workspace.root || !isHooklines;
     const input = `${JSON.stringify(attempt.event)}\n`;
     const sandbox = isUsersCode || isUnconfined ? undefined : { checkout };
-    return runProcess(
-      { argv: ['/bin/sh', '-c', script], cwd: folder, env, isUsersCode, sandbox, input },
-      attempt,
-    );
+    const run = (): Promise<ProcessOutput> =>
+      runProcess({ argv: ['/bin/sh', '-c', script], cwd: folder, env, isUsersCode, sandbox, input }, attempt);
+    // A guard on an agent's call holds that agent up, and the agent's own run hands its work over.
+    return isAgentEvent(attempt.variables.triggerType) ? run() : withCurrentBranches(attempt, run);
   },
 );

@@ -4,14 +4,7 @@ import { workingFolderOf } from '#checkouts/worker';
 import { areaOf, MANUAL, taskNamedIn } from '#contracts';
 import type { JsonObject } from '#contracts';
 import type { Attempt } from '#engine/worker';
-import {
-  changesIn,
-  commitPaths,
-  pathList,
-  refuseConflictMarkers,
-  requireNoOperationInProgress,
-  syncIndex,
-} from '#git';
+import { changesIn, commitPaths, pathList, requireNoOperationInProgress, syncIndex } from '#git';
 import type { Git } from '#git';
 import { insideWorkspace } from '../inside-workspace.js';
 import type { GitRequest } from './definition.js';
@@ -29,10 +22,8 @@ export async function commit(
   if (message === undefined) throw new Error('"messageTemplate" is empty for this event');
   const isWhole = paths.length === 0 && cwd === '.' && triggerPath(attempt) === undefined;
   // The merge queue leaves a merge in progress for an agent to resolve, and this commit may come before its own.
-  const merging = isWhole && request.worktreeSettings.base !== undefined ? await work?.merging() : undefined;
-  const endsMerge = merging !== undefined;
+  const endsMerge = isWhole && request.worktreeSettings.base !== undefined && work?.isMerging === true;
   await requireNoOperationInProgress(git, { whileLocked: () => work?.clearLocks(), endsMerge });
-  if (work && endsMerge) await refuseConflictMarkers(await git.top(), merging, await work.snapshot());
   const earlier = await earlierCommit(git, attempt);
   // The earlier attempt may have been killed before it wrote the index.
   if (earlier !== undefined && earlier === (await git.commitOf('HEAD'))) await syncIndex(await git.top());
@@ -40,7 +31,7 @@ export async function commit(
   const text = withTrailer(message, attempt);
   let [files, leftOut]: [string[], string[]] = [[], []];
   if (work && isWhole) {
-    files = await work.commit(text, { endsMerge });
+    files = await commitWork(work, text, endsMerge);
   } else if (earlier === undefined) {
     const pathspecs = await pathspecsOf(git, request, attempt);
     const isTasks = taskNamedIn(attempt.variables) !== undefined;
@@ -50,7 +41,8 @@ export async function commit(
         `a commit would leave out ${pathList(leftOut)}, in a nested repository, outside the workspace or not named in UTF-8; commit that by hand, ignore it, or give "paths"`,
       );
     }
-    files = await commitPaths(git, pathspecs, text);
+    files = await commitPaths((await work?.withUserHooks())?.in(git.cwd) ?? git, pathspecs, text);
+    await work?.share();
   }
 
   const left = leftOut.length > 0 ? { leftOut: leftOut.slice(0, MAX_FILES) } : {};
@@ -64,6 +56,20 @@ export async function commit(
   return earlier === undefined
     ? { committed: false, note: 'nothing to commit', ...left }
     : { committed: true, commitHash: earlier };
+}
+
+/** Returns the paths that were committed. */
+async function commitWork(work: TaskWork, message: string, endsMerge: boolean): Promise<string[]> {
+  let before = 'HEAD';
+  const head = await work.commit(message, {
+    endsMerge,
+    check: async (draft) => {
+      const [ours, theirs] = draft.parents;
+      before = ours;
+      if (theirs !== undefined) await work.refuseConflictMarkers(theirs, draft);
+    },
+  });
+  return work.main.names('diff-tree', '-r', '--name-only', '-z', before, head);
 }
 
 async function pathspecsOf(git: Git, { paths }: GitRequest, attempt: Attempt): Promise<string[]> {

@@ -1,19 +1,11 @@
-import { OwnWork, TemporaryCheckout } from '#checkouts/git';
-import { asTask, runSetup } from '#checkouts/worker';
+import { hasMergeHooks, OwnWork, withQueueCheckout } from '#checkouts/git';
+import { asTask, runSetup, runTeardown, withVariables } from '#checkouts/worker';
 import type { Config, JsonObject, WorktreeSettings } from '#contracts';
 import { ActionFailure } from '#engine/worker';
 import type { Attempt } from '#engine/worker';
-import {
-  commitTree,
-  GitHooks,
-  hasMergeHooks,
-  mergeTree,
-  moveBranch,
-  pathList,
-  runMergeHooks,
-  tipOf,
-} from '#git';
+import { commitTree, GitHooks, mergeTree, pathList, runMergeHooks } from '#git';
 import type { Git } from '#git';
+import type { Destination } from './places.js';
 import { withTrailer } from './trailer.js';
 
 export interface Merge {
@@ -32,6 +24,7 @@ const MAX_ROUNDS = 5;
 export async function merge(
   from: Git,
   request: Merge,
+  destination: Destination,
   settings: WorktreeSettings,
   attempt: Attempt,
 ): Promise<JsonObject> {
@@ -41,7 +34,7 @@ export async function merge(
   const [git, preparation] = isOwn ? [main, settings] : [from, { root: settings.root, copy: [] }];
   const { source, commit, into, message, task } = request;
   for (let round = 0; round < MAX_ROUNDS; round++) {
-    const tip = await tipOf(git, into);
+    const tip = await destination.tip();
     if (tip === undefined) throw new Error(`there is no branch "${into}" to merge into`);
     const unchanged = {
       merged: false,
@@ -61,7 +54,7 @@ export async function merge(
       ? commit
       : await mergeCommit(git, request, { ours, parents }, preparation, attempt);
     if (to === undefined) return unchanged;
-    const moved = await moveBranch(git, into, { from: tip, to, reason: `hookline merge ${source}` });
+    const moved = await destination.move({ from: tip, to, reason: `hookline merge ${source}` });
     if (moved === 'outdated') continue;
     if (moved === 'moved') await announceMerge(git, into, to, attempt);
     return { merged: true, branch: into, commitHash: to };
@@ -73,7 +66,7 @@ async function mergeCommit(
   git: Git,
   { source, commit, into, message = `Merge ${source} into ${into}` }: Merge,
   { ours, parents }: { ours: string; parents: string[] },
-  { root, copy, setup }: Config['worktree'],
+  settings: Config['worktree'],
   attempt: Attempt,
 ): Promise<string | undefined> {
   const { tree, conflicts } = await mergeTree(git, ours, commit);
@@ -90,16 +83,33 @@ async function mergeCommit(
   const merged = await commitTree(git, draft);
   if (!(await hasMergeHooks(git))) return merged;
 
-  return TemporaryCheckout.use(git, attempt.workspace, { name: 'merge', root }, async (checkout) => {
-    const inside = await checkout.make(merged, {
-      copy,
-      setup: (folder) => runSetup(setup, folder, asTask(attempt, 'merge/merge', { branch: into, folder })),
-      note: (text) => {
-        attempt.log.info({}, text);
-      },
-    });
-    return commitTree(git, { ...draft, message: await runMergeHooks(inside, draft) });
-  });
+  return withQueueCheckout(
+    git,
+    attempt.workspace,
+    { name: 'merge', root: settings.root },
+    async (checkout) => {
+      const { folder, variables } = checkout;
+      const asMerge = asTask(withVariables(attempt, variables), 'merge/merge', { branch: into, folder });
+      try {
+        await checkout.make(
+          { commit: merged, trusted: parents[0] ?? ours },
+          {
+            ...settings,
+            runSetup: () => runSetup(settings, folder, asMerge),
+            note: (text) => {
+              attempt.log.info({}, text);
+            },
+          },
+        );
+        return await commitTree(git, {
+          ...draft,
+          message: await runMergeHooks(await checkout.withUserHooks(), draft),
+        });
+      } finally {
+        await runTeardown(settings, folder, asMerge);
+      }
+    },
+  );
 }
 
 /** git runs no `post-merge` for a branch that is not checked out. */

@@ -1,5 +1,5 @@
 import { suggestion } from '#contracts';
-import { fixedForRemote } from '#git';
+import { fixedForRemote, tipOf } from '#git';
 import type { Git } from '#git';
 
 /** The remote must be one of the repository's, never a URL. */
@@ -19,11 +19,17 @@ export async function remoteFor(
   );
 }
 
-/** Pushes to the remote's branch of the same name, never by force. */
-export async function pushBranch(git: Git, branch: string, asked: string | undefined): Promise<string> {
+/** Pushes to the remote's branch of the same name, never by force. Default `commit`: the branch's tip. */
+export async function pushBranch(
+  git: Git,
+  branch: string,
+  asked: string | undefined,
+  commit?: string,
+): Promise<string> {
   const remote = await remoteFor(git, asked, branch, 'push');
+  const source = commit === (await tipOf(git, branch)) ? undefined : commit;
   const tracks = (await git.ask('config', `branch.${branch}.remote`)) !== undefined;
-  await pushRef(git, remote, `refs/heads/${branch}`, { options: tracks ? [] : ['--set-upstream'] });
+  await pushRef(git, remote, `refs/heads/${branch}`, { source, options: tracks ? [] : ['--set-upstream'] });
   return remote;
 }
 

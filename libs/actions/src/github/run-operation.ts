@@ -1,7 +1,6 @@
-import { workingFolderOf } from '#checkouts/worker';
+import { gitOf } from '#checkouts/worker';
+import type { CheckoutAttempt } from '#checkouts/worker';
 import { parseTaskName, pullRequestCreated } from '#contracts';
-import type { Attempt } from '#engine/worker';
-import { Git } from '#git';
 import { TemplateError } from '#templates';
 import { currentBranch } from '../git/checks.js';
 import { githubClient } from './client.js';
@@ -17,13 +16,13 @@ const SKEW_MS = 3_600_000;
 /** The operation takes effect once. `task` is the task that a new pull request is for. */
 export async function runOperation(
   request: Partial<GithubRequest> & Pick<GithubRequest, 'operation'>,
-  attempt: Attempt,
+  attempt: CheckoutAttempt,
   task?: string,
 ): Promise<OperationResult> {
-  const { signal, workspace, key, variables, log } = attempt;
+  const { key, variables, log } = attempt;
   if (request.number !== undefined && !NUMBER.test(request.number))
     throw new TemplateError(`the issue or pull request must be a number, not "${request.number}"`);
-  const git = new Git(workspace.root, signal);
+  const git = gitOf(attempt);
   const client = await githubClient(request, git);
   const since = new Date(Math.min(Date.parse(variables.timestamp as string), Date.now()) - SKEW_MS);
 
@@ -34,7 +33,8 @@ export async function runOperation(
       number: Number(request.number?.replace('#', '')),
       marker: `<!-- hookline:${key} -->`,
       since: isRepeat ? since.toISOString() : undefined,
-      currentBranch: () => currentBranch(git.in(workingFolderOf(attempt))),
+      currentBranch: () =>
+        attempt.worktree?.withWork(git, ({ inside }) => currentBranch(inside)) ?? currentBranch(git),
     }),
   );
   if (typeof output.warning === 'string') log.warn({}, output.warning);

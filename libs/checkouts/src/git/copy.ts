@@ -1,53 +1,84 @@
-import { constants, existsSync } from 'node:fs';
-import type { Dirent, Stats } from 'node:fs';
-import { copyFile, lstat, mkdir, readdir, readlink, realpath, rm, symlink } from 'node:fs/promises';
+import { constants, existsSync, lstatSync, mkdirSync, rmSync, writeFileSync } from 'node:fs';
+import { copyFile, lstat, readdir, readlink, realpath, symlink } from 'node:fs/promises';
 import { dirname, join, posix } from 'node:path';
 import picomatch from 'picomatch';
-import { hasCode, ifMissing } from '#contracts';
+import { ifMissing } from '#contracts';
 
-/** A glob that starts with "!" leaves out. Links stay links. Returns the paths of the files and links. */
-export async function copyMatching(from: string, to: string, globs: string[]): Promise<string[]> {
+export interface Match {
+  path: string;
+  kind: 'folder' | 'link' | 'file';
+  /** Changes when the file does. */
+  stamp?: number;
+}
+
+/** In the order of their paths. A glob that starts with "!" leaves out. */
+export async function filesMatching(from: string, globs: string[]): Promise<Match[]> {
   const tidy = (glob: string): string => posix.normalize(glob).replace(/\/$/, '');
   const wanted = globs.filter((glob) => !glob.startsWith('!')).map(tidy);
   const unwanted = globs.flatMap((glob) => (glob.startsWith('!') ? tidy(glob.slice(1)) : []));
   const isLeftOut = picomatch(unwanted, { dot: true });
-  const copied = new Set<string>();
-  const links: string[] = [];
+  const found = new Map<string, Match>();
 
-  const copy = async (path: string, entry: Dirent | Stats): Promise<void> => {
-    if (isLeftOut(path) || copied.has(path)) return;
-    const [source, target] = [join(from, path), join(to, path)];
-    if (entry.isDirectory()) {
-      await mkdir(target, { recursive: true });
-      const entries = await readdir(source, { withFileTypes: true });
-      await Promise.all(entries.map((inner) => copy(join(path, inner.name), inner)));
-    } else if (entry.isSymbolicLink()) {
-      const link = await readlink(source);
-      // A link into the source checkout is redirected, or writing through it would change the source.
-      const moved = link.startsWith(`${from}/`) ? to + link.slice(from.length) : link;
-      await replacePath(target, () => symlink(moved, target));
-      copied.add(path);
-      links.push(path);
-    } else if (entry.isFile()) {
-      await replacePath(target, () =>
-        copyFile(source, target, constants.COPYFILE_EXCL | constants.COPYFILE_FICLONE),
-      );
-      copied.add(path);
+  const add = async (path: string): Promise<void> => {
+    if (isLeftOut(path) || found.has(path)) return;
+    const stats = await lstat(join(from, path));
+    if (stats.isDirectory()) {
+      found.set(path, { path, kind: 'folder' });
+      await Promise.all((await readdir(join(from, path))).map((name) => add(join(path, name))));
+    } else if (stats.isSymbolicLink() || stats.isFile()) {
+      found.set(path, { path, kind: stats.isFile() ? 'file' : 'link', stamp: stats.ctimeMs });
     }
   };
+  for (const glob of wanted) for (const path of await matchesOf(glob, from, isLeftOut)) await add(path);
+  return [...found.values()].sort((a, b) => (a.path < b.path ? -1 : 1));
+}
 
-  for (const glob of wanted) {
-    for (const path of await matchesOf(glob, from, isLeftOut)) {
-      await mkdir(dirname(join(to, path)), { recursive: true });
-      await copy(path, await lstat(join(from, path)));
-    }
-  }
+/** Copies into the folder `prefix` of a checkout. Links stay links. Returns the paths of the files and links, from its top. */
+export async function copyFiles(
+  from: string,
+  top: string,
+  prefix: string,
+  matches: Match[],
+): Promise<string[]> {
+  const to = join(top, prefix);
+  const folders = new Set(matches.map(({ path, kind }) => (kind === 'folder' ? path : dirname(path))));
+  for (const folder of folders) makeFolderInside(top, join(prefix, folder));
+  // A link that is matched beside files under it is not copied, since those have made a folder of it.
+  const files = matches.filter(({ path }) => !folders.has(path));
+  await Promise.all(
+    files.map(async ({ path, kind }) => {
+      const [source, target] = [join(from, path), cleared(join(to, path))];
+      if (kind === 'file')
+        return copyFile(source, target, constants.COPYFILE_EXCL | constants.COPYFILE_FICLONE);
+      const link = await readlink(source);
+      // A link into the source checkout is redirected, or writing through it would change the source.
+      return symlink(link.startsWith(`${from}/`) ? to + link.slice(from.length) : link, target);
+    }),
+  );
   // A link to something that was not copied leads to the original.
-  for (const path of links.filter((link) => !existsSync(join(to, link)) && existsSync(join(from, link)))) {
-    const original = await realpath(join(from, path));
-    await replacePath(join(to, path), () => symlink(original, join(to, path)));
+  for (const { path, kind } of files)
+    if (kind === 'link' && !existsSync(join(to, path)) && existsSync(join(from, path)))
+      await symlink(await realpath(join(from, path)), cleared(join(to, path)));
+  return files.map(({ path }) => join(prefix, path));
+}
+
+export function writeInside(top: string, path: string, content: Buffer, mode: number): void {
+  makeFolderInside(top, dirname(path));
+  writeFileSync(cleared(join(top, path)), content, { mode });
+}
+
+/** A commit may have a link where a folder is wanted, and writing through that would leave the checkout. */
+export function makeFolderInside(top: string, folder: string): void {
+  let path = top;
+  for (const name of folder.split('/')) {
+    path = join(path, name);
+    if (!lstatSync(path, { throwIfNoEntry: false })?.isDirectory()) mkdirSync(cleared(path));
   }
-  return [...copied];
+}
+
+function cleared(path: string): string {
+  rmSync(path, { recursive: true, force: true });
+  return path;
 }
 
 /** The topmost paths that a glob matches. Glob libraries either follow links or omit them. */
@@ -70,15 +101,4 @@ async function matchesOf(
     return (await Promise.all(found)).flat();
   };
   return search(picomatch.scan(glob, { unescape: true }).base);
-}
-
-/** Never writes through a link that is in the way. */
-async function replacePath(path: string, create: () => Promise<void>): Promise<void> {
-  try {
-    await create();
-  } catch (error) {
-    if (!hasCode(error, 'EEXIST')) throw error;
-    await rm(path, { recursive: true });
-    await create();
-  }
 }

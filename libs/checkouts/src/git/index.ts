@@ -1,9 +1,13 @@
+export { keepsInstall } from './checkout.js';
+export { digestOfFile } from './files.js';
 export * from './landing-trailers.js';
 export * from './merge-into-worktree.js';
 export * from './migrate-markers.js';
 export * from './own-work.js';
+export * from './queue-checkout.js';
 export * from './root.js';
+export { Slot } from './slots.js';
 export * from './task-work.js';
-export * from './temporary-checkout.js';
+export { transfer } from './transfer.js';
 export * from './unmerged.js';
 export * from './worktree.js';

@@ -9,14 +9,9 @@ export async function landingsSince(
   commit: string,
   tip: string,
 ): Promise<{ commit: string; approved: string }[]> {
-  const records = await git.names(
-    'log',
-    '-z',
-    '--format=%H%n%B',
-    `--grep=^${APPROVED_TRAILER}: `,
-    `${commit}..${tip}`,
-    '--',
-  );
+  if (commit === tip) return [];
+  const log = ['log', '-z', '--format=%H%n%B', `--grep=^${APPROVED_TRAILER}: `, `${commit}..${tip}`, '--'];
+  const records = (await git.once(...log)).split('\0');
   return records.flatMap((record) => {
     const { approved } = trailersOf(record);
     return approved === undefined ? [] : { commit: record.slice(0, record.indexOf('\n')), approved };

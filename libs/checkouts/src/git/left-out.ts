@@ -33,19 +33,11 @@ export async function ignoredByUser(
   return untracked.filter((path) => !known.has(path) && !folders.some((folder) => path.startsWith(folder)));
 }
 
-/** All worktrees share one list of stashes, and a stash made by a hook's `stash` is intentional. */
-export async function stashesOf(
-  inside: Git,
-  { branch, base }: WorktreeRecord,
-  { seen, visited }: HeadLog,
-): Promise<string[]> {
-  const list = await inside.run('stash', 'list', '--format=%gd %P%x09%gs');
-  return [...list.matchAll(/^(\S+) (\w+).*?\t((?:WIP on|On) ([^:]+):.*)$/gm)].flatMap(
-    ([, name, parent = '', subject = '', on = '']) => {
-      const wasHere = seen.has(parent) && on !== base && (on === '(no branch)' || visited.has(on));
-      const isWork = (on === branch || wasHere) && !subject.includes('(Hookline-Cause: ');
-      return isWork ? `the stash ${name}, "${subject}" (pop or drop it)` : [];
-    },
+/** A stash made by a hook's `stash` is intentional, and the user's repository has it too. */
+export async function stashesIn(inside: Git): Promise<string[]> {
+  const list = await inside.run('stash', 'list', '--format=%gd %gs');
+  return [...list.matchAll(/^(\S+) (.*)$/gm)].flatMap(([, name, subject = '']) =>
+    subject.includes('(Hookline-Cause: ') ? [] : `the stash ${name}, "${subject}" (pop or drop it)`,
   );
 }
 
@@ -53,11 +45,11 @@ export async function stashesOf(
 export async function commitsElsewhere(
   inside: Git,
   { branch }: WorktreeRecord,
-  { made, visited }: HeadLog,
+  { made, left }: HeadLog,
   taken: string[],
 ): Promise<string[]> {
   const found: string[] = [];
-  for (const name of visited) {
+  for (const name of left) {
     if (name === branch) continue;
     const isDetached = made.has(name);
     const tip = isDetached ? name : await tipOf(inside, name);

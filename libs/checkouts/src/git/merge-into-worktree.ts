@@ -1,48 +1,43 @@
-import { readFile, rm, writeFile } from 'node:fs/promises';
-import { join } from 'node:path';
-import { ifMissing } from '#contracts';
 import { fixedForBranch, GitError, mergeTree, NO_PERSONAL_ATTRIBUTES } from '#git';
 import type { Git } from '#git';
+import { generatedBy } from './generated.js';
 import { checkOutSubmodules } from './submodules.js';
 import type { TaskWork } from './task-work.js';
 
 export interface WorktreeMerge {
   name: string;
-  revision: string;
+  /** What to merge into a commit of the task's. */
+  revisionFor: (head: string) => Promise<[commit: string, nameInCheckout: string]>;
   /** The same for every attempt at this merge. */
   key: string;
-  main: string;
   note: (text: string) => void;
 }
 
-/** On disk from when a merge begins to write files until it has ended. */
-interface Begun {
-  key: string;
-  head: string;
-  tree: string;
-}
-
 /** A merge that conflicts, or that a git hook refuses, stays in progress. One found in progress is left alone. */
-export async function mergeIntoWorktree(inside: Git, work: TaskWork, merge: WorktreeMerge): Promise<void> {
-  const { name, revision, key } = merge;
-  const file = join(await inside.ownFolder(), 'hookline-merging');
+export async function mergeIntoWorktree(
+  work: TaskWork,
+  { name, revisionFor, key, note }: WorktreeMerge,
+): Promise<void> {
+  const { inside, main, open } = work;
   await work.clearLocks();
-  const begun = JSON.parse((await readFile(file, 'utf8').catch(ifMissing)) || '{}') as Partial<Begun>;
-  if (begun.key === key) await undoMerge(inside, begun as Begun);
-  else if ((await work.merging()) !== undefined) return;
-  else await work.commit(`chore: save work before merging ${name}`);
+  if (open.record.merging?.key === key) await undoMerge(inside, open.record.merging);
+  else if (work.isMerging) return;
 
-  const head = await inside.run('rev-parse', '--verify', 'HEAD');
-  if (await inside.contains(head, revision)) return;
-  const { tree } = await mergeTree(inside, head, revision);
-  const written = await inside.names('diff-tree', '-r', '--name-only', '-z', head, tree);
-  await writeFile(file, JSON.stringify({ key, head, tree } satisfies Begun), { flush: true });
-  // git would refuse to overwrite a copy, whose original is in the main checkout.
-  for (const copy of await work.copies()) if (written.includes(copy)) await rm(join(inside.cwd, copy));
+  const head = await work.commit(`chore: save work before merging ${name}`);
+  const [commit, revision] = await revisionFor(head);
+  if (await main.contains(head, commit)) return;
+  const { tree } = await mergeTree(main, head, commit);
+  const written = await main.names('diff-tree', '-r', '--name-only', '-z', head, tree);
+  await open.save({ merging: { key, head, tree } });
+  // git would refuse to overwrite a copy, whose original is in the main checkout, or what the setup can make again.
+  const { copies, generated, branch = 'HEAD' } = await work.state();
+  const inTheWay = [...copies, ...generated].filter((path) => written.includes(path));
+  if (inTheWay.length > 0) await inside.script('rm -f -- "$@"', inTheWay);
 
-  const branch = (await inside.branch()) ?? 'HEAD';
   // `merge-tree` uses the same strategy, so the conflicts are the ones that it found.
-  const { exitCode, stderr } = await inside
+  const { exitCode, stderr } = await (
+    await work.withUserHooks()
+  )
     .with({ ...fixedForBranch(branch), ...NO_PERSONAL_ATTRIBUTES })
     .attempt([
       'merge',
@@ -52,17 +47,22 @@ export async function mergeIntoWorktree(inside: Git, work: TaskWork, merge: Work
       `--message=Merge ${name} into ${branch}`,
       revision,
     ]);
-  const hasMerged = exitCode === 0 || (await work.merging()) !== undefined;
+  const hasMerged = exitCode === 0 || work.isMerging;
   // A submodule that stayed at its old commit would be committed as the task's own change.
-  if (hasMerged) await checkOutSubmodules(inside, merge.main, merge.note, written);
-  else await undoMerge(inside, { key, head, tree });
-  await rm(file);
+  if (hasMerged) await checkOutSubmodules(inside, main, note, written);
+  else await undoMerge(inside, { head, tree });
+  await open.save({ merging: undefined });
   if (!hasMerged) throw new GitError(`git merge failed: ${stderr}`);
+  await work.handOver();
+}
+
+/** Runs the setup in a worktree that holds work, and remembers its changes as not the task's. */
+export async function setUpAgain({ inside, open }: TaskWork, setup: () => Promise<void>): Promise<void> {
+  await open.save({ generated: { ...open.record.generated, ...(await generatedBy(inside, setup)) } });
 }
 
 /** All of the task's work was committed before the merge began, so undoing the merge loses none. */
-async function undoMerge(inside: Git, { head, tree }: Begun): Promise<void> {
+async function undoMerge(inside: Git, { head, tree }: { head: string; tree: string }): Promise<void> {
   // `reset` deletes only those of the merge's new files that the index lists.
-  await inside.run('read-tree', '--reset', tree);
-  await inside.run('reset', '--quiet', '--hard', head);
+  await inside.runAll(['read-tree', '--reset', tree], ['reset', '--quiet', '--hard', head]);
 }

@@ -1,11 +1,10 @@
 import { homedir } from 'node:os';
 import { join, resolve } from 'node:path';
-import { defaultWorktreeRoot } from '#workspace';
+import { defaultWorktreeRoot, WorktreeRecords } from '#workspace';
 import type { Workspace } from '#workspace';
-import { WorktreeRecords } from '#workspace';
-import { realPathOf } from './checkouts.js';
+import { realPathOf } from './files.js';
 
-export const TEMPORARY_FOLDER = 'landing';
+export const SLOTS_FOLDER = 'slots';
 
 export function rootOf(workspace: Workspace, root: string | undefined): string {
   if (root === undefined) return realPathOf(defaultWorktreeRoot(workspace));
@@ -13,7 +12,7 @@ export function rootOf(workspace: Workspace, root: string | undefined): string {
 }
 
 export function ownFoldersOf(workspace: Workspace, root: string | undefined): string[] {
-  const parents = ['task', 'tasks', 'session', 'workflow', TEMPORARY_FOLDER].map((name) =>
+  const parents = ['task', 'tasks', 'session', 'workflow', SLOTS_FOLDER].map((name) =>
     join(rootOf(workspace, root), name),
   );
   return [workspace.dataDir, new WorktreeRecords(workspace).home, ...parents];

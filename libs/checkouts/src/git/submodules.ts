@@ -1,7 +1,8 @@
 import { existsSync, readdirSync } from 'node:fs';
-import { mkdir, rm } from 'node:fs/promises';
 import { join } from 'node:path';
+import { pathToFileURL } from 'node:url';
 import { messageOf } from '#contracts';
+import { withoutCredentials } from '#contracts/task-environment';
 import { changesIn, pathList } from '#git';
 import type { Git, Settings } from '#git';
 
@@ -23,10 +24,10 @@ async function namesIn(top: Git): Promise<Map<string, string>> {
   return new Map(pairs.map(([, name = '', path = '']) => [path, name]));
 }
 
-/** A submodule may be private or optional, so a failure to fetch it leaves its folder empty, with a note. */
+/** `main` is at the top of the user's checkout, whose submodules are cloned where it has them. A submodule may be private or optional, so a failure to fetch it leaves its folder empty, with a note. */
 export async function checkOutSubmodules(
   top: Git,
-  main: string,
+  main: Git,
   note: (text: string) => void,
   only?: string[],
 ): Promise<void> {
@@ -34,14 +35,13 @@ export async function checkOutSubmodules(
   for (const path of names.size === 0 ? [] : await gitlinksIn(top)) {
     const name = names.get(path);
     if (name === undefined || only?.includes(path) === false) continue;
-    const [folder, original] = [join(top.cwd, path), join(main, path)];
+    const [folder, original] = [join(top.cwd, path), main.in(join(main.cwd, path))];
     try {
-      await checkOutSubmodule(top, { name, path, original });
+      await checkOutSubmodule(top, original, { name, path });
     } catch (error) {
       top.signal.throwIfAborted();
       note(`The submodule ${path} is not checked out: ${messageOf(error)}`);
-      await rm(folder, { recursive: true, force: true });
-      await mkdir(folder);
+      await top.script('rm -rf "$1"; mkdir "$1"', [folder]);
     }
     if (existsSync(join(folder, '.git'))) await checkOutSubmodules(top.in(folder), original, note);
   }
@@ -49,8 +49,10 @@ export async function checkOutSubmodules(
 
 async function checkOutSubmodule(
   top: Git,
-  { name, path, original }: Record<'name' | 'path' | 'original', string>,
+  main: Git,
+  { name, path }: Record<'name' | 'path', string>,
 ): Promise<void> {
+  const original = main.cwd;
   const update = async (settings: Settings, ...options: string[]): Promise<void> => {
     await top
       .with({ ...settings, [`submodule.${name}.active`]: 'true' })
@@ -58,20 +60,22 @@ async function checkOutSubmodule(
   };
   if (!existsSync(join(original, '.git'))) return update({}, '--init');
 
-  const local = { [`submodule.${name}.url`]: original, 'protocol.file.allow': 'always' };
+  // A clone from a path would link the user's files, which a task could then change.
+  const local = { [`submodule.${name}.url`]: pathToFileURL(original).href, 'protocol.file.allow': 'always' };
   const hasCommit = await update(local, '--checkout').then(
     () => true,
     () => false,
   );
-  const url = await top.in(original).ask('config', 'remote.origin.url');
+  const url = await main.ask('config', 'remote.origin.url');
   if (url && existsSync(join(top.cwd, path, '.git')))
-    await top.in(join(top.cwd, path)).run('config', 'remote.origin.url', url);
+    await top
+      .in(join(top.cwd, path))
+      .run('config', 'remote.origin.url', url.startsWith('http') ? withoutCredentials(url) : url);
   if (!hasCommit) await update({}, '--checkout', '--force');
 }
 
-export async function workInSubmodules(top: Git, main: Git): Promise<string[]> {
+export async function workInSubmodules(top: Git, main: Git, paths: string[]): Promise<string[]> {
   const found: string[] = [];
-  const paths = await gitlinksIn(top);
   const names = paths.length === 0 ? undefined : await namesIn(top);
   for (const path of paths) {
     const [inside, original] = [top.in(join(top.cwd, path)), main.in(join(main.cwd, path))];

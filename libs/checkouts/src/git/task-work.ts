@@ -1,171 +1,286 @@
 import {
-  changesIn,
-  clearWorktreeLocks,
-  commitAll,
+  clearCheckoutLocks,
+  commitStaged,
+  commitTree,
   createBranch,
+  moveBranch,
   pathList,
+  refuseConflictMarkers,
   requireNoOperationInProgress,
-  revealHiddenChanges,
-  stageAll,
   statIn,
   tipOf,
-  withIndexCopy,
+  UserSettings,
 } from '#git';
-import type { Change, Git } from '#git';
-import type { WorktreeRecord } from '#workspace';
+import type { Git } from '#git';
+import type { Handed, WorktreeRecord } from '#workspace';
 import { headLogOf } from './head-log.js';
-import type { HeadLog } from './head-log.js';
-import { commitsElsewhere, ignoredByUser, stashesOf } from './left-out.js';
-import { workInSubmodules } from './submodules.js';
+import { Origin } from './own-repository.js';
+import { signCommits } from './signing.js';
+import { TaskBranch } from './task-branch.js';
+import type { OpenRecord } from './task-branch.js';
+import { stage, transfer } from './transfer.js';
+import { leftOutOf, stateOf } from './work-state.js';
+import type { WorkState } from './work-state.js';
+
+/** A commit that is about to be made. The user's repository has its objects. */
+export interface Draft {
+  parents: [string, ...string[]];
+  tree: string;
+  /** A git hook, or signing, may yet make another of it. */
+  commit: string;
+}
+
+export interface CommitOptions {
+  /** A merge in progress is committed too, with each unmerged file as it is. */
+  endsMerge?: boolean;
+  /** Fails unless the commit holds all that the task's branch does. */
+  isWhole?: boolean;
+  /** Refuses the work by failing, before anything is committed. */
+  check?: (draft: Draft) => Promise<void>;
+}
 
 /** A second round takes what a pre-commit hook rewrote and did not stage. */
 const COMMIT_ROUNDS = 2;
+const COMMIT_HOOKS = ['pre-commit', 'prepare-commit-msg', 'commit-msg', 'post-commit'];
+const SNAPSHOT = 'Uncommitted work';
 
-interface SortedChanges {
-  uncommitted: string[];
-  copies: string[];
-}
-
-/** A caller that changes the work must hold the repository's lock. */
+/** The work in a task's checkout, and its way into the user's repository. Its user holds the worktree's lock. */
 export class TaskWork {
-  /** `inside` and `main` are at the tops of the worktree and of the main checkout. */
+  private readonly branch: TaskBranch;
+  /** The commits that the user's repository has been given since the last handover. */
+  private readonly brought = new Set<string>();
+
+  /** `inside` and `main` are at the tops of the task's checkout and of the user's. */
   constructor(
-    private readonly inside: Git,
-    private readonly main: Git,
-    private readonly record: WorktreeRecord,
-  ) {}
-
-  /**
-   * Commits all the work and returns the paths, or fails and names what a commit would leave out. With `endsMerge`, a
-   * merge in progress is committed too, with each unmerged file as it is.
-   */
-  async commit(message: string, { endsMerge = false } = {}): Promise<string[]> {
-    const { inside, record } = this;
-    let merging = endsMerge ? await this.merging() : undefined;
-    let { uncommitted, copies, log } = await this.inspect('a commit', merging);
-    const current = await inside.branch();
-    if (!(await this.follow(log)) && (current === undefined || current === record.base))
-      throw await this.onAnotherBranch();
-
-    const files = new Set<string>();
-    for (let round = 0; round < COMMIT_ROUNDS && (uncommitted.length > 0 || merging); round++) {
-      for (const file of await commitAll(inside, copies, message, merging !== undefined)) files.add(file);
-      merging = undefined;
-      ({ uncommitted, copies, log } = await this.inspect('the commit'));
-    }
-    await this.follow(log);
-    if (uncommitted.length > 0)
-      throw new Error(
-        `the commit left out ${pathList(uncommitted)}, which changed again in ${inside.cwd}; commit again`,
-      );
-    return [...files];
+    readonly inside: Git,
+    readonly main: Git,
+    readonly open: OpenRecord,
+  ) {
+    this.branch = new TaskBranch(main, open);
   }
 
+  private get record(): WorktreeRecord {
+    return this.open.record;
+  }
+
+  get isMerging(): boolean {
+    return statIn(this.inside, '.git/MERGE_HEAD') !== undefined;
+  }
+
+  /** git in the checkout, which runs the user's hooks. */
+  async withUserHooks(): Promise<Git> {
+    return (await Origin.of(this.main)).restoreIn(this.inside);
+  }
+
+  state(): Promise<WorkState> {
+    return stateOf(this.inside, this.record);
+  }
+
+  /** Records the work as it stands, and changes nothing in the checkout, so an agent may be at work there. */
+  async handOver(given?: WorkState): Promise<Handed> {
+    const state = given ?? (await this.state());
+    const { head, merging, branch } = state;
+    const { inside, main, record } = this;
+    const aside = branch === record.branch ? undefined : await tipOf(inside, record.branch);
+    const others = [merging ?? [], aside && !(await inside.contains(head, aside)) ? aside : []].flat();
+    const tree = await this.bring(state, others);
+    let handed: Handed = { commit: head, head };
+    if (
+      tree !== undefined &&
+      record.handed?.tree === tree &&
+      record.handed.head === head &&
+      others.length === 0
+    ) {
+      handed = record.handed;
+    } else if (tree !== undefined || others.length > 0) {
+      const parents = [head, ...others].flatMap((parent) => ['-p', parent]);
+      const commit = await main.run('commit-tree', ...parents, '-m', SNAPSHOT, tree ?? `${head}^{tree}`);
+      handed = others.length === 0 ? { commit, head, tree } : { commit, head: commit };
+    }
+    await this.branch.record(handed, { made: [...state.log.made] });
+    return handed;
+  }
+
+  /** Hands over and signs what is committed, for a merge, a push or a tag. Returns HEAD. */
+  async share(given?: WorkState): Promise<string> {
+    const { inside, main } = this;
+    let state = given ?? (await this.state());
+    await this.handOver(state);
+    const { made = [], baseCommits: known = [], switchedTo } = this.record;
+    const isSigning = (await UserSettings.of(main)).isOn('commit.gpgSign');
+    const signed = isSigning
+      ? await signCommits(main, state.head, { made: new Set(made), known })
+      : undefined;
+    const twin = signed?.get(state.head);
+    if (signed && twin !== undefined) {
+      await this.open.save({ made: [...made, ...signed.values()] });
+      await inside.run('update-ref', '-m', 'commit (signed)', 'HEAD', twin, state.head);
+      if (state.branch !== this.record.branch && (await tipOf(inside, this.record.branch)) === state.head)
+        await inside.run('update-ref', `refs/heads/${this.record.branch}`, twin);
+      await this.handOver((state = await this.state()));
+    }
+    const from =
+      switchedTo !== undefined && state.branch === switchedTo ? await tipOf(main, switchedTo) : undefined;
+    if (
+      switchedTo !== undefined &&
+      from !== undefined &&
+      from !== state.head &&
+      (await main.contains(state.head, from))
+    )
+      await moveBranch(main, switchedTo, { from, to: state.head, reason: 'hookline commit' });
+    return state.head;
+  }
+
+  /** Commits all the work and returns HEAD, or fails and names what a commit would leave out. */
+  async commit(message: string, { endsMerge = false, isWhole, check }: CommitOptions = {}): Promise<string> {
+    let state = await this.inspect('a commit', endsMerge);
+    const { head, merging, branch } = state;
+    if (!(await this.follow(state)) && (isWhole || branch === undefined || branch === this.record.base))
+      throw this.onAnotherBranch(state);
+    const parents: Draft['parents'] = merging === undefined ? [head] : [head, merging];
+    const tree = (await this.bring(state, parents.slice(1))) ?? `${head}^{tree}`;
+    if (isWhole) await this.requireBranchIn(parents);
+    const isNeeded = state.uncommitted.length > 0 || merging !== undefined;
+    const hasHooks = isNeeded && (await Origin.of(this.main)).hooks.hasAny(...COMMIT_HOOKS);
+    const commit = isNeeded
+      ? await commitTree(this.main, { parents, tree, message }, { isDraft: hasHooks })
+      : head;
+    await check?.({ parents, tree, commit });
+    if (isNeeded) {
+      state = hasHooks
+        ? await this.commitWithHooks(await this.withUserHooks(), state, message)
+        : await this.moveTo(commit, state);
+      await this.follow(state);
+    }
+    return this.share({ ...state, branch: state.branch ?? this.record.branch });
+  }
+
+  /** The commit that holds all of the work. Fails if there is none. */
   async wholeCommit(): Promise<string> {
     const { inside, record } = this;
-    const { uncommitted, log } = await this.inspect(`a merge of ${record.branch}`);
-    if (!(await this.follow(log))) throw await this.onAnotherBranch();
-    if (uncommitted.length > 0) {
+    const state = await this.inspect(`a merge of ${record.branch}`);
+    if (!(await this.follow(state))) throw this.onAnotherBranch(state);
+    if (state.uncommitted.length > 0) {
       throw new Error(
-        `a merge of ${record.branch} would leave out uncommitted work in ${inside.cwd}: ${pathList(uncommitted)}; commit, ignore or delete it, then retry`,
+        `a merge of ${record.branch} would leave out uncommitted work in ${inside.cwd}: ${pathList(state.uncommitted)}; commit, ignore or delete it, then retry`,
       );
     }
-    return inside.run('rev-parse', '--verify', 'HEAD');
+    await this.bring(state, []);
+    await this.requireBranchIn([state.head]);
+    return this.share(state);
   }
 
-  async requireSaved(): Promise<void> {
-    const { uncommitted } = await this.inspect('its branch');
-    if (uncommitted.length > 0)
-      throw new Error(`it has uncommitted work: ${pathList(uncommitted)}; commit or delete that`);
+  /** Hands over, and fails if the checkout has work that the user's repository still lacks. Returns what is uncommitted. */
+  async handOverAll(): Promise<string[]> {
+    const state = await this.state();
+    await this.handOver(state);
+    await this.refuseLeftOut('its branch', state);
+    return state.uncommitted;
   }
 
-  merging(): Promise<string | undefined> {
-    return this.inside.commitOf('MERGE_HEAD');
+  refuseConflictMarkers(base: string, { parents, tree }: Draft): Promise<void> {
+    return refuseConflictMarkers(this.main, this.inside, { base, tree, isMerging: parents.length > 1 });
   }
 
-  snapshot(): Promise<string> {
-    return withIndexCopy(this.inside, async (git) => {
-      const { uncommitted, copies } = this.sort(await changesIn(git));
-      await stageAll(git, [...copies, ...uncommitted.filter((path) => path.endsWith('/'))]);
-      return git.run('write-tree');
-    });
-  }
-
-  async copies(): Promise<string[]> {
-    return this.sort(await changesIn(this.inside)).copies;
+  /** Brings the checkout's copy of one of the user's branches up to date. Returns whether it could. */
+  async offer(branch: string): Promise<boolean> {
+    const { inside, record } = this;
+    const tip = await tipOf(this.main, branch);
+    if (tip === undefined || branch === record.branch || headLogOf(inside.cwd).left.has(branch)) return false;
+    if (branch === record.base && tip === record.baseCommits?.at(-1)) return true;
+    await this.branch.keepBase(tip);
+    const update = '[ "$(git symbolic-ref --quiet HEAD)" = "$1" ] || { git update-ref "$1" "$2"; echo yes; }';
+    return (await inside.script(update, [`refs/heads/${branch}`, tip])) === 'yes';
   }
 
   clearLocks(): Promise<void> {
-    return clearWorktreeLocks(this.inside, this.record.branch);
+    return clearCheckoutLocks(this.inside, this.record.branch);
   }
 
-  private async inspect(what: string, merging?: string): Promise<SortedChanges & { log: HeadLog }> {
-    const { inside, main, record } = this;
+  /** A person may have committed to the task's branch in their own repository. */
+  private async requireBranchIn(commits: string[]): Promise<void> {
+    const foreign = await this.branch.foreignTip();
+    if (foreign === undefined) return;
+    for (const commit of commits) if (await this.main.contains(commit, foreign)) return;
+    throw new Error(
+      `the branch ${this.record.branch} has commits that were not made in ${this.inside.cwd}; run "git merge ${foreign}" there, then retry`,
+    );
+  }
+
+  /** Returns the tree of the working files, if they differ from HEAD's. */
+  private async bring(
+    { head, uncommitted, staging }: WorkState,
+    others: string[],
+  ): Promise<string | undefined> {
+    const { handed } = this.record;
+    const commits = [head, ...others].filter(
+      (commit) => commit !== handed?.head && !this.brought.has(commit),
+    );
+    if (commits.length === 0 && uncommitted.length === 0) return undefined;
+    const tree = await transfer(this.inside, this.main, {
+      ...{ commits, known: handed?.commit },
+      staging: uncommitted.length > 0 ? staging : undefined,
+    });
+    for (const commit of commits) this.brought.add(commit);
+    return tree;
+  }
+
+  /** `head` is a commit of the working files that was made in the user's repository. */
+  private async moveTo(head: string, state: WorkState): Promise<WorkState> {
+    await this.inside.withEnv({ GIT_REFLOG_ACTION: 'commit' }).run('reset', '--quiet', head);
+    this.brought.add(head);
+    return { ...state, head, merging: undefined, uncommitted: [], log: headLogOf(this.inside.cwd) };
+  }
+
+  private async commitWithHooks(inside: Git, first: WorkState, message: string): Promise<WorkState> {
+    let state = first;
+    for (let round = 0; round < COMMIT_ROUNDS && (state.uncommitted.length > 0 || state.merging); round++) {
+      await stage(inside, state.staging);
+      await commitStaged(inside, message);
+      state = await this.inspect('the commit');
+    }
+    if (state.uncommitted.length > 0)
+      throw new Error(
+        `the commit left out ${pathList(state.uncommitted)}, which changed again in ${inside.cwd}; commit again`,
+      );
+    return state;
+  }
+
+  private async inspect(what: string, endsMerge = false): Promise<WorkState> {
+    const { inside } = this;
+    await this.clearLocks();
     await requireNoOperationInProgress(inside, {
       whileLocked: () => this.clearLocks(),
-      endsMerge: merging !== undefined,
+      endsMerge,
+      skipsIndex: true,
     });
-    await revealHiddenChanges(inside);
-    const [changes, log] = await Promise.all([changesIn(inside), headLogOf(inside)]);
-    const { uncommitted, copies } = this.sort(changes);
-
-    const edited = copies.filter((path) => statIn(inside, path)?.mtimeMs !== record.copied?.[path]);
-    const nested = uncommitted.filter((path) => path.endsWith('/'));
-    const ignored = await ignoredByUser(
-      inside,
-      record,
-      changes.map(({ path }) => path),
-    );
-    const naming = (paths: string[], text: string): string[] =>
-      paths.length > 0 ? [pathList(paths) + text] : [];
-    const leftOut = [
-      ...naming(nested, ', a nested repository (delete its .git, or make it a submodule)'),
-      ...naming(
-        edited,
-        ', copied from your checkout and then changed ("git add" it, or list it in .gitignore)',
-      ),
-      ...naming(
-        ignored,
-        ', which only your global ignore file lists ("git add --force" it, or list it in .gitignore)',
-      ),
-      ...(await workInSubmodules(inside, main)),
-      ...(await stashesOf(inside, record, log)),
-      ...(await commitsElsewhere(inside, record, log, [
-        ...(await this.startingPoints()),
-        ...(merging ? [merging] : []),
-      ])),
-    ];
-    if (leftOut.length > 0)
-      throw new Error(`${what} would leave out work in ${inside.cwd}: ${leftOut.join('; ')}`);
-    return { uncommitted, copies, log };
+    const state = await this.state();
+    if (state.merging === undefined && state.changes.some(({ isUnmerged }) => isUnmerged))
+      throw new Error(`there are unresolved conflicts in ${inside.cwd}; resolve them, then retry`);
+    await this.refuseLeftOut(what, state);
+    return state;
   }
 
-  private sort(changes: Change[]): SortedChanges {
-    const { copied = {} } = this.record;
-    const sorted: SortedChanges = { uncommitted: [], copies: [] };
-    for (const { path, isStaged } of changes)
-      sorted[Object.hasOwn(copied, path) && !isStaged ? 'copies' : 'uncommitted'].push(path);
-    return sorted;
+  private async refuseLeftOut(what: string, state: WorkState): Promise<void> {
+    const leftOut = await leftOutOf(this.inside, this.main, this.record, state, () => this.startingPoints());
+    if (leftOut.length > 0)
+      throw new Error(`${what} would leave out work in ${this.inside.cwd}: ${leftOut.join('; ')}`);
   }
 
   /**
    * Moves the task's branch up to HEAD only if that loses no commit, and adds none but those made here. Returns whether
    * the two now agree.
    */
-  private async follow({ made }: HeadLog): Promise<boolean> {
+  private async follow({ head, branch: current, log }: WorkState): Promise<boolean> {
     const { inside } = this;
     const { branch, base } = this.record;
-    const [current, head, tip] = await Promise.all([
-      inside.branch(),
-      inside.commitOf('HEAD'),
-      tipOf(inside, branch),
-    ]);
     if (current === branch) return true;
-    if (head === undefined || (current !== undefined && current === base)) return false;
+    if (current !== undefined && current === base) return false;
+    const tip = await tipOf(inside, branch);
     if (tip !== undefined && !(await inside.contains(head, tip))) return false;
     const known = [...(tip === undefined ? [] : [tip]), ...(await this.startingPoints())];
-    const added = await inside.run('rev-list', '--first-parent', head, '--not', ...known);
-    if (added.split('\n').some((commit) => commit !== '' && !made.has(commit))) return false;
+    const added = await inside.lines('rev-list', '--first-parent', head, '--not', ...known);
+    if (added.some((commit) => !log.made.has(commit))) return false;
 
     if (tip === undefined) await createBranch(inside, branch, head);
     else if (tip !== head) await inside.run('branch', '--force', '--no-track', '--', branch, head);
@@ -173,12 +288,10 @@ export class TaskWork {
     return true;
   }
 
-  private async onAnotherBranch(): Promise<Error> {
-    const { inside, record } = this;
-    const head =
-      (await inside.branch()) ?? `the detached commit ${(await inside.commitOf('HEAD'))?.slice(0, 12)}`;
+  private onAnotherBranch({ branch, head }: WorkState): Error {
+    const place = branch ?? `the detached commit ${head.slice(0, 12)}`;
     return new Error(
-      `the worktree ${inside.cwd} is on ${head}, which does not continue the task's branch ${record.branch}; switch back to that, merge what belongs to the task, then retry`,
+      `the worktree ${this.inside.cwd} is on ${place}, which does not continue the task's branch ${this.record.branch}; switch back to that, merge what belongs to the task, then retry`,
     );
   }
 

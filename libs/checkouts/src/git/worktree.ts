@@ -1,55 +1,59 @@
 import { existsSync } from 'node:fs';
-import { mkdir, readFile, rename } from 'node:fs/promises';
+import { rename } from 'node:fs/promises';
 import { join, relative, resolve } from 'node:path';
 import { ifMissing, messageOf, MissingDependency } from '#contracts';
-import { madeUnique, nameOfTask } from '#contracts/branch-names';
+import { madeUnique } from '#contracts/branch-names';
 import {
-  clearBranchLock,
-  clearWorktreeLocks,
+  branchClash,
   createBranch,
-  nameFolding,
+  GitError,
+  pathList,
+  sharedFolderAround,
   tipOf,
   tipOfTarget,
   withLock,
 } from '#git';
 import type { Git } from '#git';
-import { folderOf, isPending, WorktreeRecords } from '#workspace';
-import type { KeepReason, Workspace, WorktreeRecord } from '#workspace';
-import {
-  addCheckout,
-  deleteCheckout,
-  hasFiles,
-  isWholeCheckout,
-  makeIgnoredFolder,
-  registrationOf,
-} from './checkouts.js';
-import { forgetCopiedCheckout, isOfAnotherRepository } from './copied-checkouts.js';
+import { removeLeftFolder } from '#sandbox/host';
+import { folderOf, isOfOriginal, isPending, ORIGIN_FILE, pathOf, placeOf, WorktreeRecords } from '#workspace';
+import type { Handed, KeepReason, Workspace, WorktreeRecord } from '#workspace';
+import { Checkout, keepsInstall } from './checkout.js';
+import type { Preparation } from './checkout.js';
+import { hasFiles } from './files.js';
 import { headLogOf } from './head-log.js';
-import { prepareCheckout } from './prepare.js';
-import type { Preparation } from './prepare.js';
-import { ownFoldersOf, rootOf } from './root.js';
+import { forgetLinkedWorktree, isLinkedToAnother, isLinkedWorktree, unlink } from './linked-worktrees.js';
+import { Origin } from './own-repository.js';
+import { Slot, slotVariables } from './slots.js';
+import { TaskBranch } from './task-branch.js';
+import type { OpenRecord } from './task-branch.js';
+import { claimName, freeNameOf, removeLink } from './task-place.js';
 import { TaskWork } from './task-work.js';
 import { unmergedCommit } from './unmerged.js';
 import type { Landed } from './unmerged.js';
-import { copyUserHooks, withUserHooks } from './user-hooks.js';
 
-export interface WorktreePlan extends Omit<Preparation, 'ownFolders'> {
-  root?: string;
+export interface WorktreePlan extends Preparation {
   /** The branch to start from. A new branch is created from `target`, or else from the main checkout's commit. */
   base?: string;
   /** `landing.into`, the default for `base`. This branch is never created. */
   target?: string;
-  note: (text: string) => void;
   /** A failure as it may be kept on disk: without secrets. */
   describe: (error: unknown) => string;
 }
 
-/** The `git` given to a method must be at the workspace's root. */
-export class Worktree {
+export interface Release {
+  /** Its work stays on its branch, merged or not. */
+  isCancelled?: boolean;
+  landed?: Landed;
+  isStillIdle: () => Promise<boolean>;
+  tearDown?: (folder: string, variables: Record<string, string>) => Promise<void>;
+}
+
+/** A task's checkout, from its request to its release. The `git` given to a method must be in the user's checkout. */
+export class Worktree implements OpenRecord {
   /** Whether this workspace has a record of the worktree. `hasWorktree` also knows of one that is only requested. */
   hasRecord = false;
+  record: WorktreeRecord;
   private readonly records: WorktreeRecords;
-  private record: WorktreeRecord;
 
   constructor(
     private readonly workspace: Workspace,
@@ -60,11 +64,16 @@ export class Worktree {
   }
 
   static async list(workspace: Workspace): Promise<Worktree[]> {
-    return (await Worktree.subjects(workspace)).map((subject) => new Worktree(workspace, subject));
+    return (await new WorktreeRecords(workspace).all()).map(
+      ({ subject }) => new Worktree(workspace, subject),
+    );
   }
 
-  static subjects(workspace: Workspace): Promise<string[]> {
-    return new WorktreeRecords(workspace).subjects();
+  /** Of those that have a checkout, or are about to. */
+  static async subjects(workspace: Workspace): Promise<string[]> {
+    return (await new WorktreeRecords(workspace).all()).flatMap(({ subject, state }) =>
+      state === 'freed' ? [] : subject,
+    );
   }
 
   static recordsFolder(workspace: Workspace): string {
@@ -79,16 +88,17 @@ export class Worktree {
     return this.record.base;
   }
 
-  get baseCommits(): string[] {
-    return this.record.baseCommits ?? [];
-  }
-
   get path(): string {
-    return resolve(this.workspace.root, this.record.path);
+    return pathOf(this.record, this.workspace);
   }
 
   get folder(): string {
     return folderOf(this.record, this.workspace);
+  }
+
+  /** `HOOKLINE_SLOT` and `HOOKLINE_PORT`. */
+  get variables(): Record<string, string> {
+    return slotVariables(this.workspace, this.record.slot);
   }
 
   get kept(): KeepReason | undefined {
@@ -103,12 +113,23 @@ export class Worktree {
     const { state, failure = 'it has not been made yet', branch } = this.record;
     if (state !== 'ready')
       return `the task's worktree is not ready: ${failure}; its next session prepares it`;
-    if (isWholeCheckout(this.path) && existsSync(this.folder)) return undefined;
+    if (this.isWhole && existsSync(this.folder)) return undefined;
     return `the task's worktree is gone; its next session checks out ${branch} again`;
   }
 
-  async hasMoved(git: Git): Promise<boolean> {
-    return existsSync(join(this.path, '.git')) && (await registrationOf(git, this.path)) === undefined;
+  /** Whether HEAD has moved since the last handover. */
+  get hasNewCommits(): boolean {
+    const { latest } = headLogOf(this.path);
+    return latest !== undefined && latest !== this.record.handed?.head;
+  }
+
+  private get isWhole(): boolean {
+    return this.isLinked || existsSync(join(this.path, '.git/HEAD'));
+  }
+
+  /** A task can put a `.git` file in its checkout, so the record decides. */
+  private get isLinked(): boolean {
+    return this.record.slot === undefined && isLinkedWorktree(this.path);
   }
 
   /** Writes the worktree's first record, so that nothing of the task runs in the main checkout from now on. */
@@ -119,27 +140,19 @@ export class Worktree {
     });
   }
 
-  ensure(git: Git, plan: WorktreePlan): Promise<void> {
-    return this.locked(git, async (workspace) => {
+  /** Returns whether it had to be made. */
+  ensure(git: Git, plan: WorktreePlan): Promise<boolean> {
+    return this.locked(git, async (locked) => {
+      if (this.record.state === 'ready' && this.isWhole) {
+        const work = await this.open(locked);
+        await work.clearLocks();
+        if (this.kept) await this.save({ kept: undefined });
+        if (!existsSync(this.folder)) await work.inside.script('mkdir -p "$1"', [this.folder]);
+        return false;
+      }
       try {
-        if ((await workspace.commitOf('HEAD')) === undefined)
-          throw new MissingDependency('a worktree needs a git repository with a commit');
-        const main = await workspace.top();
-        const isMade = ['preparing', 'ready'].includes(this.record.state) && isWholeCheckout(this.path);
-        if (isMade) await clearWorktreeLocks(main.in(this.path), this.branch);
-        else await this.holdingRoot(main, plan.root, (holder) => this.checkOut(holder, plan));
-
-        if (this.record.state === 'ready') {
-          if (this.kept) await this.save({ kept: undefined });
-          await mkdir(this.folder, { recursive: true });
-          await copyUserHooks(main, this.path, 'ignored');
-          return;
-        }
-        plan.note(`Preparing a worktree on ${this.branch}`);
-        await this.save({ failure: undefined });
-        const ownFolders = ownFoldersOf(this.workspace, plan.root);
-        const prepared = await prepareCheckout(workspace, this.path, { ...plan, ownFolders });
-        await this.save({ ...prepared, state: 'ready' });
+        await this.make(locked, plan);
+        return true;
       } catch (error) {
         if (!git.signal.aborted && this.record.state !== 'ready')
           await this.save({ failure: plan.describe(error) });
@@ -148,39 +161,34 @@ export class Worktree {
     });
   }
 
-  /** Records the tip of a branch that is about to be merged in, so that its commits are never taken for the task's. */
-  noteBase(git: Git, branch: string): Promise<void> {
-    return this.locked(git, async (holder) => {
-      const tip = await tipOf(holder, branch);
-      if (tip !== undefined) await this.save({ baseCommits: [...new Set([...this.baseCommits, tip])] });
+  /** One at a time for each worktree. A caller that needs the repository's lock takes that first. */
+  withWork<Result>(git: Git, use: (work: TaskWork) => Promise<Result>): Promise<Result> {
+    return this.locked(git, async (locked) => {
+      if (this.problem !== undefined) throw new Error(this.problem);
+      return use(await this.open(locked));
     });
   }
 
-  async commitsMade(git: Git): Promise<Set<string>> {
-    return isWholeCheckout(this.path) ? (await headLogOf(git.in(this.path))).made : new Set();
+  /** Brings the checkout's copy of the base branch up to date. */
+  async offerBase(git: Git): Promise<void> {
+    const { base, baseCommits, slot, was } = this.record;
+    const isCurrent = base === undefined || (await tipOf(git, base)) === baseCommits?.at(-1);
+    if (isCurrent && slot !== undefined && was?.stateDir === this.workspace.stateDir) return;
+    await this.withWork(git, (work) => (base === undefined ? Promise.resolve(false) : work.offer(base)));
   }
 
-  async open(git: Git): Promise<{ git: Git; work: TaskWork }> {
-    const main = await git.in(this.workspace.root).top();
-    const inside = await withUserHooks(main, git.in(this.path));
-    return { git: inside, work: new TaskWork(inside, main, this.record) };
-  }
-
-  removeIfMerged(
-    git: Git,
-    isStillIdle: () => Promise<boolean>,
-    landed?: Landed,
-  ): Promise<'removed' | 'busy' | KeepReason> {
-    return this.locked(git, async (workspace) => {
+  /** Frees the checkout of a task that has ended, unless work would be lost. */
+  release(git: Git, release: Release): Promise<'removed' | 'busy' | KeepReason> {
+    return this.locked(git, async (locked) => {
       if (!this.hasRecord) return 'removed';
+      const main = await locked.top();
       let kept: KeepReason | undefined;
       try {
-        const isOurs = this.record.state !== 'requested';
-        if (isOurs && this.record.state !== 'removing') kept = await this.reasonToKeep(workspace, landed);
+        if (!['requested', 'removing'].includes(this.record.state))
+          kept = await this.reasonToKeep(main, release);
         if (!kept) {
-          if (!(await isStillIdle())) return 'busy';
-          if (isOurs) await this.remove(workspace);
-          await this.records.delete(this.subject);
+          if (!(await release.isStillIdle())) return 'busy';
+          await this.free(main, release);
           return 'removed';
         }
       } catch (error) {
@@ -192,113 +200,160 @@ export class Worktree {
     });
   }
 
-  /** Other repositories may share `worktree.root`, and a folder in it is seen to be taken only once it has files. */
-  private async holdingRoot(
-    main: Git,
-    root: string | undefined,
-    work: (git: Git) => Promise<void>,
-  ): Promise<void> {
-    if (this.record.state !== 'requested') return work(main);
-    const [kind = ''] = nameOfTask(this.subject).split('/');
-    const folder = join(rootOf(this.workspace, root), kind);
-    await makeIgnoredFolder(folder);
-    return main.holding(join(folder, '.hookline-lock'), work);
+  async save(changes: Partial<WorktreeRecord>): Promise<void> {
+    this.record = { ...this.record, ...changes };
+    await this.records.write(this.record);
+    this.hasRecord = true;
   }
 
-  private async checkOut(main: Git, plan: WorktreePlan): Promise<void> {
-    const { target, base: start = target } = plan;
-    const isNew = start !== undefined && (await tipOf(main, start)) === undefined;
-    const origin = isNew && target !== undefined ? await tipOfTarget(main, target) : 'HEAD';
-    await main.exclusively((git) => forgetCopiedCheckout(git, this.branch));
-    if (this.record.state === 'requested') await this.choosePlace(main, plan.root);
-    const { path, branch } = this;
-    const { state } = this.record;
-    const base = start ?? this.record.base ?? (await main.branch());
-    const known = {
-      base,
-      prefix: relative(main.cwd, this.workspace.root),
-      kept: undefined,
-      failure: undefined,
-    };
-    // A worktree whose record was deleted may hold work.
-    if (state === 'requested' && isWholeCheckout(path)) return this.save({ ...known, state: 'preparing' });
+  private async make(git: Git, plan: WorktreePlan): Promise<void> {
+    const { workspace, subject } = this;
+    if ((await git.commitOf('HEAD')) === undefined)
+      throw new MissingDependency('a worktree needs a git repository with a commit');
+    const main = await git.top();
+    const [base, start] = await this.startOf(main, plan);
+    const origin = await Origin.of(main);
+    await this.vacate(plan.note);
+    const isFirst = this.record.state === 'requested' && this.record.base === undefined;
+    const branch = isFirst ? `hookline/${await freeNameOf(main, workspace, subject)}` : this.branch;
+    const others = (await origin.refs()).flatMap((line) => /^\w+ refs\/heads\/(.+)/.exec(line)?.[1] ?? []);
+    const clash = await branchClash(main, branch, others);
+    if (clash !== undefined) throw new GitError(clash);
+    await forgetLinkedWorktree(main, branch);
 
-    // An agent may have gone on to another branch in a worktree that was then deleted by hand.
-    const own = state === 'ready' ? await registrationOf(main, path) : undefined;
-    const head = own && (await readFile(join(own, 'HEAD'), 'utf8').catch(ifMissing));
-    const revision = head?.trim().replace('ref: refs/heads/', '');
-    const mayHoldWork = state === 'ready' || (state === 'requested' && !existsSync(join(path, '.git')));
-    if (mayHoldWork && hasFiles(path)) {
+    const slot = await Slot.take(workspace, { kind: 'task', holder: subject, root: plan.root }, git.signal);
+    // What a setup installs may name its own path, so such a checkout stays where it is.
+    const target = keepsInstall(plan) ? slot.path : undefined;
+    const named = await claimName(workspace, {
+      name: branch.replace('hookline/', ''),
+      root: plan.root,
+      target,
+    });
+    await this.save({
+      ...placeOf(target ?? named, workspace),
+      ...{ state: 'preparing', slot: slot.number, link: target && relative(target, named), branch, base },
+      ...{
+        prefix: relative(main.cwd, workspace.root),
+        kept: undefined,
+        failure: undefined,
+        merging: undefined,
+      },
+      baseCommits: [...(this.record.baseCommits ?? []).filter((each) => each !== start), start],
+    });
+    if (target === undefined) await rename(slot.path, named).catch(ifMissing);
+    plan.note(`Preparing a worktree on ${branch}`);
+
+    const taskBranch = new TaskBranch(main, this);
+    const handed: Handed = (await taskBranch.lastWork()) ?? { commit: start, head: start };
+    await taskBranch.record(handed, { base: start });
+    const checkout = new Checkout(origin, workspace, slot, this.path);
+    const prepared = await checkout.make({ commit: handed.commit, branch, trusted: start }, plan);
+    if (handed.head !== handed.commit) await checkout.inside.run('reset', '--quiet', handed.head);
+    await this.save({ ...prepared, state: 'ready' });
+  }
+
+  /** The base branch, and the commit that it is at. */
+  private async startOf(
+    main: Git,
+    { target, base = target }: WorktreePlan,
+  ): Promise<[string | undefined, string]> {
+    const head = (await main.commitOf('HEAD')) ?? 'HEAD';
+    if (base === undefined)
+      return [this.base ?? (await main.branch()), this.record.baseCommits?.at(-1) ?? head];
+    if ((await tipOf(main, base)) === undefined) {
+      const origin = target === undefined ? head : await tipOfTarget(main, target);
+      await main.holding(this.records.lockOf(`branch ${base}`), (locked) =>
+        createBranch(locked, base, origin),
+      );
+    }
+    return [base, await tipOfTarget(main, base)];
+  }
+
+  /** Gives up the place of an earlier checkout. Files that may be work are put aside. */
+  private async vacate(note: (text: string) => void): Promise<void> {
+    const { path } = this;
+    const { state, slot, link } = this.record;
+    if (state === 'requested' || state === 'freed') return;
+    if (link !== undefined) removeLink(resolve(path, link), path);
+    if ((state === 'ready' || slot === undefined) && hasFiles(path)) {
       const aside = madeUnique(path, String(Date.now()));
       await rename(path, aside);
-      plan.note(`${path} was no longer a whole checkout; its files are now in ${aside}`);
+      note(`${path} was no longer a whole checkout; its files are now in ${aside}`);
+    } else if (link === undefined) {
+      await removeLeftFolder(path);
     }
-
-    await this.save({ ...known, state: 'checking-out' });
-    await deleteCheckout(main, path);
-    await main.exclusively(async (git) => {
-      if (isNew) await createBranch(git, start, origin);
-      if ((await tipOf(git, branch)) === undefined) {
-        const first = await git.run(
-          'rev-parse',
-          '--verify',
-          start === undefined ? 'HEAD' : `refs/heads/${start}`,
-        );
-        await this.save({ baseCommits: [first] });
-        await createBranch(git, branch, first);
-      }
-      await clearBranchLock(git, branch);
-    });
-    await addCheckout(main, path, revision && (await main.commitOf(revision)) ? revision : branch, plan.note);
-    await this.save({ state: 'preparing' });
   }
 
-  /** Adds a suffix if another task has the name in another letter case, or the folder is in use. */
-  private async choosePlace(main: Git, root: string | undefined): Promise<void> {
-    if ((await registrationOf(main, this.path)) !== undefined) return;
-    const folder = rootOf(this.workspace, root);
-    await main.exclusively(async (git) => {
-      const fold = await nameFolding(git);
-      const others = (await Worktree.list(this.workspace)).filter(({ subject }) => subject !== this.subject);
-      const usual = nameOfTask(this.subject);
-      const isTaken = others.some(({ branch }) => fold(branch) === fold(`hookline/${usual}`));
-      const name = isTaken ? madeUnique(usual, this.subject) : usual;
-
-      let path = join(folder, name);
-      const isForeign = async (): Promise<boolean> =>
-        hasFiles(path) && (isOfAnotherRepository(path, git.cwd) || !(await registrationOf(git, path)));
-      if (await isForeign()) path = madeUnique(path, this.workspace.root);
-      if (await isForeign())
-        throw new Error(`${path} is in the way of the task's worktree; move or delete it`);
-
-      await this.save({ path: relative(this.workspace.root, path), branch: `hookline/${name}` });
-    });
+  private async open(git: Git): Promise<TaskWork> {
+    const { workspace, path, subject } = this;
+    const main = await git.in(workspace.root).top();
+    const objects = join(await main.sharedFolder(), 'objects');
+    const workIn = (): TaskWork =>
+      new TaskWork(main.withEnv(this.variables).inCheckout({ top: path, workspace, objects }), main, this);
+    if (this.record.slot === undefined) {
+      if (this.isLinked) await unlink(await Origin.of(main), path, this.branch);
+      const { number } = await Slot.take(
+        workspace,
+        { kind: 'task', holder: subject, root: resolve(path, '../..') },
+        git.signal,
+      );
+      await this.save({
+        ...placeOf(path, workspace),
+        slot: number,
+        branchTip: await tipOf(main, this.branch),
+      });
+      await workIn().handOver();
+    } else if (this.record.was?.stateDir !== workspace.stateDir || this.record.was.path !== path) {
+      // The user's repository has been moved.
+      const repair = `echo "$1" >.git/objects/info/alternates; printf %s "$2" >${ORIGIN_FILE}`;
+      await workIn().inside.script(repair, [objects, main.cwd]);
+      await this.save(placeOf(path, workspace));
+    }
+    return workIn();
   }
 
-  private async reasonToKeep(git: Git, landed?: Landed): Promise<KeepReason | undefined> {
-    const { path, record } = this;
-    const { state } = record;
-    const isWhole = state !== 'checking-out' && isWholeCheckout(path);
-    const unmerged = await unmergedCommit(git, isWhole ? git.in(path) : undefined, record, landed);
-    if (unmerged) return { reason: `its commit ${unmerged.slice(0, 12)} is not merged`, isUnmerged: true };
-
-    if (isWhole) {
-      await (await this.open(git)).work.requireSaved();
-      if (existsSync(join(await git.in(path).ownFolder(), 'locked')))
-        return { reason: `it is locked; run "git worktree unlock ${path}"` };
-    } else if (state === 'ready' && hasFiles(path)) {
+  private async reasonToKeep(main: Git, { isCancelled, landed }: Release): Promise<KeepReason | undefined> {
+    const isReady = this.record.state === 'ready';
+    if (isReady && !this.isWhole && hasFiles(this.path))
       return { reason: 'it is no longer a whole checkout; save what you need from it, and delete it' };
+    const uncommitted = isReady && this.isWhole ? await (await this.open(main)).handOverAll() : [];
+    const { branch, handed } = this.record;
+    if (isCancelled) {
+      const tip = await tipOf(main, branch);
+      const isOnBranch = !handed || (tip !== undefined && (await main.contains(tip, handed.commit)));
+      return isOnBranch
+        ? undefined
+        : { reason: `its branch is checked out or has other commits, and lacks ${handed.commit}` };
     }
+    const unmerged = await unmergedCommit(main, this.record, landed);
+    if (unmerged) return { reason: `its commit ${unmerged.slice(0, 12)} is not merged`, isUnmerged: true };
+    if (uncommitted.length > 0)
+      return { reason: `it has uncommitted work: ${pathList(uncommitted)}; commit or delete that` };
     return undefined;
   }
 
-  private async remove(workspace: Git): Promise<void> {
-    await this.save({ state: 'removing' });
-    await deleteCheckout(workspace, this.path);
-    await workspace.exclusively(async (git) => {
-      await clearBranchLock(git, this.branch);
-      if (await tipOf(git, this.branch)) await git.run('branch', '--delete', '--force', '--', this.branch);
-    });
+  private async free(main: Git, { isCancelled, tearDown }: Release): Promise<void> {
+    const { path, folder, variables } = this;
+    const { state, link } = this.record;
+    if (state !== 'requested') {
+      if (state !== 'removing' && existsSync(folder)) await tearDown?.(folder, variables);
+      await this.save({ state: 'removing' });
+      if (link !== undefined) removeLink(resolve(path, link), path);
+      const slot = Slot.heldBy(this.workspace, this.subject);
+      if (slot) await slot.giveBack(path, main.signal);
+      else if (this.record.slot === undefined) await removeLeftFolder(path);
+      await forgetLinkedWorktree(main, this.branch);
+      await new TaskBranch(main, this).forget({ withBranch: !isCancelled });
+    }
+    if (!isCancelled || state === 'requested') return this.records.delete(this.subject);
+    const nothing = {
+      slot: undefined,
+      link: undefined,
+      kept: undefined,
+      failure: undefined,
+      generated: undefined,
+    };
+    return this.save({ ...nothing, state: 'freed' });
   }
 
   private locked<Result>(git: Git, work: (git: Git) => Promise<Result>): Promise<Result> {
@@ -309,16 +364,16 @@ export class Worktree {
   }
 
   private read(): WorktreeRecord {
+    const { workspace } = this;
     const record = this.records.read(this.subject);
     this.hasRecord = record !== undefined;
-    const [initial, { root }] = [this.records.initial(this.subject), this.workspace];
-    if (!record || !isOfAnotherRepository(resolve(root, record.path), root)) return record ?? initial;
-    return { ...initial, branch: record.branch, base: record.base };
-  }
-
-  private async save(changes: Partial<WorktreeRecord>): Promise<void> {
-    this.record = { ...this.record, ...changes };
-    await this.records.write(this.record);
-    this.hasRecord = true;
+    const initial = this.records.initial(this.subject);
+    if (!record) return initial;
+    const isOfAnother =
+      record.slot === undefined
+        ? isLinkedToAnother(pathOf(record, workspace), sharedFolderAround(workspace.root))
+        : isOfOriginal(record, workspace);
+    const { branch, base, baseCommits, handed, made, branchTip } = record;
+    return isOfAnother ? { ...initial, branch, base, baseCommits, handed, made, branchTip } : record;
   }
 }

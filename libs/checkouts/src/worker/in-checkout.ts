@@ -1,11 +1,13 @@
-import { isAgentEvent, taskNamedIn } from '#contracts';
+import { isAgentEvent, messageOf, taskNamedIn } from '#contracts';
 import type { JsonObject, WorktreeSettings } from '#contracts';
 import { implement } from '#engine/worker';
 import type { Attempt, Executor, Renderable } from '#engine/worker';
 import { rootAround, worktreeVariables } from '#workspace';
 import { Worktree } from '../git/worktree.js';
-import { ensureWorktree, hasWorktree } from './task-worktree.js';
+import { ensureWorktree, gitOf, hasWorktree } from './task-worktree.js';
 import { ensureTasklessWorktree, worktreeWithWork } from './taskless-worktree.js';
+
+const HANDOVER_MS = 60_000;
 
 export interface CheckoutAttempt extends Attempt {
   worktree?: Worktree;
@@ -16,6 +18,34 @@ export function implementInCheckout<Fields, Input>(
   run: (input: Input, attempt: CheckoutAttempt) => Promise<JsonObject>,
 ): Executor {
   return { ...implement(definition, run), prepare: attachWorktree };
+}
+
+/** For a program that may use git in the worktree: it finds the base branch up to date, and its commits are handed over. */
+export async function withCurrentBranches<Result>(
+  attempt: CheckoutAttempt,
+  run: () => Promise<Result>,
+): Promise<Result> {
+  const { worktree } = attempt;
+  await worktree?.offerBase(gitOf(attempt));
+  try {
+    return await run();
+  } finally {
+    if (worktree?.hasNewCommits) await handOver(worktree, attempt);
+  }
+}
+
+/** A failure is only logged: the work is still in the checkout, and a submit says what is wrong. */
+export async function handOver(worktree: Worktree, attempt: Attempt): Promise<void> {
+  // A run that was stopped has work too.
+  const git = gitOf({ ...attempt, signal: AbortSignal.timeout(HANDOVER_MS) });
+  await worktree
+    .withWork(git, (work) => work.handOver())
+    .catch((error: unknown) => {
+      attempt.log.warn(
+        { subject: worktree.subject },
+        `cannot record the work on its branch: ${messageOf(error)}`,
+      );
+    });
 }
 
 /** Falling back to the main checkout would let a guard test the wrong code. */
@@ -39,6 +69,7 @@ async function attachWorktree(fields: JsonObject, attempt: CheckoutAttempt): Pro
   const worktree = new Worktree(attempt.workspace, subject);
   if (!(await hasWorktree(worktree, settings?.areInUse, attempt))) return;
   attempt.worktree = worktree;
+  Object.assign(attempt.env, worktree.variables);
   if (!settings || !worktree.isPending) return;
   await ensureWorktree(worktree, settings, attempt, (text) => {
     attempt.log.info({ subject }, text);

@@ -3,9 +3,10 @@ import type { Config } from '#contracts';
 import { nameOfTask } from '#contracts/branch-names';
 import { tasklessOwner } from '#contracts/checkout-owners';
 import type { Attempt } from '#engine/worker';
-import { Git } from '#git';
+import { tipOf } from '#git';
+import { setUpAgain } from '../git/merge-into-worktree.js';
 import { Worktree } from '../git/worktree.js';
-import { asTask, ensureWorktree, runSetup } from './task-worktree.js';
+import { asTask, ensureWorktree, gitOf, runSetup } from './task-worktree.js';
 
 /** A workflow's checks must run where its agents have left work that the base lacks. */
 export async function worktreeWithWork(workflowId: string, attempt: Attempt): Promise<Worktree | undefined> {
@@ -24,27 +25,26 @@ export async function ensureTasklessWorktree(
   await ensureWorktree(worktree, settings, attempt, note);
   const { base, branch, folder } = worktree;
   const main = gitOf(attempt);
-  if (base === undefined || !(await main.commitOf(base)) || (await main.contains(branch, base))) return;
-  await main.exclusively(async (locked) => {
-    const { git } = await worktree.open(locked);
-    await git.run('merge', '--quiet', '--no-edit', `refs/heads/${base}`).catch(async (error: unknown) => {
-      await git.ask('merge', '--abort');
-      throw new Error(`merge ${base} by hand in ${folder}, and retry: ${messageOf(error)}`);
-    });
+  const tip = base === undefined ? undefined : await tipOf(main, base);
+  if (base === undefined || tip === undefined || (await main.contains(branch, tip))) return;
+  await worktree.withWork(main, async (work) => {
+    const { inside } = work;
+    await work.offer(base);
+    await inside
+      .run('merge', '--quiet', `--message=Merge ${base} into ${branch}`, tip)
+      .catch(async (error: unknown) => {
+        await inside.ask('merge', '--abort');
+        throw new Error(`merge ${base} by hand in ${folder}, and retry: ${messageOf(error)}`);
+      });
+    await work.share();
+    if (settings.setup !== undefined) await setUpAgain(work, () => runSetup(settings, folder, attempt));
   });
-  await runSetup(settings.setup, folder, attempt);
 }
 
 /** Returns whether the worktree's branch then has work that its base lacks. */
 export function commitTasklessWork(worktree: Worktree, message: string, attempt: Attempt): Promise<boolean> {
-  return gitOf(attempt).exclusively(async (locked) => {
-    const { work } = await worktree.open(locked);
-    await work.clearLocks();
-    await work.commit(message);
-    return !(await locked.contains(worktree.base ?? 'HEAD', worktree.branch));
+  return worktree.withWork(gitOf(attempt), async (work) => {
+    const head = await work.commit(message);
+    return !(await work.main.contains(worktree.base ?? 'HEAD', head));
   });
-}
-
-function gitOf({ workspace, signal, env }: Attempt): Git {
-  return new Git(workspace.root, signal, env);
 }

@@ -31,6 +31,9 @@ export interface Attempt {
   ): Promise<Answer>;
 }
 
+/** What it takes to start a program. */
+export type ProcessOwner = Pick<Attempt, 'signal' | 'workspace' | 'secrets' | 'env'>;
+
 export interface Executor {
   /** The action type, which is also the name of its queue unless it names another. */
   type: string;

@@ -1,7 +1,7 @@
 export { ActionFailure, implement } from './attempt.js';
-export type { Attempt, Executor, Renderable } from './attempt.js';
+export type { Attempt, Executor, ProcessOwner, Renderable } from './attempt.js';
 export { AwakeTimer } from './processes/awake-timer.js';
-export { childEnvironment, confinedEnvironment } from './processes/environment.js';
+export { childEnvironment, confinedEnvironment, confinementVariables } from './processes/environment.js';
 export type { ChildEnvironment } from './processes/environment.js';
 export { clip, TruncatedOutput } from './processes/output.js';
 export { listProcesses, stopProcesses, TAG_VARIABLE } from './processes/process-tree.js';

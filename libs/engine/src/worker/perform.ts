@@ -2,17 +2,16 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import prettyMs from 'pretty-ms';
 import { hasCode, messageOf, MissingDependency } from '#contracts';
 import type { Assignment, AttemptStatus, Claim, Outcome } from '#contracts';
-import { sandboxVariables } from '#contracts/sandbox';
-import { INHERIT_VARIABLE } from '#contracts/task-environment';
 import type { Log } from '#engine/service';
 import { HttpClient } from '#sdk/http-client';
 import { Secrets } from '#sdk/secrets';
 import { Renderer, TemplateError, variablesOf } from '#templates';
-import { setting, withTaskPlaces } from '#workspace';
+import { withTaskPlaces } from '#workspace';
 import type { Workspace } from '#workspace';
 import { ActionFailure } from './attempt.js';
 import type { Attempt, Executor } from './attempt.js';
 import { AwakeTimer } from './processes/awake-timer.js';
+import { confinementVariables } from './processes/environment.js';
 import { clip } from './processes/output.js';
 import { TAG_VARIABLE } from './processes/process-tree.js';
 import { processTag } from './processes/tags.js';
@@ -72,20 +71,18 @@ export async function perform(
 
 function attemptOf(
   claim: Claim,
-  { event, variables, token, failures, inheritEnv = [], sandbox }: Assignment,
+  { event, variables, token, failures, inheritEnv, sandbox }: Assignment,
   secrets: Secrets,
   signal: AbortSignal,
   { workspace, log, apiUrl }: WorkerContext,
 ): Attempt {
   const key = `${claim.job}/${claim.action}`;
-  const inherited = [...inheritEnv, setting('INHERIT_ENV') ?? []].flat().join(',');
   const env = {
     HOOKLINE_URL: apiUrl(),
     HOOKLINE_TOKEN: token,
     HOOKLINE_CAUSE: `${key}/${claim.attempt}`,
     HOOKLINE_SECRETS: secrets.names.join(','),
-    ...(inherited !== '' && { [INHERIT_VARIABLE]: inherited }),
-    ...sandboxVariables(sandbox),
+    ...confinementVariables({ inheritEnv, sandbox }),
   };
   return {
     key,

@@ -97,6 +97,12 @@ const insideWorkspace = word.refine(
   (path) => !/^\/|(^|\/)\.\.(\/|$)/.test(path),
   'must be inside the workspace',
 );
+const setup = z
+  .preprocess(
+    (value) => (isJsonObject(value) ? value : { command: value }),
+    mapping({ command: word, inputs: list(insideWorkspace).optional() }),
+  )
+  .meta({ type: ['object', 'string'] });
 const keptFor = age.refine((milliseconds) => milliseconds >= 1000, 'must be at least 1s').optional();
 const { limits, watch } = DEFAULT_CONFIG;
 
@@ -109,9 +115,16 @@ export const config = mapping({
       .refine((path) => !/\{\{|\$|\0/.test(path), 'must be a plain path, with no template or variable')
       .refine((path) => !/^~[^/]/.test(path), 'can start with "~/", but not with another user\'s home')
       .optional(),
-    setup: word.optional(),
+    setup: setup.optional(),
+    teardown: word.optional(),
     copy: list(insideWorkspace).default([]),
-  }).default(DEFAULT_CONFIG.worktree),
+  })
+    .transform(({ setup, ...settings }): Config['worktree'] => ({
+      ...settings,
+      setup: setup?.command,
+      inputs: setup?.inputs,
+    }))
+    .default(DEFAULT_CONFIG.worktree),
   autostart: autostart.optional(),
   landing: landing.optional(),
   retention: mapping({ executions: keptFor, transcripts: keptFor }).optional(),
@@ -175,6 +188,7 @@ export function readConfig(file: SourceFile, agents: LocalAgent[]): Config | und
   };
   for (const key of ['paths', 'specs'] as const) checkPath(file, parsed.watch[key], ['watch', key]);
   for (const key of ['root', 'copy'] as const) checkPath(file, parsed.worktree[key], ['worktree', key]);
+  checkPath(file, parsed.worktree.inputs, ['worktree', 'setup', 'inputs']);
   checkRunner(parsed.defaultRunner, ['defaultRunner']);
   for (const [key, { runner, fallback, prompt, agent }] of Object.entries(parsed.roles)) {
     checkRunner(runner, ['roles', key, 'runner']);

@@ -2,7 +2,7 @@ import { withTrailer } from '#actions/git';
 import { OwnWork } from '#checkouts/git';
 import { messageOf } from '#contracts';
 import type { Attempt } from '#engine/worker';
-import { commitTree, mergeTree, pathList, runMergeHooks, setRef } from '#git';
+import { commitTree, mergeTree, pathList, runMergeHooks, setRefs } from '#git';
 import type { Git, NewCommit } from '#git';
 import type { LandingEntry, VerifyResult, VerifyStep } from '../steps.js';
 import { commitThatBrought, landingMessage } from './history.js';
@@ -30,11 +30,9 @@ export class Candidate {
 
   async takeRemote(remote: Fetched | undefined): Promise<void> {
     if (remote) await this.mergeRemote(remote);
-    await setRef(
-      this.git,
-      queueRefsOf(this.step.target).fetched,
-      this.tip === this.base ? undefined : this.tip,
-    );
+    await setRefs(this.git, {
+      [queueRefsOf(this.step.target).fetched]: this.tip === this.base ? undefined : this.tip,
+    });
   }
 
   private async mergeRemote({ source, commit }: Fetched): Promise<void> {
@@ -78,10 +76,12 @@ export class Candidate {
 
   private async mergeEntry(entry: LandingEntry, start: string): Promise<void> {
     const { git, tip } = this;
-    const { subject } = entry;
-    const commit = await git.commitOf(entry.commit);
-    if (commit === undefined) throw new Error(`the repository does not have its commit ${entry.commit}`);
-    const earlier = await commitThatBrought(git, tip, commit);
+    const { subject, commit } = entry;
+    const earlier = await commitThatBrought(git, tip, commit).catch(async (error: unknown) => {
+      throw (await git.commitOf(commit))
+        ? error
+        : new Error(`the repository does not have its commit ${commit}`);
+    });
     if (earlier !== undefined) {
       this.merged.push({ subject, commitHash: earlier });
       return;

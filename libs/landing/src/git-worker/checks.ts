@@ -65,7 +65,10 @@ export class Checks {
       const signal = AbortSignal.any([attempt.signal, late.signal]);
       try {
         this.keep(
-          await runProcess({ argv: ['/bin/sh', '-c', script], cwd, env, input: '' }, { ...attempt, signal }),
+          await runProcess(
+            { argv: ['/bin/sh', '-c', script], cwd, env, sandbox: { checkout: cwd }, input: '' },
+            { ...attempt, signal },
+          ),
         );
         return;
       } catch (error) {

@@ -2,7 +2,7 @@ import { withTrailer } from '#actions/git';
 import { OwnWork } from '#checkouts/git';
 import type { CheckoutAttempt } from '#checkouts/worker';
 import type { WorktreeSettings } from '#contracts';
-import { pathList, refuseConflictMarkers } from '#git';
+import { pathList } from '#git';
 import type { Git } from '#git';
 import type { CommitResult } from '#tasks';
 import type { CommitStep } from '../steps.js';
@@ -22,27 +22,27 @@ export async function commit(
   const { worktree, workspace } = attempt;
   if (!worktree)
     return { changedInPlace: filesToName(await changedInPlace(main, worktreeSettings, attempt)) };
-  if (worktree.problem !== undefined) throw new Error(worktree.problem);
   const { subject } = worktree;
   const { title = '' } = (attempt.variables.task ?? {}) as { title?: string };
 
-  return main.exclusively(async (locked) => {
-    const { git, work } = await worktree.open(locked);
+  return worktree.withWork(main, async (work) => {
+    const git = work.main;
     const own = new OwnWork(git, workspace, subject, target);
     // A missing target is not the agent's fault, so the submit passes. The merge queue reports the missing target.
-    const tip = (await revisionOfTarget(git, target)) ?? (await locked.run('rev-parse', '--verify', 'HEAD'));
-    if (submitted === undefined) {
-      await work.clearLocks();
-      const heads = ['HEAD', (await work.merging()) ?? 'HEAD'] as const;
-      const [from, tree] = [await own.base(tip, ...heads), await work.snapshot()];
-      await refuseConflictMarkers(git, from, tree);
-      // Before the commit, so that deleting a scratch file is enough to mend it.
-      const to = await git.run('commit-tree', ...heads.flatMap((head) => ['-p', head]), '-m', subject, tree);
-      await refuseUnsafeWork(main, { from, to, known: [tip] }, attempt);
-      await work.commit(withTrailer(subjectLine({ subject, title }), attempt), { endsMerge: true });
-    }
-
-    const commitHash = submitted ?? (await work.wholeCommit());
+    const tip = (await revisionOfTarget(git, target)) ?? (await git.run('rev-parse', '--verify', 'HEAD'));
+    let checked: string | undefined;
+    const commitHash =
+      submitted ??
+      (await work.commit(withTrailer(subjectLine({ subject, title }), attempt), {
+        ...{ endsMerge: true, isWhole: true },
+        // Before the commit, so that deleting a scratch file is enough to mend it.
+        check: async (draft) => {
+          const from = await own.base(tip, ...draft.parents);
+          await work.refuseConflictMarkers(from, draft);
+          await refuseUnsafeWork(main, { from, to: draft.commit, known: [tip] }, attempt);
+          checked = draft.commit;
+        },
+      }));
     const { tree, conflicts = [] } = await own.merge(tip, commitHash);
     const changedSince = (from: string, to: string): Promise<string[]> =>
       git.names('diff-tree', '-r', '--name-only', '-z', from, to);
@@ -59,7 +59,7 @@ export async function commit(
     if (files.length === 0) return {};
     // A change that the target has too is the task's again if the target then drops it.
     const range = { from: await own.base(tip, commitHash), to: commitHash };
-    await refuseUnsafeWork(main, { ...range, known: [tip] }, attempt);
+    if (commitHash !== checked) await refuseUnsafeWork(main, { ...range, known: [tip] }, attempt);
     return {
       commitHash,
       findings: await findingsIn(main, { own: range, merged: { from: tip, to: tree } }, step),

@@ -6,7 +6,7 @@ import type { Workspace } from '#workspace';
 import type { DiffAnswer, DiffRequest } from '../questions.js';
 import { revisionOfTarget } from './target.js';
 
-/** Takes no lock, and changes no checkout. */
+/** Changes no checkout. */
 export async function taskDiff(git: Git, workspace: Workspace, request: DiffRequest): Promise<DiffAnswer> {
   const { subject, submitted, landed } = request;
   const between = (from: string, to: string): Promise<DiffAnswer> => readChanges(git, { from, to }, request);
@@ -18,16 +18,11 @@ export async function taskDiff(git: Git, workspace: Workspace, request: DiffRequ
   const worktree = new Worktree(workspace, subject);
   const target = request.target ?? worktree.base;
   const tip = target === undefined ? await git.commitOf('HEAD') : await revisionOfTarget(git, target);
-  const head = commit || (await tipOf(git, worktree.branch));
   const isOpen = !commit && worktree.problem === undefined;
-  if (!isOpen && head === undefined) return { refusal: `${subject} has no worktree or branch` };
+  const head = isOpen
+    ? (await worktree.withWork(git, (work) => work.handOver())).commit
+    : commit || (await tipOf(git, worktree.branch));
+  if (head === undefined) return { refusal: `${subject} has no worktree or branch` };
   if (tip === undefined) return { refusal: `there is no branch "${target}" to compare ${subject} with` };
-  if (!isOpen && head !== undefined)
-    return between(await new OwnWork(git, workspace, subject, target).base(tip, head), head);
-
-  const { git: inside, work } = await worktree.open(git);
-  return between(
-    await new OwnWork(inside, workspace, subject, target).base(tip, 'HEAD', (await work.merging()) ?? 'HEAD'),
-    await work.snapshot(),
-  );
+  return between(await new OwnWork(git, workspace, subject, target).base(tip, head), head);
 }

@@ -1,5 +1,5 @@
 import { trailerOf } from '#actions/git';
-import { APPROVED_TRAILER, landingsSince, TASK_TRAILER } from '#checkouts/git';
+import { APPROVED_TRAILER, commitsBetween, landingsSince, TASK_TRAILER } from '#checkouts/git';
 import type { Attempt } from '#engine/worker';
 import type { Git } from '#git';
 import type { LandingEntry } from '../steps.js';
@@ -19,7 +19,7 @@ export function landingMessage(entry: LandingEntry, attempt: Attempt): string {
 
 export async function commitThatBrought(git: Git, tip: string, commit: string): Promise<string | undefined> {
   const landing = (await landingsSince(git, commit, tip)).findLast(({ approved }) => approved === commit);
-  if (landing || !(await git.contains(tip, commit))) return landing?.commit;
+  if (landing || (await commitsBetween(git, tip, commit)).brought.size > 0) return landing?.commit;
   const descendants = new Set(await git.lines('rev-list', '--ancestry-path', `${commit}..${tip}`));
   const line = await git.lines('rev-list', '--first-parent', `${commit}..${tip}`);
   const first = line.findLast((each) => descendants.has(each));

@@ -5,6 +5,7 @@ import { MessagePattern } from '@nestjs/microservices';
 import { messageOf } from '#contracts';
 import { Bus } from '#engine/bus';
 import { FileWakeup } from '#engine/service';
+import { confinementVariables } from '#engine/worker';
 import { Git, pathsOfObstacle } from '#git';
 import { Workspace } from '#workspace';
 import { AUDIT_PATTERN, DIFF_PATTERN, PROBE_PATTERN } from '../questions.js';
@@ -39,9 +40,11 @@ export class LandingController implements OnApplicationBootstrap, OnModuleDestro
 
   @MessagePattern(DIFF_PATTERN)
   diff(request: DiffRequest): Promise<DiffAnswer> {
-    return taskDiff(this.git(), this.workspace, request).catch((error: unknown) => ({
-      refusal: messageOf(error),
-    }));
+    return taskDiff(this.git().withEnv(confinementVariables(request)), this.workspace, request).catch(
+      (error: unknown) => ({
+        refusal: messageOf(error),
+      }),
+    );
   }
 
   @MessagePattern(AUDIT_PATTERN)

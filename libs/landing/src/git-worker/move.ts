@@ -1,6 +1,6 @@
 import { announceMerge, pushRef } from '#actions/git';
 import type { Attempt } from '#engine/worker';
-import { checkoutOf, moveBranch, obstacleToMove, setRef, tipOf, tipOfTarget } from '#git';
+import { checkoutOf, lacksMovingFile, moveBranch, obstacleToMove, setRefs, tipOf, tipOfTarget } from '#git';
 import type { Git } from '#git';
 import type { ProbeRequest } from '../questions.js';
 import type { MoveResult, MoveStep, PullResult, PullStep } from '../steps.js';
@@ -13,9 +13,10 @@ const LOCK_PATIENCE_MS = 2000;
 export async function move(git: Git, step: MoveStep, attempt: Attempt): Promise<MoveResult> {
   const { target, base, candidate } = step;
   const tip = await tipOfTarget(git, target);
-  const isMoved = await git.contains(tip, candidate);
+  const isNext = tip === base && candidate !== base && (await git.contains(candidate, base));
+  const isMoved = !isNext && (await git.contains(tip, candidate));
   // `outdated` is right even if an earlier attempt has pushed: the next verify brings the remote's commits to the target.
-  if (!isMoved && (tip !== base || !(await git.contains(candidate, base)))) return { result: 'outdated' };
+  if (!isMoved && !isNext) return { result: 'outdated' };
 
   // Obstructions are checked before the push, and again under the lock, since a push may take long.
   const obstructed = step.push && !isMoved ? await findObstruction(git, step) : undefined;
@@ -24,7 +25,8 @@ export async function move(git: Git, step: MoveStep, attempt: Attempt): Promise<
   const outcome = await git.exclusively((locked) => moveLocally(locked, step));
   if (outcome.result !== 'moved') return outcome;
 
-  for (const ref of Object.values(queueRefsOf(target))) await setRef(git, ref, undefined);
+  const refs = queueRefsOf(target);
+  await setRefs(git, { [refs.candidate]: undefined, [refs.fetched]: undefined });
   if (candidate !== base && !(await checkoutOf(git, target)))
     await announceMerge(git, target, candidate, attempt);
   return outcome;
@@ -66,16 +68,18 @@ async function moveLocally(git: Git, step: MoveStep): Promise<MoveResult> {
   const tip = await tipOfTarget(git, target);
   if (tip !== base || tip === candidate)
     return { result: (await git.contains(tip, candidate)) ? 'moved' : 'outdated' };
-  const obstructed = await findObstruction(git, step);
+  // git itself refuses to overwrite uncommitted work, but not to bring back a file that a person has deleted.
+  const obstructed =
+    (await lacksMovingFile(git, target, base, candidate)) && (await findObstruction(git, step));
   if (obstructed) return obstructed;
   try {
-    const moved = await moveBranch(git, target, { from: base, to: candidate, reason: 'hookline landing' });
+    const change = { from: base, to: candidate, reason: 'hookline landing', patienceMs: LOCK_PATIENCE_MS };
+    const moved = await moveBranch(git, target, change);
     return { result: moved === 'outdated' ? moved : 'moved' };
   } catch (error) {
-    // A person may have saved a file in the last moment.
-    const late = await findObstruction(git, step);
-    if (!late) throw error;
-    return late;
+    const cause = await findObstruction(git, step);
+    if (!cause) throw error;
+    return cause;
   }
 }
 

@@ -16,12 +16,12 @@ export function queueRefsOf(target: string): Record<'candidate' | 'fetched', str
   return { candidate: `refs/hookline/candidate/${name}`, fetched: `refs/hookline/fetched/${name}` };
 }
 
-/** The revision onto which the queue merges: the target, with the remote's commits if it has fetched newer ones. */
+/** The commit onto which the queue merges: the target, with the remote's commits if it has fetched newer ones. */
 export async function revisionOfTarget(git: Git, target: string): Promise<string | undefined> {
   const tip = await tipOf(git, target);
   if (tip === undefined) return undefined;
   const fetched = await git.commitOf(queueRefsOf(target).fetched);
-  return fetched !== undefined && (await git.contains(fetched, tip)) ? fetched : `refs/heads/${target}`;
+  return fetched !== undefined && (await git.contains(fetched, tip)) ? fetched : tip;
 }
 
 export function remoteOfTarget(git: Git, target: string): Promise<string> {

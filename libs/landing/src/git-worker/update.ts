@@ -1,4 +1,4 @@
-import { mergeIntoWorktree, OwnWork, Worktree } from '#checkouts/git';
+import { mergeIntoWorktree, OwnWork, setUpAgain, Worktree } from '#checkouts/git';
 import { asTask, ensureWorktree, runSetup } from '#checkouts/worker';
 import { messageOf } from '#contracts';
 import type { JsonObject, WorktreeSettings } from '#contracts';
@@ -24,22 +24,30 @@ export async function update(
   let fetched: string | undefined;
   if (fetch === target) fetched = (await mergeRemoteIntoTarget(main, target, attempt)).candidate;
   else if (fetch !== undefined) fetched = (await fetchRequiredBranch(main, target, fetch)).commit;
-  await worktree.noteBase(main, target);
-  await main.exclusively(async (locked) => {
-    const { git, work } = await worktree.open(locked);
-    const tip = fetched ?? (await revisionOfTarget(git, target)) ?? (await tipOfTarget(git, target));
-    await mergeIntoWorktree(git, work, {
+  await worktree.withWork(main, async (work) => {
+    const tip = fetched ?? (await revisionOfTarget(main, target)) ?? (await tipOfTarget(main, target));
+    const own = new OwnWork(main, attempt.workspace, subject, target);
+    const isOffered = await work.offer(target);
+    await mergeIntoWorktree(work, {
       name: fetch ?? target,
-      revision: (await new OwnWork(git, attempt.workspace, subject, target).against(tip, 'HEAD')).ours,
+      revisionFor: async (head) => {
+        const { ours } = await own.against(tip, head);
+        // Conflict markers show the name that was merged.
+        return isOffered && ours === worktree.record.baseCommits?.at(-1)
+          ? [ours, `refs/heads/${target}`]
+          : [ours, ours];
+      },
       key: attempt.key,
-      main: (await locked.top()).cwd,
       note,
     });
-  });
-  // The target may need other dependencies, which an agent may not be allowed to install. A conflict can fail the setup.
-  await runSetup(worktreeSettings.setup, worktree.folder, attempt).catch((error: unknown) => {
-    attempt.signal.throwIfAborted();
-    note(messageOf(error));
+    if (worktreeSettings.setup === undefined) return;
+    // The target may need other dependencies, which an agent may not be allowed to install. A conflict can fail the setup.
+    await setUpAgain(work, () =>
+      runSetup(worktreeSettings, worktree.folder, attempt).catch((error: unknown) => {
+        attempt.signal.throwIfAborted();
+        note(messageOf(error));
+      }),
+    );
   });
   return { note: notes.join('\n') || undefined };
 }

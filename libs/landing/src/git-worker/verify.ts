@@ -1,13 +1,12 @@
-import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { TemporaryCheckout } from '#checkouts/git';
-import { asTask } from '#checkouts/worker';
+import { digestOfFile, hasMergeHooks, withQueueCheckout } from '#checkouts/git';
+import type { QueueCheckout } from '#checkouts/git';
+import { asTask, runTeardown, withVariables } from '#checkouts/worker';
 import { messageOf } from '#contracts';
 import type { WorktreeSettings } from '#contracts';
-import { digestOf } from '#contracts/branch-names';
 import { ActionFailure, killLeftovers } from '#engine/worker';
 import type { Attempt } from '#engine/worker';
-import { GitError, hasMergeHooks, HookRefusal, pathList, setRef, statIn, tipOfTarget } from '#git';
+import { GitError, HookRefusal, pathList, setRefs, tipOfTarget } from '#git';
 import type { Git } from '#git';
 import type { VerifyResult, VerifyStep } from '../steps.js';
 import { Candidate } from './candidate.js';
@@ -35,26 +34,39 @@ export async function verify(git: Git, request: Request, attempt: Attempt): Prom
   const checks = new Checks();
   let failure: VerifyResult['failure'];
   const place = { name: `verify ${target}`, root: request.worktreeSettings.root };
-  await TemporaryCheckout.use(git, attempt.workspace, place, async (checkout) => {
+  // `git gc` must leave the candidate's objects, which the checkout borrows.
+  const keep = (): Promise<void> => setRefs(git, { [queueRefsOf(target).candidate]: candidate.tip });
+  await keep();
+  await withQueueCheckout(git, attempt.workspace, place, async (checkout) => {
+    const { folder, inside } = checkout;
+    const asQueue = asTask(withVariables(attempt, checkout.variables), 'landing/landing', {
+      branch: target,
+      folder,
+    });
     try {
-      const asQueue = asTask(attempt, 'landing/landing', { branch: target, folder: checkout.folder });
-      const inside = await checkOut(checkout, candidate.tip, checks, request.worktreeSettings, asQueue);
-      const prepared = await trackedChanges(inside, candidate.tip);
+      const prepared = await checkOut(
+        checkout,
+        { commit: candidate.tip, trusted: base },
+        checks,
+        request.worktreeSettings,
+        asQueue,
+      );
       for (const command of request.verify) {
-        await checks.run(command, 'landing.verify', checkout.folder, asQueue);
+        await checks.run(command, 'landing.verify', folder, asQueue);
         failOnChangedFiles(command.command, prepared, await trackedChanges(inside, candidate.tip));
       }
       // The user's git hooks come last: they need the setup, and what they do can then not affect the commands.
-      if (await hasMergeHooks(git)) await runHooks(candidate, inside, checks);
+      if (await hasMergeHooks(git)) await runHooks(candidate, await checkout.withUserHooks(), checks);
     } catch (error) {
       if (!(error instanceof CheckFailed)) throw new ActionFailure(messageOf(error), checks.output);
       ({ failure } = error);
     } finally {
+      await runTeardown(request.worktreeSettings, folder, asQueue);
       // A server that the commands left running would answer for the next candidate.
       await killLeftovers(attempt);
     }
   });
-  await setRef(git, queueRefsOf(target).candidate, candidate.tip);
+  await keep();
   return { base, candidate: candidate.tip, merged, conflicts, failure, ...checks.output };
 }
 
@@ -68,11 +80,7 @@ async function trackedChanges(top: Git, commit: string): Promise<Map<string, str
     commit,
     '--',
   );
-  const digests = paths.map(async (path) => {
-    const content = statIn(top, path)?.isFile() ? await readFile(join(top.cwd, path), 'latin1') : '';
-    return [path, digestOf(content, 32)] as const;
-  });
-  return new Map(await Promise.all(digests));
+  return new Map(paths.map((path) => [path, digestOfFile(join(top.cwd, path))]));
 }
 
 /** Only the commit lands, so a command that passes on files it has changed proves nothing. */
@@ -87,25 +95,30 @@ function failOnChangedFiles(command: string, before: Map<string, string>, after:
     );
 }
 
+/** Returns the changes that the setup has made to tracked files. */
 async function checkOut(
-  checkout: TemporaryCheckout,
-  commit: string,
+  checkout: QueueCheckout,
+  start: Parameters<QueueCheckout['make']>[0],
   checks: Checks,
-  { copy, setup: command }: WorktreeSettings,
+  settings: WorktreeSettings,
   attempt: Attempt,
-): Promise<Git> {
-  const setup = async (folder: string): Promise<void> => {
-    if (command !== undefined)
-      await checks.run({ command, timeout: SETUP_TIMEOUT_MS, retry: 0 }, 'worktree.setup', folder, attempt);
-  };
-  const note = (stderr: string): void => {
-    checks.keep({ stderr });
-  };
+): Promise<Map<string, string>> {
+  const { setup: command = '' } = settings;
   try {
-    return await checkout.make(commit, { copy, setup, note });
+    const { generated } = await checkout.make(start, {
+      ...settings,
+      runSetup: (folder) =>
+        checks.run({ command, timeout: SETUP_TIMEOUT_MS, retry: 0 }, 'worktree.setup', folder, attempt),
+      note: (stderr) => {
+        checks.keep({ stderr });
+      },
+    });
+    return new Map(
+      Object.entries(generated).flatMap(([path, { digest, entry }]) => (entry ? [[path, digest]] : [])),
+    );
   } catch (error) {
     // A task may have committed what cannot be checked out, such as a name that is too long.
-    throw error instanceof GitError ? new CheckFailed('git worktree add', error.message) : error;
+    throw error instanceof GitError ? new CheckFailed('git checkout', error.message) : error;
   }
 }
 

@@ -37,9 +37,9 @@ export class TaskDiffs {
     const subject = subjectOf(task);
     const { commitHash, approvedCommit } = commit === undefined ? task : await this.asOf(subject, commit);
     const earlier = since === undefined ? undefined : await this.asOf(subject, since);
-    const { landing, secrets } = (await this.definitions.read()).config;
+    const { landing, secrets, sandbox, inheritEnv } = (await this.definitions.read()).config;
     const request: DiffRequest = {
-      ...{ subject, isList, stat, path, secrets, offset: Number(after ?? 0) },
+      ...{ subject, isList, stat, path, secrets, sandbox, inheritEnv, offset: Number(after ?? 0) },
       target: landing && targetOf(board.chain, landing),
       submitted: approvedCommit ?? commitHash,
       landed: approvedCommit && commitHash,

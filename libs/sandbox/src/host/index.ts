@@ -1,5 +1,5 @@
 export { cacheFolderOf } from './caches.js';
-export { readLeftFile, removeLeftFolder } from './left-files.js';
+export { openLeftFile, readLeftFile, removeLeftFolder } from './left-files.js';
 export { Sandbox } from './sandbox.js';
 export type { Confinement } from './sandbox.js';
 export { isSandboxOffHere, sandboxProblem, usesSandbox } from './support.js';

@@ -4,19 +4,30 @@ import { execa } from 'execa';
 import { MIB } from '#contracts';
 
 /**
- * Reads a file that a task's code has left, directly in a folder that it may write to but cannot replace. A link could name
- * any of the user's files, and a pipe would never end, so only a plain file counts.
+ * Opens a file that a task's code has left. A link could name any of the user's files, and a pipe would never end, so only
+ * a plain file counts. The caller closes it.
  */
-export function readLeftFile(path: string): string | undefined {
-  let file: number | undefined;
+export function openLeftFile(path: string, maxBytes = Infinity): number | undefined {
+  let file: number;
   try {
     file = openSync(path, constants.O_RDONLY | constants.O_NOFOLLOW | constants.O_NONBLOCK);
-    const stats = fstatSync(file);
-    return stats.isFile() && stats.size <= MIB ? readFileSync(file, 'utf8') : undefined;
   } catch {
     return undefined;
+  }
+  const stats = fstatSync(file);
+  if (stats.isFile() && stats.size <= maxBytes) return file;
+  closeSync(file);
+  return undefined;
+}
+
+/** Text that is shown or used must come from directly in a folder that the task may write to, but cannot replace. */
+export function readLeftFile(path: string, maxBytes = MIB): string | undefined {
+  const file = openLeftFile(path, maxBytes);
+  if (file === undefined) return undefined;
+  try {
+    return readFileSync(file, 'utf8');
   } finally {
-    if (file !== undefined) closeSync(file);
+    closeSync(file);
   }
 }
 

@@ -67,7 +67,7 @@ export class RefusalLog {
     this.read(rest);
   }
 
-  private read(output: string): void {
+  read(output: string): void {
     for (const suspect of suspectedRefusals(output)) {
       const key = `${suspect.kind} ${suspect.value}`;
       if (this.checked.has(key) || this.checked.size === MOST_SUSPECTS) continue;

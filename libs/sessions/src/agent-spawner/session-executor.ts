@@ -1,7 +1,7 @@
 import { mkdtemp, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { ensureTasklessWorktree, ensureWorktree } from '#checkouts/worker';
+import { ensureTasklessWorktree, ensureWorktree, gitOf, handOver } from '#checkouts/worker';
 import {
   hasCode,
   installAdvice,
@@ -11,8 +11,10 @@ import {
   taskSubject,
 } from '#contracts';
 import type { JsonObject, Runner, SessionFields } from '#contracts';
+import { sandboxIn } from '#contracts/sandbox';
 import { implement } from '#engine/worker';
 import type { Attempt, Executor } from '#engine/worker';
+import { usesSandbox } from '#sandbox/host';
 import type { Renderer } from '#templates';
 import { hasProgram } from '#workspace';
 import { agentEnvironment } from './agent-environment.js';
@@ -94,6 +96,7 @@ async function runSession(
     await ensure(worktree, fields.worktree, attempt, (text) => {
       transcript.add({ kind: 'note', text });
     });
+    if (options.permissions !== 'read') await worktree.offerBase(gitOf(attempt));
   }
 
   const isCli = runner.type !== 'command';
@@ -123,6 +126,8 @@ async function runSession(
     return output;
   } finally {
     await relay?.close();
+    if (worktree && (options.permissions !== 'read' || !usesSandbox(sandboxIn(attempt.env))))
+      await handOver(worktree, attempt);
   }
 }
 

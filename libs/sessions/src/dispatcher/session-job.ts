@@ -14,6 +14,8 @@ import {
   worktreeSettings,
 } from '#contracts';
 import type { Cause, Claim, Draft, HooklineEvent, SessionFields } from '#contracts';
+import { sandboxWith } from '#contracts/sandbox';
+import type { SandboxChoice } from '#contracts/sandbox';
 import type { AttemptLease } from '#engine';
 import type { AttemptInput, Job, JobKind, LeaseOutcome, NextAttempt } from '#engine/dispatch';
 import { agentFileOf, guardedAgentEvents, listenedAgentEvents } from '#hooks';
@@ -109,6 +111,11 @@ export class SessionJob implements Job {
     );
   }
 
+  private get sandbox(): SandboxChoice {
+    const { config } = this.kind.definitions;
+    return sandboxWith(config.sandbox, roleOf(config, this.start.role).sandbox);
+  }
+
   apply(record: Draft<SessionChange>): void {
     this.state = evolveSession(this.state, record);
     this.version++;
@@ -124,6 +131,7 @@ export class SessionJob implements Job {
       notBefore,
       waitsFor,
       lacks,
+      needsSandbox: this.sandbox !== 'off' && wantsWorktree(this.kind.definitions.config, this.start),
       isReportedElsewhere: this.status === 'held',
     };
   }
@@ -163,6 +171,7 @@ export class SessionJob implements Job {
       failures: 0,
       secrets: config.secrets,
       inheritEnv: config.inheritEnv,
+      sandbox: this.sandbox,
       event: { ...this.created, data },
       variables: { ...context, ...variables, sessionId, role: roleName, taskId, chainId },
     };

@@ -2,7 +2,8 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { Injectable } from '@nestjs/common';
 import type { OnApplicationBootstrap } from '@nestjs/common';
 import { Worktree } from '#checkouts/git';
-import type { Landed } from '#checkouts/git';
+import type { Landed, Release } from '#checkouts/git';
+import { asTask, runTeardown, withVariables } from '#checkouts/worker';
 import { boardStream, parseTaskName, streamName } from '#contracts';
 import type { Fact } from '#contracts';
 import { parseTasklessOwner } from '#contracts/checkout-owners';
@@ -10,30 +11,36 @@ import { Bus } from '#engine/bus';
 import { FileWakeup, Log } from '#engine/service';
 import { EventStore, Leaders } from '#engine/store';
 import type { Term } from '#engine/store';
+import { confinementVariables } from '#engine/worker';
 import { Git } from '#git';
+import { Definitions } from '#hooks';
 import { branchFiles } from '#hooks/watcher';
+import { Secrets } from '#sdk/secrets';
 import { Workspace } from '#workspace';
 import { foldBoard } from '../board.js';
 import type { BoardFact } from '../board.js';
 
-/** A worktree whose task is done. Times are in epoch milliseconds. */
+/** A worktree whose task is done or cancelled. Times are in epoch milliseconds. */
 interface FinishedWorktree {
   position: number;
   /** The subject of the hooks that may still use the worktree. */
   subject: string;
   landed?: Landed;
+  isCancelled?: boolean;
   since: number;
   lastLook: number;
   nextLook: number;
 }
 
-const PAUSE_MS = 250;
+/** A task that starts as another ends waits for that one's checkout. */
+const PAUSE_MS = 25;
 const AFTER_CHANGE_MS = 30_000;
 /** The wait for a change that sends no signal, such as the deletion of a file deep in a worktree. */
 const LONGEST_WAIT_MS = 120_000;
 /** A merge does send a signal, except on a file system that has no notifications. */
 const UNMERGED_WAIT_MS = 3_600_000;
 
+const TASK_ENDINGS = ['task:completed', 'task:cancelled'];
 const ENDINGS = [
   'session:completed',
   'session:failed',
@@ -43,12 +50,13 @@ const ENDINGS = [
 ];
 
 /**
- * Removes the worktree of a task that is done, once it is merged and clean, whoever merged it. It wakes for a commit to
+ * Frees the checkout of a task that is cancelled, or done, merged and clean, whoever merged it. It wakes for a commit to
  * the store while there are worktrees, and for a change to a branch while one is kept.
  */
 @Injectable()
 export class WorktreeSweeper implements OnApplicationBootstrap {
   private shared?: string;
+  private readonly definitions = new Definitions();
 
   constructor(
     private readonly store: EventStore,
@@ -90,7 +98,7 @@ export class WorktreeSweeper implements OnApplicationBootstrap {
           if (!task || task.nextLook > Date.now()) continue;
           // The next pass watches its paths before it looks, so that no change falls between the two.
           if (task.lastLook === 0) task.lastLook = Date.now();
-          else await this.look(subject, task, tasks, git);
+          else await this.look(subject, task, tasks, signal);
         }
         const looks = [...tasks.values()].flatMap((task) => (task ? task.nextLook - Date.now() : []));
         await sleep(PAUSE_MS, undefined, { signal });
@@ -113,10 +121,10 @@ export class WorktreeSweeper implements OnApplicationBootstrap {
     if (subjects.length === 0) return position;
     const head = await this.store.head();
     if (tasks.size > 0) {
-      const triggers = ['task:completed', ...ENDINGS];
+      const triggers = [...TASK_ENDINGS, ...ENDINGS];
       for await (const page of this.store.pages({ triggers, after: position, through: head })) {
         for (const { type, subject = '', stream = '' } of page)
-          tasks.delete(type === 'task:completed' ? subject : stream.replace('/', ':'));
+          tasks.delete(TASK_ENDINGS.includes(type) ? subject : stream.replace('/', ':'));
       }
     }
     for (const subject of subjects) if (!tasks.has(subject)) tasks.set(subject, await this.finished(subject));
@@ -127,7 +135,7 @@ export class WorktreeSweeper implements OnApplicationBootstrap {
     subject: string,
     task: FinishedWorktree,
     tasks: Map<string, FinishedWorktree | undefined>,
-    git: Git,
+    signal: AbortSignal,
   ): Promise<void> {
     task.lastLook = Date.now();
     task.nextLook = Infinity;
@@ -139,12 +147,12 @@ export class WorktreeSweeper implements OnApplicationBootstrap {
       return now !== undefined && this.isIdle(now);
     };
     const outcome = (await this.isIdle(task))
-      ? await worktree.removeIfMerged(git, isStillIdle, task.landed)
+      ? await this.release(worktree, { ...task, isStillIdle }, signal)
       : 'busy';
 
     if (outcome === 'removed') {
       tasks.delete(subject);
-      this.log.info({ subject }, `removed the worktree of ${subject}, which is merged`);
+      this.log.info({ subject }, `freed the worktree of ${subject}`);
     } else if (outcome === 'busy') {
       task.nextLook = nextLookTime(task, AFTER_CHANGE_MS);
     } else if (outcome.isUnmerged) {
@@ -154,6 +162,27 @@ export class WorktreeSweeper implements OnApplicationBootstrap {
       if (outcome.reason !== earlier)
         this.log.warn({ subject }, `kept the worktree of ${subject}: ${outcome.reason}`);
     }
+  }
+
+  private async release(
+    worktree: Worktree,
+    release: Release,
+    signal: AbortSignal,
+  ): ReturnType<Worktree['release']> {
+    const { workspace, log } = this;
+    await this.definitions.catchUp(this.store);
+    const { config } = this.definitions;
+    const env = confinementVariables(config);
+    const owner = { workspace, signal, log, env, secrets: new Secrets(config.secrets), variables: {} };
+    return worktree.release(new Git(workspace.root, signal, env), {
+      ...release,
+      tearDown: (folder, variables) =>
+        runTeardown(
+          config.worktree,
+          folder,
+          asTask(withVariables(owner, variables), worktree.subject, worktree),
+        ),
+    });
   }
 
   private async finished(subject: string): Promise<FinishedWorktree | undefined> {
@@ -167,9 +196,10 @@ export class WorktreeSweeper implements OnApplicationBootstrap {
     const { taskId, chainId } = parseTaskName(subject);
     const history = await this.store.readStreams<BoardFact>(boardStream(taskId, chainId));
     const status = foldBoard(history).tasks.get(taskId)?.task.status;
-    if (status !== 'done' && status !== 'reverted') return undefined;
+    const isCancelled = status === 'cancelled';
+    if (status !== 'done' && status !== 'reverted' && !isCancelled) return undefined;
     const position = history.at(-1)?.position ?? 0;
-    return { position, subject, landed: lastLanding(history, subject), ...unseen };
+    return { position, subject, isCancelled, landed: lastLanding(history, subject), ...unseen };
   }
 
   private async isIdle({ subject, position }: FinishedWorktree): Promise<boolean> {

@@ -1,7 +1,14 @@
-import { credentialsIn, inheritedGlobs, taskEnvironment } from '#contracts/task-environment';
+import type { Config } from '#contracts';
+import { sandboxVariables } from '#contracts/sandbox';
+import {
+  credentialsIn,
+  INHERIT_VARIABLE,
+  inheritedGlobs,
+  taskEnvironment,
+} from '#contracts/task-environment';
 import type { Secrets } from '#sdk/secrets';
-import { childPath, inheritedEnvironment } from '#workspace';
-import type { Attempt } from '../attempt.js';
+import { childPath, inheritedEnvironment, setting } from '#workspace';
+import type { ProcessOwner } from '../attempt.js';
 
 export interface ChildEnvironment {
   env: NodeJS.ProcessEnv;
@@ -14,7 +21,7 @@ export function childEnvironment(additions: NodeJS.ProcessEnv): NodeJS.ProcessEn
 }
 
 export function confinedEnvironment(
-  attempt: Attempt,
+  attempt: ProcessOwner,
   given: NodeJS.ProcessEnv,
   inherit: string[] = [],
 ): ChildEnvironment {
@@ -34,6 +41,15 @@ export function confinedEnvironment(
     secrets: attempt.secrets.with(credentials.map(([, credential]) => credential)),
     withheld: withheld.filter((name) => env[name] === inherited[name]),
   };
+}
+
+/** These settings go with a task's variables, so that they reach each git and each program that is started for it. */
+export function confinementVariables({
+  inheritEnv = [],
+  sandbox,
+}: Pick<Config, 'inheritEnv' | 'sandbox'>): Record<string, string> {
+  const inherited = [...inheritEnv, setting('INHERIT_ENV') ?? []].flat().join(',');
+  return { ...(inherited !== '' && { [INHERIT_VARIABLE]: inherited }), ...sandboxVariables(sandbox) };
 }
 
 function withPath(env: NodeJS.ProcessEnv): NodeJS.ProcessEnv {

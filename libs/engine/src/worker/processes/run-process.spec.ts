@@ -5,7 +5,6 @@ import { Workspace } from '#workspace';
 import { isRunning, waitFor } from '../../../../../test/harness/processes.js';
 import { Repository } from '../../../../../test/harness/repository.js';
 import { until } from '../../../../../test/harness/until.js';
-import type { Attempt } from '../attempt.js';
 import { runProcess } from './run-process.js';
 import type { ProcessRequest } from './run-process.js';
 
@@ -22,10 +21,7 @@ function newAttempt(signal = new AbortController().signal) {
     env: { HOOKLINE_CAUSE: randomUUID() },
   };
   return (script: string, request: Partial<ProcessRequest> = {}) =>
-    runProcess(
-      { argv: ['/bin/sh', '-c', script], cwd: repo.root, env: {}, input: '', ...request },
-      attempt as unknown as Attempt,
-    );
+    runProcess({ argv: ['/bin/sh', '-c', script], cwd: repo.root, env: {}, input: '', ...request }, attempt);
 }
 
 it('ends at the exit with all that was written, and lets a background process go on writing', async () => {

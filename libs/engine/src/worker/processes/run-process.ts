@@ -9,7 +9,7 @@ import { Sandbox } from '#sandbox/host';
 import type { Confinement } from '#sandbox/host';
 import type { Secrets } from '#sdk/secrets';
 import { ActionFailure } from '../attempt.js';
-import type { Attempt } from '../attempt.js';
+import type { ProcessOwner } from '../attempt.js';
 import { AwakeTimer } from './awake-timer.js';
 import { childEnvironment, confinedEnvironment } from './environment.js';
 import type { ChildEnvironment } from './environment.js';
@@ -60,7 +60,7 @@ const background = new Set<{ cause: string; stop: () => Promise<void> }>();
 let programsStarted = 0;
 
 /** The one place where a task's code is started. */
-export async function runProcess(request: ProcessRequest, attempt: Attempt): Promise<ProcessOutput> {
+export async function runProcess(request: ProcessRequest, attempt: ProcessOwner): Promise<ProcessOutput> {
   attempt.signal.throwIfAborted();
   const tag = processTag(attempt, request.label ?? `${++programsStarted}`);
   const environment = environmentOf(request, attempt);
@@ -78,7 +78,7 @@ export async function runProcess(request: ProcessRequest, attempt: Attempt): Pro
 async function run(
   request: ProcessRequest,
   { env, secrets, withheld, tag, sandbox }: ChildEnvironment & { tag: string; sandbox?: Sandbox },
-  attempt: Attempt,
+  attempt: ProcessOwner,
 ): Promise<ProcessOutput> {
   const { signal } = attempt;
   const { tap = (_source, chunks) => chunks } = request;
@@ -162,7 +162,7 @@ async function run(
   throw new ActionFailure(reasons.join('. '), output);
 }
 
-function environmentOf({ env, isUsersCode }: ProcessRequest, attempt: Attempt): ChildEnvironment {
+function environmentOf({ env, isUsersCode }: ProcessRequest, attempt: ProcessOwner): ChildEnvironment {
   return isUsersCode
     ? { env: childEnvironment({ ...env, ...attempt.env }), secrets: attempt.secrets, withheld: [] }
     : confinedEnvironment(attempt, env);

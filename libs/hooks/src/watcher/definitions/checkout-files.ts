@@ -18,8 +18,9 @@ export type CheckoutFiles = Map<string, CheckoutFile>;
 export async function readCheckout(root: string): Promise<CheckoutFiles> {
   const files: CheckoutFiles = new Map();
   for (const path of await listDefinitions(root)) {
-    const content = await readContent(root, path);
+    // If git replaces the file between the two, old content with the new file's birth would make git's write look like an edit.
     const stats = await stat(join(root, path)).catch(() => undefined);
+    const content = await readContent(root, path);
     const digest = digestOf(JSON.stringify(content), 32);
     if (stats) files.set(path, { content, digest, bornAt: stats.birthtimeMs, changedAt: stats.ctimeMs });
   }
