@@ -4,7 +4,7 @@ import { describeFinding } from '#contracts/findings';
 import type { Finding } from '#contracts/findings';
 import type { WaitOnPullRequest } from '#github';
 import { listed } from '#landing';
-import type { Approved, LandingStep, QueueWait } from '#landing';
+import type { Approved, LandingStep, QueueWait, WaitOnChain } from '#landing';
 import type { Session } from '#sessions/api';
 import { describeDependencies, subjectOf } from '#tasks';
 import type { IndexedTask, StartObstacle } from '#tasks';
@@ -24,6 +24,7 @@ type Wording = Omit<WaitingFor, 'text' | 'command' | 'needsPerson'> & {
   reason?: WaitReason;
 };
 
+const NAMED_TASKS = 3;
 const UNTESTED_ADVICE = 'set landing.verify, or "verify: none" to land untested work';
 /** A job that waits for one of these reasons will not go on by itself. */
 const STUCK: WaitReason['code'][] = ['no-worker', 'no-dispatcher', 'setup'];
@@ -132,6 +133,11 @@ function wordingOf(wait: Wait, task: Approved): Wording {
       return { kind: 'landing', words, remedy: move('reject') };
     }
 
+    case 'rest-of-chain':
+      return onRestOfChain(wait);
+    case 'last-of-chain':
+      return { kind: 'chain', words: `is on ${wait.branch}, which is landing with ${wait.last}` };
+
     case 'queue-entry':
       return { kind: 'landing', words: 'is about to join its merge queue' };
     case 'queue-turn':
@@ -226,6 +232,14 @@ function onOtherWork(obstacle: StartObstacle, subject: string): Wording {
       return { kind: 'workflow', ...clause(`its workflow ${id} is ${status}`), remedy };
     }
   }
+}
+
+function onRestOfChain({ branch, awaited, isFailing }: Extract<WaitOnChain, { on: 'rest-of-chain' }>): Wording {
+  const [first] = awaited;
+  const more = awaited.length > NAMED_TASKS ? ` and ${awaited.length - NAMED_TASKS} more` : '';
+  const rest = `${describeDependencies(awaited.slice(0, NAMED_TASKS))}${more}`;
+  const words = `is on ${branch}, which ${isFailing ? 'fails verify so far, and ' : ''}waits for ${rest}`;
+  return { kind: 'chain', words, remedy: first?.status === 'backlog' ? moveTask('ready', first.subject) : undefined };
 }
 
 /** The reverted task may be under way again. */

@@ -3,7 +3,7 @@ import type { WaitReason } from '#contracts';
 import { isMerged, waitOnPullRequest } from '#github';
 import type { PullRequestView, WaitOnPullRequest } from '#github';
 import { waitInQueue } from '#landing';
-import type { Hold, QueueView, QueueWait } from '#landing';
+import type { Hold, QueueView, QueueWait, WaitOnChain } from '#landing';
 import type { Session } from '#sessions/api';
 import { startObstacle, subjectOf } from '#tasks';
 import type { Board, StartContext, StartObstacle, TaskEntry } from '#tasks';
@@ -11,6 +11,7 @@ import type { Board, StartContext, StartObstacle, TaskEntry } from '#tasks';
 export type Wait =
   | Hold
   | QueueWait
+  | WaitOnChain
   | WaitOnPullRequest
   | { on: 'guards'; verb: string; guard?: OpenExecution; reason?: WaitReason }
   | { on: 'refusal'; refusal: string }
@@ -42,7 +43,7 @@ export interface TaskContext {
   cycle?: string[];
   /** The limit of `autostart`, if that starts this task. */
   autostart?: number;
-  hold?: Hold;
+  hold?: Hold | WaitOnChain;
   queue?: QueueView;
   /** In place of `queue`, and for a task of any status, when tasks land through pull requests. */
   pullRequest?: PullRequestView;
@@ -65,7 +66,7 @@ export function waitOf(board: Board, entry: TaskEntry, context: TaskContext): Wa
   }
   const hasMerged = pullRequest !== undefined && isMerged(pullRequest.state.phase);
   if (hold && !hasMerged) return hold;
-  if (pullRequest && refusal === undefined && (task.status === 'landing' || hasMerged))
+  if (pullRequest && !context.queue && refusal === undefined && (task.status === 'landing' || hasMerged))
     return waitOnPullRequest(entry, pullRequest, context.isPaused);
   if (task.status === 'blocked')
     return { on: 'block', ...(task.rejections >= rejectionLimit && { rejectionLimit }) };

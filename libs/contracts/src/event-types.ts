@@ -17,6 +17,7 @@ const VOCABULARY: Record<string, Record<string, string[]>> = {
     edited: ['edit'],
     cancelled: ['cancel'],
     retried: ['retry'],
+    joined: ['join'],
     landed: ['land'],
     reverted: ['revert'],
   },

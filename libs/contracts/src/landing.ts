@@ -11,8 +11,13 @@ export type Landing = {
   strategy: (typeof LANDING_STRATEGIES)[number];
   batch: number;
   push: boolean;
+  /** `chain`: a chain's tasks collect on its branch, and land as one. Default: `task`. */
+  per?: 'task' | 'chain';
   via?: 'local' | 'pull-request';
 };
+
+/** A chain's branch must hold `commit` and none of `dropped`. With no `commit`, it begins anew at `target`. */
+export type BranchOfChain = { name: string; target: string; commit?: string; dropped: string[] };
 
 export function usesPullRequests(landing: Landing | undefined): landing is Landing & { via: 'pull-request' } {
   return landing?.via === 'pull-request';

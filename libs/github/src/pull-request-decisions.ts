@@ -1,6 +1,6 @@
 import { FINISHED } from '#contracts';
 import type { Landing } from '#contracts';
-import { needsChecks, nextRun } from '#landing';
+import { aboutBranch, needsChecks, nextRun } from '#landing';
 import type { LandingStep, QueueEntry } from '#landing';
 import type { TaskTransition } from '#tasks';
 import type { Task } from '#tasks/api';
@@ -76,9 +76,9 @@ function decideByPhase(state: PullRequestState, context: PullRequestContext): Pu
   if (phase.name === 'unapproved' || context.isHeld || context.hasHold) return wait(state, state.wait);
 
   const { entry } = phase;
-  if (phase.name === 'rejecting') return { state, move: { verb: 'reject', reason: phase.reason } };
+  if (phase.name === 'rejecting') return { state, move: { verb: 'reject', reason: aboutBranch(entry, phase.reason) } };
   if (phase.name === 'updating-worktree')
-    return { state, step: { step: 'update', target, subject: entry.subject, fetch: phase.branch ?? target } };
+    return { state, step: { step: 'update', target, subject: entry.subject, fetch: phase.branch ?? target, branch: entry.branch } };
   if (report && !report.isOpen) {
     const ending =
       report.mergeCommit === undefined
@@ -196,27 +196,32 @@ function verifyOrMerge(state: Published, base: string, context: PullRequestConte
   if (!run) return wait(state, { text: `cannot be merged: ${obstacle?.reason}`, person: 'retry' });
   if (run.step.step === 'verify' && landing.verify.length > 0)
     return { state: amend(state, { queue: run.state }), step: { ...run.step, push: false, onRemote: true } };
+  const { subject, branch, tasks } = entry;
   const commits = { head: pushed.head, base: run.state.verified?.base };
   return {
     state: amend(state, { name: 'merging', queue: run.state }),
-    step: { step: 'merge', subject: entry.subject, target, ...pull, ...commits, strategy: landing.strategy },
+    step: { step: 'merge', subject, branch, tasks, target, ...pull, ...commits, strategy: landing.strategy },
     isLocked: true,
   };
 }
 
 function publish(
   state: PullRequestState,
-  { subject, commit }: QueueEntry,
+  { subject, title, commit, branch, tasks }: QueueEntry,
   { task, target, isPaused }: PullRequestContext,
   withTarget?: true,
 ): PullRequestDecision {
   if (isPaused) return wait(state);
   // An issue's text could mention people, or close other issues, in the name of the token's owner.
   const issue = issueUrlOf(task);
-  const text = { title: task.title, body: issue === undefined ? task.body : `Closes ${issue}` };
+  const body = issue === undefined ? task.body : `Closes ${issue}`;
+  const text =
+    tasks && tasks.length > 1
+      ? { title, body: tasks.map((each) => `- ${each.title}`).join('\n') }
+      : { title: task.title, body };
   return {
     state,
-    step: { step: 'publish', target, subject, commit, ...text, pushed: state.pushed?.head, withTarget },
+    step: { step: 'publish', target, subject, commit, branch, tasks, ...text, pushed: state.pushed?.head, withTarget },
   };
 }
 

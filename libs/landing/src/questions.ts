@@ -24,8 +24,11 @@ export interface AuditRequest {
   tasks: AuditedTask[];
 }
 
-/** `landed` is the commit that brought `approved` to the target. `isHeld` is what was true at the last audit. */
-export type AuditedTask = { subject: string; approved: string; landed?: string; isHeld: boolean };
+/**
+ * `landed` is the commit that brought `approved` to the target. If it brought a whole chain, `own` has this task's part.
+ * `isHeld` is what was true at the last audit.
+ */
+export type AuditedTask = { subject: string; approved: string; landed?: string; own?: string; isHeld: boolean };
 
 /** `note` says what of the work has since been undone. */
 export type Standing = { subject: string } & (

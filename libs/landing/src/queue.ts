@@ -1,11 +1,13 @@
 import type { Landing } from '#contracts';
-import { subjectOf } from '#tasks';
+import { branchUpTo, isOnChainBranch, subjectOf, taskToLandBranch } from '#tasks';
 import type { Board, TaskEntry } from '#tasks';
+import type { Task } from '#tasks/api';
 import type { LandingEntry, LandingStep } from './steps.js';
 
 /**
  * The merge queue of one target branch. It runs one step at a time: `nextRun` chooses it, and `afterRun` reads its
- * result. The tasks that wait are those whose status is `landing`, so the queue keeps no list of its own.
+ * result. The tasks that wait are those whose status is `landing`, so the queue keeps no list of its own. A chain's
+ * branch has a queue too, through which its tasks join it.
  */
 
 /** One stay of a task in the queue. A task that is approved again, unblocked or retried is a new entry. */
@@ -23,7 +25,7 @@ export type QueueState = {
   settings?: string;
   newest?: string;
   /** A merged commit that passed, and that the target is to be moved to. */
-  verified?: { base: string; candidate: string; merged: { entry: QueueEntry; commitHash: string }[] };
+  verified?: { base: string; candidate: string; merged: { entry: QueueEntry; commitHash: string }[]; isFailing?: boolean };
   suspects: QueueEntry[];
   /** An entry that failed alone. It is rejected only if the target passes without it. */
   failed?: { entry: QueueEntry; base: string; reason: string };
@@ -48,11 +50,32 @@ export interface QueueContext {
   isObstacleOver: boolean;
 }
 
-export function queueEntryOf(board: Board, { task, movedAt, refusal }: TaskEntry): QueueEntry | undefined {
-  const subject = subjectOf(task);
-  const { status, title, commitHash: commit } = task;
-  const isWaiting = status === 'landing' && refusal === undefined && !board.pending.has(subject);
-  return isWaiting && commit !== undefined ? { subject, title, commit, queuedAt: movedAt } : undefined;
+/** The branch whose queue an approved task is in. */
+export function queueOf({ chainBranch, isJoined }: Pick<Task, 'chainBranch' | 'isJoined'>, target: string): string {
+  return isJoined ? target : (chainBranch ?? target);
+}
+
+export function queueEntryOf(board: Board, entry: TaskEntry, target = entry.task.target ?? ''): QueueEntry | undefined {
+  const { task, movedAt: queuedAt } = entry;
+  const { title, commitHash: commit, chainBranch: name } = task;
+  const isWaiting = (each: TaskEntry): boolean =>
+    each.task.status === 'landing' && each.refusal === undefined && !board.pending.has(subjectOf(each.task));
+  if (!isWaiting(entry) || commit === undefined) return undefined;
+  const own = { subject: subjectOf(task), title, commit, queuedAt };
+  if (name === undefined) return own;
+
+  const last = board.joins.at(-1);
+  const branch = { name, target, commit: last?.commit, dropped: [...board.dropped] };
+  if (!task.isJoined) return { ...own, branch, mayFail: task.testsFirst || last?.isFailing };
+  const whole = branchUpTo(board, task.id);
+  if (!whole?.tasks.every((each) => isWaiting(each) && isOnChainBranch(each.task))) return undefined;
+  const tasks = whole.tasks.map((each) => ({ subject: subjectOf(each.task), title: each.task.title }));
+  return { ...own, title: (tasks.length > 1 && board.chain?.title) || title, commit: whole.commit, branch, tasks };
+}
+
+/** Of the tasks on a chain's branch, at most one is in the target's queue, on behalf of all. */
+export function isDue(board: Board, entry: TaskEntry, { per }: Landing): boolean {
+  return !entry.task.isJoined || taskToLandBranch(board, per) === entry;
 }
 
 export function includesEntry(entries: QueueEntry[], { subject, commit, queuedAt }: QueueEntry): boolean {
@@ -68,7 +91,23 @@ export function entriesOf({ step, state }: QueueRun): QueueEntry[] {
   return step.step === 'verify' ? (step.entries as QueueEntry[]) : [];
 }
 
+export function isJoining({ branch, tasks }: LandingEntry): boolean {
+  return branch !== undefined && tasks === undefined;
+}
+
 export function nextRun(before: QueueState, context: QueueContext): QueueRun | undefined {
+  if (!context.waiting.some(isJoining)) return nextRunOnBranch(before, context);
+  // A chain's branch that fails by itself holds up no task, since a later one may mend it. The target's queue has the last word.
+  const isFailing = before.obstacle?.kind === 'failing-target';
+  return nextRunOnBranch(isFailing ? { ...before, obstacle: undefined } : before, {
+    ...context,
+    waiting: context.waiting.map((entry) => ({ ...entry, mayFail: entry.mayFail || isFailing })),
+    // Each task needs a verdict of its own, and later tasks build on its commits.
+    landing: { ...context.landing, batch: 1, strategy: 'merge', push: false },
+  });
+}
+
+function nextRunOnBranch(before: QueueState, context: QueueContext): QueueRun | undefined {
   const { target, waiting, landing, isPaused } = context;
   const state = withoutStaleFindings(before, context);
   const run = (step: LandingStep): QueueRun => ({
@@ -87,7 +126,8 @@ export function nextRun(before: QueueState, context: QueueContext): QueueRun | u
       candidate: verified.candidate,
       push: landing.push,
     });
-  if (rejected[0]) return run({ step: 'update', target, subject: rejected[0].entry.subject });
+  const sentBack = rejected[0]?.entry;
+  if (sentBack) return run({ step: 'update', target, subject: sentBack.subject, branch: sentBack.branch });
   if (!mayLand) return undefined;
 
   const entries = failed ? [] : nextBatch(state, context);

@@ -1,12 +1,12 @@
 import type { StepEnd } from '#engine';
 import type { TaskTransition } from '#tasks';
-import { entriesOf } from './queue.js';
+import { entriesOf, isJoining } from './queue.js';
 import type { QueueEntry, QueueObstacle, QueueRun, QueueState } from './queue.js';
 import type { MoveResult, VerifyResult } from './steps.js';
 
 export type QueueVerdict = { entry: QueueEntry } & Pick<
   TaskTransition,
-  'verb' | 'reason' | 'commit' | 'target'
+  'verb' | 'reason' | 'commit' | 'target' | 'branch'
 >;
 
 const FIRST_RETRY_MS = 2000;
@@ -67,6 +67,7 @@ function afterVerify(run: QueueRun, result: VerifyResult, end: StepEnd): QueueSt
   const [entry, second] = entries;
   if (!entry) return state;
   if (!failure) return { ...state, verified: { base, candidate, merged } };
+  if (entry.mayFail) return { ...state, verified: { base, candidate, merged, isFailing: true } };
   if (failing) return { ...state, obstacle: { ...failing, tried: [...failing.tried, ...entries] } };
   if (second) return { ...state, suspects: entries };
   const reason = `It fails verify once it is merged with ${target}: ${describeFailure(failure, end)}`;
@@ -104,7 +105,7 @@ function afterMove(
 ): ReturnType<typeof afterRun> {
   const { verified, ...state } = before;
   if (!verified || move.result === 'outdated') return { state, verdicts: [] };
-  const { base, candidate, merged } = verified;
+  const { base, candidate, merged, isFailing = false } = verified;
   if (move.result === 'obstructed') {
     return {
       state: { ...before, obstacle: uncommittedWork({ ...move, base, candidate }, end) },
@@ -113,7 +114,11 @@ function afterMove(
   }
   return {
     state: { ...state, obstacle: undefined },
-    verdicts: merged.map(({ entry, commitHash }) => ({ entry, verb: 'land', commit: commitHash, target })),
+    verdicts: merged.map(({ entry, commitHash: commit }) =>
+      isJoining(entry)
+        ? { entry, verb: 'join', commit, branch: { commit: candidate, isFailing } }
+        : { entry, verb: 'land', commit, target },
+    ),
   };
 }
 
@@ -122,8 +127,14 @@ function afterUpdate({ step: { target }, state }: QueueRun, end: StepEnd): Retur
     state: { ...state, rejected: state.rejected.slice(1) },
     verdicts: state.rejected
       .slice(0, 1)
-      .map(({ entry, reason }) => ({ entry, verb: 'reject', reason: withReworkAdvice(reason, target, end) })),
+      .map(({ entry, reason }) => ({ entry, verb: 'reject', reason: withReworkAdvice(aboutBranch(entry, reason), target, end) })),
   };
+}
+
+export function aboutBranch({ branch, tasks = [] }: QueueEntry, reason: string): string {
+  const others = tasks.slice(0, -1).map(({ subject }) => subject);
+  if (!branch || others.length === 0) return reason;
+  return `It lands together with ${listed(others, 'tasks')}, whose work is on ${branch.name} and in its worktree. As the last of them, it must mend the whole.\n${reason}`;
 }
 
 /** A task is sent back even if `branch` could not be merged into its worktree, so its author is told which happened. */
@@ -141,9 +152,9 @@ function describeFailure(
   return [`"${command}": ${error}`, output.trim(), whole].filter(Boolean).join('\n');
 }
 
-export function listed(files: string[]): string {
+export function listed(files: string[], what = 'files'): string {
   const more = files.length - NAMED_FILES;
-  return `${files.slice(0, NAMED_FILES).join(', ')}${more > 0 ? ` and ${more} more files` : ''}`;
+  return `${files.slice(0, NAMED_FILES).join(', ')}${more > 0 ? ` and ${more} more ${what}` : ''}`;
 }
 
 function timeAfter({ time }: StepEnd, ms: number): string {

@@ -1,6 +1,6 @@
 import { targetOf } from '#contracts';
 import type { Fact, Landing, Step } from '#contracts';
-import { findTask } from '#tasks';
+import { chainBranchOf, findTask } from '#tasks';
 import type { Board, TaskTransition } from '#tasks';
 import { LANDING_ACTION } from './steps.js';
 import type { LandingStep } from './steps.js';
@@ -18,14 +18,14 @@ export function commitStep(
   landing: Landing | undefined,
 ): Step | undefined {
   const { task, isCommitted } = findTask(board, subject);
-  const target = landing ? targetOf(board.chain, landing) : task.target;
+  const target = chainBranchOf(board)?.name ?? (landing ? targetOf(board.chain, landing) : task.target);
   if (target === undefined) return undefined;
   const rules = landing && {
     verify: landing.verify.map(({ command }) => command),
     protect: landing.protect ?? [],
   };
   if (verb === 'submit')
-    return asStep({ step: 'commit', target, rules, changes: noChanges ? 'none' : 'required' });
+    return asStep({ step: 'commit', target, rules, changes: noChanges ? 'none' : task.joinedAs ? 'optional' : 'required' });
   const isChecked = isCommitted && task.target !== undefined;
   return verb === 'approve' && task.status === 'in-review' && !isChecked
     ? asStep({ step: 'commit', target, rules, changes: 'optional', submitted: task.commitHash })

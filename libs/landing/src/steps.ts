@@ -1,8 +1,18 @@
-import type { Landing } from '#contracts';
+import type { BranchOfChain, Landing } from '#contracts';
 
 export const LANDING_ACTION = 'landing';
 
-export type LandingEntry = { subject: string; title: string; commit: string };
+export type LandingEntry = {
+  subject: string;
+  title: string;
+  commit: string;
+  /** The branch that the task is joining, or with `tasks`, that it takes to the target. */
+  branch?: BranchOfChain;
+  /** All that `commit` holds, in order. */
+  tasks?: { subject: string; title: string }[];
+  /** The task joins its chain's branch even if verify fails there. */
+  mayFail?: boolean;
+};
 
 export type CommitStep = {
   step: 'commit';
@@ -49,6 +59,8 @@ export type UpdateStep = {
   subject: string;
   /** The remote's branch to fetch and merge: the target, or the task's own. */
   fetch?: string;
+  /** Merged before the target. */
+  branch?: BranchOfChain;
 };
 
 export type PublishStep = LandingEntry & {
@@ -70,7 +82,7 @@ export type PublishResult =
 
 /** Merges a pull request that is at `head`, or adds it to GitHub's merge queue. `base` is the tip that was verified. */
 export type MergeStep = PullRequest &
-  Pick<Landing, 'strategy'> & { step: 'merge'; subject: string; target: string; head: string; base?: string };
+  Pick<LandingEntry, 'subject' | 'branch' | 'tasks'> & Pick<Landing, 'strategy'> & { step: 'merge'; target: string; head: string; base?: string };
 
 /** `republish`: the head holds commits that have since been removed from the target. */
 export type MergeResult =

@@ -1,5 +1,6 @@
-import type { WaitReason } from '#contracts';
-import type { Board, TaskEntry } from '#tasks';
+import type { Landing, WaitReason } from '#contracts';
+import { awaitedTasks, branchUpTo, isOnChainBranch, subjectOf, taskToLandBranch } from '#tasks';
+import type { Board, Dependency, TaskEntry } from '#tasks';
 import { entriesOf, includesEntry, queueEntryOf } from './queue.js';
 import type { QueueRun, QueueState } from './queue.js';
 import type { LandingStep } from './steps.js';
@@ -24,6 +25,23 @@ export type QueueWait =
       executionId?: string;
       reason?: WaitReason;
     };
+
+export type WaitOnChain = { branch: string } & (
+  | { on: 'rest-of-chain'; awaited: Dependency[]; isFailing: boolean }
+  | { on: 'last-of-chain'; last: string }
+);
+
+/** None for the task that is taking its chain's branch through the target's queue. */
+export function waitOnChain(board: Board, { task }: TaskEntry, { per }: Landing): WaitOnChain | undefined {
+  const { chainBranch: branch } = task;
+  if (branch === undefined || !isOnChainBranch(task)) return undefined;
+  const last = taskToLandBranch(board, per)?.task;
+  if (last === task) return undefined;
+  if (last && branchUpTo(board, last.id)?.tasks.some((each) => each.task === task))
+    return { on: 'last-of-chain', branch, last: subjectOf(last) };
+  const awaited = awaitedTasks(board).map((each) => ({ subject: subjectOf(each), status: each.status }));
+  return { on: 'rest-of-chain', branch, awaited, isFailing: board.joins.at(-1)?.isFailing ?? false };
+}
 
 export function waitInQueue(
   board: Board,

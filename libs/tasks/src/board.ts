@@ -30,10 +30,17 @@ export interface Board {
   lastTask?: string;
   started: boolean;
   completions: number;
+  /** What is on the chain's branch and has not landed, oldest first. */
+  joins: readonly Join[];
+  /** The commits that were taken off the branch, because a task on it was cancelled. */
+  dropped: readonly string[];
   pending: ReadonlyMap<string, PendingTransition>;
   requests: number;
   version: number;
 }
+
+/** `commit` is the tip of the chain's branch with the task on it, and `isFailing` what verify said of that. */
+export type Join = { taskId: string; commit: string; isFailing?: boolean };
 
 export interface TaskEntry {
   task: Task;
@@ -59,15 +66,17 @@ export interface TaskEntry {
 export type TaskTransition = {
   of: 'task';
   subject: string;
-  /** Only Hookline can `land` or `revert` a task, since those record what the target holds. */
-  verb: TaskVerb | 'land' | 'revert';
+  /** Only Hookline can `join`, `land` or `revert` a task, since those record what a branch holds. */
+  verb: TaskVerb | 'join' | 'land' | 'revert';
   reason?: string;
-  /** For `approve`: the commit that was reviewed. For `land`: the commit that brought the task to its target. */
+  /** For `approve`: the commit that was reviewed. For `join` and `land`: the commit that brought the task. */
   commit?: string;
   /** For `land`: the approved commit that landed, if the task may have been worked on since. */
   approved?: string;
   /** For `land`: the branch that holds the commit. */
   target?: string;
+  /** For `join`: the chain's branch afterwards. */
+  branch?: Omit<Join, 'taskId'>;
   /** For `submit`: the task is meant to change nothing. */
   noChanges?: boolean;
 };
@@ -131,10 +140,12 @@ export type TaskData = Partial<ChainData> & {
   commitHash?: string;
   /** On a submission: Hookline has committed what was left in the task's worktree. */
   committed?: true;
+  /** On `task:joined`: the chain's branch afterwards. */
+  chainBranch?: Omit<Join, 'taskId'>;
 };
 
 export type TaskFact = Fact<
-  `task:${'created' | 'edited' | 'landed' | 'completed' | 'reverted'}` | (typeof TASK_EVENTS)[TaskVerb],
+  `task:${'created' | 'edited' | 'joined' | 'landed' | 'completed' | 'reverted'}` | (typeof TASK_EVENTS)[TaskVerb],
   TaskData
 >;
 export type ChainFact = Fact<
@@ -160,6 +171,8 @@ export const EMPTY_BOARD: Board = {
   tasks: new Map(),
   started: false,
   completions: 0,
+  joins: [],
+  dropped: [],
   pending: new Map(),
   requests: 0,
   version: 0,
@@ -189,6 +202,7 @@ function applyFact(board: BoardDraft, fact: BoardFact): void {
   board.version += Number(isTaskFact(fact) || isChainFact(fact));
   if (isTaskFact(fact)) {
     applyTaskFact(board, fact);
+    applyToChainBranch(board, fact.data);
   } else if (isChainFact(fact)) {
     board.chain = fact.data.chain;
     board.hooks = fact.data.attached ?? board.hooks;
@@ -253,6 +267,19 @@ function applyTaskFact(board: BoardDraft, { type, data }: TaskFact): void {
   board.started ||= imported === true && ['in-progress', 'in-review', 'done'].includes(task.status);
   const onChain = chain && board.pending.get(chain.id);
   if (onChain) board.pending.set(chain.id, { ...onChain, isStale: true });
+}
+
+function applyToChainBranch(board: BoardDraft, { task: { id, status }, chainBranch }: TaskData): void {
+  const { joins, dropped } = board;
+  const first = joins.find(({ taskId }) => taskId === id);
+  if (chainBranch) {
+    board.joins = [...joins, { taskId: id, ...chainBranch }];
+  } else if (first && status === 'done') {
+    board.joins = joins.filter(({ taskId }) => taskId !== id);
+  } else if (first && status === 'cancelled') {
+    board.joins = joins.slice(0, joins.indexOf(first));
+    board.dropped = [...dropped, ...joins.slice(joins.indexOf(first)).map(({ commit }) => commit)];
+  }
 }
 
 export function tasksOf(board: Board): Task[] {

@@ -1,8 +1,9 @@
 import { HooklineError } from '#contracts';
 import type { AttachedHooks, JsonObject } from '#contracts';
 import type { Chain } from './api/views.js';
-import { findChain, isChainComplete, subjectOf, tasksOf } from './board.js';
+import { chainStatus, findChain, isChainComplete, subjectOf, tasksOf } from './board.js';
 import type { Board, ChainData, ChainFact, Transition } from './board.js';
+import { isOnChainBranch } from './chain-branch.js';
 import { nextTask } from './dependencies.js';
 import type { OtherTasks } from './dependencies.js';
 
@@ -36,7 +37,8 @@ export function startOfNextTask(board: Board, id: string, reason?: string, other
   const { status } = findChain(board, id);
   // When every task has an open dependency, the start of the first is refused, and names it.
   const next = nextTask(board, others) ?? tasksOf(board).find((task) => task.status === 'todo');
-  if (status === 'todo' && next) return { of: 'task', subject: subjectOf(next), verb: 'start', reason };
+  const rest = tasksOf(board).flatMap((task) => (isOnChainBranch(task) ? [] : task.status));
+  if (chainStatus(rest) === 'todo' && next) return { of: 'task', subject: subjectOf(next), verb: 'start', reason };
   const cause =
     board.tasks.size === 0
       ? `it has no tasks; add one with "hookline task add ${id}/ID"`

@@ -3,6 +3,7 @@ import type { TaskStatus } from '#contracts';
 import type { Task } from './api/views.js';
 import { subjectOf, tasksOf } from './board.js';
 import type { Board } from './board.js';
+import { isOnChainBranch } from './chain-branch.js';
 
 /** The statuses of tasks on other boards, by subject. */
 export type OtherTasks = ReadonlyMap<string, TaskStatus>;
@@ -20,7 +21,13 @@ export function taskOn(board: Board, subject: string): Task | undefined {
 export function openDependencies(board: Board, { dependsOn = [] }: Task, others?: OtherTasks): Dependency[] {
   return dependsOn
     .map((subject) => ({ subject, status: taskOn(board, subject)?.status ?? others?.get(subject) ?? 'todo' }))
-    .filter(({ status }) => status !== 'done');
+    .filter((dependency) => !isMet(board, dependency));
+}
+
+/** Only a task of the same chain starts from that chain's branch. */
+function isMet(board: Board, { subject, status }: Dependency): boolean {
+  const own = taskOn(board, subject);
+  return status === 'done' || (own !== undefined && isOnChainBranch(own));
 }
 
 /** The task before this one in its chain, which it follows unless it declares its dependencies. */
@@ -34,7 +41,7 @@ export function predecessorOf(board: Board, task: Task): Dependency | undefined 
 
 export function openPredecessor(board: Board, task: Task): Dependency | undefined {
   const predecessor = predecessorOf(board, task);
-  return predecessor?.status === 'done' ? undefined : predecessor;
+  return predecessor && !isMet(board, predecessor) ? predecessor : undefined;
 }
 
 /**

@@ -154,7 +154,7 @@ function guardedFacts(move: Transition, facts: GuardedFact[]): GuardedFact[] {
   const [first] = facts;
   if (move.of === 'chain' || !first || !isTaskFact(first)) return facts;
   // Nothing can refuse work that has landed, so the guards of task:completed run when the task joins the merge queue.
-  if (move.verb === 'land' || move.verb === 'revert') return facts.filter(isChainFact);
+  if (['join', 'land', 'revert'].includes(move.verb)) return facts.filter(isChainFact);
   if (move.verb === 'approve' && first.data.task.status === 'landing')
     return [first, { ...first, type: 'task:completed' }];
   if (move.verb === 'retry' && first.data.previousStatus === 'blocked')

@@ -2,6 +2,7 @@ export * from './allowed.js';
 export * from './autostarted.js';
 export * from './board-decider.js';
 export * from './board.js';
+export * from './chain-branch.js';
 export * from './chain-decisions.js';
 export * from './chain-dependents.js';
 export * from './dependencies.js';

@@ -2,6 +2,7 @@ import { FINISHED, UNDER_WAY } from '#contracts';
 import type { Task } from './api/views.js';
 import { subjectOf } from './board.js';
 import type { TaskData } from './board.js';
+import { isOnChainBranch } from './chain-branch.js';
 
 export type IndexedTask = Omit<Task, 'body' | 'metadata' | 'lastRejection'> & {
   subject: string;
@@ -79,7 +80,9 @@ export class PlanIndex {
     const isWaiting = (node: string): boolean =>
       node.startsWith(CHAIN) || ['todo', 'backlog'].includes(this.tasks.get(node)?.status ?? '');
     const waitsOf = (node: string): string[] =>
-      this.prerequisitesOf(node, { ofUnstartedChains: true }).filter(isWaiting);
+      this.prerequisitesOf(node, { ofUnstartedChains: true })
+        .map((each) => this.awaitedFor(node, each))
+        .filter(isWaiting);
     const cycles = new Map<string, string[]>();
     const finished = new Set<string>();
     // A depth-first search, with a stack of its own, since a chain may be longer than the call stack is deep.
@@ -104,6 +107,13 @@ export class PlanIndex {
       }
     }
     return cycles;
+  }
+
+  /** Work on another chain's branch lands only as the rest of that chain goes on. */
+  private awaitedFor(node: string, prerequisite: string): string {
+    const [task, before] = [this.tasks.get(node), this.tasks.get(prerequisite)];
+    const isHeldByChain = task && before && isOnChainBranch(before) && before.chainId !== task.chainId;
+    return isHeldByChain ? CHAIN + before.chainId : prerequisite;
   }
 
   private findRevertedWork(): Map<string, IndexedTask> {

@@ -1,7 +1,7 @@
 import { FINISHED, HooklineError, TASK_EVENTS, TASK_VERBS, UNDER_WAY } from '#contracts';
 import type { TaskStatus, TaskVerb } from '#contracts';
 import type { Task } from './api/views.js';
-import { findTask } from './board.js';
+import { findTask, foldBoard, subjectOf } from './board.js';
 import type {
   Board,
   ChainFact,
@@ -11,6 +11,7 @@ import type {
   TaskFact,
   TaskTransition,
 } from './board.js';
+import { branchUpTo, isBeingMerged, nameOfChainBranch, tasksToJoinAgain } from './chain-branch.js';
 import { chainFact } from './chain-decisions.js';
 import { describeDependencies, openDependencies } from './dependencies.js';
 import type { OtherTasks } from './dependencies.js';
@@ -22,6 +23,7 @@ export interface TransitionContext {
   waitsFor: string[];
   others?: OtherTasks;
   target?: string;
+  landsPerChain?: boolean;
   /** The session that submits has a message that it has not read. */
   hasUnreadMessage?: boolean;
 }
@@ -35,6 +37,7 @@ const ALLOWED_FROM: Record<TaskTransition['verb'], readonly TaskStatus[]> = {
   // A person may have to add their approval to an agent's.
   approve: ['in-review', 'landing'],
   reject: ['in-review', 'landing'],
+  join: ['landing'],
   // A person can merge a task's pull request while the task is being reworked, and can undo a revert.
   land: [...UNDER_WAY, 'blocked', 'reverted'],
   revert: ['done'],
@@ -45,7 +48,7 @@ const ALLOWED_FROM: Record<TaskTransition['verb'], readonly TaskStatus[]> = {
   retry: [...UNDER_WAY, 'blocked', 'cancelled', 'reverted'],
 };
 
-export const TRANSITION_EVENTS = { ...TASK_EVENTS, land: 'task:landed', revert: 'task:reverted' } as const;
+export const TRANSITION_EVENTS = { ...TASK_EVENTS, join: 'task:joined', land: 'task:landed', revert: 'task:reverted' } as const;
 
 type TaskStanding = Pick<Task, 'status' | 'approvedBy'>;
 
@@ -62,7 +65,25 @@ export function allowedVerbs(task: TaskStanding, byPerson?: boolean): TaskVerb[]
   return TASK_VERBS.filter((verb) => isAllowed(verb, task, byPerson));
 }
 
+/** The tasks on a chain's branch land in one commit of the board, as they do in one of the target. */
 export function transitionTask(
+  board: Board,
+  request: TaskRequest,
+  context: TransitionContext,
+): (TaskFact | ChainFact)[] {
+  const { id } = findTask(board, request.subject).task;
+  const branch = request.verb === 'land' ? branchUpTo(board, id) : undefined;
+  if (!branch) return transitionOneTask(board, request, context);
+  let current = board;
+  return branch.tasks.flatMap(({ task }) => {
+    const approved = task.isJoined ? task.commitHash : task.joinedAs?.at(-1);
+    const facts = transitionOneTask(current, { ...request, subject: subjectOf(task), approved }, context);
+    current = foldBoard(facts, current);
+    return facts;
+  });
+}
+
+function transitionOneTask(
   board: Board,
   request: TaskRequest,
   context: TransitionContext,
@@ -85,7 +106,7 @@ export function transitionTask(
     });
   }
 
-  const task: Task = { ...entry.task, ...fieldsChangedBy(entry, request, context), reason, updatedAt: now };
+  const task: Task = { ...entry.task, ...fieldsChangedBy(board, entry, request, context), reason, updatedAt: now };
   if (task.status === 'done' || task.status === 'cancelled') delete task.wasReverted;
   if (verb === 'reject' && task.rejections >= rejectionLimit) {
     // There is no task:rejected, whose hooks would start more rework. `unblock` later leads to in-progress.
@@ -105,11 +126,16 @@ export function transitionTask(
     ...{ previousStatus, reason, sessionId },
     firstCompletion: (isDone && !entry.everCompleted) || undefined,
     committed: request.committed && true,
+    chainBranch: request.branch,
   };
   const type = TRANSITION_EVENTS[verb];
   const hook = entry.hooks[type];
   const facts: (TaskFact | ChainFact)[] = [{ type, subject, data: { ...data, hooks: hook && [hook] } }];
   if (isDone) facts.push({ type: 'task:completed', subject, data });
+  for (const later of verb === 'cancel' ? tasksToJoinAgain(board, task.id) : []) {
+    const edited = taskData(foldBoard(facts, board), { ...later, updatedAt: now });
+    facts.push({ type: 'task:edited', subject: subjectOf(later), data: edited });
+  }
   if (data.chain && verb === 'start' && !board.started)
     facts.push(chainFact(board, 'chain:started', data.chain));
   if (data.chain?.status === 'done') facts.push(chainFact(board, 'chain:completed', data.chain));
@@ -118,15 +144,16 @@ export function transitionTask(
 
 export function transitionRefusal(
   board: Board,
-  { task, isLocked }: TaskEntry,
+  entry: TaskEntry,
   { verb, commit, byPerson }: Pick<TaskRequest, 'verb' | 'commit'> & { byPerson?: boolean },
   { waitsFor, others, hasUnreadMessage }: Pick<TransitionContext, 'waitsFor' | 'others' | 'hasUnreadMessage'>,
 ): { cause: string; [detail: string]: unknown } | undefined {
+  const { task } = entry;
   if (!isAllowed(verb, task, byPerson)) {
     const allowed = allowedVerbs(task, byPerson);
     return { cause: `it is ${task.status}; allowed now: ${allowed.join(', ')}`, allowed };
   }
-  if (isLocked && verb !== 'land')
+  if (verb !== 'land' && verb !== 'join' && isBeingMerged(board, entry))
     return {
       cause: 'it is being merged right now; "hookline landing list" shows that',
     };
@@ -158,9 +185,14 @@ const UNSUBMITTED: Partial<Task> = {
   findings: undefined,
   changedInPlace: undefined,
   approvedBy: undefined,
+  chainBranch: undefined,
+  isJoined: undefined,
 };
 
+const UNDONE: Partial<Task> = { ...UNSUBMITTED, joinedAs: undefined, lastRejection: undefined };
+
 function fieldsChangedBy(
+  board: Board,
   { task, previousStatus = 'todo' }: TaskEntry,
   request: TaskRequest,
   context: TransitionContext,
@@ -174,17 +206,26 @@ function fieldsChangedBy(
     case 'start':
       return { status: 'in-progress', target: context.target };
     case 'submit':
-      return { status: 'in-review', ...UNSUBMITTED, ...committed, target, summary: reason };
+      return {
+        ...{ status: 'in-review', ...UNSUBMITTED, ...committed, target, summary: reason },
+        // A task that adds nothing to its work on the chain's branch still has that to land.
+        commitHash: committed?.commitHash ?? task.joinedAs?.at(-1),
+      };
     case 'approve': {
       const { commitHash, changedInPlace } = { ...task, ...committed };
+      const collects = task.testsFirst || context.landsPerChain || board.joins.length > 0;
+      const chainBranch = board.chain && collects ? nameOfChainBranch(board.chain.id) : undefined;
       // The merge queue may still reject the task, so its count of rejections stands until it has landed.
       return commitHash !== undefined || (changedInPlace && !byPerson)
-        ? { status: 'landing', ...committed, target, approvedBy: byPerson ? 'person' : 'agent' }
+        ? { status: 'landing', ...committed, target, chainBranch: task.chainBranch ?? chainBranch, approvedBy: byPerson ? 'person' : 'agent' }
         : { status: 'done', ...committed, target, rejections: 0 };
     }
+    case 'join':
+      return { isJoined: true, joinedAs: [...new Set([task.joinedAs ?? [], commit ?? []].flat())] };
     case 'land':
       return {
         status: 'done',
+        isJoined: undefined,
         rejections: 0,
         commitHash: commit,
         approvedCommit: approved ?? task.commitHash,
@@ -204,12 +245,12 @@ function fieldsChangedBy(
     case 'unblock':
       return { status: previousStatus, rejections: 0 };
     case 'reopen':
-      return { status: 'in-progress', ...UNSUBMITTED, target: context.target, lastRejection: undefined };
+      return { status: 'in-progress', ...UNDONE, target: context.target };
     case 'cancel':
-      return { status: 'cancelled' };
+      return { status: 'cancelled', isJoined: undefined, joinedAs: undefined };
     case 'retry':
       if (FINISHED.includes(task.status))
-        return { status: 'todo', rejections: 0, lastRejection: undefined, ...UNSUBMITTED };
+        return { status: 'todo', rejections: 0, ...UNDONE };
       return task.status === 'blocked' ? { status: previousStatus, rejections: 0 } : {};
   }
 }

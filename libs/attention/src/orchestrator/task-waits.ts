@@ -7,7 +7,7 @@ import { EventStore } from '#engine/store';
 import type { PullRequestView } from '#github';
 import { PullRequestRuns } from '#github/orchestrator';
 import { CurrentDefinitions } from '#hooks/orchestrator';
-import { holdOn } from '#landing';
+import { holdOn, queueOf, waitOnChain } from '#landing';
 import type { QueueView } from '#landing';
 import { QueueRuns } from '#landing/orchestrator';
 import type { Session } from '#sessions/api';
@@ -84,7 +84,7 @@ export class TaskWaits {
         ? { code: 'no-dispatcher', text: NO_DISPATCHER }
         : undefined;
     const queues = new Map<string, Promise<QueueView>>();
-    const queueOf = (target: string): Promise<QueueView> => {
+    const viewOf = (target: string): Promise<QueueView> => {
       const view = queues.get(target) ?? this.queues.latest(target).then(({ view }) => this.explained(view));
       queues.set(target, view);
       return view;
@@ -96,6 +96,9 @@ export class TaskWaits {
       const entry = findTask(board, subject);
       const { task } = entry;
       const isWorkedOn = task.status === 'in-progress' || task.status === 'in-review';
+      const { landing } = config;
+      const target = landing && targetOf(board.chain, landing);
+      const queue = task.status === 'landing' ? target && queueOf(task, target) : undefined;
       const context: TaskContext = {
         sessions: sessions.map((session) => ({
           ...session,
@@ -118,13 +121,10 @@ export class TaskWaits {
         cycle: task.status === 'todo' ? (await this.plan.read()).cycles.get(subject) : undefined,
         hold:
           task.status === 'landing'
-            ? holdOn(task, config.landing, (await this.plan.read()).onRevertedWork.get(subject))
+            ? (holdOn(task, landing, (await this.plan.read()).onRevertedWork.get(subject)) ?? (landing && waitOnChain(board, entry, landing)))
             : undefined,
         autostart: isAutostarted(config, task, board.chain) ? config.autostart?.limit : undefined,
-        queue:
-          task.status === 'landing' && config.landing && !usesPullRequests(config.landing)
-            ? await queueOf(targetOf(board.chain, config.landing))
-            : undefined,
+        queue: queue && (queue !== target || !usesPullRequests(landing)) ? await viewOf(queue) : undefined,
         pullRequest: usesPullRequests(config.landing)
           ? await this.explained(await this.pullRequests.latest(subject))
           : undefined,

@@ -1,5 +1,6 @@
 export { keepsInstall } from './checkout.js';
 export { digestOfFile } from './files.js';
+export * from './chain-branch.js';
 export * from './landing-trailers.js';
 export * from './merge-into-worktree.js';
 export * from './migrate-markers.js';

@@ -15,6 +15,8 @@ export class OwnWork {
     private readonly workspace: Workspace,
     private readonly subject: string,
     private readonly target: string | undefined,
+    /** The commits that were taken off the branch of the task's chain. */
+    private readonly dropped: string[] = [],
   ) {}
 
   /**
@@ -69,7 +71,7 @@ export class OwnWork {
     const ref = `refs/heads/${target}`;
     // The reflog also has the tips that an agent merged, and the record outlasts `git reflog expire`.
     const logged = (await git.ask('rev-list', '--walk-reflogs', ref, '--'))?.split('\n') ?? [];
-    const revisions = [...new Set([...logged, ...baseCommits]), `^${tip}`, `^${ref}`].filter(Boolean);
+    const revisions = [...new Set([...logged, ...baseCommits, ...this.dropped]), `^${tip}`, `^${ref}`].filter(Boolean);
     const walk = ['rev-list', '--first-parent', '--ignore-missing', '--stdin'];
     const former = (await git.attempt(walk, `${revisions.join('\n')}\n`)).stdout.split('\n');
     const removed = others.filter((commit) => former.includes(commit));

@@ -7,6 +7,7 @@ import { ActionFailure, runProcess } from '#engine/worker';
 import type { Attempt, ProcessOwner } from '#engine/worker';
 import { Git } from '#git';
 import { Renderer } from '#templates';
+import { updateChainBranch } from '../git/chain-branch.js';
 import { keepsInstall } from '../git/checkout.js';
 import { Slot } from '../git/slots.js';
 import { Worktree } from '../git/worktree.js';
@@ -31,9 +32,13 @@ export async function ensureWorktree(
   // With `landing`, a chain has a branch of its own only if it names one.
   const hasBranch = chain && (target === undefined || typeof chain.metadata.branch === 'string');
   if (isNeeded && keepsInstall(settings)) await untilOneIsFreed(attempt);
+  const base = hasBranch ? branchOfChain(chain) : target;
+  const collected = chain?.collected;
+  if (isNeeded && collected && base !== undefined)
+    await updateChainBranch(gitOf(attempt), attempt.workspace, { ...collected, target: base });
   const isNew = await worktree.ensure(gitOf(attempt), {
     ...{ ...settings, target, note },
-    base: hasBranch ? branchOfChain(chain) : undefined,
+    base: collected?.name ?? base,
     runSetup: (folder, variables) => runSetup(settings, folder, withVariables(attempt, variables)),
     describe: (error) => attempt.secrets.redact(messageOf(error)),
   });
@@ -97,7 +102,7 @@ async function untilOneIsFreed(attempt: Attempt): Promise<void> {
     attempt
       .api(({ tasks }) => tasks.get(subject))
       .then(
-        ({ status }) => status === 'done',
+        ({ status, isJoined = false }) => status === 'done' || isJoined,
         () => false,
       );
   if (Slot.idle(workspace, 'task').length > 0) return;

@@ -2,10 +2,10 @@ import { Injectable } from '@nestjs/common';
 import { isOnBoard, messageOf, pollInterval, targetOf, taskNamedIn, usesPullRequests } from '#contracts';
 import type { HooklineEvent } from '#contracts';
 import type { Definitions } from '#hooks';
-import { queueEntryOf } from '#landing';
+import { isDue, queueEntryOf, queueOf } from '#landing';
 import { LandingDriver, LandingTasks, verifySettings } from '#landing/orchestrator';
 import type { LandingPlan, LandingStrategy, Precondition } from '#landing/orchestrator';
-import { findTask } from '#tasks';
+import { findTask, subjectOf, taskToLandBranch } from '#tasks';
 import { Boards } from '#tasks/orchestrator';
 import { decideOnPullRequest } from '../pull-request-decisions.js';
 import type { PullRequestDecision } from '../pull-request-decisions.js';
@@ -51,7 +51,7 @@ export class PullRequests implements LandingStrategy {
     }
     // With nothing to read, no read would end an outage from before the start.
     if (followed.size === 0 && !github.issues) await this.notices.readWorked(ISSUES);
-    return [...followed.keys(), ...(await this.tasks.approved())];
+    return [...followed.keys(), ...(await this.tasks.approved()).map(({ subject }) => subject)];
   }
 
   concernedBy(event: HooklineEvent): string | undefined {
@@ -77,7 +77,13 @@ export class PullRequests implements LandingStrategy {
     const target = targetOf(board.chain, landing);
     const entry = findTask(board, subject);
     const { task, movedAt } = entry;
-    const state = withTask(latest.state, entry, queueEntryOf(board, entry));
+    // Any task's move may make its chain's branch due, which another task then takes to the target.
+    const last = taskToLandBranch(board, landing.per);
+    const others: [string, number][] = last && last !== entry && !this.followed?.has(subjectOf(last.task)) ? [[subjectOf(last.task), 0]] : [];
+    // The merge queue has the task, and its lock, until the task has joined its chain's branch.
+    if (task.status === 'landing' && queueOf(task, target) !== target) return { looks: others };
+    const queued = isDue(board, entry, landing) ? queueEntryOf(board, entry, target) : undefined;
+    const state = withTask(latest.state, entry, queued);
     const query = pullRequestQuery(state);
     const report = query && (await this.github.read('pullRequest', query, config, state.pull?.repository));
     await this.notices.readWorked(subject);
@@ -91,7 +97,7 @@ export class PullRequests implements LandingStrategy {
       report,
       isPaused,
       isHeld: board.pending.has(subject) || entry.refusal !== undefined,
-      hasHold: (await this.tasks.held([subject], config)).length > 0,
+      hasHold: (task.isJoined && !queued) || (await this.tasks.held(queued?.tasks?.map((each) => each.subject) ?? [subject], config)).length > 0,
       landedCommit: landed?.data.commitHash as string | undefined,
       settings: verifySettings(config),
       isTurnFree: !this.statusesOnOtherBoards(target, subject).some(([, other]) => other.state.hasTurn),
@@ -114,6 +120,7 @@ export class PullRequests implements LandingStrategy {
       moves: move && [{ subject, move, precondition }],
       obstacle: step ? undefined : decision.state.attempt?.obstacle,
       looks: [
+        ...others,
         ...(isFollowed(decision.state) ? next : []),
         ...(decision.state.hasTurn ? [] : this.nextInTurn(subject)),
       ],

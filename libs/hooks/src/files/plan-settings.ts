@@ -46,6 +46,7 @@ export const landing = mapping({
   strategy: keyword(LANDING_STRATEGIES).default('merge'),
   batch: count(1, 100).default(4),
   push: flag.default(false),
+  per: keyword(['task', 'chain']).optional(),
   via: keyword(['local', 'pull-request']).optional(),
 }).transform((settings): Landing =>
   settings.verify.some(isNone) ? { ...settings, verify: [], allowsUntested: true } : settings,

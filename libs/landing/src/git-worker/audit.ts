@@ -49,7 +49,8 @@ class TargetHistory {
 
   static async read(git: Git, target: string, tip: string, tasks: AuditedTask[]): Promise<TargetHistory> {
     const hashes = tasks.flatMap(({ landed }) => landed ?? []);
-    const landings = await readCommits(git, '--no-walk', '--ignore-missing', tip, ...hashes);
+    const parts = tasks.flatMap(({ own }) => own ?? []);
+    const landings = await readCommits(git, '--no-walk', '--ignore-missing', tip, ...hashes, ...parts);
     const known = landings.map(({ hash }) => hash);
     const base = await git.ask('merge-base', '--octopus', ...known);
     // With a landing that git has pruned, its replacement may be anywhere.
@@ -77,8 +78,9 @@ class TargetHistory {
   /** Newer tasks are asked about first, since they may show where an older one's work has gone. */
   async standingOf(task: AuditedTask): Promise<Standing> {
     const { subject, landed = '' } = task;
-    const landing = this.landings.get(landed);
-    const commit = landing && !this.lost.has(landed) ? landed : await this.replacementOf(task, landing);
+    const whole = this.landings.get(landed);
+    const landing = this.landings.get(task.own ?? landed) ?? whole;
+    const commit = whole && !this.lost.has(landed) ? landed : await this.replacementOf(task, landing);
     const gone = (reason: string): Standing => ({ subject, isHeld: false, reason });
     if (commit === undefined) return gone(`${this.target} was reset or rewritten, and no longer has it`);
     if (!landing) return { subject, isHeld: true, commit };

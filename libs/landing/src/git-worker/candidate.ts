@@ -1,11 +1,10 @@
 import { withTrailer } from '#actions/git';
-import { OwnWork } from '#checkouts/git';
 import { messageOf } from '#contracts';
 import type { Attempt } from '#engine/worker';
 import { commitTree, mergeTree, pathList, runMergeHooks, setRefs } from '#git';
 import type { Git, NewCommit } from '#git';
 import type { LandingEntry, VerifyResult, VerifyStep } from '../steps.js';
-import { commitThatBrought, landingMessage } from './history.js';
+import { commitThatBrought, landingMessage, workOf } from './history.js';
 import { queueRefsOf } from './target.js';
 import type { Fetched } from './target.js';
 
@@ -87,7 +86,7 @@ export class Candidate {
       return;
     }
 
-    const work = new OwnWork(git, this.attempt.workspace, subject, this.step.target);
+    const work = workOf(git, this.attempt, entry, this.step.target);
     const { tree, conflicts, hasRemoved } = await work.merge(tip, commit);
     if (conflicts) {
       const files = tip === start ? conflicts : (await work.merge(start, commit)).conflicts;

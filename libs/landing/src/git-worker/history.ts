@@ -1,20 +1,32 @@
 import { trailerOf } from '#actions/git';
-import { APPROVED_TRAILER, commitsBetween, landingsSince, TASK_TRAILER } from '#checkouts/git';
+import { APPROVED_TRAILER, commitsBetween, landingsSince, OwnWork, TASK_TRAILER, workOfChain } from '#checkouts/git';
 import type { Attempt } from '#engine/worker';
 import type { Git } from '#git';
 import type { LandingEntry } from '../steps.js';
 
-export function subjectLine({ subject, title }: Omit<LandingEntry, 'commit'>): string {
+export function subjectLine({ subject, title }: Pick<LandingEntry, 'subject' | 'title'>): string {
   return title.replace(/[\s\0]+/g, ' ').trim() || subject;
 }
 
 export function landingMessage(entry: LandingEntry, attempt: Attempt): string {
+  const { tasks = [entry] } = entry;
   const trailers = [
-    `${TASK_TRAILER}: ${entry.subject}`,
+    ...tasks.map(({ subject }) => `${TASK_TRAILER}: ${subject}`),
     `${APPROVED_TRAILER}: ${entry.commit}`,
     trailerOf(attempt),
   ];
-  return `${subjectLine(entry)}\n\n${trailers.join('\n')}`;
+  const list = tasks.length > 1 ? tasks.map((task) => `- ${subjectLine(task)}`).join('\n') : [];
+  return [subjectLine(entry), list, trailers.join('\n')].flat().join('\n\n');
+}
+
+/** What counts as removed is judged by the real target, also for a task that is joining its chain's branch. */
+export function workOf(
+  git: Git,
+  { workspace }: Attempt,
+  { subject, branch, tasks }: Pick<LandingEntry, 'subject' | 'branch' | 'tasks'>,
+  target: string,
+): OwnWork {
+  return branch && tasks ? workOfChain(git, workspace, branch) : new OwnWork(git, workspace, subject, branch?.target ?? target, branch?.dropped);
 }
 
 export async function commitThatBrought(git: Git, tip: string, commit: string): Promise<string | undefined> {

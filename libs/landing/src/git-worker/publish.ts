@@ -1,6 +1,6 @@
 import { pushRef, withTrailer } from '#actions/git';
 import { runOperation } from '#actions/github';
-import { landingsSince, OwnWork } from '#checkouts/git';
+import { landingsSince } from '#checkouts/git';
 import { firstCharacters } from '#contracts';
 import type { GithubSettings } from '#contracts';
 import { branchOfTask } from '#contracts/branch-names';
@@ -8,7 +8,7 @@ import type { Attempt } from '#engine/worker';
 import { commitTree, githubToken, mergeTree, repositoryOf } from '#git';
 import type { Git } from '#git';
 import type { PublishResult, PublishStep } from '../steps.js';
-import { commitThatBrought, landingMessage, subjectLine } from './history.js';
+import { commitThatBrought, landingMessage, subjectLine, workOf } from './history.js';
 import { fetchRequiredBranch, fetchTarget, remoteOfTarget } from './target.js';
 
 /** GitHub's limits, less room for the hidden comment that ends the body. */
@@ -75,8 +75,8 @@ async function withoutRemovedCommits(
   found: string | undefined,
   attempt: Attempt,
 ): Promise<string | undefined> {
-  const { subject, target, commit } = step;
-  const { tree, conflicts, hasRemoved } = await new OwnWork(git, attempt.workspace, subject, target).merge(
+  const { target, commit } = step;
+  const { tree, conflicts, hasRemoved } = await workOf(git, attempt, step, target).merge(
     tip,
     commit,
   );

@@ -6,27 +6,19 @@ import {
   runOperation,
   tipOnGithub,
 } from '#actions/github';
-import { OwnWork } from '#checkouts/git';
 import type { GithubSettings, JsonObject } from '#contracts';
 import type { Attempt } from '#engine/worker';
 import type { Git } from '#git';
 import type { CloseStep, MergeResult, MergeStep } from '../steps.js';
+import { workOf } from './history.js';
 import { fetchRequiredBranch } from './target.js';
 
 export async function merge(
   git: Git,
-  {
-    repository,
-    number,
-    subject,
-    target,
-    head: sha,
-    base,
-    strategy,
-    github,
-  }: MergeStep & { github: GithubSettings },
+  step: MergeStep & { github: GithubSettings },
   attempt: Attempt,
 ): Promise<MergeResult> {
+  const { repository, number, target, head: sha, base, strategy, github } = step;
   const client = await githubClient({ ...github, repository }, git);
   const { pulls } = client.octokit;
   const pull = { ...client.repo, pull_number: number };
@@ -34,7 +26,7 @@ export async function merge(
     const { isMergeQueueEnabled, isInMergeQueue } = await queueStatus(client, number);
     const { merged, merge_commit_sha: commitHash } = (await pulls.get(pull)).data;
     if (merged && commitHash) return { result: 'merged', commitHash };
-    if (!isInMergeQueue && (await bringsBackRemovedCommits(git, { subject, target, head: sha }, attempt)))
+    if (!isInMergeQueue && (await bringsBackRemovedCommits(git, step, attempt)))
       return { result: 'republish' };
     if (isMergeQueueEnabled) {
       if (!isInMergeQueue) await enqueue(client, { number, sha }, attempt.signal);
@@ -49,11 +41,12 @@ export async function merge(
 
 async function bringsBackRemovedCommits(
   git: Git,
-  { subject, target, head }: Pick<MergeStep, 'subject' | 'target' | 'head'>,
-  { workspace }: Attempt,
+  step: MergeStep,
+  attempt: Attempt,
 ): Promise<boolean> {
+  const { target, head } = step;
   const { commit: tip } = await fetchRequiredBranch(git, target);
-  return (await new OwnWork(git, workspace, subject, target).against(tip, head)).hasRemoved;
+  return (await workOf(git, attempt, step, target).against(tip, head)).hasRemoved;
 }
 
 export function close(

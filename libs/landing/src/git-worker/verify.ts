@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { digestOfFile, hasMergeHooks, withQueueCheckout } from '#checkouts/git';
+import { digestOfFile, hasMergeHooks, updateChainBranch, withQueueCheckout } from '#checkouts/git';
 import type { QueueCheckout } from '#checkouts/git';
 import { asTask, runTeardown, withVariables } from '#checkouts/worker';
 import { messageOf } from '#contracts';
@@ -8,6 +8,7 @@ import { ActionFailure, killLeftovers } from '#engine/worker';
 import type { Attempt } from '#engine/worker';
 import { GitError, HookRefusal, pathList, setRefs, tipOfTarget } from '#git';
 import type { Git } from '#git';
+import { isJoining } from '../queue.js';
 import type { VerifyResult, VerifyStep } from '../steps.js';
 import { Candidate } from './candidate.js';
 import { CheckFailed, Checks } from './checks.js';
@@ -20,6 +21,8 @@ const SETUP_TIMEOUT_MS = 30 * 60_000;
 
 export async function verify(git: Git, request: Request, attempt: Attempt): Promise<VerifyResult> {
   const { target, entries, push, onRemote } = request;
+  const joined = entries.find(isJoining)?.branch;
+  if (joined) await updateChainBranch(git, attempt.workspace, joined);
   const base = onRemote ? (await fetchRequiredBranch(git, target)).commit : await tipOfTarget(git, target);
   const candidate = new Candidate(git, request, base, attempt);
   const remote = push ? await fetchTarget(git, target) : undefined;
@@ -27,7 +30,7 @@ export async function verify(git: Git, request: Request, attempt: Attempt): Prom
   await candidate.mergeEntries(entries);
 
   const { merged, conflicts } = candidate;
-  const changesNothing = candidate.tip === base && (!push || remote?.commit === base);
+  const changesNothing = !joined && candidate.tip === base && (!push || remote?.commit === base);
   if (entries.length > 0 && (merged.length === 0 || changesNothing))
     return { base, candidate: base, merged, conflicts };
 

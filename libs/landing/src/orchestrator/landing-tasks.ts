@@ -7,7 +7,7 @@ import { asHookline, askService } from '#engine/http';
 import type { Caller } from '#engine/http';
 import { derivedId, EventStore } from '#engine/store';
 import { BOARD, findTask } from '#tasks';
-import type { Board, TaskTransition } from '#tasks';
+import type { Board, IndexedTask, TaskTransition } from '#tasks';
 import { CurrentPlan, Transitions } from '#tasks/orchestrator';
 import { holdOn } from '../holds.js';
 import { PROBE_PATTERN } from '../questions.js';
@@ -51,9 +51,9 @@ export class LandingTasks {
     );
   }
 
-  async approved(): Promise<string[]> {
+  async approved(): Promise<IndexedTask[]> {
     const { tasks } = await this.plan.read();
-    return [...tasks.values()].flatMap(({ subject, status }) => (status === 'landing' ? subject : []));
+    return [...tasks.values()].filter(({ status }) => status === 'landing');
   }
 
   async held(subjects: string[], { landing }: Config): Promise<string[]> {

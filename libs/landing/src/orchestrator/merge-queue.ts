@@ -3,9 +3,10 @@ import { isOnBoard, streamOfTask, targetOf, usesPullRequests } from '#contracts'
 import type { Config, HooklineEvent } from '#contracts';
 import type { Definitions } from '#hooks';
 import { findTask } from '#tasks';
+import type { Board } from '#tasks';
 import type { Task } from '#tasks/api';
 import { Boards } from '#tasks/orchestrator';
-import { entriesOf, nextRun, queueEntryOf, withoutStaleFindings } from '../queue.js';
+import { entriesOf, isDue, nextRun, queueEntryOf, queueOf, withoutStaleFindings } from '../queue.js';
 import type { QueueVerdict } from '../run-results.js';
 import { LandingDriver } from './landing-driver.js';
 import type { LandingPlan, LandingStrategy } from './landing-driver.js';
@@ -55,12 +56,14 @@ export class MergeQueue implements LandingStrategy {
 
     const subjects = (await this.subjectsByTarget(config)).get(target) ?? [];
     const held = await this.tasks.held(subjects, config);
-    const boards = await Promise.all(
-      subjects.map(async (subject) => [subject, (await this.boards.ofTask(subject)).board] as const),
-    );
+    const boards = await this.boardsOf(subjects);
     const waiting = boards
-      .filter(([subject]) => !held.includes(subject))
-      .flatMap(([subject, board]) => queueEntryOf(board, findTask(board, subject)) ?? [])
+      .flatMap(([subject, board]) => {
+        const [task, into] = [findTask(board, subject), targetOf(board.chain, landing)];
+        const isHere = queueOf(task.task, into) === target && isDue(board, task, landing);
+        return (isHere && queueEntryOf(board, task, into)) || [];
+      })
+      .filter((entry) => !(entry.tasks ?? [entry]).some(({ subject }) => held.includes(subject)))
       .sort((a, b) => a.queuedAt.localeCompare(b.queuedAt));
     const settings = verifySettings(config);
     const known = withoutStaleFindings(view.state, { waiting, settings, isObstacleOver: false });
@@ -78,6 +81,18 @@ export class MergeQueue implements LandingStrategy {
     return run ? { locks, save: () => this.runs.request(number, run) } : { locks, obstacle };
   }
 
+  /** The tasks of a long chain share one read. */
+  private boardsOf(subjects: string[]): Promise<[string, Board][]> {
+    const streams = new Set(subjects.map(streamOfTask));
+    const reads = new Map([...streams].map((stream) => [stream, this.boards.read(stream)]));
+    return Promise.all(
+      subjects.map(async (subject) => {
+        const { board } = await (reads.get(streamOfTask(subject)) ?? this.boards.ofTask(subject));
+        return [subject, board];
+      }),
+    );
+  }
+
   private async movesLeftOf(verdicts: QueueVerdict[]): Promise<TaskMove[]> {
     const left: TaskMove[] = [];
     for (const { entry, ...move } of verdicts) {
@@ -89,12 +104,14 @@ export class MergeQueue implements LandingStrategy {
 
   private async subjectsByTarget({ landing }: Config): Promise<Map<string, string[]>> {
     const byTarget = new Map<string, string[]>();
-    if (!landing || usesPullRequests(landing)) return byTarget;
-    for (const subject of await this.tasks.approved()) {
+    if (!landing) return byTarget;
+    for (const { subject, ...task } of await this.tasks.approved()) {
       // A chain's metadata never changes, so any version of its board names the target.
       const cached = this.boards.cached(streamOfTask(subject));
       const { board } = cached.version > 0 ? cached : await this.boards.ofTask(subject);
-      const target = targetOf(board.chain, landing);
+      const into = targetOf(board.chain, landing);
+      const target = queueOf(task, into);
+      if (target === into && usesPullRequests(landing)) continue;
       if (!byTarget.get(target)?.push(subject)) byTarget.set(target, [subject]);
     }
     return byTarget;

@@ -6,7 +6,7 @@ import { askService } from '#engine/http';
 import { Reacts } from '#engine/reactor';
 import type { Reactor, ReactorTerm } from '#engine/reactor';
 import { CurrentDefinitions } from '#hooks/orchestrator';
-import { findTask } from '#tasks';
+import { findTask, isBeingMerged } from '#tasks';
 import type { IndexedTask } from '#tasks';
 import { CurrentPlan } from '#tasks/orchestrator';
 import type { ApprovedTasks } from '#tasks/orchestrator';
@@ -75,7 +75,9 @@ export class TargetAudit implements Reactor, ApprovedTasks {
 
   async held(subjects: string[], config: Config): Promise<string[]> {
     await this.catchUp();
-    return this.tasks.held(subjects, config);
+    const { tasks } = await this.plan.read();
+    const joined = subjects.filter((subject) => tasks.get(subject)?.isJoined);
+    return [...joined, ...(await this.tasks.held(subjects, config))];
   }
 
   /** Looks at what has happened since the last audit. The tasks in `anew` are looked at from their landing on. */
@@ -101,7 +103,7 @@ export class TargetAudit implements Reactor, ApprovedTasks {
       // The merge queue finds out by itself whether a task that is in it has been merged.
       const isFollowed =
         status === 'landing'
-          ? holdOn(task, landing, onRevertedWork.get(subject))
+          ? task.isJoined ?? holdOn(task, landing, onRevertedWork.get(subject))
           : status === 'done' || status === 'reverted';
       if (!isFollowed || target === undefined || commitHash === undefined) continue;
       if (!byTarget.get(target)?.push(task)) byTarget.set(target, [task]);
@@ -142,7 +144,10 @@ export class TargetAudit implements Reactor, ApprovedTasks {
   private async record(task: IndexedTask, standing: Standing): Promise<void> {
     const { subject, status, target, commitHash, approvedCommit: approved } = task;
     const precondition: Precondition = (board) => {
-      const now = findTask(board, subject).task;
+      const entry = findTask(board, subject);
+      const now = entry.task;
+      // The queue records the landing that it is making.
+      if (now.isJoined && isBeingMerged(board, entry)) return false;
       return now.status === status && now.commitHash === commitHash && !board.pending.has(subject);
     };
     if (!standing.isHeld) {
@@ -157,10 +162,10 @@ export class TargetAudit implements Reactor, ApprovedTasks {
   }
 }
 
-function asAudited({ subject, status, commitHash = '', approvedCommit }: IndexedTask): AuditedTask {
+function asAudited({ subject, status, commitHash = '', approvedCommit, joinedAs }: IndexedTask): AuditedTask {
   const commits =
     approvedCommit === undefined
       ? { approved: commitHash }
-      : { approved: approvedCommit, landed: commitHash };
+      : { approved: approvedCommit, landed: commitHash, own: joinedAs?.[0] };
   return { subject, ...commits, isHeld: status === 'done' };
 }

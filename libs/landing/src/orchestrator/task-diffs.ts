@@ -5,7 +5,7 @@ import { askService } from '#engine/http';
 import type { Caller } from '#engine/http';
 import { EventStore } from '#engine/store';
 import { CurrentDefinitions } from '#hooks/orchestrator';
-import { findTask, isTaskFact, subjectOf } from '#tasks';
+import { chainBranchOf, findTask, isTaskFact, subjectOf } from '#tasks';
 import type { BoardFact } from '#tasks';
 import type { Task } from '#tasks/api';
 import { Boards, TaskLocator } from '#tasks/orchestrator';
@@ -35,14 +35,14 @@ export class TaskDiffs {
     const { board } = await this.boards.read(await this.locator.streamOf(name, caller));
     const { task } = findTask(board, name);
     const subject = subjectOf(task);
-    const { commitHash, approvedCommit } = commit === undefined ? task : await this.asOf(subject, commit);
+    const { commitHash, approvedCommit, isJoined, joinedAs } = commit === undefined ? task : await this.asOf(subject, commit);
     const earlier = since === undefined ? undefined : await this.asOf(subject, since);
     const { landing, secrets, sandbox, inheritEnv } = (await this.definitions.read()).config;
     const request: DiffRequest = {
       ...{ subject, isList, stat, path, secrets, sandbox, inheritEnv, offset: Number(after ?? 0) },
-      target: landing && targetOf(board.chain, landing),
+      target: chainBranchOf(board)?.name ?? (landing && targetOf(board.chain, landing)),
       submitted: approvedCommit ?? commitHash,
-      landed: approvedCommit && commitHash,
+      landed: approvedCommit || isJoined ? (joinedAs?.at(-1) ?? commitHash) : undefined,
       since: earlier?.approvedCommit ?? earlier?.commitHash,
     };
     const answer = await askService<DiffAnswer>(this.bus, DIFF_PATTERN, request, PATIENCE_MS);

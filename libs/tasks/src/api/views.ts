@@ -33,6 +33,9 @@ export const task = z.object({
     .describe('The submitted commit, and once it has landed, the commit that brought it.'),
   approvedCommit: z.string().optional().describe('The submitted commit of a task that has landed.'),
   target: z.string().optional().describe('The branch that it lands on. None if it began with no `landing`.'),
+  chainBranch: z.string().optional().describe("Its chain's branch, if it was approved to wait there before it lands."),
+  isJoined: z.literal(true).optional().describe("Its approved commit is on its chain's branch."),
+  joinedAs: z.array(z.string()).optional().describe("The commits that brought its work to its chain's branch."),
   summary: z.string().optional().describe('The reason given with the latest submit.'),
   findings: z
     .array(finding)
@@ -113,12 +116,22 @@ export const chain = z.object({
 });
 export type Chain = z.infer<typeof chain>;
 
+const chainBranch = z.object({
+  name: z.string(),
+  commit: z.string().describe('Its tip when a task last joined it.'),
+  isFailing: z.boolean().describe('That commit failed verify.'),
+  tasks: z.array(z.string()).describe('The tasks whose work is on it, and has not landed.'),
+  dropped: z.array(z.string()).describe('The commits that were taken off it, as their tasks were cancelled.'),
+});
+export type ChainBranch = z.infer<typeof chainBranch>;
+
 export const chainDetail = chain.extend({
   ...detailFields,
   allowed: z
     .array(z.enum(CHAIN_VERBS))
     .describe('The transitions that it would take now, if their guards pass.'),
   tasks: z.array(task),
+  collected: chainBranch.optional().describe("The chain's branch, while work waits on it."),
   takesTasks: z.boolean().describe('A task can be added to it.'),
   waitsFor: z.array(z.string()).describe('The chains that must complete before it starts.'),
 });

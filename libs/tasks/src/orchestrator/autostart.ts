@@ -19,7 +19,7 @@ import { Dependencies } from './dependencies.js';
 import { Transitions } from './transitions.js';
 
 export abstract class ApprovedTasks {
-  /** The approved tasks that wait for a person, and so take no place. Any reverted work is recorded first. */
+  /** The approved tasks that wait for a person or for their chain, and so take no place. Any reverted work is recorded first. */
   abstract held(subjects: string[], config: Config): Promise<string[]>;
 }
 

@@ -8,6 +8,7 @@ import { allowedForChain, requireChainVersion } from '../allowed.js';
 import { CHAIN_ROUTES } from '../api/routes.js';
 import type { Chain, ChainDetail } from '../api/views.js';
 import { findChain, foldBoard, isChainComplete, isTaskFact, tasksOf } from '../board.js';
+import { chainBranchOf } from '../chain-branch.js';
 import type { NewChain } from '../chain-decisions.js';
 import { CHAINS } from '../event-store/read-models.js';
 import { Boards } from './boards.js';
@@ -87,6 +88,7 @@ export class ChainHandlers {
       guarding: guardingOf(requests.get(id) ?? [...requests.values()][0]),
       waitsFor,
       tasks: tasksOf(board),
+      collected: chainBranchOf(board),
       takesTasks: !isChainComplete(board.chain),
     };
   }

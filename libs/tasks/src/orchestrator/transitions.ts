@@ -150,6 +150,7 @@ export class Transitions {
         ? await this.dependencies.statusesOnOtherBoards(board, [findTask(board, subject).task])
         : undefined,
       target,
+      landsPerChain: config.landing?.per === 'chain',
       hasUnreadMessage:
         verb === 'submit' && sessionId !== undefined && (await this.messages.hasUnread(sessionId)),
       commitStepOf: (current, move) => this.commits.stepFor(current, move, config.landing),

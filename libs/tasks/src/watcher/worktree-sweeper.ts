@@ -40,7 +40,7 @@ const LONGEST_WAIT_MS = 120_000;
 /** A merge does send a signal, except on a file system that has no notifications. */
 const UNMERGED_WAIT_MS = 3_600_000;
 
-const TASK_ENDINGS = ['task:completed', 'task:cancelled'];
+const TASK_ENDINGS = ['task:joined', 'task:completed', 'task:cancelled'];
 const ENDINGS = [
   'session:completed',
   'session:failed',
@@ -195,10 +195,13 @@ export class WorktreeSweeper implements OnApplicationBootstrap {
     }
     const { taskId, chainId } = parseTaskName(subject);
     const history = await this.store.readStreams<BoardFact>(boardStream(taskId, chainId));
-    const status = foldBoard(history).tasks.get(taskId)?.task.status;
+    const { status, isJoined, commitHash: approved, joinedAs } = foldBoard(history).tasks.get(taskId)?.task ?? {};
     const isCancelled = status === 'cancelled';
-    if (status !== 'done' && status !== 'reverted' && !isCancelled) return undefined;
     const position = history.at(-1)?.position ?? 0;
+    // A long chain would otherwise hold a checkout for each of its tasks until its branch lands.
+    const commit = status === 'landing' && isJoined ? joinedAs?.at(-1) : undefined;
+    if (commit && approved) return { position, subject, landed: { approved, commit }, ...unseen };
+    if (status !== 'done' && status !== 'reverted' && !isCancelled) return undefined;
     return { position, subject, isCancelled, landed: lastLanding(history, subject), ...unseen };
   }
 
