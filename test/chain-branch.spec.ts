@@ -10,8 +10,12 @@ inEachMode({ files: TEAM_FILES, usesGit: true, quickly: 'embedded' }, (hookline)
   const hasJoined = (task: string) =>
     until(`${task} to join`, async () => (await hookline.api.tasks.get(task)).isJoined);
   const onMain = () => repo.git('ls-tree', '-r', '--name-only', 'main');
-  const landedSince = (commit: string) => repo.git('log', '--first-parent', '--format=%s', `${commit}..main`).split('\n');
-  const addChain = async (id: string, ...tasks: { id: string; testsFirst?: true; dependsOn?: string[] }[]) => {
+  const landedSince = (commit: string) =>
+    repo.git('log', '--first-parent', '--format=%s', `${commit}..main`).split('\n');
+  const addChain = async (
+    id: string,
+    ...tasks: { id: string; testsFirst?: true; dependsOn?: string[] }[]
+  ) => {
     await hookline.api.pause();
     await hookline.api.chains.add({ id, title: `All of ${id}` });
     for (const task of tasks) await hookline.api.tasks.add({ ...task, chainId: id });
@@ -24,7 +28,13 @@ inEachMode({ files: TEAM_FILES, usesGit: true, quickly: 'embedded' }, (hookline)
     does('impl', 'cart/model', 'test -e checks/cart.sh && await model && touch model.txt && submit');
     does('impl', 'cart/total', 'test -e model.txt && touch total.txt && submit');
     does('impl', 'cart/docs', 'await docs; touch docs.txt; submit');
-    await addChain('cart', { id: 'tests', testsFirst: true }, { id: 'model' }, { id: 'total' }, { id: 'docs' });
+    await addChain(
+      'cart',
+      { id: 'tests', testsFirst: true },
+      { id: 'model' },
+      { id: 'total' },
+      { id: 'docs' },
+    );
     await hasJoined('cart/tests');
     expect((await repo.run(['task', 'show', 'cart/tests'])).stdout).toContain(
       'is on hookline/chain/cart, which fails verify so far, and waits for cart/model',
@@ -47,7 +57,11 @@ inEachMode({ files: TEAM_FILES, usesGit: true, quickly: 'embedded' }, (hookline)
 
   it('sends the last task back, with the output and the whole branch, if the chain ends and its tests fail @slow', async () => {
     does('impl', 'tax/tests', `echo 'test -e rate.txt' > checks/tax.sh; submit`);
-    does('impl', 'tax/last', 'if first; then await tax; touch wrong.txt; else test -e checks/tax.sh && touch rate.txt; fi; submit');
+    does(
+      'impl',
+      'tax/last',
+      'if first; then await tax; touch wrong.txt; else test -e checks/tax.sh && touch rate.txt; fi; submit',
+    );
     await addChain('tax', { id: 'tests', testsFirst: true }, { id: 'last', dependsOn: [] });
     await hasJoined('tax/tests');
     signal('tax');
@@ -74,8 +88,16 @@ inEachMode({ files: TEAM_FILES, usesGit: true, quickly: 'embedded' }, (hookline)
       await hookline.define('config.yaml', teamConfig({ per: 'chain', strategy }));
       const [chain, file] = [strategy, `${strategy}.txt`];
       does('impl', `${chain}/one`, `echo one > ${file}; await ${chain}-1; submit`);
-      does('impl', `${chain}/two`, `test -e ${chain}-news.txt || exit; if first; then echo false > checks/two.sh; else rm checks/two.sh; fi; echo two > ${file}; submit`);
-      does('impl', `${chain}/three`, `if first; then await ${chain}-3; touch ${chain}-3.txt; else echo both > ${file}; fi; submit`);
+      does(
+        'impl',
+        `${chain}/two`,
+        `test -e ${chain}-news.txt || exit; if first; then echo false > checks/two.sh; else rm checks/two.sh; fi; echo two > ${file}; submit`,
+      );
+      does(
+        'impl',
+        `${chain}/three`,
+        `if first; then await ${chain}-3; touch ${chain}-3.txt; else echo both > ${file}; fi; submit`,
+      );
       await addChain(chain, { id: 'one' }, { id: 'two' }, { id: 'three' });
       await until('the first agent', () => promptsOf('impl', `${chain}/one`) !== '');
       repo.write(`${chain}-news.txt`, '');
@@ -90,11 +112,17 @@ inEachMode({ files: TEAM_FILES, usesGit: true, quickly: 'embedded' }, (hookline)
       await hookline.taskReaches(`${chain}/three`, 'done');
       expect(promptsOf('impl', `${chain}/three`)).toContain(`merge conflict with main in ${file}`);
       expect([landedSince(start), repo.read(file).trim()]).toEqual([[`All of ${chain}`, 'Mine'], 'both']);
-      expect((await hookline.api.report()).landed.slice(-3)).toMatchObject(['one', 'two', 'three'].map((id) => ({ subject: `${chain}/${id}` })));
+      expect((await hookline.api.report()).landed.slice(-3)).toMatchObject(
+        ['one', 'two', 'three'].map((id) => ({ subject: `${chain}/${id}` })),
+      );
 
       repo.git('revert', '--no-edit', ...(strategy === 'merge' ? ['-m', '1'] : []), 'main');
       await hookline.taskReaches(`${chain}/three`, 'reverted');
-      expect((await hookline.api.chains.get(chain)).tasks.map(({ status }) => status)).toEqual(['reverted', 'reverted', 'reverted']);
+      expect((await hookline.api.chains.get(chain)).tasks.map(({ status }) => status)).toEqual([
+        'reverted',
+        'reverted',
+        'reverted',
+      ]);
     },
   );
 });

@@ -13,6 +13,7 @@ import { until } from './harness/until.js';
 const WORK_ROUTES = [
   ...['POST /v1/tasks', 'PATCH /v1/tasks/:id', 'PATCH /v1/tasks/:chain/:id'],
   ...['POST /v1/tasks/:id/:verb', 'POST /v1/tasks/:chain/:id/:verb'],
+  ...['POST /v1/tasks/:id/revert', 'POST /v1/tasks/:chain/:id/revert'],
   ...['POST /v1/chains', 'POST /v1/chains/:id/:verb', 'POST /v1/workflows', 'POST /v1/workflows/:id/:verb'],
   ...['POST /v1/questions/:id/answer', 'POST /v1/sessions/:target/messages', 'POST /v1/sessions/:id/cancel'],
   ...['POST /v1/pause', 'POST /v1/resume', 'POST /v1/attention/:id/dismiss', 'POST /v1/plans'],

@@ -7,7 +7,7 @@ const ACTION_CHARACTERS = 200;
 
 /** These waits end only when other work moves, or a person acts. */
 const PASSIVE: WaitingFor['kind'][] = ['dependency', 'chain', 'workflow', 'place', 'resume', 'start'];
-const TAKES_NO_PLACE: WaitingFor['kind'][] = ['question', 'approval', 'dependency', 'chain'];
+const TAKES_NO_PLACE: WaitingFor['kind'][] = ['question', 'approval', 'dependency', 'chain', 'taken'];
 
 /** `limit` is that of `autostart`. */
 export function goesOnByItself(tasks: WaitingTask[], workflows: WorkflowDetail[], limit = 0): boolean {

@@ -14,6 +14,7 @@ const TASK_KINDS: Partial<Record<WaitingFor['kind'], AttentionKind>> = {
   approval: 'approval',
   landing: 'landing',
   'pull-request': 'landing',
+  taken: 'taken',
   unattended: 'unattended',
   dependency: 'dependency',
   chain: 'dependency',

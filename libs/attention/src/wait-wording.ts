@@ -71,6 +71,13 @@ function wordingOf(wait: Wait, task: Approved): Wording {
       };
     }
 
+    case 'person':
+      return {
+        kind: 'taken',
+        words: 'is taken by a person, until they submit or release it',
+        remedy: move('release'),
+      };
+
     case 'session':
       return { ...onSession(wait.session, subject, wait.reason), sessionId: wait.session.sessionId };
     case 'execution': {
@@ -234,12 +241,20 @@ function onOtherWork(obstacle: StartObstacle, subject: string): Wording {
   }
 }
 
-function onRestOfChain({ branch, awaited, isFailing }: Extract<WaitOnChain, { on: 'rest-of-chain' }>): Wording {
+function onRestOfChain({
+  branch,
+  awaited,
+  isFailing,
+}: Extract<WaitOnChain, { on: 'rest-of-chain' }>): Wording {
   const [first] = awaited;
   const more = awaited.length > NAMED_TASKS ? ` and ${awaited.length - NAMED_TASKS} more` : '';
   const rest = `${describeDependencies(awaited.slice(0, NAMED_TASKS))}${more}`;
   const words = `is on ${branch}, which ${isFailing ? 'fails verify so far, and ' : ''}waits for ${rest}`;
-  return { kind: 'chain', words, remedy: first?.status === 'backlog' ? moveTask('ready', first.subject) : undefined };
+  return {
+    kind: 'chain',
+    words,
+    remedy: first?.status === 'backlog' ? moveTask('ready', first.subject) : undefined,
+  };
 }
 
 /** The reverted task may be under way again. */

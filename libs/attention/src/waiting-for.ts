@@ -24,7 +24,7 @@ export type Wait =
   | { on: 'ended-session'; session: Session }
   | { on: 'nobody'; hadAgent?: boolean }
   | { on: 'block'; rejectionLimit?: number }
-  | { on: 'backlog' | 'start' };
+  | { on: 'backlog' | 'start' | 'person' };
 
 export interface OpenExecution {
   executionId: string;
@@ -68,6 +68,7 @@ export function waitOf(board: Board, entry: TaskEntry, context: TaskContext): Wa
   if (hold && !hasMerged) return hold;
   if (pullRequest && !context.queue && refusal === undefined && (task.status === 'landing' || hasMerged))
     return waitOnPullRequest(entry, pullRequest, context.isPaused);
+  if (task.taken) return { on: 'person' };
   if (task.status === 'blocked')
     return { on: 'block', ...(task.rejections >= rejectionLimit && { rejectionLimit }) };
   if (refusal !== undefined) return { on: 'refusal', refusal };

@@ -54,6 +54,8 @@ export const EVENT_GROUPS = [
       ],
       'task:cancelled': ['It was given up'],
       'task:retried': ['A person had it tried again'],
+      'task:taken': ['A person took it, to work on it themselves'],
+      'task:released': ['They gave it back to its agent'],
       'task:joined': ["Its commit is on its chain's branch, where it waits to land"],
       'task:landed': ['Its commit is on the target branch'],
       'task:completed': ['It is done'],

@@ -17,6 +17,8 @@ const VOCABULARY: Record<string, Record<string, string[]>> = {
     edited: ['edit'],
     cancelled: ['cancel'],
     retried: ['retry'],
+    taken: ['take'],
+    released: ['release'],
     joined: ['join'],
     landed: ['land'],
     reverted: ['revert'],

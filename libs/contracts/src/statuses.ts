@@ -26,9 +26,13 @@ export const TASK_EVENTS = {
   reopen: 'task:reopened',
   cancel: 'task:cancelled',
   retry: 'task:retried',
+  take: 'task:taken',
+  release: 'task:released',
 } as const;
 export type TaskVerb = keyof typeof TASK_EVENTS;
 export const TASK_VERBS = Object.keys(TASK_EVENTS) as TaskVerb[];
+/** The verbs for hooks and agents. Only a person takes a task, or gives it back. */
+export const AUTOMATED_VERBS = TASK_VERBS.filter((verb) => verb !== 'take' && verb !== 'release');
 
 export const CHAIN_VERBS = ['start', 'approve', 'reject'] as const;
 export type ChainVerb = (typeof CHAIN_VERBS)[number];
@@ -86,6 +90,7 @@ export const WAITING_KINDS = [
   'resume',
   'start',
   'blocked',
+  'taken',
   'unattended',
 ] as const;
 
@@ -100,6 +105,7 @@ export const ATTENTION_KINDS = [
   'blocked',
   'refused',
   'unattended',
+  'taken',
   'dependency',
   'budget',
   'workflow',

@@ -76,9 +76,20 @@ function decideByPhase(state: PullRequestState, context: PullRequestContext): Pu
   if (phase.name === 'unapproved' || context.isHeld || context.hasHold) return wait(state, state.wait);
 
   const { entry } = phase;
-  if (phase.name === 'rejecting') return { state, move: { verb: 'reject', reason: aboutBranch(entry, phase.reason) } };
+  if (phase.name === 'rejecting')
+    return { state, move: { verb: 'reject', reason: aboutBranch(entry, phase.reason) } };
   if (phase.name === 'updating-worktree')
-    return { state, step: { step: 'update', target, subject: entry.subject, fetch: phase.branch ?? target, branch: entry.branch } };
+    return {
+      state,
+      step: {
+        step: 'update',
+        target,
+        subject: entry.subject,
+        commit: entry.commit,
+        fetch: phase.branch ?? target,
+        branch: entry.branch,
+      },
+    };
   if (report && !report.isOpen) {
     const ending =
       report.mergeCommit === undefined
@@ -221,7 +232,17 @@ function publish(
       : { title: task.title, body };
   return {
     state,
-    step: { step: 'publish', target, subject, commit, branch, tasks, ...text, pushed: state.pushed?.head, withTarget },
+    step: {
+      step: 'publish',
+      target,
+      subject,
+      commit,
+      branch,
+      tasks,
+      ...text,
+      pushed: state.pushed?.head,
+      withTarget,
+    },
   };
 }
 

@@ -28,7 +28,13 @@ export interface AuditRequest {
  * `landed` is the commit that brought `approved` to the target. If it brought a whole chain, `own` has this task's part.
  * `isHeld` is what was true at the last audit.
  */
-export type AuditedTask = { subject: string; approved: string; landed?: string; own?: string; isHeld: boolean };
+export type AuditedTask = {
+  subject: string;
+  approved: string;
+  landed?: string;
+  own?: string;
+  isHeld: boolean;
+};
 
 /** `note` says what of the work has since been undone. */
 export type Standing = { subject: string } & (

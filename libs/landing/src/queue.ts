@@ -25,7 +25,12 @@ export type QueueState = {
   settings?: string;
   newest?: string;
   /** A merged commit that passed, and that the target is to be moved to. */
-  verified?: { base: string; candidate: string; merged: { entry: QueueEntry; commitHash: string }[]; isFailing?: boolean };
+  verified?: {
+    base: string;
+    candidate: string;
+    merged: { entry: QueueEntry; commitHash: string }[];
+    isFailing?: boolean;
+  };
   suspects: QueueEntry[];
   /** An entry that failed alone. It is rejected only if the target passes without it. */
   failed?: { entry: QueueEntry; base: string; reason: string };
@@ -51,11 +56,18 @@ export interface QueueContext {
 }
 
 /** The branch whose queue an approved task is in. */
-export function queueOf({ chainBranch, isJoined }: Pick<Task, 'chainBranch' | 'isJoined'>, target: string): string {
+export function queueOf(
+  { chainBranch, isJoined }: Pick<Task, 'chainBranch' | 'isJoined'>,
+  target: string,
+): string {
   return isJoined ? target : (chainBranch ?? target);
 }
 
-export function queueEntryOf(board: Board, entry: TaskEntry, target = entry.task.target ?? ''): QueueEntry | undefined {
+export function queueEntryOf(
+  board: Board,
+  entry: TaskEntry,
+  target = entry.task.target ?? '',
+): QueueEntry | undefined {
   const { task, movedAt: queuedAt } = entry;
   const { title, commitHash: commit, chainBranch: name } = task;
   const isWaiting = (each: TaskEntry): boolean =>
@@ -70,7 +82,13 @@ export function queueEntryOf(board: Board, entry: TaskEntry, target = entry.task
   const whole = branchUpTo(board, task.id);
   if (!whole?.tasks.every((each) => isWaiting(each) && isOnChainBranch(each.task))) return undefined;
   const tasks = whole.tasks.map((each) => ({ subject: subjectOf(each.task), title: each.task.title }));
-  return { ...own, title: (tasks.length > 1 && board.chain?.title) || title, commit: whole.commit, branch, tasks };
+  return {
+    ...own,
+    title: (tasks.length > 1 && board.chain?.title) || title,
+    commit: whole.commit,
+    branch,
+    tasks,
+  };
 }
 
 /** Of the tasks on a chain's branch, at most one is in the target's queue, on behalf of all. */
@@ -127,7 +145,14 @@ function nextRunOnBranch(before: QueueState, context: QueueContext): QueueRun | 
       push: landing.push,
     });
   const sentBack = rejected[0]?.entry;
-  if (sentBack) return run({ step: 'update', target, subject: sentBack.subject, branch: sentBack.branch });
+  if (sentBack)
+    return run({
+      step: 'update',
+      target,
+      subject: sentBack.subject,
+      commit: sentBack.commit,
+      branch: sentBack.branch,
+    });
   if (!mayLand) return undefined;
 
   const entries = failed ? [] : nextBatch(state, context);

@@ -127,7 +127,11 @@ function afterUpdate({ step: { target }, state }: QueueRun, end: StepEnd): Retur
     state: { ...state, rejected: state.rejected.slice(1) },
     verdicts: state.rejected
       .slice(0, 1)
-      .map(({ entry, reason }) => ({ entry, verb: 'reject', reason: withReworkAdvice(aboutBranch(entry, reason), target, end) })),
+      .map(({ entry, reason }) => ({
+        entry,
+        verb: 'reject',
+        reason: withReworkAdvice(aboutBranch(entry, reason), target, end),
+      })),
   };
 }
 

@@ -10,7 +10,7 @@ const GIT_TIMEOUT_MS = 60 * 60_000;
 
 /**
  * The step that commits a task's worktree and checks the commit, for a task that has a target. A task that was
- * submitted without it, such as before `landing` was set, gets it on approval.
+ * submitted without it, such as before `landing` was set, gets it on approval, as a revert gets its commit.
  */
 export function commitStep(
   board: Board,
@@ -24,8 +24,25 @@ export function commitStep(
     verify: landing.verify.map(({ command }) => command),
     protect: landing.protect ?? [],
   };
+  // A task in progress has its checkout, and its agent must be stopped at once.
+  if (verb === 'take' && task.status !== 'in-progress') return asStep({ step: 'checkout', target, subject });
+  if (verb === 'approve' && task.reverts && !isCommitted && task.status === 'in-review') {
+    const { landed, commits, reason } = task.reverts;
+    return asStep({
+      step: 'revert',
+      target,
+      landed,
+      commits,
+      message: [task.title, reason ?? []].flat().join('\n\n'),
+    });
+  }
   if (verb === 'submit')
-    return asStep({ step: 'commit', target, rules, changes: noChanges ? 'none' : task.joinedAs ? 'optional' : 'required' });
+    return asStep({
+      step: 'commit',
+      target,
+      rules,
+      changes: noChanges ? 'none' : task.joinedAs ? 'optional' : 'required',
+    });
   const isChecked = isCommitted && task.target !== undefined;
   return verb === 'approve' && task.status === 'in-review' && !isChecked
     ? asStep({ step: 'commit', target, rules, changes: 'optional', submitted: task.commitHash })

@@ -24,6 +24,18 @@ export type CommitStep = {
   rules?: { verify: string[]; protect: string[] };
 };
 
+/** Makes the commit that is `landed` without the changes of `commits`. Merging that is a revert. */
+export type RevertStep = {
+  step: 'revert';
+  target: string;
+  message: string;
+  landed: string;
+  commits: string[];
+};
+
+/** Makes a task's checkout, for the person who takes the task. */
+export type CheckoutStep = { step: 'checkout'; target: string; subject: string };
+
 export type VerifyStep = {
   step: 'verify';
   target: string;
@@ -59,6 +71,8 @@ export type UpdateStep = {
   subject: string;
   /** The remote's branch to fetch and merge: the target, or the task's own. */
   fetch?: string;
+  /** Where the task's branch begins if it has none, as a revert has not. */
+  commit?: string;
   /** Merged before the target. */
   branch?: BranchOfChain;
 };
@@ -82,7 +96,8 @@ export type PublishResult =
 
 /** Merges a pull request that is at `head`, or adds it to GitHub's merge queue. `base` is the tip that was verified. */
 export type MergeStep = PullRequest &
-  Pick<LandingEntry, 'subject' | 'branch' | 'tasks'> & Pick<Landing, 'strategy'> & { step: 'merge'; target: string; head: string; base?: string };
+  Pick<LandingEntry, 'subject' | 'branch' | 'tasks'> &
+  Pick<Landing, 'strategy'> & { step: 'merge'; target: string; head: string; base?: string };
 
 /** `republish`: the head holds commits that have since been removed from the target. */
 export type MergeResult =
@@ -96,6 +111,8 @@ export type CloseStep = PullRequest & { step: 'close'; target: string };
 
 export type LandingStep =
   | CommitStep
+  | RevertStep
+  | CheckoutStep
   | VerifyStep
   | MoveStep
   | UpdateStep

@@ -62,6 +62,12 @@ export abstract class Routes {
     /** For `CHAIN/next` when no task is left, the answer has no task and no events. */
     transition: (id: string, verb: TaskVerb, reason?: string, options?: TransitionOptions) =>
       this.transitionTask(id, verb, reason, options),
+    /** Adds a task that takes landed work out, and answers once that is in the merge queue. */
+    revert: (
+      id: string,
+      reason?: string,
+      { ifVersion, ...options }: CommandOptions & { ifVersion?: number } = {},
+    ) => this.call('POST /v1/tasks/:id/revert', { id, body: { reason, ifVersion }, ...options }),
     /** Each field that is given replaces the task's own. */
     edit: (id: string, body: BodyOf<'PATCH /v1/tasks/:id'>, options?: CommandOptions) =>
       this.call('PATCH /v1/tasks/:id', { id, body, ...options }),

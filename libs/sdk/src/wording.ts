@@ -1,12 +1,16 @@
 import { describeCost, dollars } from '#contracts';
 import type { Trace } from '#history/api';
-import type { PlanGraph } from '#tasks/api';
+import type { ChainBranch, PlanGraph } from '#tasks/api';
 
 /** What the CLI and the dashboard both work out from the API's answers. */
 
 export { RUNNER_TROUBLE_WORDS } from '#contracts';
 
 /** The report's lists of tasks that have finished without landing. */
+export function describeBranch({ name, tasks, isFailing }: ChainBranch): string {
+  return `${name} has ${counted(tasks.length, 'task')} to land, and ${isFailing ? 'fails verify so far' : 'passes verify'}`;
+}
+
 export const OTHER_ENDINGS = ['reverted', 'unchanged', 'cancelled', 'done'] as const;
 
 export function capitalised(text: string): string {

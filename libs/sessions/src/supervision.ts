@@ -1,7 +1,7 @@
 import { isRunRequest, isUnfinished, roleOf } from '#contracts';
 import type { Config, HooklineEvent, RunRequest } from '#contracts';
 import { isTaskFact } from '#tasks';
-import type { BoardFact } from '#tasks';
+import type { BoardFact, TaskFact } from '#tasks';
 import type { Task } from '#tasks/api';
 import { lostWorkersInARow } from './retry.js';
 import type { SessionEnd, SessionFact } from './session-facts.js';
@@ -102,8 +102,8 @@ function isUnmoved({ state: { session, cancelling }, moves, worksIn }: TaskSessi
 }
 
 /**
- * The sessions to start again after `task retry` or `task unblock`, unless a hook has spawned one: those that the block
- * or retry stopped, and the last one. An unblock starts the last one only if its role has `retry`.
+ * The sessions to start again after `task retry`, `release` or `unblock`, unless a hook has spawned one: those that were
+ * stopped, and the last one. An unblock starts the last one only if its role has `retry`.
  */
 function restartSteps(
   { events }: SupervisedTask,
@@ -112,21 +112,27 @@ function restartSteps(
   config: Config,
 ): SupervisionStep[] {
   const cause = movesIn(events).at(-1)?.event;
-  if (cause?.type !== 'task:retried' && cause?.type !== 'task:unblocked') return [];
+  const instruction = cause && instructionAfter(cause);
+  if (!cause || instruction === undefined) return [];
   if (task.status !== 'in-progress' && task.status !== 'in-review') return [];
   const fitting = latest.filter(({ worksIn }) => worksIn === task.status);
   const isNew = ({ moves }: TaskSession): boolean => moves.length === 0;
   if (fitting.some((session) => isNew(session) && session.created.data.retryOf === undefined)) return [];
 
-  const isRetry = cause.type === 'task:retried';
-  const instruction = isRetry
-    ? 'A person has asked for another try.'
-    : 'The task was blocked, and is now unblocked.';
   const last = fitting.at(-1);
-  const restartsLast = isRetry || (last && roleOf(config, last.created.data.role).retry !== undefined);
+  const restartsLast =
+    cause.type !== 'task:unblocked' || (last && roleOf(config, last.created.data.role).retry !== undefined);
   return fitting
     .filter((session) => !isNew(session) && (wasInterrupted(session) || (restartsLast && session === last)))
     .map((session) => ({ do: 'restart', session, cause, instruction, retries: 0, lostWorkers: 0 }));
+}
+
+function instructionAfter({ type, data: { reason } }: TaskFact): string | undefined {
+  if (type === 'task:retried') return 'A person has asked for another try.';
+  if (type === 'task:unblocked') return 'The task was blocked, and is now unblocked.';
+  if (type !== 'task:released') return undefined;
+  const words = reason ? ` They say: ${reason}` : '';
+  return `A person took the task, and has given it back. See what they changed in your checkout, and keep it.${words}`;
 }
 
 function wasInterrupted(session: TaskSession): boolean {

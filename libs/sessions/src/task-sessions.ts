@@ -6,7 +6,9 @@ import type { SessionFact, SessionStart } from './session-facts.js';
 import { foldSession } from './session.js';
 import type { SessionState } from './session.js';
 
-/** An event that changed a task's status, or a person's `retry`. */
+const BY_PERSON = ['task:retried', 'task:taken', 'task:released'];
+
+/** An event that changed a task's status, or a person's `retry`, `take` or `release`. */
 export interface StatusChange {
   event: HooklineEvent<TaskFact>;
   from: TaskStatus;
@@ -53,14 +55,14 @@ export function taskSessionsOf(
 export function movesIn(taskEvents: HooklineEvent<BoardFact>[]): StatusChange[] {
   return taskEvents.filter(isTaskFact).flatMap((event, index, all) => {
     const [from, to] = [all[index - 1]?.data.task.status, event.data.task.status];
-    return from && (from !== to || event.type === 'task:retried') ? { event, from, to } : [];
+    return from && (from !== to || BY_PERSON.includes(event.type)) ? { event, from, to } : [];
   });
 }
 
 export function interruptionOf({ othersMoves, created, isAuthor }: TaskSession): StatusChange | undefined {
   return othersMoves.find(({ event, to }) =>
     // A call or a guard belongs to its execution, which may answer an event long after the task has stopped.
-    to === 'blocked' || to === 'cancelled'
+    to === 'blocked' || to === 'cancelled' || event.type === 'task:taken'
       ? isAuthor || event.position > created.position
       : isAuthor && event.type === 'task:retried',
   );

@@ -24,6 +24,15 @@ export function transitionByAgent(board: Board, move: TaskTransition, agent: Age
   return move;
 }
 
+export function refuseUnlessPerson(board: Board, { subject, verb }: TaskTransition): void {
+  const isTaken = findTask(board, subject).task.taken !== undefined;
+  if (isTaken || verb === 'take')
+    throw new HooklineError(
+      'forbidden',
+      `cannot ${verb} task ${subject}: ${isTaken ? 'a person has taken it' : 'only a person can'}`,
+    );
+}
+
 export function requireAddedBy(board: Board, subject: string, agent: Agent, verb: string): void {
   if (findTask(board, subject).addedByAgent === agent.name) return;
   throw new HooklineError(

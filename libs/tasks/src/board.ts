@@ -99,7 +99,7 @@ export type GuardedTransition = {
   committed?: CommitResult;
 };
 
-export type CommitResult = Pick<Task, 'commitHash' | 'findings' | 'changedInPlace'>;
+export type CommitResult = Pick<Task, 'commitHash' | 'findings' | 'changedInPlace'> & { folder?: string };
 
 export type PendingTransition = GuardedTransition & {
   number: number;
@@ -145,7 +145,8 @@ export type TaskData = Partial<ChainData> & {
 };
 
 export type TaskFact = Fact<
-  `task:${'created' | 'edited' | 'joined' | 'landed' | 'completed' | 'reverted'}` | (typeof TASK_EVENTS)[TaskVerb],
+  | `task:${'created' | 'edited' | 'joined' | 'landed' | 'completed' | 'reverted'}`
+  | (typeof TASK_EVENTS)[TaskVerb],
   TaskData
 >;
 export type ChainFact = Fact<

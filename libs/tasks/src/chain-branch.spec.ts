@@ -16,7 +16,10 @@ class Chain {
   readonly history: BoardFact[];
 
   constructor(...tasks: (string | NewTask)[]) {
-    const inputs = tasks.map((task) => ({ chainId: 'C', ...(typeof task === 'string' ? { id: task } : task) }));
+    const inputs = tasks.map((task) => ({
+      chainId: 'C',
+      ...(typeof task === 'string' ? { id: task } : task),
+    }));
     this.history = addTasks(foldBoard([]), inputs, NOW);
   }
 
@@ -26,7 +29,9 @@ class Chain {
 
   move(verb: TaskTransition['verb'], id: string, more: Partial<Parameters<typeof transitionTask>[1]> = {}) {
     const context = { now: NOW, rejectionLimit: 99, waitsFor: [], target: 'main', landsPerChain: true };
-    this.history.push(...transitionTask(this.board, { of: 'task', subject: `C/${id}`, verb, ...more }, context));
+    this.history.push(
+      ...transitionTask(this.board, { of: 'task', subject: `C/${id}`, verb, ...more }, context),
+    );
     return this;
   }
 
@@ -99,26 +104,41 @@ it('finds the cycle when a chain waits for a task that waits for its branch', ()
 
 it('never lands work that is cancelled, blocked or being reworked, whatever people do', () => {
   const ids = ['a', 'b', 'c', 'd'];
-  const verb = fc.constantFrom('passes', 'passes', 'fails', 'fails', 'reject', 'block', 'unblock', 'cancel', 'retry', 'land');
+  const verb = fc.constantFrom(
+    'passes',
+    'passes',
+    'fails',
+    'fails',
+    'reject',
+    'block',
+    'unblock',
+    'cancel',
+    'retry',
+    'land',
+  );
   fc.assert(
-    fc.property(fc.array(fc.tuple(verb, fc.constantFrom(...ids)), { maxLength: 40, size: 'max' }), (steps) => {
-      const chain = new Chain(...ids);
-      for (const [what, id] of steps) {
-        const { joins } = chain.board;
-        const lander = chain.lander();
-        if (what === 'land' && lander !== undefined) {
-          const held = joins.slice(0, joins.findLastIndex(({ taskId }) => taskId === lander) + 1);
-          for (const { taskId } of held)
-            expect(findTask(chain.board, taskId).task).toMatchObject({ status: 'landing', isJoined: true });
-          expect(chain.move('land', lander).board.joins).toEqual(joins.slice(held.length));
-        } else if (what === 'passes' || what === 'fails') isAccepted(() => chain.join(id, what));
-        else if (what !== 'land') isAccepted(() => chain.move(what, id));
+    fc.property(
+      fc.array(fc.tuple(verb, fc.constantFrom(...ids)), { maxLength: 40, size: 'max' }),
+      (steps) => {
+        const chain = new Chain(...ids);
+        for (const [what, id] of steps) {
+          const { joins } = chain.board;
+          const lander = chain.lander();
+          if (what === 'land' && lander !== undefined) {
+            const held = joins.slice(0, joins.findLastIndex(({ taskId }) => taskId === lander) + 1);
+            for (const { taskId } of held)
+              expect(findTask(chain.board, taskId).task).toMatchObject({ status: 'landing', isJoined: true });
+            expect(chain.move('land', lander).board.joins).toEqual(joins.slice(held.length));
+          } else if (what === 'passes' || what === 'fails') isAccepted(() => chain.join(id, what));
+          else if (what !== 'land') isAccepted(() => chain.move(what, id));
 
-        const onBranch = chainBranchOf(chain.board)?.tasks ?? [];
-        for (const { id: each, status, isJoined } of tasksOf(chain.board))
-          if (status === 'cancelled' || isJoined) expect(onBranch.includes(`C/${each}`)).toBe(status !== 'cancelled');
-      }
-    }),
+          const onBranch = chainBranchOf(chain.board)?.tasks ?? [];
+          for (const { id: each, status, isJoined } of tasksOf(chain.board))
+            if (status === 'cancelled' || isJoined)
+              expect(onBranch.includes(`C/${each}`)).toBe(status !== 'cancelled');
+        }
+      },
+    ),
     { seed: 32, numRuns: 200 },
   );
 });

@@ -38,7 +38,8 @@ export function startOfNextTask(board: Board, id: string, reason?: string, other
   // When every task has an open dependency, the start of the first is refused, and names it.
   const next = nextTask(board, others) ?? tasksOf(board).find((task) => task.status === 'todo');
   const rest = tasksOf(board).flatMap((task) => (isOnChainBranch(task) ? [] : task.status));
-  if (chainStatus(rest) === 'todo' && next) return { of: 'task', subject: subjectOf(next), verb: 'start', reason };
+  if (chainStatus(rest) === 'todo' && next)
+    return { of: 'task', subject: subjectOf(next), verb: 'start', reason };
   const cause =
     board.tasks.size === 0
       ? `it has no tasks; add one with "hookline task add ${id}/ID"`

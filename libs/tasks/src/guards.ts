@@ -164,8 +164,9 @@ function guardedFacts(move: Transition, facts: GuardedFact[]): GuardedFact[] {
 }
 
 function commitResultOf(execution: ExecutionState): CommitResult {
-  const { commitHash, findings, changedInPlace } = (currentStep(execution).output ?? {}) as CommitResult;
-  return { commitHash, findings, changedInPlace };
+  const { commitHash, findings, changedInPlace, folder } = (currentStep(execution).output ??
+    {}) as CommitResult;
+  return { commitHash, findings, changedInPlace, folder };
 }
 
 function isSameRequest(first: Transition, second: Transition): boolean {

@@ -64,6 +64,13 @@ export class PlanIndex {
     return (this.known.reverted ??= this.findRevertedWork());
   }
 
+  dependentsOf(subject: string): IndexedTask[] {
+    const task = this.tasks.get(subject);
+    return [...this.reachedFrom(task ? [task] : []).keys()]
+      .flatMap((node) => this.tasks.get(node) ?? [])
+      .filter(({ status }) => status !== 'cancelled');
+  }
+
   get doubtfulStarts(): string[] {
     const isCancelled = (node: string): boolean =>
       (this.chainAt(node)?.tasks ?? [node]).every((each) => this.tasks.get(each)?.status === 'cancelled');
@@ -119,13 +126,22 @@ export class PlanIndex {
   private findRevertedWork(): Map<string, IndexedTask> {
     const reverted = [...this.tasks.values()].filter(({ wasReverted }) => wasReverted);
     if (reverted.length === 0) return new Map();
+    return new Map(
+      [...this.reachedFrom(reverted)].filter(
+        ([node]) => !FINISHED.includes(this.tasks.get(node)?.status ?? 'done'),
+      ),
+    );
+  }
+
+  /** The nodes that follow some tasks, each with the first of those tasks that it follows. */
+  private reachedFrom(tasks: IndexedTask[]): Map<string, IndexedTask> {
     const dependents = new Map<string, string[]>();
     for (const node of [...this.tasks.keys(), ...[...this.chains.keys()].map((id) => CHAIN + id)])
       for (const each of this.prerequisitesOf(node))
         if (!dependents.get(each)?.push(node)) dependents.set(each, [node]);
 
     const reached = new Map<string, IndexedTask>();
-    for (const task of reverted) {
+    for (const task of tasks) {
       const queue = [task.subject];
       for (const node of queue) {
         for (const dependent of dependents.get(node) ?? []) {
@@ -135,9 +151,7 @@ export class PlanIndex {
         }
       }
     }
-    return new Map(
-      [...reached].filter(([node]) => !FINISHED.includes(this.tasks.get(node)?.status ?? 'done')),
-    );
+    return reached;
   }
 
   /** What comes directly before a node. A task that declares nothing follows its chain back past cancelled tasks. */

@@ -94,7 +94,7 @@ export class StartQueue {
   private update(task: Task): void {
     const { status, priority, createdAt } = task;
     const subject = subjectOf(task);
-    if (UNDER_WAY.includes(status)) this.underWay.set(subject, status);
+    if (UNDER_WAY.includes(status) && !task.taken) this.underWay.set(subject, status);
     else this.underWay.delete(subject);
 
     if (status === 'todo') {

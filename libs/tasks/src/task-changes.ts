@@ -20,9 +20,10 @@ export interface NewTask<Hooks = AttachedHooks> extends TaskEdit {
   id: string;
   chainId?: string;
   file?: string;
-  /** Only an import or an issue may give a status other than `backlog` or `todo`. */
+  /** Only an import, an issue or a revert may give a status other than `backlog` or `todo`. */
   status?: TaskStatus;
   reason?: string;
+  reverts?: Task['reverts'];
   hooks?: Hooks;
 }
 
@@ -62,12 +63,12 @@ export function addTasks(board: Board, inputs: readonly TaskToAdd[], now: string
 
 function newTask(input: NewTask, now: string): Task {
   const { id, chainId, title = id, body = '', file, metadata = {}, status = 'todo' } = input;
-  const { dependsOn, priority = 0, reason, testsFirst } = input;
+  const { dependsOn, priority = 0, reason, testsFirst, reverts } = input;
   requireChainForTests(input);
   if (id === 'next')
     throw new HooklineError('invalid-request', `"next" names a chain's next task; choose another id`);
   return {
-    ...{ id, chainId, title, body, file, metadata, status, reason, dependsOn, priority, testsFirst },
+    ...{ id, chainId, title, body, file, metadata, status, reason, dependsOn, priority, testsFirst, reverts },
     rejections: 0,
     createdAt: now,
     updatedAt: now,

@@ -46,17 +46,29 @@ const ALLOWED_FROM: Record<TaskTransition['verb'], readonly TaskStatus[]> = {
   reopen: ['done', 'reverted'],
   cancel: ['backlog', 'todo', ...UNDER_WAY, 'blocked', 'reverted'],
   retry: [...UNDER_WAY, 'blocked', 'cancelled', 'reverted'],
+  take: ['todo', ...UNDER_WAY, 'blocked'],
+  release: ['in-progress'],
 };
 
-export const TRANSITION_EVENTS = { ...TASK_EVENTS, join: 'task:joined', land: 'task:landed', revert: 'task:reverted' } as const;
+/** Any other verb could set an agent to work in the folder that a person is editing. */
+const WHILE_TAKEN: TaskTransition['verb'][] = ['submit', 'release', 'cancel', 'land'];
 
-type TaskStanding = Pick<Task, 'status' | 'approvedBy'>;
+export const TRANSITION_EVENTS = {
+  ...TASK_EVENTS,
+  join: 'task:joined',
+  land: 'task:landed',
+  revert: 'task:reverted',
+} as const;
+
+type TaskStanding = Pick<Task, 'status' | 'approvedBy' | 'taken'>;
 
 function isAllowed(
   verb: TaskTransition['verb'],
-  { status, approvedBy }: TaskStanding,
+  { status, approvedBy, taken }: TaskStanding,
   byPerson = true,
 ): boolean {
+  if (taken) return WHILE_TAKEN.includes(verb);
+  if (verb === 'release') return false;
   const isSecondApproval = verb === 'approve' && status === 'landing';
   return ALLOWED_FROM[verb].includes(status) && (!isSecondApproval || (byPerson && approvedBy === 'agent'));
 }
@@ -106,7 +118,13 @@ function transitionOneTask(
     });
   }
 
-  const task: Task = { ...entry.task, ...fieldsChangedBy(board, entry, request, context), reason, updatedAt: now };
+  const task: Task = {
+    ...entry.task,
+    taken: undefined,
+    ...fieldsChangedBy(board, entry, request, context),
+    reason,
+    updatedAt: now,
+  };
   if (task.status === 'done' || task.status === 'cancelled') delete task.wasReverted;
   if (verb === 'reject' && task.rejections >= rejectionLimit) {
     // There is no task:rejected, whose hooks would start more rework. `unblock` later leads to in-progress.
@@ -136,7 +154,7 @@ function transitionOneTask(
     const edited = taskData(foldBoard(facts, board), { ...later, updatedAt: now });
     facts.push({ type: 'task:edited', subject: subjectOf(later), data: edited });
   }
-  if (data.chain && verb === 'start' && !board.started)
+  if (data.chain && (verb === 'start' || verb === 'take') && !board.started)
     facts.push(chainFact(board, 'chain:started', data.chain));
   if (data.chain?.status === 'done') facts.push(chainFact(board, 'chain:completed', data.chain));
   return facts;
@@ -151,14 +169,17 @@ export function transitionRefusal(
   const { task } = entry;
   if (!isAllowed(verb, task, byPerson)) {
     const allowed = allowedVerbs(task, byPerson);
-    return { cause: `it is ${task.status}; allowed now: ${allowed.join(', ')}`, allowed };
+    return {
+      cause: `it is ${task.taken ? 'taken by a person' : task.status}; allowed now: ${allowed.join(', ')}`,
+      allowed,
+    };
   }
   if (verb !== 'land' && verb !== 'join' && isBeingMerged(board, entry))
     return {
       cause: 'it is being merged right now; "hookline landing list" shows that',
     };
   if (hasUnreadMessage) return { cause: 'you had an unread message; submit again once you have acted on it' };
-  if (verb === 'start') {
+  if (verb === 'start' || (verb === 'take' && task.status === 'todo')) {
     if (waitsFor.length > 0)
       return { cause: `its chain waits for ${waitsFor.join(', ')}, and will then start by itself`, waitsFor };
     const open = openDependencies(board, task, others);
@@ -217,7 +238,13 @@ function fieldsChangedBy(
       const chainBranch = board.chain && collects ? nameOfChainBranch(board.chain.id) : undefined;
       // The merge queue may still reject the task, so its count of rejections stands until it has landed.
       return commitHash !== undefined || (changedInPlace && !byPerson)
-        ? { status: 'landing', ...committed, target, chainBranch: task.chainBranch ?? chainBranch, approvedBy: byPerson ? 'person' : 'agent' }
+        ? {
+            status: 'landing',
+            ...committed,
+            target,
+            chainBranch: task.chainBranch ?? chainBranch,
+            approvedBy: byPerson ? 'person' : 'agent',
+          }
         : { status: 'done', ...committed, target, rejections: 0 };
     }
     case 'join':
@@ -248,9 +275,18 @@ function fieldsChangedBy(
       return { status: 'in-progress', ...UNDONE, target: context.target };
     case 'cancel':
       return { status: 'cancelled', isJoined: undefined, joinedAs: undefined };
+    case 'take': {
+      const from = task.status === 'blocked' ? previousStatus : task.status;
+      return { status: 'in-progress', ...UNSUBMITTED, target, taken: { from, folder: committed?.folder } };
+    }
+    case 'release':
+      // A task that had not started has no agent to go back to, so it starts as any other.
+      return {
+        status: UNDER_WAY.includes(task.taken?.from ?? 'todo') ? 'in-progress' : 'todo',
+        rejections: 0,
+      };
     case 'retry':
-      if (FINISHED.includes(task.status))
-        return { status: 'todo', rejections: 0, ...UNDONE };
+      if (FINISHED.includes(task.status)) return { status: 'todo', rejections: 0, ...UNDONE };
       return task.status === 'blocked' ? { status: previousStatus, rejections: 0 } : {};
   }
 }

@@ -4,6 +4,7 @@ import { HooklineError, TASK_STATUSES, taskSubject } from '#contracts';
 import type { ChainVerb, JsonObject } from '#contracts';
 import type { Committed } from '#engine/api';
 import { collect, connect } from '#sdk';
+import { describeBranch } from '#sdk/wording';
 import type { Chain, ChainDetail } from '#tasks/api';
 import { brief, compact, details, status, table, when } from '../output/layout.js';
 import type { Output } from '../output/output.js';
@@ -160,6 +161,7 @@ function chainDetail(chain: ChainDetail): string {
     after: chain.dependsOn
       .map((id) => (chain.waitsFor.includes(id) ? `${id} (waiting for it)` : id))
       .join(', '),
+    branch: chain.collected && describeBranch(chain.collected),
     ...detailLines(chain),
     metadata: compact(chain.metadata),
   });

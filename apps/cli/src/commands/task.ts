@@ -11,10 +11,12 @@ import type { readOneTask } from '../task-files/one-task.js';
 import { connectAsUser, jsonObject, outputOf, printAll, wholeNumber } from './command.js';
 import { addDiffCommand } from './task-diff.js';
 import { addImportCommand } from './task-import.js';
+import { addRevertCommand } from './task-revert.js';
+import { addTakeCommand, withLocalFolder } from './task-take.js';
 import { waitForGuards } from './wait-for-guards.js';
 import { printOutcome, waitOption } from './wait.js';
 
-const TRANSITIONS: Record<TaskVerb, string> = {
+const TRANSITIONS: Record<Exclude<TaskVerb, 'take'>, string> = {
   ready: 'take a task out of the backlog',
   start: 'begin work on a task',
   submit: 'hand a task in for review',
@@ -25,6 +27,7 @@ const TRANSITIONS: Record<TaskVerb, string> = {
   reopen: 'return a done or reverted task to in-progress',
   cancel: 'give up an unfinished task, and stop its agents',
   retry: 'have a stuck, blocked, cancelled or reverted task tried again',
+  release: 'give a task that you took back to its agent, which is told the reason',
 };
 
 const TRANSITION_OPTIONS: Partial<Record<TaskVerb, Option>> = {
@@ -134,13 +137,16 @@ export function addTaskCommands(program: Command): void {
     .command('show <id>')
     .description('show a task')
     .action(async (id: string, _flags: object, command: Command) => {
-      const found = await connect().tasks.get(id);
+      const found = await withLocalFolder(await connect().tasks.get(id));
       outputOf(command).result(found, () => taskDetail(found));
     });
 
   addDiffCommand(task);
 
-  for (const verb of TASK_VERBS) {
+  addRevertCommand(task);
+  addTakeCommand(task);
+
+  for (const verb of TASK_VERBS.filter((each) => each !== 'take')) {
     const transition = task.command(`${verb} <id>`);
     if (TRANSITION_OPTIONS[verb]) transition.addOption(TRANSITION_OPTIONS[verb]);
     transition

@@ -5,7 +5,7 @@ import {
   HooklineError,
   refuseLifecycleType,
   TASK_STATUSES,
-  TASK_VERBS,
+  AUTOMATED_VERBS,
   taskSubject,
 } from '#contracts';
 import type { JsonObject } from '#contracts';
@@ -97,7 +97,7 @@ export const TOOLS: Record<string, AgentTool> = {
     'acts',
     'Move a task: submit your work, or approve or reject what you reviewed. If your submit is refused, mend what its output shows and try again.',
     {
-      verb: z.enum(TASK_VERBS),
+      verb: z.enum(AUTOMATED_VERBS),
       reason: text.describe(
         'For a submit: your summary. For a rejection: what must change. For a block: why you cannot go on.',
       ),

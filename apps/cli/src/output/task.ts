@@ -45,6 +45,7 @@ export function taskDetail(task: TaskDetail): string {
     priority: task.priority === 0 ? undefined : task.priority,
     commit: task.commitHash,
     target: task.target,
+    folder: task.folder,
     findings: task.findings && plain(task.findings.map(describeFinding).join('\n')),
     sessions: task.sessions
       .map((session) => `${session.sessionId} ${session.role} ${status(session.status)}`)

@@ -16,7 +16,15 @@ import { Remedy } from './remedy.js';
 
 /** A row may ask for the state of its subject, so only this many are shown at first. */
 const AT_ONCE = 10;
-const TO_DECIDE: AttentionKind[] = ['question', 'approval', 'budget', 'chain', 'message', 'unattended'];
+const TO_DECIDE: AttentionKind[] = [
+  'question',
+  'approval',
+  'taken',
+  'budget',
+  'chain',
+  'message',
+  'unattended',
+];
 
 export function useAttention(): UseQueryResult<{ items: AttentionItem[] }> {
   return useLive(['attention'], ({ attention }) => attention.list());

@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
 import { Link, useParams } from 'react-router';
 import type { ChainVerb } from '#contracts';
-import { capitalised } from '#sdk/wording';
+import { capitalised, describeBranch } from '#sdk/wording';
 import type { ChainDetail } from '#tasks/api';
 import { api } from '../connection/api.js';
 import { useLive } from '../connection/live.js';
@@ -53,6 +53,7 @@ export function ChainPage(): ReactNode {
           {chain.waitsFor.length > 0 && (
             <Callout tone="warn">It starts once these are complete: {chain.waitsFor.join(', ')}.</Callout>
           )}
+          {chain.collected && <Callout tone="busy">Its branch {describeBranch(chain.collected)}.</Callout>}
           {chain.review === 'rejected' && (
             <ChangeCallout
               tone="warn"

@@ -18,13 +18,15 @@ const ORDER: TaskVerb[] = [
   'unblock',
   'retry',
   'reopen',
+  'take',
+  'release',
   'reject',
   'ready',
   'start',
   'submit',
   'approve',
 ];
-const WITH_REASON: TaskVerb[] = ['cancel', 'block', 'reopen'];
+const WITH_REASON: TaskVerb[] = ['cancel', 'block', 'reopen', 'release'];
 
 export function TaskButtons({ task, canApprove }: { task: TaskDetail; canApprove: boolean }): ReactNode {
   return ORDER.filter((verb) => task.allowed.includes(verb)).map((verb) => (
@@ -66,10 +68,36 @@ export function TaskButton({
   );
 }
 
+export function RevertButton({ id, chainId, target, version }: TaskDetail): ReactNode {
+  const subject = taskSubject(id, chainId);
+  const body = (
+    <>
+      <p>A new task takes its work off {target}, through the merge queue.</p>
+      {REASON}
+    </>
+  );
+  return (
+    <Command
+      needs="work"
+      version={version}
+      question={{ title: `Revert task ${subject}`, body }}
+      run={({ reason }, ifVersion) => api.tasks.revert(subject, reason, { ifVersion })}
+      done={({ revert, dependents }) => {
+        const text = `Task ${taskSubject(revert.id, revert.chainId)} takes it out.`;
+        const names = dependents.map((each) => `${each.subject} (${each.status})`).join(', ');
+        return names ? { tone: 'warn', text: `${text} These build on it: ${names}.` } : text;
+      }}
+    >
+      Revert
+    </Command>
+  );
+}
+
 /** A command asks first if it takes a reason, or would drop something that was written. */
 function dialogFor(verb: TaskVerb, task: TaskDetail, draft: Draft): ReactNode {
   if (verb === 'reject') return <RejectionFields task={task} />;
   if (WITH_REASON.includes(verb)) return REASON;
+  if (verb === 'take') return <p>This stops its agent. The task is yours until you submit or release it.</p>;
   const remarks = writtenRemarks(draft).length;
   if (verb === 'approve' && remarks > 0)
     return <p>This drops your {counted(remarks, 'remark')}. Only a rejection sends them.</p>;
@@ -83,6 +111,7 @@ function dialogFor(verb: TaskVerb, task: TaskDetail, draft: Draft): ReactNode {
 }
 
 function outcomeOf(verb: TaskVerb, subject: string, { status, rejections }: Task): string | NoticeText {
+  if (verb === 'take') return `Task ${subject} is yours.`;
   if (verb === 'retry') return `Task ${subject} is tried again, and is ${status}.`;
   if (verb !== 'reject') return `Task ${subject} is ${status}.`;
   return status === 'blocked'

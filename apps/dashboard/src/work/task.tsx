@@ -20,7 +20,7 @@ import { SessionTable } from '../sessions/session-table.js';
 import { ChangeCallout, HistoryPanel, useChanges, WhoAndWhy } from './changes.js';
 import { GuardsPanel, RunningGuards } from './guards.js';
 import { MetadataAndHooks } from './metadata.js';
-import { TaskButtons } from './task-controls.js';
+import { RevertButton, TaskButtons } from './task-controls.js';
 import { EditTaskButton } from './task-form.js';
 
 export function TaskPage(): ReactNode {
@@ -48,6 +48,7 @@ function Review(task: TaskDetail): ReactNode {
       actions={
         <>
           <EditTaskButton {...task} />
+          {status === 'done' && task.approvedCommit !== undefined && <RevertButton {...task} />}
           <TaskButtons task={task} canApprove={reading.canApprove} />
         </>
       }
@@ -58,6 +59,13 @@ function Review(task: TaskDetail): ReactNode {
         <QuestionPanel role={asking.role} question={asking.question} />
       ) : (
         waitingFor && !guarding && <Wait {...waitingFor} />
+      )}
+      {task.taken && (
+        <Callout tone="muted">
+          <p>
+            <Advice>{`"hookline task take ${subject}" opens its agent's conversation, or a shell, in its checkout.`}</Advice>
+          </p>
+        </Callout>
       )}
       {(status === 'cancelled' || status === 'reverted') && (
         <ChangeCallout tone="warn" change={changes.data?.findLast(({ type }) => type === `task:${status}`)} />
@@ -102,6 +110,8 @@ function Review(task: TaskDetail): ReactNode {
                 Chain: chainId && <Link to={to.chain(chainId)}>{chainId}</Link>,
                 File: task.file && <code>{task.file}</code>,
                 'Depends on': task.dependsOn?.[0] && <LinkList ids={task.dependsOn} to={to.task} />,
+                Reverts: task.reverts && <LinkList ids={[task.reverts.subject]} to={to.task} />,
+                Folder: task.folder && <code>{task.folder}</code>,
                 Priority: task.priority || undefined,
                 Commit: commitHash && <code>{shortHash(commitHash)}</code>,
                 Cost: cost,

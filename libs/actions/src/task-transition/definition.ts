@@ -1,8 +1,8 @@
-import { TASK_VERBS } from '#contracts';
+import { AUTOMATED_VERBS } from '#contracts';
 import { keyword, mapping, required, text, word } from '#contracts/fields';
 import { defineAction } from '../action-definition.js';
 
-const verb = keyword(TASK_VERBS, { complete: 'submit' }).optional();
+const verb = keyword(AUTOMATED_VERBS, { complete: 'submit' }).optional();
 
 export const taskTransition = defineAction({
   type: 'task_transition',

@@ -108,6 +108,10 @@ export const taskDetail = task.extend({
   allowed: z
     .array(z.enum(TASK_VERBS))
     .describe('The transitions that it would take now, if their guards pass.'),
+  folder: z
+    .string()
+    .optional()
+    .describe('Its checkout while it is unfinished, as a worker last reported it.'),
   waitingFor: waitingFor.optional().describe('None once it is done, cancelled or reverted.'),
   sessions: z.array(session.omit({ prompt: true, context: true })).describe('Oldest first.'),
   cost: z.number().describe('In US dollars, as far as the agents have reported it.'),

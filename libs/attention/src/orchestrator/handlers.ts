@@ -88,6 +88,7 @@ export class AttentionHandlers {
       task.status === 'todo' ? await this.dependencies.startContext(board, task) : { waitsFor: [] };
     const { usd, atLeast } = costOf(sessions);
     const workflowId = board.chain?.workflowId;
+    const lastPlace = sessions.findLast(({ output }) => output?.worktree)?.output?.worktree;
     const detail = {
       ...task,
       request: workflowId && (await this.workflows.requestOf(workflowId)),
@@ -97,6 +98,7 @@ export class AttentionHandlers {
       allowed: allowedForTask(board, subject, start),
       hooks: actionsByPoint('task', hooks),
       guarding: guardingOf(requests.get(subject)),
+      folder: waitingFor && (task.taken?.folder ?? (lastPlace as string | undefined)),
       waitingFor,
       sessions: sessions.map(({ prompt: _, context: __, ...session }) => session),
       cost: usd,

@@ -22,7 +22,7 @@ import { waitOf } from '../waiting-for.js';
 import type { TaskContext, Wait } from '../waiting-for.js';
 
 /** The events after which the process manager may have to start another session, for a task that has had one. */
-const SUPERVISED = /^(session:|execution:|hook:refused$|task:(retried|unblocked)$)/;
+const SUPERVISED = /^(session:|execution:|hook:refused$|task:(retried|unblocked|released)$)/;
 
 export type TaskState = BoardState & {
   subject: string;
@@ -121,7 +121,8 @@ export class TaskWaits {
         cycle: task.status === 'todo' ? (await this.plan.read()).cycles.get(subject) : undefined,
         hold:
           task.status === 'landing'
-            ? (holdOn(task, landing, (await this.plan.read()).onRevertedWork.get(subject)) ?? (landing && waitOnChain(board, entry, landing)))
+            ? (holdOn(task, landing, (await this.plan.read()).onRevertedWork.get(subject)) ??
+              (landing && waitOnChain(board, entry, landing)))
             : undefined,
         autostart: isAutostarted(config, task, board.chain) ? config.autostart?.limit : undefined,
         queue: queue && (queue !== target || !usesPullRequests(landing)) ? await viewOf(queue) : undefined,

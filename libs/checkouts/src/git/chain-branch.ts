@@ -22,7 +22,10 @@ export function updateChainBranch(main: Git, workspace: Workspace, branch: Branc
     if (next === tip) return;
     const checkout = await checkoutOf(git, name);
     if (checkout && start === tip) return;
-    if (checkout) throw new Error(`${name} must be reset, and is checked out in ${checkout.cwd}; switch to another branch there`);
+    if (checkout)
+      throw new Error(
+        `${name} must be reset, and is checked out in ${checkout.cwd}; switch to another branch there`,
+      );
     await clearBranchLock(git, name);
     await git.run('update-ref', '-m', `hookline: follow ${target}`, `refs/heads/${name}`, next, tip ?? '');
   });
@@ -34,10 +37,20 @@ async function isSound(git: Git, tip: string, { commit, dropped }: BranchOfChain
   return !(await git.lines('rev-list', `${commit}..${tip}`)).some((each) => dropped.includes(each));
 }
 
-async function withTarget(git: Git, workspace: Workspace, branch: BranchOfChain, tip: string, base: string): Promise<string> {
+async function withTarget(
+  git: Git,
+  workspace: Workspace,
+  branch: BranchOfChain,
+  tip: string,
+  base: string,
+): Promise<string> {
   if (await git.contains(tip, base)) return tip;
   const { ours } = await workOfChain(git, workspace, branch).against(base, tip);
   const { tree, conflicts } = await mergeTree(git, tip, ours);
   if (conflicts) return tip;
-  return commitTree(git, { tree, parents: [tip, base], message: `Merge ${branch.target} into ${branch.name}` });
+  return commitTree(git, {
+    tree,
+    parents: [tip, base],
+    message: `Merge ${branch.target} into ${branch.name}`,
+  });
 }

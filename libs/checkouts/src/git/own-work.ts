@@ -71,7 +71,9 @@ export class OwnWork {
     const ref = `refs/heads/${target}`;
     // The reflog also has the tips that an agent merged, and the record outlasts `git reflog expire`.
     const logged = (await git.ask('rev-list', '--walk-reflogs', ref, '--'))?.split('\n') ?? [];
-    const revisions = [...new Set([...logged, ...baseCommits, ...this.dropped]), `^${tip}`, `^${ref}`].filter(Boolean);
+    const revisions = [...new Set([...logged, ...baseCommits, ...this.dropped]), `^${tip}`, `^${ref}`].filter(
+      Boolean,
+    );
     const walk = ['rev-list', '--first-parent', '--ignore-missing', '--stdin'];
     const former = (await git.attempt(walk, `${revisions.join('\n')}\n`)).stdout.split('\n');
     const removed = others.filter((commit) => former.includes(commit));

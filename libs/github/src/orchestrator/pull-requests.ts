@@ -79,7 +79,8 @@ export class PullRequests implements LandingStrategy {
     const { task, movedAt } = entry;
     // Any task's move may make its chain's branch due, which another task then takes to the target.
     const last = taskToLandBranch(board, landing.per);
-    const others: [string, number][] = last && last !== entry && !this.followed?.has(subjectOf(last.task)) ? [[subjectOf(last.task), 0]] : [];
+    const others: [string, number][] =
+      last && last !== entry && !this.followed?.has(subjectOf(last.task)) ? [[subjectOf(last.task), 0]] : [];
     // The merge queue has the task, and its lock, until the task has joined its chain's branch.
     if (task.status === 'landing' && queueOf(task, target) !== target) return { looks: others };
     const queued = isDue(board, entry, landing) ? queueEntryOf(board, entry, target) : undefined;
@@ -97,7 +98,9 @@ export class PullRequests implements LandingStrategy {
       report,
       isPaused,
       isHeld: board.pending.has(subject) || entry.refusal !== undefined,
-      hasHold: (task.isJoined && !queued) || (await this.tasks.held(queued?.tasks?.map((each) => each.subject) ?? [subject], config)).length > 0,
+      hasHold:
+        (task.isJoined && !queued) ||
+        (await this.tasks.held(queued?.tasks?.map((each) => each.subject) ?? [subject], config)).length > 0,
       landedCommit: landed?.data.commitHash as string | undefined,
       settings: verifySettings(config),
       isTurnFree: !this.statusesOnOtherBoards(target, subject).some(([, other]) => other.state.hasTurn),

@@ -1,7 +1,7 @@
 import { z } from 'zod';
-import { Flag, FORMATS, Matching } from '#engine/api';
+import { Flag, FORMATS, Matching, ifVersion, withEvents } from '#engine/api';
 import type { RouteTable } from '#engine/api';
-import { landingTask, taskDiff, taskFiles } from './views.js';
+import { landingTask, revert, taskDiff, taskFiles } from './views.js';
 
 export class ChangedFilesQuery {
   /** One that the task submitted. Default: its latest, or its work as it is now. */
@@ -20,7 +20,23 @@ export class DiffQuery extends ChangedFilesQuery {
   path?: string;
 }
 
+const taskRevert = {
+  allow: 'work',
+  body: z.strictObject({ reason: z.string().optional(), ifVersion }).meta({ id: 'RevertTaskBody' }),
+  answer: withEvents(revert),
+} as const;
+
 export const LANDING_ROUTES = {
+  'POST /v1/tasks/:id/revert': {
+    operation: 'Tasks.revert',
+    summary: "Take a task's work off its target, through the merge queue",
+    ...taskRevert,
+  },
+  'POST /v1/tasks/:chain/:id/revert': {
+    operation: 'Tasks.revertInChain',
+    summary: "Take the work of a chain's task off its target, through the merge queue",
+    ...taskRevert,
+  },
   'GET /v1/landing': {
     operation: 'Plan.landing',
     summary: 'List the tasks in the merge queues, in the order of their approval',

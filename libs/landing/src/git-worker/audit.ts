@@ -1,8 +1,9 @@
 import { trailersOf } from '#checkouts/git';
 import { firstCharacters } from '#contracts';
-import { mergeTree, pathList, tipOf } from '#git';
+import { pathList, tipOf } from '#git';
 import type { Git } from '#git';
 import type { AuditAnswer, AuditedTask, AuditRequest, Standing } from '../questions.js';
+import { applyChange } from './apply-change.js';
 import { readCommits } from './commit-log.js';
 import type { LoggedCommit } from './commit-log.js';
 import { commitThatBrought } from './history.js';
@@ -153,21 +154,13 @@ class TargetHistory {
   }
 }
 
-/** Whether making a change on top of a commit would leave it as it is. Only git 2.40 can name a merge's base directly. */
 async function changesNothing(
   git: Git,
   commit: string,
-  { from, to }: { from: string; to: string },
+  change: { from: string; to: string },
 ): Promise<boolean> {
-  const onBase = (source: string): Promise<string> =>
-    git.run('commit-tree', '-p', from, '-m', 'Compare', `${source}^{tree}`);
-  const [ours, theirs, before] = await Promise.all([
-    onBase(commit),
-    onBase(to),
-    git.run('rev-parse', `${commit}^{tree}`),
-  ]);
-  const { tree, conflicts } = await mergeTree(git, ours, theirs);
-  return !conflicts && tree === before;
+  const { tree, conflicts } = await applyChange(git, commit, change);
+  return !conflicts && tree === (await git.run('rev-parse', `${commit}^{tree}`));
 }
 
 function changeSameFile(a: LoggedCommit, b: LoggedCommit): boolean {

@@ -1,10 +1,12 @@
 import { implementInCheckout } from '#checkouts/worker';
 import { Git } from '#git';
 import { landing } from '../step-action.js';
+import { checkout } from './checkout.js';
 import { commit } from './commit.js';
 import { move, pull } from './move.js';
 import { publish } from './publish.js';
 import { close, merge } from './pull-request.js';
+import { revert } from './revert.js';
 import { update } from './update.js';
 import { verify } from './verify.js';
 
@@ -18,6 +20,10 @@ export const landingExecutor = implementInCheckout(landing, (request, attempt) =
   switch (request.step) {
     case 'commit':
       return commit(git, request, attempt);
+    case 'revert':
+      return revert(git, request, attempt);
+    case 'checkout':
+      return checkout(request, attempt);
     case 'verify':
       return verify(git, request, attempt);
     case 'move':

@@ -1,5 +1,12 @@
 import { trailerOf } from '#actions/git';
-import { APPROVED_TRAILER, commitsBetween, landingsSince, OwnWork, TASK_TRAILER, workOfChain } from '#checkouts/git';
+import {
+  APPROVED_TRAILER,
+  commitsBetween,
+  landingsSince,
+  OwnWork,
+  TASK_TRAILER,
+  workOfChain,
+} from '#checkouts/git';
 import type { Attempt } from '#engine/worker';
 import type { Git } from '#git';
 import type { LandingEntry } from '../steps.js';
@@ -26,7 +33,9 @@ export function workOf(
   { subject, branch, tasks }: Pick<LandingEntry, 'subject' | 'branch' | 'tasks'>,
   target: string,
 ): OwnWork {
-  return branch && tasks ? workOfChain(git, workspace, branch) : new OwnWork(git, workspace, subject, branch?.target ?? target, branch?.dropped);
+  return branch && tasks
+    ? workOfChain(git, workspace, branch)
+    : new OwnWork(git, workspace, subject, branch?.target ?? target, branch?.dropped);
 }
 
 export async function commitThatBrought(git: Git, tip: string, commit: string): Promise<string | undefined> {

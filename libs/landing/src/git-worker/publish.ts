@@ -76,10 +76,7 @@ async function withoutRemovedCommits(
   attempt: Attempt,
 ): Promise<string | undefined> {
   const { target, commit } = step;
-  const { tree, conflicts, hasRemoved } = await workOf(git, attempt, step, target).merge(
-    tip,
-    commit,
-  );
+  const { tree, conflicts, hasRemoved } = await workOf(git, attempt, step, target).merge(tip, commit);
   if (!hasRemoved) return commit;
   const earlier =
     found && (await landingsSince(git, tip, found)).findLast(({ approved }) => approved === commit);

@@ -39,11 +39,7 @@ export async function merge(
   });
 }
 
-async function bringsBackRemovedCommits(
-  git: Git,
-  step: MergeStep,
-  attempt: Attempt,
-): Promise<boolean> {
+async function bringsBackRemovedCommits(git: Git, step: MergeStep, attempt: Attempt): Promise<boolean> {
   const { target, head } = step;
   const { commit: tip } = await fetchRequiredBranch(git, target);
   return (await workOf(git, attempt, step, target).against(tip, head)).hasRemoved;

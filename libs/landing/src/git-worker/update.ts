@@ -4,7 +4,7 @@ import { asTask, ensureWorktree, runSetup } from '#checkouts/worker';
 import { messageOf } from '#contracts';
 import type { JsonObject, WorktreeSettings } from '#contracts';
 import type { Attempt } from '#engine/worker';
-import { tipOf, tipOfTarget } from '#git';
+import { createBranch, tipOf, tipOfTarget } from '#git';
 import type { Git } from '#git';
 import type { UpdateStep } from '../steps.js';
 import { workOf } from './history.js';
@@ -19,7 +19,11 @@ export async function update(
   const { subject, fetch, branch, worktreeSettings } = step;
   const { target } = branch ?? step;
   const worktree = new Worktree(queueAttempt.workspace, subject);
-  if (!worktree.hasRecord && (await tipOf(main, worktree.branch)) === undefined) return {};
+  if (!worktree.hasRecord && (await tipOf(main, worktree.branch)) === undefined) {
+    const start = step.commit && (await main.commitOf(step.commit));
+    if (!start) return {};
+    await main.exclusively((git) => createBranch(git, worktree.branch, start));
+  }
   const notes: string[] = [];
   const note = (text: string): void => void notes.push(text);
   const attempt = asTask(queueAttempt, subject, worktree);

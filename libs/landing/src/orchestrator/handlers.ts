@@ -1,5 +1,5 @@
 import { Injectable } from '@nestjs/common';
-import { targetOf } from '#contracts';
+import { targetOf, taskSubject } from '#contracts';
 import { ReadModels } from '#engine/http';
 import type { Handlers } from '#engine/http';
 import { Metrics } from '#engine/service';
@@ -11,6 +11,7 @@ import { Boards, WaitingTasks } from '#tasks/orchestrator';
 import type { LANDING_ROUTES } from '../api/routes.js';
 import type { LandingTask } from '../api/views.js';
 import { TaskDiffs } from './task-diffs.js';
+import { TaskReverts } from './task-reverts.js';
 
 @Injectable()
 export class LandingHandlers {
@@ -20,6 +21,7 @@ export class LandingHandlers {
     private readonly diffs: TaskDiffs,
     private readonly definitions: CurrentDefinitions,
     private readonly waits: WaitingTasks,
+    private readonly reverts: TaskReverts,
     metrics: Metrics,
   ) {
     const helps = { tasks: 'Tasks in the merge queue.', tasks_held_up: 'Those of them that need a person.' };
@@ -39,6 +41,10 @@ export class LandingHandlers {
 
   readonly routes: Handlers<typeof LANDING_ROUTES> = {
     'GET /v1/landing': () => this.list(),
+
+    'POST /v1/tasks/:id/revert': ({ caller, id, body }) => this.reverts.request(caller, id, body),
+    'POST /v1/tasks/:chain/:id/revert': ({ caller, chain, id, body }) =>
+      this.reverts.request(caller, taskSubject(id, chain), body),
 
     'GET /v1/diffs/:id': async ({ caller, id, query }) => {
       const page = await this.diffs.read<{ diff: string }>(caller, id, query);

@@ -8,6 +8,7 @@ import { MergeQueue } from './merge-queue.js';
 import { QueueRuns } from './queue-runs.js';
 import { TargetAudit } from './target-audit.js';
 import { TaskDiffs } from './task-diffs.js';
+import { TaskReverts } from './task-reverts.js';
 
 export const LANDING_PART: Part = {
   handlers: [LandingHandlers],
@@ -17,6 +18,7 @@ export const LANDING_PART: Part = {
     QueueRuns,
     TargetAudit,
     TaskDiffs,
+    TaskReverts,
   ],
   background: [MergeQueue, LandingDriver, { provide: ApprovedTasks, useExisting: TargetAudit }],
 };

@@ -1,6 +1,6 @@
 import pLimit from 'p-limit';
 import { hasCode, HooklineError, messageOf } from '#contracts';
-import type { Config } from '#contracts';
+import type { Config, HooklineEvent } from '#contracts';
 import { Bus } from '#engine/bus';
 import { askService } from '#engine/http';
 import { Reacts } from '#engine/reactor';
@@ -8,11 +8,13 @@ import type { Reactor, ReactorTerm } from '#engine/reactor';
 import { CurrentDefinitions } from '#hooks/orchestrator';
 import { findTask, isBeingMerged } from '#tasks';
 import type { IndexedTask } from '#tasks';
+import type { Task } from '#tasks/api';
 import { CurrentPlan } from '#tasks/orchestrator';
 import type { ApprovedTasks } from '#tasks/orchestrator';
 import { holdOn } from '../holds.js';
 import { AUDIT_PATTERN } from '../questions.js';
 import type { AuditAnswer, AuditedTask, AuditRequest, Standing } from '../questions.js';
+import { putBack, takenOut } from '../reverts.js';
 import { LandingTasks } from './landing-tasks.js';
 import type { Precondition } from './landing-tasks.js';
 
@@ -51,6 +53,19 @@ export class TargetAudit implements Reactor, ApprovedTasks {
     });
   }
 
+  /** A revert's landing or undoing changes the standing of another task, although the target has not moved since. */
+  notice({ type, data }: HooklineEvent): boolean {
+    const isOfRevert =
+      ['task:landed', 'task:reverted'].includes(type) && Boolean((data.task as Task | undefined)?.reverts);
+    if (isOfRevert) {
+      this.current = undefined;
+      void this.inTurn(() => {
+        this.tips.clear();
+      });
+    }
+    return isOfRevert;
+  }
+
   async pass(): Promise<number | undefined> {
     await this.catchUp();
     return this.current ? undefined : UNANSWERED_RETRY_MS;
@@ -84,6 +99,9 @@ export class TargetAudit implements Reactor, ApprovedTasks {
   run(anew?: ReadonlySet<string>): Promise<Audited> {
     return this.inTurn(async () => {
       const audited: Audited = { isAnswered: true, notes: new Map() };
+      const reverted = takenOut((await this.plan.read()).tasks);
+      for (const [task, reason] of reverted)
+        await this.record(task, { subject: task.subject, isHeld: false, reason });
       for (const [target, tasks] of await this.followed()) {
         const asked = tasks.filter(({ subject }) => anew?.has(subject) ?? true).slice(-MAX_TASKS_PER_TARGET);
         if (asked.length === 0) continue;
@@ -97,15 +115,16 @@ export class TargetAudit implements Reactor, ApprovedTasks {
   private async followed(): Promise<Map<string, IndexedTask[]>> {
     const { landing } = (await this.definitions.read()).config;
     const { tasks, onRevertedWork } = await this.plan.read();
+    const reverted = takenOut(tasks);
     const byTarget = new Map<string, IndexedTask[]>();
     for (const task of tasks.values()) {
       const { subject, status, target, commitHash } = task;
       // The merge queue finds out by itself whether a task that is in it has been merged.
       const isFollowed =
         status === 'landing'
-          ? task.isJoined ?? holdOn(task, landing, onRevertedWork.get(subject))
+          ? (task.isJoined ?? holdOn(task, landing, onRevertedWork.get(subject)))
           : status === 'done' || status === 'reverted';
-      if (!isFollowed || target === undefined || commitHash === undefined) continue;
+      if (!isFollowed || reverted.has(task) || target === undefined || commitHash === undefined) continue;
       if (!byTarget.get(target)?.push(task)) byTarget.set(target, [task]);
     }
     for (const own of byTarget.values())
@@ -119,7 +138,8 @@ export class TargetAudit implements Reactor, ApprovedTasks {
     tasks: IndexedTask[],
     audited: Audited,
   ): Promise<string | undefined> {
-    const request: AuditRequest = { target, since, tasks: tasks.map(asAudited) };
+    const back = putBack((await this.plan.read()).tasks);
+    const request: AuditRequest = { target, since, tasks: tasks.map((task) => asAudited(task, back)) };
     const answer = await askService<AuditAnswer>(this.bus, AUDIT_PATTERN, request, PATIENCE_MS).catch(
       (error: unknown) => {
         if (!hasCode(error, 'unavailable')) throw error;
@@ -162,10 +182,13 @@ export class TargetAudit implements Reactor, ApprovedTasks {
   }
 }
 
-function asAudited({ subject, status, commitHash = '', approvedCommit, joinedAs }: IndexedTask): AuditedTask {
+function asAudited(
+  { subject, status, commitHash = '', approvedCommit, joinedAs }: IndexedTask,
+  back: Set<string>,
+): AuditedTask {
   const commits =
     approvedCommit === undefined
       ? { approved: commitHash }
       : { approved: approvedCommit, landed: commitHash, own: joinedAs?.[0] };
-  return { subject, ...commits, isHeld: status === 'done' };
+  return { subject, ...commits, isHeld: status === 'done' || back.has(subject) };
 }

@@ -35,7 +35,8 @@ export class TaskDiffs {
     const { board } = await this.boards.read(await this.locator.streamOf(name, caller));
     const { task } = findTask(board, name);
     const subject = subjectOf(task);
-    const { commitHash, approvedCommit, isJoined, joinedAs } = commit === undefined ? task : await this.asOf(subject, commit);
+    const { commitHash, approvedCommit, isJoined, joinedAs } =
+      commit === undefined ? task : await this.asOf(subject, commit);
     const earlier = since === undefined ? undefined : await this.asOf(subject, since);
     const { landing, secrets, sandbox, inheritEnv } = (await this.definitions.read()).config;
     const request: DiffRequest = {

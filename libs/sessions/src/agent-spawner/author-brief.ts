@@ -29,7 +29,14 @@ export function authorSections(brief: AuthorBrief): Section[] {
 /** Why the work has come back. A conversation that is resumed is told this too. */
 export function reworkSections({ task, changes }: AuthorBrief): Section[] {
   const [start] = currentRound(changes);
+  const ending = changes.findLast(({ type }) => type === 'task:reverted' || type === 'task:completed');
   return [
+    ending?.type === 'task:reverted' &&
+      section(
+        'Why it was reverted',
+        ending.reason,
+        'The task was done once, and that work was taken out. Do it anew.',
+      ),
     start?.type === 'task:reopened' &&
       section(
         'Why it was reopened',

@@ -33,9 +33,15 @@ export const task = z.object({
     .describe('The submitted commit, and once it has landed, the commit that brought it.'),
   approvedCommit: z.string().optional().describe('The submitted commit of a task that has landed.'),
   target: z.string().optional().describe('The branch that it lands on. None if it began with no `landing`.'),
-  chainBranch: z.string().optional().describe("Its chain's branch, if it was approved to wait there before it lands."),
+  chainBranch: z
+    .string()
+    .optional()
+    .describe("Its chain's branch, if it was approved to wait there before it lands."),
   isJoined: z.literal(true).optional().describe("Its approved commit is on its chain's branch."),
-  joinedAs: z.array(z.string()).optional().describe("The commits that brought its work to its chain's branch."),
+  joinedAs: z
+    .array(z.string())
+    .optional()
+    .describe("The commits that brought its work to its chain's branch."),
   summary: z.string().optional().describe('The reason given with the latest submit.'),
   findings: z
     .array(finding)
@@ -51,6 +57,20 @@ export const task = z.object({
     .enum(['person', 'agent'])
     .optional()
     .describe('Who let it into the merge queue. A hook counts as an agent.'),
+  reverts: z
+    .object({
+      subject: z.string(),
+      approvedCommit: z.string(),
+      landed: z.string().describe('The commit that brought that task.'),
+      commits: z.array(z.string()).describe('The commits to undo, newest first.'),
+      reason: z.string().optional(),
+    })
+    .optional()
+    .describe('The work that this task takes out, if `revert` added it.'),
+  taken: z
+    .object({ from: z.enum(TASK_STATUSES), folder: z.string().optional() })
+    .optional()
+    .describe('A person is working on it, and no agent does. It had the status `from`.'),
   wasReverted: z.literal(true).optional().describe('Its work was taken off the target, and is not back yet.'),
   reason: z.string().optional().describe('Given with the latest transition.'),
   lastRejection: z

@@ -6,7 +6,7 @@ import { CommandRunner } from '#engine/commands';
 import type { Decided } from '#engine/commands';
 import { containing, pageOfStates, ReadModels } from '#engine/http';
 import type { Caller, Handlers, Input } from '#engine/http';
-import { requireAddedBy, transitionByAgent } from '../agent-rights.js';
+import { refuseUnlessPerson, requireAddedBy, transitionByAgent } from '../agent-rights.js';
 import { requireTaskVersion } from '../allowed.js';
 import type { TASK_ROUTES } from '../api/routes.js';
 import type { Task } from '../api/views.js';
@@ -122,7 +122,8 @@ export class TaskHandlers {
         const move = taskTransition(board, name, verb, details.reason, others);
         if (!move) return undefined;
         requireTaskVersion(board, move.subject, ifVersion);
-        if (verb === 'start') await this.drafts.refuseStart(caller, board);
+        if (caller.scope ?? asAgent) refuseUnlessPerson(board, move);
+        if (verb === 'start' || verb === 'take') await this.drafts.refuseStart(caller, board);
         const agent = callingAgent(caller);
         return agent ? transitionByAgent(board, { ...move, ...details }, agent) : { ...move, ...details };
       },

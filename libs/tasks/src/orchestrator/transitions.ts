@@ -141,7 +141,7 @@ export class Transitions {
     { index, config }: Definitions,
     { user, sessionId }: { user?: string; sessionId?: string },
   ): Promise<GuardContext> {
-    const isStart = verb === 'start';
+    const isStart = verb === 'start' || verb === 'take';
     const target = config.landing && targetOf(board.chain, config.landing);
     return {
       now,

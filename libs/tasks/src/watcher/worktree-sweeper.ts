@@ -195,7 +195,12 @@ export class WorktreeSweeper implements OnApplicationBootstrap {
     }
     const { taskId, chainId } = parseTaskName(subject);
     const history = await this.store.readStreams<BoardFact>(boardStream(taskId, chainId));
-    const { status, isJoined, commitHash: approved, joinedAs } = foldBoard(history).tasks.get(taskId)?.task ?? {};
+    const {
+      status,
+      isJoined,
+      commitHash: approved,
+      joinedAs,
+    } = foldBoard(history).tasks.get(taskId)?.task ?? {};
     const isCancelled = status === 'cancelled';
     const position = history.at(-1)?.position ?? 0;
     // A long chain would otherwise hold a checkout for each of its tasks until its branch lands.

@@ -17,7 +17,14 @@ type Present = { board?: Board; workflow?: WorkflowState };
 
 const CACHED_BOARDS = 100;
 
-const SETBACKS = ['task:cancelled', 'task:blocked', 'task:rejected', 'task:reopened', 'chain:rejected'];
+const SETBACKS = [
+  'task:cancelled',
+  'task:blocked',
+  'task:rejected',
+  'task:reopened',
+  'task:taken',
+  'chain:rejected',
+];
 
 /**
  * Stops the jobs whose owner has ended, and the merges whose task or chain no longer stands. Such a job is given to no
