@@ -105,6 +105,7 @@ inEachMode({ files: TEAM_FILES, usesGit: true, quickly: 'embedded' }, (hookline)
       signal(`${chain}-1`);
       await hasJoined(`${chain}/two`);
       expect(promptsOf('impl', `${chain}/two`)).toContain('checks/two.sh fails');
+      await until('the first checkout to be freed', () => !repo.has(`../worktrees/tasks/${chain}/one`));
 
       repo.write(file, 'mine');
       repo.commit('Mine');

@@ -125,13 +125,11 @@ function afterMove(
 function afterUpdate({ step: { target }, state }: QueueRun, end: StepEnd): ReturnType<typeof afterRun> {
   return {
     state: { ...state, rejected: state.rejected.slice(1) },
-    verdicts: state.rejected
-      .slice(0, 1)
-      .map(({ entry, reason }) => ({
-        entry,
-        verb: 'reject',
-        reason: withReworkAdvice(aboutBranch(entry, reason), target, end),
-      })),
+    verdicts: state.rejected.slice(0, 1).map(({ entry, reason }) => ({
+      entry,
+      verb: 'reject',
+      reason: withReworkAdvice(aboutBranch(entry, reason), target, end),
+    })),
   };
 }
 

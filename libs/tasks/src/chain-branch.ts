@@ -61,6 +61,22 @@ export function taskToLandBranch(board: Board, per: 'task' | 'chain' = 'task'): 
   return passed && board.tasks.get(passed.taskId);
 }
 
+/**
+ * The commits of a task on the branch that the queue will not send back, and that so needs its checkout no longer. A long
+ * chain would otherwise hold a checkout for each of its tasks.
+ */
+export function settledJoinOf(
+  board: Board,
+  taskId: string,
+  per?: 'task' | 'chain',
+): { approved: string; commit: string } | undefined {
+  const entry = board.tasks.get(taskId);
+  if (!entry || !isOnChainBranch(entry.task)) return undefined;
+  if (board.joins.at(-1)?.taskId === taskId || taskToLandBranch(board, per) === entry) return undefined;
+  const [approved, commit] = [entry.task.commitHash, entry.task.joinedAs?.at(-1)];
+  return approved === undefined || commit === undefined ? undefined : { approved, commit };
+}
+
 /** The lock of the task that lands a branch holds for every task on it. */
 export function isBeingMerged(board: Board, { task, isLocked = false }: TaskEntry): boolean {
   if (isLocked || !board.joins.some(({ taskId }) => taskId === task.id)) return isLocked;

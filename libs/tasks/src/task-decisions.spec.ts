@@ -254,14 +254,14 @@ describe('a chain', () => {
     const property = fc.property(commands, (sequence) => {
       const { history, when } = given(add('a'), add('b', 'backlog'));
       for (const [verb, id] of sequence) {
-        const status = foldBoard(history).tasks.get(id)?.task.status ?? 'done';
-        if (allowedVerbs({ status }).includes(verb)) history.push(...when(move(verb, id)));
+        const task = foldBoard(history).tasks.get(id)?.task ?? { status: 'done' };
+        if (allowedVerbs(task).includes(verb)) history.push(...when(move(verb, id)));
         else expect(() => when(move(verb, id))).toThrow(HooklineError);
       }
       const board = foldBoard(history);
       expect(board.chain?.status).toBe(chainStatus(tasksOf(board).map(({ status }) => status)));
       expect(types(history).filter((type) => type === 'chain:started').length).toBe(
-        Number(types(history).includes('task:started')),
+        Number(types(history).some((type) => type === 'task:started' || type === 'task:taken')),
       );
     });
     fc.assert(property, { seed: 1, numRuns: 50 });

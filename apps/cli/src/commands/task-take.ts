@@ -33,7 +33,7 @@ export function addTakeCommand(task: Command): void {
     .option('--no-open', 'only print the folder, as it does with no terminal')
     .action(async (id: string, flags: { reason?: string; shell?: true; open: boolean }, command: Command) => {
       const output = outputOf(command);
-      const taken = await withLocalFolder(await take(id, flags.reason, output));
+      const taken = withLocalFolder(await take(id, flags.reason, output));
       const [subject, { folder }] = [nameOf(taken), taken];
       const conversation = await conversationOf(taken);
       const nextSteps = `"hookline task submit ${subject}" hands it in, and "hookline task release ${subject}" gives it back to its agent.`;
@@ -75,7 +75,7 @@ async function take(id: string, reason: string | undefined, output: Output): Pro
 }
 
 /** The server hears of a checkout only when a run ends, but this machine may have its record. */
-export async function withLocalFolder(task: TaskDetail): Promise<TaskDetail> {
+export function withLocalFolder(task: TaskDetail): TaskDetail {
   if (!task.waitingFor) return task;
   const { workspace } = findServer(process.cwd());
   const record = new WorktreeRecords(workspace).read(nameOf(task));

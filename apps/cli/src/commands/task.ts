@@ -137,7 +137,7 @@ export function addTaskCommands(program: Command): void {
     .command('show <id>')
     .description('show a task')
     .action(async (id: string, _flags: object, command: Command) => {
-      const found = await withLocalFolder(await connect().tasks.get(id));
+      const found = withLocalFolder(await connect().tasks.get(id));
       outputOf(command).result(found, () => taskDetail(found));
     });
 

@@ -102,7 +102,7 @@ async function untilOneIsFreed(attempt: Attempt): Promise<void> {
     attempt
       .api(({ tasks }) => tasks.get(subject))
       .then(
-        ({ status, isJoined = false }) => status === 'done' || isJoined,
+        ({ status }) => status === 'done',
         () => false,
       );
   if (Slot.idle(workspace, 'task').length > 0) return;

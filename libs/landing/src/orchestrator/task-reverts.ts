@@ -91,7 +91,7 @@ export class TaskReverts {
       return await move('approve');
     } catch (error) {
       const [failure] =
-        error instanceof HooklineError ? ((error.details?.guards ?? []) as GuardFailure[]) : [];
+        error instanceof HooklineError ? ((error.details.guards ?? []) as GuardFailure[]) : [];
       if (failure?.hookName === 'landing.revert') return move('reject', failure.error);
       throw error;
     }

@@ -19,6 +19,7 @@ import { Secrets } from '#sdk/secrets';
 import { Workspace } from '#workspace';
 import { foldBoard } from '../board.js';
 import type { BoardFact } from '../board.js';
+import { settledJoinOf } from '../chain-branch.js';
 
 /** A worktree whose task is done or cancelled. Times are in epoch milliseconds. */
 interface FinishedWorktree {
@@ -40,7 +41,7 @@ const LONGEST_WAIT_MS = 120_000;
 /** A merge does send a signal, except on a file system that has no notifications. */
 const UNMERGED_WAIT_MS = 3_600_000;
 
-const TASK_ENDINGS = ['task:joined', 'task:completed', 'task:cancelled'];
+const TASK_ENDINGS = ['task:completed', 'task:cancelled'];
 const ENDINGS = [
   'session:completed',
   'session:failed',
@@ -121,10 +122,14 @@ export class WorktreeSweeper implements OnApplicationBootstrap {
     if (subjects.length === 0) return position;
     const head = await this.store.head();
     if (tasks.size > 0) {
-      const triggers = [...TASK_ENDINGS, ...ENDINGS];
+      const triggers = [...TASK_ENDINGS, ...ENDINGS, 'task:joined'];
       for await (const page of this.store.pages({ triggers, after: position, through: head })) {
-        for (const { type, subject = '', stream = '' } of page)
-          tasks.delete(TASK_ENDINGS.includes(type) ? subject : stream.replace('/', ':'));
+        for (const { type, subject = '', stream = '' } of page) {
+          if (type !== 'task:joined')
+            tasks.delete(TASK_ENDINGS.includes(type) ? subject : stream.replace('/', ':'));
+          // A join may settle an earlier task of its chain.
+          else for (const [each, ended] of tasks) if (!ended) tasks.delete(each);
+        }
       }
     }
     for (const subject of subjects) if (!tasks.has(subject)) tasks.set(subject, await this.finished(subject));
@@ -195,17 +200,12 @@ export class WorktreeSweeper implements OnApplicationBootstrap {
     }
     const { taskId, chainId } = parseTaskName(subject);
     const history = await this.store.readStreams<BoardFact>(boardStream(taskId, chainId));
-    const {
-      status,
-      isJoined,
-      commitHash: approved,
-      joinedAs,
-    } = foldBoard(history).tasks.get(taskId)?.task ?? {};
+    const board = foldBoard(history);
+    const status = board.tasks.get(taskId)?.task.status;
     const isCancelled = status === 'cancelled';
     const position = history.at(-1)?.position ?? 0;
-    // A long chain would otherwise hold a checkout for each of its tasks until its branch lands.
-    const commit = status === 'landing' && isJoined ? joinedAs?.at(-1) : undefined;
-    if (commit && approved) return { position, subject, landed: { approved, commit }, ...unseen };
+    const joined = settledJoinOf(board, taskId, this.definitions.config.landing?.per);
+    if (joined) return { position, subject, landed: joined, ...unseen };
     if (status !== 'done' && status !== 'reverted' && !isCancelled) return undefined;
     return { position, subject, isCancelled, landed: lastLanding(history, subject), ...unseen };
   }
