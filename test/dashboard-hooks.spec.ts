@@ -22,7 +22,7 @@ inEachMode({ files: { '.hookline/hooks.yaml': FILE }, quickly: 'embedded' }, (de
   let mishaps: string[];
   const create = (name: string, trigger = 'never:again') =>
     deployment.api.hooks.create({ name, trigger, actions });
-  const { panel, button, shows, isAccessible } = controlsOf(deployment, () => page);
+  const { open, panel, button, shows, isAccessible } = controlsOf(deployment, () => page);
   const dialog = () => page.getByRole('dialog');
   const follow = (name: string) => page.getByRole('link', { name, exact: true }).first().click();
   const source = () => page.getByRole('textbox', { name: 'The hook, as YAML' });
@@ -171,9 +171,9 @@ inEachMode({ files: { '.hookline/hooks.yaml': FILE }, quickly: 'embedded' }, (de
     );
     await shows('Nothing imported: 1 unchanged, 2 refused');
     expect(await dialog().locator('tbody tr').allTextContents()).toEqual([
-      'unchanged2first',
       expect.stringMatching(/^refused5alertits id is that of hook "notify"/),
       expect.stringMatching(/^refused6refiled.*give the entry another name/),
+      'unchanged2first',
     ]);
     await button('Close').click();
 
@@ -209,5 +209,90 @@ inEachMode({ files: { '.hookline/hooks.yaml': FILE }, quickly: 'embedded' }, (de
     await rewrite('name: a\ndescription: Review needed: {{taskId}}');
     await shows('Line 2: a value that holds a colon needs quotes');
     await leave();
+  });
+
+  it('offers the mended hook for the retry of its failed execution @slow', async () => {
+    const { hooks } = deployment.api;
+    const running = (command: string) => ({ actions: [{ type: 'command', command }] });
+    await hooks.create({ name: 'typo', trigger: 'try:it', ...running('ture') });
+    await open(`executions/${(await deployment.fire('try:it')).executionId}`);
+    await button('Retry').waitFor();
+    await hooks.edit('typo', running('true'));
+    await button('Retry as it ran').waitFor();
+    await button('Retry with the edited hook').click();
+    await shows('succeeded', page.locator('header'));
+  });
+
+  it('imports an unnamed hook beside another, once, and says what differs only in being on @slow', async () => {
+    const { hooks } = deployment.api;
+    const unnamed = (content: string) => ({ trigger: 'un:named', actions: [{ ...actions[0], content }] });
+    await hooks.create(unnamed('Mine'));
+    await hooks.edit('first', { enabled: false });
+    await follow('Hooks');
+    const entries = [unnamed('Theirs'), unnamed('Mine'), { name: 'first', trigger: 'never:once', actions }];
+    for (const result of ['created', 'unchanged']) {
+      await upload('theirs.json', JSON.stringify(entries));
+      await dialog().waitFor();
+      expect(await dialog().locator('tbody tr').allTextContents()).toEqual([
+        expect.stringMatching(/^unchanged1first.*switched off here/),
+        `${result}1on-un-named-2`,
+        'unchanged1on-un-named',
+      ]);
+      await button('Close').click();
+    }
+  });
+
+  it("writes a schedule, keeps a trigger of one's own, and asks before a sign-out loses it @slow", async () => {
+    await follow('New hook');
+    await button('schedule:due', panel('Triggers')).click();
+    expect(await written()).toMatch(/^name: .*\nschedule: '0 2 \* \* \*'\nactions/);
+    await rewrite(`${ACTIONS}\ntrigger: `);
+    await page.keyboard.type('ready');
+    await page.getByRole('option', { name: 'task:ready' }).waitFor();
+    await page.keyboard.press('Enter');
+    expect(await written()).toContain('trigger: ready\n');
+    await rewrite(`trigger: nightly\n${ACTIONS}`);
+    await shows('nothing in this workspace emits "nightly"');
+
+    await page.getByTitle('Sign out').click();
+    await button('Keep editing', dialog()).click();
+    expect(await written()).toContain('nightly');
+    await page.getByTitle('Sign out').click();
+    await button('Leave').click();
+    await button('Sign in').waitFor();
+    await page.evaluate(
+      `location.hash = '${new URL((await deployment.repo.run(['dashboard'])).stdout).hash}'`,
+    );
+    await source().waitFor();
+  });
+
+  it.each([
+    [
+      'kept.yaml',
+      `x-say: &say { type: post_message, target: log, content: Hi }
+hooks:
+  # The first
+  - &base
+    name: kept # Since May
+    # Seldom
+    trigger: never:old
+    actions: [*say]
+  - { <<: *base, name: follower }
+`,
+    ],
+    [
+      'kept.json',
+      `[\n  {\n    "name": "listed",\n    "trigger": "never:old",\n    "actions": ${JSON.stringify(actions)}\n  },\n  null\n]\n`,
+    ],
+  ])('copies an edit of a hook in %s so that nothing else in the file changes @slow', async (name, text) => {
+    await deployment.define(`hooks/${name}`, text);
+    await edit(/"?name"?: "?(\w+)/.exec(text)?.[1] ?? '', 'Try an edit');
+    await rewrite((await written()).replace('never:old', 'never:new'));
+    await button('Copy').click();
+    const notice = await page.getByText('Paste it over').textContent();
+    const [first = 0, last = 0] = notice?.match(/\d+/g)?.map(Number) ?? [];
+    const copied = await page.evaluate<string>('navigator.clipboard.readText()');
+    const pasted = text.split(/(?<=\n)/).toSpliced(first - 1, last - first + 1, copied);
+    expect(pasted.join('')).toBe(text.replace('never:old', 'never:new'));
   });
 });

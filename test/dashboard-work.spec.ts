@@ -345,6 +345,7 @@ inEachMode({ files, usesGit: true, quickly: 'embedded' }, (deployment) => {
     await message.fill('Mind the gap');
     await shows('Live');
     const startAll = await deployment.stopAll('SIGKILL');
+    await shows('The connection to Hookline is lost');
     await press('Send');
     await notifies('the server does not answer');
     await giveReason('Cancel task', 'Enough');

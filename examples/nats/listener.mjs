@@ -1,7 +1,10 @@
 // A listener with nothing but a NATS client. JetStream keeps its place.
 import { AckPolicy, connect } from 'nats';
 
-const nats = await connect({ servers: process.env.HOOKLINE_NATS_URL });
+// nats.js takes no credentials in a URL.
+const url = new URL(process.env.HOOKLINE_NATS_URL);
+const [user, pass] = [url.username, url.password].map(decodeURIComponent);
+const nats = await connect({ servers: url.host, ...(pass ? { user, pass } : user && { token: user }) });
 const { consumers } = await nats.jetstreamManager();
 await consumers.add('hookline_events', {
   durable_name: 'audit',

@@ -57,6 +57,14 @@ export function traceOf(events: HooklineEvent[], asked: ReadonlySet<string>): Tr
     for (let each: Branch | undefined = start; each && !leading.has(each); each = each.parent)
       leading.add(each);
 
+  // The guards that let a transition through are beside it in the tree, and are as much its cause.
+  for (const {
+    records: [request],
+    children,
+  } of [...leading])
+    if (request && asRunRequest(request)?.data.guarding)
+      for (const guard of children) if (isInStream(guard.records[0] ?? {}, 'execution')) leading.add(guard);
+
   // Not recursive, since a chain that starts its own tasks makes a very deep tree.
   const items: TraceNode[] = [];
   const stack = roots

@@ -76,7 +76,7 @@ export class Registry {
     return entries.flatMap((entry, index): ImportedHook | [] => {
       if (entry === null) return [];
       try {
-        const { read, warnings } = this.read(entry);
+        const { read, warnings } = this.readToImport(entry, taken);
         const old = this.hookReplacedBy(read);
         if (old && taken.has(old.id))
           throw new HooklineError('already-exists', 'an earlier entry has its name or id');
@@ -123,6 +123,22 @@ export class Registry {
     return hook;
   }
 
+  /** A default name says only what triggers a hook. So an unnamed entry is the hook that it equals, or else a new one. */
+  private readToImport(entry: unknown, taken: Set<string>): { read: Read; warnings: string[] } {
+    let { read, warnings } = this.read(entry);
+    if (!isUnnamed(read)) return { read, warnings };
+    const stem = read.name.replace(/-\d+$/, '');
+    const twin = [...this.byName.values()].find(
+      (hook) =>
+        hook.name.includes(stem) &&
+        !taken.has(hook.id) &&
+        !differ(behaviourOf(hook), behaviourOf({ ...read, name: hook.name })),
+    );
+    if (twin) return { read: { ...read, name: twin.name }, warnings };
+    while (this.byName.has(read.name)) ({ read, warnings } = this.read(entry));
+    return { read, warnings };
+  }
+
   private importOne(read: Read, warnings: string[], old?: Hook): SaveResult {
     if (old && old.name !== read.name) {
       // Two workspaces give one id to hooks of one name, so such an id does not show that these are the same hook.
@@ -148,6 +164,10 @@ export class Registry {
       refuseIfInFile(
         old,
         'this entry differs, so change it there, or give the entry another name and no "id"',
+      );
+    if (read.enabled && !this.definitions.isEnabled(old))
+      warnings.push(
+        `this entry is on, but the hook is switched off here; "hookline hooks enable ${old.name}" switches it on`,
       );
     return { hook: old, result: 'unchanged', warnings };
   }

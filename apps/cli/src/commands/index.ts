@@ -62,5 +62,11 @@ export async function addCommands(program: Command, name = ''): Promise<void> {
   for (const { job, load } of named ? [named] : modules) (await load())(program.commandsGroup(`${job}:`));
   if (named) return;
   (await import('./completion.js')).addCompletionCommand(program.commandsGroup('Help:'));
-  program.helpCommand('help [command]', 'show what a command takes');
+  program
+    .helpCommand(false)
+    .command('help [command...]')
+    .description('show what a command takes')
+    .action(async (words: string[]) => {
+      await program.parseAsync([...words, '--help'], { from: 'user' });
+    });
 }

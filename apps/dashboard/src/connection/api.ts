@@ -16,6 +16,13 @@ export interface Credentials {
 
 export const credentials = new Store<Credentials>({});
 
+export const connection = new Store<'opening' | 'live' | 'lost'>('opening');
+
+const OUTCOME_UNKNOWN =
+  'the connection was lost before the answer came, so this may have been done; look before you repeat it';
+const RETRY_MS = 1000;
+const PATIENCE_MS = 30_000;
+
 export class Unreachable extends HooklineError {
   constructor() {
     super('unavailable', 'the server does not answer');
@@ -36,6 +43,7 @@ export class Api extends Routes {
       headers: {
         ...(token && { authorization: `Bearer ${token}` }),
         ...(user && { 'hookline-user': encodeURIComponent(user) }),
+        ...(call.idempotencyKey && { 'idempotency-key': call.idempotencyKey }),
         ...(call.body && { 'content-type': 'application/json' }),
       },
     }).catch(() => undefined);
@@ -53,8 +61,21 @@ export class Api extends Routes {
     throw new HooklineError(code as ErrorCode, detail, details);
   }
 
+  /** A command whose answer is lost may have been taken. Sent again under its key, it is taken once, and answered. */
   protected async send<Answer>(call: Call): Promise<Answer> {
-    return (await new Response(await this.open(call)).json()) as Answer;
+    const isRepeated = call.method === 'POST' && this.signal === undefined && connection.get() === 'live';
+    const deadline = Date.now() + PATIENCE_MS;
+    const idempotencyKey = isRepeated ? crypto.getRandomValues(new Uint32Array(4)).join('-') : undefined;
+    for (;;) {
+      try {
+        const body = new Response(await this.open({ ...call, idempotencyKey }));
+        return (await body.json().catch(() => Promise.reject(new Unreachable()))) as Answer;
+      } catch (error) {
+        if (!isRepeated || !(error instanceof Unreachable)) throw error;
+      }
+      if (Date.now() > deadline) throw new HooklineError('unavailable', OUTCOME_UNKNOWN);
+      await new Promise((resolve) => setTimeout(resolve, RETRY_MS));
+    }
   }
 }
 

@@ -1,12 +1,9 @@
 import { callTo } from '#sdk/call';
-import { Api } from './api.js';
-import { Store } from './store.js';
+import { Api, connection } from './api.js';
 
 const RETRY_MS = 1000;
 /** The server writes something every 15 s, so a longer silence means that the connection is lost. */
 const SILENCE_MS = 35_000;
-
-export const connection = new Store<'opening' | 'live' | 'lost'>('opening');
 
 export function onReconnect(react: () => void): () => void {
   return connection.follow(() => {

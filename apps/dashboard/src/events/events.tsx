@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import { isReserved } from '#contracts';
+import { canonicalType, isReserved } from '#contracts';
 import type { HooklineEvent } from '#contracts';
 import { useLive } from '../connection/live.js';
 import { Ago } from '../parts/figures.js';
@@ -29,7 +29,7 @@ export function EventsPage(): ReactNode {
     (api) =>
       api.events.list({
         ...NEWEST,
-        type,
+        type: type === undefined || type.includes('*') ? type : partOfType(type),
         subject,
         search,
         after,
@@ -40,7 +40,7 @@ export function EventsPage(): ReactNode {
   return (
     <Page title="Events" actions={<PauseButton />}>
       <search className="row">
-        <Search name="type" label="Type" hint="Type, such as task:*" />
+        <Search name="type" label="Type" hint="Part of a type" />
         <Search name="search" label="Subject" hint="Part of a subject" />
         <FixedFilter name="subject" label="Subject" />
         <SelectFilter
@@ -81,6 +81,11 @@ export function EventsPage(): ReactNode {
       </Panel>
     </Page>
   );
+}
+
+/** A pattern matches in any letter case. An internal type's `@` comes first. */
+function partOfType(typed: string): string {
+  return `${typed.startsWith('@') ? '' : '*'}${canonicalType(typed)}*`;
 }
 
 function summaryOf({ data }: HooklineEvent): string {

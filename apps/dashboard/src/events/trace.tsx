@@ -4,7 +4,7 @@ import { dollars } from '#contracts';
 import type { TraceNode } from '#history/api';
 import { traceTotals } from '#sdk/wording';
 import { useLive } from '../connection/live.js';
-import { duration } from '../parts/figures.js';
+import { duration, exactTime } from '../parts/figures.js';
 import { to } from '../parts/links.js';
 import { QueryResult, Panel } from '../parts/page.js';
 import { useShowMore } from '../parts/show-more.js';
@@ -58,6 +58,8 @@ function Node({
   const Icon = ICONS[kind];
   const notes = [
     kind === 'event' && subject,
+    kind === 'event' && node.user && `by ${node.user}`,
+    kind === 'event' && exactTime(node.time),
     duration(node.duration),
     costUsd && dollars(costUsd, node.atLeast),
     plain(error.slice(0, 80)),

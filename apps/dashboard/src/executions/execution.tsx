@@ -39,7 +39,7 @@ export function ExecutionPage(): ReactNode {
                   run={() => api.executions.cancel(id)}
                 />
               ) : (
-                allowed.includes('retry') && <RetryButton id={id} look="primary" />
+                allowed.includes('retry') && <RetryButton execution={execution} look="primary" />
               )
             }
           >

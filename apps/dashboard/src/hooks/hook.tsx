@@ -5,7 +5,7 @@ import { useLive } from '../connection/live.js';
 import { useHasRights } from '../connection/rights.js';
 import { LatestExecutions } from '../executions/execution-table.js';
 import { Charts } from '../overview/charts.js';
-import { exactTime, number, successRate } from '../parts/figures.js';
+import { exactTime, number, successRate, timeInZone } from '../parts/figures.js';
 import { ago } from '../parts/filters.js';
 import { to } from '../parts/links.js';
 import { QueryResult, Callout, DetailList, Page, PageOf, Panel, TextPanel } from '../parts/page.js';
@@ -92,7 +92,9 @@ function HookInForce(hook: HookSummary): ReactNode {
                 [timing === 'before' ? 'Guards' : 'Trigger']: <code>{triggers.join(', ') || 'manual'}</code>,
                 Schedule: hook.schedule && <code>{`${hook.schedule.cron} (${hook.schedule.timezone})`}</code>,
                 'Next times': hook.enabled
-                  ? hook.nextTimes?.map((time) => <div key={time}>{exactTime(time)}</div>)
+                  ? hook.nextTimes?.map((time) => (
+                      <div key={time}>{timeInZone(time, hook.schedule?.timezone)}</div>
+                    ))
                   : undefined,
                 'Kept in': file ?? 'the registry',
                 Version: version,

@@ -86,7 +86,8 @@ export function HooksPage(): ReactNode {
                     'Runs, 7d': {
                       width: 84,
                       kind: 'figure',
-                      cell: ({ id }) => week.data && number(outcomesOf(counts.get(id)).all),
+                      cell: ({ id }) =>
+                        week.data && number(outcomesOf(counts.get(id)).all - (counts.get(id)?.skipped ?? 0)),
                     },
                     'Success, 7d': {
                       width: 96,

@@ -50,7 +50,7 @@ export function ImportButton(): ReactNode {
       {data && (
         <Dialog title={describeImport(data)} onClose={reset}>
           <Table
-            items={data}
+            items={data.toSorted((a, b) => urgencyOf(b) - urgencyOf(a))}
             keyOf={({ index }) => index}
             empty="The file has no hooks."
             columns={{
@@ -73,6 +73,10 @@ export function ImportButton(): ReactNode {
       )}
     </>
   );
+}
+
+function urgencyOf({ result, warnings }: ImportedHook): number {
+  return result === 'refused' ? 2 : Math.min(warnings.length, 1);
 }
 
 /** The server reads the text, so that a file means here what it means to the command line. */

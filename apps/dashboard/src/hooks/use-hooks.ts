@@ -1,6 +1,6 @@
 import type { UseQueryResult } from '@tanstack/react-query';
 import { hasCode, inDefinitionOrder } from '#contracts';
-import type { HookSummary } from '#hooks/api';
+import type { HookDetail, HookSummary } from '#hooks/api';
 import { collect } from '#sdk/pages';
 import { useLive } from '../connection/live.js';
 
@@ -12,7 +12,7 @@ export function useHooks(pace: { restMs: number }): UseQueryResult<HookSummary[]
   );
 }
 
-export function useHook(id: string): UseQueryResult<HookSummary | null> {
+export function useHook(id: string): UseQueryResult<HookDetail | null> {
   return useLive(['hook', id], ({ hooks }) =>
     hooks.get(id).catch((error: unknown) => {
       if (hasCode(error, 'not-found')) return null;

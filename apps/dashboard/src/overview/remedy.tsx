@@ -99,5 +99,5 @@ function ForExecution({ id }: Pick<Props, 'id'>): ReactNode {
   const execution = useLive(['allowed for execution', id], ({ executions }) => executions.get(id), {
     restMs: 2000,
   }).data;
-  return execution?.allowed.includes('retry') && <RetryButton id={id} />;
+  return execution?.allowed.includes('retry') && <RetryButton execution={execution} />;
 }

@@ -34,6 +34,7 @@ export function Finished({ list, report }: { list: FinishedList; report: Report 
               <span className="push">{costText(spent)}</span>
             </div>
             <div className="row">
+              {subject !== title && <span className="muted">{subject}</span>}
               {commitHash && <code className="muted">{shortHash(commitHash)}</code>}
               <Ago time={time} />
             </div>
@@ -60,6 +61,7 @@ export function UnderWay({ inProgress, notStarted, counts }: Report): ReactNode 
           <li key={subject}>
             <div className="row">
               <RowLink to={to.task(subject)}>{title}</RowLink>
+              {subject !== title && <span className="muted">{subject}</span>}
               <span className="push">
                 <Status of={status} />
               </span>

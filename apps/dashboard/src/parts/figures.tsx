@@ -38,6 +38,15 @@ export function exactTime(time: string): string {
   return EXACT.format(new Date(time));
 }
 
+export function timeInZone(time: string, timeZone?: string): string {
+  return new Date(time).toLocaleString(undefined, {
+    dateStyle: 'medium',
+    timeStyle: 'long',
+    hourCycle: 'h23',
+    timeZone,
+  });
+}
+
 export function Ago({ time }: { time: string }): ReactNode {
   const age = useNow() - Date.parse(time);
   const text =

@@ -10,7 +10,7 @@ const LOOKS: [RegExp, Tone, LucideIcon][] = [
   [/^(succeeded|completed|done|approved|ran|available|connected)$/, 'good', CircleCheck],
   [/^(failed|timed-out|interrupted|blocked|rejected|reverted|limited|no worker)$/, 'bad', CircleX],
   [/^(running|active|current|in-progress|in-review|landing)$/, 'busy', CircleDot],
-  [/^(queued|waiting|held|parked|paused|away)$/, 'warn', CirclePause],
+  [/^(queued|waiting|held|asking|parked|paused|away)$/, 'warn', CirclePause],
   [/^(backlog|todo|pending)$/, 'muted', Circle],
 ];
 

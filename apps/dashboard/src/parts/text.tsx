@@ -2,6 +2,7 @@ import { Fragment } from 'react';
 import type { ReactNode } from 'react';
 import stripAnsi from 'strip-ansi';
 import type { JsonObject } from '#contracts';
+import { exactTime } from './figures.js';
 import './text.css';
 
 /** Text from commands, agents and events is untrusted, and so is always rendered as a text node. */
@@ -50,8 +51,13 @@ export function Fields({ of }: { of: JsonObject }): ReactNode {
   );
 }
 
+/** The server words a time in UTC, and the page shows every time in the browser's zone. */
+const SERVER_TIME = /(?<=\b(?:until|at) )\d{4}-\d\d-\d\dT[\d:]{8}\.\d{3}Z/g;
+
 export function Advice({ children }: { children: string }): ReactNode {
-  const parts = plain(children).split(/"(hookline [^"]+)"/);
+  const parts = plain(children)
+    .replace(SERVER_TIME, (time) => (Number.isNaN(Date.parse(time)) ? time : exactTime(time)))
+    .split(/"(hookline [^"]+)"/);
   return (
     <span className="advice">
       {parts.map((part, index) => (index % 2 ? <code key={index}>{part}</code> : part))}

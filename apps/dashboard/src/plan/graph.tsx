@@ -15,7 +15,10 @@ const ARROW = 6;
 type Layout = Graph<GraphLabel, NodeLabel, EdgeLabel>;
 type Links = [subject: string, after: string[]][];
 
-export function TaskGraph({ items }: PlanGraph): ReactNode {
+export function TaskGraph({
+  items,
+  pauses,
+}: Pick<PlanGraph, 'items'> & { pauses: Map<string | undefined, string> }): ReactNode {
   // A change of status moves nothing, so it needs no new layout.
   const links = JSON.stringify(items.map(({ subject, after }) => [subject, after]));
   const graph = useMemo(() => laidOut(JSON.parse(links) as Links), [links]);
@@ -39,7 +42,8 @@ export function TaskGraph({ items }: PlanGraph): ReactNode {
         ))}
       </svg>
       <ol aria-label="Tasks">
-        {items.map(({ subject, title, status, after }) => {
+        {items.map(({ subject, title, status: own, after }) => {
+          const status = pauses.get(subject) ?? own;
           const { x = 0, y = 0 } = graph.node(nodeName(subject));
           return (
             <li

@@ -1,13 +1,12 @@
 import { Contrast, LogOut } from 'lucide-react';
 import { useEffect } from 'react';
 import type { ReactNode } from 'react';
-import { NavLink, Outlet, ScrollRestoration, useRouteError } from 'react-router';
+import { NavLink, Outlet, ScrollRestoration, useLocation, useNavigate, useRouteError } from 'react-router';
 import { messageOf } from '#contracts';
-import { credentials } from '../connection/api.js';
+import { connection, credentials } from '../connection/api.js';
 import { Store, useStore } from '../connection/store.js';
 import { signOut } from '../connection/credentials.js';
 import { keepLive, queries } from '../connection/live.js';
-import { connection } from '../connection/stream.js';
 import { CommandDialog } from '../parts/command.js';
 import { Notice, showNotice } from '../parts/notice.js';
 import { Callout, Empty, Page } from '../parts/page.js';
@@ -16,6 +15,8 @@ import { SECTIONS } from './sections.js';
 import { Shortcuts } from './shortcuts.js';
 import { switchTheme } from './theme.js';
 import './shell.css';
+
+const SIGNING_OUT = 'signing out';
 
 const isVisible = new Store(!document.hidden);
 document.addEventListener('visibilitychange', () => {
@@ -33,10 +34,24 @@ export function Shell(): ReactNode {
     keepLive(stop.signal);
     return stop.abort.bind(stop);
   }, [token, isWatched]);
-  return token === undefined ? <SignIn /> : <Console />;
+  const leave = useSignOut();
+  return token === undefined ? <SignIn /> : <Console onSignOut={leave} />;
 }
 
-function Console(): ReactNode {
+/** Signing out is a navigation, so that a view with an unsaved edit asks first, as it does before any other. */
+function useSignOut(): () => void {
+  const [location, navigate] = [useLocation(), useNavigate()];
+  const { pathname, search } = location;
+  const isSignedIn = useStore(credentials).token !== undefined;
+  const isLeaving = location.state === SIGNING_OUT;
+  useEffect(() => {
+    if (isLeaving && isSignedIn) signOut();
+    else if (isLeaving) void navigate({ pathname, search }, { replace: true });
+  }, [isLeaving, isSignedIn, navigate, pathname, search]);
+  return () => void navigate({ pathname, search }, { replace: true, state: SIGNING_OUT });
+}
+
+function Console({ onSignOut }: { onSignOut: () => void }): ReactNode {
   const state = useStore(connection);
   const signedIn = useStore(credentials);
   useEffect(() => {
@@ -72,7 +87,7 @@ function Console(): ReactNode {
               <Contrast />
             </button>
             <Shortcuts />
-            <button className="quiet" title="Sign out" onClick={signOut}>
+            <button className="quiet" title="Sign out" onClick={onSignOut}>
               <LogOut />
             </button>
           </footer>

@@ -70,6 +70,8 @@ function whatOf({ type, stage, to: target, discarded, rejectionLimit }: Change):
   if (rejectionLimit !== undefined) return 'Rejected and blocked';
   if (type === 'workflow:rejected')
     return target === stage ? `Sent back in ${stage}` : `Sent back from ${stage} to ${target}`;
+  if (type === 'stage:exited') return `Advanced from ${stage}`;
+  if (type === 'hook:requested') return 'Advanced';
   if (type === 'workflow:approved') return `Approved in ${stage}`;
   return capitalised(type.slice(type.indexOf(':') + 1));
 }

@@ -3,6 +3,7 @@ import type { ReactNode } from 'react';
 import { Link } from 'react-router';
 import { taskSubject } from '#contracts';
 import type { Task } from '#tasks/api';
+import type { WorkflowDetail } from '#workflows/api';
 import { useLive } from '../connection/live.js';
 import { counted } from '../parts/figures.js';
 import { to } from '../parts/links.js';
@@ -37,6 +38,35 @@ export function AgentAnswer({ sessionId }: { sessionId: string }): ReactNode {
       </QueryResult>
     </Panel>
   );
+}
+
+const RECENT_EXECUTIONS = 20;
+
+/** What the latest `onEnter` that left anything to read has printed, or its agents have answered. */
+export function EntryOutput({ id, lastSessionId }: WorkflowDetail): ReactNode {
+  const { data } = useLive(['executions at a gate', id], ({ executions }) =>
+    executions.list({ subject: id, order: 'desc', limit: RECENT_EXECUTIONS }),
+  );
+  const entries = data?.items.filter(({ eventType }) => eventType === 'stage:entered') ?? [];
+  const panels = entries.map(({ executionId, hookName, actions }) =>
+    actions.flatMap(({ output: { sessionId, stdout } = {} }, index) => {
+      if (typeof sessionId === 'string')
+        return sessionId === lastSessionId ? [] : <AgentAnswer key={index} sessionId={sessionId} />;
+      if (typeof stdout !== 'string' || stdout.trim() === '') return [];
+      return (
+        <Panel
+          key={index}
+          title={`Output of ${hookName}`}
+          aside={<Link to={to.execution(executionId)}>Open the execution</Link>}
+        >
+          <div className="padded">
+            <Text>{stdout}</Text>
+          </div>
+        </Panel>
+      );
+    }),
+  );
+  return panels.find((each) => each.length > 0);
 }
 
 export function ChainWork({ id }: { id: string }): ReactNode {

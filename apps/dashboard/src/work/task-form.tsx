@@ -1,8 +1,7 @@
 import { useState } from 'react';
 import type { InputHTMLAttributes, ReactNode } from 'react';
 import type { TaskDetail } from '#attention/api';
-import { taskSubject } from '#contracts';
-import type { Task } from '#tasks/api';
+import { parseTaskName, taskSubject } from '#contracts';
 import { api } from '../connection/api.js';
 import { Command, Field } from '../parts/command.js';
 import type { FormValues } from '../parts/command.js';
@@ -32,7 +31,7 @@ export function AddTaskButton({ chainId }: { chainId?: string }): ReactNode {
       question={{ title: 'Add a task', body }}
       run={(form) =>
         api.tasks.add({
-          ...{ id: form.id, chainId: form.chainId, title: form.title, body: form.body },
+          ...{ ...nameIn(form), title: form.title, body: form.body },
           ...{ dependsOn: dependenciesIn(form), priority: Number(form.priority ?? 0) },
           testsFirst: form.testsFirst === undefined ? undefined : true,
           status: form.backlog ? 'backlog' : 'todo',
@@ -57,7 +56,8 @@ export function EditTaskButton(task: TaskDetail): ReactNode {
           title: form.title ?? task.id,
           // A form trims its fields, which is no edit.
           body: (form.body ?? '') === task.body.trim() ? undefined : (form.body ?? ''),
-          dependsOn: dependenciesIn(form) ?? (task.dependsOn && []),
+          dependsOn:
+            (form.dependsOn ?? '') === textsOf(task).dependsOn ? undefined : (dependenciesIn(form) ?? []),
           priority: Number(form.priority ?? 0),
           testsFirst: form.testsFirst === undefined ? task.testsFirst && false : true,
           ifVersion,
@@ -72,12 +72,19 @@ export function EditTaskButton(task: TaskDetail): ReactNode {
 
 type Texts = Record<'title' | 'body' | 'dependsOn' | 'priority', string>;
 
-function textsOf({ title = '', body = '', dependsOn = [], priority }: Partial<Task> = {}): Texts {
+/** The task that one follows in its chain is shown as a dependency, so that adding another keeps it. */
+function textsOf({
+  title = '',
+  body = '',
+  follows,
+  dependsOn = follows ? [follows] : [],
+  priority,
+}: Partial<TaskDetail> = {}): Texts {
   return { title, body, dependsOn: dependsOn.join(', '), priority: priority ? String(priority) : '' };
 }
 
 /** A field follows the task until it is typed in, so that Save does not undo someone else's change. */
-function TaskFields({ task }: { task?: Task }): ReactNode {
+function TaskFields({ task }: { task?: TaskDetail }): ReactNode {
   const current = textsOf(task);
   const [opened] = useState(current);
   const [typed, setTyped] = useState<Partial<Texts>>({});
@@ -109,7 +116,7 @@ function TaskFields({ task }: { task?: Task }): ReactNode {
           <input {...field('priority')} type="number" placeholder="0" />
         </Field>
       </div>
-      {(!task || (task.chainId !== undefined && !task.dependsOn)) && (
+      {!task && (
         <label className="check">
           <input type="checkbox" name="parallel" />
           Do not wait for the task before it in its chain
@@ -123,6 +130,11 @@ function TaskFields({ task }: { task?: Task }): ReactNode {
       )}
     </>
   );
+}
+
+function nameIn({ id, chainId }: FormValues): { id?: string; chainId?: string } {
+  const name = id === undefined ? undefined : parseTaskName(id);
+  return { id: name?.taskId, chainId: name?.chainId ?? chainId };
 }
 
 function dependenciesIn({ dependsOn, parallel }: FormValues): string[] | undefined {

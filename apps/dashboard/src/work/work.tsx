@@ -1,8 +1,11 @@
 import type { ReactNode } from 'react';
+import { WORKFLOW_STATUSES } from '#contracts';
+import type { Page as PageOf } from '#engine/api';
+import type { Workflow } from '#workflows/api';
 import { useLive } from '../connection/live.js';
 import { useAttention } from '../overview/attention.js';
 import { Ago } from '../parts/figures.js';
-import { ClearFilters, Pager, Search, useFilters } from '../parts/filters.js';
+import { asChoices, ClearFilters, Pager, Search, SelectFilter, useFilters } from '../parts/filters.js';
 import { to } from '../parts/links.js';
 import { QueryResult, Page, Panel } from '../parts/page.js';
 import { Status, Tag } from '../parts/status.js';
@@ -14,22 +17,41 @@ import { StartWorkflowButton } from './start-workflow.js';
 import { AddTaskButton } from './task-form.js';
 import './work.css';
 
+const WAITING = 'waiting';
+const CHOICES = { '': 'All', [WAITING]: 'Those that need a person', ...asChoices(WORKFLOW_STATUSES) };
+
 export function WorkPage(): ReactNode {
-  const [{ chain: search, after }] = useFilters();
-  const workflows = useLive(['workflows', after], (api) =>
-    api.workflows.list({ order: 'desc', limit: 8, after }),
-  );
+  const [{ chain: search, workflows: status, after }] = useFilters();
   const needs = useAttention().data?.items ?? [];
+  const waiting =
+    status === WAITING ? [...new Set(needs.flatMap(({ workflowId }) => workflowId ?? []))] : undefined;
+  const workflows = useLive(['workflows', status, waiting, after], async (api): Promise<PageOf<Workflow>> =>
+    waiting
+      ? { items: await Promise.all(waiting.map((id) => api.workflows.get(id))), next: null }
+      : api.workflows.list({ order: 'desc', limit: 8, status, after }),
+  );
   return (
     <Page title="Work" actions={<StartPlanButton />}>
-      <Panel title="Workflows" aside={<StartWorkflowButton />}>
+      <Panel
+        title="Workflows"
+        aside={
+          <>
+            <SelectFilter name="workflows" label="Which workflows" choices={CHOICES} />
+            <StartWorkflowButton />
+          </>
+        }
+      >
         <QueryResult query={workflows}>
           {({ items, next }) => (
             <>
               <Table
                 items={items}
                 keyOf={({ id }) => id}
-                empty="No workflows yet. A workflow walks a request through the stages of a template."
+                empty={
+                  status
+                    ? 'No workflow matches.'
+                    : 'No workflows yet. A workflow walks a request through the stages of a template.'
+                }
                 columns={{
                   Status: { width: 122, cell: ({ status }) => <Status of={status} /> },
                   Workflow: { width: 110, cell: ({ id }) => <RowLink to={to.workflow(id)}>{id}</RowLink> },

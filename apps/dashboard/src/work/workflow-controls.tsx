@@ -40,8 +40,19 @@ export function WorkflowButtons({
     .map((verb) => <WorkflowButton key={verb} workflow={workflow} verb={verb} />);
 }
 
+/** The words that the present gate's own `options` have for a command. */
+export function optionFor(
+  verb: WorkflowVerb,
+  { stages, stageIndex, allowed }: WorkflowDetail,
+): string | undefined {
+  if (!allowed.includes('approve')) return undefined;
+  const action = verb === 'approve' ? 'advance' : verb;
+  return stages[stageIndex]?.gate.options?.find((option) => option.action === action)?.label;
+}
+
 function WorkflowButton({ workflow, verb }: { workflow: WorkflowDetail; verb: WorkflowVerb }): ReactNode {
   const { id, version, sendBackTo } = workflow;
+  const label = optionFor(verb, workflow) ?? LABELS[verb];
   const isFinal = LOOKS[verb] === 'danger';
   const body = (
     <>
@@ -72,14 +83,14 @@ function WorkflowButton({ workflow, verb }: { workflow: WorkflowDetail; verb: Wo
       look={LOOKS[verb]}
       // Whoever pauses a workflow means to stop it wherever it has got to.
       version={verb === 'pause' ? undefined : version}
-      question={isFinal || verb === 'reject' ? { title: `${LABELS[verb]}: ${id}`, body } : undefined}
+      question={isFinal || verb === 'reject' ? { title: `${label}: ${id}`, body } : undefined}
       run={async ({ reason, to }, ifVersion) => {
         const answer = await api.workflows.transition(id, verb, { reason, to, ifVersion });
         return verb === 'advance' ? onceHooksHaveEnded(answer) : answer;
       }}
       done={outcomeOf}
     >
-      {LABELS[verb]}
+      {label}
     </Command>
   );
 }

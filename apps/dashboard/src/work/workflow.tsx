@@ -11,8 +11,8 @@ import { Status, Tag } from '../parts/status.js';
 import { Advice, plain, Text } from '../parts/text.js';
 import { Waves } from '../plan/waves.js';
 import { ChangeCallout, HistoryPanel, useChanges, WhoAndWhy } from './changes.js';
-import { AgentAnswer, ChainWork } from './gate.js';
-import { WorkflowButtons } from './workflow-controls.js';
+import { AgentAnswer, ChainWork, EntryOutput } from './gate.js';
+import { optionFor, WorkflowButtons } from './workflow-controls.js';
 
 type Stage = WorkflowDetail['stages'][number];
 
@@ -38,7 +38,17 @@ export function WorkflowPage(): ReactNode {
             title={`${id}: ${template}`}
             within={['Work', '/work']}
             badge={<Status of={status} />}
-            actions={<WorkflowButtons workflow={workflow} verbs={['discard', 'cancel', 'pause', 'resume']} />}
+            actions={
+              <WorkflowButtons
+                workflow={workflow}
+                verbs={[
+                  ...(optionFor('discard', workflow) ? [] : ['discard' as const]),
+                  'cancel',
+                  'pause',
+                  'resume',
+                ]}
+              />
+            }
           >
             <Wait {...workflow} />
             <ChangeCallout
@@ -58,6 +68,7 @@ export function WorkflowPage(): ReactNode {
                     </ol>
                   </Panel>
                 )}
+                <EntryOutput {...workflow} />
                 {lastSessionId && <AgentAnswer sessionId={lastSessionId} />}
                 {chainIds.length > 0 && <Waves workflow={id} />}
                 {chainIds.map((chainId) => (
@@ -142,7 +153,13 @@ function Wait(workflow: WorkflowDetail): ReactNode {
           <div className="row push">
             <WorkflowButtons
               workflow={workflow}
-              verbs={['reject', 'request-approval', 'advance', 'approve']}
+              verbs={[
+                ...(optionFor('discard', workflow) ? ['discard' as const] : []),
+                'reject',
+                'request-approval',
+                'advance',
+                'approve',
+              ]}
             />
           </div>
         </div>

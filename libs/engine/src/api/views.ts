@@ -72,6 +72,10 @@ export type Execution = z.infer<typeof execution>;
 
 export const executionDetail = execution.extend({
   allowed: z.array(z.enum(['cancel', 'retry'])).describe('The commands that it would take now.'),
+  hookHasChanged: z
+    .boolean()
+    .optional()
+    .describe('A retry with `latest` would run other actions than one without.'),
 });
 export type ExecutionDetail = z.infer<typeof executionDetail>;
 

@@ -1,5 +1,5 @@
-import { HooklineError, streamName, streamOfTask } from '#contracts';
-import type { Fact } from '#contracts';
+import { HOOK_REQUESTED, HooklineError, streamName, streamOfTask } from '#contracts';
+import type { Fact, HooklineEvent } from '#contracts';
 import type { EventStore } from '#engine/store';
 import { sessionEventsAbout } from '#sessions/orchestrator';
 import type { Task } from '#tasks/api';
@@ -25,7 +25,11 @@ export async function changesOf(
   const events = await store.readSubject<ChangeFact>(stream, subject);
   if (events.length === 0) throw new HooklineError('not-found', `there is no ${of} ${subject}`);
   const changes = events
-    .filter(({ type }) => type.startsWith(`${of}:`) && !CONSEQUENCES.test(type))
+    .filter(
+      (event) =>
+        (event.type.startsWith(`${of}:`) && !CONSEQUENCES.test(event.type)) ||
+        (of === 'workflow' && isAdvance(event)),
+    )
     .map(({ id, position, type, time, user, data }): Change => {
       const { reason, sessionId, rejectionLimit, stageName: stage, to, discarded, task } = data;
       const change = { id, position, type, time, user, reason };
@@ -36,6 +40,11 @@ export async function changesOf(
     });
   if (of !== 'task') return changes;
   return [...changes, ...(await questionsOn(store, subject))].sort((a, b) => a.position - b.position);
+}
+
+/** `advance` has no event of its own: it is a person's command that begins with a stage's end, or with its next hook. */
+function isAdvance({ id, correlationid, type, user }: HooklineEvent<ChangeFact>): boolean {
+  return (type === 'stage:exited' || type === HOOK_REQUESTED) && user !== undefined && id === correlationid;
 }
 
 async function questionsOn(store: EventStore, task: string): Promise<Change[]> {

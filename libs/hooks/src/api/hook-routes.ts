@@ -3,7 +3,7 @@ import { ACCESS_KINDS } from '#contracts/sandbox';
 import { data, FORMATS, label, Matching, pageOf, PageQuery, withEvents } from '#engine/api';
 import type { RouteTable } from '#engine/api';
 import { fileDiagnostic, testResult, toolServer, validation, variable } from './authoring-views.js';
-import { hookChange, hookSummary, importedHook, savedHook } from './views.js';
+import { hookChange, hookDetail, hookSummary, importedHook, savedHook } from './views.js';
 
 /** The registry checks a definition's keys, by the same rules as for a hooks file. */
 const definition = data.describe('A hook, as in a hooks file.');
@@ -100,7 +100,7 @@ export const HOOK_ROUTES = {
     operation: 'Hooks.get',
     summary: 'Read a hook, by name or id',
     allow: 'any-token',
-    answer: hookSummary,
+    answer: hookDetail,
   },
   'GET /v1/hooks/:id/history': {
     operation: 'Hooks.history',

@@ -32,6 +32,11 @@ export const hookSummary = z.object({
 });
 export type HookSummary = z.infer<typeof hookSummary>;
 
+export const hookDetail = hookSummary.extend({
+  fileText: z.string().optional().describe('The whole of its file, as that is in force.'),
+});
+export type HookDetail = z.infer<typeof hookDetail>;
+
 export const savedHook = hookSummary.extend({ warnings: z.array(z.string()) });
 export type SavedHook = z.infer<typeof savedHook>;
 

@@ -1,5 +1,5 @@
 import { areaOf, isBuiltInArea } from '#contracts';
-import type { Config, WorkflowTemplate } from '#contracts';
+import type { Config, Hook, WorkflowTemplate } from '#contracts';
 import type { LocatedHook } from './hooks-file.js';
 import type { SourceFile } from './source-file.js';
 
@@ -11,8 +11,10 @@ export function warnOfUnemittedTriggers(
   parsed: { file: SourceFile; located: LocatedHook[] }[],
   templates: WorkflowTemplate[],
   config: Config,
+  others: Hook[] = [],
 ): void {
-  const actions = parsed.flatMap(({ located }) => located.map(({ hook }) => hook.actions));
+  const hooks = [...parsed.flatMap(({ located }) => located.map(({ hook }) => hook)), ...others];
+  const actions = hooks.map((hook) => hook.actions);
   const text = JSON.stringify([actions, templates, config]).toLowerCase();
   // A name that ends in a template or a wildcard stands for all that start with it.
   const starts = [...text.matchAll(/(?<![\w:.-])([\w:.-]+[:.-])(?:\{\{|\*)/g)].map(([, start = '']) => start);

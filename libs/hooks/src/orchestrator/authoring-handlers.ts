@@ -18,6 +18,7 @@ import { Definitions } from '../definitions.js';
 import { hookEntries, readHooks } from '../files/hooks-file.js';
 import { SourceFile } from '../files/source-file.js';
 import { runTestFile } from '../files/test-file.js';
+import { warnOfUnemittedTriggers } from '../files/unemitted-triggers.js';
 import { Registry } from '../registry.js';
 import { HookTester } from '../test-cases.js';
 import { CurrentDefinitions } from './current-definitions.js';
@@ -40,6 +41,10 @@ export class AuthoringHandlers {
       const entries = hookEntries(file);
       const hooks = readHooks(file, definitions);
       if (body.isNew || body.hook !== undefined) {
+        const { templates, config, hooks: inForce } = definitions;
+        warnOfUnemittedTriggers([{ file, located: hooks }], [...templates.values()], config, [
+          ...inForce.values(),
+        ]);
         const registry = new Registry(definitions);
         const old = body.hook === undefined ? undefined : registry.find(body.hook);
         for (const { hook, path } of hooks) {

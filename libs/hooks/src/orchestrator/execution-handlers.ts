@@ -1,6 +1,7 @@
 import { Between, In } from 'typeorm';
 import { Injectable } from '@nestjs/common';
 import { HooklineError, isUnfinished, streamName } from '#contracts';
+import { remainingActions } from '#engine';
 import type { ExecutionDetail } from '#engine/api';
 import { JobControl } from '#engine/commands';
 import { EXECUTIONS } from '#engine/event-store';
@@ -8,8 +9,10 @@ import { equalAndContaining, ReadModels, uniqueIdAmong, withCommandsOpenTo } fro
 import type { Handlers } from '#engine/http';
 import { EventStore } from '#engine/store';
 import { EXECUTION_ROUTES } from '../api/execution-routes.js';
+import { differ } from '../differ.js';
 import { HOOKS } from '../event-store/read-models.js';
 import { Reruns } from '../reruns.js';
+import { CurrentDefinitions } from './current-definitions.js';
 import { ExecutionViews } from './execution-views.js';
 import { hooksNamed } from './hook-views.js';
 import { readTimeline } from './timeline.js';
@@ -24,6 +27,7 @@ export class ExecutionHandlers {
     private readonly views: ExecutionViews,
     private readonly reruns: Reruns,
     private readonly jobs: JobControl,
+    private readonly definitions: CurrentDefinitions,
   ) {}
 
   readonly routes: Handlers<typeof EXECUTION_ROUTES> = {
@@ -76,13 +80,18 @@ export class ExecutionHandlers {
   private async detail(id: string): Promise<ExecutionDetail> {
     const key = uniqueIdAmong(id, 'execution', await this.store.idsStartingWith('execution', id)) ?? id;
     await this.models.catchUp();
-    const [execution] = await this.views.of(await this.models.of(EXECUTIONS).findBy({ key }));
-    if (!execution)
+    const [row] = await this.models.of(EXECUTIONS).findBy({ key });
+    const [execution] = row ? await this.views.of([row]) : [];
+    if (!row || !execution)
       throw new HooklineError(
         'not-found',
         `there is no execution ${id}; "hookline executions list" shows them${await this.store.pruned.hint()}`,
       );
     if (isUnfinished(execution.status)) return { ...execution, allowed: ['cancel'] };
-    return { ...execution, allowed: (await this.reruns.wouldRetry(key)) ? ['retry'] : [] };
+    if (!(await this.reruns.wouldRetry(key))) return { ...execution, allowed: [] };
+    const hook = (await this.definitions.read()).hooks.get(execution.hookId);
+    const latest = hook && remainingActions(row.state, hook.actions);
+    const own = row.state.steps.slice(row.state.current).map(({ action }) => action);
+    return { ...execution, allowed: ['retry'], hookHasChanged: latest && differ(own, latest) };
   }
 }

@@ -93,7 +93,11 @@ export class HookHandlers {
       return { items: items.map(hookSummaryOf), next };
     },
 
-    'GET /v1/hooks/:id': ({ id }) => this.summary(id),
+    'GET /v1/hooks/:id': async ({ id }) => {
+      const hook = await this.summary(id);
+      const content = (await this.definitions.read()).files.get(hook.file ?? '');
+      return { ...hook, fileText: content && 'text' in content ? content.text : undefined };
+    },
 
     'GET /v1/hooks/:id/history': async ({ id }) => {
       await this.models.catchUp();

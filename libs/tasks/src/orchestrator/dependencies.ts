@@ -50,7 +50,7 @@ export class Dependencies {
 
   /**
    * The subjects of the tasks that a task of this board is to depend on. A bare id means the task in the same chain, if
-   * there is one. A dependency that is unknown, or would close a cycle, is refused. `alongside` has the subjects that are
+   * there is one and the id is not among its dependencies already. A dependency that is unknown, or would close a cycle, is refused. `alongside` has the subjects that are
    * added to the board in the same commit.
    */
   async resolve(
@@ -61,8 +61,13 @@ export class Dependencies {
   ): Promise<string[]> {
     const isOwn = (each: string): boolean =>
       alongside?.has(each) === true || taskOn(board, each) !== undefined;
+    const present = taskOn(board, subject)?.dependsOn ?? [];
     const subjects = [
-      ...new Set(await Promise.all(names.map((name) => this.subjectFor(subject, name, isOwn)))),
+      ...new Set(
+        await Promise.all(
+          names.map(async (name) => (present.includes(name) ? name : this.subjectFor(subject, name, isOwn))),
+        ),
+      ),
     ];
     // Nothing but a dependent chain can wait for a new task, and that chain is on another board.
     const mayCloseCycle = taskOn(board, subject) ?? (board.chain && !subjects.every(isOwn));

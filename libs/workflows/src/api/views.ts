@@ -57,6 +57,7 @@ export const workflowDetail = workflow.extend({
       gate: z.looseObject({
         type: z.enum(GATE_TYPES),
         prompt: z.string().optional(),
+        options: z.array(z.object({ label: z.string(), action: z.enum(['advance', 'discard']) })).optional(),
         commands: z.array(z.string()).optional(),
       }),
       status: z.enum(['done', 'current', 'pending']),

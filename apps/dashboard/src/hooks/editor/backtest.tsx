@@ -24,8 +24,10 @@ export function Backtest({ content, hook }: { content: string; hook?: string }):
     staleTime: 10_000,
   });
   const { data } = query;
+  const failing =
+    data?.differences.filter(({ after }) => after?.some(({ error }) => error !== undefined)).length ?? 0;
   return (
-    <div>
+    <div ref={data && bringIntoView}>
       <div className="row padded">
         <select
           aria-label="Events to try it on"
@@ -48,6 +50,9 @@ export function Backtest({ content, hook }: { content: string; hook?: string }):
                 .map((kind) => `${number(data[kind])} ${kind}`)
                 .join(', ')}
             </strong>
+            {failing > 0 && (
+              <strong className="bad">. It would fail for {number(failing)} of those below.</strong>
+            )}
           </p>
         )}
       </div>
@@ -70,6 +75,10 @@ export function Backtest({ content, hook }: { content: string; hook?: string }):
       </QueryResult>
     </div>
   );
+}
+
+function bringIntoView(element: HTMLElement | null): void {
+  element?.scrollIntoView({ block: 'nearest' });
 }
 
 function DifferenceRow({

@@ -1,7 +1,7 @@
-import { useRef, useState } from 'react';
+import { useMemo, useRef, useState } from 'react';
 import type { ReactNode } from 'react';
 import { Navigate, useNavigate, useParams } from 'react-router';
-import type { HookSummary, SavedHook } from '#hooks/api';
+import type { HookDetail, SavedHook } from '#hooks/api';
 import { useHasRights } from '../../connection/rights.js';
 import { to } from '../../parts/links.js';
 import { OtherChange } from '../../parts/other-change.js';
@@ -13,6 +13,7 @@ import { useHook } from '../use-hooks.js';
 import { Backtest } from './backtest.js';
 import { Problems, useCheck } from './check.js';
 import './editor.css';
+import { LinesInFile } from './lines-in-file.js';
 import { Tools, Triggers, useVariables, Variables } from './reference.js';
 import { CopyButton, SaveButton } from './save.js';
 import { Source } from './source.js';
@@ -22,7 +23,7 @@ import { Unsaved } from './unsaved.js';
 const STARTER = asYaml({
   name: 'tell-on-submit',
   trigger: 'task:submit',
-  actions: [{ type: 'post_message', target: 'orchestrator', content: 'Task {{taskId}} is in review' }],
+  actions: [{ type: 'post_message', target: 'control', content: 'Task {{taskId}} is in review' }],
 });
 
 export function EditorPage(): ReactNode {
@@ -33,7 +34,7 @@ export function EditorPage(): ReactNode {
 
 function EditorOf({ id }: { id: string }): ReactNode {
   const query = useHook(id);
-  const [opened, setOpened] = useState<HookSummary>();
+  const [opened, setOpened] = useState<HookDetail>();
   // A cached hook may be an older version, so the editor waits for a fresh one.
   if (!opened && query.isFetchedAfterMount && query.data) setOpened(query.data);
   if (!opened && query.isFetchedAfterMount && query.data === null)
@@ -52,13 +53,18 @@ function EditorOf({ id }: { id: string }): ReactNode {
 }
 
 interface EditorProps {
-  opened?: HookSummary;
-  hook?: HookSummary;
-  onRestart?: (from: HookSummary) => void;
+  opened?: HookDetail;
+  hook?: HookDetail;
+  onRestart?: (from: HookDetail) => void;
 }
 
 function Editor({ opened, hook, onRestart }: EditorProps): ReactNode {
-  const initial = opened ? writtenForm(opened) : STARTER;
+  const { fileText, index = 0 } = hook ?? {};
+  const lines = useMemo(
+    () => (fileText === undefined ? undefined : LinesInFile.find(fileText, index)),
+    [fileText, index],
+  );
+  const [initial] = useState(lines?.text ?? (opened ? writtenForm(opened) : STARTER));
   const [text, setText] = useState(initial);
   const [tested, setTested] = useState<string>();
   /** The latest text that was saved or copied. */
@@ -66,7 +72,8 @@ function Editor({ opened, hook, onRestart }: EditorProps): ReactNode {
   const source = useRef<SourceHandle>(null);
   const navigate = useNavigate();
 
-  const check = useCheck(text, hook?.id);
+  const content = lines?.standalone(text) ?? text;
+  const check = useCheck(content, hook?.id);
   const variables = useVariables(check.query.data?.triggers);
   const { entry, obstacle } = check;
 
@@ -87,14 +94,14 @@ function Editor({ opened, hook, onRestart }: EditorProps): ReactNode {
           </button>
           {hook?.file === undefined ? (
             <SaveButton
-              {...{ text, entry, opened, hook }}
+              {...{ text: content, entry, opened, hook }}
               onSaved={async ({ id }: SavedHook) => {
                 kept.current = text;
                 await navigate(to.hook(id));
               }}
             />
           ) : (
-            <CopyButton entry={entry} hook={hook} onCopied={() => (kept.current = text)} />
+            <CopyButton {...{ text, entry, hook, lines }} onCopied={() => (kept.current = text)} />
           )}
         </>
       }
@@ -135,7 +142,7 @@ function Editor({ opened, hook, onRestart }: EditorProps): ReactNode {
           </Panel>
           {tested === text && (
             <Panel title="Backtest">
-              <Backtest content={text} hook={hook?.id} />
+              <Backtest content={content} hook={hook?.id} />
             </Panel>
           )}
         </div>

@@ -4,8 +4,8 @@ import type { HookSummary, SavedHook } from '#hooks/api';
 import { api } from '../../connection/api.js';
 import { Command } from '../../parts/command.js';
 import { OtherChange } from '../../parts/other-change.js';
-import { asTextInFile } from '../as-yaml.js';
 import { Backtest } from './backtest.js';
+import type { LinesInFile } from './lines-in-file.js';
 
 interface SaveProps {
   text: string;
@@ -56,25 +56,32 @@ function replace({ id, definition }: HookSummary, entry: JsonObject, ifVersion: 
   return api.hooks.edit(id, { ...Object.fromEntries(removed), ...entry }, { ifVersion });
 }
 
-export function CopyButton({
-  entry,
-  hook,
-  onCopied,
-}: {
+interface CopyProps {
+  text: string;
   entry?: JsonObject;
   hook: HookSummary;
+  /** None while the file has an error. */
+  lines?: LinesInFile;
   onCopied: () => void;
-}): ReactNode {
+}
+
+export function CopyButton({ text, entry, hook, lines, onCopied }: CopyProps): ReactNode {
+  // Without an `id`, only an unchanged name lets a hook keep its history.
+  const isKnownByName = hook.definition.id === undefined && entry?.name === hook.definition.name;
+  const id = isKnownByName || entry?.id !== undefined ? undefined : hook.id;
+  const place =
+    lines?.first === lines?.last ? `line ${lines?.first}` : `lines ${lines?.first} to ${lines?.last}`;
   return (
     <Command
       look="primary"
       disabled={!entry}
       run={async () => {
+        if (!lines) throw new Error(`this hook's lines cannot be found in ${hook.file}; edit it there`);
         if (!isSecureContext) throw new Error('a browser lets a page copy only over HTTPS or from localhost');
-        await navigator.clipboard.writeText(asTextInFile(entry ?? {}, hook));
+        await navigator.clipboard.writeText(lines.replacement(text, id));
         onCopied();
       }}
-      done={`Copied. Paste it over this hook's lines in ${hook.file}.`}
+      done={() => ({ tone: 'warn', text: `Copied. Paste it over ${place} of ${hook.file}.` })}
     >
       Copy
     </Command>

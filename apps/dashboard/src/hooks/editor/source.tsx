@@ -83,7 +83,13 @@ export function Source({ initial, diagnostics, variables, onChange, ref }: Sourc
           EditorView.lineWrapping,
           keymap.of([...defaultKeymap, ...historyKeymap]),
         ],
-        autocompletion({ override: [(context) => complete(context)], icons: false, maxRenderedOptions: 10 }),
+        // Nothing is chosen at first, so that Enter after a trigger of one's own starts a new line.
+        autocompletion({
+          override: [(context) => complete(context)],
+          selectOnOpen: false,
+          icons: false,
+          maxRenderedOptions: 10,
+        }),
         EditorView.contentAttributes.of({ 'aria-label': 'The hook, as YAML' }),
         EditorView.updateListener.of(({ docChanged, state }) => {
           if (!docChanged) return;
