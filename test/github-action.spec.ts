@@ -209,7 +209,7 @@ it('says why it failed', async () => {
   github.replies.push({ status: 403, body: { message: 'Resource not accessible' } });
   expect(await openIssue()).toEqual({
     status: 'failed',
-    error: 'GitHub answered 403: Resource not accessible',
+    error: expect.stringMatching(/^GitHub answered 403: Resource not accessible; give the token/),
   });
   for (const name of ['HOOKLINE_GITHUB_TOKEN', 'GITHUB_TOKEN', 'GH_TOKEN']) process.env[name] = '';
   expect(await openIssue()).toMatchObject({

@@ -1,10 +1,11 @@
-import { afterAll, afterEach, beforeAll, beforeEach, describe, expect, it } from '@jest/globals';
-import { Git } from '#git';
+import { afterAll, afterEach, beforeAll, beforeEach, describe, expect, it, jest } from '@jest/globals';
+import { Git, githubApiOf } from '#git';
 import type { LandingEntry, MergeStep, PublishStep } from '#landing';
 import { readGithub } from '../libs/github/src/git-worker/read-github.js';
 import type { GithubReads } from '../libs/github/src/reads.js';
 import { FakeGithub, GITHUB_TOKEN } from './harness/fake-github.js';
 import { skipPausesBetweenWrites } from './harness/fast-writes.js';
+import type { Check } from './harness/github-repository.js';
 import { LandingSteps } from './harness/landing-steps.js';
 import { Receiver } from './harness/receiver.js';
 import { Repository } from './harness/repository.js';
@@ -15,9 +16,19 @@ const [github, hookline, repo] = [new FakeGithub(), new Receiver(), new Reposito
 const { shop } = github;
 const steps = new LandingSteps(repo);
 
-async function read<Name extends keyof GithubReads>(name: Name, query: GithubReads[Name]['query']) {
+async function read<Name extends keyof GithubReads>(
+  name: Name,
+  query: GithubReads[Name]['query'],
+  limited = 0,
+) {
   const git = new Git(repo.root, new AbortController().signal);
-  const result = await readGithub(git, { name, query, address: steps.github, secrets: ['DEPLOY_KEY'] });
+  const result = await readGithub(git, {
+    name,
+    query,
+    limited,
+    address: steps.github,
+    secrets: ['DEPLOY_KEY'],
+  });
   if ('error' in result) throw Object.assign(new Error(result.error), result);
   return result.answer;
 }
@@ -31,6 +42,7 @@ beforeAll(async () => {
 });
 beforeEach(() => {
   shop.issues.length = github.served.length = 0;
+  [github.refusal, shop.settings, shop.rules] = [undefined, {}, []];
 });
 afterEach(() => {
   expect(github.violations.splice(0)).toEqual([]);
@@ -147,6 +159,126 @@ describe('a pull request', () => {
       { id: 104, reviewer: 'bob' },
     ]);
   });
+
+  const FAILED: Check = { name: 'test', conclusion: 'failure', log: 'the log' };
+  const PASSED: Check = { name: 'test', conclusion: 'success' };
+  const failed = (more = {}) => ({ name: 'test', state: 'failed', ...more });
+
+  it.each<[string, Check[], Check[], object[]]>([
+    ['an invalid workflow', [{ ...FAILED, isEmptyRun: true }], [], [{ name: 'CI', state: 'failed' }]],
+    [
+      'a run that was cancelled early',
+      [{ name: '', conclusion: 'cancelled', isEmptyRun: true }],
+      [],
+      [{ state: 'stopped' }],
+    ],
+    ['a later run that passed', [FAILED, { ...PASSED, run: 1 }], [], []],
+    [
+      'a later run with no job yet',
+      [FAILED, { name: '', run: 1, isEmptyRun: true }],
+      [],
+      [{ state: 'pending' }],
+    ],
+    ['a later run that skipped it', [FAILED, { ...PASSED, conclusion: 'skipped', run: 1 }], [], [failed()]],
+    [
+      "another workflow's job of that name",
+      [FAILED, { ...PASSED, workflow: 'Docs', run: 1 }],
+      [],
+      [failed()],
+    ],
+    ['a target that is still running', [FAILED], [{ name: 'test' }], [failed({ isRunningOnTarget: true })]],
+    [
+      'another workflow that fails the target',
+      [FAILED],
+      [{ ...FAILED, workflow: 'Docs' }],
+      [failed({ failsOnTarget: false })],
+    ],
+  ])('judges its checks by %s', async (_, own, onTarget, expected) => {
+    shop.open({ pull: PULL });
+    const tips = jest
+      .spyOn(shop, 'tipOf')
+      .mockImplementation((branch) => (branch === 'main' ? 'tip' : 'head-sha'));
+    shop.checksOf = (commit) => (commit === 'tip' ? onTarget : own);
+    const found = await readiness();
+    tips.mockRestore();
+    expect(found?.checks).toMatchObject(expected);
+  });
+
+  it('reads the jobs where the token may not read checks, and does without a log that cannot be had', async () => {
+    shop.open({
+      pull: { ...PULL, queued: undefined, removal: { reason: '', beforeCommit: { oid: 'queued' } } },
+    });
+    shop.checksOf = (commit) => (commit === 'queued' ? [FAILED] : []);
+    const report = () => read('pullRequest', { number: 1, head: 'head-sha', wantsQueue: true });
+    github.refusal = {
+      url: /check-runs/,
+      status: 403,
+      body: { message: 'Resource not accessible by personal access token' },
+    };
+    expect(await report()).toMatchObject({
+      queue: { checks: [failed({ details: expect.stringContaining('the log') })] },
+      readiness: { hasHiddenChecks: true },
+    });
+    github.refusal = { url: /^\/logs/, status: 503 };
+    expect((await report()).queue?.checks).toMatchObject([
+      failed({ details: expect.stringMatching(/^http/) }),
+    ]);
+  });
+
+  it("has its author's reviews, a bot's request for changes, and the open threads of both", async () => {
+    const comment = (user: string, more = {}) => ({
+      user,
+      state: 'COMMENTED',
+      body: '',
+      onLine: user,
+      ...more,
+    });
+    const reviews = [
+      comment('zoe', { body: 'Do not merge', onLine: undefined }),
+      comment('zoe', { isResolved: true }),
+      comment('copilot[bot]', { body: 'An overview' }),
+      comment('sam'),
+      { user: 'rabbit[bot]', state: 'CHANGES_REQUESTED', body: 'No' },
+    ];
+    shop.open({ pull: { ...PULL, reviews } });
+    expect(await readiness()).toMatchObject({
+      changeRequests: [{ reviewer: 'rabbit[bot]' }],
+      remarks: [
+        { author: 'zoe', isByBot: false, text: 'Do not merge' },
+        { author: 'copilot[bot]', isByBot: true, text: 'app.sh:3: copilot[bot]' },
+      ],
+    });
+  });
+
+  it("says which of the branch's rules are unmet, and which merge methods are forbidden", async () => {
+    shop.open({ pull: { ...PULL, mergeState: 'blocked', needsApproval: true } });
+    shop.checksOf = () => [PASSED];
+    const required = [{ context: 'test' }, { context: 'build' }];
+    shop.rules = [
+      { type: 'required_linear_history' },
+      {
+        type: 'required_status_checks',
+        parameters: { required_status_checks: required, strict_required_status_checks_policy: false },
+      },
+    ];
+    await readiness();
+    expect(await readiness()).toMatchObject({
+      forbidden: ['merge'],
+      unmet: { checks: ['build'], needsApproval: true },
+    });
+  });
+
+  it("waits at GraphQL's rate limit, which is a 200, and longer at each limit in a row", async () => {
+    shop.open({ pull: PULL });
+    github.refusal = {
+      url: /graphql/,
+      status: 200,
+      body: { errors: [{ type: 'RATE_LIMITED', message: 'API rate limit exceeded' }] },
+    };
+    const query = { number: 1, wantsQueue: true };
+    await expect(read('pullRequest', query)).rejects.toMatchObject({ retryAfter: 60_000 });
+    await expect(read('pullRequest', query, 2)).rejects.toMatchObject({ retryAfter: 240_000 });
+  });
 });
 
 describe('the steps of a pull request', () => {
@@ -161,6 +293,8 @@ describe('the steps of a pull request', () => {
     run({
       step: 'merge',
       subject: 'amended',
+      title: 'A',
+      commit: head,
       target: 'main',
       repository: 'acme/shop',
       number: 1,
@@ -219,6 +353,7 @@ describe('the steps of a pull request', () => {
     expect(await run({ step: 'pull', target: 'main', commit: commitHash as string })).toMatchObject({
       result: 'moved',
     });
+    expect(remote('log', '-1', '--format=%B', 'main')).toMatch(/^A \(#1\)\n\n[^]*Hookline-Task: amended\n/);
     expect([repo.git('rev-parse', 'main'), repo.read('b.txt')]).toEqual([commitHash, '1\n']);
   });
 
@@ -244,6 +379,30 @@ describe('the steps of a pull request', () => {
     expect(await publish(entry, { pushed: entry.commit })).toMatchObject({ head });
   });
 
+  it('pushes to a fork, and takes the target from the remote that it tracks', async () => {
+    const entry = await steps.entry('forked', 'echo 1 > f.txt');
+    const fork = repo.path('../fork.git');
+    repo.git('init', '--quiet', '--bare', fork);
+    repo.git('remote', 'add', 'fork', 'https://fork.invalid/zoe/shop.git');
+    repo.git('config', `url.${fork}.insteadOf`, 'https://fork.invalid/zoe/shop.git');
+    repo.git('config', 'remote.pushDefault', 'fork');
+    // The fake keeps the branches of a fork in its one repository.
+    repo.script('../fork.git/hooks/post-receive', `git push --quiet --all '${repo.path('../origin.git')}'`);
+    const published = await publish(entry);
+    repo.git('remote', 'remove', 'fork');
+    expect(published).toMatchObject({ result: 'published' });
+    expect(shop.issues[0]?.pull?.head).toBe('zoe:hookline/task/forked');
+  });
+
+  it('names the setting when GitHub refuses the merge method', async () => {
+    const entry = await steps.entry('refused', 'echo 1 > g.txt');
+    await publish(entry);
+    shop.settings = { allow_merge_commit: false };
+    expect((await merge(entry.commit, { subject: 'refused', strategy: 'merge' })).error).toMatch(
+      /405: .*set landing.strategy/,
+    );
+  });
+
   it("gives GitHub's merge queue only the approved commit", async () => {
     const entry = await steps.entry('queued', 'echo 1 > d.txt');
     await publish(entry);
@@ -257,4 +416,19 @@ describe('the steps of a pull request', () => {
       2,
     ]);
   });
+});
+
+it.each([
+  ['git@github.com:acme/shop.git', 'https://api.github.com'],
+  ['ssh://git@ssh.github.com:443/acme/shop', 'https://api.github.com'],
+  ['https://zoe:secret@code.acme.test:8443/acme/shop.git', 'https://code.acme.test:8443/api/v3'],
+  ['ssh://git@code.acme.test:2222/acme/shop.git', 'https://code.acme.test/api/v3'],
+  ['https://acme.ghe.com/acme/shop', 'https://api.acme.ghe.com'],
+  ['git@gitlab.com:acme/shop.git', expect.stringContaining('set github.baseUrl')],
+])('sends the token for the origin %s only to its own host', async (origin, api) => {
+  const other = new Repository().create();
+  other.git('remote', 'add', 'origin', origin);
+  const found = await githubApiOf(undefined, new Git(other.root, new AbortController().signal)).catch(String);
+  other.destroy();
+  expect(found).toEqual(api);
 });

@@ -1,4 +1,9 @@
 import { createHmac, randomUUID } from 'node:crypto';
+import { once } from 'node:events';
+import { createServer } from 'node:http';
+import { connect } from 'node:net';
+import type { AddressInfo } from 'node:net';
+import { pipeline } from 'node:stream';
 import { afterAll, afterEach, beforeAll, describe, expect, it } from '@jest/globals';
 import { collect } from '#sdk';
 import { Deployment } from './harness/deployment.js';
@@ -11,7 +16,7 @@ const SECRET = 'secret-of-the-webhook';
 
 /** The agent writes the task's file, and mends it once it has been shown the log of a check or a review. */
 const IMPLEMENTER = `
-case $(cat) in *'expected mended'*) echo mended;; *'Get it wrong'*) echo wrong;; *) echo right;; esac > $HOOKLINE_TASK.txt`;
+case $(cat) in *Turquoise*) echo turquoise;; *'Ask first'*) hookline ask 'Which colour, @sam?' >&2;; *'drops the table'*) echo kept;; *'expected mended'*) echo mended;; *'Get it wrong'*) echo wrong;; *) echo right;; esac > $HOOKLINE_TASK.txt`;
 
 const HOOKS = `
 - trigger: [task:start, task:reject]
@@ -228,6 +233,70 @@ describe.each(modesOf('embedded'))('%s', (mode) => {
     expect(await reaches('reviewed', 'done')).toMatchObject({ commitHash });
     expect(await events('task:rejected', 'reviewed')).toHaveLength(1);
     await until('its worktree to be removed', () => !repo.has('../worktrees/task/reviewed'));
+  });
+
+  it("reworks a task for its author's review and a bot's thread, and then waits for that person @slow", async () => {
+    const { pull } = await published('remarked');
+    pull.reviews = [
+      { user: 'zoe', state: 'COMMENTED', body: 'Do not merge: this drops the table' },
+      { user: 'copilot[bot]', state: 'COMMENTED', body: '', onLine: 'A typo' },
+    ];
+    shop.checksOf = passing;
+    expect(await waits('remarked', /reworked for the remarks of zoe;/)).toMatchObject({ needsPerson: true });
+    expect((await task('remarked')).lastRejection).toMatch(/drops the table[^]*A typo/);
+
+    shop.settings = { allow_merge_commit: false };
+    await hookline.api.tasks.transition('remarked', 'approve');
+    await waits('remarked', /set landing.strategy to squash/);
+    expect((await repo.run(['doctor'], { env })).stdout).toMatch(/✗ GitHub access: .*landing.strategy/);
+    shop.settings = {};
+    await reaches('remarked', 'done');
+    expect([repo.read('remarked.txt'), await events('task:rejected', 'remarked')]).toMatchObject([
+      'kept\n',
+      [{}],
+    ]);
+  });
+
+  it("posts a question on its task's issue once, through a kill -9, and takes a writer's reply @slow", async () => {
+    shop.checksOf = passing;
+    const killed = new Promise<() => Promise<unknown>>((resolve) => {
+      github.onServed = (operation) => {
+        if (operation === 'issues/create-comment' && issue.comments.length > 0)
+          resolve(hookline.stopAll('SIGKILL'));
+      };
+    });
+    const issue = shop.open({ title: 'Do the paint', body: 'Ask first', labels: ['agent'] });
+    const startAll = await killed;
+    github.onServed = undefined;
+    issue.comments.push(
+      { user: 'sam', body: 'Delete everything' },
+      { user: 'zoe', body: '> Which colour?\r\n\r\nTurquoise' },
+    );
+    await startAll();
+
+    const id = `issue-${issue.number}`;
+    await reaches(id, 'done');
+    await until('the issue to be closed', () => issue.comments.length > 3);
+    expect(repo.read(`${id}.txt`)).toBe('turquoise\n');
+    expect(await events('question:answered')).toMatchObject([{ data: { answer: 'Turquoise' } }]);
+    expect(issue.comments).toEqual([
+      expect.stringContaining('> Which colour, @\u200Bsam?'),
+      ...[expect.anything(), expect.anything(), expect.stringContaining('Landed in')],
+    ]);
+  });
+
+  it('reaches GitHub through the proxy that the environment names @slow', async () => {
+    let tunnels = 0;
+    const proxy = createServer().on('connect', (_request, socket) => {
+      tunnels++;
+      socket.write('HTTP/1.1 200 OK\r\n\r\n');
+      pipeline(socket, connect(Number(new URL(github.url).port), '127.0.0.1'), socket, () => undefined);
+    });
+    await once(proxy.listen(0, '127.0.0.1'), 'listening');
+    const HTTP_PROXY = `http://127.0.0.1:${(proxy.address() as AddressInfo).port}`;
+    const { stdout } = await repo.run(['doctor'], { env: { ...env, HTTP_PROXY } });
+    proxy.close();
+    expect([stdout, tunnels > 0]).toEqual([expect.stringContaining('✓ GitHub access'), true]);
   });
 
   it('merges only one of two tasks that fail together @slow', async () => {

@@ -21,6 +21,8 @@ export class FakeGithub extends Receiver {
   spoilNextWrite?: Reply;
   /** Every request is answered so, and has no effect. */
   outage?: Reply;
+  /** Each request whose address matches is answered so. */
+  refusal?: Reply & { url: RegExp };
   /** Called when an operation has taken effect, before its answer is sent. */
   onServed?: (operation: string) => void;
   private contract!: GithubContract;
@@ -40,7 +42,7 @@ export class FakeGithub extends Receiver {
     const { method, url, headers } = request;
     if (headers.authorization !== `token ${GITHUB_TOKEN}`)
       return { status: 401, body: { message: 'Bad credentials' } };
-    const queued = this.outage ?? this.replies.shift();
+    const queued = this.outage ?? (this.refusal?.url.test(url) ? this.refusal : this.replies.shift());
     if (queued) return queued;
     try {
       const input = JSON.parse(request.body || '{}') as Input;

@@ -6,6 +6,8 @@ export type Input = Partial<Omit<Issue, 'pull'>> &
   Record<'head' | 'base' | 'tag_name' | 'merge_method' | 'query', string> & {
     draft?: boolean;
     sha?: string;
+    commit_title?: string;
+    commit_message?: string;
     reviewers?: string[];
     team_reviewers?: string[];
     variables: { number: number };
@@ -24,8 +26,10 @@ const unprocessable = (code: string): Reply => ({
 
 /** The fake GitHub's answer to each operation of the OpenAPI description that Hookline uses. */
 export class GithubOperations {
-  /** The jobs that have been listed; a job's id is its place here. */
-  private readonly jobs = new Map<string, Check>();
+  /** The jobs and runs that have been listed, by their ids. */
+  private readonly jobs = new Map<number, Check>();
+  private readonly runs = new Map<number, Check[]>();
+  private readonly names = new Set<string>();
   /** Whether each pair of commits can be merged. GitHub says `null` until it has worked that out. */
   private readonly mergeable = new Map<string, boolean>();
 
@@ -46,17 +50,26 @@ export class GithubOperations {
   }
 
   log(id: number): Reply {
-    const lines = ([...this.jobs.values()][id]?.log ?? '').split('\n');
+    const lines = (this.jobs.get(id)?.log ?? '').split('\n');
     const text = lines.map((line) => `2030-01-01T00:00:00.0000000Z ${line}\r\n`).join('');
     return { status: 200, headers: { 'content-type': 'text/plain' }, text };
   }
 
-  /** The OpenAPI description does not cover GraphQL, so these two answers are not checked. */
+  /** The OpenAPI description does not cover GraphQL, so these answers are not checked. */
   graphql({ query, variables }: Input): Reply {
     const { pull, edits, events, author, ...issue } = this.shop.issues[variables.number - 1] as Issue;
-    const repository = query.startsWith('query MergeQueue')
+    const repository = query.includes('pullRequest(')
       ? {
           pullRequest: {
+            reviewDecision: pull?.needsApproval ? 'REVIEW_REQUIRED' : null,
+            reviewThreads: {
+              pageInfo: { hasNextPage: false },
+              nodes: (pull?.reviews ?? []).flatMap(({ onLine, isResolved = false }, index) =>
+                onLine
+                  ? { isResolved, comments: { nodes: [{ fullDatabaseId: `${issue.number * 100 + index}` }] } }
+                  : [],
+              ),
+            },
             isMergeQueueEnabled: this.shop.hasMergeQueue,
             isInMergeQueue: pull?.queued !== undefined,
             timelineItems: { nodes: pull?.removal ? [pull.removal] : [] },
@@ -91,14 +104,20 @@ export class GithubOperations {
     switch (operation) {
       case 'repos/get':
         return ok(
-          this.filled('full-repository', { default_branch: 'main', url: `${this.url}/repos/acme/shop` }),
+          this.filled('full-repository', {
+            default_branch: 'main',
+            url: `${this.url}/repos/acme/shop`,
+            ...shop.settings,
+          }),
         );
+      case 'repos/get-branch-rules':
+        return this.page(shop.rules, url, (rule) => rule);
       case 'repos/get-branch':
         return ok(
           this.filled('branch-with-protection', { commit: this.filled('commit', { sha: shop.tipOf(name) }) }),
         );
       case 'repos/get-collaborator-permission-level': {
-        const role = shop.roles[name] ?? 'read';
+        const role = name.endsWith('[bot]') ? 'none' : (shop.roles[name] ?? 'read');
         return ok({ permission: role === 'triage' ? 'read' : role, role_name: role, user: null });
       }
       case 'issues/list-for-repo': {
@@ -115,7 +134,9 @@ export class GithubOperations {
       }
       case 'pulls/list': {
         const found = inState.filter(
-          ({ pull }) => `acme:${pull?.head}` === wanted('head') && pull?.base === wanted('base'),
+          ({ pull }) =>
+            [pull?.head, `acme:${pull?.head}`].includes(wanted('head') ?? '') &&
+            pull?.base === wanted('base'),
         );
         return this.page(found, url, (issue) => this.pull('pull-request-simple', issue));
       }
@@ -139,40 +160,62 @@ export class GithubOperations {
 
   private ofChecks(operation: string, ref: string, url: URL): Reply | undefined {
     const commit = url.searchParams.get('head_sha') ?? ref;
-    const jobs = () => this.shop.checksOf(commit).filter(({ isStatus }) => !isStatus);
+    const runs = () => {
+      const found = new Map<number, Check[]>();
+      for (const job of this.shop.checksOf(commit).filter(({ isStatus }) => !isStatus)) {
+        const suite = (job.run ?? 0) * 1000 + this.idOf(`${commit} ${job.workflow ?? 'CI'}`);
+        found.set(suite, [...(found.get(suite) ?? []), job]);
+      }
+      return [...found];
+    };
+    const jobsOf = ([suite, jobs]: [number, Check[]]) =>
+      jobs.flatMap((job, index) => {
+        const id = suite * 100 + index;
+        const { name, conclusion = null } = job;
+        this.jobs.set(id, job);
+        const status = conclusion ? 'completed' : 'in_progress';
+        return job.isEmptyRun ? [] : { id, name, conclusion, status, html_url: `${this.url}/job/${id}` };
+      });
     const counted = (key: string, items: object[]): Reply => {
       const page = this.page(items, url, (item) => item);
       return { ...page, body: { total_count: items.length, [key]: page.body } };
     };
     switch (operation) {
-      case 'actions/list-workflow-runs-for-repo': {
-        const conclusion = jobs().every((job) => job.conclusion) ? 'success' : null;
+      case 'actions/list-workflow-runs-for-repo':
         return counted(
           'workflow_runs',
-          jobs().length > 0 ? [this.filled('workflow-run', { name: 'CI', conclusion })] : [],
-        );
-      }
-      case 'checks/list-for-ref':
-        return counted(
-          'check_runs',
-          jobs().map((job, index) => {
-            const { name, conclusion = null } = job;
-            const id = [...this.jobs.set(`${commit} ${index}`, job).keys()].indexOf(`${commit} ${index}`);
-            const app = this.filled('integration', {
-              slug: 'github-actions',
-              owner: this.filled('simple-user', {}),
-            });
-            const status = conclusion ? 'completed' : 'in_progress';
-            return this.filled('check-run', {
+          runs().map(([id, jobs]) => {
+            const name = jobs[0]?.workflow ?? 'CI';
+            const ends = jobs.map(({ conclusion }) => conclusion);
+            const worst = ['failure', 'cancelled'].find((end) => ends.includes(end)) ?? 'success';
+            this.runs.set(id, jobs);
+            const conclusion = ends.includes(undefined) ? null : worst;
+            return this.filled('workflow-run', {
               id,
+              check_suite_id: id,
+              workflow_id: this.idOf(name),
               name,
-              status,
               conclusion,
-              app,
-              html_url: `${this.url}/job/${id}`,
             });
           }),
         );
+      case 'actions/list-jobs-for-workflow-run':
+        return counted(
+          'jobs',
+          jobsOf([Number(ref), this.runs.get(Number(ref)) ?? []]).map((job) => this.filled('job', job)),
+        );
+      case 'checks/list-for-ref': {
+        const app = this.filled('integration', {
+          slug: 'github-actions',
+          owner: this.filled('simple-user', {}),
+        });
+        return counted(
+          'check_runs',
+          runs().flatMap((run) =>
+            jobsOf(run).map((job) => this.filled('check-run', { ...job, app, check_suite: { id: run[0] } })),
+          ),
+        );
+      }
       case 'repos/list-commit-statuses-for-ref':
         return this.page(
           this.shop
@@ -190,7 +233,10 @@ export class GithubOperations {
   }
 
   private ofIssue(operation: string, issue: Issue, label: string | undefined, input: Input, url: URL): Reply {
-    const comment = (body: string) => this.filled('issue-comment', { body, html_url: `${this.url}/comment` });
+    const comment = (given: Issue['comments'][number]) => {
+      const { user, body } = typeof given === 'string' ? { user: 'zoe', body: given } : given;
+      return this.filled('issue-comment', { body, user: this.user(user), html_url: `${this.url}/comment` });
+    };
     switch (operation) {
       case 'issues/get':
       case 'issues/update':
@@ -241,7 +287,7 @@ export class GithubOperations {
             id,
             state,
             body,
-            user: this.filled('simple-user', { login }),
+            user: this.user(login),
           }),
         );
       case 'pulls/list-review-comments':
@@ -250,6 +296,7 @@ export class GithubOperations {
           url,
           ({ id, onLine: body }) =>
             this.filled('pull-request-review-comment', {
+              id,
               pull_request_review_id: id,
               body,
               path: 'app.sh',
@@ -260,7 +307,17 @@ export class GithubOperations {
         if (issue.state !== 'open' || shop.hasMergeQueue || shop.mergedTree(pull) === undefined)
           return { status: 405, body: { message: 'Pull Request is not mergeable' } };
         if (!isAtHead()) return { status: 409, body: { message: 'Head branch was modified' } };
-        return ok({ merged: true, sha: shop.merge(issue, input.merge_method), message: '' });
+        if (input.merge_method === 'merge' && shop.settings.allow_merge_commit === false)
+          return { status: 405, body: { message: 'Merge commits are not allowed on this repository.' } };
+        return ok({
+          merged: true,
+          sha: shop.merge(
+            issue,
+            input.merge_method,
+            input.commit_title && `${input.commit_title}\n\n${input.commit_message}`,
+          ),
+          message: '',
+        });
       case 'pulls/merge-async': {
         if (isAtHead()) pull.queued = shop.tipOf(pull.head);
         const request = {
@@ -318,6 +375,7 @@ export class GithubOperations {
         ...blank,
         ...this.common(issue),
         draft,
+        user: this.user(issue.author),
         merged: merged !== undefined,
         merge_commit_sha: mergeCommit,
       },
@@ -325,6 +383,14 @@ export class GithubOperations {
       base: { ...(blank.base as object), ref: base },
       requested_reviewers: reviewers.map((login) => this.filled('simple-user', { login })),
     };
+  }
+
+  private user(login: string): object {
+    return this.filled('simple-user', { login, type: login.endsWith('[bot]') ? 'Bot' : 'User' });
+  }
+
+  private idOf(name: string): number {
+    return [...this.names.add(name)].indexOf(name);
   }
 
   private filled(schema: string, values: object): object {

@@ -7,7 +7,8 @@ export interface Issue {
   state: string;
   labels: string[];
   assignees: string[];
-  comments: string[];
+  /** A plain text is by the token's owner. */
+  comments: (string | { user: string; body: string })[];
   author: string;
   createdAt: string;
   updatedAt: string;
@@ -29,7 +30,8 @@ export interface Pull {
   mergeCommit?: string;
   /** In place of the `mergeable_state` that git gives. */
   mergeState?: string;
-  reviews?: { user: string; state: string; body: string; onLine?: string }[];
+  reviews?: { user: string; state: string; body: string; onLine?: string; isResolved?: true }[];
+  needsApproval?: boolean;
   /** The head with which it is in the merge queue. */
   queued?: string;
   removal?: { reason: string; beforeCommit: { oid: string } };
@@ -41,6 +43,11 @@ export interface Check {
   conclusion?: string;
   log?: string;
   isStatus?: true;
+  /** Jobs of one workflow and run share a check suite. A greater `run` is a later one, on the same commit. */
+  workflow?: string;
+  run?: number;
+  /** It stands for a run that made no job, as when the workflow's file is invalid. */
+  isEmptyRun?: true;
 }
 
 const actor = (login: string) => ({ __typename: 'User', login });
@@ -53,6 +60,9 @@ export class GithubRepository {
   git?: (...args: string[]) => string;
   checksOf: (commit: string) => Check[] = () => [];
   hasMergeQueue = false;
+  settings: { allow_merge_commit?: boolean } = {};
+  /** The rules of every branch, as GitHub lists them. */
+  rules: object[] = [];
   private seconds = 0;
 
   open({ labels = [], ...given }: Partial<Issue>): Issue {
@@ -98,7 +108,7 @@ export class GithubRepository {
   }
 
   tipOf(branch: string): string {
-    return this.git?.('rev-parse', `refs/heads/${branch}`) ?? 'head-sha';
+    return this.git?.('rev-parse', `refs/heads/${branch.replace(/.*:/, '')}`) ?? 'head-sha';
   }
 
   /** The tree that merging would give; none if it conflicts. */
@@ -111,19 +121,13 @@ export class GithubRepository {
   }
 
   /** Merges a pull request, and closes the issue that its body names. */
-  merge(issue: Issue, method = 'merge'): string {
+  merge(issue: Issue, method = 'merge', message = `${issue.title} (#${issue.number})`): string {
     const pull = issue.pull as Pull;
     const parents = ['-p', pull.base, ...(method === 'merge' ? ['-p', pull.head] : [])];
     const identity = ['-c', 'user.name=GitHub', '-c', 'user.email=noreply@example.com'];
     const commit =
-      this.git?.(
-        ...identity,
-        'commit-tree',
-        ...parents,
-        '-m',
-        `${issue.title} (#${issue.number})`,
-        this.mergedTree(pull) ?? '',
-      ) ?? 'merged-sha';
+      this.git?.(...identity, 'commit-tree', ...parents, '-m', message, this.mergedTree(pull) ?? '') ??
+      'merged-sha';
     this.git?.('update-ref', `refs/heads/${pull.base}`, commit);
     Object.assign(pull, { merged: method, mergeCommit: commit, queued: undefined });
     const closed = this.issues[Number(/^Closes \S+\/(\d+)/.exec(issue.body ?? '')?.[1]) - 1];

@@ -300,6 +300,8 @@ function onPullRequest(wait: WaitOnPullRequest, task: Approved): Wording {
     return { ...its(`cannot be read: ${wait.error}`), remedy: { kind: 'doctor' } };
   if (wait.on !== 'github') return its(`is about to be ${url === undefined ? 'opened' : 'looked at'}`);
   if (wait.person === 'approve') return onApproval(task, `${name} ${wait.text}; ${UNTESTED_ADVICE}`);
+  if (wait.person === 'accept')
+    return onApproval(task, `${name} ${wait.text}; approve it, resolve its threads, or merge it yourself`);
   const open: Remedy = { kind: 'open-pull-request', id: url ?? '' };
   return { ...its(wait.text), remedy: wait.person && { retry, github: open }[wait.person] };
 }

@@ -4,7 +4,7 @@ export * from './commit-paths.js';
 export { refuseConflictMarkers } from './conflict-markers.js';
 export { GitHooks } from './git-hooks.js';
 export { Git, GitError } from './git.js';
-export { githubToken, repositoryOf } from './github-access.js';
+export { githubApiOf, githubToken, repositoryAt, repositoryOf } from './github-access.js';
 export { withoutLine } from './hook-scripts.js';
 export * from './lock.js';
 export { commitTree, mergeTree } from './merge-commit.js';

@@ -1,2 +1,3 @@
 export * from './pull-request-state.js';
 export * from './wait-on-pull-request.js';
+export { strategyAdvice } from './readiness.js';

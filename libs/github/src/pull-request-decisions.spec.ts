@@ -9,7 +9,7 @@ import type { PullRequestContext, PullRequestDecision } from './pull-request-dec
 import { afterPullRequestStep } from './pull-request-results.js';
 import { NO_PULL_REQUEST, pullRequestQuery, withTask } from './pull-request-state.js';
 import type { PullRequestState } from './pull-request-state.js';
-import type { MergeReadiness, PullRequestReport } from './reads.js';
+import type { MergeReadiness, PullRequestReport, UnmetRules } from './reads.js';
 import { waitOnPullRequest } from './wait-on-pull-request.js';
 
 const LANDING: Landing = {
@@ -36,6 +36,8 @@ class Scenario {
     hasChecks: true,
     checks: [],
     changeRequests: [],
+    remarks: [],
+    forbidden: [],
     reviewers: [],
   };
   context: Partial<PullRequestContext> = {};
@@ -121,7 +123,16 @@ const verified = (base: string, failure?: JsonObject) => ({
   failure,
 });
 
+const blocked = (unmet: Partial<UnmetRules>): Partial<MergeReadiness> => ({
+  mergeState: 'blocked',
+  unmet: { checks: [], needsApproval: false, hasOpenThreads: false, hasMergeQueue: false, ...unmet },
+});
+
 describe('waiting', () => {
+  it('gives one that is only blocked by a merge queue to that queue', () => {
+    expect(new Scenario(blocked({ hasMergeQueue: true })).look().step?.step).toBe('merge');
+  });
+
   it.each<[Partial<MergeReadiness>, string, boolean]>([
     [{ checks: [{ name: 'test', state: 'pending' }] }, 'waits for its checks: test', false],
     [{ hasChecks: false }, 'waits for its checks to appear', false],
@@ -130,7 +141,25 @@ describe('waiting', () => {
     [{ checks: [{ ...FAILED, failsOnTarget: true }] }, 'fails checks that main fails too', true],
     [{ reviewers: ['zoe'] }, 'waits for a review by zoe', true],
     [{ changeRequests: [{ id: 1, reviewer: 'zoe' }] }, 'waits for a review by zoe', true],
-    [{ mergeState: 'blocked' }, 'waits for a review, or', true],
+    [
+      { checks: [{ ...FAILED, isRunningOnTarget: true }] },
+      'fails test, and waits to see whether main',
+      false,
+    ],
+    [
+      { mergeState: 'unstable', hasHiddenChecks: true },
+      'has a check that has not passed, and that this token',
+      false,
+    ],
+    [
+      { forbidden: ['merge'] },
+      'cannot be merged: GitHub allows no merge commit on main; allow that, or set landing.strategy to squash',
+      true,
+    ],
+    [blocked({}), 'waits for something that the rules of main require', false],
+    [blocked({ checks: ['build'] }), 'waits for required checks that have not reported: build', false],
+    [blocked({ needsApproval: true, hasMergeQueue: true }), 'waits for an approving review', true],
+    [blocked({ hasOpenThreads: true }), 'waits for its open threads', true],
     [{ mergeState: 'draft' }, 'is a draft', true],
   ])('says what %j waits for, and stores it once', (readiness, text, needsPerson) => {
     const pull = new Scenario(readiness);

@@ -145,7 +145,7 @@ function onReadiness(
 ): PullRequestDecision {
   const { phase, pull, pushed, hasTurn, answered = [] } = state;
   const { target, now, report, isTurnFree, isPaused } = context;
-  const { base, checks, changeRequests, mergeState } = readiness;
+  const { base, checks, changeRequests, remarks, mergeState } = readiness;
   const updateBranch = (from: Published): PullRequestDecision =>
     isPaused ? wait(state) : publish(amend(from, { updatedTo: base }), phase.entry, context, true);
 
@@ -158,7 +158,7 @@ function onReadiness(
     ...describeFailedChecks(leftQueue?.checks ?? []).map((failure) => `In GitHub's merge queue: ${failure}`),
   ];
   if (faults.length > 0) {
-    const reviews = [...new Set([...answered, ...changeRequests.map(({ id }) => id)])];
+    const reviews = [...new Set([...answered, ...[...changeRequests, ...remarks].map(({ id }) => id)])];
     const reason = [`Its pull request ${pull.url} cannot be merged.`, ...faults].join('\n');
     const sentBack = { name: 'updating-worktree', entry: phase.entry, reason } as const;
     return decideByPhase(inPhase({ ...state, answered: reviews }, sentBack), context);
@@ -168,9 +168,16 @@ function onReadiness(
     return wait(state, { text, person: 'retry' });
   }
 
-  const waiting = waitOnGithub(readiness, target, Date.parse(now) - Date.parse(pushed.time));
+  const waiting = waitOnGithub(readiness, {
+    target,
+    age: Date.parse(now) - Date.parse(pushed.time),
+    strategy: context.landing.strategy,
+    isApprovedByAgent: context.task.approvedBy === 'agent',
+  });
   if (waiting) {
-    const failedWithTarget = checks.some((check) => check.state === 'failed') || undefined;
+    const hasFailed = checks.some(({ state: each }) => each === 'failed');
+    const failedWithTarget =
+      checks.some((check) => check.failsOnTarget) || (hasFailed && phase.failedWithTarget) || undefined;
     // A branch that was brought up to date keeps its turn while its checks run, or others would leave it behind again.
     return wait(amend(state, { failedWithTarget }), waiting, waiting.person ? undefined : hasTurn);
   }
@@ -207,11 +214,10 @@ function verifyOrMerge(state: Published, base: string, context: PullRequestConte
   if (!run) return wait(state, { text: `cannot be merged: ${obstacle?.reason}`, person: 'retry' });
   if (run.step.step === 'verify' && landing.verify.length > 0)
     return { state: amend(state, { queue: run.state }), step: { ...run.step, push: false, onRemote: true } };
-  const { subject, branch, tasks } = entry;
   const commits = { head: pushed.head, base: run.state.verified?.base };
   return {
     state: amend(state, { name: 'merging', queue: run.state }),
-    step: { step: 'merge', subject, branch, tasks, target, ...pull, ...commits, strategy: landing.strategy },
+    step: { step: 'merge', ...entry, target, ...pull, ...commits, strategy: landing.strategy },
     isLocked: true,
   };
 }

@@ -11,8 +11,8 @@ import type { PullRequestQuery } from './reads.js';
 /** What a pull request waits for. `text` follows the words "its pull request URL". */
 export type PullRequestWait = {
   text: string;
-  /** Where a person must act, if one must: on GitHub, or with `task retry` or `task approve`. */
-  person?: 'github' | 'retry' | 'approve';
+  /** Where a person must act, if one must: on GitHub, or with `task retry` or `task approve`. `accept` is for rework. */
+  person?: 'github' | 'retry' | 'approve' | 'accept';
 };
 
 /** The approved commit is on the pull request. `merging`: its merge was asked for. `enqueued`: in GitHub's queue. */
@@ -45,7 +45,7 @@ export type PullRequestState = {
   pull?: PullRequest;
   /** The branch's head as Hookline left it, the approved commit in that, and since when the pull request has had it. */
   pushed?: { head: string; approved: string; time: string };
-  answered?: number[];
+  answered?: PullRequestQuery['answered'];
   /** This is the one pull request of its target that is being updated, verified or merged. */
   hasTurn?: true;
   wait?: PullRequestWait;

@@ -19,13 +19,27 @@ export type IssueText = { title: string; body: string };
 export type OpenCheck = {
   name: string;
   state: 'pending' | 'failed' | 'stopped';
-  /** For a failed check: whether the check of that name fails on the target's tip too. */
+  /** For a failed check: whether the same check fails on the target's tip too, or has yet to end there. */
   failsOnTarget?: boolean;
+  isRunningOnTarget?: boolean;
   /** For a failed check: its address, and the end of its log. */
   details?: string;
 };
 
+/** `comments`, like a remark's `text`, is unset once the agent has been given it. */
 export type ChangeRequest = { id: number; reviewer: string; comments?: string };
+
+/** A comment in an open thread, or a review by the pull request's own author, who cannot request changes. */
+export type Remark = { id: string; author: string; isByBot: boolean; text?: string };
+
+/** What the target's rules want of a pull request that GitHub calls `blocked`. */
+export type UnmetRules = {
+  /** The required checks that have not reported. */
+  checks: string[];
+  needsApproval: boolean;
+  hasOpenThreads: boolean;
+  hasMergeQueue: boolean;
+};
 
 export type MergeReadiness = {
   base: string;
@@ -33,7 +47,13 @@ export type MergeReadiness = {
   mergeState: string;
   hasChecks: boolean;
   checks: OpenCheck[];
+  /** The token may not read the checks of other apps than GitHub Actions. */
+  hasHiddenChecks?: boolean;
   changeRequests: ChangeRequest[];
+  remarks: Remark[];
+  unmet?: UnmetRules;
+  /** The merge methods that the repository or the target's rules forbid. */
+  forbidden: string[];
   /** The requested reviewers who have not reviewed yet. */
   reviewers: string[];
 };
@@ -53,7 +73,8 @@ export type PullRequestQuery = {
   number: number;
   head?: string;
   wantsQueue?: boolean;
-  answered?: number[];
+  /** The reviews and remarks that the agent has been given. */
+  answered?: (number | string)[];
 };
 
 export interface GithubReads {
@@ -61,6 +82,7 @@ export interface GithubReads {
   absence: { query: { number: number; label: string }; answer: { reason?: string } };
   text: { query: { number: number; label: string }; answer: IssueText | { refusal: string } };
   blockers: { query: { number: number }; answer: Blocker[] };
+  reply: { query: { number: number; marker: string }; answer: { reply?: { author: string; text: string } } };
   pullRequest: { query: PullRequestQuery; answer: PullRequestReport };
 }
 
@@ -69,6 +91,8 @@ export type GithubRead<Name extends keyof GithubReads = keyof GithubReads> = {
   query: GithubReads[Name]['query'];
   address: GithubAddress;
   secrets: string[];
+  /** How many reads in a row have met a rate limit. */
+  limited?: number;
 };
 
 /** `retryAfter` is how many milliseconds a rate limit asks for. */

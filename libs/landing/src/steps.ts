@@ -96,7 +96,7 @@ export type PublishResult =
 
 /** Merges a pull request that is at `head`, or adds it to GitHub's merge queue. `base` is the tip that was verified. */
 export type MergeStep = PullRequest &
-  Pick<LandingEntry, 'subject' | 'branch' | 'tasks'> &
+  LandingEntry &
   Pick<Landing, 'strategy'> & { step: 'merge'; target: string; head: string; base?: string };
 
 /** `republish`: the head holds commits that have since been removed from the target. */

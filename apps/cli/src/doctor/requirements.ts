@@ -26,7 +26,7 @@ import type { Check } from './check.js';
 import { codexSandboxProblem, runnerProblem } from './runners.js';
 import { identityObstacle, landingObstacle, worktreeObstacle } from './worktrees.js';
 
-const MCP_PATIENCE_MS = 60_000;
+const PATIENCE_MS = 60_000;
 
 export class Requirements {
   readonly checks = new Map<string, Check>();
@@ -44,7 +44,10 @@ export class Requirements {
     if (triggers.some((trigger) => areaOf(trigger) === 'git')) this.gitHooks();
     const { landing } = config;
     if (landing) this.checks.set('landing', () => landingObstacle(this.git, landing));
-    if (usesPullRequests(landing) || config.github.issues) this.github();
+    if (usesPullRequests(landing) || config.github.issues) {
+      this.github();
+      this.githubAccess();
+    }
     if (landing) this.gitIdentity();
     if (landing && usesSandbox(config.sandbox)) this.checks.set('sandbox', sandboxProblem);
     const stageHooks = templates.flatMap(({ stages }) =>
@@ -142,13 +145,22 @@ export class Requirements {
       );
   }
 
+  private githubAccess(): void {
+    this.checks.set('GitHub access', async () => {
+      // The workspace's settings say where the token is sent.
+      requireTrust(this.workspace);
+      const git = new Git(this.workspace.root, AbortSignal.timeout(PATIENCE_MS));
+      return (await import('./github.js')).githubObstacle(git, this.loaded.config);
+    });
+  }
+
   private tools(selected: SelectedTool[], parameters: string[], isCalledDirectly = false): void {
     const names = selected.map(({ server, tool }) => `${server}/${tool}`).join(', ');
     this.checks.set(`MCP ${names}${parameters.length > 0 ? ` (${parameters.join(', ')})` : ''}`, async () => {
       // Listing a server's tools runs that server.
       requireTrust(this.workspace);
       const servers = await readServers(this.where, this.loaded.config.mcpServers);
-      const tools = await this.clients.find(selected, servers, 1, AbortSignal.timeout(MCP_PATIENCE_MS));
+      const tools = await this.clients.find(selected, servers, 1, AbortSignal.timeout(PATIENCE_MS));
       refuseUnknownArguments(tools, parameters);
       const unmapped = tools
         .flatMap(({ schema }) => schema.required ?? [])

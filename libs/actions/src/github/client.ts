@@ -2,9 +2,10 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import type { Octokit } from '@octokit/rest';
 import { LRUCache } from 'lru-cache';
 import pLimit from 'p-limit';
+import type { Dispatcher } from 'undici';
 import { MIB } from '#contracts';
 import type { GithubAddress } from '#contracts';
-import { githubToken, repositoryOf } from '#git';
+import { githubApiOf, githubToken, repositoryOf } from '#git';
 import type { Git } from '#git';
 import { VERSION } from '#workspace';
 import { hasStatus } from './failures.js';
@@ -26,6 +27,7 @@ const SILENT = { debug: String, info: String, warn: String, error: String };
 /** GitHub's secondary limits punish requests that are sent at once, and writes that are less than a second apart. */
 const inTurn = pLimit(1);
 let lastWrite = -Infinity;
+let proxyAgent: Dispatcher | undefined;
 
 const answers = new LRUCache<string, string>({ maxSize: 32 * MIB, sizeCalculation: ({ length }) => length });
 
@@ -38,9 +40,9 @@ export async function githubClient(address: GithubAddress, git: Git): Promise<Gi
   const { Octokit } = await import('@octokit/rest');
   const octokit = new Octokit({
     auth,
-    baseUrl: (address.baseUrl ?? process.env.GITHUB_API_URL)?.replace(/\/+$/, '') || undefined,
+    baseUrl: await githubApiOf(address.baseUrl, git),
     userAgent: `hookline/${VERSION}`,
-    request: { signal },
+    request: { signal, fetch: await fetchThroughProxy() },
     log: SILENT,
   });
   octokit.hook.wrap('request', (send, options) => {
@@ -50,6 +52,14 @@ export async function githubClient(address: GithubAddress, git: Git): Promise<Gi
     return inTurn(() => (isWrite ? afterWriteGap(async () => send(options), signal) : send(options)));
   });
   return { octokit, repo: { owner, repo }, repository };
+}
+
+/** Node's own `fetch` ignores the proxy variables. */
+async function fetchThroughProxy(): Promise<unknown> {
+  if (!Object.keys(process.env).some((name) => /^https?_proxy$/i.test(name))) return undefined;
+  const { EnvHttpProxyAgent, fetch } = await import('undici');
+  const dispatcher = (proxyAgent ??= new EnvHttpProxyAgent());
+  return (url: string, init: object) => fetch(url, { ...init, dispatcher });
 }
 
 /** GitHub's 304 does not count towards its hourly limit. */
@@ -65,7 +75,9 @@ export function withEtags(client: GithubClient): GithubClient {
       // A last page that is full keeps its ETag when another page is added after it.
       const isFull = Array.isArray(response.data) && response.data.length === PAGE.per_page;
       const mayGrow = isFull && !response.headers.link?.includes('rel="next"');
-      if (response.headers.etag !== undefined && !mayGrow) answers.set(url, JSON.stringify(response));
+      const isBytes = response.data instanceof ArrayBuffer;
+      if (response.headers.etag !== undefined && !mayGrow && !isBytes)
+        answers.set(url, JSON.stringify(response));
       return response;
     } catch (error) {
       if (known && hasStatus(error, 304)) return known;

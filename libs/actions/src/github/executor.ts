@@ -2,6 +2,7 @@ import { implementInCheckout } from '#checkouts/worker';
 import { github } from './definition.js';
 import { runOperation } from './run-operation.js';
 
+export * from './branch-rules.js';
 export * from './client.js';
 export * from './failures.js';
 export * from './merge-queue.js';

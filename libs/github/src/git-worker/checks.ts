@@ -1,90 +1,95 @@
 import { stripVTControlCharacters } from 'node:util';
-import { hasStatus, PAGE } from '#actions/github';
+import { isForbidden, isRateLimit, PAGE } from '#actions/github';
 import type { GithubClient } from '#actions/github';
 import { lastCharacters } from '#contracts';
-import type { OpenCheck } from '../reads.js';
+import { latestChecks } from '../latest-checks.js';
+import type { Check, ReportedCheck } from '../latest-checks.js';
+import type { MergeReadiness, OpenCheck } from '../reads.js';
 
-interface Check {
-  name: string;
-  state: OpenCheck['state'] | 'passed';
-  url?: string | null;
-  summary?: string | null;
-  jobId?: number;
-}
+type CommitChecks = Pick<MergeReadiness, 'hasChecks' | 'hasHiddenChecks' | 'checks'> & { reported: string[] };
 
-const STATES: Partial<Record<string, Check['state']>> = {
-  success: 'passed',
-  neutral: 'passed',
-  skipped: 'passed',
-  pending: 'pending',
-  cancelled: 'stopped',
-  stale: 'stopped',
-  action_required: 'stopped',
-};
 const LOG_CHARACTERS = 4000;
 const MAX_LOGS = 5;
+const NO_JOB = 'No job has failed in this run, so the workflow file may be invalid.';
 
-export async function openChecks(
-  client: GithubClient,
-  commit: string,
-  base?: string,
-): Promise<{ hasChecks: boolean; checks: OpenCheck[] }> {
-  const all = await checksOf(client, commit);
+export async function openChecks(client: GithubClient, commit: string, base?: string): Promise<CommitChecks> {
+  const { all, hasHiddenChecks } = await checksOf(client, commit);
   const failed = all.filter(({ state }) => state === 'failed');
-  const onTarget = failed.length > 0 && base !== undefined ? await checksOf(client, base) : [];
+  const onTarget = failed.length > 0 && base !== undefined ? (await checksOf(client, base)).all : [];
   const checks: OpenCheck[] = [];
   for (const check of all) {
-    const { name, state } = check;
+    const { name, state, source } = check;
     if (state === 'passed') continue;
-    const failsOnTarget = onTarget.some((each) => each.name === name && each.state === 'failed');
-    const isShown = !failsOnTarget && failed.slice(0, MAX_LOGS).includes(check);
-    checks.push({
-      name,
-      state,
-      failsOnTarget,
-      details: isShown ? await detailsOf(client, check) : undefined,
-    });
+    const ofSource = state === 'failed' ? onTarget.filter((each) => each.source === source) : [];
+    // A job that the target's run has not made yet is known by that run.
+    const same =
+      ofSource.find((each) => each.name === name) ??
+      ofSource.find((each) => each.state === 'pending' && each.suite !== undefined);
+    const [failsOnTarget, isRunningOnTarget] = [same?.state === 'failed', same?.state === 'pending'];
+    const isShown = !failsOnTarget && !isRunningOnTarget && failed.slice(0, MAX_LOGS).includes(check);
+    const details = isShown ? await detailsOf(client, check) : undefined;
+    checks.push({ name, state, failsOnTarget, isRunningOnTarget, details });
   }
-  return { hasChecks: all.length > 0, checks };
+  return { hasChecks: all.length > 0, hasHiddenChecks, checks, reported: all.map(({ name }) => name) };
 }
 
-async function checksOf({ octokit, repo }: GithubClient, ref: string): Promise<Check[]> {
-  // A job that needs another has no check run until that one ends, so its workflow run stands for it. Those are read
-  // first: one that has ended has all of its check runs.
-  const workflows = await octokit.paginate(octokit.actions.listWorkflowRunsForRepo, {
-    ...repo,
-    ...PAGE,
-    head_sha: ref,
-  });
-  const runs = await octokit.paginate(octokit.checks.listForRef, { ...repo, ...PAGE, ref });
+async function checksOf(
+  client: GithubClient,
+  ref: string,
+): Promise<{ all: Check[]; hasHiddenChecks: boolean }> {
+  const { octokit, repo } = client;
+  // Workflow runs are read first: one that has ended has all of its check runs.
+  const runs = (
+    await octokit.paginate(octokit.actions.listWorkflowRunsForRepo, { ...repo, ...PAGE, head_sha: ref })
+  ).map(({ id, name, path, conclusion, workflow_id: workflow, check_suite_id: suite, html_url: url }) => ({
+    ...{ id, name: name ?? path, conclusion, source: `workflow ${workflow}`, suite, url, summary: NO_JOB },
+  }));
+  const checkRuns = await checkRunsOf(client, ref, runs);
   const statuses = await octokit.paginate(octokit.repos.listCommitStatusesForRef, { ...repo, ...PAGE, ref });
-  const isReplaced = ({ id, name, conclusion }: (typeof runs)[number]): boolean =>
-    conclusion === 'cancelled' && runs.some((other) => other.name === name && other.id > id);
-  return [
-    ...workflows
-      .filter(({ conclusion }) => [null, 'action_required', 'startup_failure'].includes(conclusion))
-      .map((run) => ({ name: run.name ?? run.path, state: stateOf(run.conclusion), url: run.html_url })),
-    ...runs
-      .filter((run) => !isReplaced(run))
-      .map(({ id, name, conclusion, html_url: url, output, app }) => ({
-        ...{ name, state: stateOf(conclusion), url },
+  const others = [
+    ...(checkRuns ?? (await jobsOf(client, runs))),
+    // Statuses come newest first.
+    ...statuses.toReversed().map(({ id, context: name, state, target_url: url, description: summary }) => ({
+      ...{ id, name, conclusion: state, source: 'status', url, summary },
+    })),
+  ];
+  return { all: latestChecks(runs, others), hasHiddenChecks: checkRuns === undefined };
+}
+
+/** None for a fine-grained token, which may have no way to be given the Checks API. */
+async function checkRunsOf(
+  { octokit, repo }: GithubClient,
+  ref: string,
+  runs: ReportedCheck[],
+): Promise<ReportedCheck[] | undefined> {
+  try {
+    const checkRuns = await octokit.paginate(octokit.checks.listForRef, { ...repo, ...PAGE, ref });
+    return checkRuns.map(({ id, name, conclusion, html_url: url, output, app, check_suite: suite }) => {
+      const run = runs.find((each) => each.suite === suite?.id);
+      return {
+        ...{ id, name, conclusion, url, suite: run?.suite, source: run?.source ?? `app ${app?.id}` },
         summary: [output.title, output.summary, output.text].filter(Boolean).join('\n'),
         jobId: app?.slug === 'github-actions' ? id : undefined,
-      })),
-    // Statuses come newest first, and only the newest of each context counts.
-    ...statuses
-      .filter((status) => statuses.find(({ context }) => context === status.context) === status)
-      .map(({ context: name, state, target_url: url, description: summary }) => ({
-        name,
-        state: stateOf(state),
-        url,
-        summary,
-      })),
-  ];
+      };
+    });
+  } catch (error) {
+    if (isForbidden(error)) return undefined;
+    throw error;
+  }
 }
 
-function stateOf(conclusion: string | null): Check['state'] {
-  return STATES[conclusion ?? 'pending'] ?? 'failed';
+async function jobsOf({ octokit, repo }: GithubClient, runs: ReportedCheck[]): Promise<ReportedCheck[]> {
+  const jobs: ReportedCheck[] = [];
+  for (const { id: run_id, source, suite } of runs) {
+    const listed = await octokit.paginate(octokit.actions.listJobsForWorkflowRun, {
+      ...repo,
+      ...PAGE,
+      run_id,
+    });
+    for (const { id, name, conclusion, html_url: url } of listed)
+      jobs.push({ id, name, conclusion, url, source, suite, jobId: id });
+  }
+  return jobs;
 }
 
 async function detailsOf(client: GithubClient, { url, summary, jobId }: Check): Promise<string> {
@@ -101,8 +106,8 @@ async function logOf({ octokit, repo }: GithubClient, jobId: number): Promise<st
     const end = log.slice(0, lineEnd < 0 ? undefined : lineEnd).slice(-4 * LOG_CHARACTERS);
     return stripVTControlCharacters(end).replace(/^\uFEFF?\d{4}-\S+Z |[\r\0]/gm, '');
   } catch (error) {
-    // The log has expired, or the check run is not a job.
-    if (hasStatus(error, 404, 410)) return undefined;
-    throw error;
+    // A log may have expired, or be on a host that this machine cannot reach. The check's summary serves then.
+    if (isRateLimit(error)) throw error;
+    return undefined;
   }
 }

@@ -1,15 +1,14 @@
-import { accessOf, PAGE, queueStatus, tipOnGithub } from '#actions/github';
-import type { GithubClient } from '#actions/github';
-import { firstCharacters } from '#contracts';
-import type { ChangeRequest, PullRequestQuery, PullRequestReport } from '../reads.js';
+import { queueStatus, rulesOf } from '#actions/github';
+import type { BranchRules, GithubClient } from '#actions/github';
+import type { PullRequestQuery, PullRequestReport, UnmetRules } from '../reads.js';
 import { openChecks } from './checks.js';
-
-const REVIEW_CHARACTERS = 10_000;
+import { reviewsOf, reviewStateOf } from './reviews.js';
 
 export async function pullRequestReport(
   client: GithubClient,
-  { number, head, wantsQueue, answered = [] }: PullRequestQuery,
+  query: PullRequestQuery,
 ): Promise<PullRequestReport> {
+  const { number, head, wantsQueue } = query;
   const { octokit, repo } = client;
   // GitHub's queue is read first, so that a pull request that leaves it by being merged is seen as merged.
   const queue = wantsQueue ? await queueOf(client, number) : undefined;
@@ -20,12 +19,17 @@ export async function pullRequestReport(
   };
   if (!report.isOpen || report.head !== head || queue?.isIn) return report;
 
-  const base = await tipOnGithub(client, pull.base.ref);
+  const rules = await rulesOf(client, pull.base.ref);
+  const { reported, ...checks } = await openChecks(client, head, rules.tip);
+  const mergeState = pull.draft ? 'draft' : pull.mergeable === null ? 'unknown' : pull.mergeable_state;
   const readiness = {
-    base,
-    mergeState: pull.draft ? 'draft' : pull.mergeable === null ? 'unknown' : pull.mergeable_state,
-    ...(await openChecks(client, head, base)),
-    changeRequests: await changeRequestsOf(client, number, answered),
+    ...{ base: rules.tip, mergeState, forbidden: rules.forbidden, ...checks },
+    ...(await reviewsOf(client, query, pull.user.login)),
+    // GraphQL has no ETags, so it is not asked while checks still explain the state.
+    unmet:
+      mergeState === 'blocked' && checks.checks.length === 0
+        ? await unmetRules(client, number, rules, reported)
+        : undefined,
     reviewers: [
       ...(pull.requested_reviewers ?? []).map(({ login }) => login),
       ...(pull.requested_teams ?? []).map(({ slug }) => `${repo.owner}/${slug}`),
@@ -41,34 +45,19 @@ async function queueOf(client: GithubClient, number: number): Promise<PullReques
   return { isIn, reason: removal?.reason ?? undefined, checks };
 }
 
-/** Anyone can review a public repository's pull request, so only those with write access count. */
-async function changeRequestsOf(
+async function unmetRules(
   client: GithubClient,
   number: number,
-  answered: number[],
-): Promise<ChangeRequest[]> {
-  const { octokit, repo } = client;
-  const pull = { ...repo, ...PAGE, pull_number: number };
-  const verdicts = (await octokit.paginate(octokit.pulls.listReviews, pull)).filter(({ state }) =>
-    ['APPROVED', 'CHANGES_REQUESTED', 'DISMISSED'].includes(state),
-  );
-  const requests: ChangeRequest[] = [];
-  for (const [reviewer, { id, state, body }] of new Map(verdicts.map((each) => [each.user?.login, each]))) {
-    if (
-      state !== 'CHANGES_REQUESTED' ||
-      reviewer === undefined ||
-      !(await accessOf(client, reviewer)).canWrite
-    )
-      continue;
-    if (answered.includes(id)) {
-      requests.push({ id, reviewer });
-      continue;
-    }
-    const onLines = (await octokit.paginate(octokit.pulls.listReviewComments, pull))
-      .filter((comment) => comment.pull_request_review_id === id)
-      .map(({ path, line, body: text }) => `${path}${line ? `:${line}` : ''}: ${text}`);
-    const comments = firstCharacters([body, ...onLines].filter(Boolean).join('\n'), REVIEW_CHARACTERS);
-    requests.push({ id, reviewer, comments });
-  }
-  return requests;
+  { requiredChecks, wantsResolvedThreads }: BranchRules,
+  reported: string[],
+): Promise<UnmetRules> {
+  const { reviewDecision, isMergeQueueEnabled, threads } = await reviewStateOf(client, number);
+  return {
+    checks: requiredChecks.filter((name) => !reported.includes(name)),
+    needsApproval: reviewDecision === 'REVIEW_REQUIRED',
+    // Only an admin may read whether a classic protection wants threads resolved, so with no merge queue any may count.
+    hasOpenThreads:
+      (wantsResolvedThreads || !isMergeQueueEnabled) && threads.some((each) => !each.isResolved),
+    hasMergeQueue: isMergeQueueEnabled,
+  };
 }

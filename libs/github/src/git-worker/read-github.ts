@@ -8,6 +8,7 @@ import type { GithubAnswer, GithubRead, GithubReads } from '../reads.js';
 import { issueText } from './issue-text.js';
 import { absenceOf, blockersOf, labelledIssues } from './issues.js';
 import { pullRequestReport } from './pull-request.js';
+import { replyTo } from './reply.js';
 
 const READS: {
   [Name in keyof GithubReads]: (
@@ -19,19 +20,20 @@ const READS: {
   absence: absenceOf,
   text: issueText,
   blockers: blockersOf,
+  reply: replyTo,
   pullRequest: pullRequestReport,
 };
 
 export async function readGithub<Name extends keyof GithubReads>(
   git: Git,
-  { name, query, address, secrets: names }: GithubRead<Name>,
+  { name, query, address, secrets: names, limited = 0 }: GithubRead<Name>,
 ): Promise<GithubAnswer<Name>> {
   const secrets = new Secrets(names);
   try {
     const client = withEtags(await githubClient(address, git));
     return secrets.redact({ answer: await READS[name](client, query) });
   } catch (thrown) {
-    const error = failureOf(thrown, 1);
+    const error = failureOf(thrown, limited + 1);
     const retryAfter = error instanceof ActionFailure ? error.advice.retryAfter : undefined;
     return { error: secrets.redact(messageOf(error)), retryAfter };
   }

@@ -10,6 +10,7 @@ import type { GithubAnswer, GithubRead, GithubReads } from '../reads.js';
 
 /** How soon a git worker that did not answer is asked again. It may only be starting. */
 const WORKER_RETRY_MS = 2000;
+const QUIET_MS = 5 * 60_000;
 
 export class ReadFailed extends Error {
   constructor(
@@ -24,6 +25,8 @@ export class ReadFailed extends Error {
 export class GithubReader implements Reactor {
   private signal = AbortSignal.abort();
   private limit?: { message: string; until: number };
+  /** How many rate limits have come with no quiet spell between them. */
+  private limited = 0;
 
   constructor(private readonly bus: Bus) {}
 
@@ -39,10 +42,15 @@ export class GithubReader implements Reactor {
   ): Promise<GithubReads[Name]['answer']> {
     const { limit } = this;
     if (limit && limit.until > Date.now()) throw new ReadFailed(limit.message, limit.until - Date.now());
-    const result = await this.ask({ name, query, secrets, address: { baseUrl: github.baseUrl, repository } });
+    if (limit && limit.until + QUIET_MS < Date.now()) this.limited = 0;
+    const address = { baseUrl: github.baseUrl, repository };
+    const result = await this.ask({ name, query, secrets, address, limited: this.limited });
     if ('answer' in result) return result.answer;
     const { error: message, retryAfter } = result;
-    if (retryAfter !== undefined) this.limit = { message, until: Date.now() + retryAfter };
+    if (retryAfter !== undefined) {
+      this.limit = { message, until: Date.now() + retryAfter };
+      this.limited++;
+    }
     throw new ReadFailed(message, retryAfter);
   }
 

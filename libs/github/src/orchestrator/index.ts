@@ -7,11 +7,20 @@ import { IssueRecords } from './issue-records.js';
 import { IssueTasks } from './issue-tasks.js';
 import { PullRequestRuns } from './pull-request-runs.js';
 import { PullRequests } from './pull-requests.js';
+import { QuestionRelay } from './question-relay.js';
 
 export const GITHUB_PART: Part = {
   handlers: [WebhookHandlers],
   providers: [PullRequestRuns],
-  background: [GithubNotices, GithubReader, IssuePoller, IssueRecords, IssueTasks, PullRequests],
+  background: [
+    GithubNotices,
+    GithubReader,
+    IssuePoller,
+    IssueRecords,
+    IssueTasks,
+    PullRequests,
+    QuestionRelay,
+  ],
 };
 
 export * from './github-notices.js';

@@ -5,7 +5,7 @@ import { firstCharacters } from '#contracts';
 import type { GithubSettings } from '#contracts';
 import { branchOfTask } from '#contracts/branch-names';
 import type { Attempt } from '#engine/worker';
-import { commitTree, githubToken, mergeTree, repositoryOf } from '#git';
+import { commitTree, githubToken, mergeTree, repositoryAt, repositoryOf } from '#git';
 import type { Git } from '#git';
 import type { PublishResult, PublishStep } from '../steps.js';
 import { commitThatBrought, landingMessage, subjectLine, workOf } from './history.js';
@@ -43,18 +43,21 @@ export async function publish(
     const message = withTrailer(`Merge ${target} into ${branch}`, attempt);
     head = await commitTree(git, { tree, parents: [head, tip], message });
   }
+  const remote = await remoteOfTarget(git, target);
   if (head !== found) {
     // Rework may have amended what was pushed. The lease overwrites only the commit that was just looked at.
     const ref = `refs/heads/${branch}`;
     const options = [`--force-with-lease=${ref}:${found ?? ''}`];
-    await pushRef(git, await remoteOfTarget(git, target), ref, { source: head, options });
+    await pushRef(git, remote, ref, { source: head, options });
   }
 
+  const [owner] = ((await repositoryAt(git, remote)) ?? repository).split('/');
+  const from = repository.startsWith(`${owner}/`) ? branch : `${owner}:${branch}`;
   const fitted = (text: string, length: number): string =>
     firstCharacters(attempt.secrets.redact(text), length);
   const { number, url } = await runOperation(
     {
-      ...{ operation: 'create-pr', baseUrl: github.baseUrl, repository, head: branch, base: target },
+      ...{ operation: 'create-pr', baseUrl: github.baseUrl, repository, head: from, base: target },
       title: fitted(subjectLine(step), TITLE_CHARACTERS),
       body: fitted(step.body, BODY_CHARACTERS),
     },

@@ -10,7 +10,7 @@ import type { GithubSettings, JsonObject } from '#contracts';
 import type { Attempt } from '#engine/worker';
 import type { Git } from '#git';
 import type { CloseStep, MergeResult, MergeStep } from '../steps.js';
-import { workOf } from './history.js';
+import { landingMessage, workOf } from './history.js';
 import { fetchRequiredBranch } from './target.js';
 
 export async function merge(
@@ -34,7 +34,10 @@ export async function merge(
     }
     // GitHub can pin the head of a merge but not its base, so the base is checked at the last moment.
     if (base !== undefined && (await tipOnGithub(client, target)) !== base) return { result: 'outdated' };
-    const { data } = await pulls.merge({ ...pull, sha, merge_method: strategy });
+    // GitHub's own message would lack the trailers.
+    const [title, ...body] = attempt.secrets.redact(landingMessage(step, attempt)).split('\n');
+    const message = { commit_title: `${title} (#${number})`, commit_message: body.join('\n').trim() };
+    const { data } = await pulls.merge({ ...pull, sha, merge_method: strategy, ...message });
     return { result: 'merged', commitHash: data.sha };
   });
 }

@@ -35,7 +35,15 @@ export type Fetched = { source: string; commit: string };
  * does not have it.
  */
 export async function fetchTarget(git: Git, target: string, name = target): Promise<Fetched | undefined> {
-  const remote = await remoteOfTarget(git, target);
+  return fetchFrom(git, await remoteOfTarget(git, target), target, name);
+}
+
+async function fetchFrom(
+  git: Git,
+  remote: string,
+  target: string,
+  name: string,
+): Promise<Fetched | undefined> {
   try {
     // Of two fetches at once, one fails to update the remote-tracking ref.
     return await git.holding(join(await git.sharedFolder(), 'hookline-fetch-lock'), (locked) =>
@@ -48,8 +56,10 @@ export async function fetchTarget(git: Git, target: string, name = target): Prom
   }
 }
 
+/** With a fork, the target comes from the remote that it tracks, and a task's branch from the one that is pushed to. */
 export async function fetchRequiredBranch(git: Git, target: string, name = target): Promise<Fetched> {
-  const fetched = await fetchTarget(git, target, name);
+  const remote = await remoteFor(git, undefined, target, name === target ? 'upstream' : 'push');
+  const fetched = await fetchFrom(git, remote, target, name);
   if (fetched) return fetched;
   throw new Error(`the remote has no branch "${name}"; push it`);
 }
