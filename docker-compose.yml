@@ -25,7 +25,7 @@ x-service: &service
     interval: 5s
     start_period: 60s
 
-# git records worktrees by absolute path, so the containers see the repository at the path that it has on the host.
+# A worktree names its repository by absolute path, so the containers see the repository at the path that it has on the host.
 x-with-workspace: &with-workspace
   <<: *service
   working_dir: ${HOOKLINE_WORKSPACE:?set it in .env to the absolute path of your repository}

@@ -13,11 +13,14 @@ landing:
   verify: []
 
 # Each task has its own checkout, outside the repository so that your tests and searches do not find it.
-# `setup` is a command that prepares a fresh one, and `copy: [.env]` brings files that git does not have.
+# `setup` prepares one, and runs again only if its `inputs` change. `copy: [.env]` brings files that git does not have.
 worktree:
   root: ../project.worktrees
 
-# `permissions` is read (the default), edit or all. A role may run its `allowCommands` whatever those are.
+# A task's code runs in a sandbox, with its own checkout and the package registries. `hookline allow` opens more.
+# sandbox: { hosts: [api.example.com], read: [~/.tool], ports: [5432] }
+
+# `permissions` is read (the default), edit or all. With `sandbox: off` a role runs only its `allowCommands`.
 # `retry` is how often a session that fails is tried again before its task is blocked.
 roles:
   planner:

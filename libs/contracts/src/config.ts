@@ -50,6 +50,8 @@ export type Role = {
   fallback?: string;
   inheritEnv?: string[];
   sandbox?: SandboxChoice;
+  /** `permissions: read` is written, and not only the default. */
+  isReadOnly?: true;
   /** Shell commands that the agent may run whatever its `permissions`, on any runner. */
   allowCommands?: string[];
 };

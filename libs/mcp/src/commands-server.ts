@@ -12,7 +12,7 @@ const DRAIN_MS = 1000;
 
 export async function serveCommands(commands: string[]): Promise<void> {
   const description =
-    "Runs one of the commands that your role allows, in your working folder and outside your shell's sandbox.";
+    'Runs one of the commands that your role allows, in your working folder, also where your shell refuses it.';
   const inputSchema = z.strictObject({
     command: z.enum(commands),
     args: z

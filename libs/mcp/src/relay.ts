@@ -13,6 +13,7 @@ import type { Connection } from './connection.js';
 export type RelayedServer = McpServer & { tools?: string[] };
 
 export interface Relay {
+  origin: string;
   servers: Record<string, RelayedServer>;
   close(): Promise<void>;
 }
@@ -45,6 +46,7 @@ export async function openRelay(
   });
   const origin = await app.listen({ host: '127.0.0.1', port: 0 });
   return {
+    origin,
     servers: Object.fromEntries(
       Object.entries(servers).map(([name, { tools }]) => [
         name,

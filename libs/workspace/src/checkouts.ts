@@ -1,6 +1,7 @@
 import { existsSync, lstatSync, readFileSync, realpathSync, statSync } from 'node:fs';
 import { join, relative, resolve, sep } from 'node:path';
 import { ancestors } from './ancestors.js';
+import { setting } from './settings.js';
 import type { Workspace } from './workspace.js';
 
 /** In the git folder of a checkout that Hookline made, this file names the top of the user's own. */
@@ -37,7 +38,9 @@ export function rootAround({ root }: Workspace, path: string): string {
 export function pathInWorkspace(workspace: Workspace, absolute: string): string {
   const existing = ancestors(absolute).find(existsSync) ?? sep;
   const real = join(realpathSync(existing), relative(existing, absolute));
-  const inside = [real, absolute].flatMap((path) => pathUnder(rootAround(workspace, path), path) ?? []);
+  // In the sandbox the user's checkout is hidden, so only this variable says where the workspace's root is.
+  const rootOf = (path: string): string => setting('CHECKOUT') ?? rootAround(workspace, path);
+  const inside = [real, absolute].flatMap((path) => pathUnder(rootOf(path), path) ?? []);
   return inside[0] ?? absolute;
 }
 

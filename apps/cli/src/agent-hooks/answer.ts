@@ -1,4 +1,4 @@
-import { existsSync, readFileSync, writeSync } from 'node:fs';
+import { existsSync, readFileSync, writeFileSync, writeSync } from 'node:fs';
 import { join } from 'node:path';
 import { GUARDED_EVENTS, HANDED_HOOKS, HOOK_ADAPTERS, isFromCopilot, STEERED_SESSION } from '#agent-hooks';
 import type { HookCall } from '#agent-hooks';
@@ -31,7 +31,18 @@ export async function answerHook(named: Vendor): Promise<void> {
   // A call with an `agent_id` is a subagent's, whose context its parent never sees.
   if (sessionId === undefined || call.type !== 'agent:tool-finished' || 'agent_id' in input) return;
   const unread = await (await import('./unread-messages.js')).takeUnreadMessages(sessionId, folder);
-  if (unread !== undefined) print(adapter.tell(unread, input));
+  const news = [newRefusals(), unread].filter(Boolean).join('\n\n');
+  if (news !== '') print(adapter.tell(news, input));
+}
+
+/** What the sandbox has refused since the agent was last told. A program's own error seldom says that it was the sandbox. */
+function newRefusals(): string | undefined {
+  const { HOOKLINE_REFUSALS: log, TMPDIR: folder } = process.env;
+  if (!log || !folder) return undefined;
+  const [all, mark] = [readFileSync(log, 'utf8'), join(folder, '.hookline-told')];
+  const told = existsSync(mark) ? readFileSync(mark, 'utf8') : '';
+  if (all !== told) writeFileSync(mark, all);
+  return all.slice(told.length).trim();
 }
 
 /** Each step loads its code only if the one before it has not settled the call. */

@@ -102,7 +102,8 @@ export class Requirements {
     const { agent, worktree, fallback, permissions } = roleOf(config, name);
     const runner = runnerOf(config, name, asked);
     if (agent !== undefined) this.agent(agent);
-    if (worktree ?? (config.landing && canEdit(config, name))) this.worktrees();
+    const hasWorktree = worktree ?? (config.landing !== undefined && canEdit(config, name));
+    if (hasWorktree) this.worktrees();
     if (fallback !== undefined && asked === undefined) this.role(name, fallback);
     if (!runner) {
       this.checks.set(asked ? `runner ${asked}` : `role ${name}`, () =>
@@ -111,7 +112,7 @@ export class Requirements {
       return;
     }
     this.checks.set(`runner ${runner.name}`, () => runnerProblem(runner, this.workspace));
-    if (runner.type === 'codex' && permissions !== 'all')
+    if (runner.type === 'codex' && permissions !== 'all' && !(hasWorktree && usesSandbox(config.sandbox)))
       this.checks.set('Codex sandbox', codexSandboxProblem);
   }
 

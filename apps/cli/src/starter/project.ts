@@ -4,6 +4,7 @@ import { basename, dirname, join, relative, resolve } from 'node:path';
 import { glob } from 'tinyglobby';
 import { hasCode, MissingDependency, VENDORS } from '#contracts';
 import type { Vendor } from '#contracts';
+import { isSandboxOffHere, sandboxProblem } from '#sandbox/host';
 import { Git, NO_PERSONAL_EXCLUDES, tipOf } from '#git';
 import { hasProgram } from '#workspace';
 import { ProjectFiles } from './project-files.js';
@@ -46,7 +47,7 @@ export async function prepareProject(root: string): Promise<Project> {
       root,
       join(dirname(folder), `${basename(folder).replace(/[${}]/g, '_')}.worktrees`),
     ),
-    obstacles: await obstaclesOf(git, branch, commands.files),
+    obstacles: [...(await obstaclesOf(git, branch, commands.files)), ...(await sandboxObstacles())],
     excluded: git ? await exclude(git, commands.generates) : [],
   };
 }
@@ -74,6 +75,11 @@ async function defaultBranch(git: Git): Promise<string | undefined> {
   for (const name of remote ? [remote.replace('refs/remotes/origin/', ''), ...usual] : usual)
     if (await tipOf(git, name)) return name;
   return current;
+}
+
+async function sandboxObstacles(): Promise<string[]> {
+  const problem = isSandboxOffHere() ? undefined : await sandboxProblem();
+  return problem === undefined ? [] : [`${problem.replace(/^t/, 'T')}.`];
 }
 
 async function obstaclesOf(git: Git | undefined, branch: string, files: string[]): Promise<string[]> {

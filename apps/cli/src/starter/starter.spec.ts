@@ -32,7 +32,7 @@ describe('the starter', () => {
       autostart: { limit: 4 },
       landing: { into: '1.10', verify: [{ command: 'npm test' }] },
       worktree: { root: '../repo.worktrees', setup: 'npm install --no-package-lock' },
-      roles: { impl: { worktree: true, allowCommands: ['npm test'] } },
+      roles: { impl: { worktree: true, allowCommands: ['npm test', 'npm', 'mv', 'git mv'] } },
     });
     expect(said).toMatch(/land on 1.10 once "npm test" passes.*Added node_modules\/ to/s);
     expect(repo.git('check-ignore', 'node_modules/a')).toBe('node_modules/a');

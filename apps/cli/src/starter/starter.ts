@@ -19,10 +19,17 @@ export function writeStarter(folder: string, project: Project): void {
   }
   config.setIn(['landing', 'into'], branch);
   config.setIn(['worktree', 'root'], worktreeRoot);
-  if (commands.setup) config.setIn(['worktree', 'setup'], commands.setup.command);
+  const { setup } = commands;
+  if (setup)
+    config.setIn(
+      ['worktree', 'setup'],
+      setup.inputs?.length ? config.createNode(setup, { flow: true }) : setup.command,
+    );
   for (const command of commands.verify) config.addIn(['landing', 'verify'], command);
   for (const role of ['impl', 'review'])
     for (const command of commands.allowed) config.addIn(['roles', role, 'allowCommands'], command);
+  for (const command of [...commands.managers, 'mv', 'git mv'])
+    config.addIn(['roles', 'impl', 'allowCommands'], command);
   writeFileSync(path, config.toString({ lineWidth: 0, flowCollectionPadding: false }));
 }
 

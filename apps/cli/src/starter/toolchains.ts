@@ -12,6 +12,8 @@ export interface ProjectCommands {
   verify: string[];
   /** The verify commands as an agent would call them, with each `cd` apart. */
   allowed: string[];
+  /** The package managers, which also run the package's own scripts. */
+  managers: string[];
   setup?: { command: string; inputs?: string[] };
   generates: string[];
 }
@@ -19,6 +21,7 @@ export interface ProjectCommands {
 type Found = Toolchain & { folder: string };
 type Finder = (files: ProjectFiles, ci: string) => Toolchain | undefined;
 
+const MANAGER = /^(?:npm|pnpm|yarn|bun|deno|uv|poetry|pdm|pipenv|cargo|go|bundle|composer|dotnet|mix)(?= )/;
 const CI_FILES = [
   '.{github,gitea,forgejo}/workflows/*.{yml,yaml}',
   '.{circleci,buildkite}/*.{yml,yaml}',
@@ -115,6 +118,7 @@ function combined(found: Found[]): ProjectCommands {
     tests: found.flatMap((each) => testsOf(each).map((command) => inFolder(each, command))),
     verify: found.flatMap((each) => verifyOf(each).map((command) => inFolder(each, command))),
     allowed: [...new Set(found.flatMap((each) => [...cd(each), ...verifyOf(each)]))],
+    managers: [...new Set(found.flatMap(({ setup, test }) => MANAGER.exec(setup ?? test ?? '') ?? []))],
     setup: setups.length > 0 ? { command: setups.join(' && '), inputs } : undefined,
     generates: [...new Set(found.flatMap(({ generates }) => generates))],
   };

@@ -18,7 +18,14 @@ export const notifyExecutor = implement(notify, async (fields, attempt) => {
       `${program} is not on the PATH; install it (Debian's package is libnotify-bin), or use an http action where there is no desktop`,
     );
   await runProcess(
-    { argv: [program, ...args], cwd: process.cwd(), env: {}, isUsersCode: true, input: '' },
+    {
+      argv: [program, ...args],
+      cwd: process.cwd(),
+      env: {},
+      isUsersCode: true,
+      sandbox: undefined,
+      input: '',
+    },
     attempt,
   );
   return {};

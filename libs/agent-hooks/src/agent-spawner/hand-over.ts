@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { isVendor } from '#contracts';
 import type { AgentEventType } from '#contracts';
 import { ActionFailure, TAG_VARIABLE } from '#engine/worker';
-import { uncheckedFile } from '#sessions/agent-spawner';
+import { scratchIn, uncheckedFile } from '#sessions/agent-spawner';
 import type { HandOverHooks } from '#sessions/agent-spawner';
 import { BIN_DIR, shellLine } from '#workspace';
 import { GUARDED_EVENTS, HANDED_HOOKS, STEERED_SESSION, UNCHECKED_FILE } from '../index.js';
@@ -36,12 +36,13 @@ export const handOverHooks: HandOverHooks = async (
   // Every run starts, so that event tells whether the CLI runs hooks at all.
   const listened: AgentEventType[] = isListenedTo ? ['agent:session-started', ...agentEvents] : [];
   const events = [...new Set<AgentEventType>([...listened, 'agent:tool-finished'])];
-  const [script, mark] = [join(folder, 'agent-hook.sh'), join(folder, 'agent-hook.ran')];
+  const [script, mark] = [join(folder, 'agent-hook.sh'), join(scratchIn(folder), 'agent-hook.ran')];
   const answer = shellLine(process.execPath, join(BIN_DIR, 'hookline'), 'agents', 'hook', type);
   const variables = Object.entries({ ...env, ...guardVariables, [STEERED_SESSION]: sessionId });
   const lines = [
     `: > ${shellLine(mark)}`,
-    `cd ${shellLine(workspace.root)}`,
+    // The sandbox hides the user's checkout.
+    `[ -n "$HOOKLINE_CHECKOUT" ] || cd ${shellLine(workspace.root)}`,
     `unset ${HANDED_HOOKS} CLAUDE_PROJECT_DIR`,
     // Gemini can be set to keep tokens out of a hook's environment.
     ...variables.flatMap(([name, value]) =>

@@ -14,7 +14,7 @@ import {
   isVendor,
   RUNNER_TYPES,
 } from '#contracts';
-import type { Config, LocalAgent, Runner } from '#contracts';
+import type { Config, LocalAgent, Role, Runner } from '#contracts';
 import { age } from '#contracts/retention';
 import { sandboxChoice, variableGlob } from '#contracts/sandbox-fields';
 import { mcpServer } from '#mcp/server-entry';
@@ -51,7 +51,7 @@ const role = mapping({
   agent: word.optional(),
   model: word.optional(),
   prompt: text.optional(),
-  permissions: keyword(PERMISSIONS).default(DEFAULT_ROLE.permissions),
+  permissions: keyword(PERMISSIONS).optional(),
   allowTools: list(word).default([]),
   args: args.default([]),
   worktree: flag.optional(),
@@ -62,7 +62,11 @@ const role = mapping({
   inheritEnv: variableGlobs.optional(),
   sandbox: sandboxChoice.optional(),
   allowCommands: list(word).optional(),
-});
+}).transform(({ permissions, ...rest }): Role => ({
+  ...rest,
+  permissions: permissions ?? DEFAULT_ROLE.permissions,
+  ...(permissions === 'read' && { isReadOnly: true }),
+}));
 
 const runner = mapping({
   type: keyword(RUNNER_TYPES).optional(),

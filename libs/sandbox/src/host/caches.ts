@@ -29,6 +29,13 @@ const CACHES = {
   CCACHE_DIR: 'ccache',
 };
 
+/** What the sandbox sets for the tools in it, for a program that passes on only the variables that it is told to. */
+export const SANDBOX_VARIABLES = [
+  ...Object.keys(CACHES),
+  ...['HTTP_PROXY', 'HTTPS_PROXY', 'NO_PROXY'].flatMap((name) => [name, name.toLowerCase()]),
+  ...['TMPDIR', 'NODE_USE_ENV_PROXY', 'YARN_HTTP_PROXY', 'YARN_HTTPS_PROXY', 'MAVEN_OPTS', 'GRADLE_OPTS'],
+];
+
 /** Browsers come from hosts that are no registries, so a task uses those that the user has. */
 const BROWSERS = {
   PLAYWRIGHT_BROWSERS_PATH: 'ms-playwright',

@@ -31,6 +31,8 @@ export interface Confinement {
   programs?: string[];
   read?: string[];
   write?: string[];
+  /** Read-only, although they are inside a folder of `write`. */
+  frozen?: string[];
   hosts?: string[];
   urls?: string[];
   idleHosts?: string[];
@@ -176,7 +178,10 @@ async function planOf(
         ...reach([start, ...repository.objects, ...(confinement.read ?? [])]),
       ],
       write: reach(writable),
-      frozen: confinement.unchanging ? frozenIn(top, confinement.unchanging) : [],
+      frozen: [
+        ...(confinement.unchanging ? frozenIn(top, confinement.unchanging) : []),
+        ...realPaths(confinement.frozen ?? []),
+      ],
     },
     allowed: {
       read: reach(settings.read.map(inSettings)),

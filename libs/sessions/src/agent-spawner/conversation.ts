@@ -3,6 +3,7 @@ import type { JsonObject, SessionFields } from '#contracts';
 import type { Attempt, Stopped } from '#engine/worker';
 import type { Message } from '../api/views.js';
 import { conversationToRework } from '../task-past.js';
+import { confine } from './agent-sandbox.js';
 import { HOOKS_NOT_RUN } from './handed-hooks.js';
 import { OpenConversation } from './open-conversation.js';
 import type { Conversation } from './open-conversation.js';
@@ -43,7 +44,8 @@ export async function runConversation(
   run.warnings.forEach(warn);
 
   const start = async (): Promise<AgentExit> => {
-    const options = { ...run.options, resume: resumed?.id };
+    const confined = await confine(run.sandbox, { ...run.options, resume: resumed?.id });
+    const { options } = confined;
     const launch = adapter.launch(options);
     launch.warnings.forEach(warn);
     for (const name of CLI_OPTIONS.idle)
@@ -61,7 +63,7 @@ export async function runConversation(
       open.save({ id, usage: resumed?.usage });
     };
     return runAgent(
-      { ...run, options, launch, prompt, earlierUsage: resumed?.usage ?? {}, onConversation },
+      { ...run, ...confined, launch, prompt, earlierUsage: resumed?.usage ?? {}, onConversation },
       attempt,
     );
   };

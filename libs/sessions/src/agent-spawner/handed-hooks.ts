@@ -2,6 +2,7 @@ import { join } from 'node:path';
 import type { Json, JsonObject, Runner, SessionFields } from '#contracts';
 import type { Attempt } from '#engine/worker';
 import { readLeftFile } from '#sandbox/host';
+import { scratchIn } from './runners/adapter.js';
 
 export interface HandedHooks {
   /** Guards apply to the session, so the CLI may not work without these hooks. */
@@ -25,7 +26,7 @@ export const HOOKS_NOT_RUN =
   "the agent's CLI ran none of the hooks that it was handed, so no guard can check its calls; see whether its settings turn hooks off";
 
 export function uncheckedFile(folder: string): string {
-  return join(folder, 'agent-hook.unchecked');
+  return join(scratchIn(folder), 'agent-hook.unchecked');
 }
 
 export function uncheckedCall(folder: string): string | undefined {

@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import type { McpServer, SessionFields } from '#contracts';
 import { TAG_VARIABLE } from '#engine/worker';
 import type { Attempt } from '#engine/worker';
+import { SANDBOX_VARIABLES } from '#sandbox/host';
 import { BIN_DIR, shellLine } from '#workspace';
 import type { AgentMcpServer } from './runners/adapter.js';
 
@@ -10,6 +11,7 @@ type Servers = Record<string, AgentMcpServer>;
 type StdioServer = Extract<McpServer, { type: 'stdio' }>;
 
 export const COMMANDS_SERVER = 'hookline_commands';
+export const OWN_SERVERS = ['hookline', COMMANDS_SERVER];
 
 export async function selectedServers(
   { call, mcpServers }: SessionFields,
@@ -45,6 +47,7 @@ export function hooklineServer(
       'HOOKLINE_SECRETS',
       'HOOKLINE_TASK',
       'HOOKLINE_ROLE',
+      'HOOKLINE_API_SOCKET',
       TAG_VARIABLE,
       ...HOOKLINE_SECRETS.split(',').filter((name) => name && !(name in env)),
     ],
@@ -53,7 +56,10 @@ export function hooklineServer(
 
 /** Runs a role's `allowCommands`, which Codex's sandbox and Copilot's rules cannot all permit, in the agent's environment. */
 export function commandsServer(commands: string[], env: NodeJS.ProcessEnv): AgentMcpServer {
-  return { ...subcommand('mcp-commands', '--', ...commands), inherits: Object.keys(env) };
+  return {
+    ...subcommand('mcp-commands', '--', ...commands),
+    inherits: [...new Set([...Object.keys(env), ...SANDBOX_VARIABLES])],
+  };
 }
 
 export function subcommand(...args: string[]): StdioServer {

@@ -4,6 +4,7 @@ import type { SessionFields } from '#contracts';
 import type { Task } from '#tasks/api';
 import type { WorkflowDetail } from '#workflows/api';
 import type { Message } from '../api/views.js';
+import type { AgentSandbox } from './agent-sandbox.js';
 import { authorSections, reworkSections } from './author-brief.js';
 import { COMMANDS_SERVER } from './mcp-servers.js';
 import type { TaskBrief } from './read-brief.js';
@@ -21,6 +22,7 @@ export interface PromptInput extends Pick<
   unread: Message[];
   /** Whether the agent certainly has Hookline's MCP tools. */
   hasTools: boolean;
+  sandbox?: AgentSandbox;
 }
 
 const ANSWER = 'Print your answer, and exit.';
@@ -31,6 +33,13 @@ const TOOLS =
 const ASK =
   'If you cannot go on without a decision that only a person can make, run `hookline ask "your question"` ' +
   '(with `--option` for each choice), and then end your turn. You are started again with the answer.';
+
+const SANDBOX =
+  'You may run any command. You can write in this folder and in `$TMPDIR`, and reach the package registries. The rest of the ' +
+  "home folder, other hosts and this machine's servers are closed, and all that you start ends with your turn. " +
+  '`cat $HOOKLINE_REFUSALS` lists what was refused, each with the command by which a person can allow it. If you cannot do ' +
+  'without one, do not work around it: ask, and quote that command.';
+const UNCHANGING = "The tracked files and git's own are read-only for you. Keep scratch files in `$TMPDIR`.";
 
 export function buildPrompt(briefing: PromptInput): string {
   const { roleName, role, opening, prompt = '', task, brief, workflow, context, continuation } = briefing;
@@ -50,6 +59,7 @@ export function buildPrompt(briefing: PromptInput): string {
     ...(brief?.for === 'author' ? authorSections(brief) : []),
     ...(brief?.for === 'reviewer' ? reviewerSections(brief, roleName) : []),
     !brief && section('Why it was last rejected', (task ?? workflow)?.lastRejection),
+    briefing.sandbox && section('Your sandbox', SANDBOX, briefing.sandbox.unchanging && UNCHANGING),
     section('What has happened so far', bullets(continuation?.history ?? [])),
     buildResumePrompt(briefing),
   ]);
@@ -65,6 +75,7 @@ export function buildResumePrompt({
   call,
   continuation,
   hasTools,
+  sandbox,
 }: PromptInput): string {
   const finish = call ? ANSWER : workflow ? howToFinishStage(workflow) : howToFinish(task);
   const commands = codeList(role.allowCommands ?? []);
@@ -74,6 +85,7 @@ export function buildResumePrompt({
     unread.length > 0 &&
       `## Unread messages\n\n${unread.map(({ from = 'unknown', content }) => `- ${from}: ${content}`).join('\n')}`,
     hasTools &&
+      !sandbox &&
       commands &&
       `## Commands\n\nYou may run these, with any arguments: ${commands}. ` +
         `If your shell or its sandbox refuses one, use the \`run\` tool of the \`${COMMANDS_SERVER}\` MCP server.`,

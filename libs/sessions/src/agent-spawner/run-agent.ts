@@ -2,10 +2,11 @@ import { existsSync } from 'node:fs';
 import { mkdir, rm, writeFile } from 'node:fs/promises';
 import { dirname } from 'node:path';
 import prettyMs from 'pretty-ms';
-import { blame, MIB, parseJsonObject } from '#contracts';
+import { blame, messageOf, MIB, parseJsonObject } from '#contracts';
 import type { Blame } from '#contracts';
 import { ActionFailure, runProcess } from '#engine/worker';
 import type { Attempt, ProcessOutput } from '#engine/worker';
+import type { AgentSandbox, ConfinedRun } from './agent-sandbox.js';
 import { HOOKS_NOT_RUN, uncheckedCall } from './handed-hooks.js';
 import { linesOf } from './lines.js';
 import { printsJson } from './runners/adapter.js';
@@ -18,6 +19,7 @@ export interface AgentRun {
   adapter: RunnerAdapter;
   options: LaunchOptions;
   cwd: string;
+  sandbox?: AgentSandbox;
   label: string;
   stallTimeout?: number;
   transcript: Transcript;
@@ -42,7 +44,7 @@ const LONGEST_LINE = 16 * MIB;
 const LINE_TOO_LONG = `a line of its output was over the limit of ${LONGEST_LINE / MIB} MiB, and was dropped`;
 
 export async function runAgent(
-  run: AgentRun & { launch: Launch } & Pick<Turn, 'prompt' | 'earlierUsage' | 'onConversation'>,
+  run: AgentRun & ConfinedRun & { launch: Launch } & Pick<Turn, 'prompt' | 'earlierUsage' | 'onConversation'>,
   attempt: Attempt,
 ): Promise<AgentExit> {
   const { adapter, options, launch, cwd, label, stallTimeout = Infinity, transcript } = run;
@@ -102,6 +104,11 @@ export async function runAgent(
     lingered = report.hasEnded ? lingered + WATCH_MS : 0;
     reconnected = report.error !== undefined && blameNow().on !== 'task' ? reconnected + WATCH_MS : 0;
     if (lingered > LINGER_MS || reconnected > RECONNECT_MS) overstay.abort();
+    try {
+      run.sync?.();
+    } catch (error) {
+      trouble.abort(`its CLI's sign-in could not be kept up to date: ${messageOf(error)}`);
+    }
     if (!existsSync(cwd)) trouble.abort(`its folder ${cwd} was removed while it ran`);
   };
   const onStall = (): void => {
@@ -111,6 +118,7 @@ export async function runAgent(
     cwd,
     label,
     tap,
+    sandbox: run.confinement,
     input: dialogue?.input ?? run.prompt,
     stopsBackground: true,
     stopSignal: adapter.stopSignal,
@@ -122,7 +130,9 @@ export async function runAgent(
   const stoppable = { ...attempt, signal: dialogue?.signal ?? AbortSignal.any([signal, overstay.signal]) };
   let exit: Pick<AgentExit, 'output' | 'error'>;
   try {
-    exit = { output: await withFiles(launch.files ?? {}, () => runProcess(request, stoppable)) };
+    exit = {
+      output: await withFiles(launch.files ?? {}, options.folder, () => runProcess(request, stoppable)),
+    };
   } catch (error) {
     if (!(error instanceof ActionFailure)) throw error;
     exit = { output: error.output as ProcessOutput | undefined, error: error.message };
@@ -148,8 +158,15 @@ export async function runAgent(
   return { report, output: exit.output, error, blamed, wasStopped: signal.aborted };
 }
 
-/** The files may hold the session's token, so only their user can read them. */
-async function withFiles<Result>(files: Record<string, string>, use: () => Promise<Result>): Promise<Result> {
+/**
+ * The files may hold the session's token, so only their user can read them. Those in the session's `folder` go with it,
+ * since the agent may have put a link on the way to one.
+ */
+async function withFiles<Result>(
+  files: Record<string, string>,
+  folder: string,
+  use: () => Promise<Result>,
+): Promise<Result> {
   try {
     for (const [path, content] of Object.entries(files)) {
       await mkdir(dirname(path), { recursive: true });
@@ -157,6 +174,7 @@ async function withFiles<Result>(files: Record<string, string>, use: () => Promi
     }
     return await use();
   } finally {
-    await Promise.all(Object.keys(files).map((path) => rm(path, { force: true })));
+    for (const path of Object.keys(files))
+      if (!path.startsWith(`${folder}/`)) await rm(path, { force: true });
   }
 }

@@ -1,4 +1,4 @@
-import { mkdtemp, rm } from 'node:fs/promises';
+import { mkdir, mkdtemp, realpath } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { ensureTasklessWorktree, ensureWorktree, gitOf, handOver } from '#checkouts/worker';
@@ -11,13 +11,13 @@ import {
   taskSubject,
 } from '#contracts';
 import type { JsonObject, Runner, SessionFields } from '#contracts';
-import { sandboxIn } from '#contracts/sandbox';
 import { implement } from '#engine/worker';
 import type { Attempt, Executor } from '#engine/worker';
-import { usesSandbox } from '#sandbox/host';
+import { removeLeftFolder } from '#sandbox/host';
 import type { Renderer } from '#templates';
 import { hasProgram } from '#workspace';
 import { agentEnvironment } from './agent-environment.js';
+import { sandboxOf } from './agent-sandbox.js';
 import { runConversation } from './conversation.js';
 import { agentLabel, stopEarlierAgents } from './earlier-agents.js';
 import type { HandOverHooks } from './handed-hooks.js';
@@ -31,6 +31,7 @@ import {
 import { readBrief } from './read-brief.js';
 import { relayServers } from './relayed-servers.js';
 import type { AgentRun } from './run-agent.js';
+import { scratchIn } from './runners/adapter.js';
 import type { LaunchOptions } from './runners/adapter.js';
 import { textAt } from './runners/events.js';
 import { ADAPTERS } from './runners/index.js';
@@ -55,11 +56,12 @@ export function sessionExecutor(handOverHooks: HandOverHooks): Executor {
   return implement(session, async (fields, given) => {
     const attempt = { ...given, secrets: agentEnvironment(fields, given).secrets };
     const transcript = await Transcript.open(fields.sessionId, attempt);
-    const folder = await mkdtemp(join(tmpdir(), 'hookline-session-'));
+    const folder = await mkdtemp(join(await realpath(tmpdir()), 'hookline-session-'));
     try {
+      await mkdir(scratchIn(folder));
       return await runSession(fields, { folder, transcript, handOverHooks }, attempt);
     } finally {
-      await Promise.all([transcript.close(), rm(folder, { recursive: true, force: true })]);
+      await Promise.all([transcript.close(), removeLeftFolder(folder)]);
     }
   });
 }
@@ -81,40 +83,47 @@ async function runSession(
   const workflow = task
     ? undefined
     : await findIfKept(fields.workflowId, (id) => attempt.api(({ workflows }) => workflows.get(id)));
-  const brief = await readBrief(fields, task, attempt);
-  const { env, withheld } = agentEnvironment(fields, attempt);
   const { hooks, env: hookEnv } = await handOverHooks(fields, runner, folder, attempt);
-  const options = await launchOptionsOf(
-    fields,
-    runner,
-    { env: { ...env, ...hookEnv }, folder, hooks },
-    attempt,
-  );
+  const brief = await readBrief(fields, task, attempt);
   await stopEarlierAgents(fields, attempt);
   if (worktree) {
     const ensure = fields.task === undefined ? ensureTasklessWorktree : ensureWorktree;
     await ensure(worktree, fields.worktree, attempt, (text) => {
       transcript.add({ kind: 'note', text });
     });
-    if (options.permissions !== 'read') await worktree.offerBase(gitOf(attempt));
+    if (task?.status !== 'in-review') await worktree.offerBase(gitOf(attempt));
   }
+  const sandbox = await sandboxOf(fields, { runner, task, worktree }, attempt);
+  const { env, withheld } = agentEnvironment(fields, attempt);
+  const isSandboxed = sandbox !== undefined;
+  const options = await launchOptionsOf(
+    fields,
+    runner,
+    { env: { ...env, ...hookEnv }, folder, hooks, isSandboxed },
+    attempt,
+  );
 
   const isCli = runner.type !== 'command';
   const run: AgentRun = {
     adapter: ADAPTERS[runner.type],
     options,
+    sandbox,
     transcript,
     label: agentLabel(fields),
     cwd: worktree?.folder ?? attempt.workspace.root,
     stallTimeout: fields.role.stallTimeout ?? (isCli ? CLI_STALL_MS : undefined),
     warnings: [],
   };
-  const relay = run.adapter.usesRelay ? await relayServers(run, attempt) : undefined;
+  const relay = await relayServers(run, attempt);
   try {
     const output = await runConversation(
       fields,
-      { ...fields, opening, task, brief, workflow, hasTools: isCli },
-      relay ? { ...run, options: { ...options, servers: relay.servers } } : run,
+      { ...fields, opening, task, brief, workflow, hasTools: isCli, sandbox },
+      {
+        ...run,
+        options: { ...options, servers: { ...options.servers, ...relay?.servers } },
+        sandbox: sandbox && { ...sandbox, urls: relay && [relay.origin] },
+      },
       {
         worktree: worktree?.folder,
         branch: worktree?.branch,
@@ -126,25 +135,25 @@ async function runSession(
     return output;
   } finally {
     await relay?.close();
-    if (worktree && (options.permissions !== 'read' || !usesSandbox(sandboxIn(attempt.env))))
-      await handOver(worktree, attempt);
+    if (worktree && !sandbox?.unchanging) await handOver(worktree, attempt);
   }
 }
 
 async function launchOptionsOf(
   fields: SessionFields,
   runner: Runner,
-  { env, folder, hooks }: Pick<LaunchOptions, 'env' | 'folder' | 'hooks'>,
+  { env, folder, hooks, isSandboxed }: Pick<LaunchOptions, 'env' | 'folder' | 'hooks' | 'isSandboxed'>,
   attempt: Attempt,
 ): Promise<LaunchOptions> {
   const { role, call, budgetUsd } = fields;
   const { args, allowTools, allowCommands = [], timeout } = role;
   const cliOptions = call?.cliOptions ?? {};
-  let servers = await selectedServers(fields, attempt);
-  if (runner.type !== 'command') {
-    if (allowCommands.length > 0) servers[COMMANDS_SERVER] = commandsServer(allowCommands, env);
-    servers = await startedByScripts(servers, folder);
-  }
+  const isCli = runner.type !== 'command';
+  const selected = await selectedServers(fields, attempt);
+  const commands = isCli &&
+    allowCommands.length > 0 && { [COMMANDS_SERVER]: commandsServer(allowCommands, env) };
+  // The agent can read the scripts, so in the sandbox the user's servers get none: the relay starts those.
+  const scripted = await startedByScripts({ ...(isCli && !isSandboxed && selected), ...commands }, folder);
   return {
     command: runner.command,
     args,
@@ -156,7 +165,8 @@ async function launchOptionsOf(
     timeout,
     budgetUsd,
     hooks,
-    servers: { ...servers, hookline: hooklineServer(fields, env, attempt) },
+    isSandboxed,
+    servers: { ...selected, ...scripted, hookline: hooklineServer(fields, env, attempt) },
     permissions: call?.permissions ?? role.permissions,
     model: call?.model ?? textAt(cliOptions, 'modelId') ?? role.model,
   };

@@ -21,7 +21,10 @@ function newAttempt(signal = new AbortController().signal) {
     env: { HOOKLINE_CAUSE: randomUUID() },
   };
   return (script: string, request: Partial<ProcessRequest> = {}) =>
-    runProcess({ argv: ['/bin/sh', '-c', script], cwd: repo.root, env: {}, input: '', ...request }, attempt);
+    runProcess(
+      { argv: ['/bin/sh', '-c', script], cwd: repo.root, env: {}, input: '', sandbox: undefined, ...request },
+      attempt,
+    );
 }
 
 it('ends at the exit with all that was written, and lets a background process go on writing', async () => {

@@ -25,8 +25,8 @@ export interface ProcessRequest {
   env: NodeJS.ProcessEnv;
   /** The user's own code gets the worker's whole environment. Any other program is a task's code. */
   isUsersCode?: boolean;
-  /** Where a task's code is confined to. Unset for what runs in the user's own checkout. */
-  sandbox?: Confinement;
+  /** Where a task's code is confined to. Every caller must say: `undefined` is for the user's own checkout. */
+  sandbox: Confinement | undefined;
   input: string | Readable;
   /** Sees the output as it comes, before it is redacted. What it yields is kept in its place. */
   tap?: (source: 'stdout' | 'stderr', chunks: AsyncIterable<string>) => AsyncIterable<string>;

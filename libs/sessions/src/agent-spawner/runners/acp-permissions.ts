@@ -19,6 +19,7 @@ export function isAllowed(
   const { permissions, allowTools } = options;
   const kind = textAt(call, 'kind') ?? 'other';
   if (permissions === 'all' || allowTools.some((entry) => entry === kind || entry === call.name)) return true;
+  if (options.isSandboxed && ['execute', ...READING].includes(kind)) return true;
   if (kind === 'execute') return isAllowedCommand(call, options);
   if (EDITING.includes(kind)) return permissions === 'edit' && staysIn(cwd, call);
   // Copilot names a tool's server only when it announces the call.

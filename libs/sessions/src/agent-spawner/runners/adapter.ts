@@ -18,6 +18,8 @@ export interface LaunchOptions {
   args: string[];
   env: NodeJS.ProcessEnv;
   permissions: Permissions;
+  /** Hookline's sandbox holds the agent, so its CLI lets it run any command. */
+  isSandboxed?: boolean;
   allowTools: string[];
   allowCommands: string[];
   model?: string;
@@ -73,6 +75,11 @@ export interface RunnerAdapter {
   usesRelay?: boolean;
   /** A turn that was cut short may be gone from the conversation, prompt and all, so a resumed run gets the whole prompt. */
   forgetsStoppedTurn?: boolean;
+}
+
+/** In the sandbox, the only part of a session's folder that its CLI can write to. */
+export function scratchIn(folder: string): string {
+  return join(folder, 'scratch');
 }
 
 export function printsJson(adapter: RunnerAdapter): boolean {

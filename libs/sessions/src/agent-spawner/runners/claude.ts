@@ -25,7 +25,9 @@ export const claude: RunnerAdapter = {
       ([name, { tools }]) =>
         tools?.map((tool) => `mcp__${name}__${tool.replace(/[^\w-]/g, '_')}`) ?? `mcp__${name}`,
     );
-    const commands = plainCommands(options).map((command) => `Bash(${command} *)`);
+    const commands = options.isSandboxed
+      ? ['Bash']
+      : plainCommands(options).map((command) => `Bash(${command} *)`);
     // The user's own settings may allow editing, and a denial is what overrides them.
     const denied = EDITING.filter(
       (tool) =>

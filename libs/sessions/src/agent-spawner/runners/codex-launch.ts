@@ -8,10 +8,14 @@ import type { AgentMcpServer, Launch, LaunchOptions } from './adapter.js';
 import { withoutCliOptions } from './cli-options.js';
 
 const SANDBOXES = { read: 'read-only', edit: 'workspace-write', all: 'danger-full-access' };
+/** Without its own sandbox, Codex refuses `rm -f`. */
+const ALLOW_REMOVING = 'prefix_rule(pattern=["rm"], decision="allow")\n';
 const SERVER_START_SECONDS = 120;
 
 export function launchCodex(options: LaunchOptions): Launch {
   const { permissions, allowTools, model, cliOptions, servers, timeout, resume } = options;
+  // Codex's own sandbox cannot start inside Hookline's.
+  const reach = options.isSandboxed ? 'all' : permissions;
   const env: Record<string, string> = {};
   const [home, profile] = [homeForProfile(options), `hookline-${randomUUID()}`];
   const file = home && join(home, `${profile}.config.toml`);
@@ -30,14 +34,19 @@ export function launchCodex(options: LaunchOptions): Launch {
   }).map(([key, value]) => `${key}=${inlineToml(value)}`);
   return {
     args: [
-      ...['exec', '--json', '--skip-git-repo-check', '--sandbox', SANDBOXES[permissions]],
+      ...['exec', '--json', '--skip-git-repo-check', '--sandbox', SANDBOXES[reach]],
       ...(home === undefined ? settings.map((each) => `--config=${each}`) : [`--profile=${profile}`]),
       ...(model === undefined ? [] : [`--model=${model}`]),
       ...options.args,
       ...(resume === undefined ? [] : ['resume', resume, '-']),
     ],
     env,
-    files: file === undefined ? {} : { [file]: `${settings.join('\n')}\n` },
+    files: {
+      ...(file !== undefined && { [file]: `${settings.join('\n')}\n` }),
+      ...(options.isSandboxed && {
+        [join(options.env.CODEX_HOME ?? '', 'rules', `${profile}.rules`)]: ALLOW_REMOVING,
+      }),
+    },
     warnings: [
       ...withoutCliOptions('codex', cliOptions),
       ...(allowTools.length > 0 ? ['allowTools has no effect on codex, whose sandbox decides'] : []),

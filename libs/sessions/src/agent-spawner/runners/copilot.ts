@@ -1,10 +1,10 @@
 import { randomUUID } from 'node:crypto';
-import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { CLI_OPTIONS, currentCliOptions } from '#actions';
 import { parseJsonObject, valueAt } from '#contracts';
 import type { JsonObject } from '#contracts';
-import { plainCommands, serversFile } from './adapter.js';
+import { readLeftFile } from '#sandbox/host';
+import { plainCommands, scratchIn, serversFile } from './adapter.js';
 import type { LaunchOptions, RunnerAdapter } from './adapter.js';
 import { callText, contentOf, listAt, numberAt, sumAt, textAt, valuesAt } from './events.js';
 import { missingServers } from './report.js';
@@ -21,7 +21,7 @@ const SIGNED_OUT =
 const NANO_UNITS_PER_CREDIT = 1e9;
 const CREDITS_PER_DOLLAR = 100;
 
-const usageFile = ({ folder }: LaunchOptions): string => join(folder, 'usage.json');
+const usageFile = ({ folder }: LaunchOptions): string => join(scratchIn(folder), 'usage.json');
 
 export const copilot: RunnerAdapter = {
   launch(options) {
@@ -36,7 +36,8 @@ export const copilot: RunnerAdapter = {
     const args = [
       ...['--output-format', 'json', '--no-ask-user', `--additional-mcp-config=@${file}`],
       `--usage-output-file=${usageFile(options)}`,
-      ...GRANTS[permissions],
+      // Copilot takes a redirection for a write, and asks about each path outside its folder.
+      ...GRANTS[options.isSandboxed ? 'all' : permissions],
       ...[...handed, ...commands, ...allowTools].map((tool) => `--allow-tool=${tool}`),
       ...(model === undefined ? [] : [`--model=${model}`]),
     ];
@@ -66,11 +67,11 @@ export const copilot: RunnerAdapter = {
     };
   },
 
-  async finish(report, options, { stderr }) {
+  finish(report, options, { stderr }) {
     // Copilot says only on stderr that it has no sign-in.
     if (report.conversationId === undefined && SIGNED_OUT.test(stderr)) report.signs.code = 'authentication';
     // The usage file is absent or incomplete when the run was killed.
-    const written = parseJsonObject(await readFile(usageFile(options), 'utf8').catch(() => ''));
+    const written = parseJsonObject(readLeftFile(usageFile(options)) ?? '');
     if (written) readUsage(written, report);
   },
 

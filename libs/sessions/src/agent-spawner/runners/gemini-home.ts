@@ -5,6 +5,7 @@ import { parse } from 'jsonc-parser';
 import type { ParseError } from 'jsonc-parser';
 import { isJsonObject } from '#contracts';
 import type { Json, JsonObject } from '#contracts';
+import { scratchIn } from './adapter.js';
 import type { LaunchOptions } from './adapter.js';
 
 const SETTINGS = 'settings.json';
@@ -24,7 +25,10 @@ export interface GeminiHome {
  * home of its own, which links to all that is in the user's but for the settings.
  */
 export function makeGeminiHome({ env, folder }: LaunchOptions): GeminiHome {
-  const [own, home] = [resolve(env.GEMINI_CLI_HOME || env.HOME || homedir()), join(folder, 'gemini')];
+  const [own, home] = [
+    resolve(env.GEMINI_CLI_HOME || env.HOME || homedir()),
+    join(scratchIn(folder), 'gemini'),
+  ];
   for (const name of CONVERSATION_FOLDERS) mkdirSync(join(own, '.gemini', name), { recursive: true });
   rmSync(home, { recursive: true, force: true });
   mkdirSync(join(home, '.gemini'), { recursive: true });

@@ -38,7 +38,12 @@ export function launchGemini(options: LaunchOptions): Launch {
   };
   return {
     args: [
-      ...['--output-format', 'stream-json', '--approval-mode', MODES[permissions]],
+      ...[
+        '--output-format',
+        'stream-json',
+        '--approval-mode',
+        MODES[options.isSandboxed ? 'all' : permissions],
+      ],
       ...(model === undefined ? [] : [`--model=${model}`]),
       ...(resume === undefined ? [] : [`--resume=${resume}`]),
       ...options.args,

@@ -17,7 +17,7 @@ afterEach(() => {
 
 /** What Gemini is started with. */
 async function launched(role: Partial<Role> = {}) {
-  const copy = `cd "$GEMINI_CLI_HOME"; cp .gemini/settings.json ../policy.toml "$OLDPWD"; pwd > "$OLDPWD/home"
+  const copy = `cd "$GEMINI_CLI_HOME"; cp .gemini/settings.json ../../policy.toml "$OLDPWD"; pwd > "$OLDPWD/home"
     (cd .gemini/tmp && pwd -P) >> "$OLDPWD/home"; cat .gemini/oauth_creds.json >> "$OLDPWD/home"\n`;
   await run('gemini', copy + prints(init, result), { role: { ...DEFAULT_ROLE, ...role } });
   const rules = repo.read('policy.toml').split('[[rule]]').slice(1);

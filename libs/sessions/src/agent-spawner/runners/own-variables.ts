@@ -39,13 +39,23 @@ const CLOUDS: Partial<Record<Vendor, Record<string, string[]>>> = {
   gemini: { GOOGLE_GENAI_USE_VERTEXAI: [...GOOGLE_CLOUD, 'GOOGLE_API_KEY', 'GOOGLE_VERTEX_*'] },
 };
 
-/** An `acp` or `command` runner keeps the variables of the CLI that it is seen to start. The names are globs. */
-export function ownVariables({ type, command, env }: Runner, inherited: Variables): string[] {
+/** An `acp` or `command` runner counts as the CLI that it is seen to start. */
+export function vendorOf({ type, command }: Runner): Vendor | undefined {
   const [program = ''] = command[1] === '-c' ? (command[2]?.split(/\s/) ?? []) : command;
-  const vendor = isVendor(type) ? type : VENDORS.find((each) => basename(program).split('-')[0] === each);
-  if (vendor === undefined) return [];
-  const clouds = Object.entries(CLOUDS[vendor] ?? {}).filter(([name]) =>
-    /^(1|true|yes|on)$/i.test(env[name] ?? inherited[name] ?? ''),
+  return isVendor(type) ? type : VENDORS.find((each) => basename(program).split('-')[0] === each);
+}
+
+/** The names are globs. */
+export function ownVariables(runner: Runner, inherited: Variables): string[] {
+  const vendor = vendorOf(runner);
+  return vendor
+    ? [...OWN[vendor], ...cloudsInUse(CLOUDS[vendor] ?? {}, { ...inherited, ...runner.env })]
+    : [];
+}
+
+/** The entries of each cloud whose variable is on. */
+export function cloudsInUse(clouds: Record<string, string[]>, env: Variables): string[] {
+  return Object.entries(clouds).flatMap(([name, entries]) =>
+    /^(1|true|yes|on)$/i.test(env[name] ?? '') ? entries : [],
   );
-  return [...OWN[vendor], ...clouds.flatMap(([, globs]) => globs)];
 }

@@ -262,7 +262,7 @@ describe('copilot', () => {
     const repo = new Repository();
     const modelMetrics = { m: { usage: { inputTokens: 9, outputTokens: 2 } } };
     repo.write(
-      'usage.json',
+      'scratch/usage.json',
       JSON.stringify({ totalNanoAiu: 25e9, aiCreditsStatus: 'partial', modelMetrics }),
     );
     const report = emptyReport();
