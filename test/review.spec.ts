@@ -1,3 +1,4 @@
+import { rmSync } from 'node:fs';
 import { beforeAll, expect, it } from '@jest/globals';
 import { inEachMode } from './harness/in-each-mode.js';
 import { scriptedTeam, TEAM_FILES, teamConfig } from './harness/scripted-team.js';
@@ -85,6 +86,39 @@ inEachMode({ files, usesGit: true, env: { SHOP_PASSWORD: PASSWORD }, quickly: 'e
     expect(await notesOn('shortcut')).toEqual(
       expect.arrayContaining([findings[0], `${findings[1]} (and 2 more like it)`]),
     );
+  });
+
+  it('refuses at submit a message that the commit-msg hook would, and lands the good one with the summary @slow', async () => {
+    repo.script(
+      '.git/hooks/commit-msg',
+      'grep -q "^feat: " "$1" && ! grep -q ".\\{80\\}" "$1" || { echo Start with feat; exit 1; }',
+    );
+    const summary = `${'It adds a coupon. '.repeat(6)}\nHookline-Task: honest`;
+    does(
+      'impl',
+      'given',
+      `echo more >> given.txt
+       if first; then submit 2> $HOME/refused; hookline task submit given --message 'feat: coupons' --reason First
+       else hookline task submit given --reason '${summary}'; fi`,
+    );
+    does(
+      'review',
+      'given',
+      'if first; then hookline task reject given; else hookline task approve given; fi',
+    );
+    does('impl', 'own', "touch own.txt; git add .; git commit -qm 'feat: gifts' -m 'Wrapped.'; submit");
+    const messageOf = async (id: string) => {
+      await hookline.api.tasks.add({ id, title: 'Not in that form' });
+      return repo.git('log', '-1', '--format=%B', (await hookline.taskReaches(id, 'done')).commitHash ?? '');
+    };
+    expect(await messageOf('given')).toMatch(
+      /^feat: coupons\n\n(It adds a coupon. ?){4}\n(It adds a coupon. ?){2}\n Hookline-Task: honest\n\nHookline-Task: given\n/,
+    );
+    expect(repo.read('../refused')).toMatch(
+      /refuses the commit message "Not in that form".*--message.*Start with feat/s,
+    );
+    expect(await messageOf('own')).toMatch(/^feat: gifts\n\nWrapped.\n\nHookline-Task: own\n/);
+    rmSync(repo.path('.git/hooks/commit-msg'));
   });
 
   it('briefs an author and its reviewer through a rejection and a reopening @slow', async () => {

@@ -24,6 +24,7 @@ export const LIMITS = {
   definitionFileBytes: MIB,
   hooks: 10_000,
   hookNameLength: 100,
+  commitMessageLength: 2000,
   traceEvents: 100_000,
   stages: 100,
   /** The text that `plan` takes, which each stage's events and each prompt carry whole. */

@@ -67,7 +67,7 @@ const ACCESS_WORDS: Record<Access['kind'], string> = {
   env: 'the variable',
 };
 
-function describeAccess({ kind, value }: Access): string {
+export function describeAccess({ kind, value }: Access): string {
   return `${ACCESS_WORDS[kind]} ${value}`;
 }
 

@@ -9,7 +9,7 @@ export { withoutLine } from './hook-scripts.js';
 export * from './lock.js';
 export { commitTree, mergeTree } from './merge-commit.js';
 export type { NewCommit } from './merge-commit.js';
-export { HookRefusal, hooksFolderOf, runMergeHooks } from './merge-hooks.js';
+export { HookRefusal, hooksFolderOf, runMergeHooks, runMessageHooks } from './merge-hooks.js';
 export { lacksMovingFile, obstacleToMove, pathsOfObstacle } from './move-obstacles.js';
 export { commitNote, readNote } from './notes.js';
 export type { Note } from './notes.js';

@@ -31,19 +31,21 @@ export async function runMergeHooks(inside: Git, { tree, parents, message }: New
     `${message}\n`,
   );
 
-  const run = async (hook: string, ...args: string[]): Promise<void> => {
-    const { exitCode, stderr } = await inside.attempt([
-      'hook',
-      'run',
-      '--ignore-missing',
-      hook,
-      '--',
-      ...args,
-    ]);
-    if (exitCode !== 0) throw new HookRefusal(hook, stderr);
-  };
-  if (theirs !== undefined) await run('pre-merge-commit');
-  await run('prepare-commit-msg', file, theirs === undefined ? 'squash' : 'merge');
-  await run('commit-msg', file);
+  if (theirs !== undefined) await runHook(inside, 'pre-merge-commit');
+  await runHook(inside, 'prepare-commit-msg', file, theirs === undefined ? 'squash' : 'merge');
+  await runHook(inside, 'commit-msg', file);
   return (await inside.script(`cat ${file}; git merge --quit`, [])).trim();
+}
+
+/** Asks the hooks about a message, and makes no commit. */
+export async function runMessageHooks(inside: Git, message: string): Promise<void> {
+  const file = '.git/COMMIT_EDITMSG';
+  await inside.script(`cat > ${file}`, [], `${message}\n`);
+  await runHook(inside, 'prepare-commit-msg', file, 'message');
+  await runHook(inside, 'commit-msg', file);
+}
+
+async function runHook(inside: Git, hook: string, ...args: string[]): Promise<void> {
+  const { exitCode, stderr } = await inside.attempt(['hook', 'run', '--ignore-missing', hook, '--', ...args]);
+  if (exitCode !== 0) throw new HookRefusal(hook, stderr);
 }

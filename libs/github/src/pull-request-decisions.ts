@@ -224,7 +224,7 @@ function verifyOrMerge(state: Published, base: string, context: PullRequestConte
 
 function publish(
   state: PullRequestState,
-  { subject, title, commit, branch, tasks }: QueueEntry,
+  { subject, title, message, summary, commit, branch, tasks }: QueueEntry,
   { task, target, isPaused }: PullRequestContext,
   withTarget?: true,
 ): PullRequestDecision {
@@ -245,7 +245,7 @@ function publish(
       commit,
       branch,
       tasks,
-      ...text,
+      ...{ message, summary, ...text },
       pushed: state.pushed?.head,
       withTarget,
     },

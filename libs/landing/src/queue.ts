@@ -2,6 +2,7 @@ import type { Landing } from '#contracts';
 import { branchUpTo, isOnChainBranch, subjectOf, taskToLandBranch } from '#tasks';
 import type { Board, TaskEntry } from '#tasks';
 import type { Task } from '#tasks/api';
+import { summaryForCommit } from './commit-message.js';
 import type { LandingEntry, LandingStep } from './steps.js';
 
 /**
@@ -73,7 +74,8 @@ export function queueEntryOf(
   const isWaiting = (each: TaskEntry): boolean =>
     each.task.status === 'landing' && each.refusal === undefined && !board.pending.has(subjectOf(each.task));
   if (!isWaiting(entry) || commit === undefined) return undefined;
-  const own = { subject: subjectOf(task), title, commit, queuedAt };
+  const [message, summary] = [task.commitMessage, summaryForCommit(task.summary)];
+  const own = { subject: subjectOf(task), title, message, summary, commit, queuedAt };
   if (name === undefined) return own;
 
   const last = board.joins.at(-1);

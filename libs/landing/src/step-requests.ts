@@ -2,6 +2,7 @@ import { targetOf } from '#contracts';
 import type { Fact, Landing, Step } from '#contracts';
 import { chainBranchOf, findTask } from '#tasks';
 import type { Board, TaskTransition } from '#tasks';
+import { summaryForCommit } from './commit-message.js';
 import { LANDING_ACTION } from './steps.js';
 import type { LandingStep } from './steps.js';
 
@@ -14,7 +15,7 @@ const GIT_TIMEOUT_MS = 60 * 60_000;
  */
 export function commitStep(
   board: Board,
-  { subject, verb, noChanges }: TaskTransition,
+  { subject, verb, reason: summary, noChanges, message }: TaskTransition,
   landing: Landing | undefined,
 ): Step | undefined {
   const { task, isCommitted } = findTask(board, subject);
@@ -41,11 +42,20 @@ export function commitStep(
       step: 'commit',
       target,
       rules,
+      message: message ?? task.commitMessage,
+      summary: summaryForCommit(summary),
       changes: noChanges ? 'none' : task.joinedAs ? 'optional' : 'required',
     });
   const isChecked = isCommitted && task.target !== undefined;
   return verb === 'approve' && task.status === 'in-review' && !isChecked
-    ? asStep({ step: 'commit', target, rules, changes: 'optional', submitted: task.commitHash })
+    ? asStep({
+        step: 'commit',
+        target,
+        rules,
+        message: task.commitMessage,
+        changes: 'optional',
+        submitted: task.commitHash,
+      })
     : undefined;
 }
 

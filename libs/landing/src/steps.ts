@@ -5,6 +5,9 @@ export const LANDING_ACTION = 'landing';
 export type LandingEntry = {
   subject: string;
   title: string;
+  /** The author's commit message, which takes the title's place. */
+  message?: string;
+  summary?: string;
   commit: string;
   /** The branch that the task is joining, or with `tasks`, that it takes to the target. */
   branch?: BranchOfChain;
@@ -22,7 +25,7 @@ export type CommitStep = {
   submitted?: string;
   /** The `verify` commands and `landing.protect`, as they were in force at the request. */
   rules?: { verify: string[]; protect: string[] };
-};
+} & Pick<LandingEntry, 'message' | 'summary'>;
 
 /** Makes the commit that is `landed` without the changes of `commits`. Merging that is a revert. */
 export type RevertStep = {

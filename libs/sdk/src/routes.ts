@@ -16,10 +16,11 @@ export type NewMessage = BodyOf<'POST /v1/sessions/:target/messages'>;
 export type NewSession = BodyOf<'POST /v1/sessions'>;
 export type ReplayRequest = BodyOf<'POST /v1/replays'>;
 
-/** `commit` is for `approve`, and `noChanges` is for `submit`. `ifVersion` refuses it after any change. */
+/** `commit` is for `approve`, and `noChanges` and `message` are for `submit`. `ifVersion` refuses it after any change. */
 export type TransitionOptions = CommandOptions & {
   commit?: string;
   noChanges?: boolean;
+  message?: string;
   /** For `reject`: remarks on lines. */
   comments?: LineComment[];
   /** The caller is an agent that uses a person's token, so its approval is no person's. */
@@ -294,12 +295,12 @@ export abstract class Routes {
     id: string,
     verb: TaskVerb,
     reason?: string,
-    { commit, noChanges, comments, asAgent, ifVersion, ...options }: TransitionOptions = {},
+    { commit, noChanges, message, comments, asAgent, ifVersion, ...options }: TransitionOptions = {},
   ): Promise<AnswerOf<'POST /v1/tasks/:id/:verb'>> {
     return this.call('POST /v1/tasks/:id/:verb', {
       id,
       verb,
-      body: { reason, commit, noChanges, comments, asAgent, ifVersion },
+      body: { reason, commit, noChanges, message, comments, asAgent, ifVersion },
       ...options,
     });
   }

@@ -2,6 +2,8 @@ import type { TaskDetail } from '#attention/api';
 import { isJsonObject, shortened } from '#contracts';
 import type { Continuation } from '#contracts';
 import type { Finding } from '#contracts/findings';
+import { describeAccess } from '#contracts/sandbox';
+import type { Access } from '#contracts/sandbox';
 import type { Change } from '#history/api';
 import type { Session } from './api/views.js';
 
@@ -65,7 +67,10 @@ export function withRefusedCalls(
   sessions: Pick<Session, 'role' | 'output'>[],
 ): Finding[] | undefined {
   const calls = sessions.flatMap(({ role, output }) =>
-    ((output?.denials ?? []) as string[]).map((call) => `${call}, by ${role}`),
+    [
+      ...((output?.denials ?? []) as string[]),
+      ...((output?.refused ?? []) as Access[]).map(describeAccess),
+    ].map((call) => `${call}, by ${role}`),
   );
   const detail = shortened([...new Set(calls)].join('; ').replace(/\s+/g, ' '), CALLS_CHARACTERS);
   return calls.length > 0 ? [...(findings ?? []), { kind: 'refused-calls', detail }] : findings;

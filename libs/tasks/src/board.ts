@@ -79,6 +79,8 @@ export type TaskTransition = {
   branch?: Omit<Join, 'taskId'>;
   /** For `submit`: the task is meant to change nothing. */
   noChanges?: boolean;
+  /** For `submit`: the commit's message. */
+  message?: string;
 };
 
 export type Transition =
@@ -99,7 +101,9 @@ export type GuardedTransition = {
   committed?: CommitResult;
 };
 
-export type CommitResult = Pick<Task, 'commitHash' | 'findings' | 'changedInPlace'> & { folder?: string };
+export type CommitResult = Pick<Task, 'commitHash' | 'commitMessage' | 'findings' | 'changedInPlace'> & {
+  folder?: string;
+};
 
 export type PendingTransition = GuardedTransition & {
   number: number;

@@ -164,14 +164,14 @@ function guardedFacts(move: Transition, facts: GuardedFact[]): GuardedFact[] {
 }
 
 function commitResultOf(execution: ExecutionState): CommitResult {
-  const { commitHash, findings, changedInPlace, folder } = (currentStep(execution).output ??
+  const { commitHash, commitMessage, findings, changedInPlace, folder } = (currentStep(execution).output ??
     {}) as CommitResult;
-  return { commitHash, findings, changedInPlace, folder };
+  return { commitHash, commitMessage, findings, changedInPlace, folder };
 }
 
 function isSameRequest(first: Transition, second: Transition): boolean {
   const [a, b] = [first, second] as [TaskTransition, TaskTransition];
-  return a.verb === b.verb && a.reason === b.reason && a.commit === b.commit && a.noChanges === b.noChanges;
+  return (['verb', 'reason', 'commit', 'noChanges', 'message'] as const).every((key) => a[key] === b[key]);
 }
 
 /** Every guard of a request runs, even after one fails. A merge cannot be taken back, so it starts a request of its own. */

@@ -210,7 +210,12 @@ const UNSUBMITTED: Partial<Task> = {
   isJoined: undefined,
 };
 
-const UNDONE: Partial<Task> = { ...UNSUBMITTED, joinedAs: undefined, lastRejection: undefined };
+const UNDONE: Partial<Task> = {
+  ...UNSUBMITTED,
+  joinedAs: undefined,
+  lastRejection: undefined,
+  commitMessage: undefined,
+};
 
 function fieldsChangedBy(
   board: Board,

@@ -30,15 +30,22 @@ const TRANSITIONS: Record<Exclude<TaskVerb, 'take'>, string> = {
   release: 'give a task that you took back to its agent, which is told the reason',
 };
 
-const TRANSITION_OPTIONS: Partial<Record<TaskVerb, Option>> = {
-  submit: new Option('--no-changes', 'the task is meant to change no file'),
-  approve: new Option(
-    '--commit <sha>',
-    'the commit that was reviewed; refuse if another has been submitted since',
-  ),
-  reject: new Option('--comment <file:line:text>', 'a remark on a line; repeat it for several').argParser(
-    moreComments,
-  ),
+const TRANSITION_OPTIONS: Partial<Record<TaskVerb, Option[]>> = {
+  submit: [
+    new Option(
+      '--message <text>',
+      "the commit's message (default: that of the task's first commit, or its title)",
+    ),
+    new Option('--no-changes', 'the task is meant to change no file'),
+  ],
+  approve: [
+    new Option('--commit <sha>', 'the commit that was reviewed; refuse if another has been submitted since'),
+  ],
+  reject: [
+    new Option('--comment <file:line:text>', 'a remark on a line; repeat it for several').argParser(
+      moreComments,
+    ),
+  ],
 };
 
 interface TaskFlags {
@@ -57,6 +64,7 @@ interface TransitionFlags {
   reason?: string;
   commit?: string;
   changes?: boolean;
+  message?: string;
   comment?: LineComment[];
   wait?: boolean;
 }
@@ -148,18 +156,22 @@ export function addTaskCommands(program: Command): void {
 
   for (const verb of TASK_VERBS.filter((each) => each !== 'take')) {
     const transition = task.command(`${verb} <id>`);
-    if (TRANSITION_OPTIONS[verb]) transition.addOption(TRANSITION_OPTIONS[verb]);
+    for (const option of TRANSITION_OPTIONS[verb] ?? []) transition.addOption(option);
     transition
       .description(TRANSITIONS[verb])
-      .option('--reason <text>', 'why; hooks see it as {{reason}}')
+      .option(
+        '--reason <text>',
+        `${verb === 'submit' ? 'a summary of the work' : 'why'}; hooks see it as {{reason}}`,
+      )
       .addOption(waitOption())
       .action(async (id: string, flags: TransitionFlags, command: Command) => {
-        const { reason, commit, changes, comment: comments, wait } = flags;
+        const { reason, commit, changes, message, comment: comments, wait } = flags;
         const noChanges = changes === false || undefined;
         const output = outputOf(command);
         const moved = await waitForGuards(
           output,
-          ({ tasks }, once) => tasks.transition(id, verb, reason, { ...once, commit, noChanges, comments }),
+          ({ tasks }, once) =>
+            tasks.transition(id, verb, reason, { ...once, commit, noChanges, message, comments }),
           ({ tasks }) => tasks.get(id),
         );
         const limit =

@@ -105,6 +105,7 @@ export const TOOLS: Record<string, AgentTool> = {
         .array(z.strictObject({ file: z.string(), line: z.int().optional(), text: z.string() }))
         .optional()
         .describe('For a rejection: remarks on lines.'),
+      message: text.describe("For a submit: the commit's message."),
       noChanges: z.boolean().optional().describe('For a submit: the task rightly changes no file.'),
       taskId,
     },
@@ -113,7 +114,7 @@ export const TOOLS: Record<string, AgentTool> = {
         input.taskId ?? (await ownWorkId('task', hookline, self)),
         input.verb,
         input.reason,
-        { asAgent: true, comments: input.comments, noChanges: input.noChanges },
+        { asAgent: true, comments: input.comments, noChanges: input.noChanges, message: input.message },
       ),
   ),
   add_task: tool(

@@ -7,6 +7,7 @@ import {
   pathList,
   refuseConflictMarkers,
   requireNoOperationInProgress,
+  runMessageHooks,
   statIn,
   tipOf,
   UserSettings,
@@ -132,7 +133,10 @@ export class TaskWork {
   }
 
   /** Commits all the work and returns HEAD, or fails and names what a commit would leave out. */
-  async commit(message: string, { endsMerge = false, isWhole, check }: CommitOptions = {}): Promise<string> {
+  async commit(
+    text: string | ((parents: Draft['parents']) => Promise<string>),
+    { endsMerge = false, isWhole, check }: CommitOptions = {},
+  ): Promise<string> {
     let state = await this.inspect('a commit', endsMerge);
     const { head, merging, branch } = state;
     if (!(await this.follow(state)) && (isWhole || branch === undefined || branch === this.record.base))
@@ -140,6 +144,7 @@ export class TaskWork {
     const parents: Draft['parents'] = merging === undefined ? [head] : [head, merging];
     const tree = (await this.bring(state, parents.slice(1))) ?? `${head}^{tree}`;
     if (isWhole) await this.requireBranchIn(parents);
+    const message = typeof text === 'string' ? text : await text(parents);
     const isNeeded = state.uncommitted.length > 0 || merging !== undefined;
     const hasHooks = isNeeded && (await Origin.of(this.main)).hooks.hasAny(...COMMIT_HOOKS);
     const commit = isNeeded
@@ -153,6 +158,12 @@ export class TaskWork {
       await this.follow(state);
     }
     return this.share({ ...state, branch: state.branch ?? this.record.branch });
+  }
+
+  /** Throws a `HookRefusal` if the user's hooks would refuse a commit with this message. */
+  async checkMessage(message: string): Promise<void> {
+    if ((await Origin.of(this.main)).hooks.hasAny('commit-msg'))
+      await runMessageHooks(await this.withUserHooks(), message);
   }
 
   /** The commit that holds all of the work. Fails if there is none. */

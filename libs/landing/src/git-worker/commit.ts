@@ -1,12 +1,14 @@
 import { withTrailer } from '#actions/git';
 import { OwnWork } from '#checkouts/git';
+import type { Draft } from '#checkouts/git';
 import type { CheckoutAttempt } from '#checkouts/worker';
 import type { WorktreeSettings } from '#contracts';
 import { pathList } from '#git';
 import type { Git } from '#git';
 import type { CommitResult } from '#tasks';
+import { commitMessageOf } from '../commit-message.js';
 import type { CommitStep } from '../steps.js';
-import { subjectLine } from './history.js';
+import { firstOwnMessage, refuseBadMessage } from './authors-message.js';
 import { changedInPlace } from './in-place.js';
 import { findingsIn, refuseUnsafeWork } from './inspection.js';
 import { revisionOfTarget } from './target.js';
@@ -18,7 +20,7 @@ export async function commit(
   step: CommitStep & { worktreeSettings: WorktreeSettings },
   attempt: CheckoutAttempt,
 ): Promise<CommitResult> {
-  const { target, changes, submitted, worktreeSettings } = step;
+  const { target, changes, submitted, summary, worktreeSettings } = step;
   const { worktree, workspace } = attempt;
   if (!worktree)
     return { changedInPlace: filesToName(await changedInPlace(main, worktreeSettings, attempt)) };
@@ -31,9 +33,17 @@ export async function commit(
     // A missing target is not the agent's fault, so the submit passes. The merge queue reports the missing target.
     const tip = (await revisionOfTarget(git, target)) ?? (await git.run('rev-parse', '--verify', 'HEAD'));
     let checked: string | undefined;
+    let { message } = step;
+    const messageOn = async (parents: Draft['parents']): Promise<string> => {
+      message ??= await firstOwnMessage(git, tip, await own.base(tip, ...parents), parents[0]);
+      // The commit that lands will have the summary too.
+      const landing = withTrailer(commitMessageOf({ subject, title, message, summary }), attempt);
+      if (changes !== 'none') await refuseBadMessage(work, landing, attempt);
+      return withTrailer(commitMessageOf({ subject, title, message }), attempt);
+    };
     const commitHash =
       submitted ??
-      (await work.commit(withTrailer(subjectLine({ subject, title }), attempt), {
+      (await work.commit(messageOn, {
         ...{ endsMerge: true, isWhole: true },
         // Before the commit, so that deleting a scratch file is enough to mend it.
         check: async (draft) => {
@@ -62,6 +72,7 @@ export async function commit(
     if (commitHash !== checked) await refuseUnsafeWork(main, { ...range, known: [tip] }, attempt);
     return {
       commitHash,
+      commitMessage: message,
       findings: await findingsIn(main, { own: range, merged: { from: tip, to: tree } }, step),
     };
   });

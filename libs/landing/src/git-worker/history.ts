@@ -9,11 +9,8 @@ import {
 } from '#checkouts/git';
 import type { Attempt } from '#engine/worker';
 import type { Git } from '#git';
+import { commitMessageOf, subjectLine } from '../commit-message.js';
 import type { LandingEntry } from '../steps.js';
-
-export function subjectLine({ subject, title }: Pick<LandingEntry, 'subject' | 'title'>): string {
-  return title.replace(/[\s\0]+/g, ' ').trim() || subject;
-}
 
 export function landingMessage(entry: LandingEntry, attempt: Attempt): string {
   const { tasks = [entry] } = entry;
@@ -22,8 +19,8 @@ export function landingMessage(entry: LandingEntry, attempt: Attempt): string {
     `${APPROVED_TRAILER}: ${entry.commit}`,
     trailerOf(attempt),
   ];
-  const list = tasks.length > 1 ? tasks.map((task) => `- ${subjectLine(task)}`).join('\n') : [];
-  return [subjectLine(entry), list, trailers.join('\n')].flat().join('\n\n');
+  const list = tasks.length > 1 ? tasks.map((task) => `- ${subjectLine(task)}`).join('\n') : undefined;
+  return `${commitMessageOf(entry, list)}\n\n${trailers.join('\n')}`;
 }
 
 /** What counts as removed is judged by the real target, also for a task that is joining its chain's branch. */

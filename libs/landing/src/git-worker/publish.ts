@@ -7,8 +7,9 @@ import { branchOfTask } from '#contracts/branch-names';
 import type { Attempt } from '#engine/worker';
 import { commitTree, githubToken, mergeTree, repositoryAt, repositoryOf } from '#git';
 import type { Git } from '#git';
+import { subjectLine } from '../commit-message.js';
 import type { PublishResult, PublishStep } from '../steps.js';
-import { commitThatBrought, landingMessage, subjectLine, workOf } from './history.js';
+import { commitThatBrought, landingMessage, workOf } from './history.js';
 import { fetchRequiredBranch, fetchTarget, remoteOfTarget } from './target.js';
 
 /** GitHub's limits, less room for the hidden comment that ends the body. */

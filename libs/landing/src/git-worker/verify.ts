@@ -132,7 +132,7 @@ async function runHooks(candidate: Candidate, inside: Git, checks: Checks): Prom
     if (!(error instanceof HookRefusal)) throw error;
     const printed = { stderr: error.output };
     checks.keep(printed);
-    const hint = error.hook === 'pre-merge-commit' ? '' : ", whose subject is the task's title";
+    const hint = error.hook === 'pre-merge-commit' ? '' : '; submit it with a --message that the hook takes';
     throw new CheckFailed(error.hook, `this git hook refused the commit${hint}`, printed);
   }
 }

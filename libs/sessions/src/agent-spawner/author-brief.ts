@@ -66,6 +66,7 @@ function checks({ verify, protect = [], into }: Landing, { target = into, testsF
       (testsFirst
         ? `Your new tests may fail ${commands} until later tasks pass them. Do not skip them, or write the code for them.`
         : `Once it is approved, it is merged with ${target}, and lands only if these pass: ${commands}. Run them before you submit.`),
+    "The commit that lands has the message of your first commit, or else the task's title. If the project has a form for commit messages, submit with `--message`.",
     'Your submit is refused if any of your commits holds a secret, or a file over 10 MiB. Delete your scratch files.',
     'The work waits for a person if you do any of these, so do them only where the task needs it:',
     bullets([

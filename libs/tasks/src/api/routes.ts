@@ -82,6 +82,13 @@ const taskTransition = {
         .transform((hash) => hash.toLowerCase())
         .optional(),
       noChanges: z.boolean().optional(),
+      message: z
+        .string()
+        .trim()
+        .min(1, 'must not be empty')
+        .max(LIMITS.commitMessageLength, `is over the limit of ${LIMITS.commitMessageLength} characters`)
+        .optional()
+        .describe("For `submit`: the commit's message."),
       comments: z
         .array(lineComment)
         .max(MAX_COMMENTS, `must be a list of up to ${MAX_COMMENTS} comments`)

@@ -43,6 +43,10 @@ export const task = z.object({
     .optional()
     .describe("The commits that brought its work to its chain's branch."),
   summary: z.string().optional().describe('The reason given with the latest submit.'),
+  commitMessage: z
+    .string()
+    .optional()
+    .describe("Its author's: the `message` of a submit, or else that of its first commit."),
   findings: z
     .array(finding)
     .optional()

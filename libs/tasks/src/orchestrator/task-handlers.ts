@@ -111,6 +111,8 @@ export class TaskHandlers {
       throw new HooklineError('invalid-request', 'only "approve" takes a commit');
     if (details.noChanges && verb !== 'submit')
       throw new HooklineError('invalid-request', 'only "submit" takes noChanges');
+    if (details.message !== undefined && verb !== 'submit')
+      throw new HooklineError('invalid-request', 'only "submit" takes a message');
     const deciding = this.transitions.make(caller, {
       stream: () => this.locator.streamOf(name, caller),
       asAgent,
