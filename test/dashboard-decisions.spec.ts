@@ -36,7 +36,10 @@ inEachMode({ files, usesGit: true, quickly: 'embedded' }, (hookline) => {
   const { does } = scriptedTeam(hookline);
   let page: Page;
   let mishaps: string[];
-  const { open, panel, button, press, confirm, shows, notifies } = controlsOf(hookline, () => page);
+  const { open, panel, button, press, clickAfter, confirm, shows, notifies } = controlsOf(
+    hookline,
+    () => page,
+  );
   const field = (label: string) => page.getByRole('dialog').getByLabel(label, { exact: true });
 
   beforeAll(async () => {
@@ -136,5 +139,65 @@ inEachMode({ files, usesGit: true, quickly: 'embedded' }, (hookline) => {
     await open(`events/${started?.position}`);
     await shows(/logo · by Zoë Tester · .*\d:\d\d/, panel('Trace'));
     await shows('may-start', panel('Trace'));
+  });
+
+  it("offers no retry of a task that waits for a person's review @slow", async () => {
+    await hookline.api.tasks.edit('logo', { title: 'Draw the logo' });
+    await open('');
+    await shows(/approval.*logo Draw the logo.*waits for your review/, panel('Needs a person'));
+    await panel('Needs a person').getByRole('link', { name: 'Review' }).click();
+    await button('Reject').waitFor();
+    expect(await button('Retry').count()).toBe(0);
+
+    does('impl', 'logo', 'true');
+    await hookline.api.tasks.reject('logo', 'It conflicts in logo.txt.\nMend it.');
+    await hookline.api.tasks.retry('logo');
+    await hookline.needsYou('it had been sent back: It conflicts in logo.txt.');
+    await hookline.api.tasks.cancel('logo');
+  });
+
+  it("shows a question whole, and gives no answer to the one that takes another's place @slow", async () => {
+    const { tasks, questions } = hookline.api;
+    const ask = async (id: string) => {
+      does(
+        'impl',
+        id,
+        `if first; then hookline ask '${id}?\n2\n3\n4\nYes deletes the orders.' --option yes; else submit; fi`,
+      );
+      await tasks.add({ id });
+      await tasks.start(id);
+      return (await hookline.needsYou(`${id} asks`)).questionId ?? '';
+    };
+    const asked = [await ask('one'), await ask('two')];
+    await open('plan');
+    await shows(/asking\s*one/, panel('Dependencies'));
+    await open('');
+    const row = panel('Needs a person').getByRole('listitem').filter({ hasText: 'asks' }).first();
+    expect(
+      await row
+        .locator('p')
+        .evaluate(
+          (text: { scrollHeight: number; clientHeight: number }) => text.scrollHeight - text.clientHeight,
+        ),
+    ).toBe(0);
+
+    const [gone, left] = (await row.textContent())?.includes('one?') ? ['one', 'two'] : ['two', 'one'];
+    await clickAfter(button('yes', row), async () => {
+      await questions.answer(asked[gone === 'one' ? 0 : 1] ?? '', 'yes');
+      await shows(`${left}?`, row);
+    });
+    await notifies(`Nothing was sent: ${gone} no longer needs that`);
+    expect((await tasks.get(left)).waitingFor?.kind).toBe('question');
+  });
+
+  it('asks before it starts the chain of a discarded workflow @slow', async () => {
+    const { workflows, chains, tasks } = hookline.api;
+    const { id: workflowId } = await workflows.start({ template: 'gates' });
+    await chains.add({ id: 'unwanted', workflowId });
+    await tasks.add({ id: 'a', chainId: 'unwanted' });
+    await workflows.transition(workflowId, 'discard');
+    await open('work/chains/unwanted');
+    await page.locator('button:not(.primary)', { hasText: 'Start' }).click();
+    await shows(`Its workflow ${workflowId} was discarded`, page.getByRole('dialog'));
   });
 });

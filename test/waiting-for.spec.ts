@@ -128,6 +128,8 @@ inEachMode(
           return isPaused;
         case 'blocked':
           return status === 'blocked' && isIdle;
+        case 'approval':
+          return status === 'in-review' && isIdle;
         case 'unattended':
           return UNDER_WAY.includes(status) && isIdle;
         default:
@@ -144,7 +146,8 @@ inEachMode(
         tasks = await Promise.all(IDS.map((id) => hookline.api.tasks.get(id)));
         for (const { id, status, waitingFor } of tasks) {
           if (!waitingFor && status !== 'done' && status !== 'cancelled') silent.push(id);
-          if (waitingFor?.kind === 'unattended') calls.set(id, waitingFor.text);
+          if (waitingFor?.kind === 'unattended' || waitingFor?.kind === 'approval')
+            calls.set(id, waitingFor.text);
         }
         for (const task of tasks)
           if (!(await isTrue(task)))

@@ -46,6 +46,15 @@ export function controlsOf(deployment: Deployment, page: () => Page) {
       await page().mouse.click(x + width / 2, y + height / 2);
       await page().evaluate('releaseTimers()');
     },
+    /** Aims at a button, and clicks there once `hasChanged` the page, with the page's timers standing still as above. */
+    clickAfter: async (target: Locator, hasChanged: () => Promise<unknown>) => {
+      await target.click({ trial: true });
+      const { x = 0, y = 0, width = 0, height = 0 } = (await target.boundingBox()) ?? {};
+      await page().evaluate(HOLD_TIMERS);
+      await hasChanged();
+      await page().mouse.click(x + width / 2, y + height / 2);
+      await page().evaluate('releaseTimers()');
+    },
     onPhone: async (check: () => Promise<void>) => {
       const usual = page().viewportSize() ?? PHONE;
       await page().setViewportSize(PHONE);

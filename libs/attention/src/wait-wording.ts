@@ -1,4 +1,4 @@
-import { commandFor } from '#contracts';
+import { commandFor, shortened } from '#contracts';
 import type { Remedy, TaskVerb, WaitReason } from '#contracts';
 import { describeFinding } from '#contracts/findings';
 import type { Finding } from '#contracts/findings';
@@ -14,6 +14,7 @@ import type { Wait } from './waiting-for.js';
 /** The one place that words a task's wait, and says whether it needs a person and what they can do. */
 
 const NAMED_FINDINGS = 5;
+const REJECTION_CHARACTERS = 200;
 
 type Wording = Omit<WaitingFor, 'text' | 'command' | 'needsPerson'> & {
   /** Follows the task's name, or "it". With `isClause`, the words have a subject of their own. */
@@ -66,7 +67,7 @@ function wordingOf(wait: Wait, task: Approved): Wording {
           : `, as its rejections have reached the limit of ${wait.rejectionLimit}`;
       return {
         kind: 'blocked',
-        words: `is blocked${limit}${task.reason ? `: ${task.reason}` : ''}`,
+        words: `is blocked${limit}${task.reason ? `: ${task.reason}` : ''}${sentBackFor(task)}`,
         remedy: move('retry'),
       };
     }
@@ -89,13 +90,14 @@ function wordingOf(wait: Wait, task: Approved): Wording {
       return { kind: 'hooks', ...clause('Hookline is working out its next step'), reason: wait.reason };
     case 'ended-session': {
       const { role, sessionId } = wait.session;
-      const words = `its ${role} session ${describeEnding(wait.session)}`;
+      const words = `its ${role} session ${describeEnding(wait.session)}${sentBackFor(task)}`;
       return { kind: 'unattended', ...clause(words), remedy: move('retry'), sessionId };
     }
     case 'nobody': {
+      if (task.status === 'in-review' && !wait.hadAgent)
+        return { kind: 'approval', words: 'waits for your review', remedy: approvalOf(task) };
       const words = `is ${task.status}, with no session and no hook at work`;
-      const byHand = task.status === 'in-review' ? 'approve' : 'submit';
-      return { kind: 'unattended', words, remedy: move(wait.hadAgent ? 'retry' : byHand) };
+      return { kind: 'unattended', words, remedy: move(wait.hadAgent ? 'retry' : 'submit') };
     }
 
     case 'backlog':
@@ -270,10 +272,22 @@ function describeFindings(findings: Finding[]): string {
   return `${findings.slice(0, NAMED_FINDINGS).map(describeFinding).join('; ')}${more > 0 ? `; and ${more} more` : ''}`;
 }
 
-/** The remedy names the commit, so that it cannot approve a later one that nobody has looked at. */
 function onApproval(task: Approved, why: string): Wording {
-  const remedy: Remedy = { kind: 'move-task', verb: 'approve', id: subjectOf(task), commit: task.commitHash };
-  return { kind: 'approval', words: `needs your approval, as ${why}`, remedy };
+  return { kind: 'approval', words: `needs your approval, as ${why}`, remedy: approvalOf(task) };
+}
+
+/** The remedy names the commit, so that it cannot approve a later one that nobody has looked at. */
+function approvalOf(task: Approved): Remedy {
+  return { kind: 'move-task', verb: 'approve', id: subjectOf(task), commit: task.commitHash };
+}
+
+/** An agent that gives up at rework has mostly given up on what the task was sent back for, such as a conflict. */
+function sentBackFor({ status, commitHash, lastRejection, reason }: Approved): string {
+  const [line] = lastRejection?.split('\n') ?? [];
+  const isSaid = status === 'blocked' && reason === lastRejection;
+  return line && commitHash === undefined && status !== 'in-review' && !isSaid
+    ? `; it had been sent back: ${shortened(line, REJECTION_CHARACTERS)}`
+    : '';
 }
 
 function describeQueueStep(wait: Extract<QueueWait, { on: 'queue-step' }>): string {

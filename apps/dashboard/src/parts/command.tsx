@@ -11,7 +11,7 @@ import { useHasRights } from '../connection/rights.js';
 import { Store, useStore } from '../connection/store.js';
 import { onReconnect } from '../connection/stream.js';
 import { CloseButton, Dialog } from './dialog.js';
-import { notePress, useJustPressed } from './double-click.js';
+import { notePress, useJustPressed, useShift } from './double-click.js';
 import { showError, showNotice } from './notice.js';
 import type { NoticeText } from './notice.js';
 import { Callout, Message } from './page.js';
@@ -48,7 +48,8 @@ export function Command<Answer>(props: CommandProps<Answer>): ReactNode {
   const hasRights = useHasRights(needs);
   const buttonId = useId();
   const { mutate, isPending } = useSending(command, showError);
-  const isHeld = useJustPressed() || isPending;
+  const shift = useShift();
+  const isHeld = useJustPressed() || isPending || shift !== undefined;
 
   useEffect(() => {
     if (openQuestion.get()?.buttonId === buttonId) openQuestion.set({ buttonId, command });
@@ -66,6 +67,7 @@ export function Command<Answer>(props: CommandProps<Answer>): ReactNode {
       aria-disabled={isHeld}
       aria-busy={isPending}
       onClick={() => {
+        if (shift !== undefined) showNotice('warn', shift);
         if (isHeld) return;
         notePress();
         if (question) openQuestion.set({ buttonId, command });

@@ -9,12 +9,29 @@ const DOUBLE_CLICK_MS = 500;
 const justPressed = new Store(false);
 let timer: number | undefined;
 
+const REACTION_MS = 1500;
+const shift = new Store<string | undefined>(undefined);
+let shiftTimer: number | undefined;
+
 export function notePress(): void {
   justPressed.set(true);
   clearTimeout(timer);
   timer = window.setTimeout(() => {
     justPressed.set(false);
   }, DOUBLE_CLICK_MS);
+}
+
+/** Rows that move put another's button under a click that was already on its way. `notice` is for whoever makes that click. */
+export function noteShift(notice: string): void {
+  shift.set(notice);
+  clearTimeout(shiftTimer);
+  shiftTimer = window.setTimeout(() => {
+    shift.set(undefined);
+  }, REACTION_MS);
+}
+
+export function useShift(): string | undefined {
+  return useStore(shift);
 }
 
 export function useJustPressed(): boolean {

@@ -94,18 +94,29 @@ export function ChainPage(): ReactNode {
   );
 }
 
+function useWarningOn(workflowId: string | undefined): string | undefined {
+  const status = useLive(['status of workflow', workflowId], async ({ workflows }) =>
+    workflowId === undefined ? null : (await workflows.get(workflowId)).status,
+  ).data;
+  return status === 'discarded' || status === 'cancelled'
+    ? `Its workflow ${workflowId} was ${status}. This starts its work all the same.`
+    : undefined;
+}
+
 export function ChainButton({
-  chain: { id, version },
+  chain: { id, version, workflowId },
   verb,
 }: {
   chain: ChainDetail;
   verb: ChainVerb;
 }): ReactNode {
+  const warning = useWarningOn(workflowId);
+  const body = verb === 'reject' ? REASON : verb === 'start' && warning && <p>{warning}</p>;
   return (
     <Command
-      look={verb === 'reject' ? undefined : 'primary'}
+      look={body ? undefined : 'primary'}
       version={version}
-      question={verb === 'reject' ? { title: `Reject chain ${id}`, body: REASON } : undefined}
+      question={body ? { title: `${capitalised(verb)} chain ${id}`, body } : undefined}
       run={({ reason }, ifVersion) =>
         api.call('POST /v1/chains/:id/:verb', { id, verb, body: { reason, ifVersion } })
       }

@@ -29,9 +29,12 @@ const ORDER: TaskVerb[] = [
 const WITH_REASON: TaskVerb[] = ['cancel', 'block', 'reopen', 'release'];
 
 export function TaskButtons({ task, canApprove }: { task: TaskDetail; canApprove: boolean }): ReactNode {
-  return ORDER.filter((verb) => task.allowed.includes(verb)).map((verb) => (
-    <TaskButton key={verb} task={task} verb={verb} disabled={verb === 'approve' && !canApprove} />
-  ));
+  const { remedy } = task.waitingFor ?? {};
+  // A task that waits for a person to submit or approve it has nothing to try again.
+  const isByHand = remedy?.kind === 'move-task' && (remedy.verb === 'approve' || remedy.verb === 'submit');
+  return ORDER.filter((verb) => task.allowed.includes(verb) && !(verb === 'retry' && isByHand)).map(
+    (verb) => <TaskButton key={verb} task={task} verb={verb} disabled={verb === 'approve' && !canApprove} />,
+  );
 }
 
 export function TaskButton({

@@ -110,6 +110,7 @@ function Review(task: TaskDetail): ReactNode {
                 Chain: chainId && <Link to={to.chain(chainId)}>{chainId}</Link>,
                 File: task.file && <code>{task.file}</code>,
                 'Depends on': task.dependsOn?.[0] && <LinkList ids={task.dependsOn} to={to.task} />,
+                Follows: task.follows && <LinkList ids={[task.follows]} to={to.task} />,
                 Reverts: task.reverts && <LinkList ids={[task.reverts.subject]} to={to.task} />,
                 Folder: task.folder && <code>{task.folder}</code>,
                 Priority: task.priority || undefined,
