@@ -1,8 +1,11 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { beforeAll, expect, it } from '@jest/globals';
+import { execa } from 'execa';
+import { shellLine } from '#workspace';
 import { inEachMode } from './harness/in-each-mode.js';
 import { isRunning } from './harness/processes.js';
+import { BIN } from './harness/repository.js';
 import { scriptedTeam, TEAM_FILES } from './harness/scripted-team.js';
 import { until } from './harness/until.js';
 
@@ -94,6 +97,21 @@ inEachMode({ files: TEAM_FILES, usesGit: true, quickly: 'embedded' }, (hookline)
     await hookline.taskReaches('logo', 'done');
     expect(promptsOf('impl', 'logo')).toContain('They say: Use my sketch');
     expect([repo.has('draft.txt'), repo.has('mine.txt')]).toEqual([true, true]);
+  });
+
+  it('opens a shell in the checkout, when it is run at a terminal @slow', async () => {
+    does('impl', 'menu', 'hookline task block menu');
+    await hookline.api.tasks.add({ id: 'menu' });
+    await hookline.taskReaches('menu', 'blocked');
+    repo.script('../shell', `touch menu.txt; ${shellLine(process.execPath, BIN)} task submit menu`);
+    const take = shellLine(process.execPath, BIN, 'task', 'take', 'menu');
+    const env = { ...repo.env, SHELL: '/bin/sh', TERM: 'xterm' };
+    const args = process.platform === 'darwin' ? ['-q', '/dev/null', 'sh', '-c'] : ['-q', '/dev/null', '-c'];
+    const line = `SHELL=${shellLine(repo.path('../shell'))} ${take}`;
+    const { stdout } = await execa('script', [...args, line], { cwd: repo.root, env, extendEnv: false });
+    expect(stdout).toMatch(/Task menu is yours, in [^]*Task menu is .*in-review/);
+    await hookline.taskReaches('menu', 'done');
+    expect(repo.has('menu.txt')).toBe(true);
   });
 
   it.each(['blocked', 'todo'])(

@@ -22,6 +22,15 @@ export function goesOnByItself(tasks: WaitingTask[], workflows: WorkflowDetail[]
   );
 }
 
+/** The tasks on a chain's branch all wait for the same thing, so the last to join stands for them. */
+export function withOneOfEachBranch(tasks: WaitingTask[]): WaitingTask[] {
+  const collected = tasks
+    .filter(({ isJoined, waitingFor }) => isJoined && waitingFor.kind === 'chain')
+    .sort((a, b) => a.updatedAt.localeCompare(b.updatedAt));
+  const last = new Map(collected.map((task) => [task.chainId, task]));
+  return tasks.filter((task) => !collected.includes(task) || last.get(task.chainId) === task);
+}
+
 export function lastActionIn(entries: TranscriptEntry[]): TranscriptEntry | undefined {
   const entry = entries.findLast(
     ({ kind, text }) => kind !== 'prompt' && kind !== 'result' && text.trim() !== '',

@@ -86,11 +86,17 @@ export function queueEntryOf(
   const tasks = whole.tasks.map((each) => ({ subject: subjectOf(each.task), title: each.task.title }));
   return {
     ...own,
-    title: (tasks.length > 1 && board.chain?.title) || title,
+    title: titleOfBranch(board, title, tasks.length),
     commit: whole.commit,
     branch,
     tasks,
   };
+}
+
+/** A chain that was given no title has its id for one, which says less than its last task's title. */
+function titleOfBranch({ chain }: Board, last: string, count: number): string {
+  if (!chain || count === 1) return last;
+  return chain.title === chain.id ? `${last}, and ${count - 1} more of ${chain.id}` : chain.title;
 }
 
 /** Of the tasks on a chain's branch, at most one is in the target's queue, on behalf of all. */

@@ -7,7 +7,7 @@ import { SessionStreams } from '#sessions/orchestrator';
 import type { WaitingTask } from '#tasks/api';
 import { CurrentPlan } from '#tasks/orchestrator';
 import type { WorkflowDetail } from '#workflows/api';
-import { goesOnByItself, lastActionIn } from '../activity.js';
+import { goesOnByItself, lastActionIn, withOneOfEachBranch } from '../activity.js';
 import type { Activity } from '../api/activity.js';
 import { AttentionList } from './attention-list.js';
 import { OpenWork } from './open-work.js';
@@ -54,7 +54,7 @@ export class ActivityReader {
 
   private async taskRows(open: WaitingTask[]): Promise<Row[]> {
     const queuedAt = ({ status, updatedAt }: WaitingTask): string => (status === 'landing' ? updatedAt : '');
-    const tasks = open
+    const tasks = withOneOfEachBranch(open)
       .filter(({ status }) => UNDER_WAY.includes(status))
       .sort((a, b) => queuedAt(a).localeCompare(queuedAt(b)));
     const sessions = await this.sessions.sessionsOf(...tasks.map(({ subject }) => subject));

@@ -38,8 +38,9 @@ export class OpenWork {
   ) {}
 
   async maybeStalled(): Promise<MaybeStalled> {
-    const [started, todo, sessions, workflows, chains] = await Promise.all([
-      this.oldest('blocked', ...UNDER_WAY),
+    const [started, approved, todo, sessions, workflows, chains] = await Promise.all([
+      this.oldest('blocked', 'in-progress', 'in-review'),
+      this.approved(),
       this.todoThatMayNeedPerson(),
       this.models.of(SESSIONS).find({ where: [{ is_asking: true }, { status: 'held' }], ...MOST }),
       this.models
@@ -48,7 +49,7 @@ export class OpenWork {
       this.releasedChains(),
     ]);
     return {
-      tasks: await this.waits.withWaits([...new Set([...started, ...todo])]),
+      tasks: await this.waits.withWaits([...new Set([...started, ...approved, ...todo])]),
       sessions: sessions.map(({ state }) => state.session),
       workflows: await Promise.all(workflows.map(({ key }) => this.views.of(key))),
       chains,
@@ -75,6 +76,14 @@ export class OpenWork {
         : all.flatMap(({ subject }) => (subjects.has(subject) ? [] : subject));
     });
     return moved.length === 0 ? known : [...known, ...(await this.waits.of(moved))];
+  }
+
+  /** A chain's branch may hold any number of tasks, of which only the last to join can be held up. */
+  private async approved(): Promise<string[]> {
+    const tasks = [...(await this.plan.read()).tasks.values()].filter(({ status }) => status === 'landing');
+    const joined = tasks.filter(({ isJoined }) => isJoined).sort((a, b) => a.updatedAt.localeCompare(b.updatedAt));
+    const queued = tasks.filter(({ isJoined }) => !isJoined);
+    return [...queued.slice(0, MOST.take), ...joined.slice(-MOST.take)].map(({ subject }) => subject);
   }
 
   private async oldest(...statuses: TaskStatus[]): Promise<string[]> {
