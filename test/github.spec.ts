@@ -16,6 +16,7 @@ const SECRET = 'secret-of-the-webhook';
 
 /** The agent writes the task's file, and mends it once it has been shown the log of a check or a review. */
 const IMPLEMENTER = `
+case $HOOKLINE_TASK in noted-*) echo "- $HOOKLINE_TASK" >> CHANGELOG.md;; esac
 case $(cat) in *Turquoise*) echo turquoise;; *'Ask first'*) hookline ask 'Which colour, @sam?' >&2;; *'drops the table'*) echo kept;; *'expected mended'*) echo mended;; *'Get it wrong'*) echo wrong;; *) echo right;; esac > $HOOKLINE_TASK.txt`;
 
 const HOOKS = `
@@ -297,6 +298,17 @@ describe.each(modesOf('embedded'))('%s', (mode) => {
     const { stdout } = await repo.run(['doctor'], { env: { ...env, HTTP_PROXY } });
     proxy.close();
     expect([stdout, tunnels > 0]).toEqual([expect.stringContaining('✓ GitHub access'), true]);
+  });
+
+  it('resolves a conflict in a changelog on the branch, with no agent @slow', async () => {
+    const pulls = [await published('noted-a'), await published('noted-b')];
+    shop.checksOf = passing;
+    for (const id of ['noted-a', 'noted-b'])
+      expect((await reaches(id, 'done')).lastRejection).toBeUndefined();
+    expect([repo.lines('CHANGELOG.md').sort(), pulls.map(({ pull }) => pull.merged)]).toEqual([
+      ['- noted-a', '- noted-b'],
+      ['merge', 'merge'],
+    ]);
   });
 
   it('merges only one of two tasks that fail together @slow', async () => {

@@ -1,5 +1,7 @@
 import { boardStream, streamName, taskNamedIn } from '#contracts';
 import type { AttentionKind } from '#contracts';
+import type { QueueView } from '#landing';
+import type { SessionState } from '#sessions';
 import type { Session } from '#sessions/api';
 import type { WaitingFor, WaitingTask } from '#tasks/api';
 import type { WorkflowDetail } from '#workflows/api';
@@ -30,7 +32,10 @@ export function taskFinding({ task, wait }: TaskWithWait): Finding | undefined {
   if (!needsPerson || kind === undefined || !remedy) return undefined;
   return {
     kind,
-    key: JSON.stringify([subject, task.status]),
+    key:
+      wait.on === 'queue-obstacle' && wait.isShared
+        ? keyOfTarget(wait.target)
+        : JSON.stringify([subject, task.status]),
     subject,
     text: describeWait(wait, task, `Task ${subject}`).text,
     since,
@@ -41,6 +46,33 @@ export function taskFinding({ task, wait }: TaskWithWait): Finding | undefined {
     executionId,
     stream: boardStream(taskId, chainId),
   };
+}
+
+/** What holds up all work for a target is one item, whether the queue or a session has met it. */
+export function targetFindings(sessions: SessionState[], queue?: QueueView): Finding[] {
+  const { target = '', state, executionId } = queue ?? {};
+  const item = { kind: 'landing', key: keyOfTarget(target) } as const;
+  const troubled = sessions.find(({ checkoutTrouble }) => checkoutTrouble?.isLasting);
+  if (troubled) {
+    const { sessionId } = troubled.session;
+    const text = `No checkout can be made, so tasks wait, and try again by themselves: ${troubled.checkoutTrouble?.error}`;
+    return [
+      {
+        ...item,
+        subject: target || sessionId,
+        text,
+        sessionId,
+        remedy: { kind: 'release-session', id: sessionId },
+      },
+    ];
+  }
+  if (!state?.obstacle || state.obstacle.mayPass) return [];
+  const text = `No task will be able to land on ${target}: ${state.obstacle.reason}`;
+  return [{ ...item, subject: target, text, executionId, remedy: { kind: 'doctor' } }];
+}
+
+function keyOfTarget(target: string): string {
+  return JSON.stringify({ target });
 }
 
 export function sessionFinding(session: Session): Finding | undefined {

@@ -150,7 +150,11 @@ function wordingOf(wait: Wait, task: Approved): Wording {
     case 'queue-entry':
       return { kind: 'landing', words: 'is about to join its merge queue' };
     case 'queue-turn':
-      return { kind: 'landing', words: `is in the merge queue of ${wait.target}`, reason: wait.reason };
+      return {
+        kind: 'landing',
+        words: `is in the merge queue of ${wait.target}${wait.behind === undefined ? '' : `, behind ${wait.behind}, which is mending a conflict in a file that both change`}`,
+        reason: wait.reason,
+      };
     case 'queue-step':
       return {
         kind: 'landing',
@@ -159,9 +163,16 @@ function wordingOf(wait: Wait, task: Approved): Wording {
         reason: wait.reason,
       };
     case 'queue-obstacle': {
-      const { target, obstacle, retryAt: until, executionId } = wait;
-      const words = `cannot land on ${target}: ${obstacle}`;
-      return { kind: 'landing', words, remedy: move('retry'), until, executionId };
+      const { target, obstacle, executionId } = wait;
+      const words = `cannot land on ${target}: ${obstacle.reason}`;
+      return {
+        kind: 'landing',
+        words,
+        remedy: move('retry'),
+        needsPerson: !obstacle.mayPass,
+        until: obstacle.retryAt,
+        executionId,
+      };
     }
 
     case 'next-poll':

@@ -19,16 +19,44 @@ export type RunFailure = {
   isOfModel?: boolean;
 };
 
-export type Failure = RunFailure;
+export type Failure =
+  | RunFailure
+  /** A task's checkout could not be made, as its setup failed or its target is missing. */
+  | { step: 'checkout'; hasOwnWork: boolean; message: string }
+  /** A command that installs or locks dependencies failed in the merge queue. */
+  | { step: 'install'; message: string }
+  | { step: 'push'; message: string };
 
 export type Blame =
   | { on: 'task' }
   | { on: 'runner' | 'model'; cause: RunnerTrouble }
   /** The conversation no longer fits the model's context window. */
-  | { on: 'conversation' };
+  | { on: 'conversation' }
+  /** `target`: it would have failed without the task's work too. */
+  | { on: 'target' | 'network' };
 
-/** Whose failure it is. Only a failure that is blamed on the task costs it a retry or a rejection. */
+/**
+ * Whose failure it is, as far as the failure itself tells. Only one that is blamed on the task costs it a retry or a
+ * rejection, and the merge queue first has that fail again, after the target alone has passed.
+ */
 export function blame(failure: Failure): Blame {
+  if (failure.step === 'run') return blameForRun(failure);
+  if (failure.step === 'push') return { on: PUSH_REFUSED.test(failure.message) ? 'task' : 'network' };
+  if (NETWORK_TROUBLE.test(failure.message)) return { on: 'network' };
+  return { on: failure.step === 'checkout' && !failure.hasOwnWork ? 'target' : 'task' };
+}
+
+/** Whether a failure that is no task's has come often enough to need a person. The waits between them double from 2 s. */
+export function isLasting(inARow: number, { on }: Blame): boolean {
+  return inARow >= (on === 'network' ? 7 : 3);
+}
+
+const PUSH_REFUSED = /failed to push some refs/;
+/** As npm, pnpm, Yarn, pip, uv, Cargo, Go, Bundler, curl and git word it. */
+const NETWORK_TROUBLE =
+  /\bE(CONNREFUSED|CONNRESET|NOTFOUND|AI_AGAIN|TIMEDOUT|NETUNREACH|429|50[0234])\b|FETCH_(429|50[0234])|\b50[234]\W+(bad gateway|service|gateway)|connection (refused|reset|timed out)|(could not|couldn't) (resolve host|connect to|reach host)|failure in name resolution|trouble with your network|spurious network error|max retries exceeded|request failed after|dial tcp/i;
+
+function blameForRun(failure: RunFailure): Blame {
   const { message = '', code = '', status = statusIn(message), isOfModel } = failure;
   const words = `${code} ${message}`;
   if (TOO_LONG.test(words) || status === 413) return { on: 'conversation' };

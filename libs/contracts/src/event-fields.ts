@@ -130,7 +130,7 @@ export const EVENT_GROUPS = [
         'It waits for its runner to work again',
         {
           ...RUN,
-          cause: '`usage-limit`, `signed-out`, `no-credit` or `outage`',
+          cause: '`usage-limit`, `signed-out`, `no-credit`, `outage` or `checkout`',
           reason: 'That in words',
           until: 'When it is tried again',
         },

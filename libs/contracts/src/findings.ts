@@ -9,6 +9,8 @@ const WORDS = {
   'conditional-test': (name) => `adds ${name}, which does not always run or count`,
   'added-dependency': (names) => `adds a dependency on ${names}`,
   'refused-calls': (calls) => `Calls were refused: ${calls}`,
+  'flaky-command': (command) => `"${command}" is flaky: it failed, and then passed on the same code`,
+  'rewritten-file': (command) => `had a conflict, and the queue wrote it again with "${command}"`,
   'more-findings': (count) => `There are ${count} more findings`,
 } satisfies Record<string, (detail: string) => string>;
 

@@ -8,6 +8,8 @@ export type Landing = {
   allowsUntested?: true;
   /** Patterns that add to the protected paths, or with `!` take from them. */
   protect?: string[];
+  /** For the files that a glob matches, how a conflict is resolved: `both`, `none`, or a command. */
+  resolve?: Record<string, string>;
   strategy: (typeof LANDING_STRATEGIES)[number];
   batch: number;
   push: boolean;

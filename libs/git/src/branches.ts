@@ -14,11 +14,13 @@ export function tipOf(git: Git, branch: string): Promise<string | undefined> {
   return git.commitOf(`refs/heads/${branch}`);
 }
 
+export class MissingTarget extends MissingDependency {}
+
 /** Hookline never creates a branch that work is to land on, as its name may be a mistake. */
 export async function tipOfTarget(git: Git, branch: string): Promise<string> {
   const tip = await tipOf(git, branch);
   if (tip !== undefined) return tip;
-  throw new MissingDependency(
+  throw new MissingTarget(
     `there is no branch "${branch}" to land on; create it, or correct landing.into or the chain's metadata.branch`,
   );
 }

@@ -138,13 +138,22 @@ export async function operationInProgress(
     await sleep(100, undefined, { signal: git.signal });
     await whileLocked?.();
   }
-  const [, what] =
+  const [, inFile] =
     Object.entries(UNFINISHED).find(
       ([file]) => existsSync(join(own, file)) && !(endsMerge && file === 'MERGE_HEAD'),
     ) ?? [];
+  const what = inFile ?? (await operationInReftable(git, own));
   if (what !== undefined) return `a ${what} is in progress in ${git.cwd}; finish or abort it`;
   if (!endsMerge && !skipsIndex && (await git.run('ls-files', '--unmerged', '--', ':/')) !== '')
     return `there are unresolved conflicts in ${git.cwd}; resolve them`;
+  return undefined;
+}
+
+/** With reftable, these two are refs, and so no files. */
+async function operationInReftable(git: Git, own: string): Promise<string | undefined> {
+  if (!existsSync(join(own, 'reftable'))) return undefined;
+  for (const ref of ['CHERRY_PICK_HEAD', 'REVERT_HEAD'] as const)
+    if ((await git.ask('show-ref', '--exists', ref)) !== undefined) return UNFINISHED[ref];
   return undefined;
 }
 

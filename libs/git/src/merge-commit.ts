@@ -32,6 +32,28 @@ export async function mergeTree(
   throw new GitError(`git merge failed: ${stderr}${advice}`);
 }
 
+/** A side that lacks the file has no version. */
+export type Versions = Partial<Record<'base' | 'ours' | 'theirs', { mode: string; blob: string }>>;
+
+/** For a merge that `mergeTree` has found to conflict. */
+export async function conflictingVersions(
+  git: Git,
+  ours: string,
+  theirs: string,
+): Promise<{ tree: string; files: Map<string, Versions> }> {
+  const top = (await git.top()).with(NO_PERSONAL_ATTRIBUTES);
+  const { stdout } = await top.attempt(['merge-tree', '--write-tree', '--no-messages', '-z', ours, theirs]);
+  const [tree = '', ...entries] = stdout.split('\0');
+  const files = new Map<string, Versions>();
+  for (const entry of entries.filter(Boolean)) {
+    const [, mode = '', blob = '', stage, named = ''] = /^(\d+) (\w+) (\d)\t(.+)$/s.exec(entry) ?? [];
+    const path = named.replace(`~${ours}`, '').replace(`~${theirs}`, '');
+    const side = stage === '1' ? 'base' : stage === '2' ? 'ours' : 'theirs';
+    files.set(path, { ...files.get(path), [side]: { mode, blob } });
+  }
+  return { tree, files };
+}
+
 /** Runs no git hook. A draft is not signed. */
 export async function commitTree(
   git: Git,

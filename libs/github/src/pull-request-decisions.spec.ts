@@ -265,12 +265,26 @@ describe('merging', () => {
     const pull = new Scenario({}, { verify: VERIFY })
       .runs({ step: 'verify' }, verified('tip', FAILURE))
       .runs({ step: 'verify', entries: [] }, verified('tip', FAILURE));
+    expect(pull.waits().needsPerson).toBe(false);
+    pull.minutes++;
+    pull.runs({ step: 'verify', entries: [] }, verified('tip', FAILURE));
     expect(pull.waits()).toMatchObject({
       needsPerson: true,
       text: expect.stringContaining('main fails verify by itself'),
     });
     pull.readiness.base = 'mended';
+    pull.runs({ step: 'verify', entries: [] }, verified('mended'));
     pull.runs({ step: 'verify', entries: [{ commit: 'a' }] }, verified('mended'));
+  });
+
+  it('has a conflict resolved on its branch, and otherwise sends the task back with no rejection', () => {
+    const pull = new Scenario({ mergeState: 'dirty' })
+      .runs({ step: 'publish', withTarget: true }, { result: 'conflict', files: ['a.txt'] })
+      .runs({ step: 'update' });
+    expect(pull.look().move).toMatchObject({
+      reason: expect.stringContaining('in a.txt'),
+      conflict: { target: 'main' },
+    });
   });
 
   it('updates a branch that GitHub wants up to date, and keeps its turn while the checks run', () => {

@@ -31,7 +31,7 @@ export interface PullRequestContext {
 export interface PullRequestDecision {
   state: PullRequestState;
   step?: LandingStep;
-  move?: Pick<TaskTransition, 'verb' | 'reason' | 'commit' | 'approved'>;
+  move?: Pick<TaskTransition, 'verb' | 'reason' | 'commit' | 'approved' | 'conflict' | 'findings'>;
   /** GitHub may merge the pull request at any moment, or has, so nothing may take the task out of the queue. */
   isLocked?: true;
   /** `github`: GitHub is working something out, so it is worth asking again soon. */
@@ -77,7 +77,14 @@ function decideByPhase(state: PullRequestState, context: PullRequestContext): Pu
 
   const { entry } = phase;
   if (phase.name === 'rejecting')
-    return { state, move: { verb: 'reject', reason: aboutBranch(entry, phase.reason) } };
+    return {
+      state,
+      move: {
+        verb: 'reject',
+        reason: aboutBranch(entry, phase.reason),
+        conflict: phase.conflict && { target, files: [] },
+      },
+    };
   if (phase.name === 'updating-worktree')
     return {
       state,
@@ -105,13 +112,13 @@ function decideByPhase(state: PullRequestState, context: PullRequestContext): Pu
 
 function onMerged(
   state: PullRequestState,
-  { name, commit, approved }: MergedPhase,
+  { name, commit, approved, findings }: MergedPhase,
   { task, landedCommit, target, isHeld }: PullRequestContext,
 ): PullRequestDecision {
   if (landedCommit === commit || ['todo', ...FINISHED].includes(task.status))
     return { state: endedState(state) };
   if (name === 'merged') return { state, step: { step: 'pull', target, commit }, isLocked: true };
-  return isHeld ? { state } : { state, move: { verb: 'land', commit, approved }, isLocked: true };
+  return isHeld ? { state } : { state, move: { verb: 'land', commit, approved, findings }, isLocked: true };
 }
 
 function onOpen(
@@ -157,6 +164,8 @@ function onReadiness(
     ...describeFaults(readiness, target),
     ...describeFailedChecks(leftQueue?.checks ?? []).map((failure) => `In GitHub's merge queue: ${failure}`),
   ];
+  // The queue may be able to resolve a conflict that is the only fault.
+  if (mergeState === 'dirty' && faults.length === 1 && phase.updatedTo !== base) return updateBranch(state);
   if (faults.length > 0) {
     const reviews = [...new Set([...answered, ...[...changeRequests, ...remarks].map(({ id }) => id)])];
     const reason = [`Its pull request ${pull.url} cannot be merged.`, ...faults].join('\n');
@@ -211,9 +220,16 @@ function verifyOrMerge(state: Published, base: string, context: PullRequestConte
     isPaused: false,
     isObstacleOver,
   });
-  if (!run) return wait(state, { text: `cannot be merged: ${obstacle?.reason}`, person: 'retry' });
+  if (!run)
+    return wait(state, {
+      text: `cannot be merged: ${obstacle?.reason}`,
+      person: obstacle?.mayPass ? undefined : 'retry',
+    });
   if (run.step.step === 'verify' && landing.verify.length > 0)
-    return { state: amend(state, { queue: run.state }), step: { ...run.step, push: false, onRemote: true } };
+    return {
+      state: amend(state, { queue: run.state }),
+      step: { ...run.step, push: false, onRemote: true, head: pushed.head },
+    };
   const commits = { head: pushed.head, base: run.state.verified?.base };
   return {
     state: amend(state, { name: 'merging', queue: run.state }),
@@ -225,7 +241,7 @@ function verifyOrMerge(state: Published, base: string, context: PullRequestConte
 function publish(
   state: PullRequestState,
   { subject, title, message, summary, commit, branch, tasks }: QueueEntry,
-  { task, target, isPaused }: PullRequestContext,
+  { task, target, landing: { resolve }, isPaused }: PullRequestContext,
   withTarget?: true,
 ): PullRequestDecision {
   if (isPaused) return wait(state);
@@ -247,6 +263,8 @@ function publish(
       tasks,
       ...{ message, summary, ...text },
       pushed: state.pushed?.head,
+      isPushed: state.pushed?.approved === commit,
+      resolve,
       withTarget,
     },
   };

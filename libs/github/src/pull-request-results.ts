@@ -1,6 +1,6 @@
 import { branchOfTask } from '#contracts/branch-names';
 import type { StepEnd } from '#engine';
-import { afterRun, backOffAfterError, uncommittedWork, withReworkAdvice } from '#landing';
+import { afterRun, backOffAfterError, flakesOf, listed, uncommittedWork, withReworkAdvice } from '#landing';
 import type { MergeResult, PublishResult, PublishStep, PullResult } from '#landing';
 import { endedState, inPhase, isMerged, isPublished, openPhase } from './pull-request-state.js';
 import type { PublishedPhase, PullRequestRun, PullRequestState } from './pull-request-state.js';
@@ -13,7 +13,12 @@ export function afterPullRequestStep(
   const state = { ...before, attempt: undefined };
   if (phase.name === 'updating-worktree' && step.step === 'update') {
     const reason = withReworkAdvice(phase.reason, phase.branch ?? step.target, end);
-    return inPhase(state, { name: 'rejecting', entry: phase.entry, reason });
+    return inPhase(state, {
+      name: 'rejecting',
+      entry: phase.entry,
+      reason,
+      conflict: 'error' in end ? undefined : phase.conflict,
+    });
   }
   if ('error' in end)
     return { ...state, attempt: attempt && { ...attempt, ...backOffAfterError(attempt.errors, end) } };
@@ -63,7 +68,8 @@ function afterPublish(
     return inPhase(state, {
       name: 'updating-worktree',
       entry,
-      reason: `It has a merge conflict with ${target}.`,
+      reason: `It has a merge conflict with ${target}${published.files?.length ? ` in ${listed(published.files)}` : ''}.`,
+      conflict: published.files ?? [],
     });
   if (isPublished(phase) && phase.otherHead)
     return { ...state, phase: { ...phase, otherHead: { ...phase.otherHead, isForeign: true } } };
@@ -75,7 +81,12 @@ function afterPublish(
 function afterMerge(state: PullRequestState, phase: PublishedPhase, merge: MergeResult): PullRequestState {
   switch (merge.result) {
     case 'merged':
-      return inPhase(state, { name: 'merged', commit: merge.commitHash, approved: state.pushed?.approved });
+      return inPhase(state, {
+        name: 'merged',
+        commit: merge.commitHash,
+        approved: state.pushed?.approved,
+        findings: flakesOf(phase.queue),
+      });
     case 'enqueued':
       return { ...state, phase: { ...phase, name: 'enqueued' } };
     case 'republish':

@@ -1,3 +1,4 @@
+import type { Finding } from '#contracts/findings';
 import { EMPTY_QUEUE, includesEntry } from '#landing';
 import type { LandingStep, PullRequest, QueueEntry, QueueObstacle, QueueState } from '#landing';
 import type { TaskEntry } from '#tasks';
@@ -33,12 +34,17 @@ export type Phase =
   | { name: 'publishing' | 'closed'; entry: QueueEntry }
   | PublishedPhase
   /** `branch` is merged into the task's worktree in place of the target. */
-  | { name: 'updating-worktree'; entry: QueueEntry; reason: string; branch?: string }
-  | { name: 'rejecting'; entry: QueueEntry; reason: string }
+  | { name: 'updating-worktree'; entry: QueueEntry; reason: string; branch?: string; conflict?: string[] }
+  | { name: 'rejecting'; entry: QueueEntry; reason: string; conflict?: string[] }
   | MergedPhase;
 
 /** `pulled`: the local target holds the merge too. */
-export type MergedPhase = { name: 'merged' | 'pulled'; commit: string; approved?: string };
+export type MergedPhase = {
+  name: 'merged' | 'pulled';
+  commit: string;
+  approved?: string;
+  findings?: Finding[];
+};
 
 export type PullRequestState = {
   phase: Phase;

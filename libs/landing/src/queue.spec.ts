@@ -9,6 +9,7 @@ import { afterRun } from './run-results.js';
 /**
  * A model of a repository and of the git worker. A commit is the list of the changes in it, and a change's name says
  * what it does: `bad` fails verify until `mend` follows it, `rename` and `call` fail together, and two `edit`s conflict.
+ * The remote refuses `big`, and the user's uncommitted file is in the way of `dirty`.
  */
 class World {
   target = 'start';
@@ -19,6 +20,11 @@ class World {
   isDirty = false;
   isWorkerBroken = false;
   settings = 'first';
+  /** The runs of verify that fail by chance, counted from 0. */
+  unlucky: number[] = [];
+  refusesAll = false;
+  checkSince?: string;
+  readonly findings: string[] = [];
   /** What each run of verify was given. */
   readonly verified: string[] = [];
   readonly landed: string[] = [];
@@ -28,7 +34,13 @@ class World {
   private clock = 0;
 
   constructor(batch = 4) {
-    this.landing = { into: 'main', verify: [], strategy: 'merge', batch, push: false };
+    this.landing = {
+      into: 'main',
+      verify: [{ command: 'npm test', timeout: 1, retry: 0 }],
+      strategy: 'merge',
+      batch,
+      push: false,
+    };
   }
 
   approve(...subjects: string[]) {
@@ -63,8 +75,20 @@ class World {
       isTimeUp ||
       (obstacle !== undefined && obstacle.kind !== 'error' && obstacle.base !== this.target) ||
       (obstacle?.kind === 'uncommitted-work' && !this.isDirty);
-    const { waiting, landing, settings, isPaused } = this;
-    const run = nextRun(this.state, { target: 'main', waiting, landing, settings, isPaused, isObstacleOver });
+    const released = (this.state.held ?? []).flatMap(({ entry, obstacle: { kind } }) =>
+      isTimeUp || (kind === 'uncommitted-work' && !this.isInTheWay(entry.subject)) ? entry.subject : [],
+    );
+    const { waiting, landing, settings, isPaused, checkSince } = this;
+    const run = nextRun(this.state, {
+      target: 'main',
+      waiting,
+      landing,
+      settings,
+      isPaused,
+      isObstacleOver,
+      released,
+      checkSince,
+    });
     // A run is stored as JSON.
     this.running = run && (JSON.parse(JSON.stringify(run)) as QueueRun);
     if (isPaused) expect(run?.step.step ?? 'update').toBe('update');
@@ -82,7 +106,8 @@ class World {
       : { output: this.perform(run.step) };
     const { state, verdicts } = afterRun(run, { executionId: 'E', time: this.now(), ...result });
     this.state = state;
-    for (const { entry, verb, reason } of verdicts) {
+    for (const { entry, verb, reason, findings = [] } of verdicts) {
+      this.findings.push(...findings.map(({ kind, detail }) => `${kind} ${detail}`));
       const index = this.waiting.findIndex(({ queuedAt }) => queuedAt === entry.queuedAt);
       if (verb === 'land') expect(index).not.toBe(-1);
       if (index < 0) continue;
@@ -97,9 +122,24 @@ class World {
     if (step.step !== 'move') return {};
     expect(this.passed).toContain(step.candidate);
     if (step.base !== this.target) return { result: 'outdated' };
-    if (this.isDirty) return { result: 'obstructed', reason: 'a.txt has uncommitted changes' };
+    const reason = 'a.txt has uncommitted changes';
+    const obstructed = (step.commits ?? []).filter((commit) =>
+      this.isInTheWay(commit.split(' ').at(-1) ?? ''),
+    );
+    if (obstructed.length > 0)
+      return {
+        result: 'obstructed',
+        reason,
+        ofCommits: Object.fromEntries(obstructed.map((each) => [each, reason])),
+      };
+    if (this.refusesAll || step.candidate.slice(step.base.length).includes('big'))
+      return { result: 'refused', reason: 'declined' };
     this.target = step.candidate;
     return { result: 'moved' };
+  }
+
+  private isInTheWay(subject: string) {
+    return this.isDirty || subject === 'dirty';
   }
 
   private verify(subjects: string[]): VerifyResult {
@@ -114,7 +154,8 @@ class World {
     }
     if (subjects.length > 0 && result.merged.length === 0) return result;
     this.verified.push(subjects.join(' '));
-    if (!passes(result.candidate))
+    result.tree = result.candidate;
+    if (!passes(result.candidate) || this.unlucky.includes(this.verified.length - 1))
       return { ...result, failure: { command: 'npm test', error: 'exit 1', output: '1 failed' } };
     this.passed.add(result.candidate);
     return result;
@@ -137,21 +178,21 @@ it('verifies the tasks that wait in batches, and lands them in order', () => {
   expect(world).toMatchObject({ verified: ['a b', 'c'], landed: ['a', 'b', 'c'], target: 'start a b c' });
 });
 
-it('halves a failed batch until the culprit is alone, and blames it only once the target has passed without it', () => {
+it('halves a failed batch until the culprit is alone, and blames it only once the target has passed and it has failed again', () => {
   const world = new World().approve('a', 'rename', 'call', 'd').drain();
-  expect(world.verified).toEqual(['a rename call d', 'a rename', 'call', '', 'd']);
+  expect(world.verified).toEqual(['a rename call d', 'a rename', 'call', '', 'call', 'd']);
   expect(world.landed).toEqual(['a', 'rename', 'd']);
   expect(world.rejected.get('call')).toMatch(
     /fails verify.*"npm test": exit 1\n1 failed\n.*executions show E/s,
   );
 });
 
-it('needs 5 runs for 40 tasks in batches of 8, and at most 11 wherever one bad task stands', () => {
+it('needs 5 runs for 40 tasks in batches of 8, and at most 12 wherever one bad task stands', () => {
   expect(new World(8).approve(...numbered(40)).drain().verified).toHaveLength(5);
   for (let index = 0; index < 40; index++) {
     const world = new World(8).approve(...numbered(40).with(index, 'bad')).drain();
     expect(world.landed).toHaveLength(39);
-    expect(world.verified.length).toBeLessThanOrEqual(11);
+    expect(world.verified.length).toBeLessThanOrEqual(12);
   }
 });
 
@@ -189,8 +230,70 @@ it('verifies again when someone commits to the target meanwhile', () => {
 
 it('waits for uncommitted work that is in the way, and then lands without verifying again', () => {
   const world = Object.assign(new World(), { isDirty: true }).approve('a').drain();
-  expect(world).toMatchObject({ landed: [], state: { obstacle: { kind: 'uncommitted-work' } } });
+  expect(world).toMatchObject({ landed: [], state: { held: [{ obstacle: { kind: 'uncommitted-work' } }] } });
   expect(Object.assign(world, { isDirty: false }).drain()).toMatchObject({ landed: ['a'], verified: ['a'] });
+});
+
+it.each([
+  [['a'], [0]],
+  [['a'], [0, 1]],
+  [['a'], [0, 1, 2, 3]],
+  [['a', 'b', 'c'], [0]],
+])('lands %j although the runs %j fail by chance, and names the flaky command', (subjects, unlucky) => {
+  const world = Object.assign(new World(), { unlucky })
+    .approve(...subjects)
+    .drain();
+  while (world.tick(true)) world.drain();
+  expect(world).toMatchObject({ landed: subjects, findings: ['flaky-command npm test'] });
+});
+
+it('tries a failing target again within seconds, then less often, and tells a person at the third failure', () => {
+  const world = Object.assign(new World(), { checkSince: '0' }).commit('bad');
+  const seen = [0, 1, 2].map(() => {
+    world.tick(true);
+    const { retryAt = '', mayPass } = world.drain().state.obstacle ?? {};
+    return [Math.round(Date.parse(retryAt) / 1000), mayPass];
+  });
+  expect(seen).toEqual([
+    [2, true],
+    [4, true],
+    [8, false],
+  ]);
+});
+
+it('verifies the target once while the first agents work', () => {
+  expect(Object.assign(new World(), { checkSince: '0' }).drain().approve('a').drain().verified).toEqual([
+    '',
+    'a',
+  ]);
+});
+
+it("lands the others past a task that meets the user's file", () => {
+  const world = new World().approve('a', 'dirty', 'b').drain().approve('c').drain();
+  expect(world).toMatchObject({
+    landed: ['a', 'b', 'c'],
+    verified: ['a dirty b', 'a b', 'c'],
+    waiting: [{ subject: 'dirty' }],
+  });
+});
+
+it.each([0, 1, 2, 3])(
+  'halves a batch that the remote refuses, and sends back the task at place %d',
+  (index) => {
+    const world = new World().approve(...numbered(4).with(index, 'big')).drain();
+    world.tick(true);
+    expect(world.drain().landed).toHaveLength(3);
+    expect(world.rejected.get('big')).toContain('The remote refuses its commit');
+  },
+);
+
+it('blames nobody while the remote refuses every push', () => {
+  const world = Object.assign(new World(), { refusesAll: true }).approve('a', 'b').drain();
+  for (const refusesAll of [true, true, false]) {
+    Object.assign(world, { refusesAll }).tick(true);
+    world.drain();
+  }
+  expect(world).toMatchObject({ landed: ['b', 'a'], rejected: new Map() });
 });
 
 it('waits longer after each step that cannot be run, and blames nobody', () => {

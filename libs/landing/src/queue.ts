@@ -1,9 +1,10 @@
 import type { Landing } from '#contracts';
+import type { Finding } from '#contracts/findings';
 import { branchUpTo, isOnChainBranch, subjectOf, taskToLandBranch } from '#tasks';
 import type { Board, TaskEntry } from '#tasks';
 import type { Task } from '#tasks/api';
 import { summaryForCommit } from './commit-message.js';
-import type { LandingEntry, LandingStep } from './steps.js';
+import type { LandingEntry, LandingStep, Turn } from './steps.js';
 
 /**
  * The merge queue of one target branch. It runs one step at a time: `nextRun` chooses it, and `afterRun` reads its
@@ -12,11 +13,11 @@ import type { LandingEntry, LandingStep } from './steps.js';
  */
 
 /** One stay of a task in the queue. A task that is approved again, unblocked or retried is a new entry. */
-export type QueueEntry = LandingEntry & { queuedAt: string };
+export type QueueEntry = LandingEntry & { queuedAt: string; isByPerson?: boolean };
 
-/** No obstacle is a task's fault. */
-export type QueueObstacle = { reason: string; retryAt: string } & (
-  | { kind: 'failing-target'; base: string; tried: QueueEntry[] }
+/** No obstacle is a task's fault. One that `mayPass` by itself needs no person yet. */
+export type QueueObstacle = { reason: string; retryAt: string; mayPass?: boolean } & (
+  | { kind: 'failing-target'; base: string; tried: QueueEntry[]; since?: string; inARow?: number }
   | { kind: 'uncommitted-work'; base: string; candidate: string }
   | { kind: 'error' }
 );
@@ -25,17 +26,29 @@ export type QueueState = {
   /** A digest of the settings under which the rest was learnt. */
   settings?: string;
   newest?: string;
+  /** When a verify last passed. */
+  passedAt?: string;
   /** A merged commit that passed, and that the target is to be moved to. */
   verified?: {
     base: string;
     candidate: string;
-    merged: { entry: QueueEntry; commitHash: string }[];
+    merged: { entry: QueueEntry; commitHash: string; findings?: Finding[] }[];
     isFailing?: boolean;
   };
   suspects: QueueEntry[];
-  /** An entry that failed alone. It is rejected only if the target passes without it. */
-  failed?: { entry: QueueEntry; base: string; reason: string };
-  rejected: { entry: QueueEntry; reason: string }[];
+  /** An entry that failed alone. It is rejected only if the target passes without it, and it then fails again. */
+  failed?: { entry: QueueEntry; base: string; isOfSetup?: true; hasTargetPassed?: true };
+  /** The latest trees that failed. If one of them passes, its command is flaky. */
+  failures?: { tree: string; command: string }[];
+  /** The flaky commands that no landed task names yet. */
+  flaky?: string[];
+  /** `conflict` has the files, if that is all that is wrong. */
+  rejected: { entry: QueueEntry; reason: string; conflict?: string[] }[];
+  /** The entries that were in a push which the remote refused. */
+  refused?: { entry: QueueEntry; inARow: number; haveOthersLanded?: true }[];
+  /** The entries that others go past, each with its own obstacle. */
+  held?: { entry: QueueEntry; obstacle: QueueObstacle }[];
+  deferred?: { entry: QueueEntry; behind: string }[];
   obstacle?: QueueObstacle;
   errors: number;
 };
@@ -54,6 +67,12 @@ export interface QueueContext {
   isPaused: boolean;
   /** The obstacle's time has come, or its cause is gone. */
   isObstacleOver: boolean;
+  /** The held tasks of which that is true. */
+  released?: string[];
+  /** Oldest first. */
+  turns?: Turn[];
+  /** Set while agents work. If no verify has passed since this time, the target is verified alone. */
+  checkSince?: string;
 }
 
 /** The branch whose queue an approved task is in. */
@@ -75,7 +94,8 @@ export function queueEntryOf(
     each.task.status === 'landing' && each.refusal === undefined && !board.pending.has(subjectOf(each.task));
   if (!isWaiting(entry) || commit === undefined) return undefined;
   const [message, summary] = [task.commitMessage, summaryForCommit(task.summary)];
-  const own = { subject: subjectOf(task), title, message, summary, commit, queuedAt };
+  const isByPerson = task.approvedBy === 'person';
+  const own = { subject: subjectOf(task), title, message, summary, commit, queuedAt, isByPerson };
   if (name === undefined) return own;
 
   const last = board.joins.at(-1);
@@ -134,58 +154,63 @@ export function nextRun(before: QueueState, context: QueueContext): QueueRun | u
 }
 
 function nextRunOnBranch(before: QueueState, context: QueueContext): QueueRun | undefined {
-  const { target, waiting, landing, isPaused } = context;
+  const { target, waiting, landing, isPaused, isObstacleOver, turns, checkSince } = context;
   const state = withoutStaleFindings(before, context);
-  const run = (step: LandingStep): QueueRun => ({
-    step,
-    state: { ...state, newest: waiting.at(-1)?.queuedAt },
-  });
-  const { verified, rejected, failed, obstacle } = state;
+  const newest = waiting.at(-1)?.queuedAt;
+  const run = (step: LandingStep): QueueRun => ({ step, state: { ...state, newest } });
+  const { verified, rejected, failed, obstacle, passedAt = '' } = state;
   const mayLand = !isPaused && (obstacle === undefined || obstacle.kind === 'failing-target');
+  const aside = [...(state.held ?? []), ...(state.deferred ?? [])].map(({ entry }) => entry);
 
   // The move comes first, so that a rejected task gets the newest target merged into its worktree.
-  if (verified && mayLand)
-    return run({
-      step: 'move',
-      target,
-      base: verified.base,
-      candidate: verified.candidate,
-      push: landing.push,
-    });
+  if (verified && mayLand && !verified.merged.some(({ entry }) => includesEntry(aside, entry))) {
+    const { base, candidate, merged } = verified;
+    const commits = merged.map(({ commitHash }) => commitHash);
+    return run({ step: 'move', target, base, candidate, commits, push: landing.push });
+  }
   const sentBack = rejected[0]?.entry;
-  if (sentBack)
-    return run({
-      step: 'update',
-      target,
-      subject: sentBack.subject,
-      commit: sentBack.commit,
-      branch: sentBack.branch,
-    });
+  if (sentBack) {
+    const { subject, commit, branch } = sentBack;
+    return run({ step: 'update', target, subject, commit, branch });
+  }
   if (!mayLand) return undefined;
 
-  const entries = failed ? [] : nextBatch(state, context);
-  if (!failed && entries.length === 0) return undefined;
-  const { verify, strategy, push } = landing;
-  return run({ step: 'verify', target, entries, verify, strategy, push });
+  const { verify, strategy, push, resolve } = landing;
+  const verifyRun = (entries: QueueEntry[], isFresh?: boolean): QueueRun => ({
+    step: { step: 'verify', target, entries, verify, strategy, push, resolve, turns, isFresh },
+    state: { ...state, newest, verified: undefined },
+  });
+  if (failed)
+    return failed.hasTargetPassed ? verifyRun([failed.entry], true) : verifyRun([], failed.isOfSetup);
+  if (obstacle?.kind === 'failing-target' && isObstacleOver) return verifyRun([], obstacle.inARow === 1);
+  const free = waiting.filter((entry) => !includesEntry(aside, entry));
+  const entries = nextBatch(state, { ...context, waiting: free });
+  if (entries.length > 0) return verifyRun(entries);
+  const isUnproven = checkSince !== undefined && passedAt < checkSince && !obstacle && !verified;
+  return isUnproven ? verifyRun([]) : undefined;
 }
 
 function nextBatch(
-  { obstacle, suspects, errors }: QueueState,
-  { waiting, landing }: QueueContext,
+  { obstacle, suspects: all, errors }: QueueState,
+  { waiting, landing, turns = [] }: QueueContext,
 ): QueueEntry[] {
   // Any task may be the one that mends a failing target, so each is tried once.
   if (obstacle?.kind === 'failing-target')
     return waiting.filter((entry) => !includesEntry(obstacle.tried, entry)).slice(0, 1);
   // One entry may be what keeps the step from running, so they take turns.
   if (errors > 0) return waiting.slice(errors % waiting.length).slice(0, 1);
+  const suspects = all.filter((entry) => includesEntry(waiting, entry));
   if (suspects.length > 0) return suspects.slice(0, Math.ceil(suspects.length / 2));
-  return waiting.slice(0, landing.batch);
+  const hasTurn = ({ subject }: QueueEntry): number => Number(turns.some((turn) => turn.subject === subject));
+  return waiting.toSorted((a, b) => hasTurn(b) - hasTurn(a)).slice(0, landing.batch);
 }
 
+/** A failing target stays an obstacle until it has passed. */
 export function withoutStaleFindings(
   state: QueueState,
-  { waiting, settings, isObstacleOver }: Pick<QueueContext, 'waiting' | 'settings' | 'isObstacleOver'>,
+  context: Pick<QueueContext, 'waiting' | 'settings' | 'isObstacleOver' | 'released' | 'turns'>,
 ): QueueState {
+  const { waiting, settings, isObstacleOver, released = [], turns = [] } = context;
   const isWaiting = ({ entry }: { entry: QueueEntry }): boolean => includesEntry(waiting, entry);
   const rejected = state.rejected.filter(isWaiting);
   if (state.settings !== settings) return { ...EMPTY_QUEUE, settings, rejected };
@@ -193,13 +218,19 @@ export function withoutStaleFindings(
   const { failed, obstacle, newest = '' } = state;
   const verified = state.verified?.merged.every(isWaiting) ? state.verified : undefined;
   const hasNewEntry = waiting.some(({ queuedAt }) => queuedAt > newest);
-  const mayBeGone = obstacle?.kind !== 'failing-target' && (hasNewEntry || verified !== state.verified);
+  const mayBeGone = isObstacleOver || hasNewEntry || verified !== state.verified;
   return {
     ...state,
     verified,
     rejected,
     suspects: state.suspects.filter((entry) => isWaiting({ entry })),
     failed: failed && isWaiting(failed) ? failed : undefined,
-    obstacle: isObstacleOver || mayBeGone ? undefined : obstacle,
+    refused: state.refused?.filter(isWaiting),
+    held: state.held?.filter((each) => isWaiting(each) && !released.includes(each.entry.subject)),
+    deferred: state.deferred?.filter(
+      (each) =>
+        isWaiting(each) && turns.some(({ subject, files }) => subject === each.behind && files.length > 0),
+    ),
+    obstacle: mayBeGone && obstacle?.kind !== 'failing-target' ? undefined : obstacle,
   };
 }

@@ -1,4 +1,5 @@
 import type { BranchOfChain, Landing } from '#contracts';
+import type { Finding } from '#contracts/findings';
 
 export const LANDING_ACTION = 'landing';
 
@@ -45,28 +46,52 @@ export type VerifyStep = {
   entries: LandingEntry[];
   /** The target is the remote's branch, and not the local one. */
   onRemote?: true;
-} & Pick<Landing, 'verify' | 'strategy' | 'push'>;
+  /** A pull request's head, which is merged in place of the one entry's commit. */
+  head?: string;
+  /** Uses nothing that an earlier run has left in the checkout. */
+  isFresh?: boolean;
+  turns?: Turn[];
+} & Pick<Landing, 'verify' | 'strategy' | 'push' | 'resolve'>;
+
+/** A task that was sent back for a conflict in `files`. No other change to them lands before it. */
+export type Turn = { subject: string; files: string[] };
 
 export type VerifyResult = {
   /** The target's tip when the step began. */
   base: string;
   /** The merged commit. The target has not moved. */
   candidate: string;
-  merged: { subject: string; commitHash: string }[];
+  /** Equal for two candidates with the same files. */
+  tree?: string;
+  merged: { subject: string; commitHash: string; findings?: Finding[] }[];
   /**
    * The entries that conflict with the target itself. One that conflicts only after an earlier entry of its batch is
-   * in neither list, and is tried again later.
+   * in no list, and is tried again later. `met` has the tasks that made the other change.
    */
-  conflicts: { subject: string; files: string[] }[];
+  conflicts: { subject: string; files: string[]; met?: string[] }[];
+  /** The entries that wait for another task's turn. */
+  deferred?: { subject: string; behind: string }[];
   /** Set when a command failed on `candidate`. `output` is the end of what it printed. */
-  failure?: { command: string; error: string; output: string };
+  failure?: { command: string; error: string; output: string; isOfSetup?: true; isNotFound?: true };
 };
 
-/** Moves the target from `base` to a verified `candidate`, and pushes it if `push` is set. */
-export type MoveStep = { step: 'move'; target: string; base: string; candidate: string; push: boolean };
+/** Moves the target from `base` to a verified `candidate`, and pushes it if `push` is set. `commits` bring its tasks. */
+export type MoveStep = {
+  step: 'move';
+  target: string;
+  base: string;
+  candidate: string;
+  push: boolean;
+  commits?: string[];
+};
 
-/** `outdated`: the target or its remote has moved. `obstructed`: uncommitted work in a checkout is in the way. */
-export type MoveResult = { result: 'moved' | 'outdated' } | { result: 'obstructed'; reason: string };
+export type MoveResult =
+  /** `outdated`: the target or its remote has moved. */
+  | { result: 'moved' | 'outdated' }
+  /** Uncommitted work in a checkout is in the way. `ofCommits` says for which of the step's commits, and why. */
+  | { result: 'obstructed'; reason: string; ofCommits?: Record<string, string> }
+  /** The remote has refused the push. */
+  | { result: 'refused'; reason: string };
 
 export type UpdateStep = {
   step: 'update';
@@ -86,8 +111,10 @@ export type PublishStep = LandingEntry & {
   body: string;
   /** What Hookline last pushed there, which is all that it may overwrite. */
   pushed?: string;
+  /** `pushed` was made from this same commit. */
+  isPushed?: boolean;
   withTarget?: true;
-};
+} & Pick<Landing, 'resolve'>;
 
 export type PullRequest = { repository: string; number: number; url: string };
 
@@ -95,7 +122,7 @@ export type PullRequest = { repository: string; number: number; url: string };
 export type PublishResult =
   | ({ result: 'published'; head: string } & PullRequest)
   | { result: 'merged'; commitHash: string }
-  | { result: 'foreign' | 'conflict' };
+  | { result: 'foreign' | 'conflict'; files?: string[] };
 
 /** Merges a pull request that is at `head`, or adds it to GitHub's merge queue. `base` is the tip that was verified. */
 export type MergeStep = PullRequest &

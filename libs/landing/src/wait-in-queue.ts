@@ -2,7 +2,7 @@ import type { Landing, WaitReason } from '#contracts';
 import { awaitedTasks, branchUpTo, isOnChainBranch, subjectOf, taskToLandBranch } from '#tasks';
 import type { Board, Dependency, TaskEntry } from '#tasks';
 import { entriesOf, includesEntry, queueEntryOf } from './queue.js';
-import type { QueueRun, QueueState } from './queue.js';
+import type { QueueEntry, QueueObstacle, QueueRun, QueueState } from './queue.js';
 import type { LandingStep } from './steps.js';
 
 export interface QueueView {
@@ -15,8 +15,8 @@ export interface QueueView {
 
 export type QueueWait =
   | { on: 'queue-entry' | 'resume' }
-  | { on: 'queue-turn'; target: string; reason?: WaitReason }
-  | { on: 'queue-obstacle'; target: string; obstacle: string; retryAt?: string; executionId?: string }
+  | { on: 'queue-turn'; target: string; behind?: string; reason?: WaitReason }
+  | { on: 'queue-obstacle'; target: string; obstacle: QueueObstacle; isShared: boolean; executionId?: string }
   | {
       on: 'queue-step';
       step: LandingStep;
@@ -54,7 +54,7 @@ export function waitInQueue(
   const { target, state, running, executionId, reason } = queue;
   const batch = running ? entriesOf(running) : [];
   if (running && includesEntry(batch, entry)) {
-    const hasFailed = running.state.failed !== undefined;
+    const hasFailed = running.step.step === 'verify' && running.step.entries.length === 0;
     return { on: 'queue-step', step: running.step, batchSize: batch.length, hasFailed, executionId, reason };
   }
   if (isPaused) return { on: 'resume' };
@@ -62,7 +62,10 @@ export function waitInQueue(
   const { obstacle, newest = '' } = state;
   const isHeldUp =
     obstacle?.kind === 'failing-target' ? includesEntry(obstacle.tried, entry) : entry.queuedAt <= newest;
-  return obstacle && isHeldUp
-    ? { on: 'queue-obstacle', target, obstacle: obstacle.reason, retryAt: obstacle.retryAt, executionId }
-    : { on: 'queue-turn', target, reason };
+  if (obstacle && isHeldUp) return { on: 'queue-obstacle', target, obstacle, isShared: true, executionId };
+  const isOwn = (each: { entry: QueueEntry }): boolean => includesEntry([each.entry], entry);
+  const own = state.held?.find(isOwn)?.obstacle;
+  return own
+    ? { on: 'queue-obstacle', target, obstacle: own, isShared: false }
+    : { on: 'queue-turn', target, behind: state.deferred?.find(isOwn)?.behind, reason };
 }

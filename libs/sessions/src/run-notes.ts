@@ -14,6 +14,7 @@ const CAUSES: Record<Exclude<Suspension, 'retry'>, string> = {
   'usage-limit': 'was cut short by a usage limit',
   'signed-out': 'was cut short by an expired sign-in',
   'no-credit': 'was cut short by a lack of credit',
+  checkout: 'had no checkout',
   outage: 'was cut short by an outage',
   'too-long': 'was cut short because its conversation had grown too long',
   restart: 'was cut short by a restart of Hookline',

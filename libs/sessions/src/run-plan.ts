@@ -51,7 +51,7 @@ export function planRun(
   if (session.status === 'held' && session.until === undefined) return { lacks: session.waiting };
 
   const over = exceededLimit(spent, config.limits, session.startedAt !== undefined);
-  if (!over) return planOnRunner(state, start, conditions);
+  if (!over) return waitForCheckout(state, conditions) ?? planOnRunner(state, start, conditions);
   const { reason, budget } = over;
   const until = budget === 'day' ? new Date(tomorrow).toISOString() : undefined;
   if (session.status !== 'held' || session.until !== until)
@@ -75,6 +75,23 @@ export function runnersFor({ role, call }: SessionStart['data'], config: Config)
 
 export function describeLimit({ runner, model, cause }: UsageLimit): string {
   return `${runner} ${RUNNER_TROUBLE_WORDS[cause]}${model === undefined ? '' : ` for model ${model}`}`;
+}
+
+function waitForCheckout(
+  { session, checkoutTrouble }: SessionState,
+  { config, now }: RunConditions,
+): RunPlan | undefined {
+  const { until, setup, error } = checkoutTrouble ?? {};
+  if (until === undefined || Date.parse(until) <= now || setup !== config.worktree.setup) return undefined;
+  const reason = `its checkout cannot be made: ${error}`;
+  if (session.status !== 'parked' || session.until !== until)
+    return {
+      change: { type: 'session:parked', data: { ...identityOf(session), cause: 'checkout', reason, until } },
+    };
+  return {
+    notBefore: Date.parse(until),
+    waitsFor: { code: 'retry', text: `${reason}; it is tried again at ${until}` },
+  };
 }
 
 function planOnRunner(

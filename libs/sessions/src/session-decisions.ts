@@ -2,7 +2,7 @@ import { usageOf } from '#contracts';
 import type { Role } from '#contracts';
 import type { LeaseOutcome } from '#engine/dispatch';
 import { retriesInPlace } from './retry.js';
-import { blameOf, identityOf } from './session-facts.js';
+import { blameOf, identityOf, isWithoutCheckout } from './session-facts.js';
 import type { QuestionAsked, Suspension, SessionChange, SessionStart } from './session-facts.js';
 import type { SessionState } from './session.js';
 
@@ -41,6 +41,7 @@ function causeOfNextRun(
   if (status === 'succeeded' || run?.movedTaskAt !== undefined) return undefined;
   const blamed = blameOf({ output });
   if ('cause' in blamed) return blamed.cause;
+  if (isWithoutCheckout(blamed)) return 'checkout';
   if (status === 'failed' && (usageOf({ output }).costUsd ?? 0) >= (run?.budgetUsd ?? Infinity))
     return 'budget';
   // A call is not safe to repeat, and its action has a `retry` of its own.

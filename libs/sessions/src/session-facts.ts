@@ -44,7 +44,14 @@ export type SessionStart = Of<
 /** `output.usage` is the share of this run alone. */
 export type RunResult = { output?: JsonObject; error?: string };
 
-export type Suspension = RunnerTrouble | 'too-long' | 'question' | 'restart' | 'budget' | 'retry';
+export type Suspension =
+  | RunnerTrouble
+  | 'checkout'
+  | 'too-long'
+  | 'question'
+  | 'restart'
+  | 'budget'
+  | 'retry';
 
 export type RunStart = Of<
   'session:started' | 'session:resumed',
@@ -83,7 +90,10 @@ export type SessionChange =
   | Of<'session:held', { reason: string; until?: string }>
   /** A release resets the day's spending if `daily` is set, and otherwise the root event's. */
   | Of<'session:released', { daily?: true }>
-  | Of<'session:parked', { runner: string; cause: RunnerTrouble; reason: string; until: string }>
+  | Of<
+      'session:parked',
+      { runner?: string; cause: RunnerTrouble | 'checkout'; reason: string; until: string }
+    >
   | Of<'@session:requeued'>
   /** `next` is what Hookline does about the task, unless the task's hooks move it first. */
   | Of<'session:abandoned', { taskStatus: string; error?: string; next?: 'retry' | 'block' }>;
@@ -108,4 +118,9 @@ export function isAuthor({ taskId, call, forGuard }: SessionStart['data']): bool
 /** The agent-spawner notes in a run's output when its failure is not the task's. */
 export function blameOf({ output }: Pick<Outcome, 'output'>): Blame {
   return (output?.blame as Blame | undefined) ?? { on: 'task' };
+}
+
+/** The run ended before its agent started. */
+export function isWithoutCheckout({ on }: Blame): boolean {
+  return on === 'target' || on === 'network';
 }

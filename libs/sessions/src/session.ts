@@ -2,6 +2,8 @@ import { addUsage } from '#contracts';
 import type { JsonObject } from '#contracts';
 import type { AttemptLease, Decider } from '#engine';
 import type { Session } from './api/views.js';
+import { afterFailedCheckout } from './checkout-trouble.js';
+import type { CheckoutTrouble } from './checkout-trouble.js';
 import { noteAnswer, noteRun } from './run-notes.js';
 import { identityOf } from './session-facts.js';
 import type {
@@ -26,6 +28,7 @@ export interface SessionState {
   retries?: number;
   /** How many of its conversations have grown too long. */
   overflows?: number;
+  checkoutTrouble?: CheckoutTrouble;
   notes?: RunNotes;
   lost?: SessionEnd['data']['lost'];
 }
@@ -72,7 +75,9 @@ export function evolveSession(state: SessionState, fact: SessionChange & { time:
         { status: 'waiting', output: outputWithTotalUsage(state, fact.data) },
         {
           ...settled(state),
-          notes: noteRun(state, fact.data),
+          ...(cause === 'checkout'
+            ? { checkoutTrouble: afterFailedCheckout(state.checkoutTrouble, fact.data, fact.time) }
+            : { checkoutTrouble: undefined, notes: noteRun(state, fact.data) }),
           retries: (state.retries ?? 0) + Number(cause === 'retry'),
           ...(cause === 'too-long' && { overflows: (state.overflows ?? 0) + 1 }),
         },
@@ -125,7 +130,10 @@ export function evolveSession(state: SessionState, fact: SessionChange & { time:
       });
     case 'session:released':
     case '@session:requeued':
-      return changed({ ...NO_WAIT, status: 'waiting' });
+      return changed(
+        { ...NO_WAIT, status: 'waiting' },
+        state.checkoutTrouble && { checkoutTrouble: { ...state.checkoutTrouble, until: undefined } },
+      );
     case 'session:abandoned':
       return changed({ abandoned: true });
     case '@runner:limited':

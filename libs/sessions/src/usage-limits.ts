@@ -1,6 +1,6 @@
 import { isJsonObject, RUNNER_TROUBLE_WORDS } from '#contracts';
 import type { Outcome, RunnerTrouble } from '#contracts';
-import { blameOf, identityOf } from './session-facts.js';
+import { blameOf, identityOf, isWithoutCheckout } from './session-facts.js';
 import type { RunnerScope, SessionChange, SessionFact } from './session-facts.js';
 import type { SessionState } from './session.js';
 
@@ -76,6 +76,7 @@ export function learnFromRun(
   if (!run || outcome.status === 'cancelled' || outcome.status === 'interrupted') return [];
   const { runner = '' } = session;
   const [identity, blamed] = [identityOf(session), blameOf(outcome)];
+  if (isWithoutCheckout(blamed)) return [];
   const disproved = limitsOn(limits, { runner, model: run.model }).filter(
     ({ until }) => Date.parse(run.startedAt) >= until,
   );

@@ -77,6 +77,10 @@ export type TaskTransition = {
   target?: string;
   /** For `join`: the chain's branch afterwards. */
   branch?: Omit<Join, 'taskId'>;
+  /** For `join` and `land`: what the queue has found. */
+  findings?: Task['findings'];
+  /** For `reject`: the cause is only a conflict, which counts towards no limit. */
+  conflict?: Omit<NonNullable<Task['conflict']>, 'time'>;
   /** For `submit`: the task is meant to change nothing. */
   noChanges?: boolean;
   /** For `submit`: the commit's message. */

@@ -89,7 +89,16 @@ export function transitionTask(
   let current = board;
   return branch.tasks.flatMap(({ task }) => {
     const approved = task.isJoined ? task.commitHash : task.joinedAs?.at(-1);
-    const facts = transitionOneTask(current, { ...request, subject: subjectOf(task), approved }, context);
+    const facts = transitionOneTask(
+      current,
+      {
+        ...request,
+        subject: subjectOf(task),
+        approved,
+        findings: task.id === id ? request.findings : undefined,
+      },
+      context,
+    );
     current = foldBoard(facts, current);
     return facts;
   });
@@ -126,7 +135,7 @@ function transitionOneTask(
     updatedAt: now,
   };
   if (task.status === 'done' || task.status === 'cancelled') delete task.wasReverted;
-  if (verb === 'reject' && task.rejections >= rejectionLimit) {
+  if (verb === 'reject' && !request.conflict && task.rejections >= rejectionLimit) {
     // There is no task:rejected, whose hooks would start more rework. `unblock` later leads to in-progress.
     const blocked = taskData(board, { ...task, status: 'blocked' });
     return [
@@ -215,6 +224,7 @@ const UNDONE: Partial<Task> = {
   joinedAs: undefined,
   lastRejection: undefined,
   commitMessage: undefined,
+  conflict: undefined,
 };
 
 function fieldsChangedBy(
@@ -223,7 +233,8 @@ function fieldsChangedBy(
   request: TaskRequest,
   context: TransitionContext,
 ): Partial<Task> {
-  const { verb, reason, commit, approved, committed, byPerson } = request;
+  const { verb, reason, commit, approved, committed, byPerson, conflict } = request;
+  const findings = request.findings ? [...(task.findings ?? []), ...request.findings] : task.findings;
   // A task that began under `landing` keeps its target, so that no change of settings lets it skip the queue.
   const target = context.target ?? task.target;
   switch (verb) {
@@ -253,11 +264,13 @@ function fieldsChangedBy(
         : { status: 'done', ...committed, target, rejections: 0 };
     }
     case 'join':
-      return { isJoined: true, joinedAs: [...new Set([task.joinedAs ?? [], commit ?? []].flat())] };
+      return { isJoined: true, findings, joinedAs: [...new Set([task.joinedAs ?? [], commit ?? []].flat())] };
     case 'land':
       return {
         status: 'done',
         isJoined: undefined,
+        conflict: undefined,
+        findings,
         rejections: 0,
         commitHash: commit,
         approvedCommit: approved ?? task.commitHash,
@@ -270,7 +283,8 @@ function fieldsChangedBy(
         status: 'in-progress',
         ...UNSUBMITTED,
         lastRejection: reason,
-        rejections: task.rejections + 1,
+        rejections: task.rejections + (conflict ? 0 : 1),
+        conflict: conflict && { ...conflict, time: context.now },
       };
     case 'block':
       return { status: 'blocked' };

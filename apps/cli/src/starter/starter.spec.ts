@@ -31,7 +31,11 @@ describe('the starter', () => {
       defaultRunner: 'codex',
       autostart: { limit: 4 },
       landing: { into: '1.10', verify: [{ command: 'npm test' }] },
-      worktree: { root: '../repo.worktrees', setup: 'npm install --no-package-lock' },
+      worktree: {
+        root: '../repo.worktrees',
+        setup: 'npm install --no-package-lock',
+        inputs: expect.arrayContaining(['package.json', '.npmrc']),
+      },
       roles: { impl: { worktree: true, allowCommands: ['npm test', 'npm', 'mv', 'git mv'] } },
     });
     expect(said).toMatch(/land on 1.10 once "npm test" passes.*Added node_modules\/ to/s);

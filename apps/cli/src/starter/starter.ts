@@ -19,11 +19,11 @@ export function writeStarter(folder: string, project: Project): void {
   }
   config.setIn(['landing', 'into'], branch);
   config.setIn(['worktree', 'root'], worktreeRoot);
-  const { setup } = commands;
+  const { command: setup, inputs = [] } = commands.setup ?? {};
   if (setup)
     config.setIn(
       ['worktree', 'setup'],
-      setup.inputs?.length ? config.createNode(setup, { flow: true }) : setup.command,
+      inputs.length > 0 ? { command: setup, inputs: config.createNode(inputs, { flow: true }) } : setup,
     );
   for (const command of commands.verify) config.addIn(['landing', 'verify'], command);
   for (const role of ['impl', 'review'])

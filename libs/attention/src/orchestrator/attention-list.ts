@@ -7,7 +7,13 @@ import { byUrgency, itemOf } from '../finding.js';
 import type { Finding } from '../finding.js';
 import { mayBeRefused, withRefusal } from '../sandbox-refusals.js';
 import type { Release } from '../sandbox-refusals.js';
-import { chainFinding, sessionFinding, taskFinding, workflowFinding } from '../stalled-work.js';
+import {
+  chainFinding,
+  sessionFinding,
+  targetFindings,
+  taskFinding,
+  workflowFinding,
+} from '../stalled-work.js';
 import { AttentionStream } from './attention-stream.js';
 import { OpenWork } from './open-work.js';
 import type { MaybeStalled } from './open-work.js';
@@ -42,6 +48,7 @@ export class AttentionList {
       this.trouble.find((kind, key) => dismissed.get(idOf(kind, key))),
     ]);
     const stalled = [
+      ...targetFindings(work.withoutCheckout, work.queue),
       ...work.tasks.map(taskFinding),
       ...work.sessions.map(sessionFinding),
       ...work.workflows.map(workflowFinding),

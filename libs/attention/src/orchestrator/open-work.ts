@@ -5,6 +5,10 @@ import type { TaskStatus } from '#contracts';
 import { ReadModels } from '#engine/http';
 import { EventStore } from '#engine/store';
 import { CurrentDefinitions } from '#hooks/orchestrator';
+import { EMPTY_QUEUE } from '#landing';
+import type { QueueView } from '#landing';
+import { QueueRuns, verifySettings } from '#landing/orchestrator';
+import type { SessionState } from '#sessions';
 import type { Session } from '#sessions/api';
 import { SESSIONS } from '#sessions/event-store';
 import { isChainComplete } from '#tasks';
@@ -22,6 +26,9 @@ const MOST = { take: 100, order: { position: 'ASC' } } as const;
 export interface MaybeStalled {
   tasks: TaskWithWait[];
   sessions: Session[];
+  withoutCheckout: SessionState[];
+  /** The queue of `landing.into`. Its state is empty unless tasks are being worked on. */
+  queue?: QueueView;
   workflows: WorkflowDetail[];
   chains: string[];
 }
@@ -35,6 +42,7 @@ export class OpenWork {
     private readonly views: WorkflowViews,
     private readonly definitions: CurrentDefinitions,
     private readonly plan: CurrentPlan,
+    private readonly queues: QueueRuns,
   ) {}
 
   async maybeStalled(): Promise<MaybeStalled> {
@@ -48,8 +56,16 @@ export class OpenWork {
         .find({ select: { key: true }, where: { status: In(['active', 'paused']) }, ...MOST }),
       this.releasedChains(),
     ]);
+    const tasks = await this.waits.withWaits([...new Set([...started, ...approved, ...todo])]);
+    const isWorkAhead = tasks.some(
+      ({ task }) => task.status === 'in-progress' || task.status === 'in-review',
+    );
     return {
-      tasks: await this.waits.withWaits([...new Set([...started, ...approved, ...todo])]),
+      tasks,
+      withoutCheckout: (
+        await this.models.of(SESSIONS).find({ where: { status: 'parked' }, ...MOST })
+      ).flatMap(({ state }) => (state.session.cause === 'checkout' ? state : [])),
+      queue: await this.queueOfTarget(isWorkAhead),
       sessions: sessions.map(({ state }) => state.session),
       workflows: await Promise.all(workflows.map(({ key }) => this.views.of(key))),
       chains,
@@ -84,6 +100,14 @@ export class OpenWork {
     const joined = tasks.filter(({ isJoined }) => isJoined).sort((a, b) => a.updatedAt.localeCompare(b.updatedAt));
     const queued = tasks.filter(({ isJoined }) => !isJoined);
     return [...queued.slice(0, MOST.take), ...joined.slice(-MOST.take)].map(({ subject }) => subject);
+  }
+
+  private async queueOfTarget(isWorkAhead: boolean): Promise<QueueView | undefined> {
+    const { config } = await this.definitions.read();
+    if (!config.landing) return undefined;
+    const target = config.landing.into;
+    const view = isWorkAhead ? (await this.queues.latest(target)).view : undefined;
+    return view?.state.settings === verifySettings(config) ? view : { target, state: EMPTY_QUEUE };
   }
 
   private async oldest(...statuses: TaskStatus[]): Promise<string[]> {

@@ -119,7 +119,8 @@ export class Reports {
     for (const { runner, cause, until } of [...latest.values()].sort((a, b) =>
       a.until.localeCompare(b.until),
     ))
-      runners.set(runner, { runner, cause, until, sessions: (runners.get(runner)?.sessions ?? 0) + 1 });
+      if (runner !== undefined && cause !== 'checkout')
+        runners.set(runner, { runner, cause, until, sessions: (runners.get(runner)?.sessions ?? 0) + 1 });
     return [...runners.values()];
   }
 }

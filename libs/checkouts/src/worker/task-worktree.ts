@@ -1,11 +1,11 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { messageOf, parseTaskName, WORKTREE_REQUESTED } from '#contracts';
+import { blame, messageOf, parseTaskName, WORKTREE_REQUESTED } from '#contracts';
 import type { Config } from '#contracts';
 import { branchOfChain } from '#contracts/branch-names';
 import { withheldNotes } from '#contracts/task-environment';
 import { ActionFailure, runProcess } from '#engine/worker';
 import type { Attempt, ProcessOwner } from '#engine/worker';
-import { Git } from '#git';
+import { Git, MissingTarget } from '#git';
 import { Renderer } from '#templates';
 import { updateChainBranch } from '../git/chain-branch.js';
 import { keepsInstall } from '../git/checkout.js';
@@ -13,6 +13,8 @@ import { Slot } from '../git/slots.js';
 import { Worktree } from '../git/worktree.js';
 
 type SettingOwner = ProcessOwner & Pick<Attempt, 'variables'>;
+
+class CommandFailed extends ActionFailure {}
 
 const TEARDOWN_MS = 10 * 60_000;
 const FREEING_MS = 2000;
@@ -44,6 +46,19 @@ export async function ensureWorktree(
   });
   Object.assign(attempt.env, worktree.variables);
   return isNew;
+}
+
+/** Adds to the failure to make a worktree whose it is, so that a session can wait and try again. */
+export function withBlame(error: unknown, { record }: Worktree, { setup }: Config['worktree']): unknown {
+  if (!(error instanceof CommandFailed || error instanceof MissingTarget)) return error;
+  const output = error instanceof CommandFailed ? error.output : undefined;
+  const { handed, baseCommits = [] } = record;
+  const blamed = blame({
+    step: 'checkout',
+    hasOwnWork: output !== undefined && handed !== undefined && !baseCommits.includes(handed.commit),
+    message: JSON.stringify([error.message, output?.stdout, output?.stderr]).replaceAll('\\n', ' '),
+  });
+  return blamed.on === 'task' ? error : new ActionFailure(error.message, { ...output, setup, blame: blamed });
 }
 
 export function gitOf({ workspace, signal, env }: Attempt): Git {
@@ -90,7 +105,7 @@ async function runSetting(
   ).catch((error: unknown) => {
     const output = error instanceof ActionFailure ? error.output : undefined;
     const message = [`${name} ${messageOf(error)}`, ...withheldNotes(output?.withheldEnv)].join('. ');
-    throw new ActionFailure(message, output);
+    throw new CommandFailed(message, output);
   });
 }
 

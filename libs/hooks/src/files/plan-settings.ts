@@ -37,12 +37,15 @@ const protectedPath = word
     'must be a pattern as in .gitignore, such as db/*.sql',
   );
 
+const resolution = word.overwrite((text) => (/^(both|none)$/i.test(text) ? text.toLowerCase() : text));
+
 export const landing = mapping({
   into: word.pipe(z.string().regex(BRANCH, "must be a branch's name")).default('main'),
   verify: list(verifyCommand)
     .refine((commands) => commands.length < 2 || !commands.some(isNone), 'cannot have "none" beside commands')
     .default([]),
   protect: list(protectedPath).optional(),
+  resolve: z.record(z.string().trim().min(1), resolution).optional(),
   strategy: keyword(LANDING_STRATEGIES).default('merge'),
   batch: count(1, 100).default(4),
   push: flag.default(false),

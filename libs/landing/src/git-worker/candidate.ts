@@ -3,8 +3,9 @@ import { messageOf } from '#contracts';
 import type { Attempt } from '#engine/worker';
 import { commitTree, mergeTree, pathList, runMergeHooks, setRefs } from '#git';
 import type { Git, NewCommit } from '#git';
-import type { LandingEntry, VerifyResult, VerifyStep } from '../steps.js';
-import { commitThatBrought, landingMessage, workOf } from './history.js';
+import type { LandingEntry, Turn, VerifyResult, VerifyStep } from '../steps.js';
+import { commitThatBrought, landingMessage, tasksThatChanged, workOf } from './history.js';
+import type { Resolver } from './resolver.js';
 import { queueRefsOf } from './target.js';
 import type { Fetched } from './target.js';
 
@@ -15,16 +16,23 @@ export class Candidate {
   tip: string;
   readonly merged: VerifyResult['merged'] = [];
   readonly conflicts: VerifyResult['conflicts'] = [];
+  readonly deferred: NonNullable<VerifyResult['deferred']> = [];
   /** Oldest first. */
   private readonly made = new Map<string, NewCommit>();
 
   constructor(
     private readonly git: Git,
-    private readonly step: Pick<VerifyStep, 'target'> & Partial<Pick<VerifyStep, 'strategy'>>,
+    private readonly step: Pick<VerifyStep, 'target'> & Partial<Pick<VerifyStep, 'strategy' | 'turns'>>,
     private readonly base: string,
     private readonly attempt: Attempt,
+    private readonly resolver?: Resolver,
   ) {
     this.tip = base;
+  }
+
+  /** The tip's tree, or where that is not known, the tip itself. */
+  get content(): string {
+    return this.made.get(this.tip)?.tree ?? this.tip;
   }
 
   async takeRemote(remote: Fetched | undefined): Promise<void> {
@@ -87,15 +95,40 @@ export class Candidate {
     }
 
     const work = workOf(git, this.attempt, entry, this.step.target);
-    const { tree, conflicts, hasRemoved } = await work.merge(tip, commit);
-    if (conflicts) {
-      const files = tip === start ? conflicts : (await work.merge(start, commit)).conflicts;
-      if (files) this.conflicts.push({ subject, files: files.slice(0, MAX_CONFLICTING_FILES) });
+    const { tree: marked, conflicts, hasRemoved } = await work.merge(tip, commit);
+    if (await this.mustWait(subject, marked)) return;
+    const merge = conflicts
+      ? ((await this.resolver?.resolve((await work.against(tip, commit)).ours, commit)) ?? { unresolved: [] })
+      : { tree: marked, findings: undefined };
+    if ('unresolved' in merge) {
+      // With an earlier entry in the candidate, this one is tried again once that has landed or left.
+      if (tip !== start) return;
+      const files = (merge.unresolved.length > 0 ? merge.unresolved : (conflicts ?? [])).slice(
+        0,
+        MAX_CONFLICTING_FILES,
+      );
+      this.conflicts.push({ subject, files, met: await tasksThatChanged(git, files, commit, tip) });
       return;
     }
+    const { tree, findings } = merge;
     const parents = this.step.strategy === 'merge' && !hasRemoved ? [tip, commit] : [tip];
     await this.add({ tree, parents, message: landingMessage({ ...entry, commit }, this.attempt) });
-    this.merged.push({ subject, commitHash: this.tip });
+    this.merged.push({ subject, commitHash: this.tip, findings });
+  }
+
+  /** Whether the entry changes a file for which another task has the next turn, or is about to get it. */
+  private async mustWait(subject: string, tree: string): Promise<boolean> {
+    const { turns = [] } = this.step;
+    const own = turns.findIndex((turn) => turn.subject === subject);
+    const earlier = own < 0 ? turns : turns.slice(0, own);
+    if (earlier.length + this.conflicts.length === 0) return false;
+    const changed = await (
+      await this.git.top()
+    ).names('diff-tree', '-r', '--name-only', '-z', this.tip, tree);
+    const isMet = ({ files }: Turn): boolean => files.some((file) => changed.includes(file));
+    const behind = earlier.find(isMet)?.subject;
+    if (behind !== undefined) this.deferred.push({ subject, behind });
+    return behind !== undefined || this.conflicts.some(isMet);
   }
 
   private async add(commit: NewCommit): Promise<void> {

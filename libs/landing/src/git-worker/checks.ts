@@ -20,13 +20,18 @@ const END_CHARACTERS = 2000;
 export class CheckFailed extends Error {
   readonly failure: Failure;
 
-  constructor(command: string, error: string, { stdout = '', stderr = '', withheldEnv }: Printed = {}) {
+  constructor(
+    command: string,
+    error: string,
+    { stdout = '', stderr = '', withheldEnv, exitCode = 0 }: Printed = {},
+  ) {
     super(error);
     const ends = [stdout, stderr].map((text) =>
       lastCharacters(stripVTControlCharacters(text).trim(), END_CHARACTERS),
     );
     const lines = [...ends.filter(Boolean), ...withheldNotes(withheldEnv)];
     this.failure = { command, error, output: lines.join('\n').toWellFormed() };
+    if (CANNOT_RUN.includes(exitCode)) this.failure.isNotFound = true;
   }
 }
 

@@ -5,6 +5,7 @@ import {
   landingsSince,
   OwnWork,
   TASK_TRAILER,
+  trailersOf,
   workOfChain,
 } from '#checkouts/git';
 import type { Attempt } from '#engine/worker';
@@ -33,6 +34,15 @@ export function workOf(
   return branch && tasks
     ? workOfChain(git, workspace, branch)
     : new OwnWork(git, workspace, subject, branch?.target ?? target, branch?.dropped);
+}
+
+/** The tasks that have changed some files on the way to `tip`, since `commit` forked from it. */
+export async function tasksThatChanged(git: Git, files: string[], commit: string, tip: string): Promise<string[]> {
+  // In the range `commit..tip`, git passes over the first merge after the fork.
+  const range = `${await git.run('merge-base', commit, tip)}..${tip}`;
+  const paths = files.map((file) => `:(top,literal)${file}`);
+  const messages = await git.names('log', '-z', '--first-parent', '--format=%B', range, '--', ...paths);
+  return [...new Set(messages.flatMap((message) => trailersOf(message).task ?? []))];
 }
 
 export async function commitThatBrought(git: Git, tip: string, commit: string): Promise<string | undefined> {

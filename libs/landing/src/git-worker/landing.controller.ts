@@ -21,7 +21,7 @@ const SETTLE_MS = 100;
 @Controller()
 export class LandingController implements OnApplicationBootstrap, OnModuleDestroy {
   private readonly stopping = new AbortController();
-  /** By target. */
+  /** By the commit that is obstructed. */
   private readonly watches = new Map<string, FileWakeup>();
 
   constructor(
@@ -60,21 +60,21 @@ export class LandingController implements OnApplicationBootstrap, OnModuleDestro
     try {
       // The watch comes before the look, so that no change falls between the two.
       if (candidate !== undefined)
-        void this.signalOnChange(target, await pathsOfObstacle(git, target, base, candidate));
+        void this.signalOnChange(candidate, await pathsOfObstacle(git, target, base, candidate));
       return await canGoOn(git, request);
     } catch {
       return true;
     }
   }
 
-  private async signalOnChange(target: string, paths: string[]): Promise<void> {
-    const watch = this.watches.get(target) ?? new FileWakeup(this.stopping.signal);
+  private async signalOnChange(commit: string, paths: string[]): Promise<void> {
+    const watch = this.watches.get(commit) ?? new FileWakeup(this.stopping.signal);
     watch.watch(paths);
-    if (this.watches.has(target)) return;
-    this.watches.set(target, watch);
+    if (this.watches.has(commit)) return;
+    this.watches.set(commit, watch);
     await watch.wait(LONGEST_WATCH_MS);
     watch.close();
-    this.watches.delete(target);
+    this.watches.delete(commit);
     await sleep(SETTLE_MS);
     if (!this.stopping.signal.aborted) this.bus.signal('checkout-changed', Date.now());
   }

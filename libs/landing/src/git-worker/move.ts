@@ -1,4 +1,5 @@
 import { announceMerge, pushRef } from '#actions/git';
+import { blame, messageOf } from '#contracts';
 import type { Attempt } from '#engine/worker';
 import { checkoutOf, lacksMovingFile, moveBranch, obstacleToMove, setRefs, tipOf, tipOfTarget } from '#git';
 import type { Git } from '#git';
@@ -21,7 +22,8 @@ export async function move(git: Git, step: MoveStep, attempt: Attempt): Promise<
   // Obstructions are checked before the push, and again under the lock, since a push may take long.
   const obstructed = step.push && !isMoved ? await findObstruction(git, step) : undefined;
   if (obstructed) return obstructed;
-  if (step.push && !(await pushCandidate(git, step))) return { result: 'outdated' };
+  const unpushed = step.push ? await pushCandidate(git, step) : undefined;
+  if (unpushed) return unpushed;
   const outcome = await git.exclusively((locked) => moveLocally(locked, step));
   if (outcome.result !== 'moved') return outcome;
 
@@ -57,8 +59,7 @@ export async function mergeRemoteIntoTarget(
 }
 
 export async function canGoOn(git: Git, { target, base, candidate }: ProbeRequest): Promise<boolean> {
-  if ((await tipOf(git, target)) !== base) return true;
-  if (candidate === undefined) return false;
+  if (candidate === undefined) return (await tipOf(git, target)) !== base;
   return (await obstacleToMove(git, target, { from: base, to: candidate, patienceMs: 0 })) === undefined;
 }
 
@@ -85,26 +86,36 @@ async function moveLocally(git: Git, step: MoveStep): Promise<MoveResult> {
 
 async function findObstruction(
   git: Git,
-  { target, base, candidate }: MoveStep,
+  { target, base, candidate, commits = [] }: MoveStep,
 ): Promise<MoveResult | undefined> {
   const reason = await obstacleToMove(git, target, {
     from: base,
     to: candidate,
     patienceMs: LOCK_PATIENCE_MS,
   });
-  return reason === undefined ? undefined : { result: 'obstructed', reason };
+  if (reason === undefined) return undefined;
+  const ofCommits: Record<string, string> = {};
+  for (const commit of commits) {
+    // A task's commit that the target had before has no part in the move.
+    if (await git.contains(base, commit)) continue;
+    const own = await obstacleToMove(git, target, { from: `${commit}^`, to: commit, patienceMs: 0 });
+    if (own !== undefined) ofCommits[commit] = own;
+  }
+  return { result: 'obstructed', reason, ofCommits };
 }
 
-/** Returns false if someone else has pushed first. */
-async function pushCandidate(git: Git, { target, candidate }: MoveStep): Promise<boolean> {
+/** Returns nothing once the remote has the candidate. */
+async function pushCandidate(git: Git, { target, candidate }: MoveStep): Promise<MoveResult | undefined> {
   const remote = await remoteOfTarget(git, target);
   try {
     await pushRef(git, remote, `refs/heads/${target}`, { source: candidate });
-    return true;
+    return undefined;
   } catch (error) {
     const theirs = (await fetchTarget(git, target).catch(() => undefined))?.commit;
-    if (theirs !== undefined && (await git.contains(theirs, candidate))) return true;
-    if (theirs !== undefined && !(await git.contains(candidate, theirs))) return false;
+    if (theirs !== undefined && (await git.contains(theirs, candidate))) return undefined;
+    if (theirs !== undefined && !(await git.contains(candidate, theirs))) return { result: 'outdated' };
+    const reason = messageOf(error);
+    if (blame({ step: 'push', message: reason }).on === 'task') return { result: 'refused', reason };
     throw error;
   }
 }

@@ -2,14 +2,16 @@ import { pushRef, withTrailer } from '#actions/git';
 import { runOperation } from '#actions/github';
 import { landingsSince } from '#checkouts/git';
 import { firstCharacters } from '#contracts';
-import type { GithubSettings } from '#contracts';
+import type { GithubSettings, WorktreeSettings } from '#contracts';
 import { branchOfTask } from '#contracts/branch-names';
 import type { Attempt } from '#engine/worker';
 import { commitTree, githubToken, mergeTree, repositoryAt, repositoryOf } from '#git';
 import type { Git } from '#git';
 import { subjectLine } from '../commit-message.js';
 import type { PublishResult, PublishStep } from '../steps.js';
+import { Checks } from './checks.js';
 import { commitThatBrought, landingMessage, workOf } from './history.js';
+import { Resolver } from './resolver.js';
 import { fetchRequiredBranch, fetchTarget, remoteOfTarget } from './target.js';
 
 /** GitHub's limits, less room for the hidden comment that ends the body. */
@@ -18,7 +20,7 @@ const BODY_CHARACTERS = 60_000;
 
 export async function publish(
   git: Git,
-  step: PublishStep & { github: GithubSettings },
+  step: PublishStep & { github: GithubSettings; worktreeSettings: WorktreeSettings },
   attempt: Attempt,
 ): Promise<PublishResult> {
   const { target, subject, commit, pushed, github } = step;
@@ -35,12 +37,17 @@ export async function publish(
   if (own === undefined) return { result: 'conflict' };
   let head = own;
   if (found !== undefined && found !== own) {
-    if (await addsOnlyTarget(git, found, own, tip)) head = found;
+    const isOurs = step.isPushed && found === pushed && own === commit && (await git.contains(found, own));
+    if (isOurs || (await addsOnlyTarget(git, found, own, tip))) head = found;
     else if (found !== pushed && !(await git.contains(commit, found))) return { result: 'foreign' };
   }
   if (step.withTarget && !(await git.contains(head, tip))) {
-    const { tree, conflicts } = await mergeTree(git, head, tip);
-    if (conflicts) return { result: 'conflict' };
+    const plain = await mergeTree(git, head, tip);
+    const merged = plain.conflicts
+      ? await new Resolver(git, step, new Checks(), attempt).resolve(tip, head)
+      : plain;
+    if ('unresolved' in merged) return { result: 'conflict', files: merged.unresolved };
+    const { tree } = merged;
     const message = withTrailer(`Merge ${target} into ${branch}`, attempt);
     head = await commitTree(git, { tree, parents: [head, tip], message });
   }

@@ -12,6 +12,7 @@ import { isJoining } from '../queue.js';
 import type { VerifyResult, VerifyStep } from '../steps.js';
 import { Candidate } from './candidate.js';
 import { CheckFailed, Checks } from './checks.js';
+import { Resolver } from './resolver.js';
 import { fetchRequiredBranch, fetchTarget, queueRefsOf } from './target.js';
 
 type Request = VerifyStep & { worktreeSettings: WorktreeSettings };
@@ -24,17 +25,17 @@ export async function verify(git: Git, request: Request, attempt: Attempt): Prom
   const joined = entries.find(isJoining)?.branch;
   if (joined) await updateChainBranch(git, attempt.workspace, joined);
   const base = onRemote ? (await fetchRequiredBranch(git, target)).commit : await tipOfTarget(git, target);
-  const candidate = new Candidate(git, request, base, attempt);
+  const checks = new Checks();
+  const candidate = new Candidate(git, request, base, attempt, new Resolver(git, request, checks, attempt));
   const remote = push ? await fetchTarget(git, target) : undefined;
   if (!onRemote) await candidate.takeRemote(remote);
-  await candidate.mergeEntries(entries);
+  await candidate.mergeEntries(entries.map((entry) => ({ ...entry, commit: request.head ?? entry.commit })));
 
-  const { merged, conflicts } = candidate;
+  const { merged, conflicts, deferred } = candidate;
   const changesNothing = !joined && candidate.tip === base && (!push || remote?.commit === base);
   if (entries.length > 0 && (merged.length === 0 || changesNothing))
-    return { base, candidate: base, merged, conflicts };
+    return { base, candidate: base, merged, conflicts, deferred, ...checks.output };
 
-  const checks = new Checks();
   let failure: VerifyResult['failure'];
   const place = { name: `verify ${target}`, root: request.worktreeSettings.root };
   // `git gc` must leave the candidate's objects, which the checkout borrows.
@@ -49,7 +50,7 @@ export async function verify(git: Git, request: Request, attempt: Attempt): Prom
     try {
       const prepared = await checkOut(
         checkout,
-        { commit: candidate.tip, trusted: base },
+        { commit: candidate.tip, trusted: base, isFresh: request.isFresh },
         checks,
         request.worktreeSettings,
         asQueue,
@@ -70,7 +71,16 @@ export async function verify(git: Git, request: Request, attempt: Attempt): Prom
     }
   });
   await keep();
-  return { base, candidate: candidate.tip, merged, conflicts, failure, ...checks.output };
+  return {
+    base,
+    candidate: candidate.tip,
+    tree: candidate.content,
+    merged,
+    conflicts,
+    deferred,
+    failure,
+    ...checks.output,
+  };
 }
 
 async function trackedChanges(top: Git, commit: string): Promise<Map<string, string>> {
@@ -120,6 +130,7 @@ async function checkOut(
       Object.entries(generated).flatMap(([path, { digest, entry }]) => (entry ? [[path, digest]] : [])),
     );
   } catch (error) {
+    if (error instanceof CheckFailed) error.failure.isOfSetup = true;
     // A task may have committed what cannot be checked out, such as a name that is too long.
     throw error instanceof GitError ? new CheckFailed('git checkout', error.message) : error;
   }

@@ -1,5 +1,5 @@
 import { Injectable } from '@nestjs/common';
-import { causedByEvent, streamOfTask } from '#contracts';
+import { causedByEvent, streamOfTask, UNDER_WAY } from '#contracts';
 import type { Config, HooklineEvent } from '#contracts';
 import { Bus } from '#engine/bus';
 import { CommandRunner } from '#engine/commands';
@@ -54,6 +54,11 @@ export class LandingTasks {
   async approved(): Promise<IndexedTask[]> {
     const { tasks } = await this.plan.read();
     return [...tasks.values()].filter(({ status }) => status === 'landing');
+  }
+
+  async underWay(): Promise<IndexedTask[]> {
+    const { tasks } = await this.plan.read();
+    return [...tasks.values()].filter(({ status }) => UNDER_WAY.includes(status));
   }
 
   async held(subjects: string[], { landing }: Config): Promise<string[]> {

@@ -1,5 +1,5 @@
 import { Injectable } from '@nestjs/common';
-import { isOnBoard, streamOfTask, targetOf, usesPullRequests } from '#contracts';
+import { isOnBoard, runnerOf, streamOfTask, targetOf, usesPullRequests } from '#contracts';
 import type { Config, HooklineEvent } from '#contracts';
 import type { Definitions } from '#hooks';
 import { findTask } from '#tasks';
@@ -7,13 +7,18 @@ import type { Board } from '#tasks';
 import type { Task } from '#tasks/api';
 import { Boards } from '#tasks/orchestrator';
 import { entriesOf, isDue, nextRun, queueEntryOf, queueOf, withoutStaleFindings } from '../queue.js';
+import type { QueueObstacle } from '../queue.js';
 import type { QueueVerdict } from '../run-results.js';
+import { turnsOn } from '../turns.js';
 import { LandingDriver } from './landing-driver.js';
 import type { LandingPlan, LandingStrategy } from './landing-driver.js';
 import { LandingTasks, verifySettings, waitsAs } from './landing-tasks.js';
 import type { TaskLock, TaskMove } from './landing-tasks.js';
 import { QueueRuns } from './queue-runs.js';
 import { TargetAudit } from './target-audit.js';
+
+/** How long a pass of verify shows that the target and the commands are in order. */
+const PROOF_MS = 6 * 3_600_000;
 
 @Injectable()
 export class MergeQueue implements LandingStrategy {
@@ -35,13 +40,13 @@ export class MergeQueue implements LandingStrategy {
     this.mayHaveTasks = true;
     const targets = [...(await this.subjectsByTarget(config)).keys()];
     this.mayHaveTasks = targets.length > 0;
-    return targets;
+    const early = config.landing && (await this.areAgentsAtWork(config)) ? [config.landing.into] : [];
+    return [...new Set([...targets, ...early])];
   }
 
   concernedBy(event: HooklineEvent): boolean {
-    return (
-      isOnBoard(event) && (this.mayHaveTasks || (event.data.task as Task | undefined)?.status === 'landing')
-    );
+    const status = (event.data.task as Task | undefined)?.status;
+    return isOnBoard(event) && (this.mayHaveTasks || status === 'landing' || event.type === 'task:started');
   }
 
   async plan(target: string, { config, isPaused }: Definitions): Promise<LandingPlan> {
@@ -66,10 +71,31 @@ export class MergeQueue implements LandingStrategy {
       .filter((entry) => !(entry.tasks ?? [entry]).some(({ subject }) => held.includes(subject)))
       .sort((a, b) => a.queuedAt.localeCompare(b.queuedAt));
     const settings = verifySettings(config);
-    const known = withoutStaleFindings(view.state, { waiting, settings, isObstacleOver: false });
-    const obstacle = waiting.length > 0 && !isPaused ? known.obstacle : undefined;
+    const now = Date.now();
+    const reworked = (await this.tasks.underWay()).filter(({ subject }) => !held.includes(subject));
+    const turns = turnsOn(target, reworked, now);
+    const isEarly = target === landing.into && (await this.areAgentsAtWork(config));
+    const checkSince = isEarly ? new Date(now - PROOF_MS).toISOString() : undefined;
+    const known = withoutStaleFindings(view.state, { waiting, settings, turns, isObstacleOver: false });
+    const obstacle = (waiting.length > 0 || isEarly) && !isPaused ? known.obstacle : undefined;
     const isObstacleOver = obstacle !== undefined && (await this.tasks.isObstacleOver(target, obstacle));
-    const run = nextRun(view.state, { target, waiting, landing, settings, isPaused, isObstacleOver });
+    const [released, own]: [string[], QueueObstacle[]] = [[], []];
+    for (const each of isPaused ? [] : (known.held ?? [])) {
+      if (await this.tasks.isObstacleOver(target, each.obstacle)) released.push(each.entry.subject);
+      else own.push(each.obstacle);
+    }
+    const context = {
+      target,
+      waiting,
+      landing,
+      settings,
+      isPaused,
+      isObstacleOver,
+      released,
+      turns,
+      checkSince,
+    };
+    const run = nextRun(view.state, context);
 
     // A task is locked while its target moves, so that it cannot land after it was blocked, cancelled or rejected.
     const moving = run?.step.step === 'move' ? entriesOf(run) : [];
@@ -78,7 +104,20 @@ export class MergeQueue implements LandingStrategy {
       if (entry) return { subject, isLocked: true, precondition: waitsAs(entry) };
       return findTask(board, subject).isLocked ? { subject, isLocked: false } : [];
     });
-    return run ? { locks, save: () => this.runs.request(number, run) } : { locks, obstacle };
+    if (run) return { locks, save: () => this.runs.request(number, run) };
+    const times = [...own.map(({ retryAt }) => Date.parse(retryAt)), ...turns.map(({ until }) => until)];
+    return {
+      locks,
+      obstacle: obstacle ?? own.find(({ kind }) => kind === 'uncommitted-work'),
+      looks: times.filter((time) => time > now).map((time) => [target, time - now]),
+    };
+  }
+
+  /** Whether the target is worth verifying before any task is approved, so that a wrong command shows early. */
+  private async areAgentsAtWork(config: Config): Promise<boolean> {
+    const hasAgents = Object.keys(config.roles).some((role) => runnerOf(config, role));
+    if (!hasAgents || !config.landing?.verify.length) return false;
+    return (await this.tasks.underWay()).some(({ status }) => status !== 'landing');
   }
 
   /** The tasks of a long chain share one read. */

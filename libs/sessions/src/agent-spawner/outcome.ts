@@ -38,7 +38,7 @@ export function failureOf(
   if (error === undefined) return undefined;
   if (!blamed || blamed.on === 'task') return new ActionFailure(error, given);
   const output = { ...given, blame: blamed };
-  if (blamed.on === 'conversation') return new ActionFailure(error, output);
+  if (!('cause' in blamed)) return new ActionFailure(error, output);
   const message = `it ${RUNNER_TROUBLE_WORDS[blamed.cause]}: ${error}`;
   if (blamed.cause !== 'usage-limit') return new ActionFailure(message, output, { postponed: true });
   const reset = new Date(report.resetsAt ?? NaN);

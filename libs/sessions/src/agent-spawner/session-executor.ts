@@ -1,7 +1,7 @@
 import { mkdir, mkdtemp, realpath } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { ensureTasklessWorktree, ensureWorktree, gitOf, handOver } from '#checkouts/worker';
+import { ensureTasklessWorktree, ensureWorktree, gitOf, handOver, withBlame } from '#checkouts/worker';
 import {
   hasCode,
   installAdvice,
@@ -90,6 +90,8 @@ async function runSession(
     const ensure = fields.task === undefined ? ensureTasklessWorktree : ensureWorktree;
     await ensure(worktree, fields.worktree, attempt, (text) => {
       transcript.add({ kind: 'note', text });
+    }).catch((error: unknown) => {
+      throw attempt.signal.aborted ? error : withBlame(error, worktree, fields.worktree);
     });
     if (task?.status !== 'in-review') await worktree.offerBase(gitOf(attempt));
   }

@@ -14,7 +14,10 @@ export const session = z.object({
   role: z.string(),
   status: z.enum(SESSION_STATUSES),
   waiting: z.string().optional().describe('Why it is not running.'),
-  cause: z.enum(RUNNER_TROUBLES).optional().describe('What is wrong with the runner of a parked session.'),
+  cause: z
+    .enum([...RUNNER_TROUBLES, 'checkout'])
+    .optional()
+    .describe('Why it is parked: its runner, or its checkout.'),
   question: openQuestion.optional().describe('What it has asked, until that is answered.'),
   until: time.optional().describe('When a parked session, or one that the daily limit holds, goes on.'),
   retryOf: z.string().optional().describe('The session whose work it takes over.'),

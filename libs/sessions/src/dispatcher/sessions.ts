@@ -151,6 +151,8 @@ export class Sessions implements JobKind<SessionJob> {
   release({ job: stream, user }: DispatcherRequest<'release'>): DispatcherAnswer<'release'> {
     const job = this.all.get(stream);
     if (job?.status === 'parked') {
+      if (job.state.session.cause === 'checkout')
+        this.dispatch.record(job, { type: '@session:requeued', data: identityOf(job.start) }, { user });
       const limits = runnersFor(job.start, this.config).flatMap((scope) => limitsOn(this.limits, scope));
       for (const { runner, model } of limits)
         this.dispatch.record(

@@ -81,6 +81,10 @@ export const task = z.object({
     .string()
     .optional()
     .describe('The reason and the comments of its latest rejection, until it is reopened or done anew.'),
+  conflict: z
+    .object({ target: z.string(), files: z.array(z.string()), time })
+    .optional()
+    .describe('It was sent back for this conflict, and so has the next turn to change these files.'),
   rejections: z.int().describe('Since it was last unblocked or approved.'),
   createdAt: time,
   updatedAt: time,
