@@ -78,11 +78,12 @@ inEachMode({ files, usesGit: true, quickly: 'distributed' }, (hookline) => {
     const { tasks, workflows, sessions, history } = hookline.api;
     repo.script('../bin/notify-send', 'printf "%s\\n" "$@" >> $HOME/notified');
     repo.commit('Start');
-    for (const id of ['refused', 'blocked', 'idle', 'cancelled', 'landing']) await tasks.add({ id });
+    for (const id of ['refused', 'blocked', 'idle', 'taken', 'cancelled', 'landing']) await tasks.add({ id });
     await tasks.add({ id: 'dependent', dependsOn: ['cancelled'] });
     await Promise.all([
       tasks.block('blocked', 'No key'),
       tasks.start('idle'),
+      tasks.take('taken'),
       tasks.cancel('cancelled'),
       tasks.start('landing'),
     ]);

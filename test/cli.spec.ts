@@ -174,7 +174,7 @@ describe('with a server that was given no settings', () => {
   });
 
   it('exits 1 on a refused transition, and says which are allowed', async () => {
-    const stderr = 'error: cannot approve task 001: it is todo; allowed now: start, block, cancel';
+    const stderr = 'error: cannot approve task 001: it is todo; allowed now: start, block, cancel, take';
     expect(await repo.run(['task', 'approve', '001'])).toEqual({ exitCode: 1, stdout: '', stderr });
   });
 
