@@ -43,7 +43,10 @@ describe.each(VENDORS)('%s', (vendor) => {
   beforeAll(async () => {
     models.otherwise = async () => {
       const body = bodies().at(-1) ?? '';
-      const turn = Object.entries(turns).find(([prompt]) => body.includes(prompt))?.[1].shift() ?? DONE;
+      const turn =
+        Object.entries(turns)
+          .find(([prompt]) => body.includes(prompt))?.[1]
+          .shift() ?? DONE;
       return typeof turn === 'function' ? turn() : turn;
     };
     project.create().commit('First', { 'package.json': JSON.stringify({ scripts: { test: 'true' } }) });
@@ -61,7 +64,10 @@ describe.each(VENDORS)('%s', (vendor) => {
     config.setIn(['roles', 'impl', 'allowCommands'], ['touch']);
     config.set('runners', { [vendor]: { type: vendor, command: [installed(vendor)], env } });
     project.write('.hookline/config.yaml', config.toString());
-    server = project.launch(['up', '--port', '0'], { npm_config_offline: 'true', npm_config_update_notifier: 'false' });
+    server = project.launch(['up', '--port', '0'], {
+      npm_config_offline: 'true',
+      npm_config_update_notifier: 'false',
+    });
     await server.says(/is ready at/);
   }, 600_000);
 
@@ -79,18 +85,29 @@ describe.each(VENDORS)('%s', (vendor) => {
     turns['Plan the work'].push(cli.tool('hookline', 'add_task', { id: 'store', dependsOn: [] }));
     turns['Implement task'].push(steer, move('submit'));
     turns['Review task'].push(move('approve'));
-    const planned = await project.run(['plan', 'Keep the orders. Never include e-mail addresses.', '--chain', 'shop', '--yes']);
+    const planned = await project.run([
+      'plan',
+      'Keep the orders. Never include e-mail addresses.',
+      '--chain',
+      'shop',
+      '--yes',
+    ]);
     expect(planned.stdout).toMatch(/Wave 1 +shop\/store/);
     await lands('store.txt');
 
     const of = (prompt: string) => bodies().filter((body) => body.includes(prompt));
     const [first, second] = of('Implement task');
-    expect([first, of('Review task')[0]]).toEqual(Array(2).fill(expect.stringContaining('Never include e-mail')));
-    expect([second?.includes('Use postgres'), of('Review task').join('').includes('Use postgres')]).toEqual([true, false]);
+    expect([first, of('Review task')[0]]).toEqual(
+      Array(2).fill(expect.stringContaining('Never include e-mail')),
+    );
+    expect([second?.includes('Use postgres'), of('Review task').join('').includes('Use postgres')]).toEqual([
+      true,
+      false,
+    ]);
     expect((await project.run(['watch', '--until-idle'])).exitCode).toBe(0);
   }, 240_000);
 
-  it("stops an author for a person, who goes on with its conversation in its checkout and submits", async () => {
+  it('stops an author for a person, who goes on with its conversation in its checkout and submits', async () => {
     let isWaiting = false;
     const hang = () => new Promise<never>(() => (isWaiting = true));
     // Gemini takes a turn that is stopped out of its conversation, so there an earlier one ends with a question.
@@ -99,7 +116,13 @@ describe.each(VENDORS)('%s', (vendor) => {
     turns['Review task'].push(move('approve'));
     await project.run(['task', 'add', 'logo']);
     if (asks.length > 0)
-      await until('its question', async () => /waiting/.test((await project.run(['sessions', 'list', '--role', 'impl'])).stdout) && (await project.run(['answer', 'logo', 'Teal.'])).exitCode === 0, PATIENCE_MS);
+      await until(
+        'its question',
+        async () =>
+          /waiting/.test((await project.run(['sessions', 'list', '--role', 'impl'])).stdout) &&
+          (await project.run(['answer', 'logo', 'Teal.'])).exitCode === 0,
+        PATIENCE_MS,
+      );
     await until('its last request', () => isWaiting, PATIENCE_MS);
     const taken = await project.run(['task', 'take', 'logo', '--json']);
     const { folder, resume } = JSON.parse(taken.stdout) as { folder: string; resume: string[] };

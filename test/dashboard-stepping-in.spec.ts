@@ -23,7 +23,11 @@ inEachMode({ files: TEAM_FILES, usesGit: true, quickly: 'embedded' }, (hookline)
   it('plans a request, shows its branch, and takes, releases and reverts a task @slow', async () => {
     browser = await launchBrowser();
     ({ page, mishaps } = await visit(browser, (await repo.run(['dashboard'])).stdout));
-    does('planner', '', 'hookline task add cart/tests --tests-first; hookline task add cart/total; hookline task add cart/docs');
+    does(
+      'planner',
+      '',
+      'hookline task add cart/tests --tests-first; hookline task add cart/total; hookline task add cart/docs',
+    );
     does('impl', 'cart/tests', `echo 'test -e total.txt' > checks/cart.sh; submit`);
     does('impl', 'cart/total', 'first && await never; touch total.txt; submit');
     await page.getByRole('link', { name: 'Work', exact: true }).click();

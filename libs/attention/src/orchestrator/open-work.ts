@@ -97,7 +97,9 @@ export class OpenWork {
   /** A chain's branch may hold any number of tasks, of which only the last to join can be held up. */
   private async approved(): Promise<string[]> {
     const tasks = [...(await this.plan.read()).tasks.values()].filter(({ status }) => status === 'landing');
-    const joined = tasks.filter(({ isJoined }) => isJoined).sort((a, b) => a.updatedAt.localeCompare(b.updatedAt));
+    const joined = tasks
+      .filter(({ isJoined }) => isJoined)
+      .sort((a, b) => a.updatedAt.localeCompare(b.updatedAt));
     const queued = tasks.filter(({ isJoined }) => !isJoined);
     return [...queued.slice(0, MOST.take), ...joined.slice(-MOST.take)].map(({ subject }) => subject);
   }

@@ -37,7 +37,12 @@ export function workOf(
 }
 
 /** The tasks that have changed some files on the way to `tip`, since `commit` forked from it. */
-export async function tasksThatChanged(git: Git, files: string[], commit: string, tip: string): Promise<string[]> {
+export async function tasksThatChanged(
+  git: Git,
+  files: string[],
+  commit: string,
+  tip: string,
+): Promise<string[]> {
   // In the range `commit..tip`, git passes over the first merge after the fork.
   const range = `${await git.run('merge-base', commit, tip)}..${tip}`;
   const paths = files.map((file) => `:(top,literal)${file}`);

@@ -9,7 +9,7 @@ import { removeLeftFolder, usesSandbox } from '#sandbox/host';
 import type { Confinement } from '#sandbox/host';
 import type { Task } from '#tasks/api';
 import { PrivateHome } from './private-home.js';
-import { scratchIn } from './runners/adapter.js';
+import { scratchIn } from './scratch.js';
 import type { LaunchOptions } from './runners/adapter.js';
 import { CLI_NEEDS, providersIn } from './runners/cli-needs.js';
 import { cloudsInUse, vendorOf } from './runners/own-variables.js';

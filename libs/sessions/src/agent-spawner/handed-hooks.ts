@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import type { Json, JsonObject, Runner, SessionFields } from '#contracts';
 import type { Attempt } from '#engine/worker';
 import { readLeftFile } from '#sandbox/host';
-import { scratchIn } from './runners/adapter.js';
+import { scratchIn } from './scratch.js';
 
 export interface HandedHooks {
   /** Guards apply to the session, so the CLI may not work without these hooks. */

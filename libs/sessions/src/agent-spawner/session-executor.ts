@@ -31,7 +31,7 @@ import {
 import { readBrief } from './read-brief.js';
 import { relayServers } from './relayed-servers.js';
 import type { AgentRun } from './run-agent.js';
-import { scratchIn } from './runners/adapter.js';
+import { scratchIn } from './scratch.js';
 import type { LaunchOptions } from './runners/adapter.js';
 import { textAt } from './runners/events.js';
 import { ADAPTERS } from './runners/index.js';

@@ -77,11 +77,6 @@ export interface RunnerAdapter {
   forgetsStoppedTurn?: boolean;
 }
 
-/** In the sandbox, the only part of a session's folder that its CLI can write to. */
-export function scratchIn(folder: string): string {
-  return join(folder, 'scratch');
-}
-
 export function printsJson(adapter: RunnerAdapter): boolean {
   return 'read' in adapter || 'talk' in adapter;
 }

@@ -5,7 +5,7 @@ import { parse } from 'jsonc-parser';
 import type { ParseError } from 'jsonc-parser';
 import { isJsonObject } from '#contracts';
 import type { Json, JsonObject } from '#contracts';
-import { scratchIn } from './adapter.js';
+import { scratchIn } from '../scratch.js';
 import type { LaunchOptions } from './adapter.js';
 
 const SETTINGS = 'settings.json';
