@@ -63,6 +63,12 @@ export const FORGERIES: Forgery[] = [
     (run) => (first(run, 'task:approved').type = 'task:rejected'),
   ],
   [
+    'a task was sent back for a flaky test',
+    /was blamed for Flaked/,
+    (run) =>
+      Object.assign(first(run, 'task:approved'), { type: 'task:rejected', data: { reason: 'Flaked' } }),
+  ],
+  [
     'a cancelled task landed',
     /landed work of task .* should not exist/,
     (run) => Object.assign(taskOf(first(run, 'task:completed')), { status: 'cancelled' }),

@@ -1,7 +1,7 @@
 import type { Evidence, Raw } from './evidence.js';
 import { onceEach } from './once-each.js';
 
-/** The checks of guarantees 11 to 14, about tasks. */
+/** The checks of guarantees about tasks. */
 
 /** Hookline's next step for a task waits while a fault has its leader down, and faults follow one another. */
 const IDLE_MS = 60_000;
@@ -18,6 +18,7 @@ export function* taskViolations(evidence: Evidence) {
   yield* onlyPassedTrees(evidence);
   yield* onlyWhatWasApproved(evidence);
   yield* oneAuthorAtATime(evidence);
+  yield* noneBlamedForBadLuck(evidence);
 }
 
 function taskIn({ type, data }: Raw) {
@@ -113,6 +114,15 @@ function* onlyWhatWasApproved({ events, history, onTarget }: Evidence) {
     yield `the target has ${landings.length} commits for ${approved.length} tasks`;
   for (const file of files)
     if (/^(broken|unwanted|late|private)-/.test(file)) yield `the file ${file} landed`;
+}
+
+/** No outage or flaky test sends a task back, blocks it, or fails its session. */
+function* noneBlamedForBadLuck({ events }: Evidence) {
+  for (const { type, subject, data } of events) {
+    const luck = /ECONNREFUSED|Overloaded|Flaked/.exec(JSON.stringify([data.reason, data.error]))?.[0];
+    if (luck && /^(task:(rejected|blocked)|session:failed)$/.test(type))
+      yield `${subject} was blamed for ${luck} by ${type}`;
+  }
 }
 
 /** No two runs of one task and role overlap, by the events or by their processes, and a replaced session moves nothing. */

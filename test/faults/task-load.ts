@@ -12,15 +12,24 @@ exec 9>> $HOME/lock.$id.$HOOKLINE_ROLE
 flock -n 9 || echo $id $HOOKLINE_ROLE >> $HOME/overlaps
 sleep 200 > /dev/null 2>&1 &`;
 
-/** A task's id is its kind, a dash, its round and a letter. A file named broken-, unwanted- or late- must never land. */
+/**
+ * Prints what Claude Code does. A task's id is its kind, a dash, its round and a letter. A file named broken-, unwanted-
+ * or late- must never land.
+ */
 const IMPLEMENTER = `${AGENT}
+exec 3>&1 >&2
+say() { echo "{$1}" >&3; }
+end() { say "\\"type\\":\\"result\\",\\"subtype\\":\\"success\\",\\"is_error\\":$1,\\"result\\":\\"$2\\""; }
+say '"type":"system","subtype":"init","session_id":"talk"'
 first() { mkdir $HOME/began.$id 2> /dev/null; }
 until_found() { if [ -e $HOME/found.$1 ]; then rm -f $1; else touch $1; fi; }
 round=$(echo $id | tr -cd 0-9)
 touch work-$id
 case $id in
+  overloaded-*) first && { say '"type":"assistant","error":"server_error"'; end true 'API Error: 529 Overloaded'; exit 1; };;
+  offline-*) first && echo $(($(date +%s) + 10)) > $HOME/offline-until;;
   crash-*) first && exit 3;;
-  forget-*) first && exit 0;;
+  forget-*) first && { end false Done; exit 0; };;
   slow-*) sleep 8;;
   broken-* | unwanted-*) until_found $id;;
   conflict-*) echo $id > latest;;
@@ -29,7 +38,8 @@ case $id in
 esac
 sleep 1
 hookline task submit $id || exit 1
-case $id in late-*) touch $id; git add $id; git commit --quiet --message Late;; esac`;
+case $id in late-*) touch $id; git add $id; git commit --quiet --message Late;; esac
+end false Done`;
 
 const REVIEWER = `${AGENT}
 if [ -e unwanted-\${id#*-} ]; then touch $HOME/found.$id; hookline task reject $id --reason unwanted; else hookline task approve $id; fi`;
@@ -37,9 +47,13 @@ if [ -e unwanted-\${id#*-} ]; then touch $HOME/found.$id; hookline task reject $
 /** Two tasks that take the same slot each pass alone, and fail together. Each tree that passes is recorded. */
 const VERIFY = `
 for file in broken-*; do [ -e $file ] && touch $HOME/found.$file && exit 1; done
+for file in work-flaky-*; do [ -e $file ] && mkdir $HOME/flaked.$file 2> /dev/null && echo Flaked && exit 1; done
 ls | grep ^slot | cut -d. -f1 | uniq -d | grep . && exit 1
 sleep 0.5
 git rev-parse HEAD^{tree} >> $HOME/passed`;
+
+/** Fails as npm does while its registry is away. */
+const SETUP = `[ $(date +%s) -ge $(cat $HOME/offline-until 2> /dev/null || echo 0) ] || { echo npm error code ECONNREFUSED; exit 1; }`;
 
 const script = (name: string) => `sh $HOME/${name}.sh`;
 const ROLE = { retry: 100 };
@@ -48,14 +62,18 @@ export function configWith(rejections: number): string {
   return JSON.stringify({
     autostart: 6,
     landing: { into: 'main', verify: [script('verify')] },
-    worktree: { root: '../worktrees' },
+    worktree: { root: '../worktrees', setup: script('setup') },
     limits: { rejections },
     roles: {
       impl: { ...ROLE, runner: 'implementer', worktree: true },
       review: { ...ROLE, runner: 'reviewer' },
     },
     runners: {
-      implementer: { command: ['sh', '-c', `exec ${script('implementer')}`] },
+      implementer: {
+        type: 'claude',
+        command: ['sh', '-c', `exec ${script('implementer')}`, 'claude'],
+        requireGuards: false,
+      },
       reviewer: { command: ['sh', '-c', `exec ${script('reviewer')}`] },
     },
   });
@@ -66,6 +84,7 @@ export const TASK_FILES = {
   '../implementer.sh': IMPLEMENTER,
   '../reviewer.sh': REVIEWER,
   '../verify.sh': VERIFY,
+  '../setup.sh': SETUP,
   '.hookline/config.yaml': configWith(10),
   '.hookline/hooks/tasks.yaml': `
 - { trigger: [task:start, task:reject], actions: [{ type: spawn_agent, role: impl }] }
@@ -76,7 +95,9 @@ export const TASK_FILES = {
 const GROUPS = [
   ['crash'],
   ['clash', 'clash'],
+  ['flaky', 'offline'],
   ['late'],
+  ['overloaded'],
   ['cancel'],
   ['broken'],
   ['conflict', 'conflict'],
