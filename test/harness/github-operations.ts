@@ -10,7 +10,7 @@ export type Input = Partial<Omit<Issue, 'pull'>> &
     commit_message?: string;
     reviewers?: string[];
     team_reviewers?: string[];
-    variables: { number: number };
+    variables: { id?: string; number: number };
   };
 
 export const NOT_FOUND: Reply = { status: 404, body: { message: 'Not Found' } };
@@ -57,6 +57,11 @@ export class GithubOperations {
 
   /** The OpenAPI description does not cover GraphQL, so these answers are not checked. */
   graphql({ query, variables }: Input): Reply {
+    if (query.startsWith('mutation')) {
+      const changed = this.shop.issues.find(({ number }) => variables.id === `node-${number}`)?.pull as Pull;
+      changed.draft = query.includes('convertPullRequestToDraft');
+      return ok({ data: {} });
+    }
     const { pull, edits, events, author, ...issue } = this.shop.issues[variables.number - 1] as Issue;
     const repository = query.includes('pullRequest(')
       ? {
@@ -375,6 +380,7 @@ export class GithubOperations {
         ...blank,
         ...this.common(issue),
         draft,
+        node_id: `node-${issue.number}`,
         user: this.user(issue.author),
         merged: merged !== undefined,
         merge_commit_sha: mergeCommit,

@@ -1,17 +1,21 @@
 import { FINISHED } from '#contracts';
 import type { Landing } from '#contracts';
 import { aboutBranch, needsChecks, nextRun } from '#landing';
-import type { LandingStep, QueueEntry } from '#landing';
+import type { LandingStep, PublishStep, QueueEntry, QueueState } from '#landing';
 import type { TaskTransition } from '#tasks';
 import type { Task } from '#tasks/api';
+import { followUpOn } from './chain-pull-request.js';
+import type { ChainStanding, FollowUp } from './chain-pull-request.js';
 import { issueUrlOf } from './issues.js';
-import { endedState, inPhase, isMerged, isPublished } from './pull-request-state.js';
+import { digestOfShown, endedState, inPhase, isMerged, isPublished } from './pull-request-state.js';
 import type { MergedPhase, PublishedPhase, PullRequestState, PullRequestWait } from './pull-request-state.js';
-import { describeFailedChecks, describeFaults, waitOnGithub } from './readiness.js';
-import type { MergeReadiness, PullRequestReport } from './reads.js';
+import { describeFailedChecks, describeFaults, waitOnGithub, waitOnPerson } from './readiness.js';
+import type { MergeReadiness, OpenCheck, PullRequestReport } from './reads.js';
 
 export interface PullRequestContext {
-  task: Task;
+  /** For a chain, the last task that its pull request holds. None if it holds none any longer. */
+  task?: Task;
+  chain?: ChainStanding;
   movedAt: string;
   isHeld: boolean;
   /** The task is approved, but `holdOn` keeps it from landing. A person may still merge its pull request. */
@@ -32,6 +36,7 @@ export interface PullRequestDecision {
   state: PullRequestState;
   step?: LandingStep;
   move?: Pick<TaskTransition, 'verb' | 'reason' | 'commit' | 'approved' | 'conflict' | 'findings'>;
+  followUp?: FollowUp;
   /** GitHub may merge the pull request at any moment, or has, so nothing may take the task out of the queue. */
   isLocked?: true;
   /** `github`: GitHub is working something out, so it is worth asking again soon. */
@@ -62,14 +67,14 @@ function decideByPhase(state: PullRequestState, context: PullRequestContext): Pu
   const { phase, pull, pushed } = state;
   if (isMerged(phase)) return onMerged(state, phase, context);
   if (report?.mergeCommit !== undefined && report.baseBranch === target) {
-    const ours = pushed && { ...pushed, head: report.head };
+    const ours = pushed && { ...pushed, head: report.head, own: undefined };
     // Work that was approved after the merge needs a pull request of its own.
-    if ('entry' in phase && phase.entry.commit !== pushed?.approved)
+    if (!context.chain && 'entry' in phase && phase.entry.commit !== pushed?.approved)
       return decideByPhase({ phase, pushed: ours }, { ...context, report: undefined });
     const merged = { name: 'merged', commit: report.mergeCommit, approved: pushed?.approved } as const;
     return onMerged(inPhase({ ...state, pushed: ours }, merged), merged, context);
   }
-  if (FINISHED.includes(task.status))
+  if (!task || FINISHED.includes(task.status))
     return pull && report?.isOpen
       ? { state, step: { step: 'close', target, ...pull } }
       : { state: endedState(state) };
@@ -105,6 +110,10 @@ function decideByPhase(state: PullRequestState, context: PullRequestContext): Pu
     const text = `${ending}; a retry opens another, or cancel the task`;
     return wait(inPhase(state, { name: 'closed', entry }), { text, person: 'retry' });
   }
+  if (phase.name === 'diverged') {
+    const text = `lacks the newest tasks, since someone else's commits on ${entry.branch?.name} conflict with them or build on a cancelled task; take those commits off, and retry`;
+    return wait(state, { text, person: 'retry' });
+  }
   return isPublished(phase) && pull && pushed && report
     ? onOpen({ ...state, phase, pull, pushed }, report, context)
     : publish({ ...state, phase: { name: 'publishing', entry } }, entry, context);
@@ -115,7 +124,7 @@ function onMerged(
   { name, commit, approved, findings }: MergedPhase,
   { task, landedCommit, target, isHeld }: PullRequestContext,
 ): PullRequestDecision {
-  if (landedCommit === commit || ['todo', ...FINISHED].includes(task.status))
+  if (!task || landedCommit === commit || ['todo', ...FINISHED].includes(task.status))
     return { state: endedState(state) };
   if (name === 'merged') return { state, step: { step: 'pull', target, commit }, isLocked: true };
   return isHeld ? { state } : { state, move: { verb: 'land', commit, approved, findings }, isLocked: true };
@@ -135,7 +144,10 @@ function onOpen(
   }
   if (baseBranch !== target)
     return wait(state, { text: `is now for ${baseBranch}, not ${target}`, person: 'github' });
-  if (readiness) return onReadiness(state, readiness, context);
+  if (readiness)
+    return context.chain
+      ? onChainReadiness(state, readiness, context, context.chain)
+      : onReadiness(state, readiness, context);
 
   if (otherHead?.commit !== head)
     return isPaused ? wait(state) : publish(amend(state, { otherHead: { commit: head } }), entry, context);
@@ -181,20 +193,17 @@ function onReadiness(
     target,
     age: Date.parse(now) - Date.parse(pushed.time),
     strategy: context.landing.strategy,
-    isApprovedByAgent: context.task.approvedBy === 'agent',
+    isApprovedByAgent: context.task?.approvedBy === 'agent',
   });
   if (waiting) {
-    const hasFailed = checks.some(({ state: each }) => each === 'failed');
-    const failedWithTarget =
-      checks.some((check) => check.failsOnTarget) || (hasFailed && phase.failedWithTarget) || undefined;
     // A branch that was brought up to date keeps its turn while its checks run, or others would leave it behind again.
-    return wait(amend(state, { failedWithTarget }), waiting, waiting.person ? undefined : hasTurn);
+    return wait(notingTargetFailure(state, checks), waiting, waiting.person ? undefined : hasTurn);
   }
   if (mergeState === 'unknown' || (mergeState === 'behind' && phase.updatedTo === base)) {
     const text = 'waits for GitHub to work out whether it can be merged';
     return { ...wait(state, state.wait ?? { text }, hasTurn), awaits: 'github' };
   }
-  if (!readiness.hasChecks && needsChecks(context.task, context.landing))
+  if (!readiness.hasChecks && context.task && needsChecks(context.task, context.landing))
     return wait(state, { text: 'has no checks', person: 'approve' });
   if (isPaused) return wait(state);
   if (!isTurnFree) {
@@ -205,10 +214,67 @@ function onReadiness(
   return mergeState === 'behind' ? updateBranch(inTurn) : verifyOrMerge(inTurn, base, context);
 }
 
+/** A person merges a chain's pull request. It is a draft until the chain has ended, and its branch has passed verify. */
+function onChainReadiness(
+  state: Published,
+  readiness: MergeReadiness,
+  context: PullRequestContext,
+  chain: ChainStanding,
+): PullRequestDecision {
+  const { phase, pull, pushed } = state;
+  const { target, now, isPaused } = context;
+  const { base, checks, mergeState } = readiness;
+  if (isPaused) return wait(state);
+  const updateBranch = (): PullRequestDecision =>
+    publish(amend(state, { updatedTo: base, failedWithTarget: undefined }), phase.entry, context, true);
+  if (phase.failedWithTarget && describeFailedChecks(checks).length > 0) return updateBranch();
+  const followUp = followUpOn(readiness, { url: pull.url, head: pushed.head }, chain);
+  if (followUp) return { ...wait(state), followUp };
+  const verifying = chain.isComplete && !phase.queue.verified ? verify(state, base, context) : undefined;
+  if (verifying && 'decision' in verifying) return verifying.decision;
+
+  const refreshed = publish(state, phase.entry, context);
+  if (refreshed.step?.step === 'publish' && digestOfShown(refreshed.step) !== state.shown) return refreshed;
+  if (!chain.isComplete) return wait(state, { text: 'is a draft until its chain has ended' });
+  if (mergeState === 'dirty' && phase.updatedTo !== base) return updateBranch();
+  const age = Date.parse(now) - Date.parse(pushed.time);
+  return wait(notingTargetFailure(state, checks), waitOnPerson(readiness, target, age));
+}
+
+function notingTargetFailure(state: Published, checks: OpenCheck[]): Published {
+  const stillFails = state.phase.failedWithTarget && checks.some((check) => check.state === 'failed');
+  return amend(state, {
+    failedWithTarget: stillFails || checks.some((check) => check.failsOnTarget) || undefined,
+  });
+}
+
 function verifyOrMerge(state: Published, base: string, context: PullRequestContext): PullRequestDecision {
-  const { pull, pushed } = state;
+  const verifying = verify(state, base, context);
+  if ('decision' in verifying) return verifying.decision;
+  const { queue } = verifying;
+  const { target, landing } = context;
+  const commits = { head: state.pushed.head, base: queue.verified?.base };
+  return {
+    state: amend(state, { name: 'merging', queue }),
+    step: {
+      step: 'merge',
+      ...state.phase.entry,
+      target,
+      ...state.pull,
+      ...commits,
+      strategy: landing.strategy,
+    },
+    isLocked: true,
+  };
+}
+
+/** What verify still needs, or else the state of a queue that has nothing left to verify. */
+function verify(
+  state: Published,
+  base: string,
+  { target, landing, settings, now }: PullRequestContext,
+): { decision: PullRequestDecision } | { queue: QueueState } {
   const { entry, queue } = state.phase;
-  const { target, landing, settings, now } = context;
   const { obstacle } = queue;
   const isObstacleOver =
     obstacle?.kind === 'failing-target' && (obstacle.base !== base || now >= obstacle.retryAt);
@@ -220,54 +286,50 @@ function verifyOrMerge(state: Published, base: string, context: PullRequestConte
     isPaused: false,
     isObstacleOver,
   });
-  if (!run)
-    return wait(state, {
-      text: `cannot be merged: ${obstacle?.reason}`,
-      person: obstacle?.mayPass ? undefined : 'retry',
-    });
-  if (run.step.step === 'verify' && landing.verify.length > 0)
-    return {
-      state: amend(state, { queue: run.state }),
-      step: { ...run.step, push: false, onRemote: true, head: pushed.head },
-    };
-  const commits = { head: pushed.head, base: run.state.verified?.base };
-  return {
-    state: amend(state, { name: 'merging', queue: run.state }),
-    step: { step: 'merge', ...entry, target, ...pull, ...commits, strategy: landing.strategy },
-    isLocked: true,
-  };
+  if (!run) {
+    const person = obstacle?.mayPass ? undefined : 'retry';
+    return { decision: wait(state, { text: `cannot be merged: ${obstacle?.reason}`, person }) };
+  }
+  if (run.step.step !== 'verify' || landing.verify.length === 0) return { queue: run.state };
+  const step = { ...run.step, push: false, onRemote: true, head: state.pushed.head } as const;
+  return { decision: { state: amend(state, { queue: run.state }), step } };
 }
 
 function publish(
   state: PullRequestState,
-  { subject, title, message, summary, commit, branch, tasks }: QueueEntry,
-  { task, target, landing: { resolve }, isPaused }: PullRequestContext,
+  entry: QueueEntry,
+  context: PullRequestContext,
   withTarget?: true,
 ): PullRequestDecision {
+  const { phase, pull, pushed } = state;
+  const { target, landing, chain, isPaused } = context;
   if (isPaused) return wait(state);
-  // An issue's text could mention people, or close other issues, in the name of the token's owner.
-  const issue = issueUrlOf(task);
-  const body = issue === undefined ? task.body : `Closes ${issue}`;
-  const text =
-    tasks && tasks.length > 1
-      ? { title, body: tasks.map((each) => `- ${each.title}`).join('\n') }
-      : { title: task.title, body };
+  const { subject, commit, branch, tasks } = entry;
+  const isVerified =
+    isPublished(phase) && (phase.queue.verified !== undefined || landing.verify.length === 0);
   return {
     state,
     step: {
-      step: 'publish',
-      target,
-      subject,
-      commit,
-      branch,
-      tasks,
-      ...{ message, summary, ...text },
-      pushed: state.pushed?.head,
-      isPushed: state.pushed?.approved === commit,
-      resolve,
+      ...{ step: 'publish', target, subject, commit, branch, tasks, ...textOf(entry, context) },
+      pushed: pushed?.own ?? pushed?.head,
+      isPushed: pushed?.approved === commit,
+      resolve: landing.resolve,
       withTarget,
+      ofChain: chain && { isDraft: !(chain.isComplete && isVerified), pull },
     },
   };
+}
+
+function textOf(
+  { title, message, summary, tasks = [] }: QueueEntry,
+  { task, chain }: PullRequestContext,
+): Pick<PublishStep, 'title' | 'body' | 'message' | 'summary'> {
+  if (chain || !task) return { title: chain?.title ?? title, body: chain?.body ?? '' };
+  if (tasks.length > 1)
+    return { message, summary, title, body: tasks.map((each) => `- ${each.title}`).join('\n') };
+  // An issue's text could mention people, or close other issues, in the name of the token's owner.
+  const issue = issueUrlOf(task);
+  return { message, summary, title: task.title, body: issue === undefined ? task.body : `Closes ${issue}` };
 }
 
 function amend(state: Published, change: Partial<PublishedPhase>): Published {

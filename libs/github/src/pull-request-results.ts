@@ -2,7 +2,14 @@ import { branchOfTask } from '#contracts/branch-names';
 import type { StepEnd } from '#engine';
 import { afterRun, backOffAfterError, flakesOf, listed, uncommittedWork, withReworkAdvice } from '#landing';
 import type { MergeResult, PublishResult, PublishStep, PullResult } from '#landing';
-import { endedState, inPhase, isMerged, isPublished, openPhase } from './pull-request-state.js';
+import {
+  digestOfShown,
+  endedState,
+  inPhase,
+  isMerged,
+  isPublished,
+  openPhase,
+} from './pull-request-state.js';
 import type { PublishedPhase, PullRequestRun, PullRequestState } from './pull-request-state.js';
 
 export function afterPullRequestStep(
@@ -45,23 +52,25 @@ export function afterPullRequestStep(
 
 function afterPublish(
   state: PullRequestState,
-  { subject, target, commit: approved }: PublishStep,
+  step: PublishStep,
   published: PublishResult,
   now: string,
 ): PullRequestState {
   const { phase, pull, pushed } = state;
+  const { subject, target, commit: approved, ofChain } = step;
   if (published.result === 'merged')
     return inPhase(state, { name: 'merged', commit: published.commitHash, approved });
-  if (!('entry' in phase)) return state;
+  if (!('entry' in phase) || published.result === 'ended') return state;
   const { entry } = phase;
   if (published.result === 'published') {
-    const { head, repository, number, url } = published;
+    const { head, own, repository, number, url } = published;
     const time = pushed?.head === head && pull?.number === number ? pushed.time : now;
     return {
       ...state,
       phase: isPublished(phase) ? phase : openPhase(entry),
       pull: { repository, number, url },
-      pushed: { head, approved, time },
+      pushed: { head, approved, time, own },
+      shown: ofChain && digestOfShown(step),
     };
   }
   if (published.result === 'conflict')
@@ -71,6 +80,7 @@ function afterPublish(
       reason: `It has a merge conflict with ${target}${published.files?.length ? ` in ${listed(published.files)}` : ''}.`,
       conflict: published.files ?? [],
     });
+  if (ofChain) return inPhase(state, { name: 'diverged', entry });
   if (isPublished(phase) && phase.otherHead)
     return { ...state, phase: { ...phase, otherHead: { ...phase.otherHead, isForeign: true } } };
   const branch = branchOfTask(subject);

@@ -1,11 +1,12 @@
+import { digestOf } from '#contracts/branch-names';
 import type { Finding } from '#contracts/findings';
 import { EMPTY_QUEUE, includesEntry } from '#landing';
-import type { LandingStep, PullRequest, QueueEntry, QueueObstacle, QueueState } from '#landing';
+import type { LandingStep, PublishStep, PullRequest, QueueEntry, QueueObstacle, QueueState } from '#landing';
 import type { TaskEntry } from '#tasks';
 import type { PullRequestQuery } from './reads.js';
 
 /**
- * One task's way through its pull request. Like a merge queue it runs one step at a time: `decideOnPullRequest` chooses
+ * The way of one task, or of a chain, through its pull request. Like a merge queue it runs one step at a time: `decideOnPullRequest` chooses
  * the step from what GitHub reports, and `afterPullRequestStep` reads its result.
  */
 
@@ -31,7 +32,8 @@ export type PublishedPhase = {
 /** A phase with an `entry` belongs to one approval. A task that is approved again, unblocked or retried starts anew. */
 export type Phase =
   | { name: 'unapproved' }
-  | { name: 'publishing' | 'closed'; entry: QueueEntry }
+  /** `diverged`: a chain's pull request has commits of someone else that its next task cannot be merged with. */
+  | { name: 'publishing' | 'closed' | 'diverged'; entry: QueueEntry }
   | PublishedPhase
   /** `branch` is merged into the task's worktree in place of the target. */
   | { name: 'updating-worktree'; entry: QueueEntry; reason: string; branch?: string; conflict?: string[] }
@@ -50,7 +52,9 @@ export type PullRequestState = {
   phase: Phase;
   pull?: PullRequest;
   /** The branch's head as Hookline left it, the approved commit in that, and since when the pull request has had it. */
-  pushed?: { head: string; approved: string; time: string };
+  pushed?: { head: string; approved: string; time: string; own?: string };
+  /** For a chain's pull request: a digest of its text, and of whether it is a draft. */
+  shown?: string;
   answered?: PullRequestQuery['answered'];
   /** This is the one pull request of its target that is being updated, verified or merged. */
   hasTurn?: true;
@@ -100,11 +104,21 @@ export function withTask(
 ): PullRequestState {
   const { phase, attempt } = before;
   const state = movedAt === attempt?.movedAt ? before : { ...before, attempt: undefined };
-  const isSameApproval = !entry || ('entry' in phase && includesEntry([phase.entry], entry));
-  if (isMerged(phase) || (task.status === 'landing' && isSameApproval)) return state;
+  const isSameApproval = entry
+    ? 'entry' in phase && includesEntry([phase.entry], entry)
+    : task.status === 'landing';
+  if (isMerged(phase) || isSameApproval) return state;
   // A person who moves a task on from a closed pull request is given a new one.
   const pull = phase.name === 'closed' ? undefined : state.pull;
   return inPhase({ ...state, pull }, entry ? { name: 'publishing', entry } : { name: 'unapproved' });
+}
+
+export function digestOfShown({
+  title,
+  body,
+  ofChain,
+}: Pick<PublishStep, 'title' | 'body' | 'ofChain'>): string {
+  return digestOf(JSON.stringify([title, body, ofChain?.isDraft]), 16);
 }
 
 export function pullRequestQuery({

@@ -1,5 +1,6 @@
 import { firstCharacters } from '#contracts';
 import type { Question } from '#sessions/api';
+import { asPlainText } from './agent-text.js';
 
 const ANSWER_CHARACTERS = 50_000;
 
@@ -7,14 +8,12 @@ export function markerOf({ questionId }: Question): string {
   return `<!-- hookline:question:${questionId} -->`;
 }
 
-/** The agent's text is quoted, and can neither mention people in the name of the token's owner nor hide anything. */
 export function commentFor(question: Question): string {
   const { role, text, options = [] } = question;
-  const quoted = [text, ...options.map((option) => `- ${option}`)]
-    .join('\n')
-    .replace(/@(?=\w)/g, '@\u200B')
-    .replace(/<(?=!--)/g, '&lt;')
-    .replace(/^/gm, '> ');
+  const quoted = asPlainText([text, ...options.map((option) => `- ${option}`)].join('\n')).replace(
+    /^/gm,
+    '> ',
+  );
   const advice = 'The next comment by someone with write access is taken as the answer.';
   return [`The ${role} agent asks:`, quoted, advice, markerOf(question)].join('\n\n');
 }

@@ -10,6 +10,8 @@ interface Situation {
   isApprovedByAgent: boolean;
 }
 
+type Review = { id: number | string; author: string; text: string };
+
 /** Checks appear some time after a push, so a commit counts as having none only after this long. */
 const CHECKS_APPEAR_MS = 60_000;
 /** GitHub's time limit for a job. */
@@ -18,23 +20,28 @@ const LONGEST_CHECK_MS = 6 * 3_600_000;
 const REQUIRED_CHECK_MS = 3_600_000;
 const NAMED_CHECKS = 5;
 
-export function describeFaults(
-  { checks, changeRequests, remarks, mergeState }: MergeReadiness,
-  target: string,
-): string[] {
+export function describeFaults(readiness: MergeReadiness, target: string): string[] {
   return [
-    ...(mergeState === 'dirty' ? [`It has a merge conflict with ${target}.`] : []),
-    ...describeFailedChecks(checks),
-    ...changeRequests.flatMap(({ reviewer, comments }) =>
-      comments === undefined ? [] : `${reviewer} has requested changes:\n${comments}`,
+    ...(readiness.mergeState === 'dirty' ? [`It has a merge conflict with ${target}.`] : []),
+    ...describeFailedChecks(readiness.checks),
+    ...unansweredReviews(readiness).map(({ text }) => text),
+  ];
+}
+
+export function unansweredReviews({ changeRequests, remarks }: MergeReadiness): Review[] {
+  return [
+    ...changeRequests.flatMap(({ id, reviewer: author, comments }) =>
+      comments === undefined ? [] : { id, author, text: `${author} has requested changes:\n${comments}` },
     ),
-    ...remarks.flatMap(({ author, text }) => (text === undefined ? [] : `${author} remarks:\n${text}`)),
+    ...remarks.flatMap(({ id, author, text }) =>
+      text === undefined ? [] : { id, author, text: `${author} remarks:\n${text}` },
+    ),
   ];
 }
 
 export function describeFailedChecks(checks: OpenCheck[]): string[] {
   return checks
-    .filter((check) => check.state === 'failed' && !check.failsOnTarget && !check.isRunningOnTarget)
+    .filter(isOwnFailure)
     .map(({ name, details }) => `The check "${name}" has failed${details ? `:\n${details}` : '.'}`);
 }
 
@@ -93,6 +100,14 @@ export function waitOnGithub(
   return mergeState === 'blocked' ? waitOnRules(unmet, target, age) : undefined;
 }
 
+/** For a pull request that a person merges, by any method. Its failed checks have had their tasks by now. */
+export function waitOnPerson(readiness: MergeReadiness, target: string, age: number): PullRequestWait {
+  const failed = readiness.checks.filter(isOwnFailure).map(({ name }) => name);
+  if (failed.length > 0) return onPerson(`still fails ${nameList(failed)}`);
+  const situation = { target, age, strategy: 'merge', isApprovedByAgent: false } as const;
+  return waitOnGithub({ ...readiness, forbidden: [] }, situation) ?? onPerson('is ready for you to merge');
+}
+
 export function strategyAdvice(strategy: Landing['strategy'], target: string): string {
   const other = strategy === 'merge' ? 'squash' : 'merge';
   return `GitHub allows no ${strategy} commit on ${target}; allow that, or set landing.strategy to ${other}`;
@@ -117,6 +132,10 @@ function waitOnRules(
     text: `waits for something that the rules of ${target} require`,
     person: age < CHECKS_APPEAR_MS ? undefined : 'github',
   };
+}
+
+function isOwnFailure({ state, failsOnTarget, isRunningOnTarget }: OpenCheck): boolean {
+  return state === 'failed' && !failsOnTarget && !isRunningOnTarget;
 }
 
 function onPerson(text: string): PullRequestWait {

@@ -1,6 +1,6 @@
-import type { Landing } from '#contracts';
+import type { BranchOfChain, Landing } from '#contracts';
 import type { Finding } from '#contracts/findings';
-import { branchUpTo, isOnChainBranch, subjectOf, taskToLandBranch } from '#tasks';
+import { branchUpTo, isOnChainBranch, nameOfChainBranch, subjectOf, taskToLandBranch } from '#tasks';
 import type { Board, TaskEntry } from '#tasks';
 import type { Task } from '#tasks/api';
 import { summaryForCommit } from './commit-message.js';
@@ -88,29 +88,49 @@ export function queueEntryOf(
   entry: TaskEntry,
   target = entry.task.target ?? '',
 ): QueueEntry | undefined {
-  const { task, movedAt: queuedAt } = entry;
-  const { title, commitHash: commit, chainBranch: name } = task;
+  const { task } = entry;
   const isWaiting = (each: TaskEntry): boolean =>
     each.task.status === 'landing' && each.refusal === undefined && !board.pending.has(subjectOf(each.task));
-  if (!isWaiting(entry) || commit === undefined) return undefined;
-  const [message, summary] = [task.commitMessage, summaryForCommit(task.summary)];
-  const isByPerson = task.approvedBy === 'person';
-  const own = { subject: subjectOf(task), title, message, summary, commit, queuedAt, isByPerson };
-  if (name === undefined) return own;
-
-  const last = board.joins.at(-1);
-  const branch = { name, target, commit: last?.commit, dropped: [...board.dropped] };
-  if (!task.isJoined) return { ...own, branch, mayFail: task.testsFirst || last?.isFailing };
+  if (!isWaiting(entry) || task.commitHash === undefined) return undefined;
+  const own = entryOfTask(entry, task.commitHash);
+  if (task.chainBranch === undefined) return own;
+  if (!task.isJoined)
+    return {
+      ...own,
+      branch: branchOf(board, target),
+      mayFail: task.testsFirst || board.joins.at(-1)?.isFailing,
+    };
   const whole = branchUpTo(board, task.id);
   if (!whole?.tasks.every((each) => isWaiting(each) && isOnChainBranch(each.task))) return undefined;
-  const tasks = whole.tasks.map((each) => ({ subject: subjectOf(each.task), title: each.task.title }));
+  return entryOfBranch(board, entry, target);
+}
+
+/** A chain's branch as a task left it, whatever has become of its tasks since. */
+export function entryOfBranch(board: Board, entry: TaskEntry, target: string): QueueEntry | undefined {
+  const [whole, branch] = [branchUpTo(board, entry.task.id), branchOf(board, target)];
+  if (!whole) return undefined;
+  const tasks = whole.tasks.map(({ task }) => ({ subject: subjectOf(task), title: task.title }));
+  const title = titleOfBranch(board, entry.task.title, tasks.length);
+  return { ...entryOfTask(entry, whole.commit), title, branch, tasks };
+}
+
+function entryOfTask({ task, movedAt: queuedAt }: TaskEntry, commit: string): QueueEntry {
   return {
-    ...own,
-    title: titleOfBranch(board, title, tasks.length),
-    commit: whole.commit,
-    branch,
-    tasks,
+    ...{ subject: subjectOf(task), title: task.title, commit, queuedAt },
+    ...{ message: task.commitMessage, summary: summaryForCommit(task.summary) },
+    isByPerson: task.approvedBy === 'person',
   };
+}
+
+function branchOf({ chain, joins, dropped }: Board, target: string): BranchOfChain | undefined {
+  return (
+    chain && {
+      name: nameOfChainBranch(chain.id),
+      target,
+      commit: joins.at(-1)?.commit,
+      dropped: [...dropped],
+    }
+  );
 }
 
 /** A chain that was given no title has its id for one, which says less than its last task's title. */

@@ -1,4 +1,5 @@
 import type { BranchOfChain, Landing } from '#contracts';
+import { branchOfTask } from '#contracts/branch-names';
 import type { Finding } from '#contracts/findings';
 
 export const LANDING_ACTION = 'landing';
@@ -65,7 +66,7 @@ export type VerifyResult = {
   tree?: string;
   merged: { subject: string; commitHash: string; findings?: Finding[] }[];
   /**
-   * The entries that conflict with the target itself. One that conflicts only after an earlier entry of its batch is
+   * The entries that conflict with the target itself. One that conflicts after an earlier entry of its batch is
    * in no list, and is tried again later. `met` has the tasks that made the other change.
    */
   conflicts: { subject: string; files: string[]; met?: string[] }[];
@@ -114,14 +115,24 @@ export type PublishStep = LandingEntry & {
   /** `pushed` was made from this same commit. */
   isPushed?: boolean;
   withTarget?: true;
+  /** Set for the one pull request of a chain, which is kept up to date, and to which people may push. */
+  ofChain?: { isDraft: boolean; pull?: PullRequest };
 } & Pick<Landing, 'resolve'>;
+
+export function branchToPublish({ subject, branch, ofChain }: PublishStep): string {
+  return ofChain && branch ? branch.name : branchOfTask(subject);
+}
 
 export type PullRequest = { repository: string; number: number; url: string };
 
-/** `foreign`: the branch has someone else's commits. `conflict`: the target cannot be merged into it. */
+/**
+ * `own` is the part of `head` that has nobody else's commits. `ended`: the pull request was merged or closed before the
+ * push. `foreign`: the branch has someone else's commits. `conflict`: the target cannot be merged into it.
+ */
 export type PublishResult =
-  | ({ result: 'published'; head: string } & PullRequest)
+  | ({ result: 'published'; head: string; own?: string } & PullRequest)
   | { result: 'merged'; commitHash: string }
+  | { result: 'ended' }
   | { result: 'foreign' | 'conflict'; files?: string[] };
 
 /** Merges a pull request that is at `head`, or adds it to GitHub's merge queue. `base` is the tip that was verified. */

@@ -54,11 +54,24 @@ export function taskToLandBranch(board: Board, per: 'task' | 'chain' = 'task'): 
   if (tasks.length === 0 || !tasks.every(({ task }) => isOnChainBranch(task))) return undefined;
   if (awaitedTasks(board).length === 0) return tasks.at(-1);
   if (per === 'chain') return undefined;
-  // A task that was sent back has joined twice, and must not land without its rework.
+  return lastWholeJoin(board, ({ isFailing }) => !isFailing);
+}
+
+/** The last task whose work the branch held in full when it was at `commit`. */
+export function taskOfBranchAt(board: Board, commit: string | undefined): TaskEntry | undefined {
+  const end = board.joins.findLastIndex((join) => join.commit === commit);
+  return lastWholeJoin(board, (_, index) => index <= end);
+}
+
+/** A task that was sent back has joined twice, and must not land without its rework. */
+function lastWholeJoin(
+  { joins, tasks }: Board,
+  isWanted: (join: Join, index: number) => boolean,
+): TaskEntry | undefined {
   const hasAllRework = (end: number): boolean =>
     !joins.slice(end).some(({ taskId }) => joins.findIndex((join) => join.taskId === taskId) < end);
-  const passed = joins.findLast(({ isFailing }, index) => !isFailing && hasAllRework(index + 1));
-  return passed && board.tasks.get(passed.taskId);
+  const found = joins.findLast((join, index) => isWanted(join, index) && hasAllRework(index + 1));
+  return found && tasks.get(found.taskId);
 }
 
 /**

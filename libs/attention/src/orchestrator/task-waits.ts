@@ -4,6 +4,7 @@ import type { TaskStatus, WaitReason } from '#contracts';
 import type { ExecutionStart } from '#engine';
 import { JobControl, NO_DISPATCHER } from '#engine/commands';
 import { EventStore } from '#engine/store';
+import { chainPullRequestOf } from '#github';
 import type { PullRequestView } from '#github';
 import { PullRequestRuns } from '#github/orchestrator';
 import { CurrentDefinitions } from '#hooks/orchestrator';
@@ -127,7 +128,11 @@ export class TaskWaits {
         autostart: isAutostarted(config, task, board.chain) ? config.autostart?.limit : undefined,
         queue: queue && (queue !== target || !usesPullRequests(landing)) ? await viewOf(queue) : undefined,
         pullRequest: usesPullRequests(config.landing)
-          ? await this.explained(await this.pullRequests.latest(subject))
+          ? await this.explained(
+              await this.pullRequests.latest(
+                (task.isJoined && chainPullRequestOf(board, landing)) || subject,
+              ),
+            )
           : undefined,
         rejectionLimit: config.limits.rejections,
         isPaused,

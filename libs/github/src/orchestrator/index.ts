@@ -6,6 +6,7 @@ import { IssuePoller } from './issue-poller.js';
 import { IssueRecords } from './issue-records.js';
 import { IssueTasks } from './issue-tasks.js';
 import { PullRequestRuns } from './pull-request-runs.js';
+import { PullRequestWork } from './pull-request-work.js';
 import { PullRequests } from './pull-requests.js';
 import { QuestionRelay } from './question-relay.js';
 
@@ -19,6 +20,7 @@ export const GITHUB_PART: Part = {
     IssueRecords,
     IssueTasks,
     PullRequests,
+    PullRequestWork,
     QuestionRelay,
   ],
 };

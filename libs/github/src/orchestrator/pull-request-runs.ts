@@ -43,13 +43,14 @@ export class PullRequestRuns {
   async save(
     latest: LatestPullRequest,
     { state, step }: Pick<PullRequestRun, 'state'> & Partial<PullRequestRun>,
+    task = latest.subject,
   ): Promise<void> {
     const { subject, version } = latest;
     const stream = streamName('pull-request', subject);
     const run = step && { step, state };
     // A state that may stand for long is stored, so that it does not depend on the record of an execution.
     const isFromStep = latest.executionId !== undefined && !state.attempt?.obstacle;
-    if (run) await this.steps.request(stream, version, requestForRun(run, [subject]));
+    if (run) await this.steps.request(stream, version, requestForRun(run, [task]));
     else if (isFromStep || differ(state, latest.state))
       await this.steps.append(stream, version, {
         type: isFollowed(state) ? '@pull-request:observed' : '@pull-request:ended',

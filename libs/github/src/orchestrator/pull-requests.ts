@@ -1,12 +1,14 @@
 import { Injectable } from '@nestjs/common';
 import { isOnBoard, messageOf, pollInterval, targetOf, taskNamedIn, usesPullRequests } from '#contracts';
-import type { HooklineEvent } from '#contracts';
+import type { HooklineEvent, Landing } from '#contracts';
 import type { Definitions } from '#hooks';
-import { isDue, queueEntryOf, queueOf } from '#landing';
+import { queueOf } from '#landing';
 import { LandingDriver, LandingTasks, verifySettings } from '#landing/orchestrator';
 import type { LandingPlan, LandingStrategy, Precondition } from '#landing/orchestrator';
 import { findTask, subjectOf, taskToLandBranch } from '#tasks';
+import type { Board } from '#tasks';
 import { Boards } from '#tasks/orchestrator';
+import { chainPullRequestOf, isOfChain, subjectOfChain } from '../chain-pull-request.js';
 import { decideOnPullRequest } from '../pull-request-decisions.js';
 import type { PullRequestDecision } from '../pull-request-decisions.js';
 import { isFollowed, isMerged, pullRequestQuery, withTask } from '../pull-request-state.js';
@@ -14,6 +16,7 @@ import { GithubNotices } from './github-notices.js';
 import { GithubReader } from './github-reader.js';
 import { IssuePoller, ISSUES } from './issue-poller.js';
 import { PullRequestRuns } from './pull-request-runs.js';
+import { PullRequestWork } from './pull-request-work.js';
 
 const SOON_MS = 3000;
 
@@ -29,6 +32,7 @@ export class PullRequests implements LandingStrategy {
     private readonly boards: Boards,
     private readonly runs: PullRequestRuns,
     private readonly tasks: LandingTasks,
+    private readonly work: PullRequestWork,
     private readonly github: GithubReader,
     private readonly issues: IssuePoller,
     private readonly notices: GithubNotices,
@@ -59,7 +63,9 @@ export class PullRequests implements LandingStrategy {
     if (!this.followed) return undefined;
     if (isOnBoard(event)) {
       const isOfTask = type.startsWith('task:') || (data.move as { of?: string } | undefined)?.of === 'task';
-      return isOfTask && type !== 'task:created' ? subject : undefined;
+      const isNewAndAlone =
+        type === 'task:created' && !this.followed.has(subjectOfChain(String(data.chainId)));
+      return isOfTask && !isNewAndAlone ? subject : undefined;
     }
     // Anyone with a token can emit a `github:` event, so its task may not exist.
     const task = type.startsWith('github:') ? taskNamedIn(data) : undefined;
@@ -75,56 +81,64 @@ export class PullRequests implements LandingStrategy {
 
     const { board } = await this.boards.ofTask(subject);
     const target = targetOf(board.chain, landing);
-    const entry = findTask(board, subject);
-    const { task, movedAt } = entry;
-    // Any task's move may make its chain's branch due, which another task then takes to the target.
-    const last = taskToLandBranch(board, landing.per);
-    const others: [string, number][] =
-      last && last !== entry && !this.followed?.has(subjectOf(last.task)) ? [[subjectOf(last.task), 0]] : [];
+    const others = this.alsoConcerned(board, subject, landing);
     // The merge queue has the task, and its lock, until the task has joined its chain's branch.
-    if (task.status === 'landing' && queueOf(task, target) !== target) return { looks: others };
-    const queued = isDue(board, entry, landing) ? queueEntryOf(board, entry, target) : undefined;
-    const state = withTask(latest.state, entry, queued);
-    const query = pullRequestQuery(state);
+    const own = isOfChain(subject) ? undefined : findTask(board, subject).task;
+    if (own?.status === 'landing' && queueOf(own, target) !== target) return { looks: others };
+    const { entry, queued, hasHold, chain } = await this.work.of(subject, latest.state, {
+      board,
+      target,
+      config,
+      landing,
+    });
+    const [holder, movedAt] = [entry ? subjectOf(entry.task) : subject, entry?.movedAt ?? ''];
+    const state = entry ? withTask(latest.state, entry, queued) : latest.state;
+    const answered = chain?.followUps.flatMap(({ reviews }) => reviews) ?? state.answered;
+    const query = pullRequestQuery({ ...state, answered });
     const report = query && (await this.github.read('pullRequest', query, config, state.pull?.repository));
     await this.notices.readWorked(subject);
-    const landed = isMerged(state.phase) ? await this.tasks.latest(subject, 'task:landed') : undefined;
+    const landed = isMerged(state.phase) ? await this.tasks.latest(holder, 'task:landed') : undefined;
     const obstacle = state.attempt?.obstacle;
     const decision = decideOnPullRequest(state, {
-      task,
+      task: entry?.task,
+      chain,
       movedAt,
       target,
       landing,
       report,
       isPaused,
-      isHeld: board.pending.has(subject) || entry.refusal !== undefined,
-      hasHold:
-        (task.isJoined && !queued) ||
-        (await this.tasks.held(queued?.tasks?.map((each) => each.subject) ?? [subject], config)).length > 0,
+      isHeld: board.pending.has(holder) || entry?.refusal !== undefined,
+      hasHold,
       landedCommit: landed?.data.commitHash as string | undefined,
       settings: verifySettings(config),
-      isTurnFree: !this.statusesOnOtherBoards(target, subject).some(([, other]) => other.state.hasTurn),
+      isTurnFree: !this.othersFor(target, subject).some(([, other]) => other.state.hasTurn),
       isObstacleOver: obstacle !== undefined && (await this.tasks.isObstacleOver(target, obstacle)),
       now: new Date().toISOString(),
     });
 
     // A task that has moved meanwhile has an event of its own, after which it is looked at again.
     const precondition: Precondition = (now) =>
-      findTask(now, subject).movedAt === movedAt && !now.pending.has(subject);
-    const { step, move, awaits, isLocked = false } = decision;
+      findTask(now, holder).movedAt === movedAt && !now.pending.has(holder);
+    const { step, move, followUp, awaits, isLocked = false } = decision;
     const next: LandingPlan['looks'] = [[subject, awaits === 'github' ? Math.min(SOON_MS, pollMs) : pollMs]];
+    // Tasks that joined a chain's branch after its pull request was merged need another.
+    const again: LandingPlan['looks'] = isOfChain(subject) && isFollowed(state) ? [[subject, 0]] : [];
     return {
-      locks: isLocked === Boolean(entry.isLocked) ? [] : [{ subject, isLocked, precondition }],
+      locks:
+        isOfChain(subject) || isLocked === Boolean(entry?.isLocked)
+          ? []
+          : [{ subject, isLocked, precondition }],
       save: async () => {
-        await this.runs.save(latest, decision);
+        if (followUp) await this.work.addFollowUp(board, followUp);
+        await this.runs.save(latest, decision, holder);
         if (isFollowed(decision.state)) this.followed?.set(subject, { ...decision, target });
         else this.followed?.delete(subject);
       },
-      moves: move && [{ subject, move, precondition }],
+      moves: move && [{ subject: holder, move, precondition }],
       obstacle: step ? undefined : decision.state.attempt?.obstacle,
       looks: [
         ...others,
-        ...(isFollowed(decision.state) ? next : []),
+        ...(isFollowed(decision.state) ? next : again),
         ...(decision.state.hasTurn ? [] : this.nextInTurn(subject)),
       ],
     };
@@ -146,15 +160,23 @@ export class PullRequests implements LandingStrategy {
     };
   }
 
+  /** Any task's move may change its chain's pull request, or make the chain's branch due, which another task then takes. */
+  private alsoConcerned(board: Board, subject: string, landing: Landing): [string, number][] {
+    const last = taskToLandBranch(board, landing.per)?.task;
+    const due = last && !this.followed?.has(subjectOf(last)) ? subjectOf(last) : undefined;
+    const other = chainPullRequestOf(board, landing) ?? due;
+    return other === undefined || other === subject || isOfChain(subject) ? [] : [[other, 0]];
+  }
+
   private nextInTurn(subject: string): [string, number][] {
     const look = this.followed?.get(subject);
     if (!look?.state.hasTurn) return [];
-    return this.statusesOnOtherBoards(look.target, subject).flatMap(([other, { awaits }]) =>
+    return this.othersFor(look.target, subject).flatMap(([other, { awaits }]) =>
       awaits === 'turn' ? [[other, 0]] : [],
     );
   }
 
-  private statusesOnOtherBoards(target: string, subject: string): [string, Look][] {
+  private othersFor(target: string, subject: string): [string, Look][] {
     return [...(this.followed ?? [])].filter(([other, look]) => other !== subject && look.target === target);
   }
 }

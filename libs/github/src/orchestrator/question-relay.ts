@@ -1,6 +1,7 @@
 import {
   DEFINITIONS_STREAM,
   messageOf,
+  parseTaskName,
   pollInterval,
   streamName,
   taskNamedIn,
@@ -16,6 +17,7 @@ import { derivedId, EventStore } from '#engine/store';
 import { CurrentDefinitions } from '#hooks/orchestrator';
 import { QUESTION_ROUTES } from '#sessions/api';
 import type { Question } from '#sessions/api';
+import { subjectOfChain } from '../chain-pull-request.js';
 import { ISSUE } from '../issue-decider.js';
 import type { IssueRead } from '../issue-decider.js';
 import { commentFor, markerOf } from '../questions.js';
@@ -57,8 +59,9 @@ export class QuestionRelay implements Reactor {
       query: { limit: 500 },
     });
     let failure: unknown;
-    for (const question of items)
-      await this.relay(question, config).catch((error: unknown) => {
+    const used = new Set<string>();
+    for (const question of items.toSorted((a, b) => a.askedAt.localeCompare(b.askedAt)))
+      await this.relay(question, config, used).catch((error: unknown) => {
         signal.throwIfAborted();
         // A refusal means that the question has been answered or withdrawn meanwhile.
         if (!isRefusal(error)) failure = error;
@@ -70,13 +73,16 @@ export class QuestionRelay implements Reactor {
     return (await this.notices.readFailed(QUESTIONS, failure, pollMs)).retryMs;
   }
 
-  private async relay(question: Question, config: Config): Promise<void> {
+  /** A reply names no question, so a chain's pull request has one at a time. `used` has the places that have theirs. */
+  private async relay(question: Question, config: Config, used: Set<string>): Promise<void> {
     const { questionId: id } = question;
     const task = taskNamedIn(question);
     const place = task === undefined ? undefined : await this.placeOf(task);
     const asked = place && (await this.store.byIds([id])).get(id);
     if (task === undefined || !place || !asked) return;
     const { repository, number } = place;
+    if (used.has(`${repository}#${number}`)) return;
+    used.add(`${repository}#${number}`);
     await this.runner.run(ISSUE, inReactionTo(asked, 'post question'), {
       stream: streamName('issue', task),
       gather: () => ({ do: 'ask', repository, number, comment: commentFor(question) }),
@@ -96,8 +102,11 @@ export class QuestionRelay implements Reactor {
   }
 
   private async placeOf(task: string): Promise<{ repository: string; number: number } | undefined> {
-    const { pull } = (await this.pullRequests.latest(task)).state;
-    if (pull) return pull;
+    const { chainId } = parseTaskName(task);
+    for (const subject of chainId === undefined ? [task] : [task, subjectOfChain(chainId)]) {
+      const { pull } = (await this.pullRequests.latest(subject)).state;
+      if (pull) return pull;
+    }
     const events = await this.store.readStreamAfter<IssueRead>(streamName('issue', task), 0);
     return ISSUE.evolve(undefined, events);
   }

@@ -3,14 +3,15 @@ import { runOperation } from '#actions/github';
 import { landingsSince } from '#checkouts/git';
 import { firstCharacters } from '#contracts';
 import type { GithubSettings, WorktreeSettings } from '#contracts';
-import { branchOfTask } from '#contracts/branch-names';
 import type { Attempt } from '#engine/worker';
 import { commitTree, githubToken, mergeTree, repositoryAt, repositoryOf } from '#git';
 import type { Git } from '#git';
 import { subjectLine } from '../commit-message.js';
+import { branchToPublish } from '../steps.js';
 import type { PublishResult, PublishStep } from '../steps.js';
 import { Checks } from './checks.js';
 import { commitThatBrought, landingMessage, workOf } from './history.js';
+import { refresh } from './pull-request.js';
 import { Resolver } from './resolver.js';
 import { fetchRequiredBranch, fetchTarget, remoteOfTarget } from './target.js';
 
@@ -23,11 +24,11 @@ export async function publish(
   step: PublishStep & { github: GithubSettings; worktreeSettings: WorktreeSettings },
   attempt: Attempt,
 ): Promise<PublishResult> {
-  const { target, subject, commit, pushed, github } = step;
+  const { target, subject, commit, github, ofChain } = step;
   // Nothing is pushed while no pull request could be opened for it.
   githubToken();
   const repository = await repositoryOf(github.repository, git);
-  const branch = branchOfTask(subject);
+  const branch = branchToPublish(step);
   const { commit: tip } = await fetchRequiredBranch(git, target);
   const commitHash = await commitThatBrought(git, tip, commit);
   if (commitHash !== undefined) return { result: 'merged', commitHash };
@@ -35,12 +36,14 @@ export async function publish(
   const found = (await fetchTarget(git, target, branch))?.commit;
   const own = await withoutRemovedCommits(git, step, tip, found, attempt);
   if (own === undefined) return { result: 'conflict' };
-  let head = own;
-  if (found !== undefined && found !== own) {
-    const isOurs = step.isPushed && found === pushed && own === commit && (await git.contains(found, own));
-    if (isOurs || (await addsOnlyTarget(git, found, own, tip))) head = found;
-    else if (found !== pushed && !(await git.contains(commit, found))) return { result: 'foreign' };
-  }
+  const kept = await (ofChain ? withOthersCommits : withoutOthersCommits)(
+    git,
+    step,
+    { own, found, tip },
+    attempt,
+  );
+  if (kept === undefined) return { result: 'foreign' };
+  let head = kept;
   if (step.withTarget && !(await git.contains(head, tip))) {
     const plain = await mergeTree(git, head, tip);
     const merged = plain.conflicts
@@ -63,16 +66,57 @@ export async function publish(
   const from = repository.startsWith(`${owner}/`) ? branch : `${owner}:${branch}`;
   const fitted = (text: string, length: number): string =>
     firstCharacters(attempt.secrets.redact(text), length);
-  const { number, url } = await runOperation(
-    {
-      ...{ operation: 'create-pr', baseUrl: github.baseUrl, repository, head: from, base: target },
-      title: fitted(subjectLine(step), TITLE_CHARACTERS),
-      body: fitted(step.body, BODY_CHARACTERS),
-    },
-    attempt,
-    subject,
-  );
-  return { result: 'published', head, repository, number: number as number, url: url as string };
+  const text = {
+    title: fitted(subjectLine(step), TITLE_CHARACTERS),
+    body: fitted(step.body, BODY_CHARACTERS),
+  };
+  const place = { baseUrl: github.baseUrl, repository, head: from, base: target };
+  const { number, url } =
+    ofChain?.pull ??
+    (await runOperation(
+      { operation: 'create-pr', ...place, ...text, draft: ofChain?.isDraft },
+      attempt,
+      subject,
+    ));
+  const pull = { repository, number: number as number, url: url as string };
+  if (!ofChain) return { result: 'published', head, ...pull };
+  const shown = await refresh(git, { ...pull, ...text, github, isDraft: ofChain.isDraft }, attempt);
+  return shown.isOpen || shown.head === head
+    ? { result: 'published', head, own: kept === own || kept === step.pushed ? head : own, ...pull }
+    : { result: 'ended' };
+}
+
+/** The commit to publish, the head of the remote's branch, and the remote's target. */
+type Commits = { own: string; found?: string; tip: string };
+
+/** A task's pull request is merged by Hookline, so it may hold only what was approved. */
+async function withoutOthersCommits(
+  git: Git,
+  { commit, pushed, isPushed }: PublishStep,
+  { own, found, tip }: Commits,
+): Promise<string | undefined> {
+  if (found === undefined || found === own) return own;
+  const isOurs = isPushed && found === pushed && own === commit && (await git.contains(found, own));
+  if (isOurs || (await addsOnlyTarget(git, found, own, tip))) return found;
+  return found === pushed || (await git.contains(commit, found)) ? own : undefined;
+}
+
+/** A chain's is merged by a person, so what people push stays, unless it conflicts or builds on a cancelled task. */
+async function withOthersCommits(
+  git: Git,
+  step: PublishStep,
+  { own, found }: Commits,
+  attempt: Attempt,
+): Promise<string | undefined> {
+  const { pushed, isPushed } = step;
+  if (found === undefined || (await git.contains(own, found))) return own;
+  if (isPushed && (await git.contains(found, own))) return found;
+  if (found === pushed) return own;
+  if (pushed === undefined || !(await git.contains(own, pushed))) return undefined;
+  if (await git.contains(found, own)) return found;
+  const { tree, conflicts } = await mergeTree(git, found, own);
+  const message = withTrailer(`Merge ${step.subject} into ${branchToPublish(step)}`, attempt);
+  return conflicts ? undefined : commitTree(git, { tree, parents: [found, own], message });
 }
 
 /**

@@ -9,7 +9,7 @@ import {
 import type { GithubSettings, JsonObject } from '#contracts';
 import type { Attempt } from '#engine/worker';
 import type { Git } from '#git';
-import type { CloseStep, MergeResult, MergeStep } from '../steps.js';
+import type { CloseStep, MergeResult, MergeStep, PullRequest } from '../steps.js';
 import { landingMessage, workOf } from './history.js';
 import { fetchRequiredBranch } from './target.js';
 
@@ -46,6 +46,33 @@ async function bringsBackRemovedCommits(git: Git, step: MergeStep, attempt: Atte
   const { target, head } = step;
   const { commit: tip } = await fetchRequiredBranch(git, target);
   return (await workOf(git, attempt, step, target).against(tip, head)).hasRemoved;
+}
+
+/** Gives an open pull request this text, and makes it a draft or ready. */
+export async function refresh(
+  git: Git,
+  wanted: PullRequest & { github: GithubSettings; title: string; body: string; isDraft: boolean },
+  attempt: Attempt,
+): Promise<{ isOpen: boolean; head: string }> {
+  const { repository, number, github, title, body, isDraft } = wanted;
+  const { octokit, repo } = await githubClient({ ...github, repository }, git);
+  const pull = { ...repo, pull_number: number };
+  return retryUnanswered(attempt, async () => {
+    const { data: shown } = await octokit.pulls.get(pull);
+    const isOpen = shown.state === 'open';
+    if (isOpen && (shown.title !== title || !shown.body?.startsWith(body)))
+      await octokit.pulls.update({ ...pull, title, body });
+    // Only GraphQL can change this.
+    const change = isDraft ? 'convertPullRequestToDraft' : 'markPullRequestReadyForReview';
+    if (isOpen && shown.draft !== isDraft)
+      await octokit.graphql(
+        `mutation($id: ID!) { ${change}(input: { pullRequestId: $id }) { clientMutationId } }`,
+        {
+          id: shown.node_id,
+        },
+      );
+    return { isOpen, head: shown.head.sha };
+  });
 }
 
 export function close(
