@@ -132,7 +132,7 @@ describe('a handover', () => {
     );
     for (const each of [commit, `${commit}^`])
       expect(repo.git('cat-file', '-p', each)).toContain('SSH SIGNATURE');
-    expect(repo.git('log', '--format=%an %s', `main..${commit}`)).toBe('Zoë Tester Do t1\nAl One');
+    expect(repo.git('log', '--format=%an %s', `main..${commit}`)).toBe('Zoë Tester One\nAl One');
     expect((await queue.entry('t1')).commit).toBe(commit);
   });
 

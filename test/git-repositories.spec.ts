@@ -35,7 +35,10 @@ it('lands and commits files of any name @slow', async () => {
   const entry = await queue.entry('t2', 'echo t2 > ./\\*');
   for (const name of names) repo.write(name, 'mine\n');
   expect((await run({ operation: 'commit', messageTemplate: 'Mine' })).error).toBeUndefined();
-  expect([status(), (await queue.verify(entry)).conflicts]).toEqual(['', [{ subject: 't2', files: ['*'] }]]);
+  expect([status(), (await queue.verify(entry)).conflicts]).toEqual([
+    '',
+    [{ subject: 't2', files: ['*'], met: [] }],
+  ]);
   expect((await queue.update('t2')).error).toBeUndefined();
   expect((await queue.submit('t2')).error).toMatch(/markers in \*;/);
 

@@ -185,7 +185,7 @@ it('lands the same under any settings, and with Windows line endings @slow', asy
     ),
   });
   await queue.land(entry);
-  expect((await queue.verify(rival)).conflicts).toEqual([{ subject: 't2', files: ['b.txt'] }]);
+  expect((await queue.verify(rival)).conflicts).toEqual([{ subject: 't2', files: ['b.txt'], met: ['t1'] }]);
   await queue.update('t2');
   expect((await queue.task('t2')).sh('tr -d "\\r" < b.txt')).toBe(
     '<<<<<<< HEAD\nrival\n=======\ntask\n>>>>>>> refs/heads/main',

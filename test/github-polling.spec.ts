@@ -363,6 +363,7 @@ describe('the steps of a pull request', () => {
     pushTo('main', 'c.txt');
     expect(await publish({ subject: 'clash', title: 'C', commit }, { withTarget: true })).toEqual({
       result: 'conflict',
+      files: ['c.txt'],
     });
     await run({ step: 'update', target: 'main', subject: 'clash', fetch: 'main' });
     expect(task.sh('cat c.txt')).toMatch(/^<<<<<<<[^]*other/);

@@ -119,10 +119,10 @@ describe('verify', () => {
           `^Do t1\nHookline-Task: t1\nHookline-Commit: ${entries[0]?.commit}\nHookline-Cause: execution/`,
         ),
       );
-      expect(await queue.verify(...entries)).toEqual({
+      expect(await queue.verify(...entries)).toMatchObject({
         base: two,
         candidate: two,
-        merged: verified.merged,
+        merged: verified.merged.map(({ subject, commitHash }) => ({ subject, commitHash })),
         conflicts: [],
       });
 
@@ -150,8 +150,8 @@ describe('verify', () => {
     repo.commit('Later');
     queue.verifyWith('false');
     const conflicts = [{ subject: 'stale', files: ['b.txt'] }];
-    expect(await queue.verify(stale)).toEqual({ base: tip(), candidate: tip(), merged: [], conflicts });
-    expect(await queue.verify(one, rival, stale, byHand)).toMatchObject({
+    expect(await queue.verify(stale)).toMatchObject({ base: tip(), candidate: tip(), merged: [], conflicts });
+    expect(await queue.verify(stale, one, rival, byHand)).toMatchObject({
       merged: [{ subject: 't1' }, { subject: 't3', commitHash }],
       conflicts,
     });
@@ -305,7 +305,7 @@ describe('a move', () => {
     for (const path of [...mine, 'b.txt', 'other']) repo.write(path, 'mine');
     repo.git('update-index', '--assume-unchanged', 'a.txt');
     repo.git('config', 'merge.autoStash', 'true');
-    expect(await queue.move(verified)).toEqual({
+    expect(await queue.move(verified)).toMatchObject({
       result: 'obstructed',
       reason: expect.stringContaining(`: ${mine.join(', ')};`),
     });
@@ -350,7 +350,7 @@ describe('a move', () => {
       ['merge', 'merge -q --no-commit side', 'merge --abort'],
     ] as const) {
       repo.git(...begin.split(' '));
-      expect(await queue.move(verified)).toEqual({
+      expect(await queue.move(verified)).toMatchObject({
         result: 'obstructed',
         reason: expect.stringContaining(`a ${name} `),
       });
@@ -363,7 +363,7 @@ describe('a move', () => {
     ]);
   });
 
-  it('takes in what others have pushed, and fails for any other refusal', async () => {
+  it('takes in what others have pushed, and reports any other refusal', async () => {
     const { remote, pushFile } = withRemote();
     repo.git('push', '--quiet', 'origin', 'main');
     const base = repo.commit('Not pushed', { local: '' });
@@ -375,7 +375,10 @@ describe('a move', () => {
     queue.verifyWith('ls local theirs one');
     const verified = await queue.verify(entry);
     repo.script('../origin.git/hooks/pre-receive', 'echo main is protected; exit 1');
-    await expect(queue.move(verified)).rejects.toThrow('main is protected');
+    expect(await queue.move(verified)).toEqual({
+      result: 'refused',
+      reason: expect.stringContaining('main is protected'),
+    });
     expect([verified.base, verified.failure, tip()]).toEqual([base, undefined, base]);
     rmSync(repo.path('../origin.git/hooks/pre-receive'));
     await queue.move(verified);

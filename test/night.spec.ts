@@ -28,7 +28,7 @@ prompt=$(cat)
 trap 'kill $talking 2> /dev/null' EXIT
 first() { mkdir $HOME/$HOOKLINE_TASK.began 2> /dev/null; }
 after() { ${waitFor('$HOME/$1.began')}; }
-landed() { until git log --format=%s main | grep -qx "Do $1"; do sleep 0.3; done; }
+landed() { until git -C $HOME/repo log --format=%s main | grep -qx "Do $1"; do sleep 0.3; done; }
 submit() { hookline task submit $HOOKLINE_TASK; }
 work() { touch $HOOKLINE_TASK.txt; submit; }
 . $HOME/$HOOKLINE_TASK.sh`;
