@@ -1,5 +1,13 @@
 import { Injectable } from '@nestjs/common';
-import { isOnBoard, messageOf, pollInterval, targetOf, taskNamedIn, usesPullRequests } from '#contracts';
+import {
+  isOnBoard,
+  messageOf,
+  parseTaskName,
+  pollInterval,
+  targetOf,
+  taskNamedIn,
+  usesPullRequests,
+} from '#contracts';
 import type { HooklineEvent, Landing } from '#contracts';
 import type { Definitions } from '#hooks';
 import { queueOf } from '#landing';
@@ -64,7 +72,8 @@ export class PullRequests implements LandingStrategy {
     if (isOnBoard(event)) {
       const isOfTask = type.startsWith('task:') || (data.move as { of?: string } | undefined)?.of === 'task';
       const isNewAndAlone =
-        type === 'task:created' && !this.followed.has(subjectOfChain(String(data.chainId)));
+        type === 'task:created' &&
+        !this.followed.has(subjectOfChain(parseTaskName(subject ?? '').chainId ?? ''));
       return isOfTask && !isNewAndAlone ? subject : undefined;
     }
     // Anyone with a token can emit a `github:` event, so its task may not exist.
