@@ -1,8 +1,7 @@
 import { execFileSync } from 'node:child_process';
-import { homedir } from 'node:os';
-import { join } from 'node:path';
 import { parseArgs } from 'node:util';
 import which from 'which';
+import { Workspace, workspaceKey } from '#workspace';
 import { Deployment, MODES } from '../test/harness/deployment.js';
 import { until } from '../test/harness/until.js';
 import { cpuSeconds, milliseconds, quantile } from './measures.js';
@@ -77,12 +76,10 @@ async function withProject<Result>(
     await deployment.start(async () => {
       for (let file = 0; file < Number(values.files); file++)
         repo.write(`src/m${Math.floor(file / 50)}/f${file}.js`, `export const value = ${file};\n`.repeat(40));
-      npm('install', '--no-audit', '--no-fund');
-      // The made-up user has this machine's registry, and its cache where there is no sandbox.
-      repo.write(
-        '../.npmrc',
-        `registry=${npm('config', 'get', 'registry')}\ncache=${join(homedir(), '.npm')}\n`,
-      );
+      // The peers install from a warm cache too. This one is the sandbox's, and without a sandbox the made-up user's.
+      const cache = repo.path(`../.cache/hookline/${workspaceKey(new Workspace(repo.root))}/packages/npm`);
+      npm('install', '--no-audit', '--no-fund', '--cache', cache);
+      repo.write('../.npmrc', `registry=${npm('config', 'get', 'registry')}\ncache=${cache}\n`);
       for (const name of ['NODE_EXTRA_CA_CERTS', 'HTTP_PROXY', 'HTTPS_PROXY', 'NO_PROXY'])
         repo.env[name] = process.env[name];
       repo.commit('Start');

@@ -28,6 +28,16 @@ const originalUrls = {
   },
 };
 
+/** The sandbox's library starts `which` for each sandbox, to find a shell whose path it was given. That blocks the server. */
+const withoutWhich = {
+  name: 'without-which',
+  load: {
+    filter: { id: /sandbox-runtime\/dist\/utils\/which\.js$/ },
+    handler: () =>
+      "import which from 'which'; export const whichSync = (name) => which.sync(name, { nothrow: true });",
+  },
+};
+
 /** Names a chunk after the module that it was made for, which is what a stack trace then shows. */
 function chunkFileName({ name: group, facadeModuleId, moduleIds }) {
   if (group === 'client') return 'client.cjs';
@@ -57,7 +67,7 @@ async function bundleEntry(input, dir, { prefix = '', withoutSideEffects }) {
     external: EXTERNAL,
     // This package's main entry is UMD, whose calls to require cannot be followed.
     resolve: { alias: { 'jsonc-parser': 'jsonc-parser/lib/esm/main.js' } },
-    plugins: [originalUrls],
+    plugins: [originalUrls, withoutWhich],
     treeshake: { moduleSideEffects: [{ test: withoutSideEffects, sideEffects: false }] },
     onLog(level, log, report) {
       // Libraries try to import drivers and transports that Hookline neither installs nor uses.

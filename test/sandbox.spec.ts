@@ -227,7 +227,11 @@ describe('each place that starts a process', () => {
   const matching = (pattern: RegExp) => sources.filter((file) => pattern.test(readFileSync(file, 'utf8')));
 
   it("is known to confine a task's code, or to run none", () => {
-    const confining = ['libs/engine/src/worker/processes/run-process.ts', 'libs/git/src/spawn-git.ts'];
+    const confining = [
+      'libs/engine/src/worker/processes/run-process.ts',
+      'libs/git/src/launcher.ts',
+      'libs/git/src/run-in-group.ts',
+    ];
     const inTheSandbox = ['libs/mcp/src/commands-server.ts'];
     /** These run fixed programs, or the user's own code in the user's own checkout. */
     const others = [

@@ -3,10 +3,11 @@ import { join } from 'node:path';
 import { shellLine } from '#workspace';
 import { withLock } from './lock.js';
 import { RepositoryFiles } from './repository-files.js';
+import type { Streams } from './run-in-group.js';
 import { gitEnvironment } from './settings.js';
 import type { Settings } from './settings.js';
-import { spawnGit } from './spawn-git.js';
-import type { GitResult, Streams } from './spawn-git.js';
+import { isQuery, spawnGit } from './spawn-git.js';
+import type { GitResult } from './spawn-git.js';
 import { spawnAsTaskCode } from './task-code.js';
 import type { TaskCheckout } from './task-code.js';
 
@@ -83,7 +84,8 @@ export class Git {
   async runAll(...commands: string[][]): Promise<string[]> {
     const separator = randomUUID();
     const lines = commands.map((args) => shellLine('git', ...args));
-    return (await this.script(lines.join(`; printf ${separator}; `))).split(separator);
+    const git = commands.every((args) => isQuery(['git', ...args])) ? this.derive({ locks: {} }) : this;
+    return (await git.script(lines.join(`; printf ${separator}; `))).split(separator);
   }
 
   async pipe(streams: Streams, ...args: string[]): Promise<string> {

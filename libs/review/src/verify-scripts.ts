@@ -36,10 +36,10 @@ const EARLY_EXIT = /\bexit\(0?\)/g;
 /** `read` takes a path from the workspace, and gives an empty text for a file that is not there. */
 export async function findVerifyScripts(
   verify: string[],
-  read: (path: string) => Promise<string>,
+  read: (paths: string[]) => Promise<string[]>,
 ): Promise<VerifyScripts> {
   const found: VerifyScripts = { packageScripts: new Set(), makeTargets: new Set(), files: new Set() };
-  const [makefile = '', ...manifests] = await Promise.all(['Makefile', ...PACKAGE_FILES].map(read));
+  const [makefile = '', ...manifests] = await read(['Makefile', ...PACKAGE_FILES]);
   const scripts = new Set(verify);
   for (const script of scripts) {
     for (const command of simpleCommands(script).map(withoutEnvironment)) {
@@ -48,7 +48,7 @@ export async function findVerifyScripts(
       const file = fileRunBy(command);
       if (file === undefined || found.files.has(file)) continue;
       found.files.add(file);
-      const text = await read(file);
+      const [text = ''] = await read([file]);
       if (/^#!.*sh\b/.test(text) || file.endsWith('.sh')) scripts.add(text);
     }
     for (const manifest of manifests)

@@ -11,6 +11,8 @@ export class StreamVersions {
 
   /** The statement starts after this call, so it sees every commit before it. A stream with no events is at 0. */
   async of(stream: string): Promise<number> {
+    const known = this.store.known?.versionOf(stream);
+    if (known !== undefined) return known;
     if (!this.batch) {
       const streams = new Set<string>();
       this.batch = { streams, versions: nextTurnOfTheLoop().then(() => this.read(streams)) };
@@ -27,6 +29,7 @@ export class StreamVersions {
        from unnest($1::text[]) as name`,
       [[...streams]],
     );
+    for (const { name, version } of rows) this.store.known?.note(name, version ?? 0);
     return new Map(rows.map(({ name, version }) => [name, version ?? 0]));
   }
 }

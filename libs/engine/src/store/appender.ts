@@ -46,7 +46,7 @@ export class Appender {
     private readonly database: Pick<Database, 'rows' | 'schema'> & {
       watch: Pick<StoreWatch, 'isSameStore' | 'checkSchema'>;
     },
-    private readonly onCommit: (commit: Commit) => void,
+    private readonly onCommit: (commit: Commit, stored: Pick<Row, 'stream' | 'version'>[]) => void,
   ) {}
 
   append(write: Write): Promise<WriteResult> {
@@ -122,7 +122,11 @@ export class Appender {
     // No answer means a conflict, or another store.
     if (rows.length > 0 && answers.length === 0) await watch.checkSchema();
     const stored = answers.filter(({ is_new }) => is_new);
-    if (stored.length > 0) this.onCommit(commitOf(stored, rows, drafts));
+    if (stored.length > 0)
+      this.onCommit(
+        commitOf(stored, rows, drafts),
+        stored.map(({ ordinal }) => rows[Number(ordinal)] as Row),
+      );
 
     const byId = new Map(answers.map((answer) => [rows[Number(answer.ordinal)]?.id, answer]));
     return writes.map(({ rows: list }) => {

@@ -8,6 +8,7 @@ import type { Database } from './database.js';
 import type { Leader } from './leadership.js';
 import { conditionOf } from './event-filter.js';
 import type { EventFilter } from './event-filter.js';
+import { KnownEnds } from './known-ends.js';
 import { Pruned } from './pruned.js';
 
 interface EventRow {
@@ -40,6 +41,7 @@ const PAGE_BYTES = 16 * MIB;
 /** `committed` is emitted after each commit that this process makes. */
 export class EventStore extends EventEmitter<{ committed: [Commit] }> {
   readonly pruned: Pruned;
+  readonly known?: KnownEnds;
   private readonly appender: Appender;
   private readonly events: string;
   private commits = 0;
@@ -49,8 +51,11 @@ export class EventStore extends EventEmitter<{ committed: [Commit] }> {
   constructor(readonly database: Database) {
     super();
     this.pruned = new Pruned(database);
-    this.appender = new Appender(database, (commit) => {
+    const known = (this.known = database.isEmbedded ? new KnownEnds() : undefined);
+    this.appender = new Appender(database, (commit, stored) => {
       this.commits++;
+      if (known) known.head = commit.through;
+      for (const { stream, version = 0 } of stored) if (stream !== undefined) known?.note(stream, version);
       this.emit('committed', commit);
     });
     this.events = `${database.schema}.events`;
@@ -119,6 +124,7 @@ export class EventStore extends EventEmitter<{ committed: [Commit] }> {
   }
 
   async readStreamAfter<F extends AnyFact>(stream: string, version: number): Promise<HooklineEvent<F>[]> {
+    if ((this.known?.versionOf(stream) ?? Infinity) <= version) return [];
     const rows = await this.poll<EventRow>(
       `select ${COLUMNS} from ${this.events} where stream = $1 and version > $2 order by version`,
       [stream, version],
@@ -238,8 +244,8 @@ export class EventStore extends EventEmitter<{ committed: [Commit] }> {
     return rows.map(({ stream }) => stream);
   }
 
-  head(): Promise<number> {
-    return this.position(`select max(position) as position from ${this.events}`);
+  async head(): Promise<number> {
+    return this.known?.head ?? this.position(`select max(position) as position from ${this.events}`);
   }
 
   checkpoint(consumer: Leader): Promise<number> {

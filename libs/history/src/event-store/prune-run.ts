@@ -118,6 +118,7 @@ export class PruneRun {
         this.term.epoch,
       ],
     );
+    this.store.known?.forget();
     return answer?.prune === true;
   }
 

@@ -23,13 +23,14 @@ const COUNTS = /(\d+|-)\t(\d+|-)\t(?:\0[^\0]+\0)?([^\0]+)\0/gy;
 export async function changedFiles(git: Git, { from, to }: Range): Promise<ChangedFile[]> {
   const compare = (...format: string[]): Promise<string> =>
     git.with(NO_PERSONAL_ATTRIBUTES).run('diff-tree', '-r', '-z', '--find-renames', ...format, from, to);
-  const [raw, counts, countsButEndings] = await Promise.all([
-    compare('--raw'),
-    compare('--numstat').then(countsByPath),
+  const [raw, countsButEndings] = await Promise.all([
+    compare('--raw', '--numstat'),
     compare('--numstat', '--ignore-cr-at-eol').then(countsByPath),
   ]);
+  const entries = [...raw.matchAll(RAW)];
+  const counts = countsByPath(raw.slice(entries.reduce((length, [entry]) => length + entry.length, 0)));
 
-  const files = Array.from(raw.matchAll(RAW), (match): ChangedFile => {
+  const files = entries.map((match): ChangedFile => {
     const [, oldMode = '', mode = '', oldBlob, blob, oldPath, letter = 'R', path = ''] = match;
     const status = STATUSES[letter] ?? 'modified';
     const [added = NaN, removed = NaN] = counts.get(path) ?? [];

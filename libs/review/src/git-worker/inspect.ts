@@ -41,10 +41,11 @@ async function rulesAt(
     return inside === '' || inside.startsWith('../') ? [] : [inside];
   };
   const [prefix = ''] = fromTop(git.cwd).map((folder) => `${folder}/`);
-  const [hooksPath] = fromTop(await top.run('rev-parse', '--path-format=absolute', '--git-path', 'hooks'));
-  const scripts = await findVerifyScripts(verify, async (path) => {
-    const [text] = (await readFiles(top, [`${commit}:${prefix}${path}`])).values();
-    return tidy(text);
+  const [hooksPath] = fromTop(await top.once('rev-parse', '--path-format=absolute', '--git-path', 'hooks'));
+  const scripts = await findVerifyScripts(verify, async (paths) => {
+    const names = paths.map((path) => `${commit}:${prefix}${path}`);
+    const texts = await readFiles(top, names);
+    return names.map((name) => tidy(texts.get(name)));
   });
   const linkedDefinitions = DEFINITION_FOLDERS.flatMap((name) => fromTop(join(git.cwd, name)));
   return { prefix, protect, linkedDefinitions, hooksPath, scripts };

@@ -112,7 +112,8 @@ async function onLinux(start: Start, network: Network): Promise<string> {
     // The library would pass on this process's value, with any credential in it.
     unsetEnvVars: ['JAVA_TOOL_OPTIONS'],
     // The library searches this process's folder for files to protect. That is the user's checkout, which is hidden whole.
-    ripgrepConfig: { command: 'true' },
+    // With no command the search fails at once, and the library goes on.
+    ripgrepConfig: { command: '' },
   });
 }
 

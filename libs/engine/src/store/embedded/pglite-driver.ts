@@ -2,6 +2,7 @@ import { EventEmitter } from 'node:events';
 import { join } from 'node:path';
 import type { PGlite } from '@electric-sql/pglite';
 import { lockFolder } from './folder-lock.js';
+import { runStatement } from './run-statement.js';
 import { startPglite } from './start-pglite.js';
 
 /** PGlite has no autovacuum, so a vacuum follows this long after a query. An unused store has no timer. */
@@ -60,9 +61,7 @@ class SingleConnectionPool extends EventEmitter {
       this.nextVacuum = undefined;
       this.vacuum();
     }, VACUUM_AFTER_MS).unref();
-    const result = this.pglite
-      .query(sql, Array.isArray(given) ? given : undefined)
-      .then(({ rows, affectedRows }) => ({ rows, rowCount: affectedRows }));
+    const result = runStatement(this.pglite, sql, Array.isArray(given) ? given : undefined);
     if (typeof given !== 'function') return result;
     return result.then((value) => {
       given(undefined, value);
