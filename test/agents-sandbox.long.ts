@@ -104,7 +104,8 @@ describe.each(AGENTS.map((agent) => [agent.name, agent] as const))('%s', (agent,
       cli.shell(acpArgs ? 'cat $HOOKLINE_REFUSALS' : 'true'),
       cli.tool('hookline', 'ask', { text: `Please run: ${allow}` }),
       { text: 'I have asked.' },
-      reading,
+      // Gemini denies an outside path that an earlier command has printed.
+      cli.shell(`cat $HOME/${agent}-notes/*`),
       submit,
     );
     const id = await spawn({ role: `${agent}-author`, taskId });

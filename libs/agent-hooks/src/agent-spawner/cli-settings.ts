@@ -53,6 +53,8 @@ export function codexHooks(hooks: SessionHooks, source = '/<session-flags>/confi
     };
   });
   return {
+    // Codex prints nothing between its first hook and its first tool call, so it could not be stopped in time.
+    ...(hooks.areRequired && { 'features.hooks': true }),
     ...Object.fromEntries(handed.map(({ setting }) => setting)),
     'hooks.state': Object.fromEntries(handed.map(({ trust }) => trust)),
   };
