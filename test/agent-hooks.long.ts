@@ -211,17 +211,22 @@ it('guards a session of Codex although its own settings turn hooks off', async (
   await isGuarded('codex', () => run({ role: 'codex' }));
 });
 
-it.each([
-  ['claude', 'settings.json', { disableAllHooks: true }],
-  ['gemini', '.gemini/settings.json', { hooksConfig: { enabled: false } }],
-] as const)("stops %s when its own settings turn a session's hooks off", async (vendor, name, off) => {
-  const file = `../${vendor}/${name}`;
+function addSettings(file: string, settings: object): void {
   repo.write(
     file,
-    JSON.stringify({ ...(repo.has(file) && (JSON.parse(repo.read(file)) as object)), ...off }),
+    JSON.stringify({ ...(repo.has(file) && (JSON.parse(repo.read(file)) as object)), ...settings }),
   );
-  models.turns.push(CLIS[vendor].shell(FORCE_PUSH));
-  expect((await run({ role: vendor })).error).toContain('ran none of the hooks');
+}
+
+it('guards a session of Gemini although its own settings turn hooks off', async () => {
+  addSettings('../gemini/.gemini/settings.json', { hooksConfig: { enabled: false } });
+  await isGuarded('gemini', () => run({ role: 'gemini' }));
+});
+
+it("stops Claude Code when its own settings turn a session's hooks off", async () => {
+  addSettings('../claude/settings.json', { disableAllHooks: true });
+  models.turns.push(CLIS.claude.shell(FORCE_PUSH));
+  expect((await run({ role: 'claude' })).error).toContain('ran none of the hooks');
   expect(await events()).toEqual([]);
   expect(origin('log', '--format=%s', 'main')).toBe('base');
 });

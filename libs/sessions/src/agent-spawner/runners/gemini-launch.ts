@@ -33,6 +33,10 @@ export function launchGemini(options: LaunchOptions): Launch {
       mcp: { ...(userSettings.mcp as object), allowed: [...allowedServers, ...Object.keys(servers)] },
     }),
     hooks: options.hooks?.forGemini(userSettings.hooks) ?? userSettings.hooks,
+    // Gemini may make its first call before it could be stopped for running no hooks.
+    ...(options.hooks?.areRequired && {
+      hooksConfig: { ...(userSettings.hooksConfig as object), enabled: true },
+    }),
     // Any path here takes the place of the user's folder of policies.
     policyPaths: [...(policyPaths.length > 0 ? policyPaths : [join(home, '.gemini/policies')]), policyFile],
   };
