@@ -1,9 +1,8 @@
 import { homedir } from 'node:os';
 import { join } from 'node:path';
 import { afterAll, beforeAll, expect, it } from '@jest/globals';
-import { execaSync } from 'execa';
-import { cached } from './harness/cache.js';
 import { Deployment } from './harness/deployment.js';
+import { packageManagers } from './harness/package-managers.js';
 import { startPostgres } from './harness/servers.js';
 import { sessionsOf } from './harness/sessions.js';
 
@@ -49,15 +48,11 @@ async function printedBy(line: string) {
 }
 
 beforeAll(async () => {
-  const tools = cached('package-managers', (scratch) => {
-    execaSync('npm', ['install', '--prefix', join(scratch, 'tools'), 'pnpm@10', 'yarn@1']);
-    return 'tools';
-  });
   // The made-up user has the toolchains of the real one, and this machine's certificates.
   for (const [name, value] of Object.entries(process.env))
     if (/CERT|CA_BUNDLE|_PROXY$/.test(name)) repo.env[name] = value;
   Object.assign(repo.env, {
-    PATH: `${join(tools, 'node_modules/.bin')}:${process.env.PATH}`,
+    PATH: `${packageManagers()}:${process.env.PATH}`,
     RUSTUP_HOME: process.env.RUSTUP_HOME ?? join(homedir(), '.rustup'),
     PYENV_ROOT: process.env.PYENV_ROOT ?? join(homedir(), '.pyenv'),
   });
