@@ -5,7 +5,7 @@ import type { TaskEntry } from '#tasks';
 import type { Task } from '#tasks/api';
 import { describeWait } from '../../attention/src/wait-wording.js';
 import { decideOnPullRequest } from './pull-request-decisions.js';
-import type { PullRequestContext, PullRequestDecision } from './pull-request-decisions.js';
+import type { PullRequestContext, PullRequestDecision } from './pull-request-moves.js';
 import { afterPullRequestStep } from './pull-request-results.js';
 import { NO_PULL_REQUEST, pullRequestQuery, withTask } from './pull-request-state.js';
 import type { PullRequestState } from './pull-request-state.js';

@@ -1,51 +1,12 @@
 import { FINISHED } from '#contracts';
-import type { Landing } from '#contracts';
-import { aboutBranch, needsChecks, nextRun } from '#landing';
-import type { LandingStep, PublishStep, QueueEntry, QueueState } from '#landing';
-import type { TaskTransition } from '#tasks';
-import type { Task } from '#tasks/api';
-import { followUpOn } from './chain-pull-request.js';
-import type { ChainStanding, FollowUp } from './chain-pull-request.js';
-import { issueUrlOf } from './issues.js';
-import { digestOfShown, endedState, inPhase, isMerged, isPublished } from './pull-request-state.js';
-import type { MergedPhase, PublishedPhase, PullRequestState, PullRequestWait } from './pull-request-state.js';
-import { describeFailedChecks, describeFaults, waitOnGithub, waitOnPerson } from './readiness.js';
-import type { MergeReadiness, OpenCheck, PullRequestReport } from './reads.js';
-
-export interface PullRequestContext {
-  /** For a chain, the last task that its pull request holds. None if it holds none any longer. */
-  task?: Task;
-  chain?: ChainStanding;
-  movedAt: string;
-  isHeld: boolean;
-  /** The task is approved, but `holdOn` keeps it from landing. A person may still merge its pull request. */
-  hasHold?: boolean;
-  landedCommit?: string;
-  target: string;
-  landing: Landing;
-  /** Changes with any setting that can change the result of verify. */
-  settings: string;
-  report?: PullRequestReport;
-  isPaused: boolean;
-  isTurnFree: boolean;
-  isObstacleOver: boolean;
-  now: string;
-}
-
-export interface PullRequestDecision {
-  state: PullRequestState;
-  step?: LandingStep;
-  move?: Pick<TaskTransition, 'verb' | 'reason' | 'commit' | 'approved' | 'conflict' | 'findings'>;
-  followUp?: FollowUp;
-  /** GitHub may merge the pull request at any moment, or has, so nothing may take the task out of the queue. */
-  isLocked?: true;
-  /** `github`: GitHub is working something out, so it is worth asking again soon. */
-  awaits?: 'github' | 'turn';
-}
-
-type Published = PullRequestState & { phase: PublishedPhase } & Required<
-    Pick<PullRequestState, 'pull' | 'pushed'>
-  >;
+import { aboutBranch, needsChecks } from '#landing';
+import { onChainReadiness } from './chain-readiness.js';
+import { amend, notingTargetFailure, publish, verify, wait } from './pull-request-moves.js';
+import type { Published, PullRequestContext, PullRequestDecision } from './pull-request-moves.js';
+import { endedState, inPhase, isMerged, isPublished } from './pull-request-state.js';
+import type { MergedPhase, PullRequestState } from './pull-request-state.js';
+import { describeFailedChecks, describeFaults, waitOnGithub } from './readiness.js';
+import type { MergeReadiness, PullRequestReport } from './reads.js';
 
 export function decideOnPullRequest(
   before: PullRequestState,
@@ -214,40 +175,6 @@ function onReadiness(
   return mergeState === 'behind' ? updateBranch(inTurn) : verifyOrMerge(inTurn, base, context);
 }
 
-/** A person merges a chain's pull request. It is a draft until the chain has ended, and its branch has passed verify. */
-function onChainReadiness(
-  state: Published,
-  readiness: MergeReadiness,
-  context: PullRequestContext,
-  chain: ChainStanding,
-): PullRequestDecision {
-  const { phase, pull, pushed } = state;
-  const { target, now, isPaused } = context;
-  const { base, checks, mergeState } = readiness;
-  if (isPaused) return wait(state);
-  const updateBranch = (): PullRequestDecision =>
-    publish(amend(state, { updatedTo: base, failedWithTarget: undefined }), phase.entry, context, true);
-  if (phase.failedWithTarget && describeFailedChecks(checks).length > 0) return updateBranch();
-  const followUp = followUpOn(readiness, { url: pull.url, head: pushed.head }, chain);
-  if (followUp) return { ...wait(state), followUp };
-  const verifying = chain.isComplete && !phase.queue.verified ? verify(state, base, context) : undefined;
-  if (verifying && 'decision' in verifying) return verifying.decision;
-
-  const refreshed = publish(state, phase.entry, context);
-  if (refreshed.step?.step === 'publish' && digestOfShown(refreshed.step) !== state.shown) return refreshed;
-  if (!chain.isComplete) return wait(state, { text: 'is a draft until its chain has ended' });
-  if (mergeState === 'dirty' && phase.updatedTo !== base) return updateBranch();
-  const age = Date.parse(now) - Date.parse(pushed.time);
-  return wait(notingTargetFailure(state, checks), waitOnPerson(readiness, target, age));
-}
-
-function notingTargetFailure(state: Published, checks: OpenCheck[]): Published {
-  const stillFails = state.phase.failedWithTarget && checks.some((check) => check.state === 'failed');
-  return amend(state, {
-    failedWithTarget: stillFails || checks.some((check) => check.failsOnTarget) || undefined,
-  });
-}
-
 function verifyOrMerge(state: Published, base: string, context: PullRequestContext): PullRequestDecision {
   const verifying = verify(state, base, context);
   if ('decision' in verifying) return verifying.decision;
@@ -266,76 +193,4 @@ function verifyOrMerge(state: Published, base: string, context: PullRequestConte
     },
     isLocked: true,
   };
-}
-
-/** What verify still needs, or else the state of a queue that has nothing left to verify. */
-function verify(
-  state: Published,
-  base: string,
-  { target, landing, settings, now }: PullRequestContext,
-): { decision: PullRequestDecision } | { queue: QueueState } {
-  const { entry, queue } = state.phase;
-  const { obstacle } = queue;
-  const isObstacleOver =
-    obstacle?.kind === 'failing-target' && (obstacle.base !== base || now >= obstacle.retryAt);
-  const run = nextRun(queue, {
-    target,
-    waiting: [entry],
-    landing,
-    settings,
-    isPaused: false,
-    isObstacleOver,
-  });
-  if (!run) {
-    const person = obstacle?.mayPass ? undefined : 'retry';
-    return { decision: wait(state, { text: `cannot be merged: ${obstacle?.reason}`, person }) };
-  }
-  if (run.step.step !== 'verify' || landing.verify.length === 0) return { queue: run.state };
-  const step = { ...run.step, push: false, onRemote: true, head: state.pushed.head } as const;
-  return { decision: { state: amend(state, { queue: run.state }), step } };
-}
-
-function publish(
-  state: PullRequestState,
-  entry: QueueEntry,
-  context: PullRequestContext,
-  withTarget?: true,
-): PullRequestDecision {
-  const { phase, pull, pushed } = state;
-  const { target, landing, chain, isPaused } = context;
-  if (isPaused) return wait(state);
-  const { subject, commit, branch, tasks } = entry;
-  const isVerified =
-    isPublished(phase) && (phase.queue.verified !== undefined || landing.verify.length === 0);
-  return {
-    state,
-    step: {
-      ...{ step: 'publish', target, subject, commit, branch, tasks, ...textOf(entry, context) },
-      pushed: pushed?.own ?? pushed?.head,
-      isPushed: pushed?.approved === commit,
-      resolve: landing.resolve,
-      withTarget,
-      ofChain: chain && { isDraft: !(chain.isComplete && isVerified), pull },
-    },
-  };
-}
-
-function textOf(
-  { title, message, summary, tasks = [] }: QueueEntry,
-  { task, chain }: PullRequestContext,
-): Pick<PublishStep, 'title' | 'body' | 'message' | 'summary'> {
-  if (chain || !task) return { title: chain?.title ?? title, body: chain?.body ?? '' };
-  if (tasks.length > 1)
-    return { message, summary, title, body: tasks.map((each) => `- ${each.title}`).join('\n') };
-  // An issue's text could mention people, or close other issues, in the name of the token's owner.
-  const issue = issueUrlOf(task);
-  return { message, summary, title: task.title, body: issue === undefined ? task.body : `Closes ${issue}` };
-}
-
-function amend(state: Published, change: Partial<PublishedPhase>): Published {
-  return { ...state, phase: { ...state.phase, ...change } };
-}
-
-function wait(state: PullRequestState, waiting?: PullRequestWait, hasTurn?: true): PullRequestDecision {
-  return { state: { ...state, wait: waiting, hasTurn } };
 }

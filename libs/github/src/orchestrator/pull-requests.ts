@@ -18,7 +18,7 @@ import type { Board } from '#tasks';
 import { Boards } from '#tasks/orchestrator';
 import { chainPullRequestOf, isOfChain, subjectOfChain } from '../chain-pull-request.js';
 import { decideOnPullRequest } from '../pull-request-decisions.js';
-import type { PullRequestDecision } from '../pull-request-decisions.js';
+import type { PullRequestDecision } from '../pull-request-moves.js';
 import { isFollowed, isMerged, pullRequestQuery, withTask } from '../pull-request-state.js';
 import { GithubNotices } from './github-notices.js';
 import { GithubReader } from './github-reader.js';
