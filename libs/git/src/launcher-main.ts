@@ -12,7 +12,7 @@ process.on('message', (request: LaunchRequest) => {
   const stop = new AbortController();
   running.set(id, stop);
   void runInGroup(request.start, stop.signal)
-    .catch(({ message }: Error) => ({ startError: { message } }))
+    .catch((error: unknown) => ({ startError: { message: String(error) } }))
     .then((ending) => {
       running.delete(id);
       process.send?.({ id, ending } satisfies LaunchAnswer);
