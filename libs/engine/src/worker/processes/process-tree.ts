@@ -20,6 +20,14 @@ const POLL_MS = 25;
 /** A process that waits on a hung disk cannot be killed, and must not hold up all other work. */
 const KILL_ROUNDS = 40;
 
+/**
+ * The tag of the processes that hold a program's sandbox up. One whose parent is killed as it starts would otherwise stay,
+ * in a session of its own.
+ */
+export function sandboxTag(programTag: string): string {
+  return `${programTag}#sandbox`;
+}
+
 export async function stopProcesses(
   tree: ProcessTree,
   graceMs = GRACE_MS,

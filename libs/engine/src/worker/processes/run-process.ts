@@ -15,7 +15,7 @@ import { childEnvironment, confinedEnvironment } from './environment.js';
 import type { ChildEnvironment } from './environment.js';
 import { errorLine } from './error-line.js';
 import { TruncatedOutput } from './output.js';
-import { GRACE_MS, stopProcesses, TAG_VARIABLE } from './process-tree.js';
+import { GRACE_MS, sandboxTag, stopProcesses, TAG_VARIABLE } from './process-tree.js';
 import { processTag } from './tags.js';
 import { Watcher, withWatcher } from './watcher.js';
 
@@ -86,7 +86,7 @@ async function run(
   const cause = attempt.env.HOOKLINE_CAUSE ?? '';
   const child = execa('/bin/sh', withWatcher(sandbox?.argv ?? request.argv), {
     cwd: sandbox ? '/' : request.cwd,
-    env: { ...env, [TAG_VARIABLE]: sandbox ? undefined : tag },
+    env: { ...env, [TAG_VARIABLE]: sandbox ? sandboxTag(tag) : tag },
     extendEnv: false,
     input: request.input,
     stdio: ['pipe', 'pipe', 'pipe', 'pipe'],
@@ -116,10 +116,14 @@ async function run(
   const stop = async (): Promise<void> => {
     const holdsGroupId = watcher.isAlive || (child.exitCode ?? child.signalCode) === null;
     const group = holdsGroupId ? pid : undefined;
-    const tree = { hasTag: (each: string) => each === tag, group, watchers: [watcher.pid ?? 0] };
+    const tree = {
+      hasTag: (each: string) => each === tag || each === sandboxTag(tag),
+      group,
+      watchers: [watcher.pid ?? 0],
+    };
     const firstSignal = wasAborted ? request.stopSignal : undefined;
     // A signal to the sandbox would kill all that is in it at once, so the program gets its time first.
-    if (sandbox && wasAborted) await stopProcesses({ hasTag: tree.hasTag }, GRACE_MS, firstSignal);
+    if (sandbox && wasAborted) await stopProcesses({ hasTag: (each) => each === tag }, GRACE_MS, firstSignal);
     await stopProcesses(tree, GRACE_MS, firstSignal);
     await waitAtMost(GRACE_MS / 4, closed);
   };

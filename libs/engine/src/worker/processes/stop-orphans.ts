@@ -1,4 +1,4 @@
-import { stopProcesses, TAG_VARIABLE } from './process-tree.js';
+import { sandboxTag, stopProcesses, TAG_VARIABLE } from './process-tree.js';
 
 /** The program that a watcher runs when its worker has died. Its argument is the process group that both are in. */
 
@@ -8,7 +8,7 @@ const ORPHAN_GRACE_MS = 500;
 process.on('SIGTERM', () => undefined);
 await stopProcesses(
   {
-    hasTag: (tag) => tag === process.env[TAG_VARIABLE],
+    hasTag: (tag) => [tag, sandboxTag(tag)].includes(process.env[TAG_VARIABLE] ?? ''),
     group: Number(process.argv[2]),
     watchers: [process.pid, process.ppid],
   },
