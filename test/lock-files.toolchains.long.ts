@@ -27,7 +27,9 @@ const PUBLISH_MODULES = `for name in ${LOCAL.join(' ')}; do
   git archive -o $at/v1.0.0.zip --add-virtual-file="example.com/$name@v1.0.0/a.go:package $name" $(git mktree < /dev/null)
 done`;
 
-const TOOLS = [
+type Tool = { lock: string; files: Record<string, string>; add: string; names: string[]; check: string };
+
+const TOOLS: Tool[] = [
   {
     lock: 'pnpm-lock.yaml',
     files: PACKAGE,

@@ -1,6 +1,7 @@
 import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { setImmediate as nextTurn } from 'node:timers/promises';
 import { afterAll, afterEach, beforeAll, describe, expect, it, jest } from '@jest/globals';
 import { DEFINITIONS_STREAM, streamName } from '#contracts';
 import type { AttemptStatus, Fact, TaskVerb } from '#contracts';
@@ -85,7 +86,7 @@ function orchestrator(chainId: string) {
     /** Records the end of the pending guard as the dispatcher would, and settles it as the process manager would. */
     endGuard: async (status: AttemptStatus) => {
       let [request] = (await boards.read(stream)).requests.values();
-      while (!request) [request] = (await boards.read(stream)).requests.values();
+      while (!request) [request] = (await nextTurn().then(() => boards.read(stream))).requests.values();
       const executionId = requestedExecutionId(stream, request.data.number, chainId);
       const data = { executionId, hookName: chainId, actions: [{}] };
       await append(
@@ -207,6 +208,8 @@ describe('a command on a chain', () => {
     await store.database.rows(`delete from ${store.database.schema}.events where position >= $1`, [
       events[0]?.position,
     ]);
+    // Only a server can fail over, and nothing is kept of where a server's streams end.
+    store.known?.forget();
     expect(typesOf(await move('a', 'start'))).toEqual(['task:started', 'chain:started']);
     expect((await read()).version).toBe((await store.readStreams('chain/LOST')).length);
   });
@@ -256,7 +259,7 @@ describe("a guard's verdict", () => {
     const { one } = await guardedTask('STOPPING');
     stopTimeouts();
     const submitting = one.move('a', 'submit');
-    while ((await one.read()).requests.size === 0);
+    while ((await one.read()).requests.size === 0) await nextTurn();
     one.verdicts.beforeApplicationShutdown();
     await expect(submitting).rejects.toThrow('the server is stopping');
   });
