@@ -128,7 +128,7 @@ inEachMode({ usesGit: true, quickly: 'embedded' }, (hookline) => {
     ['old', ALL],
     ['lax', Object.keys(LAX)],
   ])(
-    "runs main's handlers and agent files, and lands by main's verify, on the branch %s",
+    "runs main's handlers and agent files, and lands by main's verify, on the branch %s @slow",
     async (branch, differing) => {
       await submitted(`good-${branch}`, `touch good-${branch}`);
       await submitted(`bad-${branch}`, 'touch bad');
@@ -154,7 +154,7 @@ inEachMode({ usesGit: true, quickly: 'embedded' }, (hookline) => {
     },
   );
 
-  it("takes a saved or deleted file of another branch, and none of that branch's others", async () => {
+  it("takes a saved or deleted file of another branch, and none of that branch's others @slow", async () => {
     const others = [CONFIG, HANDLER, WORD, AGENT];
     git('checkout --quiet --detach lax');
     await inForce([A, B, ...others], false);
@@ -165,7 +165,7 @@ inEachMode({ usesGit: true, quickly: 'embedded' }, (hookline) => {
     await restart();
   });
 
-  it('keeps a save through a stash, a restore and a reset, and takes an edit back to what is committed', async () => {
+  it('keeps a save through a stash, a restore and a reset, and takes an edit back to what is committed @slow', async () => {
     repo.write(A, hook('a-saved'));
     await becomes(['a-saved', 'b-main']);
     for (const [undo, redo] of [
@@ -182,7 +182,7 @@ inEachMode({ usesGit: true, quickly: 'embedded' }, (hookline) => {
     await becomes(MAIN);
   });
 
-  it("asks about another branch's files, and takes them when a person says so", async () => {
+  it("asks about another branch's files, and takes them when a person says so @slow", async () => {
     git(`restore --source=lax ${A}`);
     expect(await inForce([A], true)).toEqual(MAIN);
     git('restore --source=old .hookline/hooks');
@@ -197,7 +197,7 @@ inEachMode({ usesGit: true, quickly: 'embedded' }, (hookline) => {
     await restart();
   });
 
-  it('follows commits, merges and reverts on the target, checked out or not, and no reset', async () => {
+  it('follows commits, merges and reverts on the target, checked out or not, and no reset @slow', async () => {
     git('checkout --quiet old');
     commitElsewhere('main', { [A]: hook('a-committed') });
     await becomes(['a-committed', 'b-main'], ALL);
@@ -211,7 +211,7 @@ inEachMode({ usesGit: true, quickly: 'embedded' }, (hookline) => {
     await restart();
   });
 
-  it('tells the same changes apart when they were made while it was down', async () => {
+  it('tells the same changes apart when they were made while it was down @slow', async () => {
     await whileDown(async () => {
       git('checkout --quiet lax');
       const input = JSON.stringify({
@@ -229,7 +229,7 @@ inEachMode({ usesGit: true, quickly: 'embedded' }, (hookline) => {
     await restart();
   });
 
-  it('takes no edit or commit of an agent in the main checkout', async () => {
+  it('takes no edit or commit of an agent in the main checkout @slow', async () => {
     agentDoes(`echo "${hook('a-agent')}" > ${A}; rm ${B}; ${waitFor('$HOME/commit')}; git commit -qam Mine`);
     const event = await hookline.api.emit({ type: 'loose' });
     expect(await inForce([A, B], true)).toEqual(MAIN);
@@ -240,13 +240,13 @@ inEachMode({ usesGit: true, quickly: 'embedded' }, (hookline) => {
     await restart();
   });
 
-  it("takes nothing from a hook's merge of any branch", async () => {
+  it("takes nothing from a hook's merge of any branch @slow", async () => {
     expect(await hookline.fire('merge', { name: 'lax' })).toMatchObject({ status: 'succeeded' });
     expect(await inForce(Object.keys(LAX), true)).toEqual(MAIN);
     await restart();
   });
 
-  it("takes a task's change from the queue, and not from a hook that merges it", async () => {
+  it("takes a task's change from the queue, and not from a hook that merges it @slow", async () => {
     await submitted('rules', `echo "${hook('a-task')}" > ${A}`);
     const name = git('branch --list --format=%(refname:short) hookline/*/rules');
     for (const type of ['merge', 'shell']) {
@@ -275,7 +275,7 @@ describe('definitions that git does not track', () => {
   );
   afterAll(() => hookline.destroy());
 
-  it('stay in force through a stash of untracked files', async () => {
+  it('stay in force through a stash of untracked files @slow', async () => {
     repo.git('stash', '--include-untracked');
     expect(await inForce([CONFIG, A, B], true)).toEqual(['a-one', 'b-one']);
     repo.git('stash', 'pop');
@@ -283,7 +283,7 @@ describe('definitions that git does not track', () => {
   });
 
   it.each(['untracked', 'ignored'])(
-    'go when they are deleted, and not when they are cleaned: %s',
+    'go when they are deleted, and not when they are cleaned: %s @slow',
     async (kind) => {
       if (kind === 'ignored') repo.write('.git/info/exclude', '.hookline\n');
       await write(kind);

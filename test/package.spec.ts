@@ -38,7 +38,7 @@ afterAll(async () => {
   project.destroy();
 });
 
-it('holds the program, the dashboard with its licences, and no tests', () => {
+it('holds the program, the dashboard with its licences, and no tests @slow', () => {
   expect(packed).toEqual(
     expect.arrayContaining([
       'package/LICENSE',
@@ -51,12 +51,12 @@ it('holds the program, the dashboard with its licences, and no tests', () => {
   ).toEqual([]);
 });
 
-it('takes less than 175 MB', async () => {
+it('takes less than 175 MB @slow', async () => {
   const { stdout } = await execa('du', ['-sk', 'node_modules'], options);
   expect(parseInt(stdout) * 1024).toBeLessThan(175e6);
 });
 
-it('can load every file of the bundle, and all that its exports load on demand', async () => {
+it('can load every file of the bundle, and all that its exports load on demand @slow', async () => {
   project.write(
     'load.mjs',
     `import { readdirSync } from 'node:fs';
@@ -78,7 +78,7 @@ it('can load every file of the bundle, and all that its exports load on demand',
   expect(asHook.stderr).toBe('');
 });
 
-it('takes a reader of "Getting started" to a first hook, and to the dashboard', async () => {
+it('takes a reader of "Getting started" to a first hook, and to the dashboard @slow', async () => {
   const guide = readFileSync(join(PACKAGE_DIR, 'docs/getting-started.md'), 'utf8');
   const [, hooks = '', commands = ''] = /```yaml\n(.*?)```.*?```sh\n(.*?)```/s.exec(guide) ?? [];
   await hookline('init');
@@ -103,7 +103,7 @@ it('takes a reader of "Getting started" to a first hook, and to the dashboard', 
   }
 });
 
-it('has an SDK whose types hold, and which finds that server', async () => {
+it('has an SDK whose types hold, and which finds that server @slow', async () => {
   project.write(
     'use.ts',
     `import { connect } from 'hookline';
@@ -128,7 +128,7 @@ it('has an SDK whose types hold, and which finds that server', async () => {
   expect((await execa(process.execPath, ['use.js'], options)).stdout).toBe('Zoë Tester done');
 });
 
-it('has a demo that lands a plan through a failed merge, a usage limit and a question', async () => {
+it('has a demo that lands a plan through a failed merge, a usage limit and a question @slow', async () => {
   const { stdout } = await hookline('demo');
   expect(stdout).toMatch(/small scripts.*Which currency\?.*5 landed, nothing needs you.*The tests pass/s);
   for (const part of ['parked at a usage limit', 'goes back: src/receipt.mjs'])

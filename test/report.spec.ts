@@ -64,7 +64,7 @@ inEachMode({ files, usesGit: true, quickly: 'embedded' }, (hookline) => {
     repo.commit('Start');
   });
 
-  it("holds a change to the definitions for a person's approval, and lands other tasks meanwhile", async () => {
+  it("holds a change to the definitions for a person's approval, and lands other tasks meanwhile @slow", async () => {
     await add('rules', `mkdir -p .hookline/hooks; echo '[]' > .hookline/hooks/mine.yaml; ${SUBMIT}`);
     const item = await itemOf('rules');
     expect(item).toMatchObject({
@@ -83,7 +83,7 @@ inEachMode({ files, usesGit: true, quickly: 'embedded' }, (hookline) => {
     });
   });
 
-  it('holds untested work for a person, unless verify is none', async () => {
+  it('holds untested work for a person, unless verify is none @slow', async () => {
     await hookline.define('config.yaml', config({ verify: [] }));
     await add('untested');
     expect((await itemOf('untested')).text).toContain('verify: none');
@@ -93,7 +93,7 @@ inEachMode({ files, usesGit: true, quickly: 'embedded' }, (hookline) => {
     await hookline.define('config.yaml', config());
   });
 
-  it('keeps a task waiting when landing is switched off, until a person merges it', async () => {
+  it('keeps a task waiting when landing is switched off, until a person merges it @slow', async () => {
     await inReview('stranded');
     await hookline.define('config.yaml', config(null));
     const { status, commitHash = '' } = await hookline.api.tasks.approve('stranded');
@@ -106,7 +106,7 @@ inEachMode({ files, usesGit: true, quickly: 'embedded' }, (hookline) => {
     await hookline.define('config.yaml', config());
   });
 
-  it("does not take an agent's word for work that it left in the user's checkout", async () => {
+  it("does not take an agent's word for work that it left in the user's checkout @slow", async () => {
     await hookline.define('config.yaml', config({}, { worktree: false, permissions: 'edit' }));
     await land('looks', SUBMIT);
     await add('in-place');
@@ -117,7 +117,7 @@ inEachMode({ files, usesGit: true, quickly: 'embedded' }, (hookline) => {
     await hookline.define('config.yaml', config());
   });
 
-  it('blocks a task whose author gives up, and lets an agent cancel and edit only what it added', async () => {
+  it('blocks a task whose author gives up, and lets an agent cancel and edit only what it added @slow', async () => {
     await add('later', undefined, { status: 'backlog' });
     await add(
       'plan/quitter',
@@ -147,7 +147,7 @@ inEachMode({ files, usesGit: true, quickly: 'embedded' }, (hookline) => {
       );
   });
 
-  it('holds what depends on reverted work, until that has landed again', async () => {
+  it('holds what depends on reverted work, until that has landed again @slow', async () => {
     await hookline.api.pause();
     for (const id of ['base', 'middle']) await add(`shop/${id}`);
     await inReview('shop/top', () => hookline.api.resume());
@@ -168,7 +168,7 @@ inEachMode({ files, usesGit: true, quickly: 'embedded' }, (hookline) => {
     expect(items.at(-1)?.subject).toBe('shop/base');
   });
 
-  it('follows the target through a reset, its undoing and an amend, and notices one made while it was down', async () => {
+  it('follows the target through a reset, its undoing and an amend, and notices one made while it was down @slow', async () => {
     const commit = await land('moved');
     repo.git('reset', '--quiet', '--hard', 'HEAD^');
     expect(await lists('moved')).toEqual(['reverted']);
@@ -191,7 +191,7 @@ inEachMode({ files, usesGit: true, quickly: 'embedded' }, (hookline) => {
     await reaches('moved', 'reverted');
   });
 
-  it('refuses a cycle through a cancelled task, and lists one that a cancellation closes', async () => {
+  it('refuses a cycle through a cancelled task, and lists one that a cancellation closes @slow', async () => {
     await hookline.api.pause();
     for (const id of ['a', 'b']) await add(`loop/${id}`);
     await hookline.api.tasks.cancel('loop/a');
