@@ -62,7 +62,10 @@ inEachMode({ files, usesGit: true, quickly: 'distributed' }, (hookline) => {
   const dealtWith = new Set<AttentionKind>();
   const run = async (item: AttentionItem) => {
     const [, ...args] = item.command.replace('TEXT', 'Turquoise').split(' ');
-    expect({ item, ...(await repo.run(args)) }).toMatchObject({ exitCode: 0 });
+    const result = await repo.run(args);
+    // The queue tries a mended target again by itself, and may be quicker than the command.
+    const isOvertaken = item.kind === 'landing' && /it is (done|being merged)/.test(result.stderr);
+    expect({ item, ...result }).toMatchObject({ exitCode: isOvertaken ? 1 : 0 });
     await gone(item);
     dealtWith.add(item.kind);
   };

@@ -36,6 +36,12 @@ inEachMode({ files: TEAM_FILES, usesGit: true, quickly: 'embedded' }, (hookline)
     await fill('A name for its chain', 'cart');
     await confirm('Plan it');
     await shows('tests first');
+    // The page shows each task as the planner adds it, so the plan is whole only once it needs a person.
+    await until('the whole plan', async () =>
+      (await hookline.api.attention.list()).items.some(({ kind }) => kind === 'approval'),
+    );
+    await page.reload();
+    await shows('cart/docs');
     await press('Approve');
     await until('the second author', () => promptsOf('impl', 'cart/total') !== '');
 
