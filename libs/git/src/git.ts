@@ -6,12 +6,19 @@ import { RepositoryFiles } from './repository-files.js';
 import type { Streams } from './run-in-group.js';
 import { gitEnvironment } from './settings.js';
 import type { Settings } from './settings.js';
-import { isQuery, spawnGit } from './spawn-git.js';
+import { spawnGit } from './spawn-git.js';
 import type { GitResult } from './spawn-git.js';
 import { spawnAsTaskCode } from './task-code.js';
 import type { TaskCheckout } from './task-code.js';
 
 export class GitError extends Error {}
+
+/** Commands that change no ref and no checkout, and so need not keep a lock. */
+const QUERIES = new Set([
+  ...['rev-parse', 'rev-list', 'for-each-ref', 'merge-base', 'log', 'show', 'cat-file', 'ls-tree', 'config'],
+  ...['status', 'ls-files', 'diff', 'diff-tree', 'diff-index'],
+  ...['merge-tree', 'commit-tree', 'pack-objects', 'unpack-objects'],
+]);
 
 interface Context {
   settings: Settings;
@@ -84,7 +91,7 @@ export class Git {
   async runAll(...commands: string[][]): Promise<string[]> {
     const separator = randomUUID();
     const lines = commands.map((args) => shellLine('git', ...args));
-    const git = commands.every((args) => isQuery(['git', ...args])) ? this.derive({ locks: {} }) : this;
+    const git = commands.every(([command = '']) => QUERIES.has(command)) ? this.derive({ locks: {} }) : this;
     return (await git.script(lines.join(`; printf ${separator}; `))).split(separator);
   }
 
@@ -164,7 +171,8 @@ export class Git {
   private spawn(argv: string[], streams: Streams): Promise<GitResult> {
     const { cwd, signal, env } = this;
     const { settings, locks, checkout } = this.context;
-    const invocation = { ...streams, argv, cwd, signal, locks: Object.values(locks) };
+    const kept = QUERIES.has(argv[1] ?? '') ? [] : Object.values(locks);
+    const invocation = { ...streams, argv, cwd, signal, locks: kept };
     return checkout === undefined
       ? spawnGit({ ...invocation, env: gitEnvironment(env, settings) })
       : spawnAsTaskCode(invocation, checkout, env, settings);

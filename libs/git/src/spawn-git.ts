@@ -15,13 +15,6 @@ export type Invocation = Start & { signal: AbortSignal };
 const ORPHAN_SECONDS = 30;
 const NOT_FOUND = 127;
 
-/** Commands that change no ref and no checkout, and so need not keep a lock. */
-const QUERIES = new Set([
-  ...['rev-parse', 'rev-list', 'for-each-ref', 'merge-base', 'log', 'show', 'cat-file', 'ls-tree', 'config'],
-  ...['status', 'ls-files', 'diff', 'diff-tree', 'diff-index'],
-  ...['merge-tree', 'commit-tree', 'pack-objects', 'unpack-objects'],
-]);
-
 /**
  * A shell that keeps the caller's locks until git exits, so a git that outlives its worker still excludes the next
  * attempt. git itself does not get them, as it may start a daemon. Descriptor 3 closes when the worker dies, which
@@ -46,11 +39,8 @@ export async function spawnGit({
   if (argv.some((arg) => arg.includes('\0'))) throw new Error('git cannot be given text that holds a NUL');
   const noFolder = { stdout: '', stderr: `the folder ${cwd} does not exist` };
   if (!existsSync(cwd)) return noFolder;
-  const program =
-    locks.length > 0 && !isQuery(argv)
-      ? { argv: ['/bin/sh', '-c', lockKeepingScript(locks), 'sh', ...argv], locks }
-      : { argv, locks: [] };
-  const ending = await launch({ ...program, cwd, env, input, output }, signal);
+  const line = locks.length > 0 ? ['/bin/sh', '-c', lockKeepingScript(locks), 'sh', ...argv] : argv;
+  const ending = await launch({ argv: line, locks, cwd, env, input, output }, signal);
   signal.throwIfAborted();
   if ('startError' in ending) {
     if (!existsSync(cwd)) return noFolder;
@@ -61,8 +51,4 @@ export async function spawnGit({
   if (exitCode === NOT_FOUND && /git: (command )?not found/.test(stderr))
     throw new MissingDependency('install git');
   return { exitCode, stdout: stdout.replace(/\n$/, ''), stderr };
-}
-
-export function isQuery([, command = '']: string[]): boolean {
-  return QUERIES.has(command);
 }

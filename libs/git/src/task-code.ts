@@ -6,7 +6,7 @@ import { inheritedEnvironment } from '#workspace';
 import type { Workspace } from '#workspace';
 import { gitEnvironment } from './settings.js';
 import type { Settings } from './settings.js';
-import { isQuery, spawnGit } from './spawn-git.js';
+import { spawnGit } from './spawn-git.js';
 import type { GitResult, Invocation } from './spawn-git.js';
 
 export interface TaskCheckout {
@@ -41,12 +41,7 @@ export async function spawnAsTaskCode(
     workspace,
   );
   try {
-    const locks = isQuery(invocation.argv) ? [] : invocation.locks;
-    const result = await spawnGit({
-      ...invocation,
-      env,
-      ...(sandbox && { argv: sandbox.argv, cwd: '/', locks }),
-    });
+    const result = await spawnGit({ ...invocation, env, ...(sandbox && { argv: sandbox.argv, cwd: '/' }) });
     if (result.exitCode === 0 || !ONLINE.includes(command)) return result;
     sandbox?.log.read(`${result.stdout}\n${result.stderr}\n`);
     const lines = [
