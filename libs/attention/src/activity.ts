@@ -24,11 +24,11 @@ export function goesOnByItself(tasks: WaitingTask[], workflows: WorkflowDetail[]
 
 /** The tasks on a chain's branch all wait for the same thing, so the last to join stands for them. */
 export function withOneOfEachBranch(tasks: WaitingTask[]): WaitingTask[] {
-  const collected = tasks
-    .filter(({ isJoined, waitingFor }) => isJoined && waitingFor.kind === 'chain')
-    .sort((a, b) => a.updatedAt.localeCompare(b.updatedAt));
+  const isCollected = ({ isJoined, waitingFor }: WaitingTask): boolean =>
+    isJoined === true && waitingFor.kind === 'chain';
+  const collected = tasks.filter(isCollected).sort((a, b) => a.updatedAt.localeCompare(b.updatedAt));
   const last = new Map(collected.map((task) => [task.chainId, task]));
-  return tasks.filter((task) => !collected.includes(task) || last.get(task.chainId) === task);
+  return tasks.filter((task) => !isCollected(task) || last.get(task.chainId) === task);
 }
 
 export function lastActionIn(entries: TranscriptEntry[]): TranscriptEntry | undefined {
