@@ -29,7 +29,7 @@ const boundary = (files, patterns) => ({
 /** A feature's rules are the files at the top of its folder. Each subfolder is the part that one service hosts. */
 const PURE = [
   'libs/{contracts,templates}/**/*.ts',
-  'libs/{sandbox,engine,access,hooks,tasks,sessions,agent-hooks,workflows,review,landing,github,attention,history}/src/*.ts',
+  'libs/{sandbox,engine,access,checkouts,hooks,tasks,sessions,agent-hooks,workflows,review,landing,remote,github,attention,history}/src/*.ts',
   'libs/*/src/api/*.ts',
 ];
 const WORKERS = [

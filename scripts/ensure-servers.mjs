@@ -9,7 +9,9 @@ const NEEDS = [
   { programs: ['initdb', 'postgres'], apt: 'postgresql', brew: 'postgresql@17' },
   { programs: ['git-lfs'], apt: 'git-lfs', brew: 'git-lfs' },
   { programs: ['chromium'], apt: 'chromium', brew: 'chromium' },
-  ...(process.platform === 'linux' ? [{ programs: ['bwrap', 'socat'], apt: 'bubblewrap socat' }] : []),
+  ...(process.platform === 'linux'
+    ? [{ programs: ['bwrap', 'socat', 'ip'], apt: 'bubblewrap socat iproute2' }]
+    : []),
 ];
 
 /** Debian and Homebrew both keep PostgreSQL's programs off PATH. */
@@ -35,7 +37,7 @@ function install(needs) {
     return `Run: sudo sh -c '${apt}'`;
   }
   if (!has('brew'))
-    return 'Install nats-server 2.9.10+, PostgreSQL 15+, Chromium, Git LFS and, on Linux, bubblewrap and socat, and put their programs on PATH.';
+    return 'Install nats-server 2.9.10+, PostgreSQL 15+, Chromium, Git LFS and, on Linux, bubblewrap, socat and iproute2, and put their programs on PATH.';
   run('sh', '-c', brew);
   return `Run: ${brew}`;
 }

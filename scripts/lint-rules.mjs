@@ -14,7 +14,7 @@ const ROOT = resolve(import.meta.dirname, '..');
 
 /** A lib may import only those before it. */
 const ORDER = `contracts workspace templates sandbox git engine sdk nestjs mcp access checkouts actions hooks
-  tasks sessions agent-hooks workflows review landing github attention history`.split(/\s+/);
+  tasks sessions agent-hooks workflows review landing remote github attention history`.split(/\s+/);
 
 /** Such as `libs/tasks` or `apps/cli`. */
 const folderOf = (path) => relative(ROOT, path).split('/').slice(0, 2).join('/');

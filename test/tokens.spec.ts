@@ -17,8 +17,15 @@ const WORK_ROUTES = [
   ...['POST /v1/chains', 'POST /v1/chains/:id/:verb', 'POST /v1/workflows', 'POST /v1/workflows/:id/:verb'],
   ...['POST /v1/questions/:id/answer', 'POST /v1/sessions/:target/messages', 'POST /v1/sessions/:id/cancel'],
   ...['POST /v1/pause', 'POST /v1/resume', 'POST /v1/attention/:id/dismiss', 'POST /v1/plans'],
+  ...['GET /v1/repository', 'POST /v1/repository/checkouts', 'POST /v1/repository/handovers'],
 ];
-const ADMIN_READS = ['GET /v1/backup', 'GET /v1/mcp-tools', 'GET /v1/tokens', 'GET /v1/work/signals'];
+const ADMIN_READS = [
+  'GET /v1/repository',
+  'GET /v1/backup',
+  'GET /v1/mcp-tools',
+  'GET /v1/tokens',
+  'GET /v1/work/signals',
+];
 
 const files = {
   '.hookline/config.yaml': `

@@ -2,7 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import type { Program } from '../harness/program.js';
 import type { TcpProxy } from '../harness/proxy.js';
 import { until } from '../harness/until.js';
-import { LEASE_SECONDS, PATIENCE_MS } from './system.js';
+import { LEASE_SECONDS, PATIENCE_MS, REMOTE_WORKERS } from './system.js';
 import type { System } from './system.js';
 
 export interface Fault {
@@ -17,6 +17,7 @@ export interface Fault {
 const SERVICES = [
   ...['orchestrator', 'event-store', 'hook-dispatcher', 'watcher'],
   ...['command-worker', 'agent-spawner', 'git-worker', 'messenger'],
+  ...REMOTE_WORKERS,
 ];
 
 export function oneOf<Item>(items: Item[], chance: number): Item {
@@ -110,16 +111,18 @@ export const FAULTS = {
   'kill the messenger': kill('messenger', 2),
   'kill an agent-spawner': kill('agent-spawner', 3),
   'kill the git-worker': kill('git-worker', 3),
+  'kill the remote agent-spawner': kill('remote agent-spawner', 2),
+  'kill the remote git-worker': kill('remote git-worker', 2),
   'kill the active dispatcher': handOver('SIGKILL'),
   'freeze the active dispatcher': handOver('SIGSTOP'),
   'freeze a worker past its lease': {
-    share: 4,
-    parts: ['command-worker', 'agent-spawner', 'git-worker'],
+    share: 6,
+    parts: ['command-worker', 'agent-spawner', 'git-worker', ...REMOTE_WORKERS],
     strike: ({ hookline }, service, chance) =>
       freeze(oneOf(hookline.live(service), chance), (LEASE_SECONDS + 3) * 1000),
   },
   'pause a service': {
-    share: 60,
+    share: 54,
     parts: SERVICES,
     strike: ({ hookline }, service, chance) => freeze(oneOf(hookline.live(service), chance), 200 + chance),
   },

@@ -10,9 +10,11 @@ export const LEASE_SECONDS = 5;
 /** How long anything may take while faults keep coming. */
 export const PATIENCE_MS = 180_000;
 
+export const REMOTE_WORKERS = ['remote agent-spawner', 'remote git-worker'];
+
 export interface Layout {
   mode: Mode;
-  /** Three NATS nodes, a PostgreSQL that can be stopped, and a second copy of the dispatcher and of the workers that can be frozen. */
+  /** Three NATS nodes, a PostgreSQL that can be stopped, a second copy of the dispatcher and of the workers that can be frozen, and remote workers. */
   isRedundant?: boolean;
   /** For every Hookline process. */
   env?: NodeJS.ProcessEnv;
@@ -51,7 +53,11 @@ export class System {
       prepare();
       if (layout.mode === 'distributed') await this.startServers();
     });
-    const copies = ['hook-dispatcher', 'command-worker', ...(this.hasTasks ? ['agent-spawner'] : [])];
+    const copies = [
+      'hook-dispatcher',
+      'command-worker',
+      ...(this.hasTasks ? ['agent-spawner', ...REMOTE_WORKERS] : []),
+    ];
     if (layout.isRedundant) await Promise.all(copies.map((service) => hookline.serve(service)));
   }
 

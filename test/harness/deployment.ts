@@ -1,5 +1,5 @@
 import { randomBytes } from 'node:crypto';
-import { cpSync } from 'node:fs';
+import { cpSync, mkdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { execaSync } from 'execa';
 import pg from 'pg';
@@ -37,6 +37,9 @@ export interface Options {
   sharesServers?: boolean;
 }
 
+/** `before` is the program that gives a remote worker a machine of its own, with its arguments. */
+export type Machine = { env?: NodeJS.ProcessEnv; before?: string[] };
+
 /** Hookline as its users run it: the built CLI in a repository, as one process or one for each service. */
 export class Deployment {
   readonly repo = new Repository();
@@ -45,6 +48,7 @@ export class Deployment {
   readonly urls: { nats?: string; postgres?: string } = {};
   api!: Hookline;
   private port = 0;
+  private workerToken?: Promise<string>;
   private ownServers?: { postgres: Server; nats: Server };
 
   /** Starts nothing, so that a test can make one before `beforeAll` runs. */
@@ -92,10 +96,11 @@ export class Deployment {
 
   /** Starts one more process, and waits until it is ready. A worker is not given the database. */
   async serve(service: string, flags = this.options.flags ?? []): Promise<Program> {
+    if (service.startsWith('remote ')) return this.serveRemote(service.slice('remote '.length), flags);
     const databaseUrl =
       this.urls.postgres ?? this.ownServers?.postgres.url ?? process.env.SHARED_DATABASE_URL;
     const urls = service !== 'up' && {
-      HOOKLINE_NATS_URL: this.urls.nats ?? this.ownServers?.nats.url ?? process.env.SHARED_NATS_URL,
+      HOOKLINE_NATS_URL: this.natsUrl,
       HOOKLINE_DATABASE_URL: WITH_STORE.includes(service) ? databaseUrl : undefined,
     };
     const port = service === 'up' || service === 'orchestrator' ? ['--port', `${this.port}`] : [];
@@ -107,6 +112,34 @@ export class Deployment {
       ...this.options.env,
     });
     this.programs.push({ service, program });
+    await program.says(/is ready at/);
+    return program;
+  }
+
+  get natsUrl(): string {
+    return this.urls.nats ?? this.ownServers?.nats.url ?? String(process.env.SHARED_NATS_URL);
+  }
+
+  /** The folder of a remote worker. The name is its service's, with anything after a space. */
+  folderOf(remote: string): string {
+    return join(this.repo.scratch, remote.replaceAll(' ', '-'));
+  }
+
+  /** `serve SERVICE --remote`. Its entry in `programs` is named `remote NAME`, by which `serve` starts it again. */
+  async serveRemote(
+    name: string,
+    flags: string[],
+    { env = {}, before = [] }: Machine = {},
+  ): Promise<Program> {
+    this.workerToken ??= this.api.tokens.create({ name: 'workers', can: 'work' }).then(({ token }) => token);
+    const [service = '', cwd] = [name.split(' ')[0], this.folderOf(name)];
+    mkdirSync(cwd, { recursive: true });
+    const settings = {
+      ...{ HOOKLINE_URL: this.api.connection.url, HOOKLINE_NATS_URL: this.natsUrl },
+      ...{ ...this.options.env, HOOKLINE_TOKEN: await this.workerToken, ...env },
+    };
+    const program = this.repo.launch(['serve', service, '--remote', ...flags], settings, { cwd, before });
+    this.programs.push({ service: `remote ${name}`, program });
     await program.says(/is ready at/);
     return program;
   }
@@ -202,7 +235,6 @@ export class Deployment {
     return (await collect((page) => this.api.executions.list({ ...page, hook }))).items;
   }
 
-  /** The position of the latest event, apart from changes to the attention list, which are recorded some time after their cause. */
   /** Waits for the attention item whose text has this in it. */
   needsYou(text: string | RegExp): Promise<AttentionItem> {
     return until(`the attention list to say ${text}`, async () =>
@@ -218,6 +250,7 @@ export class Deployment {
     return needsYou.flatMap(({ kind, text }) => (kind === 'service' || kind === 'definition' ? text : []));
   }
 
+  /** The position of the latest event, apart from changes to the attention list, which are recorded some time after their cause. */
   async lastPosition(): Promise<number | undefined> {
     const { items } = await this.api.events.list({ order: 'desc', limit: 100 });
     return items.find(({ type }) => !type.startsWith('attention:'))?.position;

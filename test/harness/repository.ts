@@ -112,11 +112,15 @@ export class Repository {
     return { exitCode, stdout, stderr };
   }
 
-  launch(args: string[], env: NodeJS.ProcessEnv = {}): Program {
-    const options = { cwd: this.root, env: { ...this.env, ...env } };
+  launch(
+    args: string[],
+    env: NodeJS.ProcessEnv = {},
+    { cwd = this.root, before = [] as string[] } = {},
+  ): Program {
+    const options = { cwd, env: { ...this.env, ...env } };
     return new Program(
       `hookline ${args.join(' ')}`,
-      [process.execPath, ...NODE_FLAGS, BIN, ...args],
+      [...before, process.execPath, ...NODE_FLAGS, BIN, ...args],
       options,
     );
   }

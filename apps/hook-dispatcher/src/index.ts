@@ -7,6 +7,7 @@ import { EventStore } from '#engine/store';
 import type { Term } from '#engine/store';
 import { ExecutionRequests, HookPlugins } from '#hooks/dispatcher';
 import { landing } from '#landing';
+import { LeaseRequests, Placements } from '#remote/dispatcher';
 import { SessionPlugin, SessionRequests } from '#sessions/dispatcher';
 import { StaleWork } from '#workflows/dispatcher';
 
@@ -21,12 +22,18 @@ class Plugins implements DispatchPlugins {
   async open(dispatch: Dispatch, term: Term): Promise<DispatchPlugin[]> {
     const { executions, schedules } = await this.hooks.open(dispatch, term, [...ACTIONS.values(), landing]);
     const sessions = await this.sessions.open(dispatch, executions.definitions);
-    return [executions, sessions, new StaleWork(dispatch, this.store), schedules];
+    return [
+      executions,
+      sessions,
+      new StaleWork(dispatch, this.store),
+      new Placements(dispatch, this.store),
+      schedules,
+    ];
   }
 }
 
 @Module({
-  controllers: [DispatcherController, ExecutionRequests, SessionRequests],
+  controllers: [DispatcherController, ExecutionRequests, LeaseRequests, SessionRequests],
   providers: [DispatcherService, HookPlugins, SessionPlugin, { provide: DispatchPlugins, useClass: Plugins }],
 })
 class HookDispatcherModule {}

@@ -1,6 +1,7 @@
 import { acceptJson, apiModule } from '#engine/http';
 import { Reactors } from '#engine/reactor';
 import type { Service } from '#engine/service';
+import { passGitOn } from '#remote/orchestrator';
 import { serveDashboard } from './http/dashboard.js';
 import { PARTS } from './parts.js';
 import { ROUTES } from './routes.js';
@@ -13,6 +14,7 @@ export const service: Service = {
   usesWorkspace: false,
   configure: (app) => {
     acceptJson(app.getHttpAdapter().getInstance());
+    passGitOn(app);
     serveDashboard(app.getHttpAdapter().getInstance());
   },
 };

@@ -7,6 +7,7 @@ import { GITHUB_PART } from '#github/orchestrator';
 import { HISTORY_PART } from '#history/orchestrator';
 import { HOOKS_PART } from '#hooks/orchestrator';
 import { LANDING_PART } from '#landing/orchestrator';
+import { REMOTE_PART } from '#remote/orchestrator';
 import { SESSIONS_PART } from '#sessions/orchestrator';
 import { TASKS_PART } from '#tasks/orchestrator';
 import { WORKFLOWS_PART } from '#workflows/orchestrator';
@@ -20,6 +21,7 @@ export const PARTS: Part[] = [
   AGENT_HOOKS_PART,
   WORKFLOWS_PART,
   LANDING_PART,
+  REMOTE_PART,
   GITHUB_PART,
   ATTENTION_PART,
   HISTORY_PART,

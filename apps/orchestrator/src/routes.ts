@@ -6,6 +6,7 @@ import { WEBHOOK_ROUTES } from '#github/api';
 import { EVENT_ROUTES, HISTORY_ROUTES } from '#history/api';
 import { AUTHORING_ROUTES, EXECUTION_ROUTES, HOOK_ROUTES, LISTENER_ROUTES, WORK_ROUTES } from '#hooks/api';
 import { LANDING_ROUTES } from '#landing/api';
+import { REMOTE_ROUTES } from '#remote/api';
 import type { AllRoutes } from '#sdk';
 import { MESSAGE_ROUTES, QUESTION_ROUTES, SESSION_ROUTES } from '#sessions/api';
 import { CHAIN_ROUTES, PLAN_ROUTES, TASK_ROUTES } from '#tasks/api';
@@ -28,6 +29,7 @@ export const ROUTES: AllRoutes = {
   ...OPENAPI_ROUTES,
   ...PLAN_ROUTES,
   ...QUESTION_ROUTES,
+  ...REMOTE_ROUTES,
   ...SESSION_ROUTES,
   ...TASK_ROUTES,
   ...WEBHOOK_ROUTES,

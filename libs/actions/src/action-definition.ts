@@ -12,6 +12,8 @@ export interface WorkspaceContext {
 export interface ActionDefinition<Fields extends JsonObject = JsonObject, Input = unknown> {
   type: string;
   service: string;
+  /** A second queue that the service has for the action. */
+  otherQueue?: string;
   /** Safe to run again after a crash. */
   repeatable: boolean;
   /** The action's input goes into the history, so it gets masks in place of secrets. */
@@ -25,9 +27,11 @@ export interface ActionDefinition<Fields extends JsonObject = JsonObject, Input 
   sources?(fields: Fields, files: ReadonlyMap<string, FileContent>): Record<string, string>;
   /** Whether the action is sure to run a task's code. It then waits for a worker that has a sandbox. */
   runsTaskCode?(fields: Fields): boolean;
+  /** Whether a remote worker can run the action. `in-worktree`: only if it runs in its task's worktree. */
+  runsRemotely?(fields: Fields, files: ReadonlyMap<string, FileContent>): boolean | 'in-worktree';
   startsTask?(fields: Fields): boolean;
   render(fields: Fields, renderer: Renderer): Input;
-  elsewhere?(fields: Fields, workspace: WorkspaceContext): { queue: string; advice: string } | undefined;
+  elsewhere?(fields: Fields, workspace: WorkspaceContext): { queue: string; advice?: string } | undefined;
   warn?(fields: Fields, workspace: WorkspaceContext): { field: string; message: string } | undefined;
 }
 

@@ -82,6 +82,7 @@ export type Config = {
     inputs?: string[];
     teardown?: string;
     copy: string[];
+    send?: string[];
     base?: string;
   };
   /** Tasks start by themselves while fewer than `limit` are under way. `when` is as in a hook on `task:started`. */

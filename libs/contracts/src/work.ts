@@ -8,7 +8,7 @@ import type { AttemptStatus, WAIT_CODES } from './statuses.js';
 export type AttemptId = { job: string; action: number; attempt: number };
 
 /** `worker` is for people; `nonce` tells one run of a worker from any other. */
-export type Claim = AttemptId & { worker: string; nonce: string };
+export type Claim = AttemptId & { worker: string; nonce: string; remote?: true };
 
 export interface Assignment {
   type: string;
@@ -53,6 +53,8 @@ export interface WorkRequest extends Pick<Claim, 'worker' | 'nonce'> {
   programs: Record<string, boolean>;
   /** Why the worker's machine has no sandbox, if it has none and should. */
   noSandbox?: string;
+  /** A remote worker's machine and folder. Any other worker has the user's own workspace. */
+  copy?: string;
   maxBytes: number;
 }
 
@@ -88,9 +90,12 @@ export interface DispatcherRequests {
   answer(request: { job: string; questionId: string; answer: string; eventId: string; user?: string }): {
     refusal?: string;
   };
+  /** The task whose work an attempt may write. None once its lease has ended. */
+  lease(request: AttemptId): { task?: string };
   explain(request: { jobs: string[] }): Record<string, WaitReason>;
   overview(request: object): {
     queues: QueueStatus[];
+    workers: WorkerStatus[];
     obstacles: StuckJobs[];
     programs: WorkRequest['programs'];
   };
@@ -118,6 +123,9 @@ export const HEARTBEAT_MS = 1000;
 export const WORKER_SLOTS = 'worker-slots';
 
 export const SESSION_QUEUE = 'session';
+
+/** For the merge queue's trials, which any git worker can run. */
+export const TRIAL_QUEUE = 'trial';
 
 /** A guard's caller may hold the very slot that the guard would wait for, so each service has a queue for guards. */
 export function guardQueue(service: string): string {
@@ -147,3 +155,11 @@ export interface StuckJobs {
 }
 
 export type QueueStatus = { queue: string; workers: number; waiting: number; running: number };
+
+export type WorkerStatus = {
+  service: string;
+  machine: string;
+  pid: number;
+  remote: boolean;
+  running: { job: string; label: string; subject?: string }[];
+};

@@ -4,7 +4,7 @@ import { branchUpTo, isOnChainBranch, nameOfChainBranch, subjectOf, taskToLandBr
 import type { Board, TaskEntry } from '#tasks';
 import type { Task } from '#tasks/api';
 import { summaryForCommit } from './commit-message.js';
-import type { LandingEntry, LandingStep, Turn } from './steps.js';
+import type { LandingEntry, LandingStep, Turn, VerifyStep } from './steps.js';
 
 /**
  * The merge queue of one target branch. It runs one step at a time: `nextRun` chooses it, and `afterRun` reads its
@@ -174,13 +174,13 @@ export function nextRun(before: QueueState, context: QueueContext): QueueRun | u
 }
 
 function nextRunOnBranch(before: QueueState, context: QueueContext): QueueRun | undefined {
-  const { target, waiting, landing, isPaused, isObstacleOver, turns, checkSince } = context;
+  const { target, waiting, landing, isPaused, isObstacleOver, checkSince } = context;
   const state = withoutStaleFindings(before, context);
   const newest = waiting.at(-1)?.queuedAt;
   const run = (step: LandingStep): QueueRun => ({ step, state: { ...state, newest } });
   const { verified, rejected, failed, obstacle, passedAt = '' } = state;
   const mayLand = !isPaused && (obstacle === undefined || obstacle.kind === 'failing-target');
-  const aside = [...(state.held ?? []), ...(state.deferred ?? [])].map(({ entry }) => entry);
+  const aside = asideIn(state);
 
   // The move comes first, so that a rejected task gets the newest target merged into its worktree.
   if (verified && mayLand && !verified.merged.some(({ entry }) => includesEntry(aside, entry))) {
@@ -195,9 +195,8 @@ function nextRunOnBranch(before: QueueState, context: QueueContext): QueueRun | 
   }
   if (!mayLand) return undefined;
 
-  const { verify, strategy, push, resolve } = landing;
   const verifyRun = (entries: QueueEntry[], isFresh?: boolean): QueueRun => ({
-    step: { step: 'verify', target, entries, verify, strategy, push, resolve, turns, isFresh },
+    step: { ...verifyStep(entries, context), isFresh },
     state: { ...state, newest, verified: undefined },
   });
   if (failed)
@@ -212,7 +211,7 @@ function nextRunOnBranch(before: QueueState, context: QueueContext): QueueRun | 
 
 function nextBatch(
   { obstacle, suspects: all, errors }: QueueState,
-  { waiting, landing, turns = [] }: QueueContext,
+  { waiting, landing, turns }: QueueContext,
 ): QueueEntry[] {
   // Any task may be the one that mends a failing target, so each is tried once.
   if (obstacle?.kind === 'failing-target')
@@ -221,8 +220,22 @@ function nextBatch(
   if (errors > 0) return waiting.slice(errors % waiting.length).slice(0, 1);
   const suspects = all.filter((entry) => includesEntry(waiting, entry));
   if (suspects.length > 0) return suspects.slice(0, Math.ceil(suspects.length / 2));
+  return inTurn(waiting, turns).slice(0, landing.batch);
+}
+
+export function verifyStep(entries: QueueEntry[], { target, landing, turns }: QueueContext): VerifyStep {
+  const { verify, strategy, push, resolve } = landing;
+  return { step: 'verify', target, entries, verify, strategy, push, resolve, turns };
+}
+
+/** The entries that others go past. */
+export function asideIn({ held = [], deferred = [] }: QueueState): QueueEntry[] {
+  return [...held, ...deferred].map(({ entry }) => entry);
+}
+
+export function inTurn(entries: QueueEntry[], turns: Turn[] = []): QueueEntry[] {
   const hasTurn = ({ subject }: QueueEntry): number => Number(turns.some((turn) => turn.subject === subject));
-  return waiting.toSorted((a, b) => hasTurn(b) - hasTurn(a)).slice(0, landing.batch);
+  return entries.toSorted((a, b) => hasTurn(b) - hasTurn(a));
 }
 
 /** A failing target stays an obstacle until it has passed. */

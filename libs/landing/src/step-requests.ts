@@ -3,7 +3,7 @@ import type { Fact, Landing, Step } from '#contracts';
 import { chainBranchOf, findTask } from '#tasks';
 import type { Board, TaskTransition } from '#tasks';
 import { summaryForCommit } from './commit-message.js';
-import { LANDING_ACTION } from './steps.js';
+import { isTrial, LANDING_ACTION } from './steps.js';
 import type { LandingStep } from './steps.js';
 
 /** How long the git commands of one step may take, with the user's own git hooks and `worktree.setup`. */
@@ -15,11 +15,12 @@ const GIT_TIMEOUT_MS = 60 * 60_000;
  */
 export function commitStep(
   board: Board,
-  { subject, verb, reason: summary, noChanges, message }: TaskTransition,
+  { subject, verb, reason: summary, noChanges, message, isElsewhere }: TaskTransition,
   landing: Landing | undefined,
 ): Step | undefined {
   const { task, isCommitted } = findTask(board, subject);
   const target = chainBranchOf(board)?.name ?? (landing ? targetOf(board.chain, landing) : task.target);
+  if (verb === 'take' && isElsewhere) return asStep({ step: 'checkout', target: target ?? '', subject });
   if (target === undefined) return undefined;
   const rules = landing && {
     verify: landing.verify.map(({ command }) => command),
@@ -71,7 +72,7 @@ export function requestForRun<Run extends { step: LandingStep }>(
 function asStep(step: LandingStep): Step {
   const commands = step.step === 'verify' ? step.verify : [];
   return {
-    name: `landing.${step.step}`,
+    name: `landing.${isTrial(step) ? 'trial' : step.step}`,
     action: {
       type: LANDING_ACTION,
       timeout: commands.reduce((sum, { timeout, retry }) => sum + timeout * (retry + 1), GIT_TIMEOUT_MS),

@@ -51,8 +51,16 @@ export type VerifyStep = {
   head?: string;
   /** Uses nothing that an earlier run has left in the checkout. */
   isFresh?: boolean;
+  /** Makes the step a trial: any worker may run it, and only its tree and its verdict count. */
+  lane?: number;
+  /** The tree that a trial has passed. The commands are not run again if the candidate has it. */
+  passed?: { tree: string; executionId: string };
   turns?: Turn[];
 } & Pick<Landing, 'verify' | 'strategy' | 'push' | 'resolve'>;
+
+export function isTrial(step: LandingStep): boolean {
+  return step.step === 'verify' && step.lane !== undefined;
+}
 
 /** A task that was sent back for a conflict in `files`. No other change to them lands before it. */
 export type Turn = { subject: string; files: string[] };

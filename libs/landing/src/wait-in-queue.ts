@@ -4,12 +4,14 @@ import type { Board, Dependency, TaskEntry } from '#tasks';
 import { entriesOf, includesEntry, queueEntryOf } from './queue.js';
 import type { QueueEntry, QueueObstacle, QueueRun, QueueState } from './queue.js';
 import type { LandingStep } from './steps.js';
+import type { Trial } from './trials.js';
 
 export interface QueueView {
   target: string;
   state: QueueState;
   executionId?: string;
   running?: QueueRun;
+  trials?: Trial[];
   reason?: WaitReason;
 }
 
@@ -58,6 +60,15 @@ export function waitInQueue(
     return { on: 'queue-step', step: running.step, batchSize: batch.length, hasFailed, executionId, reason };
   }
   if (isPaused) return { on: 'resume' };
+  const [trial] = (queue.trials ?? [])
+    .filter(({ isRunning, run }) => isRunning && includesEntry(entriesOf(run), entry))
+    .map(({ run, executionId: id }) => ({
+      step: run.step,
+      batchSize: entriesOf(run).length,
+      executionId: id,
+    }))
+    .sort((a, b) => a.batchSize - b.batchSize);
+  if (trial) return { on: 'queue-step', ...trial, hasFailed: false };
 
   const { obstacle, newest = '' } = state;
   const isHeldUp =

@@ -13,6 +13,7 @@ import type {
   WORK_ROUTES,
 } from '#hooks/api';
 import type { LANDING_ROUTES } from '#landing/api';
+import type { REMOTE_ROUTES } from '#remote/api';
 import type { MESSAGE_ROUTES, QUESTION_ROUTES, SESSION_ROUTES } from '#sessions/api';
 import type { CHAIN_ROUTES, PLAN_ROUTES, TASK_ROUTES } from '#tasks/api';
 import type { WORKFLOW_ROUTES } from '#workflows/api';
@@ -33,6 +34,7 @@ export type AllRoutes = typeof ACCESS_ROUTES &
   typeof OPENAPI_ROUTES &
   typeof PLAN_ROUTES &
   typeof QUESTION_ROUTES &
+  typeof REMOTE_ROUTES &
   typeof SESSION_ROUTES &
   typeof TASK_ROUTES &
   typeof WEBHOOK_ROUTES &

@@ -1,4 +1,5 @@
 import { describeCost, dollars } from '#contracts';
+import type { WorkerStatus } from '#contracts';
 import type { Trace } from '#history/api';
 import type { ChainBranch, PlanGraph } from '#tasks/api';
 
@@ -80,4 +81,12 @@ export function describeImport(items: { result: ImportResult }[]): string {
   if (changed > 0)
     return `Imported ${changed} of ${items.length}${unchanged > 0 ? `; ${unchanged} unchanged` : ''}`;
   return `Nothing imported: ${unchanged} unchanged, ${count('refused')} refused`;
+}
+
+export function machineText({ machine, remote }: WorkerStatus): string {
+  return remote ? `${machine} (remote)` : machine;
+}
+
+export function runningText({ label, subject }: WorkerStatus['running'][number]): string {
+  return subject === undefined ? label : `${label} on ${subject}`;
 }

@@ -75,6 +75,8 @@ export type TaskTransition = {
   approved?: string;
   /** For `land`: the branch that holds the commit. */
   target?: string;
+  /** For `take`: the task's work was done on a remote worker, so it has no checkout that a person could use. */
+  isElsewhere?: true;
   /** For `join`: the chain's branch afterwards. */
   branch?: Omit<Join, 'taskId'>;
   /** For `join` and `land`: what the queue has found. */

@@ -20,11 +20,7 @@ export class Settings {
   };
   /** Where workers and their children reach the API, when that is not the address it listens on. */
   readonly apiUrl = url('URL', ['http', 'https']);
-  readonly adminToken = checked(
-    'TOKEN',
-    new RegExp(`^(?!${NAMED_TOKEN_PREFIX})`),
-    'unset here: it holds a named token, which a server would take as its admin token',
-  );
+  readonly adminToken: string | undefined;
   readonly metricsToken = setting('METRICS_TOKEN');
   readonly webhookSecret = setting('GITHUB_WEBHOOK_SECRET');
   readonly namespace =
@@ -43,6 +39,17 @@ export class Settings {
   );
   readonly keepsAwake = checked('KEEP_AWAKE', /^(on|off)$/, 'on or off') !== 'off';
   readonly drainSeconds = Number(checked('DRAIN_SECONDS', /^\d{1,5}$/, 'a whole number of seconds') ?? 10);
+
+  /** A remote worker's `HOOKLINE_TOKEN` is the one with which it calls the API. */
+  constructor({ isRemote = false } = {}) {
+    this.adminToken = isRemote
+      ? undefined
+      : checked(
+          'TOKEN',
+          new RegExp(`^(?!${NAMED_TOKEN_PREFIX})`),
+          'unset here: it holds a named token, which a server would take as its admin token',
+        );
+  }
 }
 
 function checked(name: string, form: RegExp, rule: string): string | undefined {

@@ -17,6 +17,7 @@ export function withTaskPlaces(given: JsonObject, workspace: Workspace): JsonObj
     variables.chain = { ...chain, branch: branchOfChain({ id: chain.id, metadata: chain.metadata }) };
   const subject = taskNamedIn(given);
   const record = subject === undefined ? undefined : new WorktreeRecords(workspace).read(subject);
+  if (record?.state === 'elsewhere') return { ...variables, ...worktreeVariables(variables, record) };
   if (!record || isPending(record)) return variables;
   const place = { branch: record.branch, folder: folderOf(record, workspace) };
   return { ...variables, ...worktreeVariables(variables, place) };
@@ -24,7 +25,7 @@ export function withTaskPlaces(given: JsonObject, workspace: Workspace): JsonObj
 
 export function worktreeVariables(
   variables: JsonObject,
-  { branch, folder }: { branch: string; folder: string },
+  { branch, folder }: { branch: string; folder?: string },
 ): JsonObject {
   return {
     branch: variables.branch ?? branch,

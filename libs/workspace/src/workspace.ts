@@ -18,7 +18,11 @@ export class Workspace {
   readonly stateDir: string;
   readonly dataDir: string;
 
-  constructor(root: string) {
+  /** `remoteFolder` is the folder of a remote worker, in which this workspace is a copy of the user's. */
+  constructor(
+    root: string,
+    readonly remoteFolder?: string,
+  ) {
     this.root = realpathSync(root);
     this.definitionsDir = join(this.root, DEFINITIONS_DIR);
     this.handlersDir = join(this.definitionsDir, 'handlers');

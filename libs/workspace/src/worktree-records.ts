@@ -32,12 +32,15 @@ export interface Handed {
   head: string;
   /** The snapshot's tree. */
   tree?: string;
+  /** The commit that was being merged in, which is the snapshot's second parent. */
+  merging?: string;
 }
 
 /** Each step is recorded before it starts, so a step that a crash cut short is seen. */
 export interface WorktreeRecord extends Place, Partial<Prepared> {
   subject: string;
-  state: 'requested' | 'checking-out' | 'preparing' | 'ready' | 'removing' | 'freed';
+  /** `elsewhere`: the latest work was done on another machine, so a checkout that is here is out of date. */
+  state: 'requested' | 'checking-out' | 'preparing' | 'ready' | 'elsewhere' | 'removing' | 'freed';
   /** None for a linked worktree of an earlier release. */
   slot?: number;
   /** The link by the task's name, from the checkout, if what is installed in it keeps it from being moved there. */
@@ -49,6 +52,8 @@ export interface WorktreeRecord extends Place, Partial<Prepared> {
   /** The commits of `base` that Hookline has put into the worktree: the first, and each that it merged in. */
   baseCommits?: string[];
   handed?: Handed;
+  /** On a remote worker: the handover that the user's repository was last known to have. */
+  shared?: string;
   /** Where Hookline last put the branch in the user's repository. */
   branchTip?: string;
   /** The commits that were made in the worktree. */

@@ -24,6 +24,7 @@ export function addServerCommands(program: Command): void {
 
   withServerOptions(program.command('serve'))
     .description('run one service, on PostgreSQL and NATS')
+    .option('--remote', 'run a worker in an empty folder, with its own copy of the repository')
     .addArgument(new Argument('<service>').choices(SERVICE_NAMES))
     .action(async (service: ServiceName, flags: ServerFlags, command: Command) =>
       (await import('../server/run.js')).serve(service, flags, outputOf(command)),

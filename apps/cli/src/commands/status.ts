@@ -2,7 +2,7 @@ import type { Command } from 'commander';
 import type { Status } from '#attention/api';
 import { notInForceText, PAUSED, taskNamedIn } from '#contracts';
 import { connect } from '#sdk';
-import { costText, counted } from '#sdk/wording';
+import { costText, counted, machineText, runningText } from '#sdk/wording';
 import { attentionList } from '../output/attention.js';
 import { details, section, table } from '../output/layout.js';
 import { paint } from '../output/output.js';
@@ -38,6 +38,11 @@ function describe(status: Status & { url: string }): string {
     RUNNING: ({ running }) => running,
     WAITING: ({ waiting }) => waiting,
   });
+  const machines = table(status.workers, {
+    WORKER: ({ service }) => service,
+    MACHINE: machineText,
+    RUNS: ({ running }) => running.map(runningText).join(', '),
+  });
   const listening = table(listeners, {
     LISTENER: ({ name }) => name,
     EVENTS: ({ types }) => types.join(', '),
@@ -50,6 +55,7 @@ function describe(status: Status & { url: string }): string {
   return [
     head,
     ...(busy.length > 0 ? [load] : []),
+    ...(bus === 'nats' && status.workers.length > 0 ? [machines] : []),
     ...(listeners.length > 0 ? [listening] : []),
     ...(others.length > 0 ? [waitTable(others)] : []),
     ...(needsYou.length > 0

@@ -12,6 +12,7 @@ export interface ServerFlags {
   trust?: boolean;
   concurrency: number;
   cluster?: boolean;
+  remote?: boolean;
   scale?: Partial<Record<ServiceName, number>>;
   detach?: boolean;
   startedBy?: StartedBy;

@@ -1,7 +1,7 @@
 import { once } from 'node:events';
 import { HooklineError, messageOf } from '#contracts';
 import { createLog, throttled } from '#engine/service';
-import type { Log } from '#engine/service';
+import type { Log, Service } from '#engine/service';
 import { Settings, VERSION, Workspace } from '#workspace';
 import { LogFile } from '../background/log-file.js';
 import { recordServer } from '../background/running-servers.js';
@@ -18,15 +18,12 @@ import { WorkspaceStore } from './workspace-store.js';
 const ROTATION_CHECK_MS = 2000;
 
 export async function serve(name: ServiceName, flags: ServerFlags, output: Output): Promise<void> {
-  const settings = new Settings();
-  const found = Workspace.around(process.cwd());
+  const settings = new Settings({ isRemote: flags.remote });
   const { startHost } = await import('./host.js');
-  const { service } = await SERVICES[name]();
-  requireUrls(name, settings, service.usesStore);
-  if (service.usesWorkspace) requireWorkspace(found, flags);
-  const workspace = await withStateMoved(found);
-
   const log = await createLog(name, settings.logLevel, 'json');
+  const { service, workspace } = flags.remote
+    ? await (await import('./remote.js')).openRemote(name, settings, log)
+    : await openLocal(name, settings, flags);
   const port = flags.port ?? (name === 'orchestrator' ? 'usual' : 0);
   const host = await startHost({ ...flags, services: [service], settings, workspace, log, port });
   const told = stopSignal();
@@ -39,6 +36,18 @@ export async function serve(name: ServiceName, flags: ServerFlags, output: Outpu
   output.result({ url: host.url, pid: process.pid }, () => `${name} is ready at ${host.url}`);
   await told;
   await host.stop();
+}
+
+async function openLocal(
+  name: ServiceName,
+  settings: Settings,
+  flags: ServerFlags,
+): Promise<{ service: Service; workspace: Workspace }> {
+  const found = Workspace.around(process.cwd());
+  const { service } = await SERVICES[name]();
+  requireUrls(name, settings, service.usesStore);
+  if (service.usesWorkspace) requireWorkspace(found, flags);
+  return { service, workspace: await withStateMoved(found) };
 }
 
 export async function up(flags: ServerFlags, output: Output): Promise<void> {

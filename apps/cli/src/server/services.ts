@@ -13,3 +13,9 @@ export const SERVICES = {
 
 export type ServiceName = keyof typeof SERVICES;
 export const SERVICE_NAMES = Object.keys(SERVICES) as ServiceName[];
+
+export const REMOTE_SERVICES = {
+  'command-worker': () => import('../../../command-worker/src/remote.js'),
+  'agent-spawner': () => import('../../../agent-spawner/src/remote.js'),
+  'git-worker': () => import('../../../git-worker/src/remote.js'),
+};

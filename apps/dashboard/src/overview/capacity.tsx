@@ -1,6 +1,7 @@
 import type { ReactNode } from 'react';
-import type { QueueStatus } from '#contracts';
+import type { QueueStatus, WorkerStatus } from '#contracts';
 import type { Listener } from '#engine/api';
+import { machineText, runningText } from '#sdk/wording';
 import { counted, number } from '../parts/figures.js';
 import { Panel } from '../parts/page.js';
 import { Status } from '../parts/status.js';
@@ -50,6 +51,26 @@ export function Queues({ queues }: { queues: QueueStatus[] }): ReactNode {
           <code className="muted">{same.map(({ queue }) => queue).join(', ')}</code>
         </footer>
       ))}
+    </Panel>
+  );
+}
+
+export function Workers({ workers }: { workers: WorkerStatus[] }): ReactNode {
+  return (
+    <Panel title="Machines">
+      <Table
+        items={workers}
+        keyOf={({ service, machine, pid }) => `${service} ${machine} ${pid}`}
+        empty="No worker is connected."
+        columns={{
+          Worker: { width: 170, cell: ({ service }) => <code>{service}</code> },
+          Machine: { width: 240, cell: machineText },
+          Runs: {
+            cell: ({ running }) =>
+              running.map(runningText).join(', ') || <span className="muted">Nothing</span>,
+          },
+        }}
+      />
     </Panel>
   );
 }

@@ -8,7 +8,7 @@ import { ago, SelectFilter, SPANS, useSpan } from '../parts/filters.js';
 import { QueryResult, Page } from '../parts/page.js';
 import { PauseAllButton } from '../plan/pause.js';
 import { Attention } from './attention.js';
-import { Listeners, Queues } from './capacity.js';
+import { Listeners, Queues, Workers } from './capacity.js';
 import { Charts } from './charts.js';
 import { Costs } from './costs.js';
 import './overview.css';
@@ -74,6 +74,7 @@ export function OverviewPage(): ReactNode {
           <Listeners listeners={data.listeners} />
         </div>
       )}
+      {data?.bus === 'nats' && <Workers workers={data.workers} />}
     </Page>
   );
 }

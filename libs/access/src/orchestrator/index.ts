@@ -10,4 +10,5 @@ export const ACCESS_PART: Part = {
   providers: [Authenticator, NamedTokens, { provide: APP_GUARD, useClass: AccessGuard }],
 };
 
+export { Authenticator } from './authenticator.js';
 export * from './session-access.js';

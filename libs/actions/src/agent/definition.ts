@@ -54,6 +54,7 @@ export const agentCall = z.strictObject({
 export const agent = defineAction({
   type: 'agent',
   service: 'agent-spawner',
+  runsRemotely: () => true,
   repeatable: false,
   isRecorded: true,
   fields: mapping({ command: word, ...CALL_FIELDS }) as z.ZodType<AgentFields>,

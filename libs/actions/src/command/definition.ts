@@ -16,6 +16,7 @@ export const command = defineAction({
     sandbox: sandboxSwitch.optional(),
   }),
   settings: worktreeSettings,
+  runsRemotely: ({ sandbox }) => sandbox !== 'off' && 'in-worktree',
   render: ({ command, cwd = '.', env = {}, sandbox }, renderer) => {
     const { script, env: values } = renderer.command(command);
     return {

@@ -2,7 +2,7 @@ import { basename } from 'node:path';
 import { z } from 'zod';
 import { handlerQueue, nearest } from '#contracts';
 import type { FileContent } from '#contracts';
-import { addFieldIssue, data, mapping, word } from '#contracts/fields';
+import { addFieldIssue, data, flag, mapping, word } from '#contracts/fields';
 import { defineAction } from '../action-definition.js';
 import type { WorkspaceContext } from '../action-definition.js';
 import { CALL_FIELDS, NAMING_FIELDS, warnOfCall } from '../agent/definition.js';
@@ -10,6 +10,8 @@ import { CALL_FIELDS, NAMING_FIELDS, warnOfCall } from '../agent/definition.js';
 export const HANDLER_EXTENSION = '.mjs';
 
 const HANDLERS = '.hookline/handlers/';
+const SELF_CONTAINED_MODULES =
+  /^(node:)?(assert|buffer|crypto|events|https?|path|stream|timers|url|util|zlib)(\/|$)/;
 
 const handler = word.pipe(
   z
@@ -23,15 +25,18 @@ const handler = word.pipe(
 const fields = mapping({
   handler: handler.optional(),
   params: data.optional(),
+  remote: flag.optional(),
   ...NAMING_FIELDS,
   ...CALL_FIELDS,
-}).superRefine(({ handler, params, ...call }, context) => {
+}).superRefine(({ handler, params, remote, ...call }, context) => {
   const [stray] = Object.entries(call).flatMap(([key, value]) => (value === undefined ? [] : key));
   if (handler !== undefined) {
     if (stray !== undefined)
       addFieldIssue(context, stray, 'is for an agent, and cannot stand beside "handler"');
   } else if (call.agentId === undefined && call.agentName === undefined) {
     addFieldIssue(context, 'handler', 'is missing; give it, or "agentId" to call an agent');
+  } else if (remote !== undefined) {
+    addFieldIssue(context, 'remote', 'is for a handler');
   } else if (params !== undefined) {
     addFieldIssue(context, 'params', 'is for a handler; an agent takes "arguments"');
   } else if (
@@ -54,6 +59,7 @@ export const custom = defineAction({
   fields,
   runsAs: ({ handler }) => (handler === undefined ? 'agent' : undefined),
   sources: ({ handler = '' }, files) => sourcesOf(handler, files),
+  runsRemotely: ({ handler = '', remote }, files) => remote ?? isSelfContained(sourcesOf(handler, files)),
   render: ({ handler = '', params = {}, ...given }, renderer) => ({
     handler,
     params: renderer.data(params),
@@ -83,6 +89,18 @@ function sourcesOf(handler: string, files: ReadonlyMap<string, FileContent>): Re
   };
   add(HANDLERS + handler + HANDLER_EXTENSION);
   return Object.fromEntries(sources);
+}
+
+/** A handler that could read a file, start a program or need a package is taken to need the user's checkout. */
+function isSelfContained(sources: Record<string, string>): boolean {
+  const text = Object.values(sources).join('\n');
+  const imported = Array.from(text.matchAll(/\b(?:from|import)\s*['"]([^'"]+)/g), ([, name = '']) => name);
+  return (
+    !/\bimport\s*\(|getBuiltinModule/.test(text) &&
+    imported.every(
+      (name) => SELF_CONTAINED_MODULES.test(name) || (name.startsWith('./') && name.slice(2) in sources),
+    )
+  );
 }
 
 function missingHandler(handler: string, { handlers }: WorkspaceContext): string | undefined {

@@ -15,7 +15,7 @@ export function customExecutor(): Executor {
   const processFor = (handler: string, sources: Record<string, string>, attempt: Attempt): HandlerProcess => {
     const name = handler + HANDLER_EXTENSION;
     const file = join(attempt.workspace.handlersDir, name);
-    if (sources[name] === undefined || isJustSaved(file, sources[name]))
+    if (sources[name] === undefined || (!attempt.workspace.remoteFolder && isJustSaved(file, sources[name])))
       throw new ActionFailure(`the watcher has yet to read ${name}`, undefined, UNTIL_READ);
     const version = JSON.stringify([sources, attempt.secrets.names]);
 

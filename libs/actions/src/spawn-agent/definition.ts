@@ -14,6 +14,8 @@ export const spawnAgent = defineAction({
     wait: flag.optional(),
     worktree: flag.optional(),
   }),
+  // With `worktree`, the action itself writes the worktree's first record in the workspace.
+  runsRemotely: ({ worktree }) => worktree !== true,
   render: ({ role, context = {}, prompt, wait = false, worktree }, renderer) => ({
     role: renderer.exact(role),
     context: renderer.data(context),

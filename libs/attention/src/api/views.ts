@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { ATTENTION_KINDS, RUNNER_TROUBLES, TASK_VERBS } from '#contracts';
 import { remedy } from '#contracts/remedy';
-import { listener, queueStatus, time } from '#engine/api';
+import { listener, queueStatus, time, workerStatus } from '#engine/api';
 import { session } from '#sessions/api';
 import { detailFields, task, waitingFor, waitingTask } from '#tasks/api';
 
@@ -87,6 +87,7 @@ export const status = z.object({
     .array(z.string())
     .describe('The definition files that the checkout has otherwise than they are in force, or lacks.'),
   queues: z.array(queueStatus),
+  workers: z.array(workerStatus),
   listeners: z.array(listener),
   unsuccessful: z
     .record(z.string(), z.int())

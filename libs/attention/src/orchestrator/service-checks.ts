@@ -1,6 +1,6 @@
 import { Inject, Injectable, Optional } from '@nestjs/common';
 import { formatDiagnostic, HooklineError, notInForceText } from '#contracts';
-import type { Diagnostic, QueueStatus, Remedy, StuckJobs } from '#contracts';
+import type { Diagnostic, QueueStatus, Remedy, StuckJobs, WorkerStatus } from '#contracts';
 import type { Listener } from '#engine/api';
 import { Bus, DispatcherClient, RELAY_HEALTH } from '#engine/bus';
 import type { RelayHealth } from '#engine/bus';
@@ -21,6 +21,7 @@ export const IS_OFFLINE = Symbol('IS_OFFLINE');
 export interface Health {
   findings: Finding[];
   queues: QueueStatus[];
+  workers: WorkerStatus[];
   listeners: Listener[];
   isPartial: boolean;
 }
@@ -59,7 +60,8 @@ export class ServiceChecks {
       ...stream,
       ...listeners.flatMap(parkedEvents),
     ];
-    return { findings, queues: overview?.queues ?? [], listeners, isPartial: !overview || lag.length > 0 };
+    const { queues = [], workers = [] } = overview ?? {};
+    return { findings, queues, workers, listeners, isPartial: !overview || lag.length > 0 };
   }
 
   /** A relay that does not answer has no event-store or no NATS, and each of those is a finding of its own. */

@@ -40,6 +40,7 @@ export class StatusReader {
       needsYou: items,
       tasks: await this.openWork.withTodo(work),
       queues: health.queues,
+      workers: health.workers,
       listeners: health.listeners,
       unsuccessful: await this.badEndings(),
     };

@@ -86,7 +86,11 @@ export class TaskWaits {
         : undefined;
     const queues = new Map<string, Promise<QueueView>>();
     const viewOf = (target: string): Promise<QueueView> => {
-      const view = queues.get(target) ?? this.queues.latest(target).then(({ view }) => this.explained(view));
+      const view =
+        queues.get(target) ??
+        this.queues
+          .latest(target)
+          .then(async ({ view }) => this.explained({ ...view, trials: await this.queues.trials(target) }));
       queues.set(target, view);
       return view;
     };

@@ -13,10 +13,8 @@ export interface Match {
 
 /** In the order of their paths. A glob that starts with "!" leaves out. */
 export async function filesMatching(from: string, globs: string[]): Promise<Match[]> {
-  const tidy = (glob: string): string => posix.normalize(glob).replace(/\/$/, '');
   const wanted = globs.filter((glob) => !glob.startsWith('!')).map(tidy);
-  const unwanted = globs.flatMap((glob) => (glob.startsWith('!') ? tidy(glob.slice(1)) : []));
-  const isLeftOut = picomatch(unwanted, { dot: true });
+  const isLeftOut = leftOutBy(globs);
   const found = new Map<string, Match>();
 
   const add = async (path: string): Promise<void> => {
@@ -31,6 +29,25 @@ export async function filesMatching(from: string, globs: string[]): Promise<Matc
   };
   for (const glob of wanted) for (const path of await matchesOf(glob, from, isLeftOut)) await add(path);
   return [...found.values()].sort((a, b) => (a.path < b.path ? -1 : 1));
+}
+
+/** Those of the globs that match anything. */
+export async function globsThatMatch(from: string, globs: string[]): Promise<string[]> {
+  const isLeftOut = leftOutBy([...globs, '!.git']);
+  const wanted = globs.filter((glob) => !glob.startsWith('!'));
+  const matches = await Promise.all(wanted.map((glob) => matchesOf(tidy(glob), from, isLeftOut)));
+  return wanted.filter((_, index) => matches[index]?.some((path) => !isLeftOut(path)));
+}
+
+function tidy(glob: string): string {
+  return posix.normalize(glob).replace(/\/$/, '');
+}
+
+function leftOutBy(globs: string[]): (path: string) => boolean {
+  return picomatch(
+    globs.flatMap((glob) => (glob.startsWith('!') ? tidy(glob.slice(1)) : [])),
+    { dot: true },
+  );
 }
 
 /** Copies into the folder `prefix` of a checkout. Links stay links. Returns the paths of the files and links, from its top. */

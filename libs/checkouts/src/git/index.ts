@@ -1,12 +1,16 @@
 export { keepsInstall } from './checkout.js';
 export { digestOfFile } from './files.js';
 export * from './chain-branch.js';
+export { filesMatching, globsThatMatch, writeInside } from './copy.js';
+export * from './handed-work.js';
 export * from './landing-trailers.js';
 export * from './merge-into-worktree.js';
 export * from './migrate-markers.js';
+export { Origin } from './own-repository.js';
 export * from './own-work.js';
 export * from './queue-checkout.js';
 export * from './root.js';
+export * from './shared-work.js';
 export { Slot } from './slots.js';
 export * from './task-work.js';
 export { transfer } from './transfer.js';

@@ -16,6 +16,7 @@ const SHARED_SETTINGS = new RegExp(
     String.raw`core\.(autocrlf|eol|filemode|symlinks|ignorecase|precomposeunicode|whitespace|commentchar)`,
   ].join('|')})$`,
 );
+const OF_FILE_SYSTEM = /^core\.(filemode|symlinks|ignorecase|precomposeunicode)$/;
 /** As a clone gets them: once. */
 const FIRST_SETTINGS =
   /^(extensions\.(objectformat|partialclone)|remote\..*\.(url|pushurl|fetch|promisor|partialclonefilter))$/;
@@ -72,6 +73,15 @@ export class Origin {
     };
   }
 
+  /** The settings of a copy on another machine, which finds out about its own file system and gets no git hooks. */
+  get filesOfCopy(): Record<string, string> {
+    return {
+      ...this.files,
+      '.git/info/user-config': this.entriesOf(SHARED_SETTINGS, OF_FILE_SYSTEM),
+      '.git/config': this.configWith(OWN_SETTINGS),
+    };
+  }
+
   /** Returns git that runs the user's hooks with their present settings, whatever the task has done to those. */
   async restoreIn(inside: Git): Promise<Git> {
     const config = {
@@ -111,7 +121,7 @@ export class Origin {
     };
     const all = {
       ...this.files,
-      '.git/config': this.entriesOf(FIRST_SETTINGS) + Object.entries(own).map(configEntry).join(''),
+      '.git/config': this.configWith(own),
       '.git/objects/info/alternates': `${this.objects}\n`,
       '.git/packed-refs': refs.map((line) => `${line}\n`).join(''),
       [ORIGIN_FILE]: this.main.cwd,
@@ -127,8 +137,14 @@ export class Origin {
       cpSync(join(this.shared, 'shallow'), join(top, '.git/shallow'));
   }
 
-  private entriesOf(keys: RegExp): string {
-    const settings = this.settings.all.filter(({ scope, key }) => scope !== 'command' && keys.test(key));
+  private configWith(own: Record<string, string>): string {
+    return this.entriesOf(FIRST_SETTINGS) + Object.entries(own).map(configEntry).join('');
+  }
+
+  private entriesOf(keys: RegExp, except?: RegExp): string {
+    const settings = this.settings.all.filter(
+      ({ scope, key }) => scope !== 'command' && keys.test(key) && !except?.test(key),
+    );
     return settings.map(({ key, value }) => configEntry([key, this.portable(key, value)])).join('');
   }
 

@@ -7,6 +7,7 @@ import { realPathOf } from './files.js';
 export const SLOTS_FOLDER = 'slots';
 
 export function rootOf(workspace: Workspace, root: string | undefined): string {
+  if (workspace.remoteFolder !== undefined) return join(workspace.remoteFolder, 'worktrees');
   if (root === undefined) return realPathOf(defaultWorktreeRoot(workspace));
   return realPathOf(resolve(workspace.root, root.replace(/^~(?=\/|$)/, homedir)));
 }

@@ -19,7 +19,8 @@ interface SlotRecord extends Place {
   holder?: string;
 }
 
-const MOST_IDLE: Record<Kind, number> = { task: 4, queue: 1 };
+/** Of each kind. */
+const MOST_IDLE = 4;
 const PORTS_OF_SLOT = 10;
 /** Workspaces get different ranges of ports, all below those that the system hands out. */
 const PORT_RANGES = { first: 10_000, size: 500, count: 40 };
@@ -95,7 +96,7 @@ export class Slot {
 
   /** `checkout` is where the holder had its checkout. A program that still works there could change the next task's. */
   async giveBack(checkout: string, signal: AbortSignal): Promise<void> {
-    const isWanted = Slot.idle(this.workspace, this.record.kind).length < MOST_IDLE[this.record.kind];
+    const isWanted = Slot.idle(this.workspace, this.record.kind).length < MOST_IDLE;
     const isKept =
       isWanted &&
       !(await hasProcessIn(checkout)) &&

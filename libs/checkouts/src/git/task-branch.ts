@@ -35,13 +35,23 @@ export class TaskBranch {
     return tip === branchTip || tip === (await this.main.commitOf(this.refs.work)) ? undefined : tip;
   }
 
-  /** Where a new checkout of the task goes on from, if it has had one. */
+  /** A person may have committed to the task's branch in their own repository. */
+  async requireIn(commits: string[]): Promise<void> {
+    const foreign = await this.foreignTip();
+    if (foreign === undefined) return;
+    for (const commit of commits) if (await this.main.contains(commit, foreign)) return;
+    throw new Error(
+      `the branch ${this.open.record.branch} has commits that were not made in the task's worktree; run "git merge ${foreign}" there, then retry`,
+    );
+  }
+
+  /** Where a new checkout of the task goes on from, if it has had one. A person's commits count if they lose no work. */
   async lastWork(): Promise<Handed | undefined> {
+    const { main } = this;
     const { branch, handed } = this.open.record;
-    const commit =
-      (await this.foreignTip()) ??
-      (await this.main.commitOf(this.refs.work)) ??
-      (await tipOf(this.main, branch));
+    const [foreign, work] = [await this.foreignTip(), await main.commitOf(this.refs.work)];
+    const isAhead = foreign !== undefined && (work === undefined || (await main.contains(foreign, work)));
+    const commit = isAhead ? foreign : (work ?? (await tipOf(main, branch)));
     if (commit === undefined) return undefined;
     return commit === handed?.commit ? handed : { commit, head: commit };
   }

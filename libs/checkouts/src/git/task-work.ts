@@ -42,7 +42,7 @@ export interface CommitOptions {
 
 /** A second round takes what a pre-commit hook rewrote and did not stage. */
 const COMMIT_ROUNDS = 2;
-const COMMIT_HOOKS = ['pre-commit', 'prepare-commit-msg', 'commit-msg', 'post-commit'];
+export const COMMIT_HOOKS = ['pre-commit', 'prepare-commit-msg', 'commit-msg', 'post-commit'];
 const SNAPSHOT = 'Uncommitted work';
 
 /** The work in a task's checkout, and its way into the user's repository. Its user holds the worktree's lock. */
@@ -83,20 +83,17 @@ export class TaskWork {
     const { head, merging, branch } = state;
     const { inside, main, record } = this;
     const aside = branch === record.branch ? undefined : await tipOf(inside, record.branch);
-    const others = [merging ?? [], aside && !(await inside.contains(head, aside)) ? aside : []].flat();
+    const left = aside && !(await inside.contains(head, aside)) ? aside : undefined;
+    const others = [merging ?? [], left ?? []].flat();
     const tree = await this.bring(state, others);
+    const last = record.handed;
     let handed: Handed = { commit: head, head };
-    if (
-      tree !== undefined &&
-      record.handed?.tree === tree &&
-      record.handed.head === head &&
-      others.length === 0
-    ) {
-      handed = record.handed;
+    if (left === undefined && last?.head === head && last.tree === tree && last.merging === merging) {
+      handed = last;
     } else if (tree !== undefined || others.length > 0) {
       const parents = [head, ...others].flatMap((parent) => ['-p', parent]);
       const commit = await main.run('commit-tree', ...parents, '-m', SNAPSHOT, tree ?? `${head}^{tree}`);
-      handed = others.length === 0 ? { commit, head, tree } : { commit, head: commit };
+      handed = left === undefined ? { commit, head, tree, merging } : { commit, head: commit };
     }
     await this.branch.record(handed, { made: [...state.log.made] });
     return handed;
@@ -143,7 +140,7 @@ export class TaskWork {
       throw this.onAnotherBranch(state);
     const parents: Draft['parents'] = merging === undefined ? [head] : [head, merging];
     const tree = (await this.bring(state, parents.slice(1))) ?? `${head}^{tree}`;
-    if (isWhole) await this.requireBranchIn(parents);
+    if (isWhole) await this.branch.requireIn(parents);
     const message = typeof text === 'string' ? text : await text(parents);
     const isNeeded = state.uncommitted.length > 0 || merging !== undefined;
     const hasHooks = isNeeded && (await Origin.of(this.main)).hooks.hasAny(...COMMIT_HOOKS);
@@ -177,7 +174,7 @@ export class TaskWork {
       );
     }
     await this.bring(state, []);
-    await this.requireBranchIn([state.head]);
+    await this.branch.requireIn([state.head]);
     return this.share(state);
   }
 
@@ -187,6 +184,13 @@ export class TaskWork {
     await this.handOver(state);
     await this.refuseLeftOut('its branch', state);
     return state.uncommitted;
+  }
+
+  /** Hands over for a commit that another machine will make, and fails where `commit` would. */
+  async handOverWhole(): Promise<void> {
+    const state = await this.inspect('a commit', true);
+    if (!(await this.follow(state))) throw this.onAnotherBranch(state);
+    await this.handOver({ ...state, branch: this.record.branch });
   }
 
   refuseConflictMarkers(base: string, { parents, tree }: Draft): Promise<void> {
@@ -206,16 +210,6 @@ export class TaskWork {
 
   clearLocks(): Promise<void> {
     return clearCheckoutLocks(this.inside, this.record.branch);
-  }
-
-  /** A person may have committed to the task's branch in their own repository. */
-  private async requireBranchIn(commits: string[]): Promise<void> {
-    const foreign = await this.branch.foreignTip();
-    if (foreign === undefined) return;
-    for (const commit of commits) if (await this.main.contains(commit, foreign)) return;
-    throw new Error(
-      `the branch ${this.record.branch} has commits that were not made in ${this.inside.cwd}; run "git merge ${foreign}" there, then retry`,
-    );
   }
 
   /** Returns the tree of the working files, if they differ from HEAD's. */

@@ -1,22 +1,14 @@
 import { existsSync } from 'node:fs';
 import { rename } from 'node:fs/promises';
 import { join, relative, resolve } from 'node:path';
-import { ifMissing, messageOf, MissingDependency } from '#contracts';
+import { ifMissing, messageOf } from '#contracts';
 import { madeUnique } from '#contracts/branch-names';
-import {
-  branchClash,
-  createBranch,
-  GitError,
-  pathList,
-  sharedFolderAround,
-  tipOf,
-  tipOfTarget,
-  withLock,
-} from '#git';
+import { pathList, sharedFolderAround, tipOf, withLock } from '#git';
 import type { Git } from '#git';
 import { removeLeftFolder } from '#sandbox/host';
 import { folderOf, isOfOriginal, isPending, ORIGIN_FILE, pathOf, placeOf, WorktreeRecords } from '#workspace';
 import type { Handed, KeepReason, Workspace, WorktreeRecord } from '#workspace';
+import type { StartingPoint } from '../starting-point.js';
 import { Checkout, keepsInstall } from './checkout.js';
 import type { Preparation } from './checkout.js';
 import { hasFiles } from './files.js';
@@ -24,18 +16,15 @@ import { headLogOf } from './head-log.js';
 import { forgetLinkedWorktree, isLinkedToAnother, isLinkedWorktree, unlink } from './linked-worktrees.js';
 import { Origin } from './own-repository.js';
 import { Slot, slotVariables } from './slots.js';
+import { startOf } from './start.js';
 import { TaskBranch } from './task-branch.js';
 import type { OpenRecord } from './task-branch.js';
-import { claimName, freeNameOf, removeLink } from './task-place.js';
+import { claimName, removeLink } from './task-place.js';
 import { TaskWork } from './task-work.js';
 import { unmergedCommit } from './unmerged.js';
 import type { Landed } from './unmerged.js';
 
-export interface WorktreePlan extends Preparation {
-  /** The branch to start from. A new branch is created from `target`, or else from the main checkout's commit. */
-  base?: string;
-  /** `landing.into`, the default for `base`. This branch is never created. */
-  target?: string;
+export interface WorktreePlan extends Preparation, StartingPoint {
   /** A failure as it may be kept on disk: without secrets. */
   describe: (error: unknown) => string;
 }
@@ -184,7 +173,8 @@ export class Worktree implements OpenRecord {
       const main = await locked.top();
       let kept: KeepReason | undefined;
       try {
-        if (!['requested', 'removing'].includes(this.record.state))
+        // A remote worker's checkout is only a cache of the user's repository.
+        if (!this.workspace.remoteFolder && !['requested', 'removing'].includes(this.record.state))
           kept = await this.reasonToKeep(main, release);
         if (!kept) {
           if (!(await release.isStillIdle())) return 'busy';
@@ -208,18 +198,9 @@ export class Worktree implements OpenRecord {
 
   private async make(git: Git, plan: WorktreePlan): Promise<void> {
     const { workspace, subject } = this;
-    if ((await git.commitOf('HEAD')) === undefined)
-      throw new MissingDependency('a worktree needs a git repository with a commit');
+    const { branch, base, start, baseCommits } = await startOf(git, workspace, this.record, plan);
     const main = await git.top();
-    const [base, start] = await this.startOf(main, plan);
-    const origin = await Origin.of(main);
     await this.vacate(plan.note);
-    const isFirst = this.record.state === 'requested' && this.record.base === undefined;
-    const branch = isFirst ? `hookline/${await freeNameOf(main, workspace, subject)}` : this.branch;
-    const others = (await origin.refs()).flatMap((line) => /^\w+ refs\/heads\/(.+)/.exec(line)?.[1] ?? []);
-    const clash = await branchClash(main, branch, others);
-    if (clash !== undefined) throw new GitError(clash);
-    await forgetLinkedWorktree(main, branch);
 
     const slot = await Slot.take(workspace, { kind: 'task', holder: subject, root: plan.root }, git.signal);
     // What a setup installs may name its own path, so such a checkout stays where it is.
@@ -238,7 +219,7 @@ export class Worktree implements OpenRecord {
         failure: undefined,
         merging: undefined,
       },
-      baseCommits: [...(this.record.baseCommits ?? []).filter((each) => each !== start), start],
+      baseCommits,
     });
     if (target === undefined) await rename(slot.path, named).catch(ifMissing);
     plan.note(`Preparing a worktree on ${branch}`);
@@ -246,27 +227,10 @@ export class Worktree implements OpenRecord {
     const taskBranch = new TaskBranch(main, this);
     const handed: Handed = (await taskBranch.lastWork()) ?? { commit: start, head: start };
     await taskBranch.record(handed, { base: start });
-    const checkout = new Checkout(origin, workspace, slot, this.path);
+    const checkout = new Checkout(await Origin.of(main), workspace, slot, this.path);
     const prepared = await checkout.make({ commit: handed.commit, branch, trusted: start }, plan);
-    if (handed.head !== handed.commit) await checkout.inside.run('reset', '--quiet', handed.head);
+    await undoSnapshot(checkout.inside, handed);
     await this.save({ ...prepared, state: 'ready' });
-  }
-
-  /** The base branch, and the commit that it is at. */
-  private async startOf(
-    main: Git,
-    { target, base = target }: WorktreePlan,
-  ): Promise<[string | undefined, string]> {
-    const head = (await main.commitOf('HEAD')) ?? 'HEAD';
-    if (base === undefined)
-      return [this.base ?? (await main.branch()), this.record.baseCommits?.at(-1) ?? head];
-    if ((await tipOf(main, base)) === undefined) {
-      const origin = target === undefined ? head : await tipOfTarget(main, target);
-      await main.holding(this.records.lockOf(`branch ${base}`), (locked) =>
-        createBranch(locked, base, origin),
-      );
-    }
-    return [base, await tipOfTarget(main, base)];
   }
 
   /** Gives up the place of an earlier checkout. Files that may be work are put aside. */
@@ -356,7 +320,8 @@ export class Worktree implements OpenRecord {
     return this.save({ ...nothing, state: 'freed' });
   }
 
-  private locked<Result>(git: Git, work: (git: Git) => Promise<Result>): Promise<Result> {
+  /** Re-entrant for the `git` that `work` is given. */
+  locked<Result>(git: Git, work: (git: Git) => Promise<Result>): Promise<Result> {
     return git.holding(this.records.lockOf(this.subject), (holder) => {
       this.record = this.read();
       return work(holder);
@@ -376,4 +341,11 @@ export class Worktree implements OpenRecord {
     const { branch, base, baseCommits, handed, made, branchTip } = record;
     return isOfAnother ? { ...initial, branch, base, baseCommits, handed, made, branchTip } : record;
   }
+}
+
+/** Makes a checkout of a snapshot what the checkout was of which the snapshot was taken. */
+async function undoSnapshot(inside: Git, { commit, head, merging }: Handed): Promise<void> {
+  if (merging !== undefined)
+    await inside.script('git reset --quiet --soft "$1"; echo "$2" > .git/MERGE_HEAD', [head, merging]);
+  else if (head !== commit) await inside.run('reset', '--quiet', head);
 }

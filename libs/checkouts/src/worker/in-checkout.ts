@@ -2,6 +2,7 @@ import { isAgentEvent, messageOf, taskNamedIn } from '#contracts';
 import type { JsonObject, WorktreeSettings } from '#contracts';
 import { implement } from '#engine/worker';
 import type { Attempt, Executor, Renderable } from '#engine/worker';
+import type { Git } from '#git';
 import { rootAround, worktreeVariables } from '#workspace';
 import { Worktree } from '../git/worktree.js';
 import { ensureWorktree, gitOf, hasWorktree } from './task-worktree.js';
@@ -13,11 +14,16 @@ export interface CheckoutAttempt extends Attempt {
   worktree?: Worktree;
 }
 
+/** With `canUseHandover`, work that was done on another machine may need no checkout on this one. */
 export function implementInCheckout<Fields, Input>(
   definition: Renderable<Fields, Input>,
   run: (input: Input, attempt: CheckoutAttempt) => Promise<JsonObject>,
+  canUseHandover?: (git: Git) => Promise<boolean>,
 ): Executor {
-  return { ...implement(definition, run), prepare: attachWorktree };
+  return {
+    ...implement(definition, run),
+    prepare: (fields, attempt) => attachWorktree(fields, attempt, canUseHandover),
+  };
 }
 
 /** For a program that may use git in the worktree: it finds the base branch up to date, and its commits are handed over. */
@@ -62,7 +68,11 @@ export function workingFolderOf({ workspace, worktree, variables }: CheckoutAtte
  * An action that has `worktreeSettings` waits for a session that is making the worktree. If that session is still
  * queued, the action makes the worktree, since it must not run in the main checkout meanwhile.
  */
-async function attachWorktree(fields: JsonObject, attempt: CheckoutAttempt): Promise<void> {
+async function attachWorktree(
+  fields: JsonObject,
+  attempt: CheckoutAttempt,
+  canUseHandover?: (git: Git) => Promise<boolean>,
+): Promise<void> {
   const settings = fields.worktreeSettings as WorktreeSettings | undefined;
   const subject = taskNamedIn(attempt.variables);
   if (subject === undefined) return settings && attachWorkflowWorktree(settings, attempt);
@@ -71,6 +81,7 @@ async function attachWorktree(fields: JsonObject, attempt: CheckoutAttempt): Pro
   attempt.worktree = worktree;
   Object.assign(attempt.env, worktree.variables);
   if (!settings || !worktree.isPending) return;
+  if (worktree.record.state === 'elsewhere' && (await canUseHandover?.(gitOf(attempt)))) return;
   await ensureWorktree(worktree, settings, attempt, (text) => {
     attempt.log.info({ subject }, text);
   });

@@ -1,7 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { blame, messageOf, parseTaskName, WORKTREE_REQUESTED } from '#contracts';
 import type { Config } from '#contracts';
-import { branchOfChain } from '#contracts/branch-names';
 import { withheldNotes } from '#contracts/task-environment';
 import { ActionFailure, runProcess } from '#engine/worker';
 import type { Attempt, ProcessOwner } from '#engine/worker';
@@ -10,6 +9,7 @@ import { Renderer } from '#templates';
 import { updateChainBranch } from '../git/chain-branch.js';
 import { keepsInstall } from '../git/checkout.js';
 import { Slot } from '../git/slots.js';
+import { startingPoint } from '../starting-point.js';
 import { Worktree } from '../git/worktree.js';
 
 type SettingOwner = ProcessOwner & Pick<Attempt, 'variables'>;
@@ -28,19 +28,15 @@ export async function ensureWorktree(
   note: (text: string) => void,
 ): Promise<boolean> {
   const { chainId } = parseTaskName(worktree.subject);
-  const { base: target } = settings;
   const isNeeded = worktree.problem !== undefined;
   const chain = chainId === undefined ? undefined : await attempt.api(({ chains }) => chains.get(chainId));
-  // With `landing`, a chain has a branch of its own only if it names one.
-  const hasBranch = chain && (target === undefined || typeof chain.metadata.branch === 'string');
+  const point = startingPoint(chain, settings.base);
   if (isNeeded && keepsInstall(settings)) await untilOneIsFreed(attempt);
-  const base = hasBranch ? branchOfChain(chain) : target;
-  const collected = chain?.collected;
-  if (isNeeded && collected && base !== undefined)
-    await updateChainBranch(gitOf(attempt), attempt.workspace, { ...collected, target: base });
+  // A remote worker fetches the chain's branch as the user's repository has it.
+  if (isNeeded && point.collected && !attempt.workspace.remoteFolder)
+    await updateChainBranch(gitOf(attempt), attempt.workspace, point.collected);
   const isNew = await worktree.ensure(gitOf(attempt), {
-    ...{ ...settings, target, note },
-    base: collected?.name ?? base,
+    ...{ ...settings, ...point, note },
     runSetup: (folder, variables) => runSetup(settings, folder, withVariables(attempt, variables)),
     describe: (error) => attempt.secrets.redact(messageOf(error)),
   });

@@ -93,6 +93,16 @@ export const queueStatus = z.object({
   running: z.int(),
 });
 
+export const workerStatus = z.object({
+  service: z.string(),
+  machine: z.string(),
+  pid: z.int(),
+  remote: z.boolean().describe('It works in a copy of the repository.'),
+  running: z
+    .array(z.object({ job: z.string(), label: z.string(), subject: z.string().optional() }))
+    .describe('Up to 20 of its executions and sessions.'),
+});
+
 export const problem = z.looseObject({
   type: z.string(),
   title: z.string(),

@@ -5,7 +5,15 @@ import type { Write } from '#engine/store';
 import { ConcurrencyLimits } from './concurrency-limits.js';
 import { Debounces } from './debounces.js';
 import { isJobKind } from './job.js';
-import type { DispatchPlugin, Job, JobKind, JobFact, LeaseOutcome, NextAttempt } from './job.js';
+import type {
+  ConnectedWorker,
+  DispatchPlugin,
+  Job,
+  JobFact,
+  JobKind,
+  LeaseOutcome,
+  NextAttempt,
+} from './job.js';
 import { Lanes } from './lanes.js';
 import { RateLimits } from './rate-limits.js';
 import { ReadyQueues } from './ready-queues.js';
@@ -138,9 +146,19 @@ export class Dispatch {
     }
   }
 
-  nextOffer(queue: string, hasSandbox = true): [Job, AttemptId] | undefined {
+  nextOffer(queue: string, worker: ConnectedWorker, all: ConnectedWorker[]): [Job, AttemptId] | undefined {
     this.refresh();
-    return this.ready.first(queue, hasSandbox);
+    return this.ready.first(
+      queue,
+      (job, { needsSandbox }) =>
+        !(needsSandbox && worker.noSandbox) &&
+        this.canRun(job, worker) &&
+        !this.plugins.some((plugin) => plugin.prefersOther?.(job, worker, all)),
+    );
+  }
+
+  canRun(job: Job, worker: ConnectedWorker): boolean {
+    return this.plugins.every((plugin) => plugin.canRun?.(job, worker) ?? true);
   }
 
   claim(job: Job, claim: Omit<Claim, 'job'>): void {

@@ -1,10 +1,12 @@
 import prettyMs from 'pretty-ms';
 import { guardQueue, isHandlerQueue } from '#contracts';
-import type { DispatcherAnswer, QueueStatus, StuckJobs, WaitReason } from '#contracts';
+import type { DispatcherAnswer, QueueStatus, StuckJobs, WaitReason, WorkerStatus } from '#contracts';
 import type { DispatcherState } from './commit-batcher.js';
 import type { Dispatch } from './dispatch.js';
-import type { NextAttempt, Job } from './job.js';
+import type { ConnectedWorker, Job, NextAttempt } from './job.js';
 import type { Workers } from './workers.js';
+
+const MOST_LISTED = 20;
 
 export function explain(state: DispatcherState, streams: string[]): DispatcherAnswer<'explain'> {
   const { dispatch } = state;
@@ -41,7 +43,7 @@ export function overview({ dispatch, workers }: DispatcherState): DispatcherAnsw
     queues.set(queue, counts);
     const due = job.nextAttempt();
     counts[due ? 'waiting' : 'running']++;
-    const obstacle = due && !due.isReportedElsewhere && obstacleTo(dispatch, due, workers);
+    const obstacle = due && !due.isReportedElsewhere && obstacleTo(dispatch, job, due, workers);
     if (!obstacle) continue;
     const { text: reason, code } = obstacle;
     const service =
@@ -50,6 +52,9 @@ export function overview({ dispatch, workers }: DispatcherState): DispatcherAnsw
   }
   return {
     queues: [...queues.values()],
+    workers: [...workers.present.values()]
+      .sort((a, b) => a.worker.localeCompare(b.worker))
+      .map((worker) => statusOf(worker, dispatch)),
     // The later entry wins, so one worker that has a program is enough.
     programs: Object.fromEntries(
       [...workers.present.values()]
@@ -58,6 +63,15 @@ export function overview({ dispatch, workers }: DispatcherState): DispatcherAnsw
     ),
     obstacles: [...stuck.values()],
   };
+}
+
+function statusOf({ worker, nonce, copy }: ConnectedWorker, { leases }: Dispatch): WorkerStatus {
+  const [, service = worker, machine = '', pid = 0] = /^(.*)@(.*):(\d+)$/.exec(worker) ?? [];
+  const running = [...leases.keys()]
+    .filter(({ lease }) => lease?.nonce === nonce)
+    .slice(0, MOST_LISTED)
+    .map(({ stream, label, subject }) => ({ job: stream, label, subject }));
+  return { service, machine, pid: Number(pid), remote: copy !== undefined, running };
 }
 
 function waitReasonOf({ dispatch, workers }: DispatcherState, job: Job, due: NextAttempt): WaitReason {
@@ -86,7 +100,7 @@ function waitReasonOf({ dispatch, workers }: DispatcherState, job: Job, due: Nex
     return { code: 'retry', text };
   }
   return (
-    obstacleTo(dispatch, due, workers) ?? {
+    obstacleTo(dispatch, job, due, workers) ?? {
       code: 'slot',
       text: `for a free ${due.queue} slot`,
     }
@@ -95,17 +109,22 @@ function waitReasonOf({ dispatch, workers }: DispatcherState, job: Job, due: Nex
 
 function obstacleTo(
   dispatch: Dispatch,
+  job: Job,
   { lacks, unserved, queue, needsSandbox }: NextAttempt,
   { present }: Workers,
 ): WaitReason | undefined {
   if (lacks !== undefined) return { code: 'setup', text: lacks };
-  const serving = [...present.values()].filter(({ free }) => queue in free);
+  const onQueue = [...present.values()].filter(({ free }) => queue in free);
+  const serving = onQueue.filter((worker) => dispatch.canRun(job, worker));
   const noSandbox = serving.every((worker) => worker.noSandbox) ? serving[0]?.noSandbox : undefined;
   if (needsSandbox && noSandbox !== undefined) return { code: 'setup', text: noSandbox };
   if (serving.length > 0) return undefined;
+  const start = `start one with "hookline serve ${serviceOf(dispatch, queue)}"`;
   const text =
     unserved ??
-    `no worker serves the ${queue} queue; start one with "hookline serve ${serviceOf(dispatch, queue)}"`;
+    (onQueue.length > 0
+      ? `only remote workers serve the ${queue} queue, and they lack your checkout or a program that this needs; ${start} in the workspace`
+      : `no worker serves the ${queue} queue; ${start}`);
   return { code: 'no-worker', text };
 }
 

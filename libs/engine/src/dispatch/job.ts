@@ -1,13 +1,14 @@
 import type {
   Assignment,
+  AttemptId,
   Cause,
   Claim,
   Draft,
   Fact,
   HooklineEvent,
-  AttemptId,
   Outcome,
   WaitReason,
+  WorkRequest,
 } from '#contracts';
 import type { AttemptLease } from '../attempt-lease.js';
 
@@ -73,6 +74,8 @@ export interface Job {
   superseded?(by: Job): JobFact[];
 }
 
+export type ConnectedWorker = Omit<WorkRequest, 'running' | 'results' | 'maxBytes'>;
+
 /** What a feature adds to the dispatcher, for one term. Only the synchronous methods and `check` may record facts. */
 export interface DispatchPlugin {
   /** Reads what `handle` needs for these events. Returns the streams of the jobs that they hand to the dispatcher. */
@@ -82,6 +85,9 @@ export interface DispatchPlugin {
   holdsBack?(job: Job): WaitReason | undefined;
   wantsNoWorker?(job: Job): boolean;
   isUnchecked?(job: Job): boolean;
+  canRun?(job: Job, worker: ConnectedWorker): boolean;
+  /** Whether a worker that could run a job is to leave it to another of those that are connected. */
+  prefersOther?(job: Job, worker: ConnectedWorker, all: ConnectedWorker[]): boolean;
   /** Runs before workers are given any work. */
   check?(): Promise<void>;
   run?(signal: AbortSignal): Promise<void>;

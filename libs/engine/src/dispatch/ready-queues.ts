@@ -25,11 +25,11 @@ export class ReadyQueues {
     else this.add(job, due);
   }
 
-  first(queue: string, hasSandbox: boolean): [Job, AttemptId] | undefined {
+  first(queue: string, accepts: (job: Job, due: NextAttempt) => boolean): [Job, AttemptId] | undefined {
     for (const jobs of this.queues.get(queue)?.values() ?? []) {
       for (const job of jobs) {
         const due = this.entries.get(job)?.due;
-        if (due && (hasSandbox || !due.needsSandbox)) return [job, due.offer];
+        if (due && accepts(job, due)) return [job, due.offer];
       }
     }
     return undefined;

@@ -2,7 +2,7 @@ import { attemptKey, jsonBytes, KIB, LIMITS } from '#contracts';
 import type { Claim, AttemptId, Outcome, WorkAnswer, WorkRequest } from '#contracts';
 import type { ScopedTokens } from '#engine/store';
 import type { Dispatch } from './dispatch.js';
-import type { Job } from './job.js';
+import type { ConnectedWorker, Job } from './job.js';
 
 const PRESENCE_TICKS = 3;
 /** The part of a message that is reserved for everything but its assignments. */
@@ -11,11 +11,9 @@ const ENVELOPE_BYTES = 64 * KIB;
 const LAPSED = { status: 'interrupted', error: 'its worker stopped answering', lapsed: true } as const;
 const SHUT_DOWN = { status: 'interrupted', error: 'its worker was shut down' } as const;
 
-type ConnectedWorker = Pick<WorkRequest, 'free' | 'programs' | 'noSandbox'> & { ticksLeft: number };
-
 /** Work is assigned only in the answer to a request, so a dead worker gets none after its last request. */
 export class Workers {
-  readonly present = new Map<string, ConnectedWorker>();
+  readonly present = new Map<string, ConnectedWorker & { ticksLeft: number }>();
   /**
    * The jobs that ran when the last dispatcher was stopped cleanly, and whose workers have not been heard since. A
    * worker that is stopped at the same moment has nobody to report to, so its silence is no crash.
@@ -31,8 +29,9 @@ export class Workers {
 
   /** Records a request's results. `assign` then fills in the answer, once all that shares its commit is known. */
   receive(request: WorkRequest): WorkAnswer {
-    const { nonce, free, programs, noSandbox, results, running } = request;
-    this.present.set(nonce, { free, programs, noSandbox, ticksLeft: PRESENCE_TICKS });
+    const { results, running, maxBytes: _, ...worker } = request;
+    const { nonce, free } = worker;
+    this.present.set(nonce, { ...worker, ticksLeft: PRESENCE_TICKS });
     for (const { outcome, ...attempt } of results) {
       const job = this.claimedJob({ ...attempt, nonce });
       if (job) this.dispatch.finish(job, outcome);
@@ -75,7 +74,9 @@ export class Workers {
     return job.isCancelling ? [{ ...attempt, reason: 'cancelled' }] : [];
   }
 
-  private fill({ worker, nonce, free, running, maxBytes, noSandbox }: WorkRequest, answer: WorkAnswer): void {
+  private fill(request: WorkRequest, answer: WorkAnswer): void {
+    const { worker, nonce, free, running, maxBytes, copy } = request;
+    const claimant = { worker, nonce, ...(copy !== undefined && { remote: true as const }) };
     const { dispatch } = this;
     const limit = Math.min(LIMITS.assignmentBytes, maxBytes - ENVELOPE_BYTES);
     let room = limit;
@@ -90,7 +91,7 @@ export class Workers {
         return false;
       }
       if (!dispatch.leases.has(job))
-        dispatch.claim(job, { action: attempt.action, attempt: attempt.attempt, worker, nonce });
+        dispatch.claim(job, { action: attempt.action, attempt: attempt.attempt, ...claimant });
       if (bytes > limit) {
         dispatch.finish(job, tooLargeOutcome(limit));
         return true;
@@ -109,9 +110,10 @@ export class Workers {
       const attempt = { job: job.stream, action: job.lease.action, attempt: job.lease.attempt };
       if (!received.has(attemptKey(attempt)) && !send(job, attempt)) return;
     }
+    const all = [...this.present.values()];
     for (const queue of Object.keys(free)) {
       while ((free[queue] ?? 0) > 0) {
-        const next = dispatch.nextOffer(queue, noSandbox === undefined);
+        const next = dispatch.nextOffer(queue, request, all);
         if (!next) break;
         if (!send(...next)) return;
       }

@@ -6,3 +6,4 @@ export type { Service } from './service.js';
 export { problemOf, sendProblem } from './problem.js';
 export { Wakeup } from './wakeup.js';
 export { FileWakeup } from './file-wakeup.js';
+export { serveStreams } from './streams.js';

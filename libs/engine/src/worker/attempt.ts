@@ -38,10 +38,14 @@ export interface Executor {
   /** The action type, which is also the name of its queue unless it names another. */
   type: string;
   queue?: string;
+  /** The service that usually has the executor, if this is another. */
+  service?: string;
   /** The action's input goes into the history, so it gets masks in place of secrets. */
   isRecorded: boolean;
   prepare?(fields: JsonObject, attempt: Attempt): Promise<void>;
   execute(fields: JsonObject, renderer: Renderer, attempt: Attempt): Promise<JsonObject>;
+  /** Follows every attempt, however far it got, and must not throw. */
+  finish?(attempt: Attempt): Promise<void>;
   close?(): Promise<void>;
 }
 

@@ -65,6 +65,7 @@ export async function perform(
     const advice = error instanceof ActionFailure && error.advice;
     return { status: 'failed', error: clip(secrets.redact(messageOf(error))), output, permanent, ...advice };
   } finally {
+    if (executor.finish) await executor.finish(attempt);
     timer.clear();
   }
 }

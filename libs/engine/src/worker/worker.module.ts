@@ -23,6 +23,7 @@ export class WorkerModule implements OnApplicationBootstrap, OnModuleDestroy {
       workspace: Workspace,
       log: Log,
       metrics: Metrics,
+      settings: Settings,
     ): Worker => {
       const attempts = metrics.seconds('attempt', 'How long attempts at actions ran.', ['type', 'status']);
       const slots = slotsOf(service, executors, slotsPerQueue);
@@ -31,6 +32,7 @@ export class WorkerModule implements OnApplicationBootstrap, OnModuleDestroy {
         executors,
         slots,
         workspace,
+        apiUrl: workspace.remoteFolder && settings.apiUrl,
         log,
         ask: (request) => dispatcher.ask('work', request),
         maxMessageBytes: bus.maxMessageBytes,
@@ -39,7 +41,7 @@ export class WorkerModule implements OnApplicationBootstrap, OnModuleDestroy {
       for (const queue of Object.keys(slots)) bus.onSignal(workSignal(queue), worker.wake.bind(worker));
       return worker;
     };
-    const inject = [Bus, DispatcherClient, WORKER_SLOTS, Workspace, Log, Metrics];
+    const inject = [Bus, DispatcherClient, WORKER_SLOTS, Workspace, Log, Metrics, Settings];
     return { module: WorkerModule, providers: [{ provide: Worker, inject, useFactory }] };
   }
 

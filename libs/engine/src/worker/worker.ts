@@ -17,6 +17,8 @@ export interface WorkerOptions {
   ask: (request: WorkRequest) => Promise<WorkAnswer | undefined>;
   maxMessageBytes: number;
   workspace: Workspace;
+  /** Where this machine reaches the API, if not at the address that the dispatcher names. */
+  apiUrl?: string;
   log: Log;
   onAttempt?: (labels: { type: string; status: string }, seconds: number) => void;
 }
@@ -37,8 +39,12 @@ const LOOK_AGAIN_MS = 5000;
 const FINAL_REPORT_MS = 6000;
 
 export function slotsOf(service: string, executors: Executor[], slots: number): WorkerOptions['slots'] {
-  const queues = executors.map(({ type, queue = type }): [string, number] => [queue, slots]);
-  return { ...Object.fromEntries(queues), [guardQueue(service)]: GUARD_SLOTS };
+  return Object.fromEntries(
+    executors.flatMap(({ type, queue = type, service: usual = service }) => [
+      [queue, slots],
+      [guardQueue(usual), GUARD_SLOTS],
+    ]),
+  );
 }
 
 /**
@@ -121,7 +127,7 @@ export class Worker {
     const answer = await this.options.ask(request);
     if (!answer) return;
 
-    this.apiUrl = answer.api;
+    this.apiUrl = this.options.apiUrl ?? answer.api;
     for (const result of request.results) this.received.delete(attemptKey(result));
     for (const { job, action, attempt, queue } of answer.commands) {
       const id = { job, action, attempt };
@@ -138,7 +144,8 @@ export class Worker {
 
   /** Results that do not fit in one message are listed as running, and go with a later request. */
   private nextRequest(): WorkRequest {
-    const { maxMessageBytes: maxBytes } = this.options;
+    const { maxMessageBytes: maxBytes, workspace } = this.options;
+    const { remoteFolder } = workspace;
     const all = [...this.received.values()];
     const request: WorkRequest = {
       ...this.identity,
@@ -147,6 +154,7 @@ export class Worker {
       results: [],
       programs: this.programs,
       noSandbox: this.noSandbox,
+      copy: remoteFolder && `${hostname()}:${remoteFolder}`,
       maxBytes,
     };
     let room = maxBytes - KIB - jsonBytes(request);

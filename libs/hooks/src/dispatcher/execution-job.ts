@@ -119,6 +119,12 @@ export class ExecutionJob implements Job {
     return this.isGuard ? guardQueue(this.kind.actions.get(type)?.service ?? type) : type;
   }
 
+  get runsRemotely(): boolean | 'in-worktree' {
+    const { action } = currentStep(this.state);
+    const { actions, definitions } = this.kind;
+    return actions.get(executorOf(action))?.runsRemotely?.(action.fields, definitions.files) ?? false;
+  }
+
   apply(record: Draft<ExecutionChange>): void {
     this.state = evolveExecution(this.state, record);
     this.version++;
@@ -217,7 +223,7 @@ export class ExecutionJob implements Job {
     };
   }
 
-  private get elsewhere(): { queue: string; advice: string } | undefined {
+  private get elsewhere(): { queue: string; advice?: string } | undefined {
     const { type, fields } = currentStep(this.state).action;
     return this.kind.actions.get(type)?.elsewhere?.(fields, this.kind.definitions);
   }

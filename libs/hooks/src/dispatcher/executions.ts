@@ -33,7 +33,12 @@ export class Executions implements JobKind<ExecutionJob> {
   ) {
     this.definitions = options.definitions;
     this.actions = new Map(options.actions.map((action) => [action.type, action]));
-    this.services = new Map(options.actions.map(({ type, service }) => [type, service]));
+    this.services = new Map(
+      options.actions.flatMap(({ type, otherQueue = type, service }) => [
+        [type, service],
+        [otherQueue, service],
+      ]),
+    );
     this.caused = new CausedExecutionsCache(options.store);
   }
 

@@ -122,6 +122,7 @@ export const config = mapping({
     setup: setup.optional(),
     teardown: word.optional(),
     copy: list(insideWorkspace).default([]),
+    send: list(insideWorkspace).optional(),
   })
     .transform(({ setup, ...settings }): Config['worktree'] => ({
       ...settings,
@@ -191,7 +192,8 @@ export function readConfig(file: SourceFile, agents: LocalAgent[]): Config | und
     file.error(path, `unknown runner "${given}"${suggestion(given, Object.keys(runners))}`);
   };
   for (const key of ['paths', 'specs'] as const) checkPath(file, parsed.watch[key], ['watch', key]);
-  for (const key of ['root', 'copy'] as const) checkPath(file, parsed.worktree[key], ['worktree', key]);
+  for (const key of ['root', 'copy', 'send'] as const)
+    checkPath(file, parsed.worktree[key], ['worktree', key]);
   checkPath(file, parsed.worktree.inputs, ['worktree', 'setup', 'inputs']);
   checkRunner(parsed.defaultRunner, ['defaultRunner']);
   for (const [key, { runner, fallback, prompt, agent }] of Object.entries(parsed.roles)) {

@@ -1,4 +1,4 @@
-import type { TaskWork } from '#checkouts/git';
+import type { WorkToCommit } from '#checkouts/git';
 import { LIMITS, shortened } from '#contracts';
 import type { Attempt } from '#engine/worker';
 import { HookRefusal } from '#git';
@@ -27,7 +27,11 @@ export async function firstOwnMessage(
 }
 
 /** The merge queue would find the same, but only after the review. */
-export async function refuseBadMessage(work: TaskWork, message: string, { secrets }: Attempt): Promise<void> {
+export async function refuseBadMessage(
+  work: WorkToCommit,
+  message: string,
+  { secrets }: Attempt,
+): Promise<void> {
   const [secret] = await secretsIn('message', message, secrets.names);
   if (secret) throw new Error(`its message or summary holds ${secret.name}; submit it without that`);
   await work.checkMessage(message).catch((error: unknown) => {

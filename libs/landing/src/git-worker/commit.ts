@@ -1,6 +1,6 @@
 import { withTrailer } from '#actions/git';
-import { OwnWork } from '#checkouts/git';
-import type { Draft } from '#checkouts/git';
+import { handedWork, OwnWork } from '#checkouts/git';
+import type { Draft, WorkToCommit, Worktree } from '#checkouts/git';
 import type { CheckoutAttempt } from '#checkouts/worker';
 import type { WorktreeSettings } from '#contracts';
 import { pathList } from '#git';
@@ -27,7 +27,7 @@ export async function commit(
   const { subject } = worktree;
   const { title = '' } = (attempt.variables.task ?? {}) as { title?: string };
 
-  return worktree.withWork(main, async (work) => {
+  return withWorkToCommit(worktree, main, async (work) => {
     const git = work.main;
     const own = new OwnWork(git, workspace, subject, target);
     // A missing target is not the agent's fault, so the submit passes. The merge queue reports the missing target.
@@ -75,6 +75,19 @@ export async function commit(
       commitMessage: message,
       findings: await findingsIn(main, { own: range, merged: { from: tip, to: tree } }, step),
     };
+  });
+}
+
+function withWorkToCommit(
+  worktree: Worktree,
+  main: Git,
+  use: (work: WorkToCommit) => Promise<CommitResult>,
+): Promise<CommitResult> {
+  return worktree.locked(main, async (locked) => {
+    const { state, handed } = worktree.record;
+    return state === 'elsewhere' && handed
+      ? use(handedWork(await locked.top(), worktree, handed))
+      : worktree.withWork(locked, use);
   });
 }
 

@@ -1,4 +1,9 @@
+import { commitNeedsCheckout } from '#checkouts/git';
 import { implementInCheckout } from '#checkouts/worker';
+import type { CheckoutAttempt } from '#checkouts/worker';
+import { TRIAL_QUEUE } from '#contracts';
+import type { JsonObject } from '#contracts';
+import type { Executor } from '#engine/worker';
 import { Git } from '#git';
 import { landing } from '../step-action.js';
 import { checkout } from './checkout.js';
@@ -15,7 +20,15 @@ export { taskDiff } from './diff.js';
 export { canGoOn } from './move.js';
 
 /** Each step goes by what it finds in git and on GitHub, so it may be run again after a crash at any point. */
-export const landingExecutor = implementInCheckout(landing, (request, attempt) => {
+export const landingExecutor = implementInCheckout(
+  landing,
+  runStep,
+  async (git) => !(await commitNeedsCheckout(git)),
+);
+
+export const trialExecutor: Executor = { ...landingExecutor, queue: TRIAL_QUEUE };
+
+function runStep(request: ReturnType<typeof landing.render>, attempt: CheckoutAttempt): Promise<JsonObject> {
   const git = new Git(attempt.workspace.root, attempt.signal, attempt.env);
   switch (request.step) {
     case 'commit':
@@ -39,4 +52,4 @@ export const landingExecutor = implementInCheckout(landing, (request, attempt) =
     case 'close':
       return close(request, attempt);
   }
-});
+}

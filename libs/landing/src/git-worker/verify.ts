@@ -21,14 +21,14 @@ type Request = VerifyStep & { worktreeSettings: WorktreeSettings };
 const SETUP_TIMEOUT_MS = 30 * 60_000;
 
 export async function verify(git: Git, request: Request, attempt: Attempt): Promise<VerifyResult> {
-  const { target, entries, push, onRemote } = request;
+  const { target, entries, push, onRemote, lane, passed } = request;
   const joined = entries.find(isJoining)?.branch;
   if (joined) await updateChainBranch(git, attempt.workspace, joined);
   const base = onRemote ? (await fetchRequiredBranch(git, target)).commit : await tipOfTarget(git, target);
   const checks = new Checks();
   const candidate = new Candidate(git, request, base, attempt, new Resolver(git, request, checks, attempt));
   const remote = push ? await fetchTarget(git, target) : undefined;
-  if (!onRemote) await candidate.takeRemote(remote);
+  if (!onRemote && lane === undefined) await candidate.takeRemote(remote);
   await candidate.mergeEntries(entries.map((entry) => ({ ...entry, commit: request.head ?? entry.commit })));
 
   const { merged, conflicts, deferred } = candidate;
@@ -37,39 +37,48 @@ export async function verify(git: Git, request: Request, attempt: Attempt): Prom
     return { base, candidate: base, merged, conflicts, deferred, ...checks.output };
 
   let failure: VerifyResult['failure'];
-  const place = { name: `verify ${target}`, root: request.worktreeSettings.root };
-  // `git gc` must leave the candidate's objects, which the checkout borrows.
-  const keep = (): Promise<void> => setRefs(git, { [queueRefsOf(target).candidate]: candidate.tip });
+  const place = {
+    name: `verify ${target}${lane === undefined ? '' : `:${lane}`}`,
+    root: request.worktreeSettings.root,
+  };
+  // `git gc` must leave the objects of a candidate that may land.
+  const keep = (): Promise<void> =>
+    setRefs(git, lane === undefined ? { [queueRefsOf(target).candidate]: candidate.tip } : {});
   await keep();
-  await withQueueCheckout(git, attempt.workspace, place, async (checkout) => {
-    const { folder, inside } = checkout;
-    const asQueue = asTask(withVariables(attempt, checkout.variables), 'landing/landing', {
-      branch: target,
-      folder,
-    });
-    try {
-      const prepared = await checkOut(
-        checkout,
-        { commit: candidate.tip, trusted: base, isFresh: request.isFresh },
-        checks,
-        request.worktreeSettings,
-        asQueue,
-      );
-      for (const command of request.verify) {
-        await checks.run(command, 'landing.verify', folder, asQueue);
-        failOnChangedFiles(command.command, prepared, await trackedChanges(inside, candidate.tip));
+  const hasPassed = passed?.tree === candidate.content;
+  if (hasPassed)
+    checks.keep({ stdout: `This tree has passed: "hookline executions show ${passed.executionId}"` });
+  const hasHooks = lane === undefined && (await hasMergeHooks(git));
+  if (!hasPassed || hasHooks)
+    await withQueueCheckout(git, attempt.workspace, place, async (checkout) => {
+      const { folder, inside } = checkout;
+      const asQueue = asTask(withVariables(attempt, checkout.variables), 'landing/landing', {
+        branch: target,
+        folder,
+      });
+      try {
+        const prepared = await checkOut(
+          checkout,
+          { commit: candidate.tip, trusted: base, isFresh: request.isFresh },
+          checks,
+          request.worktreeSettings,
+          asQueue,
+        );
+        for (const command of hasPassed ? [] : request.verify) {
+          await checks.run(command, 'landing.verify', folder, asQueue);
+          failOnChangedFiles(command.command, prepared, await trackedChanges(inside, candidate.tip));
+        }
+        // The user's git hooks come last: they need the setup, and what they do can then not affect the commands.
+        if (hasHooks) await runHooks(candidate, await checkout.withUserHooks(), checks);
+      } catch (error) {
+        if (!(error instanceof CheckFailed)) throw new ActionFailure(messageOf(error), checks.output);
+        ({ failure } = error);
+      } finally {
+        await runTeardown(request.worktreeSettings, folder, asQueue);
+        // A server that the commands left running would answer for the next candidate.
+        await killLeftovers(attempt);
       }
-      // The user's git hooks come last: they need the setup, and what they do can then not affect the commands.
-      if (await hasMergeHooks(git)) await runHooks(candidate, await checkout.withUserHooks(), checks);
-    } catch (error) {
-      if (!(error instanceof CheckFailed)) throw new ActionFailure(messageOf(error), checks.output);
-      ({ failure } = error);
-    } finally {
-      await runTeardown(request.worktreeSettings, folder, asQueue);
-      // A server that the commands left running would answer for the next candidate.
-      await killLeftovers(attempt);
-    }
-  });
+    });
   await keep();
   return {
     base,

@@ -61,6 +61,11 @@ export class LandingTasks {
     return [...tasks.values()].filter(({ status }) => UNDER_WAY.includes(status));
   }
 
+  async landed(): Promise<(subject: string) => boolean> {
+    const { tasks } = await this.plan.read();
+    return (subject) => tasks.get(subject)?.status === 'done';
+  }
+
   async held(subjects: string[], { landing }: Config): Promise<string[]> {
     if (subjects.length === 0) return [];
     const { tasks, onRevertedWork } = await this.plan.read();

@@ -1,14 +1,16 @@
 import { Injectable } from '@nestjs/common';
-import { isOnBoard, runnerOf, streamOfTask, targetOf, usesPullRequests } from '#contracts';
+import { isOnBoard, runnerOf, streamOfTask, targetOf, TRIAL_QUEUE, usesPullRequests } from '#contracts';
 import type { Config, HooklineEvent } from '#contracts';
+import { DispatcherClient } from '#engine/bus';
 import type { Definitions } from '#hooks';
 import { findTask } from '#tasks';
 import type { Board } from '#tasks';
 import type { Task } from '#tasks/api';
 import { Boards } from '#tasks/orchestrator';
 import { entriesOf, isDue, nextRun, queueEntryOf, queueOf, withoutStaleFindings } from '../queue.js';
-import type { QueueObstacle } from '../queue.js';
+import type { QueueContext, QueueObstacle, QueueRun } from '../queue.js';
 import type { QueueVerdict } from '../run-results.js';
+import { withTrials } from '../trials.js';
 import { turnsOn } from '../turns.js';
 import { LandingDriver } from './landing-driver.js';
 import type { LandingPlan, LandingStrategy } from './landing-driver.js';
@@ -31,6 +33,7 @@ export class MergeQueue implements LandingStrategy {
     private readonly runs: QueueRuns,
     private readonly tasks: LandingTasks,
     private readonly audit: TargetAudit,
+    private readonly dispatcher: DispatcherClient,
     driver: LandingDriver,
   ) {
     driver.add(this);
@@ -40,7 +43,8 @@ export class MergeQueue implements LandingStrategy {
     this.mayHaveTasks = true;
     const targets = [...(await this.subjectsByTarget(config)).keys()];
     this.mayHaveTasks = targets.length > 0;
-    const early = config.landing && (await this.areAgentsAtWork(config)) ? [config.landing.into] : [];
+    const early =
+      config.landing && areAgentsAtWork(config, await this.tasks.underWay()) ? [config.landing.into] : [];
     return [...new Set([...targets, ...early])];
   }
 
@@ -50,6 +54,8 @@ export class MergeQueue implements LandingStrategy {
   }
 
   async plan(target: string, { config, isPaused }: Definitions): Promise<LandingPlan> {
+    const [branch = target, lane] = target.split(':');
+    if (lane !== undefined) return { looks: [[branch, 0]] };
     const { number, view, verdicts } = await this.runs.latest(target);
     if (view.running) return {};
     const moves = await this.movesLeftOf(verdicts);
@@ -72,9 +78,10 @@ export class MergeQueue implements LandingStrategy {
       .sort((a, b) => a.queuedAt.localeCompare(b.queuedAt));
     const settings = verifySettings(config);
     const now = Date.now();
-    const reworked = (await this.tasks.underWay()).filter(({ subject }) => !held.includes(subject));
+    const underWay = await this.tasks.underWay();
+    const reworked = underWay.filter(({ subject }) => !held.includes(subject));
     const turns = turnsOn(target, reworked, now);
-    const isEarly = target === landing.into && (await this.areAgentsAtWork(config));
+    const isEarly = target === landing.into && areAgentsAtWork(config, underWay);
     const checkSince = isEarly ? new Date(now - PROOF_MS).toISOString() : undefined;
     const known = withoutStaleFindings(view.state, { waiting, settings, turns, isObstacleOver: false });
     const obstacle = (waiting.length > 0 || isEarly) && !isPaused ? known.obstacle : undefined;
@@ -95,7 +102,7 @@ export class MergeQueue implements LandingStrategy {
       turns,
       checkSince,
     };
-    const run = nextRun(view.state, context);
+    const { run, save } = await this.withTrials(number, nextRun(view.state, context), context);
 
     // A task is locked while its target moves, so that it cannot land after it was blocked, cancelled or rejected.
     const moving = run?.step.step === 'move' ? entriesOf(run) : [];
@@ -104,7 +111,7 @@ export class MergeQueue implements LandingStrategy {
       if (entry) return { subject, isLocked: true, precondition: waitsAs(entry) };
       return findTask(board, subject).isLocked ? { subject, isLocked: false } : [];
     });
-    if (run) return { locks, save: () => this.runs.request(number, run) };
+    if (save) return { locks, save };
     const times = [...own.map(({ retryAt }) => Date.parse(retryAt)), ...turns.map(({ until }) => until)];
     return {
       locks,
@@ -113,11 +120,28 @@ export class MergeQueue implements LandingStrategy {
     };
   }
 
-  /** Whether the target is worth verifying before any task is approved, so that a wrong command shows early. */
-  private async areAgentsAtWork(config: Config): Promise<boolean> {
-    const hasAgents = Object.keys(config.roles).some((role) => runnerOf(config, role));
-    if (!hasAgents || !config.landing?.verify.length) return false;
-    return (await this.tasks.underWay()).some(({ status }) => status !== 'landing');
+  private async withTrials(
+    number: number,
+    alone: QueueRun | undefined,
+    context: QueueContext,
+  ): Promise<{ run?: QueueRun; save?: LandingPlan['save'] }> {
+    if (!alone) return {};
+    const hasWork = context.waiting.length > 0 && context.landing.verify.length > 0;
+    const { queues = [] } = (hasWork ? await this.dispatcher.ask('overview', {}) : undefined) ?? {};
+    const workers = queues.find(({ queue }) => queue === TRIAL_QUEUE)?.workers ?? 0;
+    const trials = workers > 1 ? await this.runs.trials(context.target) : [];
+    const { run, starts } = withTrials(alone, {
+      ...context,
+      trials,
+      workers,
+      hasLanded: await this.tasks.landed(),
+    });
+    const save = async (): Promise<void> => {
+      if (run) await this.runs.request(number, run);
+      for (const { lane, run: trial } of starts)
+        await this.runs.request(trials[lane]?.number ?? 0, trial, lane);
+    };
+    return { run, save };
   }
 
   /** The tasks of a long chain share one read. */
@@ -155,4 +179,12 @@ export class MergeQueue implements LandingStrategy {
     }
     return byTarget;
   }
+}
+
+/** Whether the target is worth verifying before any task is approved, so that a wrong command shows early. */
+function areAgentsAtWork(config: Config, underWay: Pick<Task, 'status'>[]): boolean {
+  const hasAgents = Object.keys(config.roles).some((role) => runnerOf(config, role));
+  return (
+    hasAgents && Boolean(config.landing?.verify.length) && underWay.some(({ status }) => status !== 'landing')
+  );
 }

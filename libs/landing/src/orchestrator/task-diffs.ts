@@ -8,7 +8,7 @@ import { CurrentDefinitions } from '#hooks/orchestrator';
 import { chainBranchOf, findTask, isTaskFact, subjectOf } from '#tasks';
 import type { BoardFact } from '#tasks';
 import type { Task } from '#tasks/api';
-import { Boards, TaskLocator } from '#tasks/orchestrator';
+import { Boards, RemoteWork, TaskLocator } from '#tasks/orchestrator';
 import type { DiffQuery } from '../api/routes.js';
 import type { TaskDiff } from '../api/views.js';
 import { DIFF_PATTERN } from '../questions.js';
@@ -24,6 +24,7 @@ export class TaskDiffs {
     private readonly boards: Boards,
     private readonly locator: TaskLocator,
     private readonly definitions: CurrentDefinitions,
+    private readonly remote: RemoteWork,
   ) {}
 
   async read<Content>(
@@ -46,6 +47,7 @@ export class TaskDiffs {
       landed: approvedCommit || isJoined ? (joinedAs?.at(-1) ?? commitHash) : undefined,
       since: earlier?.approvedCommit ?? earlier?.commitHash,
     };
+    if (request.submitted === undefined) await this.remote.handOver(subject, 'look');
     const answer = await askService<DiffAnswer>(this.bus, DIFF_PATTERN, request, PATIENCE_MS);
     if ('refusal' in answer) throw new HooklineError('not-found', answer.refusal);
     return { subject, commitHash, ...(answer as Content), next: answer.next?.toString() ?? null };

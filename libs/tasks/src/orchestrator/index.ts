@@ -28,6 +28,7 @@ export * from './chain-workflows.js';
 export * from './current-plan.js';
 export * from './dependencies.js';
 export * from './detail-fields.js';
+export * from './remote-work.js';
 export * from './task-creator.js';
 export * from './task-locator.js';
 export * from './transitions.js';

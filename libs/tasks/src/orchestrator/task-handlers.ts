@@ -12,7 +12,7 @@ import type { TASK_ROUTES } from '../api/routes.js';
 import type { Task } from '../api/views.js';
 import { BOARD } from '../board-decider.js';
 import { findTask, isTaskFact, subjectOf } from '../board.js';
-import type { BoardFact } from '../board.js';
+import type { BoardFact, TaskTransition } from '../board.js';
 import { withComments } from '../comments.js';
 import { TASKS } from '../event-store/read-models.js';
 import { taskTransition } from '../guards.js';
@@ -21,6 +21,7 @@ import { Boards } from './boards.js';
 import { callingAgent } from './calling-agent.js';
 import { Dependencies } from './dependencies.js';
 import { PlanDrafts } from './plan-drafts.js';
+import { RemoteWork } from './remote-work.js';
 import { TaskCreator } from './task-creator.js';
 import { TaskLocator } from './task-locator.js';
 import { Transitions } from './transitions.js';
@@ -42,6 +43,7 @@ export class TaskHandlers {
     private readonly dependencies: Dependencies,
     private readonly messages: AgentMessages,
     private readonly drafts: PlanDrafts,
+    private readonly remote: RemoteWork,
   ) {}
 
   readonly routes: Handlers<typeof TASK_ROUTES> = {
@@ -104,7 +106,7 @@ export class TaskHandlers {
     { caller, verb, body }: TaskInput<'POST /v1/tasks/:id/:verb'>,
   ): Promise<Committed<Partial<Task>>> {
     const { ifVersion, asAgent, comments, ...given } = body;
-    const details = { ...given, reason: withComments(given.reason, comments) };
+    const details: Partial<TaskTransition> = { ...given, reason: withComments(given.reason, comments) };
     if (comments?.length && verb !== 'reject')
       throw new HooklineError('invalid-request', 'only "reject" takes comments');
     if (details.commit !== undefined && verb !== 'approve')
@@ -113,6 +115,9 @@ export class TaskHandlers {
       throw new HooklineError('invalid-request', 'only "submit" takes noChanges');
     if (details.message !== undefined && verb !== 'submit')
       throw new HooklineError('invalid-request', 'only "submit" takes a message');
+    if (verb === 'submit') await this.handOver(name, caller, 'submit');
+    if (verb === 'take' && !caller.scope && (await this.handOver(name, caller, 'look')))
+      details.isElsewhere = true;
     const deciding = this.transitions.make(caller, {
       stream: () => this.locator.streamOf(name, caller),
       asAgent,
@@ -131,6 +136,12 @@ export class TaskHandlers {
       },
     });
     return changedTask(await (verb === 'submit' ? this.withUnreadMessages(caller, deciding) : deciding));
+  }
+
+  private async handOver(name: string, caller: Caller, purpose: 'submit' | 'look'): Promise<boolean> {
+    const { board } = await this.boards.read(await this.locator.streamOf(name, caller));
+    const task = board.tasks.get(parseTaskName(name).taskId)?.task;
+    return task !== undefined && this.remote.handOver(subjectOf(task), purpose);
   }
 
   /** An agent whose CLI runs no hooks gets its messages with the refusal of its submit. */

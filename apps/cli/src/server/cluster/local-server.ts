@@ -16,8 +16,8 @@ export function newPassword(): string {
   return randomBytes(24).toString('hex');
 }
 
-export function freePort(): Promise<number> {
-  return getPort({ host: LOOPBACK });
+export function freePort(wanted?: number): Promise<number> {
+  return getPort({ host: LOOPBACK, port: wanted });
 }
 
 /** `variable` is the setting that would make the program unnecessary. */

@@ -9,7 +9,10 @@ import { HooklineError } from '#contracts';
 const MAX_WAIT_MS = 1500;
 
 /** The operating system's lock ends with the process, however that dies. Returns the release. */
-export async function lockFolder(folder: string): Promise<() => void> {
+export async function lockFolder(
+  folder: string,
+  advice = 'use that server, or stop it with "hookline down"',
+): Promise<() => void> {
   const path = join(folder, 'lock');
   const file = openSync(path, 'a+');
   const deadline = Date.now() + MAX_WAIT_MS;
@@ -17,10 +20,7 @@ export async function lockFolder(folder: string): Promise<() => void> {
     if (Date.now() > deadline) {
       closeSync(file);
       const holder = readFileSync(path, 'utf8');
-      throw new HooklineError(
-        'conflict',
-        `${folder} is held by ${holder}; use that server, or stop it with "hookline down"`,
-      );
+      throw new HooklineError('conflict', `${folder} is held by ${holder}; ${advice}`);
     }
     await sleep(50);
   }

@@ -1,0 +1,1 @@
+export * from './starting-point.js';

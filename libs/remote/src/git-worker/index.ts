@@ -1,0 +1,2 @@
+export * from './git-server.js';
+export * from './repository.controller.js';

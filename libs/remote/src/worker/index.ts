@@ -1,0 +1,2 @@
+export { RepositoryCopy } from './repository-copy.js';
+export * from './remote-worker.js';
