@@ -240,10 +240,8 @@ describe('remote git workers @slow', () => {
       expect(files).not.toContain('bad.txt');
       expect(passed).toContain(files.join(' '));
     }
-    const rejections = await Promise.all(
-      ['q1', 'q2', 'q3'].map(async (id) => (await deployment.api.tasks.get(id)).rejections),
-    );
-    expect(rejections).toEqual([0, 1, 0]);
+    const { items } = await deployment.api.events.list({ type: 'task:rejected' });
+    expect(items.map(({ subject }) => subject).filter((id) => id?.startsWith('q'))).toEqual(['q2']);
   });
 });
 
