@@ -1,4 +1,4 @@
-# docs/deploy.md says how to use this.
+# docs/operating.md says how to use this.
 name: hookline
 
 x-settings: &settings
@@ -37,10 +37,19 @@ x-with-workspace: &with-workspace
     - type: bind
       source: ${HOOKLINE_WORKSPACE}
       target: /workspace
-    # Tasks' worktrees, which every worker must see.
+    # The worktrees of tasks that are worked on beside the repository.
     - type: bind
       source: &worktrees ${HOOKLINE_WORKTREES:-${HOOKLINE_WORKSPACE}.worktrees}
       target: *worktrees
+
+# A remote worker keeps its own copy of the repository, and shares no volume.
+x-remote: &remote
+  <<: *service
+  user: 1000:1000
+  environment:
+    <<: *settings
+    HOOKLINE_URL: http://orchestrator:7433
+    HOOKLINE_TOKEN: ${HOOKLINE_WORKER_TOKEN:-}
 
 services:
   postgres:
@@ -105,6 +114,18 @@ services:
   git-worker:
     <<: *with-workspace
     command: serve git-worker --host 0.0.0.0 --port 7433 --trust
+
+  remote-command-worker:
+    <<: *remote
+    command: serve command-worker --remote --host 0.0.0.0 --port 7433
+
+  remote-agent-spawner:
+    <<: *remote
+    command: serve agent-spawner --remote --host 0.0.0.0 --port 7433
+
+  remote-git-worker:
+    <<: *remote
+    command: serve git-worker --remote --host 0.0.0.0 --port 7433
 
   messenger:
     <<: *service

@@ -38,6 +38,32 @@ const withoutWhich = {
   },
 };
 
+/**
+ * V8 clones the object that a literal starts with, and the clone gets a hidden class of its own with each further property.
+ * On Node 20 that makes `{ ...event, position }` over ten times as slow as the same literal with its usual prototype
+ * named in front, which changes nothing else.
+ */
+const withoutClones = {
+  name: 'without-clones',
+  transform: {
+    filter: { code: '...' },
+    async handler(code, id) {
+      if (!isOurs(id)) return undefined;
+      const { Visitor } = await import('rolldown/utils');
+      const starts = [];
+      new Visitor({
+        ObjectExpression({ properties: [first, second] }) {
+          if (second && first.type === 'SpreadElement') starts.push(first.start);
+        },
+      }).visit(this.parse(code));
+      starts.sort((a, b) => a - b);
+      return [0, ...starts]
+        .map((start, index) => code.slice(start, starts[index]))
+        .join('__proto__: Object.prototype, ');
+    },
+  },
+};
+
 /** Names a chunk after the module that it was made for, which is what a stack trace then shows. */
 function chunkFileName({ name: group, facadeModuleId, moduleIds }) {
   if (group === 'client') return 'client.cjs';
@@ -67,7 +93,7 @@ async function bundleEntry(input, dir, { prefix = '', withoutSideEffects }) {
     external: EXTERNAL,
     // This package's main entry is UMD, whose calls to require cannot be followed.
     resolve: { alias: { 'jsonc-parser': 'jsonc-parser/lib/esm/main.js' } },
-    plugins: [originalUrls, withoutWhich],
+    plugins: [originalUrls, withoutClones, withoutWhich],
     treeshake: { moduleSideEffects: [{ test: withoutSideEffects, sideEffects: false }] },
     onLog(level, log, report) {
       // Libraries try to import drivers and transports that Hookline neither installs nor uses.

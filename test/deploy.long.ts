@@ -41,6 +41,17 @@ it.each([
     });
 });
 
+it('gives a persistent volume to one pod alone, and none to a remote container', async () => {
+  const withClaims = (await manifests('Deployment')).filter(({ spec }) =>
+    spec.template.spec.volumes?.some(({ persistentVolumeClaim }) => persistentVolumeClaim),
+  );
+  expect(withClaims).toMatchObject([{ spec: { replicas: 1 } }]);
+  const remote = [...(await fromCompose()), ...(await fromKubernetes())].filter(({ argv }) =>
+    argv.includes('--remote'),
+  );
+  expect(remote.map(({ hasWorkspace }) => hasWorkspace)).toEqual(Array(6).fill(false));
+});
+
 describe.each([
   ['Compose', fromCompose],
   ['Kubernetes', fromKubernetes],
@@ -49,11 +60,7 @@ describe.each([
   let api: Hookline;
 
   beforeAll(async () => {
-    const containers = await read();
-    const scaled = containers.flatMap((each) =>
-      each.name === 'command-worker' ? [each, { ...each }] : each,
-    );
-    await stage.start(scaled, { '.hookline/hooks.yaml': HOOKS });
+    await stage.start(await read(), { '.hookline/hooks.yaml': HOOKS });
     api = new Hookline({
       url: `http://${stage.addressOf('orchestrator')}:7433`,
       token: SECRETS.HOOKLINE_TOKEN,
@@ -76,7 +83,10 @@ describe.each([
       /permissions.violation/i,
     );
 
-    await until('two workers', async () => (await api.status()).queues.some(({ workers }) => workers === 2));
+    await until(
+      'three remote workers',
+      async () => (await api.status()).workers.filter(({ remote }) => remote).length === 3,
+    );
     expect(
       (await api.status()).needsYou.filter(({ kind }) => ['service', 'definition'].includes(kind)),
     ).toEqual([]);
@@ -87,7 +97,7 @@ describe.each([
     expect({ status, error }).toEqual({ status: 'succeeded' });
     await until('the last event', () => heard.includes('hookline.events.execution.succeeded'));
     await listener.close();
-    expect(stage.repo.git('log', '--format=%s')).toBe('Run');
+    expect(stage.repo.git('log', '--format=%s')).toBe('Run\nStart');
     expect(heard).toContain('hookline.events.job.ran');
     expect(heard.filter((subject) => !subject.startsWith('hookline.events.'))).toEqual([]);
   });
@@ -108,11 +118,13 @@ describe.each([
     expect([answer.ok, await answer.text()]).toEqual([true, expect.any(String)]);
   });
 
-  it('report each metric that KEDA watches, and the demand of no other queue but for guards', async () => {
+  it('report each metric that KEDA watches, and no other demand but of guards and of the pod with the repository', async () => {
     const answer = await fetch(`http://${stage.addressOf('orchestrator')}:7433/metrics`, {
       headers: { authorization: `Bearer ${SECRETS.HOOKLINE_TOKEN}` },
     });
-    const reported = (await answer.text()).match(/^hookline_queue_demand\{queue="(?!guards-).*\}/gm);
+    const reported = (await answer.text()).match(
+      /^hookline_queue_demand\{queue="(?!guards-|(file_move|notify|mcp|git|github|landing)").*\}/gm,
+    );
     const watched = (await manifests('ScaledObject'))
       .flatMap(({ spec }) => spec.triggers)
       .map(({ metadata }) => metadata.valueLocation);

@@ -196,19 +196,11 @@ describe('on PostgreSQL', () => {
       ['abandoned', 'rollback'],
     ] as const) {
       const before = await read();
-      const row = {
-        n: 0,
-        write: 0,
-        id,
-        type: 't',
-        time: '2030-01-01',
-        correlation_id: id,
-        published: true,
-        attributes: '{}',
-        data: '{}',
-      };
       await slow.query('begin');
-      await slow.query('select late.append($1, null, null, null)', [JSON.stringify([row])]);
+      await slow.query(
+        `select late.append('{0}', '{null}', $1, '{t}', '{null}', '{2030-01-01}', $1, '{null}', '{null}', '{t}', $2, null, null, null, null)`,
+        [[id], '{}\n{}'],
+      );
       const eager = store.append({ events: [event(`after-${id}`)] });
       await until(
         'the second append to queue',

@@ -1,4 +1,4 @@
-# Each worker scales on the waiting and running work of its queues. One stays up, so that a guard waits for no pod.
+# Each worker scales on the waiting and running work of the queues that it serves. One stays up, so that a guard waits for no pod.
 apiVersion: v1
 kind: List
 items:
@@ -27,12 +27,7 @@ items:
               # As many as one worker runs at once.
               targetValue: '16'
             valueLocation: 'hookline_queue_demand{queue="command"}'
-        - {
-            <<: *trigger,
-            metadata: { <<: *metrics, valueLocation: 'hookline_queue_demand{queue="file_move"}' },
-          }
         - { <<: *trigger, metadata: { <<: *metrics, valueLocation: 'hookline_queue_demand{queue="custom"}' } }
-        - { <<: *trigger, metadata: { <<: *metrics, valueLocation: 'hookline_queue_demand{queue="notify"}' } }
 
   - apiVersion: keda.sh/v1alpha1
     kind: ScaledObject
@@ -51,7 +46,6 @@ items:
             metadata: { <<: *metrics, valueLocation: 'hookline_queue_demand{queue="spawn_agent"}' },
           }
         - { <<: *trigger, metadata: { <<: *metrics, valueLocation: 'hookline_queue_demand{queue="agent"}' } }
-        - { <<: *trigger, metadata: { <<: *metrics, valueLocation: 'hookline_queue_demand{queue="mcp"}' } }
 
   - apiVersion: keda.sh/v1alpha1
     kind: ScaledObject
@@ -61,12 +55,7 @@ items:
       minReplicaCount: 1
       maxReplicaCount: 10
       triggers:
-        - { <<: *trigger, metadata: { <<: *metrics, valueLocation: 'hookline_queue_demand{queue="git"}' } }
-        - { <<: *trigger, metadata: { <<: *metrics, valueLocation: 'hookline_queue_demand{queue="github"}' } }
-        - {
-            <<: *trigger,
-            metadata: { <<: *metrics, valueLocation: 'hookline_queue_demand{queue="landing"}' },
-          }
+        - { <<: *trigger, metadata: { <<: *metrics, valueLocation: 'hookline_queue_demand{queue="trial"}' } }
 
   - apiVersion: keda.sh/v1alpha1
     kind: ScaledObject

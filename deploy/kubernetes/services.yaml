@@ -80,26 +80,59 @@ items:
               args: [serve, hook-dispatcher, --host=0.0.0.0, --port=7433]
               env: [*nats, *metrics, *database]
 
+  # The one pod that has the repository. It moves the target, and does the work that needs the workspace itself.
   - apiVersion: apps/v1
     kind: Deployment
     metadata: { name: watcher }
     spec:
-      replicas: 2
+      replicas: 1
+      strategy: { type: Recreate }
       selector: { matchLabels: { app: hookline, service: watcher } }
       template:
         metadata: { labels: { app: hookline, service: watcher } }
         spec:
           <<: *pod
-          volumes: &volumes
+          volumes:
             - { name: workspace, persistentVolumeClaim: { claimName: hookline-workspace } }
             - { name: worktrees, persistentVolumeClaim: { claimName: hookline-worktrees } }
           containers:
             - <<: *container
+              name: watcher
               args: [serve, watcher, --host=0.0.0.0, --port=7433, --trust]
               volumeMounts: &mounts
                 - { name: workspace, mountPath: /workspace }
                 - { name: worktrees, mountPath: /workspace.worktrees }
               env: [*nats, *metrics, *database]
+            - <<: *container
+              name: git-worker
+              ports: [{ containerPort: 7434 }]
+              startupProbe:
+                { httpGet: { path: /healthz, port: 7434 }, periodSeconds: 2, failureThreshold: 60 }
+              livenessProbe: { httpGet: { path: /healthz, port: 7434 }, timeoutSeconds: 5 }
+              readinessProbe: { httpGet: { path: /readyz, port: 7434 }, periodSeconds: 5, timeoutSeconds: 5 }
+              args: [serve, git-worker, --host=0.0.0.0, --port=7434, --trust]
+              volumeMounts: *mounts
+              env: [*nats, *metrics]
+            - <<: *container
+              name: command-worker
+              ports: [{ containerPort: 7435 }]
+              startupProbe:
+                { httpGet: { path: /healthz, port: 7435 }, periodSeconds: 2, failureThreshold: 60 }
+              livenessProbe: { httpGet: { path: /healthz, port: 7435 }, timeoutSeconds: 5 }
+              readinessProbe: { httpGet: { path: /readyz, port: 7435 }, periodSeconds: 5, timeoutSeconds: 5 }
+              args: [serve, command-worker, --host=0.0.0.0, --port=7435, --trust]
+              volumeMounts: *mounts
+              env: [*nats, *metrics]
+            - <<: *container
+              name: agent-spawner
+              ports: [{ containerPort: 7436 }]
+              startupProbe:
+                { httpGet: { path: /healthz, port: 7436 }, periodSeconds: 2, failureThreshold: 60 }
+              livenessProbe: { httpGet: { path: /healthz, port: 7436 }, timeoutSeconds: 5 }
+              readinessProbe: { httpGet: { path: /readyz, port: 7436 }, periodSeconds: 5, timeoutSeconds: 5 }
+              args: [serve, agent-spawner, --host=0.0.0.0, --port=7436, --trust]
+              volumeMounts: *mounts
+              env: [*nats, *metrics]
 
   - apiVersion: apps/v1
     kind: Deployment
@@ -112,15 +145,20 @@ items:
           <<: *pod
           # Scaling down waits for running actions, for as long as HOOKLINE_DRAIN_SECONDS allows.
           terminationGracePeriodSeconds: 3620
-          volumes: *volumes
+          volumes: [{ name: copy, emptyDir: {} }]
           containers:
             - <<: *container
-              args: [serve, command-worker, --host=0.0.0.0, --port=7433, --trust]
-              volumeMounts: *mounts
+              args: [serve, command-worker, --remote, --host=0.0.0.0, --port=7433]
+              workingDir: /copy
+              volumeMounts: [{ name: copy, mountPath: /copy }]
               env:
                 - *nats
                 - *metrics
                 - &drain { name: HOOKLINE_DRAIN_SECONDS, value: '3600' }
+                - &api { name: HOOKLINE_URL, value: 'http://hookline:7433' }
+                - &token
+                  name: HOOKLINE_TOKEN
+                  valueFrom: { secretKeyRef: { name: hookline-workers, key: HOOKLINE_WORKER_TOKEN } }
 
   - apiVersion: apps/v1
     kind: Deployment
@@ -132,12 +170,13 @@ items:
         spec:
           <<: *pod
           terminationGracePeriodSeconds: 3620
-          volumes: *volumes
+          volumes: [{ name: copy, emptyDir: {} }]
           containers:
             - <<: *container
-              args: [serve, agent-spawner, --host=0.0.0.0, --port=7433, --trust]
-              volumeMounts: *mounts
-              env: [*nats, *metrics, *drain]
+              args: [serve, agent-spawner, --remote, --host=0.0.0.0, --port=7433]
+              workingDir: /copy
+              volumeMounts: [{ name: copy, mountPath: /copy }]
+              env: [*nats, *metrics, *drain, *api, *token]
 
   - apiVersion: apps/v1
     kind: Deployment
@@ -149,12 +188,13 @@ items:
         spec:
           <<: *pod
           terminationGracePeriodSeconds: 3620
-          volumes: *volumes
+          volumes: [{ name: copy, emptyDir: {} }]
           containers:
             - <<: *container
-              args: [serve, git-worker, --host=0.0.0.0, --port=7433, --trust]
-              volumeMounts: *mounts
-              env: [*nats, *metrics, *drain]
+              args: [serve, git-worker, --remote, --host=0.0.0.0, --port=7433]
+              workingDir: /copy
+              volumeMounts: [{ name: copy, mountPath: /copy }]
+              env: [*nats, *metrics, *drain, *api, *token]
 
   - apiVersion: apps/v1
     kind: Deployment

@@ -22,6 +22,7 @@ export const SECRETS = {
   HOOKLINE_LISTENER_PASSWORD: '3e5e2f',
   HOOKLINE_TOKEN: '4e5a3b',
   HOOKLINE_METRICS_TOKEN: '5e5c4d',
+  HOOKLINE_WORKER_TOKEN: 'made-once-the-api-is-up',
   HOOKLINE_GITHUB_WEBHOOK_SECRET: '6e5e5f',
 };
 
@@ -66,7 +67,7 @@ export interface Manifest {
   spec: {
     selector: { service?: string };
     triggers: { metadata: Record<string, string> }[];
-    template: { spec: { containers: [PodContainer] } };
+    template: { spec: { containers: PodContainer[]; volumes?: { persistentVolumeClaim?: object }[] } };
   };
 }
 
@@ -93,27 +94,30 @@ export async function fromKubernetes(): Promise<Container[]> {
     HOOKLINE_DATABASE_URL: 'postgres://hookline@postgres:5432/hookline',
   };
   const services = await manifests('Service');
-  return (await manifests('Deployment')).map(({ metadata: { name }, spec }) => {
-    const [{ command = ['hookline'], args, ports, volumeMounts, readinessProbe, ...container }] =
-      spec.template.spec.containers;
-    const env: Record<string, string> = {};
-    for (const { name, value, valueFrom } of container.env)
-      env[name] =
-        value?.replace(/\$\((\w+)\)/, (_, other: string) => env[other] ?? '') ??
-        secret[valueFrom?.secretKeyRef.key ?? ''] ??
-        '';
-    const { path, port } = readinessProbe.httpGet;
-    return {
-      name,
-      host: services.find((service) => service.spec.selector.service === name)?.metadata.name,
-      argv: [...command, ...args],
-      env,
-      hasWorkspace: volumeMounts?.some(({ mountPath }) => mountPath === '/workspace') ?? false,
-      probe: [
-        'curl',
-        '--fail',
-        `http://127.0.0.1:${ports?.find((each) => each.name === port)?.containerPort ?? port}${path}`,
-      ],
-    };
-  });
+  const all = (await manifests('Deployment')).flatMap(({ metadata: { name }, spec }) =>
+    spec.template.spec.containers.map((container) => ({ ...container, name })),
+  );
+  return all.map(
+    ({ name, command = ['hookline'], args, ports, volumeMounts, readinessProbe, ...container }) => {
+      const env: Record<string, string> = {};
+      for (const { name, value, valueFrom } of container.env)
+        env[name] =
+          value?.replace(/\$\((\w+)\)/, (_, other: string) => env[other] ?? '') ??
+          secret[valueFrom?.secretKeyRef.key ?? ''] ??
+          '';
+      const { path, port } = readinessProbe.httpGet;
+      return {
+        name,
+        host: services.find((service) => service.spec.selector.service === name)?.metadata.name,
+        argv: [...command, ...args],
+        env,
+        hasWorkspace: volumeMounts?.some(({ mountPath }) => mountPath === '/workspace') ?? false,
+        probe: [
+          'curl',
+          '--fail',
+          `http://127.0.0.1:${ports?.find((each) => each.name === port)?.containerPort ?? port}${path}`,
+        ],
+      };
+    },
+  );
 }

@@ -2,12 +2,14 @@ import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { execa } from 'execa';
 import pg from 'pg';
+import { Hookline } from '#sdk';
 import { childPath, PACKAGE_DIR } from '#workspace';
 import { Program } from '../harness/program.js';
 import { Repository } from '../harness/repository.js';
 import { startPostgres } from '../harness/servers.js';
 import type { Server } from '../harness/servers.js';
 import { until } from '../harness/until.js';
+import { SECRETS } from './containers.js';
 import type { Container } from './containers.js';
 
 /**
@@ -23,7 +25,8 @@ export class Stage {
 
   async start(containers: Container[], files: Record<string, string>): Promise<void> {
     this.containers = containers;
-    this.repo.create(files);
+    this.repo.create(files).commit('Start');
+    this.repo.write('changed', '');
     this.postgres = await startPostgres();
     const database = new pg.Client(this.postgres.url);
     await database.connect();
@@ -31,7 +34,19 @@ export class Stage {
     await database.end();
     const isBus = ({ name }: Container) => name === 'nats';
     await Promise.all(containers.filter(isBus).map((each) => this.run(each)));
-    await Promise.all(containers.filter((each) => !isBus(each)).map((each) => this.run(each)));
+    const isRemote = ({ argv }: Container) => argv.includes('--remote');
+    await Promise.all(
+      containers.filter((each) => !isBus(each) && !isRemote(each)).map((each) => this.run(each)),
+    );
+
+    const api = new Hookline({
+      url: `http://${this.addressOf('orchestrator')}:7433`,
+      token: SECRETS.HOOKLINE_TOKEN,
+    });
+    const { token } = await api.tokens.create({ name: 'workers', can: 'work' });
+    for (const { env } of containers.filter(isRemote))
+      if (env.HOOKLINE_TOKEN === SECRETS.HOOKLINE_WORKER_TOKEN) env.HOOKLINE_TOKEN = token;
+    await Promise.all(containers.filter(isRemote).map((each) => this.run(each)));
   }
 
   addressOf(name: string): string {
@@ -52,7 +67,7 @@ export class Stage {
     const { name, argv, env, probe, hasWorkspace } = container;
     const address = this.address(this.containers.indexOf(container));
     const home = join(this.repo.scratch, address);
-    mkdirSync(home);
+    mkdirSync(join(home, 'empty'), { recursive: true });
     const here = (text: string) =>
       text
         .replace(/0\.0\.0\.0|127\.0\.0\.1/, address)
@@ -65,7 +80,7 @@ export class Stage {
         );
     const variables = Object.fromEntries(Object.entries(env).map(([key, value]) => [key, here(value)]));
     const options = {
-      cwd: hasWorkspace ? this.repo.root : home,
+      cwd: hasWorkspace ? this.repo.root : join(home, 'empty'),
       env: { ...variables, HOME: home, PATH: childPath() },
     };
     const program = new Program(name, argv.map(here), options);

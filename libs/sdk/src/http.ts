@@ -1,3 +1,4 @@
+import http from 'node:http';
 import type { IncomingMessage } from 'node:http';
 import { text } from 'node:stream/consumers';
 import { hasCode, HooklineError, messageOf } from '#contracts';
@@ -48,7 +49,7 @@ export async function open(connection: Connection, call: Call): Promise<Incoming
   // A sandbox has no route to another machine, and is given a socket that leads to its API.
   const socketPath =
     connection.url === process.env.HOOKLINE_URL ? process.env.HOOKLINE_API_SOCKET : undefined;
-  const { request } = await (url.protocol === 'https:' ? import('node:https') : import('node:http'));
+  const { request } = url.protocol === 'https:' ? await import('node:https') : http;
   const response = await new Promise<IncomingMessage>((resolve, reject) => {
     request(url, { method: call.method, headers, signal, socketPath }, resolve)
       .on('error', (error) => {

@@ -1,6 +1,6 @@
 import { writeSync } from 'node:fs';
 import type { ValueProvider } from '@nestjs/common';
-import { messageOf } from '#contracts';
+import { DEFINITIONS_STREAM, messageOf } from '#contracts';
 import { Bus, BusClient, DispatcherClient, openBus } from '#engine/bus';
 import { Log, Metrics, Startup, throttled } from '#engine/service';
 import { Settings, Workspace } from '#workspace';
@@ -65,6 +65,8 @@ export async function openInfrastructure(
   ).unref();
   const store = new EventStore(database).on('committed', (commit) => {
     bus.signal('committed', commit);
+    if (commit.events?.some(({ stream }) => stream === DEFINITIONS_STREAM) ?? true)
+      bus.signal('definitions-changed', commit);
   });
   providers.push(
     { provide: EventStore, useValue: store },

@@ -11,13 +11,17 @@ type Handler = (params: JsonObject, context: object) => Json | undefined | Promi
 
 const file = process.argv[2] as string;
 const running = new Map<number, AbortController>();
+/** Each `import()` would go to the loader's thread and back. */
+let loading: Promise<{ default?: Handler }> | undefined;
 const reply = batched<HostReply>((replies) => process.send?.(replies));
 
 async function callHandler(id: number, params: JsonObject, context: JsonObject): Promise<void> {
   const stop = new AbortController();
   running.set(id, stop);
   try {
-    const { default: handler } = (await import(pathToFileURL(file).href)) as { default?: Handler };
+    const { default: handler } = await (loading ??= import(pathToFileURL(file).href) as Promise<{
+      default?: Handler;
+    }>);
     if (typeof handler !== 'function')
       throw new Error(`${basename(file)} must export a function as its default`);
     const value = await handler(params, { ...context, signal: stop.signal });

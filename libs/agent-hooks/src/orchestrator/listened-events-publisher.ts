@@ -1,6 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import type { BeforeApplicationShutdown, OnApplicationBootstrap } from '@nestjs/common';
-import { DEFINITIONS_STREAM, messageOf } from '#contracts';
+import { messageOf } from '#contracts';
 import { Bus } from '#engine/bus';
 import { Log, Startup, throttled } from '#engine/service';
 import { listenedAgentEvents } from '#hooks';
@@ -37,9 +37,7 @@ export class ListenedEventsPublisher implements OnApplicationBootstrap, BeforeAp
   onApplicationBootstrap(): void {
     if (!this.workspace.isInitialised) return;
     this.startup.at('ready', (url) => {
-      const unsubscribe = this.bus.onSignal('committed', ({ events }) => {
-        if (events?.some(({ stream }) => stream === DEFINITIONS_STREAM) ?? true) void this.publish(url, true);
-      });
+      const unsubscribe = this.bus.onSignal('definitions-changed', () => void this.publish(url, true));
       const timer = this.settings.natsUrl && setInterval(() => void this.publish(url, false), RENEW_MS);
       this.stop = () => {
         unsubscribe();

@@ -8,6 +8,12 @@ export type Responder = (request: unknown) => Promise<unknown>;
 
 export interface Signals {
   committed: Commit;
+  /** A commit has changed the definitions. Those that care for nothing else need not read every commit. */
+  'definitions-changed': Commit;
+  /** An event of this type is about to be committed. */
+  appending: string;
+  /** A reader waits for the read models to reach this position. */
+  'projection-awaited': number;
   /** The read models have reached this position. */
   projected: number;
   /** The dispatcher has started the hooks of the events up to this position. */
@@ -40,6 +46,8 @@ export interface NatsOptions {
 export const RELAY_HEALTH = 'relay.health';
 export type RelayHealth = { problem?: string };
 
+export type Publication = [event: HooklineEvent, previous: number];
+
 export class NoAnswer extends Error {}
 
 /** The bus may lose or repeat any message; the store is the source of truth. */
@@ -56,6 +64,9 @@ export abstract class Bus {
 
   /** Stores an event for outside listeners. `previous` is the position of the one published before it. */
   abstract publish(event: HooklineEvent, previous: number): Promise<void>;
+
+  /** Stores events with one acknowledgement for all. Unless it returns true, each must be published again. */
+  abstract publishAtOnce(events: Publication[]): Promise<boolean>;
 
   /** A hint to whoever is listening now. The handlers of one process share the value, and must not change it. */
   abstract signal<Name extends Signal>(name: Name, value: Signals[Name]): void;

@@ -28,6 +28,10 @@ export class InProcessBus extends Bus {
     return Promise.resolve();
   }
 
+  publishAtOnce(): Promise<boolean> {
+    return Promise.resolve(true);
+  }
+
   signal<Name extends Signal>(name: Name, value: Signals[Name]): void {
     this.topics.emit(`signal ${name}`, copy(value));
   }

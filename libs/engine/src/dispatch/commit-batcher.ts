@@ -1,4 +1,3 @@
-import { waitForBatch } from '#engine/store';
 import type { EventStore, Fence } from '#engine/store';
 import type { Dispatch } from './dispatch.js';
 import { loadJobs } from './load.js';
@@ -19,6 +18,9 @@ interface Step {
 /** How long a commit waits for an idle worker to answer its signal, so that the claim can share that commit. */
 const WORKER_WAIT_MS = 4;
 
+/** How long the requests of workers that were signalled early wait for the event. */
+const EVENT_WAIT_MS = 10;
+
 /**
  * Applies everything that happens to the dispatcher one step at a time. All the steps that arrive during one commit
  * share the next, and no step is answered before its commit.
@@ -28,9 +30,9 @@ export class CommitBatcher {
   /** After a failed commit, memory is ahead of the store and cannot be used again. */
   readonly failed: AbortSignal = this.failure.signal;
   private readonly waiting: Step[] = [];
-  private lastBatch = 0;
   private flushing?: Promise<void>;
   private onStep?: () => void;
+  private eventWait?: { ended: Promise<void>; end: () => void };
 
   constructor(
     private readonly store: EventStore,
@@ -52,13 +54,36 @@ export class CommitBatcher {
     });
   }
 
+  /**
+   * An event that is about to be committed is likely to give a queue work. If nothing else is going on, the queue's workers
+   * are signalled now, and their requests wait until `eventsArrived`, so that the two take their way at the same time.
+   */
+  expect(queue: string): void {
+    if (this.flushing ?? this.eventWait) return;
+    this.signalWork(queue);
+    let end = (): void => undefined;
+    const ended = new Promise<void>((resolve) => (end = resolve));
+    const timer = setTimeout(end, EVENT_WAIT_MS);
+    this.eventWait = { ended, end };
+    void ended.then(() => {
+      clearTimeout(timer);
+      this.eventWait = undefined;
+    });
+  }
+
+  eventsArrived(): void {
+    this.eventWait?.end();
+  }
+
   async close(): Promise<void> {
     await this.flushing;
   }
 
   private async flush(): Promise<void> {
     do {
-      await waitForBatch(this.lastBatch);
+      await this.eventWait?.ended;
+      // A worker has one request under way, so any pause here would leave its slots empty.
+      await new Promise((resolve) => setImmediate(resolve));
       const batch: Step[] = [];
       try {
         await this.commit(batch);
@@ -79,7 +104,6 @@ export class CommitBatcher {
       this.signalWorkers();
     }
     const { writes, checkpoint } = dispatch.takeUncommitted();
-    this.lastBatch = writes.length;
     if (writes.length > 0 || checkpoint !== undefined) {
       const { name, epoch } = this.fence;
       await this.store.appendAsLeader(writes, { name, epoch, checkpoint });

@@ -1,3 +1,4 @@
+import { LRUCache } from 'lru-cache';
 import type { AttemptId, Cause, Claim, DispatcherAnswer, Draft, HooklineEvent, WaitReason } from '#contracts';
 import type { Log } from '#engine/service';
 import { draft } from '#engine/store';
@@ -52,6 +53,8 @@ export class Dispatch {
   readonly ready = new ReadyQueues((job) => {
     this.options.later(() => this.changed.add(job));
   });
+  /** For each type of event, the queue in which it last started a job. */
+  readonly lastQueues = new LRUCache<string, string>({ max: 1000 });
   readonly restoredThrough: number;
   plugins: DispatchPlugin[] = [];
   /** The jobs that a worker is running, each with the heartbeat periods left of its lease. */
@@ -94,7 +97,8 @@ export class Dispatch {
 
   start(job: Job, record: Draft<JobFact>, trigger: HooklineEvent): void {
     this.uncommitted.set(job, [record]);
-    if (!job.isUnfinished) this.ending.add(job);
+    if (job.isUnfinished) this.lastQueues.set(trigger.type, job.queue);
+    else this.ending.add(job);
     this.adopt(job);
     if (trigger.position <= this.restoredThrough) this.interrupt([job.stream]);
   }

@@ -16,6 +16,11 @@ export class DispatcherController {
     this.service.deliver(commit);
   }
 
+  @EventPattern<Signal>('appending')
+  appending(type: string): void {
+    this.service.expect(type);
+  }
+
   @EventPattern<Signal>('api-url')
   apiUrl(url: string): void {
     this.service.apiUrl = url;

@@ -36,7 +36,7 @@ const QUEUE_GAUGES = {
 export class DispatcherService implements OnApplicationBootstrap {
   /** Where workers are told to find the API: the address that an orchestrator last announced. */
   apiUrl?: string;
-  private active?: { reader: Reader; batcher: CommitBatcher };
+  private active?: { reader: Reader; batcher: CommitBatcher; dispatch: Dispatch };
 
   constructor(
     private readonly store: EventStore,
@@ -59,6 +59,11 @@ export class DispatcherService implements OnApplicationBootstrap {
 
   deliver(commit: Commit): void {
     this.active?.reader.deliver(commit);
+  }
+
+  expect(type: string): void {
+    const queue = this.active?.dispatch.lastQueues.get(type);
+    if (queue !== undefined) this.active?.batcher.expect(queue);
   }
 
   async ask<Result>(jobs: string[], step: (state: DispatcherState) => Result): Promise<Result | undefined> {
@@ -95,7 +100,7 @@ export class DispatcherService implements OnApplicationBootstrap {
         dispatch.recover(unfinished);
         dispatch.interrupt(inherited);
       });
-      this.active = { reader, batcher };
+      this.active = { reader, batcher, dispatch };
       ready();
       const loops = [
         this.follow(reader, dispatch, batcher, signal),
@@ -119,7 +124,9 @@ export class DispatcherService implements OnApplicationBootstrap {
     signal: AbortSignal,
   ): Promise<void> {
     for await (const events of reader.batches(signal)) {
-      await batcher.run(await dispatch.prepare(events), () => {
+      const jobs = await dispatch.prepare(events);
+      batcher.eventsArrived();
+      await batcher.run(jobs, () => {
         for (const event of events) dispatch.handle(event);
       });
       this.bus.signal('dispatched', events.at(-1)?.position ?? 0);

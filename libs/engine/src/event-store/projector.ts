@@ -6,9 +6,12 @@ import { EventStore, Leaders, Reader } from '#engine/store';
 import type { Term } from '#engine/store';
 import { Tables } from './tables.js';
 
-const BATCH_EVENTS = 2000;
-/** Under load a longer pause gathers an execution's records into one batch, so that its row is written once. */
-const GATHER_MS = { quiet: 20, busy: 100 };
+const BATCH_EVENTS = 5000;
+/**
+ * Under load a long pause gathers an execution's records into one batch, so that its row is written once. A reader that
+ * waits cuts it short.
+ */
+const GATHER_MS = { quiet: 20, busy: 800, awaited: 100 };
 const BUSY_BATCH = 50;
 
 @Injectable()
@@ -26,24 +29,36 @@ export class Projector implements OnApplicationBootstrap {
   private async project(term: Term, ready: () => void): Promise<void> {
     const reader = new Reader(this.store, term.position, { limit: BATCH_EVENTS });
     const tables = new Tables(this.store.database);
-    let pace: keyof typeof GATHER_MS = 'quiet';
-    let gathering: NodeJS.Timeout | undefined;
-    const stopListening = this.bus.onSignal('committed', () => {
-      gathering ??= setTimeout(() => {
+    let isBusy = false;
+    let gathering: { timer: NodeJS.Timeout; until: number } | undefined;
+    const readIn = (ms: number): void => {
+      const until = performance.now() + ms;
+      if (gathering && gathering.until <= until) return;
+      clearTimeout(gathering?.timer);
+      const read = (): void => {
         gathering = undefined;
         reader.nudge();
-      }, GATHER_MS[pace]);
-    });
+      };
+      gathering = { timer: setTimeout(read, ms).unref(), until };
+    };
+    const listening = [
+      this.bus.onSignal('committed', () => {
+        readIn(isBusy ? GATHER_MS.busy : GATHER_MS.quiet);
+      }),
+      this.bus.onSignal('projection-awaited', () => {
+        readIn(isBusy ? GATHER_MS.awaited : 0);
+      }),
+    ];
     ready();
 
     try {
       for await (const events of reader.batches(term.signal)) {
-        pace = events.length < BUSY_BATCH ? 'quiet' : 'busy';
+        isBusy = events.length >= BUSY_BATCH;
         await tables.project(events, term);
         this.bus.signal('projected', (events.at(-1) as HooklineEvent).position);
       }
     } finally {
-      stopListening();
+      for (const stop of listening) stop();
     }
   }
 }

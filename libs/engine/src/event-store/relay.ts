@@ -4,16 +4,14 @@ import type { OnApplicationBootstrap } from '@nestjs/common';
 import { messageOf } from '#contracts';
 import type { HooklineEvent } from '#contracts';
 import { Bus, RELAY_HEALTH } from '#engine/bus';
-import type { RelayHealth } from '#engine/bus';
+import type { Publication, RelayHealth } from '#engine/bus';
 import { Log, throttled } from '#engine/service';
 import { EventStore, LazyCheckpoint, Leaders, Reader } from '#engine/store';
 import type { Term } from '#engine/store';
 
 /** This pause leaves the cores to the dispatcher and the worker first, and under load makes the batches larger. */
-const GATHER_MS = 8;
+const GATHER_MS = 12;
 const RETRY_MS = 1000;
-
-type Publication = [event: HooklineEvent, previous: number];
 
 /** Events go out in order. JetStream drops, by its id, an event that is repeated after a crash. */
 @Injectable()
@@ -61,6 +59,7 @@ export class Relay implements OnApplicationBootstrap {
 
   /** Sends each event until it is stored. The term goes on meanwhile, so that `status` can ask what is wrong. */
   private async publish(batch: Publication[], signal: AbortSignal): Promise<void> {
+    if (await this.bus.publishAtOnce(batch)) return;
     for (let left = batch; ;) {
       const results = await Promise.allSettled(left.map((each) => this.bus.publish(...each)));
       const failure = results.find((result) => result.status === 'rejected');

@@ -7,6 +7,9 @@ const NO_FLUSH = `set_config('synchronous_commit', 'off', true)`;
 type Changes = Map<ReadModel, Map<string, Row>>;
 
 export class Tables {
+  /** The next batch mostly changes the rows of the last, which no other process writes during the term. */
+  private latest?: Changes;
+
   constructor(
     private readonly database: Database,
     private readonly suffix = '',
@@ -17,7 +20,9 @@ export class Tables {
   }
 
   async project(events: HooklineEvent[], fence: Fence): Promise<void> {
-    await this.save(await this.changes(events), fence, events.at(-1)?.position);
+    const changes = await this.changes(events, this.latest);
+    await this.save(changes, fence, events.at(-1)?.position);
+    this.latest = changes;
   }
 
   /** For a long pass: each page's rows are worked out while the last page's are being saved. */

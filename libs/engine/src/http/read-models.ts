@@ -39,6 +39,7 @@ export class ReadModels {
     try {
       const [head] = await Promise.all([this.store.head(), readCheckpoint()]);
       while (projected < head) {
+        this.bus.signal('projection-awaited', head);
         if (Date.now() >= deadline) {
           throw new HooklineError(
             'unavailable',

@@ -1,4 +1,4 @@
-import { createHash, timingSafeEqual } from 'node:crypto';
+import { timingSafeEqual } from 'node:crypto';
 
 export function bearerIn(authorization = ''): string | undefined {
   return /^Bearer +(\S.*)$/i.exec(authorization)?.[1];
@@ -6,7 +6,10 @@ export function bearerIn(authorization = ''): string | undefined {
 
 /** The comparison takes the same time however close a guess is. */
 export function tokenTest(expected: string): (token: string) => boolean {
-  const digest = (token: string): Buffer => createHash('sha256').update(token).digest();
-  const wanted = digest(expected);
-  return (token) => timingSafeEqual(digest(token), wanted);
+  const wanted = Buffer.from(expected);
+  return (token) => {
+    const given = Buffer.from(token);
+    const hasLength = given.length === wanted.length;
+    return timingSafeEqual(hasLength ? given : wanted, wanted) && hasLength;
+  };
 }

@@ -18,7 +18,8 @@ export async function createLog(name: string, level: string, format: Format): Pr
 
 export async function logWriter(format: Format): Promise<DestinationStream> {
   // A log on a full disk must not end the server. What could not be written goes out with the next line.
-  if (format === 'json') return pino.destination({ fd: 2, sync: true }).on('error', () => undefined);
+  if (format === 'json')
+    return oneWriteEachTick(pino.destination({ fd: 2, sync: true }).on('error', () => undefined));
   const { prettyFactory } = await import('pino-pretty');
   const pretty = prettyFactory({
     colorize: process.stderr.isTTY && !process.env.NO_COLOR,
@@ -27,6 +28,22 @@ export async function logWriter(format: Format): Promise<DestinationStream> {
     translateTime: 'SYS:HH:MM:ss',
   });
   return { write: (line) => process.stderr.write(pretty(line)) };
+}
+
+/** One commit may end many executions, and a write for each would wake the log's reader as often. */
+function oneWriteEachTick(stream: DestinationStream): DestinationStream {
+  let lines = '';
+  const flush = (): void => {
+    if (lines !== '') stream.write(lines);
+    lines = '';
+  };
+  process.on('exit', flush);
+  return {
+    write: (line) => {
+      if (lines === '') process.nextTick(flush);
+      lines += line;
+    },
+  };
 }
 
 const REPEAT_AFTER_MS = 60_000;

@@ -3,7 +3,6 @@ import type { Commit, Draft, Fact, HooklineEvent } from '#contracts';
 import type { Receipt } from '../api/views.js';
 import type { Database } from './database.js';
 import type { StoreWatch } from './store-watch.js';
-import { waitForBatch } from './wait-for-batch.js';
 
 export interface Write {
   events: Draft<Fact<string, unknown>>[];
@@ -28,23 +27,52 @@ interface QueuedWrite {
   reject: (error: unknown) => void;
 }
 
-type Row = ReturnType<typeof rowsOf>[number];
+export interface Row {
+  id: string;
+  type: string;
+  subject?: string;
+  time: string;
+  correlation_id: string;
+  stream?: string;
+  version?: number;
+  open?: boolean;
+  published: boolean;
+  /** These two are JSON. PostgreSQL never reads them as `jsonb`, which cannot hold every string. */
+  attributes: string;
+  data: string;
+}
 
-type AppendedRow = { ordinal: string; at_position: string; is_new: boolean };
+/** In the order of the parameters of `append`. */
+const COLUMNS = [
+  'open',
+  'id',
+  'type',
+  'subject',
+  'time',
+  'correlation_id',
+  'stream',
+  'version',
+  'published',
+] as const;
+
+type Stored = { row: Row; event: Write['events'][number]; position: number };
 
 export const BATCH_BYTES = 8 * MIB;
 /** A commit with more published data than this is announced without its events. */
 const ANNOUNCED_BYTES = 256 * KIB;
 
+const BUSY_BATCH = 6;
+const LINGER_MS = 3;
+
 /** Gathers the appends that arrive during one commit into the next, which is what makes them cheap. */
 export class Appender {
   private waiting: QueuedWrite[] = [];
-  private flushing = false;
+  flushing = false;
   private lastBatch = 0;
 
   constructor(
     private readonly database: Pick<Database, 'rows' | 'schema'> & {
-      watch: Pick<StoreWatch, 'isSameStore' | 'checkSchema'>;
+      watch: Pick<StoreWatch, 'identity' | 'checkSchema'>;
     },
     private readonly onCommit: (commit: Commit, stored: Pick<Row, 'stream' | 'version'>[]) => void,
   ) {}
@@ -102,80 +130,88 @@ export class Appender {
   }
 
   private async commit(writes: Pick<QueuedWrite, 'write' | 'rows'>[], fence?: Fence): Promise<WriteResult[]> {
-    const rows: (Row & { write: number; n: number })[] = [];
-    const drafts: Write['events'] = [];
+    const drafts: (Omit<Stored, 'position'> & { write: number })[] = [];
     const ids = new Set<string>();
-    for (const [write, entry] of writes.entries()) {
-      for (const [index, row] of entry.rows.entries()) {
+    for (const [write, { rows, write: given }] of writes.entries()) {
+      for (const [index, row] of rows.entries()) {
         // An id that repeats within one write is stored once.
-        if (ids.has(row.id)) continue;
+        if (!ids.has(row.id)) drafts.push({ row, event: given.events[index] as Draft, write });
         ids.add(row.id);
-        rows.push(Object.assign(row, { write, n: rows.length }));
-        drafts.push(entry.write.events[index] as Draft);
       }
     }
-    const { schema, watch } = this.database;
-    const answers = await this.database.rows<AppendedRow>(
-      `select * from ${schema}.append($1::text::jsonb, $2, $3, $4) where ${watch.isSameStore}`,
-      [JSON.stringify(rows), fence?.name ?? null, fence?.epoch ?? null, fence?.checkpoint ?? null],
-    );
-    // No answer means a conflict, or another store.
-    if (rows.length > 0 && answers.length === 0) await watch.checkSchema();
-    const stored = answers.filter(({ is_new }) => is_new);
+    const leftOut = await this.send(drafts, fence);
+
+    const after = leftOut.get(0) ?? 0;
+    const stored: Stored[] = [];
+    const byId = new Map<string, { position: number | undefined; duplicate: boolean }>();
+    for (const [index, { row, event }] of drafts.entries()) {
+      const duplicate = leftOut.has(index + 1);
+      if (!duplicate) stored.push({ row, event, position: after + stored.length + 1 });
+      byId.set(row.id, { position: duplicate ? leftOut.get(index + 1) : after + stored.length, duplicate });
+    }
     if (stored.length > 0)
       this.onCommit(
-        commitOf(stored, rows, drafts),
-        stored.map(({ ordinal }) => rows[Number(ordinal)] as Row),
+        commitOf(after, stored),
+        stored.map(({ row }) => row),
       );
 
-    const byId = new Map(answers.map((answer) => [rows[Number(answer.ordinal)]?.id, answer]));
-    return writes.map(({ rows: list }) => {
+    return writes.map(({ rows }) => {
       const receipts: Receipt[] = [];
-      for (const { id, type, stream } of list) {
-        const answer = byId.get(id);
-        if (!answer || (stream !== undefined && !answer.is_new)) return undefined;
-        receipts.push({ id, type, position: Number(answer.at_position), duplicate: !answer.is_new });
-        answer.is_new = false;
+      for (const { id, type, stream } of rows) {
+        const { position, duplicate = true } = byId.get(id) ?? {};
+        if (position === undefined || (stream !== undefined && duplicate)) return undefined;
+        receipts.push({ id, type, position, duplicate });
+        byId.set(id, { position, duplicate: true });
       }
       return receipts;
     });
   }
+
+  /** Returns the former head under 0. Each draft that was not stored is under its ordinal, with a duplicate's position. */
+  private async send(
+    drafts: { row: Row; write: number }[],
+    fence?: Fence,
+  ): Promise<Map<number, number | undefined>> {
+    const { schema, watch } = this.database;
+    const parameters = [
+      drafts.map(({ write }) => write),
+      ...COLUMNS.map((column) => drafts.map(({ row }) => row[column])),
+      drafts.map(({ row }) => `${row.attributes}\n${row.data}`).join('\n'),
+      ...[fence?.name, fence?.epoch, fence?.checkpoint, watch.identity],
+    ];
+    const answers = await this.database.rows<{ ordinal: string; at_position: string | null }>(
+      `select * from ${schema}.append(${parameters.map((_, index) => `$${index + 1}`).join(', ')})`,
+      parameters,
+    );
+    if (answers.length === 0) {
+      await watch.checkSchema();
+      throw new Error('the store was replaced during an append');
+    }
+    return new Map(
+      answers.map(({ ordinal, at_position: at }) => [Number(ordinal), at === null ? undefined : Number(at)]),
+    );
+  }
 }
 
-function commitOf(stored: AppendedRow[], rows: Row[], drafts: Write['events']): Commit {
-  const events: HooklineEvent[] = [];
-  let [through, bytes] = [0, 0];
-  for (const { ordinal, at_position } of stored) {
-    const [row, position] = [rows[Number(ordinal)] as Row, Number(at_position)];
-    through = Math.max(through, position);
-    if (!row.published) continue;
-    bytes += bytesOf([row]);
-    events.push({
-      ...(drafts[Number(ordinal)] as Draft),
-      position,
-      stream: row.stream,
-      streamversion: row.version,
-    });
-  }
-  events.sort((a, b) => a.position - b.position);
-  // Positions have no gaps, so one commit's are consecutive.
-  return { after: through - stored.length, through, events: bytes > ANNOUNCED_BYTES ? undefined : events };
+function commitOf(after: number, stored: Stored[]): Commit {
+  const published = stored.filter(({ row }) => row.published);
+  const isSmall = bytesOf(published.map(({ row }) => row)) <= ANNOUNCED_BYTES;
+  const events = isSmall
+    ? published.map(({ row, event, position }) => ({
+        ...event,
+        position,
+        stream: row.stream,
+        streamversion: row.version,
+      }))
+    : undefined;
+  return { after, through: after + stored.length, events: events as HooklineEvent[] | undefined };
 }
 
 function bytesOf(rows: Row[]): number {
   return rows.reduce((sum, row) => sum + Buffer.byteLength(row.data) + Buffer.byteLength(row.attributes), 0);
 }
 
-/** `attributes` and `data` travel as strings, so that `jsonb` never has to read what they hold. */
-export function rowsOf({ events, stream }: Write): {
-  id: string;
-  type: string;
-  stream?: string;
-  version?: number;
-  published: boolean;
-  attributes: string;
-  data: string;
-}[] {
+export function rowsOf({ events, stream }: Write): Row[] {
   return events.map(({ id, type, subject, time, correlationid, data, ...attributes }, index) => ({
     id,
     type,
@@ -189,4 +225,11 @@ export function rowsOf({ events, stream }: Write): {
     attributes: JSON.stringify(attributes),
     data: JSON.stringify(data),
   }));
+}
+
+/** A statement has a large fixed cost, so under load it pays to wait for more work. A lone write never waits. */
+function waitForBatch(lastBatch: number): Promise<void> {
+  return new Promise((resolve) =>
+    lastBatch < BUSY_BATCH ? setImmediate(resolve) : setTimeout(resolve, LINGER_MS),
+  );
 }

@@ -61,6 +61,10 @@ export class EventStore extends EventEmitter<{ committed: [Commit] }> {
     this.events = `${database.schema}.events`;
   }
 
+  get isAppending(): boolean {
+    return this.appender.flushing;
+  }
+
   append(write: Write): Promise<WriteResult> {
     return this.appender.append(write);
   }

@@ -1,4 +1,3 @@
-export { waitForBatch } from './wait-for-batch.js';
 export type { Fence, Write, WriteResult } from './appender.js';
 export { LazyCheckpoint } from './checkpoints.js';
 export { copyIntoEmptyStore } from './copy-store.js';

@@ -1,7 +1,7 @@
 import type { Database } from './database.js';
 
-const LEASE_SECONDS = 6;
-const RENEW_MS = 2000;
+/** No other process can take an embedded store's leases, and a start ends those of the last. */
+const LEASE_SECONDS = { shared: 6, embedded: 180 };
 
 export interface Lease {
   name: string;
@@ -13,10 +13,12 @@ export interface Lease {
 export class Leases {
   private readonly kept = new Map<Lease, () => void>();
   private readonly consumers: string;
+  private readonly seconds: number;
   private renewing?: NodeJS.Timeout;
 
   constructor(private readonly database: Database) {
     this.consumers = `${database.schema}.consumers`;
+    this.seconds = LEASE_SECONDS[database.isEmbedded ? 'embedded' : 'shared'];
   }
 
   async take(name: string, holder: string): Promise<Lease | undefined> {
@@ -25,18 +27,21 @@ export class Leases {
        on conflict (name) do update set holder = $2, epoch = c.epoch + 1, expires_at = excluded.expires_at
        where c.holder = $2 or c.expires_at < now()
        returning epoch, position`,
-      [name, holder, LEASE_SECONDS],
+      [name, holder, this.seconds],
     );
     return won && { name, epoch: won.epoch, position: Number(won.position) };
   }
 
   keep(lease: Lease, onLost: () => void): () => void {
     this.kept.set(lease, onLost);
-    this.renewing ??= setInterval(() => {
-      const all = [...this.kept];
-      // One statement is cheaper, but on PostgreSQL it would hold each lease's row while it waited for another's.
-      for (const some of this.database.isEmbedded ? [all] : all.map((one) => [one])) void this.renew(some);
-    }, RENEW_MS);
+    this.renewing ??= setInterval(
+      () => {
+        const all = [...this.kept];
+        // One statement is cheaper, but on PostgreSQL it would hold each lease's row while it waited for another's.
+        for (const some of this.database.isEmbedded ? [all] : all.map((one) => [one])) void this.renew(some);
+      },
+      (this.seconds * 1000) / 3,
+    );
     return () => {
       this.kept.delete(lease);
       if (this.kept.size > 0) return;
@@ -57,7 +62,7 @@ export class Leases {
       .rows<{ name: string }>(
         `update ${this.consumers} set expires_at = now() + make_interval(secs => $3)
          where (name, epoch) in (select * from unnest($1::text[], $2::integer[])) returning name`,
-        [kept.map(([{ name }]) => name), kept.map(([{ epoch }]) => epoch), LEASE_SECONDS],
+        [kept.map(([{ name }]) => name), kept.map(([{ epoch }]) => epoch), this.seconds],
       )
       .catch(() => []);
     for (const [{ name }, onLost] of kept) if (!renewed.some((row) => row.name === name)) onLost();

@@ -3,6 +3,8 @@ import type { EventFilter } from './event-filter.js';
 import type { EventStore } from './event-store.js';
 
 const QUIET_MS = 1000;
+/** The commits of two writers often reach the bus in the other order, and the earlier one is then just behind. */
+const GAP_MS = 10;
 const MAX_BUFFERED = 1000;
 
 /**
@@ -14,6 +16,7 @@ export class Reader {
   /** The highest position that a writer has announced. */
   private announced = 0;
   private behind = true;
+  private gap?: NodeJS.Timeout;
   private wake?: () => void;
 
   constructor(
@@ -41,9 +44,10 @@ export class Reader {
     try {
       while (!signal.aborted) {
         let batch = this.takeDelivered();
-        if (batch.length === 0 && this.behind) batch = await this.takeStored();
+        const isReading = batch.length === 0 && this.behind;
+        if (isReading) batch = await this.takeStored();
         if (batch.length > 0) yield batch;
-        else await this.rest(signal);
+        else if (!isReading) await this.rest(signal);
       }
     } finally {
       signal.removeEventListener('abort', stop);
@@ -52,20 +56,26 @@ export class Reader {
 
   private takeDelivered(): HooklineEvent[] {
     const batch: HooklineEvent[] = [];
-    for (const { after, through, events } of this.delivered.splice(0).sort((a, b) => a.after - b.after)) {
+    for (const commit of this.delivered.splice(0).sort((a, b) => a.after - b.after)) {
+      const { after, through, events } = commit;
       if (through <= this.position) continue;
-      if (after > this.position || !events) {
+      if (after > this.position) {
+        this.delivered.push(commit);
+      } else if (!events) {
         this.behind = true;
       } else {
         batch.push(...events.filter(({ position }) => position > this.position));
         this.position = through;
       }
     }
+    if (batch.length > 0 || this.delivered.length === 0) this.forgetGap();
+    if (this.delivered.length > 0) this.gap ??= setTimeout(this.nudge, GAP_MS).unref();
     return batch;
   }
 
   private async takeStored(): Promise<HooklineEvent[]> {
     this.behind = false;
+    this.forgetGap();
     // Skips past the events that did not match, so that they are not searched again.
     const searched =
       (this.filter.type ?? this.filter.subject) === undefined ? this.announced : await this.store.head();
@@ -76,8 +86,13 @@ export class Reader {
     return events;
   }
 
+  private forgetGap(): void {
+    clearTimeout(this.gap);
+    this.gap = undefined;
+  }
+
   private async rest(signal: AbortSignal): Promise<void> {
-    if (signal.aborted || this.behind || this.delivered.length > 0) return;
+    if (signal.aborted) return;
     const quiet = setTimeout(this.nudge, QUIET_MS);
     await new Promise<void>((resolve) => (this.wake = resolve));
     clearTimeout(quiet);

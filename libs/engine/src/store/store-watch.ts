@@ -7,7 +7,9 @@ const MISSING_STORE_CODES = ['3D000', '3F000', '42P01'];
 /** Detects that the store was deleted or replaced, after which nothing written to it would be kept. */
 export class StoreWatch {
   onLost?: (error: HooklineError) => void;
-  isSameStore = 'true';
+  /** What tells this store from any other. An embedded one has its file instead. */
+  identity?: string;
+  private identityQuery?: string;
   private readonly file?: { path: string; descriptor: number; identity?: string };
 
   /** `file` is one of the store's own, if it is on this machine. It is kept open, so that no other gets its identity. */
@@ -22,9 +24,9 @@ export class StoreWatch {
 
   /** Another store has another token key, and a restored dump of this one has another table. */
   async rememberSchema(schema: string): Promise<void> {
-    const identity = `select hashtext(value) || ':' || tableoid from ${schema}.settings where name = 'token-key'`;
-    const [row] = await this.query(`select (${identity}) as identity`);
-    this.isSameStore = `(${identity}) = '${String(row?.identity)}'`;
+    this.identityQuery = `select hashtext(value) || ':' || tableoid as identity from ${schema}.settings where name = 'token-key'`;
+    const [row] = await this.query(this.identityQuery);
+    this.identity = String(row?.identity);
   }
 
   /** Checks the file by its identity, since the system lets a process go on writing to one that was deleted. */
@@ -33,11 +35,13 @@ export class StoreWatch {
   }
 
   async checkSchema(): Promise<void> {
-    const [row] = await this.query(`select ${this.isSameStore} as is_same`).catch((error: unknown) => {
+    this.checkFiles();
+    if (this.identityQuery === undefined) return;
+    const [row] = await this.query(this.identityQuery).catch((error: unknown) => {
       if (!hasCode(error, ...MISSING_STORE_CODES)) throw error;
       return [];
     });
-    if (row?.is_same !== true) this.lose();
+    if (row?.identity !== this.identity) this.lose();
   }
 
   close(): void {

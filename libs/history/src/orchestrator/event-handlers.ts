@@ -81,6 +81,8 @@ export class EventHandlers {
         ),
       }),
     );
+    const [first] = events;
+    if (first && !this.store.isAppending) this.bus.signal('appending', first.type);
     // With no stream there is no version to conflict with.
     const receipts = (await this.store.append({ events: drafted })) as Receipt[];
     const repeated = receipts.flatMap(({ id, duplicate }) => (duplicate ? id : []));

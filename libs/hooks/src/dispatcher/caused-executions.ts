@@ -58,8 +58,9 @@ export class CausedExecutionsCache {
     for (const event of events) this.pending.set(event, byRoot.get(event.correlationid) as CausedExecutions);
   }
 
-  take(event: HooklineEvent): CausedExecutions {
-    const caused = this.pending.get(event) as CausedExecutions;
+  /** None for an event that was not loaded. */
+  take(event: HooklineEvent): CausedExecutions | undefined {
+    const caused = this.pending.get(event);
     this.pending.delete(event);
     return caused;
   }

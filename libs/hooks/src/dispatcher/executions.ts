@@ -1,5 +1,5 @@
 import type { ActionDefinition } from '#actions';
-import { DEFINITIONS_STREAM } from '#contracts';
+import { DEFINITIONS_STREAM, inlineHooks, isRunRequest } from '#contracts';
 import type { DefinitionFact, DispatcherAnswer, DispatcherRequest, Draft, HooklineEvent } from '#contracts';
 import { isExecutionStart } from '#engine';
 import type { ExecutionChange, ExecutionFact } from '#engine';
@@ -53,7 +53,8 @@ export class Executions implements JobKind<ExecutionJob> {
   }
 
   async prepare(events: HooklineEvent[]): Promise<string[]> {
-    await this.caused.load(events);
+    const mayDefineHooks = events.some(({ stream }) => stream === DEFINITIONS_STREAM);
+    await this.caused.load(mayDefineHooks ? events : events.filter((event) => this.mayStartRuns(event)));
     return [];
   }
 
@@ -62,8 +63,18 @@ export class Executions implements JobKind<ExecutionJob> {
     if (event.stream === DEFINITIONS_STREAM) definitions.apply(event as HooklineEvent<DefinitionFact>);
     if (CONCERNS_EVERY_JOB.includes(event.type))
       for (const job of dispatch.jobs.values()) dispatch.reconsider(job);
-    for (const start of startsFor(event, definitions, this.caused.take(event)))
+    const caused = this.caused.take(event);
+    for (const start of caused ? startsFor(event, definitions, caused) : [])
       dispatch.start(new ExecutionJob(this, start, event), start, event);
+  }
+
+  private mayStartRuns(event: HooklineEvent): boolean {
+    const { type, stream } = event;
+    return (
+      isRunRequest(event) ||
+      inlineHooks(event).length > 0 ||
+      this.definitions.index.triggeredBy(type, stream).length > 0
+    );
   }
 
   retry({ job: stream, user, latest }: DispatcherRequest<'retry'>): DispatcherAnswer<'retry'> {

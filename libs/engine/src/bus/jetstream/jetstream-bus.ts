@@ -1,10 +1,10 @@
 import { EventEmitter } from 'node:events';
 import { Events, headers } from 'nats';
-import type { JetStreamClient, Msg, NatsConnection } from 'nats';
+import type { JetStreamClient, Msg, MsgHdrs, NatsConnection } from 'nats';
 import { firstType, KIB, messageOf, MIB } from '#contracts';
 import type { HooklineEvent } from '#contracts';
 import { Bus, NoAnswer } from '../bus.js';
-import type { NatsOptions, Responder, Signal, Signals, Stop } from '../bus.js';
+import type { NatsOptions, Publication, Responder, Signal, Signals, Stop } from '../bus.js';
 import { connectToNats } from './connection.js';
 import { EventStream } from './event-stream.js';
 import { StreamKeeper } from './stream-keeper.js';
@@ -18,6 +18,8 @@ export class JetStreamBus extends Bus {
   readonly kind = 'nats';
   connected = true;
   private readonly jetstream: JetStreamClient;
+  /** The stream's sequence number for the last event that this process has stored. */
+  private lastSequence?: number;
   private readonly signals = new EventEmitter().setMaxListeners(0);
   private readonly subscribed = new Set<Signal>();
   private readonly unanswered = new Set<(error: Error) => void>();
@@ -63,21 +65,33 @@ export class JetStreamBus extends Bus {
   }
 
   async publish(event: HooklineEvent, previous: number): Promise<void> {
-    const payload = Buffer.from(JSON.stringify(event));
-    if (payload.length + KIB > this.maxMessageBytes) {
+    const { subject, payload, header } = this.encode(event, previous);
+    if (!this.fits(payload)) {
       this.warn(`event ${event.position} is over NATS's max_payload; it is in the store, but not on the bus`);
       return;
     }
-    const header = headers();
-    header.set('Content-Type', 'application/cloudevents+json');
-    header.set(PREVIOUS_HEADER, String(previous));
-    const options = { headers: header, msgID: `${event.position}-${event.time}` };
     if (!this.connected) throw new Error('NATS is not connected');
-    await this.keeper.stored(
-      withoutStackTraces(() =>
-        this.jetstream.publish(this.subject('events', firstType(event.type)), payload, options),
-      ),
-    );
+    const stored = withoutStackTraces(() => this.jetstream.publish(subject, payload, { headers: header }));
+    await this.keeper.stored(stored);
+    const { seq, duplicate } = await stored;
+    this.lastSequence = duplicate ? undefined : seq;
+  }
+
+  /** The stream has taken them all if the last one's sequence number is that many further on. */
+  async publishAtOnce(events: Publication[]): Promise<boolean> {
+    const [before, last] = [this.lastSequence, events.at(-1)];
+    if (before === undefined || !last || !this.connected) return false;
+    const others = events.slice(0, -1).map((each) => this.encode(...each));
+    if (!others.every(({ payload }) => this.fits(payload))) return false;
+    this.lastSequence = undefined;
+    try {
+      for (const { subject, payload, header } of others)
+        this.connection.publish(subject, payload, { headers: header });
+      await this.publish(...last);
+    } catch {
+      return false;
+    }
+    return (this.lastSequence as number | undefined) === before + events.length;
   }
 
   signal<Name extends Signal>(name: Name, value: Signals[Name]): void {
@@ -123,6 +137,25 @@ export class JetStreamBus extends Bus {
   close(): Promise<void> {
     this.keeper.stop();
     return this.connection.close();
+  }
+
+  private encode(
+    event: HooklineEvent,
+    previous: number,
+  ): { subject: string; payload: Buffer; header: MsgHdrs } {
+    const header = headers();
+    header.set('Content-Type', 'application/cloudevents+json');
+    header.set(PREVIOUS_HEADER, String(previous));
+    header.set('Nats-Msg-Id', `${event.position}-${event.time}`);
+    return {
+      subject: this.subject('events', firstType(event.type)),
+      payload: Buffer.from(JSON.stringify(event)),
+      header,
+    };
+  }
+
+  private fits(payload: Buffer): boolean {
+    return payload.length + KIB <= this.maxMessageBytes;
   }
 
   private subject(area: 'events' | 'signals' | 'requests', name: string): string {

@@ -7,6 +7,7 @@ import { Sessions1000000000003 } from './003-sessions.js';
 import { Questions1000000000004 } from './004-questions.js';
 import { Retention1000000000005 } from './005-retention.js';
 import { Columns1000000000006 } from './006-columns.js';
+import { Append1000000000007 } from './007-append.js';
 
 export const MIGRATIONS = [
   Events1000000000001,
@@ -15,6 +16,7 @@ export const MIGRATIONS = [
   Questions1000000000004,
   Retention1000000000005,
   Columns1000000000006,
+  Append1000000000007,
 ];
 
 /** One transaction under one lock: of several services that start at once, one migrates and the rest find it done. */

@@ -80,7 +80,7 @@ export class ChangeWatcher implements OnApplicationBootstrap {
       const selection = await select(choice);
       const pending = new PendingChanges(workspace.root, selection, settle);
       const scope = { definitions, selection, postpone: pending.add.bind(pending) };
-      const stopListening = this.bus.onSignal('committed', () => {
+      const stopListening = this.bus.onSignal('definitions-changed', () => {
         pending.wakeIn(AFTER_COMMIT_MS);
       });
       try {

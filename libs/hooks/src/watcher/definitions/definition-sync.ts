@@ -37,7 +37,7 @@ export class DefinitionSync implements OnApplicationBootstrap {
     const inForce = new Definitions();
     const lookout = new Lookout(new Git(root, term.signal), inForce, throttled(this.log));
     const wakeup = new FileWakeup(term.signal);
-    const unsubscribe = this.bus.onSignal('committed', ({ events }) => {
+    const unsubscribe = this.bus.onSignal('definitions-changed', ({ events }) => {
       if (events?.some(({ type }) => type === 'hook:files-accepted')) wakeup.wake();
     });
     try {
