@@ -25,6 +25,7 @@ const CONTENTS: Record<string, { events: number; unblocked: string }> = {
   'format-2': { events: 57, unblocked: 'in-progress' },
   'format-4': { events: 108, unblocked: 'in-progress' },
   'format-5': { events: 64, unblocked: 'in-progress' },
+  'format-6': { events: 90, unblocked: 'todo' },
 };
 
 /** The oldest schema goes through every migration. */
@@ -34,6 +35,7 @@ const QUICK = [
   'format-2/backup.ndjson',
   'format-4/backup.ndjson',
   'format-5/schema.sql',
+  'format-6/schema.sql',
 ];
 
 const FILES = IS_FULL_RUN ? globSync('*/{backup.ndjson,schema.sql}', { cwd: RELEASED }) : QUICK;
@@ -71,7 +73,7 @@ describe.each(FILES.flatMap((file) => modesOf('embedded').map((mode) => ({ file,
     });
 
     it('finds the events of a renamed type by either name, and by a pattern of either', async () => {
-      const claims = read('backup.ndjson').split('"type":"action:claimed"').length - 1;
+      const claims = read('backup.ndjson').split(/"type":"@?action:claimed"/).length - 1;
       for (const type of ['action:claimed', '@action:claimed', 'action:c*', '@action:c*']) {
         const { items } = await deployment.api.events.list({ type, limit: claims });
         expect(items.map((event) => event.type)).toEqual(Array(claims).fill('@action:claimed'));
