@@ -6,10 +6,13 @@ const SUMMARY_CHARACTERS = 1500;
 /** Commit linters refuse long lines in a body. */
 const LINE = /(?=\S)(.{1,72}|\S+)(?: +|$)/g;
 
+/** With these words before an issue's number, a commit that reaches GitHub closes that issue. A summary only describes. */
+const CLOSING_KEYWORD = /\b(?:close[sd]?|fix(?:e[sd])?|resolve[sd]?):?(?=\s+\S*(?:#|\/issues\/)\d)/gi;
+
 type Described = Pick<LandingEntry, 'subject' | 'title' | 'message' | 'summary'>;
 
 export function summaryForCommit(summary: string | undefined): string | undefined {
-  return summary && shortened(summary, SUMMARY_CHARACTERS);
+  return summary && shortened(summary.replace(CLOSING_KEYWORD, '$& issue'), SUMMARY_CHARACTERS);
 }
 
 export function subjectLine({ subject, title, message }: Described): string {
