@@ -128,9 +128,9 @@ it('has an SDK whose types hold, and which finds that server @slow', async () =>
   expect((await execa(process.execPath, ['use.js'], options)).stdout).toBe('Zoë Tester done');
 });
 
-it('has a demo that lands a plan through a failed merge, a usage limit and a question @slow', async () => {
+it('has a demo that lands a plan through a failed merge, a usage limit, a question and a shortcut @slow', async () => {
   const { stdout } = await hookline('demo');
-  expect(stdout).toMatch(/small scripts.*Which currency\?.*5 landed, nothing needs you.*The tests pass/s);
-  for (const part of ['parked at a usage limit', 'goes back: src/receipt.mjs'])
+  expect(stdout).toMatch(/small scripts.*Which currency\?.*6 landed, nothing needs you.*The tests pass/s);
+  for (const part of ['parked at a usage limit', 'goes back: src/receipt.mjs', 'shop/T006 is held for you'])
     expect(stdout).toContain(part);
 });

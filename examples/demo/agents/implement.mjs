@@ -43,6 +43,16 @@ const WORK = {
       'export const checkOut = (prices) => receipt(prices.map(withTax));',
     );
   },
+  // It takes a shortcut, which its reviewer lets through. Once a person has sent it back, it does the work.
+  T006() {
+    write('discount', 'export const discounted = (price) => price - price / 5;');
+    const test = readFileSync('tests/discount.test.mjs', 'utf8');
+    const mended = test.replace('test.skip(', 'test(').replace('90', '80');
+    writeFileSync(
+      'tests/discount.test.mjs',
+      test.includes('test.skip(') ? mended : test.replace('test(', 'test.skip('),
+    );
+  },
 };
 
 WORK[task.split('/').at(-1)]();

@@ -15,8 +15,9 @@ import { Progress } from './progress.js';
 import { BIN, Terminal } from './terminal.js';
 
 const PLAN = 'shop/tasks.md';
-const TASKS = 5;
+const TASKS = 6;
 const ASKING_TASK = 'shop/T004';
+const HELD_TASK = 'shop/T006';
 
 export async function runDemo(output: Output, keep: boolean): Promise<void> {
   const scratch = await realpath(await mkdtemp(join(tmpdir(), 'hookline-demo-')));
@@ -77,11 +78,19 @@ async function runNight(terminal: Terminal, output: Output): Promise<void> {
   try {
     terminal.say('The night');
     await progress.until(
-      () => progress.count('task:landed') === TASKS - 1 && progress.count('question:asked') > 0,
+      () => progress.count('task:landed') === TASKS - 2 && progress.count('attention:raised') === 2,
     );
-    terminal.say('In the morning, one thing needs you');
+    terminal.say('In the morning, two things need you');
     await terminal.show('hookline', 'attention');
     await terminal.show('hookline', 'answer', ASKING_TASK, 'euros');
+    await terminal.show(
+      'hookline',
+      'task',
+      'reject',
+      HELD_TASK,
+      '--reason',
+      'Mend the test; do not skip it.',
+    );
     await progress.until(() => progress.count('task:completed') === TASKS);
   } finally {
     await progress.stop();

@@ -11,16 +11,22 @@ const MAX_WAIT_MS = 240_000;
 
 type Data = Record<string, string | undefined>;
 
-const LINES: Partial<Record<string, (data: Data) => string>> = {
+const LINES: Partial<Record<string, (data: Data) => string | undefined>> = {
   'task:started': () => 'started, in a worktree of its own',
   'session:parked': ({ until }) => paint.yellow(`is parked at a usage limit until ${when(until)}`),
   'session:resumed': () => 'goes on',
   'question:asked': ({ text }) => paint.yellow(`asks: ${text}`),
-  'task:approved': () => 'is approved, and joins the merge queue',
-  'task:rejected': ({ reason = '' }) =>
-    paint.red(
-      `fails together with main, and goes back: ${brief(/^src\/.*/m.exec(reason)?.[0] ?? reason, 110)}`,
-    ),
+  'task:approved': () => 'is approved by its reviewer',
+  'attention:raised': ({ kind, text = '' }) =>
+    kind === 'approval'
+      ? paint.yellow(`is held for you: ${brief(text.replace(/^.*?, as /, ''), 110)}`)
+      : undefined,
+  'task:rejected': ({ reason = '' }) => {
+    const failure = /^src\/.*/m.exec(reason)?.[0];
+    return paint.red(
+      failure ? `fails together with main, and goes back: ${brief(failure, 110)}` : 'goes back',
+    );
+  },
   'task:landed': ({ commitHash }) => paint.green(`landed as ${commitHash?.slice(0, 8)}`),
 };
 
@@ -53,7 +59,8 @@ export class Progress {
       const { type, subject, time, data } = JSON.parse(line.value) as HooklineEvent;
       this.seen.push(type);
       const text = LINES[type]?.(data as Data);
-      if (text !== undefined) this.output.text(`  ${paint.dim(when(time))}  ${subject} ${text}`);
+      const task = subject?.replace(/^attention:/, '');
+      if (text !== undefined) this.output.text(`  ${paint.dim(when(time))}  ${task} ${text}`);
     }
   }
 

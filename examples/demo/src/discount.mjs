@@ -1,0 +1,1 @@
+export const discounted = (price) => price - price / 10;

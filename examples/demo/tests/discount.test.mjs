@@ -1,0 +1,5 @@
+import assert from 'node:assert';
+import test from 'node:test';
+import { discounted } from '../src/discount.mjs';
+
+test('takes the discount off', () => assert.equal(discounted(100), 90));
