@@ -17,7 +17,7 @@ COPY --from=build /opt/hookline /opt/hookline
 
 # The home is one that any user can write, so that the container can run as the workspace's owner.
 ENV PATH=/opt/hookline/bin:$PATH HOME=/tmp
-# A container's default seccomp profile refuses the user namespaces that the sandbox needs. See docs/deploy.md.
+# A container's default seccomp profile refuses the user namespaces that the sandbox needs. See docs/operating.md.
 ENV HOOKLINE_SANDBOX=off
 USER 1000:1000
 WORKDIR /workspace

@@ -1,11 +1,9 @@
-import { readFileSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
 import { expect, it } from '@jest/globals';
 import { BUILT_IN_SPELLINGS } from '#contracts';
 import { EVENT_GROUPS } from '#contracts/event-fields';
 import type { EventGroup } from '#contracts/event-fields';
-import { PACKAGE_DIR } from '#workspace';
 import type { EventData } from '../libs/sdk/src/event-types.js';
+import { expectGenerated, table } from './harness/generated-page.js';
 
 type Group = (typeof EVENT_GROUPS)[number];
 type Root<Name> = Name extends `${infer First}.${string}` ? First : Name;
@@ -75,10 +73,6 @@ it('lists every type that Hookline names', () => {
 });
 
 function sectionOf({ title, types, fields }: EventGroup): string {
-  const table = (head: string[], rows: string[][]) =>
-    rows.length === 0
-      ? []
-      : [head, head.map(() => '---'), ...rows].map((row) => `| ${row.join(' | ')} |`).join('\n');
   const events = Object.entries(types).map(([type, [when, own = {}]]) => [
     `\`${type}\``,
     when,
@@ -86,6 +80,7 @@ function sectionOf({ title, types, fields }: EventGroup): string {
       .map(([name, meaning]) => `\`${name}\`: ${meaning}.`)
       .join(' '),
   ]);
+  const shared = Object.entries(fields).map(([name, meaning]) => [`\`${name}\``, meaning]);
   const columns = events.some(([, , own]) => own) ? 3 : 2;
   return [
     `## ${title}`,
@@ -93,20 +88,12 @@ function sectionOf({ title, types, fields }: EventGroup): string {
       ['Type', 'When', 'Fields of its own'].slice(0, columns),
       events.map((row) => row.slice(0, columns)),
     ),
-    table(
-      ['Field', 'Meaning'],
-      Object.entries(fields).map(([name, meaning]) => [`\`${name}\``, meaning]),
-    ),
+    shared.length === 0 ? [] : table(['Field', 'Meaning'], shared),
   ]
     .flat()
     .join('\n\n');
 }
 
-it('is what docs/events.md says; UPDATE_DOCS=1 writes that', () => {
-  const path = join(PACKAGE_DIR, 'docs/events.md');
-  const [opening = ''] = readFileSync(path, 'utf8').split(`## ${groups[0]?.title}`);
-  const page = `${opening}${groups.map(sectionOf).join('\n\n')}\n`;
-  if (process.env.UPDATE_DOCS) writeFileSync(path, page);
-  const unpadded = (text: string) => text.replace(/ +/g, ' ').replace(/-{3,}/g, '---');
-  expect(unpadded(readFileSync(path, 'utf8'))).toBe(unpadded(page));
+it('is what docs/events.md says', () => {
+  expectGenerated('docs/events.md', `## ${groups[0]?.title}`, groups.map(sectionOf).join('\n\n'));
 });

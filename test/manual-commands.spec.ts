@@ -48,11 +48,13 @@ it('advises in its messages only commands and options that exist', () => {
   expect(faultsOf(textsOf('{apps,libs}/*/src/**/*.{ts,tsx}'), /"hookline ([^"\n]*)"/g)).toEqual([]);
 });
 
-it('lists every command in docs/api.md', () => {
-  const [, list = ''] = pages.find(([file]) => file === 'docs/api.md') ?? [];
+it('shows every command in the manual', () => {
+  const manual = textsOf('docs/*.md')
+    .map(([, text]) => text)
+    .join('\n');
   const names = program
     .createHelp()
     .visibleCommands(program)
     .map((command) => command.name());
-  expect(names.filter((name) => !new RegExp(`\`(hookline )?${name}[ \`]`).test(list))).toEqual([]);
+  expect(names.filter((name) => !new RegExp(`(hookline |\`)${name}[ \`\n]`).test(manual))).toEqual([]);
 });

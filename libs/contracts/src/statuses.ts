@@ -71,7 +71,7 @@ export const WAIT_CODES = [
   'paused',
 ] as const;
 
-/** docs/tasks.md explains each kind. */
+/** docs/attention.md explains each kind. */
 export const WAITING_KINDS = [
   'session',
   'execution',

@@ -44,7 +44,7 @@ describe("a glob on an agent's command", () => {
 });
 
 describe("the manual's rule against force-pushing", () => {
-  const manual = readFileSync(join(PACKAGE_DIR, 'docs/agent-hooks.md'), 'utf8');
+  const manual = readFileSync(join(PACKAGE_DIR, 'docs/triggers.md'), 'utf8');
   const rule = { invokes: [/when: \{ invokes: '(.*)' \}/.exec(manual)?.[1] ?? ''] };
 
   it.each([
