@@ -1,8 +1,11 @@
 import { existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { hostname } from 'node:os';
 import { join } from 'node:path';
 import { afterAll, beforeAll, describe, expect, it } from '@jest/globals';
 import { execa } from 'execa';
 import type { JsonObject } from '#contracts';
+import { launchBrowser, visit } from './harness/browser.js';
+import { controlsOf } from './harness/dashboard-page.js';
 import { Deployment } from './harness/deployment.js';
 import { waitFor } from './harness/processes.js';
 import { scriptedTeam, TEAM_FILES, teamConfig } from './harness/scripted-team.js';
@@ -138,6 +141,61 @@ describe('a remote agent-spawner @slow', () => {
     await deployment.define('config.yaml', configWith({ copy: ['.env'], send: ['.env'] }));
     const { sessions } = await deployment.taskReaches('secretive', 'done');
     expect(inHome('env-seen')).toEqual(['KEY=private']);
+    expect(sessions.map(({ status }) => status)).not.toContain('failed');
+  });
+
+  it('is shown with its machine and its task, in the status and on the dashboard', async () => {
+    does('impl', 'shown', 'touch shown.txt $HOME/shown-begun; await shown-goes; submit');
+    await add('shown');
+    await until('the author', () => repo.has('../shown-begun'));
+    expect((await repo.run(['status'])).stdout).toMatch(/agent-spawner .*\(remote\).* on shown/);
+    const browser = await launchBrowser();
+    try {
+      const { page } = await visit(browser, (await repo.run(['dashboard'])).stdout);
+      const { panel, shows, onPhone, isAccessible } = controlsOf(deployment, () => page);
+      await shows('on shown', panel('Machines').getByRole('row', { name: `${hostname()} (remote)` }));
+      await onPhone(isAccessible);
+    } finally {
+      await browser.close();
+    }
+    signal('shown-goes');
+    await deployment.taskReaches('shown', 'done');
+  });
+
+  it("starts a task from its chain's branch, and lands the two as one", async () => {
+    does('impl', 'pair/code', 'cp tests.txt code.txt; rm bad.txt; submit');
+    does('impl', 'pair/tests', 'echo wanted > tests.txt; touch bad.txt; submit');
+    await deployment.api.pause();
+    await deployment.api.tasks.add({ chainId: 'pair', id: 'tests', testsFirst: true });
+    await deployment.api.tasks.add({ chainId: 'pair', id: 'code' });
+    await deployment.api.resume();
+    const { commitHash } = await deployment.taskReaches('pair/code', 'done');
+    expect(repo.read('code.txt')).toBe('wanted\n');
+    expect((await deployment.taskReaches('pair/tests', 'done')).commitHash).toBe(commitHash);
+  });
+
+  it("has the author's commits signed with a key that only the user's machine has", async () => {
+    await execa('ssh-keygen', ['-q', '-t', 'ed25519', '-N', '', '-f', repo.path('../key')]);
+    const settings = {
+      'gpg.format': 'ssh',
+      'user.signingKey': repo.path('../key'),
+      'commit.gpgSign': 'true',
+    };
+    for (const setting of Object.entries(settings)) repo.git('config', ...setting);
+    does('impl', 'signed', 'touch signed.txt; git add signed.txt; git commit -qm "Add it"; submit');
+    await lands('signed');
+    repo.git('config', 'commit.gpgSign', 'false');
+    const commit = repo.git('log', '-1', '--format=%H', '--', 'signed.txt');
+    expect(repo.git('cat-file', 'commit', commit)).toMatch(/SSH SIGNATURE.*Add it/s);
+    expect(readFileSync(join(spawner, 'repository/.git/config'), 'utf8')).not.toMatch(/signingKey/i);
+  });
+
+  it('blames no task for a repository that uses Git LFS', async () => {
+    repo.commit('Use LFS', { '.gitattributes': '*.psd filter=lfs\n' });
+    await add('large');
+    await deployment.needsYou(/uses Git LFS/);
+    repo.git('revert', '--no-edit', 'HEAD');
+    const { sessions } = await deployment.taskReaches('large', 'done');
     expect(sessions.map(({ status }) => status)).not.toContain('failed');
   });
 

@@ -241,6 +241,7 @@ describe('each place that starts a process', () => {
       'libs/git/src/github-access.ts',
       'libs/git/src/stale-locks.ts',
       'libs/mcp/src/connection.ts',
+      'libs/remote/src/git-worker/git-server.ts',
       ...['left-files', 'stand-ins', 'support'].map((name) => `libs/sandbox/src/host/${name}.ts`),
       'libs/workspace/src/user.ts',
     ];

@@ -66,6 +66,7 @@ export function Workers({ workers }: { workers: WorkerStatus[] }): ReactNode {
           Worker: { width: 170, cell: ({ service }) => <code>{service}</code> },
           Machine: { width: 240, cell: machineText },
           Runs: {
+            kind: 'wraps',
             cell: ({ running }) =>
               running.map(runningText).join(', ') || <span className="muted">Nothing</span>,
           },

@@ -22,8 +22,9 @@ const LEAST_WIDTH = 120;
 export function Table<Item>({ items, keyOf, columns, empty }: TableProps<Item>): ReactNode {
   if (items.length === 0) return <Empty>{empty}</Empty>;
   const shown = Object.entries(columns).flatMap(([name, column]) => (column ? { name, ...column } : []));
+  // A table with no link in it can be scrolled by keyboard only if it takes the focus itself.
   return (
-    <div className="scrolls">
+    <div className="scrolls" tabIndex={0}>
       <table style={{ minWidth: shown.reduce((sum, { width = LEAST_WIDTH }) => sum + width, 0) }}>
         <thead>
           <tr>
