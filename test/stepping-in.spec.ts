@@ -45,6 +45,13 @@ inEachMode({ files: TEAM_FILES, usesGit: true, quickly: 'embedded' }, (hookline)
     expect([repo.read('banner.txt').trim(), (await hookline.api.report()).reverted]).toEqual(['blue', []]);
   });
 
+  it('names the task in the id of its revert, however long its chain is called @slow', async () => {
+    await lands('let-guests-check-out-without/pay', 'touch pay.txt; submit');
+    const { stdout } = await repo.run(['task', 'revert', 'pay']);
+    expect(stdout).toContain('Task revert-let-guests-check-out-without-pay takes');
+    await hookline.taskReaches('pay', 'reverted');
+  });
+
   it('gives a revert that conflicts to an agent, and has the task done again once a person undoes the revert @slow', async () => {
     await lands('price', 'echo 10 > price.txt; submit');
     repo.commit('Raise it', { 'price.txt': '12\n' });

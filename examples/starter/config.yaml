@@ -42,7 +42,7 @@ roles:
 
 limits:
   dailyCost: 100 # US dollars a day, as the agent CLIs report it; on a subscription that cost is nominal
-  rejections: 3 # the third rejection blocks a task, and `control` is told
+  rejections: 3 # the third rejection blocks a task, which then needs you
   agentStarts: 100 # for all that one command of yours sets off; further sessions are held
 
 # Environment variables that hooks may use as {{secrets.NAME}}. Their values are kept out of the history.

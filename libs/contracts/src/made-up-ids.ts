@@ -1,18 +1,17 @@
 import { hasCode } from './errors.js';
 
-const MOST_WORDS = 5;
-const MOST_CHARACTERS = 40;
+const CHARACTERS_A_WORD = 8;
 
 /** An id of a text's first words, or `otherwise` if it has none. */
-export function idFromText(text: string, otherwise: string): string {
+export function idFromText(text: string, otherwise: string, mostWords = 5): string {
   const words =
     text
       .slice(0, 500)
       .toLowerCase()
       .replace(/['’]/g, '')
       .match(/[\p{L}\p{N}][\p{L}\p{M}\p{N}]*/gu) ?? [];
-  const id = Array.from(words.slice(0, MOST_WORDS).join('-'))
-    .slice(0, MOST_CHARACTERS)
+  const id = Array.from(words.slice(0, mostWords).join('-'))
+    .slice(0, mostWords * CHARACTERS_A_WORD)
     .join('')
     .replace(/-$/, '');
   // `next` names a chain's next task.

@@ -17,7 +17,9 @@ export function workflowTable(workflows: Workflow[]): string {
 export function workflowHeadline({ id, status: word, stageName, waiting }: WorkflowDetail): string {
   const place = word === 'completed' ? '' : `${word === 'active' ? '' : ','} in stage ${stageName}`;
   const line = `Workflow ${id} is${word === 'active' ? '' : ` ${status(word)}`}${place}.`;
-  return waiting && word === 'active' ? `${line}\nWaiting: ${plain(waiting.reason)}` : line;
+  // A stage's own hooks have mostly ended by the time that this is read.
+  const isWorthSaying = word === 'active' && (waiting?.needsPerson || waiting?.for !== 'hooks');
+  return waiting && isWorthSaying ? `${line}\nWaiting: ${plain(waiting.reason)}` : line;
 }
 
 export function workflowDetail(workflow: WorkflowDetail): string {

@@ -15,6 +15,9 @@ import { TargetAudit } from './target-audit.js';
 
 type Request = { reason?: string; ifVersion?: number };
 
+/** Enough for a made-up chain's id and a made-up task's, so that the revert's id still names the task. */
+const ID_WORDS = 16;
+
 @Injectable()
 export class TaskReverts {
   private readonly inTurn = pLimit(1);
@@ -64,7 +67,7 @@ export class TaskReverts {
     if (open) return open.subject;
 
     const { target: branch = landing.into } = task;
-    return withFreeId(idFromText(`revert ${subjectOf(task)}`, 'revert'), async (id) => {
+    return withFreeId(idFromText(`revert ${subjectOf(task)}`, 'revert', ID_WORDS), async (id) => {
       // Only a chain can name another target.
       const chainId = branch === landing.into ? undefined : id;
       if (chainId) await this.creator.chain(caller, { id, metadata: { branch } });
