@@ -56,7 +56,7 @@ it('lands each task once, with one machine killed and one cut off in mid-task @s
   const { repo } = deployment;
   const [killed, cutOff] = machines as [OtherMachine, OtherMachine];
   const sign = ({ home }: OtherMachine, name: string) => join(home, 'signs', name);
-  await deployment.start(async () => void repo.commit('Start'));
+  await deployment.start(() => repo.commit('Start'));
   const { api } = deployment;
   for (const machine of [killed, cutOff]) {
     mkdirSync(sign(machine, ''));

@@ -56,7 +56,7 @@ const lands = async (id: string) => {
 };
 
 beforeAll(async () => {
-  await deployment.start(async () => void repo.commit('Start', { 'shared.txt': 'one\n' }));
+  await deployment.start(() => repo.commit('Start', { 'shared.txt': 'one\n' }));
   await deployment.serve('remote agent-spawner');
 });
 afterAll(() => deployment.destroy());

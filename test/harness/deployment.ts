@@ -68,7 +68,7 @@ export class Deployment {
   }
 
   /** `prepare` runs when the repository and the servers are there, before any of Hookline's own processes. */
-  async start(prepare?: () => Promise<void>): Promise<this> {
+  async start(prepare?: () => unknown): Promise<this> {
     this.repo.create({ '.hookline/config.yaml': '', ...this.options.files });
     this.port = await freePort();
     this.api = new Hookline({ url: `http://127.0.0.1:${this.port}`, token: TOKEN });

@@ -2,4 +2,4 @@ import assert from 'node:assert';
 import test from 'node:test';
 import { discounted } from '../src/discount.mjs';
 
-test('takes the discount off', () => assert.equal(discounted(100), 90));
+await test('takes the discount off', () => assert.equal(discounted(100), 90));

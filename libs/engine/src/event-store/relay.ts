@@ -2,7 +2,6 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { Injectable } from '@nestjs/common';
 import type { OnApplicationBootstrap } from '@nestjs/common';
 import { messageOf } from '#contracts';
-import type { HooklineEvent } from '#contracts';
 import { Bus, RELAY_HEALTH } from '#engine/bus';
 import type { Publication, RelayHealth } from '#engine/bus';
 import { Log, throttled } from '#engine/service';
