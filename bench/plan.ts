@@ -20,6 +20,8 @@ const LANDING_FILES = {
   '.hookline/config.yaml': JSON.stringify({
     landing: { into: 'main', batch: 8, verify: ['echo >> $HOME/verified; [ ! -e bad ]'] },
     worktree: { root: '../worktrees' },
+    // Verify counts its runs in a file outside its checkout.
+    sandbox: 'off',
     roles: { impl: { worktree: true } },
     runners: { script: { command: ['sh', '-c', 'touch $HOOKLINE_TASK'] } },
     defaultRunner: 'script',

@@ -17,7 +17,8 @@ const BURST = 3000;
 const BACKLOG = 100_000;
 /** One whole period of the embedded store's housekeeping. */
 const IDLE_SECONDS = 60;
-const SETTLE_SECONDS = 30;
+/** Past the embedded store's vacuum, which follows work by a minute. */
+const SETTLE_SECONDS = 70;
 const HOOKS = '.hookline/hooks.yaml';
 
 async function on<Result>(

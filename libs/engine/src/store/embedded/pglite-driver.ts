@@ -7,6 +7,8 @@ import { startPglite } from './start-pglite.js';
 
 /** PGlite has no autovacuum, so a vacuum follows this long after a query. An unused store has no timer. */
 const VACUUM_AFTER_MS = 60_000;
+/** An idle server only renews its leases, which is not worth a vacuum and a checkpoint. */
+const LEAST_WRITTEN_BYTES = 256 * 1024;
 
 export interface Driver {
   Pool: new () => unknown;
@@ -29,6 +31,7 @@ class SingleConnectionPool extends EventEmitter {
   private returned: Promise<void> = Promise.resolve();
   private readonly connection = Object.assign(new EventEmitter(), { query: this.query.bind(this) });
   private nextVacuum?: NodeJS.Timeout;
+  private loggedAtVacuum = -Infinity;
 
   constructor(
     private readonly pglite: PGlite,
@@ -78,6 +81,7 @@ class SingleConnectionPool extends EventEmitter {
   }
 
   private async maintain(): Promise<void> {
+    if ((await this.loggedBytes()) - this.loggedAtVacuum < LEAST_WRITTEN_BYTES) return;
     // Analysing samples a table afresh, so it is done only for those that have grown by a tenth.
     const { rows } = await this.pglite.query<{ name: string; grown: boolean }>(
       `select oid::regclass::text as name,
@@ -87,5 +91,13 @@ class SingleConnectionPool extends EventEmitter {
     for (const { name, grown } of rows) await this.pglite.query(`vacuum (analyze ${String(grown)}) ${name}`);
     // PGlite makes no checkpoints by itself, so its write-ahead log would only grow.
     await this.pglite.query('checkpoint');
+    this.loggedAtVacuum = await this.loggedBytes();
+  }
+
+  private async loggedBytes(): Promise<number> {
+    const { rows } = await this.pglite.query<{ bytes: string }>(
+      "select pg_current_wal_lsn() - '0/0' as bytes",
+    );
+    return Number(rows[0]?.bytes);
   }
 }
