@@ -20,7 +20,8 @@ it('vacuums a minute after much was written, and leaves an idle store alone @slo
       pool.connect((_error, connection, release) => {
         connection
           .query(sql)
-          .then(({ rows }) => resolve(rows), reject)
+          .then(({ rows }) => rows)
+          .then(resolve, reject)
           .finally(release);
       });
     });
@@ -36,7 +37,9 @@ it('vacuums a minute after much was written, and leaves an idle store alone @slo
     expect(await checkpointAfter('insert into rows select generate_series(1, 20000)')).not.toEqual(first);
   } finally {
     jest.useRealTimers();
-    await new Promise<void>((done) => pool.end(done));
+    await new Promise<void>((done) => {
+      pool.end(done);
+    });
     rmSync(folder, { recursive: true });
   }
 });
