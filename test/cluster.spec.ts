@@ -130,7 +130,8 @@ inEachMode(
       await until('the lease to lapse', async () => (await statusOf(event)) === 'interrupted');
       workerOf(frozen)?.signal('SIGCONT');
       repo.write('finish', '');
-      await until('the late result', async () => (await statusOf(event)) === 'succeeded');
+      await until('the late result', async () => (await statusOf(event)) !== 'interrupted');
+      expect(await hookline.settled(event)).toMatchObject([{ status: 'succeeded' }]);
       expect(repo.lines('late')).toHaveLength(1);
     });
 
